@@ -1,0 +1,1 @@
+"""Rule values, card sheets, automata decks and ready experiments, by game."""

@@ -1,0 +1,71 @@
+"""Compile the engine, the games and the bots with mypyc: all of them, or none.
+
+SIMKIT_COMPILE=no skips the compiler, and SIMKIT_COMPILE=yes makes its failure an error.
+"""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from setuptools import Extension, find_packages, setup
+from setuptools.command.build import build
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
+
+COMPILE = os.environ.get("SIMKIT_COMPILE", "auto")
+# Declarations, pydantic models and drawing gain nothing from the compiler.
+INTERPRETED = {"__init__", "game", "values", "sheets", "drawing", "script", "roster"}
+
+
+def extensions() -> list[Extension]:
+    # An editable install would leave compiled modules beside their source, hiding every edit.
+    if COMPILE == "no" or not {"bdist_wheel", "build", "build_ext"} & set(sys.argv):
+        return []
+    from mypyc.build import mypycify
+
+    sources = [
+        str(path)
+        for package in ("engine", "games", "bots")
+        for path in sorted(Path("simkit", package).rglob("*.py"))
+        if path.stem not in INTERPRETED
+    ]
+    # Only the compiled modules' own types matter here; CI checks the rest.
+    flags = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
+    found = mypycify([*flags, *sources], group_name="simkit.compiled", debug_level="0")
+    if os.name != "nt":
+        for extension in found:
+            # Fused multiply-add rounds differently from Python, which would change bots' choices.
+            extension.extra_compile_args = [*extension.extra_compile_args, "-ffp-contract=off"]
+    return found
+
+
+class FreshBuild(build):
+    """Start from nothing, so that no module of an earlier build gets into this one."""
+
+    def run(self) -> None:
+        shutil.rmtree(self.build_lib, ignore_errors=True)
+        super().run()
+
+
+class AllOrNothing(build_ext):
+    """Without its shared library a compiled module cannot be imported, so keep none."""
+
+    def run(self) -> None:
+        try:
+            super().run()
+        except (BaseError, CCompilerError) as error:
+            if COMPILE == "yes":
+                raise
+            print(f"simkit will run interpreted, as it could not be compiled: {error}")
+            for output in self.get_outputs():
+                Path(output).unlink(missing_ok=True)
+            self.extensions.clear()
+
+
+setup(
+    packages=[*find_packages(include=["simkit*"]), "simkit.configs", "simkit.strategies"],
+    package_dir={"simkit.configs": "configs", "simkit.strategies": "strategies"},
+    ext_modules=extensions(),
+    cmdclass={"build": FreshBuild, "build_ext": AllOrNothing},
+)

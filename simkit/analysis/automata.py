@@ -1,0 +1,24 @@
+"""How hard is the automata?"""
+
+import polars as pl
+
+from simkit.analysis.endings import endings, with_draws
+from simkit.analysis.intervals import means, shares
+
+GROUP = ("variant", "players", "bot", "level")
+
+
+def automata(results: pl.DataFrame) -> pl.DataFrame:
+    """The win share of one seat of each bot against each level, and its lead over the automata."""
+    its_score = pl.col("score").filter("is_automata").first().over("game_no")
+    games = (
+        with_draws(results.filter(pl.col("level").is_not_null()))
+        .with_columns(margin=pl.col("score") - its_score)
+        .filter(~pl.col("is_automata"))
+    )
+    return (
+        shares(games, GROUP)
+        .with_columns(fair=1 / (pl.col("players") + 1))
+        .join(means(games, GROUP, "margin"), GROUP, maintain_order="left")
+        .join(endings(games, GROUP), GROUP, maintain_order="left")
+    )

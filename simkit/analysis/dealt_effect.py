@@ -1,0 +1,100 @@
+"""What being dealt a card does to a seat's result. Chance alone deals, so this is causal."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+OUTCOMES = ("win_share", "margin")
+FEWEST_DEALS = 30
+CELLS_AT_ONCE = 4_000_000
+
+
+@dataclass(frozen=True)
+class DealtEffects:
+    """By outcome, then card: the effect of a copy compared with an average card of the deck."""
+
+    effects: Floats
+    covariances: Floats
+    deals: NDArray[np.int64]  # in which each card was dealt
+    known: NDArray[np.bool_]  # dealt often enough to say anything
+
+
+def dealt_effects(games: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame) -> DealtEffects:
+    """Least squares on own and rivals' copies, seat and bots, with errors clustered by deal.
+
+    `games` has a row for each player's seat in the games of one variant and party.
+    """
+    design = _Design(games, dealt, deck)
+    cards = len(deck)
+    gram = np.zeros((design.width, design.width))
+    moments = np.zeros((design.width, len(OUTCOMES)))
+    for terms, outcomes, _ in design.blocks():
+        gram += terms.T @ terms
+        moments += terms.T @ outcomes
+    # Every seat is dealt a fixed number of cards, so only differences between cards are fixed.
+    inverse = np.linalg.pinv(gram, rcond=1e-10, hermitian=True)
+    fitted = inverse @ moments
+    weights = deck["copies"].to_numpy() * (design.deals_of_card > 0)
+    contrast = (np.eye(cards) - weights / max(weights.sum(), 1)) @ inverse[:cards]
+
+    spread = np.zeros((len(OUTCOMES), design.width, design.width))
+    for terms, outcomes, firsts in design.blocks():
+        residuals = outcomes - terms @ fitted
+        for outcome in range(len(OUTCOMES)):
+            scores = np.add.reduceat(terms * residuals[:, [outcome]], firsts)
+            spread[outcome] += scores.T @ scores
+    # A deal's seats mirror one another, so it is the deals that the cards' effects use up.
+    spare = design.deals - 2 * cards
+    covariances = contrast @ spread @ contrast.T * design.deals / max(design.deals - cards, 1)
+    known = (design.deals_of_card >= FEWEST_DEALS) & (spare > 0)
+    return DealtEffects((contrast @ moments).T, covariances, design.deals_of_card, known)
+
+
+class _Design:
+    """The regression's rows, built a block of whole deals at a time to keep memory flat."""
+
+    def __init__(self, games: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame) -> None:
+        rows = games.sort("deal", "game_no", "seat").with_row_index("row")
+        copies = (
+            dealt.join(rows.select("game_no", "seat", "deal", "row"), ["game_no", "seat"])
+            .join(deck.select("card").with_row_index("column"), "card")
+            .sort("row")
+        )
+        self._cards = len(deck)
+        self._players = int(rows["players"][0])
+        self._copy_rows = copies["row"].to_numpy().astype(np.int64)
+        self._copy_columns = copies["column"].to_numpy().astype(np.int64)
+        self._seats = rows["seat"].to_numpy() - 1
+        self._bots = rows["bot"].rank("dense").to_numpy().astype(np.int64) - 1
+        self._outcomes = rows.select(pl.col(*OUTCOMES).cast(pl.Float64)).to_numpy()
+        self._firsts = np.flatnonzero(np.diff(rows["deal"].to_numpy(), prepend=-1))
+        self._own_width = self._cards + int(self._bots.max()) + 1
+        self.width = 2 * self._own_width + self._players
+        self.deals = len(self._firsts)
+        once_a_deal = copies.select("deal", "column").unique()["column"].to_numpy()
+        self.deals_of_card = np.bincount(once_a_deal, minlength=self._cards)
+
+    def blocks(self) -> Iterator[tuple[Floats, Floats, NDArray[np.int64]]]:
+        """Terms, outcomes, and the row at which each deal starts."""
+        rows = len(self._seats)
+        step = max(1, CELLS_AT_ONCE * self.deals // (self.width * rows))
+        bounds = np.append(self._firsts, rows)
+        for first in range(0, self.deals, step):
+            start, stop = bounds[first], bounds[min(first + step, self.deals)]
+            firsts = self._firsts[first : first + step] - start
+            yield self._terms(start, stop), self._outcomes[start:stop], firsts
+
+    def _terms(self, start: int, stop: int) -> Floats:
+        rows = stop - start
+        inside = slice(*np.searchsorted(self._copy_rows, [start, stop]))
+        cells = (self._copy_rows[inside] - start) * self._own_width + self._copy_columns[inside]
+        own = np.bincount(cells, minlength=rows * self._own_width).reshape(rows, -1).astype(float)
+        own[np.arange(rows), self._cards + self._bots[start:stop]] = 1
+        by_game = own.reshape(-1, self._players, self._own_width)
+        rivals = (by_game.sum(axis=1, keepdims=True) - by_game).reshape(rows, -1)
+        return np.hstack([own, rivals, np.eye(self._players)[self._seats[start:stop]]])

@@ -1,0 +1,117 @@
+"""The bot that follows a script."""
+
+from math import inf, nextafter
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from simkit.bots.script import TIMES, Bounds, Script
+from simkit.engine.chance import Best
+from simkit.engine.features import Features, Readings
+from simkit.engine.view import Bot, View
+
+
+@final
+class Condition:
+    def __init__(self, feature: i64, of_action: bool, wanted: bool | Bounds) -> None:
+        self.feature: Final = feature
+        self.of_action: Final = of_action
+        self._nonzero: Final = wanted is True
+        self._least = -inf
+        self._most = inf
+        if isinstance(wanted, Bounds):
+            if wanted.above is not None:
+                self._least = nextafter(wanted.above, inf)
+            if wanted.at_least is not None:
+                self._least = max(self._least, wanted.at_least)
+            if wanted.below is not None:
+                self._most = nextafter(wanted.below, -inf)
+            if wanted.at_most is not None:
+                self._most = min(self._most, wanted.at_most)
+        elif not wanted:
+            self._least = self._most = 0.0
+
+    def holds(self, value: float) -> bool:
+        return value != 0.0 if self._nonzero else self._least <= value <= self._most
+
+
+@final
+class ScriptedBot(Bot):
+    def __init__(self, script: Script, features: Features) -> None:
+        names = features.names()
+        used = script.features()
+        self._mistakes: Final = script.mistakes
+        self._situation: Final = Readings([name in used for name in names])
+        self._action: Final = Readings([name in used for name in names])
+        self._preferences: Final = [
+            [
+                Condition(names.index(name), features.declared[names.index(name)].of_action, wanted)
+                for name, wanted in preference.items()
+            ]
+            for preference in script.prefer
+        ]
+        self._plain: Final = vec[float]([script.weights.get(name, 0.0) for name in names])
+        products = [(term.split(TIMES), w) for term, w in script.weights.items() if TIMES in term]
+        self._scaled: Final = vec[i64]([names.index(pair[0]) for pair, _ in products])
+        self._scaled_by: Final = vec[i64]([names.index(pair[1]) for pair, _ in products])
+        self._scales: Final = vec[float]([weight for _, weight in products])
+        self._weights: Final = self._plain[:]
+        # For each legal action last rated: the first preference that it meets, and its sum.
+        self.tiers = vec[i64]()
+        self.merits = vec[float]()
+
+    def choose(self, view: View) -> int:
+        return self.pick(view)
+
+    def pick(self, view: View) -> i64:
+        legal = view.legal
+        if self._mistakes > 0.0 and view.chance.fraction() < self._mistakes:
+            return legal.at(view.chance.below(legal.size))
+        tier = self.rate(view)
+        best = Best(view.chance)
+        for index in range(legal.size):
+            if self.tiers[index] == tier:
+                best.consider(legal.at(index), self.merits[index])
+        return best.item
+
+    def rate(self, view: View) -> i64:
+        """Fill `tiers` and `merits`, and return the best tier."""
+        legal = view.legal
+        while len(self.tiers) < legal.size:
+            self.tiers = append(self.tiers, 0)
+            self.merits = append(self.merits, 0.0)
+        self._situation.clear()
+        view.look(self._situation)
+        self._scale_weights()
+        best: i64 = len(self._preferences)
+        for index in range(legal.size):
+            self._action.clear()
+            view.appraise(legal.at(index), self._action)
+            self.merits[index] = self._action.weigh(self._weights)
+            self.tiers[index] = self._tier()
+            best = min(best, self.tiers[index])
+        return best
+
+    def _scale_weights(self) -> None:
+        """The situation is the same for every action, so it is folded into the weights once."""
+        for feature in self._scaled:
+            self._weights[feature] = self._plain[feature]
+        for index in range(len(self._scaled)):
+            scale = self._scales[index] * self._situation.get(self._scaled_by[index])
+            self._weights[self._scaled[index]] += scale
+
+    def _tier(self) -> i64:
+        tier: i64 = 0
+        for conditions in self._preferences:
+            if self._meets(conditions):
+                break
+            tier += 1
+        return tier
+
+    def _meets(self, conditions: list[Condition]) -> bool:
+        for condition in conditions:
+            readings = self._action if condition.of_action else self._situation
+            if not condition.holds(readings.get(condition.feature)):
+                return False
+        return True

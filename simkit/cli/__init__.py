@@ -1,0 +1,1 @@
+"""Thin Typer commands. Each imports what it uses only when it is run, to start fast."""

@@ -1,0 +1,119 @@
+"""Commands that answer questions from stored games."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from simkit.cli import options as o
+
+
+def show(
+    topic: Annotated[str, Argument(metavar="seats|cards|automata", help="What to show.")],
+    run: o.RunName = None,
+    threshold: o.Threshold = o.DEFAULT_THRESHOLD,
+    db: o.Db = o.DEFAULT_DB,
+    as_json: o.Json = False,
+) -> None:
+    """Answer one question about a run, with 95% intervals.
+
+    Example: simkit show seats
+    """
+    from simkit.cli.output import print_frame, print_section, say
+    from simkit.errors import choose
+    from simkit.report.overview import overview
+    from simkit.report.section import Options
+    from simkit.report.sections import SECTIONS
+    from simkit.store.reader import open_run
+
+    make_section = SECTIONS[choose("topic", topic, SECTIONS)]
+    opened = open_run(db, run)
+    section = make_section(opened, Options(threshold / 100))
+    if as_json:
+        print_frame(section.frame, as_json)
+    else:
+        say(*overview(opened), "")
+        print_section(section)
+
+
+def report(
+    runs: Annotated[
+        list[str] | None, Argument(metavar="[RUN]...", help="Names or ids. Left out: the latest.")
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The folder. Default: reports/run-ID.")
+    ] = None,
+    threshold: o.Threshold = o.DEFAULT_THRESHOLD,
+    db: o.Db = o.DEFAULT_DB,
+    as_json: o.Json = False,
+) -> None:
+    """Write a balance report: index.html, report.md, report.json and the charts.
+
+    Example: simkit report --out my-report
+    """
+    from simkit.cli.output import print_json, say
+    from simkit.report.pages import write_report
+    from simkit.report.section import Options
+    from simkit.store.reader import open_run
+
+    named = [open_run(db, name) for name in runs] if runs else [open_run(db)]
+    opened = {run.run_id: run for run in named}
+    folder = out or Path("reports", "-".join(["run", *map(str, opened)]))
+    page = write_report(list(opened.values()), folder, Options(threshold / 100))
+    if as_json:
+        print_json({"page": page})
+    else:
+        say(f"Open {page}")
+
+
+def replay(
+    run: Annotated[str, Argument(metavar="RUN", help="A run's name or id.")],
+    game_no: Annotated[int, Argument(metavar="GAME_NO", help="The game's number, from 1.")],
+    db: o.Db = o.DEFAULT_DB,
+) -> None:
+    """Read one game, turn by turn.
+
+    Example: simkit replay 1 42
+    """
+    from simkit.cli.output import say
+    from simkit.report.replay import replay_lines
+    from simkit.store.reader import open_run
+    from simkit.tournament.replay import Replay
+
+    for line in replay_lines(Replay(open_run(db, run), game_no)):
+        say(line)
+
+
+def runs(db: o.Db = o.DEFAULT_DB, as_json: o.Json = False) -> None:
+    """List the runs in the database.
+
+    Example: simkit runs
+    """
+    from simkit.cli.output import print_frame
+    from simkit.store.reader import list_runs
+
+    print_frame(list_runs(db), as_json)
+
+
+def sql(
+    query: Annotated[
+        str,
+        Argument(
+            metavar="QUERY",
+            help="DuckDB SQL over runs, variants, cards, games, seats, actions and card_events.",
+        ),
+    ],
+    db: o.Db = o.DEFAULT_DB,
+    as_json: o.Json = False,
+) -> None:
+    """Query the log. The database is opened read-only.
+
+    Example: simkit sql "SELECT bot, avg(score) FROM seats GROUP BY bot"
+    """
+    from simkit.cli.output import MOST_ROWS_SHOWN, print_frame, warn
+    from simkit.store.reader import users_query
+
+    frame = users_query(db, query, None if as_json else MOST_ROWS_SHOWN + 1)
+    print_frame(frame if as_json else frame.head(MOST_ROWS_SHOWN), as_json)
+    if not as_json and len(frame) > MOST_ROWS_SHOWN:
+        warn(f"Only the first {MOST_ROWS_SHOWN:,} rows are shown. --json prints them all.")

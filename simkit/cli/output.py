@@ -1,0 +1,98 @@
+"""Printing. Whatever a user named is printed as plain text, never as markup or control codes."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from simkit.names import printable
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from simkit.report.section import Section
+
+# A pipe has no width, and a line broken to fit none would defeat grep.
+UNLIMITED_WIDTH = 100_000
+MOST_ROWS_SHOWN = 2000
+
+
+def _console() -> Console:
+    return Console(width=None if sys.stdout.isatty() else UNLIMITED_WIDTH)
+
+
+def say(*lines: str) -> None:
+    console = _console()
+    for line in lines:
+        console.print(Text(printable(line)))
+
+
+def warn(message: str) -> None:
+    print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, default=str, allow_nan=False))
+
+
+def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]], numbers: range) -> None:
+    columns = [
+        Column(
+            Text(printable(heading)), justify="right" if at in numbers else "left", overflow="fold"
+        )
+        for at, heading in enumerate(headings)
+    ]
+    table = Table(
+        *columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
+    )
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    _console().print(table)
+
+
+def print_rows(rows: Sequence[dict[str, Any]], as_json: bool) -> None:
+    if as_json:
+        print_json(rows)
+    elif rows:
+        cells = [["" if cell is None else str(cell) for cell in row.values()] for row in rows]
+        print_table(list(rows[0]), cells, range(0))
+    else:
+        say("No rows.")
+
+
+def print_frame(frame: "pl.DataFrame", as_json: bool) -> None:
+    if as_json:
+        print(frame.write_json())
+    else:
+        print_rows(frame.to_dicts(), False)
+
+
+def print_section(section: "Section") -> None:
+    say(section.title, "", *section.findings)
+    for table in section.tables:
+        say("", *filter(None, [table.caption]))
+        print_table(table.headings, table.rows, range(table.text_columns, len(table.headings)))
+    if section.tables:
+        say("", section.method)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Drawn on standard error, and only if that is a terminal."""
+    from rich.progress import MofNCompleteColumn, Progress, TextColumn
+
+    _, bar, _, remaining = Progress.get_default_columns()
+    with Progress(
+        *(TextColumn("{task.description}", markup=False), bar, MofNCompleteColumn(), remaining),
+        console=Console(stderr=True),
+        disable=not sys.stderr.isatty(),
+        transient=True,
+    ) as progress:
+        task = progress.add_task(printable(label), total=None)
+        yield lambda done, planned: progress.update(task, completed=done, total=planned)

@@ -1,0 +1,1 @@
+"""Reading and checking rule files, sheets, scripts and experiments."""

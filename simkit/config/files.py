@@ -1,0 +1,52 @@
+"""Opening the files that users bring."""
+
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+from simkit.errors import BadInput
+
+MOST_BYTES = 5_000_000
+
+
+def shipped(package: str) -> Path:
+    """The folder of simkit.configs or simkit.strategies."""
+    return Path(str(files(f"simkit.{package}")))
+
+
+@contextmanager
+def blaming(where: object) -> Iterator[None]:
+    """Say where any bad input that is found inside came from."""
+    try:
+        yield
+    except BadInput as error:
+        lines = [f"{where}: {line}" for line in str(error).splitlines()]
+        raise BadInput("\n".join(lines)) from None
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise BadInput(f"cannot be read: {error.strerror}.") from None
+    if len(data) > MOST_BYTES:
+        raise BadInput(f"the file is larger than the limit of {MOST_BYTES:,} bytes.")
+    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if text is None or "\0" in str(text):
+        raise BadInput("this is not a text file. Save it as UTF-8 text.")
+    return str(text)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads("\n".join(read_text(path).splitlines()))
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"this is not valid TOML: {error}.") from None
+    except RecursionError:
+        raise BadInput("its lists or tables are nested far too deeply.") from None

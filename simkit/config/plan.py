@@ -1,0 +1,107 @@
+"""A plan: an experiment with every name looked up and every file read.
+
+It is stored as the run's config and sent to the workers, so it holds all that a game depends on.
+"""
+
+import platform
+from contextlib import nullcontext
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from simkit.bots.roster import BotSpec
+from simkit.config.bots import find_bots
+from simkit.config.experiment import LogLevel, Request
+from simkit.config.files import blaming
+from simkit.config.line_ups import choose_parties, line_ups
+from simkit.config.rule_set import edited, shipped_rule_set, stand_ins
+from simkit.engine.game import Game, Model, Party, RuleSet
+from simkit.games import find_game
+
+BASE = "base"
+DISTRIBUTION = "tabletop-simkit"
+
+
+class Variant(Model):
+    name: str
+    values: dict[str, Any]
+    sheets: dict[str, list[dict[str, Any]]]
+    stand_ins: dict[str, tuple[int, int]]
+
+    def rule_set(self, game: type[Game]) -> RuleSet:
+        sheets = {
+            sheet: [game.sheets[sheet].model_validate(row) for row in rows]
+            for sheet, rows in self.sheets.items()
+        }
+        return RuleSet(game.values.model_validate(self.values), sheets)
+
+
+class LineUp(Model):
+    bots: tuple[str, ...]
+    level: str | None = None
+
+    @property
+    def party(self) -> Party:
+        return Party(len(self.bots), self.level)
+
+
+class Plan(Model):
+    game: str
+    about: str = ""
+    seed: int
+    games: int
+    log: LogLevel
+    bots: dict[str, BotSpec]
+    line_ups: list[LineUp]
+    variants: list[Variant]
+    versions: dict[str, str]
+
+    def set_up(self, variant: int, party: Party) -> Game:
+        game = find_game(self.game)
+        return game(self.variants[variant].rule_set(game), party)
+
+
+def make_plan(request: Request) -> Plan:
+    """Raises BadInput for anything that would stop the games from being played."""
+    experiment = request.experiment
+    with blaming(request.file) if request.file else nullcontext():
+        game = find_game(experiment.game)
+        folder = request.file.parent if request.file else Path()
+        base = edited(game, shipped_rule_set(game), experiment.beside(folder))
+    base = edited(game, base, request.flag_edits)
+    rule_sets = {BASE: base}
+    for name, edits in experiment.variants.items():
+        with blaming(f"{request.file}: variant '{name}'"):
+            rule_sets[name] = edited(game, base, edits.beside(folder))
+
+    for name, rule_set in rule_sets.items():
+        with blaming(f"variant '{name}'") if name != BASE else nullcontext():
+            possible = game.parties(rule_set)
+            parties = choose_parties(game.title, possible, experiment.players, experiment.automata)
+            for party in parties:
+                game(rule_set, party)
+    names, specs = find_bots(game, experiment.bots, request.bot_folder)
+    return Plan(
+        game=game.name,
+        about=experiment.about,
+        seed=experiment.seed,
+        games=experiment.games,
+        log=experiment.log,
+        bots=specs,
+        line_ups=[
+            LineUp(bots=bots, level=party.level)
+            for party in parties
+            for bots in line_ups(names, party.players, experiment.pairing)
+        ],
+        variants=[_variant(game, name, rule_set) for name, rule_set in rule_sets.items()],
+        versions={"simkit": version(DISTRIBUTION), "python": platform.python_version()},
+    )
+
+
+def _variant(game: type[Game], name: str, rule_set: RuleSet) -> Variant:
+    return Variant(
+        name=name,
+        values=rule_set.values.model_dump(),
+        sheets={key: [row.model_dump() for row in rows] for key, rows in rule_set.sheets.items()},
+        stand_ins=stand_ins(game, rule_set),
+    )

@@ -1,0 +1,89 @@
+"""Reading a bot's script, with all that it extends."""
+
+from pathlib import Path
+from typing import Any
+
+from simkit.bots.script import TIMES, Bounds, Script
+from simkit.config.checking import checked
+from simkit.config.files import blaming, read_toml, shipped
+from simkit.engine.game import Game
+from simkit.errors import BadInput, choose
+
+SUFFIX = ".toml"
+EXTENDS = "extends"
+MOST_EXTENDED = 50
+
+
+def shipped_scripts(game: type[Game]) -> dict[str, Path]:
+    return {path.stem: path for path in sorted((shipped("strategies") / game.name).glob("*.toml"))}
+
+
+def read_script(game: type[Game], path: Path, children: tuple[Path, ...] = ()) -> Script:
+    """A script's own preferences come before those that it extends, and its weights win."""
+    chain = (*children, path.resolve())
+    if path.resolve() in children:
+        raise BadInput(f"`extends` goes round in a circle: {' -> '.join(p.name for p in chain)}.")
+    if len(chain) > MOST_EXTENDED:
+        raise BadInput(f"`extends` goes more than {MOST_EXTENDED} scripts deep.")
+    with blaming(path):
+        keys = [EXTENDS, *Script.model_fields]
+        table = {choose("key", key, keys): value for key, value in read_toml(path).items()}
+        extends = table.pop(EXTENDS, None)
+        parent_path = None if extends is None else _parent(game, str(extends), path)
+        if isinstance(table.get("prefer"), dict):
+            raise BadInput("write [[prefer]], with two brackets, above each preference.")
+        if isinstance(table.get("prefer"), list):
+            table["prefer"] = [_preference(game, each) for each in table["prefer"]]
+        if isinstance(table.get("weights"), dict):
+            table["weights"] = _weights(game, table["weights"])
+        own = checked(Script, table)
+    if parent_path is None:
+        return own
+    parent = read_script(game, parent_path, chain)
+    with blaming(path):
+        merged = {"prefer": own.prefer + parent.prefer, "weights": parent.weights | own.weights}
+        return checked(Script, {"mistakes": parent.mistakes} | table | merged)
+
+
+def _parent(game: type[Game], name: str, child: Path) -> Path:
+    if name.lower().endswith(SUFFIX):
+        return child.parent / name
+    scripts = shipped_scripts(game)
+    return scripts[choose("script to extend", name, scripts)]
+
+
+def _preference(game: type[Game], conditions: Any) -> dict[str, bool | Bounds]:
+    if not isinstance(conditions, dict) or not conditions:
+        raise BadInput("each [[prefer]] needs at least one condition, such as `feature = true`.")
+    read: dict[str, bool | Bounds] = {}
+    for typed, wanted in conditions.items():
+        name = choose("feature", typed, game.features.names())
+        with blaming(name):
+            if isinstance(wanted, bool):
+                read[name] = wanted
+            elif isinstance(wanted, int | float):
+                read[name] = checked(Bounds, {"at_least": wanted, "at_most": wanted})
+            elif isinstance(wanted, dict) and wanted:
+                read[name] = checked(Bounds, wanted)
+            else:
+                raise BadInput("a condition is true, false, a number, or as in { below = 3 }.")
+    return read
+
+
+def _weights(game: type[Game], weights: dict[str, Any]) -> dict[str, Any]:
+    of_action = {feature.name: feature.of_action for feature in game.features.declared}
+    read = {}
+    for typed, weight in weights.items():
+        names = [choose("feature", name.strip(), of_action) for name in typed.split("*")]
+        names.sort(key=lambda name: not of_action[name])
+        if [of_action[name] for name in names] == [False]:
+            raise BadInput(
+                f"{names[0]} is the same for every action, so its weight could decide nothing. "
+                f'Use it in [[prefer]], or to scale a weight: "some_feature * {names[0]}".'
+            )
+        if [of_action[name] for name in names] not in ([True], [True, False]):
+            raise BadInput(f"'{typed}' must be a feature of the action * one of the situation.")
+        if TIMES.join(names) in read:
+            raise BadInput(f"the weight of {TIMES.join(names)} is given twice.")
+        read[TIMES.join(names)] = weight
+    return read

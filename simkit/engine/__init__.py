@@ -1,0 +1,1 @@
+"""What a game, a view and a bot are; seeded chance; playing and recording games."""

@@ -1,0 +1,139 @@
+"""What a game declares about itself. Nothing outside its folder knows more."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, ClassVar, NamedTuple, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from simkit.engine.chance import Chance
+from simkit.engine.features import Appraiser, Features
+from simkit.engine.log import EVENTS, Log
+from simkit.engine.state import State
+from simkit.names import counted
+
+CARDS = "cards"
+AUTOMATA = "automata"
+MOST_ROWS = 1000
+MOST_COPIES = 10_000
+
+Name = Annotated[str, Field(min_length=1, max_length=100)]
+Points = Annotated[int, Field(ge=0, le=1000)]
+Copies = Annotated[int, Field(ge=0, le=1000)]
+
+
+class Model(BaseModel):
+    """Data that a user can write, such as a game's rule values."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+
+
+class Row(Model):
+    """One row of one of a game's sheets."""
+
+    @property
+    def key(self) -> str:
+        """What `--set` calls this row. No two rows of a sheet share it."""
+        raise NotImplementedError
+
+
+class NamedRow(Row):
+    name: Name
+
+    @property
+    def key(self) -> str:
+        return self.name
+
+
+M = TypeVar("M", bound=Model)
+
+
+@dataclass(frozen=True)
+class RuleSet:
+    """Everything about a game that a designer can edit."""
+
+    values: Model
+    sheets: Mapping[str, Sequence[Row]] = field(default_factory=dict)
+
+    def values_as(self, model: type[M]) -> M:
+        return model.model_validate(self.values)
+
+    def rows(self, sheet: str, model: type[M]) -> list[M]:
+        return [model.model_validate(row) for row in self.sheets[sheet]]
+
+
+class Party(NamedTuple):
+    """Who is at the table: a number of players, and perhaps the automata at some level."""
+
+    players: int
+    level: str | None = None
+
+    def __str__(self) -> str:
+        automata = f" and the {self.level} automata" if self.level else ""
+        return counted(self.players, "player") + automata
+
+
+class Move(NamedTuple):
+    """An action code, in words."""
+
+    action: str
+    card: str | None
+    details: dict[str, int | str]
+
+    def __str__(self) -> str:
+        details = ", ".join(f"{key.replace('_', ' ')} {it}" for key, it in self.details.items())
+        return " ".join(filter(None, [self.action, self.card, details and f"({details})"]))
+
+
+class CardFacts(NamedTuple):
+    """What the analysis must know to judge a card."""
+
+    name: str
+    copies: int
+    peers: str | None = None  # the group whose price curve it is judged by
+    price: float = 0.0
+    note: str = ""
+
+
+class Game(ABC):
+    """A rule set made ready for one party. Raises BadInput if it cannot be played."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    about: ClassVar[str]
+    values: ClassVar[type[Model]]
+    sheets: ClassVar[Mapping[str, type[Row]]] = {}
+    features: ClassVar[Features] = Features()
+    events: ClassVar[Sequence[str]] = EVENTS
+    effects: ClassVar[Mapping[str, str]] = {}
+    # In words: the sheets whose shipped rows are ours, and what is ours in any automata.
+    stand_in_sheets: ClassVar[Mapping[str, str]] = {}
+    stand_in_automata: ClassVar[str] = ""
+
+    @abstractmethod
+    def __init__(self, rule_set: RuleSet, party: Party) -> None: ...
+
+    @classmethod
+    @abstractmethod
+    def parties(cls, rule_set: RuleSet) -> list[Party]:
+        """Every party that can play, the usual one first."""
+
+    @abstractmethod
+    def deal(self, chance: Chance, log: Log) -> State:
+        """Set up a game, forking a stream for each source of chance."""
+
+    @abstractmethod
+    def describe(self, action: int) -> Move:
+        """What a code means. That may depend on the rule set, but not on the party."""
+
+    @abstractmethod
+    def draw(self, seen: dict[str, Any], whole: bool) -> list[str]:
+        """An observation as lines of text: the whole table, or what bears on the coming turn."""
+
+    def appraiser(self) -> Appraiser:
+        return Appraiser()
+
+    def cards(self) -> list[CardFacts]:
+        """The cards, in the order of the numbers by which the state logs them."""
+        return []

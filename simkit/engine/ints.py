@@ -1,0 +1,44 @@
+"""A list of whole numbers that is filled again and again without allocating."""
+
+from typing import Final, final
+
+from librt.vecs import extend, vec
+from mypy_extensions import i64, mypyc_attr
+
+FIRST_CAPACITY: Final = 32
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Ints:
+    def __init__(self) -> None:
+        self.buffer = vec[i64]([0] * FIRST_CAPACITY)
+        self.size: i64 = 0
+
+    def add(self, item: i64) -> None:
+        if self.size == len(self.buffer):
+            self._grow()
+        self.buffer[self.size] = item
+        self.size += 1
+
+    def at(self, index: i64) -> i64:
+        return self.buffer[index]
+
+    def has(self, item: i64) -> bool:
+        for index in range(self.size):
+            if self.buffer[index] == item:
+                return True
+        return False
+
+    def clear(self) -> None:
+        self.size = 0
+
+    def to_list(self) -> list[int]:
+        return [self.buffer[index] for index in range(self.size)]
+
+    def to_rows(self, width: int) -> list[list[int]]:
+        cells = self.to_list()
+        return [cells[start : start + width] for start in range(0, len(cells), width)]
+
+    def _grow(self) -> None:
+        self.buffer = extend(self.buffer, self.buffer[:])

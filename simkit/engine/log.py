@@ -1,0 +1,100 @@
+"""What is written down while games are played: rows of whole numbers, end to end."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from simkit.engine.ints import Ints
+
+NOBODY: Final = -1
+
+# What can happen to a card in any game. A game numbers its own events from len(EVENTS).
+EVENTS: Final = ("dealt", "offered", "taken", "drawn", "scored", "discarded", "held")
+DEALT: Final = 0
+OFFERED: Final = 1
+TAKEN: Final = 2
+DRAWN: Final = 3
+SCORED: Final = 4
+DISCARDED: Final = 5
+HELD: Final = 6
+
+GAME_COLUMNS: Final = ("game_no", "turns", "decisions", "capped")
+SEAT_COLUMNS: Final = ("game_no", "seat", "score", "rank", "winners")
+ACTION_COLUMNS: Final = ("game_no", "step", "turn", "seat", "code", "score")
+EVENT_COLUMNS: Final = ("game_no", "step", "seat", "card_no", "event_no")
+
+
+@final
+class Log:
+    """Seats count from 0 in play and from 1 in the rows, where 0 is nobody."""
+
+    def __init__(self, full: bool, narrating: bool = False) -> None:
+        self.full: Final = full
+        self.narrating: Final = narrating
+        self.games: Final = Ints()
+        self.seats: Final = Ints()
+        self.actions: Final = Ints()
+        self.events: Final = Ints()
+        self.notes: Final[list[str]] = []
+        self.game_no: i64 = 0
+        self.step: i64 = 0
+        self._offered_to: Final = Ints()
+
+    def begin(self, game_no: i64) -> None:
+        self.game_no = game_no
+        self.step = 0
+        self._offered_to.clear()
+
+    def dealt(self, seat: i64, card: i64) -> None:
+        """Kept even when little else is: the dealt effect rests on it."""
+        self._write_event(DEALT, seat, card)
+
+    def event(self, event: i64, seat: i64, card: i64, copies: i64 = 1) -> None:
+        if self.full:
+            for _ in range(copies):
+                self._write_event(event, seat, card)
+
+    def offer(self, seat: i64, card: i64, copy: i64) -> None:
+        """Note that a seat can take a copy of a card, unless it could before."""
+        offered_to = self._offered_to
+        while offered_to.size <= copy:
+            offered_to.add(0)
+        if not offered_to.at(copy) >> seat & 1:
+            offered_to.buffer[copy] |= 1 << seat
+            self._write_event(OFFERED, seat, card)
+
+    def action(self, turn: i64, seat: i64, code: i64, score: i64) -> None:
+        row = self.actions
+        row.add(self.game_no)
+        row.add(self.step)
+        row.add(turn)
+        row.add(seat + 1)
+        row.add(code)
+        row.add(score)
+
+    def seat(self, seat: i64, score: i64, rank: i64, winners: i64) -> None:
+        row = self.seats
+        row.add(self.game_no)
+        row.add(seat + 1)
+        row.add(score)
+        row.add(rank)
+        row.add(winners)
+
+    def end(self, turns: i64, capped: bool) -> None:
+        row = self.games
+        row.add(self.game_no)
+        row.add(turns)
+        row.add(self.step)
+        row.add(1 if capped else 0)
+
+    def _write_event(self, event: i64, seat: i64, card: i64) -> None:
+        row = self.events
+        row.add(self.game_no)
+        row.add(self.step)
+        row.add(seat + 1)
+        row.add(card)
+        row.add(event)
+
+
+# For copies of a state: what a bot imagines is not history.
+UNLOGGED: Final = Log(False)

@@ -1,0 +1,49 @@
+"""Playing games and recording them."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from simkit.engine.chance import bot_chance, deal_chance
+from simkit.engine.game import Game
+from simkit.engine.log import Log
+from simkit.engine.state import State
+from simkit.engine.view import Bot, View
+
+COMPILED: Final = not __file__.endswith(".py")
+
+
+@final
+class Seating:
+    """A game with a bot in each player's seat."""
+
+    def __init__(self, game: Game, bots: list[Bot]) -> None:
+        self._game: Final = game
+        self._bots: Final = bots
+        self._appraiser: Final = game.appraiser()
+
+    def play(self, seed: i64, deal: i64, game_no: i64, log: Log) -> State:
+        log.begin(game_no)
+        state = self._game.deal(deal_chance(seed, deal), log)
+        chances = [bot_chance(seed, deal, seat) for seat in range(state.seats)]
+        view = View(self._game, self._appraiser, state, chances[0])
+        while not state.over:
+            view.refresh()
+            seat = state.seat
+            action = view.legal.at(0)
+            if view.legal.size > 1:
+                view.chance = chances[seat]
+                action = self._bots[seat].choose(view)
+            log.step += 1
+            if log.full:
+                turn = state.turn
+                state.log_offers(view.legal)
+                state.apply(action)
+                log.action(turn, seat, action, state.score(seat))
+            else:
+                state.apply(action)
+        winners = state.winners()
+        for seat in range(state.seats):
+            log.seat(seat, state.score(seat), state.rank(seat), winners)
+        log.end(state.turn, state.capped)
+        return state

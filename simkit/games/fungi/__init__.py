@@ -1,0 +1,1 @@
+"""Fungi, by Brent Povis: a set-collection game for two."""

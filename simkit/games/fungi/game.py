@@ -1,0 +1,90 @@
+"""Fungi, as the rest of simkit knows it."""
+
+from collections.abc import Mapping
+from math import prod
+from typing import Any, ClassVar
+
+from simkit.engine.chance import Chance
+from simkit.engine.game import CARDS, CardFacts, Game, Move, Party, Row, RuleSet
+from simkit.engine.log import Log
+from simkit.errors import BadInput
+from simkit.games.fungi import actions, drawing
+from simkit.games.fungi.appraiser import FungiAppraiser
+from simkit.games.fungi.features import FEATURES
+from simkit.games.fungi.rules import MOON, MUSHROOM, POISON, SEATS, Card, Rules
+from simkit.games.fungi.state import FungiState
+from simkit.games.fungi.table import FUNGI_EVENTS, set_up
+from simkit.games.fungi.values import CardRow, Values
+
+# Each choice of seasonings is an action of its own.
+MOST_SEASONING_CHOICES = 1_000_000
+
+NOTES = {
+    POISON: "Dealt, it is discarded with no effect: its dealt effect is that of an empty slot.",
+    MOON: "Dealt, it turns into a night card.",
+}
+
+
+class Fungi(Game):
+    name = "fungi"
+    title = "Fungi"
+    about = "Collect, sell and cook mushrooms from a decaying forest."
+    values = Values
+    sheets: ClassVar[Mapping[str, type[Row]]] = {CARDS: CardRow}
+    features = FEATURES
+    events = FUNGI_EVENTS
+
+    def __init__(self, rule_set: RuleSet, party: Party) -> None:
+        values = rule_set.values_as(Values)
+        rows = rule_set.rows(CARDS, CardRow)
+        _check(values, rows)
+        self.rules = Rules(values, rows)
+
+    @classmethod
+    def parties(cls, rule_set: RuleSet) -> list[Party]:
+        return [Party(SEATS)]
+
+    def deal(self, chance: Chance, log: Log) -> FungiState:
+        return FungiState(set_up(self.rules, chance, log))
+
+    def describe(self, action: int) -> Move:
+        return actions.describe(action, self.rules)
+
+    def draw(self, seen: dict[str, Any], whole: bool) -> list[str]:
+        return drawing.draw(seen, whole)
+
+    def appraiser(self) -> FungiAppraiser:
+        return FungiAppraiser(self.rules)
+
+    def cards(self) -> list[CardFacts]:
+        in_deck = list(self.rules.deck.cards)
+        return [_facts(card, in_deck.count(card.index)) for card in self.rules.cards]
+
+
+def _facts(card: Card, copies: int) -> CardFacts:
+    if card.kind == MUSHROOM and copies:
+        return CardFacts(card.name, copies, peers="mushrooms", price=1 / copies)
+    return CardFacts(card.name, copies, note=NOTES.get(card.kind, ""))
+
+
+def _check(values: Values, rows: list[CardRow]) -> None:
+    pans = sum(row.count for row in rows if row.kind == "pan")
+    laid = SEATS * values.starting_pans
+    if pans < laid:
+        raise BadInput(f"the players start with {laid} pans, but the cards have only {pans}.")
+    deck = sum(row.count for row in rows) - laid
+    needed = values.forest_size + SEATS * values.dealt_cards
+    if deck < needed:
+        raise BadInput(f"the forest and the hands need {needed} cards, but the deck has {deck}.")
+    if values.dealt_cards > values.hand_limit:
+        raise BadInput(
+            f"dealt_cards ({values.dealt_cards}) is more than hand_limit ({values.hand_limit})."
+        )
+    if prod(row.count + 1 for row in rows if row.kind == "seasoning") > MOST_SEASONING_CHOICES:
+        raise BadInput(
+            "there are too many seasonings: their counts, each plus one, must multiply to "
+            f"at most {MOST_SEASONING_CHOICES:,}."
+        )
+
+
+GAME = Fungi

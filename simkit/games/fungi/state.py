@@ -1,0 +1,168 @@
+"""A game of Fungi: what each action does, and how a turn and the game end."""
+
+from typing import Any, Final, final
+
+from librt.vecs import pop
+from mypy_extensions import i64
+
+from simkit.engine.chance import Chance
+from simkit.engine.ints import Ints
+from simkit.engine.log import HELD, SCORED, TAKEN
+from simkit.engine.state import State
+from simkit.games.fungi import knowledge
+from simkit.games.fungi.actions import (
+    COOK,
+    DISCARD,
+    LAY_PAN,
+    SELL,
+    TAKE,
+    TAKE_DECAY,
+    card_of,
+    copies_of,
+    days_of,
+    kind_of,
+    mushrooms_of,
+    nights_of,
+    points_of,
+    position_of,
+)
+from simkit.games.fungi.choices import list_choices
+from simkit.games.fungi.player import Player
+from simkit.games.fungi.rules import SEATS
+from simkit.games.fungi.table import LAID, SOLD, Table
+
+
+@final
+class FungiState(State):
+    def __init__(self, table: Table) -> None:
+        super().__init__(SEATS)
+        self.table: Final = table
+
+    def list_actions(self, out: Ints) -> None:
+        list_choices(self.table, self.table.player(self.seat), out)
+
+    def apply(self, action: i64) -> None:
+        table = self.table
+        player = table.player(self.seat)
+        kind = kind_of(action)
+        if kind == TAKE:
+            self._take(player, position_of(action))
+        elif kind == TAKE_DECAY:
+            # The limit is checked only afterwards, so the order of gaining makes no difference.
+            for copy in table.decay:
+                self._gain(copy)
+            table.clear_decay()
+        elif kind == LAY_PAN:
+            self._lay_pan(player, card_of(action))
+        elif kind == COOK:
+            self._cook(player, action)
+        elif kind == SELL:
+            self._sell(player, action)
+        elif kind == DISCARD:
+            player.release(card_of(action), 1)
+            table.discard(self.seat, card_of(action))
+        if table.cards_left() == 0:
+            self._end_game()
+        elif player.room() >= 0:
+            self._end_turn(player)
+
+    def _take(self, player: Player, position: i64) -> None:
+        table = self.table
+        price = table.rules.price(position)
+        player.sticks -= price
+        table.supply += price
+        table.forest, copy = pop(table.forest, position)
+        self._gain(copy)
+
+    def _gain(self, copy: i64) -> None:
+        card = self.table.card(copy)
+        self.table.log.event(TAKEN, self.seat, card.index)
+        self.table.gain(self.seat, card, False)
+
+    def _display(self, player: Player, event: i64, card: i64, copies: i64) -> None:
+        player.release(card, copies)
+        player.display[card] += copies
+        self.table.log.event(event, self.seat, card, copies)
+
+    def _lay_pan(self, player: Player, pan: i64) -> None:
+        self._display(player, LAID, pan, 1)
+        player.empty_pans += 1
+
+    def _cook(self, player: Player, action: i64) -> None:
+        rules = self.table.rules
+        if player.empty_pans == 0:
+            self._lay_pan(player, player.pan_in_hand())
+        player.empty_pans -= 1
+        species = rules.cards[card_of(action)]
+        self._display(player, SCORED, species.index, days_of(action))
+        self._display(player, SCORED, species.twin, nights_of(action))
+        for seasoning in rules.seasonings:
+            self._display(player, SCORED, seasoning.index, copies_of(action, seasoning))
+        player.score += points_of(action, rules)
+        player.cooked += mushrooms_of(action, rules)
+
+    def _sell(self, player: Player, action: i64) -> None:
+        table = self.table
+        species = table.rules.cards[card_of(action)]
+        self._hand_in(player, species.index, days_of(action))
+        self._hand_in(player, species.twin, nights_of(action))
+        sticks = min(species.sticks * mushrooms_of(action, table.rules), table.supply)
+        table.supply -= sticks
+        player.sticks += sticks
+
+    def _hand_in(self, player: Player, card: i64, copies: i64) -> None:
+        player.release(card, copies)
+        self.table.discards[card] += copies
+        self.table.log.event(SOLD, self.seat, card, copies)
+
+    def _end_turn(self, player: Player) -> None:
+        table = self.table
+        if player.poison > 0:
+            table.wear_off_poison(self.seat)
+        if len(table.forest) > 0:
+            table.decay_first_card()
+        table.refill_forest()
+        if len(table.forest) == 0:
+            self._end_game()
+        else:
+            self.seat = 1 - self.seat
+            self.turn += 1
+
+    def _end_game(self) -> None:
+        self.over = True
+        log = self.table.log
+        if log.full:
+            for seat in range(self.seats):
+                hand = self.table.player(seat).hand
+                for card in range(len(hand)):
+                    log.event(HELD, seat, card, hand[card])
+
+    def log_offers(self, actions: Ints) -> None:
+        table = self.table
+        for index in range(actions.size):
+            action = actions.at(index)
+            if kind_of(action) == TAKE:
+                table.log.offer(self.seat, card_of(action), table.forest[position_of(action)])
+            elif action == TAKE_DECAY:
+                for copy in table.decay:
+                    table.log.offer(self.seat, table.deck[copy], copy)
+
+    def copy(self) -> "FungiState":
+        twin = FungiState(self.table.copy())
+        twin.keep_pace(self)
+        return twin
+
+    def score(self, seat: i64) -> i64:
+        return self.table.player(seat).score
+
+    def tiebreak(self, seat: i64) -> i64:
+        return self.table.player(seat).cooked
+
+    def observe(self, seat: i64) -> dict[str, Any]:
+        return {"turn": self.turn, "seat": self.seat, **knowledge.observe(self.table, seat)}
+
+    def redeal(self, seat: i64, chance: Chance) -> None:
+        knowledge.redeal(self.table, seat, chance)
+
+    def census(self) -> dict[str, int]:
+        return knowledge.census(self.table)

@@ -1,0 +1,109 @@
+"""Action codes. They are stored, so their layout is part of the format."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from simkit.engine.game import Move
+from simkit.games.pilzfest.effects import EFFECTS
+from simkit.games.pilzfest.layout import NONE
+from simkit.games.pilzfest.places import column, row
+from simkit.games.pilzfest.rules import Rules
+
+# The six actions, the free plays, and then the later steps of choices in several parts.
+MOVE: Final = 0
+EXPLORE: Final = 1
+SPORULATE: Final = 2
+FRUIT: Final = 3
+DECOMPOSE: Final = 4
+DISCOVER: Final = 5
+SWAP_MARKET: Final = 6
+PUSH_MOTHER: Final = 7
+TRADE_CARDS: Final = 8
+END_TURN: Final = 9
+PLACE_MOTHER: Final = 10
+LAY_TILE: Final = 11
+CHOOSE_BOARD: Final = 12
+CHOOSE_TILE: Final = 13
+PAY_SPORE: Final = 14
+PUT_MOTHER: Final = 15
+PUT_MUSHROOM: Final = 16
+GIVE_UP_CARD: Final = 17
+USE_EFFECT: Final = 18
+DECLINE_EFFECT: Final = 19
+TURN_UP: Final = 20
+NAMES: Final = (
+    *("move", "explore", "sporulate", "fruit", "decompose", "discover"),
+    *("swap_market", "push_mother", "trade_cards", "end_turn", "place_mother", "lay_tile"),
+    *("choose_board", "choose_tile", "pay_spore", "put_mother", "put_mushroom", "give_up_card"),
+    *("use_effect", "decline_effect", "turn_up"),
+)
+
+# From the low bits up: kind, tile, card, and a detail whose meaning depends on the kind.
+TILE_AT: Final = 5
+CARD_AT: Final = 15
+DETAIL_AT: Final = 26
+
+
+def encode(kind: i64, tile: i64 = NONE, card: i64 = NONE, detail: i64 = NONE) -> i64:
+    return kind | (tile + 1) << TILE_AT | (card + 1) << CARD_AT | (detail + 1) << DETAIL_AT
+
+
+def kind_of(action: i64) -> i64:
+    return action & 31
+
+
+def tile_of(action: i64) -> i64:
+    return (action >> TILE_AT & 1023) - 1
+
+
+def card_of(action: i64) -> i64:
+    return (action >> CARD_AT & 2047) - 1
+
+
+def detail_of(action: i64) -> i64:
+    """A route, a place, a board, a seat, an effect or a card of the automata."""
+    return (action >> DETAIL_AT) - 1
+
+
+# A route has a digit for each edge crossed, the first lowest, and 0 where it ends.
+ROUTE_BITS: Final = 2
+
+
+def with_step(route: i64, step: i64, edge: i64) -> i64:
+    return route | (edge + 1) << ROUTE_BITS * step
+
+
+def edge_of(route: i64, step: i64) -> i64:
+    """The edge crossed in a step, or NONE after the last."""
+    return (route >> ROUTE_BITS * step & 3) - 1
+
+
+def describe(action: i64, rules: Rules) -> Move:
+    kind = kind_of(action)
+    detail = detail_of(action)
+    details: dict[str, int | str] = {}
+    if kind in (USE_EFFECT, DECLINE_EFFECT):
+        details["effect"] = EFFECTS[detail].name
+    if tile_of(action) != NONE:
+        details["tile"] = tile_of(action) + 1
+    if kind == MOVE:
+        steps: i64 = 0
+        while edge_of(detail, steps) != NONE:
+            steps += 1
+        details["edges"] = "-".join([str(edge_of(detail, step) + 1) for step in range(steps)])
+    elif kind == LAY_TILE:
+        details["row"] = row(detail)
+        details["column"] = column(detail)
+    elif kind == SPORULATE and detail == NONE:
+        details["source"] = "mother"
+    elif kind in (SPORULATE, DECOMPOSE, CHOOSE_BOARD):
+        details["board"] = detail + 1
+    elif kind in (PAY_SPORE, PUSH_MOTHER, PUT_MOTHER, PUT_MUSHROOM):
+        details["owner"] = detail + 1
+    elif kind == DISCOVER:
+        details["source"] = "deck" if card_of(action) == NONE else "market"
+    elif kind == TURN_UP:
+        details["automata_card"] = detail + 1
+    card = None if card_of(action) == NONE else rules.cards[card_of(action)].name
+    return Move(NAMES[kind], card, details)

@@ -1,0 +1,184 @@
+"""The automata's decisions. Only its order of priority is published: the rest is a stand-in."""
+
+from typing import Final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from simkit.engine.chance import Best, Chance
+from simkit.engine.ints import Ints
+from simkit.games.pilzfest import actions as a
+from simkit.games.pilzfest.actions import card_of, detail_of, encode, kind_of, tile_of, with_step
+from simkit.games.pilzfest.choices import (
+    list_fruits,
+    list_mushroom_actions,
+    list_next_steps,
+    may_take,
+)
+from simkit.games.pilzfest.cost import BLACK, purse_of, size_of
+from simkit.games.pilzfest.field import Field, owner_of
+from simkit.games.pilzfest.layout import NONE
+from simkit.games.pilzfest.places import EDGES, distance
+from simkit.games.pilzfest.rules import INSECT, RIVAL_MUSHROOM
+from simkit.games.pilzfest.table import Table
+
+# Far enough apart that no card's points or mushroom's counter can change the order.
+FRUIT_FIRST: Final = 3e6
+DECOMPOSE_NEXT: Final = 2e6
+SPORULATE_NEXT: Final = 1e6
+
+# What it grudges about a spore: being its own weighs more than any number of black tiles.
+BLACK_PRICE: Final = 1
+OWN_PRICE: Final = 100
+
+
+def decide(table: Table, options: Ints) -> i64:
+    """The automata's one action. `options` is working space."""
+    seat = table.rules.automata
+    turn = table.turn
+    # A copy, because listing actions must change nothing. Applying one advances the stream.
+    chance = table.streams.ties.copy().split()
+    list_next_steps(table, seat, options)
+    if options.size == 0:
+        if turn.automata_card == NONE:
+            return encode(a.TURN_UP, NONE, NONE, table.automata_deck[-1])
+        if turn.free_explores > 0 and len(table.tiles) > 0:
+            return encode(a.EXPLORE)
+        list_fruits(table, seat, table.cards.market, options)
+        list_mushroom_actions(table, seat, options)
+        if may_take(table, seat, a.SPORULATE):
+            options.add(encode(a.SPORULATE, table.field.mother_tile[seat]))
+    if options.size == 0 and may_take(table, seat, a.MOVE):
+        _list_move(table, chance, options)
+    if options.size == 0 and turn.must_unblock and table.field.has_unoccupied_tile():
+        _list_blockers(table.field, seat, options)
+    if options.size == 0:
+        return encode(a.END_TURN)
+    best = Best(chance)
+    for index in range(options.size):
+        best.consider(options.at(index), _merit(table, options.at(index)))
+    return best.item
+
+
+def is_blocked(field: Field, seat: i64) -> bool:
+    for tile in range(field.size()):
+        if owner_of(field.mushroom[tile]) == seat and field.is_blocked(tile):
+            return True
+    return False
+
+
+def _list_blockers(field: Field, seat: i64, out: Ints) -> None:
+    for tile in range(field.size()):
+        if owner_of(field.mushroom[tile]) == seat and field.is_blocked(tile):
+            out.add(encode(a.PUSH_MOTHER, tile, NONE, field.mother[tile]))
+
+
+def _merit(table: Table, action: i64) -> float:
+    seat = table.rules.automata
+    player = table.players[seat]
+    field = table.field
+    kind = kind_of(action)
+    detail = detail_of(action)
+    if kind == a.FRUIT:
+        return FRUIT_FIRST + float(table.rules.cards[card_of(action)].points)
+    if kind in (a.DECOMPOSE, a.CHOOSE_BOARD):
+        return DECOMPOSE_NEXT + (1.0 if player.under[detail] == 0 else 0.0)
+    if kind == a.SPORULATE:
+        return SPORULATE_NEXT + (-1.0 if detail == NONE else float(player.counter[detail]))
+    if kind == a.LAY_TILE:
+        return -float(distance(detail, field.layout.places[field.mother_tile[seat]]))
+    if kind == a.CHOOSE_TILE:
+        return -float(_cheapest_payment(table, tile_of(action)))
+    if kind == a.PAY_SPORE:
+        return -float(_price(table, tile_of(action), detail))
+    return 0.0
+
+
+def _price(table: Table, tile: i64, owner: i64) -> i64:
+    price: i64 = OWN_PRICE if owner == table.rules.automata else 0
+    return price + BLACK_PRICE if table.field.layout.colours[tile] == BLACK else price
+
+
+def _cheapest_payment(table: Table, site: i64) -> i64:
+    """What it would grudge in all, paying first from the site and then the cheapest spores."""
+    seat = table.rules.automata
+    field = table.field.copy()
+    cost = table.rules.copies[table.turn.fruiting].cost
+    network = table.networks(seat).tiles_with(field, site)
+    paid: i64 = 0
+    total: i64 = 0
+    while size_of(paid) < table.turn.owed:
+        cheapest = site
+        payer: i64 = NONE
+        for tile in network:
+            if (tile == site or paid != 0) and cost.takes(paid, field.layout.colours[tile]):
+                for owner in range(table.rules.seats):
+                    if field.spores(tile, owner) == 0 or not field.may_spend(tile, owner, seat):
+                        continue
+                    if payer == NONE or _price(table, tile, owner) < _price(table, cheapest, payer):
+                        cheapest = tile
+                        payer = owner
+        field.remove_spores(cheapest, payer, 1)
+        paid += purse_of(field.layout.colours[cheapest], 1)
+        total += _price(table, cheapest, payer)
+    return total
+
+
+def _list_move(table: Table, chance: Chance, out: Ints) -> None:
+    field = table.field
+    start = field.mother_tile[table.rules.automata]
+    most = table.orders().steps
+    if most == 0:
+        return
+    edges = _distances(field, start)
+    nearest = Best(chance)
+    for tile in range(field.size()):
+        if edges[tile] > 0 and _is_target(table, tile):
+            nearest.consider(tile, -float(edges[tile]))
+    if nearest.item == NONE:
+        for tile in range(field.size()):
+            if edges[tile] == 1:
+                nearest.consider(tile, 0.0)
+    if nearest.item == NONE:
+        return
+    tile = end = nearest.item
+    route: i64 = 0
+    while tile != start:
+        back = Best(chance)
+        for edge in range(EDGES):
+            before = field.layout.neighbour(tile, edge)
+            if before != NONE and edges[before] == edges[tile] - 1:
+                back.consider(edge, 0.0)
+        if edges[tile] <= most:
+            route = with_step(route, edges[tile] - 1, back.item)
+        if edges[tile] == most:
+            end = tile
+        tile = field.layout.neighbour(tile, back.item)
+    out.add(encode(a.MOVE, end, NONE, route))
+
+
+def _distances(field: Field, start: i64) -> vec[i64]:
+    """The steps from a mother's tile to each other, or NONE where she cannot get."""
+    edges = vec[i64]([NONE] * field.size())
+    edges[start] = 0
+    reached = vec[i64]([start])
+    done: i64 = 0
+    while done < len(reached):
+        for edge in range(EDGES):
+            tile = field.layout.neighbour(reached[done], edge)
+            if tile != NONE and edges[tile] == NONE and field.mother[tile] == NONE:
+                edges[tile] = edges[reached[done]] + 1
+                reached = append(reached, tile)
+        done += 1
+    return edges
+
+
+def _is_target(table: Table, tile: i64) -> bool:
+    field = table.field
+    seat = table.rules.automata
+    target = table.orders().target
+    if target == INSECT:
+        return field.insect[tile]
+    if target == RIVAL_MUSHROOM:
+        return field.mushroom[tile] != NONE and owner_of(field.mushroom[tile]) != seat
+    return field.all_spores(tile) > field.spores(tile, seat)

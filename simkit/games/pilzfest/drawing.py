@@ -1,0 +1,68 @@
+"""A position of Pilzfest as text."""
+
+from typing import Any
+
+from simkit.names import counted
+
+CELL = 6
+LETTERS = {"red": "R", "green": "G", "brown": "B", "yellow": "Y", "black": "*"}
+
+
+def draw(seen: dict[str, Any], whole: bool) -> list[str]:
+    lines = [*_map(seen["tiles"]), *_contents(seen["tiles"])] if whole else []
+    if seen["market"]:
+        lines.append(f"Market: {', '.join(seen['market'])}")
+    for seat, player in enumerate(seen["players"]):
+        if whole or seat == seen["seat"]:
+            lines.append(f"Seat {seat + 1}: {_player(player)}")
+    return lines
+
+
+def _map(tiles: list[dict[str, Any]]) -> list[str]:
+    left = min(tile["column"] for tile in tiles)
+    columns = range(left, max(tile["column"] for tile in tiles) + 1)
+    cells = {
+        (tile["row"], tile["column"]): (
+            f"{'^' if tile['points_up'] else 'v'}{number}{LETTERS[tile['colour']]}"
+        )
+        for number, tile in enumerate(tiles, 1)
+    }
+    lines = ["Field (^ points up, v down; * is black):"]
+    lines.append(" " * CELL + "".join(f"{column:<{CELL}}" for column in columns))
+    for row in sorted({row for row, _ in cells}):
+        drawn = "".join(f"{cells.get((row, column), ''):<{CELL}}" for column in columns)
+        lines.append(f"{row:>3}   {drawn}")
+    return [line.rstrip() for line in lines]
+
+
+def _contents(tiles: list[dict[str, Any]]) -> list[str]:
+    lines = []
+    for number, tile in enumerate(tiles, 1):
+        things = ["an insect"] * tile["insect"]
+        if tile["mother"] is not None:
+            things.append(f"mother of seat {tile['mother'] + 1}")
+        if tile["mushroom"]:
+            things.append(f"mushroom of seat {tile['mushroom']['seat'] + 1}")
+        for seat, spores in enumerate(tile["spores"], 1):
+            if spores:
+                things.append(f"{counted(spores, 'spore')} of seat {seat}")
+        if things:
+            lines.append(f"Tile {number}: {', '.join(things)}")
+    return lines
+
+
+def _player(player: dict[str, Any]) -> str:
+    boards = player["boards"]
+    filled = sum(board["cards_under"] > 0 for board in boards)
+    parts = [
+        f"{counted(player['score'], 'point')}, {counted(player['insects'], 'insect')}, "
+        f"{filled} of {len(boards)} boards filled"
+    ]
+    standing = [
+        f"{board['standing']} ({board['counter']})" for board in boards if board["standing"]
+    ]
+    if standing:
+        parts.append(f"standing {', '.join(standing)}")
+    if not player["is_automata"]:
+        parts.append(f"holds {', '.join(player['hand']) or 'nothing'}")
+    return "; ".join(parts)

@@ -1,0 +1,180 @@
+"""The features that come of trying a change out on a copy of the field."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from simkit.engine.features import Readings
+from simkit.engine.ints import Ints
+from simkit.games.pilzfest import features as f
+from simkit.games.pilzfest.cost import BLACK, purse_of, size_of
+from simkit.games.pilzfest.field import Field
+from simkit.games.pilzfest.layout import NONE
+from simkit.games.pilzfest.networks import Networks
+from simkit.games.pilzfest.outlook import Contest, Hand, Mean
+from simkit.games.pilzfest.places import EDGES
+from simkit.games.pilzfest.rules import Card, Rules
+from simkit.games.pilzfest.table import Table
+from simkit.games.pilzfest.wind import blow
+
+
+@final
+class Foresight:
+    table: Table
+    field: Field  # a copy, to change and then change back
+
+    def __init__(self, rules: Rules) -> None:
+        self.seat: i64 = 0
+        self.networks: Final = Networks(len(rules.tile_colours), rules.network_needs_piece)
+        self._trial_networks: Final = Networks(len(rules.tile_colours), rules.network_needs_piece)
+        self.hand: Final = Hand()
+        self.contest: Final = Contest()
+        self._trial_hand: Final = Hand()
+        self._trial_contest: Final = Contest()
+        self._mean: Final = Mean()
+        self._tiles: Final = Ints()
+        self._lacking: i64 = NONE
+        self._weighs_rivals = False
+        self._finds_threats = False
+        self._contest_known = False
+
+    def look(self, table: Table, seat: i64, out: Readings) -> None:
+        self.table = table
+        self.seat = seat
+        self.field = table.field.copy()
+        self._weighs_rivals = out.wants_any(f.ROBS, f.SETS_BACK)
+        self._finds_threats = out.wants_any(f.EXPOSED_SPORES_GAIN, f.INSECTS_NEAR_GAIN)
+        self._lacking = NONE
+        self._contest_known = False
+        self._measure_hand(table.field, self.networks, self.hand)
+        self.contest.count_blocks(table, table.field, seat)
+
+    def compare_hand(self, field: Field, out: Readings) -> None:
+        self._mean.clear()
+        self._try_hand(field)
+        self._put_mean(out)
+
+    def compare_all(self, field: Field, out: Readings) -> None:
+        self.compare_hand(field, out)
+        before = self.contest
+        after = self._trial_contest
+        if not self._contest_known:
+            self._measure_contest(self.table.field, before)
+            self._contest_known = True
+        self._measure_contest(field, after)
+        out.count(f.UNBLOCKS, before.own_blocked - after.own_blocked)
+        out.count(f.BLOCKS, after.blocked - before.blocked)
+        out.count(f.BLOCKS_FINISH, after.finish_blocked - before.finish_blocked)
+        if self._weighs_rivals:
+            out.count(f.ROBS, before.rival_spendable - after.rival_spendable)
+            out.count(f.CUTS, before.rival_network - after.rival_network)
+            out.put(f.SETS_BACK, before.rival_value - after.rival_value)
+        if self._finds_threats:
+            out.count(f.EXPOSED_SPORES_GAIN, after.exposed_spores - before.exposed_spores)
+            out.count(f.EXPOSED_MUSHROOMS_GAIN, after.exposed_mushrooms - before.exposed_mushrooms)
+            out.count(f.LOOT_GAIN, after.loot - before.loot)
+            out.count(f.INSECTS_NEAR_GAIN, after.insects_near - before.insects_near)
+
+    def compare_with_one_of(self, cards: list[Card], out: Readings) -> None:
+        """The hand with one more card, each of these being as likely."""
+        self._mean.clear()
+        for card in cards:
+            self._trial_hand.start_as(self.hand)
+            self._trial_hand.add(card, self.networks)
+            self._mean.add(self._trial_hand, self.hand)
+        self._put_mean(out)
+
+    def compare_winds(self, source: i64, spores: i64, out: Readings) -> None:
+        field = self.field
+        seat = self.seat
+        tiles = self._tiles
+        gifted: i64 = 0
+        self._mean.clear()
+        for edge in range(EDGES):
+            blow(field.layout, source, edge, spores, tiles)
+            tiles.size = min(tiles.size, field.supply[seat])
+            for index in range(tiles.size):
+                field.add_spore(tiles.at(index), seat)
+                if not field.may_spend(tiles.at(index), seat, seat):
+                    gifted += 1
+            self._try_hand(field)
+            for index in range(tiles.size):
+                field.remove_spores(tiles.at(index), seat, 1)
+        self._put_mean(out)
+        out.put(f.SPORES_GIFTED, float(gifted) / 3.0)
+
+    def put_yield(self, source: i64, spores: i64, out: Readings) -> None:
+        if not out.wants_any(f.WIND_YIELD, f.WANTED_YIELD):
+            return
+        field = self.field
+        tiles = self._tiles
+        lacking = self.lacking()
+        kept: i64 = 0
+        wanted: i64 = 0
+        for edge in range(EDGES):
+            blow(field.layout, source, edge, spores, tiles)
+            for index in range(tiles.size):
+                if field.may_spend(tiles.at(index), self.seat, self.seat):
+                    kept += 1
+                    wanted += lacking >> field.layout.colours[tiles.at(index)] & 1
+        out.put(f.WIND_YIELD, float(kept) / 3.0)
+        out.put(f.WANTED_YIELD, float(wanted) / 3.0)
+
+    def lacking(self) -> i64:
+        """A bit for each colour that the richest network lacks for the best card it cannot pay."""
+        if self._lacking != NONE:
+            return self._lacking
+        purse: i64 = 0
+        for network in range(self.networks.count):
+            if size_of(self.networks.purses[network]) > size_of(purse):
+                purse = self.networks.purses[network]
+        self._lacking = 1 << BLACK
+        best = 0.0
+        for copy in self.table.players[self.seat].hand:
+            card = self.table.rules.copies[copy]
+            payable = card.cost.payable(purse)
+            value = float(card.points) / float(card.cost.size - payable + 1)
+            if payable < card.cost.size and value > best:
+                best = value
+                self._lacking = 0
+                for colour in range(i64(BLACK + 1)):
+                    if card.cost.payable(purse + purse_of(colour, 1)) > payable:
+                        self._lacking |= 1 << colour
+        return self._lacking
+
+    def best_for_a_rival(self, card: Card) -> float:
+        best = 0.0
+        for rival in range(self.table.rules.seats):
+            if rival != self.seat:
+                self._trial_networks.survey(self.table.field, rival)
+                self._trial_hand.start(self._trial_networks)
+                self._trial_hand.add(card, self._trial_networks)
+                best = max(best, self._trial_hand.best)
+        return best
+
+    def _measure_hand(self, field: Field, networks: Networks, hand: Hand) -> None:
+        networks.survey(field, self.seat)
+        hand.start(networks)
+        for copy in self.table.players[self.seat].hand:
+            hand.add(self.table.rules.copies[copy], networks)
+
+    def _measure_contest(self, field: Field, contest: Contest) -> None:
+        contest.count_blocks(self.table, field, self.seat)
+        if self._weighs_rivals:
+            contest.weigh_rivals(self.table, field, self.seat, self._trial_networks)
+        if self._finds_threats:
+            contest.find_threats(self.table, field, self.seat)
+
+    def _try_hand(self, field: Field) -> None:
+        self._measure_hand(field, self._trial_networks, self._trial_hand)
+        self._mean.add(self._trial_hand, self.hand)
+
+    def _put_mean(self, out: Readings) -> None:
+        mean = self._mean
+        outcomes = float(mean.outcomes)
+        out.put(f.SPORES_SHORT, mean.short / outcomes)
+        out.put(f.READINESS_GAIN, mean.readiness / outcomes)
+        out.put(f.HAND_VALUE_GAIN, mean.value / outcomes)
+        out.put(f.PAYABLE_GAIN, mean.payable / outcomes)
+        out.put(f.SPENDABLE_GAIN, mean.spendable / outcomes)
+        out.put(f.NETWORK_GAIN, mean.network / outcomes)

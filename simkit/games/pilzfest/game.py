@@ -1,0 +1,127 @@
+"""Pilzfest, as the rest of simkit knows it."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from simkit.engine.chance import Chance
+from simkit.engine.game import AUTOMATA, CARDS, CardFacts, Game, Move, Party, Row, RuleSet
+from simkit.engine.log import Log
+from simkit.errors import BadInput
+from simkit.games.pilzfest import actions, drawing
+from simkit.games.pilzfest.appraiser import PilzfestAppraiser
+from simkit.games.pilzfest.cost import Cost
+from simkit.games.pilzfest.effects import EFFECTS
+from simkit.games.pilzfest.features import FEATURES
+from simkit.games.pilzfest.field import MOST_SEATS
+from simkit.games.pilzfest.places import CENTRE
+from simkit.games.pilzfest.rules import AutomataCard, Card, Rules
+from simkit.games.pilzfest.setup import set_up
+from simkit.games.pilzfest.sheets import (
+    UNMODELLED,
+    AutomataRow,
+    CardRow,
+    TileRow,
+    read_cost,
+    read_effects,
+)
+from simkit.games.pilzfest.state import PilzfestState
+from simkit.games.pilzfest.table import PILZFEST_EVENTS, Scratch
+from simkit.games.pilzfest.values import Values
+
+TILES = "tiles"
+MOST_TILES = 500
+
+
+class Pilzfest(Game):
+    name = "pilzfest"
+    title = "Pilzfest"
+    about = "Spread spores over a field of triangles, and fruit mushrooms from them."
+    values = Values
+    sheets: ClassVar[Mapping[str, type[Row]]] = {
+        CARDS: CardRow,
+        TILES: TileRow,
+        AUTOMATA: AutomataRow,
+    }
+    features = FEATURES
+    events = PILZFEST_EVENTS
+    effects: ClassVar[Mapping[str, str]] = {
+        **{effect.name + " N" * (effect.most > 0): effect.about for effect in EFFECTS},
+        f"{UNMODELLED}: any text": "Plays as no effect, and the card gets no verdict.",
+    }
+    stand_in_sheets: ClassVar[Mapping[str, str]] = {
+        CARDS: "the deck of cards",
+        TILES: "the mix of tiles",
+        AUTOMATA: "the automata's cards",
+    }
+    stand_in_automata = "the automata's behaviour beyond its order of priority"
+
+    def __init__(self, rule_set: RuleSet, party: Party) -> None:
+        self._card_rows = rule_set.rows(CARDS, CardRow)
+        cards = [_card(index, row) for index, row in enumerate(self._card_rows)]
+        tiles: list[tuple[str, bool]] = [
+            (row.colour, number < row.insects)
+            for row in rule_set.rows(TILES, TileRow)
+            for number in range(row.count)
+        ]
+        if len(tiles) > MOST_TILES:
+            raise BadInput(f"there are {len(tiles):,} tiles; the limit is {MOST_TILES}.")
+        automata = [
+            AutomataCard(row.explore, row.actions, row.discount, row.spores, row.steps, row.target)
+            for row in sorted(rule_set.rows(AUTOMATA, AutomataRow), key=lambda row: row.card)
+            if row.level == party.level
+        ]
+        self.rules = Rules(rule_set.values_as(Values), party, cards, tiles, automata)
+        _check(self.rules, sum(colour != "black" for colour, _ in tiles))
+        self._scratch = Scratch(self.rules)
+
+    @classmethod
+    def parties(cls, rule_set: RuleSet) -> list[Party]:
+        levels = dict.fromkeys(row.level for row in rule_set.rows(AUTOMATA, AutomataRow))
+        return [
+            *(Party(players) for players in range(2, MOST_SEATS + 1)),
+            *(Party(players, level) for level in levels for players in range(1, MOST_SEATS)),
+        ]
+
+    def deal(self, chance: Chance, log: Log) -> PilzfestState:
+        return PilzfestState(set_up(self.rules, self._scratch, chance, log))
+
+    def describe(self, action: int) -> Move:
+        return actions.describe(action, self.rules)
+
+    def draw(self, seen: dict[str, Any], whole: bool) -> list[str]:
+        return drawing.draw(seen, whole)
+
+    def appraiser(self) -> PilzfestAppraiser:
+        return PilzfestAppraiser(self.rules)
+
+    def cards(self) -> list[CardFacts]:
+        return [
+            CardFacts(row.name, row.count, note="Its effect is not modelled.")
+            if row.unmodelled
+            else CardFacts(row.name, row.count, peers="cards", price=len(read_cost(row.cost)))
+            for row in self._card_rows
+        ]
+
+
+def _card(index: int, row: CardRow) -> Card:
+    cost = Cost(read_cost(row.cost))
+    return Card(index, row.name, row.count, cost, row.points, row.spores, read_effects(row.effect))
+
+
+def _check(rules: Rules, coloured: int) -> None:
+    needed = rules.market_size + rules.players * rules.dealt_cards + sum(rules.bonus_cards)
+    if len(rules.copies) < needed:
+        raise BadInput(
+            f"the market and the hands need {needed} cards, but the deck has {len(rules.copies)}."
+        )
+    tiles = len(rules.tile_colours)
+    star = len(CENTRE) + rules.star_points
+    if tiles < star:
+        raise BadInput(f"the opening star needs {star} tiles, but there are {tiles}.")
+    # With fewer, laying the star anew until it has room for the mothers could take for ever.
+    fewest = max(rules.seats, tiles // 4)
+    if coloured < fewest:
+        raise BadInput(f"at least {fewest} of the {tiles} tiles must not be black, not {coloured}.")
+
+
+GAME = Pilzfest

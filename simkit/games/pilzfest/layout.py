@@ -1,0 +1,52 @@
+"""The tiles that have been laid, numbered from 0 in the order of laying."""
+
+from typing import Final, final
+
+from librt.vecs import append, remove, vec
+from mypy_extensions import i64, mypyc_attr
+
+from simkit.games.pilzfest.places import EDGES, across
+
+NONE: Final = -1
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Layout:
+    """Never changed once made, so that copies of a game can share it."""
+
+    def __init__(
+        self, places: vec[i64], colours: vec[i64], neighbours: vec[i64], gaps: vec[i64]
+    ) -> None:
+        self.places: Final = places
+        self.colours: Final = colours
+        self._neighbours: Final = neighbours
+        self.gaps: Final = gaps  # the empty places that are adjacent to a tile
+
+    def neighbour(self, tile: i64, edge: i64) -> i64:
+        return self._neighbours[tile * EDGES + edge]
+
+    def tile_at(self, place: i64) -> i64:
+        for tile in range(len(self.places)):
+            if self.places[tile] == place:
+                return tile
+        return NONE
+
+    def with_tile(self, place: i64, colour: i64) -> "Layout":
+        neighbours = self._neighbours[:]
+        gaps = self.gaps[:]
+        if place in gaps:
+            gaps = remove(gaps, place)
+        for edge in range(EDGES):
+            beyond = across(place, edge)
+            neighbour = self.tile_at(beyond)
+            neighbours = append(neighbours, neighbour)
+            if neighbour != NONE:
+                neighbours[neighbour * EDGES + edge] = len(self.places)
+            elif beyond not in gaps:
+                gaps = append(gaps, beyond)
+        places = append(self.places[:], place)
+        return Layout(places, append(self.colours[:], colour), neighbours, gaps)
+
+
+NO_TILES: Final = Layout(vec[i64](), vec[i64](), vec[i64](), vec[i64]())

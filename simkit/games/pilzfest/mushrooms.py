@@ -1,0 +1,134 @@
+"""A mushroom's life: it fruits, sporulates and decomposes."""
+
+from librt.vecs import append, remove, vec
+from mypy_extensions import i64
+
+from simkit.engine.log import SCORED, TAKEN
+from simkit.games.pilzfest.cards import SEEN
+from simkit.games.pilzfest.choices import list_uses
+from simkit.games.pilzfest.cost import purse_of, size_of
+from simkit.games.pilzfest.effects import EFFECTS, Improvement, Instant
+from simkit.games.pilzfest.field import piece_of
+from simkit.games.pilzfest.layout import NONE
+from simkit.games.pilzfest.places import EDGES
+from simkit.games.pilzfest.table import DECOMPOSED, Table
+from simkit.games.pilzfest.wind import blow
+
+
+def take_from_market(table: Table, seat: i64, card: i64) -> i64:
+    copy = table.cards.find(table.cards.market, card)
+    table.cards.market = remove(table.cards.market, copy)
+    table.log.event(TAKEN, seat, card)
+    return copy
+
+
+def take_from_hand(table: Table, seat: i64, card: i64) -> i64:
+    player = table.players[seat]
+    copy = table.cards.find(player.hand, card)
+    player.hand = remove(player.hand, copy)
+    table.cards.unseen_since[copy] = SEEN
+    return copy
+
+
+def begin_fruiting(table: Table, seat: i64, card: i64) -> None:
+    turn = table.turn
+    if seat == table.rules.automata:
+        turn.fruiting = take_from_market(table, seat, card)
+    else:
+        turn.fruiting = take_from_hand(table, seat, card)
+    turn.owed = table.owed(seat, table.rules.cards[card])
+    turn.board = turn.site = NONE
+    turn.paid = 0
+
+
+def choose_site(table: Table, seat: i64, tile: i64) -> None:
+    table.turn.site = tile
+    table.turn.network = table.networks(seat).tiles_with(table.field, tile)
+
+
+def pay_spore(table: Table, seat: i64, tile: i64, owner: i64) -> None:
+    turn = table.turn
+    table.field.remove_spores(tile, owner, 1)
+    turn.paid += purse_of(table.field.layout.colours[tile], 1)
+    if size_of(turn.paid) == turn.owed:
+        card = table.rules.copies[turn.fruiting]
+        player = table.players[seat]
+        table.field.mushroom[turn.site] = piece_of(seat, turn.board)
+        player.standing[turn.board] = turn.fruiting
+        player.points += card.points
+        player.fruited += 1
+        turn.fruiting = NONE
+        table.log.event(SCORED, seat, card.index)
+
+
+def sporulate(table: Table, seat: i64, source: i64, board: i64) -> None:
+    """Spread spores from a board's mushroom, or with NONE from the mother."""
+    field = table.field
+    if board != NONE:
+        table.players[seat].counter[board] += 1
+    edge = table.streams.winds[seat].below(EDGES)
+    tiles = table.scratch.tiles
+    blow(field.layout, source, edge, table.spread(seat, board), tiles)
+    tiles.size = min(tiles.size, field.supply[seat])
+    for index in range(tiles.size):
+        field.add_spore(tiles.at(index), seat)
+    if table.log.narrating:
+        landed = ", ".join([str(tile + 1) for tile in tiles.to_list()]) or "none"
+        table.log.notes.append(f"wind over edge {edge + 1}, spores on tiles: {landed}")
+
+
+def decompose(table: Table, seat: i64, tile: i64, board: i64) -> None:
+    player = table.players[seat]
+    copy = player.standing[board]
+    table.field.mushroom[tile] = NONE
+    player.standing[board] = NONE
+    player.counter[board] = 0
+    player.decomposed = append(player.decomposed, copy)
+    if player.under[board] == 0:
+        player.boards_left -= 1
+    player.under[board] += 1
+    table.log.event(DECOMPOSED, seat, table.rules.copies[copy].index)
+    if player.boards_left == 0 and table.finisher == NONE:
+        table.finisher = seat
+        if not table.rules.finish_round:
+            return
+    if seat != table.rules.automata:
+        table.turn.decomposing = copy
+        table.turn.board = board
+        table.turn.effect = 0
+
+
+def use_effect(table: Table, seat: i64, tile: i64) -> None:
+    turn = table.turn
+    card = table.rules.copies[turn.decomposing]
+    effect = EFFECTS[card.effects[turn.effect]]
+    assert isinstance(effect, Instant)
+    effect.use(table, seat, tile, card.amounts[turn.effect])
+    turn.used_on = append(turn.used_on, tile)
+
+
+def finish_effect(table: Table) -> None:
+    table.turn.effect += 1
+    table.turn.used_on = vec[i64]()
+
+
+def carry_on_decomposing(table: Table, seat: i64) -> None:
+    """Work through the card's effects until one asks for a choice, or none is left."""
+    turn = table.turn
+    if turn.tile_turned_up != NONE or table.field.lifted_from != NONE:
+        return
+    card = table.rules.copies[turn.decomposing]
+    player = table.players[seat]
+    while turn.effect < len(card.effects):
+        effect = EFFECTS[card.effects[turn.effect]]
+        if isinstance(effect, Improvement):
+            if effect.helps(player, turn.board, card.amounts[turn.effect]):
+                effect.improve(player, turn.board, card.amounts[turn.effect])
+        else:
+            uses = table.scratch.tiles
+            uses.clear()
+            list_uses(table, seat, uses)
+            if uses.size > 0:
+                return
+        finish_effect(table)
+    turn.decomposing = NONE

@@ -1,0 +1,63 @@
+"""Places on the endless triangular grid.
+
+A place has three coordinates, one for each direction of edge. They sum to 1 if the triangle
+points up and to 2 if it points down, and crossing an edge changes only its own coordinate. So an
+edge has the same number on both its tiles, and the numbers run clockwise round every tile.
+"""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+EDGES: Final[i64] = 3
+BITS: Final = 11
+ORIGIN: Final = 1 << BITS - 1
+
+
+def place_at(a: i64, b: i64, c: i64) -> i64:
+    return (a + ORIGIN) | (b + ORIGIN) << BITS | (c + ORIGIN) << 2 * BITS
+
+
+def coordinate(place: i64, edge: i64) -> i64:
+    return (place >> BITS * edge & (1 << BITS) - 1) - ORIGIN
+
+
+def points_up(place: i64) -> bool:
+    return coordinate(place, 0) + coordinate(place, 1) + coordinate(place, 2) == 1
+
+
+def across(place: i64, edge: i64) -> i64:
+    step: i64 = 1 << BITS * edge
+    return place + step if points_up(place) else place - step
+
+
+def distance(one: i64, other: i64) -> i64:
+    """The fewest edges between two places."""
+    edges: i64 = 0
+    for edge in range(EDGES):
+        edges += abs(coordinate(one, edge) - coordinate(other, edge))
+    return edges
+
+
+def column(place: i64) -> i64:
+    """Counted to the right, in half tiles."""
+    return coordinate(place, 2) - coordinate(place, 1)
+
+
+def row(place: i64) -> i64:
+    """Counted down the page."""
+    return coordinate(place, 0)
+
+
+# The six places round one corner, clockwise from the top, and those on their outer edges.
+CENTRE: Final = [
+    place_at(0, 1, 1),
+    place_at(0, 0, 1),
+    place_at(1, 0, 1),
+    place_at(1, 0, 0),
+    place_at(1, 1, 0),
+    place_at(0, 1, 0),
+]
+STAR: Final = CENTRE + [
+    across(place, edge) for place, edge in zip(CENTRE, (0, 2, 1) * 2, strict=True)
+]

@@ -1,0 +1,57 @@
+"""One player's hand, boards and improvements."""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64, mypyc_attr
+
+from simkit.games.pilzfest.layout import NONE
+from simkit.games.pilzfest.rules import Rules
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Player:
+    """Cards are held as the numbers of their copies."""
+
+    def __init__(
+        self, standing: vec[i64], counter: vec[i64], under: vec[i64], extra_spores: vec[i64]
+    ) -> None:
+        # By board: the card whose piece is on the field, its counter, and the cards under it.
+        self.standing: Final = standing
+        self.counter: Final = counter
+        self.under: Final = under
+        self.extra_spores: Final = extra_spores
+        self.hand = vec[i64]()
+        self.decomposed = vec[i64]()
+        self.boards_left: i64 = len(standing)
+        self.points: i64 = 0
+        self.fruited: i64 = 0
+        self.insects: i64 = 0
+        self.mother_moves: i64 = 0
+        self.mother_spreads: i64 = 0
+        self.repeats_actions = False
+
+    def copy(self) -> "Player":
+        twin = Player(self.standing[:], self.counter[:], self.under[:], self.extra_spores[:])
+        twin.hand = self.hand[:]
+        twin.decomposed = self.decomposed[:]
+        twin.boards_left = self.boards_left
+        twin.points = self.points
+        twin.fruited = self.fruited
+        twin.insects = self.insects
+        twin.mother_moves = self.mother_moves
+        twin.mother_spreads = self.mother_spreads
+        twin.repeats_actions = self.repeats_actions
+        return twin
+
+    def has_free_board(self) -> bool:
+        return NONE in self.standing
+
+
+def new_player(rules: Rules) -> Player:
+    zeros = vec[i64]([0] * rules.boards)
+    player = Player(vec[i64]([NONE] * rules.boards), zeros, zeros[:], zeros[:])
+    player.mother_moves = rules.mother_moves
+    player.mother_spreads = rules.mother_spreads
+    return player

@@ -1,0 +1,117 @@
+"""A rule set, laid out for fast play by one party."""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from simkit.engine.chance import identity
+from simkit.engine.game import Party
+from simkit.games.pilzfest.cost import COLOURS, Cost
+from simkit.games.pilzfest.layout import NONE
+from simkit.games.pilzfest.values import Bonus, Values
+from simkit.names import plain
+
+TARGETS: Final = ("insect", "rival_mushroom", "rival_spores")
+INSECT: Final = 0
+RIVAL_MUSHROOM: Final = 1
+
+
+@final
+class Card:
+    def __init__(
+        self,
+        index: i64,
+        name: str,
+        count: i64,
+        cost: Cost,
+        points: i64,
+        spores: i64,
+        effects: list[tuple[int, int]],
+    ) -> None:
+        self.index: Final = index
+        self.name: Final = name
+        self.count: Final = count
+        self.cost: Final = cost
+        self.points: Final = points
+        self.spores: Final = spores
+        self.effects: Final = vec[i64]([effect for effect, _ in effects])
+        self.amounts: Final = vec[i64]([amount for _, amount in effects])
+
+
+@final
+class AutomataCard:
+    def __init__(
+        self, explore: i64, actions: i64, discount: i64, spores: i64, steps: i64, target: str
+    ) -> None:
+        self.explore: Final = explore
+        self.actions: Final = actions
+        self.discount: Final = discount
+        self.spores: Final = spores
+        self.steps: Final = steps
+        self.target: Final[i64] = TARGETS.index(target)
+
+
+@final
+class Rules:
+    def __init__(
+        self,
+        values: Values,
+        party: Party,
+        cards: list[Card],
+        tiles: list[tuple[str, bool]],
+        automata_cards: list[AutomataCard],
+    ) -> None:
+        self.players: Final[i64] = party.players
+        self.automata: Final[i64] = party.players if party.level else NONE
+        self.seats: Final[i64] = party.players + (1 if party.level else 0)
+
+        self.boards: Final[i64] = values.boards
+        self.spores: Final[i64] = values.spores
+        self.insects: Final[i64] = values.insects
+        self.starting_insects: Final[i64] = values.starting_insects
+        self.dealt_cards: Final[i64] = values.dealt_cards
+        self.market_size: Final[i64] = values.market_size
+        self.star_points: Final[i64] = values.star_points
+        self.actions_per_turn: Final[i64] = values.actions_per_turn
+        self.mother_moves: Final[i64] = values.mother_moves
+        self.mother_spreads: Final[i64] = values.mother_spreads
+        self.sporulations: Final[i64] = values.sporulations
+        self.swap_market_cost: Final[i64] = values.swap_market_cost
+        self.push_mother_cost: Final[i64] = values.push_mother_cost
+        self.trade_cards_cost: Final[i64] = values.trade_cards_cost
+        self.trade_cards_yield: Final[i64] = values.trade_cards_yield
+        self.insects_per_point: Final[i64] = values.insects_per_point
+        self.token: Final[i64] = values.token_points_per_board * values.boards
+        self.max_rounds: Final[i64] = values.max_rounds
+        self.automata_patience: Final[i64] = values.automata_patience
+        self.network_needs_piece: Final = values.network_needs_piece
+        self.finish_round: Final = values.finish_round
+
+        bonuses = [
+            Bonus() if party.level else values.bonus.of(party.players, seat)
+            for seat in range(self.seats)
+        ]
+        self.bonus_cards: Final = vec[i64]([bonus.cards for bonus in bonuses])
+        self.bonus_insects: Final = vec[i64]([bonus.insects for bonus in bonuses])
+        self.bonus_points: Final = vec[i64]([bonus.points for bonus in bonuses])
+
+        self.cards: Final = vec[Card](cards)
+        self.copies: Final = vec[Card]([card for card in cards for _ in range(card.count)])
+        self.copy_identities: Final = vec[i64](
+            [identity(plain(card.name), copy) for card in cards for copy in range(card.count)]
+        )
+
+        self.tile_colours: Final = vec[i64]([COLOURS.index(colour) for colour, _ in tiles])
+        self.tile_insects: Final = vec[bool]([insect for _, insect in tiles])
+        self.tile_identities: Final = vec[i64](
+            [
+                identity(colour, [other for other, _ in tiles[:number]].count(colour))
+                for number, (colour, _) in enumerate(tiles)
+            ]
+        )
+
+        self.automata_cards: Final = vec[AutomataCard](automata_cards)
+        self.automata_identities: Final = vec[i64](
+            [identity("automata", number) for number in range(len(automata_cards))]
+        )

@@ -1,0 +1,62 @@
+"""Setting up, as far as chance does it. The players then place their mothers."""
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from simkit.engine.chance import Chance
+from simkit.engine.log import Log
+from simkit.games.pilzfest.cards import shuffled_cards
+from simkit.games.pilzfest.cost import BLACK
+from simkit.games.pilzfest.field import empty_field
+from simkit.games.pilzfest.places import CENTRE, STAR
+from simkit.games.pilzfest.player import Player, new_player
+from simkit.games.pilzfest.rules import Rules
+from simkit.games.pilzfest.table import CARD_STREAM, TILE_STREAM, Scratch, Table, fork_streams
+from simkit.games.pilzfest.turn import Turn
+
+
+def set_up(rules: Rules, scratch: Scratch, chance: Chance, log: Log) -> Table:
+    table = Table(
+        empty_field(rules.seats, rules.spores),
+        shuffled_cards(rules, chance.fork(CARD_STREAM), log),
+        vec[Player]([new_player(rules) for _ in range(rules.seats)]),
+        fork_streams(chance, rules.seats),
+        Turn(0),
+        scratch,
+    )
+    table.tiles = _shuffle_tiles(rules, chance.fork(TILE_STREAM))
+    for number in range(len(CENTRE) + rules.star_points):
+        table.turn_up_tile()
+        table.lay_tile(STAR[number])
+    log.notes.clear()
+    table.automata_deck = table.streams.automata.order(rules.automata_identities)
+    for seat in range(rules.seats):
+        table.gain_insects(seat, rules.starting_insects)
+    for seat in range(rules.players):
+        _deal(table, seat, rules.dealt_cards)
+    # Bonuses come last, so that trying one leaves the rest of the deal as it was.
+    for seat in range(rules.players):
+        _deal(table, seat, rules.bonus_cards[seat])
+        table.gain_insects(seat, rules.bonus_insects[seat])
+        table.players[seat].points = rules.bonus_points[seat]
+    return table
+
+
+def _shuffle_tiles(rules: Rules, chance: Chance) -> vec[i64]:
+    """Shuffle until the centre will have a coloured tile for each mother."""
+    while True:
+        tiles = chance.order(rules.tile_identities)
+        coloured: i64 = 0
+        for tile in tiles[-len(CENTRE) :]:
+            if rules.tile_colours[tile] != BLACK:
+                coloured += 1
+        if coloured >= rules.seats:
+            return tiles
+
+
+def _deal(table: Table, seat: i64, cards: i64) -> None:
+    player = table.players[seat]
+    for _ in range(cards):
+        copy = table.cards.draw()
+        player.hand = append(player.hand, copy)
+        table.log.dealt(seat, table.rules.copies[copy].index)

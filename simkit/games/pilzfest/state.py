@@ -1,0 +1,220 @@
+"""A game of Pilzfest: what each action does, and how a turn and the game end."""
+
+from typing import Any, Final, final
+
+from librt.vecs import append, pop
+from mypy_extensions import i64
+
+from simkit.engine.chance import Chance
+from simkit.engine.ints import Ints
+from simkit.engine.log import HELD
+from simkit.engine.state import State
+from simkit.games.pilzfest import actions as a
+from simkit.games.pilzfest import automata, knowledge, mushrooms
+from simkit.games.pilzfest.actions import card_of, detail_of, edge_of, kind_of, tile_of
+from simkit.games.pilzfest.choices import list_actions, list_next_steps
+from simkit.games.pilzfest.layout import NONE
+from simkit.games.pilzfest.table import Table
+from simkit.games.pilzfest.turn import Turn
+
+MORE_THAN_ALL_INSECTS: Final = 10_000
+
+
+@final
+class PilzfestState(State):
+    def __init__(self, table: Table) -> None:
+        super().__init__(table.rules.seats)
+        self.table: Final = table
+        self.seat = self.seats - 1  # mothers are placed in reverse turn order
+
+    def list_actions(self, out: Ints) -> None:
+        if self.seat == self.table.rules.automata:
+            action = automata.decide(self.table, out)
+            out.clear()
+            out.add(action)
+            return
+        list_next_steps(self.table, self.seat, out)
+        if out.size == 0:
+            list_actions(self.table, self.seat, out)
+
+    def apply(self, action: i64) -> None:
+        table = self.table
+        seat = self.seat
+        kind = kind_of(action)
+        if seat == table.rules.automata:
+            table.streams.ties.word()
+        if kind <= a.DISCOVER:
+            self._take_action(action)
+        elif kind <= a.TRADE_CARDS:
+            self._make_free_play(action)
+        elif kind == a.END_TURN:
+            self._end_turn()
+        else:
+            self._take_step(action)
+        if table.turn.decomposing != NONE:
+            mushrooms.carry_on_decomposing(table, seat)
+        elif table.finisher != NONE and not table.rules.finish_round:
+            self._end_game()
+
+    def _take_action(self, action: i64) -> None:
+        table = self.table
+        turn = table.turn
+        seat = self.seat
+        kind = kind_of(action)
+        if kind == a.EXPLORE and turn.free_explores > 0:
+            turn.free_explores -= 1
+        else:
+            turn.actions_left -= 1
+            turn.taken |= 1 << kind
+        if kind == a.MOVE:
+            self._move(detail_of(action))
+        elif kind == a.EXPLORE:
+            table.turn_up_tile()
+        elif kind == a.SPORULATE:
+            mushrooms.sporulate(table, seat, tile_of(action), detail_of(action))
+        elif kind == a.FRUIT:
+            mushrooms.begin_fruiting(table, seat, card_of(action))
+        elif kind == a.DECOMPOSE:
+            mushrooms.decompose(table, seat, tile_of(action), detail_of(action))
+        elif card_of(action) == NONE:
+            table.draw_blind(seat)
+        else:
+            player = table.players[seat]
+            player.hand = append(
+                player.hand, mushrooms.take_from_market(table, seat, card_of(action))
+            )
+
+    def _move(self, route: i64) -> None:
+        field = self.table.field
+        step: i64 = 0
+        while edge_of(route, step) != NONE:
+            tile = field.layout.neighbour(field.mother_tile[self.seat], edge_of(route, step))
+            self.table.enter(self.seat, tile)
+            step += 1
+
+    def _make_free_play(self, action: i64) -> None:
+        table = self.table
+        rules = table.rules
+        kind = kind_of(action)
+        if kind == a.SWAP_MARKET:
+            table.pay_insects(self.seat, rules.swap_market_cost)
+            table.cards.replace_market()
+        elif kind == a.TRADE_CARDS:
+            table.turn.trades_owed = rules.trade_cards_cost
+        else:
+            if self.seat == rules.automata:
+                table.turn.must_unblock = False
+                table.turn.actions_left = 0
+            else:
+                table.pay_insects(self.seat, rules.push_mother_cost)
+            table.field.lift_mother(tile_of(action))
+
+    def _take_step(self, action: i64) -> None:
+        table = self.table
+        seat = self.seat
+        kind = kind_of(action)
+        tile = tile_of(action)
+        if kind == a.PAY_SPORE:
+            mushrooms.pay_spore(table, seat, tile, detail_of(action))
+        elif kind == a.CHOOSE_BOARD:
+            table.turn.board = detail_of(action)
+        elif kind == a.CHOOSE_TILE:
+            mushrooms.choose_site(table, seat, tile)
+        elif kind == a.LAY_TILE:
+            table.lay_tile(detail_of(action))
+        elif kind in (a.PUT_MOTHER, a.PUT_MUSHROOM):
+            table.field.put_down(tile)
+        elif kind == a.GIVE_UP_CARD:
+            table.cards.discard(mushrooms.take_from_hand(table, seat, card_of(action)), seat)
+            table.turn.trades_owed -= 1
+            if table.turn.trades_owed == 0:
+                table.gain_insects(seat, table.rules.trade_cards_yield)
+        elif kind == a.USE_EFFECT:
+            mushrooms.use_effect(table, seat, tile)
+        elif kind == a.DECLINE_EFFECT:
+            mushrooms.finish_effect(table)
+        elif kind == a.TURN_UP:
+            self._turn_up_automata_card()
+        else:
+            self._place_mother(tile)
+
+    def _place_mother(self, tile: i64) -> None:
+        self.table.enter(self.seat, tile)
+        if self.seat > 0:
+            self.seat -= 1
+        else:
+            self.table.cards.refill_market()
+            self.table.turn = Turn(self.table.rules.actions_per_turn)
+
+    def _turn_up_automata_card(self) -> None:
+        table = self.table
+        turn = table.turn
+        table.automata_deck, card = pop(table.automata_deck)
+        if len(table.automata_deck) == 0:
+            table.automata_deck = table.streams.automata.order(table.rules.automata_identities)
+        turn.automata_card = card
+        turn.actions_left = table.orders().actions
+        turn.free_explores = table.orders().explore
+        if automata.is_blocked(table.field, self.seat):
+            table.automata_blocked_turns += 1
+        else:
+            table.automata_blocked_turns = 0
+        turn.must_unblock = table.automata_blocked_turns >= table.rules.automata_patience
+
+    def _end_turn(self) -> None:
+        table = self.table
+        rules = table.rules
+        last_of_round = self.seat == self.seats - 1
+        if last_of_round and (table.finisher != NONE or self.turn == rules.max_rounds * self.seats):
+            self.capped = table.finisher == NONE
+            self._end_game()
+            return
+        if self.seat == rules.automata and not table.turn.has_taken(a.FRUIT):
+            table.cards.replace_market()
+        else:
+            table.cards.refill_market()
+        self.seat = 0 if last_of_round else self.seat + 1
+        self.turn += 1
+        table.turn = Turn(rules.actions_per_turn)
+
+    def _end_game(self) -> None:
+        self.over = True
+        for seat in range(self.seats):
+            for copy in self.table.players[seat].hand:
+                self.table.log.event(HELD, seat, self.table.rules.copies[copy].index)
+
+    def log_offers(self, actions: Ints) -> None:
+        """A player can take any card of the market, and the automata those that it can pay."""
+        table = self.table
+        seat = self.seat
+        by_paying = seat == table.rules.automata
+        for index in range(actions.size):
+            if kind_of(actions.at(index)) == (a.FRUIT if by_paying else a.DISCOVER):
+                for copy in table.cards.market:
+                    card = table.rules.copies[copy]
+                    if not by_paying or table.networks(seat).can_pay(
+                        card.cost, table.owed(seat, card)
+                    ):
+                        table.log.offer(seat, card.index, copy)
+                return
+
+    def copy(self) -> "PilzfestState":
+        twin = PilzfestState(self.table.copy())
+        twin.keep_pace(self)
+        return twin
+
+    def score(self, seat: i64) -> i64:
+        return self.table.score(seat)
+
+    def tiebreak(self, seat: i64) -> i64:
+        player = self.table.players[seat]
+        return player.fruited * MORE_THAN_ALL_INSECTS + player.insects
+
+    def observe(self, seat: i64) -> dict[str, Any]:
+        return {"turn": self.turn, "seat": self.seat, **knowledge.observe(self.table, seat)}
+
+    def redeal(self, seat: i64, chance: Chance) -> None:
+        knowledge.redeal(self.table, seat, chance)
+
+    def census(self) -> dict[str, int]:
+        return knowledge.census(self.table)

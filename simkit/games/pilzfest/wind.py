@@ -1,0 +1,74 @@
+"""Where the wind carries spores."""
+
+from typing import Final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from simkit.engine.chance import sort
+from simkit.engine.ints import Ints
+from simkit.games.pilzfest.layout import NONE, Layout
+from simkit.games.pilzfest.places import EDGES, coordinate, points_up
+
+TILE_BITS: Final = 10
+
+
+def reach(spores: i64) -> i64:
+    """The edges that so many spores cross on a full field, where the fan widens 1, 1, 2, 2, 3."""
+    edges: i64 = 0
+    places: i64 = 1
+    while places < spores:
+        edges += 1
+        places += edges // 2 + 1
+    return edges
+
+
+def blow(layout: Layout, source: i64, edge: i64, spores: i64, out: Ints) -> None:
+    """Fill `out` with the tiles that get a spore, nearest first."""
+    out.clear()
+    if spores == 0:
+        return
+    out.add(source)
+    second = layout.neighbour(source, edge)
+    if spores == 1 or second == NONE:
+        return
+    if spores > 4:
+        _blow_far(layout, source, edge, spores, out)
+        return
+    # Up to two edges away there is only one way to each tile, so nothing needs searching.
+    out.add(second)
+    for turn in range(1, EDGES):
+        tile = layout.neighbour(second, (edge + EDGES - turn) % EDGES)
+        if tile != NONE and out.size < spores:
+            out.add(tile)
+
+
+def _blow_far(layout: Layout, source: i64, edge: i64, spores: i64, out: Ints) -> None:
+    origin = layout.places[source]
+    downwind: i64 = 1 if points_up(origin) else -1
+    farthest = reach(spores)
+    connected = vec[i64]([source])
+    ranked = vec[i64]()
+    done: i64 = 0
+    while done < len(connected):
+        for side in range(EDGES):
+            tile = layout.neighbour(connected[done], side)
+            if tile == NONE or tile in connected:
+                continue
+            place = layout.places[tile]
+            right = downwind * _offset(place, origin, (edge + 1) % EDGES)
+            left = downwind * _offset(place, origin, (edge + 2) % EDGES)
+            if left >= 0 and right >= 0:
+                connected = append(connected, tile)
+                edges = left + right - downwind * _offset(place, origin, edge)
+                if edges <= farthest:
+                    ranked = append(ranked, (edges << TILE_BITS | right) << TILE_BITS | tile)
+        done += 1
+    sort(ranked)
+    for rank in ranked:
+        if out.size < spores:
+            out.add(rank & (1 << TILE_BITS) - 1)
+
+
+def _offset(place: i64, origin: i64, edge: i64) -> i64:
+    return coordinate(origin, edge) - coordinate(place, edge)

@@ -1,0 +1,1 @@
+"""Findings in words, tables and charts, for the terminal and for pages."""

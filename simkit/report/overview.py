@@ -1,0 +1,54 @@
+"""What was played in a run, by whom, and how much of it is a stand-in."""
+
+from simkit.config.plan import BASE
+from simkit.config.rule_set import differences, shipped_rule_set
+from simkit.engine.game import AUTOMATA
+from simkit.games import find_game
+from simkit.names import counted
+from simkit.report.words import listed
+from simkit.store.reader import Run
+
+MOST_CHANGES_NAMED = 8
+
+
+def overview(run: Run) -> list[str]:
+    plan = run.plan
+    game = find_game(plan.game)
+    parties = dict.fromkeys(str(line_up.party) for line_up in plan.line_ups)
+    lines = [plan.about] if plan.about else []
+    lines.append(
+        f"Run '{run.name}': {counted(run.games_done, 'game')} of {game.title} with seed "
+        f"{plan.seed}, played by {listed(list(plan.bots))}, with {'; '.join(parties)}."
+    )
+    if run.games_done < run.games_planned:
+        lines.append(f"The run is unfinished: {run.games_planned:,} games were planned.")
+    for variant in plan.variants:
+        if changes := differences(shipped_rule_set(game), variant.rule_set(game)):
+            if len(changes) > MOST_CHANGES_NAMED:
+                changes[MOST_CHANGES_NAMED:] = [f"{len(changes) - MOST_CHANGES_NAMED} more"]
+            whose = (
+                "The rules differ" if variant.name == BASE else f"Variant {variant.name} differs"
+            )
+            lines.append(f"{whose} from the shipped game: {'; '.join(changes)}.")
+    return [*lines, *stand_in_notice(run)]
+
+
+def stand_in_notice(run: Run) -> list[str]:
+    game = find_game(run.plan.game)
+    ours = {
+        sheet: rows for each in run.plan.variants[::-1] for sheet, rows in each.stand_ins.items()
+    }
+    has_automata = any(line_up.level for line_up in run.plan.line_ups)
+    parts = [
+        what if ours[sheet][0] == ours[sheet][1] else f"part of {what}"
+        for sheet, what in game.stand_in_sheets.items()
+        if sheet in ours and (has_automata or sheet != AUTOMATA)
+    ]
+    if has_automata and game.stand_in_automata:
+        parts.append(game.stand_in_automata)
+    if not parts:
+        return []
+    return [
+        f"Stand-ins, made up for simkit and not the publisher's: {listed(parts)}. "
+        "Findings that rest on them need not hold for the printed game."
+    ]

@@ -1,0 +1,1 @@
+"""The DuckDB schema, its one writer, and reading into polars."""

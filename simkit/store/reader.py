@@ -1,0 +1,99 @@
+"""Reading runs into polars."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import polars as pl
+
+from simkit.config.plan import Plan
+from simkit.errors import BadInput, choose
+from simkit.store.database import reading
+
+
+def query(path: Path, sql: str, **parameters: Any) -> pl.DataFrame:
+    with reading(path) as connection:
+        return pl.DataFrame(connection.sql(sql, params=parameters or None))
+
+
+def users_query(path: Path, sql: str, most_rows: int | None = None) -> pl.DataFrame:
+    """The result of whatever a user typed. The database cannot be changed through it."""
+    with reading(path) as connection:
+        try:
+            result = connection.sql(sql)
+            if result is None:
+                return pl.DataFrame()
+            # polars has no type for these, and DuckDB's own text for them is what users expect.
+            as_text = {"interval", "uuid", "bit", "bignum", "union", "blob", "variant", "geometry"}
+            columns = [
+                duckdb.SQLExpression(f"#{place}" + "::VARCHAR" * (kind.id in as_text)).alias(name)
+                for place, (name, kind) in enumerate(
+                    zip(result.columns, result.types, strict=True), 1
+                )
+            ]
+            answer = result.select(*columns)
+            return pl.DataFrame(answer if most_rows is None else answer.limit(most_rows))
+        except duckdb.Error as error:
+            raise BadInput(f"the query failed. {error}") from None
+
+
+def list_runs(path: Path) -> pl.DataFrame:
+    return query(path, "SELECT * EXCLUDE (config) FROM runs ORDER BY run_id")
+
+
+@dataclass(frozen=True)
+class Run:
+    """A run as it stood when it was opened, even if games are still being added to it."""
+
+    path: Path
+    run_id: int
+    name: str
+    status: str
+    games_planned: int
+    games_done: int
+    plan: Plan
+
+    def query(self, sql: str, **parameters: Any) -> pl.DataFrame:
+        """A query in which the views hold only this run."""
+        only = f"WHERE run_id = {self.run_id:d}"
+        views = [f"{view} AS (FROM main.{view} {only})" for view in ("variants", "cards")] + [
+            f"{view} AS NOT MATERIALIZED (FROM main.{view} {only} AND game_no <= {self.games_done:d})"
+            for view in ("games", "seats", "actions", "card_events")
+        ]
+        return query(self.path, f"WITH {', '.join(views)} FROM ({sql})", **parameters)
+
+    @cached_property
+    def results(self) -> pl.DataFrame:
+        """A row for each seat of each game, with that game's columns."""
+        return self.query(
+            "SELECT * EXCLUDE (run_id) FROM seats JOIN games USING (run_id, game_no)"
+        ).sort("game_no", "seat")
+
+    @cached_property
+    def dealt(self) -> pl.DataFrame:
+        return self.query("SELECT game_no, seat, card FROM card_events WHERE event = 'dealt'")
+
+    @cached_property
+    def cards(self) -> pl.DataFrame:
+        return self.query("SELECT * EXCLUDE (run_id) FROM cards").sort("variant", "card")
+
+
+def open_run(path: Path, wanted: str | int | None = None) -> Run:
+    """The run of this name or id, or the latest."""
+    ids = dict(list_runs(path).select("name", "run_id").iter_rows())
+    if not ids:
+        raise BadInput(f"{path} has no runs yet.")
+    if wanted is None:
+        run_id = max(ids.values())
+    elif str(wanted) in map(str, ids.values()):
+        run_id = int(wanted)
+    else:
+        run_id = ids[choose("run", str(wanted), ids)]
+    row = query(
+        path,
+        "SELECT name, status, games_planned, games_done, config FROM runs WHERE run_id = $id",
+        id=run_id,
+    ).row(0, named=True)
+    return Run(path, run_id, plan=Plan.model_validate_json(row.pop("config")), **row)

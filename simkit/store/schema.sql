@@ -1,0 +1,73 @@
+-- Only the views are promised to users. The tables hold small numbers and have no keys,
+-- because that is what DuckDB appends fastest.
+
+CREATE TABLE simkit_format (version INTEGER NOT NULL);
+CREATE SEQUENCE stored_run_ids;
+
+CREATE TABLE stored_runs (
+    run_id INTEGER, name VARCHAR, game VARCHAR, seed BIGINT, status VARCHAR,
+    games_planned BIGINT, games_done BIGINT, started TIMESTAMP, config JSON
+);
+CREATE TABLE stored_variants (run_id INTEGER, variant_no SMALLINT, variant VARCHAR, config JSON);
+CREATE TABLE stored_seatings (
+    run_id INTEGER, seating INTEGER, variant_no SMALLINT, line_up INTEGER,
+    players TINYINT, level VARCHAR
+);
+CREATE TABLE stored_seated (
+    run_id INTEGER, seating INTEGER, seat TINYINT, bot VARCHAR, is_automata BOOLEAN
+);
+CREATE TABLE stored_cards (
+    run_id INTEGER, variant_no SMALLINT, card_no SMALLINT, card VARCHAR,
+    copies INTEGER, peers VARCHAR, price DOUBLE, note VARCHAR
+);
+CREATE TABLE stored_event_names (run_id INTEGER, event_no TINYINT, event VARCHAR);
+CREATE TABLE stored_moves (
+    run_id INTEGER, variant_no SMALLINT, code BIGINT, action VARCHAR, card VARCHAR, details JSON
+);
+
+CREATE TABLE stored_games (
+    run_id INTEGER, game_no INTEGER, seating INTEGER, deal INTEGER,
+    turns INTEGER, decisions INTEGER, capped BOOLEAN
+);
+CREATE TABLE stored_seats (
+    run_id INTEGER, game_no INTEGER, seating INTEGER,
+    seat TINYINT, score INTEGER, rank TINYINT, winners TINYINT
+);
+CREATE TABLE stored_actions (
+    run_id INTEGER, game_no INTEGER, variant_no SMALLINT,
+    step INTEGER, turn INTEGER, seat TINYINT, code BIGINT, score INTEGER
+);
+CREATE TABLE stored_events (
+    run_id INTEGER, game_no INTEGER, variant_no SMALLINT,
+    step INTEGER, seat TINYINT, card_no SMALLINT, event_no TINYINT
+);
+
+CREATE VIEW runs AS SELECT * FROM stored_runs;
+
+CREATE VIEW variants AS SELECT run_id, variant, config FROM stored_variants;
+
+CREATE VIEW cards AS
+SELECT run_id, variant, card, copies, peers, price, note
+FROM stored_cards JOIN stored_variants USING (run_id, variant_no);
+
+CREATE VIEW games AS
+SELECT run_id, game_no, deal, variant, players::INTEGER AS players, level, line_up, turns,
+    decisions, CASE WHEN capped THEN 'capped' ELSE 'normal' END AS ended
+FROM stored_games
+JOIN stored_seatings USING (run_id, seating)
+JOIN stored_variants USING (run_id, variant_no);
+
+CREATE VIEW seats AS
+SELECT run_id, game_no, seat::INTEGER AS seat, bot, is_automata, score, rank::INTEGER AS rank,
+    CASE WHEN rank = 1 THEN 1 / winners::DOUBLE ELSE 0 END AS win_share
+FROM stored_seats JOIN stored_seated USING (run_id, seating, seat);
+
+CREATE VIEW actions AS
+SELECT run_id, game_no, step, turn, seat::INTEGER AS seat, action, card, score, details, code
+FROM stored_actions JOIN stored_moves USING (run_id, variant_no, code);
+
+CREATE VIEW card_events AS
+SELECT run_id, game_no, step, nullif(seat, 0)::INTEGER AS seat, card, event
+FROM stored_events
+JOIN stored_cards USING (run_id, variant_no, card_no)
+JOIN stored_event_names USING (run_id, event_no);

@@ -1,0 +1,1 @@
+"""From a plan to stored games: schedule, chunks, joblib, store."""

@@ -1,0 +1,88 @@
+"""Playing a stored game again, step by step."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from simkit.engine.chance import deal_chance
+from simkit.engine.game import AUTOMATA, Game, Move, Party
+from simkit.engine.log import ACTION_COLUMNS, EVENT_COLUMNS, NOBODY, Log
+from simkit.errors import BadInput, SimkitError
+from simkit.store.reader import Run
+from simkit.tournament.worker import Worker
+
+
+@dataclass(frozen=True)
+class Step:
+    number: int
+    turn: int
+    seat: int  # from 1
+    before: dict[str, Any]
+    move: Move
+    events: list[tuple[str, int, str]]  # event, seat from 1 or 0 for nobody, card
+    notes: list[str]
+    gain: int
+    score: int
+
+
+class Replay:
+    def __init__(self, run: Run, game_no: int) -> None:
+        if not 1 <= game_no <= run.games_done:
+            held = f"games 1 to {run.games_done:,}" if run.games_done else "no games yet"
+            raise BadInput(f"run '{run.name}' has no game {game_no}: it has {held}.")
+        self.run = run
+        self.game_no = game_no
+        self._worker = Worker(run.plan)
+        [self._seating], [self.deal] = (
+            column.tolist() for column in self._worker.schedule.slice(game_no - 1, game_no)
+        )
+        seated = self._worker.schedule.seatings[self._seating]
+        self.variant = run.plan.variants[seated.variant_no].name
+        self.bots = [*seated.bots, *[f"{seated.level} {AUTOMATA}"] * bool(seated.level)]
+        self.game: Game = self._worker.game(
+            seated.variant_no, Party(len(seated.bots), seated.level)
+        )
+        self._log = Log(full=True, narrating=True)
+        self.state = self.game.deal(deal_chance(run.plan.seed, self.deal), self._log)
+
+    def steps(self) -> Iterator[Step]:
+        """Apply the stored actions. Stops with a message where the game no longer agrees."""
+        state = self.state
+        cards = [card.name for card in self.game.cards()]
+        for number, (code, score) in enumerate(self._actions(), 1):
+            if state.over or code not in state.legal_actions():
+                raise self._disagreement(f"step {number} is not legal")
+            seat, turn, before = state.seat, state.turn, state.observe(NOBODY)
+            had = state.score(seat)
+            self._log.events.clear()
+            self._log.notes.clear()
+            state.apply(code)
+            if state.score(seat) != score:
+                raise self._disagreement(f"step {number} scores {state.score(seat)}, not {score}")
+            rows = self._log.events.to_rows(len(EVENT_COLUMNS))
+            events = [(self.game.events[kind], who, cards[card]) for *_, who, card, kind in rows]
+            move = self.game.describe(code)
+            notes = list(self._log.notes)
+            yield Step(number, turn, seat + 1, before, move, events, notes, score - had, score)
+        stored = self._of_game("SELECT score FROM seats", "seat")
+        scores = [(state.score(seat),) for seat in range(state.seats)]
+        if not state.over or scores != stored:
+            raise self._disagreement("it ends differently")
+
+    def _actions(self) -> list[tuple[Any, ...]]:
+        if self.run.plan.log == "actions":
+            return self._of_game("SELECT code, score FROM actions", "step")
+        # No actions were stored, but the bots will choose as they did.
+        log = Log(full=True)
+        self._worker.seating(self._seating).play(self.run.plan.seed, self.deal, self.game_no, log)
+        return [(code, score) for *_, code, score in log.actions.to_rows(len(ACTION_COLUMNS))]
+
+    def _of_game(self, select: str, order: str) -> list[tuple[Any, ...]]:
+        sql = f"{select} WHERE game_no = $game ORDER BY {order}"
+        return self.run.query(sql, game=self.game_no).rows()
+
+    def _disagreement(self, what: str) -> SimkitError:
+        return SimkitError(
+            f"game {self.game_no} of run '{self.run.name}' does not replay as stored: {what}. "
+            f"It was played by simkit {self.run.plan.versions['simkit']}, whose rules may differ."
+        )

@@ -1,0 +1,1 @@
+"""The shipped bots: one script each, by game."""
