@@ -1,0 +1,182 @@
+"""The shipped components, and the notation of costs and effects."""
+
+from collections import Counter
+
+import pytest
+from pilzfest_positions import card, rule_set
+from pydantic import ValidationError
+
+from simkit.config.rule_set import stand_ins
+from simkit.config.sheet import read_sheet
+from simkit.errors import BadInput
+from simkit.games.pilzfest.effects import EFFECTS
+from simkit.games.pilzfest.game import Pilzfest
+from simkit.games.pilzfest.sheets import CardRow, read_cost, read_effects
+
+CARDS = rule_set().sheets["cards"]
+PRINTED_EFFECTS = {
+    *("add_spores 2", "clear_tile", "move_rival_mother", "move_rival_mushroom", "explore 2"),
+    *("mother_moves 3", "mother_spreads 3", "repeat_action", "extra_spores 1"),
+}
+
+
+def symbols(row):
+    return row.cost.split()
+
+
+def test_there_are_eleven_tiles_of_each_colour_three_with_an_insect_and_six_black():
+    tiles = {row.colour: (row.count, row.insects) for row in rule_set().sheets["tiles"]}
+    assert tiles == dict.fromkeys(["red", "green", "brown", "yellow"], (11, 3)) | {"black": (6, 0)}
+
+
+def test_each_level_of_the_automata_has_ten_cards():
+    levels = Counter(row.level for row in rule_set().sheets["automata"])
+    assert levels == {"green": 10, "yellow": 10}
+
+
+def test_all_three_sheets_are_declared_stand_ins():
+    expected = {"cards": (69, 69), "tiles": (5, 5), "automata": (20, 20)}
+    assert stand_ins(Pilzfest, rule_set()) == expected
+
+
+def test_the_deck_is_69_different_species():
+    assert [row.count for row in CARDS] == [1] * 69
+    assert len({row.name for row in CARDS}) == len({row.species for row in CARDS}) == 69
+    assert all(len(row.species.split()) == 2 for row in CARDS)
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        card("Grey Oyster", "B/G", 2, 3, "add_spores 2"),
+        card("Honey Fungus", "R/Y B", 2, 2, "mother_spreads 3"),
+        card("Wrinkled Club", "B Y Y", 3, 3, "add_spores 2"),
+        card("Meadow Puffball", "B G G", 3, 3, "repeat_action"),
+        card("Shaggy Inkcap", "B G G G", 5, 4, "move_rival_mushroom"),
+        card("Green Skinhead", "Y Y G G", 5, 3, "clear_tile"),
+        card("Saffron Milkcap", "R G G B", 6, 2, "mother_moves 3"),
+    ],
+    ids=lambda row: row.name,
+)
+def test_the_seven_pattern_cards_are_in_the_deck(pattern):
+    assert pattern in [row.model_copy(update={"species": ""}) for row in CARDS]
+
+
+def test_the_number_of_cards_at_each_cost():
+    assert Counter(len(symbols(row)) for row in CARDS) == {1: 5, 2: 13, 3: 22, 4: 19, 5: 10}
+
+
+def test_points_follow_the_cost_with_one_more_for_three_different_symbols():
+    by_cost = {1: 2, 2: 2, 3: 3, 4: 5, 5: 7}
+    for row in CARDS:
+        assert row.points == by_cost[len(symbols(row))] + (len(set(symbols(row))) >= 3), row.name
+
+
+def test_half_of_the_cheap_cards_have_a_split_symbol():
+    assert [len(symbols(row)) <= 2 for row in CARDS if "/" in row.cost] == [True] * 9
+
+
+def test_two_three_and_four_spores_are_spread_in_the_ratio_one_two_one():
+    spread = Counter(row.spores for row in CARDS)
+    assert spread == pytest.approx({2: 69 / 4, 3: 69 / 2, 4: 69 / 4}, abs=1)
+
+
+def test_the_four_colours_are_equally_in_demand():
+    demand = Counter()
+    for row in CARDS:
+        for symbol in symbols(row):
+            for colour in symbol.split("/"):
+                demand[colour] += 1 / len(symbol.split("/"))
+    assert demand == pytest.approx(dict.fromkeys("RGBY", demand.total() / 4), abs=1)
+
+
+def test_each_printed_effect_is_on_five_cards_or_more_spread_over_the_costs():
+    assert {row.effect for row in CARDS} - {""} == PRINTED_EFFECTS
+    for effect in PRINTED_EFFECTS:
+        costs = [len(symbols(row)) for row in CARDS if row.effect == effect]
+        assert len(costs) >= 5, effect
+        assert len(set(costs)) >= 3, effect
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("brown green green", "B G G"),
+        ("B G G", "B G G"),
+        ("bgg", "B G G"),
+        ("Brown, GREEN + g", "B G G"),
+        ("R/Y", "R/Y"),
+        ("yellow / red brown", "R/Y B"),
+        ("R/G/Y", "R/G/Y"),
+    ],
+)
+def test_a_cost_is_written_in_words_or_initials(written, meant):
+    assert card("Cep", written).cost == meant
+
+
+@pytest.mark.parametrize(
+    ("written", "message"),
+    [
+        ("black", "black is never a cost"),
+        ("R/black", "black is never a cost"),
+        ("gren", "Did you mean 'green'"),
+        ("R X", "unknown colour 'x'"),
+        ("R/", "unknown colour"),
+        ("", "1 to 20 symbols, not 0"),
+        ("R" * 21, "1 to 20 symbols, not 21"),
+    ],
+)
+def test_a_bad_cost_is_refused(written, message):
+    with pytest.raises(BadInput, match=message):
+        read_cost(written)
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("", []),
+        ("clear_tile", [("clear_tile", 0)]),
+        ("Add Spores 12", [("add_spores", 12)]),
+        ("explore 2+repeat_action", [("explore", 2), ("repeat_action", 0)]),
+        ("unmodelled: +1 to explore 2", []),
+        ("explore 1 + unmodelled: steal + clear_tile", [("explore", 1)]),
+    ],
+)
+def test_effects_are_names_and_amounts_joined_by_plus(written, meant):
+    assert [(EFFECTS[number].name, amount) for number, amount in read_effects(written)] == meant
+
+
+@pytest.mark.parametrize(
+    ("written", "message"),
+    [
+        ("add_spore 2", "Did you mean 'add_spores'"),
+        ("explore", "needs an amount from 1 to 30"),
+        ("explore 0", "needs an amount from 1 to 30"),
+        ("explore -1", "needs an amount from 1 to 30"),
+        ("explore 1.5", "needs an amount from 1 to 30"),
+        ("mother_moves 9", "needs an amount from 1 to 8"),
+        ("clear_tile 2", "takes no amount"),
+        (" + ".join(["clear_tile"] * 11), "at most 10 effects"),
+    ],
+)
+def test_a_bad_effect_is_refused(written, message):
+    with pytest.raises(BadInput, match=message):
+        read_effects(written)
+    with pytest.raises(ValidationError, match=message):
+        card("Cep", effect=written)
+
+
+def test_count_set_and_species_are_optional_columns(tmp_path):
+    path = tmp_path / "cards.csv"
+    path.write_text("name,cost,points,spores,effect\nCep,brown green,3,2,\n")
+    assert read_sheet(path, CardRow) == [card("Cep", "B G", 3, 2)]
+    path.write_text(
+        "name,cost,points,spores,effect,count,set,species\nCep,B,3,2,,4,Woods,B. edulis\n"
+    )
+    (row,) = read_sheet(path, CardRow)
+    assert (row.count, row.set, row.species) == (4, "Woods", "B. edulis")
+
+
+def test_a_colour_cannot_have_more_insect_symbols_than_tiles():
+    with pytest.raises(BadInput, match="12 insect symbols do not fit on 11 tiles"):
+        rule_set({"tiles.red.insects": 12})
