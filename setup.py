@@ -14,8 +14,9 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 COMPILE = os.environ.get("SIMKIT_COMPILE", "auto")
-# Declarations, pydantic models and drawing gain nothing from the compiler.
-INTERPRETED = {"__init__", "game", "values", "sheets", "drawing", "script", "roster"}
+# Declarations, pydantic models, drawing and the care of users' code gain nothing from the compiler.
+INTERPRETED = {"__init__", "game", "values", "sheets", "drawing"}
+INTERPRETED |= {"script", "roster", "explain", "python", "conformance"}
 
 
 def extensions() -> list[Extension]:

@@ -16,6 +16,10 @@ class BadInput(SimkitError, ValueError):
     """The user can mend this by changing a flag or a file. Nothing has been written."""
 
 
+class BotFault(SimkitError):
+    """A user's bot raised an error, did not answer, or chose an illegal action."""
+
+
 def nearest(name: str, valid: Iterable[str], closeness: float = 0.6) -> str | None:
     by_plain = {plain(each): each for each in valid}
     found = get_close_matches(plain(name), by_plain, n=1, cutoff=closeness)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from simkit.analysis.dealt_effect import OUTCOMES, Floats, dealt_effects
 from simkit.analysis.intervals import Z
+from simkit.analysis.leads import with_leads
 
 GROUP = ("variant", "players", "level")
 FALSE_DISCOVERIES = 0.05
@@ -34,11 +35,7 @@ def cards(
     results: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame, threshold: float
 ) -> pl.DataFrame:
     """Each card's dealt effect, its excess over its peers' price curve, and a verdict on that."""
-    score = pl.col("score")
-    best, second = (score.top_k(2).max().over("game_no"), score.top_k(2).min().over("game_no"))
-    players = results.with_columns(
-        margin=score - pl.when(score == best).then(second).otherwise(best)
-    ).filter(~pl.col("is_automata"))
+    players = with_leads(results).filter(~pl.col("is_automata"))
     frames = [pl.DataFrame(schema=SCHEMA)]
     for (variant, *_), games in players.group_by(GROUP):
         in_deck = deck.filter(pl.col("variant") == variant, pl.col("copies") > 0)

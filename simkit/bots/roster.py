@@ -1,14 +1,21 @@
 """A bot as plain data, which can be stored with a run and sent to any worker."""
 
-from typing import Literal
+from typing import Annotated, Any, Literal
 
+from pydantic import Field
+
+from simkit.bots.python import PythonBot
 from simkit.bots.random import RandomBot
 from simkit.bots.script import Script
 from simkit.bots.scripted import ScriptedBot
+from simkit.bots.search import SearchBot
 from simkit.engine.game import Game, Model
 from simkit.engine.view import Bot
 
 RANDOM = "random"
+SEARCH = "search"
+GUIDE = "expert"
+ITERATIONS = 200
 
 
 class RandomSpec(Model):
@@ -34,4 +41,36 @@ class ScriptSpec(Model):
         return ScriptedBot(self.script, game.features)
 
 
-BotSpec = RandomSpec | ScriptSpec
+class SearchSpec(Model):
+    kind: Literal["search"] = "search"
+    guide: Script
+    iterations: int = Field(ge=2, le=1_000_000)
+    doubt: float = 0.5
+    window: float = 3.0
+
+    @property
+    def about(self) -> str:
+        return f"Looks ahead: {self.iterations} games played out by `{GUIDE}` for each close call."
+
+    def make(self, game: Game) -> Bot:
+        guide = ScriptedBot(self.guide, game.features)
+        return SearchBot(game, guide, self.iterations, self.doubt, self.window)
+
+
+class PythonSpec(Model):
+    kind: Literal["python"] = "python"
+    path: str
+    class_name: str
+    source: str
+    settings: dict[str, Any]
+    time_limit: float
+
+    @property
+    def about(self) -> str:
+        return f"The class {self.class_name} of {self.path}."
+
+    def make(self, game: Game | None = None) -> PythonBot:
+        return PythonBot(self.class_name, self.path, self.source, self.settings, self.time_limit)
+
+
+BotSpec = Annotated[RandomSpec | ScriptSpec | SearchSpec | PythonSpec, Field(discriminator="kind")]

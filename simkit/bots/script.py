@@ -1,5 +1,6 @@
 """A strategy as data: preferences and weights over a game's features."""
 
+import json
 from typing import Annotated
 
 from pydantic import Field
@@ -29,3 +30,26 @@ class Script(Model):
     def features(self) -> set[str]:
         weighed = {name for term in self.weights for name in term.split(TIMES)}
         return weighed.union(*self.prefer)
+
+    def as_toml(self) -> str:
+        """A script file that stands alone. JSON's strings and numbers are TOML's too."""
+        lines = [f"about = {json.dumps(self.about, ensure_ascii=False)}"]
+        if self.mistakes:
+            lines.append(f"mistakes = {self.mistakes}")
+        for preference in self.prefer:
+            lines += ["", "[[prefer]]", *condition_lines(preference)]
+        lines += ["", "[weights]"]
+        for term, weight in self.weights.items():
+            lines.append(f"{json.dumps(term) if TIMES in term else term} = {weight}")
+        return "\n".join(lines) + "\n"
+
+
+def condition_lines(preference: dict[str, bool | Bounds]) -> list[str]:
+    lines = []
+    for feature, wanted in preference.items():
+        if isinstance(wanted, bool):
+            lines.append(f"{feature} = {json.dumps(wanted)}")
+        else:
+            ends = wanted.model_dump(exclude_none=True).items()
+            lines.append(f"{feature} = {{ {', '.join(f'{end} = {at:.12g}' for end, at in ends)} }}")
+    return lines

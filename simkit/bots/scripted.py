@@ -62,21 +62,35 @@ class ScriptedBot(Bot):
         self.merits = vec[float]()
 
     def choose(self, view: View) -> int:
-        return self.pick(view)
-
-    def pick(self, view: View) -> i64:
-        legal = view.legal
         if self._mistakes > 0.0 and view.chance.fraction() < self._mistakes:
-            return legal.at(view.chance.below(legal.size))
-        tier = self.rate(view)
+            return view.legal.at(view.chance.below(view.legal.size))
+        return self.best(view)
+
+    def best(self, view: View) -> i64:
+        self.rate(view)
+        return view.legal.at(self._best_of(view, vec[i64]()))
+
+    def favourites(self, view: View, most: i64) -> vec[i64]:
+        """Where the best few are among the legal actions, the best first."""
+        self.rate(view)
+        found = vec[i64]()
+        for _ in range(min(most, view.legal.size)):
+            found = append(found, self._best_of(view, found))
+        return found
+
+    def _best_of(self, view: View, but: vec[i64]) -> i64:
+        tier: i64 = len(self._preferences)
+        for index in range(view.legal.size):
+            if self.tiers[index] < tier and index not in but:
+                tier = self.tiers[index]
         best = Best(view.chance)
-        for index in range(legal.size):
-            if self.tiers[index] == tier:
-                best.consider(legal.at(index), self.merits[index])
+        for index in range(view.legal.size):
+            if self.tiers[index] == tier and index not in but:
+                best.consider(index, self.merits[index])
         return best.item
 
-    def rate(self, view: View) -> i64:
-        """Fill `tiers` and `merits`, and return the best tier."""
+    def rate(self, view: View) -> None:
+        """Fill `tiers` and `merits`."""
         legal = view.legal
         while len(self.tiers) < legal.size:
             self.tiers = append(self.tiers, 0)
@@ -84,14 +98,11 @@ class ScriptedBot(Bot):
         self._situation.clear()
         view.look(self._situation)
         self._scale_weights()
-        best: i64 = len(self._preferences)
         for index in range(legal.size):
             self._action.clear()
             view.appraise(legal.at(index), self._action)
             self.merits[index] = self._action.weigh(self._weights)
             self.tiers[index] = self._tier()
-            best = min(best, self.tiers[index])
-        return best
 
     def _scale_weights(self) -> None:
         """The situation is the same for every action, so it is folded into the weights once."""

@@ -9,7 +9,9 @@ from simkit.cli import options as o
 
 
 def show(
-    topic: Annotated[str, Argument(metavar="seats|cards|automata", help="What to show.")],
+    topic: Annotated[
+        str, Argument(metavar="seats|cards|automata|ratings|head-to-head", help="What to show.")
+    ],
     run: o.RunName = None,
     threshold: o.Threshold = o.DEFAULT_THRESHOLD,
     db: o.Db = o.DEFAULT_DB,
@@ -69,18 +71,21 @@ def report(
 def replay(
     run: Annotated[str, Argument(metavar="RUN", help="A run's name or id.")],
     game_no: Annotated[int, Argument(metavar="GAME_NO", help="The game's number, from 1.")],
+    explain: Annotated[
+        bool, Option("--explain", help="Say why each script chose as it did.")
+    ] = False,
     db: o.Db = o.DEFAULT_DB,
 ) -> None:
     """Read one game, turn by turn.
 
-    Example: simkit replay 1 42
+    Example: simkit replay 1 42 --explain
     """
     from simkit.cli.output import say
     from simkit.report.replay import replay_lines
     from simkit.store.reader import open_run
     from simkit.tournament.replay import Replay
 
-    for line in replay_lines(Replay(open_run(db, run), game_no)):
+    for line in replay_lines(Replay(open_run(db, run), game_no, explain)):
         say(line)
 
 

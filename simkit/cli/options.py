@@ -1,20 +1,29 @@
 """The arguments and flags that several commands share."""
 
 from pathlib import Path
+from shlex import quote
 from typing import Annotated
 
 from typer import Argument, Option
 
+from simkit.errors import BadInput
+
 DEFAULT_DB = Path("simkit.duckdb")
 EDITS = "Changing the game"
 
+GameName = Annotated[str, Argument(metavar="GAME", help="See `simkit list games`.")]
 RunName = Annotated[
     str | None, Argument(metavar="[RUN]", help="A run's name or id. Left out: the latest.")
 ]
+Name = Annotated[str | None, Option(help="What to call the run.")]
 Db = Annotated[Path, Option("--db", metavar="FILE", help="The database.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON value and nothing else.")]
 Seed = Annotated[int | None, Option(metavar="N", help="Decides every deal. Default: 1.")]
 Jobs = Annotated[int | None, Option(metavar="N", help="Worker processes. Default: all cores.")]
+TimeLimit = Annotated[
+    float | None,
+    Option(metavar="SECONDS", help="For one decision of a Python bot. Default: 10."),
+]
 Players = Annotated[
     list[int] | None,
     Option(metavar="P", help="Players, not counting the automata. Repeatable."),
@@ -56,11 +65,20 @@ Set = Annotated[
 ]
 
 
-def settings(pairs: list[str] | None) -> dict[str, str]:
-    from simkit.errors import BadInput
-
+def edits(
+    rules: Path | None,
+    cards: list[Path] | None,
+    add_cards: list[Path] | None,
+    pairs: list[str] | None,
+) -> dict[str, object]:
     split = [pair.rpartition("=") for pair in pairs or []]
     for key, sign, value in split:
         if not key:
             raise BadInput(f"--set takes KEY=VALUE, not '{sign}{value}'.")
-    return {key.strip(): value.strip() for key, _, value in split}
+    settings = {key.strip(): value.strip() for key, _, value in split}
+    return {"rules": rules, "cards": cards, "add_cards": add_cards, "set": settings}
+
+
+def db_flag(db: Path) -> str:
+    """What a suggested command needs in order to find the same database."""
+    return "" if db == DEFAULT_DB else f" --db {quote(str(db))}"

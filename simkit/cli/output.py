@@ -2,8 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from rich import box
@@ -16,7 +15,7 @@ from simkit.names import printable
 if TYPE_CHECKING:
     import polars as pl
 
-    from simkit.report.section import Section
+    from simkit.report import section
 
 # A pipe has no width, and a line broken to fit none would defeat grep.
 UNLIMITED_WIDTH = 100_000
@@ -41,7 +40,11 @@ def print_json(value: Any) -> None:
     print(json.dumps(value, default=str, allow_nan=False))
 
 
-def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]], numbers: range) -> None:
+def print_table(table: "section.Table") -> None:
+    _print_cells(table.headings, table.rows, range(table.text_columns, len(table.headings)))
+
+
+def _print_cells(headings: Sequence[str], rows: Sequence[Sequence[str]], numbers: range) -> None:
     columns = [
         Column(
             Text(printable(heading)), justify="right" if at in numbers else "left", overflow="fold"
@@ -61,7 +64,7 @@ def print_rows(rows: Sequence[dict[str, Any]], as_json: bool) -> None:
         print_json(rows)
     elif rows:
         cells = [["" if cell is None else str(cell) for cell in row.values()] for row in rows]
-        print_table(list(rows[0]), cells, range(0))
+        _print_cells(list(rows[0]), cells, range(0))
     else:
         say("No rows.")
 
@@ -73,26 +76,10 @@ def print_frame(frame: "pl.DataFrame", as_json: bool) -> None:
         print_rows(frame.to_dicts(), False)
 
 
-def print_section(section: "Section") -> None:
-    say(section.title, "", *section.findings)
-    for table in section.tables:
+def print_section(shown: "section.Section") -> None:
+    say(shown.title, "", *shown.findings)
+    for table in shown.tables:
         say("", *filter(None, [table.caption]))
-        print_table(table.headings, table.rows, range(table.text_columns, len(table.headings)))
-    if section.tables:
-        say("", section.method)
-
-
-@contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
-    """Drawn on standard error, and only if that is a terminal."""
-    from rich.progress import MofNCompleteColumn, Progress, TextColumn
-
-    _, bar, _, remaining = Progress.get_default_columns()
-    with Progress(
-        *(TextColumn("{task.description}", markup=False), bar, MofNCompleteColumn(), remaining),
-        console=Console(stderr=True),
-        disable=not sys.stderr.isatty(),
-        transient=True,
-    ) as progress:
-        task = progress.add_task(printable(label), total=None)
-        yield lambda done, planned: progress.update(task, completed=done, total=planned)
+        print_table(table)
+    if shown.tables:
+        say("", shown.method)

@@ -1,43 +1,146 @@
-"""Finding a bot by name or path."""
+"""Finding a bot by name or path, with its settings."""
 
+import json
+import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from simkit.bots.roster import RANDOM, BotSpec, RandomSpec, ScriptSpec
-from simkit.config.scripts import SUFFIX, read_script, shipped_scripts
+from simkit.bots.python import load, on_the_clock, watch
+from simkit.bots.roster import (
+    GUIDE,
+    ITERATIONS,
+    RANDOM,
+    SEARCH,
+    BotSpec,
+    PythonSpec,
+    RandomSpec,
+    ScriptSpec,
+    SearchSpec,
+)
+from simkit.config.checking import checked
+from simkit.config.files import blaming, read_text
+from simkit.config.scripts import SUFFIX, read_script, script_path, shipped_scripts, with_settings
 from simkit.engine.game import AUTOMATA, Game
-from simkit.errors import choose
+from simkit.errors import BadInput, BotFault, choose
 
 MIXED = "mixed"  # what the analyses call a line-up of different bots
+TIME_LIMIT = 10.0
+
+BOT = re.compile(
+    r"(?:(?P<python>.+?\.py)(?::(?P<class_name>\w+))?|(?P<other>.+?\.toml|[^:]*))"
+    r"(?::(?P<settings>.*))?",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 def bot_names(game: type[Game]) -> list[str]:
-    return [RANDOM, *shipped_scripts(game)]
-
-
-def find_bot(game: type[Game], text: str, folder: Path = Path()) -> tuple[str, BotSpec]:
-    """A bot's short name, and all that it takes to make it."""
-    if text.lower().endswith(SUFFIX):
-        return Path(text).stem, ScriptSpec(script=read_script(game, folder / text))
-    name = choose("bot", text, bot_names(game))
-    if name == RANDOM:
-        return name, RandomSpec()
-    return name, ScriptSpec(script=read_script(game, shipped_scripts(game)[name]))
+    return [RANDOM, *shipped_scripts(game), SEARCH]
 
 
 def find_bots(
-    game: type[Game], texts: Sequence[str], folder: Path = Path()
+    game: type[Game], texts: Sequence[str], folder: Path = Path(), time_limit: float = TIME_LIMIT
 ) -> tuple[list[str], dict[str, BotSpec]]:
     """A name for each text, and the bot of each name. Different bots never share a name."""
     names = []
     specs: dict[str, BotSpec] = {}
     for text in texts:
-        name, spec = find_bot(game, text, folder)
-        is_file = name != text and "." in text
-        if specs.get(name, spec) != spec or (
-            is_file and name in (AUTOMATA, MIXED, *bot_names(game))
-        ):
+        name, spec = find_bot(game, text, folder, time_limit)
+        if specs.get(name, spec) != spec:
             name = text
         names.append(name)
         specs[name] = spec
     return names, specs
+
+
+def find_bot(
+    game: type[Game], text: str, folder: Path = Path(), time_limit: float = TIME_LIMIT
+) -> tuple[str, BotSpec]:
+    """A bot's short name, and all that it takes to make it."""
+    parts = BOT.fullmatch(text)
+    assert parts, "any text matches"
+    settings = _settings(parts["settings"])
+    spec: BotSpec
+    if parts["python"]:
+        spec = python_spec(folder / parts["python"], parts["class_name"], settings, time_limit)
+        name = spec.class_name
+    elif parts["other"].lower().endswith(SUFFIX):
+        name = Path(parts["other"]).stem
+        spec = _script_spec(game, folder / parts["other"], settings)
+    else:
+        name = choose("bot", parts["other"], bot_names(game))
+        spec = _shipped_spec(game, name, settings, folder)
+        return name + (f":{parts['settings']}" if settings else ""), spec
+    if name in (AUTOMATA, MIXED, *bot_names(game)):
+        return text, spec
+    return name + (f":{parts['settings']}" if settings else ""), spec
+
+
+def _settings(text: str | None) -> dict[str, Any]:
+    settings = {}
+    for pair in re.split(r"[,:](?=[^,:=]+=)", text) if text else []:
+        key, sign, value = (part.strip() for part in pair.partition("="))
+        if not (key and sign):
+            raise BadInput(f"a bot's settings are written NAME:KEY=VALUE,KEY=VALUE, not '{text}'.")
+        try:
+            settings[key] = json.loads(value.lower() if value in ("True", "False") else value)
+        except (ValueError, RecursionError):
+            settings[key] = value
+    return settings
+
+
+def _shipped_spec(game: type[Game], name: str, settings: dict[str, Any], folder: Path) -> BotSpec:
+    if name == RANDOM:
+        if settings:
+            raise BadInput(f"{RANDOM} has no settings.")
+        return RandomSpec()
+    if name != SEARCH:
+        return _script_spec(game, shipped_scripts(game)[name], settings)
+    with blaming(SEARCH):
+        usual = {"iterations": ITERATIONS, "guide": GUIDE, "doubt": 0.5, "window": 3.0}
+        given = usual | {choose("setting", key, usual): value for key, value in settings.items()}
+        guide = read_script(game, script_path(game, str(given["guide"]), folder))
+        return checked(SearchSpec, given | {"guide": guide})
+
+
+def _script_spec(game: type[Game], path: Path, settings: dict[str, Any]) -> ScriptSpec:
+    script = read_script(game, path)
+    with blaming(path.stem):
+        return ScriptSpec(script=with_settings(game, script, settings))
+
+
+def python_spec(
+    path: Path, class_name: str | None, settings: dict[str, Any], time_limit: float
+) -> PythonSpec:
+    """Loads the file and makes one instance, so that a broken bot is refused before any game."""
+    with blaming(path):
+        source = read_text(path)
+        whole = str(path.resolve())
+
+        def find() -> PythonSpec:
+            with on_the_clock(class_name or path.name, whole, time_limit):
+                module = load(whole, source)
+            classes = [
+                name
+                for name, thing in vars(module).items()
+                if isinstance(thing, type) and hasattr(thing, "choose")
+                if thing.__module__ == module.__name__ or name == class_name
+            ]
+            if not classes:
+                raise BadInput("it has no class with a method choose(self, view).")
+            if not class_name and len(classes) > 1:
+                raise BadInput(f"name one of its classes, as in {path}:{classes[0]}.")
+            spec = PythonSpec(
+                path=whole,
+                class_name=choose("bot class", class_name or classes[0], classes),
+                source=source,
+                settings=settings,
+                time_limit=time_limit,
+            )
+            spec.make().instance()
+            return spec
+
+        try:
+            return watch(find)
+        except BotFault as fault:
+            raise BadInput(f"{fault}.") from None

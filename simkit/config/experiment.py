@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
+from simkit.config.bots import TIME_LIMIT
 from simkit.config.checking import checked
 from simkit.config.files import blaming, read_toml, shipped
 from simkit.config.rule_set import Edits
@@ -39,6 +40,7 @@ class Experiment(Edits):
         default=["round-robin"], min_length=1, max_length=100
     )
     log: Annotated[LogLevel, _one_of("log level", "actions", "games")] = "actions"
+    time_limit: float = Field(default=TIME_LIMIT, ge=0.01, le=86_400)
     variants: dict[Name, Annotated[Edits, BeforeValidator(_checked_edits)]] = Field(
         default={}, max_length=1000
     )

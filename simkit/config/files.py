@@ -12,6 +12,7 @@ from charset_normalizer import from_bytes
 from simkit.errors import BadInput
 
 MOST_BYTES = 5_000_000
+DEEPEST = 20
 
 
 def shipped(package: str) -> Path:
@@ -21,10 +22,12 @@ def shipped(package: str) -> Path:
 
 @contextmanager
 def blaming(where: object) -> Iterator[None]:
-    """Say where any bad input that is found inside came from."""
+    """Say where any bad input that is found inside came from, unless that is None."""
     try:
         yield
     except BadInput as error:
+        if where is None:
+            raise
         lines = [f"{where}: {line}" for line in str(error).splitlines()]
         raise BadInput("\n".join(lines)) from None
 
@@ -45,8 +48,18 @@ def read_text(path: Path) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads("\n".join(read_text(path).splitlines()))
+        table = tomllib.loads("\n".join(read_text(path).splitlines()))
+        _check_depth(table, DEEPEST)
     except tomllib.TOMLDecodeError as error:
         raise BadInput(f"this is not valid TOML: {error}.") from None
     except RecursionError:
-        raise BadInput("its lists or tables are nested far too deeply.") from None
+        raise BadInput(f"its lists or tables are nested more than {DEEPEST} deep.") from None
+    return table
+
+
+def _check_depth(value: Any, left: int) -> None:
+    if left < 0:
+        raise RecursionError
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            _check_depth(inner, left - 1)

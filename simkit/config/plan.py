@@ -4,12 +4,11 @@ It is stored as the run's config and sent to the workers, so it holds all that a
 """
 
 import platform
-from contextlib import nullcontext
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from simkit.bots.roster import BotSpec
+from simkit.bots.roster import BotSpec, PythonSpec
 from simkit.config.bots import find_bots
 from simkit.config.experiment import LogLevel, Request
 from simkit.config.files import blaming
@@ -56,6 +55,10 @@ class Plan(Model):
     variants: list[Variant]
     versions: dict[str, str]
 
+    @property
+    def has_python_bots(self) -> bool:
+        return any(isinstance(spec, PythonSpec) for spec in self.bots.values())
+
     def set_up(self, variant: int, party: Party) -> Game:
         game = find_game(self.game)
         return game(self.variants[variant].rule_set(game), party)
@@ -64,7 +67,7 @@ class Plan(Model):
 def make_plan(request: Request) -> Plan:
     """Raises BadInput for anything that would stop the games from being played."""
     experiment = request.experiment
-    with blaming(request.file) if request.file else nullcontext():
+    with blaming(request.file):
         game = find_game(experiment.game)
         folder = request.file.parent if request.file else Path()
         base = edited(game, shipped_rule_set(game), experiment.beside(folder))
@@ -75,12 +78,13 @@ def make_plan(request: Request) -> Plan:
             rule_sets[name] = edited(game, base, edits.beside(folder))
 
     for name, rule_set in rule_sets.items():
-        with blaming(f"variant '{name}'") if name != BASE else nullcontext():
+        with blaming(request.file), blaming(None if name == BASE else f"variant '{name}'"):
             possible = game.parties(rule_set)
             parties = choose_parties(game.title, possible, experiment.players, experiment.automata)
             for party in parties:
                 game(rule_set, party)
-    names, specs = find_bots(game, experiment.bots, request.bot_folder)
+    with blaming(request.file):
+        names, specs = find_bots(game, experiment.bots, request.bot_folder, experiment.time_limit)
     return Plan(
         game=game.name,
         about=experiment.about,

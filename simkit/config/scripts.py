@@ -7,7 +7,7 @@ from simkit.bots.script import TIMES, Bounds, Script
 from simkit.config.checking import checked
 from simkit.config.files import blaming, read_toml, shipped
 from simkit.engine.game import Game
-from simkit.errors import BadInput, choose
+from simkit.errors import BadInput, SimkitError, choose
 
 SUFFIX = ".toml"
 EXTENDS = "extends"
@@ -29,7 +29,7 @@ def read_script(game: type[Game], path: Path, children: tuple[Path, ...] = ()) -
         keys = [EXTENDS, *Script.model_fields]
         table = {choose("key", key, keys): value for key, value in read_toml(path).items()}
         extends = table.pop(EXTENDS, None)
-        parent_path = None if extends is None else _parent(game, str(extends), path)
+        parent_path = None if extends is None else script_path(game, str(extends), path.parent)
         if isinstance(table.get("prefer"), dict):
             raise BadInput("write [[prefer]], with two brackets, above each preference.")
         if isinstance(table.get("prefer"), list):
@@ -45,11 +45,39 @@ def read_script(game: type[Game], path: Path, children: tuple[Path, ...] = ()) -
         return checked(Script, {"mistakes": parent.mistakes} | table | merged)
 
 
-def _parent(game: type[Game], name: str, child: Path) -> Path:
+def check_new_script(path: Path) -> None:
+    """Refuse a bad place for a script before any time is spent on finding the script."""
+    if path.suffix.lower() != SUFFIX:
+        raise BadInput(f"a script's name ends in {SUFFIX}, unlike {path}.")
+    if path.exists():
+        raise BadInput(f"{path} is already there. Name a new file with --out.")
+    if not path.parent.is_dir():
+        raise BadInput(f"cannot write {path}: there is no folder {path.parent}.")
+
+
+def write_script(script: Script, path: Path) -> None:
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(script.as_toml())
+    except OSError as error:
+        message = f"cannot write {path}: {error.strerror}. The script:"
+        raise SimkitError(f"{message}\n{script.as_toml()}") from None
+
+
+def with_settings(game: type[Game], script: Script, settings: dict[str, Any]) -> Script:
+    """A script's settings are its rate of mistakes and its weights."""
+    weights = {key: value for key, value in settings.items() if key.lower() != "mistakes"}
+    rest = {key.lower(): value for key, value in settings.items() if key not in weights}
+    return checked(
+        Script, dict(script) | rest | {"weights": script.weights | _weights(game, weights)}
+    )
+
+
+def script_path(game: type[Game], name: str, folder: Path) -> Path:
     if name.lower().endswith(SUFFIX):
-        return child.parent / name
+        return folder / name
     scripts = shipped_scripts(game)
-    return scripts[choose("script to extend", name, scripts)]
+    return scripts[choose("script", name, scripts)]
 
 
 def _preference(game: type[Game], conditions: Any) -> dict[str, bool | Bounds]:

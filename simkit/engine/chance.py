@@ -34,7 +34,7 @@ class Chance:
 
     def fork(self, label: i64) -> "Chance":
         """An independent stream, named by a label from 0 up. This one does not advance."""
-        return Chance(scramble(scramble(self._key) ^ scramble(u64(label) + 1)))
+        return Chance(scramble((scramble(self._key) + (u64(label) + 1) * GOLDEN_GAMMA) & WORD))
 
     def copy(self) -> "Chance":
         return Chance(self._key)

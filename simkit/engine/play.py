@@ -25,6 +25,8 @@ class Seating:
     def play(self, seed: i64, deal: i64, game_no: i64, log: Log) -> State:
         log.begin(game_no)
         state = self._game.deal(deal_chance(seed, deal), log)
+        for bot in self._bots:
+            bot.start_game()
         chances = [bot_chance(seed, deal, seat) for seat in range(state.seats)]
         view = View(self._game, self._appraiser, state, chances[0])
         while not state.over:

@@ -65,6 +65,9 @@ class View:
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Bot:
+    def start_game(self) -> None:
+        """Forget the last game."""
+
     def choose(self, view: View) -> int:
         """One of the view's actions. A bot is not asked when there is only one."""
         raise NotImplementedError

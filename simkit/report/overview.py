@@ -1,6 +1,6 @@
 """What was played in a run, by whom, and how much of it is a stand-in."""
 
-from simkit.config.plan import BASE
+from simkit.config.plan import BASE, Plan
 from simkit.config.rule_set import differences, shipped_rule_set
 from simkit.engine.game import AUTOMATA
 from simkit.games import find_game
@@ -30,15 +30,13 @@ def overview(run: Run) -> list[str]:
                 "The rules differ" if variant.name == BASE else f"Variant {variant.name} differs"
             )
             lines.append(f"{whose} from the shipped game: {'; '.join(changes)}.")
-    return [*lines, *stand_in_notice(run)]
+    return [*lines, *stand_in_notice(plan)]
 
 
-def stand_in_notice(run: Run) -> list[str]:
-    game = find_game(run.plan.game)
-    ours = {
-        sheet: rows for each in run.plan.variants[::-1] for sheet, rows in each.stand_ins.items()
-    }
-    has_automata = any(line_up.level for line_up in run.plan.line_ups)
+def stand_in_notice(plan: Plan) -> list[str]:
+    game = find_game(plan.game)
+    ours = {sheet: rows for each in plan.variants[::-1] for sheet, rows in each.stand_ins.items()}
+    has_automata = any(line_up.level for line_up in plan.line_ups)
     parts = [
         what if ours[sheet][0] == ours[sheet][1] else f"part of {what}"
         for sheet, what in game.stand_in_sheets.items()

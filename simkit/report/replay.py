@@ -18,7 +18,7 @@ def replay_lines(replay: Replay) -> Iterator[str]:
         f"{run.plan.seed}, variant {replay.variant}"
     )
     yield from (f"Seat {seat}: {bot}" for seat, bot in enumerate(replay.bots, 1))
-    yield from stand_in_notice(run)
+    yield from stand_in_notice(run.plan)
     yield from ["", "Set-up", *_indented(game.draw(state.observe(NOBODY), True))]
     last = None
     for step in replay.steps():
@@ -41,6 +41,7 @@ def replay_lines(replay: Replay) -> Iterator[str]:
 def step_lines(step: Step) -> Iterator[str]:
     gain = f": {step.gain:+}, now {step.score}" if step.gain else ""
     yield f"{step.number:>3} {step.move}{gain}"
+    yield from (f"{INDENT}  why: {reason}" for reason in step.reasons)
     by_event: dict[str, Counter[str]] = {}
     for event, _, card in step.events:
         # The action's own card needs no second mention, and the last hands are shown at the end.

@@ -26,6 +26,7 @@ class Chunk:
     tables: dict[str, Columns]
     moves: dict[tuple[int, int], Move]  # by variant and action code
     seconds: float
+    fault: str | None = None  # of a user's bot, in the game after these
 
     @property
     def games(self) -> int:

@@ -34,9 +34,17 @@ def users_query(path: Path, sql: str, most_rows: int | None = None) -> pl.DataFr
                 )
             ]
             answer = result.select(*columns)
-            return pl.DataFrame(answer if most_rows is None else answer.limit(most_rows))
+            frame = pl.DataFrame(answer if most_rows is None else answer.limit(most_rows))
         except duckdb.Error as error:
             raise BadInput(f"the query failed. {error}") from None
+    # Every sum() comes as a decimal, which JSON would turn into text.
+    return frame.cast(
+        {
+            name: pl.Float64 if kind.scale else pl.Int128
+            for name, kind in frame.schema.items()
+            if isinstance(kind, pl.Decimal)
+        }
+    )
 
 
 def list_runs(path: Path) -> pl.DataFrame:
@@ -58,8 +66,9 @@ class Run:
     def query(self, sql: str, **parameters: Any) -> pl.DataFrame:
         """A query in which the views hold only this run."""
         only = f"WHERE run_id = {self.run_id:d}"
+        so_far = f"{only} AND game_no <= {self.games_done:d}"
         views = [f"{view} AS (FROM main.{view} {only})" for view in ("variants", "cards")] + [
-            f"{view} AS NOT MATERIALIZED (FROM main.{view} {only} AND game_no <= {self.games_done:d})"
+            f"{view} AS NOT MATERIALIZED (FROM main.{view} {so_far})"
             for view in ("games", "seats", "actions", "card_events")
         ]
         return query(self.path, f"WITH {', '.join(views)} FROM ({sql})", **parameters)

@@ -53,6 +53,14 @@ class Writer:
             )
         self._known_moves.update(moves)
 
+    def stop_here(self) -> None:
+        """The run has its answer, so the games that it holds are all that it needs."""
+        with writing(self.path) as connection:
+            connection.execute(
+                "UPDATE stored_runs SET games_planned = games_done, status = ? WHERE run_id = ?",
+                [FINISHED, self.run_id],
+            )
+
 
 def start_run(
     path: Path, name: str | None, plan: Plan, seatings: Sequence[Seated], games: int

@@ -2,12 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from simkit.engine.chance import deal_chance
+from simkit.bots.explain import explain
+from simkit.bots.roster import PythonSpec, ScriptSpec
+from simkit.config.bots import python_spec
+from simkit.engine.chance import Chance, deal_chance
 from simkit.engine.game import AUTOMATA, Game, Move, Party
 from simkit.engine.log import ACTION_COLUMNS, EVENT_COLUMNS, NOBODY, Log
-from simkit.errors import BadInput, SimkitError
+from simkit.engine.view import View
+from simkit.errors import BadInput, BotFault, SimkitError
 from simkit.store.reader import Run
 from simkit.tournament.worker import Worker
 
@@ -23,25 +28,31 @@ class Step:
     notes: list[str]
     gain: int
     score: int
+    reasons: list[str]
 
 
 class Replay:
-    def __init__(self, run: Run, game_no: int) -> None:
-        if not 1 <= game_no <= run.games_done:
+    """A game of a run. That after its last stored one is played live, to show a bot's fault."""
+
+    def __init__(self, run: Run, game_no: int, explaining: bool = False) -> None:
+        if not 1 <= game_no <= min(run.games_done + 1, run.games_planned):
             held = f"games 1 to {run.games_done:,}" if run.games_done else "no games yet"
             raise BadInput(f"run '{run.name}' has no game {game_no}: it has {held}.")
+        self._explaining = explaining
+        self._stored = game_no <= run.games_done
+        self._has_actions = self._stored and run.plan.log == "actions"
+        self._fault: str | None = None
         self.run = run
         self.game_no = game_no
-        self._worker = Worker(run.plan)
-        [self._seating], [self.deal] = (
-            column.tolist() for column in self._worker.schedule.slice(game_no - 1, game_no)
+        worker = Worker(run.plan)
+        [seating], [self.deal] = (
+            column.tolist() for column in worker.schedule.slice(game_no - 1, game_no)
         )
-        seated = self._worker.schedule.seatings[self._seating]
+        seated = worker.schedule.seatings[seating]
+        self._specs = [run.plan.bots[name] for name in seated.bots]
         self.variant = run.plan.variants[seated.variant_no].name
         self.bots = [*seated.bots, *[f"{seated.level} {AUTOMATA}"] * bool(seated.level)]
-        self.game: Game = self._worker.game(
-            seated.variant_no, Party(len(seated.bots), seated.level)
-        )
+        self.game: Game = worker.game(seated.variant_no, Party(len(seated.bots), seated.level))
         self._log = Log(full=True, narrating=True)
         self.state = self.game.deal(deal_chance(run.plan.seed, self.deal), self._log)
 
@@ -54,6 +65,7 @@ class Replay:
                 raise self._disagreement(f"step {number} is not legal")
             seat, turn, before = state.seat, state.turn, state.observe(NOBODY)
             had = state.score(seat)
+            reasons = self._reasons(code) if self._explaining else []
             self._log.events.clear()
             self._log.notes.clear()
             state.apply(code)
@@ -63,18 +75,36 @@ class Replay:
             events = [(self.game.events[kind], who, cards[card]) for *_, who, card, kind in rows]
             move = self.game.describe(code)
             notes = list(self._log.notes)
-            yield Step(number, turn, seat + 1, before, move, events, notes, score - had, score)
+            yield Step(
+                number, turn, seat + 1, before, move, events, notes, score - had, score, reasons
+            )
+        if self._fault:
+            raise BotFault(self._fault)
         stored = self._of_game("SELECT score FROM seats", "seat")
         scores = [(state.score(seat),) for seat in range(state.seats)]
-        if not state.over or scores != stored:
+        if not state.over or (self._stored and scores != stored):
             raise self._disagreement("it ends differently")
 
+    def _reasons(self, code: int) -> list[str]:
+        view = View(self.game, self.game.appraiser(), self.state, Chance(0))
+        view.refresh()
+        spec = self._specs[view.seat] if view.legal.size > 1 else None
+        return explain(spec.script, view, code) if isinstance(spec, ScriptSpec) else []
+
     def _actions(self) -> list[tuple[Any, ...]]:
-        if self.run.plan.log == "actions":
+        if self._has_actions:
             return self._of_game("SELECT code, score FROM actions", "step")
-        # No actions were stored, but the bots will choose as they did.
+        # The bots will choose as they did. Code that a database holds is never run, though:
+        # a Python bot is read from its file again, which also lets its author add a print().
+        plan = self.run.plan
+        bots = {
+            name: python_spec(Path(spec.path), spec.class_name, spec.settings, spec.time_limit)
+            for name, spec in plan.bots.items()
+            if isinstance(spec, PythonSpec) and spec in self._specs
+        }
         log = Log(full=True)
-        self._worker.seating(self._seating).play(self.run.plan.seed, self.deal, self.game_no, log)
+        worker = Worker(plan.but(bots=plan.bots | bots))
+        self._fault = worker.play_into(log, self.game_no - 1, self.game_no)
         return [(code, score) for *_, code, score in log.actions.to_rows(len(ACTION_COLUMNS))]
 
     def _of_game(self, select: str, order: str) -> list[tuple[Any, ...]]:
@@ -84,5 +114,5 @@ class Replay:
     def _disagreement(self, what: str) -> SimkitError:
         return SimkitError(
             f"game {self.game_no} of run '{self.run.name}' does not replay as stored: {what}. "
-            f"It was played by simkit {self.run.plan.versions['simkit']}, whose rules may differ."
+            f"The rules or a bot may have changed since simkit {self.run.plan.versions['simkit']}."
         )

@@ -1,10 +1,12 @@
 """What a worker does: play a chunk of a run's games, and hand back columns."""
 
 import time
+from collections.abc import Callable
 from functools import cache, lru_cache
 
 import numpy as np
 
+from simkit.bots.python import watch
 from simkit.config.plan import Plan
 from simkit.engine import log as columns
 from simkit.engine.game import Game, Move, Party
@@ -12,6 +14,7 @@ from simkit.engine.ints import Ints
 from simkit.engine.log import Log
 from simkit.engine.play import Seating
 from simkit.engine.view import Bot
+from simkit.errors import BotFault
 from simkit.store.chunk import Chunk, Columns
 from simkit.tournament.schedule import Schedule
 
@@ -26,7 +29,7 @@ class Worker:
         self.schedule = Schedule(plan)
         self._variants = np.array([each.variant_no for each in self.schedule.seatings], np.int16)
         self.game = cache(plan.set_up)
-        self.bot = cache(self._make_bot)
+        self.bot: Callable[[str, Game], Bot] = cache(self._make_bot)
         self.seating = cache(self._seat)
         self._move = cache(self._describe)
 
@@ -34,15 +37,16 @@ class Worker:
         began = time.perf_counter()
         seatings, deals = self.schedule.slice(start, stop)
         log = Log(full=self.plan.log == "actions")
-        seed = self.plan.seed
-        numbers = range(start + 1, stop + 1)
-        for game_no, seating, deal in zip(numbers, seatings.tolist(), deals.tolist(), strict=True):
-            self.seating(seating).play(seed, deal, game_no, log)
+        fault = self.play_into(log, start, stop)
+        played = log.games.size // len(columns.GAME_COLUMNS)
+        seatings, deals = seatings[:played], deals[:played]
 
         games = _columns(log.games, columns.GAME_COLUMNS) | {"seating": seatings, "deal": deals}
         seats = _columns(log.seats, columns.SEAT_COLUMNS)
         actions = _columns(log.actions, columns.ACTION_COLUMNS)
         events = _columns(log.events, columns.EVENT_COLUMNS)
+        if fault:
+            actions, events = (_up_to(start + played, table) for table in (actions, events))
         seats["seating"] = seatings[seats["game_no"] - start - 1]
         for table in (actions, events):
             table["variant_no"] = self._variants[seatings][table["game_no"] - start - 1]
@@ -52,7 +56,27 @@ class Worker:
             for code in np.unique(actions["code"][actions["variant_no"] == variant]).tolist()
         }
         tables = {"games": games, "seats": seats, "actions": actions, "events": events}
-        return Chunk(tables, moves, time.perf_counter() - began)
+        return Chunk(tables, moves, time.perf_counter() - began, fault)
+
+    def play_into(self, log: Log, start: int, stop: int) -> str | None:
+        """Stops at the first fault of a user's bot, and says what it was."""
+        seatings, deals = self.schedule.slice(start, stop)
+        games = zip(range(start + 1, stop + 1), seatings.tolist(), deals.tolist(), strict=True)
+        seed = self.plan.seed
+
+        def play_all() -> None:
+            for game_no, seating, deal in games:
+                self.seating(seating).play(seed, deal, game_no, log)
+
+        try:
+            watch(play_all) if self.plan.has_python_bots else play_all()
+        except BotFault as fault:
+            deal = deals[log.game_no - start - 1]
+            return (
+                f"{fault}, at step {log.step + 1} of {self.plan.game} game {log.game_no} "
+                f"(seed {seed}, deal {deal})."
+            )
+        return None
 
     def _make_bot(self, name: str, game: Game) -> Bot:
         return self.plan.bots[name].make(game)
@@ -69,6 +93,10 @@ class Worker:
 def _columns(rows: Ints, names: tuple[str, ...]) -> Columns:
     table = np.asarray(rows.buffer, np.int64)[: rows.size].reshape(-1, len(names))
     return {name: table[:, at].astype(NARROW.get(name, np.int32)) for at, name in enumerate(names)}
+
+
+def _up_to(game_no: int, table: Columns) -> Columns:
+    return {name: column[table["game_no"] <= game_no] for name, column in table.items()}
 
 
 @lru_cache(maxsize=2)

@@ -5,16 +5,17 @@ from math import prod
 from typing import Any, ClassVar
 
 from simkit.engine.chance import Chance
-from simkit.engine.game import CARDS, CardFacts, Game, Move, Party, Row, RuleSet
+from simkit.engine.game import CARDS, MOST_COPIES, CardFacts, Game, Move, Party, Row, RuleSet
 from simkit.engine.log import Log
 from simkit.errors import BadInput
 from simkit.games.fungi import actions, drawing
 from simkit.games.fungi.appraiser import FungiAppraiser
 from simkit.games.fungi.features import FEATURES
-from simkit.games.fungi.rules import MOON, MUSHROOM, POISON, SEATS, Card, Rules
+from simkit.games.fungi.rules import MOON, MUSHROOM, POISON, SEATS, Card, Rules, night_name
 from simkit.games.fungi.state import FungiState
 from simkit.games.fungi.table import FUNGI_EVENTS, set_up
 from simkit.games.fungi.values import CardRow, Values
+from simkit.names import plain
 
 # Each choice of seasonings is an action of its own.
 MOST_SEASONING_CHOICES = 1_000_000
@@ -76,6 +77,12 @@ def _check(values: Values, rows: list[CardRow]) -> None:
     needed = values.forest_size + SEATS * values.dealt_cards
     if deck < needed:
         raise BadInput(f"the forest and the hands need {needed} cards, but the deck has {deck}.")
+    names = {plain(row.name) for row in rows}
+    for row in rows:
+        if row.kind == "mushroom" and plain(night := night_name(row.name)) in names:
+            raise BadInput(f"'{night}' is what the night card of {row.name} is called. Rename it.")
+    if (nights := sum(row.night for row in rows)) > MOST_COPIES:
+        raise BadInput(f"there are {nights:,} night cards; the limit is {MOST_COPIES:,}.")
     if values.dealt_cards > values.hand_limit:
         raise BadInput(
             f"dealt_cards ({values.dealt_cards}) is more than hand_limit ({values.hand_limit})."

@@ -48,6 +48,7 @@ def _observe_player(player: Player, open_handed: bool) -> dict[str, Any]:
         "empty_pans": player.empty_pans,
         "baskets": player.baskets,
         "poisoned": player.poison > 0,
+        "poison_turns_left": player.poison,
         "sticks": player.sticks,
         "score": player.score,
         "mushrooms_cooked": player.cooked,

@@ -21,11 +21,15 @@ POISON: Final = 5
 NIGHT: Final = 6
 
 
+def night_name(species: str) -> str:
+    return f"{species} (night)"
+
+
 @final
 class Card:
     def __init__(self, index: i64, row: CardRow, night: bool) -> None:
         self.index: Final = index
-        self.name: Final = f"{row.name} (night)" if night else row.name
+        self.name: Final = night_name(row.name) if night else row.name
         self.kind: Final[i64] = NIGHT if night else KINDS.index(row.kind)
         self.count: Final[i64] = row.night if night else row.count
         self.points: Final[i64] = row.points

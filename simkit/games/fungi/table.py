@@ -130,7 +130,9 @@ def set_up(rules: Rules, chance: Chance, log: Log) -> Table:
     table.refill_forest()
     for seat in range(i64(SEATS)):
         for _ in range(rules.dealt_cards):
-            card = table.card(table.draw())
+            copy = table.draw()
+            card = table.card(copy)
+            table.deck[copy] = 0  # never read again, but a sample would carry it to the rival
             log.dealt(seat, card.index)
             if card.kind == POISON:
                 table.discard(seat, card.index)

@@ -262,7 +262,7 @@ class PilzfestAppraiser(Appraiser):
             out.count(f.LAYS_INSECT, mine - theirs)
 
     def _closeness(self, place: i64, own: bool) -> float:
-        """1 for each adjacent tile that the player, or else a rival, controls; 1/4 two edges off."""
+        """1 for each adjacent tile that the player (or a rival) controls, 1/4 two edges off."""
         field = self._table.field
         closeness = 0.0
         for tile in range(field.size()):

@@ -8,8 +8,9 @@ from mypy_extensions import i64
 
 from simkit.engine.chance import Chance, sort
 from simkit.engine.log import NOBODY
+from simkit.games.pilzfest.actions import DISCOVER, NAMES
 from simkit.games.pilzfest.cards import SEEN
-from simkit.games.pilzfest.cost import COLOURS
+from simkit.games.pilzfest.cost import COLOURS, size_of
 from simkit.games.pilzfest.field import board_of, owner_of
 from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.places import EDGES, column, points_up, row
@@ -17,27 +18,59 @@ from simkit.games.pilzfest.table import CARD_STREAM, Table, fork_streams
 
 
 def observe(table: Table, seat: i64) -> dict[str, Any]:
-    turn = table.turn
-    seats = table.rules.seats
+    rules = table.rules
+    automata_cards = range(len(rules.automata_cards))
     return {
         "tiles": [_observe_tile(table, tile) for tile in range(table.field.size())],
         "tiles_left": len(table.tiles),
-        "tile_turned_up": None
-        if turn.tile_turned_up == NONE
-        else _tile(table, turn.tile_turned_up),
         "market": _names(table, table.cards.market),
         "discards": _names(table, table.cards.discards),
         "deck": len(table.cards.deck),
         "insects": table.insects,
-        "actions_left": turn.actions_left,
-        "players": [_observe_player(table, each, seat in (each, NOBODY)) for each in range(seats)],
+        "finisher": _or_none(table.finisher),
+        "automata_cards_left": [card + 1 for card in automata_cards if card in table.automata_deck],
+        "automata_blocked_turns": table.automata_blocked_turns,
+        "players": [
+            _observe_player(table, each, seat in (each, NOBODY)) for each in range(rules.seats)
+        ],
+        **_observe_turn(table),
     }
+
+
+def _observe_turn(table: Table) -> dict[str, Any]:
+    turn = table.turn
+    field = table.field
+    seen: dict[str, Any] = {
+        "actions_left": turn.actions_left,
+        "actions_taken": [NAMES[kind] for kind in range(DISCOVER + 1) if turn.has_taken(kind)],
+        "cards_to_give_up": turn.trades_owed,
+        "lifted_mother": _or_none(field.lifted_mother),
+        "lifted_mushroom": _piece(field.lifted_mushroom),
+        "tile_turned_up": None,
+        "fruiting": None,
+        "decomposing": None,
+    }
+    if turn.tile_turned_up != NONE:
+        seen["tile_turned_up"] = _tile(table, turn.tile_turned_up)
+    if turn.fruiting != NONE:
+        seen["fruiting"] = {
+            "card": table.rules.copies[turn.fruiting].name,
+            "board": _or_none(turn.board),
+            "tile": _or_none(turn.site),
+            "spores_owed": turn.owed - size_of(turn.paid),
+        }
+    if turn.decomposing != NONE:
+        seen["decomposing"] = table.rules.copies[turn.decomposing].name
+    return seen
+
+
+def _piece(piece: i64) -> dict[str, int] | None:
+    return None if piece == NONE else {"seat": owner_of(piece), "board": board_of(piece)}
 
 
 def _observe_tile(table: Table, tile: i64) -> dict[str, Any]:
     field = table.field
     place = field.layout.places[tile]
-    piece = field.mushroom[tile]
     return {
         "row": row(place),
         "column": column(place),
@@ -47,7 +80,7 @@ def _observe_tile(table: Table, tile: i64) -> dict[str, Any]:
         "insect": field.insect[tile],
         "spores": [field.spores(tile, owner) for owner in range(table.rules.seats)],
         "mother": _or_none(field.mother[tile]),
-        "mushroom": None if piece == NONE else {"seat": owner_of(piece), "board": board_of(piece)},
+        "mushroom": _piece(field.mushroom[tile]),
     }
 
 

@@ -1,6 +1,8 @@
 """Setting up, as far as chance does it. The players then place their mothers."""
 
-from librt.vecs import append, vec
+from typing import Final
+
+from librt.vecs import append, pop, vec
 from mypy_extensions import i64
 
 from simkit.engine.chance import Chance
@@ -13,6 +15,9 @@ from simkit.games.pilzfest.player import Player, new_player
 from simkit.games.pilzfest.rules import Rules
 from simkit.games.pilzfest.table import CARD_STREAM, TILE_STREAM, Scratch, Table, fork_streams
 from simkit.games.pilzfest.turn import Turn
+
+TOP: Final = -1
+BOTTOM: Final = 0
 
 
 def set_up(rules: Rules, scratch: Scratch, chance: Chance, log: Log) -> Table:
@@ -33,10 +38,9 @@ def set_up(rules: Rules, scratch: Scratch, chance: Chance, log: Log) -> Table:
     for seat in range(rules.seats):
         table.gain_insects(seat, rules.starting_insects)
     for seat in range(rules.players):
-        _deal(table, seat, rules.dealt_cards)
-    # Bonuses come last, so that trying one leaves the rest of the deal as it was.
-    for seat in range(rules.players):
-        _deal(table, seat, rules.bonus_cards[seat])
+        _deal(table, seat, rules.dealt_cards, TOP)
+        # From the bottom, so that trying a bonus leaves the rest of the deal as it was.
+        _deal(table, seat, rules.bonus_cards[seat], BOTTOM)
         table.gain_insects(seat, rules.bonus_insects[seat])
         table.players[seat].points = rules.bonus_points[seat]
     return table
@@ -54,9 +58,9 @@ def _shuffle_tiles(rules: Rules, chance: Chance) -> vec[i64]:
             return tiles
 
 
-def _deal(table: Table, seat: i64, cards: i64) -> None:
+def _deal(table: Table, seat: i64, cards: i64, end: i64) -> None:
     player = table.players[seat]
     for _ in range(cards):
-        copy = table.cards.draw()
+        table.cards.deck, copy = pop(table.cards.deck, end)
         player.hand = append(player.hand, copy)
         table.log.dealt(seat, table.rules.copies[copy].index)

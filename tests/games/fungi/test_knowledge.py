@@ -195,3 +195,9 @@ def test_playing_in_a_sample_leaves_the_game_and_its_log_alone():
         played_out(sample)
     assert game.events() == []
     assert played_out(game.state) == played_out(midgame().state)
+
+
+def test_a_sample_forgets_the_rivals_dealt_cards():
+    view = deal(0).view()
+    kept = {tuple(view.sample(Chance(key)).table.deck[11:14]) for key in range(5)}
+    assert kept == {(0, 0, 0)}

@@ -56,7 +56,7 @@ def test_an_instant_effect_may_be_declined(effect):
     before = game.seen()
     assert game.kinds() == STEPS
     game.do("decline_effect", "Cep", effect=effect.split()[0])
-    assert game.seen() == before
+    assert game.seen() == before | {"decomposing": None}
     assert is_done(game)
 
 

@@ -1,0 +1,45 @@
+# Every target sets up what it needs in .venv.
+
+PYTHON ?= python3
+BIN := .venv/bin
+# The stamp is named for the content of all that gets installed, so that no edit, new file,
+# deletion or checkout can leave an older build in use, whatever the files' times say.
+SOURCES := $(sort $(shell find simkit configs strategies -type f ! -name '*.pyc') pyproject.toml setup.py)
+DIGEST := $(shell (echo $(SOURCES) $(SIMKIT_COMPILE); cat $(SOURCES)) | cksum | tr ' ' -)
+INSTALLED := .venv/installed-$(DIGEST)
+TOOLS := .venv/tools-$(firstword $(shell cksum pyproject.toml))
+
+.PHONY: demo test lint install clean
+
+demo: $(INSTALLED)
+	$(BIN)/simkit demo
+
+test: $(INSTALLED) $(TOOLS)
+	$(BIN)/pytest $(ARGS)
+
+lint: $(INSTALLED) $(TOOLS)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+install: $(INSTALLED)
+
+clean:
+	rm -rf .venv build dist *.egg-info
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "simkit needs Python 3.11 or newer: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+$(INSTALLED): | $(BIN)/pip
+	rm -rf .venv/installed-* build *.egg-info
+	@echo "Installing simkit. Compiling it takes a minute or two."
+	$(BIN)/pip install --quiet --disable-pip-version-check .
+	rm -rf build *.egg-info
+	touch $@
+
+$(TOOLS): | $(INSTALLED)
+	$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["dev"], sep="\n")' > $@.txt
+	$(BIN)/pip install --quiet --disable-pip-version-check -r $@.txt
+	mv $@.txt $@

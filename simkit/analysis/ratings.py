@@ -1,0 +1,108 @@
+"""Which bot is better, and by how much?"""
+
+from itertools import permutations
+from math import log
+
+import numpy as np
+import polars as pl
+
+from simkit.analysis.bradley_terry import fit
+from simkit.analysis.intervals import Z, shares
+from simkit.analysis.sequential import elo_of_deals
+
+GROUP = ("variant", "players")
+ELO = 400 / log(10)
+ANCHOR = "greedy"
+# Abilities are a priori within about 900 Elo of zero, which keeps an unbeaten bot's finite.
+PRIOR = 1 / 25
+SCHEMA = pl.Schema(
+    {"variant": pl.String, "players": pl.Int32, "bot": pl.String}
+    | {"elo": pl.Float64, "low": pl.Float64, "high": pl.Float64}
+    | {"games": pl.UInt32, "anchor": pl.String}
+)
+
+
+def pairs(results: pl.DataFrame) -> pl.DataFrame:
+    """Each seat against each other seat of its game: 1 for finishing ahead, a half for level.
+
+    Only games among different bots count, and none with the automata, which always sits last.
+    """
+    mixed = pl.col("bot").n_unique().over("line_up") > 1
+    seats = results.filter(pl.col("level").is_null(), mixed)
+    rivals = seats.select("game_no", rival="bot", rival_seat="seat", rival_rank="rank")
+    return (
+        seats.select(*GROUP, "deal", "game_no", "bot", "seat", "rank")
+        .join(rivals, "game_no")
+        .filter(pl.col("seat") != pl.col("rival_seat"))
+        .with_columns(win_share=((pl.col("rival_rank") - pl.col("rank")).sign() + 1) / 2)
+    )
+
+
+def head_to_head(results: pl.DataFrame) -> pl.DataFrame:
+    """How often each bot finishes ahead of each other, and what that alone is in Elo."""
+    met = pairs(results).filter(pl.col("bot") != pl.col("rival"))
+    match = [*GROUP, "bot", "rival"]
+    by_deal = met.group_by(*match, "deal").agg(pl.col("win_share").mean()).sort("deal")
+    by_match = by_deal.group_by(match).agg("win_share").sort(match)
+    leads = [elo_of_deals(each.to_numpy()) for each in by_match["win_share"]]
+    names = dict.fromkeys(["elo", "elo_low", "elo_high"], pl.Float64)
+    return shares(met, match).hstack(pl.DataFrame(leads, names, orient="row"))
+
+
+def cycles(matches: pl.DataFrame) -> list[tuple[str, str, str]]:
+    """Three bots of which each surely beats the next, in one group of `head_to_head`."""
+    beats = set(matches.filter(pl.col("low") > 0.5).select("bot", "rival").iter_rows())
+    return [
+        (a, b, c)
+        for a, b, c in permutations(sorted({bot for bot, _ in beats}), 3)
+        if a < min(b, c) and {(a, b), (b, c), (c, a)} <= beats
+    ]
+
+
+def ratings(results: pl.DataFrame) -> pl.DataFrame:
+    """Bradley-Terry on the Elo scale, with a term for each seat.
+
+    A finishing order of 3 or 4 counts as all its pairs, which estimates the same abilities as the
+    Plackett-Luce model. The errors are clustered by deal, so they allow for the overlap.
+    """
+    once = pairs(results).filter(pl.col("seat") < pl.col("rival_seat"))
+    frames = [_rate(group) for group in once.partition_by(GROUP)]
+    return pl.concat([pl.DataFrame(schema=SCHEMA), *frames]).sort(*GROUP, -pl.col("elo"), "bot")
+
+
+def _rate(met: pl.DataFrame) -> pl.DataFrame:
+    games = (
+        met.unpivot(["bot", "rival"], index="game_no", value_name="name")
+        .group_by("name")
+        .agg(games=pl.col("game_no").n_unique())
+        .sort(pl.col("name") != ANCHOR, "name")
+    )
+    bots = games["name"].to_list()
+    kind = ["bot", "rival", "seat", "rival_seat"]
+    kinds = met.select(kind).unique().sort(kind).with_row_index("kind")
+    by_bot, by_seat = np.eye(len(bots)), np.eye(met["players"][0])
+    terms = np.array(
+        [
+            [
+                *(by_bot[bots.index(bot)] - by_bot[bots.index(rival)])[1:],
+                *(by_seat[seat - 1] - by_seat[rival_seat - 1])[:-1],
+            ]
+            for bot, rival, seat, rival_seat in kinds.select(kind).iter_rows()
+        ]
+    )
+    rows = met.join(kinds, kind).sort("deal", "game_no", "kind")
+    deals = rows["deal"].rank("dense").to_numpy().astype(np.int64) - 1
+    fitted = fit(terms, rows["kind"].to_numpy(), rows["win_share"].to_numpy(), deals, PRIOR)
+    elo = ELO * np.append(0, fitted.abilities[: len(bots) - 1])
+    reach = ELO * Z * np.append(0, fitted.errors[: len(bots) - 1])
+    return (
+        games.select(
+            *(pl.lit(met[key][0]).alias(key) for key in GROUP),
+            bot="name",
+            elo=pl.Series(elo),
+            low=pl.Series(elo - reach),
+            high=pl.Series(elo + reach),
+            games="games",
+            anchor=pl.lit(bots[0]),
+        )
+    ).cast(SCHEMA)

@@ -1,0 +1,122 @@
+"""A user's bot in Python, held to the contract: it answers, in time, with a legal action."""
+
+import random
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar
+
+import numpy as np
+
+from simkit.engine.view import Bot, View
+from simkit.errors import BotFault
+
+T = TypeVar("T")
+
+GLANCE_SECONDS = 0.05
+
+
+class Watched(threading.Thread):
+    """Users' code runs here, so that the thread which waits for it can give up."""
+
+    overdue: tuple[float, str] | None = None  # when, and what to say then
+
+
+def watch(work: Callable[[], T]) -> T:
+    """Do some work that calls users' bots. Raises BotFault if one of them does not come back."""
+    results: list[T] = []
+    errors: list[BaseException] = []
+
+    def run() -> None:
+        try:
+            results.append(work())
+        except BaseException as error:
+            errors.append(error)
+
+    thread = Watched(target=run, daemon=True)
+    # What a bot prints must not end up inside --json.
+    with redirect_stdout(sys.stderr):
+        thread.start()
+        while thread.is_alive():
+            thread.join(GLANCE_SECONDS)
+            if (overdue := thread.overdue) and time.monotonic() > overdue[0]:
+                raise BotFault(overdue[1])
+    if errors:
+        raise errors[0]
+    return results[0]
+
+
+@contextmanager
+def on_the_clock(name: str, path: str, seconds: float) -> Iterator[None]:
+    thread = threading.current_thread()
+    assert isinstance(thread, Watched), "users' bots must be called inside watch()"
+    late = f"bot '{name}' did not answer within {seconds:g} s (--time-limit raises that)"
+    thread.overdue = (time.monotonic() + seconds, late)
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        own = [
+            frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path
+        ]
+        where = f" at line {own[-1].lineno} of {path}" if own else ""
+        raise BotFault(f"bot '{name}' raised {type(error).__name__}: {error}{where}") from None
+    finally:
+        thread.overdue = None
+
+
+@cache
+def load(path: str, source: str) -> ModuleType:
+    """The source travels with the plan, as a class loaded from a path does not unpickle."""
+    module = ModuleType(f"simkit_bot_{len(sys.modules)}")
+    module.__file__ = path
+    sys.modules[module.__name__] = module
+    sys.path.append(str(Path(path).parent))
+    exec(compile(source, path, "exec"), module.__dict__)
+    return module
+
+
+class PythonBot(Bot):
+    """Each seat of each game gets a new instance, so that no game depends on those before it."""
+
+    def __init__(
+        self, name: str, path: str, source: str, settings: Mapping[str, Any], seconds: float
+    ) -> None:
+        self._name = name
+        self._path = path
+        self._source = source
+        self._settings = settings
+        self._seconds = seconds
+        self._instances: dict[int, Any] = {}
+
+    def start_game(self) -> None:
+        self._instances.clear()
+
+    def instance(self) -> Any:
+        with on_the_clock(self._name, self._path, self._seconds):
+            return getattr(load(self._path, self._source), self._name)(**self._settings)
+
+    def choose(self, view: View) -> int:
+        seat = view.seat
+        legal = view.actions
+        if seat not in self._instances:
+            # So that even a bot which draws on these plays the same game each time.
+            random.seed(view.chance.word())
+            np.random.seed(int(view.chance.below(2**31)))
+            self._instances[seat] = self.instance()
+        with on_the_clock(self._name, self._path, self._seconds):
+            action = self._instances[seat].choose(view)
+        if (
+            isinstance(action, bool)
+            or not isinstance(action, int | np.integer)
+            or action not in legal
+        ):
+            raise BotFault(
+                f"bot '{self._name}' chose {action!r:.60}, which is not one of view.actions"
+            )
+        return int(action)

@@ -1,0 +1,136 @@
+"""Information-set Monte Carlo tree search, guided by a script.
+
+Each iteration samples a whole game that agrees with the view, walks down one tree of actions
+that all samples share, and lets the script play the rest. At the root the script's favourites
+meet the same samples, and the worse half is dropped each round (sequential halving): that finds
+the best action with fewer iterations than a bandit does, as luck cancels out.
+"""
+
+from math import log, sqrt
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64, mypyc_attr
+
+from simkit.bots.gauge import gauge
+from simkit.bots.scripted import ScriptedBot
+from simkit.engine.chance import Chance
+from simkit.engine.game import Game
+from simkit.engine.state import State
+from simkit.engine.view import Bot, View
+
+WIN_WEIGHT: Final = 0.3  # the rest of a reward is the margin, which says more in few samples
+EXPLORATION: Final = 0.2
+VISITS_TO_WIDEN: Final = 32
+ITERATIONS_A_CANDIDATE: Final = 40
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Node:
+    def __init__(self, action: i64, seat: i64) -> None:
+        self.action: Final = action
+        self.seat: Final = seat
+        self.visits: i64 = 0
+        self.available: i64 = 0
+        self.reward = 0.0  # in all, for the seat that chose the action
+        self.children = vec[Node]()
+
+    def child(self, action: i64, seat: i64) -> "Node":
+        for child in self.children:
+            if child.action == action and child.seat == seat:
+                return child
+        child = Node(action, seat)
+        self.children = append(self.children, child)
+        return child
+
+
+@final
+class SearchBot(Bot):
+    def __init__(
+        self, game: Game, guide: ScriptedBot, iterations: i64, doubt: float, window: float
+    ) -> None:
+        self._game: Final = game
+        self._guide: Final = guide
+        self._iterations: Final = iterations
+        self._appraiser: Final = game.appraiser()
+        self._gauge: Final = gauge(game, guide)
+        self._margin: Final[float] = self._gauge.margin
+        self._doubt: Final = doubt
+        self._window: Final = window
+
+    def choose(self, view: View) -> int:
+        candidates = self._candidates(view)
+        rounds = (len(candidates) - 1).bit_length()
+        left = self._iterations
+        while len(candidates) > 1:
+            each = max(left // rounds // len(candidates), 1)
+            for _ in range(each):
+                luck = view.chance.split()
+                sample = view.sample(luck)
+                for candidate in candidates:
+                    self._iterate(candidate, sample.copy(), luck.copy())
+            left -= each * len(candidates)
+            rounds -= 1
+            candidates.sort(key=lambda node: -node.reward)
+            del candidates[(len(candidates) + 1) // 2 :]
+        return candidates[0].action
+
+    def _candidates(self, view: View) -> list[Node]:
+        """The guide's favourites, each handicapped by how much less the guide likes it."""
+        guide = self._guide
+        most = max(2, min(self._iterations // ITERATIONS_A_CANDIDATE, 16))
+        ranked = guide.favourites(view, most)
+        candidates = []
+        for index in ranked:
+            gap = abs(guide.merits[ranked[0]] - guide.merits[index]) / self._gauge.gap
+            if gap <= self._window:
+                node = Node(view.legal.at(index), view.seat)
+                node.reward = -self._doubt * gap
+                candidates.append(node)
+        return candidates
+
+    def _iterate(self, node: Node, state: State, chance: Chance) -> None:
+        view = View(self._game, self._appraiser, state, chance)
+        path = [node]
+        in_tree = node.visits > 0
+        state.apply(node.action)
+        while not state.over:
+            view.refresh()
+            action = view.legal.at(0)
+            if view.legal.size > 1 and in_tree:
+                node = self._select(node, view)
+                path.append(node)
+                in_tree = node.visits > 0
+                action = node.action
+            elif view.legal.size > 1:
+                action = self._guide.best(view)
+            state.apply(action)
+        for visited in path:
+            visited.visits += 1
+            visited.reward += self._reward(state, visited.seat)
+
+    def _select(self, parent: Node, view: View) -> Node:
+        """UCB among the guide's favourites in this sample, more of them as the visits grow."""
+        width: i64 = 1
+        while parent.visits >= VISITS_TO_WIDEN * width * width:
+            width += 1
+        chosen = parent
+        highest = -1.0
+        for index in self._guide.favourites(view, width):
+            child = parent.child(view.legal.at(index), view.seat)
+            child.available += 1
+            bound = 1e9
+            if child.visits > 0:
+                visits = float(child.visits)
+                doubt = EXPLORATION * sqrt(log(float(child.available)) / visits)
+                bound = child.reward / visits + doubt
+            if bound > highest:
+                chosen = child
+                highest = bound
+        return chosen
+
+    def _reward(self, state: State, seat: i64) -> float:
+        lead = float(state.lead(seat)) / self._margin
+        margin = 0.5 + 0.5 * lead / sqrt(1.0 + lead * lead)
+        return WIN_WEIGHT * state.win_share(seat) + (1.0 - WIN_WEIGHT) * margin

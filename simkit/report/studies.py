@@ -1,0 +1,101 @@
+"""What the studies found, in words."""
+
+from typing import Any
+
+from simkit.config.plan import Plan
+from simkit.names import counted
+from simkit.report.overview import stand_in_notice
+from simkit.report.section import Section, Table
+from simkit.report.words import in_a_hundred, listed, percent, share_range, signed
+from simkit.studies.challenge import NEMESIS, Challenge
+from simkit.studies.compare import Comparison
+from simkit.studies.tune import Gain
+
+
+def comparison_lines(found: Comparison, plan: Plan) -> list[str]:
+    a, b = found.a, found.b
+    share, low, high = found.win_share, found.low, found.high
+    if found.verdict == "b":
+        a, b, share, low, high = b, a, 1 - share, 1 - high, 1 - low
+    verdict = {
+        "equal": f"{a} and {b} are equal to within {100 * found.margin:g} in 100",
+        "undecided": f"It is still open whether {a} or {b} is better",
+    }.get(found.verdict, f"{a} is better than {b}")
+    party = plan.line_ups[0].party
+    direct = party.players == 2 and not party.level
+    lines = [
+        f"{verdict}: {a} {'wins' if direct else 'has a share of'} {percent(share)} "
+        f"(95% sure: {100 * low:.1f} to {100 * high:.1f}) after {counted(found.games, 'game')}"
+        + (f", about {abs(found.elo):.0f} Elo." if direct and found.verdict in "ab" else ".")
+    ]
+    if not direct:
+        lines.append(f"With {party}, the share is a half plus half of what {a} wins more than {b}.")
+    if found.verdict in "ab" and high - low > 0.1:
+        lines.append(
+            "It stopped as soon as it knew, which flatters the winner: trust the interval."
+        )
+    if found.verdict == "undecided":
+        lines.append("Allow more --games, or a wider --margin.")
+    if found.capped:
+        lines.append(f"{counted(found.capped, 'game')} hit the cap on rounds.")
+    return [*lines, *stand_in_notice(plan)]
+
+
+def gain_lines(gain: Gain, plan: Plan) -> list[str]:
+    if gain.low > 0:
+        verdict = "The new script is better."
+    elif gain.high < 0:
+        verdict = "The new script is worse: keep the old one, or tune with more --games."
+    else:
+        verdict = "That does not show an improvement. More --games may find one."
+    return [
+        f"Against {listed(list(plan.bots))}, on fresh deals, it wins {percent(gain.after)} where "
+        f"the old one wins {percent(gain.before)}: {signed(gain.gain, 100)} in 100 (95% interval "
+        f"{signed(gain.low, 100)} to {signed(gain.high, 100)}; {counted(gain.games, 'game')}, "
+        f"run {gain.run_id}).",
+        verdict,
+        *stand_in_notice(plan),
+    ]
+
+
+def challenge_figures(found: Challenge) -> dict[str, Any]:
+    match_ups = found.match_ups.to_dicts()
+    return {
+        "bot": found.bot,
+        "worst_match_up": match_ups[0],
+        "match_ups": match_ups,
+        "mean_decision_seconds": found.mean_seconds,
+        "longest_decision_seconds": found.longest_seconds,
+        "worst_losses": found.worst_losses.to_dicts(),
+    }
+
+
+def challenge_section(found: Challenge, plan: Plan, db_flag: str) -> Section:
+    rows = found.match_ups.to_dicts()
+    losses = found.worst_losses.to_dicts()
+    findings = [
+        f"Its worst match-up is {rows[0]['rival']}: it wins {in_a_hundred(rows[0])}; "
+        f"fair is {100 * rows[0]['fair']:.0f}.",
+        f"It thinks for {1000 * found.mean_seconds:.3g} ms a decision, and at most "
+        f"{1000 * found.longest_seconds:.3g} ms.",
+        "Its worst losses:" if losses else "It lost no game.",
+        *(
+            f"  by {counted(-loss['margin'], 'point')} to {loss['rival']}: "
+            f"simkit replay {loss['run_id']} {loss['game_no']}{db_flag}"
+            for loss in losses
+        ),
+        *stand_in_notice(plan),
+    ]
+    table = Table(
+        ["Against", "Wins", "95% interval", "Games", "Run"],
+        [
+            [
+                *(row["rival"], percent(row["win_share"]), share_range(row)),
+                *(f"{row['games']:,}", str(row["run_id"])),
+            ]
+            for row in rows
+        ],
+        text_columns=1,
+    )
+    method = f"{NEMESIS} is {found.nemesis.about} These games are on deals that it never saw."
+    return Section(f"Challenge: {found.bot}", found.match_ups, findings, method, [table])

@@ -1,0 +1,1 @@
+"""Loops over tournaments: comparing, challenging and tuning bots."""

@@ -1,0 +1,67 @@
+"""Is one bot better than another?"""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from simkit.analysis.dealt_effect import Floats
+from simkit.analysis.sequential import Verdict, elo, look, looks
+from simkit.config.plan import LineUp, Plan
+from simkit.errors import BadInput
+from simkit.store.reader import Run, open_run
+from simkit.tournament.runner import Tournament, Venue
+
+
+@dataclass(frozen=True)
+class Comparison:
+    verdict: Verdict
+    win_share: float
+    low: float
+    high: float
+    games: int
+    deals: int
+    elo: float
+    a: str
+    b: str
+    margin: float
+    capped: int
+    run_id: int
+
+
+def compare(plan: Plan, margin: float, venue: Venue, name: str | None = None) -> Comparison:
+    """Play the plan's two bots on paired deals until the verdict is sure, or its games run out.
+
+    With more than two players, each bot plays alone among copies of the other.
+    """
+    parties = {line_up.party for line_up in plan.line_ups}
+    if len(parties) > 1:
+        raise BadInput("compare takes one player count and one automata level at a time.")
+    [(players, level)] = parties
+    bots = dict(plan.bots)
+    if len(bots) == 1:
+        [(only, spec)] = bots.items()
+        bots[f"{only} again"] = spec
+    a, b = bots
+    line_ups = [(a, *[b] * (players - 1)), (*[a] * (players - 1), b)]
+    each_way = [LineUp(bots=each, level=level) for each in dict.fromkeys(line_ups)]
+    a_deal = len(each_way) * players
+    tournament = Tournament(plan.but(bots=bots, line_ups=each_way), venue, name)
+    for deals in looks(tournament.planned // a_deal):
+        tournament.play(deals * a_deal)
+        run = open_run(venue.db, tournament.writer.run_id)
+        found = look(_shares(run, a, b, players), margin)
+        if found.verdict != "undecided":
+            break
+    tournament.writer.stop_here()
+    capped = run.results.filter(pl.col("ended") == "capped")["game_no"].n_unique()
+    lead = elo(found.win_share, deals)
+    return Comparison(*found, run.games_done, deals, lead, a, b, margin, capped, run.run_id)
+
+
+def _shares(run: Run, a: str, b: str, players: int) -> Floats:
+    """A's share of each deal: a half, plus half of what its seats win more than B's."""
+    sign = pl.col("bot").replace_strict({a: 1, b: -1}, default=0)
+    # Solo, the bots never meet: it takes a game of each to make one match.
+    matches = pl.col("game_no").n_unique() / (2 if players == 1 else 1)
+    lead = (sign * pl.col("win_share")).sum() / matches
+    return run.results.group_by("deal").agg(share=0.5 + lead / 2).sort("deal")["share"].to_numpy()

@@ -1,0 +1,52 @@
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import simkit
+from simkit.cli.main import main
+
+ROOT = Path(__file__).parent.parent
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--record", action="store_true", help="rewrite the recorded playthroughs")
+
+
+def pytest_sessionstart(session):
+    """Tests import the installed package, so it must have been built from this very source."""
+    installed = Path(simkit.__file__).parent
+    for source in (ROOT / "simkit").rglob("*.py"):
+        copy = installed / source.relative_to(ROOT / "simkit")
+        if not copy.exists() or copy.read_bytes() != source.read_bytes():
+            pytest.exit(f"{source} has changed since simkit was installed. Run `make test`.", 2)
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capsys):
+    """Runs a simkit command in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return Outcome(stop.value.code or 0, *capsys.readouterr())
+
+    return run

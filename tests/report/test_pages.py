@@ -1,0 +1,65 @@
+import json
+import re
+from html import escape
+from pathlib import Path
+
+import pytest
+
+NASTY = '<script>"$x^$" | [red]Grün\'\x1b[2J'
+
+
+def report(cli, *flags):
+    assert cli("run", *flags, "--jobs", 1).status == 0
+    assert cli("report", "--out", "out").status == 0
+    return [
+        Path("out", name).read_text("utf-8") for name in ("index.html", "report.md", "report.json")
+    ]
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "fungi --games 1",
+        "fungi --games 10 --log games -b greedy -b random",
+        "pilzfest --games 1 --automata green",
+        "pilzfest --games 10 --players 4 --set max_rounds=1 --set dealt_cards=0",
+    ],
+)
+def test_a_tiny_run_says_what_it_cannot_tell(cli, flags):
+    page, markdown, figures = report(cli, *flags.split())
+    assert "nothing can be said of the cards" in page
+    assert not re.search(r"\b(nan|none|inf)\b", markdown, re.IGNORECASE)
+    assert all(row["win_edge"] is None for row in json.loads(figures)["runs"][0]["cards"])
+
+
+def test_there_is_a_chart_for_each_question_and_the_page_stands_alone(cli):
+    flags = "pilzfest --players 2 --automata none --automata green --games 900 --set boards=1"
+    page, markdown, figures = report(cli, *flags.split())
+    charts = json.loads(figures)["charts"]
+    assert {chart.split("-")[1] for chart in charts} == {"seats", "cards", "automata"}
+    assert all(Path("out", chart).read_bytes().startswith(b"\x89PNG") for chart in charts)
+    assert all(f"({chart})" in markdown for chart in charts)
+    assert page.count('src="data:image/png') == page.count("src=") == len(charts)
+    assert "not the publisher" in page
+    assert "boards = 1" in page
+
+
+def test_names_stay_text(cli):
+    flags = ["fungi", "--games", 400, "--name", NASTY, "--set", f"cards.morel.name={NASTY}"]
+    page, markdown, figures = report(cli, *flags)
+    assert "<script>" not in page
+    assert escape("<script>") in page
+    assert r'\<script\>"\$x^\$" \| \[red\]Grün' in markdown
+    assert NASTY in [row["card"] for row in json.loads(figures)["runs"][0]["cards"]]
+    for command in (["show", "cards"], ["runs"], ["replay", 1, 1], ["sql", "FROM cards"]):
+        assert NASTY.replace("\x1b", r"\x1b") in cli(*command).out
+
+
+def test_a_new_report_replaces_the_old_ones_charts_and_nothing_else(cli):
+    report(cli, "fungi", "--games", 2)
+    Path("out/mine.png").write_text("mine")
+    report(cli, "fungi", "--games", 2)
+    assert sorted(path.name for path in Path("out").glob("*.png")) == [
+        "mine.png",
+        "run2-seats-1.png",
+    ]
