@@ -9,7 +9,7 @@ DIGEST := $(shell (echo $(SOURCES) $(SIMKIT_COMPILE); cat $(SOURCES)) | cksum | 
 INSTALLED := .venv/installed-$(DIGEST)
 TOOLS := .venv/tools-$(firstword $(shell cksum pyproject.toml))
 
-.PHONY: demo test lint install clean
+.PHONY: demo test lint ladder install clean
 
 demo: $(INSTALLED)
 	$(BIN)/simkit demo
@@ -22,6 +22,9 @@ lint: $(INSTALLED) $(TOOLS)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+ladder: $(INSTALLED)
+	$(BIN)/python tests/benchmarks/ladder.py
 
 install: $(INSTALLED)
 

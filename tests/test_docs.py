@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-BLOCK = re.compile(r"(?:Save this as `(\S+)`[^`]*(?:`\w+`[^`]*)*)?^```(\w+)\n(.*?)^```", re.M | re.S)
+BLOCK = re.compile(
+    r"(?:Save this as `(\S+)`[^`]*(?:`\w+`[^`]*)*)?^```(\w+)\n(.*?)^```", re.M | re.S
+)
 
 
 def follow(cli, page):
@@ -30,7 +32,11 @@ def test_a_pages_commands_work(cli, page):
 
 
 def test_the_tutorial_ends_with_a_proven_strategy(cli):
-    verdicts = [out.split(": ")[0] for line, out in follow(cli, "docs/strategies.md").items() if " compare " in line]
+    verdicts = [
+        out.split(": ")[0]
+        for line, out in follow(cli, "docs/strategies.md").items()
+        if " compare " in line
+    ]
     assert verdicts == [
         "mine is better than greedy",
         "mine-tuned is better than mine",
@@ -45,7 +51,9 @@ def test_the_example_experiment_runs(cli):
     assert {row["variant"] for row in rows} == {"base", "no-extra-card"}
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda p: p.name
+)
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []

@@ -13,7 +13,7 @@ def explain(script: Script, view: View, action: int) -> list[str]:
     bot = ScriptedBot(script, view.game.features)
     bot.rate(view)
     actions = view.actions
-    best = min(bot.tiers[: len(actions)])
+    best = bot.best_tier
     merits = {each: bot.merits[at] for at, each in enumerate(actions) if bot.tiers[at] == best}
     favourite = max(merits, key=merits.__getitem__)
     if merits.get(action) != merits[favourite]:

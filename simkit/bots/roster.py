@@ -15,7 +15,7 @@ from simkit.engine.view import Bot
 RANDOM = "random"
 SEARCH = "search"
 GUIDE = "expert"
-ITERATIONS = 200
+ITERATIONS = 80
 
 
 class RandomSpec(Model):
@@ -45,16 +45,13 @@ class SearchSpec(Model):
     kind: Literal["search"] = "search"
     guide: Script
     iterations: int = Field(ge=2, le=1_000_000)
-    doubt: float = 0.5
-    window: float = 3.0
 
     @property
     def about(self) -> str:
         return f"Looks ahead: {self.iterations} games played out by `{GUIDE}` for each close call."
 
     def make(self, game: Game) -> Bot:
-        guide = ScriptedBot(self.guide, game.features)
-        return SearchBot(game, guide, self.iterations, self.doubt, self.window)
+        return SearchBot(game, ScriptedBot(self.guide, game.features), self.iterations)
 
 
 class PythonSpec(Model):

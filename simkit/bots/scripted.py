@@ -60,6 +60,7 @@ class ScriptedBot(Bot):
         # For each legal action last rated: the first preference that it meets, and its sum.
         self.tiers = vec[i64]()
         self.merits = vec[float]()
+        self.best_tier: i64 = 0
 
     def choose(self, view: View) -> int:
         if self._mistakes > 0.0 and view.chance.fraction() < self._mistakes:
@@ -71,26 +72,22 @@ class ScriptedBot(Bot):
         return view.legal.at(self._best_of(view, vec[i64]()))
 
     def favourites(self, view: View, most: i64) -> vec[i64]:
-        """Where the best few are among the legal actions, the best first."""
+        """Where the best few that the preferences leave are among the legal actions."""
         self.rate(view)
         found = vec[i64]()
-        for _ in range(min(most, view.legal.size)):
-            found = append(found, self._best_of(view, found))
+        while len(found) < most and (index := self._best_of(view, found)) >= 0:
+            found = append(found, index)
         return found
 
     def _best_of(self, view: View, but: vec[i64]) -> i64:
-        tier: i64 = len(self._preferences)
-        for index in range(view.legal.size):
-            if self.tiers[index] < tier and index not in but:
-                tier = self.tiers[index]
         best = Best(view.chance)
         for index in range(view.legal.size):
-            if self.tiers[index] == tier and index not in but:
+            if self.tiers[index] == self.best_tier and index not in but:
                 best.consider(index, self.merits[index])
         return best.item
 
     def rate(self, view: View) -> None:
-        """Fill `tiers` and `merits`."""
+        """Fill `tiers`, `merits` and `best_tier`."""
         legal = view.legal
         while len(self.tiers) < legal.size:
             self.tiers = append(self.tiers, 0)
@@ -98,11 +95,13 @@ class ScriptedBot(Bot):
         self._situation.clear()
         view.look(self._situation)
         self._scale_weights()
+        self.best_tier = len(self._preferences)
         for index in range(legal.size):
             self._action.clear()
             view.appraise(legal.at(index), self._action)
             self.merits[index] = self._action.weigh(self._weights)
             self.tiers[index] = self._tier()
+            self.best_tier = min(self.best_tier, self.tiers[index])
 
     def _scale_weights(self) -> None:
         """The situation is the same for every action, so it is folded into the weights once."""

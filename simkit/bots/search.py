@@ -22,7 +22,12 @@ from simkit.engine.view import Bot, View
 WIN_WEIGHT: Final = 0.3  # the rest of a reward is the margin, which says more in few samples
 EXPLORATION: Final = 0.2
 VISITS_TO_WIDEN: Final = 32
-ITERATIONS_A_CANDIDATE: Final = 40
+ITERATIONS_A_CANDIDATE: Final = 20
+MOST_CANDIDATES: Final = 16
+# In units of the guide's usual gap between its two best actions: how far behind its favourite an
+# action is still tried, and the reward that it must make up for each such unit.
+WINDOW: Final = 3.0
+DOUBT: Final = 0.4
 
 
 @final
@@ -47,17 +52,14 @@ class Node:
 
 @final
 class SearchBot(Bot):
-    def __init__(
-        self, game: Game, guide: ScriptedBot, iterations: i64, doubt: float, window: float
-    ) -> None:
+    def __init__(self, game: Game, guide: ScriptedBot, iterations: i64) -> None:
         self._game: Final = game
         self._guide: Final = guide
         self._iterations: Final = iterations
         self._appraiser: Final = game.appraiser()
-        self._gauge: Final = gauge(game, guide)
-        self._margin: Final[float] = self._gauge.margin
-        self._doubt: Final = doubt
-        self._window: Final = window
+        scales = gauge(game, guide)
+        self._gap: Final = scales.gap
+        self._margin: Final = scales.margin
 
     def choose(self, view: View) -> int:
         candidates = self._candidates(view)
@@ -79,14 +81,14 @@ class SearchBot(Bot):
     def _candidates(self, view: View) -> list[Node]:
         """The guide's favourites, each handicapped by how much less the guide likes it."""
         guide = self._guide
-        most = max(2, min(self._iterations // ITERATIONS_A_CANDIDATE, 16))
+        most = max(2, min(self._iterations // ITERATIONS_A_CANDIDATE, MOST_CANDIDATES))
         ranked = guide.favourites(view, most)
         candidates = []
         for index in ranked:
-            gap = abs(guide.merits[ranked[0]] - guide.merits[index]) / self._gauge.gap
-            if gap <= self._window:
+            gap = (guide.merits[ranked[0]] - guide.merits[index]) / self._gap
+            if gap <= WINDOW:
                 node = Node(view.legal.at(index), view.seat)
-                node.reward = -self._doubt * gap
+                node.reward = -DOUBT * gap
                 candidates.append(node)
         return candidates
 
@@ -123,8 +125,8 @@ class SearchBot(Bot):
             bound = 1e9
             if child.visits > 0:
                 visits = float(child.visits)
-                doubt = EXPLORATION * sqrt(log(float(child.available)) / visits)
-                bound = child.reward / visits + doubt
+                bonus = EXPLORATION * sqrt(log(float(child.available)) / visits)
+                bound = child.reward / visits + bonus
             if bound > highest:
                 chosen = child
                 highest = bound

@@ -21,7 +21,7 @@ def show(
 
     Example: simkit show seats
     """
-    from simkit.cli.output import print_frame, print_section, say
+    from simkit.cli.output import print_json, print_section, say
     from simkit.errors import choose
     from simkit.report.overview import overview
     from simkit.report.section import Options
@@ -32,7 +32,7 @@ def show(
     opened = open_run(db, run)
     section = make_section(opened, Options(threshold / 100))
     if as_json:
-        print_frame(section.frame, as_json)
+        print_json(section.frame.to_dicts())
     else:
         say(*overview(opened), "")
         print_section(section)
@@ -94,10 +94,10 @@ def runs(db: o.Db = o.DEFAULT_DB, as_json: o.Json = False) -> None:
 
     Example: simkit runs
     """
-    from simkit.cli.output import print_frame
+    from simkit.cli.output import print_rows
     from simkit.store.reader import list_runs
 
-    print_frame(list_runs(db), as_json)
+    print_rows(list_runs(db).to_dicts(), as_json)
 
 
 def sql(
@@ -115,10 +115,10 @@ def sql(
 
     Example: simkit sql "SELECT bot, avg(score) FROM seats GROUP BY bot"
     """
-    from simkit.cli.output import MOST_ROWS_SHOWN, print_frame, warn
+    from simkit.cli.output import MOST_ROWS_SHOWN, print_rows, warn
     from simkit.store.reader import users_query
 
-    frame = users_query(db, query, None if as_json else MOST_ROWS_SHOWN + 1)
-    print_frame(frame if as_json else frame.head(MOST_ROWS_SHOWN), as_json)
-    if not as_json and len(frame) > MOST_ROWS_SHOWN:
+    rows = users_query(db, query, None if as_json else MOST_ROWS_SHOWN + 1)
+    print_rows(rows if as_json else rows[:MOST_ROWS_SHOWN], as_json)
+    if not as_json and len(rows) > MOST_ROWS_SHOWN:
         warn(f"Only the first {MOST_ROWS_SHOWN:,} rows are shown. --json prints them all.")

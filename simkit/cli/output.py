@@ -13,8 +13,6 @@ from rich.text import Text
 from simkit.names import printable
 
 if TYPE_CHECKING:
-    import polars as pl
-
     from simkit.report import section
 
 # A pipe has no width, and a line broken to fit none would defeat grep.
@@ -67,13 +65,6 @@ def print_rows(rows: Sequence[dict[str, Any]], as_json: bool) -> None:
         _print_cells(list(rows[0]), cells, range(0))
     else:
         say("No rows.")
-
-
-def print_frame(frame: "pl.DataFrame", as_json: bool) -> None:
-    if as_json:
-        print(frame.write_json())
-    else:
-        print_rows(frame.to_dicts(), False)
 
 
 def print_section(shown: "section.Section") -> None:

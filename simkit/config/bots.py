@@ -97,7 +97,7 @@ def _shipped_spec(game: type[Game], name: str, settings: dict[str, Any], folder:
     if name != SEARCH:
         return _script_spec(game, shipped_scripts(game)[name], settings)
     with blaming(SEARCH):
-        usual = {"iterations": ITERATIONS, "guide": GUIDE, "doubt": 0.5, "window": 3.0}
+        usual = {"iterations": ITERATIONS, "guide": GUIDE}
         given = usual | {choose("setting", key, usual): value for key, value in settings.items()}
         guide = read_script(game, script_path(game, str(given["guide"]), folder))
         return checked(SearchSpec, given | {"guide": guide})

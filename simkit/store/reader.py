@@ -1,5 +1,6 @@
 """Reading runs into polars."""
 
+import json
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -18,37 +19,28 @@ def query(path: Path, sql: str, **parameters: Any) -> pl.DataFrame:
         return pl.DataFrame(connection.sql(sql, params=parameters or None))
 
 
-def users_query(path: Path, sql: str, most_rows: int | None = None) -> pl.DataFrame:
-    """The result of whatever a user typed. The database cannot be changed through it."""
+def users_query(path: Path, sql: str, most_rows: int | None = None) -> list[dict[str, Any]]:
+    """The rows of whatever a user typed. The database cannot be changed through it."""
     with reading(path) as connection:
         try:
             result = connection.sql(sql)
             if result is None:
-                return pl.DataFrame()
-            # polars has no type for these, and DuckDB's own text for them is what users expect.
-            as_text = {"interval", "uuid", "bit", "bignum", "union", "blob", "variant", "geometry"}
-            columns = [
-                duckdb.SQLExpression(f"#{place}" + "::VARCHAR" * (kind.id in as_text)).alias(name)
-                for place, (name, kind) in enumerate(
-                    zip(result.columns, result.types, strict=True), 1
-                )
-            ]
-            answer = result.select(*columns)
-            frame = pl.DataFrame(answer if most_rows is None else answer.limit(most_rows))
+                return []
+            if most_rows is not None:
+                result = result.limit(most_rows)
+            # DuckDB has a JSON form for every type of its own, which polars and Python have not.
+            rows = result.set_alias("simkit_row").project("to_json(simkit_row)").fetchall()
         except duckdb.Error as error:
             raise BadInput(f"the query failed. {error}") from None
-    # Every sum() comes as a decimal, which JSON would turn into text.
-    return frame.cast(
-        {
-            name: pl.Float64 if kind.scale else pl.Int128
-            for name, kind in frame.schema.items()
-            if isinstance(kind, pl.Decimal)
-        }
-    )
+    return [json.loads(row, parse_constant=lambda _: None) for (row,) in rows]
 
 
 def list_runs(path: Path) -> pl.DataFrame:
-    return query(path, "SELECT * EXCLUDE (config) FROM runs ORDER BY run_id")
+    return query(
+        path,
+        """SELECT * EXCLUDE (config) REPLACE (date_trunc('second', started) AS started)
+        FROM runs ORDER BY run_id""",
+    )
 
 
 @dataclass(frozen=True)

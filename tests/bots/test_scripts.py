@@ -21,7 +21,7 @@ def script(tmp_path, text, name="bot"):
 def first_choices(spec):
     """With 70 cards in the deck, the first player can take only Cider or a Honey Fungus."""
     game = set_up("fungi")
-    view = View(game, game.appraiser(), game.deal(deal_chance(1, 1), Log(False)), Chance(1))
+    view = View(game, game.appraiser(), game.deal(deal_chance(493, 1), Log(False)), Chance(1))
     view.refresh()
     assert [str(view.describe(action)) for action in view.actions] == [CIDER, HONEY]
     bot = spec.make(game)

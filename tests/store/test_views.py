@@ -36,7 +36,7 @@ def test_any_client_reads_the_promised_columns(run):
     [
         "SELECT game_no FROM seats GROUP BY ALL HAVING abs(sum(win_share) - 1) > 1e-9",
         "SELECT game_no FROM seats GROUP BY ALL HAVING min(seat) != 1 OR max(seat) != count(*)",
-        """FROM seats a JOIN seats b USING (game_no) WHERE a.score > b.score AND a.rank >= b.rank""",
+        "FROM seats a JOIN seats b USING (game_no) WHERE a.score > b.score AND a.rank >= b.rank",
         """SELECT game_no FROM actions JOIN games USING (game_no) GROUP BY game_no, decisions, turns
         HAVING count(*) != decisions OR count(DISTINCT step) != decisions OR min(step) != 1
             OR max(step) != decisions OR min(turn) != 1 OR max(turn) != turns""",

@@ -47,7 +47,7 @@ def test_explain_names_the_preference_and_the_deciding_features(cli, tmp_path):
     (tmp_path / "far.toml").write_text(
         "[[prefer]]\ntakes_decay = true\n[weights]\ntakes = 2\nface_value_gain = 0.5\n"
     )
-    cli("run", "fungi", "-b", "far.toml", "--games", 1, "--jobs", 1)
+    cli("run", "fungi", "-b", "far.toml", "--seed", 493, "--games", 1, "--jobs", 1)
     text = cli("replay", 1, 1, "--explain").out
     # The first forest starts with Cider and a Honey Fungus, which has 1 point.
     assert (

@@ -202,9 +202,11 @@ class FungiAppraiser(Appraiser):
             out.count(f.BANKABLE_GAIN, gain)
             if left < CARDS_A_ROUND * self._before.turns_to_bank():
                 out.count(f.POINTS_STRANDED, max(-gain, 0))
-        if left == 0:
-            player = table.player(self._seat)
-            rival = table.player(1 - self._seat)
+        if left > 1:
+            return
+        player = table.player(self._seat)
+        rival = table.player(1 - self._seat)
+        if left == 0 or (rival.empty_pans == 0 and not self._rules.cook_with_pan_from_hand):
             lead = player.score + points - rival.score
             if lead == 0:
                 cooked = mushrooms_of(action, self._rules) if kind_of(action) == COOK else 0

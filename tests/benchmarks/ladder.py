@@ -1,0 +1,53 @@
+"""Measure how strong the shipped bots are, and print the rows of docs/bots.md.
+
+Name games as arguments to measure only those.
+"""
+
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from simkit.analysis.intervals import shares
+from simkit.config.experiment import read_request
+from simkit.config.plan import make_plan
+from simkit.config.scripts import shipped_scripts
+from simkit.games import find_game, game_names
+from simkit.store.reader import open_run
+from simkit.tournament.runner import Venue, run_plan
+
+SEED = 2026  # no bot was tuned or tried on it
+GAMES = 2000
+RUNGS = [("novice", "random"), ("greedy", "random"), ("greedy", "novice"), ("expert", "greedy")]
+SEARCHES = {
+    "fungi": {"search:iterations=8": 600, "search": 400, "search:iterations=320": 200},
+    "pilzfest": {"search:iterations=8": 240, "search": 120},
+}
+
+
+def match_ups(game):
+    others = set(shipped_scripts(find_game(game))) - {"expert", "greedy"}
+    yield from ((bot, rival, 2, GAMES) for bot, rival in RUNGS)
+    if game == "pilzfest":
+        yield from (("expert", "greedy", players, GAMES // 2) for players in (3, 4))
+    yield from (("expert", rival, 2, GAMES // 4) for rival in sorted(others))
+    yield from ((bot, "expert", 2, games) for bot, games in SEARCHES[game].items())
+
+
+def measure(db, game, bot, rival, players, games):
+    flags = {"bots": [bot, rival], "players": [players], "games": games, "seed": SEED}
+    plan = make_plan(read_request(game, flags | {"pairing": ["field"], "log": "games"}))
+    began = time.perf_counter()
+    run = open_run(db, run_plan(plan, Venue(db)))
+    seconds = time.perf_counter() - began
+    _, share, low, high, played = shares(run.results, ["bot"]).filter(bot=bot).row(0)
+    cells = [game, f"`{bot}`", f"`{rival}`", players, f"{played:,}"]
+    cells += [f"{100 * share:.1f} ({100 * low:.1f} to {100 * high:.1f})", f"{seconds:.0f}"]
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder:
+        for name in sys.argv[1:] or game_names():
+            for match_up in match_ups(name):
+                measure(Path(folder, "ladder.duckdb"), name, *match_up)
