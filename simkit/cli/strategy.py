@@ -73,6 +73,10 @@ def tune(
         Option("--bot", "-b", metavar="BOT", help="A rival. Repeatable. Default: BOT as it is."),
     ] = None,
     games: Annotated[int, Option(metavar="N", help="Games to spend on the search.")] = 100_000,
+    only: Annotated[
+        list[str] | None,
+        Option(metavar="FEATURE", help="Change only the weights that name it. Repeatable."),
+    ] = None,
     check_games: Annotated[
         int, Option(metavar="N", min=8, max=MOST_GAMES, help="Games to measure the gain with.")
     ] = 8000,
@@ -113,7 +117,7 @@ def tune(
     out = out or Path(f"{Path(name.partition(':')[0]).stem}-tuned.toml")
     check_new_script(out)
     with venue(db, jobs, "tuning") as here:
-        tuned = study.tune(spec.script, plan, games, here)
+        tuned = study.tune(spec.script, plan, games, here, only or [])
         write_script(tuned.but(about=f"{name}, tuned against {listed(list(plan.bots))}."), out)
         gain = study.measure_gain(spec.script, tuned, plan, check_games, here)
     if as_json:

@@ -13,12 +13,13 @@ from simkit.analysis.intervals import means
 from simkit.bots.explain import term_value
 from simkit.bots.gauge import Gauge, gauge
 from simkit.bots.roster import BotSpec, ScriptSpec
-from simkit.bots.script import Script
+from simkit.bots.script import TIMES, Script
 from simkit.bots.scripted import ScriptedBot
 from simkit.config.plan import LineUp, Plan
 from simkit.engine.chance import deal_chance
 from simkit.engine.view import View
-from simkit.errors import BadInput
+from simkit.errors import BadInput, choose
+from simkit.games import find_game
 from simkit.store.reader import open_run
 from simkit.studies.optimise import POPULATION, maximise
 from simkit.tournament.runner import Venue, run_plan
@@ -55,10 +56,15 @@ def against(plan: Plan, bots: dict[str, BotSpec], games: int) -> Plan:
     return plan.but(bots=bots | plan.bots, line_ups=list(dict.fromkeys(line_ups)), games=games)
 
 
-def tune(script: Script, field: Plan, games: int, venue: Venue) -> Script:
-    """The script with better weights, found in about so many games against the field's bots."""
-    if not script.weights:
-        raise BadInput("the script has no [weights] to tune. List each one, even at 0.")
+def tune(script: Script, field: Plan, games: int, venue: Venue, only: Sequence[str] = ()) -> Script:
+    """The script with better weights, found in about so many games against the field's bots.
+
+    With `only`, just the weights that name one of those features can change.
+    """
+    features = {choose("feature", name, find_game(field.game).features.names()) for name in only}
+    terms = [term for term in script.weights if not only or features & set(term.split(TIMES))]
+    if not terms:
+        raise BadInput("the script has no such [weights] to tune. List each one, even at 0.")
     generations = max(1, round(sqrt(games) / 15))
     each = ceil(games / generations / POPULATION)
     game = field.set_up(0, field.line_ups[0].party)
@@ -66,7 +72,7 @@ def tune(script: Script, field: Plan, games: int, venue: Venue) -> Script:
 
     def weighted(weights: Floats) -> Script:
         rounded = [float(f"{weight:.{DIGITS}g}") for weight in weights]
-        return script.but(weights=dict(zip(script.weights, rounded, strict=True)))
+        return script.but(weights=script.weights | dict(zip(terms, rounded, strict=True)))
 
     def judge(candidates: Sequence[Floats], generation: int) -> list[float]:
         # A generation shares its deals, so luck cancels out, and no deal is ever met again.
@@ -78,8 +84,8 @@ def tune(script: Script, field: Plan, games: int, venue: Venue) -> Script:
         return worths
 
     venue.progress(0, games)
-    start = np.array(list(script.weights.values()))
-    steps = _steps(script, _on_trial_deals(field, 0), scales)
+    start = np.array([script.weights[term] for term in terms])
+    steps = _steps(script, terms, _on_trial_deals(field, 0), scales)
     return weighted(maximise(start, steps, judge, generations, field.seed))
 
 
@@ -107,17 +113,17 @@ def _on_trial_deals(plan: Plan, number: int) -> Plan:
     return plan.but(seed=seed, log="games")
 
 
-def _steps(script: Script, field: Plan, scales: Gauge) -> Floats:
+def _steps(script: Script, terms: list[str], field: Plan, scales: Gauge) -> Floats:
     """For each weight, about the change that begins to turn the script's decisions."""
     spreads: list[Floats] = []
 
     def listen(view: View, seconds: float) -> None:
         features = [view.features(action) for action in view.actions]
-        values = [[term_value(term, each) for term in script.weights] for each in features]
+        values = [[term_value(term, each) for term in terms] for each in features]
         spreads.append(np.ptp(values, axis=0))
 
     overhear(against(field, {BEFORE: ScriptSpec(script=script)}, SURVEY_GAMES), BEFORE, listen)
-    spread = np.array(spreads).reshape(-1, len(script.weights))
+    spread = np.array(spreads).reshape(-1, len(terms))
     varies = (spread > 0).sum(axis=0)
     usual = np.where(varies, spread.sum(axis=0) / np.maximum(varies, 1), 1.0)
     # A weight that seldom comes into play can move further before the bot's play suffers.

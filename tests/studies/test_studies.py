@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from simkit.config.files import shipped
 from simkit.studies.optimise import maximise
 
 
@@ -77,3 +78,13 @@ def test_challenge_meets_the_whole_roster_and_points_to_real_losses(cli):
     assert f"(novice): {worst['score']} point" in loser
     assert f"({worst['rival']}): {worst['score'] - worst['margin']} points" in winner
     assert cli("run", "fungi", "-b", "nemesis.toml", "--games", 1).status == 0
+
+
+def test_tune_can_be_held_to_the_weights_of_one_feature(cli):
+    flags = ("--only", "takes_basket", "--games", 300, "--check-games", 8, "--jobs", 1)
+    assert cli("tune", "fungi", "greedy", *flags).status == 0
+    old, new = (
+        tomllib.loads(path.read_text())["weights"]
+        for path in (shipped("strategies") / "fungi/greedy.toml", Path("greedy-tuned.toml"))
+    )
+    assert [term for term in old if old[term] != new[term]] == ["takes_basket * game_left"]

@@ -202,7 +202,7 @@ class FungiAppraiser(Appraiser):
             out.count(f.BANKABLE_GAIN, gain)
             if left < CARDS_A_ROUND * self._before.turns_to_bank():
                 out.count(f.POINTS_STRANDED, max(-gain, 0))
-        if left > 1:
+        if table.cards_left() > 2:
             return
         player = table.player(self._seat)
         rival = table.player(1 - self._seat)

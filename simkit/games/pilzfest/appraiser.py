@@ -57,6 +57,8 @@ class PilzfestAppraiser(Appraiser):
             if rival != seat:
                 rival_work = min(rival_work, work_left(table, rival))
         more = table.turn.actions_left > 1
+        out.flag(f.AUTOMATA, rules.automata != NONE)
+        out.count(f.MORE_RIVALS, rules.seats - 2)
         out.count(f.ROUND, (state.turn - 1) // rules.seats + 1)
         out.put(f.GAME_LEFT, float(min(own_work, rival_work)) / float(all_work))
         out.flag(f.MORE_ACTIONS, more)

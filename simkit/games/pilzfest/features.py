@@ -15,6 +15,8 @@ FEATURES: Final = Features()
 _situation: Final = FEATURES.of_situation
 _action: Final = FEATURES.of_action
 
+AUTOMATA: Final = _situation("automata", "1 if the automata plays.")
+MORE_RIVALS: Final = _situation("more_rivals", "Rivals beyond the first, the automata included.")
 ROUND: Final = _situation("round", "The number of this round.")
 GAME_LEFT: Final = _situation("game_left", "Share of its work left to the seat nearest the end.")
 MORE_ACTIONS: Final = _situation("more_actions", "1 if the turn has an action after this one.")
