@@ -9,7 +9,7 @@ DIGEST := $(shell (echo $(SOURCES) $(SIMKIT_COMPILE); cat $(SOURCES)) | cksum | 
 INSTALLED := .venv/installed-$(DIGEST)
 TOOLS := .venv/tools-$(firstword $(shell cksum pyproject.toml))
 
-.PHONY: demo test lint ladder install clean
+.PHONY: demo test lint reports ladder install clean
 
 demo: $(INSTALLED)
 	$(BIN)/simkit demo
@@ -22,6 +22,16 @@ lint: $(INSTALLED) $(TOOLS)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The published reports keep only their Markdown and charts under version control.
+reports: $(INSTALLED)
+	rm -rf reports/fungi reports/pilzfest reports/*.duckdb
+	for each in balance advice strategies; do \
+		$(BIN)/simkit run configs/fungi/experiments/$$each.toml --db reports/fungi.duckdb || exit; done
+	$(BIN)/simkit report 1 2 3 --db reports/fungi.duckdb --out reports/fungi
+	for each in balance short_games automata strategies; do \
+		$(BIN)/simkit run configs/pilzfest/experiments/$$each.toml --db reports/pilzfest.duckdb || exit; done
+	$(BIN)/simkit report 1 2 3 4 --db reports/pilzfest.duckdb --out reports/pilzfest
 
 ladder: $(INSTALLED)
 	$(BIN)/python tests/benchmarks/ladder.py

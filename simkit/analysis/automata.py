@@ -3,7 +3,8 @@
 import polars as pl
 
 from simkit.analysis.endings import endings, with_draws
-from simkit.analysis.intervals import means, shares
+from simkit.analysis.intervals import means, shares, side_by_side
+from simkit.analysis.pace import spread
 
 GROUP = ("variant", "players", "bot", "level")
 
@@ -13,12 +14,15 @@ def automata(results: pl.DataFrame) -> pl.DataFrame:
     its_score = pl.col("score").filter("is_automata").first().over("game_no")
     games = (
         with_draws(results.filter(pl.col("level").is_not_null()))
-        .with_columns(margin=pl.col("score") - its_score)
+        .with_columns(margin=pl.col("score") - its_score, automata_score=its_score)
         .filter(~pl.col("is_automata"))
     )
-    return (
-        shares(games, GROUP)
-        .with_columns(fair=1 / (pl.col("players") + 1))
-        .join(means(games, GROUP, "margin"), GROUP, maintain_order="left")
-        .join(endings(games, GROUP), GROUP, maintain_order="left")
+    return side_by_side(
+        GROUP,
+        shares(games, GROUP).with_columns(fair=1 / (pl.col("players") + 1)),
+        means(games, GROUP, "margin"),
+        means(games, GROUP, "score"),
+        means(games, GROUP, "automata_score"),
+        games.group_by(GROUP).agg(spread("automata_score")),
+        endings(games, GROUP),
     )

@@ -1,14 +1,19 @@
 """What being dealt a card does to a seat's result. Chance alone deals, so this is causal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from simkit.analysis.intervals import Z
+
 Floats = NDArray[np.float64]
 
+GROUP = ("variant", "players", "level")
+EDGE = (("win_edge", "low", "high"), ("points_edge", "points_low", "points_high"))
+PARTY = {"variant": pl.String, "players": pl.Int32, "level": pl.String}
 OUTCOMES = ("win_share", "margin")
 FEWEST_DEALS = 30
 CELLS_AT_ONCE = 4_000_000
@@ -23,13 +28,37 @@ class DealtEffects:
     deals: NDArray[np.int64]  # in which each card was dealt
     known: NDArray[np.bool_]  # dealt often enough to say anything
 
+    def estimates(
+        self, mix: Floats, shown: NDArray[np.bool_], outcome: str
+    ) -> tuple[Floats, Floats]:
+        """Some weighted sums of the effects, NaN where not shown, and their standard errors."""
+        at = OUTCOMES.index(outcome)
+        variances = ((mix @ self.covariances[at]) * mix).sum(axis=1)
+        return np.where(shown, mix @ self.effects[at], np.nan), np.sqrt(np.maximum(variances, 0))
 
-def dealt_effects(games: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame) -> DealtEffects:
+    def columns(
+        self, mix: Floats, shown: NDArray[np.bool_], *names: Sequence[str]
+    ) -> list[pl.Series]:
+        """For each outcome, the estimates and the ends of their intervals under these names."""
+        columns = []
+        for outcome, three in zip(OUTCOMES, names, strict=True):
+            value, error = self.estimates(mix, shown, outcome)
+            for name, side in zip(three, (0, -Z, Z), strict=True):
+                columns.append(pl.Series(name, value + side * error, nan_to_null=True))
+        return columns
+
+
+def dealt_effects(
+    games: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame, bot: str | None = None
+) -> DealtEffects:
     """Least squares on own and rivals' copies, seat and bots, with errors clustered by deal.
 
-    `games` has a row for each player's seat in the games of one variant and party.
+    `games` has a row for each player's seat in the games of one variant and party. With
+    a `bot`, it is the effect on that bot's seats alone.
     """
-    design = _Design(games, dealt, deck)
+    if bot:
+        games = games.filter((pl.col("bot") == bot).any().over("line_up"))
+    design = _Design(games.with_columns(counts=pl.col("bot") == bot if bot else True), dealt, deck)
     cards = len(deck)
     gram = np.zeros((design.width, design.width))
     moments = np.zeros((design.width, len(OUTCOMES)))
@@ -61,7 +90,7 @@ class _Design:
     def __init__(self, games: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame) -> None:
         rows = games.sort("deal", "game_no", "seat").with_row_index("row")
         copies = (
-            dealt.join(rows.select("game_no", "seat", "deal", "row"), ["game_no", "seat"])
+            dealt.join(rows.select("game_no", "seat", "deal", "row", "counts"), ["game_no", "seat"])
             .join(deck.select("card").with_row_index("column"), "card")
             .sort("row")
         )
@@ -69,6 +98,7 @@ class _Design:
         self._players = int(rows["players"][0])
         self._copy_rows = copies["row"].to_numpy().astype(np.int64)
         self._copy_columns = copies["column"].to_numpy().astype(np.int64)
+        self._counts = rows.select("counts").to_numpy()
         self._seats = rows["seat"].to_numpy() - 1
         self._bots = rows["bot"].rank("dense").to_numpy().astype(np.int64) - 1
         self._outcomes = rows.select(pl.col(*OUTCOMES).cast(pl.Float64)).to_numpy()
@@ -76,7 +106,7 @@ class _Design:
         self._own_width = self._cards + int(self._bots.max()) + 1
         self.width = 2 * self._own_width + self._players
         self.deals = len(self._firsts)
-        once_a_deal = copies.select("deal", "column").unique()["column"].to_numpy()
+        once_a_deal = copies.filter("counts").select("deal", "column").unique()["column"].to_numpy()
         self.deals_of_card = np.bincount(once_a_deal, minlength=self._cards)
 
     def blocks(self) -> Iterator[tuple[Floats, Floats, NDArray[np.int64]]]:
@@ -87,7 +117,8 @@ class _Design:
         for first in range(0, self.deals, step):
             start, stop = bounds[first], bounds[min(first + step, self.deals)]
             firsts = self._firsts[first : first + step] - start
-            yield self._terms(start, stop), self._outcomes[start:stop], firsts
+            counts = self._counts[start:stop]
+            yield self._terms(start, stop) * counts, self._outcomes[start:stop] * counts, firsts
 
     def _terms(self, start: int, stop: int) -> Floats:
         rows = stop - start

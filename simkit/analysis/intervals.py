@@ -8,7 +8,9 @@ import polars as pl
 Z = NormalDist().inv_cdf(0.975)
 
 
-def shares(games: pl.DataFrame, by: Sequence[str], value: str = "win_share") -> pl.DataFrame:
+def shares(
+    games: pl.DataFrame, by: Sequence[str], value: str = "win_share", weight: str | None = None
+) -> pl.DataFrame:
     """The mean of a value from 0 to 1, with Wilson's interval at the effective sample size.
 
     With one won or lost game a deal, that size is the number of games. The pseudo-deal added
@@ -18,13 +20,27 @@ def shares(games: pl.DataFrame, by: Sequence[str], value: str = "win_share") -> 
     size = deals * (share * (1 - share) + 1 / deals) / (pl.col("variance") * deals + 1 / deals)
     centre = (share + Z**2 / (2 * size)) / (1 + Z**2 / size)
     reach = Z * (share * (1 - share) / size + Z**2 / (4 * size**2)).sqrt() / (1 + Z**2 / size)
-    return _over_deals(games, by, value).select(
+    return _over_deals(games, by, value, weight).select(
         *by,
         share,
         low=(centre - reach).clip(0, share),
         high=(centre + reach).clip(share, 1),
         games="games",
     )
+
+
+def named_shares(
+    games: pl.DataFrame, by: Sequence[str], value: str, weight: str | None = None
+) -> pl.DataFrame:
+    """As `shares`, with the interval named after the value, to stand beside others."""
+    found = shares(games, by, value, weight).drop("games")
+    return found.rename({"low": f"{value}_low", "high": f"{value}_high"})
+
+
+def side_by_side(by: Sequence[str], first: pl.DataFrame, *others: pl.DataFrame) -> pl.DataFrame:
+    for other in others:
+        first = first.join(other, by, "left", nulls_equal=True, maintain_order="left")
+    return first
 
 
 def means(games: pl.DataFrame, by: Sequence[str], value: str) -> pl.DataFrame:
@@ -49,15 +65,18 @@ def _student(freedom: pl.Expr) -> pl.Expr:
     return freedom.replace_strict({1.0: 12.706, 2.0: 4.303}, default=series)
 
 
-def _over_deals(games: pl.DataFrame, by: Sequence[str], value: str) -> pl.DataFrame:
+def _over_deals(
+    games: pl.DataFrame, by: Sequence[str], value: str, weight: str | None = None
+) -> pl.DataFrame:
     """A value's mean, and the variance of that mean with each deal as a cluster."""
     total, rows = pl.col("total"), pl.col("rows")
     mean = total.sum() / rows.sum()
     return (
-        games.group_by(*by, "deal")
+        games.with_columns(weight=pl.col(weight).cast(pl.Float64) if weight else 1.0)
+        .group_by(*by, "deal")
         .agg(
-            total=pl.col(value).cast(pl.Float64).sum(),
-            rows=pl.len().cast(pl.Float64),
+            total=(pl.col(value).cast(pl.Float64) * pl.col("weight")).sum(),
+            rows=pl.col("weight").sum(),
             games=pl.col("game_no").n_unique(),
         )
         .sort("deal")

@@ -46,7 +46,13 @@ def head_to_head(results: pl.DataFrame) -> pl.DataFrame:
     by_match = by_deal.group_by(match).agg("win_share").sort(match)
     leads = [elo_of_deals(each.to_numpy()) for each in by_match["win_share"]]
     names = dict.fromkeys(["elo", "elo_low", "elo_high"], pl.Float64)
-    return shares(met, match).hstack(pl.DataFrame(leads, names, orient="row"))
+    found = shares(met, match).hstack(pl.DataFrame(leads, names, orient="row"))
+    # Near a rout the normal interval is too narrow, and the share's own is the one to trust.
+    low, high = (ELO * (pl.col(end) / (1 - pl.col(end))).log() for end in ("low", "high"))
+    return found.with_columns(
+        elo_low=pl.when(pl.col("win_share") > 0).then(pl.min_horizontal("elo_low", low)),
+        elo_high=pl.when(pl.col("win_share") < 1).then(pl.max_horizontal("elo_high", high)),
+    )
 
 
 def cycles(matches: pl.DataFrame) -> list[tuple[str, str, str]]:

@@ -9,16 +9,19 @@ from simkit.config.bots import MIXED
 GROUP = ("variant", "players", "bot", "seat")
 
 
+def line_up_name() -> pl.Expr:
+    """The bot that holds all the players' seats of a line-up, if there is one."""
+    bots = pl.col("bot").filter(~pl.col("is_automata"))
+    return pl.when(bots.n_unique() == 1).then(bots.first()).otherwise(pl.lit(MIXED)).over("line_up")
+
+
 def seats(results: pl.DataFrame) -> pl.DataFrame:
     """Each seat's win share: for each bot playing itself, and for mixed line-ups together.
 
     A mixed line-up plays every seating of a deal, so skill cancels out. The automata always
     sits last, so its games are left out.
     """
-    one_bot = pl.col("bot").n_unique().over("line_up") == 1
-    games = with_draws(results.filter(pl.col("level").is_null())).with_columns(
-        bot=pl.when(one_bot).then("bot").otherwise(pl.lit(MIXED))
-    )
+    games = with_draws(results.filter(pl.col("level").is_null())).with_columns(bot=line_up_name())
     return (
         shares(games, GROUP)
         .with_columns(fair=1 / pl.col("players"))

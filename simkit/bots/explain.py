@@ -19,7 +19,7 @@ def explain(script: Script, view: View, action: int) -> list[str]:
     if merits.get(action) != merits[favourite]:
         return [f"a mistake made on purpose; the script's choice was {view.describe(favourite)}"]
     lines = []
-    if best < len(script.prefer):
+    if len(merits) < len(actions):
         fired = ", ".join(condition_lines(script.prefer[best]))
         lines.append(
             f"preference {best + 1} ({fired}) left {len(merits)} of {len(actions)} actions"
@@ -42,7 +42,9 @@ def _deciding_terms(script: Script, view: View, action: int, runner_up: int) -> 
         for term, weight in script.weights.items()
     }
     largest = sorted(filter(leads.get, leads), key=lambda term: -abs(leads[term]))[:MOST_TERMS]
-    return ", ".join(f"{term} {leads[term]:+.2f}" for term in largest)
+    rest = sum(leads[term] for term in leads if term not in largest)
+    shown = {term: leads[term] for term in largest} | ({"others": rest} if rest else {})
+    return ", ".join(f"{term} {lead:+.2f}" for term, lead in shown.items())
 
 
 def term_value(term: str, features: dict[str, float]) -> float:

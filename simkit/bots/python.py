@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
+from uuid import uuid4
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from simkit.errors import BotFault
 T = TypeVar("T")
 
 GLANCE_SECONDS = 0.05
+NEIGHBOURS: dict[Path, dict[str, ModuleType]] = {}
 
 
 class Watched(threading.Thread):
@@ -59,7 +61,8 @@ def on_the_clock(name: str, path: str, seconds: float) -> Iterator[None]:
     late = f"bot '{name}' did not answer within {seconds:g} s (--time-limit raises that)"
     thread.overdue = (time.monotonic() + seconds, late)
     try:
-        yield
+        with _neighbours(Path(path).parent):
+            yield
     except (Exception, SystemExit) as error:
         own = [
             frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path
@@ -70,13 +73,32 @@ def on_the_clock(name: str, path: str, seconds: float) -> Iterator[None]:
         thread.overdue = None
 
 
+@contextmanager
+def _neighbours(folder: Path) -> Iterator[None]:
+    """Each folder's modules are its own, though two versions of a bot both have a `helper`."""
+    own = NEIGHBOURS.setdefault(folder, {})
+    sys.modules.update(own)
+    sys.path.append(str(folder))
+    known = len(sys.modules)
+    try:
+        yield
+    finally:
+        sys.path.remove(str(folder))
+        for name, module in list(sys.modules.items())[known:] if len(sys.modules) > known else []:
+            top = folder / name.partition(".")[0]
+            places = [getattr(module, "__file__", None), *getattr(module, "__path__", [])]
+            if any(Path(at).with_suffix("").is_relative_to(top) for at in places if at):
+                own[name] = module
+        for name in own:
+            sys.modules.pop(name, None)
+
+
 @cache
 def load(path: str, source: str) -> ModuleType:
     """The source travels with the plan, as a class loaded from a path does not unpickle."""
-    module = ModuleType(f"simkit_bot_{len(sys.modules)}")
+    module = ModuleType(f"simkit_bot_{uuid4().hex}")
     module.__file__ = path
     sys.modules[module.__name__] = module
-    sys.path.append(str(Path(path).parent))
     exec(compile(source, path, "exec"), module.__dict__)
     return module
 

@@ -1,11 +1,13 @@
 """A strategy as data: preferences and weights over a game's features."""
 
 import json
-from typing import Annotated
+from math import inf, nextafter
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from simkit.engine.game import Model
+from simkit.errors import BadInput
 
 Number = Annotated[float, Field(ge=-1e9, le=1e9, allow_inf_nan=False)]
 TIMES = " * "
@@ -17,9 +19,34 @@ class Bounds(Model):
     at_least: Number | None = None
     at_most: Number | None = None
 
+    def ends(self) -> tuple[float, float]:
+        """The least and the most that meet these bounds."""
+        least = [
+            -inf,
+            self.at_least,
+            self.above if self.above is None else nextafter(self.above, inf),
+        ]
+        most = [
+            inf,
+            self.at_most,
+            self.below if self.below is None else nextafter(self.below, -inf),
+        ]
+        return max(e for e in least if e is not None), min(e for e in most if e is not None)
+
+    @model_validator(mode="after")
+    def _can_be_met(self) -> Self:
+        least, most = self.ends()
+        if least > most:
+            raise BadInput("no number is within these bounds.")
+        return self
+
 
 class Script(Model):
     about: str = Field(default="", max_length=1000)
+    advice: str = Field(default="", max_length=1000)
+    """A claim that is true if this script beats the one that it extends."""
+    extends: str = ""
+    """That script's name. Its preferences and weights are already merged into these."""
     mistakes: float = Field(default=0.0, ge=0, le=1)
     """The share of its decisions that it makes at random."""
     prefer: list[dict[str, bool | Bounds]] = Field(default=[], max_length=200)

@@ -1,6 +1,5 @@
 """The bot that follows a script."""
 
-from math import inf, nextafter
 from typing import Final, final
 
 from librt.vecs import append, vec
@@ -18,19 +17,9 @@ class Condition:
         self.feature: Final = feature
         self.of_action: Final = of_action
         self._nonzero: Final = wanted is True
-        self._least = -inf
-        self._most = inf
-        if isinstance(wanted, Bounds):
-            if wanted.above is not None:
-                self._least = nextafter(wanted.above, inf)
-            if wanted.at_least is not None:
-                self._least = max(self._least, wanted.at_least)
-            if wanted.below is not None:
-                self._most = nextafter(wanted.below, -inf)
-            if wanted.at_most is not None:
-                self._most = min(self._most, wanted.at_most)
-        elif not wanted:
-            self._least = self._most = 0.0
+        least, most = wanted.ends() if isinstance(wanted, Bounds) else (0.0, 0.0)
+        self._least: Final = least
+        self._most: Final = most
 
     def holds(self, value: float) -> bool:
         return value != 0.0 if self._nonzero else self._least <= value <= self._most

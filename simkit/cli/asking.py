@@ -6,15 +6,20 @@ from typing import Annotated
 from typer import Argument, Option
 
 from simkit.cli import options as o
+from simkit.store.naming import DEFAULT_DB
 
 
 def show(
     topic: Annotated[
-        str, Argument(metavar="seats|cards|automata|ratings|head-to-head", help="What to show.")
+        str,
+        Argument(
+            metavar="TOPIC",
+            help="cards, traits, seats, automata, pace, advice, ratings or head-to-head.",
+        ),
     ],
     run: o.RunName = None,
     threshold: o.Threshold = o.DEFAULT_THRESHOLD,
-    db: o.Db = o.DEFAULT_DB,
+    db: o.Db = DEFAULT_DB,
     as_json: o.Json = False,
 ) -> None:
     """Answer one question about a run, with 95% intervals.
@@ -23,14 +28,14 @@ def show(
     """
     from simkit.cli.output import print_json, print_section, say
     from simkit.errors import choose
+    from simkit.report import topics
     from simkit.report.overview import overview
     from simkit.report.section import Options
-    from simkit.report.sections import SECTIONS
     from simkit.store.reader import open_run
 
-    make_section = SECTIONS[choose("topic", topic, SECTIONS)]
+    topic = choose("topic", topic, topics.SECTIONS)
     opened = open_run(db, run)
-    section = make_section(opened, Options(threshold / 100))
+    section = topics.section(topic, opened, Options(threshold / 100))
     if as_json:
         print_json(section.frame.to_dicts())
     else:
@@ -46,7 +51,7 @@ def report(
         Path | None, Option(metavar="DIR", help="The folder. Default: reports/run-ID.")
     ] = None,
     threshold: o.Threshold = o.DEFAULT_THRESHOLD,
-    db: o.Db = o.DEFAULT_DB,
+    db: o.Db = DEFAULT_DB,
     as_json: o.Json = False,
 ) -> None:
     """Write a balance report: index.html, report.md, report.json and the charts.
@@ -74,7 +79,10 @@ def replay(
     explain: Annotated[
         bool, Option("--explain", help="Say why each script chose as it did.")
     ] = False,
-    db: o.Db = o.DEFAULT_DB,
+    out: Annotated[
+        Path | None, Option(metavar="FILE.html", help="Write a page with pictures instead.")
+    ] = None,
+    db: o.Db = DEFAULT_DB,
 ) -> None:
     """Read one game, turn by turn.
 
@@ -82,14 +90,43 @@ def replay(
     """
     from simkit.cli.output import say
     from simkit.report.replay import replay_lines
+    from simkit.report.replay_page import write_replay_page
     from simkit.store.reader import open_run
     from simkit.tournament.replay import Replay
 
-    for line in replay_lines(Replay(open_run(db, run), game_no, explain)):
+    game = Replay(open_run(db, run), game_no, explain)
+    if out:
+        write_replay_page(game, out)
+        say(f"Open {out}")
+        return
+    for line in replay_lines(game):
         say(line)
 
 
-def runs(db: o.Db = o.DEFAULT_DB, as_json: o.Json = False) -> None:
+def export(
+    run: o.RunName = None,
+    *,
+    out: Annotated[Path, Option(metavar="DIR", help="The folder for the files.")],
+    file_format: Annotated[str, Option("--format", metavar="parquet|csv")] = "parquet",
+    db: o.Db = DEFAULT_DB,
+    as_json: o.Json = False,
+) -> None:
+    """Write a run's views as Parquet or CSV files.
+
+    Example: simkit export 1 --out tables --format csv
+    """
+    from simkit.cli.output import print_json, say
+    from simkit.store import export as views
+    from simkit.store.reader import open_run
+
+    paths = views.export(open_run(db, run), out, file_format)
+    if as_json:
+        print_json({"files": paths})
+    else:
+        say(*(f"Wrote {path}" for path in paths))
+
+
+def runs(db: o.Db = DEFAULT_DB, as_json: o.Json = False) -> None:
     """List the runs in the database.
 
     Example: simkit runs
@@ -108,7 +145,7 @@ def sql(
             help="DuckDB SQL over runs, variants, cards, games, seats, actions and card_events.",
         ),
     ],
-    db: o.Db = o.DEFAULT_DB,
+    db: o.Db = DEFAULT_DB,
     as_json: o.Json = False,
 ) -> None:
     """Query the log. The database is opened read-only.

@@ -27,10 +27,10 @@ def _answer(question: str, *commands: Callable[..., None]) -> None:
         app.command(name, rich_help_panel=question, short_help=summary)(command)
 
 
-_answer("How do I get some games played?", playing.demo, playing.run)
+_answer("How do I get some games played?", playing.demo, playing.run, playing.rerun)
 _answer("Is the game balanced?", asking.show, asking.report)
 _answer("Is my strategy better?", strategy.compare, strategy.challenge, strategy.tune)
-_answer("What happened in those games?", asking.runs, asking.replay, asking.sql)
+_answer("What happened in those games?", asking.runs, asking.replay, asking.sql, asking.export)
 _answer("What is there to choose from?", listing.list_)
 
 

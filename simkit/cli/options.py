@@ -1,14 +1,12 @@
 """The arguments and flags that several commands share."""
 
 from pathlib import Path
-from shlex import quote
 from typing import Annotated
 
 from typer import Argument, Option
 
 from simkit.errors import BadInput
 
-DEFAULT_DB = Path("simkit.duckdb")
 EDITS = "Changing the game"
 
 GameName = Annotated[str, Argument(metavar="GAME", help="See `simkit list games`.")]
@@ -77,8 +75,3 @@ def edits(
             raise BadInput(f"--set takes KEY=VALUE, not '{sign}{value}'.")
     settings = {key.strip(): value.strip() for key, _, value in split}
     return {"rules": rules, "cards": cards, "add_cards": add_cards, "set": settings}
-
-
-def db_flag(db: Path) -> str:
-    """What a suggested command needs in order to find the same database."""
-    return "" if db == DEFAULT_DB else f" --db {quote(str(db))}"

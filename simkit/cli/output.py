@@ -39,15 +39,13 @@ def print_json(value: Any) -> None:
 
 
 def print_table(table: "section.Table") -> None:
-    _print_cells(table.headings, table.rows, range(table.text_columns, len(table.headings)))
+    _print_cells([(column.heading, column.is_text) for column in table.columns], table.rows)
 
 
-def _print_cells(headings: Sequence[str], rows: Sequence[Sequence[str]], numbers: range) -> None:
+def _print_cells(headings: Sequence[tuple[str, bool]], rows: Sequence[Sequence[str]]) -> None:
     columns = [
-        Column(
-            Text(printable(heading)), justify="right" if at in numbers else "left", overflow="fold"
-        )
-        for at, heading in enumerate(headings)
+        Column(Text(printable(heading)), justify="left" if is_text else "right", overflow="fold")
+        for heading, is_text in headings
     ]
     table = Table(
         *columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
@@ -62,7 +60,7 @@ def print_rows(rows: Sequence[dict[str, Any]], as_json: bool) -> None:
         print_json(rows)
     elif rows:
         cells = [["" if cell is None else str(cell) for cell in row.values()] for row in rows]
-        _print_cells(list(rows[0]), cells, range(0))
+        _print_cells([(heading, True) for heading in rows[0]], cells)
     else:
         say("No rows.")
 

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from simkit.cli import options as o
 from simkit.errors import BadInput
+from simkit.store.naming import DEFAULT_DB, db_flag
 
 if TYPE_CHECKING:
     from simkit.config.plan import Plan
@@ -39,7 +40,7 @@ def compare(
     seed: o.Seed = None,
     jobs: o.Jobs = None,
     time_limit: o.TimeLimit = None,
-    db: o.Db = o.DEFAULT_DB,
+    db: o.Db = DEFAULT_DB,
     as_json: o.Json = False,
     rules: o.Rules = None,
     cards: o.Cards = None,
@@ -88,7 +89,7 @@ def tune(
     seed: o.Seed = None,
     jobs: o.Jobs = None,
     time_limit: o.TimeLimit = None,
-    db: o.Db = o.DEFAULT_DB,
+    db: o.Db = DEFAULT_DB,
     as_json: o.Json = False,
     rules: o.Rules = None,
     cards: o.Cards = None,
@@ -105,8 +106,7 @@ def tune(
     from simkit.config.bots import find_bot
     from simkit.config.scripts import check_new_script, write_script
     from simkit.games import find_game
-    from simkit.report.studies import gain_lines
-    from simkit.report.words import listed
+    from simkit.report.studies import gain_lines, rivals
     from simkit.studies import tune as study
 
     edits = o.edits(rules, cards, add_cards, settings)
@@ -114,16 +114,18 @@ def tune(
     name, spec = find_bot(find_game(plan.game), bot)
     if not isinstance(spec, ScriptSpec):
         raise BadInput(f"'{name}' is not a script, so it has no weights to tune.")
+    if field and all(len(line_up.bots) == 1 for line_up in plan.line_ups):
+        raise BadInput("a solo game has no seat for a rival. Leave out -b, or add --players 2.")
     out = out or Path(f"{Path(name.partition(':')[0]).stem}-tuned.toml")
     check_new_script(out)
     with venue(db, jobs, "tuning") as here:
         tuned = study.tune(spec.script, plan, games, here, only or [])
-        write_script(tuned.but(about=f"{name}, tuned against {listed(list(plan.bots))}."), out)
-        gain = study.measure_gain(spec.script, tuned, plan, check_games, here)
+        write_script(tuned.but(about=f"{name}, tuned against {rivals(plan)}."), out)
+        gains = study.measure_gain(spec.script, tuned, plan, check_games, here)
     if as_json:
-        print_json({"script": out, **asdict(gain)})
+        print_json({"script": out, **asdict(gains[0]), "parties": [*map(asdict, gains)]})
     else:
-        say(f"Wrote {out}.", *gain_lines(gain, plan))
+        say(f"Wrote {out}.", *gain_lines(gains, plan))
 
 
 def challenge(
@@ -148,7 +150,7 @@ def challenge(
     seed: o.Seed = None,
     jobs: o.Jobs = None,
     time_limit: o.TimeLimit = None,
-    db: o.Db = o.DEFAULT_DB,
+    db: o.Db = DEFAULT_DB,
     as_json: o.Json = False,
     rules: o.Rules = None,
     cards: o.Cards = None,
@@ -179,7 +181,7 @@ def challenge(
     if as_json:
         print_json(challenge_figures(found))
     else:
-        print_section(challenge_section(found, plan, o.db_flag(db)))
+        print_section(challenge_section(found, plan, db_flag(db)))
 
 
 def _plan(

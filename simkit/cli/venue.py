@@ -32,7 +32,11 @@ def venue(db: Path, jobs: int | None, label: str) -> Iterator[Venue]:
             _warn_if_slow()
             bar.update(task, completed=done, total=planned)
 
-        yield Venue(db, jobs, progress)
+        try:
+            yield Venue(db, jobs, progress)
+        except KeyboardInterrupt as interrupt:
+            warn(" ".join(getattr(interrupt, "__notes__", ["Stopped."])))
+            raise
 
 
 @cache

@@ -1,6 +1,7 @@
 """Finding a bot by name or path, with its settings."""
 
 import json
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,6 +24,7 @@ from simkit.config.files import blaming, read_text
 from simkit.config.scripts import SUFFIX, read_script, script_path, shipped_scripts, with_settings
 from simkit.engine.game import AUTOMATA, Game
 from simkit.errors import BadInput, BotFault, choose
+from simkit.names import plain
 
 MIXED = "mixed"  # what the analyses call a line-up of different bots
 TIME_LIMIT = 10.0
@@ -68,6 +70,10 @@ def find_bot(
         name = Path(parts["other"]).stem
         spec = _script_spec(game, folder / parts["other"], settings)
     else:
+        if plain(parts["other"]) not in map(plain, bot_names(game)):
+            for file in (parts["other"] + suffix for suffix in (SUFFIX, ".py")):
+                if os.path.isfile(folder / file):  # noqa: PTH113 - unlike Path's, this never raises
+                    raise BadInput(f"unknown bot '{text}'. Did you mean the file '{file}'?")
         name = choose("bot", parts["other"], bot_names(game))
         spec = _shipped_spec(game, name, settings, folder)
         return name + (f":{parts['settings']}" if settings else ""), spec

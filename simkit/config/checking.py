@@ -28,6 +28,7 @@ DEMANDS = {
     "string_type": "must be text in quotes",
     "string_too_long": "must be at most {max_length} characters long",
     "list_type": "must be a list",
+    "too_short": "must have at least {min_length} entry",
     "too_long": "must have at most {max_length} entries",
     "dict_type": "must be a table of keys and values",
     "model_type": "must be a table of keys and values",

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BeforeValidator, Field
 
@@ -16,7 +16,8 @@ from simkit.names import plain
 
 Pairing = Literal["round-robin", "field", "self"]
 LogLevel = Literal["actions", "games"]
-LISTS = ("bots", "players", "automata", "pairing", "cards", "addcards")
+Topic = Literal["cards", "seats", "automata", "pace", "advice", "ratings"]
+LISTS = ("topics", "bots", "players", "automata", "pairing", "cards", "addcards")
 
 
 def _one_of(kind: str, *names: str) -> BeforeValidator:
@@ -31,6 +32,7 @@ class Experiment(Edits):
     game: str
     name: Name | None = None
     about: str = Field(default="", max_length=1000)
+    topics: list[Annotated[Topic, _one_of("topic", *get_args(Topic))]] = Field([], max_length=100)
     games: int = Field(default=1000, ge=1, le=1_000_000_000)
     seed: int = Field(default=1, ge=0, le=10**18)
     bots: list[str] = Field(default=["greedy"], min_length=1, max_length=100)
@@ -51,8 +53,12 @@ class Request(Model):
 
     experiment: Experiment
     file: Path | None = None
-    bot_folder: Path = Path()
+    flags: frozenset[str] = frozenset()  # the keys that flags gave
     flag_edits: Edits = Edits()
+
+    def source_of(self, *keys: str) -> Path | None:
+        """The file, unless a flag replaced one of these keys."""
+        return None if self.flags.intersection(keys) else self.file
 
 
 def read_request(target: str, flags: Mapping[str, Any]) -> Request:
@@ -67,7 +73,7 @@ def read_request(target: str, flags: Mapping[str, Any]) -> Request:
     return Request(
         experiment=checked(Experiment, dict(written) | given),
         file=file,
-        bot_folder=Path() if "bots" in given else file.parent,
+        flags=frozenset(given),
         flag_edits=edits,
     )
 

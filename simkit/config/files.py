@@ -32,6 +32,13 @@ def blaming(where: object) -> Iterator[None]:
         raise BadInput("\n".join(lines)) from None
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"cannot make the folder {folder}: {error.strerror}.") from None
+
+
 def read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:

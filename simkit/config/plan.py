@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from simkit.bots.roster import BotSpec, PythonSpec
-from simkit.config.bots import find_bots
-from simkit.config.experiment import LogLevel, Request
+from simkit.config.bots import find_bots, python_spec
+from simkit.config.checking import checked
+from simkit.config.experiment import Experiment, LogLevel, Request, Topic
 from simkit.config.files import blaming
 from simkit.config.line_ups import choose_parties, line_ups
 from simkit.config.rule_set import edited, shipped_rule_set, stand_ins
@@ -25,6 +26,7 @@ class Variant(Model):
     name: str
     values: dict[str, Any]
     sheets: dict[str, list[dict[str, Any]]]
+    added: tuple[str, ...]
     stand_ins: dict[str, tuple[int, int]]
 
     def rule_set(self, game: type[Game]) -> RuleSet:
@@ -32,7 +34,7 @@ class Variant(Model):
             sheet: [game.sheets[sheet].model_validate(row) for row in rows]
             for sheet, rows in self.sheets.items()
         }
-        return RuleSet(game.values.model_validate(self.values), sheets)
+        return RuleSet(game.values.model_validate(self.values), sheets, self.added)
 
 
 class LineUp(Model):
@@ -47,6 +49,7 @@ class LineUp(Model):
 class Plan(Model):
     game: str
     about: str = ""
+    topics: list[Topic] = []
     seed: int
     games: int
     log: LogLevel
@@ -58,6 +61,15 @@ class Plan(Model):
     @property
     def has_python_bots(self) -> bool:
         return any(isinstance(spec, PythonSpec) for spec in self.bots.values())
+
+    def with_bots_read_again(self) -> "Plan":
+        """Code that a database holds is never run: a Python bot is read from its file anew."""
+        fresh = {
+            name: python_spec(Path(spec.path), spec.class_name, spec.settings, spec.time_limit)
+            for name, spec in self.bots.items()
+            if isinstance(spec, PythonSpec)
+        }
+        return self.but(bots=self.bots | fresh)
 
     def set_up(self, variant: int, party: Party) -> Game:
         game = find_game(self.game)
@@ -78,16 +90,21 @@ def make_plan(request: Request) -> Plan:
             rule_sets[name] = edited(game, base, edits.beside(folder))
 
     for name, rule_set in rule_sets.items():
-        with blaming(request.file), blaming(None if name == BASE else f"variant '{name}'"):
+        with (
+            blaming(request.source_of("players", "automata")),
+            blaming(None if name == BASE else f"variant '{name}'"),
+        ):
             possible = game.parties(rule_set)
             parties = choose_parties(game.title, possible, experiment.players, experiment.automata)
             for party in parties:
                 game(rule_set, party)
-    with blaming(request.file):
-        names, specs = find_bots(game, experiment.bots, request.bot_folder, experiment.time_limit)
+    with blaming(source := request.source_of("bots")):
+        bot_folder = source.parent if source else Path()
+        names, specs = find_bots(game, experiment.bots, bot_folder, experiment.time_limit)
     return Plan(
         game=game.name,
         about=experiment.about,
+        topics=experiment.topics,
         seed=experiment.seed,
         games=experiment.games,
         log=experiment.log,
@@ -98,8 +115,22 @@ def make_plan(request: Request) -> Plan:
             for bots in line_ups(names, party.players, experiment.pairing)
         ],
         variants=[_variant(game, name, rule_set) for name, rule_set in rule_sets.items()],
-        versions={"simkit": version(DISTRIBUTION), "python": platform.python_version()},
+        versions=versions(),
     )
+
+
+def again(plan: Plan, games: int | None, seed: int | None) -> Plan:
+    """A stored run's plan, with perhaps another size or seed."""
+    wanted = {
+        "games": plan.games if games is None else games,
+        "seed": plan.seed if seed is None else seed,
+    }
+    checked(Experiment, {"game": plan.game, **wanted})
+    return plan.with_bots_read_again().but(versions=versions(), **wanted)
+
+
+def versions() -> dict[str, str]:
+    return {"simkit": version(DISTRIBUTION), "python": platform.python_version()}
 
 
 def _variant(game: type[Game], name: str, rule_set: RuleSet) -> Variant:
@@ -107,5 +138,6 @@ def _variant(game: type[Game], name: str, rule_set: RuleSet) -> Variant:
         name=name,
         values=rule_set.values.model_dump(),
         sheets={key: [row.model_dump() for row in rows] for key, rows in rule_set.sheets.items()},
+        added=rule_set.added,
         stand_ins=stand_ins(game, rule_set),
     )

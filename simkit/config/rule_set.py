@@ -49,6 +49,7 @@ def shipped_rule_set(game: type[Game]) -> RuleSet:
 def edited(game: type[Game], rule_set: RuleSet, edits: Edits) -> RuleSet:
     values = rule_set.values
     sheets = dict(rule_set.sheets)
+    added = () if edits.cards else rule_set.added
     if edits.rules:
         with blaming(edits.rules):
             table = {key.lower(): value for key, value in read_toml(edits.rules).items()}
@@ -58,12 +59,14 @@ def edited(game: type[Game], rule_set: RuleSet, edits: Edits) -> RuleSet:
             for key, value in flattened(table).items():
                 values = _set(game, values, sheets, key, value)
     if edits.cards or edits.add_cards:
-        kept = [] if edits.cards else sheets[choose("sheet", CARDS, sheets)]
-        sheets[CARDS] = _joined(kept, [*edits.cards, *edits.add_cards], game.sheets[CARDS])
+        model = game.sheets[choose("sheet", CARDS, sheets)]
+        base = _joined([], edits.cards, model) or sheets[CARDS]
+        sheets[CARDS] = _joined(base, edits.add_cards, model)
+        added += tuple(row.key for row in sheets[CARDS][len(base) :])
     for key, value in flattened(edits.set).items():
         values = _set(game, values, sheets, key, value)
     _check_size(sheets.get(CARDS, []))
-    return RuleSet(values, sheets)
+    return RuleSet(values, sheets, added)
 
 
 def stand_ins(game: type[Game], rule_set: RuleSet) -> dict[str, tuple[int, int]]:

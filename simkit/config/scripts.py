@@ -7,7 +7,7 @@ from simkit.bots.script import TIMES, Bounds, Script
 from simkit.config.checking import checked
 from simkit.config.files import blaming, read_toml, shipped
 from simkit.engine.game import Game
-from simkit.errors import BadInput, SimkitError, choose
+from simkit.errors import BadInput, SimkitError, choose, nearest
 
 SUFFIX = ".toml"
 EXTENDS = "extends"
@@ -26,7 +26,7 @@ def read_script(game: type[Game], path: Path, children: tuple[Path, ...] = ()) -
     if len(chain) > MOST_EXTENDED:
         raise BadInput(f"`extends` goes more than {MOST_EXTENDED} scripts deep.")
     with blaming(path):
-        keys = [EXTENDS, *Script.model_fields]
+        keys = Script.model_fields
         table = {choose("key", key, keys): value for key, value in read_toml(path).items()}
         extends = table.pop(EXTENDS, None)
         parent_path = None if extends is None else script_path(game, str(extends), path.parent)
@@ -42,7 +42,8 @@ def read_script(game: type[Game], path: Path, children: tuple[Path, ...] = ()) -
     parent = read_script(game, parent_path, chain)
     with blaming(path):
         merged = {"prefer": own.prefer + parent.prefer, "weights": parent.weights | own.weights}
-        return checked(Script, {"mistakes": parent.mistakes} | table | merged)
+        inherited = {"mistakes": parent.mistakes, EXTENDS: parent_path.stem}
+        return checked(Script, inherited | table | merged)
 
 
 def check_new_script(path: Path) -> None:
@@ -66,8 +67,12 @@ def write_script(script: Script, path: Path) -> None:
 
 def with_settings(game: type[Game], script: Script, settings: dict[str, Any]) -> Script:
     """A script's settings are its rate of mistakes and its weights."""
-    weights = {key: value for key, value in settings.items() if key.lower() != "mistakes"}
-    rest = {key.lower(): value for key, value in settings.items() if key not in weights}
+    known = ["mistakes", *game.features.names()]
+    named = {
+        key if "*" in key else choose("setting", key, known): it for key, it in settings.items()
+    }
+    weights = {key: value for key, value in named.items() if key != "mistakes"}
+    rest = {key: value for key, value in named.items() if key not in weights}
     return checked(
         Script, dict(script) | rest | {"weights": script.weights | _weights(game, weights)}
     )
@@ -102,6 +107,12 @@ def _weights(game: type[Game], weights: dict[str, Any]) -> dict[str, Any]:
     of_action = {feature.name: feature.of_action for feature in game.features.declared}
     read = {}
     for typed, weight in weights.items():
+        if meant := nearest(typed, Script.model_fields, closeness=0.85):
+            raise BadInput(f"'{typed}' is no feature. Write `{meant}`, above the first [table].")
+        if isinstance(weight, bool):
+            raise BadInput(
+                f"the weight of {typed} must be a number. For a condition, use [[prefer]]."
+            )
         names = [choose("feature", name.strip(), of_action) for name in typed.split("*")]
         names.sort(key=lambda name: not of_action[name])
         if [of_action[name] for name in names] == [False]:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from simkit.engine.chance import Chance
 from simkit.engine.features import Appraiser, Features
 from simkit.engine.log import EVENTS, Log
+from simkit.engine.picture import Picture
 from simkit.engine.state import State
 from simkit.names import counted
 
@@ -59,6 +60,7 @@ class RuleSet:
 
     values: Model
     sheets: Mapping[str, Sequence[Row]] = field(default_factory=dict)
+    added: tuple[str, ...] = ()  # the cards that came as an expansion
 
     def values_as(self, model: type[M]) -> M:
         return model.model_validate(self.values)
@@ -98,6 +100,9 @@ class CardFacts(NamedTuple):
     peers: str | None = None  # the group whose price curve it is judged by
     price: float = 0.0
     note: str = ""
+    played: str = "scored"  # the event that counts as playing it
+    expansion: bool = False  # then it is judged by the base deck's curve, and is no part of it
+    traits: Mapping[str, Mapping[str, float]] = {}  # as in {"effect": {"explore": 1}}
 
 
 class Game(ABC):
@@ -110,6 +115,8 @@ class Game(ABC):
     sheets: ClassVar[Mapping[str, type[Row]]] = {}
     features: ClassVar[Features] = Features()
     events: ClassVar[Sequence[str]] = EVENTS
+    # The actions that a turn is made of, without the later steps of a choice. Empty for all.
+    main_actions: ClassVar[Sequence[str]] = ()
     effects: ClassVar[Mapping[str, str]] = {}
     # In words: the sheets whose shipped rows are ours, and what is ours in any automata.
     stand_in_sheets: ClassVar[Mapping[str, str]] = {}
@@ -134,6 +141,10 @@ class Game(ABC):
     @abstractmethod
     def draw(self, seen: dict[str, Any], whole: bool) -> list[str]:
         """An observation as lines of text: the whole table, or what bears on the coming turn."""
+
+    def picture(self, seen: dict[str, Any]) -> Picture:
+        """An observation as shapes, for the replay page."""
+        return Picture()
 
     def appraiser(self) -> Appraiser:
         return Appraiser()

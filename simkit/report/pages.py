@@ -1,21 +1,20 @@
 """Writing a report: one page that stands alone, the same in Markdown, and its figures as JSON."""
 
 import json
-import re
-from base64 import b64encode
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any, get_args
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
+from simkit.config.experiment import Topic
+from simkit.config.files import make_folder
 from simkit.errors import BadInput
 from simkit.games import find_game
-from simkit.names import printable
+from simkit.report import topics
 from simkit.report.charts import draw_png
-from simkit.report.overview import overview
+from simkit.report.memo import Memo, write_memo
 from simkit.report.section import Options, Section
-from simkit.report.sections import SECTIONS
+from simkit.report.templating import render
 from simkit.report.words import listed
 from simkit.store.reader import Run
 
@@ -34,37 +33,37 @@ class Picture:
 class Chapter:
     run: Run
     title: str
-    overview: list[str]
+    memo: Memo
     sections: dict[str, Section]
     pictures: dict[str, list[Picture]]
 
 
 def write_report(runs: Sequence[Run], folder: Path, options: Options) -> Path:
     """Returns the page to open."""
-    earlier = make_folder(folder)
+    earlier = claim_folder(folder)
     chapters = [_chapter(run, options) for run in runs]
-    title = f"Balance report: {listed(list(dict.fromkeys(each.title for each in chapters)))}"
+    games = dict.fromkeys(find_game(run.plan.game).title for run in runs)
+    title = f"Balance report: {listed(list(games))}"
     pictures = [
         picture for chapter in chapters for some in chapter.pictures.values() for picture in some
     ]
     figures = {
         "generator": GENERATOR,
         "charts": [picture.file for picture in pictures],
-        "runs": [
-            {
-                "run_id": chapter.run.run_id,
-                "name": chapter.run.name,
-                "game": chapter.run.plan.game,
-                "games": chapter.run.games_done,
-                "overview": chapter.overview,
-                **{key: section.frame.to_dicts() for key, section in chapter.sections.items()},
-            }
-            for chapter in chapters
-        ],
+        "runs": [_figures(chapter) for chapter in chapters],
+    }
+    methods = {
+        section.method: section.title
+        for chapter in chapters
+        for section in chapter.sections.values()
+        if section.method
     }
     files = {
         FIGURES: json.dumps(figures, indent=1, allow_nan=False).encode(),
-        **{name: _render(name, title, chapters) for name in (PAGE, MARKDOWN)},
+        **{
+            name: render(name, title=title, chapters=chapters, methods=methods)
+            for name in (PAGE, MARKDOWN)
+        },
         **{picture.file: picture.png for picture in pictures},
     }
     try:
@@ -77,12 +76,9 @@ def write_report(runs: Sequence[Run], folder: Path, options: Options) -> Path:
     return folder / PAGE
 
 
-def make_folder(folder: Path) -> set[str]:
+def claim_folder(folder: Path) -> set[str]:
     """Returns the charts of any report that is there. Refuses to replace anyone else's files."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise BadInput(f"cannot make the folder {folder}: {error.strerror}.") from None
+    make_folder(folder)
     present = [name for name in (PAGE, MARKDOWN, FIGURES) if (folder / name).exists()]
     if not present:
         return set()
@@ -96,7 +92,10 @@ def make_folder(folder: Path) -> set[str]:
 
 
 def _chapter(run: Run, options: Options) -> Chapter:
-    sections = {key: section(run, options) for key, section in SECTIONS.items()}
+    """The topics that the run was made for, or else all that it has anything to say about."""
+    wanted = run.plan.topics or get_args(Topic)
+    sections = {key: topics.section(key, run, options) for key in get_args(Topic) if key in wanted}
+    sections = {key: each for key, each in sections.items() if len(each.frame)} or sections
     pictures = {
         key: [
             Picture(f"run{run.run_id}-{key}-{number}.png", chart.title, draw_png(chart))
@@ -104,21 +103,16 @@ def _chapter(run: Run, options: Options) -> Chapter:
         ]
         for key, section in sections.items()
     }
-    return Chapter(run, find_game(run.plan.game).title, overview(run), sections, pictures)
+    title = f"{find_game(run.plan.game).title}, {run.name}"
+    return Chapter(run, title, write_memo(run, sections), sections, pictures)
 
 
-def _render(name: str, title: str, chapters: list[Chapter]) -> bytes:
-    templates = Environment(
-        loader=PackageLoader("simkit.report"),
-        autoescape=name == PAGE,
-        finalize=_as_markdown_text if name == MARKDOWN else None,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters["base64"] = lambda content: b64encode(content).decode()
-    return templates.get_template(f"{name}.jinja").render(title=title, chapters=chapters).encode()
-
-
-def _as_markdown_text(value: object) -> str:
-    return re.sub(r"([\\`*_\[\]<>|$&#~])", r"\\\1", printable(str(value)))
+def _figures(chapter: Chapter) -> dict[str, Any]:
+    run = chapter.run
+    figures: dict[str, Any] = {"run_id": run.run_id, "name": run.name, "game": run.plan.game}
+    figures |= {"games": run.games_done, "memo": asdict(chapter.memo)}
+    figures |= {topic: [] for topic in get_args(Topic)}
+    for topic, section in chapter.sections.items():
+        frames = {topic: section.frame} | section.more_frames
+        figures |= {key: frame.to_dicts() for key, frame in frames.items()}
+    return figures

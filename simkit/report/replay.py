@@ -12,30 +12,43 @@ INDENT = "    "
 
 
 def replay_lines(replay: Replay) -> Iterator[str]:
-    game, state, run = replay.game, replay.state, replay.run
-    yield (
-        f"{game.title}, run '{run.name}', game {replay.game_no}: deal {replay.deal} of seed "
-        f"{run.plan.seed}, variant {replay.variant}"
-    )
-    yield from (f"Seat {seat}: {bot}" for seat, bot in enumerate(replay.bots, 1))
-    yield from stand_in_notice(run.plan)
+    game, state = replay.game, replay.state
+    yield from heading_lines(replay)
     yield from ["", "Set-up", *_indented(game.draw(state.observe(NOBODY), True))]
     last = None
     for step in replay.steps():
-        if (step.turn, step.seat) != last:
-            last = (step.turn, step.seat)
-            yield from ["", f"Turn {step.turn}, seat {step.seat} ({replay.bots[step.seat - 1]})"]
-            yield from _indented(game.draw(step.before, False))
+        if (heading := turn_heading(replay, step)) != last:
+            last = heading
+            yield from ["", heading, *_indented(game.draw(step.before, False))]
         yield from step_lines(step)
     yield from ["", "Capped at the limit of rounds" if state.capped else "The end"]
     yield from _indented(game.draw(state.observe(NOBODY), True))
-    yield ""
-    for seat in sorted(range(state.seats), key=state.rank):
-        won = " - wins" if state.winners() == 1 else " - shares the win"
-        yield (
-            f"{state.rank(seat)}. seat {seat + 1} ({replay.bots[seat]}): "
-            f"{counted(state.score(seat), 'point')}{won if state.rank(seat) == 1 else ''}"
-        )
+    yield from ["", *result_lines(replay)]
+
+
+def heading_lines(replay: Replay) -> list[str]:
+    return [
+        f"{replay.game.title}, run '{replay.run.name}', game {replay.game_no}: deal {replay.deal} "
+        f"of seed {replay.run.plan.seed}, variant {replay.variant}",
+        *["This game is not in the run, which stopped before it: it is played now"]
+        * (not replay.stored),
+        *(f"Seat {seat}: {bot}" for seat, bot in enumerate(replay.bots, 1)),
+        *stand_in_notice(replay.run.plan),
+    ]
+
+
+def turn_heading(replay: Replay, step: Step) -> str:
+    return f"Turn {step.turn}, seat {step.seat} ({replay.bots[step.seat - 1]})"
+
+
+def result_lines(replay: Replay) -> list[str]:
+    state = replay.state
+    won = " - wins" if state.winners() == 1 else " - shares the win"
+    return [
+        f"{state.rank(seat)}. seat {seat + 1} ({replay.bots[seat]}): "
+        f"{counted(state.score(seat), 'point')}{won if state.rank(seat) == 1 else ''}"
+        for seat in sorted(range(state.seats), key=state.rank)
+    ]
 
 
 def step_lines(step: Step) -> Iterator[str]:

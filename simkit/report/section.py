@@ -1,10 +1,12 @@
 """What a finding is made of, before it is laid out anywhere."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
+
+Row = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -12,32 +14,35 @@ class Options:
     threshold: float  # in win share
 
 
+class Column(NamedTuple):
+    heading: str
+    cell: Callable[[Row], str]
+    is_text: bool = False  # otherwise it holds numbers
+
+
 @dataclass(frozen=True)
 class Table:
-    headings: list[str]
-    rows: list[list[str]]
-    text_columns: int  # the rest hold numbers
+    columns: Sequence[Column]
+    source: Sequence[Row]
     caption: str = ""
 
+    @property
+    def rows(self) -> list[list[str]]:
+        return [[column.cell(row) for column in self.columns] for row in self.source]
 
-@dataclass(frozen=True)
-class Estimate:
+
+class Estimate(NamedTuple):
     label: str
     value: float
     low: float
     high: float
-    fair: float
+    fair: float | None
     kind: str  # one of the chart's kinds
     group: str = ""
 
-    @classmethod
-    def of_share(cls, label: str, row: Mapping[str, Any], kind: str, group: str) -> "Estimate":
-        value, low, high, fair = (100 * row[key] for key in ("win_share", "low", "high", "fair"))
-        return cls(label, value, low, high, fair, kind, group)
-
 
 @dataclass(frozen=True)
-class Chart:
+class Intervals:
     """Estimates with their intervals, one to a line."""
 
     title: str
@@ -46,6 +51,36 @@ class Chart:
     fair: str
     kinds: tuple[str, str, str, str]  # what to call above, below, level and unknown
     estimates: list[Estimate]
+    tolerance: float = 0.0  # a band round fair
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Curves with their intervals. Each point is x, y, low and high."""
+
+    title: str
+    axis: str
+    side_axis: str
+    curves: dict[str, list[tuple[float, float, float, float]]]
+
+
+@dataclass(frozen=True)
+class HeatMap:
+    """Shares in 100 of a row against a column, each with the reach of its interval."""
+
+    title: str
+    names: list[str]
+    cells: dict[tuple[str, str], tuple[float, float]]
+
+
+Chart = Intervals | Lines | HeatMap
+
+
+class Doubt(NamedTuple):
+    """Something still unsure, and how many times the run's games would settle it."""
+
+    what: str
+    times: float
 
 
 @dataclass(frozen=True)
@@ -56,3 +91,6 @@ class Section:
     method: str = ""
     tables: list[Table] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
+    memo: list[str] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+    more_frames: dict[str, pl.DataFrame] = field(default_factory=dict)

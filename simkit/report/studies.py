@@ -3,10 +3,12 @@
 from typing import Any
 
 from simkit.config.plan import Plan
+from simkit.engine.game import Party
 from simkit.names import counted
+from simkit.report import columns as c
 from simkit.report.overview import stand_in_notice
 from simkit.report.section import Section, Table
-from simkit.report.words import in_a_hundred, listed, percent, share_range, signed
+from simkit.report.words import in_a_hundred, listed, percent, signed
 from simkit.studies.challenge import NEMESIS, Challenge
 from simkit.studies.compare import Comparison
 from simkit.studies.tune import Gain
@@ -41,21 +43,32 @@ def comparison_lines(found: Comparison, plan: Plan) -> list[str]:
     return [*lines, *stand_in_notice(plan)]
 
 
-def gain_lines(gain: Gain, plan: Plan) -> list[str]:
+def gain_lines(gains: list[Gain], plan: Plan) -> list[str]:
+    return [*(_gain(gain, plan) for gain in gains), *stand_in_notice(plan)]
+
+
+def rivals(plan: Plan) -> str:
+    """Who a bot faces in a plan that is used as its field."""
+    parties = [line_up.party for line_up in plan.line_ups]
+    bots = list(plan.bots) if any(party.players > 1 for party in parties) else []
+    levels = dict.fromkeys(f"the {party.level} automata" for party in parties if party.level)
+    return listed([*bots, *levels])
+
+
+def _gain(gain: Gain, plan: Plan) -> str:
     if gain.low > 0:
         verdict = "The new script is better."
     elif gain.high < 0:
         verdict = "The new script is worse: keep the old one, or tune with more --games."
     else:
-        verdict = "That does not show an improvement. More --games may find one."
-    return [
-        f"Against {listed(list(plan.bots))}, on fresh deals, it wins {percent(gain.after)} where "
-        f"the old one wins {percent(gain.before)}: {signed(gain.gain, 100)} in 100 (95% interval "
-        f"{signed(gain.low, 100)} to {signed(gain.high, 100)}; {counted(gain.games, 'game')}, "
-        f"run {gain.run_id}).",
-        verdict,
-        *stand_in_notice(plan),
-    ]
+        verdict = "That does not show an improvement. More --games or --check-games may."
+    against = f", against {listed(list(plan.bots))}" if gain.players > 1 else ""
+    return (
+        f"With {Party(gain.players, gain.level)}{against}, on fresh deals, it wins "
+        f"{percent(gain.after)} where the old one wins {percent(gain.before)}: "
+        f"{signed(gain.gain, 100)} in 100 (95% interval {signed(gain.low, 100)} to "
+        f"{signed(gain.high, 100)}; {counted(gain.games, 'game')} of run {gain.run_id}). {verdict}"
+    )
 
 
 def challenge_figures(found: Challenge) -> dict[str, Any]:
@@ -75,7 +88,9 @@ def challenge_section(found: Challenge, plan: Plan, db_flag: str) -> Section:
     losses = found.worst_losses.to_dicts()
     findings = [
         f"Its worst match-up is {rows[0]['rival']}: it wins {in_a_hundred(rows[0])}; "
-        f"fair is {100 * rows[0]['fair']:.0f}.",
+        f"fair is {100 * rows[0]['fair']:.0f}."
+        + f" That is not surely worse than against {rows[1]['rival']}."
+        * (rows[0]["high"] > rows[1]["low"]),
         f"It thinks for {1000 * found.mean_seconds:.3g} ms a decision, and at most "
         f"{1000 * found.longest_seconds:.3g} ms.",
         "Its worst losses:" if losses else "It lost no game.",
@@ -86,16 +101,6 @@ def challenge_section(found: Challenge, plan: Plan, db_flag: str) -> Section:
         ),
         *stand_in_notice(plan),
     ]
-    table = Table(
-        ["Against", "Wins", "95% interval", "Games", "Run"],
-        [
-            [
-                *(row["rival"], percent(row["win_share"]), share_range(row)),
-                *(f"{row['games']:,}", str(row["run_id"])),
-            ]
-            for row in rows
-        ],
-        text_columns=1,
-    )
+    table = Table([c.text("Against", "rival"), *c.WINS, c.GAMES, c.number("Run", "run_id")], rows)
     method = f"{NEMESIS} is {found.nemesis.about} These games are on deals that it never saw."
     return Section(f"Challenge: {found.bot}", found.match_ups, findings, method, [table])

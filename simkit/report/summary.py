@@ -7,12 +7,16 @@ import polars as pl
 
 from simkit.analysis.intervals import shares
 from simkit.names import counted
+from simkit.report import columns as c
 from simkit.report.overview import overview
 from simkit.report.section import Table
-from simkit.report.words import percent, setting, share_range
 from simkit.store.reader import Run
 
 GROUP = ("variant", "players", "level", "bot")
+COLUMNS = (
+    *(c.who(), c.text("Bot", "bot"), c.share("Wins a seat"), c.span("low", "high", scale=100)),
+    *(c.number("Mean score", "score", ".1f"), c.GAMES),
+)
 
 
 @dataclass(frozen=True)
@@ -39,17 +43,6 @@ def summarise(run: Run, seconds: float) -> Summary:
         f"That took {seconds:,.1f} s: {run.games_done / seconds:,.0f} games a second. A game "
         f"lasted {totals['turns']:.1f} turns; {counted(totals['capped'], 'game')} hit the cap.",
     ]
-    table = Table(
-        ["Who played", "Bot", "Wins a seat", "95% interval", "Mean score", "Games"],
-        [
-            [
-                setting({key: row[key] for key in GROUP[:-1]}),
-                *(row["bot"], percent(row["win_share"]), share_range(row)),
-                *(f"{row['score']:.1f}", f"{row['games']:,}"),
-            ]
-            for row in bots
-        ],
-        text_columns=2,
-    )
+    table = Table(COLUMNS, bots)
     figures = {"run_id": run.run_id, "name": run.name, "games": run.games_done, "seconds": seconds}
     return Summary(figures | totals | {"bots": bots}, lines, table)

@@ -1,31 +1,22 @@
 """Figures as a designer would say them."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from simkit.config.bots import MIXED
 from simkit.config.plan import BASE
 from simkit.engine.game import Party
+from simkit.report.section import Doubt, Estimate, Row
 
-Row = Mapping[str, Any]
-
-UNKNOWN = "-"
+WIDE = 0.025  # a share known less well than this is still unsure
+SETTLED = 0.01
 
 
 def percent(share: float) -> str:
     return f"{100 * share:.1f}%"
 
 
-def signed(number: float | None, scale: float = 1) -> str:
-    return UNKNOWN if number is None else f"{scale * number:+z.1f}"
-
-
-def share_range(row: Row) -> str:
-    return f"{100 * row['low']:.1f} to {100 * row['high']:.1f}"
-
-
-def signed_range(low: float | None, high: float | None, scale: float = 1) -> str:
-    return UNKNOWN if low is None else f"{signed(low, scale)} to {signed(high, scale)}"
+def signed(number: float, scale: float = 1) -> str:
+    return f"{scale * number:+z.1f}"
 
 
 def in_a_hundred(row: Row) -> str:
@@ -51,12 +42,25 @@ def setting(row: Row) -> str:
     return ", ".join(parts)
 
 
+def party(row: Row) -> str:
+    return setting({key: value for key, value in row.items() if key != "bot"})
+
+
 def standing(row: Row, kinds: Sequence[str]) -> str:
     """The first kind if the share is surely above fair, the second if below, else the last."""
-    return (
-        kinds[0]
-        if row["low"] > row["fair"]
-        else kinds[1]
-        if row["high"] < row["fair"]
-        else kinds[-1]
-    )
+    if row["low"] > row["fair"]:
+        return kinds[0]
+    return kinds[1] if row["high"] < row["fair"] else kinds[-1]
+
+
+def share_estimate(label: str, row: Row, kinds: Sequence[str], group: str = "") -> Estimate:
+    value, low, high, fair = (100 * row[key] for key in ("win_share", "low", "high", "fair"))
+    return Estimate(label, value, low, high, fair, standing(row, kinds), group)
+
+
+def wide_shares(what: str, rows: Sequence[Row]) -> list[Doubt]:
+    widest = max((row["high"] - row["low"]) / 2 for row in rows)
+    if widest <= WIDE:
+        return []
+    doubt = f"{what} are known only to within {100 * widest:.0f} in 100: narrowing that to 1"
+    return [Doubt(doubt, (widest / SETTLED) ** 2)]

@@ -49,6 +49,11 @@ def writing(path: Path) -> Iterator[Connection]:
             _check_format(connection, path)
             yield connection
             connection.execute("COMMIT")
+        except RuntimeError as error:
+            # This is how DuckDB reports Ctrl-C during a statement.
+            if "interrupted" in str(error):
+                raise KeyboardInterrupt from None
+            raise
         except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
             raise SimkitError(f"cannot write to {path}: {error}") from None
 

@@ -13,6 +13,9 @@ from simkit.config.plan import Plan
 from simkit.errors import BadInput, choose
 from simkit.store.database import reading
 
+MOST_SAMPLED = 30_000
+COUNTED = ("dealt", "offered", "taken", "drawn", "held")
+
 
 def query(path: Path, sql: str, **parameters: Any) -> pl.DataFrame:
     with reading(path) as connection:
@@ -75,6 +78,40 @@ class Run:
     @cached_property
     def dealt(self) -> pl.DataFrame:
         return self.query("SELECT game_no, seat, card FROM card_events WHERE event = 'dealt'")
+
+    @cached_property
+    def card_histories(self) -> pl.DataFrame:
+        """For each seat and card of the sampled games: how often each thing happened, and when."""
+        counts = ", ".join(f"count(*) FILTER (event = '{each}')::INT AS {each}" for each in COUNTED)
+        return self.query(
+            f"""SELECT game_no, seat, card, {counts},
+                count(*) FILTER (event = played)::INT AS played,
+                avg(step / decisions) FILTER (event = played) AS played_at
+            FROM card_events JOIN games USING (game_no) JOIN cards USING (variant, card)
+            WHERE game_no <= {self.sampled} AND seat IS NOT NULL GROUP BY ALL"""
+        )
+
+    @cached_property
+    def scores_by_turn(self) -> pl.DataFrame:
+        return self.query(
+            f"""SELECT game_no, turn, seat, arg_max(score, step) AS score
+            FROM actions WHERE game_no <= {self.sampled} GROUP BY ALL"""
+        )
+
+    @cached_property
+    def actions_by_tenth(self) -> pl.DataFrame:
+        """How often the players of each sampled game took each action, in each tenth of it."""
+        return self.query(
+            f"""SELECT game_no, ((turn - 1) * 10 // turns + 1)::TINYINT AS tenth, action,
+                count(*)::INT AS times
+            FROM actions JOIN games USING (game_no)
+            WHERE game_no <= {self.sampled} AND seat <= players GROUP BY ALL"""
+        )
+
+    @property
+    def sampled(self) -> int:
+        """The games whose every step is read. A run's first games are a fair sample of it."""
+        return min(self.games_done, MOST_SAMPLED) if self.plan.log == "actions" else 0
 
     @cached_property
     def cards(self) -> pl.DataFrame:

@@ -18,7 +18,8 @@ CREATE TABLE stored_seated (
 );
 CREATE TABLE stored_cards (
     run_id INTEGER, variant_no SMALLINT, card_no SMALLINT, card VARCHAR,
-    copies INTEGER, peers VARCHAR, price DOUBLE, note VARCHAR
+    copies INTEGER, peers VARCHAR, price DOUBLE, note VARCHAR,
+    played VARCHAR, expansion BOOLEAN, traits JSON
 );
 CREATE TABLE stored_event_names (run_id INTEGER, event_no TINYINT, event VARCHAR);
 CREATE TABLE stored_moves (
@@ -47,7 +48,7 @@ CREATE VIEW runs AS SELECT * FROM stored_runs;
 CREATE VIEW variants AS SELECT run_id, variant, config FROM stored_variants;
 
 CREATE VIEW cards AS
-SELECT run_id, variant, card, copies, peers, price, note
+SELECT run_id, variant, card, copies, peers, price, note, played, expansion, traits
 FROM stored_cards JOIN stored_variants USING (run_id, variant_no);
 
 CREATE VIEW games AS

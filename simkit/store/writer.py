@@ -10,6 +10,7 @@ import numpy as np
 from simkit.config.plan import Plan
 from simkit.engine.game import AUTOMATA, Party
 from simkit.errors import BadInput
+from simkit.names import plain
 from simkit.store.chunk import Chunk, Seated
 from simkit.store.database import Connection, check_writable, writing
 
@@ -69,13 +70,15 @@ def start_run(
         raise BadInput(f"a run cannot be named '{name}', which would be taken for an id.")
     check_writable(path)
     with writing(path) as connection:
-        taken = {row[0] for row in connection.execute("SELECT name FROM stored_runs").fetchall()}
-        if name in taken:
+        taken = {
+            plain(row[0]) for row in connection.execute("SELECT name FROM stored_runs").fetchall()
+        }
+        if name and plain(name) in taken:
             raise BadInput(f"{path} already has a run named '{name}'. Choose another --name.")
         [(run_id,)] = connection.execute("SELECT nextval('stored_run_ids')").fetchall()
         if name is None:
             name = f"{plan.game}-{run_id}"
-            while name in taken:
+            while plain(name) in taken:
                 name += "a"
         connection.execute(
             "INSERT INTO stored_runs VALUES (?, ?, ?, ?, ?, ?, 0, localtimestamp, ?)",
@@ -96,6 +99,7 @@ def _descriptions(plan: Plan, seatings: Sequence[Seated]) -> dict[str, list[dict
         ],
         "cards": [
             {"variant_no": variant, "card_no": number, "card": card.name, **card._asdict()}
+            | {"expansion": card.expansion or card.name in plan.variants[variant].added}
             for variant, game in enumerate(games)
             for number, card in enumerate(game.cards())
         ],

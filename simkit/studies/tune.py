@@ -9,7 +9,7 @@ import polars as pl
 from joblib import delayed
 
 from simkit.analysis.dealt_effect import Floats
-from simkit.analysis.intervals import means
+from simkit.analysis.intervals import shares, side_by_side
 from simkit.bots.explain import term_value
 from simkit.bots.gauge import Gauge, gauge
 from simkit.bots.roster import BotSpec, ScriptSpec
@@ -36,6 +36,8 @@ class Gain:
     """Win shares against the field, on the same deals."""
 
     run_id: int
+    players: int
+    level: str | None
     games: int
     before: float
     after: float
@@ -89,22 +91,26 @@ def tune(script: Script, field: Plan, games: int, venue: Venue, only: Sequence[s
     return weighted(maximise(start, steps, judge, generations, field.seed))
 
 
-def measure_gain(old: Script, new: Script, field: Plan, games: int, venue: Venue) -> Gain:
-    """On the deals of the plan's own seed, which tuning never sees."""
+def measure_gain(old: Script, new: Script, field: Plan, games: int, venue: Venue) -> list[Gain]:
+    """For each party, on the deals of the plan's own seed, which tuning never sees."""
     bots: dict[str, BotSpec] = {BEFORE: ScriptSpec(script=old), AFTER: ScriptSpec(script=new)}
     run = open_run(venue.db, run_plan(against(field, bots, games), venue))
-    share = pl.col("win_share")
+    share, party = pl.col("win_share"), ["players", "level"]
     deals = (
-        run.results.group_by("deal")
+        run.results.group_by(*party, "deal")
         .agg(
             before=share.filter(pl.col("bot") == BEFORE).mean(),
             after=share.filter(pl.col("bot") == AFTER).mean(),
+            games=pl.col("game_no").n_unique(),
         )
-        .with_columns(gain=pl.col("after") - pl.col("before"), game_no="deal", run=run.run_id)
+        # A gain lies from -1 to 1. As a share, it gets an interval that does too.
+        .with_columns(win_share=(1 + pl.col("after") - pl.col("before")) / 2, game_no="deal")
     )
-    _, gain, low, high = means(deals, ["run"], "gain").fill_null(strategy="zero").row(0)
-    before, after = deals.select("before", "after").mean().row(0)
-    return Gain(run.run_id, run.games_done, before, after, gain, low, high)
+    totals = deals.group_by(party).agg(pl.sum("games"), pl.mean("before", "after"))
+    gains = shares(deals, party).select(
+        *party, pl.col("low", "high") * 2 - 1, gain=pl.col("win_share") * 2 - 1
+    )
+    return [Gain(run.run_id, **row) for row in side_by_side(party, gains, totals).to_dicts()]
 
 
 def _on_trial_deals(plan: Plan, number: int) -> Plan:

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from simkit.bots.explain import explain
-from simkit.bots.roster import PythonSpec, ScriptSpec
-from simkit.config.bots import python_spec
+from simkit.bots.roster import ScriptSpec
 from simkit.engine.chance import Chance, deal_chance
 from simkit.engine.game import AUTOMATA, Game, Move, Party
 from simkit.engine.log import ACTION_COLUMNS, EVENT_COLUMNS, NOBODY, Log
@@ -39,8 +37,8 @@ class Replay:
             held = f"games 1 to {run.games_done:,}" if run.games_done else "no games yet"
             raise BadInput(f"run '{run.name}' has no game {game_no}: it has {held}.")
         self._explaining = explaining
-        self._stored = game_no <= run.games_done
-        self._has_actions = self._stored and run.plan.log == "actions"
+        self.stored = game_no <= run.games_done
+        self._has_actions = self.stored and run.plan.log == "actions"
         self._fault: str | None = None
         self.run = run
         self.game_no = game_no
@@ -82,7 +80,7 @@ class Replay:
             raise BotFault(self._fault)
         stored = self._of_game("SELECT score FROM seats", "seat")
         scores = [(state.score(seat),) for seat in range(state.seats)]
-        if not state.over or (self._stored and scores != stored):
+        if not state.over or (self.stored and scores != stored):
             raise self._disagreement("it ends differently")
 
     def _reasons(self, code: int) -> list[str]:
@@ -94,16 +92,9 @@ class Replay:
     def _actions(self) -> list[tuple[Any, ...]]:
         if self._has_actions:
             return self._of_game("SELECT code, score FROM actions", "step")
-        # The bots will choose as they did. Code that a database holds is never run, though:
-        # a Python bot is read from its file again, which also lets its author add a print().
-        plan = self.run.plan
-        bots = {
-            name: python_spec(Path(spec.path), spec.class_name, spec.settings, spec.time_limit)
-            for name, spec in plan.bots.items()
-            if isinstance(spec, PythonSpec) and spec in self._specs
-        }
+        # No actions were stored, but the bots will choose as they did.
         log = Log(full=True)
-        worker = Worker(plan.but(bots=plan.bots | bots))
+        worker = Worker(self.run.plan.with_bots_read_again())
         self._fault = worker.play_into(log, self.game_no - 1, self.game_no)
         return [(code, score) for *_, code, score in log.actions.to_rows(len(ACTION_COLUMNS))]
 

@@ -5,7 +5,8 @@ from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from shlex import quote
+from signal import SIG_IGN, SIGINT, signal
+from threading import current_thread, main_thread
 from warnings import catch_warnings, filterwarnings
 
 from joblib import Parallel, cpu_count, delayed
@@ -14,6 +15,7 @@ from simkit.config.plan import Plan
 from simkit.errors import BadInput, BotFault, SimkitError
 from simkit.names import counted
 from simkit.store.chunk import Chunk
+from simkit.store.naming import db_flag
 from simkit.store.writer import start_run
 from simkit.tournament.schedule import Schedule
 from simkit.tournament.worker import play_chunk
@@ -58,6 +60,19 @@ class Venue:
             ) from None
 
 
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Workers that start now inherit this, and leave it to their parent to stop them."""
+    if current_thread() is not main_thread():
+        yield
+        return
+    handler = signal(SIGINT, SIG_IGN)
+    try:
+        yield
+    finally:
+        signal(SIGINT, handler)
+
+
 class Tournament:
     """A new run, played as far as it is asked to be."""
 
@@ -86,6 +101,9 @@ class Tournament:
                         self._receive(wave, unstored)
                     finally:
                         wave.close()
+        except KeyboardInterrupt as interrupt:
+            interrupt.add_note(f"Stopped. Run {self.writer.run_id} keeps the games played so far.")
+            raise
         finally:
             self.writer.append(unstored)
 
@@ -93,9 +111,10 @@ class Tournament:
         jobs = parallel.n_jobs
         size = min(self._size, -(-(games - self.done) // (2 * jobs)))
         starts = range(self.done, games, size)[: jobs * CHUNKS_A_JOB]
-        wave: Generator[Chunk, None, None] = parallel(
-            delayed(play_chunk)(self._plan, start, min(start + size, games)) for start in starts
-        )
+        with _deaf_to_ctrl_c():
+            wave: Generator[Chunk, None, None] = parallel(
+                delayed(play_chunk)(self._plan, start, min(start + size, games)) for start in starts
+            )
         return wave
 
     def _receive(self, wave: Iterator[Chunk], chunks: list[Chunk]) -> None:
@@ -107,8 +126,8 @@ class Tournament:
                 run_id = self.writer.run_id
                 raise BotFault(
                     f"{chunk.fault}\nRun {run_id} keeps the {counted(self.done, 'game')} before "
-                    f"it. To reproduce it: simkit replay {run_id} {self.done + 1} "
-                    f"--db {quote(str(self._venue.db))}"
+                    f"it. To reproduce it: simkit replay {run_id} {self.done + 1}"
+                    + db_flag(self._venue.db)
                 )
         # Chunks are sized by the clock. That changes no row, as games do not depend on chunks.
         rate = sum(chunk.games for chunk in chunks) / sum(chunk.seconds for chunk in chunks)

@@ -86,6 +86,7 @@ def test_settings_change_a_script():
 
 def test_a_written_script_reads_back_the_same(tmp_path):
     original = plan("fungi", "baskets").bots["baskets"].script.but(about='"Grün"\\\n', mistakes=0.5)
+    original = original.but(advice="", extends="")
     assert tomllib.loads(original.as_toml())["about"] == original.about
     assert script(tmp_path, original.as_toml()).script == original
 

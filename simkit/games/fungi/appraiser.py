@@ -24,6 +24,7 @@ from simkit.games.fungi.actions import (
     position_of,
 )
 from simkit.games.fungi.counting import Count
+from simkit.games.fungi.knowledge import unseen
 from simkit.games.fungi.outlook import Outlook
 from simkit.games.fungi.reach import Reach
 from simkit.games.fungi.rules import BASKET, MOON, NIGHT, POISON, Card, Rules
@@ -206,13 +207,32 @@ class FungiAppraiser(Appraiser):
             return
         player = table.player(self._seat)
         rival = table.player(1 - self._seat)
-        if left == 0 or (rival.empty_pans == 0 and not self._rules.cook_with_pan_from_hand):
-            lead = player.score + points - rival.score
-            if lead == 0:
-                cooked = mushrooms_of(action, self._rules) if kind_of(action) == COOK else 0
-                lead = player.cooked + cooked - rival.cooked
-            out.flag(f.ENDS_WINNING, lead > 0)
-            out.flag(f.ENDS_LOSING, lead < 0)
+        lead = player.score + points - rival.score
+        reply = self._best_reply() if left > 0 else 0
+        if lead == 0 and reply == 0:
+            cooked = mushrooms_of(action, self._rules) if kind_of(action) == COOK else 0
+            lead = player.cooked + cooked - rival.cooked
+        out.flag(f.ENDS_WINNING, lead > reply)
+        out.flag(f.ENDS_LOSING, lead < 0)
+
+    def _best_reply(self) -> i64:
+        """The most that the rival could cook in one turn, if every hidden card were the worst."""
+        rival = self._table.player(1 - self._seat)
+        hidden_days: i64 = 0
+        hidden_nights: i64 = 0
+        for card in self._rules.cards:
+            if card.kind == NIGHT:
+                hidden_nights += rival.secret[card.index]
+            else:
+                hidden_days += rival.secret[card.index]
+        feared = Outlook(self._rules)
+        feared.start_from(rival)
+        for card in self._rules.cards:
+            hidden = hidden_nights if card.kind == NIGHT else hidden_days
+            could_be = min(unseen(self._table, self._seat, card.index), hidden)
+            feared.change(card.index, could_be - rival.secret[card.index])
+        feared.measure()
+        return feared.bankable(1)
 
     def _recount(self, action: i64, change: i64) -> None:
         """The cards that an action takes are no longer to come."""

@@ -11,14 +11,18 @@ def draw(seen: dict[str, Any], whole: bool) -> list[str]:
     lines = [f"Forest: {forest or 'empty'}", f"Decay: {_cards(seen['decay'])}"]
     for seat, player in enumerate(seen["players"]):
         if whole or seat == seen["seat"]:
-            facts = [
-                counted(player["score"], "point"),
-                counted(player["sticks"], "stick"),
-                counted(player["empty_pans"], "empty pan"),
-                f"hand limit {player['hand_limit']}" + " (poisoned)" * player["poisoned"],
-            ]
-            lines.append(f"Seat {seat + 1}: {', '.join(facts)}; holds {_cards(player['hand'])}")
+            lines.append(f"{standing(seat, player)}; holds {_cards(player['hand'])}")
     return lines
+
+
+def standing(seat: int, player: dict[str, Any]) -> str:
+    facts = [
+        counted(player["score"], "point"),
+        counted(player["sticks"], "stick"),
+        counted(player["empty_pans"], "empty pan"),
+        f"hand limit {player['hand_limit']}" + " (poisoned)" * player["poisoned"],
+    ]
+    return f"Seat {seat + 1}: {', '.join(facts)}"
 
 
 def _cards(names: list[str]) -> str:

@@ -77,8 +77,8 @@ POINTS_STRANDED: Final = _action(
     "points_stranded", "Points that were sure to be cooked in time, and after it no longer are."
 )
 
-ENDS_WINNING: Final = _action("ends_winning", "1 if nobody can score after it, and that wins.")
-ENDS_LOSING: Final = _action("ends_losing", "1 if nobody can score after it, and that loses.")
+ENDS_WINNING: Final = _action("ends_winning", "1 if it is the last own turn, and surely wins.")
+ENDS_LOSING: Final = _action("ends_losing", "1 if it is the last own turn, and surely loses.")
 
 COUNTED_VALUE_GAIN: Final = _action(
     "counted_value_gain", "Change in the points held, by each set's chance given the unseen cards."

@@ -7,11 +7,23 @@ from typing import Any, ClassVar
 from simkit.engine.chance import Chance
 from simkit.engine.game import CARDS, MOST_COPIES, CardFacts, Game, Move, Party, Row, RuleSet
 from simkit.engine.log import Log
+from simkit.engine.picture import Picture
 from simkit.errors import BadInput
 from simkit.games.fungi import actions, drawing
 from simkit.games.fungi.appraiser import FungiAppraiser
 from simkit.games.fungi.features import FEATURES
-from simkit.games.fungi.rules import MOON, MUSHROOM, POISON, SEATS, Card, Rules, night_name
+from simkit.games.fungi.picture import picture
+from simkit.games.fungi.rules import (
+    BASKET,
+    MOON,
+    MUSHROOM,
+    PAN,
+    POISON,
+    SEATS,
+    Card,
+    Rules,
+    night_name,
+)
 from simkit.games.fungi.state import FungiState
 from simkit.games.fungi.table import FUNGI_EVENTS, set_up
 from simkit.games.fungi.values import CardRow, Values
@@ -20,6 +32,7 @@ from simkit.names import plain
 # Each choice of seasonings is an action of its own.
 MOST_SEASONING_CHOICES = 1_000_000
 
+PLAYED = {PAN: "laid", BASKET: "taken", MOON: "taken", POISON: "taken"}
 NOTES = {
     POISON: "Dealt, it is discarded with no effect: its dealt effect is that of an empty slot.",
     MOON: "Dealt, it turns into a night card.",
@@ -34,11 +47,13 @@ class Fungi(Game):
     sheets: ClassVar[Mapping[str, type[Row]]] = {CARDS: CardRow}
     features = FEATURES
     events = FUNGI_EVENTS
+    main_actions = tuple(name for name in actions.NAMES if name != "discard")
 
     def __init__(self, rule_set: RuleSet, party: Party) -> None:
         values = rule_set.values_as(Values)
         rows = rule_set.rows(CARDS, CardRow)
         _check(values, rows)
+        self._rows = {row.name: row for row in rows}
         self.rules = Rules(values, rows)
 
     @classmethod
@@ -54,6 +69,9 @@ class Fungi(Game):
     def draw(self, seen: dict[str, Any], whole: bool) -> list[str]:
         return drawing.draw(seen, whole)
 
+    def picture(self, seen: dict[str, Any]) -> Picture:
+        return picture(seen, self._rows)
+
     def appraiser(self) -> FungiAppraiser:
         return FungiAppraiser(self.rules)
 
@@ -65,7 +83,9 @@ class Fungi(Game):
 def _facts(card: Card, copies: int) -> CardFacts:
     if card.kind == MUSHROOM and copies:
         return CardFacts(card.name, copies, peers="mushrooms", price=1 / copies)
-    return CardFacts(card.name, copies, note=NOTES.get(card.kind, ""))
+    return CardFacts(
+        card.name, copies, note=NOTES.get(card.kind, ""), played=PLAYED.get(card.kind, "scored")
+    )
 
 
 def _check(values: Values, rows: list[CardRow]) -> None:

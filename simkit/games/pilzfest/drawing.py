@@ -9,11 +9,14 @@ LETTERS = {"red": "R", "green": "G", "brown": "B", "yellow": "Y", "black": "*"}
 
 
 def draw(seen: dict[str, Any], whole: bool) -> list[str]:
-    lines = [*_map(seen["tiles"]), *_contents(seen["tiles"])] if whole else []
-    if seen["market"]:
-        lines.append(f"Market: {', '.join(seen['market'])}")
+    field = [*_map(seen["tiles"]), *_contents(seen["tiles"])] if whole else []
+    return field + off_the_field(seen, whole)
+
+
+def off_the_field(seen: dict[str, Any], every_seat: bool) -> list[str]:
+    lines = [f"Market: {', '.join(seen['market'])}"] if seen["market"] else []
     for seat, player in enumerate(seen["players"]):
-        if whole or seat == seen["seat"]:
+        if every_seat or seat == seen["seat"]:
             lines.append(f"Seat {seat + 1}: {_player(player)}")
     return lines
 

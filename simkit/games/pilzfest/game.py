@@ -6,13 +6,15 @@ from typing import Any, ClassVar
 from simkit.engine.chance import Chance
 from simkit.engine.game import AUTOMATA, CARDS, CardFacts, Game, Move, Party, Row, RuleSet
 from simkit.engine.log import Log
+from simkit.engine.picture import Picture
 from simkit.errors import BadInput
 from simkit.games.pilzfest import actions, drawing
 from simkit.games.pilzfest.appraiser import PilzfestAppraiser
-from simkit.games.pilzfest.cost import Cost
+from simkit.games.pilzfest.cost import BLACK, COLOURS, Cost
 from simkit.games.pilzfest.effects import EFFECTS
 from simkit.games.pilzfest.features import FEATURES
 from simkit.games.pilzfest.field import MOST_SEATS
+from simkit.games.pilzfest.picture import picture
 from simkit.games.pilzfest.places import CENTRE
 from simkit.games.pilzfest.rules import AutomataCard, Card, Rules
 from simkit.games.pilzfest.setup import set_up
@@ -27,6 +29,7 @@ from simkit.games.pilzfest.sheets import (
 from simkit.games.pilzfest.state import PilzfestState
 from simkit.games.pilzfest.table import PILZFEST_EVENTS, Scratch
 from simkit.games.pilzfest.values import Values
+from simkit.names import counted, plain
 
 TILES = "tiles"
 MOST_TILES = 500
@@ -44,6 +47,7 @@ class Pilzfest(Game):
     }
     features = FEATURES
     events = PILZFEST_EVENTS
+    main_actions = actions.NAMES[: actions.DISCOVER + 1]
     effects: ClassVar[Mapping[str, str]] = {
         **{effect.name + " N" * (effect.most > 0): effect.about for effect in EFFECTS},
         f"{UNMODELLED}: any text": "Plays as no effect, and the card gets no verdict.",
@@ -91,16 +95,32 @@ class Pilzfest(Game):
     def draw(self, seen: dict[str, Any], whole: bool) -> list[str]:
         return drawing.draw(seen, whole)
 
+    def picture(self, seen: dict[str, Any]) -> Picture:
+        return picture(seen)
+
     def appraiser(self) -> PilzfestAppraiser:
         return PilzfestAppraiser(self.rules)
 
     def cards(self) -> list[CardFacts]:
-        return [
-            CardFacts(row.name, row.count, note="Its effect is not modelled.")
-            if row.unmodelled
-            else CardFacts(row.name, row.count, peers="cards", price=len(read_cost(row.cost)))
-            for row in self._card_rows
-        ]
+        return [_facts(row, self._card_rows[0].set) for row in self._card_rows]
+
+
+def _facts(row: CardRow, base_set: str) -> CardFacts:
+    if row.unmodelled:
+        return CardFacts(row.name, row.count, note="Its effect is not modelled.")
+    symbols = read_cost(row.cost)
+    effects = [EFFECTS[number].name for number, _ in read_effects(row.effect)]
+    traits = {
+        "cost": {counted(len(symbols), "spore"): 1.0},
+        "effect": dict.fromkeys(effects or ["no effect"], 1.0),
+        # Beyond an even split, so that the size of the cost is left to the cost.
+        "colour of a symbol": {
+            colour: sum((each >> bit & 1) / each.bit_count() - 1 / BLACK for each in symbols)
+            for bit, colour in enumerate(COLOURS[:BLACK])
+        },
+    }
+    expansion = plain(row.set) != plain(base_set)
+    return CardFacts(row.name, row.count, "cards", len(symbols), expansion=expansion, traits=traits)
 
 
 def _card(index: int, row: CardRow) -> Card:

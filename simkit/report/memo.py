@@ -1,0 +1,45 @@
+"""The memo that opens a report: the findings in plain sentences, and what is still unsure."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import ceil
+
+from simkit.report.overview import overview
+from simkit.report.section import Section
+from simkit.store.naming import db_flag
+from simkit.store.reader import Run
+
+MOST_GAMES_SUGGESTED = 10_000_000
+
+
+@dataclass(frozen=True)
+class Memo:
+    played: list[str]
+    findings: list[str]
+    unsure: list[str]
+    command: str  # that would settle what is unsure
+
+
+def write_memo(run: Run, sections: Mapping[str, Section]) -> Memo:
+    findings = [line for section in sections.values() for line in section.memo]
+    if not findings:
+        findings = list(dict.fromkeys(line for each in sections.values() for line in each.findings))
+    needs = [
+        (doubt.what, _round_up(max(run.games_done * doubt.times, run.games_planned)))
+        for section in sections.values()
+        for doubt in section.doubts
+    ]
+    unsure = [f"{what} needs a run of about {games:,} games." for what, games in needs]
+    games = max((games for _, games in needs), default=0)
+    if run.games_done < run.games_planned and not needs:
+        unsure, games = ["The run stopped before its end."], run.games_planned
+    command = (
+        f"simkit rerun {run.run_id} --games {min(games, MOST_GAMES_SUGGESTED)}{db_flag(run.path)}"
+    )
+    return Memo(overview(run), findings, unsure, command if unsure else "")
+
+
+def _round_up(games: float) -> int:
+    """To two digits."""
+    unit = 10 ** max(len(str(int(games))) - 2, 0)
+    return int(ceil(games / unit) * unit)

@@ -1,0 +1,30 @@
+"""Filling the templates. Whatever is put into one is escaped for its language."""
+
+import re
+from base64 import b64encode
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from simkit.names import printable
+
+
+def render(name: str, **values: object) -> bytes:
+    is_page = name.endswith(".html")
+    templates = Environment(
+        loader=PackageLoader("simkit.report"),
+        autoescape=is_page,
+        finalize=None if is_page else _as_markdown_text,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["base64"] = lambda content: b64encode(content).decode()
+    templates.filters["code"] = lambda text: Markup(printable(text))
+    return templates.get_template(f"{name}.jinja").render(values).encode()
+
+
+def _as_markdown_text(value: object) -> str:
+    if isinstance(value, Markup):
+        return value
+    return re.sub(r"([\\`*_\[\]<>|$&#~])", r"\\\1", printable(str(value)))

@@ -1,0 +1,50 @@
+"""The finding on the advice that players give."""
+
+from simkit.analysis.advice import advice
+from simkit.report import columns as c
+from simkit.report.section import Intervals, Options, Section, Table
+from simkit.report.words import in_a_hundred, listed, party, share_estimate, wide_shares
+from simkit.store.reader import Run
+
+TITLE = "Is the players' advice right?"
+KINDS = ("supported", "refuted", "", "unsure")
+METHOD = (
+    "Each piece of advice is one script, which differs from its base in that one respect. A "
+    "verdict is on that way of following it: another way might do better."
+)
+COLUMNS = (c.who(), c.text("Bot", "bot"), c.text("Verdict", "verdict"), *c.WINS, c.GAMES)
+
+
+def advice_section(run: Run, options: Options) -> Section:
+    frame = advice(run.results, run.plan.bots)
+    if frame.is_empty():
+        return Section(
+            TITLE, frame, ["No script with `advice` played the script that it extends in this run."]
+        )
+    rows = frame.with_columns(fair=0.5).to_dicts()
+    several = len(frame.partition_by("variant", "players")) > 1
+    findings = [
+        f"\u201c{row['advice']}\u201d {row['verdict'].capitalize()}"
+        + f" with {party(row)}" * several
+        + f": against {row['rival']}, {row['bot']} wins {in_a_hundred(row)}."
+        for row in rows
+    ]
+    tally = listed([f"{frame['verdict'].eq(kind).sum()} {kind}" for kind in KINDS if kind])
+    chart = Intervals(
+        f"Pieces of advice: {tally}",
+        "Games won in 100 against its base, with 95% interval",
+        "Bot that follows it",
+        "fair",
+        KINDS,
+        [share_estimate(row["bot"], row, KINDS, party(row) * several) for row in rows],
+    )
+    return Section(
+        TITLE,
+        frame,
+        findings,
+        METHOD,
+        [Table(COLUMNS, rows)],
+        [chart],
+        memo=[f"The pieces of advice that were tested came out as {tally}."],
+        doubts=wide_shares("The gains from advice", rows),
+    )

@@ -1,0 +1,194 @@
+"""The finding on cards."""
+
+from collections.abc import Sequence
+
+from simkit.analysis.card_use import BY, card_use
+from simkit.analysis.cards import cards
+from simkit.analysis.dealt_effect import FEWEST_DEALS, GROUP
+from simkit.analysis.intervals import side_by_side
+from simkit.names import counted
+from simkit.report import columns as c
+from simkit.report.section import Doubt, Estimate, Intervals, Options, Row, Section, Table
+from simkit.report.topics.traits import trait_chart, trait_finding, trait_table
+from simkit.report.words import listed, setting, signed
+from simkit.store.reader import Run
+
+TITLE = "Is any card out of line?"
+KINDS = ("strong", "weak", "fair", "unsure")
+MOST_NAMED = 3
+ENOUGH_GAMES = 20_000
+HOLDS = {"yes": "holds throughout", "no": "not everywhere", "unsure": "not confirmed throughout"}
+VERDICT_COLUMNS = (
+    *(c.text("Card", "card"), c.text("Verdict", "verdict"), c.text("Holds", "holds")),
+    c.give_or_take("Excess", "excess", "+z.1f", 100),
+    c.give_or_take("In points", "excess_points", "+z.1f"),
+    c.number("Dealt effect", "win_edge", "+z.1f", 100),
+    c.span("low", "high", "+z.1f", 100),
+)
+USE_COLUMNS = (
+    *(c.text("Card", "card"), c.number("Offers a seat", "offered", ".2f")),
+    c.give_or_take("Taken if offered, %", "taken_share", ".0f", 100),
+    c.give_or_take("Played, %", "played_share", ".0f", 100),
+    c.give_or_take("Left in hand, %", "held_share", ".0f", 100),
+    c.give_or_take("When, % of game", "played_at", ".0f", 100),
+    c.give_or_take("Wins if played, % (a correlation)", "wins_when_played", ".0f", 100),
+)
+
+
+def cards_section(run: Run, options: Options) -> Section:
+    found = cards(run.results, run.dealt, run.cards, options.threshold)
+    if found.cards.is_empty():
+        return Section(TITLE, found.cards, ["This run has no games with cards to judge by."])
+    use = card_use(run.results, run.card_histories, run.cards)
+    parties = [each.to_dicts() for each in found.cards.partition_by(GROUP)]
+    measured = [rows for rows in parties if any(row["win_edge"] is not None for row in rows)]
+    traits = [each.to_dicts() for each in found.traits.partition_by(GROUP)]
+    uses = [each.to_dicts() for each in use.partition_by(GROUP)]
+    memo = [_finding(rows) for rows in parties]
+    return Section(
+        TITLE,
+        side_by_side(BY, found.cards, use),
+        [*memo, *map(trait_finding, traits), *_never_played(uses, run)],
+        _method(measured, options, run),
+        [
+            *(
+                Table(VERDICT_COLUMNS, rows, f"Verdicts with {setting(rows[0])}")
+                for rows in measured
+            ),
+            *map(trait_table, traits),
+            *(
+                Table(USE_COLUMNS, rows, f"Use of the cards with {setting(rows[0])}")
+                for rows in uses
+            ),
+        ],
+        [
+            *(chart for rows in measured for chart in _charts(rows, options)),
+            *map(trait_chart, traits),
+        ],
+        memo=memo,
+        doubts=[doubt for rows in parties for doubt in _doubts(rows)],
+        more_frames={"cards_by_bot": found.by_bot, "traits": found.traits, "card_use": use},
+    )
+
+
+def _with(rows: Sequence[Row], verdict: str) -> list[Row]:
+    """Those furthest out of line first."""
+    chosen = [row for row in rows if row["verdict"] == verdict]
+    return sorted(chosen, key=lambda row: -abs(row["excess"] or 0))
+
+
+def _finding(rows: Sequence[Row]) -> str:
+    start = f"With {setting(rows[0])}"
+    if all(row["win_edge"] is None for row in rows):
+        return (
+            f"{start}, nothing can be said of the cards from {counted(rows[0]['games'], 'game')}: "
+            f"a card must be dealt in {FEWEST_DEALS} deals, and there must be over twice as many "
+            "deals as different cards."
+        )
+    wild = [
+        f"{counted(len(some), 'card')} {kind}" for kind in KINDS[:2] if (some := _with(rows, kind))
+    ]
+    rest = ", ".join(f"{len(_with(rows, kind))} {kind}" for kind in KINDS[2:])
+    text = f"{start}, for the price: {listed(wild) or 'no card is shown to be strong or weak'} ({rest})."
+    for verdict, words in (("strong", "more"), ("weak", "fewer")):
+        if found := _with(rows, verdict)[:MOST_NAMED]:
+            first, *others = found
+            text += (
+                f" Being dealt {first['card']} wins {100 * abs(first['excess']):.1f} {words} games "
+                f"in 100 than its price suggests, and moves the final margin by "
+                f"{signed(first['excess_points'])} points{_holds(first)}."
+            )
+            if others:
+                named = [f"{row['card']} ({signed(row['excess'], 100)})" for row in others]
+                text += f" Also {verdict}: {listed(named)}."
+    return text
+
+
+def _holds(row: Row) -> str:
+    if not row["holds"]:
+        return ""
+    agree = f"{row['settings_agreeing']} of the {row['settings']} settings of bot and players agree"
+    return f" ({HOLDS[row['holds']]}: {agree})"
+
+
+def _doubts(rows: Sequence[Row]) -> list[Doubt]:
+    unsure = _with(rows, "unsure")
+    if not unsure:
+        return []
+    needed = sorted(row["games_to_settle"] or ENOUGH_GAMES for row in unsure)
+    what = f"With {setting(rows[0])}, {counted(len(unsure), 'card')} cannot be judged yet"
+    half = ": settling half of them" if len(unsure) > 1 else ": that"
+    return [Doubt(what + half, max(needed[(len(needed) - 1) // 2] / rows[0]["games"], 2))]
+
+
+def _never_played(uses: Sequence[Sequence[Row]], run: Run) -> list[str]:
+    if run.plan.log != "actions":
+        return ["How the cards were used cannot be told: the run was made with --log games."]
+    said = []
+    in_play = set(run.cards.filter(run.cards["copies"] > 0).select("variant", "card").iter_rows())
+    for rows in uses:
+        idle = [
+            row["card"]
+            for row in rows
+            if row["wins_when_played"] is None and (row["variant"], row["card"]) in in_play
+        ]
+        if len(idle) > MOST_NAMED + 1:
+            idle[MOST_NAMED:] = [f"{len(idle) - MOST_NAMED} more"]
+        if idle:
+            said.append(
+                f"Never played with {setting(rows[0])}, so nothing can be told of when or how "
+                f"well: {listed(idle)}."
+            )
+    return said
+
+
+def _method(measured: Sequence[Sequence[Row]], options: Options, run: Run) -> str:
+    notes = {row["card"]: row["note"] for rows in measured for row in rows if row["note"]}
+    text = (
+        "The dealt effect is how many more games in 100 a player wins for being dealt the card "
+        "instead of an average one. Chance alone deals, so the card is the cause. The excess is "
+        "what is left after allowing for its price, by the curve of its peers. A card is strong "
+        f"or weak if that is surely beyond {100 * options.threshold:g} games in 100, and fair if "
+        "surely within; with no peers it gets no verdict. A verdict holds if each bot bears it "
+        "out at each player count of the run."
+    )
+    if run.sampled:
+        text += (
+            f" Use is counted in the first {counted(run.sampled, 'game')}; played and left in hand "
+            "are shares of the copies that a player had. Wins if played is only a correlation: a "
+            "card can look good just because leaders get to play it."
+        )
+    return text + "".join(f" {card}: {note}" for card, note in notes.items())
+
+
+def _charts(rows: Sequence[Row], options: Options) -> list[Intervals]:
+    """The excess; and the dealt effect too, if that is all there is to show of some cards."""
+    measured = [row for row in rows if row["win_edge"] is not None]
+    judged = sorted((r for r in measured if r["excess"] is not None), key=lambda r: -r["excess"])
+    start = f"With {setting(rows[0])}"
+    charts = []
+    if judged:
+        found = [f"{len(some)} {kind}" for kind in KINDS[:2] if (some := _with(rows, kind))]
+        headline = (
+            f"cards out of line: {listed(found)}" if found else "no card is surely out of line"
+        )
+        estimates = [
+            _estimate(r, r["verdict"], "excess", "excess_low", "excess_high") for r in judged
+        ]
+        axis = "Wins in 100 beyond its price, with 95% interval"
+        band = 100 * options.threshold
+        charts.append(
+            Intervals(f"{start}, {headline}", axis, "Card", "fair", KINDS, estimates, band)
+        )
+    if len(judged) < len(measured):
+        estimates = [_estimate(row, "dealt effect", "win_edge", "low", "high") for row in measured]
+        title = f"{start}, {measured[0]['card']} did best as a dealt card"
+        axis = "More wins in 100 if dealt it, with 95% interval"
+        kinds = ("", "", "", "dealt effect")
+        charts.append(Intervals(title, axis, "Card", "an average card", kinds, estimates))
+    return charts
+
+
+def _estimate(row: Row, kind: str, *keys: str) -> Estimate:
+    value, low, high = (100 * row[key] for key in keys)
+    return Estimate(row["card"], value, low, high, 0, kind)

@@ -1,0 +1,116 @@
+"""The finding on pace."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from simkit.analysis.pace import PARTY, action_mix, pace
+from simkit.games import find_game
+from simkit.names import counted
+from simkit.report import columns as c
+from simkit.report.section import Estimate, Intervals, Lines, Options, Row, Section, Table
+from simkit.report.words import party, setting
+from simkit.store.reader import Run
+
+TITLE = "How does a game go?"
+SPREAD = "the mean, and 4 games in 5"
+COLUMNS = (
+    *(c.who("bot"), c.give_or_take("Turns", "turns"), c.give_or_take("Score", "score")),
+    *(c.give_or_take("Winner's", "winning_score"), c.give_or_take("Margin", "margin")),
+    c.give_or_take("Lead changes", "lead_changes"),
+    c.give_or_take("Comebacks, %", "comebacks", ".0f", 100),
+    *c.ENDINGS,
+)
+
+
+def pace_section(run: Run, options: Options) -> Section:
+    frame = pace(run.results, run.scores_by_turn)
+    if frame.is_empty():
+        return Section(TITLE, frame, ["This run has no games yet."])
+    rows = frame.to_dicts()
+    mix = action_mix(run.results, run.actions_by_tenth, find_game(run.plan.game).main_actions)
+    mixes = mix.partition_by(PARTY)
+    findings = [f"{_length(row)} {_story(row)}".strip() for row in rows]
+    method = "A turn is one seat's. The margin is the winner's over the next best. "
+    if run.sampled:
+        method += (
+            "The lead is looked at after each turn, and a comeback is a win from behind at "
+            "half-way. Those and the mix of actions are from the first "
+            f"{counted(run.sampled, 'game')}."
+        )
+    else:
+        findings.append(
+            "Lead changes and the mix of actions cannot be told: the run was made with --log games."
+        )
+    return Section(
+        TITLE,
+        frame,
+        findings,
+        method,
+        [Table(COLUMNS, rows), *map(_mix_table, mixes)],
+        [_length_chart(rows), *map(_mix_chart, mixes)],
+        memo=[_length(each.row(0, named=True)) for each in frame.partition_by("players")],
+        more_frames={"action_mix": mix},
+    )
+
+
+def _length(row: Row) -> str:
+    text = (
+        f"With {setting(row)}: a game lasts about {row['turns']:.0f} turns, and the winner scores "
+        f"{row['winning_score']:.0f} and is {row['margin']:.0f} ahead."
+    )
+    if row["capped"]:
+        text += f" {row['capped']:,} of {counted(row['games'], 'game')} hit the cap on rounds."
+    return text
+
+
+def _story(row: Row) -> str:
+    if row["comebacks"] is None:
+        return ""
+    return (
+        f"The lead changes {row['lead_changes']:.1f} times, and {100 * row['comebacks']:.0f} "
+        "winners in 100 were behind half-way."
+    )
+
+
+def _length_chart(rows: Sequence[Row]) -> Intervals:
+    estimates = [
+        Estimate(
+            row["bot"], row["turns"], row["turns_p10"], row["turns_p90"], None, SPREAD, party(row)
+        )
+        for row in rows
+    ]
+    low, high = min(each.low for each in estimates), max(each.high for each in estimates)
+    turns = f"{low:.0f}" if low == high else f"{low:.0f} to {high:.0f}"
+    return Intervals(
+        f"Most games last {turns} turns", "Turns", "Bot", "", ("", "", "", SPREAD), estimates
+    )
+
+
+def _mix_table(mix: pl.DataFrame) -> Table:
+    rows = mix.pivot("tenth", index="action", values="share")
+    tenths = [c.share(f"{10 * int(tenth)}%", tenth, 0) for tenth in rows.columns[1:]]
+    caption = f"Actions with {party(mix.row(0, named=True))}, in the tenth of the game up to"
+    return Table([c.text("Action", "action"), *tenths], rows.to_dicts(), caption)
+
+
+def _mix_chart(mix: pl.DataFrame) -> Lines:
+    first, last = (
+        mix.filter(pl.col("tenth") == tenth).sort("share")["action"][-1]
+        for tenth in (min(mix["tenth"]), max(mix["tenth"]))
+    )
+    story = (
+        f"{first} at the start and the end"
+        if first == last
+        else f"{first} at the start, and {last} at the end"
+    )
+    points = mix.select("action", pl.col("tenth") * 10 - 5, pl.col("share", "low", "high") * 100)
+    return Lines(
+        f"With {party(mix.row(0, named=True))}, the commonest action is {story}",
+        "How far through the game, in %",
+        "Actions in 100, with 95% interval",
+        {
+            str(action): curve.drop("action").rows()
+            for (action,), curve in points.partition_by("action", as_dict=True).items()
+        },
+    )

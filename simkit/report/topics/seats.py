@@ -1,0 +1,100 @@
+"""The finding on seats."""
+
+from collections.abc import Sequence
+
+from simkit.analysis.seats import seats
+from simkit.report import columns as c
+from simkit.report.section import Intervals, Options, Row, Section, Table
+from simkit.report.words import (
+    in_a_hundred,
+    listed,
+    percent,
+    setting,
+    share_estimate,
+    standing,
+    wide_shares,
+)
+from simkit.store.reader import Run
+
+TITLE = "Does the seat matter?"
+KINDS = ("ahead", "behind", "", "no clear difference")
+METHOD = (
+    "A shared win counts as an equal part of one. Different bots play each deal in every "
+    "seating, so their skill cancels out. Games with the automata are left out."
+)
+COLUMNS = (c.who("bot"), c.number("Seat", "seat"), *c.WINS, c.share("Fair", "fair"), *c.ENDINGS)
+
+
+def seats_section(run: Run, options: Options) -> Section:
+    frame = seats(run.results)
+    if frame.is_empty():
+        return Section(TITLE, frame, ["This run has no games without the automata to judge by."])
+    rows = frame.to_dicts()
+    by_count = frame.sort("players", maintain_order=True).partition_by("players")
+    findings = [
+        _finding(group.to_dicts())
+        for count in by_count
+        for group in count.partition_by("variant", "bot")
+    ]
+    return Section(
+        TITLE,
+        frame,
+        findings,
+        METHOD,
+        [Table(COLUMNS, rows)],
+        [_chart(count.to_dicts()) for count in by_count],
+        memo=[_memo([g.to_dicts() for g in n.partition_by("variant", "bot")]) for n in by_count],
+        doubts=wide_shares("The seats' chances", rows),
+    )
+
+
+def _finding(seats: Sequence[Row]) -> str:
+    first = seats[0]
+    text = (
+        f"With {setting(first)}: the first player wins {in_a_hundred(first)}; "
+        f"fair is {100 * first['fair']:.0f}."
+    )
+    uneven = [row for row in seats if standing(row, KINDS) != KINDS[-1]]
+    if not uneven:
+        return f"{text} No seat is clearly ahead or behind."
+    if len(seats) == 2:
+        return f"{text} Going {'first' if first['win_share'] > 0.5 else 'second'} is an advantage."
+    said = [
+        f"seat {row['seat']} is {standing(row, KINDS)} ({percent(row['win_share'])})"
+        for row in uneven
+    ]
+    return f"{text} {'; '.join(said).capitalize()}."
+
+
+def _memo(groups: Sequence[Sequence[Row]]) -> str:
+    """One player count: its first setting in full, and the first seat in the others."""
+    first, *others = groups
+    if not others:
+        return _finding(first)
+    brief = [
+        f"{100 * group[0]['win_share']:.0f} ({setting(group[0]).partition(', ')[2]})"
+        for group in others
+    ]
+    return f"{_finding(first)} Elsewhere the first player wins {listed(brief)}."
+
+
+def _chart(rows: Sequence[Row]) -> Intervals:
+    uneven = [row for row in rows if standing(row, KINDS) != KINDS[-1]]
+    title = "no seat is clearly ahead or behind"
+    if uneven:
+        far = max(
+            uneven, key=lambda row: (round(abs(row["win_share"] - row["fair"]), 9), row["low"])
+        )
+        title = f"seat {far['seat']} is furthest from fair, winning {percent(far['win_share'])}"
+    estimates = [
+        share_estimate(f"seat {row['seat']}", row, KINDS, setting(row).partition(", ")[2])
+        for row in rows
+    ]
+    return Intervals(
+        f"With {rows[0]['players']} players, {title}",
+        "Games won in 100, with 95% interval",
+        "Seat",
+        "fair",
+        KINDS,
+        estimates,
+    )

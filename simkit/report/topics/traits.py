@@ -1,0 +1,65 @@
+"""The part of the finding on cards that says what each cost, colour and effect is worth."""
+
+from collections.abc import Sequence
+
+from simkit.analysis.cards import cards
+from simkit.analysis.dealt_effect import GROUP
+from simkit.report import columns as c
+from simkit.report.section import Intervals, Options, Row, Section, Table
+from simkit.report.words import setting, share_estimate, signed
+from simkit.store.reader import Run
+
+TITLE = "What is each trait of a card worth?"
+NOTHING = "This game's cards have no traits to compare, or the run has too few games."
+METHOD = "The cards' dealt effects are regressed on all their traits at once."
+KINDS = ("better", "worse", "", "no clear difference")
+COLUMNS = (
+    *(c.text("Kind", "kind"), c.text("Trait", "trait")),
+    *(c.number("Wins in 100", "win_edge", "+z.1f", 100), c.span("low", "high", "+z.1f", 100)),
+    c.number("In points", "points_edge", "+z.1f"),
+    c.span("points_low", "points_high", "+z.1f"),
+)
+
+
+def traits_section(run: Run, options: Options) -> Section:
+    frame = cards(run.results, run.dealt, run.cards, options.threshold).traits
+    parties = [each.to_dicts() for each in frame.partition_by(GROUP)]
+    findings = [*map(trait_finding, parties)] or [NOTHING]
+    return Section(TITLE, frame, findings, METHOD, [*map(trait_table, parties)])
+
+
+def trait_finding(rows: Sequence[Row]) -> str:
+    said = []
+    for kind in dict.fromkeys(row["kind"] for row in rows):
+        own = sorted((row for row in rows if row["kind"] == kind), key=lambda row: row["win_edge"])
+        ends = [("best", own[-1])] * (own[-1]["low"] > 0) + [("worst", own[0])] * (
+            own[0]["high"] < 0
+        )
+        named = [f"{end} is {row['trait']} ({signed(row['win_edge'], 100)})" for end, row in ends]
+        said.append(f"By {kind}, {' and '.join(named) or 'no clear difference'}.")
+    return (
+        f"With {setting(rows[0])}, in wins in 100 for a dealt card, against the average of each "
+        f"kind and with all else equal: {' '.join(said)}"
+    )
+
+
+def trait_table(rows: Sequence[Row]) -> Table:
+    return Table(COLUMNS, rows, f"What a card's traits are worth with {setting(rows[0])}")
+
+
+def trait_chart(rows: Sequence[Row]) -> Intervals:
+    best = max(rows, key=lambda row: row["low"])
+    headline = f"the surest asset is {best['trait']}" if best["low"] > 0 else "no trait stands out"
+    return Intervals(
+        f"With {setting(rows[0])}, {headline}",
+        "More wins in 100 for a dealt card, with 95% interval",
+        "Trait",
+        "the average of its kind",
+        KINDS,
+        [
+            share_estimate(
+                row["trait"], {**row, "win_share": row["win_edge"], "fair": 0}, KINDS, row["kind"]
+            )
+            for row in rows
+        ],
+    )

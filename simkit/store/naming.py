@@ -1,0 +1,11 @@
+"""Which database is meant. Kept apart from DuckDB, which is slow to import."""
+
+from pathlib import Path
+from shlex import quote
+
+DEFAULT_DB = Path("simkit.duckdb")
+
+
+def db_flag(db: Path) -> str:
+    """What a suggested command needs in order to find the same database."""
+    return "" if db == DEFAULT_DB else f" --db {quote(str(db))}"
