@@ -45,7 +45,9 @@ def give_or_take(heading: str, key: str, form: str = ".1f", scale: float = 1) ->
         if row[f"{key}_low"] is None:
             return _number(row, key, form, scale)
         reach = max(row[key] - row[f"{key}_low"], row[f"{key}_high"] - row[key])
-        return f"{_number(row, key, form, scale)} ±{scale * reach:{form.lstrip('+z')}}"
+        digits = int(form[-2])
+        shown = max(scale * reach, 10**-digits)  # never a false ±0
+        return f"{_number(row, key, form, scale)} ±{shown:.{digits}f}"
 
     return Column(heading, cell)
 

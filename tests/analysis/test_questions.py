@@ -6,7 +6,9 @@ import pytest
 import statsmodels.api as sm
 from playing import play
 
+from simkit.analysis.advice import advice
 from simkit.analysis.automata import automata
+from simkit.analysis.card_use import card_use
 from simkit.analysis.cards import cards
 from simkit.analysis.seats import seats
 
@@ -49,7 +51,7 @@ def test_a_card_with_far_too_many_points_is_strong(tmp_path):
     run = play(
         tmp_path, "fungi", "greedy", games=4000, set={"cards.shiitake.points": 9}, log="games"
     )
-    judged = cards(run.results, run.dealt, run.cards, 0.02)
+    judged = cards(run.results, run.dealt, run.cards, 0.02).cards
     assert judged.filter(verdict="strong")["card"].to_list() == ["Shiitake"]
     assert judged.filter(card="Basket")["verdict"].to_list() == [None]
 
@@ -58,7 +60,7 @@ def test_identical_cards_are_neither_strong_nor_weak(tmp_path):
     rows = "".join(f"Twin {number},mushroom,6,2,2\n" for number in range(12))
     (tmp_path / "twins.csv").write_text(f"name,kind,count,points,sticks\n{rows}Pan,pan,13\n")
     run = play(tmp_path, "fungi", "greedy", games=3000, cards=[tmp_path / "twins.csv"], log="games")
-    assert set(cards(run.results, run.dealt, run.cards, 0.02)["verdict"]) <= {
+    assert set(cards(run.results, run.dealt, run.cards, 0.02).cards["verdict"]) <= {
         "fair",
         "unsure",
         None,
@@ -83,7 +85,70 @@ def test_the_dealt_effect_is_the_clustered_regression_of_statsmodels(tmp_path):
     fitted = sm.OLS(results["win_share"].to_numpy(), terms).fit(
         cov_type="cluster", cov_kwds={"groups": results["deal"].to_numpy()}
     )
-    found = cards(results, run.dealt, run.cards, 0.02).sort("card")[1:]
+    found = cards(results, run.dealt, run.cards, 0.02).cards.sort("card")[1:]
     assert found["win_edge"].to_list() == pytest.approx(fitted.params[1 : len(names)], abs=1e-9)
     widths = np.diff(fitted.conf_int()[1 : len(names)]).ravel()
     assert (found["high"] - found["low"]).to_list() == pytest.approx(widths, rel=0.01)
+
+
+def test_a_wild_card_is_strong_for_every_bot_and_does_not_make_its_peers_look_weak(tmp_path):
+    flags = {"pairing": ["self"], "set": {"cards.chanterelle.points": 20}, "log": "games"}
+    run = play(tmp_path, "fungi", "greedy", "novice", games=12_000, jobs=2, **flags)
+    judged = cards(run.results, run.dealt, run.cards, 0.03).cards
+    wild = judged.filter(pl.col("verdict").is_in(["strong", "weak"]))
+    assert wild.select("card", "verdict", "holds").rows() == [("Chanterelle", "strong", "yes")]
+
+
+def test_a_card_that_only_leaders_play_is_not_called_strong(tmp_path):
+    """The Trophy is like the others in all but name, and only the better bot ever cooks it."""
+    names = ["Trophy", *(f"Twin {number}" for number in range(9))]
+    rows = "".join(f"{name},mushroom,7,2,2\n" for name in names)
+    (tmp_path / "twins.csv").write_text(f"name,kind,count,points,sticks\n{rows}Pan,pan,13\n")
+    (tmp_path / "modest.py").write_text(
+        """class Modest:
+    def choose(self, view):
+        moves = {action: view.describe(action) for action in view.actions}
+        allowed = [a for a, move in moves.items() if move[:2] != ("cook", "Trophy")]
+        cooks = [a for a in allowed if moves[a].action == "cook"]
+        return (cooks or allowed)[view.chance.below(len(cooks or allowed))]
+"""
+    )
+    bots = ("greedy", str(tmp_path / "modest.py"))
+    run = play(tmp_path, "fungi", *bots, games=1600, cards=[tmp_path / "twins.csv"], jobs=2)
+    use = card_use(run.results, run.card_histories, run.cards).drop_nulls("wins_when_played")
+    trophy, twins = use.filter(card="Trophy"), use.filter(pl.col("card").str.starts_with("Twin"))
+    assert trophy["wins_when_played_low"][0] > twins["wins_when_played_high"].max()
+    judged = cards(run.results, run.dealt, run.cards, 0.02).cards
+    assert judged.filter(card="Trophy")["verdict"][0] in ("fair", "unsure")
+
+
+def test_a_planted_effect_is_worth_most_and_an_expansion_is_judged_by_the_base_deck(tmp_path):
+    header = "name,cost,points,spores,effect,count\n"
+    costs = ["R", "G", "B", "Y", "R G", "B Y", "R B", "G Y"]
+    (tmp_path / "base.csv").write_text(header + "".join(f"Plain {c},{c},2,3,,3\n" for c in costs))
+    more = "".join(f"Rich {cost},{cost},2,3,gain_insects 20,2\n" for cost in costs)
+    (tmp_path / "more.csv").write_text(header + more)
+    decks = {"cards": [tmp_path / "base.csv"], "add_cards": [tmp_path / "more.csv"]}
+    rules = {"boards": 2, "insects": 500, "max_rounds": 30}
+    run = play(tmp_path, "pilzfest", "greedy", games=6000, set=rules, jobs=2, log="games", **decks)
+    found = cards(run.results, run.dealt, run.cards, 0.02)
+    effects = dict(found.traits.filter(kind="effect").select("trait", "low").rows())
+    assert effects["gain_insects"] > 0.02 > 0 > effects["no effect"]
+    verdicts = found.cards.filter(pl.col("verdict").is_in(["strong", "weak"]))
+    assert len(verdicts) >= 5
+    assert verdicts.filter(pl.col("card").str.starts_with("Rich"), verdict="strong").equals(
+        verdicts
+    )
+
+
+def test_good_advice_is_supported_and_bad_advice_refuted(tmp_path):
+    for name, weight in (("good", "rival_reach = -0.5"), ("bad", "takes_poison = 9"), ("idle", "")):
+        text = f'advice = "Be {name}."\nextends = "greedy"\n[weights]\n{weight}'
+        (tmp_path / f"{name}.toml").write_text(text)
+    bots = [str(path) for path in sorted(tmp_path.glob("*.toml"))]
+    run = play(tmp_path, "fungi", "greedy", *bots, pairing=["field"], games=2400, log="games")
+    assert advice(run.results, run.plan.bots).select("advice", "verdict").rows() == [
+        ("Be good.", "supported"),
+        ("Be idle.", "unsure"),
+        ("Be bad.", "refuted"),
+    ]

@@ -81,3 +81,17 @@ class Mine(Bot):
     bot = f"{tmp_path / 'bot.py'}:Mine:count=2"
     one, two = (play(tmp_path, "fungi", bot, games=60, jobs=jobs) for jobs in (1, 2))
     assert rows(one, "actions") == rows(two, "actions")
+
+
+def test_two_versions_of_a_bot_each_get_their_own_neighbours(cli):
+    for folder, feature in (("old", "sells"), ("new", "points")):
+        Path(folder).mkdir()
+        Path(folder, "taste.py").write_text(f"FEATURE = '{feature}'")
+        Path(folder, "bot.py").write_text(
+            """class Mine:
+    def choose(self, view):
+        from taste import FEATURE
+        return max(view.actions, key=lambda action: view.features(action)[FEATURE])
+"""
+        )
+    assert cli("compare", "fungi", "old/bot.py", "new/bot.py", "--json").json["verdict"] == "b"

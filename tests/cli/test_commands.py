@@ -66,7 +66,7 @@ def test_list_explains_each_entry(cli, topic, key, expected):
 
 def test_help_gives_an_example_of_each_command(cli):
     text = " ".join(cli("--help").out.replace("│", " ").split())
-    commands = "demo run show report compare challenge tune runs replay sql list"
+    commands = "demo run rerun export show report compare challenge tune runs replay sql list"
     assert all(f"Example: simkit {command}" in text for command in commands.split())
 
 
@@ -76,3 +76,15 @@ def test_demo_reports_on_both_games(cli):
     assert {run["game"] for run in figures["runs"]} == {"fungi", "pilzfest"}
     assert all(Path("here", chart).exists() for chart in figures["charts"])
     assert all(any(run[topic] for run in figures["runs"]) for topic in PROMISED_KEYS)
+
+
+def test_rerun_plays_the_same_rules_and_bots_further(cli):
+    cli("run", "fungi", "-b", "novice", "--set", "hand_limit=5", "--games", 5, "--jobs", 1)
+    assert cli("rerun", 1, "--games", 9, "--jobs", 1, "--json").json["games"] == 9
+    sql = "SELECT * EXCLUDE (run_id) FROM actions WHERE run_id = {} AND game_no <= 5 ORDER BY ALL"
+    assert cli("sql", sql.format(1), "--json").json == cli("sql", sql.format(2), "--json").json
+
+
+def test_expert_does_better_than_greedy_against_the_automata(cli):
+    found = cli("compare", "pilzfest", "expert", "greedy", "--automata", "yellow", "--json").json
+    assert found["verdict"] == "a"

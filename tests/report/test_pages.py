@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from simkit.report.topics import SECTIONS
+
 NASTY = '<script>"$x^$" | [red]Grün\'\x1b[2J'
 
 
@@ -36,7 +38,7 @@ def test_there_is_a_chart_for_each_question_and_the_page_stands_alone(cli):
     flags = "pilzfest --players 2 --automata none --automata green --games 900 --set boards=1"
     page, markdown, figures = report(cli, *flags.split())
     charts = json.loads(figures)["charts"]
-    assert {chart.split("-")[1] for chart in charts} == {"seats", "cards", "automata"}
+    assert {chart.split("-")[1] for chart in charts} == {"seats", "cards", "automata", "pace"}
     assert all(Path("out", chart).read_bytes().startswith(b"\x89PNG") for chart in charts)
     assert all(f"({chart})" in markdown for chart in charts)
     assert page.count('src="data:image/png') == page.count("src=") == len(charts)
@@ -59,7 +61,44 @@ def test_a_new_report_replaces_the_old_ones_charts_and_nothing_else(cli):
     report(cli, "fungi", "--games", 2)
     Path("out/mine.png").write_text("mine")
     report(cli, "fungi", "--games", 2)
-    assert sorted(path.name for path in Path("out").glob("*.png")) == [
-        "mine.png",
-        "run2-seats-1.png",
-    ]
+    assert {path.name.split("-")[0] for path in Path("out").glob("*.png")} == {"mine.png", "run2"}
+
+
+def test_a_run_without_actions_says_what_it_lacks(cli):
+    page, _, _ = report(cli, "fungi", "--games", 50, "--log", "games")
+    assert "How the cards were used cannot be told" in page
+    assert "the mix of actions cannot be told" in page
+
+
+def test_a_card_that_is_never_played_is_named(cli):
+    page, markdown, _ = report(cli, "fungi", "--games", 300, "--set", "cards.morel.count=2")
+    assert re.search("Never played with 2 players[^.]*Morel", page)
+    assert not re.search(r"\b(nan|none|inf)\b", markdown, re.IGNORECASE)
+
+
+@pytest.mark.parametrize(("fault_at", "said"), [(1, "has no games yet"), (30, "unfinished")])
+def test_an_unfinished_run_says_so(cli, fault_at, said):
+    Path("tired.py").write_text(
+        f"""import itertools
+SEATS = itertools.count()
+class Tired:
+    def __init__(self):
+        self.tired = next(SEATS) >= {fault_at}
+    def choose(self, view):
+        return None if self.tired else view.actions[0]
+"""
+    )
+    assert cli("run", "fungi", "-b", "tired.py", "-b", "greedy", "--jobs", 1).status == 1
+    assert cli("report", "--out", "out").status == 0
+    markdown = Path("out/report.md").read_text("utf-8")
+    assert said in markdown
+    assert not re.search(r"\b(nan|none|inf)\b", markdown, re.IGNORECASE)
+    for topic in SECTIONS:
+        assert isinstance(cli("show", topic, "--json").json, list)
+        assert said in cli("show", topic).out
+
+
+def test_the_memos_command_runs(cli):
+    _, _, figures = report(cli, "fungi", "--games", 10, "--log", "games", "-b", "random")
+    command = json.loads(figures)["runs"][0]["memo"]["command"].split()
+    assert cli(*command[1:], "--json").json["games"] == int(command[-1]) >= 10_000

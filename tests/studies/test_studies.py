@@ -88,3 +88,11 @@ def test_tune_can_be_held_to_the_weights_of_one_feature(cli):
         for path in (shipped("strategies") / "fungi/greedy.toml", Path("greedy-tuned.toml"))
     )
     assert [term for term in old if old[term] != new[term]] == ["takes_basket * game_left"]
+
+
+def test_tune_keeps_player_counts_apart_and_its_intervals_possible(cli):
+    flags = ("--players", 2, "--players", 4, "--games", 32, "--check-games", 8, "--set", "boards=1")
+    parties = cli("tune", "pilzfest", "novice", *flags, "--jobs", 1, "--json").json["parties"]
+    assert [party["players"] for party in parties] == [2, 4]
+    assert all(-1 <= p["low"] <= p["gain"] <= p["high"] <= 1 for p in parties)
+    assert all(p["high"] - p["low"] > 0.5 for p in parties)

@@ -45,6 +45,12 @@ def advice_section(run: Run, options: Options) -> Section:
         METHOD,
         [Table(COLUMNS, rows)],
         [chart],
-        memo=[f"The pieces of advice that were tested came out as {tally}."],
+        memo=[
+            f"{kind.capitalize()}{f' with {party(own[0])}' * several}: "
+            + " ".join(f"\u201c{row['advice']}\u201d" for row in own)
+            for group in frame.partition_by("variant", "players")
+            for kind in KINDS
+            if (own := group.filter(verdict=kind).to_dicts())
+        ],
         doubts=wide_shares("The gains from advice", rows),
     )

@@ -89,7 +89,8 @@ def _finding(rows: Sequence[Row]) -> str:
         f"{counted(len(some), 'card')} {kind}" for kind in KINDS[:2] if (some := _with(rows, kind))
     ]
     rest = ", ".join(f"{len(_with(rows, kind))} {kind}" for kind in KINDS[2:])
-    text = f"{start}, for the price: {listed(wild) or 'no card is shown to be strong or weak'} ({rest})."
+    found_wild = listed(wild) or "no card is shown to be strong or weak"
+    text = f"{start}, for the price: {found_wild} ({rest})."
     for verdict, words in (("strong", "more"), ("weak", "fewer")):
         if found := _with(rows, verdict)[:MOST_NAMED]:
             first, *others = found

@@ -75,7 +75,7 @@ def _memo(groups: Sequence[Sequence[Row]]) -> str:
         f"{100 * group[0]['win_share']:.0f} ({setting(group[0]).partition(', ')[2]})"
         for group in others
     ]
-    return f"{_finding(first)} Elsewhere the first player wins {listed(brief)}."
+    return f"{_finding(first)} With other bots or rules the first player wins {listed(brief)}."
 
 
 def _chart(rows: Sequence[Row]) -> Intervals:
