@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from io import TextIOWrapper
 
 from typer import Typer
 
@@ -35,6 +36,8 @@ _answer("What is there to choose from?", listing.list_)
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for a name that the locale lacks
     try:
         app(arguments, prog_name="simkit")
     except SimkitError as error:

@@ -93,6 +93,8 @@ def _whole(key: str, value: Any) -> Any:
         return value
     if re.fullmatch(r"\d{1,3}[.,]\d{3}", value):
         raise BadInput(f"{key}: '{value}' could be thousands or decimals. Write only digits.")
+    if re.fullmatch(r"\d(\.\d+)?[eE]\+?0?\d", value):
+        return float(value)
     return re.sub(r"(?<=\d),0+$", "", value)
 
 

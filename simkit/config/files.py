@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from simkit.errors import BadInput
 
@@ -47,10 +47,10 @@ def read_text(path: Path) -> str:
         raise BadInput(f"cannot be read: {error.strerror}.") from None
     if len(data) > MOST_BYTES:
         raise BadInput(f"the file is larger than the limit of {MOST_BYTES:,} bytes.")
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if text is None or "\0" in str(text):
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\0" in text:
         raise BadInput("this is not a text file. Save it as UTF-8 text.")
-    return str(text)
+    return text
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -28,6 +28,8 @@ def read_script(game: type[Game], path: Path, children: tuple[Path, ...] = ()) -
     with blaming(path):
         keys = Script.model_fields
         table = {choose("key", key, keys): value for key, value in read_toml(path).items()}
+        if not table.keys() & {EXTENDS, "prefer", "weights"}:
+            raise BadInput("a script needs `extends`, [[prefer]] or [weights], and this has none.")
         extends = table.pop(EXTENDS, None)
         parent_path = None if extends is None else script_path(game, str(extends), path.parent)
         if isinstance(table.get("prefer"), dict):

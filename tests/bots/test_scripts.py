@@ -99,6 +99,7 @@ def test_a_written_script_reads_back_the_same(tmp_path):
         ("[[prefer]]\nbaskets = { bellow = 3 }", "baskets: unknown key 'bellow'"),
         ("[prefer]\ncooks = true", "two brackets"),
         ("[wieghts]\npoints = 1", "Did you mean 'weights'"),
+        ("", "this has none"),
         ("[weights]\nmistakes = 0.1", "above the first"),
         ("[weights]\npoints = true", "must be a number"),
         ("[[prefer]]\nbaskets = { above = 3, below = 1 }", "no number is within"),

@@ -29,6 +29,7 @@ def read(tmp_path, content):
         "sep=;\n" + CLEAN.replace(",", ";").replace(";3;", ";3,0;"),
         CLEAN.replace("name,cost,points", "NAME, Cost ,Points").replace("count", "Copies"),
         CLEAN.replace("R/Y B", "Red / yellow brown").replace(",2,3,", ",2.0,3,"),
+        CLEAN.replace(",10,", ",1.0E+01,"),
         CLEAN.replace("\n", ",my notes\n"),
         "\n".join(",".join(line.split(",")[::-1]) for line in CLEAN.splitlines()),
     ],
@@ -58,6 +59,12 @@ def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, content):
 def test_a_bad_sheet_is_refused_with_its_cause(tmp_path, content, message):
     with pytest.raises(BadInput, match=f"cards.csv: .*{message}"):
         read(tmp_path, content)
+
+
+@pytest.mark.parametrize("name", ["册肚寒邻册肚寒邻", "Мухомор", "🍄"])
+def test_names_in_any_script_are_kept(tmp_path, name):
+    plain = "name,cost,points,spores\n" + "".join(f"Card {n},R,2,3\n" for n in range(20))
+    assert read(tmp_path, plain.replace("Card 0", name))[0][0] == name
 
 
 def test_an_expansion_joins_the_deck_but_may_not_repeat_a_name(tmp_path):
