@@ -14,11 +14,10 @@ MOST_CHANGES_NAMED = 8
 def overview(run: Run) -> list[str]:
     plan = run.plan
     game = find_game(plan.game)
-    parties = dict.fromkeys(str(line_up.party) for line_up in plan.line_ups)
     lines = [plan.about] if plan.about else []
     lines.append(
         f"Run '{run.name}': {counted(run.games_done, 'game')} of {game.title} with seed "
-        f"{plan.seed}, played by {listed(list(plan.bots))}, with {'; '.join(parties)}."
+        f"{plan.seed}, played by {listed(list(plan.bots))}, with {_parties(plan)}."
     )
     if run.games_done < run.games_planned:
         lines.append(f"The run is unfinished: {run.games_planned:,} games were planned.")
@@ -31,6 +30,21 @@ def overview(run: Run) -> list[str]:
             )
             lines.append(f"{whose} from the shipped game: {'; '.join(changes)}.")
     return [*lines, *stand_in_notice(plan)]
+
+
+def _parties(plan: Plan) -> str:
+    """As in '2 or 3 players, or 1 player and the green or yellow automata'."""
+    parties = sorted(
+        dict.fromkeys(line_up.party for line_up in plan.line_ups), key=lambda p: p.players
+    )
+    said = []
+    for some in ([p for p in parties if not p.level], [p for p in parties if p.level]):
+        if some:
+            counts = listed([*dict.fromkeys(str(party.players) for party in some)], "or")
+            levels = listed([*dict.fromkeys(party.level or "" for party in some)], "or")
+            players = f"{counts} player{'s' * (counts != '1')}"
+            said.append(f"{players} and the {levels} automata" if levels else players)
+    return ", or ".join(said)
 
 
 def stand_in_notice(plan: Plan) -> list[str]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import polars as pl
+
 from simkit.config.bots import MIXED
 from simkit.config.plan import BASE
 from simkit.engine.game import Party
@@ -28,8 +30,8 @@ def in_a_hundred(row: Row) -> str:
     return f"{share:.{digits}f} games in 100, give or take {max((high - low) / 2, 0.1):.{digits}f}"
 
 
-def listed(names: Sequence[str]) -> str:
-    return " and ".join([", ".join(names[:-1]), names[-1]] if len(names) > 1 else names)
+def listed(names: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join([", ".join(names[:-1]), names[-1]] if len(names) > 1 else names)
 
 
 def setting(row: Row) -> str:
@@ -44,6 +46,11 @@ def setting(row: Row) -> str:
 
 def party(row: Row) -> str:
     return setting({key: value for key, value in row.items() if key != "bot"})
+
+
+def base_first(frame: pl.DataFrame) -> pl.DataFrame:
+    """By player count, and within each the game as it is before its variants."""
+    return frame.sort("players", pl.col("variant") != BASE, maintain_order=True)
 
 
 def standing(row: Row, kinds: Sequence[str]) -> str:

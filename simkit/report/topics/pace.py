@@ -9,7 +9,7 @@ from simkit.games import find_game
 from simkit.names import counted
 from simkit.report import columns as c
 from simkit.report.section import Estimate, Intervals, Lines, Options, Row, Section, Table
-from simkit.report.words import party, setting
+from simkit.report.words import base_first, party, setting
 from simkit.store.reader import Run
 
 TITLE = "How does a game go?"
@@ -24,7 +24,7 @@ COLUMNS = (
 
 
 def pace_section(run: Run, options: Options) -> Section:
-    frame = pace(run.results, run.scores_by_turn)
+    frame = base_first(pace(run.results, run.scores_by_turn))
     if frame.is_empty():
         return Section(TITLE, frame, ["This run has no games yet."])
     rows = frame.to_dicts()

@@ -6,6 +6,7 @@ from simkit.analysis.seats import seats
 from simkit.report import columns as c
 from simkit.report.section import Intervals, Options, Row, Section, Table
 from simkit.report.words import (
+    base_first,
     in_a_hundred,
     listed,
     percent,
@@ -30,7 +31,7 @@ def seats_section(run: Run, options: Options) -> Section:
     if frame.is_empty():
         return Section(TITLE, frame, ["This run has no games without the automata to judge by."])
     rows = frame.to_dicts()
-    by_count = frame.sort("players", maintain_order=True).partition_by("players")
+    by_count = base_first(frame).partition_by("players")
     findings = [
         _finding(group.to_dicts())
         for count in by_count
@@ -72,7 +73,7 @@ def _memo(groups: Sequence[Sequence[Row]]) -> str:
     if not others:
         return _finding(first)
     brief = [
-        f"{100 * group[0]['win_share']:.0f} ({setting(group[0]).partition(', ')[2]})"
+        f"{100 * group[0]['win_share']:.0f} in 100 ({setting(group[0]).partition(', ')[2]})"
         for group in others
     ]
     return f"{_finding(first)} With other bots or rules the first player wins {listed(brief)}."
