@@ -3,7 +3,7 @@
 import polars as pl
 
 from simkit.analysis.endings import endings, with_draws
-from simkit.analysis.intervals import means, shares, side_by_side
+from simkit.analysis.intervals import means, named_shares, shares, side_by_side
 from simkit.analysis.pace import spread
 
 GROUP = ("variant", "players", "bot", "level")
@@ -11,15 +11,22 @@ GROUP = ("variant", "players", "bot", "level")
 
 def automata(results: pl.DataFrame) -> pl.DataFrame:
     """The win share of one seat of each bot against each level, and its lead over the automata."""
-    its_score = pl.col("score").filter("is_automata").first().over("game_no")
+    its_score, its_rank = (
+        pl.col(key).filter("is_automata").first().over("game_no") for key in ("score", "rank")
+    )
     games = (
         with_draws(results.filter(pl.col("level").is_not_null()))
-        .with_columns(margin=pl.col("score") - its_score, automata_score=its_score)
+        .with_columns(
+            margin=pl.col("score") - its_score,
+            automata_score=its_score,
+            ahead=((its_rank - pl.col("rank")).sign() + 1) / 2,
+        )
         .filter(~pl.col("is_automata"))
     )
     return side_by_side(
         GROUP,
         shares(games, GROUP).with_columns(fair=1 / (pl.col("players") + 1)),
+        named_shares(games, GROUP, "ahead"),
         means(games, GROUP, "margin"),
         means(games, GROUP, "score"),
         means(games, GROUP, "automata_score"),

@@ -29,7 +29,12 @@ def card_use(results: pl.DataFrame, histories: pl.DataFrame, deck: pl.DataFrame)
         .join(deck.select("variant", "card", "copies"), "variant")
         .join(rows.group_by(BY).agg(pl.sum("offered")), BY, "left", nulls_equal=True)
         .filter((pl.col("copies") > 0) | pl.col("offered").is_not_null())
-        .select(*BY, offered=pl.col("offered").fill_null(0) / pl.col("seats"))
+        .select(
+            *BY,
+            offered=pl.when(pl.col("copies") > 0).then(
+                pl.col("offered").fill_null(0) / pl.col("seats")
+            ),
+        )
         .sort(BY)
     )
     return side_by_side(

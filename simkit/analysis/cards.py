@@ -6,9 +6,10 @@ import numpy as np
 import polars as pl
 
 from simkit.analysis.dealt_effect import EDGE, GROUP, PARTY, DealtEffects, dealt_effects
-from simkit.analysis.intervals import side_by_side
+from simkit.analysis.intervals import Z, side_by_side
 from simkit.analysis.leads import with_leads
-from simkit.analysis.price_curve import judge
+from simkit.analysis.lopsided import lopsided, openness
+from simkit.analysis.price_curve import FEWEST_PEERS, judge
 from simkit.analysis.traits import TRAIT_SCHEMA, traits
 
 EXCESS = (
@@ -20,7 +21,7 @@ CARD_SCHEMA = pl.Schema(
     | {"bot": pl.String, "card": pl.String}
     | {name: pl.Float64 for names in (*EDGE, *EXCESS) for name in names}
     | {"verdict": pl.String, "deals_dealt": pl.Int64, "games": pl.Int64}
-    | {"games_to_settle": pl.Int64, "note": pl.String}
+    | {"games_to_settle": pl.Int64, "lopsided": pl.Boolean, "note": pl.String}
 )
 
 
@@ -34,7 +35,7 @@ def cards(
     results: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame, threshold: float
 ) -> CardFindings:
     """Each card's dealt effect, its excess over its peers' price curve, and a verdict on that."""
-    players = with_leads(results).filter(~pl.col("is_automata"))
+    players = with_leads(results).with_columns(openness()).filter(~pl.col("is_automata"))
     together, apart = [pl.DataFrame(schema=CARD_SCHEMA)], [pl.DataFrame(schema=CARD_SCHEMA)]
     by_trait = [pl.DataFrame(schema=TRAIT_SCHEMA)]
     for (variant, *_), games in players.group_by(GROUP):
@@ -66,7 +67,17 @@ def _cards(
     # A card that sits right on the threshold could take for ever, so the gap has a floor.
     gap = (pl.col("excess").abs() - threshold).abs().clip(threshold / 10)
     shrink = ((pl.col("excess_high") - pl.col("excess")) / gap).clip(1.5)
-    seldom_dealt = pl.Series(deck["peers"].is_not_null().to_numpy() & ~fit.known)
+    has_peers = deck.select(pl.col("peers").count().over("peers") > FEWEST_PEERS).to_series()
+    seldom_dealt = has_peers & pl.Series(~fit.known)
+    # With no estimate yet: the games in which a card is dealt often enough to see the threshold.
+    dealt_a_game = (
+        deck["copies"] / deck["copies"].sum() * fit.deals.sum() / games["deal"].n_unique()
+    )
+    from_scratch = (Z / 2 / threshold) ** 2 / dealt_a_game.replace(0, None)
+    # Where skill decides, no card can move the wins much, and so all would look fair.
+    too_lopsided = games.select(lopsided()).item()
+    if too_lopsided:
+        verdicts = ["unsure" if verdict == "fair" else verdict for verdict in verdicts]
     return (
         deck.select("card", "note")
         .with_columns(
@@ -78,10 +89,11 @@ def _cards(
             .otherwise(pl.Series(verdicts, dtype=pl.String)),
             deals_dealt=pl.Series(fit.deals),
             games=played,
+            lopsided=too_lopsided,
         )
         .with_columns(
-            games_to_settle=pl.when(pl.col("verdict") == "unsure")
-            .then(played * shrink**2)
+            games_to_settle=pl.when(pl.col("verdict") == "unsure", ~pl.col("lopsided"))
+            .then((played * shrink**2).fill_null(from_scratch))
             .round_sig_figs(2)
         )
         .select(CARD_SCHEMA.names())

@@ -80,7 +80,7 @@ def dealt_effects(
     # A deal's seats mirror one another, so it is the deals that the cards' effects use up.
     spare = design.deals - 2 * cards
     covariances = contrast @ spread @ contrast.T * design.deals / max(design.deals - cards, 1)
-    known = (design.deals_of_card >= FEWEST_DEALS) & (spare > 0)
+    known = (design.deals_of_card >= FEWEST_DEALS) & (spare > 0) & (cards > 1)
     return DealtEffects((contrast @ moments).T, covariances, design.deals_of_card, known)
 
 

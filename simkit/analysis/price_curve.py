@@ -14,6 +14,8 @@ FALSE_DISCOVERIES = 0.05
 FEWEST_PEERS = 3
 PEERS_FOR_A_BEND = 15
 MOST_SET_ASIDE = 10
+# Beyond this, a price is so far from its peers' that the curve there is a guess.
+MOST_LEVERAGE = 4
 
 
 class Judgement(NamedTuple):
@@ -25,11 +27,14 @@ class Judgement(NamedTuple):
 def judge(fit: DealtEffects, deck: pl.DataFrame, threshold: float) -> Judgement:
     """A wild card would bend its peers' curves, so the clearest are set aside one by one."""
     on_curve = fit.known & ~deck["expansion"].to_numpy()
+    # A card that the others cannot judge would pull their curves wherever it lies.
+    near = on_curve & _over_the_curve(deck, fit.known, on_curve)[1]
+    on_curve = near if near.sum() > FEWEST_PEERS else on_curve
     most = min(int((on_curve & deck["peers"].is_not_null().to_numpy()).sum()) // 4, MOST_SET_ASIDE)
     for _ in range(most + 1):
         over_curve, judged = _over_the_curve(deck, fit.known, on_curve)
         excess, error = fit.estimates(over_curve, judged, "win_share")
-        verdicts = _verdicts(excess, error, threshold)
+        verdicts = verdicts_on(excess, error, threshold)
         wild = on_curve & np.array([verdict in ("strong", "weak") for verdict in verdicts])
         if not wild.any():
             break
@@ -51,12 +56,13 @@ def _over_the_curve(
         if peers.sum() >= FEWEST_PEERS:
             terms = min(len(set(price[peers])), 3 if peers.sum() >= PEERS_FOR_A_BEND else 2)
             powers = np.vander(price, terms)
-            over_curve[card, peers] = -powers[card] @ np.linalg.pinv(powers[peers])
-            judged[card] = True
+            weights = powers[card] @ np.linalg.pinv(powers[peers])
+            over_curve[card, peers] = -weights
+            judged[card] = weights @ weights <= MOST_LEVERAGE
     return over_curve, judged
 
 
-def _verdicts(excess: Floats, error: Floats, threshold: float) -> list[str | None]:
+def verdicts_on(excess: Floats, error: Floats, threshold: float) -> list[str | None]:
     """Tests 'the excess is within the threshold', with Benjamini and Hochberg's correction."""
     chances = {
         card: sum(

@@ -3,7 +3,8 @@
 import polars as pl
 
 from simkit.analysis.endings import endings, with_draws
-from simkit.analysis.intervals import shares
+from simkit.analysis.intervals import shares, side_by_side
+from simkit.analysis.lopsided import lopsided, openness
 from simkit.config.bots import MIXED
 
 GROUP = ("variant", "players", "bot", "seat")
@@ -21,9 +22,11 @@ def seats(results: pl.DataFrame) -> pl.DataFrame:
     A mixed line-up plays every seating of a deal, so skill cancels out. The automata always
     sits last, so its games are left out.
     """
-    games = with_draws(results.filter(pl.col("level").is_null())).with_columns(bot=line_up_name())
-    return (
-        shares(games, GROUP)
-        .with_columns(fair=1 / pl.col("players"))
-        .join(endings(games, GROUP), GROUP, maintain_order="left")
+    games = with_draws(results.filter(pl.col("level").is_null()))
+    games = games.with_columns(openness(), bot=line_up_name())
+    return side_by_side(
+        GROUP,
+        shares(games, GROUP).with_columns(fair=1 / pl.col("players")),
+        endings(games, GROUP),
+        games.group_by(GROUP).agg(lopsided()),
     )

@@ -6,11 +6,13 @@ import numpy as np
 import polars as pl
 
 from simkit.analysis.dealt_effect import EDGE, GROUP, PARTY, DealtEffects
+from simkit.analysis.price_curve import verdicts_on
 
 TRAIT_SCHEMA = pl.Schema(
     PARTY
     | {"kind": pl.String, "trait": pl.String, "cards": pl.Int64}
     | {name: pl.Float64 for names in EDGE for name in names}
+    | {"verdict": pl.String}
 )
 
 
@@ -37,11 +39,14 @@ def traits(games: pl.DataFrame, fit: DealtEffects, deck: pl.DataFrame) -> pl.Dat
     # Traits that always go together cannot be told apart, and one alone has nothing to differ from.
     told_apart = np.abs(against_average @ inverse @ amounts - against_average).sum(axis=1) < 1e-6
     shown = told_apart & (np.abs(against_average).sum(axis=1) > 1e-6)
+    mix = against_average @ inverse
+    verdicts = verdicts_on(*fit.estimates(mix, shown, "win_share"), threshold=0)
     return (
         pl.DataFrame(keys, {"kind": pl.String, "trait": pl.String}, orient="row")
         .with_columns(
-            *fit.columns(against_average @ inverse, shown, *EDGE),
+            *fit.columns(mix, shown, *EDGE),
             *(pl.lit(games[key][0]).alias(key) for key in GROUP),
+            verdict=pl.Series(verdicts, dtype=pl.String),
             cards=pl.Series((amounts > 0).sum(axis=0)),
         )
         .filter(pl.Series(shown))

@@ -17,6 +17,7 @@ class Shape(NamedTuple):
 class Picture:
     key: str = ""  # what the shapes mean
     lines: list[str] = field(default_factory=list)  # what the shapes leave out
+    least_width: int = 0  # in pixels: on a narrower screen it scrolls, so as to stay legible
     shapes: list[Shape] = field(default_factory=list)
     corners: list[tuple[float, float]] = field(default_factory=list)  # all that must be in view
 

@@ -1,9 +1,7 @@
 """The kinds of column that tables are made of."""
 
-from simkit.report.section import Column, Row
+from simkit.report.section import UNKNOWN, Column, Row
 from simkit.report.words import setting
-
-UNKNOWN = "-"
 
 
 def text(heading: str, key: str) -> Column:

@@ -21,14 +21,16 @@ def overview(run: Run) -> list[str]:
     )
     if run.games_done < run.games_planned:
         lines.append(f"The run is unfinished: {run.games_planned:,} games were planned.")
+    base = plan.variants[0].rule_set(game)
     for variant in plan.variants:
-        if changes := differences(shipped_rule_set(game), variant.rule_set(game)):
+        is_base = variant.name == BASE
+        if changes := differences(
+            shipped_rule_set(game) if is_base else base, variant.rule_set(game)
+        ):
             if len(changes) > MOST_CHANGES_NAMED:
                 changes[MOST_CHANGES_NAMED:] = [f"{len(changes) - MOST_CHANGES_NAMED} more"]
-            whose = (
-                "The rules differ" if variant.name == BASE else f"Variant {variant.name} differs"
-            )
-            lines.append(f"{whose} from the shipped game: {'; '.join(changes)}.")
+            lead = "Changes to the shipped game" if is_base else f"Variant {variant.name} has"
+            lines.append(f"{lead}: {'; '.join(changes)}.")
     return [*lines, *stand_in_notice(plan)]
 
 

@@ -35,10 +35,12 @@ def write_replay_page(replay: Replay, path: Path) -> None:
     across, down = zip(*corners or [(0, 0)], strict=True)
     left, top = min(across) - MARGIN, min(down) - MARGIN
     box = (left, top, max(across) + MARGIN - left, max(down) + MARGIN - top)
+    last = replay.game.picture(replay.state.observe(NOBODY))
     page = render(
         "replay.html",
         heading=heading_lines(replay),
-        key=replay.game.picture(replay.state.observe(NOBODY)).key,
+        key=last.key,
+        least_width=last.least_width,
         box=" ".join(f"{number:.0f}" for number in box),
         game={"frames": frames, "shapes": list(shapes)},
     )

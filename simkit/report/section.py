@@ -8,6 +8,8 @@ import polars as pl
 
 Row = Mapping[str, Any]
 
+UNKNOWN = "-"
+
 
 @dataclass(frozen=True)
 class Options:
@@ -20,11 +22,19 @@ class Column(NamedTuple):
     is_text: bool = False  # otherwise it holds numbers
 
 
-@dataclass(frozen=True)
+@dataclass
 class Table:
     columns: Sequence[Column]
     source: Sequence[Row]
     caption: str = ""
+
+    def __post_init__(self) -> None:
+        """A column with nothing in it only takes room from the others."""
+        self.columns = [
+            column
+            for column in self.columns
+            if any(column.cell(row) != UNKNOWN for row in self.source)
+        ]
 
     @property
     def rows(self) -> list[list[str]]:

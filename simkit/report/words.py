@@ -11,6 +11,10 @@ from simkit.report.section import Doubt, Estimate, Row
 
 WIDE = 0.025  # a share known less well than this is still unsure
 SETTLED = 0.01
+LOPSIDED = (
+    "The sides are so unequal that skill decides most games, which hides everything else: "
+    "have a bot play itself (--pairing self) to see more."
+)
 
 
 def percent(share: float) -> str:
@@ -24,7 +28,9 @@ def signed(number: float, scale: float = 1) -> str:
 def in_a_hundred(row: Row) -> str:
     """'53 games in 100, give or take 1', or both ends where the interval is lopsided."""
     share, low, high = (100 * row[key] for key in ("win_share", "low", "high"))
-    digits = 0 if high - low >= 2 else 1
+    # Whole numbers will do, unless rounding would blur which side of fair the interval is on.
+    close_call = min(abs(end - 100 * row["fair"]) for end in (low, high)) < 1
+    digits = 1 if high - low < 2 or close_call else 0
     if abs((high - share) - (share - low)) > 0.5:
         return f"{share:.{digits}f} games in 100 (between {low:.{digits}f} and {high:.{digits}f})"
     return f"{share:.{digits}f} games in 100, give or take {max((high - low) / 2, 0.1):.{digits}f}"

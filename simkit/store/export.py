@@ -51,8 +51,9 @@ def _write_csv(connection: Connection, rows: str, path: Path) -> None:
         for name, kind in zip((f'"{c}"' for c in relation.columns), relation.types, strict=True)
     ]
     header = "\ufeff" + ",".join(relation.columns) + "\n"
+    end = "\n" if relation.limit(1).fetchall() else ""
     connection.execute(
         f"COPY (SELECT {', '.join(cells)} {rows}) "
         "TO $path (FORMAT csv, HEADER false, PREFIX $header, SUFFIX $end)",
-        {"path": str(path.absolute()), "header": header, "end": "\n"},
+        {"path": str(path.absolute()), "header": header, "end": end},
     )

@@ -152,3 +152,27 @@ def test_good_advice_is_supported_and_bad_advice_refuted(tmp_path):
         ("Be idle.", "unsure"),
         ("Be bad.", "refuted"),
     ]
+
+
+def test_a_gap_in_skill_does_not_pass_for_balance(tmp_path):
+    rules = {"cards.chanterelle.points": 12}
+    run = play(tmp_path, "fungi", "greedy", "random", games=2000, set=rules, log="games")
+    assert "fair" not in cards(run.results, run.dealt, run.cards, 0.02).cards["verdict"].to_list()
+    assert seats(run.results)["lopsided"].all()
+
+
+def test_a_card_priced_far_from_its_peers_gets_no_verdict(tmp_path):
+    run = play(tmp_path, "fungi", "greedy", games=2000, set={"cards.morel.count": 1}, log="games")
+    judged = cards(run.results, run.dealt, run.cards, 0.02).cards
+    assert judged.filter(card="Morel").select("verdict", "excess").row(0) == (None, None)
+    assert judged["verdict"].count() == 8
+
+
+def test_a_weak_third_seat_does_not_flatter_a_bot_against_the_automata(tmp_path):
+    party = {"players": [2], "automata": ["yellow"]}
+    run = play(tmp_path, "pilzfest", "greedy", "random", games=400, log="games", **party)
+    greedy = automata(run.results).filter(bot="greedy").row(0, named=True)
+    its_wins = run.results.filter("is_automata")["win_share"].mean()
+    assert its_wins > 0.55
+    assert greedy["ahead"] == pytest.approx(1 - its_wins, abs=0.02)
+    assert greedy["ahead_high"] < 0.5

@@ -57,9 +57,9 @@ def test_the_report_shows_its_charts_sorts_its_tables_and_opens_them_for_print(c
     assert NASTY in column(1)
     for descending in (True, False):
         table.get_by_role("button", name="Excess").click()
-        excesses = [float(cell.split()[0]) for cell in column(4)[:9]]
+        excesses = [float(cell.split()[0]) for cell in column(3)[:9]]
         assert excesses == sorted(excesses, reverse=descending)
-        assert set(column(4)[9:]) == {"-"}
+        assert set(column(3)[9:]) == {"-"}
     table.get_by_role("button", name="Card").click()
     assert column(1)[1:4] == ["Basket", "Birch Bolete", "Butter"]
 

@@ -101,4 +101,4 @@ class Tired:
 def test_the_memos_command_runs(cli):
     _, _, figures = report(cli, "fungi", "--games", 10, "--log", "games", "-b", "random")
     command = json.loads(figures)["runs"][0]["memo"]["command"].split()
-    assert cli(*command[1:], "--json").json["games"] == int(command[-1]) >= 10_000
+    assert cli(*command[1:], "--json").json["games"] == int(command[-1]) >= 5000

@@ -23,7 +23,7 @@ NIGHT_FILL = "#2c3a5c"
 
 
 def picture(seen: dict[str, Any], rows: Mapping[str, CardRow]) -> Picture:
-    drawn = Picture(lines=[standing(*each) for each in enumerate(seen["players"])])
+    drawn = Picture(lines=[standing(*each) for each in enumerate(seen["players"])], least_width=440)
     lines = [
         (f"Forest, from position 1 ({seen['deck']} more in the deck)", seen["forest"]),
         ("Decay pile", seen["decay"]),

@@ -14,10 +14,11 @@ SPREAD = "its mean, and 4 games in 5"
 METHOD = (
     "Wins are those of one of the bot's seats; an even share counts the automata as a seat. "
     "The margin is that seat's score less the automata's. The automata counts as stronger than "
-    "a bot whose seats surely win less than an even share."
+    "a bot whose seats surely finish behind it more often than ahead."
 )
 COLUMNS = (
     *(c.who(), c.text("Bot", "bot"), *c.WINS, c.give_or_take("Margin", "margin", "+z.1f")),
+    c.give_or_take("Ahead of it, %", "ahead", ".0f", 100),
     c.give_or_take("Its score", "automata_score"),
     c.span("automata_score_p10", "automata_score_p90", ".0f", heading="In 4 games of 5"),
     *c.ENDINGS,
@@ -47,8 +48,8 @@ def _finding(rows: Sequence[Row]) -> str:
     rows = sorted(rows, key=lambda row: -row["win_share"])
     wins = "; ".join(f"{row['bot']} wins {in_a_hundred(row)}" for row in rows)
     even = f"; an even share is {100 * rows[0]['fair']:.0f}" if rows[0]["players"] > 1 else ""
-    above = [row["bot"] for row in rows if row["low"] > row["fair"]]
-    below = [row["bot"] for row in rows if row["high"] < row["fair"]]
+    above = [row["bot"] for row in rows if row["ahead_low"] > 0.5]
+    below = [row["bot"] for row in rows if row["ahead_high"] < 0.5]
     level = [row["bot"] for row in rows if row["bot"] not in above + below]
     places = (
         ("weaker than", above),

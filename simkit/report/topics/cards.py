@@ -10,13 +10,13 @@ from simkit.names import counted
 from simkit.report import columns as c
 from simkit.report.section import Doubt, Estimate, Intervals, Options, Row, Section, Table
 from simkit.report.topics.traits import trait_chart, trait_finding, trait_table
-from simkit.report.words import listed, setting, signed
+from simkit.report.words import LOPSIDED, listed, setting, signed
 from simkit.store.reader import Run
 
 TITLE = "Is any card out of line?"
 KINDS = ("strong", "weak", "fair", "unsure")
 MOST_NAMED = 3
-ENOUGH_GAMES = 20_000
+SURE = 1.5  # times the reach of an interval: the best of many cards must clear more than one does
 HOLDS = {"yes": "holds throughout", "no": "not everywhere", "unsure": "not confirmed throughout"}
 VERDICT_COLUMNS = (
     *(c.text("Card", "card"), c.text("Verdict", "verdict"), c.text("Holds", "holds")),
@@ -44,7 +44,8 @@ def cards_section(run: Run, options: Options) -> Section:
     measured = [rows for rows in parties if any(row["win_edge"] is not None for row in rows)]
     traits = [each.to_dicts() for each in found.traits.partition_by(GROUP)]
     uses = [each.to_dicts() for each in use.partition_by(GROUP)]
-    memo = [_finding(rows) for rows in parties]
+    blind = [rows for rows in parties if rows not in measured]
+    memo = [*map(_finding, measured), *([_too_few(blind)] if blind else [])]
     return Section(
         TITLE,
         side_by_side(BY, found.cards, use),
@@ -66,7 +67,7 @@ def cards_section(run: Run, options: Options) -> Section:
             *map(trait_chart, traits),
         ],
         memo=memo,
-        doubts=[doubt for rows in parties for doubt in _doubts(rows)],
+        doubts=_doubts(parties),
         more_frames={"cards_by_bot": found.by_bot, "traits": found.traits, "card_use": use},
     )
 
@@ -77,14 +78,21 @@ def _with(rows: Sequence[Row], verdict: str) -> list[Row]:
     return sorted(chosen, key=lambda row: -abs(row["excess"] or 0))
 
 
+def _too_few(parties: Sequence[Sequence[Row]]) -> str:
+    settings = listed([setting(rows[0]) for rows in parties], "or with")
+    if all(len(rows) == 1 for rows in parties):
+        return f"With {settings}, the deck has one kind of card, so there is none to compare it to."
+    games = counted(max(rows[0]["games"] for rows in parties), "game")
+    return (
+        f"With {settings}, nothing can be said of the cards from {games}: a card must be dealt in "
+        f"{FEWEST_DEALS} deals, and there must be over twice as many deals as different cards."
+    )
+
+
 def _finding(rows: Sequence[Row]) -> str:
     start = f"With {setting(rows[0])}"
-    if all(row["win_edge"] is None for row in rows):
-        return (
-            f"{start}, nothing can be said of the cards from {counted(rows[0]['games'], 'game')}: "
-            f"a card must be dealt in {FEWEST_DEALS} deals, and there must be over twice as many "
-            "deals as different cards."
-        )
+    if not any(row["verdict"] for row in rows):
+        return f"{start}, no card has enough peers of a like price to be judged by."
     wild = [
         f"{counted(len(some), 'card')} {kind}" for kind in KINDS[:2] if (some := _with(rows, kind))
     ]
@@ -96,13 +104,14 @@ def _finding(rows: Sequence[Row]) -> str:
             first, *others = found
             text += (
                 f" Being dealt {first['card']} wins {100 * abs(first['excess']):.1f} {words} games "
-                f"in 100 than its price suggests, and moves the final margin by "
-                f"{signed(first['excess_points'])} points{_holds(first)}."
+                f"in 100 than its price suggests, give or take "
+                f"{100 * (first['excess_high'] - first['excess']):.1f}; in points, it is "
+                f"{signed(first['excess_points'])} against its price{_holds(first)}."
             )
             if others:
                 named = [f"{row['card']} ({signed(row['excess'], 100)})" for row in others]
                 text += f" Also {verdict}: {listed(named)}."
-    return text
+    return f"{text} {LOPSIDED} So no card is called fair." if rows[0]["lopsided"] else text
 
 
 def _holds(row: Row) -> str:
@@ -112,14 +121,18 @@ def _holds(row: Row) -> str:
     return f" ({HOLDS[row['holds']]}: {agree})"
 
 
-def _doubts(rows: Sequence[Row]) -> list[Doubt]:
-    unsure = _with(rows, "unsure")
-    if not unsure:
+def _doubts(parties: Sequence[Sequence[Row]]) -> list[Doubt]:
+    times = sorted(
+        row["games_to_settle"] / row["games"]
+        for rows in parties
+        for row in rows
+        if row["games_to_settle"]
+    )
+    if not times:
         return []
-    needed = sorted(row["games_to_settle"] or ENOUGH_GAMES for row in unsure)
-    what = f"With {setting(rows[0])}, {counted(len(unsure), 'card')} cannot be judged yet"
-    half = ": settling half of them" if len(unsure) > 1 else ": that"
-    return [Doubt(what + half, max(needed[(len(needed) - 1) // 2] / rows[0]["games"], 2))]
+    what = f"{counted(len(times), 'verdict')} on cards cannot be given yet"
+    half = ": settling half of them" if len(times) > 1 else ": that"
+    return [Doubt(what + half, max(times[(len(times) - 1) // 2], 2))]
 
 
 def _never_played(uses: Sequence[Sequence[Row]], run: Run) -> list[str]:
@@ -183,7 +196,11 @@ def _charts(rows: Sequence[Row], options: Options) -> list[Intervals]:
         )
     if len(judged) < len(measured):
         estimates = [_estimate(row, "dealt effect", "win_edge", "low", "high") for row in measured]
-        title = f"{start}, {measured[0]['card']} did best as a dealt card"
+        top = measured[0]
+        sure = top["win_edge"] > SURE * (top["high"] - top["win_edge"])
+        title = f"{start}, " + (
+            f"{top['card']} did best as a dealt card" if sure else "no dealt card stands out"
+        )
         axis = "More wins in 100 if dealt it, with 95% interval"
         kinds = ("", "", "", "dealt effect")
         charts.append(Intervals(title, axis, "Card", "an average card", kinds, estimates))

@@ -7,6 +7,7 @@ import polars as pl
 from simkit.analysis.ratings import GROUP, cycles, head_to_head, ratings
 from simkit.report import columns as c
 from simkit.report.section import (
+    UNKNOWN,
     Chart,
     Column,
     Estimate,
@@ -93,7 +94,10 @@ def _heat_map(bots: list[str], matches: pl.DataFrame, who: str) -> HeatMap:
         ].rows()
     }
     own = matches.filter(pl.col("bot") == bots[0])
-    beaten = f"{(own['low'] > 0.5).sum()} of the {len(own)} that it met"
+    wins = (own["low"] > 0.5).sum()
+    beaten = (
+        "every bot that it met" if wins == len(own) else f"{wins} of the {len(own)} that it met"
+    )
     return HeatMap(f"With {who}, {bots[0]} surely beats {beaten}", bots, cells)
 
 
@@ -101,7 +105,7 @@ def _grid(heat: HeatMap, who: str) -> Table:
     def against(number: int, rival: str) -> Column:
         def cell(row: Row) -> str:
             found = heat.cells.get((row["bot"], rival))
-            return f"{found[0]:.0f} ±{found[1]:.0f}" if found else c.UNKNOWN
+            return f"{found[0]:.0f} ±{found[1]:.0f}" if found else UNKNOWN
 
         return Column(str(number), cell)
 

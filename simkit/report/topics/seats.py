@@ -6,9 +6,9 @@ from simkit.analysis.seats import seats
 from simkit.report import columns as c
 from simkit.report.section import Intervals, Options, Row, Section, Table
 from simkit.report.words import (
+    LOPSIDED,
     base_first,
     in_a_hundred,
-    listed,
     percent,
     setting,
     share_estimate,
@@ -55,9 +55,10 @@ def _finding(seats: Sequence[Row]) -> str:
         f"With {setting(first)}: the first player wins {in_a_hundred(first)}; "
         f"fair is {100 * first['fair']:.0f}."
     )
-    uneven = [row for row in seats if standing(row, KINDS) != KINDS[-1]]
+    uneven = _uneven(seats)
     if not uneven:
-        return f"{text} No seat is clearly ahead or behind."
+        text += " No seat is clearly ahead or behind."
+        return f"{text} {LOPSIDED}" if first["lopsided"] else text
     if len(seats) == 2:
         return f"{text} Going {'first' if first['win_share'] > 0.5 else 'second'} is an advantage."
     said = [
@@ -68,24 +69,34 @@ def _finding(seats: Sequence[Row]) -> str:
 
 
 def _memo(groups: Sequence[Sequence[Row]]) -> str:
-    """One player count: its first setting in full, and the first seat in the others."""
+    """One player count: its first setting in full, and the others in brief."""
     first, *others = groups
     if not others:
         return _finding(first)
-    brief = [
-        f"{100 * group[0]['win_share']:.0f} in 100 ({setting(group[0]).partition(', ')[2]})"
-        for group in others
-    ]
-    return f"{_finding(first)} With other bots or rules the first player wins {listed(brief)}."
+    brief = [f"{setting(group[0]).partition(', ')[2]}, {_in_brief(group)}" for group in others]
+    return f"{_finding(first)} With {'; with '.join(brief)}."
+
+
+def _in_brief(seats: Sequence[Row]) -> str:
+    if not (uneven := _uneven(seats)):
+        return "no seat stands out"
+    far = _furthest(uneven)
+    return f"seat {far['seat']} is {standing(far, KINDS)} ({percent(far['win_share'])})"
+
+
+def _uneven(seats: Sequence[Row]) -> list[Row]:
+    return [row for row in seats if standing(row, KINDS) != KINDS[-1]]
+
+
+def _furthest(seats: Sequence[Row]) -> Row:
+    """Of two that are as far from fair, the one ahead."""
+    return max(seats, key=lambda row: (round(abs(row["win_share"] - row["fair"]), 9), row["low"]))
 
 
 def _chart(rows: Sequence[Row]) -> Intervals:
-    uneven = [row for row in rows if standing(row, KINDS) != KINDS[-1]]
     title = "no seat is clearly ahead or behind"
-    if uneven:
-        far = max(
-            uneven, key=lambda row: (round(abs(row["win_share"] - row["fair"]), 9), row["low"])
-        )
+    if uneven := _uneven(rows):
+        far = _furthest(uneven)
         title = f"seat {far['seat']} is furthest from fair, winning {percent(far['win_share'])}"
     estimates = [
         share_estimate(f"seat {row['seat']}", row, KINDS, setting(row).partition(", ")[2])

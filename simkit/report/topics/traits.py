@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from simkit.analysis.cards import cards
 from simkit.analysis.dealt_effect import GROUP
 from simkit.report import columns as c
-from simkit.report.section import Intervals, Options, Row, Section, Table
-from simkit.report.words import setting, share_estimate, signed
+from simkit.report.section import Estimate, Intervals, Options, Row, Section, Table
+from simkit.report.words import setting, signed
 from simkit.store.reader import Run
 
 TITLE = "What is each trait of a card worth?"
 NOTHING = "This game's cards have no traits to compare, or the run has too few games."
-METHOD = "The cards' dealt effects are regressed on all their traits at once."
+METHOD = (
+    "The cards' dealt effects are regressed on all their traits at once. "
+    "False discoveries among the traits are held to 5%."
+)
 KINDS = ("better", "worse", "", "no clear difference")
 COLUMNS = (
     *(c.text("Kind", "kind"), c.text("Trait", "trait")),
@@ -32,10 +35,13 @@ def trait_finding(rows: Sequence[Row]) -> str:
     said = []
     for kind in dict.fromkeys(row["kind"] for row in rows):
         own = sorted((row for row in rows if row["kind"] == kind), key=lambda row: row["win_edge"])
-        ends = [("best", own[-1])] * (own[-1]["low"] > 0) + [("worst", own[0])] * (
-            own[0]["high"] < 0
-        )
-        named = [f"{end} is {row['trait']} ({signed(row['win_edge'], 100)})" for end, row in ends]
+        best = [row for row in own if row["verdict"] == "strong"][-1:]
+        worst = [row for row in own if row["verdict"] == "weak"][:1]
+        named = [
+            f"{row['trait']} is worth {signed(row['win_edge'], 100)} "
+            f"±{100 * (row['high'] - row['win_edge']):.1f}"
+            for row in best + worst
+        ]
         said.append(f"By {kind}, {' and '.join(named) or 'no clear difference'}.")
     return (
         f"With {setting(rows[0])}, in wins in 100 for a dealt card, against the average of each "
@@ -49,7 +55,8 @@ def trait_table(rows: Sequence[Row]) -> Table:
 
 def trait_chart(rows: Sequence[Row]) -> Intervals:
     best = max(rows, key=lambda row: row["low"])
-    headline = f"the surest asset is {best['trait']}" if best["low"] > 0 else "no trait stands out"
+    sure = best["verdict"] == "strong"
+    headline = f"the surest asset is {best['trait']}" if sure else "no trait is a sure asset"
     return Intervals(
         f"With {setting(rows[0])}, {headline}",
         "More wins in 100 for a dealt card, with 95% interval",
@@ -57,8 +64,14 @@ def trait_chart(rows: Sequence[Row]) -> Intervals:
         "the average of its kind",
         KINDS,
         [
-            share_estimate(
-                row["trait"], {**row, "win_share": row["win_edge"], "fair": 0}, KINDS, row["kind"]
+            Estimate(
+                row["trait"],
+                100 * row["win_edge"],
+                100 * row["low"],
+                100 * row["high"],
+                0,
+                {"strong": KINDS[0], "weak": KINDS[1]}.get(row["verdict"], KINDS[-1]),
+                row["kind"],
             )
             for row in rows
         ],
