@@ -4,7 +4,6 @@ Name games as arguments to measure only those.
 """
 
 import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -37,17 +36,16 @@ def match_ups(game):
 def measure(db, game, bot, rival, players, games):
     flags = {"bots": [bot, rival], "players": [players], "games": games, "seed": SEED}
     plan = make_plan(read_request(game, flags | {"pairing": ["field"], "log": "games"}))
-    began = time.perf_counter()
     run = open_run(db, run_plan(plan, Venue(db)))
-    seconds = time.perf_counter() - began
     _, share, low, high, played = shares(run.results, ["bot"]).filter(bot=bot).row(0)
-    cells = [game, f"`{bot}`", f"`{rival}`", players, f"{played:,}"]
-    cells += [f"{100 * share:.1f} ({100 * low:.1f} to {100 * high:.1f})", f"{seconds:.0f}"]
+    cells = [f"`{bot}`", f"`{rival}`", players, f"{played:,}"]
+    cells += [f"{100 * share:.1f} ({100 * low:.1f} to {100 * high:.1f})"]
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
         for name in sys.argv[1:] or game_names():
+            print(name)
             for match_up in match_ups(name):
                 measure(Path(folder, "ladder.duckdb"), name, *match_up)

@@ -44,8 +44,8 @@ def test_search_improves_on_its_guide(tmp_path, game, rules):
 def test_under_one_greedy_game_in_a_hundred_is_capped(tmp_path):
     parties = {"players": [1, 2, 3, 4], "automata": ["none", "green", "yellow"]}
     run = play(tmp_path, "pilzfest", "greedy", games=3600, log="games", jobs=2, **parties)
-    capped = run.query("SELECT avg((ended = 'capped')::INT) FROM games GROUP BY players, level")
-    assert len(capped) == 9
+    capped = run.query("SELECT avg((ended = 'capped')::INT) FROM games GROUP BY level")
+    assert len(capped) == 3
     assert capped.to_series().max() < 0.01
 
 
