@@ -7,6 +7,7 @@ from hypothesis import settings
 
 import simkit
 from simkit.cli.main import main
+from simkit.engine.play import COMPILED
 
 ROOT = Path(__file__).parent.parent
 
@@ -16,6 +17,11 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--record", action="store_true", help="rewrite the recorded playthroughs")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("many_games") and not COMPILED:
+        pytest.skip("plays too many games for the interpreter: install a C compiler")
 
 
 def pytest_sessionstart(session):

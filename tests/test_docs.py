@@ -27,10 +27,12 @@ def follow(cli, page):
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/views.md"])
+@pytest.mark.many_games
 def test_a_pages_commands_work(cli, page):
     assert follow(cli, page)
 
 
+@pytest.mark.many_games
 def test_the_tutorial_ends_with_a_proven_strategy(cli):
     verdicts = [
         out.split(": ")[0]

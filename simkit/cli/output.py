@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Sequence
+from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 from rich import box
@@ -39,12 +40,42 @@ def print_json(value: Any) -> None:
 
 
 def print_table(table: "section.Table") -> None:
-    _print_cells([(column.heading, column.is_text) for column in table.columns], table.rows)
+    """Figures too wide for the terminal go on in further tables, each with the rows' names."""
+    columns, rows = table.columns, table.rows
+    widths = [
+        2 + max(len(text) for text in [*column.heading.split(), *(row[at] for row in rows)])
+        for at, column in enumerate(columns)
+    ]
+    names = [at for at, column in enumerate(columns) if column.is_text]
+    parts = [list(names)]
+    for at in range(len(columns)):
+        if at not in names:
+            too_wide = sum(widths[each] for each in [*parts[-1], at]) > _console().width
+            if too_wide and len(parts[-1]) > len(names):
+                parts.append(list(names))
+            parts[-1].append(at)
+    for part in parts:
+        if part is not parts[0]:
+            say("")
+        headings = [
+            (
+                fill(
+                    columns[at].heading, widths[at] - 2 if sys.stdout.isatty() else UNLIMITED_WIDTH
+                ),
+                at in names,
+            )
+            for at in part
+        ]
+        _print_cells(headings, [[row[at] for at in part] for row in rows])
 
 
 def _print_cells(headings: Sequence[tuple[str, bool]], rows: Sequence[Sequence[str]]) -> None:
     columns = [
-        Column(Text(printable(heading)), justify="left" if is_text else "right", overflow="fold")
+        Column(
+            Text("\n".join(map(printable, heading.split("\n")))),
+            justify="left" if is_text else "right",
+            overflow="fold",
+        )
         for heading, is_text in headings
     ]
     table = Table(

@@ -12,6 +12,8 @@ from simkit.store.naming import DEFAULT_DB, db_flag
 if TYPE_CHECKING:
     from simkit.config.plan import Plan
 
+INTERPRETED_SLOWDOWN = 40
+
 
 def run(
     target: Annotated[
@@ -130,6 +132,7 @@ def demo(
     from simkit.cli.venue import venue
     from simkit.config.experiment import demo_files, read_request
     from simkit.config.plan import make_plan
+    from simkit.engine.play import COMPILED
     from simkit.report.pages import claim_folder, write_report
     from simkit.report.section import Options
     from simkit.store.reader import open_run
@@ -137,6 +140,8 @@ def demo(
 
     requests = [read_request(str(path), {"games": games, "seed": seed}) for path in demo_files()]
     plans = [make_plan(request) for request in requests]
+    if not COMPILED and games is None:
+        plans = [plan.but(games=plan.games // INTERPRETED_SLOWDOWN) for plan in plans]
     db = Venue(out / DEFAULT_DB, jobs).db
     claim_folder(out)
     runs = []

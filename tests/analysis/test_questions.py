@@ -12,6 +12,8 @@ from simkit.analysis.card_use import card_use
 from simkit.analysis.cards import cards
 from simkit.analysis.seats import seats
 
+pytestmark = pytest.mark.many_games
+
 
 def test_a_seat_given_bonus_points_is_ahead(tmp_path):
     bonus = {"bonus.p3.seat2.points": 15, "boards": 3}

@@ -1,10 +1,13 @@
 """Plain blunders, looked for in expert's games by trying each legal action, not by features."""
 
+import pytest
 from playing import plan
 
 from simkit.engine.chance import Chance, deal_chance
 from simkit.engine.log import Log
 from simkit.engine.view import View
+
+pytestmark = pytest.mark.many_games
 
 
 def decisions(game_name, games):

@@ -50,6 +50,7 @@ def test_every_game_has_the_ladder(game):
 
 
 @pytest.mark.parametrize("example", ["early_baskets.toml", "playouts.py:Playouts:tries=2"])
+@pytest.mark.many_games
 def test_the_examples_beat_random_on_two_workers(cli, example):
     bot = shipped("strategies") / "examples" / example
     assert cli("compare", "fungi", bot, "random", "--jobs", 2, "--json").json["verdict"] == "a"

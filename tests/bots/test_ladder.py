@@ -5,6 +5,8 @@ from playing import play
 
 from simkit.analysis.intervals import shares
 
+pytestmark = pytest.mark.many_games
+
 
 def share_of(tmp_path, game, bot, rival, games, **flags):
     run = play(

@@ -85,6 +85,19 @@ def test_rerun_plays_the_same_rules_and_bots_further(cli):
     assert cli("sql", sql.format(1), "--json").json == cli("sql", sql.format(2), "--json").json
 
 
+@pytest.mark.many_games
 def test_expert_does_better_than_greedy_against_the_automata(cli):
     found = cli("compare", "pilzfest", "expert", "greedy", "--automata", "yellow", "--json").json
     assert found["verdict"] == "a"
+
+
+def test_a_narrow_terminal_gets_every_figure_unbroken(cli, monkeypatch):
+    cli("run", "pilzfest", "--automata", "green", "--games", 20, "--jobs", 1)
+    [row] = [
+        line for line in cli("show", "automata").out.splitlines() if line.startswith("1 player")
+    ]
+    monkeypatch.setattr("simkit.cli.output.UNLIMITED_WIDTH", 80)
+    lines = cli("show", "automata").out.splitlines()
+    parts = [line.partition("greedy")[2] for line in lines if line.startswith("1 player")]
+    assert len(parts) > 1
+    assert " ".join(parts).split() == row.partition("greedy")[2].split()

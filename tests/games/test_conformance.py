@@ -50,6 +50,7 @@ def test_edited_pilzfest_conforms(tmp_path, changes, players, level):
         assert check_game(table, players, deal, thorough_every=8).over
 
 
+@pytest.mark.many_games
 def test_random_fungi_agrees_with_two_independent_implementations(tmp_path):
     results = play(tmp_path, "fungi", "random", games=10_000, log="games").results
     assert results["turns"].mean() == pytest.approx(49.9, abs=0.12)

@@ -34,6 +34,7 @@ def test_a_tiny_run_says_what_it_cannot_tell(cli, flags):
     assert all(row["win_edge"] is None for row in json.loads(figures)["runs"][0]["cards"])
 
 
+@pytest.mark.many_games
 def test_there_is_a_chart_for_each_question_and_the_page_stands_alone(cli):
     flags = "pilzfest --players 2 --automata none --automata green --games 900 --set boards=1"
     page, markdown, figures = report(cli, *flags.split())
@@ -98,6 +99,7 @@ class Tired:
         assert said in cli("show", topic).out
 
 
+@pytest.mark.many_games
 def test_the_memos_command_runs(cli):
     _, _, figures = report(cli, "fungi", "--games", 10, "--log", "games", "-b", "random")
     command = json.loads(figures)["runs"][0]["memo"]["command"].split()

@@ -7,6 +7,8 @@ import pytest
 from simkit.config.files import shipped
 from simkit.studies.optimise import maximise
 
+pytestmark = pytest.mark.many_games
+
 
 @pytest.mark.parametrize(
     ("a", "b", "verdict"),
