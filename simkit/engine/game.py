@@ -105,6 +105,14 @@ class CardFacts(NamedTuple):
     traits: Mapping[str, Mapping[str, float]] = {}  # as in {"effect": {"explore": 1}}
 
 
+class Lever(NamedTuple):
+    """A column of whole numbers that a search may change, and between which values."""
+
+    column: str
+    least: int
+    most: int
+
+
 class Game(ABC):
     """A rule set made ready for one party. Raises BadInput if it cannot be played."""
 
@@ -118,6 +126,8 @@ class Game(ABC):
     # The actions that a turn is made of, without the later steps of a choice. Empty for all.
     main_actions: ClassVar[Sequence[str]] = ()
     effects: ClassVar[Mapping[str, str]] = {}
+    # By sheet. For cards, more must be stronger, and the first is the one to try first.
+    levers: ClassVar[Mapping[str, Sequence[Lever]]] = {}
     # In words: the sheets whose shipped rows are ours, and what is ours in any automata.
     stand_in_sheets: ClassVar[Mapping[str, str]] = {}
     stand_in_automata: ClassVar[str] = ""

@@ -53,6 +53,10 @@ class State:
     def log_offers(self, actions: Ints) -> None:
         """Tell the log which cards the seat to act could take with these legal actions."""
 
+    def uses(self, action: i64, card: i64) -> bool:
+        """Whether a legal action is one that a ban on the card forbids."""
+        return False
+
     def legal_actions(self) -> list[int]:
         out = Ints()
         self.list_actions(out)

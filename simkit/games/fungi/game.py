@@ -1,11 +1,11 @@
 """Fungi, as the rest of simkit knows it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from math import prod
 from typing import Any, ClassVar
 
 from simkit.engine.chance import Chance
-from simkit.engine.game import CARDS, MOST_COPIES, CardFacts, Game, Move, Party, Row, RuleSet
+from simkit.engine.game import CARDS, MOST_COPIES, CardFacts, Game, Lever, Move, Party, Row, RuleSet
 from simkit.engine.log import Log
 from simkit.engine.picture import Picture
 from simkit.errors import BadInput
@@ -45,6 +45,9 @@ class Fungi(Game):
     about = "Collect, sell and cook mushrooms from a decaying forest."
     values = Values
     sheets: ClassVar[Mapping[str, type[Row]]] = {CARDS: CardRow}
+    levers: ClassVar[Mapping[str, Sequence[Lever]]] = {
+        CARDS: (Lever("points", 0, 1000), Lever("sticks", 0, 10))
+    }
     features = FEATURES
     events = FUNGI_EVENTS
     main_actions = tuple(name for name in actions.NAMES if name != "discard")

@@ -14,6 +14,7 @@ from simkit.games.fungi.actions import (
     COOK,
     DISCARD,
     LAY_PAN,
+    PASS,
     SELL,
     TAKE,
     TAKE_DECAY,
@@ -28,7 +29,7 @@ from simkit.games.fungi.actions import (
 )
 from simkit.games.fungi.choices import list_choices
 from simkit.games.fungi.player import Player
-from simkit.games.fungi.rules import SEATS
+from simkit.games.fungi.rules import PAN, SEASONING, SEATS
 from simkit.games.fungi.table import LAID, SOLD, Table
 
 
@@ -146,6 +147,23 @@ class FungiState(State):
             elif action == TAKE_DECAY:
                 for copy in table.decay:
                     table.log.offer(self.seat, table.deck[copy], copy)
+
+    def uses(self, action: i64, card: i64) -> bool:
+        """A night card counts as its species. A pile uses only the cards that act when taken."""
+        table = self.table
+        banned = table.rules.cards[card]
+        kind = kind_of(action)
+        if kind == TAKE_DECAY:
+            for copy in table.decay:
+                if table.deck[copy] == card:
+                    return not banned.joins_hand
+            return False
+        if kind == COOK and banned.kind == SEASONING:
+            return copies_of(action, banned) > 0
+        if kind == COOK and banned.kind == PAN:
+            player = table.player(self.seat)
+            return player.empty_pans == 0 and player.pan_in_hand() == card
+        return kind not in (DISCARD, PASS) and card_of(action) == card
 
     def copy(self) -> "FungiState":
         twin = FungiState(self.table.copy())

@@ -1,10 +1,10 @@
 """Pilzfest, as the rest of simkit knows it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from simkit.engine.chance import Chance
-from simkit.engine.game import AUTOMATA, CARDS, CardFacts, Game, Move, Party, Row, RuleSet
+from simkit.engine.game import AUTOMATA, CARDS, CardFacts, Game, Lever, Move, Party, Row, RuleSet
 from simkit.engine.log import Log
 from simkit.engine.picture import Picture
 from simkit.errors import BadInput
@@ -44,6 +44,13 @@ class Pilzfest(Game):
         CARDS: CardRow,
         TILES: TileRow,
         AUTOMATA: AutomataRow,
+    }
+    levers: ClassVar[Mapping[str, Sequence[Lever]]] = {
+        CARDS: (Lever("points", 0, 1000), Lever("spores", 0, 8)),
+        AUTOMATA: (
+            *(Lever("actions", 0, 4), Lever("discount", 0, 3), Lever("spores", 0, 6)),
+            *(Lever("steps", 0, 4), Lever("explore", 0, 2)),
+        ),
     }
     features = FEATURES
     events = PILZFEST_EVENTS

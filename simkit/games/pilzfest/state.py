@@ -198,6 +198,9 @@ class PilzfestState(State):
                         table.log.offer(seat, card.index, copy)
                 return
 
+    def uses(self, action: i64, card: i64) -> bool:
+        return card_of(action) == card and kind_of(action) in (a.FRUIT, a.DISCOVER)
+
     def copy(self) -> "PilzfestState":
         twin = PilzfestState(self.table.copy())
         twin.keep_pace(self)
