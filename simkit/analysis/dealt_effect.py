@@ -1,6 +1,6 @@
 """What being dealt a card does to a seat's result. Chance alone deals, so this is causal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,6 +27,9 @@ class DealtEffects:
     covariances: Floats
     deals: NDArray[np.int64]  # in which each card was dealt
     known: NDArray[np.bool_]  # dealt often enough to say anything
+    # By outcome, deal and card: what each deal adds to the effects' errors, in blocks of deals.
+    influences: Callable[[int], Iterator[Floats]]
+    deals_at_once: int
 
     def estimates(
         self, mix: Floats, shown: NDArray[np.bool_], outcome: str
@@ -62,7 +65,7 @@ def dealt_effects(
     cards = len(deck)
     gram = np.zeros((design.width, design.width))
     moments = np.zeros((design.width, len(OUTCOMES)))
-    for terms, outcomes, _ in design.blocks():
+    for terms, outcomes, _ in design.blocks(design.deals_at_once):
         gram += terms.T @ terms
         moments += terms.T @ outcomes
     # Every seat is dealt a fixed number of cards, so only differences between cards are fixed.
@@ -71,17 +74,34 @@ def dealt_effects(
     weights = deck["copies"].to_numpy() * (design.deals_of_card > 0)
     contrast = (np.eye(cards) - weights / max(weights.sum(), 1)) @ inverse[:cards]
 
-    spread = np.zeros((len(OUTCOMES), design.width, design.width))
-    for terms, outcomes, firsts in design.blocks():
-        residuals = outcomes - terms @ fitted
-        for outcome in range(len(OUTCOMES)):
-            scores = np.add.reduceat(terms * residuals[:, [outcome]], firsts)
-            spread[outcome] += scores.T @ scores
     # A deal's seats mirror one another, so it is the deals that the cards' effects use up.
-    spare = design.deals - 2 * cards
-    covariances = contrast @ spread @ contrast.T * design.deals / max(design.deals - cards, 1)
-    known = (design.deals_of_card >= FEWEST_DEALS) & (spare > 0) & (cards > 1)
-    return DealtEffects((contrast @ moments).T, covariances, design.deals_of_card, known)
+    contrast_of_errors = contrast * np.sqrt(design.deals / max(design.deals - cards, 1))
+
+    def influences(deals_at_once: int) -> Iterator[Floats]:
+        for terms, outcomes, firsts in design.blocks(deals_at_once):
+            residuals = (outcomes - terms @ fitted).T
+            scores = [np.add.reduceat(terms * each[:, None], firsts) for each in residuals]
+            yield np.stack(scores) @ contrast_of_errors.T
+
+    covariances = np.zeros((len(OUTCOMES), cards, cards))
+    for block in influences(design.deals_at_once):
+        covariances += block.mT @ block
+    known = (design.deals_of_card >= FEWEST_DEALS) & (design.deals > 2 * cards) & (cards > 1)
+    effects = (contrast @ moments).T
+    return DealtEffects(
+        effects, covariances, design.deals_of_card, known, influences, design.deals_at_once
+    )
+
+
+def paired_effects(
+    before: DealtEffects, mix_before: Floats, after: DealtEffects, mix_after: Floats
+) -> tuple[Floats, Floats]:
+    """How some weighted sums of the effects on wins change between two fits to the same deals."""
+    at_once = min(before.deals_at_once, after.deals_at_once)
+    variances = np.zeros(len(mix_before))
+    for old, new in zip(before.influences(at_once), after.influences(at_once), strict=True):
+        variances += ((new[0] @ mix_after.T - old[0] @ mix_before.T) ** 2).sum(axis=0)
+    return mix_after @ after.effects[0] - mix_before @ before.effects[0], np.sqrt(variances)
 
 
 class _Design:
@@ -106,14 +126,13 @@ class _Design:
         self._own_width = self._cards + int(self._bots.max()) + 1
         self.width = 2 * self._own_width + self._players
         self.deals = len(self._firsts)
+        self.deals_at_once = max(1, CELLS_AT_ONCE * self.deals // (self.width * len(rows)))
         once_a_deal = copies.filter("counts").select("deal", "column").unique()["column"].to_numpy()
         self.deals_of_card = np.bincount(once_a_deal, minlength=self._cards)
 
-    def blocks(self) -> Iterator[tuple[Floats, Floats, NDArray[np.int64]]]:
+    def blocks(self, step: int) -> Iterator[tuple[Floats, Floats, NDArray[np.int64]]]:
         """Terms, outcomes, and the row at which each deal starts."""
-        rows = len(self._seats)
-        step = max(1, CELLS_AT_ONCE * self.deals // (self.width * rows))
-        bounds = np.append(self._firsts, rows)
+        bounds = np.append(self._firsts, len(self._seats))
         for first in range(0, self.deals, step):
             start, stop = bounds[first], bounds[min(first + step, self.deals)]
             firsts = self._firsts[first : first + step] - start

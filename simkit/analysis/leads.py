@@ -10,3 +10,8 @@ def with_leads(results: pl.DataFrame) -> pl.DataFrame:
     alone_ahead = (score == best) & ((score == best).sum().over("game_no") == 1)
     second = pl.when(score < best).then(score).max().over("game_no")
     return results.with_columns(margin=score - pl.when(alone_ahead).then(second).otherwise(best))
+
+
+def winners(results: pl.DataFrame) -> pl.DataFrame:
+    """One seat of each game: the first of its winners."""
+    return results.filter(pl.col("rank") == 1).unique("game_no", keep="first", maintain_order=True)

@@ -6,7 +6,7 @@ import polars as pl
 
 from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import means, named_shares, shares, side_by_side
-from simkit.analysis.leads import with_leads
+from simkit.analysis.leads import winners, with_leads
 from simkit.analysis.seats import line_up_name
 
 GROUP = ("variant", "players", "level", "bot")
@@ -21,8 +21,7 @@ def spread(value: str) -> list[pl.Expr]:
 def pace(results: pl.DataFrame, scores_by_turn: pl.DataFrame) -> pl.DataFrame:
     """For each bot playing itself, and for mixed line-ups together."""
     seats = with_draws(with_leads(results)).with_columns(bot=line_up_name())
-    games = seats.filter(pl.col("rank") == 1).unique("game_no", keep="first", maintain_order=True)
-    games = games.rename({"score": "winning_score"})
+    games = winners(seats).rename({"score": "winning_score"})
     stories = games.join(_stories(scores_by_turn, seats), "game_no")
     return side_by_side(
         GROUP,

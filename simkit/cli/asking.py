@@ -14,7 +14,8 @@ def show(
         str,
         Argument(
             metavar="TOPIC",
-            help="cards, traits, seats, automata, pace, advice, ratings or head-to-head.",
+            help="cards, traits, seats, automata, pace, advice, "
+            "ratings, head-to-head, changes or bans.",
         ),
     ],
     run: o.RunName = None,
@@ -135,6 +136,28 @@ def runs(db: o.Db = DEFAULT_DB, as_json: o.Json = False) -> None:
     from simkit.store.reader import list_runs
 
     print_rows(list_runs(db).to_dicts(), as_json)
+
+
+def delete(
+    run: Annotated[str, Argument(metavar="RUN", help="A run's name or id.")],
+    db: o.Db = DEFAULT_DB,
+    as_json: o.Json = False,
+) -> None:
+    """Remove a run and all its games. Later runs use the room that it took.
+
+    Example: simkit delete 3
+    """
+    from simkit.cli.output import print_json, say
+    from simkit.names import counted
+    from simkit.store.reader import open_run
+    from simkit.store.writer import delete_run
+
+    gone = open_run(db, run)
+    delete_run(db, gone.run_id)
+    if as_json:
+        print_json({"run_id": gone.run_id, "name": gone.name, "games": gone.games_done})
+    else:
+        say(f"Deleted run {gone.run_id}, '{gone.name}', with {counted(gone.games_done, 'game')}.")
 
 
 def sql(

@@ -6,7 +6,8 @@ from io import TextIOWrapper
 
 from typer import Typer
 
-from simkit.cli import asking, listing, playing, strategy
+from simkit.cli import asking, listing, mending, playing, strategy, trying
+from simkit.cli.options import with_groups
 from simkit.errors import BadInput, SimkitError
 
 MOST_MISTAKES_SHOWN = 10
@@ -25,13 +26,15 @@ def _answer(question: str, *commands: Callable[..., None]) -> None:
         # The list of commands shows each one's example too, not only its first line.
         summary = " ".join(str(command.__doc__).split())
         name = command.__name__.rstrip("_")
-        app.command(name, rich_help_panel=question, short_help=summary)(command)
+        app.command(name, rich_help_panel=question, short_help=summary)(with_groups(command))
 
 
-_answer("How do I get some games played?", playing.demo, playing.run, playing.rerun)
+_answer("How do I get some games played?", playing.demo, playing.run, playing.resume, playing.rerun)
 _answer("Is the game balanced?", asking.show, asking.report)
+_answer("What would a change do?", trying.whatif, trying.sweep, trying.ban)
+_answer("What should I change?", mending.balance, mending.calibrate)
 _answer("Is my strategy better?", strategy.compare, strategy.challenge, strategy.tune)
-_answer("What happened in those games?", asking.runs, asking.replay, asking.sql, asking.export)
+_answer("What happened in those games?", asking.runs, asking.replay, asking.sql, asking.export, asking.delete)
 _answer("What is there to choose from?", listing.list_)
 
 
@@ -46,5 +49,5 @@ def main(arguments: list[str] | None = None) -> None:
         lines = str(error).splitlines()
         if isinstance(error, BadInput) and len(lines) > MOST_MISTAKES_SHOWN + 1:
             lines[MOST_MISTAKES_SHOWN:] = [f"... and {len(lines) - MOST_MISTAKES_SHOWN} more."]
-        warn("Error: " + "\n".join(lines))
+        warn("Error: " + "\n".join([*lines, *getattr(error, "__notes__", [])]))
         sys.exit(2 if isinstance(error, BadInput) else 1)

@@ -1,13 +1,23 @@
 """The arguments and flags that several commands share."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass
+from functools import wraps
+from inspect import signature
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from simkit.errors import BadInput
+from simkit.errors import BadInput, choose
+from simkit.store.naming import DEFAULT_DB
+
+if TYPE_CHECKING:
+    from simkit.config.plan import Plan
 
 EDITS = "Changing the game"
+WHERE = "Where to play"
+MOST_GAMES = 1_000_000_000
 
 GameName = Annotated[str, Argument(metavar="GAME", help="See `simkit list games`.")]
 RunName = Annotated[
@@ -17,7 +27,14 @@ Name = Annotated[str | None, Option(help="What to call the run.")]
 Db = Annotated[Path, Option("--db", metavar="FILE", help="The database.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON value and nothing else.")]
 Seed = Annotated[int | None, Option(metavar="N", help="Decides every deal. Default: 1.")]
-Jobs = Annotated[int | None, Option(metavar="N", help="Worker processes. Default: all cores.")]
+Jobs = Annotated[
+    int | None,
+    Option(metavar="N", help="Worker processes. Default: all cores.", rich_help_panel=WHERE),
+]
+Minutes = Annotated[
+    float | None,
+    Option(metavar="M", help="A time budget: play fewer games if they would take longer."),
+]
 TimeLimit = Annotated[
     float | None,
     Option(metavar="SECONDS", help="For one decision of a Python bot. Default: 10."),
@@ -29,6 +46,13 @@ Players = Annotated[
 Automata = Annotated[
     list[str] | None,
     Option(metavar="LEVEL", help="Add the automata at this level, or `none`. Repeatable."),
+]
+OneBot = Annotated[
+    str | None, Option("--bot", "-b", metavar="BOT", help="Who plays. Default: greedy.")
+]
+SelfPlayers = Annotated[
+    list[str] | None,
+    Option("--bot", "-b", metavar="BOT", help="Each plays itself. Repeatable. Default: greedy."),
 ]
 Threshold = Annotated[
     float,
@@ -63,15 +87,80 @@ Set = Annotated[
 ]
 
 
-def edits(
-    rules: Path | None,
-    cards: list[Path] | None,
-    add_cards: list[Path] | None,
-    pairs: list[str] | None,
-) -> dict[str, object]:
-    split = [pair.rpartition("=") for pair in pairs or []]
+@dataclass(frozen=True)
+class Edits:
+    rules: Rules = None
+    cards: Cards = None
+    add_cards: AddCards = None
+    settings: Set = None
+
+    def flags(self) -> dict[str, Any]:
+        files = {"rules": self.rules, "cards": self.cards, "add_cards": self.add_cards}
+        return files | {"set": pairs("--set", "KEY=VALUE", self.settings)}
+
+
+@dataclass(frozen=True)
+class Table:
+    players: Players = None
+    automata: Automata = None
+    seed: Seed = None
+    time_limit: TimeLimit = None
+
+    def plan(self, game: str, edits: Edits, **flags: Any) -> "Plan":
+        from simkit.config.plan import plan_of
+
+        return plan_of(game, vars(self) | edits.flags() | flags)
+
+
+@dataclass(frozen=True)
+class Where:
+    db: Annotated[Path, Option(metavar="FILE", help="The database.", rich_help_panel=WHERE)] = (
+        DEFAULT_DB
+    )
+    jobs: Jobs = None
+    backend: Annotated[
+        str | None,
+        Option(metavar="local|dask", help="This machine, or a cluster.", rich_help_panel=WHERE),
+    ] = None
+    scheduler: Annotated[
+        str | None,
+        Option(metavar="ADDRESS", help="The dask cluster's scheduler.", rich_help_panel=WHERE),
+    ] = None
+
+    def __post_init__(self) -> None:
+        if self.backend is not None:
+            on_cluster = choose("backend", self.backend, ("local", "dask")) == "dask"
+            if on_cluster != bool(self.scheduler):
+                raise BadInput("--backend dask and --scheduler ADDRESS go together.")
+        if self.scheduler and self.jobs:
+            raise BadInput("a cluster plays on all of its workers. Leave out --jobs.")
+
+
+def pairs(flag: str, form: str, texts: list[str] | None) -> dict[str, str]:
+    split = [text.rpartition("=") for text in texts or []]
     for key, sign, value in split:
         if not key:
-            raise BadInput(f"--set takes KEY=VALUE, not '{sign}{value}'.")
-    settings = {key.strip(): value.strip() for key, _, value in split}
-    return {"rules": rules, "cards": cards, "add_cards": add_cards, "set": settings}
+            raise BadInput(f"{flag} takes {form}, not '{sign}{value}'.")
+    return {key.strip(): value.strip() for key, _, value in split}
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer has no groups of flags, so each parameter that is a dataclass is spread out for it."""
+    own = signature(command).parameters
+    groups: dict[str, Any] = {n: p.annotation for n, p in own.items() if is_dataclass(p.annotation)}
+    members = {name: signature(group).parameters for name, group in groups.items()}
+
+    @wraps(command)
+    def spread_out(**given: Any) -> None:
+        for name, group in groups.items():
+            given[name] = group(**{key: given.pop(key) for key in members[name]})
+        command(**given)
+
+    parameters = [
+        each.replace(kind=each.KEYWORD_ONLY)
+        for name, parameter in own.items()
+        for each in (members[name].values() if name in groups else [parameter])
+    ]
+    spread_out.__signature__ = signature(command).replace(parameters=parameters)  # type: ignore[attr-defined]
+    spread_out.__annotations__ = {each.name: each.annotation for each in parameters}
+    return spread_out

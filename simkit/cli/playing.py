@@ -1,6 +1,7 @@
 """Commands that play games."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +11,7 @@ from simkit.cli import options as o
 from simkit.store.naming import DEFAULT_DB, db_flag
 
 if TYPE_CHECKING:
-    from simkit.config.plan import Plan
+    from simkit.tournament.venue import Venue
 
 INTERPRETED_SLOWDOWN = 40
 
@@ -28,8 +29,6 @@ def run(
     games: Annotated[
         int | None, Option(metavar="N", help="Games in all, shared among line-ups. Default: 1000.")
     ] = None,
-    players: o.Players = None,
-    automata: o.Automata = None,
     pairing: Annotated[
         list[str] | None,
         Option(
@@ -43,15 +42,11 @@ def run(
         str | None,
         Option(metavar="actions|games", help="Log every action (the default), or only results."),
     ] = None,
-    seed: o.Seed = None,
-    jobs: o.Jobs = None,
-    time_limit: o.TimeLimit = None,
-    db: o.Db = DEFAULT_DB,
+    *,
+    table: o.Table,
     as_json: o.Json = False,
-    rules: o.Rules = None,
-    cards: o.Cards = None,
-    add_cards: o.AddCards = None,
-    settings: o.Set = None,
+    edits: o.Edits,
+    where: o.Where,
 ) -> None:
     """Play a batch of games and log them.
 
@@ -59,21 +54,12 @@ def run(
     """
     from simkit.config.experiment import read_request
     from simkit.config.plan import make_plan
+    from simkit.tournament.runner import run_plan
 
-    edits = o.edits(rules, cards, add_cards, settings)
-    flags = {"bots": bots, "games": games, "players": players, "automata": automata, "log": log}
-    request = read_request(
-        target,
-        {
-            **flags,
-            **edits,
-            "pairing": pairing,
-            "name": name,
-            "seed": seed,
-            "time_limit": time_limit,
-        },
-    )
-    _play(make_plan(request), request.experiment.name, db, jobs, as_json)
+    flags = {"bots": bots, "games": games, "log": log, "pairing": pairing, "name": name}
+    request = read_request(target, flags | vars(table) | edits.flags())
+    plan = make_plan(request)
+    _play(plan.game, where, as_json, lambda here: run_plan(plan, here, request.experiment.name))
 
 
 def rerun(
@@ -81,9 +67,9 @@ def rerun(
     games: Annotated[int | None, Option(metavar="N", help="Default: as many as before.")] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Default: the same.")] = None,
     name: o.Name = None,
-    jobs: o.Jobs = None,
-    db: o.Db = DEFAULT_DB,
     as_json: o.Json = False,
+    *,
+    where: o.Where,
 ) -> None:
     """Play a run's rules and bots again as a new run, with more games or another seed.
 
@@ -91,27 +77,45 @@ def rerun(
     """
     from simkit.config.plan import again
     from simkit.store.reader import open_run
-
-    _play(again(open_run(db, run).plan, games, seed), name, db, jobs, as_json)
-
-
-def _play(plan: "Plan", name: str | None, db: Path, jobs: int | None, as_json: bool) -> None:
-    from simkit.cli.output import print_json, print_table, say
-    from simkit.cli.venue import venue
-    from simkit.report.summary import summarise
-    from simkit.store.reader import open_run
     from simkit.tournament.runner import run_plan
 
+    plan = again(open_run(where.db, run).plan, games, seed)
+    _play(plan.game, where, as_json, lambda here: run_plan(plan, here, name))
+
+
+def resume(run: o.RunName = None, as_json: o.Json = False, *, where: o.Where) -> None:
+    """Finish a run that was stopped, with the very games that it would have had.
+
+    Example: simkit resume 1
+    """
+    from simkit.store.reader import open_run
+    from simkit.tournament.resume import resume
+
+    stopped = open_run(where.db, run)
+    _play(stopped.plan.game, where, as_json, lambda here: resume(stopped, here), stopped.games_done)
+
+
+def _play(
+    label: str, where: o.Where, as_json: bool, play: "Callable[[Venue], int]", had: int = 0
+) -> None:
+    from simkit.cli.output import print_json, print_table, say
+    from simkit.cli.venue import venue
+
     began = time.perf_counter()
-    with venue(db, jobs, plan.game) as here:
-        run_id = run_plan(plan, here, name)
-    summary = summarise(open_run(db, run_id), time.perf_counter() - began)
+    with venue(where, label) as here:
+        run_id = play(here)
+    seconds = time.perf_counter() - began
+
+    from simkit.report.summary import summarise
+    from simkit.store.reader import open_run
+
+    summary = summarise(open_run(where.db, run_id), seconds, had)
     if as_json:
         print_json(summary.figures)
         return
     say(*summary.lines, "")
     print_table(summary.table)
-    say("", f"Next: simkit report {run_id}{db_flag(db)}")
+    say("", f"Next: simkit report {run_id}{db_flag(where.db)}")
 
 
 def demo(
@@ -136,7 +140,8 @@ def demo(
     from simkit.report.pages import claim_folder, write_report
     from simkit.report.section import Options
     from simkit.store.reader import open_run
-    from simkit.tournament.runner import Venue, run_plan
+    from simkit.tournament.runner import run_plan
+    from simkit.tournament.venue import Venue
 
     requests = [read_request(str(path), {"games": games, "seed": seed}) for path in demo_files()]
     plans = [make_plan(request) for request in requests]
@@ -146,7 +151,7 @@ def demo(
     claim_folder(out)
     runs = []
     for plan in plans:
-        with venue(db, jobs, plan.game) as here:
+        with venue(o.Where(db, jobs), plan.game) as here:
             runs.append(open_run(db, run_plan(plan, here)))
         say(f"Run '{runs[-1].name}': {runs[-1].games_done:,} games. {plan.about}")
     page = write_report(runs, out, Options(o.DEFAULT_THRESHOLD / 100))

@@ -1,42 +1,90 @@
-"""Where a command's games are played, with a progress bar."""
+"""Where a command's games are played, with a progress bar and a forecast."""
 
+import shutil
+import signal
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
+from rich import progress as bars
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.filesize import decimal
 
+from simkit.cli.options import Where
 from simkit.cli.output import warn
 from simkit.engine.play import COMPILED
+from simkit.names import counted
 from simkit.store.database import check_writable
-from simkit.tournament.runner import Venue
+from simkit.tournament.venue import Progress, Venue
+
+SECONDS_TO_JUDGE = 3.0
+SECONDS_WORTH_SAYING = 30.0
 
 
 @contextmanager
-def venue(db: Path, jobs: int | None, label: str) -> Iterator[Venue]:
+def venue(where: Where, label: str, at_most: bool = False) -> Iterator[Venue]:
     """The bar is drawn on standard error, and only if that is a terminal."""
-    check_writable(db)
-    with Progress(
-        *(TextColumn(label), BarColumn(), MofNCompleteColumn(), TextColumn("games")),
-        TimeRemainingColumn(),
+    check_writable(where.db)
+    forecast = _Forecast(where.db, at_most)
+    with bars.Progress(
+        bars.TextColumn(label, markup=False),
+        *(bars.BarColumn(), bars.MofNCompleteColumn(), bars.TextColumn("games")),
+        bars.TimeRemainingColumn(),
         console=Console(stderr=True),
         disable=not sys.stderr.isatty(),
         transient=True,
     ) as bar:
         task = bar.add_task(label, total=None)
 
-        def progress(done: int, planned: int) -> None:
+        def progress(now: Progress) -> None:
             _warn_if_slow()
-            bar.update(task, completed=done, total=planned)
+            forecast.note(now)
+            bar.update(task, completed=now.done, total=now.planned)
 
+        handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
-            yield Venue(db, jobs, progress)
+            yield Venue(where.db, where.jobs, where.scheduler, progress)
         except KeyboardInterrupt as interrupt:
-            warn(" ".join(getattr(interrupt, "__notes__", ["Stopped."])))
+            warn(" ".join(["Stopped.", *getattr(interrupt, "__notes__", [])]))
             raise
+        finally:
+            signal.signal(signal.SIGTERM, handler)
+
+
+class _Forecast:
+    """Says once, after a few seconds of play, what a large run will take."""
+
+    def __init__(self, db: Path, at_most: bool) -> None:
+        self._db = db
+        self._about = "at most" if at_most else "about"
+        self._first: tuple[float, int] | None = None
+        self._made = False
+
+    def note(self, now: Progress) -> None:
+        if self._made or not now.bytes_a_game:
+            return
+        self._first = self._first or (time.monotonic(), now.done)
+        seconds, games = time.monotonic() - self._first[0], now.done - self._first[1]
+        if seconds < SECONDS_TO_JUDGE or games <= 0:
+            return
+        self._made = True
+        left = now.planned - now.done
+        if (seconds := seconds * left / games) > SECONDS_WORTH_SAYING:
+            size, free = int(left * now.bytes_a_game), shutil.disk_usage(self._db.parent).free
+            warn(
+                f"The {counted(left, 'game')} to come will take {self._about} {_span(seconds)} "
+                f"and {decimal(size)} of disk." + f" Only {decimal(free)} is free." * (size > free)
+            )
+
+
+def _span(seconds: float) -> str:
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= 2 * length:
+            return counted(round(seconds / length), unit)
+    return counted(round(seconds / 10) * 10, "second")
 
 
 @cache

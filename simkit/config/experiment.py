@@ -16,7 +16,7 @@ from simkit.names import plain
 
 Pairing = Literal["round-robin", "field", "self"]
 LogLevel = Literal["actions", "games"]
-Topic = Literal["cards", "seats", "automata", "pace", "advice", "ratings"]
+Topic = Literal["changes", "bans", "cards", "seats", "automata", "pace", "advice", "ratings"]
 LISTS = ("topics", "bots", "players", "automata", "pairing", "cards", "addcards")
 
 

@@ -4,6 +4,7 @@ It is stored as the run's config and sent to the workers, so it holds all that a
 """
 
 import platform
+from collections.abc import Mapping
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -11,11 +12,12 @@ from typing import Any
 from simkit.bots.roster import BotSpec, PythonSpec
 from simkit.config.bots import find_bots, python_spec
 from simkit.config.checking import checked
-from simkit.config.experiment import Experiment, LogLevel, Request, Topic
+from simkit.config.experiment import Experiment, LogLevel, Request, Topic, read_request
 from simkit.config.files import blaming
 from simkit.config.line_ups import choose_parties, line_ups
 from simkit.config.rule_set import edited, shipped_rule_set, stand_ins
 from simkit.engine.game import Game, Model, Party, RuleSet
+from simkit.errors import BadInput
 from simkit.games import find_game
 
 BASE = "base"
@@ -54,6 +56,10 @@ class Plan(Model):
     games: int
     log: LogLevel
     bots: dict[str, BotSpec]
+    bans: dict[str, str] = {}
+    """The card that a bot may not use."""
+    minutes: float | None = None
+    """The time budget of the study that played it, which may have cut it short."""
     line_ups: list[LineUp]
     variants: list[Variant]
     versions: dict[str, str]
@@ -70,6 +76,22 @@ class Plan(Model):
             if isinstance(spec, PythonSpec)
         }
         return self.but(bots=self.bots | fresh)
+
+    @property
+    def parties(self) -> list[Party]:
+        return list(dict.fromkeys(line_up.party for line_up in self.line_ups))
+
+    @property
+    def base(self) -> RuleSet:
+        return self.variants[0].rule_set(find_game(self.game))
+
+    @property
+    def most_seats(self) -> int:
+        return max(len(each.bots) + bool(each.level) for each in self.line_ups)
+
+    def each_variant(self) -> list[Game]:
+        """For their cards and the meanings of their actions, which no party changes."""
+        return [self.set_up(at, self.line_ups[0].party) for at in range(len(self.variants))]
 
     def set_up(self, variant: int, party: Party) -> Game:
         game = find_game(self.game)
@@ -119,14 +141,30 @@ def make_plan(request: Request) -> Plan:
     )
 
 
+def plan_of(game: str, flags: Mapping[str, Any]) -> Plan:
+    """From a game and flags, for the commands that take no experiment file."""
+    find_game(game)
+    return make_plan(read_request(game, flags))
+
+
+def with_variants(plan: Plan, rule_sets: Mapping[str, RuleSet]) -> Plan:
+    """The plan's base beside some other rule sets, each of which its parties can play."""
+    game = find_game(plan.game)
+    for name, rule_set in rule_sets.items():
+        with blaming(f"variant '{name}'"):
+            for party in plan.parties:
+                if party not in game.parties(rule_set):
+                    raise BadInput(f"it cannot be played by {party}.")
+                game(rule_set, party)
+    variants = [_variant(game, name, rule_set) for name, rule_set in rule_sets.items()]
+    return plan.but(variants=[plan.variants[0], *variants])
+
+
 def again(plan: Plan, games: int | None, seed: int | None) -> Plan:
     """A stored run's plan, with perhaps another size or seed."""
-    wanted = {
-        "games": plan.games if games is None else games,
-        "seed": plan.seed if seed is None else seed,
-    }
+    wanted = {key: it for key, it in (("games", games), ("seed", seed)) if it is not None}
     checked(Experiment, {"game": plan.game, **wanted})
-    return plan.with_bots_read_again().but(versions=versions(), **wanted)
+    return plan.with_bots_read_again().but(versions=versions(), minutes=None, **wanted)
 
 
 def versions() -> dict[str, str]:

@@ -18,10 +18,14 @@ SCORED: Final = 4
 DISCARDED: Final = 5
 HELD: Final = 6
 
-GAME_COLUMNS: Final = ("game_no", "turns", "decisions", "capped")
+# The engine's own event: a seat had no way round a card that it may not use.
+BAN_LIFTED: Final = -1
+
+GAME_COLUMNS: Final = ("game_no", "turns", "decisions", "capped", "events_so_far")
 SEAT_COLUMNS: Final = ("game_no", "seat", "score", "rank", "winners")
 ACTION_COLUMNS: Final = ("game_no", "step", "turn", "seat", "code", "score")
-EVENT_COLUMNS: Final = ("game_no", "step", "seat", "card_no", "event_no")
+# Events outnumber all else, so each is one number: these fields, from the low bytes up.
+EVENT_FIELDS: Final = [("seat", "u1"), ("event", "i1"), ("card", "<u2"), ("step", "<i4")]
 
 
 @final
@@ -40,6 +44,18 @@ class Log:
         self.step: i64 = 0
         self._offered_to: Final = Ints()
 
+    def clear(self) -> None:
+        for rows in (self.games, self.seats, self.actions, self.events):
+            rows.clear()
+        self.notes.clear()
+
+    def card_events(self) -> list[tuple[int, int, int, int]]:
+        """The step, seat, card and event of each."""
+        return [
+            (each >> 32, each & 255, each >> 16 & 65535, each >> 8 & 255)
+            for each in self.events.to_list()
+        ]
+
     def begin(self, game_no: i64) -> None:
         self.game_no = game_no
         self.step = 0
@@ -48,6 +64,9 @@ class Log:
     def dealt(self, seat: i64, card: i64) -> None:
         """Kept even when little else is: the dealt effect rests on it."""
         self._write_event(DEALT, seat, card)
+
+    def ban_lifted(self, seat: i64, card: i64) -> None:
+        self._write_event(BAN_LIFTED, seat, card)
 
     def event(self, event: i64, seat: i64, card: i64, copies: i64 = 1) -> None:
         if self.full:
@@ -86,14 +105,10 @@ class Log:
         row.add(turns)
         row.add(self.step)
         row.add(1 if capped else 0)
+        row.add(self.events.size)
 
     def _write_event(self, event: i64, seat: i64, card: i64) -> None:
-        row = self.events
-        row.add(self.game_no)
-        row.add(self.step)
-        row.add(seat + 1)
-        row.add(card)
-        row.add(event)
+        self.events.add(self.step << 32 | card << 16 | (event & 255) << 8 | seat + 1)
 
 
 # For copies of a state: what a bot imagines is not history.

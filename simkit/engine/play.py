@@ -2,6 +2,7 @@
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from simkit.engine.chance import bot_chance, deal_chance
@@ -11,15 +12,17 @@ from simkit.engine.state import State
 from simkit.engine.view import Bot, View
 
 COMPILED: Final = not __file__.endswith(".py")
+NO_BAN: Final = -1
 
 
 @final
 class Seating:
-    """A game with a bot in each player's seat."""
+    """A game with a bot in each player's seat, and for each seat the card that it may not use."""
 
-    def __init__(self, game: Game, bots: list[Bot]) -> None:
+    def __init__(self, game: Game, bots: list[Bot], bans: list[int]) -> None:
         self._game: Final = game
         self._bots: Final = bots
+        self._bans: Final = vec[i64](bans)
         self._appraiser: Final = game.appraiser()
 
     def play(self, seed: i64, deal: i64, game_no: i64, log: Log) -> State:
@@ -32,18 +35,19 @@ class Seating:
         while not state.over:
             view.refresh()
             seat = state.seat
+            log.step += 1
+            if log.full:
+                state.log_offers(view.legal)
+            if self._bans[seat] != NO_BAN and not view.forbid(self._bans[seat]):
+                log.ban_lifted(seat, self._bans[seat])
             action = view.legal.at(0)
             if view.legal.size > 1:
                 view.chance = chances[seat]
                 action = self._bots[seat].choose(view)
-            log.step += 1
+            turn = state.turn
+            state.apply(action)
             if log.full:
-                turn = state.turn
-                state.log_offers(view.legal)
-                state.apply(action)
                 log.action(turn, seat, action, state.score(seat))
-            else:
-                state.apply(action)
         winners = state.winners()
         for seat in range(state.seats):
             log.seat(seat, state.score(seat), state.rank(seat), winners)

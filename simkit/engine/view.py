@@ -27,6 +27,18 @@ class View:
         self.legal.clear()
         self._state.list_actions(self.legal)
 
+    def forbid(self, card: i64) -> bool:
+        """Drop the actions that use a card, unless that would leave none. Says whether it could."""
+        legal = self.legal
+        kept: i64 = 0
+        for index in range(legal.size):
+            if not self._state.uses(legal.at(index), card):
+                legal.buffer[kept] = legal.at(index)
+                kept += 1
+        if kept > 0:
+            legal.size = kept
+        return kept > 0
+
     @property
     def seat(self) -> i64:
         return self._state.seat

@@ -14,14 +14,17 @@ MOST_CHANGES_NAMED = 8
 def overview(run: Run) -> list[str]:
     plan = run.plan
     game = find_game(plan.game)
+    bots = [name for name in plan.bots if name not in plan.bans]
     lines = [plan.about] if plan.about else []
     lines.append(
         f"Run '{run.name}': {counted(run.games_done, 'game')} of {game.title} with seed "
-        f"{plan.seed}, played by {listed(list(plan.bots))}, with {_parties(plan)}."
+        f"{plan.seed}, played by {listed(bots)}, with {_parties(plan)}."
     )
     if run.games_done < run.games_planned:
         lines.append(f"The run is unfinished: {run.games_planned:,} games were planned.")
-    base = plan.variants[0].rule_set(game)
+    elif run.games_done < plan.games and plan.minutes:
+        lines.append(f"Its time budget cut it short of {plan.games:,} games.")
+    base = plan.base
     for variant in plan.variants:
         is_base = variant.name == BASE
         if changes := differences(
@@ -47,6 +50,19 @@ def _parties(plan: Plan) -> str:
             players = f"{counts} player{'s' * (counts != '1')}"
             said.append(f"{players} and the {levels} automata" if levels else players)
     return ", or ".join(said)
+
+
+def caveats(plan: Plan, cut_short: bool) -> list[str]:
+    """For the end of a study."""
+    short = ["The time budget cut the games short, so the intervals are wider."] * cut_short
+    return [*short, *stand_in_notice(plan)]
+
+
+def sheet_note(plan: Plan, sheet: str, command: str) -> str:
+    """For the title of a sheet that a study writes."""
+    ours = sheet in plan.variants[0].stand_ins
+    label = " It has stand-ins, made up for simkit and not the publisher's." * ours
+    return f"Written by simkit {command}.{label}"
 
 
 def stand_in_notice(plan: Plan) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from simkit.analysis.intervals import shares
+from simkit.analysis.intervals import shares_in_parts
 from simkit.names import counted
 from simkit.report import columns as c
 from simkit.report.overview import overview
@@ -26,22 +26,26 @@ class Summary:
     table: Table
 
 
-def summarise(run: Run, seconds: float) -> Summary:
+def summarise(run: Run, seconds: float, games_before: int = 0) -> Summary:
     totals = run.query(
         """SELECT avg(turns) AS turns, sum(decisions)::BIGINT AS decisions,
             count(*) FILTER (ended = 'capped') AS capped FROM games"""
     ).row(0, named=True)
-    scores = run.results.group_by(GROUP).agg(pl.col("score").mean())
+    scores = run.query(
+        f"""SELECT {", ".join(GROUP)}, avg(score) AS score
+        FROM seats JOIN games USING (game_no) GROUP BY ALL"""
+    )
     bots = (
-        shares(run.results, GROUP)
+        shares_in_parts(run.results_in_parts(), GROUP, "win_share")
         .join(scores, GROUP, nulls_equal=True)
         .sort(*GROUP[:-1], -pl.col("win_share"), "bot")
         .to_dicts()
     )
+    rate = (run.games_done - games_before) / seconds
     lines = [
         *overview(run),
-        f"That took {seconds:,.1f} s: {run.games_done / seconds:,.0f} games a second. A game "
-        f"lasted {totals['turns']:.1f} turns; {counted(totals['capped'], 'game')} hit the cap.",
+        (f"That took {seconds:,.1f} s: {rate:,.0f} games a second." if rate else "It was finished.")
+        + f" A game lasted {totals['turns']:.1f} turns; {counted(totals['capped'], 'game')} hit the cap.",
     ]
     table = Table(COLUMNS, bots)
     figures = {"run_id": run.run_id, "name": run.name, "games": run.games_done, "seconds": seconds}

@@ -17,7 +17,7 @@ import duckdb
 from simkit.errors import BadInput, SimkitError
 
 FORMAT_VERSION = 1
-PATIENCE_SECONDS = 20.0
+PATIENCE_SECONDS = 10.0
 RETRY_SECONDS = 0.02
 # The oldest storage version, so that any DuckDB client from 1.0 on can read the views.
 SETTINGS: dict[str, Any] = {
@@ -38,12 +38,12 @@ def reading(path: Path) -> Iterator[Connection]:
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[Connection]:
+def writing(path: Path, patience: float | None = None) -> Iterator[Connection]:
     """One transaction: all of it is stored, or none."""
-    with closing(_connect(path, read_only=False)) as connection:
+    with closing(_connect(path, read_only=False, patience=patience)) as connection:
         try:
             connection.execute("SET threads = 1; BEGIN")
-            if _is_blank(connection):
+            if _has_no_tables(connection):
                 connection.execute((files(__package__) / "schema.sql").read_text("utf-8"))
                 connection.execute("INSERT INTO simkit_format VALUES (?)", [FORMAT_VERSION])
             _check_format(connection, path)
@@ -58,18 +58,26 @@ def writing(path: Path) -> Iterator[Connection]:
             raise SimkitError(f"cannot write to {path}: {error}") from None
 
 
+def is_blank(path: Path) -> bool:
+    """Whether nothing has been stored there yet."""
+    if not path.exists():
+        return True
+    with closing(_connect(path, read_only=True)) as connection:
+        return _has_no_tables(connection)
+
+
 def check_writable(path: Path) -> None:
     """Refuse someone else's file without so much as opening it for writing."""
     if not path.parent.is_dir():
         raise BadInput(f"cannot make {path}: there is no folder {path.parent}.")
-    if path.exists():
-        with closing(_connect(path, read_only=True)) as connection:
-            if not _is_blank(connection):
-                _check_format(connection, path)
+    if not is_blank(path):
+        with reading(path):
+            pass
 
 
-def _connect(path: Path, read_only: bool) -> Connection:
-    deadline = time.monotonic() + PATIENCE_SECONDS
+def _connect(path: Path, read_only: bool, patience: float | None = None) -> Connection:
+    deadline = time.monotonic() + (patience or PATIENCE_SECONDS)
+    is_new = not read_only and not path.exists()
     while True:
         try:
             # The prefix stops DuckDB from opening a CSV or SQLite file as if it were a database.
@@ -77,7 +85,10 @@ def _connect(path: Path, read_only: bool) -> Connection:
         except duckdb.Error as error:
             holder = re.search(r"(?:lock is held|already open) in\s+(.*?\(PID \d+\))", str(error))
             if not holder and "Could not set lock" not in str(error):
+                if is_new:
+                    path.unlink(missing_ok=True)  # half a header, on a full disk
                 raise _cannot_open(path, error) from None
+            is_new = False
             if time.monotonic() > deadline:
                 who = holder[1] if holder else "another program"
                 raise SimkitError(
@@ -96,7 +107,7 @@ def _not_ours(path: Path) -> BadInput:
     return BadInput(f"{path} is not a simkit database. Name another file with --db.")
 
 
-def _is_blank(connection: Connection) -> bool:
+def _has_no_tables(connection: Connection) -> bool:
     return not connection.execute("FROM information_schema.tables LIMIT 1").fetchall()
 
 

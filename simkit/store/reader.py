@@ -1,6 +1,7 @@
 """Reading runs into polars."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,9 +12,12 @@ import polars as pl
 
 from simkit.config.plan import Plan
 from simkit.errors import BadInput, choose
-from simkit.store.database import reading
+from simkit.store.chunk import BAN_LIFTED
+from simkit.store.database import is_blank, reading
 
 MOST_SAMPLED = 30_000
+GAMES_A_PART = 25_000
+RESULTS = "SELECT * EXCLUDE (run_id) FROM seats JOIN games USING (run_id, game_no)"
 COUNTED = ("dealt", "offered", "taken", "drawn", "held")
 
 
@@ -71,13 +75,26 @@ class Run:
     @cached_property
     def results(self) -> pl.DataFrame:
         """A row for each seat of each game, with that game's columns."""
-        return self.query(
-            "SELECT * EXCLUDE (run_id) FROM seats JOIN games USING (run_id, game_no)"
-        ).sort("game_no", "seat")
+        return self.query(RESULTS).sort("game_no", "seat")
+
+    def results_in_parts(self) -> Iterator[pl.DataFrame]:
+        """The same in parts of whole deals, so that memory does not grow with the run."""
+        deals = self.query("SELECT coalesce(max(deal), 1) FROM games").item()
+        step = max(1, deals * GAMES_A_PART // max(self.games_done, 1))
+        for before in range(0, deals, step):
+            yield self.query(f"{RESULTS} WHERE deal > {before:d} AND deal <= {before + step:d}")
 
     @cached_property
     def dealt(self) -> pl.DataFrame:
         return self.query("SELECT game_no, seat, card FROM card_events WHERE event = 'dealt'")
+
+    @cached_property
+    def lifts(self) -> pl.DataFrame:
+        """How often each seat's ban was lifted."""
+        return self.query(
+            f"""SELECT game_no, seat, count(*) AS lifted FROM card_events
+            WHERE event = '{BAN_LIFTED}' GROUP BY ALL"""
+        )
 
     @cached_property
     def card_histories(self) -> pl.DataFrame:
@@ -135,3 +152,12 @@ def open_run(path: Path, wanted: str | int | None = None) -> Run:
         id=run_id,
     ).row(0, named=True)
     return Run(path, run_id, plan=Plan.model_validate_json(row.pop("config")), **row)
+
+
+def runs_of(path: Path, plan: Plan) -> list[Run]:
+    """The runs that were started from this very plan, the latest first."""
+    if is_blank(path):
+        return []
+    sql = "SELECT run_id FROM runs WHERE config::VARCHAR = $plan ORDER BY run_id DESC"
+    found = query(path, sql, plan=plan.model_dump_json())
+    return [open_run(path, run_id) for run_id in found["run_id"]]

@@ -21,7 +21,9 @@ CREATE TABLE stored_cards (
     copies INTEGER, peers VARCHAR, price DOUBLE, note VARCHAR,
     played VARCHAR, expansion BOOLEAN, traits JSON
 );
-CREATE TABLE stored_event_names (run_id INTEGER, event_no TINYINT, event VARCHAR);
+CREATE TABLE stored_happenings (
+    run_id INTEGER, happening INTEGER, seat INTEGER, card VARCHAR, event VARCHAR
+);
 CREATE TABLE stored_moves (
     run_id INTEGER, variant_no SMALLINT, code BIGINT, action VARCHAR, card VARCHAR, details JSON
 );
@@ -38,10 +40,7 @@ CREATE TABLE stored_actions (
     run_id INTEGER, game_no INTEGER, variant_no SMALLINT,
     step INTEGER, turn INTEGER, seat TINYINT, code BIGINT, score INTEGER
 );
-CREATE TABLE stored_events (
-    run_id INTEGER, game_no INTEGER, variant_no SMALLINT,
-    step INTEGER, seat TINYINT, card_no SMALLINT, event_no TINYINT
-);
+CREATE TABLE stored_events (run_id INTEGER, game_no INTEGER, step INTEGER, happening INTEGER);
 
 CREATE VIEW runs AS SELECT * FROM stored_runs;
 
@@ -68,7 +67,5 @@ SELECT run_id, game_no, step, turn, seat::INTEGER AS seat, action, card, score, 
 FROM stored_actions JOIN stored_moves USING (run_id, variant_no, code);
 
 CREATE VIEW card_events AS
-SELECT run_id, game_no, step, nullif(seat, 0)::INTEGER AS seat, card, event
-FROM stored_events
-JOIN stored_cards USING (run_id, variant_no, card_no)
-JOIN stored_event_names USING (run_id, event_no);
+SELECT run_id, game_no, step, seat, card, event
+FROM stored_events JOIN stored_happenings USING (run_id, happening);

@@ -9,33 +9,61 @@ import numpy as np
 
 from simkit.config.plan import Plan
 from simkit.engine.game import AUTOMATA, Party
-from simkit.errors import BadInput
+from simkit.errors import BadInput, SimkitError
 from simkit.names import plain
-from simkit.store.chunk import Chunk, Seated
-from simkit.store.database import Connection, check_writable, writing
+from simkit.store.chunk import Chunk, Happenings, Seated
+from simkit.store.database import Connection, check_writable, reading, writing
 
 UNFINISHED = "unfinished"
 FINISHED = "finished"
+# Nobody is kept waiting for an answer, so a run can sit out a long query or export.
+MID_RUN_PATIENCE_SECONDS = 120.0
 
 
 class Writer:
     """Adds games to one run. They arrive in order, so a run always holds its first games."""
 
-    def __init__(self, path: Path, run_id: int) -> None:
+    def __init__(self, path: Path, run_id: int, plan: Plan) -> None:
         self.path = path
         self.run_id = run_id
+        self._variants = plan.each_variant()
+        self._happenings = Happenings(self._variants, plan.most_seats)
         self._known_moves: set[tuple[int, int]] = set()
+        self._known_happenings: set[int] = set()
+
+    def carry_on(self) -> int:
+        """Learn what the run holds already, and return its number of games."""
+        with reading(self.path) as connection:
+
+            def rows(select: str) -> list[Any]:
+                return connection.execute(f"{select} WHERE run_id = ?", [self.run_id]).fetchall()
+
+            self._known_moves = set(rows("SELECT variant_no, code FROM stored_moves"))
+            self._known_happenings = {n for (n,) in rows("SELECT happening FROM stored_happenings")}
+            return int(rows("SELECT games_done FROM stored_runs")[0][0])
 
     def append(self, chunks: Sequence[Chunk]) -> None:
         if not chunks:
             return
-        moves = {key: move for chunk in chunks for key, move in chunk.moves.items()}
-        new_moves = [
-            {"variant_no": variant, "code": code, **moves[variant, code]._asdict()}
-            for variant, code in sorted(moves.keys() - self._known_moves)
-        ]
-        with writing(self.path) as connection:
-            _insert(connection, "moves", self.run_id, new_moves)
+        moves = {
+            (variant, code)
+            for chunk in chunks
+            for variant, codes in chunk.moves.items()
+            for code in codes.tolist()
+        } - self._known_moves
+        happenings = {n for each in chunks for n in each.happenings.tolist()}
+        happenings -= self._known_happenings
+        names = {
+            "moves": [
+                {"variant_no": at, "code": code, **self._variants[at].describe(code)._asdict()}
+                for at, code in sorted(moves)
+            ],
+            "happenings": [*map(self._happenings.meaning, sorted(happenings))],
+        }
+        with writing(self.path, MID_RUN_PATIENCE_SECONDS) as connection:
+            self._count(connection, chunks[0].start, sum(chunk.games for chunk in chunks))
+            for table, rows in names.items():
+                _insert(connection, table, self.run_id, rows)
             for table, first in chunks[0].tables.items():
                 columns = {
                     name: np.concatenate([chunk.tables[table][name] for chunk in chunks])
@@ -46,26 +74,42 @@ class Writer:
                     f"INSERT INTO stored_{table} BY NAME SELECT ? AS run_id, * FROM batch",
                     [self.run_id],
                 )
-            connection.execute(
-                """UPDATE stored_runs SET games_done = games_done + $games,
-                    status = if(games_done + $games = games_planned, $finished, status)
-                WHERE run_id = $run""",
-                {"games": sum(c.games for c in chunks), "finished": FINISHED, "run": self.run_id},
-            )
-        self._known_moves.update(moves)
+        self._known_moves |= moves
+        self._known_happenings |= happenings
 
     def stop_here(self) -> None:
         """The run has its answer, so the games that it holds are all that it needs."""
-        with writing(self.path) as connection:
+        with writing(self.path, MID_RUN_PATIENCE_SECONDS) as connection:
             connection.execute(
                 "UPDATE stored_runs SET games_planned = games_done, status = ? WHERE run_id = ?",
                 [FINISHED, self.run_id],
             )
 
+    def _count(self, connection: Connection, start: int, games: int) -> None:
+        """In the same transaction as the rows, so that no game is ever stored twice."""
+        [(updated,)] = connection.execute(
+            """UPDATE stored_runs SET games_done = $done,
+                status = if($done = games_planned, $finished, status)
+            WHERE run_id = $run AND games_done = $start""",
+            {"start": start, "done": start + games, "finished": FINISHED, "run": self.run_id},
+        ).fetchall()
+        if not updated:
+            raise SimkitError(f"run {self.run_id} was deleted or resumed by another command.")
+
+
+def delete_run(path: Path, run_id: int) -> None:
+    with writing(path) as connection:
+        tables = connection.execute(
+            "SELECT table_name FROM duckdb_tables() WHERE starts_with(table_name, 'stored_')"
+        ).fetchall()
+        for (table,) in tables:
+            connection.execute(f'DELETE FROM "{table}" WHERE run_id = ?', [run_id])
+
 
 def start_run(
     path: Path, name: str | None, plan: Plan, seatings: Sequence[Seated], games: int
-) -> Writer:
+) -> int:
+    """Returns the new run's id."""
     if name and name.isdecimal():
         raise BadInput(f"a run cannot be named '{name}', which would be taken for an id.")
     check_writable(path)
@@ -86,12 +130,11 @@ def start_run(
         )
         for table, rows in _descriptions(plan, seatings).items():
             _insert(connection, table, run_id, rows)
-    return Writer(path, run_id)
+    return int(run_id)
 
 
 def _descriptions(plan: Plan, seatings: Sequence[Seated]) -> dict[str, list[dict[str, Any]]]:
     """The rows that give names to the numbers in a run's log."""
-    games = [plan.set_up(number, plan.line_ups[0].party) for number in range(len(plan.variants))]
     return {
         "variants": [
             {"variant_no": number, "variant": variant.name, "config": variant.model_dump()}
@@ -100,11 +143,8 @@ def _descriptions(plan: Plan, seatings: Sequence[Seated]) -> dict[str, list[dict
         "cards": [
             {"variant_no": variant, "card_no": number, "card": card.name, **card._asdict()}
             | {"expansion": card.expansion or card.name in plan.variants[variant].added}
-            for variant, game in enumerate(games)
+            for variant, game in enumerate(plan.each_variant())
             for number, card in enumerate(game.cards())
-        ],
-        "event_names": [
-            {"event_no": number, "event": event} for number, event in enumerate(games[0].events)
         ],
         "seatings": [
             {"seating": number, **each._asdict(), **Party(len(each.bots), each.level)._asdict()}

@@ -1,1 +1,1 @@
-"""Loops over tournaments: comparing, challenging and tuning bots."""
+"""Loops over tournaments: for the authors of bots, and for designers."""

@@ -16,8 +16,8 @@ from simkit.errors import BadInput
 from simkit.games import find_game
 from simkit.store.reader import open_run
 from simkit.studies.tune import against, tune
-from simkit.tournament.runner import Venue, run_plan
-from simkit.tournament.trials import overhear
+from simkit.studies.study import Study
+from simkit.tournament.overhear import overhear
 
 NEMESIS = "nemesis"
 WORST_LOSSES = 5
@@ -36,9 +36,9 @@ class Challenge:
     nemesis: Script
 
 
-def challenge(plan: Plan, tuning_games: int, venue: Venue) -> Challenge:
+def challenge(plan: Plan, tuning_games: int, study: Study) -> Challenge:
     """The plan's one bot against every shipped bot, and against a script tuned to beat it."""
-    parties = {line_up.party for line_up in plan.line_ups}
+    parties = plan.parties
     if len(parties) > 1 or plan.line_ups[0].party.players == 1:
         raise BadInput("challenge takes one player count, of 2 or more, and at most one level.")
     game = find_game(plan.game)
@@ -49,12 +49,13 @@ def challenge(plan: Plan, tuning_games: int, venue: Venue) -> Challenge:
     seconds: list[float] = []
     overhear(plan.but(games=TIMED_GAMES), bot, lambda view, took: seconds.append(took))
 
-    nemesis = tune(read_script(game, shipped_scripts(game)[GUIDE]), plan, tuning_games, venue)
+    start = read_script(game, shipped_scripts(game)[GUIDE])
+    nemesis = study.search(tune(start, plan, tuning_games), tuning_games)
     nemesis = nemesis.but(about=f"`{GUIDE}`, tuned to beat {bot}.")
     roster[NEMESIS if bot != NEMESIS else f"its {NEMESIS}"] = ScriptSpec(script=nemesis)
     each = plan.games / len(roster)
     played = [
-        _play(plan, bot, rivals, ceil(each * share * len(rivals)), venue)
+        _play(plan, bot, rivals, ceil(each * share * len(rivals)), study)
         for rivals, share in ((roster, 1), (slow, SEARCH_SHARE))
         if rivals
     ]
@@ -71,11 +72,11 @@ def challenge(plan: Plan, tuning_games: int, venue: Venue) -> Challenge:
 
 
 def _play(
-    plan: Plan, bot: str, rivals: dict[str, BotSpec], games: int, venue: Venue
+    plan: Plan, bot: str, rivals: dict[str, BotSpec], games: int, study: Study
 ) -> pl.DataFrame:
     """The bot's own seats, each with the rival that it faced."""
     matches = against(plan.but(bots=rivals), plan.bots, games)
-    run = open_run(venue.db, run_plan(matches, venue))
+    run = study.play(matches)
     rival = pl.col("bot").filter(pl.col("bot") != bot).first().over("game_no")
     return (
         with_leads(run.results)

@@ -9,7 +9,8 @@ from simkit.analysis.sequential import Verdict, elo, look, looks
 from simkit.config.plan import LineUp, Plan
 from simkit.errors import BadInput
 from simkit.store.reader import Run, open_run
-from simkit.tournament.runner import Tournament, Venue
+from simkit.tournament.runner import tournament
+from simkit.tournament.venue import Venue
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def compare(plan: Plan, margin: float, venue: Venue, name: str | None = None) ->
 
     With more than two players, each bot plays alone among copies of the other.
     """
-    parties = {line_up.party for line_up in plan.line_ups}
+    parties = plan.parties
     if len(parties) > 1:
         raise BadInput("compare takes one player count and one automata level at a time.")
     [(players, level)] = parties
@@ -45,14 +46,14 @@ def compare(plan: Plan, margin: float, venue: Venue, name: str | None = None) ->
     line_ups = [(a, *[b] * (players - 1)), (*[a] * (players - 1), b)]
     each_way = [LineUp(bots=each, level=level) for each in dict.fromkeys(line_ups)]
     a_deal = len(each_way) * players
-    tournament = Tournament(plan.but(bots=bots, line_ups=each_way), venue, name)
-    for deals in looks(tournament.planned // a_deal):
-        tournament.play(deals * a_deal)
-        run = open_run(venue.db, tournament.writer.run_id)
-        found = look(_shares(run, a, b, players), margin)
-        if found.verdict != "undecided":
-            break
-    tournament.writer.stop_here()
+    with tournament(plan.but(bots=bots, line_ups=each_way), venue, name) as games:
+        for deals in looks(games.planned // a_deal):
+            games.play(deals * a_deal)
+            run = open_run(venue.db, games.run_id)
+            found = look(_shares(run, a, b, players), margin)
+            if found.verdict != "undecided":
+                break
+        games.stop_here()
     capped = run.results.filter(pl.col("ended") == "capped")["game_no"].n_unique()
     lead = elo(found.win_share, deals)
     return Comparison(*found, run.games_done, deals, lead, a, b, margin, capped, run.run_id)

@@ -20,15 +20,16 @@ from simkit.engine.chance import deal_chance
 from simkit.engine.view import View
 from simkit.errors import BadInput, choose
 from simkit.games import find_game
-from simkit.store.reader import open_run
-from simkit.studies.optimise import POPULATION, maximise
-from simkit.tournament.runner import Venue, run_plan
-from simkit.tournament.trials import overhear, worth
+from simkit.analysis.leads import with_leads
+from simkit.studies.evolution import Evolution
+from simkit.studies.study import Search, Study, on_trial_deals
+from simkit.tournament.overhear import overhear
 
 BEFORE, AFTER = "before tuning", "after tuning"
 SURVEY_GAMES = 12
 GAPS_A_STEP = 1.0
 DIGITS = 3
+WIN_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
@@ -48,17 +49,16 @@ class Gain:
 
 def against(plan: Plan, bots: dict[str, BotSpec], games: int) -> Plan:
     """A plan in which each of some bots takes one seat against each bot of another plan."""
-    parties = dict.fromkeys(line_up.party for line_up in plan.line_ups)
     line_ups = [
         LineUp(bots=(name, *[rival] * (party.players - 1)), level=party.level)
-        for party in parties
+        for party in plan.parties
         for rival in plan.bots
         for name in bots
     ]
     return plan.but(bots=bots | plan.bots, line_ups=list(dict.fromkeys(line_ups)), games=games)
 
 
-def tune(script: Script, field: Plan, games: int, venue: Venue, only: Sequence[str] = ()) -> Script:
+def tune(script: Script, field: Plan, games: int, only: Sequence[str] = ()) -> Search[Script]:
     """The script with better weights, found in about so many games against the field's bots.
 
     With `only`, just the weights that name one of those features can change.
@@ -68,7 +68,6 @@ def tune(script: Script, field: Plan, games: int, venue: Venue, only: Sequence[s
     if not terms:
         raise BadInput("the script has no such [weights] to tune. List each one, even at 0.")
     generations = max(1, round(sqrt(games) / 15))
-    each = ceil(games / generations / POPULATION)
     game = field.set_up(0, field.line_ups[0].party)
     scales = gauge(game, ScriptedBot(script, game.features))
 
@@ -76,25 +75,34 @@ def tune(script: Script, field: Plan, games: int, venue: Venue, only: Sequence[s
         rounded = [float(f"{weight:.{DIGITS}g}") for weight in weights]
         return script.but(weights=script.weights | dict(zip(terms, rounded, strict=True)))
 
-    def judge(candidates: Sequence[Floats], generation: int) -> list[float]:
-        # A generation shares its deals, so luck cancels out, and no deal is ever met again.
-        trial = _on_trial_deals(field, generation + 1)
-        plans = [against(trial, {AFTER: ScriptSpec(script=weighted(c))}, each) for c in candidates]
-        with venue.workers() as parallel:
-            worths = list(parallel(delayed(worth)(plan, AFTER, scales.margin) for plan in plans))
-        venue.progress((generation + 1) * POPULATION * each, generations * POPULATION * each)
-        return worths
-
-    venue.progress(0, games)
     start = np.array([script.weights[term] for term in terms])
-    steps = _steps(script, terms, _on_trial_deals(field, 0), scales)
-    return weighted(maximise(start, steps, judge, generations, field.seed))
+    steps = _steps(script, terms, on_trial_deals(field, 0), scales)
+    evolution = Evolution(start, steps, field.seed)
+    for _ in range(generations):
+        # A generation shares its deals, so luck cancels out.
+        candidates: dict[str, BotSpec] = {
+            f"{AFTER} {number}": ScriptSpec(script=weighted(weights))
+            for number, weights in enumerate(evolution.candidates())
+        }
+        run = yield against(field, candidates, ceil(games / generations))
+        worths = _worths(run.results, scales.margin)
+        evolution.learn([worths[name] for name in candidates])
+    return weighted(evolution.best())
 
 
-def measure_gain(old: Script, new: Script, field: Plan, games: int, venue: Venue) -> list[Gain]:
+def _worths(results: pl.DataFrame, usual_margin: float) -> dict[str, float]:
+    """Each bot's win share, blended with its lead, which is less noisy."""
+    lead = pl.col("margin") / usual_margin
+    bounded = 0.5 + 0.5 * lead / (1 + lead**2).sqrt()
+    worth = WIN_WEIGHT * pl.col("win_share") + (1 - WIN_WEIGHT) * bounded
+    # Rounded, as the order of a sum differs from one machine to the next.
+    return dict(with_leads(results).group_by("bot").agg(worth.mean().round(10)).iter_rows())
+
+
+def measure_gain(old: Script, new: Script, field: Plan, games: int, study: Study) -> list[Gain]:
     """For each party, on the deals of the plan's own seed, which tuning never sees."""
     bots: dict[str, BotSpec] = {BEFORE: ScriptSpec(script=old), AFTER: ScriptSpec(script=new)}
-    run = open_run(venue.db, run_plan(against(field, bots, games), venue))
+    run = study.play(against(field, bots, games))
     share, party = pl.col("win_share"), ["players", "level"]
     deals = (
         run.results.group_by(*party, "deal")
@@ -111,12 +119,6 @@ def measure_gain(old: Script, new: Script, field: Plan, games: int, venue: Venue
         *party, pl.col("low", "high") * 2 - 1, gain=pl.col("win_share") * 2 - 1
     )
     return [Gain(run.run_id, **row) for row in side_by_side(party, gains, totals).to_dicts()]
-
-
-def _on_trial_deals(plan: Plan, number: int) -> Plan:
-    """Seeds from 2**62 up, which no user can give."""
-    seed = 1 << 62 | deal_chance(plan.seed, number).word() >> 2
-    return plan.but(seed=seed, log="games")
 
 
 def _steps(script: Script, terms: list[str], field: Plan, scales: Gauge) -> Floats:

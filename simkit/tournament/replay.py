@@ -7,8 +7,9 @@ from typing import Any
 from simkit.bots.explain import explain
 from simkit.bots.roster import ScriptSpec
 from simkit.engine.chance import Chance, deal_chance
-from simkit.engine.game import AUTOMATA, Game, Move, Party
-from simkit.engine.log import ACTION_COLUMNS, EVENT_COLUMNS, NOBODY, Log
+from simkit.engine.game import AUTOMATA, Game, Move
+from simkit.engine.log import ACTION_COLUMNS, NOBODY, Log
+from simkit.engine.play import NO_BAN
 from simkit.engine.view import View
 from simkit.errors import BadInput, BotFault, SimkitError
 from simkit.store.reader import Run
@@ -50,7 +51,7 @@ class Replay:
         self._specs = [run.plan.bots[name] for name in seated.bots]
         self.variant = run.plan.variants[seated.variant_no].name
         self.bots = [*seated.bots, *[f"{seated.level} {AUTOMATA}"] * bool(seated.level)]
-        self.game: Game = worker.game(seated.variant_no, Party(len(seated.bots), seated.level))
+        self.game, self._bans = worker.table(seated)
         self._log = Log(full=True, narrating=True)
         self.state = self.game.deal(deal_chance(run.plan.seed, self.deal), self._log)
 
@@ -64,12 +65,11 @@ class Replay:
             seat, turn, before = state.seat, state.turn, state.observe(NOBODY)
             had = state.score(seat)
             reasons = self._reasons(code) if self._explaining else []
-            self._log.events.clear()
-            self._log.notes.clear()
+            self._log.clear()
             state.apply(code)
             if state.score(seat) != score:
                 raise self._disagreement(f"step {number} scores {state.score(seat)}, not {score}")
-            rows = self._log.events.to_rows(len(EVENT_COLUMNS))
+            rows = self._log.card_events()
             events = [(self.game.events[kind], who, cards[card]) for *_, who, card, kind in rows]
             move = self.game.describe(code)
             notes = list(self._log.notes)
@@ -86,6 +86,8 @@ class Replay:
     def _reasons(self, code: int) -> list[str]:
         view = View(self.game, self.game.appraiser(), self.state, Chance(0))
         view.refresh()
+        if self._bans[view.seat] != NO_BAN:
+            view.forbid(self._bans[view.seat])
         spec = self._specs[view.seat] if view.legal.size > 1 else None
         return explain(spec.script, view, code) if isinstance(spec, ScriptSpec) else []
 

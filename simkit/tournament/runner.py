@@ -1,142 +1,135 @@
-"""Playing a plan's games on joblib's workers and storing them."""
+"""Playing a plan's games and storing them."""
 
-from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager
-from dataclasses import dataclass
-from pathlib import Path
-from signal import SIG_IGN, SIGINT, signal
-from threading import current_thread, main_thread
-from warnings import catch_warnings, filterwarnings
-
-from joblib import Parallel, cpu_count, delayed
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from math import ceil, inf
+from threading import Event
 
 from simkit.config.plan import Plan
-from simkit.errors import BadInput, BotFault, SimkitError
+from simkit.errors import BotFault, SimkitError
 from simkit.names import counted
 from simkit.store.chunk import Chunk
 from simkit.store.naming import db_flag
-from simkit.store.writer import start_run
+from simkit.store.writer import Writer, start_run
+from simkit.tournament.crew import Crew
 from simkit.tournament.schedule import Schedule
-from simkit.tournament.worker import play_chunk
+from simkit.tournament.stopping import stop_requests
+from simkit.tournament.venue import Progress, Venue
 
-MOST_JOBS = 1024
-CHUNK_SECONDS = 0.2
-MOST_GAMES_A_CHUNK = 20_000
-CHUNKS_A_JOB = 6
+CHUNK_SECONDS = 0.1
 FASTEST_GROWTH = 30
-
-Progress = Callable[[int, int], None]  # games played, of games planned
-
-
-@dataclass(frozen=True)
-class Venue:
-    """Where games are played and stored. It has no bearing on how they go."""
-
-    db: Path
-    jobs: int | None = None  # None for all cores
-    progress: Progress = lambda done, planned: None
-
-    def __post_init__(self) -> None:
-        if self.jobs is not None and not 1 <= self.jobs <= MOST_JOBS:
-            raise BadInput(f"--jobs must be from 1 to {MOST_JOBS}, not {self.jobs}.")
-
-    @contextmanager
-    def workers(self) -> Iterator[Parallel]:
-        """Results come back in order. loky keeps its processes from one use to the next."""
-        jobs = self.jobs or cpu_count()
-        try:
-            with (
-                catch_warnings(),
-                Parallel(jobs, return_as="generator", batch_size=1) as parallel,
-            ):
-                # Stopping early is no accident here, so joblib need not remark on it.
-                filterwarnings("ignore", r"\d+ tasks", UserWarning)
-                yield parallel
-        except BrokenExecutor:
-            raise SimkitError(
-                "a worker process died: it may have run out of memory, or a bot may have ended "
-                "it. The games stored so far are kept."
-            ) from None
-
-
-@contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """Workers that start now inherit this, and leave it to their parent to stop them."""
-    if current_thread() is not main_thread():
-        yield
-        return
-    handler = signal(SIGINT, SIG_IGN)
-    try:
-        yield
-    finally:
-        signal(SIGINT, handler)
+# joblib would hold any number of results, so chunks go out in waves.
+CHUNKS_A_WORKER = 40
+MOST_CHUNKS_A_WAVE = 400
+# Games are stored when they come to so much on disk, or have waited so long.
+BATCH_BYTES = 8_000_000
+BATCH_SECONDS = 2.0
 
 
 class Tournament:
-    """A new run, played as far as it is asked to be."""
+    """A run, played as far as it is asked to be."""
 
-    def __init__(self, plan: Plan, venue: Venue, name: str | None = None) -> None:
-        schedule = Schedule(plan)
-        self.planned = schedule.games
-        self.done = 0
+    def __init__(self, plan: Plan, venue: Venue, crew: Crew, run_id: int) -> None:
+        self.run_id = run_id
+        self._schedule = Schedule(plan)
         self._plan = plan.model_dump_json()
         self._venue = venue
-        self._size = 1
-        self.writer = start_run(venue.db, name, plan, schedule.seatings, schedule.games)
-
-    def play(self, games: int) -> None:
-        """Play and store games until the run has so many."""
-        unstored: list[Chunk] = []
-        self._venue.progress(self.done, self.planned)
-        try:
-            with self._venue.workers() as parallel:
-                # joblib would hold any number of results, so chunks go out in waves.
-                while self.done < games:
-                    wave = self._send_wave(parallel, games)
-                    # The last wave is stored while the workers play this one.
-                    last, unstored = unstored, []
-                    self.writer.append(last)
-                    try:
-                        self._receive(wave, unstored)
-                    finally:
-                        wave.close()
-        except KeyboardInterrupt as interrupt:
-            interrupt.add_note(f"Stopped. Run {self.writer.run_id} keeps the games played so far.")
-            raise
-        finally:
-            self.writer.append(unstored)
-
-    def _send_wave(self, parallel: Parallel, games: int) -> Generator[Chunk, None, None]:
-        jobs = parallel.n_jobs
-        size = min(self._size, -(-(games - self.done) // (2 * jobs)))
-        starts = range(self.done, games, size)[: jobs * CHUNKS_A_JOB]
-        with _deaf_to_ctrl_c():
-            wave: Generator[Chunk, None, None] = parallel(
-                delayed(play_chunk)(self._plan, start, min(start + size, games)) for start in starts
-            )
-        return wave
-
-    def _receive(self, wave: Iterator[Chunk], chunks: list[Chunk]) -> None:
-        for chunk in wave:
-            chunks.append(chunk)
-            self.done += chunk.games
-            self._venue.progress(self.done, self.planned)
-            if chunk.fault:
-                run_id = self.writer.run_id
-                raise BotFault(
-                    f"{chunk.fault}\nRun {run_id} keeps the {counted(self.done, 'game')} before "
-                    f"it. To reproduce it: simkit replay {run_id} {self.done + 1}"
-                    + db_flag(self._venue.db)
-                )
+        self._crew = crew
+        self._writer = Writer(venue.db, run_id, plan)
+        self.planned = self._schedule.games
+        self.done = self._writer.carry_on()
+        self._unstored: list[Chunk] = []
+        self._stored_at = time.monotonic()
         # Chunks are sized by the clock. That changes no row, as games do not depend on chunks.
-        rate = sum(chunk.games for chunk in chunks) / sum(chunk.seconds for chunk in chunks)
-        most = min(self._size * FASTEST_GROWTH, MOST_GAMES_A_CHUNK)
-        self._size = max(1, min(int(rate * CHUNK_SECONDS), most))
+        self._size = 1
+        self._steady = False
+        self._seconds_a_game = 0.0
+
+    def play(self, games: int, deadline: float = inf) -> None:
+        """Until the run has so many games, or whole deals of every line-up at the deadline."""
+        self._venue.progress(Progress(self.done, self.planned))
+        with stop_requests() as stop:
+            try:
+                while not stop.is_set() and self.done < (goal := self._goal(games, deadline)):
+                    self._play_wave(goal, stop)
+            finally:
+                self._store()
+
+    def stop_here(self) -> None:
+        if self.done < self.planned:
+            self._writer.stop_here()
+
+    def _goal(self, games: int, deadline: float) -> int:
+        if deadline == inf or not self._seconds_a_game:
+            return games
+        room = max(deadline - time.monotonic(), 0) * self._crew.size / self._seconds_a_game
+        return min(games, self._whole_rounds(self.done + int(room)))
+
+    def _whole_rounds(self, games: int) -> int:
+        return ceil(games / self._schedule.games_a_round) * self._schedule.games_a_round
+
+    def _play_wave(self, goal: int, stop: Event) -> None:
+        workers = self._crew.size
+        size = min(self._size, ceil((goal - self.done) / (2 * workers)))
+        most = min(workers * CHUNKS_A_WORKER, MOST_CHUNKS_A_WAVE) if self._steady else 0
+        starts = range(self.done, goal, size)[: max(most, 2 * workers)]
+        ranges = [range(start, min(start + size, goal)) for start in starts]
+        seconds = []
+        with closing(self._crew.play(self._plan, ranges)) as wave:
+            for chunk in wave:
+                self._receive(chunk)
+                seconds.append(chunk.seconds / chunk.games)
+                if stop.is_set():
+                    return
+        # The median, as a worker's first chunk includes setting up.
+        self._seconds_a_game = sorted(seconds)[(len(seconds) - 1) // 2]
+        fitting = ceil(CHUNK_SECONDS / self._seconds_a_game)
+        self._steady = fitting <= 2 * self._size
+        self._size = min(fitting, self._size * FASTEST_GROWTH)
+
+    def _receive(self, chunk: Chunk) -> None:
+        self._unstored.append(chunk)
+        self.done += chunk.games
+        if chunk.fault:
+            raise BotFault(
+                f"{chunk.fault}\nRun {self.run_id} keeps the {counted(self.done, 'game')} before "
+                f"it. To reproduce it: simkit replay {self.run_id} {self.done + 1}"
+                + db_flag(self._venue.db)
+            )
+        self._venue.progress(Progress(self.done, self.planned, chunk.stored_bytes / chunk.games))
+        if (
+            sum(each.stored_bytes for each in self._unstored) > BATCH_BYTES
+            or time.monotonic() > self._stored_at + BATCH_SECONDS
+        ):
+            self._store()
+
+    def _store(self) -> None:
+        batch, self._unstored = self._unstored, []
+        self._writer.append(batch)
+        self._stored_at = time.monotonic()
 
 
-def run_plan(plan: Plan, venue: Venue, name: str | None = None) -> int:
+@contextmanager
+def tournament(
+    plan: Plan, venue: Venue, name: str | None = None, run_id: int | None = None
+) -> Iterator[Tournament]:
+    """A new run, or the rest of one that was started from this plan."""
+    try:
+        with venue.crew() as crew:
+            if run_id is None:
+                schedule = Schedule(plan)
+                run_id = start_run(venue.db, name, plan, schedule.seatings, schedule.games)
+            yield Tournament(plan, venue, crew, run_id)
+    except (KeyboardInterrupt, SimkitError) as error:
+        if run_id is not None and not isinstance(error, BotFault):
+            finish = f"simkit resume {run_id}{db_flag(venue.db)}"
+            error.add_note(f"Run {run_id} keeps its games so far. To finish it: {finish}")
+        raise
+
+
+def run_plan(plan: Plan, venue: Venue, name: str | None = None, run_id: int | None = None) -> int:
     """Play and store a whole run, and return its id."""
-    tournament = Tournament(plan, venue, name)
-    tournament.play(tournament.planned)
-    return tournament.writer.run_id
+    with tournament(plan, venue, name, run_id) as run:
+        run.play(run.planned)
+    return run.run_id

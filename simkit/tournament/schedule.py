@@ -40,6 +40,7 @@ class Schedule:
         offset = np.concatenate([np.arange(count) for count in self._deals_a_round])
         order = np.argsort(offset * sizes[seating], kind="stable")
         self._round = np.stack([seating[order], offset[order]])
+        self.games_a_round = len(order)
         self._whole_rounds = int((deals // self._deals_a_round).min())
         left = deals - self._whole_rounds * self._deals_a_round
         self._last_round = self._round[:, self._round[1] < left[self._round[0]]]

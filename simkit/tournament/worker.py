@@ -2,23 +2,27 @@
 
 import time
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
+from threading import Lock
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simkit.bots.python import watch
 from simkit.config.plan import Plan
-from simkit.engine import log as columns
-from simkit.engine.game import Game, Move, Party
+from simkit.engine.game import Game, Party
 from simkit.engine.ints import Ints
-from simkit.engine.log import Log
-from simkit.engine.play import Seating
+from simkit.engine.log import ACTION_COLUMNS, EVENT_FIELDS, GAME_COLUMNS, SEAT_COLUMNS, Log
+from simkit.engine.play import NO_BAN, Seating
 from simkit.engine.view import Bot
 from simkit.errors import BotFault
-from simkit.store.chunk import Chunk, Columns
+from simkit.store.chunk import Chunk, Columns, Happenings, Seated
 from simkit.tournament.schedule import Schedule
 
-NARROW = {"seat": np.int8, "event_no": np.int8, "card_no": np.int16, "code": np.int64}
+NARROW = {"seat": np.int8, "code": np.int64}
+# A cluster's workers may have threads, and games and bots keep scratch space.
+ONE_AT_A_TIME = Lock()
 
 
 class Worker:
@@ -27,36 +31,34 @@ class Worker:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.schedule = Schedule(plan)
-        self._variants = np.array([each.variant_no for each in self.schedule.seatings], np.int16)
+        self._variants = np.array([each.variant_no for each in self.schedule.seatings], np.int32)
+        self._log = Log(full=plan.log == "actions")
         self.game = cache(plan.set_up)
         self.bot: Callable[[str, Game], Bot] = cache(self._make_bot)
         self.seating = cache(self._seat)
-        self._move = cache(self._describe)
 
     def play(self, start: int, stop: int) -> Chunk:
         began = time.perf_counter()
-        seatings, deals = self.schedule.slice(start, stop)
-        log = Log(full=self.plan.log == "actions")
+        log = self._log
+        log.clear()
         fault = self.play_into(log, start, stop)
-        played = log.games.size // len(columns.GAME_COLUMNS)
-        seatings, deals = seatings[:played], deals[:played]
-
-        games = _columns(log.games, columns.GAME_COLUMNS) | {"seating": seatings, "deal": deals}
-        seats = _columns(log.seats, columns.SEAT_COLUMNS)
-        actions = _columns(log.actions, columns.ACTION_COLUMNS)
-        events = _columns(log.events, columns.EVENT_COLUMNS)
-        if fault:
-            actions, events = (_up_to(start + played, table) for table in (actions, events))
+        games = _columns(log.games, GAME_COLUMNS)
+        seatings, deals = self.schedule.slice(start, start + len(games["game_no"]))
+        games |= {"seating": seatings, "deal": deals}
+        seats = _columns(log.seats, SEAT_COLUMNS)
         seats["seating"] = seatings[seats["game_no"] - start - 1]
-        for table in (actions, events):
-            table["variant_no"] = self._variants[seatings][table["game_no"] - start - 1]
+
+        variants = self._variants[seatings]
+        actions = _columns(log.actions, ACTION_COLUMNS, games["decisions"].sum())
+        actions["variant_no"] = variants[actions["game_no"] - start - 1].astype(np.int16)
         moves = {
-            (variant, code): self._move(variant, code)
-            for variant in np.unique(self._variants[seatings]).tolist()
-            for code in np.unique(actions["code"][actions["variant_no"] == variant]).tolist()
+            variant: np.unique(actions["code"][actions["variant_no"] == variant])
+            for variant in np.unique(actions["variant_no"]).tolist()
         }
+        events = self._events(games["game_no"], variants, games.pop("events_so_far"))
+        happenings = np.flatnonzero(np.bincount(events["happening"]))
         tables = {"games": games, "seats": seats, "actions": actions, "events": events}
-        return Chunk(tables, moves, time.perf_counter() - began, fault)
+        return Chunk(start, tables, moves, happenings, time.perf_counter() - began, fault)
 
     def play_into(self, log: Log, start: int, stop: int) -> str | None:
         """Stops at the first fault of a user's bot, and says what it was."""
@@ -73,30 +75,51 @@ class Worker:
         except BotFault as fault:
             deal = deals[log.game_no - start - 1]
             return (
-                f"{fault}, at step {log.step + 1} of {self.plan.game} game {log.game_no} "
+                f"{fault}, at step {log.step} of {self.plan.game} game {log.game_no} "
                 f"(seed {seed}, deal {deal})."
             )
         return None
+
+    def table(self, seated: Seated) -> tuple[Game, list[int]]:
+        """The game of a seating, and for each seat the card that it may not use."""
+        game = self.game(seated.variant_no, Party(len(seated.bots), seated.level))
+        bans = [NO_BAN] * self.plan.most_seats
+        for seat, bot in enumerate(seated.bots):
+            if bot in self.plan.bans:
+                bans[seat] = [card.name for card in game.cards()].index(self.plan.bans[bot])
+        return game, bans
+
+    @cached_property
+    def _happenings(self) -> Happenings:
+        party = self.plan.line_ups[0].party
+        variants = [self.game(number, party) for number in range(len(self.plan.variants))]
+        return Happenings(variants, self.plan.most_seats)
+
+    def _events(self, games: NDArray[Any], variants: NDArray[Any], ends: NDArray[Any]) -> Columns:
+        counts = np.diff(ends, prepend=0)
+        events = np.asarray(self._log.events.buffer, "<i8")[: counts.sum()].view(EVENT_FIELDS)
+        return {
+            "game_no": np.repeat(games, counts),
+            "step": _smallest(events["step"]),
+            "happening": _smallest(self._happenings.numbers(np.repeat(variants, counts), events)),
+        }
 
     def _make_bot(self, name: str, game: Game) -> Bot:
         return self.plan.bots[name].make(game)
 
     def _seat(self, number: int) -> Seating:
         seated = self.schedule.seatings[number]
-        game = self.game(seated.variant_no, Party(len(seated.bots), seated.level))
-        return Seating(game, [self.bot(name, game) for name in seated.bots])
-
-    def _describe(self, variant: int, code: int) -> Move:
-        return self.game(variant, self.plan.line_ups[0].party).describe(code)
+        game, bans = self.table(seated)
+        return Seating(game, [self.bot(name, game) for name in seated.bots], bans)
 
 
-def _columns(rows: Ints, names: tuple[str, ...]) -> Columns:
-    table = np.asarray(rows.buffer, np.int64)[: rows.size].reshape(-1, len(names))
+def _columns(rows: Ints, names: tuple[str, ...], most: int | None = None) -> Columns:
+    table = np.asarray(rows.buffer, np.int64)[: rows.size].reshape(-1, len(names))[:most]
     return {name: table[:, at].astype(NARROW.get(name, np.int32)) for at, name in enumerate(names)}
 
 
-def _up_to(game_no: int, table: Columns) -> Columns:
-    return {name: column[table["game_no"] <= game_no] for name, column in table.items()}
+def _smallest(column: NDArray[Any]) -> NDArray[Any]:
+    return column.astype(np.min_scalar_type(column.max(initial=0)))
 
 
 @lru_cache(maxsize=2)
@@ -106,4 +129,5 @@ def _worker(plan: str) -> Worker:
 
 def play_chunk(plan: str, start: int, stop: int) -> Chunk:
     """The plan comes as JSON, as compiled objects cannot be sent between processes."""
-    return _worker(plan).play(start, stop)
+    with ONE_AT_A_TIME:
+        return _worker(plan).play(start, stop)

@@ -13,7 +13,8 @@ from simkit.config.plan import make_plan
 from simkit.config.scripts import shipped_scripts
 from simkit.games import find_game, game_names
 from simkit.store.reader import open_run
-from simkit.tournament.runner import Venue, run_plan
+from simkit.tournament.runner import run_plan
+from simkit.tournament.venue import Venue
 
 SEED = 2026  # no bot was tuned or tried on it
 GAMES = 2000

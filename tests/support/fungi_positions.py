@@ -12,7 +12,7 @@ from mypy_extensions import i64
 from simkit.config.rule_set import Edits, edited, shipped_rule_set
 from simkit.engine.chance import Chance, deal_chance
 from simkit.engine.game import Party
-from simkit.engine.log import EVENT_COLUMNS, NOBODY, Log
+from simkit.engine.log import NOBODY, Log
 from simkit.engine.view import View
 from simkit.games.fungi.game import Fungi
 from simkit.games.fungi.player import new_player
@@ -120,7 +120,7 @@ class Position:
         names = [card.name for card in self.game.cards()]
         return [
             (step, seat - 1, self.game.events[event], names[card])
-            for _, step, seat, card, event in self.log.events.to_rows(len(EVENT_COLUMNS))
+            for step, seat, card, event in self.log.card_events()
         ]
 
     def logged(self, event, seat=ME):

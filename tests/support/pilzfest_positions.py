@@ -208,7 +208,7 @@ class Play:
         cards = self.game.cards()
         return [
             (seat, cards[number].name)
-            for _, _, seat, number, kind in self.log.events.to_rows(5)
+            for _, seat, number, kind in self.log.card_events()
             if self.game.events[kind] == event
         ]
 

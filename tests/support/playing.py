@@ -3,7 +3,8 @@
 from simkit.config.experiment import read_request
 from simkit.config.plan import make_plan
 from simkit.store.reader import open_run
-from simkit.tournament.runner import Venue, run_plan
+from simkit.tournament.runner import run_plan
+from simkit.tournament.venue import Venue
 
 FUNGI_PARTIES = [("fungi", 2, "none")]
 PILZFEST_PARTIES = [

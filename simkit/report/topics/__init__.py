@@ -6,6 +6,8 @@ from dataclasses import replace
 from simkit.report.section import Options, Section
 from simkit.report.topics.advice import advice_section
 from simkit.report.topics.automata import automata_section
+from simkit.report.topics.bans import bans_section
+from simkit.report.topics.changes import changes_section
 from simkit.report.topics.cards import cards_section
 from simkit.report.topics.pace import pace_section
 from simkit.report.topics.ratings import head_to_head_section, ratings_section
@@ -22,6 +24,8 @@ SECTIONS: dict[str, Callable[[Run, Options], Section]] = {
     "advice": advice_section,
     "ratings": ratings_section,
     "head-to-head": head_to_head_section,
+    "changes": changes_section,
+    "bans": bans_section,
 }
 
 

@@ -1,0 +1,46 @@
+"""The ban effect: what a bot loses when it alone may not use a card (Jaffe et al., 2012)."""
+
+from collections.abc import Mapping
+
+import polars as pl
+
+from simkit.analysis.dealt_effect import GROUP
+from simkit.analysis.intervals import Z, paired_change, side_by_side
+from simkit.analysis.leads import with_leads
+from simkit.analysis.price_curve import verdicts_on
+
+BY = (*GROUP, "card")
+
+
+def bans(results: pl.DataFrame, lifts: pl.DataFrame, banned: Mapping[str, str]) -> pl.DataFrame:
+    """Each seat under a ban against the same seat of the same deal with no ban at the table."""
+    card = pl.col("bot").replace_strict(banned, default=None, return_dtype=pl.String)
+    seats = with_leads(results).with_columns(card=card).filter(~pl.col("is_automata"))
+    free = seats.filter(pl.col("card").is_null().all().over("game_no"))
+    bound = seats.filter(pl.col("card").is_not_null())
+    wins, points = (paired_change(free, bound, BY, GROUP, each) for each in ("win_share", "margin"))
+    lifted = bound.join(lifts, ["game_no", "seat"], "left").group_by(BY).agg(pl.sum("lifted"))
+    found = side_by_side(
+        BY,
+        wins.select(
+            *(*BY, "games"),
+            win_share="after",
+            unbanned="before",
+            loss=0 - pl.col("change"),
+            low=0 - pl.col("high"),
+            high=0 - pl.col("low"),
+        ),
+        points.select(
+            *BY,
+            points_lost=0 - pl.col("change"),
+            points_lost_low=0 - pl.col("high"),
+            points_lost_high=0 - pl.col("low"),
+        ),
+        lifted,
+    )
+    error = ((found["high"] - found["loss"]) / Z).to_numpy()
+    verdicts = verdicts_on(found["loss"].to_numpy() + 0 * error, error, 0)
+    words = {"strong": "missed", "weak": "better without"}
+    return found.with_columns(
+        verdict=pl.Series([words.get(str(each), "unsure") for each in verdicts], dtype=pl.String)
+    ).sort(*GROUP, -pl.col("loss"), "card")

@@ -1,0 +1,41 @@
+"""What a variant changes, deal by deal against the base game."""
+
+import polars as pl
+
+from simkit.analysis.intervals import paired_change
+from simkit.analysis.leads import winners, with_leads
+from simkit.analysis.seats import line_up_name
+from simkit.config.plan import BASE
+
+SETTING = ("players", "level", "bot")
+COLUMNS = ("variant", *SETTING, "figure", "seat", "before", "after", "change", "low", "high")
+
+
+def changes(results: pl.DataFrame) -> pl.DataFrame:
+    """A row for each figure of each variant, party and bot. Shares run from 0 to 1."""
+    seats = with_leads(results).with_columns(own_bot="bot", bot=line_up_name())
+    won = winners(seats)
+    players = seats.filter(~pl.col("is_automata"))
+    against = players.filter(pl.col("level").is_not_null()).with_columns(bot="own_bot")
+    figures = {
+        "seat_wins": (seats.filter(pl.col("level").is_null()), pl.col("win_share")),
+        "wins_against_automata": (against, pl.col("win_share")),
+        "automata_score": (seats.filter("is_automata"), pl.col("score")),
+        "turns": (won, pl.col("turns")),
+        "score": (players, pl.col("score")),
+        "winning_score": (won, pl.col("score")),
+        "margin": (won, pl.col("margin")),
+        "drawn": (won, (pl.col("win_share") < 1) & (pl.col("ended") != "capped")),
+        "capped": (won, pl.col("ended") == "capped"),
+    }
+    found = []
+    for figure, (games, value) in figures.items():
+        seat = pl.col("seat") if figure == "seat_wins" else pl.lit(None, pl.Int32)
+        rows = games.select("variant", *SETTING, "deal", "game_no", seat=seat, value=value)
+        is_base = pl.col("variant") == BASE
+        on = [*SETTING, "seat"]
+        change = paired_change(
+            rows.filter(is_base), rows.filter(~is_base), ["variant", *on], on, "value"
+        )
+        found.append(change.with_columns(figure=pl.lit(figure)).select(*COLUMNS, "games"))
+    return pl.concat(found).sort("variant", *SETTING, maintain_order=True)

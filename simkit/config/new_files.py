@@ -1,0 +1,23 @@
+"""Finding a place for a study's result before any time is spent on the study."""
+
+import os
+from itertools import count
+from pathlib import Path
+
+from simkit.config.files import check_absent
+from simkit.errors import BadInput
+
+
+def new_path(wanted: Path | None, usual: str, *other_suffixes: str) -> Path:
+    """The path that was asked for, if it is free; or else the usual name, numbered until it is."""
+    first = Path(usual)
+    if wanted is None:
+        numbered = (first.with_stem(f"{first.stem}-{n}") if n > 1 else first for n in count(1))
+        return next(path for path in numbered if not os.path.lexists(path))
+    suffixes = (first.suffix, *other_suffixes)
+    if wanted.suffix.lower() not in suffixes:
+        raise BadInput(f"--out must end in {' or '.join(suffixes)}, unlike {wanted}.")
+    check_absent(wanted)
+    if not wanted.parent.is_dir():
+        raise BadInput(f"cannot write {wanted}: there is no folder {wanted.parent}.")
+    return wanted

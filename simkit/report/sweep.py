@@ -1,0 +1,138 @@
+"""What a sweep found, in words, tables and a chart."""
+
+from collections.abc import Sequence
+
+from simkit.analysis.aims import Aim
+from simkit.config.plan import BASE
+from simkit.engine.game import Party
+from simkit.report import columns as c
+from simkit.report.section import Column, Estimate, Intervals, Row, Section, Table
+from simkit.report.words import listed, standing
+from simkit.studies.sweep import Sweep
+
+KINDS = ("above", "below", "", "may be on target")
+MOST_CHARTED = 40
+AS_IT_IS = "as it is"
+# For each aim: its name, and the unit of its figure.
+AIMS = {
+    "seats": ("the fairest seats", "Wins in 100 of the seat furthest from fair"),
+    "cards": ("cards in line", "Excess in wins in 100 of the card furthest out of line"),
+    "automata": ("{:g} wins in 100 against the automata", "The bot's wins in 100"),
+    "turns": ("a length of {:g} turns", "Turns"),
+    "winning_score": ("a winning score of {:g}", "The winning score"),
+    "margin": ("a margin of {:g}", "The winner's margin"),
+}
+
+
+def sweep_section(found: Sweep) -> Section:
+    rankings = [
+        [_scaled(row, found) for row in each.to_dicts()]
+        for each in found.ranking.partition_by("players", "level")
+    ]
+    checks = {
+        (row["players"], row["level"], row["variant"]): _scaled(row, found)
+        for row in found.winners.to_dicts()
+    }
+    keys = list(next(iter(found.cells.values())))
+    columns = [
+        c.number("Rank", "rank"),
+        *(_value_column(key) for key in keys),
+        *([c.text("Furthest", "figure")] if found.aim.kind in ("seats", "cards") else []),
+        *(c.number("Figure", "value", ".1f"), c.span("low", "high")),
+        *(c.number("Target", "target", ".1f"), c.number("Off by", "miss", ".1f")),
+    ]
+    unit = AIMS[found.aim.kind][1]
+    charted = [row for rows in rankings for row in _charted(rows, found)]
+    return Section(
+        f"Which comes nearest to {_aim(found.aim)}?",
+        found.ranking,
+        [_finding(rows, checks, found.aim) for rows in rankings],
+        f"The grid is run {found.run_id}. The best of many is partly the luckiest, so the figures "
+        f"in the sentences are from fresh deals, run {found.check_run_id}.",
+        [Table(columns, rows, f"With {_party(rows[0])}. {unit}:") for rows in rankings],
+        [_chart(charted, rankings, keys, unit)] if charted else [],
+    )
+
+
+def _aim(aim: Aim) -> str:
+    return AIMS[aim.kind][0].format(aim.target * (100 if aim.is_share else 1))
+
+
+def _party(row: Row) -> str:
+    return str(Party(row["players"], row["level"]))
+
+
+def _value_column(key: str) -> Column:
+    return Column(key, lambda row: row["cell"].get(key, AS_IT_IS), True)
+
+
+def _scaled(row: Row, found: Sweep) -> Row:
+    ends = ("value", "low", "high", "target", "miss") if found.aim.is_share else ()
+    scaled = {end: 100 * row[end] for end in ends if row[end] is not None}
+    return {**row, **scaled, "cell": found.cells.get(row["variant"], {})}
+
+
+def _name(row: Row) -> str:
+    return f"the game {AS_IT_IS}" if row["variant"] == BASE else row["variant"]
+
+
+def _figure(row: Row, aim: Aim) -> str:
+    if row["low"] is None:
+        return "too few games to tell"
+    number = f"{row['value']:.1f}"
+    said = {
+        "seats": f"{row['figure']} is furthest from fair, winning {number} games in 100",
+        "cards": f"{row['figure']} is furthest out of line, by {number} wins in 100",
+        "automata": f"the bot wins {number} games in 100",
+    }.get(aim.kind, f"it is {number}")
+    return f"{said} ({row['low']:.1f} to {row['high']:.1f})"
+
+
+def _finding(rows: Sequence[Row], checks: dict[tuple[object, ...], Row], aim: Aim) -> str:
+    best, *others = rows
+    if best["low"] is None:
+        return f"With {_party(best)}, there are too few games to tell."
+    fresh, base = (checks[best["players"], best["level"], name] for name in (best["variant"], BASE))
+    text = f"With {_party(best)}, the nearest is {_name(best)}: {_figure(fresh, aim)}."
+    if best["variant"] != BASE:
+        text += f" In the game {AS_IT_IS}, {_figure(base, aim)}."
+        if None not in (fresh["miss"], base["miss"]) and fresh["miss"] >= base["miss"]:
+            text += " So the fresh deals do not show an improvement."
+    close = [
+        _name(row)
+        for row in others
+        if row["low"] is not None
+        and row["miss"] - best["miss"] < (_reach(row) ** 2 + _reach(best) ** 2) ** 0.5
+    ]
+    if len(close) > 3:
+        return f"{text} {len(close)} others may be as near: more --games would tell."
+    return f"{text} It is not surely nearer than {'; or '.join(close)}." if close else text
+
+
+def _reach(row: Row) -> float:
+    return float(row["high"] - row["low"]) / 2
+
+
+def _charted(rows: Sequence[Row], found: Sweep) -> list[Row]:
+    """The best, in the order of the grid."""
+    order = {name: place for place, name in enumerate(found.cells)}
+    known = [row for row in rows[:MOST_CHARTED] if row["low"] is not None]
+    return sorted(known, key=lambda row: order.get(row["variant"], -1))
+
+
+def _chart(
+    rows: Sequence[Row], rankings: Sequence[Sequence[Row]], keys: list[str], unit: str
+) -> Intervals:
+    estimates = [
+        Estimate(
+            (", ".join(row["cell"].values()) or AS_IT_IS) + " (nearest)" * (row["rank"] == 1),
+            *(row["value"], row["low"], row["high"], row["target"], _standing(row), _party(row)),
+        )
+        for row in rows
+    ]
+    title = f"Nearest to the aim: {listed([*dict.fromkeys(_name(each[0]) for each in rankings)])}"
+    return Intervals(title, f"{unit}, with 95% interval", "\n".join(keys), "aim", KINDS, estimates)
+
+
+def _standing(row: Row) -> str:
+    return standing({**row, "fair": row["target"]}, KINDS)

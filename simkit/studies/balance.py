@@ -1,0 +1,113 @@
+"""The fewest edits that bring the cards onto their price curve."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import ceil
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from simkit.analysis.card_changes import card_changes, distance_removed, pairs, side
+from simkit.analysis.leads import with_leads
+from simkit.analysis.price_curve import verdicts_on
+from simkit.config.bots import bot_names, find_bot
+from simkit.config.plan import LineUp, Plan, with_variants
+from simkit.engine.game import CARDS, Lever, Party, Row, RuleSet
+from simkit.errors import BadInput, choose
+from simkit.games import find_game
+from simkit.store.reader import Run
+from simkit.studies.cells import Change, changed, with_changes
+from simkit.studies.guess import Guess, Scope
+from simkit.studies.study import Search, studying
+from simkit.tournament.venue import Venue
+
+BALANCED = "balanced"
+CHECK_BOTS = ("expert", "greedy", "novice", "random")
+ROUNDS = 5
+
+
+@dataclass(frozen=True)
+class Balance:
+    changes: list[Change]
+    sheet: list[Row]
+    only_added: bool  # whether the sheet is the expansion's, or else the whole deck
+    verdicts: dict[str, set[str | None]]  # on the cards as they were, at any of the parties
+    # On fresh deals: the changed cards, and their totals, for each party and set of bots.
+    cards: pl.DataFrame
+    totals: list[dict[str, Any]]
+    cut_short: bool
+
+
+def scope(
+    plan: Plan, sets: Sequence[str], columns: Sequence[str], most_changes: int | None
+) -> Scope:
+    """If no set is named but cards were added, only those may change."""
+    base = plan.base
+    levers = {each.column: each for each in find_game(plan.game).levers.get(CARDS, ())}
+    if not levers:
+        raise BadInput(f"{plan.game} has no cards with columns that a search may change.")
+    rows = list(base.sheets[CARDS])
+    if sets:
+        known = dict.fromkeys(name for row in rows if (name := getattr(row, "set", "")))
+        if not known:
+            raise BadInput("no card has a name in the column 'set', so there is no set to choose.")
+        wanted = {choose("set", name, known) for name in sets}
+        rows = [row for row in rows if getattr(row, "set", "") in wanted]
+    elif base.added:
+        rows = [row for row in rows if row.key in base.added]
+    chosen = dict.fromkeys(choose("column", name, levers) for name in columns) or levers
+    return Scope(rows, [levers[name] for name in chosen], most_changes)
+
+
+def balance(
+    plan: Plan,
+    scope: Scope,
+    threshold: float,
+    check_bot: str | None,
+    check_games: int,
+    venue: Venue,
+    minutes: float | None = None,
+) -> Balance:
+    """The answer is checked with the plan's bots, and with one that the search never met."""
+    checks = [plan.but(games=check_games), *_with_another_bot(plan, check_bot, check_games // 2)]
+    guess = Guess(scope, threshold)
+    cards, totals = [], []
+    with studying(venue, plan.games + sum(each.games for each in checks), minutes) as study:
+        changes = study.search(_search(plan, guess), plan.games)
+        names = list(dict.fromkeys(change.row for change in changes))
+        for check in checks if changes else []:
+            both = with_variants(check, {BALANCED: with_changes(plan.base, CARDS, changes)})
+            run = study.play(both.but(topics=["changes", "cards"]))
+            who = {"bots": ", ".join(check.bots), "run_id": run.run_id}
+            for pair in pairs(run.results, run.dealt, run.cards, threshold):
+                own = card_changes(pair).filter(pl.col("card").is_in(names))
+                cards.append(own.with_columns(**{key: pl.lit(it) for key, it in who.items()}))
+                totals.append(who | pair.setting | distance_removed(pair, names))
+    base = plan.base
+    only_added = all(row.key in base.added for row in scope.rows)
+    rows = [row for row in base.sheets[CARDS] if row.key in base.added or not only_added]
+    found = pl.concat(cards) if cards else pl.DataFrame()
+    sheet = changed(rows, changes)
+    return Balance(changes, sheet, only_added, guess.verdicts(), found, totals, study.cut_short)
+
+
+def _with_another_bot(plan: Plan, text: str | None, games: int) -> list[Plan]:
+    game = find_game(plan.game)
+    unmet = [name for name in CHECK_BOTS if name in bot_names(game) and name not in plan.bots]
+    if not text and not unmet:
+        return []
+    name, spec = find_bot(game, text or unmet[0])
+    if spec in plan.bots.values():
+        raise BadInput(f"--check-bot must be a bot that the search does not meet, unlike {name}.")
+    line_ups = [LineUp(bots=(name,) * each.players, level=each.level) for each in plan.parties]
+    return [plan.but(bots={name: spec}, line_ups=line_ups, games=games)]
+
+
+def _search(plan: Plan, guess: Guess) -> Search[list[Change]]:
+    """Each round plays the best guess so far, and so learns what the edits really do."""
+    for _ in range(ROUNDS):
+        trial = with_variants(plan, {BALANCED: with_changes(plan.base, CARDS, guess.changes())})
+        guess.learn((yield trial.but(variants=trial.variants[1:], games=ceil(plan.games / ROUNDS))))
+        guess.revise()
+    return guess.changes()

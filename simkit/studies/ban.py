@@ -1,0 +1,33 @@
+"""How much does a bot miss each card?"""
+
+from collections.abc import Sequence
+
+from simkit.config.plan import LineUp, Plan
+from simkit.errors import BadInput, choose
+
+GAMES_A_CARD = 2000
+FEWEST_GAMES = 20_000
+
+
+def ban_plan(plan: Plan, names: Sequence[str], games: int | None) -> Plan:
+    """For each card, the plan's one bot under that ban among free copies of itself."""
+    if len(plan.bots) > 1:
+        raise BadInput("ban takes one bot.")
+    [(bot, spec)] = plan.bots.items()
+    deck = [card.name for card in plan.each_variant()[0].cards() if card.copies]
+    if not deck:
+        raise BadInput(f"{plan.game} has no cards to ban.")
+    cards = dict.fromkeys(choose("card", name, deck) for name in names) or deck
+    bans = {f"{bot} without {card}": card for card in cards}
+    line_ups = [
+        LineUp(bots=(first, *[bot] * (party.players - 1)), level=party.level)
+        for party in plan.parties
+        for first in (bot, *bans)
+    ]
+    return plan.but(
+        bots=dict.fromkeys((bot, *bans), spec),
+        bans=bans,
+        line_ups=line_ups,
+        games=games or max(GAMES_A_CARD * len(line_ups), FEWEST_GAMES),
+        topics=["bans"],
+    )

@@ -1,0 +1,79 @@
+"""An automata deck against which a bot wins a given share, with the fewest changed cards."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from simkit.analysis.intervals import shares
+from simkit.config.checking import checked
+from simkit.config.line_ups import NO_AUTOMATA
+from simkit.config.plan import BASE, LineUp, Plan, with_variants
+from simkit.engine.game import AUTOMATA, Row
+from simkit.errors import BadInput
+from simkit.games import find_game
+from simkit.names import plain
+from simkit.studies.cells import Change, changed, with_changes
+from simkit.studies.deck_search import DeckSearch
+from simkit.studies.study import studying
+from simkit.tournament.venue import Venue
+
+CALIBRATED = "calibrated"
+
+
+@dataclass(frozen=True)
+class Calibration:
+    target: float
+    level: str
+    changes: list[Change]
+    sheet: list[Row]  # every level that there was, and the new one
+    # The bot's win share on fresh deals.
+    before: dict[str, Any]
+    after: dict[str, Any]
+    cut_short: bool
+
+
+def with_automata(plan: Plan, keep_players: bool) -> Plan:
+    """A plan that names no level starts from the first."""
+    game = find_game(plan.game)
+    if not game.levers.get(AUTOMATA):
+        raise BadInput(f"{game.title} has no automata to calibrate.")
+    if len(plan.parties) > 1:
+        raise BadInput("calibrate takes one player count and one automata level at a time.")
+    [(players, level)] = plan.parties
+    if level:
+        return plan
+    for party in game.parties(plan.base):
+        if party.level and (party.players == players or not keep_players):
+            return plan.but(line_ups=[LineUp(bots=(*plan.bots,) * party.players, level=party.level)])
+    raise BadInput(f"{players} players leave no seat for the automata.")
+
+
+def calibrate(
+    plan: Plan,
+    target: float,
+    level: str,
+    check_games: int,
+    venue: Venue,
+    minutes: float | None = None,
+) -> Calibration:
+    [party] = plan.parties
+    if not 0 < target < 1 / party.players:
+        most = f"{100 / party.players:.3g}"
+        raise BadInput(f"with {party}, --target must be above 0 and below {most}.")
+    sheet = plan.base.sheets[AUTOMATA]
+    rows = [row for row in sheet if dict(row)["level"] == party.level]
+    level = dict(checked(type(rows[0]), dict(rows[0]) | {"level": level}))["level"]
+    if plain(level) in {NO_AUTOMATA, *(plain(dict(row)["level"]) for row in sheet)}:
+        raise BadInput(f"there is a level '{level}' already. Name the new one with --level.")
+    with studying(venue, plan.games + check_games, minutes) as study:
+        changes = study.search(DeckSearch(plan, rows, target).search(), plan.games)
+        both = with_variants(plan, {CALIBRATED: with_changes(plan.base, AUTOMATA, changes)})
+        run = study.play(both.but(games=check_games, topics=["changes", "automata"]))
+    found = shares(run.results.filter(~pl.col("is_automata")), ["variant"])
+    before, after = (
+        found.filter(variant=name).drop("variant").row(0, named=True) | {"run_id": run.run_id}
+        for name in (BASE, CALIBRATED)
+    )
+    new = [row.but(level=level) for row in changed(rows, changes)]
+    return Calibration(target, level, changes, [*sheet, *new], before, after, study.cut_short)

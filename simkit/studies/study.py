@@ -1,0 +1,110 @@
+"""What the studies share: one budget, one progress bar, picking up, and the search loop."""
+
+import time
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from hashlib import blake2b
+from itertools import count
+from math import inf
+from pathlib import Path
+from typing import TypeVar
+
+from simkit.config.plan import Plan
+from simkit.engine.chance import deal_chance
+from simkit.errors import BadInput, BotFault, SimkitError
+from simkit.names import plain
+from simkit.store.reader import Run, open_run, runs_of
+from simkit.store.writer import FINISHED
+from simkit.tournament.resume import plays_as_stored
+from simkit.tournament.runner import tournament
+from simkit.tournament.venue import Progress, Venue
+
+T = TypeVar("T")
+
+# A search proposes one plan after another, is sent each one's games, and returns its answer.
+Search = Generator[Plan, Run, T]
+
+
+class Study:
+    """Some runs that answer one question, planned to have about so many games in all.
+
+    A plan decides its games, so a study that is started again proposes the same plans, finds
+    their games stored, and so picks up where it stopped.
+    """
+
+    def __init__(self, venue: Venue, games: int, minutes: float | None) -> None:
+        self.venue = venue
+        self.cut_short = False
+        self.trial_files: set[Path] = set()
+        self._planned = games
+        self._done = 0
+        self._minutes = minutes
+        self._deadline = time.monotonic() + 60 * minutes if minutes else inf
+
+    def play(self, plan: Plan, name: str | None = None) -> Run:
+        """As an ordinary run."""
+        return self._play(plan, self.venue.db, name)
+
+    def search(self, rounds: Search[T], games: int) -> T:
+        """Each round has new deals. Its games go to a database that lasts as long as the study."""
+        end = self._done + games
+        try:
+            plan = next(rounds)
+            digest = blake2b(plan.model_dump_json().encode(), digest_size=4).hexdigest()
+            trials = self.venue.db.with_suffix(f".trials-{digest}.duckdb")
+            self.trial_files.add(trials)
+            for number in count(1):
+                plan = rounds.send(self._play(on_trial_deals(plan, number), trials))
+        except StopIteration as finished:
+            self._planned += self._done - end
+            answer: T = finished.value
+        return answer
+
+    def _play(self, plan: Plan, db: Path, name: str | None = None) -> Run:
+        plan = plan.but(minutes=self._minutes)
+        left = max(self._planned - self._done, plan.games)
+        deadline = time.monotonic() + (self._deadline - time.monotonic()) * plan.games / left
+
+        def progress(own: Progress) -> None:
+            done = self._done + plan.games * own.done // own.planned
+            self.venue.progress(Progress(done, self._done + left, own.bytes_a_game))
+
+        run = self._earlier(plan, db, name)
+        if not run or run.status != FINISHED:
+            here = replace(self.venue, db=db, progress=progress)
+            with tournament(plan, here, name, run.run_id if run else None) as games:
+                games.play(games.planned, deadline)
+                games.stop_here()
+            run = open_run(db, games.run_id)
+        self.cut_short |= run.games_done < plan.games
+        self._done += plan.games
+        return run
+
+    def _earlier(self, plan: Plan, db: Path, name: str | None) -> Run | None:
+        for run in runs_of(db, plan):
+            if (name is None or plain(name) == plain(run.name)) and plays_as_stored(run, plan):
+                return run
+        return None
+
+
+@contextmanager
+def studying(venue: Venue, games: int, minutes: float | None = None) -> Iterator[Study]:
+    if minutes is not None and not 0 < minutes < inf:
+        raise BadInput(f"--minutes must be a number above 0, not {minutes:g}.")
+    study = Study(venue, games, minutes)
+    try:
+        yield study
+    except (BadInput, BotFault):
+        raise
+    except (KeyboardInterrupt, SimkitError) as error:
+        error.__notes__ = ["The games so far are kept. Give the same command again to pick up."]
+        raise
+    for file in study.trial_files:
+        file.unlink(missing_ok=True)
+
+
+def on_trial_deals(plan: Plan, number: int) -> Plan:
+    """Seeds from 2**62 up, which no user can give."""
+    seed = 1 << 62 | deal_chance(plan.seed, number).word() >> 2
+    return plan.but(seed=seed, log="games")

@@ -1,0 +1,69 @@
+"""Playing a run's chunks on a dask cluster, through joblib's own backend."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import closing, contextmanager
+from importlib.metadata import PackageNotFoundError, version
+
+from distributed import Client, KilledWorker
+from joblib import Parallel, delayed, parallel_config
+
+from simkit.config.plan import DISTRIBUTION
+from simkit.errors import BadInput, SimkitError
+from simkit.store.chunk import Chunk
+from simkit.tournament.crew import Crew, Wave, in_order
+from simkit.tournament.worker import play_chunk
+
+PATIENCE_SECONDS = 10
+
+
+class ClusterCrew(Crew):
+    """dask gives the chunks of a worker that dies to another."""
+
+    def __init__(self, parallel: Parallel, size: int) -> None:
+        self._parallel = parallel
+        self.size = size
+
+    def play(self, plan: str, games: Iterable[range]) -> Wave:
+        ours = version(DISTRIBUTION)
+        with closing(self._parallel(delayed(_play)(ours, plan, each) for each in games)) as chunks:
+            yield from chunks
+
+
+@contextmanager
+def cluster_crew(scheduler: str) -> Iterator[Crew]:
+    with _connect(scheduler) as client:
+        try:
+            client.wait_for_workers(1, PATIENCE_SECONDS)
+        except TimeoutError:
+            raise BadInput(f"the scheduler at {scheduler} has no workers.") from None
+        for worker, theirs in client.run(version, DISTRIBUTION, on_error="return").items():
+            missing = isinstance(theirs, PackageNotFoundError)
+            _check(worker, "no simkit" if missing else f"simkit {theirs}", version(DISTRIBUTION))
+        try:
+            with parallel_config("dask", client=client), in_order(-1) as parallel:
+                yield ClusterCrew(parallel, sum(client.nthreads().values()))
+        except KilledWorker:
+            raise SimkitError("the same games ended one worker after another.") from None
+        except (CancelledError, OSError):
+            raise SimkitError(f"the scheduler at {scheduler} has gone.") from None
+
+
+def _connect(scheduler: str) -> Client:
+    try:
+        return Client(scheduler, timeout=PATIENCE_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise BadInput(f"cannot reach a dask scheduler at {scheduler}: {error}.") from None
+
+
+def _check(worker: str, theirs: str, ours: str) -> None:
+    if theirs != f"simkit {ours}":
+        raise BadInput(
+            f"the worker {worker} has {theirs}, and this is simkit {ours}. "
+            "Install the same version on every worker."
+        )
+
+
+def _play(ours: str, plan: str, games: range) -> Chunk:
+    _check("that joined late", f"simkit {version(DISTRIBUTION)}", ours)
+    return play_chunk(plan, games.start, games.stop)

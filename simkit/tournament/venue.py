@@ -1,0 +1,40 @@
+"""Where games are played and stored. That has no bearing on how they go."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from simkit.errors import BadInput
+from simkit.tournament.crew import Crew, local_crew
+
+MOST_JOBS = 1024
+
+
+class Progress(NamedTuple):
+    done: int
+    planned: int
+    bytes_a_game: float = 0.0  # on disk, or 0 before any has been played
+
+
+@dataclass(frozen=True)
+class Venue:
+    db: Path
+    jobs: int | None = None  # None for all cores
+    scheduler: str | None = None  # of a dask cluster, to play there instead
+    progress: Callable[[Progress], None] = lambda progress: None
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None and not 1 <= self.jobs <= MOST_JOBS:
+            raise BadInput(f"--jobs must be from 1 to {MOST_JOBS}, not {self.jobs}.")
+        if self.scheduler and not find_spec("distributed"):
+            raise BadInput('a cluster needs dask. Install simkit with: pip install ".[dask]"')
+
+    def crew(self) -> AbstractContextManager[Crew]:
+        if not self.scheduler:
+            return local_crew(self.jobs)
+        from simkit.tournament.cluster import cluster_crew
+
+        return cluster_crew(self.scheduler)
