@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from pydantic import ValidationError
 from pydantic.fields import FieldInfo
@@ -34,15 +34,51 @@ DEMANDS = {
     "model_type": "must be a table of keys and values",
     "literal_error": "must be {expected}",
 }
+GERMAN_TRUTHS = {"wahr": True, "ja": True, "falsch": False, "nein": False}
 MOST_QUOTED = 40
+
+
+class Complaint(NamedTuple):
+    key: str  # empty if it is about several keys together
+    text: str
 
 
 def checked(model: type[M], given: Mapping[str, Any]) -> M:
     """The model, from keys in any spelling. Each mistake gets a line of the error."""
+    made, complaints = examined(model, given)
+    if made is None:
+        raise BadInput("\n".join(text for _, text in complaints))
+    return made
+
+
+def examined(
+    model: type[M], given: Mapping[str, Any], context: str | None = None
+) -> tuple[M | None, list[Complaint]]:
+    """The model, or else all that is wrong."""
+    complaints: list[Complaint] = []
     try:
-        return model.model_validate(_respelt(model, given))
+        made = model.model_validate(_respelt(model, given, complaints), context=context)
     except ValidationError as error:
-        raise BadInput("\n".join(map(_complaint, error.errors()))) from None
+        blamed = {key for key, _ in complaints}
+        found = (complaint for each in error.errors() for complaint in _complaints(each))
+        return None, complaints + [each for each in found if each.key not in blamed]
+    return None if complaints else made, complaints
+
+
+def bounds(field: FieldInfo) -> tuple[float, float] | None:
+    ends = {
+        end: getattr(it, end) for it in field.metadata for end in ("ge", "le") if hasattr(it, end)
+    }
+    return (ends["ge"], ends["le"]) if len(ends) == 2 else None
+
+
+def allowed(field: FieldInfo) -> str:
+    """What a field takes, in words. Empty if there is nothing short to say."""
+    if ends := bounds(field):
+        return f"{ends[0]} to {ends[1]}"
+    if get_origin(field.annotation) is Literal:
+        return ", ".join(map(str, get_args(field.annotation)))
+    return "true or false" if field.annotation is bool else ""
 
 
 def fields(model: type[Model], prefix: str = "") -> Iterator[tuple[str, FieldInfo]]:
@@ -71,18 +107,26 @@ def _inner_model(field: FieldInfo) -> type[Model] | None:
     return kind if isinstance(kind, type) and issubclass(kind, Model) else None
 
 
-def _respelt(model: type[Model], given: Mapping[str, Any]) -> dict[str, Any]:
+def _respelt(
+    model: type[Model], given: Mapping[str, Any], complaints: list[Complaint], prefix: str = ""
+) -> dict[str, Any]:
     respelt = {}
     for typed, value in given.items():
-        key = choose("key", typed, model.model_fields)
-        if key in respelt:
-            raise BadInput(f"{key} is given twice.")
-        field = model.model_fields[key]
-        if (inner := _inner_model(field)) and isinstance(value, dict):
-            value = _respelt(inner, value)
-        elif field.annotation is int:
-            value = _whole(key, value)
-        respelt[key] = value
+        key = typed
+        try:
+            key = choose("key", typed, model.model_fields)
+            if key in respelt:
+                raise BadInput(f"{key} is given twice.")
+            field = model.model_fields[key]
+            if (inner := _inner_model(field)) and isinstance(value, dict):
+                value = _respelt(inner, value, complaints, f"{prefix}{key}.")
+            elif field.annotation is int:
+                value = _whole(key, value)
+            elif field.annotation is bool and isinstance(value, str):
+                value = GERMAN_TRUTHS.get(value.lower(), value)
+            respelt[key] = value
+        except BadInput as error:
+            complaints.append(Complaint(prefix + key, str(error)))
     return respelt
 
 
@@ -98,15 +142,19 @@ def _whole(key: str, value: Any) -> Any:
     return re.sub(r"(?<=\d),0+$", "", value)
 
 
-def _complaint(error: ErrorDetails) -> str:
+def _complaints(error: ErrorDetails) -> list[Complaint]:
     key = ".".join(str(part) for part in error["loc"] if isinstance(part, str))
-    context = error.get("ctx", {})
+    if error["type"] != "value_error":
+        return [Complaint(key, _unmet(key, error))]
+    lines = str(error["ctx"]["error"]).splitlines()
+    return [Complaint(key, f"{key}: {line}" if key else line) for line in lines]
+
+
+def _unmet(key: str, error: ErrorDetails) -> str:
     if error["type"] in ("missing", "string_too_short"):
         return f"{key} is missing."
-    if error["type"] == "value_error":
-        return f"{key}: {context['error']}" if key else str(context["error"])
     demand = DEMANDS.get(error["type"], "is wrong: {message}").format(
-        **context, message=error["msg"]
+        **error.get("ctx", {}), message=error["msg"]
     )
     quoted = repr(error["input"])
     if len(quoted) > MOST_QUOTED:

@@ -1,5 +1,6 @@
-"""Opening the files that users bring."""
+"""Opening the files that users bring, and writing new ones for them."""
 
+import os
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from typing import Any
 
 from bs4.dammit import UnicodeDammit
 
-from simkit.errors import BadInput
+from simkit.errors import BadInput, SimkitError
 
 MOST_BYTES = 5_000_000
 DEEPEST = 20
@@ -39,7 +40,27 @@ def make_folder(folder: Path) -> None:
         raise BadInput(f"cannot make the folder {folder}: {error.strerror}.") from None
 
 
-def read_text(path: Path) -> str:
+def check_absent(path: Path) -> None:
+    if os.path.lexists(path):
+        raise BadInput(f"{path} is already there, and is never replaced. Choose another name.")
+
+
+def write_new(path: Path, data: bytes) -> None:
+    """Writes the whole file or none of it."""
+    check_absent(path)
+    try:
+        file = path.open("xb")
+    except OSError as error:
+        raise BadInput(f"cannot write {path}: {error.strerror}.") from None
+    try:
+        with file:
+            file.write(data)
+    except OSError as error:
+        path.unlink()
+        raise SimkitError(f"cannot write {path}: {error.strerror}.") from None
+
+
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
@@ -47,7 +68,11 @@ def read_text(path: Path) -> str:
         raise BadInput(f"cannot be read: {error.strerror}.") from None
     if len(data) > MOST_BYTES:
         raise BadInput(f"the file is larger than the limit of {MOST_BYTES:,} bytes.")
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    return data
+
+
+def read_text(path: Path) -> str:
+    text = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "windows-1252"]).unicode_markup
     if text is None or "\0" in text:
         raise BadInput("this is not a text file. Save it as UTF-8 text.")
     return text

@@ -1,6 +1,5 @@
 """A game's shipped rule set, and a designer's edits to it."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -9,13 +8,13 @@ from typing import Any
 from pydantic import Field
 
 from simkit.config.checking import checked, fields, flattened
-from simkit.config.files import blaming, read_toml, shipped
-from simkit.config.sheet import read_sheet
-from simkit.engine.game import CARDS, MOST_COPIES, MOST_ROWS, Game, Model, Row, RuleSet
+from simkit.config.files import blaming, shipped
+from simkit.config.mistakes import Mistakes, Place
+from simkit.config.rule_file import RULES_TOML, RuleFile, Setting, read_rule_file
+from simkit.config.sheet import listed_twice, read_sheets
+from simkit.engine.game import CARDS, MOST_COPIES, MOST_ROWS, Game, Model, Row, RuleSet, copies_of
 from simkit.errors import BadInput, choose
 from simkit.names import counted, plain
-
-SHEETS = "sheets"
 
 
 class Edits(Model):
@@ -38,46 +37,101 @@ class Edits(Model):
 
 @cache
 def shipped_rule_set(game: type[Game]) -> RuleSet:
-    path = shipped("configs") / game.name / "rules.toml"
+    path = shipped("configs") / game.name / RULES_TOML
+    mistakes = Mistakes()
+    file = read_rule_file(game, path, mistakes)
+    mistakes.refuse_any()
+    table: dict[str, Any] = {}
+    for _, key, value in file.settings:
+        _put(table, key, value)
     with blaming(path):
-        table = read_toml(path)
-        names = table.pop(SHEETS)
         values = checked(game.values, table)
-    return RuleSet(values, _read_sheets(game, names, path))
+    return RuleSet(values, {name: [*sheet.rows.values()] for name, sheet in file.sheets.items()})
 
 
 def edited(game: type[Game], rule_set: RuleSet, edits: Edits) -> RuleSet:
-    values = rule_set.values
-    sheets = dict(rule_set.sheets)
-    added = () if edits.cards else rule_set.added
-    if edits.rules:
-        with blaming(edits.rules):
-            table = {key.lower(): value for key, value in read_toml(edits.rules).items()}
-            names = table.pop(SHEETS, {})
-        sheets |= _read_sheets(game, names, edits.rules)
-        with blaming(edits.rules):
-            for key, value in flattened(table).items():
-                values = _set(game, values, sheets, key, value)
-    if edits.cards or edits.add_cards:
-        model = game.sheets[choose("sheet", CARDS, sheets)]
-        base = _joined([], edits.cards, model) or sheets[CARDS]
-        sheets[CARDS] = _joined(base, edits.add_cards, model)
-        added += tuple(row.key for row in sheets[CARDS][len(base) :])
-    for key, value in flattened(edits.set).items():
-        values = _set(game, values, sheets, key, value)
-    _check_size(sheets.get(CARDS, []))
-    return RuleSet(values, sheets, added)
+    draft = Draft(game, rule_set)
+    draft.apply(edits)
+    draft.mistakes.refuse_any()
+    return draft.rule_set
+
+
+class Draft:
+    """A rule set being edited. It takes what is good of each edit, and keeps the mistakes."""
+
+    def __init__(self, game: type[Game], rule_set: RuleSet) -> None:
+        self.mistakes = Mistakes()
+        self._game = game
+        self._values = rule_set.values
+        self._sheets = dict(rule_set.sheets)
+        self._added = rule_set.added
+
+    @property
+    def rule_set(self) -> RuleSet:
+        return RuleSet(self._values, dict(self._sheets), self._added)
+
+    def apply(self, edits: Edits) -> None:
+        if edits.rules:
+            self.take(read_rule_file(self._game, edits.rules, self.mistakes))
+        if edits.cards:
+            self._replace(CARDS, self._more_cards([], edits.cards))
+        if edits.add_cards:
+            base = self._sheets.get(CARDS, [])
+            more = self._more_cards(base, edits.add_cards)
+            self._sheets[CARDS] = [*base, *more]
+            self._added += tuple(row.key for row in more)
+        self._set([Setting(Place(column=key), key, it) for key, it in flattened(edits.set).items()])
+        with self.mistakes.caught_at(Place()):
+            check_size(self._sheets.get(CARDS, []))
+
+    def take(self, file: RuleFile) -> None:
+        for name, sheet in file.sheets.items():
+            self._replace(name, list(sheet.rows.values()))
+        self._set(file.settings)
+
+    def _replace(self, sheet: str, rows: Sequence[Row]) -> None:
+        if rows:
+            self._sheets[sheet] = rows
+            self._added = () if sheet == CARDS else self._added
+
+    def _more_cards(self, deck: Sequence[Row], paths: list[Path]) -> list[Row]:
+        models = {CARDS: self._game.sheets[choose("sheet", CARDS, self._game.sheets)]}
+        seen: dict[str, object] = {plain(row.key): "the deck that it joins" for row in deck}
+        more = []
+        for path in paths:
+            for sheet in read_sheets(path, models, self.mistakes).values():
+                for place, row in sheet.rows.items():
+                    if plain(row.key) in seen:
+                        self.mistakes.add(place, listed_twice(row.key, seen[plain(row.key)]))
+                    else:
+                        seen[plain(row.key)] = place
+                        more.append(row)
+        return more
+
+    def _set(self, settings: list[Setting]) -> None:
+        for place, key, value in settings:
+            first, _, rest = key.partition(".")
+            with self.mistakes.caught_at(place):
+                if (sheet := plain(first)) in self._sheets and rest:
+                    self._sheets[sheet] = _with_cell(sheet, self._sheets[sheet], rest, value)
+                else:
+                    self._values = _with_value(self._values, key, value)
 
 
 def stand_ins(game: type[Game], rule_set: RuleSet) -> dict[str, tuple[int, int]]:
     """For each sheet that still has rows of ours: how many, and of how many."""
     found = {}
     for sheet in game.stand_in_sheets:
-        ours = set(shipped_rule_set(game).sheets[sheet])
+        ours = set(map(_as_played, shipped_rule_set(game).sheets[sheet]))
         rows = rule_set.sheets[sheet]
-        if kept := sum(row in ours for row in rows):
+        if kept := sum(_as_played(row) in ours for row in rows):
             found[sheet] = (kept, len(rows))
     return found
+
+
+def _as_played(row: Row) -> tuple[object, ...]:
+    cells = row.model_dump(exclude=set(row.label_columns)).values()
+    return tuple(plain(cell) if isinstance(cell, str) else cell for cell in cells)
 
 
 def differences(old: RuleSet, new: RuleSet) -> list[str]:
@@ -103,40 +157,17 @@ def differences(old: RuleSet, new: RuleSet) -> list[str]:
     return found
 
 
-def _read_sheets(game: type[Game], names: Any, beside: Path) -> dict[str, Sequence[Row]]:
-    with blaming(beside):
-        if not isinstance(names, dict) or not all(isinstance(n, str) for n in names.values()):
-            raise BadInput(f'[{SHEETS}] names a file for each sheet, as in {CARDS} = "cards.csv".')
-        paths = {choose("sheet", key, game.sheets): beside.parent / n for key, n in names.items()}
-    return {sheet: _joined([], [path], game.sheets[sheet]) for sheet, path in paths.items()}
-
-
-def _joined(kept: Sequence[Row], paths: list[Path], model: type[Row]) -> list[Row]:
-    rows = list(kept)
-    for path in paths:
-        rows += read_sheet(path, model)
-        counts = Counter(plain(row.key) for row in rows)
-        for row in rows:
-            if counts[plain(row.key)] > 1:
-                raise BadInput(f"{path}: '{row.key}' is listed twice. Rename or remove one.")
-    return rows
-
-
-def _set(
-    game: type[Game], values: Model, sheets: dict[str, Sequence[Row]], key: str, value: Any
-) -> Model:
-    """Change a rule value, or a cell of one of the sheets in place. Returns the values."""
-    first, _, rest = key.partition(".")
-    if plain(first) in sheets and rest:
-        sheets[plain(first)] = _with_cell(plain(first), sheets[plain(first)], rest, value)
-        return values
-    key = choose("rule value", key, dict(fields(game.values)))
-    table = inner = values.model_dump()
-    *path, last = key.split(".")
+def _put(table: dict[str, Any], dotted_key: str, value: Any) -> None:
+    *path, last = dotted_key.split(".")
     for part in path:
-        inner = inner[part]
-    inner[last] = value
-    return checked(game.values, table)
+        table = table.setdefault(part, {})
+    table[last] = value
+
+
+def _with_value(values: Model, key: str, value: Any) -> Model:
+    table = values.model_dump()
+    _put(table, choose("rule value", key, dict(fields(type(values)))), value)
+    return checked(type(values), table)
 
 
 def _with_cell(sheet: str, rows: Sequence[Row], key: str, value: Any) -> list[Row]:
@@ -153,9 +184,8 @@ def _with_cell(sheet: str, rows: Sequence[Row], key: str, value: Any) -> list[Ro
     return [new if row is old else row for row in rows]
 
 
-def _check_size(cards: Sequence[Row]) -> None:
+def check_size(cards: Sequence[Row]) -> None:
     if len(cards) > MOST_ROWS:
         raise BadInput(f"there are {len(cards):,} different cards; the limit is {MOST_ROWS:,}.")
-    copies = sum(getattr(card, "count", 1) for card in cards)
-    if copies > MOST_COPIES:
+    if (copies := copies_of(cards)) > MOST_COPIES:
         raise BadInput(f"there are {copies:,} cards in all; the limit is {MOST_COPIES:,}.")

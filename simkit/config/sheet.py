@@ -1,104 +1,97 @@
 """Reading a sheet of cards, tiles or automata cards, as people save them."""
 
-import csv
-import io
-import unicodedata
-from collections.abc import Iterator
-from itertools import islice
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
-from simkit.config.checking import checked
-from simkit.config.files import blaming, read_text
-from simkit.engine.game import MOST_ROWS, M, Model
-from simkit.errors import BadInput, nearest
+from simkit.config.checking import examined
+from simkit.config.finding import Models, find_tabs
+from simkit.config.header import Header, checked_header, find_header, name_extra_columns
+from simkit.config.mistakes import Mistakes, Place
+from simkit.config.tab import Line, Tab, Unreadable
+from simkit.engine.game import GERMAN, MOST_ROWS, Row
 from simkit.names import plain
 
-SEPARATORS = ",;\t|"
-OTHER_HEADINGS = {"copies": "count", "color": "colour"}
-MOST_TITLE_ROWS = 50
-
-Line = tuple[int, list[str]]
+R = TypeVar("R", bound=Row)
 
 
-def read_sheet(path: Path, model: type[M]) -> list[M]:
-    with blaming(path):
-        text = read_text(path)
-        try:
-            return _read_rows(_split(text, model), model)
-        except csv.Error as error:
-            raise BadInput(f"this is not a CSV file: {error}.") from None
+class Sheet(NamedTuple):
+    rows: dict[Place, Row]  # the good ones
+    known_headings: int
 
 
-def _split(text: str, model: type[Model]) -> list[Line]:
-    """The rows from the header on, split by whichever separator gives the best header."""
-    _, separator, start = max(
-        (
-            (len(set(_columns(cells, model).values())), separator, -start)
-            for separator in SEPARATORS
-            for start, (_, cells) in enumerate(islice(_rows(text, separator), MOST_TITLE_ROWS))
-        ),
-        default=(0, ",", 0),
-    )
-    rows = list(islice(_rows(text, separator), -start, -start + MOST_ROWS + 2))
-    if len(rows) > MOST_ROWS + 1:
-        raise BadInput(f"the sheet has more than the limit of {MOST_ROWS:,} rows.")
-    if not rows:
-        raise BadInput("the file is empty.")
-    return rows
+def read_sheet(path: Path, model: type[R]) -> list[R]:
+    mistakes = Mistakes()
+    sheets = read_sheets(path, {"sheet": model}, mistakes)
+    mistakes.refuse_any()
+    return [model.model_validate(row) for row in sheets["sheet"].rows.values()]
 
 
-def _rows(text: str, separator: str) -> Iterator[Line]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    for number, cells in enumerate(reader, 1):
-        tidy = [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in cells]
-        if any(tidy):
-            yield number, tidy
-
-
-def _columns(headings: list[str], model: type[Model]) -> dict[int, str]:
-    known = {plain(name): name for name in model.model_fields}
-    known |= {other: name for other, name in OTHER_HEADINGS.items() if name in model.model_fields}
+def read_sheets(path: Path, models: Models, mistakes: Mistakes) -> dict[str, Sheet]:
+    """Whichever of these sheets a CSV file or workbook has."""
+    tabs = {}
+    with mistakes.caught_at(Place(path)):
+        tabs = find_tabs(path, models)
     return {
-        place: known[plain(text)] for place, text in enumerate(headings) if plain(text) in known
+        sheet: _read_tab(tab, models[sheet], Place(path, tab.name), mistakes)
+        for sheet, tab in tabs.items()
     }
 
 
-def _read_rows(rows: list[Line], model: type[M]) -> list[M]:
-    (header_number, headings), *body = rows
-    columns = _columns(headings, model)
-    with blaming(f"row {header_number}"):
-        _check_header(headings, columns, model)
-    found = []
-    mistakes = []
-    for number, cells in body:
-        given = {columns[at]: cell for at, cell in enumerate(cells) if at in columns and cell}
-        if not given or cells == headings:
+def listed_twice(key: str, other: object) -> str:
+    return f"'{key}' is listed twice, here and in {other}. Rename or remove one."
+
+
+def _read_tab(tab: Tab, model: type[Row], place: Place, mistakes: Mistakes) -> Sheet:
+    before = len(mistakes)
+    header = checked_header(find_header(tab, model), place, mistakes)
+    sheet = Sheet({}, header.known)
+    if not header.is_plausible:
+        return sheet
+    body = [line for line in tab.lines if line.number > header.line.number]
+    if len(body) > MOST_ROWS:
+        mistakes.add(place, f"the sheet has more than the limit of {MOST_ROWS:,} rows.")
+        return sheet
+    if len(mistakes) == before:
+        name_extra_columns(header, body, place)
+    first_rows: dict[str, int] = {}
+    for line in body:
+        given = {header.columns[at]: it for at, it in enumerate(line.cells) if at in header.columns}
+        given = {column: cell for column, cell in given.items() if cell}
+        if not given or all(cell in header.line.cells for cell in given.values()):
             continue
-        try:
-            with blaming(f"row {number}"):
-                if any(cells[len(headings) :]):
-                    raise BadInput(
-                        "it has more cells than the header. Quote text with a separator."
-                    )
-                found.append(checked(model, given))
-        except BadInput as error:
-            mistakes.append(str(error))
-    if mistakes:
-        raise BadInput("\n".join(mistakes))
-    if not found:
-        raise BadInput("there are no rows below the header.")
-    return found
+        here = place.at(line.number)
+        row = _read_row(line, given, header, here, mistakes)
+        key = row.key if row else _typed_key(model, given)
+        if key and (first := first_rows.setdefault(plain(key), line.number)) != line.number:
+            column = next((name for name, cell in given.items() if cell == key), None)
+            mistakes.add(place.at(line.number, column), listed_twice(key, f"row {first}"))
+        elif row:
+            sheet.rows[here] = row
+    if not sheet.rows and len(mistakes) == before:
+        mistakes.add(place, "there are no rows below the header.")
+    return sheet
 
 
-def _check_header(headings: list[str], columns: dict[int, str], model: type[Model]) -> None:
-    names = list(columns.values())
-    absent = [name for name in model.model_fields if name not in names]
-    for name in names:
-        if names.count(name) > 1:
-            raise BadInput(f"there are two columns for '{name}'.")
-    # An extra column is harmless, but a misspelt one would leave its values out unnoticed.
-    for place, heading in enumerate(headings):
-        if place not in columns and (meant := nearest(heading, absent, closeness=0.75)):
-            raise BadInput(f"unknown column '{heading}'. Did you mean '{meant}'?")
-    if missing := [name for name in absent if model.model_fields[name].is_required()]:
-        raise BadInput(f"the header lacks these columns: {', '.join(missing)}.")
+def _read_row(
+    line: Line, given: dict[str, str], header: Header, place: Place, mistakes: Mistakes
+) -> Row | None:
+    if any(line.cells[len(header.line.cells) :]):
+        mistakes.add(place, "it has more cells than the header. Quote text with a separator.")
+        return None
+    unreadable = {name: why for name, why in given.items() if isinstance(why, Unreadable)}
+    row, complaints = examined(header.model, given, GERMAN if header.is_german else None)
+    texts = [(column, f"{column} {why}") for column, why in unreadable.items()]
+    texts += [each for each in complaints if each.key not in [*unreadable, *header.lacking]]
+    for column, text in texts:
+        heading = header.heading(column)
+        mistakes.add(place.at(line.number, heading or None), text.replace(column, heading, 1))
+    return None if unreadable else row
+
+
+def _typed_key(model: type[Row], given: dict[str, str]) -> str | None:
+    """The key of a row with mistakes, if it has the cells for one."""
+    with suppress(AttributeError):
+        readable = {name: it for name, it in given.items() if not isinstance(it, Unreadable)}
+        return model.model_construct(None, **readable).key
+    return None

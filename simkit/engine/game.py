@@ -3,7 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar
+from typing import (
+    Annotated,
+    Any,
+    ClassVar,
+    Literal,
+    NamedTuple,
+    Self,
+    TypeVar,
+    get_args,
+    get_origin,
+)
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -16,12 +26,14 @@ from simkit.names import counted
 
 CARDS = "cards"
 AUTOMATA = "automata"
+GERMAN = "german"  # the context in which the rows under a German header are validated
 MOST_ROWS = 1000
 MOST_COPIES = 10_000
 
 Name = Annotated[str, Field(min_length=1, max_length=100)]
 Points = Annotated[int, Field(ge=0, le=1000)]
 Copies = Annotated[int, Field(ge=0, le=1000)]
+Totals = dict[str, float | Mapping[str, float]]
 
 
 class Model(BaseModel):
@@ -35,16 +47,47 @@ class Model(BaseModel):
 
 
 class Row(Model):
-    """One row of one of a game's sheets."""
+    """One row of one of a game's sheets. A field's docstring explains its column."""
+
+    # Headings that stand for a column, as in {"Punkte": "points"}, and the sheet's German names.
+    other_headings: ClassVar[Mapping[str, str]] = {"copies": "count"}
+    german_headings: ClassVar[Mapping[str, str]] = {}
+    german_tabs: ClassVar[Sequence[str]] = ()
+    # Columns that have no bearing on play: a stand-in is still one when only they differ.
+    label_columns: ClassVar[Sequence[str]] = ()
 
     @property
     def key(self) -> str:
         """What `--set` calls this row. No two rows of a sheet share it."""
         raise NotImplementedError
 
+    @classmethod
+    def drop_downs(cls) -> dict[str, Sequence[str]]:
+        """What a workbook offers in each column. Anything else can still be typed."""
+        return {
+            column: get_args(info.annotation)
+            for column, info in cls.model_fields.items()
+            if get_origin(info.annotation) is Literal
+        }
+
+    def in_words(self) -> str:
+        """What the row was taken to say, for a person to compare with the printed card."""
+        cells = self.model_dump(exclude_defaults=True, exclude={"name"})
+        return ", ".join(f"{column} {cell}" for column, cell in cells.items())
+
+    @classmethod
+    def totals(cls, rows: Sequence[Self]) -> Totals:
+        """Sums by which a person can tell that nothing is missing from a sheet."""
+        return {"rows": len(rows), "copies": copies_of(rows)}
+
+
+def copies_of(rows: Sequence[Row]) -> int:
+    return sum(getattr(row, "count", 1) for row in rows)
+
 
 class NamedRow(Row):
     name: Name
+    """No two are the same, whatever their case, spaces and punctuation."""
 
     @property
     def key(self) -> str:

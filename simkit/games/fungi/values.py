@@ -1,13 +1,27 @@
 """What a designer can edit: the rule values, and the rows of the card sheet."""
 
-from typing import Annotated, Literal, Self, get_args
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Annotated, ClassVar, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from simkit.engine.game import Copies, Model, NamedRow, Points
+from simkit.engine.game import Copies, Model, NamedRow, Points, Totals, copies_of
 from simkit.errors import BadInput, choose
+from simkit.names import counted, plain
 
 Kind = Literal["mushroom", "seasoning", "pan", "basket", "moon", "poison"]
+GERMAN_KINDS = {
+    "pilz": "mushroom",
+    "gewürz": "seasoning",
+    "gewuerz": "seasoning",
+    "zutat": "seasoning",
+    "pfanne": "pan",
+    "korb": "basket",
+    "mond": "moon",
+    "gift": "poison",
+    "giftpilz": "poison",
+}
 
 
 class Values(Model):
@@ -45,13 +59,34 @@ class Values(Model):
     """Whether a hand must fit the reduced limit to take a decay pile with a fly agaric."""
 
 
+def _kind(word: object) -> str:
+    return GERMAN_KINDS.get(plain(str(word))) or choose("kind", str(word), get_args(Kind))
+
+
 class CardRow(NamedRow):
-    kind: Annotated[Kind, BeforeValidator(lambda word: choose("kind", str(word), get_args(Kind)))]
+    kind: Annotated[Kind, BeforeValidator(_kind)]
+    """How the card plays, whatever its name."""
     count: Copies
+    """Copies, including the starting pans but not night cards."""
     points: Points = 0
+    """Score for each mushroom or seasoning cooked."""
     sticks: Points = 0
+    """Sticks for each mushroom sold."""
     night: Copies = 0
+    """Night cards of the species."""
     needs: int = Field(default=0, ge=0, le=50)
+    """Mushrooms of a dish that one seasoning uses up."""
+
+    german_tabs = ("Karten",)
+    german_headings: ClassVar[Mapping[str, str]] = {
+        **dict.fromkeys(["Karte", "Kartenname"], "name"),
+        **dict.fromkeys(["Art", "Typ"], "kind"),
+        **dict.fromkeys(["Anzahl", "Kopien", "Exemplare"], "count"),
+        **dict.fromkeys(["Punkte", "Siegpunkte"], "points"),
+        **dict.fromkeys(["Stöcke", "Stoecke", "Stöckchen"], "sticks"),
+        **dict.fromkeys(["Nacht", "Nachtkarten"], "night"),
+        **dict.fromkeys(["Braucht", "Benötigt"], "needs"),
+    }
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
@@ -60,3 +95,22 @@ class CardRow(NamedRow):
             if getattr(self, column) and column not in used.get(self.kind, ()):
                 raise BadInput(f"a {self.kind} has no '{column}'. Leave that cell empty.")
         return self
+
+    def in_words(self) -> str:
+        said = f"{self.count} x {self.kind}"
+        points = counted(self.points, "point")
+        if self.kind == "mushroom":
+            sticks, nights = counted(self.sticks, "stick"), counted(self.night, "night card")
+            return f"{said}; cooks for {points}; sells for {sticks}; {nights}"
+        if self.kind == "seasoning":
+            return f"{said}; adds {points} to {counted(self.needs, 'mushroom')}"
+        return said
+
+    @classmethod
+    def totals(cls, rows: Sequence[Self]) -> Totals:
+        return {
+            "cards": copies_of(rows),
+            "different cards": len(rows),
+            "night cards": sum(row.night for row in rows),
+            "cards by kind": Counter(row.kind for row in rows for _ in range(row.count)),
+        }

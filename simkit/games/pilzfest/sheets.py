@@ -1,40 +1,70 @@
 """The rows of the card, tile and automata sheets, and the notation of costs and effects."""
 
 import re
-from typing import Annotated, Literal, Self
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
-from simkit.engine.game import Copies, Name, NamedRow, Points, Row
+from simkit.engine.game import GERMAN, Copies, Name, NamedRow, Points, Row, Totals, copies_of
 from simkit.errors import BadInput, choose
 from simkit.games.pilzfest.cost import BLACK, COLOURS
 from simkit.games.pilzfest.effects import EFFECTS
 from simkit.games.pilzfest.rules import TARGETS
+from simkit.names import counted, plain
 
 MOST_SYMBOLS = 20
 MOST_EFFECTS = 10
+MOST_AMOUNT_OFFERED = 4
 UNMODELLED = "unmodelled"
 INITIALS = {colour[0]: colour for colour in COLOURS[:BLACK]}
 EFFECT_NAMES = [effect.name for effect in EFFECTS]
 
+GERMAN_COLOURS = {
+    "rot": "red",
+    "grün": "green",
+    "gruen": "green",
+    "braun": "brown",
+    "gelb": "yellow",
+    "schwarz": "black",
+}
+GERMAN_TARGETS = {
+    **dict.fromkeys(["Insekt", "Insekten"], "insect"),
+    **dict.fromkeys(["fremder Pilz", "gegnerischer Pilz"], "rival_mushroom"),
+    **dict.fromkeys(["fremde Sporen", "gegnerische Sporen"], "rival_spores"),
+}
 
-def read_cost(text: str) -> list[int]:
+
+def _either_language(
+    kind: str, word: object, english: Sequence[str], german: Mapping[str, str]
+) -> str:
+    translated = {plain(each): meaning for each, meaning in german.items()}
+    return translated.get(plain(str(word))) or choose(kind, str(word), english)
+
+
+def read_cost(text: str, german: bool = False) -> list[int]:
     """The symbols of a cost such as 'R/Y brown', each as a bit for every colour that pays it."""
-    symbols = []
+    symbols: list[list[str]] = []
     for word in re.findall(r"[^\s,;+]+", re.sub(r"\s*/\s*", "/", text.lower())):
-        if set(word) <= set(INITIALS):
-            symbols += [_colour_bit(initial) for initial in word]
-        else:
-            symbols.append(sum({_colour_bit(part) for part in word.split("/")}))
+        symbols += [[each] for each in word] if set(word) <= set(INITIALS) else [word.split("/")]
+    words = {word for symbol in symbols for word in symbol}
+    if "g" in words and (german or words & GERMAN_COLOURS.keys()):
+        raise BadInput("in German, G may be Grün or Gelb. Write the colour out.")
     if not 1 <= len(symbols) <= MOST_SYMBOLS:
         raise BadInput(f"a cost has 1 to {MOST_SYMBOLS} symbols, not {len(symbols)}.")
-    return symbols
+    return [sum({_colour_bit(word) for word in symbol}) for symbol in symbols]
 
 
 def _colour_bit(word: str) -> int:
-    if word == COLOURS[BLACK]:
+    if GERMAN_COLOURS.get(word, word) == COLOURS[BLACK]:
         raise BadInput("black is never a cost: it is the tile that pays for any colour.")
-    return 1 << COLOURS.index(INITIALS.get(word) or choose("colour", word, COLOURS[:BLACK]))
+    colour = INITIALS.get(word) or _either_language("colour", word, COLOURS[:BLACK], GERMAN_COLOURS)
+    return 1 << COLOURS.index(colour)
+
+
+def _colours(symbol: int) -> list[str]:
+    return [colour for bit, colour in enumerate(COLOURS) if symbol >> bit & 1]
 
 
 def read_effects(text: str) -> list[tuple[int, int]]:
@@ -61,19 +91,39 @@ def _read_effect(text: str) -> tuple[int, int]:
 
 class CardRow(NamedRow):
     cost: str = Field(max_length=500)
+    """Colours as words or initials: brown green green, or B G G. R/Y takes either colour."""
     points: Points
+    """Scored on fruiting."""
     spores: int = Field(ge=0, le=30)
+    """Spread by each sporulation."""
     effect: str = Field(default="", max_length=1000)
+    """What it does on decomposing. Join several with +, as in explore 3 + clear_tile."""
     count: Copies = 1
+    """Copies in the deck; 1 if left empty."""
     set: str = Field(default="", max_length=100)
+    """A label. Cards whose set is not the first card's are judged as an expansion."""
     species: str = Field(default="", max_length=200)
+    """The scientific name."""
+
+    label_columns = ("set", "species")
+    german_tabs = ("Karten", "Pilzkarten", "Pilze")
+    german_headings: ClassVar[Mapping[str, str]] = {
+        **dict.fromkeys(["Karte", "Kartenname", "Pilz"], "name"),
+        **dict.fromkeys(["Kosten"], "cost"),
+        **dict.fromkeys(["Punkte", "Siegpunkte"], "points"),
+        **dict.fromkeys(["Sporen"], "spores"),
+        **dict.fromkeys(["Effekt", "Wirkung", "Fähigkeit"], "effect"),
+        **dict.fromkeys(["Anzahl", "Kopien", "Exemplare"], "count"),
+        **dict.fromkeys(["Erweiterung"], "set"),
+        **dict.fromkeys(["Art", "Spezies", "Wissenschaftlicher Name"], "species"),
+    }
 
     @field_validator("cost")
     @classmethod
-    def _is_a_cost(cls, text: str) -> str:
+    def _is_a_cost(cls, text: str, info: ValidationInfo) -> str:
         return " ".join(
-            "/".join(key.upper() for bit, key in enumerate(INITIALS) if symbol >> bit & 1)
-            for symbol in read_cost(text)
+            "/".join(colour[0].upper() for colour in _colours(symbol))
+            for symbol in read_cost(text, german=info.context == GERMAN)
         )
 
     @field_validator("effect")
@@ -86,14 +136,69 @@ class CardRow(NamedRow):
     def unmodelled(self) -> bool:
         return UNMODELLED in self.effect.lower()
 
+    @classmethod
+    def drop_downs(cls) -> dict[str, Sequence[str]]:
+        offered = [
+            _effect_text(number, amount)
+            for number, effect in enumerate(EFFECTS)
+            for amount in range(1, min(effect.most, MOST_AMOUNT_OFFERED) + 1) or [0]
+        ]
+        return {"effect": [*offered, UNMODELLED]}
+
+    def in_words(self) -> str:
+        cost = ", ".join(" or ".join(_colours(symbol)) for symbol in read_cost(self.cost))
+        effects = [_effect_text(*effect).replace("_", " ") for effect in read_effects(self.effect)]
+        effects += ["an effect that is not played"] * self.unmodelled
+        parts = [f"costs {cost}", counted(self.points, "point"), counted(self.spores, "spore")]
+        parts.append(" and ".join(effects) or "no effect")
+        return "; ".join(parts if self.count == 1 else [*parts, f"{self.count:,} copies"])
+
+    @classmethod
+    def totals(cls, rows: Sequence[Self]) -> Totals:
+        sizes: Counter[int] = Counter()
+        effects: Counter[str] = Counter()
+        demand = dict.fromkeys(COLOURS[:BLACK], 0.0)
+        for row in rows:
+            symbols = [_colours(symbol) for symbol in read_cost(row.cost)]
+            sizes[len(symbols)] += row.count
+            for colours in symbols:
+                for colour in colours:
+                    demand[colour] += row.count / len(colours)
+            names = [EFFECT_NAMES[number] for number, _ in read_effects(row.effect)]
+            names += [UNMODELLED] * row.unmodelled
+            effects.update(dict.fromkeys(names or ["none"], row.count))
+        return {
+            "cards": copies_of(rows),
+            "different cards": len(rows),
+            "points": sum(row.points * row.count for row in rows),
+            "cards by cost": {counted(size, "symbol"): sizes[size] for size in sorted(sizes)},
+            "symbols by colour": {colour: round(share, 1) for colour, share in demand.items()},
+            "cards by effect": dict(effects.most_common()),
+        }
+
+
+def _effect_text(number: int, amount: int) -> str:
+    return f"{EFFECT_NAMES[number]} {amount}" if amount else EFFECT_NAMES[number]
+
 
 class TileRow(Row):
     colour: Annotated[
         Literal["red", "green", "brown", "yellow", "black"],
-        BeforeValidator(lambda word: choose("colour", str(word), COLOURS)),
+        BeforeValidator(lambda word: _either_language("colour", word, COLOURS, GERMAN_COLOURS)),
     ]
+    """A black tile pays for any colour."""
     count: Copies
+    """Tiles of this colour."""
     insects: Copies = 0
+    """How many of them show an insect."""
+
+    other_headings: ClassVar[Mapping[str, str]] = {**Row.other_headings, "color": "colour"}
+    german_tabs = ("Plättchen", "Plaettchen")
+    german_headings: ClassVar[Mapping[str, str]] = {
+        "Farbe": "colour",
+        "Anzahl": "count",
+        "Insekten": "insects",
+    }
 
     @property
     def key(self) -> str:
@@ -105,20 +210,62 @@ class TileRow(Row):
             raise BadInput(f"{self.insects} insect symbols do not fit on {self.count} tiles.")
         return self
 
+    def in_words(self) -> str:
+        return f"{counted(self.count, 'tile')}, {self.insects} with an insect"
+
+    @classmethod
+    def totals(cls, rows: Sequence[Self]) -> Totals:
+        return {"tiles": copies_of(rows), "with an insect": sum(row.insects for row in rows)}
+
+
+def _level(word: object) -> str:
+    return GERMAN_COLOURS.get(plain(str(word)), str(word).lower())
+
 
 class AutomataRow(Row):
-    level: Annotated[Name, BeforeValidator(lambda word: str(word).lower())]
+    level: Annotated[Name, BeforeValidator(_level)]
+    """The rows of one level are a deck for --automata LEVEL. A new name adds a level."""
     card: int = Field(ge=1, le=1000)
+    """The card's number in its level."""
     explore: int = Field(ge=0, le=10)
+    """Free tiles laid before the actions."""
     actions: int = Field(ge=0, le=4)
+    """Actions this turn."""
     discount: int = Field(ge=0, le=MOST_SYMBOLS)
+    """Symbols that it may skip when fruiting."""
     spores: int = Field(ge=0, le=30)
+    """Spread by its mother."""
     steps: int = Field(ge=0, le=8)
+    """Its mother's longest move."""
     target: Annotated[
         Literal["insect", "rival_mushroom", "rival_spores"],
-        BeforeValidator(lambda word: choose("target", str(word), TARGETS)),
+        BeforeValidator(lambda word: _either_language("target", word, TARGETS, GERMAN_TARGETS)),
     ]
+    """What its mother walks toward."""
+
+    german_tabs = ("Automa", "Automat", "Automaten")
+    german_headings: ClassVar[Mapping[str, str]] = {
+        "Stufe": "level",
+        "Karte": "card",
+        "Erkunden": "explore",
+        "Aktionen": "actions",
+        "Rabatt": "discount",
+        "Sporen": "spores",
+        "Schritte": "steps",
+        "Ziel": "target",
+    }
 
     @property
     def key(self) -> str:
         return f"{self.level} {self.card}"
+
+    def in_words(self) -> str:
+        return (
+            f"lays {counted(self.explore, 'tile')}; {counted(self.actions, 'action')}; "
+            f"skips {counted(self.discount, 'symbol')}; spreads {counted(self.spores, 'spore')}; "
+            f"{counted(self.steps, 'step')} toward {self.target.replace('_', ' ')}"
+        )
+
+    @classmethod
+    def totals(cls, rows: Sequence[Self]) -> Totals:
+        return {"cards": len(rows), "cards by level": Counter(row.level for row in rows)}

@@ -1,0 +1,30 @@
+"""A table as text, whether it was a CSV file or one tab of a workbook."""
+
+import unicodedata
+from typing import NamedTuple
+
+MOST_TITLE_ROWS = 50
+
+
+class Unreadable(str):
+    """In place of a cell that has no usable value: why not."""
+
+
+class Line(NamedTuple):
+    number: int  # as a spreadsheet shows it
+    cells: list[str]
+
+
+class Tab(NamedTuple):
+    lines: list[Line]  # without the empty ones
+    name: str | None = None
+    hidden: bool = False
+
+    @property
+    def top(self) -> list[Line]:
+        """The lines that could be the header."""
+        return self.lines[: MOST_TITLE_ROWS + 1]
+
+
+def tidy(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", cell).split())
