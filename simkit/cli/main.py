@@ -6,7 +6,8 @@ from io import TextIOWrapper
 
 from typer import Typer
 
-from simkit.cli import asking, listing, playing, strategy
+from simkit.cli import asking, files, listing, playing, strategy
+from simkit.config.notices import notices_to
 from simkit.errors import BadInput, SimkitError
 
 MOST_MISTAKES_SHOWN = 10
@@ -30,6 +31,7 @@ def _answer(question: str, *commands: Callable[..., None]) -> None:
 
 _answer("How do I get some games played?", playing.demo, playing.run, playing.rerun)
 _answer("Is the game balanced?", asking.show, asking.report)
+_answer("How do I bring my own cards?", files.init, files.check)
 _answer("Is my strategy better?", strategy.compare, strategy.challenge, strategy.tune)
 _answer("What happened in those games?", asking.runs, asking.replay, asking.sql, asking.export)
 _answer("What is there to choose from?", listing.list_)
@@ -39,7 +41,8 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for a name that the locale lacks
     try:
-        app(arguments, prog_name="simkit")
+        with notices_to(files.note):
+            app(arguments, prog_name="simkit")
     except SimkitError as error:
         from simkit.cli.output import warn
 

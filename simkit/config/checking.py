@@ -26,6 +26,7 @@ DEMANDS = {
     "bool_parsing": YES_OR_NO,
     "bool_type": YES_OR_NO,
     "string_type": "must be text in quotes",
+    "path_type": "must be a file's name in quotes",
     "string_too_long": "must be at most {max_length} characters long",
     "list_type": "must be a list",
     "too_short": "must have at least {min_length} entry",

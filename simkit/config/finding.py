@@ -86,6 +86,5 @@ def _likeliest(tabs: list[Tab], models: Models) -> dict[str, Tab]:
         key=lambda each: each[0].known,
     )
     if len(models) > 1 and not header.is_plausible:
-        headers = [f"{name} ({', '.join(model.model_fields)})" for name, model in models.items()]
-        raise BadInput(f"it has the header of none of these sheets: {'; '.join(headers)}.")
+        raise BadInput("no row is the header of a sheet. `simkit init` writes examples to follow.")
     return {sheet: tab}

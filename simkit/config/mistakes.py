@@ -31,6 +31,10 @@ class Mistake(NamedTuple):
     def __str__(self) -> str:
         return ": ".join(filter(None, [str(self.place), self.text]))
 
+    def within(self, file: Path, lead: str = "") -> "Mistake":
+        """As a mistake of this file, unless it lies in another."""
+        return Mistake(self.place._replace(file=self.place.file or file), lead + self.text)
+
 
 class Mistakes(list[Mistake]):
     def add(self, place: Place, text: str) -> None:

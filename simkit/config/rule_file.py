@@ -54,6 +54,11 @@ class RuleFile:
     sheets: dict[str, Sheet] = field(default_factory=dict)
     settings: list[Setting] = field(default_factory=list)
 
+    @property
+    def good_rows(self) -> dict[str, list[Row]]:
+        """Of each sheet that has any."""
+        return {name: list(it.rows.values()) for name, it in self.sheets.items() if it.rows}
+
 
 def workbook_name(game: type[Game]) -> str:
     return f"{game.name}.xlsx"

@@ -11,7 +11,7 @@ from simkit.config.checking import checked, fields, flattened
 from simkit.config.files import blaming, shipped
 from simkit.config.mistakes import Mistakes, Place
 from simkit.config.rule_file import RULES_TOML, RuleFile, Setting, read_rule_file
-from simkit.config.sheet import listed_twice, read_sheets
+from simkit.config.sheet import Sheet, listed_twice, read_sheets
 from simkit.engine.game import CARDS, MOST_COPIES, MOST_ROWS, Game, Model, Row, RuleSet, copies_of
 from simkit.errors import BadInput, choose
 from simkit.names import counted, plain
@@ -46,7 +46,7 @@ def shipped_rule_set(game: type[Game]) -> RuleSet:
         _put(table, key, value)
     with blaming(path):
         values = checked(game.values, table)
-    return RuleSet(values, {name: [*sheet.rows.values()] for name, sheet in file.sheets.items()})
+    return RuleSet(values, file.good_rows)
 
 
 def edited(game: type[Game], rule_set: RuleSet, edits: Edits) -> RuleSet:
@@ -74,39 +74,43 @@ class Draft:
         if edits.rules:
             self.take(read_rule_file(self._game, edits.rules, self.mistakes))
         if edits.cards:
-            self._replace(CARDS, self._more_cards([], edits.cards))
+            self._replace(CARDS, self._new_cards([], self._read_cards(edits.cards)))
         if edits.add_cards:
-            base = self._sheets.get(CARDS, [])
-            more = self._more_cards(base, edits.add_cards)
-            self._sheets[CARDS] = [*base, *more]
-            self._added += tuple(row.key for row in more)
+            self.add_cards(self._read_cards(edits.add_cards))
         self._set([Setting(Place(column=key), key, it) for key, it in flattened(edits.set).items()])
         with self.mistakes.caught_at(Place()):
             check_size(self._sheets.get(CARDS, []))
 
     def take(self, file: RuleFile) -> None:
-        for name, sheet in file.sheets.items():
-            self._replace(name, list(sheet.rows.values()))
+        for name, rows in file.good_rows.items():
+            self._replace(name, rows)
         self._set(file.settings)
+
+    def add_cards(self, sheets: list[Sheet]) -> None:
+        more = self._new_cards(self._sheets[CARDS], sheets)
+        self._sheets[CARDS] = [*self._sheets[CARDS], *more]
+        self._added += tuple(row.key for row in more)
 
     def _replace(self, sheet: str, rows: Sequence[Row]) -> None:
         if rows:
             self._sheets[sheet] = rows
             self._added = () if sheet == CARDS else self._added
 
-    def _more_cards(self, deck: Sequence[Row], paths: list[Path]) -> list[Row]:
+    def _read_cards(self, paths: list[Path]) -> list[Sheet]:
         models = {CARDS: self._game.sheets[choose("sheet", CARDS, self._game.sheets)]}
+        return [it for path in paths for it in read_sheets(path, models, self.mistakes).values()]
+
+    def _new_cards(self, deck: Sequence[Row], sheets: list[Sheet]) -> list[Row]:
         seen: dict[str, object] = {plain(row.key): "the deck that it joins" for row in deck}
-        more = []
-        for path in paths:
-            for sheet in read_sheets(path, models, self.mistakes).values():
-                for place, row in sheet.rows.items():
-                    if plain(row.key) in seen:
-                        self.mistakes.add(place, listed_twice(row.key, seen[plain(row.key)]))
-                    else:
-                        seen[plain(row.key)] = place
-                        more.append(row)
-        return more
+        new = []
+        for sheet in sheets:
+            for place, row in sheet.rows.items():
+                if plain(row.key) in seen:
+                    self.mistakes.add(place, listed_twice(row.key, seen[plain(row.key)]))
+                else:
+                    seen[plain(row.key)] = place
+                    new.append(row)
+        return new
 
     def _set(self, settings: list[Setting]) -> None:
         for place, key, value in settings:

@@ -1,0 +1,76 @@
+"""`check`: working out what a file is and which game it is for, and finding all its mistakes."""
+
+import os
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from simkit.bots.script import Script
+from simkit.config.experiment import Experiment
+from simkit.config.files import read_toml
+from simkit.config.finding import holds_tables
+from simkit.config.inspection.experiments import inspect_experiment
+from simkit.config.inspection.result import Inspection
+from simkit.config.inspection.rules import inspect_rules
+from simkit.config.inspection.scripts import inspect_script
+from simkit.config.mistakes import Place
+from simkit.config.notices import notices_to
+from simkit.engine.game import Game
+from simkit.errors import BadInput, nearest
+from simkit.games import find_game, game_names
+from simkit.names import plain
+
+MISSPELT = 0.85
+ABOUT = "about"  # a key of experiments and scripts alike
+
+Inspector = Callable[[type[Game]], Inspection]
+
+
+def inspect_file(path: Path, game: str | None = None, expansion: bool = False) -> Inspection:
+    """With no game named, the file is read as each game's, and the best reading is kept."""
+    games = [find_game(name) for name in ([game] if game else game_names())]
+    if holds_tables(path) or os.path.isdir(path) or expansion:  # noqa: PTH112 - never raises
+        return _best(partial(inspect_rules, path=path, expansion=expansion), games)
+    unread = Inspection()
+    with unread.mistakes.caught_at(Place(path)):
+        table = read_toml(path)
+    if unread.mistakes:
+        return unread
+    keys = {plain(key): value for key, value in table.items() if plain(key) != ABOUT}
+    if "game" in keys or _are_an_experiments(keys, games):
+        with suppress(BadInput):  # its inspection says so
+            games = games if game else [find_game(str(keys.get("game")))]
+        return _best(partial(inspect_experiment, path=path, table=table), games)
+    if any(nearest(key, Script.model_fields, MISSPELT) for key in keys):
+        return _best(partial(inspect_script, path=path, table=table), games)
+    return _best(partial(inspect_rules, path=path), games)
+
+
+def _are_an_experiments(keys: Collection[str], games: list[type[Game]]) -> bool:
+    """Whether most keys are. A rule file may have `cards` too, as in cards.NAME.points."""
+    own = {plain(key) for key in Experiment.model_fields}.difference(*(it.sheets for it in games))
+    return 2 * len(own.intersection(keys)) > len(keys)
+
+
+def _best(inspect: Inspector, games: list[type[Game]]) -> Inspection:
+    readings = [_with_notices(inspect, game) for game in games]
+    best = max(readings, key=_fit)
+    equals = [each.game.title for each in readings if each.game and _fit(each) == _fit(best)]
+    if len(equals) > 1 and best.mistakes and not (best.recognised or best.says):
+        best.game = None
+    elif len(equals) > 1:
+        best.notes.append(f"It fits {' and '.join(equals)} equally. Choose with --game.")
+    return best
+
+
+def _with_notices(inspect: Inspector, game: type[Game]) -> Inspection:
+    notices: list[str] = []
+    with notices_to(notices.append):
+        found = inspect(game)
+    found.notes[:0] = notices
+    return found
+
+
+def _fit(found: Inspection) -> tuple[int, int]:
+    return found.recognised, -len(found.mistakes)

@@ -1,0 +1,95 @@
+"""A game's shipped rule set, written out for a designer to edit."""
+
+import json
+from pathlib import Path
+
+from simkit.config.checking import allowed, fields, flattened
+from simkit.config.files import check_absent, make_folder, write_new
+from simkit.config.finding import HELP_TAB
+from simkit.config.rule_file import RULES, RULES_TOML, SHEETS, RuleRow, workbook_name
+from simkit.config.rule_set import shipped_rule_set
+from simkit.config.sheet_writing import CSV, sheet_as_csv
+from simkit.config.xlsx_writing import Book
+from simkit.engine.game import AUTOMATA, Game
+from simkit.errors import choose
+
+
+def write_starter(game: type[Game], folder: Path, file_format: str) -> list[Path]:
+    """The files written, beginning with the one for --rules. If any is there already, none is."""
+    makers = {"xlsx": _workbook, "csv": _text_files}
+    files = makers[choose("format", file_format, makers)](game)
+    for name in files:
+        check_absent(folder / name)
+    make_folder(folder)
+    for name, data in files.items():
+        write_new(folder / name, data)
+    return [folder / name for name in files]
+
+
+def _workbook(game: type[Game]) -> dict[str, bytes]:
+    rule_set = shipped_rule_set(game)
+    book = Book()
+    for sheet, rows in rule_set.sheets.items():
+        book.add_sheet(sheet, rows, _sheet_note(game, sheet))
+    values = flattened(rule_set.values.model_dump())
+    described = dict(fields(game.values))
+    lines = [[key, values[key], allowed(it), it.description or ""] for key, it in described.items()]
+    tab, first = book.add_table(RULES, _rules_note(game), list(RuleRow.model_fields), lines)
+    for row, field in enumerate(described.values(), first):
+        book.guide(tab, f"B{row}", field)
+    book.add_table(HELP_TAB, _help_note(game), ["topic", "name", "allowed", "about"], _help(game))
+    return {workbook_name(game): book.finished()}
+
+
+def _help(game: type[Game]) -> list[list[str]]:
+    columns = [
+        [sheet, column, allowed(field), field.description or ""]
+        for sheet, model in game.sheets.items()
+        for column, field in model.model_fields.items()
+    ]
+    return columns + [["effect", name, "", about] for name, about in game.effects.items()]
+
+
+def _text_files(game: type[Game]) -> dict[str, bytes]:
+    rule_set = shipped_rule_set(game)
+    values = flattened(rule_set.values.model_dump())
+    lines = [f"# {_rules_note(game)}"]
+    for key, field in fields(game.values):
+        about = " ".join(
+            [*(field.description or key).split(), f"Allowed: {allowed(field) or 'any'}."]
+        )
+        # JSON's strings, numbers and truth values are TOML's too.
+        lines += ["", f"# {about}", f"{key} = {json.dumps(values[key], ensure_ascii=False)}"]
+    lines += ["", f"[{SHEETS}]", *(f'{sheet} = "{sheet}{CSV}"' for sheet in rule_set.sheets), ""]
+    return {RULES_TOML: "\n".join(lines).encode()} | {
+        sheet + CSV: sheet_as_csv(rows, _sheet_note(game, sheet))
+        for sheet, rows in rule_set.sheets.items()
+    }
+
+
+def _sheet_note(game: type[Game], sheet: str) -> str:
+    if sheet not in game.stand_in_sheets:
+        return ""
+    note = (
+        f"Stand-in, made up for simkit and not the publisher's: {game.stand_in_sheets[sheet]}. "
+        f"If you own {game.title}, type in the real ones."
+    )
+    return note + _always_ours(game) * (sheet == AUTOMATA)
+
+
+def _rules_note(game: type[Game]) -> str:
+    note = f"The rule values of {game.title}. One that is left out stays as shipped."
+    return note + _always_ours(game)
+
+
+def _always_ours(game: type[Game]) -> str:
+    ours = game.stand_in_automata
+    return ours and f" Whatever its numbers, {ours} is simkit's stand-in."
+
+
+def _help_note(game: type[Game]) -> str:
+    name = workbook_name(game)
+    return (
+        f"Edit the other tabs, and save. `simkit check {name}` lists any mistakes, and "
+        f"`simkit run {game.name} --rules {name}` plays it. A tab that you delete stays as shipped."
+    )
