@@ -6,8 +6,9 @@ from io import TextIOWrapper
 
 from typer import Typer
 
-from simkit.cli import asking, listing, mending, playing, strategy, trying
+from simkit.cli import asking, files, listing, mending, playing, strategy, trying
 from simkit.cli.options import with_groups
+from simkit.config.notices import notices_to
 from simkit.errors import BadInput, SimkitError
 
 MOST_MISTAKES_SHOWN = 10
@@ -33,6 +34,7 @@ _answer("How do I get some games played?", playing.demo, playing.run, playing.re
 _answer("Is the game balanced?", asking.show, asking.report)
 _answer("What would a change do?", trying.whatif, trying.sweep, trying.ban)
 _answer("What should I change?", mending.balance, mending.calibrate)
+_answer("How do I bring my own cards?", files.init, files.check)
 _answer("Is my strategy better?", strategy.compare, strategy.challenge, strategy.tune)
 _answer("What happened in those games?", asking.runs, asking.replay, asking.sql, asking.export, asking.delete)
 _answer("What is there to choose from?", listing.list_)
@@ -42,7 +44,8 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for a name that the locale lacks
     try:
-        app(arguments, prog_name="simkit")
+        with notices_to(files.note):
+            app(arguments, prog_name="simkit")
     except SimkitError as error:
         from simkit.cli.output import warn
 
