@@ -126,7 +126,10 @@ def _over_deals(sums: pl.DataFrame, by: Sequence[str], value: str) -> pl.DataFra
         sums.group_by(by)
         .sum()
         .select(
-            *(*by, mean.alias(value), "deals", "games"),
+            *by,
+            mean.alias(value),
+            "deals",
+            "games",
             variance=spread.clip(0) / pl.col("rows") ** 2,
         )
         .sort(by)

@@ -36,7 +36,14 @@ _answer("What would a change do?", trying.whatif, trying.sweep, trying.ban)
 _answer("What should I change?", mending.balance, mending.calibrate)
 _answer("How do I bring my own cards?", files.init, files.check)
 _answer("Is my strategy better?", strategy.compare, strategy.challenge, strategy.tune)
-_answer("What happened in those games?", asking.runs, asking.replay, asking.sql, asking.export, asking.delete)
+_answer(
+    "What happened in those games?",
+    asking.runs,
+    asking.replay,
+    asking.sql,
+    asking.export,
+    asking.delete,
+)
 _answer("What is there to choose from?", listing.list_)
 
 

@@ -54,8 +54,8 @@ def print_table(table: "section.Table") -> None:
             if too_wide and len(parts[-1]) > len(names):
                 parts.append(list(names))
             parts[-1].append(at)
-    for part in parts:
-        if part is not parts[0]:
+    for number, part in enumerate(map(sorted, parts)):
+        if number:
             say("")
         headings = [
             (

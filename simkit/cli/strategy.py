@@ -2,14 +2,13 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
 from simkit.cli import options as o
 from simkit.errors import BadInput
-from simkit.store.naming import DEFAULT_DB, db_flag
-
+from simkit.store.naming import db_flag
 
 BOT = "A shipped name, a .toml script or file.py:Class."
 # A challenge's games and tuning games, fewer for the kinds of bot that think for longer.

@@ -1,17 +1,17 @@
 """What `balance` and `calibrate` found, in words."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from itertools import groupby
+from typing import Any
 
+from simkit.analysis.price_curve import WILD
 from simkit.engine.game import Party
 from simkit.names import counted
 from simkit.report.section import Row
 from simkit.report.words import listed, percent, signed
 from simkit.studies.balance import Balance
-from simkit.analysis.price_curve import WILD
 from simkit.studies.calibrate import Calibration
-from typing import Any
-from dataclasses import asdict
 from simkit.studies.cells import Change
 
 ON_TARGET = 0.03
@@ -68,7 +68,8 @@ def _changes(found: Balance) -> list[str]:
         excesses = [
             f"{signed(row['excess_before'], 100)} to {signed(row['excess_after'], 100)} "
             f"(±{100 * (row['excess_after_high'] - row['excess_after']):.1f})"
-            + f" with {Party(row['players'], row['level'])}" * several
+            + f" with {Party(row['players'], row['level'])}"
+            * several
             for row in own.filter(card=card).drop_nulls("excess_change").to_dicts()
         ]
         measured = f"; excess {listed(excesses)} on fresh deals" if excesses else ""

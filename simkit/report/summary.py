@@ -42,10 +42,11 @@ def summarise(run: Run, seconds: float, games_before: int = 0) -> Summary:
         .to_dicts()
     )
     rate = (run.games_done - games_before) / seconds
+    took = f"That took {seconds:,.1f} s: {rate:,.0f} games a second."
     lines = [
         *overview(run),
-        (f"That took {seconds:,.1f} s: {rate:,.0f} games a second." if rate else "It was finished.")
-        + f" A game lasted {totals['turns']:.1f} turns; {counted(totals['capped'], 'game')} hit the cap.",
+        f"{took if rate else 'It had no games left to play.'} A game lasted "
+        f"{totals['turns']:.1f} turns; {counted(totals['capped'], 'game')} hit the cap.",
     ]
     table = Table(COLUMNS, bots)
     figures = {"run_id": run.run_id, "name": run.name, "games": run.games_done, "seconds": seconds}

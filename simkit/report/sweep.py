@@ -1,6 +1,7 @@
 """What a sweep found, in words, tables and a chart."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from simkit.analysis.aims import Aim
 from simkit.config.plan import BASE
@@ -88,7 +89,7 @@ def _figure(row: Row, aim: Aim) -> str:
     return f"{said} ({row['low']:.1f} to {row['high']:.1f})"
 
 
-def _finding(rows: Sequence[Row], checks: dict[tuple[object, ...], Row], aim: Aim) -> str:
+def _finding(rows: Sequence[Row], checks: Mapping[Any, Row], aim: Aim) -> str:
     best, *others = rows
     if best["low"] is None:
         return f"With {_party(best)}, there are too few games to tell."

@@ -1,22 +1,18 @@
 """The fewest edits that bring the cards onto their price curve."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
 import polars as pl
 
-from simkit.analysis.card_changes import card_changes, distance_removed, pairs, side
-from simkit.analysis.leads import with_leads
-from simkit.analysis.price_curve import verdicts_on
+from simkit.analysis.card_changes import card_changes, distance_removed, pairs
 from simkit.config.bots import bot_names, find_bot
 from simkit.config.plan import LineUp, Plan, with_variants
-from simkit.engine.game import CARDS, Lever, Party, Row, RuleSet
+from simkit.engine.game import CARDS, Row
 from simkit.errors import BadInput, choose
 from simkit.games import find_game
-from simkit.store.reader import Run
 from simkit.studies.cells import Change, changed, with_changes
 from simkit.studies.guess import Guess, Scope
 from simkit.studies.study import Search, studying

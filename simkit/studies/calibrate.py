@@ -45,7 +45,9 @@ def with_automata(plan: Plan, keep_players: bool) -> Plan:
         return plan
     for party in game.parties(plan.base):
         if party.level and (party.players == players or not keep_players):
-            return plan.but(line_ups=[LineUp(bots=(*plan.bots,) * party.players, level=party.level)])
+            return plan.but(
+                line_ups=[LineUp(bots=(*plan.bots,) * party.players, level=party.level)]
+            )
     raise BadInput(f"{players} players leave no seat for the automata.")
 
 

@@ -14,9 +14,8 @@ from simkit.config.plan import Plan
 from simkit.config.scripts import read_script, shipped_scripts
 from simkit.errors import BadInput
 from simkit.games import find_game
-from simkit.store.reader import open_run
-from simkit.studies.tune import against, tune
 from simkit.studies.study import Study
+from simkit.studies.tune import against, tune
 from simkit.tournament.overhear import overhear
 
 NEMESIS = "nemesis"

@@ -4,19 +4,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, sqrt
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
 
-from simkit.analysis.intervals import Z, paired_change, shares
+from simkit.analysis.intervals import Z, paired_change
 from simkit.analysis.leads import with_leads
-from simkit.config.plan import BASE, Plan, with_variants
-from simkit.engine.game import AUTOMATA, Lever, Row, RuleSet
-from simkit.errors import BadInput
+from simkit.config.plan import Plan, with_variants
+from simkit.engine.game import AUTOMATA, Row
 from simkit.games import find_game
 from simkit.studies.cells import Change, with_changes
-from simkit.studies.study import Search, Study
+from simkit.studies.study import Search
 
 T = TypeVar("T")
 

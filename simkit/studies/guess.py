@@ -90,10 +90,10 @@ class Guess:
 
     def verdicts(self) -> dict[str, set[str | None]]:
         """On each card as printed, at any of the parties, from all rounds together."""
-        by_party = [
-            verdicts_on(*np.array([r.as_printed() for r in each.values()]).T, self._threshold)
-            for each in self._responses.values()
-        ]
+        by_party = []
+        for responses in self._responses.values():
+            excess, error = np.array([each.as_printed() for each in responses.values()]).T
+            by_party.append(verdicts_on(excess, error, self._threshold))
         return {key: set(own) for key, *own in zip(self._rows, *by_party, strict=True)}
 
     def out_of_line(self) -> list[str]:

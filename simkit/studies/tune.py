@@ -6,21 +6,19 @@ from math import ceil, sqrt
 
 import numpy as np
 import polars as pl
-from joblib import delayed
 
 from simkit.analysis.dealt_effect import Floats
 from simkit.analysis.intervals import shares, side_by_side
+from simkit.analysis.leads import with_leads
 from simkit.bots.explain import term_value
 from simkit.bots.gauge import Gauge, gauge
 from simkit.bots.roster import BotSpec, ScriptSpec
 from simkit.bots.script import TIMES, Script
 from simkit.bots.scripted import ScriptedBot
 from simkit.config.plan import LineUp, Plan
-from simkit.engine.chance import deal_chance
 from simkit.engine.view import View
 from simkit.errors import BadInput, choose
 from simkit.games import find_game
-from simkit.analysis.leads import with_leads
 from simkit.studies.evolution import Evolution
 from simkit.studies.study import Search, Study, on_trial_deals
 from simkit.tournament.overhear import overhear

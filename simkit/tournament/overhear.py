@@ -3,12 +3,9 @@
 import time
 from collections.abc import Callable
 
-import numpy as np
-
 from simkit.config.plan import Plan
 from simkit.engine.view import Bot, View
 from simkit.errors import BotFault
-from simkit.store.chunk import Chunk
 from simkit.tournament.worker import Worker
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from simkit.bots.explain import explain
 from simkit.bots.roster import ScriptSpec
 from simkit.engine.chance import Chance, deal_chance
-from simkit.engine.game import AUTOMATA, Game, Move
+from simkit.engine.game import AUTOMATA, Move
 from simkit.engine.log import ACTION_COLUMNS, NOBODY, Log
 from simkit.engine.play import NO_BAN
 from simkit.engine.view import View

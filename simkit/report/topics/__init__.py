@@ -7,8 +7,8 @@ from simkit.report.section import Options, Section
 from simkit.report.topics.advice import advice_section
 from simkit.report.topics.automata import automata_section
 from simkit.report.topics.bans import bans_section
-from simkit.report.topics.changes import changes_section
 from simkit.report.topics.cards import cards_section
+from simkit.report.topics.changes import changes_section
 from simkit.report.topics.pace import pace_section
 from simkit.report.topics.ratings import head_to_head_section, ratings_section
 from simkit.report.topics.seats import seats_section

@@ -41,11 +41,11 @@ COLUMNS = (
 CARD_COLUMNS = (
     c.text("Card", "card"),
     c.number("Dealt effect", "win_edge_before", "+z.1f", 100),
-    c.number("In the variant", "win_edge_after", "+z.1f", 100),
+    c.number("With the change", "win_edge_after", "+z.1f", 100),
     c.give_or_take("Change", "win_edge_change", "+z.1f", 100),
     c.give_or_take("Change of excess", "excess_change", "+z.1f", 100),
     Column("Moved", lambda row: "yes" if row["moved"] else "-", True),
-    *(c.text("Verdict", "verdict_before"), c.text("In the variant", "verdict_after")),
+    *(c.text("Verdict", "verdict_before"), c.text("Verdict then", "verdict_after")),
 )
 
 
