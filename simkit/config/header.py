@@ -44,6 +44,11 @@ class Header:
             if column not in self.model.label_columns
         )
 
+    def cells_of(self, line: Line) -> dict[str, str]:
+        """Those that are filled in, by column."""
+        filled = {at: cell for at, cell in enumerate(line.cells) if cell}
+        return {column: filled[at] for at, column in self.columns.items() if at in filled}
+
     def heading(self, column: str) -> str:
         """What the sheet calls a column."""
         typed = (self.line.cells[at] for at, name in self.columns.items() if name == column)

@@ -76,7 +76,7 @@ def _in_folder(game: type[Game], folder: Path) -> Path:
     names = [RULES_TOML, workbook_name(game)]
     found = [folder / name for name in names if os.path.lexists(folder / name)]
     if not found:
-        raise BadInput(f"this folder has neither {' nor '.join(names)}. Name a file.")
+        raise BadInput(f"this folder has no {RULES_TOML} and no GAME.xlsx. Name a file.")
     if len(found) > 1:
         raise BadInput(f"this folder has both {' and '.join(names)}. Name one of them.")
     return found[0]

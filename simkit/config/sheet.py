@@ -7,10 +7,12 @@ from typing import NamedTuple, TypeVar
 from simkit.config.checking import examined
 from simkit.config.finding import Models, find_tabs
 from simkit.config.header import Header, checked_header, find_header, name_extra_columns
-from simkit.config.mistakes import Mistakes, Place
+from simkit.config.mistakes import Mistakes, Place, ignoring
 from simkit.config.tab import Line, Tab, Unreadable
 from simkit.engine.game import GERMAN, MOST_ROWS, Row
 from simkit.names import plain
+
+TOTALS = ("total", "totals", "sum", "summe", "gesamt", "insgesamt")
 
 R = TypeVar("R", bound=Row)
 
@@ -49,6 +51,8 @@ def _read_tab(tab: Tab, model: type[Row], place: Place, mistakes: Mistakes) -> S
     if not header.is_plausible:
         return sheet
     body = [line for line in tab.lines if line.number > header.line.number]
+    if body and _is_totals(body[-1], header):
+        ignoring(place, "total", [f"in row {body.pop().number}"])
     if len(body) > MOST_ROWS:
         mistakes.add(place, f"the sheet has more than the limit of {MOST_ROWS:,} rows.")
         return sheet
@@ -56,8 +60,7 @@ def _read_tab(tab: Tab, model: type[Row], place: Place, mistakes: Mistakes) -> S
         name_extra_columns(header, body, place)
     first_rows: dict[str, int] = {}
     for line in body:
-        given = {header.columns[at]: it for at, it in enumerate(line.cells) if at in header.columns}
-        given = {column: cell for column, cell in given.items() if cell}
+        given = header.cells_of(line)
         if not given or all(cell in header.line.cells for cell in given.values()):
             continue
         here = place.at(line.number)
@@ -71,6 +74,12 @@ def _read_tab(tab: Tab, model: type[Row], place: Place, mistakes: Mistakes) -> S
     if not sheet.rows and len(mistakes) == before:
         mistakes.add(place, "there are no rows below the header.")
     return sheet
+
+
+def _is_totals(line: Line, header: Header) -> bool:
+    """A card that is really called Total has all that a card needs."""
+    first = next(filter(None, line.cells))
+    return plain(first) in TOTALS and not examined(header.model, header.cells_of(line))[0]
 
 
 def _read_row(

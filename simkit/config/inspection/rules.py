@@ -31,6 +31,9 @@ def inspect_rules(game: type[Game], path: Path, expansion: bool = False) -> Insp
     elif not found.mistakes:
         found.mistakes.add(Place(path), f"an expansion is a sheet of {CARDS}, and this has none.")
 
+    if not (found.mistakes or found.sheets or found.says):
+        found.notes.append("It changes nothing in the shipped game.")
+
     # Parties that differ only in the automata's level are as easy to set up for.
     parties = {(each.players, not each.level): each for each in game.parties(draft.rule_set)}
     usual, *others = parties.values()
