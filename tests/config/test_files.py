@@ -2,6 +2,7 @@ import pytest
 from playing import plan
 
 from simkit.config.files import MOST_BYTES
+from simkit.config.notices import Ignored
 from simkit.config.sheet import read_sheet
 from simkit.errors import BadInput
 from simkit.games.pilzfest.sheets import CardRow
@@ -30,7 +31,8 @@ def read(tmp_path, content):
         CLEAN.replace("name,cost,points", "NAME, Cost ,Points").replace("count", "Copies"),
         CLEAN.replace("R/Y B", "Red / yellow brown").replace(",2,3,", ",2.0,3,"),
         CLEAN.replace(",10,", ",1.0E+01,"),
-        CLEAN.replace("\n", ",my notes\n"),
+        "Name;Kosten;Siegpunkte;Sporen;Effekt;Anzahl\n"
+        "Röhrling;Rot/Gelb braun;2;3,0;explore 2;4\nKönig’s Ei;GRÜN;10;2;;\n",  # noqa: RUF001
         "\n".join(",".join(line.split(",")[::-1]) for line in CLEAN.splitlines()),
     ],
 )
@@ -52,6 +54,12 @@ def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, content):
         (CLEAN.replace(",10,", ",ten,"), "row 3: points must be a whole number, not 'ten'"),
         (CLEAN.replace(",10,", ",,"), "row 3: points is missing"),
         (CLEAN.replace(",G,", ",black,"), "row 3: cost: black is never a cost"),
+        (CLEAN.replace("cost", "Kosten"), "row 3: Kosten: in German, G may be Grün or Gelb"),
+        (CLEAN.replace("R/Y B", "rot G"), "row 2: cost: in German, G may be"),
+        (CLEAN.replace("count", "Anzhal"), "unknown column 'Anzhal'. Did you mean 'Anzahl'"),
+        (CLEAN.replace(",4\n", ",1.5\n"), "row 2: count must be a whole number"),
+        (CLEAN + "\nröhrling,R,1,1", "row 5: 'röhrling' is listed twice, here and in row 2"),
+        (CLEAN.replace("Röhr", '"Röhr'), "row 2: a quotation mark .* is never closed"),
         (CLEAN.replace(",4\n", ",4,5\n"), "row 2: it has more cells than the header"),
     ],
     ids=lambda value: str(value)[:30],
@@ -59,6 +67,24 @@ def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, content):
 def test_a_bad_sheet_is_refused_with_its_cause(tmp_path, content, message):
     with pytest.raises(BadInput, match=f"cards.csv: .*{message}"):
         read(tmp_path, content)
+
+
+def test_extra_columns_are_named_and_ignored(tmp_path):
+    """A German heading is extra beside the English one, and leaves the sheet English."""
+    wider = CLEAN.replace("\n", ",x,y,z\n").replace("x,y,z", "Notes,,Effekt", 1)
+    with pytest.warns(Ignored, match="ignoring the columns 'Notes', no. 8, 'Effekt'"):
+        assert read(tmp_path, wider) == EXPECTED
+
+
+def test_a_last_row_of_totals_is_ignored_but_a_card_of_that_name_is_not(tmp_path):
+    with pytest.warns(Ignored, match="ignoring the total in row 4"):
+        assert read(tmp_path, CLEAN + "Summe:,,12,5,,5\n") == EXPECTED
+    assert read(tmp_path, CLEAN + "Total,R,1,2,,5\n")[2] == ("Total", "R", 1, 2, "", 5)
+
+
+def test_a_thousand_different_cards_are_read(tmp_path):
+    rows = "".join(f"Card {number},R,2,3\n" for number in range(1000))
+    assert len(read(tmp_path, "My deck\n" * 50 + "name,cost,points,spores\n" + rows)) == 1000
 
 
 @pytest.mark.parametrize("name", ["册肚寒邻册肚寒邻", "Мухомор", "🍄"])
@@ -72,7 +98,9 @@ def test_an_expansion_joins_the_deck_but_may_not_repeat_a_name(tmp_path):
     path.write_text(CLEAN, "utf-8")
     assert len(plan("pilzfest", add_cards=[path]).variants[0].sheets["cards"]) == 71
     path.write_text(CLEAN.replace("Röhrling", "penny  bun"), "utf-8")
-    with pytest.raises(BadInput, match="listed twice"):
+    with pytest.raises(
+        BadInput, match=r"row 2: .* listed twice, here and in the deck that it joins"
+    ):
         plan("pilzfest", add_cards=[path])
 
 
