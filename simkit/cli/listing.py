@@ -54,14 +54,13 @@ def _features(game: "type[Game]") -> Rows:
 
 
 def _rules(game: "type[Game]") -> Rows:
-    from simkit.config.checking import fields, flattened
+    from simkit.config.checking import allowed, fields, flattened
     from simkit.config.rule_set import shipped_rule_set
 
     values = flattened(shipped_rule_set(game).values.model_dump())
     for key, field in fields(game.values):
-        ends = [getattr(bound, "ge", getattr(bound, "le", "")) for bound in field.metadata]
-        allowed = " to ".join(map(str, ends)) or "true or false"
-        yield {"key": key, "value": values[key], "allowed": allowed, "about": field.description}
+        about = field.description
+        yield {"key": key, "value": values[key], "allowed": allowed(field), "about": about}
 
 
 def _effects(game: "type[Game]") -> Rows:

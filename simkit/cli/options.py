@@ -66,11 +66,14 @@ Threshold = Annotated[
 DEFAULT_THRESHOLD = 2.0
 
 Rules = Annotated[
-    Path | None, Option(metavar="FILE", help="A file of rule values.", rich_help_panel=EDITS)
+    Path | None,
+    Option(metavar="FILE", help="A workbook, rule file, sheet or folder.", rich_help_panel=EDITS),
 ]
 Cards = Annotated[
     list[Path] | None,
-    Option(metavar="FILE", help="Replace the deck. Repeatable.", rich_help_panel=EDITS),
+    Option(
+        metavar="FILE", help="Replace the deck: .csv or .xlsx. Repeatable.", rich_help_panel=EDITS
+    ),
 ]
 AddCards = Annotated[
     list[Path] | None,

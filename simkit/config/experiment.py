@@ -25,7 +25,7 @@ def _one_of(kind: str, *names: str) -> BeforeValidator:
 
 
 def _checked_edits(table: Any) -> Any:
-    return checked(Edits, _listed(table)) if isinstance(table, dict) else table
+    return checked(Edits, with_lists(table)) if isinstance(table, dict) else table
 
 
 class Experiment(Edits):
@@ -69,7 +69,7 @@ def read_request(target: str, flags: Mapping[str, Any]) -> Request:
         return Request(experiment=checked(Experiment, {"game": target} | given), flag_edits=edits)
     file = Path(target)
     with blaming(file):
-        written = checked(Experiment, _listed(read_toml(file)))
+        written = checked(Experiment, with_lists(read_toml(file)))
     return Request(
         experiment=checked(Experiment, dict(written) | given),
         file=file,
@@ -82,7 +82,7 @@ def demo_files() -> list[Path]:
     return sorted(shipped("configs").glob("*/experiments/demo*.toml"))
 
 
-def _listed(table: dict[str, Any]) -> dict[str, Any]:
+def with_lists(table: dict[str, Any]) -> dict[str, Any]:
     """`players = 3` is as good as `players = [3]`."""
     return {
         key: [value] if plain(key) in LISTS and not isinstance(value, list) else value

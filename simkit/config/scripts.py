@@ -35,9 +35,9 @@ def read_script(game: type[Game], path: Path, children: tuple[Path, ...] = ()) -
         if isinstance(table.get("prefer"), dict):
             raise BadInput("write [[prefer]], with two brackets, above each preference.")
         if isinstance(table.get("prefer"), list):
-            table["prefer"] = [_preference(game, each) for each in table["prefer"]]
+            table["prefer"] = [read_preference(game, each) for each in table["prefer"]]
         if isinstance(table.get("weights"), dict):
-            table["weights"] = _weights(game, table["weights"])
+            table["weights"] = read_weights(game, table["weights"])
         own = checked(Script, table)
     if parent_path is None:
         return own
@@ -76,7 +76,7 @@ def with_settings(game: type[Game], script: Script, settings: dict[str, Any]) ->
     weights = {key: value for key, value in named.items() if key != "mistakes"}
     rest = {key: value for key, value in named.items() if key not in weights}
     return checked(
-        Script, dict(script) | rest | {"weights": script.weights | _weights(game, weights)}
+        Script, dict(script) | rest | {"weights": script.weights | read_weights(game, weights)}
     )
 
 
@@ -87,7 +87,7 @@ def script_path(game: type[Game], name: str, folder: Path) -> Path:
     return scripts[choose("script", name, scripts)]
 
 
-def _preference(game: type[Game], conditions: Any) -> dict[str, bool | Bounds]:
+def read_preference(game: type[Game], conditions: Any) -> dict[str, bool | Bounds]:
     if not isinstance(conditions, dict) or not conditions:
         raise BadInput("each [[prefer]] needs at least one condition, such as `feature = true`.")
     read: dict[str, bool | Bounds] = {}
@@ -105,7 +105,7 @@ def _preference(game: type[Game], conditions: Any) -> dict[str, bool | Bounds]:
     return read
 
 
-def _weights(game: type[Game], weights: dict[str, Any]) -> dict[str, Any]:
+def read_weights(game: type[Game], weights: dict[str, Any]) -> dict[str, Any]:
     of_action = {feature.name: feature.of_action for feature in game.features.declared}
     read = {}
     for typed, weight in weights.items():

@@ -8,7 +8,7 @@ from simkit.config.plan import BASE
 from simkit.engine.game import Party
 from simkit.report import columns as c
 from simkit.report.section import Column, Estimate, Intervals, Row, Section, Table
-from simkit.report.words import listed, standing
+from simkit.report.words import standing
 from simkit.studies.sweep import Sweep
 
 KINDS = ("above", "below", "", "may be on target")
@@ -77,6 +77,10 @@ def _name(row: Row) -> str:
     return f"the game {AS_IT_IS}" if row["variant"] == BASE else row["variant"]
 
 
+def _values(row: Row) -> str:
+    return ", ".join(row["cell"].values()) or AS_IT_IS
+
+
 def _figure(row: Row, aim: Aim) -> str:
     if row["low"] is None:
         return "too few games to tell"
@@ -126,13 +130,14 @@ def _chart(
 ) -> Intervals:
     estimates = [
         Estimate(
-            (", ".join(row["cell"].values()) or AS_IT_IS) + " (nearest)" * (row["rank"] == 1),
+            _values(row) + " (nearest)" * (row["rank"] == 1),
             *(row["value"], row["low"], row["high"], row["target"], _standing(row), _party(row)),
         )
         for row in rows
     ]
-    title = f"Nearest to the aim: {listed([*dict.fromkeys(_name(each[0]) for each in rankings)])}"
-    return Intervals(title, f"{unit}, with 95% interval", "\n".join(keys), "aim", KINDS, estimates)
+    best = dict.fromkeys(_values(each[0]) for each in rankings)
+    title = f"For {', '.join(keys)}, nearest to the aim: {'; '.join(best)}"
+    return Intervals(title, f"{unit}, with 95% interval", "Values", "aim", KINDS, estimates)
 
 
 def _standing(row: Row) -> str:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, zip_longest
 from math import ceil, sqrt
 from typing import TypeVar
 
@@ -21,9 +22,9 @@ T = TypeVar("T")
 
 CLOSE = 0.015  # to the target: near enough not to change one more card
 SPREAD = 12  # decks tried along a path at once
-FINALISTS = (16, 6, 2)
+FINALISTS = (24, 7, 2)
 # Of the games, about what each round gets.
-SHARE_OF_BASE, SHARE_OF_SURVEY, SHARE_OF_HEAT = 0.06, 0.1, 0.16
+SHARE_OF_BASE, SHARE_OF_SURVEY, SHARE_OF_HEAT = 0.05, 0.08, 0.2
 
 Deck = tuple[tuple[int, ...], ...]  # by card and lever
 
@@ -58,7 +59,8 @@ class DeckSearch:
             cards = sorted(range(len(self._rows)), key=lambda card: -self._room(card, pulls))
             fewest = yield from self._fewest_cards(cards, pulls, direction)
             for number in range(fewest, min(fewest + 2, len(cards)) + 1):
-                best = yield from self._settle(cards[:number], pulls)
+                found = yield from self._settle(cards[:number], pulls)
+                best = min(best, found, key=self._miss)
                 if self._miss(best) <= CLOSE:
                     break
         return self._changes(best)
@@ -114,11 +116,13 @@ class DeckSearch:
     def _settle(self, cards: list[int], pulls: list[_Pull]) -> Search[Deck]:
         """The nearest deck on the path, or one step off it, by heats that keep the nearest."""
         path = self._path(cards, pulls)
-        yield from self._try(tried := _spread(path), SHARE_OF_SURVEY)
-        nearest = min(tried, key=self._miss)
-        at, reach = path.index(nearest), ceil(len(path) / SPREAD)
-        near = _spread(path[max(at - reach, 0) : at + reach + 1], FINALISTS[0] // 2)
-        decks = list(dict.fromkeys([nearest, *near, *self._beside(nearest, cards, pulls)]))
+        for _ in range(2):
+            yield from self._try(tried := _spread(path), SHARE_OF_SURVEY)
+            at, reach = path.index(min(tried, key=self._miss)), ceil(len(path) / SPREAD)
+            path = path[max(at - reach, 0) : at + reach + 1]
+        nearest = sorted(tried, key=self._miss)[:2]
+        beside = zip_longest(*(self._beside(deck, cards, pulls) for deck in nearest))
+        decks = list(dict.fromkeys([*nearest, *filter(None, chain(*beside))]))
         for number in FINALISTS:
             decks = decks[:number]
             yield from self._try(decks, SHARE_OF_HEAT)
@@ -126,13 +130,14 @@ class DeckSearch:
         return decks[0]
 
     def _beside(self, deck: Deck, cards: list[int], pulls: list[_Pull]) -> list[Deck]:
-        """The weak levers first, as they make the fine differences."""
+        """One cell away. A card whose strongest lever is at its end may feel no other."""
+        live = [c for c in cards if not pulls or deck[c][pulls[0].at] != pulls[0].end]
         return [
-            (*deck[:card], _moved(deck[card], pull.at, value), *deck[card + 1 :])
-            for card in cards[::-1]
-            for pull in pulls[::-1]
-            for value in (deck[card][pull.at] - 1, deck[card][pull.at] + 1)
-            if self._levers[pull.at].least <= value <= self._levers[pull.at].most
+            (*deck[:card], _moved(deck[card], at, value), *deck[card + 1 :])
+            for card in live[::-1]
+            for at, (_, least, most) in enumerate(self._levers)
+            for value in (deck[card][at] - 1, deck[card][at] + 1, least, most)
+            if least <= value <= most
         ]
 
     def _try(self, decks: Sequence[Deck], share: float) -> Search[pl.DataFrame]:

@@ -17,8 +17,8 @@ from simkit.studies.cells import Change
 FLATTEST = 0.1  # of the usual slope: more is stronger, however little the games show of it
 LONGEST_STEP = 8
 # The first guess at what one step of a lever wins, times the spread of the margin: as if it gave
-# six tenths of a point, where a normal curve is 0.4 high.
-USUAL_SLOPE = 0.6 * 0.4
+# nine tenths of a point, where a normal curve is 0.4 high.
+USUAL_SLOPE = 0.9 * 0.4
 
 Steps = tuple[int, ...]  # by lever
 

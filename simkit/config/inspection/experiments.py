@@ -5,7 +5,7 @@ from typing import Any
 
 from simkit.config.bots import find_bot
 from simkit.config.checking import checked
-from simkit.config.experiment import Experiment, Request, _listed
+from simkit.config.experiment import Experiment, Request, with_lists
 from simkit.config.inspection.result import Inspection
 from simkit.config.inspection.rules import refusal
 from simkit.config.line_ups import choose_parties
@@ -55,7 +55,7 @@ def _good_keys(
     game: type[Game], path: Path, table: dict[str, Any], mistakes: Mistakes
 ) -> Experiment:
     good: dict[str, Any] = {}
-    for key, value in _listed(table).items():
+    for key, value in with_lists(table).items():
         with mistakes.caught_at(Place(path, column=key)):
             if plain(key) == "game":
                 if (named := find_game(str(value))) is not game:

@@ -7,7 +7,7 @@ from simkit.bots.script import Script
 from simkit.config.checking import checked
 from simkit.config.inspection.result import Inspection
 from simkit.config.mistakes import Place
-from simkit.config.scripts import EXTENDS, _preference, _weights, read_script, script_path
+from simkit.config.scripts import EXTENDS, read_preference, read_script, read_weights, script_path
 from simkit.engine.game import Game
 from simkit.errors import choose
 from simkit.names import counted
@@ -21,12 +21,12 @@ def inspect_script(game: type[Game], path: Path, table: dict[str, Any]) -> Inspe
             if key == "weights" and isinstance(value, dict):
                 for term, weight in value.items():
                     with found.mistakes.caught_at(Place(path, column=term)):
-                        checked(Script, {key: _weights(game, {term: weight})})
+                        checked(Script, {key: read_weights(game, {term: weight})})
                         found.recognised += 1
             elif key == "prefer" and isinstance(value, list):
                 for condition in _conditions(value):
                     with found.mistakes.caught_at(Place(path, column=key)):
-                        _preference(game, condition)
+                        read_preference(game, condition)
                         found.recognised += 1
             elif key == EXTENDS:
                 script_path(game, str(value), path.parent)
