@@ -7,15 +7,17 @@ BIN := .venv/bin
 SOURCES := $(sort $(shell find simkit configs strategies -type f ! -name '*.pyc') pyproject.toml setup.py)
 DIGEST := $(shell (echo $(SOURCES) $(SIMKIT_COMPILE); cat $(SOURCES)) | cksum | tr ' ' -)
 INSTALLED := .venv/installed-$(DIGEST)
-TOOLS := .venv/tools-$(firstword $(shell cksum pyproject.toml))
+PROJECT := $(firstword $(shell cksum pyproject.toml))
+TOOLS := .venv/extra-$(PROJECT)-dev
+PEERS := .venv/extra-$(PROJECT)-bench
 
-.PHONY: demo test lint reports ladder install clean
+.PHONY: demo test lint reports ladder bench scale install clean
 
 demo: $(INSTALLED)
 	$(BIN)/simkit demo
 
 test: $(INSTALLED) $(TOOLS)
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
 
 lint: $(INSTALLED) $(TOOLS)
 	$(BIN)/ruff check .
@@ -26,15 +28,21 @@ lint: $(INSTALLED) $(TOOLS)
 # The published reports keep only their Markdown and charts under version control.
 reports: $(INSTALLED)
 	rm -rf reports/fungi reports/pilzfest reports/*.duckdb
-	for each in balance advice strategies; do \
+	for each in balance variants advice strategies; do \
 		$(BIN)/simkit run configs/fungi/experiments/$$each.toml --db reports/fungi.duckdb || exit; done
-	$(BIN)/simkit report 1 2 3 --db reports/fungi.duckdb --out reports/fungi
-	for each in balance short_games automata strategies; do \
+	$(BIN)/simkit report 1 2 3 4 --db reports/fungi.duckdb --out reports/fungi
+	for each in balance extra_card short_games automata strategies; do \
 		$(BIN)/simkit run configs/pilzfest/experiments/$$each.toml --db reports/pilzfest.duckdb || exit; done
-	$(BIN)/simkit report 1 2 3 4 --db reports/pilzfest.duckdb --out reports/pilzfest
+	$(BIN)/simkit report 1 2 3 4 5 --db reports/pilzfest.duckdb --out reports/pilzfest
 
 ladder: $(INSTALLED)
 	$(BIN)/python tests/benchmarks/ladder.py
+
+bench: $(INSTALLED) $(PEERS)
+	$(BIN)/python tests/benchmarks/speed.py
+
+scale: $(INSTALLED)
+	$(BIN)/python tests/benchmarks/scale.py
 
 install: $(INSTALLED)
 
@@ -52,7 +60,7 @@ $(INSTALLED): | $(BIN)/pip
 	rm -rf build *.egg-info
 	touch $@
 
-$(TOOLS): | $(INSTALLED)
-	$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["dev"], sep="\n")' > $@.txt
+.venv/extra-$(PROJECT)-%: | $(INSTALLED)
+	$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["$*"], sep="\n")' > $@.txt
 	$(BIN)/pip install --quiet --disable-pip-version-check -r $@.txt
 	mv $@.txt $@

@@ -16,8 +16,8 @@ class BadInput(SimkitError, ValueError):
     """The user can mend this by changing a flag or a file. Nothing has been written."""
 
 
-class BotFault(SimkitError):
-    """A user's bot raised an error, did not answer, or chose an illegal action."""
+class Fault(SimkitError):
+    """A user's bot or game broke its contract, as by raising an error or not answering."""
 
 
 def nearest(name: str, valid: Iterable[str], closeness: float = 0.6) -> str | None:

@@ -9,6 +9,7 @@ from simkit.analysis.cards import cards
 from simkit.analysis.dealt_effect import GROUP
 from simkit.analysis.intervals import means, shares
 from simkit.analysis.leads import winners, with_leads
+from simkit.defaults import THRESHOLD
 from simkit.errors import BadInput, choose
 from simkit.store.reader import Run
 
@@ -50,11 +51,11 @@ class Aim:
         return self.kind in ("seats", "cards", "automata")
 
 
-def ranked(run: Run, aim: Aim, threshold: float) -> pl.DataFrame:
+def ranked(run: Run, aim: Aim) -> pl.DataFrame:
     """For each party, the nearest variant first. Of seats or cards, the furthest off counts."""
     miss = (pl.col("value") - pl.col("target")).abs()
     return (
-        _figures(run, aim, threshold)
+        _figures(run, aim)
         .with_columns(miss=miss)
         .sort(pl.col("miss").round(9), "figure", descending=[True, False], nulls_last=True)
         .unique(GROUP, keep="first", maintain_order=True)
@@ -64,10 +65,10 @@ def ranked(run: Run, aim: Aim, threshold: float) -> pl.DataFrame:
     )
 
 
-def _figures(run: Run, aim: Aim, threshold: float) -> pl.DataFrame:
+def _figures(run: Run, aim: Aim) -> pl.DataFrame:
     seats = run.results
     if aim.kind == "cards":
-        found = cards(seats, run.dealt, run.cards, threshold).cards
+        found = cards(seats, run.dealt, run.cards, THRESHOLD / 100).cards
         ends = {"low": "excess_low", "high": "excess_high"}
         return found.select(*GROUP, figure="card", value="excess", target=0.0, **ends)
     if aim.kind == "seats":

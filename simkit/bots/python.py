@@ -4,19 +4,17 @@ import random
 import sys
 import threading
 import time
-import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
-from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
-from uuid import uuid4
 
 import numpy as np
 
 from simkit.engine.view import Bot, View
-from simkit.errors import BotFault
+from simkit.errors import Fault
+from simkit.users_code import load, raised
 
 T = TypeVar("T")
 
@@ -31,7 +29,7 @@ class Watched(threading.Thread):
 
 
 def watch(work: Callable[[], T]) -> T:
-    """Do some work that calls users' bots. Raises BotFault if one of them does not come back."""
+    """Do some work that calls users' bots. Raises Fault if one of them does not come back."""
     results: list[T] = []
     errors: list[BaseException] = []
 
@@ -48,7 +46,7 @@ def watch(work: Callable[[], T]) -> T:
         while thread.is_alive():
             thread.join(GLANCE_SECONDS)
             if (overdue := thread.overdue) and time.monotonic() > overdue[0]:
-                raise BotFault(overdue[1])
+                raise Fault(overdue[1])
     if errors:
         raise errors[0]
     return results[0]
@@ -64,11 +62,7 @@ def on_the_clock(name: str, path: str, seconds: float) -> Iterator[None]:
         with _neighbours(Path(path).parent):
             yield
     except (Exception, SystemExit) as error:
-        own = [
-            frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path
-        ]
-        where = f" at line {own[-1].lineno} of {path}" if own else ""
-        raise BotFault(f"bot '{name}' raised {type(error).__name__}: {error}{where}") from None
+        raise Fault(f"bot '{name}' {raised(error)}") from None
     finally:
         thread.overdue = None
 
@@ -91,16 +85,6 @@ def _neighbours(folder: Path) -> Iterator[None]:
                 own[name] = module
         for name in own:
             sys.modules.pop(name, None)
-
-
-@cache
-def load(path: str, source: str) -> ModuleType:
-    """The source travels with the plan, as a class loaded from a path does not unpickle."""
-    module = ModuleType(f"simkit_bot_{uuid4().hex}")
-    module.__file__ = path
-    sys.modules[module.__name__] = module
-    exec(compile(source, path, "exec"), module.__dict__)
-    return module
 
 
 class PythonBot(Bot):
@@ -138,7 +122,7 @@ class PythonBot(Bot):
             or not isinstance(action, int | np.integer)
             or action not in legal
         ):
-            raise BotFault(
+            raise Fault(
                 f"bot '{self._name}' chose {action!r:.60}, which is not one of view.actions"
             )
         return int(action)

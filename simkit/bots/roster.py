@@ -48,6 +48,8 @@ class SearchSpec(Model):
 
     @property
     def about(self) -> str:
+        if not self.guide.features():
+            return f"Looks ahead: {self.iterations} games played out at random for each decision."
         return f"Looks ahead: {self.iterations} games played out by `{GUIDE}` for each close call."
 
     def make(self, game: Game) -> Bot:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from simkit import defaults
 from simkit.cli import options as o
 from simkit.store.naming import DEFAULT_DB
 
@@ -19,7 +20,7 @@ def show(
         ),
     ],
     run: o.RunName = None,
-    threshold: o.Threshold = o.DEFAULT_THRESHOLD,
+    threshold: o.Threshold = defaults.THRESHOLD,
     db: o.Db = DEFAULT_DB,
     as_json: o.Json = False,
 ) -> None:
@@ -51,7 +52,7 @@ def report(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="The folder. Default: reports/run-ID.")
     ] = None,
-    threshold: o.Threshold = o.DEFAULT_THRESHOLD,
+    threshold: o.Threshold = defaults.THRESHOLD,
     db: o.Db = DEFAULT_DB,
     as_json: o.Json = False,
 ) -> None:

@@ -17,6 +17,10 @@ def init(
     file_format: Annotated[
         str, Option("--format", metavar="xlsx|csv", help="One workbook, or CSV files and TOML.")
     ] = "xlsx",
+    new_game: Annotated[
+        bool,
+        Option("--new-game", help="Write a small working game in Python, named GAME, instead."),
+    ] = False,
     as_json: o.Json = False,
 ) -> None:
     """Write a game's cards and rules as files to edit. No file is replaced.
@@ -24,23 +28,38 @@ def init(
     Example: simkit init pilzfest my-game
     """
     from simkit.cli.output import print_json, say
-    from simkit.config.starter import write_starter
-    from simkit.games import find_game
+    from simkit.config.games import FILE, find_game
+    from simkit.config.starter import write_new_game, write_starter
 
-    found = find_game(game)
-    paths = write_starter(found, folder, file_format)
+    if new_game:
+        path = write_new_game(game, folder)
+        if as_json:
+            print_json({"game": path, "files": [path]})
+        else:
+            name = shlex.quote(str(path))
+            say(
+                f"Wrote {path}",
+                "",
+                f"Try: simkit run {name}",
+                f"After editing: simkit check {name}",
+            )
+        return
+    paths = write_starter(find_game(game), folder, file_format)
     if as_json:
         print_json({"rules": paths[0], "files": paths})
         return
     rules = shlex.quote(str(paths[0]))
     say(*(f"Wrote {path}" for path in paths), "")
-    say(f"After editing: simkit check {rules}", f"Then: simkit run {found.name} --rules {rules}")
+    check = f"simkit check {rules}" + f" --game {shlex.quote(game)}" * bool(FILE.fullmatch(game))
+    say(f"After editing: {check}", f"Then: simkit run {shlex.quote(game)} --rules {rules}")
 
 
 def check(
     file: Annotated[
         Path,
-        Argument(metavar="FILE", help="A workbook, sheet, rule file, experiment or bot script."),
+        Argument(
+            metavar="FILE", help="A workbook, sheet, rule file, experiment, script or game.py."
+        ),
     ],
     game: Annotated[
         str | None, Option("--game", metavar="GAME", help="Left out: the game that fits best.")

@@ -25,8 +25,8 @@ def list_(
     Example: simkit list rules fungi
     """
     from simkit.cli.output import print_rows
+    from simkit.config.games import find_game, game_names
     from simkit.errors import choose
-    from simkit.games import find_game, game_names
 
     rows_of = TOPICS[choose("topic", topic, TOPICS)]
     games = [find_game(name) for name in ([game] if game else game_names())]

@@ -61,3 +61,11 @@ def main(arguments: list[str] | None = None) -> None:
             lines[MOST_MISTAKES_SHOWN:] = [f"... and {len(lines) - MOST_MISTAKES_SHOWN} more."]
         warn("Error: " + "\n".join([*lines, *getattr(error, "__notes__", [])]))
         sys.exit(2 if isinstance(error, BadInput) else 1)
+    except Exception as error:
+        from simkit.cli.output import warn
+        from simkit.users_code import place_of, raised
+
+        if not place_of(error):
+            raise
+        warn(f"Error: the game {raised(error)}. `simkit check` on that file may say more.")
+        sys.exit(1)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
+from simkit import defaults
 from simkit.cli import options as o
 
 SearchGames = Annotated[int, Option(metavar="N", help="Games to spend on the search.")]
@@ -38,10 +39,10 @@ def balance(
         str | None,
         Option(metavar="BOT", help="Checks the answer too. Default: expert, or else greedy."),
     ] = None,
-    games: SearchGames = 150_000,
-    check_games: CheckGames = 80_000,
+    games: SearchGames = defaults.BALANCE_GAMES,
+    check_games: CheckGames = defaults.BALANCE_CHECK_GAMES,
     minutes: o.Minutes = None,
-    threshold: o.Threshold = o.DEFAULT_THRESHOLD,
+    threshold: o.Threshold = defaults.THRESHOLD,
     out: Annotated[
         Path | None, Option(metavar="FILE", help="The new .csv or .xlsx. Default: balanced.csv.")
     ] = None,
@@ -86,10 +87,10 @@ def calibrate(
     ],
     bot: o.OneBot = None,
     level: Annotated[str, Option(metavar="NAME", help="What to call the new level.")] = (
-        "calibrated"
+        defaults.CALIBRATED_LEVEL
     ),
-    games: SearchGames = 100_000,
-    check_games: CheckGames = 20_000,
+    games: SearchGames = defaults.CALIBRATE_GAMES,
+    check_games: CheckGames = defaults.CALIBRATE_CHECK_GAMES,
     minutes: o.Minutes = None,
     out: Annotated[
         Path | None, Option(metavar="FILE", help="The new .csv or .xlsx. Default: calibrated.csv.")

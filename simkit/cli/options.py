@@ -19,7 +19,9 @@ EDITS = "Changing the game"
 WHERE = "Where to play"
 MOST_GAMES = 1_000_000_000
 
-GameName = Annotated[str, Argument(metavar="GAME", help="See `simkit list games`.")]
+GameName = Annotated[
+    str, Argument(metavar="GAME", help="One of `simkit list games`, or your own file.py.")
+]
 RunName = Annotated[
     str | None, Argument(metavar="[RUN]", help="A run's name or id. Left out: the latest.")
 ]
@@ -63,7 +65,6 @@ Threshold = Annotated[
         help="A card is strong or weak if it surely moves this many wins in 100 beyond its price.",
     ),
 ]
-DEFAULT_THRESHOLD = 2.0
 
 Rules = Annotated[
     Path | None,

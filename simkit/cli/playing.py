@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from simkit import defaults
 from simkit.cli import options as o
 from simkit.store.naming import DEFAULT_DB, db_flag
 
@@ -154,5 +155,5 @@ def demo(
         with venue(o.Where(db, jobs), plan.game) as here:
             runs.append(open_run(db, run_plan(plan, here)))
         say(f"Run '{runs[-1].name}': {runs[-1].games_done:,} games. {plan.about}")
-    page = write_report(runs, out, Options(o.DEFAULT_THRESHOLD / 100))
+    page = write_report(runs, out, Options(defaults.THRESHOLD / 100))
     say("", f"Open {page}", f"Or ask for more: simkit show cards {runs[0].name}{db_flag(db)}")

@@ -6,21 +6,20 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from simkit import defaults
 from simkit.cli import options as o
-from simkit.errors import BadInput
 from simkit.store.naming import db_flag
 
 BOT = "A shipped name, a .toml script or file.py:Class."
-# A challenge's games and tuning games, fewer for the kinds of bot that think for longer.
-CHALLENGE_GAMES = {"search": (200, 64), "python": (4000, 4000)}
-SCRIPT_CHALLENGE_GAMES = (10_000, 30_000)
 
 
 def compare(
     game: o.GameName,
     bot_a: Annotated[str, Argument(metavar="BOT_A", help=BOT)],
     bot_b: Annotated[str, Argument(metavar="BOT_B", help=BOT)],
-    games: Annotated[int, Option(metavar="N", help="Give up after this many games.")] = 200_000,
+    games: Annotated[
+        int, Option(metavar="N", help="Give up after this many games.")
+    ] = defaults.COMPARE_GAMES,
     margin: Annotated[
         float,
         Option(
@@ -29,7 +28,7 @@ def compare(
             max=49,
             help="Call them equal if A's wins in 100 are surely this close to 50.",
         ),
-    ] = 1.0,
+    ] = defaults.COMPARE_MARGIN,
     name: o.Name = None,
     *,
     table: o.Table,
@@ -62,14 +61,16 @@ def tune(
         list[str] | None,
         Option("--bot", "-b", metavar="BOT", help="A rival. Repeatable. Default: BOT as it is."),
     ] = None,
-    games: Annotated[int, Option(metavar="N", help="Games to spend on the search.")] = 100_000,
+    games: Annotated[
+        int, Option(metavar="N", help="Games to spend on the search.")
+    ] = defaults.TUNE_GAMES,
     only: Annotated[
         list[str] | None,
         Option(metavar="FEATURE", help="Change only the weights that name it. Repeatable."),
     ] = None,
     check_games: Annotated[
         int, Option(metavar="N", min=8, max=o.MOST_GAMES, help="Games to measure the gain with.")
-    ] = 8000,
+    ] = defaults.TUNE_CHECK_GAMES,
     out: Annotated[
         Path | None, Option(metavar="FILE", help="The new script. Default: BOT-tuned.toml.")
     ] = None,
@@ -84,32 +85,23 @@ def tune(
 
     Example: simkit tune fungi my-bot.toml -b greedy -b expert
     """
-    from simkit.bots.roster import ScriptSpec
     from simkit.cli.output import print_json, say
     from simkit.cli.venue import venue
-    from simkit.config.bots import find_bot
-    from simkit.config.scripts import check_new_script, write_script
-    from simkit.games import find_game
-    from simkit.report.strategy import gain_lines, rivals
-    from simkit.studies.study import studying
-    from simkit.studies.tune import measure_gain, tune
+    from simkit.config.new_files import new_path
+    from simkit.config.scripts import write_script
+    from simkit.report.strategy import gain_lines
+    from simkit.studies.tune import tune
 
     plan = table.plan(game, edits, bots=field or [bot], games=games)
-    name, spec = find_bot(find_game(plan.game), bot)
-    if not isinstance(spec, ScriptSpec):
-        raise BadInput(f"'{name}' is not a script, so it has no weights to tune.")
-    if field and all(len(line_up.bots) == 1 for line_up in plan.line_ups):
-        raise BadInput("a solo game has no seat for a rival. Leave out -b, or add --players 2.")
-    out = out or Path(f"{Path(name.partition(':')[0]).stem}-tuned.toml")
-    check_new_script(out)
-    with venue(where, "tuning") as here, studying(here, games + check_games, minutes) as study:
-        tuned = study.search(tune(spec.script, plan, games, only or []), games)
-        gains = measure_gain(spec.script, tuned, plan, check_games, study)
-        write_script(tuned.but(about=f"{name}, tuned against {rivals(plan)}."), out)
+    out = new_path(out, f"{Path(Path(bot).name.partition(':')[0]).stem}-tuned.toml")
+    with venue(where, "tuning") as here:
+        tuned = tune(bot, plan, only or [], check_games, here, minutes)
+    write_script(tuned.script, out)
     if as_json:
-        print_json({"script": out, **asdict(gains[0]), "parties": [*map(asdict, gains)]})
+        gains = [*map(asdict, tuned.gains)]
+        print_json({"script": out, **gains[0], "parties": gains})
     else:
-        say(f"Wrote {out}.", *gain_lines(gains, plan))
+        say(f"Wrote {out}.", *gain_lines(tuned, plan))
 
 
 def challenge(
@@ -141,20 +133,17 @@ def challenge(
     """
     from simkit.cli.output import print_json, print_section
     from simkit.cli.venue import venue
-    from simkit.config.scripts import check_new_script, write_script
+    from simkit.config.new_files import check_new
+    from simkit.config.scripts import write_script
     from simkit.report.strategy import challenge_figures, challenge_section
     from simkit.studies.challenge import challenge
-    from simkit.studies.study import studying
 
     plan = table.plan(game, edits, bots=[bot], games=games)
-    [spec] = plan.bots.values()
-    usual_games, usual_tune_games = CHALLENGE_GAMES.get(spec.kind, SCRIPT_CHALLENGE_GAMES)
     if out:
-        check_new_script(out)
-    plan, tune_games = plan.but(games=games or usual_games), tune_games or usual_tune_games
-    with venue(where, "challenge") as here, studying(here, plan.games + tune_games) as study:
-        found = challenge(plan, tune_games, study)
-    if out:
+        check_new(out, ".toml")
+    with venue(where, "challenge") as here:
+        found = challenge(plan, games, tune_games, here)
+    if out and found.nemesis:
         write_script(found.nemesis, out)
     if as_json:
         print_json(challenge_figures(found))

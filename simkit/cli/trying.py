@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from simkit import defaults
 from simkit.cli import options as o
 from simkit.errors import BadInput
 
@@ -15,13 +16,15 @@ if TYPE_CHECKING:
 def whatif(
     game: o.GameName,
     bots: o.SelfPlayers = None,
-    games: Annotated[int, Option(metavar="N", help="Games in all, half on each side.")] = 20_000,
+    games: Annotated[
+        int, Option(metavar="N", help="Games in all, half on each side.")
+    ] = defaults.WHATIF_GAMES,
     base: Annotated[
         Path | None,
         Option(metavar="FILE", help="Your own rules, as for --rules, to make the change to."),
     ] = None,
     minutes: o.Minutes = None,
-    threshold: o.Threshold = o.DEFAULT_THRESHOLD,
+    threshold: o.Threshold = defaults.THRESHOLD,
     name: o.Name = None,
     *,
     table: o.Table,
@@ -64,7 +67,7 @@ def ban(
 
     plan = table.plan(game, edits, bots=bot and [bot], games=games, log="games")
     plan = ban_plan(plan, banned or [], games)
-    _play_and_show(plan, name, minutes, o.DEFAULT_THRESHOLD, as_json, where)
+    _play_and_show(plan, name, minutes, defaults.THRESHOLD, as_json, where)
 
 
 def _play_and_show(
@@ -80,10 +83,10 @@ def _play_and_show(
     from simkit.report import topics
     from simkit.report.overview import overview
     from simkit.report.section import Options
-    from simkit.studies.study import studying
+    from simkit.studies.study import play_alone
 
-    with venue(where, plan.game) as here, studying(here, plan.games, minutes) as study:
-        run = study.play(plan, name)
+    with venue(where, plan.game) as here:
+        run = play_alone(plan, here, minutes, name)
     [topic] = plan.topics
     section = topics.section(topic, run, Options(threshold / 100))
     if as_json:
@@ -145,7 +148,7 @@ def sweep(
     plan = table.plan(game, edits, bots=bots, games=games, pairing=["self"], log="games")
     out = new_path(out, "sweep.png")
     with venue(where, "sweep") as here:
-        found = sweep(plan, grid, Aim.read(aim), games, o.DEFAULT_THRESHOLD / 100, here, minutes)
+        found = sweep(plan, grid, Aim.read(aim), games, here, minutes)
     section = sweep_section(found)
     for chart in section.charts:
         write_new(out, draw_png(chart))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from simkit.bots.python import load, on_the_clock, watch
+from simkit.bots.python import on_the_clock, watch
 from simkit.bots.roster import (
     GUIDE,
     ITERATIONS,
@@ -19,15 +19,18 @@ from simkit.bots.roster import (
     ScriptSpec,
     SearchSpec,
 )
+from simkit.bots.script import Script
 from simkit.config.checking import checked
 from simkit.config.files import blaming, read_text
 from simkit.config.scripts import SUFFIX, read_script, script_path, shipped_scripts, with_settings
 from simkit.engine.game import AUTOMATA, Game
-from simkit.errors import BadInput, BotFault, choose
+from simkit.errors import BadInput, Fault, choose
 from simkit.names import plain
+from simkit.users_code import load
 
 MIXED = "mixed"  # what the analyses call a line-up of different bots
 TIME_LIMIT = 10.0
+USUAL = "greedy"
 
 BOT = re.compile(
     r"(?:(?P<python>.+?\.py)(?::(?P<class_name>\w+))?|(?P<other>.+?\.toml|[^:]*))"
@@ -38,6 +41,10 @@ BOT = re.compile(
 
 def bot_names(game: type[Game]) -> list[str]:
     return [RANDOM, *shipped_scripts(game), SEARCH]
+
+
+def usual_bot(game: type[Game]) -> str:
+    return USUAL if USUAL in bot_names(game) else RANDOM
 
 
 def find_bots(
@@ -103,9 +110,10 @@ def _shipped_spec(game: type[Game], name: str, settings: dict[str, Any], folder:
     if name != SEARCH:
         return _script_spec(game, shipped_scripts(game)[name], settings)
     with blaming(SEARCH):
-        usual = {"iterations": ITERATIONS, "guide": GUIDE}
+        usual = {"iterations": ITERATIONS, "guide": GUIDE if GUIDE in bot_names(game) else None}
         given = usual | {choose("setting", key, usual): value for key, value in settings.items()}
-        guide = read_script(game, script_path(game, str(given["guide"]), folder))
+        path = given["guide"] and script_path(game, str(given["guide"]), folder)
+        guide = read_script(game, path) if path else Script()
         return checked(SearchSpec, given | {"guide": guide})
 
 
@@ -148,5 +156,5 @@ def python_spec(
 
         try:
             return watch(find)
-        except BotFault as fault:
+        except Fault as fault:
             raise BadInput(f"{fault}.") from None

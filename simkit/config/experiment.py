@@ -35,7 +35,7 @@ class Experiment(Edits):
     topics: list[Annotated[Topic, _one_of("topic", *get_args(Topic))]] = Field([], max_length=100)
     games: int = Field(default=1000, ge=1, le=1_000_000_000)
     seed: int = Field(default=1, ge=0, le=10**18)
-    bots: list[str] = Field(default=["greedy"], min_length=1, max_length=100)
+    bots: list[str] = Field(default=[], max_length=100)
     players: list[int] = Field(default=[], max_length=100)
     automata: list[str] = Field(default=[], max_length=100)
     pairing: list[Annotated[Pairing, _one_of("pairing", "round-robin", "field", "self")]] = Field(

@@ -14,10 +14,13 @@ def new_path(wanted: Path | None, usual: str, *other_suffixes: str) -> Path:
     if wanted is None:
         numbered = (first.with_stem(f"{first.stem}-{n}") if n > 1 else first for n in count(1))
         return next(path for path in numbered if not os.path.lexists(path))
-    suffixes = (first.suffix, *other_suffixes)
-    if wanted.suffix.lower() not in suffixes:
-        raise BadInput(f"--out must end in {' or '.join(suffixes)}, unlike {wanted}.")
-    check_absent(wanted)
-    if not wanted.parent.is_dir():
-        raise BadInput(f"cannot write {wanted}: there is no folder {wanted.parent}.")
+    check_new(wanted, first.suffix, *other_suffixes)
     return wanted
+
+
+def check_new(path: Path, *suffixes: str) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise BadInput(f"the new file's name must end in {' or '.join(suffixes)}, unlike {path}.")
+    check_absent(path)
+    if not path.parent.is_dir():
+        raise BadInput(f"cannot write {path}: there is no folder {path.parent}.")

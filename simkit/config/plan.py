@@ -4,21 +4,21 @@ It is stored as the run's config and sent to the workers, so it holds all that a
 """
 
 import platform
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from simkit.bots.roster import BotSpec, PythonSpec
-from simkit.config.bots import find_bots, python_spec
+from simkit.config.bots import find_bots, python_spec, usual_bot
 from simkit.config.checking import checked
 from simkit.config.experiment import Experiment, LogLevel, Request, Topic, read_request
 from simkit.config.files import blaming
+from simkit.config.games import GameFile, find_game, game_file, read_game_file
 from simkit.config.line_ups import choose_parties, line_ups
-from simkit.config.rule_set import edited, shipped_rule_set, stand_ins
+from simkit.config.rule_set import differences, edited, shipped_rule_set, stand_ins
 from simkit.engine.game import Game, Model, Party, RuleSet
 from simkit.errors import BadInput
-from simkit.games import find_game
 
 BASE = "base"
 DISTRIBUTION = "tabletop-simkit"
@@ -30,6 +30,8 @@ class Variant(Model):
     sheets: dict[str, list[dict[str, Any]]]
     added: tuple[str, ...]
     stand_ins: dict[str, tuple[int, int]]
+    changes: list[str]
+    """In words: from the shipped game if it is the base, or else from the base."""
 
     def rule_set(self, game: type[Game]) -> RuleSet:
         sheets = {
@@ -48,8 +50,19 @@ class LineUp(Model):
         return Party(len(self.bots), self.level)
 
 
+class Declared(Model):
+    """What a report needs of a game's declarations, so that it needs none of the game's code."""
+
+    title: str
+    main_actions: Sequence[str]
+    stand_in_sheets: Mapping[str, str]
+    stand_in_automata: str
+
+
 class Plan(Model):
     game: str
+    game_file: GameFile | None = None
+    declared: Declared
     about: str = ""
     topics: list[Topic] = []
     seed: int
@@ -68,14 +81,23 @@ class Plan(Model):
     def has_python_bots(self) -> bool:
         return any(isinstance(spec, PythonSpec) for spec in self.bots.values())
 
-    def with_bots_read_again(self) -> "Plan":
-        """Code that a database holds is never run: a Python bot is read from its file anew."""
+    @property
+    def game_class(self) -> type[Game]:
+        return self.game_file.game() if self.game_file else find_game(self.game)
+
+    def with_game_read_again(self) -> "Plan":
+        """Code that a database holds is never run: it is read from its file anew."""
+        file = self.game_file
+        return self.but(game_file=file and read_game_file(Path(file.path), file.class_name))
+
+    def with_code_read_again(self) -> "Plan":
+        """The same for the Python bots too."""
         fresh = {
             name: python_spec(Path(spec.path), spec.class_name, spec.settings, spec.time_limit)
             for name, spec in self.bots.items()
             if isinstance(spec, PythonSpec)
         }
-        return self.but(bots=self.bots | fresh)
+        return self.with_game_read_again().but(bots=self.bots | fresh)
 
     @property
     def parties(self) -> list[Party]:
@@ -83,7 +105,7 @@ class Plan(Model):
 
     @property
     def base(self) -> RuleSet:
-        return self.variants[0].rule_set(find_game(self.game))
+        return self.variants[0].rule_set(self.game_class)
 
     @property
     def most_seats(self) -> int:
@@ -94,7 +116,7 @@ class Plan(Model):
         return [self.set_up(at, self.line_ups[0].party) for at in range(len(self.variants))]
 
     def set_up(self, variant: int, party: Party) -> Game:
-        game = find_game(self.game)
+        game = self.game_class
         return game(self.variants[variant].rule_set(game), party)
 
 
@@ -102,8 +124,9 @@ def make_plan(request: Request) -> Plan:
     """Raises BadInput for anything that would stop the games from being played."""
     experiment = request.experiment
     with blaming(request.file):
-        game = find_game(experiment.game)
         folder = request.file.parent if request.file else Path()
+        file = game_file(experiment.game, folder)
+        game = file.game() if file else find_game(experiment.game)
         base = edited(game, shipped_rule_set(game), experiment.beside(folder))
     base = edited(game, base, request.flag_edits)
     rule_sets = {BASE: base}
@@ -122,9 +145,12 @@ def make_plan(request: Request) -> Plan:
                 game(rule_set, party)
     with blaming(source := request.source_of("bots")):
         bot_folder = source.parent if source else Path()
-        names, specs = find_bots(game, experiment.bots, bot_folder, experiment.time_limit)
+        wanted = experiment.bots or [usual_bot(game)]
+        names, specs = find_bots(game, wanted, bot_folder, experiment.time_limit)
     return Plan(
         game=game.name,
+        game_file=file,
+        declared=Declared.model_validate(game, from_attributes=True),
         about=experiment.about,
         topics=experiment.topics,
         seed=experiment.seed,
@@ -136,7 +162,10 @@ def make_plan(request: Request) -> Plan:
             for party in parties
             for bots in line_ups(names, party.players, experiment.pairing)
         ],
-        variants=[_variant(game, name, rule_set) for name, rule_set in rule_sets.items()],
+        variants=[
+            _variant(game, name, rule_set, shipped_rule_set(game) if name == BASE else base)
+            for name, rule_set in rule_sets.items()
+        ],
         versions=versions(),
     )
 
@@ -149,14 +178,15 @@ def plan_of(game: str, flags: Mapping[str, Any]) -> Plan:
 
 def with_variants(plan: Plan, rule_sets: Mapping[str, RuleSet]) -> Plan:
     """The plan's base beside some other rule sets, each of which its parties can play."""
-    game = find_game(plan.game)
+    game = plan.game_class
     for name, rule_set in rule_sets.items():
         with blaming(f"variant '{name}'"):
             for party in plan.parties:
                 if party not in game.parties(rule_set):
                     raise BadInput(f"it cannot be played by {party}.")
                 game(rule_set, party)
-    variants = [_variant(game, name, rule_set) for name, rule_set in rule_sets.items()]
+    base = plan.base
+    variants = [_variant(game, name, rule_set, base) for name, rule_set in rule_sets.items()]
     return plan.but(variants=[plan.variants[0], *variants])
 
 
@@ -164,18 +194,19 @@ def again(plan: Plan, games: int | None, seed: int | None) -> Plan:
     """A stored run's plan, with perhaps another size or seed."""
     wanted = {key: it for key, it in (("games", games), ("seed", seed)) if it is not None}
     checked(Experiment, {"game": plan.game, **wanted})
-    return plan.with_bots_read_again().but(versions=versions(), minutes=None, **wanted)
+    return plan.with_code_read_again().but(versions=versions(), minutes=None, **wanted)
 
 
 def versions() -> dict[str, str]:
     return {"simkit": version(DISTRIBUTION), "python": platform.python_version()}
 
 
-def _variant(game: type[Game], name: str, rule_set: RuleSet) -> Variant:
+def _variant(game: type[Game], name: str, rule_set: RuleSet, before: RuleSet) -> Variant:
     return Variant(
         name=name,
         values=rule_set.values.model_dump(),
         sheets={key: [row.model_dump() for row in rows] for key, rows in rule_set.sheets.items()},
         added=rule_set.added,
         stand_ins=stand_ins(game, rule_set),
+        changes=differences(before, rule_set),
     )

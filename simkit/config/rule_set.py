@@ -14,6 +14,7 @@ from simkit.config.rule_file import RULES_TOML, RuleFile, Setting, read_rule_fil
 from simkit.config.sheet import Sheet, listed_twice, read_sheets
 from simkit.engine.game import CARDS, MOST_COPIES, MOST_ROWS, Game, Model, Row, RuleSet, copies_of
 from simkit.errors import BadInput, choose
+from simkit.games import shipped_as
 from simkit.names import counted, plain
 
 
@@ -37,7 +38,9 @@ class Edits(Model):
 
 @cache
 def shipped_rule_set(game: type[Game]) -> RuleSet:
-    path = shipped("configs") / game.name / RULES_TOML
+    if not (name := shipped_as(game)):
+        return RuleSet(game.values(), {sheet: list(rows) for sheet, rows in game.rows.items()})
+    path = shipped("configs") / name / RULES_TOML
     mistakes = Mistakes()
     file = read_rule_file(game, path, mistakes)
     mistakes.refuse_any()

@@ -5,9 +5,10 @@ from typing import Any
 
 from simkit.bots.script import TIMES, Bounds, Script
 from simkit.config.checking import checked
-from simkit.config.files import blaming, read_toml, shipped
+from simkit.config.files import blaming, read_toml, shipped, write_new
 from simkit.engine.game import Game
 from simkit.errors import BadInput, SimkitError, choose, nearest
+from simkit.games import shipped_as
 
 SUFFIX = ".toml"
 EXTENDS = "extends"
@@ -15,7 +16,9 @@ MOST_EXTENDED = 50
 
 
 def shipped_scripts(game: type[Game]) -> dict[str, Path]:
-    return {path.stem: path for path in sorted((shipped("strategies") / game.name).glob("*.toml"))}
+    name = shipped_as(game)
+    paths = (shipped("strategies") / name).glob("*.toml") if name else []
+    return {path.stem: path for path in sorted(paths)}
 
 
 def read_script(game: type[Game], path: Path, children: tuple[Path, ...] = ()) -> Script:
@@ -48,23 +51,11 @@ def read_script(game: type[Game], path: Path, children: tuple[Path, ...] = ()) -
         return checked(Script, inherited | table | merged)
 
 
-def check_new_script(path: Path) -> None:
-    """Refuse a bad place for a script before any time is spent on finding the script."""
-    if path.suffix.lower() != SUFFIX:
-        raise BadInput(f"a script's name ends in {SUFFIX}, unlike {path}.")
-    if path.exists():
-        raise BadInput(f"{path} is already there. Name a new file with --out.")
-    if not path.parent.is_dir():
-        raise BadInput(f"cannot write {path}: there is no folder {path.parent}.")
-
-
 def write_script(script: Script, path: Path) -> None:
     try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(script.as_toml())
-    except OSError as error:
-        message = f"cannot write {path}: {error.strerror}. The script:"
-        raise SimkitError(f"{message}\n{script.as_toml()}") from None
+        write_new(path, script.as_toml().encode())
+    except SimkitError as error:
+        raise SimkitError(f"{error} The script:\n{script.as_toml()}") from None
 
 
 def with_settings(game: type[Game], script: Script, settings: dict[str, Any]) -> Script:

@@ -4,25 +4,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from simkit.config.csv_format import csv_bytes
-from simkit.config.files import check_absent, write_new
+from simkit.config.files import write_new
+from simkit.config.new_files import check_new
 from simkit.engine.game import Row
-from simkit.errors import BadInput
 
 CSV, XLSX = ".csv", ".xlsx"
 
 
-def check_new_sheet(path: Path) -> None:
-    """Refuse a bad place for a sheet before any time is spent on finding its rows."""
-    if path.suffix.lower() not in (CSV, XLSX):
-        raise BadInput(f"a sheet's name ends in {CSV} or {XLSX}, unlike {path}.")
-    check_absent(path)
-    if not path.parent.is_dir():
-        raise BadInput(f"cannot write {path}: there is no folder {path.parent}.")
-
-
 def write_sheet(sheet: str, rows: Sequence[Row], path: Path, note: str = "") -> None:
     """One or more rows as CSV or a workbook, by the suffix. The note goes above the header."""
-    check_new_sheet(path)
+    check_new(path, CSV, XLSX)
     if path.suffix.lower() == CSV:
         write_new(path, sheet_as_csv(rows, note))
     else:

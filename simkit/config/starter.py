@@ -1,17 +1,19 @@
-"""A game's shipped rule set, written out for a designer to edit."""
+"""Files to start from: a game's shipped rule set, or the code of a new game."""
 
 import json
+import re
 from pathlib import Path
 
 from simkit.config.checking import allowed, fields, flattened
-from simkit.config.files import check_absent, make_folder, write_new
+from simkit.config.files import check_absent, make_folder, read_text, shipped, write_new
 from simkit.config.finding import HELP_TAB
+from simkit.config.games import game_names
 from simkit.config.rule_file import RULES, RULES_TOML, SHEETS, RuleRow, workbook_name
 from simkit.config.rule_set import shipped_rule_set
 from simkit.config.sheet_writing import CSV, sheet_as_csv
 from simkit.config.xlsx_writing import Book
 from simkit.engine.game import AUTOMATA, Game
-from simkit.errors import choose
+from simkit.errors import BadInput, choose
 
 
 def write_starter(game: type[Game], folder: Path, file_format: str) -> list[Path]:
@@ -24,6 +26,25 @@ def write_starter(game: type[Game], folder: Path, file_format: str) -> list[Path
     for name, data in files.items():
         write_new(folder / name, data)
     return [folder / name for name in files]
+
+
+def write_new_game(title: str, folder: Path) -> Path:
+    words = re.findall(r"[^\W_]+", title)
+    if not re.fullmatch(r"[^\W\d_][\w -]{0,49}", title):
+        raise BadInput(f"a new game's name is a letter, then letters, digits or spaces: '{title}'.")
+    name = "_".join(words).lower()
+    if name in game_names():
+        raise BadInput(f"there is a game '{name}' already. Choose another name.")
+    own = {
+        "New Game": " ".join(word[0].upper() + word[1:] for word in words),
+        "NewGame": "".join(word.capitalize() for word in words) + "Game",
+        "new_game": name,
+    }
+    source = read_text(shipped("configs") / "new_game.py")
+    path = folder / f"{name}.py"
+    make_folder(folder)
+    write_new(path, re.sub("|".join(own), lambda found: own[found[0]], source).encode())
+    return path
 
 
 def _workbook(game: type[Game]) -> dict[str, bytes]:

@@ -127,8 +127,8 @@ class Move(NamedTuple):
     """An action code, in words."""
 
     action: str
-    card: str | None
-    details: dict[str, int | str]
+    card: str | None = None
+    details: dict[str, int | str] = {}
 
     def __str__(self) -> str:
         details = ", ".join(f"{key.replace('_', ' ')} {it}" for key, it in self.details.items())
@@ -161,9 +161,12 @@ class Game(ABC):
 
     name: ClassVar[str]
     title: ClassVar[str]
-    about: ClassVar[str]
-    values: ClassVar[type[Model]]
+    about: ClassVar[str] = ""
+    players: ClassVar[Sequence[int]] = (2,)  # the counts that can play, the usual one first
+    values: ClassVar[type[Model]] = Model
     sheets: ClassVar[Mapping[str, type[Row]]] = {}
+    # The sheets' rows before any edit. A shipped game has its rows and values in configs/.
+    rows: ClassVar[Mapping[str, Sequence[Row]]] = {}
     features: ClassVar[Features] = Features()
     events: ClassVar[Sequence[str]] = EVENTS
     # The actions that a turn is made of, without the later steps of a choice. Empty for all.
@@ -175,13 +178,14 @@ class Game(ABC):
     stand_in_sheets: ClassVar[Mapping[str, str]] = {}
     stand_in_automata: ClassVar[str] = ""
 
-    @abstractmethod
-    def __init__(self, rule_set: RuleSet, party: Party) -> None: ...
+    def __init__(self, rule_set: RuleSet, party: Party) -> None:
+        self.rule_set = rule_set
+        self.party = party
 
     @classmethod
-    @abstractmethod
     def parties(cls, rule_set: RuleSet) -> list[Party]:
         """Every party that can play, the usual one first."""
+        return [Party(players) for players in cls.players]
 
     @abstractmethod
     def deal(self, chance: Chance, log: Log) -> State:
@@ -191,13 +195,13 @@ class Game(ABC):
     def describe(self, action: int) -> Move:
         """What a code means. That may depend on the rule set, but not on the party."""
 
-    @abstractmethod
     def draw(self, seen: dict[str, Any], whole: bool) -> list[str]:
         """An observation as lines of text: the whole table, or what bears on the coming turn."""
+        return [f"{key}: {value}" for key, value in seen.items()]
 
     def picture(self, seen: dict[str, Any]) -> Picture:
         """An observation as shapes, for the replay page."""
-        return Picture()
+        return Picture(lines=self.draw(seen, True))
 
     def appraiser(self) -> Appraiser:
         return Appraiser()

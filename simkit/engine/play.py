@@ -10,9 +10,11 @@ from simkit.engine.game import Game
 from simkit.engine.log import Log
 from simkit.engine.state import State
 from simkit.engine.view import Bot, View
+from simkit.errors import Fault
 
 COMPILED: Final = not __file__.endswith(".py")
 NO_BAN: Final = -1
+MOST_STEPS: Final = 1_000_000
 
 
 @final
@@ -36,6 +38,10 @@ class Seating:
             view.refresh()
             seat = state.seat
             log.step += 1
+            if view.legal.size == 0:
+                raise Fault("the game is not over, but no action is legal")
+            if log.step > MOST_STEPS:
+                raise Fault("the game does not end")
             if log.full:
                 state.log_offers(view.legal)
             if self._bans[seat] != NO_BAN and not view.forbid(self._bans[seat]):

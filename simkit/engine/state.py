@@ -21,18 +21,18 @@ class State:
 
     def list_actions(self, out: Ints) -> None:
         """Add each legal action of the seat to act, once. A seat that the game plays has one."""
-        raise NotImplementedError
+        raise NotImplementedError("a state needs the method list_actions")
 
     def apply(self, action: i64) -> None:
         """Carry out a legal action."""
-        raise NotImplementedError
+        raise NotImplementedError("a state needs the method apply")
 
     def copy(self) -> "State":
         """A state that plays on just as this one would, shares nothing, and logs nothing."""
-        raise NotImplementedError
+        raise NotImplementedError("a state needs the method copy")
 
     def score(self, seat: i64) -> i64:
-        raise NotImplementedError
+        raise NotImplementedError("a state needs the method score")
 
     def tiebreak(self, seat: i64) -> i64:
         """Of equal scores, the higher tiebreak wins."""
@@ -40,11 +40,11 @@ class State:
 
     def observe(self, seat: i64) -> dict[str, Any]:
         """All that a seat knows, as plain data. NOBODY looks over everyone's shoulder."""
-        raise NotImplementedError
+        raise NotImplementedError("a state needs the method observe")
 
     def redeal(self, seat: i64, chance: Chance) -> None:
         """Draw anew all that is hidden from a seat, every stream of chance included."""
-        raise NotImplementedError
+        raise NotImplementedError("a state needs the method redeal")
 
     def census(self) -> dict[str, int]:
         """How many there are of each component, counted where they lie. It never changes."""
@@ -84,7 +84,7 @@ class State:
 
     def lead(self, seat: i64) -> i64:
         """How far a seat's score is ahead of its best rival's."""
-        best: i64 = 0
+        best = self.score((seat + 1) % self.seats)
         for rival in range(self.seats):
             if rival != seat:
                 best = max(best, self.score(rival))

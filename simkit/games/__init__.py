@@ -1,17 +1,21 @@
-"""The games, one folder each, found by looking."""
+"""The games that are shipped, one folder each, found by looking."""
 
 import pkgutil
 from importlib import import_module
 
 from simkit.engine.game import Game
-from simkit.errors import choose
 
 
-def game_names() -> list[str]:
+def shipped_names() -> list[str]:
     return sorted(module.name for module in pkgutil.iter_modules(__path__) if module.ispkg)
 
 
-def find_game(name: str) -> type[Game]:
-    folder = choose("game", name, game_names())
-    game: type[Game] = import_module(f"{__name__}.{folder}.game").GAME
+def shipped_game(name: str) -> type[Game]:
+    game: type[Game] = import_module(f"{__name__}.{name}.game").GAME
     return game
+
+
+def shipped_as(game: type[Game]) -> str | None:
+    """The name under which its configs and strategies are shipped, or those of its base class."""
+    ours = (each for each in game.__mro__ if each.__module__.startswith(f"{__name__}."))
+    return next((each.name for each in ours if issubclass(each, Game)), None)

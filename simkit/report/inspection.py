@@ -13,6 +13,8 @@ def inspection_lines(path: Path, found: Inspection) -> Iterator[str]:
     verdict = counted(len(found.mistakes), "mistake") if found.mistakes else "no mistakes"
     article = "an" if found.kind == "experiment" else "a"
     what = f"is {article} {found.kind} for {found.game.title}, with" if found.game else "has"
+    if found.kind == "game" and found.game:
+        what = f"is the game {found.game.title}, with"
     yield f"{path} {what} {verdict}{':' if found.mistakes else '.'}"
     yield from ("  " + str(mistake).removeprefix(f"{path}: ") for mistake in found.mistakes)
     yield from (f"Note: {note.removeprefix(f'{path}: ')}" for note in found.notes)

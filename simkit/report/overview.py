@@ -1,9 +1,7 @@
 """What was played in a run, by whom, and how much of it is a stand-in."""
 
 from simkit.config.plan import BASE, Plan
-from simkit.config.rule_set import differences, shipped_rule_set
 from simkit.engine.game import AUTOMATA
-from simkit.games import find_game
 from simkit.names import counted
 from simkit.report.words import listed
 from simkit.store.reader import Run
@@ -13,7 +11,7 @@ MOST_CHANGES_NAMED = 8
 
 def overview(run: Run) -> list[str]:
     plan = run.plan
-    game = find_game(plan.game)
+    game = plan.declared
     bots = [name for name in plan.bots if name not in plan.bans]
     lines = [plan.about] if plan.about else []
     lines.append(
@@ -24,12 +22,9 @@ def overview(run: Run) -> list[str]:
         lines.append(f"The run is unfinished: {run.games_planned:,} games were planned.")
     elif run.games_done < plan.games and plan.minutes:
         lines.append(f"Its time budget cut it short of {plan.games:,} games.")
-    base = plan.base
     for variant in plan.variants:
         is_base = variant.name == BASE
-        if changes := differences(
-            shipped_rule_set(game) if is_base else base, variant.rule_set(game)
-        ):
+        if changes := list(variant.changes):
             if len(changes) > MOST_CHANGES_NAMED:
                 changes[MOST_CHANGES_NAMED:] = [f"{len(changes) - MOST_CHANGES_NAMED} more"]
             lead = "Changes to the shipped game" if is_base else f"Variant {variant.name} has"
@@ -66,7 +61,7 @@ def sheet_note(plan: Plan, sheet: str, command: str) -> str:
 
 
 def stand_in_notice(plan: Plan) -> list[str]:
-    game = find_game(plan.game)
+    game = plan.declared
     ours = {sheet: rows for each in plan.variants[::-1] for sheet, rows in each.stand_ins.items()}
     has_automata = any(line_up.level for line_up in plan.line_ups)
     parts = [

@@ -9,7 +9,6 @@ from typing import Any, get_args
 from simkit.config.experiment import Topic
 from simkit.config.files import make_folder
 from simkit.errors import BadInput
-from simkit.games import find_game
 from simkit.report import topics
 from simkit.report.charts import draw_png
 from simkit.report.memo import Memo, write_memo
@@ -42,7 +41,7 @@ def write_report(runs: Sequence[Run], folder: Path, options: Options) -> Path:
     """Returns the page to open."""
     earlier = claim_folder(folder)
     chapters = [_chapter(run, options) for run in runs]
-    games = dict.fromkeys(find_game(run.plan.game).title for run in runs)
+    games = dict.fromkeys(run.plan.declared.title for run in runs)
     title = f"Balance report: {listed(list(games))}"
     pictures = [
         picture for chapter in chapters for some in chapter.pictures.values() for picture in some
@@ -103,7 +102,7 @@ def _chapter(run: Run, options: Options) -> Chapter:
         ]
         for key, section in sections.items()
     }
-    title = f"{find_game(run.plan.game).title}, {run.name}"
+    title = f"{run.plan.declared.title}, {run.name}"
     return Chapter(run, title, write_memo(run, sections), sections, pictures)
 
 

@@ -6,12 +6,12 @@ from simkit.config.plan import Plan
 from simkit.engine.game import Party
 from simkit.names import counted
 from simkit.report import columns as c
-from simkit.report.overview import stand_in_notice
+from simkit.report.overview import caveats, stand_in_notice
 from simkit.report.section import Section, Table
 from simkit.report.words import in_a_hundred, listed, percent, signed
 from simkit.studies.challenge import NEMESIS, Challenge
 from simkit.studies.compare import Comparison
-from simkit.studies.tune import Gain
+from simkit.studies.tune import Gain, Tuned
 
 
 def comparison_lines(found: Comparison, plan: Plan) -> list[str]:
@@ -43,16 +43,8 @@ def comparison_lines(found: Comparison, plan: Plan) -> list[str]:
     return [*lines, *stand_in_notice(plan)]
 
 
-def gain_lines(gains: list[Gain], plan: Plan) -> list[str]:
-    return [*(_gain(gain, plan) for gain in gains), *stand_in_notice(plan)]
-
-
-def rivals(plan: Plan) -> str:
-    """Who a bot faces in a plan that is used as its field."""
-    parties = [line_up.party for line_up in plan.line_ups]
-    bots = list(plan.bots) if any(party.players > 1 for party in parties) else []
-    levels = dict.fromkeys(f"the {party.level} automata" for party in parties if party.level)
-    return listed([*bots, *levels])
+def gain_lines(tuned: Tuned, plan: Plan) -> list[str]:
+    return [*(_gain(gain, plan) for gain in tuned.gains), *caveats(plan, tuned.cut_short)]
 
 
 def _gain(gain: Gain, plan: Plan) -> str:
@@ -89,8 +81,11 @@ def challenge_section(found: Challenge, plan: Plan, db_flag: str) -> Section:
     findings = [
         f"Its worst match-up is {rows[0]['rival']}: it wins {in_a_hundred(rows[0])}; "
         f"fair is {100 * rows[0]['fair']:.0f}."
-        + f" That is not surely worse than against {rows[1]['rival']}."
-        * (rows[0]["high"] > rows[1]["low"]),
+        + "".join(
+            f" That is not surely worse than against {row['rival']}."
+            for row in rows[1:2]
+            if rows[0]["high"] > row["low"]
+        ),
         f"It thinks for {1000 * found.mean_seconds:.3g} ms a decision, and at most "
         f"{1000 * found.longest_seconds:.3g} ms.",
         "Its worst losses:" if losses else "It lost no game.",
@@ -102,5 +97,9 @@ def challenge_section(found: Challenge, plan: Plan, db_flag: str) -> Section:
         *stand_in_notice(plan),
     ]
     table = Table([c.text("Against", "rival"), *c.WINS, c.GAMES, c.number("Run", "run_id")], rows)
-    method = f"{NEMESIS} is {found.nemesis.about} These games are on deals that it never saw."
+    method = (
+        f"{NEMESIS} is {found.nemesis.about} These games are on deals that it never saw."
+        if found.nemesis
+        else "The game names no features, so no script could be tuned to beat it."
+    )
     return Section(f"Challenge: {found.bot}", found.match_ups, findings, method, [table])

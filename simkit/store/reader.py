@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -28,18 +29,28 @@ def query(path: Path, sql: str, **parameters: Any) -> pl.DataFrame:
 
 def users_query(path: Path, sql: str, most_rows: int | None = None) -> list[dict[str, Any]]:
     """The rows of whatever a user typed. The database cannot be changed through it."""
+    with _users(path, sql) as result:
+        if result is None:
+            return []
+        if most_rows is not None:
+            result = result.limit(most_rows)
+        # DuckDB has a JSON form for every type of its own, which polars and Python have not.
+        rows = result.set_alias("simkit_row").project("to_json(simkit_row)").fetchall()
+    return [json.loads(row, parse_constant=lambda _: None) for (row,) in rows]
+
+
+def users_frame(path: Path, sql: str) -> pl.DataFrame:
+    with _users(path, sql) as result:
+        return pl.DataFrame(result)
+
+
+@contextmanager
+def _users(path: Path, sql: str) -> Iterator[duckdb.DuckDBPyRelation | None]:
     with reading(path) as connection:
         try:
-            result = connection.sql(sql)
-            if result is None:
-                return []
-            if most_rows is not None:
-                result = result.limit(most_rows)
-            # DuckDB has a JSON form for every type of its own, which polars and Python have not.
-            rows = result.set_alias("simkit_row").project("to_json(simkit_row)").fetchall()
+            yield connection.sql(sql)
         except duckdb.Error as error:
             raise BadInput(f"the query failed. {error}") from None
-    return [json.loads(row, parse_constant=lambda _: None) for (row,) in rows]
 
 
 def list_runs(path: Path) -> pl.DataFrame:

@@ -12,7 +12,6 @@ from simkit.config.bots import bot_names, find_bot
 from simkit.config.plan import LineUp, Plan, with_variants
 from simkit.engine.game import CARDS, Row
 from simkit.errors import BadInput, choose
-from simkit.games import find_game
 from simkit.studies.cells import Change, changed, with_changes
 from simkit.studies.guess import Guess, Scope
 from simkit.studies.study import Search, studying
@@ -40,7 +39,7 @@ def scope(
 ) -> Scope:
     """If no set is named but cards were added, only those may change."""
     base = plan.base
-    levers = {each.column: each for each in find_game(plan.game).levers.get(CARDS, ())}
+    levers = {each.column: each for each in plan.game_class.levers.get(CARDS, ())}
     if not levers:
         raise BadInput(f"{plan.game} has no cards with columns that a search may change.")
     rows = list(base.sheets[CARDS])
@@ -89,7 +88,7 @@ def balance(
 
 
 def _with_another_bot(plan: Plan, text: str | None, games: int) -> list[Plan]:
-    game = find_game(plan.game)
+    game = plan.game_class
     unmet = [name for name in CHECK_BOTS if name in bot_names(game) and name not in plan.bots]
     if not text and not unmet:
         return []

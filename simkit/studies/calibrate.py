@@ -11,7 +11,6 @@ from simkit.config.line_ups import NO_AUTOMATA
 from simkit.config.plan import BASE, LineUp, Plan, with_variants
 from simkit.engine.game import AUTOMATA, Row
 from simkit.errors import BadInput
-from simkit.games import find_game
 from simkit.names import plain
 from simkit.studies.cells import Change, changed, with_changes
 from simkit.studies.deck_search import DeckSearch
@@ -35,7 +34,7 @@ class Calibration:
 
 def with_automata(plan: Plan, keep_players: bool) -> Plan:
     """A plan that names no level starts from the first."""
-    game = find_game(plan.game)
+    game = plan.game_class
     if not game.levers.get(AUTOMATA):
         raise BadInput(f"{game.title} has no automata to calibrate.")
     if len(plan.parties) > 1:

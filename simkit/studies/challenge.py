@@ -12,17 +12,21 @@ from simkit.bots.script import Script
 from simkit.config.bots import bot_names, find_bots
 from simkit.config.plan import Plan
 from simkit.config.scripts import read_script, shipped_scripts
+from simkit.engine.game import Game
 from simkit.errors import BadInput
-from simkit.games import find_game
-from simkit.studies.study import Study
-from simkit.studies.tune import against, tune
+from simkit.studies.study import Study, studying
+from simkit.studies.tune import against, better_weights
 from simkit.tournament.overhear import overhear
+from simkit.tournament.venue import Venue
 
 NEMESIS = "nemesis"
 WORST_LOSSES = 5
 TIMED_GAMES = 2
 # `search` thinks about a thousand times as long as a script, so it gets fewer games.
 SEARCH_SHARE = 1 / 20
+# Against the roster and for tuning: fewer for the kinds of bot that think for longer.
+GAMES = {"search": (200, 64), "python": (4000, 4000)}
+SCRIPT_GAMES = (10_000, 30_000)
 
 
 @dataclass(frozen=True)
@@ -32,15 +36,15 @@ class Challenge:
     worst_losses: pl.DataFrame
     mean_seconds: float
     longest_seconds: float
-    nemesis: Script
+    nemesis: Script | None  # for a game that names features
 
 
-def challenge(plan: Plan, tuning_games: int, study: Study) -> Challenge:
+def challenge(plan: Plan, games: int | None, tuning_games: int | None, venue: Venue) -> Challenge:
     """The plan's one bot against every shipped bot, and against a script tuned to beat it."""
     parties = plan.parties
     if len(parties) > 1 or plan.line_ups[0].party.players == 1:
         raise BadInput("challenge takes one player count, of 2 or more, and at most one level.")
-    game = find_game(plan.game)
+    game = plan.game_class
     [(bot, spec)] = plan.bots.items()
     _, roster = find_bots(game, bot_names(game))
     roster = {name: rival for name, rival in roster.items() if rival != spec}
@@ -48,26 +52,37 @@ def challenge(plan: Plan, tuning_games: int, study: Study) -> Challenge:
     seconds: list[float] = []
     overhear(plan.but(games=TIMED_GAMES), bot, lambda view, took: seconds.append(took))
 
-    start = read_script(game, shipped_scripts(game)[GUIDE])
-    nemesis = study.search(tune(start, plan, tuning_games), tuning_games)
-    nemesis = nemesis.but(about=f"`{GUIDE}`, tuned to beat {bot}.")
-    roster[NEMESIS if bot != NEMESIS else f"its {NEMESIS}"] = ScriptSpec(script=nemesis)
-    each = plan.games / len(roster)
-    played = [
-        _play(plan, bot, rivals, ceil(each * share * len(rivals)), study)
-        for rivals, share in ((roster, 1), (slow, SEARCH_SHARE))
-        if rivals
-    ]
-    games = pl.concat(played)
-    losses = games.filter(pl.col("win_share") == 0).sort("margin", "run_id", "game_no")
+    usual_games, usual_tuning_games = GAMES.get(spec.kind, SCRIPT_GAMES)
+    games, tuning_games = games or usual_games, tuning_games or usual_tuning_games
+    with studying(venue, games + tuning_games) as study:
+        if nemesis := _first_nemesis(game, spec):
+            nemesis = study.search(better_weights(nemesis, plan, tuning_games), tuning_games)
+            nemesis = nemesis.but(about=f"a script tuned to beat {bot}.")
+            roster[NEMESIS if bot != NEMESIS else f"its {NEMESIS}"] = ScriptSpec(script=nemesis)
+        each = games / max(len(roster), 1)
+        seats = pl.concat(
+            _play(plan, bot, rivals, ceil(each * share * len(rivals)), study)
+            for rivals, share in ((roster, 1), (slow, SEARCH_SHARE))
+            if rivals
+        )
+    losses = seats.filter(pl.col("win_share") == 0).sort("margin", "run_id", "game_no")
     return Challenge(
         bot,
-        shares(games, ["rival", "run_id", "fair"]).sort("win_share", "rival"),
+        shares(seats, ["rival", "run_id", "fair"]).sort("win_share", "rival"),
         losses.select("run_id", "game_no", "rival", "score", "margin").head(WORST_LOSSES),
         sum(seconds) / max(len(seconds), 1),
         max(seconds, default=0.0),
         nemesis,
     )
+
+
+def _first_nemesis(game: type[Game], bot: BotSpec) -> Script | None:
+    """The best shipped script; or the bot's own, or a blank one, with every feature to tune."""
+    if GUIDE in shipped_scripts(game):
+        return read_script(game, shipped_scripts(game)[GUIDE])
+    blank = {feature.name: 0.0 for feature in game.features.declared if feature.of_action}
+    own = bot.script if isinstance(bot, ScriptSpec) else Script()
+    return own.but(weights=blank | own.weights) if blank else None
 
 
 def _play(

@@ -34,6 +34,8 @@ def compare(plan: Plan, margin: float, venue: Venue, name: str | None = None) ->
 
     With more than two players, each bot plays alone among copies of the other.
     """
+    if not 0 <= margin < 0.5:
+        raise BadInput("the margin must be from 0 to below 50.")
     parties = plan.parties
     if len(parties) > 1:
         raise BadInput("compare takes one player count and one automata level at a time.")

@@ -14,7 +14,6 @@ from simkit.analysis.intervals import Z, paired_change
 from simkit.analysis.leads import with_leads
 from simkit.config.plan import Plan, with_variants
 from simkit.engine.game import AUTOMATA, Row
-from simkit.games import find_game
 from simkit.studies.cells import Change, with_changes
 from simkit.studies.study import Search
 
@@ -40,7 +39,7 @@ class _Pull:
 
 class DeckSearch:
     def __init__(self, plan: Plan, rows: Sequence[Row], target: float) -> None:
-        self._levers = find_game(plan.game).levers[AUTOMATA]
+        self._levers = plan.game_class.levers[AUTOMATA]
         self._rows = rows
         self._plan = plan
         self._target = target

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from simkit.config.plan import Plan
 from simkit.engine.chance import deal_chance
-from simkit.errors import BadInput, BotFault, SimkitError
+from simkit.errors import BadInput, Fault, SimkitError
 from simkit.names import plain
 from simkit.store.reader import Run, open_run, runs_of
 from simkit.store.writer import FINISHED
@@ -95,13 +95,19 @@ def studying(venue: Venue, games: int, minutes: float | None = None) -> Iterator
     study = Study(venue, games, minutes)
     try:
         yield study
-    except (BadInput, BotFault):
+    except (BadInput, Fault):
         raise
     except (KeyboardInterrupt, SimkitError) as error:
         error.__notes__ = ["The games so far are kept. Give the same command again to pick up."]
         raise
     for file in study.trial_files:
         file.unlink(missing_ok=True)
+
+
+def play_alone(plan: Plan, venue: Venue, minutes: float | None, name: str | None = None) -> Run:
+    """A study of one run."""
+    with studying(venue, plan.games, minutes) as study:
+        return study.play(plan, name)
 
 
 def on_trial_deals(plan: Plan, number: int) -> Plan:

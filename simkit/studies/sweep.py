@@ -13,7 +13,6 @@ from simkit.config.plan import BASE, Plan, with_variants
 from simkit.config.rule_set import Edits, edited
 from simkit.engine.game import RuleSet
 from simkit.errors import BadInput
-from simkit.games import find_game
 from simkit.studies.study import studying
 from simkit.tournament.venue import Venue
 
@@ -37,7 +36,6 @@ def sweep(
     grid: Mapping[str, Sequence[str]],
     aim: Aim,
     games: int | None,
-    threshold: float,
     venue: Venue,
     minutes: float | None,
 ) -> Sweep:
@@ -49,14 +47,14 @@ def sweep(
     games_a_variant = games // len(whole.variants) + 1
     with studying(venue, games + 4 * games_a_variant, minutes) as study:
         run = study.play(whole.but(games=games))
-        ranking = ranked(run, aim, threshold)
+        ranking = ranked(run, aim)
         firsts = ranking.filter(pl.col("rank") == 1).select("variant", "players", "level")
         best = {name: rule_sets[name] for name in firsts["variant"] if name != BASE}
         again = with_variants(plan, best)
         games = 2 * games_a_variant * len(again.variants)
         check = study.play(again.but(games=games, seed=plan.seed + 1))
     wanted = pl.concat([firsts, firsts.with_columns(variant=pl.lit(BASE))])
-    winners = ranked(check, aim, threshold).join(
+    winners = ranked(check, aim).join(
         wanted, wanted.columns, "semi", nulls_equal=True, maintain_order="left"
     )
     ids = run.run_id, check.run_id
@@ -80,7 +78,7 @@ def _lay_out(
         raise BadInput("name some values to try, as in --vary KEY=1,2,3.")
     if (size := prod(map(len, grid.values()))) > MOST_CELLS:
         raise BadInput(f"that grid has {size:,} cells; the limit is {MOST_CELLS:,}.")
-    base, game = plan.base, find_game(plan.game)
+    base, game = plan.base, plan.game_class
     cells, rule_sets = {}, {}
     for values in product(*grid.values()):
         cell = dict(zip(grid, values, strict=True))

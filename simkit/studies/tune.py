@@ -15,13 +15,14 @@ from simkit.bots.gauge import Gauge, gauge
 from simkit.bots.roster import BotSpec, ScriptSpec
 from simkit.bots.script import TIMES, Script
 from simkit.bots.scripted import ScriptedBot
+from simkit.config.bots import find_bot
 from simkit.config.plan import LineUp, Plan
 from simkit.engine.view import View
 from simkit.errors import BadInput, choose
-from simkit.games import find_game
 from simkit.studies.evolution import Evolution
-from simkit.studies.study import Search, Study, on_trial_deals
+from simkit.studies.study import Search, Study, on_trial_deals, studying
 from simkit.tournament.overhear import overhear
+from simkit.tournament.venue import Venue
 
 BEFORE, AFTER = "before tuning", "after tuning"
 SURVEY_GAMES = 12
@@ -45,6 +46,13 @@ class Gain:
     high: float
 
 
+@dataclass(frozen=True)
+class Tuned:
+    script: Script
+    gains: list[Gain]
+    cut_short: bool
+
+
 def against(plan: Plan, bots: dict[str, BotSpec], games: int) -> Plan:
     """A plan in which each of some bots takes one seat against each bot of another plan."""
     line_ups = [
@@ -56,12 +64,37 @@ def against(plan: Plan, bots: dict[str, BotSpec], games: int) -> Plan:
     return plan.but(bots=bots | plan.bots, line_ups=list(dict.fromkeys(line_ups)), games=games)
 
 
-def tune(script: Script, field: Plan, games: int, only: Sequence[str] = ()) -> Search[Script]:
+def tune(
+    bot: str,
+    field: Plan,
+    only: Sequence[str],
+    check_games: int,
+    venue: Venue,
+    minutes: float | None = None,
+) -> Tuned:
+    """In about the plan's games, against its bots."""
+    name, spec = find_bot(field.game_class, bot)
+    if not isinstance(spec, ScriptSpec):
+        raise BadInput(f"'{name}' is not a script, so it has no weights to tune.")
+    rivals = list(field.bots) if any(party.players > 1 for party in field.parties) else []
+    if not rivals and list(field.bots.values()) != [spec]:
+        raise BadInput("a solo game has no seat for a rival. Leave out -b, or add --players 2.")
+    rivals += dict.fromkeys(f"the {party.level} automata" for party in field.parties if party.level)
+    with studying(venue, field.games + check_games, minutes) as study:
+        script = study.search(better_weights(spec.script, field, field.games, only), field.games)
+        gains = _measure_gain(spec.script, script, field, check_games, study)
+    about = f"{name}, tuned against {', '.join(rivals)}."
+    return Tuned(script.but(about=about), gains, study.cut_short)
+
+
+def better_weights(
+    script: Script, field: Plan, games: int, only: Sequence[str] = ()
+) -> Search[Script]:
     """The script with better weights, found in about so many games against the field's bots.
 
     With `only`, just the weights that name one of those features can change.
     """
-    features = {choose("feature", name, find_game(field.game).features.names()) for name in only}
+    features = {choose("feature", name, field.game_class.features.names()) for name in only}
     terms = [term for term in script.weights if not only or features & set(term.split(TIMES))]
     if not terms:
         raise BadInput("the script has no such [weights] to tune. List each one, even at 0.")
@@ -97,7 +130,7 @@ def _worths(results: pl.DataFrame, usual_margin: float) -> dict[str, float]:
     return dict(with_leads(results).group_by("bot").agg(worth.mean().round(10)).iter_rows())
 
 
-def measure_gain(old: Script, new: Script, field: Plan, games: int, study: Study) -> list[Gain]:
+def _measure_gain(old: Script, new: Script, field: Plan, games: int, study: Study) -> list[Gain]:
     """For each party, on the deals of the plan's own seed, which tuning never sees."""
     bots: dict[str, BotSpec] = {BEFORE: ScriptSpec(script=old), AFTER: ScriptSpec(script=new)}
     run = study.play(against(field, bots, games))

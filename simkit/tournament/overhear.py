@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from simkit.config.plan import Plan
 from simkit.engine.view import Bot, View
-from simkit.errors import BotFault
+from simkit.errors import Fault
 from simkit.tournament.worker import Worker
 
 
@@ -34,4 +34,4 @@ def overhear(plan: Plan, bot: str, listen: Callable[[View, float], None]) -> Non
         Overheard(make(name, game), listen) if name == bot else make(name, game)
     )
     if fault := worker.play(0, worker.schedule.games).fault:
-        raise BotFault(f"{fault} That was a trial game: the same command reproduces it.")
+        raise Fault(f"{fault} That was a trial game: the same command reproduces it.")

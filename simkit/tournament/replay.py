@@ -11,7 +11,7 @@ from simkit.engine.game import AUTOMATA, Move
 from simkit.engine.log import ACTION_COLUMNS, NOBODY, Log
 from simkit.engine.play import NO_BAN
 from simkit.engine.view import View
-from simkit.errors import BadInput, BotFault, SimkitError
+from simkit.errors import BadInput, Fault, SimkitError
 from simkit.store.reader import Run
 from simkit.tournament.worker import Worker
 
@@ -43,7 +43,7 @@ class Replay:
         self._fault: str | None = None
         self.run = run
         self.game_no = game_no
-        worker = Worker(run.plan)
+        worker = Worker(run.plan.with_game_read_again())
         [seating], [self.deal] = (
             column.tolist() for column in worker.schedule.slice(game_no - 1, game_no)
         )
@@ -77,7 +77,7 @@ class Replay:
                 number, turn, seat + 1, before, move, events, notes, score - had, score, reasons
             )
         if self._fault:
-            raise BotFault(self._fault)
+            raise Fault(self._fault)
         stored = self._of_game("SELECT score FROM seats", "seat")
         scores = [(state.score(seat),) for seat in range(state.seats)]
         if not state.over or (self.stored and scores != stored):
@@ -96,7 +96,7 @@ class Replay:
             return self._of_game("SELECT code, score FROM actions", "step")
         # No actions were stored, but the bots will choose as they did.
         log = Log(full=True)
-        worker = Worker(self.run.plan.with_bots_read_again())
+        worker = Worker(self.run.plan.with_code_read_again())
         self._fault = worker.play_into(log, self.game_no - 1, self.game_no)
         return [(code, score) for *_, code, score in log.actions.to_rows(len(ACTION_COLUMNS))]
 

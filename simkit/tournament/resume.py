@@ -15,8 +15,10 @@ def resume(run: Run, venue: Venue) -> int:
     """Returns the run's id."""
     if run.games_done == run.games_planned:
         return run.run_id
-    plan = run.plan.with_bots_read_again()
+    plan = run.plan.with_code_read_again()
     anew = "Put it back as it was, or start anew with `simkit rerun`."
+    if plan.game_file and plan.game_file != run.plan.game_file:
+        raise BadInput(f"{plan.game_file.path} has changed since run {run.run_id} began. {anew}")
     for name, spec in plan.bots.items():
         if spec != run.plan.bots[name]:
             raise BadInput(f"bot '{name}' has changed since run {run.run_id} began. {anew}")

@@ -7,7 +7,7 @@ from math import ceil, inf
 from threading import Event
 
 from simkit.config.plan import Plan
-from simkit.errors import BotFault, SimkitError
+from simkit.errors import Fault, SimkitError
 from simkit.names import counted
 from simkit.store.chunk import Chunk
 from simkit.store.naming import db_flag
@@ -92,7 +92,7 @@ class Tournament:
         self._unstored.append(chunk)
         self.done += chunk.games
         if chunk.fault:
-            raise BotFault(
+            raise Fault(
                 f"{chunk.fault}\nRun {self.run_id} keeps the {counted(self.done, 'game')} before "
                 f"it. To reproduce it: simkit replay {self.run_id} {self.done + 1}"
                 + db_flag(self._venue.db)
@@ -122,7 +122,7 @@ def tournament(
                 run_id = start_run(venue.db, name, plan, schedule.seatings, schedule.games)
             yield Tournament(plan, venue, crew, run_id)
     except (KeyboardInterrupt, SimkitError) as error:
-        if run_id is not None and not isinstance(error, BotFault):
+        if run_id is not None and not isinstance(error, Fault):
             finish = f"simkit resume {run_id}{db_flag(venue.db)}"
             error.add_note(f"Run {run_id} keeps its games so far. To finish it: {finish}")
         raise

@@ -16,9 +16,10 @@ from simkit.engine.ints import Ints
 from simkit.engine.log import ACTION_COLUMNS, EVENT_FIELDS, GAME_COLUMNS, SEAT_COLUMNS, Log
 from simkit.engine.play import NO_BAN, Seating
 from simkit.engine.view import Bot
-from simkit.errors import BotFault
+from simkit.errors import Fault
 from simkit.store.chunk import Chunk, Columns, Happenings, Seated
 from simkit.tournament.schedule import Schedule
+from simkit.users_code import raised
 
 NARROW = {"seat": np.int8, "code": np.int64}
 # A cluster's workers may have threads, and games and bots keep scratch space.
@@ -61,10 +62,12 @@ class Worker:
         return Chunk(start, tables, moves, happenings, time.perf_counter() - began, fault)
 
     def play_into(self, log: Log, start: int, stop: int) -> str | None:
-        """Stops at the first fault of a user's bot, and says what it was."""
+        """Stops at the first fault of a user's bot or game, and says what it was."""
         seatings, deals = self.schedule.slice(start, stop)
         games = zip(range(start + 1, stop + 1), seatings.tolist(), deals.tolist(), strict=True)
         seed = self.plan.seed
+
+        log.begin(start + 1)
 
         def play_all() -> None:
             for game_no, seating, deal in games:
@@ -72,10 +75,13 @@ class Worker:
 
         try:
             watch(play_all) if self.plan.has_python_bots else play_all()
-        except BotFault as fault:
+        except Exception as error:
+            if not isinstance(error, Fault) and not self.plan.game_file:
+                raise
+            what = error if isinstance(error, Fault) else f"the game {raised(error)}"
             deal = deals[log.game_no - start - 1]
             return (
-                f"{fault}, at step {log.step} of {self.plan.game} game {log.game_no} "
+                f"{what}, at step {log.step} of {self.plan.game} game {log.game_no} "
                 f"(seed {seed}, deal {deal})."
             )
         return None

@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 
 from simkit.analysis.intervals import shares
 from simkit.config.experiment import read_request
+from simkit.config.games import find_game, game_names
 from simkit.config.plan import make_plan
 from simkit.config.scripts import shipped_scripts
-from simkit.games import find_game, game_names
 from simkit.store.reader import open_run
 from simkit.tournament.runner import run_plan
 from simkit.tournament.venue import Venue

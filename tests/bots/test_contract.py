@@ -5,10 +5,10 @@ from playing import plan
 
 from simkit.config.bots import bot_names
 from simkit.config.files import shipped
+from simkit.config.games import find_game, game_names
 from simkit.engine.chance import Chance, deal_chance
 from simkit.engine.log import NOBODY, Log
 from simkit.engine.view import View
-from simkit.games import find_game, game_names
 
 SHIPPED = [(game, bot) for game in game_names() for bot in bot_names(find_game(game))]
 

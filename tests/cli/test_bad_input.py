@@ -45,7 +45,7 @@ def refused(cli, *arguments):
         ("run fungi --log all", "Choose from: actions, games"),
         ("run fungi --players 3", "cannot be played by 3 players. It takes 2 players."),
         ("run fungi --automata green", "Fungi has no automata"),
-        ("run pilzfest --players 1", "1 to 3 players with --automata green or yellow"),
+        ("run pilzfest --players 1", "1 to 3 players with --automata green or yellow or easy"),
         ("run pilzfest --players 2 --players 4 --automata green", "by 4 players and the green"),
         ("run pilzfest --automata yelow", "Did you mean 'yellow'?"),
         ("run fungi --name 7", "would be taken for an id"),
@@ -58,6 +58,29 @@ def refused(cli, *arguments):
         ("challenge pilzfest greedy --automata green", "2 or more"),
         ("tune pilzfest greedy --automata green -b expert", "no seat for a rival"),
         ("run fungi -b greedy:mistake=0.1", "Did you mean 'mistakes'?"),
+        ("whatif fungi", "name a change"),
+        ("whatif fungi --set cards.pan.count=1", "start with 2 pans"),
+        ("whatif fungi --set sticks=3 --minutes 0", "--minutes must be a number above 0"),
+        ("sweep fungi", "name some values to try"),
+        ("sweep fungi --vary sticks", "KEY=V1,V2"),
+        ("sweep fungi --vary sticks=1,x", "must be a whole number, not 'x'"),
+        ("sweep fungi --vary sticks=1 --vary sticks=2", "names a key twice"),
+        ("sweep fungi --vary sticks=1,2 --aim turns", "needs a number"),
+        ("sweep fungi --vary sticks=1,2 --aim automata=50", "needs --automata"),
+        ("sweep fungi --vary sticks=1,2 --out chart.pdf", "must end in .png"),
+        ("sweep pilzfest --vary boards=1,2 --automata green", "always sits last"),
+        ("ban fungi morrel", "Did you mean 'Morel'?"),
+        ("balance fungi --column count", "Choose from: points, sticks"),
+        ("balance fungi --card-set new", "no set to choose"),
+        ("balance fungi --check-bot greedy", "a bot that the search does not meet"),
+        ("calibrate fungi --target 50", "no automata"),
+        ("calibrate pilzfest --target 100", "above 0 and below 100"),
+        ("calibrate pilzfest --target 60 --players 2", "below 50"),
+        ("calibrate pilzfest --target 50 --level GREEN", "a level 'green' already"),
+        ("run fungi --backend dask", "go together"),
+        ("run nowhere.py", "nowhere.py: cannot be read"),
+        ("init --new-game fungi", "a game 'fungi' already"),
+        ("init --new-game ../up", "a letter, then"),
         ("demo --games 0", "games must be at least 1"),
     ],
 )
@@ -76,6 +99,8 @@ def test_a_mistake_gets_one_message_and_changes_nothing(cli, command, message):
         ("replay first 3", "it has games 1 to 2"),
         ("run fungi --name first", "already has a run named 'first'"),
         ("run fungi --name FIRST", "already has a run named"),
+        ("delete second", "unknown run 'second'"),
+        ("resume 7", "unknown run '7'"),
         ("rerun --games 0", "games must be at least 1"),
         ("export --out x --format xls", "Choose from: parquet, csv"),
         ("replay first 1 --out simkit.duckdb", "is not a simkit replay"),
@@ -127,4 +152,17 @@ def test_a_report_never_replaces_someone_elses_page(cli):
 
 def test_tune_never_replaces_a_script(cli):
     Path("greedy-tuned.toml").write_text("about = 'mine'")
-    assert "already there" in refused(cli, "tune", "fungi", "greedy")
+    assert "already there" in refused(cli, "tune", "fungi", "greedy", "--out", "greedy-tuned.toml")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "balance fungi --out mine.csv",
+        "calibrate pilzfest --target 50 --out mine.csv",
+        "sweep fungi --vary sticks=1,2 --out mine.png",
+    ],
+)
+def test_a_study_never_replaces_a_file(cli, command):
+    Path(command.split()[-1]).write_text("mine")
+    assert "already there" in refused(cli, *command.split())

@@ -6,10 +6,10 @@ from openpyxl import Workbook
 from openpyxl.styles import Font
 
 from simkit.config import xlsx_reading
+from simkit.config.games import find_game
 from simkit.config.notices import Ignored
 from simkit.config.rule_set import Edits, differences, edited, shipped_rule_set, stand_ins
 from simkit.errors import BadInput
-from simkit.games import find_game
 
 PILZFEST = find_game("pilzfest")
 SHIPPED = shipped_rule_set(PILZFEST)

@@ -1,8 +1,7 @@
 from collections import Counter
 from itertools import permutations
 
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from librt.vecs import vec
 from mypy_extensions import i64
 from scipy.stats import chisquare

@@ -1,12 +1,13 @@
 """The conformance suite must itself catch each fault that it claims to."""
 
+import random
 from copy import copy
 
 import pytest
 
-from simkit.engine.conformance import Nonconforming, check_game
+from simkit.engine.conformance import Conformance
 from simkit.engine.features import Appraiser, Features
-from simkit.engine.game import Game, Move
+from simkit.engine.game import Game, Move, Party
 from simkit.engine.state import State
 
 FEATURES = Features()
@@ -29,7 +30,7 @@ class Guessing(State):
         self.heaps[0] -= 1
         self.heaps[1] += not (self.fault == "loses" and action == 1)
         self.seat = 1 - self.seat
-        self.over = self.heaps[0] <= 0
+        self.over = self.heaps[0] <= 0 and self.fault != "endless"
 
     def copy(self):
         twin = Guessing(self.fault, self.die)
@@ -38,14 +39,15 @@ class Guessing(State):
         return twin
 
     def score(self, seat):
-        return self.die * seat
+        return self.die * seat // (self.fault != "raises")
 
     def observe(self, seat):
         shown = seat < 0 or self.fault == "shows"
         return {"heaps": list(self.heaps), "die": self.die if shown else None}
 
     def redeal(self, seat, chance):
-        self.die = chance.below(1000) + self.die * (self.fault == "remembers")
+        if self.fault != "keeps":
+            self.die = chance.below(1000) + self.die * (self.fault == "remembers")
 
     def census(self):
         return {"counters": sum(self.heaps)}
@@ -61,13 +63,15 @@ class Hints(Appraiser):
 
 class GuessingGame(Game):
     features = FEATURES
-    parties = draw = None
 
     def __init__(self, fault):
         self.fault = fault
 
     def deal(self, chance, log):
-        return Guessing(self.fault, chance.below(1000))
+        if self.fault == "logs":
+            log.dealt(0, 7)
+        die = random.getrandbits(40) if self.fault == "wild" else chance.below(1000)
+        return Guessing(self.fault, die)
 
     def describe(self, action):
         return Move("guess", None, {"number": action * (self.fault != "twins")})
@@ -77,21 +81,27 @@ class GuessingGame(Game):
 
 
 def test_a_sound_game_passes():
-    assert check_game(GuessingGame(None), 2, deal=1).heaps == [0, 6]
+    assert Conformance(GuessingGame(None), Party(2)).check(3) == {}
 
 
 @pytest.mark.parametrize(
-    ("fault", "complaint"),
+    ("fault", "demand", "complaint"),
     [
-        ("dead end", "dead end"),
-        ("loses", "loses or makes"),
-        ("shares", "cop"),
-        ("shows", "observation shows hidden"),
-        ("hints", "features .* hidden"),
-        ("remembers", "sample depends on hidden"),
-        ("twins", "read the same"),
+        ("dead end", "goes on", "dead end"),
+        ("endless", "ends", "not ended"),
+        ("loses", "census", "loses or makes counters"),
+        ("shares", "copy", "changed the original"),
+        ("shows", "secrets", "observe() shows what is hidden"),
+        ("hints", "secrets", "the features of"),
+        ("remembers", "redeal", "depends on"),
+        ("keeps", "redeal", "luck to come"),
+        ("twins", "words", "read the same"),
+        ("wild", "repeats", "gave two games"),
+        ("logs", "cards", "card 7 of 0"),
+        ("raises", "runs", "ZeroDivisionError"),
     ],
 )
-def test_each_fault_is_caught(fault, complaint):
-    with pytest.raises(Nonconforming, match=complaint):
-        check_game(GuessingGame(fault), 2, deal=1)
+def test_each_fault_is_caught_and_no_other(fault, demand, complaint):
+    failures = Conformance(GuessingGame(fault), Party(2)).check(3)
+    assert list(failures) == [demand]
+    assert complaint in failures[demand]

@@ -1,7 +1,8 @@
 import pytest
 from playing import PARTIES, play, set_up
 
-from simkit.engine.conformance import check_game
+from simkit.engine.conformance import Conformance
+from simkit.engine.game import Party
 
 ODD_CARDS = """name,cost,points,spores,effect,count
 Twins,R/G,2,3,draw_cards 2 + gain_insects 1,9
@@ -15,8 +16,8 @@ Runner,G,1,5,mother_moves 6 + repeat_action + unmodelled: sings,2
 def test_every_party_conforms(game, players, level):
     table = set_up(game, players, level)
     deals, every = (25, 1) if game == "fungi" else (3, 8)
-    for deal in range(deals):
-        assert check_game(table, players, deal, every).over
+    party = Party(players, None if level == "none" else level)
+    assert Conformance(table, party, every).check(deals) == {}
 
 
 @pytest.mark.parametrize(
@@ -30,8 +31,7 @@ def test_every_party_conforms(game, players, level):
 )
 def test_edited_fungi_conforms(changes):
     table = set_up("fungi", set=changes)
-    for deal in range(6):
-        assert check_game(table, 2, deal).over
+    assert Conformance(table, Party(2)).check(6) == {}
 
 
 @pytest.mark.parametrize(("players", "level"), [(2, "none"), (4, "none"), (2, "yellow")])
@@ -46,8 +46,8 @@ def test_edited_fungi_conforms(changes):
 def test_edited_pilzfest_conforms(tmp_path, changes, players, level):
     (tmp_path / "odd.csv").write_text(ODD_CARDS)
     table = set_up("pilzfest", players, level, set=changes, cards=[tmp_path / "odd.csv"])
-    for deal in range(2):
-        assert check_game(table, players, deal, thorough_every=8).over
+    party = Party(players, None if level == "none" else level)
+    assert Conformance(table, party, thorough_every=8).check(2) == {}
 
 
 @pytest.mark.many_games

@@ -2,8 +2,7 @@ from collections import Counter, defaultdict
 from itertools import permutations
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from playing import plan
 
 from simkit.tournament.schedule import Schedule

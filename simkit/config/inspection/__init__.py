@@ -10,7 +10,9 @@ from simkit.bots.script import Script
 from simkit.config.experiment import Experiment
 from simkit.config.files import read_toml
 from simkit.config.finding import holds_tables
+from simkit.config.games import FILE, find_game, game_names
 from simkit.config.inspection.experiments import inspect_experiment
+from simkit.config.inspection.games import inspect_game
 from simkit.config.inspection.result import Inspection
 from simkit.config.inspection.rules import inspect_rules
 from simkit.config.inspection.scripts import inspect_script
@@ -18,7 +20,6 @@ from simkit.config.mistakes import Place
 from simkit.config.notices import notices_to
 from simkit.engine.game import Game
 from simkit.errors import BadInput, nearest
-from simkit.games import find_game, game_names
 from simkit.names import plain
 
 MISSPELT = 0.85
@@ -29,6 +30,8 @@ Inspector = Callable[[type[Game]], Inspection]
 
 def inspect_file(path: Path, game: str | None = None, expansion: bool = False) -> Inspection:
     """With no game named, the file is read as each game's, and the best reading is kept."""
+    if FILE.fullmatch(str(path)):
+        return inspect_game(path)
     games = [find_game(name) for name in ([game] if game else game_names())]
     if holds_tables(path) or os.path.isdir(path) or expansion:  # noqa: PTH112 - never raises
         return _best(partial(inspect_rules, path=path, expansion=expansion), games)
@@ -40,7 +43,7 @@ def inspect_file(path: Path, game: str | None = None, expansion: bool = False) -
     keys = {plain(key): value for key, value in table.items() if plain(key) != ABOUT}
     if "game" in keys or _are_an_experiments(keys, games):
         with suppress(BadInput):  # its inspection says so
-            games = games if game else [find_game(str(keys.get("game")))]
+            games = games if game else [find_game(str(keys.get("game")), path.parent)]
         return _best(partial(inspect_experiment, path=path, table=table), games)
     if any(nearest(key, Script.model_fields, MISSPELT) for key in keys):
         return _best(partial(inspect_script, path=path, table=table), games)

@@ -6,6 +6,7 @@ from typing import Any
 from simkit.config.bots import find_bot
 from simkit.config.checking import checked
 from simkit.config.experiment import Experiment, Request, with_lists
+from simkit.config.games import find_game
 from simkit.config.inspection.result import Inspection
 from simkit.config.inspection.rules import refusal
 from simkit.config.line_ups import choose_parties
@@ -14,7 +15,6 @@ from simkit.config.plan import make_plan
 from simkit.config.rule_set import Draft, Edits, differences, shipped_rule_set
 from simkit.engine.game import Game, RuleSet
 from simkit.errors import BadInput
-from simkit.games import find_game
 from simkit.names import counted, plain
 
 VARIANTS = "variants"
@@ -58,7 +58,7 @@ def _good_keys(
     for key, value in with_lists(table).items():
         with mistakes.caught_at(Place(path, column=key)):
             if plain(key) == "game":
-                if (named := find_game(str(value))) is not game:
+                if (named := find_game(str(value), path.parent)) is not game:
                     raise BadInput(f"its game is {named.name}, not {game.name}.")
                 continue
             if plain(key) == VARIANTS and isinstance(value, dict):

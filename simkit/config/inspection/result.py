@@ -8,7 +8,7 @@ from simkit.config.mistakes import Mistakes
 from simkit.config.rule_set import differences, shipped_rule_set, stand_ins
 from simkit.engine.game import Game, Row, RuleSet
 
-Kind = Literal["workbook", "sheet", "rule file", "experiment", "script"]
+Kind = Literal["workbook", "sheet", "rule file", "experiment", "script", "game"]
 
 
 @dataclass

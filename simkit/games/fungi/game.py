@@ -43,6 +43,7 @@ class Fungi(Game):
     name = "fungi"
     title = "Fungi"
     about = "Collect, sell and cook mushrooms from a decaying forest."
+    players = (SEATS,)
     values = Values
     sheets: ClassVar[Mapping[str, type[Row]]] = {CARDS: CardRow}
     levers: ClassVar[Mapping[str, Sequence[Lever]]] = {
@@ -58,10 +59,6 @@ class Fungi(Game):
         _check(values, rows)
         self._rows = {row.name: row for row in rows}
         self.rules = Rules(values, rows)
-
-    @classmethod
-    def parties(cls, rule_set: RuleSet) -> list[Party]:
-        return [Party(SEATS)]
 
     def deal(self, chance: Chance, log: Log) -> FungiState:
         return FungiState(set_up(self.rules, chance, log))

@@ -6,8 +6,7 @@ from mypy_extensions import i64
 
 from simkit.engine.features import Appraiser, Readings
 from simkit.engine.state import State
-from simkit.games.pilzfest import actions as a
-from simkit.games.pilzfest import features as f
+from simkit.games.pilzfest import actions as a, features as f
 from simkit.games.pilzfest.actions import card_of, detail_of, edge_of, kind_of, tile_of
 from simkit.games.pilzfest.choices import may_take
 from simkit.games.pilzfest.cost import BLACK

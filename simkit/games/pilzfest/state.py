@@ -9,8 +9,7 @@ from simkit.engine.chance import Chance
 from simkit.engine.ints import Ints
 from simkit.engine.log import HELD
 from simkit.engine.state import State
-from simkit.games.pilzfest import actions as a
-from simkit.games.pilzfest import automata, knowledge, mushrooms
+from simkit.games.pilzfest import actions as a, automata, knowledge, mushrooms
 from simkit.games.pilzfest.actions import card_of, detail_of, edge_of, kind_of, tile_of
 from simkit.games.pilzfest.choices import list_actions, list_next_steps
 from simkit.games.pilzfest.layout import NONE

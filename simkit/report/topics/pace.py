@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import polars as pl
 
 from simkit.analysis.pace import PARTY, action_mix, pace
-from simkit.games import find_game
 from simkit.names import counted
 from simkit.report import columns as c
 from simkit.report.section import Estimate, Intervals, Lines, Options, Row, Section, Table
@@ -28,7 +27,7 @@ def pace_section(run: Run, options: Options) -> Section:
     if frame.is_empty():
         return Section(TITLE, frame, ["This run has no games yet."])
     rows = frame.to_dicts()
-    mix = action_mix(run.results, run.actions_by_tenth, find_game(run.plan.game).main_actions)
+    mix = action_mix(run.results, run.actions_by_tenth, run.plan.declared.main_actions)
     mixes = mix.partition_by(PARTY)
     findings = [f"{_length(row)} {_story(row)}".strip() for row in rows]
     method = "A turn is one seat's. The margin is the winner's over the next best. "

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from simkit.config.files import shipped
-from simkit.studies.optimise import maximise
+from simkit.studies.evolution import Evolution
 
 pytestmark = pytest.mark.many_games
 
@@ -40,15 +40,15 @@ def test_compare_at_other_tables_puts_the_better_bot_first_in_its_sentence(cli, 
     assert said.startswith("greedy is better than random")
 
 
-def test_the_search_loop_finds_a_noisy_peak():
+def test_evolution_finds_a_noisy_peak():
     random = np.random.default_rng(1)
     peak = np.array([30.0, -0.02, 1.0])
     steps = np.array([10, 0.01, 1])
-
-    def judge(candidates, generation):
-        return [-(((each - peak) / steps) ** 2).sum() + random.normal() for each in candidates]
-
-    assert np.abs((maximise(np.zeros(3), steps, judge, 30, seed=1) - peak) / steps).max() < 0.3
+    evolution = Evolution(np.zeros(3), steps, seed=1)
+    for _ in range(30):
+        distances = [(((each - peak) / steps) ** 2).sum() for each in evolution.candidates()]
+        evolution.learn([random.normal() - distance for distance in distances])
+    assert np.abs((evolution.best() - peak) / steps).max() < 0.3
 
 
 def test_tune_mends_a_bad_weight_and_proves_it_on_fresh_deals(cli):

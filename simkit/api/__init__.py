@@ -1,0 +1,1 @@
+"""What `import simkit` offers. Figures come back as polars frames, with shares from 0 to 1."""

@@ -1,0 +1,204 @@
+"""Runs and studies. Each is the command of its name, with keywords for flags, and writes no file
+but the database unless `out` names one.
+"""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Unpack
+
+from simkit import defaults
+from simkit.analysis.aims import Aim
+from simkit.api.options import Bots, Edits, File, Options, flags_of, plan_for, venue_of
+from simkit.api.store import Run
+from simkit.config.experiment import read_request
+from simkit.config.new_files import check_new
+from simkit.config.plan import Plan, make_plan
+from simkit.config.scripts import SUFFIX, write_script
+from simkit.config.sheet_writing import CSV, XLSX, write_sheet
+from simkit.engine.game import AUTOMATA, CARDS
+from simkit.report.overview import sheet_note
+from simkit.studies import (
+    balance as balancing,
+    calibrate as calibrating,
+    challenge as challenging,
+    compare as comparing,
+    sweep as sweeping,
+    tune as tuning,
+)
+from simkit.studies.ban import ban_plan
+from simkit.studies.study import play_alone
+from simkit.studies.whatif import whatif_plan
+from simkit.tournament.runner import run_plan
+
+
+def run(
+    game: File,
+    bots: Bots = (),
+    *,
+    games: int | None = None,
+    pairing: str | Sequence[str] = (),
+    log: str | None = None,
+    name: str | None = None,
+    **options: Unpack[Options],
+) -> Run:
+    """Play and log a batch of a game, or an experiment file."""
+    flags = flags_of(options, bots=bots, games=games, pairing=pairing, log=log, name=name)
+    request, venue = read_request(str(game), flags), venue_of(options)
+    return Run(venue.db, run_plan(make_plan(request), venue, request.experiment.name))
+
+
+def compare(
+    game: File,
+    a: str,
+    b: str,
+    *,
+    games: int = defaults.COMPARE_GAMES,
+    margin: float = defaults.COMPARE_MARGIN,
+    **options: Unpack[Options],
+) -> comparing.Comparison:
+    """Play two bots on the same deals until it is sure which is better."""
+    plan = plan_for(game, options, bots=[a, b], games=games)
+    return comparing.compare(plan, margin / 100, venue_of(options))
+
+
+def challenge(
+    game: File,
+    bot: str,
+    *,
+    games: int | None = None,
+    tune_games: int | None = None,
+    **options: Unpack[Options],
+) -> challenging.Challenge:
+    """A bot against every shipped bot, and against a script tuned to beat it."""
+    plan = plan_for(game, options, bots=bot, games=games)
+    return challenging.challenge(plan, games, tune_games, venue_of(options))
+
+
+def tune(
+    game: File,
+    bot: str,
+    field: Bots = (),
+    *,
+    games: int = defaults.TUNE_GAMES,
+    check_games: int = defaults.TUNE_CHECK_GAMES,
+    only: Sequence[str] = (),
+    minutes: float | None = None,
+    out: File | None = None,
+    **options: Unpack[Options],
+) -> tuning.Tuned:
+    """Find better weights for a script, and measure the gain on fresh deals."""
+    plan = plan_for(game, options, bots=field or bot, games=games)
+    path = _new(out, SUFFIX)
+    tuned = tuning.tune(bot, plan, only, check_games, venue_of(options), minutes)
+    if path:
+        write_script(tuned.script, path)
+    return tuned
+
+
+def whatif(
+    game: File,
+    bots: Bots = (),
+    *,
+    games: int = defaults.WHATIF_GAMES,
+    base: File | None = None,
+    minutes: float | None = None,
+    **options: Unpack[Options],
+) -> Run:
+    """Play with and without the edits. The answer is the run's changes() and card_changes()."""
+    change = {key: it for key, it in options.items() if key in Edits.__annotations__}
+    rest = {key: it for key, it in options.items() if key not in change}
+    plan = whatif_plan(_self_play(game, rest | {"rules": base}, bots, games), flags_of(change))
+    venue = venue_of(options)
+    return Run(venue.db, play_alone(plan, venue, minutes).run_id)
+
+
+def ban(
+    game: File,
+    banned: Sequence[str] = (),
+    *,
+    bot: str | None = None,
+    games: int | None = None,
+    minutes: float | None = None,
+    **options: Unpack[Options],
+) -> Run:
+    """Forbid one seat each of some cards, or of all. The answer is the run's bans()."""
+    plan, venue = ban_plan(_self_play(game, options, bot, games), banned, games), venue_of(options)
+    return Run(venue.db, play_alone(plan, venue, minutes).run_id)
+
+
+def sweep(
+    game: File,
+    vary: Mapping[str, Sequence[object]],
+    bots: Bots = (),
+    *,
+    aim: str = "seats",
+    games: int | None = None,
+    minutes: float | None = None,
+    **options: Unpack[Options],
+) -> sweeping.Sweep:
+    """Try a grid of values, and rank them by an aim."""
+    grid = {key: [str(value) for value in values] for key, values in vary.items()}
+    plan = _self_play(game, options, bots, games)
+    return sweeping.sweep(plan, grid, Aim.read(aim), games, venue_of(options), minutes)
+
+
+def balance(
+    game: File,
+    bots: Bots = (),
+    *,
+    changes: int | None = None,
+    card_sets: Sequence[str] = (),
+    columns: Sequence[str] = (),
+    check_bot: str | None = None,
+    games: int = defaults.BALANCE_GAMES,
+    check_games: int = defaults.BALANCE_CHECK_GAMES,
+    threshold: float = defaults.THRESHOLD,
+    minutes: float | None = None,
+    out: File | None = None,
+    **options: Unpack[Options],
+) -> balancing.Balance:
+    """Find the fewest edits that bring the cards onto their price curve."""
+    plan, path = _self_play(game, options, bots, games), _new(out, CSV, XLSX)
+    scope = balancing.scope(plan, card_sets, columns, changes)
+    found = balancing.balance(
+        plan, scope, threshold / 100, check_bot, check_games, venue_of(options), minutes
+    )
+    if path and found.changes:
+        write_sheet(CARDS, found.sheet, path, sheet_note(plan, CARDS, "balance"))
+    return found
+
+
+def calibrate(
+    game: File,
+    target: float,
+    *,
+    bot: str | None = None,
+    level: str = defaults.CALIBRATED_LEVEL,
+    games: int = defaults.CALIBRATE_GAMES,
+    check_games: int = defaults.CALIBRATE_CHECK_GAMES,
+    minutes: float | None = None,
+    out: File | None = None,
+    **options: Unpack[Options],
+) -> calibrating.Calibration:
+    """Change the fewest of the automata's cards, so that a bot wins `target` games in 100."""
+    plan, path = _self_play(game, options, bot, games), _new(out, CSV, XLSX)
+    plan = calibrating.with_automata(plan, keep_players="players" in options)
+    found = calibrating.calibrate(
+        plan, target / 100, level, check_games, venue_of(options), minutes
+    )
+    if path and found.changes:
+        write_sheet(AUTOMATA, found.sheet, path, sheet_note(plan, AUTOMATA, "calibrate"))
+    return found
+
+
+def _self_play(
+    game: File, options: Mapping[str, object], bots: Bots | None, games: int | None
+) -> Plan:
+    return plan_for(game, options, bots=bots, games=games, pairing="self", log="games")
+
+
+def _new(out: File | None, *suffixes: str) -> Path | None:
+    if out is None:
+        return None
+    check_new(Path(out), *suffixes)
+    return Path(out)

@@ -1,0 +1,52 @@
+"""Inspecting a game in a Python file, with the conformance suite."""
+
+from pathlib import Path
+
+from simkit.config.games import find_game
+from simkit.config.inspection.result import Inspection
+from simkit.config.line_ups import who_can_play
+from simkit.config.mistakes import Place
+from simkit.config.rule_set import shipped_rule_set
+from simkit.engine.conformance import DEMANDS, Conformance
+from simkit.engine.game import CARDS, Game
+from simkit.errors import BadInput
+from simkit.names import counted
+from simkit.users_code import raised
+
+DEALS = 20
+THOROUGH_EVERY = 4
+
+
+def inspect_game(path: Path) -> Inspection:
+    found = Inspection("game")
+    try:
+        found.game = find_game(str(path))
+        _inspect(found.game, Place(path), found)
+    except BadInput as error:
+        for line in str(error).splitlines():
+            found.mistakes.add(Place(path), line.removeprefix(f"{path}: "))
+    except Exception as error:
+        found.mistakes.add(Place(path), f"setting it up {raised(error)}.")
+    return found
+
+
+def _inspect(game: type[Game], place: Place, found: Inspection) -> None:
+    rule_set = shipped_rule_set(game)
+    parties = game.parties(rule_set)
+    failures: dict[str, str] = {}
+    for party in parties:
+        table = game(rule_set, party)
+        for demand, what in Conformance(table, party, THOROUGH_EVERY).check(DEALS).items():
+            failures.setdefault(demand, f"With {party}, {what}. {DEMANDS[demand]}")
+    for failure in failures.values():
+        found.mistakes.add(place, failure)
+    found.says.append(
+        f"It takes {who_can_play(parties)}, and was checked along {DEALS} random games of each. "
+        f"It has {counted(len(game.values.model_fields), 'rule value')}, "
+        f"{counted(len(table.cards()), 'card')} and "
+        f"{counted(len(game.features.declared), 'feature')}."
+    )
+    if not game.features.declared:
+        found.notes.append("It names no features, so scripts cannot play it.")
+    if CARDS in game.sheets and not table.cards():
+        found.notes.append("It has a sheet of cards, but cards() gives none to be judged.")

@@ -1,0 +1,13 @@
+"""The sizes of the studies, which the command line and the Python interface share."""
+
+THRESHOLD = 2.0  # wins in 100
+COMPARE_GAMES = 200_000
+COMPARE_MARGIN = 1.0  # wins in 100
+TUNE_GAMES = 100_000
+TUNE_CHECK_GAMES = 8000
+WHATIF_GAMES = 20_000
+BALANCE_GAMES = 150_000
+BALANCE_CHECK_GAMES = 60_000
+CALIBRATE_GAMES = 100_000
+CALIBRATE_CHECK_GAMES = 20_000
+CALIBRATED_LEVEL = "calibrated"

@@ -1,0 +1,83 @@
+"""`make bench`: whole commands against OpenSpiel's C++, measured in turn in one run."""
+
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+import peers
+from commands import SIMKIT, run, timed
+
+from simkit.bots.roster import ITERATIONS
+from simkit.config.plan import plan_of
+from simkit.tournament.overhear import overhear
+
+ROUNDS = 3
+# Game, bot, games, jobs, log, and the least ratio that will do.
+ROWS = [
+    ("fungi", "random", 600_000, 1, "games", 1.0),
+    ("fungi", "greedy", 150_000, 1, "games", 0.25),
+    ("pilzfest", "random", 60_000, 1, "games", 0.5),
+    ("pilzfest", "greedy", 30_000, 1, "games", 0.15),
+    ("fungi", "random", 250_000, 2, "actions", 0.33),
+]
+TWO_WORKERS = [("fungi", 400_000), ("pilzfest", 80_000)]
+
+
+def against_the_yardstick(db):
+    ratios, rates, yardsticks = {row: [] for row in ROWS}, {row: [] for row in ROWS}, []
+    for _ in range(ROUNDS):
+        for row in ROWS:
+            yardsticks.append(peers.open_spiel()[0])
+            done = run(db, *row[:-1])
+            ratios[row].append(done.json["decisions"] / done.seconds / yardsticks[-1])
+            rates[row].append(done.json["games"] / done.seconds)
+    print(f"OpenSpiel crazy_eights: {median(yardsticks):,.0f} decisions a second")
+    for row in ROWS:
+        game, bot, _, jobs, log, least = row
+        print(
+            f"{game} {bot} --log {log} --jobs {jobs}: {median(ratios[row]):.2f} times "
+            f"(at least {least}), {median(rates[row]):,.0f} games a second"
+        )
+    return median(yardsticks)
+
+
+def python_peers(yardstick):
+    for name, peer in (("Catanatron", peers.catanatron), ("RLCard Uno", peers.rlcard)):
+        decisions, games = peer()
+        print(f"{name}: {decisions / yardstick:.3f} times, {games:,.0f} games a second")
+
+
+def two_workers(db):
+    for game, games in TWO_WORKERS:
+        one, two = (run(db, game, "greedy", games, jobs, "games").seconds for jobs in (1, 2))
+        print(f"{game} greedy, two workers: {one / two:.2f} times one (at least 1.7)")
+
+
+def search():
+    """An iteration is a game played out. A decision with one clear best takes none."""
+    for game, games in (("fungi", 12), ("pilzfest", 2)):
+        took = []
+        plan = plan_of(game, {"bots": ["search"], "games": games, "log": "games"})
+        overhear(plan, "search", lambda view, seconds, took=took: took.append(seconds))
+        searched = [seconds for seconds in took if seconds > max(took) / 100]
+        print(
+            f"{game} search: {ITERATIONS * len(searched) / sum(searched):,.0f} iterations a second"
+        )
+
+
+def start_up():
+    commands = [(SIMKIT, "--help"), (sys.executable, "-c", "import polars")]
+    rounds = [[timed(*command).seconds for command in commands] for _ in range(15)]
+    ours, polars = map(median, zip(*rounds, strict=True))
+    print(f"simkit --help: {ours / polars:.2f} times the import of polars (at most 1)")
+
+
+if __name__ == "__main__":
+    sys.stdout.reconfigure(line_buffering=True)
+    with tempfile.TemporaryDirectory() as folder:
+        database = Path(folder, "bench.duckdb")
+        python_peers(against_the_yardstick(database))
+        two_workers(database)
+    search()
+    start_up()

@@ -1,0 +1,79 @@
+"""One database, and several programs."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import duckdb
+import pytest
+from playing import plan
+from processes import digests, start, wait_until
+
+from simkit.errors import SimkitError
+from simkit.store import database
+from simkit.store.reader import open_run
+from simkit.tournament.runner import tournament
+from simkit.tournament.venue import Venue
+
+DB = Path("simkit.duckdb")
+posix = pytest.mark.skipif(os.name != "posix", reason="starts a process group")
+
+
+@posix
+@pytest.mark.many_games
+def test_reading_and_a_second_run_work_while_a_run_is_writing(cli):
+    endless = start(".", "run", "pilzfest", "--games", 10**8, "--jobs", 1)
+    try:
+        wait_until(lambda: open_run(DB).games_done)
+        seen = open_run(DB).games_done
+        assert len(cli("show", "seats", "--json").json) == 2
+        assert cli("report").status == 0
+        assert cli("sql", "SELECT count(*) AS n FROM games", "--json").json[0]["n"] >= seen
+        for db in (DB, "alone.duckdb"):
+            assert cli("run", "fungi", "--games", 500, "--jobs", 1, "--db", db).status == 0
+        assert digests(DB, 2) == digests(Path("alone.duckdb"))
+        wait_until(lambda: open_run(DB, 1).games_done > seen)
+    finally:
+        endless.terminate()
+        said = endless.communicate()[1]
+    assert endless.returncode == 130
+    assert "Error" not in said
+
+
+def test_a_file_that_another_program_holds_gets_a_message_that_names_it(cli, monkeypatch):
+    monkeypatch.setattr(database, "PATIENCE_SECONDS", 0.1)
+    cli("run", "fungi", "--games", 1, "--jobs", 1)
+    hold = f"import duckdb; held = duckdb.connect('{DB}'); print(flush=True); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", hold], **pipes) as other:
+        other.stdout.readline()
+        outcome = cli("runs")
+        other.communicate(b"\n")
+    assert outcome.status == 1
+    assert f"(PID {other.pid})" in outcome.err
+
+
+def test_delete_removes_a_run_whole_and_no_other(cli):
+    for game in ("pilzfest", "fungi"):
+        cli("run", game, "--games", 5, "--jobs", 1)
+    kept = digests(DB, 2)
+    assert cli("delete", "pilzfest-1", "--json").json["games"] == 5
+    assert digests(DB, 2) == kept
+    with duckdb.connect(DB) as connection:
+        tables = connection.sql(
+            "SELECT table_name FROM duckdb_columns() WHERE column_name = 'run_id'"
+        )
+        for (table,) in tables.fetchall():
+            assert connection.sql(f"SELECT DISTINCT run_id FROM {table}").fetchall() == [(2,)]
+    cli("delete", 2)
+    assert cli("run", "fungi", "--games", 1, "--jobs", 1, "--json").json["run_id"] == 3
+
+
+def test_two_commands_on_one_run_never_store_a_game_twice(cli):
+    with tournament(plan("fungi", games=10), Venue(DB, 1)) as first:
+        first.play(4)
+        cli("resume", "--jobs", 1)
+        with pytest.raises(SimkitError, match="resumed by another command"):
+            first.play(10)
+    assert cli("sql", "SELECT count(*) AS n FROM games", "--json").json == [{"n": 10}]

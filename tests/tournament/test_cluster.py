@@ -1,0 +1,90 @@
+"""A real dask scheduler and workers, on loopback."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from processes import digests, start, wait_until
+
+DASK = Path(sys.executable).with_name("dask")
+LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+# The first worker that gets as far as its 40th game holds that chunk until it is killed.
+BOT = """
+import os, time
+from contextlib import suppress
+
+made = 0
+
+class Mine:
+    def __init__(self):
+        global made
+        made += 1
+        if made == 40 and "SIGN" in os.environ:
+            with suppress(FileExistsError):
+                with open(os.environ["SIGN"], "x") as sign:
+                    print(os.getpid(), file=sign)
+                time.sleep(100)
+
+    def choose(self, view):
+        return view.actions[view.chance.below(len(view.actions))]
+"""
+RUN = ("run", "fungi", "-b", "mine.py", "-b", "greedy", "--games", 400, "--time-limit", 200)
+
+
+class Cluster:
+    def __init__(self, folder):
+        self.folder = folder
+        self.processes = []
+        self._start("scheduler", "--port", "0")
+        file = folder / "scheduler.json"
+        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
+        self.flags = ("--backend", "dask", "--scheduler", json.loads(file.read_text())["address"])
+
+    def add_worker(self, **environment):
+        return self._start("worker", "--nthreads", "1", "--no-nanny", **environment)
+
+    def _start(self, *command, **environment):
+        process = subprocess.Popen(
+            [DASK, *command, *LOOPBACK, "--scheduler-file", "scheduler.json"],
+            cwd=self.folder,
+            env=os.environ | environment,
+            stderr=subprocess.DEVNULL,
+        )
+        self.processes.append(process)
+        return process
+
+
+@pytest.fixture
+def cluster(tmp_path_factory):
+    made = Cluster(tmp_path_factory.mktemp("cluster"))
+    yield made
+    for process in made.processes:
+        process.kill()
+        process.wait()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="starts a process group")
+def test_a_cluster_that_loses_a_worker_gives_a_local_runs_rows(cli, cluster):
+    Path("mine.py").write_text(BOT)
+    sign = cluster.folder / "sign"
+    workers = [cluster.add_worker(SIGN=str(sign)) for _ in range(2)]
+    child = start(".", *RUN, *cluster.flags)
+    wait_until(lambda: sign.exists() and sign.read_text())
+    [stuck] = [worker for worker in workers if worker.pid == int(sign.read_text())]
+    stuck.kill()
+    assert (child.communicate()[1], child.returncode) == ("", 0)
+    cli(*RUN, "--jobs", 1)
+    assert digests(Path("simkit.duckdb"), 1) == digests(Path("simkit.duckdb"), 2)
+
+
+def test_a_worker_with_another_version_is_refused(cli, cluster):
+    other = cluster.folder / "tabletop_simkit-0.0.1.dist-info"
+    other.mkdir()
+    (other / "METADATA").write_text("Name: tabletop-simkit\nVersion: 0.0.1\n")
+    cluster.add_worker(PYTHONPATH=str(cluster.folder))
+    outcome = cli("run", "fungi", *cluster.flags)
+    assert (outcome.status, "has simkit 0.0.1" in outcome.err) == (2, True)
+    assert not Path("simkit.duckdb").exists()
