@@ -17,7 +17,7 @@ demo: $(INSTALLED)
 	$(BIN)/simkit demo
 
 test: $(INSTALLED) $(TOOLS)
-	$(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
 
 lint: $(INSTALLED) $(TOOLS)
 	$(BIN)/ruff check .

@@ -1,5 +1,6 @@
 """The `simkit` command."""
 
+import os
 import sys
 from collections.abc import Callable
 from io import TextIOWrapper
@@ -50,6 +51,8 @@ _answer("What is there to choose from?", listing.list_)
 def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for a name that the locale lacks
+    # The matrices are small, and idle threads would spin on the cores that play the games.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         with notices_to(files.note):
             app(arguments, prog_name="simkit")

@@ -4,7 +4,7 @@ import pytest
 from openpyxl import load_workbook
 
 from simkit.config.sheet import read_sheet
-from simkit.config.sheet_writing import check_new_sheet, write_sheet
+from simkit.config.sheet_writing import write_sheet
 from simkit.engine.game import NamedRow
 from simkit.errors import BadInput
 
@@ -47,12 +47,10 @@ def test_a_row_that_declares_nothing_has_words_totals_and_drop_downs():
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("a.ods", "ends in .csv or .xlsx"), ("old.csv", "already there"), ("no/a.csv", "no folder")],
+    [("a.ods", "end in .csv or .xlsx"), ("old.csv", "already there"), ("no/a.csv", "no folder")],
 )
 def test_a_bad_place_is_refused(tmp_path, name, message):
     (tmp_path / "old.csv").write_text("mine")
-    with pytest.raises(BadInput, match=message):
-        check_new_sheet(tmp_path / name)
     with pytest.raises(BadInput, match=message):
         write_sheet("spells", ROWS, tmp_path / name)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]

@@ -19,7 +19,7 @@ QUICK = ("--jobs", 1, "--json")
     "flags",
     [
         "fungi --set sticks=18 -b greedy -b novice --games 1200",
-        "pilzfest --set boards=5 --players 2 --automata none --automata green --games 800",
+        "pilzfest --set boards=5 --players 2 --automata none --automata green --games 1600",
     ],
 )
 def test_a_whatif_that_changes_nothing_gives_exactly_zero(cli, flags):

@@ -13,7 +13,7 @@ SEEDS = range(20)
 def test_one_to_four_play_and_the_automata_joins_up_to_three():
     assert set(Pilzfest.parties(rule_set())) == {
         *(Party(players) for players in (2, 3, 4)),
-        *(Party(players, level) for players in (1, 2, 3) for level in ("green", "yellow")),
+        *(Party(players, level) for players in (1, 2, 3) for level in ("green", "yellow", "easy")),
     }
 
 

@@ -31,11 +31,11 @@ def test_there_are_eleven_tiles_of_each_colour_three_with_an_insect_and_six_blac
 
 def test_each_level_of_the_automata_has_ten_cards():
     levels = Counter(row.level for row in rule_set().sheets["automata"])
-    assert levels == {"green": 10, "yellow": 10}
+    assert levels == {"green": 10, "yellow": 10, "easy": 10}
 
 
 def test_all_three_sheets_are_declared_stand_ins():
-    expected = {"cards": (69, 69), "tiles": (5, 5), "automata": (20, 20)}
+    expected = {"cards": (69, 69), "tiles": (5, 5), "automata": (30, 30)}
     assert stand_ins(Pilzfest, rule_set()) == expected
 
 
