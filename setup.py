@@ -18,6 +18,16 @@ COMPILE = os.environ.get("SIMKIT_COMPILE", "auto")
 INTERPRETED = {"__init__", "game", "values", "sheets", "drawing", "picture"}
 INTERPRETED |= {"script", "roster", "explain", "python", "conformance"}
 
+HINTS = Path("simkit", "engine", "rare_calls.h")
+C_FLAGS = [
+    # Fused multiply-add rounds differently from Python, which would change bots' choices.
+    "-ffp-contract=off",
+    *("-include", str(HINTS)),
+    # Checks for errors make the smallest method look too large to inline.
+    "-finline-limit=400",
+    "--param=inline-unit-growth=200",
+]
+
 
 def extensions() -> list[Extension]:
     # An editable install would leave compiled modules beside their source, hiding every edit.
@@ -36,8 +46,7 @@ def extensions() -> list[Extension]:
     found = mypycify([*flags, *sources], group_name="simkit.compiled", debug_level="0")
     if os.name != "nt":
         for extension in found:
-            # Fused multiply-add rounds differently from Python, which would change bots' choices.
-            extension.extra_compile_args = [*extension.extra_compile_args, "-ffp-contract=off"]
+            extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS]
     return found
 
 
