@@ -10,6 +10,8 @@ from simkit.engine.chance import Best
 from simkit.engine.features import Features, Readings
 from simkit.engine.view import Bot, View
 
+NONE_YET: Final = vec[i64]()
+
 
 @final
 class Condition:
@@ -25,6 +27,34 @@ class Condition:
         return value != 0.0 if self._nonzero else self._least <= value <= self._most
 
 
+def _conditions(preference: dict[str, bool | Bounds], features: Features) -> vec[Condition]:
+    conditions = vec[Condition]()
+    for name, wanted in preference.items():
+        feature = features.names().index(name)
+        condition = Condition(feature, features.declared[feature].of_action, wanted)
+        conditions = append(conditions, condition)
+    return conditions
+
+
+@final
+class ScaledWeight:
+    """The weight of a feature of actions that a script multiplies by features of the situation."""
+
+    def __init__(self, name: str, script: Script, names: list[str]) -> None:
+        self.feature: Final[i64] = names.index(name)
+        self.tested: Final = any(name in preference for preference in script.prefer)
+        self._plain: Final = script.weights.get(name, 0.0)
+        terms = [term for term in script.weights if term.startswith(name + TIMES)]
+        self._by: Final = vec[i64]([names.index(term.split(TIMES)[1]) for term in terms])
+        self._scales: Final = vec[float]([script.weights[term] for term in terms])
+
+    def given(self, situation: Readings) -> float:
+        weight = self._plain
+        for index in range(len(self._by)):
+            weight += self._scales[index] * situation.get(self._by[index])
+        return weight
+
+
 @final
 class ScriptedBot(Bot):
     def __init__(self, script: Script, features: Features) -> None:
@@ -33,19 +63,15 @@ class ScriptedBot(Bot):
         self._mistakes: Final = script.mistakes
         self._situation: Final = Readings([name in used for name in names])
         self._action: Final = Readings([name in used for name in names])
-        self._preferences: Final = [
-            [
-                Condition(names.index(name), features.declared[names.index(name)].of_action, wanted)
-                for name, wanted in preference.items()
-            ]
-            for preference in script.prefer
-        ]
-        self._plain: Final = vec[float]([script.weights.get(name, 0.0) for name in names])
-        products = [(term.split(TIMES), w) for term, w in script.weights.items() if TIMES in term]
-        self._scaled: Final = vec[i64]([names.index(pair[0]) for pair, _ in products])
-        self._scaled_by: Final = vec[i64]([names.index(pair[1]) for pair, _ in products])
-        self._scales: Final = vec[float]([weight for _, weight in products])
-        self._weights: Final = self._plain[:]
+        self._preferences: Final = vec[vec[Condition]](
+            [_conditions(preference, features) for preference in script.prefer]
+        )
+        scaled = dict.fromkeys(term.split(TIMES)[0] for term in script.weights if TIMES in term)
+        self._scaled: Final = vec[ScaledWeight](
+            [ScaledWeight(name, script, names) for name in scaled]
+        )
+        for feature, name in enumerate(names):
+            self._action.set_weight(feature, script.weights.get(name, 0.0), name in used)
         # For each legal action last rated: the first preference that it meets, and its sum.
         self.tiers = vec[i64]()
         self.merits = vec[float]()
@@ -58,7 +84,7 @@ class ScriptedBot(Bot):
 
     def best(self, view: View) -> i64:
         self.rate(view)
-        return view.legal.at(self._best_of(view, vec[i64]()))
+        return view.legal.at(self._best_of(view, NONE_YET))
 
     def favourites(self, view: View, most: i64) -> vec[i64]:
         """Where the best few that the preferences leave are among the legal actions."""
@@ -88,17 +114,15 @@ class ScriptedBot(Bot):
         for index in range(legal.size):
             self._action.clear()
             view.appraise(legal.at(index), self._action)
-            self.merits[index] = self._action.weigh(self._weights)
+            self.merits[index] = self._action.merit
             self.tiers[index] = self._tier()
             self.best_tier = min(self.best_tier, self.tiers[index])
 
     def _scale_weights(self) -> None:
         """The situation is the same for every action, so it is folded into the weights once."""
-        for feature in self._scaled:
-            self._weights[feature] = self._plain[feature]
-        for index in range(len(self._scaled)):
-            scale = self._scales[index] * self._situation.get(self._scaled_by[index])
-            self._weights[self._scaled[index]] += scale
+        for scaled in self._scaled:
+            weight = scaled.given(self._situation)
+            self._action.set_weight(scaled.feature, weight, weight != 0.0 or scaled.tested)
 
     def _tier(self) -> i64:
         tier: i64 = 0
@@ -108,7 +132,7 @@ class ScriptedBot(Bot):
             tier += 1
         return tier
 
-    def _meets(self, conditions: list[Condition]) -> bool:
+    def _meets(self, conditions: vec[Condition]) -> bool:
         for condition in conditions:
             readings = self._action if condition.of_action else self._situation
             if not condition.holds(readings.get(condition.feature)):

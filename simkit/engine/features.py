@@ -34,55 +34,75 @@ class Features:
 
 
 @final
+class Reading:
+    """One feature's place among the readings."""
+
+    def __init__(self, wanted: bool) -> None:
+        self.wanted = wanted
+        self.weight = 0.0
+        self.value = 0.0
+        self.given_in: i64 = -1  # the value is stale unless this is the current round
+
+
+@final
 class Readings:
-    """The features of one action or situation that are not zero."""
+    """The wanted features of one action or situation. One that is not given is zero."""
 
     def __init__(self, wanted: list[bool]) -> None:
-        self._wanted: Final = vec[bool](wanted)
-        self.features: Final = vec[i64]([0] * len(wanted))
-        self.values: Final = vec[float]([0.0] * len(wanted))
-        self.size: i64 = 0
+        self._readings: Final = vec[Reading]([Reading(each) for each in wanted])
+        self._round: i64 = 0
+        self.merit = 0.0  # the weighted sum, added up in the order of giving
+
+    def set_weight(self, feature: i64, weight: float, wanted: bool) -> None:
+        reading = self._readings[feature]
+        reading.weight = weight
+        reading.wanted = wanted
 
     def wants(self, feature: i64) -> bool:
         """Whether anyone will read a feature: one that is dear to compute can be skipped."""
-        return self._wanted[feature]
+        return self._readings[feature].wanted
 
     def wants_any(self, first: i64, last: i64) -> bool:
         """The same, for the features declared from one to another."""
         for feature in range(first, last + 1):
-            if self._wanted[feature]:
+            if self.wants(feature):
                 return True
         return False
 
     def put(self, feature: i64, value: float) -> None:
         """Give a feature its value, at most once."""
-        if value != 0.0:
-            self.features[self.size] = feature
-            self.values[self.size] = value
-            self.size += 1
+        reading = self._readings[feature]
+        if reading.wanted:
+            reading.value = value + 0.0  # never -0.0
+            reading.given_in = self._round
+            self.merit += reading.weight * value
 
     def count(self, feature: i64, number: i64) -> None:
-        if number != 0:
+        if number != 0 and self.wants(feature):
             self.put(feature, float(number))
+
+    def share(self, feature: i64, number: i64, among: float) -> None:
+        if number != 0 and self.wants(feature):
+            self.put(feature, float(number) / among)
 
     def flag(self, feature: i64, holds: bool = True) -> None:
         if holds:
             self.put(feature, 1.0)
 
     def get(self, feature: i64) -> float:
-        for index in range(self.size):
-            if self.features[index] == feature:
-                return self.values[index]
-        return 0.0
+        reading = self._readings[feature]
+        return reading.value if reading.given_in == self._round else 0.0
 
     def weigh(self, weights: vec[float]) -> float:
+        """The sum under other weights than those that were set."""
         total = 0.0
-        for index in range(self.size):
-            total += weights[self.features[index]] * self.values[index]
+        for feature in range(len(self._readings)):
+            total += weights[feature] * self.get(feature)
         return total
 
     def clear(self) -> None:
-        self.size = 0
+        self._round += 1
+        self.merit = 0.0
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

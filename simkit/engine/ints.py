@@ -42,3 +42,9 @@ class Ints:
 
     def _grow(self) -> None:
         self.buffer = extend(self.buffer, self.buffer[:])
+
+
+def overwrite(target: vec[i64], source: vec[i64], size: i64) -> None:
+    """Copy the first items, without the allocation that a slice makes."""
+    for index in range(size):
+        target[index] = source[index]

@@ -2,6 +2,7 @@
 
 from typing import Final, cast, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from simkit.engine.features import Appraiser, Readings
@@ -27,7 +28,7 @@ from simkit.games.fungi.counting import Count
 from simkit.games.fungi.knowledge import unseen
 from simkit.games.fungi.outlook import Outlook
 from simkit.games.fungi.reach import Reach
-from simkit.games.fungi.rules import BASKET, MOON, NIGHT, POISON, Card, Rules
+from simkit.games.fungi.rules import BASKET, MOON, NIGHT, POISON, SEATS, Card, Rules
 from simkit.games.fungi.state import FungiState
 from simkit.games.fungi.table import Table
 
@@ -35,6 +36,7 @@ from simkit.games.fungi.table import Table
 CARDS_A_ROUND: Final = 3
 ENDGAME_TURNS: Final = 5
 HALF_PURSE: Final = 4.0
+UNKNOWN: Final = -1
 
 
 @final
@@ -44,15 +46,21 @@ class FungiAppraiser(Appraiser):
     def __init__(self, rules: Rules) -> None:
         self._rules: Final = rules
         self._count: Final = Count(rules)
-        self._before: Final = Outlook(rules)
+        # One for each seat, as a hand changes little from turn to turn.
+        self._outlooks: Final = vec[Outlook]([Outlook(rules) for _ in range(SEATS)])
+        self._before = self._outlooks[0]
         self._after: Final = Outlook(rules)
         self._own_reach: Final = Reach(rules)
         self._rival_reach: Final = Reach(rules)
         self._top_points: Final[i64] = max([card.points for card in rules.species], default=0)
         self._seat: i64 = 0
+        self._turns: i64 = 0
+        self._cards_left: i64 = 0
+        self._cards_to_bank: i64 = 0
         self._counting = False
         self._sliding = False
-        self._banking = False
+        self._crowded = 0.0
+        self._set_value = 0.0
         self._bankable: i64 = 0
         self._moons: i64 = 0
 
@@ -60,8 +68,9 @@ class FungiAppraiser(Appraiser):
         table = self._table = cast(FungiState, state).table
         seat = self._seat = state.seat
         player = table.player(seat)
-        turns = (table.cards_left() - 1) // CARDS_A_ROUND
-        game_left = float(table.cards_left()) / float(len(table.deck))
+        cards_left = self._cards_left = table.cards_left()
+        turns = self._turns = (cards_left - 1) // CARDS_A_ROUND
+        game_left = float(cards_left) / float(len(table.deck))
         out.count(f.DECK_LEFT, table.deck_left())
         out.put(f.GAME_LEFT, game_left)
         out.count(f.TURNS_LEFT, turns)
@@ -75,11 +84,13 @@ class FungiAppraiser(Appraiser):
 
         self._sliding = out.wants_any(f.DENIES_RIVAL, f.NEXT_DECAY)
         self._counting = out.wants_any(f.COUNTED_VALUE_GAIN, f.MOON_VALUE)
-        self._banking = out.wants_any(f.BANKABLE_GAIN, f.POINTS_STRANDED)
+        self._before = self._outlooks[seat]
         self._before.start_from(player)
-        self._before.measure()
-        if self._banking:
-            self._bankable = self._before.bankable(turns + 1)
+        self._after.start_as(self._before)
+        self._cards_to_bank = CARDS_A_ROUND * self._before.turns_to_bank()
+        self._crowded = _crowded(self._before.room())
+        self._set_value = self._before.set_value()
+        self._bankable = UNKNOWN
         if self._counting or self._sliding:
             self._count.take_stock(table, seat)
             self._before.count(self._count)
@@ -89,10 +100,9 @@ class FungiAppraiser(Appraiser):
 
     def appraise(self, action: i64, out: Readings) -> None:
         after = self._after
-        after.start_from(self._table.player(self._seat))
+        after.return_to(self._before)
         self._moons = 0
         points = self._imagine(action, out)
-        after.measure()
         self._compare(kind_of(action), out)
         self._look_to_the_end(action, points, out)
         if self._counting:
@@ -124,14 +134,14 @@ class FungiAppraiser(Appraiser):
             out.flag(f.TAKES_POISON, poisons)
         elif kind == LAY_PAN:
             out.flag(f.LAYS_PAN)
-            after.change(card.index, -1)
+            after.change(card, -1)
             after.empty_pans += 1
         elif kind == DISCARD:
-            after.change(card.index, -1)
+            after.change(card, -1)
             out.flag(f.NIGHT_CARDS_SOLD, card.kind == NIGHT)
         elif kind in (COOK, SELL):
-            after.change(card.index, -days_of(action))
-            after.change(card.twin, -nights_of(action))
+            after.change(card, -days_of(action))
+            after.change(rules.cards[card.twin], -nights_of(action))
             out.count(f.LEAVES_BEHIND, after.mushrooms(card))
             if kind == COOK:
                 return self._cook(action, out)
@@ -150,7 +160,7 @@ class FungiAppraiser(Appraiser):
         elif card.kind == POISON:
             after.poisoned = True
         elif card.kind != MOON:
-            after.change(card.index, 1)
+            after.change(card, 1)
         elif self._moons < len(self._table.night_deck):
             self._moons += 1
             after.held += 1
@@ -159,11 +169,11 @@ class FungiAppraiser(Appraiser):
     def _cook(self, action: i64, out: Readings) -> i64:
         after = self._after
         for seasoning in self._rules.seasonings:
-            after.change(seasoning.index, -copies_of(action, seasoning))
+            after.change(seasoning, -copies_of(action, seasoning))
         if after.empty_pans > 0:
             after.empty_pans -= 1
         else:
-            after.change(self._table.player(self._seat).pan_in_hand(), -1)
+            after.change(self._rules.cards[self._table.player(self._seat).pan_in_hand()], -1)
         points = points_of(action, self._rules)
         out.flag(f.COOKS)
         out.count(f.POINTS, points)
@@ -172,15 +182,18 @@ class FungiAppraiser(Appraiser):
     def _compare(self, kind: i64, out: Readings) -> None:
         before = self._before
         after = self._after
-        out.put(f.PURSE_GAIN, _purse(after.sticks) - _purse(before.sticks))
+        if after.sticks != before.sticks:
+            out.put(f.PURSE_GAIN, _purse(after.sticks) - _purse(before.sticks))
+        room = after.room()
         out.count(f.CARDS_GAINED, after.held - before.held)
-        out.put(f.CROWDING_GAIN, _crowded(after.room()) - _crowded(before.room()))
+        out.put(f.CROWDING_GAIN, _crowded(room) - self._crowded)
         out.count(f.TAKES_BASKET, after.baskets - before.baskets)
         out.count(f.TAKES_PAN, max(after.pans_held - before.pans_held, 0))
         out.count(f.TAKES_MOON, self._moons)
-        out.count(f.DISCARDS_OWED, max(-after.room(), 0))
+        out.count(f.DISCARDS_OWED, max(-room, 0))
         out.count(f.FACE_VALUE_GAIN, after.face_value - before.face_value)
-        out.put(f.SET_VALUE_GAIN, after.set_value - before.set_value)
+        if after.filled != before.filled:
+            out.put(f.SET_VALUE_GAIN, after.set_value() - self._set_value)
         out.count(f.READY_POINTS_GAIN, after.ready_points - before.ready_points)
         out.put(f.SEASONING_GAIN, after.seasoning - before.seasoning)
         out.count(f.SPECIES_GAIN, after.species - before.species)
@@ -196,15 +209,21 @@ class FungiAppraiser(Appraiser):
             out.count(f.TOP_SPECIES_GAIN, gain)
 
     def _look_to_the_end(self, action: i64, points: i64, out: Readings) -> None:
-        table = self._table
-        left = max(table.cards_left() - (2 if kind_of(action) == TAKE else 1), 0)
-        if self._banking:
+        used = i64(2) if kind_of(action) == TAKE else i64(1)
+        left = max(self._cards_left - used, 0)
+        hurried = left < self._cards_to_bank
+        if out.wants(f.BANKABLE_GAIN) or (hurried and out.wants(f.POINTS_STRANDED)):
+            if self._bankable == UNKNOWN:
+                self._bankable = self._before.bankable(self._turns + 1)
             gain = points + self._after.bankable(left // CARDS_A_ROUND) - self._bankable
             out.count(f.BANKABLE_GAIN, gain)
-            if left < CARDS_A_ROUND * self._before.turns_to_bank():
+            if hurried:
                 out.count(f.POINTS_STRANDED, max(-gain, 0))
-        if table.cards_left() > 2:
-            return
+        if self._cards_left <= 2 and out.wants_any(f.ENDS_WINNING, f.ENDS_LOSING):
+            self._foresee_result(action, points, left, out)
+
+    def _foresee_result(self, action: i64, points: i64, left: i64, out: Readings) -> None:
+        table = self._table
         player = table.player(self._seat)
         rival = table.player(1 - self._seat)
         lead = player.score + points - rival.score
@@ -230,8 +249,7 @@ class FungiAppraiser(Appraiser):
         for card in self._rules.cards:
             hidden = hidden_nights if card.kind == NIGHT else hidden_days
             could_be = min(unseen(self._table, self._seat, card.index), hidden)
-            feared.change(card.index, could_be - rival.secret[card.index])
-        feared.measure()
+            feared.change(card, could_be - rival.secret[card.index])
         return feared.bankable(1)
 
     def _recount(self, action: i64, change: i64) -> None:
@@ -265,7 +283,7 @@ class FungiAppraiser(Appraiser):
         own = self._own_reach
         theirs = self._rival_reach
         rival = self._table.player(1 - self._seat)
-        taken = position_of(action) if kind_of(action) == TAKE else -1
+        taken = position_of(action) if kind_of(action) == TAKE else i64(-1)
         emptied = action == TAKE_DECAY
         if taken >= 0 or emptied:
             out.put(f.DENIES_RIVAL, theirs.decay if emptied else theirs.forest[taken])
@@ -284,7 +302,8 @@ def _crowded(room: i64) -> float:
 
 
 def _purse(sticks: i64) -> float:
-    return float(sticks) / (float(sticks) + HALF_PURSE)
+    held = float(sticks)
+    return held / (held + HALF_PURSE)
 
 
 def _spare_pans(outlook: Outlook) -> i64:

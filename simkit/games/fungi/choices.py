@@ -79,7 +79,7 @@ def _list_seasoned(player: Player, cook: i64, carries: i64, first: i64, out: Int
         out.add(cook)
         return
     seasoning = player.rules.seasonings[first]
-    for _ in range(player.hand[seasoning.index] + 1):
+    for _copies in range(player.hand[seasoning.index] + 1):
         if carries < 0:
             return
         _list_seasoned(player, cook, carries, first + 1, out)

@@ -5,16 +5,20 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from simkit.engine.ints import Ints, overwrite
 from simkit.games.fungi.counting import Count
 from simkit.games.fungi.player import Player
-from simkit.games.fungi.rules import Card, Rules
+from simkit.games.fungi.rules import MUSHROOM, NIGHT, PAN, SEASONING, Card, Rules
 
 
 @final
 class Outlook:
+    """Its measures follow each change to the hand, but for those that `count` works out."""
+
     def __init__(self, rules: Rules) -> None:
         self.rules: Final = rules
-        self.hand = vec[i64]()
+        self._full: Final = float(rules.cook_minimum)
+        self.hand: Final = vec[i64]([0] * len(rules.cards))
         self.held: i64 = 0
         self.sticks: i64 = 0
         self.baskets: i64 = 0
@@ -24,12 +28,15 @@ class Outlook:
         self.pans_held: i64 = 0
         self.species: i64 = 0
         self.face_value: i64 = 0
-        self.set_value = 0.0
         self.ready_sets: i64 = 0
         self.ready_points: i64 = 0
         self.near_sets: i64 = 0
         self.sale_value: i64 = 0
         self.seasoning = 0.0
+        self.filled: i64 = 0  # each set's points, times as much of a full set as it has
+        self._largest: i64 = 0  # set, kept up only while a seasoning is held
+        self._seasonings_held: i64 = 0
+        self._changed: Final = Ints()  # the cards to undo
 
         self.counted_value = 0.0
         self.counted_growth = 0.0
@@ -38,16 +45,107 @@ class Outlook:
         self.counted_junk = 0.0
 
     def start_from(self, player: Player) -> None:
-        self.hand = player.hand[:]
-        self.held = player.held
         self.sticks = player.sticks
         self.baskets = player.baskets
         self.empty_pans = player.empty_pans
         self.poisoned = player.poison > 1
+        own, real = self.hand, player.hand
+        for card in range(len(own)):
+            if real[card] != own[card]:
+                self.change(self.rules.cards[card], real[card] - own[card])
+        self._changed.clear()
 
-    def change(self, card: i64, copies: i64) -> None:
-        self.hand[card] += copies
+    def start_as(self, other: "Outlook") -> None:
+        overwrite(self.hand, other.hand, len(self.hand))
+        self.return_to(other)
+
+    def return_to(self, other: "Outlook") -> None:
+        """Undo the changes since it started as the other."""
+        for index in range(self._changed.size):
+            card = self._changed.at(index)
+            self.hand[card] = other.hand[card]
+        self._changed.clear()
+        self.held = other.held
+        self.sticks = other.sticks
+        self.baskets = other.baskets
+        self.empty_pans = other.empty_pans
+        self.poisoned = other.poisoned
+        self.pans_held = other.pans_held
+        self.species = other.species
+        self.face_value = other.face_value
+        self.ready_sets = other.ready_sets
+        self.ready_points = other.ready_points
+        self.near_sets = other.near_sets
+        self.sale_value = other.sale_value
+        self.seasoning = other.seasoning
+        self.filled = other.filled
+        self._largest = other._largest
+        self._seasonings_held = other._seasonings_held
+
+    def change(self, card: Card, copies: i64) -> None:
+        if copies == 0:
+            return
+        self._changed.add(card.index)
+        self.hand[card.index] += copies
         self.held += copies
+        if card.kind == MUSHROOM:
+            self._grow(card, copies)
+        elif card.kind == NIGHT:
+            self._grow(self.rules.cards[card.twin], copies * self.rules.night_mushrooms)
+        elif card.kind == PAN:
+            self.pans_held += copies
+        elif card.kind == SEASONING:
+            if self._seasonings_held == 0:
+                self._find_largest()
+            self._seasonings_held += copies
+            self._weigh_seasonings()
+
+    def _grow(self, species: Card, growth: i64) -> None:
+        mushrooms = self.mushrooms(species)
+        self._tally(species, mushrooms - growth, -1)
+        self._tally(species, mushrooms, 1)
+        if self._seasonings_held == 0:
+            return
+        largest = self._largest
+        if mushrooms > largest:
+            self._largest = mushrooms
+        elif mushrooms - growth == largest:
+            self._find_largest()
+        if self._largest != largest:
+            self._weigh_seasonings()
+
+    def _find_largest(self) -> None:
+        largest: i64 = 0
+        for species in self.rules.species:
+            largest = max(largest, self.mushrooms(species))
+        self._largest = largest
+
+    def _tally(self, species: Card, mushrooms: i64, sign: i64) -> None:
+        """Add a set to the measures, or with a sign of -1 take it out."""
+        if mushrooms == 0:
+            return
+        full = self.rules.cook_minimum
+        points = sign * species.points * mushrooms
+        self.species += sign
+        self.face_value += points
+        self.filled += points * min(mushrooms, full)
+        if mushrooms >= full - 1:
+            self.near_sets += sign
+        if mushrooms >= full:
+            self.ready_sets += sign
+            self.ready_points += points
+        elif mushrooms >= self.rules.sell_minimum:
+            self.sale_value += sign * species.sticks * mushrooms
+
+    def _weigh_seasonings(self) -> None:
+        largest = self._largest
+        self.seasoning = 0.0
+        needs: i64 = 0
+        for seasoning in self.rules.seasonings:
+            for _copy in range(self.hand[seasoning.index]):
+                needs += seasoning.needs
+                nearness = 1.0 if largest >= needs else float(largest) / float(needs)
+                self.seasoning += float(seasoning.points) * nearness * nearness
 
     def mushrooms(self, species: Card) -> i64:
         return self.hand[species.index] + self.hand[species.twin] * self.rules.night_mushrooms
@@ -62,39 +160,8 @@ class Outlook:
     def counted_pans_short(self) -> float:
         return max(self.counted_sets - float(self.empty_pans + self.pans_held), 0.0)
 
-    def measure(self) -> None:
-        rules = self.rules
-        full = rules.cook_minimum
-        self.pans_held = self.species = self.face_value = self.sale_value = 0
-        self.ready_sets = self.ready_points = self.near_sets = 0
-        filled: i64 = 0
-        largest: i64 = 0
-        for species in rules.species:
-            mushrooms = self.mushrooms(species)
-            if mushrooms == 0:
-                continue
-            points = species.points * mushrooms
-            self.species += 1
-            self.face_value += points
-            filled += points * min(mushrooms, full)
-            largest = max(largest, mushrooms)
-            if mushrooms >= full - 1:
-                self.near_sets += 1
-            if mushrooms >= full:
-                self.ready_sets += 1
-                self.ready_points += points
-            elif mushrooms >= rules.sell_minimum:
-                self.sale_value += species.sticks * mushrooms
-        self.set_value = float(filled) / float(full)
-        for pan in rules.pans:
-            self.pans_held += self.hand[pan.index]
-        self.seasoning = 0.0
-        needs: i64 = 0
-        for seasoning in rules.seasonings:
-            for _ in range(self.hand[seasoning.index]):
-                needs += seasoning.needs
-                nearness = 1.0 if largest >= needs else float(largest) / float(needs)
-                self.seasoning += float(seasoning.points) * nearness * nearness
+    def set_value(self) -> float:
+        return float(self.filled) / self._full
 
     def count(self, count: Count) -> None:
         rules = self.rules
@@ -135,15 +202,15 @@ class Outlook:
         """The points that this hand can cook in so many turns, taking the best dish each time."""
         rules = self.rules
         at_once = min(self.empty_pans, turns)
-        turns_each: i64 = 1 if rules.cook_with_pan_from_hand else 2
-        dishes = min(
-            at_once + min(self.pans_held, (turns - at_once) // turns_each), self.ready_sets
-        )
+        later = turns - at_once if rules.cook_with_pan_from_hand else (turns - at_once) // 2
+        dishes = min(at_once + min(self.pans_held, later), self.ready_sets)
         if dishes == 0:
             return 0
+        if dishes == self.ready_sets and self._seasonings_held == 0:
+            return self.ready_points
         hand = self.hand[:]
         total: i64 = 0
-        for _ in range(dishes):
+        for _dish in range(dishes):
             best = rules.species[0]
             most: i64 = -1
             for species in rules.species:
@@ -162,7 +229,7 @@ class Outlook:
             return 0
         points = species.points * carries
         for seasoning in rules.dearest_seasonings:
-            for _ in range(hand[seasoning.index]):
+            for _copy in range(hand[seasoning.index]):
                 if seasoning.needs <= carries:
                     carries -= seasoning.needs
                     points += seasoning.points

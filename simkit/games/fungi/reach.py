@@ -65,9 +65,12 @@ class Reach:
 
     def decay_pile(self, taken: i64, emptied: bool, turns: i64, room: i64) -> float:
         """The decay pile after so many turns' cards have joined it, or 0 if it would not fit."""
-        size = 0 if emptied else self._decay_size
-        worth = 0.0 if emptied else self.decay
-        places = 0 if emptied else self._decay_places
+        size = self._decay_size
+        worth = self.decay
+        places = self._decay_places
+        if emptied:
+            size = places = 0
+            worth = 0.0
         for now in range(self._forest_size):
             if turns == 0:
                 break
@@ -85,4 +88,4 @@ class Reach:
         card = table.card(copy)
         if card.kind == BASKET:
             return -self._rules.basket_room
-        return 1 if card.needs_room else self._rules.poison_penalty
+        return i64(1) if card.needs_room else self._rules.poison_penalty

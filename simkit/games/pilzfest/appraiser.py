@@ -2,6 +2,7 @@
 
 from typing import Final, cast, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from simkit.engine.features import Appraiser, Readings
@@ -37,11 +38,13 @@ class PilzfestAppraiser(Appraiser):
         self._seat: i64 = 0
         # A blind draw is judged by a few cards spread evenly through the deck by cost.
         deck = sorted(rules.copies, key=lambda card: (card.cost.size, card.points))
-        self._typical: Final = [
-            deck[(2 * number + 1) * len(deck) // (2 * TYPICAL_CARDS)]
-            for number in range(TYPICAL_CARDS)
-        ]
-        self._alone: Final = [[card] for card in rules.cards]
+        self._typical: Final = vec[Card](
+            [
+                deck[(2 * number + 1) * len(deck) // (2 * TYPICAL_CARDS)]
+                for number in range(TYPICAL_CARDS)
+            ]
+        )
+        self._alone: Final = vec[vec[Card]]([vec[Card]([card]) for card in rules.cards])
 
     def look(self, state: State, out: Readings) -> None:
         self._state = cast(PilzfestState, state)
@@ -137,9 +140,9 @@ class PilzfestAppraiser(Appraiser):
 
     def _move(self, end: i64, route: i64, out: Readings) -> None:
         """Also for placing the mother, which has no route."""
-        field = self._sight.field if route != NONE else self._table.field.copy()
+        field = self._sight.field
         start = field.mother_tile[self._seat]
-        insects: i64 = 1 if route == NONE and field.insect[end] else 0
+        insects = i64(route == NONE and field.insect[end])
         tile = start
         step: i64 = 0
         while route != NONE and edge_of(route, step) != NONE:
@@ -150,9 +153,11 @@ class PilzfestAppraiser(Appraiser):
         out.flag(f.MOVES, route != NONE)
         self._put_insects(insects, out)
         field.put_mother(self._seat, end)
-        self._sight.compare_all(field, out)
+        self._sight.compare_all(end, start, out)
         self._sight.put_yield(end, self._player.mother_spreads, out)
-        if route != NONE:
+        if route == NONE:
+            field.restore(self._table.field, end)
+        else:
             field.put_mother(self._seat, start)
 
     def _sporulate(self, source: i64, board: i64, out: Readings) -> None:
@@ -169,21 +174,18 @@ class PilzfestAppraiser(Appraiser):
         points: i64 = 0
         symbols: i64 = 0
         spread: i64 = 0
-        prospects = 0.0
         for each in cards:
             points += each.points
             symbols += each.cost.size
             spread += each.spores
-            if out.wants(f.CARD_PROSPECT):
-                prospects += self._prospect(each)
         number = float(len(cards))
         out.flag(f.DISCOVERS)
         out.flag(f.DRAWS_BLIND, card == NONE)
-        out.put(f.CARD_POINTS, float(points) / number)
-        out.put(f.CARD_COST, float(symbols) / number)
-        out.put(f.CARD_SPREAD, float(spread) / number)
-        out.put(f.CARD_PROSPECT, prospects / number)
-        self._sight.compare_with_one_of(cards, out)
+        out.share(f.CARD_POINTS, points, number)
+        out.share(f.CARD_COST, symbols, number)
+        out.share(f.CARD_SPREAD, spread, number)
+        out.put(f.CARD_PROSPECT, self._sight.try_one_of(cards))
+        self._sight.put_mean(out)
         if card != NONE:
             self._put_effects(cards[0], out)
             if out.wants(f.DENIES_RIVAL):
@@ -213,7 +215,7 @@ class PilzfestAppraiser(Appraiser):
         board = self._table.turn.board
         out.flag(f.PAYS_BLACK, field.layout.colours[tile] == BLACK)
         field.mushroom[tile] = piece_of(self._seat, board)
-        self._sight.compare_all(field, out)
+        self._sight.compare_all(tile, NONE, out)
         self._sight.put_yield(tile, card.spores + self._player.extra_spores[board], out)
         field.mushroom[tile] = NONE
 
@@ -223,11 +225,11 @@ class PilzfestAppraiser(Appraiser):
         out.flag(f.PAYS_BLACK, field.layout.colours[tile] == BLACK)
         out.flag(f.PAYS_GUARDED, field.controller(tile) != NONE or tile == self._table.turn.site)
         field.remove_spores(tile, owner, 1)
-        self._sight.compare_hand(field, out)
+        self._sight.compare_hand(tile, NONE, out)
         field.add_spore(tile, owner)
 
     def _interfere(self, kind: i64, tile: i64, detail: i64, out: Readings) -> None:
-        field = self._table.field.copy()
+        field = self._sight.field
         if kind == a.PUSH_MOTHER:
             out.flag(f.PUSHES_MOTHER)
             self._put_insects(-self._rules.push_mother_cost, out)
@@ -247,14 +249,17 @@ class PilzfestAppraiser(Appraiser):
                     dead_ends += 1
             out.count(f.STRANDS, dead_ends)
             field.put_down(tile)
-        self._sight.compare_all(field, out)
+        self._sight.compare_all(tile, NONE, out)
+        field.restore(self._table.field, tile)
 
     def _lay_tile(self, place: i64, out: Readings) -> None:
         table = self._table
         tile = table.turn.tile_turned_up
         own = self._closeness(place, True)
-        rivals = self._closeness(place, False)
         out.put(f.NEAR_OWN, own)
+        if not out.wants_any(f.NEAR_RIVALS, f.LAYS_INSECT):
+            return
+        rivals = self._closeness(place, False)
         out.put(f.NEAR_RIVALS, rivals)
         if self._sight.lacking() >> self._rules.tile_colours[tile] & 1:
             out.put(f.LAYS_WANTED, own - rivals)

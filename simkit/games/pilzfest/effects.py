@@ -41,7 +41,10 @@ class Instant(Effect):
         raise NotImplementedError
 
     def change_field(self, field: Field, seat: i64, tile: i64) -> None:
-        """The part of a use that can be foreseen, which bots try out on a copy of the field."""
+        """The part of a use that can be foreseen, which bots try out on a copy of the field.
+
+        It changes no other tile.
+        """
 
     def use(self, table: Table, seat: i64, tile: i64, amount: i64) -> None:
         self.change_field(table.field, seat, tile)

@@ -5,9 +5,11 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
 
+from simkit.engine.ints import overwrite
+from simkit.games.pilzfest.cost import DIGIT, DIGIT_BITS, purse_of, size_of
 from simkit.games.pilzfest.layout import NO_TILES, NONE, Layout
 
-MOST_SEATS: Final[i64] = 4
+MOST_SEATS: Final = 4
 
 
 def piece_of(seat: i64, board: i64) -> i64:
@@ -31,7 +33,7 @@ class Field:
         self.layout = layout
         self.supply: Final = supply  # spores, by seat
         self.mother_tile: Final = mother_tile
-        self._spores = vec[i64]()
+        self._spores = vec[i64]()  # by tile, like a purse but with a digit for each owner
         self.mother = vec[i64]()
         self.mushroom = vec[i64]()
         self.insect = vec[bool]()
@@ -51,13 +53,24 @@ class Field:
         twin.lifted_from = self.lifted_from
         return twin
 
+    def restore(self, original: "Field", tile: i64) -> None:
+        """For a copy: undo a change to one tile, or with NONE to none."""
+        if tile != NONE:
+            self._spores[tile] = original._spores[tile]
+            self.mother[tile] = original.mother[tile]
+            self.mushroom[tile] = original.mushroom[tile]
+        overwrite(self.supply, original.supply, len(self.supply))
+        overwrite(self.mother_tile, original.mother_tile, len(self.supply))
+        self.lifted_mother = original.lifted_mother
+        self.lifted_mushroom = original.lifted_mushroom
+        self.lifted_from = original.lifted_from
+
     def size(self) -> i64:
         return len(self.mother)
 
     def lay(self, place: i64, colour: i64, insect: bool) -> None:
         self.layout = self.layout.with_tile(place, colour)
-        for _ in range(MOST_SEATS):
-            self._spores = append(self._spores, 0)
+        self._spores = append(self._spores, 0)
         self.mother = append(self.mother, NONE)
         self.mushroom = append(self.mushroom, NONE)
         self.insect = append(self.insect, insect)
@@ -81,26 +94,35 @@ class Field:
         return False
 
     def spores(self, tile: i64, owner: i64) -> i64:
-        return self._spores[tile * MOST_SEATS + owner]
+        return self._spores[tile] >> DIGIT_BITS * owner & DIGIT
 
     def all_spores(self, tile: i64) -> i64:
-        spores: i64 = 0
-        for owner in range(MOST_SEATS):
-            spores += self.spores(tile, owner)
-        return spores
+        return size_of(self._spores[tile])
 
     def may_spend(self, tile: i64, owner: i64, seat: i64) -> bool:
         """Whether a seat may spend an owner's spores on a tile."""
         controller = self.controller(tile)
         return controller == seat or (controller == NONE and owner == seat)
 
+    def spendable(self, tile: i64, seat: i64) -> i64:
+        """The spores on a tile that a seat may spend."""
+        controller = self.controller(tile)
+        if controller == NONE:
+            return self.spores(tile, seat)
+        return self.all_spores(tile) if controller == seat else i64(0)
+
+    def is_networked(self, tile: i64, seat: i64) -> bool:
+        """Whether a tile is in one of a seat's networks."""
+        controller = self.controller(tile)
+        return controller == seat or (controller == NONE and self.spores(tile, seat) > 0)
+
     def add_spore(self, tile: i64, owner: i64) -> None:
         if self.supply[owner] > 0:
             self.supply[owner] -= 1
-            self._spores[tile * MOST_SEATS + owner] += 1
+            self._spores[tile] += purse_of(owner, 1)
 
     def remove_spores(self, tile: i64, owner: i64, spores: i64) -> None:
-        self._spores[tile * MOST_SEATS + owner] -= spores
+        self._spores[tile] -= purse_of(owner, spores)
         self.supply[owner] += spores
 
     def put_mother(self, seat: i64, tile: i64) -> None:

@@ -2,12 +2,13 @@
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from simkit.engine.features import Readings
 from simkit.engine.ints import Ints
 from simkit.games.pilzfest import features as f
-from simkit.games.pilzfest.cost import BLACK, purse_of, size_of
+from simkit.games.pilzfest.cost import BLACK, purse_of
 from simkit.games.pilzfest.field import Field
 from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.networks import Networks
@@ -16,6 +17,8 @@ from simkit.games.pilzfest.places import EDGES
 from simkit.games.pilzfest.rules import Card, Rules
 from simkit.games.pilzfest.table import Table
 from simkit.games.pilzfest.wind import blow
+
+WINDS: Final = 3.0
 
 
 @final
@@ -46,22 +49,30 @@ class Foresight:
         self._finds_threats = out.wants_any(f.EXPOSED_SPORES_GAIN, f.INSECTS_NEAR_GAIN)
         self._lacking = NONE
         self._contest_known = False
-        self._measure_hand(table.field, self.networks, self.hand)
+        self.networks.survey(table.field, seat)
+        self._measure_hand(self.networks, self.hand)
         self.contest.count_blocks(table, table.field, seat)
 
-    def compare_hand(self, field: Field, out: Readings) -> None:
+    def compare_hand(self, tile: i64, other: i64, out: Readings) -> None:
+        """The copy, changed on two tiles at most. NONE stands for no tile."""
+        changed = self._tiles
+        changed.clear()
+        if tile != NONE:
+            changed.add(tile)
+        if other != NONE:
+            changed.add(other)
         self._mean.clear()
-        self._try_hand(field)
-        self._put_mean(out)
+        self._try_hand(changed)
+        self.put_mean(out)
 
-    def compare_all(self, field: Field, out: Readings) -> None:
-        self.compare_hand(field, out)
+    def compare_all(self, tile: i64, other: i64, out: Readings) -> None:
+        self.compare_hand(tile, other, out)
         before = self.contest
         after = self._trial_contest
         if not self._contest_known:
             self._measure_contest(self.table.field, before)
             self._contest_known = True
-        self._measure_contest(field, after)
+        self._measure_contest(self.field, after)
         out.count(f.UNBLOCKS, before.own_blocked - after.own_blocked)
         out.count(f.BLOCKS, after.blocked - before.blocked)
         out.count(f.BLOCKS_FINISH, after.finish_blocked - before.finish_blocked)
@@ -75,14 +86,15 @@ class Foresight:
             out.count(f.LOOT_GAIN, after.loot - before.loot)
             out.count(f.INSECTS_NEAR_GAIN, after.insects_near - before.insects_near)
 
-    def compare_with_one_of(self, cards: list[Card], out: Readings) -> None:
-        """The hand with one more card, each of these being as likely."""
+    def try_one_of(self, cards: vec[Card]) -> float:
+        """Try the hand with one more card, each as likely, and return their mean prospect."""
+        prospects = 0.0
         self._mean.clear()
         for card in cards:
             self._trial_hand.start_as(self.hand)
-            self._trial_hand.add(card, self.networks)
+            prospects += self._trial_hand.add(card, self.networks)
             self._mean.add(self._trial_hand, self.hand)
-        self._put_mean(out)
+        return prospects / float(len(cards))
 
     def compare_winds(self, source: i64, spores: i64, out: Readings) -> None:
         field = self.field
@@ -97,37 +109,35 @@ class Foresight:
                 field.add_spore(tiles.at(index), seat)
                 if not field.may_spend(tiles.at(index), seat, seat):
                     gifted += 1
-            self._try_hand(field)
+            self._try_hand(tiles)
             for index in range(tiles.size):
                 field.remove_spores(tiles.at(index), seat, 1)
-        self._put_mean(out)
-        out.put(f.SPORES_GIFTED, float(gifted) / 3.0)
+        self.put_mean(out)
+        out.share(f.SPORES_GIFTED, gifted, WINDS)
 
     def put_yield(self, source: i64, spores: i64, out: Readings) -> None:
         if not out.wants_any(f.WIND_YIELD, f.WANTED_YIELD):
             return
         field = self.field
         tiles = self._tiles
-        lacking = self.lacking()
+        lacking = self.lacking() if out.wants(f.WANTED_YIELD) else i64(0)
         kept: i64 = 0
         wanted: i64 = 0
         for edge in range(EDGES):
             blow(field.layout, source, edge, spores, tiles)
             for index in range(tiles.size):
-                if field.may_spend(tiles.at(index), self.seat, self.seat):
+                tile = tiles.at(index)
+                if field.may_spend(tile, self.seat, self.seat):
                     kept += 1
-                    wanted += lacking >> field.layout.colours[tiles.at(index)] & 1
-        out.put(f.WIND_YIELD, float(kept) / 3.0)
-        out.put(f.WANTED_YIELD, float(wanted) / 3.0)
+                    wanted += lacking >> field.layout.colours[tile] & 1
+        out.share(f.WIND_YIELD, kept, WINDS)
+        out.share(f.WANTED_YIELD, wanted, WINDS)
 
     def lacking(self) -> i64:
         """A bit for each colour that the richest network lacks for the best card it cannot pay."""
         if self._lacking != NONE:
             return self._lacking
-        purse: i64 = 0
-        for network in range(self.networks.count):
-            if size_of(self.networks.purses[network]) > size_of(purse):
-                purse = self.networks.purses[network]
+        purse = self.networks.richest_purse()
         self._lacking = 1 << BLACK
         best = 0.0
         for copy in self.table.players[self.seat].hand:
@@ -152,8 +162,7 @@ class Foresight:
                 best = max(best, self._trial_hand.best)
         return best
 
-    def _measure_hand(self, field: Field, networks: Networks, hand: Hand) -> None:
-        networks.survey(field, self.seat)
+    def _measure_hand(self, networks: Networks, hand: Hand) -> None:
         hand.start(networks)
         for copy in self.table.players[self.seat].hand:
             hand.add(self.table.rules.copies[copy], networks)
@@ -165,16 +174,21 @@ class Foresight:
         if self._finds_threats:
             contest.find_threats(self.table, field, self.seat)
 
-    def _try_hand(self, field: Field) -> None:
-        self._measure_hand(field, self._trial_networks, self._trial_hand)
-        self._mean.add(self._trial_hand, self.hand)
+    def _try_hand(self, changed: Ints) -> None:
+        self._trial_networks.amend(self.networks, self.table.field, self.field, changed)
+        if self._trial_networks.pays_as(self.networks):
+            self._mean.add(self.hand, self.hand)
+        else:
+            self._measure_hand(self._trial_networks, self._trial_hand)
+            self._mean.add(self._trial_hand, self.hand)
 
-    def _put_mean(self, out: Readings) -> None:
+    def put_mean(self, out: Readings) -> None:
+        """Give the features of the hands last tried."""
         mean = self._mean
         outcomes = float(mean.outcomes)
-        out.put(f.SPORES_SHORT, mean.short / outcomes)
+        out.share(f.SPORES_SHORT, mean.short, outcomes)
         out.put(f.READINESS_GAIN, mean.readiness / outcomes)
         out.put(f.HAND_VALUE_GAIN, mean.value / outcomes)
-        out.put(f.PAYABLE_GAIN, mean.payable / outcomes)
-        out.put(f.SPENDABLE_GAIN, mean.spendable / outcomes)
-        out.put(f.NETWORK_GAIN, mean.network / outcomes)
+        out.share(f.PAYABLE_GAIN, mean.payable, outcomes)
+        out.share(f.SPENDABLE_GAIN, mean.spendable, outcomes)
+        out.share(f.NETWORK_GAIN, mean.network, outcomes)

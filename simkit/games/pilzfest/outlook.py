@@ -52,7 +52,8 @@ class Hand:
         self.spendable = other.spendable
         self.network = other.network
 
-    def add(self, card: Card, networks: Networks) -> None:
+    def add(self, card: Card, networks: Networks) -> float:
+        """Returns the card's prospect."""
         short = networks.short(card.cost, card.cost.size)
         self.short = min(self.short, short)
         if short == 0:
@@ -61,6 +62,7 @@ class Hand:
         self.third = max(self.third, min(self.second, value))
         self.second = max(self.second, min(self.best, value))
         self.best = max(self.best, value)
+        return value
 
     def value(self, cards: i64 = 3) -> float:
         """What the best few cards are worth, the best counting most."""
@@ -73,30 +75,29 @@ class Hand:
 @final
 @mypyc_attr(acyclic=True)
 class Mean:
-    """A hand's measures, averaged over what chance may bring."""
+    """A hand's measures, to be averaged over what chance may bring."""
 
     def __init__(self) -> None:
-        self.short = 0.0
         self.readiness = 0.0
         self.value = 0.0
-        self.payable = 0.0
-        self.spendable = 0.0
-        self.network = 0.0
+        self.short: i64 = 0
+        self.payable: i64 = 0
+        self.spendable: i64 = 0
+        self.network: i64 = 0
         self.outcomes: i64 = 0
 
     def clear(self) -> None:
-        self.short = self.readiness = self.value = 0.0
-        self.payable = self.spendable = self.network = 0.0
-        self.outcomes = 0
+        self.readiness = self.value = 0.0
+        self.short = self.payable = self.spendable = self.network = self.outcomes = 0
 
     def add(self, after: Hand, before: Hand) -> None:
         """Sum up the changes, so that no change is exactly zero."""
-        self.short += float(after.short)
         self.readiness += NEARNESS[after.short] - NEARNESS[before.short]
         self.value += after.value() - before.value()
-        self.payable += float(after.payable - before.payable)
-        self.spendable += float(after.spendable - before.spendable)
-        self.network += float(after.network - before.network)
+        self.short += after.short
+        self.payable += after.payable - before.payable
+        self.spendable += after.spendable - before.spendable
+        self.network += after.network - before.network
         self.outcomes += 1
 
 
@@ -157,7 +158,7 @@ class Contest:
             place = field.layout.places[tile]
             owner = owner_of(field.mushroom[tile])
             spores = field.all_spores(tile)
-            own = spores if owner == seat else field.spores(tile, seat) if owner == NONE else 0
+            own = field.spendable(tile, seat)
             if (owner == seat or own > self.exposed_spores) and in_rivals_reach(
                 table, field, seat, place
             ):

@@ -101,7 +101,7 @@ class Table:
 
     def score(self, seat: i64) -> i64:
         player = self.players[seat]
-        token = self.rules.token if seat == self.finisher else 0
+        token = self.rules.token if seat == self.finisher else i64(0)
         return player.points + player.insects // self.rules.insects_per_point + token
 
     def networks(self, seat: i64) -> Networks:
