@@ -4,6 +4,7 @@ SIMKIT_COMPILE=no skips the compiler, and SIMKIT_COMPILE=yes makes its failure a
 """
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -24,7 +25,7 @@ C_FLAGS = [
     "-ffp-contract=off",
     *("-include", str(HINTS)),
     # Checks for errors make the smallest method look too large to inline.
-    "-finline-limit=400",
+    "-finline-limit=800",
     "--param=inline-unit-growth=200",
 ]
 
@@ -47,7 +48,17 @@ def extensions() -> list[Extension]:
     if os.name != "nt":
         for extension in found:
             extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS]
+            for source in extension.sources:
+                expect_indices_in_range(Path(source))
     return found
+
+
+def expect_indices_in_range(source: Path) -> None:
+    """Only a hint. Without it the compiler lays out each use of a vec for a negative index."""
+    text = source.read_text(encoding="utf-8")
+    hinted = re.sub(r"= (\(uint64_t\)\w+ < \(uint64_t\)\w+);", r"= likely(\1);", text)
+    if hinted != text:
+        source.write_text(hinted, encoding="utf-8")
 
 
 class FreshBuild(build):
