@@ -115,8 +115,9 @@ class ScriptedBot(Bot):
             self._action.clear()
             view.appraise(legal.at(index), self._action)
             self.merits[index] = self._action.merit
-            self.tiers[index] = self._tier()
-            self.best_tier = min(self.best_tier, self.tiers[index])
+            if len(self._preferences) > 0:  # otherwise every tier stays 0
+                tier = self.tiers[index] = self._tier()
+                self.best_tier = min(self.best_tier, tier)
 
     def _scale_weights(self) -> None:
         """The situation is the same for every action, so it is folded into the weights once."""

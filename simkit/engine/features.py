@@ -78,7 +78,7 @@ class Readings:
             self.merit += reading.weight * value
 
     def count(self, feature: i64, number: i64) -> None:
-        if number != 0 and self.wants(feature):
+        if self.wants(feature) and number != 0:
             self.put(feature, float(number))
 
     def share(self, feature: i64, number: i64, among: float) -> None:

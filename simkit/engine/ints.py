@@ -16,10 +16,11 @@ class Ints:
         self.size: i64 = 0
 
     def add(self, item: i64) -> None:
-        if self.size == len(self.buffer):
+        size = self.size
+        if size == len(self.buffer):
             self._grow()
-        self.buffer[self.size] = item
-        self.size += 1
+        self.buffer[size] = item
+        self.size = size + 1
 
     def at(self, index: i64) -> i64:
         return self.buffer[index]

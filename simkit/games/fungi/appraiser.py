@@ -59,9 +59,11 @@ class FungiAppraiser(Appraiser):
         self._cards_to_bank: i64 = 0
         self._counting = False
         self._sliding = False
-        self._crowded = 0.0
-        self._set_value = 0.0
-        self._bankable: i64 = 0
+        # Worked out once for all the actions of a decision.
+        self._purse_before = 0.0
+        self._crowded_before = 0.0
+        self._set_value_before = 0.0
+        self._bankable_before: i64 = 0
         self._moons: i64 = 0
 
     def look(self, state: State, out: Readings) -> None:
@@ -88,9 +90,10 @@ class FungiAppraiser(Appraiser):
         self._before.start_from(player)
         self._after.start_as(self._before)
         self._cards_to_bank = CARDS_A_ROUND * self._before.turns_to_bank()
-        self._crowded = _crowded(self._before.room())
-        self._set_value = self._before.set_value()
-        self._bankable = UNKNOWN
+        self._purse_before = _purse(player.sticks)
+        self._crowded_before = _crowded(self._before.room())
+        self._set_value_before = self._before.set_value()
+        self._bankable_before = UNKNOWN
         if self._counting or self._sliding:
             self._count.take_stock(table, seat)
             self._before.count(self._count)
@@ -183,23 +186,24 @@ class FungiAppraiser(Appraiser):
         before = self._before
         after = self._after
         if after.sticks != before.sticks:
-            out.put(f.PURSE_GAIN, _purse(after.sticks) - _purse(before.sticks))
+            out.put(f.PURSE_GAIN, _purse(after.sticks) - self._purse_before)
         room = after.room()
         out.count(f.CARDS_GAINED, after.held - before.held)
-        out.put(f.CROWDING_GAIN, _crowded(room) - self._crowded)
-        out.count(f.TAKES_BASKET, after.baskets - before.baskets)
-        out.count(f.TAKES_PAN, max(after.pans_held - before.pans_held, 0))
-        out.count(f.TAKES_MOON, self._moons)
+        out.put(f.CROWDING_GAIN, _crowded(room) - self._crowded_before)
+        if kind in (TAKE, TAKE_DECAY):
+            out.count(f.TAKES_BASKET, after.baskets - before.baskets)
+            out.count(f.TAKES_PAN, after.pans_held - before.pans_held)
+            out.count(f.TAKES_MOON, self._moons)
         out.count(f.DISCARDS_OWED, max(-room, 0))
         out.count(f.FACE_VALUE_GAIN, after.face_value - before.face_value)
-        if after.filled != before.filled:
-            out.put(f.SET_VALUE_GAIN, after.set_value() - self._set_value)
+        out.put(f.SET_VALUE_GAIN, after.set_value() - self._set_value_before)
         out.count(f.READY_POINTS_GAIN, after.ready_points - before.ready_points)
         out.put(f.SEASONING_GAIN, after.seasoning - before.seasoning)
         out.count(f.SPECIES_GAIN, after.species - before.species)
         out.count(f.SALE_VALUE_GAIN, after.sale_value - before.sale_value)
-        out.count(f.PANS_SHORT_GAIN, max(after.pans_short(), 0) - max(before.pans_short(), 0))
-        out.count(f.SPARE_PANS_GAIN, _spare_pans(after) - _spare_pans(before))
+        if after.pans_short() != before.pans_short():
+            out.count(f.PANS_SHORT_GAIN, max(after.pans_short(), 0) - max(before.pans_short(), 0))
+            out.count(f.SPARE_PANS_GAIN, _spare_pans(after) - _spare_pans(before))
         out.count(f.UNLAID_GAIN, _unlaid(after) - _unlaid(before))
         if kind != COOK and out.wants(f.TOP_SPECIES_GAIN):
             gain: i64 = 0
@@ -213,9 +217,9 @@ class FungiAppraiser(Appraiser):
         left = max(self._cards_left - used, 0)
         hurried = left < self._cards_to_bank
         if out.wants(f.BANKABLE_GAIN) or (hurried and out.wants(f.POINTS_STRANDED)):
-            if self._bankable == UNKNOWN:
-                self._bankable = self._before.bankable(self._turns + 1)
-            gain = points + self._after.bankable(left // CARDS_A_ROUND) - self._bankable
+            if self._bankable_before == UNKNOWN:
+                self._bankable_before = self._before.bankable(self._turns + 1)
+            gain = points + self._after.bankable(left // CARDS_A_ROUND) - self._bankable_before
             out.count(f.BANKABLE_GAIN, gain)
             if hurried:
                 out.count(f.POINTS_STRANDED, max(-gain, 0))

@@ -33,8 +33,8 @@ class Outlook:
         self.near_sets: i64 = 0
         self.sale_value: i64 = 0
         self.seasoning = 0.0
-        self.filled: i64 = 0  # each set's points, times as much of a full set as it has
-        self._largest: i64 = 0  # set, kept up only while a seasoning is held
+        self._filled: i64 = 0  # each set's points, times as much of a full set as it has
+        self._largest: i64 = 0  # of the sets; kept up only while a seasoning is held
         self._seasonings_held: i64 = 0
         self._changed: Final = Ints()  # the cards to undo
 
@@ -78,7 +78,7 @@ class Outlook:
         self.near_sets = other.near_sets
         self.sale_value = other.sale_value
         self.seasoning = other.seasoning
-        self.filled = other.filled
+        self._filled = other._filled
         self._largest = other._largest
         self._seasonings_held = other._seasonings_held
 
@@ -122,20 +122,18 @@ class Outlook:
 
     def _tally(self, species: Card, mushrooms: i64, sign: i64) -> None:
         """Add a set to the measures, or with a sign of -1 take it out."""
-        if mushrooms == 0:
-            return
         full = self.rules.cook_minimum
         points = sign * species.points * mushrooms
-        self.species += sign
+        # Sums of truth values, as branches here could not be predicted.
+        ready = i64(mushrooms >= full)
+        for_sale = i64(mushrooms >= self.rules.sell_minimum) * (1 - ready)
+        self.species += sign * i64(mushrooms > 0)
         self.face_value += points
-        self.filled += points * min(mushrooms, full)
-        if mushrooms >= full - 1:
-            self.near_sets += sign
-        if mushrooms >= full:
-            self.ready_sets += sign
-            self.ready_points += points
-        elif mushrooms >= self.rules.sell_minimum:
-            self.sale_value += sign * species.sticks * mushrooms
+        self._filled += points * min(mushrooms, full)
+        self.near_sets += sign * i64(mushrooms >= max(full - 1, 1))
+        self.ready_sets += sign * ready
+        self.ready_points += points * ready
+        self.sale_value += sign * species.sticks * mushrooms * for_sale
 
     def _weigh_seasonings(self) -> None:
         largest = self._largest
@@ -161,7 +159,7 @@ class Outlook:
         return max(self.counted_sets - float(self.empty_pans + self.pans_held), 0.0)
 
     def set_value(self) -> float:
-        return float(self.filled) / self._full
+        return float(self._filled) / self._full
 
     def count(self, count: Count) -> None:
         rules = self.rules
@@ -208,17 +206,19 @@ class Outlook:
             return 0
         if dishes == self.ready_sets and self._seasonings_held == 0:
             return self.ready_points
-        hand = self.hand[:]
+        hand = self.hand[:] if dishes > 1 else self.hand
         total: i64 = 0
-        for _dish in range(dishes):
-            best = rules.species[0]
+        for cooked in range(dishes):
+            best: i64 = 0
             most: i64 = -1
             for species in rules.species:
                 points = self._dish(hand, species, False)
                 if points > most:
-                    best = species
+                    best = species.index
                     most = points
-            total += self._dish(hand, best, True)
+            total += most
+            if cooked + 1 < dishes:
+                self._dish(hand, rules.cards[best], True)
         return total
 
     def _dish(self, hand: vec[i64], species: Card, cook: bool) -> i64:

@@ -53,8 +53,18 @@ class Field:
         twin.lifted_from = self.lifted_from
         return twin
 
+    def start_as(self, original: "Field") -> None:
+        """Become a copy of a field with the same layout, without allocating."""
+        overwrite(self._spores, original._spores, self.size())
+        overwrite(self.mother, original.mother, self.size())
+        overwrite(self.mushroom, original.mushroom, self.size())
+        insect, real = self.insect, original.insect
+        for tile in range(len(real)):
+            insect[tile] = real[tile]
+        self.restore(original, NONE)
+
     def restore(self, original: "Field", tile: i64) -> None:
-        """For a copy: undo a change to one tile, or with NONE to none."""
+        """For a copy: undo a change to one tile (or NONE), the supplies and the lifted pieces."""
         if tile != NONE:
             self._spores[tile] = original._spores[tile]
             self.mother[tile] = original.mother[tile]

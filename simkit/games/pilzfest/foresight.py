@@ -9,7 +9,7 @@ from simkit.engine.features import Readings
 from simkit.engine.ints import Ints
 from simkit.games.pilzfest import features as f
 from simkit.games.pilzfest.cost import BLACK, purse_of
-from simkit.games.pilzfest.field import Field
+from simkit.games.pilzfest.field import Field, empty_field
 from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.networks import Networks
 from simkit.games.pilzfest.outlook import Contest, Hand, Mean
@@ -24,10 +24,10 @@ WINDS: Final = 3.0
 @final
 class Foresight:
     table: Table
-    field: Field  # a copy, to change and then change back
 
     def __init__(self, rules: Rules) -> None:
         self.seat: i64 = 0
+        self.field = empty_field(rules.seats, 0)  # a copy, to change and then change back
         self.networks: Final = Networks(len(rules.tile_colours), rules.network_needs_piece)
         self._trial_networks: Final = Networks(len(rules.tile_colours), rules.network_needs_piece)
         self.hand: Final = Hand()
@@ -44,7 +44,10 @@ class Foresight:
     def look(self, table: Table, seat: i64, out: Readings) -> None:
         self.table = table
         self.seat = seat
-        self.field = table.field.copy()
+        if self.field.layout is table.field.layout:
+            self.field.start_as(table.field)
+        else:
+            self.field = table.field.copy()
         self._weighs_rivals = out.wants_any(f.ROBS, f.SETS_BACK)
         self._finds_threats = out.wants_any(f.EXPOSED_SPORES_GAIN, f.INSECTS_NEAR_GAIN)
         self._lacking = NONE
@@ -121,11 +124,12 @@ class Foresight:
         field = self.field
         tiles = self._tiles
         lacking = self.lacking() if out.wants(f.WANTED_YIELD) else i64(0)
-        kept: i64 = 0
-        wanted: i64 = 0
+        # Every wind leaves its first spore under the piece.
+        kept = EDGES * min(spores, 1)
+        wanted = kept * (lacking >> field.layout.colours[source] & 1)
         for edge in range(EDGES):
             blow(field.layout, source, edge, spores, tiles)
-            for index in range(tiles.size):
+            for index in range(1, tiles.size):
                 tile = tiles.at(index)
                 if field.may_spend(tile, self.seat, self.seat):
                     kept += 1

@@ -29,14 +29,16 @@ class Network:
         self.pieces += other.pieces
 
     def tally(self, field: Field, tile: i64, seat: i64, sign: i64) -> None:
-        """Add what is on a tile, or with a sign of -1 take it out."""
-        spores = field.spendable(tile, seat)
-        purse = sign * purse_of(field.layout.colours[tile], spores)
-        self.purse += purse
-        if field.mushroom[tile] == NONE:
-            self.on_sites += purse
-        if field.controller(tile) == seat:
+        """Add what is on one of its tiles, or with a sign of -1 take it out."""
+        controlled = field.controller(tile) == seat
+        spores = field.all_spores(tile) if controlled else field.spores(tile, seat)
+        if controlled:
             self.pieces += sign
+        if spores > 0:
+            purse = sign * purse_of(field.layout.colours[tile], spores)
+            self.purse += purse
+            if field.mushroom[tile] == NONE:
+                self.on_sites += purse
 
     def pays_as(self, other: "Network") -> bool:
         return (
@@ -68,7 +70,8 @@ class Networks:
         # A network that has been joined to another stays in the list, empty.
         self._networks: Final = vec[Network]([Network() for _ in range(most_tiles)])
         self._count: i64 = 0
-        self._of_tile: Final = vec[i64]([NONE] * most_tiles)
+        self._nowhere: Final = vec[i64]([NONE] * most_tiles)
+        self._of_tile: Final = self._nowhere[:]
         self._seat: i64 = NONE
         self.largest: i64 = 0
         self.spores: i64 = 0
@@ -76,8 +79,7 @@ class Networks:
     def survey(self, field: Field, seat: i64) -> None:
         self._seat = seat
         self._count = 0
-        for tile in range(field.size()):
-            self._of_tile[tile] = NONE
+        overwrite(self._of_tile, self._nowhere, field.size())
         for tile in range(field.size()):
             if field.is_networked(tile, seat):
                 self._join(field, tile)
@@ -114,7 +116,7 @@ class Networks:
         overwrite(self._of_tile, other._of_tile, tiles)
 
     def _join(self, field: Field, tile: i64) -> None:
-        """Add a tile, making one network of all that it touches."""
+        """Add a tile, making one network of all that it touches, under the lowest number."""
         number = self._count
         for edge in range(EDGES):
             beyond = self._beyond(field, tile, edge)

@@ -173,7 +173,7 @@ class PilzfestState(State):
             table.cards.replace_market()
         else:
             table.cards.refill_market()
-        self.seat = 0 if last_of_round else self.seat + 1
+        self.seat = i64(0) if last_of_round else self.seat + 1
         self.turn += 1
         table.turn = Turn(rules.actions_per_turn)
 
