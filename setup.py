@@ -4,6 +4,7 @@ SIMKIT_COMPILE=no skips the compiler, and SIMKIT_COMPILE=yes makes its failure a
 """
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -17,6 +18,16 @@ COMPILE = os.environ.get("SIMKIT_COMPILE", "auto")
 # Declarations, pydantic models, drawing and the care of users' code gain nothing from the compiler.
 INTERPRETED = {"__init__", "game", "values", "sheets", "drawing", "picture"}
 INTERPRETED |= {"script", "roster", "explain", "python", "conformance"}
+
+HINTS = Path("simkit", "engine", "rare_calls.h")
+C_FLAGS = [
+    # Fused multiply-add rounds differently from Python, which would change bots' choices.
+    "-ffp-contract=off",
+    *("-include", str(HINTS)),
+    # Checks for errors make the smallest method look too large to inline.
+    "-finline-limit=800",
+    "--param=inline-unit-growth=200",
+]
 
 
 def extensions() -> list[Extension]:
@@ -36,9 +47,18 @@ def extensions() -> list[Extension]:
     found = mypycify([*flags, *sources], group_name="simkit.compiled", debug_level="0")
     if os.name != "nt":
         for extension in found:
-            # Fused multiply-add rounds differently from Python, which would change bots' choices.
-            extension.extra_compile_args = [*extension.extra_compile_args, "-ffp-contract=off"]
+            extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS]
+            for source in extension.sources:
+                expect_indices_in_range(Path(source))
     return found
+
+
+def expect_indices_in_range(source: Path) -> None:
+    """Only a hint. Without it the compiler lays out each use of a vec for a negative index."""
+    text = source.read_text(encoding="utf-8")
+    hinted = re.sub(r"= (\(uint64_t\)\w+ < \(uint64_t\)\w+);", r"= likely(\1);", text)
+    if hinted != text:
+        source.write_text(hinted, encoding="utf-8")
 
 
 class FreshBuild(build):

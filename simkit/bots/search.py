@@ -23,6 +23,7 @@ WIN_WEIGHT: Final = 0.3  # the rest of a reward is the margin, which says more i
 EXPLORATION: Final = 0.2
 VISITS_TO_WIDEN: Final = 32
 ITERATIONS_A_CANDIDATE: Final = 20
+ITERATIONS_A_BLIND_CANDIDATE: Final = 4  # with no script to go by, it must try more of them
 MOST_CANDIDATES: Final = 16
 # In units of the guide's usual gap between its two best actions: how far behind its favourite an
 # action is still tried, and the reward that it must make up for each such unit.
@@ -60,6 +61,7 @@ class SearchBot(Bot):
         scales = gauge(game, guide)
         self._gap: Final = scales.gap
         self._margin: Final = scales.margin
+        self.iterations_done: i64 = 0
 
     def choose(self, view: View) -> int:
         candidates = self._candidates(view)
@@ -82,6 +84,8 @@ class SearchBot(Bot):
         """The guide's favourites, each handicapped by how much less the guide likes it."""
         guide = self._guide
         most = max(2, min(self._iterations // ITERATIONS_A_CANDIDATE, MOST_CANDIDATES))
+        if guide.is_blank:
+            most = max(2, self._iterations // ITERATIONS_A_BLIND_CANDIDATE)
         ranked = guide.favourites(view, most)
         candidates = []
         for index in ranked:
@@ -94,6 +98,7 @@ class SearchBot(Bot):
 
     def _iterate(self, node: Node, state: State, chance: Chance) -> None:
         view = View(self._game, self._appraiser, state, chance)
+        self.iterations_done += 1
         path = [node]
         in_tree = node.visits > 0
         state.apply(node.action)

@@ -4,8 +4,11 @@ import os
 import sys
 from collections.abc import Callable
 from io import TextIOWrapper
+from textwrap import wrap
+from typing import Any
 
 from typer import Typer
+from typer.core import TyperGroup
 
 from simkit.cli import asking, files, listing, mending, playing, strategy, trying
 from simkit.cli.options import with_groups
@@ -13,8 +16,28 @@ from simkit.config.notices import notices_to
 from simkit.errors import BadInput, SimkitError
 
 MOST_MISTAKES_SHOWN = 10
+INDENT = 13
+QUESTIONS: dict[str, list[str]] = {}  # each with the commands that answer it
+
+
+class ByQuestion(TyperGroup):
+    """Lists the commands as plain text: importing rich would take longer than all the rest."""
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        self.format_usage(ctx, formatter)
+        self.format_help_text(ctx, formatter)
+        for question, names in QUESTIONS.items():
+            formatter.write(f"\n{question}\n")
+            for name in names:
+                does, example = str(self.commands[name].help).split("\n\n")
+                lines = [*wrap(does, formatter.width - INDENT), example.strip()]
+                formatter.write(f"  {name:<{INDENT - 2}}" + f"\n{'':{INDENT}}".join(lines) + "\n")
+        formatter.write_paragraph()
+        formatter.write_text("simkit COMMAND --help lists a command's flags.")
+
 
 app = Typer(
+    cls=ByQuestion,
     help="Play tabletop games by the million with bots, and find out what is out of balance.",
     no_args_is_help=True,
     add_completion=False,
@@ -25,10 +48,9 @@ app = Typer(
 
 def _answer(question: str, *commands: Callable[..., None]) -> None:
     for command in commands:
-        # The list of commands shows each one's example too, not only its first line.
-        summary = " ".join(str(command.__doc__).split())
         name = command.__name__.rstrip("_")
-        app.command(name, rich_help_panel=question, short_help=summary)(with_groups(command))
+        QUESTIONS.setdefault(question, []).append(name)
+        app.command(name)(with_groups(command))
 
 
 _answer("How do I get some games played?", playing.demo, playing.run, playing.resume, playing.rerun)

@@ -16,10 +16,11 @@ class Ints:
         self.size: i64 = 0
 
     def add(self, item: i64) -> None:
-        if self.size == len(self.buffer):
+        size = self.size
+        if size == len(self.buffer):
             self._grow()
-        self.buffer[self.size] = item
-        self.size += 1
+        self.buffer[size] = item
+        self.size = size + 1
 
     def at(self, index: i64) -> i64:
         return self.buffer[index]
@@ -42,3 +43,9 @@ class Ints:
 
     def _grow(self) -> None:
         self.buffer = extend(self.buffer, self.buffer[:])
+
+
+def overwrite(target: vec[i64], source: vec[i64], size: i64) -> None:
+    """Copy the first items, without the allocation that a slice makes."""
+    for index in range(size):
+        target[index] = source[index]

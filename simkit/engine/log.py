@@ -70,7 +70,7 @@ class Log:
 
     def event(self, event: i64, seat: i64, card: i64, copies: i64 = 1) -> None:
         if self.full:
-            for _ in range(copies):
+            for _copy in range(copies):
                 self._write_event(event, seat, card)
 
     def offer(self, seat: i64, card: i64, copy: i64) -> None:

@@ -8,9 +8,9 @@ from statistics import median
 import peers
 from commands import SIMKIT, run, timed
 
-from simkit.bots.roster import ITERATIONS
 from simkit.config.plan import plan_of
-from simkit.tournament.overhear import overhear
+from simkit.engine.game import Party
+from simkit.tournament.worker import Worker
 
 ROUNDS = 3
 # Game, bot, games, jobs, log, and the least ratio that will do.
@@ -55,15 +55,12 @@ def two_workers(db):
 
 
 def search():
-    """An iteration is a game played out. A decision with one clear best takes none."""
-    for game, games in (("fungi", 12), ("pilzfest", 2)):
-        took = []
-        plan = plan_of(game, {"bots": ["search"], "games": games, "log": "games"})
-        overhear(plan, "search", lambda view, seconds, took=took: took.append(seconds))
-        searched = [seconds for seconds in took if seconds > max(took) / 100]
-        print(
-            f"{game} search: {ITERATIONS * len(searched) / sum(searched):,.0f} iterations a second"
-        )
+    """An iteration is a game played out from a decision to its end."""
+    for name, games in (("fungi", 12), ("pilzfest", 2)):
+        worker = Worker(plan_of(name, {"bots": ["search"], "games": games, "log": "games"}))
+        bot = worker.bot("search", worker.game(0, Party(2)))
+        seconds = worker.play(0, games).seconds
+        print(f"{name} search: {bot.iterations_done / seconds:,.0f} iterations a second")
 
 
 def start_up():
