@@ -5,31 +5,52 @@ import shlex
 from pathlib import Path
 
 import pytest
+from manual import ROOT, blocks
 
-ROOT = Path(__file__).parent.parent
-BLOCK = re.compile(
-    r"(?:Save this as `(\S+)`[^`]*(?:`\w+`[^`]*)*)?^```(\w+)\n(.*?)^```", re.M | re.S
-)
+PLAIN_PAGES = ("tutorial", "views", "sheets", "own-game", "large-runs")
+FEW = "--games 400 --jobs 1"
 
 
-def follow(cli, page):
-    """Save each file that a page says to save, and run its commands. Returns what they print."""
+def follow(cli, page, **smaller):
+    """Save each file that a page says to save, and run its commands. Returns what they print.
+
+    `smaller` has flags that make a long command short. The last of a flag is the one that counts.
+    """
     printed = {}
-    for name, language, text in BLOCK.findall((ROOT / page).read_text("utf-8")):
+    for name, language, text in blocks(page):
         if name:
             Path(name).write_text(text, "utf-8")
         for line in text.splitlines() if language == "sh" else []:
             if line.startswith("simkit "):
-                outcome = cli(*shlex.split(line, comments=True)[1:])
+                _, command, *rest = shlex.split(line, comments=True)
+                outcome = cli(command, *rest, *smaller.get(command, "").split())
                 assert outcome.status == 0, f"{line}: {outcome.err}"
                 printed[line] = outcome.out
     return printed
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/views.md"])
+@pytest.mark.parametrize("page", ["README.md", *(f"docs/{name}.md" for name in PLAIN_PAGES)])
 @pytest.mark.many_games
 def test_a_pages_commands_work(cli, page):
-    assert follow(cli, page)
+    assert follow(cli, page, run=FEW, sweep=FEW, whatif=FEW, ban=FEW)
+
+
+@pytest.mark.many_games
+def test_the_designers_three_jobs(cli):
+    search = "--games 5000 --check-games 400 --jobs 1"
+    sizes = {"balance": f"{search} --check-bot random", "calibrate": f"{search} --games 1500"}
+    printed = follow(cli, "docs/designing.md", run=FEW, sweep=FEW, whatif=FEW, **sizes)
+    said = {line.split()[1]: out for line, out in printed.items()}
+    assert "Ghost Fungus: 12 to" in said["balance"]
+    assert len(Path("autumn-balanced.csv").read_text("utf-8").splitlines()) == 2 + 18
+    assert "--automata gentle" in said["calibrate"]
+
+
+@pytest.mark.many_games
+def test_the_python_example_runs(cli, capsys):
+    [(_, _, code)] = blocks("docs/python.md")
+    exec(code, {})
+    assert capsys.readouterr().out.endswith("\na\n")
 
 
 @pytest.mark.many_games
@@ -47,7 +68,7 @@ def test_the_tutorial_ends_with_a_proven_strategy(cli):
 
 
 def test_the_example_experiment_runs(cli):
-    [(_, _, text)] = BLOCK.findall((ROOT / "docs/commands.md").read_text("utf-8"))
+    [(_, _, text)] = blocks("docs/commands.md")
     Path("example.toml").write_text(text)
     rows = cli("run", "example.toml", "--games", 4, "--jobs", 1, "--json").json["bots"]
     assert {row["variant"] for row in rows} == {"base", "no-extra-card"}

@@ -108,11 +108,18 @@ class _Design:
     """The regression's rows, built a block of whole deals at a time to keep memory flat."""
 
     def __init__(self, games: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame) -> None:
-        rows = games.sort("deal", "game_no", "seat").with_row_index("row")
+        rows = (
+            games.select("deal", "game_no", "seat", "players", "bot", "counts", *OUTCOMES)
+            .sort("deal", "game_no", "seat")
+            .with_row_index("row")
+        )
         copies = (
-            dealt.join(rows.select("game_no", "seat", "deal", "row", "counts"), ["game_no", "seat"])
-            .join(deck.select("card").with_row_index("column"), "card")
+            dealt.lazy()
+            .join(deck.select("card").with_row_index("column").lazy(), "card")
+            .join(rows.lazy(), ["game_no", "seat"])
+            .select("row", "column", "deal", "counts")
             .sort("row")
+            .collect(engine="streaming")
         )
         self._cards = len(deck)
         self._players = int(rows["players"][0])

@@ -99,7 +99,8 @@ def _student(freedom: pl.Expr) -> pl.Expr:
 def _sums(games: pl.DataFrame, by: Sequence[str], value: str, weight: str | None) -> pl.DataFrame:
     total, rows = pl.col("total"), pl.col("rows")
     return (
-        games.with_columns(weight=pl.col(weight).cast(pl.Float64) if weight else 1.0)
+        games.lazy()
+        .with_columns(weight=pl.col(weight).cast(pl.Float64) if weight else 1.0)
         .group_by(*by, "deal")
         .agg(
             total=(pl.col(value).cast(pl.Float64) * pl.col("weight")).sum(),
@@ -115,6 +116,7 @@ def _sums(games: pl.DataFrame, by: Sequence[str], value: str, weight: str | None
             row_squares=(rows**2).sum(),
             deals=pl.len().cast(pl.Float64),
         )
+        .collect(engine="in-memory")
     )
 
 

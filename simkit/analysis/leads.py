@@ -5,11 +5,20 @@ import polars as pl
 
 def with_leads(results: pl.DataFrame) -> pl.DataFrame:
     """Adds `margin`: a seat's score less that of its best rival."""
-    score = pl.col("score")
-    best = score.max().over("game_no")
-    alone_ahead = (score == best) & ((score == best).sum().over("game_no") == 1)
-    second = pl.when(score < best).then(score).max().over("game_no")
-    return results.with_columns(margin=score - pl.when(alone_ahead).then(second).otherwise(best))
+    score, best = pl.col("score"), pl.col("best")
+    # In steps, as polars takes minutes over a million games if one window is inside another.
+    return (
+        results.with_columns(best=score.max().over("game_no"))
+        .with_columns(
+            at_best=(score == best).sum().over("game_no"),
+            second=pl.when(score < best).then(score).max().over("game_no"),
+        )
+        .with_columns(
+            margin=score
+            - pl.when(score == best, pl.col("at_best") == 1).then("second").otherwise(best)
+        )
+        .drop("best", "at_best", "second")
+    )
 
 
 def winners(results: pl.DataFrame) -> pl.DataFrame:

@@ -39,7 +39,6 @@ class ByQuestion(TyperGroup):
 app = Typer(
     cls=ByQuestion,
     help="Play tabletop games by the million with bots, and find out what is out of balance.",
-    no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -77,7 +76,9 @@ def main(arguments: list[str] | None = None) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         with notices_to(files.note):
-            app(arguments, prog_name="simkit")
+            app(
+                (sys.argv[1:] if arguments is None else arguments) or ["--help"], prog_name="simkit"
+            )
     except SimkitError as error:
         from simkit.cli.output import warn
 

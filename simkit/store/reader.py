@@ -18,12 +18,16 @@ from simkit.store.database import is_blank, reading
 
 MOST_SAMPLED = 30_000
 GAMES_A_PART = 25_000
+LEAST_MEMORY = 400_000_000
+MEMORY_A_GAME = 100
 RESULTS = "SELECT * EXCLUDE (run_id) FROM seats JOIN games USING (run_id, game_no)"
 COUNTED = ("dealt", "offered", "taken", "drawn", "held")
 
 
-def query(path: Path, sql: str, **parameters: Any) -> pl.DataFrame:
+def query(path: Path, sql: str, games: int = 0, /, **parameters: Any) -> pl.DataFrame:
     with reading(path) as connection:
+        # Left alone, DuckDB would keep every block of a log that it only passes over.
+        connection.execute(f"SET memory_limit = '{LEAST_MEMORY + MEMORY_A_GAME * games:d}B'")
         return pl.DataFrame(connection.sql(sql, params=parameters or None))
 
 
@@ -81,7 +85,9 @@ class Run:
             f"{view} AS NOT MATERIALIZED (FROM main.{view} {so_far})"
             for view in ("games", "seats", "actions", "card_events")
         ]
-        return query(self.path, f"WITH {', '.join(views)} FROM ({sql})", **parameters)
+        return query(
+            self.path, f"WITH {', '.join(views)} FROM ({sql})", self.games_done, **parameters
+        )
 
     @cached_property
     def results(self) -> pl.DataFrame:

@@ -50,7 +50,7 @@ CARD_COLUMNS = (
 
 
 def changes_section(run: Run, options: Options) -> Section:
-    frame = changes(run.results if len(run.plan.variants) > 1 else run.results.clear())
+    frame = changes(run.results) if len(run.plan.variants) > 1 else pl.DataFrame()
     if frame.is_empty():
         return Section(TITLE, frame, ["This run has no variant to set against the base game."])
     groups = [[*map(_named, each.to_dicts())] for each in frame.partition_by(*GROUP, "bot")]
