@@ -11,7 +11,7 @@ PROJECT := $(firstword $(shell cksum pyproject.toml))
 TOOLS := .venv/extra-$(PROJECT)-dev
 PEERS := .venv/extra-$(PROJECT)-bench
 
-.PHONY: demo test lint reports ladder bench scale install clean
+.PHONY: demo test lint reports ladder bench scale wheel install clean
 
 demo: $(INSTALLED)
 	$(BIN)/simkit demo
@@ -44,6 +44,11 @@ bench: $(INSTALLED) $(PEERS)
 scale: $(INSTALLED)
 	$(BIN)/python tests/benchmarks/scale.py
 
+wheel: | $(BIN)/pip
+	rm -rf build *.egg-info
+	SIMKIT_COMPILE=yes $(BIN)/pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist .
+	rm -rf build *.egg-info
+
 install: $(INSTALLED)
 
 clean:
@@ -55,7 +60,7 @@ $(BIN)/pip:
 
 $(INSTALLED): | $(BIN)/pip
 	rm -rf .venv/installed-* build *.egg-info
-	@echo "Installing simkit. Compiling it takes a minute or two."
+	@echo "Installing simkit. Compiling it takes two or three minutes."
 	$(BIN)/pip install --quiet --disable-pip-version-check .
 	rm -rf build *.egg-info
 	touch $@

@@ -97,7 +97,7 @@ def calibration_lines(found: Calibration, bot: str) -> list[str]:
         f"{bot} wins {percent(after['win_share'])} (95% interval {100 * after['low']:.1f} to "
         f"{100 * after['high']:.1f}; run {after['run_id']}), for a target of {100 * target:g}%."
     )
-    if abs(after["win_share"] - target) > ON_TARGET:
+    if missed := abs(after["win_share"] - target) > ON_TARGET:
         reason = (
             "More --games may come nearer."
             if after["low"] - ON_TARGET < target < after["high"] + ON_TARGET
@@ -105,7 +105,7 @@ def calibration_lines(found: Calibration, bot: str) -> list[str]:
         )
         wins += f" That misses it. {reason}"
     if not edits:
-        return [f"Nothing to change: on fresh deals, {wins}"]
+        return [f"{'No change was shown to help' if missed else 'Nothing to change'}: {wins}"]
     return [
         *(f"{card}: {text}" for card, text in edits.items()),
         "",

@@ -120,10 +120,10 @@ class Run:
         return self.query(
             f"""SELECT game_no, seat, card, {counts},
                 count(*) FILTER (event = played)::INT AS played,
-                avg(step / decisions) FILTER (event = played) AS played_at
+                avg(step) FILTER (event = played) / max(decisions) AS played_at
             FROM card_events JOIN games USING (game_no) JOIN cards USING (variant, card)
             WHERE game_no <= {self.sampled} AND seat IS NOT NULL GROUP BY ALL"""
-        )
+        ).sort("game_no", "seat")
 
     @cached_property
     def scores_by_turn(self) -> pl.DataFrame:

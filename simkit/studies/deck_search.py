@@ -55,6 +55,8 @@ class DeckSearch:
         if self._miss(best) > CLOSE / 2:
             direction = 1 if self._share(best) < self._target else -1
             pulls = yield from self._survey(direction)
+            if not pulls:
+                return []
             cards = sorted(range(len(self._rows)), key=lambda card: -self._room(card, pulls))
             fewest = yield from self._fewest_cards(cards, pulls, direction)
             for number in range(fewest, min(fewest + 2, len(cards)) + 1):
@@ -130,7 +132,7 @@ class DeckSearch:
 
     def _beside(self, deck: Deck, cards: list[int], pulls: list[_Pull]) -> list[Deck]:
         """One cell away. A card whose strongest lever is at its end may feel no other."""
-        live = [c for c in cards if not pulls or deck[c][pulls[0].at] != pulls[0].end]
+        live = [c for c in cards if deck[c][pulls[0].at] != pulls[0].end]
         return [
             (*deck[:card], _moved(deck[card], at, value), *deck[card + 1 :])
             for card in live[::-1]

@@ -46,7 +46,8 @@ def test_each_study_is_its_command(cli):
     )
     assert Path("api.toml").read_text() == Path("novice-tuned.toml").read_text()
     assert simkit.balance("fungi", **few).changes == []
-    hard = simkit.calibrate("pilzfest", 5, check_games=8, set={"boards": 1}, out="hard.csv", **few)
+    short = few | {"games": 2000, "set": {"boards": 1}}
+    hard = simkit.calibrate("pilzfest", 5, check_games=8, out="hard.csv", **short)
     assert hard.changes
     assert simkit.run("pilzfest", rules="hard.csv", automata="calibrated", **few).games == 200
 
