@@ -22,13 +22,6 @@ class Sheet(NamedTuple):
     known_headings: int
 
 
-def read_sheet(path: Path, model: type[R]) -> list[R]:
-    mistakes = Mistakes()
-    sheets = read_sheets(path, {"sheet": model}, mistakes)
-    mistakes.refuse_any()
-    return [model.model_validate(row) for row in sheets["sheet"].rows.values()]
-
-
 def read_sheets(path: Path, models: Models, mistakes: Mistakes) -> dict[str, Sheet]:
     """Whichever of these sheets a CSV file or workbook has."""
     tabs = {}

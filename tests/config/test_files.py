@@ -1,9 +1,9 @@
 import pytest
 from playing import plan
+from sheets import read_sheet
 
 from simkit.config.files import MOST_BYTES
 from simkit.config.notices import Ignored
-from simkit.config.sheet import read_sheet
 from simkit.errors import BadInput
 from simkit.games.pilzfest.sheets import CardRow
 

@@ -2,8 +2,8 @@ from typing import Literal
 
 import pytest
 from openpyxl import load_workbook
+from sheets import read_sheet
 
-from simkit.config.sheet import read_sheet
 from simkit.config.sheet_writing import write_sheet
 from simkit.engine.game import NamedRow
 from simkit.errors import BadInput

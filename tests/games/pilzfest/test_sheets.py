@@ -5,9 +5,9 @@ from collections import Counter
 import pytest
 from pilzfest_positions import card, rule_set
 from pydantic import ValidationError
+from sheets import read_sheet
 
 from simkit.config.rule_set import stand_ins
-from simkit.config.sheet import read_sheet
 from simkit.errors import BadInput
 from simkit.games.pilzfest.effects import EFFECTS
 from simkit.games.pilzfest.game import Pilzfest

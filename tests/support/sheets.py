@@ -1,0 +1,10 @@
+from simkit.config.mistakes import Mistakes
+from simkit.config.sheet import read_sheets
+
+
+def read_sheet(path, model):
+    """One sheet's rows, or all its mistakes as an error."""
+    mistakes = Mistakes()
+    sheets = read_sheets(path, {"sheet": model}, mistakes)
+    mistakes.refuse_any()
+    return list(sheets["sheet"].rows.values())
