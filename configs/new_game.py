@@ -39,10 +39,6 @@ class Card(simkit.NamedRow):
     count: int = Field(default=8, ge=0, le=100)
 
 
-def shuffled(cards: list[int], chance: simkit.Chance) -> list[int]:
-    return sorted(cards, key=lambda _: chance.word())
-
-
 class Table(simkit.State):
     """One game in progress. The engine reads `seat`, `turn` and `over`."""
 
@@ -84,6 +80,7 @@ class Table(simkit.State):
         return action == card + 1
 
     def copy(self) -> "Table":
+        """Left out, this would be a deep copy, which is right too, but slow for `search`."""
         twin = Table(self.game, self.deck.copy(), simkit.UNLOGGED)
         twin.keep_pace(self)
         twin.hands = [hand.copy() for hand in self.hands]
@@ -105,7 +102,7 @@ class Table(simkit.State):
         """Sorted first, so that nothing of where the unseen cards lay is left."""
         rivals = [hand for owner, hand in enumerate(self.hands) if owner != seat]
         unseen = sorted(self.deck + [card for hand in rivals for card in hand])
-        self.deck = shuffled(unseen, chance)
+        self.deck = chance.shuffled(unseen)
         for hand in rivals:
             hand[:] = [self.deck.pop() for _ in hand]
 
@@ -149,6 +146,7 @@ class NewGame(simkit.Game):
             Card(name="Manor", cost=6, points=9),
         ]
     }
+    # What `balance` may change. More of it must make a card stronger.
     levers: ClassVar[Mapping[str, Sequence[simkit.Lever]]] = {
         "cards": [simkit.Lever("points", 0, 100)]
     }
@@ -162,7 +160,7 @@ class NewGame(simkit.Game):
             raise simkit.BadInput(f"the hands need {HAND * party.players} cards.")
 
     def deal(self, chance: simkit.Chance, log: simkit.Log) -> Table:
-        table = Table(self, shuffled(self.copies, chance), log)
+        table = Table(self, chance.shuffled(self.copies), log)
         for seat, hand in enumerate(table.hands):
             for _ in range(HAND):
                 hand.append(table.deck.pop())

@@ -1,5 +1,8 @@
 """Matching the names that people type, and showing them."""
 
+import os
+import shlex
+import subprocess
 import unicodedata
 
 
@@ -19,3 +22,8 @@ def printable(text: str) -> str:
     return "".join(
         repr(each)[1:-1] if unicodedata.category(each) in ("Cc", "Cs") else each for each in text
     )
+
+
+def quoted(word: object) -> str:
+    """For a command that is suggested to the user, in the shell that they are likely to have."""
+    return subprocess.list2cmdline([str(word)]) if os.name == "nt" else shlex.quote(str(word))

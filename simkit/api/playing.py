@@ -2,13 +2,23 @@
 but the database unless `out` names one.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Unpack
 
 from simkit import defaults
 from simkit.analysis.aims import Aim
-from simkit.api.options import Bots, Edits, File, Options, flags_of, plan_for, venue_of
+from simkit.api.keywords import (
+    Bots,
+    EditKeywords,
+    File,
+    Keywords,
+    Names,
+    flags_of,
+    plan_for,
+    several,
+    venue_of,
+)
 from simkit.api.store import Run
 from simkit.config.experiment import read_request
 from simkit.config.new_files import check_new
@@ -36,60 +46,66 @@ def run(
     bots: Bots = (),
     *,
     games: int | None = None,
-    pairing: str | Sequence[str] = (),
+    pairing: Names = (),
     log: str | None = None,
     name: str | None = None,
-    **options: Unpack[Options],
+    **keywords: Unpack[Keywords],
 ) -> Run:
     """Play and log a batch of a game, or an experiment file."""
-    flags = flags_of(options, bots=bots, games=games, pairing=pairing, log=log, name=name)
-    request, venue = read_request(str(game), flags), venue_of(options)
+    flags = flags_of(keywords, bots=bots, games=games, pairing=pairing, log=log, name=name)
+    request, venue = read_request(str(game), flags), venue_of(keywords)
     return Run(venue.db, run_plan(make_plan(request), venue, request.experiment.name))
 
 
 def compare(
     game: File,
-    a: str,
-    b: str,
+    a: File,
+    b: File,
     *,
     games: int = defaults.COMPARE_GAMES,
     margin: float = defaults.COMPARE_MARGIN,
-    **options: Unpack[Options],
+    name: str | None = None,
+    **keywords: Unpack[Keywords],
 ) -> comparing.Comparison:
     """Play two bots on the same deals until it is sure which is better."""
-    plan = plan_for(game, options, bots=[a, b], games=games)
-    return comparing.compare(plan, margin / 100, venue_of(options))
+    plan = plan_for(game, keywords, bots=[a, b], games=games)
+    return comparing.compare(plan, margin / 100, venue_of(keywords), name)
 
 
 def challenge(
     game: File,
-    bot: str,
+    bot: File,
     *,
     games: int | None = None,
     tune_games: int | None = None,
-    **options: Unpack[Options],
+    out: File | None = None,
+    **keywords: Unpack[Keywords],
 ) -> challenging.Challenge:
     """A bot against every shipped bot, and against a script tuned to beat it."""
-    plan = plan_for(game, options, bots=bot, games=games)
-    return challenging.challenge(plan, games, tune_games, venue_of(options))
+    plan = plan_for(game, keywords, bots=bot, games=games)
+    path = _new(out, SUFFIX)
+    found = challenging.challenge(plan, games, tune_games, venue_of(keywords))
+    if path and found.nemesis:
+        write_script(found.nemesis, path)
+    return found
 
 
 def tune(
     game: File,
-    bot: str,
+    bot: File,
     field: Bots = (),
     *,
     games: int = defaults.TUNE_GAMES,
     check_games: int = defaults.TUNE_CHECK_GAMES,
-    only: Sequence[str] = (),
+    only: Names = (),
     minutes: float | None = None,
     out: File | None = None,
-    **options: Unpack[Options],
+    **keywords: Unpack[Keywords],
 ) -> tuning.Tuned:
     """Find better weights for a script, and measure the gain on fresh deals."""
-    plan = plan_for(game, options, bots=field or bot, games=games)
+    plan = plan_for(game, keywords, bots=field or bot, games=games)
     path = _new(out, SUFFIX)
-    tuned = tuning.tune(bot, plan, only, check_games, venue_of(options), minutes)
+    tuned = tuning.tune(str(bot), plan, several(only), check_games, venue_of(keywords), minutes)
     if path:
         write_script(tuned.script, path)
     return tuned
@@ -102,44 +118,49 @@ def whatif(
     games: int = defaults.WHATIF_GAMES,
     base: File | None = None,
     minutes: float | None = None,
-    **options: Unpack[Options],
+    name: str | None = None,
+    **keywords: Unpack[Keywords],
 ) -> Run:
     """Play with and without the edits. The answer is the run's changes() and card_changes()."""
-    change = {key: it for key, it in options.items() if key in Edits.__annotations__}
-    rest = {key: it for key, it in options.items() if key not in change}
+    change = {key: it for key, it in keywords.items() if key in EditKeywords.__annotations__}
+    rest = {key: it for key, it in keywords.items() if key not in change}
     plan = whatif_plan(_self_play(game, rest | {"rules": base}, bots, games), flags_of(change))
-    venue = venue_of(options)
-    return Run(venue.db, play_alone(plan, venue, minutes).run_id)
+    venue = venue_of(keywords)
+    return Run(venue.db, play_alone(plan, venue, minutes, name).run_id)
 
 
 def ban(
     game: File,
-    banned: Sequence[str] = (),
+    banned: Names = (),
     *,
-    bot: str | None = None,
+    bot: File | None = None,
     games: int | None = None,
     minutes: float | None = None,
-    **options: Unpack[Options],
+    name: str | None = None,
+    **keywords: Unpack[Keywords],
 ) -> Run:
     """Forbid one seat each of some cards, or of all. The answer is the run's bans()."""
-    plan, venue = ban_plan(_self_play(game, options, bot, games), banned, games), venue_of(options)
-    return Run(venue.db, play_alone(plan, venue, minutes).run_id)
+    plan, venue = (
+        ban_plan(_self_play(game, keywords, bot, games), several(banned), games),
+        venue_of(keywords),
+    )
+    return Run(venue.db, play_alone(plan, venue, minutes, name).run_id)
 
 
 def sweep(
     game: File,
-    vary: Mapping[str, Sequence[object]],
+    vary: Mapping[str, object],
     bots: Bots = (),
     *,
     aim: str = "seats",
     games: int | None = None,
     minutes: float | None = None,
-    **options: Unpack[Options],
+    **keywords: Unpack[Keywords],
 ) -> sweeping.Sweep:
     """Try a grid of values, and rank them by an aim."""
-    grid = {key: [str(value) for value in values] for key, values in vary.items()}
-    plan = _self_play(game, options, bots, games)
-    return sweeping.sweep(plan, grid, Aim.read(aim), games, venue_of(options), minutes)
+    grid = {key: [*dict.fromkeys(several(values))] for key, values in vary.items()}
+    plan = _self_play(game, keywords, bots, games)
+    return sweeping.sweep(plan, grid, Aim.read(aim), games, venue_of(keywords), minutes)
 
 
 def balance(
@@ -147,21 +168,21 @@ def balance(
     bots: Bots = (),
     *,
     changes: int | None = None,
-    card_sets: Sequence[str] = (),
-    columns: Sequence[str] = (),
+    card_sets: Names = (),
+    columns: Names = (),
     check_bot: str | None = None,
     games: int = defaults.BALANCE_GAMES,
     check_games: int = defaults.BALANCE_CHECK_GAMES,
     threshold: float = defaults.THRESHOLD,
     minutes: float | None = None,
     out: File | None = None,
-    **options: Unpack[Options],
+    **keywords: Unpack[Keywords],
 ) -> balancing.Balance:
     """Find the fewest edits that bring the cards onto their price curve."""
-    plan, path = _self_play(game, options, bots, games), _new(out, CSV, XLSX)
-    scope = balancing.scope(plan, card_sets, columns, changes)
+    plan, path = _self_play(game, keywords, bots, games), _new(out, CSV, XLSX)
+    scope = balancing.scope(plan, several(card_sets), several(columns), changes)
     found = balancing.balance(
-        plan, scope, threshold / 100, check_bot, check_games, venue_of(options), minutes
+        plan, scope, threshold / 100, check_bot, check_games, venue_of(keywords), minutes
     )
     if path and found.changes:
         write_sheet(CARDS, found.sheet, path, sheet_note(plan, CARDS, "balance"))
@@ -172,19 +193,19 @@ def calibrate(
     game: File,
     target: float,
     *,
-    bot: str | None = None,
+    bot: File | None = None,
     level: str = defaults.CALIBRATED_LEVEL,
     games: int = defaults.CALIBRATE_GAMES,
     check_games: int = defaults.CALIBRATE_CHECK_GAMES,
     minutes: float | None = None,
     out: File | None = None,
-    **options: Unpack[Options],
+    **keywords: Unpack[Keywords],
 ) -> calibrating.Calibration:
     """Change the fewest of the automata's cards, so that a bot wins `target` games in 100."""
-    plan, path = _self_play(game, options, bot, games), _new(out, CSV, XLSX)
-    plan = calibrating.with_automata(plan, keep_players="players" in options)
+    plan, path = _self_play(game, keywords, bot, games), _new(out, CSV, XLSX)
+    plan = calibrating.with_automata(plan, keep_players=bool(keywords.get("players")))
     found = calibrating.calibrate(
-        plan, target / 100, level, check_games, venue_of(options), minutes
+        plan, target / 100, level, check_games, venue_of(keywords), minutes
     )
     if path and found.changes:
         write_sheet(AUTOMATA, found.sheet, path, sheet_note(plan, AUTOMATA, "calibrate"))
@@ -192,9 +213,9 @@ def calibrate(
 
 
 def _self_play(
-    game: File, options: Mapping[str, object], bots: Bots | None, games: int | None
+    game: File, keywords: Mapping[str, object], bots: Bots | None, games: int | None
 ) -> Plan:
-    return plan_for(game, options, bots=bots, games=games, pairing="self", log="games")
+    return plan_for(game, keywords, bots=bots, games=games, pairing="self", log="games")
 
 
 def _new(out: File | None, *suffixes: str) -> Path | None:

@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from simkit import defaults
-from simkit.api.options import File
+from simkit.api.keywords import File
 from simkit.report import topics
 from simkit.report.overview import overview
 from simkit.report.replay import replay_lines
@@ -23,17 +23,17 @@ class Run:
     """A run as it stood when it was opened. Each analysis has the rows of `show TOPIC --json`."""
 
     def __init__(self, db: File = DEFAULT_DB, name_or_id: str | int | None = None) -> None:
-        self._run = reader.open_run(Path(db), name_or_id)
-        self.run_id = self._run.run_id
-        self.name = self._run.name
-        self.games = self._run.games_done
+        self.stored = reader.open_run(Path(db), name_or_id)
+        self.run_id = self.stored.run_id
+        self.name = self.stored.name
+        self.games = self.stored.games_done
 
     def __repr__(self) -> str:
-        return "\n".join(overview(self._run))
+        return "\n".join(overview(self.stored))
 
     def results(self) -> pl.DataFrame:
         """A row for each seat of each game."""
-        return self._run.results
+        return self.stored.results
 
     def cards(self, threshold: float = defaults.THRESHOLD) -> pl.DataFrame:
         """Each card's dealt effect, excess, verdict and use. The threshold is in wins in 100."""
@@ -83,18 +83,18 @@ class Run:
         """Write the balance report, and return its page."""
         from simkit.report.pages import write_report  # matplotlib is slow to import
 
-        return write_report([self._run], Path(folder), Options(threshold / 100))
+        return write_report([self.stored], Path(folder), Options(threshold / 100))
 
     def replay(self, game_no: int, explain: bool = False) -> str:
         """One game, turn by turn."""
-        return "\n".join(replay_lines(Replay(self._run, game_no, explain)))
+        return "\n".join(replay_lines(Replay(self.stored, game_no, explain)))
 
     def export(self, folder: File, file_format: str = "parquet") -> list[Path]:
         """Write the views as Parquet or CSV."""
-        return export(self._run, Path(folder), file_format)
+        return export(self.stored, Path(folder), file_format)
 
     def _section(self, topic: str, threshold: float = defaults.THRESHOLD) -> Section:
-        return topics.section(topic, self._run, Options(threshold / 100))
+        return topics.section(topic, self.stored, Options(threshold / 100))
 
 
 class Store:

@@ -1,12 +1,12 @@
 """Commands for a designer's own files."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from simkit.cli import options as o
+from simkit.names import quoted
 
 
 def init(
@@ -28,15 +28,14 @@ def init(
     Example: simkit init pilzfest my-game
     """
     from simkit.cli.output import print_json, say
-    from simkit.config.games import FILE, find_game
-    from simkit.config.starter import write_new_game, write_starter
+    from simkit.config.starter import next_commands, write_new_game, write_starter
 
     if new_game:
         path = write_new_game(game, folder)
         if as_json:
             print_json({"game": path, "files": [path]})
         else:
-            name = shlex.quote(str(path))
+            name = quoted(path)
             say(
                 f"Wrote {path}",
                 "",
@@ -44,14 +43,12 @@ def init(
                 f"After editing: simkit check {name}",
             )
         return
-    paths = write_starter(find_game(game), folder, file_format)
+    paths = write_starter(game, folder, file_format)
     if as_json:
         print_json({"rules": paths[0], "files": paths})
         return
-    rules = shlex.quote(str(paths[0]))
-    say(*(f"Wrote {path}" for path in paths), "")
-    check = f"simkit check {rules}" + f" --game {shlex.quote(game)}" * bool(FILE.fullmatch(game))
-    say(f"After editing: {check}", f"Then: simkit run {shlex.quote(game)} --rules {rules}")
+    check, run = next_commands(game, paths[0])
+    say(*(f"Wrote {path}" for path in paths), "", f"After editing: {check}", f"Then: {run}")
 
 
 def check(

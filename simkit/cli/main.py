@@ -5,9 +5,9 @@ import sys
 from collections.abc import Callable
 from io import TextIOWrapper
 from textwrap import wrap
-from typing import Any
+from typing import Annotated, Any
 
-from typer import Typer
+from typer import Context, Exit, Option, Typer
 from typer.core import TyperGroup
 
 from simkit.cli import asking, files, listing, mending, playing, strategy, trying
@@ -33,7 +33,7 @@ class ByQuestion(TyperGroup):
                 lines = [*wrap(does, formatter.width - INDENT), example.strip()]
                 formatter.write(f"  {name:<{INDENT - 2}}" + f"\n{'':{INDENT}}".join(lines) + "\n")
         formatter.write_paragraph()
-        formatter.write_text("simkit COMMAND --help lists a command's flags.")
+        formatter.write_text("simkit COMMAND --help lists a command's flags. Also: --version.")
 
 
 app = Typer(
@@ -43,6 +43,17 @@ app = Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+@app.callback(invoke_without_command=True)
+def _first(context: Context, version: Annotated[bool, Option("--version")] = False) -> None:
+    if version:
+        from simkit.config.plan import versions
+
+        print(versions()["simkit"])
+        raise Exit
+    if not context.invoked_subcommand:
+        print(context.get_help())
 
 
 def _answer(question: str, *commands: Callable[..., None]) -> None:
@@ -76,9 +87,7 @@ def main(arguments: list[str] | None = None) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         with notices_to(files.note):
-            app(
-                (sys.argv[1:] if arguments is None else arguments) or ["--help"], prog_name="simkit"
-            )
+            app(arguments, prog_name="simkit")
     except SimkitError as error:
         from simkit.cli.output import warn
 

@@ -2,12 +2,13 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from simkit import defaults
 from simkit.cli import options as o
+from simkit.names import quoted
 
 SearchGames = Annotated[int, Option(metavar="N", help="Games to spend on the search.")]
 CheckGames = Annotated[
@@ -47,37 +48,35 @@ def balance(
         Path | None, Option(metavar="FILE", help="The new .csv or .xlsx. Default: balanced.csv.")
     ] = None,
     *,
-    table: o.Table,
+    table: o.TableFlags,
     as_json: o.Json = False,
-    edits: o.Edits,
-    where: o.Where,
+    edits: o.EditFlags,
+    where: o.VenueFlags,
 ) -> None:
     """Find the fewest edits that bring the cards onto their price curve, and write the sheet.
 
     Example: simkit balance pilzfest --add-cards expansion.csv --changes 3
     """
+    from simkit import balance
     from simkit.cli.output import print_json, say
     from simkit.cli.venue import venue
     from simkit.config.new_files import new_path
-    from simkit.config.sheet_writing import write_sheet
-    from simkit.engine.game import CARDS
     from simkit.report.mending import balance_figures, balance_lines
-    from simkit.report.overview import caveats, sheet_note
-    from simkit.studies.balance import balance, scope
+    from simkit.report.overview import caveats
 
-    plan = table.plan(game, edits, bots=bots, games=games, pairing=["self"], log="games")
-    allowed = scope(plan, card_sets or [], columns or [], changes)
     out = new_path(out, "balanced.csv", ".xlsx")
+    flags: dict[str, Any] = {"changes": changes, "card_sets": card_sets, "columns": columns}
+    flags |= {"games": games, "check_games": check_games, "minutes": minutes}
+    flags |= {"check_bot": check_bot, "threshold": threshold} | vars(table) | edits.flags()
     with venue(where, "balance") as here:
-        found = balance(plan, allowed, threshold / 100, check_bot, check_games, here, minutes)
-    if found.changes:
-        write_sheet(CARDS, found.sheet, out, sheet_note(plan, CARDS, "balance"))
+        found = balance(game, bots or [], out=out, **flags, **here)
     if as_json:
         print_json(balance_figures(found) | {"sheet": out if found.changes else None})
         return
-    say(*balance_lines(found, threshold / 100), *caveats(plan, found.cut_short))
+    say(*balance_lines(found, threshold / 100), *caveats(found.plan, found.cut_short))
     if found.changes:
-        say(f"Wrote {out}. Play it with {'--add-cards' if found.only_added else '--cards'} {out}")
+        flag = "--add-cards" if found.only_added else "--cards"
+        say(f"Wrote {out}. To try it: {flag} {quoted(out)}")
 
 
 def calibrate(
@@ -96,36 +95,41 @@ def calibrate(
         Path | None, Option(metavar="FILE", help="The new .csv or .xlsx. Default: calibrated.csv.")
     ] = None,
     *,
-    table: o.Table,
+    table: o.TableFlags,
     as_json: o.Json = False,
-    edits: o.Edits,
-    where: o.Where,
+    edits: o.EditFlags,
+    where: o.VenueFlags,
 ) -> None:
     """Change the fewest cards of the level --automata, so that a bot wins a given share.
 
     Example: simkit calibrate pilzfest -b novice --automata green --target 50
     """
+    from simkit import calibrate
     from simkit.cli.output import print_json, say
     from simkit.cli.venue import venue
     from simkit.config.new_files import new_path
-    from simkit.config.sheet_writing import write_sheet
-    from simkit.engine.game import AUTOMATA
     from simkit.report.mending import calibration_lines
-    from simkit.report.overview import caveats, sheet_note
-    from simkit.studies.calibrate import calibrate, with_automata
+    from simkit.report.overview import caveats
 
-    plan = table.plan(game, edits, bots=bot and [bot], games=games, log="games")
-    plan = with_automata(plan, keep_players=bool(table.players))
     out = new_path(out, "calibrated.csv", ".xlsx")
+    sizes: dict[str, Any] = {"games": games, "check_games": check_games, "minutes": minutes}
     with venue(where, "calibrate") as here:
-        found = calibrate(plan, target / 100, level, check_games, here, minutes)
-    if found.changes:
-        write_sheet(AUTOMATA, found.sheet, out, sheet_note(plan, AUTOMATA, "calibrate"))
+        found = calibrate(
+            game,
+            target,
+            bot=bot,
+            level=level,
+            out=out,
+            **sizes,
+            **vars(table),
+            **edits.flags(),
+            **here,
+        )
     if as_json:
         figures = {"target": found.target, "level": found.level, **found.after}
         more = {"before": found.before["win_share"], "changes": [*map(asdict, found.changes)]}
         print_json(figures | more | {"sheet": out if found.changes else None})
         return
-    say(*calibration_lines(found, *plan.bots), *caveats(plan, found.cut_short))
+    say(*calibration_lines(found), *caveats(found.plan, found.cut_short))
     if found.changes:
-        say(f"Wrote {out}. Play it with --rules {out} --automata {found.level}")
+        say(f"Wrote {out}. To try it: --rules {quoted(out)} --automata {quoted(found.level)}")

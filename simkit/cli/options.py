@@ -1,19 +1,17 @@
 """The arguments and flags that several commands share."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, is_dataclass
 from functools import wraps
 from inspect import signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from simkit.errors import BadInput, choose
 from simkit.store.naming import DEFAULT_DB
-
-if TYPE_CHECKING:
-    from simkit.config.plan import Plan
 
 EDITS = "Changing the game"
 WHERE = "Where to play"
@@ -92,7 +90,7 @@ Set = Annotated[
 
 
 @dataclass(frozen=True)
-class Edits:
+class EditFlags:
     rules: Rules = None
     cards: Cards = None
     add_cards: AddCards = None
@@ -104,20 +102,15 @@ class Edits:
 
 
 @dataclass(frozen=True)
-class Table:
+class TableFlags:
     players: Players = None
     automata: Automata = None
     seed: Seed = None
     time_limit: TimeLimit = None
 
-    def plan(self, game: str, edits: Edits, **flags: Any) -> "Plan":
-        from simkit.config.plan import plan_of
-
-        return plan_of(game, vars(self) | edits.flags() | flags)
-
 
 @dataclass(frozen=True)
-class Where:
+class VenueFlags:
     db: Annotated[Path, Option(metavar="FILE", help="The database.", rich_help_panel=WHERE)] = (
         DEFAULT_DB
     )
@@ -156,9 +149,12 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def spread_out(**given: Any) -> None:
+        from simkit.cli.output import only_json
+
         for name, group in groups.items():
             given[name] = group(**{key: given.pop(key) for key in members[name]})
-        command(**given)
+        with only_json() if given.get("as_json") else nullcontext():
+            command(**given)
 
     parameters = [
         each.replace(kind=each.KEYWORD_ONLY)

@@ -2,9 +2,11 @@
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from contextvars import ContextVar
 from textwrap import fill
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 from rich import box
 from rich.console import Console
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 # A pipe has no width, and a line broken to fit none would defeat grep.
 UNLIMITED_WIDTH = 100_000
 MOST_ROWS_SHOWN = 2000
+JSON_TO: ContextVar[TextIO] = ContextVar("JSON_TO")
 
 
 def _console() -> Console:
@@ -36,7 +39,18 @@ def warn(message: str) -> None:
 
 
 def print_json(value: Any) -> None:
-    print(json.dumps(value, default=str, allow_nan=False))
+    print(json.dumps(value, default=str, allow_nan=False), file=JSON_TO.get(None))
+
+
+@contextmanager
+def only_json() -> Iterator[None]:
+    """Whatever else is printed, as by a user's game, goes to standard error."""
+    token = JSON_TO.set(sys.stdout)
+    with redirect_stdout(sys.stderr):
+        try:
+            yield
+        finally:
+            JSON_TO.reset(token)
 
 
 def print_table(table: "section.Table") -> None:

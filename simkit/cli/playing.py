@@ -3,16 +3,13 @@
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from simkit import defaults
 from simkit.cli import options as o
 from simkit.store.naming import DEFAULT_DB, db_flag
-
-if TYPE_CHECKING:
-    from simkit.tournament.venue import Venue
 
 INTERPRETED_SLOWDOWN = 40
 
@@ -44,23 +41,20 @@ def run(
         Option(metavar="actions|games", help="Log every action (the default), or only results."),
     ] = None,
     *,
-    table: o.Table,
+    table: o.TableFlags,
     as_json: o.Json = False,
-    edits: o.Edits,
-    where: o.Where,
+    edits: o.EditFlags,
+    where: o.VenueFlags,
 ) -> None:
     """Play a batch of games and log them.
 
     Example: simkit run fungi -b greedy -b random --games 10000
     """
-    from simkit.config.experiment import read_request
-    from simkit.config.plan import make_plan
-    from simkit.tournament.runner import run_plan
+    from simkit import run
 
-    flags = {"bots": bots, "games": games, "log": log, "pairing": pairing, "name": name}
-    request = read_request(target, flags | vars(table) | edits.flags())
-    plan = make_plan(request)
-    _play(plan.game, where, as_json, lambda here: run_plan(plan, here, request.experiment.name))
+    flags: dict[str, Any] = {"games": games, "log": log, "pairing": pairing, "name": name}
+    flags |= vars(table) | edits.flags()
+    _play(where, as_json, lambda here: run(target, bots or [], **flags, **here).run_id)
 
 
 def rerun(
@@ -70,7 +64,7 @@ def rerun(
     name: o.Name = None,
     as_json: o.Json = False,
     *,
-    where: o.Where,
+    where: o.VenueFlags,
 ) -> None:
     """Play a run's rules and bots again as a new run, with more games or another seed.
 
@@ -79,31 +73,33 @@ def rerun(
     from simkit.config.plan import again
     from simkit.store.reader import open_run
     from simkit.tournament.runner import run_plan
+    from simkit.tournament.venue import Venue
 
     plan = again(open_run(where.db, run).plan, games, seed)
-    _play(plan.game, where, as_json, lambda here: run_plan(plan, here, name))
+    _play(where, as_json, lambda here: run_plan(plan, Venue(**here), name))
 
 
-def resume(run: o.RunName = None, as_json: o.Json = False, *, where: o.Where) -> None:
+def resume(run: o.RunName = None, as_json: o.Json = False, *, where: o.VenueFlags) -> None:
     """Finish a run that was stopped, with the very games that it would have had.
 
     Example: simkit resume 1
     """
     from simkit.store.reader import open_run
     from simkit.tournament.resume import resume
+    from simkit.tournament.venue import Venue
 
     stopped = open_run(where.db, run)
-    _play(stopped.plan.game, where, as_json, lambda here: resume(stopped, here), stopped.games_done)
+    _play(where, as_json, lambda here: resume(stopped, Venue(**here)), stopped.games_done)
 
 
 def _play(
-    label: str, where: o.Where, as_json: bool, play: "Callable[[Venue], int]", had: int = 0
+    where: o.VenueFlags, as_json: bool, play: Callable[[dict[str, Any]], int], had: int = 0
 ) -> None:
     from simkit.cli.output import print_json, print_table, say
     from simkit.cli.venue import venue
 
     began = time.perf_counter()
-    with venue(where, label) as here:
+    with venue(where, "playing") as here:
         run_id = play(here)
     seconds = time.perf_counter() - began
 
@@ -152,8 +148,8 @@ def demo(
     claim_folder(out)
     runs = []
     for plan in plans:
-        with venue(o.Where(db, jobs), plan.game) as here:
-            runs.append(open_run(db, run_plan(plan, here)))
+        with venue(o.VenueFlags(db, jobs), plan.game) as here:
+            runs.append(open_run(db, run_plan(plan, Venue(**here))))
         say(f"Run '{runs[-1].name}': {runs[-1].games_done:,} games. {plan.about}")
     page = write_report(runs, out, Options(defaults.THRESHOLD / 100))
     say("", f"Open {page}", f"Or ask for more: simkit show cards {runs[0].name}{db_flag(db)}")

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -31,23 +31,34 @@ def compare(
     ] = defaults.COMPARE_MARGIN,
     name: o.Name = None,
     *,
-    table: o.Table,
+    table: o.TableFlags,
     as_json: o.Json = False,
-    edits: o.Edits,
-    where: o.Where,
+    edits: o.EditFlags,
+    where: o.VenueFlags,
 ) -> None:
     """Play two bots on the same deals until it is sure which is better.
 
     Example: simkit compare fungi my-bot.toml greedy
     """
+    from simkit import compare
     from simkit.cli.output import print_json, say
     from simkit.cli.venue import venue
     from simkit.report.strategy import comparison_lines
-    from simkit.studies import compare as study
+    from simkit.store.reader import open_run
 
-    plan = table.plan(game, edits, bots=[bot_a, bot_b], games=games)
     with venue(where, "at most", at_most=True) as here:
-        found = study.compare(plan, margin / 100, here, name)
+        found = compare(
+            game,
+            bot_a,
+            bot_b,
+            games=games,
+            margin=margin,
+            name=name,
+            **vars(table),
+            **edits.flags(),
+            **here,
+        )
+    plan = open_run(where.db, found.run_id).plan
     if as_json:
         print_json(asdict(found))
     else:
@@ -76,32 +87,40 @@ def tune(
     ] = None,
     minutes: o.Minutes = None,
     *,
-    table: o.Table,
+    table: o.TableFlags,
     as_json: o.Json = False,
-    edits: o.Edits,
-    where: o.Where,
+    edits: o.EditFlags,
+    where: o.VenueFlags,
 ) -> None:
     """Find better weights for a script, and measure the gain on fresh deals.
 
     Example: simkit tune fungi my-bot.toml -b greedy -b expert
     """
+    from simkit import tune
     from simkit.cli.output import print_json, say
     from simkit.cli.venue import venue
     from simkit.config.new_files import new_path
-    from simkit.config.scripts import write_script
     from simkit.report.strategy import gain_lines
-    from simkit.studies.tune import tune
 
-    plan = table.plan(game, edits, bots=field or [bot], games=games)
     out = new_path(out, f"{Path(Path(bot).name.partition(':')[0]).stem}-tuned.toml")
+    sizes: dict[str, Any] = {"games": games, "check_games": check_games, "minutes": minutes}
     with venue(where, "tuning") as here:
-        tuned = tune(bot, plan, only or [], check_games, here, minutes)
-    write_script(tuned.script, out)
+        tuned = tune(
+            game,
+            bot,
+            field or [],
+            only=only or [],
+            out=out,
+            **sizes,
+            **vars(table),
+            **edits.flags(),
+            **here,
+        )
     if as_json:
         gains = [*map(asdict, tuned.gains)]
         print_json({"script": out, **gains[0], "parties": gains})
     else:
-        say(f"Wrote {out}.", *gain_lines(tuned, plan))
+        say(f"Wrote {out}.", *gain_lines(tuned))
 
 
 def challenge(
@@ -122,30 +141,32 @@ def challenge(
     ] = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="Write the nemesis here.")] = None,
     *,
-    table: o.Table,
+    table: o.TableFlags,
     as_json: o.Json = False,
-    edits: o.Edits,
-    where: o.Where,
+    edits: o.EditFlags,
+    where: o.VenueFlags,
 ) -> None:
     """Find a bot's weak spots: against every shipped bot, and one tuned to beat it.
 
     Example: simkit challenge fungi my_bot.py:MyBot
     """
+    from simkit import challenge
     from simkit.cli.output import print_json, print_section
     from simkit.cli.venue import venue
-    from simkit.config.new_files import check_new
-    from simkit.config.scripts import write_script
     from simkit.report.strategy import challenge_figures, challenge_section
-    from simkit.studies.challenge import challenge
 
-    plan = table.plan(game, edits, bots=[bot], games=games)
-    if out:
-        check_new(out, ".toml")
     with venue(where, "challenge") as here:
-        found = challenge(plan, games, tune_games, here)
-    if out and found.nemesis:
-        write_script(found.nemesis, out)
+        found = challenge(
+            game,
+            bot,
+            games=games,
+            tune_games=tune_games,
+            out=out,
+            **vars(table),
+            **edits.flags(),
+            **here,
+        )
     if as_json:
         print_json(challenge_figures(found))
     else:
-        print_section(challenge_section(found, plan, db_flag(where.db)))
+        print_section(challenge_section(found, db_flag(where.db)))

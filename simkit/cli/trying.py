@@ -10,7 +10,7 @@ from simkit.cli import options as o
 from simkit.errors import BadInput
 
 if TYPE_CHECKING:
-    from simkit.config.plan import Plan
+    from simkit.store.reader import Run
 
 
 def whatif(
@@ -27,19 +27,31 @@ def whatif(
     threshold: o.Threshold = defaults.THRESHOLD,
     name: o.Name = None,
     *,
-    table: o.Table,
+    table: o.TableFlags,
     as_json: o.Json = False,
-    edits: o.Edits,
-    where: o.Where,
+    edits: o.EditFlags,
+    where: o.VenueFlags,
 ) -> None:
     """Play the game with and without a change, on the same deals, and show the differences.
 
     Example: simkit whatif fungi --set cards.morel.points=8
     """
-    from simkit.studies.whatif import whatif_plan
+    from simkit import whatif
+    from simkit.cli.venue import venue
 
-    plan = table.plan(game, o.Edits(base), bots=bots, games=games, pairing=["self"], log="games")
-    _play_and_show(whatif_plan(plan, edits.flags()), name, minutes, threshold, as_json, where)
+    with venue(where, "whatif") as here:
+        run = whatif(
+            game,
+            bots or [],
+            games=games,
+            base=base,
+            minutes=minutes,
+            name=name,
+            **vars(table),
+            **edits.flags(),
+            **here,
+        )
+    _show(run.stored, threshold, as_json)
 
 
 def ban(
@@ -54,40 +66,40 @@ def ban(
     minutes: o.Minutes = None,
     name: o.Name = None,
     *,
-    table: o.Table,
+    table: o.TableFlags,
     as_json: o.Json = False,
-    edits: o.Edits,
-    where: o.Where,
+    edits: o.EditFlags,
+    where: o.VenueFlags,
 ) -> None:
     """Measure what a bot loses when it alone may not use a card.
 
     Example: simkit ban fungi morel basket
     """
-    from simkit.studies.ban import ban_plan
-
-    plan = table.plan(game, edits, bots=bot and [bot], games=games, log="games")
-    plan = ban_plan(plan, banned or [], games)
-    _play_and_show(plan, name, minutes, defaults.THRESHOLD, as_json, where)
-
-
-def _play_and_show(
-    plan: "Plan",
-    name: str | None,
-    minutes: float | None,
-    threshold: float,
-    as_json: bool,
-    where: o.Where,
-) -> None:
-    from simkit.cli.output import print_json, print_section, say
+    from simkit import ban
     from simkit.cli.venue import venue
+
+    with venue(where, "ban") as here:
+        run = ban(
+            game,
+            banned or [],
+            bot=bot,
+            games=games,
+            minutes=minutes,
+            name=name,
+            **vars(table),
+            **edits.flags(),
+            **here,
+        )
+    _show(run.stored, defaults.THRESHOLD, as_json)
+
+
+def _show(run: "Run", threshold: float, as_json: bool) -> None:
+    from simkit.cli.output import print_json, print_section, say
     from simkit.report import topics
     from simkit.report.overview import overview
     from simkit.report.section import Options
-    from simkit.studies.study import play_alone
 
-    with venue(where, plan.game) as here:
-        run = play_alone(plan, here, minutes, name)
-    [topic] = plan.topics
+    [topic] = run.plan.topics
     section = topics.section(topic, run, Options(threshold / 100))
     if as_json:
         frames = {topic: section.frame} | section.more_frames
@@ -122,16 +134,16 @@ def sweep(
         Path | None, Option(metavar="FILE.png", help="The chart. Default: sweep.png.")
     ] = None,
     *,
-    table: o.Table,
+    table: o.TableFlags,
     as_json: o.Json = False,
-    edits: o.Edits,
-    where: o.Where,
+    edits: o.EditFlags,
+    where: o.VenueFlags,
 ) -> None:
     """Try a grid of values, and rank them by an aim such as the fairest seats.
 
     Example: simkit sweep pilzfest --vary bonus.p2.seat2.points=0,1,2,3
     """
-    from simkit.analysis.aims import Aim
+    from simkit import sweep
     from simkit.cli.output import print_json, print_section, say
     from simkit.cli.venue import venue
     from simkit.config.files import write_new
@@ -139,16 +151,24 @@ def sweep(
     from simkit.report.charts import draw_png
     from simkit.report.overview import caveats
     from simkit.report.sweep import sweep_section
-    from simkit.studies.sweep import sweep
 
     lists = o.pairs("--vary", "KEY=V1,V2,...", vary)
     if len(lists) < len(vary or []):
         raise BadInput("--vary names a key twice. Give all its values at once: KEY=V1,V2,...")
-    grid = {key: [*dict.fromkeys(map(str.strip, text.split(",")))] for key, text in lists.items()}
-    plan = table.plan(game, edits, bots=bots, games=games, pairing=["self"], log="games")
+    grid = {key: [*map(str.strip, text.split(","))] for key, text in lists.items()}
     out = new_path(out, "sweep.png")
     with venue(where, "sweep") as here:
-        found = sweep(plan, grid, Aim.read(aim), games, here, minutes)
+        found = sweep(
+            game,
+            grid,
+            bots or [],
+            aim=aim,
+            games=games,
+            minutes=minutes,
+            **vars(table),
+            **edits.flags(),
+            **here,
+        )
     section = sweep_section(found)
     for chart in section.charts:
         write_new(out, draw_png(chart))
@@ -158,4 +178,4 @@ def sweep(
         print_json(ids | tables | {"chart": out if section.charts else None})
     else:
         print_section(section)
-        say(*caveats(plan, found.cut_short), *(f"Wrote {out}." for _ in section.charts))
+        say(*caveats(found.plan, found.cut_short), *(f"Wrote {out}." for _ in section.charts))

@@ -8,25 +8,26 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from rich import progress as bars
 from rich.console import Console
 from rich.filesize import decimal
 
-from simkit.cli.options import Where
+from simkit.cli.options import VenueFlags
 from simkit.cli.output import warn
 from simkit.engine.play import COMPILED
 from simkit.names import counted
 from simkit.store.database import check_writable
-from simkit.tournament.venue import Progress, Venue
+from simkit.tournament.venue import Progress
 
 SECONDS_TO_JUDGE = 3.0
 SECONDS_WORTH_SAYING = 30.0
 
 
 @contextmanager
-def venue(where: Where, label: str, at_most: bool = False) -> Iterator[Venue]:
-    """The bar is drawn on standard error, and only if that is a terminal."""
+def venue(where: VenueFlags, label: str, at_most: bool = False) -> Iterator[dict[str, Any]]:
+    """Keywords for the Python interface. The bar is drawn only if standard error is a terminal."""
     check_writable(where.db)
     forecast = _Forecast(where.db, at_most)
     with bars.Progress(
@@ -46,7 +47,12 @@ def venue(where: Where, label: str, at_most: bool = False) -> Iterator[Venue]:
 
         handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
-            yield Venue(where.db, where.jobs, where.scheduler, progress)
+            yield {
+                "db": where.db,
+                "jobs": where.jobs,
+                "scheduler": where.scheduler,
+                "progress": progress,
+            }
         except KeyboardInterrupt as interrupt:
             warn(" ".join(["Stopped.", *getattr(interrupt, "__notes__", [])]))
             raise

@@ -32,8 +32,9 @@ MIXED = "mixed"  # what the analyses call a line-up of different bots
 TIME_LIMIT = 10.0
 USUAL = "greedy"
 
+PATH = r"(?:(?!:\w+=).)+?"  # it ends before any setting, which may itself name a file
 BOT = re.compile(
-    r"(?:(?P<python>.+?\.py)(?::(?P<class_name>\w+))?|(?P<other>.+?\.toml|[^:]*))"
+    rf"(?:(?P<python>{PATH}\.py)(?::(?P<class_name>\w+))?|(?P<other>{PATH}\.toml|[^:]*))"
     r"(?::(?P<settings>.*))?",
     re.IGNORECASE | re.DOTALL,
 )

@@ -1,6 +1,7 @@
 """Finding a game: shipped, installed with an entry point, or in a user's Python file."""
 
 import re
+from collections.abc import Sequence
 from importlib.metadata import entry_points
 from pathlib import Path
 
@@ -84,6 +85,18 @@ def _installed(text: str) -> type[Game]:
 def _check_declared(game: type[Game]) -> None:
     lacks = [f'{key} = "..."' for key in ("name", "title") if not getattr(game, key, None)]
     lacks += [f"the method {name}" for name in sorted(game.__abstractmethods__)]
+    if not isinstance(game.players, Sequence):
+        lacks.append("its player counts as a list, such as `players = [3]`")
+    if game.features.declared and game.appraiser is Game.appraiser:
+        lacks.append("the method appraiser, to give its features their values")
+    for sheet, rows in game.rows.items():
+        if not all(isinstance(row, game.sheets.get(sheet, ())) for row in rows):
+            lacks.append(f"each of the `rows` for '{sheet}' to be of its class in `sheets`")
+    for sheet, levers in game.levers.items():
+        columns = game.sheets[sheet].model_fields if sheet in game.sheets else {}
+        lacks += [
+            f"a column for its lever '{it.column}'" for it in levers if it.column not in columns
+        ]
     if not shipped_as(game):
         lacks += [f"`rows` for '{sheet}'" for sheet in game.sheets if not game.rows.get(sheet)]
         needed = [key for key, it in game.values.model_fields.items() if it.is_required()]

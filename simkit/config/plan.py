@@ -17,8 +17,10 @@ from simkit.config.files import blaming
 from simkit.config.games import GameFile, find_game, game_file, read_game_file
 from simkit.config.line_ups import choose_parties, line_ups
 from simkit.config.rule_set import differences, edited, shipped_rule_set, stand_ins
+from simkit.engine.conformance import DEMANDS, Broken, check_types
 from simkit.engine.game import Game, Model, Party, RuleSet
 from simkit.errors import BadInput
+from simkit.games import shipped_names
 
 BASE = "base"
 DISTRIBUTION = "tabletop-simkit"
@@ -78,8 +80,9 @@ class Plan(Model):
     versions: dict[str, str]
 
     @property
-    def has_python_bots(self) -> bool:
-        return any(isinstance(spec, PythonSpec) for spec in self.bots.values())
+    def has_users_code(self) -> bool:
+        bots = any(isinstance(spec, PythonSpec) for spec in self.bots.values())
+        return bots or self.game not in shipped_names() or self.game_file is not None
 
     @property
     def game_class(self) -> type[Game]:
@@ -142,7 +145,7 @@ def make_plan(request: Request) -> Plan:
             possible = game.parties(rule_set)
             parties = choose_parties(game.title, possible, experiment.players, experiment.automata)
             for party in parties:
-                game(rule_set, party)
+                _try_setting_up(game, rule_set, party)
     with blaming(source := request.source_of("bots")):
         bot_folder = source.parent if source else Path()
         wanted = experiment.bots or [usual_bot(game)]
@@ -168,6 +171,14 @@ def make_plan(request: Request) -> Plan:
         ],
         versions=versions(),
     )
+
+
+def _try_setting_up(game: type[Game], rule_set: RuleSet, party: Party) -> None:
+    table = game(rule_set, party)
+    try:
+        check_types(table, party)
+    except Broken as broken:
+        raise BadInput(f"{game.name}: {broken.what}. {DEMANDS[broken.demand]}") from None
 
 
 def plan_of(game: str, flags: Mapping[str, Any]) -> Plan:

@@ -2,24 +2,27 @@
 
 import json
 import re
+import sys
 from pathlib import Path
 
 from simkit.config.checking import allowed, fields, flattened
 from simkit.config.files import check_absent, make_folder, read_text, shipped, write_new
 from simkit.config.finding import HELP_TAB
-from simkit.config.games import game_names
+from simkit.config.games import FILE, find_game, game_names
 from simkit.config.rule_file import RULES, RULES_TOML, SHEETS, RuleRow, workbook_name
 from simkit.config.rule_set import shipped_rule_set
 from simkit.config.sheet_writing import CSV, sheet_as_csv
 from simkit.config.xlsx_writing import Book
 from simkit.engine.game import AUTOMATA, Game
 from simkit.errors import BadInput, choose
+from simkit.names import quoted
 
 
-def write_starter(game: type[Game], folder: Path, file_format: str) -> list[Path]:
+def write_starter(called: str, folder: Path, file_format: str) -> list[Path]:
     """The files written, beginning with the one for --rules. If any is there already, none is."""
-    makers = {"xlsx": _workbook, "csv": _text_files}
-    files = makers[choose("format", file_format, makers)](game)
+    game = find_game(called)
+    is_workbook = choose("format", file_format, ("xlsx", "csv")) == "xlsx"
+    files = _workbook(game, called) if is_workbook else _text_files(game)
     for name in files:
         check_absent(folder / name)
     make_folder(folder)
@@ -35,6 +38,8 @@ def write_new_game(title: str, folder: Path) -> Path:
     name = "_".join(words).lower()
     if name in game_names():
         raise BadInput(f"there is a game '{name}' already. Choose another name.")
+    if name in (*sys.stdlib_module_names, "simkit"):
+        raise BadInput(f"{name}.py would hide Python's module of that name. Choose another.")
     own = {
         "New Game": " ".join(word[0].upper() + word[1:] for word in words),
         "NewGame": "".join(word.capitalize() for word in words) + "Game",
@@ -47,7 +52,7 @@ def write_new_game(title: str, folder: Path) -> Path:
     return path
 
 
-def _workbook(game: type[Game]) -> dict[str, bytes]:
+def _workbook(game: type[Game], called: str) -> dict[str, bytes]:
     rule_set = shipped_rule_set(game)
     book = Book()
     for sheet, rows in rule_set.sheets.items():
@@ -58,7 +63,9 @@ def _workbook(game: type[Game]) -> dict[str, bytes]:
     tab, first = book.add_table(RULES, _rules_note(game), list(RuleRow.model_fields), lines)
     for row, field in enumerate(described.values(), first):
         book.guide(tab, f"B{row}", field)
-    book.add_table(HELP_TAB, _help_note(game), ["topic", "name", "allowed", "about"], _help(game))
+    book.add_table(
+        HELP_TAB, _help_note(game, called), ["topic", "name", "allowed", "about"], _help(game)
+    )
     return {workbook_name(game): book.finished()}
 
 
@@ -108,9 +115,16 @@ def _always_ours(game: type[Game]) -> str:
     return ours and f" Whatever its numbers, {ours} is simkit's stand-in."
 
 
-def _help_note(game: type[Game]) -> str:
-    name = workbook_name(game)
+def next_commands(called: str, rules: Path) -> tuple[str, str]:
+    """To check the files, and to play them. `check` cannot guess a game that is in a file."""
+    game, file = quoted(called), quoted(rules)
+    hint = f" --game {game}" * bool(FILE.fullmatch(called))
+    return f"simkit check {file}{hint}", f"simkit run {game} --rules {file}"
+
+
+def _help_note(game: type[Game], called: str) -> str:
+    check, run = next_commands(called, Path(workbook_name(game)))
     return (
-        f"Edit the other tabs, and save. `simkit check {name}` lists any mistakes, and "
-        f"`simkit run {game.name} --rules {name}` plays it. A tab that you delete stays as shipped."
+        f"Edit the other tabs, and save. `{check}` lists any mistakes, and `{run}` plays it. "
+        "A tab that you delete stays as shipped."
     )

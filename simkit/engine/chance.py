@@ -1,15 +1,19 @@
 """Seeded chance. Stored games are replayed from it, so its output is part of the format."""
 
+from collections.abc import Sequence
+from functools import cache
 from hashlib import blake2b
-from typing import Final, final
+from typing import Final, TypeVar, final
 
-from librt.vecs import vec
+from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr, u64
 
 # Compiled arithmetic wraps at 64 bits; masking makes the interpreter agree.
 WORD: Final = 0xFFFFFFFFFFFFFFFF
 GOLDEN_GAMMA: Final = 0x9E3779B97F4A7C15
 INDEX_BITS: Final = 16
+
+T = TypeVar("T")
 
 
 def scramble(word: u64) -> u64:
@@ -19,6 +23,7 @@ def scramble(word: u64) -> u64:
     return word ^ (word >> 31)
 
 
+@cache
 def identity(name: str, copy: int) -> i64:
     """What a shuffle knows one copy of a component by, whatever else is in its pile."""
     return int.from_bytes(blake2b(f"{name}#{copy}".encode(), digest_size=7).digest(), "big")
@@ -38,6 +43,9 @@ class Chance:
 
     def copy(self) -> "Chance":
         return Chance(self._key)
+
+    def __deepcopy__(self, memo: dict[int, object]) -> "Chance":
+        return self.copy()
 
     def split(self) -> "Chance":
         """A new stream each time."""
@@ -59,6 +67,16 @@ class Chance:
         for done in range(len(items)):
             other = self.below(done + 1)
             items[done], items[other] = items[other], items[done]
+
+    def shuffled(self, items: Sequence[T]) -> list[T]:
+        """As `order`, for a plain list. Numbers and names are known by value, the rest by place."""
+        copies: dict[str, int] = {}
+        identities = vec[i64]()
+        for item in items:
+            name = str(item) if isinstance(item, int | str) else ""
+            copies[name] = copies.get(name, 0) + 1
+            identities = append(identities, identity(name, copies[name]))
+        return [items[index] for index in self.order(identities)]
 
     def order(self, identities: vec[i64]) -> vec[i64]:
         """A shuffled list of indices, in which adding a component leaves the others in order."""

@@ -2,23 +2,26 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from simkit.engine.chance import Chance, bot_chance, deal_chance
-from simkit.engine.game import Game, Party
+from simkit.engine.game import CardFacts, Game, Move, Party
+from simkit.engine.ints import Ints
 from simkit.engine.log import NOBODY, Log
+from simkit.engine.play import MOST_STEPS
 from simkit.engine.state import State
 from simkit.engine.view import View
 from simkit.users_code import raised
 
-MOST_STEPS = 100_000
 MOST_THOROUGH_STEPS = 500
 STEPS_AHEAD = 12
 
 # Each demand, and how a game that fails it is mended.
 DEMANDS = {
-    "runs": "Every method must return what the engine expects of it, and raise nothing.",
-    "seats": "Give State the number of players, plus one for an automata: two or more in all. "
-    "Keep `seat` from 0 to one less than that.",
+    "runs": "No method may raise an error.",
+    "types": "The engine is compiled, and takes nothing else.",
+    "seats": "Call super().__init__(seats) with the number of players, plus one for an automata: "
+    "two or more in all. Keep `seat` from 0 to one less than that.",
     "ends": "Set `over` in apply(). If play can stall, also set `capped` at a limit of turns.",
     "goes on": "list_actions() must add an action until `over` is set: add one for passing.",
     "automata": "A seat that the game itself plays must have exactly one legal action.",
@@ -26,7 +29,8 @@ DEMANDS = {
     "its own Move.",
     "census": "census() must count each component wherever it lies, and apply() must only move "
     "components about.",
-    "copy": "copy() must copy every list, dict and Chance that can change, and call keep_pace().",
+    "copy": "copy() must copy every list, dict and Chance that can change, and call keep_pace(). "
+    "Left out, it is a deep copy.",
     "repeats": "Draw all luck from the Chance that deal() is given, never from `random`, and keep "
     "nothing of one game in the Game or in a global.",
     "secrets": "observe(seat), the legal actions and the features may use only what that seat "
@@ -49,6 +53,24 @@ def require(holds: bool, demand: str, otherwise: str) -> None:
         raise Broken(demand, otherwise)
 
 
+def check_types(game: Game, party: Party) -> None:
+    """On a game just dealt. Quick enough to do before every run of a user's game."""
+    cards = all(isinstance(card, CardFacts) for card in game.cards())
+    require(cards, "types", "cards() must give a simkit.CardFacts for each card")
+    state: Any = game.deal(deal_chance(0, 1), Log(full=True))
+    require(isinstance(state, State), "types", "deal() must return a simkit.State")
+    seats = party.players + bool(party.level)
+    has = getattr(state, "seats", 0)
+    require(has == seats > 1, "seats", f"the state has {has} seats")
+    out = Ints()
+    returned = state.list_actions(out)
+    require(returned is None, "types", "list_actions(out) must call out.add(), and return nothing")
+    whole = all(isinstance(score(0), int) for score in (state.score, state.tiebreak))
+    require(whole, "types", "score() and tiebreak() must return an int")
+    moves = all(isinstance(game.describe(action), Move) for action in out.to_list())
+    require(moves, "types", "describe() must return a simkit.Move")
+
+
 class Conformance:
     """Finds the first failure of each demand. The dear checks run on one step in so many."""
 
@@ -57,6 +79,8 @@ class Conformance:
         self._party = party
         self._every = thorough_every
         self._where = ""
+        self._has_cards = False
+        self.counts_turns = False
         self._log = Log(full=True)
         self._hides = self._redraws = False
         self.failures: dict[str, str] = {}  # by demand
@@ -65,6 +89,7 @@ class Conformance:
         for deal in range(1, deals + 1):
             self._where = f"deal {deal}"
             with self._noting():
+                check_types(self._game, self._party)
                 self._check_deal(deal)
                 self._play(deal)
             if "ends" in self.failures:
@@ -89,16 +114,15 @@ class Conformance:
 
     def _check_deal(self, deal: int) -> None:
         state, other, luck = self._dealt(deal), self._dealt(deal + 1), bot_chance(0, deal, 1)
-        seats = self._party.players + bool(self._party.level)
-        require(state.seats == seats > 1, "seats", f"the state has {state.seats} seats")
         with self._noting():
             first, second = (_future(self._dealt(deal), luck.copy()) for _ in range(2))
             require(first == second, "repeats", "the same deal and actions gave two games")
-            if state.observe(state.seat) == other.observe(other.seat):
+            if _same(state.observe(state.seat), other.observe(other.seat)):
                 alike = self._sampled(state, luck) == self._sampled(other, luck)
                 require(alike, "redeal", "a sample still depends on the luck to come")
 
     def _play(self, deal: int) -> None:
+        self._has_cards = bool(self._game.cards())
         state = self._dealt(deal)
         chance = bot_chance(0, deal, 0)
         census = state.census()
@@ -125,6 +149,7 @@ class Conformance:
         raise Broken("ends", "the game has not ended")
 
     def _check_end(self, state: State) -> None:
+        self.counts_turns |= state.turn > 1
         for seat in range(state.seats):
             state.win_share(seat)
         seen = state.observe(NOBODY)
@@ -146,6 +171,8 @@ class Conformance:
         require(min(actions) >= 0, "words", f"an action is {min(actions)}")
         require(len(set(words)) == len(words), "words", f"two actions read the same: {words}")
         for action, text in zip(actions, words, strict=True):
+            if self._has_cards:
+                state.uses(action, 0)
             after = state.copy()
             after.apply(action)
             self._check_census(after, census, action)
@@ -169,10 +196,10 @@ class Conformance:
         twin = state.copy()
         twin.redeal(state.seat, chance.split())
         require(twin.census() == state.census(), "census", "redeal loses or makes a component")
-        self._hides |= state.observe(state.seat) != state.observe(NOBODY)
-        self._redraws |= twin.observe(NOBODY) != state.observe(NOBODY)
+        self._hides |= not _same(state.observe(state.seat), state.observe(NOBODY))
+        self._redraws |= not _same(twin.observe(NOBODY), state.observe(NOBODY))
         view, other = (self._view(each, chance) for each in (state, twin))
-        require(view.observe() == other.observe(), "secrets", "observe() shows what is hidden")
+        require(_same(view.observe(), other.observe()), "secrets", "observe() shows what is hidden")
         require(view.actions == other.actions, "secrets", "the actions depend on what is hidden")
         for action in view.actions:
             what = f"the features of {self._game.describe(action)} depend on what is hidden"
@@ -188,6 +215,13 @@ class Conformance:
 
     def _sampled(self, state: State, luck: Chance) -> list[object]:
         return _future(self._view(state, luck).sample(luck.copy()), luck.copy())
+
+
+def _same(one: object, other: object) -> bool:
+    try:
+        return one == other
+    except ValueError:  # an observation holds a numpy array
+        return repr(one) == repr(other)
 
 
 def _standing(state: State) -> object:

@@ -182,6 +182,10 @@ class Game(ABC):
         self.rule_set = rule_set
         self.party = party
 
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        """Play never changes it, so the copies of a state share it."""
+        return self
+
     @classmethod
     def parties(cls, rule_set: RuleSet) -> list[Party]:
         """Every party that can play, the usual one first."""

@@ -44,6 +44,9 @@ class Log:
         self.step: i64 = 0
         self._offered_to: Final = Ints()
 
+    def __deepcopy__(self, memo: dict[int, object]) -> "Log":
+        return UNLOGGED
+
     def clear(self) -> None:
         for rows in (self.games, self.seats, self.actions, self.events):
             rows.clear()

@@ -15,6 +15,7 @@ from simkit.errors import Fault
 COMPILED: Final = not __file__.endswith(".py")
 NO_BAN: Final = -1
 MOST_STEPS: Final = 1_000_000
+MOST_POINTS: Final = 2_000_000_000
 
 
 @final
@@ -54,6 +55,9 @@ class Seating:
             state.apply(action)
             if log.full:
                 log.action(turn, seat, action, state.score(seat))
+        for seat in range(state.seats):
+            if not -MOST_POINTS <= state.score(seat) <= MOST_POINTS:
+                raise Fault("a score is beyond two billion, which is the most that can be stored")
         winners = state.winners()
         for seat in range(state.seats):
             log.seat(seat, state.score(seat), state.rank(seat), winners)

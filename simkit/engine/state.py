@@ -1,5 +1,6 @@
 """What every game's state can do."""
 
+from copy import deepcopy
 from typing import Any
 
 from mypy_extensions import i64, mypyc_attr
@@ -29,7 +30,7 @@ class State:
 
     def copy(self) -> "State":
         """A state that plays on just as this one would, shares nothing, and logs nothing."""
-        raise NotImplementedError("a state needs the method copy")
+        return deepcopy(self)
 
     def score(self, seat: i64) -> i64:
         raise NotImplementedError("a state needs the method score")
@@ -96,3 +97,17 @@ class State:
         self.turn = other.turn
         self.over = other.over
         self.capped = other.capped
+
+    def __copy__(self) -> "State":
+        """Left alone, a compiled class would drop the attributes of a subclass in Python."""
+        kind: Any = type(self)
+        twin: State = kind.__new__(kind)
+        twin.seats = self.seats
+        twin.keep_pace(self)
+        vars(twin).update(vars(self))
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, object]) -> "State":
+        twin = memo[id(self)] = self.__copy__()
+        vars(twin).update(deepcopy(vars(self), memo))
+        return twin

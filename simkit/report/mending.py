@@ -90,7 +90,8 @@ def _total(total: Row, is_unseen: bool) -> str:
     )
 
 
-def calibration_lines(found: Calibration, bot: str) -> list[str]:
+def calibration_lines(found: Calibration) -> list[str]:
+    [bot] = found.plan.bots
     before, after, target = found.before, found.after, found.target
     edits = _edits(found.changes)
     wins = (

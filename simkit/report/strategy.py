@@ -43,7 +43,8 @@ def comparison_lines(found: Comparison, plan: Plan) -> list[str]:
     return [*lines, *stand_in_notice(plan)]
 
 
-def gain_lines(tuned: Tuned, plan: Plan) -> list[str]:
+def gain_lines(tuned: Tuned) -> list[str]:
+    plan = tuned.plan
     return [*(_gain(gain, plan) for gain in tuned.gains), *caveats(plan, tuned.cut_short)]
 
 
@@ -75,7 +76,7 @@ def challenge_figures(found: Challenge) -> dict[str, Any]:
     }
 
 
-def challenge_section(found: Challenge, plan: Plan, db_flag: str) -> Section:
+def challenge_section(found: Challenge, db_flag: str) -> Section:
     rows = found.match_ups.to_dicts()
     losses = found.worst_losses.to_dicts()
     findings = [
@@ -94,7 +95,7 @@ def challenge_section(found: Challenge, plan: Plan, db_flag: str) -> Section:
             f"simkit replay {loss['run_id']} {loss['game_no']}{db_flag}"
             for loss in losses
         ),
-        *stand_in_notice(plan),
+        *stand_in_notice(found.plan),
     ]
     table = Table([c.text("Against", "rival"), *c.WINS, c.GAMES, c.number("Run", "run_id")], rows)
     method = (

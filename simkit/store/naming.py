@@ -1,11 +1,12 @@
 """Which database is meant. Kept apart from DuckDB, which is slow to import."""
 
 from pathlib import Path
-from shlex import quote
+
+from simkit.names import quoted
 
 DEFAULT_DB = Path("simkit.duckdb")
 
 
 def db_flag(db: Path) -> str:
     """What a suggested command needs in order to find the same database."""
-    return "" if db == DEFAULT_DB else f" --db {quote(str(db))}"
+    return "" if db == DEFAULT_DB else f" --db {quoted(db)}"

@@ -166,5 +166,5 @@ def _insert(connection: Connection, table: str, run_id: int, rows: list[dict[str
         connection.execute(
             f"INSERT INTO stored_{table} SELECT ?, unnest(from_json(?, '{json.dumps(shape)}'),"
             " recursive := true)",
-            [run_id, json.dumps(rows)],
+            [run_id, json.dumps(rows, default=np.generic.item)],
         )

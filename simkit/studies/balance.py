@@ -1,7 +1,7 @@
 """The fewest edits that bring the cards onto their price curve."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import ceil
 from typing import Any
 
@@ -24,6 +24,7 @@ ROUNDS = 5
 
 @dataclass(frozen=True)
 class Balance:
+    plan: Plan = field(repr=False)
     changes: list[Change]
     sheet: list[Row]
     only_added: bool  # whether the sheet is the expansion's, or else the whole deck
@@ -84,7 +85,9 @@ def balance(
     rows = [row for row in base.sheets[CARDS] if row.key in base.added or not only_added]
     found = pl.concat(cards) if cards else pl.DataFrame()
     sheet = changed(rows, changes)
-    return Balance(changes, sheet, only_added, guess.verdicts(), found, totals, study.cut_short)
+    return Balance(
+        plan, changes, sheet, only_added, guess.verdicts(), found, totals, study.cut_short
+    )
 
 
 def _with_another_bot(plan: Plan, text: str | None, games: int) -> list[Plan]:

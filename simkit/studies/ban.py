@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 
 from simkit.config.plan import LineUp, Plan
+from simkit.engine.chance import Chance
+from simkit.engine.log import UNLOGGED
+from simkit.engine.state import State
 from simkit.errors import BadInput, choose
 
 GAMES_A_CARD = 2000
@@ -14,9 +17,12 @@ def ban_plan(plan: Plan, names: Sequence[str], games: int | None) -> Plan:
     if len(plan.bots) > 1:
         raise BadInput("ban takes one bot.")
     [(bot, spec)] = plan.bots.items()
-    deck = [card.name for card in plan.each_variant()[0].cards() if card.copies]
+    [game] = plan.each_variant()
+    deck = [card.name for card in game.cards() if card.copies]
     if not deck:
         raise BadInput(f"{plan.game} has no cards to ban.")
+    if type(game.deal(Chance(0), UNLOGGED)).uses is State.uses:
+        raise BadInput(f"{plan.game}'s state needs the method uses(action, card) for a ban.")
     cards = dict.fromkeys(choose("card", name, deck) for name in names) or deck
     bans = {f"{bot} without {card}": card for card in cards}
     line_ups = [

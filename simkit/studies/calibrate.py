@@ -1,6 +1,6 @@
 """An automata deck against which a bot wins a given share, with the fewest changed cards."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import polars as pl
@@ -22,6 +22,7 @@ CALIBRATED = "calibrated"
 
 @dataclass(frozen=True)
 class Calibration:
+    plan: Plan = field(repr=False)
     target: float
     level: str
     changes: list[Change]
@@ -77,4 +78,4 @@ def calibrate(
         for name in (BASE, CALIBRATED)
     )
     new = [row.but(level=level) for row in changed(rows, changes)]
-    return Calibration(target, level, changes, [*sheet, *new], before, after, study.cut_short)
+    return Calibration(plan, target, level, changes, [*sheet, *new], before, after, study.cut_short)

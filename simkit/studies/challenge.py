@@ -1,6 +1,6 @@
 """Where is a bot weakest?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import ceil
 
 import polars as pl
@@ -31,6 +31,7 @@ SCRIPT_GAMES = (10_000, 30_000)
 
 @dataclass(frozen=True)
 class Challenge:
+    plan: Plan = field(repr=False)
     bot: str
     match_ups: pl.DataFrame  # the worst first
     worst_losses: pl.DataFrame
@@ -67,6 +68,7 @@ def challenge(plan: Plan, games: int | None, tuning_games: int | None, venue: Ve
         )
     losses = seats.filter(pl.col("win_share") == 0).sort("margin", "run_id", "game_no")
     return Challenge(
+        plan,
         bot,
         shares(seats, ["rival", "run_id", "fair"]).sort("win_share", "rival"),
         losses.select("run_id", "game_no", "rival", "score", "margin").head(WORST_LOSSES),

@@ -1,7 +1,7 @@
 """Which of a grid of values comes nearest to an aim?"""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from math import prod
 
@@ -22,6 +22,7 @@ GAMES_A_CELL = 5000
 
 @dataclass(frozen=True)
 class Sweep:
+    plan: Plan = field(repr=False)
     aim: Aim
     cells: dict[str, dict[str, str]]  # by variant, its values
     ranking: pl.DataFrame
@@ -58,7 +59,7 @@ def sweep(
         wanted, wanted.columns, "semi", nulls_equal=True, maintain_order="left"
     )
     ids = run.run_id, check.run_id
-    return Sweep(aim, cells, ranking, winners.drop("rank"), *ids, study.cut_short)
+    return Sweep(plan, aim, cells, ranking, winners.drop("rank"), *ids, study.cut_short)
 
 
 def _check(plan: Plan, aim: Aim) -> None:

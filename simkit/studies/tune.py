@@ -1,5 +1,6 @@
 """Tuning a script's weights against a field."""
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, sqrt
@@ -48,6 +49,7 @@ class Gain:
 
 @dataclass(frozen=True)
 class Tuned:
+    plan: Plan = dataclasses.field(repr=False)
     script: Script
     gains: list[Gain]
     cut_short: bool
@@ -84,7 +86,7 @@ def tune(
         script = study.search(better_weights(spec.script, field, field.games, only), field.games)
         gains = _measure_gain(spec.script, script, field, check_games, study)
     about = f"{name}, tuned against {', '.join(rivals)}."
-    return Tuned(script.but(about=about), gains, study.cut_short)
+    return Tuned(field, script.but(about=about), gains, study.cut_short)
 
 
 def better_weights(

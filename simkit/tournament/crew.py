@@ -64,7 +64,7 @@ def local_crew(jobs: int | None) -> Iterator[Crew]:
         return
     try:
         orders = (os.getpid(), _mailbox().name)
-        with in_order(size, initializer=_enlist, initargs=orders) as parallel:
+        with _safe_path(), in_order(size, initializer=_enlist, initargs=orders) as parallel:
             yield LocalCrew(parallel)
     except BrokenExecutor:
         raise SimkitError(
@@ -81,6 +81,18 @@ def in_order(jobs: int, **backend: object) -> Iterator[Parallel]:
         # Stopping early is no accident here, so joblib need not remark on it.
         filterwarnings("ignore", r"\d+ tasks", UserWarning)
         yield parallel
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """Or a user's queue.py would be imported by each worker as it starts, in place of Python's."""
+    was_set = "PYTHONSAFEPATH" in os.environ
+    os.environ.setdefault("PYTHONSAFEPATH", "1")
+    try:
+        yield
+    finally:
+        if not was_set:
+            os.environ.pop("PYTHONSAFEPATH", None)
 
 
 @cache

@@ -74,9 +74,9 @@ class Worker:
                 self.seating(seating).play(seed, deal, game_no, log)
 
         try:
-            watch(play_all) if self.plan.has_python_bots else play_all()
+            watch(play_all) if self.plan.has_users_code else play_all()
         except Exception as error:
-            if not isinstance(error, Fault) and not self.plan.game_file:
+            if not isinstance(error, Fault) and not self.plan.has_users_code:
                 raise
             what = error if isinstance(error, Fault) else f"the game {raised(error)}"
             deal = deals[log.game_no - start - 1]

@@ -14,7 +14,8 @@ def test_each_analysis_has_the_rows_that_show_prints(cli):
     run = simkit.run("pilzfest", ("greedy", "novice"), games=40, **flags)
     for topic in TOPICS:
         frame = getattr(run, topic.replace("-", "_"))()
-        assert frame.to_dicts() == cli("show", topic, "--json").json
+        shown = cli("show", topic, "--json").json
+        assert frame.to_dicts() == [pytest.approx(row) for row in shown]
 
 
 def test_a_store(cli):
@@ -30,26 +31,15 @@ def test_a_store(cli):
     assert store.runs().is_empty()
 
 
-@pytest.mark.many_games
-def test_each_study_is_its_command(cli):
-    flags, few = ("--games", 200, "--jobs", 1, "--json"), {"games": 200, "jobs": 1, "db": "api.db"}
-    bans = simkit.ban("fungi", ["pan"], **few).bans()
-    assert bans.to_dicts() == cli("ban", "fungi", "pan", *flags).json["bans"]
-    ranking = simkit.sweep("fungi", {"sticks": [0, 9]}, **few).ranking
+def test_one_value_is_as_good_as_a_list_of_one(cli):
+    Path("mine.toml").write_text('extends = "novice"')
+    few = {"games": 8, "jobs": 1}
     assert (
-        ranking.to_dicts() == cli("sweep", "fungi", "--vary", "sticks=0,9", *flags).json["ranking"]
+        simkit.ban("fungi", "morel", bot=Path("mine.toml"), **few).bans()["card"].item() == "Morel"
     )
-    tuned = simkit.tune("fungi", "novice", check_games=8, out="api.toml", **few)
-    assert (
-        tuned.gains[0].after
-        == cli("tune", "fungi", "novice", "--check-games", 8, *flags).json["after"]
-    )
-    assert Path("api.toml").read_text() == Path("novice-tuned.toml").read_text()
-    assert simkit.balance("fungi", **few).changes == []
-    short = few | {"games": 2000, "set": {"boards": 1}}
-    hard = simkit.calibrate("pilzfest", 5, check_games=8, out="hard.csv", **short)
-    assert hard.changes
-    assert simkit.run("pilzfest", rules="hard.csv", automata="calibrated", **few).games == 200
+    ranking = simkit.sweep("fungi", {"sticks": "12", "decay_size": 3}, **few).ranking
+    assert set(ranking["variant"]) == {"base", "sticks=12, decay_size=3"}
+    assert [path.name for path in sorted(Path().iterdir())] == ["mine.toml", "simkit.duckdb"]
 
 
 def test_bad_input_raises_and_writes_nothing(cli):

@@ -72,3 +72,10 @@ def test_equal_merits_are_chosen_equally_often():
         chosen[best.item] += 1
     assert set(chosen) == {1, 3, 4}
     assert chisquare(list(chosen.values())).pvalue > 0.01
+
+
+def test_adding_a_card_to_a_plain_list_leaves_the_others_in_order():
+    deck = [card for card in "abcdefgh" for _ in range(3)]
+    before, after = (Chance(5).shuffled(cards) for cards in (deck, ["z", *deck]))
+    assert sorted(before) == deck != before
+    assert [card for card in after if card != "z"] == before

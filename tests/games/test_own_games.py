@@ -1,6 +1,9 @@
 """Games that simkit has never heard of."""
 
+import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import duckdb
@@ -69,7 +72,12 @@ def test_the_first_player_of_optimal_pig_wins_as_neller_and_presser_found(cli, p
         ),
         ("if self.at_stake:", "if False:", "no action is legal"),
         ("return self.scores[seat]", "return self.points[seat]", "AttributeError"),
-        ("def copy(", "def clone(", "a state needs the method copy"),
+        ("def observe(", "def look(", "a state needs the method observe"),
+        ("return self.scores[seat]", "return self.scores[seat] / 2", "must return an int"),
+        ("return simkit.Move(", "return (", "describe() must return a simkit.Move"),
+        ("super().__init__(2)", "pass", "Call super().__init__(seats)"),
+        ("def appraiser(", "def appraise(", "needs the method appraiser"),
+        ('title = "Pig"', 'title = "Pig"; players = 2', "player counts as a list"),
         ("def describe(", "def name_of(", "Pig needs the method describe"),
         ("default=100, ", "", "a default for the rule value 'goal'"),
         ("ROLL, HOLD = 0, 1", "ROLL, HOLD = = 1", "SyntaxError"),
@@ -107,6 +115,30 @@ def test_a_report_needs_no_code_and_code_in_a_database_is_never_run(cli, pig):
     assert "pig.py: cannot be read" in cli("replay", 1, 1).err
 
 
+def test_a_beginners_game_works(cli, pig):
+    """No copy(), numpy here and there, prints, and the name of one of Python's own modules."""
+    text = pig.read_text().replace("def copy(", "def unused(")
+    text = text.replace('"scores": self.scores.copy()', '"scores": np.array(self.scores)')
+    text = text.replace('else "hold")', 'else "hold", None, {"code": np.int64(action)})')
+    text = text.replace("values = self.rule_set.values", "values = self.rule_set.values; print(1)")
+    Path("queue.py").write_text("import numpy as np\n" + text.replace("default=100", "default=20"))
+    assert cli("check", "queue.py", "--json").json["ok"]
+    flags = ["-b", "search:iterations=4,guide=twenty.toml", "--games", "4", "--jobs", "2", "--json"]
+    command = [Path(sys.executable).with_name("simkit"), "run", "queue.py", *flags]
+    assert json.loads(subprocess.run(command, capture_output=True).stdout)["games"] == 4
+
+
+def test_a_score_too_large_to_store_is_a_fault(cli, pig):
+    pig.write_text(pig.read_text().replace("return self.scores[seat]", "return 3 * 10**9"))
+    assert "beyond two billion" in cli("run", pig, "--jobs", 1).err
+
+
+def test_ban_refuses_a_game_that_does_not_say_what_uses_a_card(cli):
+    cli("init", "--new-game", "farm")
+    Path("farm.py").write_text(Path("farm.py").read_text().replace("def uses(", "def unused("))
+    assert "needs the method uses" in cli("ban", "farm.py").err
+
+
 def test_search_needs_no_script(cli, pig):
     found = cli("compare", pig, "search:iterations=16", "random", "--set", "goal=30", "--json")
     assert found.json["verdict"] == "a"
@@ -127,7 +159,7 @@ def test_a_game_from_an_entry_point(cli, pig, monkeypatch, tmp_path):
 
 
 def test_the_new_game_gets_every_study(cli):
-    def json(command, *flags):
+    def found_by(command, *flags):
         return cli(*command.split(), *flags, "--jobs", 1, "--json").json
 
     assert cli("init", "--new-game", "My Orchard").status == 0
@@ -135,11 +167,15 @@ def test_the_new_game_gets_every_study(cli):
     game, wild = "my_orchard.py", "--set cards.inn.points=20 -b buy.toml"
     assert cli("check", game, "--json").json["ok"]
     assert cli("init", game).status == 0
-    assert json(f"run {game} --rules my_orchard.xlsx --players 4 --games 8")["games"] == 8
-    assert json(f"whatif {game} --set income=0 --games 40")["changes"][-5]["after"] == 0
-    assert json(f"ban {game} inn {wild} --games 400")["bans"][0]["verdict"] == "missed"
-    [change] = json(f"balance {game} {wild} --changes 1 --games 2000 --check-games 400")["changes"]
+    assert found_by(f"run {game} --rules my_orchard.xlsx --players 4 --games 8")["games"] == 8
+    assert found_by(f"whatif {game} --set income=0 --games 40")["changes"][-5]["after"] == 0
+    assert found_by(f"ban {game} inn {wild} --games 400")["bans"][0]["verdict"] == "missed"
+    [change] = found_by(f"balance {game} {wild} --changes 1 --games 2000 --check-games 400")[
+        "changes"
+    ]
     assert (change["row"], change["new"] < 10) == ("Inn", True)
-    assert json(f"tune {game} buy.toml --games 64 --check-games 8")["script"] == "buy-tuned.toml"
-    found = json(f"challenge {game} buy.toml --games 40 --tune-games 64")
+    assert (
+        found_by(f"tune {game} buy.toml --games 64 --check-games 8")["script"] == "buy-tuned.toml"
+    )
+    found = found_by(f"challenge {game} buy.toml --games 40 --tune-games 64")
     assert {row["rival"] for row in found["match_ups"]} == {"random", "search", "nemesis"}

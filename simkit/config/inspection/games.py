@@ -36,7 +36,8 @@ def _inspect(game: type[Game], place: Place, found: Inspection) -> None:
     failures: dict[str, str] = {}
     for party in parties:
         table = game(rule_set, party)
-        for demand, what in Conformance(table, party, THOROUGH_EVERY).check(DEALS).items():
+        suite = Conformance(table, party, THOROUGH_EVERY)
+        for demand, what in suite.check(DEALS).items():
             failures.setdefault(demand, f"With {party}, {what}. {DEMANDS[demand]}")
     for failure in failures.values():
         found.mistakes.add(place, failure)
@@ -46,6 +47,8 @@ def _inspect(game: type[Game], place: Place, found: Inspection) -> None:
         f"{counted(len(table.cards()), 'card')} and "
         f"{counted(len(game.features.declared), 'feature')}."
     )
+    if not (failures or suite.counts_turns):
+        found.notes.append("It never adds to `turn`, so every game will seem to last one turn.")
     if not game.features.declared:
         found.notes.append("It names no features, so scripts cannot play it.")
     if CARDS in game.sheets and not table.cards():

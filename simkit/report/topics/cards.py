@@ -146,6 +146,9 @@ def _never_played(uses: Sequence[Sequence[Row]], run: Run) -> list[str]:
             for row in rows
             if row["wins_when_played"] is None and (row["variant"], row["card"]) in in_play
         ]
+        if len(idle) == len(rows) > 1:
+            said.append(f"No card was logged as played with {setting(rows[0])}.")
+            continue
         if len(idle) > MOST_NAMED + 1:
             idle[MOST_NAMED:] = [f"{len(idle) - MOST_NAMED} more"]
         if idle:

@@ -56,7 +56,7 @@ def pace_section(run: Run, options: Options) -> Section:
 def _length(row: Row) -> str:
     text = (
         f"With {setting(row)}: a game lasts about {row['turns']:.0f} turns, and the winner scores "
-        f"{row['winning_score']:.0f} and is {row['margin']:.0f} ahead."
+        f"{row['winning_score']:z.0f} and is {row['margin']:.0f} ahead."
     )
     if row["capped"]:
         text += f" {row['capped']:,} of {counted(row['games'], 'game')} hit the cap on rounds."
