@@ -42,7 +42,9 @@ def test_the_designers_three_jobs(cli):
     printed = follow(cli, "docs/designing.md", run=FEW, sweep=FEW, whatif=FEW, **sizes)
     said = {line.split()[1]: out for line, out in printed.items()}
     assert "Ghost Fungus: 12 to" in said["balance"]
-    assert len(Path("autumn-balanced.csv").read_text("utf-8").splitlines()) == 2 + 18
+    title, _, *cards = Path("autumn-balanced.csv").read_text("utf-8").splitlines()
+    assert (len(cards), "stand-ins" in title) == (18, False)
+    assert "stand-ins" in Path("gentle.csv").read_text("utf-8")
     assert "--automata gentle" in said["calibrate"]
 
 

@@ -2,17 +2,20 @@
 
 from dataclasses import dataclass
 from math import isfinite
+from statistics import NormalDist
 
 import polars as pl
 
 from simkit.analysis.cards import cards
 from simkit.analysis.dealt_effect import GROUP
-from simkit.analysis.intervals import means, shares
+from simkit.analysis.intervals import Z, means, paired_change, shares, side_by_side
 from simkit.analysis.leads import winners, with_leads
+from simkit.config.plan import BASE
 from simkit.defaults import THRESHOLD
 from simkit.errors import BadInput, choose
 from simkit.store.reader import Run
 
+PARTY = GROUP[1:]
 # With whether each takes a target.
 AIMS = {
     "seats": False,
@@ -51,34 +54,58 @@ class Aim:
         return self.kind in ("seats", "cards", "automata")
 
 
-def ranked(run: Run, aim: Aim) -> pl.DataFrame:
+def ranked(run: Run, aim: Aim, only: pl.DataFrame | None = None) -> pl.DataFrame:
     """For each party, the nearest variant first. Of seats or cards, the furthest off counts."""
-    miss = (pl.col("value") - pl.col("target")).abs()
+    seats = run.results
+    if only is not None:
+        seats = seats.join(only, GROUP, "semi", nulls_equal=True)
+    if aim.kind == "cards":
+        ranking = _nearest_first(_excesses(seats, run))
+        reach, miss = (pl.col("high") - pl.col("low")) / 2, pl.col("miss")
+        apart = (reach**2 + reach.first().over(PARTY) ** 2).sqrt()
+        return ranking.with_columns(surely_further=miss - miss.first().over(PARTY) > apart)
+    games, by = _games(seats, aim), [*GROUP, "figure", "target"]
+    found = (shares if aim.is_share else means)(games, by, "value")
+    ranking = _nearest_first(found.rename({"value_low": "low", "value_high": "high"}, strict=False))
+    sides = ranking.select(
+        *GROUP, "figure", "rank", side=(pl.col("value") - pl.col("target")).sign()
+    )
+    misses = games.join(sides, [*GROUP, "figure"], nulls_equal=True).with_columns(
+        miss=pl.col("side") * (pl.col("value") - pl.col("target"))
+    )
+    further = paired_change(misses.filter(rank=1), misses, GROUP, PARTY, "miss")
+    return side_by_side(GROUP, ranking, further.select(*GROUP, surely_further=pl.col("low") > 0))
+
+
+def _nearest_first(figures: pl.DataFrame) -> pl.DataFrame:
     return (
-        _figures(run, aim)
-        .with_columns(miss=miss)
-        .sort(pl.col("miss").round(9), "figure", descending=[True, False], nulls_last=True)
+        figures.with_columns(miss=(pl.col("value") - pl.col("target")).abs().round(12))
+        .sort("miss", "figure", descending=[True, False], nulls_last=True)
         .unique(GROUP, keep="first", maintain_order=True)
-        .sort("players", "level", "miss", "variant", nulls_last=True)
-        .with_columns(rank=pl.int_range(1, pl.len() + 1).over("players", "level"))
+        .sort(*PARTY, "miss", pl.col("variant") != BASE, "variant", nulls_last=True)
+        .with_columns(rank=pl.int_range(1, pl.len() + 1).over(PARTY))
         .select(*GROUP, "rank", "figure", "value", "low", "high", "target", "miss")
     )
 
 
-def _figures(run: Run, aim: Aim) -> pl.DataFrame:
-    seats = run.results
-    if aim.kind == "cards":
-        found = cards(seats, run.dealt, run.cards, THRESHOLD / 100).cards
-        ends = {"low": "excess_low", "high": "excess_high"}
-        return found.select(*GROUP, figure="card", value="excess", target=0.0, **ends)
+def _games(seats: pl.DataFrame, aim: Aim) -> pl.DataFrame:
+    """The rows whose mean is the aim's figure."""
     if aim.kind == "seats":
-        found = shares(seats, [*GROUP, "seat"])
         seat = pl.format("seat {}", "seat")
-        return found.with_columns(figure=seat, value="win_share", target=1 / pl.col("players"))
+        return seats.with_columns(figure=seat, value="win_share", target=1 / pl.col("players"))
     if aim.kind == "automata":
-        found = shares(seats.filter(~pl.col("is_automata")), GROUP).with_columns(value="win_share")
+        games, column = seats.filter(~pl.col("is_automata")), "win_share"
     else:
-        column = "score" if aim.kind == "winning_score" else aim.kind
-        found = means(winners(with_leads(seats)).with_columns(value=column), GROUP, "value")
-        found = found.rename({"value_low": "low", "value_high": "high"})
-    return found.with_columns(figure=pl.lit(aim.kind), target=aim.target)
+        games, column = winners(with_leads(seats)), aim.kind.removeprefix("winning_")
+    return games.with_columns(figure=pl.lit(aim.kind), value=column, target=aim.target)
+
+
+def _excesses(seats: pl.DataFrame, run: Run) -> pl.DataFrame:
+    """Only the largest will be shown, so the intervals are widened to hold for all at once."""
+    found = cards(seats, run.dealt, run.cards, THRESHOLD / 100).cards
+    excess = pl.col("excess")
+    wider = NormalDist().inv_cdf(1 - 0.025 / max(found["card"].n_unique(), 1)) / Z
+    reach = (pl.col("excess_high") - excess) * wider
+    return found.select(
+        *GROUP, figure="card", value=excess, low=excess - reach, high=excess + reach, target=0.0
+    )

@@ -1,5 +1,7 @@
 """What a variant changes, deal by deal against the base game."""
 
+from collections.abc import Sequence
+
 import polars as pl
 
 from simkit.analysis.intervals import paired_change
@@ -11,8 +13,11 @@ SETTING = ("players", "level", "bot")
 COLUMNS = ("variant", *SETTING, "figure", "seat", "before", "after", "change", "low", "high")
 
 
-def changes(results: pl.DataFrame) -> pl.DataFrame:
-    """A row for each figure of each variant, party and bot. Shares run from 0 to 1."""
+def changes(results: pl.DataFrame, unedited: Sequence[str]) -> pl.DataFrame:
+    """A row for each figure of each variant, party and bot. Shares run from 0 to 1.
+
+    An `unedited` variant has the rules of the base game, so that it changes nothing is certain.
+    """
     seats = with_leads(results).with_columns(own_bot="bot", bot=line_up_name())
     won = winners(seats)
     players = seats.filter(~pl.col("is_automata"))
@@ -38,4 +43,6 @@ def changes(results: pl.DataFrame) -> pl.DataFrame:
             rows.filter(is_base), rows.filter(~is_base), ["variant", *on], on, "value"
         )
         found.append(change.with_columns(figure=pl.lit(figure)).select(*COLUMNS, "games"))
-    return pl.concat(found).sort("variant", *SETTING, maintain_order=True)
+    certain = pl.col("variant").is_in(unedited) & (pl.col("change") == 0)
+    ends = (pl.when(certain).then(0.0).otherwise(end).alias(end) for end in ("low", "high"))
+    return pl.concat(found).with_columns(ends).sort("variant", *SETTING, maintain_order=True)

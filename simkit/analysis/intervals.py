@@ -6,6 +6,7 @@ from statistics import NormalDist
 import polars as pl
 
 Z = NormalDist().inv_cdf(0.975)
+UNSEEN_DEALS = 3
 
 
 def shares(
@@ -42,6 +43,7 @@ def paired_change(
 ) -> pl.DataFrame:
     """A value's mean on both sides and its change, over the deals that both have played.
 
+    The interval allows for three deals in which it could have differed by 1, as few may have.
     `after` is grouped `by` some columns, of which those `on` which it meets `before` are some.
     """
     own = pl.col(value).cast(pl.Float64).mean()
@@ -52,10 +54,15 @@ def paired_change(
         .with_columns(change=pl.col("after") - pl.col("before"), game_no="deal")
     )
     levels = deals.group_by(by).agg(
-        (pl.col("before", "after") * pl.col("rows")).sum() / pl.sum("rows"), pl.sum("games")
+        (pl.col("before", "after") * pl.col("rows")).sum() / pl.sum("rows"),
+        pl.sum("games"),
+        unseen=UNSEEN_DEALS / pl.len(),
     )
-    change = means(deals, by, "change", "rows").rename({"change_low": "low", "change_high": "high"})
-    return side_by_side(by, change, levels)
+    change = pl.col("change")
+    reach = ((pl.col("change_high") - change) ** 2 + pl.col("unseen") ** 2).sqrt()
+    return side_by_side(by, means(deals, by, "change", "rows"), levels).select(
+        *by, "before", "after", "games", change, low=change - reach, high=change + reach
+    )
 
 
 def named_shares(

@@ -24,7 +24,7 @@ class VenueKeywords(TypedDict, total=False):
 
 
 class EditKeywords(TypedDict, total=False):
-    rules: File
+    rules: File | Sequence[File]
     cards: File | Sequence[File]
     add_cards: File | Sequence[File]
     set: Mapping[str, object]

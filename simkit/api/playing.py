@@ -185,7 +185,7 @@ def balance(
         plan, scope, threshold / 100, check_bot, check_games, venue_of(keywords), minutes
     )
     if path and found.changes:
-        write_sheet(CARDS, found.sheet, path, sheet_note(plan, CARDS, "balance"))
+        write_sheet(CARDS, found.sheet, path, sheet_note(plan, CARDS, found.sheet, "balance"))
     return found
 
 
@@ -208,7 +208,9 @@ def calibrate(
         plan, target / 100, level, check_games, venue_of(keywords), minutes
     )
     if path and found.changes:
-        write_sheet(AUTOMATA, found.sheet, path, sheet_note(plan, AUTOMATA, "calibrate"))
+        write_sheet(
+            AUTOMATA, found.sheet, path, sheet_note(plan, AUTOMATA, found.sheet, "calibrate")
+        )
     return found
 
 

@@ -10,7 +10,7 @@ from simkit import defaults
 from simkit.cli import options as o
 from simkit.names import quoted
 
-SearchGames = Annotated[int, Option(metavar="N", help="Games to spend on the search.")]
+SearchGames = Annotated[int, Option(metavar="N", help="About how many games to search with.")]
 CheckGames = Annotated[
     int,
     Option(metavar="N", min=8, max=o.MOST_GAMES, help="Games on fresh deals, to check its answer."),
@@ -76,7 +76,8 @@ def balance(
     say(*balance_lines(found, threshold / 100), *caveats(found.plan, found.cut_short))
     if found.changes:
         flag = "--add-cards" if found.only_added else "--cards"
-        say(f"Wrote {out}. To try it: {flag} {quoted(out)}")
+        say(f"Wrote {out}, with only the columns that simkit reads, and any --set of a cell.")
+        say(f"To try it, give it in place of those cards: {flag} {quoted(out)}")
 
 
 def calibrate(
@@ -127,9 +128,11 @@ def calibrate(
         )
     if as_json:
         figures = {"target": found.target, "level": found.level, **found.after}
+        figures |= {"on_target": found.on_target, "cut_short": found.cut_short}
         more = {"before": found.before["win_share"], "changes": [*map(asdict, found.changes)]}
         print_json(figures | more | {"sheet": out if found.changes else None})
         return
     say(*calibration_lines(found), *caveats(found.plan, found.cut_short))
     if found.changes:
-        say(f"Wrote {out}. To try it: --rules {quoted(out)} --automata {quoted(found.level)}")
+        level = f"--rules {quoted(out)} --automata {quoted(found.level)}"
+        say(f"Wrote {out}. To try it, add to your other flags: {level}")

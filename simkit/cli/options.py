@@ -65,8 +65,12 @@ Threshold = Annotated[
 ]
 
 Rules = Annotated[
-    Path | None,
-    Option(metavar="FILE", help="A workbook, rule file, sheet or folder.", rich_help_panel=EDITS),
+    list[Path] | None,
+    Option(
+        metavar="FILE",
+        help="A workbook, rule file, sheet or folder. Repeatable: each goes on top.",
+        rich_help_panel=EDITS,
+    ),
 ]
 Cards = Annotated[
     list[Path] | None,

@@ -57,7 +57,7 @@ def print_table(table: "section.Table") -> None:
     """Figures too wide for the terminal go on in further tables, each with the rows' names."""
     columns, rows = table.columns, table.rows
     widths = [
-        2 + max(len(text) for text in [*column.heading.split(), *(row[at] for row in rows)])
+        2 + max(len(text) for text in ["", *column.heading.split(), *(row[at] for row in rows)])
         for at, column in enumerate(columns)
     ]
     names = [at for at, column in enumerate(columns) if column.is_text]

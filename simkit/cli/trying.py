@@ -175,7 +175,8 @@ def sweep(
     if as_json:
         ids = {"run_id": found.run_id, "check_run_id": found.check_run_id}
         tables = {"ranking": found.ranking.to_dicts(), "winners": found.winners.to_dicts()}
-        print_json(ids | tables | {"chart": out if section.charts else None})
+        more = {"chart": out if section.charts else None, "cut_short": found.cut_short}
+        print_json(ids | tables | more)
     else:
         print_section(section)
         say(*caveats(found.plan, found.cut_short), *(f"Wrote {out}." for _ in section.charts))

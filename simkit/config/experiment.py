@@ -17,7 +17,7 @@ from simkit.names import plain
 Pairing = Literal["round-robin", "field", "self"]
 LogLevel = Literal["actions", "games"]
 Topic = Literal["changes", "bans", "cards", "seats", "automata", "pace", "advice", "ratings"]
-LISTS = ("topics", "bots", "players", "automata", "pairing", "cards", "addcards")
+LISTS = ("topics", "bots", "players", "automata", "pairing", "rules", "cards", "addcards")
 
 
 def _one_of(kind: str, *names: str) -> BeforeValidator:

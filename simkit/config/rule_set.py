@@ -21,7 +21,7 @@ from simkit.names import counted, plain
 class Edits(Model):
     """Applied in this order."""
 
-    rules: Path | None = None
+    rules: list[Path] = Field(default=[], max_length=100)
     cards: list[Path] = Field(default=[], max_length=100)
     add_cards: list[Path] = Field(default=[], max_length=100)
     set: dict[str, Any] = {}
@@ -29,7 +29,7 @@ class Edits(Model):
     def beside(self, folder: Path) -> "Edits":
         """Only the edits, with their paths taken from the folder of the file that names them."""
         return Edits(
-            rules=self.rules and folder / self.rules,
+            rules=[folder / path for path in self.rules],
             cards=[folder / path for path in self.cards],
             add_cards=[folder / path for path in self.add_cards],
             set=self.set,
@@ -74,8 +74,8 @@ class Draft:
         return RuleSet(self._values, dict(self._sheets), self._added)
 
     def apply(self, edits: Edits) -> None:
-        if edits.rules:
-            self.take(read_rule_file(self._game, edits.rules, self.mistakes))
+        for path in edits.rules:
+            self.take(read_rule_file(self._game, path, self.mistakes))
         if edits.cards:
             self._replace(CARDS, self._new_cards([], self._read_cards(edits.cards)))
         if edits.add_cards:

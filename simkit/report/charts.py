@@ -150,4 +150,6 @@ def _heat_map(axes: Axes, chart: HeatMap) -> float:
 
 def _short(label: str, longest: int = LONGEST_LABEL) -> str:
     label = printable(label)
-    return label if len(label) <= longest else label[: longest - 1] + "…"
+    return (
+        label if len(label) <= longest else f"{label[: longest // 2]}…{label[1 - longest // 2 :]}"
+    )

@@ -14,7 +14,6 @@ from simkit.studies.balance import Balance
 from simkit.studies.calibrate import Calibration
 from simkit.studies.cells import Change
 
-ON_TARGET = 0.03
 MOST_NAMED = 8
 
 
@@ -24,6 +23,7 @@ def balance_figures(found: Balance) -> dict[str, Any]:
         "cards": found.cards.to_dicts(),
         "totals": [each | {"improved": _improved(each)} for each in found.totals],
         "left_out_of_line": _left(found),
+        "cut_short": found.cut_short,
     }
 
 
@@ -98,13 +98,8 @@ def calibration_lines(found: Calibration) -> list[str]:
         f"{bot} wins {percent(after['win_share'])} (95% interval {100 * after['low']:.1f} to "
         f"{100 * after['high']:.1f}; run {after['run_id']}), for a target of {100 * target:g}%."
     )
-    if missed := abs(after["win_share"] - target) > ON_TARGET:
-        reason = (
-            "More --games may come nearer."
-            if after["low"] - ON_TARGET < target < after["high"] + ON_TARGET
-            else "It found no deck that comes nearer."
-        )
-        wins += f" That misses it. {reason}"
+    if missed := not found.on_target:
+        wins += " That misses it. More --games or --check-games may come nearer, if any deck can."
     if not edits:
         return [f"{'No change was shown to help' if missed else 'Nothing to change'}: {wins}"]
     return [

@@ -1,7 +1,11 @@
 """What was played in a run, by whom, and how much of it is a stand-in."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from simkit.config.plan import BASE, Plan
-from simkit.engine.game import AUTOMATA
+from simkit.config.rule_set import stand_ins
+from simkit.engine.game import AUTOMATA, Row
 from simkit.names import counted
 from simkit.report.words import listed
 from simkit.store.reader import Run
@@ -53,9 +57,10 @@ def caveats(plan: Plan, cut_short: bool) -> list[str]:
     return [*short, *stand_in_notice(plan)]
 
 
-def sheet_note(plan: Plan, sheet: str, command: str) -> str:
+def sheet_note(plan: Plan, sheet: str, rows: Sequence[Row], command: str) -> str:
     """For the title of a sheet that a study writes."""
-    ours = sheet in plan.variants[0].stand_ins
+    base = plan.base
+    ours = sheet in stand_ins(plan.game_class, replace(base, sheets={**base.sheets, sheet: rows}))
     label = " It has stand-ins, made up for simkit and not the publisher's." * ours
     return f"Written by simkit {command}.{label}"
 

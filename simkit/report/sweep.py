@@ -38,6 +38,7 @@ def sweep_section(found: Sweep) -> Section:
     columns = [
         c.number("Rank", "rank"),
         *(_value_column(key) for key in keys),
+        Column("", lambda row: AS_IT_IS if row["variant"] == BASE else "", True),
         *([c.text("Furthest", "figure")] if found.aim.kind in ("seats", "cards") else []),
         *(c.number("Figure", "value", ".1f"), c.span("low", "high")),
         *(c.number("Target", "target", ".1f"), c.number("Off by", "miss", ".1f")),
@@ -64,7 +65,7 @@ def _party(row: Row) -> str:
 
 
 def _value_column(key: str) -> Column:
-    return Column(key, lambda row: row["cell"].get(key, AS_IT_IS), True)
+    return Column(key, lambda row: row["cell"].get(key, ""), True)
 
 
 def _scaled(row: Row, found: Sweep) -> Row:
@@ -78,7 +79,8 @@ def _name(row: Row) -> str:
 
 
 def _values(row: Row) -> str:
-    return ", ".join(row["cell"].values()) or AS_IT_IS
+    values = ", ".join(row["cell"].values())
+    return values if row["variant"] != BASE else f"{values} {AS_IT_IS}".strip()
 
 
 def _figure(row: Row, aim: Aim) -> str:
@@ -97,25 +99,18 @@ def _finding(rows: Sequence[Row], checks: Mapping[Any, Row], aim: Aim) -> str:
     best, *others = rows
     if best["low"] is None:
         return f"With {_party(best)}, there are too few games to tell."
+    if others and all((row["value"], row["low"]) == (best["value"], best["low"]) for row in others):
+        return f"With {_party(best)}, every cell came out alike: do these values bear on it?"
     fresh, base = (checks[best["players"], best["level"], name] for name in (best["variant"], BASE))
     text = f"With {_party(best)}, the nearest is {_name(best)}: {_figure(fresh, aim)}."
     if best["variant"] != BASE:
         text += f" In the game {AS_IT_IS}, {_figure(base, aim)}."
-        if None not in (fresh["miss"], base["miss"]) and fresh["miss"] >= base["miss"]:
-            text += " So the fresh deals do not show an improvement."
-    close = [
-        _name(row)
-        for row in others
-        if row["low"] is not None
-        and row["miss"] - best["miss"] < (_reach(row) ** 2 + _reach(best) ** 2) ** 0.5
-    ]
+        if not base["surely_further"]:
+            text += " The fresh deals do not show that to be an improvement."
+    close = [_name(row) for row in others if not row["surely_further"]]
     if len(close) > 3:
         return f"{text} {len(close)} others may be as near: more --games would tell."
     return f"{text} It is not surely nearer than {'; or '.join(close)}." if close else text
-
-
-def _reach(row: Row) -> float:
-    return float(row["high"] - row["low"]) / 2
 
 
 def _charted(rows: Sequence[Row], found: Sweep) -> list[Row]:

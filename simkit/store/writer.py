@@ -20,6 +20,10 @@ FINISHED = "finished"
 MID_RUN_PATIENCE_SECONDS = 120.0
 
 
+class Overtaken(SimkitError):
+    """Another command has changed the run that was being written."""
+
+
 class Writer:
     """Adds games to one run. They arrive in order, so a run always holds its first games."""
 
@@ -94,7 +98,7 @@ class Writer:
             {"start": start, "done": start + games, "finished": FINISHED, "run": self.run_id},
         ).fetchall()
         if not updated:
-            raise SimkitError(f"run {self.run_id} was deleted or resumed by another command.")
+            raise Overtaken(f"run {self.run_id} was deleted or resumed by another command.")
 
 
 def delete_run(path: Path, run_id: int) -> None:

@@ -70,7 +70,7 @@ def balance(
     guess = Guess(scope, threshold)
     cards, totals = [], []
     with studying(venue, plan.games + sum(each.games for each in checks), minutes) as study:
-        changes = study.search(_search(plan, guess), plan.games)
+        changes = study.search(_search(plan, guess), plan.games, scope, threshold)
         names = list(dict.fromkeys(change.row for change in changes))
         for check in checks if changes else []:
             both = with_variants(check, {BALANCED: with_changes(plan.base, CARDS, changes)})

@@ -18,6 +18,7 @@ from simkit.studies.study import studying
 from simkit.tournament.venue import Venue
 
 CALIBRATED = "calibrated"
+ON_TARGET = 0.03
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,10 @@ class Calibration:
     before: dict[str, Any]
     after: dict[str, Any]
     cut_short: bool
+
+    @property
+    def on_target(self) -> bool:
+        return bool(abs(self.after["win_share"] - self.target) <= ON_TARGET)
 
 
 def with_automata(plan: Plan, keep_players: bool) -> Plan:
@@ -69,7 +74,7 @@ def calibrate(
     if plain(level) in {NO_AUTOMATA, *(plain(dict(row)["level"]) for row in sheet)}:
         raise BadInput(f"there is a level '{level}' already. Name the new one with --level.")
     with studying(venue, plan.games + check_games, minutes) as study:
-        changes = study.search(DeckSearch(plan, rows, target).search(), plan.games)
+        changes = study.search(DeckSearch(plan, rows, target).search(), plan.games, target)
         both = with_variants(plan, {CALIBRATED: with_changes(plan.base, AUTOMATA, changes)})
         run = study.play(both.but(games=check_games, topics=["changes", "automata"]))
     found = shares(run.results.filter(~pl.col("is_automata")), ["variant"])

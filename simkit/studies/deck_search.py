@@ -43,6 +43,7 @@ class DeckSearch:
         self._rows = rows
         self._plan = plan
         self._target = target
+        self._hurried = False
         self._start = tuple(
             tuple(getattr(row, lever.column) for lever in self._levers) for row in self._rows
         )
@@ -61,8 +62,10 @@ class DeckSearch:
             fewest = yield from self._fewest_cards(cards, pulls, direction)
             for number in range(fewest, min(fewest + 2, len(cards)) + 1):
                 found = yield from self._settle(cards[:number], pulls)
-                best = min(best, found, key=self._miss)
-                if self._miss(best) <= CLOSE:
+                # A deck that was tried in a few games only could seem nearest by luck.
+                if number == fewest or not self._hurried:
+                    best = min(best, found, key=self._miss)
+                if self._miss(best) <= CLOSE or self._hurried:
                     break
         return self._changes(best)
 
@@ -150,6 +153,7 @@ class DeckSearch:
         }
         plan = with_variants(self._plan, rule_sets)
         run = yield plan.but(variants=plan.variants[1:], games=ceil(share * plan.games))
+        self._hurried |= run.games_done < run.plan.games
         seats = with_leads(run.results).filter(~pl.col("is_automata"))
         for at, wins, number in seats.group_by("variant").agg(pl.sum("win_share"), pl.len()).rows():
             tally = self._tallies[decks[int(at)]]

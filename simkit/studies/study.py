@@ -40,31 +40,41 @@ class Study:
         self._planned = games
         self._done = 0
         self._minutes = minutes
-        self._deadline = time.monotonic() + 60 * minutes if minutes else inf
+        self._seconds = 60 * minutes if minutes else inf
+        self._deadline = time.monotonic() + self._seconds
 
     def play(self, plan: Plan, name: str | None = None) -> Run:
-        """As an ordinary run."""
-        return self._play(plan, self.venue.db, name)
+        """As an ordinary run. It gets its share of the time even if a search has overrun."""
+        left = max(self._planned - self._done, plan.games)
+        spare = (self._deadline - time.monotonic()) * plan.games / left
+        seconds = max(spare, self._seconds * plan.games / self._planned)
+        return self._play(plan, self.venue.db, seconds, name)
 
-    def search(self, rounds: Search[T], games: int) -> T:
-        """Each round has new deals. Its games go to a database that lasts as long as the study."""
+    def search(self, rounds: Search[T], games: int, *asked: object) -> T:
+        """Each round has new deals. Its games go to a database that lasts as long as the study.
+
+        That is named for the first plan and for whatever else was `asked`.
+        """
         end = self._done + games
+        deadline = time.monotonic() + self._seconds * games / self._planned
         try:
             plan = next(rounds)
-            digest = blake2b(plan.model_dump_json().encode(), digest_size=4).hexdigest()
+            question = repr((plan.model_dump_json(), self._minutes, asked)).encode()
+            digest = blake2b(question, digest_size=4).hexdigest()
             trials = self.venue.db.with_suffix(f".trials-{digest}.duckdb")
             self.trial_files.add(trials)
             for number in count(1):
-                plan = rounds.send(self._play(on_trial_deals(plan, number), trials))
+                share = plan.games / max(end - self._done, plan.games)
+                seconds = (deadline - time.monotonic()) * share
+                plan = rounds.send(self._play(on_trial_deals(plan, number), trials, seconds))
         except StopIteration as finished:
             self._planned += self._done - end
             answer: T = finished.value
         return answer
 
-    def _play(self, plan: Plan, db: Path, name: str | None = None) -> Run:
+    def _play(self, plan: Plan, db: Path, seconds: float, name: str | None = None) -> Run:
         plan = plan.but(minutes=self._minutes)
         left = max(self._planned - self._done, plan.games)
-        deadline = time.monotonic() + (self._deadline - time.monotonic()) * plan.games / left
 
         def progress(own: Progress) -> None:
             done = self._done + plan.games * own.done // own.planned
@@ -74,7 +84,7 @@ class Study:
         if not run or run.status != FINISHED:
             here = replace(self.venue, db=db, progress=progress)
             with tournament(plan, here, name, run.run_id if run else None) as games:
-                games.play(games.planned, deadline)
+                games.play(games.planned, time.monotonic() + seconds)
                 games.stop_here()
             run = open_run(db, games.run_id)
         self.cut_short |= run.games_done < plan.games

@@ -55,11 +55,8 @@ def sweep(
         games = 2 * games_a_variant * len(again.variants)
         check = study.play(again.but(games=games, seed=plan.seed + 1))
     wanted = pl.concat([firsts, firsts.with_columns(variant=pl.lit(BASE))])
-    winners = ranked(check, aim).join(
-        wanted, wanted.columns, "semi", nulls_equal=True, maintain_order="left"
-    )
     ids = run.run_id, check.run_id
-    return Sweep(plan, aim, cells, ranking, winners.drop("rank"), *ids, study.cut_short)
+    return Sweep(plan, aim, cells, ranking, ranked(check, aim, wanted), *ids, study.cut_short)
 
 
 def _check(plan: Plan, aim: Aim) -> None:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from importlib.metadata import PackageNotFoundError, version
+from logging import CRITICAL, getLogger
+from threading import Event, Thread
 
 from distributed import Client, KilledWorker
 from joblib import Parallel, delayed, parallel_config
@@ -15,6 +17,7 @@ from simkit.tournament.crew import Crew, Wave, in_order
 from simkit.tournament.worker import play_chunk
 
 PATIENCE_SECONDS = 10
+GLANCE_SECONDS = 5
 
 
 class ClusterCrew(Crew):
@@ -41,7 +44,11 @@ def cluster_crew(scheduler: str) -> Iterator[Crew]:
             missing = isinstance(theirs, PackageNotFoundError)
             _check(worker, "no simkit" if missing else f"simkit {theirs}", version(DISTRIBUTION))
         try:
-            with parallel_config("dask", client=client), in_order(-1) as parallel:
+            with (
+                parallel_config("dask", client=client),
+                in_order(-1) as parallel,
+                _watching(client),
+            ):
                 yield ClusterCrew(parallel, sum(client.nthreads().values()))
         except KilledWorker:
             raise SimkitError("the same games ended one worker after another.") from None
@@ -49,7 +56,29 @@ def cluster_crew(scheduler: str) -> Iterator[Crew]:
             raise SimkitError(f"the scheduler at {scheduler} has gone.") from None
 
 
+@contextmanager
+def _watching(client: Client) -> Iterator[None]:
+    """dask waits in silence for a cluster that has lost its last worker."""
+    done = Event()
+
+    def watch() -> None:
+        had_workers = True
+        with suppress(CancelledError, OSError, RuntimeError):
+            while not done.wait(GLANCE_SECONDS):
+                has_workers = bool(client.nthreads())
+                if had_workers and not has_workers:
+                    getLogger(__name__).warning("Waiting for a worker. Ctrl-C twice stops the run.")
+                had_workers = has_workers
+
+    Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
 def _connect(scheduler: str) -> Client:
+    getLogger("distributed").setLevel(CRITICAL)  # what goes wrong is said in one message here
     try:
         return Client(scheduler, timeout=PATIENCE_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

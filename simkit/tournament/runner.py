@@ -11,7 +11,7 @@ from simkit.errors import Fault, SimkitError
 from simkit.names import counted
 from simkit.store.chunk import Chunk
 from simkit.store.naming import db_flag
-from simkit.store.writer import Writer, start_run
+from simkit.store.writer import Overtaken, Writer, start_run
 from simkit.tournament.crew import Crew
 from simkit.tournament.schedule import Schedule
 from simkit.tournament.stopping import stop_requests
@@ -122,7 +122,7 @@ def tournament(
                 run_id = start_run(venue.db, name, plan, schedule.seatings, schedule.games)
             yield Tournament(plan, venue, crew, run_id)
     except (KeyboardInterrupt, SimkitError) as error:
-        if run_id is not None and not isinstance(error, Fault):
+        if run_id is not None and not isinstance(error, Fault | Overtaken):
             finish = f"simkit resume {run_id}{db_flag(venue.db)}"
             error.add_note(f"Run {run_id} keeps its games so far. To finish it: {finish}")
         raise

@@ -29,7 +29,7 @@ def places(found):
 def test_what_init_writes_is_the_shipped_game(cli, game, file_format):
     written = cli("init", game, "a/b", "--format", file_format, "--json").json
     for rules in (written["rules"], "a/b"):
-        assert plan(game, rules=rules).variants == plan(game).variants
+        assert plan(game, rules=[rules]).variants == plan(game).variants
     found = cli("check", "a/b", "--json").json
     assert (found["game"], found["mistakes"], found["notes"]) == (game, [], [])
 

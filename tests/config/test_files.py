@@ -160,3 +160,10 @@ def test_a_bad_experiment_names_the_file_and_the_cause(tmp_path, text, message):
     (tmp_path / "bad.toml").write_text(text)
     with pytest.raises(BadInput, match=f"bad.toml: .*({message})"):
         plan(str(tmp_path / "bad.toml"))
+
+
+def test_several_rule_files_go_on_top_of_one_another(tmp_path):
+    (tmp_path / "a.toml").write_text("boards = 3\nspores = 20")
+    (tmp_path / "b.toml").write_text("boards = 4")
+    values = plan("pilzfest", rules=[tmp_path / "a.toml", tmp_path / "b.toml"]).variants[0].values
+    assert (values["boards"], values["spores"]) == (4, 20)

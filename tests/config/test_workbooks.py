@@ -54,7 +54,7 @@ def cards(path):
 
 
 def rules(path):
-    return edited(PILZFEST, SHIPPED, Edits(rules=path))
+    return edited(PILZFEST, SHIPPED, Edits(rules=[path]))
 
 
 def test_titles_gaps_and_numbers_as_floats_or_text(path):

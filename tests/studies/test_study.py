@@ -3,6 +3,7 @@
 import pytest
 from playing import plan
 
+import simkit
 from simkit.store.reader import list_runs
 from simkit.studies.balance import balance, scope
 from simkit.studies.study import play_alone
@@ -40,3 +41,16 @@ def test_a_time_budget_leaves_a_finished_run_of_whole_deals(tmp_path):
     run = play_alone(both, Venue(tmp_path / "short.duckdb", 1), minutes=0.002)
     assert (run.status, run.games_planned) == ("finished", run.games_done)
     assert run.query("SELECT count(*) AS n FROM games GROUP BY deal")["n"].unique().item() == 4
+
+
+def test_a_search_that_finishes_leaves_the_trials_of_another_question_alone(tmp_path):
+    def interrupt(now):
+        if now.done:
+            raise KeyboardInterrupt
+
+    few = {"games": 100, "check_games": 8, "db": tmp_path / "my.duckdb", "jobs": 1}
+    with pytest.raises(KeyboardInterrupt):
+        simkit.calibrate("pilzfest", 30, progress=interrupt, **few)
+    kept = list(tmp_path.glob("*trials*"))
+    simkit.calibrate("pilzfest", 70, **few)
+    assert list(tmp_path.glob("*trials*")) == kept != []

@@ -36,9 +36,38 @@ def test_whatif_measures_a_change_whose_size_the_rules_give(cli):
     flags = ("--set", "bonus.p2.seat1.points=1000", "-b", "random", "--base", "short.toml")
     rows = cli("whatif", "pilzfest", *flags, "--games", 200, *QUICK).json["changes"]
     found = {(row["figure"], row["seat"]): row for row in rows}
-    assert [found["score", None][end] for end in ("low", "high")] == [500, 500]
+    assert found["score", None]["change"] == 500
     assert [found["seat_wins", seat]["after"] for seat in (1, 2)] == [1, 0]
     assert (found["turns", None]["before"], found["turns", None]["change"]) == (20, 0)
+
+
+def test_a_change_that_no_deal_happened_to_show_is_not_called_impossible(cli):
+    """The rule of three: what was not seen in 30 deals may yet happen in a tenth of them."""
+    flags = ("--set", "cards.cider.points=6", "-b", "random", "--games", 60)
+    first = cli("whatif", "fungi", *flags, *QUICK).json["changes"][0]
+    assert [first[end] for end in ("low", "change", "high")] == pytest.approx([-0.1, 0, 0.1])
+
+
+def test_sweep_does_not_find_a_wild_card_among_identical_ones(cli):
+    rows = "".join(f"Twin {number},R G,3,3,2\n" for number in range(40))
+    Path("twins.csv").write_text("name,cost,points,spores,count\n" + rows)
+    flags = (
+        "--cards",
+        "twins.csv",
+        "--set",
+        "boards=1",
+        "--vary",
+        "insects=19,20",
+        "--games",
+        3000,
+    )
+    ranking = cli("sweep", "pilzfest", *flags, "--aim", "cards", *QUICK).json["ranking"]
+    assert all(row["low"] < 0 < row["high"] for row in ranking)
+
+
+def test_sweep_says_when_its_values_do_not_bear_on_the_party(cli):
+    flags = ("--vary", "bonus.p3.seat2.points=0,9", "--games", 20, "--jobs", 1)
+    assert "With 2 players, every cell came out alike" in cli("sweep", "pilzfest", *flags).out
 
 
 def test_whatif_names_the_card_that_moved_and_lists_a_new_one(cli):

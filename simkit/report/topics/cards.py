@@ -79,7 +79,7 @@ def _with(rows: Sequence[Row], verdict: str) -> list[Row]:
 
 
 def _too_few(parties: Sequence[Sequence[Row]]) -> str:
-    settings = listed([setting(rows[0]) for rows in parties], "or with")
+    settings = "; or with ".join(setting(rows[0]) for rows in parties)
     if all(len(rows) == 1 for rows in parties):
         return f"With {settings}, the deck has one kind of card, so there is none to compare it to."
     games = counted(max(rows[0]["games"] for rows in parties), "game")

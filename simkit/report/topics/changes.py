@@ -50,7 +50,8 @@ CARD_COLUMNS = (
 
 
 def changes_section(run: Run, options: Options) -> Section:
-    frame = changes(run.results) if len(run.plan.variants) > 1 else pl.DataFrame()
+    unedited = [variant.name for variant in run.plan.variants if not variant.changes]
+    frame = changes(run.results, unedited) if len(run.plan.variants) > 1 else pl.DataFrame()
     if frame.is_empty():
         return Section(TITLE, frame, ["This run has no variant to set against the base game."])
     groups = [[*map(_named, each.to_dicts())] for each in frame.partition_by(*GROUP, "bot")]
@@ -99,7 +100,10 @@ def _finding(rows: Sequence[Row]) -> str:
         for row in told
         if _direction(row) != KINDS[-1] and abs(row["change"]) >= 0.05
     ]
-    text = f"{start}: it moves {'; '.join(said)}." if said else f"{start}: no figure surely moves."
+    still = (
+        "no figure surely moves" if any(r["change"] for r in rows) else "these games came out alike"
+    )
+    text = f"{start}: it moves {'; '.join(said)}." if said else f"{start}: {still}."
     wins = [row for row in told if "wins" in row["figure"]]
     if all(_direction(row) == KINDS[-1] for row in wins):
         most = max(abs(row[end]) for row in wins for end in ("low", "high"))
