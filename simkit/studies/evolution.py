@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import cma
 import numpy as np
 
 from simkit.analysis.dealt_effect import Floats
@@ -15,6 +14,8 @@ class Evolution:
     """`steps` says how far each number can move before it matters."""
 
     def __init__(self, start: Floats, steps: Floats, seed: int) -> None:
+        import cma  # it takes over a second, as it imports scipy and pyplot
+
         random = np.random.default_rng(seed)
         self._start = start
         self._steps = steps

@@ -5,12 +5,13 @@ import pickle
 import shutil
 import signal
 import time
+from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from tempfile import NamedTemporaryFile, TemporaryDirectory
+from tempfile import NamedTemporaryFile, TemporaryDirectory, mkdtemp
 from threading import Thread
 from warnings import catch_warnings, filterwarnings
 
@@ -48,13 +49,18 @@ class LocalCrew(Crew):
         self.size = parallel.n_jobs
 
     def play(self, plan: str, games: Iterable[range]) -> Wave:
+        """Removing a wave's folder calls off the rest of it. joblib's own way has a race."""
+        folder = mkdtemp(dir=_mailbox().name)
         with signals_blocked():
-            files = self._parallel(delayed(_post)(plan, each, _mailbox().name) for each in games)
+            files = self._parallel(delayed(_post)(plan, each, folder) for each in games)
         with closing(files):
-            for file in files:
-                chunk = pickle.loads(file.read_bytes())
-                file.unlink()
-                yield chunk
+            with suppress(GeneratorExit):
+                for file in files:
+                    chunk = pickle.loads(file.read_bytes())
+                    file.unlink()
+                    yield chunk
+            shutil.rmtree(folder, ignore_errors=True)
+            deque(files, maxlen=0)
 
 
 @contextmanager
@@ -100,11 +106,14 @@ def _mailbox() -> TemporaryDirectory[str]:
     return TemporaryDirectory(prefix="simkit-", ignore_cleanup_errors=True)
 
 
-def _post(plan: str, games: range, mailbox: str) -> Path:
+def _post(plan: str, games: range, folder: str) -> Path | None:
+    if not Path(folder).exists():
+        return None
     chunk = play_chunk(plan, games.start, games.stop)
-    with NamedTemporaryFile(dir=mailbox, delete=False) as file:
+    with suppress(FileNotFoundError), NamedTemporaryFile(dir=folder, delete=False) as file:
         pickle.dump(chunk, file, pickle.HIGHEST_PROTOCOL)
-    return Path(file.name)
+        return Path(file.name)
+    return None
 
 
 def _enlist(parent: int, mailbox: str) -> None:
