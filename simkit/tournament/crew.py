@@ -4,6 +4,7 @@ import os
 import pickle
 import shutil
 import signal
+import sys
 import time
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
@@ -24,6 +25,7 @@ from simkit.tournament.stopping import STOP_SIGNALS, signals_blocked
 from simkit.tournament.worker import play_chunk
 
 GLANCE_SECONDS = 0.2
+NICENESS = 5  # so that the one writer, which all workers wait for, gets a whole core
 
 Wave = Generator[Chunk, None, None]
 
@@ -120,6 +122,9 @@ def _enlist(parent: int, mailbox: str) -> None:
     """A worker leaves it to its parent to stop it, and does not outlive one that is killed."""
     for each in STOP_SIGNALS:
         signal.signal(each, signal.SIG_IGN)
+
+    if sys.platform != "win32":
+        os.nice(NICENESS)
 
     def follow() -> None:
         with suppress(psutil.NoSuchProcess):

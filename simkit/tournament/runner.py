@@ -18,12 +18,16 @@ from simkit.tournament.stopping import stop_requests
 from simkit.tournament.venue import Progress, Venue
 
 CHUNK_SECONDS = 0.1
+CHUNK_BYTES = 1_000_000  # on disk: in a worker's memory it is ten times that
 FASTEST_GROWTH = 30
 # joblib would hold any number of results, so chunks go out in waves.
 CHUNKS_A_WORKER = 40
 MOST_CHUNKS_A_WAVE = 400
-# Games are stored when they come to so much on disk, or have waited so long.
-BATCH_BYTES = 8_000_000
+# Games are stored when they come to so much on disk, or have waited so long. Large batches are
+# quicker to store, but take memory that a short run should not need.
+FIRST_BATCH_BYTES = 7_000_000
+LATER_BATCH_BYTES = 16_000_000
+BATCH_GROWTH = 1.05
 BATCH_SECONDS = 2.0
 
 
@@ -41,6 +45,7 @@ class Tournament:
         self.done = self._writer.carry_on()
         self._unstored: list[Chunk] = []
         self._stored_at = time.monotonic()
+        self._batch_bytes = float(FIRST_BATCH_BYTES)
         # Chunks are sized by the clock. That changes no row, as games do not depend on chunks.
         self._size = 1
         self._steady = False
@@ -84,7 +89,8 @@ class Tournament:
                     return
         # The median, as a worker's first chunk includes setting up.
         self._seconds_a_game = sorted(seconds)[(len(seconds) - 1) // 2]
-        fitting = ceil(CHUNK_SECONDS / self._seconds_a_game)
+        room = CHUNK_BYTES * chunk.games / chunk.stored_bytes
+        fitting = ceil(min(CHUNK_SECONDS / self._seconds_a_game, room))
         self._steady = fitting <= 2 * self._size
         self._size = min(fitting, self._size * FASTEST_GROWTH)
 
@@ -99,7 +105,7 @@ class Tournament:
             )
         self._venue.progress(Progress(self.done, self.planned, chunk.stored_bytes / chunk.games))
         if (
-            sum(each.stored_bytes for each in self._unstored) > BATCH_BYTES
+            sum(each.stored_bytes for each in self._unstored) > self._batch_bytes
             or time.monotonic() > self._stored_at + BATCH_SECONDS
         ):
             self._store()
@@ -107,6 +113,7 @@ class Tournament:
     def _store(self) -> None:
         batch, self._unstored = self._unstored, []
         self._writer.append(batch)
+        self._batch_bytes = min(self._batch_bytes * BATCH_GROWTH, LATER_BATCH_BYTES)
         self._stored_at = time.monotonic()
 
 

@@ -19,9 +19,9 @@ ROWS = [
     ("fungi", "greedy", 150_000, 1, "games", 0.25),
     ("pilzfest", "random", 60_000, 1, "games", 0.5),
     ("pilzfest", "greedy", 30_000, 1, "games", 0.15),
-    ("fungi", "random", 250_000, 2, "actions", 0.33),
+    ("fungi", "random", 400_000, 2, "actions", 0.33),
 ]
-TWO_WORKERS = [("fungi", 400_000), ("pilzfest", 80_000)]
+TWO_WORKERS = [("fungi", 400_000), ("pilzfest", 60_000)]
 
 
 def against_the_yardstick(db):
@@ -50,8 +50,11 @@ def python_peers(yardstick):
 
 def two_workers(db):
     for game, games in TWO_WORKERS:
-        one, two = (run(db, game, "greedy", games, jobs, "games").seconds for jobs in (1, 2))
-        print(f"{game} greedy, two workers: {one / two:.2f} times one (at least 1.7)")
+        ratios = []
+        for _ in range(ROUNDS):
+            one, two = (run(db, game, "greedy", games, jobs, "games").seconds for jobs in (1, 2))
+            ratios.append(one / two)
+        print(f"{game} greedy, two workers: {median(ratios):.2f} times one (at least 1.7)")
 
 
 def search():
