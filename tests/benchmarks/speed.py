@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
@@ -49,12 +50,25 @@ def python_peers(yardstick):
 
 
 def two_workers(db):
+    """Two commands that share nothing show what the machine's two cores can give at best."""
+
+    def seconds(game, games, jobs, commands=1):
+        def one(number):
+            return run(db.with_stem(str(number)), game, "greedy", games // commands, jobs, "games")
+
+        with ThreadPoolExecutor(commands) as pool:
+            return max(done.seconds for done in pool.map(one, range(commands)))
+
     for game, games in TWO_WORKERS:
-        ratios = []
+        together, apart = [], []
         for _ in range(ROUNDS):
-            one, two = (run(db, game, "greedy", games, jobs, "games").seconds for jobs in (1, 2))
-            ratios.append(one / two)
-        print(f"{game} greedy, two workers: {median(ratios):.2f} times one (at least 1.7)")
+            alone = seconds(game, games, jobs=1)
+            together.append(alone / seconds(game, games, jobs=2))
+            apart.append(alone / seconds(game, games, jobs=1, commands=2))
+        print(
+            f"{game} greedy, two workers: {median(together):.2f} times one (at least 1.7); "
+            f"two commands with half the games each: {median(apart):.2f}"
+        )
 
 
 def search():
