@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
@@ -11,6 +12,7 @@ from commands import SIMKIT, run, timed
 
 from simkit.config.plan import plan_of
 from simkit.engine.game import Party
+from simkit.store.writer import Writer, start_run
 from simkit.tournament.worker import Worker
 
 ROUNDS = 3
@@ -71,6 +73,29 @@ def two_workers(db):
         )
 
 
+def writer(db):
+    """Against the time that one worker took to play the same games."""
+    games = 12_000  # about one batch of a long run
+    for log in ("actions", "games"):
+        for bot in ("random", "greedy"):
+            plan = plan_of("fungi", {"bots": [bot], "games": games * 5, "log": log})
+            worker = Worker(plan)
+            db.unlink(missing_ok=True)
+            into = Writer(db, start_run(db, None, plan, worker.schedule.seatings, plan.games), plan)
+            rates, workers = [], []
+            for first in range(0, plan.games, games):
+                chunks = [worker.play(at, at + 600) for at in range(first, first + games, 600)]
+                began = time.perf_counter()
+                into.append(chunks)
+                seconds = time.perf_counter() - began
+                rates.append(games / seconds)
+                workers.append(sum(chunk.seconds for chunk in chunks) / seconds)
+            print(
+                f"writer, fungi {bot} --log {log}: {median(rates):,.0f} games a second, "
+                f"as many as {median(workers):.1f} workers play"
+            )
+
+
 def search():
     """An iteration is a game played out from a decision to its end."""
     for name, games in (("fungi", 12), ("pilzfest", 2)):
@@ -93,5 +118,6 @@ if __name__ == "__main__":
         database = Path(folder, "bench.duckdb")
         python_peers(against_the_yardstick(database))
         two_workers(database)
+        writer(database)
     search()
     start_up()
