@@ -4,6 +4,7 @@ DuckDB lets one process write or several read, so everyone opens, works and clos
 little if the file is busy.
 """
 
+import os
 import re
 import time
 from collections.abc import Iterator
@@ -78,10 +79,13 @@ def check_writable(path: Path) -> None:
 def _connect(path: Path, read_only: bool, patience: float | None = None) -> Connection:
     deadline = time.monotonic() + (patience or PATIENCE_SECONDS)
     is_new = not read_only and not path.exists()
+    # The prefix stops DuckDB from opening a CSV or SQLite file as if it were a database.
+    address = f"duckdb:{path.absolute()}"
+    # DuckDB's own name for this folder would keep the prefix, and be the same for all readers.
+    settings = SETTINGS | {"temp_directory": f"{path.absolute()}.{os.getpid()}.tmp"}
     while True:
         try:
-            # The prefix stops DuckDB from opening a CSV or SQLite file as if it were a database.
-            return duckdb.connect(f"duckdb:{path.absolute()}", read_only, SETTINGS)
+            return duckdb.connect(address, read_only, settings)
         except duckdb.Error as error:
             holder = re.search(r"(?:lock is held|already open) in\s+(.*?\(PID \d+\))", str(error))
             if not holder and "Could not set lock" not in str(error):

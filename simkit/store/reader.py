@@ -12,7 +12,7 @@ import duckdb
 import polars as pl
 
 from simkit.config.plan import Plan
-from simkit.errors import BadInput, choose
+from simkit.errors import BadInput, SimkitError, choose
 from simkit.store.chunk import BAN_LIFTED
 from simkit.store.database import is_blank, reading
 
@@ -28,7 +28,10 @@ def query(path: Path, sql: str, games: int = 0, /, **parameters: Any) -> pl.Data
     with reading(path) as connection:
         # Left alone, DuckDB would keep every block of a log that it only passes over.
         connection.execute(f"SET memory_limit = '{LEAST_MEMORY + MEMORY_A_GAME * games:d}B'")
-        return pl.DataFrame(connection.sql(sql, params=parameters or None))
+        try:
+            return pl.DataFrame(connection.sql(sql, params=parameters or None))
+        except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+            raise SimkitError(f"cannot read {path}: {error}") from None
 
 
 def users_query(path: Path, sql: str, most_rows: int | None = None) -> list[dict[str, Any]]:
