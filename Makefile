@@ -60,7 +60,7 @@ $(BIN)/pip:
 
 $(INSTALLED): | $(BIN)/pip
 	rm -rf .venv/installed-* build *.egg-info
-	@echo "Installing simkit. Compiling it takes two or three minutes."
+	@echo "Installing simkit. Compiling it takes three to six minutes."
 	$(BIN)/pip install --quiet --disable-pip-version-check .
 	rm -rf build *.egg-info
 	touch $@
