@@ -36,11 +36,12 @@ def test_expert_wins_more_than_its_share_among_greedy_bots(tmp_path, players):
 
 
 @pytest.mark.parametrize(
-    ("game", "rules"), [("fungi", {}), ("pilzfest", {"boards": 2, "max_rounds": 20})]
+    ("game", "rules", "iterations"),
+    [("fungi", {}, 24), ("pilzfest", {"boards": 2, "max_rounds": 20}, 16)],
 )
-def test_search_improves_on_its_guide(tmp_path, game, rules):
-    search = "search:iterations=60,guide=greedy"
-    assert share_of(tmp_path, game, search, "greedy", 100, set=rules, jobs=2)["low"] > 0.5
+def test_search_improves_on_its_guide(tmp_path, game, rules, iterations):
+    search = f"search:iterations={iterations},guide=greedy"
+    assert share_of(tmp_path, game, search, "greedy", 100, set=rules)["low"] > 0.5
 
 
 def test_under_one_greedy_game_in_a_hundred_is_capped(tmp_path):
