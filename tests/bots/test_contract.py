@@ -10,7 +10,11 @@ from simkit.engine.chance import Chance, deal_chance
 from simkit.engine.log import NOBODY, Log
 from simkit.engine.view import View
 
-SHIPPED = [(game, bot) for game in game_names() for bot in bot_names(find_game(game))]
+SHIPPED = [
+    pytest.param(game, bot, marks=[pytest.mark.many_games] * (bot == "search"))
+    for game in game_names()
+    for bot in bot_names(find_game(game))
+]
 
 
 def choice(bot, game, state, seed):

@@ -29,6 +29,14 @@ def start(folder, *arguments, prepare=lambda: None, **more):
     )
 
 
+def ends_well(child):
+    """Waits for it. A slow machine or an uncompiled simkit gets a notice, which is no complaint."""
+    notices = ("to come will take", "without being compiled")
+    said = child.communicate()[1].splitlines()
+    assert [line for line in said if not any(each in line for each in notices)] == [], said
+    assert child.returncode == 0
+
+
 def wait_until(holds):
     """A database that is not there yet counts as not yet."""
     give_up = time.monotonic() + 120

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from processes import digests, start, wait_until
+from processes import digests, ends_well, start, wait_until
 
 DASK = Path(sys.executable).with_name("dask")
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -75,7 +75,7 @@ def test_a_cluster_that_loses_a_worker_gives_a_local_runs_rows(cli, cluster):
     wait_until(lambda: sign.exists() and sign.read_text())
     [stuck] = [worker for worker in workers if worker.pid == int(sign.read_text())]
     stuck.kill()
-    assert (child.communicate()[1], child.returncode) == ("", 0)
+    ends_well(child)
     cli(*RUN, "--jobs", 1)
     assert digests(Path("simkit.duckdb"), 1) == digests(Path("simkit.duckdb"), 2)
 

@@ -11,7 +11,7 @@ import duckdb
 import psutil
 import pytest
 from playing import plan
-from processes import digests, start, wait_until
+from processes import digests, ends_well, start, wait_until
 
 from simkit.store.reader import open_run
 from simkit.tournament.runner import run_plan, tournament
@@ -77,11 +77,7 @@ def test_every_kind_of_stop_leaves_whole_games_and_no_process(tmp_path):
         time.sleep(luck.uniform(0, 1))
         blow(child)
         check(child, status, message)
-    last = start(tmp_path, "resume", 1, "--jobs", 2)
-    _, said = last.communicate()
-    # A slow machine adds a forecast.
-    assert [line for line in said.splitlines() if "to come will take" not in line] == []
-    assert last.returncode == 0
+    ends_well(start(tmp_path, "resume", 1, "--jobs", 2))
     unbroken = tmp_path / "unbroken.duckdb"
     run_plan(plan("fungi", "random", games=GAMES), Venue(unbroken, 2))
     assert open_run(db).status == "finished"
