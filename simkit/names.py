@@ -4,8 +4,10 @@ import os
 import shlex
 import subprocess
 import unicodedata
+from functools import lru_cache
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """A name without case, spaces or punctuation: Lawyer's Wig and lawyers_wig are the same."""
     folded = unicodedata.normalize("NFKC", name).casefold()

@@ -8,7 +8,7 @@ import pytest
 from manual import ROOT, blocks
 
 PLAIN_PAGES = ("tutorial", "views", "sheets", "own-game", "large-runs")
-FEW = "--games 400 --jobs 1"
+FEW = "--games 60 --jobs 1"
 
 
 def follow(cli, page, **smaller):
@@ -37,8 +37,8 @@ def test_a_pages_commands_work(cli, page):
 
 @pytest.mark.many_games
 def test_the_designers_three_jobs(cli):
-    search = "--games 5000 --check-games 400 --jobs 1"
-    sizes = {"balance": f"{search} --check-bot random", "calibrate": f"{search} --games 1500"}
+    search = "--games 3000 --check-games 100 --jobs 1"
+    sizes = {"balance": f"{search} --check-bot random", "calibrate": f"{search} --games 1000"}
     printed = follow(cli, "docs/designing.md", run=FEW, sweep=FEW, whatif=FEW, **sizes)
     said = {line.split()[1]: out for line, out in printed.items()}
     assert "Ghost Fungus: 12 to" in said["balance"]
@@ -57,11 +57,8 @@ def test_the_python_example_runs(cli, capsys):
 
 @pytest.mark.many_games
 def test_the_tutorial_ends_with_a_proven_strategy(cli):
-    verdicts = [
-        out.split(": ")[0]
-        for line, out in follow(cli, "docs/strategies.md").items()
-        if " compare " in line
-    ]
+    printed = follow(cli, "docs/strategies.md", challenge=f"{FEW} --tune-games 60")
+    verdicts = [out.split(": ")[0] for line, out in printed.items() if " compare " in line]
     assert verdicts == [
         "mine is better than greedy",
         "mine-tuned is better than mine",

@@ -4,8 +4,9 @@ import random
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Callable, Mapping
+from contextlib import redirect_stdout
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
@@ -19,7 +20,6 @@ from simkit.users_code import load, raised
 T = TypeVar("T")
 
 GLANCE_SECONDS = 0.05
-NEIGHBOURS: dict[Path, dict[str, ModuleType]] = {}
 
 
 class Watched(threading.Thread):
@@ -52,39 +52,58 @@ def watch(work: Callable[[], T]) -> T:
     return results[0]
 
 
-@contextmanager
-def on_the_clock(name: str, path: str, seconds: float) -> Iterator[None]:
+class Clock:
+    """Round each call of a user's bot: its time limit, its neighbours, and the blame for errors."""
+
+    def __init__(self, name: str, path: str, seconds: float) -> None:
+        self._name = name
+        self._seconds = seconds
+        self._late = f"bot '{name}' did not answer within {seconds:g} s (--time-limit raises that)"
+        self._neighbours = _neighbours(str(Path(path).parent))
+
+    def __enter__(self) -> None:
+        _watched().overdue = (time.monotonic() + self._seconds, self._late)
+        self._neighbours.bring()
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self._neighbours.take_away()
+        _watched().overdue = None
+        if isinstance(error, Exception | SystemExit):
+            raise Fault(f"bot '{self._name}' {raised(error)}") from None
+
+
+def _watched() -> Watched:
     thread = threading.current_thread()
     assert isinstance(thread, Watched), "users' bots must be called inside watch()"
-    late = f"bot '{name}' did not answer within {seconds:g} s (--time-limit raises that)"
-    thread.overdue = (time.monotonic() + seconds, late)
-    try:
-        with _neighbours(Path(path).parent):
-            yield
-    except (Exception, SystemExit) as error:
-        raise Fault(f"bot '{name}' {raised(error)}") from None
-    finally:
-        thread.overdue = None
+    return thread
 
 
-@contextmanager
-def _neighbours(folder: Path) -> Iterator[None]:
+class _Neighbours:
     """Each folder's modules are its own, though two versions of a bot both have a `helper`."""
-    own = NEIGHBOURS.setdefault(folder, {})
-    sys.modules.update(own)
-    sys.path.append(str(folder))
-    known = len(sys.modules)
-    try:
-        yield
-    finally:
-        sys.path.remove(str(folder))
-        for name, module in list(sys.modules.items())[known:] if len(sys.modules) > known else []:
-            top = folder / name.partition(".")[0]
-            places = [getattr(module, "__file__", None), *getattr(module, "__path__", [])]
-            if any(Path(at).with_suffix("").is_relative_to(top) for at in places if at):
-                own[name] = module
-        for name in own:
+
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+        self._own: dict[str, ModuleType] = {}
+        self._known = 0
+
+    def bring(self) -> None:
+        sys.modules.update(self._own)
+        sys.path.append(self._folder)
+        self._known = len(sys.modules)
+
+    def take_away(self) -> None:
+        sys.path.remove(self._folder)
+        if len(sys.modules) > self._known:
+            for name, module in list(sys.modules.items())[self._known :]:
+                top = Path(self._folder, name.partition(".")[0])
+                places = [getattr(module, "__file__", None), *getattr(module, "__path__", [])]
+                if any(Path(at).with_suffix("").is_relative_to(top) for at in places if at):
+                    self._own[name] = module
+        for name in self._own:
             sys.modules.pop(name, None)
+
+
+_neighbours = cache(_Neighbours)
 
 
 class PythonBot(Bot):
@@ -97,14 +116,14 @@ class PythonBot(Bot):
         self._path = path
         self._source = source
         self._settings = settings
-        self._seconds = seconds
+        self._clock = Clock(name, path, seconds)
         self._instances: dict[int, Any] = {}
 
     def start_game(self) -> None:
         self._instances.clear()
 
     def instance(self) -> Any:
-        with on_the_clock(self._name, self._path, self._seconds):
+        with self._clock:
             return getattr(load(self._path, self._source), self._name)(**self._settings)
 
     def choose(self, view: View) -> int:
@@ -115,7 +134,7 @@ class PythonBot(Bot):
             random.seed(view.chance.word())
             np.random.seed(int(view.chance.below(2**31)))
             self._instances[seat] = self.instance()
-        with on_the_clock(self._name, self._path, self._seconds):
+        with self._clock:
             action = self._instances[seat].choose(view)
         if (
             isinstance(action, bool)

@@ -17,7 +17,25 @@ from simkit.errors import BadInput, SimkitError
 
 MOST_MISTAKES_SHOWN = 10
 INDENT = 13
-QUESTIONS: dict[str, list[str]] = {}  # each with the commands that answer it
+
+Command = Callable[..., None]
+
+QUESTIONS: dict[str, tuple[Command, ...]] = {
+    "How do I get some games played?": (playing.demo, playing.run, playing.resume, playing.rerun),
+    "Is the game balanced?": (asking.show, asking.report),
+    "What would a change do?": (trying.whatif, trying.sweep, trying.ban),
+    "What should I change?": (mending.balance, mending.calibrate),
+    "How do I bring my own cards?": (files.init, files.check),
+    "Is my strategy better?": (strategy.compare, strategy.challenge, strategy.tune),
+    "What happened in those games?": (
+        asking.runs,
+        asking.replay,
+        asking.sql,
+        asking.export,
+        asking.delete,
+    ),
+    "What is there to choose from?": (listing.list_,),
+}
 
 
 class ByQuestion(TyperGroup):
@@ -26,9 +44,9 @@ class ByQuestion(TyperGroup):
     def format_help(self, ctx: Any, formatter: Any) -> None:
         self.format_usage(ctx, formatter)
         self.format_help_text(ctx, formatter)
-        for question, names in QUESTIONS.items():
+        for question, answers in QUESTIONS.items():
             formatter.write(f"\n{question}\n")
-            for name in names:
+            for name in map(_name, answers):
                 does, example = str(self.commands[name].help).split("\n\n")
                 lines = [*wrap(does, formatter.width - INDENT), example.strip()]
                 formatter.write(f"  {name:<{INDENT - 2}}" + f"\n{'':{INDENT}}".join(lines) + "\n")
@@ -36,16 +54,6 @@ class ByQuestion(TyperGroup):
         formatter.write_text("simkit COMMAND --help lists a command's flags. Also: --version.")
 
 
-app = Typer(
-    cls=ByQuestion,
-    help="Play tabletop games by the million with bots, and find out what is out of balance.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-
-
-@app.callback(invoke_without_command=True)
 def _first(context: Context, version: Annotated[bool, Option("--version")] = False) -> None:
     if version:
         from simkit.config.plan import versions
@@ -56,28 +64,25 @@ def _first(context: Context, version: Annotated[bool, Option("--version")] = Fal
         print(context.get_help())
 
 
-def _answer(question: str, *commands: Callable[..., None]) -> None:
-    for command in commands:
-        name = command.__name__.rstrip("_")
-        QUESTIONS.setdefault(question, []).append(name)
-        app.command(name)(with_groups(command))
+def _name(command: Command) -> str:
+    return command.__name__.rstrip("_")
 
 
-_answer("How do I get some games played?", playing.demo, playing.run, playing.resume, playing.rerun)
-_answer("Is the game balanced?", asking.show, asking.report)
-_answer("What would a change do?", trying.whatif, trying.sweep, trying.ban)
-_answer("What should I change?", mending.balance, mending.calibrate)
-_answer("How do I bring my own cards?", files.init, files.check)
-_answer("Is my strategy better?", strategy.compare, strategy.challenge, strategy.tune)
-_answer(
-    "What happened in those games?",
-    asking.runs,
-    asking.replay,
-    asking.sql,
-    asking.export,
-    asking.delete,
-)
-_answer("What is there to choose from?", listing.list_)
+def _app(arguments: list[str]) -> Typer:
+    """Typer is slow to prepare a command, so if one is named, it gets only that one."""
+    app = Typer(
+        cls=ByQuestion,
+        help="Play tabletop games by the million with bots, and find out what is out of balance.",
+        callback=_first,
+        invoke_without_command=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    commands = [command for answers in QUESTIONS.values() for command in answers]
+    for command in [each for each in commands if [_name(each)] == arguments[:1]] or commands:
+        app.command(_name(command))(with_groups(command))
+    return app
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -87,7 +92,7 @@ def main(arguments: list[str] | None = None) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         with notices_to(files.note):
-            app(arguments, prog_name="simkit")
+            _app(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name="simkit")
     except SimkitError as error:
         from simkit.cli.output import warn
 

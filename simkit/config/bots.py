@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from simkit.bots.python import on_the_clock, watch
+from simkit.bots.python import Clock, watch
 from simkit.bots.roster import (
     GUIDE,
     ITERATIONS,
@@ -133,7 +133,7 @@ def python_spec(
         whole = str(path.resolve())
 
         def find() -> PythonSpec:
-            with on_the_clock(class_name or path.name, whole, time_limit):
+            with Clock(class_name or path.name, whole, time_limit):
                 module = load(whole, source)
             classes = [
                 name

@@ -8,8 +8,6 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from bs4.dammit import UnicodeDammit
-
 from simkit.errors import BadInput, SimkitError
 
 MOST_BYTES = 5_000_000
@@ -72,6 +70,8 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    from bs4.dammit import UnicodeDammit  # slow to import, and no worker needs it
+
     text = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "windows-1252"]).unicode_markup
     if text is None or "\0" in text:
         raise BadInput("this is not a text file. Save it as UTF-8 text.")

@@ -1,13 +1,15 @@
 """The games that are shipped, one folder each, found by looking."""
 
 import pkgutil
+from functools import cache
 from importlib import import_module
 
 from simkit.engine.game import Game
 
 
-def shipped_names() -> list[str]:
-    return sorted(module.name for module in pkgutil.iter_modules(__path__) if module.ispkg)
+@cache
+def shipped_names() -> tuple[str, ...]:
+    return tuple(sorted(module.name for module in pkgutil.iter_modules(__path__) if module.ispkg))
 
 
 def shipped_game(name: str) -> type[Game]:

@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -10,7 +11,12 @@ from simkit.names import printable
 
 
 def render(name: str, **values: object) -> bytes:
-    is_page = name.endswith(".html")
+    template = _templates(is_page=name.endswith(".html")).get_template(f"{name}.jinja")
+    return template.render(values).encode()
+
+
+@cache
+def _templates(is_page: bool) -> Environment:
     templates = Environment(
         loader=PackageLoader("simkit.report"),
         autoescape=is_page,
@@ -21,7 +27,7 @@ def render(name: str, **values: object) -> bytes:
     )
     templates.filters["base64"] = lambda content: b64encode(content).decode()
     templates.filters["code"] = lambda text: Markup(printable(text))
-    return templates.get_template(f"{name}.jinja").render(values).encode()
+    return templates
 
 
 def _as_markdown_text(value: object) -> str:

@@ -6,7 +6,8 @@ import duckdb
 
 from simkit.config.files import make_folder
 from simkit.errors import BadInput, SimkitError, choose
-from simkit.store.database import Connection, reading
+from simkit.store.database import reading
+from simkit.store.opening import Connection
 from simkit.store.reader import Run
 
 VIEWS = {

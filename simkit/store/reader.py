@@ -15,6 +15,7 @@ from simkit.config.plan import Plan
 from simkit.errors import BadInput, SimkitError, choose
 from simkit.store.chunk import BAN_LIFTED
 from simkit.store.database import is_blank, reading
+from simkit.store.opening import for_a_user
 
 MOST_SAMPLED = 30_000
 GAMES_A_PART = 25_000
@@ -53,7 +54,7 @@ def users_frame(path: Path, sql: str) -> pl.DataFrame:
 
 @contextmanager
 def _users(path: Path, sql: str) -> Iterator[duckdb.DuckDBPyRelation | None]:
-    with reading(path) as connection:
+    with reading(path, for_a_user) as connection:
         try:
             yield connection.sql(sql)
         except duckdb.Error as error:

@@ -12,7 +12,8 @@ from simkit.engine.game import AUTOMATA, Party
 from simkit.errors import BadInput, SimkitError
 from simkit.names import plain
 from simkit.store.chunk import Chunk, Happenings, Seated
-from simkit.store.database import Connection, check_writable, reading, writing
+from simkit.store.database import check_writable, reading, writing
+from simkit.store.opening import Connection
 
 UNFINISHED = "unfinished"
 FINISHED = "finished"

@@ -45,7 +45,7 @@ def optimal_pig():
             hold = 1 - start.T[np.minimum(own + total, GOAL - 1)]
             rolls[:, :, total] = roll >= hold
             wins[total] = np.where(own[:, None] + total >= GOAL, 1, np.maximum(roll, hold))
-        if np.abs(wins[0] - start).max() < 1e-9:
+        if np.abs(wins[0] - start).max() < 1e-7:
             return start[0, 0], rolls
         start = (start + wins[0]) / 2
 

@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
+import simkit
+
 NASTY = "</script><img src=x onerror=alert(1)>"
 BROWSER = next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
@@ -39,14 +41,18 @@ def visit(browser, request):
     assert trouble == []
 
 
-def test_the_report_shows_its_charts_sorts_its_tables_and_opens_them_for_print(cli, visit):
-    Path("odd.toml").write_text(f"game = 'fungi'\nset.cards.morel.name = '{NASTY}'")
-    cli("run", "odd.toml", "--games", 500, "--jobs", 1)
-    cli("report", "--out", "out")
-    page = visit("out/index.html")
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    odd = {"cards.morel.name": NASTY}
+    return simkit.run("fungi", games=500, set=odd, jobs=1, db=folder / "odd.duckdb").report(folder)
+
+
+def test_the_report_shows_its_charts_sorts_its_tables_and_opens_them_for_print(report, visit):
+    page = visit(report)
     assert page.locator("h2").first.inner_text() == "Memo"
     widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
-    assert len(widths) == len([*Path("out").glob("*.png")])
+    assert len(widths) == len([*report.parent.glob("*.png")])
     assert min(widths) > 600
 
     table = page.locator("table").first

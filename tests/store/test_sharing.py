@@ -11,7 +11,7 @@ from playing import plan
 from processes import digests, start, wait_until
 
 from simkit.errors import SimkitError
-from simkit.store import database
+from simkit.store import opening
 from simkit.store.reader import open_run
 from simkit.tournament.runner import tournament
 from simkit.tournament.venue import Venue
@@ -42,7 +42,7 @@ def test_reading_and_a_second_run_work_while_a_run_is_writing(cli):
 
 
 def test_a_file_that_another_program_holds_gets_a_message_that_names_it(cli, monkeypatch):
-    monkeypatch.setattr(database, "PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(opening, "PATIENCE_SECONDS", 0.1)
     cli("run", "fungi", "--games", 1, "--jobs", 1)
     hold = f"import duckdb; held = duckdb.connect('{DB}'); print(flush=True); input()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

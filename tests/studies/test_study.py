@@ -1,5 +1,7 @@
 """Picking up, and the time budget."""
 
+from math import inf
+
 import pytest
 from playing import plan
 
@@ -13,23 +15,27 @@ from simkit.tournament.venue import Venue
 pytestmark = pytest.mark.many_games
 
 
-@pytest.mark.parametrize("stop_at", [1500, 3300])
-def test_a_study_picks_up_in_its_search_or_its_check(tmp_path, stop_at):
+def test_a_study_picks_up_in_its_search_and_in_its_check(tmp_path):
     wild = plan("fungi", set={"cards.porcini.points": 30}, games=3000, log="games")
 
     def study(name, progress):
         venue = Venue(tmp_path / f"{name}.duckdb", 1, progress=progress)
         return balance(wild, scope(wild, [], [], 1), 0.02, "random", 1000, venue)
 
-    def interrupt(now):
-        if now.done >= stop_at:
-            raise KeyboardInterrupt
+    def broken_at(stop_at, seen):
+        def progress(now):
+            seen.append(now.done)
+            if now.done >= stop_at:
+                raise KeyboardInterrupt
 
-    with pytest.raises(KeyboardInterrupt, match="same command again"):
-        study("broken", interrupt)
-    seen = []
-    picked_up, unbroken = study("broken", seen.append), study("whole", lambda now: None)
-    assert seen[0].done >= stop_at
+        return study("broken", progress)
+
+    second, third = [], []
+    for stop_at, seen in ((1500, []), (3300, second)):
+        with pytest.raises(KeyboardInterrupt, match="same command again"):
+            broken_at(stop_at, seen)
+    picked_up, unbroken = broken_at(inf, third), study("whole", lambda now: None)
+    assert 1500 <= second[0] < 3300 <= third[0]
     assert picked_up.changes == unbroken.changes != []
     assert picked_up.cards.equals(unbroken.cards)
     assert list_runs(tmp_path / "broken.duckdb")["status"].to_list() == ["finished"] * 2

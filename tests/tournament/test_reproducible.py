@@ -16,21 +16,33 @@ RUNS = [
     "fungi -b search:iterations=2 -b greedy --games 2 --set cards.honey_fungus.count=0",
     "pilzfest -b expert -b novice --players 2 --automata none --automata yellow --games 4",
 ]
+ONE_AFTER_ANOTHER = """
+import sys
+from simkit.cli.main import main
+
+for command in sys.argv[1:]:
+    try:
+        main(command.split())
+    except SystemExit as stop:
+        assert not stop.code
+"""
 
 
 def log_of(folder, jobs=1, **environment):
     """Every row of some runs that were played in a new process, and what it had to say."""
     folder.mkdir()
-    said = ""
-    for arguments in RUNS:
-        command = [sys.executable, "-m", "simkit", "run", *arguments.split(), "--jobs", str(jobs)]
-        done = subprocess.run(
-            command, cwd=folder, env=os.environ | environment, capture_output=True, text=True
-        )
-        assert done.returncode == 0, done.stderr
-        said += done.stderr
+    command = [
+        sys.executable,
+        "-c",
+        ONE_AFTER_ANOTHER,
+        *(f"run {run} --jobs {jobs}" for run in RUNS),
+    ]
+    done = subprocess.run(
+        command, cwd=folder, env=os.environ | environment, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
     runs = [open_run(folder / "simkit.duckdb", number + 1) for number in range(len(RUNS))]
-    return [rows(run, view) for run in runs for view in VIEWS], said
+    return [rows(run, view) for run in runs for view in VIEWS], done.stderr
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +67,7 @@ def test_the_interpreter_gives_the_same_rows_and_says_once_that_it_is_slow(tmp_p
     shutil.copytree(Path(simkit.__file__).parent, source, ignore=compiled)
     log, said = log_of(tmp_path / "run", jobs=2, PYTHONPATH=str(source.parent))
     assert log == reference
-    assert said.count("without being compiled") == len(RUNS)
+    assert said.count("without being compiled") == 1
 
 
 def test_a_longer_run_begins_with_the_same_games(tmp_path):

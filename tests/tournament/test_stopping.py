@@ -17,7 +17,7 @@ from simkit.store.reader import open_run
 from simkit.tournament.runner import run_plan, tournament
 from simkit.tournament.venue import Venue
 
-GAMES = 100_000
+ENDLESS = 10**8
 WHOLE = """SELECT (SELECT count(*) FROM main.games), (SELECT count(*) / 2 FROM main.seats),
     (SELECT count(DISTINCT game_no) FROM main.card_events),
     (SELECT count(*) FROM main.actions) - (SELECT coalesce(sum(decisions), 0) FROM main.games)"""
@@ -40,6 +40,16 @@ def a_disk_with_room_for(size):
     import resource
 
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+def plan_for_only(db, games):
+    """The run starts endless, so that no machine is fast enough to finish it between two blows."""
+    with duckdb.connect(db) as connection:
+        connection.execute(
+            """UPDATE stored_runs SET games_planned = $games,
+                config = json_merge_patch(config, json_object('games', $games))""",
+            {"games": games},
+        )
 
 
 # How to stop it, its exit status, and what it says.
@@ -68,8 +78,8 @@ def test_every_kind_of_stop_leaves_whole_games_and_no_process(tmp_path):
         assert run.status == "unfinished"
         assert run.query(WHOLE).row(0) == (*[run.games_done] * 3, 0)
 
-    command = ("run", "fungi", "-b", "random", "--games", GAMES, "--jobs", 2)
-    full = start(tmp_path, *command, prepare=a_disk_with_room_for(luck.randint(12, 20) * 10**6))
+    command = ("run", "fungi", "-b", "random", "--games", ENDLESS, "--jobs", 2)
+    full = start(tmp_path, *command, prepare=a_disk_with_room_for(luck.randint(4, 10) * 10**6))
     check(full, 1, "cannot write to")
     for blow, status, message in luck.sample(BLOWS, len(BLOWS)):
         child = start(tmp_path, "resume", "--jobs", 2)
@@ -77,9 +87,11 @@ def test_every_kind_of_stop_leaves_whole_games_and_no_process(tmp_path):
         time.sleep(luck.uniform(0, 1))
         blow(child)
         check(child, status, message)
+    games = open_run(db).games_done + 1000
+    plan_for_only(db, games)
     ends_well(start(tmp_path, "resume", 1, "--jobs", 2))
     unbroken = tmp_path / "unbroken.duckdb"
-    run_plan(plan("fungi", "random", games=GAMES), Venue(unbroken, 2))
+    run_plan(plan("fungi", "random", games=games), Venue(unbroken, 1))
     assert open_run(db).status == "finished"
     assert digests(db) == digests(unbroken)
 

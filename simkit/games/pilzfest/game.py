@@ -131,8 +131,8 @@ def _facts(row: CardRow, base_set: str) -> CardFacts:
 
 
 def _card(index: int, row: CardRow) -> Card:
-    cost = Cost(read_cost(row.cost))
-    return Card(index, row.name, row.count, cost, row.points, row.spores, read_effects(row.effect))
+    cost, effects = Cost(list(read_cost(row.cost))), list(read_effects(row.effect))
+    return Card(index, row.name, row.count, cost, row.points, row.spores, effects)
 
 
 def _check(rules: Rules, coloured: int) -> None:

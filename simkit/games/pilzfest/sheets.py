@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
@@ -43,7 +44,8 @@ def _either_language(
     return translated.get(plain(str(word))) or choose(kind, str(word), english)
 
 
-def read_cost(text: str, german: bool = False) -> list[int]:
+@lru_cache(maxsize=1024)  # a search reads the same deck for each of its variants
+def read_cost(text: str, german: bool = False) -> tuple[int, ...]:
     """The symbols of a cost such as 'R/Y brown', each as a bit for every colour that pays it."""
     symbols: list[list[str]] = []
     for word in re.findall(r"[^\s,;+]+", re.sub(r"\s*/\s*", "/", text.lower())):
@@ -53,7 +55,7 @@ def read_cost(text: str, german: bool = False) -> list[int]:
         raise BadInput("in German, G may be Grün or Gelb. Write the colour out.")
     if not 1 <= len(symbols) <= MOST_SYMBOLS:
         raise BadInput(f"a cost has 1 to {MOST_SYMBOLS} symbols, not {len(symbols)}.")
-    return [sum({_colour_bit(word) for word in symbol}) for symbol in symbols]
+    return tuple(sum({_colour_bit(word) for word in symbol}) for symbol in symbols)
 
 
 def _colour_bit(word: str) -> int:
@@ -67,13 +69,14 @@ def _colours(symbol: int) -> list[str]:
     return [colour for bit, colour in enumerate(COLOURS) if symbol >> bit & 1]
 
 
-def read_effects(text: str) -> list[tuple[int, int]]:
+@lru_cache(maxsize=1024)
+def read_effects(text: str) -> tuple[tuple[int, int], ...]:
     """The effects of a text such as 'explore 2 + clear_tile', as their numbers and amounts."""
     modelled = re.split(UNMODELLED, text, maxsplit=1, flags=re.IGNORECASE)[0]
     parts = [part.strip() for part in modelled.split("+") if part.strip()]
     if len(parts) > MOST_EFFECTS:
         raise BadInput(f"a card has at most {MOST_EFFECTS} effects, not {len(parts)}.")
-    return [_read_effect(part) for part in parts]
+    return tuple(_read_effect(part) for part in parts)
 
 
 def _read_effect(text: str) -> tuple[int, int]:

@@ -1,0 +1,116 @@
+"""Holding a DuckDB file for a moment.
+
+DuckDB lets one process write or several read, so everyone opens, works and closes, and waits a
+little if the file is busy.
+"""
+
+import os
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from threading import RLock
+from typing import Any
+
+import duckdb
+
+from simkit.errors import BadInput, SimkitError
+
+PATIENCE_SECONDS = 10.0
+RETRY_SECONDS = 0.02
+# The oldest storage version, so that any DuckDB client from 1.0 on can read the views.
+SETTINGS: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "storage_compatibility_version": "v1.0.0",
+}
+
+Connection = duckdb.DuckDBPyConnection
+Way = Callable[[Path], AbstractContextManager[Connection]]
+
+# Starting DuckDB takes six times as long as attaching a file to one that is running.
+_IDLE: list[Connection] = []
+# The system's lock on a file belongs to the whole process, so its threads must take turns.
+_TURNS: dict[Path, RLock] = {}
+
+
+def to_read(path: Path) -> AbstractContextManager[Connection]:
+    return _attached(path, "READ_ONLY", "RESET threads")
+
+
+def to_write(path: Path) -> AbstractContextManager[Connection]:
+    return _attached(path, "READ_WRITE", "SET threads = 1")
+
+
+def for_a_user(path: Path) -> AbstractContextManager[Connection]:
+    """In a DuckDB of its own, as a user's query can change any setting."""
+    settings = SETTINGS | {"temp_directory": str(_spill_folder(path))}
+    # The prefix stops DuckDB from opening a CSV or SQLite file as if it were a database.
+    return closing(duckdb.connect(f"duckdb:{path.absolute()}", True, settings))
+
+
+@contextmanager
+def opened(path: Path, way: Way, patience: float | None = None) -> Iterator[Connection]:
+    try:
+        with _TURNS.setdefault(path.resolve(), RLock()), ExitStack() as stack:
+            yield _when_free(path, lambda: stack.enter_context(way(path)), patience)
+    except RuntimeError as error:
+        # This is how DuckDB reports Ctrl-C during a statement.
+        if "interrupted" in str(error):
+            raise KeyboardInterrupt from None
+        raise
+
+
+def not_ours(path: Path) -> BadInput:
+    return BadInput(f"{path} is not a simkit database. Name another file with --db.")
+
+
+def _when_free(path: Path, open_it: Callable[[], Connection], patience: float | None) -> Connection:
+    deadline = time.monotonic() + (patience or PATIENCE_SECONDS)
+    is_new = not path.exists()
+    while True:
+        try:
+            return open_it()
+        except duckdb.Error as error:
+            holder = re.search(r"(?:lock is held|already open) in\s+(.*?\(PID \d+\))", str(error))
+            if not holder and "Could not set lock" not in str(error):
+                if is_new:
+                    path.unlink(missing_ok=True)  # half a header, on a full disk
+                if path.is_dir() or "not a valid DuckDB" in str(error):
+                    raise not_ours(path) from None
+                raise BadInput(f"cannot open {path}: {error}") from None
+            is_new = False
+            if time.monotonic() > deadline:
+                who = holder[1] if holder else "another program"
+                raise SimkitError(
+                    f"{path} is held by {who}. Close it there and try again."
+                ) from None
+        time.sleep(RETRY_SECONDS)
+
+
+@contextmanager
+def _attached(path: Path, access: str, threads: str) -> Iterator[Connection]:
+    """A DuckDB is used again only if all went well and it has no spilt files to clear away."""
+    spill = _spill_folder(path)
+    try:
+        running = _IDLE.pop()
+    except IndexError:
+        running = duckdb.connect(config=SETTINGS)
+    with ExitStack() as discard:
+        discard.callback(running.close)
+        running.execute(f"RESET memory_limit; {threads}; SET temp_directory = ?", [str(spill)])
+        running.execute(f"ATTACH ? AS store (TYPE duckdb, {access})", [str(path.absolute())])
+        with running.cursor() as connection:
+            yield connection.execute("USE store")
+        # What was committed is safe in DuckDB's log, even if there is no room to tidy that up.
+        with suppress(duckdb.Error):
+            # An idle one has no threads, which a fork of this process would wait for in vain.
+            running.execute("DETACH store; SET threads = 1")
+            if not spill.exists():
+                discard.pop_all()
+                _IDLE.append(running)
+
+
+def _spill_folder(path: Path) -> Path:
+    """DuckDB's own name for it would be the same for all readers."""
+    return Path(f"{path.absolute()}.{os.getpid()}.tmp")
