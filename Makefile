@@ -10,14 +10,18 @@ INSTALLED := .venv/installed-$(DIGEST)
 PROJECT := $(firstword $(shell cksum pyproject.toml))
 TOOLS := .venv/extra-$(PROJECT)-dev
 PEERS := .venv/extra-$(PROJECT)-bench
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist worksteal
 
-.PHONY: demo test lint reports ladder bench scale wheel install clean
+.PHONY: demo test test-long lint reports ladder bench scale wheel install clean
 
 demo: $(INSTALLED)
 	$(BIN)/simkit demo
 
 test: $(INSTALLED) $(TOOLS)
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
+	$(PYTEST) -m "not long" $(ARGS)
+
+test-long: $(INSTALLED) $(TOOLS)
+	$(PYTEST) -m long $(ARGS)
 
 lint: $(INSTALLED) $(TOOLS)
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+import gc
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,12 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--record", action="store_true", help="rewrite the recorded playthroughs")
+
+
+def pytest_collection_finish():
+    """Looking through all that is imported for garbage would take a tenth of the time."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def pytest_runtest_setup(item):

@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 from manual import ROOT, blocks
 
-PLAIN_PAGES = ("tutorial", "views", "sheets", "own-game", "large-runs")
+PLAIN_PAGES = ("tutorial", "strategies", "views", "sheets", "own-game", "large-runs")
 FEW = "--games 60 --jobs 1"
+CHALLENGE = f"{FEW} --tune-games 60"
 
 
 def follow(cli, page, **smaller):
@@ -32,7 +33,8 @@ def follow(cli, page, **smaller):
 @pytest.mark.parametrize("page", ["README.md", *(f"docs/{name}.md" for name in PLAIN_PAGES)])
 @pytest.mark.many_games
 def test_a_pages_commands_work(cli, page):
-    assert follow(cli, page, run=FEW, sweep=FEW, whatif=FEW, ban=FEW)
+    smaller = dict.fromkeys(("run", "sweep", "whatif", "ban", "compare"), FEW)
+    assert follow(cli, page, tune=f"{FEW} --check-games 8", challenge=CHALLENGE, **smaller)
 
 
 @pytest.mark.many_games
@@ -56,8 +58,9 @@ def test_the_python_example_runs(cli, capsys):
 
 
 @pytest.mark.many_games
+@pytest.mark.long
 def test_the_tutorial_ends_with_a_proven_strategy(cli):
-    printed = follow(cli, "docs/strategies.md", challenge=f"{FEW} --tune-games 60")
+    printed = follow(cli, "docs/strategies.md", challenge=CHALLENGE)
     verdicts = [out.split(": ")[0] for line, out in printed.items() if " compare " in line]
     assert verdicts == [
         "mine is better than greedy",

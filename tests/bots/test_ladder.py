@@ -37,7 +37,10 @@ def test_expert_wins_more_than_its_share_among_greedy_bots(tmp_path, players):
 
 @pytest.mark.parametrize(
     ("game", "rules", "iterations"),
-    [("fungi", {}, 24), ("pilzfest", {"boards": 2, "max_rounds": 20}, 16)],
+    [
+        ("fungi", {}, 24),
+        pytest.param("pilzfest", {"boards": 2, "max_rounds": 20}, 16, marks=pytest.mark.long),
+    ],
 )
 def test_search_improves_on_its_guide(tmp_path, game, rules, iterations):
     search = f"search:iterations={iterations},guide=greedy"

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import duckdb
@@ -10,6 +11,7 @@ import pytest
 from playing import plan
 from processes import digests, start, wait_until
 
+import simkit
 from simkit.errors import SimkitError
 from simkit.store import opening
 from simkit.store.reader import open_run
@@ -17,13 +19,21 @@ from simkit.tournament.runner import tournament
 from simkit.tournament.venue import Venue
 
 DB = Path("simkit.duckdb")
+# It leaves the cores to the other tests, and its run writes as often as any.
+DROWSY = """import time
+class Drowsy:
+    def choose(self, view):
+        time.sleep(0.001)
+        return view.actions[0]
+"""
 posix = pytest.mark.skipif(os.name != "posix", reason="starts a process group")
 
 
 @posix
 @pytest.mark.many_games
 def test_reading_and_a_second_run_work_while_a_run_is_writing(cli):
-    endless = start(".", "run", "pilzfest", "--games", 10**8, "--jobs", 1)
+    Path("drowsy.py").write_text(DROWSY)
+    endless = start(".", "run", "fungi", "-b", "drowsy.py", "--games", 10**8, "--jobs", 1)
     try:
         wait_until(lambda: open_run(DB).games_done)
         seen = open_run(DB).games_done
@@ -52,6 +62,22 @@ def test_a_file_that_another_program_holds_gets_a_message_that_names_it(cli, mon
         other.communicate(b"\n")
     assert outcome.status == 1
     assert f"(PID {other.pid})" in outcome.err
+
+
+def test_threads_take_turns_whatever_they_call_the_file(cli):
+    def play_and_count(db):
+        return simkit.run("fungi", games=3, jobs=1, db=db).results().height
+
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(play_and_count, [DB, DB.absolute()] * 2)) == [6] * 4
+    assert cli("sql", "SELECT count(*) AS n FROM games", "--json").json == [{"n": 12}]
+
+
+def test_a_users_query_changes_nothing_for_the_next(cli):
+    cli("run", "fungi", "--games", 2, "--jobs", 1)
+    assert cli("sql", "SET default_order = 'DESC'; SET enable_external_access = false").status == 0
+    assert cli("run", "fungi", "--games", 2, "--jobs", 1).status == 0
+    assert [row["run_id"] for row in cli("runs", "--json").json] == [1, 2]
 
 
 def test_delete_removes_a_run_whole_and_no_other(cli):

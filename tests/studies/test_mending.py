@@ -10,6 +10,7 @@ PLANTED = {"Penny Bun": 8 + 6, "Blusher": 3 + 6, "Deceiver": 2 + 6}
 QUICK = ("--check-bot", "random", "--jobs", 1, "--json")
 
 
+@pytest.mark.long
 def test_balance_picks_three_planted_cards_and_removes_most_of_their_excess(cli):
     planted = [
         word for name, n in PLANTED.items() for word in ("--set", f"cards.{name}.points={n}")
@@ -25,7 +26,6 @@ def test_balance_picks_three_planted_cards_and_removes_most_of_their_excess(cli)
     assert sorted(deck.changes) == sorted(
         f"{c['row']}: points = {c['new']}" for c in found["changes"] if c["new"] != c["old"] - 6
     )
-    assert [path.name for path in Path().glob("*.duckdb")] == ["simkit.duckdb"]
 
 
 def test_balance_leaves_identical_cards_alone(cli):
@@ -45,9 +45,12 @@ def test_balance_keeps_to_an_expansion_and_a_column_and_owns_up_if_that_fails(cl
     assert found["changes"] == [{"row": "Truffle", "column": "sticks", "old": 2, "new": 0}]
     assert not found["totals"][0]["improved"]
     assert plan("fungi", add_cards=[Path("new.xlsx")]).variants[0].added == ("Truffle",)
+    assert [path.name for path in Path().glob("*.duckdb")] == ["simkit.duckdb"]
 
 
-@pytest.mark.parametrize("target", [30, 50, 70])
+@pytest.mark.parametrize(
+    "target", [*(pytest.param(each, marks=pytest.mark.long) for each in (30, 50)), 70]
+)
 def test_calibrate_lands_on_its_target(cli, target):
     short = ("--set", "boards=2", "--jobs", 1, "--json")
     sizes = ("--games", 20_000, "--check-games", 100)

@@ -36,7 +36,10 @@ def test_a_study_picks_up_in_its_search_and_in_its_check(tmp_path):
             broken_at(stop_at, seen)
     picked_up, unbroken = broken_at(inf, third), study("whole", lambda now: None)
     assert 1500 <= second[0] < 3300 <= third[0]
-    assert picked_up.changes == unbroken.changes != []
+    assert picked_up.changes == unbroken.changes
+    assert [(change.row, change.new < change.old) for change in unbroken.changes] == [
+        ("Porcini", True)
+    ]
     assert picked_up.cards.equals(unbroken.cards)
     assert list_runs(tmp_path / "broken.duckdb")["status"].to_list() == ["finished"] * 2
 

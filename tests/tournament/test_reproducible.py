@@ -52,12 +52,8 @@ def reference(tmp_path_factory):
     return log
 
 
-def test_two_workers_give_the_same_rows(tmp_path, reference):
-    assert log_of(tmp_path / "run", jobs=2, PYTHONHASHSEED="1")[0] == reference
-
-
-def test_another_hash_seed_gives_the_same_rows(tmp_path, reference):
-    assert log_of(tmp_path / "run", PYTHONHASHSEED="2")[0] == reference
+def test_two_workers_with_another_hash_seed_give_the_same_rows(tmp_path, reference):
+    assert log_of(tmp_path / "run", jobs=2, PYTHONHASHSEED="2")[0] == reference
 
 
 @pytest.mark.skipif(not COMPILED, reason="simkit was installed without a C compiler")
