@@ -10,7 +10,7 @@ INSTALLED := .venv/installed-$(DIGEST)
 PROJECT := $(firstword $(shell cksum pyproject.toml))
 TOOLS := .venv/extra-$(PROJECT)-dev
 PEERS := .venv/extra-$(PROJECT)-bench
-PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist worksteal
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
 
 .PHONY: demo test test-long lint reports ladder bench scale wheel install clean
 
@@ -21,7 +21,7 @@ test: $(INSTALLED) $(TOOLS)
 	$(PYTEST) -m "not long" $(ARGS)
 
 test-long: $(INSTALLED) $(TOOLS)
-	$(PYTEST) -m long $(ARGS)
+	$(PYTEST) -m long --dist worksteal $(ARGS)
 
 lint: $(INSTALLED) $(TOOLS)
 	$(BIN)/ruff check .

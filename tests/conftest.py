@@ -20,6 +20,12 @@ def pytest_addoption(parser):
     parser.addoption("--record", action="store_true", help="rewrite the recorded playthroughs")
 
 
+def pytest_collection_modifyitems(items):
+    """Files that play many games go first, so that no core is left idle at the end."""
+    slow = {item.path for item in items if item.get_closest_marker("many_games")}
+    items.sort(key=lambda item: item.path not in slow)
+
+
 def pytest_collection_finish():
     """Looking through all that is imported for garbage would take a tenth of the time."""
     gc.freeze()

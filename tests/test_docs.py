@@ -40,7 +40,10 @@ def test_a_pages_commands_work(cli, page):
 @pytest.mark.many_games
 def test_the_designers_three_jobs(cli):
     search = "--games 3000 --check-games 100 --jobs 1"
-    sizes = {"balance": f"{search} --check-bot random", "calibrate": f"{search} --games 1000"}
+    sizes = {
+        "balance": f"{search} --check-bot random",
+        "calibrate": f"{search} --games 1000 --set boards=2",
+    }
     printed = follow(cli, "docs/designing.md", run=FEW, sweep=FEW, whatif=FEW, **sizes)
     said = {line.split()[1]: out for line, out in printed.items()}
     assert "Ghost Fungus: 12 to" in said["balance"]

@@ -50,9 +50,10 @@ def check_writable(path: Path) -> None:
     """Refuse someone else's file without so much as opening it for writing."""
     if not path.parent.is_dir():
         raise BadInput(f"cannot make {path}: there is no folder {path.parent}.")
-    if not is_blank(path):
-        with reading(path):
-            pass
+    if path.exists():
+        with opened(path, to_read) as connection:
+            if not _has_no_tables(connection):
+                _check_format(connection, path)
 
 
 def _has_no_tables(connection: Connection) -> bool:

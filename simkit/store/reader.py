@@ -13,6 +13,7 @@ import polars as pl
 
 from simkit.config.plan import Plan
 from simkit.errors import BadInput, SimkitError, choose
+from simkit.names import printable
 from simkit.store.chunk import BAN_LIFTED
 from simkit.store.database import is_blank, reading
 from simkit.store.opening import for_a_user
@@ -158,21 +159,19 @@ class Run:
 
 def open_run(path: Path, wanted: str | int | None = None) -> Run:
     """The run of this name or id, or the latest."""
+    by_id = query(
+        path,
+        """SELECT run_id, name, status, games_planned, games_done, config FROM runs
+        WHERE $id IS NULL OR run_id::VARCHAR = $id ORDER BY run_id DESC LIMIT 1""",
+        id=None if wanted is None else printable(str(wanted)),  # DuckDB takes only valid text
+    )
+    if len(by_id):
+        row = by_id.row(0, named=True)
+        return Run(path, plan=Plan.model_validate_json(row.pop("config")), **row)
     ids = dict(list_runs(path).select("name", "run_id").iter_rows())
     if not ids:
         raise BadInput(f"{path} has no runs yet.")
-    if wanted is None:
-        run_id = max(ids.values())
-    elif str(wanted) in map(str, ids.values()):
-        run_id = int(wanted)
-    else:
-        run_id = ids[choose("run", str(wanted), ids)]
-    row = query(
-        path,
-        "SELECT name, status, games_planned, games_done, config FROM runs WHERE run_id = $id",
-        id=run_id,
-    ).row(0, named=True)
-    return Run(path, run_id, plan=Plan.model_validate_json(row.pop("config")), **row)
+    return open_run(path, ids[choose("run", str(wanted), ids)])
 
 
 def runs_of(path: Path, plan: Plan) -> list[Run]:

@@ -101,7 +101,8 @@ def test_a_sound_game_passes():
         ("raises", "runs", "ZeroDivisionError"),
     ],
 )
-def test_each_fault_is_caught_and_no_other(fault, demand, complaint):
+def test_each_fault_is_caught_and_no_other(monkeypatch, fault, demand, complaint):
+    monkeypatch.setattr("simkit.engine.conformance.MOST_STEPS", 100)
     failures = Conformance(GuessingGame(fault), Party(2)).check(3)
     assert list(failures) == [demand]
     assert complaint in failures[demand]
