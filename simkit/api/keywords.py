@@ -48,7 +48,7 @@ def several(given: object) -> list[str]:
 
 def venue_of(keywords: Mapping[str, Any]) -> Venue:
     given = {key: it for key, it in keywords.items() if key in VenueKeywords.__annotations__}
-    return Venue(Path(given.pop("db", DEFAULT_DB)), **given)
+    return Venue(Path(given.pop("db", DEFAULT_DB)).expanduser(), **given)
 
 
 def flags_of(keywords: Mapping[str, Any], **more: Any) -> dict[str, Any]:

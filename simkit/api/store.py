@@ -13,6 +13,7 @@ from simkit.report.section import Options, Section
 from simkit.store import reader
 from simkit.store.export import export
 from simkit.store.naming import DEFAULT_DB
+from simkit.store.users_query import users_frame
 from simkit.store.writer import delete_run
 from simkit.tournament.replay import Replay
 from simkit.tournament.resume import resume
@@ -23,7 +24,7 @@ class Run:
     """A run as it stood when it was opened. Each analysis has the rows of `show TOPIC --json`."""
 
     def __init__(self, db: File = DEFAULT_DB, name_or_id: str | int | None = None) -> None:
-        self.stored = reader.open_run(Path(db), name_or_id)
+        self.stored = reader.open_run(_pinned(db), name_or_id)
         self.run_id = self.stored.run_id
         self.name = self.stored.name
         self.games = self.stored.games_done
@@ -101,7 +102,7 @@ class Store:
     """A database. It is open only during a call, so it never keeps a run from writing."""
 
     def __init__(self, db: File = DEFAULT_DB) -> None:
-        self.db = Path(db)
+        self.db = _pinned(db)
 
     def runs(self) -> pl.DataFrame:
         """A row for each run."""
@@ -113,7 +114,7 @@ class Store:
 
     def sql(self, query: str) -> pl.DataFrame:
         """Query the views, read-only."""
-        return reader.users_frame(self.db, query)
+        return users_frame(self.db, query)
 
     def resume(
         self, name_or_id: str | int, jobs: int | None = None, scheduler: str | None = None
@@ -125,3 +126,8 @@ class Store:
     def delete(self, name_or_id: str | int) -> None:
         """Remove a run and all its games."""
         delete_run(self.db, reader.open_run(self.db, name_or_id).run_id)
+
+
+def _pinned(db: File) -> Path:
+    """A notebook may change its folder, and must not then read or delete another's runs."""
+    return Path(db).expanduser().absolute()

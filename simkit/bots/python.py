@@ -53,7 +53,7 @@ def watch(work: Callable[[], T]) -> T:
 
 
 class Clock:
-    """Round each call of a user's bot: its time limit, its neighbours, and the blame for errors."""
+    """Wraps each call of a user's bot: its time limit, its neighbours, the blame for errors."""
 
     def __init__(self, name: str, path: str, seconds: float) -> None:
         self._name = name
@@ -92,7 +92,8 @@ class _Neighbours:
         self._known = len(sys.modules)
 
     def take_away(self) -> None:
-        sys.path.remove(self._folder)
+        if self._folder in sys.path:
+            sys.path.remove(self._folder)
         if len(sys.modules) > self._known:
             for name, module in list(sys.modules.items())[self._known :]:
                 top = Path(self._folder, name.partition(".")[0])

@@ -177,7 +177,7 @@ def sql(
     Example: simkit sql "SELECT bot, avg(score) FROM seats GROUP BY bot"
     """
     from simkit.cli.output import MOST_ROWS_SHOWN, print_rows, warn
-    from simkit.store.reader import users_query
+    from simkit.store.users_query import users_query
 
     rows = users_query(db, query, None if as_json else MOST_ROWS_SHOWN + 1)
     print_rows(rows if as_json else rows[:MOST_ROWS_SHOWN], as_json)

@@ -23,7 +23,7 @@ def init(
     ] = False,
     as_json: o.Json = False,
 ) -> None:
-    """Write a game's cards and rules as files to edit. No file is replaced.
+    """Write a game's cards and rules as files to edit, or start a new game. No file is replaced.
 
     Example: simkit init pilzfest my-game
     """

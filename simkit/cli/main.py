@@ -25,7 +25,7 @@ QUESTIONS: dict[str, tuple[Command, ...]] = {
     "Is the game balanced?": (asking.show, asking.report),
     "What would a change do?": (trying.whatif, trying.sweep, trying.ban),
     "What should I change?": (mending.balance, mending.calibrate),
-    "How do I bring my own cards?": (files.init, files.check),
+    "How do I bring my own cards, or my own game?": (files.init, files.check),
     "Is my strategy better?": (strategy.compare, strategy.challenge, strategy.tune),
     "What happened in those games?": (
         asking.runs,

@@ -8,16 +8,16 @@ from pathlib import Path
 import duckdb
 
 from simkit.errors import BadInput, SimkitError
-from simkit.store.opening import Connection, Way, not_ours, opened, to_read, to_write
+from simkit.store.opening import Connection, Opener, not_ours, opened, to_read, to_write
 
 FORMAT_VERSION = 1
 
 
 @contextmanager
-def reading(path: Path, way: Way = to_read) -> Iterator[Connection]:
+def reading(path: Path, opener: Opener = to_read) -> Iterator[Connection]:
     if not path.exists():
         raise BadInput(f"there is no database at {path}. `simkit run` makes one.")
-    with opened(path, way) as connection:
+    with opened(path, opener) as connection:
         _check_format(connection, path)
         yield connection
 

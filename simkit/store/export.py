@@ -1,5 +1,7 @@
 """Writing a run's views as files."""
 
+import os
+from contextlib import ExitStack
 from pathlib import Path
 
 import duckdb
@@ -23,13 +25,16 @@ FORMATS = ("parquet", "csv")
 
 
 def export(run: Run, folder: Path, file_format: str) -> list[Path]:
+    """All the files or none, so that half an export is never taken for a whole one."""
     suffix = choose("format", file_format, FORMATS)
     paths = [folder / f"{view}.{suffix}" for view in VIEWS]
     for path in paths:
-        if path.exists():
+        if os.path.lexists(path):
             raise BadInput(f"{path} is already there. Name another folder with --out.")
     make_folder(folder)
-    with reading(run.path) as connection:
+    with reading(run.path) as connection, ExitStack() as undo:
+        for path in paths:
+            undo.callback(path.unlink, missing_ok=True)
         try:
             for (view, order), path in zip(VIEWS.items(), paths, strict=True):
                 rows = f"FROM {view} WHERE run_id = {run.run_id:d} ORDER BY {order}"
@@ -41,6 +46,7 @@ def export(run: Run, folder: Path, file_format: str) -> list[Path]:
                     )
         except duckdb.IOException as error:
             raise SimkitError(f"cannot write to {folder}: {error}") from None
+        undo.pop_all()
     return paths
 
 

@@ -26,34 +26,35 @@ SETTINGS: dict[str, Any] = {
 }
 
 Connection = duckdb.DuckDBPyConnection
-Way = Callable[[Path], AbstractContextManager[Connection]]
+Opener = Callable[[Path], AbstractContextManager[Connection]]
 
 # Starting DuckDB takes six times as long as attaching a file to one that is running.
 _IDLE: list[Connection] = []
 # The system's lock on a file belongs to the whole process, so its threads must take turns.
-_TURNS: dict[Path, RLock] = {}
+_TURNS: dict[str, RLock] = {}
 
 
 def to_read(path: Path) -> AbstractContextManager[Connection]:
-    return _attached(path, "READ_ONLY", "RESET threads")
+    return _attached(path, read_only=True)
 
 
 def to_write(path: Path) -> AbstractContextManager[Connection]:
-    return _attached(path, "READ_WRITE", "SET threads = 1")
+    return _attached(path, read_only=False)
 
 
 def for_a_user(path: Path) -> AbstractContextManager[Connection]:
     """In a DuckDB of its own, as a user's query can change any setting."""
     settings = SETTINGS | {"temp_directory": str(_spill_folder(path))}
     # The prefix stops DuckDB from opening a CSV or SQLite file as if it were a database.
-    return closing(duckdb.connect(f"duckdb:{path.absolute()}", True, settings))
+    return closing(duckdb.connect(f"duckdb:{path.absolute()}", read_only=True, config=settings))
 
 
 @contextmanager
-def opened(path: Path, way: Way, patience: float | None = None) -> Iterator[Connection]:
+def opened(path: Path, opener: Opener, patience: float | None = None) -> Iterator[Connection]:
+    """Waits for its turn, then opens the file `to_read`, `to_write` or `for_a_user`."""
     try:
-        with _TURNS.setdefault(path.resolve(), RLock()), ExitStack() as stack:
-            yield _when_free(path, lambda: stack.enter_context(way(path)), patience)
+        with _TURNS.setdefault(os.path.realpath(path), RLock()), ExitStack() as stack:
+            yield _when_free(path, opener, stack, patience)
     except RuntimeError as error:
         # This is how DuckDB reports Ctrl-C during a statement.
         if "interrupted" in str(error):
@@ -65,12 +66,16 @@ def not_ours(path: Path) -> BadInput:
     return BadInput(f"{path} is not a simkit database. Name another file with --db.")
 
 
-def _when_free(path: Path, open_it: Callable[[], Connection], patience: float | None) -> Connection:
+def _when_free(path: Path, opener: Opener, stack: ExitStack, patience: float | None) -> Connection:
     deadline = time.monotonic() + (patience or PATIENCE_SECONDS)
-    is_new = not path.exists()
+    is_new = opener is to_write and not os.path.lexists(path)
     while True:
         try:
-            return open_it()
+            return stack.enter_context(opener(path))
+        except duckdb.ResourceInUseException:
+            raise SimkitError(
+                f"this program has {path} open already. Close that DuckDB connection first."
+            ) from None
         except duckdb.Error as error:
             holder = re.search(r"(?:lock is held|already open) in\s+(.*?\(PID \d+\))", str(error))
             if not holder and "Could not set lock" not in str(error):
@@ -89,9 +94,13 @@ def _when_free(path: Path, open_it: Callable[[], Connection], patience: float | 
 
 
 @contextmanager
-def _attached(path: Path, access: str, threads: str) -> Iterator[Connection]:
+def _attached(path: Path, read_only: bool) -> Iterator[Connection]:
     """A DuckDB is used again only if all went well and it has no spilt files to clear away."""
     spill = _spill_folder(path)
+    # A writer leaves the other cores to the games.
+    access, threads = (
+        ("READ_ONLY", "RESET threads") if read_only else ("READ_WRITE", "SET threads = 1")
+    )
     try:
         running = _IDLE.pop()
     except IndexError:

@@ -1,8 +1,6 @@
 """Reading runs into polars."""
 
-import json
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +14,6 @@ from simkit.errors import BadInput, SimkitError, choose
 from simkit.names import printable
 from simkit.store.chunk import BAN_LIFTED
 from simkit.store.database import is_blank, reading
-from simkit.store.opening import for_a_user
 
 MOST_SAMPLED = 30_000
 GAMES_A_PART = 25_000
@@ -34,32 +31,6 @@ def query(path: Path, sql: str, games: int = 0, /, **parameters: Any) -> pl.Data
             return pl.DataFrame(connection.sql(sql, params=parameters or None))
         except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
             raise SimkitError(f"cannot read {path}: {error}") from None
-
-
-def users_query(path: Path, sql: str, most_rows: int | None = None) -> list[dict[str, Any]]:
-    """The rows of whatever a user typed. The database cannot be changed through it."""
-    with _users(path, sql) as result:
-        if result is None:
-            return []
-        if most_rows is not None:
-            result = result.limit(most_rows)
-        # DuckDB has a JSON form for every type of its own, which polars and Python have not.
-        rows = result.set_alias("simkit_row").project("to_json(simkit_row)").fetchall()
-    return [json.loads(row, parse_constant=lambda _: None) for (row,) in rows]
-
-
-def users_frame(path: Path, sql: str) -> pl.DataFrame:
-    with _users(path, sql) as result:
-        return pl.DataFrame(result)
-
-
-@contextmanager
-def _users(path: Path, sql: str) -> Iterator[duckdb.DuckDBPyRelation | None]:
-    with reading(path, for_a_user) as connection:
-        try:
-            yield connection.sql(sql)
-        except duckdb.Error as error:
-            raise BadInput(f"the query failed. {error}") from None
 
 
 def list_runs(path: Path) -> pl.DataFrame:

@@ -31,6 +31,17 @@ def test_a_store(cli):
     assert store.runs().is_empty()
 
 
+def test_a_run_and_a_store_keep_their_file_when_the_folder_changes(cli, monkeypatch, tmp_path):
+    run, store = simkit.run("fungi", games=3, jobs=1), simkit.Store()
+    Path("other").mkdir()
+    monkeypatch.chdir("other")
+    simkit.run("fungi", games=1, jobs=1)
+    assert (run.results().height, store.run().games) == (6, 3)
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    assert simkit.run("fungi", games=1, jobs=1, db="~/simkit.duckdb").run_id == 2
+
+
 def test_one_value_is_as_good_as_a_list_of_one(cli):
     Path("mine.toml").write_text('extends = "novice"')
     few = {"games": 8, "jobs": 1}

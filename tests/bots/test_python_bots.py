@@ -22,6 +22,7 @@ class Mine:
         ("raise SystemExit", "raised SystemExit"),
         ("return -5", "chose -5, which is not one of view.actions"),
         ("return", "chose None"),
+        ("return __import__('sys').path.pop()", "chose '"),
         ("time.sleep(10**6)", "did not answer within 1 s"),
     ],
 )

@@ -38,3 +38,14 @@ def test_no_file_is_replaced(cli):
     Path("games.parquet").write_text("mine")
     outcome = cli("export", "--out", ".")
     assert (outcome.status, [*Path().glob("*.parquet")]) == (2, [Path("games.parquet")])
+
+
+def test_an_export_that_is_stopped_leaves_no_file(cli, monkeypatch):
+    def stopped_at_the_games(connection, rows, path):
+        path.write_text("half")
+        if path.stem == "games":
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr("simkit.store.export._write_csv", stopped_at_the_games)
+    assert cli("export", "--out", "out", "--format", "csv").status == 130
+    assert not list(Path("out").iterdir())

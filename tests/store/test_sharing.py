@@ -1,10 +1,12 @@
 """One database, and several programs."""
 
 import os
+import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Timer, get_ident
 
 import duckdb
 import pytest
@@ -26,7 +28,7 @@ class Drowsy:
         time.sleep(0.001)
         return view.actions[0]
 """
-posix = pytest.mark.skipif(os.name != "posix", reason="starts a process group")
+posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, process groups or links")
 
 
 @posix
@@ -71,6 +73,35 @@ def test_threads_take_turns_whatever_they_call_the_file(cli):
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(play_and_count, [DB, DB.absolute()] * 2)) == [6] * 4
     assert cli("sql", "SELECT count(*) AS n FROM games", "--json").json == [{"n": 12}]
+
+
+def test_a_connection_of_the_same_program_is_named_as_the_cause(cli):
+    cli("run", "fungi", "--games", 1, "--jobs", 1)
+    with duckdb.connect(DB):
+        for command in (["runs"], ["sql", "FROM runs"], ["delete", 1]):
+            assert "Close that DuckDB connection" in cli(*command).err
+
+
+@posix
+def test_ctrl_c_stops_a_users_endless_query(cli):
+    cli("run", "fungi", "--games", 200, "--jobs", 1)
+    endless = "SELECT sum(hash(a.step, b.step, c.step)) FROM actions a, actions b, actions c"
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        Timer(0.5, signal.pthread_kill, [get_ident(), signal.SIGINT]).start()
+        assert cli("sql", endless).status == 130
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert cli("delete", 1).status == 0
+
+
+@posix
+@pytest.mark.parametrize("target", ["link.duckdb", "unmounted/drive.duckdb"])
+def test_a_link_that_leads_nowhere_is_refused_and_kept(cli, target):
+    Path("link.duckdb").symlink_to(target)
+    outcome = cli("run", "fungi", "--jobs", 1, "--db", "link.duckdb")
+    assert (outcome.status, "cannot open link.duckdb" in outcome.err) == (2, True)
+    assert Path("link.duckdb").is_symlink()
 
 
 def test_a_users_query_changes_nothing_for_the_next(cli):
