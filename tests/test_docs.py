@@ -39,12 +39,14 @@ def test_a_pages_commands_work(cli, page):
 
 @pytest.mark.many_games
 def test_the_designers_three_jobs(cli):
-    search = "--games 3000 --check-games 100 --jobs 1"
-    sizes = {
-        "balance": f"{search} --check-bot random",
-        "calibrate": f"{search} --games 1000 --set boards=2",
+    short = "--set boards=2"
+    search = f"{short} --check-games 100 --jobs 1"
+    sizes = dict.fromkeys(("run", "sweep", "whatif"), f"{short} {FEW}")
+    sizes |= {
+        "balance": f"{search} --games 2500 --check-bot novice",
+        "calibrate": f"{search} --games 1000",
     }
-    printed = follow(cli, "docs/designing.md", run=FEW, sweep=FEW, whatif=FEW, **sizes)
+    printed = follow(cli, "docs/designing.md", **sizes)
     said = {line.split()[1]: out for line, out in printed.items()}
     assert "Ghost Fungus: 12 to" in said["balance"]
     title, _, *cards = Path("autumn-balanced.csv").read_text("utf-8").splitlines()

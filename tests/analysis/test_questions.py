@@ -93,6 +93,7 @@ def test_the_dealt_effect_is_the_clustered_regression_of_statsmodels(tmp_path):
     assert (found["high"] - found["low"]).to_list() == pytest.approx(widths, rel=0.01)
 
 
+@pytest.mark.long
 def test_a_wild_card_is_strong_for_every_bot_and_does_not_make_its_peers_look_weak(tmp_path):
     flags = {"pairing": ["self"], "set": {"cards.chanterelle.points": 20}, "log": "games"}
     run = play(tmp_path, "fungi", "greedy", "novice", games=12_000, jobs=2, **flags)

@@ -35,18 +35,17 @@ def test_expert_wins_more_than_its_share_among_greedy_bots(tmp_path, players):
     assert found["low"] > 1 / players
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("game", "rules", "iterations"),
-    [
-        ("fungi", {}, 24),
-        pytest.param("pilzfest", {"boards": 2, "max_rounds": 20}, 16, marks=pytest.mark.long),
-    ],
+    [("fungi", {}, 24), ("pilzfest", {"boards": 2, "max_rounds": 20}, 16)],
 )
 def test_search_improves_on_its_guide(tmp_path, game, rules, iterations):
     search = f"search:iterations={iterations},guide=greedy"
     assert share_of(tmp_path, game, search, "greedy", 100, set=rules)["low"] > 0.5
 
 
+@pytest.mark.long
 def test_under_one_greedy_game_in_a_hundred_is_capped(tmp_path):
     parties = {"players": [1, 2, 3, 4], "automata": ["none", "green", "yellow"]}
     run = play(tmp_path, "pilzfest", "greedy", games=3600, log="games", jobs=2, **parties)

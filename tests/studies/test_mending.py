@@ -28,6 +28,7 @@ def test_balance_picks_three_planted_cards_and_removes_most_of_their_excess(cli)
     )
 
 
+@pytest.mark.long
 def test_balance_leaves_identical_cards_alone(cli):
     rows = "".join(f"Twin {number},R G,3,3,6\n" for number in range(12))
     Path("twins.csv").write_text("name,cost,points,spores,count\n" + rows)
@@ -48,9 +49,8 @@ def test_balance_keeps_to_an_expansion_and_a_column_and_owns_up_if_that_fails(cl
     assert [path.name for path in Path().glob("*.duckdb")] == ["simkit.duckdb"]
 
 
-@pytest.mark.parametrize(
-    "target", [*(pytest.param(each, marks=pytest.mark.long) for each in (30, 50)), 70]
-)
+@pytest.mark.long
+@pytest.mark.parametrize("target", [30, 50, 70])
 def test_calibrate_lands_on_its_target(cli, target):
     short = ("--set", "boards=2", "--jobs", 1, "--json")
     sizes = ("--games", 20_000, "--check-games", 100)
@@ -62,6 +62,7 @@ def test_calibrate_lands_on_its_target(cli, target):
     assert 100 * share == pytest.approx(target, abs=3)
 
 
+@pytest.mark.long
 def test_novice_wins_seven_games_in_ten_against_the_easy_level(cli):
     flags = ("-b", "novice", "--automata", "easy", "--games", 3000, "--log", "games", "--jobs", 1)
     rows = cli("run", "pilzfest", *flags, "--json").json["bots"]

@@ -51,6 +51,7 @@ def test_evolution_finds_a_noisy_peak():
     assert np.abs((evolution.best() - peak) / steps).max() < 0.3
 
 
+@pytest.mark.long
 def test_tune_mends_a_bad_weight_and_proves_it_on_fresh_deals(cli):
     Path("timid.toml").write_text('extends = "greedy"\n[weights]\ntakes_moon = -1')
     flags = ("-b", "greedy", "--games", 12_000, "--check-games", 1000, "--json")

@@ -48,6 +48,7 @@ def test_a_change_that_no_deal_happened_to_show_is_not_called_impossible(cli):
     assert [first[end] for end in ("low", "change", "high")] == pytest.approx([-0.1, 0, 0.1])
 
 
+@pytest.mark.long
 def test_sweep_does_not_find_a_wild_card_among_identical_ones(cli):
     rows = "".join(f"Twin {number},R G,3,3,2\n" for number in range(40))
     Path("twins.csv").write_text("name,cost,points,spores,count\n" + rows)
