@@ -16,7 +16,13 @@ DEEPEST = 20
 
 def shipped(package: str) -> Path:
     """The folder of simkit.configs or simkit.strategies."""
-    return Path(str(files(f"simkit.{package}")))
+    try:
+        return Path(str(files(f"simkit.{package}")))
+    except ModuleNotFoundError:
+        raise SimkitError(
+            f"Python found simkit's source in {Path(__file__).parents[2]}, which hides the "
+            "installed simkit. Start it in another folder, or as `python -P`."
+        ) from None
 
 
 @contextmanager

@@ -1,8 +1,12 @@
 import ast
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import polars as pl
 import pytest
+from manual import ROOT
 
 import simkit
 
@@ -62,3 +66,15 @@ def test_bad_input_raises_and_writes_nothing(cli):
 def test_every_exported_name_is_there():
     stub = ast.parse(Path(simkit.__file__).with_suffix(".pyi").read_text())
     assert all(hasattr(simkit, name.asname) for line in stub.body for name in line.names)
+
+
+def test_a_checkout_that_hides_the_installed_package_is_named_with_a_way_out(tmp_path):
+    shutil.copytree(ROOT / "simkit", tmp_path / "simkit")
+
+    def python(*flags):
+        code = "import simkit; simkit.run('fungi', games=1, jobs=1)"
+        command = [sys.executable, *flags, "-c", code]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    assert f"source in {tmp_path}, which hides the installed simkit" in python().stderr
+    assert python("-P").returncode == 0
