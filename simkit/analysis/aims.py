@@ -13,7 +13,7 @@ from simkit.analysis.leads import winners, with_leads
 from simkit.config.plan import BASE
 from simkit.defaults import THRESHOLD
 from simkit.errors import BadInput, choose
-from simkit.store.reader import Run
+from simkit.store.reader import StoredRun
 
 PARTY = GROUP[1:]
 # With whether each takes a target.
@@ -54,7 +54,7 @@ class Aim:
         return self.kind in ("seats", "cards", "automata")
 
 
-def ranked(run: Run, aim: Aim, only: pl.DataFrame | None = None) -> pl.DataFrame:
+def ranked(run: StoredRun, aim: Aim, only: pl.DataFrame | None = None) -> pl.DataFrame:
     """For each party, the nearest variant first. Of seats or cards, the furthest off counts."""
     seats = run.results
     if only is not None:
@@ -100,7 +100,7 @@ def _games(seats: pl.DataFrame, aim: Aim) -> pl.DataFrame:
     return games.with_columns(figure=pl.lit(aim.kind), value=column, target=aim.target)
 
 
-def _excesses(seats: pl.DataFrame, run: Run) -> pl.DataFrame:
+def _excesses(seats: pl.DataFrame, run: StoredRun) -> pl.DataFrame:
     """Only the largest will be shown, so the intervals are widened to hold for all at once."""
     found = cards(seats, run.dealt, run.cards, THRESHOLD / 100).cards
     excess = pl.col("excess")

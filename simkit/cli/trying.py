@@ -10,7 +10,7 @@ from simkit.cli import options as o
 from simkit.errors import BadInput
 
 if TYPE_CHECKING:
-    from simkit.store.reader import Run
+    from simkit.store.reader import StoredRun
 
 
 def whatif(
@@ -93,7 +93,7 @@ def ban(
     _show(run.stored, defaults.THRESHOLD, as_json)
 
 
-def _show(run: "Run", threshold: float, as_json: bool) -> None:
+def _show(run: "StoredRun", threshold: float, as_json: bool) -> None:
     from simkit.cli.output import print_json, print_section, say
     from simkit.report import topics
     from simkit.report.overview import overview

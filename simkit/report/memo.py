@@ -7,7 +7,7 @@ from math import ceil
 from simkit.report.overview import overview
 from simkit.report.section import Section
 from simkit.store.naming import db_flag
-from simkit.store.reader import Run
+from simkit.store.reader import StoredRun
 
 MOST_GAMES_SUGGESTED = 10_000_000
 
@@ -20,7 +20,7 @@ class Memo:
     command: str  # that would settle what is unsure
 
 
-def write_memo(run: Run, sections: Mapping[str, Section]) -> Memo:
+def write_memo(run: StoredRun, sections: Mapping[str, Section]) -> Memo:
     findings = [line for section in sections.values() for line in section.memo]
     if not findings:
         findings = list(dict.fromkeys(line for each in sections.values() for line in each.findings))

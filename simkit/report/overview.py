@@ -8,12 +8,12 @@ from simkit.config.rule_set import stand_ins
 from simkit.engine.game import AUTOMATA, Row
 from simkit.names import counted
 from simkit.report.words import listed
-from simkit.store.reader import Run
+from simkit.store.reader import StoredRun
 
 MOST_CHANGES_NAMED = 8
 
 
-def overview(run: Run) -> list[str]:
+def overview(run: StoredRun) -> list[str]:
     plan = run.plan
     game = plan.declared
     bots = [name for name in plan.bots if name not in plan.bans]

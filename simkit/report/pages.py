@@ -15,14 +15,14 @@ from simkit.report.memo import Memo, write_memo
 from simkit.report.section import Options, Section
 from simkit.report.templating import render
 from simkit.report.words import listed
-from simkit.store.reader import Run
+from simkit.store.reader import StoredRun
 
 PAGE, MARKDOWN, FIGURES = "index.html", "report.md", "report.json"
 GENERATOR = "simkit"
 
 
 @dataclass(frozen=True)
-class Picture:
+class ChartFile:
     file: str
     title: str
     png: bytes
@@ -30,14 +30,14 @@ class Picture:
 
 @dataclass(frozen=True)
 class Chapter:
-    run: Run
+    run: StoredRun
     title: str
     memo: Memo
     sections: dict[str, Section]
-    pictures: dict[str, list[Picture]]
+    pictures: dict[str, list[ChartFile]]
 
 
-def write_report(runs: Sequence[Run], folder: Path, options: Options) -> Path:
+def write_report(runs: Sequence[StoredRun], folder: Path, options: Options) -> Path:
     """Returns the page to open."""
     earlier = claim_folder(folder)
     chapters = [_chapter(run, options) for run in runs]
@@ -90,14 +90,14 @@ def claim_folder(folder: Path) -> set[str]:
     raise BadInput(f"{folder / present[0]} is not from a simkit report. Choose another --out.")
 
 
-def _chapter(run: Run, options: Options) -> Chapter:
+def _chapter(run: StoredRun, options: Options) -> Chapter:
     """The topics that the run was made for, or else all that it has anything to say about."""
     wanted = run.plan.topics or get_args(Topic)
     sections = {key: topics.section(key, run, options) for key in get_args(Topic) if key in wanted}
     sections = {key: each for key, each in sections.items() if len(each.frame)} or sections
     pictures = {
         key: [
-            Picture(f"run{run.run_id}-{key}-{number}.png", chart.title, draw_png(chart))
+            ChartFile(f"run{run.run_id}-{key}-{number}.png", chart.title, draw_png(chart))
             for number, chart in enumerate(section.charts, 1)
         ]
         for key, section in sections.items()

@@ -10,7 +10,7 @@ from simkit.names import counted
 from simkit.report import columns as c
 from simkit.report.overview import overview
 from simkit.report.section import Table
-from simkit.store.reader import Run
+from simkit.store.reader import StoredRun
 
 GROUP = ("variant", "players", "level", "bot")
 COLUMNS = (
@@ -26,7 +26,7 @@ class Summary:
     table: Table
 
 
-def summarise(run: Run, seconds: float, games_before: int = 0) -> Summary:
+def summarise(run: StoredRun, seconds: float, games_before: int = 0) -> Summary:
     totals = run.query(
         """SELECT avg(turns) AS turns, sum(decisions)::BIGINT AS decisions,
             count(*) FILTER (ended = 'capped') AS capped FROM games"""

@@ -10,7 +10,7 @@ from simkit.config.files import make_folder
 from simkit.errors import BadInput, SimkitError, choose
 from simkit.store.database import reading
 from simkit.store.opening import Connection
-from simkit.store.reader import Run
+from simkit.store.reader import StoredRun
 
 VIEWS = {
     "runs": "run_id",
@@ -24,7 +24,7 @@ VIEWS = {
 FORMATS = ("parquet", "csv")
 
 
-def export(run: Run, folder: Path, file_format: str) -> list[Path]:
+def export(run: StoredRun, folder: Path, file_format: str) -> list[Path]:
     """All the files or none, so that half an export is never taken for a whole one."""
     suffix = choose("format", file_format, FORMATS)
     paths = [folder / f"{view}.{suffix}" for view in VIEWS]

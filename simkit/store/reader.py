@@ -42,7 +42,7 @@ def list_runs(path: Path) -> pl.DataFrame:
 
 
 @dataclass(frozen=True)
-class Run:
+class StoredRun:
     """A run as it stood when it was opened, even if games are still being added to it."""
 
     path: Path
@@ -128,7 +128,7 @@ class Run:
         return self.query("SELECT * EXCLUDE (run_id) FROM cards").sort("variant", "card")
 
 
-def open_run(path: Path, wanted: str | int | None = None) -> Run:
+def open_run(path: Path, wanted: str | int | None = None) -> StoredRun:
     """The run of this name or id, or the latest."""
     by_id = query(
         path,
@@ -138,14 +138,14 @@ def open_run(path: Path, wanted: str | int | None = None) -> Run:
     )
     if len(by_id):
         row = by_id.row(0, named=True)
-        return Run(path, plan=Plan.model_validate_json(row.pop("config")), **row)
+        return StoredRun(path, plan=Plan.model_validate_json(row.pop("config")), **row)
     ids = dict(list_runs(path).select("name", "run_id").iter_rows())
     if not ids:
         raise BadInput(f"{path} has no runs yet.")
     return open_run(path, ids[choose("run", str(wanted), ids)])
 
 
-def runs_of(path: Path, plan: Plan) -> list[Run]:
+def runs_of(path: Path, plan: Plan) -> list[StoredRun]:
     """The runs that were started from this very plan, the latest first."""
     if is_blank(path):
         return []

@@ -8,7 +8,7 @@ from simkit.analysis.dealt_effect import Floats
 from simkit.analysis.sequential import Verdict, elo, look, looks
 from simkit.config.plan import LineUp, Plan
 from simkit.errors import BadInput
-from simkit.store.reader import Run, open_run
+from simkit.store.reader import StoredRun, open_run
 from simkit.tournament.runner import tournament
 from simkit.tournament.venue import Venue
 
@@ -61,7 +61,7 @@ def compare(plan: Plan, margin: float, venue: Venue, name: str | None = None) ->
     return Comparison(*found, run.games_done, deals, lead, a, b, margin, capped, run.run_id)
 
 
-def _shares(run: Run, a: str, b: str, players: int) -> Floats:
+def _shares(run: StoredRun, a: str, b: str, players: int) -> Floats:
     """A's share of each deal: a half, plus half of what its seats win more than B's."""
     sign = pl.col("bot").replace_strict({a: 1, b: -1}, default=0)
     # Solo, the bots never meet: it takes a game of each to make one match.

@@ -11,7 +11,7 @@ from simkit.analysis.dealt_effect import Floats
 from simkit.analysis.leads import with_leads
 from simkit.analysis.price_curve import WILD, verdicts_on
 from simkit.engine.game import Lever, Party, Row
-from simkit.store.reader import Run
+from simkit.store.reader import StoredRun
 from simkit.studies.cells import Change
 
 FLATTEST = 0.1  # of the usual slope: more is stronger, however little the games show of it
@@ -79,7 +79,7 @@ class Guess:
         self._responses: dict[Party, dict[str, Response]] = {}
         self.steps = dict.fromkeys(self._rows, self._unmoved)
 
-    def learn(self, run: Run) -> None:
+    def learn(self, run: StoredRun) -> None:
         for (players, level), games in run.results.group_by("players", "level"):
             slope = USUAL_SLOPE / max(with_leads(games)["margin"].to_numpy().std(), 1)
             fresh = {key: Response(len(self._unmoved), slope) for key in self._rows}

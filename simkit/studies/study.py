@@ -14,7 +14,7 @@ from simkit.config.plan import Plan
 from simkit.engine.chance import deal_chance
 from simkit.errors import BadInput, Fault, SimkitError
 from simkit.names import plain
-from simkit.store.reader import Run, open_run, runs_of
+from simkit.store.reader import StoredRun, open_run, runs_of
 from simkit.store.writer import FINISHED
 from simkit.tournament.resume import plays_as_stored
 from simkit.tournament.runner import tournament
@@ -23,7 +23,7 @@ from simkit.tournament.venue import Progress, Venue
 T = TypeVar("T")
 
 # A search proposes one plan after another, is sent each one's games, and returns its answer.
-Search = Generator[Plan, Run, T]
+Search = Generator[Plan, StoredRun, T]
 
 
 class Study:
@@ -43,7 +43,7 @@ class Study:
         self._seconds = 60 * minutes if minutes else inf
         self._deadline = time.monotonic() + self._seconds
 
-    def play(self, plan: Plan, name: str | None = None) -> Run:
+    def play(self, plan: Plan, name: str | None = None) -> StoredRun:
         """As an ordinary run. It gets its share of the time even if a search has overrun."""
         left = max(self._planned - self._done, plan.games)
         spare = (self._deadline - time.monotonic()) * plan.games / left
@@ -72,7 +72,7 @@ class Study:
             answer: T = finished.value
         return answer
 
-    def _play(self, plan: Plan, db: Path, seconds: float, name: str | None = None) -> Run:
+    def _play(self, plan: Plan, db: Path, seconds: float, name: str | None = None) -> StoredRun:
         plan = plan.but(minutes=self._minutes)
         left = max(self._planned - self._done, plan.games)
 
@@ -91,7 +91,7 @@ class Study:
         self._done += plan.games
         return run
 
-    def _earlier(self, plan: Plan, db: Path, name: str | None) -> Run | None:
+    def _earlier(self, plan: Plan, db: Path, name: str | None) -> StoredRun | None:
         for run in runs_of(db, plan):
             if (name is None or plain(name) == plain(run.name)) and plays_as_stored(run, plan):
                 return run
@@ -114,7 +114,9 @@ def studying(venue: Venue, games: int, minutes: float | None = None) -> Iterator
         file.unlink(missing_ok=True)
 
 
-def play_alone(plan: Plan, venue: Venue, minutes: float | None, name: str | None = None) -> Run:
+def play_alone(
+    plan: Plan, venue: Venue, minutes: float | None, name: str | None = None
+) -> StoredRun:
     """A study of one run."""
     with studying(venue, plan.games, minutes) as study:
         return study.play(plan, name)

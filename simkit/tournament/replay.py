@@ -12,7 +12,7 @@ from simkit.engine.log import ACTION_COLUMNS, NOBODY, Log
 from simkit.engine.play import NO_BAN
 from simkit.engine.view import View
 from simkit.errors import BadInput, Fault, SimkitError
-from simkit.store.reader import Run
+from simkit.store.reader import StoredRun
 from simkit.tournament.worker import Worker
 
 
@@ -33,7 +33,7 @@ class Step:
 class Replay:
     """A game of a run. That after its last stored one is played live, to show a bot's fault."""
 
-    def __init__(self, run: Run, game_no: int, explaining: bool = False) -> None:
+    def __init__(self, run: StoredRun, game_no: int, explaining: bool = False) -> None:
         if not 1 <= game_no <= min(run.games_done + 1, run.games_planned):
             held = f"games 1 to {run.games_done:,}" if run.games_done else "no games yet"
             raise BadInput(f"run '{run.name}' has no game {game_no}: it has {held}.")

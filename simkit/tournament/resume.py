@@ -2,7 +2,7 @@
 
 from simkit.config.plan import Plan
 from simkit.errors import BadInput
-from simkit.store.reader import Run
+from simkit.store.reader import StoredRun
 from simkit.tournament.runner import run_plan
 from simkit.tournament.venue import Venue
 from simkit.tournament.worker import Worker
@@ -11,7 +11,7 @@ GAMES_CHECKED = 8
 SECONDS_CHECKED = 1.0
 
 
-def resume(run: Run, venue: Venue) -> int:
+def resume(run: StoredRun, venue: Venue) -> int:
     """Returns the run's id."""
     if run.games_done == run.games_planned:
         return run.run_id
@@ -30,7 +30,7 @@ def resume(run: Run, venue: Venue) -> int:
     return run_plan(plan, venue, run_id=run.run_id)
 
 
-def plays_as_stored(run: Run, plan: Plan) -> bool:
+def plays_as_stored(run: StoredRun, plan: Plan) -> bool:
     """The rule values and scripts are in the plan, but code can change under them."""
     stored = run.query(
         """SELECT game_no, decisions, list(score ORDER BY seat) AS scores

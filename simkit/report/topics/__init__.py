@@ -13,9 +13,9 @@ from simkit.report.topics.pace import pace_section
 from simkit.report.topics.ratings import head_to_head_section, ratings_section
 from simkit.report.topics.seats import seats_section
 from simkit.report.topics.traits import traits_section
-from simkit.store.reader import Run
+from simkit.store.reader import StoredRun
 
-SECTIONS: dict[str, Callable[[Run, Options], Section]] = {
+SECTIONS: dict[str, Callable[[StoredRun, Options], Section]] = {
     "cards": cards_section,
     "traits": traits_section,
     "seats": seats_section,
@@ -29,6 +29,6 @@ SECTIONS: dict[str, Callable[[Run, Options], Section]] = {
 }
 
 
-def section(topic: str, run: Run, options: Options) -> Section:
+def section(topic: str, run: StoredRun, options: Options) -> Section:
     found = SECTIONS[topic](run, options)
     return found if run.games_done else replace(found, findings=["This run has no games yet."])

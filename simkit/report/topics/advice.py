@@ -4,7 +4,7 @@ from simkit.analysis.advice import advice
 from simkit.report import columns as c
 from simkit.report.section import Intervals, Options, Section, Table
 from simkit.report.words import in_a_hundred, listed, party, share_estimate, wide_shares
-from simkit.store.reader import Run
+from simkit.store.reader import StoredRun
 
 TITLE = "Is the players' advice right?"
 KINDS = ("supported", "refuted", "", "unsure")
@@ -15,7 +15,7 @@ METHOD = (
 COLUMNS = (c.who(), c.text("Bot", "bot"), c.text("Verdict", "verdict"), *c.WINS, c.GAMES)
 
 
-def advice_section(run: Run, options: Options) -> Section:
+def advice_section(run: StoredRun, options: Options) -> Section:
     frame = advice(run.results, run.plan.bots)
     if frame.is_empty():
         return Section(

@@ -6,7 +6,7 @@ from simkit.analysis.automata import automata
 from simkit.report import columns as c
 from simkit.report.section import Estimate, Intervals, Options, Row, Section, Table
 from simkit.report.words import in_a_hundred, listed, party, setting, share_estimate, wide_shares
-from simkit.store.reader import Run
+from simkit.store.reader import StoredRun
 
 TITLE = "How hard is the automata?"
 KINDS = ("above an even share", "below an even share", "", "no clear difference")
@@ -25,7 +25,7 @@ COLUMNS = (
 )
 
 
-def automata_section(run: Run, options: Options) -> Section:
+def automata_section(run: StoredRun, options: Options) -> Section:
     frame = automata(run.results)
     if frame.is_empty():
         return Section(TITLE, frame, ["This run has no games against the automata."])

@@ -10,7 +10,7 @@ from simkit.names import counted
 from simkit.report import columns as c
 from simkit.report.section import Estimate, Intervals, Options, Row, Section, Table
 from simkit.report.words import listed, setting
-from simkit.store.reader import Run
+from simkit.store.reader import StoredRun
 
 TITLE = "Which cards would a player miss?"
 METHOD = (
@@ -29,7 +29,7 @@ COLUMNS = (
 )
 
 
-def bans_section(run: Run, options: Options) -> Section:
+def bans_section(run: StoredRun, options: Options) -> Section:
     frame = bans(run.results, run.lifts, run.plan.bans) if run.plan.bans else pl.DataFrame()
     if frame.is_empty() or frame["low"].has_nulls():
         return Section(TITLE, frame, ["This run has too few games with a ban. See `simkit ban`."])

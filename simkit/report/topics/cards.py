@@ -11,7 +11,7 @@ from simkit.report import columns as c
 from simkit.report.section import Doubt, Estimate, Intervals, Options, Row, Section, Table
 from simkit.report.topics.traits import trait_chart, trait_finding, trait_table
 from simkit.report.words import LOPSIDED, listed, setting, signed
-from simkit.store.reader import Run
+from simkit.store.reader import StoredRun
 
 TITLE = "Is any card out of line?"
 KINDS = ("strong", "weak", "fair", "unsure")
@@ -35,7 +35,7 @@ USE_COLUMNS = (
 )
 
 
-def cards_section(run: Run, options: Options) -> Section:
+def cards_section(run: StoredRun, options: Options) -> Section:
     found = cards(run.results, run.dealt, run.cards, options.threshold)
     if found.cards.is_empty():
         return Section(TITLE, found.cards, ["This run has no games with cards to judge by."])
@@ -135,7 +135,7 @@ def _doubts(parties: Sequence[Sequence[Row]]) -> list[Doubt]:
     return [Doubt(what + half, max(times[(len(times) - 1) // 2], 2))]
 
 
-def _never_played(uses: Sequence[Sequence[Row]], run: Run) -> list[str]:
+def _never_played(uses: Sequence[Sequence[Row]], run: StoredRun) -> list[str]:
     if run.plan.log != "actions":
         return ["How the cards were used cannot be told: the run was made with --log games."]
     said = []
@@ -159,7 +159,7 @@ def _never_played(uses: Sequence[Sequence[Row]], run: Run) -> list[str]:
     return said
 
 
-def _method(measured: Sequence[Sequence[Row]], options: Options, run: Run) -> str:
+def _method(measured: Sequence[Sequence[Row]], options: Options, run: StoredRun) -> str:
     notes = {row["card"]: row["note"] for rows in measured for row in rows if row["note"]}
     text = (
         "The dealt effect is how many more games in 100 a player wins for being dealt the card "

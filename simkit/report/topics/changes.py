@@ -10,7 +10,7 @@ from simkit.analysis.dealt_effect import GROUP
 from simkit.report import columns as c
 from simkit.report.section import Column, Estimate, Intervals, Options, Row, Section, Table
 from simkit.report.words import listed, setting, signed
-from simkit.store.reader import Run
+from simkit.store.reader import StoredRun
 
 TITLE = "What does the change do?"
 METHOD = (
@@ -49,7 +49,7 @@ CARD_COLUMNS = (
 )
 
 
-def changes_section(run: Run, options: Options) -> Section:
+def changes_section(run: StoredRun, options: Options) -> Section:
     unedited = [variant.name for variant in run.plan.variants if not variant.changes]
     frame = changes(run.results, unedited) if len(run.plan.variants) > 1 else pl.DataFrame()
     if frame.is_empty():

@@ -9,7 +9,7 @@ from simkit.names import counted
 from simkit.report import columns as c
 from simkit.report.section import Estimate, Intervals, Lines, Options, Row, Section, Table
 from simkit.report.words import base_first, party, setting
-from simkit.store.reader import Run
+from simkit.store.reader import StoredRun
 
 TITLE = "How does a game go?"
 SPREAD = "the mean, and 4 games in 5"
@@ -22,7 +22,7 @@ COLUMNS = (
 )
 
 
-def pace_section(run: Run, options: Options) -> Section:
+def pace_section(run: StoredRun, options: Options) -> Section:
     frame = base_first(pace(run.results, run.scores_by_turn))
     if frame.is_empty():
         return Section(TITLE, frame, ["This run has no games yet."])

@@ -19,7 +19,7 @@ from simkit.report.section import (
     Table,
 )
 from simkit.report.words import party, standing
-from simkit.store.reader import Run
+from simkit.store.reader import StoredRun
 
 TITLE = "Which bot is better?"
 NONE = "This run has no games between different bots without the automata to judge by."
@@ -38,7 +38,7 @@ MATCH_COLUMNS = (
 )
 
 
-def ratings_section(run: Run, options: Options) -> Section:
+def ratings_section(run: StoredRun, options: Options) -> Section:
     frame = ratings(run.results)
     if frame.is_empty():
         return Section(TITLE, frame, [NONE])
@@ -64,7 +64,7 @@ def ratings_section(run: Run, options: Options) -> Section:
     return Section(TITLE, frame, findings, METHOD, tables, charts, more_frames=more)
 
 
-def head_to_head_section(run: Run, options: Options) -> Section:
+def head_to_head_section(run: StoredRun, options: Options) -> Section:
     title = "How does each bot do against each other?"
     frame = head_to_head(run.results)
     if frame.is_empty():

@@ -15,7 +15,7 @@ from simkit.report.words import (
     standing,
     wide_shares,
 )
-from simkit.store.reader import Run
+from simkit.store.reader import StoredRun
 
 TITLE = "Does the seat matter?"
 KINDS = ("ahead", "behind", "", "no clear difference")
@@ -26,7 +26,7 @@ METHOD = (
 COLUMNS = (c.who("bot"), c.number("Seat", "seat"), *c.WINS, c.share("Fair", "fair"), *c.ENDINGS)
 
 
-def seats_section(run: Run, options: Options) -> Section:
+def seats_section(run: StoredRun, options: Options) -> Section:
     frame = seats(run.results)
     if frame.is_empty():
         return Section(TITLE, frame, ["This run has no games without the automata to judge by."])

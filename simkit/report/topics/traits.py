@@ -7,7 +7,7 @@ from simkit.analysis.dealt_effect import GROUP
 from simkit.report import columns as c
 from simkit.report.section import Estimate, Intervals, Options, Row, Section, Table
 from simkit.report.words import setting, signed
-from simkit.store.reader import Run
+from simkit.store.reader import StoredRun
 
 TITLE = "What is each trait of a card worth?"
 NOTHING = "This game's cards have no traits to compare, or the run has too few games."
@@ -24,7 +24,7 @@ COLUMNS = (
 )
 
 
-def traits_section(run: Run, options: Options) -> Section:
+def traits_section(run: StoredRun, options: Options) -> Section:
     frame = cards(run.results, run.dealt, run.cards, options.threshold).traits
     parties = [each.to_dicts() for each in frame.partition_by(GROUP)]
     findings = [*map(trait_finding, parties)] or [NOTHING]
