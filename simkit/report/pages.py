@@ -34,7 +34,7 @@ class Chapter:
     title: str
     memo: Memo
     sections: dict[str, Section]
-    pictures: dict[str, list[ChartFile]]
+    chart_files: dict[str, list[ChartFile]]
 
 
 def write_report(runs: Sequence[StoredRun], folder: Path, options: Options) -> Path:
@@ -43,12 +43,12 @@ def write_report(runs: Sequence[StoredRun], folder: Path, options: Options) -> P
     chapters = [_chapter(run, options) for run in runs]
     games = dict.fromkeys(run.plan.declared.title for run in runs)
     title = f"Balance report: {listed(list(games))}"
-    pictures = [
-        picture for chapter in chapters for some in chapter.pictures.values() for picture in some
+    chart_files = [
+        chart for chapter in chapters for some in chapter.chart_files.values() for chart in some
     ]
     figures = {
         "generator": GENERATOR,
-        "charts": [picture.file for picture in pictures],
+        "charts": [chart.file for chart in chart_files],
         "runs": [_figures(chapter) for chapter in chapters],
     }
     methods = {
@@ -63,7 +63,7 @@ def write_report(runs: Sequence[StoredRun], folder: Path, options: Options) -> P
             name: render(name, title=title, chapters=chapters, methods=methods)
             for name in (PAGE, MARKDOWN)
         },
-        **{picture.file: picture.png for picture in pictures},
+        **{chart.file: chart.png for chart in chart_files},
     }
     try:
         for name, content in files.items():
@@ -95,7 +95,7 @@ def _chapter(run: StoredRun, options: Options) -> Chapter:
     wanted = run.plan.topics or get_args(Topic)
     sections = {key: topics.section(key, run, options) for key in get_args(Topic) if key in wanted}
     sections = {key: each for key, each in sections.items() if len(each.frame)} or sections
-    pictures = {
+    chart_files = {
         key: [
             ChartFile(f"run{run.run_id}-{key}-{number}.png", chart.title, draw_png(chart))
             for number, chart in enumerate(section.charts, 1)
@@ -103,7 +103,7 @@ def _chapter(run: StoredRun, options: Options) -> Chapter:
         for key, section in sections.items()
     }
     title = f"{run.plan.declared.title}, {run.name}"
-    return Chapter(run, title, write_memo(run, sections), sections, pictures)
+    return Chapter(run, title, write_memo(run, sections), sections, chart_files)
 
 
 def _figures(chapter: Chapter) -> dict[str, Any]:
