@@ -1,6 +1,7 @@
 """The shipped components, and the notation of costs and effects."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from pilzfest_positions import card, rule_set
@@ -37,6 +38,26 @@ def test_each_level_of_the_automata_has_ten_cards():
 def test_all_three_sheets_are_declared_stand_ins():
     expected = {"cards": (69, 69), "tiles": (5, 5), "automata": (30, 30)}
     assert stand_ins(Pilzfest, rule_set()) == expected
+
+
+def test_the_rows_that_init_once_wrote_without_an_effect_are_still_stand_ins():
+    released = [
+        card("Sulphur Tuft", "R/Y G", 2, 4),
+        card("Slippery Jack", "R R B", 3, 3),
+        card("Dryad's Saddle", "G G B", 3, 2),
+        card("Wood Hedgehog", "R R R Y", 5, 2),
+        card("St George's Mushroom", "R Y Y Y", 5, 3),
+        card("Caesar's Mushroom", "R B B Y Y", 8, 3),
+    ]
+    shipped = rule_set()
+    edited = replace(shipped, sheets={**shipped.sheets, "cards": released})
+    assert stand_ins(Pilzfest, edited)["cards"] == (6, 6)
+
+
+@pytest.mark.parametrize(("column", "cell"), [("effect", "gain_insects 1"), ("points", 0)])
+def test_a_card_with_a_cell_of_the_designers_own_is_not_a_stand_in(column, cell):
+    edited = rule_set({f"cards.sulphur_tuft.{column}": cell})
+    assert stand_ins(Pilzfest, edited)["cards"] == (68, 69)
 
 
 def test_the_deck_is_69_different_species():
@@ -90,8 +111,11 @@ def test_the_four_colours_are_equally_in_demand():
     assert demand == pytest.approx(dict.fromkeys("RGBY", demand.total() / 4), abs=1)
 
 
+def test_every_card_has_one_of_the_printed_effects():
+    assert {row.effect for row in CARDS} == PRINTED_EFFECTS
+
+
 def test_each_printed_effect_is_on_five_cards_or_more_spread_over_the_costs():
-    assert {row.effect for row in CARDS} - {""} == PRINTED_EFFECTS
     for effect in PRINTED_EFFECTS:
         costs = [len(symbols(row)) for row in CARDS if row.effect == effect]
         assert len(costs) >= 5, effect
