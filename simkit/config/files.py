@@ -8,6 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from simkit.config.write_errors import explaining_failure
 from simkit.errors import BadInput, SimkitError
 
 MOST_BYTES = 5_000_000
@@ -38,10 +39,8 @@ def blaming(where: object) -> Iterator[None]:
 
 
 def make_folder(folder: Path) -> None:
-    try:
+    with explaining_failure(f"make the folder {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise BadInput(f"cannot make the folder {folder}: {error.strerror}.") from None
 
 
 def check_absent(path: Path) -> None:
@@ -52,16 +51,14 @@ def check_absent(path: Path) -> None:
 def write_new(path: Path, data: bytes) -> None:
     """Writes the whole file or none of it."""
     check_absent(path)
-    try:
+    with explaining_failure(f"write {path}"):
         file = path.open("xb")
-    except OSError as error:
-        raise BadInput(f"cannot write {path}: {error.strerror}.") from None
-    try:
-        with file:
-            file.write(data)
-    except OSError as error:
-        path.unlink()
-        raise SimkitError(f"cannot write {path}: {error.strerror}.") from None
+        try:
+            with file:
+                file.write(data)
+        except BaseException:
+            path.unlink()
+            raise
 
 
 def read_bytes(path: Path) -> bytes:

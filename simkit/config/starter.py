@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from simkit.config.checking import allowed, fields, flattened
+from simkit.config.file_sets import write_all_new
 from simkit.config.files import check_absent, make_folder, read_text, shipped, write_new
 from simkit.config.finding import HELP_TAB
 from simkit.config.games import FILE, find_game, game_names
@@ -26,8 +27,7 @@ def write_starter(called: str, folder: Path, file_format: str) -> list[Path]:
     for name in files:
         check_absent(folder / name)
     make_folder(folder)
-    for name, data in files.items():
-        write_new(folder / name, data)
+    write_all_new({folder / name: data for name, data in files.items()})
     return [folder / name for name in files]
 
 

@@ -3,13 +3,16 @@
 import io
 from collections.abc import Sequence
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from openpyxl import Workbook
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
+from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
+from openpyxl.writer.excel import ExcelWriter
 from pydantic.fields import FieldInfo
 
 from simkit.config.checking import allowed, bounds
@@ -92,8 +95,20 @@ class Book:
                 for row, choice in enumerate(choices, 1):
                     _put(tab, row, column, choice)
         data = io.BytesIO()
-        self._book.save(data)
+        _MemoryWriter(self._book, ZipFile(data, "w", ZIP_DEFLATED)).save()
         return data.getvalue()
+
+
+class _MemoryWriter(ExcelWriter):
+    """openpyxl's own writer puts each tab in a temporary file, which fails on a full disk."""
+
+    _archive: ZipFile
+
+    def write_worksheet(self, ws: Any) -> None:
+        tab = WorksheetWriter(ws, io.BytesIO())
+        tab.write()
+        self._archive.writestr(ws.path.removeprefix("/"), tab.read())
+        self.manifest.append(ws)
 
 
 def _put(tab: Worksheet, row: int, column: int, value: Any) -> Any:

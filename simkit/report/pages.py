@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any, get_args
 
 from simkit.config.experiment import Topic
+from simkit.config.file_sets import replace_all
 from simkit.config.files import make_folder
+from simkit.config.write_errors import explaining_failure
 from simkit.errors import BadInput
 from simkit.report import topics
 from simkit.report.charts import draw_png
@@ -65,13 +67,10 @@ def write_report(runs: Sequence[StoredRun], folder: Path, options: Options) -> P
         },
         **{chart.file: chart.png for chart in chart_files},
     }
-    try:
-        for name, content in files.items():
-            (folder / name).write_bytes(content)
+    with explaining_failure(f"write the report to {folder}"):
+        replace_all({folder / name: content for name, content in files.items()})
         for stale in earlier - files.keys():
             (folder / stale).unlink()
-    except OSError as error:
-        raise BadInput(f"cannot write the report to {folder}: {error.strerror}.") from None
     return folder / PAGE
 
 

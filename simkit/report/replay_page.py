@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from simkit.config.file_sets import replace_all
+from simkit.config.write_errors import explaining_failure
 from simkit.engine.log import NOBODY
 from simkit.engine.picture import Shape
 from simkit.errors import BadInput
@@ -44,9 +46,7 @@ def write_replay_page(replay: Replay, path: Path) -> None:
         box=" ".join(f"{number:.0f}" for number in box),
         game={"frames": frames, "shapes": list(shapes)},
     )
-    try:
+    with explaining_failure(f"write {path}"):
         if path.exists() and MARK not in path.read_bytes()[:500]:
             raise BadInput(f"{path} is not a simkit replay. Name another file with --out.")
-        path.write_bytes(page)
-    except OSError as error:
-        raise BadInput(f"cannot write {path}: {error.strerror}.") from None
+        replace_all({path: page})
