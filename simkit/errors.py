@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from simkit.names import plain
+from simkit.names import plain, printable
 
 MOST_NAMES_LISTED = 12
 
@@ -34,7 +34,7 @@ def choose(kind: str, name: str, valid: Iterable[str]) -> str:
     by_plain = {plain(each): each for each in names}
     if plain(name) in by_plain:
         return by_plain[plain(name)]
-    message = f"unknown {kind} '{name}'."
+    message = f"unknown {kind} '{printable(name)}'."
     if meant := nearest(name, names):
         message += f" Did you mean '{meant}'?"
     elif names:

@@ -1,10 +1,22 @@
 """Matching the names that people type, and showing them."""
 
 import os
+import re
 import shlex
 import subprocess
 import unicodedata
 from functools import lru_cache
+
+# Control characters, halves of surrogate pairs, line separators, and the characters that override
+# the direction of the text after them. Joiners and the marks within right-to-left text are safe.
+UNPRINTABLE = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u206f\ufff9-\ufffb]"
+)
+DASHES = "-\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
+WORDS_FOR_NOTHING = {
+    *("none", "na", "nil", "nothing"),
+    *("kein", "keine", "keiner", "keins", "nichts", "ohne", "entfällt", "ka"),
+}
 
 
 @lru_cache(maxsize=4096)
@@ -19,11 +31,21 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def means_nothing(text: str) -> bool:
+    """Whether text is what people type for an empty cell, such as `-`, `none` or `n/a`."""
+    return not text.strip(DASHES + "/ ") or plain(text) in WORDS_FOR_NOTHING
+
+
 def printable(text: str) -> str:
-    """Text with its control characters spelt out, so that it cannot steer a terminal."""
-    return "".join(
-        repr(each)[1:-1] if unicodedata.category(each) in ("Cc", "Cs") else each for each in text
-    )
+    """Spell out the characters that could steer a terminal, or reorder the text on a page.
+
+    Args:
+        text: One line, which may hold names that a user chose.
+
+    Returns:
+        The text with each such character written as Python would escape it, as in `\\x1b`.
+    """
+    return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def quoted(word: object) -> str:

@@ -1,6 +1,5 @@
 """A strategy as data: preferences and weights over a game's features."""
 
-import json
 from math import inf, nextafter
 from typing import Annotated, Self
 
@@ -59,23 +58,36 @@ class Script(Model):
         return weighed.union(*self.prefer)
 
     def as_toml(self) -> str:
-        """A script file that stands alone. JSON's strings and numbers are TOML's too."""
-        lines = [f"about = {json.dumps(self.about, ensure_ascii=False)}"]
+        """The text of a script file that stands alone, with all that it extends written out."""
+        import tomlkit  # no worker needs it
+
+        document = tomlkit.document()
+        document["about"] = self.about
         if self.mistakes:
-            lines.append(f"mistakes = {self.mistakes}")
+            document["mistakes"] = self.mistakes
+        preferences = tomlkit.aot()
         for preference in self.prefer:
-            lines += ["", "[[prefer]]", *condition_lines(preference)]
-        lines += ["", "[weights]"]
-        for term, weight in self.weights.items():
-            lines.append(f"{json.dumps(term) if TIMES in term else term} = {weight}")
-        return "\n".join(lines) + "\n"
+            conditions = tomlkit.table()
+            for feature, wanted in preference.items():
+                if isinstance(wanted, bool):
+                    conditions[feature] = wanted
+                else:
+                    bounds = tomlkit.inline_table()
+                    bounds.update(wanted.model_dump(exclude_none=True))
+                    conditions[feature] = bounds
+            preferences.append(conditions)
+        if preferences:
+            document["prefer"] = preferences
+        document["weights"] = self.weights
+        return document.as_string()
 
 
 def condition_lines(preference: dict[str, bool | Bounds]) -> list[str]:
+    """A preference's conditions as a replay shows them, such as `hand = { below = 3 }`."""
     lines = []
     for feature, wanted in preference.items():
         if isinstance(wanted, bool):
-            lines.append(f"{feature} = {json.dumps(wanted)}")
+            lines.append(f"{feature} = {str(wanted).lower()}")
         else:
             ends = wanted.model_dump(exclude_none=True).items()
             lines.append(f"{feature} = {{ {', '.join(f'{end} = {at:.12g}' for end, at in ends)} }}")

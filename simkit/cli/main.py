@@ -96,7 +96,7 @@ def main(arguments: list[str] | None = None) -> None:
     except SimkitError as error:
         from simkit.cli.output import warn
 
-        lines = str(error).splitlines()
+        lines = str(error).split("\n")
         if isinstance(error, BadInput) and len(lines) > MOST_MISTAKES_SHOWN + 1:
             lines[MOST_MISTAKES_SHOWN:] = [f"... and {len(lines) - MOST_MISTAKES_SHOWN} more."]
         warn("Error: " + "\n".join([*lines, *getattr(error, "__notes__", [])]))

@@ -55,7 +55,8 @@ def only_json() -> Iterator[None]:
 
 def print_table(table: "section.Table") -> None:
     """Figures too wide for the terminal go on in further tables, each with the rows' names."""
-    columns, rows = table.columns, table.rows
+    columns = table.columns
+    rows = [[printable(cell) for cell in row] for row in table.rows]
     widths = [
         2 + max(len(text) for text in ["", *column.heading.split(), *(row[at] for row in rows)])
         for at, column in enumerate(columns)

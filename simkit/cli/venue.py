@@ -17,7 +17,7 @@ from rich.filesize import decimal
 from simkit.cli.options import VenueFlags
 from simkit.cli.output import warn
 from simkit.engine.play import COMPILED
-from simkit.names import counted
+from simkit.names import counted, printable
 from simkit.store.database import check_writable
 from simkit.tournament.venue import Progress
 
@@ -31,7 +31,7 @@ def venue(where: VenueFlags, label: str, at_most: bool = False) -> Iterator[dict
     check_writable(where.db)
     forecast = _Forecast(where.db, at_most)
     with bars.Progress(
-        bars.TextColumn(label, markup=False),
+        bars.TextColumn(printable(label), markup=False),
         *(bars.BarColumn(), bars.MofNCompleteColumn(), bars.TextColumn("games")),
         bars.TimeRemainingColumn(),
         console=Console(stderr=True),

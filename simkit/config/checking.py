@@ -18,6 +18,7 @@ DEMANDS = {
     "greater_than_equal": "must be at least {ge:,g}",
     "less_than_equal": "must be at most {le:,.0f}",
     "int_parsing": WHOLE,
+    "int_parsing_size": "has too many digits",
     "int_type": WHOLE,
     "int_from_float": WHOLE,
     "float_parsing": NUMBER,
@@ -147,7 +148,7 @@ def _complaints(error: ErrorDetails) -> list[Complaint]:
     key = ".".join(str(part) for part in error["loc"] if isinstance(part, str))
     if error["type"] != "value_error":
         return [Complaint(key, _unmet(key, error))]
-    lines = str(error["ctx"]["error"]).splitlines()
+    lines = str(error["ctx"]["error"]).split("\n")
     return [Complaint(key, f"{key}: {line}" if key else line) for line in lines]
 
 
@@ -157,6 +158,8 @@ def _unmet(key: str, error: ErrorDetails) -> str:
     demand = DEMANDS.get(error["type"], "is wrong: {message}").format(
         **error.get("ctx", {}), message=error["msg"]
     )
+    if isinstance(error["input"], int) and abs(error["input"]) > 10**MOST_QUOTED:
+        return f"{key} {demand}."  # Python refuses to write out thousands of digits
     quoted = repr(error["input"])
     if len(quoted) > MOST_QUOTED:
         return f"{key} {demand}."

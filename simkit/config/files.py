@@ -1,18 +1,24 @@
 """Opening the files that users bring, and writing new ones for them."""
 
 import os
-import tomllib
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from simkit.config.notices import Assumed, notify
+from simkit.config.toml_format import parse_toml
 from simkit.config.write_errors import explaining_failure
 from simkit.errors import BadInput, SimkitError
 
 MOST_BYTES = 5_000_000
-DEEPEST = 20
+# Latin-1 takes the five bytes that Windows-1252 has no letter for, such as the ü of DOS.
+ENCODINGS = {"utf-8": "UTF-8", "windows-1252": "Windows-1252", "latin-1": "Latin-1"}
+NON_ASCII_WORD = re.compile(r"[A-Za-z]{0,30}[^\x00-\x7f](?:[A-Za-z]|[^\x00-\x7f]){0,30}")
+MOST_WORDS_SHOWN = 3
 
 
 def shipped(package: str) -> Path:
@@ -34,7 +40,7 @@ def blaming(where: object) -> Iterator[None]:
     except BadInput as error:
         if where is None:
             raise
-        lines = [f"{where}: {line}" for line in str(error).splitlines()]
+        lines = [f"{where}: {line}" for line in str(error).split("\n")]
         raise BadInput("\n".join(lines)) from None
 
 
@@ -73,28 +79,24 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    """Read a user's text file, with a notice if it is neither UTF-8 nor UTF-16."""
     from bs4.dammit import UnicodeDammit  # slow to import, and no worker needs it
 
-    text = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    decoded = UnicodeDammit(read_bytes(path), user_encodings=list(ENCODINGS))
+    text, encoding = decoded.unicode_markup, decoded.original_encoding or "utf-8"
     if text is None or "\0" in text:
         raise BadInput("this is not a text file. Save it as UTF-8 text.")
+    if not encoding.startswith("utf"):
+        words = [f"'{word[0]}'" for word in islice(NON_ASCII_WORD.finditer(text), MOST_WORDS_SHOWN)]
+        notify(
+            Assumed,
+            f"{path}: it is not UTF-8 or UTF-16, so it was read as {ENCODINGS[encoding]}, which "
+            f"gives {', '.join(dict.fromkeys(words))}. If that is misspelt, save the file again as "
+            'UTF-8 (in Excel, as "CSV UTF-8").',
+        )
     return text
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        table = tomllib.loads("\n".join(read_text(path).splitlines()))
-        _check_depth(table, DEEPEST)
-    except tomllib.TOMLDecodeError as error:
-        raise BadInput(f"this is not valid TOML: {error}.") from None
-    except RecursionError:
-        raise BadInput(f"its lists or tables are nested more than {DEEPEST} deep.") from None
-    return table
-
-
-def _check_depth(value: Any, left: int) -> None:
-    if left < 0:
-        raise RecursionError
-    if isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            _check_depth(inner, left - 1)
+    """Read a user's TOML file as a table of keys and values."""
+    return parse_toml(read_text(path))

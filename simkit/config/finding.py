@@ -32,17 +32,11 @@ def find_tabs(path: Path, models: Models) -> dict[str, Tab]:
         raise BadInput("the file is empty.")
     found = _one_each([(sheet, tab) for tab in tabs if (sheet := _named(tab, models))])
     others = [tab for tab in tabs if not (tab.hidden or _named(tab, models))]
-    found |= _one_each(
-        [
-            (sheet, tab)
-            for tab in others
-            for sheet, model in models.items()
-            if sheet not in found and not find_header(tab, model).lacking
-        ]
-    )
+    wanted = {sheet: model for sheet, model in models.items() if sheet not in found}
+    found |= _one_each([(sheet, tab) for tab in others for sheet in _best_fits(tab, wanted)])
     found = found or _likeliest(others or tabs, models)
-    unused = [tab.name for tab in others if tab not in found.values() and tab.name != HELP_TAB]
-    ignoring(Place(path), "tab", [f"'{name}'" for name in unused])
+    unused = [str(tab.name) for tab in others if tab not in found.values()]
+    ignoring(Place(path), "tab", [f"'{name}'" for name in unused if plain(name) != HELP_TAB])
     return found
 
 
@@ -62,6 +56,13 @@ def _named(tab: Tab, models: Models) -> str | None:
         if tab.name and plain(tab.name) in map(plain, [sheet, *model.german_tabs]):
             return sheet
     return None
+
+
+def _best_fits(tab: Tab, models: Models) -> list[str]:
+    """Of the sheets whose whole header a tab has, those that account for most of its columns."""
+    headers = {sheet: find_header(tab, model) for sheet, model in models.items()}
+    known = {sheet: header.known for sheet, header in headers.items() if header.is_whole}
+    return [sheet for sheet in known if known[sheet] == max(known.values())]
 
 
 def _one_each(claims: list[tuple[str, Tab]]) -> dict[str, Tab]:

@@ -1,12 +1,11 @@
 """Gathering a file's mistakes, so that all of them can be mended in one go."""
 
-import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from simkit.config.notices import Ignored
+from simkit.config.notices import Ignored, notify
 from simkit.errors import BadInput
 
 
@@ -46,7 +45,7 @@ class Mistakes(list[Mistake]):
         try:
             yield
         except BadInput as error:
-            self.extend(Mistake(place, line) for line in str(error).splitlines())
+            self.extend(Mistake(place, line) for line in str(error).split("\n"))
 
     def refuse_any(self) -> None:
         if self:
@@ -55,5 +54,5 @@ class Mistakes(list[Mistake]):
 
 def ignoring(place: Place, noun: str, names: Sequence[str]) -> None:
     if names:
-        what = f"the {noun}{'s' * (len(names) > 1)} {', '.join(names)}"
-        warnings.warn(f"{place}: ignoring {what}.", Ignored, stacklevel=2)
+        nouns = noun if len(names) == 1 else f"{noun}s"
+        notify(Ignored, f"{place}: ignoring the {nouns} {', '.join(names)}.")

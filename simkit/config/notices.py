@@ -1,4 +1,4 @@
-"""Saying what was left out of a file that could be read all the same."""
+"""Saying what was left out of, or assumed about, a file that could be read all the same."""
 
 import warnings
 from collections.abc import Callable, Iterator
@@ -6,9 +6,29 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
+from simkit.names import printable
 
-class Ignored(UserWarning):
+
+class Notice(UserWarning):
+    """A user's file was read, but perhaps not as they meant it."""
+
+
+class Assumed(Notice):
+    """A user's file could be read in more than one way, and one of them was chosen."""
+
+
+class Ignored(Notice):
     """A part of a user's file, such as an extra column, has no bearing on the game."""
+
+
+def notify(category: type[Notice], message: str) -> None:
+    """Tell the user something about a file. Commands print it as a note; Python shows a warning.
+
+    Args:
+        category: The class of the warning.
+        message: Whole sentences, beginning with the file's name.
+    """
+    warnings.warn(printable(message), category, stacklevel=3)
 
 
 @contextmanager
@@ -18,11 +38,11 @@ def notices_to(listener: Callable[[str], None]) -> Iterator[None]:
     usual = warnings.showwarning
 
     def show(message: Warning | str, *more: Any, **named: Any) -> None:
-        if isinstance(message, Ignored):
+        if isinstance(message, Notice):
             once(str(message))
         else:
             usual(message, *more, **named)
 
-    with warnings.catch_warnings(action="always", category=Ignored):
+    with warnings.catch_warnings(action="always", category=Notice):
         warnings.showwarning = show
         yield

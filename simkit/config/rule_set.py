@@ -10,6 +10,7 @@ from pydantic import Field
 from simkit.config.checking import checked, fields, flattened
 from simkit.config.files import blaming, shipped
 from simkit.config.mistakes import Mistakes, Place
+from simkit.config.notices import Assumed, notify
 from simkit.config.rule_file import RULES_TOML, RuleFile, Setting, read_rule_file
 from simkit.config.sheet import Sheet, listed_twice, read_sheets
 from simkit.engine.game import CARDS, MOST_COPIES, MOST_ROWS, Game, Model, Row, RuleSet, copies_of
@@ -75,7 +76,11 @@ class Draft:
 
     def apply(self, edits: Edits) -> None:
         for path in edits.rules:
-            self.take(read_rule_file(self._game, path, self.mistakes))
+            file = read_rule_file(self._game, path, self.mistakes)
+            deck, cards = self._sheets.get(CARDS, []), file.good_rows.get(CARDS, [])
+            if not (edits.cards or self.mistakes) and (doubt := partial_deck_note(deck, cards)):
+                notify(Assumed, f"{path}: {doubt}")
+            self.take(file)
         if edits.cards:
             self._replace(CARDS, self._new_cards([], self._read_cards(edits.cards)))
         if edits.add_cards:
@@ -116,10 +121,13 @@ class Draft:
         return new
 
     def _set(self, settings: list[Setting]) -> None:
+        sheets = {plain(sheet): sheet for sheet in self._sheets}
+        rule_values = {key for key, _ in fields(type(self._values))}
         for place, key, value in settings:
             first, _, rest = key.partition(".")
+            sheet = first if first in self._sheets else sheets.get(plain(first))
             with self.mistakes.caught_at(place):
-                if (sheet := plain(first)) in self._sheets and rest:
+                if sheet and rest and key not in rule_values:
                     self._sheets[sheet] = _with_cell(sheet, self._sheets[sheet], rest, value)
                 else:
                     self._values = _with_value(self._values, key, value)
@@ -201,6 +209,34 @@ def _with_cell(sheet: str, rows: Sequence[Row], key: str, value: Any) -> list[Ro
         if plain(new.key) != plain(old.key) and plain(new.key) in map(plain, by_key):
             raise BadInput(f"there is already a '{new.key}'.")
     return [new if row is old else row for row in rows]
+
+
+def partial_deck_note(deck: Sequence[Row], cards: Sequence[Row]) -> str | None:
+    """Explain that cards which do not look like a whole deck are played as one all the same.
+
+    New cards look like an expansion if they are under two thirds of the deck's size. Cards that are
+    mostly the deck's own may be a shortened deck, unless they are under a third of its size.
+
+    Args:
+        deck: The cards that would be replaced.
+        cards: The cards of a rule file.
+
+    Returns:
+        Sentences for the user, or None if the cards look like a whole deck.
+    """
+    names = {plain(row.key) for row in deck}
+    are_new = 2 * sum(plain(row.key) in names for row in cards) < len(cards)
+    size, whole_size = copies_of(cards), copies_of(deck)
+    if not cards or size >= whole_size * (2 / 3 if are_new else 1 / 3):
+        return None
+    if are_new:
+        advice = "To add an expansion, use --add-cards (add_cards in an experiment file)."
+    else:
+        advice = "To change some cards and keep the rest, use --set. To add cards, use --add-cards."
+    return (
+        f"as a rule file, it replaces the whole deck of {whole_size:,} with its "
+        f"{counted(size, 'card')}. {advice} If it is the whole deck, --cards says so."
+    )
 
 
 def check_size(cards: Sequence[Row]) -> None:

@@ -6,11 +6,17 @@ from typing import NamedTuple, TypeVar
 
 from simkit.config.checking import examined
 from simkit.config.finding import Models, find_tabs
-from simkit.config.header import Header, checked_header, find_header, name_extra_columns
+from simkit.config.header import (
+    Header,
+    checked_header,
+    find_header,
+    name_extra_columns,
+    note_doubtful_count,
+)
 from simkit.config.mistakes import Mistakes, Place, ignoring
 from simkit.config.tab import Line, Tab, Unreadable
 from simkit.engine.game import GERMAN, MOST_ROWS, Row
-from simkit.names import plain
+from simkit.names import means_nothing, plain
 
 TOTALS = ("total", "totals", "sum", "summe", "gesamt", "insgesamt")
 
@@ -51,6 +57,7 @@ def _read_tab(tab: Tab, model: type[Row], place: Place, mistakes: Mistakes) -> S
         return sheet
     if len(mistakes) == before:
         name_extra_columns(header, body, place)
+    note_doubtful_count(header, body, place)
     first_rows: dict[str, int] = {}
     for line in body:
         given = header.cells_of(line)
@@ -82,13 +89,33 @@ def _read_row(
         mistakes.add(place, "it has more cells than the header. Quote text with a separator.")
         return None
     unreadable = {name: why for name, why in given.items() if isinstance(why, Unreadable)}
-    row, complaints = examined(header.model, given, GERMAN if header.is_german else None)
+    context = GERMAN if header.is_german else None
+    row, complaints = examined(header.model, given, context)
+    if empty := _meant_as_empty(header.model, given, {each.key for each in complaints}):
+        filled = {column: cell for column, cell in given.items() if column not in empty}
+        row, complaints = examined(header.model, filled, context)
     texts = [(column, f"{column} {why}") for column, why in unreadable.items()]
     texts += [each for each in complaints if each.key not in [*unreadable, *header.lacking]]
     for column, text in texts:
         heading = header.heading(column)
         mistakes.add(place.at(line.number, heading or None), text.replace(column, heading, 1))
     return None if unreadable else row
+
+
+def _meant_as_empty(model: type[Row], given: dict[str, str], refused: set[str]) -> list[str]:
+    """The optional columns in which this row has a dash, `none` or the like for no value.
+
+    A game may give such a word a meaning of its own, so it counts only in a label or where it was
+    refused. It never stands for a default that is something, as one copy is.
+    """
+    return [
+        column
+        for column, cell in given.items()
+        if (column in refused or column in model.label_columns)
+        and means_nothing(cell)
+        and not model.model_fields[column].is_required()
+        and not model.model_fields[column].get_default(call_default_factory=True, validated_data={})
+    ]
 
 
 def _typed_key(model: type[Row], given: dict[str, str]) -> str | None:

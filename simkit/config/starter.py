@@ -1,9 +1,10 @@
 """Files to start from: a game's shipped rule set, or the code of a new game."""
 
-import json
 import re
 import sys
 from pathlib import Path
+
+import tomlkit
 
 from simkit.config.checking import allowed, fields, flattened
 from simkit.config.file_sets import write_all_new
@@ -80,16 +81,19 @@ def _help(game: type[Game]) -> list[list[str]]:
 
 def _text_files(game: type[Game]) -> dict[str, bytes]:
     rule_set = shipped_rule_set(game)
-    values = flattened(rule_set.values.model_dump())
-    lines = [f"# {_rules_note(game)}"]
+    values = flattened(rule_set.values.model_dump(mode="json"))
+    rules = tomlkit.document().add(tomlkit.comment(_rules_note(game)))
     for key, field in fields(game.values):
         about = " ".join(
             [*(field.description or key).split(), f"Allowed: {allowed(field) or 'any'}."]
         )
-        # JSON's strings, numbers and truth values are TOML's too.
-        lines += ["", f"# {about}", f"{key} = {json.dumps(values[key], ensure_ascii=False)}"]
-    lines += ["", f"[{SHEETS}]", *(f'{sheet} = "{sheet}{CSV}"' for sheet in rule_set.sheets), ""]
-    return {RULES_TOML: "\n".join(lines).encode()} | {
+        rules.add(tomlkit.nl()).add(tomlkit.comment(about))
+        if values[key] is None:  # TOML cannot say None
+            rules.add(tomlkit.comment(f"{key} has no value unless you give it one."))
+        else:
+            rules.add(tomlkit.key(key.split(".")), values[key])
+    rules.add(SHEETS, tomlkit.item({sheet: sheet + CSV for sheet in rule_set.sheets}))
+    return {RULES_TOML: rules.as_string().encode()} | {
         sheet + CSV: sheet_as_csv(rows, _sheet_note(game, sheet))
         for sheet, rows in rule_set.sheets.items()
     }

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
@@ -22,6 +22,12 @@ MOST_TABS = 100
 LAST_ROW = 10_000
 LAST_COLUMN = 200
 MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+# A Strict Open XML workbook has its own names for the namespaces, which openpyxl does not know.
+STRICT, USUAL = b"http://purl.oclc.org/ooxml/", b"http://schemas.openxmlformats.org/"
+NAMESPACES = {
+    STRICT + b"spreadsheetml/main": USUAL + b"spreadsheetml/2006/main",
+    STRICT + b"officeDocument/relationships": USUAL + b"officeDocument/2006/relationships",
+}
 
 Grid = dict[int, dict[int, str]]  # the cells that are not empty, by row and column
 
@@ -48,7 +54,11 @@ def _tabs(data: io.BytesIO) -> list[Tab]:
             f"the workbook unpacks to more than the limit of {MOST_UNPACKED_BYTES:,} bytes. "
             "Copy its tables to a new one."
         )
+    if any(STRICT in archive.read(name) for name in archive.namelist() if name.endswith(".rels")):
+        data = _with_usual_namespaces(archive)
     shown: list[Any] = load_workbook(data, read_only=True, data_only=True).worksheets
+    if not shown:
+        raise BadInput("no tab of this workbook can be read. Open it, and save it as .xlsx or CSV.")
     if len(shown) > MOST_TABS:
         raise BadInput(f"the workbook has more than the limit of {MOST_TABS} tabs.")
     tabs = []
@@ -57,8 +67,20 @@ def _tabs(data: io.BytesIO) -> list[Tab]:
         # Only openpyxl's mode that loads every cell would tell which are merged.
         for cells in MERGED.findall(archive.read(sheet._worksheet_path)):
             _unmerge(grid, CellRange(cells.decode()))
-        tabs.append(Tab(_lines(grid), sheet.title, hidden=sheet.sheet_state != "visible"))
+        name = _unescaped(sheet.title)
+        tabs.append(Tab(_lines(grid), name, hidden=sheet.sheet_state != "visible"))
     return tabs
+
+
+def _with_usual_namespaces(strict: ZipFile) -> io.BytesIO:
+    data = io.BytesIO()
+    with ZipFile(data, "w", ZIP_DEFLATED, compresslevel=1) as usual:
+        for name in strict.namelist():
+            part = strict.read(name)
+            for old, new in NAMESPACES.items():
+                part = part.replace(old, new)
+            usual.writestr(name, part)
+    return data
 
 
 def _grid(shown: Any, typed: Any) -> Grid:
@@ -91,7 +113,12 @@ def _text(cell: Any) -> str:
         return Unreadable("has been turned into a date. Format it as text and type it again.")
     if isinstance(cell.value, float):
         return f"{cell.value:.15g}"  # as many digits as a spreadsheet keeps
-    return tidy(unescape(str(cell.value)))
+    return tidy(_unescaped(str(cell.value)))
+
+
+def _unescaped(text: str) -> str:
+    """An emoji is escaped as its two UTF-16 halves, as in _xD83D__xDE00_, which must be joined."""
+    return unescape(text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _unmerge(grid: Grid, merged: CellRange) -> None:

@@ -64,6 +64,8 @@ def drawn(chart: Chart) -> Iterator[FigureCanvasAgg]:
                 height = _lines(axes, chart)
             case HeatMap():
                 height = _heat_map(axes, chart)
+        for label in (axes.xaxis.label, axes.yaxis.label):
+            label.set_text("\n".join(map(printable, label.get_text().split("\n"))))
         title = fill(printable(chart.title), 52)
         figure.set_size_inches(WIDTH, height + LINE_HEIGHT * title.count("\n"))
         figure.suptitle(title, x=0.01, ha="left", fontweight="bold", fontsize=11)
@@ -105,7 +107,7 @@ def _intervals(axes: Axes, chart: Intervals) -> float:
         if own := [(at, *each[1:4]) for at, each in placed if each.kind == kind]:
             heights, values, lows, highs = zip(*own, strict=True)
             axes.hlines(heights, lows, highs, color=colour, linewidth=2)
-            axes.plot(values, heights, marker, color=colour, label=kind)
+            axes.plot(values, heights, marker, color=colour, label=printable(kind))
     axes.set_yticks([at for at, _ in placed], [_short(each.label) for _, each in placed])
     axes.set(ylim=(line - 0.4, -0.6), ylabel=chart.side_axis, xlabel=fill(chart.axis, 36))
     axes.locator_params("x", nbins=6)

@@ -8,6 +8,7 @@ from simkit.config.write_errors import explaining_failure
 from simkit.engine.log import NOBODY
 from simkit.engine.picture import Shape
 from simkit.errors import BadInput
+from simkit.names import printable
 from simkit.report.replay import heading_lines, result_lines, step_lines, turn_heading
 from simkit.report.templating import render
 from simkit.tournament.replay import Replay
@@ -24,11 +25,13 @@ def write_replay_page(replay: Replay, path: Path) -> None:
         seen = replay.state.observe(NOBODY)
         picture = replay.game.picture(seen)
         corners.update(picture.corners)
+        # The page's script shows these, so the template cannot make them printable.
+        drawn = [shape._replace(text=printable(shape.text)) for shape in picture.shapes]
         return {
-            "title": title,
-            "lines": [line.strip() for line in lines],
-            "table": picture.lines,
-            "shapes": [shapes.setdefault(shape, len(shapes)) for shape in picture.shapes],
+            "title": printable(title),
+            "lines": [printable(line.strip()) for line in lines],
+            "table": [printable(line) for line in picture.lines],
+            "shapes": [shapes.setdefault(shape, len(shapes)) for shape in drawn],
         }
 
     frames = [frame("Set-up", [])]

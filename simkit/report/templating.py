@@ -20,7 +20,7 @@ def _templates(is_page: bool) -> Environment:
     templates = Environment(
         loader=PackageLoader("simkit.report"),
         autoescape=is_page,
-        finalize=None if is_page else _as_markdown_text,
+        finalize=_as_page_text if is_page else _as_markdown_text,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -28,6 +28,11 @@ def _templates(is_page: bool) -> Environment:
     templates.filters["base64"] = lambda content: b64encode(content).decode()
     templates.filters["code"] = lambda text: Markup(printable(text))
     return templates
+
+
+def _as_page_text(value: object) -> object:
+    """Jinja escapes HTML afterwards, but would let control characters through."""
+    return value if isinstance(value, Markup) else printable(str(value))
 
 
 def _as_markdown_text(value: object) -> str:

@@ -164,3 +164,95 @@ def test_the_shipped_files_have_no_mistakes(cli):
 def test_neither_help_nor_a_worker_imports_openpyxl():
     code = "import sys, simkit.cli.main, simkit.config.plan; sys.exit('openpyxl' in sys.modules)"
     subprocess.run([sys.executable, "-P", "-c", code], check=True)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "assumed", "as_read"),
+    [
+        ("mac-roman", "Windows-1252", "R\u0161hrling"),
+        ("cp850", "Latin-1", "R\\x94hrling"),  # its ü is a byte that Windows-1252 lacks
+        ("cp1252", "Windows-1252", "Röhrling"),
+    ],
+)
+def test_an_encoding_that_was_assumed_is_named_with_a_name_as_read(cli, encoding, assumed, as_read):
+    text = "name,cost,points,spores,count\rRöhrling,R,1,1,30\rRübling,G,1,1,30"
+    Path("a.csv").write_bytes(text.encode(encoding))
+    [note] = cli("check", "a.csv", "--json").json["notes"]
+    assert f"read as {assumed}, which gives '{as_read}'" in note
+    assert "save the file again as UTF-8" in note
+    ran = cli("run", "pilzfest", "--cards", "a.csv", "-b", "random", "--games", 1, "--jobs", 1)
+    assert ran.err.count(note) == 1
+
+
+@pytest.mark.parametrize("text", ['game = "fungi"', 'extends = "greedy"', "sticks = 3", "x = "])
+@pytest.mark.parametrize(("encoding", "notes"), [("mac-roman", 1), ("utf-8", 0), ("utf-16", 0)])
+def test_check_notes_an_assumed_encoding_once_in_any_toml_file(cli, text, encoding, notes):
+    Path("a.toml").write_bytes(f"# für zwei\n{text}".encode(encoding))
+    outcome = cli("check", "a.toml", "--game", "fungi", "--json")
+    assert (len(json.loads(outcome.out)["notes"]), outcome.err) == (notes, "")
+
+
+EIGHTEEN_CARDS = "name,cost,points,spores\n" + "".join(f"New {n},R,2,3\n" for n in range(18))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "run pilzfest --rules new.csv",
+        "run base.toml",
+        "run variant.toml",
+        "whatif pilzfest --rules new.csv",
+        "whatif pilzfest --base new.csv --set boards=3",
+    ],
+)
+def test_an_expansion_given_as_rules_is_said_to_replace_the_deck(cli, command):
+    Path("new.csv").write_text(EIGHTEEN_CARDS)
+    Path("base.toml").write_text('game = "pilzfest"\nrules = "new.csv"')
+    Path("variant.toml").write_text('game = "pilzfest"\nvariants.more.rules = "new.csv"')
+    ran = cli(*command.split(), "-b", "random", "--players", 2, "--games", 2, "--jobs", 1)
+    assert (
+        ran.err.count("new.csv: as a rule file, it replaces the whole deck of 69 with its 18") == 1
+    )
+    assert (ran.status, "--add-cards" in ran.err) == (0, True)
+
+
+def test_check_says_that_an_expansion_would_replace_the_deck(cli):
+    assert "--add-cards" in check(cli, "a.csv", EIGHTEEN_CARDS)["says"][0]
+    assert check(cli, "a.csv", EIGHTEEN_CARDS, "--expansion")["says"] == []
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_whole_deck_gets_no_note_whether_it_is_new_or_shortened(tmp_path):
+    lines = (shipped("configs") / "pilzfest/cards.csv").read_text("utf-8").splitlines(True)
+    (tmp_path / "short.csv").write_text("".join(lines[:31]), "utf-8")
+    (tmp_path / "own.csv").write_text(EXPANSION.replace(",2\n", ",60\n"))
+    (tmp_path / "small.csv").write_text(EIGHTEEN_CARDS)
+    for flag, name, rows in [("rules", "short", 30), ("rules", "own", 1), ("cards", "small", 18)]:
+        made = plan("pilzfest", **{flag: [tmp_path / f"{name}.csv"]})
+        assert len(made.variants[0].sheets["cards"]) == rows
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "run fungi --set sticks={}",
+        "run fungi --set sticks=-{}.0",
+        "run fungi --set cards.morel.points={}",
+        "run pilzfest --set cards.morel.cost={}R",
+        "run pilzfest --set cards.morel.effect=explore{}",
+        "run fungi -b greedy:mistakes={}",
+        "run fungi -b search:iterations={}",
+        "run pilzfest --cards long.csv",
+        "run fungi --rules long.toml",
+        "sweep fungi --vary sticks=1,{}",
+        "sweep fungi --vary sticks=1..{}",
+        "sweep fungi --vary sticks={0}..{0}",
+    ],
+)
+@pytest.mark.parametrize("digits", [400, 5000])
+def test_a_number_of_very_many_digits_is_refused(cli, command, digits):
+    number = "9" * digits
+    Path("long.csv").write_text(f"name,cost,points,spores,#\nCep,R,{number},1,{number}")
+    Path("long.toml").write_text(f"sticks = {number}")
+    outcome = cli(*command.format(number).split())
+    assert (outcome.status, outcome.err.count("Error: ")) == (2, 1)

@@ -19,6 +19,7 @@ def read(tmp_path, content):
     return [tuple(row.model_dump().values())[:6] for row in read_sheet(path, CardRow)]
 
 
+@pytest.mark.filterwarnings("ignore:.*read as Windows-1252")
 @pytest.mark.parametrize(
     "content",
     [
@@ -112,6 +113,7 @@ def test_the_stand_in_label_follows_the_cards(tmp_path):
     assert plan("fungi").variants[0].stand_ins == {}
 
 
+@pytest.mark.filterwarnings("ignore:.*read as Windows-1252")
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_an_experiment_file_with_flags_on_top(tmp_path, encoding):
     (tmp_path / "short.toml").write_text("Boards = 3\n[bonus.p3.seat3]\npoints = 2\n")

@@ -1,3 +1,4 @@
+import re
 import zipfile
 from datetime import date
 
@@ -95,6 +96,35 @@ def test_a_used_range_that_is_too_small_hides_no_card(path):
     assert cards(path) == EXPECTED
 
 
+def test_effects_one_to_a_line_of_a_cell(path):
+    save(path, cards=[[*HEADER, "effect"], [*CARDS[1], "Clear tile_x000D_\nExplore 2"]])
+    [row] = edited(PILZFEST, SHIPPED, Edits(cards=[path])).sheets["cards"]
+    assert row.effect == "clear_tile + explore 2"
+
+
+def test_an_emoji_escaped_as_two_halves_is_one_character(path):
+    save(path, cards=[HEADER, ["Cep _xD83D__xDE00_", "R", 1, 1], ["Half _xD83D_", "R", 1, 1]])
+    assert [row[0] for row in cards(path)] == ["Cep \U0001f600", "Half \ufffd"]
+
+
+def test_a_strict_open_xml_workbook_is_read(path):
+    with zipfile.ZipFile(save(path, cards=CARDS)) as archive:
+        parts = {name: archive.read(name).decode() for name in archive.namelist()}
+    usual = r"http://schemas.openxmlformats.org/(spreadsheetml|officeDocument|drawingml)/2006"
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, text in parts.items():
+            strict = re.sub(usual, r"http://purl.oclc.org/ooxml/\1", text)
+            archive.writestr(name, strict.replace("<workbook ", '<workbook conformance="strict" '))
+    assert cards(path) == EXPECTED
+
+
+def test_a_summary_of_cards_by_colour_is_not_taken_for_the_tiles(path):
+    shipped = [list(row.model_dump().values())[:4] for row in SHIPPED.sheets["cards"]]
+    save(path, cards=[HEADER[:4], *shipped], Summary=[["Colour", "Qty"], ["red", 12]])
+    with pytest.warns(Ignored, match="ignoring the tab 'Summary'"):
+        assert rules(path).sheets["tiles"] == SHIPPED.sheets["tiles"]
+
+
 def test_other_tabs_are_named_and_ignored(path):
     save(path, Notes=[["to do"]], Old=CARDS[:2], Karten=CARDS, Empty=[])
     with pytest.warns(Ignored, match="ignoring the tabs 'Notes', 'Old'.$"):
@@ -163,5 +193,6 @@ def test_a_single_sheet_is_known_by_its_header(tmp_path):
 
 def test_our_card_is_still_a_stand_in_without_its_species(path):
     oyster = ["GREY OYSTER", "B/G", 2, 3, 1, "add_spores 2"]
-    made = rules(save(path, cards=[[*HEADER, "effect"], oyster, *CARDS[1:]]))
+    save(path, cards=[[*HEADER, "effect"], oyster, *CARDS[1:]])
+    made = edited(PILZFEST, SHIPPED, Edits(cards=[path]))
     assert stand_ins(PILZFEST, made)["cards"] == (1, 3)

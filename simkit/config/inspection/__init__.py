@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from simkit.bots.script import Script
 from simkit.config.experiment import Experiment
@@ -36,14 +37,22 @@ def inspect_file(path: Path, game: str | None = None, expansion: bool = False) -
     if holds_tables(path) or os.path.isdir(path) or expansion:  # noqa: PTH112 - never raises
         return _best(partial(inspect_rules, path=path, expansion=expansion), games)
     unread = Inspection()
-    with unread.mistakes.caught_at(Place(path)):
+    with notices_to(unread.notes.append), unread.mistakes.caught_at(Place(path)):
         table = read_toml(path)
     if unread.mistakes:
         return unread
+    found = _inspect_toml(path, table, games, is_game_named=bool(game))
+    found.notes = list(dict.fromkeys(unread.notes + found.notes))
+    return found
+
+
+def _inspect_toml(
+    path: Path, table: dict[str, Any], games: list[type[Game]], is_game_named: bool
+) -> Inspection:
     keys = {plain(key): value for key, value in table.items() if plain(key) != ABOUT}
     if "game" in keys or _are_an_experiments(keys, games):
         with suppress(BadInput):  # its inspection says so
-            games = games if game else [find_game(str(keys.get("game")), path.parent)]
+            games = games if is_game_named else [find_game(str(keys.get("game")), path.parent)]
         return _best(partial(inspect_experiment, path=path, table=table), games)
     if any(nearest(key, Script.model_fields, MISSPELT) for key in keys):
         return _best(partial(inspect_script, path=path, table=table), games)
@@ -52,7 +61,8 @@ def inspect_file(path: Path, game: str | None = None, expansion: bool = False) -
 
 def _are_an_experiments(keys: Collection[str], games: list[type[Game]]) -> bool:
     """Whether most keys are. A rule file may have `cards` too, as in cards.NAME.points."""
-    own = {plain(key) for key in Experiment.model_fields}.difference(*(it.sheets for it in games))
+    sheets = {plain(sheet) for game in games for sheet in game.sheets}
+    own = {plain(key) for key in Experiment.model_fields} - sheets
     return 2 * len(own.intersection(keys)) > len(keys)
 
 

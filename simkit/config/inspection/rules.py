@@ -8,7 +8,7 @@ from simkit.config.finding import WORKBOOKS, holds_tables
 from simkit.config.inspection.result import Inspection, Kind
 from simkit.config.mistakes import Place
 from simkit.config.rule_file import RuleFile, read_rule_file
-from simkit.config.rule_set import Draft, check_size, shipped_rule_set
+from simkit.config.rule_set import Draft, check_size, partial_deck_note, shipped_rule_set
 from simkit.engine.game import CARDS, Game, Party, RuleSet
 from simkit.errors import BadInput
 from simkit.names import plain
@@ -44,6 +44,10 @@ def inspect_rules(game: type[Game], path: Path, expansion: bool = False) -> Insp
     else:
         whys = {party: refusal(game, draft.rule_set, party) for party in others}
         found.notes += [f"It cannot be played by {who}: {why}" for who, why in whys.items() if why]
+        shipped = shipped_rule_set(game).sheets.get(CARDS, [])
+        own = found.sheets.get(CARDS, [])
+        if not (expansion or found.mistakes) and (doubt := partial_deck_note(shipped, own)):
+            found.says.append(f"Used {doubt}")
     return found
 
 

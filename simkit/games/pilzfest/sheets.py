@@ -13,7 +13,7 @@ from simkit.errors import BadInput, choose
 from simkit.games.pilzfest.cost import BLACK, COLOURS
 from simkit.games.pilzfest.effects import EFFECTS
 from simkit.games.pilzfest.rules import TARGETS
-from simkit.names import counted, plain
+from simkit.names import DASHES, counted, means_nothing, plain
 
 MOST_SYMBOLS = 20
 MOST_EFFECTS = 10
@@ -21,6 +21,22 @@ MOST_AMOUNT_OFFERED = 4
 UNMODELLED = "unmodelled"
 INITIALS = {colour[0]: colour for colour in COLOURS[:BLACK]}
 EFFECT_NAMES = [effect.name for effect in EFFECTS]
+LONGEST_EFFECT_TEXT = 1000
+
+BETWEEN_COSTS = re.compile(r"[,;+&]|\b(?:and|und)\b")
+EITHER = re.compile(r"\s*(?:/|\b(?:or|oder)\b)\s*")
+MULTIPLIER = re.compile(r"((?:[x*:]\s*)?\d+(?:\s*[x*])?)")
+COST_SIGNS = str.maketrans(dict.fromkeys("()[]{}", " ") | {"\N{MULTIPLICATION SIGN}": "x"})
+
+# A cell's line breaks have become spaces by now, so a known name starts a new effect, as does any
+# word after an amount.
+ANY_EFFECT = "|".join(name.replace("_", r"[\s_-]*") for name in EFFECT_NAMES)
+BETWEEN_EFFECTS = re.compile(
+    rf"\+(?!\d)|[;&]|,(?!\d)|\b(?:and|und|then)\b|\s(?={ANY_EFFECT})|(?<=\d)\s(?=[^\W\d])",
+    re.IGNORECASE,
+)
+BULLETS = DASHES + "\N{BULLET}*. "
+NO_EFFECT = ("noeffect", "keineffekt", "keinewirkung", "ohneeffekt", "ohnewirkung")
 
 GERMAN_COLOURS = {
     "rot": "red",
@@ -46,16 +62,64 @@ def _either_language(
 
 @lru_cache(maxsize=1024)  # a search reads the same deck for each of its variants
 def read_cost(text: str, german: bool = False) -> tuple[int, ...]:
-    """The symbols of a cost such as 'R/Y brown', each as a bit for every colour that pays it."""
-    symbols: list[list[str]] = []
-    for word in re.findall(r"[^\s,;+]+", re.sub(r"\s*/\s*", "/", text.lower())):
-        symbols += [[each] for each in word] if set(word) <= set(INITIALS) else [word.split("/")]
-    words = {word for symbol in symbols for word in symbol}
+    """The symbols of a cost such as 'R/Y 2 brown', each as a bit for every colour that pays it."""
+    tidied = EITHER.sub("/", text.lower().translate(COST_SIGNS))
+    terms = [term for part in BETWEEN_COSTS.split(tidied) for term in _cost_terms(part.strip())]
+    words = {word for symbol, _ in terms for word in symbol.split("/")}
     if "g" in words and (german or words & GERMAN_COLOURS.keys()):
         raise BadInput("in German, G may be Grün or Gelb. Write the colour out.")
-    if not 1 <= len(symbols) <= MOST_SYMBOLS:
-        raise BadInput(f"a cost has 1 to {MOST_SYMBOLS} symbols, not {len(symbols)}.")
-    return tuple(sum({_colour_bit(word) for word in symbol}) for symbol in symbols)
+    size = sum(times for _, times in terms)
+    if not 1 <= size <= MOST_SYMBOLS:
+        raise BadInput(f"a cost has 1 to {MOST_SYMBOLS} symbols, not {size}.")
+    bits = {symbol: sum({_colour_bit(word) for word in symbol.split("/")}) for symbol, _ in terms}
+    return tuple(bits[symbol] for symbol, times in terms for _ in range(times))
+
+
+def _cost_terms(text: str) -> list[tuple[str, int]]:
+    """Each symbol in a part of a cost that has no commas, and how many times it is needed."""
+    if re.search(r"\d/|/\d", text):
+        raise BadInput(f"'{text}' cannot be played: a / joins single colours, as in 2 R/Y.")
+    pieces = MULTIPLIER.split(text)
+    words = [piece.split() for piece in pieces[::2]]  # before, between and after the numbers
+    times: dict[tuple[int, int], int] = {}  # by a word's place in those lists
+    for at, multiplier in enumerate(pieces[1::2]):
+        before, after = (at, len(words[at]) - 1), (at + 1, 0)
+        if words[at] and before not in times:
+            is_before = not words[at + 1] or _counts_the_colour_before(pieces, 2 * at + 1)
+        elif words[at + 1]:
+            is_before = False
+        else:
+            raise BadInput(f"a number in '{text}' has no colour. Write it as in 2 red, 1 green.")
+        times[before if is_before else after] = int(re.sub(r"\D", "", multiplier))
+    terms = []
+    for at, run in enumerate(words):
+        for place, word in enumerate(run):
+            symbols = list(word) if set(word) <= set(INITIALS) else [word]
+            if len(symbols) > 1 and (at, place) in times:
+                raise _unclear_cost(text)
+            terms += [(symbol, times.get((at, place), 1)) for symbol in symbols]
+    return terms
+
+
+def _counts_the_colour_before(pieces: list[str], at: int) -> bool:
+    """Whether the number pieces[at], which stands between two colours, belongs to the first."""
+    before, multiplier, after = pieces[at - 1 : at + 2]
+    clues = [
+        (not multiplier[0].isdecimal(), not multiplier[-1].isdecimal()),  # R x2 G, or R 2x G
+        (not before[-1].isspace(), not after[0].isspace()),  # R2 G, or R 2G
+        (not pieces[-1], not pieces[0]),  # R 2 G 1, or 1 R 2 G
+    ]
+    for points_back, points_on in clues:
+        if points_back != points_on:
+            return points_back
+    raise _unclear_cost("".join(pieces))
+
+
+def _unclear_cost(text: str) -> BadInput:
+    return BadInput(
+        f"in '{text}' it is not clear which colour a number belongs to. "
+        "Put commas between the colours, as in 2 red, 1 green."
+    )
 
 
 def _colour_bit(word: str) -> int:
@@ -72,16 +136,26 @@ def _colours(symbol: int) -> list[str]:
 @lru_cache(maxsize=1024)
 def read_effects(text: str) -> tuple[tuple[int, int], ...]:
     """The effects of a text such as 'explore 2 + clear_tile', as their numbers and amounts."""
-    modelled = re.split(UNMODELLED, text, maxsplit=1, flags=re.IGNORECASE)[0]
-    parts = [part.strip() for part in modelled.split("+") if part.strip()]
+    modelled, _ = _split_unmodelled(text)
+    if re.search(r"\s[/|]\s|\b(or|oder)\b", modelled, re.IGNORECASE):
+        raise BadInput("a choice between effects cannot be played. Join effects with +.")
+    pieces = (piece.strip(BULLETS) for piece in BETWEEN_EFFECTS.split(modelled))
+    parts = [part for part in pieces if not (means_nothing(part) or plain(part) in NO_EFFECT)]
     if len(parts) > MOST_EFFECTS:
         raise BadInput(f"a card has at most {MOST_EFFECTS} effects, not {len(parts)}.")
     return tuple(_read_effect(part) for part in parts)
 
 
+def _split_unmodelled(text: str) -> tuple[str, str]:
+    """The text before the word `unmodelled`, and the text from that word on."""
+    found = re.search(UNMODELLED, text, re.IGNORECASE)
+    return (text[: found.start()], text[found.start() :]) if found else (text, "")
+
+
 def _read_effect(text: str) -> tuple[int, int]:
-    name, amount = re.split(r"(?=[-\d])|$", text, maxsplit=1)
-    number = EFFECT_NAMES.index(choose("effect", name.strip(), EFFECT_NAMES))
+    name, amount = re.split(r"(?=-?\d)|$", re.sub(r"\sx(?=\s?\d)", " ", text), maxsplit=1)
+    number = EFFECT_NAMES.index(choose("effect", name.strip() or text, EFFECT_NAMES))
+    amount = amount.removesuffix(")")
     effect = EFFECTS[number]
     if not effect.most:
         if amount:
@@ -94,12 +168,12 @@ def _read_effect(text: str) -> tuple[int, int]:
 
 class CardRow(NamedRow):
     cost: str = Field(max_length=500)
-    """Colours as words or initials: brown green green, or B G G. R/Y takes either colour."""
+    """Colours as words or initials: brown green green, B G G or B 2G. R/Y takes either colour."""
     points: Points
     """Scored on fruiting."""
     spores: int = Field(ge=0, le=30)
     """Spread by each sporulation."""
-    effect: str = Field(default="", max_length=1000)
+    effect: str = Field(default="", max_length=LONGEST_EFFECT_TEXT)
     """What it does on decomposing. Join several with +, as in explore 3 + clear_tile."""
     count: Copies = 1
     """Copies in the deck; 1 if left empty."""
@@ -132,8 +206,9 @@ class CardRow(NamedRow):
     @field_validator("effect")
     @classmethod
     def _is_an_effect(cls, text: str) -> str:
-        read_effects(text)
-        return text
+        effects = [_effect_text(*effect) for effect in read_effects(text)]
+        _, unmodelled = _split_unmodelled(text)
+        return " + ".join(filter(None, [*effects, unmodelled]))[:LONGEST_EFFECT_TEXT]
 
     @property
     def unmodelled(self) -> bool:

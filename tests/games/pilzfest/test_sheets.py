@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import product
 
 import pytest
 from pilzfest_positions import card, rule_set
@@ -132,6 +133,13 @@ def test_each_printed_effect_is_on_five_cards_or_more_spread_over_the_costs():
         ("R/Y", "R/Y"),
         ("yellow / red brown", "R/Y B"),
         ("R/G/Y", "R/G/Y"),
+        *((text, "B B G") for text in ("2B G", "2B1G", "B2 G", "B2G1", "2 B 1 G", "B 2 G 1")),
+        *((text, "B B G") for text in ("2x brown, green", "brown x2 green", "brown: 2; green: 1")),
+        *((text, "B B G") for text in ("2 \xd7 braun und grün", "{B}{B}{G}", "B (2) G (1)")),
+        *((text, "B G G") for text in ("B 2G", "B 2x G", "B, G2", "0R 1B 2G", "brown & 2 green")),
+        *((text, "R/Y R/Y") for text in ("2 R/Y", "R/Y x2", "2(R/Y)", "2 red or yellow")),
+        ("1R, 1G", "R G"),
+        ("2 red + 2 yellow", "R R Y Y"),
     ],
 )
 def test_a_cost_is_written_in_words_or_initials(written, meant):
@@ -147,6 +155,11 @@ def test_a_cost_is_written_in_words_or_initials(written, meant):
         ("R X", "unknown colour 'x'"),
         ("R/", "unknown colour"),
         ("", "1 to 20 symbols, not 0"),
+        *((text, "not clear which colour") for text in ("R 2 G", "R2G", "2RG", "RG2")),
+        *((text, "has no colour") for text in ("3", "2 + R", "2 R 2", "1,5 R")),
+        *((text, "a / joins single colours") for text in ("2R/2Y", "R2/Y", "2/R")),
+        ("-1 R", "has no colour|unknown colour"),
+        ("9" * 400 + "R", "1 to 20 symbols"),
         ("R" * 21, "1 to 20 symbols, not 21"),
     ],
 )
@@ -176,6 +189,12 @@ def test_effects_are_names_and_amounts_joined_by_plus(written, meant):
         ("add_spore 2", "Did you mean 'add_spores'"),
         ("explore", "needs an amount from 1 to 30"),
         ("explore 0", "needs an amount from 1 to 30"),
+        ("explore 2 Claer tile", "Did you mean 'clear_tile'"),
+        ("explore 2 / clear_tile", "a choice between effects"),
+        ("clear tile or explore 2", "a choice between effects"),
+        ("do not explore 2", "unknown effect 'do not'"),
+        ("2x clear_tile", "unknown effect '2x'"),
+        ("explore 1,5", "needs an amount from 1 to 30"),
         ("explore -1", "needs an amount from 1 to 30"),
         ("explore 1.5", "needs an amount from 1 to 30"),
         ("mother_moves 9", "needs an amount from 1 to 8"),
@@ -188,6 +207,47 @@ def test_a_bad_effect_is_refused(written, message):
         read_effects(written)
     with pytest.raises(ValidationError, match=message):
         card("Cep", effect=written)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "-",
+        "--",
+        "\u2013",
+        "\u2014",
+        "none",
+        "None.",
+        "n/a",
+        "N/A",
+        "No effect",
+        "keine",
+        "entfällt",
+    ],
+)
+def test_the_usual_ways_to_write_no_effect(written):
+    assert card("Cep", effect=written).effect == ""
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        *("Explore 2\nClear tile", "Explore 2\r\nClear tile\n", "explore\n2 +\nclear-tile"),
+        *("- Explore 2\n- Clear tile", "\u2022 Explore: 2.\n\u2022 Clear tile."),
+        *("Explore (2), clear tile", "explore +2; clear tile", "explore x2 and clear tile"),
+    ],
+)
+def test_effects_may_be_listed_one_to_a_line_or_as_a_sentence(tmp_path, written):
+    path = tmp_path / "cards.csv"
+    path.write_bytes(f'name,cost,points,spores,effect\nCep,R,3,2,"{written}"\n'.encode())
+    assert read_sheet(path, CardRow)[0].effect == "explore 2 + clear_tile"
+
+
+def test_any_effect_can_follow_any_other_on_the_next_line():
+    texts = [f"{effect.name} 1" if effect.most else effect.name for effect in EFFECTS]
+    for first, second in product(texts, repeat=2):
+        written = f"{first}\n{second}".replace("_", " ").title()
+        assert card("Cep", effect=written).effect == f"{first} + {second}"
 
 
 def test_count_set_and_species_are_optional_columns(tmp_path):

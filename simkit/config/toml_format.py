@@ -1,0 +1,74 @@
+"""Parsing TOML within limits that keep a file from using up time or memory."""
+
+import re
+import tomllib
+from typing import Any
+
+from simkit.errors import BadInput
+
+DEEPEST = 20
+MOST_DIGITS = 100
+TOO_DEEP = f"its keys, lists or tables are nested more than {DEEPEST} deep."
+TOO_LONG = f"a number in it has more than the limit of {MOST_DIGITS} digits."
+
+# Each closing quote is optional, so that an unclosed string is passed over only once.
+STRING_OR_COMMENT = re.compile(
+    r'"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}'
+    r"|'''(?:[^']++|'(?!''))*+'{0,5}"
+    r'|"(?:[^"\\\n]++|\\.)*+"?'
+    r"|'[^'\n]*+'?"
+    r"|#[^\n]*+",
+    re.DOTALL,
+)
+DEEP_KEY = re.compile(rf"(?:\.[^.,=\n]*+){{{DEEPEST}}}")
+# Word processors put these in for a new line or page. TOML does not count them as line ends.
+BREAK = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")
+BREAK_OR_TEXT = re.compile(f"{BREAK.pattern}|{STRING_OR_COMMENT.pattern}", re.DOTALL)
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Parse a TOML file's text, whatever its line ends.
+
+    Args:
+        text: The whole file.
+
+    Returns:
+        Its keys and values.
+
+    Raises:
+        BadInput: If it is not TOML, is nested too deep, or has a number that is too long.
+    """
+    text = BREAK_OR_TEXT.sub(_with_valid_breaks, re.sub(r"\r\n?", "\n", text))
+    # tomllib needs memory for the square of a key's parts, so they are counted beforehand.
+    if DEEP_KEY.search(STRING_OR_COMMENT.sub("", text)):
+        raise BadInput(TOO_DEEP)
+    try:
+        table = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"this is not valid TOML: {error}.") from None
+    except RecursionError:
+        raise BadInput(TOO_DEEP) from None
+    except ValueError:  # Python's own limit on the digits of a number
+        raise BadInput(TOO_LONG) from None
+    _check_limits(table, DEEPEST)
+    return table
+
+
+def _with_valid_breaks(found: re.Match[str]) -> str:
+    """A break is kept as text in a string, dropped in a comment, and ends the line elsewhere."""
+    text = found[0]
+    if text.startswith('"'):
+        return BREAK.sub(lambda each: f"\\u{ord(each[0]):04x}", text)
+    if text.startswith("#"):
+        return BREAK.sub("", text)
+    return text if text.startswith("'") else "\n"
+
+
+def _check_limits(value: Any, levels_left: int) -> None:
+    if levels_left < 0:
+        raise BadInput(TOO_DEEP)
+    if isinstance(value, int) and abs(value) >= 10**MOST_DIGITS:
+        raise BadInput(TOO_LONG)
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            _check_limits(inner, levels_left - 1)
