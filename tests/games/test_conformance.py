@@ -27,6 +27,7 @@ def test_every_party_conforms(game, players, level):
         {"forest_size": 1, "decay_size": 1, "hand_limit": 3, "poison_turns": 3, "sticks": 0},
         {"cards.morel.night": 2, "cards.moon.count": 20, "cook_minimum": 1, "sell_minimum": 1},
         {"hand_limit": 20, "cards.butter.needs": 1, "cards.cider.count": 8, "starting_pans": 4},
+        {"sell_lone_night_card": False, "cards.porcini.night": 4, "hand_limit": 4},
     ],
 )
 def test_edited_fungi_conforms(changes):
@@ -40,7 +41,9 @@ def test_edited_fungi_conforms(changes):
     [
         {"boards": 3, "finish_round": True, "network_needs_piece": True},
         {"spores": 4, "insects": 2, "max_rounds": 30, "star_points": 0},
+        {"spores": 4, "insects": 2, "max_rounds": 30, "must_use_instant_effect": True},
         {"boards": 4, "sporulations": 0, "actions_per_turn": 3, "mother_spreads": 7},
+        {"boards": 3, "rival_spores_cut_network": True, "must_use_instant_effect": True},
     ],
 )
 def test_edited_pilzfest_conforms(tmp_path, changes, players, level):

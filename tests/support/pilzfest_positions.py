@@ -15,6 +15,7 @@ from simkit.engine.chance import Chance, deal_chance
 from simkit.engine.game import Party, RuleSet
 from simkit.engine.ints import Ints
 from simkit.engine.log import NOBODY, Log
+from simkit.engine.view import View
 from simkit.games.pilzfest.cards import SEEN, Cards
 from simkit.games.pilzfest.cost import COLOURS
 from simkit.games.pilzfest.field import empty_field, piece_of
@@ -115,8 +116,8 @@ class Play:
         found = [{"card": move.card, **move.details}.get(detail) for move in self.moves(action)]
         return sorted(each for each in found if each is not None)
 
-    def do(self, action, card=None, **details):
-        """Make the one legal move that fits these words."""
+    def code(self, action, card=None, **details):
+        """The one legal move that fits these words."""
         fitting = [
             code
             for code, move in zip(self.state.legal_actions(), self.moves(), strict=True)
@@ -125,8 +126,18 @@ class Play:
             and details.items() <= move.details.items()
         ]
         assert len(fitting) == 1, f"{len(fitting)} fit among {list(map(str, self.moves()))}"
-        self.state.apply(fitting[0])
+        return fitting[0]
+
+    def do(self, action, card=None, **details):
+        """Make the one legal move that fits these words."""
+        self.state.apply(self.code(action, card, **details))
         return self
+
+    def features(self, action, card=None, **details):
+        """What a bot is told about the one legal move that fits these words."""
+        view = View(self.game, self.game.appraiser(), self.state, Chance(0))
+        view.refresh()
+        return view.features(self.code(action, card, **details))
 
     def sporulate(self, edge=1, board=None):
         """Sporulate with a loaded die. In a row of tiles, edge 1 leads off the field."""

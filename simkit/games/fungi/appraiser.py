@@ -200,7 +200,7 @@ class FungiAppraiser(Appraiser):
         out.count(f.READY_POINTS_GAIN, after.ready_points - before.ready_points)
         out.put(f.SEASONING_GAIN, after.seasoning - before.seasoning)
         out.count(f.SPECIES_GAIN, after.species - before.species)
-        out.count(f.SALE_VALUE_GAIN, after.sale_value - before.sale_value)
+        out.count(f.SALE_VALUE_GAIN, after.sale_value() - before.sale_value())
         if after.pans_short() != before.pans_short():
             out.count(f.PANS_SHORT_GAIN, max(after.pans_short(), 0) - max(before.pans_short(), 0))
             out.count(f.SPARE_PANS_GAIN, _spare_pans(after) - _spare_pans(before))

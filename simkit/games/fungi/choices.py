@@ -67,7 +67,9 @@ def _list_sets(player: Player, species: Card, has_pan: bool, out: Ints) -> None:
     for nights in range(player.hand[species.twin] + 1):
         for days in range(player.hand[species.index] + 1):
             mushrooms = days + nights * rules.night_mushrooms
-            if mushrooms >= rules.sell_minimum:
+            if mushrooms >= rules.sell_minimum and (
+                rules.sell_lone_night_card or days > 0 or nights > 1
+            ):
                 out.add(encode(SELL, species.index, days, nights))
             if has_pan and mushrooms >= rules.cook_minimum:
                 _list_seasoned(player, encode(COOK, species.index, days, nights), mushrooms, 0, out)

@@ -31,7 +31,7 @@ class Outlook:
         self.ready_sets: i64 = 0
         self.ready_points: i64 = 0
         self.near_sets: i64 = 0
-        self.sale_value: i64 = 0
+        self._sale_value: i64 = 0  # counting lone night cards, whether or not they can be sold
         self.seasoning = 0.0
         self._filled: i64 = 0  # each set's points, times as much of a full set as it has
         self._largest: i64 = 0  # of the sets; kept up only while a seasoning is held
@@ -76,7 +76,7 @@ class Outlook:
         self.ready_sets = other.ready_sets
         self.ready_points = other.ready_points
         self.near_sets = other.near_sets
-        self.sale_value = other.sale_value
+        self._sale_value = other._sale_value
         self.seasoning = other.seasoning
         self._filled = other._filled
         self._largest = other._largest
@@ -133,7 +133,7 @@ class Outlook:
         self.near_sets += sign * i64(mushrooms >= max(full - 1, 1))
         self.ready_sets += sign * ready
         self.ready_points += points * ready
-        self.sale_value += sign * species.sticks * mushrooms * for_sale
+        self._sale_value += sign * species.sticks * mushrooms * for_sale
 
     def _weigh_seasonings(self) -> None:
         largest = self._largest
@@ -157,6 +157,25 @@ class Outlook:
 
     def counted_pans_short(self) -> float:
         return max(self.counted_sets - float(self.empty_pans + self.pans_held), 0.0)
+
+    def sale_value(self) -> i64:
+        """Value the sets that can be sold, but are too small to cook.
+
+        Returns:
+            The sticks that they would sell for, if the supply had enough.
+        """
+        if self.rules.sell_lone_night_card:
+            return self._sale_value
+        return self._sale_value - self._lone_night_sale_value()
+
+    def _lone_night_sale_value(self) -> i64:
+        rules = self.rules
+        sticks: i64 = 0
+        if rules.sell_minimum <= rules.night_mushrooms < rules.cook_minimum:
+            for species in rules.species:
+                if self.hand[species.index] == 0 and self.hand[species.twin] == 1:
+                    sticks += species.sticks * rules.night_mushrooms
+        return sticks
 
     def set_value(self) -> float:
         return float(self._filled) / self._full

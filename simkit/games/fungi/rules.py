@@ -73,6 +73,7 @@ class Rules:
         self.night_mushrooms: Final[i64] = values.night_mushrooms
         self.cook_with_pan_from_hand: Final = values.cook_with_pan_from_hand
         self.decay_must_fit_poisoned_limit: Final = values.decay_must_fit_poisoned_limit
+        self.sell_lone_night_card: Final = values.sell_lone_night_card
 
         cards = _cards(rows)
         self.cards: Final = vec[Card](cards)

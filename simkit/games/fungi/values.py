@@ -57,6 +57,9 @@ class Values(Model):
     """Whether a pan from the hand can be cooked in at once."""
     decay_must_fit_poisoned_limit: bool
     """Whether a hand must fit the reduced limit to take a decay pile with a fly agaric."""
+    # Runs stored without this value are played with its default, so the default must not change.
+    sell_lone_night_card: bool = True
+    """Whether one night card can be sold with no other card, as it counts as two mushrooms."""
 
 
 def _kind(word: object) -> str:

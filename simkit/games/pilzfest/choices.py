@@ -33,7 +33,7 @@ def list_next_steps(table: Table, seat: i64, out: Ints) -> None:
             _add_card(a.GIVE_UP_CARD, table.rules.copies[copy], out)
     elif turn.decomposing != NONE:
         list_uses(table, seat, out)
-        if len(turn.used_on) == 0:
+        if len(turn.used_on) == 0 and not table.rules.must_use_instant_effect:
             card = table.rules.copies[turn.decomposing]
             out.add(encode(a.DECLINE_EFFECT, NONE, card.index, card.effects[turn.effect]))
     elif field.mother_tile[seat] == NONE:

@@ -31,7 +31,10 @@ class Improvement(Effect):
 
 
 class Instant(Effect):
-    """May be declined. Once begun, it is used as often as it says and as it can be."""
+    """Happens once, and may be declined unless `must_use_instant_effect` is set.
+
+    Once begun, it is used as often as it says and as it can be.
+    """
 
     def uses(self, amount: i64) -> i64:
         return 1

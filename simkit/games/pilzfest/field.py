@@ -126,6 +126,18 @@ class Field:
         controller = self.controller(tile)
         return controller == seat or (controller == NONE and self.spores(tile, seat) > 0)
 
+    def is_shared(self, tile: i64, seat: i64) -> bool:
+        """Say whether a seat's spores lie beside a rival's on a tile that nobody controls.
+
+        Args:
+            tile: The tile to look at.
+            seat: The seat whose spores are meant.
+
+        Returns:
+            True if the tile is uncontrolled and holds spores of both the seat and a rival.
+        """
+        return self.controller(tile) == NONE and 0 < self.spores(tile, seat) < self.all_spores(tile)
+
     def add_spore(self, tile: i64, owner: i64) -> None:
         if self.supply[owner] > 0:
             self.supply[owner] -= 1

@@ -11,7 +11,7 @@ from simkit.games.pilzfest import features as f
 from simkit.games.pilzfest.cost import BLACK, purse_of
 from simkit.games.pilzfest.field import Field, empty_field
 from simkit.games.pilzfest.layout import NONE
-from simkit.games.pilzfest.networks import Networks
+from simkit.games.pilzfest.networks import Networks, new_networks
 from simkit.games.pilzfest.outlook import Contest, Hand, Mean
 from simkit.games.pilzfest.places import EDGES
 from simkit.games.pilzfest.rules import Card, Rules
@@ -28,8 +28,8 @@ class Foresight:
     def __init__(self, rules: Rules) -> None:
         self.seat: i64 = 0
         self.field = empty_field(rules.seats, 0)  # a copy, to change and then change back
-        self.networks: Final = Networks(len(rules.tile_colours), rules.network_needs_piece)
-        self._trial_networks: Final = Networks(len(rules.tile_colours), rules.network_needs_piece)
+        self.networks: Final = new_networks(rules)
+        self._trial_networks: Final = new_networks(rules)
         self.hand: Final = Hand()
         self.contest: Final = Contest()
         self._trial_hand: Final = Hand()
@@ -117,6 +117,31 @@ class Foresight:
                 field.remove_spores(tiles.at(index), seat, 1)
         self.put_mean(out)
         out.share(f.SPORES_GIFTED, gifted, WINDS)
+        if self._weighs_rivals and self.table.rules.rival_spores_cut_network:
+            self._put_cuts_by_winds(source, spores, out)
+
+    def _put_cuts_by_winds(self, source: i64, spores: i64, out: Readings) -> None:
+        """What rivals can expect to lose from a wind, when spores cut their networks."""
+        table = self.table
+        field = self.field
+        tiles = self._tiles
+        before = self.contest
+        after = self._trial_contest
+        before.weigh_rivals(table, table.field, self.seat, self._trial_networks)
+        cut: i64 = 0
+        set_back = 0.0
+        for edge in range(EDGES):
+            blow(field.layout, source, edge, spores, tiles)
+            tiles.size = min(tiles.size, field.supply[self.seat])
+            for index in range(tiles.size):
+                field.add_spore(tiles.at(index), self.seat)
+            after.weigh_rivals(table, field, self.seat, self._trial_networks)
+            cut += before.rival_network - after.rival_network
+            set_back += before.rival_value - after.rival_value
+            for index in range(tiles.size):
+                field.remove_spores(tiles.at(index), self.seat, 1)
+        out.share(f.CUTS, cut, WINDS)
+        out.put(f.SETS_BACK, set_back / WINDS)
 
     def put_yield(self, source: i64, spores: i64, out: Readings) -> None:
         if not out.wants_any(f.WIND_YIELD, f.WANTED_YIELD):

@@ -10,6 +10,7 @@ from simkit.games.pilzfest.cost import Cost, purse_of, size_of
 from simkit.games.pilzfest.field import Field
 from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.places import EDGES
+from simkit.games.pilzfest.rules import Rules
 
 
 @final
@@ -65,8 +66,9 @@ class Network:
 class Networks:
     """The latest survey. Its lists are used again by the next, as surveys are very many."""
 
-    def __init__(self, most_tiles: i64, needs_piece: bool) -> None:
+    def __init__(self, most_tiles: i64, needs_piece: bool, rival_spores_cut: bool) -> None:
         self._needs_piece: Final = needs_piece
+        self._rival_spores_cut: Final = rival_spores_cut
         # A network that has been joined to another stays in the list, empty.
         self._networks: Final = vec[Network]([Network() for _ in range(most_tiles)])
         self._count: i64 = 0
@@ -80,13 +82,33 @@ class Networks:
         self._seat = seat
         self._count = 0
         overwrite(self._of_tile, self._nowhere, field.size())
-        for tile in range(field.size()):
-            if field.is_networked(tile, seat):
-                self._join(field, tile)
+        if self._rival_spores_cut:
+            self._join_around_shared_tiles(field)
+        else:
+            for tile in range(field.size()):
+                if field.is_networked(tile, seat):
+                    self._join(field, tile)
         self._sum_up()
+
+    def _join_around_shared_tiles(self, field: Field) -> None:
+        """Make each shared tile a network by itself, last, so that no other tile joins it."""
+        seat = self._seat
+        for tile in range(field.size()):
+            if field.is_networked(tile, seat) and not field.is_shared(tile, seat):
+                self._join(field, tile)
+        for tile in range(field.size()):
+            if field.is_shared(tile, seat):
+                network = self._networks[self._count]
+                network.clear()
+                network.tally(field, tile, seat, 1)
+                self._of_tile[tile] = self._count
+                self._count += 1
 
     def amend(self, known: "Networks", before: Field, after: Field, changed: Ints) -> None:
         """Survey a field that differs on only a few tiles from one whose networks are known."""
+        if self._rival_spores_cut:  # then a tile can be cut off or joined, and still be the seat's
+            self.survey(after, known._seat)
+            return
         self._start_as(known, before.size())
         seat = self._seat
         for index in range(changed.size):
@@ -203,3 +225,16 @@ class Networks:
             if self._of_tile[other] == self._of_tile[tile]:
                 tiles = append(tiles, other)
         return tiles
+
+
+def new_networks(rules: Rules) -> Networks:
+    """Make the working space in which networks are surveyed.
+
+    Args:
+        rules: The rules that say how many tiles there are, and what makes a network.
+
+    Returns:
+        Networks with nothing surveyed yet.
+    """
+    tiles = len(rules.tile_colours)
+    return Networks(tiles, rules.network_needs_piece, rules.rival_spores_cut_network)

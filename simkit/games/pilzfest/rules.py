@@ -86,6 +86,8 @@ class Rules:
         self.max_rounds: Final[i64] = values.max_rounds
         self.automata_patience: Final[i64] = values.automata_patience
         self.network_needs_piece: Final = values.network_needs_piece
+        self.rival_spores_cut_network: Final = values.rival_spores_cut_network
+        self.must_use_instant_effect: Final = values.must_use_instant_effect
         self.finish_round: Final = values.finish_round
 
         bonuses = [

@@ -12,7 +12,7 @@ from simkit.games.pilzfest.cards import Cards
 from simkit.games.pilzfest.cost import COLOURS
 from simkit.games.pilzfest.field import Field, board_of, owner_of
 from simkit.games.pilzfest.layout import NONE
-from simkit.games.pilzfest.networks import Networks
+from simkit.games.pilzfest.networks import Networks, new_networks
 from simkit.games.pilzfest.player import Player
 from simkit.games.pilzfest.rules import AutomataCard, Card, Rules
 from simkit.games.pilzfest.turn import Turn
@@ -52,7 +52,7 @@ class Scratch:
     """Working space that holds nothing between calls, so copies of a game can share it."""
 
     def __init__(self, rules: Rules) -> None:
-        self.networks: Final = Networks(len(rules.tile_colours), rules.network_needs_piece)
+        self.networks: Final = new_networks(rules)
         self.tiles: Final = Ints()
 
 

@@ -80,4 +80,9 @@ class Values(Model):
     """Whether a network must hold a tile that the player controls in order to pay."""
     finish_round: bool
     """Whether the last round is played out, so that all have had as many turns."""
+    # Runs stored without a value are played with its default, so these defaults must not change.
+    rival_spores_cut_network: bool = False
+    """Whether an uncontrolled tile with a rival's spore on it is cut off from its neighbours."""
+    must_use_instant_effect: bool = False
+    """Whether a player must carry out an instant effect, and cannot decline it."""
     bonus: Bonuses = Bonuses()

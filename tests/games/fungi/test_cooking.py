@@ -4,6 +4,7 @@ import pytest
 from fungi_positions import ME, RIVAL, Seat, bag, fungi, position
 
 PAN_FROM_HAND = {"cook_with_pan_from_hand": True}
+NO_LONE_NIGHT_SALE = {"sell_lone_night_card": False}
 THREE_MORELS = "cook Morel (day cards 3, night cards 0)"
 THREE_PORCINI = "cook Porcini (day cards 3, night cards 0)"
 
@@ -163,6 +164,43 @@ def test_one_night_card_can_be_sold_alone():
     game = position(Seat("Porcini (night)"))
     assert game.actions("sell", "cook") == ["sell Porcini (day cards 0, night cards 1)"]
     assert game.play(*game.actions("sell")).of(ME, "sticks") == 6
+
+
+@pytest.mark.parametrize("rules", [{}, {"sell_minimum": 1}, {"night_mushrooms": 3}])
+def test_selling_one_night_card_alone_can_be_forbidden(rules):
+    game = position(Seat("Porcini (night)"), rules=NO_LONE_NIGHT_SALE | rules)
+    assert game.actions("sell") == []
+
+
+def test_a_night_card_that_cannot_be_sold_alone_is_two_mushrooms_with_another_card():
+    rules = NO_LONE_NIGHT_SALE | {"cards.porcini.night": 2}
+    game = position(Seat("Porcini, 2 Porcini (night)"), rules=rules)
+    assert game.actions("sell") == [
+        "sell Porcini (day cards 0, night cards 2)",
+        "sell Porcini (day cards 1, night cards 1)",
+        "sell Porcini (day cards 1, night cards 2)",
+    ]
+    assert game.play("sell Porcini (day cards 1, night cards 1)").of(ME, "sticks") == 3 * 3
+
+
+def test_a_night_card_that_cannot_be_sold_alone_can_still_be_cooked_alone():
+    game = position(Seat("Porcini (night)"), rules=NO_LONE_NIGHT_SALE | {"cook_minimum": 2})
+    assert game.actions("cook", "sell") == ["cook Porcini (day cards 0, night cards 1)"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "gain"),
+    [
+        ({}, -6),  # two Porcini for sale become a set to cook
+        (NO_LONE_NIGHT_SALE, 0),  # there was nothing to sell
+        ({"cook_minimum": 4}, 9 - 6),
+        (NO_LONE_NIGHT_SALE | {"cook_minimum": 4}, 9),
+    ],
+)
+def test_bots_count_a_lone_night_card_as_for_sale_only_if_it_can_be_sold(rules, gain):
+    view = position(Seat("Porcini (night)"), forest="Porcini", rules=rules).view()
+    (take,) = (code for code in view.actions if view.describe(code)[:2] == ("take", "Porcini"))
+    assert view.features(take)["sale_value_gain"] == gain
 
 
 @pytest.mark.parametrize(("supply", "earned"), [(9, 8), (8, 8), (3, 3), (0, 0)])

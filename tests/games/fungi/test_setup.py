@@ -59,7 +59,13 @@ def test_the_shipped_rule_values_are_the_printed_ones():
         "night_mushrooms": 2,
         "cook_with_pan_from_hand": False,
         "decay_must_fit_poisoned_limit": True,
+        "sell_lone_night_card": True,
     }
+
+
+def test_values_stored_without_the_later_ruling_play_as_they_did():
+    stored = shipped_rule_set(Fungi).values.model_dump(exclude={"sell_lone_night_card"})
+    assert Fungi.values.model_validate(stored).sell_lone_night_card is True
 
 
 def test_it_is_for_two_players_and_nothing_is_a_stand_in():

@@ -27,10 +27,11 @@ def findings(networks):
     return networks.spores, networks.largest, [networks.short(cost, cost.size) for cost in COSTS]
 
 
+@pytest.mark.parametrize("rival_spores_cut", [False, True])
 @pytest.mark.parametrize("needs_piece", [False, True])
-def test_amending_agrees_with_surveying(needs_piece):
+def test_amending_agrees_with_surveying(needs_piece, rival_spores_cut):
     chance = random.Random(1)
-    known, amended, surveyed = (Networks(TILES, needs_piece) for _ in range(3))
+    known, amended, surveyed = (Networks(TILES, needs_piece, rival_spores_cut) for _ in range(3))
     for _ in range(300):
         before = empty_field(2, 100)
         before.lay(CENTRE[0], 0, False)

@@ -1,7 +1,7 @@
 """Decomposing, and what the cards then do."""
 
 import pytest
-from pilzfest_positions import FAN, MOREL, Mushroom, card, position
+from pilzfest_positions import FAN, MOREL, Mushroom, card, orders, position
 
 from simkit.games.pilzfest.game import Pilzfest
 
@@ -10,6 +10,7 @@ INSTANT = [
     *("add_spores 2", "clear_tile", "move_rival_mother", "move_rival_mushroom", "explore 2"),
     *("draw_cards 2", "gain_insects 1"),
 ]
+MUST_USE = {"must_use_instant_effect": True}
 IMPROVEMENTS = ["mother_moves 3", "mother_spreads 3", "repeat_action", "extra_spores 1"]
 
 
@@ -71,8 +72,33 @@ def test_an_instant_effect_may_be_declined(effect):
         ("gain_insects 1", {"insects": {2: 20}}),
     ],
 )
-def test_an_instant_effect_that_can_do_nothing_is_skipped(effect, setting):
-    assert is_done(decomposed(effect, **setting))
+@pytest.mark.parametrize("rules", [{}, MUST_USE])
+def test_an_instant_effect_that_can_do_nothing_is_skipped(effect, setting, rules):
+    assert is_done(decomposed(effect, rules=rules, **setting))
+
+
+@pytest.mark.parametrize("effect", INSTANT)
+def test_must_use_instant_effect_leaves_every_use_and_no_way_to_decline(effect):
+    setting = {"mushrooms": [Mushroom(2, tile=4)], "spores": {3: [2]}}
+    uses = decomposed(effect, **setting).moves("use_effect")
+    assert decomposed(effect, rules=MUST_USE, **setting).moves() == uses != []
+
+
+def test_effects_that_must_be_used_go_as_far_as_they_can():
+    effects = "add_spores 3 + explore 2 + move_rival_mushroom + gain_insects 1"
+    game = decomposed(effects, pile="green", rules=MUST_USE | {"spores": 1})
+    game.do("use_effect", effect="add_spores", tile=3)  # the only spore
+    game.do("use_effect", effect="explore").do("lay_tile", row=0, column=7)  # the only tile
+    assert game.kinds() == {"use_effect"}
+    game.do("use_effect", effect="gain_insects")  # as the rival has no mushroom to move
+    assert (game.spores(), len(game.tiles()), game.player(1)["insects"]) == ({3: [1]}, 7, 1)
+    assert is_done(game)
+
+
+def test_the_automata_ignores_even_an_effect_that_players_must_use():
+    cep = Mushroom(2, tile=4, card=card("Cep", effect="gain_insects 1"), counter=2)
+    game = position(automata=[orders()], mushrooms=[cep], to_act=2, rules=MUST_USE)
+    assert [move.action for move in game.automata_turn()] == ["turn_up", "decompose", "end_turn"]
 
 
 def test_add_spores_puts_one_own_spore_on_each_of_different_tiles_anywhere():

@@ -108,7 +108,7 @@ def test_copies_of_a_card_in_the_hand_are_one_choice():
     assert game.fruit("Morel", tile=1, paying=[(1, 1)]).player(1)["hand"] == ["Morel"]
 
 
-def random_setting(random, seat):
+def random_setting(random, seat, rival_spores_cut):
     """A small field of three seats, with most of its spores belonging to one."""
     places = [(0, 1)]
     while len(places) < 8:
@@ -127,7 +127,10 @@ def random_setting(random, seat):
             for board, tile in enumerate(random.sample(tiles, random.randint(0, 3)), 2)
         ],
         "spores": spores,
-        "rules": {"network_needs_piece": random.random() < 0.3},
+        "rules": {
+            "network_needs_piece": random.random() < 0.3,
+            "rival_spores_cut_network": rival_spores_cut,
+        },
     }
 
 
@@ -148,11 +151,17 @@ def legal_payments(setting, seat, symbols, owed):
         if control.get(tile, owner) == seat
     ]
     own = {tile for tile, _ in spendable} | {tile for tile in control if control[tile] == seat}
-    own_at = {setting["places"][tile - 1]: tile for tile in own}
+    cut_off = set()
+    if setting["rules"]["rival_spores_cut_network"]:
+        cut_off = {tile for tile in own - control.keys() if set(setting["spores"][tile]) != {seat}}
+    own_at = {setting["places"][tile - 1]: tile for tile in own - cut_off}
     found = set()
     for spores in set(combinations(sorted(spendable), owed)):
         paid_from = [tile for tile, _ in spores]
-        network = {own_at[place] for place in walk(setting["places"][paid_from[0] - 1], own_at)}
+        if paid_from[0] in cut_off:
+            network = {paid_from[0]}
+        else:
+            network = {own_at[place] for place in walk(setting["places"][paid_from[0] - 1], own_at)}
         has_piece = not network.isdisjoint(control)
         matches = any(
             all(
@@ -196,12 +205,13 @@ def outcomes(game, before, path=(), tried=None):
     return found
 
 
+@pytest.mark.parametrize("rival_spores_cut", [False, True])
 @pytest.mark.parametrize("seed", range(8))
-def test_the_steps_lead_to_every_legal_payment_and_to_nothing_else(seed):
+def test_the_steps_lead_to_every_legal_payment_and_to_nothing_else(seed, rival_spores_cut):
     random = Random(seed)
     payable = []
     for _ in range(20):
-        setting = random_setting(random, seat=1)
+        setting = random_setting(random, seat=1, rival_spores_cut=rival_spores_cut)
         costs = {name: random_cost(random) for name in ("A", "B", "C")}
         hand = [card(name, " ".join(cost)) for name, cost in costs.items()]
         game = position(hands={1: hand}, **setting)
@@ -215,11 +225,14 @@ def test_the_steps_lead_to_every_legal_payment_and_to_nothing_else(seed):
     assert 10 < sum(payable) < 55
 
 
+@pytest.mark.parametrize("rival_spores_cut", [False, True])
 @pytest.mark.parametrize("seed", range(4))
-def test_the_automata_pays_with_fewest_of_its_own_spores_and_then_fewest_on_black(seed):
+def test_the_automata_pays_with_fewest_of_its_own_spores_and_then_fewest_on_black(
+    seed, rival_spores_cut
+):
     random = Random(seed)
     for _ in range(40):
-        setting = random_setting(random, seat=3)
+        setting = random_setting(random, seat=3, rival_spores_cut=rival_spores_cut)
         cost, discount = random_cost(random), random.randint(0, 2)
         market = [card("Cep", " ".join(cost))]
         game = position(market=market, automata=[orders(discount=discount)], to_act=3, **setting)

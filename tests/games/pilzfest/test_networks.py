@@ -7,6 +7,7 @@ ONE = card("One", "R")
 TWO = card("Two", "R R")
 THREE = card("Three", "R R R")
 COUNTERS = [ONE, TWO, THREE]
+SPORES_CUT = {"rival_spores_cut_network": True}
 
 
 def spendable(seat=1, **setting):
@@ -77,6 +78,49 @@ def test_a_network_can_go_round_a_rival():
 
 def test_rival_spores_do_not_cut_a_network():
     assert spendable(spores={2: [1], 3: [1, 2, 2, 2], 4: [1]}) == 3
+
+
+@pytest.mark.parametrize(
+    ("setting", "spores"),
+    [
+        pytest.param({"spores": {2: [1], 3: [1, 2], 4: [1]}}, 1, id="cut in the middle"),
+        pytest.param({"spores": {2: [1], 3: [1], 4: [1, 2]}}, 2, id="cut at the end"),
+        pytest.param({"spores": {2: [1], 3: [1, 1, 2]}}, 2, id="a shared tile pays by itself"),
+        pytest.param({"spores": {3: [1, 2], 4: [1, 2]}}, 1, id="shared tiles do not join"),
+        pytest.param({"spores": {1: [1, 2], 2: [1]}}, 3, id="no cut under the own mother"),
+        pytest.param(
+            {"spores": {2: [1], 3: [2], 4: [1]}, "mushrooms": [Mushroom(1, tile=3)]},
+            3,
+            id="no cut under an own mushroom",
+        ),
+        pytest.param(
+            {"spores": {1: [1], 2: [1, 2], 3: [1], 4: [1]}, "places": RING, "mothers": [6, 5]},
+            2,
+            id="no way round",
+        ),
+    ],
+)
+def test_rival_spores_cut_network_makes_a_shared_tile_a_network_by_itself(setting, spores):
+    assert spendable(rules=SPORES_CUT, **setting) == spores
+
+
+def test_a_shared_tile_that_is_cut_off_has_no_piece():
+    rules = SPORES_CUT | {"network_needs_piece": True}
+    assert spendable(spores={2: [1, 1, 2]}, rules=rules) == 0
+
+
+@pytest.mark.parametrize(("rules", "gain"), [({}, 1), (SPORES_CUT, 3)])
+def test_bots_foresee_that_a_mother_mends_the_cut_that_she_steps_on(rules, gain):
+    # She takes over the rival's spore, which makes one network of 4: before, of 3 or of 1.
+    game = position(spores={2: [1], 3: [1, 2], 4: [1]}, rules=rules)
+    assert game.features("move", tile=3)["network_gain"] == gain
+
+
+@pytest.mark.parametrize(("rules", "cuts"), [({}, 0), (SPORES_CUT, 2 / 3)])
+def test_bots_foresee_that_their_wind_can_cut_a_rivals_network(rules, cuts):
+    # One wind in three reaches tile 2, and cuts its 2 spores off from the other 3.
+    game = position(spores={2: [2, 2], 3: [2], 4: [2], 5: [2]}, rules=rules)
+    assert game.features("sporulate")["cuts"] == pytest.approx(cuts)
 
 
 def test_a_tile_with_only_rival_spores_is_not_part_of_a_network():

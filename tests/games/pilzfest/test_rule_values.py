@@ -1,7 +1,7 @@
 """Each rule value takes effect when it is overridden. The other files test the defaults."""
 
 import pytest
-from pilzfest_positions import FAN, MOREL, Mushroom, deal, orders, position
+from pilzfest_positions import FAN, MOREL, Mushroom, card, deal, orders, position, rule_set
 
 from simkit.games.pilzfest.values import Values
 
@@ -134,6 +134,26 @@ def test_automata_patience(turns):
 def test_network_needs_piece():
     game = position(hands={1: [MOREL]}, spores={3: [1]}, rules={"network_needs_piece": True})
     assert "fruit" not in game.kinds()
+
+
+def test_rival_spores_cut_network():
+    setting = {"hands": {1: [card("Cep", "R R")]}, "spores": {2: [1], 3: [1, 2]}}
+    assert "fruit" in position(**setting).kinds()
+    assert "fruit" not in position(**setting, rules={"rival_spores_cut_network": True}).kinds()
+
+
+def test_must_use_instant_effect():
+    cep = Mushroom(1, tile=2, card=card("Cep", effect="clear_tile"), counter=2)
+    game = position(mushrooms=[cep], spores={3: [1]}, rules={"must_use_instant_effect": True})
+    assert game.do("decompose").kinds() == {"use_effect"}
+    assert game.do("use_effect", tile=3).spores() == {}
+
+
+def test_values_stored_without_the_later_rulings_play_as_they_did():
+    stored = rule_set().values.model_dump()
+    del stored["rival_spores_cut_network"], stored["must_use_instant_effect"]
+    values = Values.model_validate(stored)
+    assert (values.rival_spores_cut_network, values.must_use_instant_effect) == (False, False)
 
 
 @pytest.mark.parametrize(("players", "seat"), [(n, s) for n in (2, 3, 4) for s in range(1, n + 1)])
