@@ -137,6 +137,7 @@ def _whole(key: str, value: Any) -> Any:
         raise BadInput(f"{key} {WHOLE}, not {str(value).lower()}.")
     if not isinstance(value, str):
         return value
+    value = re.sub(r"\d", lambda digit: str(int(digit[0])), value)  # the digits of any script
     if re.fullmatch(r"\d{1,3}[.,]\d{3}", value):
         raise BadInput(f"{key}: '{value}' could be thousands or decimals. Write only digits.")
     if re.fullmatch(r"\d(\.\d+)?[eE]\+?0?\d", value):

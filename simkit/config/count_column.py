@@ -23,6 +23,7 @@ DOUBTFUL_COUNTS = {
     *("amount", "amt", "frequency", "freq", "pcs", "pieces"),
 }
 WHOLE_NUMBER = re.compile(r"(\d{1,4})([.,]0+)?")
+TIMES = re.compile(r"^[x\xd7] ?(?=\d+$)|(?<=\d) ?[x\xd7]$", re.IGNORECASE)
 LARGEST_SMALL_NUMBER = 100
 MOSTLY_DIFFERENT = 0.9
 
@@ -37,6 +38,11 @@ def may_mean_count(heading: str) -> bool:
     return plain(heading) in DOUBTFUL_COUNTS
 
 
+def without_times_sign(cell: str) -> str:
+    """Give the bare number of a cell such as `3x` or `x3`, and any other cell as it is."""
+    return TIMES.sub("", cell) if TIMES.search(cell) else cell
+
+
 def whole_numbers(cells: list[str]) -> list[int]:
     """Read a column as whole numbers, passing over the odd cell that holds something else.
 
@@ -46,7 +52,7 @@ def whole_numbers(cells: list[str]) -> list[int]:
     Returns:
         The numbers from top to bottom, or an empty list if most filled cells are not numbers.
     """
-    filled = [cell for cell in cells if cell]
+    filled = [without_times_sign(cell) for cell in cells if cell]
     numbers = [int(found[1]) for cell in filled if (found := WHOLE_NUMBER.fullmatch(cell))]
     return numbers if 2 * len(numbers) > len(filled) else []
 

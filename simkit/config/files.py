@@ -2,6 +2,7 @@
 
 import os
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
@@ -15,8 +16,9 @@ from simkit.config.write_errors import explaining_failure
 from simkit.errors import BadInput, SimkitError
 
 MOST_BYTES = 5_000_000
-# Latin-1 takes the five bytes that Windows-1252 has no letter for, such as the ü of DOS.
-ENCODINGS = {"utf-8": "UTF-8", "windows-1252": "Windows-1252", "latin-1": "Latin-1"}
+OLD_ENCODINGS = {"sloppy-windows-1252": "Windows-1252", "macroman": "Mac Roman"}  # by ftfy's names
+DOS_END_OF_FILE = "\x1a\ufffd"  # Ctrl-Z, and what ftfy makes of it
+NOT_TEXT = "this is not a text file, or it is damaged. Save it as UTF-8 text."
 NON_ASCII_WORD = re.compile(r"[A-Za-z]{0,30}[^\x00-\x7f](?:[A-Za-z]|[^\x00-\x7f]){0,30}")
 MOST_WORDS_SHOWN = 3
 
@@ -80,17 +82,20 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     """Read a user's text file, with a notice if it is neither UTF-8 nor UTF-16."""
-    from bs4.dammit import UnicodeDammit  # slow to import, and no worker needs it
+    from ftfy import guess_bytes  # slow to import, and no worker needs it
 
-    decoded = UnicodeDammit(read_bytes(path), user_encodings=list(ENCODINGS))
-    text, encoding = decoded.unicode_markup, decoded.original_encoding or "utf-8"
-    if text is None or "\0" in text:
-        raise BadInput("this is not a text file. Save it as UTF-8 text.")
-    if not encoding.startswith("utf"):
+    try:
+        text, encoding = guess_bytes(read_bytes(path).removeprefix(BOM_UTF8))
+    except UnicodeDecodeError:
+        raise BadInput(NOT_TEXT) from None
+    if "\0" in text:
+        raise BadInput(NOT_TEXT)
+    text = text.rstrip(DOS_END_OF_FILE)
+    if assumed := OLD_ENCODINGS.get(encoding):
         words = [f"'{word[0]}'" for word in islice(NON_ASCII_WORD.finditer(text), MOST_WORDS_SHOWN)]
         notify(
             Assumed,
-            f"{path}: it is not UTF-8 or UTF-16, so it was read as {ENCODINGS[encoding]}, which "
+            f"{path}: it is not UTF-8 or UTF-16, so it was read as {assumed}, which "
             f"gives {', '.join(dict.fromkeys(words))}. If that is misspelt, save the file again as "
             'UTF-8 (in Excel, as "CSV UTF-8").',
         )

@@ -11,6 +11,7 @@ from simkit.config.count_column import (
     may_mean_count,
     means_count,
     whole_numbers,
+    without_times_sign,
 )
 from simkit.config.mistakes import Mistakes, Place, ignoring
 from simkit.config.notices import Assumed, Ignored, notify
@@ -70,7 +71,10 @@ class Header:
     def cells_of(self, line: Line) -> dict[str, str]:
         """Those that are filled in, by column."""
         filled = {at: cell for at, cell in enumerate(line.cells) if cell}
-        return {column: filled[at] for at, column in self.columns.items() if at in filled}
+        cells = {column: filled[at] for at, column in self.columns.items() if at in filled}
+        if COUNT in cells:
+            cells[COUNT] = without_times_sign(cells[COUNT])
+        return cells
 
     def heading(self, column: str) -> str:
         """What the sheet calls a column."""

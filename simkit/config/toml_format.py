@@ -8,22 +8,29 @@ from simkit.errors import BadInput
 
 DEEPEST = 20
 MOST_DIGITS = 100
+MOST_SHOWN = 60
 TOO_DEEP = f"its keys, lists or tables are nested more than {DEEPEST} deep."
 TOO_LONG = f"a number in it has more than the limit of {MOST_DIGITS} digits."
 
+# Word processors put these in for a new line or page. TOML does not count them as line ends.
+BREAKS = "\v\f\x1c-\x1e\x85\u2028\u2029"
+BREAK = re.compile(f"[{BREAKS}]")
+# Text that is copied from a page or typed on a Mac has spaces that TOML does not count as spaces.
+ODD_SPACES = "\xa0\u2000-\u200a\u202f\u3000"
+# A comment goes on past a break, unless a key or a table follows, which would be lost in it.
+KEY_OR_TABLE = rf"""[ \t{ODD_SPACES}]*+(?:\[|[\w."' \t{ODD_SPACES}-]++=)"""
+COMMENT = rf"#(?:[^\n{BREAKS}]++|[{BREAKS}](?!{KEY_OR_TABLE}))*+"
 # Each closing quote is optional, so that an unclosed string is passed over only once.
 STRING_OR_COMMENT = re.compile(
     r'"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}'
     r"|'''(?:[^']++|'(?!''))*+'{0,5}"
     r'|"(?:[^"\\\n]++|\\.)*+"?'
     r"|'[^'\n]*+'?"
-    r"|#[^\n]*+",
+    f"|{COMMENT}",
     re.DOTALL,
 )
 DEEP_KEY = re.compile(rf"(?:\.[^.,=\n]*+){{{DEEPEST}}}")
-# Word processors put these in for a new line or page. TOML does not count them as line ends.
-BREAK = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")
-BREAK_OR_TEXT = re.compile(f"{BREAK.pattern}|{STRING_OR_COMMENT.pattern}", re.DOTALL)
+SPACING_OR_TEXT = re.compile(f"[{BREAKS}{ODD_SPACES}]|{STRING_OR_COMMENT.pattern}", re.DOTALL)
 
 
 def parse_toml(text: str) -> dict[str, Any]:
@@ -38,14 +45,14 @@ def parse_toml(text: str) -> dict[str, Any]:
     Raises:
         BadInput: If it is not TOML, is nested too deep, or has a number that is too long.
     """
-    text = BREAK_OR_TEXT.sub(_with_valid_breaks, re.sub(r"\r\n?", "\n", text))
+    text = SPACING_OR_TEXT.sub(_with_valid_spacing, re.sub(r"\r\n?", "\n", text))
     # tomllib needs memory for the square of a key's parts, so they are counted beforehand.
     if DEEP_KEY.search(STRING_OR_COMMENT.sub("", text)):
         raise BadInput(TOO_DEEP)
     try:
         table = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise BadInput(f"this is not valid TOML: {error}.") from None
+        raise BadInput(f"this is not valid TOML: {error}.{_faulty_line(text, error)}") from None
     except RecursionError:
         raise BadInput(TOO_DEEP) from None
     except ValueError:  # Python's own limit on the digits of a number
@@ -54,14 +61,25 @@ def parse_toml(text: str) -> dict[str, Any]:
     return table
 
 
-def _with_valid_breaks(found: re.Match[str]) -> str:
+def _with_valid_spacing(found: re.Match[str]) -> str:
     """A break is kept as text in a string, dropped in a comment, and ends the line elsewhere."""
     text = found[0]
     if text.startswith('"'):
         return BREAK.sub(lambda each: f"\\u{ord(each[0]):04x}", text)
     if text.startswith("#"):
         return BREAK.sub("", text)
-    return text if text.startswith("'") else "\n"
+    if text.startswith("'"):
+        return text
+    return "\n" if BREAK.match(text) else " "
+
+
+def _faulty_line(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """A sentence that shows the line that an error is in, or nothing if it names none."""
+    found = re.search(r"\(at line (\d+), column \d+\)$", str(error))
+    if not found:
+        return ""
+    line = text.split("\n")[int(found[1]) - 1].strip()
+    return f" That line begins: {line[:MOST_SHOWN]}"
 
 
 def _check_limits(value: Any, levels_left: int) -> None:

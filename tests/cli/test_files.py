@@ -167,16 +167,19 @@ def test_neither_help_nor_a_worker_imports_openpyxl():
 
 
 @pytest.mark.parametrize(
-    ("encoding", "assumed", "as_read"),
+    ("encoding", "line_end", "assumed", "as_read"),
     [
-        ("mac-roman", "Windows-1252", "R\u0161hrling"),
-        ("cp850", "Latin-1", "R\\x94hrling"),  # its ü is a byte that Windows-1252 lacks
-        ("cp1252", "Windows-1252", "Röhrling"),
+        ("mac-roman", "\r", "Mac Roman", "Röhrling"),
+        ("mac-roman", "\n", "Windows-1252", "R\u0161hrling"),
+        ("cp850", "\r\n", "Windows-1252", "R\u201dhrling"),  # Windows-1252 lacks the byte of its ü
+        ("cp1252", "\r\n", "Windows-1252", "Röhrling"),
     ],
 )
-def test_an_encoding_that_was_assumed_is_named_with_a_name_as_read(cli, encoding, assumed, as_read):
+def test_an_encoding_that_was_assumed_is_named_with_a_name_as_read(
+    cli, encoding, line_end, assumed, as_read
+):
     text = "name,cost,points,spores,count\rRöhrling,R,1,1,30\rRübling,G,1,1,30"
-    Path("a.csv").write_bytes(text.encode(encoding))
+    Path("a.csv").write_bytes(text.replace("\r", line_end).encode(encoding))
     [note] = cli("check", "a.csv", "--json").json["notes"]
     assert f"read as {assumed}, which gives '{as_read}'" in note
     assert "save the file again as UTF-8" in note

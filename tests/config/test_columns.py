@@ -63,6 +63,15 @@ def test_a_heading_that_may_mean_copies_does_if_its_numbers_repeat(read, heading
         assert counts(read(deck(heading, [4, 4, "", 2]))) == [4, 4, 1, 2]
 
 
+def test_copies_may_be_written_with_a_times_sign(read):
+    cells = ["4x", "x4", "2 X", "\xd7 2"]
+    assert counts(read(deck("Qty", cells))) == [4, 4, 2, 2]
+    with pytest.warns(Assumed, match="reading the column '#'"):
+        assert counts(read(deck("#", cells))) == [4, 4, 2, 2]
+    with pytest.raises(BadInput, match="must be a whole number, not '2x4'"):
+        read(deck("Qty", ["2x4"]))
+
+
 @pytest.mark.parametrize(
     ("heading", "cells"),
     [

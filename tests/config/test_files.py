@@ -32,6 +32,8 @@ def read(tmp_path, content):
         CLEAN.replace("name,cost,points", "NAME, Cost ,Points").replace("count", "Copies"),
         CLEAN.replace("R/Y B", "Red / yellow brown").replace(",2,3,", ",2.0,3,"),
         CLEAN.replace(",10,", ",1.0E+01,"),
+        CLEAN.replace(",10,", ",\uff11\uff10,"),  # full-width digits
+        *((CLEAN + "\x1a").encode(encoding) for encoding in ("utf-8", "cp1252")),  # as DOS ends it
         "Name;Kosten;Siegpunkte;Sporen;Effekt;Anzahl\n"
         "Röhrling;Rot/Gelb braun;2;3,0;explore 2;4\nKönig’s Ei;GRÜN;10;2;;\n",  # noqa: RUF001
         "\n".join(",".join(line.split(",")[::-1]) for line in CLEAN.splitlines()),
@@ -46,6 +48,7 @@ def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, content):
     [
         ("", "empty"),
         (b"PK\x03\x04\x00\x00\x08\x00\x81\x8d", "not a text file"),
+        (CLEAN.encode("utf-16")[:-1], "it is damaged"),
         ("x" * (MOST_BYTES + 1), "larger than the limit"),
         (CLEAN + "a,R,1,1,,1\n" * 1000, "limit of 1,000 rows"),
         (CLEAN.splitlines()[0], "no rows below"),
@@ -88,7 +91,7 @@ def test_a_thousand_different_cards_are_read(tmp_path):
     assert len(read(tmp_path, "My deck\n" * 50 + "name,cost,points,spores\n" + rows)) == 1000
 
 
-@pytest.mark.parametrize("name", ["册肚寒邻册肚寒邻", "Мухомор", "🍄"])
+@pytest.mark.parametrize("name", ["册肚寒邻册肚寒邻", "Мухомор", "표고버섯", "🍄"])
 def test_names_in_any_script_are_kept(tmp_path, name):
     plain = "name,cost,points,spores\n" + "".join(f"Card {n},R,2,3\n" for n in range(20))
     assert read(tmp_path, plain.replace("Card 0", name))[0][0] == name

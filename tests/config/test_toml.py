@@ -49,6 +49,23 @@ def test_a_word_processors_line_break_is_text_in_a_string_or_comment(tmp_path, s
     assert read(tmp_path, text) == {"about": f"one{separator}two", "games": 2}
 
 
+@pytest.mark.parametrize("separator", "\f\x85\u2028")
+def test_a_comment_does_not_swallow_the_key_or_table_after_such_a_break(tmp_path, separator):
+    lines = ["# house rules", "", "boards = 3 # short", "[bonus] # new", "  p2.points = 1"]
+    assert read(tmp_path, separator.join(lines)) == {"boards": 3, "bonus": {"p2": {"points": 1}}}
+
+
+@pytest.mark.parametrize("space", "\xa0\u2009\u202f\u3000")
+def test_any_space_is_a_space_between_words_and_is_kept_in_a_string(tmp_path, space):
+    assert read(tmp_path, f'{space}about{space}={space}"a{space}b"') == {"about": f"a{space}b"}
+
+
+@pytest.mark.parametrize("line", ["```toml", "game = \u201cfungi\u201d"])
+def test_a_line_that_is_not_toml_is_shown(tmp_path, line):
+    with pytest.raises(BadInput, match=f"at line 2, .* That line begins: {line}$"):
+        read(tmp_path, f"games = 2\n{line}\nseed = 1")
+
+
 @pytest.mark.parametrize("form", ["{} = 1", "[{}]", "x = {{ {} = 1 }}"])
 @pytest.mark.parametrize("part", ["a", ' "a,=" '])
 def test_a_key_of_thousands_of_parts_is_refused_in_little_memory(tmp_path, form, part):
