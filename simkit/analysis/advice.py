@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from simkit.analysis.ratings import head_to_head
+from simkit.analysis.ratings import head_to_head, match_endings
 from simkit.bots.roster import BotSpec, ScriptSpec
 
 
@@ -26,10 +26,12 @@ def advice(results: pl.DataFrame, bots: Mapping[str, BotSpec]) -> pl.DataFrame:
         .then(pl.lit("refuted"))
         .otherwise(pl.lit("unsure"))
     )
-    played = head_to_head(results if len(claims) else results.clear())
+    met = results if len(claims) else results.clear()
+    played = head_to_head(met)
     return (
         claims.join(played, ["bot", "rival"])
         .select("variant", "players", *claims.columns, "win_share", "low", "high", "games")
         .with_columns(verdict=verdict)
+        .join(match_endings(met), ["variant", "players", "bot", "rival"])
         .sort("variant", "players", -pl.col("win_share"), "bot")
     )

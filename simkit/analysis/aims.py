@@ -8,6 +8,7 @@ import polars as pl
 
 from simkit.analysis.cards import cards
 from simkit.analysis.dealt_effect import GROUP
+from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import Z, means, paired_change, shares, side_by_side
 from simkit.analysis.leads import winners, with_leads
 from simkit.config.plan import BASE
@@ -55,37 +56,101 @@ class Aim:
 
 
 def ranked(run: StoredRun, aim: Aim, only: pl.DataFrame | None = None) -> pl.DataFrame:
-    """For each party, the nearest variant first. Of seats or cards, the furthest off counts."""
-    seats = run.results
+    """For each party, the nearest variant first. Of seats or cards, the furthest off counts.
+
+    A variant whose games were nearly all drawn or capped is `inconclusive`, and comes last.
+    """
+    seats = with_draws(run.results)
     if only is not None:
         seats = seats.join(only, GROUP, "semi", nulls_equal=True)
+    ended = _endings(seats, aim)
     if aim.kind == "cards":
-        ranking = _nearest_first(_excesses(seats, run))
+        ranking = _nearest_first(_excesses(seats, run), ended)
         reach, miss = (pl.col("high") - pl.col("low")) / 2, pl.col("miss")
         apart = (reach**2 + reach.first().over(PARTY) ** 2).sqrt()
-        return ranking.with_columns(surely_further=miss - miss.first().over(PARTY) > apart)
-    games, by = _games(seats, aim), [*GROUP, "figure", "target"]
-    found = (shares if aim.is_share else means)(games, by, "value")
-    ranking = _nearest_first(found.rename({"value_low": "low", "value_high": "high"}, strict=False))
-    sides = ranking.select(
-        *GROUP, "figure", "rank", side=(pl.col("value") - pl.col("target")).sign()
+        ranking = ranking.with_columns(surely_further=miss - miss.first().over(PARTY) > apart)
+    else:
+        by = [*GROUP, "figure", "target"]
+        games = _games(seats, aim).select(*by, "deal", "game_no", "value")
+        found = (shares if aim.is_share else means)(games, by, "value")
+        found = found.rename({"value_low": "low", "value_high": "high"}, strict=False)
+        ranking = _nearest_first(found, ended)
+        ranking = side_by_side(GROUP, ranking, _surely_further(games, ranking))
+    return ranking.with_columns(
+        surely_further=pl.when(~pl.col("inconclusive")).then("surely_further")
     )
-    misses = games.join(sides, [*GROUP, "figure"], nulls_equal=True).with_columns(
-        miss=pl.col("side") * (pl.col("value") - pl.col("target"))
-    )
-    further = paired_change(misses.filter(rank=1), misses, GROUP, PARTY, "miss")
-    return side_by_side(GROUP, ranking, further.select(*GROUP, surely_further=pl.col("low") > 0))
 
 
-def _nearest_first(figures: pl.DataFrame) -> pl.DataFrame:
+def against_base(ranking: pl.DataFrame, fresh: pl.DataFrame) -> pl.DataFrame:
+    """Judge each party's winner against the present rules, on deals that did not choose it.
+
+    Args:
+        ranking: The grid, as `ranked` returns it.
+        fresh: The same for each party's winner and the base game alone, on fresh deals.
+
+    Returns:
+        For each party, the winning `variant`, whether it `improved` on the present rules, and a
+        `verdict`: `better` or `worse` if it surely is, `unsure` if neither, `unchanged` if the
+        present rules won, or `inconclusive` if either had nearly all games drawn or capped.
+    """
+    won = ranking.filter(rank=1).select(*GROUP, grid_inconclusive="inconclusive")
+    winner = fresh.select(*GROUP, "inconclusive", worse="surely_further")
+    base = fresh.filter(variant=BASE).select(
+        *PARTY, base_inconclusive="inconclusive", better="surely_further"
+    )
+    verdict = (
+        pl.when(pl.any_horizontal("grid_inconclusive", "inconclusive", "base_inconclusive"))
+        .then(pl.lit("inconclusive"))
+        .when(variant=BASE)
+        .then(pl.lit("unchanged"))
+        .when("better")
+        .then(pl.lit("better"))
+        .when("worse")
+        .then(pl.lit("worse"))
+        .otherwise(pl.lit("unsure"))
+    )
+    both = side_by_side(PARTY, side_by_side(GROUP, won, winner), base)
+    return both.select(*GROUP, verdict=verdict, improved=verdict == "better")
+
+
+def _endings(seats: pl.DataFrame, aim: Aim) -> pl.DataFrame:
+    games = seats.group_by(GROUP).agg(games=pl.col("game_no").n_unique())
+    ended = side_by_side(GROUP, games, endings(seats, GROUP))
+    # A game has a length however it ends, and the cap may be the very rule that is swept.
+    return ended.with_columns(inconclusive=False) if aim.kind == "turns" else ended
+
+
+def _nearest_first(figures: pl.DataFrame, ended: pl.DataFrame) -> pl.DataFrame:
+    order = (*PARTY, "inconclusive", "miss", pl.col("variant") != BASE, "variant")
     return (
-        figures.with_columns(miss=(pl.col("value") - pl.col("target")).abs().round(12))
+        figures.select(*GROUP, "figure", "value", "low", "high", "target")
+        .with_columns(miss=(pl.col("value") - pl.col("target")).abs().round(12))
         .sort("miss", "figure", descending=[True, False], nulls_last=True)
         .unique(GROUP, keep="first", maintain_order=True)
-        .sort(*PARTY, "miss", pl.col("variant") != BASE, "variant", nulls_last=True)
-        .with_columns(rank=pl.int_range(1, pl.len() + 1).over(PARTY))
-        .select(*GROUP, "rank", "figure", "value", "low", "high", "target", "miss")
+        .join(ended, GROUP, nulls_equal=True)
+        .sort(order, nulls_last=True)
+        .select(*GROUP, pl.int_range(1, pl.len() + 1).over(PARTY).alias("rank"), pl.exclude(GROUP))
     )
+
+
+def _surely_further(games: pl.DataFrame, ranking: pl.DataFrame) -> pl.DataFrame:
+    """Whether each variant misses the target by more than its party's first does, deal by deal.
+
+    Which of the first's figures is truly furthest off, and on which side, is itself unsure. So
+    a variant must miss by more than each of them does, on both sides.
+    """
+    off = pl.col("value") - pl.col("target")
+    sides = ranking.select(*GROUP, "figure", side=pl.when(off < 0).then(-1).otherwise(1))
+    misses = games.join(sides, [*GROUP, "figure"], nulls_equal=True).with_columns(
+        miss=pl.col("side") * off
+    )
+    firsts = games.join(ranking.filter(rank=1), GROUP, "semi", nulls_equal=True)
+    differences = pl.concat(
+        paired_change(figure.with_columns(miss=side * off), misses, GROUP, PARTY, "miss")
+        for figure in firsts.partition_by("figure") or [firsts]
+        for side in (-1, 1)
+    )
+    return differences.group_by(GROUP).agg(surely_further=(pl.min("low") > 0))
 
 
 def _games(seats: pl.DataFrame, aim: Aim) -> pl.DataFrame:

@@ -6,8 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simkit.analysis.dealt_effect import Floats
+from simkit.analysis.intervals import Z
 
 MOST_STEPS = 100
+# Few upsets say little of how much deals vary, so some are added to those that were seen and to
+# those that the model expects. More are added to the first, which widens a short run's interval.
+EXTRA_UPSETS_SEEN = 2.0
+EXTRA_UPSETS_EXPECTED = 1.0
 
 
 class Fit(NamedTuple):
@@ -27,23 +32,99 @@ def fit(
     `prior` is the precision of a normal prior round zero. Games of one cluster may depend on one
     another; with no clusters, all are independent.
     """
-    played = np.bincount(kinds, minlength=len(terms))
-    won = np.bincount(kinds, wins, minlength=len(terms))
-    ridge = prior * np.eye(terms.shape[1])
-    abilities = np.zeros(terms.shape[1])
-    for _ in range(MOST_STEPS):
-        chances = 1 / (1 + np.exp(-terms @ abilities))
-        inverse = np.linalg.inv((terms.T * played * chances * (1 - chances)) @ terms + ridge)
-        step = inverse @ (terms.T @ (won - played * chances) - ridge @ abilities)
-        abilities += step / max(1, np.abs(step).max())
-        if np.abs(step).max() < 1e-10:
-            break
+    likelihood = _Likelihood(terms, kinds, wins, prior)
+    abilities = likelihood.best(np.zeros(terms.shape[1]))
+    inverse = np.linalg.inv(likelihood.information(abilities))
+    variances = np.diag(inverse)
     if clusters is None:
-        return Fit(abilities, np.sqrt(np.diag(inverse)))
-    residuals = wins - chances[kinds]
+        return Fit(abilities, np.sqrt(variances))
+    residuals = wins - likelihood.chances(abilities)[kinds]
     scores = np.array([np.bincount(clusters, term[kinds] * residuals) for term in terms.T])
-    # One deal's worth of the model's own doubt is added, so that a few like results cannot feign
-    # certainty. It fades as the deals mount up.
     count = scores.shape[1]
-    spread = scores @ scores.T * count / max(count - 1, 1) + ridge + np.linalg.inv(inverse) / count
-    return Fit(abilities, np.sqrt(np.diag(inverse @ spread @ inverse)))
+    clustered = np.diag(inverse @ (scores @ scores.T) @ inverse) * count / max(count - 1, 1)
+    # Near a shut-out, 1 / variance is about the number of games that the weaker side wins.
+    seen, expected = clustered / variances**2, 1 / variances
+    design_effects = (seen + EXTRA_UPSETS_SEEN) / (expected + EXTRA_UPSETS_EXPECTED)
+    return Fit(abilities, np.sqrt(variances * design_effects))
+
+
+def intervals(
+    terms: Floats, kinds: NDArray[np.int64], wins: Floats, fitted: Fit, prior: float, count: int
+) -> Floats:
+    """Find 95% profile-likelihood intervals for some abilities.
+
+    Near a shut-out the likelihood falls steeply on one side and hardly at all on the other, so
+    no interval that reaches equally far both ways will do.
+
+    Args:
+        terms: As given to `fit`.
+        kinds: As given to `fit`.
+        wins: As given to `fit`.
+        fitted: What `fit` returned. Its errors scale the likelihood, to allow for clusters.
+        prior: As given to `fit`. It must be above zero, so that both ends are finite.
+        count: How many abilities need an interval, from the first on.
+
+    Returns:
+        A row for each of those abilities, with the low end and the high end.
+    """
+    likelihood = _Likelihood(terms, kinds, wins, prior)
+    inverse = np.linalg.inv(likelihood.information(fitted.abilities))
+    ends = np.zeros((count, 2))
+    for at in range(count):
+        reach, variance = Z * fitted.errors[at], inverse[at, at]
+        level = likelihood.value(fitted.abilities) - reach**2 / variance / 2
+        shift = inverse[at] / variance * min(reach, 1)
+        ends[at] = [likelihood.end(fitted.abilities + side * shift, at, level) for side in (-1, 1)]
+    return ends
+
+
+class _Likelihood:
+    """The logarithm of the games' likelihood and the prior, as a function of the abilities."""
+
+    def __init__(self, terms: Floats, kinds: NDArray[np.int64], wins: Floats, prior: float) -> None:
+        self._terms = terms
+        self._played = np.bincount(kinds, minlength=len(terms))
+        self._won = np.bincount(kinds, wins, minlength=len(terms))
+        self._ridge = prior * np.eye(terms.shape[1])
+
+    def chances(self, abilities: Floats) -> Floats:
+        chances: Floats = 1 / (1 + np.exp(-self._terms @ abilities))
+        return chances
+
+    def value(self, abilities: Floats) -> float:
+        leads = self._terms @ abilities
+        of_games = self._won @ leads - self._played @ np.logaddexp(0, leads)
+        return float(of_games - abilities @ self._ridge @ abilities / 2)
+
+    def slope(self, abilities: Floats) -> Floats:
+        surprises = self._won - self._played * self.chances(abilities)
+        return self._terms.T @ surprises - self._ridge @ abilities
+
+    def information(self, abilities: Floats) -> Floats:
+        chances = self.chances(abilities)
+        return (self._terms.T * self._played * chances * (1 - chances)) @ self._terms + self._ridge
+
+    def best(self, start: Floats, fixed: int | None = None) -> Floats:
+        """The likeliest abilities, by Newton's method. One of them may be held as it starts."""
+        abilities = start.copy()
+        for _ in range(MOST_STEPS):
+            inverse = np.linalg.inv(self.information(abilities))
+            step = inverse @ self.slope(abilities)
+            if fixed is not None:
+                step -= inverse[fixed] * step[fixed] / inverse[fixed, fixed]
+            longest = np.abs(step).max()
+            abilities += step / max(1, longest)
+            if longest < 1e-6:
+                break
+        return abilities
+
+    def end(self, start: Floats, at: int, level: float) -> float:
+        """Where one ability brings the value down to a level, however the others are set."""
+        abilities = start
+        for _ in range(MOST_STEPS):
+            abilities = self.best(abilities, at)
+            step = (level - self.value(abilities)) / self.slope(abilities)[at]
+            abilities[at] += np.clip(step, -2, 2)
+            if abs(step) < 1e-3:
+                break
+        return float(abilities[at])

@@ -13,9 +13,11 @@ from simkit.analysis.dealt_effect import (
     dealt_effects,
     paired_effects,
 )
+from simkit.analysis.endings import all_endings, with_draws
 from simkit.analysis.intervals import Z
 from simkit.analysis.leads import with_leads
-from simkit.analysis.price_curve import WILD, Judgement, judge, verdicts_on
+from simkit.analysis.lopsided import lopsided, openness
+from simkit.analysis.price_curve import WILD, Judgement, judge, never_fair, verdicts_on
 from simkit.config.plan import BASE
 
 FIGURES = ("win_edge", "excess")
@@ -25,6 +27,7 @@ SCHEMA = pl.Schema(
     | {"card": pl.String}
     | {f"{figure}_{end}": pl.Float64 for figure in FIGURES for end in ENDS}
     | {"verdict_before": pl.String, "verdict_after": pl.String, "moved": pl.Boolean}
+    | {"inconclusive": pl.Boolean}
 )
 
 
@@ -34,6 +37,7 @@ class Side(NamedTuple):
     cards: list[str]
     fit: DealtEffects
     judgement: Judgement
+    inconclusive: bool = False  # nearly all its games were drawn or capped
 
     def mix(self, figure: str, cards: list[str]) -> tuple[Floats, Floats]:
         """What turns effects into a figure for some cards, and 1 or NaN: whether it is known."""
@@ -62,8 +66,14 @@ class Pair(NamedTuple):
 def side(games: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame, threshold: float) -> Side:
     """From the seats of one variant and party."""
     in_deck = deck.filter(pl.col("variant") == games["variant"][0], pl.col("copies") > 0)
-    fit = dealt_effects(with_leads(games).filter(~pl.col("is_automata")), dealt, in_deck)
-    return Side(in_deck["card"].to_list(), fit, judge(fit, in_deck, threshold))
+    seats = with_draws(with_leads(games)).with_columns(openness())
+    players = seats.filter(~pl.col("is_automata"))
+    fit = dealt_effects(players, dealt, in_deck)
+    judgement = judge(fit, in_deck, threshold)
+    inconclusive = all_endings(players)["inconclusive"]
+    if inconclusive or players.select(lopsided()).item():
+        judgement = judgement._replace(verdicts=never_fair(judgement.verdicts))
+    return Side(in_deck["card"].to_list(), fit, judgement, inconclusive)
 
 
 def pairs(
@@ -87,6 +97,9 @@ def card_changes(pair: Pair) -> pl.DataFrame:
     _, before, after = pair
     cards = sorted({*before.cards, *after.cards})
     columns: dict[str, Any] = pair.setting | {"card": cards}
+    columns["inconclusive"] = before.inconclusive or after.inconclusive
+    # If only one side is nearly all draws, every card's effect vanishes there, whatever its worth.
+    comparable = before.inconclusive == after.inconclusive
     for figure in FIGURES:
         (old, old_known), (new, new_known) = (each.mix(figure, cards) for each in (before, after))
         change, error = paired_effects(before.fit, old, after.fit, new)
@@ -99,7 +112,7 @@ def card_changes(pair: Pair) -> pl.DataFrame:
         )
         columns |= {f"{figure}_{end}": each for end, each in zip(ENDS, ends, strict=True)}
         if figure == "win_edge":
-            columns["moved"] = [v in WILD for v in verdicts_on(change, error, 0)]
+            columns["moved"] = [comparable and v in WILD for v in verdicts_on(change, error, 0)]
     columns |= {"verdict_before": before.verdicts(cards), "verdict_after": after.verdicts(cards)}
     return pl.DataFrame(columns).select(SCHEMA.names()).cast(SCHEMA).fill_nan(None)
 

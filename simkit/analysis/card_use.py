@@ -4,12 +4,16 @@ import polars as pl
 
 from simkit.analysis.dealt_effect import GROUP
 from simkit.analysis.intervals import means, named_shares, side_by_side
+from simkit.store.reader import COUNTED
 
 BY = (*GROUP, "card")
 
 
 def card_use(results: pl.DataFrame, histories: pl.DataFrame, deck: pl.DataFrame) -> pl.DataFrame:
-    """From the players' seats of the games that `histories` covers."""
+    """From the players' seats of the games that `histories` covers.
+
+    A game need not log every event. A figure is null if its event is nowhere in those games.
+    """
     seats = results.filter(~pl.col("is_automata")).join(histories, "game_no", "semi")
     gained = pl.sum_horizontal("dealt", "taken", "drawn")
     rows = histories.join(
@@ -22,7 +26,9 @@ def card_use(results: pl.DataFrame, histories: pl.DataFrame, deck: pl.DataFrame)
         wins_when_played="win_share",
     )
     offered, had, played = (rows.filter(pl.col(key) > 0) for key in ("offered", "gained", "played"))
-    via_hand = deck.filter(pl.col("played") != "taken")  # the others are played by being taken
+    unlogged = unlogged_events(histories, deck)
+    # A card that is played by being taken is never in hand.
+    via_hand = deck.filter(~pl.col("played").is_in(["taken", *unlogged]))
     offers = (
         seats.group_by(GROUP)
         .agg(seats=pl.len())
@@ -31,18 +37,41 @@ def card_use(results: pl.DataFrame, histories: pl.DataFrame, deck: pl.DataFrame)
         .filter((pl.col("copies") > 0) | pl.col("offered").is_not_null())
         .select(
             *BY,
-            offered=pl.when(pl.col("copies") > 0).then(
+            offered=pl.when(pl.col("copies") > 0, "offered" not in unlogged).then(
                 pl.col("offered").fill_null(0) / pl.col("seats")
             ),
         )
         .sort(BY)
     )
+    if "taken" in unlogged:
+        offered = offered.clear()
+    # Copies that came by an event that is not logged would be missing from these shares.
+    if {"dealt", "taken", "drawn"} & set(unlogged):
+        too_many = pl.col("played") + pl.col("held") > pl.col("gained")
+        had = had.join(rows.filter(too_many), "card", "anti")
+    held = had.clear() if "held" in unlogged else had
     return side_by_side(
         BY,
         offers,
         named_shares(offered, BY, "taken_share", "offered"),
         named_shares(had.join(via_hand, ["variant", "card"], "semi"), BY, "played_share", "gained"),
-        named_shares(had, BY, "held_share", "gained"),
+        named_shares(held, BY, "held_share", "gained"),
         means(played, BY, "played_at"),
         named_shares(played, BY, "wins_when_played"),
     )
+
+
+def unlogged_events(histories: pl.DataFrame, deck: pl.DataFrame) -> list[str]:
+    """Find the events of which the log has none, so that a count of zero would mean nothing.
+
+    Args:
+        histories: A run's `card_histories`.
+        deck: Its `cards`, whose column `played` names the event that counts as playing each.
+
+    Returns:
+        The names of those events, among the ones that the use of cards is worked out from.
+    """
+    played = deck.join(histories.filter(pl.col("played") > 0), "card", "semi")["played"]
+    logged = {*played, *(event for event in COUNTED if histories[event].sum())}
+    events = dict.fromkeys([*COUNTED, *sorted(set(deck["played"]))])
+    return [event for event in events if event not in logged]

@@ -6,10 +6,11 @@ import numpy as np
 import polars as pl
 
 from simkit.analysis.dealt_effect import EDGE, GROUP, PARTY, DealtEffects, dealt_effects
+from simkit.analysis.endings import all_endings, with_draws
 from simkit.analysis.intervals import Z, side_by_side
 from simkit.analysis.leads import with_leads
 from simkit.analysis.lopsided import lopsided, openness
-from simkit.analysis.price_curve import FEWEST_PEERS, judge
+from simkit.analysis.price_curve import FEWEST_PEERS, judge, never_fair
 from simkit.analysis.traits import TRAIT_SCHEMA, traits
 
 EXCESS = (
@@ -22,6 +23,7 @@ CARD_SCHEMA = pl.Schema(
     | {name: pl.Float64 for names in (*EDGE, *EXCESS) for name in names}
     | {"verdict": pl.String, "deals_dealt": pl.Int64, "games": pl.Int64}
     | {"games_to_settle": pl.Int64, "lopsided": pl.Boolean, "note": pl.String}
+    | {"drawn": pl.Int64, "capped": pl.Int64, "inconclusive": pl.Boolean}
 )
 
 
@@ -35,7 +37,8 @@ def cards(
     results: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame, threshold: float
 ) -> CardFindings:
     """Each card's dealt effect, its excess over its peers' price curve, and a verdict on that."""
-    players = with_leads(results).with_columns(openness()).filter(~pl.col("is_automata"))
+    seats = with_draws(with_leads(results)).with_columns(openness())
+    players = seats.filter(~pl.col("is_automata"))
     together, apart = [pl.DataFrame(schema=CARD_SCHEMA)], [pl.DataFrame(schema=CARD_SCHEMA)]
     by_trait = [pl.DataFrame(schema=TRAIT_SCHEMA)]
     for (variant, *_), games in players.group_by(GROUP):
@@ -63,7 +66,7 @@ def _cards(
     games: pl.DataFrame, fit: DealtEffects, deck: pl.DataFrame, threshold: float
 ) -> pl.DataFrame:
     over_curve, judged, verdicts = judge(fit, deck, threshold)
-    played = games["game_no"].n_unique()
+    ended = all_endings(games)
     # A card that sits right on the threshold could take for ever, so the gap has a floor.
     gap = (pl.col("excess").abs() - threshold).abs().clip(threshold / 10)
     shrink = ((pl.col("excess_high") - pl.col("excess")) / gap).clip(1.5)
@@ -74,10 +77,11 @@ def _cards(
         deck["copies"] / deck["copies"].sum() * fit.deals.sum() / games["deal"].n_unique()
     )
     from_scratch = (Z / 2 / threshold) ** 2 / dealt_a_game.replace(0, None)
-    # Where skill decides, no card can move the wins much, and so all would look fair.
+    # Where skill decides, or nothing does, no card can move the wins much, so all would look fair.
     too_lopsided = games.select(lopsided()).item()
-    if too_lopsided:
-        verdicts = ["unsure" if verdict == "fair" else verdict for verdict in verdicts]
+    if too_lopsided or ended["inconclusive"]:
+        verdicts = never_fair(verdicts)
+    more_games_help = ~pl.col("lopsided") & ~pl.col("inconclusive")
     return (
         deck.select("card", "note")
         .with_columns(
@@ -88,12 +92,12 @@ def _cards(
             .then(pl.lit("unsure"))
             .otherwise(pl.Series(verdicts, dtype=pl.String)),
             deals_dealt=pl.Series(fit.deals),
-            games=played,
             lopsided=too_lopsided,
+            **ended,
         )
         .with_columns(
-            games_to_settle=pl.when(pl.col("verdict") == "unsure", ~pl.col("lopsided"))
-            .then((played * shrink**2).fill_null(from_scratch))
+            games_to_settle=pl.when(pl.col("verdict") == "unsure", more_games_help)
+            .then((ended["games"] * shrink**2).fill_null(from_scratch))
             .round_sig_figs(2)
         )
         .select(CARD_SCHEMA.names())
@@ -115,10 +119,13 @@ def _holds(all_bots: pl.DataFrame, by_bot: pl.DataFrame, threshold: float) -> pl
         .then(low > -threshold)
         .otherwise(pl.col("own").is_in(["strong", "weak"]))
     )
+    # In drawn or capped games, a small excess is no sign that a card is in line.
+    differs &= ~pl.col("inconclusive") | pl.col("own").is_in(["strong", "weak"])
+    settings = by_bot.select("variant", "card", low, high, "inconclusive", own="verdict")
     return (
         all_bots.filter(verdict.is_in(["strong", "weak", "fair"]))
         .select(*GROUP, "card", "verdict")
-        .join(by_bot.select("variant", "card", low, high, own="verdict"), ["variant", "card"])
+        .join(settings, ["variant", "card"])
         .group_by(*GROUP, "card")
         .agg(settings=pl.len(), agree=(agrees & ~differs).sum(), differ=differs.sum())
         .select(

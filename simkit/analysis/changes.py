@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from simkit.analysis.intervals import paired_change
+from simkit.analysis.endings import endings, with_draws
+from simkit.analysis.intervals import paired_change, side_by_side
 from simkit.analysis.leads import winners, with_leads
 from simkit.analysis.seats import line_up_name
 from simkit.config.plan import BASE
@@ -18,7 +19,7 @@ def changes(results: pl.DataFrame, unedited: Sequence[str]) -> pl.DataFrame:
 
     An `unedited` variant has the rules of the base game, so that it changes nothing is certain.
     """
-    seats = with_leads(results).with_columns(own_bot="bot", bot=line_up_name())
+    seats = with_draws(with_leads(results)).with_columns(own_bot="bot", bot=line_up_name())
     won = winners(seats)
     players = seats.filter(~pl.col("is_automata"))
     against = players.filter(pl.col("level").is_not_null()).with_columns(bot="own_bot")
@@ -42,7 +43,19 @@ def changes(results: pl.DataFrame, unedited: Sequence[str]) -> pl.DataFrame:
         change = paired_change(
             rows.filter(is_base), rows.filter(~is_base), ["variant", *on], on, "value"
         )
-        found.append(change.with_columns(figure=pl.lit(figure)).select(*COLUMNS, "games"))
+        change = change.with_columns(figure=pl.lit(figure)).select(*COLUMNS, "games")
+        found.append(_with_endings(change, games))
     certain = pl.col("variant").is_in(unedited) & (pl.col("change") == 0)
     ends = (pl.when(certain).then(0.0).otherwise(end).alias(end) for end in ("low", "high"))
     return pl.concat(found).with_columns(ends).sort("variant", *SETTING, maintain_order=True)
+
+
+def _with_endings(change: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
+    """Adds whether nearly all games were drawn or capped: before, after, and on either side."""
+    by = ["variant", *SETTING]
+    ended = endings(games, by)
+    before = ended.filter(variant=BASE).select(*SETTING, inconclusive_before="inconclusive")
+    after = ended.select(*by, inconclusive_after="inconclusive")
+    return side_by_side(by, side_by_side(SETTING, change, before), after).with_columns(
+        inconclusive=pl.col("inconclusive_before") | pl.col("inconclusive_after")
+    )

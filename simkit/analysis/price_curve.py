@@ -43,6 +43,18 @@ def judge(fit: DealtEffects, deck: pl.DataFrame, threshold: float) -> Judgement:
     return Judgement(over_curve, judged, verdicts)
 
 
+def never_fair(verdicts: list[str | None]) -> list[str | None]:
+    """Withdraw the verdict `fair`, for games in which any card would look fair.
+
+    Args:
+        verdicts: One for each card.
+
+    Returns:
+        The same, with `unsure` in place of `fair`.
+    """
+    return ["unsure" if verdict == "fair" else verdict for verdict in verdicts]
+
+
 def _over_the_curve(
     deck: pl.DataFrame, known: NDArray[np.bool_], on_curve: NDArray[np.bool_]
 ) -> tuple[Floats, NDArray[np.bool_]]:

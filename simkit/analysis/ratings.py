@@ -6,8 +6,9 @@ from math import log
 import numpy as np
 import polars as pl
 
-from simkit.analysis.bradley_terry import fit
-from simkit.analysis.intervals import Z, shares
+from simkit.analysis.bradley_terry import fit, intervals
+from simkit.analysis.endings import endings
+from simkit.analysis.intervals import shares
 from simkit.analysis.sequential import elo_of_deals
 
 GROUP = ("variant", "players")
@@ -55,6 +56,21 @@ def head_to_head(results: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def match_endings(results: pl.DataFrame) -> pl.DataFrame:
+    """Count the games of each two bots that did not tell them apart.
+
+    Args:
+        results: A row for each seat of each game.
+
+    Returns:
+        The columns of `endings` for each bot and rival. A game is drawn if they finished level.
+    """
+    met = pairs(results).filter(pl.col("bot") != pl.col("rival"))
+    ended = results.select("game_no", "ended").unique()
+    level = (pl.col("win_share") == 0.5).all().over("game_no", "bot", "rival")
+    return endings(met.join(ended, "game_no").with_columns(drawn=level), [*GROUP, "bot", "rival"])
+
+
 def cycles(matches: pl.DataFrame) -> list[tuple[str, str, str]]:
     """Three bots of which each surely beats the next, in one group of `head_to_head`."""
     beats = set(matches.filter(pl.col("low") > 0.5).select("bot", "rival").iter_rows())
@@ -98,16 +114,17 @@ def _rate(met: pl.DataFrame) -> pl.DataFrame:
     )
     rows = met.join(kinds, kind).sort("deal", "game_no", "kind")
     deals = rows["deal"].rank("dense").to_numpy().astype(np.int64) - 1
-    fitted = fit(terms, rows["kind"].to_numpy(), rows["win_share"].to_numpy(), deals, PRIOR)
+    played = terms, rows["kind"].to_numpy(), rows["win_share"].to_numpy()
+    fitted = fit(*played, deals, PRIOR)
     elo = ELO * np.append(0, fitted.abilities[: len(bots) - 1])
-    reach = ELO * Z * np.append(0, fitted.errors[: len(bots) - 1])
+    low, high = ELO * np.vstack([[0, 0], intervals(*played, fitted, PRIOR, len(bots) - 1)]).T
     return (
         games.select(
             *(pl.lit(met[key][0]).alias(key) for key in GROUP),
             bot="name",
             elo=pl.Series(elo),
-            low=pl.Series(elo - reach),
-            high=pl.Series(elo + reach),
+            low=pl.Series(low),
+            high=pl.Series(high),
             games="games",
             anchor=pl.lit(bots[0]),
         )

@@ -175,6 +175,7 @@ def sweep(
     if as_json:
         ids = {"run_id": found.run_id, "check_run_id": found.check_run_id}
         tables = {"ranking": found.ranking.to_dicts(), "winners": found.winners.to_dicts()}
+        tables["verdicts"] = found.verdicts.to_dicts()
         more = {"chart": out if section.charts else None, "cut_short": found.cut_short}
         print_json(ids | tables | more)
     else:

@@ -10,6 +10,10 @@ from simkit.store.naming import db_flag
 from simkit.store.reader import StoredRun
 
 MOST_GAMES_SUGGESTED = 10_000_000
+INCONCLUSIVE = (
+    "Where most games are drawn or capped, more games would end the same way. Change the rules "
+    "or the bots so that games are played out and won. A replay of one may show what stops them."
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,9 @@ def write_memo(run: StoredRun, sections: Mapping[str, Section]) -> Memo:
     findings = [line for section in sections.values() for line in section.memo]
     if not findings:
         findings = list(dict.fromkeys(line for each in sections.values() for line in each.findings))
+    frames = [section.frame for section in sections.values() if section.memo]
+    if any("inconclusive" in frame.columns and frame["inconclusive"].any() for frame in frames):
+        findings.append(INCONCLUSIVE)
     needs = [
         (doubt.what, _round_up(max(run.games_done * doubt.times, run.games_planned)))
         for section in sections.values()

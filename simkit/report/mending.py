@@ -9,7 +9,7 @@ from simkit.analysis.price_curve import WILD
 from simkit.engine.game import Party
 from simkit.names import counted
 from simkit.report.section import Row
-from simkit.report.words import listed, percent, signed
+from simkit.report.words import MOSTLY_UNDECIDED, listed, percent, signed, undecided
 from simkit.studies.balance import Balance
 from simkit.studies.calibrate import Calibration
 from simkit.studies.cells import Change
@@ -24,14 +24,24 @@ def balance_figures(found: Balance) -> dict[str, Any]:
         "totals": [each | {"improved": _improved(each)} for each in found.totals],
         "left_out_of_line": _left(found),
         "cut_short": found.cut_short,
+        "endings": found.endings,
+        "inconclusive": any(each["inconclusive"] for each in found.endings),
     }
 
 
 def balance_lines(found: Balance, threshold: float) -> list[str]:
     measured = [each for each in found.verdicts.values() if each != {None}]
     left = _left(found)
+    inconclusive = [
+        f"With {Party(each['players'], each['level'])}, {undecided(each)} in the first round, so "
+        "the search cannot tell which cards are fair."
+        for each in found.endings
+        if each["inconclusive"]
+    ]
     if found.changes:
         lines = _changes(found)
+    elif inconclusive and not left:
+        lines = ["No change is proposed."]
     elif not measured:
         lines = ["Nothing to change, as no card could be judged: that takes more games or peers."]
     elif left:
@@ -42,12 +52,13 @@ def balance_lines(found: Balance, threshold: float) -> list[str]:
     if left:
         names = left[:MOST_NAMED] + ["others"] * (len(left) > MOST_NAMED)
         lines.append(f"Out of line, but beyond the changes allowed: {listed(names)}.")
-    if unsure := sum("unsure" in each and not each & WILD for each in measured):
+    unsure = sum("unsure" in each and not each & WILD for each in measured)
+    if unsure and not inconclusive:
         lines.append(
             f"{unsure:,} of {counted(len(measured), 'card')} may be out of line, but not surely: "
             "more --games would tell."
         )
-    return lines
+    return [*lines, *inconclusive]
 
 
 def _left(found: Balance) -> list[str]:
@@ -56,7 +67,7 @@ def _left(found: Balance) -> list[str]:
 
 
 def _improved(total: Row) -> bool:
-    return total["low"] is not None and bool(total["low"] > 0)
+    return not total["inconclusive"] and total["low"] is not None and bool(total["low"] > 0)
 
 
 def _changes(found: Balance) -> list[str]:
@@ -80,6 +91,8 @@ def _changes(found: Balance) -> list[str]:
 def _total(total: Row, is_unseen: bool) -> str:
     start = f"With {Party(total['players'], total['level'])} and {total['bots']}"
     start += ", which the search never met" * is_unseen + f" (run {total['run_id']})"
+    if total["inconclusive"]:
+        return f"{start}, {MOSTLY_UNDECIDED}, so they cannot show an improvement."
     if total["low"] is None:
         return f"{start}, too few games were played to show an improvement."
     return (
@@ -98,7 +111,10 @@ def calibration_lines(found: Calibration) -> list[str]:
         f"{bot} wins {percent(after['win_share'])} (95% interval {100 * after['low']:.1f} to "
         f"{100 * after['high']:.1f}; run {after['run_id']}), for a target of {100 * target:g}%."
     )
-    if missed := not found.on_target:
+    missed = not found.on_target
+    if after["inconclusive"]:
+        wins += f" But {undecided(after)}, so that cannot tell how hard the automata is."
+    elif missed:
         wins += " That misses it. More --games or --check-games may come nearer, if any deck can."
     if not edits:
         return [f"{'No change was shown to help' if missed else 'Nothing to change'}: {wins}"]

@@ -5,11 +5,13 @@ from typing import Any
 
 import polars as pl
 
+from simkit.analysis.endings import INCONCLUSIVE_SHARE
 from simkit.analysis.intervals import shares_in_parts
 from simkit.names import counted
 from simkit.report import columns as c
 from simkit.report.overview import overview
 from simkit.report.section import Table
+from simkit.report.words import undecided
 from simkit.store.reader import StoredRun
 
 GROUP = ("variant", "players", "level", "bot")
@@ -31,6 +33,12 @@ def summarise(run: StoredRun, seconds: float, games_before: int = 0) -> Summary:
         """SELECT avg(turns) AS turns, sum(decisions)::BIGINT AS decisions,
             count(*) FILTER (ended = 'capped') AS capped FROM games"""
     ).row(0, named=True)
+    totals["drawn"] = run.query(
+        """SELECT count(DISTINCT game_no) FROM seats JOIN games USING (game_no)
+        WHERE win_share > 0 AND win_share < 1 AND ended <> 'capped'"""
+    ).item()
+    unwon = totals["drawn"] + totals["capped"]
+    totals["inconclusive"] = unwon >= INCONCLUSIVE_SHARE * run.games_done
     scores = run.query(
         f"""SELECT {", ".join(GROUP)}, avg(score) AS score
         FROM seats JOIN games USING (game_no) GROUP BY ALL"""
@@ -48,6 +56,9 @@ def summarise(run: StoredRun, seconds: float, games_before: int = 0) -> Summary:
         f"{took if rate else 'It had no games left to play.'} A game lasted "
         f"{totals['turns']:.1f} turns; {counted(totals['capped'], 'game')} hit the cap.",
     ]
+    if totals["inconclusive"]:
+        cause = undecided(totals | {"games": run.games_done})
+        lines.append(f"As {cause}, even shares of the wins are no sign of balance.")
     table = Table(COLUMNS, bots)
     figures = {"run_id": run.run_id, "name": run.name, "games": run.games_done, "seconds": seconds}
     return Summary(figures | totals | {"bots": bots}, lines, table)

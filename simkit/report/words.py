@@ -7,6 +7,7 @@ import polars as pl
 from simkit.config.bots import MIXED
 from simkit.config.plan import BASE
 from simkit.engine.game import Party
+from simkit.names import counted
 from simkit.report.section import Doubt, Estimate, Row
 
 WIDE = 0.025  # a share known less well than this is still unsure
@@ -15,6 +16,30 @@ LOPSIDED = (
     "The sides are so unequal that skill decides most games, which hides everything else: "
     "have a bot play itself (--pairing self) to see more."
 )
+
+MOSTLY_UNDECIDED = "most games were drawn or capped"
+
+
+def undecided(row: Row) -> str:
+    """Say how many games were drawn or capped, as in 'all 200 games were drawn'.
+
+    Args:
+        row: It has the counts `games`, `drawn` and `capped`.
+
+    Returns:
+        A clause with no capital and no full stop.
+    """
+    games, count = row["games"], row["drawn"] + row["capped"]
+    ends = []
+    if row["drawn"]:
+        ends.append("was drawn" if count == 1 else "were drawn")
+    if row["capped"]:
+        ends.append("hit the cap on rounds")
+    if count < games:
+        which = f"{count:,} of {counted(games, 'game')}"
+    else:
+        which = "the only game" if games == 1 else f"all {games:,} games"
+    return f"{which} {' or '.join(ends)}"
 
 
 def percent(share: float) -> str:
@@ -68,11 +93,15 @@ def standing(row: Row, kinds: Sequence[str]) -> str:
 
 def share_estimate(label: str, row: Row, kinds: Sequence[str], group: str = "") -> Estimate:
     value, low, high, fair = (100 * row[key] for key in ("win_share", "low", "high", "fair"))
+    if row["inconclusive"]:
+        label = f"{label} ({'capped' if row['capped'] > row['drawn'] else 'drawn'})"
     return Estimate(label, value, low, high, fair, standing(row, kinds), group)
 
 
 def wide_shares(what: str, rows: Sequence[Row]) -> list[Doubt]:
-    widest = max((row["high"] - row["low"]) / 2 for row in rows)
+    """More games would not settle an inconclusive share, so it raises no doubt."""
+    reaches = [(row["high"] - row["low"]) / 2 for row in rows if not row["inconclusive"]]
+    widest = max(reaches, default=0)
     if widest <= WIDE:
         return []
     doubt = f"{what} are known only to within {100 * widest:.0f} in 100: narrowing that to 1"

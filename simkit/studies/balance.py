@@ -33,6 +33,8 @@ class Balance:
     cards: pl.DataFrame
     totals: list[dict[str, Any]]
     cut_short: bool
+    # For each party: how the search's first games ended, with the cards as they were.
+    endings: list[dict[str, Any]] = field(default_factory=list)
 
 
 def scope(
@@ -79,14 +81,16 @@ def balance(
             for pair in pairs(run.results, run.dealt, run.cards, threshold):
                 own = card_changes(pair).filter(pl.col("card").is_in(names))
                 cards.append(own.with_columns(**{key: pl.lit(it) for key, it in who.items()}))
-                totals.append(who | pair.setting | distance_removed(pair, names))
+                ended = {"inconclusive": pair.before.inconclusive or pair.after.inconclusive}
+                totals.append(who | pair.setting | distance_removed(pair, names) | ended)
     base = plan.base
     only_added = all(row.key in base.added for row in scope.rows)
     rows = [row for row in base.sheets[CARDS] if row.key in base.added or not only_added]
     found = pl.concat(cards) if cards else pl.DataFrame()
     sheet = changed(rows, changes)
+    verdicts, endings = guess.verdicts(), guess.endings()
     return Balance(
-        plan, changes, sheet, only_added, guess.verdicts(), found, totals, study.cut_short
+        plan, changes, sheet, only_added, verdicts, found, totals, study.cut_short, endings
     )
 
 

@@ -5,7 +5,8 @@ from typing import Any
 
 import polars as pl
 
-from simkit.analysis.intervals import shares
+from simkit.analysis.endings import endings, with_draws
+from simkit.analysis.intervals import shares, side_by_side
 from simkit.config.checking import checked
 from simkit.config.line_ups import NO_AUTOMATA
 from simkit.config.plan import BASE, LineUp, Plan, with_variants
@@ -35,7 +36,8 @@ class Calibration:
 
     @property
     def on_target(self) -> bool:
-        return bool(abs(self.after["win_share"] - self.target) <= ON_TARGET)
+        near = abs(self.after["win_share"] - self.target) <= ON_TARGET
+        return bool(near) and not self.after["inconclusive"]
 
 
 def with_automata(plan: Plan, keep_players: bool) -> Plan:
@@ -77,7 +79,8 @@ def calibrate(
         changes = study.search(DeckSearch(plan, rows, target).search(), plan.games, target)
         both = with_variants(plan, {CALIBRATED: with_changes(plan.base, AUTOMATA, changes)})
         run = study.play(both.but(games=check_games, topics=["changes", "automata"]))
-    found = shares(run.results.filter(~pl.col("is_automata")), ["variant"])
+    seats, by = with_draws(run.results).filter(~pl.col("is_automata")), ["variant"]
+    found = side_by_side(by, shares(seats, by), endings(seats, by))
     before, after = (
         found.filter(variant=name).drop("variant").row(0, named=True) | {"run_id": run.run_id}
         for name in (BASE, CALIBRATED)

@@ -5,7 +5,8 @@ from math import ceil
 
 import polars as pl
 
-from simkit.analysis.intervals import shares
+from simkit.analysis.endings import endings, with_draws
+from simkit.analysis.intervals import shares, side_by_side
 from simkit.analysis.leads import with_leads
 from simkit.bots.roster import GUIDE, SEARCH, BotSpec, ScriptSpec
 from simkit.bots.script import Script
@@ -67,10 +68,11 @@ def challenge(plan: Plan, games: int | None, tuning_games: int | None, venue: Ve
             if rivals
         )
     losses = seats.filter(pl.col("win_share") == 0).sort("margin", "run_id", "game_no")
+    by = ["rival", "run_id", "fair"]
     return Challenge(
         plan,
         bot,
-        shares(seats, ["rival", "run_id", "fair"]).sort("win_share", "rival"),
+        side_by_side(by, shares(seats, by), endings(seats, by)).sort("win_share", "rival"),
         losses.select("run_id", "game_no", "rival", "score", "margin").head(WORST_LOSSES),
         sum(seconds) / max(len(seconds), 1),
         max(seconds, default=0.0),
@@ -95,7 +97,7 @@ def _play(
     run = study.play(matches)
     rival = pl.col("bot").filter(pl.col("bot") != bot).first().over("game_no")
     return (
-        with_leads(run.results)
+        with_draws(with_leads(run.results))
         .with_columns(rival=rival, run_id=run.run_id, fair=1 / pl.len().over("game_no"))
         .filter(pl.col("bot") == bot)
     )

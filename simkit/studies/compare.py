@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from simkit.analysis.dealt_effect import Floats
+from simkit.analysis.endings import all_endings, with_draws
 from simkit.analysis.sequential import Verdict, elo, look, looks
 from simkit.config.plan import LineUp, Plan
 from simkit.errors import BadInput
@@ -27,6 +28,8 @@ class Comparison:
     margin: float
     capped: int
     run_id: int
+    drawn: int = 0
+    inconclusive: bool = False  # nearly all games were drawn or capped
 
 
 def compare(plan: Plan, margin: float, venue: Venue, name: str | None = None) -> Comparison:
@@ -52,13 +55,21 @@ def compare(plan: Plan, margin: float, venue: Venue, name: str | None = None) ->
         for deals in looks(games.planned // a_deal):
             games.play(deals * a_deal)
             run = open_run(venue.db, games.run_id)
-            found = look(_shares(run, a, b, players), margin)
+            shares = _shares(run, a, b, players)
+            found = look(shares, margin)
+            ended = all_endings(with_draws(run.results))
+            if found.verdict == "equal" and ended["inconclusive"]:
+                # Draws make any two bots look equal, but the few other games may yet part them.
+                found = found._replace(verdict="undecided")
+                if (shares == 0.5).all():
+                    break
             if found.verdict != "undecided":
                 break
         games.stop_here()
-    capped = run.results.filter(pl.col("ended") == "capped")["game_no"].n_unique()
     lead = elo(found.win_share, deals)
-    return Comparison(*found, run.games_done, deals, lead, a, b, margin, capped, run.run_id)
+    return Comparison(
+        *found, deals=deals, elo=lead, a=a, b=b, margin=margin, run_id=run.run_id, **ended
+    )
 
 
 def _shares(run: StoredRun, a: str, b: str, players: int) -> Floats:

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from simkit.analysis.card_changes import side
 from simkit.analysis.dealt_effect import Floats
+from simkit.analysis.endings import all_endings, with_draws
 from simkit.analysis.leads import with_leads
-from simkit.analysis.price_curve import WILD, verdicts_on
+from simkit.analysis.price_curve import WILD, never_fair, verdicts_on
 from simkit.engine.game import Lever, Party, Row
 from simkit.store.reader import StoredRun
 from simkit.studies.cells import Change
@@ -77,6 +78,7 @@ class Guess:
         self._rows = {row.key: row for row in scope.rows}
         self._unmoved = (0,) * len(scope.levers)
         self._responses: dict[Party, dict[str, Response]] = {}
+        self._endings: dict[Party, dict[str, Any]] = {}  # of the first round: the cards as printed
         self.steps = dict.fromkeys(self._rows, self._unmoved)
 
     def learn(self, run: StoredRun) -> None:
@@ -84,6 +86,7 @@ class Guess:
             slope = USUAL_SLOPE / max(with_leads(games)["margin"].to_numpy().std(), 1)
             fresh = {key: Response(len(self._unmoved), slope) for key in self._rows}
             responses = self._responses.setdefault(Party(players, level), fresh)
+            self._endings.setdefault(Party(players, level), all_endings(with_draws(games)))
             measured = side(games, run.dealt, run.cards, self._threshold)
             for key, *figure in zip(fresh, *measured.figures("excess", list(fresh)), strict=True):
                 responses[key].learn(self.steps[key], *figure)
@@ -91,10 +94,21 @@ class Guess:
     def verdicts(self) -> dict[str, set[str | None]]:
         """On each card as printed, at any of the parties, from all rounds together."""
         by_party = []
-        for responses in self._responses.values():
+        for party, responses in self._responses.items():
             excess, error = np.array([each.as_printed() for each in responses.values()]).T
-            by_party.append(verdicts_on(excess, error, self._threshold))
+            verdicts = verdicts_on(excess, error, self._threshold)
+            inconclusive = self._endings[party]["inconclusive"]
+            by_party.append(never_fair(verdicts) if inconclusive else verdicts)
         return {key: set(own) for key, *own in zip(self._rows, *by_party, strict=True)}
+
+    def endings(self) -> list[dict[str, Any]]:
+        """Tell how the games ended with the cards as printed.
+
+        Returns:
+            For each party, its `players` and `level`, and the keys of `all_endings`.
+        """
+        rows = [party._asdict() | ended for party, ended in self._endings.items()]
+        return sorted(rows, key=lambda row: (row["players"], row["level"] or ""))
 
     def out_of_line(self) -> list[str]:
         return [key for key, each in self.verdicts().items() if each & WILD]

@@ -7,7 +7,7 @@ from math import prod
 
 import polars as pl
 
-from simkit.analysis.aims import Aim, ranked
+from simkit.analysis.aims import Aim, against_base, ranked
 from simkit.config.files import blaming
 from simkit.config.plan import BASE, Plan, with_variants
 from simkit.config.rule_set import Edits, edited
@@ -30,6 +30,11 @@ class Sweep:
     run_id: int
     check_run_id: int
     cut_short: bool
+
+    @property
+    def verdicts(self) -> pl.DataFrame:
+        """For each party, whether its winner is better than the present rules on fresh deals."""
+        return against_base(self.ranking, self.winners)
 
 
 def sweep(

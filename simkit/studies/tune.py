@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from simkit.analysis.dealt_effect import Floats
+from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import shares, side_by_side
 from simkit.analysis.leads import with_leads
 from simkit.bots.explain import term_value
@@ -45,6 +46,7 @@ class Gain:
     gain: float
     low: float
     high: float
+    inconclusive: bool = False  # nearly all games were drawn or capped
 
 
 @dataclass(frozen=True)
@@ -151,7 +153,8 @@ def _measure_gain(old: Script, new: Script, field: Plan, games: int, study: Stud
     gains = shares(deals, party).select(
         *party, pl.col("low", "high") * 2 - 1, gain=pl.col("win_share") * 2 - 1
     )
-    return [Gain(run.run_id, **row) for row in side_by_side(party, gains, totals).to_dicts()]
+    ended = endings(with_draws(run.results), party).select(*party, "inconclusive")
+    return [Gain(run.run_id, **row) for row in side_by_side(party, gains, totals, ended).to_dicts()]
 
 
 def _steps(script: Script, terms: list[str], field: Plan, scales: Gauge) -> Floats:

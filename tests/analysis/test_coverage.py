@@ -15,7 +15,7 @@ from scipy.stats import norm
 
 from simkit.analysis.dealt_effect import dealt_effects
 from simkit.analysis.intervals import Z
-from simkit.analysis.ratings import ELO, ratings
+from simkit.analysis.ratings import ELO, head_to_head, ratings
 from simkit.analysis.seats import seats
 
 
@@ -82,6 +82,29 @@ def test_ratings():
     truth = ELO * found["bot"].replace_strict(abilities)
     assert len(found) == 2 * samples
     assert_covers(((found["low"] <= truth) & (truth <= found["high"])).to_numpy())
+
+
+@pytest.mark.parametrize(("deals", "shared_luck"), [(50, 0.0), (100, 0.5)])
+def test_ratings_and_head_to_head_near_a_shut_out(deals, shared_luck):
+    """With a handful of upsets, coverage moves in steps, so it may be above 97 in 100."""
+    random = np.random.default_rng(4)
+    samples, gap = 150, 730
+    luck = np.repeat(random.normal(size=samples * deals), 2) * np.sqrt(shared_luck)
+    luck += random.normal(size=len(luck)) * np.sqrt(1 - shared_luck)
+    first = np.tile(["strong", "greedy"], samples * deals)
+    results = two_seat_results(
+        np.tile(np.repeat(np.arange(deals), 2), samples),
+        1,
+        first,
+        np.roll(first, 1),
+        (norm.cdf(luck) < expit(gap / ELO)) == (first == "strong"),
+        np.repeat(np.arange(samples), 2 * deals).astype(str),
+    )
+    rated = ratings(results).filter(bot="strong")
+    assert ((rated["low"] <= gap) & (gap <= rated["high"])).mean() >= 0.93
+    met = head_to_head(results).filter(bot="strong")
+    assert ((met["elo_low"] <= gap) & (gap <= met["elo_high"].fill_null(np.inf))).mean() >= 0.93
+    assert rated["low"].median() > 450  # it does not cover merely by being wide
 
 
 @pytest.mark.parametrize(("cards", "deals", "samples"), [(12, 400, 250), (69, 800, 50)])

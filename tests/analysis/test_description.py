@@ -63,6 +63,22 @@ def test_the_mix_of_actions():
     assert dict(mix.select("action", "share").rows()) == {"take": 7 / 8, "cook": 1 / 8}
 
 
+def test_an_event_that_the_game_never_logs_gives_no_figure():
+    """Each seat is dealt an ace, and the first seat plays it. Nothing else is logged."""
+    histories = RESULTS.select(
+        *("game_no", "seat"),
+        **dict.fromkeys(("offered", "taken", "drawn", "held"), 0),
+        card=pl.lit("Ace"),
+        dealt=1,
+        played=2 - pl.col("seat"),
+        played_at=0.5,
+    )
+    deck = pl.DataFrame({"variant": "base", "card": "Ace", "copies": 2, "played": "scored"})
+    use = card_use(RESULTS, histories, deck)
+    shown = use.select("played_share", "held_share", "offered", "taken_share")
+    assert shown.rows() == [(0.5, None, None, None)]
+
+
 def test_the_use_of_a_card_agrees_with_plain_sql(tmp_path):
     run = play(tmp_path, "fungi", "greedy", games=100)
     use = card_use(run.results, run.card_histories, run.cards).filter(card="Porcini")

@@ -29,7 +29,8 @@ def report(cli, *flags):
 )
 def test_a_tiny_run_says_what_it_cannot_tell(cli, flags):
     page, markdown, figures = report(cli, *flags.split())
-    assert "nothing can be said of the cards" in page
+    capped = "max_rounds" in flags
+    assert ("cannot tell which cards" if capped else "nothing can be said of the cards") in page
     assert not re.search(r"\b(nan|none|inf)\b", markdown, re.IGNORECASE)
     assert all(row["win_edge"] is None for row in json.loads(figures)["runs"][0]["cards"])
 

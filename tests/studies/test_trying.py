@@ -71,6 +71,20 @@ def test_sweep_says_when_its_values_do_not_bear_on_the_party(cli):
     assert "With 2 players, every cell came out alike" in cli("sweep", "pilzfest", *flags).out
 
 
+def test_sweep_says_when_no_value_beats_the_present_rules(cli):
+    grid = ("--vary", "bonus.p2.seat2.points=90,99")
+    flags = ("pilzfest", *grid, "--set", "boards=1", "--games", 90, "--jobs", 1)
+    said = " ".join(cli("sweep", *flags).out.split())
+    assert "None of these values is shown to be better than the present rules" in said
+    [found] = cli("sweep", *flags, "--json").json["verdicts"]
+    assert (found["verdict"], found["improved"]) == ("unchanged", False)
+
+
+def test_whatif_heads_its_verdicts_before_and_after(cli):
+    flags = ("--set", "cards.morel.points=8", "--games", 300, "--jobs", 1)
+    assert "Verdict before Verdict after" in " ".join(cli("whatif", "fungi", *flags).out.split())
+
+
 def test_whatif_names_the_card_that_moved_and_lists_a_new_one(cli):
     Path("new.csv").write_text("name,kind,count,points\nTruffle,mushroom,4,2\n")
     flags = ("--set", "cards.porcini.points=30", "--add-cards", "new.csv", "--games", 4000)
@@ -87,6 +101,8 @@ def test_sweep_finds_the_compensation_that_cancels_a_planted_head_start(cli):
     found = cli("sweep", "pilzfest", *flags, "--set", "boards=2", "--games", 800, *QUICK).json
     assert found["ranking"][0]["variant"] == "bonus.p2.seat2.points=20"
     assert found["ranking"][-1]["variant"] == "base"
+    assert [row["surely_further"] for row in found["ranking"]] == [False, True, True, True]
+    assert [(row["verdict"], row["improved"]) for row in found["verdicts"]] == [("better", True)]
     seeds = {row["run_id"]: row["seed"] for row in cli("runs", "--json").json}
     assert seeds[found["run_id"]] != seeds[found["check_run_id"]]
     assert Path("sweep.png").read_text() == "mine"
@@ -102,6 +118,15 @@ def test_sweep_ranks_each_party_of_a_grid_by_a_target(cli):
         (2, "max_rounds=3", 0),
         (3, "max_rounds=2", 0),
     ]
+
+
+def test_ban_says_when_the_bot_never_used_the_card(cli):
+    Path("shy.toml").write_text('extends = "greedy"\n[weights]\ntakes_poison = -999')
+    flags = ("-b", "shy.toml", "--games", 30, "--jobs", 1)
+    said = cli("ban", "fungi", "fly agaric", "pan", *flags).out
+    assert "Banning Fly Agaric changed no game" in " ".join(said.split())
+    rows = cli("show", "bans", "--json").json
+    assert {row["card"]: row["seems_unused"] for row in rows} == {"Fly Agaric": True, "Pan": False}
 
 
 def test_ban_finds_what_is_missed_and_what_is_not(cli):

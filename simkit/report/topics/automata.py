@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from simkit.analysis.automata import automata
 from simkit.report import columns as c
 from simkit.report.section import Estimate, Intervals, Options, Row, Section, Table
-from simkit.report.words import in_a_hundred, listed, party, setting, share_estimate, wide_shares
+from simkit.report.words import (
+    MOSTLY_UNDECIDED,
+    in_a_hundred,
+    listed,
+    party,
+    setting,
+    share_estimate,
+    undecided,
+    wide_shares,
+)
 from simkit.store.reader import StoredRun
 
 TITLE = "How hard is the automata?"
@@ -45,6 +54,23 @@ def automata_section(run: StoredRun, options: Options) -> Section:
 
 
 def _finding(rows: Sequence[Row]) -> str:
+    judged = [row for row in rows if not row["inconclusive"]]
+    said = [_standing(judged)] if judged else []
+    said += [_inconclusive(row) for row in rows if row["inconclusive"]]
+    return " ".join(said)
+
+
+def _inconclusive(row: Row) -> str:
+    text = (
+        f"With {setting(row)}: {undecided(row)}, so this run cannot tell how hard the automata is."
+    )
+    if row["ahead_low"] > 0.5 or row["ahead_high"] < 0.5:
+        leader = row["bot"] if row["ahead"] > 0.5 else "the automata"
+        text += f" As the games were scored, {leader} was ahead more often."
+    return text
+
+
+def _standing(rows: Sequence[Row]) -> str:
     rows = sorted(rows, key=lambda row: -row["win_share"])
     wins = "; ".join(f"{row['bot']} wins {in_a_hundred(row)}" for row in rows)
     even = f"; an even share is {100 * rows[0]['fair']:.0f}" if rows[0]["players"] > 1 else ""
@@ -61,15 +87,19 @@ def _finding(rows: Sequence[Row]) -> str:
 
 
 def _wins_chart(rows: Sequence[Row], fewest: Sequence[Row]) -> Intervals:
-    best = max(fewest, key=lambda row: row["win_share"])
+    judged = [row for row in fewest if not row["inconclusive"]]
+    best = max(judged or fewest, key=lambda row: row["win_share"])
     results = [
         f"{100 * row['win_share']:.0f}% against {row['level']}"
-        for row in fewest
+        for row in judged
         if (row["variant"], row["bot"]) == (best["variant"], best["bot"])
     ]
     where = "Solo" if best["players"] == 1 else f"With {best['players']} players"
+    story = f"{best['bot']} wins {listed(results)}"
+    if not judged:
+        story = f"the automata cannot be judged: {MOSTLY_UNDECIDED}"
     return Intervals(
-        f"{where}, {best['bot']} wins {listed(results)}",
+        f"{where}, {story}",
         "Games that the bot wins in 100, with 95% interval",
         "Level",
         "an even share",

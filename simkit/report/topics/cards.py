@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 
-from simkit.analysis.card_use import BY, card_use
-from simkit.analysis.cards import cards
+import polars as pl
+
+from simkit.analysis.card_use import BY, card_use, unlogged_events
+from simkit.analysis.cards import CardFindings, cards
 from simkit.analysis.dealt_effect import FEWEST_DEALS, GROUP
 from simkit.analysis.intervals import side_by_side
 from simkit.names import counted
 from simkit.report import columns as c
 from simkit.report.section import Doubt, Estimate, Intervals, Options, Row, Section, Table
-from simkit.report.topics.traits import trait_chart, trait_finding, trait_table
-from simkit.report.words import LOPSIDED, listed, setting, signed
+from simkit.report.topics.traits import has_figures, trait_chart, trait_finding, trait_table
+from simkit.report.words import LOPSIDED, MOSTLY_UNDECIDED, listed, setting, signed, undecided
 from simkit.store.reader import StoredRun
 
 TITLE = "Is any card out of line?"
@@ -41,22 +43,27 @@ def cards_section(run: StoredRun, options: Options) -> Section:
         return Section(TITLE, found.cards, ["This run has no games with cards to judge by."])
     use = card_use(run.results, run.card_histories, run.cards)
     parties = [each.to_dicts() for each in found.cards.partition_by(GROUP)]
-    measured = [rows for rows in parties if any(row["win_edge"] is not None for row in rows)]
+    inconclusive = [rows for rows in parties if rows[0]["inconclusive"] and not _wild(rows)]
+    others = [rows for rows in parties if rows not in inconclusive]
+    measured = [rows for rows in others if any(row["win_edge"] is not None for row in rows)]
     traits = [each.to_dicts() for each in found.traits.partition_by(GROUP)]
     uses = [each.to_dicts() for each in use.partition_by(GROUP)]
-    blind = [rows for rows in parties if rows not in measured]
-    memo = [*map(_finding, measured), *([_too_few(blind)] if blind else [])]
+    blind = [rows for rows in others if rows not in measured]
+    memo = [*map(_finding, measured), *map(_inconclusive, inconclusive)]
+    if blind:
+        memo.append(_too_few(blind))
+    memo += _inconclusive_bots(found)
     return Section(
         TITLE,
         side_by_side(BY, found.cards, use),
-        [*memo, *map(trait_finding, traits), *_never_played(uses, run)],
+        [*memo, *map(trait_finding, traits), *_unknown_use(uses, run)],
         _method(measured, options, run),
         [
             *(
                 Table(VERDICT_COLUMNS, rows, f"Verdicts with {setting(rows[0])}")
                 for rows in measured
             ),
-            *map(trait_table, traits),
+            *map(trait_table, filter(has_figures, traits)),
             *(
                 Table(USE_COLUMNS, rows, f"Use of the cards with {setting(rows[0])}")
                 for rows in uses
@@ -64,7 +71,7 @@ def cards_section(run: StoredRun, options: Options) -> Section:
         ],
         [
             *(chart for rows in measured for chart in _charts(rows, options)),
-            *map(trait_chart, traits),
+            *map(trait_chart, filter(has_figures, traits)),
         ],
         memo=memo,
         doubts=_doubts(parties),
@@ -78,10 +85,32 @@ def _with(rows: Sequence[Row], verdict: str) -> list[Row]:
     return sorted(chosen, key=lambda row: -abs(row["excess"] or 0))
 
 
+def _wild(rows: Sequence[Row]) -> list[Row]:
+    return [*_with(rows, "strong"), *_with(rows, "weak")]
+
+
+def _inconclusive(rows: Sequence[Row]) -> str:
+    cause = undecided(rows[0])
+    return f"With {setting(rows[0])}, {cause}, so this run cannot tell which cards are fair."
+
+
+def _inconclusive_bots(found: CardFindings) -> list[str]:
+    """Bots whose games say little, in parties whose other games do."""
+    conclusive = found.cards.filter(inconclusive=False)
+    bots = found.by_bot.filter("inconclusive").join(conclusive, GROUP, "semi", nulls_equal=True)
+    return [
+        f"With {setting(row)}, {undecided(row)}. Those games make the cards look more alike "
+        "than they may be: leave that bot out to see more."
+        for row in bots.unique([*GROUP, "bot"]).sort(*GROUP, "bot").to_dicts()
+    ]
+
+
 def _too_few(parties: Sequence[Sequence[Row]]) -> str:
     settings = "; or with ".join(setting(rows[0]) for rows in parties)
     if all(len(rows) == 1 for rows in parties):
         return f"With {settings}, the deck has one kind of card, so there is none to compare it to."
+    if not any(row["deals_dealt"] for rows in parties for row in rows):
+        return f"With {settings}, no card was logged as dealt, so the cards cannot be judged."
     games = counted(max(rows[0]["games"] for rows in parties), "game")
     return (
         f"With {settings}, nothing can be said of the cards from {games}: a card must be dealt in "
@@ -99,6 +128,8 @@ def _finding(rows: Sequence[Row]) -> str:
     rest = ", ".join(f"{len(_with(rows, kind))} {kind}" for kind in KINDS[2:])
     found_wild = listed(wild) or "no card is shown to be strong or weak"
     text = f"{start}, for the price: {found_wild} ({rest})."
+    if rows[0]["inconclusive"]:
+        text = f"{_inconclusive(rows)} As the games were scored, it finds {found_wild}."
     for verdict, words in (("strong", "more"), ("weak", "fewer")):
         if found := _with(rows, verdict)[:MOST_NAMED]:
             first, *others = found
@@ -135,11 +166,19 @@ def _doubts(parties: Sequence[Sequence[Row]]) -> list[Doubt]:
     return [Doubt(what + half, max(times[(len(times) - 1) // 2], 2))]
 
 
-def _never_played(uses: Sequence[Sequence[Row]], run: StoredRun) -> list[str]:
+def _unknown_use(uses: Sequence[Sequence[Row]], run: StoredRun) -> list[str]:
     if run.plan.log != "actions":
         return ["How the cards were used cannot be told: the run was made with --log games."]
     said = []
-    in_play = set(run.cards.filter(run.cards["copies"] > 0).select("variant", "card").iter_rows())
+    unlogged = unlogged_events(run.card_histories, run.cards)
+    # Many games draw no cards, and no figure is about that alone.
+    if named := [f"'{event}'" for event in unlogged if event != "drawn"]:
+        said.append(
+            f"No card was logged as {listed(named, 'or')}. Either that never happened or the game "
+            "does not log it, so the figures that need it are left out."
+        )
+    logged = run.cards.filter(pl.col("copies") > 0, ~pl.col("played").is_in(unlogged))
+    in_play = set(logged.select("variant", "card").iter_rows())
     for rows in uses:
         idle = [
             row["card"]
@@ -189,6 +228,8 @@ def _charts(rows: Sequence[Row], options: Options) -> list[Intervals]:
         headline = (
             f"cards out of line: {listed(found)}" if found else "no card is surely out of line"
         )
+        if rows[0]["inconclusive"]:
+            headline += f", though {MOSTLY_UNDECIDED}"
         estimates = [
             _estimate(r, r["verdict"], "excess", "excess_low", "excess_high") for r in judged
         ]

@@ -9,7 +9,7 @@ from simkit.analysis.changes import changes
 from simkit.analysis.dealt_effect import GROUP
 from simkit.report import columns as c
 from simkit.report.section import Column, Estimate, Intervals, Options, Row, Section, Table
-from simkit.report.words import listed, setting, signed
+from simkit.report.words import MOSTLY_UNDECIDED, listed, setting, signed
 from simkit.store.reader import StoredRun
 
 TITLE = "What does the change do?"
@@ -32,6 +32,7 @@ FIGURES = {
     "drawn": ("draws in 100", True),
     "capped": ("capped games in 100", True),
 }
+OF_THE_WINNER = ("seat_wins", "wins_against_automata", "winning_score", "margin")
 ENDS = ("before", "after", "change", "low", "high")
 COLUMNS = (
     *(c.text("Figure", "name"), c.number("Base", "before", ".1f")),
@@ -40,12 +41,12 @@ COLUMNS = (
 )
 CARD_COLUMNS = (
     c.text("Card", "card"),
-    c.number("Dealt effect", "win_edge_before", "+z.1f", 100),
-    c.number("With the change", "win_edge_after", "+z.1f", 100),
+    c.number("Dealt effect before", "win_edge_before", "+z.1f", 100),
+    c.number("Dealt effect after", "win_edge_after", "+z.1f", 100),
     c.give_or_take("Change", "win_edge_change", "+z.1f", 100),
     c.give_or_take("Change of excess", "excess_change", "+z.1f", 100),
     Column("Moved", lambda row: "yes" if row["moved"] else "-", True),
-    *(c.text("Verdict", "verdict_before"), c.text("Verdict then", "verdict_after")),
+    *(c.text("Verdict before", "verdict_before"), c.text("Verdict after", "verdict_after")),
 )
 
 
@@ -58,7 +59,7 @@ def changes_section(run: StoredRun, options: Options) -> Section:
     decks = [*map(card_changes, pairs(run.results, run.dealt, run.cards, options.threshold))]
     measured = [rows for deck in decks if (rows := _most_moved(deck))]
     findings = [*map(_finding, groups), *map(_card_finding, measured)]
-    wins = [row for rows in groups for row in rows if "wins" in row["figure"]]
+    wins = [row for rows in groups for row in rows if "wins" in row["figure"] and _comparable(row)]
     return Section(
         TITLE,
         frame,
@@ -66,9 +67,9 @@ def changes_section(run: StoredRun, options: Options) -> Section:
         METHOD,
         [
             *(Table(COLUMNS, rows, f"With {setting(rows[0])}") for rows in groups),
-            *map(_card_table, measured),
+            *(_card_table(rows) for rows in measured if not _tell_nothing(rows)),
         ],
-        [_chart(wins)] if all(row["low"] is not None for row in wins) else [],
+        [_chart(wins)] if wins and all(row["low"] is not None for row in wins) else [],
         memo=findings,
         more_frames={"card_changes": pl.concat([pl.DataFrame(schema=SCHEMA), *decks])},
     )
@@ -86,6 +87,21 @@ def _direction(row: Row) -> str:
     return KINDS[0] if row["change"] > 0 else KINDS[1]
 
 
+def _comparable(row: Row) -> bool:
+    """Winners are not set against a side that has next to none."""
+    alike = row["inconclusive_before"] == row["inconclusive_after"]
+    return alike or row["figure"] not in OF_THE_WINNER
+
+
+def _inconclusive(row: Row) -> str:
+    sides = [("with", "inconclusive_after"), ("without", "inconclusive_before")]
+    where = listed([word for word, key in sides if row[key]])
+    return (
+        f"{MOSTLY_UNDECIDED.capitalize()} {where} the change, so this run cannot tell how much "
+        "it does to who wins."
+    )
+
+
 def _finding(rows: Sequence[Row]) -> str:
     start = f"With {setting(rows[0])}"
     if rows[0]["low"] is None:
@@ -98,14 +114,16 @@ def _finding(rows: Sequence[Row]) -> str:
         f"{row['name']} from {row['before']:.1f} to {row['after']:.1f} "
         f"({signed(row['change'])}, give or take {max(row['high'] - row['change'], 0.1):.1f})"
         for row in told
-        if _direction(row) != KINDS[-1] and abs(row["change"]) >= 0.05
+        if _comparable(row) and _direction(row) != KINDS[-1] and abs(row["change"]) >= 0.05
     ]
     still = (
         "no figure surely moves" if any(r["change"] for r in rows) else "these games came out alike"
     )
     text = f"{start}: it moves {'; '.join(said)}." if said else f"{start}: {still}."
     wins = [row for row in told if "wins" in row["figure"]]
-    if all(_direction(row) == KINDS[-1] for row in wins):
+    if inconclusive := [row for row in wins if row["inconclusive"]]:
+        text += f" {_inconclusive(inconclusive[0])}"
+    elif wins and all(_direction(row) == KINDS[-1] for row in wins):
         most = max(abs(row[end]) for row in wins for end in ("low", "high"))
         text += f" Who wins changes by at most {most:.1f} games in 100."
     return text
@@ -119,6 +137,10 @@ def _most_moved(deck: pl.DataFrame) -> list[Row]:
     return [*deck.filter(known).sort(-sureness, "card").to_dicts()]
 
 
+def _tell_nothing(cards: Sequence[Row]) -> bool:
+    return cards[0]["inconclusive"] and not any(row["moved"] for row in cards)
+
+
 def _card_finding(rows: Sequence[Row]) -> str:
     moved = [
         f"{row['card']} ({signed(row['win_edge_change'], 100)})" for row in rows if row["moved"]
@@ -126,6 +148,10 @@ def _card_finding(rows: Sequence[Row]) -> str:
     if len(moved) > 6:
         moved[5:] = [f"{len(moved) - 5} more"]
     start = f"With {setting(rows[0])}"
+    if _tell_nothing(rows):
+        return f"{start}, the cards cannot be compared, as {MOSTLY_UNDECIDED}."
+    if rows[0]["inconclusive"]:
+        start += f", though {MOSTLY_UNDECIDED}"
     if not moved:
         return f"{start}, no card's worth surely moves."
     return f"{start}, being dealt a card wins more or fewer games in 100 for {listed(moved)}."
@@ -147,5 +173,10 @@ def _chart(rows: Sequence[Row]) -> Intervals:
     ]
     moved = [abs(each.value) for each in estimates if each.kind != KINDS[-1]]
     title = f"by up to {max(moved):.1f} games in 100" if moved else "by nothing that is sure"
+    title = f"Who wins changes {title}"
+    if all(row["inconclusive"] for row in rows):
+        title = f"What changes in who wins cannot be told: {MOSTLY_UNDECIDED}"
+    elif any(row["inconclusive"] for row in rows):
+        title += f"; in some settings, {MOSTLY_UNDECIDED}"
     axis = "More wins in 100 than in the base game, with 95% interval"
-    return Intervals(f"Who wins changes {title}", axis, "Whose wins", "no change", KINDS, estimates)
+    return Intervals(title, axis, "Whose wins", "no change", KINDS, estimates)

@@ -8,11 +8,12 @@ from simkit.analysis.pace import PARTY, action_mix, pace
 from simkit.names import counted
 from simkit.report import columns as c
 from simkit.report.section import Estimate, Intervals, Lines, Options, Row, Section, Table
-from simkit.report.words import base_first, party, setting
+from simkit.report.words import base_first, party, setting, undecided
 from simkit.store.reader import StoredRun
 
 TITLE = "How does a game go?"
 SPREAD = "the mean, and 4 games in 5"
+OF_THE_WINNER = ("winning_score", "margin", "comebacks")
 COLUMNS = (
     *(c.who("bot"), c.give_or_take("Turns", "turns"), c.give_or_take("Score", "score")),
     *(c.give_or_take("Winner's", "winning_score"), c.give_or_take("Margin", "margin")),
@@ -46,14 +47,26 @@ def pace_section(run: StoredRun, options: Options) -> Section:
         frame,
         findings,
         method,
-        [Table(COLUMNS, rows), *map(_mix_table, mixes)],
+        [Table(COLUMNS, [*map(_without_winner, rows)]), *map(_mix_table, mixes)],
         [_length_chart(rows), *map(_mix_chart, mixes)],
         memo=[_length(each.row(0, named=True)) for each in frame.partition_by("players")],
         more_frames={"action_mix": mix},
     )
 
 
+def _without_winner(row: Row) -> Row:
+    """Figures about the winner are left blank where most games had none."""
+    if not row["inconclusive"]:
+        return row
+    return {key: None if key.startswith(OF_THE_WINNER) else value for key, value in row.items()}
+
+
 def _length(row: Row) -> str:
+    if row["inconclusive"]:
+        return (
+            f"With {setting(row)}: {undecided(row)}, after about {row['turns']:.0f} turns and "
+            f"with a mean score of {row['score']:z.0f}, so this run cannot tell how a game is won."
+        )
     text = (
         f"With {setting(row)}: a game lasts about {row['turns']:.0f} turns, and the winner scores "
         f"{row['winning_score']:z.0f} and is {row['margin']:.0f} ahead."
@@ -64,7 +77,7 @@ def _length(row: Row) -> str:
 
 
 def _story(row: Row) -> str:
-    if row["comebacks"] is None:
+    if row["comebacks"] is None or row["inconclusive"]:
         return ""
     return (
         f"The lead changes {row['lead_changes']:.1f} times, and {100 * row['comebacks']:.0f} "
@@ -81,9 +94,10 @@ def _length_chart(rows: Sequence[Row]) -> Intervals:
     ]
     low, high = min(each.low for each in estimates), max(each.high for each in estimates)
     turns = f"{low:.0f}" if low == high else f"{low:.0f} to {high:.0f}"
-    return Intervals(
-        f"Most games last {turns} turns", "Turns", "Bot", "", ("", "", "", SPREAD), estimates
-    )
+    title = f"Most games last {turns} turns"
+    if 2 * sum(row["capped"] for row in rows) > sum(row["games"] for row in rows):
+        title += ", and are cut off by the cap on rounds"
+    return Intervals(title, "Turns", "Bot", "", ("", "", "", SPREAD), estimates)
 
 
 def _mix_table(mix: pl.DataFrame) -> Table:

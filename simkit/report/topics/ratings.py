@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from simkit.analysis.ratings import GROUP, cycles, head_to_head, ratings
+from simkit.analysis.intervals import side_by_side
+from simkit.analysis.ratings import GROUP, cycles, head_to_head, match_endings, ratings
 from simkit.report import columns as c
 from simkit.report.section import (
     UNKNOWN,
@@ -18,7 +19,7 @@ from simkit.report.section import (
     Section,
     Table,
 )
-from simkit.report.words import party, standing
+from simkit.report.words import MOSTLY_UNDECIDED, party, standing, undecided
 from simkit.store.reader import StoredRun
 
 TITLE = "Which bot is better?"
@@ -29,12 +30,13 @@ METHOD = (
     "finishes ahead in 64 games in 100, and one of 400 in 91. A bot that always or never wins "
     "gets a finite rating, which says little more than that."
 )
+MOST_NAMED = 3
 ELO = c.number("Elo", "elo", "+z.0f")
 COLUMNS = (c.text("Bot", "bot"), ELO, c.span("low", "high", "+z.0f"), c.GAMES)
 MATCH_COLUMNS = (
     *(c.who(), c.text("Bot", "bot"), c.text("Rival", "rival")),
     *(c.share("Ahead"), c.span("low", "high", scale=100)),
-    *(ELO, c.span("elo_low", "elo_high", "+z.0f"), c.GAMES),
+    *(ELO, c.span("elo_low", "elo_high", "+z.0f"), *c.ENDINGS),
 )
 
 
@@ -42,7 +44,9 @@ def ratings_section(run: StoredRun, options: Options) -> Section:
     frame = ratings(run.results)
     if frame.is_empty():
         return Section(TITLE, frame, [NONE])
-    all_matches = head_to_head(run.results)
+    all_matches = _matches(run)
+    by_bot = all_matches.group_by(*GROUP, "bot").agg(pl.col("inconclusive").all())
+    frame = side_by_side([*GROUP, "bot"], frame, by_bot)
     findings = []
     tables = []
     charts: list[Chart] = []
@@ -51,8 +55,13 @@ def ratings_section(run: StoredRun, options: Options) -> Section:
     ):
         rows = group.to_dicts()
         who = party(rows[0])
-        headline = f"With {who}, {rows[0]['bot']} is rated highest"
-        findings.append(f"{headline}, {_lead(rows, matches)}. {rows[0]['anchor']} is set at 0.")
+        if _tell_nothing(matches):
+            headline = f"With {who}, the bots cannot be ranked: {MOSTLY_UNDECIDED}"
+            findings.append(f"{headline}.")
+        else:
+            headline = f"With {who}, {rows[0]['bot']} is rated highest"
+            findings.append(f"{headline}, {_lead(rows, matches)}. {rows[0]['anchor']} is set at 0.")
+        findings += _inconclusive(matches)
         findings += [
             f"They go round in a circle: {one} beats {two}, who beats {three}, who beats {one}."
             for one, two, three in cycles(matches)
@@ -66,15 +75,46 @@ def ratings_section(run: StoredRun, options: Options) -> Section:
 
 def head_to_head_section(run: StoredRun, options: Options) -> Section:
     title = "How does each bot do against each other?"
-    frame = head_to_head(run.results)
+    frame = _matches(run)
     if frame.is_empty():
         return Section(title, frame, [NONE])
     rows = frame.sort(*GROUP, -pl.col("win_share"), "bot", "rival").to_dicts()
-    once = [row for row in rows if (row["win_share"], row["rival"]) > (0.5, row["bot"])]
-    said = "Each pair is listed once, the better bot first."
-    return Section(
-        title, frame, [said], "Finishing level counts as a half.", [Table(MATCH_COLUMNS, once)]
-    )
+    said = [
+        "Each pair is listed once, the bot with the greater share first.",
+        *_inconclusive(frame),
+    ]
+    table = Table(MATCH_COLUMNS, _once(rows))
+    return Section(title, frame, said, "Finishing level counts as a half.", [table])
+
+
+def _matches(run: StoredRun) -> pl.DataFrame:
+    match = [*GROUP, "bot", "rival"]
+    return side_by_side(match, head_to_head(run.results), match_endings(run.results))
+
+
+def _once(rows: Sequence[Row]) -> list[Row]:
+    return [row for row in rows if (row["win_share"], row["rival"]) > (0.5, row["bot"])]
+
+
+def _tell_nothing(matches: pl.DataFrame) -> bool:
+    return matches["inconclusive"].all() and not (matches["low"] > 0.5).any()
+
+
+def _inconclusive(matches: pl.DataFrame) -> list[str]:
+    """A sentence for each of the first few pairs whose games were mostly drawn or capped."""
+    rows = _once(matches.filter("inconclusive").to_dicts())
+    said = []
+    for row in rows[:MOST_NAMED]:
+        text = f"Between {row['bot']} and {row['rival']} with {party(row)}, {undecided(row)}, so "
+        if row["low"] > 0.5:
+            text += "this run cannot tell the size of the gap."
+            text += f" {row['bot']} was surely ahead more often."
+        else:
+            text += "this run cannot tell which is better."
+        said.append(text)
+    if len(rows) > MOST_NAMED:
+        said.append(f"In all, there are {len(rows)} pairs for which {MOSTLY_UNDECIDED}.")
+    return said
 
 
 def _lead(rows: Sequence[Row], matches: pl.DataFrame) -> str:
@@ -93,6 +133,10 @@ def _heat_map(bots: list[str], matches: pl.DataFrame, who: str) -> HeatMap:
             "bot", "rival", "win_share", "low", "high"
         ].rows()
     }
+    if _tell_nothing(matches):
+        return HeatMap(
+            f"With {who}, no bot is shown to beat another: {MOSTLY_UNDECIDED}", bots, cells
+        )
     own = matches.filter(pl.col("bot") == bots[0])
     wins = (own["low"] > 0.5).sum()
     beaten = (

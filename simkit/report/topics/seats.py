@@ -7,12 +7,14 @@ from simkit.report import columns as c
 from simkit.report.section import Intervals, Options, Row, Section, Table
 from simkit.report.words import (
     LOPSIDED,
+    MOSTLY_UNDECIDED,
     base_first,
     in_a_hundred,
     percent,
     setting,
     share_estimate,
     standing,
+    undecided,
     wide_shares,
 )
 from simkit.store.reader import StoredRun
@@ -51,6 +53,10 @@ def seats_section(run: StoredRun, options: Options) -> Section:
 
 def _finding(seats: Sequence[Row]) -> str:
     first = seats[0]
+    if first["inconclusive"]:
+        cause = undecided(first)
+        text = f"With {setting(first)}: {cause}, so this run cannot tell how fair the seats are."
+        return f"{text} As the games were scored, {_standout(seats)}." if _uneven(seats) else text
     text = (
         f"With {setting(first)}: the first player wins {in_a_hundred(first)}; "
         f"fair is {100 * first['fair']:.0f}."
@@ -78,6 +84,13 @@ def _memo(groups: Sequence[Sequence[Row]]) -> str:
 
 
 def _in_brief(seats: Sequence[Row]) -> str:
+    if not seats[0]["inconclusive"]:
+        return _standout(seats)
+    text = f"the seats cannot be judged, as {undecided(seats[0])}"
+    return f"{text}, though {_standout(seats)} as they were scored" if _uneven(seats) else text
+
+
+def _standout(seats: Sequence[Row]) -> str:
     if not (uneven := _uneven(seats)):
         return "no seat stands out"
     far = _furthest(uneven)
@@ -95,9 +108,14 @@ def _furthest(seats: Sequence[Row]) -> Row:
 
 def _chart(rows: Sequence[Row]) -> Intervals:
     title = "no seat is clearly ahead or behind"
-    if uneven := _uneven(rows):
+    judged = [row for row in rows if not row["inconclusive"]]
+    if uneven := _uneven(judged):
         far = _furthest(uneven)
         title = f"seat {far['seat']} is furthest from fair, winning {percent(far['win_share'])}"
+    if not judged:
+        title = f"the seats cannot be judged: {MOSTLY_UNDECIDED}"
+    elif len(judged) < len(rows):
+        title += ", where games were played out and won"
     estimates = [
         share_estimate(f"seat {row['seat']}", row, KINDS, setting(row).partition(", ")[2])
         for row in rows
