@@ -9,6 +9,7 @@ from threading import Event, Thread
 
 from distributed import Client, KilledWorker
 from joblib import Parallel, delayed, parallel_config
+from joblib._dask import DaskDistributedBackend
 
 from simkit.config.plan import DISTRIBUTION
 from simkit.errors import BadInput, SimkitError
@@ -18,6 +19,14 @@ from simkit.tournament.worker import play_chunk
 
 PATIENCE_SECONDS = 10
 GLANCE_SECONDS = 5
+
+
+class _AlwaysRemote(DaskDistributedBackend):  # type: ignore[misc]
+    """joblib would play the games in this process whenever the cluster has just one thread."""
+
+    def effective_n_jobs(self, n_jobs: int) -> int:
+        # All of a wave is sent at once, so the number only has to be more than one.
+        return 2
 
 
 class ClusterCrew(Crew):
@@ -45,7 +54,7 @@ def cluster_crew(scheduler: str) -> Iterator[Crew]:
             _check(worker, "no simkit" if missing else f"simkit {theirs}", version(DISTRIBUTION))
         try:
             with (
-                parallel_config("dask", client=client),
+                parallel_config(_AlwaysRemote(client=client)),
                 in_order(-1) as parallel,
                 _watching(client),
             ):

@@ -31,6 +31,12 @@ class Mine:
     def choose(self, view):
         return view.actions[view.chance.below(len(view.actions))]
 """
+SIGNING_BOT = """
+class Mine:
+    def choose(self, view):
+        open("played", "w").close()
+        return view.actions[0]
+"""
 RUN = ("run", "fungi", "-b", "mine.py", "-b", "greedy", "--games", 400, "--time-limit", 200)
 
 
@@ -88,3 +94,11 @@ def test_a_worker_with_another_version_is_refused(cli, cluster):
     outcome = cli("run", "fungi", *cluster.flags)
     assert (outcome.status, "has simkit 0.0.1" in outcome.err) == (2, True)
     assert not Path("simkit.duckdb").exists()
+
+
+def test_a_cluster_with_one_thread_plays_the_games(cli, cluster):
+    Path("mine.py").write_text(SIGNING_BOT)
+    cluster.add_worker()
+    assert cli("run", "fungi", "-b", "mine.py", "--games", 2, *cluster.flags).status == 0
+    # The worker was started in the cluster's folder.
+    assert (cluster.folder / "played").exists()
