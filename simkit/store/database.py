@@ -8,6 +8,7 @@ from pathlib import Path
 import duckdb
 
 from simkit.errors import BadInput, SimkitError
+from simkit.store.damage import check_error
 from simkit.store.opening import Connection, Opener, not_ours, opened, to_read, to_write
 
 FORMAT_VERSION = 1
@@ -35,6 +36,7 @@ def writing(path: Path, patience: float | None = None) -> Iterator[Connection]:
             yield connection
             connection.execute("COMMIT")
         except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+            check_error(path, error)
             raise SimkitError(f"cannot write to {path}: {error}") from None
 
 
@@ -47,7 +49,7 @@ def is_blank(path: Path) -> bool:
 
 
 def check_writable(path: Path) -> None:
-    """Refuse someone else's file without so much as opening it for writing."""
+    """Refuse someone else's file, or a damaged one, without so much as opening it for writing."""
     if not path.parent.is_dir():
         raise BadInput(f"cannot make {path}: there is no folder {path.parent}.")
     if path.exists():

@@ -5,7 +5,6 @@ little if the file is busy.
 """
 
 import os
-import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
@@ -15,10 +14,17 @@ from typing import Any
 
 import duckdb
 
+from simkit.config.write_errors import DISK_ERRORS
 from simkit.errors import BadInput, SimkitError
+from simkit.names import counted
+from simkit.store import locks
+from simkit.store.damage import HEADER_BYTES, SIGNATURE_BYTES, check_error, check_length
 
 PATIENCE_SECONDS = 10.0
 RETRY_SECONDS = 0.02
+# With less than this for each thread, DuckDB runs out of memory instead of spilling.
+MEMORY_A_THREAD = 125_000_000
+FULL_DISK = ("Could not write", *map(os.strerror, DISK_ERRORS))
 # The oldest storage version, so that any DuckDB client from 1.0 on can read the views.
 SETTINGS: dict[str, Any] = {
     "autoinstall_known_extensions": False,
@@ -49,12 +55,31 @@ def for_a_user(path: Path) -> AbstractContextManager[Connection]:
     return closing(duckdb.connect(f"duckdb:{path.absolute()}", read_only=True, config=settings))
 
 
+def limit_memory(connection: Connection, most_bytes: int) -> None:
+    """Keeps the queries of a connection within some memory, on no more threads than fit in it.
+
+    Args:
+        connection: One that was opened `to_read`.
+        most_bytes: The limit. What does not fit is spilled to disk.
+    """
+    [(cores,)] = connection.execute("SELECT current_setting('threads')").fetchall()
+    threads = max(1, min(cores, most_bytes // MEMORY_A_THREAD))
+    connection.execute(f"SET threads = {threads:d}; SET memory_limit = '{most_bytes:d}B'")
+
+
 @contextmanager
 def opened(path: Path, opener: Opener, patience: float | None = None) -> Iterator[Connection]:
     """Waits for its turn, then opens the file `to_read`, `to_write` or `for_a_user`."""
     try:
         with _TURNS.setdefault(os.path.realpath(path), RLock()), ExitStack() as stack:
-            yield _when_free(path, opener, stack, patience)
+            connection = _when_free(path, opener, stack, patience)
+            # A run opens the file to write every few seconds, and has always read it first.
+            if opener is not to_write:
+                check_length(connection, path)
+            yield connection
+    except duckdb.Error as error:
+        check_error(path, error)
+        raise
     except RuntimeError as error:
         # This is how DuckDB reports Ctrl-C during a statement.
         if "interrupted" in str(error):
@@ -77,20 +102,40 @@ def _when_free(path: Path, opener: Opener, stack: ExitStack, patience: float | N
                 f"this program has {path} open already. Close that DuckDB connection first."
             ) from None
         except duckdb.Error as error:
-            holder = re.search(r"(?:lock is held|already open) in\s+(.*?\(PID \d+\))", str(error))
-            if not holder and "Could not set lock" not in str(error):
-                if is_new:
-                    path.unlink(missing_ok=True)  # half a header, on a full disk
-                if path.is_dir() or "not a valid DuckDB" in str(error):
-                    raise not_ours(path) from None
-                raise BadInput(f"cannot open {path}: {error}") from None
-            is_new = False
-            if time.monotonic() > deadline:
-                who = holder[1] if holder else "another program"
-                raise SimkitError(
-                    f"{path} is held by {who}. Close it there and try again."
-                ) from None
+            if not locks.may_be_busy(str(error), path) or time.monotonic() > deadline:
+                # DuckDB makes the file before it finds that it has no lock, or no room.
+                if is_new and path.is_file() and path.stat().st_size < HEADER_BYTES:
+                    path.unlink()
+                check_error(path, error)
+                raise _why_not_opened(path, str(error)) from None
         time.sleep(RETRY_SECONDS)
+
+
+def _why_not_opened(path: Path, message: str) -> SimkitError:
+    if locks.has_no_locks(message):
+        return BadInput(
+            f"{path} is on a file system that cannot lock files, as some network drives cannot, "
+            "and a database needs locks. Name a file on a local disk with --db."
+        )
+    if holder := locks.holder(message):
+        return SimkitError(f"{path} is held by {holder}. Close it there and try again.")
+    if locks.may_be_busy(message, path):
+        return SimkitError(
+            f"{path} seems to be held by another program. If so, close it there and try again. "
+            f"DuckDB says: {message}"
+        )
+    if path.is_dir():
+        return not_ours(path)
+    if "not a valid DuckDB" in message:
+        if path.is_file() and (size := path.stat().st_size) < SIGNATURE_BYTES:
+            return BadInput(
+                f"{path} is not a simkit database, or is a damaged one: it has only "
+                f"{counted(size, 'byte')}. Remove it, or name another file with --db."
+            )
+        return not_ours(path)
+    if any(sign in message for sign in FULL_DISK):
+        return SimkitError(f"cannot write to {path}: {message}")
+    return BadInput(f"cannot open {path}: {message}")
 
 
 @contextmanager

@@ -13,7 +13,9 @@ from simkit.config.plan import Plan
 from simkit.errors import BadInput, SimkitError, choose
 from simkit.names import printable
 from simkit.store.chunk import BAN_LIFTED
+from simkit.store.damage import check_error
 from simkit.store.database import is_blank, reading
+from simkit.store.opening import limit_memory
 
 MOST_SAMPLED = 30_000
 GAMES_A_PART = 25_000
@@ -26,10 +28,11 @@ COUNTED = ("dealt", "offered", "taken", "drawn", "held")
 def query(path: Path, sql: str, games: int = 0, /, **parameters: Any) -> pl.DataFrame:
     with reading(path) as connection:
         # Left alone, DuckDB would keep every block of a log that it only passes over.
-        connection.execute(f"SET memory_limit = '{LEAST_MEMORY + MEMORY_A_GAME * games:d}B'")
+        limit_memory(connection, LEAST_MEMORY + MEMORY_A_GAME * games)
         try:
             return pl.DataFrame(connection.sql(sql, params=parameters or None))
         except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+            check_error(path, error)
             raise SimkitError(f"cannot read {path}: {error}") from None
 
 

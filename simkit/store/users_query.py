@@ -10,6 +10,7 @@ import duckdb
 import polars as pl
 
 from simkit.errors import BadInput
+from simkit.store.damage import check_error
 from simkit.store.database import reading
 from simkit.store.opening import RETRY_SECONDS, for_a_user
 
@@ -41,6 +42,7 @@ def _ask(path: Path, sql: str, fetch: Callable[[Result], T]) -> T:
         try:
             return answer.result()
         except duckdb.Error as error:
+            check_error(path, error)
             raise BadInput(f"the query failed. {error}") from None
         finally:
             while not wait([answer], RETRY_SECONDS).done:

@@ -103,6 +103,7 @@ class Writer:
 
 
 def delete_run(path: Path, run_id: int) -> None:
+    check_writable(path)
     with writing(path) as connection:
         tables = connection.execute(
             "SELECT table_name FROM duckdb_tables() WHERE starts_with(table_name, 'stored_')"

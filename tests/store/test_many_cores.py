@@ -1,0 +1,23 @@
+"""Reading on a machine with far more cores than this one."""
+
+import pytest
+from processes import ends_well, start
+
+from simkit.store import opening, reader
+
+
+def test_a_query_has_125_mb_for_each_of_its_threads(cli, monkeypatch, tmp_path):
+    cli("run", "fungi", "--games", 1, "--jobs", 1)
+    monkeypatch.setenv("SLURM_CPUS_ON_NODE", "64")
+    monkeypatch.setattr(opening, "_IDLE", [])
+    monkeypatch.setattr(reader, "LEAST_MEMORY", 500_000_000)
+    assert reader.query(tmp_path / "simkit.duckdb", "SELECT current_setting('threads')").item() == 4
+
+
+@pytest.mark.long
+@pytest.mark.many_games
+def test_a_large_run_is_read_with_64_cores(cli, monkeypatch):
+    cli("run", "fungi", "-b", "random", "--games", 30_000)
+    monkeypatch.setenv("SLURM_CPUS_ON_NODE", "64")
+    for command in ("show cards", "report", "export --out out"):
+        ends_well(start(".", *command.split()))
