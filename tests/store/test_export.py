@@ -1,8 +1,11 @@
 import csv
+import os
+import sys
 from pathlib import Path
 
 import polars as pl
 import pytest
+from processes import start
 
 from simkit.store.export import VIEWS
 
@@ -49,3 +52,41 @@ def test_an_export_that_is_stopped_leaves_no_file(cli, monkeypatch):
     monkeypatch.setattr("simkit.store.export._write_csv", stopped_at_the_games)
     assert cli("export", "--out", "out", "--format", "csv").status == 130
     assert not list(Path("out").iterdir())
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["run fungi --log games", "whatif fungi -b random --set cards.morel.points=8"],
+)
+def test_a_view_with_no_rows_is_written_as_its_header(cli, command):
+    assert cli(*command.split(), "--games", 4, "--jobs", 1).status == 0
+    assert cli("export", "--out", "out", "--format", "csv").status == 0
+    assert Path("out/actions.csv").read_text("utf-8-sig") == (
+        "run_id,game_no,step,turn,seat,action,card,score,details,code\n"
+    )
+
+
+@pytest.mark.parametrize("form", ["parquet", "csv"])
+def test_a_view_that_is_sorted_in_parts_gives_the_same_file(cli, monkeypatch, form):
+    read = pl.read_csv if form == "csv" else pl.read_parquet
+    cli("export", "--out", "whole", "--format", form)
+    monkeypatch.setattr("simkit.store.export.ROWS_A_PART", 2)
+    assert cli("export", "--out", "run_id=7 [a]", "--format", form).status == 0
+    assert len(list(Path("run_id=7 [a]").iterdir())) == len(VIEWS)
+    for whole in Path("whole").iterdir():
+        assert read(Path("run_id=7 [a]", whole.name).read_bytes()).equals(read(whole))
+
+
+@pytest.mark.long
+@pytest.mark.many_games
+@pytest.mark.skipif(sys.platform != "linux", reason="reads peak memory as Linux gives it")
+@pytest.mark.parametrize("form", ["parquet", "csv"])
+def test_memory_does_not_grow_with_the_run(cli, form):
+    peaks = []
+    for games in (10_000, 40_000):
+        cli("run", "fungi", "-b", "random", "--games", games)
+        with start(".", "export", "--out", games, "--format", form) as child:
+            _, status, usage = os.wait4(child.pid, 0)
+        assert status == 0
+        peaks.append(usage.ru_maxrss)
+    assert peaks[1] < 1.4 * peaks[0]
