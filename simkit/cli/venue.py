@@ -80,10 +80,13 @@ class _Forecast:
         left = now.planned - now.done
         if (seconds := seconds * left / games) > SECONDS_WORTH_SAYING:
             size, free = int(left * now.bytes_a_game), shutil.disk_usage(self._db.parent).free
-            warn(
+            message = (
                 f"The {counted(left, 'game')} to come will take {self._about} {_span(seconds)} "
-                f"and {decimal(size)} of disk." + f" Only {decimal(free)} is free." * (size > free)
+                f"and {decimal(size)} of disk."
             )
+            if size > free:
+                message += f" Only {decimal(free)} is free."
+            warn(message)
 
 
 def _span(seconds: float) -> str:

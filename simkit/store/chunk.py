@@ -11,7 +11,7 @@ from simkit.engine.game import Game
 Columns = dict[str, NDArray[Any]]
 
 BAN_LIFTED = "ban_lifted"
-# About what a row of each table takes on disk, once DuckDB has compressed it.
+# Roughly what a row of each table takes on disk, which is enough to size chunks and batches by.
 STORED_BYTES = {"games": 7.0, "seats": 4.5, "actions": 6.5, "events": 2.5}
 
 

@@ -10,6 +10,9 @@ from simkit.config.plan import Plan
 from simkit.errors import Fault, SimkitError
 from simkit.names import counted
 from simkit.store.chunk import Chunk
+from simkit.store.damage import Damaged
+from simkit.store.database import check_writable
+from simkit.store.disk_use import DiskUse
 from simkit.store.naming import db_flag
 from simkit.store.writer import Overtaken, Writer, start_run
 from simkit.tournament.crew import Crew
@@ -44,6 +47,7 @@ class Tournament:
         self.planned = self._schedule.games
         self.done = self._writer.carry_on()
         self._unstored: list[Chunk] = []
+        self._disk_use = DiskUse()
         self._stored_at = time.monotonic()
         self._batch_bytes = float(FIRST_BATCH_BYTES)
         # Chunks are sized by the clock. That changes no row, as games do not depend on chunks.
@@ -103,7 +107,8 @@ class Tournament:
                 f"it. To reproduce it: simkit replay {self.run_id} {self.done + 1}"
                 + db_flag(self._venue.db)
             )
-        self._venue.progress(Progress(self.done, self.planned, chunk.stored_bytes / chunk.games))
+        self._disk_use.add(chunk)
+        self._venue.progress(Progress(self.done, self.planned, self._disk_use.bytes_a_game))
         if (
             sum(each.stored_bytes for each in self._unstored) > self._batch_bytes
             or time.monotonic() > self._stored_at + BATCH_SECONDS
@@ -122,6 +127,8 @@ def tournament(
     plan: Plan, venue: Venue, name: str | None = None, run_id: int | None = None
 ) -> Iterator[Tournament]:
     """A new run, or the rest of one that was started from this plan."""
+    if run_id is not None:
+        check_writable(venue.db)
     try:
         with venue.crew() as crew:
             if run_id is None:
@@ -129,7 +136,7 @@ def tournament(
                 run_id = start_run(venue.db, name, plan, schedule.seatings, schedule.games)
             yield Tournament(plan, venue, crew, run_id)
     except (KeyboardInterrupt, SimkitError) as error:
-        if run_id is not None and not isinstance(error, Fault | Overtaken):
+        if run_id is not None and not isinstance(error, Fault | Overtaken | Damaged):
             finish = f"simkit resume {run_id}{db_flag(venue.db)}"
             error.add_note(f"Run {run_id} keeps its games so far. To finish it: {finish}")
         raise

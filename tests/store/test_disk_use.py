@@ -1,0 +1,30 @@
+"""The forecast of disk use, held to the size of real files."""
+
+import pytest
+from playing import PARTIES, plan
+
+from simkit.tournament.runner import run_plan
+from simkit.tournament.venue import Venue
+
+pytestmark = pytest.mark.many_games
+
+
+def forecast(db, game, players, level, games):
+    seen = []
+    planned = plan(game, "random", players=[players], automata=[level], games=games)
+    run_plan(planned, Venue(db, 1, progress=seen.append))
+    return seen[-1].bytes_a_game
+
+
+def test_a_few_games_of_pilzfest_foretell_a_large_file(tmp_path):
+    # A file of 15,000 such games was measured at 164 MB.
+    each = forecast(tmp_path / "few.duckdb", "pilzfest", 2, "none", 60)
+    assert 15_000 * each == pytest.approx(164e6, rel=0.2)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("game", "players", "level"), [p for p in PARTIES if p[2] != "yellow"])
+def test_the_forecast_is_near_the_size_of_the_file(tmp_path, game, players, level):
+    db, games = tmp_path / "many.duckdb", 60_000 if game == "fungi" else 12_000
+    each = forecast(db, game, players, level, games)
+    assert games * each == pytest.approx(db.stat().st_size, rel=0.25)
