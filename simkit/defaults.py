@@ -1,5 +1,6 @@
 """The sizes of the studies, which the command line and the Python interface share."""
 
+MOST_GAMES = 1_000_000_000
 THRESHOLD = 2.0  # wins in 100
 COMPARE_GAMES = 200_000
 COMPARE_MARGIN = 1.0  # wins in 100

@@ -1,18 +1,32 @@
 """The keywords that every function which plays games takes: the command line's shared flags."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from numbers import Real
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, Protocol, TypedDict
 
+from simkit import in_memory
 from simkit.config.experiment import LISTS
 from simkit.config.plan import Plan, plan_of
+from simkit.engine.game import Game
+from simkit.engine.view import View
 from simkit.errors import BadInput, choose
 from simkit.names import plain
 from simkit.store.naming import DEFAULT_DB
 from simkit.tournament.venue import Progress, Venue
 
+
+class Chooser(Protocol):
+    """Any object that can be a bot."""
+
+    def choose(self, view: View) -> int:
+        """Return one of `view.actions`."""
+
+
 File = str | Path
-Bots = File | Sequence[File]
+GameGiven = File | type[Game]
+BotGiven = File | type[Chooser] | Chooser
+Bots = BotGiven | Sequence[BotGiven]
 Names = str | Sequence[str]
 
 
@@ -41,9 +55,32 @@ def several(given: object) -> list[str]:
     """One value is as good as a list of one."""
     if given is None:
         return []
-    if isinstance(given, Iterable) and not isinstance(given, str):
-        return [*map(str, given)]
-    return [str(given)]
+    is_one = isinstance(given, str) or hasattr(given, "choose")
+    if is_one or not isinstance(given, Iterable):
+        return [as_text(given)]
+    things = list(given)
+    # The same class given twice is one bot, so it must get one handle.
+    texts = {id(thing): as_text(thing) for thing in things}
+    return [texts[id(thing)] for thing in things]
+
+
+def as_text(given: object) -> str:
+    """Return a name or path as text, and a class, bot or game as its handle."""
+    if callable(given) or isinstance(given, Game) or hasattr(given, "choose"):
+        return in_memory.register(given)
+    return str(given)
+
+
+def check_range(keyword: str, number: float | None, least: float, most: float) -> None:
+    """Raise BadInput if `number`, given for `keyword`, is not from `least` to `most`."""
+    if number is not None and not (isinstance(number, Real) and least <= number <= most):
+        raise BadInput(f"{keyword} must be a number from {least:,} to {most:,}, not {number!r}.")
+
+
+def threshold_share(threshold: float) -> float:
+    """Return a threshold in wins in 100 as a share, or raise BadInput if it makes no sense."""
+    check_range("threshold", threshold, 0.01, 100)
+    return threshold / 100
 
 
 def venue_of(keywords: Mapping[str, Any]) -> Venue:
@@ -59,5 +96,5 @@ def flags_of(keywords: Mapping[str, Any], **more: Any) -> dict[str, Any]:
     return {key: several(it) if plain(key) in LISTS else it for key, it in given.items()}
 
 
-def plan_for(game: File, keywords: Mapping[str, Any], **more: Any) -> Plan:
-    return plan_of(str(game), flags_of(keywords, **more))
+def plan_for(game: GameGiven, keywords: Mapping[str, Any], **more: Any) -> Plan:
+    return plan_of(as_text(game), flags_of(keywords, **more))

@@ -9,14 +9,19 @@ from typing import Unpack
 from simkit import defaults
 from simkit.analysis.aims import Aim
 from simkit.api.keywords import (
+    BotGiven,
     Bots,
     EditKeywords,
     File,
+    GameGiven,
     Keywords,
     Names,
+    as_text,
+    check_range,
     flags_of,
     plan_for,
     several,
+    threshold_share,
     venue_of,
 )
 from simkit.api.store import Run
@@ -42,7 +47,7 @@ from simkit.tournament.runner import run_plan
 
 
 def run(
-    game: File,
+    game: GameGiven,
     bots: Bots = (),
     *,
     games: int | None = None,
@@ -53,14 +58,14 @@ def run(
 ) -> Run:
     """Play and log a batch of a game, or an experiment file."""
     flags = flags_of(keywords, bots=bots, games=games, pairing=pairing, log=log, name=name)
-    request, venue = read_request(str(game), flags), venue_of(keywords)
+    request, venue = read_request(as_text(game), flags), venue_of(keywords)
     return Run(venue.db, run_plan(make_plan(request), venue, request.experiment.name))
 
 
 def compare(
-    game: File,
-    a: File,
-    b: File,
+    game: GameGiven,
+    a: BotGiven,
+    b: BotGiven,
     *,
     games: int = defaults.COMPARE_GAMES,
     margin: float = defaults.COMPARE_MARGIN,
@@ -73,8 +78,8 @@ def compare(
 
 
 def challenge(
-    game: File,
-    bot: File,
+    game: GameGiven,
+    bot: BotGiven,
     *,
     games: int | None = None,
     tune_games: int | None = None,
@@ -82,6 +87,7 @@ def challenge(
     **keywords: Unpack[Keywords],
 ) -> challenging.Challenge:
     """A bot against every shipped bot, and against a script tuned to beat it."""
+    check_range("tune_games", tune_games, 1, defaults.MOST_GAMES)
     plan = plan_for(game, keywords, bots=bot, games=games)
     path = _new(out, SUFFIX)
     found = challenging.challenge(plan, games, tune_games, venue_of(keywords))
@@ -91,7 +97,7 @@ def challenge(
 
 
 def tune(
-    game: File,
+    game: GameGiven,
     bot: File,
     field: Bots = (),
     *,
@@ -103,16 +109,17 @@ def tune(
     **keywords: Unpack[Keywords],
 ) -> tuning.Tuned:
     """Find better weights for a script, and measure the gain on fresh deals."""
+    check_range("check_games", check_games, 8, defaults.MOST_GAMES)
     plan = plan_for(game, keywords, bots=field or bot, games=games)
     path = _new(out, SUFFIX)
-    tuned = tuning.tune(str(bot), plan, several(only), check_games, venue_of(keywords), minutes)
+    tuned = tuning.tune(as_text(bot), plan, several(only), check_games, venue_of(keywords), minutes)
     if path:
         write_script(tuned.script, path)
     return tuned
 
 
 def whatif(
-    game: File,
+    game: GameGiven,
     bots: Bots = (),
     *,
     games: int = defaults.WHATIF_GAMES,
@@ -130,10 +137,10 @@ def whatif(
 
 
 def ban(
-    game: File,
+    game: GameGiven,
     banned: Names = (),
     *,
-    bot: File | None = None,
+    bot: BotGiven | None = None,
     games: int | None = None,
     minutes: float | None = None,
     name: str | None = None,
@@ -148,7 +155,7 @@ def ban(
 
 
 def sweep(
-    game: File,
+    game: GameGiven,
     vary: Mapping[str, object],
     bots: Bots = (),
     *,
@@ -164,13 +171,13 @@ def sweep(
 
 
 def balance(
-    game: File,
+    game: GameGiven,
     bots: Bots = (),
     *,
     changes: int | None = None,
     card_sets: Names = (),
     columns: Names = (),
-    check_bot: str | None = None,
+    check_bot: BotGiven | None = None,
     games: int = defaults.BALANCE_GAMES,
     check_games: int = defaults.BALANCE_CHECK_GAMES,
     threshold: float = defaults.THRESHOLD,
@@ -179,10 +186,13 @@ def balance(
     **keywords: Unpack[Keywords],
 ) -> balancing.Balance:
     """Find the fewest edits that bring the cards onto their price curve."""
+    check_range("changes", changes, 1, defaults.MOST_GAMES)
+    check_range("check_games", check_games, 8, defaults.MOST_GAMES)
     plan, path = _self_play(game, keywords, bots, games), _new(out, CSV, XLSX)
+    checker = as_text(check_bot) if check_bot else None
     scope = balancing.scope(plan, several(card_sets), several(columns), changes)
     found = balancing.balance(
-        plan, scope, threshold / 100, check_bot, check_games, venue_of(keywords), minutes
+        plan, scope, threshold_share(threshold), checker, check_games, venue_of(keywords), minutes
     )
     if path and found.changes:
         write_sheet(CARDS, found.sheet, path, sheet_note(plan, CARDS, found.sheet, "balance"))
@@ -190,10 +200,10 @@ def balance(
 
 
 def calibrate(
-    game: File,
+    game: GameGiven,
     target: float,
     *,
-    bot: File | None = None,
+    bot: BotGiven | None = None,
     level: str = defaults.CALIBRATED_LEVEL,
     games: int = defaults.CALIBRATE_GAMES,
     check_games: int = defaults.CALIBRATE_CHECK_GAMES,
@@ -202,6 +212,7 @@ def calibrate(
     **keywords: Unpack[Keywords],
 ) -> calibrating.Calibration:
     """Change the fewest of the automata's cards, so that a bot wins `target` games in 100."""
+    check_range("check_games", check_games, 8, defaults.MOST_GAMES)
     plan, path = _self_play(game, keywords, bot, games), _new(out, CSV, XLSX)
     plan = calibrating.with_automata(plan, keep_players=bool(keywords.get("players")))
     found = calibrating.calibrate(
@@ -215,7 +226,7 @@ def calibrate(
 
 
 def _self_play(
-    game: File, keywords: Mapping[str, object], bots: Bots | None, games: int | None
+    game: GameGiven, keywords: Mapping[str, object], bots: Bots | None, games: int | None
 ) -> Plan:
     return plan_for(game, keywords, bots=bots, games=games, pairing="self", log="games")
 

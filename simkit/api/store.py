@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from simkit import defaults
-from simkit.api.keywords import File
+from simkit.api.keywords import File, threshold_share
 from simkit.report import topics
 from simkit.report.overview import overview
 from simkit.report.replay import replay_lines
@@ -84,7 +84,7 @@ class Run:
         """Write the balance report, and return its page."""
         from simkit.report.pages import write_report  # matplotlib is slow to import
 
-        return write_report([self.stored], Path(folder), Options(threshold / 100))
+        return write_report([self.stored], Path(folder), Options(threshold_share(threshold)))
 
     def replay(self, game_no: int, explain: bool = False) -> str:
         """One game, turn by turn."""
@@ -95,7 +95,7 @@ class Run:
         return export(self.stored, Path(folder), file_format)
 
     def _section(self, topic: str, threshold: float = defaults.THRESHOLD) -> Section:
-        return topics.section(topic, self.stored, Options(threshold / 100))
+        return topics.section(topic, self.stored, Options(threshold_share(threshold)))
 
 
 class Store:

@@ -7,6 +7,7 @@ from simkit.bots.scripted import ScriptedBot
 from simkit.engine.chance import deal_chance
 from simkit.engine.game import Game
 from simkit.engine.log import UNLOGGED
+from simkit.engine.match import Match
 from simkit.engine.view import View
 
 GAMES: Final = 12
@@ -25,14 +26,14 @@ def gauge(game: Game, bot: ScriptedBot) -> Gauge:
         chance = deal_chance(0, deal)
         state = game.deal(chance, UNLOGGED)
         view = View(game, game.appraiser(), state, chance)
-        while not state.over:
-            view.refresh()
+        match = Match(view, UNLOGGED, game.max_steps)
+        while match.next_step():
             action = view.legal.at(0)
             if view.legal.size > 1:
                 action = bot.best(view)
                 merits = sorted({bot.merits[index] for index in range(view.legal.size)})
                 if len(merits) > 1:
                     gaps.append(merits[-1] - merits[-2])
-            state.apply(action)
+            match.apply(action)
         margins.append(float(abs(state.lead(0))))
     return Gauge(median(gaps) if gaps else 1.0, max(fmean(margins), 1.0))

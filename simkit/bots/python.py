@@ -4,8 +4,9 @@ import random
 import sys
 import threading
 import time
-from collections.abc import Callable, Mapping
-from contextlib import redirect_stdout
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
+from copy import deepcopy
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -13,6 +14,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from simkit import in_memory
 from simkit.engine.view import Bot, View
 from simkit.errors import Fault
 from simkit.users_code import load, raised
@@ -41,7 +43,7 @@ def watch(work: Callable[[], T]) -> T:
 
     thread = Watched(target=run, daemon=True)
     # What a bot prints must not end up inside --json.
-    with redirect_stdout(sys.stderr):
+    with redirect_stdout(sys.stderr), _random_state_kept():
         thread.start()
         while thread.is_alive():
             thread.join(GLANCE_SECONDS)
@@ -50,6 +52,17 @@ def watch(work: Callable[[], T]) -> T:
     if errors:
         raise errors[0]
     return results[0]
+
+
+@contextmanager
+def _random_state_kept() -> Iterator[None]:
+    """Each bot's `random` is seeded, and the caller's own draws must go on as if it were not."""
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    try:
+        yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)
 
 
 class Clock:
@@ -68,7 +81,8 @@ class Clock:
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         self._neighbours.take_away()
         _watched().overdue = None
-        if isinstance(error, Exception | SystemExit):
+        # A Fault is the game's, though it came to light while the bot was looking ahead.
+        if isinstance(error, Exception | SystemExit) and not isinstance(error, Fault):
             raise Fault(f"bot '{self._name}' {raised(error)}") from None
 
 
@@ -125,6 +139,9 @@ class PythonBot(Bot):
 
     def instance(self) -> Any:
         with self._clock:
+            if in_memory.class_name_in(self._path):
+                given = in_memory.fetch(self._path)
+                return given() if isinstance(given, type) else deepcopy(given)
             return getattr(load(self._path, self._source), self._name)(**self._settings)
 
     def choose(self, view: View) -> int:

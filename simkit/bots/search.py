@@ -16,6 +16,8 @@ from simkit.bots.gauge import gauge
 from simkit.bots.scripted import ScriptedBot
 from simkit.engine.chance import Chance
 from simkit.engine.game import Game
+from simkit.engine.log import UNLOGGED
+from simkit.engine.match import Match
 from simkit.engine.state import State
 from simkit.engine.view import Bot, View
 
@@ -25,6 +27,8 @@ VISITS_TO_WIDEN: Final = 32
 ITERATIONS_A_CANDIDATE: Final = 20
 ITERATIONS_A_BLIND_CANDIDATE: Final = 4  # with no script to go by, it must try more of them
 MOST_CANDIDATES: Final = 16
+# A playout is scored as it stands after this fraction of the game's limit of steps.
+PLAYOUTS_IN_MAX_STEPS: Final = 10
 # In units of the guide's usual gap between its two best actions: how far behind its favourite an
 # action is still tried, and the reward that it must make up for each such unit.
 WINDOW: Final = 3.0
@@ -58,6 +62,7 @@ class SearchBot(Bot):
         self._guide: Final = guide
         self._iterations: Final = iterations
         self._appraiser: Final = game.appraiser()
+        self._playout_steps: Final[i64] = max(game.max_steps // PLAYOUTS_IN_MAX_STEPS, 1)
         scales = gauge(game, guide)
         self._gap: Final = scales.gap
         self._margin: Final = scales.margin
@@ -71,7 +76,7 @@ class SearchBot(Bot):
             each = max(left // rounds // len(candidates), 1)
             for _ in range(each):
                 luck = view.chance.split()
-                sample = view.sample(luck)
+                sample = view.unchecked_sample(luck)
                 for candidate in candidates:
                     self._iterate(candidate, sample.copy(), luck.copy())
             left -= each * len(candidates)
@@ -101,9 +106,9 @@ class SearchBot(Bot):
         self.iterations_done += 1
         path = [node]
         in_tree = node.visits > 0
-        state.apply(node.action)
-        while not state.over:
-            view.refresh()
+        match = Match(view, UNLOGGED, self._playout_steps)
+        match.apply(node.action)
+        while match.next_step():
             action = view.legal.at(0)
             if view.legal.size > 1 and in_tree:
                 node = self._select(node, view)
@@ -112,7 +117,7 @@ class SearchBot(Bot):
                 action = node.action
             elif view.legal.size > 1:
                 action = self._guide.best(view)
-            state.apply(action)
+            match.apply(action)
         for visited in path:
             visited.visits += 1
             visited.reward += self._reward(state, visited.seat)

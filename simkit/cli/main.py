@@ -2,13 +2,14 @@
 
 import os
 import sys
+from collections import Counter
 from collections.abc import Callable
 from io import TextIOWrapper
 from textwrap import wrap
 from typing import Annotated, Any
 
 from typer import Context, Exit, Option, Typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from simkit.cli import asking, files, listing, mending, playing, strategy, trying
 from simkit.cli.options import with_groups
@@ -54,6 +55,26 @@ class ByQuestion(TyperGroup):
         formatter.write_text("simkit COMMAND --help lists a command's flags. Also: --version.")
 
 
+class CheckedCommand(TyperCommand):
+    """A command that remarks on a repeated flag, and shows no type beside one that takes none."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        values, _, given = self.make_parser(ctx).parse_args(list(args))
+        for flag, times in Counter(given).items():
+            if times > 1 and isinstance(flag, TyperOption) and not (flag.multiple or flag.is_flag):
+                files.note(
+                    f"{flag.opts[0]} takes one value, but was given {times} times. "
+                    f"Only the last, {values[flag.name]}, is used."
+                )
+        return super().parse_args(ctx, args)
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        for flag in self.get_params(ctx):
+            if isinstance(flag, TyperOption) and flag.is_flag:
+                flag.metavar = ""
+        super().format_help(ctx, formatter)
+
+
 def _first(context: Context, version: Annotated[bool, Option("--version")] = False) -> None:
     if version:
         from simkit.config.plan import versions
@@ -81,7 +102,7 @@ def _app(arguments: list[str]) -> Typer:
     )
     commands = [command for answers in QUESTIONS.values() for command in answers]
     for command in [each for each in commands if [_name(each)] == arguments[:1]] or commands:
-        app.command(_name(command))(with_groups(command))
+        app.command(_name(command), cls=CheckedCommand)(with_groups(command))
     return app
 
 

@@ -23,7 +23,7 @@ GameName = Annotated[
 RunName = Annotated[
     str | None, Argument(metavar="[RUN]", help="A run's name or id. Left out: the latest.")
 ]
-Name = Annotated[str | None, Option(help="What to call the run.")]
+Name = Annotated[str | None, Option("--name", metavar="NAME", help="What to call the run.")]
 Db = Annotated[Path, Option("--db", metavar="FILE", help="The database.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON value and nothing else.")]
 Seed = Annotated[int | None, Option(metavar="N", help="Decides every deal. Default: 1.")]

@@ -1,12 +1,14 @@
 """Printing. Whatever a user named is printed as plain text, never as markup or control codes."""
 
 import json
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from contextvars import ContextVar
+from io import StringIO
 from textwrap import fill
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any
 
 from rich import box
 from rich.console import Console
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
 # A pipe has no width, and a line broken to fit none would defeat grep.
 UNLIMITED_WIDTH = 100_000
 MOST_ROWS_SHOWN = 2000
-JSON_TO: ContextVar[TextIO] = ContextVar("JSON_TO")
+HELD_JSON: ContextVar[StringIO] = ContextVar("HELD_JSON")
 
 
 def _console() -> Console:
@@ -39,18 +41,26 @@ def warn(message: str) -> None:
 
 
 def print_json(value: Any) -> None:
-    print(json.dumps(value, default=str, allow_nan=False), file=JSON_TO.get(None))
+    print(json.dumps(value, default=str, allow_nan=False), file=HELD_JSON.get(None))
 
 
 @contextmanager
 def only_json() -> Iterator[None]:
-    """Whatever else is printed, as by a user's game, goes to standard error."""
-    token = JSON_TO.set(sys.stdout)
-    with redirect_stdout(sys.stderr):
-        try:
+    """Send all other output to standard error, even that of a program which a game starts."""
+    held = StringIO()
+    token = HELD_JSON.set(held)
+    sys.stdout.flush()
+    stdout = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
             yield
-        finally:
-            JSON_TO.reset(token)
+    finally:
+        sys.stdout.flush()
+        os.dup2(stdout, 1)
+        os.close(stdout)
+        HELD_JSON.reset(token)
+        sys.stdout.write(held.getvalue())
 
 
 def print_table(table: "section.Table") -> None:

@@ -3,10 +3,12 @@
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from simkit import in_memory
 from simkit.bots.python import Clock, watch
 from simkit.bots.roster import (
     GUIDE,
@@ -26,6 +28,7 @@ from simkit.config.scripts import SUFFIX, read_script, script_path, shipped_scri
 from simkit.engine.game import AUTOMATA, Game
 from simkit.errors import BadInput, Fault, choose
 from simkit.names import plain
+from simkit.processes import worker_pool
 from simkit.users_code import load
 
 MIXED = "mixed"  # what the analyses call a line-up of different bots
@@ -57,7 +60,7 @@ def find_bots(
     for text in texts:
         name, spec = find_bot(game, text, folder, time_limit)
         if specs.get(name, spec) != spec:
-            name = text
+            name = f"{name} {len(specs) + 1}" if in_memory.class_name_in(text) else text
         names.append(name)
         specs[name] = spec
     return names, specs
@@ -67,6 +70,10 @@ def find_bot(
     game: type[Game], text: str, folder: Path = Path(), time_limit: float = TIME_LIMIT
 ) -> tuple[str, BotSpec]:
     """A bot's short name, and all that it takes to make it."""
+    if class_name := in_memory.class_name_in(text):
+        is_taken = class_name in (AUTOMATA, MIXED, *bot_names(game))
+        name = f"{class_name} (Python)" if is_taken else class_name
+        return name, _in_memory_spec(text, class_name, time_limit)
     parts = BOT.fullmatch(text)
     assert parts, "any text matches"
     settings = _settings(parts["settings"])
@@ -128,34 +135,56 @@ def python_spec(
     path: Path, class_name: str | None, settings: dict[str, Any], time_limit: float
 ) -> PythonSpec:
     """Loads the file and makes one instance, so that a broken bot is refused before any game."""
+    if name := in_memory.class_name_in(str(path)):
+        return _in_memory_spec(str(path), name, time_limit)
     with blaming(path):
         source = read_text(path)
-        whole = str(path.resolve())
+        load_bot = partial(_load_bot, path, source, class_name, settings, time_limit)
+        with worker_pool(1) as pool:
+            return pool.submit(_try_bot, load_bot).result()
 
-        def find() -> PythonSpec:
-            with Clock(class_name or path.name, whole, time_limit):
-                module = load(whole, source)
-            classes = [
-                name
-                for name, thing in vars(module).items()
-                if isinstance(thing, type) and hasattr(thing, "choose")
-                if thing.__module__ == module.__name__ or name == class_name
-            ]
-            if not classes:
-                raise BadInput("it has no class with a method choose(self, view).")
-            if not class_name and len(classes) > 1:
-                raise BadInput(f"name one of its classes, as in {path}:{classes[0]}.")
-            spec = PythonSpec(
-                path=whole,
-                class_name=choose("bot class", class_name or classes[0], classes),
-                source=source,
-                settings=settings,
-                time_limit=time_limit,
-            )
-            spec.make().instance()
-            return spec
 
-        try:
-            return watch(find)
-        except Fault as fault:
-            raise BadInput(f"{fault}.") from None
+def _in_memory_spec(handle: str, class_name: str, time_limit: float) -> PythonSpec:
+    if not hasattr(in_memory.fetch(handle), "choose"):
+        raise BadInput(f"{class_name} is no bot: it needs a method choose(self, view).")
+    spec = PythonSpec(
+        path=handle, class_name=class_name, source="", settings={}, time_limit=time_limit
+    )
+    return _try_bot(lambda: spec)
+
+
+def _try_bot(load_bot: Callable[[], PythonSpec]) -> PythonSpec:
+    def load_and_make() -> PythonSpec:
+        spec = load_bot()
+        spec.make().instance()
+        return spec
+
+    try:
+        return watch(load_and_make)
+    except Fault as fault:
+        raise BadInput(f"{fault}.") from None
+
+
+def _load_bot(
+    path: Path, source: str, class_name: str | None, settings: dict[str, Any], time_limit: float
+) -> PythonSpec:
+    whole_path = str(path.resolve())
+    with Clock(class_name or path.name, whole_path, time_limit):
+        module = load(whole_path, source)
+    classes = [
+        name
+        for name, thing in vars(module).items()
+        if isinstance(thing, type) and hasattr(thing, "choose")
+        if thing.__module__ == module.__name__ or name == class_name
+    ]
+    if not classes:
+        raise BadInput("it has no class with a method choose(self, view).")
+    if not class_name and len(classes) > 1:
+        raise BadInput(f"name one of its classes, as in {path}:{classes[0]}.")
+    return PythonSpec(
+        path=whole_path,
+        class_name=choose("bot class", class_name or classes[0], classes),
+        source=source,
+        settings=settings,
+        time_limit=time_limit,
+    )

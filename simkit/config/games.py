@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 from importlib.metadata import entry_points
 from pathlib import Path
+from typing import cast
 
+from simkit import in_memory
 from simkit.config.files import blaming, read_text
 from simkit.engine.game import Game, Model
 from simkit.errors import BadInput, choose
@@ -12,6 +14,7 @@ from simkit.games import shipped_as, shipped_game, shipped_names
 from simkit.users_code import load, raised
 
 ENTRY_POINTS = "simkit.games"
+MOST_STEPS = 1_000_000
 FILE = re.compile(r"(?P<path>.+\.py)(?::(?P<class_name>\w+))?", re.IGNORECASE | re.DOTALL)
 
 
@@ -21,8 +24,9 @@ class GameFile(Model):
     source: str
 
     def game(self) -> type[Game]:
-        game: type[Game] = getattr(load(self.path, self.source), self.class_name)
-        return game
+        if in_memory.class_name_in(self.path):
+            return cast(type[Game], in_memory.fetch(self.path))
+        return cast(type[Game], getattr(load(self.path, self.source), self.class_name))
 
 
 def game_names() -> list[str]:
@@ -35,12 +39,20 @@ def find_game(text: str, folder: Path = Path()) -> type[Game]:
 
 
 def game_file(text: str, folder: Path = Path()) -> GameFile | None:
-    """If the text is `file.py` or `file.py:Class`."""
+    """If the text is `file.py` or `file.py:Class`, or the handle of a class in memory."""
+    if in_memory.class_name_in(text):
+        return read_game_file(Path(text), None)
     parts = FILE.fullmatch(text)
     return read_game_file(folder / parts["path"], parts["class_name"]) if parts else None
 
 
 def read_game_file(path: Path, class_name: str | None) -> GameFile:
+    if name := in_memory.class_name_in(str(path)):
+        game = in_memory.fetch(str(path))
+        if not (isinstance(game, type) and issubclass(game, Game)):
+            raise BadInput(f"{name} is no game: give a subclass of simkit.Game, not an instance.")
+        _check_declared(game)
+        return GameFile(path=str(path), class_name=name, source="")
     with blaming(path):
         source = read_text(path)
         try:
@@ -87,6 +99,8 @@ def _check_declared(game: type[Game]) -> None:
     lacks += [f"the method {name}" for name in sorted(game.__abstractmethods__)]
     if not isinstance(game.players, Sequence):
         lacks.append("its player counts as a list, such as `players = [3]`")
+    if not (isinstance(game.max_steps, int) and 1 <= game.max_steps <= MOST_STEPS):
+        lacks.append(f"its `max_steps` to be a whole number from 1 to {MOST_STEPS:,}")
     if game.features.declared and game.appraiser is Game.appraiser:
         lacks.append("the method appraiser, to give its features their values")
     for sheet, rows in game.rows.items():

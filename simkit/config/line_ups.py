@@ -20,7 +20,11 @@ def choose_parties(
     if not known and set(map(str.lower, automata)) - {NO_AUTOMATA}:
         raise BadInput(f"{title} has no automata.")
     names = [choose("automata level", name, [*known, NO_AUTOMATA]) for name in automata]
-    levels = [None if name == NO_AUTOMATA else name for name in names] or [None]
+    levels = [None if name == NO_AUTOMATA else name for name in names]
+    needs_automata = all(party.level for party in possible)
+    levels = levels or [possible[0].level if needs_automata else None]
+    if needs_automata and None in levels:
+        raise BadInput(f"{title} needs its automata. It takes {who_can_play(possible)}.")
     if not players:
         usual = {party.level: party for party in reversed(possible)}
         return list(dict.fromkeys(usual[level] for level in levels))
@@ -49,11 +53,12 @@ def who_can_play(possible: Sequence[Party]) -> str:
         most = counted(max(counts), "player")
         return most if min(counts) == max(counts) else f"{min(counts)} to {most}"
 
-    alone = span([party.players for party in possible if not party.level])
-    if not (levels := _levels(possible)):
-        return alone
-    joined = span([party.players for party in possible if party.level])
-    return f"{alone}, or {joined} with --automata {' or '.join(levels)}"
+    ways = []
+    if alone := [party.players for party in possible if not party.level]:
+        ways.append(span(alone))
+    if joined := [party.players for party in possible if party.level]:
+        ways.append(f"{span(joined)} with --automata {' or '.join(_levels(possible))}")
+    return ", or ".join(ways)
 
 
 def line_ups(

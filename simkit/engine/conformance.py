@@ -6,15 +6,17 @@ from typing import Any
 
 from simkit.engine.chance import Chance, bot_chance, deal_chance
 from simkit.engine.game import CardFacts, Game, Move, Party
+from simkit.engine.hidden import HiddenParts
 from simkit.engine.ints import Ints
 from simkit.engine.log import NOBODY, Log
-from simkit.engine.play import MOST_STEPS
 from simkit.engine.state import State
 from simkit.engine.view import View
 from simkit.users_code import raised
 
 MOST_THOROUGH_STEPS = 500
 STEPS_AHEAD = 12
+OTHER_ACTIONS_TRIED = 3
+DEALS_TO_PROVE_A_LEAK = 300
 
 # Each demand, and how a game that fails it is mended.
 DEMANDS = {
@@ -22,7 +24,8 @@ DEMANDS = {
     "types": "The engine is compiled, and takes nothing else.",
     "seats": "Call super().__init__(seats) with the number of players, plus one for an automata: "
     "two or more in all. Keep `seat` from 0 to one less than that.",
-    "ends": "Set `over` in apply(). If play can stall, also set `capped` at a limit of turns.",
+    "ends": "Set `over` in apply(). If play can stall, also set `capped` at a limit of turns. "
+    "If the game really takes more steps, raise `max_steps` in the Game.",
     "goes on": "list_actions() must add an action until `over` is set: add one for passing.",
     "automata": "A seat that the game itself plays must have exactly one legal action.",
     "words": "Add each action once, as a whole number from 0 up, and have describe() give each "
@@ -83,7 +86,9 @@ class Conformance:
         self.counts_turns = False
         self._log = Log(full=True)
         self._hides = self._redraws = False
+        self._hidden = HiddenParts()
         self.failures: dict[str, str] = {}  # by demand
+        self.possible_leaks: list[str] = []
 
     def check(self, deals: int) -> dict[str, str]:
         for deal in range(1, deals + 1):
@@ -95,6 +100,9 @@ class Conformance:
             if "ends" in self.failures:
                 break
         self._where = "every deal"
+        if not {"copy", "runs"} & self.failures.keys():
+            with self._noting():
+                self._check_leaks()
         with self._noting():
             require(self._redraws or not self._hides, "redeal", "what is hidden stays as it is")
         return self.failures
@@ -107,6 +115,31 @@ class Conformance:
             self.failures.setdefault(broken.demand, f"{self._where}: {broken.what}")
         except Exception as error:
             self.failures.setdefault("runs", f"{self._where}: it {raised(error)}")
+
+    def _check_leaks(self) -> None:
+        """A leak is proved by two positions that look alike, so a suspicion gets more deals."""
+        if self._hidden.never_redrawn():
+            for deal in range(1, DEALS_TO_PROVE_A_LEAK):
+                self._look_at_hidden(self._dealt(deal), bot_chance(0, deal, 2))
+        found = self._hidden.never_redrawn()
+        self.possible_leaks = [part for part, is_sure in found.items() if not is_sure]
+        leaks = " and ".join(part for part, is_sure in found.items() if is_sure)
+        if leaks:  # this says more than any other failure of the demand, so it replaces one
+            self.failures["redeal"] = f"observe() hides {leaks}, which redeal() leaves alone"
+
+    def _look_at_hidden(self, state: State, chance: Chance) -> None:
+        if not state.over and state.seat < self._party.players:
+            self._hidden.look(state, chance)
+
+    def _check_hidden(self, state: State, chance: Chance) -> None:
+        """The positions after different actions show a choice that is made in secret."""
+        luck = chance.fork(0)
+        self._look_at_hidden(state, luck)
+        for action in state.legal_actions()[:OTHER_ACTIONS_TRIED]:
+            after = state.copy()
+            after.apply(action)
+            if after.seat != state.seat:
+                self._look_at_hidden(after, luck)
 
     def _dealt(self, deal: int) -> State:
         self._log = Log(full=True)
@@ -127,8 +160,8 @@ class Conformance:
         chance = bot_chance(0, deal, 0)
         census = state.census()
         checks: list[Callable[[State, Chance], None]]
-        checks = [self._check_copy, self._check_actions, self._check_secrets]
-        for step in range(1, MOST_STEPS):
+        checks = [self._check_copy, self._check_actions, self._check_secrets, self._check_hidden]
+        for step in range(1, self._game.max_steps + 2):
             if state.over:
                 return self._check_end(state)
             self._where = f"deal {deal}, step {step}"
@@ -137,6 +170,7 @@ class Conformance:
             require(bool(actions), "goes on", "the game is not over, but no action is legal")
             has_bot = state.seat < self._party.players
             require(has_bot or len(actions) == 1, "automata", "a seat with no bot has a choice")
+            self._log_offers(state, actions)
             if chance.below(self._every) == 0 and step < MOST_THOROUGH_STEPS:
                 # Once a copy has been seen to share its parts, no check on one can be trusted.
                 for check in checks:
@@ -147,6 +181,12 @@ class Conformance:
             state.apply(action)
             self._check_census(state, census, action)
         raise Broken("ends", "the game has not ended")
+
+    def _log_offers(self, state: State, actions: list[int]) -> None:
+        legal = Ints()
+        for action in actions:
+            legal.add(action)
+        state.log_offers(legal)
 
     def _check_end(self, state: State) -> None:
         self.counts_turns |= state.turn > 1
@@ -214,7 +254,7 @@ class Conformance:
         return view
 
     def _sampled(self, state: State, luck: Chance) -> list[object]:
-        return _future(self._view(state, luck).sample(luck.copy()), luck.copy())
+        return _future(self._view(state, luck).unchecked_sample(luck.copy()), luck.copy())
 
 
 def _same(one: object, other: object) -> bool:

@@ -123,12 +123,21 @@ class Party(NamedTuple):
         return counted(self.players, "player") + automata
 
 
-class Move(NamedTuple):
-    """An action code, in words."""
-
+class _MoveFields(NamedTuple):
     action: str
-    card: str | None = None
-    details: dict[str, int | str] = {}
+    card: str | None
+    details: dict[str, int | str]
+
+
+class Move(_MoveFields):
+    """An action code, in words. A card whose name is a number can be given as that number."""
+
+    __slots__ = ()
+
+    def __new__(
+        cls, action: str, card: str | int | None = None, details: dict[str, int | str] | None = None
+    ) -> Self:
+        return super().__new__(cls, str(action), None if card is None else str(card), details or {})
 
     def __str__(self) -> str:
         details = ", ".join(f"{key.replace('_', ' ')} {it}" for key, it in self.details.items())
@@ -163,6 +172,8 @@ class Game(ABC):
     title: ClassVar[str]
     about: ClassVar[str] = ""
     players: ClassVar[Sequence[int]] = (2,)  # the counts that can play, the usual one first
+    # A game that is not over after so many actions is ended, and counts as capped.
+    max_steps: ClassVar[int] = 10_000
     values: ClassVar[type[Model]] = Model
     sheets: ClassVar[Mapping[str, type[Row]]] = {}
     # The sheets' rows before any edit. A shipped game has its rows and values in configs/.

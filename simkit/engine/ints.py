@@ -1,11 +1,15 @@
 """A list of whole numbers that is filled again and again without allocating."""
 
+from collections.abc import Iterator
 from typing import Final, final
 
 from librt.vecs import extend, vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64, mypyc_attr, u64
+
+from simkit.engine.chance import GOLDEN_GAMMA, WORD
 
 FIRST_CAPACITY: Final = 32
+EMPTY_SLOT: Final = -1
 
 
 @final
@@ -14,6 +18,18 @@ class Ints:
     def __init__(self) -> None:
         self.buffer = vec[i64]([0] * FIRST_CAPACITY)
         self.size: i64 = 0
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.to_list())
+
+    def __getitem__(self, index: int) -> int:
+        return self.to_list()[index]
+
+    def __repr__(self) -> str:
+        return f"Ints({self.to_list()})"
 
     def add(self, item: i64) -> None:
         size = self.size
@@ -43,6 +59,46 @@ class Ints:
 
     def _grow(self) -> None:
         self.buffer = extend(self.buffer, self.buffer[:])
+
+
+@final
+@mypyc_attr(acyclic=True)
+class IntSet:
+    """A set of whole numbers from 0 up. It is a hash table, several times faster than `set`."""
+
+    def __init__(self) -> None:
+        self._slots = vec[i64]([EMPTY_SLOT] * FIRST_CAPACITY)
+        self._size: i64 = 0
+
+    def add(self, item: i64) -> bool:
+        """Add `item`, and return whether it is new."""
+        slots = self._slots
+        last: i64 = len(slots) - 1
+        slot = i64(((u64(item) * GOLDEN_GAMMA) & WORD) >> 40) & last
+        while slots[slot] != EMPTY_SLOT:
+            if slots[slot] == item:
+                return False
+            slot = (slot + 1) & last
+        slots[slot] = item
+        self._size += 1
+        if 2 * self._size > last:
+            self._grow()
+        return True
+
+    def clear(self) -> None:
+        """Remove every item."""
+        if self._size > 0:
+            for slot in range(len(self._slots)):
+                self._slots[slot] = EMPTY_SLOT
+            self._size = 0
+
+    def _grow(self) -> None:
+        items = self._slots
+        self._slots = vec[i64]([EMPTY_SLOT] * (2 * len(items)))
+        self._size = 0
+        for item in items:
+            if item != EMPTY_SLOT:
+                self.add(item)
 
 
 def overwrite(target: vec[i64], source: vec[i64], size: i64) -> None:

@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from simkit.engine.ints import Ints
+from simkit.engine.ints import Ints, IntSet
 
 NOBODY: Final = -1
 
@@ -24,6 +24,7 @@ BAN_LIFTED: Final = -1
 GAME_COLUMNS: Final = ("game_no", "turns", "decisions", "capped", "events_so_far")
 SEAT_COLUMNS: Final = ("game_no", "seat", "score", "rank", "winners")
 ACTION_COLUMNS: Final = ("game_no", "step", "turn", "seat", "code", "score")
+COPY_MASK: Final = (1 << 38) - 1  # what is left of a number beside a card and a seat
 # Events outnumber all else, so each is one number: these fields, from the low bytes up.
 EVENT_FIELDS: Final = [("seat", "u1"), ("event", "i1"), ("card", "<u2"), ("step", "<i4")]
 
@@ -42,10 +43,14 @@ class Log:
         self.notes: Final[list[str]] = []
         self.game_no: i64 = 0
         self.step: i64 = 0
-        self._offered_to: Final = Ints()
+        self._offers: Final = IntSet()
 
     def __deepcopy__(self, memo: dict[int, object]) -> "Log":
         return UNLOGGED
+
+    def __reduce__(self) -> str:
+        """A game class that is sent to a worker may name UNLOGGED."""
+        return "UNLOGGED"
 
     def clear(self) -> None:
         for rows in (self.games, self.seats, self.actions, self.events):
@@ -62,14 +67,16 @@ class Log:
     def begin(self, game_no: i64) -> None:
         self.game_no = game_no
         self.step = 0
-        self._offered_to.clear()
+        self._offers.clear()
 
     def dealt(self, seat: i64, card: i64) -> None:
         """Kept even when little else is: the dealt effect rests on it."""
-        self._write_event(DEALT, seat, card)
+        if self is not UNLOGGED:
+            self._write_event(DEALT, seat, card)
 
     def ban_lifted(self, seat: i64, card: i64) -> None:
-        self._write_event(BAN_LIFTED, seat, card)
+        if self is not UNLOGGED:
+            self._write_event(BAN_LIFTED, seat, card)
 
     def event(self, event: i64, seat: i64, card: i64, copies: i64 = 1) -> None:
         if self.full:
@@ -77,12 +84,14 @@ class Log:
                 self._write_event(event, seat, card)
 
     def offer(self, seat: i64, card: i64, copy: i64) -> None:
-        """Note that a seat can take a copy of a card, unless it could before."""
-        offered_to = self._offered_to
-        while offered_to.size <= copy:
-            offered_to.add(0)
-        if not offered_to.at(copy) >> seat & 1:
-            offered_to.buffer[copy] |= 1 << seat
+        """Note that a seat can take a card, unless it could take this very copy before.
+
+        Args:
+            seat: The seat that can take it.
+            card: The card's place in the game's `cards()`.
+            copy: Any number that tells this copy from the other copies of the same card.
+        """
+        if self.full and self._offers.add((copy & COPY_MASK) << 24 | card << 8 | seat + 1):
             self._write_event(OFFERED, seat, card)
 
     def action(self, turn: i64, seat: i64, code: i64, score: i64) -> None:

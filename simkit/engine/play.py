@@ -8,13 +8,12 @@ from mypy_extensions import i64
 from simkit.engine.chance import bot_chance, deal_chance
 from simkit.engine.game import Game
 from simkit.engine.log import Log
+from simkit.engine.match import Match
 from simkit.engine.state import State
 from simkit.engine.view import Bot, View
 from simkit.errors import Fault
 
 COMPILED: Final = not __file__.endswith(".py")
-NO_BAN: Final = -1
-MOST_STEPS: Final = 1_000_000
 MOST_POINTS: Final = 2_000_000_000
 
 
@@ -27,6 +26,7 @@ class Seating:
         self._bots: Final = bots
         self._bans: Final = vec[i64](bans)
         self._appraiser: Final = game.appraiser()
+        self._max_steps: Final[i64] = game.max_steps
 
     def play(self, seed: i64, deal: i64, game_no: i64, log: Log) -> State:
         log.begin(game_no)
@@ -35,26 +35,13 @@ class Seating:
             bot.start_game()
         chances = [bot_chance(seed, deal, seat) for seat in range(state.seats)]
         view = View(self._game, self._appraiser, state, chances[0])
-        while not state.over:
-            view.refresh()
-            seat = state.seat
-            log.step += 1
-            if view.legal.size == 0:
-                raise Fault("the game is not over, but no action is legal")
-            if log.step > MOST_STEPS:
-                raise Fault("the game does not end")
-            if log.full:
-                state.log_offers(view.legal)
-            if self._bans[seat] != NO_BAN and not view.forbid(self._bans[seat]):
-                log.ban_lifted(seat, self._bans[seat])
+        match = Match(view, log, self._max_steps, self._bans)
+        while match.next_step():
             action = view.legal.at(0)
             if view.legal.size > 1:
-                view.chance = chances[seat]
-                action = self._bots[seat].choose(view)
-            turn = state.turn
-            state.apply(action)
-            if log.full:
-                log.action(turn, seat, action, state.score(seat))
+                view.chance = chances[state.seat]
+                action = self._bots[state.seat].choose(view)
+            match.apply(action)
         for seat in range(state.seats):
             if not -MOST_POINTS <= state.score(seat) <= MOST_POINTS:
                 raise Fault("a score is beyond two billion, which is the most that can be stored")

@@ -59,8 +59,10 @@ class State:
         return False
 
     def legal_actions(self) -> list[int]:
+        """The legal actions of the seat to act. A finished game has none."""
         out = Ints()
-        self.list_actions(out)
+        if not self.over:
+            self.list_actions(out)
         return out.to_list()
 
     def rank(self, seat: i64) -> i64:

@@ -8,6 +8,7 @@ from simkit.engine.chance import Chance
 from simkit.engine.features import Appraiser, Readings
 from simkit.engine.game import Game, Move
 from simkit.engine.ints import Ints
+from simkit.engine.sample import Sample
 from simkit.engine.state import State
 
 
@@ -20,7 +21,7 @@ class View:
         self.chance = chance  # the bot's own: drawing from it keeps a run reproducible
         self.legal: Final = Ints()
         self._appraiser: Final = appraiser
-        self._state = state
+        self._state: Final[State] = state.unchecked if isinstance(state, Sample) else state
 
     def refresh(self) -> None:
         """Move on to the decision at which the game now stands."""
@@ -56,6 +57,10 @@ class View:
 
     def sample(self, chance: Chance) -> State:
         """A whole game that agrees with all that this seat knows, to look ahead in."""
+        return Sample(self.unchecked_sample(chance))
+
+    def unchecked_sample(self, chance: Chance) -> State:
+        """The same as `sample`, but faster, as it does not check the actions that it is given."""
         state = self._state.copy()
         state.redeal(state.seat, chance)
         return state

@@ -61,6 +61,7 @@ class Chunk:
     happenings: NDArray[Any]  # those that occur
     seconds: float
     fault: str | None = None  # of a user's code, in the game after these
+    warnings: tuple[str, ...] = ()
 
     @property
     def games(self) -> int:

@@ -17,7 +17,7 @@ from simkit.engine.game import Game
 from simkit.errors import BadInput
 from simkit.studies.study import Study, studying
 from simkit.studies.tune import against, better_weights
-from simkit.tournament.overhear import overhear
+from simkit.tournament.overhear import measure_decisions
 from simkit.tournament.venue import Venue
 
 NEMESIS = "nemesis"
@@ -51,8 +51,7 @@ def challenge(plan: Plan, games: int | None, tuning_games: int | None, venue: Ve
     _, roster = find_bots(game, bot_names(game))
     roster = {name: rival for name, rival in roster.items() if rival != spec}
     slow = {SEARCH: roster.pop(SEARCH)} if SEARCH in roster else {}
-    seconds: list[float] = []
-    overhear(plan.but(games=TIMED_GAMES), bot, lambda view, took: seconds.append(took))
+    seconds = measure_decisions(plan.but(games=TIMED_GAMES), bot, lambda view, took: took)
 
     usual_games, usual_tuning_games = GAMES.get(spec.kind, SCRIPT_GAMES)
     games, tuning_games = games or usual_games, tuning_games or usual_tuning_games

@@ -23,7 +23,7 @@ from simkit.engine.view import View
 from simkit.errors import BadInput, choose
 from simkit.studies.evolution import Evolution
 from simkit.studies.study import Search, Study, on_trial_deals, studying
-from simkit.tournament.overhear import overhear
+from simkit.tournament.overhear import measure_decisions
 from simkit.tournament.venue import Venue
 
 BEFORE, AFTER = "before tuning", "after tuning"
@@ -159,14 +159,14 @@ def _measure_gain(old: Script, new: Script, field: Plan, games: int, study: Stud
 
 def _steps(script: Script, terms: list[str], field: Plan, scales: Gauge) -> Floats:
     """For each weight, about the change that begins to turn the script's decisions."""
-    spreads: list[Floats] = []
 
-    def listen(view: View, seconds: float) -> None:
+    def spread_of_terms(view: View, seconds: float) -> Floats:
         features = [view.features(action) for action in view.actions]
         values = [[term_value(term, each) for term in terms] for each in features]
-        spreads.append(np.ptp(values, axis=0))
+        return np.asarray(np.ptp(values, axis=0))
 
-    overhear(against(field, {BEFORE: ScriptSpec(script=script)}, SURVEY_GAMES), BEFORE, listen)
+    survey = against(field, {BEFORE: ScriptSpec(script=script)}, SURVEY_GAMES)
+    spreads = measure_decisions(survey, BEFORE, spread_of_terms)
     spread = np.array(spreads).reshape(-1, len(terms))
     varies = (spread > 0).sum(axis=0)
     usual = np.where(varies, spread.sum(axis=0) / np.maximum(varies, 1), 1.0)

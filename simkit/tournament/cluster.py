@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager, suppress
 from importlib.metadata import PackageNotFoundError, version
 from logging import CRITICAL, getLogger
 from threading import Event, Thread
+from warnings import catch_warnings, filterwarnings
 
 from distributed import Client, KilledWorker
 from joblib import Parallel, delayed, parallel_config
@@ -14,8 +15,8 @@ from joblib._dask import DaskDistributedBackend
 from simkit.config.plan import DISTRIBUTION
 from simkit.errors import BadInput, SimkitError
 from simkit.store.chunk import Chunk
-from simkit.tournament.crew import Crew, Wave, in_order
-from simkit.tournament.worker import play_chunk
+from simkit.tournament.crew import Crew, Wave
+from simkit.tournament.worker import Job, play_chunk
 
 PATIENCE_SECONDS = 10
 GLANCE_SECONDS = 5
@@ -33,12 +34,12 @@ class ClusterCrew(Crew):
     """dask gives the chunks of a worker that dies to another."""
 
     def __init__(self, parallel: Parallel, size: int) -> None:
+        super().__init__(size)
         self._parallel = parallel
-        self.size = size
 
-    def play(self, plan: str, games: Iterable[range]) -> Wave:
+    def play(self, job: Job, games: Iterable[range]) -> Wave:
         ours = version(DISTRIBUTION)
-        with closing(self._parallel(delayed(_play)(ours, plan, each) for each in games)) as chunks:
+        with closing(self._parallel(delayed(_play)(ours, job, each) for each in games)) as chunks:
             yield from chunks
 
 
@@ -55,9 +56,12 @@ def cluster_crew(scheduler: str) -> Iterator[Crew]:
         try:
             with (
                 parallel_config(_AlwaysRemote(client=client)),
-                in_order(-1) as parallel,
+                Parallel(-1, return_as="generator", batch_size=1, pre_dispatch="all") as parallel,
+                catch_warnings(),
                 _watching(client),
             ):
+                # Stopping early is no accident here, so joblib need not remark on it.
+                filterwarnings("ignore", r"\d+ tasks", UserWarning)
                 yield ClusterCrew(parallel, sum(client.nthreads().values()))
         except KilledWorker:
             raise SimkitError("the same games ended one worker after another.") from None
@@ -102,6 +106,6 @@ def _check(worker: str, theirs: str, ours: str) -> None:
         )
 
 
-def _play(ours: str, plan: str, games: range) -> Chunk:
+def _play(ours: str, job: Job, games: range) -> Chunk:
     _check("that joined late", f"simkit {version(DISTRIBUTION)}", ours)
-    return play_chunk(plan, games.start, games.stop)
+    return play_chunk(job, games.start, games.stop)

@@ -1,20 +1,23 @@
-"""Listening to one bot's decisions, in games that are played here and not stored."""
+"""Measuring one bot's decisions, in trial games that are not stored."""
 
 import time
 from collections.abc import Callable
+from typing import TypeVar
 
 from simkit.config.plan import Plan
+from simkit.engine.game import Game
 from simkit.engine.view import Bot, View
 from simkit.errors import Fault
+from simkit.tournament.crew import call_with_worker
 from simkit.tournament.worker import Worker
 
+T = TypeVar("T")
 
-class Overheard(Bot):
-    """A bot whose every decision is reported, with the seconds that it took."""
 
-    def __init__(self, bot: Bot, listen: Callable[[View, float], None]) -> None:
+class _ObservedBot(Bot):
+    def __init__(self, bot: Bot, observer: Callable[[View, float], None]) -> None:
         self._bot = bot
-        self._listen = listen
+        self._observer = observer
 
     def start_game(self) -> None:
         self._bot.start_game()
@@ -22,16 +25,36 @@ class Overheard(Bot):
     def choose(self, view: View) -> int:
         began = time.perf_counter()
         action = self._bot.choose(view)
-        self._listen(view, time.perf_counter() - began)
+        self._observer(view, time.perf_counter() - began)
         return action
 
 
-def overhear(plan: Plan, bot: str, listen: Callable[[View, float], None]) -> None:
-    """Play a plan here, listening to one bot's decisions."""
-    worker = Worker(plan)
-    make = worker.bot
-    worker.bot = lambda name, game: (
-        Overheard(make(name, game), listen) if name == bot else make(name, game)
-    )
-    if fault := worker.play(0, worker.schedule.games).fault:
-        raise Fault(f"{fault} That was a trial game: the same command reproduces it.")
+def measure_decisions(plan: Plan, bot: str, measure: Callable[[View, float], T]) -> list[T]:
+    """Play a plan without storing it, and measure each decision of one bot.
+
+    Args:
+        plan: The games to play.
+        bot: The name of one of the plan's bots.
+        measure: Is given the view of a decision, and the seconds that the bot took over it.
+
+    Returns:
+        What `measure` returned for each decision.
+    """
+
+    def play(worker: Worker) -> list[T]:
+        measurements: list[T] = []
+        make_bot = worker.bot
+
+        def observer(view: View, seconds: float) -> None:
+            measurements.append(measure(view, seconds))
+
+        def make_observed_bot(name: str, game: Game) -> Bot:
+            made = make_bot(name, game)
+            return _ObservedBot(made, observer) if name == bot else made
+
+        worker.bot = make_observed_bot
+        if fault := worker.play(0, worker.schedule.games).fault:
+            raise Fault(f"{fault} That was a trial game: the same command reproduces it.")
+        return measurements
+
+    return call_with_worker(plan, play)

@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
+
+from librt.vecs import vec
+from mypy_extensions import i64
 
 from simkit.bots.explain import explain
 from simkit.bots.roster import ScriptSpec
 from simkit.engine.chance import Chance, deal_chance
 from simkit.engine.game import AUTOMATA, Move
 from simkit.engine.log import ACTION_COLUMNS, NOBODY, Log
-from simkit.engine.play import NO_BAN
+from simkit.engine.match import Match
 from simkit.engine.view import View
 from simkit.errors import BadInput, Fault, SimkitError
 from simkit.store.reader import StoredRun
+from simkit.tournament.crew import call_with_worker
 from simkit.tournament.worker import Worker
 
 
@@ -59,14 +64,18 @@ class Replay:
         """Apply the stored actions. Stops with a message where the game no longer agrees."""
         state = self.state
         cards = [card.name for card in self.game.cards()]
-        for number, (code, score) in enumerate(self._actions(), 1):
-            if state.over or code not in state.legal_actions():
+        actions = self._actions()
+        view = View(self.game, self.game.appraiser(), state, Chance(0))
+        # A game that was capped ends after its last action, whatever the limit is by now.
+        match = Match(view, self._log, len(actions), vec[i64](self._bans))
+        for number, (code, score) in enumerate(actions, 1):
+            if not match.next_step() or code not in view.legal:
                 raise self._disagreement(f"step {number} is not legal")
             seat, turn, before = state.seat, state.turn, state.observe(NOBODY)
             had = state.score(seat)
-            reasons = self._reasons(code) if self._explaining else []
+            reasons = self._reasons(view, code) if self._explaining else []
             self._log.clear()
-            state.apply(code)
+            match.apply(code)
             if state.score(seat) != score:
                 raise self._disagreement(f"step {number} scores {state.score(seat)}, not {score}")
             rows = self._log.card_events()
@@ -78,16 +87,14 @@ class Replay:
             )
         if self._fault:
             raise Fault(self._fault)
-        stored = self._of_game("SELECT score FROM seats", "seat")
-        scores = [(state.score(seat),) for seat in range(state.seats)]
-        if not state.over or (self.stored and scores != stored):
+        match.next_step()
+        ended = "capped" if state.capped else "normal"
+        ending = [(state.score(seat), ended) for seat in range(state.seats)]
+        stored = self._of_game("SELECT score, ended FROM seats JOIN games USING (game_no)", "seat")
+        if self.stored and ending != stored:
             raise self._disagreement("it ends differently")
 
-    def _reasons(self, code: int) -> list[str]:
-        view = View(self.game, self.game.appraiser(), self.state, Chance(0))
-        view.refresh()
-        if self._bans[view.seat] != NO_BAN:
-            view.forbid(self._bans[view.seat])
+    def _reasons(self, view: View, code: int) -> list[str]:
         spec = self._specs[view.seat] if view.legal.size > 1 else None
         return explain(spec.script, view, code) if isinstance(spec, ScriptSpec) else []
 
@@ -95,10 +102,11 @@ class Replay:
         if self._has_actions:
             return self._of_game("SELECT code, score FROM actions", "step")
         # No actions were stored, but the bots will choose as they did.
-        log = Log(full=True)
-        worker = Worker(self.run.plan.with_code_read_again())
-        self._fault = worker.play_into(log, self.game_no - 1, self.game_no)
-        return [(code, score) for *_, code, score in log.actions.to_rows(len(ACTION_COLUMNS))]
+        plan = self.run.plan.with_code_read_again()
+        play = partial(_play_again, self.game_no)
+        # The game with a bot's fault is played in this process, where a debugger can reach it.
+        actions, self._fault = call_with_worker(plan, play) if self.stored else play(Worker(plan))
+        return actions
 
     def _of_game(self, select: str, order: str) -> list[tuple[Any, ...]]:
         sql = f"{select} WHERE game_no = $game ORDER BY {order}"
@@ -109,3 +117,10 @@ class Replay:
             f"game {self.game_no} of run '{self.run.name}' does not replay as stored: {what}. "
             f"The rules or a bot may have changed since simkit {self.run.plan.versions['simkit']}."
         )
+
+
+def _play_again(game_no: int, worker: Worker) -> tuple[list[tuple[int, int]], str | None]:
+    """Return the code and score of each action, and the fault that cut the game short, if any."""
+    log = Log(full=True)
+    fault = worker.play_into(log, game_no - 1, game_no)
+    return [(code, score) for *_, code, score in log.actions.to_rows(len(ACTION_COLUMNS))], fault

@@ -1,8 +1,11 @@
 """Finishing a run that was stopped, with the very games that it would have had."""
 
+from functools import partial
+
 from simkit.config.plan import Plan
 from simkit.errors import BadInput
 from simkit.store.reader import StoredRun
+from simkit.tournament.crew import call_with_worker
 from simkit.tournament.runner import run_plan
 from simkit.tournament.venue import Venue
 from simkit.tournament.worker import Worker
@@ -38,9 +41,12 @@ def plays_as_stored(run: StoredRun, plan: Plan) -> bool:
         WHERE game_no > $before GROUP BY ALL ORDER BY game_no DESC""",
         before=run.games_done - GAMES_CHECKED,
     )
-    worker = Worker(plan)
+    return call_with_worker(plan, partial(_plays_the_same, stored.rows()))
+
+
+def _plays_the_same(stored: list[tuple[int, int, list[int]]], worker: Worker) -> bool:
     seconds = 0.0
-    for game_no, decisions, scores in stored.iter_rows():
+    for game_no, decisions, scores in stored:
         chunk = worker.play(game_no - 1, game_no)
         played = chunk.tables["games"]["decisions"], chunk.tables["seats"]["score"]
         if [column.tolist() for column in played] != [[decisions], scores]:

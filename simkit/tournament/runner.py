@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from math import ceil, inf
 from threading import Event
 
+from simkit.config.notices import Notice, notify
 from simkit.config.plan import Plan
 from simkit.errors import Fault, SimkitError
 from simkit.names import counted
@@ -19,6 +20,7 @@ from simkit.tournament.crew import Crew
 from simkit.tournament.schedule import Schedule
 from simkit.tournament.stopping import stop_requests
 from simkit.tournament.venue import Progress, Venue
+from simkit.tournament.worker import Job
 
 CHUNK_SECONDS = 0.1
 CHUNK_BYTES = 1_000_000  # on disk: in a worker's memory it is ten times that
@@ -40,7 +42,7 @@ class Tournament:
     def __init__(self, plan: Plan, venue: Venue, crew: Crew, run_id: int) -> None:
         self.run_id = run_id
         self._schedule = Schedule(plan)
-        self._plan = plan.model_dump_json()
+        self._job = Job.of(plan)
         self._venue = venue
         self._crew = crew
         self._writer = Writer(venue.db, run_id, plan)
@@ -85,7 +87,7 @@ class Tournament:
         starts = range(self.done, goal, size)[: max(most, 2 * workers)]
         ranges = [range(start, min(start + size, goal)) for start in starts]
         seconds = []
-        with closing(self._crew.play(self._plan, ranges)) as wave:
+        with closing(self._crew.play(self._job, ranges)) as wave:
             for chunk in wave:
                 self._receive(chunk)
                 seconds.append(chunk.seconds / chunk.games)
@@ -101,6 +103,8 @@ class Tournament:
     def _receive(self, chunk: Chunk) -> None:
         self._unstored.append(chunk)
         self.done += chunk.games
+        for warning in chunk.warnings:
+            notify(Notice, warning)
         if chunk.fault:
             raise Fault(
                 f"{chunk.fault}\nRun {self.run_id} keeps the {counted(self.done, 'game')} before "

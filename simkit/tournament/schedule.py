@@ -1,6 +1,7 @@
 """Which deal and seating each game of a run has. It depends on the plan alone."""
 
-from itertools import permutations
+from collections.abc import Iterator
+from itertools import islice
 from math import lcm
 
 import numpy as np
@@ -13,6 +14,16 @@ from simkit.store.chunk import Seated
 MOST_SEATINGS = 200_000
 
 
+def seat_orders(bots: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    """Yield each different order in which `bots` can sit, without making the repeats."""
+    if not bots:
+        yield ()
+    for first in dict.fromkeys(bots):
+        place = bots.index(first)
+        for rest in seat_orders(bots[:place] + bots[place + 1 :]):
+            yield (first, *rest)
+
+
 class Schedule:
     """Every line-up plays deals 1, 2, 3 and on, each in every distinct seating and variant.
 
@@ -21,10 +32,14 @@ class Schedule:
     """
 
     def __init__(self, plan: Plan) -> None:
-        orders = [list(dict.fromkeys(permutations(line_up.bots))) for line_up in plan.line_ups]
         variants = len(plan.variants)
-        if sum(map(len, orders)) * variants > MOST_SEATINGS:
-            raise BadInput(f"that makes over {MOST_SEATINGS:,} seatings. Split the experiment.")
+        orders = []
+        room = MOST_SEATINGS // variants
+        for line_up in plan.line_ups:
+            orders.append(list(islice(seat_orders(line_up.bots), room + 1)))
+            room -= len(orders[-1])
+            if room < 0:
+                raise BadInput(f"that makes over {MOST_SEATINGS:,} seatings. Split the experiment.")
         self.seatings = [
             Seated(variant, number + 1, bots, line_up.level)
             for number, line_up in enumerate(plan.line_ups)
@@ -44,6 +59,13 @@ class Schedule:
         self._whole_rounds = int((deals // self._deals_a_round).min())
         left = deals - self._whole_rounds * self._deals_a_round
         self._last_round = self._round[:, self._round[1] < left[self._round[0]]]
+
+    def first_game_with(self, bot: str) -> int | None:
+        """Return how many games come before the first in which `bot` plays, if it ever does."""
+        for index, seating in enumerate(self._round[0].tolist()):
+            if bot in self.seatings[seating].bots:
+                return index
+        return None
 
     def slice(self, start: int, stop: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The seatings and deals of the games after the first `start`, up to number `stop`."""

@@ -1,14 +1,16 @@
 """Where games are played and stored. That has no bearing on how they go."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+from joblib import cpu_count
+
 from simkit.errors import BadInput
-from simkit.tournament.crew import Crew, local_crew
+from simkit.tournament.crew import Crew
 
 MOST_JOBS = 1024
 
@@ -34,7 +36,7 @@ class Venue:
 
     def crew(self) -> AbstractContextManager[Crew]:
         if not self.scheduler:
-            return local_crew(self.jobs)
+            return nullcontext(Crew(self.jobs or cpu_count()))
         from simkit.tournament.cluster import cluster_crew
 
         return cluster_crew(self.scheduler)

@@ -2,19 +2,23 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from simkit import in_memory
 from simkit.bots.python import watch
+from simkit.bots.roster import PythonSpec
 from simkit.config.plan import Plan
 from simkit.engine.game import Game, Party
 from simkit.engine.ints import Ints
 from simkit.engine.log import ACTION_COLUMNS, EVENT_FIELDS, GAME_COLUMNS, SEAT_COLUMNS, Log
-from simkit.engine.play import NO_BAN, Seating
+from simkit.engine.match import NO_BAN
+from simkit.engine.play import Seating
 from simkit.engine.view import Bot
 from simkit.errors import Fault
 from simkit.store.chunk import Chunk, Columns, Happenings, Seated
@@ -22,6 +26,12 @@ from simkit.tournament.schedule import Schedule
 from simkit.users_code import raised
 
 NARROW = {"seat": np.int8, "code": np.int64}
+DOES_NOT_REPEAT = (
+    "A game that was played twice with the same seed went two ways, so this run cannot be "
+    "repeated. A Python bot or game probably reads the clock, makes a random generator of its "
+    "own, or keeps something from one game to the next. Draw all luck from `view.chance` in a "
+    "bot, and from the `chance` that deal() is given in a game."
+)
 # A cluster's workers may have threads, and games and bots keep scratch space.
 ONE_AT_A_TIME = Lock()
 
@@ -59,7 +69,43 @@ class Worker:
         events = self._events(games["game_no"], variants, games.pop("events_so_far"))
         happenings = np.flatnonzero(np.bincount(events["happening"]))
         tables = {"games": games, "seats": seats, "actions": actions, "events": events}
-        return Chunk(start, tables, moves, happenings, time.perf_counter() - began, fault)
+        seconds = time.perf_counter() - began
+        return Chunk(start, tables, moves, happenings, seconds, fault, self._cap_warnings(games))
+
+    def repeats(self, chunk: Chunk) -> bool:
+        """Return whether users' code plays the same again, if it has its first game in `chunk`."""
+        games, seats = chunk.tables["games"], chunk.tables["seats"]
+        for index in self._first_games:
+            if chunk.start <= index < chunk.start + chunk.games:
+                again = self.play(index, index + 1).tables
+                decisions = games["decisions"][games["game_no"] == index + 1]
+                scores = seats["score"][seats["game_no"] == index + 1]
+                if not (
+                    np.array_equal(again["games"]["decisions"], decisions)
+                    and np.array_equal(again["seats"]["score"], scores)
+                ):
+                    return False
+        return True
+
+    @cached_property
+    def _first_games(self) -> set[int]:
+        names = [name for name, spec in self.plan.bots.items() if isinstance(spec, PythonSpec)]
+        firsts = [self.schedule.first_game_with(name) for name in names]
+        return {0, *(index for index in firsts if index is not None)}
+
+    def _cap_warnings(self, games: Columns) -> tuple[str, ...]:
+        capped = games["decisions"][games["capped"] > 0]
+        if not len(capped) or capped.max() < (limit := self._max_steps):
+            return ()
+        return (
+            f"Some games of {self.plan.declared.title} were not over after {limit:,} steps, so "
+            "they were ended there and count as capped. To set this cap, give the Game class a "
+            "line such as `max_steps = 500`. A state can also set `over` and `capped` itself.",
+        )
+
+    @cached_property
+    def _max_steps(self) -> int:
+        return self.plan.game_class.max_steps
 
     def play_into(self, log: Log, start: int, stop: int) -> str | None:
         """Stops at the first fault of a user's bot or game, and says what it was."""
@@ -128,12 +174,40 @@ def _smallest(column: NDArray[Any]) -> NDArray[Any]:
     return column.astype(np.min_scalar_type(column.max(initial=0)))
 
 
-@lru_cache(maxsize=2)
-def _worker(plan: str) -> Worker:
-    return Worker(Plan.model_validate_json(plan))
+class Job(NamedTuple):
+    """A plan in a form that can be sent to another process, which compiled objects cannot."""
+
+    plan_json: str
+    pickles: in_memory.Pickles
+    has_users_code: bool
+
+    @classmethod
+    def of(cls, plan: Plan) -> "Job":
+        """Return the job of playing `plan`."""
+        paths = [spec.path for spec in plan.bots.values() if isinstance(spec, PythonSpec)]
+        if plan.game_file:
+            paths.append(plan.game_file.path)
+        return cls(plan.model_dump_json(), in_memory.pickles_of(paths), plan.has_users_code)
+
+    @property
+    def handles(self) -> tuple[str, ...]:
+        """The handles of the bots and the game that came as Python objects."""
+        return tuple(handle for handle, _ in self.pickles)
+
+    def worker(self) -> Worker:
+        """Return a new worker for this job."""
+        in_memory.receive(self.pickles)
+        return Worker(Plan.model_validate_json(self.plan_json))
 
 
-def play_chunk(plan: str, start: int, stop: int) -> Chunk:
-    """The plan comes as JSON, as compiled objects cannot be sent between processes."""
+_worker_for = lru_cache(maxsize=2)(Job.worker)
+
+
+def play_chunk(job: Job, start: int, stop: int) -> Chunk:
+    """Play the games of `job` that come after the first `start`, up to game number `stop`."""
     with ONE_AT_A_TIME:
-        return _worker(plan).play(start, stop)
+        worker = _worker_for(job)
+        chunk = worker.play(start, stop)
+        if job.has_users_code and not chunk.fault and not worker.repeats(chunk):
+            return replace(chunk, warnings=(*chunk.warnings, DOES_NOT_REPEAT))
+        return chunk

@@ -78,3 +78,19 @@ def test_a_checkout_that_hides_the_installed_package_is_named_with_a_way_out(tmp
 
     assert f"source in {tmp_path}, which hides the installed simkit" in python().stderr
     assert python("-P").returncode == 0
+
+
+@pytest.mark.parametrize("threshold", [0, -5, 101, float("nan"), "2"])
+def test_a_threshold_that_makes_no_sense_is_refused(tmp_path, threshold):
+    run = simkit.run("fungi", "random", games=2, jobs=1, db=tmp_path / "runs.duckdb")
+    for ask in (run.cards, run.card_changes, lambda threshold: run.report(tmp_path, threshold)):
+        with pytest.raises(simkit.BadInput, match="threshold must be a number from"):
+            ask(threshold)
+
+
+@pytest.mark.parametrize(
+    "keywords", [{"threshold": 0}, {"changes": 0}, {"check_games": 1}], ids=str
+)
+def test_a_study_has_the_limits_of_its_command(tmp_path, keywords):
+    with pytest.raises(simkit.BadInput, match="must be a number from"):
+        simkit.balance("pilzfest", db=tmp_path / "runs.duckdb", **keywords)

@@ -101,3 +101,14 @@ def test_a_narrow_terminal_gets_every_figure_unbroken(cli, monkeypatch):
     parts = [line.partition("greedy")[2] for line in lines if line.startswith("1 player")]
     assert len(parts) > 1
     assert " ".join(parts).split() == row.partition("greedy")[2].split()
+
+
+def test_a_flag_that_takes_one_value_says_so_when_given_twice(cli):
+    outcome = cli("run", "fungi", "--games", 9, "--games=2", "-b", "random", "-b", "greedy")
+    assert "--games takes one value, but was given 2 times. Only the last, 2," in outcome.err
+    assert "--bot" not in outcome.err
+
+
+def test_help_shows_no_type_for_a_flag_that_takes_no_value(cli):
+    for command in ("run", "check", "replay"):
+        assert "<bool>" not in cli(command, "--help").out

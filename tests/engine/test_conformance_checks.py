@@ -63,6 +63,7 @@ class Hints(Appraiser):
 
 class GuessingGame(Game):
     features = FEATURES
+    max_steps = 100
 
     def __init__(self, fault):
         self.fault = fault
@@ -94,15 +95,14 @@ def test_a_sound_game_passes():
         ("shows", "secrets", "observe() shows what is hidden"),
         ("hints", "secrets", "the features of"),
         ("remembers", "redeal", "depends on"),
-        ("keeps", "redeal", "luck to come"),
+        ("keeps", "redeal", "hides die"),
         ("twins", "words", "read the same"),
         ("wild", "repeats", "gave two games"),
         ("logs", "cards", "card 7 of 0"),
         ("raises", "runs", "ZeroDivisionError"),
     ],
 )
-def test_each_fault_is_caught_and_no_other(monkeypatch, fault, demand, complaint):
-    monkeypatch.setattr("simkit.engine.conformance.MOST_STEPS", 100)
+def test_each_fault_is_caught_and_no_other(fault, demand, complaint):
     failures = Conformance(GuessingGame(fault), Party(2)).check(3)
     assert list(failures) == [demand]
     assert complaint in failures[demand]

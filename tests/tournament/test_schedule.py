@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 from playing import plan
 
-from simkit.tournament.schedule import Schedule
+from simkit.tournament.schedule import Schedule, seat_orders
 
 BOTS = ["random", "novice", "greedy", "expert"]
 
@@ -65,3 +65,12 @@ def test_each_line_up_plays_every_seating_of_its_first_deals_and_a_fair_share(bo
 def test_a_run_that_stops_half_way_has_half_of_each_line_up():
     games = games_of(plan("pilzfest", *BOTS[:3], players=[2, 3], games=2400))
     assert set(Counter(seated.line_up for seated, _ in games[:1200]).values()) == {300}
+
+
+@pytest.mark.parametrize("bots", ["a", "aab", "abab", "abca", "baacb"])
+def test_seat_orders_are_the_different_permutations_in_their_order(bots):
+    assert list(seat_orders(tuple(bots))) == list(dict.fromkeys(permutations(bots)))
+
+
+def test_a_large_table_is_seated_without_going_through_every_permutation():
+    assert len(list(seat_orders(("a", *"b" * 29)))) == 30

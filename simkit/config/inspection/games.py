@@ -34,11 +34,13 @@ def _inspect(game: type[Game], place: Place, found: Inspection) -> None:
     rule_set = shipped_rule_set(game)
     parties = game.parties(rule_set)
     failures: dict[str, str] = {}
+    possible_leaks: set[str] = set()
     for party in parties:
         table = game(rule_set, party)
         suite = Conformance(table, party, THOROUGH_EVERY)
         for demand, what in suite.check(DEALS).items():
             failures.setdefault(demand, f"With {party}, {what}. {DEMANDS[demand]}")
+        possible_leaks.update(suite.possible_leaks)
     for failure in failures.values():
         found.mistakes.add(place, failure)
     found.says.append(
@@ -47,6 +49,11 @@ def _inspect(game: type[Game], place: Place, found: Inspection) -> None:
         f"{counted(len(table.cards()), 'card')} and "
         f"{counted(len(game.features.declared), 'feature')}."
     )
+    if possible_leaks:
+        found.notes.append(
+            f"observe() hides {' and '.join(sorted(possible_leaks))}, which redeal() leaves alone. "
+            "Unless the seat can work that out from what it sees, `search` will cheat."
+        )
     if not (failures or suite.counts_turns):
         found.notes.append("It never adds to `turn`, so every game will seem to last one turn.")
     if not game.features.declared:

@@ -44,6 +44,7 @@ class Fungi(Game):
     title = "Fungi"
     about = "Collect, sell and cook mushrooms from a decaying forest."
     players = (SEATS,)
+    max_steps = 1_000_000  # its own rules always end it sooner
     values = Values
     sheets: ClassVar[Mapping[str, type[Row]]] = {CARDS: CardRow}
     levers: ClassVar[Mapping[str, Sequence[Lever]]] = {

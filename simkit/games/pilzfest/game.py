@@ -39,6 +39,7 @@ class Pilzfest(Game):
     name = "pilzfest"
     title = "Pilzfest"
     about = "Spread spores over a field of triangles, and fruit mushrooms from them."
+    max_steps = 1_000_000  # its own rules always end it sooner
     values = Values
     sheets: ClassVar[Mapping[str, type[Row]]] = {
         CARDS: CardRow,

@@ -5,7 +5,8 @@ from collections import Counter
 from fungi_positions import ME, RIVAL, Position, Seat, bag, deal, fungi, position, singles
 
 from simkit.engine.log import NOBODY, Log
-from simkit.engine.play import NO_BAN, Seating
+from simkit.engine.match import NO_BAN
+from simkit.engine.play import Seating
 from simkit.engine.view import Bot
 
 

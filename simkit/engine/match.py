@@ -1,0 +1,89 @@
+"""One game being played, a step at a time. Every game that simkit plays goes through here."""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from simkit.engine.log import Log
+from simkit.engine.state import State
+from simkit.engine.view import View
+from simkit.errors import Fault
+
+NO_BAN: Final = -1
+NO_BANS: Final = vec[i64]()
+NO_ACTION: Final = -1
+
+
+@final
+class Match:
+    """Steps through a game for whoever chooses its actions, be it bots, a log or a person.
+
+    This plays a game to its end, always with the first legal action:
+
+        match = Match(view, log, game.max_steps)
+        while match.next_step():
+            match.apply(match.view.actions[0])
+
+    Args:
+        view: A view of the state to play on. The match keeps it at the current decision.
+        log: Where the offers and actions are recorded. `UNLOGGED` records nothing.
+        max_steps: A game that is not over after this many steps is ended, and counts as capped.
+        bans: For each seat, the card that it may not use, or `NO_BAN`. Left out, there are none.
+    """
+
+    def __init__(self, view: View, log: Log, max_steps: i64, bans: vec[i64] = NO_BANS) -> None:
+        self.view: Final = view
+        self.steps: i64 = 0
+        self._state: Final[State] = view._state
+        self._log: Final = log
+        self._max_steps: Final = max_steps
+        self._bans: Final = bans
+        self._last_action: i64 = NO_ACTION
+
+    def next_step(self) -> bool:
+        """Bring the view to the next decision.
+
+        Returns:
+            True if a seat must act now, and False if the game is over.
+
+        Raises:
+            Fault: The game is not over, but lists no legal action.
+        """
+        state = self._state
+        if state.over:
+            return False
+        if self.steps >= self._max_steps:
+            state.over = True
+            state.capped = True
+            return False
+        view = self.view
+        log = self._log
+        self.steps += 1
+        log.step = self.steps
+        view.refresh()
+        if view.legal.size == 0:
+            raise self._dead_end()
+        if log.full:
+            state.log_offers(view.legal)
+        if len(self._bans) > 0:
+            banned = self._bans[state.seat]
+            if banned != NO_BAN and not view.forbid(banned):
+                log.ban_lifted(state.seat, banned)
+        return True
+
+    def apply(self, action: i64) -> None:
+        """Carry out and record `action`, which must be one of the view's legal actions."""
+        state = self._state
+        seat = state.seat
+        turn = state.turn
+        state.apply(action)
+        self._last_action = action
+        if self._log.full:
+            self._log.action(turn, seat, action, state.score(seat))
+
+    def _dead_end(self) -> Fault:
+        if self._last_action == NO_ACTION:
+            return Fault("the game is not over, but lists no legal action after deal or redeal")
+        move = self.view.describe(self._last_action)
+        return Fault(f"the game is not over, but lists no legal action after '{move}'")

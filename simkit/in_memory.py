@@ -1,0 +1,73 @@
+"""Bots and games that a script or a notebook hands over as Python objects instead of as files.
+
+A plan names such an object by a handle, such as `<First 3fa9...>`. The object goes to the workers
+beside the plan and is never stored, so that no database holds a pickle.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+from uuid import uuid4
+
+import cloudpickle
+
+from simkit.errors import BadInput
+
+HANDLE = re.compile(r"<(?P<class_name>.+) [0-9a-f]{32}>")
+
+Pickles = tuple[tuple[str, bytes], ...]
+
+_objects: dict[str, Any] = {}
+_pickles: dict[str, bytes] = {}
+
+
+def register(thing: object) -> str:
+    """Keep a class or an instance, as it is now, and return its handle.
+
+    Raises:
+        BadInput: It cannot be pickled, and so could not reach a worker process.
+    """
+    name = thing.__name__ if isinstance(thing, type) else type(thing).__name__
+    handle = f"<{name} {uuid4().hex}>"
+    try:
+        _pickles[handle] = cloudpickle.dumps(thing)
+    except Exception as error:
+        raise BadInput(
+            f"{name} cannot be sent to a worker process: {error}. Make what cannot be pickled "
+            "inside one of its methods, or put the class in a file and give the file's path."
+        ) from None
+    _objects[handle] = thing
+    return handle
+
+
+def class_name_in(text: str) -> str | None:
+    """Return the name of the class if `text` is a handle, and otherwise None."""
+    parts = HANDLE.fullmatch(text)
+    return parts["class_name"] if parts else None
+
+
+def fetch(handle: str) -> Any:
+    """Return the object that has this handle.
+
+    Raises:
+        BadInput: The handle comes from a run that another Python session stored.
+    """
+    if handle not in _pickles:
+        raise BadInput(
+            f"{class_name_in(handle)} was handed to simkit by a script or a notebook, and a "
+            "database does not keep its code. Do this in the Python session that made the run, "
+            "or put the class in a file and play the run again with the file's path."
+        )
+    if handle not in _objects:
+        _objects[handle] = cloudpickle.loads(_pickles[handle])
+    return _objects[handle]
+
+
+def pickles_of(texts: Iterable[str]) -> Pickles:
+    """Return what a worker needs in order to fetch those of `texts` that are handles."""
+    return tuple((text, _pickles[text]) for text in texts if text in _pickles)
+
+
+def receive(pickles: Pickles) -> None:
+    """In a worker, make the objects in `pickles` available to `fetch`."""
+    _pickles.update(pickles)

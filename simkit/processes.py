@@ -1,0 +1,128 @@
+"""The worker processes of this machine, which come from joblib's process pool, loky.
+
+Users' bots run in them even with one job. There they cannot disturb the caller's random numbers or
+output, or end the caller, and their sets of strings have the same order every time.
+"""
+
+import os
+import shutil
+import signal
+import sys
+import time
+from collections.abc import Hashable, Iterator
+from concurrent.futures import BrokenExecutor, Executor
+from contextlib import contextmanager, suppress
+from functools import cache, lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
+
+import psutil
+from joblib.externals.loky import ProcessPoolExecutor
+
+from simkit.errors import SimkitError
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+POLL_SECONDS = 0.2
+IDLE_SECONDS = 300
+NICENESS = 5  # so that the one writer, which all workers wait for, gets a whole core
+ENVIRONMENT = {
+    # dask gives its workers this seed, so a cluster orders sets as this machine does.
+    "PYTHONHASHSEED": "6640",
+    # Otherwise a user's queue.py would be imported in place of Python's as a worker starts.
+    "PYTHONSAFEPATH": "1",
+}
+THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+
+
+@contextmanager
+def worker_pool(size: int, holding: Hashable = ()) -> Iterator[Executor]:
+    """Lend a pool of worker processes. It is kept for the next use, as starting one is slow.
+
+    Args:
+        size: The number of processes.
+        holding: Names the code that the workers will load. A pool is used again only for the same.
+
+    Raises:
+        SimkitError: A worker died.
+    """
+    key = (size, holding, Path.cwd(), tuple(sys.path))
+    try:
+        pool = _started(_pool(*key))
+    except BrokenExecutor:  # a worker died since the last use
+        _pool.cache_clear()
+        pool = _started(_pool(*key))
+    try:
+        yield pool
+    except BrokenExecutor:
+        raise SimkitError(
+            "a worker process died: it may have run out of memory, or a bot may have ended it."
+        ) from None
+    except KeyboardInterrupt:
+        _pool.cache_clear()
+        pool.shutdown(kill_workers=True)
+        raise
+
+
+@cache
+def temporary_folder() -> TemporaryDirectory[str]:
+    """Return a folder that lasts as long as this process. If that is killed, workers remove it."""
+    return TemporaryDirectory(prefix="simkit-", ignore_cleanup_errors=True)
+
+
+@lru_cache(maxsize=2)
+def _pool(size: int, *cache_key: Hashable) -> ProcessPoolExecutor:
+    try:
+        folder = temporary_folder().name
+    except OSError as error:
+        raise SimkitError(f"cannot use the temporary folder: {error.strerror}.") from None
+    threads = {name: os.environ.get(name, "1") for name in THREAD_LIMITS}
+    return ProcessPoolExecutor(
+        size,
+        timeout=IDLE_SECONDS,
+        initializer=_set_up_worker,
+        initargs=(os.getpid(), folder),
+        env=ENVIRONMENT | threads,
+    )
+
+
+def _started(pool: ProcessPoolExecutor) -> ProcessPoolExecutor:
+    with _stop_signals_blocked():
+        pool.submit(int)  # any task starts the processes
+    return pool
+
+
+@contextmanager
+def _stop_signals_blocked() -> Iterator[None]:
+    """Processes that start now inherit the block, so Ctrl-C cannot hit them as they start up."""
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # or the first worker starts it, which lifts the block
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _set_up_worker(parent: int, folder: str) -> None:
+    # It is the parent that stops a run, at a moment when that is safe.
+    for each in STOP_SIGNALS:
+        signal.signal(each, signal.SIG_IGN)
+    # Whatever a bot prints goes to standard error, even from a program that it starts.
+    os.dup2(2, 1)
+    if sys.platform != "win32":
+        os.nice(NICENESS)
+    Thread(target=_exit_with_parent, args=(parent, folder), daemon=True).start()
+
+
+def _exit_with_parent(parent: int, folder: str) -> None:
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(POLL_SECONDS)
+    shutil.rmtree(folder, ignore_errors=True)
+    os._exit(1)
