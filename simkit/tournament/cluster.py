@@ -91,7 +91,9 @@ def _watching(client: Client) -> Iterator[None]:
 
 
 def _connect(scheduler: str) -> Client:
-    getLogger("distributed").setLevel(CRITICAL)  # what goes wrong is said in one message here
+    # What goes wrong is said in one message here. dask gives its client a level of its own.
+    for logger in ("distributed", "distributed.client"):
+        getLogger(logger).setLevel(CRITICAL)
     try:
         return Client(scheduler, timeout=PATIENCE_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
