@@ -196,16 +196,16 @@ class _Box:
     def player(self, seat):
         player = new_player(self.rules)
         for card in self.take(seat.hand):
-            player.hold(card, False)
+            player.add_to_hand(card, False)
         for card in self.take(seat.secret):
-            player.hold(card, True)
+            player.add_to_hand(card, True)
         laid = f"{seat.empty_pans} Pan, {seat.baskets} Basket, {int(seat.poisoned)} Fly Agaric"
         for card in self.take(laid):
             player.display[card] += 1
         player.sticks = seat.sticks
         player.baskets = seat.baskets
         player.empty_pans = seat.empty_pans
-        player.poison = self.rules.poison_turns if seat.poisoned else 0
+        player.poison_turns_left = self.rules.poison_turns if seat.poisoned else 0
         player.score = seat.score
-        player.cooked = seat.cooked
+        player.mushrooms_cooked = seat.cooked
         return player

@@ -1,4 +1,7 @@
-"""Action codes. They are stored, so their layout is part of the format."""
+"""Action codes: how each action of Fungi is packed into one whole number, and read back.
+
+The codes are stored in databases, so their layout is part of the storage format.
+"""
 
 from typing import Final
 
@@ -16,58 +19,86 @@ SELL: Final = 4
 DISCARD: Final = 5
 PASS: Final = 6
 
-# From the low bits up: kind, card, position or day cards, night cards, seasonings.
-CARD_AT: Final = 3
-NUMBER_AT: Final = 14
-NIGHTS_AT: Final = 24
-SEASONINGS_AT: Final = 34
+# The fields of a code, from the lowest bits up, are the kind, the card, a number (the forest
+# position or the day cards), the night cards and the seasonings.
+CARD_SHIFT: Final = 3
+NUMBER_SHIFT: Final = 14
+NIGHT_CARDS_SHIFT: Final = 24
+SEASONINGS_SHIFT: Final = 34
 
 
-def encode(kind: i64, card: i64, number: i64 = 0, nights: i64 = 0) -> i64:
-    return kind | card << CARD_AT | number << NUMBER_AT | nights << NIGHTS_AT
+def encode(kind: i64, card: i64, number: i64 = 0, night_cards: i64 = 0) -> i64:
+    """Pack an action into its code.
+
+    Args:
+        kind: The kind of action, such as `TAKE` or `COOK`.
+        card: The index of the card that is taken, laid or discarded, or of the species that is
+            cooked or sold.
+        number: The forest position of a `take`, counted from 0, or the number of day cards that are
+            cooked or sold.
+        night_cards: The number of night cards that are cooked or sold.
+
+    Returns:
+        The action's code, without any seasonings.
+
+    Example:
+        >>> sale = encode(SELL, 6, 2, 1)
+        >>> NAMES[kind_of(sale)], card_of(sale), day_cards_of(sale), night_cards_of(sale)
+        ('sell', 6, 2, 1)
+    """
+    return kind | card << CARD_SHIFT | number << NUMBER_SHIFT | night_cards << NIGHT_CARDS_SHIFT
 
 
 def kind_of(action: i64) -> i64:
+    """Return the kind of `action`, such as `TAKE` or `COOK`."""
     return action & 7
 
 
 def card_of(action: i64) -> i64:
-    return action >> CARD_AT & 2047
+    """Return the index of the card or species that `action` names."""
+    return action >> CARD_SHIFT & 2047
 
 
 def position_of(action: i64) -> i64:
-    return action >> NUMBER_AT & 1023
+    """Return the forest position, counted from 0, of a `take` action."""
+    return action >> NUMBER_SHIFT & 1023
 
 
-def days_of(action: i64) -> i64:
-    return action >> NUMBER_AT & 1023
+def day_cards_of(action: i64) -> i64:
+    """Return the number of day cards that a `cook` or `sell` action uses."""
+    return action >> NUMBER_SHIFT & 1023
 
 
-def nights_of(action: i64) -> i64:
-    return action >> NIGHTS_AT & 1023
+def night_cards_of(action: i64) -> i64:
+    """Return the number of night cards that a `cook` or `sell` action uses."""
+    return action >> NIGHT_CARDS_SHIFT & 1023
 
 
 def mushrooms_of(action: i64, rules: Rules) -> i64:
-    return days_of(action) + nights_of(action) * rules.night_mushrooms
+    """Return how many mushrooms the cards of a `cook` or `sell` action count as under `rules`."""
+    return day_cards_of(action) + night_cards_of(action) * rules.night_mushrooms
 
 
-def season(action: i64, seasoning: Card) -> i64:
-    """The same `cook` with one more of a seasoning."""
-    return action + (seasoning.digit << SEASONINGS_AT)
+def add_seasoning(action: i64, seasoning: Card) -> i64:
+    """Return the code of the `cook` in `action` with one more copy of `seasoning`."""
+    return action + (seasoning.place_value << SEASONINGS_SHIFT)
 
 
-def copies_of(action: i64, seasoning: Card) -> i64:
-    return (action >> SEASONINGS_AT) // seasoning.digit % (seasoning.count + 1)
+def seasoning_copies_of(action: i64, seasoning: Card) -> i64:
+    """Return the number of copies of `seasoning` that a `cook` action uses."""
+    return (action >> SEASONINGS_SHIFT) // seasoning.place_value % (seasoning.count + 1)
 
 
 def points_of(cook: i64, rules: Rules) -> i64:
+    """Return the points that the action `cook` scores under `rules`, with its seasonings."""
     points = rules.cards[card_of(cook)].points * mushrooms_of(cook, rules)
     for seasoning in rules.seasonings:
-        points += seasoning.points * copies_of(cook, seasoning)
+        points += seasoning.points * seasoning_copies_of(cook, seasoning)
     return points
 
 
 def describe(action: i64, rules: Rules) -> Move:
+    """Return `action` as a `Move`, with the card names and prices of `rules`."""
     kind = kind_of(action)
     if kind in (TAKE_DECAY, PASS):
         return Move(NAMES[kind], None, {})
@@ -76,9 +107,12 @@ def describe(action: i64, rules: Rules) -> Move:
         details["position"] = position_of(action) + 1
         details["sticks"] = rules.price(position_of(action))
     elif kind in (COOK, SELL):
-        details["day_cards"] = days_of(action)
-        details["night_cards"] = nights_of(action)
-        used = [card.name for card in rules.seasonings for _ in range(copies_of(action, card))]
-        if used:
-            details["seasonings"] = " + ".join(used)
+        details["day_cards"] = day_cards_of(action)
+        details["night_cards"] = night_cards_of(action)
+        seasonings: list[str] = []
+        for seasoning in rules.seasonings:
+            for _copy in range(seasoning_copies_of(action, seasoning)):
+                seasonings.append(seasoning.name)
+        if seasonings:
+            details["seasonings"] = " + ".join(seasonings)
     return Move(NAMES[kind], rules.cards[card_of(action)].name, details)

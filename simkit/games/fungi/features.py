@@ -1,6 +1,7 @@
-"""The features of Fungi, by name.
+"""The features of Fungi: the named numbers by which a script judges a situation or an action.
 
-appraiser.py computes them, and skips a paragraph of dear ones if a script uses none of it.
+appraiser.py computes them. It skips a group of slow features if a script uses none of them, and it
+knows a group by its first and last feature, so the order here matters.
 """
 
 from typing import Final

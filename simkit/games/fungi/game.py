@@ -1,4 +1,4 @@
-"""Fungi, as the rest of simkit knows it."""
+"""The declaration of Fungi, through which the rest of simkit sets up and describes a game."""
 
 from collections.abc import Mapping, Sequence
 from math import prod
@@ -9,10 +9,10 @@ from simkit.engine.game import CARDS, MOST_COPIES, CardFacts, Game, Lever, Move,
 from simkit.engine.log import Log
 from simkit.engine.picture import Picture
 from simkit.errors import BadInput
-from simkit.games.fungi import actions, drawing
+from simkit.games.fungi import actions
 from simkit.games.fungi.appraiser import FungiAppraiser
 from simkit.games.fungi.features import FEATURES
-from simkit.games.fungi.picture import picture
+from simkit.games.fungi.picture import draw_position
 from simkit.games.fungi.rules import (
     BASKET,
     MOON,
@@ -26,20 +26,32 @@ from simkit.games.fungi.rules import (
 )
 from simkit.games.fungi.state import FungiState
 from simkit.games.fungi.table import FUNGI_EVENTS, set_up
+from simkit.games.fungi.text import format_position
 from simkit.games.fungi.values import CardRow, Values
 from simkit.names import plain
 
-# Each choice of seasonings is an action of its own.
+# This is limited because each choice of seasonings is an action of its own.
 MOST_SEASONING_CHOICES = 1_000_000
 
-PLAYED = {PAN: "laid", BASKET: "taken", MOON: "taken", POISON: "taken"}
-NOTES = {
+# The event that counts as playing a card, for the kinds that are never scored.
+PLAYED_EVENTS = {PAN: "laid", BASKET: "taken", MOON: "taken", POISON: "taken"}
+CARD_NOTES = {
     POISON: "Dealt, it is discarded with no effect: its dealt effect is that of an empty slot.",
     MOON: "Dealt, it turns into a night card.",
 }
 
 
 class Fungi(Game):
+    """The game of Fungi under one rule set.
+
+    Args:
+        rule_set: The rule values and the card sheet.
+        party: Who plays. It is not used, as Fungi always has two players.
+
+    Raises:
+        BadInput: If the rule set cannot be played, for example because the deck is too small.
+    """
+
     name = "fungi"
     title = "Fungi"
     about = "Collect, sell and cook mushrooms from a decaying forest."
@@ -57,39 +69,53 @@ class Fungi(Game):
     def __init__(self, rule_set: RuleSet, party: Party) -> None:
         values = rule_set.values_as(Values)
         rows = rule_set.rows(CARDS, CardRow)
-        _check(values, rows)
+        _check_playable(values, rows)
         self._rows = {row.name: row for row in rows}
         self.rules = Rules(values, rows)
 
     def deal(self, chance: Chance, log: Log) -> FungiState:
+        """Return a new game that is shuffled by `chance` and records its events in `log`."""
         return FungiState(set_up(self.rules, chance, log))
 
     def describe(self, action: int) -> Move:
+        """Return the action with the code `action` in words."""
         return actions.describe(action, self.rules)
 
     def draw(self, seen: dict[str, Any], whole: bool) -> list[str]:
-        return drawing.draw(seen, whole)
+        """Return the observation `seen` as text, with both players' hands if `whole` is true."""
+        return format_position(seen, whole)
 
     def picture(self, seen: dict[str, Any]) -> Picture:
-        return picture(seen, self._rows)
+        """Return the observation `seen` as a picture of the forest, the decay and the hands."""
+        return draw_position(seen, self._rows)
 
     def appraiser(self) -> FungiAppraiser:
+        """Return a new appraiser, which computes the features that scripts use."""
         return FungiAppraiser(self.rules)
 
     def cards(self) -> list[CardFacts]:
+        """Return what the analysis must know about each card, in the order of card indices."""
         in_deck = list(self.rules.deck.cards)
-        return [_facts(card, in_deck.count(card.index)) for card in self.rules.cards]
+        return [_card_facts(card, in_deck.count(card.index)) for card in self.rules.cards]
 
 
-def _facts(card: Card, copies: int) -> CardFacts:
+def _card_facts(card: Card, copies: int) -> CardFacts:
+    """Return the facts of `card`, which has `copies` copies in the forest deck.
+
+    Mushrooms have no printed cost, so their rarity serves as their price.
+    """
     if card.kind == MUSHROOM and copies:
         return CardFacts(card.name, copies, peers="mushrooms", price=1 / copies)
     return CardFacts(
-        card.name, copies, note=NOTES.get(card.kind, ""), played=PLAYED.get(card.kind, "scored")
+        card.name,
+        copies,
+        note=CARD_NOTES.get(card.kind, ""),
+        played=PLAYED_EVENTS.get(card.kind, "scored"),
     )
 
 
-def _check(values: Values, rows: list[CardRow]) -> None:
+def _check_playable(values: Values, rows: list[CardRow]) -> None:
+    """Raise `BadInput` if no game can be played with these `values` and card `rows`."""
     pans = sum(row.count for row in rows if row.kind == "pan")
     laid = SEATS * values.starting_pans
     if pans < laid:
@@ -100,9 +126,11 @@ def _check(values: Values, rows: list[CardRow]) -> None:
         raise BadInput(f"the forest and the hands need {needed} cards, but the deck has {deck}.")
     names = {plain(row.name) for row in rows}
     for row in rows:
-        if row.kind == "mushroom" and plain(night := night_name(row.name)) in names:
+        night = night_name(row.name)
+        if row.kind == "mushroom" and plain(night) in names:
             raise BadInput(f"'{night}' is what the night card of {row.name} is called. Rename it.")
-    if (nights := sum(row.night for row in rows)) > MOST_COPIES:
+    nights = sum(row.night for row in rows)
+    if nights > MOST_COPIES:
         raise BadInput(f"there are {nights:,} night cards; the limit is {MOST_COPIES:,}.")
     if values.dealt_cards > values.hand_limit:
         raise BadInput(

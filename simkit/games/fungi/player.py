@@ -11,58 +11,82 @@ from simkit.games.fungi.rules import Card, Rules
 @final
 @mypyc_attr(acyclic=True)
 class Player:
-    """The hand, the part of it that the rival has not seen, and the display count each card."""
+    """One player's cards, sticks and score.
 
-    def __init__(self, rules: Rules, hand: vec[i64], secret: vec[i64], display: vec[i64]) -> None:
+    Args:
+        rules: The rules of the game.
+        hand: The copies of each card in the hand, by card index.
+        hidden: The copies of each card in the hand that the rival has not seen.
+        display: The copies of each card that lie face up in front of the player.
+
+    Attributes:
+        hand_size: The number of cards in the hand.
+        sticks: The sticks that the player owns.
+        baskets: The baskets in the display.
+        empty_pans: The pans that are laid and not yet cooked in.
+        poison_turns_left: How many of the player's turns must end before the poison wears off. It
+            is 0 for a player who is not poisoned.
+        score: The points of all that the player has cooked.
+        mushrooms_cooked: The number of mushrooms cooked, which breaks a tie.
+    """
+
+    def __init__(self, rules: Rules, hand: vec[i64], hidden: vec[i64], display: vec[i64]) -> None:
         self.rules: Final = rules
         self.hand: Final = hand
-        self.secret: Final = secret
+        self.hidden: Final = hidden
         self.display: Final = display
-        self.held: i64 = 0
+        self.hand_size: i64 = 0
         self.sticks: i64 = 0
         self.baskets: i64 = 0
         self.empty_pans: i64 = 0
-        self.poison: i64 = 0  # ends of own turns until it wears off
+        self.poison_turns_left: i64 = 0
         self.score: i64 = 0
-        self.cooked: i64 = 0
+        self.mushrooms_cooked: i64 = 0
 
     def copy(self) -> "Player":
-        twin = Player(self.rules, self.hand[:], self.secret[:], self.display[:])
-        twin.held = self.held
-        twin.sticks = self.sticks
-        twin.baskets = self.baskets
-        twin.empty_pans = self.empty_pans
-        twin.poison = self.poison
-        twin.score = self.score
-        twin.cooked = self.cooked
-        return twin
+        """Return an independent copy of the player."""
+        clone = Player(self.rules, self.hand[:], self.hidden[:], self.display[:])
+        clone.hand_size = self.hand_size
+        clone.sticks = self.sticks
+        clone.baskets = self.baskets
+        clone.empty_pans = self.empty_pans
+        clone.poison_turns_left = self.poison_turns_left
+        clone.score = self.score
+        clone.mushrooms_cooked = self.mushrooms_cooked
+        return clone
 
     def room(self) -> i64:
-        return self.rules.limit(self.baskets, self.poison > 0) - self.held
+        """Return the free places in the hand, which is negative if the player must discard."""
+        return self.rules.limit(self.baskets, self.poison_turns_left > 0) - self.hand_size
 
     def mushrooms(self, species: Card) -> i64:
-        return self.hand[species.index] + self.hand[species.twin] * self.rules.night_mushrooms
+        """Return how many mushrooms of `species` the day and night cards in the hand count as."""
+        night_cards = self.hand[species.counterpart]
+        return self.hand[species.index] + night_cards * self.rules.night_mushrooms
 
     def pan_in_hand(self) -> i64:
-        """The card of a pan that is held, or -1."""
+        """Return the card index of a pan in the hand, or -1 if there is none."""
         for pan in self.rules.pans:
             if self.hand[pan.index] > 0:
                 return pan.index
         return -1
 
-    def hold(self, card: i64, secretly: bool) -> None:
+    def add_to_hand(self, card: i64, is_hidden: bool) -> None:
+        """Add one copy of `card` to the hand, unseen by the rival if `is_hidden` is true."""
         self.hand[card] += 1
-        self.held += 1
-        if secretly:
-            self.secret[card] += 1
+        self.hand_size += 1
+        if is_hidden:
+            self.hidden[card] += 1
 
-    def release(self, card: i64, copies: i64) -> None:
+    def remove_from_hand(self, card: i64, copies: i64) -> None:
+        """Remove `copies` copies of `card` from the hand."""
         self.hand[card] -= copies
-        self.held -= copies
-        # The rival cannot tell copies apart, so those it knew of go first.
-        self.secret[card] = min(self.secret[card], self.hand[card])
+        self.hand_size -= copies
+        # The rival cannot tell copies apart, so the copies that they knew of leave first.
+        self.hidden[card] = min(self.hidden[card], self.hand[card])
 
 
 def new_player(rules: Rules) -> Player:
-    nothing = vec[i64]([0] * len(rules.cards))
-    return Player(rules, nothing, nothing[:], nothing[:])
+    """Return a player with no cards, sticks or points, for a game under `rules`."""
+    no_cards = vec[i64]([0] * len(rules.cards))
+    return Player(rules, no_cards, no_cards[:], no_cards[:])

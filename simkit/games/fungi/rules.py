@@ -1,4 +1,4 @@
-"""A rule set, laid out for fast play."""
+"""The rule values and the cards of Fungi, converted to a form that is fast to play with."""
 
 from typing import Final, final
 
@@ -22,11 +22,38 @@ NIGHT: Final = 6
 
 
 def night_name(species: str) -> str:
+    """Return the name of the night card of `species`.
+
+    Example:
+        >>> night_name("Porcini")
+        'Porcini (night)'
+    """
     return f"{species} (night)"
 
 
 @final
 class Card:
+    """One card of the game, shared by all its copies. A species' night card is a separate card.
+
+    Args:
+        index: The card's place in `Rules.cards`. Hands, actions and the log refer to it by this.
+        row: The row of the card sheet that describes it.
+        night: Whether to make the night card of the row's species.
+
+    Attributes:
+        name: The card's name.
+        kind: The kind of card, such as `MUSHROOM` or `PAN`.
+        count: The number of copies in the game.
+        points: The score for each mushroom or seasoning cooked.
+        sticks: The sticks for each mushroom sold.
+        needs: The mushrooms of a dish that one copy of a seasoning uses up.
+        needs_room: Whether taking it needs a free place in the hand.
+        joins_hand: Whether the card itself goes into the hand when it is gained.
+        counterpart: The index of a species' night card, or of a night card's species. Other cards
+            have -1.
+        place_value: What one copy of a seasoning adds to the seasonings field of an action code.
+    """
+
     def __init__(self, index: i64, row: CardRow, night: bool) -> None:
         self.index: Final = index
         self.name: Final = night_name(row.name) if night else row.name
@@ -37,19 +64,25 @@ class Card:
         self.needs: Final[i64] = row.needs
         self.needs_room: Final[bool] = self.kind != BASKET and self.kind != POISON
         self.joins_hand: Final[bool] = self.needs_room and self.kind != MOON
-        self.twin: i64 = -1  # a species' night card, and that card's species
-        self.digit: i64 = 0  # a seasoning's place value in the code of a `cook`
+        self.counterpart: i64 = -1
+        self.place_value: i64 = 0
 
 
 @final
-class Pile:
-    """The copies that are shuffled together."""
+class DeckList:
+    """The contents of one deck, before it is shuffled.
+
+    Attributes:
+        cards: The card index of each copy.
+        identities: The number by which the shuffle tells each copy from all others.
+    """
 
     def __init__(self) -> None:
         self.cards = vec[i64]()
         self.identities = vec[i64]()
 
     def add(self, card: Card, copies: i64) -> None:
+        """Add `copies` copies of `card` to the deck."""
         for copy in range(copies):
             self.cards = append(self.cards, card.index)
             self.identities = append(self.identities, identity(plain(card.name), copy))
@@ -57,6 +90,26 @@ class Pile:
 
 @final
 class Rules:
+    """The rule values and the cards, which never change during play.
+
+    Each rule value that play needs is an attribute with the same name as in `Values`.
+
+    Args:
+        values: The rule values.
+        rows: The rows of the card sheet.
+
+    Attributes:
+        cards: Every card, in the order of the sheet, followed by the night cards.
+        species: The day cards of the mushrooms.
+        seasonings: The seasonings, in the order of the sheet.
+        seasonings_by_points: The seasonings, from most points to fewest.
+        pans: The cards that are pans.
+        counts: The number of copies of each card, by card index.
+        starting_pans: The card index of each pan that is laid during set-up.
+        deck: The contents of the forest deck, which leaves out the starting pans.
+        night_deck: The contents of the night deck.
+    """
+
     def __init__(self, values: Values, rows: list[CardRow]) -> None:
         self.forest_size: Final[i64] = values.forest_size
         self.free_positions: Final[i64] = values.free_positions
@@ -75,11 +128,11 @@ class Rules:
         self.decay_must_fit_poisoned_limit: Final = values.decay_must_fit_poisoned_limit
         self.sell_lone_night_card: Final = values.sell_lone_night_card
 
-        cards = _cards(rows)
+        cards = _build_cards(rows)
         self.cards: Final = vec[Card](cards)
         self.species: Final = vec[Card]([card for card in cards if card.kind == MUSHROOM])
         self.seasonings: Final = vec[Card]([card for card in cards if card.kind == SEASONING])
-        self.dearest_seasonings: Final = vec[Card](
+        self.seasonings_by_points: Final = vec[Card](
             sorted(self.seasonings, key=lambda card: -card.points)
         )
         self.pans: Final = vec[Card]([card for card in cards if card.kind == PAN])
@@ -88,33 +141,34 @@ class Rules:
         pans = [card.index for card in cards if card.kind == PAN for _ in range(card.count)]
         laid = pans[: SEATS * values.starting_pans]
         self.starting_pans: Final = vec[i64](laid)
-        self.deck: Final = Pile()
-        self.night_deck: Final = Pile()
+        self.deck: Final = DeckList()
+        self.night_deck: Final = DeckList()
         for card in cards:
-            pile = self.night_deck if card.kind == NIGHT else self.deck
-            pile.add(card, card.count - laid.count(card.index))
+            deck_list = self.night_deck if card.kind == NIGHT else self.deck
+            deck_list.add(card, card.count - laid.count(card.index))
 
     def price(self, position: i64) -> i64:
-        """The sticks that a forest position costs, counting positions from 0."""
+        """Return the sticks that it costs to take from the forest `position`, counted from 0."""
         return max(position + 1 - self.free_positions, 0) * self.sticks_per_position
 
     def limit(self, baskets: i64, poisoned: bool) -> i64:
+        """Return the hand limit of a player who has `baskets` baskets and may be `poisoned`."""
         limit = self.hand_limit + self.basket_room * baskets
         return max(limit - self.poison_penalty, 0) if poisoned else limit
 
 
-def _cards(rows: list[CardRow]) -> list[Card]:
-    """The forest cards as listed, then a night card for each species."""
+def _build_cards(rows: list[CardRow]) -> list[Card]:
+    """Return a card for each of `rows`, followed by a night card for each species."""
     cards = [Card(index, row, False) for index, row in enumerate(rows)]
-    digit: i64 = 1
+    place_value: i64 = 1
     for index, row in enumerate(rows):
         card = cards[index]
         if card.kind == MUSHROOM:
             night = Card(len(cards), row, True)
-            card.twin = night.index
-            night.twin = card.index
+            card.counterpart = night.index
+            night.counterpart = card.index
             cards.append(night)
         elif card.kind == SEASONING:
-            card.digit = digit
-            digit *= card.count + 1
+            card.place_value = place_value
+            place_value *= card.count + 1
     return cards

@@ -9,7 +9,7 @@ from simkit.engine.chance import Chance
 from simkit.engine.ints import Ints
 from simkit.engine.log import HELD, SCORED, TAKEN
 from simkit.engine.state import State
-from simkit.games.fungi import knowledge
+from simkit.games.fungi import observation
 from simkit.games.fungi.actions import (
     COOK,
     DISCARD,
@@ -19,30 +19,38 @@ from simkit.games.fungi.actions import (
     TAKE,
     TAKE_DECAY,
     card_of,
-    copies_of,
-    days_of,
+    day_cards_of,
     kind_of,
     mushrooms_of,
-    nights_of,
+    night_cards_of,
     points_of,
     position_of,
+    seasoning_copies_of,
 )
-from simkit.games.fungi.choices import list_choices
+from simkit.games.fungi.legal_actions import list_legal_actions
 from simkit.games.fungi.player import Player
 from simkit.games.fungi.rules import PAN, SEASONING, SEATS
-from simkit.games.fungi.table import LAID, SOLD, Table
+from simkit.games.fungi.table import LAID, SOLD, Table, count_components
 
 
 @final
 class FungiState(State):
+    """A game of Fungi in progress.
+
+    Args:
+        table: The game's cards and sticks, which the state changes as actions are applied.
+    """
+
     def __init__(self, table: Table) -> None:
         super().__init__(SEATS)
         self.table: Final = table
 
     def list_actions(self, out: Ints) -> None:
-        list_choices(self.table, self.table.player(self.seat), out)
+        """Add the code of each legal action of the seat to act to `out`."""
+        list_legal_actions(self.table, self.table.player(self.seat), out)
 
     def apply(self, action: i64) -> None:
+        """Carry out the legal `action`, then end the turn unless the player must discard."""
         table = self.table
         player = table.player(self.seat)
         kind = kind_of(action)
@@ -60,7 +68,7 @@ class FungiState(State):
         elif kind == SELL:
             self._sell(player, action)
         elif kind == DISCARD:
-            player.release(card_of(action), 1)
+            player.remove_from_hand(card_of(action), 1)
             table.discard(self.seat, card_of(action))
         if table.cards_left() == 0:
             self._end_game()
@@ -80,13 +88,13 @@ class FungiState(State):
         self.table.log.event(TAKEN, self.seat, card.index)
         self.table.gain(self.seat, card, False)
 
-    def _display(self, player: Player, event: i64, card: i64, copies: i64) -> None:
-        player.release(card, copies)
+    def _move_to_display(self, player: Player, event: i64, card: i64, copies: i64) -> None:
+        player.remove_from_hand(card, copies)
         player.display[card] += copies
         self.table.log.event(event, self.seat, card, copies)
 
     def _lay_pan(self, player: Player, pan: i64) -> None:
-        self._display(player, LAID, pan, 1)
+        self._move_to_display(player, LAID, pan, 1)
         player.empty_pans += 1
 
     def _cook(self, player: Player, action: i64) -> None:
@@ -95,30 +103,32 @@ class FungiState(State):
             self._lay_pan(player, player.pan_in_hand())
         player.empty_pans -= 1
         species = rules.cards[card_of(action)]
-        self._display(player, SCORED, species.index, days_of(action))
-        self._display(player, SCORED, species.twin, nights_of(action))
+        self._move_to_display(player, SCORED, species.index, day_cards_of(action))
+        self._move_to_display(player, SCORED, species.counterpart, night_cards_of(action))
         for seasoning in rules.seasonings:
-            self._display(player, SCORED, seasoning.index, copies_of(action, seasoning))
+            self._move_to_display(
+                player, SCORED, seasoning.index, seasoning_copies_of(action, seasoning)
+            )
         player.score += points_of(action, rules)
-        player.cooked += mushrooms_of(action, rules)
+        player.mushrooms_cooked += mushrooms_of(action, rules)
 
     def _sell(self, player: Player, action: i64) -> None:
         table = self.table
         species = table.rules.cards[card_of(action)]
-        self._hand_in(player, species.index, days_of(action))
-        self._hand_in(player, species.twin, nights_of(action))
+        self._discard_sold(player, species.index, day_cards_of(action))
+        self._discard_sold(player, species.counterpart, night_cards_of(action))
         sticks = min(species.sticks * mushrooms_of(action, table.rules), table.supply)
         table.supply -= sticks
         player.sticks += sticks
 
-    def _hand_in(self, player: Player, card: i64, copies: i64) -> None:
-        player.release(card, copies)
+    def _discard_sold(self, player: Player, card: i64, copies: i64) -> None:
+        player.remove_from_hand(card, copies)
         self.table.discards[card] += copies
         self.table.log.event(SOLD, self.seat, card, copies)
 
     def _end_turn(self, player: Player) -> None:
         table = self.table
-        if player.poison > 0:
+        if player.poison_turns_left > 0:
             table.wear_off_poison(self.seat)
         if len(table.forest) > 0:
             table.decay_first_card()
@@ -139,6 +149,7 @@ class FungiState(State):
                     log.event(HELD, seat, card, hand[card])
 
     def log_offers(self, actions: Ints) -> None:
+        """Log the forest and decay cards that the legal `actions` could take."""
         table = self.table
         for index in range(actions.size):
             action = actions.at(index)
@@ -149,7 +160,11 @@ class FungiState(State):
                     table.log.offer(self.seat, table.deck[copy], copy)
 
     def uses(self, action: i64, card: i64) -> bool:
-        """A night card counts as its species. A pile uses only the cards that act when taken."""
+        """Return whether a ban on `card` forbids the legal `action`.
+
+        A night card counts as its species. Taking the decay pile uses only the cards that take
+        effect at once, which are baskets, moons and fly agarics.
+        """
         table = self.table
         banned = table.rules.cards[card]
         kind = kind_of(action)
@@ -159,28 +174,34 @@ class FungiState(State):
                     return not banned.joins_hand
             return False
         if kind == COOK and banned.kind == SEASONING:
-            return copies_of(action, banned) > 0
+            return seasoning_copies_of(action, banned) > 0
         if kind == COOK and banned.kind == PAN:
             player = table.player(self.seat)
             return player.empty_pans == 0 and player.pan_in_hand() == card
         return kind not in (DISCARD, PASS) and card_of(action) == card
 
     def copy(self) -> "FungiState":
-        twin = FungiState(self.table.copy())
-        twin.keep_pace(self)
-        return twin
+        """Return an independent copy of the game that logs nothing."""
+        clone = FungiState(self.table.copy())
+        clone.keep_pace(self)
+        return clone
 
     def score(self, seat: i64) -> i64:
+        """Return the points of all that `seat` has cooked."""
         return self.table.player(seat).score
 
     def tiebreak(self, seat: i64) -> i64:
-        return self.table.player(seat).cooked
+        """Return the number of mushrooms that `seat` has cooked."""
+        return self.table.player(seat).mushrooms_cooked
 
     def observe(self, seat: i64) -> dict[str, Any]:
-        return {"turn": self.turn, "seat": self.seat, **knowledge.observe(self.table, seat)}
+        """Return all that `seat` knows as plain data, with the turn and the seat to act."""
+        return {"turn": self.turn, "seat": self.seat, **observation.observe(self.table, seat)}
 
     def redeal(self, seat: i64, chance: Chance) -> None:
-        knowledge.redeal(self.table, seat, chance)
+        """Use `chance` to deal again the decks and the hand cards that `seat` has not seen."""
+        observation.redeal(self.table, seat, chance)
 
     def census(self) -> dict[str, int]:
-        return knowledge.census(self.table)
+        """Return the number of sticks and of each card, wherever they are."""
+        return count_components(self.table)

@@ -25,6 +25,8 @@ GERMAN_KINDS = {
 
 
 class Values(Model):
+    """The rule values of Fungi: the numbers and options that a designer can change."""
+
     forest_size: int = Field(ge=1, le=50)
     """Cards that lie face up in the forest."""
     free_positions: int = Field(ge=1, le=50)
@@ -62,12 +64,18 @@ class Values(Model):
     """Whether one night card can be sold with no other card, as it counts as two mushrooms."""
 
 
-def _kind(word: object) -> str:
-    return GERMAN_KINDS.get(plain(str(word))) or choose("kind", str(word), get_args(Kind))
+def _parse_kind(word: object) -> str:
+    """Return the kind of card that `word` names, in English or German."""
+    german_word = plain(str(word))
+    if german_word in GERMAN_KINDS:
+        return GERMAN_KINDS[german_word]
+    return choose("kind", str(word), get_args(Kind))
 
 
 class CardRow(NamedRow):
-    kind: Annotated[Kind, BeforeValidator(_kind)]
+    """One row of the card sheet, which describes all the copies of one card."""
+
+    kind: Annotated[Kind, BeforeValidator(_parse_kind)]
     """How the card plays, whatever its name."""
     count: Copies
     """Copies, including the starting pans but not night cards."""
@@ -92,25 +100,30 @@ class CardRow(NamedRow):
     }
 
     @model_validator(mode="after")
-    def _fits_its_kind(self) -> Self:
-        used = {"mushroom": ("points", "sticks", "night"), "seasoning": ("points", "needs")}
+    def _check_columns_fit_kind(self) -> Self:
+        columns_by_kind = {
+            "mushroom": ("points", "sticks", "night"),
+            "seasoning": ("points", "needs"),
+        }
         for column in ("points", "sticks", "night", "needs"):
-            if getattr(self, column) and column not in used.get(self.kind, ()):
+            if getattr(self, column) and column not in columns_by_kind.get(self.kind, ()):
                 raise BadInput(f"a {self.kind} has no '{column}'. Leave that cell empty.")
         return self
 
     def in_words(self) -> str:
-        said = f"{self.count} x {self.kind}"
+        """Return the row as a phrase that a person can compare with the printed card."""
+        summary = f"{self.count} x {self.kind}"
         points = counted(self.points, "point")
         if self.kind == "mushroom":
             sticks, nights = counted(self.sticks, "stick"), counted(self.night, "night card")
-            return f"{said}; cooks for {points}; sells for {sticks}; {nights}"
+            return f"{summary}; cooks for {points}; sells for {sticks}; {nights}"
         if self.kind == "seasoning":
-            return f"{said}; adds {points} to {counted(self.needs, 'mushroom')}"
-        return said
+            return f"{summary}; adds {points} to {counted(self.needs, 'mushroom')}"
+        return summary
 
     @classmethod
     def totals(cls, rows: Sequence[Self]) -> Totals:
+        """Count the cards in `rows`: all copies, different cards, night cards and each kind."""
         return {
             "cards": copies_of(rows),
             "different cards": len(rows),
