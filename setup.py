@@ -16,7 +16,7 @@ from setuptools.errors import BaseError, CCompilerError
 
 COMPILE = os.environ.get("SIMKIT_COMPILE", "auto")
 # Declarations, pydantic models, drawing and the care of users' code gain nothing from the compiler.
-INTERPRETED = {"__init__", "game", "values", "sheets", "drawing", "text", "picture"}
+INTERPRETED = {"__init__", "game", "values", "sheets", "text", "picture", "notation"}
 INTERPRETED |= {"script", "roster", "explain", "python", "conformance", "hidden", "sample"}
 
 HINTS = Path("simkit", "engine", "rare_calls.h")

@@ -288,7 +288,7 @@ def position(
     table.automata_deck = vec[i64](reversed(range(len(automata))))
     for seat, boards in (under or {}).items():
         for board in boards:
-            table.players[seat - 1].under[board - 1] = 1
+            table.players[seat - 1].cards_under[board - 1] = 1
             table.players[seat - 1].boards_left -= 1
     for seat, number in (insects or {}).items():
         table.gain_insects(seat - 1, number)

@@ -40,13 +40,13 @@ NAMES: Final = (
 )
 
 # From the low bits up: kind, tile, card, and a detail whose meaning depends on the kind.
-TILE_AT: Final = 5
-CARD_AT: Final = 15
-DETAIL_AT: Final = 26
+TILE_SHIFT: Final = 5
+CARD_SHIFT: Final = 15
+DETAIL_SHIFT: Final = 26
 
 
 def encode(kind: i64, tile: i64 = NONE, card: i64 = NONE, detail: i64 = NONE) -> i64:
-    return kind | (tile + 1) << TILE_AT | (card + 1) << CARD_AT | (detail + 1) << DETAIL_AT
+    return kind | (tile + 1) << TILE_SHIFT | (card + 1) << CARD_SHIFT | (detail + 1) << DETAIL_SHIFT
 
 
 def kind_of(action: i64) -> i64:
@@ -54,16 +54,16 @@ def kind_of(action: i64) -> i64:
 
 
 def tile_of(action: i64) -> i64:
-    return (action >> TILE_AT & 1023) - 1
+    return (action >> TILE_SHIFT & 1023) - 1
 
 
 def card_of(action: i64) -> i64:
-    return (action >> CARD_AT & 2047) - 1
+    return (action >> CARD_SHIFT & 2047) - 1
 
 
 def detail_of(action: i64) -> i64:
     """A route, a place, a board, a seat, an effect or a card of the automata."""
-    return (action >> DETAIL_AT) - 1
+    return (action >> DETAIL_SHIFT) - 1
 
 
 # A route has a digit for each edge crossed, the first lowest, and 0 where it ends.

@@ -7,15 +7,20 @@ from mypy_extensions import i64
 
 from simkit.engine.features import Appraiser, Readings
 from simkit.engine.state import State
-from simkit.games.pilzfest import actions as a, features as f
+from simkit.games.pilzfest import actions, features
 from simkit.games.pilzfest.actions import card_of, detail_of, edge_of, kind_of, tile_of
-from simkit.games.pilzfest.choices import may_take
 from simkit.games.pilzfest.cost import BLACK
 from simkit.games.pilzfest.effects import EFFECTS, Improvement, Instant
+from simkit.games.pilzfest.evaluation import (
+    actions_to_finish,
+    discounted_points,
+    in_reach,
+    in_rivals_reach,
+)
 from simkit.games.pilzfest.field import piece_of
-from simkit.games.pilzfest.foresight import Foresight
 from simkit.games.pilzfest.layout import NONE
-from simkit.games.pilzfest.outlook import in_reach, in_rivals_reach, prospect, work_left
+from simkit.games.pilzfest.legal_actions import may_take
+from simkit.games.pilzfest.lookahead import Lookahead
 from simkit.games.pilzfest.places import EDGES, distance
 from simkit.games.pilzfest.player import Player
 from simkit.games.pilzfest.rules import Card, Rules
@@ -33,17 +38,17 @@ class PilzfestAppraiser(Appraiser):
 
     def __init__(self, rules: Rules) -> None:
         self._rules: Final = rules
-        self._sight: Final = Foresight(rules)
+        self._lookahead: Final = Lookahead(rules)
         self._seat: i64 = 0
         # A blind draw is judged by a few cards spread evenly through the deck by cost.
         deck = sorted(rules.copies, key=lambda card: (card.cost.size, card.points))
-        self._typical: Final = vec[Card](
+        self._typical_cards: Final = vec[Card](
             [
                 deck[(2 * number + 1) * len(deck) // (2 * TYPICAL_CARDS)]
                 for number in range(TYPICAL_CARDS)
             ]
         )
-        self._alone: Final = vec[vec[Card]]([vec[Card]([card]) for card in rules.cards])
+        self._single_cards: Final = vec[vec[Card]]([vec[Card]([card]) for card in rules.cards])
 
     def look(self, state: State, out: Readings) -> None:
         self._state = cast(PilzfestState, state)
@@ -51,95 +56,101 @@ class PilzfestAppraiser(Appraiser):
         seat = self._seat = state.seat
         player = self._player = table.players[seat]
         rules = self._rules
-        self._sight.look(table, seat, out)
+        self._lookahead.look(table, seat, out)
 
-        own_work = work_left(table, seat)
-        rival_work = all_work = rules.boards * (rules.sporulations + 2)
+        own_actions = actions_to_finish(table, seat)
+        rival_actions = all_actions = rules.boards * (rules.sporulations + 2)
         for rival in range(rules.seats):
             if rival != seat:
-                rival_work = min(rival_work, work_left(table, rival))
-        more = table.turn.actions_left > 1
-        out.flag(f.AUTOMATA, rules.automata != NONE)
-        out.count(f.MORE_RIVALS, rules.seats - 2)
-        out.count(f.ROUND, (state.turn - 1) // rules.seats + 1)
-        out.put(f.GAME_LEFT, float(min(own_work, rival_work)) / float(all_work))
-        out.flag(f.MORE_ACTIONS, more)
+                rival_actions = min(rival_actions, actions_to_finish(table, rival))
+        has_more_actions = table.turn.actions_left > 1
+        out.flag(features.AUTOMATA, rules.automata != NONE)
+        out.count(features.MORE_RIVALS, rules.seats - 2)
+        out.count(features.ROUND, (state.turn - 1) // rules.seats + 1)
+        out.put(features.GAME_LEFT, float(min(own_actions, rival_actions)) / float(all_actions))
+        out.flag(features.MORE_ACTIONS, has_more_actions)
         out.flag(
-            f.MAY_FRUIT_NEXT, more and may_take(table, seat, a.FRUIT) and player.has_free_board()
+            features.MAY_FRUIT_NEXT,
+            has_more_actions and may_take(table, seat, actions.FRUIT) and player.has_free_board(),
         )
-        out.count(f.BOARDS_LEFT, player.boards_left)
-        out.count(f.HAND_SIZE, len(player.hand))
-        out.count(f.CARDS_NEEDED, max(self._boards_to_fruit() - len(player.hand), 0))
-        out.count(f.INSECTS, player.insects)
-        out.count(f.SPENDABLE, self._sight.hand.spendable)
-        out.count(f.BLOCKED, self._sight.contest.own_blocked)
-        out.count(f.TILES, table.field.size())
+        out.count(features.BOARDS_LEFT, player.boards_left)
+        out.count(features.HAND_SIZE, len(player.hand))
+        out.count(features.CARDS_NEEDED, max(self._boards_to_fruit() - len(player.hand), 0))
+        out.count(features.INSECTS, player.insects)
+        out.count(features.SPENDABLE, self._lookahead.hand.spendable)
+        out.count(features.BLOCKED, self._lookahead.rival_measures.own_blocked)
+        out.count(features.TILES, table.field.size())
         lead = state.lead(seat)
-        out.count(f.LEAD, lead)
-        out.count(f.WORK_LEAD, rival_work - own_work)
-        out.flag(f.BEHIND, lead + rules.token <= 0)
-        out.flag(f.LAST_CHANCE, rival_work <= rules.actions_per_turn)
-        if out.wants(f.MARKET_VALUE):
+        out.count(features.LEAD, lead)
+        out.count(features.WORK_LEAD, rival_actions - own_actions)
+        out.flag(features.BEHIND, lead + rules.end_token_points <= 0)
+        out.flag(features.LAST_CHANCE, rival_actions <= rules.actions_per_turn)
+        if out.wants(features.MARKET_VALUE):
             best = 0.0
             for copy in table.cards.market:
-                best = max(best, self._prospect(rules.copies[copy]))
-            out.put(f.MARKET_VALUE, best)
+                best = max(best, self._discounted_points(rules.copies[copy]))
+            out.put(features.MARKET_VALUE, best)
 
     def appraise(self, action: i64, out: Readings) -> None:
         kind = kind_of(action)
         tile = tile_of(action)
         detail = detail_of(action)
-        if kind in (a.MOVE, a.PLACE_MOTHER):
-            self._move(tile, detail, out)
-        elif kind == a.SPORULATE:
-            self._sporulate(tile, detail, out)
-        elif kind == a.DISCOVER:
-            self._discover(card_of(action), out)
-        elif kind == a.PAY_SPORE:
-            self._pay_spore(tile, detail, out)
-        elif kind == a.CHOOSE_TILE:
-            self._choose_tile(tile, self._rules.cards[card_of(action)], out)
-        elif kind in (a.PUSH_MOTHER, a.USE_EFFECT, a.PUT_MOTHER, a.PUT_MUSHROOM):
-            self._interfere(kind, tile, detail, out)
+        if kind in (actions.MOVE, actions.PLACE_MOTHER):
+            self._appraise_move(tile, detail, out)
+        elif kind == actions.SPORULATE:
+            self._appraise_sporulate(tile, detail, out)
+        elif kind == actions.DISCOVER:
+            self._appraise_discover(card_of(action), out)
+        elif kind == actions.PAY_SPORE:
+            self._appraise_pay_spore(tile, detail, out)
+        elif kind == actions.CHOOSE_TILE:
+            self._appraise_choose_tile(tile, self._rules.cards[card_of(action)], out)
+        elif kind in (
+            actions.PUSH_MOTHER,
+            actions.USE_EFFECT,
+            actions.PUT_MOTHER,
+            actions.PUT_MUSHROOM,
+        ):
+            self._appraise_interference(kind, tile, detail, out)
         else:
-            out.count(f.SPORES_SHORT, self._sight.hand.short)
-            self._leave_networks_alone(action, out)
+            out.count(features.SPORES_SHORT, self._lookahead.hand.spores_short)
+            self._appraise_other_action(action, out)
 
-    def _leave_networks_alone(self, action: i64, out: Readings) -> None:
+    def _appraise_other_action(self, action: i64, out: Readings) -> None:
         kind = kind_of(action)
         rules = self._rules
-        if kind == a.EXPLORE:
-            out.flag(f.EXPLORES)
-        elif kind == a.LAY_TILE:
-            self._lay_tile(detail_of(action), out)
-        elif kind == a.FRUIT:
+        if kind == actions.EXPLORE:
+            out.flag(features.EXPLORES)
+        elif kind == actions.LAY_TILE:
+            self._appraise_lay_tile(detail_of(action), out)
+        elif kind == actions.FRUIT:
             card = rules.cards[card_of(action)]
-            out.flag(f.FRUITS)
-            out.count(f.POINTS, card.points)
-            out.count(f.SPORES_SPENT, card.cost.size)
-            out.flag(f.PROGRESS, self._boards_to_fruit() > 0)
-            out.count(f.CARD_SPREAD, card.spores)
+            out.flag(features.FRUITS)
+            out.count(features.POINTS, card.points)
+            out.count(features.SPORES_SPENT, card.cost.size)
+            out.flag(features.PROGRESS, self._boards_to_fruit() > 0)
+            out.count(features.CARD_SPREAD, card.spores)
             self._put_effects(card, out)
-        elif kind == a.CHOOSE_BOARD:
-            out.flag(f.PROGRESS, self._player.under[detail_of(action)] == 0)
-            out.count(f.BOARD_SPREAD, self._player.extra_spores[detail_of(action)])
-        elif kind == a.DECOMPOSE:
-            self._decompose(rules.cards[card_of(action)], detail_of(action), out)
-        elif kind == a.SWAP_MARKET:
-            out.flag(f.SWAPS_MARKET)
+        elif kind == actions.CHOOSE_BOARD:
+            out.flag(features.PROGRESS, self._player.cards_under[detail_of(action)] == 0)
+            out.count(features.BOARD_SPREAD, self._player.extra_spores[detail_of(action)])
+        elif kind == actions.DECOMPOSE:
+            self._appraise_decompose(rules.cards[card_of(action)], detail_of(action), out)
+        elif kind == actions.SWAP_MARKET:
+            out.flag(features.SWAPS_MARKET)
             self._put_insects(-rules.swap_market_cost, out)
-        elif kind == a.TRADE_CARDS:
-            hand = self._sight.hand
+        elif kind == actions.TRADE_CARDS:
+            hand = self._lookahead.hand
             kept = len(self._player.hand) - rules.trade_cards_cost
-            out.flag(f.TRADES_CARDS)
-            out.put(f.HAND_VALUE_GAIN, hand.value(kept) - hand.value())
+            out.flag(features.TRADES_CARDS)
+            out.put(features.HAND_VALUE_GAIN, hand.value(kept) - hand.value())
             self._put_insects(min(rules.trade_cards_yield, self._table.insects), out)
-        elif kind == a.GIVE_UP_CARD:
-            out.put(f.CARD_PROSPECT, -self._prospect(rules.cards[card_of(action)]))
+        elif kind == actions.GIVE_UP_CARD:
+            out.put(features.CARD_PROSPECT, -self._discounted_points(rules.cards[card_of(action)]))
 
-    def _move(self, end: i64, route: i64, out: Readings) -> None:
+    def _appraise_move(self, end: i64, route: i64, out: Readings) -> None:
         """Also for placing the mother, which has no route."""
-        field = self._sight.field
+        field = self._lookahead.field
         start = field.mother_tile[self._seat]
         insects = i64(route == NONE and field.insect[end])
         tile = start
@@ -149,51 +160,51 @@ class PilzfestAppraiser(Appraiser):
             if field.insect[tile]:
                 insects += 1
             step += 1
-        out.flag(f.MOVES, route != NONE)
+        out.flag(features.MOVES, route != NONE)
         self._put_insects(insects, out)
         field.put_mother(self._seat, end)
-        self._sight.compare_all(end, start, out)
-        self._sight.put_yield(end, self._player.mother_spreads, out)
+        self._lookahead.compare_all(end, start, out)
+        self._lookahead.put_yield(end, self._player.mother_spreads, out)
         if route == NONE:
             field.restore(self._table.field, end)
         else:
             field.put_mother(self._seat, start)
 
-    def _sporulate(self, source: i64, board: i64, out: Readings) -> None:
+    def _appraise_sporulate(self, source: i64, board: i64, out: Readings) -> None:
         if board == NONE:
-            out.flag(f.SPORULATES_MOTHER)
+            out.flag(features.SPORULATES_MOTHER)
         else:
-            out.flag(f.SPORULATES_MUSHROOM)
-            out.flag(f.PROGRESS, self._player.under[board] == 0)
-            out.flag(f.RIPENS, self._player.counter[board] + 1 == self._rules.sporulations)
-        self._sight.compare_winds(source, self._table.spread(self._seat, board), out)
+            out.flag(features.SPORULATES_MUSHROOM)
+            out.flag(features.PROGRESS, self._player.cards_under[board] == 0)
+            out.flag(features.RIPENS, self._player.counter[board] + 1 == self._rules.sporulations)
+        self._lookahead.compare_winds(source, self._table.spores_to_spread(self._seat, board), out)
 
-    def _discover(self, card: i64, out: Readings) -> None:
-        cards = self._typical if card == NONE else self._alone[card]
+    def _appraise_discover(self, card: i64, out: Readings) -> None:
+        cards = self._typical_cards if card == NONE else self._single_cards[card]
         points: i64 = 0
         symbols: i64 = 0
         spread: i64 = 0
-        for each in cards:
-            points += each.points
-            symbols += each.cost.size
-            spread += each.spores
+        for candidate in cards:
+            points += candidate.points
+            symbols += candidate.cost.size
+            spread += candidate.spores
         number = float(len(cards))
-        out.flag(f.DISCOVERS)
-        out.flag(f.DRAWS_BLIND, card == NONE)
-        out.share(f.CARD_POINTS, points, number)
-        out.share(f.CARD_COST, symbols, number)
-        out.share(f.CARD_SPREAD, spread, number)
-        out.put(f.CARD_PROSPECT, self._sight.try_one_of(cards))
-        self._sight.put_mean(out)
+        out.flag(features.DISCOVERS)
+        out.flag(features.DRAWS_BLIND, card == NONE)
+        out.share(features.CARD_POINTS, points, number)
+        out.share(features.CARD_COST, symbols, number)
+        out.share(features.CARD_SPREAD, spread, number)
+        out.put(features.CARD_PROSPECT, self._lookahead.try_extra_card(cards))
+        self._lookahead.put_hand_changes(out)
         if card != NONE:
             self._put_effects(cards[0], out)
-            if out.wants(f.DENIES_RIVAL):
-                out.put(f.DENIES_RIVAL, self._sight.best_for_a_rival(cards[0]))
+            if out.wants(features.DENIES_RIVAL):
+                out.put(features.DENIES_RIVAL, self._lookahead.best_value_to_rivals(cards[0]))
 
-    def _decompose(self, card: Card, board: i64, out: Readings) -> None:
+    def _appraise_decompose(self, card: Card, board: i64, out: Readings) -> None:
         player = self._player
-        out.flag(f.DECOMPOSES)
-        out.flag(f.PROGRESS, player.under[board] == 0)
+        out.flag(features.DECOMPOSES)
+        out.flag(features.PROGRESS, player.cards_under[board] == 0)
         improves: i64 = 0
         for number in range(len(card.effects)):
             effect = EFFECTS[card.effects[number]]
@@ -201,71 +212,79 @@ class PilzfestAppraiser(Appraiser):
                 player, board, card.amounts[number]
             ):
                 improves += 1
-        out.count(f.IMPROVES, improves)
-        if player.boards_left == 1 and player.under[board] == 0 and self._table.finisher == NONE:
+        out.count(features.IMPROVES, improves)
+        if (
+            player.boards_left == 1
+            and player.cards_under[board] == 0
+            and self._table.finisher == NONE
+        ):
             ended = self._state.copy()
             ended.table.finisher = self._seat
             share = ended.win_share(self._seat)
-            out.flag(f.ENDS_WINNING, share == 1.0)
-            out.flag(f.ENDS_LOSING, share == 0.0)
+            out.flag(features.ENDS_WINNING, share == 1.0)
+            out.flag(features.ENDS_LOSING, share == 0.0)
 
-    def _choose_tile(self, tile: i64, card: Card, out: Readings) -> None:
-        field = self._sight.field
+    def _appraise_choose_tile(self, tile: i64, card: Card, out: Readings) -> None:
+        field = self._lookahead.field
         board = self._table.turn.board
-        out.flag(f.PAYS_BLACK, field.layout.colours[tile] == BLACK)
+        out.flag(features.PAYS_BLACK, field.layout.colours[tile] == BLACK)
         field.mushroom[tile] = piece_of(self._seat, board)
-        self._sight.compare_all(tile, NONE, out)
-        self._sight.put_yield(tile, card.spores + self._player.extra_spores[board], out)
+        self._lookahead.compare_all(tile, NONE, out)
+        self._lookahead.put_yield(tile, card.spores + self._player.extra_spores[board], out)
         field.mushroom[tile] = NONE
 
-    def _pay_spore(self, tile: i64, owner: i64, out: Readings) -> None:
-        field = self._sight.field
-        out.flag(f.PAYS_RIVAL_SPORE, owner != self._seat)
-        out.flag(f.PAYS_BLACK, field.layout.colours[tile] == BLACK)
-        out.flag(f.PAYS_GUARDED, field.controller(tile) != NONE or tile == self._table.turn.site)
+    def _appraise_pay_spore(self, tile: i64, owner: i64, out: Readings) -> None:
+        field = self._lookahead.field
+        out.flag(features.PAYS_RIVAL_SPORE, owner != self._seat)
+        out.flag(features.PAYS_BLACK, field.layout.colours[tile] == BLACK)
+        out.flag(
+            features.PAYS_GUARDED,
+            field.controller(tile) != NONE or tile == self._table.turn.fruit_tile,
+        )
         field.remove_spores(tile, owner, 1)
-        self._sight.compare_hand(tile, NONE, out)
+        self._lookahead.compare_hand(tile, NONE, out)
         field.add_spore(tile, owner)
 
-    def _interfere(self, kind: i64, tile: i64, detail: i64, out: Readings) -> None:
-        field = self._sight.field
-        if kind == a.PUSH_MOTHER:
-            out.flag(f.PUSHES_MOTHER)
+    def _appraise_interference(self, kind: i64, tile: i64, detail: i64, out: Readings) -> None:
+        field = self._lookahead.field
+        if kind == actions.PUSH_MOTHER:
+            out.flag(features.PUSHES_MOTHER)
             self._put_insects(-self._rules.push_mother_cost, out)
             field.lift_mother(tile)
-        elif kind == a.USE_EFFECT:
-            out.flag(f.USES_EFFECT)
+        elif kind == actions.USE_EFFECT:
+            out.flag(features.USES_EFFECT)
             cast(Instant, EFFECTS[detail]).change_field(field, self._seat, tile)
         else:
             place = field.layout.places[tile]
-            out.put(f.NEAR_OWN, self._closeness(place, True))
+            out.put(features.NEAR_OWN, self._closeness(place, True))
             out.count(
-                f.BANISHES, distance(place, field.layout.places[field.mother_tile[self._seat]])
+                features.BANISHES,
+                distance(place, field.layout.places[field.mother_tile[self._seat]]),
             )
             dead_ends: i64 = 0
             for edge in range(EDGES):
                 if field.layout.neighbour(tile, edge) == NONE:
                     dead_ends += 1
-            out.count(f.STRANDS, dead_ends)
+            out.count(features.STRANDS, dead_ends)
             field.put_down(tile)
-        self._sight.compare_all(tile, NONE, out)
+        self._lookahead.compare_all(tile, NONE, out)
         field.restore(self._table.field, tile)
 
-    def _lay_tile(self, place: i64, out: Readings) -> None:
+    def _appraise_lay_tile(self, place: i64, out: Readings) -> None:
         table = self._table
         tile = table.turn.tile_turned_up
         own = self._closeness(place, True)
-        out.put(f.NEAR_OWN, own)
-        if not out.wants_any(f.NEAR_RIVALS, f.LAYS_INSECT):
+        out.put(features.NEAR_OWN, own)
+        if not out.wants_any(features.NEAR_RIVALS, features.LAYS_INSECT):
             return
         rivals = self._closeness(place, False)
-        out.put(f.NEAR_RIVALS, rivals)
-        if self._sight.lacking() >> self._rules.tile_colours[tile] & 1:
-            out.put(f.LAYS_WANTED, own - rivals)
+        out.put(features.NEAR_RIVALS, rivals)
+        if self._lookahead.lacking_colours() >> self._rules.tile_colours[tile] & 1:
+            out.put(features.LAYS_WANTED, own - rivals)
         if self._rules.tile_insects[tile] and table.insects > 0:
-            mine: i64 = 1 if in_reach(table, table.field, self._seat, place) else 0
-            theirs: i64 = 1 if in_rivals_reach(table, table.field, self._seat, place) else 0
-            out.count(f.LAYS_INSECT, mine - theirs)
+            own_reach: i64 = 1 if in_reach(table, table.field, self._seat, place) else 0
+            rival_reach: i64 = 1 if in_rivals_reach(table, table.field, self._seat, place) else 0
+            out.count(features.LAYS_INSECT, own_reach - rival_reach)
 
     def _closeness(self, place: i64, own: bool) -> float:
         """1 for each adjacent tile that the player (or a rival) controls, 1/4 two edges off."""
@@ -282,12 +301,14 @@ class PilzfestAppraiser(Appraiser):
         if gain != 0:
             insects = self._player.insects
             per_point = self._rules.insects_per_point
-            out.count(f.INSECTS_GAIN, gain)
-            out.count(f.INSECT_POINTS_GAIN, (insects + gain) // per_point - insects // per_point)
+            out.count(features.INSECTS_GAIN, gain)
+            out.count(
+                features.INSECT_POINTS_GAIN, (insects + gain) // per_point - insects // per_point
+            )
 
     def _put_effects(self, card: Card, out: Readings) -> None:
         for number in range(len(card.effects)):
-            feature = f.FIRST_EFFECT + card.effects[number]
+            feature = features.FIRST_EFFECT + card.effects[number]
             if out.wants(feature) and out.get(feature) == 0.0:
                 effect = EFFECTS[card.effects[number]]
                 out.flag(
@@ -296,12 +317,14 @@ class PilzfestAppraiser(Appraiser):
                     or effect.helps(self._player, NONE, card.amounts[number]),
                 )
 
-    def _prospect(self, card: Card) -> float:
-        return prospect(card, self._sight.networks.short(card.cost, card.cost.size))
+    def _discounted_points(self, card: Card) -> float:
+        return discounted_points(
+            card, self._lookahead.networks.spores_short(card.cost, card.cost.size)
+        )
 
     def _boards_to_fruit(self) -> i64:
         boards: i64 = 0
         for board in range(self._rules.boards):
-            if self._player.under[board] == 0 and self._player.standing[board] == NONE:
+            if self._player.cards_under[board] == 0 and self._player.standing[board] == NONE:
                 boards += 1
         return boards

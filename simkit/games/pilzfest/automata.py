@@ -7,19 +7,20 @@ from mypy_extensions import i64
 
 from simkit.engine.chance import Best, Chance
 from simkit.engine.ints import Ints
-from simkit.games.pilzfest import actions as a
+from simkit.games.pilzfest import actions
 from simkit.games.pilzfest.actions import card_of, detail_of, encode, kind_of, tile_of, with_step
-from simkit.games.pilzfest.choices import (
+from simkit.games.pilzfest.cost import BLACK
+from simkit.games.pilzfest.field import Field, owner_of
+from simkit.games.pilzfest.layout import NONE
+from simkit.games.pilzfest.legal_actions import (
     list_fruits,
     list_mushroom_actions,
     list_next_steps,
     may_take,
 )
-from simkit.games.pilzfest.cost import BLACK, purse_of, size_of
-from simkit.games.pilzfest.field import Field, owner_of
-from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.places import EDGES, distance
 from simkit.games.pilzfest.rules import INSECT, RIVAL_MUSHROOM
+from simkit.games.pilzfest.spore_counts import pack_count, sum_counts
 from simkit.games.pilzfest.table import Table
 
 # Far enough apart that no card's points or mushroom's counter can change the order.
@@ -41,26 +42,26 @@ def decide(table: Table, options: Ints) -> i64:
     list_next_steps(table, seat, options)
     if options.size == 0:
         if turn.automata_card == NONE:
-            return encode(a.TURN_UP, NONE, NONE, table.automata_deck[-1])
+            return encode(actions.TURN_UP, NONE, NONE, table.automata_deck[-1])
         if turn.free_explores > 0 and len(table.tiles) > 0:
-            return encode(a.EXPLORE)
+            return encode(actions.EXPLORE)
         list_fruits(table, seat, table.cards.market, options)
         list_mushroom_actions(table, seat, options)
-        if may_take(table, seat, a.SPORULATE):
-            options.add(encode(a.SPORULATE, table.field.mother_tile[seat]))
-    if options.size == 0 and may_take(table, seat, a.MOVE):
+        if may_take(table, seat, actions.SPORULATE):
+            options.add(encode(actions.SPORULATE, table.field.mother_tile[seat]))
+    if options.size == 0 and may_take(table, seat, actions.MOVE):
         _list_move(table, chance, options)
     if options.size == 0 and turn.must_unblock and table.field.has_unoccupied_tile():
         _list_blockers(table.field, seat, options)
     if options.size == 0:
-        return encode(a.END_TURN)
+        return encode(actions.END_TURN)
     best = Best(chance)
     for index in range(options.size):
-        best.consider(options.at(index), _merit(table, options.at(index)))
+        best.consider(options.at(index), _priority(table, options.at(index)))
     return best.item
 
 
-def is_blocked(field: Field, seat: i64) -> bool:
+def has_blocked_mushroom(field: Field, seat: i64) -> bool:
     for tile in range(field.size()):
         if owner_of(field.mushroom[tile]) == seat and field.is_blocked(tile):
             return True
@@ -70,26 +71,26 @@ def is_blocked(field: Field, seat: i64) -> bool:
 def _list_blockers(field: Field, seat: i64, out: Ints) -> None:
     for tile in range(field.size()):
         if owner_of(field.mushroom[tile]) == seat and field.is_blocked(tile):
-            out.add(encode(a.PUSH_MOTHER, tile, NONE, field.mother[tile]))
+            out.add(encode(actions.PUSH_MOTHER, tile, NONE, field.mother[tile]))
 
 
-def _merit(table: Table, action: i64) -> float:
+def _priority(table: Table, action: i64) -> float:
     seat = table.rules.automata
     player = table.players[seat]
     field = table.field
     kind = kind_of(action)
     detail = detail_of(action)
-    if kind == a.FRUIT:
+    if kind == actions.FRUIT:
         return FRUIT_FIRST + float(table.rules.cards[card_of(action)].points)
-    if kind in (a.DECOMPOSE, a.CHOOSE_BOARD):
-        return DECOMPOSE_NEXT + (1.0 if player.under[detail] == 0 else 0.0)
-    if kind == a.SPORULATE:
+    if kind in (actions.DECOMPOSE, actions.CHOOSE_BOARD):
+        return DECOMPOSE_NEXT + (1.0 if player.cards_under[detail] == 0 else 0.0)
+    if kind == actions.SPORULATE:
         return SPORULATE_NEXT + (-1.0 if detail == NONE else float(player.counter[detail]))
-    if kind == a.LAY_TILE:
+    if kind == actions.LAY_TILE:
         return -float(distance(detail, field.layout.places[field.mother_tile[seat]]))
-    if kind == a.CHOOSE_TILE:
+    if kind == actions.CHOOSE_TILE:
         return -float(_cheapest_payment(table, tile_of(action)))
-    if kind == a.PAY_SPORE:
+    if kind == actions.PAY_SPORE:
         return -float(_price(table, tile_of(action), detail))
     return 0.0
 
@@ -99,19 +100,19 @@ def _price(table: Table, tile: i64, owner: i64) -> i64:
     return price + BLACK_PRICE if table.field.layout.colours[tile] == BLACK else price
 
 
-def _cheapest_payment(table: Table, site: i64) -> i64:
+def _cheapest_payment(table: Table, fruit_tile: i64) -> i64:
     """What it would grudge in all, paying first from the site and then the cheapest spores."""
     seat = table.rules.automata
     field = table.field.copy()
     cost = table.rules.copies[table.turn.fruiting].cost
-    network = table.networks(seat).tiles_with(field, site)
+    network = table.networks(seat).network_tiles(field, fruit_tile)
     paid: i64 = 0
     total: i64 = 0
-    while size_of(paid) < table.turn.owed:
-        cheapest = site
+    while sum_counts(paid) < table.turn.spores_owed:
+        cheapest = fruit_tile
         payer: i64 = NONE
         for tile in network:
-            if (tile == site or paid != 0) and cost.takes(paid, field.layout.colours[tile]):
+            if (tile == fruit_tile or paid != 0) and cost.accepts(paid, field.layout.colours[tile]):
                 for owner in range(table.rules.seats):
                     if field.spores(tile, owner) == 0 or not field.may_spend(tile, owner, seat):
                         continue
@@ -119,7 +120,7 @@ def _cheapest_payment(table: Table, site: i64) -> i64:
                         cheapest = tile
                         payer = owner
         field.remove_spores(cheapest, payer, 1)
-        paid += purse_of(field.layout.colours[cheapest], 1)
+        paid += pack_count(field.layout.colours[cheapest], 1)
         total += _price(table, cheapest, payer)
     return total
 
@@ -127,8 +128,8 @@ def _cheapest_payment(table: Table, site: i64) -> i64:
 def _list_move(table: Table, chance: Chance, out: Ints) -> None:
     field = table.field
     start = field.mother_tile[table.rules.automata]
-    most = table.orders().steps
-    if most == 0:
+    most_steps = table.automata_card().steps
+    if most_steps == 0:
         return
     edges = _distances(field, start)
     nearest = Best(chance)
@@ -149,12 +150,12 @@ def _list_move(table: Table, chance: Chance, out: Ints) -> None:
             before = field.layout.neighbour(tile, edge)
             if before != NONE and edges[before] == edges[tile] - 1:
                 back.consider(edge, 0.0)
-        if edges[tile] <= most:
+        if edges[tile] <= most_steps:
             route = with_step(route, edges[tile] - 1, back.item)
-        if edges[tile] == most:
+        if edges[tile] == most_steps:
             end = tile
         tile = field.layout.neighbour(tile, back.item)
-    out.add(encode(a.MOVE, end, NONE, route))
+    out.add(encode(actions.MOVE, end, NONE, route))
 
 
 def _distances(field: Field, start: i64) -> vec[i64]:
@@ -176,7 +177,7 @@ def _distances(field: Field, start: i64) -> vec[i64]:
 def _is_target(table: Table, tile: i64) -> bool:
     field = table.field
     seat = table.rules.automata
-    target = table.orders().target
+    target = table.automata_card().target
     if target == INSECT:
         return field.insect[tile]
     if target == RIVAL_MUSHROOM:

@@ -28,12 +28,12 @@ class Cards:
         self.unseen_since: Final = unseen_since
 
     def copy(self) -> "Cards":
-        twin = Cards(self.rules, self.chance.copy(), self.unseen_since[:], UNLOGGED)
-        twin.deck = self.deck[:]
-        twin.market = self.market[:]
-        twin.discards = self.discards[:]
-        twin.shuffles = self.shuffles
-        return twin
+        clone = Cards(self.rules, self.chance.copy(), self.unseen_since[:], UNLOGGED)
+        clone.deck = self.deck[:]
+        clone.market = self.market[:]
+        clone.discards = self.discards[:]
+        clone.shuffles = self.shuffles
+        return clone
 
     def can_draw(self) -> bool:
         return len(self.deck) > 0 or len(self.discards) > 0
@@ -61,15 +61,15 @@ class Cards:
         self.market = vec[i64](capacity=self.rules.market_size)
         self.refill_market()
 
-    def find(self, copies: vec[i64], card: i64) -> i64:
+    def find_copy(self, copies: vec[i64], card: i64) -> i64:
         """A copy of a card. Rivals cannot tell copies apart, so one that they know comes first."""
-        found: i64 = -1
+        hidden_copy: i64 = -1
         for copy in copies:
             if self.rules.copies[copy].index == card:
                 if self.unseen_since[copy] == SEEN:
                     return copy
-                found = copy
-        return found
+                hidden_copy = copy
+        return hidden_copy
 
     def _shuffle_discards(self) -> None:
         self.shuffles += 1

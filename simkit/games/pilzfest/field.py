@@ -6,8 +6,8 @@ from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
 
 from simkit.engine.ints import overwrite
-from simkit.games.pilzfest.cost import DIGIT, DIGIT_BITS, purse_of, size_of
-from simkit.games.pilzfest.layout import NO_TILES, NONE, Layout
+from simkit.games.pilzfest.layout import EMPTY_LAYOUT, NONE, Layout
+from simkit.games.pilzfest.spore_counts import DIGIT, DIGIT_BITS, pack_count, sum_counts
 
 MOST_SEATS: Final = 4
 
@@ -43,24 +43,24 @@ class Field:
         self.lifted_from: i64 = NONE
 
     def copy(self) -> "Field":
-        twin = Field(self.layout, self.supply[:], self.mother_tile[:])
-        twin._spores = self._spores[:]
-        twin.mother = self.mother[:]
-        twin.mushroom = self.mushroom[:]
-        twin.insect = self.insect[:]
-        twin.lifted_mother = self.lifted_mother
-        twin.lifted_mushroom = self.lifted_mushroom
-        twin.lifted_from = self.lifted_from
-        return twin
+        clone = Field(self.layout, self.supply[:], self.mother_tile[:])
+        clone._spores = self._spores[:]
+        clone.mother = self.mother[:]
+        clone.mushroom = self.mushroom[:]
+        clone.insect = self.insect[:]
+        clone.lifted_mother = self.lifted_mother
+        clone.lifted_mushroom = self.lifted_mushroom
+        clone.lifted_from = self.lifted_from
+        return clone
 
-    def start_as(self, original: "Field") -> None:
+    def copy_from(self, original: "Field") -> None:
         """Become a copy of a field with the same layout, without allocating."""
         overwrite(self._spores, original._spores, self.size())
         overwrite(self.mother, original.mother, self.size())
         overwrite(self.mushroom, original.mushroom, self.size())
-        insect, real = self.insect, original.insect
-        for tile in range(len(real)):
-            insect[tile] = real[tile]
+        insect, original_insect = self.insect, original.insect
+        for tile in range(len(original_insect)):
+            insect[tile] = original_insect[tile]
         self.restore(original, NONE)
 
     def restore(self, original: "Field", tile: i64) -> None:
@@ -107,7 +107,7 @@ class Field:
         return self._spores[tile] >> DIGIT_BITS * owner & DIGIT
 
     def all_spores(self, tile: i64) -> i64:
-        return size_of(self._spores[tile])
+        return sum_counts(self._spores[tile])
 
     def may_spend(self, tile: i64, owner: i64, seat: i64) -> bool:
         """Whether a seat may spend an owner's spores on a tile."""
@@ -141,10 +141,10 @@ class Field:
     def add_spore(self, tile: i64, owner: i64) -> None:
         if self.supply[owner] > 0:
             self.supply[owner] -= 1
-            self._spores[tile] += purse_of(owner, 1)
+            self._spores[tile] += pack_count(owner, 1)
 
     def remove_spores(self, tile: i64, owner: i64, spores: i64) -> None:
-        self._spores[tile] -= purse_of(owner, spores)
+        self._spores[tile] -= pack_count(owner, spores)
         self.supply[owner] += spores
 
     def put_mother(self, seat: i64, tile: i64) -> None:
@@ -174,4 +174,4 @@ class Field:
 
 
 def empty_field(seats: i64, spores: i64) -> Field:
-    return Field(NO_TILES, vec[i64]([spores] * seats), vec[i64]([NONE] * seats))
+    return Field(EMPTY_LAYOUT, vec[i64]([spores] * seats), vec[i64]([NONE] * seats))

@@ -8,24 +8,18 @@ from simkit.engine.game import AUTOMATA, CARDS, CardFacts, Game, Lever, Move, Pa
 from simkit.engine.log import Log
 from simkit.engine.picture import Picture
 from simkit.errors import BadInput
-from simkit.games.pilzfest import actions, drawing
+from simkit.games.pilzfest import actions, text
 from simkit.games.pilzfest.appraiser import PilzfestAppraiser
 from simkit.games.pilzfest.cost import BLACK, COLOURS, Cost
 from simkit.games.pilzfest.effects import EFFECTS
 from simkit.games.pilzfest.features import FEATURES
 from simkit.games.pilzfest.field import MOST_SEATS
-from simkit.games.pilzfest.picture import picture
+from simkit.games.pilzfest.notation import UNMODELLED, read_cost, read_effects
+from simkit.games.pilzfest.picture import draw_picture
 from simkit.games.pilzfest.places import CENTRE
 from simkit.games.pilzfest.rules import AutomataCard, Card, Rules
 from simkit.games.pilzfest.setup import set_up
-from simkit.games.pilzfest.sheets import (
-    UNMODELLED,
-    AutomataRow,
-    CardRow,
-    TileRow,
-    read_cost,
-    read_effects,
-)
+from simkit.games.pilzfest.sheets import AutomataRow, CardRow, TileRow
 from simkit.games.pilzfest.state import PilzfestState
 from simkit.games.pilzfest.table import PILZFEST_EVENTS, Scratch
 from simkit.games.pilzfest.values import Values
@@ -69,7 +63,7 @@ class Pilzfest(Game):
 
     def __init__(self, rule_set: RuleSet, party: Party) -> None:
         self._card_rows = rule_set.rows(CARDS, CardRow)
-        cards = [_card(index, row) for index, row in enumerate(self._card_rows)]
+        cards = [_make_card(index, row) for index, row in enumerate(self._card_rows)]
         tiles: list[tuple[str, bool]] = [
             (row.colour, number < row.insects)
             for row in rule_set.rows(TILES, TileRow)
@@ -83,7 +77,7 @@ class Pilzfest(Game):
             if row.level == party.level
         ]
         self.rules = Rules(rule_set.values_as(Values), party, cards, tiles, automata)
-        _check(self.rules, sum(colour != "black" for colour, _ in tiles))
+        _check_components(self.rules, sum(colour != "black" for colour, _ in tiles))
         self._scratch = Scratch(self.rules)
 
     @classmethod
@@ -101,19 +95,19 @@ class Pilzfest(Game):
         return actions.describe(action, self.rules)
 
     def draw(self, seen: dict[str, Any], whole: bool) -> list[str]:
-        return drawing.draw(seen, whole)
+        return text.draw(seen, whole)
 
     def picture(self, seen: dict[str, Any]) -> Picture:
-        return picture(seen)
+        return draw_picture(seen)
 
     def appraiser(self) -> PilzfestAppraiser:
         return PilzfestAppraiser(self.rules)
 
     def cards(self) -> list[CardFacts]:
-        return [_facts(row, self._card_rows[0].set) for row in self._card_rows]
+        return [_card_facts(row, self._card_rows[0].set) for row in self._card_rows]
 
 
-def _facts(row: CardRow, base_set: str) -> CardFacts:
+def _card_facts(row: CardRow, base_set: str) -> CardFacts:
     if row.unmodelled:
         return CardFacts(row.name, row.count, note="Its effect is not modelled.")
     symbols = read_cost(row.cost)
@@ -123,7 +117,7 @@ def _facts(row: CardRow, base_set: str) -> CardFacts:
         "effect": dict.fromkeys(effects or ["no effect"], 1.0),
         # Beyond an even split, so that the size of the cost is left to the cost.
         "colour of a symbol": {
-            colour: sum((each >> bit & 1) / each.bit_count() - 1 / BLACK for each in symbols)
+            colour: sum((symbol >> bit & 1) / symbol.bit_count() - 1 / BLACK for symbol in symbols)
             for bit, colour in enumerate(COLOURS[:BLACK])
         },
     }
@@ -131,12 +125,12 @@ def _facts(row: CardRow, base_set: str) -> CardFacts:
     return CardFacts(row.name, row.count, "cards", len(symbols), expansion=expansion, traits=traits)
 
 
-def _card(index: int, row: CardRow) -> Card:
+def _make_card(index: int, row: CardRow) -> Card:
     cost, effects = Cost(list(read_cost(row.cost))), list(read_effects(row.effect))
     return Card(index, row.name, row.count, cost, row.points, row.spores, effects)
 
 
-def _check(rules: Rules, coloured: int) -> None:
+def _check_components(rules: Rules, coloured: int) -> None:
     needed = rules.market_size + rules.players * rules.dealt_cards + sum(rules.bonus_cards)
     if len(rules.copies) < needed:
         raise BadInput(

@@ -16,12 +16,12 @@ class Layout:
     """Never changed once made, so that copies of a game can share it."""
 
     def __init__(
-        self, places: vec[i64], colours: vec[i64], neighbours: vec[i64], gaps: vec[i64]
+        self, places: vec[i64], colours: vec[i64], neighbours: vec[i64], empty_places: vec[i64]
     ) -> None:
         self.places: Final = places
         self.colours: Final = colours
         self._neighbours: Final = neighbours
-        self.gaps: Final = gaps  # the empty places that are adjacent to a tile
+        self.empty_places: Final = empty_places  # the empty places that are adjacent to a tile
 
     def neighbour(self, tile: i64, edge: i64) -> i64:
         return self._neighbours[tile * EDGES + edge]
@@ -34,19 +34,19 @@ class Layout:
 
     def with_tile(self, place: i64, colour: i64) -> "Layout":
         neighbours = self._neighbours[:]
-        gaps = self.gaps[:]
-        if place in gaps:
-            gaps = remove(gaps, place)
+        empty_places = self.empty_places[:]
+        if place in empty_places:
+            empty_places = remove(empty_places, place)
         for edge in range(EDGES):
             beyond = across(place, edge)
             neighbour = self.tile_at(beyond)
             neighbours = append(neighbours, neighbour)
             if neighbour != NONE:
                 neighbours[neighbour * EDGES + edge] = len(self.places)
-            elif beyond not in gaps:
-                gaps = append(gaps, beyond)
+            elif beyond not in empty_places:
+                empty_places = append(empty_places, beyond)
         places = append(self.places[:], place)
-        return Layout(places, append(self.colours[:], colour), neighbours, gaps)
+        return Layout(places, append(self.colours[:], colour), neighbours, empty_places)
 
 
-NO_TILES: Final = Layout(vec[i64](), vec[i64](), vec[i64](), vec[i64]())
+EMPTY_LAYOUT: Final = Layout(vec[i64](), vec[i64](), vec[i64](), vec[i64]())

@@ -5,18 +5,18 @@ from mypy_extensions import i64
 
 from simkit.engine.log import SCORED, TAKEN
 from simkit.games.pilzfest.cards import SEEN
-from simkit.games.pilzfest.choices import list_uses
-from simkit.games.pilzfest.cost import purse_of, size_of
 from simkit.games.pilzfest.effects import EFFECTS, Improvement, Instant
 from simkit.games.pilzfest.field import piece_of
 from simkit.games.pilzfest.layout import NONE
+from simkit.games.pilzfest.legal_actions import list_effect_uses
 from simkit.games.pilzfest.places import EDGES
+from simkit.games.pilzfest.spore_counts import pack_count, sum_counts
 from simkit.games.pilzfest.table import DECOMPOSED, Table
-from simkit.games.pilzfest.wind import blow
+from simkit.games.pilzfest.wind import list_wind_tiles
 
 
 def take_from_market(table: Table, seat: i64, card: i64) -> i64:
-    copy = table.cards.find(table.cards.market, card)
+    copy = table.cards.find_copy(table.cards.market, card)
     table.cards.market = remove(table.cards.market, copy)
     table.log.event(TAKEN, seat, card)
     return copy
@@ -24,7 +24,7 @@ def take_from_market(table: Table, seat: i64, card: i64) -> i64:
 
 def take_from_hand(table: Table, seat: i64, card: i64) -> i64:
     player = table.players[seat]
-    copy = table.cards.find(player.hand, card)
+    copy = table.cards.find_copy(player.hand, card)
     player.hand = remove(player.hand, copy)
     table.cards.unseen_since[copy] = SEEN
     return copy
@@ -36,24 +36,24 @@ def begin_fruiting(table: Table, seat: i64, card: i64) -> None:
         turn.fruiting = take_from_market(table, seat, card)
     else:
         turn.fruiting = take_from_hand(table, seat, card)
-    turn.owed = table.owed(seat, table.rules.cards[card])
-    turn.board = turn.site = NONE
+    turn.spores_owed = table.spores_owed(seat, table.rules.cards[card])
+    turn.board = turn.fruit_tile = NONE
     turn.paid = 0
 
 
-def choose_site(table: Table, seat: i64, tile: i64) -> None:
-    table.turn.site = tile
-    table.turn.network = table.networks(seat).tiles_with(table.field, tile)
+def choose_tile(table: Table, seat: i64, tile: i64) -> None:
+    table.turn.fruit_tile = tile
+    table.turn.network = table.networks(seat).network_tiles(table.field, tile)
 
 
 def pay_spore(table: Table, seat: i64, tile: i64, owner: i64) -> None:
     turn = table.turn
     table.field.remove_spores(tile, owner, 1)
-    turn.paid += purse_of(table.field.layout.colours[tile], 1)
-    if size_of(turn.paid) == turn.owed:
+    turn.paid += pack_count(table.field.layout.colours[tile], 1)
+    if sum_counts(turn.paid) == turn.spores_owed:
         card = table.rules.copies[turn.fruiting]
         player = table.players[seat]
-        table.field.mushroom[turn.site] = piece_of(seat, turn.board)
+        table.field.mushroom[turn.fruit_tile] = piece_of(seat, turn.board)
         player.standing[turn.board] = turn.fruiting
         player.points += card.points
         player.fruited += 1
@@ -68,7 +68,7 @@ def sporulate(table: Table, seat: i64, source: i64, board: i64) -> None:
         table.players[seat].counter[board] += 1
     edge = table.streams.winds[seat].below(EDGES)
     tiles = table.scratch.tiles
-    blow(field.layout, source, edge, table.spread(seat, board), tiles)
+    list_wind_tiles(field.layout, source, edge, table.spores_to_spread(seat, board), tiles)
     tiles.size = min(tiles.size, field.supply[seat])
     for index in range(tiles.size):
         field.add_spore(tiles.at(index), seat)
@@ -84,9 +84,9 @@ def decompose(table: Table, seat: i64, tile: i64, board: i64) -> None:
     player.standing[board] = NONE
     player.counter[board] = 0
     player.decomposed = append(player.decomposed, copy)
-    if player.under[board] == 0:
+    if player.cards_under[board] == 0:
         player.boards_left -= 1
-    player.under[board] += 1
+    player.cards_under[board] += 1
     table.log.event(DECOMPOSED, seat, table.rules.copies[copy].index)
     if player.boards_left == 0 and table.finisher == NONE:
         table.finisher = seat
@@ -112,7 +112,7 @@ def finish_effect(table: Table) -> None:
     table.turn.used_on = vec[i64]()
 
 
-def carry_on_decomposing(table: Table, seat: i64) -> None:
+def continue_decomposing(table: Table, seat: i64) -> None:
     """Work through the card's effects until one asks for a choice, or none is left."""
     turn = table.turn
     if turn.tile_turned_up != NONE or table.field.lifted_from != NONE:
@@ -127,7 +127,7 @@ def carry_on_decomposing(table: Table, seat: i64) -> None:
         else:
             uses = table.scratch.tiles
             uses.clear()
-            list_uses(table, seat, uses)
+            list_effect_uses(table, seat, uses)
             if uses.size > 0:
                 return
         finish_effect(table)

@@ -10,16 +10,16 @@ from typing import Final
 from mypy_extensions import i64
 
 EDGES: Final[i64] = 3
-BITS: Final = 11
-ORIGIN: Final = 1 << BITS - 1
+COORDINATE_BITS: Final = 11
+ORIGIN: Final = 1 << COORDINATE_BITS - 1
 
 
 def place_at(a: i64, b: i64, c: i64) -> i64:
-    return (a + ORIGIN) | (b + ORIGIN) << BITS | (c + ORIGIN) << 2 * BITS
+    return (a + ORIGIN) | (b + ORIGIN) << COORDINATE_BITS | (c + ORIGIN) << 2 * COORDINATE_BITS
 
 
 def coordinate(place: i64, edge: i64) -> i64:
-    return (place >> BITS * edge & (1 << BITS) - 1) - ORIGIN
+    return (place >> COORDINATE_BITS * edge & (1 << COORDINATE_BITS) - 1) - ORIGIN
 
 
 def points_up(place: i64) -> bool:
@@ -27,7 +27,7 @@ def points_up(place: i64) -> bool:
 
 
 def across(place: i64, edge: i64) -> i64:
-    step: i64 = 1 << BITS * edge
+    step: i64 = 1 << COORDINATE_BITS * edge
     return place + step if points_up(place) else place - step
 
 

@@ -15,12 +15,12 @@ class Player:
     """Cards are held as the numbers of their copies."""
 
     def __init__(
-        self, standing: vec[i64], counter: vec[i64], under: vec[i64], extra_spores: vec[i64]
+        self, standing: vec[i64], counter: vec[i64], cards_under: vec[i64], extra_spores: vec[i64]
     ) -> None:
         # By board: the card whose piece is on the field, its counter, and the cards under it.
         self.standing: Final = standing
         self.counter: Final = counter
-        self.under: Final = under
+        self.cards_under: Final = cards_under
         self.extra_spores: Final = extra_spores
         self.hand = vec[i64]()
         self.decomposed = vec[i64]()
@@ -33,17 +33,17 @@ class Player:
         self.repeats_actions = False
 
     def copy(self) -> "Player":
-        twin = Player(self.standing[:], self.counter[:], self.under[:], self.extra_spores[:])
-        twin.hand = self.hand[:]
-        twin.decomposed = self.decomposed[:]
-        twin.boards_left = self.boards_left
-        twin.points = self.points
-        twin.fruited = self.fruited
-        twin.insects = self.insects
-        twin.mother_moves = self.mother_moves
-        twin.mother_spreads = self.mother_spreads
-        twin.repeats_actions = self.repeats_actions
-        return twin
+        clone = Player(self.standing[:], self.counter[:], self.cards_under[:], self.extra_spores[:])
+        clone.hand = self.hand[:]
+        clone.decomposed = self.decomposed[:]
+        clone.boards_left = self.boards_left
+        clone.points = self.points
+        clone.fruited = self.fruited
+        clone.insects = self.insects
+        clone.mother_moves = self.mother_moves
+        clone.mother_spreads = self.mother_spreads
+        clone.repeats_actions = self.repeats_actions
+        return clone
 
     def has_free_board(self) -> bool:
         return NONE in self.standing

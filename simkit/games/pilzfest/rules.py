@@ -82,7 +82,7 @@ class Rules:
         self.trade_cards_cost: Final[i64] = values.trade_cards_cost
         self.trade_cards_yield: Final[i64] = values.trade_cards_yield
         self.insects_per_point: Final[i64] = values.insects_per_point
-        self.token: Final[i64] = values.token_points_per_board * values.boards
+        self.end_token_points: Final[i64] = values.token_points_per_board * values.boards
         self.max_rounds: Final[i64] = values.max_rounds
         self.automata_patience: Final[i64] = values.automata_patience
         self.network_needs_piece: Final = values.network_needs_piece

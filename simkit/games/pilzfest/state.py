@@ -9,14 +9,39 @@ from simkit.engine.chance import Chance
 from simkit.engine.ints import Ints
 from simkit.engine.log import HELD
 from simkit.engine.state import State
-from simkit.games.pilzfest import actions as a, automata, knowledge, mushrooms
-from simkit.games.pilzfest.actions import card_of, detail_of, edge_of, kind_of, tile_of
-from simkit.games.pilzfest.choices import list_actions, list_next_steps
+from simkit.games.pilzfest import automata, mushrooms, observation
+from simkit.games.pilzfest.actions import (
+    CHOOSE_BOARD,
+    CHOOSE_TILE,
+    DECLINE_EFFECT,
+    DECOMPOSE,
+    DISCOVER,
+    END_TURN,
+    EXPLORE,
+    FRUIT,
+    GIVE_UP_CARD,
+    LAY_TILE,
+    MOVE,
+    PAY_SPORE,
+    PUT_MOTHER,
+    PUT_MUSHROOM,
+    SPORULATE,
+    SWAP_MARKET,
+    TRADE_CARDS,
+    TURN_UP,
+    USE_EFFECT,
+    card_of,
+    detail_of,
+    edge_of,
+    kind_of,
+    tile_of,
+)
 from simkit.games.pilzfest.layout import NONE
+from simkit.games.pilzfest.legal_actions import list_actions, list_next_steps
 from simkit.games.pilzfest.table import Table
 from simkit.games.pilzfest.turn import Turn
 
-MORE_THAN_ALL_INSECTS: Final = 10_000
+TIEBREAK_PER_MUSHROOM: Final = 10_000
 
 
 @final
@@ -42,16 +67,16 @@ class PilzfestState(State):
         kind = kind_of(action)
         if seat == table.rules.automata:
             table.streams.ties.word()
-        if kind <= a.DISCOVER:
+        if kind <= DISCOVER:
             self._take_action(action)
-        elif kind <= a.TRADE_CARDS:
+        elif kind <= TRADE_CARDS:
             self._make_free_play(action)
-        elif kind == a.END_TURN:
+        elif kind == END_TURN:
             self._end_turn()
         else:
             self._take_step(action)
         if table.turn.decomposing != NONE:
-            mushrooms.carry_on_decomposing(table, seat)
+            mushrooms.continue_decomposing(table, seat)
         elif table.finisher != NONE and not table.rules.finish_round:
             self._end_game()
 
@@ -60,20 +85,20 @@ class PilzfestState(State):
         turn = table.turn
         seat = self.seat
         kind = kind_of(action)
-        if kind == a.EXPLORE and turn.free_explores > 0:
+        if kind == EXPLORE and turn.free_explores > 0:
             turn.free_explores -= 1
         else:
             turn.actions_left -= 1
             turn.taken |= 1 << kind
-        if kind == a.MOVE:
+        if kind == MOVE:
             self._move(detail_of(action))
-        elif kind == a.EXPLORE:
+        elif kind == EXPLORE:
             table.turn_up_tile()
-        elif kind == a.SPORULATE:
+        elif kind == SPORULATE:
             mushrooms.sporulate(table, seat, tile_of(action), detail_of(action))
-        elif kind == a.FRUIT:
+        elif kind == FRUIT:
             mushrooms.begin_fruiting(table, seat, card_of(action))
-        elif kind == a.DECOMPOSE:
+        elif kind == DECOMPOSE:
             mushrooms.decompose(table, seat, tile_of(action), detail_of(action))
         elif card_of(action) == NONE:
             table.draw_blind(seat)
@@ -88,18 +113,18 @@ class PilzfestState(State):
         step: i64 = 0
         while edge_of(route, step) != NONE:
             tile = field.layout.neighbour(field.mother_tile[self.seat], edge_of(route, step))
-            self.table.enter(self.seat, tile)
+            self.table.move_mother_onto(self.seat, tile)
             step += 1
 
     def _make_free_play(self, action: i64) -> None:
         table = self.table
         rules = table.rules
         kind = kind_of(action)
-        if kind == a.SWAP_MARKET:
+        if kind == SWAP_MARKET:
             table.pay_insects(self.seat, rules.swap_market_cost)
             table.cards.replace_market()
-        elif kind == a.TRADE_CARDS:
-            table.turn.trades_owed = rules.trade_cards_cost
+        elif kind == TRADE_CARDS:
+            table.turn.cards_to_give_up = rules.trade_cards_cost
         else:
             if self.seat == rules.automata:
                 table.turn.must_unblock = False
@@ -113,32 +138,32 @@ class PilzfestState(State):
         seat = self.seat
         kind = kind_of(action)
         tile = tile_of(action)
-        if kind == a.PAY_SPORE:
+        if kind == PAY_SPORE:
             mushrooms.pay_spore(table, seat, tile, detail_of(action))
-        elif kind == a.CHOOSE_BOARD:
+        elif kind == CHOOSE_BOARD:
             table.turn.board = detail_of(action)
-        elif kind == a.CHOOSE_TILE:
-            mushrooms.choose_site(table, seat, tile)
-        elif kind == a.LAY_TILE:
+        elif kind == CHOOSE_TILE:
+            mushrooms.choose_tile(table, seat, tile)
+        elif kind == LAY_TILE:
             table.lay_tile(detail_of(action))
-        elif kind in (a.PUT_MOTHER, a.PUT_MUSHROOM):
+        elif kind in (PUT_MOTHER, PUT_MUSHROOM):
             table.field.put_down(tile)
-        elif kind == a.GIVE_UP_CARD:
+        elif kind == GIVE_UP_CARD:
             table.cards.discard(mushrooms.take_from_hand(table, seat, card_of(action)), seat)
-            table.turn.trades_owed -= 1
-            if table.turn.trades_owed == 0:
+            table.turn.cards_to_give_up -= 1
+            if table.turn.cards_to_give_up == 0:
                 table.gain_insects(seat, table.rules.trade_cards_yield)
-        elif kind == a.USE_EFFECT:
+        elif kind == USE_EFFECT:
             mushrooms.use_effect(table, seat, tile)
-        elif kind == a.DECLINE_EFFECT:
+        elif kind == DECLINE_EFFECT:
             mushrooms.finish_effect(table)
-        elif kind == a.TURN_UP:
+        elif kind == TURN_UP:
             self._turn_up_automata_card()
         else:
             self._place_mother(tile)
 
     def _place_mother(self, tile: i64) -> None:
-        self.table.enter(self.seat, tile)
+        self.table.move_mother_onto(self.seat, tile)
         if self.seat > 0:
             self.seat -= 1
         else:
@@ -152,9 +177,9 @@ class PilzfestState(State):
         if len(table.automata_deck) == 0:
             table.automata_deck = table.streams.automata.order(table.rules.automata_identities)
         turn.automata_card = card
-        turn.actions_left = table.orders().actions
-        turn.free_explores = table.orders().explore
-        if automata.is_blocked(table.field, self.seat):
+        turn.actions_left = table.automata_card().actions
+        turn.free_explores = table.automata_card().explore
+        if automata.has_blocked_mushroom(table.field, self.seat):
             table.automata_blocked_turns += 1
         else:
             table.automata_blocked_turns = 0
@@ -168,7 +193,7 @@ class PilzfestState(State):
             self.capped = table.finisher == NONE
             self._end_game()
             return
-        if self.seat == rules.automata and not table.turn.has_taken(a.FRUIT):
+        if self.seat == rules.automata and not table.turn.has_taken(FRUIT):
             table.cards.replace_market()
         else:
             table.cards.refill_market()
@@ -188,35 +213,35 @@ class PilzfestState(State):
         seat = self.seat
         by_paying = seat == table.rules.automata
         for index in range(actions.size):
-            if kind_of(actions.at(index)) == (a.FRUIT if by_paying else a.DISCOVER):
+            if kind_of(actions.at(index)) == (FRUIT if by_paying else DISCOVER):
                 for copy in table.cards.market:
                     card = table.rules.copies[copy]
                     if not by_paying or table.networks(seat).can_pay(
-                        card.cost, table.owed(seat, card)
+                        card.cost, table.spores_owed(seat, card)
                     ):
                         table.log.offer(seat, card.index, copy)
                 return
 
     def uses(self, action: i64, card: i64) -> bool:
-        return card_of(action) == card and kind_of(action) in (a.FRUIT, a.DISCOVER)
+        return card_of(action) == card and kind_of(action) in (FRUIT, DISCOVER)
 
     def copy(self) -> "PilzfestState":
-        twin = PilzfestState(self.table.copy())
-        twin.keep_pace(self)
-        return twin
+        clone = PilzfestState(self.table.copy())
+        clone.keep_pace(self)
+        return clone
 
     def score(self, seat: i64) -> i64:
         return self.table.score(seat)
 
     def tiebreak(self, seat: i64) -> i64:
         player = self.table.players[seat]
-        return player.fruited * MORE_THAN_ALL_INSECTS + player.insects
+        return player.fruited * TIEBREAK_PER_MUSHROOM + player.insects
 
     def observe(self, seat: i64) -> dict[str, Any]:
-        return {"turn": self.turn, "seat": self.seat, **knowledge.observe(self.table, seat)}
+        return {"turn": self.turn, "seat": self.seat, **observation.observe(self.table, seat)}
 
     def redeal(self, seat: i64, chance: Chance) -> None:
-        knowledge.redeal(self.table, seat, chance)
+        observation.redeal(self.table, seat, chance)
 
     def census(self) -> dict[str, int]:
-        return knowledge.census(self.table)
+        return observation.census(self.table)

@@ -84,7 +84,7 @@ class Table:
 
     def copy(self) -> "Table":
         players = vec[Player]([player.copy() for player in self.players])
-        twin = Table(
+        clone = Table(
             self.field.copy(),
             self.cards.copy(),
             players,
@@ -92,23 +92,23 @@ class Table:
             self.turn.copy(),
             self.scratch,
         )
-        twin.tiles = self.tiles[:]
-        twin.automata_deck = self.automata_deck[:]
-        twin.automata_blocked_turns = self.automata_blocked_turns
-        twin.insects = self.insects
-        twin.finisher = self.finisher
-        return twin
+        clone.tiles = self.tiles[:]
+        clone.automata_deck = self.automata_deck[:]
+        clone.automata_blocked_turns = self.automata_blocked_turns
+        clone.insects = self.insects
+        clone.finisher = self.finisher
+        return clone
 
     def score(self, seat: i64) -> i64:
         player = self.players[seat]
-        token = self.rules.token if seat == self.finisher else i64(0)
+        token = self.rules.end_token_points if seat == self.finisher else i64(0)
         return player.points + player.insects // self.rules.insects_per_point + token
 
     def networks(self, seat: i64) -> Networks:
-        self.scratch.networks.survey(self.field, seat)
+        self.scratch.networks.compute(self.field, seat)
         return self.scratch.networks
 
-    def orders(self) -> AutomataCard:
+    def automata_card(self) -> AutomataCard:
         """The automata's card for this turn."""
         return self.rules.automata_cards[self.turn.automata_card]
 
@@ -116,17 +116,17 @@ class Table:
         piece = self.field.mushroom[tile]
         return self.rules.copies[self.players[owner_of(piece)].standing[board_of(piece)]]
 
-    def spread(self, seat: i64, board: i64) -> i64:
+    def spores_to_spread(self, seat: i64, board: i64) -> i64:
         """The spores that a board's mushroom spreads, or with NONE the mother."""
         player = self.players[seat]
         if board != NONE:
             return self.rules.copies[player.standing[board]].spores + player.extra_spores[board]
-        return self.orders().spores if seat == self.rules.automata else player.mother_spreads
+        return self.automata_card().spores if seat == self.rules.automata else player.mother_spreads
 
-    def owed(self, seat: i64, card: Card) -> i64:
+    def spores_owed(self, seat: i64, card: Card) -> i64:
         """The symbols of a card that the seat to act must pay."""
         if seat == self.rules.automata:
-            return max(card.cost.size - self.orders().discount, 1)
+            return max(card.cost.size - self.automata_card().discount, 1)
         return card.cost.size
 
     def gain_insects(self, seat: i64, insects: i64) -> None:
@@ -138,7 +138,7 @@ class Table:
         self.players[seat].insects -= insects
         self.insects += insects
 
-    def enter(self, seat: i64, tile: i64) -> None:
+    def move_mother_onto(self, seat: i64, tile: i64) -> None:
         """A mother steps onto a tile of her own accord."""
         self.field.put_mother(seat, tile)
         if self.field.insect[tile]:

@@ -14,15 +14,15 @@ class Turn:
     def __init__(self, actions: i64) -> None:
         self.actions_left = actions
         self.taken: i64 = 0  # a bit for each kind of action
-        self.trades_owed: i64 = 0
+        self.cards_to_give_up: i64 = 0
         self.tile_turned_up: i64 = NONE
 
         # Fruiting: the card, then its board, then its tile, then each spore.
         self.fruiting: i64 = NONE
         self.board: i64 = NONE
-        self.site: i64 = NONE
+        self.fruit_tile: i64 = NONE
         self.network = vec[i64]()  # as it stood before paying
-        self.owed: i64 = 0
+        self.spores_owed: i64 = 0
         self.paid: i64 = 0  # a purse
 
         # Decomposing: the card, which of its effects is next, and the tiles it has been used on.
@@ -35,23 +35,23 @@ class Turn:
         self.must_unblock = False
 
     def copy(self) -> "Turn":
-        twin = Turn(self.actions_left)
-        twin.taken = self.taken
-        twin.trades_owed = self.trades_owed
-        twin.tile_turned_up = self.tile_turned_up
-        twin.fruiting = self.fruiting
-        twin.board = self.board
-        twin.site = self.site
-        twin.network = self.network[:]
-        twin.owed = self.owed
-        twin.paid = self.paid
-        twin.decomposing = self.decomposing
-        twin.effect = self.effect
-        twin.used_on = self.used_on[:]
-        twin.automata_card = self.automata_card
-        twin.free_explores = self.free_explores
-        twin.must_unblock = self.must_unblock
-        return twin
+        clone = Turn(self.actions_left)
+        clone.taken = self.taken
+        clone.cards_to_give_up = self.cards_to_give_up
+        clone.tile_turned_up = self.tile_turned_up
+        clone.fruiting = self.fruiting
+        clone.board = self.board
+        clone.fruit_tile = self.fruit_tile
+        clone.network = self.network[:]
+        clone.spores_owed = self.spores_owed
+        clone.paid = self.paid
+        clone.decomposing = self.decomposing
+        clone.effect = self.effect
+        clone.used_on = self.used_on[:]
+        clone.automata_card = self.automata_card
+        clone.free_explores = self.free_explores
+        clone.must_unblock = self.must_unblock
+        return clone
 
     def has_taken(self, kind: i64) -> bool:
         return self.taken >> kind & 1 == 1

@@ -13,7 +13,7 @@ from simkit.games.pilzfest.places import EDGES, coordinate, points_up
 TILE_BITS: Final = 10
 
 
-def reach(spores: i64) -> i64:
+def wind_range(spores: i64) -> i64:
     """The edges that so many spores cross on a full field, where the fan widens 1, 1, 2, 2, 3."""
     edges: i64 = 0
     places: i64 = 1
@@ -23,7 +23,7 @@ def reach(spores: i64) -> i64:
     return edges
 
 
-def blow(layout: Layout, source: i64, edge: i64, spores: i64, out: Ints) -> None:
+def list_wind_tiles(layout: Layout, source: i64, edge: i64, spores: i64, out: Ints) -> None:
     """Fill `out` with the tiles that get a spore, nearest first."""
     out.clear()
     if spores == 0:
@@ -33,7 +33,7 @@ def blow(layout: Layout, source: i64, edge: i64, spores: i64, out: Ints) -> None
     if spores == 1 or second == NONE:
         return
     if spores > 4:
-        _blow_far(layout, source, edge, spores, out)
+        _add_far_tiles(layout, source, edge, spores, out)
         return
     # Up to two edges away there is only one way to each tile, so nothing needs searching.
     out.add(second)
@@ -43,10 +43,10 @@ def blow(layout: Layout, source: i64, edge: i64, spores: i64, out: Ints) -> None
             out.add(tile)
 
 
-def _blow_far(layout: Layout, source: i64, edge: i64, spores: i64, out: Ints) -> None:
+def _add_far_tiles(layout: Layout, source: i64, edge: i64, spores: i64, out: Ints) -> None:
     origin = layout.places[source]
     downwind: i64 = 1 if points_up(origin) else -1
-    farthest = reach(spores)
+    farthest = wind_range(spores)
     connected = vec[i64]([source])
     ranked = vec[i64]()
     done: i64 = 0

@@ -13,7 +13,8 @@ from simkit.config.rule_set import stand_ins
 from simkit.errors import BadInput
 from simkit.games.pilzfest.effects import EFFECTS
 from simkit.games.pilzfest.game import Pilzfest
-from simkit.games.pilzfest.sheets import CardRow, read_cost, read_effects
+from simkit.games.pilzfest.notation import read_cost, read_effects
+from simkit.games.pilzfest.sheets import CardRow
 
 CARDS = rule_set().sheets["cards"]
 PRINTED_EFFECTS = {

@@ -10,7 +10,7 @@ import pytest
 from pilzfest_positions import FAN, Mushroom, card, points_up, position, walk
 
 from simkit.engine.ints import Ints
-from simkit.games.pilzfest.wind import blow
+from simkit.games.pilzfest.wind import list_wind_tiles
 
 UP, DOWN = (0, 1), (0, 0)
 PLANE = {(row, column) for row in range(-6, 7) for column in range(-11, 13)}
@@ -173,6 +173,6 @@ def test_any_number_of_spores_on_a_field_with_gaps_agrees_with_plane_geometry(so
     tiles = Ints()
     for edge in (1, 2, 3):
         for spores in range(1, 31):
-            blow(layout, 0, edge - 1, spores, tiles)
+            list_wind_tiles(layout, 0, edge - 1, spores, tiles)
             landed = [places[tile] for tile in tiles.to_list()]
             assert landed == by_geometry(places, source, edge, spores), (edge, spores)

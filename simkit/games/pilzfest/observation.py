@@ -10,10 +10,11 @@ from simkit.engine.chance import Chance, sort
 from simkit.engine.log import NOBODY
 from simkit.games.pilzfest.actions import DISCOVER, NAMES
 from simkit.games.pilzfest.cards import SEEN
-from simkit.games.pilzfest.cost import COLOURS, size_of
+from simkit.games.pilzfest.cost import COLOURS
 from simkit.games.pilzfest.field import board_of, owner_of
 from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.places import EDGES, column, points_up, row
+from simkit.games.pilzfest.spore_counts import sum_counts
 from simkit.games.pilzfest.table import CARD_STREAM, Table, fork_streams
 
 
@@ -23,15 +24,15 @@ def observe(table: Table, seat: i64) -> dict[str, Any]:
     return {
         "tiles": [_observe_tile(table, tile) for tile in range(table.field.size())],
         "tiles_left": len(table.tiles),
-        "market": _names(table, table.cards.market),
-        "discards": _names(table, table.cards.discards),
+        "market": _card_names(table, table.cards.market),
+        "discards": _card_names(table, table.cards.discards),
         "deck": len(table.cards.deck),
         "insects": table.insects,
         "finisher": _or_none(table.finisher),
         "automata_cards_left": [card + 1 for card in automata_cards if card in table.automata_deck],
         "automata_blocked_turns": table.automata_blocked_turns,
         "players": [
-            _observe_player(table, each, seat in (each, NOBODY)) for each in range(rules.seats)
+            _observe_player(table, other, seat in (other, NOBODY)) for other in range(rules.seats)
         ],
         **_observe_turn(table),
     }
@@ -40,31 +41,31 @@ def observe(table: Table, seat: i64) -> dict[str, Any]:
 def _observe_turn(table: Table) -> dict[str, Any]:
     turn = table.turn
     field = table.field
-    seen: dict[str, Any] = {
+    observation: dict[str, Any] = {
         "actions_left": turn.actions_left,
         "actions_taken": [NAMES[kind] for kind in range(DISCOVER + 1) if turn.has_taken(kind)],
-        "cards_to_give_up": turn.trades_owed,
+        "cards_to_give_up": turn.cards_to_give_up,
         "lifted_mother": _or_none(field.lifted_mother),
-        "lifted_mushroom": _piece(field.lifted_mushroom),
+        "lifted_mushroom": _observe_piece(field.lifted_mushroom),
         "tile_turned_up": None,
         "fruiting": None,
         "decomposing": None,
     }
     if turn.tile_turned_up != NONE:
-        seen["tile_turned_up"] = _tile(table, turn.tile_turned_up)
+        observation["tile_turned_up"] = _observe_turned_up_tile(table, turn.tile_turned_up)
     if turn.fruiting != NONE:
-        seen["fruiting"] = {
+        observation["fruiting"] = {
             "card": table.rules.copies[turn.fruiting].name,
             "board": _or_none(turn.board),
-            "tile": _or_none(turn.site),
-            "spores_owed": turn.owed - size_of(turn.paid),
+            "tile": _or_none(turn.fruit_tile),
+            "spores_owed": turn.spores_owed - sum_counts(turn.paid),
         }
     if turn.decomposing != NONE:
-        seen["decomposing"] = table.rules.copies[turn.decomposing].name
-    return seen
+        observation["decomposing"] = table.rules.copies[turn.decomposing].name
+    return observation
 
 
-def _piece(piece: i64) -> dict[str, int] | None:
+def _observe_piece(piece: i64) -> dict[str, int] | None:
     return None if piece == NONE else {"seat": owner_of(piece), "board": board_of(piece)}
 
 
@@ -80,7 +81,7 @@ def _observe_tile(table: Table, tile: i64) -> dict[str, Any]:
         "insect": field.insect[tile],
         "spores": [field.spores(tile, owner) for owner in range(table.rules.seats)],
         "mother": _or_none(field.mother[tile]),
-        "mushroom": _piece(field.mushroom[tile]),
+        "mushroom": _observe_piece(field.mushroom[tile]),
     }
 
 
@@ -91,18 +92,18 @@ def _observe_player(table: Table, seat: i64, open_handed: bool) -> dict[str, Any
     )
     return {
         "is_automata": seat == table.rules.automata,
-        "hand": _names(table, known),
+        "hand": _card_names(table, known),
         "hidden_cards": len(player.hand) - len(known),
         "boards": [
             {
                 "standing": None if copy == NONE else table.rules.copies[copy].name,
                 "counter": player.counter[board],
-                "cards_under": player.under[board],
+                "cards_under": player.cards_under[board],
                 "extra_spores": player.extra_spores[board],
             }
             for board, copy in enumerate(list(player.standing))
         ],
-        "decomposed": _names(table, player.decomposed),
+        "decomposed": _card_names(table, player.decomposed),
         "spores": table.field.supply[seat],
         "insects": player.insects,
         "mother_moves": player.mother_moves,
@@ -116,11 +117,11 @@ def _or_none(number: i64) -> int | None:
     return None if number == NONE else int(number)
 
 
-def _names(table: Table, copies: vec[i64]) -> list[str]:
+def _card_names(table: Table, copies: vec[i64]) -> list[str]:
     return [table.rules.copies[copy].name for copy in copies]
 
 
-def _tile(table: Table, tile: i64) -> dict[str, Any]:
+def _observe_turned_up_tile(table: Table, tile: i64) -> dict[str, Any]:
     rules = table.rules
     return {"colour": COLOURS[rules.tile_colours[tile]], "insect": rules.tile_insects[tile]}
 
@@ -164,16 +165,16 @@ def census(table: Table) -> dict[str, int]:
     copies = [*table.cards.deck, *table.cards.market, *table.cards.discards, turn.fruiting]
     face_down = [*table.tiles, turn.tile_turned_up]
     colours = [table.rules.tile_colours[tile] for tile in face_down if tile != NONE]
-    found = Counter([f"{COLOURS[colour]} tiles" for colour in [*colours, *field.layout.colours]])
-    found["insects"] = table.insects + sum(field.insect)
+    totals = Counter([f"{COLOURS[colour]} tiles" for colour in [*colours, *field.layout.colours]])
+    totals["insects"] = table.insects + sum(field.insect)
     pieces = [*field.mushroom, field.lifted_mushroom]
     for seat in range(table.rules.seats):
         player = table.players[seat]
         copies += [*player.hand, *player.standing, *player.decomposed]
-        found["insects"] += player.insects
+        totals["insects"] += player.insects
         spores = [field.spores(tile, seat) for tile in range(field.size())]
-        found[f"spores of seat {seat + 1}"] = field.supply[seat] + sum(spores)
+        totals[f"spores of seat {seat + 1}"] = field.supply[seat] + sum(spores)
         on_field = [piece for piece in pieces if owner_of(piece) == seat]
-        found[f"pieces of seat {seat + 1}"] = len(on_field) + list(player.standing).count(NONE)
-    found.update([f"card {table.rules.copies[copy].name}" for copy in copies if copy != NONE])
-    return dict(found)
+        totals[f"pieces of seat {seat + 1}"] = len(on_field) + list(player.standing).count(NONE)
+    totals.update([f"card {table.rules.copies[copy].name}" for copy in copies if copy != NONE])
+    return dict(totals)

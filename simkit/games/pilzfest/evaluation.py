@@ -14,51 +14,51 @@ from simkit.games.pilzfest.rules import Card
 from simkit.games.pilzfest.table import Table
 
 # What is left of a card's worth when so many spores are lacking.
-NEARNESS: Final = vec[float]([1.0, 0.6, 0.36, 0.22, 0.13, 0.08, 0.05])
-FARTHEST: Final = 6
+DISCOUNTS: Final = vec[float]([1.0, 0.6, 0.36, 0.22, 0.13, 0.08, 0.05])
+MOST_SPORES_SHORT: Final = 6
 
 
-def prospect(card: Card, short: i64) -> float:
-    return float(card.points) * NEARNESS[min(short, FARTHEST)]
+def discounted_points(card: Card, spores_short: i64) -> float:
+    return float(card.points) * DISCOUNTS[min(spores_short, MOST_SPORES_SHORT)]
 
 
 @final
 @mypyc_attr(acyclic=True)
-class Hand:
+class HandMeasures:
     """How near some cards are to being paid."""
 
     def __init__(self) -> None:
         self.best = 0.0
         self.second = 0.0
         self.third = 0.0
-        self.short: i64 = FARTHEST
+        self.spores_short: i64 = MOST_SPORES_SHORT
         self.payable: i64 = 0
         self.spendable: i64 = 0
         self.network: i64 = 0
 
-    def start(self, networks: Networks) -> None:
+    def reset(self, networks: Networks) -> None:
         self.best = self.second = self.third = 0.0
-        self.short = FARTHEST
+        self.spores_short = MOST_SPORES_SHORT
         self.payable = 0
         self.spendable = networks.spores
         self.network = networks.largest
 
-    def start_as(self, other: "Hand") -> None:
+    def copy_from(self, other: "HandMeasures") -> None:
         self.best = other.best
         self.second = other.second
         self.third = other.third
-        self.short = other.short
+        self.spores_short = other.spores_short
         self.payable = other.payable
         self.spendable = other.spendable
         self.network = other.network
 
     def add(self, card: Card, networks: Networks) -> float:
         """Returns the card's prospect."""
-        short = networks.short(card.cost, card.cost.size)
-        self.short = min(self.short, short)
-        if short == 0:
+        spores_short = networks.spores_short(card.cost, card.cost.size)
+        self.spores_short = min(self.spores_short, spores_short)
+        if spores_short == 0:
             self.payable = max(self.payable, card.points)
-        value = prospect(card, short)
+        value = discounted_points(card, spores_short)
         self.third = max(self.third, min(self.second, value))
         self.second = max(self.second, min(self.best, value))
         self.best = max(self.best, value)
@@ -74,13 +74,13 @@ class Hand:
 
 @final
 @mypyc_attr(acyclic=True)
-class Mean:
+class HandChanges:
     """A hand's measures, to be averaged over what chance may bring."""
 
     def __init__(self) -> None:
         self.readiness = 0.0
         self.value = 0.0
-        self.short: i64 = 0
+        self.spores_short: i64 = 0
         self.payable: i64 = 0
         self.spendable: i64 = 0
         self.network: i64 = 0
@@ -88,13 +88,13 @@ class Mean:
 
     def clear(self) -> None:
         self.readiness = self.value = 0.0
-        self.short = self.payable = self.spendable = self.network = self.outcomes = 0
+        self.spores_short = self.payable = self.spendable = self.network = self.outcomes = 0
 
-    def add(self, after: Hand, before: Hand) -> None:
+    def add(self, after: HandMeasures, before: HandMeasures) -> None:
         """Sum up the changes, so that no change is exactly zero."""
-        self.readiness += NEARNESS[after.short] - NEARNESS[before.short]
+        self.readiness += DISCOUNTS[after.spores_short] - DISCOUNTS[before.spores_short]
         self.value += after.value() - before.value()
-        self.short += after.short
+        self.spores_short += after.spores_short
         self.payable += after.payable - before.payable
         self.spendable += after.spendable - before.spendable
         self.network += after.network - before.network
@@ -103,7 +103,7 @@ class Mean:
 
 @final
 @mypyc_attr(acyclic=True)
-class Contest:
+class RivalMeasures:
     """How a player stands toward the rivals."""
 
     def __init__(self) -> None:
@@ -115,9 +115,9 @@ class Contest:
         self.rival_value = 0.0
         self.exposed_spores: i64 = 0
         self.exposed_mushrooms: i64 = 0
-        self.loot: i64 = 0
+        self.stealable_spores: i64 = 0
         self.insects_near: i64 = 0
-        self._hand: Final = Hand()
+        self._hand: Final = HandMeasures()
 
     def count_blocks(self, table: Table, field: Field, seat: i64) -> None:
         self.own_blocked = self.blocked = self.finish_blocked = 0
@@ -131,17 +131,17 @@ class Contest:
                     self.blocked += 1
                     if (
                         player.boards_left == 1
-                        and player.under[board_of(field.mushroom[tile])] == 0
+                        and player.cards_under[board_of(field.mushroom[tile])] == 0
                     ):
                         self.finish_blocked += 1
 
-    def weigh_rivals(self, table: Table, field: Field, seat: i64, networks: Networks) -> None:
+    def measure_networks(self, table: Table, field: Field, seat: i64, networks: Networks) -> None:
         self.rival_spendable = self.rival_network = 0
         self.rival_value = 0.0
         for rival in range(table.rules.seats):
             if rival != seat:
-                networks.survey(field, rival)
-                self._hand.start(networks)
+                networks.compute(field, rival)
+                self._hand.reset(networks)
                 automata = rival == table.rules.automata
                 for copy in table.cards.market if automata else table.players[rival].hand:
                     if table.cards.unseen_since[copy] == SEEN:
@@ -150,25 +150,25 @@ class Contest:
                 self.rival_network += networks.largest
                 self.rival_value += self._hand.value()
 
-    def find_threats(self, table: Table, field: Field, seat: i64) -> None:
-        self.exposed_spores = self.exposed_mushrooms = self.loot = self.insects_near = 0
+    def measure_threats(self, table: Table, field: Field, seat: i64) -> None:
+        self.exposed_spores = self.exposed_mushrooms = self.stealable_spores = self.insects_near = 0
         for tile in range(field.size()):
             if field.mother[tile] != NONE:
                 continue
             place = field.layout.places[tile]
             owner = owner_of(field.mushroom[tile])
             spores = field.all_spores(tile)
-            own = field.spendable(tile, seat)
-            if (owner == seat or own > self.exposed_spores) and in_rivals_reach(
+            spendable = field.spendable(tile, seat)
+            if (owner == seat or spendable > self.exposed_spores) and in_rivals_reach(
                 table, field, seat, place
             ):
-                self.exposed_spores = max(self.exposed_spores, own)
+                self.exposed_spores = max(self.exposed_spores, spendable)
                 if owner == seat:
                     self.exposed_mushrooms += 1
-            if (field.insect[tile] or spores - own > self.loot) and in_reach(
+            if (field.insect[tile] or spores - spendable > self.stealable_spores) and in_reach(
                 table, field, seat, place
             ):
-                self.loot = max(self.loot, spores - own)
+                self.stealable_spores = max(self.stealable_spores, spores - spendable)
                 if field.insect[tile]:
                     self.insects_near += 1
 
@@ -189,12 +189,16 @@ def in_rivals_reach(table: Table, field: Field, seat: i64, place: i64) -> bool:
     return False
 
 
-def work_left(table: Table, seat: i64) -> i64:
+def actions_to_finish(table: Table, seat: i64) -> i64:
     """The fewest actions on mushrooms with which a seat can fill its boards."""
     player = table.players[seat]
-    whole = table.rules.sporulations + 2
-    work: i64 = 0
+    per_board = table.rules.sporulations + 2
+    actions: i64 = 0
     for board in range(table.rules.boards):
-        if player.under[board] == 0:
-            work += whole if player.standing[board] == NONE else whole - 1 - player.counter[board]
-    return work
+        if player.cards_under[board] == 0:
+            actions += (
+                per_board
+                if player.standing[board] == NONE
+                else per_board - 1 - player.counter[board]
+            )
+    return actions

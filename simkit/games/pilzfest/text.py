@@ -4,24 +4,28 @@ from typing import Any
 
 from simkit.names import counted
 
-CELL = 6
+CELL_WIDTH = 6
 LETTERS = {"red": "R", "green": "G", "brown": "B", "yellow": "Y", "black": "*"}
 
 
-def draw(seen: dict[str, Any], whole: bool) -> list[str]:
-    field = [*_map(seen["tiles"]), *_contents(seen["tiles"])] if whole else []
-    return field + off_the_field(seen, whole)
+def draw(observation: dict[str, Any], whole: bool) -> list[str]:
+    field = (
+        [*_draw_map(observation["tiles"]), *_draw_tile_contents(observation["tiles"])]
+        if whole
+        else []
+    )
+    return field + draw_market_and_players(observation, whole)
 
 
-def off_the_field(seen: dict[str, Any], every_seat: bool) -> list[str]:
-    lines = [f"Market: {', '.join(seen['market'])}"] if seen["market"] else []
-    for seat, player in enumerate(seen["players"]):
-        if every_seat or seat == seen["seat"]:
-            lines.append(f"Seat {seat + 1}: {_player(player)}")
+def draw_market_and_players(observation: dict[str, Any], every_seat: bool) -> list[str]:
+    lines = [f"Market: {', '.join(observation['market'])}"] if observation["market"] else []
+    for seat, player in enumerate(observation["players"]):
+        if every_seat or seat == observation["seat"]:
+            lines.append(f"Seat {seat + 1}: {_draw_player(player)}")
     return lines
 
 
-def _map(tiles: list[dict[str, Any]]) -> list[str]:
+def _draw_map(tiles: list[dict[str, Any]]) -> list[str]:
     left = min(tile["column"] for tile in tiles)
     columns = range(left, max(tile["column"] for tile in tiles) + 1)
     cells = {
@@ -31,30 +35,30 @@ def _map(tiles: list[dict[str, Any]]) -> list[str]:
         for number, tile in enumerate(tiles, 1)
     }
     lines = ["Field (^ points up, v down; * is black):"]
-    lines.append(" " * CELL + "".join(f"{column:<{CELL}}" for column in columns))
+    lines.append(" " * CELL_WIDTH + "".join(f"{column:<{CELL_WIDTH}}" for column in columns))
     for row in sorted({row for row, _ in cells}):
-        drawn = "".join(f"{cells.get((row, column), ''):<{CELL}}" for column in columns)
+        drawn = "".join(f"{cells.get((row, column), ''):<{CELL_WIDTH}}" for column in columns)
         lines.append(f"{row:>3}   {drawn}")
     return [line.rstrip() for line in lines]
 
 
-def _contents(tiles: list[dict[str, Any]]) -> list[str]:
+def _draw_tile_contents(tiles: list[dict[str, Any]]) -> list[str]:
     lines = []
     for number, tile in enumerate(tiles, 1):
-        things = ["an insect"] * tile["insect"]
+        contents = ["an insect"] * tile["insect"]
         if tile["mother"] is not None:
-            things.append(f"mother of seat {tile['mother'] + 1}")
+            contents.append(f"mother of seat {tile['mother'] + 1}")
         if tile["mushroom"]:
-            things.append(f"mushroom of seat {tile['mushroom']['seat'] + 1}")
+            contents.append(f"mushroom of seat {tile['mushroom']['seat'] + 1}")
         for seat, spores in enumerate(tile["spores"], 1):
             if spores:
-                things.append(f"{counted(spores, 'spore')} of seat {seat}")
-        if things:
-            lines.append(f"Tile {number}: {', '.join(things)}")
+                contents.append(f"{counted(spores, 'spore')} of seat {seat}")
+        if contents:
+            lines.append(f"Tile {number}: {', '.join(contents)}")
     return lines
 
 
-def _player(player: dict[str, Any]) -> str:
+def _draw_player(player: dict[str, Any]) -> str:
     boards = player["boards"]
     filled = sum(board["cards_under"] > 0 for board in boards)
     parts = [

@@ -1,4 +1,4 @@
-"""Amending a survey finds what a new survey would."""
+"""Networks that are updated after a few tiles change equal those computed anew."""
 
 import random
 
@@ -24,19 +24,23 @@ def change(field, tile, chance):
 
 
 def findings(networks):
-    return networks.spores, networks.largest, [networks.short(cost, cost.size) for cost in COSTS]
+    return (
+        networks.spores,
+        networks.largest,
+        [networks.spores_short(cost, cost.size) for cost in COSTS],
+    )
 
 
 @pytest.mark.parametrize("rival_spores_cut", [False, True])
 @pytest.mark.parametrize("needs_piece", [False, True])
-def test_amending_agrees_with_surveying(needs_piece, rival_spores_cut):
+def test_updating_agrees_with_computing_anew(needs_piece, rival_spores_cut):
     chance = random.Random(1)
-    known, amended, surveyed = (Networks(TILES, needs_piece, rival_spores_cut) for _ in range(3))
+    known, updated, recomputed = (Networks(TILES, needs_piece, rival_spores_cut) for _ in range(3))
     for _ in range(300):
         before = empty_field(2, 100)
         before.lay(CENTRE[0], 0, False)
         while before.size() < TILES:
-            before.lay(chance.choice(list(before.layout.gaps)), chance.randrange(5), False)
+            before.lay(chance.choice(list(before.layout.empty_places)), chance.randrange(5), False)
         for tile in range(TILES):
             change(before, tile, chance)
         after = before.copy()
@@ -44,9 +48,9 @@ def test_amending_agrees_with_surveying(needs_piece, rival_spores_cut):
         for tile in chance.sample(range(TILES), chance.randint(0, 4)):
             change(after, tile, chance)
             changed.add(tile)
-        known.survey(before, 0)
-        amended.amend(known, before, after, changed)
-        surveyed.survey(after, 0)
-        assert findings(amended) == findings(surveyed)
-        if amended.pays_as(known):
-            assert findings(amended) == findings(known)
+        known.compute(before, 0)
+        updated.compute_from(known, before, after, changed)
+        recomputed.compute(after, 0)
+        assert findings(updated) == findings(recomputed)
+        if updated.pays_same_as(known):
+            assert findings(updated) == findings(known)

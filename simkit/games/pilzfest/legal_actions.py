@@ -4,7 +4,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simkit.engine.ints import Ints
-from simkit.games.pilzfest import actions as a
+from simkit.games.pilzfest import actions
 from simkit.games.pilzfest.actions import encode, with_step
 from simkit.games.pilzfest.cost import BLACK
 from simkit.games.pilzfest.effects import EFFECTS, Instant
@@ -22,43 +22,43 @@ def list_next_steps(table: Table, seat: i64, out: Ints) -> None:
     if turn.fruiting != NONE:
         _list_fruiting_steps(table, seat, out)
     elif turn.tile_turned_up != NONE:
-        for place in field.layout.gaps:
-            out.add(encode(a.LAY_TILE, NONE, NONE, place))
+        for place in field.layout.empty_places:
+            out.add(encode(actions.LAY_TILE, NONE, NONE, place))
     elif field.lifted_mother != NONE:
-        _list_unoccupied(field, a.PUT_MOTHER, field.lifted_mother, out)
+        _list_unoccupied(field, actions.PUT_MOTHER, field.lifted_mother, out)
     elif field.lifted_mushroom != NONE:
-        _list_unoccupied(field, a.PUT_MUSHROOM, owner_of(field.lifted_mushroom), out)
-    elif turn.trades_owed > 0:
+        _list_unoccupied(field, actions.PUT_MUSHROOM, owner_of(field.lifted_mushroom), out)
+    elif turn.cards_to_give_up > 0:
         for copy in table.players[seat].hand:
-            _add_card(a.GIVE_UP_CARD, table.rules.copies[copy], out)
+            _add_card(actions.GIVE_UP_CARD, table.rules.copies[copy], out)
     elif turn.decomposing != NONE:
-        list_uses(table, seat, out)
+        list_effect_uses(table, seat, out)
         if len(turn.used_on) == 0 and not table.rules.must_use_instant_effect:
             card = table.rules.copies[turn.decomposing]
-            out.add(encode(a.DECLINE_EFFECT, NONE, card.index, card.effects[turn.effect]))
+            out.add(encode(actions.DECLINE_EFFECT, NONE, card.index, card.effects[turn.effect]))
     elif field.mother_tile[seat] == NONE:
         for tile in range(i64(len(CENTRE))):
             if field.layout.colours[tile] != BLACK and field.mother[tile] == NONE:
-                out.add(encode(a.PLACE_MOTHER, tile))
+                out.add(encode(actions.PLACE_MOTHER, tile))
 
 
 def list_actions(table: Table, seat: i64, out: Ints) -> None:
     player = table.players[seat]
-    if may_take(table, seat, a.MOVE):
+    if may_take(table, seat, actions.MOVE):
         _list_moves(table.field, table.field.mother_tile[seat], 0, 0, player.mother_moves, out)
-    if may_take(table, seat, a.EXPLORE) and len(table.tiles) > 0:
-        out.add(encode(a.EXPLORE))
-    if may_take(table, seat, a.SPORULATE):
-        out.add(encode(a.SPORULATE, table.field.mother_tile[seat]))
+    if may_take(table, seat, actions.EXPLORE) and len(table.tiles) > 0:
+        out.add(encode(actions.EXPLORE))
+    if may_take(table, seat, actions.SPORULATE):
+        out.add(encode(actions.SPORULATE, table.field.mother_tile[seat]))
     list_mushroom_actions(table, seat, out)
     list_fruits(table, seat, player.hand, out)
-    if may_take(table, seat, a.DISCOVER):
+    if may_take(table, seat, actions.DISCOVER):
         for copy in table.cards.market:
-            _add_card(a.DISCOVER, table.rules.copies[copy], out)
+            _add_card(actions.DISCOVER, table.rules.copies[copy], out)
         if table.cards.can_draw():
-            out.add(encode(a.DISCOVER))
+            out.add(encode(actions.DISCOVER))
     if out.size == 0:
-        out.add(encode(a.END_TURN))
+        out.add(encode(actions.END_TURN))
     _list_free_plays(table, seat, out)
 
 
@@ -77,21 +77,25 @@ def list_mushroom_actions(table: Table, seat: i64, out: Ints) -> None:
         if owner_of(field.mushroom[tile]) == seat and not field.is_blocked(tile):
             board = board_of(field.mushroom[tile])
             spent = table.players[seat].counter[board] == table.rules.sporulations
-            kind: i64 = a.DECOMPOSE if spent else a.SPORULATE
+            kind: i64 = actions.DECOMPOSE if spent else actions.SPORULATE
             if may_take(table, seat, kind):
                 out.add(encode(kind, tile, table.mushroom_card(tile).index, board))
 
 
 def list_fruits(table: Table, seat: i64, copies: vec[i64], out: Ints) -> None:
-    if len(copies) > 0 and may_take(table, seat, a.FRUIT) and table.players[seat].has_free_board():
+    if (
+        len(copies) > 0
+        and may_take(table, seat, actions.FRUIT)
+        and table.players[seat].has_free_board()
+    ):
         networks = table.networks(seat)
         for copy in copies:
             card = table.rules.copies[copy]
-            if networks.can_pay(card.cost, table.owed(seat, card)):
-                _add_card(a.FRUIT, card, out)
+            if networks.can_pay(card.cost, table.spores_owed(seat, card)):
+                _add_card(actions.FRUIT, card, out)
 
 
-def list_uses(table: Table, seat: i64, out: Ints) -> None:
+def list_effect_uses(table: Table, seat: i64, out: Ints) -> None:
     """The ways to use the instant effect whose turn it is."""
     card = table.rules.copies[table.turn.decomposing]
     number = card.effects[table.turn.effect]
@@ -100,7 +104,7 @@ def list_uses(table: Table, seat: i64, out: Ints) -> None:
     if len(table.turn.used_on) < effect.uses(card.amounts[table.turn.effect]):
         for tile in range(NONE, table.field.size()):
             if effect.can_use(table, seat, tile):
-                out.add(encode(a.USE_EFFECT, tile, card.index, number))
+                out.add(encode(actions.USE_EFFECT, tile, card.index, number))
 
 
 def _add_card(kind: i64, card: Card, out: Ints) -> None:
@@ -115,26 +119,28 @@ def _list_unoccupied(field: Field, kind: i64, owner: i64, out: Ints) -> None:
             out.add(encode(kind, tile, NONE, owner))
 
 
-def _list_moves(field: Field, tile: i64, route: i64, steps: i64, most: i64, out: Ints) -> None:
+def _list_moves(
+    field: Field, tile: i64, route: i64, steps: i64, most_steps: i64, out: Ints
+) -> None:
     """Every way on from a tile that a route has reached. The mother still stands on her start."""
     for edge in range(EDGES):
-        onto = field.layout.neighbour(tile, edge)
+        next_tile = field.layout.neighbour(tile, edge)
         if (
-            onto == NONE
-            or field.mother[onto] != NONE
-            or _has_entered(field, tile, route, steps, onto)
+            next_tile == NONE
+            or field.mother[next_tile] != NONE
+            or _has_entered(field, tile, route, steps, next_tile)
         ):
             continue
-        longer = with_step(route, steps, edge)
-        out.add(encode(a.MOVE, onto, NONE, longer))
-        if steps + 1 < most:
-            _list_moves(field, onto, longer, steps + 1, most, out)
+        longer_route = with_step(route, steps, edge)
+        out.add(encode(actions.MOVE, next_tile, NONE, longer_route))
+        if steps + 1 < most_steps:
+            _list_moves(field, next_tile, longer_route, steps + 1, most_steps, out)
 
 
 def _has_entered(field: Field, end: i64, route: i64, steps: i64, tile: i64) -> bool:
     while steps > 1:
         steps -= 1
-        end = field.layout.neighbour(end, a.edge_of(route, steps))
+        end = field.layout.neighbour(end, actions.edge_of(route, steps))
         if end == tile:
             return True
     return False
@@ -144,13 +150,13 @@ def _list_free_plays(table: Table, seat: i64, out: Ints) -> None:
     rules = table.rules
     player = table.players[seat]
     if player.insects >= rules.swap_market_cost:
-        out.add(encode(a.SWAP_MARKET))
+        out.add(encode(actions.SWAP_MARKET))
     if player.insects >= rules.push_mother_cost and table.field.has_unoccupied_tile():
         for rival in range(rules.seats):
             if rival != seat:
-                out.add(encode(a.PUSH_MOTHER, table.field.mother_tile[rival], NONE, rival))
+                out.add(encode(actions.PUSH_MOTHER, table.field.mother_tile[rival], NONE, rival))
     if len(player.hand) >= rules.trade_cards_cost and table.insects > 0:
-        out.add(encode(a.TRADE_CARDS))
+        out.add(encode(actions.TRADE_CARDS))
 
 
 def _list_fruiting_steps(table: Table, seat: i64, out: Ints) -> None:
@@ -161,21 +167,21 @@ def _list_fruiting_steps(table: Table, seat: i64, out: Ints) -> None:
     if turn.board == NONE:
         for board in range(table.rules.boards):
             if table.players[seat].standing[board] == NONE:
-                out.add(encode(a.CHOOSE_BOARD, NONE, card.index, board))
-    elif turn.site == NONE:
+                out.add(encode(actions.CHOOSE_BOARD, NONE, card.index, board))
+    elif turn.fruit_tile == NONE:
         networks = table.networks(seat)
         for tile in range(field.size()):
-            if networks.is_site(field, tile, card.cost, turn.owed):
-                out.add(encode(a.CHOOSE_TILE, tile, card.index))
+            if networks.can_fruit_on(field, tile, card.cost, turn.spores_owed):
+                out.add(encode(actions.CHOOSE_TILE, tile, card.index))
     else:
         for tile in turn.network:
-            if tile == turn.site or turn.paid != 0:
+            if tile == turn.fruit_tile or turn.paid != 0:
                 _list_spores(table, seat, card, tile, out)
 
 
 def _list_spores(table: Table, seat: i64, card: Card, tile: i64, out: Ints) -> None:
     field = table.field
-    if card.cost.takes(table.turn.paid, field.layout.colours[tile]):
+    if card.cost.accepts(table.turn.paid, field.layout.colours[tile]):
         for owner in range(table.rules.seats):
             if field.spores(tile, owner) > 0 and field.may_spend(tile, owner, seat):
-                out.add(encode(a.PAY_SPORE, tile, card.index, owner))
+                out.add(encode(actions.PAY_SPORE, tile, card.index, owner))

@@ -1,0 +1,228 @@
+"""The features that come of trying a change out on a copy of the field."""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from simkit.engine.features import Readings
+from simkit.engine.ints import Ints
+from simkit.games.pilzfest import features
+from simkit.games.pilzfest.cost import BLACK
+from simkit.games.pilzfest.evaluation import HandChanges, HandMeasures, RivalMeasures
+from simkit.games.pilzfest.field import Field, empty_field
+from simkit.games.pilzfest.layout import NONE
+from simkit.games.pilzfest.networks import Networks, new_networks
+from simkit.games.pilzfest.places import EDGES
+from simkit.games.pilzfest.rules import Card, Rules
+from simkit.games.pilzfest.spore_counts import pack_count
+from simkit.games.pilzfest.table import Table
+from simkit.games.pilzfest.wind import list_wind_tiles
+
+WIND_DIRECTIONS: Final = 3.0
+
+
+@final
+class Lookahead:
+    table: Table
+
+    def __init__(self, rules: Rules) -> None:
+        self.seat: i64 = 0
+        self.field = empty_field(rules.seats, 0)  # a copy, to change and then change back
+        self.networks: Final = new_networks(rules)
+        self._trial_networks: Final = new_networks(rules)
+        self.hand: Final = HandMeasures()
+        self.rival_measures: Final = RivalMeasures()
+        self._trial_hand: Final = HandMeasures()
+        self._trial_rival_measures: Final = RivalMeasures()
+        self._hand_changes: Final = HandChanges()
+        self._tiles: Final = Ints()
+        self._lacking_colours: i64 = NONE
+        self._wants_rival_networks = False
+        self._wants_threats = False
+        self._rivals_measured = False
+
+    def look(self, table: Table, seat: i64, out: Readings) -> None:
+        self.table = table
+        self.seat = seat
+        if self.field.layout is table.field.layout:
+            self.field.copy_from(table.field)
+        else:
+            self.field = table.field.copy()
+        self._wants_rival_networks = out.wants_any(features.ROBS, features.SETS_BACK)
+        self._wants_threats = out.wants_any(
+            features.EXPOSED_SPORES_GAIN, features.INSECTS_NEAR_GAIN
+        )
+        self._lacking_colours = NONE
+        self._rivals_measured = False
+        self.networks.compute(table.field, seat)
+        self._measure_hand(self.networks, self.hand)
+        self.rival_measures.count_blocks(table, table.field, seat)
+
+    def compare_hand(self, tile: i64, other: i64, out: Readings) -> None:
+        """The copy, changed on two tiles at most. NONE stands for no tile."""
+        changed = self._tiles
+        changed.clear()
+        if tile != NONE:
+            changed.add(tile)
+        if other != NONE:
+            changed.add(other)
+        self._hand_changes.clear()
+        self._try_hand(changed)
+        self.put_hand_changes(out)
+
+    def compare_all(self, tile: i64, other: i64, out: Readings) -> None:
+        self.compare_hand(tile, other, out)
+        before = self.rival_measures
+        after = self._trial_rival_measures
+        if not self._rivals_measured:
+            self._measure_rivals(self.table.field, before)
+            self._rivals_measured = True
+        self._measure_rivals(self.field, after)
+        out.count(features.UNBLOCKS, before.own_blocked - after.own_blocked)
+        out.count(features.BLOCKS, after.blocked - before.blocked)
+        out.count(features.BLOCKS_FINISH, after.finish_blocked - before.finish_blocked)
+        if self._wants_rival_networks:
+            out.count(features.ROBS, before.rival_spendable - after.rival_spendable)
+            out.count(features.CUTS, before.rival_network - after.rival_network)
+            out.put(features.SETS_BACK, before.rival_value - after.rival_value)
+        if self._wants_threats:
+            out.count(features.EXPOSED_SPORES_GAIN, after.exposed_spores - before.exposed_spores)
+            out.count(
+                features.EXPOSED_MUSHROOMS_GAIN, after.exposed_mushrooms - before.exposed_mushrooms
+            )
+            out.count(features.LOOT_GAIN, after.stealable_spores - before.stealable_spores)
+            out.count(features.INSECTS_NEAR_GAIN, after.insects_near - before.insects_near)
+
+    def try_extra_card(self, cards: vec[Card]) -> float:
+        """Try the hand with one more card, each as likely, and return their mean prospect."""
+        total_points = 0.0
+        self._hand_changes.clear()
+        for card in cards:
+            self._trial_hand.copy_from(self.hand)
+            total_points += self._trial_hand.add(card, self.networks)
+            self._hand_changes.add(self._trial_hand, self.hand)
+        return total_points / float(len(cards))
+
+    def compare_winds(self, source: i64, spores: i64, out: Readings) -> None:
+        field = self.field
+        seat = self.seat
+        tiles = self._tiles
+        gifted: i64 = 0
+        self._hand_changes.clear()
+        for edge in range(EDGES):
+            list_wind_tiles(field.layout, source, edge, spores, tiles)
+            tiles.size = min(tiles.size, field.supply[seat])
+            for index in range(tiles.size):
+                field.add_spore(tiles.at(index), seat)
+                if not field.may_spend(tiles.at(index), seat, seat):
+                    gifted += 1
+            self._try_hand(tiles)
+            for index in range(tiles.size):
+                field.remove_spores(tiles.at(index), seat, 1)
+        self.put_hand_changes(out)
+        out.share(features.SPORES_GIFTED, gifted, WIND_DIRECTIONS)
+        if self._wants_rival_networks and self.table.rules.rival_spores_cut_network:
+            self._put_cuts_by_winds(source, spores, out)
+
+    def _put_cuts_by_winds(self, source: i64, spores: i64, out: Readings) -> None:
+        """What rivals can expect to lose from a wind, when spores cut their networks."""
+        table = self.table
+        field = self.field
+        tiles = self._tiles
+        before = self.rival_measures
+        after = self._trial_rival_measures
+        before.measure_networks(table, table.field, self.seat, self._trial_networks)
+        cut: i64 = 0
+        set_back = 0.0
+        for edge in range(EDGES):
+            list_wind_tiles(field.layout, source, edge, spores, tiles)
+            tiles.size = min(tiles.size, field.supply[self.seat])
+            for index in range(tiles.size):
+                field.add_spore(tiles.at(index), self.seat)
+            after.measure_networks(table, field, self.seat, self._trial_networks)
+            cut += before.rival_network - after.rival_network
+            set_back += before.rival_value - after.rival_value
+            for index in range(tiles.size):
+                field.remove_spores(tiles.at(index), self.seat, 1)
+        out.share(features.CUTS, cut, WIND_DIRECTIONS)
+        out.put(features.SETS_BACK, set_back / WIND_DIRECTIONS)
+
+    def put_yield(self, source: i64, spores: i64, out: Readings) -> None:
+        if not out.wants_any(features.WIND_YIELD, features.WANTED_YIELD):
+            return
+        field = self.field
+        tiles = self._tiles
+        lacking = self.lacking_colours() if out.wants(features.WANTED_YIELD) else i64(0)
+        # Every wind leaves its first spore under the piece.
+        kept = EDGES * min(spores, 1)
+        wanted = kept * (lacking >> field.layout.colours[source] & 1)
+        for edge in range(EDGES):
+            list_wind_tiles(field.layout, source, edge, spores, tiles)
+            for index in range(1, tiles.size):
+                tile = tiles.at(index)
+                if field.may_spend(tile, self.seat, self.seat):
+                    kept += 1
+                    wanted += lacking >> field.layout.colours[tile] & 1
+        out.share(features.WIND_YIELD, kept, WIND_DIRECTIONS)
+        out.share(features.WANTED_YIELD, wanted, WIND_DIRECTIONS)
+
+    def lacking_colours(self) -> i64:
+        """A bit for each colour that the richest network lacks for the best card it cannot pay."""
+        if self._lacking_colours != NONE:
+            return self._lacking_colours
+        counts = self.networks.counts_of_largest()
+        self._lacking_colours = 1 << BLACK
+        best = 0.0
+        for copy in self.table.players[self.seat].hand:
+            card = self.table.rules.copies[copy]
+            payable = card.cost.payable(counts)
+            value = float(card.points) / float(card.cost.size - payable + 1)
+            if payable < card.cost.size and value > best:
+                best = value
+                self._lacking_colours = 0
+                for colour in range(i64(BLACK + 1)):
+                    if card.cost.payable(counts + pack_count(colour, 1)) > payable:
+                        self._lacking_colours |= 1 << colour
+        return self._lacking_colours
+
+    def best_value_to_rivals(self, card: Card) -> float:
+        best = 0.0
+        for rival in range(self.table.rules.seats):
+            if rival != self.seat:
+                self._trial_networks.compute(self.table.field, rival)
+                self._trial_hand.reset(self._trial_networks)
+                self._trial_hand.add(card, self._trial_networks)
+                best = max(best, self._trial_hand.best)
+        return best
+
+    def _measure_hand(self, networks: Networks, hand: HandMeasures) -> None:
+        hand.reset(networks)
+        for copy in self.table.players[self.seat].hand:
+            hand.add(self.table.rules.copies[copy], networks)
+
+    def _measure_rivals(self, field: Field, rival_measures: RivalMeasures) -> None:
+        rival_measures.count_blocks(self.table, field, self.seat)
+        if self._wants_rival_networks:
+            rival_measures.measure_networks(self.table, field, self.seat, self._trial_networks)
+        if self._wants_threats:
+            rival_measures.measure_threats(self.table, field, self.seat)
+
+    def _try_hand(self, changed: Ints) -> None:
+        self._trial_networks.compute_from(self.networks, self.table.field, self.field, changed)
+        if self._trial_networks.pays_same_as(self.networks):
+            self._hand_changes.add(self.hand, self.hand)
+        else:
+            self._measure_hand(self._trial_networks, self._trial_hand)
+            self._hand_changes.add(self._trial_hand, self.hand)
+
+    def put_hand_changes(self, out: Readings) -> None:
+        """Give the features of the hands last tried."""
+        changes = self._hand_changes
+        outcomes = float(changes.outcomes)
+        out.share(features.SPORES_SHORT, changes.spores_short, outcomes)
+        out.put(features.READINESS_GAIN, changes.readiness / outcomes)
+        out.put(features.HAND_VALUE_GAIN, changes.value / outcomes)
+        out.share(features.PAYABLE_GAIN, changes.payable, outcomes)
+        out.share(features.SPENDABLE_GAIN, changes.spendable, outcomes)
+        out.share(features.NETWORK_GAIN, changes.network, outcomes)
