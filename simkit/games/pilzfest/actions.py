@@ -1,4 +1,7 @@
-"""Action codes. They are stored, so their layout is part of the format."""
+"""Action codes: each action packed into one integer.
+
+Codes are stored with the games, so their layout is part of the database format.
+"""
 
 from typing import Final
 
@@ -33,10 +36,27 @@ USE_EFFECT: Final = 18
 DECLINE_EFFECT: Final = 19
 TURN_UP: Final = 20
 NAMES: Final = (
-    *("move", "explore", "sporulate", "fruit", "decompose", "discover"),
-    *("swap_market", "push_mother", "trade_cards", "end_turn", "place_mother", "lay_tile"),
-    *("choose_board", "choose_tile", "pay_spore", "put_mother", "put_mushroom", "give_up_card"),
-    *("use_effect", "decline_effect", "turn_up"),
+    "move",
+    "explore",
+    "sporulate",
+    "fruit",
+    "decompose",
+    "discover",
+    "swap_market",
+    "push_mother",
+    "trade_cards",
+    "end_turn",
+    "place_mother",
+    "lay_tile",
+    "choose_board",
+    "choose_tile",
+    "pay_spore",
+    "put_mother",
+    "put_mushroom",
+    "give_up_card",
+    "use_effect",
+    "decline_effect",
+    "turn_up",
 )
 
 # From the low bits up: kind, tile, card, and a detail whose meaning depends on the kind.
@@ -46,40 +66,63 @@ DETAIL_SHIFT: Final = 26
 
 
 def encode(kind: i64, tile: i64 = NONE, card: i64 = NONE, detail: i64 = NONE) -> i64:
+    """Pack an action into its code.
+
+    Args:
+        kind: The kind of action, such as MOVE.
+        tile: The tile that it concerns, or NONE.
+        card: The index of the card that it concerns, or NONE.
+        detail: A number whose meaning depends on the kind (see `detail_of`), or NONE.
+
+    Example:
+        >>> action = encode(PAY_SPORE, tile=7, detail=1)
+        >>> kind_of(action) == PAY_SPORE, tile_of(action), card_of(action) == NONE
+        (True, 7, True)
+    """
     return kind | (tile + 1) << TILE_SHIFT | (card + 1) << CARD_SHIFT | (detail + 1) << DETAIL_SHIFT
 
 
 def kind_of(action: i64) -> i64:
+    """Return the kind of `action`, such as MOVE."""
     return action & 31
 
 
 def tile_of(action: i64) -> i64:
+    """Return the tile that `action` concerns, or NONE."""
     return (action >> TILE_SHIFT & 1023) - 1
 
 
 def card_of(action: i64) -> i64:
+    """Return the index of the card that `action` concerns, or NONE."""
     return (action >> CARD_SHIFT & 2047) - 1
 
 
 def detail_of(action: i64) -> i64:
-    """A route, a place, a board, a seat, an effect or a card of the automata."""
+    """Return the detail of `action`, or NONE.
+
+    Depending on the kind of action, the detail is a route, a place, a board, a seat, an effect or a
+    card of the automata.
+    """
     return (action >> DETAIL_SHIFT) - 1
 
 
-# A route has a digit for each edge crossed, the first lowest, and 0 where it ends.
+# A route is the path of a mother's move. It has a digit for each edge crossed, the first
+# lowest, and 0 where it ends.
 ROUTE_BITS: Final = 2
 
 
 def with_step(route: i64, step: i64, edge: i64) -> i64:
+    """Return `route` with its step number `step`, counted from 0, set to cross `edge`."""
     return route | (edge + 1) << ROUTE_BITS * step
 
 
 def edge_of(route: i64, step: i64) -> i64:
-    """The edge crossed in a step, or NONE after the last."""
+    """Return the edge that `route` crosses in step number `step`, or NONE after its last."""
     return (route >> ROUTE_BITS * step & 3) - 1
 
 
 def describe(action: i64, rules: Rules) -> Move:
+    """Return `action` in words, with card names from `rules` and numbers counted from 1."""
     kind = kind_of(action)
     detail = detail_of(action)
     details: dict[str, int | str] = {}

@@ -32,6 +32,8 @@ TYPICAL_CARDS: Final = 6
 
 @final
 class PilzfestAppraiser(Appraiser):
+    """Computes the features in features.py for the seat to act, in games under `rules`."""
+
     _state: PilzfestState
     _table: Table
     _player: Player
@@ -51,6 +53,7 @@ class PilzfestAppraiser(Appraiser):
         self._single_cards: Final = vec[vec[Card]]([vec[Card]([card]) for card in rules.cards])
 
     def look(self, state: State, out: Readings) -> None:
+        """Take in the decision in `state`, and put the features of its situation into `out`."""
         self._state = cast(PilzfestState, state)
         table = self._table = self._state.table
         seat = self._seat = state.seat
@@ -69,10 +72,10 @@ class PilzfestAppraiser(Appraiser):
         out.count(features.ROUND, (state.turn - 1) // rules.seats + 1)
         out.put(features.GAME_LEFT, float(min(own_actions, rival_actions)) / float(all_actions))
         out.flag(features.MORE_ACTIONS, has_more_actions)
-        out.flag(
-            features.MAY_FRUIT_NEXT,
-            has_more_actions and may_take(table, seat, actions.FRUIT) and player.has_free_board(),
+        may_fruit_next = (
+            has_more_actions and may_take(table, seat, actions.FRUIT) and player.has_free_board()
         )
+        out.flag(features.MAY_FRUIT_NEXT, may_fruit_next)
         out.count(features.BOARDS_LEFT, player.boards_left)
         out.count(features.HAND_SIZE, len(player.hand))
         out.count(features.CARDS_NEEDED, max(self._boards_to_fruit() - len(player.hand), 0))
@@ -92,6 +95,7 @@ class PilzfestAppraiser(Appraiser):
             out.put(features.MARKET_VALUE, best)
 
     def appraise(self, action: i64, out: Readings) -> None:
+        """Put the features of `action`, a legal action of the current decision, into `out`."""
         kind = kind_of(action)
         tile = tile_of(action)
         detail = detail_of(action)
@@ -117,6 +121,7 @@ class PilzfestAppraiser(Appraiser):
             self._appraise_other_action(action, out)
 
     def _appraise_other_action(self, action: i64, out: Readings) -> None:
+        """Put the features of an action that changes no network."""
         kind = kind_of(action)
         rules = self._rules
         if kind == actions.EXPLORE:
@@ -149,10 +154,12 @@ class PilzfestAppraiser(Appraiser):
             out.put(features.CARD_PROSPECT, -self._discounted_points(rules.cards[card_of(action)]))
 
     def _appraise_move(self, end: i64, route: i64, out: Readings) -> None:
-        """Also for placing the mother, which has no route."""
+        """Put the features of moving the mother to `end`, or of placing her if `route` is NONE."""
         field = self._lookahead.field
         start = field.mother_tile[self._seat]
-        insects = i64(route == NONE and field.insect[end])
+        insects: i64 = 0
+        if route == NONE and field.insect[end]:
+            insects = 1
         tile = start
         step: i64 = 0
         while route != NONE and edge_of(route, step) != NONE:
@@ -246,6 +253,7 @@ class PilzfestAppraiser(Appraiser):
         field.add_spore(tile, owner)
 
     def _appraise_interference(self, kind: i64, tile: i64, detail: i64, out: Readings) -> None:
+        """Put the features of pushing a mother, using an effect or putting down a rival's piece."""
         field = self._lookahead.field
         if kind == actions.PUSH_MOTHER:
             out.flag(features.PUSHES_MOTHER)
@@ -257,10 +265,8 @@ class PilzfestAppraiser(Appraiser):
         else:
             place = field.layout.places[tile]
             out.put(features.NEAR_OWN, self._closeness(place, True))
-            out.count(
-                features.BANISHES,
-                distance(place, field.layout.places[field.mother_tile[self._seat]]),
-            )
+            mother_place = field.layout.places[field.mother_tile[self._seat]]
+            out.count(features.BANISHES, distance(place, mother_place))
             dead_ends: i64 = 0
             for edge in range(EDGES):
                 if field.layout.neighbour(tile, edge) == NONE:
@@ -273,26 +279,30 @@ class PilzfestAppraiser(Appraiser):
     def _appraise_lay_tile(self, place: i64, out: Readings) -> None:
         table = self._table
         tile = table.turn.tile_turned_up
-        own = self._closeness(place, True)
-        out.put(features.NEAR_OWN, own)
+        near_own = self._closeness(place, True)
+        out.put(features.NEAR_OWN, near_own)
         if not out.wants_any(features.NEAR_RIVALS, features.LAYS_INSECT):
             return
-        rivals = self._closeness(place, False)
-        out.put(features.NEAR_RIVALS, rivals)
+        near_rivals = self._closeness(place, False)
+        out.put(features.NEAR_RIVALS, near_rivals)
         if self._lookahead.lacking_colours() >> self._rules.tile_colours[tile] & 1:
-            out.put(features.LAYS_WANTED, own - rivals)
+            out.put(features.LAYS_WANTED, near_own - near_rivals)
         if self._rules.tile_insects[tile] and table.insects > 0:
             own_reach: i64 = 1 if in_reach(table, table.field, self._seat, place) else 0
             rival_reach: i64 = 1 if in_rivals_reach(table, table.field, self._seat, place) else 0
             out.count(features.LAYS_INSECT, own_reach - rival_reach)
 
-    def _closeness(self, place: i64, own: bool) -> float:
-        """1 for each adjacent tile that the player (or a rival) controls, 1/4 two edges off."""
+    def _closeness(self, place: i64, to_own_pieces: bool) -> float:
+        """Return how close `place` is to the player's own pieces, or else to the rivals'.
+
+        Each tile that they control adds 1 divided by the square of its distance: 1 if it is
+        adjacent, and 1/4 if it is two edges away.
+        """
         field = self._table.field
         closeness = 0.0
         for tile in range(field.size()):
             controller = field.controller(tile)
-            if controller != NONE and (controller == self._seat) == own:
+            if controller != NONE and (controller == self._seat) == to_own_pieces:
                 edges = distance(place, field.layout.places[tile])
                 closeness += 1.0 / float(edges * edges)
         return closeness
@@ -323,6 +333,7 @@ class PilzfestAppraiser(Appraiser):
         )
 
     def _boards_to_fruit(self) -> i64:
+        """Return the number of boards with neither a card under them nor a standing mushroom."""
         boards: i64 = 0
         for board in range(self._rules.boards):
             if self._player.cards_under[board] == 0 and self._player.standing[board] == NONE:

@@ -23,18 +23,23 @@ from simkit.games.pilzfest.rules import INSECT, RIVAL_MUSHROOM
 from simkit.games.pilzfest.spore_counts import pack_count, sum_counts
 from simkit.games.pilzfest.table import Table
 
-# Far enough apart that no card's points or mushroom's counter can change the order.
+# The priorities of actions, so far apart that no card's points or mushroom's counter can
+# change their order.
 FRUIT_FIRST: Final = 3e6
 DECOMPOSE_NEXT: Final = 2e6
 SPORULATE_NEXT: Final = 1e6
 
-# What it grudges about a spore: being its own weighs more than any number of black tiles.
+# The automata pays with the spores of lowest price. One of its own costs it more than any
+# number of spores on black tiles.
 BLACK_PRICE: Final = 1
 OWN_PRICE: Final = 100
 
 
 def decide(table: Table, options: Ints) -> i64:
-    """The automata's one action. `options` is working space."""
+    """Return the action that the automata takes next on `table`.
+
+    `options` is working space: it must be empty, and is left holding the actions considered.
+    """
     seat = table.rules.automata
     turn = table.turn
     # A copy, because listing actions must change nothing. Applying one advances the stream.
@@ -62,6 +67,7 @@ def decide(table: Table, options: Ints) -> i64:
 
 
 def has_blocked_mushroom(field: Field, seat: i64) -> bool:
+    """Return whether any mushroom of `seat` on `field` is under a rival's mother."""
     for tile in range(field.size()):
         if owner_of(field.mushroom[tile]) == seat and field.is_blocked(tile):
             return True
@@ -75,6 +81,7 @@ def _list_blockers(field: Field, seat: i64, out: Ints) -> None:
 
 
 def _priority(table: Table, action: i64) -> float:
+    """Return how much the automata prefers `action`. It takes the action that rates highest."""
     seat = table.rules.automata
     player = table.players[seat]
     field = table.field
@@ -96,12 +103,13 @@ def _priority(table: Table, action: i64) -> float:
 
 
 def _price(table: Table, tile: i64, owner: i64) -> i64:
+    """Return how reluctant the automata is to pay with a spore of `owner` on `tile`."""
     price: i64 = OWN_PRICE if owner == table.rules.automata else 0
     return price + BLACK_PRICE if table.field.layout.colours[tile] == BLACK else price
 
 
 def _cheapest_payment(table: Table, fruit_tile: i64) -> i64:
-    """What it would grudge in all, paying first from the site and then the cheapest spores."""
+    """Return the total price of paying first from `fruit_tile`, then with the cheapest spores."""
     seat = table.rules.automata
     field = table.field.copy()
     cost = table.rules.copies[table.turn.fruiting].cost
@@ -126,6 +134,11 @@ def _cheapest_payment(table: Table, fruit_tile: i64) -> i64:
 
 
 def _list_move(table: Table, chance: Chance, out: Ints) -> None:
+    """Add the automata's move to `out`, if it has one.
+
+    It goes along a shortest path toward the nearest target, or takes one random step if it can
+    reach none.
+    """
     field = table.field
     start = field.mother_tile[table.rules.automata]
     most_steps = table.automata_card().steps
@@ -159,7 +172,7 @@ def _list_move(table: Table, chance: Chance, out: Ints) -> None:
 
 
 def _distances(field: Field, start: i64) -> vec[i64]:
-    """The steps from a mother's tile to each other, or NONE where she cannot get."""
+    """Return the steps from the mother on `start` to each tile, or NONE where she cannot get."""
     edges = vec[i64]([NONE] * field.size())
     edges[start] = 0
     reached = vec[i64]([start])

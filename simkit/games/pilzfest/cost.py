@@ -19,11 +19,19 @@ BLACK: Final = 4
 
 @final
 class Cost:
-    """Each symbol is a set of colours, with a bit for each."""
+    """The cost of a card.
+
+    Args:
+        symbols: For each symbol, the colours that can pay it, as a bit for each index of COLOURS.
+
+    Attributes:
+        size: The number of symbols.
+        colour_mask: A mask for packed counts that keeps the colours which can pay some symbol.
+    """
 
     def __init__(self, symbols: list[int]) -> None:
         self.size: Final[i64] = len(symbols)
-        self.colour_mask = pack_count(BLACK, DIGIT)  # of the colours that can pay any symbol
+        self.colour_mask = pack_count(BLACK, DIGIT)
         payments = {0}
         for symbol in symbols:
             colours = [colour for colour in range(BLACK) if symbol >> colour & 1]
@@ -32,12 +40,19 @@ class Cost:
             }
             for colour in colours:
                 self.colour_mask |= pack_count(colour, DIGIT)
-        self._payments: Final = vec[i64](
-            sorted(payments)
-        )  # the purses that pay it exactly, without black
+        # The counts of spores that pay the cost exactly, without black.
+        self._payments: Final = vec[i64](sorted(payments))
 
     def payable(self, counts: i64) -> i64:
-        """How many of the symbols a purse can pay at once."""
+        """Return how many symbols can be paid at once from `counts`, the spores packed by colour.
+
+        Example:
+            >>> red_and_green = Cost([0b01, 0b10])
+            >>> int(red_and_green.payable(pack_count(COLOURS.index("red"), 2)))
+            1
+            >>> int(red_and_green.payable(pack_count(BLACK, 2)))
+            2
+        """
         lacking = self.size
         for index in range(len(self._payments)):
             lacking = min(lacking, count_missing(counts, self._payments[index]))
@@ -45,5 +60,5 @@ class Cost:
         return self.size - max(lacking - black, 0)
 
     def accepts(self, paid: i64, colour: i64) -> bool:
-        """Whether a spore on this colour finds a symbol, beside those already paid."""
+        """Return whether a spore on `colour` pays a symbol beyond the packed counts in `paid`."""
         return self.payable(paid + pack_count(colour, 1)) > sum_counts(paid)

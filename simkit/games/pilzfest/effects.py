@@ -14,78 +14,114 @@ from simkit.games.pilzfest.table import Table
 
 
 class Effect:
+    """Something that a card does when it decomposes.
+
+    Args:
+        name: What card sheets call the effect.
+        about: A sentence that explains it to users.
+        most: The largest amount that a card may give it, or 0 if it takes no amount.
+    """
+
     def __init__(self, name: str, about: str, most: i64 = 0) -> None:
         self.name: Final = name
         self.about: Final = about
-        self.most: Final = most  # the largest amount, or 0 if it takes none
+        self.most: Final = most
 
 
 class Improvement(Effect):
-    """Applies at once and lasts. Of several, the largest counts."""
+    """An effect that applies at once and lasts. Of several of one kind, the largest counts."""
 
     def helps(self, player: Player, board: i64, amount: i64) -> bool:
+        """Return whether the effect would give `player` more than they have already.
+
+        Args:
+            player: The owner of the card.
+            board: The board that the card is on, or NONE if it is not on one yet.
+            amount: The effect's amount on the card.
+        """
         raise NotImplementedError
 
     def improve(self, player: Player, board: i64, amount: i64) -> None:
+        """Give `player` the improvement of this `amount`, from a card on `board`."""
         raise NotImplementedError
 
 
 class Instant(Effect):
-    """Happens once, and may be declined unless `must_use_instant_effect` is set.
+    """An effect that happens once, and may be declined unless `must_use_instant_effect` is set.
 
-    Once begun, it is used as often as it says and as it can be.
+    Once begun, it is used as many times as `uses` says, or until it can no longer be used.
     """
 
     def uses(self, amount: i64) -> i64:
+        """Return how many times the effect is used when a card gives it this `amount`."""
         return 1
 
     def can_use(self, table: Table, seat: i64, tile: i64) -> bool:
-        """Whether it can be used on a tile, or with NONE, on no tile in particular."""
+        """Return whether `seat` can use the effect on `tile`, which is NONE for no tile."""
         raise NotImplementedError
 
     def change_field(self, field: Field, seat: i64, tile: i64) -> None:
-        """The part of a use that can be foreseen, which bots try out on a copy of the field.
+        """Make the change to `field` that comes of `seat` using the effect on `tile`.
 
-        It changes no other tile.
+        This is the part of a use that bots can foresee, by trying it on a copy of the field. It
+        must change no other tile.
         """
 
     def use(self, table: Table, seat: i64, tile: i64, amount: i64) -> None:
+        """Use the effect once for `seat`, on `tile` or NONE, with the card's `amount`."""
         self.change_field(table.field, seat, tile)
 
 
 class AddSpores(Instant):
+    """Puts one of the player's spores on each of several different tiles."""
+
     def uses(self, amount: i64) -> i64:
+        """Return `amount`, as each use places one spore."""
         return amount
 
     def can_use(self, table: Table, seat: i64, tile: i64) -> bool:
+        """Return whether `seat` has a spore left, and this effect has put none on `tile` yet."""
         return tile != NONE and table.field.supply[seat] > 0 and tile not in table.turn.used_on
 
     def change_field(self, field: Field, seat: i64, tile: i64) -> None:
+        """Put a spore of `seat` on `tile`."""
         field.add_spore(tile, seat)
 
 
 class ClearTile(Instant):
+    """Removes all spores from one tile."""
+
     def can_use(self, table: Table, seat: i64, tile: i64) -> bool:
+        """Return whether `tile` holds any spore."""
         return tile != NONE and table.field.all_spores(tile) > 0
 
     def change_field(self, field: Field, seat: i64, tile: i64) -> None:
+        """Send every spore on `tile` back to its owner's supply."""
         for owner in range(len(field.supply)):
             field.remove_spores(tile, owner, field.spores(tile, owner))
 
 
 class MoveRivalMother(Instant):
+    """Moves a rival's mother to an unoccupied tile."""
+
     def can_use(self, table: Table, seat: i64, tile: i64) -> bool:
+        """Return whether `tile` holds a rival's mother, and some tile is unoccupied."""
         return tile != NONE and _can_move(table.field, table.field.mother[tile], seat)
 
     def change_field(self, field: Field, seat: i64, tile: i64) -> None:
+        """Lift the mother off `tile`. The next step chooses where she goes."""
         field.lift_mother(tile)
 
 
 class MoveRivalMushroom(Instant):
+    """Moves a rival's mushroom to an unoccupied tile."""
+
     def can_use(self, table: Table, seat: i64, tile: i64) -> bool:
+        """Return whether `tile` holds a rival's mushroom, and some tile is unoccupied."""
         return tile != NONE and _can_move(table.field, owner_of(table.field.mushroom[tile]), seat)
 
     def change_field(self, field: Field, seat: i64, tile: i64) -> None:
+        """Lift the mushroom off `tile`. The next step chooses where it goes."""
         field.lift_mushroom(tile)
 
 
@@ -94,63 +130,92 @@ def _can_move(field: Field, owner: i64, seat: i64) -> bool:
 
 
 class Explore(Instant):
+    """Explores several times, without using an action."""
+
     def uses(self, amount: i64) -> i64:
+        """Return `amount`, as each use lays one tile."""
         return amount
 
     def can_use(self, table: Table, seat: i64, tile: i64) -> bool:
+        """Return whether `tile` is NONE and a face-down tile is left."""
         return tile == NONE and len(table.tiles) > 0
 
     def use(self, table: Table, seat: i64, tile: i64, amount: i64) -> None:
+        """Turn up the top tile. The next step chooses where it is laid."""
         table.turn_up_tile()
 
 
 class DrawCards(Instant):
+    """Draws cards from the deck."""
+
     def can_use(self, table: Table, seat: i64, tile: i64) -> bool:
+        """Return whether `tile` is NONE and a card can be drawn."""
         return tile == NONE and table.cards.can_draw()
 
     def use(self, table: Table, seat: i64, tile: i64, amount: i64) -> None:
+        """Draw `amount` cards for `seat`, or as many as there are."""
         for _ in range(amount):
             if table.cards.can_draw():
                 table.draw_blind(seat)
 
 
 class GainInsects(Instant):
+    """Takes insects from the supply."""
+
     def can_use(self, table: Table, seat: i64, tile: i64) -> bool:
+        """Return whether `tile` is NONE and the supply has an insect."""
         return tile == NONE and table.insects > 0
 
     def use(self, table: Table, seat: i64, tile: i64, amount: i64) -> None:
+        """Give `seat` `amount` insects, or as many as the supply has."""
         table.gain_insects(seat, amount)
 
 
 class MotherMoves(Improvement):
+    """Lets the mother move farther for the rest of the game."""
+
     def helps(self, player: Player, board: i64, amount: i64) -> bool:
+        """Return whether `amount` is more tiles than the mother of `player` moves now."""
         return amount > player.mother_moves
 
     def improve(self, player: Player, board: i64, amount: i64) -> None:
+        """Let the mother of `player` move up to `amount` tiles."""
         player.mother_moves = amount
 
 
 class MotherSpreads(Improvement):
+    """Lets the mother spread more spores for the rest of the game."""
+
     def helps(self, player: Player, board: i64, amount: i64) -> bool:
+        """Return whether `amount` is more spores than the mother of `player` spreads now."""
         return amount > player.mother_spreads
 
     def improve(self, player: Player, board: i64, amount: i64) -> None:
+        """Let the mother of `player` spread `amount` spores."""
         player.mother_spreads = amount
 
 
 class RepeatAction(Improvement):
+    """Lets a turn's actions be the same for the rest of the game."""
+
     def helps(self, player: Player, board: i64, amount: i64) -> bool:
+        """Return whether `player` may not repeat actions yet."""
         return not player.repeats_actions
 
     def improve(self, player: Player, board: i64, amount: i64) -> None:
+        """Let `player` take the same action more than once in a turn."""
         player.repeats_actions = True
 
 
 class ExtraSpores(Improvement):
+    """Lets later mushrooms on the same board spread more spores."""
+
     def helps(self, player: Player, board: i64, amount: i64) -> bool:
+        """Return whether `amount` is more than `board` has, or True if `board` is NONE."""
         return board == NONE or amount > player.extra_spores[board]
 
     def improve(self, player: Player, board: i64, amount: i64) -> None:
+        """Give `amount` extra spores to this `board` of `player`."""
         player.extra_spores[board] = amount
 
 

@@ -13,19 +13,33 @@ from simkit.games.pilzfest.places import distance
 from simkit.games.pilzfest.rules import Card
 from simkit.games.pilzfest.table import Table
 
-# What is left of a card's worth when so many spores are lacking.
+# The share of a card's points that counts, by the number of spores lacking to pay for it.
 DISCOUNTS: Final = vec[float]([1.0, 0.6, 0.36, 0.22, 0.13, 0.08, 0.05])
 MOST_SPORES_SHORT: Final = 6
 
 
 def discounted_points(card: Card, spores_short: i64) -> float:
+    """Return the points of `card`, discounted for the `spores_short` of paying for it.
+
+    The features call this the card's prospect.
+    """
     return float(card.points) * DISCOUNTS[min(spores_short, MOST_SPORES_SHORT)]
 
 
 @final
 @mypyc_attr(acyclic=True)
 class HandMeasures:
-    """How near some cards are to being paid."""
+    """How near a player's networks are to paying for some cards.
+
+    Attributes:
+        best: The highest discounted points of any of the cards.
+        second: The second highest.
+        third: The third highest.
+        spores_short: The spores lacking for the card that lacks fewest, at most MOST_SPORES_SHORT.
+        payable: The points of the best card that can be paid for now.
+        spendable: The number of spores in all the networks.
+        network: The number of spores in the largest network.
+    """
 
     def __init__(self) -> None:
         self.best = 0.0
@@ -37,6 +51,7 @@ class HandMeasures:
         self.network: i64 = 0
 
     def reset(self, networks: Networks) -> None:
+        """Start again with no cards, and with the totals of `networks`."""
         self.best = self.second = self.third = 0.0
         self.spores_short = MOST_SPORES_SHORT
         self.payable = 0
@@ -44,6 +59,7 @@ class HandMeasures:
         self.network = networks.largest
 
     def copy_from(self, other: "HandMeasures") -> None:
+        """Take over all the measures of `other`."""
         self.best = other.best
         self.second = other.second
         self.third = other.third
@@ -53,7 +69,7 @@ class HandMeasures:
         self.network = other.network
 
     def add(self, card: Card, networks: Networks) -> float:
-        """Returns the card's prospect."""
+        """Add `card`, to be paid from `networks`, and return its discounted points."""
         spores_short = networks.spores_short(card.cost, card.cost.size)
         self.spores_short = min(self.spores_short, spores_short)
         if spores_short == 0:
@@ -65,17 +81,26 @@ class HandMeasures:
         return value
 
     def value(self, cards: i64 = 3) -> float:
-        """What the best few cards are worth, the best counting most."""
+        """Return the best card's discounted points, plus half the next and a quarter of the third.
+
+        Only the best `cards` cards count.
+        """
         value = self.best if cards > 0 else 0.0
         if cards > 1:
             value += self.second / 2.0
-        return value + self.third / 4.0 if cards > 2 else value
+        if cards > 2:
+            value += self.third / 4.0
+        return value
 
 
 @final
 @mypyc_attr(acyclic=True)
 class HandChanges:
-    """A hand's measures, to be averaged over what chance may bring."""
+    """The changes in a hand's measures, summed over equally likely outcomes.
+
+    Dividing a sum by `outcomes` gives the mean. `readiness` sums the changes in the discount of the
+    card nearest to being paid. `spores_short` sums the measure itself, not its change.
+    """
 
     def __init__(self) -> None:
         self.readiness = 0.0
@@ -87,11 +112,15 @@ class HandChanges:
         self.outcomes: i64 = 0
 
     def clear(self) -> None:
+        """Forget all outcomes."""
         self.readiness = self.value = 0.0
         self.spores_short = self.payable = self.spendable = self.network = self.outcomes = 0
 
     def add(self, after: HandMeasures, before: HandMeasures) -> None:
-        """Sum up the changes, so that no change is exactly zero."""
+        """Add an outcome in which the hand's measures go from `before` to `after`.
+
+        Differences are summed, rather than values, so that no change gives exactly zero.
+        """
         self.readiness += DISCOUNTS[after.spores_short] - DISCOUNTS[before.spores_short]
         self.value += after.value() - before.value()
         self.spores_short += after.spores_short
@@ -104,7 +133,20 @@ class HandChanges:
 @final
 @mypyc_attr(acyclic=True)
 class RivalMeasures:
-    """How a player stands toward the rivals."""
+    """How a player stands toward the rivals. Each method fills in some of the attributes.
+
+    Attributes:
+        own_blocked: The number of the player's mushrooms that are blocked.
+        blocked: The number of rivals' mushrooms that are blocked.
+        finish_blocked: How many of those are on the last board that their owner has to fill.
+        rival_spendable: The number of spores that rivals may spend.
+        rival_network: The spores in each rival's largest network, summed.
+        rival_value: The value of each rival's known cards, summed.
+        exposed_spores: The most spores that the player may spend on one tile in a rival's reach.
+        exposed_mushrooms: The number of the player's mushrooms in a rival's reach.
+        stealable_spores: The most spores that the player would gain on one tile in reach.
+        insects_near: The number of insects in the player's reach.
+    """
 
     def __init__(self) -> None:
         self.own_blocked: i64 = 0
@@ -120,6 +162,7 @@ class RivalMeasures:
         self._hand: Final = HandMeasures()
 
     def count_blocks(self, table: Table, field: Field, seat: i64) -> None:
+        """Count the blocked mushrooms of `seat` and of its rivals on `field`."""
         self.own_blocked = self.blocked = self.finish_blocked = 0
         for tile in field.mother_tile:
             if tile != NONE and field.is_blocked(tile):
@@ -136,14 +179,19 @@ class RivalMeasures:
                         self.finish_blocked += 1
 
     def measure_networks(self, table: Table, field: Field, seat: i64, networks: Networks) -> None:
+        """Measure what the rivals of `seat` can pay on `field`, using `networks` as working space.
+
+        Only the cards that everyone has seen count. The automata's cards are those of the market.
+        """
         self.rival_spendable = self.rival_network = 0
         self.rival_value = 0.0
         for rival in range(table.rules.seats):
             if rival != seat:
                 networks.compute(field, rival)
                 self._hand.reset(networks)
-                automata = rival == table.rules.automata
-                for copy in table.cards.market if automata else table.players[rival].hand:
+                is_automata = rival == table.rules.automata
+                copies = table.cards.market if is_automata else table.players[rival].hand
+                for copy in copies:
                     if table.cards.unseen_since[copy] == SEEN:
                         self._hand.add(table.rules.copies[copy], networks)
                 self.rival_spendable += networks.spores
@@ -151,6 +199,7 @@ class RivalMeasures:
                 self.rival_value += self._hand.value()
 
     def measure_threats(self, table: Table, field: Field, seat: i64) -> None:
+        """Measure what the mothers of `seat` and of its rivals could step onto on `field`."""
         self.exposed_spores = self.exposed_mushrooms = self.stealable_spores = self.insects_near = 0
         for tile in range(field.size()):
             if field.mother[tile] != NONE:
@@ -174,7 +223,7 @@ class RivalMeasures:
 
 
 def in_reach(table: Table, field: Field, seat: i64, place: i64) -> bool:
-    """Whether a mother is near enough to step onto a place, whatever is in her way."""
+    """Return whether the mother of `seat` is within a move of `place`, whatever is in her way."""
     tile = field.mother_tile[seat]
     return (
         tile != NONE
@@ -183,6 +232,7 @@ def in_reach(table: Table, field: Field, seat: i64, place: i64) -> bool:
 
 
 def in_rivals_reach(table: Table, field: Field, seat: i64, place: i64) -> bool:
+    """Return whether the mother of any rival of `seat` is within a move of `place`."""
     for rival in range(table.rules.seats):
         if rival != seat and in_reach(table, field, rival, place):
             return True
@@ -190,15 +240,14 @@ def in_rivals_reach(table: Table, field: Field, seat: i64, place: i64) -> bool:
 
 
 def actions_to_finish(table: Table, seat: i64) -> i64:
-    """The fewest actions on mushrooms with which a seat can fill its boards."""
+    """Return the fewest actions on mushrooms with which `seat` can fill its boards."""
     player = table.players[seat]
-    per_board = table.rules.sporulations + 2
+    per_board = table.rules.sporulations + 2  # fruiting and decomposing are the other two
     actions: i64 = 0
     for board in range(table.rules.boards):
         if player.cards_under[board] == 0:
-            actions += (
-                per_board
-                if player.standing[board] == NONE
-                else per_board - 1 - player.counter[board]
-            )
+            if player.standing[board] == NONE:
+                actions += per_board
+            else:
+                actions += per_board - 1 - player.counter[board]
     return actions

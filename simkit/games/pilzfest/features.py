@@ -1,7 +1,10 @@
-"""The features of Pilzfest, by name.
+"""The features of Pilzfest: the named numbers by which a scripted bot judges an action.
 
-appraiser.py computes them, and skips a paragraph of dear ones if a script uses none of it.
-A card's prospect is its points, shrunk for each spore that the best network lacks to pay it.
+appraiser.py computes them. Some are slow to compute, and it skips a group of those (the groups are
+set apart by blank lines) when a script uses none of the group.
+
+A card's prospect is its points, discounted for each spore that the best network lacks to pay for
+it. `evaluation.discounted_points` computes it.
 """
 
 from typing import Final

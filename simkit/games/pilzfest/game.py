@@ -1,4 +1,4 @@
-"""Pilzfest, as the rest of simkit knows it."""
+"""The `Game` through which the rest of simkit plays Pilzfest."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
@@ -30,6 +30,12 @@ MOST_TILES = 500
 
 
 class Pilzfest(Game):
+    """Pilzfest under one `rule_set`, made ready for one `party`.
+
+    Raises:
+        BadInput: If there are too many tiles, or too few cards or tiles to set up a game.
+    """
+
     name = "pilzfest"
     title = "Pilzfest"
     about = "Spread spores over a field of triangles, and fruit mushrooms from them."
@@ -43,15 +49,20 @@ class Pilzfest(Game):
     levers: ClassVar[Mapping[str, Sequence[Lever]]] = {
         CARDS: (Lever("points", 0, 1000), Lever("spores", 0, 8)),
         AUTOMATA: (
-            *(Lever("actions", 0, 4), Lever("discount", 0, 3), Lever("spores", 0, 6)),
-            *(Lever("steps", 0, 4), Lever("explore", 0, 2)),
+            Lever("actions", 0, 4),
+            Lever("discount", 0, 3),
+            Lever("spores", 0, 6),
+            Lever("steps", 0, 4),
+            Lever("explore", 0, 2),
         ),
     }
     features = FEATURES
     events = PILZFEST_EVENTS
     main_actions = actions.NAMES[: actions.DISCOVER + 1]
     effects: ClassVar[Mapping[str, str]] = {
-        **{effect.name + " N" * (effect.most > 0): effect.about for effect in EFFECTS},
+        **{
+            (f"{effect.name} N" if effect.most else effect.name): effect.about for effect in EFFECTS
+        },
         f"{UNMODELLED}: any text": "Plays as no effect, and the card gets no verdict.",
     }
     stand_in_sheets: ClassVar[Mapping[str, str]] = {
@@ -82,28 +93,35 @@ class Pilzfest(Game):
 
     @classmethod
     def parties(cls, rule_set: RuleSet) -> list[Party]:
+        """Return 2 to 4 players, then 1 to 3 players with each automata level of `rule_set`."""
         levels = dict.fromkeys(row.level for row in rule_set.rows(AUTOMATA, AutomataRow))
-        return [
-            *(Party(players) for players in range(2, MOST_SEATS + 1)),
-            *(Party(players, level) for level in levels for players in range(1, MOST_SEATS)),
-        ]
+        parties = [Party(players) for players in range(2, MOST_SEATS + 1)]
+        for level in levels:
+            parties += [Party(players, level) for players in range(1, MOST_SEATS)]
+        return parties
 
     def deal(self, chance: Chance, log: Log) -> PilzfestState:
+        """Return a game set up by `chance` and recorded in `log`, with no mother placed yet."""
         return PilzfestState(set_up(self.rules, self._scratch, chance, log))
 
     def describe(self, action: int) -> Move:
+        """Return the code `action` in words."""
         return actions.describe(action, self.rules)
 
     def draw(self, seen: dict[str, Any], whole: bool) -> list[str]:
+        """Return the observation `seen` as text, with the field and every seat if `whole`."""
         return text.draw(seen, whole)
 
     def picture(self, seen: dict[str, Any]) -> Picture:
+        """Return the observation `seen` as a picture of the field."""
         return draw_picture(seen)
 
     def appraiser(self) -> PilzfestAppraiser:
+        """Return a new appraiser, which computes the features of Pilzfest."""
         return PilzfestAppraiser(self.rules)
 
     def cards(self) -> list[CardFacts]:
+        """Return what the analysis needs to know of each card, in the order of the card sheet."""
         return [_card_facts(row, self._card_rows[0].set) for row in self._card_rows]
 
 
@@ -115,7 +133,8 @@ def _card_facts(row: CardRow, base_set: str) -> CardFacts:
     traits = {
         "cost": {counted(len(symbols), "spore"): 1.0},
         "effect": dict.fromkeys(effects or ["no effect"], 1.0),
-        # Beyond an even split, so that the size of the cost is left to the cost.
+        # Each colour counts by its excess over an even split, so that this trait says nothing
+        # about the size of the cost, which is the trait "cost".
         "colour of a symbol": {
             colour: sum((symbol >> bit & 1) / symbol.bit_count() - 1 / BLACK for symbol in symbols)
             for bit, colour in enumerate(COLOURS[:BLACK])
@@ -126,11 +145,13 @@ def _card_facts(row: CardRow, base_set: str) -> CardFacts:
 
 
 def _make_card(index: int, row: CardRow) -> Card:
-    cost, effects = Cost(list(read_cost(row.cost))), list(read_effects(row.effect))
+    cost = Cost(list(read_cost(row.cost)))
+    effects = list(read_effects(row.effect))
     return Card(index, row.name, row.count, cost, row.points, row.spores, effects)
 
 
 def _check_components(rules: Rules, coloured: int) -> None:
+    """Raise BadInput unless the cards and tiles, `coloured` of them not black, allow a set-up."""
     needed = rules.market_size + rules.players * rules.dealt_cards + sum(rules.bonus_cards)
     if len(rules.copies) < needed:
         raise BadInput(

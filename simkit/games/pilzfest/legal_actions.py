@@ -16,7 +16,10 @@ from simkit.games.pilzfest.table import Table
 
 
 def list_next_steps(table: Table, seat: i64, out: Ints) -> None:
-    """The ways to go on with a choice that is partly made; none if there is no such choice."""
+    """Add to `out` the ways in which `seat` can go on with a choice that is partly made.
+
+    Placing the mother during set-up counts as such a choice. If there is none, nothing is added.
+    """
     field = table.field
     turn = table.turn
     if turn.fruiting != NONE:
@@ -43,6 +46,10 @@ def list_next_steps(table: Table, seat: i64, out: Ints) -> None:
 
 
 def list_actions(table: Table, seat: i64, out: Ints) -> None:
+    """Fill the empty `out` with the actions and free plays that `seat` can begin.
+
+    Ending the turn is offered only when no action is legal.
+    """
     player = table.players[seat]
     if may_take(table, seat, actions.MOVE):
         _list_moves(table.field, table.field.mother_tile[seat], 0, 0, player.mother_moves, out)
@@ -63,6 +70,7 @@ def list_actions(table: Table, seat: i64, out: Ints) -> None:
 
 
 def may_take(table: Table, seat: i64, kind: i64) -> bool:
+    """Return whether `seat` has an action left this turn that may be of this `kind`."""
     turn = table.turn
     return turn.actions_left > 0 and (
         not turn.has_taken(kind) or table.players[seat].repeats_actions
@@ -70,6 +78,7 @@ def may_take(table: Table, seat: i64, kind: i64) -> bool:
 
 
 def list_mushroom_actions(table: Table, seat: i64, out: Ints) -> None:
+    """Add to `out` the legal ways for `seat` to sporulate or decompose a mushroom."""
     if table.turn.actions_left == 0:
         return
     field = table.field
@@ -83,6 +92,7 @@ def list_mushroom_actions(table: Table, seat: i64, out: Ints) -> None:
 
 
 def list_fruits(table: Table, seat: i64, copies: vec[i64], out: Ints) -> None:
+    """Add to `out` a fruit action for each card among `copies` that `seat` can fruit now."""
     if (
         len(copies) > 0
         and may_take(table, seat, actions.FRUIT)
@@ -96,7 +106,7 @@ def list_fruits(table: Table, seat: i64, copies: vec[i64], out: Ints) -> None:
 
 
 def list_effect_uses(table: Table, seat: i64, out: Ints) -> None:
-    """The ways to use the instant effect whose turn it is."""
+    """Add to `out` the ways for `seat` to use the decomposing card's current instant effect."""
     card = table.rules.copies[table.turn.decomposing]
     number = card.effects[table.turn.effect]
     effect = EFFECTS[number]
@@ -108,6 +118,7 @@ def list_effect_uses(table: Table, seat: i64, out: Ints) -> None:
 
 
 def _add_card(kind: i64, card: Card, out: Ints) -> None:
+    """Add an action on `card` to `out`, unless another copy of the card has added it."""
     action = encode(kind, NONE, card.index)
     if card.count == 1 or not out.has(action):
         out.add(action)
@@ -122,7 +133,10 @@ def _list_unoccupied(field: Field, kind: i64, owner: i64, out: Ints) -> None:
 def _list_moves(
     field: Field, tile: i64, route: i64, steps: i64, most_steps: i64, out: Ints
 ) -> None:
-    """Every way on from a tile that a route has reached. The mother still stands on her start."""
+    """Add to `out` every move that extends `route`, which has reached `tile` in `steps` steps.
+
+    The mother still stands on her starting tile, which keeps routes from returning to it.
+    """
     for edge in range(EDGES):
         next_tile = field.layout.neighbour(tile, edge)
         if (
@@ -138,6 +152,7 @@ def _list_moves(
 
 
 def _has_entered(field: Field, end: i64, route: i64, steps: i64, tile: i64) -> bool:
+    """Return whether `route`, which reaches `end` in `steps` steps, passed through `tile`."""
     while steps > 1:
         steps -= 1
         end = field.layout.neighbour(end, actions.edge_of(route, steps))
@@ -160,7 +175,10 @@ def _list_free_plays(table: Table, seat: i64, out: Ints) -> None:
 
 
 def _list_fruiting_steps(table: Table, seat: i64, out: Ints) -> None:
-    """The tile is asked before the spores, as it fixes the network and must be paid from."""
+    """Add to `out` the options for the next part of fruiting: the board, the tile or a spore.
+
+    The tile is asked for before the spores, because it fixes the network and must be paid from.
+    """
     field = table.field
     turn = table.turn
     card = table.rules.copies[turn.fruiting]

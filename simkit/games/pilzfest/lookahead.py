@@ -1,4 +1,4 @@
-"""The features that come of trying a change out on a copy of the field."""
+"""The features that are found by trying an action out on a copy of the field."""
 
 from typing import Final, final
 
@@ -24,11 +24,25 @@ WIND_DIRECTIONS: Final = 3.0
 
 @final
 class Lookahead:
+    """Compares the position after a trial change with the real one, in games under `rules`.
+
+    The appraiser calls `look` once for a decision. For each action it then changes `field`, calls a
+    method that compares, and changes `field` back.
+
+    Attributes:
+        table: The real table, which is never changed.
+        seat: The seat to act.
+        field: The copy of the field on which changes are tried.
+        networks: The seat's networks on the real field.
+        hand: The measures of the seat's hand on the real field.
+        rival_measures: How the seat stands toward its rivals on the real field.
+    """
+
     table: Table
 
     def __init__(self, rules: Rules) -> None:
         self.seat: i64 = 0
-        self.field = empty_field(rules.seats, 0)  # a copy, to change and then change back
+        self.field = empty_field(rules.seats, 0)
         self.networks: Final = new_networks(rules)
         self._trial_networks: Final = new_networks(rules)
         self.hand: Final = HandMeasures()
@@ -43,6 +57,10 @@ class Lookahead:
         self._rivals_measured = False
 
     def look(self, table: Table, seat: i64, out: Readings) -> None:
+        """Copy the field of `table`, and measure the position of `seat` on it.
+
+        `out` is only asked which features are wanted, so that the others can be skipped.
+        """
         self.table = table
         self.seat = seat
         if self.field.layout is table.field.layout:
@@ -60,7 +78,10 @@ class Lookahead:
         self.rival_measures.count_blocks(table, table.field, seat)
 
     def compare_hand(self, tile: i64, other: i64, out: Readings) -> None:
-        """The copy, changed on two tiles at most. NONE stands for no tile."""
+        """Put into `out` how the trial change alters what the hand can pay for.
+
+        `tile` and `other` are the only tiles on which the copy differs. Either may be NONE.
+        """
         changed = self._tiles
         changed.clear()
         if tile != NONE:
@@ -72,6 +93,7 @@ class Lookahead:
         self.put_hand_changes(out)
 
     def compare_all(self, tile: i64, other: i64, out: Readings) -> None:
+        """Do as `compare_hand` does, and also put the changes in blocks, rivals and threats."""
         self.compare_hand(tile, other, out)
         before = self.rival_measures
         after = self._trial_rival_measures
@@ -95,7 +117,10 @@ class Lookahead:
             out.count(features.INSECTS_NEAR_GAIN, after.insects_near - before.insects_near)
 
     def try_extra_card(self, cards: vec[Card]) -> float:
-        """Try the hand with one more card, each as likely, and return their mean prospect."""
+        """Try the hand with each of `cards` added in turn, and return their mean discounted points.
+
+        `put_hand_changes` then gives the mean change to the hand.
+        """
         total_points = 0.0
         self._hand_changes.clear()
         for card in cards:
@@ -105,6 +130,7 @@ class Lookahead:
         return total_points / float(len(cards))
 
     def compare_winds(self, source: i64, spores: i64, out: Readings) -> None:
+        """Put into `out` the mean result of spreading `spores` from `source`, over every wind."""
         field = self.field
         seat = self.seat
         tiles = self._tiles
@@ -126,7 +152,7 @@ class Lookahead:
             self._put_cuts_by_winds(source, spores, out)
 
     def _put_cuts_by_winds(self, source: i64, spores: i64, out: Readings) -> None:
-        """What rivals can expect to lose from a wind, when spores cut their networks."""
+        """Put what rivals can expect to lose from a wind, when spores cut their networks."""
         table = self.table
         field = self.field
         tiles = self._tiles
@@ -149,6 +175,7 @@ class Lookahead:
         out.put(features.SETS_BACK, set_back / WIND_DIRECTIONS)
 
     def put_yield(self, source: i64, spores: i64, out: Readings) -> None:
+        """Put into `out` how many of its `spores` a piece on `source` can expect to keep."""
         if not out.wants_any(features.WIND_YIELD, features.WANTED_YIELD):
             return
         field = self.field
@@ -168,7 +195,11 @@ class Lookahead:
         out.share(features.WANTED_YIELD, wanted, WIND_DIRECTIONS)
 
     def lacking_colours(self) -> i64:
-        """A bit for each colour that the richest network lacks for the best card it cannot pay."""
+        """Return the colours that the hand needs, as a bit for each.
+
+        They are those that the largest network lacks for the best card that it cannot pay for.
+        Black is always among them.
+        """
         if self._lacking_colours != NONE:
             return self._lacking_colours
         counts = self.networks.counts_of_largest()
@@ -187,6 +218,7 @@ class Lookahead:
         return self._lacking_colours
 
     def best_value_to_rivals(self, card: Card) -> float:
+        """Return the most discounted points that `card` would be worth to any rival."""
         best = 0.0
         for rival in range(self.table.rules.seats):
             if rival != self.seat:
@@ -209,6 +241,7 @@ class Lookahead:
             rival_measures.measure_threats(self.table, field, self.seat)
 
     def _try_hand(self, changed: Ints) -> None:
+        """Measure the hand on the copy, which differs on the `changed` tiles, as one outcome."""
         self._trial_networks.compute_from(self.networks, self.table.field, self.field, changed)
         if self._trial_networks.pays_same_as(self.networks):
             self._hand_changes.add(self.hand, self.hand)
@@ -217,7 +250,7 @@ class Lookahead:
             self._hand_changes.add(self._trial_hand, self.hand)
 
     def put_hand_changes(self, out: Readings) -> None:
-        """Give the features of the hands last tried."""
+        """Put into `out` the changes to the hand, averaged over the outcomes last tried."""
         changes = self._hand_changes
         outcomes = float(changes.outcomes)
         out.share(features.SPORES_SHORT, changes.spores_short, outcomes)

@@ -1,4 +1,4 @@
-"""A mushroom's life: it fruits, sporulates and decomposes."""
+"""The steps by which a mushroom fruits, sporulates and decomposes."""
 
 from librt.vecs import append, remove, vec
 from mypy_extensions import i64
@@ -16,6 +16,7 @@ from simkit.games.pilzfest.wind import list_wind_tiles
 
 
 def take_from_market(table: Table, seat: i64, card: i64) -> i64:
+    """Take a copy of the card with index `card` from the market for `seat`, and return it."""
     copy = table.cards.find_copy(table.cards.market, card)
     table.cards.market = remove(table.cards.market, copy)
     table.log.event(TAKEN, seat, card)
@@ -23,6 +24,7 @@ def take_from_market(table: Table, seat: i64, card: i64) -> i64:
 
 
 def take_from_hand(table: Table, seat: i64, card: i64) -> i64:
+    """Take a copy of `card` out of the hand of `seat`, show it to all, and return it."""
     player = table.players[seat]
     copy = table.cards.find_copy(player.hand, card)
     player.hand = remove(player.hand, copy)
@@ -31,6 +33,7 @@ def take_from_hand(table: Table, seat: i64, card: i64) -> i64:
 
 
 def begin_fruiting(table: Table, seat: i64, card: i64) -> None:
+    """Start to fruit `card`, from the hand of `seat` or, for the automata, from the market."""
     turn = table.turn
     if seat == table.rules.automata:
         turn.fruiting = take_from_market(table, seat, card)
@@ -42,11 +45,13 @@ def begin_fruiting(table: Table, seat: i64, card: i64) -> None:
 
 
 def choose_tile(table: Table, seat: i64, tile: i64) -> None:
+    """Choose `tile` for the fruiting mushroom, which fixes the network that `seat` pays from."""
     table.turn.fruit_tile = tile
     table.turn.network = table.networks(seat).network_tiles(table.field, tile)
 
 
 def pay_spore(table: Table, seat: i64, tile: i64, owner: i64) -> None:
+    """Pay a spore of `owner` from `tile`. With the last one, the mushroom of `seat` fruits."""
     turn = table.turn
     table.field.remove_spores(tile, owner, 1)
     turn.paid += pack_count(table.field.layout.colours[tile], 1)
@@ -62,7 +67,10 @@ def pay_spore(table: Table, seat: i64, tile: i64, owner: i64) -> None:
 
 
 def sporulate(table: Table, seat: i64, source: i64, board: i64) -> None:
-    """Spread spores from a board's mushroom, or with NONE from the mother."""
+    """Roll the wind, and spread spores of `seat` from the tile `source`.
+
+    `board` is the board of the mushroom that sporulates, or NONE for the mother.
+    """
     field = table.field
     if board != NONE:
         table.players[seat].counter[board] += 1
@@ -78,6 +86,11 @@ def sporulate(table: Table, seat: i64, source: i64, board: i64) -> None:
 
 
 def decompose(table: Table, seat: i64, tile: i64, board: i64) -> None:
+    """Take the mushroom of `seat` off `tile`, and slide its card under its `board`.
+
+    The card's effects are then left to `continue_decomposing`, unless the game ends at once or the
+    seat is the automata's.
+    """
     player = table.players[seat]
     copy = player.standing[board]
     table.field.mushroom[tile] = NONE
@@ -99,6 +112,7 @@ def decompose(table: Table, seat: i64, tile: i64, board: i64) -> None:
 
 
 def use_effect(table: Table, seat: i64, tile: i64) -> None:
+    """Use the decomposing card's current instant effect once for `seat`, on `tile` or NONE."""
     turn = table.turn
     card = table.rules.copies[turn.decomposing]
     effect = EFFECTS[card.effects[turn.effect]]
@@ -108,12 +122,13 @@ def use_effect(table: Table, seat: i64, tile: i64) -> None:
 
 
 def finish_effect(table: Table) -> None:
+    """Go on to the next effect of the decomposing card."""
     table.turn.effect += 1
     table.turn.used_on = vec[i64]()
 
 
 def continue_decomposing(table: Table, seat: i64) -> None:
-    """Work through the card's effects until one asks for a choice, or none is left."""
+    """Carry out the card's effects for `seat` until one asks for a choice, or none is left."""
     turn = table.turn
     if turn.tile_turned_up != NONE or table.field.lifted_from != NONE:
         return

@@ -16,22 +16,33 @@ from simkit.games.pilzfest.spore_counts import pack_count, sum_counts
 
 @final
 class Network:
+    """The totals of one network, which is a connected group of a player's tiles.
+
+    Attributes:
+        counts: The spores that the player may spend in it, packed by the colour of their tiles.
+        free_counts: The part of `counts` that is on tiles with no mushroom.
+        pieces: The number of its tiles that the player controls.
+        size: The number of spores that it can pay with.
+    """
+
     def __init__(self) -> None:
         self.counts: i64 = 0
-        self.free_counts: i64 = 0  # the part of the purse that is on tiles with no mushroom
+        self.free_counts: i64 = 0
         self.pieces: i64 = 0
-        self.size: i64 = 0  # the spores that it can pay with
+        self.size: i64 = 0
 
     def clear(self) -> None:
+        """Set the counts of spores and pieces to zero."""
         self.counts = self.free_counts = self.pieces = 0
 
     def add_counts(self, other: "Network") -> None:
+        """Add the spores and pieces of the network `other` to this one."""
         self.counts += other.counts
         self.free_counts += other.free_counts
         self.pieces += other.pieces
 
     def count_tile(self, field: Field, tile: i64, seat: i64, sign: i64) -> None:
-        """Add what is on one of its tiles, or with a sign of -1 take it out."""
+        """Add what `seat` has on `tile` of `field` if `sign` is 1, or subtract it if it is -1."""
         controlled = field.controller(tile) == seat
         spores = field.all_spores(tile) if controlled else field.spores(tile, seat)
         if controlled:
@@ -43,6 +54,7 @@ class Network:
                 self.free_counts += counts
 
     def pays_same_as(self, other: "Network") -> bool:
+        """Return whether this network has the same spores to pay with as `other`."""
         return (
             self.size == other.size
             and self.counts == other.counts
@@ -50,10 +62,10 @@ class Network:
         )
 
     def spores_short(self, cost: Cost, spores_owed: i64) -> i64:
-        """The spores that it lacks to pay so many of a cost's symbols.
+        """Return how many spores the network lacks to pay `spores_owed` symbols of `cost`.
 
-        Any usable spore can be part of a full payment, so one on a free tile is all that the
-        piece needs.
+        The mushroom also needs a tile that is paid from and has no mushroom. Any usable spore can
+        be part of a full payment, so one usable spore on such a tile is enough.
         """
         if self.size == 0:
             return spores_owed
@@ -65,7 +77,19 @@ class Network:
 
 @final
 class Networks:
-    """The latest survey. Its lists are used again by the next, as surveys are very many."""
+    """All the networks of one seat, as they were last computed.
+
+    Networks are computed very often, so one object is filled again and again without allocating.
+
+    Args:
+        most_tiles: The most tiles that a field can have.
+        needs_piece: The rule value `network_needs_piece`.
+        rival_spores_cut: The rule value `rival_spores_cut_network`.
+
+    Attributes:
+        largest: The number of spores that the largest network can pay with.
+        spores: The number of spores that all the networks together can pay with.
+    """
 
     def __init__(self, most_tiles: i64, needs_piece: bool, rival_spores_cut: bool) -> None:
         self._needs_piece: Final = needs_piece
@@ -80,6 +104,7 @@ class Networks:
         self.spores: i64 = 0
 
     def compute(self, field: Field, seat: i64) -> None:
+        """Find the networks of `seat` on `field`, replacing those found before."""
         self._seat = seat
         self._count = 0
         overwrite(self._network_of_tile, self._no_networks, field.size())
@@ -108,8 +133,16 @@ class Networks:
     def compute_from(
         self, original: "Networks", before: Field, after: Field, changed: Ints
     ) -> None:
-        """Survey a field that differs on only a few tiles from one whose networks are known."""
-        if self._rival_spores_cut:  # then a tile can be cut off or joined, and still be the seat's
+        """Find the networks of a changed field, reusing those known from before the change.
+
+        Args:
+            original: The networks of one seat on `before`.
+            before: The field before the change.
+            after: The field after the change.
+            changed: The few tiles on which the two fields differ.
+        """
+        if self._rival_spores_cut:
+            # A tile can then be cut off or joined while it stays the seat's, so start afresh.
             self.compute(after, original._seat)
             return
         self._copy_from(original, before.size())
@@ -164,11 +197,12 @@ class Networks:
                 self._network_of_tile[tile] = kept
 
     def _network_across(self, field: Field, tile: i64, edge: i64) -> i64:
-        """The number of the network across an edge, or NONE."""
+        """Return the number of the network across `edge` of `tile`, or NONE."""
         neighbour = field.layout.neighbour(tile, edge)
         return neighbour if neighbour == NONE else self._network_of_tile[neighbour]
 
     def _count_links(self, field: Field, tile: i64) -> i64:
+        """Return how many neighbours of `tile` are in a network."""
         links: i64 = 0
         for edge in range(EDGES):
             if self._network_across(field, tile, edge) != NONE:
@@ -186,7 +220,7 @@ class Networks:
             self.largest = max(self.largest, network.size)
 
     def pays_same_as(self, original: "Networks") -> bool:
-        """Whether an amendment has left all that can be paid as it was."""
+        """Return whether these networks, computed from `original`, can pay just what it can."""
         if self.spores != original.spores:
             return False
         for number in range(original._count):
@@ -195,13 +229,14 @@ class Networks:
         return True
 
     def counts_of_largest(self) -> i64:
+        """Return the spores of the largest network, packed by colour, or 0 if none can pay."""
         for number in range(self._count):
-            if self._networks[number].size == self.largest > 0:
+            if self._networks[number].size == self.largest and self.largest > 0:
                 return self._networks[number].counts
         return 0
 
     def spores_short(self, cost: Cost, spores_owed: i64) -> i64:
-        """The spores lacking for so many of a cost's symbols, in the network that lacks fewest."""
+        """Return the fewest spores that any network lacks for `spores_owed` symbols of `cost`."""
         spores_short = spores_owed
         for number in range(self._count):
             network = self._networks[number]
@@ -210,10 +245,11 @@ class Networks:
         return spores_short
 
     def can_pay(self, cost: Cost, spores_owed: i64) -> bool:
+        """Return whether some network can pay `spores_owed` symbols of `cost`."""
         return self.largest >= spores_owed and self.spores_short(cost, spores_owed) == 0
 
     def can_fruit_on(self, field: Field, tile: i64, cost: Cost, spores_owed: i64) -> bool:
-        """Whether some legal payment lets the piece go on this tile."""
+        """Return whether some payment of `spores_owed` symbols of `cost` can fruit on `tile`."""
         return (
             field.spendable(tile, self._seat) > 0
             and field.mushroom[tile] == NONE
@@ -222,7 +258,7 @@ class Networks:
         )
 
     def network_tiles(self, field: Field, tile: i64) -> vec[i64]:
-        """The whole network of a tile."""
+        """Return all the tiles of `field` that are in the same network as `tile`."""
         tiles = vec[i64]()
         for other in range(field.size()):
             if self._network_of_tile[other] == self._network_of_tile[tile]:
@@ -231,13 +267,6 @@ class Networks:
 
 
 def new_networks(rules: Rules) -> Networks:
-    """Make the working space in which networks are surveyed.
-
-    Args:
-        rules: The rules that say how many tiles there are, and what makes a network.
-
-    Returns:
-        Networks with nothing surveyed yet.
-    """
+    """Return an empty `Networks` that suits the tiles and the network options of `rules`."""
     tiles = len(rules.tile_colours)
     return Networks(tiles, rules.network_needs_piece, rules.rival_spores_cut_network)

@@ -1,4 +1,4 @@
-"""The rows of the card, tile and automata sheets, and the notation of costs and effects."""
+"""Reading the costs and effects that designers write in a card sheet, in English or German."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -43,13 +43,36 @@ GERMAN_COLOURS = {
 def choose_in_either_language(
     kind: str, word: object, english: Sequence[str], german: Mapping[str, str]
 ) -> str:
+    """Return the English word that a cell means.
+
+    Args:
+        kind: What the word names, such as "colour", for the error message.
+        word: The content of the cell.
+        english: The English words that are allowed.
+        german: The English word for each German one that is allowed.
+
+    Raises:
+        BadInput: If the word is in neither language.
+    """
     translated = {plain(german_word): meaning for german_word, meaning in german.items()}
     return translated.get(plain(str(word))) or choose(kind, str(word), english)
 
 
 @lru_cache(maxsize=1024)  # a search reads the same deck for each of its variants
 def read_cost(text: str, german: bool = False) -> tuple[int, ...]:
-    """The symbols of a cost such as 'R/Y 2 brown', each as a bit for every colour that pays it."""
+    """Return the symbols of a cost, each as a bit for every colour that pays it.
+
+    Args:
+        text: The cost as a designer wrote it.
+        german: Whether the sheet is German, in which the initial G is ambiguous.
+
+    Raises:
+        BadInput: If the cost is unclear, names black, or has too few or too many symbols.
+
+    Example:
+        >>> [colours_of(symbol) for symbol in read_cost("R/Y, 2 brown")]
+        [['red', 'yellow'], ['brown'], ['brown']]
+    """
     tidied = EITHER.sub("/", text.lower().translate(COST_SIGNS))
     terms = [term for part in BETWEEN_COSTS.split(tidied) for term in _cost_terms(part.strip())]
     words = {word for symbol, _ in terms for word in symbol.split("/")}
@@ -63,7 +86,7 @@ def read_cost(text: str, german: bool = False) -> tuple[int, ...]:
 
 
 def _cost_terms(text: str) -> list[tuple[str, int]]:
-    """Each symbol in a part of a cost that has no commas, and how many times it is needed."""
+    """Return each symbol in `text`, a part of a cost with no commas, and how often it is needed."""
     if re.search(r"\d/|/\d", text):
         raise BadInput(f"'{text}' cannot be played: a / joins single colours, as in 2 R/Y.")
     pieces = MULTIPLIER.split(text)
@@ -89,7 +112,7 @@ def _cost_terms(text: str) -> list[tuple[str, int]]:
 
 
 def _counts_the_colour_before(pieces: list[str], index: int) -> bool:
-    """Whether the number pieces[at], which stands between two colours, belongs to the first."""
+    """Return whether the number `pieces[index]`, between two colours, belongs to the first."""
     before, multiplier, after = pieces[index - 1 : index + 2]
     clues = [
         (not multiplier[0].isdecimal(), not multiplier[-1].isdecimal()),  # R x2 G, or R 2x G
@@ -119,12 +142,24 @@ def _colour_bit(word: str) -> int:
 
 
 def colours_of(symbol: int) -> list[str]:
+    """Return the names of the colours that pay `symbol`, which has a bit for each."""
     return [colour for bit, colour in enumerate(COLOURS) if symbol >> bit & 1]
 
 
 @lru_cache(maxsize=1024)
 def read_effects(text: str) -> tuple[tuple[int, int], ...]:
-    """The effects of a text such as 'explore 2 + clear_tile', as their numbers and amounts."""
+    """Return the effects in `text`, each as its position in EFFECTS and its amount or 0.
+
+    Everything from the word `unmodelled` on is ignored.
+
+    Raises:
+        BadInput: If an effect is unknown or has a wrong amount, if there are too many, or if the
+            text offers a choice between them.
+
+    Example:
+        >>> [effect_text(*effect) for effect in read_effects("Explore 2 and clear tile")]
+        ['explore 2', 'clear_tile']
+    """
     modelled, _ = split_unmodelled(text)
     if re.search(r"\s[/|]\s|\b(or|oder)\b", modelled, re.IGNORECASE):
         raise BadInput("a choice between effects cannot be played. Join effects with +.")
@@ -136,7 +171,7 @@ def read_effects(text: str) -> tuple[tuple[int, int], ...]:
 
 
 def split_unmodelled(text: str) -> tuple[str, str]:
-    """The text before the word `unmodelled`, and the text from that word on."""
+    """Return the part of `text` before the word `unmodelled`, and the part from that word on."""
     match = re.search(UNMODELLED, text, re.IGNORECASE)
     return (text[: match.start()], text[match.start() :]) if match else (text, "")
 
@@ -156,4 +191,5 @@ def _read_effect(text: str) -> tuple[int, int]:
 
 
 def effect_text(number: int, amount: int) -> str:
+    """Return how a sheet writes the effect at position `number`, with its `amount` unless 0."""
     return f"{EFFECT_NAMES[number]} {amount}" if amount else EFFECT_NAMES[number]

@@ -1,4 +1,4 @@
-"""What a seat knows, and drawing anew what it does not."""
+"""What a seat can see, dealing anew what it cannot, and a count of all components."""
 
 from collections import Counter
 from typing import Any
@@ -19,6 +19,7 @@ from simkit.games.pilzfest.table import CARD_STREAM, Table, fork_streams
 
 
 def observe(table: Table, seat: i64) -> dict[str, Any]:
+    """Return all that `seat` knows of `table`, as plain data. NOBODY sees every hand."""
     rules = table.rules
     automata_cards = range(len(rules.automata_cards))
     return {
@@ -127,6 +128,11 @@ def _observe_turned_up_tile(table: Table, tile: i64) -> dict[str, Any]:
 
 
 def redeal(table: Table, seat: i64, chance: Chance) -> None:
+    """Use `chance` to draw anew all that is hidden from `seat` on `table`.
+
+    That is the order of the face-down tiles and cards, the rivals' unseen cards, and every future
+    roll and shuffle.
+    """
     future = chance.split()
     table.streams = fork_streams(future, table.rules.seats)
     table.cards.chance = future.fork(CARD_STREAM)
@@ -160,6 +166,7 @@ def _redeal_cards(table: Table, seat: i64, shuffle: i64, chance: Chance) -> None
 
 
 def census(table: Table) -> dict[str, int]:
+    """Return the number of each component on `table`, by name, counted wherever they lie."""
     field = table.field
     turn = table.turn
     copies = [*table.cards.deck, *table.cards.market, *table.cards.discards, turn.fruiting]

@@ -22,6 +22,7 @@ LEGEND = (
 
 
 def draw_picture(observation: dict[str, Any]) -> Picture:
+    """Return a picture of the field in `observation`, with text for the market and the seats."""
     canvas = Picture(LEGEND, draw_market_and_players(observation, True))
     for number, tile in enumerate(observation["tiles"], 1):
         x, top = tile["column"] * SIDE / 2, tile["row"] * HEIGHT
@@ -41,7 +42,8 @@ def draw_picture(observation: dict[str, Any]) -> Picture:
 
 def _draw_pieces(canvas: Picture, tile: dict[str, Any], middle: float, y: float) -> None:
     standing = [key for key in ("mother", "mushroom") if tile[key] is not None]
-    standing += ["insect"] * tile["insect"]
+    if tile["insect"]:
+        standing.append("insect")
     for place, kind in enumerate(standing):
         x = middle + 25 * (place - (len(standing) - 1) / 2)
         if kind == "insect":
@@ -52,6 +54,7 @@ def _draw_pieces(canvas: Picture, tile: dict[str, Any], middle: float, y: float)
             canvas.circle(x, y, 11, SEAT_COLOURS[seat])
         else:
             half = [(5, -12), (11, -7), (13, 1), (5, 2), (5, 12)]
-            outline = [*half, *((-dx, dy) for dx, dy in reversed(half))]
+            outline = half + [(-dx, dy) for dx, dy in reversed(half)]
             canvas.polygon([(x + dx, y + dy) for dx, dy in outline], SEAT_COLOURS[seat], "white")
-        canvas.text(x, y - 2 * (kind == "mushroom"), str(seat + 1), 13, "white")
+        label_y = y - 2 if kind == "mushroom" else y
+        canvas.text(x, label_y, str(seat + 1), 13, "white")

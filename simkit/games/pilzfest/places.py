@@ -15,24 +15,33 @@ ORIGIN: Final = 1 << COORDINATE_BITS - 1
 
 
 def place_at(a: i64, b: i64, c: i64) -> i64:
+    """Return the place with the coordinates `a`, `b` and `c`, packed into one integer."""
     return (a + ORIGIN) | (b + ORIGIN) << COORDINATE_BITS | (c + ORIGIN) << 2 * COORDINATE_BITS
 
 
 def coordinate(place: i64, edge: i64) -> i64:
+    """Return the coordinate of `place` that changes on crossing `edge`."""
     return (place >> COORDINATE_BITS * edge & (1 << COORDINATE_BITS) - 1) - ORIGIN
 
 
 def points_up(place: i64) -> bool:
+    """Return whether the triangle at `place` points up."""
     return coordinate(place, 0) + coordinate(place, 1) + coordinate(place, 2) == 1
 
 
 def across(place: i64, edge: i64) -> i64:
+    """Return the place on the other side of `edge` from `place`."""
     step: i64 = 1 << COORDINATE_BITS * edge
     return place + step if points_up(place) else place - step
 
 
 def distance(one: i64, other: i64) -> i64:
-    """The fewest edges between two places."""
+    """Return the fewest edges between the places `one` and `other`, with or without tiles.
+
+    Example:
+        >>> distance(CENTRE[0], CENTRE[3])
+        3
+    """
     edges: i64 = 0
     for edge in range(EDGES):
         edges += abs(coordinate(one, edge) - coordinate(other, edge))
@@ -40,12 +49,12 @@ def distance(one: i64, other: i64) -> i64:
 
 
 def column(place: i64) -> i64:
-    """Counted to the right, in half tiles."""
+    """Return the column of `place`, counted to the right in half tiles."""
     return coordinate(place, 2) - coordinate(place, 1)
 
 
 def row(place: i64) -> i64:
-    """Counted down the page."""
+    """Return the row of `place`, counted down the page."""
     return coordinate(place, 0)
 
 

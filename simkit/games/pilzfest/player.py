@@ -12,12 +12,27 @@ from simkit.games.pilzfest.rules import Rules
 @final
 @mypyc_attr(acyclic=True)
 class Player:
-    """Cards are held as the numbers of their copies."""
+    """One player's cards, boards and insects. A card is known by its index in `Rules.copies`.
+
+    Attributes:
+        standing: For each board, the card whose mushroom is on the field, or NONE.
+        counter: For each board, how often its mushroom has sporulated.
+        cards_under: For each board, the number of cards under it.
+        extra_spores: For each board, the extra spores that its mushrooms spread.
+        hand: The cards in the hand.
+        decomposed: The cards under all the boards.
+        boards_left: The number of boards with no card under them.
+        points: The points of all mushrooms fruited, and any bonus for the seat.
+        fruited: The number of mushrooms fruited.
+        insects: The number of insects held.
+        mother_moves: The most tiles that the mother moves.
+        mother_spreads: The number of spores that the mother spreads.
+        repeats_actions: Whether a turn's actions may be the same.
+    """
 
     def __init__(
         self, standing: vec[i64], counter: vec[i64], cards_under: vec[i64], extra_spores: vec[i64]
     ) -> None:
-        # By board: the card whose piece is on the field, its counter, and the cards under it.
         self.standing: Final = standing
         self.counter: Final = counter
         self.cards_under: Final = cards_under
@@ -33,6 +48,7 @@ class Player:
         self.repeats_actions = False
 
     def copy(self) -> "Player":
+        """Return an independent copy."""
         clone = Player(self.standing[:], self.counter[:], self.cards_under[:], self.extra_spores[:])
         clone.hand = self.hand[:]
         clone.decomposed = self.decomposed[:]
@@ -46,10 +62,12 @@ class Player:
         return clone
 
     def has_free_board(self) -> bool:
+        """Return whether some board's mushroom piece is off the field, and so free to fruit."""
         return NONE in self.standing
 
 
 def new_player(rules: Rules) -> Player:
+    """Return a player with empty boards and no cards or insects, as `rules` start one."""
     zeros = vec[i64]([0] * rules.boards)
     player = Player(vec[i64]([NONE] * rules.boards), zeros, zeros[:], zeros[:])
     player.mother_moves = rules.mother_moves

@@ -1,4 +1,4 @@
-"""A rule set, laid out for fast play by one party."""
+"""A rule set for one party, in the native types that compiled code reads quickly."""
 
 from typing import Final, final
 
@@ -19,6 +19,18 @@ RIVAL_MUSHROOM: Final = 1
 
 @final
 class Card:
+    """A mushroom card, shared by all its copies.
+
+    Args:
+        index: Its position in `Rules.cards`.
+        name: Its name.
+        count: The number of its copies in the deck.
+        cost: What it costs to fruit.
+        points: What it scores on fruiting.
+        spores: The number of spores that it spreads.
+        effects: For each of its effects, the position in EFFECTS and the amount.
+    """
+
     def __init__(
         self,
         index: i64,
@@ -41,6 +53,17 @@ class Card:
 
 @final
 class AutomataCard:
+    """A card that drives one turn of the automata.
+
+    Args:
+        explore: The number of tiles that it lays first, for free.
+        actions: The number of actions that it takes.
+        discount: The number of symbols of a cost that it leaves unpaid.
+        spores: The number of spores that its mother spreads.
+        steps: The most tiles that its mother moves.
+        target: What its mother moves toward, as one of TARGETS.
+    """
+
     def __init__(
         self, explore: i64, actions: i64, discount: i64, spores: i64, steps: i64, target: str
     ) -> None:
@@ -54,6 +77,24 @@ class AutomataCard:
 
 @final
 class Rules:
+    """The rule values and components of a game. Most attributes are fields of `Values`.
+
+    Args:
+        values: The rule values.
+        party: The number of players, and the automata's level if it plays.
+        cards: The different mushroom cards.
+        tiles: For each tile, its colour and whether it has the insect symbol.
+        automata_cards: The cards of the automata's level.
+
+    Attributes:
+        players: The number of players, without the automata.
+        automata: The automata's seat, or NONE.
+        seats: The number of seats, with the automata's.
+        copies: The card of each physical copy in the deck.
+        copy_identities: For each copy, the number by which a shuffle knows it, whatever else is in
+            the deck. `tile_identities` and `automata_identities` are the same for their piles.
+    """
+
     def __init__(
         self,
         values: Values,

@@ -21,6 +21,14 @@ BOTTOM: Final = 0
 
 
 def set_up(rules: Rules, scratch: Scratch, chance: Chance, log: Log) -> Table:
+    """Return a table with the star laid and the cards dealt, but no mothers or market yet.
+
+    Args:
+        rules: The rules of the game.
+        scratch: The working space that the table uses.
+        chance: The stream from which every shuffle and roll of the game is forked.
+        log: The log that records the game.
+    """
     table = Table(
         empty_field(rules.seats, rules.spores),
         shuffled_cards(rules, chance.fork(CARD_STREAM), log),

@@ -1,4 +1,4 @@
-"""The rows of the card, tile and automata sheets, and the notation of costs and effects."""
+"""The rows of the card, tile and automata sheets."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -35,6 +35,8 @@ GERMAN_TARGETS = {
 
 
 class CardRow(NamedRow):
+    """A row of the card sheet: one mushroom card and the number of its copies."""
+
     cost: str = Field(max_length=500)
     """Colours as words or initials: brown green green, B G G or B 2G. R/Y takes either colour."""
     points: Points
@@ -76,31 +78,42 @@ class CardRow(NamedRow):
     def _normalise_effect(cls, text: str) -> str:
         effects = [effect_text(*effect) for effect in read_effects(text)]
         _, unmodelled = split_unmodelled(text)
-        return " + ".join(filter(None, [*effects, unmodelled]))[:LONGEST_EFFECT_TEXT]
+        if unmodelled:
+            effects.append(unmodelled)
+        return " + ".join(effects)[:LONGEST_EFFECT_TEXT]
 
     @property
     def unmodelled(self) -> bool:
+        """Whether the card has an effect that simkit does not play."""
         return UNMODELLED in self.effect.lower()
 
     @classmethod
     def drop_downs(cls) -> dict[str, Sequence[str]]:
-        offered = [
-            effect_text(number, amount)
-            for number, effect in enumerate(EFFECTS)
-            for amount in range(1, min(effect.most, MOST_AMOUNT_OFFERED) + 1) or [0]
-        ]
+        """Return the effects that a workbook offers, each with its smaller amounts."""
+        offered = []
+        for number, effect in enumerate(EFFECTS):
+            if effect.most:
+                amounts = range(1, min(effect.most, MOST_AMOUNT_OFFERED) + 1)
+                offered += [effect_text(number, amount) for amount in amounts]
+            else:
+                offered.append(effect.name)
         return {"effect": [*offered, UNMODELLED]}
 
     def in_words(self) -> str:
+        """Return the card's cost, points, spores, effects and copies in words."""
         cost = ", ".join(" or ".join(colours_of(symbol)) for symbol in read_cost(self.cost))
         effects = [effect_text(*effect).replace("_", " ") for effect in read_effects(self.effect)]
-        effects += ["an effect that is not played"] * self.unmodelled
+        if self.unmodelled:
+            effects.append("an effect that is not played")
         parts = [f"costs {cost}", counted(self.points, "point"), counted(self.spores, "spore")]
         parts.append(" and ".join(effects) or "no effect")
-        return "; ".join(parts if self.count == 1 else [*parts, f"{self.count:,} copies"])
+        if self.count != 1:
+            parts.append(f"{self.count:,} copies")
+        return "; ".join(parts)
 
     @classmethod
     def totals(cls, rows: Sequence[Self]) -> Totals:
+        """Return the cards and points in `rows`, and their counts by cost, colour and effect."""
         sizes: Counter[int] = Counter()
         effects: Counter[str] = Counter()
         demand = dict.fromkeys(COLOURS[:BLACK], 0.0)
@@ -111,7 +124,8 @@ class CardRow(NamedRow):
                 for colour in colours:
                     demand[colour] += row.count / len(colours)
             names = [EFFECT_NAMES[number] for number, _ in read_effects(row.effect)]
-            names += [UNMODELLED] * row.unmodelled
+            if row.unmodelled:
+                names.append(UNMODELLED)
             effects.update(dict.fromkeys(names or ["none"], row.count))
         return {
             "cards": copies_of(rows),
@@ -124,6 +138,8 @@ class CardRow(NamedRow):
 
 
 class TileRow(Row):
+    """A row of the tile sheet: all the tiles of one colour."""
+
     colour: Annotated[
         Literal["red", "green", "brown", "yellow", "black"],
         BeforeValidator(
@@ -146,6 +162,7 @@ class TileRow(Row):
 
     @property
     def key(self) -> str:
+        """The colour, by which `--set` names this row."""
         return self.colour
 
     @model_validator(mode="after")
@@ -155,10 +172,12 @@ class TileRow(Row):
         return self
 
     def in_words(self) -> str:
+        """Return in words how many tiles there are, and how many show an insect."""
         return f"{counted(self.count, 'tile')}, {self.insects} with an insect"
 
     @classmethod
     def totals(cls, rows: Sequence[Self]) -> Totals:
+        """Return the number of tiles in `rows`, and of those with an insect."""
         return {"tiles": copies_of(rows), "with an insect": sum(row.insects for row in rows)}
 
 
@@ -167,6 +186,8 @@ def _read_level(word: object) -> str:
 
 
 class AutomataRow(Row):
+    """A row of the automata sheet: one card of one level."""
+
     level: Annotated[Name, BeforeValidator(_read_level)]
     """The rows of one level are a deck for --automata LEVEL. A new name adds a level."""
     card: int = Field(ge=1, le=1000)
@@ -203,9 +224,11 @@ class AutomataRow(Row):
 
     @property
     def key(self) -> str:
+        """The level and the card's number, by which `--set` names this row."""
         return f"{self.level} {self.card}"
 
     def in_words(self) -> str:
+        """Return in words what the automata does with this card."""
         return (
             f"lays {counted(self.explore, 'tile')}; {counted(self.actions, 'action')}; "
             f"skips {counted(self.discount, 'symbol')}; spreads {counted(self.spores, 'spore')}; "
@@ -214,4 +237,5 @@ class AutomataRow(Row):
 
     @classmethod
     def totals(cls, rows: Sequence[Self]) -> Totals:
+        """Return the number of cards in `rows`, in all and by level."""
         return {"cards": len(rows), "cards by level": Counter(row.level for row in rows)}

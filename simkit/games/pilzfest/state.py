@@ -41,17 +41,20 @@ from simkit.games.pilzfest.legal_actions import list_actions, list_next_steps
 from simkit.games.pilzfest.table import Table
 from simkit.games.pilzfest.turn import Turn
 
-TIEBREAK_PER_MUSHROOM: Final = 10_000
+TIEBREAK_PER_MUSHROOM: Final = 10_000  # more than all the insects of any game
 
 
 @final
 class PilzfestState(State):
+    """A game of Pilzfest in progress on `table`, starting with the placing of the mothers."""
+
     def __init__(self, table: Table) -> None:
         super().__init__(table.rules.seats)
         self.table: Final = table
         self.seat = self.seats - 1  # mothers are placed in reverse turn order
 
     def list_actions(self, out: Ints) -> None:
+        """Fill the empty `out` with the legal actions. The automata has only its chosen one."""
         if self.seat == self.table.rules.automata:
             action = automata.decide(self.table, out)
             out.clear()
@@ -62,11 +65,12 @@ class PilzfestState(State):
             list_actions(self.table, self.seat, out)
 
     def apply(self, action: i64) -> None:
+        """Carry out the legal `action`, and whatever follows from it without a choice."""
         table = self.table
         seat = self.seat
         kind = kind_of(action)
         if seat == table.rules.automata:
-            table.streams.ties.word()
+            table.streams.ties.word()  # so that its next decision breaks ties afresh
         if kind <= DISCOVER:
             self._take_action(action)
         elif kind <= TRADE_CARDS:
@@ -104,9 +108,8 @@ class PilzfestState(State):
             table.draw_blind(seat)
         else:
             player = table.players[seat]
-            player.hand = append(
-                player.hand, mushrooms.take_from_market(table, seat, card_of(action))
-            )
+            copy = mushrooms.take_from_market(table, seat, card_of(action))
+            player.hand = append(player.hand, copy)
 
     def _move(self, route: i64) -> None:
         field = self.table.field
@@ -134,6 +137,7 @@ class PilzfestState(State):
             table.field.lift_mother(tile_of(action))
 
     def _take_step(self, action: i64) -> None:
+        """Carry out a later step of a choice, a step of set-up, or the automata's card draw."""
         table = self.table
         seat = self.seat
         kind = kind_of(action)
@@ -208,7 +212,10 @@ class PilzfestState(State):
                 self.table.log.event(HELD, seat, self.table.rules.copies[copy].index)
 
     def log_offers(self, actions: Ints) -> None:
-        """A player can take any card of the market, and the automata those that it can pay."""
+        """Log the market cards that the seat to act could take with the legal `actions`.
+
+        A player can take any card of the market, and the automata those that it can pay for.
+        """
         table = self.table
         seat = self.seat
         by_paying = seat == table.rules.automata
@@ -223,25 +230,32 @@ class PilzfestState(State):
                 return
 
     def uses(self, action: i64, card: i64) -> bool:
+        """Return whether `action` fruits or discovers the card with index `card`."""
         return card_of(action) == card and kind_of(action) in (FRUIT, DISCOVER)
 
     def copy(self) -> "PilzfestState":
+        """Return an independent copy that logs nothing."""
         clone = PilzfestState(self.table.copy())
         clone.keep_pace(self)
         return clone
 
     def score(self, seat: i64) -> i64:
+        """Return the points that `seat` has for mushrooms, insects, any bonus and the end token."""
         return self.table.score(seat)
 
     def tiebreak(self, seat: i64) -> i64:
+        """Return a number that ranks `seat` by mushrooms fruited, and then by insects."""
         player = self.table.players[seat]
         return player.fruited * TIEBREAK_PER_MUSHROOM + player.insects
 
     def observe(self, seat: i64) -> dict[str, Any]:
+        """Return all that `seat` knows, as plain data. NOBODY sees every hand."""
         return {"turn": self.turn, "seat": self.seat, **observation.observe(self.table, seat)}
 
     def redeal(self, seat: i64, chance: Chance) -> None:
+        """Use `chance` to draw anew the cards, tiles and rolls that are hidden from `seat`."""
         observation.redeal(self.table, seat, chance)
 
     def census(self) -> dict[str, int]:
+        """Return the number of tiles, insects, spores, pieces and cards, by name."""
         return observation.census(self.table)

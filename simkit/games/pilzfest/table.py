@@ -30,7 +30,13 @@ FIRST_WIND_STREAM: Final = 4
 @final
 @mypyc_attr(acyclic=True)
 class Streams:
-    """The chance that is still to be drawn, but for the cards'."""
+    """The streams of chance that a game draws from after set-up. `Cards` holds the deck's.
+
+    Args:
+        automata: Shuffles the automata's cards.
+        ties: Breaks the ties in the automata's decisions.
+        winds: For each seat, rolls its wind die.
+    """
 
     def __init__(self, automata: Chance, ties: Chance, winds: vec[Chance]) -> None:
         self.automata: Final = automata
@@ -38,18 +44,23 @@ class Streams:
         self.winds: Final = winds
 
     def copy(self) -> "Streams":
+        """Return independent streams that will draw the same numbers as these."""
         winds = vec[Chance]([wind.copy() for wind in self.winds])
         return Streams(self.automata.copy(), self.ties.copy(), winds)
 
 
 def fork_streams(chance: Chance, seats: i64) -> Streams:
+    """Return the streams for a game of that many `seats`, forked from `chance`."""
     winds = vec[Chance]([chance.fork(FIRST_WIND_STREAM + seat) for seat in range(seats)])
     return Streams(chance.fork(AUTOMATA_STREAM), chance.fork(TIE_STREAM), winds)
 
 
 @final
 class Scratch:
-    """Working space that holds nothing between calls, so copies of a game can share it."""
+    """Working space for games under `rules`.
+
+    It holds nothing between calls, so the copies of a game can share it.
+    """
 
     def __init__(self, rules: Rules) -> None:
         self.networks: Final = new_networks(rules)
@@ -59,6 +70,25 @@ class Scratch:
 @final
 @mypyc_attr(acyclic=True)
 class Table:
+    """All the components of a game in progress.
+
+    Attributes:
+        rules: The rules of the game.
+        log: The log that records the game.
+        field: The laid tiles, and what is on them.
+        cards: The deck, the market and the discards.
+        players: The player in each seat, the automata included.
+        streams: The streams of chance.
+        turn: The progress of the current turn.
+        scratch: Working space.
+        tiles: The face-down tiles, with the top one last.
+        automata_deck: The automata's face-down cards, with the top one last.
+        automata_blocked_turns: How many turns running the automata has begun with a blocked
+            mushroom.
+        insects: The number of insects in the supply.
+        finisher: The seat that first filled all its boards and has the end token, or NONE.
+    """
+
     def __init__(
         self,
         field: Field,
@@ -83,6 +113,7 @@ class Table:
         self.finisher: i64 = NONE
 
     def copy(self) -> "Table":
+        """Return a copy that plays on independently and logs nothing."""
         players = vec[Player]([player.copy() for player in self.players])
         clone = Table(
             self.field.copy(),
@@ -100,62 +131,70 @@ class Table:
         return clone
 
     def score(self, seat: i64) -> i64:
+        """Return the points that `seat` has for mushrooms, insects, any bonus and the end token."""
         player = self.players[seat]
         token = self.rules.end_token_points if seat == self.finisher else i64(0)
         return player.points + player.insects // self.rules.insects_per_point + token
 
     def networks(self, seat: i64) -> Networks:
+        """Compute and return the networks of `seat`. The next call overwrites the result."""
         self.scratch.networks.compute(self.field, seat)
         return self.scratch.networks
 
     def automata_card(self) -> AutomataCard:
-        """The automata's card for this turn."""
+        """Return the card that the automata has turned up for this turn."""
         return self.rules.automata_cards[self.turn.automata_card]
 
     def mushroom_card(self, tile: i64) -> Card:
+        """Return the card of the mushroom that stands on `tile`."""
         piece = self.field.mushroom[tile]
         return self.rules.copies[self.players[owner_of(piece)].standing[board_of(piece)]]
 
     def spores_to_spread(self, seat: i64, board: i64) -> i64:
-        """The spores that a board's mushroom spreads, or with NONE the mother."""
+        """Return how many spores `seat` spreads from a `board`, or with NONE from the mother."""
         player = self.players[seat]
         if board != NONE:
             return self.rules.copies[player.standing[board]].spores + player.extra_spores[board]
         return self.automata_card().spores if seat == self.rules.automata else player.mother_spreads
 
     def spores_owed(self, seat: i64, card: Card) -> i64:
-        """The symbols of a card that the seat to act must pay."""
+        """Return how many symbols of `card` must be paid by `seat`, which is the seat to act."""
         if seat == self.rules.automata:
             return max(card.cost.size - self.automata_card().discount, 1)
         return card.cost.size
 
     def gain_insects(self, seat: i64, insects: i64) -> None:
+        """Give `seat` that many `insects` from the supply, or as many as it has."""
         gained = min(insects, self.insects)
         self.insects -= gained
         self.players[seat].insects += gained
 
     def pay_insects(self, seat: i64, insects: i64) -> None:
+        """Return that many `insects` from `seat` to the supply."""
         self.players[seat].insects -= insects
         self.insects += insects
 
     def move_mother_onto(self, seat: i64, tile: i64) -> None:
-        """A mother steps onto a tile of her own accord."""
+        """Move or place the mother of `seat` on `tile`, and take any insect there."""
         self.field.put_mother(seat, tile)
         if self.field.insect[tile]:
             self.field.insect[tile] = False
             self.players[seat].insects += 1
 
     def draw_blind(self, seat: i64) -> None:
+        """Draw the top card of the deck into the hand of `seat`, unseen by the rivals."""
         copy = self.cards.draw()
         player = self.players[seat]
         player.hand = append(player.hand, copy)
         self.log.event(DRAWN, seat, self.rules.copies[copy].index)
 
     def turn_up_tile(self) -> None:
+        """Turn up the top face-down tile, which `lay_tile` then lays."""
         self.tiles, tile = pop(self.tiles)
         self.turn.tile_turned_up = tile
 
     def lay_tile(self, place: i64) -> None:
+        """Lay the turned-up tile on `place`, with an insect from the supply if it shows one."""
         tile = self.turn.tile_turned_up
         self.turn.tile_turned_up = NONE
         insect = self.rules.tile_insects[tile] and self.insects > 0

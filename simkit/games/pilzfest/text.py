@@ -9,16 +9,26 @@ LETTERS = {"red": "R", "green": "G", "brown": "B", "yellow": "Y", "black": "*"}
 
 
 def draw(observation: dict[str, Any], whole: bool) -> list[str]:
-    field = (
-        [*_draw_map(observation["tiles"]), *_draw_tile_contents(observation["tiles"])]
-        if whole
-        else []
-    )
-    return field + draw_market_and_players(observation, whole)
+    """Return `observation` as lines of text.
+
+    With `whole` they show the field, the market and every seat. Without it they show only the
+    market and the seat to act.
+    """
+    lines = []
+    if whole:
+        lines += _draw_map(observation["tiles"])
+        lines += _draw_tile_contents(observation["tiles"])
+    return lines + draw_market_and_players(observation, whole)
 
 
 def draw_market_and_players(observation: dict[str, Any], every_seat: bool) -> list[str]:
-    lines = [f"Market: {', '.join(observation['market'])}"] if observation["market"] else []
+    """Return a line for the market of `observation`, and one for the seat to act.
+
+    With `every_seat`, each seat has a line.
+    """
+    lines = []
+    if observation["market"]:
+        lines.append(f"Market: {', '.join(observation['market'])}")
     for seat, player in enumerate(observation["players"]):
         if every_seat or seat == observation["seat"]:
             lines.append(f"Seat {seat + 1}: {_draw_player(player)}")
@@ -28,12 +38,10 @@ def draw_market_and_players(observation: dict[str, Any], every_seat: bool) -> li
 def _draw_map(tiles: list[dict[str, Any]]) -> list[str]:
     left = min(tile["column"] for tile in tiles)
     columns = range(left, max(tile["column"] for tile in tiles) + 1)
-    cells = {
-        (tile["row"], tile["column"]): (
-            f"{'^' if tile['points_up'] else 'v'}{number}{LETTERS[tile['colour']]}"
-        )
-        for number, tile in enumerate(tiles, 1)
-    }
+    cells = {}
+    for number, tile in enumerate(tiles, 1):
+        arrow = "^" if tile["points_up"] else "v"
+        cells[tile["row"], tile["column"]] = f"{arrow}{number}{LETTERS[tile['colour']]}"
     lines = ["Field (^ points up, v down; * is black):"]
     lines.append(" " * CELL_WIDTH + "".join(f"{column:<{CELL_WIDTH}}" for column in columns))
     for row in sorted({row for row, _ in cells}):
@@ -45,7 +53,9 @@ def _draw_map(tiles: list[dict[str, Any]]) -> list[str]:
 def _draw_tile_contents(tiles: list[dict[str, Any]]) -> list[str]:
     lines = []
     for number, tile in enumerate(tiles, 1):
-        contents = ["an insect"] * tile["insect"]
+        contents = []
+        if tile["insect"]:
+            contents.append("an insect")
         if tile["mother"] is not None:
             contents.append(f"mother of seat {tile['mother'] + 1}")
         if tile["mushroom"]:

@@ -11,6 +11,11 @@ from simkit.games.pilzfest.layout import NONE
 @final
 @mypyc_attr(acyclic=True)
 class Turn:
+    """The progress of one turn, which starts with that many `actions` left.
+
+    A card here is an index in `Rules.copies`. NONE marks a part that is not chosen or under way.
+    """
+
     def __init__(self, actions: i64) -> None:
         self.actions_left = actions
         self.taken: i64 = 0  # a bit for each kind of action
@@ -23,7 +28,7 @@ class Turn:
         self.fruit_tile: i64 = NONE
         self.network = vec[i64]()  # as it stood before paying
         self.spores_owed: i64 = 0
-        self.paid: i64 = 0  # a purse
+        self.paid: i64 = 0  # packed counts of the spores paid so far, by colour
 
         # Decomposing: the card, which of its effects is next, and the tiles it has been used on.
         self.decomposing: i64 = NONE
@@ -35,6 +40,7 @@ class Turn:
         self.must_unblock = False
 
     def copy(self) -> "Turn":
+        """Return an independent copy."""
         clone = Turn(self.actions_left)
         clone.taken = self.taken
         clone.cards_to_give_up = self.cards_to_give_up
@@ -54,4 +60,5 @@ class Turn:
         return clone
 
     def has_taken(self, kind: i64) -> bool:
+        """Return whether an action of this `kind` has been taken this turn."""
         return self.taken >> kind & 1 == 1

@@ -6,6 +6,8 @@ from simkit.engine.game import Model, Points
 
 
 class Bonus(Model):
+    """What one seat gets at the start, to make up for its place in the turn order."""
+
     cards: int = Field(default=0, ge=0, le=50)
     """Extra cards dealt to this seat, in a game without the automata."""
     insects: int = Field(default=0, ge=0, le=50)
@@ -15,29 +17,40 @@ class Bonus(Model):
 
 
 class TwoSeats(Model):
+    """The bonus of each seat in a game of two players."""
+
     seat1: Bonus = Bonus()
     seat2: Bonus = Bonus()
 
 
 class ThreeSeats(TwoSeats):
+    """The bonus of each seat in a game of three players."""
+
     seat3: Bonus = Bonus()
 
 
 class FourSeats(ThreeSeats):
+    """The bonus of each seat in a game of four players."""
+
     seat4: Bonus = Bonus()
 
 
 class Bonuses(Model):
+    """The seats' bonuses for each number of players."""
+
     p2: TwoSeats = TwoSeats()
     p3: ThreeSeats = ThreeSeats()
     p4: FourSeats = FourSeats()
 
     def of(self, players: int, seat: int) -> Bonus:
+        """Return the bonus of `seat`, counted from 0, in a game of that many `players`."""
         bonus: Bonus = getattr(getattr(self, f"p{players}"), f"seat{seat + 1}")
         return bonus
 
 
 class Values(Model):
+    """Every quantity and option in the rules of Pilzfest."""
+
     boards: int = Field(ge=1, le=15)
     """Boards that each player must fill. The short games use 3 or 4."""
     spores: int = Field(ge=1, le=500)

@@ -14,7 +14,14 @@ TILE_BITS: Final = 10
 
 
 def wind_range(spores: i64) -> i64:
-    """The edges that so many spores cross on a full field, where the fan widens 1, 1, 2, 2, 3."""
+    """Return how many edges from the source that many `spores` reach on a full field.
+
+    At distances 0, 1, 2, 3 and 4 the fan has 1, 1, 2, 2 and 3 places, and it widens on in that way.
+
+    Example:
+        >>> [wind_range(spores) for spores in range(1, 7)]
+        [0, 1, 2, 2, 3, 3]
+    """
     edges: i64 = 0
     places: i64 = 1
     while places < spores:
@@ -24,7 +31,15 @@ def wind_range(spores: i64) -> i64:
 
 
 def list_wind_tiles(layout: Layout, source: i64, edge: i64, spores: i64, out: Ints) -> None:
-    """Fill `out` with the tiles that get a spore, nearest first."""
+    """List the tiles that get a spore from one wind, nearest first.
+
+    Args:
+        layout: The tiles of the field.
+        source: The tile of the piece that sporulates.
+        edge: The edge of `source` over which the wind blows.
+        spores: The number of spores spread.
+        out: Is cleared, and then filled with the tiles.
+    """
     out.clear()
     if spores == 0:
         return
@@ -44,6 +59,7 @@ def list_wind_tiles(layout: Layout, source: i64, edge: i64, spores: i64, out: In
 
 
 def _add_far_tiles(layout: Layout, source: i64, edge: i64, spores: i64, out: Ints) -> None:
+    """Add the tiles beyond `source` to `out`, by searching the part of the fan connected to it."""
     origin = layout.places[source]
     downwind: i64 = 1 if points_up(origin) else -1
     farthest = wind_range(spores)
@@ -64,6 +80,7 @@ def _add_far_tiles(layout: Layout, source: i64, edge: i64, spores: i64, out: Int
                 if edges <= farthest:
                     ranked = append(ranked, (edges << TILE_BITS | right) << TILE_BITS | tile)
         done += 1
+    # The packed ranks sort by distance, and then by place across the fan.
     sort(ranked)
     for rank in ranked:
         if out.size < spores:
