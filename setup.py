@@ -17,7 +17,7 @@ from setuptools.errors import BaseError, CCompilerError
 COMPILE = os.environ.get("SIMKIT_COMPILE", "auto")
 # Declarations, pydantic models, drawing and the care of users' code gain nothing from the compiler.
 INTERPRETED = {"__init__", "game", "values", "sheets", "text", "picture", "notation"}
-INTERPRETED |= {"script", "roster", "explain", "python", "conformance", "hidden", "sample"}
+INTERPRETED |= {"script", "specs", "explain", "python", "time_limit", "bot_folders", "sample"}
 
 HINTS = Path("simkit", "engine", "rare_calls.h")
 C_FLAGS = [

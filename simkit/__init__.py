@@ -1,9 +1,38 @@
 """Play tabletop games by the million with bots, and find out what is out of balance.
 
-The names in `__init__.pyi` are the Python interface. Each is imported when it is first used, so
-that the command line starts quickly.
+The Python interface is every name in the `__all__` of the modules below. Each is imported when it
+is first used, so that the command line and the workers start quickly.
 """
 
-import lazy_loader
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+if TYPE_CHECKING:
+    from simkit.api.authoring import *
+    from simkit.api.balancing import *
+    from simkit.api.changes import *
+    from simkit.api.database import *
+    from simkit.api.projects import *
+    from simkit.api.runs import *
+    from simkit.api.strategies import *
+else:
+    # The lightest comes first, as a user's game needs no other.
+    _MODULES = ("authoring", "database", "runs", "changes", "balancing", "strategies", "projects")
+
+    def __getattr__(name):
+        if name == "__all__":
+            # `from simkit import *` must not hide Python's own `list`.
+            return [each for each in __dir__() if each != "list"]
+        if name.isidentifier() and not name.startswith("_") and not find_spec(f"simkit.{name}"):
+            for module in _api_modules():
+                if name in module.__all__:
+                    globals()[name] = getattr(module, name)
+                    return globals()[name]
+        raise AttributeError(f"module 'simkit' has no attribute '{name}'")
+
+    def __dir__():
+        return sorted(name for module in _api_modules() for name in module.__all__)
+
+    def _api_modules():
+        return (import_module(f"simkit.api.{name}") for name in _MODULES)

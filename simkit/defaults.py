@@ -1,5 +1,9 @@
 """The sizes of the studies, which the command line and the Python interface share."""
 
+from pathlib import Path
+
+DEMO_FOLDER = Path("reports/demo")
+FEWEST_CHECK_GAMES = 8
 MOST_GAMES = 1_000_000_000
 THRESHOLD = 2.0  # wins in 100
 COMPARE_GAMES = 200_000

@@ -1,6 +1,7 @@
 """The errors that a user is meant to read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 from simkit.names import plain, printable
@@ -41,3 +42,15 @@ def choose(kind: str, name: str, valid: Iterable[str]) -> str:
         more = ", ..." if len(names) > MOST_NAMES_LISTED else "."
         message += f" Choose from: {', '.join(names[:MOST_NAMES_LISTED])}{more}"
     raise BadInput(message)
+
+
+@contextmanager
+def errors_prefixed(where: object) -> Iterator[None]:
+    """Say where any bad input that is found inside came from, unless that is None."""
+    try:
+        yield
+    except BadInput as error:
+        if where is None:
+            raise
+        lines = [f"{where}: {line}" for line in str(error).split("\n")]
+        raise BadInput("\n".join(lines)) from None

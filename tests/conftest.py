@@ -8,7 +8,7 @@ from hypothesis import settings
 
 import simkit
 from simkit.cli.main import main
-from simkit.engine.play import COMPILED
+from simkit.engine.simulator import COMPILED
 
 ROOT = Path(__file__).parent.parent
 

@@ -57,9 +57,10 @@ def test_the_designers_three_jobs(cli):
 
 @pytest.mark.many_games
 def test_the_python_example_runs(cli, capsys):
-    [(_, _, code)] = blocks("docs/python.md")
-    exec(code, {})
-    assert capsys.readouterr().out.endswith("\na\n")
+    names = {}
+    for _, _, code in blocks("docs/python.md"):
+        exec(code, names)
+    assert "\na\n" in capsys.readouterr().out
 
 
 @pytest.mark.many_games

@@ -4,8 +4,15 @@ from collections.abc import Mapping
 
 import polars as pl
 
+from simkit.analysis.measurements import Measurements
 from simkit.analysis.ratings import head_to_head, match_endings
-from simkit.bots.roster import BotSpec, ScriptSpec
+from simkit.bots.specs import BotSpec, ScriptSpec
+from simkit.store.reader import StoredRun
+
+
+def measure(run: StoredRun, threshold: float) -> Measurements:
+    """Measure the topic `advice` in `run`."""
+    return Measurements(advice(run.results, run.plan.bots))
 
 
 def advice(results: pl.DataFrame, bots: Mapping[str, BotSpec]) -> pl.DataFrame:

@@ -11,9 +11,9 @@ from simkit.analysis.dealt_effect import GROUP
 from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import Z, means, paired_change, shares, side_by_side
 from simkit.analysis.leads import winners, with_leads
-from simkit.config.plan import BASE
 from simkit.defaults import THRESHOLD
 from simkit.errors import BadInput, choose
+from simkit.plan.model import BASE
 from simkit.store.reader import StoredRun
 
 PARTY = GROUP[1:]

@@ -4,9 +4,16 @@ import polars as pl
 
 from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import means, named_shares, shares, side_by_side
+from simkit.analysis.measurements import Measurements
 from simkit.analysis.pace import spread
+from simkit.store.reader import StoredRun
 
 GROUP = ("variant", "players", "bot", "level")
+
+
+def measure(run: StoredRun, threshold: float) -> Measurements:
+    """Measure the topic `automata` in `run`."""
+    return Measurements(automata(run.results))
 
 
 def automata(results: pl.DataFrame) -> pl.DataFrame:

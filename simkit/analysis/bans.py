@@ -8,9 +8,18 @@ from simkit.analysis.dealt_effect import GROUP
 from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import Z, paired_change, side_by_side
 from simkit.analysis.leads import with_leads
+from simkit.analysis.measurements import Measurements
 from simkit.analysis.price_curve import verdicts_on
+from simkit.store.reader import StoredRun
 
 BY = (*GROUP, "card")
+
+
+def measure(run: StoredRun, threshold: float) -> Measurements:
+    """Measure the topic `bans` in `run`. It has no rows unless the run had bans."""
+    if not run.plan.bans:
+        return Measurements(pl.DataFrame())
+    return Measurements(bans(run.results, run.lifts, run.plan.bans))
 
 
 def bans(results: pl.DataFrame, lifts: pl.DataFrame, banned: Mapping[str, str]) -> pl.DataFrame:

@@ -18,7 +18,7 @@ from simkit.analysis.intervals import Z
 from simkit.analysis.leads import with_leads
 from simkit.analysis.lopsided import lopsided, openness
 from simkit.analysis.price_curve import WILD, Judgement, judge, never_fair, verdicts_on
-from simkit.config.plan import BASE
+from simkit.plan.model import BASE
 
 FIGURES = ("win_edge", "excess")
 ENDS = ("before", "after", "after_low", "after_high", "change", "change_low", "change_high")

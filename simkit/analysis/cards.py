@@ -5,13 +5,16 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from simkit.analysis.card_use import BY, card_use
 from simkit.analysis.dealt_effect import EDGE, GROUP, PARTY, DealtEffects, dealt_effects
 from simkit.analysis.endings import all_endings, with_draws
 from simkit.analysis.intervals import Z, side_by_side
 from simkit.analysis.leads import with_leads
 from simkit.analysis.lopsided import lopsided, openness
+from simkit.analysis.measurements import Measurements
 from simkit.analysis.price_curve import FEWEST_PEERS, judge, never_fair
-from simkit.analysis.traits import TRAIT_SCHEMA, traits
+from simkit.analysis.trait_regression import TRAIT_SCHEMA, traits
+from simkit.store.reader import StoredRun
 
 EXCESS = (
     ("excess", "excess_low", "excess_high"),
@@ -31,6 +34,16 @@ class CardFindings(NamedTuple):
     cards: pl.DataFrame  # for each party, with all its bots together
     by_bot: pl.DataFrame
     traits: pl.DataFrame
+
+
+def measure(run: StoredRun, threshold: float) -> Measurements:
+    """Measure the topic `cards` in `run`: each card's verdict by `threshold`, and its use."""
+    findings = cards(run.results, run.dealt, run.cards, threshold)
+    if findings.cards.is_empty():
+        return Measurements(findings.cards)
+    use = card_use(run.results, run.card_histories, run.cards)
+    more_frames = {"cards_by_bot": findings.by_bot, "traits": findings.traits, "card_use": use}
+    return Measurements(side_by_side(BY, findings.cards, use), more_frames)
 
 
 def cards(

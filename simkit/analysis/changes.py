@@ -4,14 +4,29 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from simkit.analysis.card_changes import SCHEMA, card_changes, pairs
 from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import paired_change, side_by_side
 from simkit.analysis.leads import winners, with_leads
+from simkit.analysis.measurements import Measurements
 from simkit.analysis.seats import line_up_name
-from simkit.config.plan import BASE
+from simkit.plan.model import BASE
+from simkit.store.reader import StoredRun
 
 SETTING = ("players", "level", "bot")
 COLUMNS = ("variant", *SETTING, "figure", "seat", "before", "after", "change", "low", "high")
+
+
+def measure(run: StoredRun, threshold: float) -> Measurements:
+    """Measure the topic `changes` in `run`, judging each variant's cards by `threshold`."""
+    if len(run.plan.variants) == 1:
+        return Measurements(pl.DataFrame())
+    unedited = [variant.name for variant in run.plan.variants if not variant.changes]
+    frame = changes(run.results, unedited)
+    if frame.is_empty():
+        return Measurements(frame)
+    decks = [card_changes(pair) for pair in pairs(run.results, run.dealt, run.cards, threshold)]
+    return Measurements(frame, {"card_changes": pl.concat([pl.DataFrame(schema=SCHEMA), *decks])})
 
 
 def changes(results: pl.DataFrame, unedited: Sequence[str]) -> pl.DataFrame:

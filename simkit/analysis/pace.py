@@ -7,10 +7,22 @@ import polars as pl
 from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import means, named_shares, shares, side_by_side
 from simkit.analysis.leads import winners, with_leads
+from simkit.analysis.measurements import Measurements
 from simkit.analysis.seats import line_up_name
+from simkit.analysis.variants import base_first
+from simkit.store.reader import StoredRun
 
 GROUP = ("variant", "players", "level", "bot")
 PARTY = GROUP[:-1]
+
+
+def measure(run: StoredRun, threshold: float) -> Measurements:
+    """Measure the topic `pace` in `run`, with the mix of actions as games go on."""
+    frame = base_first(pace(run.results, run.scores_by_turn))
+    if frame.is_empty():
+        return Measurements(frame)
+    mix = action_mix(run.results, run.actions_by_tenth, run.plan.declared.main_actions)
+    return Measurements(frame, {"action_mix": mix})
 
 
 def spread(value: str) -> list[pl.Expr]:

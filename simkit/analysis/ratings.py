@@ -8,8 +8,10 @@ import polars as pl
 
 from simkit.analysis.bradley_terry import fit, intervals
 from simkit.analysis.endings import endings
-from simkit.analysis.intervals import shares
+from simkit.analysis.intervals import shares, side_by_side
+from simkit.analysis.measurements import Measurements
 from simkit.analysis.sequential import elo_of_deals
+from simkit.store.reader import StoredRun
 
 GROUP = ("variant", "players")
 ELO = 400 / log(10)
@@ -21,6 +23,14 @@ SCHEMA = pl.Schema(
     | {"elo": pl.Float64, "low": pl.Float64, "high": pl.Float64}
     | {"games": pl.UInt32, "anchor": pl.String}
 )
+
+
+def measure(run: StoredRun, threshold: float) -> Measurements:
+    """Measure the topic `ratings` in `run`, with the head-to-head results that it rests on."""
+    frame = ratings(run.results)
+    if frame.is_empty():
+        return Measurements(frame)
+    return Measurements(frame, {"head_to_head": matches_with_endings(run.results)})
 
 
 def pairs(results: pl.DataFrame) -> pl.DataFrame:
@@ -129,3 +139,8 @@ def _rate(met: pl.DataFrame) -> pl.DataFrame:
             anchor=pl.lit(bots[0]),
         )
     ).cast(SCHEMA)
+
+
+def matches_with_endings(results: pl.DataFrame) -> pl.DataFrame:
+    """Return `head_to_head` of `results`, with how the games of each pair of bots ended."""
+    return side_by_side([*GROUP, "bot", "rival"], head_to_head(results), match_endings(results))

@@ -5,9 +5,16 @@ import polars as pl
 from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import shares, side_by_side
 from simkit.analysis.lopsided import lopsided, openness
-from simkit.config.bots import MIXED
+from simkit.analysis.measurements import Measurements
+from simkit.plan.bot_lookup import MIXED
+from simkit.store.reader import StoredRun
 
 GROUP = ("variant", "players", "bot", "seat")
+
+
+def measure(run: StoredRun, threshold: float) -> Measurements:
+    """Measure the topic `seats` in `run`."""
+    return Measurements(seats(run.results))
 
 
 def line_up_name() -> pl.Expr:

@@ -1,1 +1,1 @@
-"""What `import simkit` offers. Figures come back as polars frames, with shares from 0 to 1."""
+"""What `import simkit` offers: one module for each group of commands, and `authoring`."""

@@ -12,7 +12,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
 
-from simkit.bots.gauge import gauge
+from simkit.bots.scales import measure_scales
 from simkit.bots.scripted import ScriptedBot
 from simkit.engine.chance import Chance
 from simkit.engine.game import Game
@@ -63,7 +63,7 @@ class SearchBot(Bot):
         self._iterations: Final = iterations
         self._appraiser: Final = game.appraiser()
         self._playout_steps: Final[i64] = max(game.max_steps // PLAYOUTS_IN_MAX_STEPS, 1)
-        scales = gauge(game, guide)
+        scales = measure_scales(game, guide)
         self._gap: Final = scales.gap
         self._margin: Final = scales.margin
         self.iterations_done: i64 = 0

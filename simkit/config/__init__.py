@@ -1,1 +1,1 @@
-"""Reading and checking rule files, sheets, scripts and experiments."""
+"""The place under which `Ignored` was released. See `simkit.notices`."""

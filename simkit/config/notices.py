@@ -1,48 +1,5 @@
-"""Saying what was left out of, or assumed about, a file that could be read all the same."""
+"""`Ignored`, under the name by which users' warning filters know it."""
 
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cache
-from typing import Any
+from simkit.notices import Ignored
 
-from simkit.names import printable
-
-
-class Notice(UserWarning):
-    """A user's file was read, but perhaps not as they meant it."""
-
-
-class Assumed(Notice):
-    """A user's file could be read in more than one way, and one of them was chosen."""
-
-
-class Ignored(Notice):
-    """A part of a user's file, such as an extra column, has no bearing on the game."""
-
-
-def notify(category: type[Notice], message: str) -> None:
-    """Tell the user something about a file. Commands print it as a note; Python shows a warning.
-
-    Args:
-        category: The class of the warning.
-        message: Whole sentences, beginning with the file's name.
-    """
-    warnings.warn(printable(message), category, stacklevel=3)
-
-
-@contextmanager
-def notices_to(listener: Callable[[str], None]) -> Iterator[None]:
-    """The listener hears each notice once, however often its file is read."""
-    once = cache(listener)
-    usual = warnings.showwarning
-
-    def show(message: Warning | str, *more: Any, **named: Any) -> None:
-        if isinstance(message, Notice):
-            once(str(message))
-        else:
-            usual(message, *more, **named)
-
-    with warnings.catch_warnings(action="always", category=Notice):
-        warnings.showwarning = show
-        yield
+__all__ = ["Ignored"]

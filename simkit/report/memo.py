@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import ceil
 
+from simkit.analysis.measurements import Measurements
 from simkit.report.overview import overview
 from simkit.report.section import Section
 from simkit.store.naming import db_flag
@@ -24,11 +25,13 @@ class Memo:
     command: str  # that would settle what is unsure
 
 
-def write_memo(run: StoredRun, sections: Mapping[str, Section]) -> Memo:
+def write_memo(
+    run: StoredRun, measurements: Mapping[str, Measurements], sections: Mapping[str, Section]
+) -> Memo:
     findings = [line for section in sections.values() for line in section.memo]
     if not findings:
         findings = list(dict.fromkeys(line for each in sections.values() for line in each.findings))
-    frames = [section.frame for section in sections.values() if section.memo]
+    frames = [measurements[topic].frame for topic, section in sections.items() if section.memo]
     if any("inconclusive" in frame.columns and frame["inconclusive"].any() for frame in frames):
         findings.append(INCONCLUSIVE)
     needs = [

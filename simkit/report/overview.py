@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from simkit.config.plan import BASE, Plan
-from simkit.config.rule_set import stand_ins
 from simkit.engine.game import AUTOMATA, Row
 from simkit.names import counted
+from simkit.plan.model import BASE, Plan
 from simkit.report.words import listed
+from simkit.rules.stand_ins import stand_ins
 from simkit.store.reader import StoredRun
 
 MOST_CHANGES_NAMED = 8

@@ -4,16 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-import polars as pl
-
 Row = Mapping[str, Any]
 
 UNKNOWN = "-"
-
-
-@dataclass(frozen=True)
-class Options:
-    threshold: float  # in win share
 
 
 class Column(NamedTuple):
@@ -96,11 +89,9 @@ class Doubt(NamedTuple):
 @dataclass(frozen=True)
 class Section:
     title: str
-    frame: pl.DataFrame
     findings: list[str]
     method: str = ""
     tables: list[Table] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
     memo: list[str] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
-    more_frames: dict[str, pl.DataFrame] = field(default_factory=dict)

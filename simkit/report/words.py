@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-import polars as pl
-
-from simkit.config.bots import MIXED
-from simkit.config.plan import BASE
 from simkit.engine.game import Party
 from simkit.names import counted
+from simkit.plan.bot_lookup import MIXED
+from simkit.plan.model import BASE
 from simkit.report.section import Doubt, Estimate, Row
 
 WIDE = 0.025  # a share known less well than this is still unsure
@@ -77,11 +75,6 @@ def setting(row: Row) -> str:
 
 def party(row: Row) -> str:
     return setting({key: value for key, value in row.items() if key != "bot"})
-
-
-def base_first(frame: pl.DataFrame) -> pl.DataFrame:
-    """By player count, and within each the game as it is before its variants."""
-    return frame.sort("players", pl.col("variant") != BASE, maintain_order=True)
 
 
 def standing(row: Row, kinds: Sequence[str]) -> str:

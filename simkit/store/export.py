@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 
 import duckdb
 
-from simkit.config.files import make_folder
-from simkit.config.write_errors import explaining_failure
 from simkit.errors import BadInput, SimkitError, choose
+from simkit.files.write_errors import explaining_failure
+from simkit.files.writing import make_folder
 from simkit.store.damage import check_error
 from simkit.store.database import reading
 from simkit.store.opening import Connection, limit_memory

@@ -14,8 +14,8 @@ from typing import Any
 
 import duckdb
 
-from simkit.config.write_errors import DISK_ERRORS
 from simkit.errors import BadInput, SimkitError
+from simkit.files.write_errors import DISK_ERRORS
 from simkit.names import counted
 from simkit.store import locks
 from simkit.store.damage import HEADER_BYTES, SIGNATURE_BYTES, check_error, check_length

@@ -9,12 +9,12 @@ from typing import Any
 import duckdb
 import polars as pl
 
-from simkit.config.plan import Plan
 from simkit.errors import BadInput, SimkitError, choose
 from simkit.names import printable
-from simkit.store.chunk import BAN_LIFTED
+from simkit.plan.model import Plan
 from simkit.store.damage import check_error
 from simkit.store.database import is_blank, reading
+from simkit.store.event_codes import BAN_LIFTED
 from simkit.store.opening import limit_memory
 
 MOST_SAMPLED = 30_000

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from simkit.config.plan import Plan
 from simkit.engine.game import AUTOMATA, Party
 from simkit.errors import BadInput, SimkitError
 from simkit.names import plain
-from simkit.store.chunk import Chunk, Happenings, Seated
+from simkit.plan.model import Plan
+from simkit.store.chunk import Chunk, Seating
 from simkit.store.database import check_writable, reading, writing
+from simkit.store.event_codes import EventCodes
 from simkit.store.opening import Connection
 
 UNFINISHED = "unfinished"
@@ -32,7 +33,7 @@ class Writer:
         self.path = path
         self.run_id = run_id
         self._variants = plan.each_variant()
-        self._happenings = Happenings(self._variants, plan.most_seats)
+        self._happenings = EventCodes(self._variants, plan.most_seats)
         self._known_moves: set[tuple[int, int]] = set()
         self._known_happenings: set[int] = set()
 
@@ -113,7 +114,7 @@ def delete_run(path: Path, run_id: int) -> None:
 
 
 def start_run(
-    path: Path, name: str | None, plan: Plan, seatings: Sequence[Seated], games: int
+    path: Path, name: str | None, plan: Plan, seatings: Sequence[Seating], games: int
 ) -> int:
     """Returns the new run's id."""
     if name and name.isdecimal():
@@ -139,7 +140,7 @@ def start_run(
     return int(run_id)
 
 
-def _descriptions(plan: Plan, seatings: Sequence[Seated]) -> dict[str, list[dict[str, Any]]]:
+def _descriptions(plan: Plan, seatings: Sequence[Seating]) -> dict[str, list[dict[str, Any]]]:
     """The rows that give names to the numbers in a run's log."""
     return {
         "variants": [

@@ -8,14 +8,15 @@ from typing import Any
 import polars as pl
 
 from simkit.analysis.card_changes import card_changes, distance_removed, pairs
-from simkit.config.bots import bot_names, find_bot
-from simkit.config.plan import LineUp, Plan, with_variants
 from simkit.engine.game import CARDS, Row
 from simkit.errors import BadInput, choose
+from simkit.plan.bot_lookup import bot_names, find_bot
+from simkit.plan.making import with_variants
+from simkit.plan.model import LineUp, Plan
+from simkit.runner.settings import RunnerSettings
 from simkit.studies.cells import Change, changed, with_changes
-from simkit.studies.guess import Guess, Scope
 from simkit.studies.study import Search, studying
-from simkit.tournament.venue import Venue
+from simkit.studies.surrogate import Scope, Surrogate
 
 BALANCED = "balanced"
 CHECK_BOTS = ("expert", "greedy", "novice", "random")
@@ -37,7 +38,7 @@ class Balance:
     endings: list[dict[str, Any]] = field(default_factory=list)
 
 
-def scope(
+def choose_scope(
     plan: Plan, sets: Sequence[str], columns: Sequence[str], most_changes: int | None
 ) -> Scope:
     """If no set is named but cards were added, only those may change."""
@@ -58,21 +59,21 @@ def scope(
     return Scope(rows, [levers[name] for name in chosen], most_changes)
 
 
-def balance(
+def run_balance(
     plan: Plan,
     scope: Scope,
     threshold: float,
     check_bot: str | None,
     check_games: int,
-    venue: Venue,
+    settings: RunnerSettings,
     minutes: float | None = None,
 ) -> Balance:
     """The answer is checked with the plan's bots, and with one that the search never met."""
     checks = [plan.but(games=check_games), *_with_another_bot(plan, check_bot, check_games // 2)]
-    guess = Guess(scope, threshold)
+    surrogate = Surrogate(scope, threshold)
     cards, totals = [], []
-    with studying(venue, plan.games + sum(each.games for each in checks), minutes) as study:
-        changes = study.search(_search(plan, guess), plan.games, scope, threshold)
+    with studying(settings, plan.games + sum(each.games for each in checks), minutes) as study:
+        changes = study.search(_search(plan, surrogate), plan.games, scope, threshold)
         names = list(dict.fromkeys(change.row for change in changes))
         for check in checks if changes else []:
             both = with_variants(check, {BALANCED: with_changes(plan.base, CARDS, changes)})
@@ -88,7 +89,7 @@ def balance(
     rows = [row for row in base.sheets[CARDS] if row.key in base.added or not only_added]
     found = pl.concat(cards) if cards else pl.DataFrame()
     sheet = changed(rows, changes)
-    verdicts, endings = guess.verdicts(), guess.endings()
+    verdicts, endings = surrogate.verdicts(), surrogate.endings()
     return Balance(
         plan, changes, sheet, only_added, verdicts, found, totals, study.cut_short, endings
     )
@@ -106,10 +107,12 @@ def _with_another_bot(plan: Plan, text: str | None, games: int) -> list[Plan]:
     return [plan.but(bots={name: spec}, line_ups=line_ups, games=games)]
 
 
-def _search(plan: Plan, guess: Guess) -> Search[list[Change]]:
+def _search(plan: Plan, surrogate: Surrogate) -> Search[list[Change]]:
     """Each round plays the best guess so far, and so learns what the edits really do."""
     for _ in range(ROUNDS):
-        trial = with_variants(plan, {BALANCED: with_changes(plan.base, CARDS, guess.changes())})
-        guess.learn((yield trial.but(variants=trial.variants[1:], games=ceil(plan.games / ROUNDS))))
-        guess.revise()
-    return guess.changes()
+        trial = with_variants(plan, {BALANCED: with_changes(plan.base, CARDS, surrogate.changes())})
+        surrogate.learn(
+            (yield trial.but(variants=trial.variants[1:], games=ceil(plan.games / ROUNDS)))
+        )
+        surrogate.revise()
+    return surrogate.changes()

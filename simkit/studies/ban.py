@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from simkit.config.plan import LineUp, Plan
 from simkit.engine.chance import Chance
 from simkit.engine.log import UNLOGGED
 from simkit.engine.state import State
 from simkit.errors import BadInput, choose
+from simkit.plan.model import LineUp, Plan
 
 GAMES_A_CARD = 2000
 FEWEST_GAMES = 20_000

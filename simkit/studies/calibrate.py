@@ -7,16 +7,17 @@ import polars as pl
 
 from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import shares, side_by_side
-from simkit.config.checking import checked
-from simkit.config.line_ups import NO_AUTOMATA
-from simkit.config.plan import BASE, LineUp, Plan, with_variants
 from simkit.engine.game import AUTOMATA, Row
 from simkit.errors import BadInput
+from simkit.files.validation import validate
 from simkit.names import plain
+from simkit.plan.line_ups import NO_AUTOMATA
+from simkit.plan.making import with_variants
+from simkit.plan.model import BASE, LineUp, Plan
+from simkit.runner.settings import RunnerSettings
 from simkit.studies.cells import Change, changed, with_changes
 from simkit.studies.deck_search import DeckSearch
 from simkit.studies.study import studying
-from simkit.tournament.venue import Venue
 
 CALIBRATED = "calibrated"
 ON_TARGET = 0.03
@@ -58,12 +59,12 @@ def with_automata(plan: Plan, keep_players: bool) -> Plan:
     raise BadInput(f"{players} players leave no seat for the automata.")
 
 
-def calibrate(
+def run_calibrate(
     plan: Plan,
     target: float,
     level: str,
     check_games: int,
-    venue: Venue,
+    settings: RunnerSettings,
     minutes: float | None = None,
 ) -> Calibration:
     [party] = plan.parties
@@ -72,10 +73,10 @@ def calibrate(
         raise BadInput(f"with {party}, --target must be above 0 and below {most}.")
     sheet = plan.base.sheets[AUTOMATA]
     rows = [row for row in sheet if dict(row)["level"] == party.level]
-    level = dict(checked(type(rows[0]), dict(rows[0]) | {"level": level}))["level"]
+    level = dict(validate(type(rows[0]), dict(rows[0]) | {"level": level}))["level"]
     if plain(level) in {NO_AUTOMATA, *(plain(dict(row)["level"]) for row in sheet)}:
         raise BadInput(f"there is a level '{level}' already. Name the new one with --level.")
-    with studying(venue, plan.games + check_games, minutes) as study:
+    with studying(settings, plan.games + check_games, minutes) as study:
         changes = study.search(DeckSearch(plan, rows, target).search(), plan.games, target)
         both = with_variants(plan, {CALIBRATED: with_changes(plan.base, AUTOMATA, changes)})
         run = study.play(both.but(games=check_games, topics=["changes", "automata"]))

@@ -8,17 +8,17 @@ import polars as pl
 from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import shares, side_by_side
 from simkit.analysis.leads import with_leads
-from simkit.bots.roster import GUIDE, SEARCH, BotSpec, ScriptSpec
 from simkit.bots.script import Script
-from simkit.config.bots import bot_names, find_bots
-from simkit.config.plan import Plan
-from simkit.config.scripts import read_script, shipped_scripts
+from simkit.bots.specs import GUIDE, SEARCH, BotSpec, ScriptSpec
 from simkit.engine.game import Game
 from simkit.errors import BadInput
+from simkit.plan.bot_lookup import bot_names, find_bots
+from simkit.plan.model import Plan
+from simkit.plan.script_files import read_script, shipped_scripts
+from simkit.runner.settings import RunnerSettings
+from simkit.runner.trial_games import measure_decisions
 from simkit.studies.study import Study, studying
 from simkit.studies.tune import against, better_weights
-from simkit.tournament.overhear import measure_decisions
-from simkit.tournament.venue import Venue
 
 NEMESIS = "nemesis"
 WORST_LOSSES = 5
@@ -41,7 +41,9 @@ class Challenge:
     nemesis: Script | None  # for a game that names features
 
 
-def challenge(plan: Plan, games: int | None, tuning_games: int | None, venue: Venue) -> Challenge:
+def run_challenge(
+    plan: Plan, games: int | None, tuning_games: int | None, settings: RunnerSettings
+) -> Challenge:
     """The plan's one bot against every shipped bot, and against a script tuned to beat it."""
     parties = plan.parties
     if len(parties) > 1 or plan.line_ups[0].party.players == 1:
@@ -55,7 +57,7 @@ def challenge(plan: Plan, games: int | None, tuning_games: int | None, venue: Ve
 
     usual_games, usual_tuning_games = GAMES.get(spec.kind, SCRIPT_GAMES)
     games, tuning_games = games or usual_games, tuning_games or usual_tuning_games
-    with studying(venue, games + tuning_games) as study:
+    with studying(settings, games + tuning_games) as study:
         if nemesis := _first_nemesis(game, spec):
             nemesis = study.search(better_weights(nemesis, plan, tuning_games), tuning_games)
             nemesis = nemesis.but(about=f"a script tuned to beat {bot}.")

@@ -7,11 +7,11 @@ import polars as pl
 from simkit.analysis.dealt_effect import Floats
 from simkit.analysis.endings import all_endings, with_draws
 from simkit.analysis.sequential import Verdict, elo, look, looks
-from simkit.config.plan import LineUp, Plan
 from simkit.errors import BadInput
+from simkit.plan.model import LineUp, Plan
+from simkit.runner.run import open_runner
+from simkit.runner.settings import RunnerSettings
 from simkit.store.reader import StoredRun, open_run
-from simkit.tournament.runner import tournament
-from simkit.tournament.venue import Venue
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,9 @@ class Comparison:
     inconclusive: bool = False  # nearly all games were drawn or capped
 
 
-def compare(plan: Plan, margin: float, venue: Venue, name: str | None = None) -> Comparison:
+def run_compare(
+    plan: Plan, margin: float, settings: RunnerSettings, name: str | None = None
+) -> Comparison:
     """Play the plan's two bots on paired deals until the verdict is sure, or its games run out.
 
     With more than two players, each bot plays alone among copies of the other.
@@ -51,10 +53,10 @@ def compare(plan: Plan, margin: float, venue: Venue, name: str | None = None) ->
     line_ups = [(a, *[b] * (players - 1)), (*[a] * (players - 1), b)]
     each_way = [LineUp(bots=each, level=level) for each in dict.fromkeys(line_ups)]
     a_deal = len(each_way) * players
-    with tournament(plan.but(bots=bots, line_ups=each_way), venue, name) as games:
+    with open_runner(plan.but(bots=bots, line_ups=each_way), settings, name) as games:
         for deals in looks(games.planned // a_deal):
             games.play(deals * a_deal)
-            run = open_run(venue.db, games.run_id)
+            run = open_run(settings.db, games.run_id)
             shares = _shares(run, a, b, players)
             found = look(shares, margin)
             ended = all_endings(with_draws(run.results))

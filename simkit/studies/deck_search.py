@@ -12,8 +12,9 @@ import polars as pl
 
 from simkit.analysis.intervals import Z, paired_change
 from simkit.analysis.leads import with_leads
-from simkit.config.plan import Plan, with_variants
 from simkit.engine.game import AUTOMATA, Row
+from simkit.plan.making import with_variants
+from simkit.plan.model import Plan
 from simkit.studies.cells import Change, with_changes
 from simkit.studies.study import Search
 

@@ -10,15 +10,15 @@ from math import inf
 from pathlib import Path
 from typing import TypeVar
 
-from simkit.config.plan import Plan
 from simkit.engine.chance import deal_chance
 from simkit.errors import BadInput, Fault, SimkitError
 from simkit.names import plain
+from simkit.plan.model import Plan
+from simkit.runner.resume import plays_as_stored
+from simkit.runner.run import open_runner
+from simkit.runner.settings import Progress, RunnerSettings
 from simkit.store.reader import StoredRun, open_run, runs_of
 from simkit.store.writer import FINISHED
-from simkit.tournament.resume import plays_as_stored
-from simkit.tournament.runner import tournament
-from simkit.tournament.venue import Progress, Venue
 
 T = TypeVar("T")
 
@@ -33,8 +33,8 @@ class Study:
     their games stored, and so picks up where it stopped.
     """
 
-    def __init__(self, venue: Venue, games: int, minutes: float | None) -> None:
-        self.venue = venue
+    def __init__(self, settings: RunnerSettings, games: int, minutes: float | None) -> None:
+        self.settings = settings
         self.cut_short = False
         self.trial_files: set[Path] = set()
         self._planned = games
@@ -48,7 +48,7 @@ class Study:
         left = max(self._planned - self._done, plan.games)
         spare = (self._deadline - time.monotonic()) * plan.games / left
         seconds = max(spare, self._seconds * plan.games / self._planned)
-        return self._play(plan, self.venue.db, seconds, name)
+        return self._play(plan, self.settings.db, seconds, name)
 
     def search(self, rounds: Search[T], games: int, *asked: object) -> T:
         """Each round has new deals. Its games go to a database that lasts as long as the study.
@@ -61,7 +61,7 @@ class Study:
             plan = next(rounds)
             question = repr((plan.model_dump_json(), self._minutes, asked)).encode()
             digest = blake2b(question, digest_size=4).hexdigest()
-            trials = self.venue.db.with_suffix(f".trials-{digest}.duckdb")
+            trials = self.settings.db.with_suffix(f".trials-{digest}.duckdb")
             self.trial_files.add(trials)
             for number in count(1):
                 share = plan.games / max(end - self._done, plan.games)
@@ -78,12 +78,12 @@ class Study:
 
         def progress(own: Progress) -> None:
             done = self._done + plan.games * own.done // own.planned
-            self.venue.progress(Progress(done, self._done + left, own.bytes_a_game))
+            self.settings.progress(Progress(done, self._done + left, own.bytes_a_game))
 
         run = self._earlier(plan, db, name)
         if not run or run.status != FINISHED:
-            here = replace(self.venue, db=db, progress=progress)
-            with tournament(plan, here, name, run.run_id if run else None) as games:
+            here = replace(self.settings, db=db, progress=progress)
+            with open_runner(plan, here, name, run.run_id if run else None) as games:
                 games.play(games.planned, time.monotonic() + seconds)
                 games.stop_here()
             run = open_run(db, games.run_id)
@@ -99,10 +99,10 @@ class Study:
 
 
 @contextmanager
-def studying(venue: Venue, games: int, minutes: float | None = None) -> Iterator[Study]:
+def studying(settings: RunnerSettings, games: int, minutes: float | None = None) -> Iterator[Study]:
     if minutes is not None and not 0 < minutes < inf:
         raise BadInput(f"--minutes must be a number above 0, not {minutes:g}.")
-    study = Study(venue, games, minutes)
+    study = Study(settings, games, minutes)
     try:
         yield study
     except (BadInput, Fault):
@@ -115,10 +115,10 @@ def studying(venue: Venue, games: int, minutes: float | None = None) -> Iterator
 
 
 def play_alone(
-    plan: Plan, venue: Venue, minutes: float | None, name: str | None = None
+    plan: Plan, settings: RunnerSettings, minutes: float | None, name: str | None = None
 ) -> StoredRun:
     """A study of one run."""
-    with studying(venue, plan.games, minutes) as study:
+    with studying(settings, plan.games, minutes) as study:
         return study.play(plan, name)
 
 

@@ -8,13 +8,13 @@ from math import prod
 import polars as pl
 
 from simkit.analysis.aims import Aim, against_base, ranked
-from simkit.config.files import blaming
-from simkit.config.plan import BASE, Plan, with_variants
-from simkit.config.rule_set import Edits, edited
 from simkit.engine.game import RuleSet
-from simkit.errors import BadInput
+from simkit.errors import BadInput, errors_prefixed
+from simkit.plan.making import with_variants
+from simkit.plan.model import BASE, Plan
+from simkit.rules.edits import Edits, apply_edits
+from simkit.runner.settings import RunnerSettings
 from simkit.studies.study import studying
-from simkit.tournament.venue import Venue
 
 MOST_CELLS = 1000
 GAMES_A_CELL = 5000
@@ -37,12 +37,12 @@ class Sweep:
         return against_base(self.ranking, self.winners)
 
 
-def sweep(
+def run_sweep(
     plan: Plan,
     grid: Mapping[str, Sequence[str]],
     aim: Aim,
     games: int | None,
-    venue: Venue,
+    settings: RunnerSettings,
     minutes: float | None,
 ) -> Sweep:
     """The base game is ranked too, as the cell of the grid that it is, or else beside it."""
@@ -51,7 +51,7 @@ def sweep(
     whole = with_variants(plan, rule_sets)
     games = games or GAMES_A_CELL * len(whole.variants) * len(plan.line_ups)
     games_a_variant = games // len(whole.variants) + 1
-    with studying(venue, games + 4 * games_a_variant, minutes) as study:
+    with studying(settings, games + 4 * games_a_variant, minutes) as study:
         run = study.play(whole.but(games=games))
         ranking = ranked(run, aim)
         firsts = ranking.filter(pl.col("rank") == 1).select("variant", "players", "level")
@@ -86,8 +86,8 @@ def _lay_out(
     for values in product(*grid.values()):
         cell = dict(zip(grid, values, strict=True))
         name = ", ".join(f"{key}={value}" for key, value in cell.items())
-        with blaming("--vary"):
-            rule_set = edited(game, base, Edits(set=cell))
+        with errors_prefixed("--vary"):
+            rule_set = apply_edits(game, base, Edits(set=cell))
         if rule_set == base:
             cells[BASE] = cell
         else:

@@ -13,18 +13,18 @@ from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import shares, side_by_side
 from simkit.analysis.leads import with_leads
 from simkit.bots.explain import term_value
-from simkit.bots.gauge import Gauge, gauge
-from simkit.bots.roster import BotSpec, ScriptSpec
+from simkit.bots.scales import Scales, measure_scales
 from simkit.bots.script import TIMES, Script
 from simkit.bots.scripted import ScriptedBot
-from simkit.config.bots import find_bot
-from simkit.config.plan import LineUp, Plan
+from simkit.bots.specs import BotSpec, ScriptSpec
 from simkit.engine.view import View
 from simkit.errors import BadInput, choose
+from simkit.plan.bot_lookup import find_bot
+from simkit.plan.model import LineUp, Plan
+from simkit.runner.settings import RunnerSettings
+from simkit.runner.trial_games import measure_decisions
 from simkit.studies.evolution import Evolution
 from simkit.studies.study import Search, Study, on_trial_deals, studying
-from simkit.tournament.overhear import measure_decisions
-from simkit.tournament.venue import Venue
 
 BEFORE, AFTER = "before tuning", "after tuning"
 SURVEY_GAMES = 12
@@ -68,12 +68,12 @@ def against(plan: Plan, bots: dict[str, BotSpec], games: int) -> Plan:
     return plan.but(bots=bots | plan.bots, line_ups=list(dict.fromkeys(line_ups)), games=games)
 
 
-def tune(
+def run_tune(
     bot: str,
     field: Plan,
     only: Sequence[str],
     check_games: int,
-    venue: Venue,
+    settings: RunnerSettings,
     minutes: float | None = None,
 ) -> Tuned:
     """In about the plan's games, against its bots."""
@@ -84,7 +84,7 @@ def tune(
     if not rivals and list(field.bots.values()) != [spec]:
         raise BadInput("a solo game has no seat for a rival. Leave out -b, or add --players 2.")
     rivals += dict.fromkeys(f"the {party.level} automata" for party in field.parties if party.level)
-    with studying(venue, field.games + check_games, minutes) as study:
+    with studying(settings, field.games + check_games, minutes) as study:
         script = study.search(better_weights(spec.script, field, field.games, only), field.games)
         gains = _measure_gain(spec.script, script, field, check_games, study)
     about = f"{name}, tuned against {', '.join(rivals)}."
@@ -104,7 +104,7 @@ def better_weights(
         raise BadInput("the script has no such [weights] to tune. List each one, even at 0.")
     generations = max(1, round(sqrt(games) / 15))
     game = field.set_up(0, field.line_ups[0].party)
-    scales = gauge(game, ScriptedBot(script, game.features))
+    scales = measure_scales(game, ScriptedBot(script, game.features))
 
     def weighted(weights: Floats) -> Script:
         rounded = [float(f"{weight:.{DIGITS}g}") for weight in weights]
@@ -157,7 +157,7 @@ def _measure_gain(old: Script, new: Script, field: Plan, games: int, study: Stud
     return [Gain(run.run_id, **row) for row in side_by_side(party, gains, totals, ended).to_dicts()]
 
 
-def _steps(script: Script, terms: list[str], field: Plan, scales: Gauge) -> Floats:
+def _steps(script: Script, terms: list[str], field: Plan, scales: Scales) -> Floats:
     """For each weight, about the change that begins to turn the script's decisions."""
 
     def spread_of_terms(view: View, seconds: float) -> Floats:

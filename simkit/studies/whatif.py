@@ -1,19 +1,16 @@
 """What does a change do?"""
 
-from collections.abc import Mapping
-from typing import Any
-
-from simkit.config.checking import checked
-from simkit.config.plan import Plan, with_variants
-from simkit.config.rule_set import Edits, edited
 from simkit.errors import BadInput
+from simkit.plan.making import with_variants
+from simkit.plan.model import Plan
+from simkit.rules.edits import Edits, apply_edits
 
 CHANGED = "changed"
 
 
-def whatif_plan(plan: Plan, flags: Mapping[str, Any]) -> Plan:
-    change = checked(Edits, {key: value for key, value in flags.items() if value})
+def whatif_plan(plan: Plan, change: Edits) -> Plan:
+    """Return `plan` with a second variant, which is its rules with `change` made to them."""
     if change == Edits():
         raise BadInput("name a change, with --set, --cards, --add-cards or --rules.")
-    changed = edited(plan.game_class, plan.base, change)
+    changed = apply_edits(plan.game_class, plan.base, change)
     return with_variants(plan, {CHANGED: changed}).but(topics=["changes"])

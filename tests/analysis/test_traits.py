@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from simkit.analysis.dealt_effect import DealtEffects
-from simkit.analysis.traits import traits
+from simkit.analysis.trait_regression import traits
 
 EFFECTS = ["draw"] * 4 + ["explore"] * 6 + ["move"] * 10 + ["gain"] * 20
 DECK = pl.DataFrame(

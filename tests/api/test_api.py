@@ -1,4 +1,3 @@
-import ast
 import shutil
 import subprocess
 import sys
@@ -61,11 +60,6 @@ def test_bad_input_raises_and_writes_nothing(cli):
     with pytest.raises(simkit.BadInput, match="Did you mean 'players'"):
         simkit.run("fungi", player=2)
     assert not list(Path().iterdir())
-
-
-def test_every_exported_name_is_there():
-    stub = ast.parse(Path(simkit.__file__).with_suffix(".pyi").read_text())
-    assert all(hasattr(simkit, name.asname) for line in stub.body for name in line.names)
 
 
 def test_a_checkout_that_hides_the_installed_package_is_named_with_a_way_out(tmp_path):

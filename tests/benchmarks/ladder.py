@@ -8,13 +8,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from simkit.analysis.intervals import shares
-from simkit.config.experiment import read_request
-from simkit.config.games import find_game, game_names
-from simkit.config.plan import make_plan
-from simkit.config.scripts import shipped_scripts
+from simkit.plan.experiment import read_request
+from simkit.plan.game_lookup import find_game, game_names
+from simkit.plan.making import make_plan
+from simkit.plan.script_files import shipped_scripts
+from simkit.runner.run import run_plan
+from simkit.runner.settings import RunnerSettings
 from simkit.store.reader import open_run
-from simkit.tournament.runner import run_plan
-from simkit.tournament.venue import Venue
 
 SEED = 2026  # no bot was tuned or tried on it
 GAMES = 2000
@@ -37,7 +37,7 @@ def match_ups(game):
 def measure(db, game, bot, rival, players, games):
     flags = {"bots": [bot, rival], "players": [players], "games": games, "seed": SEED}
     plan = make_plan(read_request(game, flags | {"pairing": ["field"], "log": "games"}))
-    run = open_run(db, run_plan(plan, Venue(db)))
+    run = open_run(db, run_plan(plan, RunnerSettings(db)))
     _, share, low, high, played = shares(run.results, ["bot"]).filter(bot=bot).row(0)
     cells = [f"`{bot}`", f"`{rival}`", players, f"{played:,}"]
     cells += [f"{100 * share:.1f} ({100 * low:.1f} to {100 * high:.1f})"]

@@ -10,10 +10,11 @@ from statistics import median
 import peers
 from commands import SIMKIT, run, timed
 
-from simkit.config.plan import plan_of
 from simkit.engine.game import Party
+from simkit.plan.experiment import read_request
+from simkit.plan.making import make_plan
+from simkit.runner.worker import Worker
 from simkit.store.writer import Writer, start_run
-from simkit.tournament.worker import Worker
 
 ROUNDS = 3
 # Game, bot, games, jobs, log, and the least ratio that will do.
@@ -78,7 +79,7 @@ def writer(db):
     games = 12_000  # about one batch of a long run
     for log in ("actions", "games"):
         for bot in ("random", "greedy"):
-            plan = plan_of("fungi", {"bots": [bot], "games": games * 5, "log": log})
+            plan = make_plan(read_request("fungi", {"bots": [bot], "games": games * 5, "log": log}))
             worker = Worker(plan)
             db.unlink(missing_ok=True)
             into = Writer(db, start_run(db, None, plan, worker.schedule.seatings, plan.games), plan)
@@ -99,7 +100,9 @@ def writer(db):
 def search():
     """An iteration is a game played out from a decision to its end."""
     for name, games in (("fungi", 12), ("pilzfest", 2)):
-        worker = Worker(plan_of(name, {"bots": ["search"], "games": games, "log": "games"}))
+        worker = Worker(
+            make_plan(read_request(name, {"bots": ["search"], "games": games, "log": "games"}))
+        )
         bot = worker.bot("search", worker.game(0, Party(2)))
         seconds = worker.play(0, games).seconds
         print(f"{name} search: {bot.iterations_done / seconds:,.0f} iterations a second")

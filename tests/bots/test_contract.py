@@ -3,12 +3,12 @@
 import pytest
 from playing import plan
 
-from simkit.config.bots import bot_names
-from simkit.config.files import shipped
-from simkit.config.games import find_game, game_names
 from simkit.engine.chance import Chance, deal_chance
 from simkit.engine.log import NOBODY, Log
 from simkit.engine.view import View
+from simkit.files.reading import shipped_folder
+from simkit.plan.bot_lookup import bot_names
+from simkit.plan.game_lookup import find_game, game_names
 
 SHIPPED = [
     pytest.param(game, bot, marks=[pytest.mark.many_games] * (bot == "search"))
@@ -56,5 +56,5 @@ def test_every_game_has_the_ladder(game):
 @pytest.mark.parametrize("example", ["early_baskets.toml", "playouts.py:Playouts:tries=2"])
 @pytest.mark.many_games
 def test_the_examples_beat_random_on_two_workers(cli, example):
-    bot = shipped("strategies") / "examples" / example
+    bot = shipped_folder("strategies") / "examples" / example
     assert cli("compare", "fungi", bot, "random", "--jobs", 2, "--json").json["verdict"] == "a"

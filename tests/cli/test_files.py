@@ -7,7 +7,7 @@ import pytest
 from openpyxl import load_workbook
 from playing import plan
 
-from simkit.config.files import shipped
+from simkit.files.reading import shipped_folder
 
 EXPANSION = "name,cost,points,spores,effect,count\nCep,R/Y B,3,2,explore 3 + clear_tile,2\n"
 
@@ -157,12 +157,12 @@ def test_a_file_that_fits_several_games_says_so(cli):
 
 def test_the_shipped_files_have_no_mistakes(cli):
     for package in ("configs", "strategies"):
-        for path in shipped(package).glob("*/**/*.toml"):
+        for path in shipped_folder(package).glob("*/**/*.toml"):
             assert cli("check", path, "--json").json["mistakes"] == []
 
 
 def test_neither_help_nor_a_worker_imports_openpyxl():
-    code = "import sys, simkit.cli.main, simkit.config.plan; sys.exit('openpyxl' in sys.modules)"
+    code = "import sys, simkit.cli.main, simkit.plan.model; sys.exit('openpyxl' in sys.modules)"
     subprocess.run([sys.executable, "-P", "-c", code], check=True)
 
 
@@ -226,7 +226,7 @@ def test_check_says_that_an_expansion_would_replace_the_deck(cli):
 
 @pytest.mark.filterwarnings("error")
 def test_a_whole_deck_gets_no_note_whether_it_is_new_or_shortened(tmp_path):
-    lines = (shipped("configs") / "pilzfest/cards.csv").read_text("utf-8").splitlines(True)
+    lines = (shipped_folder("configs") / "pilzfest/cards.csv").read_text("utf-8").splitlines(True)
     (tmp_path / "short.csv").write_text("".join(lines[:31]), "utf-8")
     (tmp_path / "own.csv").write_text(EXPANSION.replace(",2\n", ",60\n"))
     (tmp_path / "small.csv").write_text(EIGHTEEN_CARDS)

@@ -7,7 +7,7 @@ import pytest
 from matplotlib.text import Text
 
 from simkit.names import printable
-from simkit.report.charts import drawn
+from simkit.report.render.charts import drawn
 from simkit.report.section import Lines
 
 STEERING = "\x1b\x07\x9b\u202e\u2067"

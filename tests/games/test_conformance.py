@@ -1,8 +1,8 @@
 import pytest
 from playing import PARTIES, play, set_up
 
-from simkit.engine.conformance import Conformance
 from simkit.engine.game import Party
+from simkit.kit.conformance import Conformance
 
 ODD_CARDS = """name,cost,points,spores,effect,count
 Twins,R/G,2,3,draw_cards 2 + gain_insects 1,9

@@ -3,9 +3,11 @@ from itertools import combinations
 import pytest
 from playing import play
 
-from simkit.report import topics
-from simkit.report.charts import drawn
-from simkit.report.section import Estimate, HeatMap, Intervals, Options
+from simkit.analysis.measurements import measure_topic
+from simkit.report.render.charts import drawn
+from simkit.report.section import Estimate, HeatMap, Intervals
+from simkit.report.topics import write_up_topic
+from simkit.topics import TOPIC_NAMES
 
 KINDS = ("strong", "weak", "fair", "unsure")
 
@@ -63,7 +65,9 @@ def test_every_chart_of_a_real_run(tmp_path):
     flags = {"players": [2], "automata": ["none", "green"], "pairing": ["round-robin", "self"]}
     run = play(tmp_path, "pilzfest", "greedy", "novice", games=2400, set={"boards": 1}, **flags)
     charts = [
-        c for topic in topics.SECTIONS for c in topics.section(topic, run, Options(0.02)).charts
+        c
+        for topic in TOPIC_NAMES
+        for c in write_up_topic(topic, run, measure_topic(topic, run, 0.02), 0.02).charts
     ]
     assert len(charts) >= 10
     for chart in charts:

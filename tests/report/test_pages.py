@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from simkit.report.topics import SECTIONS
+from simkit.topics import TOPIC_NAMES
 
 NASTY = '<script>"$x^$" | [red]Grün\'\x1b[2J'
 
@@ -95,7 +95,7 @@ class Tired:
     markdown = Path("out/report.md").read_text("utf-8")
     assert said in markdown
     assert not re.search(r"\b(nan|none|inf)\b", markdown, re.IGNORECASE)
-    for topic in SECTIONS:
+    for topic in TOPIC_NAMES:
         assert isinstance(cli("show", topic, "--json").json, list)
         assert said in cli("show", topic).out
 

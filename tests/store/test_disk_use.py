@@ -3,8 +3,8 @@
 import pytest
 from playing import PARTIES, plan
 
-from simkit.tournament.runner import run_plan
-from simkit.tournament.venue import Venue
+from simkit.runner.run import run_plan
+from simkit.runner.settings import RunnerSettings
 
 pytestmark = pytest.mark.many_games
 
@@ -12,7 +12,7 @@ pytestmark = pytest.mark.many_games
 def forecast(db, game, players, level, games):
     seen = []
     planned = plan(game, "random", players=[players], automata=[level], games=games)
-    run_plan(planned, Venue(db, 1, progress=seen.append))
+    run_plan(planned, RunnerSettings(db, 1, progress=seen.append))
     return seen[-1].bytes_a_game
 
 

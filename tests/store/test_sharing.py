@@ -15,10 +15,10 @@ from processes import digests, start, wait_until
 
 import simkit
 from simkit.errors import SimkitError
+from simkit.runner.run import open_runner
+from simkit.runner.settings import RunnerSettings
 from simkit.store import opening
 from simkit.store.reader import open_run
-from simkit.tournament.runner import tournament
-from simkit.tournament.venue import Venue
 
 DB = Path("simkit.duckdb")
 # It leaves the cores to the other tests, and its run writes as often as any.
@@ -128,7 +128,7 @@ def test_delete_removes_a_run_whole_and_no_other(cli):
 
 
 def test_two_commands_on_one_run_never_store_a_game_twice(cli):
-    with tournament(plan("fungi", games=10), Venue(DB, 1)) as first:
+    with open_runner(plan("fungi", games=10), RunnerSettings(DB, 1)) as first:
         first.play(4)
         cli("resume", "--jobs", 1)
         with pytest.raises(SimkitError, match="resumed by another command"):

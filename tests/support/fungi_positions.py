@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simkit.config.rule_set import Edits, edited, shipped_rule_set
 from simkit.engine.chance import Chance, deal_chance
 from simkit.engine.game import Party
 from simkit.engine.log import NOBODY, Log
@@ -18,6 +17,8 @@ from simkit.games.fungi.game import Fungi
 from simkit.games.fungi.player import new_player
 from simkit.games.fungi.state import FungiState
 from simkit.games.fungi.table import Table
+from simkit.rules.edits import Edits, apply_edits
+from simkit.rules.shipped import shipped_rule_set
 
 ME, RIVAL = 0, 1
 SINGLES = (
@@ -49,7 +50,7 @@ def singles(number):
 def fungi(rules=None, add_cards=()):
     """The shipped game, with edits keyed as for `--set`."""
     edits = Edits(set=rules or {}, add_cards=list(add_cards))
-    return Fungi(edited(Fungi, shipped_rule_set(Fungi), edits), Party(2))
+    return Fungi(apply_edits(Fungi, shipped_rule_set(Fungi), edits), Party(2))
 
 
 @dataclass(frozen=True)

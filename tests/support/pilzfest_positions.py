@@ -10,7 +10,6 @@ from typing import NamedTuple
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simkit.config.rule_set import Edits, edited, shipped_rule_set
 from simkit.engine.chance import Chance, deal_chance
 from simkit.engine.game import Party, RuleSet
 from simkit.engine.ints import Ints
@@ -26,6 +25,8 @@ from simkit.games.pilzfest.sheets import AutomataRow, CardRow, TileRow
 from simkit.games.pilzfest.state import PilzfestState
 from simkit.games.pilzfest.table import Scratch, Table, fork_streams
 from simkit.games.pilzfest.turn import Turn
+from simkit.rules.edits import Edits, apply_edits
+from simkit.rules.shipped import shipped_rule_set
 
 ACTIONS = {"move", "explore", "sporulate", "fruit", "decompose", "discover"}
 
@@ -225,7 +226,7 @@ class Play:
 
 
 def rule_set(rules=None):
-    return edited(Pilzfest, shipped_rule_set(Pilzfest), Edits(set=rules or {}))
+    return apply_edits(Pilzfest, shipped_rule_set(Pilzfest), Edits(set=rules or {}))
 
 
 def deal(players=2, level=None, seed=0, rules=None):

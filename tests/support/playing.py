@@ -1,10 +1,11 @@
 """Short ways to plan and play runs."""
 
-from simkit.config.experiment import read_request
-from simkit.config.plan import make_plan
+from simkit.plan.experiment import read_request
+from simkit.plan.making import make_plan
+from simkit.rules.edits import Edits
+from simkit.runner.run import run_plan
+from simkit.runner.settings import RunnerSettings
 from simkit.store.reader import open_run
-from simkit.tournament.runner import run_plan
-from simkit.tournament.venue import Venue
 
 FUNGI_PARTIES = [("fungi", 2, "none")]
 PILZFEST_PARTIES = [
@@ -16,7 +17,8 @@ VIEWS = ("games", "seats", "actions", "card_events")
 
 
 def plan(game, *bots, **flags):
-    return make_plan(read_request(game, {"bots": list(bots), **flags}))
+    edits = Edits(**{key: flags.pop(key) for key in Edits.model_fields if key in flags})
+    return make_plan(read_request(game, {"bots": list(bots), **flags}, edits))
 
 
 def set_up(game, players=2, level="none", **flags):
@@ -26,7 +28,7 @@ def set_up(game, players=2, level="none", **flags):
 
 def play(folder, game, *bots, jobs=1, **flags):
     db = folder / "played.duckdb"
-    return open_run(db, run_plan(plan(game, *bots, **flags), Venue(db, jobs)))
+    return open_run(db, run_plan(plan(game, *bots, **flags), RunnerSettings(db, jobs)))
 
 
 def rows(run, view):

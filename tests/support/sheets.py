@@ -1,5 +1,5 @@
-from simkit.config.mistakes import Mistakes
-from simkit.config.sheet import read_sheets
+from simkit.files.mistakes import Mistakes
+from simkit.sheets.reading import read_sheets
 
 
 def read_sheet(path, model):

@@ -1,34 +1,26 @@
-"""The findings that `show` prints one at a time and `report` puts together."""
+"""Each topic in words, tables and charts. `simkit.topics` lists them."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from importlib import import_module
 
-from simkit.report.section import Options, Section
-from simkit.report.topics.advice import advice_section
-from simkit.report.topics.automata import automata_section
-from simkit.report.topics.bans import bans_section
-from simkit.report.topics.cards import cards_section
-from simkit.report.topics.changes import changes_section
-from simkit.report.topics.pace import pace_section
-from simkit.report.topics.ratings import head_to_head_section, ratings_section
-from simkit.report.topics.seats import seats_section
-from simkit.report.topics.traits import traits_section
+from simkit.analysis.measurements import Measurements
+from simkit.report.section import Section
 from simkit.store.reader import StoredRun
-
-SECTIONS: dict[str, Callable[[StoredRun, Options], Section]] = {
-    "cards": cards_section,
-    "traits": traits_section,
-    "seats": seats_section,
-    "automata": automata_section,
-    "pace": pace_section,
-    "advice": advice_section,
-    "ratings": ratings_section,
-    "head-to-head": head_to_head_section,
-    "changes": changes_section,
-    "bans": bans_section,
-}
+from simkit.topics import module_name
 
 
-def section(topic: str, run: StoredRun, options: Options) -> Section:
-    found = SECTIONS[topic](run, options)
-    return found if run.games_done else replace(found, findings=["This run has no games yet."])
+def write_up_topic(topic: str, run: StoredRun, measured: Measurements, threshold: float) -> Section:
+    """Put the numbers of one topic into words, tables and charts.
+
+    Args:
+        topic: One of the names in `simkit.topics`.
+        run: The games that were measured.
+        measured: The topic's numbers, from `measure_topic`.
+        threshold: The threshold that they were measured with, as a share of wins.
+
+    Returns:
+        A section, which the terminal and the report lay out each in its own way.
+    """
+    module = import_module(f"simkit.report.topics.{module_name(topic)}")
+    section: Section = module.write_up(run, measured, threshold)
+    return section if run.games_done else replace(section, findings=["This run has no games yet."])

@@ -1,8 +1,8 @@
 """The finding on the advice that players give."""
 
-from simkit.analysis.advice import advice
+from simkit.analysis.measurements import Measurements
 from simkit.report import columns as c
-from simkit.report.section import Intervals, Options, Row, Section, Table
+from simkit.report.section import Intervals, Row, Section, Table
 from simkit.report.words import (
     MOSTLY_UNDECIDED,
     in_a_hundred,
@@ -23,11 +23,12 @@ METHOD = (
 COLUMNS = (c.who(), c.text("Bot", "bot"), c.text("Verdict", "verdict"), *c.WINS, *c.ENDINGS)
 
 
-def advice_section(run: StoredRun, options: Options) -> Section:
-    frame = advice(run.results, run.plan.bots)
+def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
+    """Put the `measured` numbers of `run` into sentences, tables and charts."""
+    frame = measured.frame
     if frame.is_empty():
         return Section(
-            TITLE, frame, ["No script with `advice` played the script that it extends in this run."]
+            TITLE, ["No script with `advice` played the script that it extends in this run."]
         )
     rows = frame.with_columns(fair=0.5).to_dicts()
     several = len(frame.partition_by("variant", "players")) > 1
@@ -45,7 +46,6 @@ def advice_section(run: StoredRun, options: Options) -> Section:
     )
     return Section(
         TITLE,
-        frame,
         findings,
         METHOD,
         [Table(COLUMNS, rows)],

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from simkit.analysis.automata import automata
+from simkit.analysis.measurements import Measurements
 from simkit.report import columns as c
-from simkit.report.section import Estimate, Intervals, Options, Row, Section, Table
+from simkit.report.section import Estimate, Intervals, Row, Section, Table
 from simkit.report.words import (
     MOSTLY_UNDECIDED,
     in_a_hundred,
@@ -34,16 +34,16 @@ COLUMNS = (
 )
 
 
-def automata_section(run: StoredRun, options: Options) -> Section:
-    frame = automata(run.results)
+def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
+    """Put the `measured` numbers of `run` into sentences, tables and charts."""
+    frame = measured.frame
     if frame.is_empty():
-        return Section(TITLE, frame, ["This run has no games against the automata."])
+        return Section(TITLE, ["This run has no games against the automata."])
     rows = frame.to_dicts()
     parties = [each.to_dicts() for each in frame.partition_by("variant", "players", "level")]
     fewest = [row for row in rows if row["players"] == min(frame["players"])]
     return Section(
         TITLE,
-        frame,
         [_finding(each) for each in parties],
         METHOD,
         [Table(COLUMNS, rows)],

@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-import polars as pl
-
-from simkit.analysis.bans import bans
 from simkit.analysis.dealt_effect import GROUP
+from simkit.analysis.measurements import Measurements
 from simkit.names import counted
 from simkit.report import columns as c
-from simkit.report.section import Column, Estimate, Intervals, Options, Row, Section, Table
+from simkit.report.section import Column, Estimate, Intervals, Row, Section, Table
 from simkit.report.words import MOSTLY_UNDECIDED, listed, setting
 from simkit.store.reader import StoredRun
 
@@ -31,14 +29,15 @@ COLUMNS = (
 )
 
 
-def bans_section(run: StoredRun, options: Options) -> Section:
-    frame = bans(run.results, run.lifts, run.plan.bans) if run.plan.bans else pl.DataFrame()
+def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
+    """Put the `measured` numbers of `run` into sentences, tables and charts."""
+    frame = measured.frame
     if frame.is_empty() or frame["low"].has_nulls():
-        return Section(TITLE, frame, ["This run has too few games with a ban. See `simkit ban`."])
+        return Section(TITLE, ["This run has too few games with a ban. See `simkit ban`."])
     parties = [each.to_dicts() for each in frame.partition_by(GROUP)]
     findings = [*map(_finding, parties)]
     tables = [Table(COLUMNS, rows, f"With {setting(rows[0])}") for rows in parties]
-    return Section(TITLE, frame, findings, METHOD, tables, [*map(_chart, parties)], findings)
+    return Section(TITLE, findings, METHOD, tables, [*map(_chart, parties)], findings)
 
 
 def _verdict(row: Row) -> str:

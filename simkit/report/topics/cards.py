@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from simkit.analysis.card_use import BY, card_use, unlogged_events
-from simkit.analysis.cards import CardFindings, cards
+from simkit.analysis.card_use import unlogged_events
 from simkit.analysis.dealt_effect import FEWEST_DEALS, GROUP
-from simkit.analysis.intervals import side_by_side
+from simkit.analysis.measurements import Measurements
 from simkit.names import counted
 from simkit.report import columns as c
-from simkit.report.section import Doubt, Estimate, Intervals, Options, Row, Section, Table
+from simkit.report.section import Doubt, Estimate, Intervals, Row, Section, Table
 from simkit.report.topics.traits import has_figures, trait_chart, trait_finding, trait_table
 from simkit.report.words import LOPSIDED, MOSTLY_UNDECIDED, listed, setting, signed, undecided
 from simkit.store.reader import StoredRun
@@ -37,31 +36,30 @@ USE_COLUMNS = (
 )
 
 
-def cards_section(run: StoredRun, options: Options) -> Section:
-    found = cards(run.results, run.dealt, run.cards, options.threshold)
-    if found.cards.is_empty():
-        return Section(TITLE, found.cards, ["This run has no games with cards to judge by."])
-    use = card_use(run.results, run.card_histories, run.cards)
-    parties = [each.to_dicts() for each in found.cards.partition_by(GROUP)]
+def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
+    """Put the `measured` numbers of `run` into sentences, tables and charts."""
+    frame = measured.frame
+    if frame.is_empty():
+        return Section(TITLE, ["This run has no games with cards to judge by."])
+    parties = [each.to_dicts() for each in frame.partition_by(GROUP)]
     inconclusive = [rows for rows in parties if rows[0]["inconclusive"] and not _wild(rows)]
     others = [rows for rows in parties if rows not in inconclusive]
-    measured = [rows for rows in others if any(row["win_edge"] is not None for row in rows)]
-    traits = [each.to_dicts() for each in found.traits.partition_by(GROUP)]
-    uses = [each.to_dicts() for each in use.partition_by(GROUP)]
-    blind = [rows for rows in others if rows not in measured]
-    memo = [*map(_finding, measured), *map(_inconclusive, inconclusive)]
+    judged_parties = [rows for rows in others if any(row["win_edge"] is not None for row in rows)]
+    traits = [each.to_dicts() for each in measured.more_frames["traits"].partition_by(GROUP)]
+    uses = [each.to_dicts() for each in measured.more_frames["card_use"].partition_by(GROUP)]
+    blind = [rows for rows in others if rows not in judged_parties]
+    memo = [*map(_finding, judged_parties), *map(_inconclusive, inconclusive)]
     if blind:
         memo.append(_too_few(blind))
-    memo += _inconclusive_bots(found)
+    memo += _inconclusive_bots(frame, measured.more_frames["cards_by_bot"])
     return Section(
         TITLE,
-        side_by_side(BY, found.cards, use),
         [*memo, *map(trait_finding, traits), *_unknown_use(uses, run)],
-        _method(measured, options, run),
+        _method(judged_parties, threshold, run),
         [
             *(
                 Table(VERDICT_COLUMNS, rows, f"Verdicts with {setting(rows[0])}")
-                for rows in measured
+                for rows in judged_parties
             ),
             *map(trait_table, filter(has_figures, traits)),
             *(
@@ -70,12 +68,11 @@ def cards_section(run: StoredRun, options: Options) -> Section:
             ),
         ],
         [
-            *(chart for rows in measured for chart in _charts(rows, options)),
+            *(chart for rows in judged_parties for chart in _charts(rows, threshold)),
             *map(trait_chart, filter(has_figures, traits)),
         ],
         memo=memo,
         doubts=_doubts(parties),
-        more_frames={"cards_by_bot": found.by_bot, "traits": found.traits, "card_use": use},
     )
 
 
@@ -94,10 +91,10 @@ def _inconclusive(rows: Sequence[Row]) -> str:
     return f"With {setting(rows[0])}, {cause}, so this run cannot tell which cards are fair."
 
 
-def _inconclusive_bots(found: CardFindings) -> list[str]:
+def _inconclusive_bots(cards: pl.DataFrame, by_bot: pl.DataFrame) -> list[str]:
     """Bots whose games say little, in parties whose other games do."""
-    conclusive = found.cards.filter(inconclusive=False)
-    bots = found.by_bot.filter("inconclusive").join(conclusive, GROUP, "semi", nulls_equal=True)
+    conclusive = cards.filter(inconclusive=False)
+    bots = by_bot.filter("inconclusive").join(conclusive, GROUP, "semi", nulls_equal=True)
     return [
         f"With {setting(row)}, {undecided(row)}. Those games make the cards look more alike "
         "than they may be: leave that bot out to see more."
@@ -198,13 +195,13 @@ def _unknown_use(uses: Sequence[Sequence[Row]], run: StoredRun) -> list[str]:
     return said
 
 
-def _method(measured: Sequence[Sequence[Row]], options: Options, run: StoredRun) -> str:
-    notes = {row["card"]: row["note"] for rows in measured for row in rows if row["note"]}
+def _method(judged_parties: Sequence[Sequence[Row]], threshold: float, run: StoredRun) -> str:
+    notes = {row["card"]: row["note"] for rows in judged_parties for row in rows if row["note"]}
     text = (
         "The dealt effect is how many more games in 100 a player wins for being dealt the card "
         "instead of an average one. Chance alone deals, so the card is the cause. The excess is "
         "what is left after allowing for its price, by the curve of its peers. A card is strong "
-        f"or weak if that is surely beyond {100 * options.threshold:g} games in 100, and fair if "
+        f"or weak if that is surely beyond {100 * threshold:g} games in 100, and fair if "
         "surely within; with no peers it gets no verdict. A verdict holds if each bot bears it "
         "out at each player count of the run."
     )
@@ -217,10 +214,10 @@ def _method(measured: Sequence[Sequence[Row]], options: Options, run: StoredRun)
     return text + "".join(f" {card}: {note}" for card, note in notes.items())
 
 
-def _charts(rows: Sequence[Row], options: Options) -> list[Intervals]:
+def _charts(rows: Sequence[Row], threshold: float) -> list[Intervals]:
     """The excess; and the dealt effect too, if that is all there is to show of some cards."""
-    measured = [row for row in rows if row["win_edge"] is not None]
-    judged = sorted((r for r in measured if r["excess"] is not None), key=lambda r: -r["excess"])
+    with_effect = [row for row in rows if row["win_edge"] is not None]
+    judged = sorted((r for r in with_effect if r["excess"] is not None), key=lambda r: -r["excess"])
     start = f"With {setting(rows[0])}"
     charts = []
     if judged:
@@ -234,13 +231,15 @@ def _charts(rows: Sequence[Row], options: Options) -> list[Intervals]:
             _estimate(r, r["verdict"], "excess", "excess_low", "excess_high") for r in judged
         ]
         axis = "Wins in 100 beyond its price, with 95% interval"
-        band = 100 * options.threshold
+        band = 100 * threshold
         charts.append(
             Intervals(f"{start}, {headline}", axis, "Card", "fair", KINDS, estimates, band)
         )
-    if len(judged) < len(measured):
-        estimates = [_estimate(row, "dealt effect", "win_edge", "low", "high") for row in measured]
-        top = measured[0]
+    if len(judged) < len(with_effect):
+        estimates = [
+            _estimate(row, "dealt effect", "win_edge", "low", "high") for row in with_effect
+        ]
+        top = with_effect[0]
         sure = top["win_edge"] > SURE * (top["high"] - top["win_edge"])
         title = f"{start}, " + (
             f"{top['card']} did best as a dealt card" if sure else "no dealt card stands out"

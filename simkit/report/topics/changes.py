@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from simkit.analysis.card_changes import SCHEMA, card_changes, pairs
-from simkit.analysis.changes import changes
 from simkit.analysis.dealt_effect import GROUP
+from simkit.analysis.measurements import Measurements
 from simkit.report import columns as c
-from simkit.report.section import Column, Estimate, Intervals, Options, Row, Section, Table
+from simkit.report.section import Column, Estimate, Intervals, Row, Section, Table
 from simkit.report.words import MOSTLY_UNDECIDED, listed, setting, signed
 from simkit.store.reader import StoredRun
 
@@ -50,28 +49,26 @@ CARD_COLUMNS = (
 )
 
 
-def changes_section(run: StoredRun, options: Options) -> Section:
-    unedited = [variant.name for variant in run.plan.variants if not variant.changes]
-    frame = changes(run.results, unedited) if len(run.plan.variants) > 1 else pl.DataFrame()
+def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
+    """Put the `measured` numbers of `run` into sentences, tables and charts."""
+    frame = measured.frame
     if frame.is_empty():
-        return Section(TITLE, frame, ["This run has no variant to set against the base game."])
+        return Section(TITLE, ["This run has no variant to set against the base game."])
     groups = [[*map(_named, each.to_dicts())] for each in frame.partition_by(*GROUP, "bot")]
-    decks = [*map(card_changes, pairs(run.results, run.dealt, run.cards, options.threshold))]
-    measured = [rows for deck in decks if (rows := _most_moved(deck))]
-    findings = [*map(_finding, groups), *map(_card_finding, measured)]
+    decks = measured.more_frames["card_changes"].partition_by(GROUP)
+    judged_parties = [rows for deck in decks if (rows := _most_moved(deck))]
+    findings = [*map(_finding, groups), *map(_card_finding, judged_parties)]
     wins = [row for rows in groups for row in rows if "wins" in row["figure"] and _comparable(row)]
     return Section(
         TITLE,
-        frame,
         findings,
         METHOD,
         [
             *(Table(COLUMNS, rows, f"With {setting(rows[0])}") for rows in groups),
-            *(_card_table(rows) for rows in measured if not _tell_nothing(rows)),
+            *(_card_table(rows) for rows in judged_parties if not _tell_nothing(rows)),
         ],
         [_chart(wins)] if wins and all(row["low"] is not None for row in wins) else [],
         memo=findings,
-        more_frames={"card_changes": pl.concat([pl.DataFrame(schema=SCHEMA), *decks])},
     )
 
 

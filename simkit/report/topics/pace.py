@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from simkit.analysis.pace import PARTY, action_mix, pace
+from simkit.analysis.measurements import Measurements
+from simkit.analysis.pace import PARTY
 from simkit.names import counted
 from simkit.report import columns as c
-from simkit.report.section import Estimate, Intervals, Lines, Options, Row, Section, Table
-from simkit.report.words import base_first, party, setting, undecided
+from simkit.report.section import Estimate, Intervals, Lines, Row, Section, Table
+from simkit.report.words import party, setting, undecided
 from simkit.store.reader import StoredRun
 
 TITLE = "How does a game go?"
@@ -23,13 +24,13 @@ COLUMNS = (
 )
 
 
-def pace_section(run: StoredRun, options: Options) -> Section:
-    frame = base_first(pace(run.results, run.scores_by_turn))
+def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
+    """Put the `measured` numbers of `run` into sentences, tables and charts."""
+    frame = measured.frame
     if frame.is_empty():
-        return Section(TITLE, frame, ["This run has no games yet."])
+        return Section(TITLE, ["This run has no games yet."])
     rows = frame.to_dicts()
-    mix = action_mix(run.results, run.actions_by_tenth, run.plan.declared.main_actions)
-    mixes = mix.partition_by(PARTY)
+    mixes = measured.more_frames["action_mix"].partition_by(PARTY)
     findings = [f"{_length(row)} {_story(row)}".strip() for row in rows]
     method = "A turn is one seat's. The margin is the winner's over the next best. "
     if run.sampled:
@@ -44,13 +45,11 @@ def pace_section(run: StoredRun, options: Options) -> Section:
         )
     return Section(
         TITLE,
-        frame,
         findings,
         method,
         [Table(COLUMNS, [*map(_without_winner, rows)]), *map(_mix_table, mixes)],
         [_length_chart(rows), *map(_mix_chart, mixes)],
         memo=[_length(each.row(0, named=True)) for each in frame.partition_by("players")],
-        more_frames={"action_mix": mix},
     )
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from simkit.analysis.seats import seats
+from simkit.analysis.measurements import Measurements
+from simkit.analysis.variants import base_first
 from simkit.report import columns as c
-from simkit.report.section import Intervals, Options, Row, Section, Table
+from simkit.report.section import Intervals, Row, Section, Table
 from simkit.report.words import (
     LOPSIDED,
     MOSTLY_UNDECIDED,
-    base_first,
     in_a_hundred,
     percent,
     setting,
@@ -28,10 +28,11 @@ METHOD = (
 COLUMNS = (c.who("bot"), c.number("Seat", "seat"), *c.WINS, c.share("Fair", "fair"), *c.ENDINGS)
 
 
-def seats_section(run: StoredRun, options: Options) -> Section:
-    frame = seats(run.results)
+def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
+    """Put the `measured` numbers of `run` into sentences, tables and charts."""
+    frame = measured.frame
     if frame.is_empty():
-        return Section(TITLE, frame, ["This run has no games without the automata to judge by."])
+        return Section(TITLE, ["This run has no games without the automata to judge by."])
     rows = frame.to_dicts()
     by_count = base_first(frame).partition_by("players")
     findings = [
@@ -41,7 +42,6 @@ def seats_section(run: StoredRun, options: Options) -> Section:
     ]
     return Section(
         TITLE,
-        frame,
         findings,
         METHOD,
         [Table(COLUMNS, rows)],

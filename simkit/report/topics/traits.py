@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from simkit.analysis.cards import cards
 from simkit.analysis.dealt_effect import GROUP
+from simkit.analysis.measurements import Measurements
 from simkit.analysis.price_curve import WILD
 from simkit.report import columns as c
-from simkit.report.section import Column, Estimate, Intervals, Options, Row, Section, Table
+from simkit.report.section import Column, Estimate, Intervals, Row, Section, Table
 from simkit.report.words import MOSTLY_UNDECIDED, listed, setting, signed, undecided
 from simkit.store.reader import StoredRun
 
@@ -29,12 +29,13 @@ COLUMNS = (
 )
 
 
-def traits_section(run: StoredRun, options: Options) -> Section:
-    frame = cards(run.results, run.dealt, run.cards, options.threshold).traits
+def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
+    """Put the `measured` numbers of `run` into sentences, tables and charts."""
+    frame = measured.frame
     parties = [each.to_dicts() for each in frame.partition_by(GROUP)]
     findings = [*map(trait_finding, parties)] or [NOTHING]
     tables = [trait_table(rows) for rows in parties if has_figures(rows)]
-    return Section(TITLE, frame, findings, METHOD, tables)
+    return Section(TITLE, findings, METHOD, tables)
 
 
 def has_figures(rows: Sequence[Row]) -> bool:

@@ -6,7 +6,7 @@ from fungi_positions import ME, RIVAL, Position, Seat, bag, deal, fungi, positio
 
 from simkit.engine.log import NOBODY, Log
 from simkit.engine.match import NO_BAN
-from simkit.engine.play import Seating
+from simkit.engine.simulator import Simulator
 from simkit.engine.view import Bot
 
 
@@ -17,7 +17,7 @@ class AnyAction(Bot):
 
 def whole_game(number, full_log=True):
     game, log = fungi(), Log(full_log)
-    state = Seating(game, [AnyAction(), AnyAction()], [NO_BAN] * 2).play(1, number, 1, log)
+    state = Simulator(game, [AnyAction(), AnyAction()], [NO_BAN] * 2).play(1, number, 1, log)
     return Position(game, state, log)
 
 
@@ -85,7 +85,7 @@ def test_a_copy_is_offered_once_to_each_seat_when_it_first_can_be_taken():
 
 def test_each_game_in_a_log_makes_its_own_offers():
     game, log = fungi(), Log(True)
-    seating = Seating(game, [AnyAction(), AnyAction()], [NO_BAN] * 2)
+    seating = Simulator(game, [AnyAction(), AnyAction()], [NO_BAN] * 2)
     for game_no in (1, 2):
         state = seating.play(1, 0, game_no, log)
     assert Position(game, state, log).events() == whole_game(0).events() * 2

@@ -5,10 +5,11 @@ from collections import Counter
 import pytest
 from fungi_positions import ME, RIVAL, SINGLES, bag, deal, fungi
 
-from simkit.config.rule_set import shipped_rule_set, stand_ins
 from simkit.engine.game import Party
 from simkit.errors import BadInput
 from simkit.games.fungi.game import Fungi
+from simkit.rules.shipped import shipped_rule_set
+from simkit.rules.stand_ins import stand_ins
 
 COLUMNS = ("name", "kind", "count", "points", "sticks", "night", "needs")
 PRINTED = [

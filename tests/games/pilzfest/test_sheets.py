@@ -9,12 +9,12 @@ from pilzfest_positions import card, rule_set
 from pydantic import ValidationError
 from sheets import read_sheet
 
-from simkit.config.rule_set import stand_ins
 from simkit.errors import BadInput
 from simkit.games.pilzfest.effects import EFFECTS
 from simkit.games.pilzfest.game import Pilzfest
 from simkit.games.pilzfest.notation import read_cost, read_effects
 from simkit.games.pilzfest.sheets import CardRow
+from simkit.rules.stand_ins import stand_ins
 
 CARDS = rule_set().sheets["cards"]
 PRINTED_EFFECTS = {

@@ -1,0 +1,75 @@
+"""The forms in which the Python interface takes its arguments, and checks on them."""
+
+from collections.abc import Iterable, Sequence
+from numbers import Real
+from pathlib import Path
+from typing import Any, Protocol
+
+from simkit import in_memory
+from simkit.engine.game import Game
+from simkit.engine.view import View
+from simkit.errors import BadInput
+from simkit.files.output_paths import check_new
+
+
+class PythonBot(Protocol):
+    """Any object that can play as a bot."""
+
+    def choose(self, view: View) -> int:
+        """Return one of `view.actions`."""
+
+
+File = str | Path
+Files = File | Sequence[File]
+Names = str | Sequence[str]
+AnyGame = File | type[Game]
+AnyBot = File | type[PythonBot] | PythonBot
+Bots = AnyBot | Sequence[AnyBot]
+
+
+def as_list(given: object) -> list[Any]:
+    """Return the items of `given`. One value is as good as a list of one, and None is no value.
+
+    >>> as_list("greedy"), as_list((2, 3)), as_list(None)
+    (['greedy'], [2, 3], [])
+    """
+    if given is None:
+        return []
+    if isinstance(given, str) or hasattr(given, "choose") or not isinstance(given, Iterable):
+        return [given]
+    return list(given)
+
+
+def as_text(given: object) -> str:
+    """Return a name, path or number as text, and a class, bot or game as its handle."""
+    if callable(given) or isinstance(given, Game) or hasattr(given, "choose"):
+        return in_memory.register(given)
+    return str(given)
+
+
+def as_texts(given: object) -> list[str]:
+    """Return `as_text` of each item of `given`, which may be one value or several."""
+    items = as_list(given)
+    # The same class given twice is one bot, so it must get one handle.
+    texts = {id(item): as_text(item) for item in items}
+    return [texts[id(item)] for item in items]
+
+
+def check_range(keyword: str, number: float | None, least: float, most: float) -> None:
+    """Raise BadInput if `number`, given for `keyword`, is not from `least` to `most`."""
+    if number is not None and not (isinstance(number, Real) and least <= number <= most):
+        raise BadInput(f"{keyword} must be a number from {least:,} to {most:,}, not {number!r}.")
+
+
+def threshold_share(threshold: float) -> float:
+    """Return a `threshold` in wins in 100 as a share, or raise BadInput if it makes no sense."""
+    check_range("threshold", threshold, 0.01, 100)
+    return threshold / 100
+
+
+def new_file(out: File | None, *suffixes: str) -> Path | None:
+    """Return `out` as a path, having checked that it is free and ends in one of `suffixes`."""
+    if out is None:
+        return None
+    check_new(Path(out), *suffixes)
+    return Path(out)

@@ -1,0 +1,48 @@
+"""The names that a user's own game or bot is written with, and the errors and warnings."""
+
+from simkit.engine.chance import Chance
+from simkit.engine.features import Appraiser, Features, Readings
+from simkit.engine.game import CardFacts, Game, Lever, Model, Move, NamedRow, Party, Row, RuleSet
+from simkit.engine.ints import Ints
+from simkit.engine.log import DISCARDED, DRAWN, EVENTS, HELD, NOBODY, SCORED, TAKEN, UNLOGGED, Log
+from simkit.engine.picture import Picture
+from simkit.engine.state import State
+from simkit.engine.view import Bot, View
+from simkit.errors import BadInput, Fault, SimkitError
+from simkit.notices import Assumed, Ignored, Notice
+
+__all__ = [
+    "DISCARDED",
+    "DRAWN",
+    "EVENTS",
+    "HELD",
+    "NOBODY",
+    "SCORED",
+    "TAKEN",
+    "UNLOGGED",
+    "Appraiser",
+    "Assumed",
+    "BadInput",
+    "Bot",
+    "CardFacts",
+    "Chance",
+    "Fault",
+    "Features",
+    "Game",
+    "Ignored",
+    "Ints",
+    "Lever",
+    "Log",
+    "Model",
+    "Move",
+    "NamedRow",
+    "Notice",
+    "Party",
+    "Picture",
+    "Readings",
+    "Row",
+    "RuleSet",
+    "SimkitError",
+    "State",
+    "View",
+]

@@ -1,0 +1,122 @@
+"""Searching for the change that mends a game: `balance` and `calibrate`."""
+
+from typing import Unpack
+
+from simkit import defaults
+from simkit.api.arguments import (
+    AnyBot,
+    AnyGame,
+    Bots,
+    File,
+    Names,
+    as_text,
+    as_texts,
+    check_range,
+    new_file,
+    threshold_share,
+)
+from simkit.api.options import Options, runner_settings, self_play_plan
+from simkit.engine.game import AUTOMATA, CARDS
+from simkit.report.overview import sheet_note
+from simkit.sheets.writing import CSV, XLSX, write_sheet
+from simkit.studies.balance import Balance, choose_scope, run_balance
+from simkit.studies.calibrate import Calibration, run_calibrate, with_automata
+
+__all__ = ["balance", "calibrate"]
+
+
+def balance(
+    game: AnyGame,
+    bots: Bots = (),
+    *,
+    changes: int | None = None,
+    card_sets: Names = (),
+    columns: Names = (),
+    check_bot: AnyBot | None = None,
+    games: int = defaults.BALANCE_GAMES,
+    check_games: int = defaults.BALANCE_CHECK_GAMES,
+    threshold: float = defaults.THRESHOLD,
+    minutes: float | None = None,
+    out: File | None = None,
+    **options: Unpack[Options],
+) -> Balance:
+    """Find the fewest edits that make each card worth what its price suggests.
+
+    Args:
+        game: A game's name, its Python file or its class.
+        bots: The bots, each of which plays against itself. Left out, `greedy` plays.
+        changes: The most cells that may change. Left out, there is no limit.
+        card_sets: Change only the cards that have one of these in their column `set`. Left out,
+            those of `add_cards` may change, or else all.
+        columns: Change only these columns.
+        check_bot: A bot that the search never meets, and that checks its answer too. Left out, it
+            is `expert`, or else `greedy`.
+        games: About how many games to search with.
+        check_games: The number of games on fresh deals that check the answer.
+        threshold: The wins in 100 by which a card must be out of line to be changed.
+        minutes: A time budget. Fewer games are played if they would take longer.
+        out: A new `.csv` or `.xlsx` file for the edited sheet. Left out, none is written.
+        **options: Any of the shared `Options`.
+
+    Returns:
+        The edits, the new sheet, and what the edits did on fresh deals.
+    """
+    check_range("changes", changes, 1, defaults.MOST_GAMES)
+    check_range("check_games", check_games, defaults.FEWEST_CHECK_GAMES, defaults.MOST_GAMES)
+    plan = self_play_plan(game, bots, games, options)
+    path = new_file(out, CSV, XLSX)
+    result = run_balance(
+        plan,
+        choose_scope(plan, as_texts(card_sets), as_texts(columns), changes),
+        threshold_share(threshold),
+        as_text(check_bot) if check_bot else None,
+        check_games,
+        runner_settings(options),
+        minutes,
+    )
+    if path and result.changes:
+        write_sheet(CARDS, result.sheet, path, sheet_note(plan, CARDS, result.sheet, "balance"))
+    return result
+
+
+def calibrate(
+    game: AnyGame,
+    target: float,
+    *,
+    bot: AnyBot | None = None,
+    level: str = defaults.CALIBRATED_LEVEL,
+    games: int = defaults.CALIBRATE_GAMES,
+    check_games: int = defaults.CALIBRATE_CHECK_GAMES,
+    minutes: float | None = None,
+    out: File | None = None,
+    **options: Unpack[Options],
+) -> Calibration:
+    """Make a new level of the automata, against which a bot wins a given share of its games.
+
+    It starts from the level that the option `automata` names, or else from the first, and changes
+    as few of that level's cards as it can.
+
+    Args:
+        game: A game's name, its Python file or its class.
+        target: The games in 100 that the bot should win.
+        bot: The bot that stands for the player. Left out, `greedy` plays.
+        level: What to call the new level.
+        games: About how many games to search with.
+        check_games: The number of games on fresh deals that check the answer.
+        minutes: A time budget. Fewer games are played if they would take longer.
+        out: A new `.csv` or `.xlsx` file for the automata's sheet. Left out, none is written.
+        **options: Any of the shared `Options`.
+
+    Returns:
+        The edits, the new sheet, and the bot's share of wins before and after.
+    """
+    check_range("check_games", check_games, defaults.FEWEST_CHECK_GAMES, defaults.MOST_GAMES)
+    plan = self_play_plan(game, bot, games, options)
+    path = new_file(out, CSV, XLSX)
+    plan = with_automata(plan, keep_players=bool(options.get("players")))
+    settings = runner_settings(options)
+    result = run_calibrate(plan, target / 100, level, check_games, settings, minutes)
+    if path and result.changes:
+        note = sheet_note(plan, AUTOMATA, result.sheet, "calibrate")
+        write_sheet(AUTOMATA, result.sheet, path, note)
+    return result

@@ -1,0 +1,129 @@
+"""Finding out what a change to the game would do: `whatif`, `sweep` and `ban`."""
+
+from collections.abc import Mapping
+from typing import Unpack
+
+from simkit import defaults
+from simkit.analysis.aims import Aim
+from simkit.api.arguments import AnyBot, AnyGame, Bots, File, Names, as_texts, new_file
+from simkit.api.database import Run
+from simkit.api.options import Options, edits_in, runner_settings, self_play_plan
+from simkit.files.writing import write_new
+from simkit.report.studies.sweep import sweep_section
+from simkit.studies.ban import ban_plan
+from simkit.studies.study import play_alone
+from simkit.studies.sweep import Sweep, run_sweep
+from simkit.studies.whatif import whatif_plan
+
+__all__ = ["ban", "sweep", "whatif"]
+
+
+def whatif(
+    game: AnyGame,
+    bots: Bots = (),
+    *,
+    games: int = defaults.WHATIF_GAMES,
+    base: File | None = None,
+    minutes: float | None = None,
+    name: str | None = None,
+    **options: Unpack[Options],
+) -> Run:
+    """Play the game with and without a change, on the same deals.
+
+    >>> run = simkit.whatif("fungi", set={"cards.morel.points": 8}, games=20, jobs=1)
+    >>> "score" in run.changes()["figure"]
+    True
+
+    Args:
+        game: A game's name, its Python file or its class.
+        bots: The bots, each of which plays against itself. Left out, `greedy` plays.
+        games: The number of games in all, half of them with the change.
+        base: Your own rules, to make the change to. Left out, it is made to the shipped game.
+        minutes: A time budget. Fewer games are played if they would take longer.
+        name: What to call the run.
+        **options: Any of the shared `Options`. Of these, `set`, `cards`, `add_cards` and `rules`
+            are the change.
+
+    Returns:
+        The stored run. Its `changes()` and `card_changes()` are the answer.
+    """
+    unchanged: Options = {**options, "rules": base, "cards": None, "add_cards": None, "set": None}
+    plan = whatif_plan(self_play_plan(game, bots, games, unchanged), edits_in(options))
+    settings = runner_settings(options)
+    return Run(settings.db, play_alone(plan, settings, minutes, name).run_id)
+
+
+def sweep(
+    game: AnyGame,
+    vary: Mapping[str, object],
+    bots: Bots = (),
+    *,
+    aim: str = "seats",
+    games: int | None = None,
+    minutes: float | None = None,
+    out: File | None = None,
+    **options: Unpack[Options],
+) -> Sweep:
+    """Try every combination of some values, and rank them by an aim.
+
+    >>> found = simkit.sweep("fungi", {"hand_limit": [6, 10]}, games=30, jobs=1)
+    >>> sorted(found.ranking["variant"])
+    ['base', 'hand_limit=10', 'hand_limit=6']
+
+    Args:
+        game: A game's name, its Python file or its class.
+        vary: For each rule value or cell, the values to try.
+        bots: The bots, each of which plays against itself. Left out, `greedy` plays.
+        aim: What to rank by: `"seats"` for the fairest seats, `"cards"` for the cards least out of
+            line, or a figure to come near, such as `"automata=50"`, `"turns=40"`,
+            `"winning_score=30"` or `"margin=5"`.
+        games: The number of games for the whole grid. The default is 5,000 for each combination.
+        minutes: A time budget. Fewer games are played if they would take longer.
+        out: A new `.png` file for the chart. Left out, none is drawn.
+        **options: Any of the shared `Options`.
+
+    Returns:
+        The ranking, and the winners as measured again on fresh deals.
+    """
+    grid = {key: list(dict.fromkeys(as_texts(values))) for key, values in vary.items()}
+    plan = self_play_plan(game, bots, games, options)
+    path = new_file(out, ".png")
+    result = run_sweep(plan, grid, Aim.read(aim), games, runner_settings(options), minutes)
+    if path:
+        from simkit.report.render.charts import draw_png  # matplotlib is slow to import
+
+        for chart in sweep_section(result).charts:
+            write_new(path, draw_png(chart))
+    return result
+
+
+def ban(
+    game: AnyGame,
+    banned: Names = (),
+    *,
+    bot: AnyBot | None = None,
+    games: int | None = None,
+    minutes: float | None = None,
+    name: str | None = None,
+    **options: Unpack[Options],
+) -> Run:
+    """Measure what a bot loses when it alone may not use a card.
+
+    >>> simkit.ban("fungi", "morel", games=20, jobs=1).bans()["card"].to_list()
+    ['Morel']
+
+    Args:
+        game: A game's name, its Python file or its class.
+        banned: The cards to ban, one at a time. Left out, each card of the deck has its turn.
+        bot: The bot in every seat. Left out, `greedy` plays.
+        games: The number of games in all. The default is 2,000 for each card, and at least 20,000.
+        minutes: A time budget. Fewer games are played if they would take longer.
+        name: What to call the run.
+        **options: Any of the shared `Options`.
+
+    Returns:
+        The stored run. Its `bans()` are the answer.
+    """
+    plan = ban_plan(self_play_plan(game, bot, games, options), as_texts(banned), games)
+    settings = runner_settings(options)
+    return Run(settings.db, play_alone(plan, settings, minutes, name).run_id)

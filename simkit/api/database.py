@@ -1,0 +1,261 @@
+"""Reading stored games: a `Store` is a database, and a `Run` is one batch of games in it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from simkit import defaults
+from simkit.analysis.measurements import measure_topic
+from simkit.analysis.summary import summarise
+from simkit.api.arguments import File, as_list, threshold_share
+from simkit.errors import choose
+from simkit.report.overview import overview
+from simkit.report.replay_text import replay_lines
+from simkit.runner.replay import Replay
+from simkit.runner.resume import resume_run
+from simkit.runner.settings import RunnerSettings
+from simkit.store.export import export
+from simkit.store.naming import DEFAULT_DB
+from simkit.store.reader import StoredRun, list_runs, open_run
+from simkit.store.users_query import users_frame
+from simkit.store.writer import delete_run
+from simkit.topics import TOPIC_NAMES
+
+__all__ = ["Run", "Store"]
+
+
+class Run:
+    """A stored batch of games, as it stood when it was opened.
+
+    Each analysis returns a polars frame with the rows of `simkit show TOPIC --json`. Shares go
+    from 0 to 1, and `low` and `high` are the ends of a 95% interval.
+
+    >>> run = simkit.run("fungi", games=20, name="first", jobs=1)
+    >>> simkit.Run("simkit.duckdb", "first").seats()["seat"].to_list()
+    [1, 2]
+
+    Args:
+        db: The database.
+        name_or_id: The run's name or id. Left out, it is the latest.
+
+    Attributes:
+        run_id: The run's number in its database.
+        name: The run's name.
+        games: How many games it holds.
+    """
+
+    def __init__(self, db: File = DEFAULT_DB, name_or_id: str | int | None = None) -> None:
+        stored = open_run(Path(db).expanduser(), name_or_id)
+        self.stored = replace(stored, path=_absolute(db))
+        self.run_id = stored.run_id
+        self.name = stored.name
+        self.games = stored.games_done
+
+    def __repr__(self) -> str:
+        return "\n".join(overview(self.stored))
+
+    def summary(self) -> dict[str, Any]:
+        """Return the figures of `simkit run --json`, apart from the seconds that it took."""
+        identity = {"run_id": self.run_id, "name": self.name, "games": self.games}
+        return identity | summarise(self.stored)
+
+    def results(self) -> pl.DataFrame:
+        """Return a row for each seat of each game, with its bot, score and share of the win."""
+        return self.stored.results
+
+    def show(self, topic: str, threshold: float = defaults.THRESHOLD) -> pl.DataFrame:
+        """Answer one question about the run. The methods named after topics are short for this.
+
+        Args:
+            topic: A topic of `simkit show`, such as `"seats"`.
+            threshold: The wins in 100 by which a card must be out of line to be strong or weak.
+
+        Returns:
+            The rows of `simkit show TOPIC --json`.
+        """
+        topic = choose("topic", topic, TOPIC_NAMES)
+        return measure_topic(topic, self.stored, threshold_share(threshold)).frame
+
+    def cards(self, threshold: float = defaults.THRESHOLD) -> pl.DataFrame:
+        """Return what each card is worth, its verdict, and how it was used.
+
+        Args:
+            threshold: The wins in 100 by which a card must be out of line to be strong or weak.
+        """
+        return self.show("cards", threshold)
+
+    def traits(self) -> pl.DataFrame:
+        """Return what each effect, colour and cost is worth on a card."""
+        return self.show("traits")
+
+    def seats(self) -> pl.DataFrame:
+        """Return each seat's share of the wins."""
+        return self.show("seats")
+
+    def automata(self) -> pl.DataFrame:
+        """Return each bot's share of the wins, and its margin, against each automata level."""
+        return self.show("automata")
+
+    def pace(self) -> pl.DataFrame:
+        """Return the length of the games, their scores, lead changes and comebacks."""
+        return self.show("pace")
+
+    def advice(self) -> pl.DataFrame:
+        """Return how each script that follows a piece of advice does against the one it extends."""
+        return self.show("advice")
+
+    def ratings(self) -> pl.DataFrame:
+        """Return each bot's Elo rating."""
+        return self.show("ratings")
+
+    def head_to_head(self) -> pl.DataFrame:
+        """Return how each bot does against each other."""
+        return self.show("head-to-head")
+
+    def changes(self) -> pl.DataFrame:
+        """Return what each variant does to the seats' chances, length, scores and the automata."""
+        return self.show("changes")
+
+    def card_changes(self, threshold: float = defaults.THRESHOLD) -> pl.DataFrame:
+        """Return what each variant does to the worth of each card.
+
+        Args:
+            threshold: The wins in 100 by which a card must be out of line to be strong or weak.
+        """
+        measured = measure_topic("changes", self.stored, threshold_share(threshold))
+        return measured.more_frames.get("card_changes", pl.DataFrame())
+
+    def bans(self) -> pl.DataFrame:
+        """Return what a bot loses without each card, for a run that `ban` made."""
+        return self.show("bans")
+
+    def report(self, folder: File, threshold: float = defaults.THRESHOLD) -> Path:
+        """Write the balance report: `index.html`, `report.md`, `report.json` and the charts.
+
+        Args:
+            folder: Where to write. An earlier report there is replaced, but no other file is.
+            threshold: The wins in 100 by which a card must be out of line to be strong or weak.
+
+        Returns:
+            The page to open.
+        """
+        return _write_report([self.stored], Path(folder), threshold)
+
+    def replay(self, game_no: int, explain: bool = False) -> str:
+        """Return one game as text, turn by turn.
+
+        Args:
+            game_no: The game's number, from 1.
+            explain: Also say why each script chose as it did.
+        """
+        return "\n".join(replay_lines(Replay(self.stored, game_no, explain)))
+
+    def replay_page(self, game_no: int, out: File, explain: bool = False) -> Path:
+        """Write one game as a page with pictures, which steps through it.
+
+        Args:
+            game_no: The game's number, from 1.
+            out: The `.html` file. An earlier replay there is replaced, but no other file is.
+            explain: Also say why each script chose as it did.
+
+        Returns:
+            The page to open.
+        """
+        from simkit.report.render.replay_page import write_replay_page  # jinja2 is slow to import
+
+        write_replay_page(Replay(self.stored, game_no, explain), Path(out))
+        return Path(out)
+
+    def export(self, folder: File, file_format: str = "parquet") -> list[Path]:
+        """Write the run's rows of each view as a file.
+
+        Args:
+            folder: Where to write.
+            file_format: `"parquet"` or `"csv"`.
+
+        Returns:
+            The files that were written.
+        """
+        return export(self.stored, Path(folder), file_format)
+
+
+class Store:
+    """A database of runs. It is open only during a call, so it never keeps a run from writing.
+
+    >>> run = simkit.run("fungi", games=5, jobs=1)
+    >>> simkit.Store().sql("SELECT count(*) FROM seats").item()
+    10
+
+    Args:
+        db: The database's file.
+    """
+
+    def __init__(self, db: File = DEFAULT_DB) -> None:
+        self.db = _absolute(db)
+
+    def runs(self) -> pl.DataFrame:
+        """Return a row for each run."""
+        return list_runs(self.db)
+
+    def run(self, name_or_id: str | int | None = None) -> Run:
+        """Return the run that has this `name_or_id`, or the latest if none is given."""
+        return Run(self.db, name_or_id)
+
+    def sql(self, query: str) -> pl.DataFrame:
+        """Return the rows of a DuckDB `query` over the views. It cannot change the database."""
+        return users_frame(self.db, query)
+
+    def report(
+        self,
+        runs: Sequence[str | int] = (),
+        folder: File | None = None,
+        threshold: float = defaults.THRESHOLD,
+    ) -> Path:
+        """Write one balance report on several runs.
+
+        Args:
+            runs: The runs' names or ids. Left out, the report is on the latest.
+            folder: Where to write. Left out, it is `reports/run-` followed by the runs' ids.
+            threshold: The wins in 100 by which a card must be out of line to be strong or weak.
+
+        Returns:
+            The page to open.
+        """
+        opened = [open_run(self.db, name_or_id) for name_or_id in as_list(runs) or [None]]
+        by_id = {run.run_id: run for run in opened}
+        usual = Path("reports", "run-" + "-".join(str(run_id) for run_id in by_id))
+        return _write_report(list(by_id.values()), Path(folder or usual), threshold)
+
+    def resume(
+        self, name_or_id: str | int, jobs: int | None = None, scheduler: str | None = None
+    ) -> Run:
+        """Finish a run that was stopped, with the very games that it would have had.
+
+        Args:
+            name_or_id: The run's name or id.
+            jobs: The number of worker processes. Left out, there is one for each core.
+            scheduler: The address of a dask scheduler, to play on its cluster instead.
+
+        Returns:
+            The finished run.
+        """
+        stopped = open_run(self.db, name_or_id)
+        return self.run(resume_run(stopped, RunnerSettings(self.db, jobs, scheduler)))
+
+    def delete(self, name_or_id: str | int) -> None:
+        """Remove the run that has this `name_or_id`, and all its games."""
+        delete_run(self.db, open_run(self.db, name_or_id).run_id)
+
+
+def _write_report(runs: list[StoredRun], folder: Path, threshold: float) -> Path:
+    from simkit.report.render.pages import write_report  # matplotlib is slow to import
+
+    return write_report(runs, folder, threshold_share(threshold))
+
+
+def _absolute(db: File) -> Path:
+    """A notebook may change its folder, and must not then read or delete another's runs."""
+    return Path(db).expanduser().absolute()

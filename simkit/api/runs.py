@@ -1,0 +1,171 @@
+"""Playing batches of games: `run`, `rerun`, `resume` and `demo`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Unpack
+
+from simkit.api.arguments import AnyGame, Bots, File, Names, as_texts
+from simkit.api.database import Run, Store
+from simkit.api.options import (
+    Options,
+    RunnerOptions,
+    check_keywords,
+    request_for,
+    runner_settings,
+)
+from simkit.defaults import DEMO_FOLDER
+from simkit.engine.simulator import COMPILED
+from simkit.plan.experiment import Overrides, demo_files, read_request
+from simkit.plan.making import make_plan, plan_for_rerun
+from simkit.runner.resume import resume_run
+from simkit.runner.run import run_plan
+from simkit.runner.schedule import Schedule
+from simkit.runner.settings import Progress, RunnerSettings, ignore_progress
+from simkit.store.naming import DEFAULT_DB
+from simkit.store.reader import open_run
+
+__all__ = ["Options", "RunnerOptions", "demo", "rerun", "resume", "run"]
+
+INTERPRETED_SLOWDOWN = 40
+
+
+def run(
+    game: AnyGame,
+    bots: Bots = (),
+    *,
+    games: int | None = None,
+    pairing: Names = (),
+    log: str | None = None,
+    name: str | None = None,
+    **options: Unpack[Options],
+) -> Run:
+    """Play a batch of games and store them.
+
+    >>> run = simkit.run("fungi", ["greedy", "random"], games=20, jobs=1)
+    >>> run.ratings()["bot"].to_list()
+    ['greedy', 'random']
+
+    Args:
+        game: A game's name, its Python file or its class; or an experiment file, whose settings
+            the other arguments then replace.
+        bots: The bots, each a shipped name, a file, a class or an instance. Left out, `greedy`
+            plays, or `random` in a game that has no such bot.
+        games: The number of games in all, 1,000 by default.
+        pairing: Who plays whom: `"round-robin"` (the default), `"field"` for the first bot against
+            each other one, or `"self"` for each bot against itself.
+        log: `"actions"` (the default) stores every action, and `"games"` only the results.
+        name: What to call the run.
+        **options: Any of the shared `Options`.
+
+    Returns:
+        The stored run.
+    """
+    overrides: Overrides = {
+        "bots": as_texts(bots),
+        "games": games,
+        "pairing": as_texts(pairing),
+        "log": log,
+        "name": name,
+    }
+    request = request_for(game, options, overrides)
+    settings = runner_settings(options)
+    return Run(settings.db, run_plan(make_plan(request), settings, request.experiment.name))
+
+
+def rerun(
+    run: str | int | None = None,
+    *,
+    games: int | None = None,
+    seed: int | None = None,
+    name: str | None = None,
+    **options: Unpack[RunnerOptions],
+) -> Run:
+    """Play a stored run's rules and bots again, as a new run.
+
+    >>> first = simkit.run("fungi", games=4, jobs=1)
+    >>> simkit.rerun(first.run_id, games=10, jobs=1).games
+    10
+
+    Args:
+        run: The run's name or id. Left out, it is the latest.
+        games: The number of games. Left out, it is as many as before.
+        seed: The number that decides the deals. Left out, it is the same as before.
+        name: What to call the new run.
+        **options: Any of the `RunnerOptions`.
+
+    Returns:
+        The new run.
+    """
+    check_keywords(options, RunnerOptions)
+    settings = runner_settings(options)
+    plan = plan_for_rerun(open_run(settings.db, run).plan, games, seed)
+    return Run(settings.db, run_plan(plan, settings, name))
+
+
+def resume(run: str | int | None = None, **options: Unpack[RunnerOptions]) -> Run:
+    """Finish a run that was stopped, with the very games that it would have had.
+
+    Args:
+        run: The run's name or id. Left out, it is the latest.
+        **options: Any of the `RunnerOptions`.
+
+    Returns:
+        The finished run.
+    """
+    check_keywords(options, RunnerOptions)
+    settings = runner_settings(options)
+    return Run(settings.db, resume_run(open_run(settings.db, run), settings))
+
+
+@dataclass(frozen=True)
+class Demo:
+    """What `demo` made.
+
+    Attributes:
+        runs: One run for each tournament.
+        page: The report's page, to open in a browser.
+    """
+
+    runs: list[Run]
+    page: Path
+
+
+def demo(
+    out: File = DEMO_FOLDER,
+    *,
+    games: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    progress: Callable[[Progress], None] = ignore_progress,
+) -> Demo:
+    """Play tournaments of every shipped game and write their report, in about a minute.
+
+    Args:
+        out: The folder for the report and its database.
+        games: The number of games in each tournament, for a quicker look.
+        seed: The number that decides every deal.
+        jobs: The number of worker processes. Left out, there is one for each core.
+        progress: As in `RunnerOptions`, counting the games of all the tournaments.
+
+    Returns:
+        The runs and the report.
+    """
+    from simkit.report.render.pages import claim_folder  # matplotlib is slow to import
+
+    requests = [read_request(str(path), {"games": games, "seed": seed}) for path in demo_files()]
+    plans = [make_plan(request) for request in requests]
+    if not COMPILED and games is None:
+        plans = [plan.but(games=plan.games // INTERPRETED_SLOWDOWN) for plan in plans]
+    planned = sum(Schedule(plan).games for plan in plans)
+    runs: list[Run] = []
+
+    def overall_progress(now: Progress) -> None:
+        done = now.done + sum(finished.games for finished in runs)
+        progress(now._replace(done=done, planned=planned))
+
+    settings = RunnerSettings(Path(out) / DEFAULT_DB, jobs, progress=overall_progress)
+    claim_folder(Path(out))
+    for plan in plans:
+        runs.append(Run(settings.db, run_plan(plan, settings)))
+    return Demo(runs, Store(settings.db).report([each.run_id for each in runs], out))

@@ -1,0 +1,125 @@
+"""Judging and improving bots: `compare`, `challenge` and `tune`."""
+
+from typing import Unpack
+
+from simkit import defaults
+from simkit.api.arguments import (
+    AnyBot,
+    AnyGame,
+    Bots,
+    File,
+    Names,
+    as_text,
+    as_texts,
+    check_range,
+    new_file,
+)
+from simkit.api.options import Options, plan_for, runner_settings
+from simkit.plan.script_files import SUFFIX, write_script
+from simkit.studies.challenge import Challenge, run_challenge
+from simkit.studies.compare import Comparison, run_compare
+from simkit.studies.tune import Tuned, run_tune
+
+__all__ = ["challenge", "compare", "tune"]
+
+
+def compare(
+    game: AnyGame,
+    a: AnyBot,
+    b: AnyBot,
+    *,
+    games: int = defaults.COMPARE_GAMES,
+    margin: float = defaults.COMPARE_MARGIN,
+    name: str | None = None,
+    **options: Unpack[Options],
+) -> Comparison:
+    """Play two bots on the same deals until it is sure which is better.
+
+    >>> simkit.compare("fungi", "greedy", "random", jobs=1).verdict
+    'a'
+
+    Args:
+        game: A game's name, its Python file or its class.
+        a: One bot: a shipped name, a file, a class or an instance.
+        b: The other bot.
+        games: The number of games after which to give up.
+        margin: The bots are called equal if the wins in 100 of `a` are surely this close to 50.
+        name: What to call the run.
+        **options: Any of the shared `Options`.
+
+    Returns:
+        The verdict, and the share of the games that `a` won, with its interval.
+    """
+    plan = plan_for(game, [a, b], games, options)
+    return run_compare(plan, margin / 100, runner_settings(options), name)
+
+
+def challenge(
+    game: AnyGame,
+    bot: AnyBot,
+    *,
+    games: int | None = None,
+    tune_games: int | None = None,
+    out: File | None = None,
+    **options: Unpack[Options],
+) -> Challenge:
+    """Find a bot's weak spots: play it against every shipped bot, and one tuned to beat it.
+
+    Args:
+        game: A game's name, its Python file or its class.
+        bot: The bot to challenge: a shipped name, a file, a class or an instance.
+        games: The number of games against the rivals. The default is 10,000, or fewer if the bot
+            is of a slow kind.
+        tune_games: The number of games with which its nemesis, the script that is to beat it, is
+            tuned. The default is 30,000, or fewer if the bot is of a slow kind.
+        out: A new `.toml` file for the nemesis. Left out, none is written.
+        **options: Any of the shared `Options`.
+
+    Returns:
+        The bot's results against each rival, its worst losses, and how long it thinks.
+    """
+    check_range("tune_games", tune_games, 1, defaults.MOST_GAMES)
+    plan = plan_for(game, bot, games, options)
+    path = new_file(out, SUFFIX)
+    result = run_challenge(plan, games, tune_games, runner_settings(options))
+    if path and result.nemesis:
+        write_script(result.nemesis, path)
+    return result
+
+
+def tune(
+    game: AnyGame,
+    bot: File,
+    field: Bots = (),
+    *,
+    games: int = defaults.TUNE_GAMES,
+    check_games: int = defaults.TUNE_CHECK_GAMES,
+    only: Names = (),
+    minutes: float | None = None,
+    out: File | None = None,
+    **options: Unpack[Options],
+) -> Tuned:
+    """Find better weights for a script, and measure the gain on fresh deals.
+
+    Args:
+        game: A game's name, its Python file or its class.
+        bot: The script to start from: a shipped name or a `.toml` file.
+        field: The rivals to tune it against. Left out, the rival is the script as it is.
+        games: The number of games to spend on the search.
+        check_games: The number of games on fresh deals that measure the gain.
+        only: Change only the weights that name one of these features.
+        minutes: A time budget. Fewer games are played if they would take longer.
+        out: A new `.toml` file for the tuned script. Left out, none is written.
+        **options: Any of the shared `Options`.
+
+    Returns:
+        The tuned script, and what it gains for each party.
+    """
+    check_range("check_games", check_games, defaults.FEWEST_CHECK_GAMES, defaults.MOST_GAMES)
+    plan = plan_for(game, field or bot, games, options)
+    path = new_file(out, SUFFIX)
+    settings = runner_settings(options)
+    result = run_tune(as_text(bot), plan, as_texts(only), check_games, settings, minutes)
+    if path:
+        write_script(result.script, path)
+    return result

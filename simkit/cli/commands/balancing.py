@@ -1,0 +1,149 @@
+"""Commands that search for the change that mends a game."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from simkit import defaults
+from simkit.cli.flags import GameName, Json, Minutes, OneBot, SelfPlayers, SharedFlags, Threshold
+from simkit.cli.registry import Question, command
+from simkit.names import quoted
+
+SearchGames = Annotated[int, Option(metavar="N", help="About how many games to search with.")]
+CheckGames = Annotated[
+    int,
+    Option(
+        metavar="N",
+        min=defaults.FEWEST_CHECK_GAMES,
+        max=defaults.MOST_GAMES,
+        help="Games on fresh deals, to check its answer.",
+    ),
+]
+
+
+@command(Question.BALANCING)
+def balance(
+    game: GameName,
+    changes: Annotated[
+        int | None, Option(metavar="N", min=1, help="Change at most so many cells.")
+    ] = None,
+    card_sets: Annotated[
+        list[str] | None,
+        Option(
+            "--card-set",
+            metavar="SET",
+            help="Change only the cards with this in their column `set`. Repeatable. Default: "
+            "those of --add-cards, or else all.",
+        ),
+    ] = None,
+    columns: Annotated[
+        list[str] | None,
+        Option("--column", metavar="COLUMN", help="Change only this column. Repeatable."),
+    ] = None,
+    bots: SelfPlayers = None,
+    check_bot: Annotated[
+        str | None,
+        Option(metavar="BOT", help="Checks the answer too. Default: expert, or else greedy."),
+    ] = None,
+    games: SearchGames = defaults.BALANCE_GAMES,
+    check_games: CheckGames = defaults.BALANCE_CHECK_GAMES,
+    minutes: Minutes = None,
+    threshold: Threshold = defaults.THRESHOLD,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="The new .csv or .xlsx. Default: balanced.csv.")
+    ] = None,
+    *,
+    as_json: Json = False,
+    flags: SharedFlags,
+) -> None:
+    """Find the fewest edits that bring the cards onto their price curve, and write the sheet.
+
+    Example: simkit balance pilzfest --add-cards expansion.csv --changes 3
+    """
+    from simkit.api.balancing import balance
+    from simkit.cli.json_output import print_json
+    from simkit.cli.progress import progress_bar
+    from simkit.files.output_paths import new_path
+    from simkit.report.overview import caveats
+    from simkit.report.render.terminal import say
+    from simkit.report.studies.balance import balance_figures, balance_lines
+
+    out = new_path(out, "balanced.csv", ".xlsx")
+    with progress_bar(flags.db, "balance") as progress:
+        result = balance(
+            game,
+            bots or [],
+            changes=changes,
+            card_sets=card_sets or [],
+            columns=columns or [],
+            check_bot=check_bot,
+            games=games,
+            check_games=check_games,
+            threshold=threshold,
+            minutes=minutes,
+            out=out,
+            **flags.options(progress),
+        )
+    if as_json:
+        print_json(balance_figures(result) | {"sheet": out if result.changes else None})
+        return
+    say(*balance_lines(result, threshold / 100), *caveats(result.plan, result.cut_short))
+    if result.changes:
+        flag = "--add-cards" if result.only_added else "--cards"
+        say(f"Wrote {out}, with only the columns that simkit reads, and any --set of a cell.")
+        say(f"To try it, give it in place of those cards: {flag} {quoted(out)}")
+
+
+@command(Question.BALANCING)
+def calibrate(
+    game: GameName,
+    target: Annotated[
+        float, Option(metavar="PERCENT", help="The games in 100 that the bot should win.")
+    ],
+    bot: OneBot = None,
+    level: Annotated[str, Option(metavar="NAME", help="What to call the new level.")] = (
+        defaults.CALIBRATED_LEVEL
+    ),
+    games: SearchGames = defaults.CALIBRATE_GAMES,
+    check_games: CheckGames = defaults.CALIBRATE_CHECK_GAMES,
+    minutes: Minutes = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="The new .csv or .xlsx. Default: calibrated.csv.")
+    ] = None,
+    *,
+    as_json: Json = False,
+    flags: SharedFlags,
+) -> None:
+    """Change the fewest cards of the level --automata, so that a bot wins a given share.
+
+    Example: simkit calibrate pilzfest -b novice --automata green --target 50
+    """
+    from simkit.api.balancing import calibrate
+    from simkit.cli.json_output import print_json
+    from simkit.cli.progress import progress_bar
+    from simkit.files.output_paths import new_path
+    from simkit.report.overview import caveats
+    from simkit.report.render.terminal import say
+    from simkit.report.studies.calibrate import calibration_figures, calibration_lines
+
+    out = new_path(out, "calibrated.csv", ".xlsx")
+    with progress_bar(flags.db, "calibrate") as progress:
+        result = calibrate(
+            game,
+            target,
+            bot=bot,
+            level=level,
+            games=games,
+            check_games=check_games,
+            minutes=minutes,
+            out=out,
+            **flags.options(progress),
+        )
+    if as_json:
+        print_json(calibration_figures(result) | {"sheet": out if result.changes else None})
+        return
+    say(*calibration_lines(result), *caveats(result.plan, result.cut_short))
+    if result.changes:
+        new_flags = f"--rules {quoted(out)} --automata {quoted(result.level)}"
+        say(f"Wrote {out}. To try it, add to your other flags: {new_flags}")

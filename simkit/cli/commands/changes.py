@@ -1,0 +1,163 @@
+"""Commands that try a change to the game."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from simkit import defaults
+from simkit.cli.flags import (
+    GameName,
+    Json,
+    Minutes,
+    Name,
+    OneBot,
+    SelfPlayers,
+    SharedFlags,
+    Threshold,
+    split_pairs,
+)
+from simkit.cli.registry import Question, command
+from simkit.errors import BadInput
+
+
+@command(Question.CHANGES)
+def whatif(
+    game: GameName,
+    bots: SelfPlayers = None,
+    games: Annotated[
+        int, Option(metavar="N", help="Games in all, half on each side.")
+    ] = defaults.WHATIF_GAMES,
+    base: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Your own rules, as for --rules, to make the change to."),
+    ] = None,
+    minutes: Minutes = None,
+    threshold: Threshold = defaults.THRESHOLD,
+    name: Name = None,
+    *,
+    as_json: Json = False,
+    flags: SharedFlags,
+) -> None:
+    """Play the game with and without a change, on the same deals, and show the differences.
+
+    Example: simkit whatif fungi --set cards.morel.points=8
+    """
+    from simkit.api.changes import whatif
+    from simkit.cli.printing import print_answer
+    from simkit.cli.progress import progress_bar
+
+    with progress_bar(flags.db, "whatif") as progress:
+        run = whatif(
+            game,
+            bots or [],
+            games=games,
+            base=base,
+            minutes=minutes,
+            name=name,
+            **flags.options(progress),
+        )
+    print_answer(run, "changes", threshold, as_json)
+
+
+@command(Question.CHANGES)
+def sweep(
+    game: GameName,
+    vary: Annotated[
+        list[str] | None,
+        Option(metavar="KEY=V1,V2,...", help="Values to try. Repeat it for a grid."),
+    ] = None,
+    aim: Annotated[
+        str,
+        Option(
+            "--aim",
+            metavar="AIM",
+            help="What to rank by: seats (the fairest), cards (the least out of line), or the "
+            "nearest to automata=PERCENT (the bot's wins), turns=N, winning_score=N or margin=N.",
+        ),
+    ] = "seats",
+    bots: SelfPlayers = None,
+    games: Annotated[
+        int | None, Option(metavar="N", help="Games for the grid. Default: 5,000 a cell.")
+    ] = None,
+    minutes: Minutes = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE.png", help="The chart. Default: sweep.png.")
+    ] = None,
+    *,
+    as_json: Json = False,
+    flags: SharedFlags,
+) -> None:
+    """Try a grid of values, and rank them by an aim such as the fairest seats.
+
+    Example: simkit sweep pilzfest --vary bonus.p2.seat2.points=0,1,2,3
+    """
+    from simkit.api.changes import sweep
+    from simkit.cli.json_output import print_json
+    from simkit.cli.progress import progress_bar
+    from simkit.files.output_paths import new_path
+    from simkit.report.overview import caveats
+    from simkit.report.render.terminal import print_section, say
+    from simkit.report.studies.sweep import sweep_figures, sweep_section
+
+    texts = split_pairs("--vary", "KEY=V1,V2,...", vary)
+    if len(texts) < len(vary or []):
+        raise BadInput("--vary names a key twice. Give all its values at once: KEY=V1,V2,...")
+    grid = {key: [value.strip() for value in text.split(",")] for key, text in texts.items()}
+    out = new_path(out, "sweep.png")
+    with progress_bar(flags.db, "sweep") as progress:
+        result = sweep(
+            game,
+            grid,
+            bots or [],
+            aim=aim,
+            games=games,
+            minutes=minutes,
+            out=out,
+            **flags.options(progress),
+        )
+    section = sweep_section(result)
+    if as_json:
+        print_json(sweep_figures(result) | {"chart": out if section.charts else None})
+        return
+    print_section(section)
+    say(*caveats(result.plan, result.cut_short))
+    if section.charts:
+        say(f"Wrote {out}.")
+
+
+@command(Question.CHANGES)
+def ban(
+    game: GameName,
+    banned: Annotated[
+        list[str] | None, Argument(metavar="[CARD]...", help="Left out: each card in turn.")
+    ] = None,
+    bot: OneBot = None,
+    games: Annotated[
+        int | None, Option(metavar="N", help="Games in all. Default: 2,000 a card, or 20,000.")
+    ] = None,
+    minutes: Minutes = None,
+    name: Name = None,
+    *,
+    as_json: Json = False,
+    flags: SharedFlags,
+) -> None:
+    """Measure what a bot loses when it alone may not use a card.
+
+    Example: simkit ban fungi morel basket
+    """
+    from simkit.api.changes import ban
+    from simkit.cli.printing import print_answer
+    from simkit.cli.progress import progress_bar
+
+    with progress_bar(flags.db, "ban") as progress:
+        run = ban(
+            game,
+            banned or [],
+            bot=bot,
+            games=games,
+            minutes=minutes,
+            name=name,
+            **flags.options(progress),
+        )
+    print_answer(run, "bans", defaults.THRESHOLD, as_json)

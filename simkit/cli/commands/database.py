@@ -1,0 +1,126 @@
+"""Commands that look into the stored games, or remove them."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from simkit.cli.flags import Db, Json, RunName
+from simkit.cli.registry import Question, command
+from simkit.names import counted
+from simkit.store.naming import DEFAULT_DB
+
+
+@command(Question.DATABASE)
+def runs(db: Db = DEFAULT_DB, as_json: Json = False) -> None:
+    """List the runs in the database.
+
+    Example: simkit runs
+    """
+    from simkit.api.database import Store
+    from simkit.cli.json_output import print_rows
+
+    print_rows(Store(db).runs().to_dicts(), as_json)
+
+
+@command(Question.DATABASE)
+def replay(
+    run: Annotated[str, Argument(metavar="RUN", help="A run's name or id.")],
+    game_no: Annotated[int, Argument(metavar="GAME_NO", help="The game's number, from 1.")],
+    explain: Annotated[
+        bool, Option("--explain", help="Say why each script chose as it did.")
+    ] = False,
+    out: Annotated[
+        Path | None, Option(metavar="FILE.html", help="Write a page with pictures instead.")
+    ] = None,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Read one game, turn by turn.
+
+    Example: simkit replay 1 42 --explain
+    """
+    from simkit.api.database import Run
+    from simkit.report.render.terminal import say
+    from simkit.report.replay_text import replay_lines
+    from simkit.runner.replay import Replay
+
+    opened = Run(db, run)
+    if out:
+        say(f"Open {opened.replay_page(game_no, out, explain)}")
+        return
+    # Unlike Run.replay, this shows the turns that lead up to a bot's fault.
+    for line in replay_lines(Replay(opened.stored, game_no, explain)):
+        say(line)
+
+
+@command(Question.DATABASE)
+def sql(
+    query: Annotated[
+        str,
+        Argument(
+            metavar="QUERY",
+            help="DuckDB SQL over runs, variants, cards, games, seats, actions and card_events.",
+        ),
+    ],
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+) -> None:
+    """Query the log. The database is opened read-only.
+
+    Example: simkit sql "SELECT bot, avg(score) FROM seats GROUP BY bot"
+    """
+    from simkit.cli.json_output import print_rows
+    from simkit.report.render.terminal import MOST_ROWS_SHOWN, warn
+    from simkit.store.users_query import users_query
+
+    # Unlike Store.sql, this fetches no more rows than it shows.
+    rows = users_query(db, query, None if as_json else MOST_ROWS_SHOWN + 1)
+    print_rows(rows if as_json else rows[:MOST_ROWS_SHOWN], as_json)
+    if not as_json and len(rows) > MOST_ROWS_SHOWN:
+        warn(f"Only the first {MOST_ROWS_SHOWN:,} rows are shown. --json prints them all.")
+
+
+@command(Question.DATABASE)
+def export(
+    run: RunName = None,
+    *,
+    out: Annotated[Path, Option(metavar="DIR", help="The folder for the files.")],
+    file_format: Annotated[str, Option("--format", metavar="parquet|csv")] = "parquet",
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+) -> None:
+    """Write a run's views as Parquet or CSV files.
+
+    Example: simkit export 1 --out tables --format csv
+    """
+    from simkit.api.database import Run
+    from simkit.cli.json_output import print_json
+    from simkit.report.render.terminal import say
+
+    paths = Run(db, run).export(out, file_format)
+    if as_json:
+        print_json({"files": paths})
+    else:
+        say(*(f"Wrote {path}" for path in paths))
+
+
+@command(Question.DATABASE)
+def delete(
+    run: Annotated[str, Argument(metavar="RUN", help="A run's name or id.")],
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+) -> None:
+    """Remove a run and all its games. Later runs use the room that it took.
+
+    Example: simkit delete 3
+    """
+    from simkit.api.database import Run, Store
+    from simkit.cli.json_output import print_json
+    from simkit.report.render.terminal import say
+
+    gone = Run(db, run)
+    Store(db).delete(gone.run_id)
+    if as_json:
+        print_json({"run_id": gone.run_id, "name": gone.name, "games": gone.games})
+    else:
+        say(f"Deleted run {gone.run_id}, '{gone.name}', with {counted(gone.games, 'game')}.")

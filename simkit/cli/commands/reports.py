@@ -1,0 +1,67 @@
+"""Commands that say what a run's games show."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from simkit import defaults
+from simkit.cli.flags import Db, Json, RunName, Threshold
+from simkit.cli.registry import Question, command
+from simkit.errors import choose
+from simkit.store.naming import DEFAULT_DB
+from simkit.topics import TOPIC_NAMES
+
+
+@command(Question.REPORTS)
+def show(
+    topic: Annotated[
+        str,
+        Argument(metavar="TOPIC", help=f"One of: {', '.join(TOPIC_NAMES)}."),
+    ],
+    run: RunName = None,
+    threshold: Threshold = defaults.THRESHOLD,
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+) -> None:
+    """Answer one question about a run, with 95% intervals.
+
+    Example: simkit show seats
+    """
+    from simkit.api.database import Run
+    from simkit.cli.json_output import print_json
+    from simkit.cli.printing import print_topic
+
+    topic = choose("topic", topic, TOPIC_NAMES)
+    opened = Run(db, run)
+    if as_json:
+        print_json(opened.show(topic, threshold).to_dicts())
+    else:
+        print_topic(opened, topic, threshold)
+
+
+@command(Question.REPORTS)
+def report(
+    runs: Annotated[
+        list[str] | None, Argument(metavar="[RUN]...", help="Names or ids. Left out: the latest.")
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The folder. Default: reports/run-ID.")
+    ] = None,
+    threshold: Threshold = defaults.THRESHOLD,
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+) -> None:
+    """Write a balance report: index.html, report.md, report.json and the charts.
+
+    Example: simkit report --out my-report
+    """
+    from simkit.api.database import Store
+    from simkit.cli.json_output import print_json
+    from simkit.report.render.terminal import say
+
+    page = Store(db).report(runs or [], out, threshold)
+    if as_json:
+        print_json({"page": page})
+    else:
+        say(f"Open {page}")

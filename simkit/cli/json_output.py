@@ -1,0 +1,50 @@
+"""Printing the one JSON value of `--json`, and nothing else."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from contextvars import ContextVar
+from io import StringIO
+from typing import Any
+
+from simkit.report.render.terminal import (
+    print_cells,
+    say,
+)
+
+HELD_JSON: ContextVar[StringIO] = ContextVar("HELD_JSON")
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, default=str, allow_nan=False), file=HELD_JSON.get(None))
+
+
+@contextmanager
+def only_json() -> Iterator[None]:
+    """Send all other output to standard error, even that of a program which a game starts."""
+    held = StringIO()
+    token = HELD_JSON.set(held)
+    sys.stdout.flush()
+    stdout = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(stdout, 1)
+        os.close(stdout)
+        HELD_JSON.reset(token)
+        sys.stdout.write(held.getvalue())
+
+
+def print_rows(rows: Sequence[dict[str, Any]], as_json: bool) -> None:
+    if as_json:
+        print_json(rows)
+    elif rows:
+        cells = [["" if cell is None else str(cell) for cell in row.values()] for row in rows]
+        print_cells([(heading, True) for heading in rows[0]], cells)
+    else:
+        say("No rows.")

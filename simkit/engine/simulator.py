@@ -1,0 +1,52 @@
+"""Playing games and recording them."""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from simkit.engine.chance import bot_chance, deal_chance
+from simkit.engine.game import Game
+from simkit.engine.log import Log
+from simkit.engine.match import Match
+from simkit.engine.state import State
+from simkit.engine.view import Bot, View
+from simkit.errors import Fault
+
+COMPILED: Final = not __file__.endswith(".py")
+MOST_POINTS: Final = 2_000_000_000
+
+
+@final
+class Simulator:
+    """A game with a bot in each player's seat, and for each seat the card that it may not use."""
+
+    def __init__(self, game: Game, bots: list[Bot], bans: list[int]) -> None:
+        self._game: Final = game
+        self._bots: Final = bots
+        self._bans: Final = vec[i64](bans)
+        self._appraiser: Final = game.appraiser()
+        self._max_steps: Final[i64] = game.max_steps
+
+    def play(self, seed: i64, deal: i64, game_no: i64, log: Log) -> State:
+        log.begin(game_no)
+        state = self._game.deal(deal_chance(seed, deal), log)
+        for bot in self._bots:
+            bot.start_game()
+        chances = [bot_chance(seed, deal, seat) for seat in range(state.seats)]
+        view = View(self._game, self._appraiser, state, chances[0])
+        match = Match(view, log, self._max_steps, self._bans)
+        while match.next_step():
+            action = view.legal.at(0)
+            if view.legal.size > 1:
+                view.chance = chances[state.seat]
+                action = self._bots[state.seat].choose(view)
+            match.apply(action)
+        for seat in range(state.seats):
+            if not -MOST_POINTS <= state.score(seat) <= MOST_POINTS:
+                raise Fault("a score is beyond two billion, which is the most that can be stored")
+        winners = state.winners()
+        for seat in range(state.seats):
+            log.seat(seat, state.score(seat), state.rank(seat), winners)
+        log.end(state.turn, state.capped)
+        return state

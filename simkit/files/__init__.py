@@ -1,0 +1,1 @@
+"""Reading and writing users' files, and saying what is wrong in them."""

@@ -1,0 +1,196 @@
+"""Finding a bot by name or path, with its settings."""
+
+import json
+import os
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from simkit import in_memory
+from simkit.bots.script import Script
+from simkit.bots.specs import (
+    GUIDE,
+    ITERATIONS,
+    RANDOM,
+    SEARCH,
+    BotSpec,
+    PythonSpec,
+    RandomSpec,
+    ScriptSpec,
+    SearchSpec,
+)
+from simkit.bots.time_limit import CallGuard, run_with_time_limits
+from simkit.engine.game import AUTOMATA, Game
+from simkit.errors import BadInput, Fault, choose, errors_prefixed
+from simkit.files.reading import read_text
+from simkit.files.validation import validate
+from simkit.names import plain
+from simkit.plan.script_files import (
+    SUFFIX,
+    read_script,
+    script_path,
+    shipped_scripts,
+    with_settings,
+)
+from simkit.processes import worker_pool
+from simkit.users_code import load
+
+MIXED = "mixed"  # what the analyses call a line-up of different bots
+TIME_LIMIT = 10.0
+USUAL = "greedy"
+
+PATH = r"(?:(?!:\w+=).)+?"  # it ends before any setting, which may itself name a file
+BOT = re.compile(
+    rf"(?:(?P<python>{PATH}\.py)(?::(?P<class_name>\w+))?|(?P<other>{PATH}\.toml|[^:]*))"
+    r"(?::(?P<settings>.*))?",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def bot_names(game: type[Game]) -> list[str]:
+    return [RANDOM, *shipped_scripts(game), SEARCH]
+
+
+def usual_bot(game: type[Game]) -> str:
+    return USUAL if USUAL in bot_names(game) else RANDOM
+
+
+def find_bots(
+    game: type[Game], texts: Sequence[str], folder: Path = Path(), time_limit: float = TIME_LIMIT
+) -> tuple[list[str], dict[str, BotSpec]]:
+    """A name for each text, and the bot of each name. Different bots never share a name."""
+    names = []
+    specs: dict[str, BotSpec] = {}
+    for text in texts:
+        name, spec = find_bot(game, text, folder, time_limit)
+        if specs.get(name, spec) != spec:
+            name = f"{name} {len(specs) + 1}" if in_memory.class_name_in(text) else text
+        names.append(name)
+        specs[name] = spec
+    return names, specs
+
+
+def find_bot(
+    game: type[Game], text: str, folder: Path = Path(), time_limit: float = TIME_LIMIT
+) -> tuple[str, BotSpec]:
+    """A bot's short name, and all that it takes to make it."""
+    if class_name := in_memory.class_name_in(text):
+        is_taken = class_name in (AUTOMATA, MIXED, *bot_names(game))
+        name = f"{class_name} (Python)" if is_taken else class_name
+        return name, _in_memory_spec(text, class_name, time_limit)
+    parts = BOT.fullmatch(text)
+    assert parts, "any text matches"
+    settings = _settings(parts["settings"])
+    spec: BotSpec
+    if parts["python"]:
+        spec = python_spec(folder / parts["python"], parts["class_name"], settings, time_limit)
+        name = spec.class_name
+    elif parts["other"].lower().endswith(SUFFIX):
+        name = Path(parts["other"]).stem
+        spec = _script_spec(game, folder / parts["other"], settings)
+    else:
+        if plain(parts["other"]) not in map(plain, bot_names(game)):
+            for file in (parts["other"] + suffix for suffix in (SUFFIX, ".py")):
+                if os.path.isfile(folder / file):  # noqa: PTH113 - unlike Path's, this never raises
+                    raise BadInput(f"unknown bot '{text}'. Did you mean the file '{file}'?")
+        name = choose("bot", parts["other"], bot_names(game))
+        spec = _shipped_spec(game, name, settings, folder)
+        return name + (f":{parts['settings']}" if settings else ""), spec
+    if name in (AUTOMATA, MIXED, *bot_names(game)):
+        return text, spec
+    return name + (f":{parts['settings']}" if settings else ""), spec
+
+
+def _settings(text: str | None) -> dict[str, Any]:
+    settings = {}
+    for pair in re.split(r"[,:](?=[^,:=]+=)", text) if text else []:
+        key, sign, value = (part.strip() for part in pair.partition("="))
+        if not (key and sign):
+            raise BadInput(f"a bot's settings are written NAME:KEY=VALUE,KEY=VALUE, not '{text}'.")
+        try:
+            settings[key] = json.loads(value.lower() if value in ("True", "False") else value)
+        except (ValueError, RecursionError):
+            settings[key] = value
+    return settings
+
+
+def _shipped_spec(game: type[Game], name: str, settings: dict[str, Any], folder: Path) -> BotSpec:
+    if name == RANDOM:
+        if settings:
+            raise BadInput(f"{RANDOM} has no settings.")
+        return RandomSpec()
+    if name != SEARCH:
+        return _script_spec(game, shipped_scripts(game)[name], settings)
+    with errors_prefixed(SEARCH):
+        usual = {"iterations": ITERATIONS, "guide": GUIDE if GUIDE in bot_names(game) else None}
+        given = usual | {choose("setting", key, usual): value for key, value in settings.items()}
+        path = given["guide"] and script_path(game, str(given["guide"]), folder)
+        guide = read_script(game, path) if path else Script()
+        return validate(SearchSpec, given | {"guide": guide})
+
+
+def _script_spec(game: type[Game], path: Path, settings: dict[str, Any]) -> ScriptSpec:
+    script = read_script(game, path)
+    with errors_prefixed(path.stem):
+        return ScriptSpec(script=with_settings(game, script, settings))
+
+
+def python_spec(
+    path: Path, class_name: str | None, settings: dict[str, Any], time_limit: float
+) -> PythonSpec:
+    """Loads the file and makes one instance, so that a broken bot is refused before any game."""
+    if name := in_memory.class_name_in(str(path)):
+        return _in_memory_spec(str(path), name, time_limit)
+    with errors_prefixed(path):
+        source = read_text(path)
+        load_bot = partial(_load_bot, path, source, class_name, settings, time_limit)
+        with worker_pool(1) as pool:
+            return pool.submit(_try_bot, load_bot).result()
+
+
+def _in_memory_spec(handle: str, class_name: str, time_limit: float) -> PythonSpec:
+    if not hasattr(in_memory.fetch(handle), "choose"):
+        raise BadInput(f"{class_name} is no bot: it needs a method choose(self, view).")
+    spec = PythonSpec(
+        path=handle, class_name=class_name, source="", settings={}, time_limit=time_limit
+    )
+    return _try_bot(lambda: spec)
+
+
+def _try_bot(load_bot: Callable[[], PythonSpec]) -> PythonSpec:
+    def load_and_make() -> PythonSpec:
+        spec = load_bot()
+        spec.make().instance()
+        return spec
+
+    try:
+        return run_with_time_limits(load_and_make)
+    except Fault as fault:
+        raise BadInput(f"{fault}.") from None
+
+
+def _load_bot(
+    path: Path, source: str, class_name: str | None, settings: dict[str, Any], time_limit: float
+) -> PythonSpec:
+    whole_path = str(path.resolve())
+    with CallGuard(class_name or path.name, whole_path, time_limit):
+        module = load(whole_path, source)
+    classes = [
+        name
+        for name, thing in vars(module).items()
+        if isinstance(thing, type) and hasattr(thing, "choose")
+        if thing.__module__ == module.__name__ or name == class_name
+    ]
+    if not classes:
+        raise BadInput("it has no class with a method choose(self, view).")
+    if not class_name and len(classes) > 1:
+        raise BadInput(f"name one of its classes, as in {path}:{classes[0]}.")
+    return PythonSpec(
+        path=whole_path,
+        class_name=choose("bot class", class_name or classes[0], classes),
+        source=source,
+        settings=settings,
+        time_limit=time_limit,
+    )

@@ -1,0 +1,119 @@
+"""Finding a game: shipped, installed with an entry point, or in a user's Python file."""
+
+import re
+from collections.abc import Sequence
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import cast
+
+from simkit import in_memory
+from simkit.engine.game import Game, Model
+from simkit.errors import BadInput, choose, errors_prefixed
+from simkit.files.reading import read_text
+from simkit.games import shipped_as, shipped_game, shipped_names
+from simkit.users_code import load, raised
+
+ENTRY_POINTS = "simkit.games"
+MOST_STEPS = 1_000_000
+FILE = re.compile(r"(?P<path>.+\.py)(?::(?P<class_name>\w+))?", re.IGNORECASE | re.DOTALL)
+
+
+class GameFile(Model):
+    path: str
+    class_name: str
+    source: str
+
+    def game(self) -> type[Game]:
+        if in_memory.class_name_in(self.path):
+            return cast(type[Game], in_memory.fetch(self.path))
+        return cast(type[Game], getattr(load(self.path, self.source), self.class_name))
+
+
+def game_names() -> list[str]:
+    return sorted({*shipped_names(), *entry_points(group=ENTRY_POINTS).names})
+
+
+def find_game(text: str, folder: Path = Path()) -> type[Game]:
+    file = game_file(text, folder)
+    return file.game() if file else _installed(text)
+
+
+def game_file(text: str, folder: Path = Path()) -> GameFile | None:
+    """If the text is `file.py` or `file.py:Class`, or the handle of a class in memory."""
+    if in_memory.class_name_in(text):
+        return read_game_file(Path(text), None)
+    parts = FILE.fullmatch(text)
+    return read_game_file(folder / parts["path"], parts["class_name"]) if parts else None
+
+
+def read_game_file(path: Path, class_name: str | None) -> GameFile:
+    if name := in_memory.class_name_in(str(path)):
+        game = in_memory.fetch(str(path))
+        if not (isinstance(game, type) and issubclass(game, Game)):
+            raise BadInput(f"{name} is no game: give a subclass of simkit.Game, not an instance.")
+        _check_declared(game)
+        return GameFile(path=str(path), class_name=name, source="")
+    with errors_prefixed(path):
+        source = read_text(path)
+        try:
+            module = load(str(path.resolve()), source)
+        except (Exception, SystemExit) as error:
+            raise BadInput(f"loading it {raised(error)}.") from None
+        classes = {
+            name: thing
+            for name, thing in vars(module).items()
+            if isinstance(thing, type) and issubclass(thing, Game)
+            if thing.__module__ == module.__name__
+        }
+        if not classes:
+            raise BadInput(
+                "it has no subclass of simkit.Game. `simkit init --new-game` writes one."
+            )
+        if not class_name and len(classes) > 1:
+            raise BadInput(f"name one of its games, as in {path}:{next(iter(classes))}.")
+        class_name = choose("game class", class_name or next(iter(classes)), classes)
+        _check_declared(classes[class_name])
+    return GameFile(path=str(path.resolve()), class_name=class_name, source=source)
+
+
+def _installed(text: str) -> type[Game]:
+    name = text if text in shipped_names() else choose("game", text, game_names())
+    if name in shipped_names():
+        return shipped_game(name)
+    point = entry_points(group=ENTRY_POINTS)[name]
+    with errors_prefixed(f"the entry point {name} = {point.value}"):
+        try:
+            game = point.load()
+        except Exception as error:
+            raise BadInput(f"loading it {raised(error)}.") from None
+        if not (isinstance(game, type) and issubclass(game, Game)):
+            raise BadInput("it is no subclass of simkit.Game.")
+        _check_declared(game)
+        if game.name != name:
+            raise BadInput(f"it must have the game's own name, '{game.name}'.")
+    return game
+
+
+def _check_declared(game: type[Game]) -> None:
+    lacks = [f'{key} = "..."' for key in ("name", "title") if not getattr(game, key, None)]
+    lacks += [f"the method {name}" for name in sorted(game.__abstractmethods__)]
+    if not isinstance(game.players, Sequence):
+        lacks.append("its player counts as a list, such as `players = [3]`")
+    if not (isinstance(game.max_steps, int) and 1 <= game.max_steps <= MOST_STEPS):
+        lacks.append(f"its `max_steps` to be a whole number from 1 to {MOST_STEPS:,}")
+    if game.features.declared and game.appraiser is Game.appraiser:
+        lacks.append("the method appraiser, to give its features their values")
+    for sheet, rows in game.rows.items():
+        if not all(isinstance(row, game.sheets.get(sheet, ())) for row in rows):
+            lacks.append(f"each of the `rows` for '{sheet}' to be of its class in `sheets`")
+    for sheet, levers in game.levers.items():
+        columns = game.sheets[sheet].model_fields if sheet in game.sheets else {}
+        lacks += [
+            f"a column for its lever '{it.column}'" for it in levers if it.column not in columns
+        ]
+    if not shipped_as(game):
+        lacks += [f"`rows` for '{sheet}'" for sheet in game.sheets if not game.rows.get(sheet)]
+        needed = [key for key, it in game.values.model_fields.items() if it.is_required()]
+        lacks += [f"a default for the rule value '{key}'" for key in needed]
+    if lacks:
+        raise BadInput("\n".join(f"{game.__name__} needs {each}." for each in lacks))

@@ -1,0 +1,116 @@
+"""Making a plan from what a user asked for, or from another plan."""
+
+import platform
+from collections.abc import Mapping
+from importlib.metadata import version
+from pathlib import Path
+
+from simkit.engine.game import Game, Party, RuleSet
+from simkit.errors import BadInput, errors_prefixed
+from simkit.files.validation import validate
+from simkit.kit.conformance import DEMANDS, Broken, check_types
+from simkit.plan.bot_lookup import find_bots, usual_bot
+from simkit.plan.experiment import Experiment, Request
+from simkit.plan.game_lookup import find_game, game_file
+from simkit.plan.line_ups import choose_parties, line_ups
+from simkit.plan.model import BASE, Declared, LineUp, Plan, Variant
+from simkit.rules.differences import differences
+from simkit.rules.edits import apply_edits
+from simkit.rules.shipped import shipped_rule_set
+from simkit.rules.stand_ins import stand_ins
+
+DISTRIBUTION = "tabletop-simkit"
+
+
+def make_plan(request: Request) -> Plan:
+    """Raises BadInput for anything that would stop the games from being played."""
+    experiment = request.experiment
+    with errors_prefixed(request.file):
+        folder = request.file.parent if request.file else Path()
+        file = game_file(experiment.game, folder)
+        game = file.game() if file else find_game(experiment.game)
+        base = apply_edits(game, shipped_rule_set(game), experiment.beside(folder))
+    base = apply_edits(game, base, request.flag_edits)
+    rule_sets = {BASE: base}
+    for name, edits in experiment.variants.items():
+        with errors_prefixed(f"{request.file}: variant '{name}'"):
+            rule_sets[name] = apply_edits(game, base, edits.beside(folder))
+
+    for name, rule_set in rule_sets.items():
+        with (
+            errors_prefixed(request.source_of("players", "automata")),
+            errors_prefixed(None if name == BASE else f"variant '{name}'"),
+        ):
+            possible = game.parties(rule_set)
+            parties = choose_parties(game.title, possible, experiment.players, experiment.automata)
+            for party in parties:
+                _try_setting_up(game, rule_set, party)
+    with errors_prefixed(source := request.source_of("bots")):
+        bot_folder = source.parent if source else Path()
+        wanted = experiment.bots or [usual_bot(game)]
+        names, specs = find_bots(game, wanted, bot_folder, experiment.time_limit)
+    return Plan(
+        game=game.name,
+        game_file=file,
+        declared=Declared.model_validate(game, from_attributes=True),
+        about=experiment.about,
+        topics=experiment.topics,
+        seed=experiment.seed,
+        games=experiment.games,
+        log=experiment.log,
+        bots=specs,
+        line_ups=[
+            LineUp(bots=bots, level=party.level)
+            for party in parties
+            for bots in line_ups(names, party.players, experiment.pairing)
+        ],
+        variants=[
+            _variant(game, name, rule_set, shipped_rule_set(game) if name == BASE else base)
+            for name, rule_set in rule_sets.items()
+        ],
+        versions=versions(),
+    )
+
+
+def _try_setting_up(game: type[Game], rule_set: RuleSet, party: Party) -> None:
+    table = game(rule_set, party)
+    try:
+        check_types(table, party)
+    except Broken as broken:
+        raise BadInput(f"{game.name}: {broken.what}. {DEMANDS[broken.demand]}") from None
+
+
+def with_variants(plan: Plan, rule_sets: Mapping[str, RuleSet]) -> Plan:
+    """The plan's base beside some other rule sets, each of which its parties can play."""
+    game = plan.game_class
+    for name, rule_set in rule_sets.items():
+        with errors_prefixed(f"variant '{name}'"):
+            for party in plan.parties:
+                if party not in game.parties(rule_set):
+                    raise BadInput(f"it cannot be played by {party}.")
+                game(rule_set, party)
+    base = plan.base
+    variants = [_variant(game, name, rule_set, base) for name, rule_set in rule_sets.items()]
+    return plan.but(variants=[plan.variants[0], *variants])
+
+
+def plan_for_rerun(plan: Plan, games: int | None, seed: int | None) -> Plan:
+    """A stored run's plan, with perhaps another size or seed."""
+    wanted = {key: it for key, it in (("games", games), ("seed", seed)) if it is not None}
+    validate(Experiment, {"game": plan.game, **wanted})
+    return plan.with_code_read_again().but(versions=versions(), minutes=None, **wanted)
+
+
+def versions() -> dict[str, str]:
+    return {"simkit": version(DISTRIBUTION), "python": platform.python_version()}
+
+
+def _variant(game: type[Game], name: str, rule_set: RuleSet, before: RuleSet) -> Variant:
+    return Variant(
+        name=name,
+        values=rule_set.values.model_dump(),
+        sheets={key: [row.model_dump() for row in rows] for key, rows in rule_set.sheets.items()},
+        added=rule_set.added,
+        stand_ins=stand_ins(game, rule_set),
+        changes=differences(before, rule_set),
+    )

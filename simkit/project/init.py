@@ -1,0 +1,135 @@
+"""Files to start from: a game's shipped rule set, or the code of a new game."""
+
+import re
+import sys
+from pathlib import Path
+
+import tomlkit
+
+from simkit.engine.game import AUTOMATA, Game
+from simkit.errors import BadInput, choose
+from simkit.files.reading import read_text, shipped_folder
+from simkit.files.validation import allowed, fields, flattened
+from simkit.files.writing import check_absent, make_folder, write_all_new, write_new
+from simkit.names import quoted
+from simkit.plan.game_lookup import FILE, find_game, game_names
+from simkit.rules.rule_file import RULES, RULES_TOML, SHEETS, RuleRow, workbook_name
+from simkit.rules.shipped import shipped_rule_set
+from simkit.sheets.tab_matching import HELP_TAB
+from simkit.sheets.writing import CSV, sheet_as_csv
+
+
+def write_starter(called: str, folder: Path, file_format: str) -> list[Path]:
+    """The files written, beginning with the one for --rules. If any is there already, none is."""
+    game = find_game(called)
+    is_workbook = choose("format", file_format, ("xlsx", "csv")) == "xlsx"
+    files = _workbook(game, called) if is_workbook else _text_files(game)
+    for name in files:
+        check_absent(folder / name)
+    make_folder(folder)
+    write_all_new({folder / name: data for name, data in files.items()})
+    return [folder / name for name in files]
+
+
+def write_new_game(title: str, folder: Path) -> Path:
+    words = re.findall(r"[^\W_]+", title)
+    if not re.fullmatch(r"[^\W\d_][\w -]{0,49}", title):
+        raise BadInput(f"a new game's name is a letter, then letters, digits or spaces: '{title}'.")
+    name = "_".join(words).lower()
+    if name in game_names():
+        raise BadInput(f"there is a game '{name}' already. Choose another name.")
+    if name in (*sys.stdlib_module_names, "simkit"):
+        raise BadInput(f"{name}.py would hide Python's module of that name. Choose another.")
+    own = {
+        "New Game": " ".join(word[0].upper() + word[1:] for word in words),
+        "NewGame": "".join(word.capitalize() for word in words) + "Game",
+        "new_game": name,
+    }
+    source = read_text(shipped_folder("configs") / "new_game.py")
+    path = folder / f"{name}.py"
+    make_folder(folder)
+    write_new(path, re.sub("|".join(own), lambda found: own[found[0]], source).encode())
+    return path
+
+
+def _workbook(game: type[Game], called: str) -> dict[str, bytes]:
+    from simkit.sheets.xlsx_writing import Book  # openpyxl is slow to import
+
+    rule_set = shipped_rule_set(game)
+    book = Book()
+    for sheet, rows in rule_set.sheets.items():
+        book.add_sheet(sheet, rows, _sheet_note(game, sheet))
+    values = flattened(rule_set.values.model_dump())
+    described = dict(fields(game.values))
+    lines = [[key, values[key], allowed(it), it.description or ""] for key, it in described.items()]
+    tab, first = book.add_table(RULES, _rules_note(game), list(RuleRow.model_fields), lines)
+    for row, field in enumerate(described.values(), first):
+        book.guide(tab, f"B{row}", field)
+    book.add_table(
+        HELP_TAB, _help_note(game, called), ["topic", "name", "allowed", "about"], _help(game)
+    )
+    return {workbook_name(game): book.finished()}
+
+
+def _help(game: type[Game]) -> list[list[str]]:
+    columns = [
+        [sheet, column, allowed(field), field.description or ""]
+        for sheet, model in game.sheets.items()
+        for column, field in model.model_fields.items()
+    ]
+    return columns + [["effect", name, "", about] for name, about in game.effects.items()]
+
+
+def _text_files(game: type[Game]) -> dict[str, bytes]:
+    rule_set = shipped_rule_set(game)
+    values = flattened(rule_set.values.model_dump(mode="json"))
+    rules = tomlkit.document().add(tomlkit.comment(_rules_note(game)))
+    for key, field in fields(game.values):
+        about = " ".join(
+            [*(field.description or key).split(), f"Allowed: {allowed(field) or 'any'}."]
+        )
+        rules.add(tomlkit.nl()).add(tomlkit.comment(about))
+        if values[key] is None:  # TOML cannot say None
+            rules.add(tomlkit.comment(f"{key} has no value unless you give it one."))
+        else:
+            rules.add(tomlkit.key(key.split(".")), values[key])
+    rules.add(SHEETS, tomlkit.item({sheet: sheet + CSV for sheet in rule_set.sheets}))
+    return {RULES_TOML: rules.as_string().encode()} | {
+        sheet + CSV: sheet_as_csv(rows, _sheet_note(game, sheet))
+        for sheet, rows in rule_set.sheets.items()
+    }
+
+
+def _sheet_note(game: type[Game], sheet: str) -> str:
+    if sheet not in game.stand_in_sheets:
+        return ""
+    note = (
+        f"Stand-in, made up for simkit and not the publisher's: {game.stand_in_sheets[sheet]}. "
+        f"If you own {game.title}, type in the real ones."
+    )
+    return note + _always_ours(game) * (sheet == AUTOMATA)
+
+
+def _rules_note(game: type[Game]) -> str:
+    note = f"The rule values of {game.title}. One that is left out stays as shipped."
+    return note + _always_ours(game)
+
+
+def _always_ours(game: type[Game]) -> str:
+    ours = game.stand_in_automata
+    return ours and f" Whatever its numbers, {ours} is simkit's stand-in."
+
+
+def next_commands(called: str, rules: Path) -> tuple[str, str]:
+    """To check the files, and to play them. `check` cannot guess a game that is in a file."""
+    game, file = quoted(called), quoted(rules)
+    hint = f" --game {game}" * bool(FILE.fullmatch(called))
+    return f"simkit check {file}{hint}", f"simkit run {game} --rules {file}"
+
+
+def _help_note(game: type[Game], called: str) -> str:
+    check, run = next_commands(called, Path(workbook_name(game)))
+    return (
+        f"Edit the other tabs, and save. `{check}` lists any mistakes, and `{run}` plays it. "
+        "A tab that you delete stays as shipped."
+    )

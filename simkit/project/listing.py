@@ -1,0 +1,57 @@
+"""`list`: what there is to choose from."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from simkit.engine.game import Game
+from simkit.errors import choose
+from simkit.files.validation import allowed, fields, flattened
+from simkit.plan.bot_lookup import bot_names, find_bot
+from simkit.plan.game_lookup import find_game, game_names
+from simkit.plan.line_ups import who_can_play
+from simkit.rules.shipped import shipped_rule_set
+
+Rows = Iterator[dict[str, Any]]
+
+
+def list_rows(topic: str, game: str | None) -> list[dict[str, Any]]:
+    """Return a row for each of the things that `topic` names, in `game` or else in every game."""
+    rows_of = TOPICS[choose("topic", topic, TOPICS)]
+    games = [find_game(name) for name in ([game] if game else game_names())]
+    return [{"game": each.name} | row for each in games for row in rows_of(each)]
+
+
+def _games(game: type[Game]) -> Rows:
+    yield {"players": who_can_play(game.parties(shipped_rule_set(game))), "about": game.about}
+
+
+def _bots(game: type[Game]) -> Rows:
+    for name in bot_names(game):
+        yield {"bot": name, "about": find_bot(game, name)[1].about}
+
+
+def _features(game: type[Game]) -> Rows:
+    for feature in game.features.declared:
+        of = "action" if feature.of_action else "situation"
+        yield {"feature": feature.name, "of": of, "about": feature.about}
+
+
+def _rules(game: type[Game]) -> Rows:
+    values = flattened(shipped_rule_set(game).values.model_dump())
+    for key, field in fields(game.values):
+        about = field.description
+        yield {"key": key, "value": values[key], "allowed": allowed(field), "about": about}
+
+
+def _effects(game: type[Game]) -> Rows:
+    for effect, about in game.effects.items():
+        yield {"effect": effect, "about": about}
+
+
+TOPICS: dict[str, Callable[[type[Game]], Rows]] = {
+    "games": _games,
+    "bots": _bots,
+    "features": _features,
+    "rules": _rules,
+    "effects": _effects,
+}

@@ -1,0 +1,1 @@
+"""Laying findings out for the terminal, Markdown, HTML and charts."""

@@ -1,0 +1,123 @@
+"""Writing a report: one page that stands alone, the same in Markdown, and its figures as JSON."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from simkit.analysis.measurements import Measurements, measure_topic
+from simkit.errors import BadInput
+from simkit.files.write_errors import explaining_failure
+from simkit.files.writing import make_folder, replace_all
+from simkit.report.memo import Memo, write_memo
+from simkit.report.render.charts import draw_png
+from simkit.report.render.templating import render
+from simkit.report.section import Section
+from simkit.report.topics import write_up_topic
+from simkit.report.words import listed
+from simkit.store.reader import StoredRun
+from simkit.topics import REPORT_TOPICS
+
+PAGE, MARKDOWN, FIGURES = "index.html", "report.md", "report.json"
+GENERATOR = "simkit"
+
+
+@dataclass(frozen=True)
+class ChartFile:
+    file: str
+    title: str
+    png: bytes
+
+
+@dataclass(frozen=True)
+class Chapter:
+    run: StoredRun
+    title: str
+    memo: Memo
+    measurements: dict[str, Measurements]
+    sections: dict[str, Section]
+    chart_files: dict[str, list[ChartFile]]
+
+
+def write_report(runs: Sequence[StoredRun], folder: Path, threshold: float) -> Path:
+    """Returns the page to open."""
+    earlier = claim_folder(folder)
+    chapters = [_chapter(run, threshold) for run in runs]
+    games = dict.fromkeys(run.plan.declared.title for run in runs)
+    title = f"Balance report: {listed(list(games))}"
+    chart_files = [
+        chart for chapter in chapters for some in chapter.chart_files.values() for chart in some
+    ]
+    figures = {
+        "generator": GENERATOR,
+        "charts": [chart.file for chart in chart_files],
+        "runs": [_figures(chapter) for chapter in chapters],
+    }
+    methods = {
+        section.method: section.title
+        for chapter in chapters
+        for section in chapter.sections.values()
+        if section.method
+    }
+    files = {
+        FIGURES: json.dumps(figures, indent=1, allow_nan=False).encode(),
+        **{
+            name: render(name, title=title, chapters=chapters, methods=methods)
+            for name in (PAGE, MARKDOWN)
+        },
+        **{chart.file: chart.png for chart in chart_files},
+    }
+    with explaining_failure(f"write the report to {folder}"):
+        replace_all({folder / name: content for name, content in files.items()})
+        for stale in earlier - files.keys():
+            (folder / stale).unlink()
+    return folder / PAGE
+
+
+def claim_folder(folder: Path) -> set[str]:
+    """Returns the charts of any report that is there. Refuses to replace anyone else's files."""
+    make_folder(folder)
+    present = [name for name in (PAGE, MARKDOWN, FIGURES) if (folder / name).exists()]
+    if not present:
+        return set()
+    try:
+        figures = json.loads((folder / FIGURES).read_bytes())
+        if figures["generator"] == GENERATOR:
+            return {path.name for path in folder.glob("*.png")} & set(figures["charts"])
+    except (OSError, ValueError, LookupError, TypeError):
+        pass
+    raise BadInput(f"{folder / present[0]} is not from a simkit report. Choose another --out.")
+
+
+def _chapter(run: StoredRun, threshold: float) -> Chapter:
+    """The topics that the run was made for, or else all that it has anything to say about."""
+    wanted = [topic for topic in REPORT_TOPICS if not run.plan.topics or topic in run.plan.topics]
+    measurements = {topic: measure_topic(topic, run, threshold) for topic in wanted}
+    with_rows = {topic: each for topic, each in measurements.items() if len(each.frame)}
+    measurements = with_rows or measurements
+    sections = {
+        topic: write_up_topic(topic, run, measured, threshold)
+        for topic, measured in measurements.items()
+    }
+    chart_files = {
+        key: [
+            ChartFile(f"run{run.run_id}-{key}-{number}.png", chart.title, draw_png(chart))
+            for number, chart in enumerate(section.charts, 1)
+        ]
+        for key, section in sections.items()
+    }
+    title = f"{run.plan.declared.title}, {run.name}"
+    return Chapter(
+        run, title, write_memo(run, measurements, sections), measurements, sections, chart_files
+    )
+
+
+def _figures(chapter: Chapter) -> dict[str, Any]:
+    run = chapter.run
+    figures: dict[str, Any] = {"run_id": run.run_id, "name": run.name, "game": run.plan.game}
+    figures |= {"games": run.games_done, "memo": asdict(chapter.memo)}
+    figures |= {topic: [] for topic in REPORT_TOPICS}
+    for topic, measured in chapter.measurements.items():
+        figures |= measured.as_json(topic)
+    return figures

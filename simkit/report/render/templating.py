@@ -1,0 +1,41 @@
+"""Filling the templates. Whatever is put into one is escaped for its language."""
+
+import re
+from base64 import b64encode
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from simkit.names import printable
+
+
+def render(name: str, **values: object) -> bytes:
+    template = _templates(is_page=name.endswith(".html")).get_template(f"{name}.jinja")
+    return template.render(values).encode()
+
+
+@cache
+def _templates(is_page: bool) -> Environment:
+    templates = Environment(
+        loader=PackageLoader("simkit.report.render"),
+        autoescape=is_page,
+        finalize=_as_page_text if is_page else _as_markdown_text,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["base64"] = lambda content: b64encode(content).decode()
+    templates.filters["code"] = lambda text: Markup(printable(text))
+    return templates
+
+
+def _as_page_text(value: object) -> object:
+    """Jinja escapes HTML afterwards, but would let control characters through."""
+    return value if isinstance(value, Markup) else printable(str(value))
+
+
+def _as_markdown_text(value: object) -> str:
+    if isinstance(value, Markup):
+        return value
+    return re.sub(r"([\\`*_\[\]<>|$&#~])", r"\\\1", printable(str(value)))

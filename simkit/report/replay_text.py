@@ -1,0 +1,72 @@
+"""A stored game as text."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from simkit.engine.log import NOBODY
+from simkit.names import counted
+from simkit.report.overview import stand_in_notice
+from simkit.runner.replay import Replay, Step
+
+INDENT = "    "
+
+
+def replay_lines(replay: Replay) -> Iterator[str]:
+    game, state = replay.game, replay.state
+    yield from heading_lines(replay)
+    yield from ["", "Set-up", *_indented(game.draw(state.observe(NOBODY), True))]
+    last = None
+    for step in replay.steps():
+        if (heading := turn_heading(replay, step)) != last:
+            last = heading
+            yield from ["", heading, *_indented(game.draw(step.before, False))]
+        yield from step_lines(step)
+    yield from ["", "Capped at the limit of rounds" if state.capped else "The end"]
+    yield from _indented(game.draw(state.observe(NOBODY), True))
+    yield from ["", *result_lines(replay)]
+
+
+def heading_lines(replay: Replay) -> list[str]:
+    return [
+        f"{replay.game.title}, run '{replay.run.name}', game {replay.game_no}: deal {replay.deal} "
+        f"of seed {replay.run.plan.seed}, variant {replay.variant}",
+        *["This game is not in the run, which stopped before it: it is played now"]
+        * (not replay.stored),
+        *(f"Seat {seat}: {bot}" for seat, bot in enumerate(replay.bots, 1)),
+        *stand_in_notice(replay.run.plan),
+    ]
+
+
+def turn_heading(replay: Replay, step: Step) -> str:
+    return f"Turn {step.turn}, seat {step.seat} ({replay.bots[step.seat - 1]})"
+
+
+def result_lines(replay: Replay) -> list[str]:
+    state = replay.state
+    won = " - wins" if state.winners() == 1 else " - shares the win"
+    return [
+        f"{state.rank(seat)}. seat {seat + 1} ({replay.bots[seat]}): "
+        f"{counted(state.score(seat), 'point')}{won if state.rank(seat) == 1 else ''}"
+        for seat in sorted(range(state.seats), key=state.rank)
+    ]
+
+
+def step_lines(step: Step) -> Iterator[str]:
+    gain = f": {step.gain:+}, now {step.score}" if step.gain else ""
+    yield f"{step.number:>3} {step.move}{gain}"
+    yield from (f"{INDENT}  why: {reason}" for reason in step.reasons)
+    by_event: dict[str, Counter[str]] = {}
+    for event, _, card in step.events:
+        # The action's own card needs no second mention, and the last hands are shown at the end.
+        if event != "held" and (card != step.move.card or event in ("decayed", "discarded")):
+            by_event.setdefault(event, Counter())[card] += 1
+    happened = [
+        f"{event} " + ", ".join(card if n == 1 else f"{card} x{n}" for card, n in cards.items())
+        for event, cards in by_event.items()
+    ]
+    if step.notes or happened:
+        yield f"{INDENT}  ({'; '.join([*step.notes, *happened])})"
+
+
+def _indented(lines: list[str]) -> list[str]:
+    return [INDENT + line for line in lines]

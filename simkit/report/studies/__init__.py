@@ -1,0 +1,1 @@
+"""What each study found, in words."""

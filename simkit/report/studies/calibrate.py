@@ -1,0 +1,45 @@
+"""What `calibrate` found, in words."""
+
+from dataclasses import asdict
+from typing import Any
+
+from simkit.names import counted
+from simkit.report.studies.cell_changes import changes_by_row
+from simkit.report.words import percent, undecided
+from simkit.studies.calibrate import Calibration
+
+
+def calibration_figures(result: Calibration) -> dict[str, Any]:
+    """Return the `result` of a calibration as `calibrate --json` prints it."""
+    return {
+        "target": result.target,
+        "level": result.level,
+        **result.after,
+        "on_target": result.on_target,
+        "cut_short": result.cut_short,
+        "before": result.before["win_share"],
+        "changes": [asdict(change) for change in result.changes],
+    }
+
+
+def calibration_lines(found: Calibration) -> list[str]:
+    [bot] = found.plan.bots
+    before, after, target = found.before, found.after, found.target
+    edits = changes_by_row(found.changes)
+    wins = (
+        f"{bot} wins {percent(after['win_share'])} (95% interval {100 * after['low']:.1f} to "
+        f"{100 * after['high']:.1f}; run {after['run_id']}), for a target of {100 * target:g}%."
+    )
+    missed = not found.on_target
+    if after["inconclusive"]:
+        wins += f" But {undecided(after)}, so that cannot tell how hard the automata is."
+    elif missed:
+        wins += " That misses it. More --games or --check-games may come nearer, if any deck can."
+    if not edits:
+        return [f"{'No change was shown to help' if missed else 'Nothing to change'}: {wins}"]
+    return [
+        *(f"{card}: {text}" for card, text in edits.items()),
+        "",
+        f"With {counted(len(edits), 'card')} changed, on fresh deals, {wins} Before, it won "
+        f"{percent(before['win_share'])}.",
+    ]

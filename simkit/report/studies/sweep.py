@@ -1,0 +1,185 @@
+"""What a sweep found, in words, tables and a chart."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from simkit.analysis.aims import Aim
+from simkit.engine.game import Party
+from simkit.names import counted
+from simkit.plan.model import BASE
+from simkit.report import columns as c
+from simkit.report.section import UNKNOWN, Column, Estimate, Intervals, Row, Section, Table
+from simkit.report.words import MOSTLY_UNDECIDED, standing, undecided
+from simkit.studies.sweep import Sweep
+
+KINDS = ("above", "below", "", "may be on target")
+MOST_CHARTED = 40
+AS_IT_IS = "as it is"
+VERDICTS = {
+    "better": "On fresh deals, the winner is surely better than the present rules.",
+    "unsure": "On fresh deals, the winner is not shown to be any better than the present rules.",
+    "worse": "On fresh deals, the present rules are surely better than the winner: keep them.",
+    "unchanged": "None of these values is shown to be better than the present rules.",
+    "inconclusive": "So the winner cannot be measured against the present rules.",
+}
+# For each aim: its name, and the unit of its figure.
+AIMS = {
+    "seats": ("the fairest seats", "Wins in 100 of the seat furthest from fair"),
+    "cards": ("cards in line", "Excess in wins in 100 of the card furthest out of line"),
+    "automata": ("{:g} wins in 100 against the automata", "The bot's wins in 100"),
+    "turns": ("a length of {:g} turns", "Turns"),
+    "winning_score": ("a winning score of {:g}", "The winning score"),
+    "margin": ("a margin of {:g}", "The winner's margin"),
+}
+
+
+def sweep_figures(result: Sweep) -> dict[str, Any]:
+    """Return the `result` of a sweep as `sweep --json` prints it."""
+    return {
+        "run_id": result.run_id,
+        "check_run_id": result.check_run_id,
+        "ranking": result.ranking.to_dicts(),
+        "winners": result.winners.to_dicts(),
+        "verdicts": result.verdicts.to_dicts(),
+        "cut_short": result.cut_short,
+    }
+
+
+def sweep_section(found: Sweep) -> Section:
+    rankings = [
+        [_scaled(row, found) for row in each.to_dicts()]
+        for each in found.ranking.partition_by("players", "level")
+    ]
+    checks = {
+        (row["players"], row["level"], row["variant"]): _scaled(row, found)
+        for row in found.winners.to_dicts()
+    }
+    verdicts = {(row["players"], row["level"]): row["verdict"] for row in found.verdicts.to_dicts()}
+    keys = list(next(iter(found.cells.values())))
+    columns = [
+        c.number("Rank", "rank"),
+        *(_value_column(key) for key in keys),
+        Column("", lambda row: AS_IT_IS if row["variant"] == BASE else "", True),
+        *([c.text("Furthest", "figure")] if found.aim.kind in ("seats", "cards") else []),
+        *(c.number("Figure", "value", ".1f"), c.span("low", "high")),
+        *(c.number("Target", "target", ".1f"), c.number("Off by", "miss", ".1f")),
+        Column("Note", lambda row: undecided(row) if row["inconclusive"] else UNKNOWN, True),
+    ]
+    unit = AIMS[found.aim.kind][1]
+    charted = [row for rows in rankings for row in _charted(rows, found)]
+    return Section(
+        f"Which comes nearest to {_aim(found.aim)}?",
+        [_finding(rows, checks, verdicts, found.aim) for rows in rankings],
+        f"The grid is run {found.run_id}. The best of many is partly the luckiest, so the figures "
+        f"in the sentences are from fresh deals, run {found.check_run_id}.",
+        [Table(columns, rows, f"With {_party(rows[0])}. {unit}:") for rows in rankings],
+        [_chart(charted, rankings, keys, unit)] if charted else [],
+    )
+
+
+def _aim(aim: Aim) -> str:
+    return AIMS[aim.kind][0].format(aim.target * (100 if aim.is_share else 1))
+
+
+def _party(row: Row) -> str:
+    return str(Party(row["players"], row["level"]))
+
+
+def _value_column(key: str) -> Column:
+    return Column(key, lambda row: row["cell"].get(key, ""), True)
+
+
+def _scaled(row: Row, found: Sweep) -> Row:
+    ends = ("value", "low", "high", "target", "miss") if found.aim.is_share else ()
+    scaled = {end: 100 * row[end] for end in ends if row[end] is not None}
+    return {**row, **scaled, "cell": found.cells.get(row["variant"], {})}
+
+
+def _name(row: Row) -> str:
+    return f"the game {AS_IT_IS}" if row["variant"] == BASE else row["variant"]
+
+
+def _values(row: Row) -> str:
+    values = ", ".join(row["cell"].values())
+    return values if row["variant"] != BASE else f"{values} {AS_IT_IS}".strip()
+
+
+def _figure(row: Row, aim: Aim) -> str:
+    if row["inconclusive"]:
+        return undecided(row)
+    if row["low"] is None:
+        return "too few games to tell"
+    number = f"{row['value']:.1f}"
+    said = {
+        "seats": f"{row['figure']} is furthest from fair, winning {number} games in 100",
+        "cards": f"{row['figure']} is furthest out of line, by {number} wins in 100",
+        "automata": f"the bot wins {number} games in 100",
+    }.get(aim.kind, f"it is {number}")
+    return f"{said} ({row['low']:.1f} to {row['high']:.1f})"
+
+
+def _finding(
+    rows: Sequence[Row], checks: Mapping[Any, Row], verdicts: Mapping[Any, str], aim: Aim
+) -> str:
+    best, *others = rows
+    if best["inconclusive"]:
+        return f"With {_party(best)}, no cell can be judged: in each, {MOSTLY_UNDECIDED}."
+    if best["low"] is None:
+        return f"With {_party(best)}, there are too few games to tell."
+    if others and all((row["value"], row["low"]) == (best["value"], best["low"]) for row in others):
+        return (
+            f"With {_party(best)}, every cell came out alike: do these values bear on it? "
+            f"{VERDICTS['unchanged']}"
+        )
+    fresh, base = (checks[best["players"], best["level"], name] for name in (best["variant"], BASE))
+    text = f"With {_party(best)}, the nearest is {_name(best)}: {_figure(fresh, aim)}."
+    if aim.kind == "turns" and 2 * fresh["capped"] > fresh["games"]:
+        text += " Most of those games are cut off by the cap on rounds."
+    if best["variant"] != BASE:
+        text += f" In the game {AS_IT_IS}, {_figure(base, aim)}."
+    verdict = verdicts[best["players"], best["level"]]
+    if verdict != "inconclusive" or best["variant"] != BASE:
+        text += f" {VERDICTS[verdict]}"
+    return " ".join([text, *_rivals(others)])
+
+
+def _rivals(others: Sequence[Row]) -> list[str]:
+    """Sentences on the cells that may be as near as the winner, and those that cannot be judged."""
+    said = []
+    judged = [row for row in others if not row["inconclusive"]]
+    # The present rules have their own verdict, from the fresh deals.
+    close = [_name(row) for row in judged if not row["surely_further"] and row["variant"] != BASE]
+    if len(close) > 3:
+        said.append(f"{len(close)} others may be as near: more --games would tell.")
+    elif close:
+        said.append(f"The winner is not surely nearer than {'; or '.join(close)}.")
+    if unjudged := len(others) - len(judged):
+        said.append(f"Ranked last, as {MOSTLY_UNDECIDED}: {counted(unjudged, 'cell')}.")
+    return said
+
+
+def _charted(rows: Sequence[Row], found: Sweep) -> list[Row]:
+    """The best, in the order of the grid."""
+    order = {name: place for place, name in enumerate(found.cells)}
+    judged = [row for row in rows[:MOST_CHARTED] if not row["inconclusive"]]
+    known = [row for row in judged if row["low"] is not None]
+    return sorted(known, key=lambda row: order.get(row["variant"], -1))
+
+
+def _chart(
+    rows: Sequence[Row], rankings: Sequence[Sequence[Row]], keys: list[str], unit: str
+) -> Intervals:
+    estimates = [
+        Estimate(
+            _values(row) + " (nearest)" * (row["rank"] == 1),
+            *(row["value"], row["low"], row["high"], row["target"], _standing(row), _party(row)),
+        )
+        for row in rows
+    ]
+    best = dict.fromkeys(_values(each[0]) for each in rankings if not each[0]["inconclusive"])
+    title = f"For {', '.join(keys)}, nearest to the aim: {'; '.join(best)}"
+    return Intervals(title, f"{unit}, with 95% interval", "Values", "aim", KINDS, estimates)
+
+
+def _standing(row: Row) -> str:
+    return standing({**row, "fair": row["target"]}, KINDS)

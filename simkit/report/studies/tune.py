@@ -1,0 +1,33 @@
+"""What `tune` found, in words."""
+
+from simkit.engine.game import Party
+from simkit.names import counted
+from simkit.plan.model import Plan
+from simkit.report.overview import caveats
+from simkit.report.words import MOSTLY_UNDECIDED, listed, percent, signed
+from simkit.studies.tune import Gain, Tuned
+
+
+def gain_lines(tuned: Tuned) -> list[str]:
+    plan = tuned.plan
+    return [*(_gain(gain, plan) for gain in tuned.gains), *caveats(plan, tuned.cut_short)]
+
+
+def _gain(gain: Gain, plan: Plan) -> str:
+    if gain.low > 0:
+        verdict = "The new script is better."
+    elif gain.high < 0:
+        verdict = "The new script is worse: keep the old one, or tune with more --games."
+    elif gain.inconclusive:
+        verdict = "That cannot tell which script is better."
+    else:
+        verdict = "That does not show an improvement. More --games or --check-games may."
+    if gain.inconclusive:
+        verdict += f" {MOSTLY_UNDECIDED.capitalize()}."
+    against = f", against {listed(list(plan.bots))}" if gain.players > 1 else ""
+    return (
+        f"With {Party(gain.players, gain.level)}{against}, on fresh deals, it wins "
+        f"{percent(gain.after)} where the old one wins {percent(gain.before)}: "
+        f"{signed(gain.gain, 100)} in 100 (95% interval {signed(gain.low, 100)} to "
+        f"{signed(gain.high, 100)}; {counted(gain.games, 'game')} of run {gain.run_id}). {verdict}"
+    )

@@ -1,0 +1,173 @@
+"""A game's shipped rule set, and a designer's edits to it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from simkit.engine.game import CARDS, MOST_COPIES, MOST_ROWS, Game, Model, Row, RuleSet, copies_of
+from simkit.errors import BadInput, choose, errors_prefixed
+from simkit.files.mistakes import Mistakes, Place
+from simkit.files.validation import fields, flattened, validate
+from simkit.names import counted, plain
+from simkit.notices import Assumed, notify
+from simkit.rules.rule_file import RuleFile, Setting, read_rule_file
+from simkit.rules.shipped import put_nested
+from simkit.sheets.reading import Sheet, listed_twice, read_sheets
+
+
+class Edits(Model):
+    """Applied in this order."""
+
+    rules: list[Path] = Field(default=[], max_length=100)
+    cards: list[Path] = Field(default=[], max_length=100)
+    add_cards: list[Path] = Field(default=[], max_length=100)
+    set: dict[str, Any] = {}
+
+    def beside(self, folder: Path) -> "Edits":
+        """Only the edits, with their paths taken from the folder of the file that names them."""
+        return Edits(
+            rules=[folder / path for path in self.rules],
+            cards=[folder / path for path in self.cards],
+            add_cards=[folder / path for path in self.add_cards],
+            set=self.set,
+        )
+
+
+NO_EDITS = Edits()
+
+
+def apply_edits(game: type[Game], rule_set: RuleSet, edits: Edits) -> RuleSet:
+    draft = RuleSetEditor(game, rule_set)
+    draft.apply(edits)
+    draft.mistakes.refuse_any()
+    return draft.rule_set
+
+
+class RuleSetEditor:
+    """A rule set being edited. It takes what is good of each edit, and keeps the mistakes."""
+
+    def __init__(self, game: type[Game], rule_set: RuleSet) -> None:
+        self.mistakes = Mistakes()
+        self._game = game
+        self._values = rule_set.values
+        self._sheets = dict(rule_set.sheets)
+        self._added = rule_set.added
+
+    @property
+    def rule_set(self) -> RuleSet:
+        return RuleSet(self._values, dict(self._sheets), self._added)
+
+    def apply(self, edits: Edits) -> None:
+        for path in edits.rules:
+            file = read_rule_file(self._game, path, self.mistakes)
+            deck, cards = self._sheets.get(CARDS, []), file.good_rows.get(CARDS, [])
+            if not (edits.cards or self.mistakes) and (doubt := partial_deck_note(deck, cards)):
+                notify(Assumed, f"{path}: {doubt}")
+            self.take(file)
+        if edits.cards:
+            self._replace(CARDS, self._new_cards([], self._read_cards(edits.cards)))
+        if edits.add_cards:
+            self.add_cards(self._read_cards(edits.add_cards))
+        self._set([Setting(Place(column=key), key, it) for key, it in flattened(edits.set).items()])
+        with self.mistakes.caught_at(Place()):
+            check_size(self._sheets.get(CARDS, []))
+
+    def take(self, file: RuleFile) -> None:
+        for name, rows in file.good_rows.items():
+            self._replace(name, rows)
+        self._set(file.settings)
+
+    def add_cards(self, sheets: list[Sheet]) -> None:
+        more = self._new_cards(self._sheets[CARDS], sheets)
+        self._sheets[CARDS] = [*self._sheets[CARDS], *more]
+        self._added += tuple(row.key for row in more)
+
+    def _replace(self, sheet: str, rows: Sequence[Row]) -> None:
+        if rows:
+            self._sheets[sheet] = rows
+            self._added = () if sheet == CARDS else self._added
+
+    def _read_cards(self, paths: list[Path]) -> list[Sheet]:
+        models = {CARDS: self._game.sheets[choose("sheet", CARDS, self._game.sheets)]}
+        return [it for path in paths for it in read_sheets(path, models, self.mistakes).values()]
+
+    def _new_cards(self, deck: Sequence[Row], sheets: list[Sheet]) -> list[Row]:
+        seen: dict[str, object] = {plain(row.key): "the deck that it joins" for row in deck}
+        new = []
+        for sheet in sheets:
+            for place, row in sheet.rows.items():
+                if plain(row.key) in seen:
+                    self.mistakes.add(place, listed_twice(row.key, seen[plain(row.key)]))
+                else:
+                    seen[plain(row.key)] = place
+                    new.append(row)
+        return new
+
+    def _set(self, settings: list[Setting]) -> None:
+        sheets = {plain(sheet): sheet for sheet in self._sheets}
+        rule_values = {key for key, _ in fields(type(self._values))}
+        for place, key, value in settings:
+            first, _, rest = key.partition(".")
+            sheet = first if first in self._sheets else sheets.get(plain(first))
+            with self.mistakes.caught_at(place):
+                if sheet and rest and key not in rule_values:
+                    self._sheets[sheet] = _with_cell(sheet, self._sheets[sheet], rest, value)
+                else:
+                    self._values = _with_value(self._values, key, value)
+
+
+def _with_value(values: Model, key: str, value: Any) -> Model:
+    table = values.model_dump()
+    put_nested(table, choose("rule value", key, dict(fields(type(values)))), value)
+    return validate(type(values), table)
+
+
+def _with_cell(sheet: str, rows: Sequence[Row], key: str, value: Any) -> list[Row]:
+    name, _, column = key.rpartition(".")
+    if not name:
+        raise BadInput(f"'{sheet}.{key}' names no cell. Write {sheet}.NAME.COLUMN.")
+    by_key = {row.key: row for row in rows}
+    old = by_key[choose("card" if sheet == CARDS else f"row of {sheet}", name, by_key)]
+    column = choose("column", column, type(old).model_fields)
+    with errors_prefixed(old.key):
+        new = validate(type(old), old.model_dump() | {column: value})
+        if plain(new.key) != plain(old.key) and plain(new.key) in map(plain, by_key):
+            raise BadInput(f"there is already a '{new.key}'.")
+    return [new if row is old else row for row in rows]
+
+
+def partial_deck_note(deck: Sequence[Row], cards: Sequence[Row]) -> str | None:
+    """Explain that cards which do not look like a whole deck are played as one all the same.
+
+    New cards look like an expansion if they are under two thirds of the deck's size. Cards that are
+    mostly the deck's own may be a shortened deck, unless they are under a third of its size.
+
+    Args:
+        deck: The cards that would be replaced.
+        cards: The cards of a rule file.
+
+    Returns:
+        Sentences for the user, or None if the cards look like a whole deck.
+    """
+    names = {plain(row.key) for row in deck}
+    are_new = 2 * sum(plain(row.key) in names for row in cards) < len(cards)
+    size, whole_size = copies_of(cards), copies_of(deck)
+    if not cards or size >= whole_size * (2 / 3 if are_new else 1 / 3):
+        return None
+    if are_new:
+        advice = "To add an expansion, use --add-cards (add_cards in an experiment file)."
+    else:
+        advice = "To change some cards and keep the rest, use --set. To add cards, use --add-cards."
+    return (
+        f"as a rule file, it replaces the whole deck of {whole_size:,} with its "
+        f"{counted(size, 'card')}. {advice} If it is the whole deck, --cards says so."
+    )
+
+
+def check_size(cards: Sequence[Row]) -> None:
+    if len(cards) > MOST_ROWS:
+        raise BadInput(f"there are {len(cards):,} different cards; the limit is {MOST_ROWS:,}.")
+    if (copies := copies_of(cards)) > MOST_COPIES:
+        raise BadInput(f"there are {copies:,} cards in all; the limit is {MOST_COPIES:,}.")

@@ -1,0 +1,35 @@
+"""The rule set that a game has before any edit."""
+
+from functools import cache
+from typing import Any
+
+from simkit.engine.game import Game, RuleSet
+from simkit.errors import errors_prefixed
+from simkit.files.mistakes import Mistakes
+from simkit.files.reading import shipped_folder
+from simkit.files.validation import validate
+from simkit.games import shipped_as
+from simkit.rules.rule_file import RULES_TOML, read_rule_file
+
+
+@cache
+def shipped_rule_set(game: type[Game]) -> RuleSet:
+    if not (name := shipped_as(game)):
+        return RuleSet(game.values(), {sheet: list(rows) for sheet, rows in game.rows.items()})
+    path = shipped_folder("configs") / name / RULES_TOML
+    mistakes = Mistakes()
+    file = read_rule_file(game, path, mistakes)
+    mistakes.refuse_any()
+    table: dict[str, Any] = {}
+    for _, key, value in file.settings:
+        put_nested(table, key, value)
+    with errors_prefixed(path):
+        values = validate(game.values, table)
+    return RuleSet(values, file.good_rows)
+
+
+def put_nested(table: dict[str, Any], dotted_key: str, value: Any) -> None:
+    *path, last = dotted_key.split(".")
+    for part in path:
+        table = table.setdefault(part, {})
+    table[last] = value

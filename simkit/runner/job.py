@@ -1,0 +1,60 @@
+"""What is sent to a worker process, and what it does with it."""
+
+from dataclasses import replace
+from functools import lru_cache
+from threading import Lock
+from typing import NamedTuple
+
+from simkit import in_memory
+from simkit.bots.specs import PythonSpec
+from simkit.plan.model import Plan
+from simkit.runner.worker import Worker
+from simkit.store.chunk import Chunk
+
+DOES_NOT_REPEAT = (
+    "A game that was played twice with the same seed went two ways, so this run cannot be "
+    "repeated. A Python bot or game probably reads the clock, makes a random generator of its "
+    "own, or keeps something from one game to the next. Draw all luck from `view.chance` in a "
+    "bot, and from the `chance` that deal() is given in a game."
+)
+# A cluster's workers may have threads, and games and bots keep scratch space.
+ONE_AT_A_TIME = Lock()
+
+
+class Job(NamedTuple):
+    """A plan in a form that can be sent to another process, which compiled objects cannot."""
+
+    plan_json: str
+    pickles: in_memory.Pickles
+    has_users_code: bool
+
+    @classmethod
+    def of(cls, plan: Plan) -> "Job":
+        """Return the job of playing `plan`."""
+        paths = [spec.path for spec in plan.bots.values() if isinstance(spec, PythonSpec)]
+        if plan.game_file:
+            paths.append(plan.game_file.path)
+        return cls(plan.model_dump_json(), in_memory.pickles_of(paths), plan.has_users_code)
+
+    @property
+    def handles(self) -> tuple[str, ...]:
+        """The handles of the bots and the game that came as Python objects."""
+        return tuple(handle for handle, _ in self.pickles)
+
+    def worker(self) -> Worker:
+        """Return a new worker for this job."""
+        in_memory.receive(self.pickles)
+        return Worker(Plan.model_validate_json(self.plan_json))
+
+
+_worker_for = lru_cache(maxsize=2)(Job.worker)
+
+
+def play_chunk(job: Job, start: int, stop: int) -> Chunk:
+    """Play the games of `job` that come after the first `start`, up to game number `stop`."""
+    with ONE_AT_A_TIME:
+        worker = _worker_for(job)
+        chunk = worker.play(start, stop)
+        if job.has_users_code and not chunk.fault and not worker.repeats(chunk):
+            return replace(chunk, warnings=(*chunk.warnings, DOES_NOT_REPEAT))
+        return chunk

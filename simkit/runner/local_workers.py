@@ -1,0 +1,75 @@
+"""Handing out a run's chunks on this machine."""
+
+import pickle
+import shutil
+from collections.abc import Callable, Generator, Iterable
+from contextlib import suppress
+from pathlib import Path
+from tempfile import NamedTemporaryFile, mkdtemp
+from typing import TypeVar
+
+from simkit.errors import SimkitError
+from simkit.plan.model import Plan
+from simkit.processes import temporary_folder, worker_pool
+from simkit.runner.job import Job, play_chunk
+from simkit.runner.worker import Worker
+from simkit.store.chunk import Chunk
+
+T = TypeVar("T")
+Chunks = Generator[Chunk, None, None]
+
+
+class Workers:
+    """The workers of this machine.
+
+    Args:
+        size: How many chunks are played at once.
+    """
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+
+    def play(self, job: Job, games: Iterable[range]) -> Chunks:
+        """Yield a chunk for each range of `games`, in their order. Closing it skips the rest."""
+        if self.size == 1 and not job.has_users_code:
+            yield from (play_chunk(job, each.start, each.stop) for each in games)
+            return
+        try:
+            yield from self._play_in_processes(job, games)
+        except OSError as error:
+            raise SimkitError(f"cannot use the temporary folder: {error.strerror}.") from None
+
+    def _play_in_processes(self, job: Job, games: Iterable[range]) -> Chunks:
+        # Chunks come back through files, because a worker that died while sending a long message
+        # would leave the pool waiting for the rest of it for ever.
+        with worker_pool(self.size, job.handles) as pool:
+            folder = mkdtemp(dir=temporary_folder().name)
+            try:
+                for future in [pool.submit(_play_to_file, job, each, folder) for each in games]:
+                    file = future.result()
+                    assert file, "a chunk is skipped only once its folder has gone"
+                    chunk = pickle.loads(file.read_bytes())
+                    file.unlink()
+                    yield chunk
+            finally:
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+def call_with_worker(plan: Plan, work: Callable[[Worker], T]) -> T:
+    """Return `work(worker)` for a worker of `plan`, in a worker process if users' code plays."""
+    if not plan.has_users_code:
+        return work(Worker(plan))
+    job = Job.of(plan)
+    with worker_pool(1, job.handles) as pool:
+        return pool.submit(lambda: work(job.worker())).result()
+
+
+def _play_to_file(job: Job, games: range, folder: str) -> Path | None:
+    """Removing the folder calls off the rest of a wave. Cancelling its tasks has a race."""
+    if not Path(folder).exists():
+        return None
+    chunk = play_chunk(job, games.start, games.stop)
+    with suppress(FileNotFoundError), NamedTemporaryFile(dir=folder, delete=False) as file:
+        pickle.dump(chunk, file, pickle.HIGHEST_PROTOCOL)
+        return Path(file.name)
+    return None

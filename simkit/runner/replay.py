@@ -1,0 +1,126 @@
+"""Playing a stored game again, step by step."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from simkit.bots.explain import explain
+from simkit.bots.specs import ScriptSpec
+from simkit.engine.chance import Chance, deal_chance
+from simkit.engine.game import AUTOMATA, Move
+from simkit.engine.log import ACTION_COLUMNS, NOBODY, Log
+from simkit.engine.match import Match
+from simkit.engine.view import View
+from simkit.errors import BadInput, Fault, SimkitError
+from simkit.runner.local_workers import call_with_worker
+from simkit.runner.worker import Worker
+from simkit.store.reader import StoredRun
+
+
+@dataclass(frozen=True)
+class Step:
+    number: int
+    turn: int
+    seat: int  # from 1
+    before: dict[str, Any]
+    move: Move
+    events: list[tuple[str, int, str]]  # event, seat from 1 or 0 for nobody, card
+    notes: list[str]
+    gain: int
+    score: int
+    reasons: list[str]
+
+
+class Replay:
+    """A game of a run. That after its last stored one is played live, to show a bot's fault."""
+
+    def __init__(self, run: StoredRun, game_no: int, explaining: bool = False) -> None:
+        if not 1 <= game_no <= min(run.games_done + 1, run.games_planned):
+            held = f"games 1 to {run.games_done:,}" if run.games_done else "no games yet"
+            raise BadInput(f"run '{run.name}' has no game {game_no}: it has {held}.")
+        self._explaining = explaining
+        self.stored = game_no <= run.games_done
+        self._has_actions = self.stored and run.plan.log == "actions"
+        self._fault: str | None = None
+        self.run = run
+        self.game_no = game_no
+        worker = Worker(run.plan.with_game_read_again())
+        [seating], [self.deal] = (
+            column.tolist() for column in worker.schedule.slice(game_no - 1, game_no)
+        )
+        seated = worker.schedule.seatings[seating]
+        self._specs = [run.plan.bots[name] for name in seated.bots]
+        self.variant = run.plan.variants[seated.variant_no].name
+        self.bots = [*seated.bots, *[f"{seated.level} {AUTOMATA}"] * bool(seated.level)]
+        self.game, self._bans = worker.table(seated)
+        self._log = Log(full=True, narrating=True)
+        self.state = self.game.deal(deal_chance(run.plan.seed, self.deal), self._log)
+
+    def steps(self) -> Iterator[Step]:
+        """Apply the stored actions. Stops with a message where the game no longer agrees."""
+        state = self.state
+        cards = [card.name for card in self.game.cards()]
+        actions = self._actions()
+        view = View(self.game, self.game.appraiser(), state, Chance(0))
+        # A game that was capped ends after its last action, whatever the limit is by now.
+        match = Match(view, self._log, len(actions), vec[i64](self._bans))
+        for number, (code, score) in enumerate(actions, 1):
+            if not match.next_step() or code not in view.legal:
+                raise self._disagreement(f"step {number} is not legal")
+            seat, turn, before = state.seat, state.turn, state.observe(NOBODY)
+            had = state.score(seat)
+            reasons = self._reasons(view, code) if self._explaining else []
+            self._log.clear()
+            match.apply(code)
+            if state.score(seat) != score:
+                raise self._disagreement(f"step {number} scores {state.score(seat)}, not {score}")
+            rows = self._log.card_events()
+            events = [(self.game.events[kind], who, cards[card]) for *_, who, card, kind in rows]
+            move = self.game.describe(code)
+            notes = list(self._log.notes)
+            yield Step(
+                number, turn, seat + 1, before, move, events, notes, score - had, score, reasons
+            )
+        if self._fault:
+            raise Fault(self._fault)
+        match.next_step()
+        ended = "capped" if state.capped else "normal"
+        ending = [(state.score(seat), ended) for seat in range(state.seats)]
+        stored = self._of_game("SELECT score, ended FROM seats JOIN games USING (game_no)", "seat")
+        if self.stored and ending != stored:
+            raise self._disagreement("it ends differently")
+
+    def _reasons(self, view: View, code: int) -> list[str]:
+        spec = self._specs[view.seat] if view.legal.size > 1 else None
+        return explain(spec.script, view, code) if isinstance(spec, ScriptSpec) else []
+
+    def _actions(self) -> list[tuple[Any, ...]]:
+        if self._has_actions:
+            return self._of_game("SELECT code, score FROM actions", "step")
+        # No actions were stored, but the bots will choose as they did.
+        plan = self.run.plan.with_code_read_again()
+        play = partial(_play_again, self.game_no)
+        # The game with a bot's fault is played in this process, where a debugger can reach it.
+        actions, self._fault = call_with_worker(plan, play) if self.stored else play(Worker(plan))
+        return actions
+
+    def _of_game(self, select: str, order: str) -> list[tuple[Any, ...]]:
+        sql = f"{select} WHERE game_no = $game ORDER BY {order}"
+        return self.run.query(sql, game=self.game_no).rows()
+
+    def _disagreement(self, what: str) -> SimkitError:
+        return SimkitError(
+            f"game {self.game_no} of run '{self.run.name}' does not replay as stored: {what}. "
+            f"The rules or a bot may have changed since simkit {self.run.plan.versions['simkit']}."
+        )
+
+
+def _play_again(game_no: int, worker: Worker) -> tuple[list[tuple[int, int]], str | None]:
+    """Return the code and score of each action, and the fault that cut the game short, if any."""
+    log = Log(full=True)
+    fault = worker.play_into(log, game_no - 1, game_no)
+    return [(code, score) for *_, code, score in log.actions.to_rows(len(ACTION_COLUMNS))], fault

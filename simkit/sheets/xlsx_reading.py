@@ -1,0 +1,140 @@
+"""Reading the tabs of a workbook as text. openpyxl is slow to import, so import this late."""
+
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from openpyxl import load_workbook
+from openpyxl.utils.escape import unescape
+from openpyxl.worksheet.cell_range import CellRange
+
+from simkit.errors import BadInput
+from simkit.files.reading import read_bytes
+from simkit.sheets.tab import Line, Tab, Unreadable, tidy
+
+MOST_UNPACKED_BYTES = 200_000_000
+MOST_TABS = 100
+# Formatting alone can stretch a tab to a million rows, so only this corner of it is read.
+LAST_ROW = 10_000
+LAST_COLUMN = 200
+MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+# A Strict Open XML workbook has its own names for the namespaces, which openpyxl does not know.
+STRICT, USUAL = b"http://purl.oclc.org/ooxml/", b"http://schemas.openxmlformats.org/"
+NAMESPACES = {
+    STRICT + b"spreadsheetml/main": USUAL + b"spreadsheetml/2006/main",
+    STRICT + b"officeDocument/relationships": USUAL + b"officeDocument/2006/relationships",
+}
+
+Grid = dict[int, dict[int, str]]  # the cells that are not empty, by row and column
+
+
+def read_xlsx(path: Path) -> list[Tab]:
+    data = io.BytesIO(read_bytes(path))
+    try:
+        # openpyxl warns of each feature that it would lose on saving.
+        with warnings.catch_warnings(action="ignore"):
+            return _tabs(data)
+    except BadInput:
+        raise
+    except Exception:  # openpyxl has no error of its own for a damaged file
+        raise BadInput(
+            "this is not an .xlsx workbook, or it is damaged or has a password. "
+            "Open it, and save it as .xlsx or CSV."
+        ) from None
+
+
+def _tabs(data: io.BytesIO) -> list[Tab]:
+    archive = ZipFile(data)
+    if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED_BYTES:
+        raise BadInput(
+            f"the workbook unpacks to more than the limit of {MOST_UNPACKED_BYTES:,} bytes. "
+            "Copy its tables to a new one."
+        )
+    if any(STRICT in archive.read(name) for name in archive.namelist() if name.endswith(".rels")):
+        data = _with_usual_namespaces(archive)
+    shown: list[Any] = load_workbook(data, read_only=True, data_only=True).worksheets
+    if not shown:
+        raise BadInput("no tab of this workbook can be read. Open it, and save it as .xlsx or CSV.")
+    if len(shown) > MOST_TABS:
+        raise BadInput(f"the workbook has more than the limit of {MOST_TABS} tabs.")
+    tabs = []
+    for sheet, typed in zip(shown, load_workbook(data, read_only=True).worksheets, strict=True):
+        grid = _grid(sheet, typed)
+        # Only openpyxl's mode that loads every cell would tell which are merged.
+        for cells in MERGED.findall(archive.read(sheet._worksheet_path)):
+            _unmerge(grid, CellRange(cells.decode()))
+        name = _unescaped(sheet.title)
+        tabs.append(Tab(_lines(grid), name, hidden=sheet.sheet_state != "visible"))
+    return tabs
+
+
+def _with_usual_namespaces(strict: ZipFile) -> io.BytesIO:
+    data = io.BytesIO()
+    with ZipFile(data, "w", ZIP_DEFLATED, compresslevel=1) as usual:
+        for name in strict.namelist():
+            part = strict.read(name)
+            for old, new in NAMESPACES.items():
+                part = part.replace(old, new)
+            usual.writestr(name, part)
+    return data
+
+
+def _grid(shown: Any, typed: Any) -> Grid:
+    grid: Grid = {}
+    for number, (values, formulas) in enumerate(zip(_rows(shown), _rows(typed), strict=True), 1):
+        cells = {
+            column: text
+            for column, formula in enumerate(formulas, 1)
+            if formula.value is not None and (text := _text(values[column - 1]))
+        }
+        if cells:
+            grid[number] = cells
+    return grid
+
+
+def _rows(sheet: Any) -> Iterator[Any]:
+    rows: Iterator[Any] = sheet.iter_rows(1, LAST_ROW, 1, LAST_COLUMN)
+    return rows
+
+
+def _text(cell: Any) -> str:
+    """What is shown in a cell that has something typed in it."""
+    if cell.value is None and cell.data_type == "str":
+        return ""
+    if cell.value is None:
+        return Unreadable("is a formula with no saved result. Open the workbook and save it.")
+    if cell.data_type == "e":
+        return Unreadable(f"shows the error {cell.value}. Mend its formula.")
+    if cell.data_type == "d":
+        return Unreadable("has been turned into a date. Format it as text and type it again.")
+    if isinstance(cell.value, float):
+        return f"{cell.value:.15g}"  # as many digits as a spreadsheet keeps
+    return tidy(_unescaped(str(cell.value)))
+
+
+def _unescaped(text: str) -> str:
+    """An emoji is escaped as its two UTF-16 halves, as in _xD83D__xDE00_, which must be joined."""
+    return unescape(text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _unmerge(grid: Grid, merged: CellRange) -> None:
+    """A merged cell counts in every row that it spans, and a number in every column too."""
+    first = grid.get(merged.min_row, {})
+    if not (text := first.get(merged.min_col)):
+        return
+    if len(first) == 1 and merged.max_col > merged.min_col:
+        del grid[merged.min_row]  # a title, or a heading between groups of rows
+        return
+    last_column = min(merged.max_col, LAST_COLUMN) if text.isdecimal() else merged.min_col
+    for row in range(merged.min_row, min(merged.max_row, LAST_ROW) + 1):
+        if row in grid:
+            grid[row] |= dict.fromkeys(range(merged.min_col, last_column + 1), text)
+
+
+def _lines(grid: Grid) -> list[Line]:
+    columns = range(1, max(map(max, grid.values()), default=0) + 1)
+    return [Line(row, [cells.get(each, "") for each in columns]) for row, cells in grid.items()]

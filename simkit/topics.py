@@ -1,0 +1,41 @@
+"""The topics: the questions that `show` answers one at a time and `report` puts together.
+
+The topic NAME is measured by `measure` in `simkit/analysis/NAME.py`, and put into words by
+`write_up` in `simkit/report/topics/NAME.py`. A hyphen in its name is an underscore there.
+"""
+
+from typing import NamedTuple
+
+
+class Topic(NamedTuple):
+    """One question about a run.
+
+    Attributes:
+        name: What `show` and an experiment file call it.
+        in_report: Whether it is a section of a report. It is not if another section covers it.
+    """
+
+    name: str
+    in_report: bool = True
+
+
+# A report has its sections in this order.
+TOPICS = (
+    Topic("changes"),
+    Topic("bans"),
+    Topic("cards"),
+    Topic("traits", in_report=False),
+    Topic("seats"),
+    Topic("automata"),
+    Topic("pace"),
+    Topic("advice"),
+    Topic("ratings"),
+    Topic("head-to-head", in_report=False),
+)
+TOPIC_NAMES = tuple(topic.name for topic in TOPICS)
+REPORT_TOPICS = tuple(topic.name for topic in TOPICS if topic.in_report)
+
+
+def module_name(topic: str) -> str:
+    """Return the name of the modules that measure `topic` and write it up."""
+    return topic.replace("-", "_")

@@ -1,1 +1,0 @@
-"""From a plan to stored games: schedule, chunks, joblib, store."""
