@@ -30,7 +30,9 @@ def measure(run: StoredRun, threshold: float) -> Measurements:
     frame = ratings(run.results)
     if frame.is_empty():
         return Measurements(frame)
-    return Measurements(frame, {"head_to_head": matches_with_endings(run.results)})
+    matches = matches_with_endings(run.results)
+    by_bot = matches.group_by(*GROUP, "bot").agg(pl.col("inconclusive").all())
+    return Measurements(side_by_side([*GROUP, "bot"], frame, by_bot), {"head_to_head": matches})
 
 
 def pairs(results: pl.DataFrame) -> pl.DataFrame:

@@ -118,7 +118,7 @@ def sweep(
         )
     section = sweep_section(result)
     if as_json:
-        print_json(sweep_figures(result) | {"chart": out if section.charts else None})
+        print_json(sweep_figures(result, out if section.charts else None))
         return
     print_section(section)
     say(*caveats(result.plan, result.cut_short))

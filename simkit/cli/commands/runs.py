@@ -150,7 +150,8 @@ def _print_summary(run: "Run", games_played: int, seconds: float, as_json: bool)
 
     summary = run.summary()
     if as_json:
-        print_json(summary | {"seconds": seconds})
+        first = {"run_id": run.run_id, "name": run.name, "games": run.games, "seconds": seconds}
+        print_json(first | summary)
         return
     say(*summary_lines(run.stored, summary, games_played, seconds), "")
     print_table(summary_table(summary))

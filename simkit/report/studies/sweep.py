@@ -1,6 +1,7 @@
 """What a sweep found, in words, tables and a chart."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from simkit.analysis.aims import Aim
@@ -33,14 +34,15 @@ AIMS = {
 }
 
 
-def sweep_figures(result: Sweep) -> dict[str, Any]:
-    """Return the `result` of a sweep as `sweep --json` prints it."""
+def sweep_figures(result: Sweep, chart: Path | None) -> dict[str, Any]:
+    """Return the `result` of a sweep as `sweep --json` prints it, with the file of its `chart`."""
     return {
         "run_id": result.run_id,
         "check_run_id": result.check_run_id,
         "ranking": result.ranking.to_dicts(),
         "winners": result.winners.to_dicts(),
         "verdicts": result.verdicts.to_dicts(),
+        "chart": chart,
         "cut_short": result.cut_short,
     }
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from simkit.analysis.intervals import side_by_side
 from simkit.analysis.measurements import Measurements
 from simkit.analysis.ratings import GROUP, cycles
 from simkit.report import columns as c
@@ -43,8 +42,6 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     if frame.is_empty():
         return Section(TITLE, [NO_MATCHES])
     all_matches = measured.more_frames["head_to_head"]
-    by_bot = all_matches.group_by(*GROUP, "bot").agg(pl.col("inconclusive").all())
-    frame = side_by_side([*GROUP, "bot"], frame, by_bot)
     findings = []
     tables = []
     charts: list[Chart] = []
