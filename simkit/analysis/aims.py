@@ -9,7 +9,7 @@ import polars as pl
 from simkit.analysis.cards import cards
 from simkit.analysis.dealt_effect import GROUP
 from simkit.analysis.endings import endings, with_draws
-from simkit.analysis.intervals import Z, means, paired_change, shares, side_by_side
+from simkit.analysis.intervals import Z, left_join, means, paired_change, shares
 from simkit.analysis.leads import winners, with_leads
 from simkit.defaults import THRESHOLD
 from simkit.errors import BadInput, choose
@@ -55,7 +55,7 @@ class Aim:
         return self.kind in ("seats", "cards", "automata")
 
 
-def ranked(run: StoredRun, aim: Aim, only: pl.DataFrame | None = None) -> pl.DataFrame:
+def rank_variants(run: StoredRun, aim: Aim, only: pl.DataFrame | None = None) -> pl.DataFrame:
     """For each party, the nearest variant first. Of seats or cards, the furthest off counts.
 
     A variant whose games were nearly all drawn or capped is `inconclusive`, and comes last.
@@ -75,17 +75,17 @@ def ranked(run: StoredRun, aim: Aim, only: pl.DataFrame | None = None) -> pl.Dat
         found = (shares if aim.is_share else means)(games, by, "value")
         found = found.rename({"value_low": "low", "value_high": "high"}, strict=False)
         ranking = _nearest_first(found, ended)
-        ranking = side_by_side(GROUP, ranking, _surely_further(games, ranking))
+        ranking = left_join(GROUP, ranking, _surely_further(games, ranking))
     return ranking.with_columns(
         surely_further=pl.when(~pl.col("inconclusive")).then("surely_further")
     )
 
 
-def against_base(ranking: pl.DataFrame, fresh: pl.DataFrame) -> pl.DataFrame:
+def judge_winners(ranking: pl.DataFrame, fresh: pl.DataFrame) -> pl.DataFrame:
     """Judge each party's winner against the present rules, on deals that did not choose it.
 
     Args:
-        ranking: The grid, as `ranked` returns it.
+        ranking: The grid, as `rank_variants` returns it.
         fresh: The same for each party's winner and the base game alone, on fresh deals.
 
     Returns:
@@ -109,13 +109,13 @@ def against_base(ranking: pl.DataFrame, fresh: pl.DataFrame) -> pl.DataFrame:
         .then(pl.lit("worse"))
         .otherwise(pl.lit("unsure"))
     )
-    both = side_by_side(PARTY, side_by_side(GROUP, won, winner), base)
+    both = left_join(PARTY, left_join(GROUP, won, winner), base)
     return both.select(*GROUP, verdict=verdict, improved=verdict == "better")
 
 
 def _endings(seats: pl.DataFrame, aim: Aim) -> pl.DataFrame:
     games = seats.group_by(GROUP).agg(games=pl.col("game_no").n_unique())
-    ended = side_by_side(GROUP, games, endings(seats, GROUP))
+    ended = left_join(GROUP, games, endings(seats, GROUP))
     # A game has a length however it ends, and the cap may be the very rule that is swept.
     return ended.with_columns(inconclusive=False) if aim.kind == "turns" else ended
 

@@ -3,7 +3,7 @@
 import polars as pl
 
 from simkit.analysis.endings import endings, with_draws
-from simkit.analysis.intervals import means, named_shares, shares, side_by_side
+from simkit.analysis.intervals import left_join, means, named_shares, shares
 from simkit.analysis.measurements import Measurements
 from simkit.analysis.pace import spread
 from simkit.store.reader import StoredRun
@@ -30,7 +30,7 @@ def automata(results: pl.DataFrame) -> pl.DataFrame:
         )
         .filter(~pl.col("is_automata"))
     )
-    return side_by_side(
+    return left_join(
         GROUP,
         shares(games, GROUP).with_columns(fair=1 / (pl.col("players") + 1)),
         named_shares(games, GROUP, "ahead"),

@@ -6,7 +6,7 @@ import polars as pl
 
 from simkit.analysis.dealt_effect import GROUP
 from simkit.analysis.endings import endings, with_draws
-from simkit.analysis.intervals import Z, paired_change, side_by_side
+from simkit.analysis.intervals import Z, left_join, paired_change
 from simkit.analysis.leads import with_leads
 from simkit.analysis.measurements import Measurements
 from simkit.analysis.price_curve import verdicts_on
@@ -30,7 +30,7 @@ def bans(results: pl.DataFrame, lifts: pl.DataFrame, banned: Mapping[str, str]) 
     bound = seats.filter(pl.col("card").is_not_null())
     wins, points = (paired_change(free, bound, BY, GROUP, each) for each in ("win_share", "margin"))
     lifted = bound.join(lifts, ["game_no", "seat"], "left").group_by(BY).agg(pl.sum("lifted"))
-    found = side_by_side(
+    found = left_join(
         BY,
         wins.select(
             *(*BY, "games"),

@@ -17,7 +17,7 @@ from simkit.analysis.endings import all_endings, with_draws
 from simkit.analysis.intervals import Z
 from simkit.analysis.leads import with_leads
 from simkit.analysis.lopsided import lopsided, openness
-from simkit.analysis.price_curve import WILD, Judgement, judge, never_fair, verdicts_on
+from simkit.analysis.price_curve import OUT_OF_LINE, Judgement, judge, never_fair, verdicts_on
 from simkit.plan.model import BASE
 
 FIGURES = ("win_edge", "excess")
@@ -112,7 +112,9 @@ def card_changes(pair: Pair) -> pl.DataFrame:
         )
         columns |= {f"{figure}_{end}": each for end, each in zip(ENDS, ends, strict=True)}
         if figure == "win_edge":
-            columns["moved"] = [comparable and v in WILD for v in verdicts_on(change, error, 0)]
+            columns["moved"] = [
+                comparable and v in OUT_OF_LINE for v in verdicts_on(change, error, 0)
+            ]
     columns |= {"verdict_before": before.verdicts(cards), "verdict_after": after.verdicts(cards)}
     return pl.DataFrame(columns).select(SCHEMA.names()).cast(SCHEMA).fill_nan(None)
 

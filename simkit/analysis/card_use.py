@@ -3,7 +3,7 @@
 import polars as pl
 
 from simkit.analysis.dealt_effect import GROUP
-from simkit.analysis.intervals import means, named_shares, side_by_side
+from simkit.analysis.intervals import left_join, means, named_shares
 from simkit.store.reader import COUNTED
 
 BY = (*GROUP, "card")
@@ -50,7 +50,7 @@ def card_use(results: pl.DataFrame, histories: pl.DataFrame, deck: pl.DataFrame)
         too_many = pl.col("played") + pl.col("held") > pl.col("gained")
         had = had.join(rows.filter(too_many), "card", "anti")
     held = had.clear() if "held" in unlogged else had
-    return side_by_side(
+    return left_join(
         BY,
         offers,
         named_shares(offered, BY, "taken_share", "offered"),

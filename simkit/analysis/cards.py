@@ -8,7 +8,7 @@ import polars as pl
 from simkit.analysis.card_use import BY, card_use
 from simkit.analysis.dealt_effect import EDGE, GROUP, PARTY, DealtEffects, dealt_effects
 from simkit.analysis.endings import all_endings, with_draws
-from simkit.analysis.intervals import Z, side_by_side
+from simkit.analysis.intervals import Z, left_join
 from simkit.analysis.leads import with_leads
 from simkit.analysis.lopsided import lopsided, openness
 from simkit.analysis.measurements import Measurements
@@ -43,7 +43,7 @@ def measure(run: StoredRun, threshold: float) -> Measurements:
         return Measurements(findings.cards)
     use = card_use(run.results, run.card_histories, run.cards)
     more_frames = {"cards_by_bot": findings.by_bot, "traits": findings.traits, "card_use": use}
-    return Measurements(side_by_side(BY, findings.cards, use), more_frames)
+    return Measurements(left_join(BY, findings.cards, use), more_frames)
 
 
 def cards(
@@ -69,7 +69,7 @@ def cards(
     order = (*GROUP, -pl.col("win_edge").fill_null(-np.inf), "card", "bot")
     all_bots, by_bot = pl.concat(together).sort(order).drop("bot"), pl.concat(apart).sort(order)
     return CardFindings(
-        side_by_side([*GROUP, "card"], all_bots, _holds(all_bots, by_bot, threshold)),
+        left_join([*GROUP, "card"], all_bots, _holds(all_bots, by_bot, threshold)),
         by_bot,
         pl.concat(by_trait).sort(*GROUP, "kind", "trait"),
     )

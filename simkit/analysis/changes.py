@@ -6,7 +6,7 @@ import polars as pl
 
 from simkit.analysis.card_changes import SCHEMA, card_changes, pairs
 from simkit.analysis.endings import endings, with_draws
-from simkit.analysis.intervals import paired_change, side_by_side
+from simkit.analysis.intervals import left_join, paired_change
 from simkit.analysis.leads import winners, with_leads
 from simkit.analysis.measurements import Measurements
 from simkit.analysis.seats import line_up_name
@@ -71,6 +71,6 @@ def _with_endings(change: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
     ended = endings(games, by)
     before = ended.filter(variant=BASE).select(*SETTING, inconclusive_before="inconclusive")
     after = ended.select(*by, inconclusive_after="inconclusive")
-    return side_by_side(by, side_by_side(SETTING, change, before), after).with_columns(
+    return left_join(by, left_join(SETTING, change, before), after).with_columns(
         inconclusive=pl.col("inconclusive_before") | pl.col("inconclusive_after")
     )

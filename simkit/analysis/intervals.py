@@ -60,7 +60,7 @@ def paired_change(
     )
     change = pl.col("change")
     reach = ((pl.col("change_high") - change) ** 2 + pl.col("unseen") ** 2).sqrt()
-    return side_by_side(by, means(deals, by, "change", "rows"), levels).select(
+    return left_join(by, means(deals, by, "change", "rows"), levels).select(
         *by, "before", "after", "games", change, low=change - reach, high=change + reach
     )
 
@@ -73,7 +73,7 @@ def named_shares(
     return found.rename({"low": f"{value}_low", "high": f"{value}_high"})
 
 
-def side_by_side(by: Sequence[str], first: pl.DataFrame, *others: pl.DataFrame) -> pl.DataFrame:
+def left_join(by: Sequence[str], first: pl.DataFrame, *others: pl.DataFrame) -> pl.DataFrame:
     for other in others:
         first = first.join(other, by, "left", nulls_equal=True, maintain_order="left")
     return first

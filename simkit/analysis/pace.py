@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from simkit.analysis.endings import endings, with_draws
-from simkit.analysis.intervals import means, named_shares, shares, side_by_side
+from simkit.analysis.intervals import left_join, means, named_shares, shares
 from simkit.analysis.leads import winners, with_leads
 from simkit.analysis.measurements import Measurements
 from simkit.analysis.seats import line_up_name
@@ -35,7 +35,7 @@ def pace(results: pl.DataFrame, scores_by_turn: pl.DataFrame) -> pl.DataFrame:
     seats = with_draws(with_leads(results)).with_columns(bot=line_up_name())
     games = winners(seats).rename({"score": "winning_score"})
     stories = games.join(_stories(scores_by_turn, seats), "game_no")
-    return side_by_side(
+    return left_join(
         GROUP,
         means(games, GROUP, "turns"),
         means(seats, GROUP, "score"),

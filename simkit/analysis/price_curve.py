@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from simkit.analysis.dealt_effect import DealtEffects, Floats
 from simkit.analysis.intervals import Z
 
-WILD = frozenset({"strong", "weak"})
+OUT_OF_LINE = frozenset({"strong", "weak"})
 FALSE_DISCOVERIES = 0.05
 FEWEST_PEERS = 3
 PEERS_FOR_A_BEND = 15
@@ -36,7 +36,7 @@ def judge(fit: DealtEffects, deck: pl.DataFrame, threshold: float) -> Judgement:
         over_curve, judged = _over_the_curve(deck, fit.known, on_curve)
         excess, error = fit.estimates(over_curve, judged, "win_share")
         verdicts = verdicts_on(excess, error, threshold)
-        wild = on_curve & np.array([verdict in WILD for verdict in verdicts])
+        wild = on_curve & np.array([verdict in OUT_OF_LINE for verdict in verdicts])
         if not wild.any():
             break
         on_curve[np.argmax(np.where(wild, np.abs(excess) / np.maximum(error, 1e-12), 0))] = False

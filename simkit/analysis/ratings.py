@@ -8,7 +8,7 @@ import polars as pl
 
 from simkit.analysis.bradley_terry import fit, intervals
 from simkit.analysis.endings import endings
-from simkit.analysis.intervals import shares, side_by_side
+from simkit.analysis.intervals import left_join, shares
 from simkit.analysis.measurements import Measurements
 from simkit.analysis.sequential import elo_of_deals
 from simkit.store.reader import StoredRun
@@ -32,7 +32,7 @@ def measure(run: StoredRun, threshold: float) -> Measurements:
         return Measurements(frame)
     matches = matches_with_endings(run.results)
     by_bot = matches.group_by(*GROUP, "bot").agg(pl.col("inconclusive").all())
-    return Measurements(side_by_side([*GROUP, "bot"], frame, by_bot), {"head_to_head": matches})
+    return Measurements(left_join([*GROUP, "bot"], frame, by_bot), {"head_to_head": matches})
 
 
 def pairs(results: pl.DataFrame) -> pl.DataFrame:
@@ -145,4 +145,4 @@ def _rate(met: pl.DataFrame) -> pl.DataFrame:
 
 def matches_with_endings(results: pl.DataFrame) -> pl.DataFrame:
     """Return `head_to_head` of `results`, with how the games of each pair of bots ended."""
-    return side_by_side([*GROUP, "bot", "rival"], head_to_head(results), match_endings(results))
+    return left_join([*GROUP, "bot", "rival"], head_to_head(results), match_endings(results))

@@ -3,7 +3,7 @@
 import polars as pl
 
 from simkit.analysis.endings import endings, with_draws
-from simkit.analysis.intervals import shares, side_by_side
+from simkit.analysis.intervals import left_join, shares
 from simkit.analysis.lopsided import lopsided, openness
 from simkit.analysis.measurements import Measurements
 from simkit.plan.bot_lookup import MIXED
@@ -31,7 +31,7 @@ def seats(results: pl.DataFrame) -> pl.DataFrame:
     """
     games = with_draws(results.filter(pl.col("level").is_null()))
     games = games.with_columns(openness(), bot=line_up_name())
-    return side_by_side(
+    return left_join(
         GROUP,
         shares(games, GROUP).with_columns(fair=1 / pl.col("players")),
         endings(games, GROUP),

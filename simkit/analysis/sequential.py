@@ -12,26 +12,26 @@ Verdict = Literal["a", "b", "equal", "undecided"]
 
 RISK = 0.05
 LARGEST_BET = 0.75
-FIRST_LOOK = 16
-LOOKS_APART = 1.25
+FIRST_CHECKPOINT = 16
+CHECKPOINT_RATIO = 1.25
 
 
-class Look(NamedTuple):
+class InterimResult(NamedTuple):
     verdict: Verdict
     win_share: float
     low: float
     high: float
 
 
-def looks(most_deals: int) -> list[int]:
+def checkpoints(most_deals: int) -> list[int]:
     """The numbers of deals after which to look. They depend on nothing but the cap."""
-    found = [FIRST_LOOK]
+    found = [FIRST_CHECKPOINT]
     while found[-1] < most_deals:
-        found.append(round(found[-1] * LOOKS_APART))
+        found.append(round(found[-1] * CHECKPOINT_RATIO))
     return [*found[:-1], most_deals]
 
 
-def look(shares: Floats, margin: float) -> Look:
+def interim_result(shares: Floats, margin: float) -> InterimResult:
     """A verdict from A's share of each deal so far, in the order of the deals.
 
     The interval is the predictable plug-in empirical Bernstein confidence sequence of
@@ -52,9 +52,9 @@ def look(shares: Floats, margin: float) -> Look:
     low = max(min(float(middle - reach), share), 0.0)
     high = min(max(float(middle + reach), share), 1.0)
     if low > 0.5 or high < 0.5:
-        return Look("a" if low > 0.5 else "b", share, low, high)
+        return InterimResult("a" if low > 0.5 else "b", share, low, high)
     within = 0.5 - margin <= low and high <= 0.5 + margin
-    return Look("equal" if within else "undecided", share, low, high)
+    return InterimResult("equal" if within else "undecided", share, low, high)
 
 
 def elo(share: float, deals: int) -> float:

@@ -11,7 +11,7 @@ from simkit.api.options import Options, edits_in, runner_settings, self_play_pla
 from simkit.files.writing import write_new
 from simkit.report.studies.sweep import sweep_section
 from simkit.studies.ban import ban_plan
-from simkit.studies.study import play_alone
+from simkit.studies.study import play_single_run
 from simkit.studies.sweep import Sweep, run_sweep
 from simkit.studies.whatif import whatif_plan
 
@@ -50,7 +50,7 @@ def whatif(
     unchanged: Options = {**options, "rules": base, "cards": None, "add_cards": None, "set": None}
     plan = whatif_plan(self_play_plan(game, bots, games, unchanged), edits_in(options))
     settings = runner_settings(options)
-    return Run(settings.db, play_alone(plan, settings, minutes, name).run_id)
+    return Run(settings.db, play_single_run(plan, settings, minutes, name).run_id)
 
 
 def sweep(
@@ -126,4 +126,4 @@ def ban(
     """
     plan = ban_plan(self_play_plan(game, bot, games, options), as_texts(banned), games)
     settings = runner_settings(options)
-    return Run(settings.db, play_alone(plan, settings, minutes, name).run_id)
+    return Run(settings.db, play_single_run(plan, settings, minutes, name).run_id)

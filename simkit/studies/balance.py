@@ -15,7 +15,7 @@ from simkit.plan.making import with_variants
 from simkit.plan.model import LineUp, Plan
 from simkit.runner.settings import RunnerSettings
 from simkit.studies.cells import Change, changed, with_changes
-from simkit.studies.study import Search, studying
+from simkit.studies.study import Search, open_study
 from simkit.studies.surrogate import Scope, Surrogate
 
 BALANCED = "balanced"
@@ -72,7 +72,7 @@ def run_balance(
     checks = [plan.but(games=check_games), *_with_another_bot(plan, check_bot, check_games // 2)]
     surrogate = Surrogate(scope, threshold)
     cards, totals = [], []
-    with studying(settings, plan.games + sum(each.games for each in checks), minutes) as study:
+    with open_study(settings, plan.games + sum(each.games for each in checks), minutes) as study:
         changes = study.search(_search(plan, surrogate), plan.games, scope, threshold)
         names = list(dict.fromkeys(change.row for change in changes))
         for check in checks if changes else []:

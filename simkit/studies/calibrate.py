@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from simkit.analysis.endings import endings, with_draws
-from simkit.analysis.intervals import shares, side_by_side
+from simkit.analysis.intervals import left_join, shares
 from simkit.engine.game import AUTOMATA, Row
 from simkit.errors import BadInput
 from simkit.files.validation import validate
@@ -17,7 +17,7 @@ from simkit.plan.model import BASE, LineUp, Plan
 from simkit.runner.settings import RunnerSettings
 from simkit.studies.cells import Change, changed, with_changes
 from simkit.studies.deck_search import DeckSearch
-from simkit.studies.study import studying
+from simkit.studies.study import open_study
 
 CALIBRATED = "calibrated"
 ON_TARGET = 0.03
@@ -76,12 +76,12 @@ def run_calibrate(
     level = dict(validate(type(rows[0]), dict(rows[0]) | {"level": level}))["level"]
     if plain(level) in {NO_AUTOMATA, *(plain(dict(row)["level"]) for row in sheet)}:
         raise BadInput(f"there is a level '{level}' already. Name the new one with --level.")
-    with studying(settings, plan.games + check_games, minutes) as study:
+    with open_study(settings, plan.games + check_games, minutes) as study:
         changes = study.search(DeckSearch(plan, rows, target).search(), plan.games, target)
         both = with_variants(plan, {CALIBRATED: with_changes(plan.base, AUTOMATA, changes)})
         run = study.play(both.but(games=check_games, topics=["changes", "automata"]))
     seats, by = with_draws(run.results).filter(~pl.col("is_automata")), ["variant"]
-    found = side_by_side(by, shares(seats, by), endings(seats, by))
+    found = left_join(by, shares(seats, by), endings(seats, by))
     before, after = (
         found.filter(variant=name).drop("variant").row(0, named=True) | {"run_id": run.run_id}
         for name in (BASE, CALIBRATED)

@@ -6,7 +6,7 @@ from math import ceil
 import polars as pl
 
 from simkit.analysis.endings import endings, with_draws
-from simkit.analysis.intervals import shares, side_by_side
+from simkit.analysis.intervals import left_join, shares
 from simkit.analysis.leads import with_leads
 from simkit.bots.script import Script
 from simkit.bots.specs import GUIDE, SEARCH, BotSpec, ScriptSpec
@@ -17,8 +17,8 @@ from simkit.plan.model import Plan
 from simkit.plan.script_files import read_script, shipped_scripts
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.trial_games import measure_decisions
-from simkit.studies.study import Study, studying
-from simkit.studies.tune import against, better_weights
+from simkit.studies.study import Study, open_study
+from simkit.studies.tune import plan_against_field, search_weights
 
 NEMESIS = "nemesis"
 WORST_LOSSES = 5
@@ -57,9 +57,9 @@ def run_challenge(
 
     usual_games, usual_tuning_games = GAMES.get(spec.kind, SCRIPT_GAMES)
     games, tuning_games = games or usual_games, tuning_games or usual_tuning_games
-    with studying(settings, games + tuning_games) as study:
+    with open_study(settings, games + tuning_games) as study:
         if nemesis := _first_nemesis(game, spec):
-            nemesis = study.search(better_weights(nemesis, plan, tuning_games), tuning_games)
+            nemesis = study.search(search_weights(nemesis, plan, tuning_games), tuning_games)
             nemesis = nemesis.but(about=f"a script tuned to beat {bot}.")
             roster[NEMESIS if bot != NEMESIS else f"its {NEMESIS}"] = ScriptSpec(script=nemesis)
         each = games / max(len(roster), 1)
@@ -73,7 +73,7 @@ def run_challenge(
     return Challenge(
         plan,
         bot,
-        side_by_side(by, shares(seats, by), endings(seats, by)).sort("win_share", "rival"),
+        left_join(by, shares(seats, by), endings(seats, by)).sort("win_share", "rival"),
         losses.select("run_id", "game_no", "rival", "score", "margin").head(WORST_LOSSES),
         sum(seconds) / max(len(seconds), 1),
         max(seconds, default=0.0),
@@ -94,7 +94,7 @@ def _play(
     plan: Plan, bot: str, rivals: dict[str, BotSpec], games: int, study: Study
 ) -> pl.DataFrame:
     """The bot's own seats, each with the rival that it faced."""
-    matches = against(plan.but(bots=rivals), plan.bots, games)
+    matches = plan_against_field(plan.but(bots=rivals), plan.bots, games)
     run = study.play(matches)
     rival = pl.col("bot").filter(pl.col("bot") != bot).first().over("game_no")
     return (

@@ -6,7 +6,7 @@ import polars as pl
 
 from simkit.analysis.dealt_effect import Floats
 from simkit.analysis.endings import all_endings, with_draws
-from simkit.analysis.sequential import Verdict, elo, look, looks
+from simkit.analysis.sequential import Verdict, checkpoints, elo, interim_result
 from simkit.errors import BadInput
 from simkit.plan.model import LineUp, Plan
 from simkit.runner.run import open_runner
@@ -54,11 +54,11 @@ def run_compare(
     each_way = [LineUp(bots=each, level=level) for each in dict.fromkeys(line_ups)]
     a_deal = len(each_way) * players
     with open_runner(plan.but(bots=bots, line_ups=each_way), settings, name) as games:
-        for deals in looks(games.planned // a_deal):
+        for deals in checkpoints(games.planned // a_deal):
             games.play(deals * a_deal)
             run = open_run(settings.db, games.run_id)
             shares = _shares(run, a, b, players)
-            found = look(shares, margin)
+            found = interim_result(shares, margin)
             ended = all_endings(with_draws(run.results))
             if found.verdict == "equal" and ended["inconclusive"]:
                 # Draws make any two bots look equal, but the few other games may yet part them.

@@ -99,7 +99,9 @@ class Study:
 
 
 @contextmanager
-def studying(settings: RunnerSettings, games: int, minutes: float | None = None) -> Iterator[Study]:
+def open_study(
+    settings: RunnerSettings, games: int, minutes: float | None = None
+) -> Iterator[Study]:
     if minutes is not None and not 0 < minutes < inf:
         raise BadInput(f"--minutes must be a number above 0, not {minutes:g}.")
     study = Study(settings, games, minutes)
@@ -114,11 +116,11 @@ def studying(settings: RunnerSettings, games: int, minutes: float | None = None)
         file.unlink(missing_ok=True)
 
 
-def play_alone(
+def play_single_run(
     plan: Plan, settings: RunnerSettings, minutes: float | None, name: str | None = None
 ) -> StoredRun:
     """A study of one run."""
-    with studying(settings, plan.games, minutes) as study:
+    with open_study(settings, plan.games, minutes) as study:
         return study.play(plan, name)
 
 

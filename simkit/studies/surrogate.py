@@ -10,7 +10,7 @@ from simkit.analysis.card_changes import side
 from simkit.analysis.dealt_effect import Floats
 from simkit.analysis.endings import all_endings, with_draws
 from simkit.analysis.leads import with_leads
-from simkit.analysis.price_curve import WILD, never_fair, verdicts_on
+from simkit.analysis.price_curve import OUT_OF_LINE, never_fair, verdicts_on
 from simkit.engine.game import Lever, Party, Row
 from simkit.store.reader import StoredRun
 from simkit.studies.cells import Change
@@ -111,7 +111,7 @@ class Surrogate:
         return sorted(rows, key=lambda row: (row["players"], row["level"] or ""))
 
     def out_of_line(self) -> list[str]:
-        return [key for key, each in self.verdicts().items() if each & WILD]
+        return [key for key, each in self.verdicts().items() if each & OUT_OF_LINE]
 
     def revise(self) -> None:
         edits = [edit for key in self.out_of_line() for edit in self._edits(key)]

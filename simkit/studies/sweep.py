@@ -7,14 +7,14 @@ from math import prod
 
 import polars as pl
 
-from simkit.analysis.aims import Aim, against_base, ranked
+from simkit.analysis.aims import Aim, judge_winners, rank_variants
 from simkit.engine.game import RuleSet
 from simkit.errors import BadInput, errors_prefixed
 from simkit.plan.making import with_variants
 from simkit.plan.model import BASE, Plan
 from simkit.rules.edits import Edits, apply_edits
 from simkit.runner.settings import RunnerSettings
-from simkit.studies.study import studying
+from simkit.studies.study import open_study
 
 MOST_CELLS = 1000
 GAMES_A_CELL = 5000
@@ -34,7 +34,7 @@ class Sweep:
     @property
     def verdicts(self) -> pl.DataFrame:
         """For each party, whether its winner is better than the present rules on fresh deals."""
-        return against_base(self.ranking, self.winners)
+        return judge_winners(self.ranking, self.winners)
 
 
 def run_sweep(
@@ -51,9 +51,9 @@ def run_sweep(
     whole = with_variants(plan, rule_sets)
     games = games or GAMES_A_CELL * len(whole.variants) * len(plan.line_ups)
     games_a_variant = games // len(whole.variants) + 1
-    with studying(settings, games + 4 * games_a_variant, minutes) as study:
+    with open_study(settings, games + 4 * games_a_variant, minutes) as study:
         run = study.play(whole.but(games=games))
-        ranking = ranked(run, aim)
+        ranking = rank_variants(run, aim)
         firsts = ranking.filter(pl.col("rank") == 1).select("variant", "players", "level")
         best = {name: rule_sets[name] for name in firsts["variant"] if name != BASE}
         again = with_variants(plan, best)
@@ -61,7 +61,9 @@ def run_sweep(
         check = study.play(again.but(games=games, seed=plan.seed + 1))
     wanted = pl.concat([firsts, firsts.with_columns(variant=pl.lit(BASE))])
     ids = run.run_id, check.run_id
-    return Sweep(plan, aim, cells, ranking, ranked(check, aim, wanted), *ids, study.cut_short)
+    return Sweep(
+        plan, aim, cells, ranking, rank_variants(check, aim, wanted), *ids, study.cut_short
+    )
 
 
 def _check(plan: Plan, aim: Aim) -> None:

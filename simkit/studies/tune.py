@@ -10,7 +10,7 @@ import polars as pl
 
 from simkit.analysis.dealt_effect import Floats
 from simkit.analysis.endings import endings, with_draws
-from simkit.analysis.intervals import shares, side_by_side
+from simkit.analysis.intervals import left_join, shares
 from simkit.analysis.leads import with_leads
 from simkit.bots.explain import term_value
 from simkit.bots.scales import Scales, measure_scales
@@ -23,8 +23,8 @@ from simkit.plan.bot_lookup import find_bot
 from simkit.plan.model import LineUp, Plan
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.trial_games import measure_decisions
-from simkit.studies.evolution import Evolution
-from simkit.studies.study import Search, Study, on_trial_deals, studying
+from simkit.studies.cma_es import CmaEs
+from simkit.studies.study import Search, Study, on_trial_deals, open_study
 
 BEFORE, AFTER = "before tuning", "after tuning"
 SURVEY_GAMES = 12
@@ -57,7 +57,7 @@ class Tuned:
     cut_short: bool
 
 
-def against(plan: Plan, bots: dict[str, BotSpec], games: int) -> Plan:
+def plan_against_field(plan: Plan, bots: dict[str, BotSpec], games: int) -> Plan:
     """A plan in which each of some bots takes one seat against each bot of another plan."""
     line_ups = [
         LineUp(bots=(name, *[rival] * (party.players - 1)), level=party.level)
@@ -84,14 +84,14 @@ def run_tune(
     if not rivals and list(field.bots.values()) != [spec]:
         raise BadInput("a solo game has no seat for a rival. Leave out -b, or add --players 2.")
     rivals += dict.fromkeys(f"the {party.level} automata" for party in field.parties if party.level)
-    with studying(settings, field.games + check_games, minutes) as study:
-        script = study.search(better_weights(spec.script, field, field.games, only), field.games)
+    with open_study(settings, field.games + check_games, minutes) as study:
+        script = study.search(search_weights(spec.script, field, field.games, only), field.games)
         gains = _measure_gain(spec.script, script, field, check_games, study)
     about = f"{name}, tuned against {', '.join(rivals)}."
     return Tuned(field, script.but(about=about), gains, study.cut_short)
 
 
-def better_weights(
+def search_weights(
     script: Script, field: Plan, games: int, only: Sequence[str] = ()
 ) -> Search[Script]:
     """The script with better weights, found in about so many games against the field's bots.
@@ -112,17 +112,17 @@ def better_weights(
 
     start = np.array([script.weights[term] for term in terms])
     steps = _steps(script, terms, on_trial_deals(field, 0), scales)
-    evolution = Evolution(start, steps, field.seed)
+    optimiser = CmaEs(start, steps, field.seed)
     for _ in range(generations):
         # A generation shares its deals, so luck cancels out.
         candidates: dict[str, BotSpec] = {
             f"{AFTER} {number}": ScriptSpec(script=weighted(weights))
-            for number, weights in enumerate(evolution.candidates())
+            for number, weights in enumerate(optimiser.candidates())
         }
-        run = yield against(field, candidates, ceil(games / generations))
+        run = yield plan_against_field(field, candidates, ceil(games / generations))
         worths = _worths(run.results, scales.margin)
-        evolution.learn([worths[name] for name in candidates])
-    return weighted(evolution.best())
+        optimiser.learn([worths[name] for name in candidates])
+    return weighted(optimiser.best())
 
 
 def _worths(results: pl.DataFrame, usual_margin: float) -> dict[str, float]:
@@ -137,7 +137,7 @@ def _worths(results: pl.DataFrame, usual_margin: float) -> dict[str, float]:
 def _measure_gain(old: Script, new: Script, field: Plan, games: int, study: Study) -> list[Gain]:
     """For each party, on the deals of the plan's own seed, which tuning never sees."""
     bots: dict[str, BotSpec] = {BEFORE: ScriptSpec(script=old), AFTER: ScriptSpec(script=new)}
-    run = study.play(against(field, bots, games))
+    run = study.play(plan_against_field(field, bots, games))
     share, party = pl.col("win_share"), ["players", "level"]
     deals = (
         run.results.group_by(*party, "deal")
@@ -154,7 +154,7 @@ def _measure_gain(old: Script, new: Script, field: Plan, games: int, study: Stud
         *party, pl.col("low", "high") * 2 - 1, gain=pl.col("win_share") * 2 - 1
     )
     ended = endings(with_draws(run.results), party).select(*party, "inconclusive")
-    return [Gain(run.run_id, **row) for row in side_by_side(party, gains, totals, ended).to_dicts()]
+    return [Gain(run.run_id, **row) for row in left_join(party, gains, totals, ended).to_dicts()]
 
 
 def _steps(script: Script, terms: list[str], field: Plan, scales: Scales) -> Floats:
@@ -165,7 +165,7 @@ def _steps(script: Script, terms: list[str], field: Plan, scales: Scales) -> Flo
         values = [[term_value(term, each) for term in terms] for each in features]
         return np.asarray(np.ptp(values, axis=0))
 
-    survey = against(field, {BEFORE: ScriptSpec(script=script)}, SURVEY_GAMES)
+    survey = plan_against_field(field, {BEFORE: ScriptSpec(script=script)}, SURVEY_GAMES)
     spreads = measure_decisions(survey, BEFORE, spread_of_terms)
     spread = np.array(spreads).reshape(-1, len(terms))
     varies = (spread > 0).sum(axis=0)

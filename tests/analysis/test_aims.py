@@ -22,7 +22,7 @@ def ranking_of(**first_seat_wins):
     results = pl.DataFrame(rows, names, orient="row").with_columns(
         players=2, level=pl.lit(None, pl.String), ended=pl.lit("normal")
     )
-    return aims.ranked(SimpleNamespace(results=results), aims.Aim("seats"))
+    return aims.rank_variants(SimpleNamespace(results=results), aims.Aim("seats"))
 
 
 def test_only_cells_that_miss_by_clearly_more_than_the_winner_are_surely_further():
@@ -41,5 +41,5 @@ def test_only_cells_that_miss_by_clearly_more_than_the_winner_are_surely_further
 )
 def test_the_winner_is_judged_against_the_present_rules_on_fresh_deals(fresh_wins, verdict):
     grid, fresh = ranking_of(base=600, new=500), ranking_of(base=600, new=fresh_wins)
-    found = aims.against_base(grid, fresh).select("variant", "verdict", "improved")
+    found = aims.judge_winners(grid, fresh).select("variant", "verdict", "improved")
     assert found.rows() == [("new", verdict, verdict == "better")]

@@ -3,12 +3,12 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from simkit.analysis.sequential import look, looks
+from simkit.analysis.sequential import checkpoints, interim_result
 
 
 def compare(shares, margin):
-    for deals in looks(len(shares)):
-        if (found := look(shares[:deals], margin)).verdict != "undecided":
+    for deals in checkpoints(len(shares)):
+        if (found := interim_result(shares[:deals], margin)).verdict != "undecided":
             break
     return found, deals
 

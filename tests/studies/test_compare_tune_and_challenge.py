@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from simkit.files.reading import shipped_folder
-from simkit.studies.evolution import Evolution
+from simkit.studies.cma_es import CmaEs
 
 pytestmark = pytest.mark.many_games
 
@@ -40,15 +40,15 @@ def test_compare_at_other_tables_puts_the_better_bot_first_in_its_sentence(cli, 
     assert said.startswith("greedy is better than random")
 
 
-def test_evolution_finds_a_noisy_peak():
+def test_cma_es_finds_a_noisy_peak():
     random = np.random.default_rng(1)
     peak = np.array([30.0, -0.02, 1.0])
     steps = np.array([10, 0.01, 1])
-    evolution = Evolution(np.zeros(3), steps, seed=1)
+    optimiser = CmaEs(np.zeros(3), steps, seed=1)
     for _ in range(30):
-        distances = [(((each - peak) / steps) ** 2).sum() for each in evolution.candidates()]
-        evolution.learn([random.normal() - distance for distance in distances])
-    assert np.abs((evolution.best() - peak) / steps).max() < 0.3
+        distances = [(((each - peak) / steps) ** 2).sum() for each in optimiser.candidates()]
+        optimiser.learn([random.normal() - distance for distance in distances])
+    assert np.abs((optimiser.best() - peak) / steps).max() < 0.3
 
 
 @pytest.mark.long

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from simkit.analysis.price_curve import WILD
+from simkit.analysis.price_curve import OUT_OF_LINE
 from simkit.engine.game import Party
 from simkit.names import counted
 from simkit.report.section import Row
@@ -49,7 +49,7 @@ def balance_lines(found: Balance, threshold: float) -> list[str]:
     if left:
         names = left[:MOST_NAMED] + ["others"] * (len(left) > MOST_NAMED)
         lines.append(f"Out of line, but beyond the changes allowed: {listed(names)}.")
-    unsure = sum("unsure" in each and not each & WILD for each in measured)
+    unsure = sum("unsure" in each and not each & OUT_OF_LINE for each in measured)
     if unsure and not inconclusive:
         lines.append(
             f"{unsure:,} of {counted(len(measured), 'card')} may be out of line, but not surely: "
@@ -60,7 +60,9 @@ def balance_lines(found: Balance, threshold: float) -> list[str]:
 
 def _left(found: Balance) -> list[str]:
     changed = {change.row for change in found.changes}
-    return [card for card, each in found.verdicts.items() if each & WILD and card not in changed]
+    return [
+        card for card, each in found.verdicts.items() if each & OUT_OF_LINE and card not in changed
+    ]
 
 
 def _improved(total: Row) -> bool:

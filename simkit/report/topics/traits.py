@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from simkit.analysis.dealt_effect import GROUP
 from simkit.analysis.measurements import Measurements
-from simkit.analysis.price_curve import WILD
+from simkit.analysis.price_curve import OUT_OF_LINE
 from simkit.report import columns as c
 from simkit.report.section import Column, Estimate, Intervals, Row, Section, Table
 from simkit.report.words import MOSTLY_UNDECIDED, listed, setting, signed, undecided
@@ -48,7 +48,7 @@ def has_figures(rows: Sequence[Row]) -> bool:
         False if none was measured, or if the games were inconclusive and no trait stood out.
     """
     if rows[0]["inconclusive"]:
-        return any(row["verdict"] in WILD for row in rows)
+        return any(row["verdict"] in OUT_OF_LINE for row in rows)
     return bool(_measured(rows))
 
 

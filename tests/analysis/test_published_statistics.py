@@ -7,7 +7,7 @@ import statsmodels.api as sm
 
 from simkit.analysis.bradley_terry import fit
 from simkit.analysis.intervals import means, shares
-from simkit.analysis.sequential import elo_of_deals, look
+from simkit.analysis.sequential import elo_of_deals, interim_result
 
 
 def one_game_a_deal(values):
@@ -99,4 +99,7 @@ def test_elo_from_pairs_of_games_as_in_fastchess(counts, lead, error):
 def test_a_rout_is_finite_and_stops_a_comparison(counts):
     elo, low, high = elo_of_deals(pairs_of_games(counts))
     assert -np.inf < low <= elo < high < -400
-    assert look(np.random.default_rng(1).permutation(pairs_of_games(counts)), 0.01).verdict == "b"
+    assert (
+        interim_result(np.random.default_rng(1).permutation(pairs_of_games(counts)), 0.01).verdict
+        == "b"
+    )

@@ -10,7 +10,7 @@ POPULATION = 32
 AVERAGED = 0.25  # of the generations, the last
 
 
-class Evolution:
+class CmaEs:
     """`steps` says how far each number can move before it matters."""
 
     def __init__(self, start: Floats, steps: Floats, seed: int) -> None:
