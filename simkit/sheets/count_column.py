@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from statistics import median
 
 from simkit.names import plain
 
@@ -26,6 +27,7 @@ WHOLE_NUMBER = re.compile(r"(\d{1,4})([.,]0+)?")
 TIMES = re.compile(r"^[x\xd7] ?(?=\d+$)|(?<=\d) ?[x\xd7]$", re.IGNORECASE)
 LARGEST_SMALL_NUMBER = 100
 MOSTLY_DIFFERENT = 0.9
+SHORTEST_RANGE = 5  # copies often take every value from 1 to 4
 
 
 def means_count(heading: str) -> bool:
@@ -60,10 +62,28 @@ def whole_numbers(cells: list[str]) -> list[int]:
 def could_be_card_numbers(numbers: list[int]) -> bool:
     """Whether a column could be numbering the cards rather than counting their copies.
 
-    Card numbers hardly ever repeat, or else they mostly go up by one, starting again for each set.
+    Card numbers can repeat, as when two cards share one. A column that could be either counts as
+    card numbers, because ignoring it with a warning does less harm than multiplying the deck.
 
     Args:
         numbers: The column's numbers from top to bottom. There is at least one.
     """
-    steps_of_one = sum(after == before + 1 for before, after in pairwise(numbers))
-    return len(set(numbers)) > MOSTLY_DIFFERENT * len(numbers) or 2 * steps_of_one > len(numbers)
+    different = len(set(numbers))
+    steps = [after - before for before, after in pairwise(numbers)]
+    changes = [step for step in steps if step != 0]
+    hardly_repeat = different > MOSTLY_DIFFERENT * len(numbers)
+    only_climb = different > 1 and min(changes) > 0
+    # The next two allow for numbers that start again in each set.
+    mostly_go_up_by_one = 2 * steps.count(1) > len(numbers)
+    mostly_change_by_one = 3 * changes.count(1) > 2 * len(changes)
+    # The last two hold in any order, as when the sheet is sorted by name.
+    fill_a_range = different >= SHORTEST_RANGE and different == max(numbers) - min(numbers) + 1
+    are_large = median(numbers) > LARGEST_SMALL_NUMBER
+    return (
+        hardly_repeat
+        or only_climb
+        or mostly_go_up_by_one
+        or mostly_change_by_one
+        or fill_a_range
+        or are_large
+    )

@@ -64,6 +64,12 @@ def test_a_heading_that_may_mean_copies_does_if_its_numbers_repeat(read, heading
         assert counts(read(deck(heading, [4, 4, "", 2]))) == [4, 4, 1, 2]
 
 
+@pytest.mark.parametrize("cells", [[2, 2, 2], [1, 2, 1, 1, 2], [4, 4, 3, 2, 1], [2, 1, 3, 3, 1, 4]])
+def test_a_few_small_numbers_that_do_not_climb_are_copies(read, cells):
+    with pytest.warns(Assumed, match="reading the column 'No.' as the number of copies"):
+        assert counts(read(deck("No.", cells))) == cells
+
+
 def test_copies_may_be_written_with_a_times_sign(read):
     cells = ["4x", "x4", "2 X", "\xd7 2"]
     assert counts(read(deck("Qty", cells))) == [4, 4, 2, 2]
@@ -79,6 +85,13 @@ def test_copies_may_be_written_with_a_times_sign(read):
         ("#", [1, 2, 3, 4]),
         ("No.", [103, 101, 107, 102]),
         ("Num", [1, 2, 3, 1, 2, 3]),
+        ("No.", sorted(2 * list(range(1, 11)))),
+        ("No.", [1, 1, 1, 2]),
+        ("No.", [7, 7, 9, 9, 12, 12]),
+        ("No.", [1, 1, 2, 2, 3, 3, 1, 1, 2, 2, 3, 3]),
+        ("No.", [5, 5, 4, 4, 3, 3, 2, 2, 1, 1]),
+        ("No.", [3, 1, 5, 2, 4, 1, 3, 5, 4, 2]),
+        ("No.", [205, 101, 205, 101]),
         ("Print run", [4, 4, 2, 1]),
         ("", [4, 4, 2, 1]),
     ],
