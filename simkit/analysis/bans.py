@@ -19,7 +19,7 @@ def measure(run: StoredRun, threshold: float) -> Measurements:
     """Measure the topic `bans` in `run`. It has no rows unless the run had bans."""
     if not run.plan.bans:
         return Measurements(pl.DataFrame())
-    return Measurements(bans(run.results, run.lifts, run.plan.bans))
+    return Measurements(bans(run.results, run.lifted_bans, run.plan.bans))
 
 
 def bans(results: pl.DataFrame, lifts: pl.DataFrame, banned: Mapping[str, str]) -> pl.DataFrame:

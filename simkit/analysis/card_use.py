@@ -4,7 +4,7 @@ import polars as pl
 
 from simkit.analysis.dealt_effect import GROUP
 from simkit.analysis.intervals import left_join, means, named_shares
-from simkit.store.reader import COUNTED
+from simkit.store.reader import COUNTED_EVENTS
 
 BY = (*GROUP, "card")
 
@@ -72,6 +72,6 @@ def unlogged_events(histories: pl.DataFrame, deck: pl.DataFrame) -> list[str]:
         The names of those events, among the ones that the use of cards is worked out from.
     """
     played = deck.join(histories.filter(pl.col("played") > 0), "card", "semi")["played"]
-    logged = {*played, *(event for event in COUNTED if histories[event].sum())}
-    events = dict.fromkeys([*COUNTED, *sorted(set(deck["played"]))])
+    logged = {*played, *(event for event in COUNTED_EVENTS if histories[event].sum())}
+    events = dict.fromkeys([*COUNTED_EVENTS, *sorted(set(deck["played"]))])
     return [event for event in events if event not in logged]

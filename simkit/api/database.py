@@ -17,10 +17,10 @@ from simkit.report.replay_text import replay_lines
 from simkit.runner.replay import Replay
 from simkit.runner.resume import resume_run
 from simkit.runner.settings import RunnerSettings
+from simkit.store.db_path import DEFAULT_DB
 from simkit.store.export import export
-from simkit.store.naming import DEFAULT_DB
 from simkit.store.reader import StoredRun, list_runs, open_run
-from simkit.store.users_query import users_frame
+from simkit.store.user_sql import user_sql_as_frame
 from simkit.store.writer import delete_run
 from simkit.topics import TOPIC_NAMES
 
@@ -206,7 +206,7 @@ class Store:
 
     def sql(self, query: str) -> pl.DataFrame:
         """Return the rows of a DuckDB `query` over the views. It cannot change the database."""
-        return users_frame(self.db, query)
+        return user_sql_as_frame(self.db, query)
 
     def report(
         self,

@@ -9,11 +9,11 @@ from simkit.errors import BadInput, choose
 from simkit.files.validation import validate
 from simkit.plan.experiment import Overrides, Request, read_request
 from simkit.plan.game_lookup import find_game
-from simkit.plan.making import make_plan
 from simkit.plan.model import Plan
+from simkit.plan.planner import make_plan
 from simkit.rules.edits import Edits
 from simkit.runner.settings import Progress, RunnerSettings, ignore_progress
-from simkit.store.naming import DEFAULT_DB
+from simkit.store.db_path import DEFAULT_DB
 
 
 class RunnerOptions(TypedDict, total=False):

@@ -17,12 +17,12 @@ from simkit.api.options import (
 from simkit.defaults import DEMO_FOLDER
 from simkit.engine.simulator import COMPILED
 from simkit.plan.experiment import Overrides, demo_files, read_request
-from simkit.plan.making import make_plan, plan_for_rerun
+from simkit.plan.planner import make_plan, plan_for_rerun
 from simkit.runner.resume import resume_run
 from simkit.runner.run import run_plan
 from simkit.runner.schedule import Schedule
 from simkit.runner.settings import Progress, RunnerSettings, ignore_progress
-from simkit.store.naming import DEFAULT_DB
+from simkit.store.db_path import DEFAULT_DB
 from simkit.store.reader import open_run
 
 __all__ = ["Options", "RunnerOptions", "demo", "rerun", "resume", "run"]

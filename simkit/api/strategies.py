@@ -15,7 +15,7 @@ from simkit.api.arguments import (
     new_file,
 )
 from simkit.api.options import Options, plan_for, runner_settings
-from simkit.plan.script_files import SUFFIX, write_script
+from simkit.plan.script_files import SCRIPT_SUFFIX, write_script
 from simkit.studies.challenge import Challenge, run_challenge
 from simkit.studies.compare import Comparison, run_compare
 from simkit.studies.tune import Tuned, run_tune
@@ -80,7 +80,7 @@ def challenge(
     """
     check_range("tune_games", tune_games, 1, defaults.MOST_GAMES)
     plan = plan_for(game, bot, games, options)
-    path = new_file(out, SUFFIX)
+    path = new_file(out, SCRIPT_SUFFIX)
     result = run_challenge(plan, games, tune_games, runner_settings(options))
     if path and result.nemesis:
         write_script(result.nemesis, path)
@@ -117,7 +117,7 @@ def tune(
     """
     check_range("check_games", check_games, defaults.FEWEST_CHECK_GAMES, defaults.MOST_GAMES)
     plan = plan_for(game, field or bot, games, options)
-    path = new_file(out, SUFFIX)
+    path = new_file(out, SCRIPT_SUFFIX)
     settings = runner_settings(options)
     result = run_tune(as_text(bot), plan, as_texts(only), check_games, settings, minutes)
     if path:

@@ -83,9 +83,9 @@ def _version_or_help(
     context: Context, version: Annotated[bool, Option("--version")] = False
 ) -> None:
     if version:
-        from simkit.plan.making import versions
+        from simkit.plan.planner import current_versions
 
-        print(versions()["simkit"])
+        print(current_versions()["simkit"])
         raise Exit
     if not context.invoked_subcommand:
         print(context.get_help())

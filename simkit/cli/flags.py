@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from simkit.errors import BadInput, choose
-from simkit.store.naming import DEFAULT_DB
+from simkit.store.db_path import DEFAULT_DB
 
 if TYPE_CHECKING:
     from simkit.api.options import Options, RunnerOptions

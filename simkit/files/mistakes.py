@@ -10,12 +10,26 @@ from simkit.notices import Ignored, notify
 
 
 class Place(NamedTuple):
+    """Where a mistake is. A part that is unknown, or that does not apply, is None.
+
+    >>> str(Place(Path("deck.xlsx"), "cards", 7, "points"))
+    "deck.xlsx: tab 'cards', row 7"
+
+    Attributes:
+        file: The file.
+        tab: The name of the tab, in a workbook.
+        row: The number of the row, as a spreadsheet shows it.
+        column: The heading of the column, or the key in a TOML file. `str()` leaves it out,
+            because a mistake's message names it.
+    """
+
     file: Path | None = None
     tab: str | None = None
     row: int | None = None
-    column: str | None = None  # or a key; a mistake's text names it
+    column: str | None = None
 
     def at(self, row: int | None = None, column: str | None = None) -> "Place":
+        """Return the place at `row` and `column` of the same file and tab."""
         return self._replace(row=row, column=column)
 
     def __str__(self) -> str:
@@ -24,15 +38,25 @@ class Place(NamedTuple):
 
 
 class Mistake(NamedTuple):
+    """One thing that is wrong in a user's file.
+
+    >>> str(Mistake(Place(Path("deck.csv"), row=3), "copies must be a whole number."))
+    'deck.csv: row 3: copies must be a whole number.'
+
+    Attributes:
+        place: Where the mistake is.
+        message: What is wrong, as a sentence.
+    """
+
     place: Place
-    text: str
+    message: str
 
     def __str__(self) -> str:
-        return ": ".join(filter(None, [str(self.place), self.text]))
+        return ": ".join(filter(None, [str(self.place), self.message]))
 
-    def within(self, file: Path, lead: str = "") -> "Mistake":
-        """As a mistake of this file, unless it lies in another."""
-        return Mistake(self.place._replace(file=self.place.file or file), lead + self.text)
+    def with_default_file(self, file: Path, prefix: str = "") -> "Mistake":
+        """Return a copy with `prefix` before its message, and in `file` if it names no file."""
+        return Mistake(self.place._replace(file=self.place.file or file), prefix + self.message)
 
 
 class Mistakes(list[Mistake]):

@@ -28,7 +28,7 @@ from simkit.files.reading import read_text
 from simkit.files.validation import validate
 from simkit.names import plain
 from simkit.plan.script_files import (
-    SUFFIX,
+    SCRIPT_SUFFIX,
     read_script,
     script_path,
     shipped_scripts,
@@ -39,7 +39,7 @@ from simkit.users_code import load
 
 MIXED = "mixed"  # what the analyses call a line-up of different bots
 TIME_LIMIT = 10.0
-USUAL = "greedy"
+DEFAULT_BOT = "greedy"
 
 PATH = r"(?:(?!:\w+=).)+?"  # it ends before any setting, which may itself name a file
 BOT = re.compile(
@@ -53,8 +53,8 @@ def bot_names(game: type[Game]) -> list[str]:
     return [RANDOM, *shipped_scripts(game), SEARCH]
 
 
-def usual_bot(game: type[Game]) -> str:
-    return USUAL if USUAL in bot_names(game) else RANDOM
+def default_bot(game: type[Game]) -> str:
+    return DEFAULT_BOT if DEFAULT_BOT in bot_names(game) else RANDOM
 
 
 def find_bots(
@@ -87,12 +87,12 @@ def find_bot(
     if parts["python"]:
         spec = python_spec(folder / parts["python"], parts["class_name"], settings, time_limit)
         name = spec.class_name
-    elif parts["other"].lower().endswith(SUFFIX):
+    elif parts["other"].lower().endswith(SCRIPT_SUFFIX):
         name = Path(parts["other"]).stem
         spec = _script_spec(game, folder / parts["other"], settings)
     else:
         if plain(parts["other"]) not in map(plain, bot_names(game)):
-            for file in (parts["other"] + suffix for suffix in (SUFFIX, ".py")):
+            for file in (parts["other"] + suffix for suffix in (SCRIPT_SUFFIX, ".py")):
                 if os.path.isfile(folder / file):  # noqa: PTH113 - unlike Path's, this never raises
                     raise BadInput(f"unknown bot '{text}'. Did you mean the file '{file}'?")
         name = choose("bot", parts["other"], bot_names(game))

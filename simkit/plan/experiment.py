@@ -24,7 +24,7 @@ def _one_of(kind: str, *names: str) -> BeforeValidator:
 
 
 def _checked_edits(table: Any) -> Any:
-    return validate(Edits, with_lists(table)) if isinstance(table, dict) else table
+    return validate(Edits, wrap_single_values(table)) if isinstance(table, dict) else table
 
 
 class Experiment(Edits):
@@ -90,7 +90,7 @@ def read_request(target: str, overrides: Overrides, edits: Edits = NO_EDITS) -> 
         return Request(experiment=validate(Experiment, {"game": target} | given), flag_edits=edits)
     file = Path(target)
     with errors_prefixed(file):
-        written = validate(Experiment, with_lists(read_toml(file)))
+        written = validate(Experiment, wrap_single_values(read_toml(file)))
     return Request(
         experiment=validate(Experiment, dict(written) | given),
         file=file,
@@ -103,7 +103,7 @@ def demo_files() -> list[Path]:
     return sorted(shipped_folder("configs").glob("*/experiments/demo*.toml"))
 
 
-def with_lists(table: dict[str, Any]) -> dict[str, Any]:
+def wrap_single_values(table: dict[str, Any]) -> dict[str, Any]:
     """`players = 3` is as good as `players = [3]`."""
     return {
         key: [value] if plain(key) in LISTS and not isinstance(value, list) else value

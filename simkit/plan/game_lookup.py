@@ -15,7 +15,9 @@ from simkit.users_code import load, raised
 
 ENTRY_POINTS = "simkit.games"
 MOST_STEPS = 1_000_000
-FILE = re.compile(r"(?P<path>.+\.py)(?::(?P<class_name>\w+))?", re.IGNORECASE | re.DOTALL)
+GAME_FILE_PATTERN = re.compile(
+    r"(?P<path>.+\.py)(?::(?P<class_name>\w+))?", re.IGNORECASE | re.DOTALL
+)
 
 
 class GameFile(Model):
@@ -23,7 +25,7 @@ class GameFile(Model):
     class_name: str
     source: str
 
-    def game(self) -> type[Game]:
+    def load_class(self) -> type[Game]:
         if in_memory.class_name_in(self.path):
             return cast(type[Game], in_memory.fetch(self.path))
         return cast(type[Game], getattr(load(self.path, self.source), self.class_name))
@@ -34,15 +36,15 @@ def game_names() -> list[str]:
 
 
 def find_game(text: str, folder: Path = Path()) -> type[Game]:
-    file = game_file(text, folder)
-    return file.game() if file else _installed(text)
+    file = find_game_file(text, folder)
+    return file.load_class() if file else _installed(text)
 
 
-def game_file(text: str, folder: Path = Path()) -> GameFile | None:
+def find_game_file(text: str, folder: Path = Path()) -> GameFile | None:
     """If the text is `file.py` or `file.py:Class`, or the handle of a class in memory."""
     if in_memory.class_name_in(text):
         return read_game_file(Path(text), None)
-    parts = FILE.fullmatch(text)
+    parts = GAME_FILE_PATTERN.fullmatch(text)
     return read_game_file(folder / parts["path"], parts["class_name"]) if parts else None
 
 

@@ -61,7 +61,7 @@ def who_can_play(possible: Sequence[Party]) -> str:
     return ", or ".join(ways)
 
 
-def line_ups(
+def make_line_ups(
     bots: Sequence[str], players: int, pairings: Sequence[Pairing]
 ) -> list[tuple[str, ...]]:
     found = (

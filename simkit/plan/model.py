@@ -43,7 +43,7 @@ class LineUp(Model):
         return Party(len(self.bots), self.level)
 
 
-class Declared(Model):
+class GameDeclarations(Model):
     """What a report needs of a game's declarations, so that it needs none of the game's code."""
 
     title: str
@@ -55,7 +55,7 @@ class Declared(Model):
 class Plan(Model):
     game: str
     game_file: GameFile | None = None
-    declared: Declared
+    declared: GameDeclarations
     about: str = ""
     topics: list[str] = []
     seed: int
@@ -77,7 +77,7 @@ class Plan(Model):
 
     @property
     def game_class(self) -> type[Game]:
-        return self.game_file.game() if self.game_file else find_game(self.game)
+        return self.game_file.load_class() if self.game_file else find_game(self.game)
 
     def with_game_read_again(self) -> "Plan":
         """Code that a database holds is never run: it is read from its file anew."""
@@ -105,7 +105,7 @@ class Plan(Model):
     def most_seats(self) -> int:
         return max(len(each.bots) + bool(each.level) for each in self.line_ups)
 
-    def each_variant(self) -> list[Game]:
+    def set_up_variants(self) -> list[Game]:
         """For their cards and the meanings of their actions, which no party changes."""
         return [self.set_up(at, self.line_ups[0].party) for at in range(len(self.variants))]
 

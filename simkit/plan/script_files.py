@@ -11,7 +11,7 @@ from simkit.files.validation import validate
 from simkit.files.writing import write_new
 from simkit.games import shipped_as
 
-SUFFIX = ".toml"
+SCRIPT_SUFFIX = ".toml"
 EXTENDS = "extends"
 MOST_EXTENDED = 50
 
@@ -73,7 +73,7 @@ def with_settings(game: type[Game], script: Script, settings: dict[str, Any]) ->
 
 
 def script_path(game: type[Game], name: str, folder: Path) -> Path:
-    if name.lower().endswith(SUFFIX):
+    if name.lower().endswith(SCRIPT_SUFFIX):
         return folder / name
     scripts = shipped_scripts(game)
     return scripts[choose("script", name, scripts)]

@@ -12,7 +12,7 @@ from simkit.files.reading import read_text, shipped_folder
 from simkit.files.validation import allowed, fields, flattened
 from simkit.files.writing import check_absent, make_folder, write_all_new, write_new
 from simkit.names import quoted
-from simkit.plan.game_lookup import FILE, find_game, game_names
+from simkit.plan.game_lookup import GAME_FILE_PATTERN, find_game, game_names
 from simkit.rules.rule_file import RULES, RULES_TOML, SHEETS, RuleRow, workbook_name
 from simkit.rules.shipped import shipped_rule_set
 from simkit.sheets.tab_matching import HELP_TAB
@@ -123,7 +123,7 @@ def _always_ours(game: type[Game]) -> str:
 def next_commands(called: str, rules: Path) -> tuple[str, str]:
     """To check the files, and to play them. `check` cannot guess a game that is in a file."""
     game, file = quoted(called), quoted(rules)
-    hint = f" --game {game}" * bool(FILE.fullmatch(called))
+    hint = f" --game {game}" * bool(GAME_FILE_PATTERN.fullmatch(called))
     return f"simkit check {file}{hint}", f"simkit run {game} --rules {file}"
 
 

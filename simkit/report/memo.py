@@ -7,7 +7,7 @@ from math import ceil
 from simkit.analysis.measurements import Measurements
 from simkit.report.overview import overview
 from simkit.report.section import Section
-from simkit.store.naming import db_flag
+from simkit.store.db_path import db_flag
 from simkit.store.reader import StoredRun
 
 MOST_GAMES_SUGGESTED = 10_000_000

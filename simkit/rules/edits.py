@@ -25,7 +25,7 @@ class Edits(Model):
     add_cards: list[Path] = Field(default=[], max_length=100)
     set: dict[str, Any] = {}
 
-    def beside(self, folder: Path) -> "Edits":
+    def with_paths_from(self, folder: Path) -> "Edits":
         """Only the edits, with their paths taken from the folder of the file that names them."""
         return Edits(
             rules=[folder / path for path in self.rules],

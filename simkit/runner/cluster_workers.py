@@ -13,7 +13,7 @@ from joblib import Parallel, delayed, parallel_config
 from joblib._dask import DaskDistributedBackend
 
 from simkit.errors import BadInput, SimkitError
-from simkit.plan.making import DISTRIBUTION
+from simkit.plan.planner import DISTRIBUTION
 from simkit.runner.job import Job, play_chunk
 from simkit.runner.local_workers import Chunks, Workers
 from simkit.store.chunk import Chunk

@@ -18,9 +18,9 @@ from simkit.runner.stop_signals import stop_requests
 from simkit.store.chunk import Chunk
 from simkit.store.damage import Damaged
 from simkit.store.database import check_writable
+from simkit.store.db_path import db_flag
 from simkit.store.disk_use import DiskUse
-from simkit.store.naming import db_flag
-from simkit.store.writer import Overtaken, Writer, start_run
+from simkit.store.writer import RunChangedElsewhere, Writer, start_run
 
 CHUNK_SECONDS = 0.1
 CHUNK_BYTES = 1_000_000  # on disk: in a worker's memory it is ten times that
@@ -47,7 +47,7 @@ class Runner:
         self._workers = workers
         self._writer = Writer(settings.db, run_id, plan)
         self.planned = self._schedule.games
-        self.done = self._writer.carry_on()
+        self.done = self._writer.load_progress()
         self._unstored: list[Chunk] = []
         self._disk_use = DiskUse()
         self._stored_at = time.monotonic()
@@ -69,7 +69,7 @@ class Runner:
 
     def stop_here(self) -> None:
         if self.done < self.planned:
-            self._writer.stop_here()
+            self._writer.finish_early()
 
     def _goal(self, games: int, deadline: float) -> int:
         if deadline == inf or not self._seconds_a_game:
@@ -112,7 +112,7 @@ class Runner:
                 + db_flag(self._settings.db)
             )
         self._disk_use.add(chunk)
-        self._settings.progress(Progress(self.done, self.planned, self._disk_use.bytes_a_game))
+        self._settings.progress(Progress(self.done, self.planned, self._disk_use.bytes_per_game))
         if (
             sum(each.stored_bytes for each in self._unstored) > self._batch_bytes
             or time.monotonic() > self._stored_at + BATCH_SECONDS
@@ -140,7 +140,7 @@ def open_runner(
                 run_id = start_run(settings.db, name, plan, schedule.seatings, schedule.games)
             yield Runner(plan, settings, workers, run_id)
     except (KeyboardInterrupt, SimkitError) as error:
-        if run_id is not None and not isinstance(error, Fault | Overtaken | Damaged):
+        if run_id is not None and not isinstance(error, Fault | RunChangedElsewhere | Damaged):
             finish = f"simkit resume {run_id}{db_flag(settings.db)}"
             error.add_note(f"Run {run_id} keeps its games so far. To finish it: {finish}")
         raise

@@ -143,7 +143,7 @@ class Worker:
         return {
             "game_no": np.repeat(games, counts),
             "step": _smallest(events["step"]),
-            "happening": _smallest(self._event_codes.numbers(np.repeat(variants, counts), events)),
+            "happening": _smallest(self._event_codes.encode(np.repeat(variants, counts), events)),
         }
 
     def _make_bot(self, name: str, game: Game) -> Bot:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 Columns = dict[str, NDArray[Any]]
 
 # Roughly what a row of each table takes on disk, which is enough to size chunks and batches by.
-STORED_BYTES = {"games": 7.0, "seats": 4.5, "actions": 6.5, "events": 2.5}
+STORED_BYTES_PER_ROW = {"games": 7.0, "seats": 4.5, "actions": 6.5, "events": 2.5}
 
 
 class Seating(NamedTuple):
@@ -26,8 +26,8 @@ class Chunk:
 
     start: int  # the number of games before these
     tables: dict[str, Columns]
-    moves: dict[int, NDArray[Any]]  # by variant, the action codes that occur
-    happenings: NDArray[Any]  # those that occur
+    action_codes: dict[int, NDArray[Any]]  # by variant, the action codes that occur
+    event_codes: NDArray[Any]  # those that occur
     seconds: float
     fault: str | None = None  # of a user's code, in the game after these
     warnings: tuple[str, ...] = ()
@@ -38,4 +38,6 @@ class Chunk:
 
     @property
     def stored_bytes(self) -> float:
-        return sum(len(self.tables[name]["game_no"]) * each for name, each in STORED_BYTES.items())
+        return sum(
+            len(self.tables[name]["game_no"]) * each for name, each in STORED_BYTES_PER_ROW.items()
+        )

@@ -15,7 +15,7 @@ CUT_SHORT = "the end of the file is missing"
 CORRUPTED = "a part of the file is not as it was written"
 
 # Listing a large file's blocks takes a moment, and a report opens the file dozens of times.
-_FOUND_WHOLE: set[tuple[Path, int, int]] = set()
+_INTACT_FILES: set[tuple[Path, int, int]] = set()
 
 
 class Damaged(BadInput):
@@ -34,7 +34,7 @@ class Damaged(BadInput):
         return f"{path} is damaged: {how}. Restore it from a copy, or name another file with --db."
 
 
-def check_error(path: Path, error: Exception) -> None:
+def raise_if_damaged(path: Path, error: Exception) -> None:
     """Raises `Damaged` if an error from DuckDB means that the database is damaged.
 
     Args:
@@ -59,7 +59,7 @@ def check_length(connection: duckdb.DuckDBPyConnection, path: Path) -> None:
     """
     file = path.stat()
     state = (path.resolve(), file.st_size, file.st_mtime_ns)
-    if state in _FOUND_WHOLE:
+    if state in _INTACT_FILES:
         return
     [(block_bytes, counted)] = connection.execute(
         """SELECT block_size, total_blocks FROM pragma_database_size()
@@ -69,7 +69,7 @@ def check_length(connection: duckdb.DuckDBPyConnection, path: Path) -> None:
     # DuckDB drops free blocks from the end but goes on counting them, so a whole file can be short.
     if present < counted and present <= _last_used_block(connection):
         raise Damaged(path, CUT_SHORT)
-    _FOUND_WHOLE.add(state)
+    _INTACT_FILES.add(state)
 
 
 def _last_used_block(connection: duckdb.DuckDBPyConnection) -> int:

@@ -8,25 +8,32 @@ from pathlib import Path
 import duckdb
 
 from simkit.errors import BadInput, SimkitError
-from simkit.store.damage import check_error
-from simkit.store.opening import Connection, Opener, not_ours, opened, to_read, to_write
+from simkit.store.connections import (
+    Connection,
+    Connector,
+    connect_to_read,
+    connect_to_write,
+    not_a_database_error,
+    open_database,
+)
+from simkit.store.damage import raise_if_damaged
 
 FORMAT_VERSION = 1
 
 
 @contextmanager
-def reading(path: Path, opener: Opener = to_read) -> Iterator[Connection]:
+def open_to_read(path: Path, connect: Connector = connect_to_read) -> Iterator[Connection]:
     if not path.exists():
         raise BadInput(f"there is no database at {path}. `simkit run` makes one.")
-    with opened(path, opener) as connection:
+    with open_database(path, connect) as connection:
         _check_format(connection, path)
         yield connection
 
 
 @contextmanager
-def writing(path: Path, patience: float | None = None) -> Iterator[Connection]:
+def open_to_write(path: Path, wait_seconds: float | None = None) -> Iterator[Connection]:
     """One transaction: all of it is stored, or none."""
-    with opened(path, to_write, patience) as connection:
+    with open_database(path, connect_to_write, wait_seconds) as connection:
         try:
             connection.execute("BEGIN")
             if _has_no_tables(connection):
@@ -36,7 +43,7 @@ def writing(path: Path, patience: float | None = None) -> Iterator[Connection]:
             yield connection
             connection.execute("COMMIT")
         except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
-            check_error(path, error)
+            raise_if_damaged(path, error)
             raise SimkitError(f"cannot write to {path}: {error}") from None
 
 
@@ -44,7 +51,7 @@ def is_blank(path: Path) -> bool:
     """Whether nothing has been stored there yet."""
     if not path.exists():
         return True
-    with opened(path, to_read) as connection:
+    with open_database(path, connect_to_read) as connection:
         return _has_no_tables(connection)
 
 
@@ -53,7 +60,7 @@ def check_writable(path: Path) -> None:
     if not path.parent.is_dir():
         raise BadInput(f"cannot make {path}: there is no folder {path.parent}.")
     if path.exists():
-        with opened(path, to_read) as connection:
+        with open_database(path, connect_to_read) as connection:
             if not _has_no_tables(connection):
                 _check_format(connection, path)
 
@@ -66,7 +73,7 @@ def _check_format(connection: Connection, path: Path) -> None:
     try:
         [(version,)] = connection.execute("SELECT max(version) FROM simkit_format").fetchall()
     except duckdb.CatalogException:
-        raise not_ours(path) from None
+        raise not_a_database_error(path) from None
     if version > FORMAT_VERSION:
         raise BadInput(
             f"{path} has format {version}, and this simkit reads up to {FORMAT_VERSION}. "

@@ -15,7 +15,7 @@ WHOLE_BITS = 64
 # A stretch of equal values can instead be stored once, with its length.
 LENGTH_BITS = 16
 # A column is written 122,880 rows at a time, into blocks of 256 KiB.
-BLOCK_BITS_A_ROW = 262_144 * 8 / 122_880
+BLOCK_BITS_PER_ROW = 262_144 * 8 / 122_880
 SAMPLE_ROWS = 200_000
 
 
@@ -27,7 +27,7 @@ class DiskUse:
         self._rows: Counter[str] = Counter()
         self._sample: list[Chunk] = []
         self._rows_measured = 0
-        self._bits_a_row: dict[str, float] = {}
+        self._bits_per_row: dict[str, float] = {}
 
     def add(self, chunk: Chunk) -> None:
         """Takes more games into account.
@@ -43,12 +43,12 @@ class DiskUse:
         # Measuring only when the sample has doubled keeps this cheap for small chunks.
         if self._rows.total() >= 2 * self._rows_measured:
             self._rows_measured = self._rows.total()
-            self._bits_a_row = {name: self._measure(name) for name in chunk.tables}
+            self._bits_per_row = {name: self._measure(name) for name in chunk.tables}
 
     @property
-    def bytes_a_game(self) -> float:
+    def bytes_per_game(self) -> float:
         """The estimate, which is 0 before any game has been seen."""
-        bits = sum(self._rows[name] * each for name, each in self._bits_a_row.items())
+        bits = sum(self._rows[name] * each for name, each in self._bits_per_row.items())
         return bits / 8 / max(self._games, 1)
 
     def _measure(self, name: str) -> float:
@@ -56,13 +56,13 @@ class DiskUse:
         bits = 0.0
         for column in tables[0]:
             values = np.concatenate([table[column] for table in tables], dtype=np.int64)
-            blocks = _bits_a_value(values) / BLOCK_BITS_A_ROW
+            blocks = _bits_per_value(values) / BLOCK_BITS_PER_ROW
             # A block that is over half full is seldom shared, so the rest of it is lost.
-            bits += max(blocks, round(blocks)) * BLOCK_BITS_A_ROW
+            bits += max(blocks, round(blocks)) * BLOCK_BITS_PER_ROW
         return bits
 
 
-def _bits_a_value(column: NDArray[np.int64]) -> float:
+def _bits_per_value(column: NDArray[np.int64]) -> float:
     """The least of DuckDB's three ways: packed values, packed differences, and stretches."""
     if len(column) < 2:
         return 0.0

@@ -22,14 +22,14 @@ class EventCodes:
         self._events = (BAN_LIFTED, *variants[0].events)
         self._seats = seats + 1
 
-    def numbers(self, variants: NDArray[Any], events: NDArray[Any]) -> NDArray[Any]:
+    def encode(self, variants: NDArray[Any], events: NDArray[Any]) -> NDArray[Any]:
         """For the events of a Log, each with its game's variant."""
         cards = variants * self._most_cards + events["card"]
         kinds = cards * len(self._events) + events["event"] + 1
         numbers: NDArray[Any] = kinds * self._seats + events["seat"]
         return numbers
 
-    def meaning(self, number: int) -> dict[str, Any]:
+    def decode(self, number: int) -> dict[str, Any]:
         kind, seat = divmod(number, self._seats)
         slot, event = divmod(kind, len(self._events))
         variant, card = divmod(slot, self._most_cards)

@@ -12,12 +12,12 @@ import duckdb
 from simkit.errors import BadInput, SimkitError, choose
 from simkit.files.write_errors import explaining_failure
 from simkit.files.writing import make_folder
-from simkit.store.damage import check_error
-from simkit.store.database import reading
-from simkit.store.opening import Connection, limit_memory
+from simkit.store.connections import Connection, limit_memory
+from simkit.store.damage import raise_if_damaged
+from simkit.store.database import open_to_read
 from simkit.store.reader import StoredRun
 
-VIEWS = {
+VIEW_ORDERS = {
     "runs": "run_id",
     "variants": "variant",
     "cards": "variant, card",
@@ -28,32 +28,32 @@ VIEWS = {
 }
 VIEWS_BY_GAME = ("games", "seats", "actions", "card_events")
 FORMATS = ("parquet", "csv")
-MOST_MEMORY = 300_000_000
-ROWS_A_PART = 500_000
+MOST_MEMORY_BYTES = 300_000_000
+ROWS_PER_PART = 500_000
 
 
 def export(run: StoredRun, folder: Path, file_format: str) -> list[Path]:
     """All the files or none, so that half an export is never taken for a whole one."""
     suffix = choose("format", file_format, FORMATS)
-    paths = [folder / f"{view}.{suffix}" for view in VIEWS]
+    paths = [folder / f"{view}.{suffix}" for view in VIEW_ORDERS]
     for path in paths:
         if os.path.lexists(path):
             raise BadInput(f"{path} is already there. Name another folder with --out.")
     make_folder(folder)
     write = _write_csv if suffix == "csv" else _write_parquet
-    with reading(run.path) as connection, ExitStack() as undo:
-        limit_memory(connection, MOST_MEMORY)
+    with open_to_read(run.path) as connection, ExitStack() as undo:
+        limit_memory(connection, MOST_MEMORY_BYTES)
         for path in paths:
             undo.callback(path.unlink, missing_ok=True)
         try:
-            for view, path in zip(VIEWS, paths, strict=True):
+            for view, path in zip(VIEW_ORDERS, paths, strict=True):
                 with (
                     explaining_failure(f"write to {folder}"),
                     TemporaryDirectory(prefix=".simkit-", dir=folder) as scratch,
                 ):
                     write(connection, _in_order(connection, run, view, Path(scratch)), path)
         except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
-            check_error(run.path, error)
+            raise_if_damaged(run.path, error)
             raise SimkitError(f"cannot write to {folder}: {error}") from None
         undo.pop_all()
     return paths
@@ -66,13 +66,13 @@ def _in_order(connection: Connection, run: StoredRun, view: str, scratch: Path) 
     in the scratch folder. Reading those one after another takes little memory.
     """
     rows = f"FROM {view} WHERE run_id = {run.run_id:d}"
-    order = f"ORDER BY {VIEWS[view]}"
+    order = f"ORDER BY {VIEW_ORDERS[view]}"
     if view not in VIEWS_BY_GAME:
         return f"{rows} {order}"
     [(count, games)] = connection.execute(f"SELECT count(*), max(game_no) {rows}").fetchall()
-    if count <= ROWS_A_PART:
+    if count <= ROWS_PER_PART:
         return f"{rows} {order}"
-    step = ceil(games * ROWS_A_PART / count)
+    step = ceil(games * ROWS_PER_PART / count)
     parts = []
     for before in range(0, games, step):
         parts.append(scratch.absolute() / f"{before}.parquet")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 IS_WINDOWS = sys.platform == "win32"
 # What a file system answers when it cannot lock any file, as some network drives cannot.
-NO_LOCKS = (
+NO_LOCKS_MESSAGES = (
     "File locks are not supported",
     *map(os.strerror, (errno.ENOLCK, errno.ENOSYS, errno.ENOTSUP, errno.EINVAL)),
 )
@@ -24,7 +24,7 @@ def has_no_locks(message: str) -> bool:
         True if that is what the message says.
     """
     refusal = re.search(r'Could not set lock on file ".*": (.*)', message)
-    return refusal is not None and refusal[1].startswith(NO_LOCKS)
+    return refusal is not None and refusal[1].startswith(NO_LOCKS_MESSAGES)
 
 
 def may_be_busy(message: str, path: Path) -> bool:

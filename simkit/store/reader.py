@@ -12,27 +12,27 @@ import polars as pl
 from simkit.errors import BadInput, SimkitError, choose
 from simkit.names import printable
 from simkit.plan.model import Plan
-from simkit.store.damage import check_error
-from simkit.store.database import is_blank, reading
+from simkit.store.connections import limit_memory
+from simkit.store.damage import raise_if_damaged
+from simkit.store.database import is_blank, open_to_read
 from simkit.store.event_codes import BAN_LIFTED
-from simkit.store.opening import limit_memory
 
-MOST_SAMPLED = 30_000
-GAMES_A_PART = 25_000
-LEAST_MEMORY = 400_000_000
-MEMORY_A_GAME = 100
-RESULTS = "SELECT * EXCLUDE (run_id) FROM seats JOIN games USING (run_id, game_no)"
-COUNTED = ("dealt", "offered", "taken", "drawn", "held")
+MOST_SAMPLED_GAMES = 30_000
+GAMES_PER_PART = 25_000
+BASE_MEMORY_BYTES = 400_000_000
+MEMORY_BYTES_PER_GAME = 100
+RESULTS_SQL = "SELECT * EXCLUDE (run_id) FROM seats JOIN games USING (run_id, game_no)"
+COUNTED_EVENTS = ("dealt", "offered", "taken", "drawn", "held")
 
 
 def query(path: Path, sql: str, games: int = 0, /, **parameters: Any) -> pl.DataFrame:
-    with reading(path) as connection:
+    with open_to_read(path) as connection:
         # Left alone, DuckDB would keep every block of a log that it only passes over.
-        limit_memory(connection, LEAST_MEMORY + MEMORY_A_GAME * games)
+        limit_memory(connection, BASE_MEMORY_BYTES + MEMORY_BYTES_PER_GAME * games)
         try:
             return pl.DataFrame(connection.sql(sql, params=parameters or None))
         except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
-            check_error(path, error)
+            raise_if_damaged(path, error)
             raise SimkitError(f"cannot read {path}: {error}") from None
 
 
@@ -71,21 +71,21 @@ class StoredRun:
     @cached_property
     def results(self) -> pl.DataFrame:
         """A row for each seat of each game, with that game's columns."""
-        return self.query(RESULTS).sort("game_no", "seat")
+        return self.query(RESULTS_SQL).sort("game_no", "seat")
 
     def results_in_parts(self) -> Iterator[pl.DataFrame]:
         """The same in parts of whole deals, so that memory does not grow with the run."""
         deals = self.query("SELECT coalesce(max(deal), 1) FROM games").item()
-        step = max(1, deals * GAMES_A_PART // max(self.games_done, 1))
+        step = max(1, deals * GAMES_PER_PART // max(self.games_done, 1))
         for before in range(0, deals, step):
-            yield self.query(f"{RESULTS} WHERE deal > {before:d} AND deal <= {before + step:d}")
+            yield self.query(f"{RESULTS_SQL} WHERE deal > {before:d} AND deal <= {before + step:d}")
 
     @cached_property
     def dealt(self) -> pl.DataFrame:
         return self.query("SELECT game_no, seat, card FROM card_events WHERE event = 'dealt'")
 
     @cached_property
-    def lifts(self) -> pl.DataFrame:
+    def lifted_bans(self) -> pl.DataFrame:
         """How often each seat's ban was lifted."""
         return self.query(
             f"""SELECT game_no, seat, count(*) AS lifted FROM card_events
@@ -95,20 +95,22 @@ class StoredRun:
     @cached_property
     def card_histories(self) -> pl.DataFrame:
         """For each seat and card of the sampled games: how often each thing happened, and when."""
-        counts = ", ".join(f"count(*) FILTER (event = '{each}')::INT AS {each}" for each in COUNTED)
+        counts = ", ".join(
+            f"count(*) FILTER (event = '{each}')::INT AS {each}" for each in COUNTED_EVENTS
+        )
         return self.query(
             f"""SELECT game_no, seat, card, {counts},
                 count(*) FILTER (event = played)::INT AS played,
                 avg(step) FILTER (event = played) / max(decisions) AS played_at
             FROM card_events JOIN games USING (game_no) JOIN cards USING (variant, card)
-            WHERE game_no <= {self.sampled} AND seat IS NOT NULL GROUP BY ALL"""
+            WHERE game_no <= {self.sampled_games} AND seat IS NOT NULL GROUP BY ALL"""
         ).sort("game_no", "seat")
 
     @cached_property
     def scores_by_turn(self) -> pl.DataFrame:
         return self.query(
             f"""SELECT game_no, turn, seat, arg_max(score, step) AS score
-            FROM actions WHERE game_no <= {self.sampled} GROUP BY ALL"""
+            FROM actions WHERE game_no <= {self.sampled_games} GROUP BY ALL"""
         )
 
     @cached_property
@@ -118,13 +120,13 @@ class StoredRun:
             f"""SELECT game_no, ((turn - 1) * 10 // turns + 1)::TINYINT AS tenth, action,
                 count(*)::INT AS times
             FROM actions JOIN games USING (game_no)
-            WHERE game_no <= {self.sampled} AND seat <= players GROUP BY ALL"""
+            WHERE game_no <= {self.sampled_games} AND seat <= players GROUP BY ALL"""
         )
 
     @property
-    def sampled(self) -> int:
+    def sampled_games(self) -> int:
         """The games whose every step is read. A run's first games are a fair sample of it."""
-        return min(self.games_done, MOST_SAMPLED) if self.plan.log == "actions" else 0
+        return min(self.games_done, MOST_SAMPLED_GAMES) if self.plan.log == "actions" else 0
 
     @cached_property
     def cards(self) -> pl.DataFrame:
@@ -148,7 +150,7 @@ def open_run(path: Path, wanted: str | int | None = None) -> StoredRun:
     return open_run(path, ids[choose("run", str(wanted), ids)])
 
 
-def runs_of(path: Path, plan: Plan) -> list[StoredRun]:
+def find_runs_with_plan(path: Path, plan: Plan) -> list[StoredRun]:
     """The runs that were started from this very plan, the latest first."""
     if is_blank(path):
         return []

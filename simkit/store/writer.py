@@ -12,17 +12,17 @@ from simkit.errors import BadInput, SimkitError
 from simkit.names import plain
 from simkit.plan.model import Plan
 from simkit.store.chunk import Chunk, Seating
-from simkit.store.database import check_writable, reading, writing
+from simkit.store.connections import Connection
+from simkit.store.database import check_writable, open_to_read, open_to_write
 from simkit.store.event_codes import EventCodes
-from simkit.store.opening import Connection
 
 UNFINISHED = "unfinished"
 FINISHED = "finished"
 # Nobody is kept waiting for an answer, so a run can sit out a long query or export.
-MID_RUN_PATIENCE_SECONDS = 120.0
+MID_RUN_LOCK_WAIT_SECONDS = 120.0
 
 
-class Overtaken(SimkitError):
+class RunChangedElsewhere(SimkitError):
     """Another command has changed the run that was being written."""
 
 
@@ -32,14 +32,14 @@ class Writer:
     def __init__(self, path: Path, run_id: int, plan: Plan) -> None:
         self.path = path
         self.run_id = run_id
-        self._variants = plan.each_variant()
+        self._variants = plan.set_up_variants()
         self._happenings = EventCodes(self._variants, plan.most_seats)
         self._known_moves: set[tuple[int, int]] = set()
         self._known_happenings: set[int] = set()
 
-    def carry_on(self) -> int:
+    def load_progress(self) -> int:
         """Learn what the run holds already, and return its number of games."""
-        with reading(self.path) as connection:
+        with open_to_read(self.path) as connection:
 
             def rows(select: str) -> list[Any]:
                 return connection.execute(f"{select} WHERE run_id = ?", [self.run_id]).fetchall()
@@ -54,19 +54,19 @@ class Writer:
         moves = {
             (variant, code)
             for chunk in chunks
-            for variant, codes in chunk.moves.items()
+            for variant, codes in chunk.action_codes.items()
             for code in codes.tolist()
         } - self._known_moves
-        happenings = {n for each in chunks for n in each.happenings.tolist()}
+        happenings = {n for each in chunks for n in each.event_codes.tolist()}
         happenings -= self._known_happenings
         names = {
             "moves": [
                 {"variant_no": at, "code": code, **self._variants[at].describe(code)._asdict()}
                 for at, code in sorted(moves)
             ],
-            "happenings": [*map(self._happenings.meaning, sorted(happenings))],
+            "happenings": [*map(self._happenings.decode, sorted(happenings))],
         }
-        with writing(self.path, MID_RUN_PATIENCE_SECONDS) as connection:
+        with open_to_write(self.path, MID_RUN_LOCK_WAIT_SECONDS) as connection:
             self._count(connection, chunks[0].start, sum(chunk.games for chunk in chunks))
             for table, rows in names.items():
                 _insert(connection, table, self.run_id, rows)
@@ -83,9 +83,9 @@ class Writer:
         self._known_moves |= moves
         self._known_happenings |= happenings
 
-    def stop_here(self) -> None:
+    def finish_early(self) -> None:
         """The run has its answer, so the games that it holds are all that it needs."""
-        with writing(self.path, MID_RUN_PATIENCE_SECONDS) as connection:
+        with open_to_write(self.path, MID_RUN_LOCK_WAIT_SECONDS) as connection:
             connection.execute(
                 "UPDATE stored_runs SET games_planned = games_done, status = ? WHERE run_id = ?",
                 [FINISHED, self.run_id],
@@ -100,12 +100,14 @@ class Writer:
             {"start": start, "done": start + games, "finished": FINISHED, "run": self.run_id},
         ).fetchall()
         if not updated:
-            raise Overtaken(f"run {self.run_id} was deleted or resumed by another command.")
+            raise RunChangedElsewhere(
+                f"run {self.run_id} was deleted or resumed by another command."
+            )
 
 
 def delete_run(path: Path, run_id: int) -> None:
     check_writable(path)
-    with writing(path) as connection:
+    with open_to_write(path) as connection:
         tables = connection.execute(
             "SELECT table_name FROM duckdb_tables() WHERE starts_with(table_name, 'stored_')"
         ).fetchall()
@@ -120,7 +122,7 @@ def start_run(
     if name and name.isdecimal():
         raise BadInput(f"a run cannot be named '{name}', which would be taken for an id.")
     check_writable(path)
-    with writing(path) as connection:
+    with open_to_write(path) as connection:
         taken = {
             plain(row[0]) for row in connection.execute("SELECT name FROM stored_runs").fetchall()
         }
@@ -150,7 +152,7 @@ def _descriptions(plan: Plan, seatings: Sequence[Seating]) -> dict[str, list[dic
         "cards": [
             {"variant_no": variant, "card_no": number, "card": card.name, **card._asdict()}
             | {"expansion": card.expansion or card.name in plan.variants[variant].added}
-            for variant, game in enumerate(plan.each_variant())
+            for variant, game in enumerate(plan.set_up_variants())
             for number, card in enumerate(game.cards())
         ],
         "seatings": [

@@ -11,8 +11,8 @@ from simkit.analysis.card_changes import card_changes, distance_removed, pairs
 from simkit.engine.game import CARDS, Row
 from simkit.errors import BadInput, choose
 from simkit.plan.bot_lookup import bot_names, find_bot
-from simkit.plan.making import with_variants
 from simkit.plan.model import LineUp, Plan
+from simkit.plan.planner import with_variants
 from simkit.runner.settings import RunnerSettings
 from simkit.studies.cells import Change, changed, with_changes
 from simkit.studies.study import Search, open_study

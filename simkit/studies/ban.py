@@ -17,7 +17,7 @@ def ban_plan(plan: Plan, names: Sequence[str], games: int | None) -> Plan:
     if len(plan.bots) > 1:
         raise BadInput("ban takes one bot.")
     [(bot, spec)] = plan.bots.items()
-    [game] = plan.each_variant()
+    [game] = plan.set_up_variants()
     deck = [card.name for card in game.cards() if card.copies]
     if not deck:
         raise BadInput(f"{plan.game} has no cards to ban.")

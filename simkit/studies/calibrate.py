@@ -12,8 +12,8 @@ from simkit.errors import BadInput
 from simkit.files.validation import validate
 from simkit.names import plain
 from simkit.plan.line_ups import NO_AUTOMATA
-from simkit.plan.making import with_variants
 from simkit.plan.model import BASE, LineUp, Plan
+from simkit.plan.planner import with_variants
 from simkit.runner.settings import RunnerSettings
 from simkit.studies.cells import Change, changed, with_changes
 from simkit.studies.deck_search import DeckSearch

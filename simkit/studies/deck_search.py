@@ -13,8 +13,8 @@ import polars as pl
 from simkit.analysis.intervals import Z, paired_change
 from simkit.analysis.leads import with_leads
 from simkit.engine.game import AUTOMATA, Row
-from simkit.plan.making import with_variants
 from simkit.plan.model import Plan
+from simkit.plan.planner import with_variants
 from simkit.studies.cells import Change, with_changes
 from simkit.studies.study import Search
 

@@ -17,7 +17,7 @@ from simkit.plan.model import Plan
 from simkit.runner.resume import plays_as_stored
 from simkit.runner.run import open_runner
 from simkit.runner.settings import Progress, RunnerSettings
-from simkit.store.reader import StoredRun, open_run, runs_of
+from simkit.store.reader import StoredRun, find_runs_with_plan, open_run
 from simkit.store.writer import FINISHED
 
 T = TypeVar("T")
@@ -92,7 +92,7 @@ class Study:
         return run
 
     def _earlier(self, plan: Plan, db: Path, name: str | None) -> StoredRun | None:
-        for run in runs_of(db, plan):
+        for run in find_runs_with_plan(db, plan):
             if (name is None or plain(name) == plain(run.name)) and plays_as_stored(run, plan):
                 return run
         return None

@@ -10,8 +10,8 @@ import polars as pl
 from simkit.analysis.aims import Aim, judge_winners, rank_variants
 from simkit.engine.game import RuleSet
 from simkit.errors import BadInput, errors_prefixed
-from simkit.plan.making import with_variants
 from simkit.plan.model import BASE, Plan
+from simkit.plan.planner import with_variants
 from simkit.rules.edits import Edits, apply_edits
 from simkit.runner.settings import RunnerSettings
 from simkit.studies.study import open_study
@@ -72,7 +72,7 @@ def _check(plan: Plan, aim: Aim) -> None:
         raise BadInput("the automata always sits last, so its games cannot judge seats: see --aim.")
     if aim.kind == "automata" and not all(levels):
         raise BadInput("the aim 'automata' needs --automata LEVEL.")
-    if aim.kind == "cards" and not plan.each_variant()[0].cards():
+    if aim.kind == "cards" and not plan.set_up_variants()[0].cards():
         raise BadInput(f"{plan.game} has no cards to aim at.")
 
 

@@ -1,8 +1,8 @@
 """What does a change do?"""
 
 from simkit.errors import BadInput
-from simkit.plan.making import with_variants
 from simkit.plan.model import Plan
+from simkit.plan.planner import with_variants
 from simkit.rules.edits import Edits, apply_edits
 
 CHANGED = "changed"

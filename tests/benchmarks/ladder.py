@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from simkit.analysis.intervals import shares
 from simkit.plan.experiment import read_request
 from simkit.plan.game_lookup import find_game, game_names
-from simkit.plan.making import make_plan
+from simkit.plan.planner import make_plan
 from simkit.plan.script_files import shipped_scripts
 from simkit.runner.run import run_plan
 from simkit.runner.settings import RunnerSettings

@@ -12,7 +12,7 @@ from commands import SIMKIT, run, timed
 
 from simkit.engine.game import Party
 from simkit.plan.experiment import read_request
-from simkit.plan.making import make_plan
+from simkit.plan.planner import make_plan
 from simkit.runner.worker import Worker
 from simkit.store.writer import Writer, start_run
 

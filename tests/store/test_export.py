@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 from processes import start
 
-from simkit.store.export import VIEWS
+from simkit.store.export import VIEW_ORDERS
 
 NAME = '=HYPERLINK("x"), Grün'
 
@@ -22,7 +22,7 @@ def runs(cli):
 @pytest.mark.parametrize(("form", "read"), [("parquet", pl.read_parquet), ("csv", pl.read_csv)])
 def test_each_view_of_the_run_is_written_whole(cli, form, read):
     assert cli("export", 2, "--out", "it's here", "--format", form).status == 0
-    for view in VIEWS:
+    for view in VIEW_ORDERS:
         rows = cli("sql", f"FROM {view} WHERE run_id = 2", "--json").json
         written = read(f"it's here/{view}.{form}")
         assert (written.columns, len(written)) == (list(rows[0]), len(rows))
@@ -70,9 +70,9 @@ def test_a_view_with_no_rows_is_written_as_its_header(cli, command):
 def test_a_view_that_is_sorted_in_parts_gives_the_same_file(cli, monkeypatch, form):
     read = pl.read_csv if form == "csv" else pl.read_parquet
     cli("export", "--out", "whole", "--format", form)
-    monkeypatch.setattr("simkit.store.export.ROWS_A_PART", 2)
+    monkeypatch.setattr("simkit.store.export.ROWS_PER_PART", 2)
     assert cli("export", "--out", "run_id=7 [a]", "--format", form).status == 0
-    assert len(list(Path("run_id=7 [a]").iterdir())) == len(VIEWS)
+    assert len(list(Path("run_id=7 [a]").iterdir())) == len(VIEW_ORDERS)
     for whole in Path("whole").iterdir():
         assert read(Path("run_id=7 [a]", whole.name).read_bytes()).equals(read(whole))
 

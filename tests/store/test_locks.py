@@ -7,7 +7,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from simkit.store import opening
+from simkit.store import connections
 
 RUN = ("run", "fungi", "--games", 1, "--jobs", 1)
 
@@ -20,7 +20,7 @@ def test_a_file_system_with_no_locks_is_named_and_keeps_no_empty_file(cli, monke
             f'IO Error: Could not set lock on file "{path}": {os.strerror(code)}'
         )
 
-    monkeypatch.setattr(opening, "_attached", no_locks)
+    monkeypatch.setattr(connections, "_attach", no_locks)
     outcome = cli(*RUN)
     assert (outcome.status, "cannot lock files" in outcome.err) == (2, True)
     assert not list(Path().iterdir())
@@ -28,14 +28,14 @@ def test_a_file_system_with_no_locks_is_named_and_keeps_no_empty_file(cli, monke
 
 def test_on_windows_a_file_that_was_just_released_is_tried_again(cli, monkeypatch):
     cli(*RUN)
-    attached = opening._attached
+    attached = connections._attach
 
     def busy_once(path, read_only):
-        monkeypatch.setattr(opening, "_attached", attached)
+        monkeypatch.setattr(connections, "_attach", attached)
         raise duckdb.IOException(
             f'IO Error: Cannot open file "{path}": Der Prozess kann nicht auf die Datei zugreifen.'
         )
 
-    monkeypatch.setattr(opening, "_attached", busy_once)
+    monkeypatch.setattr(connections, "_attach", busy_once)
     monkeypatch.setattr("simkit.store.locks.IS_WINDOWS", True)
     assert len(cli("runs", "--json").json) == 1

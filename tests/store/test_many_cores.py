@@ -3,14 +3,14 @@
 import pytest
 from processes import ends_well, start
 
-from simkit.store import opening, reader
+from simkit.store import connections, reader
 
 
 def test_a_query_has_125_mb_for_each_of_its_threads(cli, monkeypatch, tmp_path):
     cli("run", "fungi", "--games", 1, "--jobs", 1)
     monkeypatch.setenv("SLURM_CPUS_ON_NODE", "64")
-    monkeypatch.setattr(opening, "_IDLE", [])
-    monkeypatch.setattr(reader, "LEAST_MEMORY", 500_000_000)
+    monkeypatch.setattr(connections, "_IDLE_ENGINES", [])
+    monkeypatch.setattr(reader, "BASE_MEMORY_BYTES", 500_000_000)
     assert reader.query(tmp_path / "simkit.duckdb", "SELECT current_setting('threads')").item() == 4
 
 

@@ -17,7 +17,7 @@ import simkit
 from simkit.errors import SimkitError
 from simkit.runner.run import open_runner
 from simkit.runner.settings import RunnerSettings
-from simkit.store import opening
+from simkit.store import connections
 from simkit.store.reader import open_run
 
 DB = Path("simkit.duckdb")
@@ -54,7 +54,7 @@ def test_reading_and_a_second_run_work_while_a_run_is_writing(cli):
 
 
 def test_a_file_that_another_program_holds_gets_a_message_that_names_it(cli, monkeypatch):
-    monkeypatch.setattr(opening, "PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(connections, "LOCK_WAIT_SECONDS", 0.1)
     cli("run", "fungi", "--games", 1, "--jobs", 1)
     hold = f"import duckdb; held = duckdb.connect('{DB}'); print(flush=True); input()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

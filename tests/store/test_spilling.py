@@ -17,7 +17,7 @@ SMALL_MEMORY = 60_000_000
 @pytest.fixture(autouse=True)
 def little_memory(cli, monkeypatch):
     assert cli("run", "fungi", "--games", 2, "--jobs", 1).status == 0
-    monkeypatch.setattr(reader, "LEAST_MEMORY", SMALL_MEMORY)
+    monkeypatch.setattr(reader, "BASE_MEMORY_BYTES", SMALL_MEMORY)
 
 
 def test_a_large_query_spills_and_leaves_nothing_behind():

@@ -1,7 +1,7 @@
 """Short ways to plan and play runs."""
 
 from simkit.plan.experiment import read_request
-from simkit.plan.making import make_plan
+from simkit.plan.planner import make_plan
 from simkit.rules.edits import Edits
 from simkit.runner.run import run_plan
 from simkit.runner.settings import RunnerSettings

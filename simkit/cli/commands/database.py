@@ -8,7 +8,7 @@ from typer import Argument, Option
 from simkit.cli.flags import Db, Json, RunName
 from simkit.cli.registry import Question, command
 from simkit.names import counted
-from simkit.store.naming import DEFAULT_DB
+from simkit.store.db_path import DEFAULT_DB
 
 
 @command(Question.DATABASE)
@@ -71,10 +71,10 @@ def sql(
     """
     from simkit.cli.json_output import print_rows
     from simkit.report.render.terminal import MOST_ROWS_SHOWN, warn
-    from simkit.store.users_query import users_query
+    from simkit.store.user_sql import user_sql_as_rows
 
     # Unlike Store.sql, this fetches no more rows than it shows.
-    rows = users_query(db, query, None if as_json else MOST_ROWS_SHOWN + 1)
+    rows = user_sql_as_rows(db, query, None if as_json else MOST_ROWS_SHOWN + 1)
     print_rows(rows if as_json else rows[:MOST_ROWS_SHOWN], as_json)
     if not as_json and len(rows) > MOST_ROWS_SHOWN:
         warn(f"Only the first {MOST_ROWS_SHOWN:,} rows are shown. --json prints them all.")

@@ -69,13 +69,13 @@ def check(
     """
     from simkit.api.projects import check
     from simkit.cli.json_output import print_json
-    from simkit.project.check.write_up import check_figures, check_lines
+    from simkit.project.check.write_up import check_result_as_json, check_result_as_lines
     from simkit.report.render.terminal import say
 
     result = check(file, game=game, expansion=expansion)
     if as_json:
-        print_json(check_figures(file, result))
+        print_json(check_result_as_json(file, result))
     else:
-        say(*check_lines(file, result))
+        say(*check_result_as_lines(file, result))
     if not result.ok:
         raise Exit(2)

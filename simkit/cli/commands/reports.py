@@ -9,7 +9,7 @@ from simkit import defaults
 from simkit.cli.flags import Db, Json, RunName, Threshold
 from simkit.cli.registry import Question, command
 from simkit.errors import choose
-from simkit.store.naming import DEFAULT_DB
+from simkit.store.db_path import DEFAULT_DB
 from simkit.topics import TOPIC_NAMES
 
 

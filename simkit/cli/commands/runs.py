@@ -17,7 +17,7 @@ from simkit.cli.flags import (
     SharedFlags,
 )
 from simkit.cli.registry import Question, command
-from simkit.store.naming import DEFAULT_DB, db_flag
+from simkit.store.db_path import DEFAULT_DB, db_flag
 
 if TYPE_CHECKING:
     from simkit.api.database import Run

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from simkit import defaults
 from simkit.cli.flags import GameName, Json, Minutes, Name, SharedFlags
 from simkit.cli.registry import Question, command
-from simkit.store.naming import db_flag
+from simkit.store.db_path import db_flag
 
 BOT = "A shipped name, a .toml script or file.py:Class."
 

@@ -15,7 +15,7 @@ from simkit.files.reading import read_toml
 from simkit.names import plain
 from simkit.notices import notices_to
 from simkit.plan.experiment import Experiment
-from simkit.plan.game_lookup import FILE, find_game, game_names
+from simkit.plan.game_lookup import GAME_FILE_PATTERN, find_game, game_names
 from simkit.project.check.experiments import check_experiment
 from simkit.project.check.games import check_game
 from simkit.project.check.result import CheckResult
@@ -31,7 +31,7 @@ Checker = Callable[[type[Game]], CheckResult]
 
 def check_file(path: Path, game: str | None = None, expansion: bool = False) -> CheckResult:
     """With no game named, the file is read as each game's, and the best reading is kept."""
-    if FILE.fullmatch(str(path)):
+    if GAME_FILE_PATTERN.fullmatch(str(path)):
         return check_game(path)
     games = [find_game(name) for name in ([game] if game else game_names())]
     if holds_tables(path) or os.path.isdir(path) or expansion:  # noqa: PTH112 - never raises
@@ -75,7 +75,7 @@ def _best(inspect: Checker, games: list[type[Game]]) -> CheckResult:
     readings = [_with_notices(inspect, game) for game in games]
     best = max(readings, key=_fit)
     equals = [each.game.title for each in readings if each.game and _fit(each) == _fit(best)]
-    if len(equals) > 1 and best.mistakes and not (best.recognised or best.says):
+    if len(equals) > 1 and best.mistakes and not (best.recognised_names or best.summary):
         best.game = None
     elif len(equals) > 1:
         best.notes.append(f"It fits {' and '.join(equals)} equally. Choose with --game.")
@@ -91,4 +91,4 @@ def _with_notices(inspect: Checker, game: type[Game]) -> CheckResult:
 
 
 def _fit(found: CheckResult) -> tuple[int, int]:
-    return found.recognised, -len(found.mistakes)
+    return found.recognised_names, -len(found.mistakes)

@@ -9,12 +9,12 @@ from simkit.files.mistakes import Mistakes, Place
 from simkit.files.validation import validate
 from simkit.names import counted, plain
 from simkit.plan.bot_lookup import find_bot
-from simkit.plan.experiment import Experiment, Request, with_lists
+from simkit.plan.experiment import Experiment, Request, wrap_single_values
 from simkit.plan.game_lookup import find_game
 from simkit.plan.line_ups import choose_parties
-from simkit.plan.making import make_plan
+from simkit.plan.planner import make_plan
 from simkit.project.check.result import CheckResult
-from simkit.project.check.rules import refusal
+from simkit.project.check.rules import why_unplayable
 from simkit.rules.differences import differences
 from simkit.rules.edits import Edits, RuleSetEditor
 from simkit.rules.shipped import shipped_rule_set
@@ -30,22 +30,24 @@ def check_experiment(game: type[Game], path: Path, table: dict[str, Any]) -> Che
             find_bot(game, bot, path.parent, experiment.time_limit)
 
     shipped = shipped_rule_set(game)
-    base, mistakes = _tried(game, shipped, experiment.beside(path.parent), experiment)
-    found.mistakes += [each.within(path) for each in mistakes]
+    base, mistakes = _tried(game, shipped, experiment.with_paths_from(path.parent), experiment)
+    found.mistakes += [each.with_default_file(path) for each in mistakes]
     own = {name: rows for name, rows in base.sheets.items() if _is_replaced(name, base, shipped)}
-    found.echo(game, base, own)
+    found.record_contents(game, base, own)
     for name, edits in experiment.variants.items():
-        variant, more = _tried(game, base, edits.beside(path.parent), experiment)
+        variant, more = _tried(game, base, edits.with_paths_from(path.parent), experiment)
         lead = f"variant '{name}': "
-        found.mistakes += [each.within(path, lead) for each in more if each not in mistakes]
-        found.says.append(
+        found.mistakes += [
+            each.with_default_file(path, lead) for each in more if each not in mistakes
+        ]
+        found.summary.append(
             f"Variant {name}: {'; '.join(differences(base, variant)) or 'no change'}."
         )
 
     if not found.mistakes:
         with found.mistakes.caught_at(Place()):
             plan = make_plan(Request(experiment=experiment, file=path))
-            found.says.insert(
+            found.summary.insert(
                 0,
                 f"It plays {counted(plan.games, 'game')} with seed {plan.seed}, in "
                 f"{counted(len(plan.line_ups), 'line-up')} of {', '.join(plan.bots)}.",
@@ -57,7 +59,7 @@ def _good_keys(
     game: type[Game], path: Path, table: dict[str, Any], mistakes: Mistakes
 ) -> Experiment:
     good: dict[str, Any] = {}
-    for key, value in with_lists(table).items():
+    for key, value in wrap_single_values(table).items():
         with mistakes.caught_at(Place(path, column=key)):
             if plain(key) == "game":
                 if (named := find_game(str(value), path.parent)) is not game:
@@ -91,7 +93,7 @@ def _tried(
         draft.apply(edits)
         possible = game.parties(draft.rule_set)
         for party in choose_parties(game.title, possible, experiment.players, experiment.automata):
-            if why := refusal(game, draft.rule_set, party):
+            if why := why_unplayable(game, draft.rule_set, party):
                 raise BadInput(why)
     return draft.rule_set, Mistakes(dict.fromkeys(draft.mistakes))
 

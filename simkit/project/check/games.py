@@ -43,7 +43,7 @@ def _inspect(game: type[Game], place: Place, found: CheckResult) -> None:
         possible_leaks.update(suite.possible_leaks)
     for failure in failures.values():
         found.mistakes.add(place, failure)
-    found.says.append(
+    found.summary.append(
         f"It takes {who_can_play(parties)}, and was checked along {DEALS} random games of each. "
         f"It has {counted(len(game.values.model_fields), 'rule value')}, "
         f"{counted(len(table.cards()), 'card')} and "

@@ -21,38 +21,38 @@ def check_rules(game: type[Game], path: Path, expansion: bool = False) -> CheckR
     draft = RuleSetEditor(game, shipped_rule_set(game))
     found = CheckResult(_kind(path), game, draft.mistakes)
     file = read_rule_file(game, path, found.mistakes)
-    found.recognised = _recognised(game, file)
+    found.recognised_names = _recognised(game, file)
     if not expansion:
         draft.take(file)
         whole = draft.rule_set
-        found.echo(game, whole, {name: whole.sheets[name] for name in file.good_rows})
+        found.record_contents(game, whole, {name: whole.sheets[name] for name in file.good_rows})
     elif CARDS in file.sheets:
         draft.add_cards([file.sheets[CARDS]])
-        found.echo(game, draft.rule_set, {CARDS: list(file.sheets[CARDS].rows.values())})
+        found.record_contents(game, draft.rule_set, {CARDS: list(file.sheets[CARDS].rows.values())})
     elif not found.mistakes:
         found.mistakes.add(Place(path), f"an expansion is a sheet of {CARDS}, and this has none.")
 
-    if not (found.mistakes or found.sheets or found.says):
+    if not (found.mistakes or found.sheets or found.summary):
         found.notes.append("It changes nothing in the shipped game.")
 
     # Parties that differ only in the automata's level are as easy to set up for.
     parties = {(each.players, not each.level): each for each in game.parties(draft.rule_set)}
     usual, *others = parties.values()
-    if why := refusal(game, draft.rule_set, usual):
+    if why := why_unplayable(game, draft.rule_set, usual):
         lead = "counting only what has no mistakes, " if found.mistakes else ""
         hint = MAYBE_AN_EXPANSION * (not expansion and _would_join(game, draft.rule_set, usual))
         found.mistakes.add(Place(path), lead + why + hint)
     else:
-        whys = {party: refusal(game, draft.rule_set, party) for party in others}
+        whys = {party: why_unplayable(game, draft.rule_set, party) for party in others}
         found.notes += [f"It cannot be played by {who}: {why}" for who, why in whys.items() if why]
         shipped = shipped_rule_set(game).sheets.get(CARDS, [])
         own = found.sheets.get(CARDS, [])
         if not (expansion or found.mistakes) and (doubt := partial_deck_note(shipped, own)):
-            found.says.append(f"Used {doubt}")
+            found.summary.append(f"Used {doubt}")
     return found
 
 
-def refusal(game: type[Game], rule_set: RuleSet, party: Party) -> str | None:
+def why_unplayable(game: type[Game], rule_set: RuleSet, party: Party) -> str | None:
     """Why this party could not sit down to play."""
     try:
         check_size(rule_set.sheets.get(CARDS, []))
@@ -68,7 +68,9 @@ def _would_join(game: type[Game], rule_set: RuleSet, party: Party) -> bool:
     own = rule_set.sheets.get(CARDS, [])
     keys = {plain(row.key) for row in own}
     joined = [*own, *(row for row in shipped if plain(row.key) not in keys)]
-    return not refusal(game, replace(rule_set, sheets={**rule_set.sheets, CARDS: joined}), party)
+    return not why_unplayable(
+        game, replace(rule_set, sheets={**rule_set.sheets, CARDS: joined}), party
+    )
 
 
 def _kind(path: Path) -> Kind:

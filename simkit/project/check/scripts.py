@@ -28,21 +28,21 @@ def check_script(game: type[Game], path: Path, table: dict[str, Any]) -> CheckRe
                 for term, weight in value.items():
                     with found.mistakes.caught_at(Place(path, column=term)):
                         validate(Script, {key: read_weights(game, {term: weight})})
-                        found.recognised += 1
+                        found.recognised_names += 1
             elif key == "prefer" and isinstance(value, list):
                 for condition in _conditions(value):
                     with found.mistakes.caught_at(Place(path, column=key)):
                         read_preference(game, condition)
-                        found.recognised += 1
+                        found.recognised_names += 1
             elif key == EXTENDS:
                 script_path(game, str(value), path.parent)
-                found.recognised += 1
+                found.recognised_names += 1
             elif key != "prefer":  # reading the whole explains best how to write that
                 validate(Script, {key: value})
     if not found.mistakes:
         with found.mistakes.caught_at(Place()):
             script = read_script(game, path)
-            found.says.append(
+            found.summary.append(
                 f"It has {counted(len(script.prefer), 'preference')} and "
                 f"{counted(len(script.weights), 'weight')}"
                 + (f", counting those of {script.extends}." if script.extends else ".")

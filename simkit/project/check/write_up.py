@@ -9,7 +9,7 @@ from simkit.names import counted
 from simkit.project.check.result import CheckResult
 
 
-def check_lines(path: Path, found: CheckResult) -> Iterator[str]:
+def check_result_as_lines(path: Path, found: CheckResult) -> Iterator[str]:
     verdict = counted(len(found.mistakes), "mistake") if found.mistakes else "no mistakes"
     article = "an" if found.kind == "experiment" else "a"
     what = f"is {article} {found.kind} for {found.game.title}, with" if found.game else "has"
@@ -23,13 +23,13 @@ def check_lines(path: Path, found: CheckResult) -> Iterator[str]:
         yield from (f"  {row.key}: {row.in_words()}" for row in rows)
         yield from _totals_lines(_totals(rows))
         yield from _stand_in_lines(found, sheet)
-    if found.says:
-        yield from ("", *found.says)
+    if found.summary:
+        yield from ("", *found.summary)
     if found.mistakes and found.sheets:  # the list has scrolled away
         yield from ("", f"Mend the {verdict} listed at the top.")
 
 
-def check_figures(path: Path, found: CheckResult) -> dict[str, Any]:
+def check_result_as_json(path: Path, found: CheckResult) -> dict[str, Any]:
     return {
         "file": path,
         "kind": found.kind,
@@ -41,11 +41,11 @@ def check_figures(path: Path, found: CheckResult) -> dict[str, Any]:
             sheet: {
                 "rows": [row.model_dump() | {"in_words": row.in_words()} for row in rows],
                 "totals": _totals(rows),
-                "stand_in_rows": found.stand_ins.get(sheet, 0),
+                "stand_in_rows": found.stand_in_rows.get(sheet, 0),
             }
             for sheet, rows in found.sheets.items()
         },
-        "says": found.says,
+        "says": found.summary,
     }
 
 
@@ -63,7 +63,7 @@ def _totals_lines(totals: Totals) -> Iterator[str]:
 
 
 def _stand_in_lines(found: CheckResult, sheet: str) -> Iterator[str]:
-    if ours := found.stand_ins.get(sheet):
+    if ours := found.stand_in_rows.get(sheet):
         rows = counted(len(found.sheets[sheet]), "row")
         yield f"Stand-ins, made up for simkit and not the publisher's: {ours:,} of {rows}."
     if sheet == AUTOMATA and found.game and found.game.stand_in_automata:

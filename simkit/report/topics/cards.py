@@ -205,11 +205,11 @@ def _method(judged_parties: Sequence[Sequence[Row]], threshold: float, run: Stor
         "surely within; with no peers it gets no verdict. A verdict holds if each bot bears it "
         "out at each player count of the run."
     )
-    if run.sampled:
+    if run.sampled_games:
         text += (
-            f" Use is counted in the first {counted(run.sampled, 'game')}; played and left in hand "
-            "are shares of the copies that a player had. Wins if played is only a correlation: a "
-            "card can look good just because leaders get to play it."
+            f" Use is counted in the first {counted(run.sampled_games, 'game')}; played and "
+            "left in hand are shares of the copies that a player had. Wins if played is only a "
+            "correlation: a card can look good just because leaders get to play it."
         )
     return text + "".join(f" {card}: {note}" for card, note in notes.items())
 

@@ -33,11 +33,11 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     mixes = measured.more_frames["action_mix"].partition_by(PARTY)
     findings = [f"{_length(row)} {_story(row)}".strip() for row in rows]
     method = "A turn is one seat's. The margin is the winner's over the next best. "
-    if run.sampled:
+    if run.sampled_games:
         method += (
             "The lead is looked at after each turn, and a comeback is a win from behind at "
             "half-way. Those and the mix of actions are from the first "
-            f"{counted(run.sampled, 'game')}."
+            f"{counted(run.sampled_games, 'game')}."
         )
     else:
         findings.append(

@@ -10,16 +10,16 @@ import duckdb
 import polars as pl
 
 from simkit.errors import BadInput
-from simkit.store.damage import check_error
-from simkit.store.database import reading
-from simkit.store.opening import RETRY_SECONDS, for_a_user
+from simkit.store.connections import RETRY_SECONDS, connect_for_user_sql
+from simkit.store.damage import raise_if_damaged
+from simkit.store.database import open_to_read
 
 T = TypeVar("T")
 
 Result = duckdb.DuckDBPyRelation | None
 
 
-def users_query(path: Path, sql: str, most_rows: int | None = None) -> list[dict[str, Any]]:
+def user_sql_as_rows(path: Path, sql: str, most_rows: int | None = None) -> list[dict[str, Any]]:
     def as_json(result: Result) -> list[Any]:
         if result is None:
             return []
@@ -31,18 +31,18 @@ def users_query(path: Path, sql: str, most_rows: int | None = None) -> list[dict
     return [json.loads(row, parse_constant=lambda _: None) for (row,) in _ask(path, sql, as_json)]
 
 
-def users_frame(path: Path, sql: str) -> pl.DataFrame:
+def user_sql_as_frame(path: Path, sql: str) -> pl.DataFrame:
     return _ask(path, sql, pl.DataFrame)
 
 
 def _ask(path: Path, sql: str, fetch: Callable[[Result], T]) -> T:
     """In another thread, as one that waits for DuckDB's own threads is deaf to Ctrl-C."""
-    with reading(path, for_a_user) as connection, ThreadPoolExecutor(1) as aside:
+    with open_to_read(path, connect_for_user_sql) as connection, ThreadPoolExecutor(1) as aside:
         answer = aside.submit(lambda: fetch(connection.sql(sql)))
         try:
             return answer.result()
         except duckdb.Error as error:
-            check_error(path, error)
+            raise_if_damaged(path, error)
             raise BadInput(f"the query failed. {error}") from None
         finally:
             while not wait([answer], RETRY_SECONDS).done:

@@ -18,13 +18,13 @@ from simkit.errors import BadInput, SimkitError
 from simkit.files.write_errors import DISK_ERRORS
 from simkit.names import counted
 from simkit.store import locks
-from simkit.store.damage import HEADER_BYTES, SIGNATURE_BYTES, check_error, check_length
+from simkit.store.damage import HEADER_BYTES, SIGNATURE_BYTES, check_length, raise_if_damaged
 
-PATIENCE_SECONDS = 10.0
+LOCK_WAIT_SECONDS = 10.0
 RETRY_SECONDS = 0.02
 # With less than this for each thread, DuckDB runs out of memory instead of spilling.
-MEMORY_A_THREAD = 125_000_000
-FULL_DISK = ("Could not write", *map(os.strerror, DISK_ERRORS))
+MEMORY_BYTES_PER_THREAD = 125_000_000
+FULL_DISK_MESSAGES = ("Could not write", *map(os.strerror, DISK_ERRORS))
 # The oldest storage version, so that any DuckDB client from 1.0 on can read the views.
 SETTINGS: dict[str, Any] = {
     "autoinstall_known_extensions": False,
@@ -32,23 +32,23 @@ SETTINGS: dict[str, Any] = {
 }
 
 Connection = duckdb.DuckDBPyConnection
-Opener = Callable[[Path], AbstractContextManager[Connection]]
+Connector = Callable[[Path], AbstractContextManager[Connection]]
 
 # Starting DuckDB takes six times as long as attaching a file to one that is running.
-_IDLE: list[Connection] = []
+_IDLE_ENGINES: list[Connection] = []
 # The system's lock on a file belongs to the whole process, so its threads must take turns.
-_TURNS: dict[str, RLock] = {}
+_THREAD_LOCKS: dict[str, RLock] = {}
 
 
-def to_read(path: Path) -> AbstractContextManager[Connection]:
-    return _attached(path, read_only=True)
+def connect_to_read(path: Path) -> AbstractContextManager[Connection]:
+    return _attach(path, read_only=True)
 
 
-def to_write(path: Path) -> AbstractContextManager[Connection]:
-    return _attached(path, read_only=False)
+def connect_to_write(path: Path) -> AbstractContextManager[Connection]:
+    return _attach(path, read_only=False)
 
 
-def for_a_user(path: Path) -> AbstractContextManager[Connection]:
+def connect_for_user_sql(path: Path) -> AbstractContextManager[Connection]:
     """In a DuckDB of its own, as a user's query can change any setting."""
     settings = SETTINGS | {"temp_directory": str(_spill_folder(path))}
     # The prefix stops DuckDB from opening a CSV or SQLite file as if it were a database.
@@ -63,22 +63,24 @@ def limit_memory(connection: Connection, most_bytes: int) -> None:
         most_bytes: The limit. What does not fit is spilled to disk.
     """
     [(cores,)] = connection.execute("SELECT current_setting('threads')").fetchall()
-    threads = max(1, min(cores, most_bytes // MEMORY_A_THREAD))
+    threads = max(1, min(cores, most_bytes // MEMORY_BYTES_PER_THREAD))
     connection.execute(f"SET threads = {threads:d}; SET memory_limit = '{most_bytes:d}B'")
 
 
 @contextmanager
-def opened(path: Path, opener: Opener, patience: float | None = None) -> Iterator[Connection]:
+def open_database(
+    path: Path, connect: Connector, wait_seconds: float | None = None
+) -> Iterator[Connection]:
     """Waits for its turn, then opens the file `to_read`, `to_write` or `for_a_user`."""
     try:
-        with _TURNS.setdefault(os.path.realpath(path), RLock()), ExitStack() as stack:
-            connection = _when_free(path, opener, stack, patience)
+        with _THREAD_LOCKS.setdefault(os.path.realpath(path), RLock()), ExitStack() as stack:
+            connection = _when_free(path, connect, stack, wait_seconds)
             # A run opens the file to write every few seconds, and has always read it first.
-            if opener is not to_write:
+            if connect is not connect_to_write:
                 check_length(connection, path)
             yield connection
     except duckdb.Error as error:
-        check_error(path, error)
+        raise_if_damaged(path, error)
         raise
     except RuntimeError as error:
         # This is how DuckDB reports Ctrl-C during a statement.
@@ -87,16 +89,18 @@ def opened(path: Path, opener: Opener, patience: float | None = None) -> Iterato
         raise
 
 
-def not_ours(path: Path) -> BadInput:
+def not_a_database_error(path: Path) -> BadInput:
     return BadInput(f"{path} is not a simkit database. Name another file with --db.")
 
 
-def _when_free(path: Path, opener: Opener, stack: ExitStack, patience: float | None) -> Connection:
-    deadline = time.monotonic() + (patience or PATIENCE_SECONDS)
-    is_new = opener is to_write and not os.path.lexists(path)
+def _when_free(
+    path: Path, connect: Connector, stack: ExitStack, wait_seconds: float | None
+) -> Connection:
+    deadline = time.monotonic() + (wait_seconds or LOCK_WAIT_SECONDS)
+    is_new = connect is connect_to_write and not os.path.lexists(path)
     while True:
         try:
-            return stack.enter_context(opener(path))
+            return stack.enter_context(connect(path))
         except duckdb.ResourceInUseException:
             raise SimkitError(
                 f"this program has {path} open already. Close that DuckDB connection first."
@@ -106,7 +110,7 @@ def _when_free(path: Path, opener: Opener, stack: ExitStack, patience: float | N
                 # DuckDB makes the file before it finds that it has no lock, or no room.
                 if is_new and path.is_file() and path.stat().st_size < HEADER_BYTES:
                     path.unlink()
-                check_error(path, error)
+                raise_if_damaged(path, error)
                 raise _why_not_opened(path, str(error)) from None
         time.sleep(RETRY_SECONDS)
 
@@ -125,21 +129,21 @@ def _why_not_opened(path: Path, message: str) -> SimkitError:
             f"DuckDB says: {message}"
         )
     if path.is_dir():
-        return not_ours(path)
+        return not_a_database_error(path)
     if "not a valid DuckDB" in message:
         if path.is_file() and (size := path.stat().st_size) < SIGNATURE_BYTES:
             return BadInput(
                 f"{path} is not a simkit database, or is a damaged one: it has only "
                 f"{counted(size, 'byte')}. Remove it, or name another file with --db."
             )
-        return not_ours(path)
-    if any(sign in message for sign in FULL_DISK):
+        return not_a_database_error(path)
+    if any(sign in message for sign in FULL_DISK_MESSAGES):
         return SimkitError(f"cannot write to {path}: {message}")
     return BadInput(f"cannot open {path}: {message}")
 
 
 @contextmanager
-def _attached(path: Path, read_only: bool) -> Iterator[Connection]:
+def _attach(path: Path, read_only: bool) -> Iterator[Connection]:
     """A DuckDB is used again only if all went well and it has no spilt files to clear away."""
     spill = _spill_folder(path)
     # A writer leaves the other cores to the games.
@@ -147,7 +151,7 @@ def _attached(path: Path, read_only: bool) -> Iterator[Connection]:
         ("READ_ONLY", "RESET threads") if read_only else ("READ_WRITE", "SET threads = 1")
     )
     try:
-        running = _IDLE.pop()
+        running = _IDLE_ENGINES.pop()
     except IndexError:
         running = duckdb.connect(config=SETTINGS)
     with ExitStack() as discard:
@@ -162,7 +166,7 @@ def _attached(path: Path, read_only: bool) -> Iterator[Connection]:
             running.execute("DETACH store; SET threads = 1")
             if not spill.exists():
                 discard.pop_all()
-                _IDLE.append(running)
+                _IDLE_ENGINES.append(running)
 
 
 def _spill_folder(path: Path) -> Path:

@@ -9,11 +9,11 @@ from simkit.engine.game import Game, Party, RuleSet
 from simkit.errors import BadInput, errors_prefixed
 from simkit.files.validation import validate
 from simkit.kit.conformance import DEMANDS, Broken, check_types
-from simkit.plan.bot_lookup import find_bots, usual_bot
+from simkit.plan.bot_lookup import default_bot, find_bots
 from simkit.plan.experiment import Experiment, Request
-from simkit.plan.game_lookup import find_game, game_file
-from simkit.plan.line_ups import choose_parties, line_ups
-from simkit.plan.model import BASE, Declared, LineUp, Plan, Variant
+from simkit.plan.game_lookup import find_game, find_game_file
+from simkit.plan.line_ups import choose_parties, make_line_ups
+from simkit.plan.model import BASE, GameDeclarations, LineUp, Plan, Variant
 from simkit.rules.differences import differences
 from simkit.rules.edits import apply_edits
 from simkit.rules.shipped import shipped_rule_set
@@ -27,14 +27,14 @@ def make_plan(request: Request) -> Plan:
     experiment = request.experiment
     with errors_prefixed(request.file):
         folder = request.file.parent if request.file else Path()
-        file = game_file(experiment.game, folder)
-        game = file.game() if file else find_game(experiment.game)
-        base = apply_edits(game, shipped_rule_set(game), experiment.beside(folder))
+        file = find_game_file(experiment.game, folder)
+        game = file.load_class() if file else find_game(experiment.game)
+        base = apply_edits(game, shipped_rule_set(game), experiment.with_paths_from(folder))
     base = apply_edits(game, base, request.flag_edits)
     rule_sets = {BASE: base}
     for name, edits in experiment.variants.items():
         with errors_prefixed(f"{request.file}: variant '{name}'"):
-            rule_sets[name] = apply_edits(game, base, edits.beside(folder))
+            rule_sets[name] = apply_edits(game, base, edits.with_paths_from(folder))
 
     for name, rule_set in rule_sets.items():
         with (
@@ -47,12 +47,12 @@ def make_plan(request: Request) -> Plan:
                 _try_setting_up(game, rule_set, party)
     with errors_prefixed(source := request.source_of("bots")):
         bot_folder = source.parent if source else Path()
-        wanted = experiment.bots or [usual_bot(game)]
+        wanted = experiment.bots or [default_bot(game)]
         names, specs = find_bots(game, wanted, bot_folder, experiment.time_limit)
     return Plan(
         game=game.name,
         game_file=file,
-        declared=Declared.model_validate(game, from_attributes=True),
+        declared=GameDeclarations.model_validate(game, from_attributes=True),
         about=experiment.about,
         topics=experiment.topics,
         seed=experiment.seed,
@@ -62,13 +62,13 @@ def make_plan(request: Request) -> Plan:
         line_ups=[
             LineUp(bots=bots, level=party.level)
             for party in parties
-            for bots in line_ups(names, party.players, experiment.pairing)
+            for bots in make_line_ups(names, party.players, experiment.pairing)
         ],
         variants=[
             _variant(game, name, rule_set, shipped_rule_set(game) if name == BASE else base)
             for name, rule_set in rule_sets.items()
         ],
-        versions=versions(),
+        versions=current_versions(),
     )
 
 
@@ -98,10 +98,10 @@ def plan_for_rerun(plan: Plan, games: int | None, seed: int | None) -> Plan:
     """A stored run's plan, with perhaps another size or seed."""
     wanted = {key: it for key, it in (("games", games), ("seed", seed)) if it is not None}
     validate(Experiment, {"game": plan.game, **wanted})
-    return plan.with_code_read_again().but(versions=versions(), minutes=None, **wanted)
+    return plan.with_code_read_again().but(versions=current_versions(), minutes=None, **wanted)
 
 
-def versions() -> dict[str, str]:
+def current_versions() -> dict[str, str]:
     return {"simkit": version(DISTRIBUTION), "python": platform.python_version()}
 
 
