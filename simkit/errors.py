@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from difflib import get_close_matches
 
-from simkit.names import plain, printable
+from simkit.names import closest_name, normalize_name, printable
 
 MOST_NAMES_LISTED = 12
 
@@ -21,22 +20,16 @@ class Fault(SimkitError):
     """A user's bot or game broke its contract, as by raising an error or not answering."""
 
 
-def nearest(name: str, valid: Iterable[str], closeness: float = 0.6) -> str | None:
-    by_plain = {plain(each): each for each in valid}
-    found = get_close_matches(plain(name), by_plain, n=1, cutoff=closeness)
-    return by_plain[found[0]] if found else None
-
-
-def choose(kind: str, name: str, valid: Iterable[str]) -> str:
+def resolve_name(kind: str, name: str, valid: Iterable[str]) -> str:
     """The valid name that was meant, or an error that offers the nearest one."""
     names = list(valid)
     if name in names:
         return name
-    by_plain = {plain(each): each for each in names}
-    if plain(name) in by_plain:
-        return by_plain[plain(name)]
+    by_plain = {normalize_name(each): each for each in names}
+    if normalize_name(name) in by_plain:
+        return by_plain[normalize_name(name)]
     message = f"unknown {kind} '{printable(name)}'."
-    if meant := nearest(name, names):
+    if meant := closest_name(name, names):
         message += f" Did you mean '{meant}'?"
     elif names:
         more = ", ..." if len(names) > MOST_NAMES_LISTED else "."

@@ -5,6 +5,8 @@ import re
 import shlex
 import subprocess
 import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
 from functools import lru_cache
 
 # Control characters, halves of surrogate pairs, line separators, and the characters that override
@@ -20,10 +22,16 @@ WORDS_FOR_NOTHING = {
 
 
 @lru_cache(maxsize=4096)
-def plain(name: str) -> str:
+def normalize_name(name: str) -> str:
     """A name without case, spaces or punctuation: Lawyer's Wig and lawyers_wig are the same."""
     folded = unicodedata.normalize("NFKC", name).casefold()
     return "".join(filter(str.isalnum, folded)) or folded.strip()
+
+
+def closest_name(name: str, valid: Iterable[str], closeness: float = 0.6) -> str | None:
+    by_plain = {normalize_name(each): each for each in valid}
+    found = get_close_matches(normalize_name(name), by_plain, n=1, cutoff=closeness)
+    return by_plain[found[0]] if found else None
 
 
 def counted(number: int, noun: str) -> str:
@@ -33,7 +41,7 @@ def counted(number: int, noun: str) -> str:
 
 def means_nothing(text: str) -> bool:
     """Whether text is what people type for an empty cell, such as `-`, `none` or `n/a`."""
-    return not text.strip(DASHES + "/ ") or plain(text) in WORDS_FOR_NOTHING
+    return not text.strip(DASHES + "/ ") or normalize_name(text) in WORDS_FOR_NOTHING
 
 
 def printable(text: str) -> str:
@@ -48,6 +56,6 @@ def printable(text: str) -> str:
     return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def quoted(word: object) -> str:
+def shell_quote(word: object) -> str:
     """For a command that is suggested to the user, in the shell that they are likely to have."""
     return subprocess.list2cmdline([str(word)]) if os.name == "nt" else shlex.quote(str(word))

@@ -32,7 +32,7 @@ def notify(category: type[Notice], message: str) -> None:
 
 
 @contextmanager
-def notices_to(listener: Callable[[str], None]) -> Iterator[None]:
+def redirect_notices(listener: Callable[[str], None]) -> Iterator[None]:
     """The listener hears each notice once, however often its file is read."""
     once = cache(listener)
     usual = warnings.showwarning

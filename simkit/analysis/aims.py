@@ -12,7 +12,7 @@ from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import Z, left_join, means, paired_change, shares
 from simkit.analysis.leads import winners, with_leads
 from simkit.defaults import THRESHOLD
-from simkit.errors import BadInput, choose
+from simkit.errors import BadInput, resolve_name
 from simkit.plan.model import BASE
 from simkit.store.reader import StoredRun
 
@@ -37,7 +37,7 @@ class Aim:
     def read(cls, text: str) -> "Aim":
         """As in 'seats' or 'turns=40'."""
         name, sign, number = text.partition("=")
-        kind = choose("aim", name.strip(), AIMS)
+        kind = resolve_name("aim", name.strip(), AIMS)
         if not AIMS[kind]:
             if sign:
                 raise BadInput(f"the aim '{kind}' takes no number.")

@@ -9,7 +9,7 @@ from simkit import in_memory
 from simkit.engine.game import Game
 from simkit.engine.view import View
 from simkit.errors import BadInput
-from simkit.files.output_paths import check_new
+from simkit.files.output_paths import check_output_path
 
 
 class PythonBot(Protocol):
@@ -71,5 +71,5 @@ def new_file(out: File | None, *suffixes: str) -> Path | None:
     """Return `out` as a path, having checked that it is free and ends in one of `suffixes`."""
     if out is None:
         return None
-    check_new(Path(out), *suffixes)
+    check_output_path(Path(out), *suffixes)
     return Path(out)

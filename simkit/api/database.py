@@ -11,7 +11,7 @@ from simkit import defaults
 from simkit.analysis.measurements import measure_topic
 from simkit.analysis.summary import summarise
 from simkit.api.arguments import File, as_list, threshold_share
-from simkit.errors import choose
+from simkit.errors import resolve_name
 from simkit.report.overview import overview
 from simkit.report.replay_text import replay_lines
 from simkit.runner.replay import Replay
@@ -76,7 +76,7 @@ class Run:
         Returns:
             The rows of `simkit show TOPIC --json`.
         """
-        topic = choose("topic", topic, TOPIC_NAMES)
+        topic = resolve_name("topic", topic, TOPIC_NAMES)
         return measure_topic(topic, self.stored, threshold_share(threshold)).frame
 
     def cards(self, threshold: float = defaults.THRESHOLD) -> pl.DataFrame:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypedDict
 
 from simkit.api.arguments import AnyGame, Bots, File, Files, Names, as_list, as_text, as_texts
-from simkit.errors import BadInput, choose
+from simkit.errors import BadInput, resolve_name
 from simkit.files.validation import validate
 from simkit.plan.experiment import Overrides, Request, read_request
 from simkit.plan.game_lookup import find_game
@@ -122,7 +122,7 @@ def check_keywords(options: RunnerOptions, model: type[RunnerOptions]) -> None:
     known = model.__annotations__
     for keyword in options:
         if keyword not in known:
-            meant = choose("keyword", keyword, known)
+            meant = resolve_name("keyword", keyword, known)
             raise BadInput(f"write the keyword '{keyword}' as '{meant}'.")
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from simkit.errors import BadInput, choose
+from simkit.errors import BadInput, resolve_name
 from simkit.store.db_path import DEFAULT_DB
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class RunnerFlags:
 
     def __post_init__(self) -> None:
         if self.backend is not None:
-            on_cluster = choose("backend", self.backend, ("local", "dask")) == "dask"
+            on_cluster = resolve_name("backend", self.backend, ("local", "dask")) == "dask"
             if on_cluster != bool(self.scheduler):
                 raise BadInput("--backend dask and --scheduler ADDRESS go together.")
         if self.scheduler and self.jobs:

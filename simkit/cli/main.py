@@ -6,7 +6,7 @@ from io import TextIOWrapper
 
 from simkit.cli.app import make_app
 from simkit.errors import BadInput, SimkitError
-from simkit.notices import notices_to
+from simkit.notices import redirect_notices
 
 MOST_MISTAKES_SHOWN = 10
 
@@ -22,7 +22,7 @@ def main(arguments: list[str] | None = None) -> None:
     # The matrices are small, and idle threads would spin on the cores that play the games.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        with notices_to(lambda message: _warn(f"Note: {message}")):
+        with redirect_notices(lambda message: _warn(f"Note: {message}")):
             app = make_app(sys.argv[1:] if arguments is None else arguments)
             app(arguments, prog_name="simkit")
     except SimkitError as error:

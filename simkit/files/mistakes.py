@@ -71,12 +71,12 @@ class Mistakes(list[Mistake]):
         except BadInput as error:
             self.extend(Mistake(place, line) for line in str(error).split("\n"))
 
-    def refuse_any(self) -> None:
+    def raise_if_any(self) -> None:
         if self:
             raise BadInput("\n".join(map(str, self)))
 
 
-def ignoring(place: Place, noun: str, names: Sequence[str]) -> None:
+def notify_ignored(place: Place, noun: str, names: Sequence[str]) -> None:
     if names:
         nouns = noun if len(names) == 1 else f"{noun}s"
         notify(Ignored, f"{place}: ignoring the {nouns} {', '.join(names)}.")

@@ -8,17 +8,17 @@ from simkit.errors import BadInput
 from simkit.files.writing import check_absent
 
 
-def new_path(wanted: Path | None, usual: str, *other_suffixes: str) -> Path:
+def choose_output_path(wanted: Path | None, usual: str, *other_suffixes: str) -> Path:
     """The path that was asked for, if it is free; or else the usual name, numbered until it is."""
     first = Path(usual)
     if wanted is None:
         numbered = (first.with_stem(f"{first.stem}-{n}") if n > 1 else first for n in count(1))
         return next(path for path in numbered if not os.path.lexists(path))
-    check_new(wanted, first.suffix, *other_suffixes)
+    check_output_path(wanted, first.suffix, *other_suffixes)
     return wanted
 
 
-def check_new(path: Path, *suffixes: str) -> None:
+def check_output_path(path: Path, *suffixes: str) -> None:
     if path.suffix.lower() not in suffixes:
         raise BadInput(f"the new file's name must end in {' or '.join(suffixes)}, unlike {path}.")
     check_absent(path)

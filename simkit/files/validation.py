@@ -1,7 +1,7 @@
 """Checking what a user typed against a model, with messages that say what to mend."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from pydantic import ValidationError
@@ -9,7 +9,8 @@ from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from simkit.engine.game import M, Model
-from simkit.errors import BadInput, choose
+from simkit.errors import BadInput, resolve_name
+from simkit.files.dotted_keys import nested_model
 
 WHOLE = "must be a whole number"
 NUMBER = "must be a number"
@@ -67,46 +68,20 @@ def validate_with_errors(
     return None if complaints else made, complaints
 
 
-def bounds(field: FieldInfo) -> tuple[float, float] | None:
+def field_bounds(field: FieldInfo) -> tuple[float, float] | None:
     ends = {
         end: getattr(it, end) for it in field.metadata for end in ("ge", "le") if hasattr(it, end)
     }
     return (ends["ge"], ends["le"]) if len(ends) == 2 else None
 
 
-def allowed(field: FieldInfo) -> str:
+def describe_allowed(field: FieldInfo) -> str:
     """What a field takes, in words. Empty if there is nothing short to say."""
-    if ends := bounds(field):
+    if ends := field_bounds(field):
         return f"{ends[0]} to {ends[1]}"
     if get_origin(field.annotation) is Literal:
         return ", ".join(map(str, get_args(field.annotation)))
     return "true or false" if field.annotation is bool else ""
-
-
-def fields(model: type[Model], prefix: str = "") -> Iterator[tuple[str, FieldInfo]]:
-    """Every single value of a model, under its dotted key."""
-    for name, field in model.model_fields.items():
-        if inner := _inner_model(field):
-            yield from fields(inner, f"{prefix}{name}.")
-        else:
-            yield prefix + name, field
-
-
-def flattened(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Nested tables as one, with dotted keys."""
-    flat: dict[str, Any] = {}
-    for key, value in table.items():
-        flat |= (
-            flattened(value, f"{prefix}{key}.")
-            if isinstance(value, dict)
-            else {prefix + key: value}
-        )
-    return flat
-
-
-def _inner_model(field: FieldInfo) -> type[Model] | None:
-    kind = field.annotation
-    return kind if isinstance(kind, type) and issubclass(kind, Model) else None
 
 
 def _respelt(
@@ -116,11 +91,11 @@ def _respelt(
     for typed, value in given.items():
         key = typed
         try:
-            key = choose("key", typed, model.model_fields)
+            key = resolve_name("key", typed, model.model_fields)
             if key in respelt:
                 raise BadInput(f"{key} is given twice.")
             field = model.model_fields[key]
-            if (inner := _inner_model(field)) and isinstance(value, dict):
+            if (inner := nested_model(field)) and isinstance(value, dict):
                 value = _respelt(inner, value, complaints, f"{prefix}{key}.")
             elif field.annotation is int:
                 value = _whole(key, value)

@@ -11,7 +11,7 @@ DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
 @contextmanager
-def explaining_failure(task: str) -> Iterator[None]:
+def explain_os_errors(task: str) -> Iterator[None]:
     """Turns an error of the operating system into a message for the user.
 
     Args:

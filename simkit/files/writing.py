@@ -9,7 +9,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from simkit.errors import BadInput
-from simkit.files.write_errors import explaining_failure
+from simkit.files.write_errors import explain_os_errors
 
 
 def write_all_new(files: Mapping[Path, bytes]) -> None:
@@ -60,7 +60,7 @@ def _check_replaceable(path: Path) -> None:
 
 
 def make_folder(folder: Path) -> None:
-    with explaining_failure(f"make the folder {folder}"):
+    with explain_os_errors(f"make the folder {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
 
 
@@ -72,7 +72,7 @@ def check_absent(path: Path) -> None:
 def write_new(path: Path, data: bytes) -> None:
     """Writes the whole file or none of it."""
     check_absent(path)
-    with explaining_failure(f"write {path}"):
+    with explain_os_errors(f"write {path}"):
         file = path.open("xb")
         try:
             with file:

@@ -23,10 +23,10 @@ from simkit.bots.specs import (
 )
 from simkit.bots.time_limit import CallGuard, run_with_time_limits
 from simkit.engine.game import AUTOMATA, Game
-from simkit.errors import BadInput, Fault, choose, errors_prefixed
+from simkit.errors import BadInput, Fault, errors_prefixed, resolve_name
 from simkit.files.reading import read_text
 from simkit.files.validation import validate
-from simkit.names import plain
+from simkit.names import normalize_name
 from simkit.plan.script_files import (
     SCRIPT_SUFFIX,
     read_script,
@@ -91,11 +91,11 @@ def find_bot(
         name = Path(parts["other"]).stem
         spec = _script_spec(game, folder / parts["other"], settings)
     else:
-        if plain(parts["other"]) not in map(plain, bot_names(game)):
+        if normalize_name(parts["other"]) not in map(normalize_name, bot_names(game)):
             for file in (parts["other"] + suffix for suffix in (SCRIPT_SUFFIX, ".py")):
                 if os.path.isfile(folder / file):  # noqa: PTH113 - unlike Path's, this never raises
                     raise BadInput(f"unknown bot '{text}'. Did you mean the file '{file}'?")
-        name = choose("bot", parts["other"], bot_names(game))
+        name = resolve_name("bot", parts["other"], bot_names(game))
         spec = _shipped_spec(game, name, settings, folder)
         return name + (f":{parts['settings']}" if settings else ""), spec
     if name in (AUTOMATA, MIXED, *bot_names(game)):
@@ -125,7 +125,9 @@ def _shipped_spec(game: type[Game], name: str, settings: dict[str, Any], folder:
         return _script_spec(game, shipped_scripts(game)[name], settings)
     with errors_prefixed(SEARCH):
         usual = {"iterations": ITERATIONS, "guide": GUIDE if GUIDE in bot_names(game) else None}
-        given = usual | {choose("setting", key, usual): value for key, value in settings.items()}
+        given = usual | {
+            resolve_name("setting", key, usual): value for key, value in settings.items()
+        }
         path = given["guide"] and script_path(game, str(given["guide"]), folder)
         guide = read_script(game, path) if path else Script()
         return validate(SearchSpec, given | {"guide": guide})
@@ -189,7 +191,7 @@ def _load_bot(
         raise BadInput(f"name one of its classes, as in {path}:{classes[0]}.")
     return PythonSpec(
         path=whole_path,
-        class_name=choose("bot class", class_name or classes[0], classes),
+        class_name=resolve_name("bot class", class_name or classes[0], classes),
         source=source,
         settings=settings,
         time_limit=time_limit,

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal, TypedDict
 from pydantic import BeforeValidator, Field
 
 from simkit.engine.game import Model, Name
-from simkit.errors import choose, errors_prefixed
+from simkit.errors import errors_prefixed, resolve_name
 from simkit.files.reading import read_toml, shipped_folder
 from simkit.files.validation import validate
-from simkit.names import plain
+from simkit.names import normalize_name
 from simkit.plan.bot_lookup import TIME_LIMIT
 from simkit.rules.edits import NO_EDITS, Edits
 from simkit.topics import REPORT_TOPICS
@@ -20,7 +20,7 @@ LISTS = ("topics", "bots", "players", "automata", "pairing", "rules", "cards", "
 
 
 def _one_of(kind: str, *names: str) -> BeforeValidator:
-    return BeforeValidator(lambda name: choose(kind, str(name), names))
+    return BeforeValidator(lambda name: resolve_name(kind, str(name), names))
 
 
 def _checked_edits(table: Any) -> Any:
@@ -106,6 +106,6 @@ def demo_files() -> list[Path]:
 def wrap_single_values(table: dict[str, Any]) -> dict[str, Any]:
     """`players = 3` is as good as `players = [3]`."""
     return {
-        key: [value] if plain(key) in LISTS and not isinstance(value, list) else value
+        key: [value] if normalize_name(key) in LISTS and not isinstance(value, list) else value
         for key, value in table.items()
     }

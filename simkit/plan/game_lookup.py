@@ -8,7 +8,7 @@ from typing import cast
 
 from simkit import in_memory
 from simkit.engine.game import Game, Model
-from simkit.errors import BadInput, choose, errors_prefixed
+from simkit.errors import BadInput, errors_prefixed, resolve_name
 from simkit.files.reading import read_text
 from simkit.games import shipped_as, shipped_game, shipped_names
 from simkit.users_code import load, raised
@@ -73,13 +73,13 @@ def read_game_file(path: Path, class_name: str | None) -> GameFile:
             )
         if not class_name and len(classes) > 1:
             raise BadInput(f"name one of its games, as in {path}:{next(iter(classes))}.")
-        class_name = choose("game class", class_name or next(iter(classes)), classes)
+        class_name = resolve_name("game class", class_name or next(iter(classes)), classes)
         _check_declared(classes[class_name])
     return GameFile(path=str(path.resolve()), class_name=class_name, source=source)
 
 
 def _installed(text: str) -> type[Game]:
-    name = text if text in shipped_names() else choose("game", text, game_names())
+    name = text if text in shipped_names() else resolve_name("game", text, game_names())
     if name in shipped_names():
         return shipped_game(name)
     point = entry_points(group=ENTRY_POINTS)[name]

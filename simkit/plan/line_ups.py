@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, combinations_with_replacement, islice
 
 from simkit.engine.game import Party
-from simkit.errors import BadInput, choose
+from simkit.errors import BadInput, resolve_name
 from simkit.names import counted
 from simkit.plan.experiment import Pairing
 
@@ -19,7 +19,7 @@ def choose_parties(
     known = _levels(possible)
     if not known and set(map(str.lower, automata)) - {NO_AUTOMATA}:
         raise BadInput(f"{title} has no automata.")
-    names = [choose("automata level", name, [*known, NO_AUTOMATA]) for name in automata]
+    names = [resolve_name("automata level", name, [*known, NO_AUTOMATA]) for name in automata]
     levels = [None if name == NO_AUTOMATA else name for name in names]
     needs_automata = all(party.level for party in possible)
     levels = levels or [possible[0].level if needs_automata else None]

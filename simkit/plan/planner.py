@@ -14,10 +14,10 @@ from simkit.plan.experiment import Experiment, Request
 from simkit.plan.game_lookup import find_game, find_game_file
 from simkit.plan.line_ups import choose_parties, make_line_ups
 from simkit.plan.model import BASE, GameDeclarations, LineUp, Plan, Variant
-from simkit.rules.differences import differences
+from simkit.rules.differences import describe_differences
 from simkit.rules.edits import apply_edits
 from simkit.rules.shipped import shipped_rule_set
-from simkit.rules.stand_ins import stand_ins
+from simkit.rules.stand_ins import count_stand_ins
 
 DISTRIBUTION = "tabletop-simkit"
 
@@ -111,6 +111,6 @@ def _variant(game: type[Game], name: str, rule_set: RuleSet, before: RuleSet) ->
         values=rule_set.values.model_dump(),
         sheets={key: [row.model_dump() for row in rows] for key, rows in rule_set.sheets.items()},
         added=rule_set.added,
-        stand_ins=stand_ins(game, rule_set),
-        changes=differences(before, rule_set),
+        stand_ins=count_stand_ins(game, rule_set),
+        changes=describe_differences(before, rule_set),
     )

@@ -5,11 +5,12 @@ from typing import Any
 
 from simkit.bots.script import TIMES, Bounds, Script
 from simkit.engine.game import Game
-from simkit.errors import BadInput, SimkitError, choose, errors_prefixed, nearest
+from simkit.errors import BadInput, SimkitError, errors_prefixed, resolve_name
 from simkit.files.reading import read_toml, shipped_folder
 from simkit.files.validation import validate
 from simkit.files.writing import write_new
 from simkit.games import shipped_as
+from simkit.names import closest_name
 
 SCRIPT_SUFFIX = ".toml"
 EXTENDS = "extends"
@@ -31,7 +32,7 @@ def read_script(game: type[Game], path: Path, children: tuple[Path, ...] = ()) -
         raise BadInput(f"`extends` goes more than {MOST_EXTENDED} scripts deep.")
     with errors_prefixed(path):
         keys = Script.model_fields
-        table = {choose("key", key, keys): value for key, value in read_toml(path).items()}
+        table = {resolve_name("key", key, keys): value for key, value in read_toml(path).items()}
         if not table.keys() & {EXTENDS, "prefer", "weights"}:
             raise BadInput("a script needs `extends`, [[prefer]] or [weights], and this has none.")
         extends = table.pop(EXTENDS, None)
@@ -63,7 +64,8 @@ def with_settings(game: type[Game], script: Script, settings: dict[str, Any]) ->
     """A script's settings are its rate of mistakes and its weights."""
     known = ["mistakes", *game.features.names()]
     named = {
-        key if "*" in key else choose("setting", key, known): it for key, it in settings.items()
+        key if "*" in key else resolve_name("setting", key, known): it
+        for key, it in settings.items()
     }
     weights = {key: value for key, value in named.items() if key != "mistakes"}
     rest = {key: value for key, value in named.items() if key not in weights}
@@ -76,7 +78,7 @@ def script_path(game: type[Game], name: str, folder: Path) -> Path:
     if name.lower().endswith(SCRIPT_SUFFIX):
         return folder / name
     scripts = shipped_scripts(game)
-    return scripts[choose("script", name, scripts)]
+    return scripts[resolve_name("script", name, scripts)]
 
 
 def read_preference(game: type[Game], conditions: Any) -> dict[str, bool | Bounds]:
@@ -84,7 +86,7 @@ def read_preference(game: type[Game], conditions: Any) -> dict[str, bool | Bound
         raise BadInput("each [[prefer]] needs at least one condition, such as `feature = true`.")
     read: dict[str, bool | Bounds] = {}
     for typed, wanted in conditions.items():
-        name = choose("feature", typed, game.features.names())
+        name = resolve_name("feature", typed, game.features.names())
         with errors_prefixed(name):
             if isinstance(wanted, bool):
                 read[name] = wanted
@@ -101,13 +103,13 @@ def read_weights(game: type[Game], weights: dict[str, Any]) -> dict[str, Any]:
     of_action = {feature.name: feature.of_action for feature in game.features.declared}
     read = {}
     for typed, weight in weights.items():
-        if meant := nearest(typed, Script.model_fields, closeness=0.85):
+        if meant := closest_name(typed, Script.model_fields, closeness=0.85):
             raise BadInput(f"'{typed}' is no feature. Write `{meant}`, above the first [table].")
         if isinstance(weight, bool):
             raise BadInput(
                 f"the weight of {typed} must be a number. For a condition, use [[prefer]]."
             )
-        names = [choose("feature", name.strip(), of_action) for name in typed.split("*")]
+        names = [resolve_name("feature", name.strip(), of_action) for name in typed.split("*")]
         names.sort(key=lambda name: not of_action[name])
         if [of_action[name] for name in names] == [False]:
             raise BadInput(

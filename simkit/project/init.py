@@ -7,11 +7,12 @@ from pathlib import Path
 import tomlkit
 
 from simkit.engine.game import AUTOMATA, Game
-from simkit.errors import BadInput, choose
+from simkit.errors import BadInput, resolve_name
+from simkit.files.dotted_keys import dotted_fields, flatten
 from simkit.files.reading import read_text, shipped_folder
-from simkit.files.validation import allowed, fields, flattened
+from simkit.files.validation import describe_allowed
 from simkit.files.writing import check_absent, make_folder, write_all_new, write_new
-from simkit.names import quoted
+from simkit.names import shell_quote
 from simkit.plan.game_lookup import GAME_FILE_PATTERN, find_game, game_names
 from simkit.rules.rule_file import RULES, RULES_TOML, SHEETS, RuleRow, workbook_name
 from simkit.rules.shipped import shipped_rule_set
@@ -22,7 +23,7 @@ from simkit.sheets.writing import CSV, sheet_as_csv
 def write_starter(called: str, folder: Path, file_format: str) -> list[Path]:
     """The files written, beginning with the one for --rules. If any is there already, none is."""
     game = find_game(called)
-    is_workbook = choose("format", file_format, ("xlsx", "csv")) == "xlsx"
+    is_workbook = resolve_name("format", file_format, ("xlsx", "csv")) == "xlsx"
     files = _workbook(game, called) if is_workbook else _text_files(game)
     for name in files:
         check_absent(folder / name)
@@ -53,27 +54,30 @@ def write_new_game(title: str, folder: Path) -> Path:
 
 
 def _workbook(game: type[Game], called: str) -> dict[str, bytes]:
-    from simkit.sheets.xlsx_writing import Book  # openpyxl is slow to import
+    from simkit.sheets.xlsx_writing import WorkbookWriter  # openpyxl is slow to import
 
     rule_set = shipped_rule_set(game)
-    book = Book()
+    book = WorkbookWriter()
     for sheet, rows in rule_set.sheets.items():
         book.add_sheet(sheet, rows, _sheet_note(game, sheet))
-    values = flattened(rule_set.values.model_dump())
-    described = dict(fields(game.values))
-    lines = [[key, values[key], allowed(it), it.description or ""] for key, it in described.items()]
+    values = flatten(rule_set.values.model_dump())
+    described = dict(dotted_fields(game.values))
+    lines = [
+        [key, values[key], describe_allowed(it), it.description or ""]
+        for key, it in described.items()
+    ]
     tab, first = book.add_table(RULES, _rules_note(game), list(RuleRow.model_fields), lines)
     for row, field in enumerate(described.values(), first):
-        book.guide(tab, f"B{row}", field)
+        book.add_validation(tab, f"B{row}", field)
     book.add_table(
         HELP_TAB, _help_note(game, called), ["topic", "name", "allowed", "about"], _help(game)
     )
-    return {workbook_name(game): book.finished()}
+    return {workbook_name(game): book.to_bytes()}
 
 
 def _help(game: type[Game]) -> list[list[str]]:
     columns = [
-        [sheet, column, allowed(field), field.description or ""]
+        [sheet, column, describe_allowed(field), field.description or ""]
         for sheet, model in game.sheets.items()
         for column, field in model.model_fields.items()
     ]
@@ -82,11 +86,11 @@ def _help(game: type[Game]) -> list[list[str]]:
 
 def _text_files(game: type[Game]) -> dict[str, bytes]:
     rule_set = shipped_rule_set(game)
-    values = flattened(rule_set.values.model_dump(mode="json"))
+    values = flatten(rule_set.values.model_dump(mode="json"))
     rules = tomlkit.document().add(tomlkit.comment(_rules_note(game)))
-    for key, field in fields(game.values):
+    for key, field in dotted_fields(game.values):
         about = " ".join(
-            [*(field.description or key).split(), f"Allowed: {allowed(field) or 'any'}."]
+            [*(field.description or key).split(), f"Allowed: {describe_allowed(field) or 'any'}."]
         )
         rules.add(tomlkit.nl()).add(tomlkit.comment(about))
         if values[key] is None:  # TOML cannot say None
@@ -122,7 +126,7 @@ def _always_ours(game: type[Game]) -> str:
 
 def next_commands(called: str, rules: Path) -> tuple[str, str]:
     """To check the files, and to play them. `check` cannot guess a game that is in a file."""
-    game, file = quoted(called), quoted(rules)
+    game, file = shell_quote(called), shell_quote(rules)
     hint = f" --game {game}" * bool(GAME_FILE_PATTERN.fullmatch(called))
     return f"simkit check {file}{hint}", f"simkit run {game} --rules {file}"
 

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from simkit.engine.game import Game
-from simkit.errors import choose
-from simkit.files.validation import allowed, fields, flattened
+from simkit.errors import resolve_name
+from simkit.files.dotted_keys import dotted_fields, flatten
+from simkit.files.validation import describe_allowed
 from simkit.plan.bot_lookup import bot_names, find_bot
 from simkit.plan.game_lookup import find_game, game_names
 from simkit.plan.line_ups import who_can_play
@@ -16,7 +17,7 @@ Rows = Iterator[dict[str, Any]]
 
 def list_rows(topic: str, game: str | None) -> list[dict[str, Any]]:
     """Return a row for each of the things that `topic` names, in `game` or else in every game."""
-    rows_of = TOPICS[choose("topic", topic, TOPICS)]
+    rows_of = TOPICS[resolve_name("topic", topic, TOPICS)]
     games = [find_game(name) for name in ([game] if game else game_names())]
     return [{"game": each.name} | row for each in games for row in rows_of(each)]
 
@@ -37,10 +38,10 @@ def _features(game: type[Game]) -> Rows:
 
 
 def _rules(game: type[Game]) -> Rows:
-    values = flattened(shipped_rule_set(game).values.model_dump())
-    for key, field in fields(game.values):
+    values = flatten(shipped_rule_set(game).values.model_dump())
+    for key, field in dotted_fields(game.values):
         about = field.description
-        yield {"key": key, "value": values[key], "allowed": allowed(field), "about": about}
+        yield {"key": key, "value": values[key], "allowed": describe_allowed(field), "about": about}
 
 
 def _effects(game: type[Game]) -> Rows:

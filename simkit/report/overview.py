@@ -7,7 +7,7 @@ from simkit.engine.game import AUTOMATA, Row
 from simkit.names import counted
 from simkit.plan.model import BASE, Plan
 from simkit.report.words import listed
-from simkit.rules.stand_ins import stand_ins
+from simkit.rules.stand_ins import count_stand_ins
 from simkit.store.reader import StoredRun
 
 MOST_CHANGES_NAMED = 8
@@ -60,7 +60,9 @@ def caveats(plan: Plan, cut_short: bool) -> list[str]:
 def sheet_note(plan: Plan, sheet: str, rows: Sequence[Row], command: str) -> str:
     """For the title of a sheet that a study writes."""
     base = plan.base
-    ours = sheet in stand_ins(plan.game_class, replace(base, sheets={**base.sheets, sheet: rows}))
+    ours = sheet in count_stand_ins(
+        plan.game_class, replace(base, sheets={**base.sheets, sheet: rows})
+    )
     label = " It has stand-ins, made up for simkit and not the publisher's." * ours
     return f"Written by simkit {command}.{label}"
 

@@ -1,16 +1,16 @@
 """Saying in words how one rule set differs from another."""
 
 from simkit.engine.game import RuleSet
-from simkit.files.validation import flattened
+from simkit.files.dotted_keys import flatten
 from simkit.names import counted
 
 
-def differences(old: RuleSet, new: RuleSet) -> list[str]:
+def describe_differences(old: RuleSet, new: RuleSet) -> list[str]:
     """What has been edited, in words."""
-    before = flattened(old.values.model_dump())
+    before = flatten(old.values.model_dump())
     found = [
         f"{key} = {str(value).lower()}"
-        for key, value in flattened(new.values.model_dump()).items()
+        for key, value in flatten(new.values.model_dump()).items()
         if value != before[key]
     ]
     for sheet, rows in new.sheets.items():

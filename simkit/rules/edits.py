@@ -7,13 +7,13 @@ from typing import Any
 from pydantic import Field
 
 from simkit.engine.game import CARDS, MOST_COPIES, MOST_ROWS, Game, Model, Row, RuleSet, copies_of
-from simkit.errors import BadInput, choose, errors_prefixed
+from simkit.errors import BadInput, errors_prefixed, resolve_name
+from simkit.files.dotted_keys import dotted_fields, flatten, put_nested
 from simkit.files.mistakes import Mistakes, Place
-from simkit.files.validation import fields, flattened, validate
-from simkit.names import counted, plain
+from simkit.files.validation import validate
+from simkit.names import counted, normalize_name
 from simkit.notices import Assumed, notify
 from simkit.rules.rule_file import RuleFile, Setting, read_rule_file
-from simkit.rules.shipped import put_nested
 from simkit.sheets.reading import Sheet, listed_twice, read_sheets
 
 
@@ -41,7 +41,7 @@ NO_EDITS = Edits()
 def apply_edits(game: type[Game], rule_set: RuleSet, edits: Edits) -> RuleSet:
     draft = RuleSetEditor(game, rule_set)
     draft.apply(edits)
-    draft.mistakes.refuse_any()
+    draft.mistakes.raise_if_any()
     return draft.rule_set
 
 
@@ -65,16 +65,16 @@ class RuleSetEditor:
             deck, cards = self._sheets.get(CARDS, []), file.good_rows.get(CARDS, [])
             if not (edits.cards or self.mistakes) and (doubt := partial_deck_note(deck, cards)):
                 notify(Assumed, f"{path}: {doubt}")
-            self.take(file)
+            self.apply_rule_file(file)
         if edits.cards:
             self._replace(CARDS, self._new_cards([], self._read_cards(edits.cards)))
         if edits.add_cards:
             self.add_cards(self._read_cards(edits.add_cards))
-        self._set([Setting(Place(column=key), key, it) for key, it in flattened(edits.set).items()])
+        self._set([Setting(Place(column=key), key, it) for key, it in flatten(edits.set).items()])
         with self.mistakes.caught_at(Place()):
-            check_size(self._sheets.get(CARDS, []))
+            check_deck_size(self._sheets.get(CARDS, []))
 
-    def take(self, file: RuleFile) -> None:
+    def apply_rule_file(self, file: RuleFile) -> None:
         for name, rows in file.good_rows.items():
             self._replace(name, rows)
         self._set(file.settings)
@@ -90,27 +90,29 @@ class RuleSetEditor:
             self._added = () if sheet == CARDS else self._added
 
     def _read_cards(self, paths: list[Path]) -> list[Sheet]:
-        models = {CARDS: self._game.sheets[choose("sheet", CARDS, self._game.sheets)]}
+        models = {CARDS: self._game.sheets[resolve_name("sheet", CARDS, self._game.sheets)]}
         return [it for path in paths for it in read_sheets(path, models, self.mistakes).values()]
 
     def _new_cards(self, deck: Sequence[Row], sheets: list[Sheet]) -> list[Row]:
-        seen: dict[str, object] = {plain(row.key): "the deck that it joins" for row in deck}
+        seen: dict[str, object] = {
+            normalize_name(row.key): "the deck that it joins" for row in deck
+        }
         new = []
         for sheet in sheets:
             for place, row in sheet.rows.items():
-                if plain(row.key) in seen:
-                    self.mistakes.add(place, listed_twice(row.key, seen[plain(row.key)]))
+                if normalize_name(row.key) in seen:
+                    self.mistakes.add(place, listed_twice(row.key, seen[normalize_name(row.key)]))
                 else:
-                    seen[plain(row.key)] = place
+                    seen[normalize_name(row.key)] = place
                     new.append(row)
         return new
 
     def _set(self, settings: list[Setting]) -> None:
-        sheets = {plain(sheet): sheet for sheet in self._sheets}
-        rule_values = {key for key, _ in fields(type(self._values))}
+        sheets = {normalize_name(sheet): sheet for sheet in self._sheets}
+        rule_values = {key for key, _ in dotted_fields(type(self._values))}
         for place, key, value in settings:
             first, _, rest = key.partition(".")
-            sheet = first if first in self._sheets else sheets.get(plain(first))
+            sheet = first if first in self._sheets else sheets.get(normalize_name(first))
             with self.mistakes.caught_at(place):
                 if sheet and rest and key not in rule_values:
                     self._sheets[sheet] = _with_cell(sheet, self._sheets[sheet], rest, value)
@@ -120,7 +122,7 @@ class RuleSetEditor:
 
 def _with_value(values: Model, key: str, value: Any) -> Model:
     table = values.model_dump()
-    put_nested(table, choose("rule value", key, dict(fields(type(values)))), value)
+    put_nested(table, resolve_name("rule value", key, dict(dotted_fields(type(values)))), value)
     return validate(type(values), table)
 
 
@@ -129,11 +131,13 @@ def _with_cell(sheet: str, rows: Sequence[Row], key: str, value: Any) -> list[Ro
     if not name:
         raise BadInput(f"'{sheet}.{key}' names no cell. Write {sheet}.NAME.COLUMN.")
     by_key = {row.key: row for row in rows}
-    old = by_key[choose("card" if sheet == CARDS else f"row of {sheet}", name, by_key)]
-    column = choose("column", column, type(old).model_fields)
+    old = by_key[resolve_name("card" if sheet == CARDS else f"row of {sheet}", name, by_key)]
+    column = resolve_name("column", column, type(old).model_fields)
     with errors_prefixed(old.key):
         new = validate(type(old), old.model_dump() | {column: value})
-        if plain(new.key) != plain(old.key) and plain(new.key) in map(plain, by_key):
+        if normalize_name(new.key) != normalize_name(old.key) and normalize_name(new.key) in map(
+            normalize_name, by_key
+        ):
             raise BadInput(f"there is already a '{new.key}'.")
     return [new if row is old else row for row in rows]
 
@@ -151,8 +155,8 @@ def partial_deck_note(deck: Sequence[Row], cards: Sequence[Row]) -> str | None:
     Returns:
         Sentences for the user, or None if the cards look like a whole deck.
     """
-    names = {plain(row.key) for row in deck}
-    are_new = 2 * sum(plain(row.key) in names for row in cards) < len(cards)
+    names = {normalize_name(row.key) for row in deck}
+    are_new = 2 * sum(normalize_name(row.key) in names for row in cards) < len(cards)
     size, whole_size = copies_of(cards), copies_of(deck)
     if not cards or size >= whole_size * (2 / 3 if are_new else 1 / 3):
         return None
@@ -166,7 +170,7 @@ def partial_deck_note(deck: Sequence[Row], cards: Sequence[Row]) -> str | None:
     )
 
 
-def check_size(cards: Sequence[Row]) -> None:
+def check_deck_size(cards: Sequence[Row]) -> None:
     if len(cards) > MOST_ROWS:
         raise BadInput(f"there are {len(cards):,} different cards; the limit is {MOST_ROWS:,}.")
     if (copies := copies_of(cards)) > MOST_COPIES:

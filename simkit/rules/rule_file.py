@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from simkit.engine.game import CARDS, Game, Row
-from simkit.errors import BadInput, choose
+from simkit.errors import BadInput, resolve_name
+from simkit.files.dotted_keys import flatten
 from simkit.files.mistakes import Mistakes, Place
 from simkit.files.reading import read_toml
-from simkit.files.validation import flattened
-from simkit.names import plain
+from simkit.names import normalize_name
 from simkit.sheets.reading import Sheet, read_sheets
-from simkit.sheets.tab_matching import holds_tables
+from simkit.sheets.tab_matching import is_sheet_file
 
 RULES = "rules"
 RULES_TOML = "rules.toml"
@@ -68,7 +68,7 @@ def read_rule_file(game: type[Game], path: Path, mistakes: Mistakes) -> RuleFile
     """As much as can be read. The settings are not yet checked against the game."""
     with mistakes.caught_at(Place(path)):
         path = _in_folder(game, path) if os.path.isdir(path) else path  # noqa: PTH112 - never raises
-        return (_read_tables if holds_tables(path) else _read_toml)(game, path, mistakes)
+        return (_read_tables if is_sheet_file(path) else _read_toml)(game, path, mistakes)
     return RuleFile()
 
 
@@ -97,10 +97,10 @@ def _read_toml(game: type[Game], path: Path, mistakes: Mistakes) -> RuleFile:
     table = {}
     with mistakes.caught_at(Place(path)):
         table = read_toml(path)
-    for key, value in flattened(table).items():
+    for key, value in flatten(table).items():
         place = Place(path, column=key)
         first, _, sheet = key.partition(".")
-        if plain(first) != SHEETS:
+        if normalize_name(first) != SHEETS:
             found.settings.append(Setting(place, key, value))
             continue
         with mistakes.caught_at(place):
@@ -108,6 +108,6 @@ def _read_toml(game: type[Game], path: Path, mistakes: Mistakes) -> RuleFile:
                 raise BadInput(
                     f'[{SHEETS}] names a file for each sheet, as in {CARDS} = "cards.csv".'
                 )
-            sheet = choose("sheet", sheet, game.sheets)
+            sheet = resolve_name("sheet", sheet, game.sheets)
             found.sheets |= read_sheets(path.parent / value, {sheet: game.sheets[sheet]}, mistakes)
     return found

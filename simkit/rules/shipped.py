@@ -5,6 +5,7 @@ from typing import Any
 
 from simkit.engine.game import Game, RuleSet
 from simkit.errors import errors_prefixed
+from simkit.files.dotted_keys import put_nested
 from simkit.files.mistakes import Mistakes
 from simkit.files.reading import shipped_folder
 from simkit.files.validation import validate
@@ -19,17 +20,10 @@ def shipped_rule_set(game: type[Game]) -> RuleSet:
     path = shipped_folder("configs") / name / RULES_TOML
     mistakes = Mistakes()
     file = read_rule_file(game, path, mistakes)
-    mistakes.refuse_any()
+    mistakes.raise_if_any()
     table: dict[str, Any] = {}
     for _, key, value in file.settings:
         put_nested(table, key, value)
     with errors_prefixed(path):
         values = validate(game.values, table)
     return RuleSet(values, file.good_rows)
-
-
-def put_nested(table: dict[str, Any], dotted_key: str, value: Any) -> None:
-    *path, last = dotted_key.split(".")
-    for part in path:
-        table = table.setdefault(part, {})
-    table[last] = value

@@ -1,17 +1,17 @@
 """Telling which rows of a rule set are still simkit's stand-ins."""
 
 from simkit.engine.game import Game, Row, RuleSet
-from simkit.names import plain
+from simkit.names import normalize_name
 from simkit.rules.shipped import shipped_rule_set
 
 
-def stand_ins(game: type[Game], rule_set: RuleSet) -> dict[str, tuple[int, int]]:
+def count_stand_ins(game: type[Game], rule_set: RuleSet) -> dict[str, tuple[int, int]]:
     """For each sheet that still has rows of ours: how many, and of how many."""
     found = {}
     for sheet in game.stand_in_sheets:
-        ours = {plain(row.key): row for row in shipped_rule_set(game).sheets[sheet]}
+        ours = {normalize_name(row.key): row for row in shipped_rule_set(game).sheets[sheet]}
         rows = rule_set.sheets[sheet]
-        if kept := sum(_is_stand_in(row, ours.get(plain(row.key))) for row in rows):
+        if kept := sum(_is_stand_in(row, ours.get(normalize_name(row.key))) for row in rows):
             found[sheet] = (kept, len(rows))
     return found
 
@@ -30,4 +30,4 @@ def _is_stand_in(row: Row, ours: Row | None) -> bool:
 
 def _as_played(row: Row) -> tuple[object, ...]:
     cells = row.model_dump(exclude=set(row.label_columns)).values()
-    return tuple(plain(cell) if isinstance(cell, str) else cell for cell in cells)
+    return tuple(normalize_name(cell) if isinstance(cell, str) else cell for cell in cells)

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from statistics import median
 
-from simkit.names import plain
+from simkit.names import normalize_name
 
 # Headings are matched in their plain form, in which "# of copies" is "ofcopies".
 GERMAN_COUNT = re.compile(
@@ -32,12 +32,15 @@ SHORTEST_RANGE = 5  # copies often take every value from 1 to 4
 
 def means_count(heading: str) -> bool:
     """Whether a heading, such as `Qty`, can only mean the number of copies."""
-    return bool(ENGLISH_COUNT.fullmatch(plain(heading)) or GERMAN_COUNT.fullmatch(plain(heading)))
+    return bool(
+        ENGLISH_COUNT.fullmatch(normalize_name(heading))
+        or GERMAN_COUNT.fullmatch(normalize_name(heading))
+    )
 
 
 def may_mean_count(heading: str) -> bool:
     """Whether a heading, such as `#`, means the number of copies in some sheets but not all."""
-    return plain(heading) in DOUBTFUL_COUNTS
+    return normalize_name(heading) in DOUBTFUL_COUNTS
 
 
 def without_times_sign(cell: str) -> str:

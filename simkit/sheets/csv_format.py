@@ -10,7 +10,7 @@ from pathlib import Path
 from simkit.engine.game import MOST_ROWS
 from simkit.errors import BadInput
 from simkit.files.reading import read_text
-from simkit.sheets.tab import MOST_TITLE_ROWS, Line, Tab, tidy
+from simkit.sheets.tab import MOST_TITLE_ROWS, Tab, TextRow, clean_cell
 
 SEPARATORS = ",;\t|"
 MOST_LINES = MOST_TITLE_ROWS + MOST_ROWS + 2  # enough to see that there are too many
@@ -38,12 +38,12 @@ def csv_bytes(lines: Iterable[Sequence[object]]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def _lines(text: str, separator: str) -> Iterator[Line]:
+def _lines(text: str, separator: str) -> Iterator[TextRow]:
     source = io.StringIO(f"{text}\n{END}", newline="")
     for number, row in enumerate(csv.reader(source, delimiter=separator, skipinitialspace=True), 1):
-        cells = [_restored(tidy(cell)) for cell in row]
+        cells = [_restored(clean_cell(cell)) for cell in row]
         if any(cells) and row != [END]:
-            yield Line(number, cells)
+            yield TextRow(number, cells)
 
 
 def _disarmed(cell: object) -> object:

@@ -5,9 +5,8 @@ from functools import cache
 from statistics import median
 
 from simkit.engine.game import Row
-from simkit.errors import nearest
-from simkit.files.mistakes import Mistakes, Place, ignoring
-from simkit.names import plain
+from simkit.files.mistakes import Mistakes, Place, notify_ignored
+from simkit.names import closest_name, normalize_name
 from simkit.notices import Assumed, Ignored, notify
 from simkit.sheets.count_column import (
     GERMAN_COUNT,
@@ -18,7 +17,7 @@ from simkit.sheets.count_column import (
     whole_numbers,
     without_times_sign,
 )
-from simkit.sheets.tab import Line, Tab
+from simkit.sheets.tab import Tab, TextRow
 
 FEWEST_KNOWN = 2  # a line with fewer known headings is not taken for a header
 MISSPELT = 0.75
@@ -28,7 +27,7 @@ COUNT = "count"
 @dataclass(frozen=True)
 class Header:
     model: type[Row]
-    line: Line
+    line: TextRow
     columns: dict[int, str]  # by position in the line
 
     @property
@@ -59,16 +58,16 @@ class Header:
     @property
     def is_german(self) -> bool:
         """One German heading is enough, unless it is of a mere label, as 'Art' may be English."""
-        german = {plain(text) for text in self.model.german_headings}
+        german = {normalize_name(text) for text in self.model.german_headings}
         headings = {
-            plain(self.line.cells[at])
+            normalize_name(self.line.cells[at])
             for at, column in self.columns.items()
             if column not in self.model.label_columns
         }
         others = headings - _english(self.model).keys()
         return any(text in german or GERMAN_COUNT.fullmatch(text) for text in others)
 
-    def cells_of(self, line: Line) -> dict[str, str]:
+    def cells_of(self, line: TextRow) -> dict[str, str]:
         """Those that are filled in, by column."""
         filled = {at: cell for at, cell in enumerate(line.cells) if cell}
         cells = {column: filled[at] for at, column in self.columns.items() if at in filled}
@@ -79,13 +78,17 @@ class Header:
     def heading(self, column: str) -> str:
         """What the sheet calls a column."""
         typed = (self.line.cells[at] for at, name in self.columns.items() if name == column)
-        return next((text for text in typed if plain(text) != plain(column)), column)
+        return next(
+            (text for text in typed if normalize_name(text) != normalize_name(column)), column
+        )
 
 
 def find_header(tab: Tab, model: type[Row]) -> Header:
     """The first of the lines with the most known headings."""
     headers = [Header(model, line, _columns(line.cells, model)) for line in tab.top]
-    header = max(headers, key=lambda header: header.known, default=Header(model, Line(1, []), {}))
+    header = max(
+        headers, key=lambda header: header.known, default=Header(model, TextRow(1, []), {})
+    )
     if not _needs_count(model, header.columns):
         return header
     body = [line for line in tab.lines if line.number > header.line.number]
@@ -116,28 +119,28 @@ def checked_header(header: Header, place: Place, mistakes: Mistakes) -> Header:
     for at, heading in enumerate(headings):
         absent = Header(model, header.line, columns).absent
         wanted = [text for text, column in spellings.items() if column in absent]
-        if at not in header.columns and (meant := nearest(heading, wanted, MISSPELT)):
+        if at not in header.columns and (meant := closest_name(heading, wanted, MISSPELT)):
             text = f"unknown column '{heading}'. Did you mean '{meant}'?"
             mistakes.add(place.at(number, heading), text)
             columns[at] = spellings[meant]
-    mended = Header(model, Line(number, headings), columns)
+    mended = Header(model, TextRow(number, headings), columns)
     if mended.lacking:
         text = f"the header lacks these columns: {', '.join(mended.lacking)}."
         mistakes.add(place.at(number), text)
     return mended
 
 
-def name_extra_columns(header: Header, body: list[Line], place: Place) -> None:
+def name_extra_columns(header: Header, body: list[TextRow], place: Place) -> None:
     used = {at for _, cells in body for at, cell in enumerate(cells) if cell}
     extra = [
         _column_name(header.line.cells, at)
         for at, heading in enumerate(header.line.cells)
         if at not in header.columns and (heading or at in used)
     ]
-    ignoring(place, "column", extra)
+    notify_ignored(place, "column", extra)
 
 
-def note_doubtful_count(header: Header, body: list[Line], place: Place) -> None:
+def note_doubtful_count(header: Header, body: list[TextRow], place: Place) -> None:
     """Say so if the number of copies was taken from a column such as `#`, or may have been missed.
 
     Args:
@@ -181,7 +184,7 @@ def _needs_count(model: type[Row], columns: dict[int, str]) -> bool:
     return COUNT in model.model_fields and COUNT not in columns.values()
 
 
-def _unused_numbers(header: Header, body: list[Line]) -> dict[int, list[int]]:
+def _unused_numbers(header: Header, body: list[TextRow]) -> dict[int, list[int]]:
     """The columns of whole numbers that the header has no use for, by position."""
     unused: dict[int, list[str]] = {}
     for line in body:
@@ -201,10 +204,14 @@ def _columns(headings: list[str], model: type[Row]) -> dict[int, str]:
 
 def _named_columns(headings: list[str], model: type[Row]) -> dict[int, str]:
     """In a sheet with both an English and a German heading for a column, the English counts."""
-    typed = [plain(text) for text in headings]
+    typed = [normalize_name(text) for text in headings]
     english = _english(model)
     taken = {english.get(text) for text in typed}
-    known = {plain(text): name for text, name in model.german_headings.items() if name not in taken}
+    known = {
+        normalize_name(text): name
+        for text, name in model.german_headings.items()
+        if name not in taken
+    }
     known |= english
     return {at: known[text] for at, text in enumerate(typed) if text in known}
 
@@ -212,5 +219,7 @@ def _named_columns(headings: list[str], model: type[Row]) -> dict[int, str]:
 @cache
 def _english(model: type[Row]) -> dict[str, str]:
     names = model.model_fields
-    others = {plain(text): name for text, name in model.other_headings.items() if name in names}
-    return others | {plain(name): name for name in names}
+    others = {
+        normalize_name(text): name for text, name in model.other_headings.items() if name in names
+    }
+    return others | {normalize_name(name): name for name in names}

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from simkit.engine.game import GERMAN, MOST_ROWS, Row
-from simkit.files.mistakes import Mistakes, Place, ignoring
+from simkit.files.mistakes import Mistakes, Place, notify_ignored
 from simkit.files.validation import validate_with_errors
-from simkit.names import means_nothing, plain
+from simkit.names import means_nothing, normalize_name
 from simkit.sheets.header import (
     Header,
     checked_header,
@@ -15,7 +15,7 @@ from simkit.sheets.header import (
     name_extra_columns,
     note_doubtful_count,
 )
-from simkit.sheets.tab import Line, Tab, Unreadable
+from simkit.sheets.tab import Tab, TextRow, UnreadableCell
 from simkit.sheets.tab_matching import Models, find_tabs
 
 TOTALS = ("total", "totals", "sum", "summe", "gesamt", "insgesamt")
@@ -51,7 +51,7 @@ def _read_tab(tab: Tab, model: type[Row], place: Place, mistakes: Mistakes) -> S
         return sheet
     body = [line for line in tab.lines if line.number > header.line.number]
     if body and _is_totals(body[-1], header):
-        ignoring(place, "total", [f"in row {body.pop().number}"])
+        notify_ignored(place, "total", [f"in row {body.pop().number}"])
     if len(body) > MOST_ROWS:
         mistakes.add(place, f"the sheet has more than the limit of {MOST_ROWS:,} rows.")
         return sheet
@@ -66,7 +66,10 @@ def _read_tab(tab: Tab, model: type[Row], place: Place, mistakes: Mistakes) -> S
         here = place.at(line.number)
         row = _read_row(line, given, header, here, mistakes)
         key = row.key if row else _typed_key(model, given)
-        if key and (first := first_rows.setdefault(plain(key), line.number)) != line.number:
+        if (
+            key
+            and (first := first_rows.setdefault(normalize_name(key), line.number)) != line.number
+        ):
             column = next((name for name, cell in given.items() if cell == key), None)
             mistakes.add(place.at(line.number, column), listed_twice(key, f"row {first}"))
         elif row:
@@ -76,21 +79,22 @@ def _read_tab(tab: Tab, model: type[Row], place: Place, mistakes: Mistakes) -> S
     return sheet
 
 
-def _is_totals(line: Line, header: Header) -> bool:
+def _is_totals(line: TextRow, header: Header) -> bool:
     """A card that is really called Total has all that a card needs."""
     first = next(filter(None, line.cells))
     return (
-        plain(first) in TOTALS and not validate_with_errors(header.model, header.cells_of(line))[0]
+        normalize_name(first) in TOTALS
+        and not validate_with_errors(header.model, header.cells_of(line))[0]
     )
 
 
 def _read_row(
-    line: Line, given: dict[str, str], header: Header, place: Place, mistakes: Mistakes
+    line: TextRow, given: dict[str, str], header: Header, place: Place, mistakes: Mistakes
 ) -> Row | None:
     if any(line.cells[len(header.line.cells) :]):
         mistakes.add(place, "it has more cells than the header. Quote text with a separator.")
         return None
-    unreadable = {name: why for name, why in given.items() if isinstance(why, Unreadable)}
+    unreadable = {name: why for name, why in given.items() if isinstance(why, UnreadableCell)}
     context = GERMAN if header.is_german else None
     row, complaints = validate_with_errors(header.model, given, context)
     if empty := _meant_as_empty(header.model, given, {each.key for each in complaints}):
@@ -123,6 +127,6 @@ def _meant_as_empty(model: type[Row], given: dict[str, str], refused: set[str]) 
 def _typed_key(model: type[Row], given: dict[str, str]) -> str | None:
     """The key of a row with mistakes, if it has the cells for one."""
     with suppress(AttributeError):
-        readable = {name: it for name, it in given.items() if not isinstance(it, Unreadable)}
+        readable = {name: it for name, it in given.items() if not isinstance(it, UnreadableCell)}
         return model.model_construct(None, **readable).key
     return None

@@ -6,25 +6,25 @@ from typing import NamedTuple
 MOST_TITLE_ROWS = 50
 
 
-class Unreadable(str):
+class UnreadableCell(str):
     """In place of a cell that has no usable value: why not."""
 
 
-class Line(NamedTuple):
+class TextRow(NamedTuple):
     number: int  # as a spreadsheet shows it
     cells: list[str]
 
 
 class Tab(NamedTuple):
-    lines: list[Line]  # without the empty ones
+    lines: list[TextRow]  # without the empty ones
     name: str | None = None
     hidden: bool = False
 
     @property
-    def top(self) -> list[Line]:
+    def top(self) -> list[TextRow]:
         """The lines that could be the header."""
         return self.lines[: MOST_TITLE_ROWS + 1]
 
 
-def tidy(cell: str) -> str:
+def clean_cell(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFC", cell).split())

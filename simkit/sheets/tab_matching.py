@@ -5,8 +5,8 @@ from pathlib import Path
 
 from simkit.engine.game import Row
 from simkit.errors import BadInput
-from simkit.files.mistakes import Place, ignoring
-from simkit.names import plain
+from simkit.files.mistakes import Place, notify_ignored
+from simkit.names import normalize_name
 from simkit.sheets.csv_format import read_csv
 from simkit.sheets.header import find_header
 from simkit.sheets.tab import Tab
@@ -19,7 +19,7 @@ HELP_TAB = "help"
 Models = Mapping[str, type[Row]]
 
 
-def holds_tables(path: Path) -> bool:
+def is_sheet_file(path: Path) -> bool:
     """Notepad saves rules.toml as rules.toml.txt."""
     name = path.name.lower()
     return name.endswith(WORKBOOKS + OTHER_WORKBOOKS + TEXT_SHEETS) and ".toml." not in name
@@ -36,7 +36,9 @@ def find_tabs(path: Path, models: Models) -> dict[str, Tab]:
     found |= _one_each([(sheet, tab) for tab in others for sheet in _best_fits(tab, wanted)])
     found = found or _likeliest(others or tabs, models)
     unused = [str(tab.name) for tab in others if tab not in found.values()]
-    ignoring(Place(path), "tab", [f"'{name}'" for name in unused if plain(name) != HELP_TAB])
+    notify_ignored(
+        Place(path), "tab", [f"'{name}'" for name in unused if normalize_name(name) != HELP_TAB]
+    )
     return found
 
 
@@ -53,7 +55,9 @@ def _read_tabs(path: Path, models: Models) -> list[Tab]:
 
 def _named(tab: Tab, models: Models) -> str | None:
     for sheet, model in models.items():
-        if tab.name and plain(tab.name) in map(plain, [sheet, *model.german_tabs]):
+        if tab.name and normalize_name(tab.name) in map(
+            normalize_name, [sheet, *model.german_tabs]
+        ):
             return sheet
     return None
 

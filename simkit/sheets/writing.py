@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from simkit.engine.game import Row
-from simkit.files.output_paths import check_new
+from simkit.files.output_paths import check_output_path
 from simkit.files.writing import write_new
 from simkit.sheets.csv_format import csv_bytes
 
@@ -13,15 +13,15 @@ CSV, XLSX = ".csv", ".xlsx"
 
 def write_sheet(sheet: str, rows: Sequence[Row], path: Path, note: str = "") -> None:
     """One or more rows as CSV or a workbook, by the suffix. The note goes above the header."""
-    check_new(path, CSV, XLSX)
+    check_output_path(path, CSV, XLSX)
     if path.suffix.lower() == CSV:
         write_new(path, sheet_as_csv(rows, note))
     else:
-        from simkit.sheets.xlsx_writing import Book
+        from simkit.sheets.xlsx_writing import WorkbookWriter
 
-        book = Book()
+        book = WorkbookWriter()
         book.add_sheet(sheet, rows, note)
-        write_new(path, book.finished())
+        write_new(path, book.to_bytes())
 
 
 def sheet_as_csv(rows: Sequence[Row], note: str) -> bytes:

@@ -14,7 +14,7 @@ from openpyxl.worksheet.cell_range import CellRange
 
 from simkit.errors import BadInput
 from simkit.files.reading import read_bytes
-from simkit.sheets.tab import Line, Tab, Unreadable, tidy
+from simkit.sheets.tab import Tab, TextRow, UnreadableCell, clean_cell
 
 MOST_UNPACKED_BYTES = 200_000_000
 MOST_TABS = 100
@@ -106,14 +106,14 @@ def _text(cell: Any) -> str:
     if cell.value is None and cell.data_type == "str":
         return ""
     if cell.value is None:
-        return Unreadable("is a formula with no saved result. Open the workbook and save it.")
+        return UnreadableCell("is a formula with no saved result. Open the workbook and save it.")
     if cell.data_type == "e":
-        return Unreadable(f"shows the error {cell.value}. Mend its formula.")
+        return UnreadableCell(f"shows the error {cell.value}. Mend its formula.")
     if cell.data_type == "d":
-        return Unreadable("has been turned into a date. Format it as text and type it again.")
+        return UnreadableCell("has been turned into a date. Format it as text and type it again.")
     if isinstance(cell.value, float):
         return f"{cell.value:.15g}"  # as many digits as a spreadsheet keeps
-    return tidy(_unescaped(str(cell.value)))
+    return clean_cell(_unescaped(str(cell.value)))
 
 
 def _unescaped(text: str) -> str:
@@ -135,6 +135,6 @@ def _unmerge(grid: Grid, merged: CellRange) -> None:
             grid[row] |= dict.fromkeys(range(merged.min_col, last_column + 1), text)
 
 
-def _lines(grid: Grid) -> list[Line]:
+def _lines(grid: Grid) -> list[TextRow]:
     columns = range(1, max(map(max, grid.values()), default=0) + 1)
-    return [Line(row, [cells.get(each, "") for each in columns]) for row, cells in grid.items()]
+    return [TextRow(row, [cells.get(each, "") for each in columns]) for row, cells in grid.items()]

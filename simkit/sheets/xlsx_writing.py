@@ -16,7 +16,7 @@ from openpyxl.writer.excel import ExcelWriter
 from pydantic.fields import FieldInfo
 
 from simkit.engine.game import MOST_ROWS, Row
-from simkit.files.validation import allowed, bounds
+from simkit.files.validation import describe_allowed, field_bounds
 
 CHOICES_TAB = "choices"
 NARROWEST, WIDEST = 9, 95  # of a column, in characters
@@ -24,7 +24,7 @@ LINE_HEIGHT = 15
 LONGEST_TAB_NAME = 31
 
 
-class Book:
+class WorkbookWriter:
     def __init__(self) -> None:
         self._book = Workbook()
         self._book.remove(self._book.worksheets[0])
@@ -63,18 +63,21 @@ class Book:
         for number, (column, field) in enumerate(model.model_fields.items(), 1):
             letter = get_column_letter(number)
             cells = f"{letter}{first}:{letter}{first + MOST_ROWS - 1}"
-            self.guide(tab, cells, field, model.drop_downs().get(column, ()))
+            self.add_validation(tab, cells, field, model.drop_downs().get(column, ()))
 
-    def guide(
+    def add_validation(
         self, tab: Worksheet, cells: str, field: FieldInfo, choices: Sequence[object] = ()
     ) -> None:
         """A drop-down, which forbids nothing, or a warning of a number that is out of range."""
         choices = choices or ([True, False] if field.annotation is bool else [])
         if choices:
             rule = DataValidation("list", self._list(tuple(choices)), showErrorMessage=False)
-        elif field.annotation is int and (ends := bounds(field)):
+        elif field.annotation is int and (ends := field_bounds(field)):
             rule = DataValidation("whole", str(ends[0]), str(ends[1]), showErrorMessage=True)
-            rule.errorStyle, rule.error = "warning", f"Type a whole number from {allowed(field)}."
+            rule.errorStyle, rule.error = (
+                "warning",
+                f"Type a whole number from {describe_allowed(field)}.",
+            )
         else:
             return
         rule.allowBlank = True
@@ -87,7 +90,7 @@ class Book:
         cells = f"{CHOICES_TAB}!${letter}$1:${letter}${len(choices)}"
         return self._lists.setdefault(choices, cells)
 
-    def finished(self) -> bytes:
+    def to_bytes(self) -> bytes:
         if self._lists:
             tab = self._book.create_sheet(CHOICES_TAB)
             tab.sheet_state = "hidden"

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from simkit.names import quoted
+from simkit.names import shell_quote
 
 DEFAULT_DB = Path("simkit.duckdb")
 
@@ -11,4 +11,4 @@ def db_flag(db: Path) -> str:
     """What a suggested command needs in order to find the same database."""
     if db.is_relative_to(here := Path.cwd()):
         db = db.relative_to(here)
-    return "" if db == DEFAULT_DB else f" --db {quoted(db)}"
+    return "" if db == DEFAULT_DB else f" --db {shell_quote(db)}"

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 import duckdb
 
-from simkit.errors import BadInput, SimkitError, choose
-from simkit.files.write_errors import explaining_failure
+from simkit.errors import BadInput, SimkitError, resolve_name
+from simkit.files.write_errors import explain_os_errors
 from simkit.files.writing import make_folder
 from simkit.store.connections import Connection, limit_memory
 from simkit.store.damage import raise_if_damaged
@@ -34,7 +34,7 @@ ROWS_PER_PART = 500_000
 
 def export(run: StoredRun, folder: Path, file_format: str) -> list[Path]:
     """All the files or none, so that half an export is never taken for a whole one."""
-    suffix = choose("format", file_format, FORMATS)
+    suffix = resolve_name("format", file_format, FORMATS)
     paths = [folder / f"{view}.{suffix}" for view in VIEW_ORDERS]
     for path in paths:
         if os.path.lexists(path):
@@ -48,7 +48,7 @@ def export(run: StoredRun, folder: Path, file_format: str) -> list[Path]:
         try:
             for view, path in zip(VIEW_ORDERS, paths, strict=True):
                 with (
-                    explaining_failure(f"write to {folder}"),
+                    explain_os_errors(f"write to {folder}"),
                     TemporaryDirectory(prefix=".simkit-", dir=folder) as scratch,
                 ):
                     write(connection, _in_order(connection, run, view, Path(scratch)), path)

@@ -9,7 +9,7 @@ from typing import Any
 import duckdb
 import polars as pl
 
-from simkit.errors import BadInput, SimkitError, choose
+from simkit.errors import BadInput, SimkitError, resolve_name
 from simkit.names import printable
 from simkit.plan.model import Plan
 from simkit.store.connections import limit_memory
@@ -147,7 +147,7 @@ def open_run(path: Path, wanted: str | int | None = None) -> StoredRun:
     ids = dict(list_runs(path).select("name", "run_id").iter_rows())
     if not ids:
         raise BadInput(f"{path} has no runs yet.")
-    return open_run(path, ids[choose("run", str(wanted), ids)])
+    return open_run(path, ids[resolve_name("run", str(wanted), ids)])
 
 
 def find_runs_with_plan(path: Path, plan: Plan) -> list[StoredRun]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from simkit.engine.game import AUTOMATA, Party
 from simkit.errors import BadInput, SimkitError
-from simkit.names import plain
+from simkit.names import normalize_name
 from simkit.plan.model import Plan
 from simkit.store.chunk import Chunk, Seating
 from simkit.store.connections import Connection
@@ -124,14 +124,15 @@ def start_run(
     check_writable(path)
     with open_to_write(path) as connection:
         taken = {
-            plain(row[0]) for row in connection.execute("SELECT name FROM stored_runs").fetchall()
+            normalize_name(row[0])
+            for row in connection.execute("SELECT name FROM stored_runs").fetchall()
         }
-        if name and plain(name) in taken:
+        if name and normalize_name(name) in taken:
             raise BadInput(f"{path} already has a run named '{name}'. Choose another --name.")
         [(run_id,)] = connection.execute("SELECT nextval('stored_run_ids')").fetchall()
         if name is None:
             name = f"{plan.game}-{run_id}"
-            while plain(name) in taken:
+            while normalize_name(name) in taken:
                 name += "a"
         connection.execute(
             "INSERT INTO stored_runs VALUES (?, ?, ?, ?, ?, ?, 0, localtimestamp, ?)",

@@ -9,7 +9,7 @@ import polars as pl
 
 from simkit.analysis.card_changes import card_changes, distance_removed, pairs
 from simkit.engine.game import CARDS, Row
-from simkit.errors import BadInput, choose
+from simkit.errors import BadInput, resolve_name
 from simkit.plan.bot_lookup import bot_names, find_bot
 from simkit.plan.model import LineUp, Plan
 from simkit.plan.planner import with_variants
@@ -51,11 +51,11 @@ def choose_scope(
         known = dict.fromkeys(name for row in rows if (name := getattr(row, "set", "")))
         if not known:
             raise BadInput("no card has a name in the column 'set', so there is no set to choose.")
-        wanted = {choose("set", name, known) for name in sets}
+        wanted = {resolve_name("set", name, known) for name in sets}
         rows = [row for row in rows if getattr(row, "set", "") in wanted]
     elif base.added:
         rows = [row for row in rows if row.key in base.added]
-    chosen = dict.fromkeys(choose("column", name, levers) for name in columns) or levers
+    chosen = dict.fromkeys(resolve_name("column", name, levers) for name in columns) or levers
     return Scope(rows, [levers[name] for name in chosen], most_changes)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from simkit.engine.chance import Chance
 from simkit.engine.log import UNLOGGED
 from simkit.engine.state import State
-from simkit.errors import BadInput, choose
+from simkit.errors import BadInput, resolve_name
 from simkit.plan.model import LineUp, Plan
 
 GAMES_A_CARD = 2000
@@ -23,7 +23,7 @@ def ban_plan(plan: Plan, names: Sequence[str], games: int | None) -> Plan:
         raise BadInput(f"{plan.game} has no cards to ban.")
     if type(game.deal(Chance(0), UNLOGGED)).uses is State.uses:
         raise BadInput(f"{plan.game}'s state needs the method uses(action, card) for a ban.")
-    cards = dict.fromkeys(choose("card", name, deck) for name in names) or deck
+    cards = dict.fromkeys(resolve_name("card", name, deck) for name in names) or deck
     bans = {f"{bot} without {card}": card for card in cards}
     line_ups = [
         LineUp(bots=(first, *[bot] * (party.players - 1)), level=party.level)

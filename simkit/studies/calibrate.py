@@ -10,7 +10,7 @@ from simkit.analysis.intervals import left_join, shares
 from simkit.engine.game import AUTOMATA, Row
 from simkit.errors import BadInput
 from simkit.files.validation import validate
-from simkit.names import plain
+from simkit.names import normalize_name
 from simkit.plan.line_ups import NO_AUTOMATA
 from simkit.plan.model import BASE, LineUp, Plan
 from simkit.plan.planner import with_variants
@@ -74,7 +74,10 @@ def run_calibrate(
     sheet = plan.base.sheets[AUTOMATA]
     rows = [row for row in sheet if dict(row)["level"] == party.level]
     level = dict(validate(type(rows[0]), dict(rows[0]) | {"level": level}))["level"]
-    if plain(level) in {NO_AUTOMATA, *(plain(dict(row)["level"]) for row in sheet)}:
+    if normalize_name(level) in {
+        NO_AUTOMATA,
+        *(normalize_name(dict(row)["level"]) for row in sheet),
+    }:
         raise BadInput(f"there is a level '{level}' already. Name the new one with --level.")
     with open_study(settings, plan.games + check_games, minutes) as study:
         changes = study.search(DeckSearch(plan, rows, target).search(), plan.games, target)

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from simkit.engine.chance import deal_chance
 from simkit.errors import BadInput, Fault, SimkitError
-from simkit.names import plain
+from simkit.names import normalize_name
 from simkit.plan.model import Plan
 from simkit.runner.resume import plays_as_stored
 from simkit.runner.run import open_runner
@@ -93,7 +93,9 @@ class Study:
 
     def _earlier(self, plan: Plan, db: Path, name: str | None) -> StoredRun | None:
         for run in find_runs_with_plan(db, plan):
-            if (name is None or plain(name) == plain(run.name)) and plays_as_stored(run, plan):
+            if (
+                name is None or normalize_name(name) == normalize_name(run.name)
+            ) and plays_as_stored(run, plan):
                 return run
         return None
 

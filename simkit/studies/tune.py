@@ -18,7 +18,7 @@ from simkit.bots.script import TIMES, Script
 from simkit.bots.scripted import ScriptedBot
 from simkit.bots.specs import BotSpec, ScriptSpec
 from simkit.engine.view import View
-from simkit.errors import BadInput, choose
+from simkit.errors import BadInput, resolve_name
 from simkit.plan.bot_lookup import find_bot
 from simkit.plan.model import LineUp, Plan
 from simkit.runner.settings import RunnerSettings
@@ -98,7 +98,7 @@ def search_weights(
 
     With `only`, just the weights that name one of those features can change.
     """
-    features = {choose("feature", name, field.game_class.features.names()) for name in only}
+    features = {resolve_name("feature", name, field.game_class.features.names()) for name in only}
     terms = [term for term in script.weights if not only or features & set(term.split(TIMES))]
     if not terms:
         raise BadInput("the script has no such [weights] to tune. List each one, even at 0.")

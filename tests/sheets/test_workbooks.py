@@ -10,10 +10,10 @@ from simkit.config import xlsx_reading
 from simkit.errors import BadInput
 from simkit.notices import Ignored
 from simkit.plan.game_lookup import find_game
-from simkit.rules.differences import differences
+from simkit.rules.differences import describe_differences
 from simkit.rules.edits import Edits, apply_edits
 from simkit.rules.shipped import shipped_rule_set
-from simkit.rules.stand_ins import stand_ins
+from simkit.rules.stand_ins import count_stand_ins
 
 PILZFEST = find_game("pilzfest")
 SHIPPED = shipped_rule_set(PILZFEST)
@@ -174,7 +174,7 @@ def test_a_german_workbook_changes_only_what_it_has(path):
         "Automa": [automata, ["Gelb", 1, 0, 1, 0, 2, 2, "fremder Pilz"]],
     }
     made = rules(save(path, **tabs))
-    assert differences(SHIPPED, made)[:3] == [
+    assert describe_differences(SHIPPED, made)[:3] == [
         *("boards = 4", "network_needs_piece = true", "finish_round = true")
     ]
     assert [
@@ -184,18 +184,18 @@ def test_a_german_workbook_changes_only_what_it_has(path):
         ("yellow", 30, 0),
         ("yellow", 1, 0, 1, 0, 2, 2, "rival_mushroom"),
     ]
-    assert stand_ins(PILZFEST, made) == {"cards": (69, 69)}
+    assert count_stand_ins(PILZFEST, made) == {"cards": (69, 69)}
 
 
 def test_a_single_sheet_is_known_by_its_header(tmp_path):
     (tmp_path / "x.csv").write_text("Color;Copies\nred;25\nbrown;25\n")
     made = rules(tmp_path / "x.csv")
     assert [(row.colour, row.count) for row in made.sheets["tiles"]] == [("red", 25), ("brown", 25)]
-    assert set(stand_ins(PILZFEST, made)) == {"cards", "automata"}
+    assert set(count_stand_ins(PILZFEST, made)) == {"cards", "automata"}
 
 
 def test_our_card_is_still_a_stand_in_without_its_species(path):
     oyster = ["GREY OYSTER", "B/G", 2, 3, 1, "add_spores 2"]
     save(path, cards=[[*HEADER, "effect"], oyster, *CARDS[1:]])
     made = apply_edits(PILZFEST, SHIPPED, Edits(cards=[path]))
-    assert stand_ins(PILZFEST, made)["cards"] == (1, 3)
+    assert count_stand_ins(PILZFEST, made)["cards"] == (1, 3)

@@ -6,5 +6,5 @@ def read_sheet(path, model):
     """One sheet's rows, or all its mistakes as an error."""
     mistakes = Mistakes()
     sheets = read_sheets(path, {"sheet": model}, mistakes)
-    mistakes.refuse_any()
+    mistakes.raise_if_any()
     return list(sheets["sheet"].rows.values())

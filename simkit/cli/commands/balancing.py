@@ -8,7 +8,7 @@ from typer import Option
 from simkit import defaults
 from simkit.cli.flags import GameName, Json, Minutes, OneBot, SelfPlayers, SharedFlags, Threshold
 from simkit.cli.registry import Question, command
-from simkit.names import quoted
+from simkit.names import shell_quote
 
 SearchGames = Annotated[int, Option(metavar="N", help="About how many games to search with.")]
 CheckGames = Annotated[
@@ -64,12 +64,12 @@ def balance(
     from simkit.api.balancing import balance
     from simkit.cli.json_output import print_json
     from simkit.cli.progress import progress_bar
-    from simkit.files.output_paths import new_path
+    from simkit.files.output_paths import choose_output_path
     from simkit.report.overview import caveats
     from simkit.report.render.terminal import say
     from simkit.report.studies.balance import balance_figures, balance_lines
 
-    out = new_path(out, "balanced.csv", ".xlsx")
+    out = choose_output_path(out, "balanced.csv", ".xlsx")
     with progress_bar(flags.db, "balance") as progress:
         result = balance(
             game,
@@ -92,7 +92,7 @@ def balance(
     if result.changes:
         flag = "--add-cards" if result.only_added else "--cards"
         say(f"Wrote {out}, with only the columns that simkit reads, and any --set of a cell.")
-        say(f"To try it, give it in place of those cards: {flag} {quoted(out)}")
+        say(f"To try it, give it in place of those cards: {flag} {shell_quote(out)}")
 
 
 @command(Question.BALANCING)
@@ -122,12 +122,12 @@ def calibrate(
     from simkit.api.balancing import calibrate
     from simkit.cli.json_output import print_json
     from simkit.cli.progress import progress_bar
-    from simkit.files.output_paths import new_path
+    from simkit.files.output_paths import choose_output_path
     from simkit.report.overview import caveats
     from simkit.report.render.terminal import say
     from simkit.report.studies.calibrate import calibration_figures, calibration_lines
 
-    out = new_path(out, "calibrated.csv", ".xlsx")
+    out = choose_output_path(out, "calibrated.csv", ".xlsx")
     with progress_bar(flags.db, "calibrate") as progress:
         result = calibrate(
             game,
@@ -145,5 +145,5 @@ def calibrate(
         return
     say(*calibration_lines(result), *caveats(result.plan, result.cut_short))
     if result.changes:
-        new_flags = f"--rules {quoted(out)} --automata {quoted(result.level)}"
+        new_flags = f"--rules {shell_quote(out)} --automata {shell_quote(result.level)}"
         say(f"Wrote {out}. To try it, add to your other flags: {new_flags}")

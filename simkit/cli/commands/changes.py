@@ -95,7 +95,7 @@ def sweep(
     from simkit.api.changes import sweep
     from simkit.cli.json_output import print_json
     from simkit.cli.progress import progress_bar
-    from simkit.files.output_paths import new_path
+    from simkit.files.output_paths import choose_output_path
     from simkit.report.overview import caveats
     from simkit.report.render.terminal import print_section, say
     from simkit.report.studies.sweep import sweep_figures, sweep_section
@@ -104,7 +104,7 @@ def sweep(
     if len(texts) < len(vary or []):
         raise BadInput("--vary names a key twice. Give all its values at once: KEY=V1,V2,...")
     grid = {key: [value.strip() for value in text.split(",")] for key, text in texts.items()}
-    out = new_path(out, "sweep.png")
+    out = choose_output_path(out, "sweep.png")
     with progress_bar(flags.db, "sweep") as progress:
         result = sweep(
             game,

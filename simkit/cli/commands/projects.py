@@ -7,7 +7,7 @@ from typer import Argument, Exit, Option
 
 from simkit.cli.flags import GameName, Json
 from simkit.cli.registry import Question, command
-from simkit.names import quoted
+from simkit.names import shell_quote
 
 
 @command(Question.PROJECTS)
@@ -38,7 +38,7 @@ def init(
     if as_json:
         print_json({"game" if new_game else "rules": paths[0], "files": paths})
     elif new_game:
-        name = quoted(paths[0])
+        name = shell_quote(paths[0])
         say(f"Wrote {paths[0]}", "")
         say(f"Try: simkit run {name}", f"After editing: simkit check {name}")
     else:

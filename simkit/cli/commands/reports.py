@@ -8,7 +8,7 @@ from typer import Argument, Option
 from simkit import defaults
 from simkit.cli.flags import Db, Json, RunName, Threshold
 from simkit.cli.registry import Question, command
-from simkit.errors import choose
+from simkit.errors import resolve_name
 from simkit.store.db_path import DEFAULT_DB
 from simkit.topics import TOPIC_NAMES
 
@@ -32,7 +32,7 @@ def show(
     from simkit.cli.json_output import print_json
     from simkit.cli.printing import print_topic
 
-    topic = choose("topic", topic, TOPIC_NAMES)
+    topic = resolve_name("topic", topic, TOPIC_NAMES)
     opened = Run(db, run)
     if as_json:
         print_json(opened.show(topic, threshold).to_dicts())

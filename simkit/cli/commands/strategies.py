@@ -139,12 +139,12 @@ def tune(
     from simkit.api.strategies import tune
     from simkit.cli.json_output import print_json
     from simkit.cli.progress import progress_bar
-    from simkit.files.output_paths import new_path
+    from simkit.files.output_paths import choose_output_path
     from simkit.report.render.terminal import say
     from simkit.report.studies.tune import gain_lines
 
     without_settings = Path(bot).name.partition(":")[0]
-    out = new_path(out, f"{Path(without_settings).stem}-tuned.toml")
+    out = choose_output_path(out, f"{Path(without_settings).stem}-tuned.toml")
     with progress_bar(flags.db, "tuning") as progress:
         result = tune(
             game,

@@ -28,7 +28,7 @@ from simkit.games.fungi.state import FungiState
 from simkit.games.fungi.table import FUNGI_EVENTS, set_up
 from simkit.games.fungi.text import format_position
 from simkit.games.fungi.values import CardRow, Values
-from simkit.names import plain
+from simkit.names import normalize_name
 
 # This is limited because each choice of seasonings is an action of its own.
 MOST_SEASONING_CHOICES = 1_000_000
@@ -124,10 +124,10 @@ def _check_playable(values: Values, rows: list[CardRow]) -> None:
     needed = values.forest_size + SEATS * values.dealt_cards
     if deck < needed:
         raise BadInput(f"the forest and the hands need {needed} cards, but the deck has {deck}.")
-    names = {plain(row.name) for row in rows}
+    names = {normalize_name(row.name) for row in rows}
     for row in rows:
         night = night_name(row.name)
-        if row.kind == "mushroom" and plain(night) in names:
+        if row.kind == "mushroom" and normalize_name(night) in names:
             raise BadInput(f"'{night}' is what the night card of {row.name} is called. Rename it.")
     nights = sum(row.night for row in rows)
     if nights > MOST_COPIES:

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from simkit.engine.chance import identity
 from simkit.games.fungi.values import CardRow, Values
-from simkit.names import plain
+from simkit.names import normalize_name
 
 SEATS: Final = 2
 
@@ -85,7 +85,7 @@ class DeckList:
         """Add `copies` copies of `card` to the deck."""
         for copy in range(copies):
             self.cards = append(self.cards, card.index)
-            self.identities = append(self.identities, identity(plain(card.name), copy))
+            self.identities = append(self.identities, identity(normalize_name(card.name), copy))
 
 
 @final

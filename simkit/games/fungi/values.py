@@ -7,8 +7,8 @@ from typing import Annotated, ClassVar, Literal, Self, get_args
 from pydantic import BeforeValidator, Field, model_validator
 
 from simkit.engine.game import Copies, Model, NamedRow, Points, Totals, copies_of
-from simkit.errors import BadInput, choose
-from simkit.names import counted, plain
+from simkit.errors import BadInput, resolve_name
+from simkit.names import counted, normalize_name
 
 Kind = Literal["mushroom", "seasoning", "pan", "basket", "moon", "poison"]
 GERMAN_KINDS = {
@@ -66,10 +66,10 @@ class Values(Model):
 
 def _parse_kind(word: object) -> str:
     """Return the kind of card that `word` names, in English or German."""
-    german_word = plain(str(word))
+    german_word = normalize_name(str(word))
     if german_word in GERMAN_KINDS:
         return GERMAN_KINDS[german_word]
-    return choose("kind", str(word), get_args(Kind))
+    return resolve_name("kind", str(word), get_args(Kind))
 
 
 class CardRow(NamedRow):

@@ -23,7 +23,7 @@ from simkit.games.pilzfest.sheets import AutomataRow, CardRow, TileRow
 from simkit.games.pilzfest.state import PilzfestState
 from simkit.games.pilzfest.table import PILZFEST_EVENTS, Scratch
 from simkit.games.pilzfest.values import Values
-from simkit.names import counted, plain
+from simkit.names import counted, normalize_name
 
 TILES = "tiles"
 MOST_TILES = 500
@@ -140,7 +140,7 @@ def _card_facts(row: CardRow, base_set: str) -> CardFacts:
             for bit, colour in enumerate(COLOURS[:BLACK])
         },
     }
-    expansion = plain(row.set) != plain(base_set)
+    expansion = normalize_name(row.set) != normalize_name(base_set)
     return CardFacts(row.name, row.count, "cards", len(symbols), expansion=expansion, traits=traits)
 
 

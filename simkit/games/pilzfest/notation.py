@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from simkit.errors import BadInput, choose
+from simkit.errors import BadInput, resolve_name
 from simkit.games.pilzfest.cost import BLACK, COLOURS
 from simkit.games.pilzfest.effects import EFFECTS
-from simkit.names import DASHES, means_nothing, plain
+from simkit.names import DASHES, means_nothing, normalize_name
 
 MOST_SYMBOLS = 20
 MOST_EFFECTS = 10
@@ -54,8 +54,8 @@ def choose_in_either_language(
     Raises:
         BadInput: If the word is in neither language.
     """
-    translated = {plain(german_word): meaning for german_word, meaning in german.items()}
-    return translated.get(plain(str(word))) or choose(kind, str(word), english)
+    translated = {normalize_name(german_word): meaning for german_word, meaning in german.items()}
+    return translated.get(normalize_name(str(word))) or resolve_name(kind, str(word), english)
 
 
 @lru_cache(maxsize=1024)  # a search reads the same deck for each of its variants
@@ -164,7 +164,9 @@ def read_effects(text: str) -> tuple[tuple[int, int], ...]:
     if re.search(r"\s[/|]\s|\b(or|oder)\b", modelled, re.IGNORECASE):
         raise BadInput("a choice between effects cannot be played. Join effects with +.")
     pieces = (piece.strip(BULLETS) for piece in BETWEEN_EFFECTS.split(modelled))
-    parts = [part for part in pieces if not (means_nothing(part) or plain(part) in NO_EFFECT)]
+    parts = [
+        part for part in pieces if not (means_nothing(part) or normalize_name(part) in NO_EFFECT)
+    ]
     if len(parts) > MOST_EFFECTS:
         raise BadInput(f"a card has at most {MOST_EFFECTS} effects, not {len(parts)}.")
     return tuple(_read_effect(part) for part in parts)
@@ -178,7 +180,7 @@ def split_unmodelled(text: str) -> tuple[str, str]:
 
 def _read_effect(text: str) -> tuple[int, int]:
     name, amount = re.split(r"(?=-?\d)|$", re.sub(r"\sx(?=\s?\d)", " ", text), maxsplit=1)
-    number = EFFECT_NAMES.index(choose("effect", name.strip() or text, EFFECT_NAMES))
+    number = EFFECT_NAMES.index(resolve_name("effect", name.strip() or text, EFFECT_NAMES))
     amount = amount.removesuffix(")")
     effect = EFFECTS[number]
     if not effect.most:

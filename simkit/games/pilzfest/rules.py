@@ -10,7 +10,7 @@ from simkit.engine.game import Party
 from simkit.games.pilzfest.cost import COLOURS, Cost
 from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.values import Bonus, Values
-from simkit.names import plain
+from simkit.names import normalize_name
 
 TARGETS: Final = ("insect", "rival_mushroom", "rival_spores")
 INSECT: Final = 0
@@ -142,7 +142,11 @@ class Rules:
         self.cards: Final = vec[Card](cards)
         self.copies: Final = vec[Card]([card for card in cards for _ in range(card.count)])
         self.copy_identities: Final = vec[i64](
-            [identity(plain(card.name), copy) for card in cards for copy in range(card.count)]
+            [
+                identity(normalize_name(card.name), copy)
+                for card in cards
+                for copy in range(card.count)
+            ]
         )
 
         self.tile_colours: Final = vec[i64]([COLOURS.index(colour) for colour, _ in tiles])

@@ -23,7 +23,7 @@ from simkit.games.pilzfest.notation import (
     split_unmodelled,
 )
 from simkit.games.pilzfest.rules import TARGETS
-from simkit.names import counted, plain
+from simkit.names import counted, normalize_name
 
 MOST_AMOUNT_OFFERED = 4
 LONGEST_EFFECT_TEXT = 1000
@@ -182,7 +182,7 @@ class TileRow(Row):
 
 
 def _read_level(word: object) -> str:
-    return GERMAN_COLOURS.get(plain(str(word)), str(word).lower())
+    return GERMAN_COLOURS.get(normalize_name(str(word)), str(word).lower())
 
 
 class AutomataRow(Row):

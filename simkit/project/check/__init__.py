@@ -9,11 +9,11 @@ from typing import Any
 
 from simkit.bots.script import Script
 from simkit.engine.game import Game
-from simkit.errors import BadInput, nearest
+from simkit.errors import BadInput
 from simkit.files.mistakes import Place
 from simkit.files.reading import read_toml
-from simkit.names import plain
-from simkit.notices import notices_to
+from simkit.names import closest_name, normalize_name
+from simkit.notices import redirect_notices
 from simkit.plan.experiment import Experiment
 from simkit.plan.game_lookup import GAME_FILE_PATTERN, find_game, game_names
 from simkit.project.check.experiments import check_experiment
@@ -21,7 +21,7 @@ from simkit.project.check.games import check_game
 from simkit.project.check.result import CheckResult
 from simkit.project.check.rules import check_rules
 from simkit.project.check.scripts import check_script
-from simkit.sheets.tab_matching import holds_tables
+from simkit.sheets.tab_matching import is_sheet_file
 
 MISSPELT = 0.85
 ABOUT = "about"  # a key of experiments and scripts alike
@@ -34,10 +34,10 @@ def check_file(path: Path, game: str | None = None, expansion: bool = False) -> 
     if GAME_FILE_PATTERN.fullmatch(str(path)):
         return check_game(path)
     games = [find_game(name) for name in ([game] if game else game_names())]
-    if holds_tables(path) or os.path.isdir(path) or expansion:  # noqa: PTH112 - never raises
+    if is_sheet_file(path) or os.path.isdir(path) or expansion:  # noqa: PTH112 - never raises
         return _best(partial(check_rules, path=path, expansion=expansion), games)
     unread = CheckResult()
-    with notices_to(unread.notes.append), unread.mistakes.caught_at(Place(path)):
+    with redirect_notices(unread.notes.append), unread.mistakes.caught_at(Place(path)):
         table = read_toml(path)
     if unread.mistakes:
         return unread
@@ -54,20 +54,22 @@ def check_game_class(handle: str) -> CheckResult:
 def _inspect_toml(
     path: Path, table: dict[str, Any], games: list[type[Game]], is_game_named: bool
 ) -> CheckResult:
-    keys = {plain(key): value for key, value in table.items() if plain(key) != ABOUT}
+    keys = {
+        normalize_name(key): value for key, value in table.items() if normalize_name(key) != ABOUT
+    }
     if "game" in keys or _are_an_experiments(keys, games):
         with suppress(BadInput):  # its inspection says so
             games = games if is_game_named else [find_game(str(keys.get("game")), path.parent)]
         return _best(partial(check_experiment, path=path, table=table), games)
-    if any(nearest(key, Script.model_fields, MISSPELT) for key in keys):
+    if any(closest_name(key, Script.model_fields, MISSPELT) for key in keys):
         return _best(partial(check_script, path=path, table=table), games)
     return _best(partial(check_rules, path=path), games)
 
 
 def _are_an_experiments(keys: Collection[str], games: list[type[Game]]) -> bool:
     """Whether most keys are. A rule file may have `cards` too, as in cards.NAME.points."""
-    sheets = {plain(sheet) for game in games for sheet in game.sheets}
-    own = {plain(key) for key in Experiment.model_fields} - sheets
+    sheets = {normalize_name(sheet) for game in games for sheet in game.sheets}
+    own = {normalize_name(key) for key in Experiment.model_fields} - sheets
     return 2 * len(own.intersection(keys)) > len(keys)
 
 
@@ -84,7 +86,7 @@ def _best(inspect: Checker, games: list[type[Game]]) -> CheckResult:
 
 def _with_notices(inspect: Checker, game: type[Game]) -> CheckResult:
     notices: list[str] = []
-    with notices_to(notices.append):
+    with redirect_notices(notices.append):
         found = inspect(game)
     found.notes[:0] = notices
     return found

@@ -7,7 +7,7 @@ from simkit.engine.game import Game, RuleSet
 from simkit.errors import BadInput
 from simkit.files.mistakes import Mistakes, Place
 from simkit.files.validation import validate
-from simkit.names import counted, plain
+from simkit.names import counted, normalize_name
 from simkit.plan.bot_lookup import find_bot
 from simkit.plan.experiment import Experiment, Request, wrap_single_values
 from simkit.plan.game_lookup import find_game
@@ -15,7 +15,7 @@ from simkit.plan.line_ups import choose_parties
 from simkit.plan.planner import make_plan
 from simkit.project.check.result import CheckResult
 from simkit.project.check.rules import why_unplayable
-from simkit.rules.differences import differences
+from simkit.rules.differences import describe_differences
 from simkit.rules.edits import Edits, RuleSetEditor
 from simkit.rules.shipped import shipped_rule_set
 
@@ -41,7 +41,7 @@ def check_experiment(game: type[Game], path: Path, table: dict[str, Any]) -> Che
             each.with_default_file(path, lead) for each in more if each not in mistakes
         ]
         found.summary.append(
-            f"Variant {name}: {'; '.join(differences(base, variant)) or 'no change'}."
+            f"Variant {name}: {'; '.join(describe_differences(base, variant)) or 'no change'}."
         )
 
     if not found.mistakes:
@@ -61,15 +61,15 @@ def _good_keys(
     good: dict[str, Any] = {}
     for key, value in wrap_single_values(table).items():
         with mistakes.caught_at(Place(path, column=key)):
-            if plain(key) == "game":
+            if normalize_name(key) == "game":
                 if (named := find_game(str(value), path.parent)) is not game:
                     raise BadInput(f"its game is {named.name}, not {game.name}.")
                 continue
-            if plain(key) == VARIANTS and isinstance(value, dict):
+            if normalize_name(key) == VARIANTS and isinstance(value, dict):
                 value = _good_variants(game, path, value, mistakes)
             validate(Experiment, {"game": game.name, **good, key: value})
             good[key] = value
-    if "game" not in map(plain, table):
+    if "game" not in map(normalize_name, table):
         mistakes.add(Place(path, column="game"), f'game is missing. Add: game = "{game.name}"')
     return validate(Experiment, {"game": game.name, **good})
 

@@ -6,9 +6,9 @@ from typing import Literal
 
 from simkit.engine.game import Game, Row, RuleSet
 from simkit.files.mistakes import Mistakes
-from simkit.rules.differences import differences
+from simkit.rules.differences import describe_differences
 from simkit.rules.shipped import shipped_rule_set
-from simkit.rules.stand_ins import stand_ins
+from simkit.rules.stand_ins import count_stand_ins
 
 Kind = Literal["workbook", "sheet", "rule file", "experiment", "script", "game"]
 
@@ -34,8 +34,8 @@ class CheckResult:
     ) -> None:
         """Keep the file's own sheets, and its changes to the rest of the game."""
         self.sheets = {name: rows for name, rows in own.items() if rows}
-        ours = stand_ins(game, replace(whole, sheets={**whole.sheets, **own}))
+        ours = count_stand_ins(game, replace(whole, sheets={**whole.sheets, **own}))
         self.stand_in_rows = {name: kept for name, (kept, _) in ours.items() if name in own}
         rest = {name: rows for name, rows in whole.sheets.items() if name not in own}
-        if changes := differences(shipped_rule_set(game), replace(whole, sheets=rest)):
+        if changes := describe_differences(shipped_rule_set(game), replace(whole, sheets=rest)):
             self.summary.append(f"Changes to the shipped game: {'; '.join(changes)}.")

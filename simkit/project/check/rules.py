@@ -5,14 +5,14 @@ from pathlib import Path
 
 from simkit.engine.game import CARDS, Game, Party, RuleSet
 from simkit.errors import BadInput
+from simkit.files.dotted_keys import dotted_fields
 from simkit.files.mistakes import Place
-from simkit.files.validation import fields
-from simkit.names import plain
+from simkit.names import normalize_name
 from simkit.project.check.result import CheckResult, Kind
-from simkit.rules.edits import RuleSetEditor, check_size, partial_deck_note
+from simkit.rules.edits import RuleSetEditor, check_deck_size, partial_deck_note
 from simkit.rules.rule_file import RuleFile, read_rule_file
 from simkit.rules.shipped import shipped_rule_set
-from simkit.sheets.tab_matching import WORKBOOKS, holds_tables
+from simkit.sheets.tab_matching import WORKBOOKS, is_sheet_file
 
 MAYBE_AN_EXPANSION = " It may be fine as an expansion: check it with --expansion."
 
@@ -23,7 +23,7 @@ def check_rules(game: type[Game], path: Path, expansion: bool = False) -> CheckR
     file = read_rule_file(game, path, found.mistakes)
     found.recognised_names = _recognised(game, file)
     if not expansion:
-        draft.take(file)
+        draft.apply_rule_file(file)
         whole = draft.rule_set
         found.record_contents(game, whole, {name: whole.sheets[name] for name in file.good_rows})
     elif CARDS in file.sheets:
@@ -55,7 +55,7 @@ def check_rules(game: type[Game], path: Path, expansion: bool = False) -> CheckR
 def why_unplayable(game: type[Game], rule_set: RuleSet, party: Party) -> str | None:
     """Why this party could not sit down to play."""
     try:
-        check_size(rule_set.sheets.get(CARDS, []))
+        check_deck_size(rule_set.sheets.get(CARDS, []))
         game(rule_set, party)
     except BadInput as error:
         return str(error)
@@ -66,8 +66,8 @@ def _would_join(game: type[Game], rule_set: RuleSet, party: Party) -> bool:
     """Whether cards that cannot be played alone could be along with the shipped ones."""
     shipped = shipped_rule_set(game).sheets.get(CARDS, [])
     own = rule_set.sheets.get(CARDS, [])
-    keys = {plain(row.key) for row in own}
-    joined = [*own, *(row for row in shipped if plain(row.key) not in keys)]
+    keys = {normalize_name(row.key) for row in own}
+    joined = [*own, *(row for row in shipped if normalize_name(row.key) not in keys)]
     return not why_unplayable(
         game, replace(rule_set, sheets={**rule_set.sheets, CARDS: joined}), party
     )
@@ -76,10 +76,10 @@ def _would_join(game: type[Game], rule_set: RuleSet, party: Party) -> bool:
 def _kind(path: Path) -> Kind:
     if path.suffix.lower() in WORKBOOKS:
         return "workbook"
-    return "sheet" if holds_tables(path) else "rule file"
+    return "sheet" if is_sheet_file(path) else "rule file"
 
 
 def _recognised(game: type[Game], file: RuleFile) -> int:
-    known = {plain(key) for key, _ in fields(game.values)}
-    settings = sum(plain(setting.key) in known for setting in file.settings)
+    known = {normalize_name(key) for key, _ in dotted_fields(game.values)}
+    settings = sum(normalize_name(setting.key) in known for setting in file.settings)
     return settings + sum(sheet.known_headings for sheet in file.sheets.values())

@@ -5,7 +5,7 @@ from typing import Any
 
 from simkit.bots.script import Script
 from simkit.engine.game import Game
-from simkit.errors import choose
+from simkit.errors import resolve_name
 from simkit.files.mistakes import Place
 from simkit.files.validation import validate
 from simkit.names import counted
@@ -23,7 +23,7 @@ def check_script(game: type[Game], path: Path, table: dict[str, Any]) -> CheckRe
     found = CheckResult("script", game)
     for typed, value in table.items():
         with found.mistakes.caught_at(Place(path, column=typed)):
-            key = choose("key", typed, Script.model_fields)
+            key = resolve_name("key", typed, Script.model_fields)
             if key == "weights" and isinstance(value, dict):
                 for term, weight in value.items():
                     with found.mistakes.caught_at(Place(path, column=term)):

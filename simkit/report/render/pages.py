@@ -8,7 +8,7 @@ from typing import Any
 
 from simkit.analysis.measurements import Measurements, measure_topic
 from simkit.errors import BadInput
-from simkit.files.write_errors import explaining_failure
+from simkit.files.write_errors import explain_os_errors
 from simkit.files.writing import make_folder, replace_all
 from simkit.report.memo import Memo, write_memo
 from simkit.report.render.charts import draw_png
@@ -68,7 +68,7 @@ def write_report(runs: Sequence[StoredRun], folder: Path, threshold: float) -> P
         },
         **{chart.file: chart.png for chart in chart_files},
     }
-    with explaining_failure(f"write the report to {folder}"):
+    with explain_os_errors(f"write the report to {folder}"):
         replace_all({folder / name: content for name, content in files.items()})
         for stale in earlier - files.keys():
             (folder / stale).unlink()

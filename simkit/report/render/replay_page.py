@@ -6,7 +6,7 @@ from typing import Any
 from simkit.engine.log import NOBODY
 from simkit.engine.picture import Shape
 from simkit.errors import BadInput
-from simkit.files.write_errors import explaining_failure
+from simkit.files.write_errors import explain_os_errors
 from simkit.files.writing import replace_all
 from simkit.names import printable
 from simkit.report.render.templating import render
@@ -49,7 +49,7 @@ def write_replay_page(replay: Replay, path: Path) -> None:
         box=" ".join(f"{number:.0f}" for number in box),
         game={"frames": frames, "shapes": list(shapes)},
     )
-    with explaining_failure(f"write {path}"):
+    with explain_os_errors(f"write {path}"):
         if path.exists() and MARK not in path.read_bytes()[:500]:
             raise BadInput(f"{path} is not a simkit replay. Name another file with --out.")
         replace_all({path: page})

@@ -9,7 +9,7 @@ from simkit.engine.game import Party
 from simkit.errors import BadInput
 from simkit.games.fungi.game import Fungi
 from simkit.rules.shipped import shipped_rule_set
-from simkit.rules.stand_ins import stand_ins
+from simkit.rules.stand_ins import count_stand_ins
 
 COLUMNS = ("name", "kind", "count", "points", "sticks", "night", "needs")
 PRINTED = [
@@ -71,7 +71,7 @@ def test_values_stored_without_the_later_ruling_play_as_they_did():
 
 def test_it_is_for_two_players_and_nothing_is_a_stand_in():
     assert Fungi.parties(shipped_rule_set(Fungi)) == [Party(2)]
-    assert stand_ins(Fungi, shipped_rule_set(Fungi)) == {}
+    assert count_stand_ins(Fungi, shipped_rule_set(Fungi)) == {}
 
 
 def test_a_game_has_86_forest_cards_8_night_cards_and_18_sticks():

@@ -14,7 +14,7 @@ from simkit.games.pilzfest.effects import EFFECTS
 from simkit.games.pilzfest.game import Pilzfest
 from simkit.games.pilzfest.notation import read_cost, read_effects
 from simkit.games.pilzfest.sheets import CardRow
-from simkit.rules.stand_ins import stand_ins
+from simkit.rules.stand_ins import count_stand_ins
 
 CARDS = rule_set().sheets["cards"]
 PRINTED_EFFECTS = {
@@ -39,7 +39,7 @@ def test_each_level_of_the_automata_has_ten_cards():
 
 def test_all_three_sheets_are_declared_stand_ins():
     expected = {"cards": (69, 69), "tiles": (5, 5), "automata": (30, 30)}
-    assert stand_ins(Pilzfest, rule_set()) == expected
+    assert count_stand_ins(Pilzfest, rule_set()) == expected
 
 
 def test_the_rows_that_init_once_wrote_without_an_effect_are_still_stand_ins():
@@ -53,13 +53,13 @@ def test_the_rows_that_init_once_wrote_without_an_effect_are_still_stand_ins():
     ]
     shipped = rule_set()
     edited = replace(shipped, sheets={**shipped.sheets, "cards": released})
-    assert stand_ins(Pilzfest, edited)["cards"] == (6, 6)
+    assert count_stand_ins(Pilzfest, edited)["cards"] == (6, 6)
 
 
 @pytest.mark.parametrize(("column", "cell"), [("effect", "gain_insects 1"), ("points", 0)])
 def test_a_card_with_a_cell_of_the_designers_own_is_not_a_stand_in(column, cell):
     edited = rule_set({f"cards.sulphur_tuft.{column}": cell})
-    assert stand_ins(Pilzfest, edited)["cards"] == (68, 69)
+    assert count_stand_ins(Pilzfest, edited)["cards"] == (68, 69)
 
 
 def test_the_deck_is_69_different_species():
