@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from simkit.bots.script import Bounds, Script
-from simkit.config import starter
 from simkit.engine.game import Game, Model, NamedRow
 from simkit.errors import BadInput
 from simkit.files.reading import read_toml
+from simkit.project import init
 from simkit.rules.edits import Edits, apply_edits
 from simkit.rules.shipped import shipped_rule_set
 
@@ -93,8 +93,8 @@ def test_a_number_that_is_too_long_is_refused(tmp_path, number):
 
 
 def test_init_writes_keys_and_values_of_any_kind(tmp_path, monkeypatch):
-    monkeypatch.setattr(starter, "find_game", lambda name: Market)
-    rules, *_ = starter.write_starter("market", tmp_path, "csv")
+    monkeypatch.setattr(init, "find_game", lambda name: Market)
+    rules, *_ = init.write_starter("market", tmp_path, "csv")
     assert tomllib.loads(rules.read_text("utf-8")) == {
         "münzen": 3,
         "start": {"größe": 2},

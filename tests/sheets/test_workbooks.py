@@ -6,7 +6,6 @@ import pytest
 from openpyxl import Workbook
 from openpyxl.styles import Font
 
-from simkit.config import xlsx_reading
 from simkit.errors import BadInput
 from simkit.notices import Ignored
 from simkit.plan.game_lookup import find_game
@@ -14,6 +13,7 @@ from simkit.rules.differences import describe_differences
 from simkit.rules.edits import Edits, apply_edits
 from simkit.rules.shipped import shipped_rule_set
 from simkit.rules.stand_ins import count_stand_ins
+from simkit.sheets import xlsx_reading
 
 PILZFEST = find_game("pilzfest")
 SHIPPED = shipped_rule_set(PILZFEST)
