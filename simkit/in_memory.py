@@ -5,6 +5,7 @@ beside the plan and is never stored, so that no database holds a pickle.
 """
 
 import re
+import sys
 from collections.abc import Iterable
 from typing import Any
 from uuid import uuid4
@@ -12,6 +13,7 @@ from uuid import uuid4
 import cloudpickle
 
 from simkit.errors import BadInput
+from simkit.users_code import USERS_MODULES
 
 HANDLE = re.compile(r"<(?P<class_name>.+) [0-9a-f]{32}>")
 
@@ -30,14 +32,31 @@ def register(thing: object) -> str:
     name = thing.__name__ if isinstance(thing, type) else type(thing).__name__
     handle = f"<{name} {uuid4().hex}>"
     try:
-        _pickles[handle] = cloudpickle.dumps(thing)
+        _pickles[handle] = _pickle_by_value(thing)
     except Exception as error:
-        raise BadInput(
-            f"{name} cannot be sent to a worker process: {error}. Make what cannot be pickled "
-            "inside one of its methods, or put the class in a file and give the file's path."
-        ) from None
+        raise _cannot_be_sent(name, error) from None
     _objects[handle] = thing
     return handle
+
+
+def _pickle_by_value(thing: object) -> bytes:
+    """A class that the worker imported for itself would lack what has been changed in it since."""
+    module = sys.modules.get(getattr(thing, "__module__", ""))
+    is_users = module and getattr(module, "__file__", "").endswith(".py")
+    if not (module and is_users) or module.__name__.startswith("simkit."):
+        return bytes(cloudpickle.dumps(thing))
+    cloudpickle.register_pickle_by_value(module)
+    try:
+        return bytes(cloudpickle.dumps(thing))
+    finally:
+        cloudpickle.unregister_pickle_by_value(module)
+
+
+def _cannot_be_sent(name: str | None, error: Exception) -> BadInput:
+    return BadInput(
+        f"{name} cannot be sent to a worker process: {error}. Make what cannot be pickled "
+        "inside one of its methods, or put the class in a file and give the file's path."
+    )
 
 
 def class_name_in(text: str) -> str | None:
@@ -59,7 +78,11 @@ def fetch(handle: str) -> Any:
             "or put the class in a file and play the run again with the file's path."
         )
     if handle not in _objects:
-        _objects[handle] = cloudpickle.loads(_pickles[handle])
+        try:
+            _objects[handle] = cloudpickle.loads(_pickles[handle])
+        except Exception as error:
+            raise _cannot_be_sent(class_name_in(handle), error) from None
+    USERS_MODULES.add(_objects[handle].__module__)
     return _objects[handle]
 
 

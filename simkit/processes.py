@@ -9,11 +9,12 @@ import shutil
 import signal
 import sys
 import time
-from collections.abc import Hashable, Iterator
-from concurrent.futures import BrokenExecutor, Executor
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
-from pathlib import Path
+from itertools import count
+from multiprocessing import current_process
 from tempfile import TemporaryDirectory
 from threading import Thread
 
@@ -35,18 +36,38 @@ ENVIRONMENT = {
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
+_code_versions = count()
+_code_version = next(_code_versions)
+
+
+def reload_users_code() -> None:
+    """Give users' code new workers from now on, as its modules or environment may have changed."""
+    global _code_version
+    _code_version = next(_code_versions)
+
+
 @contextmanager
-def worker_pool(size: int, holding: Hashable = ()) -> Iterator[Executor]:
+def worker_pool(size: int, for_users_code: bool) -> Iterator[Executor]:
     """Lend a pool of worker processes. It is kept for the next use, as starting one is slow.
+
+    It is one thread of this process instead if the environment sets SIMKIT_IN_PROCESS, or if this
+    is a daemon process, which may not start others.
 
     Args:
         size: The number of processes.
-        holding: Names the code that the workers will load. A pool is used again only for the same.
+        for_users_code: Whether a user's bot or game will run in it.
+
+    Yields:
+        The pool.
 
     Raises:
         SimkitError: A worker died.
     """
-    key = (size, holding, Path.cwd(), tuple(sys.path))
+    if os.environ.get("SIMKIT_IN_PROCESS") or current_process().daemon:
+        with ThreadPoolExecutor(1) as thread:
+            yield thread
+        return
+    key = (size, _code_version if for_users_code else None)
     try:
         pool = _started(_pool(*key))
     except BrokenExecutor:  # a worker died since the last use
@@ -71,7 +92,7 @@ def temporary_folder() -> TemporaryDirectory[str]:
 
 
 @lru_cache(maxsize=2)
-def _pool(size: int, *cache_key: Hashable) -> ProcessPoolExecutor:
+def _pool(size: int, code_version: int | None) -> ProcessPoolExecutor:
     try:
         folder = temporary_folder().name
     except OSError as error:
@@ -81,7 +102,7 @@ def _pool(size: int, *cache_key: Hashable) -> ProcessPoolExecutor:
         size,
         timeout=IDLE_SECONDS,
         initializer=_set_up_worker,
-        initargs=(os.getpid(), folder),
+        initargs=(os.getpid(), folder, size == 1),
         env=ENVIRONMENT | threads,
     )
 
@@ -108,12 +129,15 @@ def _stop_signals_blocked() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _set_up_worker(parent: int, folder: str) -> None:
+def _set_up_worker(parent: int, folder: str, is_alone: bool) -> None:
     # It is the parent that stops a run, at a moment when that is safe.
     for each in STOP_SIGNALS:
         signal.signal(each, signal.SIG_IGN)
     # Whatever a bot prints goes to standard error, even from a program that it starts.
     os.dup2(2, 1)
+    if is_alone:  # input() and breakpoint() work in a bot
+        with suppress(OSError):
+            sys.stdin = os.fdopen(0, closefd=False)
     if sys.platform != "win32":
         os.nice(NICENESS)
     Thread(target=_exit_with_parent, args=(parent, folder), daemon=True).start()

@@ -7,13 +7,15 @@ from traceback import walk_tb
 from types import ModuleType
 from uuid import uuid4
 
-PREFIX = "simkit_user_"
+# The names of the modules that hold users' bots and games.
+USERS_MODULES: set[str] = set()
 
 
 @cache
 def load(path: str, source: str) -> ModuleType:
     """The source travels with the plan, as a class loaded from a path does not unpickle."""
-    module = ModuleType(f"{PREFIX}{uuid4().hex}")
+    module = ModuleType(f"simkit_user_{uuid4().hex}")
+    USERS_MODULES.add(module.__name__)
     module.__file__ = path
     sys.modules[module.__name__] = module
     linecache.cache[path] = (len(source), None, source.splitlines(keepends=True), path)
@@ -22,13 +24,19 @@ def load(path: str, source: str) -> ModuleType:
 
 
 def place_of(error: BaseException) -> str:
-    """As in ' at line 3 of bot.py', or nothing if no user's file had a part in it."""
-    places = [
-        f" at line {line} of {frame.f_code.co_filename}"
-        for frame, line in walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__", "").startswith(PREFIX)
-    ]
-    return places[-1] if places else ""
+    """Return where in a user's code `error` arose, as in ' at line 3 of bot.py', or else ''."""
+    place = ""
+    for frame, line in walk_tb(error.__traceback__):
+        if frame.f_globals.get("__name__") in USERS_MODULES:
+            code = frame.f_code
+            # A class that was pickled has lost the name of its file.
+            has_file = not code.co_filename.startswith("<")
+            place = (
+                f" at line {line} of {code.co_filename}"
+                if has_file
+                else f" at line {line}, in {code.co_qualname}"
+            )
+    return place
 
 
 def raised(error: BaseException) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from simkit.api.arguments import AnyGame, File, as_text
+from simkit.processes import reload_users_code
 from simkit.project.check import check_file, check_game_class
 from simkit.project.check.result import CheckResult
 from simkit.project.init import write_new_game, write_starter
@@ -50,6 +51,7 @@ def check(file: AnyGame, *, game: AnyGame | None = None, expansion: bool = False
     Returns:
         The mistakes, any notes, and what the file was taken to say.
     """
+    reload_users_code()
     if isinstance(file, str | Path):
         return check_file(Path(file), as_text(game) if game else None, expansion)
     return check_game_class(as_text(file))

@@ -16,12 +16,14 @@ GAMES: Final = 12
 class Scales(NamedTuple):
     gap: float  # by which the script usually prefers its best action to the next best
     margin: float  # by which a game is usually won or lost
+    stalls: bool  # whether any of its games went on until the game's `max_steps`
 
 
 def measure_scales(game: Game, bot: ScriptedBot) -> Scales:
     """From a few fixed games of the script against itself."""
     gaps: list[float] = []
     margins: list[float] = []
+    stalls = False
     for deal in range(GAMES):
         chance = deal_chance(0, deal)
         state = game.deal(chance, UNLOGGED)
@@ -35,5 +37,6 @@ def measure_scales(game: Game, bot: ScriptedBot) -> Scales:
                 if len(merits) > 1:
                     gaps.append(merits[-1] - merits[-2])
             match.apply(action)
+        stalls = stalls or not state.over
         margins.append(float(abs(state.lead(0))))
-    return Scales(median(gaps) if gaps else 1.0, max(fmean(margins), 1.0))
+    return Scales(median(gaps) if gaps else 1.0, max(fmean(margins), 1.0), stalls)

@@ -27,8 +27,8 @@ VISITS_TO_WIDEN: Final = 32
 ITERATIONS_A_CANDIDATE: Final = 20
 ITERATIONS_A_BLIND_CANDIDATE: Final = 4  # with no script to go by, it must try more of them
 MOST_CANDIDATES: Final = 16
-# A playout is scored as it stands after this fraction of the game's limit of steps.
-PLAYOUTS_IN_MAX_STEPS: Final = 10
+# A guide that stalls would take every playout to the game's cap, so they are cut off sooner.
+STALLING_PLAYOUT_STEPS: Final = 200
 # In units of the guide's usual gap between its two best actions: how far behind its favourite an
 # action is still tried, and the reward that it must make up for each such unit.
 WINDOW: Final = 3.0
@@ -62,8 +62,9 @@ class SearchBot(Bot):
         self._guide: Final = guide
         self._iterations: Final = iterations
         self._appraiser: Final = game.appraiser()
-        self._playout_steps: Final[i64] = max(game.max_steps // PLAYOUTS_IN_MAX_STEPS, 1)
         scales = measure_scales(game, guide)
+        limit = min(game.max_steps, STALLING_PLAYOUT_STEPS) if scales.stalls else game.max_steps
+        self._playout_steps: Final[i64] = limit
         self._gap: Final = scales.gap
         self._margin: Final = scales.margin
         self.iterations_done: i64 = 0

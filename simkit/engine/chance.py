@@ -47,6 +47,9 @@ class Chance:
     def __deepcopy__(self, memo: dict[int, object]) -> "Chance":
         return self.copy()
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Chance, (self._key,)
+
     def split(self) -> "Chance":
         """A new stream each time."""
         return Chance(self.word())

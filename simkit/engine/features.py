@@ -19,7 +19,7 @@ class Features:
     """A game's features. Declaring one gives the number by which its code refers to it."""
 
     def __init__(self) -> None:
-        self.declared: Final[list[Feature]] = []
+        self.declared: list[Feature] = []
 
     def of_action(self, name: str, about: str) -> i64:
         self.declared.append(Feature(name, about, True))

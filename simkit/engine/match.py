@@ -45,7 +45,7 @@ class Match:
         """Bring the view to the next decision.
 
         Returns:
-            True if a seat must act now, and False if the game is over.
+            True if a seat must act now, and False if the game is over or has reached the cap.
 
         Raises:
             Fault: The game is not over, but lists no legal action.
@@ -54,7 +54,7 @@ class Match:
         if state.over:
             return False
         if self.steps >= self._max_steps:
-            state.over = True
+            # `over` is left alone, as a game may take it to mean that its own ending has run.
             state.capped = True
             return False
         view = self.view

@@ -1,7 +1,7 @@
 """The imagined games in which a user's bot looks ahead."""
 
 from operator import attrgetter, index
-from typing import Any
+from typing import Any, SupportsIndex
 
 from simkit.engine.chance import Chance
 from simkit.engine.ints import Ints
@@ -32,17 +32,44 @@ class Sample(State):
     capped: Any = property(attrgetter("unchecked.capped"))
     # So that `isinstance(sample, TheGamesState)` holds.
     __class__: Any = property(attrgetter("unchecked.__class__"))
+    __dict__: Any = property(attrgetter("unchecked.__dict__"))
 
     def __init__(self, state: State) -> None:
-        vars(self).update(unchecked=state, _listed=[], _edited=False)
+        object.__setattr__(self, "unchecked", state)
+        object.__setattr__(self, "_listed", [])
+        object.__setattr__(self, "_edited", False)
+        State.keep_pace(self, state)  # compiled code reads a state's fields past the properties
 
     def __getattr__(self, name: str) -> Any:
         self._listed.clear()  # the caller may go on to change the state
         return getattr(self.unchecked, name)
 
     def __setattr__(self, name: str, value: object) -> None:
+        if hasattr(self.unchecked, name) and getattr(self.unchecked, name) is value:
+            return
         setattr(self.unchecked, name, value)
-        vars(self).update(_listed=[], _edited=True)
+        object.__setattr__(self, "_edited", True)
+        self._listed.clear()
+
+    def __eq__(self, other: object) -> bool:
+        return self.unchecked == (other.unchecked if isinstance(other, Sample) else other)
+
+    def __hash__(self) -> int:
+        return hash(self.unchecked)
+
+    def __str__(self) -> str:
+        return str(self.unchecked)
+
+    def __repr__(self) -> str:
+        return repr(self.unchecked)
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        return self.unchecked.__reduce_ex__(protocol)
+
+    def keep_pace(self, other: State) -> None:
+        """Copy the seat to act, the turn, `over` and `capped` from `other`."""
+        self._listed.clear()
+        self.unchecked.keep_pace(other)
 
     def legal_actions(self) -> list[int]:
         """Return the legal actions of the seat to act. A finished game has none."""
@@ -61,17 +88,18 @@ class Sample(State):
 
     def apply(self, action: int) -> None:
         """Carry out `action`. Raises ValueError if it is not legal."""
-        if self.unchecked.over:
-            raise ValueError(f"action {action!r:.60} is not legal, as the sampled game is over")
+        state = self.unchecked
         if action not in (self._listed or self.legal_actions()):
-            raise ValueError(f"action {action!r:.60} is not legal in the sampled game")
+            where = ", as the sampled game is over" if state.over else " in the sampled game"
+            raise ValueError(f"action {action!r:.60} is not legal{where}")
         self._listed.clear()
-        self.unchecked.apply(index(action))
+        state.apply(index(action))
+        State.keep_pace(self, state)
 
     def copy(self) -> "Sample":
         """Return an independent sample of the same position."""
         twin = Sample(self.unchecked.copy())
-        vars(twin).update(_edited=self._edited)
+        object.__setattr__(twin, "_edited", self._edited)
         return twin
 
     def __copy__(self) -> "Sample":

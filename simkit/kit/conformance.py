@@ -1,13 +1,15 @@
 """What every game must do, checked along seeded random games."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import pairwise
 from typing import Any
 
 from simkit.engine.chance import Chance, bot_chance, deal_chance
 from simkit.engine.game import CardFacts, Game, Move, Party
 from simkit.engine.ints import Ints
-from simkit.engine.log import NOBODY, Log
+from simkit.engine.log import NOBODY, UNLOGGED, Log
+from simkit.engine.match import Match
 from simkit.engine.state import State
 from simkit.engine.view import View
 from simkit.kit.hidden_information import HiddenParts
@@ -35,7 +37,7 @@ DEMANDS = {
     "copy": "copy() must copy every list, dict and Chance that can change, and call keep_pace(). "
     "Left out, it is a deep copy.",
     "repeats": "Draw all luck from the Chance that deal() is given, never from `random`, and keep "
-    "nothing of one game in the Game or in a global.",
+    "nothing of one game in the Game or in a global. Sort a set before you go through it.",
     "secrets": "observe(seat), the legal actions and the features may use only what that seat "
     "knows, and redeal() must leave all of that as it is.",
     "redeal": "redeal() must draw anew all that the seat cannot know, from the Chance that it is "
@@ -89,6 +91,7 @@ class Conformance:
         self._hidden = HiddenParts()
         self.failures: dict[str, str] = {}  # by demand
         self.possible_leaks: list[str] = []
+        self.unshown_choice: tuple[Move, Move] | None = None
 
     def check(self, deals: int) -> dict[str, str]:
         for deal in range(1, deals + 1):
@@ -135,11 +138,17 @@ class Conformance:
         """The positions after different actions show a choice that is made in secret."""
         luck = chance.fork(0)
         self._look_at_hidden(state, luck)
+        outcomes = []
         for action in state.legal_actions()[:OTHER_ACTIONS_TRIED]:
             after = state.copy()
             after.apply(action)
-            if after.seat != state.seat:
+            if not after.over and state.seat != after.seat < self._party.players:
                 self._look_at_hidden(after, luck)
+                outcomes.append((self._game.describe(action), after))
+        for (move, one), (other_move, other) in pairwise(outcomes):
+            look_alike = not self.unshown_choice and _standing(one) == _standing(other)
+            if look_alike and self._sampled(one, luck) != self._sampled(other, luck):
+                self.unshown_choice = (move, other_move)
 
     def _dealt(self, deal: int) -> State:
         self._log = Log(full=True)
@@ -257,6 +266,23 @@ class Conformance:
         return _future(self._view(state, luck).unchecked_sample(luck.copy()), luck.copy())
 
 
+def random_games(game: Game, deals: int) -> list[object]:
+    """Return the seat, legal actions and score at each step of `deals` seeded random games.
+
+    These must come out the same in any process. An error ends the list, as other checks name it.
+    """
+    steps: list[object] = []
+    with suppress(Exception):
+        for deal in range(1, deals + 1):
+            state = game.deal(deal_chance(0, deal), UNLOGGED)
+            view = View(game, game.appraiser(), state, bot_chance(0, deal, 0))
+            match = Match(view, UNLOGGED, MOST_THOROUGH_STEPS)
+            while match.next_step():
+                match.apply(view.legal.at(view.chance.below(view.legal.size)))
+                steps.append((view.actions, state.seat, state.score(state.seat)))
+    return steps
+
+
 def _same(one: object, other: object) -> bool:
     try:
         return one == other
@@ -274,4 +300,4 @@ def _future(state: State, chance: Chance) -> list[object]:
     for _ in range(STEPS_AHEAD):
         if not state.over and (actions := state.legal_actions()):
             state.apply(actions[chance.below(len(actions))])
-    return [*seen, _standing(state)]
+    return [*seen, _standing(state), [state.score(seat) for seat in range(state.seats)]]

@@ -142,13 +142,23 @@ def _script_spec(game: type[Game], path: Path, settings: dict[str, Any]) -> Scri
 def python_spec(
     path: Path, class_name: str | None, settings: dict[str, Any], time_limit: float
 ) -> PythonSpec:
-    """Loads the file and makes one instance, so that a broken bot is refused before any game."""
+    """Load a bot's file and make one instance, so that a broken bot is refused before any game.
+
+    Args:
+        path: The file, or the handle of a bot in memory.
+        class_name: The bot's class. It can be left out if the file has only one.
+        settings: The keyword arguments with which the class is called.
+        time_limit: The seconds that the bot may take over one decision.
+
+    Returns:
+        The bot as data, with its file's text.
+    """
     if name := in_memory.class_name_in(str(path)):
         return _in_memory_spec(str(path), name, time_limit)
     with errors_prefixed(path):
         source = read_text(path)
         load_bot = partial(_load_bot, path, source, class_name, settings, time_limit)
-        with worker_pool(1) as pool:
+        with worker_pool(1, for_users_code=True) as pool:
             return pool.submit(_try_bot, load_bot).result()
 
 

@@ -13,6 +13,7 @@ from simkit.games import shipped_names
 from simkit.plan.bot_lookup import python_spec
 from simkit.plan.experiment import LogLevel
 from simkit.plan.game_lookup import GameFile, find_game, read_game_file
+from simkit.processes import reload_users_code
 
 BASE = "base"
 
@@ -86,6 +87,7 @@ class Plan(Model):
 
     def with_code_read_again(self) -> "Plan":
         """The same for the Python bots too."""
+        reload_users_code()
         fresh = {
             name: python_spec(Path(spec.path), spec.class_name, spec.settings, spec.time_limit)
             for name, spec in self.bots.items()

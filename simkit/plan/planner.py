@@ -14,6 +14,7 @@ from simkit.plan.experiment import Experiment, Request
 from simkit.plan.game_lookup import find_game, find_game_file
 from simkit.plan.line_ups import choose_parties, make_line_ups
 from simkit.plan.model import BASE, GameDeclarations, LineUp, Plan, Variant
+from simkit.processes import reload_users_code
 from simkit.rules.differences import describe_differences
 from simkit.rules.edits import apply_edits
 from simkit.rules.shipped import shipped_rule_set
@@ -24,6 +25,7 @@ DISTRIBUTION = "tabletop-simkit"
 
 def make_plan(request: Request) -> Plan:
     """Raises BadInput for anything that would stop the games from being played."""
+    reload_users_code()
     experiment = request.experiment
     with errors_prefixed(request.file):
         folder = request.file.parent if request.file else Path()

@@ -36,11 +36,6 @@ class Job(NamedTuple):
             paths.append(plan.game_file.path)
         return cls(plan.model_dump_json(), in_memory.pickles_of(paths), plan.has_users_code)
 
-    @property
-    def handles(self) -> tuple[str, ...]:
-        """The handles of the bots and the game that came as Python objects."""
-        return tuple(handle for handle, _ in self.pickles)
-
     def worker(self) -> Worker:
         """Return a new worker for this job."""
         in_memory.receive(self.pickles)

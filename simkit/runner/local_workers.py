@@ -42,7 +42,7 @@ class Workers:
     def _play_in_processes(self, job: Job, games: Iterable[range]) -> Chunks:
         # Chunks come back through files, because a worker that died while sending a long message
         # would leave the pool waiting for the rest of it for ever.
-        with worker_pool(self.size, job.handles) as pool:
+        with worker_pool(self.size, job.has_users_code) as pool:
             folder = mkdtemp(dir=temporary_folder().name)
             try:
                 for future in [pool.submit(_play_to_file, job, each, folder) for each in games]:
@@ -60,7 +60,7 @@ def call_with_worker(plan: Plan, work: Callable[[Worker], T]) -> T:
     if not plan.has_users_code:
         return work(Worker(plan))
     job = Job.of(plan)
-    with worker_pool(1, job.handles) as pool:
+    with worker_pool(1, for_users_code=True) as pool:
         return pool.submit(lambda: work(job.worker())).result()
 
 

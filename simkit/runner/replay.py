@@ -116,6 +116,11 @@ class Replay:
         return SimkitError(
             f"game {self.game_no} of run '{self.run.name}' does not replay as stored: {what}. "
             f"The rules or a bot may have changed since simkit {self.run.plan.versions['simkit']}."
+            + (
+                " `simkit check` on the game's file may say more."
+                if self.run.plan.game_file
+                else ""
+            )
         )
 
 

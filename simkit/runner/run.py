@@ -25,7 +25,7 @@ from simkit.store.writer import RunChangedElsewhere, Writer, start_run
 CHUNK_SECONDS = 0.1
 CHUNK_BYTES = 1_000_000  # on disk: in a worker's memory it is ten times that
 FASTEST_GROWTH = 30
-# joblib would hold any number of results, so chunks go out in waves.
+# Results wait until they are fetched, so only so many chunks are handed out at once.
 CHUNKS_A_WORKER = 40
 MOST_CHUNKS_AT_ONCE = 400
 # Games are stored when they come to so much on disk, or have waited so long. Large batches are
@@ -108,8 +108,7 @@ class Runner:
         if chunk.fault:
             raise Fault(
                 f"{chunk.fault}\nRun {self.run_id} keeps the {counted(self.done, 'game')} before "
-                f"it. To reproduce it: simkit replay {self.run_id} {self.done + 1}"
-                + db_flag(self._settings.db)
+                f"it. To reproduce it: {self._how_to_replay(self.done + 1)}"
             )
         self._disk_use.add(chunk)
         self._settings.progress(Progress(self.done, self.planned, self._disk_use.bytes_per_game))
@@ -118,6 +117,12 @@ class Runner:
             or time.monotonic() > self._stored_at + BATCH_SECONDS
         ):
             self._store()
+
+    def _how_to_replay(self, game_no: int) -> str:
+        db = self._settings.db
+        if self._job.pickles:  # its classes exist only in this Python session
+            return f"simkit.Run({str(db)!r}, {self.run_id}).replay({game_no})"
+        return f"simkit replay {self.run_id} {game_no}{db_flag(db)}"
 
     def _store(self) -> None:
         batch, self._unstored = self._unstored, []

@@ -1,9 +1,13 @@
 """A Python bot cannot disturb its caller, and its games can be repeated."""
 
+import importlib
 import json
+import multiprocessing
+import os
 import random
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -99,3 +103,56 @@ def test_what_is_no_bot_or_game_is_refused(cli):
         simkit.run("fungi", dict)
     with pytest.raises(simkit.BadInput, match="dict is no game"):
         simkit.run(dict)
+
+
+def test_the_starter_game_with_its_features_and_sheet_is_handed_over_as_a_class(cli, monkeypatch):
+    monkeypatch.syspath_prepend(simkit.init("plums", new_game=True)[0].parent.absolute())
+    game = importlib.import_module("plums").PlumsGame
+    assert simkit.check(game).ok
+    by_class, by_file = (simkit.run(each, games=6, jobs=1) for each in (game, "plums.py"))
+    assert by_class.results().equals(by_file.results())
+
+
+def test_each_run_sees_the_modules_and_attributes_as_they_are_by_then(cli, monkeypatch):
+    game = save("ladder.py", LADDER, "    def deal", "    max_steps = 40\n    def deal")
+    from_file = bot("import os", "return int(os.environ['ACTION'])")
+    save("habits.py", "class Habit:\n    def choose(self, view):\n        return self.action\n")
+    monkeypatch.syspath_prepend(Path.cwd())
+    imported = importlib.import_module("habits").Habit
+    for action in (0, 1):
+        monkeypatch.setenv("ACTION", str(action))
+        imported.action = action
+        with warnings.catch_warnings(action="ignore", category=simkit.Notice):
+            run = simkit.run(game, [from_file, imported], games=2, jobs=1)
+        assert run.stored.query("SELECT DISTINCT code FROM actions").rows() == [(action,)]
+
+
+def test_a_fault_of_a_class_names_its_line_and_a_call_that_reproduces_it(cli):
+    class Broken:
+        def __init__(self):
+            self.luck = simkit.Chance(1)
+
+        def choose(self, view):
+            return {}["missing"]
+
+    with pytest.raises(simkit.Fault, match=r"KeyError.* at line \d+, in .*Broken.choose") as fault:
+        simkit.run("fungi", Broken(), games=2, jobs=1)
+    with pytest.raises(simkit.Fault, match="KeyError"):
+        eval(str(fault.value).partition("To reproduce it: ")[2])
+
+
+@pytest.mark.parametrize("reason", ["asked", "daemon"])
+def test_bots_play_in_this_process_if_asked_or_if_it_may_start_no_other(cli, monkeypatch, reason):
+    if reason == "asked":
+        monkeypatch.setenv("SIMKIT_IN_PROCESS", "1")
+    else:
+        monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
+    player = bot("import os", f"assert os.getpid() == {os.getpid()}", "return view.actions[0]")
+    assert simkit.run("fungi", player, games=2, jobs=2).games == 2
+
+
+def test_a_bot_with_one_job_can_ask_a_person(cli):
+    game, person = save("ladder.py", LADDER), bot("return int(input())")
+    command = [sys.executable, "-m", "simkit", "run", game, "-b", person, "--games=1", "--jobs=1"]
+    done = subprocess.run(command, input="0\n" * 200, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

@@ -5,7 +5,8 @@ from copy import deepcopy
 import pytest
 from playing import set_up
 
-from simkit import NOBODY, UNLOGGED, Chance, View
+from simkit import NOBODY, UNLOGGED, Chance, Readings, State, View
+from simkit.engine.sample import Sample
 
 
 @pytest.fixture(params=["fungi", "pilzfest"])
@@ -49,3 +50,28 @@ def test_a_sample_passes_for_the_games_own_state(view):
     inner = View(view.game, view.game.appraiser(), sample, view.chance)
     inner.refresh()
     assert inner.features(view.actions[0]) == view.features(view.actions[0])
+    view.game.appraiser().look(sample, Readings([True] * len(view.game.features.names())))
+    sample.apply(view.actions[0])
+    other = State(2)
+    other.keep_pace(sample)
+    assert (other.seat, other.turn) == (sample.seat, sample.turn)
+
+
+def test_a_sample_compares_and_prints_as_its_game_says():
+    class Counter(State):
+        count = 3
+
+        def __eq__(self, other):
+            return self.count == other.count
+
+        def __hash__(self):
+            return self.count
+
+        def __str__(self):
+            return "three"
+
+    state = Counter(2)
+    state.note = "kept"
+    sample = Sample(state)
+    assert (len({sample, sample.copy()}), str(sample)) == (1, "three")
+    assert vars(sample)["note"] == "kept"

@@ -121,3 +121,43 @@ def test_a_card_may_be_a_number(cli):
 def test_check_sees_that_redeal_keeps_the_dice(cli):
     game = save("ladder.py", LADDER, "self.die = chance.split()", "pass")
     assert "still depends on the luck to come" in cli("check", game).out
+
+
+def test_check_remarks_on_a_secret_that_even_the_whole_observation_leaves_out(cli):
+    game = save(
+        "unshown.py",
+        BIDS,
+        *(', "bids": shown(self.bids)', ""),
+        *("self.bids = [chance.below(3) for _ in self.bids]", "pass"),
+    )
+    assert "If that choice is secret" in cli("check", game).out
+    assert "If that choice is secret" not in cli("check", save("sound.py", BIDS)).out
+
+
+def test_check_finds_a_game_that_depends_on_the_order_of_a_set(cli):
+    by_set = "[int(word) % 3 for word in set(map(str, range(50)))][self.die.below(50)]"
+    outcome = cli("check", save("ladder.py", LADDER, "self.die.below(3)", by_set))
+    assert (outcome.status, "Sort a set" in outcome.out) == (2, True)
+
+
+def test_check_outlives_a_game_that_ends_its_process(cli):
+    game = save("ladder.py", LADDER, "self.turn += 1", "__import__('os')._exit(0)")
+    assert cli("check", game).status == 2
+
+
+def test_search_plays_to_the_end_of_a_game_that_is_well_within_its_cap(cli):
+    """Only the first move counts, and it is scored 60 steps later."""
+    late = """        self.rungs[self.seat] += action if self.turn <= 2 else 0
+        self.over = self.turn == 60
+"""
+    rules = LADDER[
+        LADDER.index("        if action == CLIMB") : LADDER.index("        self.seat = 1")
+    ]
+    game = save(
+        "late.py",
+        LADDER,
+        *(rules, late, TITLE, TITLE + "    max_steps = 100\n"),
+        *("return self.rungs[seat]", "return self.rungs[seat] if self.over else 0"),
+    )
+    [row] = cli("run", game, "-b", "search:iterations=2", "--games", 4, "--json").json["bots"]
+    assert row["score"] == 1

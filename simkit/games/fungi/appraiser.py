@@ -6,6 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simkit.engine.features import Appraiser, Readings
+from simkit.engine.sample import Sample
 from simkit.engine.state import State
 from simkit.games.fungi import features
 from simkit.games.fungi.actions import (
@@ -77,6 +78,8 @@ class FungiAppraiser(Appraiser):
 
     def look(self, state: State, out: Readings) -> None:
         """Prepare for the decision in `state`, and write its situation's features to `out`."""
+        if not isinstance(state, FungiState):
+            state = cast(Sample, state).unchecked
         table = self._table = cast(FungiState, state).table
         seat = self._seat = state.seat
         player = table.player(seat)

@@ -28,12 +28,11 @@ def _binomial_tail(copies: int, needed: int, power: int) -> float:
     With a power of 0 this is the chance of gaining enough. With a power of 1 it is the expected
     number gained, where too few count as none.
     """
-    return float(
-        sum(
-            comb(copies, n) * SHARE_GAINED**n * (1 - SHARE_GAINED) ** (copies - n) * n**power
-            for n in range(needed, copies + 1)
-        )
-    )
+    # Not sum(), which rounds differently from Python 3.12 on.
+    total = 0.0
+    for n in range(needed, copies + 1):
+        total += comb(copies, n) * SHARE_GAINED**n * (1 - SHARE_GAINED) ** (copies - n) * n**power
+    return total
 
 
 def _build_binomial_table(power: int) -> vec[float]:

@@ -6,6 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simkit.engine.features import Appraiser, Readings
+from simkit.engine.sample import Sample
 from simkit.engine.state import State
 from simkit.games.pilzfest import actions, features
 from simkit.games.pilzfest.actions import card_of, detail_of, edge_of, kind_of, tile_of
@@ -54,6 +55,8 @@ class PilzfestAppraiser(Appraiser):
 
     def look(self, state: State, out: Readings) -> None:
         """Take in the decision in `state`, and put the features of its situation into `out`."""
+        if not isinstance(state, PilzfestState):
+            state = cast(Sample, state).unchecked
         self._state = cast(PilzfestState, state)
         table = self._table = self._state.table
         seat = self._seat = state.seat

@@ -1,14 +1,16 @@
-"""Inspecting a game in a Python file, with the conformance suite."""
+"""Checking a game in a Python file against the demands that every game must meet."""
 
 from pathlib import Path
 
+from simkit import in_memory
 from simkit.engine.game import CARDS, Game
-from simkit.errors import BadInput
+from simkit.errors import SimkitError
 from simkit.files.mistakes import Place
-from simkit.kit.conformance import DEMANDS, Conformance
+from simkit.kit.conformance import DEMANDS, Conformance, random_games
 from simkit.names import counted
 from simkit.plan.game_lookup import find_game
 from simkit.plan.line_ups import who_can_play
+from simkit.processes import worker_pool
 from simkit.project.check.result import CheckResult
 from simkit.rules.shipped import shipped_rule_set
 from simkit.users_code import raised
@@ -18,45 +20,81 @@ THOROUGH_EVERY = 4
 
 
 def check_game(path: Path) -> CheckResult:
-    found = CheckResult("game")
+    """Play random games of the game in the file `path`, and return each demand that it fails."""
+    result = CheckResult("game")
     try:
-        found.game = find_game(str(path))
-        _inspect(found.game, Place(path), found)
-    except BadInput as error:
+        result.game = find_game(str(path))
+        _check_conformance(result.game, Place(path), result)
+    except SimkitError as error:
         for line in str(error).splitlines():
-            found.mistakes.add(Place(path), line.removeprefix(f"{path}: "))
+            result.mistakes.add(Place(path), line.removeprefix(f"{path}: "))
     except Exception as error:
-        found.mistakes.add(Place(path), f"setting it up {raised(error)}.")
-    return found
+        result.mistakes.add(Place(path), f"setting it up {raised(error)}.")
+    return result
 
 
-def _inspect(game: type[Game], place: Place, found: CheckResult) -> None:
+def _check_conformance(game: type[Game], place: Place, result: CheckResult) -> None:
     rule_set = shipped_rule_set(game)
     parties = game.parties(rule_set)
+    # This comes first, so that a game which ends its process ends only a worker.
+    elsewhere = _random_games_in_a_worker(str(place.file))
     failures: dict[str, str] = {}
     possible_leaks: set[str] = set()
+    unshown_choice = None
     for party in parties:
         table = game(rule_set, party)
         suite = Conformance(table, party, THOROUGH_EVERY)
         for demand, what in suite.check(DEALS).items():
             failures.setdefault(demand, f"With {party}, {what}. {DEMANDS[demand]}")
         possible_leaks.update(suite.possible_leaks)
+        unshown_choice = unshown_choice or suite.unshown_choice
+    if not failures and elsewhere != _random_games(game):
+        failures["repeats"] = (
+            f"The same deal gave another game in another process. {DEMANDS['repeats']}"
+        )
     for failure in failures.values():
-        found.mistakes.add(place, failure)
-    found.summary.append(
+        result.mistakes.add(place, failure)
+    result.summary.append(
         f"It takes {who_can_play(parties)}, and was checked along {DEALS} random games of each. "
         f"It has {counted(len(game.values.model_fields), 'rule value')}, "
         f"{counted(len(table.cards()), 'card')} and "
         f"{counted(len(game.features.declared), 'feature')}."
     )
     if possible_leaks:
-        found.notes.append(
+        result.notes.append(
             f"observe() hides {' and '.join(sorted(possible_leaks))}, which redeal() leaves alone. "
             "Unless the seat can work that out from what it sees, `search` will cheat."
         )
+    if unshown_choice:
+        one, other = unshown_choice
+        result.notes.append(
+            f"After '{one}' and after '{other}', observe() shows the same, but redeal() keeps the "
+            "difference. If that choice is secret, redeal() must draw it anew, or `search` will "
+            "cheat. If it is not, observe() should show it."
+        )
     if not (failures or suite.counts_turns):
-        found.notes.append("It never adds to `turn`, so every game will seem to last one turn.")
+        result.notes.append("It never adds to `turn`, so every game will seem to last one turn.")
     if not game.features.declared:
-        found.notes.append("It names no features, so scripts cannot play it.")
+        result.notes.append("It names no features, so scripts cannot play it.")
     if CARDS in game.sheets and not table.cards():
-        found.notes.append("It has a sheet of cards, but cards() gives none to be judged.")
+        result.notes.append("It has a sheet of cards, but cards() gives none to be judged.")
+
+
+def _random_games(game: type[Game]) -> list[object]:
+    rule_set = shipped_rule_set(game)
+    return random_games(game(rule_set, game.parties(rule_set)[0]), DEALS)
+
+
+def _random_games_in_a_worker(name: str) -> list[object]:
+    """A worker goes through a set of strings in another order than this process does."""
+    pickles = in_memory.pickles_of([name])
+
+    def play() -> list[object]:
+        in_memory.receive(pickles)
+        try:
+            return _random_games(find_game(name))
+        except Exception:  # the checks in this process will meet the same error, and place it
+            return []
+
+    with worker_pool(1, for_users_code=True) as pool:
+        return pool.submit(play).result()
