@@ -251,7 +251,7 @@ class Store:
 
 
 def _write_report(runs: list[StoredRun], folder: Path, threshold: float) -> Path:
-    from simkit.report.render.pages import write_report  # matplotlib is slow to import
+    from simkit.report.render.report_files import write_report  # matplotlib is slow to import
 
     return write_report(runs, folder, threshold_share(threshold))
 

@@ -151,7 +151,9 @@ def demo(
     Returns:
         The runs and the report.
     """
-    from simkit.report.render.pages import claim_folder  # matplotlib is slow to import
+    from simkit.report.render.report_files import (
+        prepare_report_folder,  # matplotlib is slow to import
+    )
 
     requests = [read_request(str(path), {"games": games, "seed": seed}) for path in demo_files()]
     plans = [make_plan(request) for request in requests]
@@ -165,7 +167,7 @@ def demo(
         progress(now._replace(done=done, planned=planned))
 
     settings = RunnerSettings(Path(out) / DEFAULT_DB, jobs, progress=overall_progress)
-    claim_folder(Path(out))
+    prepare_report_folder(Path(out))
     for plan in plans:
         runs.append(Run(settings.db, run_plan(plan, settings)))
     return Demo(runs, Store(settings.db).report([each.run_id for each in runs], out))

@@ -33,12 +33,12 @@ def make_app(arguments: list[str]) -> Typer:
     )
     named = [command for command in all_commands() if [command.name] == arguments[:1]]
     for command in named or all_commands():
-        app.command(command.name, cls=CheckedCommand)(_for_typer(command.function))
+        app.command(command.name, cls=CheckedCommand)(_flatten_flags(command.function))
     return app
 
 
 class CommandsByQuestion(TyperGroup):
-    """Lists the commands as plain text, as importing rich would take longer than all the rest."""
+    """The group of all commands. Its help is plain text, as rich is slow to import."""
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
         """Write each question, and under it the commands that answer it, to `formatter`."""
@@ -46,9 +46,11 @@ class CommandsByQuestion(TyperGroup):
         self.format_help_text(ctx, formatter)
         for question in Question:
             formatter.write(f"\n{question.value}\n")
-            for name in [each.name for each in all_commands() if each.question is question]:
+            names = [command.name for command in all_commands() if command.question is question]
+            for name in names:
                 summary, example = str(self.commands[name].help).split("\n\n")
-                first, *rest = [*wrap(summary, formatter.width - INDENT), example.strip()]
+                first, *rest = wrap(summary, formatter.width - INDENT)
+                rest.append(example.strip())
                 formatter.write(f"  {name}".ljust(INDENT) + f"{first}\n")
                 for line in rest:
                     formatter.write(" " * INDENT + f"{line}\n")
@@ -91,8 +93,11 @@ def _version_or_help(
         print(context.get_help())
 
 
-def _for_typer(function: Callable[..., None]) -> Callable[..., None]:
-    """Typer has no groups of flags, so show it each field of the parameter `flags` by itself."""
+def _flatten_flags(function: Callable[..., None]) -> Callable[..., None]:
+    """Wrap a command so that Typer sees each field of its parameter `flags` as a parameter.
+
+    Typer has no groups of flags. The wrapper also keeps other output away from that of `--json`.
+    """
     parameters = dict(signature(function).parameters)
     group = parameters.pop("flags").annotation if "flags" in parameters else None
     members = signature(group).parameters if group else {}
@@ -107,8 +112,9 @@ def _for_typer(function: Callable[..., None]) -> Callable[..., None]:
             function(**values)
 
     flat = [
-        each.replace(kind=each.KEYWORD_ONLY) for each in [*parameters.values(), *members.values()]
+        parameter.replace(kind=parameter.KEYWORD_ONLY)
+        for parameter in [*parameters.values(), *members.values()]
     ]
     run.__signature__ = signature(function).replace(parameters=flat)  # type: ignore[attr-defined]
-    run.__annotations__ = {each.name: each.annotation for each in flat}
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
     return run

@@ -9,15 +9,14 @@ from contextvars import ContextVar
 from io import StringIO
 from typing import Any
 
-from simkit.report.render.terminal import (
-    print_cells,
-    say,
-)
+from simkit.report.render.terminal import print_cells, print_lines
 
+# Where the JSON waits while `only_json` has standard output redirected.
 HELD_JSON: ContextVar[StringIO] = ContextVar("HELD_JSON")
 
 
 def print_json(value: Any) -> None:
+    """Print `value` as one line of JSON. Inside `only_json`, it appears when the block ends."""
     print(json.dumps(value, default=str, allow_nan=False), file=HELD_JSON.get(None))
 
 
@@ -41,10 +40,11 @@ def only_json() -> Iterator[None]:
 
 
 def print_rows(rows: Sequence[dict[str, Any]], as_json: bool) -> None:
+    """Print `rows` as a table with their keys as headings, or as JSON if `as_json` is true."""
     if as_json:
         print_json(rows)
     elif rows:
         cells = [["" if cell is None else str(cell) for cell in row.values()] for row in rows]
         print_cells([(heading, True) for heading in rows[0]], cells)
     else:
-        say("No rows.")
+        print_lines("No rows.")

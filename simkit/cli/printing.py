@@ -1,11 +1,11 @@
-"""Printing what several commands have in common."""
+"""Printing a topic of a run, for `show` and for the studies that answer with one."""
 
 from typing import TYPE_CHECKING
 
 from simkit.analysis.measurements import measure_topic
 from simkit.cli.json_output import print_json
 from simkit.report.overview import overview
-from simkit.report.render.terminal import print_section, say
+from simkit.report.render.terminal import print_lines, print_section
 from simkit.report.topics import write_up_topic
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ def print_topic(run: "Run", topic: str, threshold: float) -> None:
     share = threshold / 100
     measured = measure_topic(topic, run.stored, share)
     section = write_up_topic(topic, run.stored, measured, share)
-    say(*overview(run.stored), "")
+    print_lines(*overview(run.stored), "")
     print_section(section)
 
 

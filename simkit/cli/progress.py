@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from rich import progress as bars
+import rich.progress
 from rich.console import Console
 from rich.filesize import decimal
 
@@ -18,8 +18,8 @@ from simkit.names import counted, printable
 from simkit.report.render.terminal import warn
 from simkit.runner.settings import Progress
 
-SECONDS_TO_JUDGE = 3.0
-SECONDS_WORTH_SAYING = 30.0
+SECONDS_BEFORE_FORECAST = 3.0
+SHORTEST_FORECAST_SECONDS = 30.0
 
 
 @contextmanager
@@ -39,10 +39,12 @@ def progress_bar(
         The function to give as the option `progress`.
     """
     forecast = _Forecast(db, at_most)
-    with bars.Progress(
-        bars.TextColumn(printable(label), markup=False),
-        *(bars.BarColumn(), bars.MofNCompleteColumn(), bars.TextColumn("games")),
-        bars.TimeRemainingColumn(),
+    with rich.progress.Progress(
+        rich.progress.TextColumn(printable(label), markup=False),
+        rich.progress.BarColumn(),
+        rich.progress.MofNCompleteColumn(),
+        rich.progress.TextColumn("games"),
+        rich.progress.TimeRemainingColumn(),
         console=Console(stderr=True),
         disable=not sys.stderr.isatty(),
         transient=True,
@@ -51,7 +53,7 @@ def progress_bar(
 
         def progress(now: Progress) -> None:
             _warn_if_slow()
-            forecast.note(now)
+            forecast.update(now)
             bar.update(task, completed=now.done, total=now.planned)
 
         handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -65,7 +67,7 @@ def progress_bar(
 
 
 class _Forecast:
-    """Says once, after a few seconds of play, what a large run will take."""
+    """A forecast of the time and disk that a large run needs, printed once after a few seconds."""
 
     def __init__(self, db: Path, at_most: bool) -> None:
         self._db = db
@@ -73,27 +75,32 @@ class _Forecast:
         self._first: tuple[float, int] | None = None
         self._made = False
 
-    def note(self, now: Progress) -> None:
+    def update(self, now: Progress) -> None:
+        """Take in the progress `now`, and print the forecast once enough has been timed."""
         if self._made or not now.bytes_a_game:
             return
-        self._first = self._first or (time.monotonic(), now.done)
-        seconds, games = time.monotonic() - self._first[0], now.done - self._first[1]
-        if seconds < SECONDS_TO_JUDGE or games <= 0:
+        if self._first is None:
+            self._first = (time.monotonic(), now.done)
+        start_time, done_at_start = self._first
+        seconds = time.monotonic() - start_time
+        games = now.done - done_at_start
+        if seconds < SECONDS_BEFORE_FORECAST or games <= 0:
             return
         self._made = True
         left = now.planned - now.done
-        if (seconds := seconds * left / games) > SECONDS_WORTH_SAYING:
+        seconds_left = seconds * left / games
+        if seconds_left > SHORTEST_FORECAST_SECONDS:
             size, free = int(left * now.bytes_a_game), shutil.disk_usage(self._db.parent).free
             message = (
-                f"The {counted(left, 'game')} to come will take {self._about} {_span(seconds)} "
-                f"and {decimal(size)} of disk."
+                f"The {counted(left, 'game')} to come will take {self._about} "
+                f"{_describe_duration(seconds_left)} and {decimal(size)} of disk."
             )
             if size > free:
                 message += f" Only {decimal(free)} is free."
             warn(message)
 
 
-def _span(seconds: float) -> str:
+def _describe_duration(seconds: float) -> str:
     for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
         if seconds >= 2 * length:
             return counted(round(seconds / length), unit)

@@ -1,59 +1,90 @@
 """The kinds of column that tables are made of."""
 
 from simkit.report.section import UNKNOWN, Column, Row
-from simkit.report.words import setting
+from simkit.report.words import describe_players
 
 
 def text(heading: str, key: str) -> Column:
-    return Column(heading, lambda row: UNKNOWN if row[key] is None else str(row[key]), True)
+    """Return a column under `heading` that shows each row's `key` as text."""
+    return Column(heading, lambda row: UNKNOWN if row[key] is None else str(row[key]), is_text=True)
 
 
-def who(*keys: str) -> Column:
-    """Who played, by the variant, the party and any further keys."""
-    keys = ("variant", "players", "level", *keys)
-    return Column("Who played", lambda row: setting({k: row[k] for k in keys if k in row}), True)
+def who_played(*more_keys: str) -> Column:
+    """Return a column that names each row's party and variant, and `more_keys` such as "bot"."""
+    keys = ("variant", "players", "level", *more_keys)
+
+    def cell(row: Row) -> str:
+        return describe_players({key: row[key] for key in keys if key in row})
+
+    return Column("Who played", cell, is_text=True)
 
 
-def number(heading: str, key: str, form: str = ",", scale: float = 1, unit: str = "") -> Column:
-    return Column(
-        heading, lambda row: _number(row, key, form, scale) + unit * (row[key] is not None)
-    )
+def number(heading: str, key: str, spec: str = ",", scale: float = 1, unit: str = "") -> Column:
+    """Return a column of numbers.
+
+    Args:
+        heading: The text above the column.
+        key: Which figure of a row it shows.
+        spec: The format specification, as for `format`.
+        scale: What to multiply the figure by, such as 100 for a share.
+        unit: The text after each number.
+    """
+
+    def cell(row: Row) -> str:
+        if row[key] is None:
+            return UNKNOWN
+        return _format_number(row[key], spec, scale) + unit
+
+    return Column(heading, cell)
 
 
 def share(heading: str, key: str = "win_share", digits: int = 1) -> Column:
+    """Return a column under `heading` that shows `key` as a percentage with `digits` decimals."""
     return number(heading, key, f".{digits}f", 100, "%")
 
 
-def span(
-    low: str, high: str, form: str = ".1f", scale: float = 1, heading: str = "95% interval"
+def interval(
+    low: str, high: str, spec: str = ".1f", scale: float = 1, heading: str = "95% interval"
 ) -> Column:
+    """Return a column of intervals, such as "1.5 to 2.5", whose ends have keys `low` and `high`.
+
+    The other arguments are those of `number`.
+    """
+
     def cell(row: Row) -> str:
-        start, end = (_number(row, key, form, scale) for key in (low, high))
         if row[low] is None:
             return UNKNOWN
-        return f"{start} or more" if row[high] is None else f"{start} to {end}"
+        start = _format_number(row[low], spec, scale)
+        if row[high] is None:
+            return f"{start} or more"
+        return f"{start} to {_format_number(row[high], spec, scale)}"
 
     return Column(heading, cell)
 
 
-def give_or_take(heading: str, key: str, form: str = ".1f", scale: float = 1) -> Column:
-    """A figure with the longer side of the interval that is named after it."""
+def give_or_take(heading: str, key: str, spec: str = ".1f", scale: float = 1) -> Column:
+    """Return a column of numbers with their margins of error, such as "2.0 ±0.5".
+
+    The margin is the longer side of the interval from `KEY_low` to `KEY_high`. The arguments are
+    those of `number`, and `spec` must end in a number of decimals and "f".
+    """
 
     def cell(row: Row) -> str:
+        value = _format_number(row[key], spec, scale)
         if row[f"{key}_low"] is None:
-            return _number(row, key, form, scale)
-        reach = max(row[key] - row[f"{key}_low"], row[f"{key}_high"] - row[key])
-        digits = int(form[-2])
-        shown = max(scale * reach, 10**-digits)  # never a false ±0
-        return f"{_number(row, key, form, scale)} ±{shown:.{digits}f}"
+            return value
+        margin = max(row[key] - row[f"{key}_low"], row[f"{key}_high"] - row[key])
+        digits = int(spec[-2])
+        shown = max(scale * margin, 10**-digits)  # Rounding must not give a false ±0.
+        return f"{value} ±{shown:.{digits}f}"
 
     return Column(heading, cell)
 
 
-def _number(row: Row, key: str, form: str, scale: float) -> str:
-    return UNKNOWN if row[key] is None else format(scale * row[key], form)
+def _format_number(value: float | None, spec: str, scale: float) -> str:
+    return UNKNOWN if value is None else format(scale * value, spec)
 
 
-WINS = (share("Wins"), span("low", "high", scale=100))
+WINS = (share("Wins"), interval("low", "high", scale=100))
 GAMES = number("Games", "games")
 ENDINGS = (GAMES, number("Drawn", "drawn"), number("Capped", "capped"))

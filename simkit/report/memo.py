@@ -11,7 +11,7 @@ from simkit.store.db_path import db_flag
 from simkit.store.reader import StoredRun
 
 MOST_GAMES_SUGGESTED = 10_000_000
-INCONCLUSIVE = (
+INCONCLUSIVE_ADVICE = (
     "Where most games are drawn or capped, more games would end the same way. Change the rules "
     "or the bots so that games are played out and won. A replay of one may show what stops them."
 )
@@ -19,25 +19,39 @@ INCONCLUSIVE = (
 
 @dataclass(frozen=True)
 class Memo:
+    """The summary of one run at the top of a report. Its fields are keys of `report.json`.
+
+    Attributes:
+        played: Sentences on what was played, and by whom.
+        findings: The main findings of every section.
+        unsure: Sentences on what more games would settle.
+        command: The command that plays those games. It is empty if nothing is unsure.
+    """
+
     played: list[str]
     findings: list[str]
     unsure: list[str]
-    command: str  # that would settle what is unsure
+    command: str
 
 
 def write_memo(
     run: StoredRun, measurements: Mapping[str, Measurements], sections: Mapping[str, Section]
 ) -> Memo:
+    """Return the memo on `run`, from its `measurements` and `sections`, which are both by topic."""
     findings = [line for section in sections.values() for line in section.memo]
     if not findings:
-        findings = list(dict.fromkeys(line for each in sections.values() for line in each.findings))
+        all_findings = [line for section in sections.values() for line in section.findings]
+        findings = list(dict.fromkeys(all_findings))
     frames = [measurements[topic].frame for topic, section in sections.items() if section.memo]
     if any("inconclusive" in frame.columns and frame["inconclusive"].any() for frame in frames):
-        findings.append(INCONCLUSIVE)
+        findings.append(INCONCLUSIVE_ADVICE)
     needs = [
-        (doubt.what, _round_up(max(run.games_done * doubt.times, run.games_planned)))
+        (
+            question.description,
+            _round_up(max(run.games_done * question.games_factor, run.games_planned)),
+        )
         for section in sections.values()
-        for doubt in section.doubts
+        for question in section.open_questions
     ]
     unsure = [f"{what} needs a run of about {games:,} games." for what, games in needs]
     games = max((games for _, games in needs), default=0)
@@ -50,6 +64,6 @@ def write_memo(
 
 
 def _round_up(games: float) -> int:
-    """To two digits."""
+    """Round a number of games up to two significant digits."""
     unit = 10 ** max(len(str(int(games))) - 2, 0)
     return int(ceil(games / unit) * unit)

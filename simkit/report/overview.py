@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from simkit.engine.game import AUTOMATA, Row
+from simkit.engine.game import AUTOMATA, Party, Row
 from simkit.names import counted
 from simkit.plan.model import BASE, Plan
-from simkit.report.words import listed
+from simkit.report.words import join_names
 from simkit.rules.stand_ins import count_stand_ins
 from simkit.store.reader import StoredRun
 
@@ -14,13 +14,14 @@ MOST_CHANGES_NAMED = 8
 
 
 def overview(run: StoredRun) -> list[str]:
+    """Return sentences on what `run` played: its games, bots, variants and stand-ins."""
     plan = run.plan
     game = plan.declared
     bots = [name for name in plan.bots if name not in plan.bans]
     lines = [plan.about] if plan.about else []
     lines.append(
         f"Run '{run.name}': {counted(run.games_done, 'game')} of {game.title} with seed "
-        f"{plan.seed}, played by {listed(bots)}, with {_parties(plan)}."
+        f"{plan.seed}, played by {join_names(bots)}, with {_parties(plan)}."
     )
     if run.games_done < run.games_planned:
         lines.append(f"The run is unfinished: {run.games_planned:,} games were planned.")
@@ -37,50 +38,73 @@ def overview(run: StoredRun) -> list[str]:
 
 
 def _parties(plan: Plan) -> str:
-    """As in '2 or 3 players, or 1 player and the green or yellow automata'."""
-    parties = sorted(
-        dict.fromkeys(line_up.party for line_up in plan.line_ups), key=lambda p: p.players
-    )
-    said = []
-    for some in ([p for p in parties if not p.level], [p for p in parties if p.level]):
-        if some:
-            counts = listed([*dict.fromkeys(str(party.players) for party in some)], "or")
-            levels = listed([*dict.fromkeys(party.level or "" for party in some)], "or")
-            players = f"{counts} player{'s' * (counts != '1')}"
-            said.append(f"{players} and the {levels} automata" if levels else players)
-    return ", or ".join(said)
+    """Name the parties, as in '2 or 3 players, or 1 player and the green or yellow automata'."""
+    parties = list(dict.fromkeys(line_up.party for line_up in plan.line_ups))
+    parties.sort(key=lambda party: party.players)
+    without_automata = [party for party in parties if not party.level]
+    with_automata = [party for party in parties if party.level]
+    phrases = []
+    if without_automata:
+        phrases.append(_player_counts(without_automata))
+    if with_automata:
+        levels = list(dict.fromkeys(str(party.level) for party in with_automata))
+        phrases.append(
+            f"{_player_counts(with_automata)} and the {join_names(levels, 'or')} automata"
+        )
+    return ", or ".join(phrases)
+
+
+def _player_counts(parties: Sequence[Party]) -> str:
+    counts = list(dict.fromkeys(str(party.players) for party in parties))
+    noun = "player" if counts == ["1"] else "players"
+    return f"{join_names(counts, 'or')} {noun}"
 
 
 def caveats(plan: Plan, cut_short: bool) -> list[str]:
-    """For the end of a study."""
-    short = ["The time budget cut the games short, so the intervals are wider."] * cut_short
-    return [*short, *stand_in_notice(plan)]
+    """Return the warnings that end a study: the stand-ins of `plan`, and if it was `cut_short`."""
+    lines = []
+    if cut_short:
+        lines.append("The time budget cut the games short, so the intervals are wider.")
+    return lines + stand_in_notice(plan)
 
 
 def sheet_note(plan: Plan, sheet: str, rows: Sequence[Row], command: str) -> str:
-    """For the title of a sheet that a study writes."""
+    """Return the note for the title of a sheet that a study writes.
+
+    Args:
+        plan: The study's plan.
+        sheet: The sheet's name.
+        rows: Its new rows. The note says so if any of them is a stand-in.
+        command: The command that writes it, such as "balance".
+    """
     base = plan.base
-    ours = sheet in count_stand_ins(
-        plan.game_class, replace(base, sheets={**base.sheets, sheet: rows})
-    )
-    label = " It has stand-ins, made up for simkit and not the publisher's." * ours
-    return f"Written by simkit {command}.{label}"
+    new_rules = replace(base, sheets={**base.sheets, sheet: rows})
+    note = f"Written by simkit {command}."
+    if sheet in count_stand_ins(plan.game_class, new_rules):
+        note += " It has stand-ins, made up for simkit and not the publisher's."
+    return note
 
 
 def stand_in_notice(plan: Plan) -> list[str]:
+    """Return one line that names the stand-ins in `plan`, or no line if it has none."""
     game = plan.declared
-    ours = {sheet: rows for each in plan.variants[::-1] for sheet, rows in each.stand_ins.items()}
+    # If several variants have stand-ins in a sheet, the first variant's counts are used.
+    counts = {
+        sheet: count
+        for variant in reversed(plan.variants)
+        for sheet, count in variant.stand_ins.items()
+    }
     has_automata = any(line_up.level for line_up in plan.line_ups)
     parts = [
-        what if ours[sheet][0] == ours[sheet][1] else f"part of {what}"
-        for sheet, what in game.stand_in_sheets.items()
-        if sheet in ours and (has_automata or sheet != AUTOMATA)
+        description if counts[sheet][0] == counts[sheet][1] else f"part of {description}"
+        for sheet, description in game.stand_in_sheets.items()
+        if sheet in counts and (has_automata or sheet != AUTOMATA)
     ]
     if has_automata and game.stand_in_automata:
         parts.append(game.stand_in_automata)
     if not parts:
         return []
     return [
-        f"Stand-ins, made up for simkit and not the publisher's: {listed(parts)}. "
+        f"Stand-ins, made up for simkit and not the publisher's: {join_names(parts)}. "
         "Findings that rest on them need not hold for the printed game."
     ]

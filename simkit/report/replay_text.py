@@ -12,13 +12,15 @@ INDENT = "    "
 
 
 def replay_lines(replay: Replay) -> Iterator[str]:
+    """Play `replay` through, and yield its text: the set-up, every turn and the result."""
     game, state = replay.game, replay.state
     yield from heading_lines(replay)
     yield from ["", "Set-up", *_indented(game.draw(state.observe(NOBODY), True))]
-    last = None
+    last_heading = None
     for step in replay.steps():
-        if (heading := turn_heading(replay, step)) != last:
-            last = heading
+        heading = turn_heading(replay, step)
+        if heading != last_heading:
+            last_heading = heading
             yield from ["", heading, *_indented(game.draw(step.before, False))]
         yield from step_lines(step)
     yield from ["", "Capped at the limit of rounds" if state.capped else "The end"]
@@ -27,21 +29,24 @@ def replay_lines(replay: Replay) -> Iterator[str]:
 
 
 def heading_lines(replay: Replay) -> list[str]:
-    return [
+    """Return the lines that say which game `replay` is, and who sits where."""
+    lines = [
         f"{replay.game.title}, run '{replay.run.name}', game {replay.game_no}: deal {replay.deal} "
-        f"of seed {replay.run.plan.seed}, variant {replay.variant}",
-        *["This game is not in the run, which stopped before it: it is played now"]
-        * (not replay.stored),
-        *(f"Seat {seat}: {bot}" for seat, bot in enumerate(replay.bots, 1)),
-        *stand_in_notice(replay.run.plan),
+        f"of seed {replay.run.plan.seed}, variant {replay.variant}"
     ]
+    if not replay.stored:
+        lines.append("This game is not in the run, which stopped before it: it is played now")
+    lines += [f"Seat {seat}: {bot}" for seat, bot in enumerate(replay.bots, 1)]
+    return lines + stand_in_notice(replay.run.plan)
 
 
 def turn_heading(replay: Replay, step: Step) -> str:
+    """Return the heading of the turn of `replay` that `step` belongs to."""
     return f"Turn {step.turn}, seat {step.seat} ({replay.bots[step.seat - 1]})"
 
 
 def result_lines(replay: Replay) -> list[str]:
+    """Return each seat's rank and score, best first, once `replay` has been played through."""
     state = replay.state
     won = " - wins" if state.winners() == 1 else " - shares the win"
     return [
@@ -52,6 +57,7 @@ def result_lines(replay: Replay) -> list[str]:
 
 
 def step_lines(step: Step) -> Iterator[str]:
+    """Yield the lines of `step`: the move, the bot's reasons, and what happened to cards."""
     gain = f": {step.gain:+}, now {step.score}" if step.gain else ""
     yield f"{step.number:>3} {step.move}{gain}"
     yield from (f"{INDENT}  why: {reason}" for reason in step.reasons)
@@ -61,7 +67,8 @@ def step_lines(step: Step) -> Iterator[str]:
         if event != "held" and (card != step.move.card or event in ("decayed", "discarded")):
             by_event.setdefault(event, Counter())[card] += 1
     happened = [
-        f"{event} " + ", ".join(card if n == 1 else f"{card} x{n}" for card, n in cards.items())
+        f"{event} "
+        + ", ".join(card if copies == 1 else f"{card} x{copies}" for card, copies in cards.items())
         for event, cards in by_event.items()
     ]
     if step.notes or happened:

@@ -1,4 +1,4 @@
-"""What a finding is made of, before it is laid out anywhere."""
+"""The parts of a section (sentences, tables and charts), before it is laid out anywhere."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -6,23 +6,39 @@ from typing import Any, NamedTuple
 
 Row = Mapping[str, Any]
 
-UNKNOWN = "-"
+UNKNOWN = "-"  # the text of a cell that has no value
 
 
 class Column(NamedTuple):
+    """One column of a table.
+
+    Attributes:
+        heading: The text above it.
+        cell: The function that makes the text of a cell from a row of figures.
+        is_text: Whether it holds words, which are aligned left. Otherwise it holds numbers.
+    """
+
     heading: str
     cell: Callable[[Row], str]
-    is_text: bool = False  # otherwise it holds numbers
+    is_text: bool = False
 
 
 @dataclass
 class Table:
+    """A table of figures.
+
+    Attributes:
+        columns: Its columns. Those with no value in any row are dropped.
+        source: The rows of figures that the cells are made from.
+        caption: The text above it, if any.
+    """
+
     columns: Sequence[Column]
     source: Sequence[Row]
     caption: str = ""
 
     def __post_init__(self) -> None:
-        """A column with nothing in it only takes room from the others."""
+        """Drop the empty columns, as they only take room from the others."""
         self.columns = [
             column
             for column in self.columns
@@ -31,67 +47,138 @@ class Table:
 
     @property
     def rows(self) -> list[list[str]]:
+        """The text of every cell, row by row."""
         return [[column.cell(row) for column in self.columns] for row in self.source]
 
 
+class Legend(NamedTuple):
+    """What an interval chart calls its four categories of estimate, each with its own mark.
+
+    Attributes:
+        above: The name for estimates that are surely above their reference value.
+        below: The name for those that are surely below it.
+        within: The name for those that are surely within the tolerance of it.
+        unsure: The name for all others. They are grey, as are estimates that get no verdict.
+    """
+
+    above: str = ""
+    below: str = ""
+    within: str = ""
+    unsure: str = ""
+
+
 class Estimate(NamedTuple):
+    """One line of an interval chart.
+
+    Attributes:
+        label: The text beside the line.
+        value: The estimate itself.
+        low: The lower end of its interval.
+        high: The upper end of its interval.
+        reference: The value that it is compared with, such as a fair share, if there is one.
+        category: One of the names in the chart's legend.
+        group: A heading. Neighbouring estimates that have the same one are drawn under it.
+    """
+
     label: str
     value: float
     low: float
     high: float
-    fair: float | None
-    kind: str  # one of the chart's kinds
+    reference: float | None
+    category: str
     group: str = ""
 
 
 @dataclass(frozen=True)
-class Intervals:
-    """Estimates with their intervals, one to a line."""
+class IntervalChart:
+    """A chart of estimates with their intervals, one to a line.
+
+    Attributes:
+        title: What the chart shows, as a headline.
+        x_label: What the values measure.
+        y_label: What the estimates are of, such as "Card".
+        reference_label: What the legend calls the reference values, such as "fair".
+        legend: The names of the categories of estimate.
+        estimates: The lines, from top to bottom.
+        tolerance: How far a shaded band reaches on each side of zero.
+    """
 
     title: str
-    axis: str
-    side_axis: str
-    fair: str
-    kinds: tuple[str, str, str, str]  # what to call above, below, level and unknown
+    x_label: str
+    y_label: str
+    reference_label: str
+    legend: Legend
     estimates: list[Estimate]
-    tolerance: float = 0.0  # a band round fair
+    tolerance: float = 0.0
 
 
 @dataclass(frozen=True)
-class Lines:
-    """Curves with their intervals. Each point is x, y, low and high."""
+class LineChart:
+    """A chart of curves with their intervals.
+
+    Attributes:
+        title: What the chart shows, as a headline.
+        x_label: The label of the horizontal axis, which runs from 0 to 100.
+        y_label: The label of the vertical axis.
+        curves: The points of each curve, by its name. A point is x, y, and the ends of y's
+            interval.
+    """
 
     title: str
-    axis: str
-    side_axis: str
+    x_label: str
+    y_label: str
     curves: dict[str, list[tuple[float, float, float, float]]]
 
 
 @dataclass(frozen=True)
 class HeatMap:
-    """Shares in 100 of a row against a column, each with the reach of its interval."""
+    """A chart of how each bot does against each other.
+
+    Attributes:
+        title: What the chart shows, as a headline.
+        names: The bots, in the order of both the rows and the columns.
+        cells: For a bot and a rival, the games in 100 that the bot finishes ahead, and the
+            margin of error of that figure.
+    """
 
     title: str
     names: list[str]
     cells: dict[tuple[str, str], tuple[float, float]]
 
 
-Chart = Intervals | Lines | HeatMap
+Chart = IntervalChart | LineChart | HeatMap
 
 
-class Doubt(NamedTuple):
-    """Something still unsure, and how many times the run's games would settle it."""
+class OpenQuestion(NamedTuple):
+    """Something that a run has too few games to settle.
 
-    what: str
-    times: float
+    Attributes:
+        description: The start of a sentence that the memo ends with "needs a run of about ...".
+        games_factor: How many times the run's games would settle it.
+    """
+
+    description: str
+    games_factor: float
 
 
 @dataclass(frozen=True)
 class Section:
+    """The write-up of one topic or study.
+
+    Attributes:
+        title: The question that it answers.
+        findings: The answer, in paragraphs.
+        method: How the figures were measured.
+        tables: The figures.
+        charts: Its charts, which the terminal does not show.
+        memo: The paragraphs that it adds to the memo at the top of a report.
+        open_questions: What more games would settle.
+    """
+
     title: str
     findings: list[str]
     method: str = ""
     tables: list[Table] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
     memo: list[str] = field(default_factory=list)
-    doubts: list[Doubt] = field(default_factory=list)
+    open_questions: list[OpenQuestion] = field(default_factory=list)

@@ -1,19 +1,19 @@
-"""What `run` says when it is done."""
+"""The summary that `run`, `resume` and `rerun` print when they are done."""
 
 from simkit.names import counted
-from simkit.report import columns as c
+from simkit.report import columns
 from simkit.report.overview import overview
 from simkit.report.section import Row, Table
-from simkit.report.words import undecided
+from simkit.report.words import describe_undecided
 from simkit.store.reader import StoredRun
 
 COLUMNS = (
-    c.who(),
-    c.text("Bot", "bot"),
-    c.share("Wins a seat"),
-    c.span("low", "high", scale=100),
-    c.number("Mean score", "score", ".1f"),
-    c.GAMES,
+    columns.who_played(),
+    columns.text("Bot", "bot"),
+    columns.share("Wins a seat"),
+    columns.interval("low", "high", scale=100),
+    columns.number("Mean score", "score", ".1f"),
+    columns.GAMES,
 )
 
 
@@ -38,7 +38,9 @@ def summary_lines(run: StoredRun, summary: Row, games_played: int, seconds: floa
         f"{counted(summary['capped'], 'game')} hit the cap.",
     ]
     if summary["inconclusive"]:
-        lines.append(f"As {undecided(summary)}, even shares of the wins are no sign of balance.")
+        lines.append(
+            f"As {describe_undecided(summary)}, even shares of the wins are no sign of balance."
+        )
     return lines
 
 

@@ -6,11 +6,13 @@ from simkit.engine.game import Party
 from simkit.names import counted
 from simkit.plan.bot_lookup import MIXED
 from simkit.plan.model import BASE
-from simkit.report.section import Doubt, Estimate, Row
+from simkit.report.section import Estimate, Legend, OpenQuestion, Row
 
-WIDE = 0.025  # a share known less well than this is still unsure
-SETTLED = 0.01
-LOPSIDED = (
+# A share with a wider margin of error than the first is still unsure. The memo says how many games
+# would narrow it to the second.
+WIDEST_SURE_MARGIN = 0.025
+TARGET_MARGIN = 0.01
+UNEQUAL_BOTS_NOTE = (
     "The sides are so unequal that skill decides most games, which hides everything else: "
     "have a bot play itself (--pairing self) to see more."
 )
@@ -18,7 +20,7 @@ LOPSIDED = (
 MOSTLY_UNDECIDED = "most games were drawn or capped"
 
 
-def undecided(row: Row) -> str:
+def describe_undecided(row: Row) -> str:
     """Say how many games were drawn or capped, as in 'all 200 games were drawn'.
 
     Args:
@@ -41,15 +43,31 @@ def undecided(row: Row) -> str:
 
 
 def percent(share: float) -> str:
+    """Return `share` as a percentage with one decimal.
+
+    >>> percent(0.125)
+    '12.5%'
+    """
     return f"{100 * share:.1f}%"
 
 
 def signed(number: float, scale: float = 1) -> str:
+    """Return `number` times `scale`, with a sign and one decimal.
+
+    >>> signed(0.125, 100)
+    '+12.5'
+    """
     return f"{scale * number:+z.1f}"
 
 
-def in_a_hundred(row: Row) -> str:
-    """'53 games in 100, give or take 1', or both ends where the interval is lopsided."""
+def describe_win_share(row: Row) -> str:
+    """Say how often a seat or bot wins, as in '53 games in 100, give or take 1'.
+
+    Both ends of the interval are given if one is much further away than the other.
+
+    Args:
+        row: It has the shares `win_share`, `low`, `high` and `fair`.
+    """
     share, low, high = (100 * row[key] for key in ("win_share", "low", "high"))
     # Whole numbers will do, unless rounding would blur which side of fair the interval is on.
     close_call = min(abs(end - 100 * row["fair"]) for end in (low, high)) < 1
@@ -59,12 +77,26 @@ def in_a_hundred(row: Row) -> str:
     return f"{share:.{digits}f} games in 100, give or take {max((high - low) / 2, 0.1):.{digits}f}"
 
 
-def listed(names: Sequence[str], last: str = "and") -> str:
-    return f" {last} ".join([", ".join(names[:-1]), names[-1]] if len(names) > 1 else names)
+def join_names(names: Sequence[str], conjunction: str = "and") -> str:
+    """Join `names` with commas, and with `conjunction` before the last.
+
+    >>> join_names(["morel", "basket", "pan"], "or")
+    'morel, basket or pan'
+    """
+    if len(names) < 2:
+        return "".join(names)
+    return f"{', '.join(names[:-1])} {conjunction} {names[-1]}"
 
 
-def setting(row: Row) -> str:
-    """Who played what, from whichever of those columns a row has."""
+def describe_players(row: Row) -> str:
+    """Say who played, and under which variant unless it is the base game.
+
+    >>> describe_players({"players": 2, "bot": "greedy", "variant": "cheap"})
+    '2 players, greedy, variant cheap'
+
+    Args:
+        row: It has `players` and `variant`, and may have `bot` and the automata's `level`.
+    """
     parts = [str(Party(row["players"], row.get("level")))]
     if "bot" in row:
         parts.append("mixed bots" if row["bot"] == MIXED else row["bot"])
@@ -73,29 +105,45 @@ def setting(row: Row) -> str:
     return ", ".join(parts)
 
 
-def party(row: Row) -> str:
-    return setting({key: value for key, value in row.items() if key != "bot"})
+def describe_party(row: Row) -> str:
+    """Describe `row` as `describe_players` does, but leave out the bot."""
+    return describe_players({key: value for key, value in row.items() if key != "bot"})
 
 
-def standing(row: Row, kinds: Sequence[str]) -> str:
-    """The first kind if the share is surely above fair, the second if below, else the last."""
+def side_of_fair(row: Row, legend: Legend) -> str:
+    """Return the name in `legend` for where the interval of `row` lies against its `fair`."""
     if row["low"] > row["fair"]:
-        return kinds[0]
-    return kinds[1] if row["high"] < row["fair"] else kinds[-1]
+        return legend.above
+    if row["high"] < row["fair"]:
+        return legend.below
+    return legend.unsure
 
 
-def share_estimate(label: str, row: Row, kinds: Sequence[str], group: str = "") -> Estimate:
+def share_estimate(label: str, row: Row, legend: Legend, group: str = "") -> Estimate:
+    """Return a share of wins as a line of an interval chart, in games in 100.
+
+    Args:
+        label: The text beside the line. An inconclusive share gets "(drawn)" or "(capped)" too.
+        row: The share, with its interval, its fair value and how its games ended.
+        legend: The chart's legend.
+        group: The heading that the line is drawn under, if any.
+    """
     value, low, high, fair = (100 * row[key] for key in ("win_share", "low", "high", "fair"))
     if row["inconclusive"]:
         label = f"{label} ({'capped' if row['capped'] > row['drawn'] else 'drawn'})"
-    return Estimate(label, value, low, high, fair, standing(row, kinds), group)
+    return Estimate(label, value, low, high, fair, side_of_fair(row, legend), group)
 
 
-def wide_shares(what: str, rows: Sequence[Row]) -> list[Doubt]:
-    """More games would not settle an inconclusive share, so it raises no doubt."""
-    reaches = [(row["high"] - row["low"]) / 2 for row in rows if not row["inconclusive"]]
-    widest = max(reaches, default=0)
-    if widest <= WIDE:
+def imprecise_shares(subject: str, rows: Sequence[Row]) -> list[OpenQuestion]:
+    """Return one open question if any share has too wide an interval, and otherwise none.
+
+    Args:
+        subject: What the shares are, such as "The seats' chances".
+        rows: The shares. Inconclusive ones are ignored, as more games would not settle them.
+    """
+    margins = [(row["high"] - row["low"]) / 2 for row in rows if not row["inconclusive"]]
+    widest = max(margins, default=0)
+    if widest <= WIDEST_SURE_MARGIN:
         return []
-    doubt = f"{what} are known only to within {100 * widest:.0f} in 100: narrowing that to 1"
-    return [Doubt(doubt, (widest / SETTLED) ** 2)]
+    text = f"{subject} are known only to within {100 * widest:.0f} in 100: narrowing that to 1"
+    return [OpenQuestion(text, (widest / TARGET_MARGIN) ** 2)]

@@ -4,8 +4,8 @@ import pytest
 from playing import play
 
 from simkit.analysis.measurements import measure_topic
-from simkit.report.render.charts import drawn
-from simkit.report.section import Estimate, HeatMap, Intervals
+from simkit.report.render.charts import draw_canvas
+from simkit.report.section import Estimate, HeatMap, IntervalChart
 from simkit.report.topics import write_up_topic
 from simkit.topics import TOPIC_NAMES
 
@@ -14,7 +14,7 @@ KINDS = ("strong", "weak", "fair", "unsure")
 
 def assert_legible(chart):
     """Every label is inside the picture, and none touches another."""
-    with drawn(chart) as canvas:
+    with draw_canvas(chart) as canvas:
         figure = canvas.figure
         texts = [*figure.texts, *(text for legend in figure.legends for text in legend.get_texts())]
         for axes in figure.axes:
@@ -48,7 +48,7 @@ def test_ninety_cards_with_long_and_odd_names():
         for n in range(90)
     ]
     assert_legible(
-        Intervals("A long title " * 9, "Wins " * 12, "Card", "fair", KINDS, estimates, 2)
+        IntervalChart("A long title " * 9, "Wins " * 12, "Card", "fair", KINDS, estimates, 2)
     )
 
 

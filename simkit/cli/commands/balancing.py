@@ -1,4 +1,4 @@
-"""Commands that search for the change that mends a game."""
+"""Commands that search for the change that balances a game."""
 
 from pathlib import Path
 from typing import Annotated
@@ -66,7 +66,7 @@ def balance(
     from simkit.cli.progress import progress_bar
     from simkit.files.output_paths import choose_output_path
     from simkit.report.overview import caveats
-    from simkit.report.render.terminal import say
+    from simkit.report.render.terminal import print_lines
     from simkit.report.studies.balance import balance_figures, balance_lines
 
     out = choose_output_path(out, "balanced.csv", ".xlsx")
@@ -88,11 +88,13 @@ def balance(
     if as_json:
         print_json(balance_figures(result) | {"sheet": out if result.changes else None})
         return
-    say(*balance_lines(result, threshold / 100), *caveats(result.plan, result.cut_short))
+    print_lines(*balance_lines(result, threshold / 100), *caveats(result.plan, result.cut_short))
     if result.changes:
         flag = "--add-cards" if result.only_added else "--cards"
-        say(f"Wrote {out}, with only the columns that simkit reads, and any --set of a cell.")
-        say(f"To try it, give it in place of those cards: {flag} {shell_quote(out)}")
+        print_lines(
+            f"Wrote {out}, with only the columns that simkit reads, and any --set of a cell."
+        )
+        print_lines(f"To try it, give it in place of those cards: {flag} {shell_quote(out)}")
 
 
 @command(Question.BALANCING)
@@ -124,7 +126,7 @@ def calibrate(
     from simkit.cli.progress import progress_bar
     from simkit.files.output_paths import choose_output_path
     from simkit.report.overview import caveats
-    from simkit.report.render.terminal import say
+    from simkit.report.render.terminal import print_lines
     from simkit.report.studies.calibrate import calibration_figures, calibration_lines
 
     out = choose_output_path(out, "calibrated.csv", ".xlsx")
@@ -143,7 +145,7 @@ def calibrate(
     if as_json:
         print_json(calibration_figures(result) | {"sheet": out if result.changes else None})
         return
-    say(*calibration_lines(result), *caveats(result.plan, result.cut_short))
+    print_lines(*calibration_lines(result), *caveats(result.plan, result.cut_short))
     if result.changes:
         new_flags = f"--rules {shell_quote(out)} --automata {shell_quote(result.level)}"
-        say(f"Wrote {out}. To try it, add to your other flags: {new_flags}")
+        print_lines(f"Wrote {out}. To try it, add to your other flags: {new_flags}")

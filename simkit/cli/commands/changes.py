@@ -97,7 +97,7 @@ def sweep(
     from simkit.cli.progress import progress_bar
     from simkit.files.output_paths import choose_output_path
     from simkit.report.overview import caveats
-    from simkit.report.render.terminal import print_section, say
+    from simkit.report.render.terminal import print_lines, print_section
     from simkit.report.studies.sweep import sweep_figures, sweep_section
 
     texts = split_pairs("--vary", "KEY=V1,V2,...", vary)
@@ -121,9 +121,9 @@ def sweep(
         print_json(sweep_figures(result, out if section.charts else None))
         return
     print_section(section)
-    say(*caveats(result.plan, result.cut_short))
+    print_lines(*caveats(result.plan, result.cut_short))
     if section.charts:
-        say(f"Wrote {out}.")
+        print_lines(f"Wrote {out}.")
 
 
 @command(Question.CHANGES)

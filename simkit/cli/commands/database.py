@@ -40,17 +40,17 @@ def replay(
     Example: simkit replay 1 42 --explain
     """
     from simkit.api.database import Run
-    from simkit.report.render.terminal import say
+    from simkit.report.render.terminal import print_lines
     from simkit.report.replay_text import replay_lines
     from simkit.runner.replay import Replay
 
     opened = Run(db, run)
     if out:
-        say(f"Open {opened.replay_page(game_no, out, explain)}")
+        print_lines(f"Open {opened.replay_page(game_no, out, explain)}")
         return
     # Unlike Run.replay, this shows the turns that lead up to a bot's fault.
     for line in replay_lines(Replay(opened.stored, game_no, explain)):
-        say(line)
+        print_lines(line)
 
 
 @command(Question.DATABASE)
@@ -95,13 +95,13 @@ def export(
     """
     from simkit.api.database import Run
     from simkit.cli.json_output import print_json
-    from simkit.report.render.terminal import say
+    from simkit.report.render.terminal import print_lines
 
     paths = Run(db, run).export(out, file_format)
     if as_json:
         print_json({"files": paths})
     else:
-        say(*(f"Wrote {path}" for path in paths))
+        print_lines(*(f"Wrote {path}" for path in paths))
 
 
 @command(Question.DATABASE)
@@ -116,11 +116,12 @@ def delete(
     """
     from simkit.api.database import Run, Store
     from simkit.cli.json_output import print_json
-    from simkit.report.render.terminal import say
+    from simkit.report.render.terminal import print_lines
 
-    gone = Run(db, run)
-    Store(db).delete(gone.run_id)
+    deleted = Run(db, run)
+    Store(db).delete(deleted.run_id)
     if as_json:
-        print_json({"run_id": gone.run_id, "name": gone.name, "games": gone.games})
+        print_json({"run_id": deleted.run_id, "name": deleted.name, "games": deleted.games})
     else:
-        say(f"Deleted run {gone.run_id}, '{gone.name}', with {counted(gone.games, 'game')}.")
+        games = counted(deleted.games, "game")
+        print_lines(f"Deleted run {deleted.run_id}, '{deleted.name}', with {games}.")

@@ -32,19 +32,19 @@ def init(
     from simkit.api.projects import init
     from simkit.cli.json_output import print_json
     from simkit.project.init import next_commands
-    from simkit.report.render.terminal import say
+    from simkit.report.render.terminal import print_lines
 
     paths = init(game, folder, file_format=file_format, new_game=new_game)
     if as_json:
         print_json({"game" if new_game else "rules": paths[0], "files": paths})
     elif new_game:
         name = shell_quote(paths[0])
-        say(f"Wrote {paths[0]}", "")
-        say(f"Try: simkit run {name}", f"After editing: simkit check {name}")
+        print_lines(f"Wrote {paths[0]}", "")
+        print_lines(f"Try: simkit run {name}", f"After editing: simkit check {name}")
     else:
         to_check, to_run = next_commands(game, paths[0])
-        say(*(f"Wrote {path}" for path in paths), "")
-        say(f"After editing: {to_check}", f"Then: {to_run}")
+        print_lines(*(f"Wrote {path}" for path in paths), "")
+        print_lines(f"After editing: {to_check}", f"Then: {to_run}")
 
 
 @command(Question.PROJECTS)
@@ -70,12 +70,12 @@ def check(
     from simkit.api.projects import check
     from simkit.cli.json_output import print_json
     from simkit.project.check.write_up import check_result_as_json, check_result_as_lines
-    from simkit.report.render.terminal import say
+    from simkit.report.render.terminal import print_lines
 
     result = check(file, game=game, expansion=expansion)
     if as_json:
         print_json(check_result_as_json(file, result))
     else:
-        say(*check_result_as_lines(file, result))
+        print_lines(*check_result_as_lines(file, result))
     if not result.ok:
         raise Exit(2)

@@ -40,15 +40,15 @@ def demo(
     """
     from simkit.api.runs import demo
     from simkit.cli.progress import progress_bar
-    from simkit.report.render.terminal import say
+    from simkit.report.render.terminal import print_lines
 
     db = out / DEFAULT_DB
     with progress_bar(db, "demo") as progress:
         result = demo(out, games=games, seed=seed, jobs=jobs, progress=progress)
     for played in result.runs:
-        say(f"Run '{played.name}': {played.games:,} games. {played.stored.plan.about}")
-    ask = f"simkit show cards {result.runs[0].name}{db_flag(db)}"
-    say("", f"Open {result.page}", f"Or ask for more: {ask}")
+        print_lines(f"Run '{played.name}': {played.games:,} games. {played.stored.plan.about}")
+    next_command = f"simkit show cards {result.runs[0].name}{db_flag(db)}"
+    print_lines("", f"Open {result.page}", f"Or ask for more: {next_command}")
 
 
 @command(Question.RUNS)
@@ -145,14 +145,14 @@ def rerun(
 
 def _print_summary(run: "Run", games_played: int, seconds: float, as_json: bool) -> None:
     from simkit.cli.json_output import print_json
-    from simkit.report.render.terminal import print_table, say
+    from simkit.report.render.terminal import print_lines, print_table
     from simkit.report.summary import summary_lines, summary_table
 
     summary = run.summary()
     if as_json:
-        first = {"run_id": run.run_id, "name": run.name, "games": run.games, "seconds": seconds}
-        print_json(first | summary)
+        header = {"run_id": run.run_id, "name": run.name, "games": run.games, "seconds": seconds}
+        print_json(header | summary)
         return
-    say(*summary_lines(run.stored, summary, games_played, seconds), "")
+    print_lines(*summary_lines(run.stored, summary, games_played, seconds), "")
     print_table(summary_table(summary))
-    say("", f"Next: simkit report {run.run_id}{db_flag(run.stored.path)}")
+    print_lines("", f"Next: simkit report {run.run_id}{db_flag(run.stored.path)}")

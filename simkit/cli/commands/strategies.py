@@ -11,14 +11,14 @@ from simkit.cli.flags import GameName, Json, Minutes, Name, SharedFlags
 from simkit.cli.registry import Question, command
 from simkit.store.db_path import db_flag
 
-BOT = "A shipped name, a .toml script or file.py:Class."
+BOT_HELP = "A shipped name, a .toml script or file.py:Class."
 
 
 @command(Question.STRATEGIES)
 def compare(
     game: GameName,
-    bot_a: Annotated[str, Argument(metavar="BOT_A", help=BOT)],
-    bot_b: Annotated[str, Argument(metavar="BOT_B", help=BOT)],
+    bot_a: Annotated[str, Argument(metavar="BOT_A", help=BOT_HELP)],
+    bot_b: Annotated[str, Argument(metavar="BOT_B", help=BOT_HELP)],
     games: Annotated[
         int, Option(metavar="N", help="Give up after this many games.")
     ] = defaults.COMPARE_GAMES,
@@ -44,7 +44,7 @@ def compare(
     from simkit.api.strategies import compare
     from simkit.cli.json_output import print_json
     from simkit.cli.progress import progress_bar
-    from simkit.report.render.terminal import say
+    from simkit.report.render.terminal import print_lines
     from simkit.report.studies.compare import comparison_lines
 
     with progress_bar(flags.db, "at most", at_most=True) as progress:
@@ -55,13 +55,13 @@ def compare(
         print_json(asdict(result))
     else:
         plan = Run(flags.db, result.run_id).stored.plan
-        say(*comparison_lines(result, plan), f"The games are run {result.run_id}.")
+        print_lines(*comparison_lines(result, plan), f"The games are run {result.run_id}.")
 
 
 @command(Question.STRATEGIES)
 def challenge(
     game: GameName,
-    bot: Annotated[str, Argument(metavar="BOT", help=BOT)],
+    bot: Annotated[str, Argument(metavar="BOT", help=BOT_HELP)],
     games: Annotated[
         int | None,
         Option(metavar="N", help="Games against the rivals. Default: 10,000; fewer for slow bots."),
@@ -140,7 +140,7 @@ def tune(
     from simkit.cli.json_output import print_json
     from simkit.cli.progress import progress_bar
     from simkit.files.output_paths import choose_output_path
-    from simkit.report.render.terminal import say
+    from simkit.report.render.terminal import print_lines
     from simkit.report.studies.tune import gain_lines
 
     without_settings = Path(bot).name.partition(":")[0]
@@ -161,4 +161,4 @@ def tune(
         gains = [asdict(gain) for gain in result.gains]
         print_json({"script": out, **gains[0], "parties": gains})
     else:
-        say(f"Wrote {out}.", *gain_lines(result))
+        print_lines(f"Wrote {out}.", *gain_lines(result))

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import cycle
+from math import ceil
 from textwrap import fill
 from typing import Any
 
@@ -16,9 +17,10 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from simkit.names import printable
-from simkit.report.section import Chart, Estimate, HeatMap, Intervals, Lines
+from simkit.report.section import Chart, Estimate, HeatMap, IntervalChart, LineChart
 
 # Okabe and Ito's colours, each with a shape of its own, for readers who cannot tell them apart.
+# The first four are in the order of the fields of `Legend`.
 MARKS = (("#D55E00", "^"), ("#0072B2", "v"), ("#009E73", "s"), ("#666666", "o"))
 MORE_MARKS = (("#CC79A7", "D"), ("#E69F00", "P"), ("#56B4E9", "X"), ("#000000", "*"))
 WIDTH = 5.8
@@ -43,7 +45,8 @@ STYLE: dict[Any, Any] = {
 
 
 def draw_png(chart: Chart) -> bytes:
-    with drawn(chart) as canvas:
+    """Draw `chart`, and return the content of its PNG file."""
+    with draw_canvas(chart) as canvas:
         pixels = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
     file = io.BytesIO()
     pixels.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(file, "png")
@@ -51,19 +54,20 @@ def draw_png(chart: Chart) -> bytes:
 
 
 @contextmanager
-def drawn(chart: Chart) -> Iterator[FigureCanvasAgg]:
+def draw_canvas(chart: Chart) -> Iterator[FigureCanvasAgg]:
+    """Draw `chart` and yield its canvas. The charts' style is in force inside the block."""
     with matplotlib.rc_context(STYLE), warnings.catch_warnings():
         # A name in a script that the font lacks is still whole in the table below the chart.
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure()
         axes = figure.subplots()
         match chart:
-            case Intervals():
-                height = _intervals(axes, chart)
-            case Lines():
-                height = _lines(axes, chart)
+            case IntervalChart():
+                height = _draw_intervals(axes, chart)
+            case LineChart():
+                height = _draw_lines(axes, chart)
             case HeatMap():
-                height = _heat_map(axes, chart)
+                height = _draw_heat_map(axes, chart)
         for label in (axes.xaxis.label, axes.yaxis.label):
             label.set_text("\n".join(map(printable, label.get_text().split("\n"))))
         title = fill(printable(chart.title), 52)
@@ -71,14 +75,25 @@ def drawn(chart: Chart) -> Iterator[FigureCanvasAgg]:
         figure.suptitle(title, x=0.01, ha="left", fontweight="bold", fontsize=11)
         handles, labels = axes.get_legend_handles_labels()
         if handles:
-            across = 5 if max(map(len, labels)) < 8 else 3 if max(map(len, labels)) < 14 else 2
-            figure.legend(handles, labels, loc="outside lower center", ncols=across)
+            figure.legend(
+                handles, labels, loc="outside lower center", ncols=_legend_columns(labels)
+            )
         canvas = FigureCanvasAgg(figure)
         canvas.draw()  # type: ignore[no-untyped-call]
         yield canvas
 
 
-def _intervals(axes: Axes, chart: Intervals) -> float:
+def _legend_columns(labels: list[str]) -> int:
+    longest = max(len(label) for label in labels)
+    if longest < 8:
+        return 5
+    if longest < 14:
+        return 3
+    return 2
+
+
+def _draw_intervals(axes: Axes, chart: IntervalChart) -> float:
+    """Draw `chart` on `axes`, and return the height in inches that it needs."""
     placed: list[tuple[int, Estimate]] = []
     group = ""
     line = 0
@@ -86,7 +101,9 @@ def _intervals(axes: Axes, chart: Intervals) -> float:
         if estimate.group != group:
             group = estimate.group
             axes.text(
-                *(0, line, _short(group, 48)),
+                0,
+                line,
+                _shorten(group, 48),
                 transform=axes.get_yaxis_transform(),
                 va="center",
                 fontweight="bold",
@@ -99,59 +116,77 @@ def _intervals(axes: Axes, chart: Intervals) -> float:
         line += 1
     if chart.tolerance:
         axes.axvspan(-chart.tolerance, chart.tolerance, color="#eef3ee", zorder=0)
-    if fair := [(each.fair, at - 0.5, at + 0.5) for at, each in placed if each.fair is not None]:
-        label = _short(chart.fair + f", give or take {chart.tolerance:g}" * bool(chart.tolerance))
-        at_fair, tops, bottoms = zip(*fair, strict=True)
-        axes.vlines(at_fair, tops, bottoms, color="black", linewidth=1, label=label)
-    for kind, (colour, marker) in zip(chart.kinds, MARKS, strict=True):
-        if own := [(at, *each[1:4]) for at, each in placed if each.kind == kind]:
-            heights, values, lows, highs = zip(*own, strict=True)
-            axes.hlines(heights, lows, highs, color=colour, linewidth=2)
-            axes.plot(values, heights, marker, color=colour, label=printable(kind))
-    axes.set_yticks([at for at, _ in placed], [_short(each.label) for _, each in placed])
-    axes.set(ylim=(line - 0.4, -0.6), ylabel=chart.side_axis, xlabel=fill(chart.axis, 36))
+    references = [
+        (estimate.reference, y - 0.5, y + 0.5)
+        for y, estimate in placed
+        if estimate.reference is not None
+    ]
+    if references:
+        label = chart.reference_label
+        if chart.tolerance:
+            label += f", give or take {chart.tolerance:g}"
+        xs, tops, bottoms = zip(*references, strict=True)
+        axes.vlines(xs, tops, bottoms, color="black", linewidth=1, label=_shorten(label))
+    for category, (colour, marker) in zip(chart.legend, MARKS, strict=True):
+        points = [
+            (y, estimate.value, estimate.low, estimate.high)
+            for y, estimate in placed
+            if estimate.category == category
+        ]
+        if points:
+            ys, values, lows, highs = zip(*points, strict=True)
+            axes.hlines(ys, lows, highs, color=colour, linewidth=2)
+            axes.plot(values, ys, marker, color=colour, label=printable(category))
+    axes.set_yticks([y for y, _ in placed], [_shorten(estimate.label) for _, estimate in placed])
+    axes.set(ylim=(line - 0.4, -0.6), ylabel=chart.y_label, xlabel=fill(chart.x_label, 36))
     axes.locator_params("x", nbins=6)
     axes.tick_params(left=False, labeltop=line > 30)
     axes.grid()
     return FRAME_HEIGHT + LINE_HEIGHT * max(line, 4)
 
 
-def _lines(axes: Axes, chart: Lines) -> float:
+def _draw_lines(axes: Axes, chart: LineChart) -> float:
+    """Draw `chart` on `axes`, and return the height in inches that it needs."""
     for (name, points), (colour, marker) in zip(chart.curves.items(), cycle(MARKS + MORE_MARKS)):
-        along, values, lows, highs = zip(*points, strict=True)
-        axes.fill_between(along, lows, highs, color=colour, alpha=0.15, linewidth=0)
-        axes.plot(along, values, marker=marker, color=colour, label=_short(name))
-    axes.set(xlabel=chart.axis, ylabel=chart.side_axis, xlim=(0, 100), ylim=(0, None))
+        xs, values, lows, highs = zip(*points, strict=True)
+        axes.fill_between(xs, lows, highs, color=colour, alpha=0.15, linewidth=0)
+        axes.plot(xs, values, marker=marker, color=colour, label=_shorten(name))
+    axes.set(xlabel=chart.x_label, ylabel=chart.y_label, xlim=(0, 100), ylim=(0, None))
     axes.grid()
     return 4.2
 
 
-def _heat_map(axes: Axes, chart: HeatMap) -> float:
+def _draw_heat_map(axes: Axes, chart: HeatMap) -> float:
+    """Draw `chart` on `axes`, and return the height in inches that it needs."""
     size = len(chart.names)
     shares = np.full((size, size), np.nan)
-    for (bot, rival), (share, reach) in chart.cells.items():
+    for (bot, rival), (share, margin) in chart.cells.items():
         row, column = chart.names.index(bot), chart.names.index(rival)
         shares[row, column] = share
         if size <= MOST_CELLS_LABELLED:
-            ink = "white" if abs(share - 50) > 30 else "black"
-            text = f"{share:.0f}\n±{reach:.0f}"
-            axes.text(column, row, text, ha="center", va="center", color=ink, fontsize=8)
+            text_colour = "white" if abs(share - 50) > 30 else "black"
+            text = f"{share:.0f}\n±{margin:.0f}"
+            axes.text(column, row, text, ha="center", va="center", color=text_colour, fontsize=8)
     image = axes.imshow(shares, cmap="PuOr_r", vmin=0, vmax=100, aspect="auto")
-    scale = axes.figure.colorbar(image, location="bottom", ticks=range(0, 101, 25), aspect=35)
-    scale.set_label(
+    colour_bar = axes.figure.colorbar(image, location="bottom", ticks=range(0, 101, 25), aspect=35)
+    colour_bar.set_label(
         "Games in 100 that the bot finishes ahead,\nwith 95% interval; the line is fair"
     )
-    scale.ax.axvline(50, color="black")
+    colour_bar.ax.axvline(50, color="black")
     numbers = range(1, size + 1)
-    axes.set_yticks(range(size), [_short(f"{chart.names[n - 1]}", 20) + f"  {n}" for n in numbers])
-    every = -(-size // 15)
-    axes.set_xticks(range(0, size, every), map(str, numbers[::every]))
+    axes.set_yticks(
+        range(size), [_shorten(f"{chart.names[n - 1]}", 20) + f"  {n}" for n in numbers]
+    )
+    tick_step = ceil(size / 15)
+    axes.set_xticks(range(0, size, tick_step), map(str, numbers[::tick_step]))
     axes.set(xlabel="Rival, by its number", ylabel="Bot")
     return FRAME_HEIGHT + 0.4 + size * (0.38 if size <= MOST_CELLS_LABELLED else LINE_HEIGHT)
 
 
-def _short(label: str, longest: int = LONGEST_LABEL) -> str:
+def _shorten(label: str, longest: int = LONGEST_LABEL) -> str:
+    """Cut the middle out of a label that has more than `longest` characters."""
     label = printable(label)
-    return (
-        label if len(label) <= longest else f"{label[: longest // 2]}…{label[1 - longest // 2 :]}"
-    )
+    if len(label) <= longest:
+        return label
+    half = longest // 2
+    return f"{label[:half]}…{label[1 - half :]}"

@@ -11,27 +11,28 @@ from simkit.names import printable
 
 
 def render(name: str, **values: object) -> bytes:
-    template = _templates(is_page=name.endswith(".html")).get_template(f"{name}.jinja")
+    """Fill the template of the file `name` with `values`, and return the file's content."""
+    template = _environment(is_html=name.endswith(".html")).get_template(f"{name}.jinja")
     return template.render(values).encode()
 
 
 @cache
-def _templates(is_page: bool) -> Environment:
-    templates = Environment(
+def _environment(is_html: bool) -> Environment:
+    environment = Environment(
         loader=PackageLoader("simkit.report.render"),
-        autoescape=is_page,
-        finalize=_as_page_text if is_page else _as_markdown_text,
+        autoescape=is_html,
+        finalize=_as_page_text if is_html else _as_markdown_text,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["base64"] = lambda content: b64encode(content).decode()
-    templates.filters["code"] = lambda text: Markup(printable(text))
-    return templates
+    environment.filters["base64"] = lambda content: b64encode(content).decode()
+    environment.filters["code"] = lambda text: Markup(printable(text))
+    return environment
 
 
 def _as_page_text(value: object) -> object:
-    """Jinja escapes HTML afterwards, but would let control characters through."""
+    """Spell out control characters. Jinja escapes HTML afterwards, but would let those through."""
     return value if isinstance(value, Markup) else printable(str(value))
 
 

@@ -18,54 +18,64 @@ if TYPE_CHECKING:
 # A pipe has no width, and a line broken to fit none would defeat grep.
 UNLIMITED_WIDTH = 100_000
 MOST_ROWS_SHOWN = 2000
+COLUMN_GAP = 2
 
 
 def _console() -> Console:
     return Console(width=None if sys.stdout.isatty() else UNLIMITED_WIDTH)
 
 
-def say(*lines: str) -> None:
+def print_lines(*lines: str) -> None:
+    """Print each of `lines` to standard output, as plain text."""
     console = _console()
     for line in lines:
         console.print(Text(printable(line)))
 
 
 def warn(message: str) -> None:
+    """Print `message` to standard error, as plain text. It may have several lines."""
     print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)
 
 
 def print_table(table: "section.Table") -> None:
-    """Figures too wide for the terminal go on in further tables, each with the rows' names."""
+    """Print `table`, in several parts if it is too wide for the terminal."""
     columns = table.columns
     rows = [[printable(cell) for cell in row] for row in table.rows]
-    widths = [
-        2 + max(len(text) for text in ["", *column.heading.split(), *(row[at] for row in rows)])
-        for at, column in enumerate(columns)
-    ]
-    names = [at for at, column in enumerate(columns) if column.is_text]
-    parts = [list(names)]
-    for at in range(len(columns)):
-        if at not in names:
-            too_wide = sum(widths[each] for each in [*parts[-1], at]) > _console().width
-            if too_wide and len(parts[-1]) > len(names):
-                parts.append(list(names))
-            parts[-1].append(at)
-    for number, part in enumerate(map(sorted, parts)):
+    widths = []
+    for index, column in enumerate(columns):
+        texts = column.heading.split() + [row[index] for row in rows]
+        widths.append(COLUMN_GAP + max(map(len, texts), default=0))
+    for number, part in enumerate(_split_to_fit(columns, widths)):
         if number:
-            say("")
-        headings = [
-            (
-                fill(
-                    columns[at].heading, widths[at] - 2 if sys.stdout.isatty() else UNLIMITED_WIDTH
-                ),
-                at in names,
-            )
-            for at in part
-        ]
-        print_cells(headings, [[row[at] for at in part] for row in rows])
+            print_lines("")
+        headings = []
+        for index in part:
+            width = widths[index] - COLUMN_GAP if sys.stdout.isatty() else UNLIMITED_WIDTH
+            headings.append((fill(columns[index].heading, width), columns[index].is_text))
+        print_cells(headings, [[row[index] for index in part] for row in rows])
+
+
+def _split_to_fit(columns: "Sequence[section.Column]", widths: list[int]) -> list[list[int]]:
+    """Return the indexes of each part's columns. Text columns name the rows, so all have them."""
+    text_columns = [index for index, column in enumerate(columns) if column.is_text]
+    parts = [list(text_columns)]
+    for index, column in enumerate(columns):
+        if column.is_text:
+            continue
+        width = widths[index] + sum(widths[placed] for placed in parts[-1])
+        if width > _console().width and len(parts[-1]) > len(text_columns):
+            parts.append(list(text_columns))
+        parts[-1].append(index)
+    return [sorted(part) for part in parts]
 
 
 def print_cells(headings: Sequence[tuple[str, bool]], rows: Sequence[Sequence[str]]) -> None:
+    """Print a table of ready-made text.
+
+    Args:
+        headings: For each column, its heading and whether it holds text, which is aligned left.
+        rows: The text of every cell, row by row.
+    """
     columns = [
         Column(
             Text("\n".join(map(printable, heading.split("\n")))),
@@ -82,10 +92,13 @@ def print_cells(headings: Sequence[tuple[str, bool]], rows: Sequence[Sequence[st
     _console().print(table)
 
 
-def print_section(shown: "section.Section") -> None:
-    say(shown.title, "", *shown.findings)
-    for table in shown.tables:
-        say("", *filter(None, [table.caption]))
+def print_section(write_up: "section.Section") -> None:
+    """Print the title and findings of `write_up`, then any tables and their method."""
+    print_lines(write_up.title, "", *write_up.findings)
+    for table in write_up.tables:
+        print_lines("")
+        if table.caption:
+            print_lines(table.caption)
         print_table(table)
-    if shown.tables:
-        say("", shown.method)
+    if write_up.tables:
+        print_lines("", write_up.method)

@@ -1,4 +1,4 @@
-"""What `balance` and `calibrate` found, in words."""
+"""What `balance` found, in words."""
 
 from dataclasses import asdict
 from typing import Any
@@ -8,35 +8,42 @@ from simkit.engine.game import Party
 from simkit.names import counted
 from simkit.report.section import Row
 from simkit.report.studies.cell_changes import changes_by_row
-from simkit.report.words import MOSTLY_UNDECIDED, listed, signed, undecided
+from simkit.report.words import MOSTLY_UNDECIDED, describe_undecided, join_names, signed
 from simkit.studies.balance import Balance
 
 MOST_NAMED = 8
 
 
-def balance_figures(found: Balance) -> dict[str, Any]:
+def balance_figures(result: Balance) -> dict[str, Any]:
+    """Return the `result` of balancing as `balance --json` prints it."""
     return {
-        "changes": [*map(asdict, found.changes)],
-        "cards": found.cards.to_dicts(),
-        "totals": [each | {"improved": _improved(each)} for each in found.totals],
-        "left_out_of_line": _left(found),
-        "cut_short": found.cut_short,
-        "endings": found.endings,
-        "inconclusive": any(each["inconclusive"] for each in found.endings),
+        "changes": [asdict(change) for change in result.changes],
+        "cards": result.cards.to_dicts(),
+        "totals": [total | {"improved": _improved(total)} for total in result.totals],
+        "left_out_of_line": _left_out_of_line(result),
+        "cut_short": result.cut_short,
+        "endings": result.endings,
+        "inconclusive": any(ending["inconclusive"] for ending in result.endings),
     }
 
 
-def balance_lines(found: Balance, threshold: float) -> list[str]:
-    measured = [each for each in found.verdicts.values() if each != {None}]
-    left = _left(found)
+def balance_lines(result: Balance, threshold: float) -> list[str]:
+    """Say which changes `balance` proposes and what they do, or why it proposes none.
+
+    Args:
+        result: What the search found.
+        threshold: The share of wins beyond its price that made a card strong or weak.
+    """
+    measured = [verdicts for verdicts in result.verdicts.values() if verdicts != {None}]
+    left = _left_out_of_line(result)
     inconclusive = [
-        f"With {Party(each['players'], each['level'])}, {undecided(each)} in the first round, so "
-        "the search cannot tell which cards are fair."
-        for each in found.endings
-        if each["inconclusive"]
+        f"With {Party(ending['players'], ending['level'])}, {describe_undecided(ending)} "
+        "in the first round, so the search cannot tell which cards are fair."
+        for ending in result.endings
+        if ending["inconclusive"]
     ]
-    if found.changes:
-        lines = _changes(found)
+    if result.changes:
+        lines = _change_lines(result)
     elif inconclusive and not left:
         lines = ["No change is proposed."]
     elif not measured:
@@ -47,9 +54,11 @@ def balance_lines(found: Balance, threshold: float) -> list[str]:
         off = f"more than {100 * threshold:g} wins in 100 off its price curve"
         lines = [f"Nothing to change: no card is surely {off}."]
     if left:
-        names = left[:MOST_NAMED] + ["others"] * (len(left) > MOST_NAMED)
-        lines.append(f"Out of line, but beyond the changes allowed: {listed(names)}.")
-    unsure = sum("unsure" in each and not each & OUT_OF_LINE for each in measured)
+        names = left[:MOST_NAMED]
+        if len(left) > MOST_NAMED:
+            names.append("others")
+        lines.append(f"Out of line, but beyond the changes allowed: {join_names(names)}.")
+    unsure = sum("unsure" in verdicts and not verdicts & OUT_OF_LINE for verdicts in measured)
     if unsure and not inconclusive:
         lines.append(
             f"{unsure:,} of {counted(len(measured), 'card')} may be out of line, but not surely: "
@@ -58,10 +67,12 @@ def balance_lines(found: Balance, threshold: float) -> list[str]:
     return [*lines, *inconclusive]
 
 
-def _left(found: Balance) -> list[str]:
-    changed = {change.row for change in found.changes}
+def _left_out_of_line(result: Balance) -> list[str]:
+    changed = {change.row for change in result.changes}
     return [
-        card for card, each in found.verdicts.items() if each & OUT_OF_LINE and card not in changed
+        card
+        for card, verdicts in result.verdicts.items()
+        if verdicts & OUT_OF_LINE and card not in changed
     ]
 
 
@@ -69,27 +80,38 @@ def _improved(total: Row) -> bool:
     return not total["inconclusive"] and total["low"] is not None and bool(total["low"] > 0)
 
 
-def _changes(found: Balance) -> list[str]:
-    first = found.totals[0]
-    own = found.cards.filter(run_id=first["run_id"])
-    several = own.n_unique(["players", "level"]) > 1
+def _change_lines(result: Balance) -> list[str]:
+    """Return a line for each changed card, and then one for each check of the changes."""
+    first_run = result.totals[0]["run_id"]
+    cards = result.cards.filter(run_id=first_run)
+    several_parties = cards.n_unique(["players", "level"]) > 1
     lines = []
-    for card, edits in changes_by_row(found.changes).items():
-        excesses = [
-            f"{signed(row['excess_before'], 100)} to {signed(row['excess_after'], 100)} "
-            f"(±{100 * (row['excess_after_high'] - row['excess_after']):.1f})"
-            + f" with {Party(row['players'], row['level'])}"
-            * several
-            for row in own.filter(card=card).drop_nulls("excess_change").to_dicts()
-        ]
-        measured = f"; excess {listed(excesses)} on fresh deals" if excesses else ""
+    for card, edits in changes_by_row(result.changes).items():
+        rows = cards.filter(card=card).drop_nulls("excess_change").to_dicts()
+        excesses = [_describe_excess(row, several_parties) for row in rows]
+        measured = f"; excess {join_names(excesses)} on fresh deals" if excesses else ""
         lines.append(f"{card}: {edits}{measured}")
-    return [*lines, "", *(_total(each, each["run_id"] != first["run_id"]) for each in found.totals)]
+    lines.append("")
+    for total in result.totals:
+        lines.append(_describe_total(total, is_unseen=total["run_id"] != first_run))
+    return lines
 
 
-def _total(total: Row, is_unseen: bool) -> str:
+def _describe_excess(row: Row, names_party: bool) -> str:
+    text = (
+        f"{signed(row['excess_before'], 100)} to {signed(row['excess_after'], 100)} "
+        f"(±{100 * (row['excess_after_high'] - row['excess_after']):.1f})"
+    )
+    if names_party:
+        text += f" with {Party(row['players'], row['level'])}"
+    return text
+
+
+def _describe_total(total: Row, is_unseen: bool) -> str:
     start = f"With {Party(total['players'], total['level'])} and {total['bots']}"
-    start += ", which the search never met" * is_unseen + f" (run {total['run_id']})"
+    if is_unseen:
+        start += ", which the search never met"
+    start += f" (run {total['run_id']})"
     if total["inconclusive"]:
         return f"{start}, {MOSTLY_UNDECIDED}, so they cannot show an improvement."
     if total["low"] is None:

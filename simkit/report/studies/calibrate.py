@@ -5,7 +5,7 @@ from typing import Any
 
 from simkit.names import counted
 from simkit.report.studies.cell_changes import changes_by_row
-from simkit.report.words import percent, undecided
+from simkit.report.words import describe_undecided, percent
 from simkit.studies.calibrate import Calibration
 
 
@@ -22,17 +22,18 @@ def calibration_figures(result: Calibration) -> dict[str, Any]:
     }
 
 
-def calibration_lines(found: Calibration) -> list[str]:
-    [bot] = found.plan.bots
-    before, after, target = found.before, found.after, found.target
-    edits = changes_by_row(found.changes)
+def calibration_lines(result: Calibration) -> list[str]:
+    """Say which cards the `result` of a calibration changes, and how near its target it comes."""
+    [bot] = result.plan.bots
+    before, after, target = result.before, result.after, result.target
+    edits = changes_by_row(result.changes)
     wins = (
         f"{bot} wins {percent(after['win_share'])} (95% interval {100 * after['low']:.1f} to "
         f"{100 * after['high']:.1f}; run {after['run_id']}), for a target of {100 * target:g}%."
     )
-    missed = not found.on_target
+    missed = not result.on_target
     if after["inconclusive"]:
-        wins += f" But {undecided(after)}, so that cannot tell how hard the automata is."
+        wins += f" But {describe_undecided(after)}, so that cannot tell how hard the automata is."
     elif missed:
         wins += " That misses it. More --games or --check-games may come nearer, if any deck can."
     if not edits:

@@ -8,12 +8,21 @@ from simkit.analysis.aims import Aim
 from simkit.engine.game import Party
 from simkit.names import counted
 from simkit.plan.model import BASE
-from simkit.report import columns as c
-from simkit.report.section import UNKNOWN, Column, Estimate, Intervals, Row, Section, Table
-from simkit.report.words import MOSTLY_UNDECIDED, standing, undecided
+from simkit.report import columns
+from simkit.report.section import (
+    UNKNOWN,
+    Column,
+    Estimate,
+    IntervalChart,
+    Legend,
+    Row,
+    Section,
+    Table,
+)
+from simkit.report.words import MOSTLY_UNDECIDED, describe_undecided, side_of_fair
 from simkit.studies.sweep import Sweep
 
-KINDS = ("above", "below", "", "may be on target")
+LEGEND = Legend(above="above", below="below", unsure="may be on target")
 MOST_CHARTED = 40
 AS_IT_IS = "as it is"
 VERDICTS = {
@@ -47,40 +56,58 @@ def sweep_figures(result: Sweep, chart: Path | None) -> dict[str, Any]:
     }
 
 
-def sweep_section(found: Sweep) -> Section:
+def sweep_section(result: Sweep) -> Section:
+    """Write up the `result` of a sweep: each party's ranking, its winner, and a chart."""
     rankings = [
-        [_scaled(row, found) for row in each.to_dicts()]
-        for each in found.ranking.partition_by("players", "level")
+        [_scaled(row, result) for row in group.to_dicts()]
+        for group in result.ranking.partition_by("players", "level")
     ]
     checks = {
-        (row["players"], row["level"], row["variant"]): _scaled(row, found)
-        for row in found.winners.to_dicts()
+        (row["players"], row["level"], row["variant"]): _scaled(row, result)
+        for row in result.winners.to_dicts()
     }
-    verdicts = {(row["players"], row["level"]): row["verdict"] for row in found.verdicts.to_dicts()}
-    keys = list(next(iter(found.cells.values())))
-    columns = [
-        c.number("Rank", "rank"),
-        *(_value_column(key) for key in keys),
-        Column("", lambda row: AS_IT_IS if row["variant"] == BASE else "", True),
-        *([c.text("Furthest", "figure")] if found.aim.kind in ("seats", "cards") else []),
-        *(c.number("Figure", "value", ".1f"), c.span("low", "high")),
-        *(c.number("Target", "target", ".1f"), c.number("Off by", "miss", ".1f")),
-        Column("Note", lambda row: undecided(row) if row["inconclusive"] else UNKNOWN, True),
-    ]
-    unit = AIMS[found.aim.kind][1]
-    charted = [row for rows in rankings for row in _charted(rows, found)]
+    verdicts = {
+        (row["players"], row["level"]): row["verdict"] for row in result.verdicts.to_dicts()
+    }
+    keys = list(next(iter(result.cells.values())))
+    table_columns = _columns(keys, result.aim)
+    _, unit = AIMS[result.aim.kind]
+    charted = [row for rows in rankings for row in _cells_to_chart(rows, result)]
     return Section(
-        f"Which comes nearest to {_aim(found.aim)}?",
-        [_finding(rows, checks, verdicts, found.aim) for rows in rankings],
-        f"The grid is run {found.run_id}. The best of many is partly the luckiest, so the figures "
-        f"in the sentences are from fresh deals, run {found.check_run_id}.",
-        [Table(columns, rows, f"With {_party(rows[0])}. {unit}:") for rows in rankings],
+        f"Which comes nearest to {_describe_aim(result.aim)}?",
+        [_finding(rows, checks, verdicts, result.aim) for rows in rankings],
+        f"The grid is run {result.run_id}. The best of many is partly the luckiest, so the figures "
+        f"in the sentences are from fresh deals, run {result.check_run_id}.",
+        [Table(table_columns, rows, f"With {_party(rows[0])}. {unit}:") for rows in rankings],
         [_chart(charted, rankings, keys, unit)] if charted else [],
     )
 
 
-def _aim(aim: Aim) -> str:
-    return AIMS[aim.kind][0].format(aim.target * (100 if aim.is_share else 1))
+def _columns(keys: list[str], aim: Aim) -> list[Column]:
+    table_columns = [columns.number("Rank", "rank")]
+    table_columns += [_value_column(key) for key in keys]
+    table_columns.append(
+        Column("", lambda row: AS_IT_IS if row["variant"] == BASE else "", is_text=True)
+    )
+    if aim.kind in ("seats", "cards"):
+        table_columns.append(columns.text("Furthest", "figure"))
+    table_columns += [
+        columns.number("Figure", "value", ".1f"),
+        columns.interval("low", "high"),
+        columns.number("Target", "target", ".1f"),
+        columns.number("Off by", "miss", ".1f"),
+        Column(
+            "Note",
+            lambda row: describe_undecided(row) if row["inconclusive"] else UNKNOWN,
+            is_text=True,
+        ),
+    ]
+    return table_columns
+
+
+def _describe_aim(aim: Aim) -> str:
+    name, _ = AIMS[aim.kind]
+    return name.format(aim.target * (100 if aim.is_share else 1))
 
 
 def _party(row: Row) -> str:
@@ -88,36 +115,36 @@ def _party(row: Row) -> str:
 
 
 def _value_column(key: str) -> Column:
-    return Column(key, lambda row: row["cell"].get(key, ""), True)
+    return Column(key, lambda row: row["cell"].get(key, ""), is_text=True)
 
 
-def _scaled(row: Row, found: Sweep) -> Row:
-    ends = ("value", "low", "high", "target", "miss") if found.aim.is_share else ()
-    scaled = {end: 100 * row[end] for end in ends if row[end] is not None}
-    return {**row, **scaled, "cell": found.cells.get(row["variant"], {})}
+def _scaled(row: Row, result: Sweep) -> Row:
+    keys = ("value", "low", "high", "target", "miss") if result.aim.is_share else ()
+    scaled = {key: 100 * row[key] for key in keys if row[key] is not None}
+    return {**row, **scaled, "cell": result.cells.get(row["variant"], {})}
 
 
-def _name(row: Row) -> str:
+def _cell_name(row: Row) -> str:
     return f"the game {AS_IT_IS}" if row["variant"] == BASE else row["variant"]
 
 
-def _values(row: Row) -> str:
+def _cell_values(row: Row) -> str:
     values = ", ".join(row["cell"].values())
     return values if row["variant"] != BASE else f"{values} {AS_IT_IS}".strip()
 
 
-def _figure(row: Row, aim: Aim) -> str:
+def _describe_figure(row: Row, aim: Aim) -> str:
     if row["inconclusive"]:
-        return undecided(row)
+        return describe_undecided(row)
     if row["low"] is None:
         return "too few games to tell"
     number = f"{row['value']:.1f}"
-    said = {
+    text = {
         "seats": f"{row['figure']} is furthest from fair, winning {number} games in 100",
         "cards": f"{row['figure']} is furthest out of line, by {number} wins in 100",
         "automata": f"the bot wins {number} games in 100",
     }.get(aim.kind, f"it is {number}")
-    return f"{said} ({row['low']:.1f} to {row['high']:.1f})"
+    return f"{text} ({row['low']:.1f} to {row['high']:.1f})"
 
 
 def _finding(
@@ -134,35 +161,39 @@ def _finding(
             f"{VERDICTS['unchanged']}"
         )
     fresh, base = (checks[best["players"], best["level"], name] for name in (best["variant"], BASE))
-    text = f"With {_party(best)}, the nearest is {_name(best)}: {_figure(fresh, aim)}."
+    text = (
+        f"With {_party(best)}, the nearest is {_cell_name(best)}: {_describe_figure(fresh, aim)}."
+    )
     if aim.kind == "turns" and 2 * fresh["capped"] > fresh["games"]:
         text += " Most of those games are cut off by the cap on rounds."
     if best["variant"] != BASE:
-        text += f" In the game {AS_IT_IS}, {_figure(base, aim)}."
+        text += f" In the game {AS_IT_IS}, {_describe_figure(base, aim)}."
     verdict = verdicts[best["players"], best["level"]]
     if verdict != "inconclusive" or best["variant"] != BASE:
         text += f" {VERDICTS[verdict]}"
-    return " ".join([text, *_rivals(others)])
+    return " ".join([text, *_describe_runners_up(others)])
 
 
-def _rivals(others: Sequence[Row]) -> list[str]:
-    """Sentences on the cells that may be as near as the winner, and those that cannot be judged."""
-    said = []
+def _describe_runners_up(others: Sequence[Row]) -> list[str]:
+    """Name the cells that may be as near as the winner, and count those that cannot be judged."""
+    sentences = []
     judged = [row for row in others if not row["inconclusive"]]
     # The present rules have their own verdict, from the fresh deals.
-    close = [_name(row) for row in judged if not row["surely_further"] and row["variant"] != BASE]
+    close = [
+        _cell_name(row) for row in judged if not row["surely_further"] and row["variant"] != BASE
+    ]
     if len(close) > 3:
-        said.append(f"{len(close)} others may be as near: more --games would tell.")
+        sentences.append(f"{len(close)} others may be as near: more --games would tell.")
     elif close:
-        said.append(f"The winner is not surely nearer than {'; or '.join(close)}.")
+        sentences.append(f"The winner is not surely nearer than {'; or '.join(close)}.")
     if unjudged := len(others) - len(judged):
-        said.append(f"Ranked last, as {MOSTLY_UNDECIDED}: {counted(unjudged, 'cell')}.")
-    return said
+        sentences.append(f"Ranked last, as {MOSTLY_UNDECIDED}: {counted(unjudged, 'cell')}.")
+    return sentences
 
 
-def _charted(rows: Sequence[Row], found: Sweep) -> list[Row]:
-    """The best, in the order of the grid."""
-    order = {name: place for place, name in enumerate(found.cells)}
+def _cells_to_chart(rows: Sequence[Row], result: Sweep) -> list[Row]:
+    """Return the best cells that have an interval, in the order of the grid."""
+    order = {name: place for place, name in enumerate(result.cells)}
     judged = [row for row in rows[:MOST_CHARTED] if not row["inconclusive"]]
     known = [row for row in judged if row["low"] is not None]
     return sorted(known, key=lambda row: order.get(row["variant"], -1))
@@ -170,18 +201,25 @@ def _charted(rows: Sequence[Row], found: Sweep) -> list[Row]:
 
 def _chart(
     rows: Sequence[Row], rankings: Sequence[Sequence[Row]], keys: list[str], unit: str
-) -> Intervals:
+) -> IntervalChart:
     estimates = [
         Estimate(
-            _values(row) + " (nearest)" * (row["rank"] == 1),
-            *(row["value"], row["low"], row["high"], row["target"], _standing(row), _party(row)),
+            f"{_cell_values(row)} (nearest)" if row["rank"] == 1 else _cell_values(row),
+            row["value"],
+            row["low"],
+            row["high"],
+            row["target"],
+            _side_of_target(row),
+            _party(row),
         )
         for row in rows
     ]
-    best = dict.fromkeys(_values(each[0]) for each in rankings if not each[0]["inconclusive"])
+    best = dict.fromkeys(
+        _cell_values(ranking[0]) for ranking in rankings if not ranking[0]["inconclusive"]
+    )
     title = f"For {', '.join(keys)}, nearest to the aim: {'; '.join(best)}"
-    return Intervals(title, f"{unit}, with 95% interval", "Values", "aim", KINDS, estimates)
+    return IntervalChart(title, f"{unit}, with 95% interval", "Values", "aim", LEGEND, estimates)
 
 
-def _standing(row: Row) -> str:
-    return standing({**row, "fair": row["target"]}, KINDS)
+def _side_of_target(row: Row) -> str:
+    return side_of_fair({**row, "fair": row["target"]}, LEGEND)

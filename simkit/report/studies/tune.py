@@ -4,16 +4,17 @@ from simkit.engine.game import Party
 from simkit.names import counted
 from simkit.plan.model import Plan
 from simkit.report.overview import caveats
-from simkit.report.words import MOSTLY_UNDECIDED, listed, percent, signed
+from simkit.report.words import MOSTLY_UNDECIDED, join_names, percent, signed
 from simkit.studies.tune import Gain, Tuned
 
 
 def gain_lines(tuned: Tuned) -> list[str]:
+    """Say for each party how much the `tuned` script gains on the old one, with any caveats."""
     plan = tuned.plan
-    return [*(_gain(gain, plan) for gain in tuned.gains), *caveats(plan, tuned.cut_short)]
+    return [*(_describe_gain(gain, plan) for gain in tuned.gains), *caveats(plan, tuned.cut_short)]
 
 
-def _gain(gain: Gain, plan: Plan) -> str:
+def _describe_gain(gain: Gain, plan: Plan) -> str:
     if gain.low > 0:
         verdict = "The new script is better."
     elif gain.high < 0:
@@ -24,7 +25,7 @@ def _gain(gain: Gain, plan: Plan) -> str:
         verdict = "That does not show an improvement. More --games or --check-games may."
     if gain.inconclusive:
         verdict += f" {MOSTLY_UNDECIDED.capitalize()}."
-    against = f", against {listed(list(plan.bots))}" if gain.players > 1 else ""
+    against = f", against {join_names(list(plan.bots))}" if gain.players > 1 else ""
     return (
         f"With {Party(gain.players, gain.level)}{against}, on fresh deals, it wins "
         f"{percent(gain.after)} where the old one wins {percent(gain.before)}: "

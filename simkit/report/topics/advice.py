@@ -1,48 +1,60 @@
-"""The finding on the advice that players give."""
+"""The write-up of whether the advice that players give is right."""
+
+import polars as pl
 
 from simkit.analysis.measurements import Measurements
-from simkit.report import columns as c
-from simkit.report.section import Intervals, Row, Section, Table
+from simkit.report import columns
+from simkit.report.section import IntervalChart, Legend, Row, Section, Table
 from simkit.report.words import (
     MOSTLY_UNDECIDED,
-    in_a_hundred,
-    listed,
-    party,
+    describe_party,
+    describe_undecided,
+    describe_win_share,
+    imprecise_shares,
+    join_names,
     share_estimate,
-    undecided,
-    wide_shares,
 )
 from simkit.store.reader import StoredRun
 
 TITLE = "Is the players' advice right?"
-KINDS = ("supported", "refuted", "", "unsure")
+LEGEND = Legend(above="supported", below="refuted", unsure="unsure")
+VERDICTS = (LEGEND.above, LEGEND.below, LEGEND.unsure)
 METHOD = (
     "Each piece of advice is one script, which differs from its base in that one respect. A "
     "verdict is on that way of following it: another way might do better."
 )
-COLUMNS = (c.who(), c.text("Bot", "bot"), c.text("Verdict", "verdict"), *c.WINS, *c.ENDINGS)
+COLUMNS = (
+    columns.who_played(),
+    columns.text("Bot", "bot"),
+    columns.text("Verdict", "verdict"),
+    *columns.WINS,
+    *columns.ENDINGS,
+)
 
 
 def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
-    """Put the `measured` numbers of `run` into sentences, tables and charts."""
+    """Return the section on this topic. `write_up_topic` describes the arguments."""
     frame = measured.frame
     if frame.is_empty():
         return Section(
             TITLE, ["No script with `advice` played the script that it extends in this run."]
         )
     rows = frame.with_columns(fair=0.5).to_dicts()
-    several = len(frame.partition_by("variant", "players")) > 1
-    findings = [_finding(row, several) for row in rows]
-    tally = listed([f"{frame['verdict'].eq(kind).sum()} {kind}" for kind in KINDS if kind])
+    names_party = len(frame.partition_by("variant", "players")) > 1
+    findings = [_finding(row, names_party) for row in rows]
+    tally = join_names([f"{frame['verdict'].eq(verdict).sum()} {verdict}" for verdict in VERDICTS])
     if frame["inconclusive"].any():
         tally += f"; for {frame['inconclusive'].sum()}, {MOSTLY_UNDECIDED}"
-    chart = Intervals(
+    chart = IntervalChart(
         f"Pieces of advice: {tally}",
         "Games won in 100 against its base, with 95% interval",
         "Bot that follows it",
         "fair",
-        KINDS,
-        [share_estimate(row["bot"], row, KINDS, party(row) * several) for row in rows],
+        LEGEND,
+        [
+            share_estimate(row["bot"], row, LEGEND, describe_party(row) if names_party else "")
+            for row in rows
+        ],
     )
     return Section(
         TITLE,
@@ -50,20 +62,26 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
         METHOD,
         [Table(COLUMNS, rows)],
         [chart],
-        memo=[
-            f"{_heading(own[0], several)}: "
-            + " ".join(f"\u201c{row['advice']}\u201d" for row in own)
-            for group in frame.partition_by("variant", "players")
-            for kind in KINDS
-            for inconclusive in (False, True)
-            if (own := group.filter(verdict=kind, inconclusive=inconclusive).to_dicts())
-        ],
-        doubts=wide_shares("The gains from advice", rows),
+        memo=_memo(frame, names_party),
+        open_questions=imprecise_shares("The gains from advice", rows),
     )
 
 
+def _memo(frame: pl.DataFrame, names_party: bool) -> list[str]:
+    """Return a line for each party and verdict, quoting the advice that got that verdict."""
+    lines = []
+    for group in frame.partition_by("variant", "players"):
+        for verdict in VERDICTS:
+            for inconclusive in (False, True):
+                rows = group.filter(verdict=verdict, inconclusive=inconclusive).to_dicts()
+                if rows:
+                    quotes = " ".join(f"\u201c{row['advice']}\u201d" for row in rows)
+                    lines.append(f"{_heading(rows[0], names_party)}: {quotes}")
+    return lines
+
+
 def _heading(row: Row, names_party: bool) -> str:
-    where = f" with {party(row)}" if names_party else ""
+    where = f" with {describe_party(row)}" if names_party else ""
     if not row["inconclusive"]:
         return f"{row['verdict'].capitalize()}{where}"
     if row["verdict"] == "unsure":
@@ -74,5 +92,5 @@ def _heading(row: Row, names_party: bool) -> str:
 def _finding(row: Row, names_party: bool) -> str:
     start = f"\u201c{row['advice']}\u201d {_heading(row, names_party)}: against {row['rival']}"
     if row["inconclusive"] and row["verdict"] == "unsure":
-        return f"{start}, {undecided(row)}."
-    return f"{start}, {row['bot']} wins {in_a_hundred(row)}."
+        return f"{start}, {describe_undecided(row)}."
+    return f"{start}, {row['bot']} wins {describe_win_share(row)}."

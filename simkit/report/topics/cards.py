@@ -1,5 +1,6 @@
-"""The finding on cards."""
+"""The write-up of which cards are too strong or too weak for their price."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import polars as pl
@@ -8,191 +9,220 @@ from simkit.analysis.card_use import unlogged_events
 from simkit.analysis.dealt_effect import FEWEST_DEALS, GROUP
 from simkit.analysis.measurements import Measurements
 from simkit.names import counted
-from simkit.report import columns as c
-from simkit.report.section import Doubt, Estimate, Intervals, Row, Section, Table
-from simkit.report.topics.traits import has_figures, trait_chart, trait_finding, trait_table
-from simkit.report.words import LOPSIDED, MOSTLY_UNDECIDED, listed, setting, signed, undecided
+from simkit.report import columns
+from simkit.report.section import (
+    Chart,
+    Estimate,
+    IntervalChart,
+    Legend,
+    OpenQuestion,
+    Row,
+    Section,
+    Table,
+)
+from simkit.report.topics.traits import trait_chart, trait_finding, trait_table, worth_showing
+from simkit.report.words import (
+    MOSTLY_UNDECIDED,
+    UNEQUAL_BOTS_NOTE,
+    describe_players,
+    describe_undecided,
+    join_names,
+    signed,
+)
 from simkit.store.reader import StoredRun
 
 TITLE = "Is any card out of line?"
-KINDS = ("strong", "weak", "fair", "unsure")
+LEGEND = Legend(above="strong", below="weak", within="fair", unsure="unsure")
 MOST_NAMED = 3
-SURE = 1.5  # times the reach of an interval: the best of many cards must clear more than one does
-HOLDS = {"yes": "holds throughout", "no": "not everywhere", "unsure": "not confirmed throughout"}
+# The best of many cards is partly the luckiest, so it must lead by this many margins of error.
+MARGINS_TO_STAND_OUT = 1.5
+AGREEMENT_PHRASES = {
+    "yes": "holds throughout",
+    "no": "not everywhere",
+    "unsure": "not confirmed throughout",
+}
 VERDICT_COLUMNS = (
-    *(c.text("Card", "card"), c.text("Verdict", "verdict"), c.text("Holds", "holds")),
-    c.give_or_take("Excess", "excess", "+z.1f", 100),
-    c.give_or_take("In points", "excess_points", "+z.1f"),
-    c.number("Dealt effect", "win_edge", "+z.1f", 100),
-    c.span("low", "high", "+z.1f", 100),
+    columns.text("Card", "card"),
+    columns.text("Verdict", "verdict"),
+    columns.text("Holds", "holds"),
+    columns.give_or_take("Excess", "excess", "+z.1f", 100),
+    columns.give_or_take("In points", "excess_points", "+z.1f"),
+    columns.number("Dealt effect", "win_edge", "+z.1f", 100),
+    columns.interval("low", "high", "+z.1f", 100),
 )
 USE_COLUMNS = (
-    *(c.text("Card", "card"), c.number("Offers a seat", "offered", ".2f")),
-    c.give_or_take("Taken if offered, %", "taken_share", ".0f", 100),
-    c.give_or_take("Played, %", "played_share", ".0f", 100),
-    c.give_or_take("Left in hand, %", "held_share", ".0f", 100),
-    c.give_or_take("When, % of game", "played_at", ".0f", 100),
-    c.give_or_take("Wins if played, % (a correlation)", "wins_when_played", ".0f", 100),
+    columns.text("Card", "card"),
+    columns.number("Offers a seat", "offered", ".2f"),
+    columns.give_or_take("Taken if offered, %", "taken_share", ".0f", 100),
+    columns.give_or_take("Played, %", "played_share", ".0f", 100),
+    columns.give_or_take("Left in hand, %", "held_share", ".0f", 100),
+    columns.give_or_take("When, % of game", "played_at", ".0f", 100),
+    columns.give_or_take("Wins if played, % (a correlation)", "wins_when_played", ".0f", 100),
 )
 
 
 def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
-    """Put the `measured` numbers of `run` into sentences, tables and charts."""
+    """Return the section on this topic. `write_up_topic` describes the arguments."""
     frame = measured.frame
     if frame.is_empty():
         return Section(TITLE, ["This run has no games with cards to judge by."])
-    parties = [each.to_dicts() for each in frame.partition_by(GROUP)]
-    inconclusive = [rows for rows in parties if rows[0]["inconclusive"] and not _wild(rows)]
+    parties = [group.to_dicts() for group in frame.partition_by(GROUP)]
+    inconclusive = [rows for rows in parties if rows[0]["inconclusive"] and not _out_of_line(rows)]
     others = [rows for rows in parties if rows not in inconclusive]
     judged_parties = [rows for rows in others if any(row["win_edge"] is not None for row in rows)]
-    traits = [each.to_dicts() for each in measured.more_frames["traits"].partition_by(GROUP)]
-    uses = [each.to_dicts() for each in measured.more_frames["card_use"].partition_by(GROUP)]
-    blind = [rows for rows in others if rows not in judged_parties]
-    memo = [*map(_finding, judged_parties), *map(_inconclusive, inconclusive)]
-    if blind:
-        memo.append(_too_few(blind))
+    traits = [group.to_dicts() for group in measured.more_frames["traits"].partition_by(GROUP)]
+    uses = [group.to_dicts() for group in measured.more_frames["card_use"].partition_by(GROUP)]
+    unjudged_parties = [rows for rows in others if rows not in judged_parties]
+    memo = [_finding(rows) for rows in judged_parties]
+    memo += [_describe_inconclusive(rows) for rows in inconclusive]
+    if unjudged_parties:
+        memo.append(_explain_unjudged(unjudged_parties))
     memo += _inconclusive_bots(frame, measured.more_frames["cards_by_bot"])
-    return Section(
-        TITLE,
-        [*memo, *map(trait_finding, traits), *_unknown_use(uses, run)],
-        _method(judged_parties, threshold, run),
-        [
-            *(
-                Table(VERDICT_COLUMNS, rows, f"Verdicts with {setting(rows[0])}")
-                for rows in judged_parties
-            ),
-            *map(trait_table, filter(has_figures, traits)),
-            *(
-                Table(USE_COLUMNS, rows, f"Use of the cards with {setting(rows[0])}")
-                for rows in uses
-            ),
-        ],
-        [
-            *(chart for rows in judged_parties for chart in _charts(rows, threshold)),
-            *map(trait_chart, filter(has_figures, traits)),
-        ],
-        memo=memo,
-        doubts=_doubts(parties),
-    )
+    findings = memo + [trait_finding(rows) for rows in traits] + _explain_unknown_use(uses, run)
+
+    tables = []
+    charts: list[Chart] = []
+    for rows in judged_parties:
+        tables.append(Table(VERDICT_COLUMNS, rows, f"Verdicts with {describe_players(rows[0])}"))
+        charts += _charts(rows, threshold)
+    for rows in traits:
+        if worth_showing(rows):
+            tables.append(trait_table(rows))
+            charts.append(trait_chart(rows))
+    for rows in uses:
+        tables.append(
+            Table(USE_COLUMNS, rows, f"Use of the cards with {describe_players(rows[0])}")
+        )
+    method = _method(judged_parties, threshold, run)
+    return Section(TITLE, findings, method, tables, charts, memo, _open_questions(parties))
 
 
-def _with(rows: Sequence[Row], verdict: str) -> list[Row]:
-    """Those furthest out of line first."""
+def _with_verdict(rows: Sequence[Row], verdict: str) -> list[Row]:
+    """Return the cards that got `verdict`, those furthest out of line first."""
     chosen = [row for row in rows if row["verdict"] == verdict]
     return sorted(chosen, key=lambda row: -abs(row["excess"] or 0))
 
 
-def _wild(rows: Sequence[Row]) -> list[Row]:
-    return [*_with(rows, "strong"), *_with(rows, "weak")]
+def _out_of_line(rows: Sequence[Row]) -> list[Row]:
+    return [*_with_verdict(rows, "strong"), *_with_verdict(rows, "weak")]
 
 
-def _inconclusive(rows: Sequence[Row]) -> str:
-    cause = undecided(rows[0])
-    return f"With {setting(rows[0])}, {cause}, so this run cannot tell which cards are fair."
+def _count_out_of_line(rows: Sequence[Row]) -> Counter[str]:
+    """Count the strong cards and then the weak ones. A verdict that no card got is left out."""
+    return Counter(row["verdict"] for row in _out_of_line(rows))
+
+
+def _describe_inconclusive(rows: Sequence[Row]) -> str:
+    cause = describe_undecided(rows[0])
+    return (
+        f"With {describe_players(rows[0])}, {cause}, so this run cannot tell which cards are fair."
+    )
 
 
 def _inconclusive_bots(cards: pl.DataFrame, by_bot: pl.DataFrame) -> list[str]:
-    """Bots whose games say little, in parties whose other games do."""
+    """Warn of each bot whose games are inconclusive, where its party's as a whole are not."""
     conclusive = cards.filter(inconclusive=False)
     bots = by_bot.filter("inconclusive").join(conclusive, GROUP, "semi", nulls_equal=True)
     return [
-        f"With {setting(row)}, {undecided(row)}. Those games make the cards look more alike "
-        "than they may be: leave that bot out to see more."
+        f"With {describe_players(row)}, {describe_undecided(row)}. Those games make the cards "
+        "look more alike than they may be: leave that bot out to see more."
         for row in bots.unique([*GROUP, "bot"]).sort(*GROUP, "bot").to_dicts()
     ]
 
 
-def _too_few(parties: Sequence[Sequence[Row]]) -> str:
-    settings = "; or with ".join(setting(rows[0]) for rows in parties)
+def _explain_unjudged(parties: Sequence[Sequence[Row]]) -> str:
+    settings = "; or with ".join(describe_players(rows[0]) for rows in parties)
     if all(len(rows) == 1 for rows in parties):
         return f"With {settings}, the deck has one kind of card, so there is none to compare it to."
     if not any(row["deals_dealt"] for rows in parties for row in rows):
         return f"With {settings}, no card was logged as dealt, so the cards cannot be judged."
     games = counted(max(rows[0]["games"] for rows in parties), "game")
     return (
-        f"With {settings}, nothing can be said of the cards from {games}: a card must be dealt in "
-        f"{FEWEST_DEALS} deals, and there must be over twice as many deals as different cards."
+        f"With {settings}, nothing can be said of the cards from {games}: a card must be dealt "
+        f"in {FEWEST_DEALS} deals, and there must be over twice as many deals as different cards."
     )
 
 
 def _finding(rows: Sequence[Row]) -> str:
-    start = f"With {setting(rows[0])}"
+    start = f"With {describe_players(rows[0])}"
     if not any(row["verdict"] for row in rows):
         return f"{start}, no card has enough peers of a like price to be judged by."
-    wild = [
-        f"{counted(len(some), 'card')} {kind}" for kind in KINDS[:2] if (some := _with(rows, kind))
+    counts = [
+        f"{counted(count, 'card')} {verdict}" for verdict, count in _count_out_of_line(rows).items()
     ]
-    rest = ", ".join(f"{len(_with(rows, kind))} {kind}" for kind in KINDS[2:])
-    found_wild = listed(wild) or "no card is shown to be strong or weak"
-    text = f"{start}, for the price: {found_wild} ({rest})."
+    rest = ", ".join(
+        f"{len(_with_verdict(rows, verdict))} {verdict}" for verdict in ("fair", "unsure")
+    )
+    out_of_line = join_names(counts) or "no card is shown to be strong or weak"
+    text = f"{start}, for the price: {out_of_line} ({rest})."
     if rows[0]["inconclusive"]:
-        text = f"{_inconclusive(rows)} As the games were scored, it finds {found_wild}."
-    for verdict, words in (("strong", "more"), ("weak", "fewer")):
-        if found := _with(rows, verdict)[:MOST_NAMED]:
-            first, *others = found
+        text = f"{_describe_inconclusive(rows)} As the games were scored, it finds {out_of_line}."
+    for verdict, more_or_fewer in (("strong", "more"), ("weak", "fewer")):
+        if cards := _with_verdict(rows, verdict)[:MOST_NAMED]:
+            first, *others = cards
             text += (
-                f" Being dealt {first['card']} wins {100 * abs(first['excess']):.1f} {words} games "
-                f"in 100 than its price suggests, give or take "
+                f" Being dealt {first['card']} wins {100 * abs(first['excess']):.1f} "
+                f"{more_or_fewer} games in 100 than its price suggests, give or take "
                 f"{100 * (first['excess_high'] - first['excess']):.1f}; in points, it is "
-                f"{signed(first['excess_points'])} against its price{_holds(first)}."
+                f"{signed(first['excess_points'])} against its price{_describe_agreement(first)}."
             )
             if others:
                 named = [f"{row['card']} ({signed(row['excess'], 100)})" for row in others]
-                text += f" Also {verdict}: {listed(named)}."
-    return f"{text} {LOPSIDED} So no card is called fair." if rows[0]["lopsided"] else text
+                text += f" Also {verdict}: {join_names(named)}."
+    return f"{text} {UNEQUAL_BOTS_NOTE} So no card is called fair." if rows[0]["lopsided"] else text
 
 
-def _holds(row: Row) -> str:
+def _describe_agreement(row: Row) -> str:
     if not row["holds"]:
         return ""
     agree = f"{row['settings_agreeing']} of the {row['settings']} settings of bot and players agree"
-    return f" ({HOLDS[row['holds']]}: {agree})"
+    return f" ({AGREEMENT_PHRASES[row['holds']]}: {agree})"
 
 
-def _doubts(parties: Sequence[Sequence[Row]]) -> list[Doubt]:
-    times = sorted(
+def _open_questions(parties: Sequence[Sequence[Row]]) -> list[OpenQuestion]:
+    factors = sorted(
         row["games_to_settle"] / row["games"]
         for rows in parties
         for row in rows
         if row["games_to_settle"]
     )
-    if not times:
+    if not factors:
         return []
-    what = f"{counted(len(times), 'verdict')} on cards cannot be given yet"
-    half = ": settling half of them" if len(times) > 1 else ": that"
-    return [Doubt(what + half, max(times[(len(times) - 1) // 2], 2))]
+    subject = f"{counted(len(factors), 'verdict')} on cards cannot be given yet"
+    remedy = ": settling half of them" if len(factors) > 1 else ": that"
+    return [OpenQuestion(subject + remedy, max(factors[(len(factors) - 1) // 2], 2))]
 
 
-def _unknown_use(uses: Sequence[Sequence[Row]], run: StoredRun) -> list[str]:
+def _explain_unknown_use(uses: Sequence[Sequence[Row]], run: StoredRun) -> list[str]:
     if run.plan.log != "actions":
         return ["How the cards were used cannot be told: the run was made with --log games."]
-    said = []
+    sentences = []
     unlogged = unlogged_events(run.card_histories, run.cards)
     # Many games draw no cards, and no figure is about that alone.
     if named := [f"'{event}'" for event in unlogged if event != "drawn"]:
-        said.append(
-            f"No card was logged as {listed(named, 'or')}. Either that never happened or the game "
-            "does not log it, so the figures that need it are left out."
+        sentences.append(
+            f"No card was logged as {join_names(named, 'or')}. Either that never "
+            "happened or the game does not log it, so the figures that need it are left out."
         )
     logged = run.cards.filter(pl.col("copies") > 0, ~pl.col("played").is_in(unlogged))
     in_play = set(logged.select("variant", "card").iter_rows())
     for rows in uses:
-        idle = [
+        unplayed = [
             row["card"]
             for row in rows
             if row["wins_when_played"] is None and (row["variant"], row["card"]) in in_play
         ]
-        if len(idle) == len(rows) > 1:
-            said.append(f"No card was logged as played with {setting(rows[0])}.")
+        if len(unplayed) == len(rows) > 1:
+            sentences.append(f"No card was logged as played with {describe_players(rows[0])}.")
             continue
-        if len(idle) > MOST_NAMED + 1:
-            idle[MOST_NAMED:] = [f"{len(idle) - MOST_NAMED} more"]
-        if idle:
-            said.append(
-                f"Never played with {setting(rows[0])}, so nothing can be told of when or how "
-                f"well: {listed(idle)}."
+        if len(unplayed) > MOST_NAMED + 1:
+            unplayed[MOST_NAMED:] = [f"{len(unplayed) - MOST_NAMED} more"]
+        if unplayed:
+            sentences.append(
+                f"Never played with {describe_players(rows[0])}, so nothing can be told "
+                f"of when or how well: {join_names(unplayed)}."
             )
-    return said
+    return sentences
 
 
 def _method(judged_parties: Sequence[Sequence[Row]], threshold: float, run: StoredRun) -> str:
@@ -214,42 +244,46 @@ def _method(judged_parties: Sequence[Sequence[Row]], threshold: float, run: Stor
     return text + "".join(f" {card}: {note}" for card, note in notes.items())
 
 
-def _charts(rows: Sequence[Row], threshold: float) -> list[Intervals]:
-    """The excess; and the dealt effect too, if that is all there is to show of some cards."""
+def _charts(rows: Sequence[Row], threshold: float) -> list[IntervalChart]:
+    """Chart the cards' excess, and their dealt effect too if some cards have no excess."""
     with_effect = [row for row in rows if row["win_edge"] is not None]
-    judged = sorted((r for r in with_effect if r["excess"] is not None), key=lambda r: -r["excess"])
-    start = f"With {setting(rows[0])}"
+    judged = sorted(
+        (row for row in with_effect if row["excess"] is not None), key=lambda row: -row["excess"]
+    )
+    start = f"With {describe_players(rows[0])}"
     charts = []
     if judged:
-        found = [f"{len(some)} {kind}" for kind in KINDS[:2] if (some := _with(rows, kind))]
-        headline = (
-            f"cards out of line: {listed(found)}" if found else "no card is surely out of line"
-        )
+        counts = [f"{count} {verdict}" for verdict, count in _count_out_of_line(rows).items()]
+        headline = "no card is surely out of line"
+        if counts:
+            headline = f"cards out of line: {join_names(counts)}"
         if rows[0]["inconclusive"]:
             headline += f", though {MOSTLY_UNDECIDED}"
         estimates = [
-            _estimate(r, r["verdict"], "excess", "excess_low", "excess_high") for r in judged
+            _estimate(row, row["verdict"], "excess", "excess_low", "excess_high") for row in judged
         ]
-        axis = "Wins in 100 beyond its price, with 95% interval"
-        band = 100 * threshold
+        x_label = "Wins in 100 beyond its price, with 95% interval"
+        tolerance = 100 * threshold
         charts.append(
-            Intervals(f"{start}, {headline}", axis, "Card", "fair", KINDS, estimates, band)
+            IntervalChart(
+                f"{start}, {headline}", x_label, "Card", "fair", LEGEND, estimates, tolerance
+            )
         )
     if len(judged) < len(with_effect):
         estimates = [
             _estimate(row, "dealt effect", "win_edge", "low", "high") for row in with_effect
         ]
         top = with_effect[0]
-        sure = top["win_edge"] > SURE * (top["high"] - top["win_edge"])
+        sure = top["win_edge"] > MARGINS_TO_STAND_OUT * (top["high"] - top["win_edge"])
         title = f"{start}, " + (
             f"{top['card']} did best as a dealt card" if sure else "no dealt card stands out"
         )
-        axis = "More wins in 100 if dealt it, with 95% interval"
-        kinds = ("", "", "", "dealt effect")
-        charts.append(Intervals(title, axis, "Card", "an average card", kinds, estimates))
+        x_label = "More wins in 100 if dealt it, with 95% interval"
+        legend = Legend(unsure="dealt effect")
+        charts.append(IntervalChart(title, x_label, "Card", "an average card", legend, estimates))
     return charts
 
 
-def _estimate(row: Row, kind: str, *keys: str) -> Estimate:
+def _estimate(row: Row, category: str, *keys: str) -> Estimate:
     value, low, high = (100 * row[key] for key in keys)
-    return Estimate(row["card"], value, low, high, 0, kind)
+    return Estimate(row["card"], value, low, high, 0, category)

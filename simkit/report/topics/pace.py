@@ -1,4 +1,4 @@
-"""The finding on pace."""
+"""The write-up of how a game goes: its length, its scores and its mix of actions."""
 
 from collections.abc import Sequence
 
@@ -7,31 +7,43 @@ import polars as pl
 from simkit.analysis.measurements import Measurements
 from simkit.analysis.pace import PARTY
 from simkit.names import counted
-from simkit.report import columns as c
-from simkit.report.section import Estimate, Intervals, Lines, Row, Section, Table
-from simkit.report.words import party, setting, undecided
+from simkit.report import columns
+from simkit.report.section import (
+    Chart,
+    Estimate,
+    IntervalChart,
+    Legend,
+    LineChart,
+    Row,
+    Section,
+    Table,
+)
+from simkit.report.words import describe_party, describe_players, describe_undecided
 from simkit.store.reader import StoredRun
 
 TITLE = "How does a game go?"
-SPREAD = "the mean, and 4 games in 5"
-OF_THE_WINNER = ("winning_score", "margin", "comebacks")
+SPREAD_LABEL = "the mean, and 4 games in 5"
+WINNER_FIGURES = ("winning_score", "margin", "comebacks")
 COLUMNS = (
-    *(c.who("bot"), c.give_or_take("Turns", "turns"), c.give_or_take("Score", "score")),
-    *(c.give_or_take("Winner's", "winning_score"), c.give_or_take("Margin", "margin")),
-    c.give_or_take("Lead changes", "lead_changes"),
-    c.give_or_take("Comebacks, %", "comebacks", ".0f", 100),
-    *c.ENDINGS,
+    columns.who_played("bot"),
+    columns.give_or_take("Turns", "turns"),
+    columns.give_or_take("Score", "score"),
+    columns.give_or_take("Winner's", "winning_score"),
+    columns.give_or_take("Margin", "margin"),
+    columns.give_or_take("Lead changes", "lead_changes"),
+    columns.give_or_take("Comebacks, %", "comebacks", ".0f", 100),
+    *columns.ENDINGS,
 )
 
 
 def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
-    """Put the `measured` numbers of `run` into sentences, tables and charts."""
+    """Return the section on this topic. `write_up_topic` describes the arguments."""
     frame = measured.frame
     if frame.is_empty():
         return Section(TITLE, ["This run has no games yet."])
     rows = frame.to_dicts()
     mixes = measured.more_frames["action_mix"].partition_by(PARTY)
-    findings = [f"{_length(row)} {_story(row)}".strip() for row in rows]
+    findings = [f"{_describe_length(row)} {_describe_lead(row)}".strip() for row in rows]
     method = "A turn is one seat's. The margin is the winner's over the next best. "
     if run.sampled_games:
         method += (
@@ -43,39 +55,47 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
         findings.append(
             "Lead changes and the mix of actions cannot be told: the run was made with --log games."
         )
+    tables = [Table(COLUMNS, [_without_winner(row) for row in rows])]
+    charts: list[Chart] = [_length_chart(rows)]
+    for mix in mixes:
+        tables.append(_mix_table(mix))
+        charts.append(_mix_chart(mix))
     return Section(
         TITLE,
         findings,
         method,
-        [Table(COLUMNS, [*map(_without_winner, rows)]), *map(_mix_table, mixes)],
-        [_length_chart(rows), *map(_mix_chart, mixes)],
-        memo=[_length(each.row(0, named=True)) for each in frame.partition_by("players")],
+        tables,
+        charts,
+        memo=[
+            _describe_length(group.row(0, named=True)) for group in frame.partition_by("players")
+        ],
     )
 
 
 def _without_winner(row: Row) -> Row:
-    """Figures about the winner are left blank where most games had none."""
+    """Return `row` with its figures about the winner left blank, if most games had none."""
     if not row["inconclusive"]:
         return row
-    return {key: None if key.startswith(OF_THE_WINNER) else value for key, value in row.items()}
+    return {key: None if key.startswith(WINNER_FIGURES) else value for key, value in row.items()}
 
 
-def _length(row: Row) -> str:
+def _describe_length(row: Row) -> str:
     if row["inconclusive"]:
         return (
-            f"With {setting(row)}: {undecided(row)}, after about {row['turns']:.0f} turns and "
-            f"with a mean score of {row['score']:z.0f}, so this run cannot tell how a game is won."
+            f"With {describe_players(row)}: {describe_undecided(row)}, after about "
+            f"{row['turns']:.0f} turns and with a mean score of {row['score']:z.0f}, so this "
+            "run cannot tell how a game is won."
         )
     text = (
-        f"With {setting(row)}: a game lasts about {row['turns']:.0f} turns, and the winner scores "
-        f"{row['winning_score']:z.0f} and is {row['margin']:.0f} ahead."
+        f"With {describe_players(row)}: a game lasts about {row['turns']:.0f} turns, and the "
+        f"winner scores {row['winning_score']:z.0f} and is {row['margin']:.0f} ahead."
     )
     if row["capped"]:
         text += f" {row['capped']:,} of {counted(row['games'], 'game')} hit the cap on rounds."
     return text
 
 
-def _story(row: Row) -> str:
+def _describe_lead(row: Row) -> str:
     if row["comebacks"] is None or row["inconclusive"]:
         return ""
     return (
@@ -84,41 +104,52 @@ def _story(row: Row) -> str:
     )
 
 
-def _length_chart(rows: Sequence[Row]) -> Intervals:
+def _length_chart(rows: Sequence[Row]) -> IntervalChart:
     estimates = [
         Estimate(
-            row["bot"], row["turns"], row["turns_p10"], row["turns_p90"], None, SPREAD, party(row)
+            row["bot"],
+            row["turns"],
+            row["turns_p10"],
+            row["turns_p90"],
+            None,
+            SPREAD_LABEL,
+            describe_party(row),
         )
         for row in rows
     ]
-    low, high = min(each.low for each in estimates), max(each.high for each in estimates)
+    low, high = (
+        min(estimate.low for estimate in estimates),
+        max(estimate.high for estimate in estimates),
+    )
     turns = f"{low:.0f}" if low == high else f"{low:.0f} to {high:.0f}"
     title = f"Most games last {turns} turns"
     if 2 * sum(row["capped"] for row in rows) > sum(row["games"] for row in rows):
         title += ", and are cut off by the cap on rounds"
-    return Intervals(title, "Turns", "Bot", "", ("", "", "", SPREAD), estimates)
+    return IntervalChart(title, "Turns", "Bot", "", Legend(unsure=SPREAD_LABEL), estimates)
 
 
 def _mix_table(mix: pl.DataFrame) -> Table:
     rows = mix.pivot("tenth", index="action", values="share")
-    tenths = [c.share(f"{10 * int(tenth)}%", tenth, 0) for tenth in rows.columns[1:]]
-    caption = f"Actions with {party(mix.row(0, named=True))}, in the tenth of the game up to"
-    return Table([c.text("Action", "action"), *tenths], rows.to_dicts(), caption)
+    tenths = [columns.share(f"{10 * int(tenth)}%", tenth, 0) for tenth in rows.columns[1:]]
+    caption = (
+        f"Actions with {describe_party(mix.row(0, named=True))}, in the tenth of the game up to"
+    )
+    return Table([columns.text("Action", "action"), *tenths], rows.to_dicts(), caption)
 
 
-def _mix_chart(mix: pl.DataFrame) -> Lines:
+def _mix_chart(mix: pl.DataFrame) -> LineChart:
     first, last = (
         mix.filter(pl.col("tenth") == tenth).sort("share")["action"][-1]
         for tenth in (min(mix["tenth"]), max(mix["tenth"]))
     )
-    story = (
+    commonest = (
         f"{first} at the start and the end"
         if first == last
         else f"{first} at the start, and {last} at the end"
     )
     points = mix.select("action", pl.col("tenth") * 10 - 5, pl.col("share", "low", "high") * 100)
-    return Lines(
-        f"With {party(mix.row(0, named=True))}, the commonest action is {story}",
+    return LineChart(
+        f"With {describe_party(mix.row(0, named=True))}, the commonest action is {commonest}",
         "How far through the game, in %",
         "Actions in 100, with 95% interval",
         {

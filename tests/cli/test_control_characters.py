@@ -7,8 +7,8 @@ import pytest
 from matplotlib.text import Text
 
 from simkit.names import printable
-from simkit.report.render.charts import drawn
-from simkit.report.section import Lines
+from simkit.report.render.charts import draw_canvas
+from simkit.report.section import LineChart
 
 STEERING = "\x1b\x07\x9b\u202e\u2067"
 SPELT_OUT = r"\x1b\x07\x9b\u202e\u2067"
@@ -59,6 +59,8 @@ def test_a_name_cannot_start_a_new_line_of_an_error(cli):
 
 def test_names_in_a_chart():
     curves = {STEERING: [(0, 1, 0, 2), (100, 1, 0, 2)]}
-    with drawn(Lines(title=STEERING, axis=STEERING, side_axis=STEERING, curves=curves)) as canvas:
+    with draw_canvas(
+        LineChart(title=STEERING, x_label=STEERING, y_label=STEERING, curves=curves)
+    ) as canvas:
         texts = [each.get_text() for each in canvas.figure.findobj(Text)]
     assert (texts.count(SPELT_OUT), steers("".join(texts))) == (4, False)

@@ -15,16 +15,26 @@ from simkit.report.render.charts import draw_png
 from simkit.report.render.templating import render
 from simkit.report.section import Section
 from simkit.report.topics import write_up_topic
-from simkit.report.words import listed
+from simkit.report.words import join_names
 from simkit.store.reader import StoredRun
 from simkit.topics import REPORT_TOPICS
 
-PAGE, MARKDOWN, FIGURES = "index.html", "report.md", "report.json"
+HTML_FILE = "index.html"
+MARKDOWN_FILE = "report.md"
+JSON_FILE = "report.json"
 GENERATOR = "simkit"
 
 
 @dataclass(frozen=True)
 class ChartFile:
+    """A chart that has been drawn.
+
+    Attributes:
+        file: The name of its file in the report's folder.
+        title: Its title, which is also its text for a screen reader.
+        png: The file's content.
+    """
+
     file: str
     title: str
     png: bytes
@@ -32,6 +42,17 @@ class ChartFile:
 
 @dataclass(frozen=True)
 class Chapter:
+    """The part of a report that is about one run.
+
+    Attributes:
+        run: The run.
+        title: The names of the game and the run.
+        memo: The summary of the findings.
+        measurements: The numbers, by topic.
+        sections: The write-ups, by topic.
+        chart_files: The charts, by topic.
+    """
+
     run: StoredRun
     title: str
     memo: Memo
@@ -41,13 +62,22 @@ class Chapter:
 
 
 def write_report(runs: Sequence[StoredRun], folder: Path, threshold: float) -> Path:
-    """Returns the page to open."""
-    earlier = claim_folder(folder)
+    """Write a report with a chapter on each of `runs`, in place of any earlier report.
+
+    Args:
+        runs: The runs to report on.
+        folder: Where to write the files.
+        threshold: The share of wins beyond its price that makes a card strong or weak.
+
+    Returns:
+        The path of the page to open.
+    """
+    earlier_charts = prepare_report_folder(folder)
     chapters = [_chapter(run, threshold) for run in runs]
     games = dict.fromkeys(run.plan.declared.title for run in runs)
-    title = f"Balance report: {listed(list(games))}"
+    title = f"Balance report: {join_names(list(games))}"
     chart_files = [
-        chart for chapter in chapters for some in chapter.chart_files.values() for chart in some
+        chart for chapter in chapters for charts in chapter.chart_files.values() for chart in charts
     ]
     figures = {
         "generator": GENERATOR,
@@ -61,28 +91,35 @@ def write_report(runs: Sequence[StoredRun], folder: Path, threshold: float) -> P
         if section.method
     }
     files = {
-        FIGURES: json.dumps(figures, indent=1, allow_nan=False).encode(),
+        JSON_FILE: json.dumps(figures, indent=1, allow_nan=False).encode(),
         **{
             name: render(name, title=title, chapters=chapters, methods=methods)
-            for name in (PAGE, MARKDOWN)
+            for name in (HTML_FILE, MARKDOWN_FILE)
         },
         **{chart.file: chart.png for chart in chart_files},
     }
     with explain_os_errors(f"write the report to {folder}"):
         replace_all({folder / name: content for name, content in files.items()})
-        for stale in earlier - files.keys():
+        for stale in earlier_charts - files.keys():
             (folder / stale).unlink()
-    return folder / PAGE
+    return folder / HTML_FILE
 
 
-def claim_folder(folder: Path) -> set[str]:
-    """Returns the charts of any report that is there. Refuses to replace anyone else's files."""
+def prepare_report_folder(folder: Path) -> set[str]:
+    """Make `folder` if it is missing, and check that a report may be written there.
+
+    Returns:
+        The file names of the charts of an earlier report in it.
+
+    Raises:
+        BadInput: If a report would replace a file that simkit did not write.
+    """
     make_folder(folder)
-    present = [name for name in (PAGE, MARKDOWN, FIGURES) if (folder / name).exists()]
+    present = [name for name in (HTML_FILE, MARKDOWN_FILE, JSON_FILE) if (folder / name).exists()]
     if not present:
         return set()
     try:
-        figures = json.loads((folder / FIGURES).read_bytes())
+        figures = json.loads((folder / JSON_FILE).read_bytes())
         if figures["generator"] == GENERATOR:
             return {path.name for path in folder.glob("*.png")} & set(figures["charts"])
     except (OSError, ValueError, LookupError, TypeError):
@@ -91,21 +128,21 @@ def claim_folder(folder: Path) -> set[str]:
 
 
 def _chapter(run: StoredRun, threshold: float) -> Chapter:
-    """The topics that the run was made for, or else all that it has anything to say about."""
+    """Write up the topics that `run` was made for, or all, leaving out those with no figures."""
     wanted = [topic for topic in REPORT_TOPICS if not run.plan.topics or topic in run.plan.topics]
     measurements = {topic: measure_topic(topic, run, threshold) for topic in wanted}
-    with_rows = {topic: each for topic, each in measurements.items() if len(each.frame)}
+    with_rows = {topic: measured for topic, measured in measurements.items() if len(measured.frame)}
     measurements = with_rows or measurements
     sections = {
         topic: write_up_topic(topic, run, measured, threshold)
         for topic, measured in measurements.items()
     }
     chart_files = {
-        key: [
-            ChartFile(f"run{run.run_id}-{key}-{number}.png", chart.title, draw_png(chart))
+        topic: [
+            ChartFile(f"run{run.run_id}-{topic}-{number}.png", chart.title, draw_png(chart))
             for number, chart in enumerate(section.charts, 1)
         ]
-        for key, section in sections.items()
+        for topic, section in sections.items()
     }
     title = f"{run.plan.declared.title}, {run.name}"
     return Chapter(
