@@ -1,13 +1,13 @@
-"""The sizes of the studies, which the command line and the Python interface share."""
+"""The default sizes and settings that the command line and the Python interface share."""
 
 from pathlib import Path
 
 DEMO_FOLDER = Path("reports/demo")
 FEWEST_CHECK_GAMES = 8
 MOST_GAMES = 1_000_000_000
-THRESHOLD = 2.0  # wins in 100
+THRESHOLD = 2.0  # the smallest effect that matters, in wins in 100 games
 COMPARE_GAMES = 200_000
-COMPARE_MARGIN = 1.0  # wins in 100
+COMPARE_MARGIN = 1.0  # in wins in 100 games
 TUNE_GAMES = 100_000
 TUNE_CHECK_GAMES = 8000
 WHATIF_GAMES = 20_000

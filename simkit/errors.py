@@ -9,11 +9,11 @@ MOST_NAMES_LISTED = 12
 
 
 class SimkitError(Exception):
-    """Something went wrong that one message can explain."""
+    """An error that one message can explain to the user. simkit's other errors extend it."""
 
 
 class BadInput(SimkitError, ValueError):
-    """The user can mend this by changing a flag or a file. Nothing has been written."""
+    """An error that the user can mend by changing a flag or a file. Nothing has been written."""
 
 
 class Fault(SimkitError):
@@ -21,16 +21,31 @@ class Fault(SimkitError):
 
 
 def resolve_name(kind: str, name: str, valid: Iterable[str]) -> str:
-    """The valid name that was meant, or an error that offers the nearest one."""
+    """Find the valid name that a user typed, whatever its case, spaces and punctuation.
+
+    Args:
+        kind: What is being named, such as "bot", for the error's message.
+        name: What the user typed.
+        valid: The names to choose from.
+
+    Returns:
+        The name as `valid` spells it.
+
+    Raises:
+        BadInput: If no name matches. The message suggests the closest, or else lists them.
+
+    >>> resolve_name("card", "penny_bun", ["Morel", "Penny Bun"])
+    'Penny Bun'
+    """
     names = list(valid)
     if name in names:
         return name
-    by_plain = {normalize_name(each): each for each in names}
-    if normalize_name(name) in by_plain:
-        return by_plain[normalize_name(name)]
+    by_normal_form = {normalize_name(candidate): candidate for candidate in names}
+    if normalize_name(name) in by_normal_form:
+        return by_normal_form[normalize_name(name)]
     message = f"unknown {kind} '{printable(name)}'."
-    if meant := closest_name(name, names):
-        message += f" Did you mean '{meant}'?"
+    if suggestion := closest_name(name, names):
+        message += f" Did you mean '{suggestion}'?"
     elif names:
         more = ", ..." if len(names) > MOST_NAMES_LISTED else "."
         message += f" Choose from: {', '.join(names[:MOST_NAMES_LISTED])}{more}"
@@ -39,7 +54,11 @@ def resolve_name(kind: str, name: str, valid: Iterable[str]) -> str:
 
 @contextmanager
 def errors_prefixed(where: object) -> Iterator[None]:
-    """Say where any bad input that is found inside came from, unless that is None."""
+    """Begin each line of a `BadInput` that the block raises with where the input came from.
+
+    Args:
+        where: A file, flag or other source. With None, the error is left as it is.
+    """
     try:
         yield
     except BadInput as error:

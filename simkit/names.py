@@ -23,39 +23,62 @@ WORDS_FOR_NOTHING = {
 
 @lru_cache(maxsize=4096)
 def normalize_name(name: str) -> str:
-    """A name without case, spaces or punctuation: Lawyer's Wig and lawyers_wig are the same."""
+    """Return `name` without case, spaces or punctuation, for comparing it with another.
+
+    A name with no letter or digit, such as `#`, keeps its punctuation.
+
+    >>> normalize_name("Lawyer's Wig"), normalize_name("lawyers_wig")
+    ('lawyerswig', 'lawyerswig')
+    """
     folded = unicodedata.normalize("NFKC", name).casefold()
     return "".join(filter(str.isalnum, folded)) or folded.strip()
 
 
 def closest_name(name: str, valid: Iterable[str], closeness: float = 0.6) -> str | None:
-    by_plain = {normalize_name(each): each for each in valid}
-    found = get_close_matches(normalize_name(name), by_plain, n=1, cutoff=closeness)
-    return by_plain[found[0]] if found else None
+    """Find the valid name that a misspelt one is most like.
+
+    Args:
+        name: What the user typed.
+        valid: The names that they may have meant.
+        closeness: How alike two names must be, from 0 (not at all) to 1 (the same).
+
+    Returns:
+        The closest name, or None if none is close enough.
+
+    >>> closest_name("gredy", ["random", "greedy"])
+    'greedy'
+    """
+    by_normal_form = {normalize_name(candidate): candidate for candidate in valid}
+    matches = get_close_matches(normalize_name(name), by_normal_form, n=1, cutoff=closeness)
+    return by_normal_form[matches[0]] if matches else None
 
 
 def counted(number: int, noun: str) -> str:
-    """A number with its noun: '1 game', '2,000 games'."""
+    """Return `number` followed by `noun`, which gains an s unless the number is 1.
+
+    >>> counted(1, "game"), counted(2000, "game")
+    ('1 game', '2,000 games')
+    """
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def means_nothing(text: str) -> bool:
-    """Whether text is what people type for an empty cell, such as `-`, `none` or `n/a`."""
+    """Return whether `text` is what people type for an empty cell, such as `-` or `n/a`."""
     return not text.strip(DASHES + "/ ") or normalize_name(text) in WORDS_FOR_NOTHING
 
 
 def printable(text: str) -> str:
-    """Spell out the characters that could steer a terminal, or reorder the text on a page.
+    r"""Spell out the characters that could steer a terminal, or reorder the text on a page.
 
     Args:
         text: One line, which may hold names that a user chose.
 
     Returns:
-        The text with each such character written as Python would escape it, as in `\\x1b`.
+        The text with each such character written as Python would escape it, as in `\x1b`.
     """
-    return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    return UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def shell_quote(word: object) -> str:
-    """For a command that is suggested to the user, in the shell that they are likely to have."""
+    """Return `word` quoted for this system's usual shell, to use in a suggested command."""
     return subprocess.list2cmdline([str(word)]) if os.name == "nt" else shlex.quote(str(word))

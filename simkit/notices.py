@@ -33,15 +33,20 @@ def notify(category: type[Notice], message: str) -> None:
 
 @contextmanager
 def redirect_notices(listener: Callable[[str], None]) -> Iterator[None]:
-    """The listener hears each notice once, however often its file is read."""
-    once = cache(listener)
-    usual = warnings.showwarning
+    """Send the notices of a block to a function, instead of showing them as warnings.
 
-    def show(message: Warning | str, *more: Any, **named: Any) -> None:
+    Args:
+        listener: It is called once with the text of each notice, however often the file is read.
+            Other warnings are shown as usual.
+    """
+    tell_once = cache(listener)
+    usual_show = warnings.showwarning
+
+    def show(message: Warning | str, *args: Any, **kwargs: Any) -> None:
         if isinstance(message, Notice):
-            once(str(message))
+            tell_once(str(message))
         else:
-            usual(message, *more, **named)
+            usual_show(message, *args, **kwargs)
 
     with warnings.catch_warnings(action="always", category=Notice):
         warnings.showwarning = show

@@ -33,8 +33,13 @@ class Place(NamedTuple):
         return self._replace(row=row, column=column)
 
     def __str__(self) -> str:
-        inside = [f"tab '{self.tab}'" if self.tab else "", f"row {self.row}" if self.row else ""]
-        return ": ".join(filter(None, [str(self.file or ""), ", ".join(filter(None, inside))]))
+        tab_and_row = []
+        if self.tab:
+            tab_and_row.append(f"tab '{self.tab}'")
+        if self.row:
+            tab_and_row.append(f"row {self.row}")
+        parts = [str(self.file or ""), ", ".join(tab_and_row)]
+        return ": ".join(part for part in parts if part)
 
 
 class Mistake(NamedTuple):
@@ -52,7 +57,7 @@ class Mistake(NamedTuple):
     message: str
 
     def __str__(self) -> str:
-        return ": ".join(filter(None, [str(self.place), self.message]))
+        return ": ".join(part for part in (str(self.place), self.message) if part)
 
     def with_default_file(self, file: Path, prefix: str = "") -> "Mistake":
         """Return a copy with `prefix` before its message, and in `file` if it names no file."""
@@ -60,23 +65,34 @@ class Mistake(NamedTuple):
 
 
 class Mistakes(list[Mistake]):
-    def add(self, place: Place, text: str) -> None:
-        self.append(Mistake(place, text))
+    """The mistakes that have been found so far, in the order of finding."""
+
+    def add(self, place: Place, message: str) -> None:
+        """Record a mistake at `place`, which `message` describes."""
+        self.append(Mistake(place, message))
 
     @contextmanager
     def caught_at(self, place: Place) -> Iterator[None]:
-        """Bad input ends the block, and is kept instead of raised."""
+        """Catch a `BadInput` that ends the block, and record each line as a mistake at `place`."""
         try:
             yield
         except BadInput as error:
             self.extend(Mistake(place, line) for line in str(error).split("\n"))
 
     def raise_if_any(self) -> None:
+        """Raise one `BadInput` with a line for each mistake, if there are any."""
         if self:
             raise BadInput("\n".join(map(str, self)))
 
 
 def notify_ignored(place: Place, noun: str, names: Sequence[str]) -> None:
+    """Tell the user that some parts of a file are not used.
+
+    Args:
+        place: The file, and the tab if there is one.
+        noun: What the parts are, in the singular, such as "column".
+        names: The parts as they are to be shown. If there are none, nothing is said.
+    """
     if names:
         nouns = noun if len(names) == 1 else f"{noun}s"
         notify(Ignored, f"{place}: ignoring the {nouns} {', '.join(names)}.")

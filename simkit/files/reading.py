@@ -1,4 +1,4 @@
-"""Opening the files that users bring, and writing new ones for them."""
+"""Reading users' files and finding the shipped ones."""
 
 import re
 from codecs import BOM_UTF8
@@ -20,7 +20,11 @@ MOST_WORDS_SHOWN = 3
 
 
 def shipped_folder(package: str) -> Path:
-    """The folder of simkit.configs or simkit.strategies."""
+    """Return the installed folder of `package`, which is "configs" or "strategies".
+
+    Raises:
+        SimkitError: If a copy of the source, which lacks these packages, hides the installed one.
+    """
     try:
         return Path(str(files(f"simkit.{package}")))
     except ModuleNotFoundError:
@@ -31,6 +35,11 @@ def shipped_folder(package: str) -> Path:
 
 
 def read_bytes(path: Path) -> bytes:
+    """Return the content of the file at `path`.
+
+    Raises:
+        BadInput: If it cannot be read, or is larger than `MOST_BYTES`.
+    """
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
@@ -42,7 +51,11 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    """Read a user's text file, with a notice if it is neither UTF-8 nor UTF-16."""
+    """Return the text of the file at `path`, with a notice if its encoding had to be guessed.
+
+    Raises:
+        BadInput: If it cannot be read, is too large, or is not text.
+    """
     from ftfy import guess_bytes  # slow to import, and no worker needs it
 
     try:
@@ -64,5 +77,5 @@ def read_text(path: Path) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    """Read a user's TOML file as a table of keys and values."""
+    """Return the keys and values of the TOML file at `path`, or raise `BadInput`."""
     return parse_toml(read_text(path))

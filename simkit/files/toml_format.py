@@ -6,10 +6,10 @@ from typing import Any
 
 from simkit.errors import BadInput
 
-DEEPEST = 20
+MOST_LEVELS = 20
 MOST_DIGITS = 100
-MOST_SHOWN = 60
-TOO_DEEP = f"its keys, lists or tables are nested more than {DEEPEST} deep."
+MOST_CHARACTERS_SHOWN = 60
+TOO_DEEP = f"its keys, lists or tables are nested more than {MOST_LEVELS} deep."
 TOO_LONG = f"a number in it has more than the limit of {MOST_DIGITS} digits."
 
 # Word processors put these in for a new line or page. TOML does not count them as line ends.
@@ -29,7 +29,7 @@ STRING_OR_COMMENT = re.compile(
     f"|{COMMENT}",
     re.DOTALL,
 )
-DEEP_KEY = re.compile(rf"(?:\.[^.,=\n]*+){{{DEEPEST}}}")
+DEEP_KEY = re.compile(rf"(?:\.[^.,=\n]*+){{{MOST_LEVELS}}}")
 SPACING_OR_TEXT = re.compile(f"[{BREAKS}{ODD_SPACES}]|{STRING_OR_COMMENT.pattern}", re.DOTALL)
 
 
@@ -57,15 +57,18 @@ def parse_toml(text: str) -> dict[str, Any]:
         raise BadInput(TOO_DEEP) from None
     except ValueError:  # Python's own limit on the digits of a number
         raise BadInput(TOO_LONG) from None
-    _check_limits(table, DEEPEST)
+    _check_limits(table, MOST_LEVELS)
     return table
 
 
-def _with_valid_spacing(found: re.Match[str]) -> str:
-    """A break is kept as text in a string, dropped in a comment, and ends the line elsewhere."""
-    text = found[0]
+def _with_valid_spacing(match: re.Match[str]) -> str:
+    """Rewrite one match of `SPACING_OR_TEXT` so that TOML accepts its breaks and spaces.
+
+    A break is kept as text in a string, is dropped in a comment, and ends the line elsewhere.
+    """
+    text = match[0]
     if text.startswith('"'):
-        return BREAK.sub(lambda each: f"\\u{ord(each[0]):04x}", text)
+        return BREAK.sub(lambda character: f"\\u{ord(character[0]):04x}", text)
     if text.startswith("#"):
         return BREAK.sub("", text)
     if text.startswith("'"):
@@ -74,12 +77,12 @@ def _with_valid_spacing(found: re.Match[str]) -> str:
 
 
 def _faulty_line(text: str, error: tomllib.TOMLDecodeError) -> str:
-    """A sentence that shows the line that an error is in, or nothing if it names none."""
-    found = re.search(r"\(at line (\d+), column \d+\)$", str(error))
-    if not found:
+    """Return a sentence that quotes the line of the error, or "" if the error names none."""
+    match = re.search(r"\(at line (\d+), column \d+\)$", str(error))
+    if not match:
         return ""
-    line = text.split("\n")[int(found[1]) - 1].strip()
-    return f" That line begins: {line[:MOST_SHOWN]}"
+    line = text.split("\n")[int(match[1]) - 1].strip()
+    return f" That line begins: {line[:MOST_CHARACTERS_SHOWN]}"
 
 
 def _check_limits(value: Any, levels_left: int) -> None:

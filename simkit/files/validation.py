@@ -12,21 +12,22 @@ from simkit.engine.game import M, Model
 from simkit.errors import BadInput, resolve_name
 from simkit.files.dotted_keys import nested_model
 
-WHOLE = "must be a whole number"
-NUMBER = "must be a number"
-YES_OR_NO = "must be true or false"
-DEMANDS = {
+MUST_BE_WHOLE = "must be a whole number"
+MUST_BE_NUMBER = "must be a number"
+MUST_BE_BOOLEAN = "must be true or false"
+# What to say for each type of error that pydantic reports.
+REQUIREMENTS = {
     "greater_than_equal": "must be at least {ge:,g}",
     "less_than_equal": "must be at most {le:,.0f}",
-    "int_parsing": WHOLE,
+    "int_parsing": MUST_BE_WHOLE,
     "int_parsing_size": "has too many digits",
-    "int_type": WHOLE,
-    "int_from_float": WHOLE,
-    "float_parsing": NUMBER,
-    "float_type": NUMBER,
-    "finite_number": NUMBER,
-    "bool_parsing": YES_OR_NO,
-    "bool_type": YES_OR_NO,
+    "int_type": MUST_BE_WHOLE,
+    "int_from_float": MUST_BE_WHOLE,
+    "float_parsing": MUST_BE_NUMBER,
+    "float_type": MUST_BE_NUMBER,
+    "finite_number": MUST_BE_NUMBER,
+    "bool_parsing": MUST_BE_BOOLEAN,
+    "bool_type": MUST_BE_BOOLEAN,
     "string_type": "must be text in quotes",
     "path_type": "must be a file's name in quotes",
     "string_too_long": "must be at most {max_length} characters long",
@@ -37,79 +38,114 @@ DEMANDS = {
     "model_type": "must be a table of keys and values",
     "literal_error": "must be {expected}",
 }
-GERMAN_TRUTHS = {"wahr": True, "ja": True, "falsch": False, "nein": False}
-MOST_QUOTED = 40
+GERMAN_BOOLEANS = {"wahr": True, "ja": True, "falsch": False, "nein": False}
+MOST_CHARACTERS_QUOTED = 40
 
 
 class FieldError(NamedTuple):
-    key: str  # empty if it is about several keys together
+    """One reason why a user's values do not fit a model.
+
+    Attributes:
+        key: The dotted key of the value. It is empty if the error is about several keys together.
+        text: What is wrong, in sentences for the user.
+    """
+
+    key: str
     text: str
 
 
 def validate(model: type[M], given: Mapping[str, Any]) -> M:
-    """The model, from keys in any spelling. Each mistake gets a line of the error."""
-    made, complaints = validate_with_errors(model, given)
-    if made is None:
-        raise BadInput("\n".join(text for _, text in complaints))
-    return made
+    """Build a model from what a user typed.
+
+    Args:
+        model: The model's class.
+        given: The values. Case, spaces and punctuation in their keys do not matter.
+
+    Returns:
+        An instance of the model.
+
+    Raises:
+        BadInput: If anything is wrong. Its message has a line for each mistake.
+    """
+    instance, errors = validate_with_errors(model, given)
+    if instance is None:
+        raise BadInput("\n".join(text for _, text in errors))
+    return instance
 
 
 def validate_with_errors(
     model: type[M], given: Mapping[str, Any], context: str | None = None
 ) -> tuple[M | None, list[FieldError]]:
-    """The model, or else all that is wrong."""
-    complaints: list[FieldError] = []
+    """Build a model as `validate` does, but return the errors instead of raising them.
+
+    Args:
+        model: The model's class.
+        given: The values. Case, spaces and punctuation in their keys do not matter.
+        context: What the model's validators are told, such as that the sheet is in German.
+
+    Returns:
+        The instance and an empty list, or else None and all the errors.
+    """
+    errors: list[FieldError] = []
     try:
-        made = model.model_validate(_respelt(model, given, complaints), context=context)
-    except ValidationError as error:
-        blamed = {key for key, _ in complaints}
-        found = (complaint for each in error.errors() for complaint in _complaints(each))
-        return None, complaints + [each for each in found if each.key not in blamed]
-    return None if complaints else made, complaints
+        instance = model.model_validate(_normalize_input(model, given, errors), context=context)
+    except ValidationError as failure:
+        reported_keys = {error.key for error in errors}
+        for details in failure.errors():
+            errors += [error for error in _field_errors(details) if error.key not in reported_keys]
+        return None, errors
+    if errors:
+        return None, errors
+    return instance, errors
 
 
 def field_bounds(field: FieldInfo) -> tuple[float, float] | None:
-    ends = {
-        end: getattr(it, end) for it in field.metadata for end in ("ge", "le") if hasattr(it, end)
-    }
-    return (ends["ge"], ends["le"]) if len(ends) == 2 else None
+    """Return the lowest and highest value of `field`, or None unless it has both limits."""
+    limits = {}
+    for constraint in field.metadata:
+        for name in ("ge", "le"):
+            if hasattr(constraint, name):
+                limits[name] = getattr(constraint, name)
+    return (limits["ge"], limits["le"]) if len(limits) == 2 else None
 
 
 def describe_allowed(field: FieldInfo) -> str:
-    """What a field takes, in words. Empty if there is nothing short to say."""
-    if ends := field_bounds(field):
-        return f"{ends[0]} to {ends[1]}"
+    """Say what values `field` takes, as in "1 to 4", or return "" if that cannot be short."""
+    if bounds := field_bounds(field):
+        return f"{bounds[0]} to {bounds[1]}"
     if get_origin(field.annotation) is Literal:
         return ", ".join(map(str, get_args(field.annotation)))
     return "true or false" if field.annotation is bool else ""
 
 
-def _respelt(
-    model: type[Model], given: Mapping[str, Any], complaints: list[FieldError], prefix: str = ""
+def _normalize_input(
+    model: type[Model], given: Mapping[str, Any], errors: list[FieldError], prefix: str = ""
 ) -> dict[str, Any]:
-    respelt = {}
-    for typed, value in given.items():
-        key = typed
+    """Respell keys and values as pydantic expects them, adding to `errors` where that fails."""
+    normalized = {}
+    for typed_key, value in given.items():
+        key = typed_key
         try:
-            key = resolve_name("key", typed, model.model_fields)
-            if key in respelt:
+            key = resolve_name("key", typed_key, model.model_fields)
+            if key in normalized:
                 raise BadInput(f"{key} is given twice.")
             field = model.model_fields[key]
             if (inner := nested_model(field)) and isinstance(value, dict):
-                value = _respelt(inner, value, complaints, f"{prefix}{key}.")
+                value = _normalize_input(inner, value, errors, f"{prefix}{key}.")
             elif field.annotation is int:
-                value = _whole(key, value)
+                value = _normalize_whole_number(key, value)
             elif field.annotation is bool and isinstance(value, str):
-                value = GERMAN_TRUTHS.get(value.lower(), value)
-            respelt[key] = value
+                value = GERMAN_BOOLEANS.get(value.lower(), value)
+            normalized[key] = value
         except BadInput as error:
-            complaints.append(FieldError(prefix + key, str(error)))
-    return respelt
+            errors.append(FieldError(prefix + key, str(error)))
+    return normalized
 
 
-def _whole(key: str, value: Any) -> Any:
+def _normalize_whole_number(key: str, value: Any) -> Any:
+    """Rewrite a whole number as spreadsheets save it, such as `3,0`, for pydantic to read."""
     if isinstance(value, bool):
-        raise BadInput(f"{key} {WHOLE}, not {str(value).lower()}.")
+        raise BadInput(f"{key} {MUST_BE_WHOLE}, not {str(value).lower()}.")
     if not isinstance(value, str):
         return value
     value = re.sub(r"\d", lambda digit: str(int(digit[0])), value)  # the digits of any script
@@ -120,23 +156,23 @@ def _whole(key: str, value: Any) -> Any:
     return re.sub(r"(?<=\d),0+$", "", value)
 
 
-def _complaints(error: ErrorDetails) -> list[FieldError]:
+def _field_errors(error: ErrorDetails) -> list[FieldError]:
     key = ".".join(str(part) for part in error["loc"] if isinstance(part, str))
     if error["type"] != "value_error":
-        return [FieldError(key, _unmet(key, error))]
+        return [FieldError(key, _describe_error(key, error))]
     lines = str(error["ctx"]["error"]).split("\n")
     return [FieldError(key, f"{key}: {line}" if key else line) for line in lines]
 
 
-def _unmet(key: str, error: ErrorDetails) -> str:
+def _describe_error(key: str, error: ErrorDetails) -> str:
     if error["type"] in ("missing", "string_too_short"):
         return f"{key} is missing."
-    demand = DEMANDS.get(error["type"], "is wrong: {message}").format(
+    requirement = REQUIREMENTS.get(error["type"], "is wrong: {message}").format(
         **error.get("ctx", {}), message=error["msg"]
     )
-    if isinstance(error["input"], int) and abs(error["input"]) > 10**MOST_QUOTED:
-        return f"{key} {demand}."  # Python refuses to write out thousands of digits
+    if isinstance(error["input"], int) and abs(error["input"]) > 10**MOST_CHARACTERS_QUOTED:
+        return f"{key} {requirement}."  # Python refuses to write out thousands of digits
     quoted = repr(error["input"])
-    if len(quoted) > MOST_QUOTED:
-        return f"{key} {demand}."
-    return f"{key} {demand}, not {quoted}."
+    if len(quoted) > MOST_CHARACTERS_QUOTED:
+        return f"{key} {requirement}."
+    return f"{key} {requirement}, not {quoted}."

@@ -12,7 +12,7 @@ DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 @contextmanager
 def explain_os_errors(task: str) -> Iterator[None]:
-    """Turns an error of the operating system into a message for the user.
+    """Turn an error of the operating system into a message for the user.
 
     Args:
         task: What is being done, in words that can follow "cannot", such as "write cards.csv".
@@ -24,5 +24,5 @@ def explain_os_errors(task: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        kind = SimkitError if error.errno in DISK_ERRORS else BadInput
-        raise kind(f"cannot {task}: {error.strerror}.") from None
+        error_class = SimkitError if error.errno in DISK_ERRORS else BadInput
+        raise error_class(f"cannot {task}: {error.strerror}.") from None

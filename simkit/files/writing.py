@@ -13,7 +13,7 @@ from simkit.files.write_errors import explain_os_errors
 
 
 def write_all_new(files: Mapping[Path, bytes]) -> None:
-    """Writes new files. If one cannot be written, those before it are removed again.
+    """Write new files. If one cannot be written, those before it are removed again.
 
     Args:
         files: The content for each path. None of the paths may exist yet.
@@ -26,7 +26,7 @@ def write_all_new(files: Mapping[Path, bytes]) -> None:
 
 
 def replace_all(files: Mapping[Path, bytes]) -> None:
-    """Writes files in place of any that are there, which stay whole if the writing fails.
+    """Write files in place of any that are there, which stay whole if the writing fails.
 
     Each is first written under another name. Only when all are complete are they renamed, which
     needs no more room. A link is followed, and a file that is replaced keeps its permissions.
@@ -37,40 +37,47 @@ def replace_all(files: Mapping[Path, bytes]) -> None:
     Raises:
         OSError: If a file cannot be written.
     """
-    drafts = {}
-    with ExitStack() as tidy:
+    targets = {}
+    with ExitStack() as cleanup:
         for path, content in files.items():
             target = Path(os.path.realpath(path))
-            draft = target.with_name(f".simkit-{uuid4().hex}.tmp")
-            with draft.open("xb") as file:
-                tidy.callback(draft.unlink, missing_ok=True)
+            temporary = target.with_name(f".simkit-{uuid4().hex}.tmp")
+            with temporary.open("xb") as file:
+                cleanup.callback(temporary.unlink, missing_ok=True)
                 file.write(content)
             if target.exists():
                 _check_replaceable(target)
-                shutil.copymode(target, draft)
-            drafts[draft] = target
-        for draft, target in drafts.items():
-            draft.replace(target)
+                shutil.copymode(target, temporary)
+            targets[temporary] = target
+        for temporary, target in targets.items():
+            temporary.replace(target)
 
 
 def _check_replaceable(path: Path) -> None:
-    """Renaming would replace even a file that its owner has made read-only."""
+    """Refuse anything but a writable file, as renaming would replace even a read-only one."""
     if not path.is_file() or not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
 
 
 def make_folder(folder: Path) -> None:
+    """Make `folder` and its parents where they are missing, or raise an error that says why."""
     with explain_os_errors(f"make the folder {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
 
 
 def check_absent(path: Path) -> None:
+    """Raise `BadInput` if anything is at `path`, even a broken link."""
     if os.path.lexists(path):
         raise BadInput(f"{path} is already there, and is never replaced. Choose another name.")
 
 
 def write_new(path: Path, data: bytes) -> None:
-    """Writes the whole file or none of it."""
+    """Write `data` to a new file at `path`, leaving no file behind if the writing fails.
+
+    Raises:
+        BadInput: If the path is taken or cannot be written to.
+        SimkitError: If the disk is full or failing.
+    """
     check_absent(path)
     with explain_os_errors(f"write {path}"):
         file = path.open("xb")

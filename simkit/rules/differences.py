@@ -6,23 +6,29 @@ from simkit.names import counted
 
 
 def describe_differences(old: RuleSet, new: RuleSet) -> list[str]:
-    """What has been edited, in words."""
-    before = flatten(old.values.model_dump())
-    found = [
+    """List the edits that turn the rule set `old` into `new`.
+
+    Returns:
+        A phrase for each changed rule value or cell, such as "boards = 3", and for the number of
+            rows that each sheet has gained or lost.
+    """
+    old_values = flatten(old.values.model_dump())
+    phrases = [
         f"{key} = {str(value).lower()}"
         for key, value in flatten(new.values.model_dump()).items()
-        if value != before[key]
+        if value != old_values[key]
     ]
     for sheet, rows in new.sheets.items():
-        was = {row.key: row.model_dump() for row in old.sheets[sheet]}
-        now = {row.key: row.model_dump() for row in rows}
-        for what, keys in (("added to", now.keys() - was), ("removed from", was.keys() - now)):
-            if keys:
-                found.append(f"{counted(len(keys), 'row')} {what} {sheet}")
-        found += [
+        old_rows = {row.key: row.model_dump() for row in old.sheets[sheet]}
+        new_rows = {row.key: row.model_dump() for row in rows}
+        if added := new_rows.keys() - old_rows.keys():
+            phrases.append(f"{counted(len(added), 'row')} added to {sheet}")
+        if removed := old_rows.keys() - new_rows.keys():
+            phrases.append(f"{counted(len(removed), 'row')} removed from {sheet}")
+        phrases += [
             f"{key}: {column} = {value!r}"
-            for key, cells in now.items()
+            for key, cells in new_rows.items()
             for column, value in cells.items()
-            if key in was and value != was[key][column]
+            if key in old_rows and value != old_rows[key][column]
         ]
-    return found
+    return phrases

@@ -1,4 +1,4 @@
-"""A game's shipped rule set, and a designer's edits to it."""
+"""Applying a designer's edits to a rule set."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,7 +18,14 @@ from simkit.sheets.reading import Sheet, listed_twice, read_sheets
 
 
 class Edits(Model):
-    """Applied in this order."""
+    """A designer's edits to a rule set. They are applied in the order of these attributes.
+
+    Attributes:
+        rules: Rule files, each of which may set rule values and replace sheets.
+        cards: Sheets of cards that together replace the deck.
+        add_cards: Sheets of cards that join the deck.
+        set: New rule values and cells, by dotted key.
+    """
 
     rules: list[Path] = Field(default=[], max_length=100)
     cards: list[Path] = Field(default=[], max_length=100)
@@ -26,7 +33,11 @@ class Edits(Model):
     set: dict[str, Any] = {}
 
     def with_paths_from(self, folder: Path) -> "Edits":
-        """Only the edits, with their paths taken from the folder of the file that names them."""
+        """Return the edits with their relative paths starting at `folder`.
+
+        The folder is that of the file that names the paths. The result has none of the other fields
+        of a subclass.
+        """
         return Edits(
             rules=[folder / path for path in self.rules],
             cards=[folder / path for path in self.cards],
@@ -39,14 +50,27 @@ NO_EDITS = Edits()
 
 
 def apply_edits(game: type[Game], rule_set: RuleSet, edits: Edits) -> RuleSet:
-    draft = RuleSetEditor(game, rule_set)
-    draft.apply(edits)
-    draft.mistakes.raise_if_any()
-    return draft.rule_set
+    """Return the rule set that results from making `edits` to a `rule_set` of `game`.
+
+    Raises:
+        BadInput: If any edit has a mistake. Its message lists them all.
+    """
+    editor = RuleSetEditor(game, rule_set)
+    editor.apply(edits)
+    editor.mistakes.raise_if_any()
+    return editor.rule_set
 
 
 class RuleSetEditor:
-    """A rule set being edited. It takes what is good of each edit, and keeps the mistakes."""
+    """A rule set that is being edited. It applies the good parts of each edit.
+
+    Args:
+        game: The game's class.
+        rule_set: The rule set to start from, which is not changed.
+
+    Attributes:
+        mistakes: What was wrong with the parts that could not be applied.
+    """
 
     def __init__(self, game: type[Game], rule_set: RuleSet) -> None:
         self.mistakes = Mistakes()
@@ -57,43 +81,55 @@ class RuleSetEditor:
 
     @property
     def rule_set(self) -> RuleSet:
+        """The rule set with the edits so far."""
         return RuleSet(self._values, dict(self._sheets), self._added)
 
     def apply(self, edits: Edits) -> None:
+        """Read the files that `edits` names, apply every edit, and check the deck's size."""
         for path in edits.rules:
             file = read_rule_file(self._game, path, self.mistakes)
             deck, cards = self._sheets.get(CARDS, []), file.good_rows.get(CARDS, [])
-            if not (edits.cards or self.mistakes) and (doubt := partial_deck_note(deck, cards)):
-                notify(Assumed, f"{path}: {doubt}")
+            if not edits.cards and not self.mistakes:
+                note = partial_deck_note(deck, cards)
+                if note:
+                    notify(Assumed, f"{path}: {note}")
             self.apply_rule_file(file)
         if edits.cards:
-            self._replace(CARDS, self._new_cards([], self._read_cards(edits.cards)))
+            self._replace_sheet(CARDS, self._new_cards([], self._read_cards(edits.cards)))
         if edits.add_cards:
             self.add_cards(self._read_cards(edits.add_cards))
-        self._set([Setting(Place(column=key), key, it) for key, it in flatten(edits.set).items()])
+        self._apply_settings(
+            [Setting(Place(column=key), key, value) for key, value in flatten(edits.set).items()]
+        )
         with self.mistakes.caught_at(Place()):
             check_deck_size(self._sheets.get(CARDS, []))
 
     def apply_rule_file(self, file: RuleFile) -> None:
+        """Replace each sheet for which `file` has good rows, and then apply its settings."""
         for name, rows in file.good_rows.items():
-            self._replace(name, rows)
-        self._set(file.settings)
+            self._replace_sheet(name, rows)
+        self._apply_settings(file.settings)
 
     def add_cards(self, sheets: list[Sheet]) -> None:
-        more = self._new_cards(self._sheets[CARDS], sheets)
-        self._sheets[CARDS] = [*self._sheets[CARDS], *more]
-        self._added += tuple(row.key for row in more)
+        """Add the cards of `sheets` to the deck. A name that is already there is a mistake."""
+        new_cards = self._new_cards(self._sheets[CARDS], sheets)
+        self._sheets[CARDS] = [*self._sheets[CARDS], *new_cards]
+        self._added += tuple(row.key for row in new_cards)
 
-    def _replace(self, sheet: str, rows: Sequence[Row]) -> None:
+    def _replace_sheet(self, sheet: str, rows: Sequence[Row]) -> None:
         if rows:
             self._sheets[sheet] = rows
-            self._added = () if sheet == CARDS else self._added
+            if sheet == CARDS:
+                self._added = ()
 
     def _read_cards(self, paths: list[Path]) -> list[Sheet]:
         models = {CARDS: self._game.sheets[resolve_name("sheet", CARDS, self._game.sheets)]}
-        return [it for path in paths for it in read_sheets(path, models, self.mistakes).values()]
+        return [
+            sheet for path in paths for sheet in read_sheets(path, models, self.mistakes).values()
+        ]
 
     def _new_cards(self, deck: Sequence[Row], sheets: list[Sheet]) -> list[Row]:
+        """Return the rows of `sheets`, with a mistake in place of each whose name is taken."""
         seen: dict[str, object] = {
             normalize_name(row.key): "the deck that it joins" for row in deck
         }
@@ -107,7 +143,7 @@ class RuleSetEditor:
                     new.append(row)
         return new
 
-    def _set(self, settings: list[Setting]) -> None:
+    def _apply_settings(self, settings: list[Setting]) -> None:
         sheets = {normalize_name(sheet): sheet for sheet in self._sheets}
         rule_values = {key for key, _ in dotted_fields(type(self._values))}
         for place, key, value in settings:
@@ -127,6 +163,7 @@ def _with_value(values: Model, key: str, value: Any) -> Model:
 
 
 def _with_cell(sheet: str, rows: Sequence[Row], key: str, value: Any) -> list[Row]:
+    """Return `rows` with `value` in the cell that `key` names, in the form NAME.COLUMN."""
     name, _, column = key.rpartition(".")
     if not name:
         raise BadInput(f"'{sheet}.{key}' names no cell. Write {sheet}.NAME.COLUMN.")
@@ -171,6 +208,7 @@ def partial_deck_note(deck: Sequence[Row], cards: Sequence[Row]) -> str | None:
 
 
 def check_deck_size(cards: Sequence[Row]) -> None:
+    """Raise `BadInput` if `cards` has more rows, or more copies in all, than the limits."""
     if len(cards) > MOST_ROWS:
         raise BadInput(f"there are {len(cards):,} different cards; the limit is {MOST_ROWS:,}.")
     if (copies := copies_of(cards)) > MOST_COPIES:

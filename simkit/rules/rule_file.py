@@ -40,10 +40,19 @@ class RuleRow(Row):
 
     @property
     def key(self) -> str:
+        """The name of the rule value that this row sets."""
         return self.rule
 
 
 class Setting(NamedTuple):
+    """A new value for one rule value or cell, not yet checked against the game.
+
+    Attributes:
+        place: Where the user wrote it.
+        key: Its dotted key, as typed.
+        value: Its value, as typed.
+    """
+
     place: Place
     key: str
     value: Any
@@ -51,38 +60,60 @@ class Setting(NamedTuple):
 
 @dataclass
 class RuleFile:
+    """The content of a rule file.
+
+    Attributes:
+        sheets: The sheets that it holds or names, by the game's name for each.
+        settings: The rule values and cells that it sets, in order.
+    """
+
     sheets: dict[str, Sheet] = field(default_factory=dict)
     settings: list[Setting] = field(default_factory=list)
 
     @property
     def good_rows(self) -> dict[str, list[Row]]:
-        """Of each sheet that has any."""
-        return {name: list(it.rows.values()) for name, it in self.sheets.items() if it.rows}
+        """The rows without mistakes, by sheet. A sheet that has none is left out."""
+        return {
+            name: list(sheet.rows.values()) for name, sheet in self.sheets.items() if sheet.rows
+        }
 
 
 def workbook_name(game: type[Game]) -> str:
+    """Return the file name of the workbook that `init` writes for `game`."""
     return f"{game.name}.xlsx"
 
 
 def read_rule_file(game: type[Game], path: Path, mistakes: Mistakes) -> RuleFile:
-    """As much as can be read. The settings are not yet checked against the game."""
+    """Read a rule file, going on past its mistakes.
+
+    Args:
+        game: The game that the file is for.
+        path: A TOML file, a workbook, a single sheet, or a folder that `init` wrote.
+        mistakes: The list to which the file's mistakes are added.
+
+    Returns:
+        All that could be read. The settings are not yet checked against the game.
+    """
     with mistakes.caught_at(Place(path)):
-        path = _in_folder(game, path) if os.path.isdir(path) else path  # noqa: PTH112 - never raises
-        return (_read_tables if is_sheet_file(path) else _read_toml)(game, path, mistakes)
+        if os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir, it never raises
+            path = _rule_file_in(game, path)
+        if is_sheet_file(path):
+            return _read_sheet_file(game, path, mistakes)
+        return _read_toml(game, path, mistakes)
     return RuleFile()
 
 
-def _in_folder(game: type[Game], folder: Path) -> Path:
+def _rule_file_in(game: type[Game], folder: Path) -> Path:
     names = [RULES_TOML, workbook_name(game)]
-    found = [folder / name for name in names if os.path.lexists(folder / name)]
-    if not found:
+    paths = [folder / name for name in names if os.path.lexists(folder / name)]
+    if not paths:
         raise BadInput(f"this folder has no {RULES_TOML} and no GAME.xlsx. Name a file.")
-    if len(found) > 1:
+    if len(paths) > 1:
         raise BadInput(f"this folder has both {' and '.join(names)}. Name one of them.")
-    return found[0]
+    return paths[0]
 
 
-def _read_tables(game: type[Game], path: Path, mistakes: Mistakes) -> RuleFile:
+def _read_sheet_file(game: type[Game], path: Path, mistakes: Mistakes) -> RuleFile:
     sheets = read_sheets(path, {**game.sheets, RULES: RuleRow}, mistakes)
     rows = sheets.pop(RULES).rows if RULES in sheets else {}
     settings = [
@@ -93,7 +124,7 @@ def _read_tables(game: type[Game], path: Path, mistakes: Mistakes) -> RuleFile:
 
 
 def _read_toml(game: type[Game], path: Path, mistakes: Mistakes) -> RuleFile:
-    found = RuleFile()
+    rule_file = RuleFile()
     table = {}
     with mistakes.caught_at(Place(path)):
         table = read_toml(path)
@@ -101,7 +132,7 @@ def _read_toml(game: type[Game], path: Path, mistakes: Mistakes) -> RuleFile:
         place = Place(path, column=key)
         first, _, sheet = key.partition(".")
         if normalize_name(first) != SHEETS:
-            found.settings.append(Setting(place, key, value))
+            rule_file.settings.append(Setting(place, key, value))
             continue
         with mistakes.caught_at(place):
             if not (sheet and isinstance(value, str)):
@@ -109,5 +140,7 @@ def _read_toml(game: type[Game], path: Path, mistakes: Mistakes) -> RuleFile:
                     f'[{SHEETS}] names a file for each sheet, as in {CARDS} = "cards.csv".'
                 )
             sheet = resolve_name("sheet", sheet, game.sheets)
-            found.sheets |= read_sheets(path.parent / value, {sheet: game.sheets[sheet]}, mistakes)
-    return found
+            rule_file.sheets |= read_sheets(
+                path.parent / value, {sheet: game.sheets[sheet]}, mistakes
+            )
+    return rule_file

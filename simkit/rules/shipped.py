@@ -15,7 +15,13 @@ from simkit.rules.rule_file import RULES_TOML, read_rule_file
 
 @cache
 def shipped_rule_set(game: type[Game]) -> RuleSet:
-    if not (name := shipped_as(game)):
+    """Return the rule set that `game` has before any edit.
+
+    A game that comes with simkit has it in `configs`. A user's game declares it in its class. Every
+    caller gets the same object, and so must not change it.
+    """
+    name = shipped_as(game)
+    if not name:
         return RuleSet(game.values(), {sheet: list(rows) for sheet, rows in game.rows.items()})
     path = shipped_folder("configs") / name / RULES_TOML
     mistakes = Mistakes()

@@ -6,28 +6,40 @@ from simkit.rules.shipped import shipped_rule_set
 
 
 def count_stand_ins(game: type[Game], rule_set: RuleSet) -> dict[str, tuple[int, int]]:
-    """For each sheet that still has rows of ours: how many, and of how many."""
-    found = {}
-    for sheet in game.stand_in_sheets:
-        ours = {normalize_name(row.key): row for row in shipped_rule_set(game).sheets[sheet]}
-        rows = rule_set.sheets[sheet]
-        if kept := sum(_is_stand_in(row, ours.get(normalize_name(row.key))) for row in rows):
-            found[sheet] = (kept, len(rows))
-    return found
+    """Count the rows that simkit made up in place of a published game's own.
 
+    Args:
+        game: The game's class.
+        rule_set: Its rule set, with the user's edits.
 
-def _is_stand_in(row: Row, ours: Row | None) -> bool:
-    """Whether a row says nothing about play that our row of the same name does not.
-
-    An empty cell says nothing. Users have files with rows that were shipped with an empty cell
-    where there is now a filled one, and those rows are still ours.
+    Returns:
+        For each sheet that still has stand-ins, their number and the number of all its rows.
     """
-    if ours is None:
+    counts = {}
+    for sheet in game.stand_in_sheets:
+        shipped_rows = {
+            normalize_name(row.key): row for row in shipped_rule_set(game).sheets[sheet]
+        }
+        rows = rule_set.sheets[sheet]
+        if kept := sum(
+            _is_stand_in(row, shipped_rows.get(normalize_name(row.key))) for row in rows
+        ):
+            counts[sheet] = (kept, len(rows))
+    return counts
+
+
+def _is_stand_in(row: Row, shipped_row: Row | None) -> bool:
+    """Return whether `row` adds nothing about play to the shipped row of the same name.
+
+    An empty cell adds nothing. Users have files with rows that were shipped with an empty cell
+    where there is now a filled one, and those rows are still stand-ins.
+    """
+    if shipped_row is None:
         return False
-    cells = zip(_as_played(row), _as_played(ours), strict=True)
-    return all(cell in ("", our_cell) for cell, our_cell in cells)
+    cells = zip(_cells_that_affect_play(row), _cells_that_affect_play(shipped_row), strict=True)
+    return all(cell in ("", shipped_cell) for cell, shipped_cell in cells)
 
 
-def _as_played(row: Row) -> tuple[object, ...]:
+def _cells_that_affect_play(row: Row) -> tuple[object, ...]:
     cells = row.model_dump(exclude=set(row.label_columns)).values()
     return tuple(normalize_name(cell) if isinstance(cell, str) else cell for cell in cells)

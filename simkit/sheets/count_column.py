@@ -6,7 +6,7 @@ from statistics import median
 
 from simkit.names import normalize_name
 
-# Headings are matched in their plain form, in which "# of copies" is "ofcopies".
+# Headings are matched in their normalized form, in which "# of copies" is "ofcopies".
 GERMAN_COUNT = re.compile(
     r"(karten)?(anzahl|anz|menge|stückzahl|stueckzahl|stück|stueck|stk|kopien|exemplare)"
     r"(karten|derkarten|imdeck|imspiel)?"
@@ -19,19 +19,19 @@ ENGLISH_COUNT = re.compile(
     r"|(number|num|no|nr|n)(cards|tiles)"
 )
 # These head the number of copies in some sheets, and a card's own number or the like in others.
-DOUBTFUL_COUNTS = {
+AMBIGUOUS_HEADINGS = {
     *("#", "no", "nr", "num", "number", "n", "x", "\N{MULTIPLICATION SIGN}", "cards"),
     *("amount", "amt", "frequency", "freq", "pcs", "pieces"),
 }
 WHOLE_NUMBER = re.compile(r"(\d{1,4})([.,]0+)?")
-TIMES = re.compile(r"^[x\xd7] ?(?=\d+$)|(?<=\d) ?[x\xd7]$", re.IGNORECASE)
+TIMES_SIGN = re.compile(r"^[x\xd7] ?(?=\d+$)|(?<=\d) ?[x\xd7]$", re.IGNORECASE)
 LARGEST_SMALL_NUMBER = 100
 MOSTLY_DIFFERENT = 0.9
 SHORTEST_RANGE = 5  # copies often take every value from 1 to 4
 
 
 def means_count(heading: str) -> bool:
-    """Whether a heading, such as `Qty`, can only mean the number of copies."""
+    """Return whether `heading`, such as `Qty`, can only mean the number of copies."""
     return bool(
         ENGLISH_COUNT.fullmatch(normalize_name(heading))
         or GERMAN_COUNT.fullmatch(normalize_name(heading))
@@ -39,13 +39,13 @@ def means_count(heading: str) -> bool:
 
 
 def may_mean_count(heading: str) -> bool:
-    """Whether a heading, such as `#`, means the number of copies in some sheets but not all."""
-    return normalize_name(heading) in DOUBTFUL_COUNTS
+    """Return whether `heading`, such as `#`, means the number of copies in only some sheets."""
+    return normalize_name(heading) in AMBIGUOUS_HEADINGS
 
 
 def without_times_sign(cell: str) -> str:
-    """Give the bare number of a cell such as `3x` or `x3`, and any other cell as it is."""
-    return TIMES.sub("", cell) if TIMES.search(cell) else cell
+    """Return the bare number of a `cell` such as `3x` or `x3`, and any other cell as it is."""
+    return TIMES_SIGN.sub("", cell) if TIMES_SIGN.search(cell) else cell
 
 
 def whole_numbers(cells: list[str]) -> list[int]:
@@ -58,12 +58,13 @@ def whole_numbers(cells: list[str]) -> list[int]:
         The numbers from top to bottom, or an empty list if most filled cells are not numbers.
     """
     filled = [without_times_sign(cell) for cell in cells if cell]
-    numbers = [int(found[1]) for cell in filled if (found := WHOLE_NUMBER.fullmatch(cell))]
+    matches = [WHOLE_NUMBER.fullmatch(cell) for cell in filled]
+    numbers = [int(match[1]) for match in matches if match]
     return numbers if 2 * len(numbers) > len(filled) else []
 
 
 def could_be_card_numbers(numbers: list[int]) -> bool:
-    """Whether a column could be numbering the cards rather than counting their copies.
+    """Return whether a column could be numbering the cards rather than counting their copies.
 
     Card numbers can repeat, as when two cards share one. A column that could be either counts as
     card numbers, because ignoring it with a warning does less harm than multiplying the deck.

@@ -13,43 +13,62 @@ from simkit.files.reading import read_text
 from simkit.sheets.tab import MOST_TITLE_ROWS, Tab, TextRow, clean_cell
 
 SEPARATORS = ",;\t|"
-MOST_LINES = MOST_TITLE_ROWS + MOST_ROWS + 2  # enough to see that there are too many
+MOST_ROWS_READ = MOST_TITLE_ROWS + MOST_ROWS + 2  # enough to see that there are too many
 FORMULA = re.compile(r"'*[=+@-]")
-END = "\0"  # a last line that no text has: it is swallowed only by a quote that is left open
+# This is added as a last line. No text holds it, so it ends up in a cell only if a quote is open.
+END_MARKER = "\0"
 
 
-def read_csv(path: Path, fit: Callable[[Tab], int]) -> Tab:
-    """Split by whichever separator gives the best fit."""
+def read_csv(path: Path, score: Callable[[Tab], int]) -> Tab:
+    """Read a text file as a table, trying each separator.
+
+    Args:
+        path: The file.
+        score: A function that says how well a table fits what the caller expects.
+
+    Returns:
+        The table with the highest score.
+
+    Raises:
+        BadInput: If the file cannot be read as CSV, or has a quotation mark that is never closed.
+    """
     text = read_text(path)
     try:
-        tabs = [Tab(list(islice(_lines(text, each), MOST_LINES))) for each in SEPARATORS]
+        tabs = [
+            Tab(list(islice(_parse_rows(text, separator), MOST_ROWS_READ)))
+            for separator in SEPARATORS
+        ]
     except csv.Error as error:
         raise BadInput(f"this is not a CSV file: {error}.") from None
-    tab = max(tabs, key=fit)
-    if tab.lines and (last := tab.lines[-1]).cells[-1].endswith(END):
-        raise BadInput(f'row {last.number}: a quotation mark (") is never closed. Remove it.')
+    tab = max(tabs, key=score)
+    if tab.rows and tab.rows[-1].cells[-1].endswith(END_MARKER):
+        number = tab.rows[-1].number
+        raise BadInput(f'row {number}: a quotation mark (") is never closed. Remove it.')
     return tab
 
 
-def csv_bytes(lines: Iterable[Sequence[object]]) -> bytes:
-    """With a byte order mark, without which Excel spoils umlauts."""
+def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+    """Return `rows` as a UTF-8 CSV file, in which no text can run as a formula.
+
+    The file begins with a byte order mark, without which Excel spoils umlauts.
+    """
     text = io.StringIO()
-    csv.writer(text).writerows(map(_disarmed, cells) for cells in lines)
+    csv.writer(text).writerows(map(_escape_formula, cells) for cells in rows)
     return text.getvalue().encode("utf-8-sig")
 
 
-def _lines(text: str, separator: str) -> Iterator[TextRow]:
-    source = io.StringIO(f"{text}\n{END}", newline="")
+def _parse_rows(text: str, separator: str) -> Iterator[TextRow]:
+    source = io.StringIO(f"{text}\n{END_MARKER}", newline="")
     for number, row in enumerate(csv.reader(source, delimiter=separator, skipinitialspace=True), 1):
-        cells = [_restored(clean_cell(cell)) for cell in row]
-        if any(cells) and row != [END]:
+        cells = [_unescape_formula(clean_cell(cell)) for cell in row]
+        if any(cells) and row != [END_MARKER]:
             yield TextRow(number, cells)
 
 
-def _disarmed(cell: object) -> object:
-    """An apostrophe keeps a spreadsheet from running text as a formula."""
+def _escape_formula(cell: object) -> object:
+    """Put an apostrophe before text that a spreadsheet would otherwise run as a formula."""
     return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 
 
-def _restored(cell: str) -> str:
+def _unescape_formula(cell: str) -> str:
     return cell.removeprefix("'") if FORMULA.match(cell) else cell

@@ -12,7 +12,7 @@ from simkit.sheets.header import find_header
 from simkit.sheets.tab import Tab
 
 WORKBOOKS = (".xlsx", ".xlsm")
-OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
+UNSUPPORTED_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 TEXT_SHEETS = (".csv", ".tsv", ".txt")
 HELP_TAB = "help"
 
@@ -20,40 +20,66 @@ Models = Mapping[str, type[Row]]
 
 
 def is_sheet_file(path: Path) -> bool:
-    """Notepad saves rules.toml as rules.toml.txt."""
+    """Return whether the name of `path` is that of a workbook or a text file of rows.
+
+    `rules.toml.txt` is not one, because that is how Notepad saves `rules.toml`.
+    """
     name = path.name.lower()
-    return name.endswith(WORKBOOKS + OTHER_WORKBOOKS + TEXT_SHEETS) and ".toml." not in name
+    return name.endswith(WORKBOOKS + UNSUPPORTED_WORKBOOKS + TEXT_SHEETS) and ".toml." not in name
 
 
 def find_tabs(path: Path, models: Models) -> dict[str, Tab]:
-    """At least one sheet: known by its tab's name, or else by its header."""
-    tabs = [tab for tab in _read_tabs(path, models) if tab.lines or _named(tab, models)]
-    if not any(tab.lines for tab in tabs):
+    """Read a file and match its tables to sheets, by a tab's name or else by its header.
+
+    Args:
+        path: A CSV file or a workbook.
+        models: The class of the rows of each sheet to look for, by the sheet's name.
+
+    Returns:
+        The table of each sheet that the file has. There is at least one.
+
+    Raises:
+        BadInput: If the file cannot be read, has no sheet, or could be matched in two ways.
+    """
+    tabs = [tab for tab in _read_tabs(path, models) if tab.rows or _sheet_named_by(tab, models)]
+    if not any(tab.rows for tab in tabs):
         raise BadInput("the file is empty.")
-    found = _one_each([(sheet, tab) for tab in tabs if (sheet := _named(tab, models))])
-    others = [tab for tab in tabs if not (tab.hidden or _named(tab, models))]
-    wanted = {sheet: model for sheet, model in models.items() if sheet not in found}
-    found |= _one_each([(sheet, tab) for tab in others for sheet in _best_fits(tab, wanted)])
-    found = found or _likeliest(others or tabs, models)
-    unused = [str(tab.name) for tab in others if tab not in found.values()]
-    notify_ignored(
-        Place(path), "tab", [f"'{name}'" for name in unused if normalize_name(name) != HELP_TAB]
+    by_name = []
+    others = []
+    for tab in tabs:
+        if sheet := _sheet_named_by(tab, models):
+            by_name.append((sheet, tab))
+        elif not tab.hidden:
+            others.append(tab)
+    matched = _pair_one_to_one(by_name)
+    wanted = {sheet: model for sheet, model in models.items() if sheet not in matched}
+    matched |= _pair_one_to_one(
+        [(sheet, tab) for tab in others for sheet in _best_fitting_sheets(tab, wanted)]
     )
-    return found
+    if not matched:
+        matched = _likeliest_match(others or tabs, models)
+    unused = [str(tab.name) for tab in others if tab not in matched.values()]
+    names = [f"'{name}'" for name in unused if normalize_name(name) != HELP_TAB]
+    notify_ignored(Place(path), "tab", names)
+    return matched
 
 
 def _read_tabs(path: Path, models: Models) -> list[Tab]:
     suffix = path.suffix.lower()
-    if suffix in OTHER_WORKBOOKS:
+    if suffix in UNSUPPORTED_WORKBOOKS:
         raise BadInput(f"simkit does not read {suffix} files. Open it, and save as .xlsx or CSV.")
     if suffix in WORKBOOKS:
         from simkit.sheets.xlsx_reading import read_xlsx
 
         return read_xlsx(path)
-    return [read_csv(path, lambda tab: max(find_header(tab, m).known for m in models.values()))]
+
+    def most_known_headings(tab: Tab) -> int:
+        return max(find_header(tab, model).known_count for model in models.values())
+
+    return [read_csv(path, most_known_headings)]
 
 
-def _named(tab: Tab, models: Models) -> str | None:
+def _sheet_named_by(tab: Tab, models: Models) -> str | None:
     for sheet, model in models.items():
         if tab.name and normalize_name(tab.name) in map(
             normalize_name, [sheet, *model.german_tabs]
@@ -62,33 +88,34 @@ def _named(tab: Tab, models: Models) -> str | None:
     return None
 
 
-def _best_fits(tab: Tab, models: Models) -> list[str]:
-    """Of the sheets whose whole header a tab has, those that account for most of its columns."""
+def _best_fitting_sheets(tab: Tab, models: Models) -> list[str]:
+    """List the sheets whose complete header `tab` has, keeping those with the most columns."""
     headers = {sheet: find_header(tab, model) for sheet, model in models.items()}
-    known = {sheet: header.known for sheet, header in headers.items() if header.is_whole}
+    known = {sheet: header.known_count for sheet, header in headers.items() if header.is_complete}
     return [sheet for sheet in known if known[sheet] == max(known.values())]
 
 
-def _one_each(claims: list[tuple[str, Tab]]) -> dict[str, Tab]:
-    found: dict[str, Tab] = {}
-    for sheet, tab in claims:
-        if sheet in found:
+def _pair_one_to_one(pairs: list[tuple[str, Tab]]) -> dict[str, Tab]:
+    """Return the tab of each sheet, refusing a sheet with two tabs or a tab with two sheets."""
+    matched: dict[str, Tab] = {}
+    for sheet, tab in pairs:
+        if sheet in matched:
             raise BadInput(
-                f"the tabs '{found[sheet].name}' and '{tab.name}' could each be the {sheet}. "
+                f"the tabs '{matched[sheet].name}' and '{tab.name}' could each be the {sheet}. "
                 f"Name just the right one '{sheet}'."
             )
-        for other in found:
-            if found[other] is tab:
+        for other in matched:
+            if matched[other] is tab:
                 raise BadInput(f"one header has the columns of both the {other} and the {sheet}.")
-        found[sheet] = tab
-    return found
+        matched[sheet] = tab
+    return matched
 
 
-def _likeliest(tabs: list[Tab], models: Models) -> dict[str, Tab]:
-    """No header is whole, so take the one whose mistakes are most worth hearing."""
+def _likeliest_match(tabs: list[Tab], models: Models) -> dict[str, Tab]:
+    """Match the tab and sheet that fit best when no header is complete, to list its mistakes."""
     header, sheet, tab = max(
         ((find_header(tab, model), sheet, tab) for tab in tabs for sheet, model in models.items()),
-        key=lambda each: each[0].known,
+        key=lambda candidate: candidate[0].known_count,
     )
     if len(models) > 1 and not header.is_plausible:
         raise BadInput("no row is the header of a sheet. `simkit init` writes examples to follow.")

@@ -12,7 +12,17 @@ CSV, XLSX = ".csv", ".xlsx"
 
 
 def write_sheet(sheet: str, rows: Sequence[Row], path: Path, note: str = "") -> None:
-    """One or more rows as CSV or a workbook, by the suffix. The note goes above the header."""
+    """Write a sheet to a new file.
+
+    Args:
+        sheet: The sheet's name, which a workbook gives to its tab.
+        rows: One or more rows.
+        path: The new file. Its suffix, `.csv` or `.xlsx`, decides the format.
+        note: Text to put above the header, if any.
+
+    Raises:
+        BadInput: If the path is taken, has another suffix, or cannot be written to.
+    """
     check_output_path(path, CSV, XLSX)
     if path.suffix.lower() == CSV:
         write_new(path, sheet_as_csv(rows, note))
@@ -25,6 +35,7 @@ def write_sheet(sheet: str, rows: Sequence[Row], path: Path, note: str = "") -> 
 
 
 def sheet_as_csv(rows: Sequence[Row], note: str) -> bytes:
+    """Return a CSV file of one or more `rows`, with any `note` on a line above the header."""
     title = [[" ".join(note.split())]] if note else []
     cells = [list(row.model_dump(mode="json").values()) for row in rows]
     return csv_bytes([*title, list(type(rows[0]).model_fields), *cells])

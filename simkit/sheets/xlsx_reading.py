@@ -21,7 +21,7 @@ MOST_TABS = 100
 # Formatting alone can stretch a tab to a million rows, so only this corner of it is read.
 LAST_ROW = 10_000
 LAST_COLUMN = 200
-MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+MERGED_RANGE = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 # A Strict Open XML workbook has its own names for the namespaces, which openpyxl does not know.
 STRICT, USUAL = b"http://purl.oclc.org/ooxml/", b"http://schemas.openxmlformats.org/"
 NAMESPACES = {
@@ -33,11 +33,16 @@ Grid = dict[int, dict[int, str]]  # the cells that are not empty, by row and col
 
 
 def read_xlsx(path: Path) -> list[Tab]:
+    """Return every tab of the workbook at `path`, with each formula's saved result.
+
+    Raises:
+        BadInput: If the file is not a readable workbook, or is past a limit on its size.
+    """
     data = io.BytesIO(read_bytes(path))
     try:
         # openpyxl warns of each feature that it would lose on saving.
         with warnings.catch_warnings(action="ignore"):
-            return _tabs(data)
+            return _read_tabs(data)
     except BadInput:
         raise
     except Exception:  # openpyxl has no error of its own for a damaged file
@@ -47,7 +52,7 @@ def read_xlsx(path: Path) -> list[Tab]:
         ) from None
 
 
-def _tabs(data: io.BytesIO) -> list[Tab]:
+def _read_tabs(data: io.BytesIO) -> list[Tab]:
     archive = ZipFile(data)
     if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED_BYTES:
         raise BadInput(
@@ -56,19 +61,21 @@ def _tabs(data: io.BytesIO) -> list[Tab]:
         )
     if any(STRICT in archive.read(name) for name in archive.namelist() if name.endswith(".rels")):
         data = _with_usual_namespaces(archive)
-    shown: list[Any] = load_workbook(data, read_only=True, data_only=True).worksheets
-    if not shown:
+    value_sheets: list[Any] = load_workbook(data, read_only=True, data_only=True).worksheets
+    if not value_sheets:
         raise BadInput("no tab of this workbook can be read. Open it, and save it as .xlsx or CSV.")
-    if len(shown) > MOST_TABS:
+    if len(value_sheets) > MOST_TABS:
         raise BadInput(f"the workbook has more than the limit of {MOST_TABS} tabs.")
     tabs = []
-    for sheet, typed in zip(shown, load_workbook(data, read_only=True).worksheets, strict=True):
-        grid = _grid(sheet, typed)
+    for sheet, formula_sheet in zip(
+        value_sheets, load_workbook(data, read_only=True).worksheets, strict=True
+    ):
+        grid = _read_grid(sheet, formula_sheet)
         # Only openpyxl's mode that loads every cell would tell which are merged.
-        for cells in MERGED.findall(archive.read(sheet._worksheet_path)):
+        for cells in MERGED_RANGE.findall(archive.read(sheet._worksheet_path)):
             _unmerge(grid, CellRange(cells.decode()))
         name = _unescaped(sheet.title)
-        tabs.append(Tab(_lines(grid), name, hidden=sheet.sheet_state != "visible"))
+        tabs.append(Tab(_text_rows(grid), name, hidden=sheet.sheet_state != "visible"))
     return tabs
 
 
@@ -83,26 +90,29 @@ def _with_usual_namespaces(strict: ZipFile) -> io.BytesIO:
     return data
 
 
-def _grid(shown: Any, typed: Any) -> Grid:
+def _read_grid(value_sheet: Any, formula_sheet: Any) -> Grid:
+    """Read a tab's filled cells from two views of it: with results, and with formulas."""
     grid: Grid = {}
-    for number, (values, formulas) in enumerate(zip(_rows(shown), _rows(typed), strict=True), 1):
-        cells = {
-            column: text
-            for column, formula in enumerate(formulas, 1)
-            if formula.value is not None and (text := _text(values[column - 1]))
-        }
+    rows = zip(_iter_rows(value_sheet), _iter_rows(formula_sheet), strict=True)
+    for number, (values, formulas) in enumerate(rows, 1):
+        cells = {}
+        for column, formula in enumerate(formulas, 1):
+            if formula.value is None:
+                continue
+            if text := _cell_text(values[column - 1]):
+                cells[column] = text
         if cells:
             grid[number] = cells
     return grid
 
 
-def _rows(sheet: Any) -> Iterator[Any]:
+def _iter_rows(sheet: Any) -> Iterator[Any]:
     rows: Iterator[Any] = sheet.iter_rows(1, LAST_ROW, 1, LAST_COLUMN)
     return rows
 
 
-def _text(cell: Any) -> str:
-    """What is shown in a cell that has something typed in it."""
+def _cell_text(cell: Any) -> str:
+    """Return the text that is shown in a cell that has something typed in it."""
     if cell.value is None and cell.data_type == "str":
         return ""
     if cell.value is None:
@@ -117,16 +127,17 @@ def _text(cell: Any) -> str:
 
 
 def _unescaped(text: str) -> str:
-    """An emoji is escaped as its two UTF-16 halves, as in _xD83D__xDE00_, which must be joined."""
+    """Undo a workbook's escapes, joining the two halves of an emoji, as in _xD83D__xDE00_."""
     return unescape(text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _unmerge(grid: Grid, merged: CellRange) -> None:
-    """A merged cell counts in every row that it spans, and a number in every column too."""
-    first = grid.get(merged.min_row, {})
-    if not (text := first.get(merged.min_col)):
+    """Copy a merged cell to every row that it spans, and a number to every column too."""
+    first_row = grid.get(merged.min_row, {})
+    text = first_row.get(merged.min_col)
+    if not text:
         return
-    if len(first) == 1 and merged.max_col > merged.min_col:
+    if len(first_row) == 1 and merged.max_col > merged.min_col:
         del grid[merged.min_row]  # a title, or a heading between groups of rows
         return
     last_column = min(merged.max_col, LAST_COLUMN) if text.isdecimal() else merged.min_col
@@ -135,6 +146,9 @@ def _unmerge(grid: Grid, merged: CellRange) -> None:
             grid[row] |= dict.fromkeys(range(merged.min_col, last_column + 1), text)
 
 
-def _lines(grid: Grid) -> list[TextRow]:
-    columns = range(1, max(map(max, grid.values()), default=0) + 1)
-    return [TextRow(row, [cells.get(each, "") for each in columns]) for row, cells in grid.items()]
+def _text_rows(grid: Grid) -> list[TextRow]:
+    last_column = max((max(cells) for cells in grid.values()), default=0)
+    columns = range(1, last_column + 1)
+    return [
+        TextRow(row, [cells.get(column, "") for column in columns]) for row, cells in grid.items()
+    ]

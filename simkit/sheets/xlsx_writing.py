@@ -19,107 +19,141 @@ from simkit.engine.game import MOST_ROWS, Row
 from simkit.files.validation import describe_allowed, field_bounds
 
 CHOICES_TAB = "choices"
-NARROWEST, WIDEST = 9, 95  # of a column, in characters
+NARROWEST_COLUMN, WIDEST_COLUMN = 9, 95  # in characters
 LINE_HEIGHT = 15
 LONGEST_TAB_NAME = 31
 
 
 class WorkbookWriter:
+    """A workbook that is built in memory, one tab at a time."""
+
     def __init__(self) -> None:
         self._book = Workbook()
         self._book.remove(self._book.worksheets[0])
-        self._lists: dict[tuple[object, ...], str] = {}
+        self._choice_ranges: dict[tuple[object, ...], str] = {}
 
     def add_table(
         self, name: str, note: str, headings: Sequence[str], lines: Sequence[Sequence[object]]
     ) -> tuple[Worksheet, int]:
-        """The new tab, and the number of the first row below its header."""
+        """Add a tab with a table whose header stays in view.
+
+        Args:
+            name: The tab's name, which is cut to the length that Excel allows.
+            note: Text to put above the header, or "" for none.
+            headings: The heading of each column.
+            lines: The values of each row.
+
+        Returns:
+            The new tab, and the number of the first row below its header.
+        """
         tab: Worksheet = self._book.create_sheet(name[:LONGEST_TAB_NAME])
-        top = 2 if note else 1
+        header_row = 2 if note else 1
         widths = []
         for column, (heading, *cells) in enumerate(zip(headings, *lines, strict=True), 1):
             is_text = all(isinstance(cell, str) for cell in cells)
-            for row, value in enumerate([heading, *cells], top):
-                cell = _put(tab, row, column, value)
+            for row, value in enumerate([heading, *cells], header_row):
+                cell = _write_cell(tab, row, column, value)
                 cell.alignment = Alignment(horizontal="left" if is_text else "center")
-            tab.cell(top, column).font = Font(name="Calibri", size=11, bold=True)
-            tab.cell(top, column).fill = PatternFill("solid", fgColor="DDE8D5")
+            tab.cell(header_row, column).font = Font(name="Calibri", size=11, bold=True)
+            tab.cell(header_row, column).fill = PatternFill("solid", fgColor="DDE8D5")
             longest = max(len(str(value)) for value in [heading, *cells])
-            widths.append(min(max(longest + 3, NARROWEST), WIDEST))
+            widths.append(min(max(longest + 3, NARROWEST_COLUMN), WIDEST_COLUMN))
             tab.column_dimensions[get_column_letter(column)].width = widths[-1]
         if note:
-            _put(tab, 1, 1, note).alignment = Alignment(wrap_text=True, vertical="top")
+            _write_cell(tab, 1, 1, note).alignment = Alignment(wrap_text=True, vertical="top")
             tab.merge_cells(f"A1:{get_column_letter(len(headings))}1")
             tab.row_dimensions[1].height = LINE_HEIGHT * (len(note) // sum(widths) + 2)
-        tab.freeze_panes = f"A{top + 1}"
+        tab.freeze_panes = f"A{header_row + 1}"
         tab.page_setup.fitToHeight = 0
         tab.page_setup.fitToPage = True
-        return tab, top + 1
+        return tab, header_row + 1
 
     def add_sheet(self, name: str, rows: Sequence[Row], note: str) -> None:
+        """Add a tab for one of a game's sheets, with drop-downs and warnings for its columns.
+
+        Args:
+            name: The tab's name.
+            rows: One or more rows.
+            note: Text to put above the header, or "" for none.
+        """
         model = type(rows[0])
         lines = [list(row.model_dump(mode="json").values()) for row in rows]
-        tab, first = self.add_table(name, note, list(model.model_fields), lines)
+        tab, first_row = self.add_table(name, note, list(model.model_fields), lines)
         for number, (column, field) in enumerate(model.model_fields.items(), 1):
             letter = get_column_letter(number)
-            cells = f"{letter}{first}:{letter}{first + MOST_ROWS - 1}"
+            cells = f"{letter}{first_row}:{letter}{first_row + MOST_ROWS - 1}"
             self.add_validation(tab, cells, field, model.drop_downs().get(column, ()))
 
     def add_validation(
         self, tab: Worksheet, cells: str, field: FieldInfo, choices: Sequence[object] = ()
     ) -> None:
-        """A drop-down, which forbids nothing, or a warning of a number that is out of range."""
-        choices = choices or ([True, False] if field.annotation is bool else [])
+        """Give cells a drop-down, or else a warning of a whole number that is out of range.
+
+        Neither forbids any value. Cells with no choices and no range are left as they are.
+
+        Args:
+            tab: The tab that the cells are in.
+            cells: Their range, such as "B2:B9".
+            field: The definition of the value that they hold.
+            choices: What the drop-down offers. A boolean field needs none to be given.
+        """
+        if not choices and field.annotation is bool:
+            choices = [True, False]
         if choices:
-            rule = DataValidation("list", self._list(tuple(choices)), showErrorMessage=False)
-        elif field.annotation is int and (ends := field_bounds(field)):
-            rule = DataValidation("whole", str(ends[0]), str(ends[1]), showErrorMessage=True)
-            rule.errorStyle, rule.error = (
-                "warning",
-                f"Type a whole number from {describe_allowed(field)}.",
+            rule = DataValidation(
+                "list", self._choice_range(tuple(choices)), showErrorMessage=False
             )
+        elif field.annotation is int and (bounds := field_bounds(field)):
+            rule = DataValidation("whole", str(bounds[0]), str(bounds[1]), showErrorMessage=True)
+            rule.errorStyle = "warning"
+            rule.error = f"Type a whole number from {describe_allowed(field)}."
         else:
             return
         rule.allowBlank = True
         rule.add(cells)
         tab.add_data_validation(rule)
 
-    def _list(self, choices: tuple[object, ...]) -> str:
-        """Where the choices will be: a list written into its rule holds only 255 characters."""
-        letter = get_column_letter(len(self._lists) + 1)
+    def _choice_range(self, choices: tuple[object, ...]) -> str:
+        """Reserve cells of a hidden tab for `choices`, and return their range.
+
+        A list that is written into the drop-down's own rule holds only 255 characters.
+        """
+        letter = get_column_letter(len(self._choice_ranges) + 1)
         cells = f"{CHOICES_TAB}!${letter}$1:${letter}${len(choices)}"
-        return self._lists.setdefault(choices, cells)
+        return self._choice_ranges.setdefault(choices, cells)
 
     def to_bytes(self) -> bytes:
-        if self._lists:
+        """Finish the workbook and return the content of its file. Call this only once."""
+        if self._choice_ranges:
             tab = self._book.create_sheet(CHOICES_TAB)
             tab.sheet_state = "hidden"
-            for column, choices in enumerate(self._lists, 1):
+            for column, choices in enumerate(self._choice_ranges, 1):
                 for row, choice in enumerate(choices, 1):
-                    _put(tab, row, column, choice)
+                    _write_cell(tab, row, column, choice)
         data = io.BytesIO()
         _MemoryWriter(self._book, ZipFile(data, "w", ZIP_DEFLATED)).save()
         return data.getvalue()
 
 
 class _MemoryWriter(ExcelWriter):
-    """openpyxl's own writer puts each tab in a temporary file, which fails on a full disk."""
+    """A writer that needs no temporary files. openpyxl's own fails on a full disk."""
 
     _archive: ZipFile
 
     def write_worksheet(self, ws: Any) -> None:
+        """Write the tab `ws` straight into the archive."""
         tab = WorksheetWriter(ws, io.BytesIO())
         tab.write()
         self._archive.writestr(ws.path.removeprefix("/"), tab.read())
         self.manifest.append(ws)
 
 
-def _put(tab: Worksheet, row: int, column: int, value: Any) -> Any:
+def _write_cell(tab: Worksheet, row: int, column: int, value: Any) -> Any:
     cell: Any = tab.cell(row, column)
     if not isinstance(value, str):
         cell.value = value
     elif value:
-        cell.value = ILLEGAL_CHARACTERS_RE.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
+        cell.value = ILLEGAL_CHARACTERS_RE.sub(lambda match: f"_x{ord(match[0]):04X}_", value)
         if cell.data_type != "s":  # taken for a formula or an error
             cell.data_type, cell.quotePrefix = "s", True
     return cell
