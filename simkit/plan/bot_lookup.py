@@ -38,29 +38,43 @@ from simkit.processes import worker_pool
 from simkit.users_code import load
 
 MIXED = "mixed"  # what the analyses call a line-up of different bots
-TIME_LIMIT = 10.0
+TIME_LIMIT = 10.0  # seconds for one decision of a Python bot
 DEFAULT_BOT = "greedy"
 
-PATH = r"(?:(?!:\w+=).)+?"  # it ends before any setting, which may itself name a file
-BOT = re.compile(
-    rf"(?:(?P<python>{PATH}\.py)(?::(?P<class_name>\w+))?|(?P<other>{PATH}\.toml|[^:]*))"
+# A path ends before the first setting, because a setting may itself name a file.
+PATH_PATTERN = r"(?:(?!:\w+=).)+?"
+BOT_PATTERN = re.compile(
+    rf"(?:(?P<python>{PATH_PATTERN}\.py)(?::(?P<class_name>\w+))?"
+    rf"|(?P<other>{PATH_PATTERN}\.toml|[^:]*))"
     r"(?::(?P<settings>.*))?",
     re.IGNORECASE | re.DOTALL,
 )
 
 
 def bot_names(game: type[Game]) -> list[str]:
+    """Return the names of the bots that are shipped for `game`."""
     return [RANDOM, *shipped_scripts(game), SEARCH]
 
 
 def default_bot(game: type[Game]) -> str:
+    """Return the name of the bot that plays `game` when the user names none."""
     return DEFAULT_BOT if DEFAULT_BOT in bot_names(game) else RANDOM
 
 
 def find_bots(
     game: type[Game], texts: Sequence[str], folder: Path = Path(), time_limit: float = TIME_LIMIT
 ) -> tuple[list[str], dict[str, BotSpec]]:
-    """A name for each text, and the bot of each name. Different bots never share a name."""
+    """Find several bots, and name them so that different bots never share a name.
+
+    Args:
+        game: The game that they will play.
+        texts: The bots, each written as `find_bot` takes it.
+        folder: The folder that relative paths start from.
+        time_limit: The seconds that a Python bot may take over one decision.
+
+    Returns:
+        A name for each of `texts`, in order, and the spec of the bot that has each name.
+    """
     names = []
     specs: dict[str, BotSpec] = {}
     for text in texts:
@@ -75,14 +89,34 @@ def find_bots(
 def find_bot(
     game: type[Game], text: str, folder: Path = Path(), time_limit: float = TIME_LIMIT
 ) -> tuple[str, BotSpec]:
-    """A bot's short name, and all that it takes to make it."""
+    """Find the bot that a user has named.
+
+    >>> from simkit.plan.game_lookup import find_game
+    >>> name, spec = find_bot(find_game("fungi"), "search:iterations=50")
+    >>> name, spec.iterations
+    ('search:iterations=50', 50)
+
+    Args:
+        game: The game that it will play.
+        text: A shipped bot's name, a script's path, `file.py` or `file.py:Class`, any of which may
+            be followed by `:KEY=VALUE,KEY=VALUE`. It may also be the handle of a class in memory.
+        folder: The folder that relative paths start from.
+        time_limit: The seconds that a Python bot may take over one decision.
+
+    Returns:
+        The bot's short name for reports, and its spec, which holds all that is needed to make it.
+
+    Raises:
+        BadInput: There is no such bot, or its file or settings have a mistake.
+    """
     if class_name := in_memory.class_name_in(text):
         is_taken = class_name in (AUTOMATA, MIXED, *bot_names(game))
         name = f"{class_name} (Python)" if is_taken else class_name
         return name, _in_memory_spec(text, class_name, time_limit)
-    parts = BOT.fullmatch(text)
+    parts = BOT_PATTERN.fullmatch(text)
     assert parts, "any text matches"
-    settings = _settings(parts["settings"])
+    settings = _parse_settings(parts["settings"])
+    settings_suffix = f":{parts['settings']}" if settings else ""
     spec: BotSpec
     if parts["python"]:
         spec = python_spec(folder / parts["python"], parts["class_name"], settings, time_limit)
@@ -97,15 +131,18 @@ def find_bot(
                     raise BadInput(f"unknown bot '{text}'. Did you mean the file '{file}'?")
         name = resolve_name("bot", parts["other"], bot_names(game))
         spec = _shipped_spec(game, name, settings, folder)
-        return name + (f":{parts['settings']}" if settings else ""), spec
+        return name + settings_suffix, spec
     if name in (AUTOMATA, MIXED, *bot_names(game)):
         return text, spec
-    return name + (f":{parts['settings']}" if settings else ""), spec
+    return name + settings_suffix, spec
 
 
-def _settings(text: str | None) -> dict[str, Any]:
+def _parse_settings(text: str | None) -> dict[str, Any]:
+    """Read `KEY=VALUE,KEY=VALUE`. A value that is not valid JSON is kept as text."""
+    if not text:
+        return {}
     settings = {}
-    for pair in re.split(r"[,:](?=[^,:=]+=)", text) if text else []:
+    for pair in re.split(r"[,:](?=[^,:=]+=)", text):
         key, sign, value = (part.strip() for part in pair.partition("="))
         if not (key and sign):
             raise BadInput(f"a bot's settings are written NAME:KEY=VALUE,KEY=VALUE, not '{text}'.")
@@ -124,12 +161,14 @@ def _shipped_spec(game: type[Game], name: str, settings: dict[str, Any], folder:
     if name != SEARCH:
         return _script_spec(game, shipped_scripts(game)[name], settings)
     with errors_prefixed(SEARCH):
-        usual = {"iterations": ITERATIONS, "guide": GUIDE if GUIDE in bot_names(game) else None}
-        given = usual | {
-            resolve_name("setting", key, usual): value for key, value in settings.items()
+        defaults = {"iterations": ITERATIONS, "guide": GUIDE if GUIDE in bot_names(game) else None}
+        given = defaults | {
+            resolve_name("setting", key, defaults): value for key, value in settings.items()
         }
-        path = given["guide"] and script_path(game, str(given["guide"]), folder)
-        guide = read_script(game, path) if path else Script()
+        if given["guide"]:
+            guide = read_script(game, script_path(game, str(given["guide"]), folder))
+        else:
+            guide = Script()
         return validate(SearchSpec, given | {"guide": guide})
 
 

@@ -16,18 +16,37 @@ from simkit.topics import REPORT_TOPICS
 
 Pairing = Literal["round-robin", "field", "self"]
 LogLevel = Literal["actions", "games"]
-LISTS = ("topics", "bots", "players", "automata", "pairing", "rules", "cards", "addcards")
+LIST_KEYS = ("topics", "bots", "players", "automata", "pairing", "rules", "cards", "addcards")
 
 
 def _one_of(kind: str, *names: str) -> BeforeValidator:
+    """Return a validator that accepts one of `names`, and suggests the nearest to any other."""
     return BeforeValidator(lambda name: resolve_name(kind, str(name), names))
 
 
-def _checked_edits(table: Any) -> Any:
+def _validate_edits(table: Any) -> Any:
     return validate(Edits, wrap_single_values(table)) if isinstance(table, dict) else table
 
 
 class Experiment(Edits):
+    """The keys of an experiment file. Those that change the game are inherited from `Edits`.
+
+    Attributes:
+        game: The game's name, or its Python file.
+        name: The name to store the run under.
+        about: The experiment's purpose, for its report.
+        topics: The topics for its report.
+        games: The number of games to play.
+        seed: The seed from which all chance in the run follows.
+        bots: The bots, each written as `--bot` takes it.
+        players: The player counts.
+        automata: The levels of the automata, where "none" means playing without it.
+        pairing: The ways in which the bots are grouped into line-ups.
+        log: Whether every action is stored, or only each game's result.
+        time_limit: The seconds that a Python bot may take over one decision.
+        variants: Further changes to the game, by name, to be played as well as the base.
+    """
+
     game: str
     name: Name | None = None
     about: str = Field(default="", max_length=1000)
@@ -42,13 +61,13 @@ class Experiment(Edits):
     )
     log: Annotated[LogLevel, _one_of("log level", "actions", "games")] = "actions"
     time_limit: float = Field(default=TIME_LIMIT, ge=0.01, le=86_400)
-    variants: dict[Name, Annotated[Edits, BeforeValidator(_checked_edits)]] = Field(
+    variants: dict[Name, Annotated[Edits, BeforeValidator(_validate_edits)]] = Field(
         default={}, max_length=1000
     )
 
 
 class Overrides(TypedDict, total=False):
-    """The keys of an experiment that a flag or an argument can give. None or [] gives nothing."""
+    """The keys of an experiment that flags or arguments replace. None and [] replace nothing."""
 
     bots: list[str]
     players: list[int]
@@ -62,15 +81,22 @@ class Overrides(TypedDict, total=False):
 
 
 class Request(Model):
-    """An experiment, and where its parts came from."""
+    """An experiment, and where its parts came from.
+
+    Attributes:
+        experiment: The experiment, with any keys that flags gave already replaced.
+        file: The experiment file, if there was one.
+        flags: The keys that flags gave.
+        flag_edits: The changes to the game that flags gave, which are made after the file's.
+    """
 
     experiment: Experiment
     file: Path | None = None
-    flags: frozenset[str] = frozenset()  # the keys that flags gave
+    flags: frozenset[str] = frozenset()
     flag_edits: Edits = NO_EDITS
 
     def source_of(self, *keys: str) -> Path | None:
-        """The file, unless a flag replaced one of these keys."""
+        """Return the file that gave `keys`, or None if a flag replaced any of them."""
         return None if self.flags.intersection(keys) else self.file
 
 
@@ -90,9 +116,9 @@ def read_request(target: str, overrides: Overrides, edits: Edits = NO_EDITS) -> 
         return Request(experiment=validate(Experiment, {"game": target} | given), flag_edits=edits)
     file = Path(target)
     with errors_prefixed(file):
-        written = validate(Experiment, wrap_single_values(read_toml(file)))
+        from_file = validate(Experiment, wrap_single_values(read_toml(file)))
     return Request(
-        experiment=validate(Experiment, dict(written) | given),
+        experiment=validate(Experiment, dict(from_file) | given),
         file=file,
         flags=frozenset(given),
         flag_edits=edits,
@@ -100,12 +126,17 @@ def read_request(target: str, overrides: Overrides, edits: Edits = NO_EDITS) -> 
 
 
 def demo_files() -> list[Path]:
+    """Return the shipped experiment files that `simkit demo` plays."""
     return sorted(shipped_folder("configs").glob("*/experiments/demo*.toml"))
 
 
 def wrap_single_values(table: dict[str, Any]) -> dict[str, Any]:
-    """`players = 3` is as good as `players = [3]`."""
+    """Return a copy of the TOML `table`, with a list wherever one value stands for a list.
+
+    >>> wrap_single_values({"players": 3, "games": 100})
+    {'players': [3], 'games': 100}
+    """
     return {
-        key: [value] if normalize_name(key) in LISTS and not isinstance(value, list) else value
+        key: [value] if normalize_name(key) in LIST_KEYS and not isinstance(value, list) else value
         for key, value in table.items()
     }

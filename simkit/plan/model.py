@@ -19,15 +19,28 @@ BASE = "base"
 
 
 class Variant(Model):
+    """One rule set that a run plays, as plain data.
+
+    Attributes:
+        name: Its name. The first variant of a plan is the base, and is named `BASE`.
+        values: Its rule values.
+        sheets: The rows of each of its sheets.
+        added: The names of the cards that were added as an expansion.
+        stand_ins: For each sheet that has stand-in rows, their number and the number of all its
+            rows.
+        changes: Its differences in words: the base's from the shipped game, and any other variant's
+            from the base.
+    """
+
     name: str
     values: dict[str, Any]
     sheets: dict[str, list[dict[str, Any]]]
     added: tuple[str, ...]
     stand_ins: dict[str, tuple[int, int]]
     changes: list[str]
-    """In words: from the shipped game if it is the base, or else from the base."""
 
     def rule_set(self, game: type[Game]) -> RuleSet:
+        """Return the variant as a rule set for `game`."""
         sheets = {
             sheet: [game.sheets[sheet].model_validate(row) for row in rows]
             for sheet, rows in self.sheets.items()
@@ -36,16 +49,31 @@ class Variant(Model):
 
 
 class LineUp(Model):
+    """The bots that play a game together, whatever their seats.
+
+    Attributes:
+        bots: The name of the bot for each player.
+        level: The level of the automata, or None if it does not play.
+    """
+
     bots: tuple[str, ...]
     level: str | None = None
 
     @property
     def party(self) -> Party:
+        """The number of players and the level of the automata."""
         return Party(len(self.bots), self.level)
 
 
 class GameDeclarations(Model):
-    """What a report needs of a game's declarations, so that it needs none of the game's code."""
+    """The attributes of a game's class that a report needs, so that it runs no game code.
+
+    Attributes:
+        title: The game's name as it is shown.
+        main_actions: The actions whose mix the report on pace shows. If empty, it shows all.
+        stand_in_sheets: For each shipped sheet that we made up, a description of what was made up.
+        stand_in_automata: A description of what we made up about the automata, or "".
+    """
 
     title: str
     main_actions: Sequence[str]
@@ -54,6 +82,25 @@ class GameDeclarations(Model):
 
 
 class Plan(Model):
+    """All that is needed to play a run, and to play it again.
+
+    Attributes:
+        game: The game's name.
+        game_file: The user's game, or None for a shipped or installed one.
+        declared: What reports need to know of the game.
+        about: The experiment's purpose, for its report.
+        topics: The topics for its report.
+        seed: The seed from which all chance in the run follows.
+        games: The number of games asked for.
+        log: Whether every action is stored, or only each game's result.
+        bots: The spec of each bot, by name.
+        bans: The card that a bot may not use, by the bot's name.
+        minutes: The time budget of the study that played the run, which may have cut it short.
+        line_ups: The line-ups that play.
+        variants: The rule sets that are played, beginning with the base.
+        versions: The versions of simkit and Python that made the plan.
+    """
+
     game: str
     game_file: GameFile | None = None
     declared: GameDeclarations
@@ -64,29 +111,34 @@ class Plan(Model):
     log: LogLevel
     bots: dict[str, BotSpec]
     bans: dict[str, str] = {}
-    """The card that a bot may not use."""
     minutes: float | None = None
-    """The time budget of the study that played it, which may have cut it short."""
     line_ups: list[LineUp]
     variants: list[Variant]
     versions: dict[str, str]
 
     @property
     def has_users_code(self) -> bool:
-        bots = any(isinstance(spec, PythonSpec) for spec in self.bots.values())
-        return bots or self.game not in shipped_names() or self.game_file is not None
+        """Whether the game or any bot is Python code that simkit does not ship."""
+        has_python_bot = any(isinstance(spec, PythonSpec) for spec in self.bots.values())
+        return has_python_bot or self.game not in shipped_names() or self.game_file is not None
 
     @property
     def game_class(self) -> type[Game]:
+        """The class of the game."""
         return self.game_file.load_class() if self.game_file else find_game(self.game)
 
     def with_game_read_again(self) -> "Plan":
-        """Code that a database holds is never run: it is read from its file anew."""
+        """Return a copy in which a user's game has been read afresh from its file.
+
+        Code that a database holds is never run, so a stored plan needs this before it is played.
+        """
         file = self.game_file
-        return self.but(game_file=file and read_game_file(Path(file.path), file.class_name))
+        if file is not None:
+            file = read_game_file(Path(file.path), file.class_name)
+        return self.but(game_file=file)
 
     def with_code_read_again(self) -> "Plan":
-        """The same for the Python bots too."""
+        """Return a copy in which a user's game and Python bots have been read afresh."""
         reload_users_code()
         fresh = {
             name: python_spec(Path(spec.path), spec.class_name, spec.settings, spec.time_limit)
@@ -97,20 +149,28 @@ class Plan(Model):
 
     @property
     def parties(self) -> list[Party]:
+        """The parties of the line-ups, without repeats."""
         return list(dict.fromkeys(line_up.party for line_up in self.line_ups))
 
     @property
     def base(self) -> RuleSet:
+        """The rule set of the base variant."""
         return self.variants[0].rule_set(self.game_class)
 
     @property
     def most_seats(self) -> int:
-        return max(len(each.bots) + bool(each.level) for each in self.line_ups)
+        """The number of seats in the largest line-up, counting one for the automata."""
+        return max(len(line_up.bots) + (1 if line_up.level else 0) for line_up in self.line_ups)
 
     def set_up_variants(self) -> list[Game]:
-        """For their cards and the meanings of their actions, which no party changes."""
-        return [self.set_up(at, self.line_ups[0].party) for at in range(len(self.variants))]
+        """Return a game for each variant, set up for the first party.
+
+        They serve to list cards and describe actions, which are the same for every party.
+        """
+        party = self.line_ups[0].party
+        return [self.set_up(variant, party) for variant in range(len(self.variants))]
 
     def set_up(self, variant: int, party: Party) -> Game:
+        """Return the game, set up for `party` with the variant at index `variant`."""
         game = self.game_class
         return game(self.variants[variant].rule_set(game), party)

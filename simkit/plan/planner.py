@@ -24,7 +24,11 @@ DISTRIBUTION = "tabletop-simkit"
 
 
 def make_plan(request: Request) -> Plan:
-    """Raises BadInput for anything that would stop the games from being played."""
+    """Look up every name and read every file in `request`, and return the plan.
+
+    Raises:
+        BadInput: Something would stop the games from being played.
+    """
     reload_users_code()
     experiment = request.experiment
     with errors_prefixed(request.file):
@@ -47,10 +51,11 @@ def make_plan(request: Request) -> Plan:
             parties = choose_parties(game.title, possible, experiment.players, experiment.automata)
             for party in parties:
                 _try_setting_up(game, rule_set, party)
-    with errors_prefixed(source := request.source_of("bots")):
+    source = request.source_of("bots")
+    with errors_prefixed(source):
         bot_folder = source.parent if source else Path()
-        wanted = experiment.bots or [default_bot(game)]
-        names, specs = find_bots(game, wanted, bot_folder, experiment.time_limit)
+        bot_texts = experiment.bots or [default_bot(game)]
+        names, specs = find_bots(game, bot_texts, bot_folder, experiment.time_limit)
     return Plan(
         game=game.name,
         game_file=file,
@@ -67,7 +72,7 @@ def make_plan(request: Request) -> Plan:
             for bots in make_line_ups(names, party.players, experiment.pairing)
         ],
         variants=[
-            _variant(game, name, rule_set, shipped_rule_set(game) if name == BASE else base)
+            _make_variant(game, name, rule_set, shipped_rule_set(game) if name == BASE else base)
             for name, rule_set in rule_sets.items()
         ],
         versions=current_versions(),
@@ -75,6 +80,7 @@ def make_plan(request: Request) -> Plan:
 
 
 def _try_setting_up(game: type[Game], rule_set: RuleSet, party: Party) -> None:
+    """Raise `BadInput` if the game cannot be set up, or gives values of the wrong types."""
     table = game(rule_set, party)
     try:
         check_types(table, party)
@@ -83,7 +89,15 @@ def _try_setting_up(game: type[Game], rule_set: RuleSet, party: Party) -> None:
 
 
 def with_variants(plan: Plan, rule_sets: Mapping[str, RuleSet]) -> Plan:
-    """The plan's base beside some other rule sets, each of which its parties can play."""
+    """Return a copy of a plan that plays its base and some other rule sets.
+
+    Args:
+        plan: The plan. Any variants that it has besides the base are dropped.
+        rule_sets: The rule set of each new variant, by name.
+
+    Raises:
+        BadInput: One of the plan's parties cannot play one of the rule sets.
+    """
     game = plan.game_class
     for name, rule_set in rule_sets.items():
         with errors_prefixed(f"variant '{name}'"):
@@ -92,22 +106,31 @@ def with_variants(plan: Plan, rule_sets: Mapping[str, RuleSet]) -> Plan:
                     raise BadInput(f"it cannot be played by {party}.")
                 game(rule_set, party)
     base = plan.base
-    variants = [_variant(game, name, rule_set, base) for name, rule_set in rule_sets.items()]
+    variants = [_make_variant(game, name, rule_set, base) for name, rule_set in rule_sets.items()]
     return plan.but(variants=[plan.variants[0], *variants])
 
 
 def plan_for_rerun(plan: Plan, games: int | None, seed: int | None) -> Plan:
-    """A stored run's plan, with perhaps another size or seed."""
-    wanted = {key: it for key, it in (("games", games), ("seed", seed)) if it is not None}
-    validate(Experiment, {"game": plan.game, **wanted})
-    return plan.with_code_read_again().but(versions=current_versions(), minutes=None, **wanted)
+    """Return the plan for playing a stored run again, with the user's code read afresh.
+
+    Args:
+        plan: The stored run's plan.
+        games: A new number of games, or None to keep the plan's.
+        seed: A new seed, or None to keep the plan's.
+    """
+    given = {"games": games, "seed": seed}
+    changes = {key: value for key, value in given.items() if value is not None}
+    validate(Experiment, {"game": plan.game, **changes})
+    return plan.with_code_read_again().but(versions=current_versions(), minutes=None, **changes)
 
 
 def current_versions() -> dict[str, str]:
+    """Return the versions of simkit and Python that are running, by name."""
     return {"simkit": version(DISTRIBUTION), "python": platform.python_version()}
 
 
-def _variant(game: type[Game], name: str, rule_set: RuleSet, before: RuleSet) -> Variant:
+def _make_variant(game: type[Game], name: str, rule_set: RuleSet, before: RuleSet) -> Variant:
+    """Return `rule_set` as a variant, which lists its changes from `before`."""
     return Variant(
         name=name,
         values=rule_set.values.model_dump(),

@@ -1,4 +1,4 @@
-"""Reading a bot's script, with all that it extends."""
+"""Reading and writing the TOML files of scripted bots."""
 
 from pathlib import Path
 from typing import Any
@@ -14,22 +14,38 @@ from simkit.names import closest_name
 
 SCRIPT_SUFFIX = ".toml"
 EXTENDS = "extends"
-MOST_EXTENDED = 50
+MOST_EXTENDS_DEPTH = 50
 
 
 def shipped_scripts(game: type[Game]) -> dict[str, Path]:
+    """Return the path of each script that is shipped for `game`, by name."""
     name = shipped_as(game)
-    paths = (shipped_folder("strategies") / name).glob("*.toml") if name else []
+    if not name:
+        return {}
+    paths = (shipped_folder("strategies") / name).glob("*.toml")
     return {path.stem: path for path in sorted(paths)}
 
 
-def read_script(game: type[Game], path: Path, children: tuple[Path, ...] = ()) -> Script:
-    """A script's own preferences come before those that it extends, and its weights win."""
-    chain = (*children, path.resolve())
-    if path.resolve() in children:
+def read_script(game: type[Game], path: Path, extended_by: tuple[Path, ...] = ()) -> Script:
+    """Read a script, and merge it with the scripts that it extends.
+
+    Args:
+        game: The game whose features the script names.
+        path: The script's file.
+        extended_by: The scripts that led to this one through `extends`, for noticing a circle.
+
+    Returns:
+        The merged script. Its own preferences come before those that it inherits, and its own
+        weights replace inherited ones.
+
+    Raises:
+        BadInput: One of the files cannot be read, or has a mistake.
+    """
+    chain = (*extended_by, path.resolve())
+    if path.resolve() in extended_by:
         raise BadInput(f"`extends` goes round in a circle: {' -> '.join(p.name for p in chain)}.")
-    if len(chain) > MOST_EXTENDED:
-        raise BadInput(f"`extends` goes more than {MOST_EXTENDED} scripts deep.")
+    if len(chain) > MOST_EXTENDS_DEPTH:
+        raise BadInput(f"`extends` goes more than {MOST_EXTENDS_DEPTH} scripts deep.")
     with errors_prefixed(path):
         keys = Script.model_fields
         table = {resolve_name("key", key, keys): value for key, value in read_toml(path).items()}
@@ -40,20 +56,29 @@ def read_script(game: type[Game], path: Path, children: tuple[Path, ...] = ()) -
         if isinstance(table.get("prefer"), dict):
             raise BadInput("write [[prefer]], with two brackets, above each preference.")
         if isinstance(table.get("prefer"), list):
-            table["prefer"] = [read_preference(game, each) for each in table["prefer"]]
+            table["prefer"] = [read_preference(game, entry) for entry in table["prefer"]]
         if isinstance(table.get("weights"), dict):
             table["weights"] = read_weights(game, table["weights"])
-        own = validate(Script, table)
+        script = validate(Script, table)
     if parent_path is None:
-        return own
+        return script
     parent = read_script(game, parent_path, chain)
     with errors_prefixed(path):
-        merged = {"prefer": own.prefer + parent.prefer, "weights": parent.weights | own.weights}
+        merged = {
+            "prefer": script.prefer + parent.prefer,
+            "weights": parent.weights | script.weights,
+        }
         inherited = {"mistakes": parent.mistakes, EXTENDS: parent_path.stem}
         return validate(Script, inherited | table | merged)
 
 
 def write_script(script: Script, path: Path) -> None:
+    """Write `script` to a new file at `path`.
+
+    Raises:
+        SimkitError: The file cannot be written. The message holds the script, so that it is not
+            lost.
+    """
     try:
         write_new(path, script.as_toml().encode())
     except SimkitError as error:
@@ -61,20 +86,27 @@ def write_script(script: Script, path: Path) -> None:
 
 
 def with_settings(game: type[Game], script: Script, settings: dict[str, Any]) -> Script:
-    """A script's settings are its rate of mistakes and its weights."""
+    """Return a copy of a script with some settings changed.
+
+    Args:
+        game: The game whose features the script names.
+        script: The script.
+        settings: New values for `mistakes`, which is its rate of mistakes, or for any weights.
+    """
     known = ["mistakes", *game.features.names()]
     named = {
-        key if "*" in key else resolve_name("setting", key, known): it
-        for key, it in settings.items()
+        key if "*" in key else resolve_name("setting", key, known): value
+        for key, value in settings.items()
     }
     weights = {key: value for key, value in named.items() if key != "mistakes"}
-    rest = {key: value for key, value in named.items() if key not in weights}
+    others = {key: value for key, value in named.items() if key not in weights}
     return validate(
-        Script, dict(script) | rest | {"weights": script.weights | read_weights(game, weights)}
+        Script, dict(script) | others | {"weights": script.weights | read_weights(game, weights)}
     )
 
 
 def script_path(game: type[Game], name: str, folder: Path) -> Path:
+    """Return the path of `game`'s shipped script `name`, or of the file `name` in `folder`."""
     if name.lower().endswith(SCRIPT_SUFFIX):
         return folder / name
     scripts = shipped_scripts(game)
@@ -82,43 +114,62 @@ def script_path(game: type[Game], name: str, folder: Path) -> Path:
 
 
 def read_preference(game: type[Game], conditions: Any) -> dict[str, bool | Bounds]:
+    """Check the `conditions` of one [[prefer]] table against the features of `game`.
+
+    Returns:
+        For each feature, by its exact name, the truth value or the bounds that it must have.
+
+    Raises:
+        BadInput: There is no condition, or a feature is unknown, or a condition is malformed.
+    """
     if not isinstance(conditions, dict) or not conditions:
         raise BadInput("each [[prefer]] needs at least one condition, such as `feature = true`.")
-    read: dict[str, bool | Bounds] = {}
-    for typed, wanted in conditions.items():
-        name = resolve_name("feature", typed, game.features.names())
+    preference: dict[str, bool | Bounds] = {}
+    for key, condition in conditions.items():
+        name = resolve_name("feature", key, game.features.names())
         with errors_prefixed(name):
-            if isinstance(wanted, bool):
-                read[name] = wanted
-            elif isinstance(wanted, int | float):
-                read[name] = validate(Bounds, {"at_least": wanted, "at_most": wanted})
-            elif isinstance(wanted, dict) and wanted:
-                read[name] = validate(Bounds, wanted)
+            if isinstance(condition, bool):
+                preference[name] = condition
+            elif isinstance(condition, int | float):
+                preference[name] = validate(Bounds, {"at_least": condition, "at_most": condition})
+            elif isinstance(condition, dict) and condition:
+                preference[name] = validate(Bounds, condition)
             else:
                 raise BadInput("a condition is true, false, a number, or as in { below = 3 }.")
-    return read
+    return preference
 
 
 def read_weights(game: type[Game], weights: dict[str, Any]) -> dict[str, Any]:
+    """Check the `weights` of a script against the features of `game`.
+
+    Returns:
+        The weights by their exact names. In a product, the feature of the action comes first.
+
+    Raises:
+        BadInput: A key is neither a feature of the action nor such a feature times one of the
+            situation, or is given twice, or its weight is true or false.
+    """
     of_action = {feature.name: feature.of_action for feature in game.features.declared}
-    read = {}
-    for typed, weight in weights.items():
-        if meant := closest_name(typed, Script.model_fields, closeness=0.85):
-            raise BadInput(f"'{typed}' is no feature. Write `{meant}`, above the first [table].")
+    checked = {}
+    for key, weight in weights.items():
+        if meant := closest_name(key, Script.model_fields, closeness=0.85):
+            raise BadInput(f"'{key}' is no feature. Write `{meant}`, above the first [table].")
         if isinstance(weight, bool):
             raise BadInput(
-                f"the weight of {typed} must be a number. For a condition, use [[prefer]]."
+                f"the weight of {key} must be a number. For a condition, use [[prefer]]."
             )
-        names = [resolve_name("feature", name.strip(), of_action) for name in typed.split("*")]
+        names = [resolve_name("feature", name.strip(), of_action) for name in key.split("*")]
         names.sort(key=lambda name: not of_action[name])
-        if [of_action[name] for name in names] == [False]:
+        are_of_action = [of_action[name] for name in names]
+        if are_of_action == [False]:
             raise BadInput(
                 f"{names[0]} is the same for every action, so its weight could decide nothing. "
                 f'Use it in [[prefer]], or to scale a weight: "some_feature * {names[0]}".'
             )
-        if [of_action[name] for name in names] not in ([True], [True, False]):
-            raise BadInput(f"'{typed}' must be a feature of the action * one of the situation.")
-        if TIMES.join(names) in read:
-            raise BadInput(f"the weight of {TIMES.join(names)} is given twice.")
-        read[TIMES.join(names)] = weight
-    return read
+        if are_of_action not in ([True], [True, False]):
+            raise BadInput(f"'{key}' must be a feature of the action * one of the situation.")
+        term = TIMES.join(names)
+        if term in checked:
+            raise BadInput(f"the weight of {term} is given twice.")
+        checked[term] = weight
+    return checked

@@ -1,1 +1,1 @@
-"""A designer's own files: writing them to start from, checking them, and the names to use."""
+"""The work behind `init`, `check` and `list`, which help designers write their own files."""

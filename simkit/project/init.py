@@ -20,11 +20,23 @@ from simkit.sheets.tab_matching import HELP_TAB
 from simkit.sheets.writing import CSV, sheet_as_csv
 
 
-def write_starter(called: str, folder: Path, file_format: str) -> list[Path]:
-    """The files written, beginning with the one for --rules. If any is there already, none is."""
-    game = find_game(called)
+def write_starter(game_text: str, folder: Path, file_format: str) -> list[Path]:
+    """Write a game's shipped rule values and sheets as files for a designer to edit.
+
+    Args:
+        game_text: The game as the user named it, which the files repeat in suggested commands.
+        folder: Where to write. It is made if it is missing.
+        file_format: "xlsx" for one workbook, or "csv" for CSV files and a TOML rule file.
+
+    Returns:
+        The files that were written, beginning with the one to give to `--rules`.
+
+    Raises:
+        BadInput: One of the files is there already. None is written then.
+    """
+    game = find_game(game_text)
     is_workbook = resolve_name("format", file_format, ("xlsx", "csv")) == "xlsx"
-    files = _workbook(game, called) if is_workbook else _text_files(game)
+    files = _workbook_files(game, game_text) if is_workbook else _text_files(game)
     for name in files:
         check_absent(folder / name)
     make_folder(folder)
@@ -33,6 +45,11 @@ def write_starter(called: str, folder: Path, file_format: str) -> list[Path]:
 
 
 def write_new_game(title: str, folder: Path) -> Path:
+    """Write a small working game called `title` in `folder`, and return its Python file.
+
+    Raises:
+        BadInput: The title cannot be a module's name, or is taken, or the file is there already.
+    """
     words = re.findall(r"[^\W_]+", title)
     if not re.fullmatch(r"[^\W\d_][\w -]{0,49}", title):
         raise BadInput(f"a new game's name is a letter, then letters, digits or spaces: '{title}'.")
@@ -41,7 +58,7 @@ def write_new_game(title: str, folder: Path) -> Path:
         raise BadInput(f"there is a game '{name}' already. Choose another name.")
     if name in (*sys.stdlib_module_names, "simkit"):
         raise BadInput(f"{name}.py would hide Python's module of that name. Choose another.")
-    own = {
+    replacements = {
         "New Game": " ".join(word[0].upper() + word[1:] for word in words),
         "NewGame": "".join(word.capitalize() for word in words) + "Game",
         "new_game": name,
@@ -49,11 +66,12 @@ def write_new_game(title: str, folder: Path) -> Path:
     source = read_text(shipped_folder("configs") / "new_game.py")
     path = folder / f"{name}.py"
     make_folder(folder)
-    write_new(path, re.sub("|".join(own), lambda found: own[found[0]], source).encode())
+    source = re.sub("|".join(replacements), lambda match: replacements[match[0]], source)
+    write_new(path, source.encode())
     return path
 
 
-def _workbook(game: type[Game], called: str) -> dict[str, bytes]:
+def _workbook_files(game: type[Game], game_text: str) -> dict[str, bytes]:
     from simkit.sheets.xlsx_writing import WorkbookWriter  # openpyxl is slow to import
 
     rule_set = shipped_rule_set(game)
@@ -63,19 +81,22 @@ def _workbook(game: type[Game], called: str) -> dict[str, bytes]:
     values = flatten(rule_set.values.model_dump())
     described = dict(dotted_fields(game.values))
     lines = [
-        [key, values[key], describe_allowed(it), it.description or ""]
-        for key, it in described.items()
+        [key, values[key], describe_allowed(field), field.description or ""]
+        for key, field in described.items()
     ]
-    tab, first = book.add_table(RULES, _rules_note(game), list(RuleRow.model_fields), lines)
-    for row, field in enumerate(described.values(), first):
+    tab, first_row = book.add_table(RULES, _rules_note(game), list(RuleRow.model_fields), lines)
+    for row, field in enumerate(described.values(), first_row):
         book.add_validation(tab, f"B{row}", field)
     book.add_table(
-        HELP_TAB, _help_note(game, called), ["topic", "name", "allowed", "about"], _help(game)
+        HELP_TAB,
+        _help_note(game, game_text),
+        ["topic", "name", "allowed", "about"],
+        _help_rows(game),
     )
     return {workbook_name(game): book.to_bytes()}
 
 
-def _help(game: type[Game]) -> list[list[str]]:
+def _help_rows(game: type[Game]) -> list[list[str]]:
     columns = [
         [sheet, column, describe_allowed(field), field.description or ""]
         for sheet, model in game.sheets.items()
@@ -89,19 +110,18 @@ def _text_files(game: type[Game]) -> dict[str, bytes]:
     values = flatten(rule_set.values.model_dump(mode="json"))
     rules = tomlkit.document().add(tomlkit.comment(_rules_note(game)))
     for key, field in dotted_fields(game.values):
-        about = " ".join(
-            [*(field.description or key).split(), f"Allowed: {describe_allowed(field) or 'any'}."]
-        )
+        description_words = (field.description or key).split()
+        about = " ".join([*description_words, f"Allowed: {describe_allowed(field) or 'any'}."])
         rules.add(tomlkit.nl()).add(tomlkit.comment(about))
         if values[key] is None:  # TOML cannot say None
             rules.add(tomlkit.comment(f"{key} has no value unless you give it one."))
         else:
             rules.add(tomlkit.key(key.split(".")), values[key])
     rules.add(SHEETS, tomlkit.item({sheet: sheet + CSV for sheet in rule_set.sheets}))
-    return {RULES_TOML: rules.as_string().encode()} | {
-        sheet + CSV: sheet_as_csv(rows, _sheet_note(game, sheet))
-        for sheet, rows in rule_set.sheets.items()
-    }
+    files = {RULES_TOML: rules.as_string().encode()}
+    for sheet, rows in rule_set.sheets.items():
+        files[sheet + CSV] = sheet_as_csv(rows, _sheet_note(game, sheet))
+    return files
 
 
 def _sheet_note(game: type[Game], sheet: str) -> str:
@@ -111,28 +131,37 @@ def _sheet_note(game: type[Game], sheet: str) -> str:
         f"Stand-in, made up for simkit and not the publisher's: {game.stand_in_sheets[sheet]}. "
         f"If you own {game.title}, type in the real ones."
     )
-    return note + _always_ours(game) * (sheet == AUTOMATA)
+    if sheet == AUTOMATA:
+        note += _automata_note(game)
+    return note
 
 
 def _rules_note(game: type[Game]) -> str:
     note = f"The rule values of {game.title}. One that is left out stays as shipped."
-    return note + _always_ours(game)
+    return note + _automata_note(game)
 
 
-def _always_ours(game: type[Game]) -> str:
-    ours = game.stand_in_automata
-    return ours and f" Whatever its numbers, {ours} is simkit's stand-in."
+def _automata_note(game: type[Game]) -> str:
+    if not game.stand_in_automata:
+        return ""
+    return f" Whatever its numbers, {game.stand_in_automata} is simkit's stand-in."
 
 
-def next_commands(called: str, rules: Path) -> tuple[str, str]:
-    """To check the files, and to play them. `check` cannot guess a game that is in a file."""
-    game, file = shell_quote(called), shell_quote(rules)
-    hint = f" --game {game}" * bool(GAME_FILE_PATTERN.fullmatch(called))
+def next_commands(game_text: str, rules: Path) -> tuple[str, str]:
+    """Return the commands that check and play the file `rules` for the game `game_text`.
+
+    `check` cannot guess a game that is in a Python file, so its command names such a game.
+
+    >>> next_commands("fungi", Path("fungi.xlsx"))
+    ('simkit check fungi.xlsx', 'simkit run fungi --rules fungi.xlsx')
+    """
+    game, file = shell_quote(game_text), shell_quote(rules)
+    hint = f" --game {game}" if GAME_FILE_PATTERN.fullmatch(game_text) else ""
     return f"simkit check {file}{hint}", f"simkit run {game} --rules {file}"
 
 
-def _help_note(game: type[Game], called: str) -> str:
-    check, run = next_commands(called, Path(workbook_name(game)))
+def _help_note(game: type[Game], game_text: str) -> str:
+    check, run = next_commands(game_text, Path(workbook_name(game)))
     return (
         f"Edit the other tabs, and save. `{check}` lists any mistakes, and `{run}` plays it. "
         "A tab that you delete stays as shipped."

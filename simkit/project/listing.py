@@ -1,4 +1,4 @@
-"""`list`: what there is to choose from."""
+"""The rows of `simkit list`: the games, and their bots, features, rule values and effects."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -19,40 +19,41 @@ def list_rows(topic: str, game: str | None) -> list[dict[str, Any]]:
     """Return a row for each of the things that `topic` names, in `game` or else in every game."""
     rows_of = TOPICS[resolve_name("topic", topic, TOPICS)]
     games = [find_game(name) for name in ([game] if game else game_names())]
-    return [{"game": each.name} | row for each in games for row in rows_of(each)]
+    return [{"game": listed.name} | row for listed in games for row in rows_of(listed)]
 
 
-def _games(game: type[Game]) -> Rows:
+def _game_rows(game: type[Game]) -> Rows:
     yield {"players": who_can_play(game.parties(shipped_rule_set(game))), "about": game.about}
 
 
-def _bots(game: type[Game]) -> Rows:
+def _bot_rows(game: type[Game]) -> Rows:
     for name in bot_names(game):
-        yield {"bot": name, "about": find_bot(game, name)[1].about}
+        _, spec = find_bot(game, name)
+        yield {"bot": name, "about": spec.about}
 
 
-def _features(game: type[Game]) -> Rows:
+def _feature_rows(game: type[Game]) -> Rows:
     for feature in game.features.declared:
         of = "action" if feature.of_action else "situation"
         yield {"feature": feature.name, "of": of, "about": feature.about}
 
 
-def _rules(game: type[Game]) -> Rows:
+def _rule_rows(game: type[Game]) -> Rows:
     values = flatten(shipped_rule_set(game).values.model_dump())
     for key, field in dotted_fields(game.values):
         about = field.description
         yield {"key": key, "value": values[key], "allowed": describe_allowed(field), "about": about}
 
 
-def _effects(game: type[Game]) -> Rows:
+def _effect_rows(game: type[Game]) -> Rows:
     for effect, about in game.effects.items():
         yield {"effect": effect, "about": about}
 
 
 TOPICS: dict[str, Callable[[type[Game]], Rows]] = {
-    "games": _games,
-    "bots": _bots,
-    "features": _features,
-    "rules": _rules,
-    "effects": _effects,
+    "games": _game_rows,
+    "bots": _bot_rows,
+    "features": _feature_rows,
+    "rules": _rule_rows,
+    "effects": _effect_rows,
 }

@@ -1,4 +1,4 @@
-"""What workers hand to the writer. They import this, so it must not import DuckDB."""
+"""The games that workers hand to the writer. Workers import this, so it must not import DuckDB."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -12,7 +12,14 @@ STORED_BYTES_PER_ROW = {"games": 7.0, "seats": 4.5, "actions": 6.5, "events": 2.
 
 
 class Seating(NamedTuple):
-    """One way of sitting a line-up down to a variant."""
+    """One line-up in one order of seats, playing one variant.
+
+    Attributes:
+        variant_no: The index of the variant in the plan.
+        line_up: The number of the line-up.
+        bots: The name of the bot in each seat.
+        level: The level of the automata, or None if it does not play.
+    """
 
     variant_no: int
     line_up: int
@@ -22,22 +29,35 @@ class Seating(NamedTuple):
 
 @dataclass(frozen=True)
 class Chunk:
-    """Some whole games that follow one another."""
+    """The rows of some consecutive games of a run.
 
-    start: int  # the number of games before these
+    Attributes:
+        start: The number of games in the run before these.
+        tables: The columns of each table, by the table's name without `stored_`.
+        action_codes: The action codes that occur, by the index of the variant.
+        event_codes: The codes of the card events that occur. See `EventCodes`.
+        seconds: The time that the games took to play.
+        fault: The message, if a user's code failed in the game after these.
+        warnings: Any warnings to show the user.
+    """
+
+    start: int
     tables: dict[str, Columns]
-    action_codes: dict[int, NDArray[Any]]  # by variant, the action codes that occur
-    event_codes: NDArray[Any]  # those that occur
+    action_codes: dict[int, NDArray[Any]]
+    event_codes: NDArray[Any]
     seconds: float
-    fault: str | None = None  # of a user's code, in the game after these
+    fault: str | None = None
     warnings: tuple[str, ...] = ()
 
     @property
     def games(self) -> int:
+        """The number of games."""
         return len(self.tables["games"]["game_no"])
 
     @property
     def stored_bytes(self) -> float:
+        """A rough estimate of the disk space that the games take."""
         return sum(
-            len(self.tables[name]["game_no"]) * each for name, each in STORED_BYTES_PER_ROW.items()
+            len(self.tables[name]["game_no"]) * row_bytes
+            for name, row_bytes in STORED_BYTES_PER_ROW.items()
         )

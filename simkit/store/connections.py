@@ -1,7 +1,7 @@
-"""Holding a DuckDB file for a moment.
+"""Connecting to a DuckDB file, and waiting for it if it is busy.
 
-DuckDB lets one process write or several read, so everyone opens, works and closes, and waits a
-little if the file is busy.
+DuckDB lets one process write or several read. So every command holds the file only briefly: it
+opens the file, does its work and closes it.
 """
 
 import os
@@ -41,25 +41,30 @@ _THREAD_LOCKS: dict[str, RLock] = {}
 
 
 def connect_to_read(path: Path) -> AbstractContextManager[Connection]:
+    """Return a context manager for a read-only connection to `path`."""
     return _attach(path, read_only=True)
 
 
 def connect_to_write(path: Path) -> AbstractContextManager[Connection]:
+    """Return a context manager for a connection that can write to `path`."""
     return _attach(path, read_only=False)
 
 
 def connect_for_user_sql(path: Path) -> AbstractContextManager[Connection]:
-    """In a DuckDB of its own, as a user's query can change any setting."""
+    """Return a context manager for a read-only connection to `path`, for a user's query.
+
+    It has a DuckDB engine of its own, because such a query can change any setting.
+    """
     settings = SETTINGS | {"temp_directory": str(_spill_folder(path))}
     # The prefix stops DuckDB from opening a CSV or SQLite file as if it were a database.
     return closing(duckdb.connect(f"duckdb:{path.absolute()}", read_only=True, config=settings))
 
 
 def limit_memory(connection: Connection, most_bytes: int) -> None:
-    """Keeps the queries of a connection within some memory, on no more threads than fit in it.
+    """Keep the queries of a connection within some memory, on no more threads than fit in it.
 
     Args:
-        connection: One that was opened `to_read`.
+        connection: A connection from `connect_to_read`.
         most_bytes: The limit. What does not fit is spilled to disk.
     """
     [(cores,)] = connection.execute("SELECT current_setting('threads')").fetchall()
@@ -71,10 +76,23 @@ def limit_memory(connection: Connection, most_bytes: int) -> None:
 def open_database(
     path: Path, connect: Connector, wait_seconds: float | None = None
 ) -> Iterator[Connection]:
-    """Waits for its turn, then opens the file `to_read`, `to_write` or `for_a_user`."""
+    """Wait until a file is free, and hold it open for the length of a `with` block.
+
+    Args:
+        path: The DuckDB file.
+        connect: `connect_to_read`, `connect_to_write` or `connect_for_user_sql`.
+        wait_seconds: How long to wait if another program has it open. None means
+            `LOCK_WAIT_SECONDS`.
+
+    Yields:
+        The connection.
+
+    Raises:
+        SimkitError: The file stays busy, is damaged, or cannot be opened.
+    """
     try:
         with _THREAD_LOCKS.setdefault(os.path.realpath(path), RLock()), ExitStack() as stack:
-            connection = _when_free(path, connect, stack, wait_seconds)
+            connection = _connect_when_free(path, connect, stack, wait_seconds)
             # A run opens the file to write every few seconds, and has always read it first.
             if connect is not connect_to_write:
                 check_length(connection, path)
@@ -90,10 +108,11 @@ def open_database(
 
 
 def not_a_database_error(path: Path) -> BadInput:
+    """Return the error that says that `path` is not a simkit database."""
     return BadInput(f"{path} is not a simkit database. Name another file with --db.")
 
 
-def _when_free(
+def _connect_when_free(
     path: Path, connect: Connector, stack: ExitStack, wait_seconds: float | None
 ) -> Connection:
     deadline = time.monotonic() + (wait_seconds or LOCK_WAIT_SECONDS)
@@ -111,17 +130,18 @@ def _when_free(
                 if is_new and path.is_file() and path.stat().st_size < HEADER_BYTES:
                     path.unlink()
                 raise_if_damaged(path, error)
-                raise _why_not_opened(path, str(error)) from None
+                raise _open_failure_error(path, str(error)) from None
         time.sleep(RETRY_SECONDS)
 
 
-def _why_not_opened(path: Path, message: str) -> SimkitError:
+def _open_failure_error(path: Path, message: str) -> SimkitError:
+    """Return the error that explains DuckDB's `message` about opening `path` to a user."""
     if locks.has_no_locks(message):
         return BadInput(
             f"{path} is on a file system that cannot lock files, as some network drives cannot, "
             "and a database needs locks. Name a file on a local disk with --db."
         )
-    if holder := locks.holder(message):
+    if holder := locks.find_lock_holder(message):
         return SimkitError(f"{path} is held by {holder}. Close it there and try again.")
     if locks.may_be_busy(message, path):
         return SimkitError(
@@ -144,31 +164,36 @@ def _why_not_opened(path: Path, message: str) -> SimkitError:
 
 @contextmanager
 def _attach(path: Path, read_only: bool) -> Iterator[Connection]:
-    """A DuckDB is used again only if all went well and it has no spilt files to clear away."""
+    """Attach the file to an idle DuckDB engine, or to a new one, and yield a connection.
+
+    The engine is kept for reuse only if all went well and it has no spilt files to clear away.
+    """
     spill = _spill_folder(path)
+    access = "READ_ONLY" if read_only else "READ_WRITE"
     # A writer leaves the other cores to the games.
-    access, threads = (
-        ("READ_ONLY", "RESET threads") if read_only else ("READ_WRITE", "SET threads = 1")
-    )
+    threads = "RESET threads" if read_only else "SET threads = 1"
     try:
-        running = _IDLE_ENGINES.pop()
+        engine = _IDLE_ENGINES.pop()
     except IndexError:
-        running = duckdb.connect(config=SETTINGS)
+        engine = duckdb.connect(config=SETTINGS)
     with ExitStack() as discard:
-        discard.callback(running.close)
-        running.execute(f"RESET memory_limit; {threads}; SET temp_directory = ?", [str(spill)])
-        running.execute(f"ATTACH ? AS store (TYPE duckdb, {access})", [str(path.absolute())])
-        with running.cursor() as connection:
+        discard.callback(engine.close)
+        engine.execute(f"RESET memory_limit; {threads}; SET temp_directory = ?", [str(spill)])
+        engine.execute(f"ATTACH ? AS store (TYPE duckdb, {access})", [str(path.absolute())])
+        with engine.cursor() as connection:
             yield connection.execute("USE store")
         # What was committed is safe in DuckDB's log, even if there is no room to tidy that up.
         with suppress(duckdb.Error):
-            # An idle one has no threads, which a fork of this process would wait for in vain.
-            running.execute("DETACH store; SET threads = 1")
+            # An idle engine keeps no threads, as a fork of this process would hang on them.
+            engine.execute("DETACH store; SET threads = 1")
             if not spill.exists():
                 discard.pop_all()
-                _IDLE_ENGINES.append(running)
+                _IDLE_ENGINES.append(engine)
 
 
 def _spill_folder(path: Path) -> Path:
-    """DuckDB's own name for it would be the same for all readers."""
+    """Return this process's folder for data that does not fit in memory.
+
+    DuckDB's default folder would be shared by all the readers of the file.
+    """
     return Path(f"{path.absolute()}.{os.getpid()}.tmp")

@@ -35,7 +35,7 @@ class Damaged(BadInput):
 
 
 def raise_if_damaged(path: Path, error: Exception) -> None:
-    """Raises `Damaged` if an error from DuckDB means that the database is damaged.
+    """Raise `Damaged` if an error from DuckDB means that the database is damaged.
 
     Args:
         path: The database that was being opened, read or written.
@@ -49,7 +49,7 @@ def raise_if_damaged(path: Path, error: Exception) -> None:
 
 
 def check_length(connection: duckdb.DuckDBPyConnection, path: Path) -> None:
-    """Raises `Damaged` if the file ends before a block that is in use.
+    """Raise `Damaged` if the file ends before a block that is in use.
 
     DuckDB notices that only when it reads the block, and would happily write after the gap.
 
@@ -57,22 +57,23 @@ def check_length(connection: duckdb.DuckDBPyConnection, path: Path) -> None:
         connection: A connection whose current database is the file.
         path: The file.
     """
-    file = path.stat()
-    state = (path.resolve(), file.st_size, file.st_mtime_ns)
+    stat = path.stat()
+    state = (path.resolve(), stat.st_size, stat.st_mtime_ns)
     if state in _INTACT_FILES:
         return
-    [(block_bytes, counted)] = connection.execute(
+    [(block_bytes, total_blocks)] = connection.execute(
         """SELECT block_size, total_blocks FROM pragma_database_size()
         WHERE database_name = current_database()"""
     ).fetchall()
-    present = (file.st_size - HEADER_BYTES) // block_bytes
+    blocks_present = (stat.st_size - HEADER_BYTES) // block_bytes
     # DuckDB drops free blocks from the end but goes on counting them, so a whole file can be short.
-    if present < counted and present <= _last_used_block(connection):
+    if blocks_present < total_blocks and blocks_present <= _last_used_block(connection):
         raise Damaged(path, CUT_SHORT)
     _INTACT_FILES.add(state)
 
 
 def _last_used_block(connection: duckdb.DuckDBPyConnection) -> int:
+    """Return the highest block number that holds data or metadata, or -1 if there is none."""
     tables = connection.execute(
         """SELECT table_name FROM duckdb_tables()
         WHERE database_name = current_database() AND starts_with(table_name, 'stored_')"""

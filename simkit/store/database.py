@@ -1,4 +1,4 @@
-"""Reading and writing a database, and only if it is one of ours."""
+"""Opening a database to read or write, after checking that it is simkit's."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,6 +23,18 @@ FORMAT_VERSION = 1
 
 @contextmanager
 def open_to_read(path: Path, connect: Connector = connect_to_read) -> Iterator[Connection]:
+    """Open an existing database for the length of a `with` block.
+
+    Args:
+        path: The database.
+        connect: `connect_to_read`, or `connect_for_user_sql` for a query that a user wrote.
+
+    Yields:
+        A read-only connection.
+
+    Raises:
+        BadInput: The file is missing, damaged, not simkit's, or of a newer format.
+    """
     if not path.exists():
         raise BadInput(f"there is no database at {path}. `simkit run` makes one.")
     with open_database(path, connect) as connection:
@@ -32,7 +44,18 @@ def open_to_read(path: Path, connect: Connector = connect_to_read) -> Iterator[C
 
 @contextmanager
 def open_to_write(path: Path, wait_seconds: float | None = None) -> Iterator[Connection]:
-    """One transaction: all of it is stored, or none."""
+    """Open a database for one transaction, so that all of a `with` block is stored or none.
+
+    Args:
+        path: The database. Its file and tables are made if they are missing.
+        wait_seconds: How long to wait if another program has it open. None means the usual time.
+
+    Yields:
+        A connection on which the transaction has begun.
+
+    Raises:
+        SimkitError: The file cannot be opened or written, is not simkit's, or is of a newer format.
+    """
     with open_database(path, connect_to_write, wait_seconds) as connection:
         try:
             connection.execute("BEGIN")
@@ -48,7 +71,7 @@ def open_to_write(path: Path, wait_seconds: float | None = None) -> Iterator[Con
 
 
 def is_blank(path: Path) -> bool:
-    """Whether nothing has been stored there yet."""
+    """Return whether the database at `path` is missing or has no tables yet."""
     if not path.exists():
         return True
     with open_database(path, connect_to_read) as connection:
@@ -56,7 +79,10 @@ def is_blank(path: Path) -> bool:
 
 
 def check_writable(path: Path) -> None:
-    """Refuse someone else's file, or a damaged one, without so much as opening it for writing."""
+    """Raise `BadInput` unless `path` is a simkit database, or one can be made there.
+
+    The file is opened only for reading, so someone else's file or a damaged one is left untouched.
+    """
     if not path.parent.is_dir():
         raise BadInput(f"cannot make {path}: there is no folder {path.parent}.")
     if path.exists():

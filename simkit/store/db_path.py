@@ -1,4 +1,7 @@
-"""Which database is meant. Kept apart from DuckDB, which is slow to import."""
+"""The default database, and the flag that names another.
+
+This is kept apart from the modules that import DuckDB, which is slow to import.
+"""
 
 from pathlib import Path
 
@@ -8,7 +11,12 @@ DEFAULT_DB = Path("simkit.duckdb")
 
 
 def db_flag(db: Path) -> str:
-    """What a suggested command needs in order to find the same database."""
-    if db.is_relative_to(here := Path.cwd()):
+    """Return the text to add to a suggested command so that it uses the database `db`.
+
+    >>> db_flag(Path("other.duckdb")), db_flag(DEFAULT_DB)
+    (' --db other.duckdb', '')
+    """
+    here = Path.cwd()
+    if db.is_relative_to(here):
         db = db.relative_to(here)
     return "" if db == DEFAULT_DB else f" --db {shell_quote(db)}"

@@ -30,7 +30,7 @@ class DiskUse:
         self._bits_per_row: dict[str, float] = {}
 
     def add(self, chunk: Chunk) -> None:
-        """Takes more games into account.
+        """Take more games into account.
 
         Args:
             chunk: The run's next games.
@@ -43,15 +43,15 @@ class DiskUse:
         # Measuring only when the sample has doubled keeps this cheap for small chunks.
         if self._rows.total() >= 2 * self._rows_measured:
             self._rows_measured = self._rows.total()
-            self._bits_per_row = {name: self._measure(name) for name in chunk.tables}
+            self._bits_per_row = {name: self._measure_bits_per_row(name) for name in chunk.tables}
 
     @property
     def bytes_per_game(self) -> float:
         """The estimate, which is 0 before any game has been seen."""
-        bits = sum(self._rows[name] * each for name, each in self._bits_per_row.items())
+        bits = sum(self._rows[name] * row_bits for name, row_bits in self._bits_per_row.items())
         return bits / 8 / max(self._games, 1)
 
-    def _measure(self, name: str) -> float:
+    def _measure_bits_per_row(self, name: str) -> float:
         tables = [chunk.tables[name] for chunk in self._sample]
         bits = 0.0
         for column in tables[0]:
@@ -63,16 +63,19 @@ class DiskUse:
 
 
 def _bits_per_value(column: NDArray[np.int64]) -> float:
-    """The least of DuckDB's three ways: packed values, packed differences, and stretches."""
+    """Return the bits that a value takes in the best of DuckDB's three ways to store a column.
+
+    DuckDB can pack the values, pack their differences, or store each stretch of equal values once.
+    """
     if len(column) < 2:
         return 0.0
     groups = np.array_split(column, max(len(column) // GROUP_ROWS, 1))
-    widths = [min(_width(group), _width(np.diff(group))) for group in groups]
+    widths = [min(_bit_width(group), _bit_width(np.diff(group))) for group in groups]
     packed = sum(widths) / len(widths) if max(widths) <= MOST_PACKED_BITS else WHOLE_BITS
     stretches = int(np.count_nonzero(np.diff(column))) + 1
-    value_bits = 32 if _width(column) <= 32 else WHOLE_BITS
+    value_bits = 32 if _bit_width(column) <= 32 else WHOLE_BITS
     return min(packed, (value_bits + LENGTH_BITS) * stretches / len(column))
 
 
-def _width(values: NDArray[np.int64]) -> int:
+def _bit_width(values: NDArray[np.int64]) -> int:
     return (int(values.max()) - int(values.min())).bit_length()

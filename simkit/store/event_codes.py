@@ -11,9 +11,14 @@ BAN_LIFTED = "ban_lifted"
 
 
 class EventCodes:
-    """Numbers all that can happen in a run: a variant's card, an event and a seat.
+    """A code for each combination of a variant, a card, an event and a seat in a run.
 
-    Events are most of a log, and one small number is far quicker to store than four.
+    Events are most of a log, and one small number is far quicker to store than four. The tables
+    call this code a `happening`.
+
+    Args:
+        variants: A game for each of the run's variants.
+        seats: The greatest number of seats in any of the run's games.
     """
 
     def __init__(self, variants: Sequence[Game], seats: int) -> None:
@@ -23,15 +28,21 @@ class EventCodes:
         self._seats = seats + 1
 
     def encode(self, variants: NDArray[Any], events: NDArray[Any]) -> NDArray[Any]:
-        """For the events of a Log, each with its game's variant."""
+        """Return the code of each event.
+
+        Args:
+            variants: For each event, the index of its game's variant.
+            events: The events as a `Log` records them, with the fields `card`, `event` and `seat`.
+        """
         cards = variants * self._most_cards + events["card"]
         kinds = cards * len(self._events) + events["event"] + 1
-        numbers: NDArray[Any] = kinds * self._seats + events["seat"]
-        return numbers
+        codes: NDArray[Any] = kinds * self._seats + events["seat"]
+        return codes
 
-    def decode(self, number: int) -> dict[str, Any]:
-        kind, seat = divmod(number, self._seats)
+    def decode(self, code: int) -> dict[str, Any]:
+        """Return the row of `stored_happenings` that gives the seat, card and event of `code`."""
+        kind, seat = divmod(code, self._seats)
         slot, event = divmod(kind, len(self._events))
         variant, card = divmod(slot, self._most_cards)
         names = {"card": self._cards[variant][card], "event": self._events[event]}
-        return {"happening": number, "seat": seat or None, **names}
+        return {"happening": code, "seat": seat or None, **names}

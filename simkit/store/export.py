@@ -17,6 +17,7 @@ from simkit.store.damage import raise_if_damaged
 from simkit.store.database import open_to_read
 from simkit.store.reader import StoredRun
 
+# The views to export, and the order of each one's rows.
 VIEW_ORDERS = {
     "runs": "run_id",
     "variants": "variant",
@@ -33,7 +34,21 @@ ROWS_PER_PART = 500_000
 
 
 def export(run: StoredRun, folder: Path, file_format: str) -> list[Path]:
-    """All the files or none, so that half an export is never taken for a whole one."""
+    """Write a file for each view of a run.
+
+    Either all the files are written or none, so that half an export is never taken for a whole one.
+
+    Args:
+        run: The run.
+        folder: Where to write. It is made if it is missing.
+        file_format: "parquet" or "csv".
+
+    Returns:
+        The files that were written.
+
+    Raises:
+        SimkitError: One of the files is there already, or cannot be written.
+    """
     suffix = resolve_name("format", file_format, FORMATS)
     paths = [folder / f"{view}.{suffix}" for view in VIEW_ORDERS]
     for path in paths:
@@ -51,7 +66,7 @@ def export(run: StoredRun, folder: Path, file_format: str) -> list[Path]:
                     explain_os_errors(f"write to {folder}"),
                     TemporaryDirectory(prefix=".simkit-", dir=folder) as scratch,
                 ):
-                    write(connection, _in_order(connection, run, view, Path(scratch)), path)
+                    write(connection, _sorted_rows_sql(connection, run, view, Path(scratch)), path)
         except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
             raise_if_damaged(run.path, error)
             raise SimkitError(f"cannot write to {folder}: {error}") from None
@@ -59,8 +74,8 @@ def export(run: StoredRun, folder: Path, file_format: str) -> list[Path]:
     return paths
 
 
-def _in_order(connection: Connection, run: StoredRun, view: str, scratch: Path) -> str:
-    """A FROM clause that gives the run's rows of a view in order.
+def _sorted_rows_sql(connection: Connection, run: StoredRun, view: str, scratch: Path) -> str:
+    """Return a FROM clause that gives the run's rows of a view in order.
 
     Sorting holds all its rows at once, so a large view is sorted some games at a time into files
     in the scratch folder. Reading those one after another takes little memory.
@@ -72,12 +87,12 @@ def _in_order(connection: Connection, run: StoredRun, view: str, scratch: Path) 
     [(count, games)] = connection.execute(f"SELECT count(*), max(game_no) {rows}").fetchall()
     if count <= ROWS_PER_PART:
         return f"{rows} {order}"
-    step = ceil(games * ROWS_PER_PART / count)
+    games_per_part = ceil(games * ROWS_PER_PART / count)
     parts = []
-    for before in range(0, games, step):
+    for before in range(0, games, games_per_part):
         parts.append(scratch.absolute() / f"{before}.parquet")
-        some_games = f"game_no > {before:d} AND game_no <= {before + step:d}"
-        _write_parquet(connection, f"{rows} AND {some_games} {order}", parts[-1])
+        in_part = f"game_no > {before:d} AND game_no <= {before + games_per_part:d}"
+        _write_parquet(connection, f"{rows} AND {in_part} {order}", parts[-1])
     # DuckDB reads these names as patterns, and would take a folder called run_id=7 for a column.
     connection.execute("SET VARIABLE parts = ?", [[glob.escape(str(part)) for part in parts]])
     return "FROM read_parquet(getvariable('parts'), hive_partitioning = false)"
@@ -88,16 +103,22 @@ def _write_parquet(connection: Connection, rows: str, path: Path) -> None:
 
 
 def _write_csv(connection: Connection, rows: str, path: Path) -> None:
-    """For spreadsheets: a byte order mark saves umlauts, and a quote disarms formulas."""
+    """Write `rows` as a CSV file that a spreadsheet opens correctly.
+
+    A byte order mark keeps umlauts intact, and a leading quote stops text from being run as a
+    formula.
+    """
     relation = connection.sql(rows)
     header = "\ufeff" + ",".join(relation.columns) + "\n"
     if not relation.limit(1).fetchall():
         path.write_bytes(header.encode())
         return
-    cells = [
-        rf"regexp_replace({name}, '^([=+@\t\r-])', '''\1')" if str(kind) == "VARCHAR" else name
-        for name, kind in zip((f'"{c}"' for c in relation.columns), relation.types, strict=True)
-    ]
+    cells = []
+    for column, kind in zip(relation.columns, relation.types, strict=True):
+        cell = f'"{column}"'
+        if str(kind) == "VARCHAR":
+            cell = rf"regexp_replace({cell}, '^([=+@\t\r-])', '''\1')"
+        cells.append(cell)
     connection.execute(
         f"COPY (SELECT {', '.join(cells)} FROM ({rows})) "
         "TO $path (FORMAT csv, HEADER false, PREFIX $header, SUFFIX $end)",

@@ -15,7 +15,7 @@ NO_LOCKS_MESSAGES = (
 
 
 def has_no_locks(message: str) -> bool:
-    """Tells whether the file system cannot lock files at all, so that waiting would not help.
+    """Tell whether the file system cannot lock files at all, so that waiting would not help.
 
     Args:
         message: DuckDB's error from opening a file.
@@ -23,12 +23,12 @@ def has_no_locks(message: str) -> bool:
     Returns:
         True if that is what the message says.
     """
-    refusal = re.search(r'Could not set lock on file ".*": (.*)', message)
-    return refusal is not None and refusal[1].startswith(NO_LOCKS_MESSAGES)
+    match = re.search(r'Could not set lock on file ".*": (.*)', message)
+    return match is not None and match[1].startswith(NO_LOCKS_MESSAGES)
 
 
 def may_be_busy(message: str, path: Path) -> bool:
-    """Tells whether another program may have had the file open, so that it is worth trying again.
+    """Tell whether another program may have had the file open, so that it is worth trying again.
 
     Args:
         message: DuckDB's error from opening the file.
@@ -43,8 +43,8 @@ def may_be_busy(message: str, path: Path) -> bool:
     return IS_WINDOWS and "Cannot open file" in message and path.is_file()
 
 
-def holder(message: str) -> str | None:
-    """Finds the program that holds a file.
+def find_lock_holder(message: str) -> str | None:
+    """Find the program that holds a file.
 
     Args:
         message: DuckDB's error from opening the file.
@@ -52,5 +52,5 @@ def holder(message: str) -> str | None:
     Returns:
         The program's name and process id, or None if DuckDB could not find them out.
     """
-    found = re.search(r"(?:lock is held|already open) in\s+(.*?\(PID \d+\))", message)
-    return found[1] if found else None
+    match = re.search(r"(?:lock is held|already open) in\s+(.*?\(PID \d+\))", message)
+    return match[1] if match else None

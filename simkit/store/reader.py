@@ -26,6 +26,17 @@ COUNTED_EVENTS = ("dealt", "offered", "taken", "drawn", "held")
 
 
 def query(path: Path, sql: str, games: int = 0, /, **parameters: Any) -> pl.DataFrame:
+    """Run one of simkit's own queries, and return its rows.
+
+    Args:
+        path: The database.
+        sql: The query.
+        games: The number of games that it reads, which raises its memory limit.
+        **parameters: The values of the query's `$name` parameters.
+
+    Raises:
+        SimkitError: The database cannot be opened or read.
+    """
     with open_to_read(path) as connection:
         # Left alone, DuckDB would keep every block of a log that it only passes over.
         limit_memory(connection, BASE_MEMORY_BYTES + MEMORY_BYTES_PER_GAME * games)
@@ -37,6 +48,7 @@ def query(path: Path, sql: str, games: int = 0, /, **parameters: Any) -> pl.Data
 
 
 def list_runs(path: Path) -> pl.DataFrame:
+    """Return a row for each run in the database at `path`, oldest first, without its config."""
     return query(
         path,
         """SELECT * EXCLUDE (config) REPLACE (date_trunc('second', started) AS started)
@@ -46,7 +58,17 @@ def list_runs(path: Path) -> pl.DataFrame:
 
 @dataclass(frozen=True)
 class StoredRun:
-    """A run as it stood when it was opened, even if games are still being added to it."""
+    """A run as it stood when it was opened, even if games are still being added to it.
+
+    Attributes:
+        path: The database.
+        run_id: The run's id.
+        name: The run's name.
+        status: "finished" or "unfinished".
+        games_planned: The number of games that it has when it is finished.
+        games_done: The number of games that it had when it was opened.
+        plan: The plan that it was played from.
+    """
 
     path: Path
     run_id: int
@@ -57,13 +79,12 @@ class StoredRun:
     plan: Plan
 
     def query(self, sql: str, **parameters: Any) -> pl.DataFrame:
-        """A query in which the views hold only this run."""
-        only = f"WHERE run_id = {self.run_id:d}"
-        so_far = f"{only} AND game_no <= {self.games_done:d}"
-        views = [f"{view} AS (FROM main.{view} {only})" for view in ("variants", "cards")] + [
-            f"{view} AS NOT MATERIALIZED (FROM main.{view} {so_far})"
-            for view in ("games", "seats", "actions", "card_events")
-        ]
+        """Return the rows of `sql`, with its `$name` `parameters`, over only this run's games."""
+        this_run = f"WHERE run_id = {self.run_id:d}"
+        games_so_far = f"{this_run} AND game_no <= {self.games_done:d}"
+        views = [f"{view} AS (FROM main.{view} {this_run})" for view in ("variants", "cards")]
+        for view in ("games", "seats", "actions", "card_events"):
+            views.append(f"{view} AS NOT MATERIALIZED (FROM main.{view} {games_so_far})")
         return query(
             self.path, f"WITH {', '.join(views)} FROM ({sql})", self.games_done, **parameters
         )
@@ -74,19 +95,22 @@ class StoredRun:
         return self.query(RESULTS_SQL).sort("game_no", "seat")
 
     def results_in_parts(self) -> Iterator[pl.DataFrame]:
-        """The same in parts of whole deals, so that memory does not grow with the run."""
+        """Yield `results` in parts of whole deals, so that memory does not grow with the run."""
         deals = self.query("SELECT coalesce(max(deal), 1) FROM games").item()
-        step = max(1, deals * GAMES_PER_PART // max(self.games_done, 1))
-        for before in range(0, deals, step):
-            yield self.query(f"{RESULTS_SQL} WHERE deal > {before:d} AND deal <= {before + step:d}")
+        deals_per_part = max(1, deals * GAMES_PER_PART // max(self.games_done, 1))
+        for before in range(0, deals, deals_per_part):
+            yield self.query(
+                f"{RESULTS_SQL} WHERE deal > {before:d} AND deal <= {before + deals_per_part:d}"
+            )
 
     @cached_property
     def dealt(self) -> pl.DataFrame:
+        """A row for each card that was dealt, with its `game_no`, `seat` and `card`."""
         return self.query("SELECT game_no, seat, card FROM card_events WHERE event = 'dealt'")
 
     @cached_property
     def lifted_bans(self) -> pl.DataFrame:
-        """How often each seat's ban was lifted."""
+        """A row for each seat of a game whose ban was lifted, with the number of times."""
         return self.query(
             f"""SELECT game_no, seat, count(*) AS lifted FROM card_events
             WHERE event = '{BAN_LIFTED}' GROUP BY ALL"""
@@ -94,9 +118,13 @@ class StoredRun:
 
     @cached_property
     def card_histories(self) -> pl.DataFrame:
-        """For each seat and card of the sampled games: how often each thing happened, and when."""
+        """A row for each seat and card of the sampled games, counting what happened to the card.
+
+        There is a count for each of `COUNTED_EVENTS` and for `played`. `played_at` is when the card
+        was played on average, as a share of the game's length.
+        """
         counts = ", ".join(
-            f"count(*) FILTER (event = '{each}')::INT AS {each}" for each in COUNTED_EVENTS
+            f"count(*) FILTER (event = '{event}')::INT AS {event}" for event in COUNTED_EVENTS
         )
         return self.query(
             f"""SELECT game_no, seat, card, {counts},
@@ -108,6 +136,7 @@ class StoredRun:
 
     @cached_property
     def scores_by_turn(self) -> pl.DataFrame:
+        """The score of each seat after its last action in each turn of the sampled games."""
         return self.query(
             f"""SELECT game_no, turn, seat, arg_max(score, step) AS score
             FROM actions WHERE game_no <= {self.sampled_games} GROUP BY ALL"""
@@ -125,21 +154,31 @@ class StoredRun:
 
     @property
     def sampled_games(self) -> int:
-        """The games whose every step is read. A run's first games are a fair sample of it."""
+        """The number of games whose every step is read, which is 0 if actions were not logged.
+
+        These are the run's first games, which are a fair sample of it.
+        """
         return min(self.games_done, MOST_SAMPLED_GAMES) if self.plan.log == "actions" else 0
 
     @cached_property
     def cards(self) -> pl.DataFrame:
+        """A row for each card of each variant."""
         return self.query("SELECT * EXCLUDE (run_id) FROM cards").sort("variant", "card")
 
 
-def open_run(path: Path, wanted: str | int | None = None) -> StoredRun:
-    """The run of this name or id, or the latest."""
+def open_run(path: Path, name_or_id: str | int | None = None) -> StoredRun:
+    """Return the run in the database at `path` that has `name_or_id`, or by default the latest.
+
+    Raises:
+        BadInput: There is no such database or run.
+    """
     by_id = query(
         path,
         """SELECT run_id, name, status, games_planned, games_done, config FROM runs
         WHERE $id IS NULL OR run_id::VARCHAR = $id ORDER BY run_id DESC LIMIT 1""",
-        id=None if wanted is None else printable(str(wanted)),  # DuckDB takes only valid text
+        id=None
+        if name_or_id is None
+        else printable(str(name_or_id)),  # DuckDB takes only valid text
     )
     if len(by_id):
         row = by_id.row(0, named=True)
@@ -147,13 +186,13 @@ def open_run(path: Path, wanted: str | int | None = None) -> StoredRun:
     ids = dict(list_runs(path).select("name", "run_id").iter_rows())
     if not ids:
         raise BadInput(f"{path} has no runs yet.")
-    return open_run(path, ids[resolve_name("run", str(wanted), ids)])
+    return open_run(path, ids[resolve_name("run", str(name_or_id), ids)])
 
 
 def find_runs_with_plan(path: Path, plan: Plan) -> list[StoredRun]:
-    """The runs that were started from this very plan, the latest first."""
+    """Return the runs at `path` that were started from exactly `plan`, the latest first."""
     if is_blank(path):
         return []
     sql = "SELECT run_id FROM runs WHERE config::VARCHAR = $plan ORDER BY run_id DESC"
-    found = query(path, sql, plan=plan.model_dump_json())
-    return [open_run(path, run_id) for run_id in found["run_id"]]
+    matches = query(path, sql, plan=plan.model_dump_json())
+    return [open_run(path, run_id) for run_id in matches["run_id"]]

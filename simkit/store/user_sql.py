@@ -1,4 +1,4 @@
-"""Whatever SQL a user typed. The database cannot be changed through it."""
+"""Running SQL that a user wrote. It cannot change the database."""
 
 import json
 from collections.abc import Callable
@@ -20,6 +20,17 @@ Result = duckdb.DuckDBPyRelation | None
 
 
 def user_sql_as_rows(path: Path, sql: str, most_rows: int | None = None) -> list[dict[str, Any]]:
+    """Run a user's query, and return its rows as dictionaries of JSON values.
+
+    Args:
+        path: The database.
+        sql: The query.
+        most_rows: The greatest number of rows to return, or None for all of them.
+
+    Raises:
+        BadInput: The query failed.
+    """
+
     def as_json(result: Result) -> list[Any]:
         if result is None:
             return []
@@ -28,22 +39,31 @@ def user_sql_as_rows(path: Path, sql: str, most_rows: int | None = None) -> list
         # DuckDB has a JSON form for every type of its own, which polars and Python have not.
         return result.set_alias("simkit_row").project("to_json(simkit_row)").fetchall()
 
-    return [json.loads(row, parse_constant=lambda _: None) for (row,) in _ask(path, sql, as_json)]
+    rows = _run_query(path, sql, as_json)
+    return [json.loads(row, parse_constant=lambda _: None) for (row,) in rows]
 
 
 def user_sql_as_frame(path: Path, sql: str) -> pl.DataFrame:
-    return _ask(path, sql, pl.DataFrame)
+    """Run the user's query `sql` on the database at `path`, and return its rows as a frame.
+
+    Raises:
+        BadInput: The query failed.
+    """
+    return _run_query(path, sql, pl.DataFrame)
 
 
-def _ask(path: Path, sql: str, fetch: Callable[[Result], T]) -> T:
-    """In another thread, as one that waits for DuckDB's own threads is deaf to Ctrl-C."""
-    with open_to_read(path, connect_for_user_sql) as connection, ThreadPoolExecutor(1) as aside:
-        answer = aside.submit(lambda: fetch(connection.sql(sql)))
+def _run_query(path: Path, sql: str, fetch: Callable[[Result], T]) -> T:
+    """Run `sql`, and return what `fetch` makes of its result.
+
+    It runs in another thread, because a thread that waits for DuckDB does not notice Ctrl-C.
+    """
+    with open_to_read(path, connect_for_user_sql) as connection, ThreadPoolExecutor(1) as executor:
+        future = executor.submit(lambda: fetch(connection.sql(sql)))
         try:
-            return answer.result()
+            return future.result()
         except duckdb.Error as error:
             raise_if_damaged(path, error)
             raise BadInput(f"the query failed. {error}") from None
         finally:
-            while not wait([answer], RETRY_SECONDS).done:
+            while not wait([future], RETRY_SECONDS).done:
                 connection.interrupt()

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from simkit.engine.game import AUTOMATA, Party
+from simkit.engine.game import AUTOMATA
 from simkit.errors import BadInput, SimkitError
 from simkit.names import normalize_name
 from simkit.plan.model import Plan
@@ -18,7 +18,7 @@ from simkit.store.event_codes import EventCodes
 
 UNFINISHED = "unfinished"
 FINISHED = "finished"
-# Nobody is kept waiting for an answer, so a run can sit out a long query or export.
+# Nobody is waiting for a quick answer, so a run can wait for a long query or export to end.
 MID_RUN_LOCK_WAIT_SECONDS = 120.0
 
 
@@ -27,72 +27,88 @@ class RunChangedElsewhere(SimkitError):
 
 
 class Writer:
-    """Adds games to one run. They arrive in order, so a run always holds its first games."""
+    """Adds games to one run. They arrive in order, so a run always holds its first games.
+
+    Args:
+        path: The database.
+        run_id: The run, which `start_run` has made.
+        plan: The run's plan.
+    """
 
     def __init__(self, path: Path, run_id: int, plan: Plan) -> None:
         self.path = path
         self.run_id = run_id
         self._variants = plan.set_up_variants()
-        self._happenings = EventCodes(self._variants, plan.most_seats)
-        self._known_moves: set[tuple[int, int]] = set()
-        self._known_happenings: set[int] = set()
+        self._event_codes = EventCodes(self._variants, plan.most_seats)
+        self._stored_action_codes: set[tuple[int, int]] = set()
+        self._stored_event_codes: set[int] = set()
 
     def load_progress(self) -> int:
-        """Learn what the run holds already, and return its number of games."""
+        """Read which codes the run has stored already, and return its number of games."""
         with open_to_read(self.path) as connection:
 
             def rows(select: str) -> list[Any]:
                 return connection.execute(f"{select} WHERE run_id = ?", [self.run_id]).fetchall()
 
-            self._known_moves = set(rows("SELECT variant_no, code FROM stored_moves"))
-            self._known_happenings = {n for (n,) in rows("SELECT happening FROM stored_happenings")}
+            self._stored_action_codes = set(rows("SELECT variant_no, code FROM stored_moves"))
+            event_rows = rows("SELECT happening FROM stored_happenings")
+            self._stored_event_codes = {code for (code,) in event_rows}
             return int(rows("SELECT games_done FROM stored_runs")[0][0])
 
     def append(self, chunks: Sequence[Chunk]) -> None:
+        """Store `chunks`, which are the run's next games in order, in one transaction.
+
+        Raises:
+            RunChangedElsewhere: Another command has deleted the run or added games to it.
+        """
         if not chunks:
             return
-        moves = {
+        new_actions = {
             (variant, code)
             for chunk in chunks
             for variant, codes in chunk.action_codes.items()
             for code in codes.tolist()
-        } - self._known_moves
-        happenings = {n for each in chunks for n in each.event_codes.tolist()}
-        happenings -= self._known_happenings
-        names = {
-            "moves": [
-                {"variant_no": at, "code": code, **self._variants[at].describe(code)._asdict()}
-                for at, code in sorted(moves)
-            ],
-            "happenings": [*map(self._happenings.decode, sorted(happenings))],
         }
+        new_actions -= self._stored_action_codes
+        new_events = {code for chunk in chunks for code in chunk.event_codes.tolist()}
+        new_events -= self._stored_event_codes
+        move_rows = []
+        for variant, code in sorted(new_actions):
+            move = self._variants[variant].describe(code)
+            move_rows.append({"variant_no": variant, "code": code, **move._asdict()})
+        event_rows = [self._event_codes.decode(code) for code in sorted(new_events)]
         with open_to_write(self.path, MID_RUN_LOCK_WAIT_SECONDS) as connection:
-            self._count(connection, chunks[0].start, sum(chunk.games for chunk in chunks))
-            for table, rows in names.items():
-                _insert(connection, table, self.run_id, rows)
-            for table, first in chunks[0].tables.items():
+            self._update_games_done(
+                connection, chunks[0].start, sum(chunk.games for chunk in chunks)
+            )
+            _insert(connection, "moves", self.run_id, move_rows)
+            _insert(connection, "happenings", self.run_id, event_rows)
+            for table, column_names in chunks[0].tables.items():
                 columns = {
                     name: np.concatenate([chunk.tables[table][name] for chunk in chunks])
-                    for name in first
+                    for name in column_names
                 }
                 connection.register("batch", columns)
                 connection.execute(
                     f"INSERT INTO stored_{table} BY NAME SELECT ? AS run_id, * FROM batch",
                     [self.run_id],
                 )
-        self._known_moves |= moves
-        self._known_happenings |= happenings
+        self._stored_action_codes |= new_actions
+        self._stored_event_codes |= new_events
 
     def finish_early(self) -> None:
-        """The run has its answer, so the games that it holds are all that it needs."""
+        """Mark the run as finished with the games that it holds, as it needs no more."""
         with open_to_write(self.path, MID_RUN_LOCK_WAIT_SECONDS) as connection:
             connection.execute(
                 "UPDATE stored_runs SET games_planned = games_done, status = ? WHERE run_id = ?",
                 [FINISHED, self.run_id],
             )
 
-    def _count(self, connection: Connection, start: int, games: int) -> None:
-        """In the same transaction as the rows, so that no game is ever stored twice."""
+    def _update_games_done(self, connection: Connection, start: int, games: int) -> None:
+        """Add `games` to the run's count, provided that it still stands at `start`.
+
+        This shares a transaction with the games' rows, so that no game is ever stored twice.
+        """
         [(updated,)] = connection.execute(
             """UPDATE stored_runs SET games_done = $done,
                 status = if($done = games_planned, $finished, status)
@@ -106,6 +122,7 @@ class Writer:
 
 
 def delete_run(path: Path, run_id: int) -> None:
+    """Delete all the rows of the run `run_id` from the database at `path`."""
     check_writable(path)
     with open_to_write(path) as connection:
         tables = connection.execute(
@@ -118,7 +135,18 @@ def delete_run(path: Path, run_id: int) -> None:
 def start_run(
     path: Path, name: str | None, plan: Plan, seatings: Sequence[Seating], games: int
 ) -> int:
-    """Returns the new run's id."""
+    """Store a new run that has no games yet, and return its id.
+
+    Args:
+        path: The database. It is made if it is missing.
+        name: The run's name, or None to name it after its game and id.
+        plan: The run's plan.
+        seatings: Every seating that its games use. A game refers to one by its index.
+        games: The number of games planned.
+
+    Raises:
+        BadInput: The name is taken or is a number, or the file is not a simkit database.
+    """
     if name and name.isdecimal():
         raise BadInput(f"a run cannot be named '{name}', which would be taken for an id.")
     check_writable(path)
@@ -138,13 +166,13 @@ def start_run(
             "INSERT INTO stored_runs VALUES (?, ?, ?, ?, ?, ?, 0, localtimestamp, ?)",
             [run_id, name, plan.game, plan.seed, UNFINISHED, games, plan.model_dump_json()],
         )
-        for table, rows in _descriptions(plan, seatings).items():
+        for table, rows in _lookup_rows(plan, seatings).items():
             _insert(connection, table, run_id, rows)
     return int(run_id)
 
 
-def _descriptions(plan: Plan, seatings: Sequence[Seating]) -> dict[str, list[dict[str, Any]]]:
-    """The rows that give names to the numbers in a run's log."""
+def _lookup_rows(plan: Plan, seatings: Sequence[Seating]) -> dict[str, list[dict[str, Any]]]:
+    """Return the rows, by table, that give names to the numbers in a run's log."""
     return {
         "variants": [
             {"variant_no": number, "variant": variant.name, "config": variant.model_dump()}
@@ -157,19 +185,23 @@ def _descriptions(plan: Plan, seatings: Sequence[Seating]) -> dict[str, list[dic
             for number, card in enumerate(game.cards())
         ],
         "seatings": [
-            {"seating": number, **each._asdict(), **Party(len(each.bots), each.level)._asdict()}
-            for number, each in enumerate(seatings)
+            {"seating": number, "players": len(seating.bots), **seating._asdict()}
+            for number, seating in enumerate(seatings)
         ],
         "seated": [
-            {"seating": number, "seat": seat, "bot": bot, "is_automata": seat > len(each.bots)}
-            for number, each in enumerate(seatings)
-            for seat, bot in enumerate([*each.bots, *[AUTOMATA] * bool(each.level)], 1)
+            {"seating": number, "seat": seat, "bot": bot, "is_automata": seat > len(seating.bots)}
+            for number, seating in enumerate(seatings)
+            for seat, bot in enumerate(_names_by_seat(seating), 1)
         ],
     }
 
 
+def _names_by_seat(seating: Seating) -> tuple[str, ...]:
+    return (*seating.bots, AUTOMATA) if seating.level else seating.bots
+
+
 def _insert(connection: Connection, table: str, run_id: int, rows: list[dict[str, Any]]) -> None:
-    """Rows go in as one JSON text, which DuckDB takes far faster than a parameter for each cell."""
+    """Add `rows` to a table as one JSON text, which is far faster than a parameter per cell."""
     if rows:
         described = connection.execute(f"DESCRIBE stored_{table}").fetchall()
         shape = [{name: kind for name, kind, *_ in described if name != "run_id"}]

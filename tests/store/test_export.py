@@ -1,3 +1,5 @@
+"""Exporting a run as Parquet and CSV files."""
+
 import csv
 import os
 import sys

@@ -1,3 +1,5 @@
+"""The views that are promised to users, and the rows that they hold."""
+
 import json
 
 import duckdb

@@ -23,27 +23,37 @@ from simkit.project.check.rules import check_rules
 from simkit.project.check.scripts import check_script
 from simkit.sheets.tab_matching import is_sheet_file
 
-MISSPELT = 0.85
+MISSPELLING_CLOSENESS = 0.85
 ABOUT = "about"  # a key of experiments and scripts alike
 
 Checker = Callable[[type[Game]], CheckResult]
 
 
 def check_file(path: Path, game: str | None = None, expansion: bool = False) -> CheckResult:
-    """With no game named, the file is read as each game's, and the best reading is kept."""
+    """Work out what kind of file this is, and find all its mistakes.
+
+    Args:
+        path: A workbook, sheet, rule file, folder, experiment, script or game file.
+        game: The game that it is for. If None, the file is checked for every game, and the result
+            that fits best is kept.
+        expansion: Whether to check its cards as an addition to the shipped deck.
+
+    Returns:
+        The mistakes, any notes, and what the file was understood to hold.
+    """
     if GAME_FILE_PATTERN.fullmatch(str(path)):
         return check_game(path)
     games = [find_game(name) for name in ([game] if game else game_names())]
     if is_sheet_file(path) or os.path.isdir(path) or expansion:  # noqa: PTH112 - never raises
-        return _best(partial(check_rules, path=path, expansion=expansion), games)
-    unread = CheckResult()
-    with redirect_notices(unread.notes.append), unread.mistakes.caught_at(Place(path)):
+        return _check_for_best_game(partial(check_rules, path=path, expansion=expansion), games)
+    parsing = CheckResult()
+    with redirect_notices(parsing.notes.append), parsing.mistakes.caught_at(Place(path)):
         table = read_toml(path)
-    if unread.mistakes:
-        return unread
-    found = _inspect_toml(path, table, games, is_game_named=bool(game))
-    found.notes = list(dict.fromkeys(unread.notes + found.notes))
-    return found
+    if parsing.mistakes:
+        return parsing
+    result = _check_toml(path, table, games, is_game_named=bool(game))
+    result.notes = list(dict.fromkeys(parsing.notes + result.notes))
+    return result
 
 
 def check_game_class(handle: str) -> CheckResult:
@@ -51,46 +61,58 @@ def check_game_class(handle: str) -> CheckResult:
     return check_game(Path(handle))
 
 
-def _inspect_toml(
+def _check_toml(
     path: Path, table: dict[str, Any], games: list[type[Game]], is_game_named: bool
 ) -> CheckResult:
+    """Check a TOML file as an experiment, a script or a rule file, according to its keys."""
     keys = {
         normalize_name(key): value for key, value in table.items() if normalize_name(key) != ABOUT
     }
-    if "game" in keys or _are_an_experiments(keys, games):
-        with suppress(BadInput):  # its inspection says so
-            games = games if is_game_named else [find_game(str(keys.get("game")), path.parent)]
-        return _best(partial(check_experiment, path=path, table=table), games)
-    if any(closest_name(key, Script.model_fields, MISSPELT) for key in keys):
-        return _best(partial(check_script, path=path, table=table), games)
-    return _best(partial(check_rules, path=path), games)
+    if "game" in keys or _looks_like_experiment(keys, games):
+        if not is_game_named:
+            with suppress(BadInput):  # check_experiment reports a missing or unknown game
+                games = [find_game(str(keys.get("game")), path.parent)]
+        return _check_for_best_game(partial(check_experiment, path=path, table=table), games)
+    if any(closest_name(key, Script.model_fields, MISSPELLING_CLOSENESS) for key in keys):
+        return _check_for_best_game(partial(check_script, path=path, table=table), games)
+    return _check_for_best_game(partial(check_rules, path=path), games)
 
 
-def _are_an_experiments(keys: Collection[str], games: list[type[Game]]) -> bool:
-    """Whether most keys are. A rule file may have `cards` too, as in cards.NAME.points."""
+def _looks_like_experiment(keys: Collection[str], games: list[type[Game]]) -> bool:
+    """Return whether most of `keys` belong to an experiment.
+
+    The names of sheets do not count, as a rule file may have `cards` too, as in cards.NAME.points.
+    """
     sheets = {normalize_name(sheet) for game in games for sheet in game.sheets}
-    own = {normalize_name(key) for key in Experiment.model_fields} - sheets
-    return 2 * len(own.intersection(keys)) > len(keys)
+    experiment_keys = {normalize_name(key) for key in Experiment.model_fields} - sheets
+    return 2 * len(experiment_keys.intersection(keys)) > len(keys)
 
 
-def _best(inspect: Checker, games: list[type[Game]]) -> CheckResult:
-    readings = [_with_notices(inspect, game) for game in games]
-    best = max(readings, key=_fit)
-    equals = [each.game.title for each in readings if each.game and _fit(each) == _fit(best)]
-    if len(equals) > 1 and best.mistakes and not (best.recognised_names or best.summary):
+def _check_for_best_game(checker: Checker, games: list[type[Game]]) -> CheckResult:
+    """Run `checker` for each of `games`, and return the result that fits best."""
+    results = [_check_keeping_notices(checker, game) for game in games]
+    best = max(results, key=_fit_score)
+    tied_titles = [
+        result.game.title
+        for result in results
+        if result.game and _fit_score(result) == _fit_score(best)
+    ]
+    if len(tied_titles) > 1 and best.mistakes and not (best.recognised_names or best.summary):
         best.game = None
-    elif len(equals) > 1:
-        best.notes.append(f"It fits {' and '.join(equals)} equally. Choose with --game.")
+    elif len(tied_titles) > 1:
+        best.notes.append(f"It fits {' and '.join(tied_titles)} equally. Choose with --game.")
     return best
 
 
-def _with_notices(inspect: Checker, game: type[Game]) -> CheckResult:
+def _check_keeping_notices(checker: Checker, game: type[Game]) -> CheckResult:
+    """Run `checker` for `game`, and put any notices first among the result's notes."""
     notices: list[str] = []
     with redirect_notices(notices.append):
-        found = inspect(game)
-    found.notes[:0] = notices
-    return found
+        result = checker(game)
+    result.notes = notices + result.notes
+    return result
 
 
-def _fit(found: CheckResult) -> tuple[int, int]:
-    return found.recognised_names, -len(found.mistakes)
+def _fit_score(result: CheckResult) -> tuple[int, int]:
+    """Rank a result by the names that its game recognised, and then by its fewest mistakes."""
+    return result.recognised_names, -len(result.mistakes)

@@ -1,4 +1,4 @@
-"""Inspecting a bot's script: each condition and weight by itself, and then the whole."""
+"""Checking a bot's script: first each condition and weight by itself, then the whole."""
 
 from pathlib import Path
 from typing import Any
@@ -20,42 +20,55 @@ from simkit.project.check.result import CheckResult
 
 
 def check_script(game: type[Game], path: Path, table: dict[str, Any]) -> CheckResult:
-    found = CheckResult("script", game)
-    for typed, value in table.items():
-        with found.mistakes.caught_at(Place(path, column=typed)):
-            key = resolve_name("key", typed, Script.model_fields)
+    """Find the mistakes in a bot's script.
+
+    Args:
+        game: The game to check it for.
+        path: The file.
+        table: The file's TOML, already parsed.
+
+    Returns:
+        The mistakes, or if there are none, a summary of the script.
+    """
+    result = CheckResult("script", game)
+    for written_key, value in table.items():
+        with result.mistakes.caught_at(Place(path, column=written_key)):
+            key = resolve_name("key", written_key, Script.model_fields)
             if key == "weights" and isinstance(value, dict):
                 for term, weight in value.items():
-                    with found.mistakes.caught_at(Place(path, column=term)):
+                    with result.mistakes.caught_at(Place(path, column=term)):
                         validate(Script, {key: read_weights(game, {term: weight})})
-                        found.recognised_names += 1
+                        result.recognised_names += 1
             elif key == "prefer" and isinstance(value, list):
-                for condition in _conditions(value):
-                    with found.mistakes.caught_at(Place(path, column=key)):
+                for condition in _split_conditions(value):
+                    with result.mistakes.caught_at(Place(path, column=key)):
                         read_preference(game, condition)
-                        found.recognised_names += 1
+                        result.recognised_names += 1
             elif key == EXTENDS:
                 script_path(game, str(value), path.parent)
-                found.recognised_names += 1
-            elif key != "prefer":  # reading the whole explains best how to write that
+                result.recognised_names += 1
+            elif key != "prefer":  # read_script below has a better message for a bad `prefer`
                 validate(Script, {key: value})
-    if not found.mistakes:
-        with found.mistakes.caught_at(Place()):
+    if not result.mistakes:
+        with result.mistakes.caught_at(Place()):
             script = read_script(game, path)
-            found.summary.append(
+            result.summary.append(
                 f"It has {counted(len(script.prefer), 'preference')} and "
                 f"{counted(len(script.weights), 'weight')}"
                 + (f", counting those of {script.extends}." if script.extends else ".")
             )
-    return found
+    return result
 
 
-def _conditions(preferences: list[Any]) -> list[Any]:
-    """Each condition as a preference of its own, and whatever has none as it is."""
-    split = [
-        [{name: wanted} for name, wanted in each.items()] if isinstance(each, dict) else []
-        for each in preferences
-    ]
-    return [
-        part for each, parts in zip(preferences, split, strict=True) for part in parts or [each]
-    ]
+def _split_conditions(preferences: list[Any]) -> list[Any]:
+    """Make each condition a preference of its own, so that every mistake is found.
+
+    An entry that has no conditions is kept as it is, for `read_preference` to refuse.
+    """
+    singles: list[Any] = []
+    for preference in preferences:
+        if isinstance(preference, dict) and preference:
+            singles += [{name: condition} for name, condition in preference.items()]
+        else:
+            singles.append(preference)
+    return singles

@@ -1,4 +1,4 @@
-"""What `check` found, in words and as data."""
+"""Presenting the result of `check`, as lines of text and as JSON."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -9,43 +9,54 @@ from simkit.names import counted
 from simkit.project.check.result import CheckResult
 
 
-def check_result_as_lines(path: Path, found: CheckResult) -> Iterator[str]:
-    verdict = counted(len(found.mistakes), "mistake") if found.mistakes else "no mistakes"
-    article = "an" if found.kind == "experiment" else "a"
-    what = f"is {article} {found.kind} for {found.game.title}, with" if found.game else "has"
-    if found.kind == "game" and found.game:
-        what = f"is the game {found.game.title}, with"
-    yield f"{path} {what} {verdict}{':' if found.mistakes else '.'}"
-    yield from ("  " + str(mistake).removeprefix(f"{path}: ") for mistake in found.mistakes)
-    yield from (f"Note: {note.removeprefix(f'{path}: ')}" for note in found.notes)
-    for sheet, rows in found.sheets.items():
-        yield from ("", f"The {sheet}{', from the good rows' * bool(found.mistakes)}:")
-        yield from (f"  {row.key}: {row.in_words()}" for row in rows)
+def check_result_as_lines(path: Path, result: CheckResult) -> Iterator[str]:
+    """Yield the lines that `simkit check` prints for the `result` of checking `path`."""
+    verdict = counted(len(result.mistakes), "mistake") if result.mistakes else "no mistakes"
+    if not result.game:
+        what = "has"
+    elif result.kind == "game":
+        what = f"is the game {result.game.title}, with"
+    else:
+        article = "an" if result.kind == "experiment" else "a"
+        what = f"is {article} {result.kind} for {result.game.title}, with"
+    yield f"{path} {what} {verdict}{':' if result.mistakes else '.'}"
+    for mistake in result.mistakes:
+        yield "  " + str(mistake).removeprefix(f"{path}: ")
+    for note in result.notes:
+        yield "Note: " + note.removeprefix(f"{path}: ")
+    for sheet, rows in result.sheets.items():
+        yield ""
+        yield f"The {sheet}, from the good rows:" if result.mistakes else f"The {sheet}:"
+        for row in rows:
+            yield f"  {row.key}: {row.in_words()}"
         yield from _totals_lines(_totals(rows))
-        yield from _stand_in_lines(found, sheet)
-    if found.summary:
-        yield from ("", *found.summary)
-    if found.mistakes and found.sheets:  # the list has scrolled away
-        yield from ("", f"Mend the {verdict} listed at the top.")
+        yield from _stand_in_lines(result, sheet)
+    if result.summary:
+        yield ""
+        yield from result.summary
+    if result.mistakes and result.sheets:  # the list has scrolled away
+        yield ""
+        yield f"Mend the {verdict} listed at the top."
 
 
-def check_result_as_json(path: Path, found: CheckResult) -> dict[str, Any]:
+def check_result_as_json(path: Path, result: CheckResult) -> dict[str, Any]:
+    """Return the object that `simkit check --json` prints for the `result` of checking `path`."""
     return {
         "file": path,
-        "kind": found.kind,
-        "game": found.game and found.game.name,
-        "ok": not found.mistakes,
-        "mistakes": [place._asdict() | {"message": text} for place, text in found.mistakes],
-        "notes": found.notes,
+        "kind": result.kind,
+        "game": result.game.name if result.game else None,
+        "ok": not result.mistakes,
+        "mistakes": [place._asdict() | {"message": message} for place, message in result.mistakes],
+        "notes": result.notes,
         "sheets": {
             sheet: {
                 "rows": [row.model_dump() | {"in_words": row.in_words()} for row in rows],
                 "totals": _totals(rows),
-                "stand_in_rows": found.stand_in_rows.get(sheet, 0),
+                "stand_in_rows": result.stand_in_rows.get(sheet, 0),
             }
-            for sheet, rows in found.sheets.items()
+            for sheet, rows in result.sheets.items()
         },
-        "says": found.summary,
+        "says": result.summary,
     }
 
 
@@ -54,7 +65,7 @@ def _totals(rows: Sequence[Row]) -> Totals:
 
 
 def _totals_lines(totals: Totals) -> Iterator[str]:
-    sums = [f"{what} {it:,}" for what, it in totals.items() if not isinstance(it, Mapping)]
+    sums = [f"{what} {total:,}" for what, total in totals.items() if not isinstance(total, Mapping)]
     yield f"Totals: {', '.join(sums)}."
     for what, parts in totals.items():
         if isinstance(parts, Mapping):
@@ -62,9 +73,9 @@ def _totals_lines(totals: Totals) -> Iterator[str]:
             yield f"{what.capitalize()}: {shares or 'none'}."
 
 
-def _stand_in_lines(found: CheckResult, sheet: str) -> Iterator[str]:
-    if ours := found.stand_in_rows.get(sheet):
-        rows = counted(len(found.sheets[sheet]), "row")
-        yield f"Stand-ins, made up for simkit and not the publisher's: {ours:,} of {rows}."
-    if sheet == AUTOMATA and found.game and found.game.stand_in_automata:
-        yield f"Whatever its numbers, {found.game.stand_in_automata} is simkit's stand-in."
+def _stand_in_lines(result: CheckResult, sheet: str) -> Iterator[str]:
+    if count := result.stand_in_rows.get(sheet):
+        rows = counted(len(result.sheets[sheet]), "row")
+        yield f"Stand-ins, made up for simkit and not the publisher's: {count:,} of {rows}."
+    if sheet == AUTOMATA and result.game and result.game.stand_in_automata:
+        yield f"Whatever its numbers, {result.game.stand_in_automata} is simkit's stand-in."
