@@ -12,7 +12,7 @@ USERS_MODULES: set[str] = set()
 
 
 @cache
-def load(path: str, source: str) -> ModuleType:
+def load_module(path: str, source: str) -> ModuleType:
     """The source travels with the plan, as a class loaded from a path does not unpickle."""
     module = ModuleType(f"simkit_user_{uuid4().hex}")
     USERS_MODULES.add(module.__name__)
@@ -23,7 +23,7 @@ def load(path: str, source: str) -> ModuleType:
     return module
 
 
-def place_of(error: BaseException) -> str:
+def error_location(error: BaseException) -> str:
     """Return where in a user's code `error` arose, as in ' at line 3 of bot.py', or else ''."""
     place = ""
     for frame, line in walk_tb(error.__traceback__):
@@ -39,5 +39,5 @@ def place_of(error: BaseException) -> str:
     return place
 
 
-def raised(error: BaseException) -> str:
-    return f"raised {type(error).__name__}: {error}{place_of(error)}"
+def describe_error(error: BaseException) -> str:
+    return f"raised {type(error).__name__}: {error}{error_location(error)}"

@@ -13,7 +13,7 @@ from simkit.bots.time_limit import (
 )
 from simkit.engine.view import Bot, View
 from simkit.errors import Fault
-from simkit.users_code import load
+from simkit.users_code import load_module
 
 
 class PythonBot(Bot):
@@ -32,12 +32,12 @@ class PythonBot(Bot):
     def start_game(self) -> None:
         self._instances.clear()
 
-    def instance(self) -> Any:
+    def make_instance(self) -> Any:
         with self._clock:
             if in_memory.class_name_in(self._path):
                 given = in_memory.fetch(self._path)
                 return given() if isinstance(given, type) else deepcopy(given)
-            return getattr(load(self._path, self._source), self._name)(**self._settings)
+            return getattr(load_module(self._path, self._source), self._name)(**self._settings)
 
     def choose(self, view: View) -> int:
         seat = view.seat
@@ -46,7 +46,7 @@ class PythonBot(Bot):
             # So that even a bot which draws on these plays the same game each time.
             random.seed(view.chance.word())
             np.random.seed(int(view.chance.below(2**31)))
-            self._instances[seat] = self.instance()
+            self._instances[seat] = self.make_instance()
         with self._clock:
             action = self._instances[seat].choose(view)
         if (

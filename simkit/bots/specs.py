@@ -14,8 +14,8 @@ from simkit.engine.view import Bot
 
 RANDOM = "random"
 SEARCH = "search"
-GUIDE = "expert"
-ITERATIONS = 80
+DEFAULT_GUIDE = "expert"
+DEFAULT_ITERATIONS = 80
 
 
 class RandomSpec(Model):
@@ -50,7 +50,10 @@ class SearchSpec(Model):
     def about(self) -> str:
         if not self.guide.features():
             return f"Looks ahead: {self.iterations} games played out at random for each decision."
-        return f"Looks ahead: {self.iterations} games played out by `{GUIDE}` for each close call."
+        return (
+            f"Looks ahead: {self.iterations} games played out by `{DEFAULT_GUIDE}` "
+            "for each close call."
+        )
 
     def make(self, game: Game) -> Bot:
         return SearchBot(game, ScriptedBot(self.guide, game.features), self.iterations)

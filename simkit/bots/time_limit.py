@@ -13,7 +13,7 @@ import numpy as np
 
 from simkit.bots.bot_folders import BOT_FOLDERS
 from simkit.errors import Fault
-from simkit.users_code import raised
+from simkit.users_code import describe_error
 
 T = TypeVar("T")
 POLL_SECONDS = 0.05
@@ -79,7 +79,7 @@ class CallGuard:
         _bot_thread().overdue = None
         # A Fault is the game's, though it came to light while the bot was looking ahead.
         if isinstance(error, Exception | SystemExit) and not isinstance(error, Fault):
-            raise Fault(f"bot '{self._name}' {raised(error)}") from None
+            raise Fault(f"bot '{self._name}' {describe_error(error)}") from None
 
 
 def _bot_thread() -> BotThread:

@@ -32,11 +32,11 @@ def main(arguments: list[str] | None = None) -> None:
         _warn("Error: " + "\n".join([*lines, *getattr(error, "__notes__", [])]))
         sys.exit(2 if isinstance(error, BadInput) else 1)
     except Exception as error:
-        from simkit.users_code import place_of, raised
+        from simkit.users_code import describe_error, error_location
 
-        if not place_of(error):
+        if not error_location(error):
             raise
-        _warn(f"Error: the game {raised(error)}. `simkit check` on that file may say more.")
+        _warn(f"Error: the game {describe_error(error)}. `simkit check` on that file may say more.")
         sys.exit(1)
 
 

@@ -13,7 +13,7 @@ from simkit.engine.match import Match
 from simkit.engine.state import State
 from simkit.engine.view import View
 from simkit.kit.hidden_information import HiddenParts
-from simkit.users_code import raised
+from simkit.users_code import describe_error
 
 MOST_THOROUGH_STEPS = 500
 STEPS_AHEAD = 12
@@ -117,7 +117,7 @@ class Conformance:
         except Broken as broken:
             self.failures.setdefault(broken.demand, f"{self._where}: {broken.what}")
         except Exception as error:
-            self.failures.setdefault("runs", f"{self._where}: it {raised(error)}")
+            self.failures.setdefault("runs", f"{self._where}: it {describe_error(error)}")
 
     def _check_leaks(self) -> None:
         """A leak is proved by two positions that look alike, so a suspicion gets more deals."""

@@ -11,8 +11,8 @@ from typing import Any
 from simkit import in_memory
 from simkit.bots.script import Script
 from simkit.bots.specs import (
-    GUIDE,
-    ITERATIONS,
+    DEFAULT_GUIDE,
+    DEFAULT_ITERATIONS,
     RANDOM,
     SEARCH,
     BotSpec,
@@ -35,7 +35,7 @@ from simkit.plan.script_files import (
     with_settings,
 )
 from simkit.processes import worker_pool
-from simkit.users_code import load
+from simkit.users_code import load_module
 
 MIXED = "mixed"  # what the analyses call a line-up of different bots
 TIME_LIMIT = 10.0  # seconds for one decision of a Python bot
@@ -161,7 +161,10 @@ def _shipped_spec(game: type[Game], name: str, settings: dict[str, Any], folder:
     if name != SEARCH:
         return _script_spec(game, shipped_scripts(game)[name], settings)
     with errors_prefixed(SEARCH):
-        defaults = {"iterations": ITERATIONS, "guide": GUIDE if GUIDE in bot_names(game) else None}
+        defaults = {
+            "iterations": DEFAULT_ITERATIONS,
+            "guide": DEFAULT_GUIDE if DEFAULT_GUIDE in bot_names(game) else None,
+        }
         given = defaults | {
             resolve_name("setting", key, defaults): value for key, value in settings.items()
         }
@@ -213,7 +216,7 @@ def _in_memory_spec(handle: str, class_name: str, time_limit: float) -> PythonSp
 def _try_bot(load_bot: Callable[[], PythonSpec]) -> PythonSpec:
     def load_and_make() -> PythonSpec:
         spec = load_bot()
-        spec.make().instance()
+        spec.make().make_instance()
         return spec
 
     try:
@@ -227,7 +230,7 @@ def _load_bot(
 ) -> PythonSpec:
     whole_path = str(path.resolve())
     with CallGuard(class_name or path.name, whole_path, time_limit):
-        module = load(whole_path, source)
+        module = load_module(whole_path, source)
     classes = [
         name
         for name, thing in vars(module).items()

@@ -11,7 +11,7 @@ from simkit.engine.game import Game, Model
 from simkit.errors import BadInput, errors_prefixed, resolve_name
 from simkit.files.reading import read_text
 from simkit.games import shipped_as, shipped_game, shipped_names
-from simkit.users_code import load, raised
+from simkit.users_code import describe_error, load_module
 
 ENTRY_POINTS = "simkit.games"
 MOST_STEPS = 1_000_000
@@ -37,7 +37,7 @@ class GameFile(Model):
         """Return the game's class, from running `source` or from memory."""
         if in_memory.class_name_in(self.path):
             return cast(type[Game], in_memory.fetch(self.path))
-        return cast(type[Game], getattr(load(self.path, self.source), self.class_name))
+        return cast(type[Game], getattr(load_module(self.path, self.source), self.class_name))
 
 
 def game_names() -> list[str]:
@@ -95,9 +95,9 @@ def read_game_file(path: Path, class_name: str | None) -> GameFile:
     with errors_prefixed(path):
         source = read_text(path)
         try:
-            module = load(str(path.resolve()), source)
+            module = load_module(str(path.resolve()), source)
         except (Exception, SystemExit) as error:
-            raise BadInput(f"loading it {raised(error)}.") from None
+            raise BadInput(f"loading it {describe_error(error)}.") from None
         classes = {
             name: member
             for name, member in vars(module).items()
@@ -124,7 +124,7 @@ def _find_installed_game(text: str) -> type[Game]:
         try:
             game = entry_point.load()
         except Exception as error:
-            raise BadInput(f"loading it {raised(error)}.") from None
+            raise BadInput(f"loading it {describe_error(error)}.") from None
         if not (isinstance(game, type) and issubclass(game, Game)):
             raise BadInput("it is no subclass of simkit.Game.")
         _check_declarations(game)

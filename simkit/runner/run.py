@@ -67,7 +67,7 @@ class Runner:
             finally:
                 self._store()
 
-    def stop_here(self) -> None:
+    def finish_early(self) -> None:
         if self.done < self.planned:
             self._writer.finish_early()
 

@@ -21,7 +21,7 @@ from simkit.plan.model import Plan
 from simkit.runner.schedule import Schedule
 from simkit.store.chunk import Chunk, Columns, Seating
 from simkit.store.event_codes import EventCodes
-from simkit.users_code import raised
+from simkit.users_code import describe_error
 
 NARROW = {"seat": np.int8, "code": np.int64}
 
@@ -114,7 +114,7 @@ class Worker:
         except Exception as error:
             if not isinstance(error, Fault) and not self.plan.has_users_code:
                 raise
-            what = error if isinstance(error, Fault) else f"the game {raised(error)}"
+            what = error if isinstance(error, Fault) else f"the game {describe_error(error)}"
             deal = deals[log.game_no - start - 1]
             return (
                 f"{what}, at step {log.step} of {self.plan.game} game {log.game_no} "

@@ -9,7 +9,7 @@ from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import left_join, shares
 from simkit.analysis.leads import with_leads
 from simkit.bots.script import Script
-from simkit.bots.specs import GUIDE, SEARCH, BotSpec, ScriptSpec
+from simkit.bots.specs import DEFAULT_GUIDE, SEARCH, BotSpec, ScriptSpec
 from simkit.engine.game import Game
 from simkit.errors import BadInput
 from simkit.plan.bot_lookup import bot_names, find_bots
@@ -83,8 +83,8 @@ def run_challenge(
 
 def _first_nemesis(game: type[Game], bot: BotSpec) -> Script | None:
     """The best shipped script; or the bot's own, or a blank one, with every feature to tune."""
-    if GUIDE in shipped_scripts(game):
-        return read_script(game, shipped_scripts(game)[GUIDE])
+    if DEFAULT_GUIDE in shipped_scripts(game):
+        return read_script(game, shipped_scripts(game)[DEFAULT_GUIDE])
     blank = {feature.name: 0.0 for feature in game.features.declared if feature.of_action}
     own = bot.script if isinstance(bot, ScriptSpec) else Script()
     return own.but(weights=blank | own.weights) if blank else None

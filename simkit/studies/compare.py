@@ -67,7 +67,7 @@ def run_compare(
                     break
             if found.verdict != "undecided":
                 break
-        games.stop_here()
+        games.finish_early()
     lead = elo(found.win_share, deals)
     return Comparison(
         *found, deals=deals, elo=lead, a=a, b=b, margin=margin, run_id=run.run_id, **ended

@@ -85,7 +85,7 @@ class Study:
             here = replace(self.settings, db=db, progress=progress)
             with open_runner(plan, here, name, run.run_id if run else None) as games:
                 games.play(games.planned, time.monotonic() + seconds)
-                games.stop_here()
+                games.finish_early()
             run = open_run(db, games.run_id)
         self.cut_short |= run.games_done < plan.games
         self._done += plan.games

@@ -13,7 +13,7 @@ from simkit.plan.line_ups import who_can_play
 from simkit.processes import worker_pool
 from simkit.project.check.result import CheckResult
 from simkit.rules.shipped import shipped_rule_set
-from simkit.users_code import raised
+from simkit.users_code import describe_error
 
 DEALS = 20
 THOROUGH_EVERY = 4
@@ -29,7 +29,7 @@ def check_game(path: Path) -> CheckResult:
         for line in str(error).splitlines():
             result.mistakes.add(Place(path), line.removeprefix(f"{path}: "))
     except Exception as error:
-        result.mistakes.add(Place(path), f"setting it up {raised(error)}.")
+        result.mistakes.add(Place(path), f"setting it up {describe_error(error)}.")
     return result
 
 
