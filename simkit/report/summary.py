@@ -31,7 +31,7 @@ def summary_lines(run: StoredRun, summary: Row, games_played: int, seconds: floa
     """
     took = "It had no games left to play."
     if games_played:
-        took = f"That took {seconds:,.1f} s: {games_played / seconds:,.0f} games a second."
+        took = f"That took {seconds:,.1f} s: {_describe_speed(games_played, seconds)}."
     lines = [
         *overview(run),
         f"{took} A game lasted {summary['turns']:.1f} turns; "
@@ -42,6 +42,13 @@ def summary_lines(run: StoredRun, summary: Row, games_played: int, seconds: floa
             f"As {describe_undecided(summary)}, even shares of the wins are no sign of balance."
         )
     return lines
+
+
+def _describe_speed(games: int, seconds: float) -> str:
+    """Give the games a second, or the seconds a game if a game took longer than one."""
+    if seconds > games:
+        return f"{seconds / games:,.1f} s a game"
+    return f"{counted(round(games / seconds), 'game')} a second"
 
 
 def summary_table(summary: Row) -> Table:
