@@ -1,1 +1,1 @@
-"""What a game, a view and a bot are; seeded chance; playing and recording games."""
+"""The core that every game and bot builds on: states, views, random numbers, play and the log."""

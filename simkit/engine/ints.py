@@ -1,4 +1,4 @@
-"""A list of whole numbers that is filled again and again without allocating."""
+"""A list and a set of whole numbers, which can be emptied and refilled without allocating."""
 
 from collections.abc import Iterator
 from typing import Final, final
@@ -6,7 +6,7 @@ from typing import Final, final
 from librt.vecs import extend, vec
 from mypy_extensions import i64, mypyc_attr, u64
 
-from simkit.engine.chance import GOLDEN_GAMMA, WORD
+from simkit.engine.chance import GOLDEN_GAMMA, WORD_MASK
 
 FIRST_CAPACITY: Final = 32
 EMPTY_SLOT: Final = -1
@@ -15,6 +15,23 @@ EMPTY_SLOT: Final = -1
 @final
 @mypyc_attr(acyclic=True)
 class Ints:
+    """A list of whole numbers that is quick to empty and fill again.
+
+    `State.list_actions` is given one to add the legal actions to. It supports `len`, indexing and
+    `for` loops, as a list does.
+
+    Attributes:
+        size: The number of items.
+        buffer: The storage. Only its first `size` entries are items.
+
+    Example:
+        >>> actions = Ints()
+        >>> actions.add(4)
+        >>> actions.add(9)
+        >>> len(actions), actions.has(9), actions.to_list()
+        (2, True, [4, 9])
+    """
+
     def __init__(self) -> None:
         self.buffer = vec[i64]([0] * FIRST_CAPACITY)
         self.size: i64 = 0
@@ -32,6 +49,7 @@ class Ints:
         return f"Ints({self.to_list()})"
 
     def add(self, item: i64) -> None:
+        """Add `item` at the end."""
         size = self.size
         if size == len(self.buffer):
             self._grow()
@@ -39,21 +57,29 @@ class Ints:
         self.size = size + 1
 
     def at(self, index: i64) -> i64:
+        """Return the item at `index`, which must be from 0 to `size - 1`.
+
+        This is faster than indexing with brackets, as it does not check `index` against `size`.
+        """
         return self.buffer[index]
 
     def has(self, item: i64) -> bool:
+        """Return whether `item` is in the list."""
         for index in range(self.size):
             if self.buffer[index] == item:
                 return True
         return False
 
     def clear(self) -> None:
+        """Remove every item."""
         self.size = 0
 
     def to_list(self) -> list[int]:
+        """Return the items as a new Python list."""
         return [self.buffer[index] for index in range(self.size)]
 
     def to_rows(self, width: int) -> list[list[int]]:
+        """Return the items cut into rows, each a list of `width` numbers."""
         cells = self.to_list()
         return [cells[start : start + width] for start in range(0, len(cells), width)]
 
@@ -74,7 +100,7 @@ class IntSet:
         """Add `item`, and return whether it is new."""
         slots = self._slots
         last: i64 = len(slots) - 1
-        slot = i64(((u64(item) * GOLDEN_GAMMA) & WORD) >> 40) & last
+        slot = i64(((u64(item) * GOLDEN_GAMMA) & WORD_MASK) >> 40) & last
         while slots[slot] != EMPTY_SLOT:
             if slots[slot] == item:
                 return False
@@ -102,6 +128,6 @@ class IntSet:
 
 
 def overwrite(target: vec[i64], source: vec[i64], size: i64) -> None:
-    """Copy the first items, without the allocation that a slice makes."""
+    """Copy the first `size` items of `source` into `target`, without allocating as a slice does."""
     for index in range(size):
         target[index] = source[index]

@@ -1,4 +1,4 @@
-"""What is written down while games are played: rows of whole numbers, end to end."""
+"""The record of games as they are played, kept as rows of whole numbers."""
 
 from typing import Final, final
 
@@ -7,31 +7,70 @@ from mypy_extensions import i64
 from simkit.engine.ints import Ints, IntSet
 
 NOBODY: Final = -1
+"""The seat of no player.
 
-# What can happen to a card in any game. A game numbers its own events from len(EVENTS).
+`state.observe(NOBODY)` shows everything, hidden or not. In the log, it is the seat of an event that
+no player caused.
+"""
+
 EVENTS: Final = ("dealt", "offered", "taken", "drawn", "scored", "discarded", "held")
-DEALT: Final = 0
-OFFERED: Final = 1
-TAKEN: Final = 2
-DRAWN: Final = 3
-SCORED: Final = 4
-DISCARDED: Final = 5
-HELD: Final = 6
+"""The names of the events that can happen to a card in any game.
 
-# The engine's own event: a seat had no way round a card that it may not use.
+An event's number is its position here. A game adds events of its own after these, in `Game.events`.
+"""
+DEALT: Final = 0
+"""The event of a card being dealt to a seat. `Log.dealt` records it."""
+OFFERED: Final = 1
+"""The event of a seat being able to take a card. `Log.offer` records it."""
+TAKEN: Final = 2
+"""The event of a seat choosing to take a card, for `Log.event`."""
+DRAWN: Final = 3
+"""The event of a seat drawing a card unseen, for `Log.event`."""
+SCORED: Final = 4
+"""The event of a seat scoring a card, for `Log.event`. By default, this counts as playing it."""
+DISCARDED: Final = 5
+"""The event of a card being discarded, for `Log.event`."""
+HELD: Final = 6
+"""The event of a card still being in a seat's hand when the game ends, for `Log.event`."""
+
+# The engine's own event: every legal action of a seat used the card that it is banned from.
 BAN_LIFTED: Final = -1
 
 GAME_COLUMNS: Final = ("game_no", "turns", "decisions", "capped", "events_so_far")
 SEAT_COLUMNS: Final = ("game_no", "seat", "score", "rank", "winners")
 ACTION_COLUMNS: Final = ("game_no", "step", "turn", "seat", "code", "score")
-COPY_MASK: Final = (1 << 38) - 1  # what is left of a number beside a card and a seat
-# Events outnumber all else, so each is one number: these fields, from the low bytes up.
+COPY_MASK: Final = (1 << 38) - 1  # the bits that are free in a number that holds a card and a seat
+# Events are the most numerous rows, so each is packed into one number, from the low bytes up.
 EVENT_FIELDS: Final = [("seat", "u1"), ("event", "i1"), ("card", "<u2"), ("step", "<i4")]
 
 
 @final
 class Log:
-    """Seats count from 0 in play and from 1 in the rows, where 0 is nobody."""
+    """Records what happens in games. A game tells it what happens to the cards.
+
+    `Game.deal` is given the log, and the state keeps it. In every method, `seat` counts from 0 or
+    is `NOBODY`, and `card` is the card's position in the list that `Game.cards` returns. In the
+    recorded rows, seats count from 1, and 0 stands for nobody.
+
+    Args:
+        full: Whether to record every action and card event. Otherwise the log keeps only the
+            results, the cards dealt and the bans that were lifted.
+        narrating: Whether the game is being replayed for a person to read.
+
+    Attributes:
+        full: As above. When it is false, a game can skip work that only serves `event` or `offer`.
+        narrating: As above. When it is true, a game may add to `notes`.
+        notes: Remarks on the current action, such as the roll of a die, for `replay` to print.
+        game_no: The number of the game being played.
+        step: The number of the decision being made, or 0 during the deal.
+
+    Example:
+        >>> log = Log(full=True)
+        >>> log.dealt(seat=0, card=5)
+        >>> log.event(SCORED, seat=0, card=5)
+        >>> [(seat, card, EVENTS[event]) for step, seat, card, event in log.card_events()]
+        [(1, 5, 'dealt'), (1, 5, 'scored')]
+    """
 
     def __init__(self, full: bool, narrating: bool = False) -> None:
         self.full: Final = full
@@ -49,52 +88,71 @@ class Log:
         return UNLOGGED
 
     def __reduce__(self) -> str:
-        """A game class that is sent to a worker may name UNLOGGED."""
+        """Pickle as `UNLOGGED`, which a game class that is sent to a worker may refer to."""
         return "UNLOGGED"
 
     def clear(self) -> None:
+        """For the engine: forget all the rows and notes."""
         for rows in (self.games, self.seats, self.actions, self.events):
             rows.clear()
         self.notes.clear()
 
     def card_events(self) -> list[tuple[int, int, int, int]]:
-        """The step, seat, card and event of each."""
+        """Return the recorded card events as `(step, seat, card, event)`, with seats from 1."""
         return [
-            (each >> 32, each & 255, each >> 16 & 65535, each >> 8 & 255)
-            for each in self.events.to_list()
+            (packed >> 32, packed & 255, packed >> 16 & 65535, packed >> 8 & 255)
+            for packed in self.events.to_list()
         ]
 
     def begin(self, game_no: i64) -> None:
+        """For the engine: start recording the game with the number `game_no`."""
         self.game_no = game_no
         self.step = 0
         self._offers.clear()
 
     def dealt(self, seat: i64, card: i64) -> None:
-        """Kept even when little else is: the dealt effect rests on it."""
+        """Record that `seat` was dealt `card`.
+
+        This is recorded even if the log is not `full`, because simkit judges a card by how much
+        being dealt it helps.
+        """
         if self is not UNLOGGED:
             self._write_event(DEALT, seat, card)
 
     def ban_lifted(self, seat: i64, card: i64) -> None:
+        """For the engine: record that `seat` had no legal action without the banned `card`."""
         if self is not UNLOGGED:
             self._write_event(BAN_LIFTED, seat, card)
 
     def event(self, event: i64, seat: i64, card: i64, copies: i64 = 1) -> None:
+        """Record that something happened to a card, if the log is `full`.
+
+        Args:
+            event: What happened: `TAKEN`, `DRAWN`, `SCORED`, `DISCARDED`, `HELD`, or the position
+                of one of the game's own events in `Game.events`.
+            seat: The seat that it happened to, or `NOBODY`.
+            card: The card's position in `Game.cards`.
+            copies: How many copies of the card it happened to.
+        """
         if self.full:
             for _copy in range(copies):
                 self._write_event(event, seat, card)
 
     def offer(self, seat: i64, card: i64, copy: i64) -> None:
-        """Note that a seat can take a card, unless it could take this very copy before.
+        """Record that a seat can take a card, if the log is `full`.
+
+        Each copy counts once for each seat in a game, however long it stays on offer.
 
         Args:
             seat: The seat that can take it.
-            card: The card's place in the game's `cards()`.
+            card: The card's position in `Game.cards`.
             copy: Any number that tells this copy from the other copies of the same card.
         """
         if self.full and self._offers.add((copy & COPY_MASK) << 24 | card << 8 | seat + 1):
             self._write_event(OFFERED, seat, card)
 
     def action(self, turn: i64, seat: i64, code: i64, score: i64) -> None:
+        """For the engine: record that `seat` took action `code` in `turn`, and then had `score`."""
         row = self.actions
         row.add(self.game_no)
         row.add(self.step)
@@ -104,6 +162,7 @@ class Log:
         row.add(score)
 
     def seat(self, seat: i64, score: i64, rank: i64, winners: i64) -> None:
+        """For the engine: record the final `score` and `rank` of `seat`, and how many seats won."""
         row = self.seats
         row.add(self.game_no)
         row.add(seat + 1)
@@ -112,6 +171,7 @@ class Log:
         row.add(winners)
 
     def end(self, turns: i64, capped: bool) -> None:
+        """For the engine: record that the game ended after `turns`, and whether it was `capped`."""
         row = self.games
         row.add(self.game_no)
         row.add(turns)
@@ -123,5 +183,9 @@ class Log:
         self.events.add(self.step << 32 | card << 16 | (event & 255) << 8 | seat + 1)
 
 
-# For copies of a state: what a bot imagines is not history.
 UNLOGGED: Final = Log(False)
+"""A log that records nothing.
+
+Give it to a copy of a state in place of the real log, so that the games which a bot imagines are
+not recorded. A deep copy of a state gets it automatically.
+"""

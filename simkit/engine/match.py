@@ -17,19 +17,41 @@ NO_ACTION: Final = -1
 
 @final
 class Match:
-    """Steps through a game for whoever chooses its actions, be it bots, a log or a person.
-
-    This plays a game to its end, always with the first legal action:
-
-        match = Match(view, log, game.max_steps)
-        while match.next_step():
-            match.apply(match.view.actions[0])
+    """Steps through one game for whoever chooses its actions: bots, a stored log or a person.
 
     Args:
         view: A view of the state to play on. The match keeps it at the current decision.
         log: Where the offers and actions are recorded. `UNLOGGED` records nothing.
-        max_steps: A game that is not over after this many steps is ended, and counts as capped.
-        bans: For each seat, the card that it may not use, or `NO_BAN`. Left out, there are none.
+        max_steps: A game that is not over after this many steps is stopped, and counts as capped.
+        bans: For each seat, the card that it may not use, or `NO_BAN`. By default there are none.
+
+    Attributes:
+        view: The view of the current decision.
+        steps: The number of decisions that have been reached so far.
+
+    Example:
+        This game never ends by itself, so the match stops it after three steps.
+
+        >>> class Endless(simkit.State):
+        ...     def list_actions(self, out):
+        ...         out.add(0)
+        ...
+        ...     def apply(self, action):
+        ...         self.seat = 1 - self.seat
+        >>> class Waiting(simkit.Game):
+        ...     def deal(self, chance, log):
+        ...         return Endless(seats=2)
+        ...
+        ...     def describe(self, action):
+        ...         return simkit.Move("wait")
+        >>> game = Waiting(simkit.RuleSet(simkit.Model()), simkit.Party(2))
+        >>> state = game.deal(simkit.Chance(1), simkit.UNLOGGED)
+        >>> view = View(game, game.appraiser(), state, simkit.Chance(2))
+        >>> match = Match(view, simkit.UNLOGGED, max_steps=3)
+        >>> while match.next_step():
+        ...     match.apply(view.actions[0])
+        >>> match.steps, state.capped
+        (3, True)
     """
 
     def __init__(self, view: View, log: Log, max_steps: i64, bans: vec[i64] = NO_BANS) -> None:
@@ -63,7 +85,7 @@ class Match:
         log.step = self.steps
         view.refresh()
         if view.legal.size == 0:
-            raise self._dead_end()
+            raise self._dead_end_fault()
         if log.full:
             state.log_offers(view.legal)
         if len(self._bans) > 0:
@@ -82,7 +104,7 @@ class Match:
         if self._log.full:
             self._log.action(turn, seat, action, state.score(seat))
 
-    def _dead_end(self) -> Fault:
+    def _dead_end_fault(self) -> Fault:
         if self._last_action == NO_ACTION:
             return Fault("the game is not over, but lists no legal action after deal or redeal")
         move = self.view.describe(self._last_action)

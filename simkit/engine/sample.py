@@ -11,7 +11,7 @@ from simkit.errors import Fault
 
 
 class Sample(State):
-    """A game's own state, behind checks. `View.sample` makes one.
+    """A wrapper round a game's state that checks its arguments. `View.sample` makes one.
 
     A game's code trusts that it is given only legal actions and real seats. A sample raises
     ValueError for any other, so that a bot's mistake cannot quietly give nonsense. All of the
@@ -22,8 +22,8 @@ class Sample(State):
     """
 
     unchecked: State
-    _listed: list[int]
-    _edited: bool
+    _listed: list[int]  # the legal actions, or empty if they must be listed again
+    _edited: bool  # whether the bot has set an attribute of the state
 
     seats: Any = property(attrgetter("unchecked.seats"))
     seat: Any = property(attrgetter("unchecked.seat"))
@@ -98,9 +98,9 @@ class Sample(State):
 
     def copy(self) -> "Sample":
         """Return an independent sample of the same position."""
-        twin = Sample(self.unchecked.copy())
-        object.__setattr__(twin, "_edited", self._edited)
-        return twin
+        clone = Sample(self.unchecked.copy())
+        object.__setattr__(clone, "_edited", self._edited)
+        return clone
 
     def __copy__(self) -> "Sample":
         return self.copy()
@@ -109,33 +109,33 @@ class Sample(State):
         return self.copy()
 
     def redeal(self, seat: int, chance: Chance) -> None:
-        """Draw anew, from `chance`, all that is hidden from `seat`."""
+        """Draw again, from `chance`, everything that is hidden from `seat`."""
         self._listed.clear()
-        self.unchecked.redeal(self._real(seat), chance)
+        self.unchecked.redeal(self._checked_seat(seat), chance)
 
     def observe(self, seat: int) -> dict[str, Any]:
         """Return all that `seat` knows, or everything for `NOBODY`."""
-        return self.unchecked.observe(seat if seat == NOBODY else self._real(seat))
+        return self.unchecked.observe(seat if seat == NOBODY else self._checked_seat(seat))
 
     def score(self, seat: int) -> int:
         """Return the points of `seat`."""
-        return self.unchecked.score(self._real(seat))
+        return self.unchecked.score(self._checked_seat(seat))
 
     def tiebreak(self, seat: int) -> int:
         """Return the number that decides between equal scores for `seat`."""
-        return self.unchecked.tiebreak(self._real(seat))
+        return self.unchecked.tiebreak(self._checked_seat(seat))
 
     def rank(self, seat: int) -> int:
         """Return the place of `seat`, where 1 is the best."""
-        return self.unchecked.rank(self._real(seat))
+        return self.unchecked.rank(self._checked_seat(seat))
 
     def lead(self, seat: int) -> int:
         """Return how far the score of `seat` is ahead of its best rival's."""
-        return self.unchecked.lead(self._real(seat))
+        return self.unchecked.lead(self._checked_seat(seat))
 
     def win_share(self, seat: int) -> float:
         """Return the share of the win that `seat` has, from 0 to 1."""
-        return self.unchecked.win_share(self._real(seat))
+        return self.unchecked.win_share(self._checked_seat(seat))
 
     def winners(self) -> int:
         """Return how many seats share first place."""
@@ -149,7 +149,7 @@ class Sample(State):
         """Return whether `action` uses `card`."""
         return self.unchecked.uses(action, card)
 
-    def _real(self, seat: int) -> int:
+    def _checked_seat(self, seat: int) -> int:
         seats = self.unchecked.seats
         if seat not in range(seats):
             raise ValueError(f"there is no seat {seat!r:.60}: seats go from 0 to {seats - 1}")

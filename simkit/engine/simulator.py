@@ -1,4 +1,4 @@
-"""Playing games and recording them."""
+"""Playing whole games with bots, and recording them."""
 
 from typing import Final, final
 
@@ -14,12 +14,19 @@ from simkit.engine.view import Bot, View
 from simkit.errors import Fault
 
 COMPILED: Final = not __file__.endswith(".py")
+"""Whether the engine is running as compiled code."""
 MOST_POINTS: Final = 2_000_000_000
 
 
 @final
 class Simulator:
-    """A game with a bot in each player's seat, and for each seat the card that it may not use."""
+    """Plays one game after another with the same bots in the same seats.
+
+    Args:
+        game: The game, with its rule set and party.
+        bots: The bot in each player's seat.
+        bans: For each seat, the card that it may not use, or `NO_BAN`.
+    """
 
     def __init__(self, game: Game, bots: list[Bot], bans: list[int]) -> None:
         self._game: Final = game
@@ -29,6 +36,20 @@ class Simulator:
         self._max_steps: Final[i64] = game.max_steps
 
     def play(self, seed: i64, deal: i64, game_no: i64, log: Log) -> State:
+        """Play one game to its end.
+
+        Args:
+            seed: The seed of the run.
+            deal: The number of the deal. With `seed`, it decides all the luck.
+            game_no: The number under which the game is recorded.
+            log: Where the game is recorded.
+
+        Returns:
+            The final state.
+
+        Raises:
+            Fault: The game reaches a dead end, or a score is too large to store.
+        """
         log.begin(game_no)
         state = self._game.deal(deal_chance(seed, deal), log)
         for bot in self._bots:
