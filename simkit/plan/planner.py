@@ -8,7 +8,8 @@ from pathlib import Path
 from simkit.engine.game import Game, Party, RuleSet
 from simkit.errors import BadInput, errors_prefixed
 from simkit.files.validation import validate
-from simkit.kit.conformance import DEMANDS, Broken, check_types
+from simkit.kit.requirements import HOW_TO_FIX, UnmetRequirement
+from simkit.kit.type_checks import check_types
 from simkit.plan.bot_lookup import default_bot, find_bots
 from simkit.plan.experiment import Experiment, Request
 from simkit.plan.game_lookup import find_game, find_game_file
@@ -84,8 +85,8 @@ def _try_setting_up(game: type[Game], rule_set: RuleSet, party: Party) -> None:
     table = game(rule_set, party)
     try:
         check_types(table, party)
-    except Broken as broken:
-        raise BadInput(f"{game.name}: {broken.what}. {DEMANDS[broken.demand]}") from None
+    except UnmetRequirement as unmet:
+        raise BadInput(f"{game.name}: {unmet.problem}. {HOW_TO_FIX[unmet.requirement]}") from None
 
 
 def with_variants(plan: Plan, rule_sets: Mapping[str, RuleSet]) -> Plan:

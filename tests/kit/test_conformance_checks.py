@@ -86,23 +86,23 @@ def test_a_sound_game_passes():
 
 
 @pytest.mark.parametrize(
-    ("fault", "demand", "complaint"),
+    ("fault", "requirement", "complaint"),
     [
-        ("dead end", "goes on", "dead end"),
+        ("dead end", "no dead ends", "dead end"),
         ("endless", "ends", "not ended"),
         ("loses", "census", "loses or makes counters"),
         ("shares", "copy", "changed the original"),
-        ("shows", "secrets", "observe() shows what is hidden"),
-        ("hints", "secrets", "the features of"),
+        ("shows", "hidden information", "observe() shows what is hidden"),
+        ("hints", "hidden information", "the features of"),
         ("remembers", "redeal", "depends on"),
         ("keeps", "redeal", "hides die"),
-        ("twins", "words", "read the same"),
-        ("wild", "repeats", "gave two games"),
-        ("logs", "cards", "card 7 of 0"),
-        ("raises", "runs", "ZeroDivisionError"),
+        ("twins", "distinct actions", "read the same"),
+        ("wild", "reproducible", "gave two games"),
+        ("logs", "log", "card 7 of 0"),
+        ("raises", "no errors", "ZeroDivisionError"),
     ],
 )
-def test_each_fault_is_caught_and_no_other(fault, demand, complaint):
+def test_each_fault_is_caught_and_no_other(fault, requirement, complaint):
     failures = Conformance(GuessingGame(fault), Party(2)).check(3)
-    assert list(failures) == [demand]
-    assert complaint in failures[demand]
+    assert list(failures) == [requirement]
+    assert complaint in failures[requirement]

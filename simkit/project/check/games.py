@@ -1,4 +1,4 @@
-"""Checking a game in a Python file against the demands that every game must meet."""
+"""Checking a game in a Python file against the requirements that every game must meet."""
 
 from pathlib import Path
 
@@ -6,7 +6,8 @@ from simkit import in_memory
 from simkit.engine.game import CARDS, Game
 from simkit.errors import SimkitError
 from simkit.files.mistakes import Place
-from simkit.kit.conformance import DEMANDS, Conformance, random_games
+from simkit.kit.conformance import Conformance, random_games
+from simkit.kit.requirements import HOW_TO_FIX
 from simkit.names import counted
 from simkit.plan.game_lookup import find_game
 from simkit.plan.line_ups import who_can_play
@@ -20,7 +21,7 @@ THOROUGH_EVERY = 4
 
 
 def check_game(path: Path) -> CheckResult:
-    """Play random games of the game in the file `path`, and return each demand that it fails."""
+    """Play random games of the game in the file `path`, and return the requirements it fails."""
     result = CheckResult("game")
     try:
         result.game = find_game(str(path))
@@ -44,13 +45,13 @@ def _check_conformance(game: type[Game], place: Place, result: CheckResult) -> N
     for party in parties:
         table = game(rule_set, party)
         suite = Conformance(table, party, THOROUGH_EVERY)
-        for demand, what in suite.check(DEALS).items():
-            failures.setdefault(demand, f"With {party}, {what}. {DEMANDS[demand]}")
+        for requirement, problem in suite.check(DEALS).items():
+            failures.setdefault(requirement, f"With {party}, {problem}. {HOW_TO_FIX[requirement]}")
         possible_leaks.update(suite.possible_leaks)
         unshown_choice = unshown_choice or suite.unshown_choice
     if not failures and elsewhere != _random_games(game):
-        failures["repeats"] = (
-            f"The same deal gave another game in another process. {DEMANDS['repeats']}"
+        failures["reproducible"] = (
+            f"The same deal gave another game in another process. {HOW_TO_FIX['reproducible']}"
         )
     for failure in failures.values():
         result.mistakes.add(place, failure)
