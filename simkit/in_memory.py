@@ -23,31 +23,34 @@ _objects: dict[str, Any] = {}
 _pickles: dict[str, bytes] = {}
 
 
-def register(thing: object) -> str:
-    """Keep a class or an instance, as it is now, and return its handle.
+def register(bot_or_game: object) -> str:
+    """Keep `bot_or_game`, a class or an instance, as it is now, and return its handle.
 
     Raises:
         BadInput: It cannot be pickled, and so could not reach a worker process.
     """
-    name = thing.__name__ if isinstance(thing, type) else type(thing).__name__
+    name = bot_or_game.__name__ if isinstance(bot_or_game, type) else type(bot_or_game).__name__
     handle = f"<{name} {uuid4().hex}>"
     try:
-        _pickles[handle] = _pickle_by_value(thing)
+        _pickles[handle] = _pickle_by_value(bot_or_game)
     except Exception as error:
         raise _cannot_be_sent(name, error) from None
-    _objects[handle] = thing
+    _objects[handle] = bot_or_game
     return handle
 
 
-def _pickle_by_value(thing: object) -> bytes:
-    """A class that the worker imported for itself would lack what has been changed in it since."""
-    module = sys.modules.get(getattr(thing, "__module__", ""))
-    is_users = module and getattr(module, "__file__", "").endswith(".py")
-    if not (module and is_users) or module.__name__.startswith("simkit."):
-        return bytes(cloudpickle.dumps(thing))
+def _pickle_by_value(bot_or_game: object) -> bytes:
+    """Pickle an object together with the code of its class, if that is a user's.
+
+    A class that the worker imported for itself would lack any changes made since it was imported.
+    """
+    module = sys.modules.get(getattr(bot_or_game, "__module__", ""))
+    has_source = module and getattr(module, "__file__", "").endswith(".py")
+    if not (module and has_source) or module.__name__.startswith("simkit."):
+        return bytes(cloudpickle.dumps(bot_or_game))
     cloudpickle.register_pickle_by_value(module)
     try:
-        return bytes(cloudpickle.dumps(thing))
+        return bytes(cloudpickle.dumps(bot_or_game))
     finally:
         cloudpickle.unregister_pickle_by_value(module)
 
@@ -66,10 +69,11 @@ def class_name_in(text: str) -> str | None:
 
 
 def fetch(handle: str) -> Any:
-    """Return the object that has this handle.
+    """Return the object that has this `handle`.
 
     Raises:
-        BadInput: The handle comes from a run that another Python session stored.
+        BadInput: The handle comes from a run that another Python session stored, or the object
+            cannot be unpickled.
     """
     if handle not in _pickles:
         raise BadInput(

@@ -69,10 +69,10 @@ def worker_pool(size: int, for_users_code: bool) -> Iterator[Executor]:
         return
     key = (size, _code_version if for_users_code else None)
     try:
-        pool = _started(_pool(*key))
+        pool = _start_processes(_cached_pool(*key))
     except BrokenExecutor:  # a worker died since the last use
-        _pool.cache_clear()
-        pool = _started(_pool(*key))
+        _cached_pool.cache_clear()
+        pool = _start_processes(_cached_pool(*key))
     try:
         yield pool
     except BrokenExecutor:
@@ -80,7 +80,7 @@ def worker_pool(size: int, for_users_code: bool) -> Iterator[Executor]:
             "a worker process died: it may have run out of memory, or a bot may have ended it."
         ) from None
     except KeyboardInterrupt:
-        _pool.cache_clear()
+        _cached_pool.cache_clear()
         pool.shutdown(kill_workers=True)
         raise
 
@@ -92,7 +92,7 @@ def temporary_folder() -> TemporaryDirectory[str]:
 
 
 @lru_cache(maxsize=2)
-def _pool(size: int, code_version: int | None) -> ProcessPoolExecutor:
+def _cached_pool(size: int, code_version: int | None) -> ProcessPoolExecutor:
     try:
         folder = temporary_folder().name
     except OSError as error:
@@ -107,7 +107,7 @@ def _pool(size: int, code_version: int | None) -> ProcessPoolExecutor:
     )
 
 
-def _started(pool: ProcessPoolExecutor) -> ProcessPoolExecutor:
+def _start_processes(pool: ProcessPoolExecutor) -> ProcessPoolExecutor:
     with _stop_signals_blocked():
         pool.submit(int)  # any task starts the processes
     return pool
@@ -115,24 +115,24 @@ def _started(pool: ProcessPoolExecutor) -> ProcessPoolExecutor:
 
 @contextmanager
 def _stop_signals_blocked() -> Iterator[None]:
-    """Processes that start now inherit the block, so Ctrl-C cannot hit them as they start up."""
+    """Block the stop signals. New processes inherit that, so Ctrl-C cannot hit them at start-up."""
     if sys.platform == "win32":
         yield
         return
     from multiprocessing import resource_tracker
 
     resource_tracker.ensure_running()  # or the first worker starts it, which lifts the block
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+    previous_mask = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
     try:
         yield
     finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous_mask)
 
 
 def _set_up_worker(parent: int, folder: str, is_alone: bool) -> None:
     # It is the parent that stops a run, at a moment when that is safe.
-    for each in STOP_SIGNALS:
-        signal.signal(each, signal.SIG_IGN)
+    for stop_signal in STOP_SIGNALS:
+        signal.signal(stop_signal, signal.SIG_IGN)
     # Whatever a bot prints goes to standard error, even from a program that it starts.
     os.dup2(2, 1)
     if is_alone:  # input() and breakpoint() work in a bot

@@ -13,7 +13,18 @@ USERS_MODULES: set[str] = set()
 
 @cache
 def load_module(path: str, source: str) -> ModuleType:
-    """The source travels with the plan, as a class loaded from a path does not unpickle."""
+    """Run the text of a user's file as a new module, once for each path and text.
+
+    A plan carries the text because a class that was loaded from a path cannot be unpickled in
+    another process.
+
+    Args:
+        path: The path of the file, for tracebacks. It is not read.
+        source: The text of the file.
+
+    Returns:
+        The module.
+    """
     module = ModuleType(f"simkit_user_{uuid4().hex}")
     USERS_MODULES.add(module.__name__)
     module.__file__ = path
@@ -40,4 +51,9 @@ def error_location(error: BaseException) -> str:
 
 
 def describe_error(error: BaseException) -> str:
+    """Return the end of a sentence that says what `error` is and where a user's code raised it.
+
+    >>> "the bot " + describe_error(ValueError("no cards"))
+    'the bot raised ValueError: no cards'
+    """
     return f"raised {type(error).__name__}: {error}{error_location(error)}"

@@ -1,1 +1,1 @@
-"""The kinds of bot. config/bots.py finds one by name or path."""
+"""The kinds of bot. `simkit.plan.bot_lookup` finds a bot by its name or path."""

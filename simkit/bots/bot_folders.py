@@ -16,36 +16,38 @@ class BotFolders:
 
     def __init__(self) -> None:
         self._current: str | None = None
-        self._modules_before = 0
-        self._modules_of: dict[str, dict[str, ModuleType]] = defaultdict(dict)
+        self._module_count_before = 0
+        self._modules_by_folder: dict[str, dict[str, ModuleType]] = defaultdict(dict)
 
     def use(self, folder: str) -> None:
-        """Make the modules in `folder` importable, in place of those of any other bot."""
+        """Make the modules in `folder` importable, in path of those of any other bot."""
         if folder != self._current:
             self.leave()
-            sys.modules.update(self._modules_of[folder])
+            sys.modules.update(self._modules_by_folder[folder])
             sys.path.append(folder)
-            self._current, self._modules_before = folder, len(sys.modules)
+            self._current, self._module_count_before = folder, len(sys.modules)
 
     def leave(self) -> None:
         """Take the current folder off the import path, and set its modules aside."""
-        if (folder := self._current) is None:
+        folder = self._current
+        if folder is None:
             return
         self._current = None
         if folder in sys.path:
             sys.path.remove(folder)
-        if len(sys.modules) > self._modules_before:
-            for name, module in list(sys.modules.items())[self._modules_before :]:
-                if _lies_in(folder, name, module):
-                    self._modules_of[folder][name] = module
-        for name in self._modules_of[folder]:
+        if len(sys.modules) > self._module_count_before:
+            for name, module in list(sys.modules.items())[self._module_count_before :]:
+                if _comes_from(folder, name, module):
+                    self._modules_by_folder[folder][name] = module
+        for name in self._modules_by_folder[folder]:
             sys.modules.pop(name, None)
 
 
-def _lies_in(folder: str, name: str, module: ModuleType) -> bool:
+def _comes_from(folder: str, name: str, module: ModuleType) -> bool:
+    """Return whether `module`, which is called `name`, was imported from `folder`."""
     package = Path(folder, name.partition(".")[0])
-    places = [getattr(module, "__file__", None), *getattr(module, "__path__", [])]
-    return any(Path(place).with_suffix("").is_relative_to(package) for place in places if place)
+    paths = [getattr(module, "__file__", None), *getattr(module, "__path__", [])]
+    return any(Path(path).with_suffix("").is_relative_to(package) for path in paths if path)
 
 
 BOT_FOLDERS = BotFolders()

@@ -1,4 +1,4 @@
-"""Why a script chose as it did."""
+"""Explaining why a script chose an action, for a replay."""
 
 from math import prod
 
@@ -6,46 +6,70 @@ from simkit.bots.script import TIMES, Script, condition_lines
 from simkit.bots.scripted import ScriptedBot
 from simkit.engine.view import View
 
-MOST_TERMS = 4
+MOST_TERMS_SHOWN = 4
 
 
 def explain(script: Script, view: View, action: int) -> list[str]:
+    """Return the reasons why a script chose an action.
+
+    Args:
+        script: The script that made the decision.
+        view: The decision, as the script saw it.
+        action: The action that it chose.
+
+    Returns:
+        Lines of text. They name the preference that narrowed the choice, if one did, and say how
+        the action compares with the next best.
+    """
     bot = ScriptedBot(script, view.game.features)
-    bot.rate(view)
+    bot.evaluate(view)
     actions = view.actions
-    best = bot.best_tier
-    merits = {each: bot.merits[at] for at, each in enumerate(actions) if bot.tiers[at] == best}
-    favourite = max(merits, key=merits.__getitem__)
-    if merits.get(action) != merits[favourite]:
-        return [f"a mistake made on purpose; the script's choice was {view.describe(favourite)}"]
+    rank = bot.best_rank
+    values = {
+        candidate: bot.action_values[index]
+        for index, candidate in enumerate(actions)
+        if bot.preference_ranks[index] == rank
+    }
+    best = max(values, key=lambda candidate: values[candidate])
+    if values.get(action) != values[best]:
+        return [f"a mistake made on purpose; the script's choice was {view.describe(best)}"]
     lines = []
-    if len(merits) < len(actions):
-        fired = ", ".join(condition_lines(script.prefer[best]))
+    if len(values) < len(actions):
+        conditions = ", ".join(condition_lines(script.prefer[rank]))
         lines.append(
-            f"preference {best + 1} ({fired}) left {len(merits)} of {len(actions)} actions"
+            f"preference {rank + 1} ({conditions}) left {len(values)} of {len(actions)} actions"
         )
-    merit = merits.pop(action)
-    if merits:
-        runner_up = max(merits, key=merits.__getitem__)
-        if merits[runner_up] == merit:
-            lines.append(f"by chance: {view.describe(runner_up)} is as good, at {merit:z.2f}")
+    value = values.pop(action)
+    if values:
+        runner_up = max(values, key=lambda candidate: values[candidate])
+        if values[runner_up] == value:
+            lines.append(f"by chance: {view.describe(runner_up)} is as good, at {value:z.2f}")
         else:
-            beaten = f"{merit:z.2f} beats {merits[runner_up]:z.2f} for {view.describe(runner_up)}"
+            beaten = f"{value:z.2f} beats {values[runner_up]:z.2f} for {view.describe(runner_up)}"
             lines.append(f"{beaten}: {_deciding_terms(script, view, action, runner_up)}")
     return lines
 
 
 def _deciding_terms(script: Script, view: View, action: int, runner_up: int) -> str:
+    """List the terms that make the most difference between `action` and `runner_up`."""
     chosen, other = view.features(action), view.features(runner_up)
     leads = {
         term: weight * (term_value(term, chosen) - term_value(term, other))
         for term, weight in script.weights.items()
     }
-    largest = sorted(filter(leads.get, leads), key=lambda term: -abs(leads[term]))[:MOST_TERMS]
+    differing = [term for term in leads if leads[term]]
+    largest = sorted(differing, key=lambda term: -abs(leads[term]))[:MOST_TERMS_SHOWN]
     rest = sum(leads[term] for term in leads if term not in largest)
-    shown = {term: leads[term] for term in largest} | ({"others": rest} if rest else {})
+    shown = {term: leads[term] for term in largest}
+    if rest:
+        shown["others"] = rest
     return ", ".join(f"{term} {lead:+.2f}" for term, lead in shown.items())
 
 
 def term_value(term: str, features: dict[str, float]) -> float:
+    """Return the value of a script's `term`, which is the product of the `features` it names.
+
+    >>> term_value("points * turns_left", {"points": 3.0, "turns_left": 2.0})
+    6.0
+    """
     return prod(features[name] for name in term.split(TIMES))

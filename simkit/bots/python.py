@@ -1,4 +1,4 @@
-"""A user's bot in Python, held to the contract: it answers, in time, with a legal action."""
+"""Running a user's Python bot, and checking that it answers in time with a legal action."""
 
 import random
 from collections.abc import Mapping
@@ -8,46 +8,65 @@ from typing import Any
 import numpy as np
 
 from simkit import in_memory
-from simkit.bots.time_limit import (
-    CallGuard,
-)
+from simkit.bots.time_limit import CallGuard
 from simkit.engine.view import Bot, View
 from simkit.errors import Fault
 from simkit.users_code import load_module
 
 
 class PythonBot(Bot):
-    """Each seat of each game gets a new instance, so that no game depends on those before it."""
+    """A bot that passes each decision to an instance of a user's class.
+
+    Each seat of each game gets a new instance, so that no game depends on those before it.
+
+    Args:
+        name: The name of the user's class.
+        path: The path of its file, or its handle from `simkit.in_memory`.
+        source: The text of that file.
+        settings: The keyword arguments for the class's constructor.
+        time_limit: The seconds that one call of the user's code may take.
+    """
 
     def __init__(
-        self, name: str, path: str, source: str, settings: Mapping[str, Any], seconds: float
+        self, name: str, path: str, source: str, settings: Mapping[str, Any], time_limit: float
     ) -> None:
         self._name = name
         self._path = path
         self._source = source
         self._settings = settings
-        self._clock = CallGuard(name, path, seconds)
+        self._guard = CallGuard(name, path, time_limit)
         self._instances: dict[int, Any] = {}
 
     def start_game(self) -> None:
+        """Discard the instances that played the last game."""
         self._instances.clear()
 
     def make_instance(self) -> Any:
-        with self._clock:
+        """Return a new instance of the user's class, or a copy of the instance that they gave."""
+        with self._guard:
             if in_memory.class_name_in(self._path):
-                given = in_memory.fetch(self._path)
-                return given() if isinstance(given, type) else deepcopy(given)
+                class_or_instance = in_memory.fetch(self._path)
+                return (
+                    class_or_instance()
+                    if isinstance(class_or_instance, type)
+                    else deepcopy(class_or_instance)
+                )
             return getattr(load_module(self._path, self._source), self._name)(**self._settings)
 
     def choose(self, view: View) -> int:
+        """Return the action that the user's bot chooses in `view`.
+
+        Raises:
+            Fault: The bot raised an error, or did not choose a legal action.
+        """
         seat = view.seat
         legal = view.actions
         if seat not in self._instances:
-            # So that even a bot which draws on these plays the same game each time.
+            # With these seeded, even a bot that uses them plays the same game each time.
             random.seed(view.chance.word())
             np.random.seed(int(view.chance.below(2**31)))
             self._instances[seat] = self.make_instance()
-        with self._clock:
+        with self._guard:
             action = self._instances[seat].choose(view)
         if (
             isinstance(action, bool)

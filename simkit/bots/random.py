@@ -1,4 +1,4 @@
-"""The bot that every other is measured against."""
+"""The random bot, which every other is measured against."""
 
 from typing import final
 
@@ -7,5 +7,8 @@ from simkit.engine.view import Bot, View
 
 @final
 class RandomBot(Bot):
+    """A bot that plays at random."""
+
     def choose(self, view: View) -> int:
+        """Return one of the legal actions in `view`, each with the same probability."""
         return view.legal.at(view.chance.below(view.legal.size))

@@ -1,4 +1,7 @@
-"""The scales of a script's merits and of a game's scores, so that no constant need assume them."""
+"""Measuring how large a script's action values and a game's winning margins usually are.
+
+Search and tuning state their constants in these units, so that they suit any script and game.
+"""
 
 from statistics import fmean, median
 from typing import Final, NamedTuple
@@ -10,21 +13,29 @@ from simkit.engine.log import UNLOGGED
 from simkit.engine.match import Match
 from simkit.engine.view import View
 
-GAMES: Final = 12
+SAMPLE_GAMES: Final = 12
 
 
 class Scales(NamedTuple):
-    gap: float  # by which the script usually prefers its best action to the next best
-    margin: float  # by which a game is usually won or lost
-    stalls: bool  # whether any of its games went on until the game's `max_steps`
+    """What is usual when a script plays a game against itself.
+
+    Attributes:
+        gap: The median amount by which the script prefers its best action to the next best.
+        margin: The mean number of points by which a game is won or lost, and at least 1.
+        stalls: Whether any of the games went on until the game's `max_steps`.
+    """
+
+    gap: float
+    margin: float
+    stalls: bool
 
 
 def measure_scales(game: Game, bot: ScriptedBot) -> Scales:
-    """From a few fixed games of the script against itself."""
+    """Play a few fixed deals of `game` with `bot` in every seat, and return their scales."""
     gaps: list[float] = []
     margins: list[float] = []
     stalls = False
-    for deal in range(GAMES):
+    for deal in range(SAMPLE_GAMES):
         chance = deal_chance(0, deal)
         state = game.deal(chance, UNLOGGED)
         view = View(game, game.appraiser(), state, chance)
@@ -32,10 +43,10 @@ def measure_scales(game: Game, bot: ScriptedBot) -> Scales:
         while match.next_step():
             action = view.legal.at(0)
             if view.legal.size > 1:
-                action = bot.best(view)
-                merits = sorted({bot.merits[index] for index in range(view.legal.size)})
-                if len(merits) > 1:
-                    gaps.append(merits[-1] - merits[-2])
+                action = bot.best_action(view)
+                values = sorted({bot.action_values[index] for index in range(view.legal.size)})
+                if len(values) > 1:
+                    gaps.append(values[-1] - values[-2])
             match.apply(action)
         stalls = stalls or not state.over
         margins.append(float(abs(state.lead(0))))

@@ -9,38 +9,57 @@ from simkit.engine.game import Model
 from simkit.errors import BadInput
 
 Number = Annotated[float, Field(ge=-1e9, le=1e9, allow_inf_nan=False)]
-TIMES = " * "
+TIMES = " * "  # joins the two features of a term, as in "points * turns_left"
 
 
 class Bounds(Model):
+    """The range in which a preference wants a feature to be. Any bound may be left out.
+
+    Attributes:
+        above: The feature must be greater than this.
+        below: The feature must be less than this.
+        at_least: The feature must be this or greater.
+        at_most: The feature must be this or less.
+    """
+
     above: Number | None = None
     below: Number | None = None
     at_least: Number | None = None
     at_most: Number | None = None
 
-    def ends(self) -> tuple[float, float]:
-        """The least and the most that meet these bounds."""
-        least = [
-            -inf,
-            self.at_least,
-            self.above if self.above is None else nextafter(self.above, inf),
-        ]
-        most = [
-            inf,
-            self.at_most,
-            self.below if self.below is None else nextafter(self.below, -inf),
-        ]
-        return max(e for e in least if e is not None), min(e for e in most if e is not None)
+    def interval(self) -> tuple[float, float]:
+        """Return the lowest and the highest number that are within these bounds.
+
+        >>> Bounds(at_least=2).interval()
+        (2.0, inf)
+        """
+        least = -inf if self.at_least is None else self.at_least
+        most = inf if self.at_most is None else self.at_most
+        if self.above is not None:
+            least = max(least, nextafter(self.above, inf))
+        if self.below is not None:
+            most = min(most, nextafter(self.below, -inf))
+        return least, most
 
     @model_validator(mode="after")
     def _can_be_met(self) -> Self:
-        least, most = self.ends()
+        least, most = self.interval()
         if least > most:
             raise BadInput("no number is within these bounds.")
         return self
 
 
 class Script(Model):
+    """A strategy, as read from a script file.
+
+    Its preferences narrow the legal actions. Of those that remain, it takes the one whose features
+    have the highest weighted total.
+
+    Attributes:
+        about: A description of the strategy. The other fields are described where they are
+            declared.
+    """
+
     about: str = Field(default="", max_length=1000)
     advice: str = Field(default="", max_length=1000)
     """A claim that is true if this script beats the one that it extends."""
@@ -54,12 +73,17 @@ class Script(Model):
     """By feature of the action, or by 'that * feature of the situation'."""
 
     def features(self) -> set[str]:
-        weighed = {name for term in self.weights for name in term.split(TIMES)}
-        return weighed.union(*self.prefer)
+        """Return the names of all the features that the preferences and the weights use.
+
+        >>> sorted(Script(prefer=[{"wins": True}], weights={"points * late": 1}).features())
+        ['late', 'points', 'wins']
+        """
+        weighted = {name for term in self.weights for name in term.split(TIMES)}
+        return weighted.union(*self.prefer)
 
     def as_toml(self) -> str:
-        """The text of a script file that stands alone, with all that it extends written out."""
-        import tomlkit  # no worker needs it
+        """Return the text of a script file that stands alone, with all it extends written out."""
+        import tomlkit  # imported here because workers do not need it
 
         document = tomlkit.document()
         document["about"] = self.about
@@ -83,12 +107,17 @@ class Script(Model):
 
 
 def condition_lines(preference: dict[str, bool | Bounds]) -> list[str]:
-    """A preference's conditions as a replay shows them, such as `hand = { below = 3 }`."""
+    """Return each condition of `preference` as a line of text, as a replay shows it.
+
+    >>> condition_lines({"wins": True, "hand": Bounds(below=3)})
+    ['wins = true', 'hand = { below = 3 }']
+    """
     lines = []
     for feature, wanted in preference.items():
         if isinstance(wanted, bool):
             lines.append(f"{feature} = {str(wanted).lower()}")
         else:
-            ends = wanted.model_dump(exclude_none=True).items()
-            lines.append(f"{feature} = {{ {', '.join(f'{end} = {at:.12g}' for end, at in ends)} }}")
+            bounds = wanted.model_dump(exclude_none=True)
+            text = ", ".join(f"{key} = {number:.12g}" for key, number in bounds.items())
+            lines.append(f"{feature} = {{ {text} }}")
     return lines

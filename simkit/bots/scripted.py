@@ -10,20 +10,29 @@ from simkit.engine.chance import Best
 from simkit.engine.features import Features, Readings
 from simkit.engine.view import Bot, View
 
-NONE_YET: Final = vec[i64]()
+NO_INDICES: Final = vec[i64]()
 
 
 @final
 class Condition:
+    """One test that a preference makes of a feature.
+
+    Args:
+        feature: The number of the feature.
+        of_action: Whether the feature describes an action, as opposed to the situation.
+        wanted: True if the feature must not be zero, False if it must be, or else its bounds.
+    """
+
     def __init__(self, feature: i64, of_action: bool, wanted: bool | Bounds) -> None:
         self.feature: Final = feature
         self.of_action: Final = of_action
         self._nonzero: Final = wanted is True
-        least, most = wanted.ends() if isinstance(wanted, Bounds) else (0.0, 0.0)
+        least, most = wanted.interval() if isinstance(wanted, Bounds) else (0.0, 0.0)
         self._least: Final = least
         self._most: Final = most
 
     def holds(self, value: float) -> bool:
+        """Return whether the condition is met when the feature has `value`."""
         return value != 0.0 if self._nonzero else self._least <= value <= self._most
 
 
@@ -38,105 +47,140 @@ def _conditions(preference: dict[str, bool | Bounds], features: Features) -> vec
 
 @final
 class ScaledWeight:
-    """The weight of a feature of actions that a script multiplies by features of the situation."""
+    """The weight of an action's feature that a script multiplies by features of the situation.
+
+    Args:
+        name: The name of the action's feature.
+        script: The script, whose terms such as "points * turns_left" make up the weight.
+        names: The names of all the game's features, in the order of their numbers.
+    """
 
     def __init__(self, name: str, script: Script, names: list[str]) -> None:
         self.feature: Final[i64] = names.index(name)
-        self.tested: Final = any(name in preference for preference in script.prefer)
-        self._plain: Final = script.weights.get(name, 0.0)
+        self.in_a_preference: Final = any(name in preference for preference in script.prefer)
+        self._base_weight: Final = script.weights.get(name, 0.0)
         terms = [term for term in script.weights if term.startswith(name + TIMES)]
-        self._by: Final = vec[i64]([names.index(term.split(TIMES)[1]) for term in terms])
-        self._scales: Final = vec[float]([script.weights[term] for term in terms])
+        self._situation_features: Final = vec[i64](
+            [names.index(term.split(TIMES)[1]) for term in terms]
+        )
+        self._term_weights: Final = vec[float]([script.weights[term] for term in terms])
 
-    def given(self, situation: Readings) -> float:
-        weight = self._plain
-        for index in range(len(self._by)):
-            weight += self._scales[index] * situation.get(self._by[index])
+    def weight_in(self, situation: Readings) -> float:
+        """Return the feature's weight when the situation's features are those in `situation`."""
+        weight = self._base_weight
+        for index in range(len(self._situation_features)):
+            weight += self._term_weights[index] * situation.get(self._situation_features[index])
         return weight
 
 
 @final
 class ScriptedBot(Bot):
+    """A bot that chooses by a script's preferences and weights.
+
+    Args:
+        script: The script to follow.
+        features: The features of the game.
+
+    Attributes:
+        is_empty: Whether the script uses no feature, so that all actions are alike to it.
+        action_values: The weighted total of each legal action that was last evaluated, by its index
+            in `view.legal`. Entries past the last legal action mean nothing.
+        preference_ranks: For each of those actions, the index of the first preference that it
+            meets, or the number of preferences if it meets none.
+        best_rank: The lowest of those ranks. The bot chooses among the actions that have it.
+    """
+
     def __init__(self, script: Script, features: Features) -> None:
         names = features.names()
         used = script.features()
-        self.is_blank: Final = not used
-        self._mistakes: Final = script.mistakes
-        self._situation: Final = Readings([name in used for name in names])
-        self._action: Final = Readings([name in used for name in names])
+        self.is_empty: Final = not used
+        self._mistake_rate: Final = script.mistakes
+        self._situation_readings: Final = Readings([name in used for name in names])
+        self._action_readings: Final = Readings([name in used for name in names])
         self._preferences: Final = vec[vec[Condition]](
             [_conditions(preference, features) for preference in script.prefer]
         )
         scaled = dict.fromkeys(term.split(TIMES)[0] for term in script.weights if TIMES in term)
-        self._scaled: Final = vec[ScaledWeight](
+        self._scaled_weights: Final = vec[ScaledWeight](
             [ScaledWeight(name, script, names) for name in scaled]
         )
         for feature, name in enumerate(names):
-            self._action.set_weight(feature, script.weights.get(name, 0.0), name in used)
-        # For each legal action last rated: the first preference that it meets, and its sum.
-        self.tiers = vec[i64]()
-        self.merits = vec[float]()
-        self.best_tier: i64 = 0
+            self._action_readings.set_weight(feature, script.weights.get(name, 0.0), name in used)
+        self.preference_ranks = vec[i64]()
+        self.action_values = vec[float]()
+        self.best_rank: i64 = 0
 
     def choose(self, view: View) -> int:
-        if self._mistakes > 0.0 and view.chance.fraction() < self._mistakes:
+        """Return the best action in `view`, or a random one as often as `mistakes` says."""
+        if self._mistake_rate > 0.0 and view.chance.fraction() < self._mistake_rate:
             return view.legal.at(view.chance.below(view.legal.size))
-        return self.best(view)
+        return self.best_action(view)
 
-    def best(self, view: View) -> i64:
-        self.rate(view)
-        return view.legal.at(self._best_of(view, NONE_YET))
+    def best_action(self, view: View) -> i64:
+        """Return the script's best action in `view`, with ties broken at random."""
+        self.evaluate(view)
+        return view.legal.at(self._best_index(view, NO_INDICES))
 
-    def favourites(self, view: View, most: i64) -> vec[i64]:
-        """Where the best few that the preferences leave are among the legal actions."""
-        self.rate(view)
-        found = vec[i64]()
-        while len(found) < most and (index := self._best_of(view, found)) >= 0:
-            found = append(found, index)
-        return found
+    def top_indices(self, view: View, count: i64) -> vec[i64]:
+        """Return the indices in `view.legal` of up to `count` actions, with the best first.
 
-    def _best_of(self, view: View, but: vec[i64]) -> i64:
+        Actions that the preferences rule out are never among them.
+        """
+        self.evaluate(view)
+        indices = vec[i64]()
+        while len(indices) < count:
+            index = self._best_index(view, indices)
+            if index < 0:
+                break
+            indices = append(indices, index)
+        return indices
+
+    def _best_index(self, view: View, excluded: vec[i64]) -> i64:
+        """Return the index of the best action whose index is not `excluded`, or -1 for none."""
         best = Best(view.chance)
         for index in range(view.legal.size):
-            if self.tiers[index] == self.best_tier and index not in but:
-                best.consider(index, self.merits[index])
+            if self.preference_ranks[index] == self.best_rank and index not in excluded:
+                best.consider(index, self.action_values[index])
         return best.item
 
-    def rate(self, view: View) -> None:
-        """Fill `tiers`, `merits` and `best_tier`."""
+    def evaluate(self, view: View) -> None:
+        """Set `action_values`, `preference_ranks` and `best_rank` for the actions in `view`."""
         legal = view.legal
-        while len(self.tiers) < legal.size:
-            self.tiers = append(self.tiers, 0)
-            self.merits = append(self.merits, 0.0)
-        self._situation.clear()
-        view.look(self._situation)
+        while len(self.preference_ranks) < legal.size:
+            self.preference_ranks = append(self.preference_ranks, 0)
+            self.action_values = append(self.action_values, 0.0)
+        self._situation_readings.clear()
+        view.look(self._situation_readings)
         self._scale_weights()
-        self.best_tier = len(self._preferences)
+        self.best_rank = len(self._preferences)
         for index in range(legal.size):
-            self._action.clear()
-            view.appraise(legal.at(index), self._action)
-            self.merits[index] = self._action.merit
-            if len(self._preferences) > 0:  # otherwise every tier stays 0
-                tier = self.tiers[index] = self._tier()
-                self.best_tier = min(self.best_tier, tier)
+            self._action_readings.clear()
+            view.appraise(legal.at(index), self._action_readings)
+            self.action_values[index] = self._action_readings.merit
+            if len(self._preferences) > 0:  # otherwise every rank stays 0
+                rank = self._preference_rank()
+                self.preference_ranks[index] = rank
+                self.best_rank = min(self.best_rank, rank)
 
     def _scale_weights(self) -> None:
-        """The situation is the same for every action, so it is folded into the weights once."""
-        for scaled in self._scaled:
-            weight = scaled.given(self._situation)
-            self._action.set_weight(scaled.feature, weight, weight != 0.0 or scaled.tested)
+        """Multiply the situation into the weights once, as it is the same for every action."""
+        for scaled in self._scaled_weights:
+            weight = scaled.weight_in(self._situation_readings)
+            self._action_readings.set_weight(
+                scaled.feature, weight, weight != 0.0 or scaled.in_a_preference
+            )
 
-    def _tier(self) -> i64:
-        tier: i64 = 0
+    def _preference_rank(self) -> i64:
+        rank: i64 = 0
         for conditions in self._preferences:
             if self._meets(conditions):
                 break
-            tier += 1
-        return tier
+            rank += 1
+        return rank
 
     def _meets(self, conditions: vec[Condition]) -> bool:
         for condition in conditions:
-            readings = self._action if condition.of_action else self._situation
+            readings = self._action_readings if condition.of_action else self._situation_readings
             if not condition.holds(readings.get(condition.feature)):
                 return False
         return True

@@ -1,9 +1,9 @@
 """Information-set Monte Carlo tree search, guided by a script.
 
-Each iteration samples a whole game that agrees with the view, walks down one tree of actions
-that all samples share, and lets the script play the rest. At the root the script's favourites
-meet the same samples, and the worse half is dropped each round (sequential halving): that finds
-the best action with fewer iterations than a bandit does, as luck cancels out.
+Each iteration samples a whole game that agrees with the view, walks down one tree of actions that
+all samples share, and lets the script play the rest. At the root, the script's best actions are all
+tried on the same samples, and the worse half is dropped each round (sequential halving). That finds
+the best action in fewer iterations than a bandit does, because luck cancels out.
 """
 
 from math import log, sqrt
@@ -22,31 +22,43 @@ from simkit.engine.state import State
 from simkit.engine.view import Bot, View
 
 WIN_WEIGHT: Final = 0.3  # the rest of a reward is the margin, which says more in few samples
-EXPLORATION: Final = 0.2
-VISITS_TO_WIDEN: Final = 32
-ITERATIONS_A_CANDIDATE: Final = 20
-ITERATIONS_A_BLIND_CANDIDATE: Final = 4  # with no script to go by, it must try more of them
+EXPLORATION: Final = 0.2  # the constant of the upper confidence bound (UCB)
+VISITS_TO_WIDEN: Final = 32  # a node tries one more action after 1, 4, 9, ... times these visits
+ITERATIONS_PER_CANDIDATE: Final = 20
+ITERATIONS_PER_UNGUIDED_CANDIDATE: Final = 4  # with an empty guide, more actions must be tried
 MOST_CANDIDATES: Final = 16
 # A guide that stalls would take every playout to the game's cap, so they are cut off sooner.
 STALLING_PLAYOUT_STEPS: Final = 200
-# In units of the guide's usual gap between its two best actions: how far behind its favourite an
-# action is still tried, and the reward that it must make up for each such unit.
-WINDOW: Final = 3.0
-DOUBT: Final = 0.4
+# A gap is the usual difference between the values of the guide's two best actions. An action is
+# tried only if it is so few gaps behind the best, and it starts with a penalty for each gap.
+MOST_GAPS_BEHIND: Final = 3.0
+PENALTY_PER_GAP: Final = 0.4
 
 
 @final
 @mypyc_attr(acyclic=True)
 class Node:
+    """An action in the search tree, with the results of the iterations that took it.
+
+    Attributes:
+        action: The action that leads to this node.
+        seat: The seat that takes the action.
+        visits: The number of iterations that took the action.
+        times_available: The number of iterations in which it could have been selected.
+        total_reward: The sum of the rewards for `seat`.
+        children: The actions that have been considered at the next decision.
+    """
+
     def __init__(self, action: i64, seat: i64) -> None:
         self.action: Final = action
         self.seat: Final = seat
         self.visits: i64 = 0
-        self.available: i64 = 0
-        self.reward = 0.0  # in all, for the seat that chose the action
+        self.times_available: i64 = 0
+        self.total_reward = 0.0
         self.children = vec[Node]()
 
-    def child(self, action: i64, seat: i64) -> "Node":
+    def find_or_add_child(self, action: i64, seat: i64) -> "Node":
+        """Return the child in which `seat` takes `action`, adding it if it is new."""
         for child in self.children:
             if child.action == action and child.seat == seat:
                 return child
@@ -57,6 +69,17 @@ class Node:
 
 @final
 class SearchBot(Bot):
+    """A bot that looks ahead by playing out sampled games.
+
+    Args:
+        game: The game to play.
+        guide: The scripted bot that proposes actions and plays the games out.
+        iterations: The number of games to play out for each decision.
+
+    Attributes:
+        iterations_done: The number of games that it has played out in all.
+    """
+
     def __init__(self, game: Game, guide: ScriptedBot, iterations: i64) -> None:
         self._game: Final = game
         self._guide: Final = guide
@@ -65,44 +88,47 @@ class SearchBot(Bot):
         scales = measure_scales(game, guide)
         limit = min(game.max_steps, STALLING_PLAYOUT_STEPS) if scales.stalls else game.max_steps
         self._playout_steps: Final[i64] = limit
-        self._gap: Final = scales.gap
-        self._margin: Final = scales.margin
+        self._usual_gap: Final = scales.gap
+        self._usual_margin: Final = scales.margin
         self.iterations_done: i64 = 0
 
     def choose(self, view: View) -> int:
+        """Return the action in `view` that is left after sequential halving of the candidates."""
         candidates = self._candidates(view)
         rounds = (len(candidates) - 1).bit_length()
-        left = self._iterations
+        iterations_left = self._iterations
         while len(candidates) > 1:
-            each = max(left // rounds // len(candidates), 1)
-            for _ in range(each):
-                luck = view.chance.split()
-                sample = view.unchecked_sample(luck)
+            samples = max(iterations_left // rounds // len(candidates), 1)
+            for _ in range(samples):
+                chance = view.chance.split()
+                sample = view.unchecked_sample(chance)
                 for candidate in candidates:
-                    self._iterate(candidate, sample.copy(), luck.copy())
-            left -= each * len(candidates)
+                    self._iterate(candidate, sample.copy(), chance.copy())
+            iterations_left -= samples * len(candidates)
             rounds -= 1
-            candidates.sort(key=lambda node: -node.reward)
+            candidates.sort(key=lambda node: -node.total_reward)
             del candidates[(len(candidates) + 1) // 2 :]
         return candidates[0].action
 
     def _candidates(self, view: View) -> list[Node]:
-        """The guide's favourites, each handicapped by how much less the guide likes it."""
+        """Return the guide's best actions, each with a penalty for how far it is behind."""
         guide = self._guide
-        most = max(2, min(self._iterations // ITERATIONS_A_CANDIDATE, MOST_CANDIDATES))
-        if guide.is_blank:
-            most = max(2, self._iterations // ITERATIONS_A_BLIND_CANDIDATE)
-        ranked = guide.favourites(view, most)
+        count = max(2, min(self._iterations // ITERATIONS_PER_CANDIDATE, MOST_CANDIDATES))
+        if guide.is_empty:
+            count = max(2, self._iterations // ITERATIONS_PER_UNGUIDED_CANDIDATE)
+        ranked = guide.top_indices(view, count)
         candidates = []
         for index in ranked:
-            gap = (guide.merits[ranked[0]] - guide.merits[index]) / self._gap
-            if gap <= WINDOW:
+            shortfall = guide.action_values[ranked[0]] - guide.action_values[index]
+            gaps_behind = shortfall / self._usual_gap
+            if gaps_behind <= MOST_GAPS_BEHIND:
                 node = Node(view.legal.at(index), view.seat)
-                node.reward = -DOUBT * gap
+                node.total_reward = -PENALTY_PER_GAP * gaps_behind
                 candidates.append(node)
         return candidates
 
     def _iterate(self, node: Node, state: State, chance: Chance) -> None:
+        """Play `state` out from the action of `node`, and add the result to the nodes visited."""
         view = View(self._game, self._appraiser, state, chance)
         self.iterations_done += 1
         path = [node]
@@ -117,33 +143,38 @@ class SearchBot(Bot):
                 in_tree = node.visits > 0
                 action = node.action
             elif view.legal.size > 1:
-                action = self._guide.best(view)
+                action = self._guide.best_action(view)
             match.apply(action)
         for visited in path:
             visited.visits += 1
-            visited.reward += self._reward(state, visited.seat)
+            visited.total_reward += self._reward(state, visited.seat)
 
     def _select(self, parent: Node, view: View) -> Node:
-        """UCB among the guide's favourites in this sample, more of them as the visits grow."""
+        """Return the child of `parent` that has the highest upper confidence bound.
+
+        Only the guide's best actions in this sample are considered, and more of them as the visits
+        grow (progressive widening).
+        """
         width: i64 = 1
         while parent.visits >= VISITS_TO_WIDEN * width * width:
             width += 1
         chosen = parent
         highest = -1.0
-        for index in self._guide.favourites(view, width):
-            child = parent.child(view.legal.at(index), view.seat)
-            child.available += 1
+        for index in self._guide.top_indices(view, width):
+            child = parent.find_or_add_child(view.legal.at(index), view.seat)
+            child.times_available += 1
             bound = 1e9
             if child.visits > 0:
                 visits = float(child.visits)
-                bonus = EXPLORATION * sqrt(log(float(child.available)) / visits)
-                bound = child.reward / visits + bonus
+                bonus = EXPLORATION * sqrt(log(float(child.times_available)) / visits)
+                bound = child.total_reward / visits + bonus
             if bound > highest:
                 chosen = child
                 highest = bound
         return chosen
 
     def _reward(self, state: State, seat: i64) -> float:
-        lead = float(state.lead(seat)) / self._margin
+        """Return how well `seat` did, from 0 to 1, by its share of the win and by its lead."""
+        lead = float(state.lead(seat)) / self._usual_margin
         margin = 0.5 + 0.5 * lead / sqrt(1.0 + lead * lead)
         return WIN_WEIGHT * state.win_share(seat) + (1.0 - WIN_WEIGHT) * margin

@@ -12,42 +12,65 @@ from simkit.bots.search import SearchBot
 from simkit.engine.game import Game, Model
 from simkit.engine.view import Bot
 
+# The names by which users ask for the two bots that every game has.
 RANDOM = "random"
 SEARCH = "search"
+
+# The settings of the search bot, unless others are given.
 DEFAULT_GUIDE = "expert"
 DEFAULT_ITERATIONS = 80
 
 
 class RandomSpec(Model):
+    """The specification of the random bot, which has no settings."""
+
     kind: Literal["random"] = "random"
 
     @property
     def about(self) -> str:
+        """A sentence that describes the bot to users."""
         return "Picks any legal action, each as likely."
 
     def make(self, game: Game) -> Bot:
+        """Return a new random bot, which is the same for any `game`."""
         return RandomBot()
 
 
 class ScriptSpec(Model):
+    """The specification of a scripted bot.
+
+    Attributes:
+        script: The script that it follows.
+    """
+
     kind: Literal["script"] = "script"
     script: Script
 
     @property
     def about(self) -> str:
+        """A sentence that describes the bot to users."""
         return self.script.about
 
     def make(self, game: Game) -> Bot:
+        """Return a new bot that follows the script in `game`."""
         return ScriptedBot(self.script, game.features)
 
 
 class SearchSpec(Model):
+    """The specification of a search bot.
+
+    Attributes:
+        guide: The script that proposes actions and plays games out. It may be empty.
+        iterations: The number of games that are played out for each decision.
+    """
+
     kind: Literal["search"] = "search"
     guide: Script
     iterations: int = Field(ge=2, le=1_000_000)
 
     @property
     def about(self) -> str:
+        """A sentence that describes the bot to users."""
         if not self.guide.features():
             return f"Looks ahead: {self.iterations} games played out at random for each decision."
         return (
@@ -56,10 +79,21 @@ class SearchSpec(Model):
         )
 
     def make(self, game: Game) -> Bot:
+        """Return a new search bot for `game`."""
         return SearchBot(game, ScriptedBot(self.guide, game.features), self.iterations)
 
 
 class PythonSpec(Model):
+    """The specification of a user's Python bot.
+
+    Attributes:
+        path: The path of its file, or its handle from `simkit.in_memory`.
+        class_name: The name of its class.
+        source: The text of its file.
+        settings: The keyword arguments for its constructor.
+        time_limit: The seconds that one call of the bot may take.
+    """
+
     kind: Literal["python"] = "python"
     path: str
     class_name: str
@@ -69,9 +103,11 @@ class PythonSpec(Model):
 
     @property
     def about(self) -> str:
+        """A sentence that describes the bot to users."""
         return f"The class {self.class_name} of {self.path}."
 
     def make(self, game: Game | None = None) -> PythonBot:
+        """Return a new bot that runs the user's class. It does not depend on `game`."""
         return PythonBot(self.class_name, self.path, self.source, self.settings, self.time_limit)
 
 

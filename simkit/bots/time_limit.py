@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -19,14 +19,34 @@ T = TypeVar("T")
 POLL_SECONDS = 0.05
 
 
-class BotThread(threading.Thread):
-    """Users' code runs here, so that the thread which waits for it can give up."""
+class Deadline(NamedTuple):
+    """When a call of a bot must have returned.
 
-    overdue: tuple[float, str] | None = None  # when, and what to say then
+    Attributes:
+        time: That moment, by `time.monotonic()`.
+        message: The error to report if the call is still running then.
+    """
+
+    time: float
+    message: str
+
+
+class BotThread(threading.Thread):
+    """The thread on which users' code runs, so that the thread which waits for it can give up.
+
+    Attributes:
+        deadline: The deadline of the call that is running, or None between calls.
+    """
+
+    deadline: Deadline | None = None
 
 
 def run_with_time_limits(work: Callable[[], T]) -> T:
-    """Do some work that calls users' bots. Raises Fault if one of them does not come back."""
+    """Call `work`, which may call users' bots, on a `BotThread`, and return its result.
+
+    Raises:
+        Fault: A bot did not answer within its time limit.
+    """
     results: list[T] = []
     errors: list[BaseException] = []
 
@@ -40,20 +60,21 @@ def run_with_time_limits(work: Callable[[], T]) -> T:
 
     thread = BotThread(target=run, daemon=True)
     # What a bot prints must not end up inside --json.
-    with redirect_stdout(sys.stderr), _random_state_kept():
+    with redirect_stdout(sys.stderr), _preserve_random_state():
         thread.start()
         while thread.is_alive():
             thread.join(POLL_SECONDS)
-            if (overdue := thread.overdue) and time.monotonic() > overdue[0]:
-                raise Fault(overdue[1])
+            deadline = thread.deadline
+            if deadline and time.monotonic() > deadline.time:
+                raise Fault(deadline.message)
     if errors:
         raise errors[0]
     return results[0]
 
 
 @contextmanager
-def _random_state_kept() -> Iterator[None]:
-    """Each bot's `random` is seeded, and the caller's own draws must go on as if it were not."""
+def _preserve_random_state() -> Iterator[None]:
+    """Restore the global random generators afterwards, as they are seeded for each bot."""
     python_state, numpy_state = random.getstate(), np.random.get_state()
     try:
         yield
@@ -63,20 +84,31 @@ def _random_state_kept() -> Iterator[None]:
 
 
 class CallGuard:
-    """Wraps each call of a user's bot: its time limit, its neighbours, the blame for errors."""
+    """A context manager to put around each call of a user's bot.
+
+    It sets the call's deadline, makes the modules beside the bot's file importable, and turns an
+    error into a `Fault` that names the bot. It works only inside `run_with_time_limits`.
+
+    Args:
+        name: The name of the bot, for messages.
+        path: The path of the bot's file.
+        seconds: How long one call may take.
+    """
 
     def __init__(self, name: str, path: str, seconds: float) -> None:
         self._name = name
         self._seconds = seconds
-        self._late = f"bot '{name}' did not answer within {seconds:g} s (--time-limit raises that)"
+        self._timeout_message = (
+            f"bot '{name}' did not answer within {seconds:g} s (--time-limit raises that)"
+        )
         self._folder = str(Path(path).parent)
 
     def __enter__(self) -> None:
-        _bot_thread().overdue = (time.monotonic() + self._seconds, self._late)
+        _bot_thread().deadline = Deadline(time.monotonic() + self._seconds, self._timeout_message)
         BOT_FOLDERS.use(self._folder)
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        _bot_thread().overdue = None
+        _bot_thread().deadline = None
         # A Fault is the game's, though it came to light while the bot was looking ahead.
         if isinstance(error, Exception | SystemExit) and not isinstance(error, Fault):
             raise Fault(f"bot '{self._name}' {describe_error(error)}") from None

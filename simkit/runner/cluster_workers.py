@@ -18,12 +18,12 @@ from simkit.runner.job import Job, play_chunk
 from simkit.runner.local_workers import Chunks, Workers
 from simkit.store.chunk import Chunk
 
-PATIENCE_SECONDS = 10
+CONNECT_TIMEOUT_SECONDS = 10
 POLL_SECONDS = 5
 
 
-class _AlwaysRemote(DaskDistributedBackend):  # type: ignore[misc]
-    """joblib would play the games in this process whenever the cluster has just one thread."""
+class _AlwaysRemoteBackend(DaskDistributedBackend):  # type: ignore[misc]
+    """Keeps joblib from playing games in this process when the cluster has just one thread."""
 
     def effective_n_jobs(self, n_jobs: int) -> int:
         # All of a wave is sent at once, so the number only has to be more than one.
@@ -31,34 +31,58 @@ class _AlwaysRemote(DaskDistributedBackend):  # type: ignore[misc]
 
 
 class ClusterWorkers(Workers):
-    """dask gives the chunks of a worker that dies to another."""
+    """The workers of a dask cluster. If one dies, dask gives its chunks to another.
+
+    Args:
+        parallel: An open joblib `Parallel` that sends tasks to the cluster.
+        size: The number of threads in the cluster.
+    """
 
     def __init__(self, parallel: Parallel, size: int) -> None:
         super().__init__(size)
         self._parallel = parallel
 
     def play(self, job: Job, games: Iterable[range]) -> Chunks:
-        ours = version(DISTRIBUTION)
-        with closing(self._parallel(delayed(_play)(ours, job, each) for each in games)) as chunks:
+        """Play `job` on the cluster, and yield a chunk for each range of `games`, in order."""
+        our_version = version(DISTRIBUTION)
+        tasks = (
+            delayed(_check_version_and_play)(our_version, job, chunk_games) for chunk_games in games
+        )
+        with closing(self._parallel(tasks)) as chunks:
             yield from chunks
 
 
 @contextmanager
 def cluster_workers(scheduler: str) -> Iterator[Workers]:
+    """Connect to a dask cluster for the length of a `with` block.
+
+    Args:
+        scheduler: The address of the cluster's scheduler.
+
+    Yields:
+        The cluster's workers.
+
+    Raises:
+        BadInput: The scheduler cannot be reached or has no workers, or a worker does not have this
+            version of simkit.
+        SimkitError: The scheduler went away, or the same games killed several workers.
+    """
     with _connect(scheduler) as client:
         try:
-            client.wait_for_workers(1, PATIENCE_SECONDS)
+            client.wait_for_workers(1, CONNECT_TIMEOUT_SECONDS)
         except TimeoutError:
             raise BadInput(f"the scheduler at {scheduler} has no workers.") from None
-        for worker, theirs in client.run(version, DISTRIBUTION, on_error="return").items():
-            missing = isinstance(theirs, PackageNotFoundError)
-            _check(worker, "no simkit" if missing else f"simkit {theirs}", version(DISTRIBUTION))
+        for worker, installed in client.run(version, DISTRIBUTION, on_error="return").items():
+            missing = isinstance(installed, PackageNotFoundError)
+            _check_version(
+                worker, "no simkit" if missing else f"simkit {installed}", version(DISTRIBUTION)
+            )
         try:
             with (
-                parallel_config(_AlwaysRemote(client=client)),
+                parallel_config(_AlwaysRemoteBackend(client=client)),
                 Parallel(-1, return_as="generator", batch_size=1, pre_dispatch="all") as parallel,
                 catch_warnings(),
-                _watching(client),
+                _warn_if_workers_vanish(client),
             ):
                 # Stopping early is no accident here, so joblib need not remark on it.
                 filterwarnings("ignore", r"\d+ tasks", UserWarning)
@@ -70,8 +94,8 @@ def cluster_workers(scheduler: str) -> Iterator[Workers]:
 
 
 @contextmanager
-def _watching(client: Client) -> Iterator[None]:
-    """dask waits in silence for a cluster that has lost its last worker."""
+def _warn_if_workers_vanish(client: Client) -> Iterator[None]:
+    """Log a warning when the cluster loses its last worker, as dask would wait in silence."""
     done = Event()
 
     def watch() -> None:
@@ -91,23 +115,23 @@ def _watching(client: Client) -> Iterator[None]:
 
 
 def _connect(scheduler: str) -> Client:
-    # What goes wrong is said in one message here. dask gives its client a level of its own.
+    # Failures are reported once, below, so dask's logs are silenced. Its client has its own level.
     for logger in ("distributed", "distributed.client"):
         getLogger(logger).setLevel(CRITICAL)
     try:
-        return Client(scheduler, timeout=PATIENCE_SECONDS, set_as_default=False)
+        return Client(scheduler, timeout=CONNECT_TIMEOUT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise BadInput(f"cannot reach a dask scheduler at {scheduler}: {error}.") from None
 
 
-def _check(worker: str, theirs: str, ours: str) -> None:
-    if theirs != f"simkit {ours}":
+def _check_version(worker: str, installed: str, our_version: str) -> None:
+    if installed != f"simkit {our_version}":
         raise BadInput(
-            f"the worker {worker} has {theirs}, and this is simkit {ours}. "
+            f"the worker {worker} has {installed}, and this is simkit {our_version}. "
             "Install the same version on every worker."
         )
 
 
-def _play(ours: str, job: Job, games: range) -> Chunk:
-    _check("that joined late", f"simkit {version(DISTRIBUTION)}", ours)
+def _check_version_and_play(our_version: str, job: Job, games: range) -> Chunk:
+    _check_version("that joined late", f"simkit {version(DISTRIBUTION)}", our_version)
     return play_chunk(job, games.start, games.stop)

@@ -11,45 +11,54 @@ from simkit.plan.model import Plan
 from simkit.runner.worker import Worker
 from simkit.store.chunk import Chunk
 
-DOES_NOT_REPEAT = (
+NOT_REPEATABLE_WARNING = (
     "A game that was played twice with the same seed went two ways, so this run cannot be "
     "repeated. A Python bot or game probably reads the clock, makes a random generator of its "
     "own, or keeps something from one game to the next. Draw all luck from `view.chance` in a "
     "bot, and from the `chance` that deal() is given in a game."
 )
-# A cluster's workers may have threads, and games and bots keep scratch space.
-ONE_AT_A_TIME = Lock()
+# A cluster's worker may have several threads, and games and bots are not safe to share among them.
+_PLAY_LOCK = Lock()
 
 
 class Job(NamedTuple):
-    """A plan in a form that can be sent to another process, which compiled objects cannot."""
+    """A plan in a form that can be sent to another process, which compiled objects cannot.
+
+    Attributes:
+        plan_json: The plan as JSON.
+        pickles: The bots and the game that were given as Python objects, if any.
+        has_users_code: Whether a user's Python bot or game takes part.
+    """
 
     plan_json: str
     pickles: in_memory.Pickles
     has_users_code: bool
 
     @classmethod
-    def of(cls, plan: Plan) -> "Job":
+    def from_plan(cls, plan: Plan) -> "Job":
         """Return the job of playing `plan`."""
         paths = [spec.path for spec in plan.bots.values() if isinstance(spec, PythonSpec)]
         if plan.game_file:
             paths.append(plan.game_file.path)
         return cls(plan.model_dump_json(), in_memory.pickles_of(paths), plan.has_users_code)
 
-    def worker(self) -> Worker:
+    def make_worker(self) -> Worker:
         """Return a new worker for this job."""
         in_memory.receive(self.pickles)
         return Worker(Plan.model_validate_json(self.plan_json))
 
 
-_worker_for = lru_cache(maxsize=2)(Job.worker)
+_cached_worker = lru_cache(maxsize=2)(Job.make_worker)
 
 
 def play_chunk(job: Job, start: int, stop: int) -> Chunk:
-    """Play the games of `job` that come after the first `start`, up to game number `stop`."""
-    with ONE_AT_A_TIME:
-        worker = _worker_for(job)
+    """Play games `start + 1` to `stop` of `job`, and return them as a chunk.
+
+    The chunk carries a warning if a user's code was found to play differently a second time.
+    """
+    with _PLAY_LOCK:
+        worker = _cached_worker(job)
         chunk = worker.play(start, stop)
-        if job.has_users_code and not chunk.fault and not worker.repeats(chunk):
-            return replace(chunk, warnings=(*chunk.warnings, DOES_NOT_REPEAT))
+        if job.has_users_code and not chunk.fault and not worker.is_repeatable(chunk):
+            return replace(chunk, warnings=(*chunk.warnings, NOT_REPEATABLE_WARNING))
         return chunk

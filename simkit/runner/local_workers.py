@@ -30,9 +30,13 @@ class Workers:
         self.size = size
 
     def play(self, job: Job, games: Iterable[range]) -> Chunks:
-        """Yield a chunk for each range of `games`, in their order. Closing it skips the rest."""
+        """Play `job`, and yield a chunk for each range of `games`, in order.
+
+        Closing the generator skips the chunks that have not been started.
+        """
         if self.size == 1 and not job.has_users_code:
-            yield from (play_chunk(job, each.start, each.stop) for each in games)
+            for chunk_games in games:
+                yield play_chunk(job, chunk_games.start, chunk_games.stop)
             return
         try:
             yield from self._play_in_processes(job, games)
@@ -45,7 +49,10 @@ class Workers:
         with worker_pool(self.size, job.has_users_code) as pool:
             folder = mkdtemp(dir=temporary_folder().name)
             try:
-                for future in [pool.submit(_play_to_file, job, each, folder) for each in games]:
+                futures = [
+                    pool.submit(_play_to_file, job, chunk_games, folder) for chunk_games in games
+                ]
+                for future in futures:
                     file = future.result()
                     assert file, "a chunk is skipped only once its folder has gone"
                     chunk = pickle.loads(file.read_bytes())
@@ -59,13 +66,17 @@ def call_with_worker(plan: Plan, work: Callable[[Worker], T]) -> T:
     """Return `work(worker)` for a worker of `plan`, in a worker process if users' code plays."""
     if not plan.has_users_code:
         return work(Worker(plan))
-    job = Job.of(plan)
+    job = Job.from_plan(plan)
     with worker_pool(1, for_users_code=True) as pool:
-        return pool.submit(lambda: work(job.worker())).result()
+        return pool.submit(lambda: work(job.make_worker())).result()
 
 
 def _play_to_file(job: Job, games: range, folder: str) -> Path | None:
-    """Removing the folder calls off the rest of a wave. Cancelling its tasks has a race."""
+    """Play `games`, pickle the chunk into `folder`, and return the file's path.
+
+    If the folder is gone, return None. Removing it is how the remaining chunks are called off,
+    because cancelling their tasks has a race condition.
+    """
     if not Path(folder).exists():
         return None
     chunk = play_chunk(job, games.start, games.stop)

@@ -23,12 +23,27 @@ from simkit.store.reader import StoredRun
 
 @dataclass(frozen=True)
 class Step:
+    """One action of a replayed game, and what came of it.
+
+    Attributes:
+        number: The number of the step in the game, from 1.
+        turn: The turn in which it was taken.
+        seat: The seat that acted, from 1.
+        before: What an onlooker could see before the action.
+        move: The description of the action.
+        events: What happened to cards, as (event, seat, card). The seat is 0 for nobody.
+        notes: What the game wrote in the log about the step.
+        gain: The change in the seat's score.
+        score: The seat's score afterwards.
+        reasons: Why a script chose the action, if the replay was asked to explain.
+    """
+
     number: int
     turn: int
-    seat: int  # from 1
+    seat: int
     before: dict[str, Any]
     move: Move
-    events: list[tuple[str, int, str]]  # event, seat from 1 or 0 for nobody, card
+    events: list[tuple[str, int, str]]
     notes: list[str]
     gain: int
     score: int
@@ -36,12 +51,30 @@ class Step:
 
 
 class Replay:
-    """A game of a run. That after its last stored one is played live, to show a bot's fault."""
+    """One game of a run, dealt again and ready to be stepped through.
+
+    Args:
+        run: The stored run.
+        game_no: The number of the game, from 1. In an unfinished run it may be the game after the
+            last stored one, which is then played live to show the fault that stopped the run.
+        explaining: Whether to give the reasons for each choice that a script made.
+
+    Attributes:
+        stored: Whether the game is in the database, as opposed to being played live.
+        deal: The number of the game's deal.
+        variant: The name of the variant of the rules.
+        bots: The name of the bot in each seat, followed by the automata if one plays.
+        game: The game, set up with the variant's rules.
+        state: The state of the game, which `steps` advances.
+
+    Raises:
+        BadInput: The run has no such game.
+    """
 
     def __init__(self, run: StoredRun, game_no: int, explaining: bool = False) -> None:
         if not 1 <= game_no <= min(run.games_done + 1, run.games_planned):
-            held = f"games 1 to {run.games_done:,}" if run.games_done else "no games yet"
-            raise BadInput(f"run '{run.name}' has no game {game_no}: it has {held}.")
+            stored_games = f"games 1 to {run.games_done:,}" if run.games_done else "no games yet"
+            raise BadInput(f"run '{run.name}' has no game {game_no}: it has {stored_games}.")
         self._explaining = explaining
         self.stored = game_no <= run.games_done
         self._has_actions = self.stored and run.plan.log == "actions"
@@ -49,19 +82,25 @@ class Replay:
         self.run = run
         self.game_no = game_no
         worker = Worker(run.plan.with_game_read_again())
-        [seating], [self.deal] = (
-            column.tolist() for column in worker.schedule.slice(game_no - 1, game_no)
-        )
-        seated = worker.schedule.seatings[seating]
-        self._specs = [run.plan.bots[name] for name in seated.bots]
-        self.variant = run.plan.variants[seated.variant_no].name
-        self.bots = [*seated.bots, *[f"{seated.level} {AUTOMATA}"] * bool(seated.level)]
-        self.game, self._bans = worker.table(seated)
+        seating_indices, deals = worker.schedule.slice(game_no - 1, game_no)
+        self.deal = int(deals[0])
+        seating = worker.schedule.seatings[seating_indices[0]]
+        self._specs = [run.plan.bots[name] for name in seating.bots]
+        self.variant = run.plan.variants[seating.variant_no].name
+        self.bots = list(seating.bots)
+        if seating.level:
+            self.bots.append(f"{seating.level} {AUTOMATA}")
+        self.game, self._bans = worker.game_and_bans(seating)
         self._log = Log(full=True, narrating=True)
         self.state = self.game.deal(deal_chance(run.plan.seed, self.deal), self._log)
 
     def steps(self) -> Iterator[Step]:
-        """Apply the stored actions. Stops with a message where the game no longer agrees."""
+        """Apply the game's actions to `state` one at a time, and yield a `Step` after each.
+
+        Raises:
+            SimkitError: The game no longer goes as it was stored.
+            Fault: A user's bot or game failed when the game was played again.
+        """
         state = self.state
         cards = [card.name for card in self.game.cards()]
         actions = self._actions()
@@ -72,25 +111,39 @@ class Replay:
             if not match.next_step() or code not in view.legal:
                 raise self._disagreement(f"step {number} is not legal")
             seat, turn, before = state.seat, state.turn, state.observe(NOBODY)
-            had = state.score(seat)
+            score_before = state.score(seat)
             reasons = self._reasons(view, code) if self._explaining else []
             self._log.clear()
             match.apply(code)
             if state.score(seat) != score:
                 raise self._disagreement(f"step {number} scores {state.score(seat)}, not {score}")
             rows = self._log.card_events()
-            events = [(self.game.events[kind], who, cards[card]) for *_, who, card, kind in rows]
+            events = [
+                (self.game.events[kind], event_seat, cards[card])
+                for *_, event_seat, card, kind in rows
+            ]
             move = self.game.describe(code)
             notes = list(self._log.notes)
             yield Step(
-                number, turn, seat + 1, before, move, events, notes, score - had, score, reasons
+                number=number,
+                turn=turn,
+                seat=seat + 1,
+                before=before,
+                move=move,
+                events=events,
+                notes=notes,
+                gain=score - score_before,
+                score=score,
+                reasons=reasons,
             )
         if self._fault:
             raise Fault(self._fault)
         match.next_step()
         ended = "capped" if state.capped else "normal"
         ending = [(state.score(seat), ended) for seat in range(state.seats)]
-        stored = self._of_game("SELECT score, ended FROM seats JOIN games USING (game_no)", "seat")
+        stored = self._query_game(
+            "SELECT score, ended FROM seats JOIN games USING (game_no)", "seat"
+        )
         if self.stored and ending != stored:
             raise self._disagreement("it ends differently")
 
@@ -99,8 +152,9 @@ class Replay:
         return explain(spec.script, view, code) if isinstance(spec, ScriptSpec) else []
 
     def _actions(self) -> list[tuple[Any, ...]]:
+        """Return the code of each action of the game, with its seat's score after it."""
         if self._has_actions:
-            return self._of_game("SELECT code, score FROM actions", "step")
+            return self._query_game("SELECT code, score FROM actions", "step")
         # No actions were stored, but the bots will choose as they did.
         plan = self.run.plan.with_code_read_again()
         play = partial(_play_again, self.game_no)
@@ -108,20 +162,19 @@ class Replay:
         actions, self._fault = call_with_worker(plan, play) if self.stored else play(Worker(plan))
         return actions
 
-    def _of_game(self, select: str, order: str) -> list[tuple[Any, ...]]:
+    def _query_game(self, select: str, order: str) -> list[tuple[Any, ...]]:
         sql = f"{select} WHERE game_no = $game ORDER BY {order}"
         return self.run.query(sql, game=self.game_no).rows()
 
-    def _disagreement(self, what: str) -> SimkitError:
-        return SimkitError(
-            f"game {self.game_no} of run '{self.run.name}' does not replay as stored: {what}. "
-            f"The rules or a bot may have changed since simkit {self.run.plan.versions['simkit']}."
-            + (
-                " `simkit check` on the game's file may say more."
-                if self.run.plan.game_file
-                else ""
-            )
+    def _disagreement(self, difference: str) -> SimkitError:
+        message = (
+            f"game {self.game_no} of run '{self.run.name}' does not replay as stored: "
+            f"{difference}. The rules or a bot may have changed since "
+            f"simkit {self.run.plan.versions['simkit']}."
         )
+        if self.run.plan.game_file:
+            message += " `simkit check` on the game's file may say more."
+        return SimkitError(message)
 
 
 def _play_again(game_no: int, worker: Worker) -> tuple[list[tuple[int, int]], str | None]:

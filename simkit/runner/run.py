@@ -10,11 +10,13 @@ from simkit.errors import Fault, SimkitError
 from simkit.names import counted
 from simkit.notices import Notice, notify
 from simkit.plan.model import Plan
+from simkit.runner.batches import BatchBuffer
+from simkit.runner.chunk_sizes import ChunkSizer
 from simkit.runner.job import Job
 from simkit.runner.local_workers import Workers
 from simkit.runner.schedule import Schedule
 from simkit.runner.settings import Progress, RunnerSettings
-from simkit.runner.stop_signals import stop_requests
+from simkit.runner.stop_signals import defer_stop_signals
 from simkit.store.chunk import Chunk
 from simkit.store.damage import Damaged
 from simkit.store.database import check_writable
@@ -22,86 +24,87 @@ from simkit.store.db_path import db_flag
 from simkit.store.disk_use import DiskUse
 from simkit.store.writer import RunChangedElsewhere, Writer, start_run
 
-CHUNK_SECONDS = 0.1
-CHUNK_BYTES = 1_000_000  # on disk: in a worker's memory it is ten times that
-FASTEST_GROWTH = 30
-# Results wait until they are fetched, so only so many chunks are handed out at once.
-CHUNKS_A_WORKER = 40
-MOST_CHUNKS_AT_ONCE = 400
-# Games are stored when they come to so much on disk, or have waited so long. Large batches are
-# quicker to store, but take memory that a short run should not need.
-FIRST_BATCH_BYTES = 7_000_000
-LATER_BATCH_BYTES = 16_000_000
-BATCH_GROWTH = 1.05
-BATCH_SECONDS = 2.0
-
 
 class Runner:
-    """A run, played as far as it is asked to be."""
+    """Plays and stores the games of one run, as far as it is asked to. `open_runner` makes one.
+
+    Args:
+        plan: The games to play.
+        settings: Where to store them, and whom to tell of the progress.
+        workers: The workers that play them.
+        run_id: The id of the run, which must already be in the database.
+
+    Attributes:
+        run_id: The id of the run.
+        planned: The number of games in the whole run.
+        done: The number of games that have been played.
+    """
 
     def __init__(self, plan: Plan, settings: RunnerSettings, workers: Workers, run_id: int) -> None:
         self.run_id = run_id
         self._schedule = Schedule(plan)
-        self._job = Job.of(plan)
+        self._job = Job.from_plan(plan)
         self._settings = settings
         self._workers = workers
         self._writer = Writer(settings.db, run_id, plan)
         self.planned = self._schedule.games
         self.done = self._writer.load_progress()
-        self._unstored: list[Chunk] = []
         self._disk_use = DiskUse()
-        self._stored_at = time.monotonic()
-        self._batch_bytes = float(FIRST_BATCH_BYTES)
-        # Chunks are sized by the clock. That changes no row, as games do not depend on chunks.
-        self._size = 1
-        self._steady = False
-        self._seconds_a_game = 0.0
+        self._batch = BatchBuffer(self._writer)
+        self._sizer = ChunkSizer(workers.size)
 
     def play(self, games: int, deadline: float = inf) -> None:
-        """Until the run has so many games, or whole deals of every line-up at the deadline."""
+        """Play and store games until the run has `games` of them, or time runs out.
+
+        Args:
+            games: How many games the run should have, counting those that it already has.
+            deadline: When to stop, by `time.monotonic()`. The round of the schedule is finished
+                first, so that every line-up has played whole deals.
+
+        Raises:
+            Fault: A user's bot or game failed. The games before that are stored.
+            KeyboardInterrupt: The user stopped the run. The games so far are stored.
+        """
         self._settings.progress(Progress(self.done, self.planned))
-        with stop_requests() as stop:
+        with defer_stop_signals() as stop:
             try:
-                while not stop.is_set() and self.done < (goal := self._goal(games, deadline)):
-                    self._play_chunks(goal, stop)
+                while not stop.is_set():
+                    goal = self._goal(games, deadline)
+                    if self.done >= goal:
+                        break
+                    self._play_wave(goal, stop)
             finally:
-                self._store()
+                self._batch.flush()
 
     def finish_early(self) -> None:
+        """Mark the run as finished with the games that it has, even if more were planned."""
         if self.done < self.planned:
             self._writer.finish_early()
 
     def _goal(self, games: int, deadline: float) -> int:
-        if deadline == inf or not self._seconds_a_game:
+        """Return `games`, or as many as the run can be expected to have by `deadline`."""
+        if deadline == inf or not self._sizer.seconds_per_game:
             return games
-        room = max(deadline - time.monotonic(), 0) * self._workers.size / self._seconds_a_game
-        return min(games, self._whole_rounds(self.done + int(room)))
+        seconds_left = max(deadline - time.monotonic(), 0)
+        games_in_time = int(seconds_left * self._workers.size / self._sizer.seconds_per_game)
+        return min(games, self._round_up_to_whole_rounds(self.done + games_in_time))
 
-    def _whole_rounds(self, games: int) -> int:
-        return ceil(games / self._schedule.games_a_round) * self._schedule.games_a_round
+    def _round_up_to_whole_rounds(self, games: int) -> int:
+        return ceil(games / self._schedule.games_per_round) * self._schedule.games_per_round
 
-    def _play_chunks(self, goal: int, stop: Event) -> None:
-        worker_count = self._workers.size
-        size = min(self._size, ceil((goal - self.done) / (2 * worker_count)))
-        most = min(worker_count * CHUNKS_A_WORKER, MOST_CHUNKS_AT_ONCE) if self._steady else 0
-        starts = range(self.done, goal, size)[: max(most, 2 * worker_count)]
-        ranges = [range(start, min(start + size, goal)) for start in starts]
-        seconds = []
+    def _play_wave(self, goal: int, stop: Event) -> None:
+        ranges = self._sizer.next_wave(self.done, goal)
+        seconds_per_game = []
         with closing(self._workers.play(self._job, ranges)) as chunks:
             for chunk in chunks:
                 self._receive(chunk)
-                seconds.append(chunk.seconds / chunk.games)
+                seconds_per_game.append(chunk.seconds / chunk.games)
                 if stop.is_set():
                     return
-        # The median, as a worker's first chunk includes setting up.
-        self._seconds_a_game = sorted(seconds)[(len(seconds) - 1) // 2]
-        room = CHUNK_BYTES * chunk.games / chunk.stored_bytes
-        fitting = ceil(min(CHUNK_SECONDS / self._seconds_a_game, room))
-        self._steady = fitting <= 2 * self._size
-        self._size = min(fitting, self._size * FASTEST_GROWTH)
+        self._sizer.record_wave(seconds_per_game, chunk.stored_bytes / chunk.games)
 
     def _receive(self, chunk: Chunk) -> None:
-        self._unstored.append(chunk)
+        self._batch.add(chunk)
         self.done += chunk.games
         for warning in chunk.warnings:
             notify(Notice, warning)
@@ -112,11 +115,8 @@ class Runner:
             )
         self._disk_use.add(chunk)
         self._settings.progress(Progress(self.done, self.planned, self._disk_use.bytes_per_game))
-        if (
-            sum(each.stored_bytes for each in self._unstored) > self._batch_bytes
-            or time.monotonic() > self._stored_at + BATCH_SECONDS
-        ):
-            self._store()
+        if self._batch.is_due():
+            self._batch.flush()
 
     def _how_to_replay(self, game_no: int) -> str:
         db = self._settings.db
@@ -124,18 +124,24 @@ class Runner:
             return f"simkit.Run({str(db)!r}, {self.run_id}).replay({game_no})"
         return f"simkit replay {self.run_id} {game_no}{db_flag(db)}"
 
-    def _store(self) -> None:
-        batch, self._unstored = self._unstored, []
-        self._writer.append(batch)
-        self._batch_bytes = min(self._batch_bytes * BATCH_GROWTH, LATER_BATCH_BYTES)
-        self._stored_at = time.monotonic()
-
 
 @contextmanager
 def open_runner(
     plan: Plan, settings: RunnerSettings, name: str | None = None, run_id: int | None = None
 ) -> Iterator[Runner]:
-    """A new run, or the rest of one that was started from this plan."""
+    """Start or continue a run, with its workers open for the length of a `with` block.
+
+    If the run is interrupted and can be resumed, the error gets a note that says how.
+
+    Args:
+        plan: The games to play.
+        settings: Where to play and store them.
+        name: The name of a new run, if the user gave one.
+        run_id: The id of a run of this plan to continue, or None to start a new run.
+
+    Yields:
+        The runner. It plays nothing until its `play` is called.
+    """
     if run_id is not None:
         check_writable(settings.db)
     try:
@@ -154,7 +160,17 @@ def open_runner(
 def run_plan(
     plan: Plan, settings: RunnerSettings, name: str | None = None, run_id: int | None = None
 ) -> int:
-    """Play and store a whole run, and return its id."""
-    with open_runner(plan, settings, name, run_id) as run:
-        run.play(run.planned)
-    return run.run_id
+    """Play and store a whole run.
+
+    Args:
+        plan: The games to play.
+        settings: Where to play and store them.
+        name: The name of a new run, if the user gave one.
+        run_id: The id of a run of this plan to continue, or None to start a new run.
+
+    Returns:
+        The id of the run.
+    """
+    with open_runner(plan, settings, name, run_id) as runner:
+        runner.play(runner.planned)
+    return runner.run_id

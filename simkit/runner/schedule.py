@@ -15,7 +15,11 @@ MOST_SEATINGS = 200_000
 
 
 def seat_orders(bots: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
-    """Yield each different order in which `bots` can sit, without making the repeats."""
+    """Yield each different order in which `bots` can sit, without making the repeats.
+
+    >>> list(seat_orders(("a", "a", "b")))
+    [('a', 'a', 'b'), ('a', 'b', 'a'), ('b', 'a', 'a')]
+    """
     if not bots:
         yield ()
     for first in dict.fromkeys(bots):
@@ -25,20 +29,32 @@ def seat_orders(bots: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
 
 
 class Schedule:
-    """Every line-up plays deals 1, 2, 3 and on, each in every distinct seating and variant.
+    """The order in which a run's games are played.
 
-    The line-ups take turns, in rounds of equally many games, so that a run is a fair sample
-    wherever it stops. The last round is cut to the deals that each line-up still needs.
+    Every line-up plays deals 1, 2, 3 and on, each in every distinct seating and variant. The
+    line-ups take turns, in rounds of equally many games, so that a run is a fair sample wherever it
+    stops. The last round is cut to the deals that each line-up still needs.
+
+    Args:
+        plan: The plan of the run.
+
+    Attributes:
+        seatings: Every combination of a line-up, an order of its seats and a variant.
+        games: The number of games in the run, which is the plan's rounded up to whole deals.
+        games_per_round: The number of games in a whole round.
+
+    Raises:
+        BadInput: The plan has more than `MOST_SEATINGS` seatings.
     """
 
     def __init__(self, plan: Plan) -> None:
         variants = len(plan.variants)
         orders = []
-        room = MOST_SEATINGS // variants
+        orders_allowed = MOST_SEATINGS // variants
         for line_up in plan.line_ups:
-            orders.append(list(islice(seat_orders(line_up.bots), room + 1)))
-            room -= len(orders[-1])
-            if room < 0:
+            orders.append(list(islice(seat_orders(line_up.bots), orders_allowed + 1)))
+            orders_allowed -= len(orders[-1])
+            if orders_allowed < 0:
                 raise BadInput(f"that makes over {MOST_SEATINGS:,} seatings. Split the experiment.")
         self.seatings = [
             Seating(variant, number + 1, bots, line_up.level)
@@ -46,19 +62,21 @@ class Schedule:
             for bots in orders[number]
             for variant in range(variants)
         ]
-        sizes = np.array([len(orders[each.line_up - 1]) for each in self.seatings])
-        self._deals_a_round = lcm(*map(len, orders)) // sizes
-        deals = -(-plan.games // (len(orders) * variants * sizes))
+        # These arrays have an entry for each seating. The first counts its line-up's seat orders.
+        order_counts = np.array([len(orders[seating.line_up - 1]) for seating in self.seatings])
+        self._deals_per_round = lcm(*map(len, orders)) // order_counts
+        deals = -(-plan.games // (len(orders) * variants * order_counts))  # rounded up
         self.games = int(deals.sum())
 
-        seating = np.repeat(np.arange(len(sizes)), self._deals_a_round)
-        offset = np.concatenate([np.arange(count) for count in self._deals_a_round])
-        order = np.argsort(offset * sizes[seating], kind="stable")
+        # A round has a column for each game: its seating, and which of that seating's deals it is.
+        seating = np.repeat(np.arange(len(order_counts)), self._deals_per_round)
+        offset = np.concatenate([np.arange(count) for count in self._deals_per_round])
+        order = np.argsort(offset * order_counts[seating], kind="stable")
         self._round = np.stack([seating[order], offset[order]])
-        self.games_a_round = len(order)
-        self._whole_rounds = int((deals // self._deals_a_round).min())
-        left = deals - self._whole_rounds * self._deals_a_round
-        self._last_round = self._round[:, self._round[1] < left[self._round[0]]]
+        self.games_per_round = len(order)
+        self._whole_rounds = int((deals // self._deals_per_round).min())
+        deals_left = deals - self._whole_rounds * self._deals_per_round
+        self._last_round = self._round[:, self._round[1] < deals_left[self._round[0]]]
 
     def first_game_with(self, bot: str) -> int | None:
         """Return how many games come before the first in which `bot` plays, if it ever does."""
@@ -68,10 +86,10 @@ class Schedule:
         return None
 
     def slice(self, start: int, stop: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """The seatings and deals of the games after the first `start`, up to number `stop`."""
+        """Return the index in `seatings`, and the deal, of games `start + 1` to `stop`."""
         rounds, places = np.divmod(np.arange(start, stop), self._round.shape[1])
-        last = rounds == self._whole_rounds
+        in_last_round = rounds == self._whole_rounds
         games = self._round[:, places]
-        games[:, last] = self._last_round[:, places[last]]
+        games[:, in_last_round] = self._last_round[:, places[in_last_round]]
         seatings, offsets = games
-        return seatings, rounds * self._deals_a_round[seatings] + offsets + 1
+        return seatings, rounds * self._deals_per_round[seatings] + offsets + 1

@@ -1,4 +1,4 @@
-"""Where games are played and stored. That has no bearing on how they go."""
+"""Where games are played and stored. None of these settings changes how the games go."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
@@ -16,20 +16,40 @@ MOST_JOBS = 1024
 
 
 class Progress(NamedTuple):
+    """How far a run has got.
+
+    Attributes:
+        done: The number of games that have been played.
+        planned: The number of games in all.
+        bytes_a_game: Roughly what a game takes on disk, or 0 before any has been played.
+    """
+
     done: int
     planned: int
-    bytes_a_game: float = 0.0  # on disk, or 0 before any has been played
+    bytes_a_game: float = 0.0
 
 
 def ignore_progress(now: Progress) -> None:
-    """Do nothing. This stands in when nobody asks to hear of the progress."""
+    """Do nothing with `now`. This is the default for `RunnerSettings.progress`."""
 
 
 @dataclass(frozen=True)
 class RunnerSettings:
+    """Where a run is played and stored.
+
+    Attributes:
+        db: The path of the database.
+        jobs: The number of workers on this machine, or None for one on each core.
+        scheduler: The address of a dask scheduler, to play on its cluster instead.
+        progress: A function that is called with the `Progress` after each chunk of games.
+
+    Raises:
+        BadInput: `jobs` is out of range, or a scheduler is given and dask is not installed.
+    """
+
     db: Path
-    jobs: int | None = None  # None for all cores
-    scheduler: str | None = None  # of a dask cluster, to play there instead
+    jobs: int | None = None
+    scheduler: str | None = None
     progress: Callable[[Progress], None] = ignore_progress
 
     def __post_init__(self) -> None:
@@ -39,6 +59,7 @@ class RunnerSettings:
             raise BadInput('a cluster needs dask. Install simkit with: pip install ".[dask]"')
 
     def open_workers(self) -> AbstractContextManager[Workers]:
+        """Return a context manager that gives the workers of this machine or of the cluster."""
         if not self.scheduler:
             return nullcontext(Workers(self.jobs or cpu_count()))
         from simkit.runner.cluster_workers import cluster_workers

@@ -1,4 +1,4 @@
-"""Ctrl-C and SIGTERM, put off to a moment at which it is safe to stop."""
+"""Putting off Ctrl-C and SIGTERM until it is safe to stop."""
 
 import signal
 from collections.abc import Iterator
@@ -9,21 +9,29 @@ from simkit.processes import STOP_SIGNALS
 
 
 @contextmanager
-def stop_requests() -> Iterator[Event]:
-    """A first signal sets the event, and interrupts on the way out. A second does so at once."""
-    asked = Event()
+def defer_stop_signals() -> Iterator[Event]:
+    """Catch Ctrl-C and SIGTERM for the length of a `with` block.
+
+    Yields:
+        An event that the first signal sets. The block should then end as soon as it safely can.
+
+    Raises:
+        KeyboardInterrupt: At the end of the block after one signal, or at once after a second.
+    """
+    stop_requested = Event()
 
     def handle(*_: object) -> None:
-        if asked.is_set():
+        if stop_requested.is_set():
             raise KeyboardInterrupt
-        asked.set()
+        stop_requested.set()
 
-    ours = STOP_SIGNALS if current_thread() is main_thread() else ()
-    handlers = {each: signal.signal(each, handle) for each in ours}
+    # Only the main thread may set handlers.
+    signals = STOP_SIGNALS if current_thread() is main_thread() else ()
+    previous_handlers = {number: signal.signal(number, handle) for number in signals}
     try:
-        yield asked
+        yield stop_requested
     finally:
-        for each, handler in handlers.items():
-            signal.signal(each, handler)
-        if asked.is_set():
+        for number, handler in previous_handlers.items():
+            signal.signal(number, handler)
+        if stop_requested.is_set():
             raise KeyboardInterrupt

@@ -15,6 +15,8 @@ T = TypeVar("T")
 
 
 class _ObservedBot(Bot):
+    """Plays as `bot` does, and passes the view and the seconds of each decision to `observer`."""
+
     def __init__(self, bot: Bot, observer: Callable[[View, float], None]) -> None:
         self._bot = bot
         self._observer = observer
@@ -35,7 +37,7 @@ def measure_decisions(plan: Plan, bot: str, measure: Callable[[View, float], T])
     Args:
         plan: The games to play.
         bot: The name of one of the plan's bots.
-        measure: Is given the view of a decision, and the seconds that the bot took over it.
+        measure: A function of the view of a decision and the seconds that the bot took over it.
 
     Returns:
         What `measure` returned for each decision.
@@ -49,8 +51,8 @@ def measure_decisions(plan: Plan, bot: str, measure: Callable[[View, float], T])
             measurements.append(measure(view, seconds))
 
         def make_observed_bot(name: str, game: Game) -> Bot:
-            made = make_bot(name, game)
-            return _ObservedBot(made, observer) if name == bot else made
+            new_bot = make_bot(name, game)
+            return _ObservedBot(new_bot, observer) if name == bot else new_bot
 
         worker.bot = make_observed_bot
         if fault := worker.play(0, worker.schedule.games).fault:

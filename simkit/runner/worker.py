@@ -1,4 +1,4 @@
-"""What a worker does: play a chunk of a run's games, and hand back columns."""
+"""What a worker does: play a chunk of a run's games, and return their log as columns."""
 
 import time
 from collections.abc import Callable
@@ -23,49 +23,69 @@ from simkit.store.chunk import Chunk, Columns, Seating
 from simkit.store.event_codes import EventCodes
 from simkit.users_code import describe_error
 
-NARROW = {"seat": np.int8, "code": np.int64}
+COLUMN_TYPES = {"seat": np.int8, "code": np.int64}  # any other column is int32
 
 
 class Worker:
-    """A plan, with its games and bots made once, when they are first needed."""
+    """Plays any of a plan's games. It makes each game and bot once, when it is first needed.
+
+    Args:
+        plan: The plan whose games it plays.
+
+    Attributes:
+        schedule: The plan's schedule.
+        game: A function that returns the game for a variant's number and a party.
+        bot: A function that returns the bot for a name and a game.
+    """
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.schedule = Schedule(plan)
-        self._variants = np.array([each.variant_no for each in self.schedule.seatings], np.int32)
+        self._variants = np.array(
+            [seating.variant_no for seating in self.schedule.seatings], np.int32
+        )
         self._log = Log(full=plan.log == "actions")
         self.game = cache(plan.set_up)
         self.bot: Callable[[str, Game], Bot] = cache(self._make_bot)
-        self.seating = cache(self._seat)
+        self._simulator = cache(self._make_simulator)
 
     def play(self, start: int, stop: int) -> Chunk:
+        """Play games `start + 1` to `stop`, and return them as a chunk.
+
+        If a user's bot or game fails, the chunk holds the games before that one, and the fault.
+        """
         began = time.perf_counter()
         log = self._log
         log.clear()
         fault = self.play_into(log, start, stop)
-        games = _columns(log.games, GAME_COLUMNS)
+        games = _to_columns(log.games, GAME_COLUMNS)
         seatings, deals = self.schedule.slice(start, start + len(games["game_no"]))
         games |= {"seating": seatings, "deal": deals}
-        seats = _columns(log.seats, SEAT_COLUMNS)
+        seats = _to_columns(log.seats, SEAT_COLUMNS)
         seats["seating"] = seatings[seats["game_no"] - start - 1]
 
         variants = self._variants[seatings]
-        actions = _columns(log.actions, ACTION_COLUMNS, games["decisions"].sum())
+        actions = _to_columns(log.actions, ACTION_COLUMNS, games["decisions"].sum())
         actions["variant_no"] = variants[actions["game_no"] - start - 1].astype(np.int16)
-        moves = {
+        action_codes = {
             variant: np.unique(actions["code"][actions["variant_no"] == variant])
             for variant in np.unique(actions["variant_no"]).tolist()
         }
         events = self._events(games["game_no"], variants, games.pop("events_so_far"))
-        happenings = np.flatnonzero(np.bincount(events["happening"]))
+        event_codes = np.flatnonzero(np.bincount(events["happening"]))
         tables = {"games": games, "seats": seats, "actions": actions, "events": events}
         seconds = time.perf_counter() - began
-        return Chunk(start, tables, moves, happenings, seconds, fault, self._cap_warnings(games))
+        return Chunk(
+            start, tables, action_codes, event_codes, seconds, fault, self._cap_warnings(games)
+        )
 
-    def repeats(self, chunk: Chunk) -> bool:
-        """Return whether users' code plays the same again, if it has its first game in `chunk`."""
+    def is_repeatable(self, chunk: Chunk) -> bool:
+        """Return False if a game of `chunk` goes differently when it is played again.
+
+        Only the first game of the run, and the first of each Python bot, are played again.
+        """
         games, seats = chunk.tables["games"], chunk.tables["seats"]
-        for index in self._first_games:
+        for index in self._games_to_repeat:
             if chunk.start <= index < chunk.start + chunk.games:
                 again = self.play(index, index + 1).tables
                 decisions = games["decisions"][games["game_no"] == index + 1]
@@ -78,15 +98,16 @@ class Worker:
         return True
 
     @cached_property
-    def _first_games(self) -> set[int]:
+    def _games_to_repeat(self) -> set[int]:
         names = [name for name, spec in self.plan.bots.items() if isinstance(spec, PythonSpec)]
-        firsts = [self.schedule.first_game_with(name) for name in names]
-        return {0, *(index for index in firsts if index is not None)}
+        first_games = [self.schedule.first_game_with(name) for name in names]
+        return {0, *(index for index in first_games if index is not None)}
 
     def _cap_warnings(self, games: Columns) -> tuple[str, ...]:
         capped = games["decisions"][games["capped"] > 0]
-        if not len(capped) or capped.max() < (limit := self._max_steps):
+        if not len(capped) or capped.max() < self._max_steps:
             return ()
+        limit = self._max_steps
         return (
             f"Some games of {self.plan.declared.title} were not over after {limit:,} steps, so "
             "they were ended there and count as capped. To set this cap, give the Game class a "
@@ -98,7 +119,12 @@ class Worker:
         return self.plan.game_class.max_steps
 
     def play_into(self, log: Log, start: int, stop: int) -> str | None:
-        """Stops at the first fault of a user's bot or game, and says what it was."""
+        """Play games `start + 1` to `stop`, and record them in `log`.
+
+        Returns:
+            None if all were played. Otherwise a message that says how and where a user's bot or
+            game failed, which is where play stopped.
+        """
         seatings, deals = self.schedule.slice(start, stop)
         games = zip(range(start + 1, stop + 1), seatings.tolist(), deals.tolist(), strict=True)
         seed = self.plan.seed
@@ -107,26 +133,29 @@ class Worker:
 
         def play_all() -> None:
             for game_no, seating, deal in games:
-                self.seating(seating).play(seed, deal, game_no, log)
+                self._simulator(seating).play(seed, deal, game_no, log)
 
         try:
-            run_with_time_limits(play_all) if self.plan.has_users_code else play_all()
+            if self.plan.has_users_code:
+                run_with_time_limits(play_all)
+            else:
+                play_all()
         except Exception as error:
             if not isinstance(error, Fault) and not self.plan.has_users_code:
                 raise
-            what = error if isinstance(error, Fault) else f"the game {describe_error(error)}"
+            problem = error if isinstance(error, Fault) else f"the game {describe_error(error)}"
             deal = deals[log.game_no - start - 1]
             return (
-                f"{what}, at step {log.step} of {self.plan.game} game {log.game_no} "
+                f"{problem}, at step {log.step} of {self.plan.game} game {log.game_no} "
                 f"(seed {seed}, deal {deal})."
             )
         return None
 
-    def table(self, seated: Seating) -> tuple[Game, list[int]]:
-        """The game of a seating, and for each seat the card that it may not use."""
-        game = self.game(seated.variant_no, Party(len(seated.bots), seated.level))
+    def game_and_bans(self, seating: Seating) -> tuple[Game, list[int]]:
+        """Return the game of `seating`, and for each seat the card it may not use, or `NO_BAN`."""
+        game = self.game(seating.variant_no, Party(len(seating.bots), seating.level))
         bans = [NO_BAN] * self.plan.most_seats
-        for seat, bot in enumerate(seated.bots):
+        for seat, bot in enumerate(seating.bots):
             if bot in self.plan.bans:
                 bans[seat] = [card.name for card in game.cards()].index(self.plan.bans[bot])
         return game, bans
@@ -138,27 +167,34 @@ class Worker:
         return EventCodes(variants, self.plan.most_seats)
 
     def _events(self, games: NDArray[Any], variants: NDArray[Any], ends: NDArray[Any]) -> Columns:
+        """Return the logged events as columns. `ends` has the total of events after each game."""
         counts = np.diff(ends, prepend=0)
         events = np.asarray(self._log.events.buffer, "<i8")[: counts.sum()].view(EVENT_FIELDS)
         return {
             "game_no": np.repeat(games, counts),
-            "step": _smallest(events["step"]),
-            "happening": _smallest(self._event_codes.encode(np.repeat(variants, counts), events)),
+            "step": _to_smallest_type(events["step"]),
+            "happening": _to_smallest_type(
+                self._event_codes.encode(np.repeat(variants, counts), events)
+            ),
         }
 
     def _make_bot(self, name: str, game: Game) -> Bot:
         return self.plan.bots[name].make(game)
 
-    def _seat(self, number: int) -> Simulator:
-        seated = self.schedule.seatings[number]
-        game, bans = self.table(seated)
-        return Simulator(game, [self.bot(name, game) for name in seated.bots], bans)
+    def _make_simulator(self, number: int) -> Simulator:
+        seating = self.schedule.seatings[number]
+        game, bans = self.game_and_bans(seating)
+        return Simulator(game, [self.bot(name, game) for name in seating.bots], bans)
 
 
-def _columns(rows: Ints, names: tuple[str, ...], most: int | None = None) -> Columns:
-    table = np.asarray(rows.buffer, np.int64)[: rows.size].reshape(-1, len(names))[:most]
-    return {name: table[:, at].astype(NARROW.get(name, np.int32)) for at, name in enumerate(names)}
+def _to_columns(rows: Ints, names: tuple[str, ...], row_limit: int | None = None) -> Columns:
+    """Split the flat `rows` of a log into a column for each of `names`."""
+    table = np.asarray(rows.buffer, np.int64)[: rows.size].reshape(-1, len(names))[:row_limit]
+    return {
+        name: table[:, index].astype(COLUMN_TYPES.get(name, np.int32))
+        for index, name in enumerate(names)
+    }
 
 
-def _smallest(column: NDArray[Any]) -> NDArray[Any]:
+def _to_smallest_type(column: NDArray[Any]) -> NDArray[Any]:
     return column.astype(np.min_scalar_type(column.max(initial=0)))
