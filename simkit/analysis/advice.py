@@ -16,7 +16,16 @@ def measure(run: StoredRun, threshold: float) -> Measurements:
 
 
 def advice(results: pl.DataFrame, bots: Mapping[str, BotSpec]) -> pl.DataFrame:
-    """Each script that follows some advice, against the script that it otherwise is."""
+    """Compare each script that follows a piece of advice with the script that it extends.
+
+    Args:
+        results: A row for each seat of each game.
+        bots: The run's bots, by name.
+
+    Returns:
+        A row for each such script, variant and player count, with its win share and a `verdict`,
+        which is `supported`, `refuted` or `unsure`.
+    """
     claims = pl.DataFrame(
         [
             (spec.script.advice, name, spec.script.extends)
@@ -33,12 +42,12 @@ def advice(results: pl.DataFrame, bots: Mapping[str, BotSpec]) -> pl.DataFrame:
         .then(pl.lit("refuted"))
         .otherwise(pl.lit("unsure"))
     )
-    met = results if len(claims) else results.clear()
-    played = head_to_head(met)
+    relevant = results if len(claims) else results.clear()
+    matches = head_to_head(relevant)
     return (
-        claims.join(played, ["bot", "rival"])
+        claims.join(matches, ["bot", "rival"])
         .select("variant", "players", *claims.columns, "win_share", "low", "high", "games")
         .with_columns(verdict=verdict)
-        .join(match_endings(met), ["variant", "players", "bot", "rival"])
+        .join(match_endings(relevant), ["variant", "players", "bot", "rival"])
         .sort("variant", "players", -pl.col("win_share"), "bot")
     )

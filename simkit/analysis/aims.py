@@ -17,8 +17,8 @@ from simkit.plan.model import BASE
 from simkit.store.reader import StoredRun
 
 PARTY = GROUP[1:]
-# With whether each takes a target.
-AIMS = {
+# Every kind of aim, and whether it needs a number to come near.
+TAKES_TARGET = {
     "seats": False,
     "cards": False,
     "automata": True,
@@ -30,16 +30,31 @@ AIMS = {
 
 @dataclass(frozen=True)
 class Aim:
+    """What a sweep ranks its variants by.
+
+    Attributes:
+        kind: One of `seats`, `cards`, `automata`, `turns`, `winning_score` and `margin`.
+        target: The value to come near. For `automata` it is a share from 0 to 1. The kinds `seats`
+            and `cards` do not use it.
+    """
+
     kind: str
-    target: float = 0.0  # a share, if the figure is one
+    target: float = 0.0
 
     @classmethod
     def read(cls, text: str) -> "Aim":
-        """As in 'seats' or 'turns=40'."""
-        name, sign, number = text.partition("=")
-        kind = resolve_name("aim", name.strip(), AIMS)
-        if not AIMS[kind]:
-            if sign:
+        """Parse an aim from `text`, such as 'seats' or 'turns=40'.
+
+        >>> Aim.read("automata=40")
+        Aim(kind='automata', target=0.4)
+
+        Raises:
+            BadInput: The kind is unknown, or its number is missing, unwanted or impossible.
+        """
+        name, equals, number = text.partition("=")
+        kind = resolve_name("aim", name.strip(), TAKES_TARGET)
+        if not TAKES_TARGET[kind]:
+            if equals:
                 raise BadInput(f"the aim '{kind}' takes no number.")
             return cls(kind)
         try:
@@ -52,29 +67,42 @@ class Aim:
 
     @property
     def is_share(self) -> bool:
+        """Whether the figure that is aimed at is a share of wins."""
         return self.kind in ("seats", "cards", "automata")
 
 
 def rank_variants(run: StoredRun, aim: Aim, only: pl.DataFrame | None = None) -> pl.DataFrame:
-    """For each party, the nearest variant first. Of seats or cards, the furthest off counts.
+    """Rank the variants of each party by how near they come to an aim.
 
+    For the aims `seats` and `cards`, a variant is judged by the seat or card that is furthest off.
     A variant whose games were nearly all drawn or capped is `inconclusive`, and comes last.
+
+    Args:
+        run: The games of the variants.
+        aim: What to rank by.
+        only: The `variant`, `players` and `level` of the rows to rank. Left out, all are ranked.
+
+    Returns:
+        A row for each variant and party, nearest first. It has the `rank`, the figure's `value` and
+        interval, its `miss` of the `target`, and whether it is `surely_further` off than the first.
     """
     seats = with_draws(run.results)
     if only is not None:
         seats = seats.join(only, GROUP, "semi", nulls_equal=True)
-    ended = _endings(seats, aim)
+    ended = _variant_endings(seats, aim)
     if aim.kind == "cards":
-        ranking = _nearest_first(_excesses(seats, run), ended)
-        reach, miss = (pl.col("high") - pl.col("low")) / 2, pl.col("miss")
-        apart = (reach**2 + reach.first().over(PARTY) ** 2).sqrt()
-        ranking = ranking.with_columns(surely_further=miss - miss.first().over(PARTY) > apart)
+        ranking = _nearest_first(_card_excesses(seats, run), ended)
+        half_width, miss = (pl.col("high") - pl.col("low")) / 2, pl.col("miss")
+        least_difference = (half_width**2 + half_width.first().over(PARTY) ** 2).sqrt()
+        ranking = ranking.with_columns(
+            surely_further=miss - miss.first().over(PARTY) > least_difference
+        )
     else:
         by = [*GROUP, "figure", "target"]
-        games = _games(seats, aim).select(*by, "deal", "game_no", "value")
-        found = (shares if aim.is_share else means)(games, by, "value")
-        found = found.rename({"value_low": "low", "value_high": "high"}, strict=False)
-        ranking = _nearest_first(found, ended)
+        games = _observations(seats, aim).select(*by, "deal", "game_no", "value")
+        estimates = (shares if aim.is_share else means)(games, by, "value")
+        estimates = estimates.rename({"value_low": "low", "value_high": "high"}, strict=False)
+        ranking = _nearest_first(estimates, ended)
         ranking = left_join(GROUP, ranking, _surely_further(games, ranking))
     return ranking.with_columns(
         surely_further=pl.when(~pl.col("inconclusive")).then("surely_further")
@@ -93,7 +121,7 @@ def judge_winners(ranking: pl.DataFrame, fresh: pl.DataFrame) -> pl.DataFrame:
         `verdict`: `better` or `worse` if it surely is, `unsure` if neither, `unchanged` if the
         present rules won, or `inconclusive` if either had nearly all games drawn or capped.
     """
-    won = ranking.filter(rank=1).select(*GROUP, grid_inconclusive="inconclusive")
+    grid_winners = ranking.filter(rank=1).select(*GROUP, grid_inconclusive="inconclusive")
     winner = fresh.select(*GROUP, "inconclusive", worse="surely_further")
     base = fresh.filter(variant=BASE).select(
         *PARTY, base_inconclusive="inconclusive", better="surely_further"
@@ -109,11 +137,12 @@ def judge_winners(ranking: pl.DataFrame, fresh: pl.DataFrame) -> pl.DataFrame:
         .then(pl.lit("worse"))
         .otherwise(pl.lit("unsure"))
     )
-    both = left_join(PARTY, left_join(GROUP, won, winner), base)
+    both = left_join(PARTY, left_join(GROUP, grid_winners, winner), base)
     return both.select(*GROUP, verdict=verdict, improved=verdict == "better")
 
 
-def _endings(seats: pl.DataFrame, aim: Aim) -> pl.DataFrame:
+def _variant_endings(seats: pl.DataFrame, aim: Aim) -> pl.DataFrame:
+    """Count the games of each variant and party, and those that were drawn or capped."""
     games = seats.group_by(GROUP).agg(games=pl.col("game_no").n_unique())
     ended = left_join(GROUP, games, endings(seats, GROUP))
     # A game has a length however it ends, and the cap may be the very rule that is swept.
@@ -121,6 +150,7 @@ def _endings(seats: pl.DataFrame, aim: Aim) -> pl.DataFrame:
 
 
 def _nearest_first(figures: pl.DataFrame, ended: pl.DataFrame) -> pl.DataFrame:
+    """Keep each variant's figure that misses most, and rank the variants by that miss."""
     order = (*PARTY, "inconclusive", "miss", pl.col("variant") != BASE, "variant")
     return (
         figures.select(*GROUP, "figure", "value", "low", "high", "target")
@@ -134,27 +164,27 @@ def _nearest_first(figures: pl.DataFrame, ended: pl.DataFrame) -> pl.DataFrame:
 
 
 def _surely_further(games: pl.DataFrame, ranking: pl.DataFrame) -> pl.DataFrame:
-    """Whether each variant misses the target by more than its party's first does, deal by deal.
+    """Test, deal by deal, whether each variant misses the target by more than the winner does.
 
-    Which of the first's figures is truly furthest off, and on which side, is itself unsure. So
-    a variant must miss by more than each of them does, on both sides.
+    It is not certain which of the winner's figures is truly furthest off, or in which direction. A
+    variant must therefore miss by more than every one of them does, in both directions.
     """
-    off = pl.col("value") - pl.col("target")
-    sides = ranking.select(*GROUP, "figure", side=pl.when(off < 0).then(-1).otherwise(1))
-    misses = games.join(sides, [*GROUP, "figure"], nulls_equal=True).with_columns(
-        miss=pl.col("side") * off
+    deviation = pl.col("value") - pl.col("target")
+    signs = ranking.select(*GROUP, "figure", side=pl.when(deviation < 0).then(-1).otherwise(1))
+    misses = games.join(signs, [*GROUP, "figure"], nulls_equal=True).with_columns(
+        miss=pl.col("side") * deviation
     )
-    firsts = games.join(ranking.filter(rank=1), GROUP, "semi", nulls_equal=True)
+    winner_games = games.join(ranking.filter(rank=1), GROUP, "semi", nulls_equal=True)
     differences = pl.concat(
-        paired_change(figure.with_columns(miss=side * off), misses, GROUP, PARTY, "miss")
-        for figure in firsts.partition_by("figure") or [firsts]
-        for side in (-1, 1)
+        paired_change(figure.with_columns(miss=sign * deviation), misses, GROUP, PARTY, "miss")
+        for figure in winner_games.partition_by("figure") or [winner_games]
+        for sign in (-1, 1)
     )
     return differences.group_by(GROUP).agg(surely_further=(pl.min("low") > 0))
 
 
-def _games(seats: pl.DataFrame, aim: Aim) -> pl.DataFrame:
-    """The rows whose mean is the aim's figure."""
+def _observations(seats: pl.DataFrame, aim: Aim) -> pl.DataFrame:
+    """Return rows of `figure`, `value` and `target`. The mean of `value` is what is aimed at."""
     if aim.kind == "seats":
         seat = pl.format("seat {}", "seat")
         return seats.with_columns(figure=seat, value="win_share", target=1 / pl.col("players"))
@@ -165,12 +195,20 @@ def _games(seats: pl.DataFrame, aim: Aim) -> pl.DataFrame:
     return games.with_columns(figure=pl.lit(aim.kind), value=column, target=aim.target)
 
 
-def _excesses(seats: pl.DataFrame, run: StoredRun) -> pl.DataFrame:
-    """Only the largest will be shown, so the intervals are widened to hold for all at once."""
-    found = cards(seats, run.dealt, run.cards, THRESHOLD / 100).cards
+def _card_excesses(seats: pl.DataFrame, run: StoredRun) -> pl.DataFrame:
+    """Return each card's excess, with an interval that holds for all the cards at once.
+
+    Only the largest excess will be shown, so the intervals get the Bonferroni correction.
+    """
+    estimates = cards(seats, run.dealt, run.cards, THRESHOLD / 100).cards
     excess = pl.col("excess")
-    wider = NormalDist().inv_cdf(1 - 0.025 / max(found["card"].n_unique(), 1)) / Z
-    reach = (pl.col("excess_high") - excess) * wider
-    return found.select(
-        *GROUP, figure="card", value=excess, low=excess - reach, high=excess + reach, target=0.0
+    widening = NormalDist().inv_cdf(1 - 0.025 / max(estimates["card"].n_unique(), 1)) / Z
+    half_width = (pl.col("excess_high") - excess) * widening
+    return estimates.select(
+        *GROUP,
+        figure="card",
+        value=excess,
+        low=excess - half_width,
+        high=excess + half_width,
+        target=0.0,
     )

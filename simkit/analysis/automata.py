@@ -5,7 +5,7 @@ import polars as pl
 from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import left_join, means, named_shares, shares
 from simkit.analysis.measurements import Measurements
-from simkit.analysis.pace import spread
+from simkit.analysis.pace import percentiles
 from simkit.store.reader import StoredRun
 
 GROUP = ("variant", "players", "bot", "level")
@@ -17,16 +17,21 @@ def measure(run: StoredRun, threshold: float) -> Measurements:
 
 
 def automata(results: pl.DataFrame) -> pl.DataFrame:
-    """The win share of one seat of each bot against each level, and its lead over the automata."""
-    its_score, its_rank = (
+    """Measure how each bot does against each level of the automata in `results`.
+
+    Returns:
+        A row for each variant, player count, bot and level. It has the win share of one of the
+        bot's seats, how often that seat finished `ahead` of the automata, and its `margin` over it.
+    """
+    automata_score, automata_rank = (
         pl.col(key).filter("is_automata").first().over("game_no") for key in ("score", "rank")
     )
     games = (
         with_draws(results.filter(pl.col("level").is_not_null()))
         .with_columns(
-            margin=pl.col("score") - its_score,
-            automata_score=its_score,
-            ahead=((its_rank - pl.col("rank")).sign() + 1) / 2,
+            margin=pl.col("score") - automata_score,
+            automata_score=automata_score,
+            ahead=((automata_rank - pl.col("rank")).sign() + 1) / 2,
         )
         .filter(~pl.col("is_automata"))
     )
@@ -37,6 +42,6 @@ def automata(results: pl.DataFrame) -> pl.DataFrame:
         means(games, GROUP, "margin"),
         means(games, GROUP, "score"),
         means(games, GROUP, "automata_score"),
-        games.group_by(GROUP).agg(spread("automata_score")),
+        games.group_by(GROUP).agg(percentiles("automata_score")),
         endings(games, GROUP),
     )

@@ -9,7 +9,7 @@ from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import Z, left_join, paired_change
 from simkit.analysis.leads import with_leads
 from simkit.analysis.measurements import Measurements
-from simkit.analysis.price_curve import verdicts_on
+from simkit.analysis.price_curve import significance_verdicts
 from simkit.store.reader import StoredRun
 
 BY = (*GROUP, "card")
@@ -23,17 +23,31 @@ def measure(run: StoredRun, threshold: float) -> Measurements:
 
 
 def bans(results: pl.DataFrame, lifts: pl.DataFrame, banned: Mapping[str, str]) -> pl.DataFrame:
-    """Each seat under a ban against the same seat of the same deal with no ban at the table."""
+    """Compare each seat under a ban with the same seat of the same deal when nobody has a ban.
+
+    Args:
+        results: A row for each seat of each game.
+        lifts: How often each seat's ban was lifted, because every legal action used the card.
+        banned: For each bot that plays under a ban, the card that it may not use.
+
+    Returns:
+        A row for each variant, party and card, with the `loss` in win share, the `points_lost` and
+        a `verdict`. The largest loss comes first.
+    """
     card = pl.col("bot").replace_strict(banned, default=None, return_dtype=pl.String)
     seats = with_draws(with_leads(results)).with_columns(card=card).filter(~pl.col("is_automata"))
-    free = seats.filter(pl.col("card").is_null().all().over("game_no"))
-    bound = seats.filter(pl.col("card").is_not_null())
-    wins, points = (paired_change(free, bound, BY, GROUP, each) for each in ("win_share", "margin"))
-    lifted = bound.join(lifts, ["game_no", "seat"], "left").group_by(BY).agg(pl.sum("lifted"))
-    found = left_join(
+    unbanned_seats = seats.filter(pl.col("card").is_null().all().over("game_no"))
+    banned_seats = seats.filter(pl.col("card").is_not_null())
+    wins = paired_change(unbanned_seats, banned_seats, BY, GROUP, "win_share")
+    points = paired_change(unbanned_seats, banned_seats, BY, GROUP, "margin")
+    lifted = (
+        banned_seats.join(lifts, ["game_no", "seat"], "left").group_by(BY).agg(pl.sum("lifted"))
+    )
+    effects = left_join(
         BY,
         wins.select(
-            *(*BY, "games"),
+            *BY,
+            "games",
             win_share="after",
             unbanned="before",
             loss=0 - pl.col("change"),
@@ -47,33 +61,38 @@ def bans(results: pl.DataFrame, lifts: pl.DataFrame, banned: Mapping[str, str]) 
             points_lost_high=0 - pl.col("low"),
         ),
         lifted,
-        endings(bound, BY),
-        _games_changed(results, free, bound),
+        endings(banned_seats, BY),
+        _games_changed(results, unbanned_seats, banned_seats),
     )
-    error = ((found["high"] - found["loss"]) / Z).to_numpy()
-    verdicts = verdicts_on(found["loss"].to_numpy() + 0 * error, error, 0)
+    error = ((effects["high"] - effects["loss"]) / Z).to_numpy()
+    # Adding 0 * error makes a loss NaN if its error is unknown, so that it is not tested.
+    verdicts = significance_verdicts(effects["loss"].to_numpy() + 0 * error, error, 0)
     words = {"strong": "missed", "weak": "better without"}
-    return found.with_columns(
-        verdict=pl.Series([words.get(str(each), "unsure") for each in verdicts], dtype=pl.String),
+    return effects.with_columns(
+        verdict=pl.Series(
+            [words.get(str(verdict), "unsure") for verdict in verdicts], dtype=pl.String
+        ),
         # Drawn and capped games can end alike however they were played.
         seems_unused=(pl.col("games_changed") == 0) & ~pl.col("inconclusive"),
     ).sort(*GROUP, -pl.col("loss"), "card")
 
 
-def _games_changed(results: pl.DataFrame, free: pl.DataFrame, bound: pl.DataFrame) -> pl.DataFrame:
-    """The games under each ban that differ from the same deal with no ban, in scores or length.
+def _games_changed(
+    results: pl.DataFrame, unbanned_seats: pl.DataFrame, banned_seats: pl.DataFrame
+) -> pl.DataFrame:
+    """Count the games under each ban whose scores or length differ from those with no ban.
 
-    That is all that there is to go by, as a run of bans does not log its actions.
+    Nothing else can be compared, as a run of bans does not log its actions.
     """
     outcomes = (
         results.group_by("game_no")
         .agg(pl.first("turns", "decisions"), pl.col("score").sort_by("seat"))
         .select("game_no", outcome=pl.struct("turns", "decisions", "score"))
     )
-    unbanned, banned = (games.join(outcomes, "game_no") for games in (free, bound))
-    twins = unbanned.select(*GROUP, "deal", twin="outcome").unique([*GROUP, "deal"])
+    unbanned, banned = (games.join(outcomes, "game_no") for games in (unbanned_seats, banned_seats))
+    controls = unbanned.select(*GROUP, "deal", control="outcome").unique([*GROUP, "deal"])
     return (
-        banned.join(twins, [*GROUP, "deal"], nulls_equal=True)
+        banned.join(controls, [*GROUP, "deal"], nulls_equal=True)
         .group_by(BY)
-        .agg(games_changed=(pl.col("outcome") != pl.col("twin")).sum())
+        .agg(games_changed=(pl.col("outcome") != pl.col("control")).sum())
     )

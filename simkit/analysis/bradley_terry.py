@@ -16,7 +16,14 @@ EXTRA_UPSETS_EXPECTED = 1.0
 
 
 class Fit(NamedTuple):
-    abilities: Floats  # natural logarithms of odds
+    """A fitted Bradley-Terry model.
+
+    Attributes:
+        abilities: The estimates, as natural logarithms of odds.
+        errors: Their standard errors.
+    """
+
+    abilities: Floats
     errors: Floats
 
 
@@ -27,13 +34,22 @@ def fit(
     clusters: NDArray[np.int64] | None = None,
     prior: float = 0.0,
 ) -> Fit:
-    """Each game is of a kind, whose row of `terms` says which abilities add and which subtract.
+    """Estimate the abilities by maximum likelihood, with an optional prior.
 
-    `prior` is the precision of a normal prior round zero. Games of one cluster may depend on one
-    another; with no clusters, all are independent.
+    Args:
+        terms: A row for each kind of game and a column for each ability. It has 1 where the ability
+            counts for the first side, and -1 where it counts for the second.
+        kinds: For each game, its row of `terms`.
+        wins: For each game, the first side's share of the win.
+        clusters: For each game, the number of its cluster. Games of one cluster may depend on one
+            another. Left out, all games are independent.
+        prior: The precision of a normal prior whose mean is zero.
+
+    Returns:
+        The abilities and their standard errors.
     """
     likelihood = _Likelihood(terms, kinds, wins, prior)
-    abilities = likelihood.best(np.zeros(terms.shape[1]))
+    abilities = likelihood.maximise(np.zeros(terms.shape[1]))
     inverse = np.linalg.inv(likelihood.information(abilities))
     variances = np.diag(inverse)
     if clusters is None:
@@ -69,13 +85,16 @@ def intervals(
     """
     likelihood = _Likelihood(terms, kinds, wins, prior)
     inverse = np.linalg.inv(likelihood.information(fitted.abilities))
-    ends = np.zeros((count, 2))
-    for at in range(count):
-        reach, variance = Z * fitted.errors[at], inverse[at, at]
-        level = likelihood.value(fitted.abilities) - reach**2 / variance / 2
-        shift = inverse[at] / variance * min(reach, 1)
-        ends[at] = [likelihood.end(fitted.abilities + side * shift, at, level) for side in (-1, 1)]
-    return ends
+    limits = np.zeros((count, 2))
+    for index in range(count):
+        half_width, variance = Z * fitted.errors[index], inverse[index, index]
+        level = likelihood.value(fitted.abilities) - half_width**2 / variance / 2
+        shift = inverse[index] / variance * min(half_width, 1)
+        limits[index] = [
+            likelihood.profile_limit(fitted.abilities + sign * shift, index, level)
+            for sign in (-1, 1)
+        ]
+    return limits
 
 
 class _Likelihood:
@@ -88,28 +107,35 @@ class _Likelihood:
         self._ridge = prior * np.eye(terms.shape[1])
 
     def chances(self, abilities: Floats) -> Floats:
+        """Return the chance that the first side wins each kind of game."""
         chances: Floats = 1 / (1 + np.exp(-self._terms @ abilities))
         return chances
 
     def value(self, abilities: Floats) -> float:
+        """Return the log-likelihood of `abilities`, with the prior included."""
         leads = self._terms @ abilities
         of_games = self._won @ leads - self._played @ np.logaddexp(0, leads)
         return float(of_games - abilities @ self._ridge @ abilities / 2)
 
-    def slope(self, abilities: Floats) -> Floats:
-        surprises = self._won - self._played * self.chances(abilities)
-        return self._terms.T @ surprises - self._ridge @ abilities
+    def gradient(self, abilities: Floats) -> Floats:
+        """Return the gradient of the log-likelihood at `abilities`."""
+        residuals = self._won - self._played * self.chances(abilities)
+        return self._terms.T @ residuals - self._ridge @ abilities
 
     def information(self, abilities: Floats) -> Floats:
+        """Return the information matrix, which is minus the Hessian, at `abilities`."""
         chances = self.chances(abilities)
         return (self._terms.T * self._played * chances * (1 - chances)) @ self._terms + self._ridge
 
-    def best(self, start: Floats, fixed: int | None = None) -> Floats:
-        """The likeliest abilities, by Newton's method. One of them may be held as it starts."""
+    def maximise(self, start: Floats, fixed: int | None = None) -> Floats:
+        """Find the likeliest abilities by Newton's method, beginning at `start`.
+
+        The ability whose index is `fixed`, if any, keeps its starting value.
+        """
         abilities = start.copy()
         for _ in range(MOST_STEPS):
             inverse = np.linalg.inv(self.information(abilities))
-            step = inverse @ self.slope(abilities)
+            step = inverse @ self.gradient(abilities)
             if fixed is not None:
                 step -= inverse[fixed] * step[fixed] / inverse[fixed, fixed]
             longest = np.abs(step).max()
@@ -118,13 +144,16 @@ class _Likelihood:
                 break
         return abilities
 
-    def end(self, start: Floats, at: int, level: float) -> float:
-        """Where one ability brings the value down to a level, however the others are set."""
+    def profile_limit(self, start: Floats, index: int, level: float) -> float:
+        """Find the value of the ability `index` at which the profile likelihood falls to `level`.
+
+        The search begins at `start`, which must be on the wanted side of the maximum.
+        """
         abilities = start
         for _ in range(MOST_STEPS):
-            abilities = self.best(abilities, at)
-            step = (level - self.value(abilities)) / self.slope(abilities)[at]
-            abilities[at] += np.clip(step, -2, 2)
+            abilities = self.maximise(abilities, index)
+            step = (level - self.value(abilities)) / self.gradient(abilities)[index]
+            abilities[index] += np.clip(step, -2, 2)
             if abs(step) < 1e-3:
                 break
-        return float(abilities[at])
+        return float(abilities[index])

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from simkit.analysis.dealt_effect import (
-    PARTY,
+    GROUP_SCHEMA,
     DealtEffects,
     Floats,
     dealt_effects,
@@ -16,84 +16,145 @@ from simkit.analysis.dealt_effect import (
 from simkit.analysis.endings import all_endings, with_draws
 from simkit.analysis.intervals import Z
 from simkit.analysis.leads import with_leads
-from simkit.analysis.lopsided import lopsided, openness
-from simkit.analysis.price_curve import OUT_OF_LINE, Judgement, judge, never_fair, verdicts_on
+from simkit.analysis.lopsided import lopsided, win_variance_ratio
+from simkit.analysis.price_curve import (
+    OUT_OF_LINE,
+    Judgement,
+    judge,
+    never_fair,
+    significance_verdicts,
+)
 from simkit.plan.model import BASE
 
 FIGURES = ("win_edge", "excess")
-ENDS = ("before", "after", "after_low", "after_high", "change", "change_low", "change_high")
+SUFFIXES = ("before", "after", "after_low", "after_high", "change", "change_low", "change_high")
 SCHEMA = pl.Schema(
-    PARTY
+    GROUP_SCHEMA
     | {"card": pl.String}
-    | {f"{figure}_{end}": pl.Float64 for figure in FIGURES for end in ENDS}
+    | {f"{figure}_{suffix}": pl.Float64 for figure in FIGURES for suffix in SUFFIXES}
     | {"verdict_before": pl.String, "verdict_after": pl.String, "moved": pl.Boolean}
     | {"inconclusive": pl.Boolean}
 )
 
 
-class Side(NamedTuple):
-    """One variant's cards, measured and judged."""
+class VariantCards(NamedTuple):
+    """The cards of one variant at one party, measured and judged.
+
+    Attributes:
+        cards: Their names, in the order of `fit` and `judgement`.
+        fit: Their dealt effects.
+        judgement: How they compare with their price curves.
+        inconclusive: Whether nearly all the games were drawn or capped.
+    """
 
     cards: list[str]
     fit: DealtEffects
     judgement: Judgement
-    inconclusive: bool = False  # nearly all its games were drawn or capped
+    inconclusive: bool = False
 
-    def mix(self, figure: str, cards: list[str]) -> tuple[Floats, Floats]:
-        """What turns effects into a figure for some cards, and 1 or NaN: whether it is known."""
-        mix, known = (
-            self.judgement[:2] if figure == "excess" else (np.eye(len(self.cards)), self.fit.known)
-        )
+    def weights(self, figure: str, cards: list[str]) -> tuple[Floats, Floats]:
+        """Return the weights that turn the dealt effects into a figure for some cards.
+
+        Args:
+            figure: Either `win_edge` or `excess`.
+            cards: The names of the cards. They need not be in this variant.
+
+        Returns:
+            A matrix with a row for each card, and a vector that has 1 for each card whose figure is
+            known and NaN for the others.
+        """
+        if figure == "excess":
+            weights, known = self.judgement.excess_weights, self.judgement.judged
+        else:
+            weights, known = np.eye(len(self.cards)), self.fit.known
         rows = {card: row for row, card in enumerate(self.cards)}
-        at = [rows.get(card, 0) for card in cards]
-        return mix[at], np.where(known[at] & np.isin(cards, self.cards), 1.0, np.nan)
+        indices = [rows.get(card, 0) for card in cards]
+        return weights[indices], np.where(known[indices] & np.isin(cards, self.cards), 1.0, np.nan)
 
-    def figures(self, figure: str, cards: list[str]) -> tuple[Floats, Floats]:
-        mix, known = self.mix(figure, cards)
-        return self.fit.estimates(mix, known == 1, "win_share")
+    def estimates(self, figure: str, cards: list[str]) -> tuple[Floats, Floats]:
+        """Return `figure` for each of `cards`, or NaN if it is unknown, and the standard errors."""
+        weights, known = self.weights(figure, cards)
+        return self.fit.estimates(weights, known == 1, "win_share")
 
     def verdicts(self, cards: list[str]) -> list[str | None]:
+        """Return the verdict on each of `cards`, or None for a card that has none."""
         verdicts = dict(zip(self.cards, self.judgement.verdicts, strict=True))
         return [verdicts.get(card) for card in cards]
 
 
-class Pair(NamedTuple):
+class VariantPair(NamedTuple):
+    """A variant and the base game, measured on the same deals at one party.
+
+    Attributes:
+        setting: The `variant`, `players` and `level`.
+        before: The cards of the base game.
+        after: The cards of the variant.
+    """
+
     setting: dict[str, Any]
-    before: Side
-    after: Side
+    before: VariantCards
+    after: VariantCards
 
 
-def side(games: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame, threshold: float) -> Side:
-    """From the seats of one variant and party."""
+def judge_variant(
+    games: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame, threshold: float
+) -> VariantCards:
+    """Measure and judge the cards of one variant at one party.
+
+    Args:
+        games: A row for each seat of that variant's games at that party.
+        dealt: A row for each copy of a card that was dealt.
+        deck: A row for each card of each variant.
+        threshold: The excess beyond which a card is strong or weak.
+
+    Returns:
+        The cards that are in the variant's deck, with their effects and verdicts.
+    """
     in_deck = deck.filter(pl.col("variant") == games["variant"][0], pl.col("copies") > 0)
-    seats = with_draws(with_leads(games)).with_columns(openness())
+    seats = with_draws(with_leads(games)).with_columns(win_variance_ratio())
     players = seats.filter(~pl.col("is_automata"))
     fit = dealt_effects(players, dealt, in_deck)
     judgement = judge(fit, in_deck, threshold)
     inconclusive = all_endings(players)["inconclusive"]
     if inconclusive or players.select(lopsided()).item():
         judgement = judgement._replace(verdicts=never_fair(judgement.verdicts))
-    return Side(in_deck["card"].to_list(), fit, judgement, inconclusive)
+    return VariantCards(in_deck["card"].to_list(), fit, judgement, inconclusive)
 
 
-def pairs(
+def variant_pairs(
     results: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame, threshold: float
-) -> Iterator[Pair]:
+) -> Iterator[VariantPair]:
+    """Pair each variant with the base game, at each party.
+
+    Args:
+        results: A row for each seat of each game. Only deals that every variant played are used.
+        dealt: A row for each copy of a card that was dealt.
+        deck: A row for each card of each variant.
+        threshold: The excess beyond which a card is strong or weak.
+
+    Yields:
+        The pairs, in the order of the parties and then of the variants' names.
+    """
     if deck.is_empty():
         return
     for party in results.sort("players", "level").partition_by("players", "level"):
         variants = party["variant"].n_unique()
         shared = party.filter(pl.col("variant").n_unique().over("deal") == variants)
-        sides = {name: games for (name,), games in shared.group_by("variant")}
-        if variants > 1 and BASE in sides:
-            before = side(sides.pop(BASE), dealt, deck, threshold)
-            for name in sorted(sides):
-                setting = sides[name].select(*PARTY).row(0, named=True)
-                yield Pair(setting, before, side(sides[name], dealt, deck, threshold))
+        by_variant = {name: games for (name,), games in shared.group_by("variant")}
+        if variants > 1 and BASE in by_variant:
+            before = judge_variant(by_variant.pop(BASE), dealt, deck, threshold)
+            for name in sorted(by_variant):
+                setting = by_variant[name].select(*GROUP_SCHEMA).row(0, named=True)
+                yield VariantPair(
+                    setting, before, judge_variant(by_variant[name], dealt, deck, threshold)
+                )
 
 
-def card_changes(pair: Pair) -> pl.DataFrame:
-    """A card has `moved` if its dealt effect surely has, with false discoveries held to 5%."""
+def card_changes(pair: VariantPair) -> pl.DataFrame:
+    """Return a row for each card of `pair`, with its figures and verdict before and after.
+
+    A card has `moved` if its dealt effect has surely changed, with false discoveries held to 5%.
+    """
     _, before, after = pair
     cards = sorted({*before.cards, *after.cards})
     columns: dict[str, Any] = pair.setting | {"card": cards}
@@ -101,35 +162,52 @@ def card_changes(pair: Pair) -> pl.DataFrame:
     # If only one side is nearly all draws, every card's effect vanishes there, whatever its worth.
     comparable = before.inconclusive == after.inconclusive
     for figure in FIGURES:
-        (old, old_known), (new, new_known) = (each.mix(figure, cards) for each in (before, after))
+        old, old_known = before.weights(figure, cards)
+        new, new_known = after.weights(figure, cards)
         change, error = paired_effects(before.fit, old, after.fit, new)
         change *= old_known * new_known
-        now, now_error = after.figures(figure, cards)
-        ends = (
-            before.figures(figure, cards)[0],
-            *(now + reach * now_error for reach in (0, -Z, Z)),
-            *(change + reach * error for reach in (0, -Z, Z)),
+        now, now_error = after.estimates(figure, cards)
+        values = (
+            before.estimates(figure, cards)[0],
+            *(now + z * now_error for z in (0, -Z, Z)),
+            *(change + z * error for z in (0, -Z, Z)),
         )
-        columns |= {f"{figure}_{end}": each for end, each in zip(ENDS, ends, strict=True)}
+        columns |= {
+            f"{figure}_{suffix}": value for suffix, value in zip(SUFFIXES, values, strict=True)
+        }
         if figure == "win_edge":
             columns["moved"] = [
-                comparable and v in OUT_OF_LINE for v in verdicts_on(change, error, 0)
+                comparable and verdict in OUT_OF_LINE
+                for verdict in significance_verdicts(change, error, 0)
             ]
     columns |= {"verdict_before": before.verdicts(cards), "verdict_after": after.verdicts(cards)}
     return pl.DataFrame(columns).select(SCHEMA.names()).cast(SCHEMA).fill_nan(None)
 
 
-def distance_removed(pair: Pair, cards: list[str]) -> dict[str, float | None]:
-    """Some cards' distance from their curve, in all, and how much less it is afterwards."""
+def distance_removed(pair: VariantPair, cards: list[str]) -> dict[str, float | None]:
+    """Measure how much nearer a variant brings some cards to their price curves.
+
+    Args:
+        pair: The variant and the base game.
+        cards: The names of the cards.
+
+    Returns:
+        The sum of the cards' absolute excesses `before` and `after`, and the distance `removed`
+        with its `low` and `high`. All are None if any card's excess is unknown.
+    """
     _, before, after = pair
-    old, new = (each.figures("excess", cards)[0] for each in (before, after))
+    old = before.estimates("excess", cards)[0]
+    new = after.estimates("excess", cards)[0]
     if np.isnan(old + new).any():
         return dict.fromkeys(("before", "after", "removed", "low", "high"))
-    old_mix, new_mix = (
-        np.sign(excess)[None] @ each.mix("excess", cards)[0]
-        for each, excess in ((before, old), (after, new))
-    )
-    [change], [error] = paired_effects(before.fit, old_mix, after.fit, new_mix)
-    ends = {"removed": -change, "low": -change - Z * error, "high": -change + Z * error}
-    found = {"before": np.abs(old).sum(), "after": np.abs(new).sum(), **ends}
-    return {key: float(value) for key, value in found.items()}
+    old_weights = np.sign(old)[None] @ before.weights("excess", cards)[0]
+    new_weights = np.sign(new)[None] @ after.weights("excess", cards)[0]
+    [change], [error] = paired_effects(before.fit, old_weights, after.fit, new_weights)
+    distances = {
+        "before": np.abs(old).sum(),
+        "after": np.abs(new).sum(),
+        "removed": -change,
+        "low": -change - Z * error,
+        "high": -change + Z * error,
+    }
+    return {key: float(value) for key, value in distances.items()}

@@ -10,9 +10,17 @@ BY = (*GROUP, "card")
 
 
 def card_use(results: pl.DataFrame, histories: pl.DataFrame, deck: pl.DataFrame) -> pl.DataFrame:
-    """From the players' seats of the games that `histories` covers.
+    """Describe how often each card is offered, taken, played and left in hand.
 
-    A game need not log every event. A figure is null if its event is nowhere in those games.
+    A game need not log every event. A figure is null if its event is nowhere in the games.
+
+    Args:
+        results: A row for each seat of each game. The automata's seats are left out.
+        histories: A run's `card_histories`. Only the games that it covers are used.
+        deck: A row for each card of each variant.
+
+    Returns:
+        A row for each variant, party and card.
     """
     seats = results.filter(~pl.col("is_automata")).join(histories, "game_no", "semi")
     gained = pl.sum_horizontal("dealt", "taken", "drawn")
@@ -25,7 +33,9 @@ def card_use(results: pl.DataFrame, histories: pl.DataFrame, deck: pl.DataFrame)
         held_share=(pl.col("held") / gained).clip(0, 1),
         wins_when_played="win_share",
     )
-    offered, had, played = (rows.filter(pl.col(key) > 0) for key in ("offered", "gained", "played"))
+    offered, acquired, played = (
+        rows.filter(pl.col(key) > 0) for key in ("offered", "gained", "played")
+    )
     unlogged = unlogged_events(histories, deck)
     # A card that is played by being taken is never in hand.
     via_hand = deck.filter(~pl.col("played").is_in(["taken", *unlogged]))
@@ -48,13 +58,15 @@ def card_use(results: pl.DataFrame, histories: pl.DataFrame, deck: pl.DataFrame)
     # Copies that came by an event that is not logged would be missing from these shares.
     if {"dealt", "taken", "drawn"} & set(unlogged):
         too_many = pl.col("played") + pl.col("held") > pl.col("gained")
-        had = had.join(rows.filter(too_many), "card", "anti")
-    held = had.clear() if "held" in unlogged else had
+        acquired = acquired.join(rows.filter(too_many), "card", "anti")
+    held = acquired.clear() if "held" in unlogged else acquired
     return left_join(
         BY,
         offers,
         named_shares(offered, BY, "taken_share", "offered"),
-        named_shares(had.join(via_hand, ["variant", "card"], "semi"), BY, "played_share", "gained"),
+        named_shares(
+            acquired.join(via_hand, ["variant", "card"], "semi"), BY, "played_share", "gained"
+        ),
         named_shares(held, BY, "held_share", "gained"),
         means(played, BY, "played_at"),
         named_shares(played, BY, "wins_when_played"),

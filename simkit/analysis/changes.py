@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from simkit.analysis.card_changes import SCHEMA, card_changes, pairs
+from simkit.analysis.card_changes import SCHEMA, card_changes, variant_pairs
 from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import left_join, paired_change
 from simkit.analysis.leads import winners, with_leads
@@ -25,31 +25,40 @@ def measure(run: StoredRun, threshold: float) -> Measurements:
     frame = changes(run.results, unedited)
     if frame.is_empty():
         return Measurements(frame)
-    decks = [card_changes(pair) for pair in pairs(run.results, run.dealt, run.cards, threshold)]
+    decks = [
+        card_changes(pair) for pair in variant_pairs(run.results, run.dealt, run.cards, threshold)
+    ]
     return Measurements(frame, {"card_changes": pl.concat([pl.DataFrame(schema=SCHEMA), *decks])})
 
 
 def changes(results: pl.DataFrame, unedited: Sequence[str]) -> pl.DataFrame:
-    """A row for each figure of each variant, party and bot. Shares run from 0 to 1.
+    """Compare each variant with the base game, on the deals that both played.
 
-    An `unedited` variant has the rules of the base game, so that it changes nothing is certain.
+    Args:
+        results: A row for each seat of each game.
+        unedited: The variants whose rules are those of the base game. It is certain that they
+            change nothing, so their intervals have no width.
+
+    Returns:
+        A row for each figure of each variant, party and bot, with its value `before` and `after`
+        and the `change`. Shares run from 0 to 1.
     """
     seats = with_draws(with_leads(results)).with_columns(own_bot="bot", bot=line_up_name())
-    won = winners(seats)
+    winning_seats = winners(seats)
     players = seats.filter(~pl.col("is_automata"))
-    against = players.filter(pl.col("level").is_not_null()).with_columns(bot="own_bot")
+    against_automata = players.filter(pl.col("level").is_not_null()).with_columns(bot="own_bot")
     figures = {
         "seat_wins": (seats.filter(pl.col("level").is_null()), pl.col("win_share")),
-        "wins_against_automata": (against, pl.col("win_share")),
+        "wins_against_automata": (against_automata, pl.col("win_share")),
         "automata_score": (seats.filter("is_automata"), pl.col("score")),
-        "turns": (won, pl.col("turns")),
+        "turns": (winning_seats, pl.col("turns")),
         "score": (players, pl.col("score")),
-        "winning_score": (won, pl.col("score")),
-        "margin": (won, pl.col("margin")),
-        "drawn": (won, (pl.col("win_share") < 1) & (pl.col("ended") != "capped")),
-        "capped": (won, pl.col("ended") == "capped"),
+        "winning_score": (winning_seats, pl.col("score")),
+        "margin": (winning_seats, pl.col("margin")),
+        "drawn": (winning_seats, (pl.col("win_share") < 1) & (pl.col("ended") != "capped")),
+        "capped": (winning_seats, pl.col("ended") == "capped"),
     }
-    found = []
+    frames = []
     for figure, (games, value) in figures.items():
         seat = pl.col("seat") if figure == "seat_wins" else pl.lit(None, pl.Int32)
         rows = games.select("variant", *SETTING, "deal", "game_no", seat=seat, value=value)
@@ -59,14 +68,14 @@ def changes(results: pl.DataFrame, unedited: Sequence[str]) -> pl.DataFrame:
             rows.filter(is_base), rows.filter(~is_base), ["variant", *on], on, "value"
         )
         change = change.with_columns(figure=pl.lit(figure)).select(*COLUMNS, "games")
-        found.append(_with_endings(change, games))
+        frames.append(_with_endings(change, games))
     certain = pl.col("variant").is_in(unedited) & (pl.col("change") == 0)
-    ends = (pl.when(certain).then(0.0).otherwise(end).alias(end) for end in ("low", "high"))
-    return pl.concat(found).with_columns(ends).sort("variant", *SETTING, maintain_order=True)
+    limits = (pl.when(certain).then(0.0).otherwise(limit).alias(limit) for limit in ("low", "high"))
+    return pl.concat(frames).with_columns(limits).sort("variant", *SETTING, maintain_order=True)
 
 
 def _with_endings(change: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
-    """Adds whether nearly all games were drawn or capped: before, after, and on either side."""
+    """Add whether nearly all games were drawn or capped before the change, after it, or either."""
     by = ["variant", *SETTING]
     ended = endings(games, by)
     before = ended.filter(variant=BASE).select(*SETTING, inconclusive_before="inconclusive")

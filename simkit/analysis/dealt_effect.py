@@ -12,8 +12,9 @@ from simkit.analysis.intervals import Z
 Floats = NDArray[np.float64]
 
 GROUP = ("variant", "players", "level")
-EDGE = (("win_edge", "low", "high"), ("points_edge", "points_low", "points_high"))
-PARTY = {"variant": pl.String, "players": pl.Int32, "level": pl.String}
+# For each of `OUTCOMES`, the columns of the effect and of its interval's ends.
+EFFECT_COLUMNS = (("win_edge", "low", "high"), ("points_edge", "points_low", "points_high"))
+GROUP_SCHEMA = {"variant": pl.String, "players": pl.Int32, "level": pl.String}
 OUTCOMES = ("win_share", "margin")
 FEWEST_DEALS = 30
 CELLS_AT_ONCE = 4_000_000
@@ -21,47 +22,83 @@ CELLS_AT_ONCE = 4_000_000
 
 @dataclass(frozen=True)
 class DealtEffects:
-    """By outcome, then card: the effect of a copy compared with an average card of the deck."""
+    """The effect of being dealt a copy of each card instead of an average card of the deck.
+
+    Attributes:
+        effects: The estimates, by outcome (see `OUTCOMES`) and then by card.
+        covariances: For each outcome, the covariance matrix of the estimates.
+        deals: For each card, the number of deals in which it was dealt.
+        known: For each card, whether it was dealt often enough to say anything.
+        influences: A function that takes a number of deals, and yields blocks of that many. A block
+            has what each deal adds to the errors of the effects, by outcome, deal and card.
+        deals_at_once: The number of deals in a block that takes little memory.
+    """
 
     effects: Floats
     covariances: Floats
-    deals: NDArray[np.int64]  # in which each card was dealt
-    known: NDArray[np.bool_]  # dealt often enough to say anything
-    # By outcome, deal and card: what each deal adds to the effects' errors, in blocks of deals.
+    deals: NDArray[np.int64]
+    known: NDArray[np.bool_]
     influences: Callable[[int], Iterator[Floats]]
     deals_at_once: int
 
     def estimates(
-        self, mix: Floats, shown: NDArray[np.bool_], outcome: str
+        self, weights: Floats, shown: NDArray[np.bool_], outcome: str
     ) -> tuple[Floats, Floats]:
-        """Some weighted sums of the effects, NaN where not shown, and their standard errors."""
-        at = OUTCOMES.index(outcome)
-        variances = ((mix @ self.covariances[at]) * mix).sum(axis=1)
-        return np.where(shown, mix @ self.effects[at], np.nan), np.sqrt(np.maximum(variances, 0))
+        """Estimate some weighted sums of the effects.
+
+        Args:
+            weights: A row for each sum, and a column for each card.
+            shown: For each sum, whether to give it. The others are NaN.
+            outcome: One of `OUTCOMES`.
+
+        Returns:
+            The sums and their standard errors.
+        """
+        index = OUTCOMES.index(outcome)
+        variances = ((weights @ self.covariances[index]) * weights).sum(axis=1)
+        return np.where(shown, weights @ self.effects[index], np.nan), np.sqrt(
+            np.maximum(variances, 0)
+        )
 
     def columns(
-        self, mix: Floats, shown: NDArray[np.bool_], *names: Sequence[str]
+        self, weights: Floats, shown: NDArray[np.bool_], *names: Sequence[str]
     ) -> list[pl.Series]:
-        """For each outcome, the estimates and the ends of their intervals under these names."""
+        """Return `estimates` for every outcome as columns, with their 95% intervals.
+
+        Args:
+            weights: As for `estimates`.
+            shown: As for `estimates`.
+            *names: For each outcome, the names of the estimate, the low end and the high end.
+        """
         columns = []
-        for outcome, three in zip(OUTCOMES, names, strict=True):
-            value, error = self.estimates(mix, shown, outcome)
-            for name, side in zip(three, (0, -Z, Z), strict=True):
-                columns.append(pl.Series(name, value + side * error, nan_to_null=True))
+        for outcome, column_names in zip(OUTCOMES, names, strict=True):
+            value, error = self.estimates(weights, shown, outcome)
+            for name, z in zip(column_names, (0, -Z, Z), strict=True):
+                columns.append(pl.Series(name, value + z * error, nan_to_null=True))
         return columns
 
 
 def dealt_effects(
     games: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame, bot: str | None = None
 ) -> DealtEffects:
-    """Least squares on own and rivals' copies, seat and bots, with errors clustered by deal.
+    """Estimate the dealt effects by least squares, with errors clustered by deal.
 
-    `games` has a row for each player's seat in the games of one variant and party. With
-    a `bot`, it is the effect on that bot's seats alone.
+    A seat's outcome is regressed on its own and its rivals' copies, the seat and the bots.
+
+    Args:
+        games: A row for each player's seat in the games of one variant and party, with its
+            `margin`.
+        dealt: A row for each copy of a card that was dealt.
+        deck: A row for each card of that variant.
+        bot: The bot whose seats alone to measure. Left out, all seats count.
+
+    Returns:
+        The effects, with the cards in the order of `deck`.
     """
     if bot:
         games = games.filter((pl.col("bot") == bot).any().over("line_up"))
-    design = _Design(games.with_columns(counts=pl.col("bot") == bot if bot else True), dealt, deck)
+    included = (pl.col("bot") == bot) if bot else pl.lit(True)
+    design = _Design(games.with_columns(included=included), dealt, deck)
     cards = len(deck)
     gram = np.zeros((design.width, design.width))
     moments = np.zeros((design.width, len(OUTCOMES)))
@@ -78,9 +115,11 @@ def dealt_effects(
     contrast_of_errors = contrast * np.sqrt(design.deals / max(design.deals - cards, 1))
 
     def influences(deals_at_once: int) -> Iterator[Floats]:
-        for terms, outcomes, firsts in design.blocks(deals_at_once):
+        for terms, outcomes, deal_starts in design.blocks(deals_at_once):
             residuals = (outcomes - terms @ fitted).T
-            scores = [np.add.reduceat(terms * each[:, None], firsts) for each in residuals]
+            scores = [
+                np.add.reduceat(terms * residual[:, None], deal_starts) for residual in residuals
+            ]
             yield np.stack(scores) @ contrast_of_errors.T
 
     covariances = np.zeros((len(OUTCOMES), cards, cards))
@@ -94,14 +133,24 @@ def dealt_effects(
 
 
 def paired_effects(
-    before: DealtEffects, mix_before: Floats, after: DealtEffects, mix_after: Floats
+    before: DealtEffects, weights_before: Floats, after: DealtEffects, weights_after: Floats
 ) -> tuple[Floats, Floats]:
-    """How some weighted sums of the effects on wins change between two fits to the same deals."""
+    """Estimate how some weighted sums of the effects on wins differ between two fits.
+
+    Args:
+        before: The first fit.
+        weights_before: A row for each sum, and a column for each card of the first fit.
+        after: The second fit, which must be to the same deals.
+        weights_after: The weights of the same sums in the second fit.
+
+    Returns:
+        The change in each sum, and the standard errors, which are paired by deal.
+    """
     at_once = min(before.deals_at_once, after.deals_at_once)
-    variances = np.zeros(len(mix_before))
+    variances = np.zeros(len(weights_before))
     for old, new in zip(before.influences(at_once), after.influences(at_once), strict=True):
-        variances += ((new[0] @ mix_after.T - old[0] @ mix_before.T) ** 2).sum(axis=0)
-    return mix_after @ after.effects[0] - mix_before @ before.effects[0], np.sqrt(variances)
+        variances += ((new[0] @ weights_after.T - old[0] @ weights_before.T) ** 2).sum(axis=0)
+    return weights_after @ after.effects[0] - weights_before @ before.effects[0], np.sqrt(variances)
 
 
 class _Design:
@@ -109,7 +158,7 @@ class _Design:
 
     def __init__(self, games: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame) -> None:
         rows = (
-            games.select("deal", "game_no", "seat", "players", "bot", "counts", *OUTCOMES)
+            games.select("deal", "game_no", "seat", "players", "bot", "included", *OUTCOMES)
             .sort("deal", "game_no", "seat")
             .with_row_index("row")
         )
@@ -117,7 +166,7 @@ class _Design:
             dealt.lazy()
             .join(deck.select("card").with_row_index("column").lazy(), "card")
             .join(rows.lazy(), ["game_no", "seat"])
-            .select("row", "column", "deal", "counts")
+            .select("row", "column", "deal", "included")
             .sort("row")
             .collect(engine="streaming")
         )
@@ -125,28 +174,35 @@ class _Design:
         self._players = int(rows["players"][0])
         self._copy_rows = copies["row"].to_numpy().astype(np.int64)
         self._copy_columns = copies["column"].to_numpy().astype(np.int64)
-        self._counts = rows.select("counts").to_numpy()
+        self._included = rows.select("included").to_numpy()
         self._seats = rows["seat"].to_numpy() - 1
         self._bots = rows["bot"].rank("dense").to_numpy().astype(np.int64) - 1
         self._outcomes = rows.select(pl.col(*OUTCOMES).cast(pl.Float64)).to_numpy()
-        self._firsts = np.flatnonzero(np.diff(rows["deal"].to_numpy(), prepend=-1))
+        self._deal_starts = np.flatnonzero(np.diff(rows["deal"].to_numpy(), prepend=-1))
         self._own_width = self._cards + int(self._bots.max()) + 1
         self.width = 2 * self._own_width + self._players
-        self.deals = len(self._firsts)
+        self.deals = len(self._deal_starts)
         self.deals_at_once = max(1, CELLS_AT_ONCE * self.deals // (self.width * len(rows)))
-        once_a_deal = copies.filter("counts").select("deal", "column").unique()["column"].to_numpy()
+        once_a_deal = (
+            copies.filter("included").select("deal", "column").unique()["column"].to_numpy()
+        )
         self.deals_of_card = np.bincount(once_a_deal, minlength=self._cards)
 
     def blocks(self, step: int) -> Iterator[tuple[Floats, Floats, NDArray[np.int64]]]:
-        """Terms, outcomes, and the row at which each deal starts."""
-        bounds = np.append(self._firsts, len(self._seats))
+        """Yield the terms and outcomes of `step` deals at a time, and each deal's first row."""
+        bounds = np.append(self._deal_starts, len(self._seats))
         for first in range(0, self.deals, step):
             start, stop = bounds[first], bounds[min(first + step, self.deals)]
-            firsts = self._firsts[first : first + step] - start
-            counts = self._counts[start:stop]
-            yield self._terms(start, stop) * counts, self._outcomes[start:stop] * counts, firsts
+            deal_starts = self._deal_starts[first : first + step] - start
+            included = self._included[start:stop]
+            yield (
+                self._terms(start, stop) * included,
+                self._outcomes[start:stop] * included,
+                deal_starts,
+            )
 
     def _terms(self, start: int, stop: int) -> Floats:
+        """Return the design matrix from the row `start` up to the row `stop`."""
         rows = stop - start
         inside = slice(*np.searchsorted(self._copy_rows, [start, stop]))
         cells = (self._copy_rows[inside] - start) * self._own_width + self._copy_columns[inside]

@@ -5,8 +5,8 @@ from typing import Any
 
 import polars as pl
 
-# Drawn and capped games make everything look even. With this share of them, or more, that look
-# is worth nothing, though a difference that shows all the same is still evidence.
+# Drawn and capped games make everything look even. With this share of them, or more, an even
+# result means nothing, though a difference that shows in spite of them is still evidence.
 INCONCLUSIVE_SHARE = 0.75
 
 
@@ -45,4 +45,5 @@ def all_endings(results: pl.DataFrame) -> dict[str, Any]:
 
 
 def with_draws(results: pl.DataFrame) -> pl.DataFrame:
+    """Return `results` with the column `drawn`, which is true if no seat won the game outright."""
     return results.with_columns(drawn=pl.col("win_share").max().over("game_no") < 1)

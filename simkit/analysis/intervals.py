@@ -6,34 +6,58 @@ from statistics import NormalDist
 import polars as pl
 
 Z = NormalDist().inv_cdf(0.975)
-UNSEEN_DEALS = 3
+UNSEEN_DEALS = 3  # the "rule of three": see `paired_change`
 
 
 def shares(
     games: pl.DataFrame, by: Sequence[str], value: str = "win_share", weight: str | None = None
 ) -> pl.DataFrame:
+    """Estimate the mean of a value from 0 to 1, with Wilson's interval.
+
+    The interval is taken at the effective sample size. If each deal has one game, which is won or
+    lost, that is the number of games.
+
+    >>> games = pl.DataFrame({"deal": [1, 2, 3, 4], "win_share": [1, 1, 1, 0]})
+    >>> games = games.with_columns(game_no="deal", bot=pl.lit("greedy"))
+    >>> shares(games, ["bot"]).select(pl.col("win_share", "low", "high").round(2)).row(0)
+    (0.75, 0.3, 0.95)
+
+    Args:
+        games: The observations, each with its `deal` and `game_no`.
+        by: The columns that make a group.
+        value: The column to average.
+        weight: The column of weights. Left out, all rows weigh the same.
+
+    Returns:
+        A row for each group, with the mean under the name `value`, and `low`, `high` and `games`.
+    """
     return shares_in_parts([games], by, value, weight)
 
 
 def shares_in_parts(
     parts: Iterable[pl.DataFrame], by: Sequence[str], value: str, weight: str | None = None
 ) -> pl.DataFrame:
-    """The mean of a value from 0 to 1, with Wilson's interval at the effective sample size.
+    """Compute `shares` from games that come in `parts`, so that few are in memory at once.
 
-    With one won or lost game a deal, that size is the number of games. The pseudo-deal added
-    above and below the line keeps it finite when every deal comes out the same. No deal may be
-    split between parts.
+    No deal may be split between parts. The other arguments and the result are those of `shares`.
     """
-    sums = pl.concat(_sums(part, by, value, weight) for part in parts)
+    sums = pl.concat(_deal_sums(part, by, value, weight) for part in parts)
     share, deals = pl.col(value), pl.col("deals")
-    size = deals * (share * (1 - share) + 1 / deals) / (pl.col("variance") * deals + 1 / deals)
-    centre = (share + Z**2 / (2 * size)) / (1 + Z**2 / size)
-    reach = Z * (share * (1 - share) / size + Z**2 / (4 * size**2)).sqrt() / (1 + Z**2 / size)
-    return _over_deals(sums, by, value).select(
+    # One imaginary deal keeps this finite when every deal comes out the same.
+    effective_size = (
+        deals * (share * (1 - share) + 1 / deals) / (pl.col("variance") * deals + 1 / deals)
+    )
+    centre = (share + Z**2 / (2 * effective_size)) / (1 + Z**2 / effective_size)
+    half_width = (
+        Z
+        * (share * (1 - share) / effective_size + Z**2 / (4 * effective_size**2)).sqrt()
+        / (1 + Z**2 / effective_size)
+    )
+    return _clustered_mean(sums, by, value).select(
         *by,
         share,
-        low=(centre - reach).clip(0, share),
-        high=(centre + reach).clip(share, 1),
+        low=(centre - half_width).clip(0, share),
+        high=(centre + half_width).clip(share, 1),
         games="games",
     )
 
@@ -41,16 +65,26 @@ def shares_in_parts(
 def paired_change(
     before: pl.DataFrame, after: pl.DataFrame, by: Sequence[str], on: Sequence[str], value: str
 ) -> pl.DataFrame:
-    """A value's mean on both sides and its change, over the deals that both have played.
+    """Estimate how the mean of a value changes, over the deals that two sets of games share.
 
-    The interval allows for three deals in which it could have differed by 1, as few may have.
-    `after` is grouped `by` some columns, of which those `on` which it meets `before` are some.
+    Few of the deals may have differed, which would make the interval too narrow. It therefore
+    allows for three more deals in which the value differs by 1.
+
+    Args:
+        before: The observations before the change, each with its `deal`.
+        after: The observations after it, each with its `deal` and `game_no`.
+        by: The columns that make a group of `after`.
+        on: Those of `by` on which a group is matched with rows of `before`.
+        value: The column to compare.
+
+    Returns:
+        A row for each group, with `before`, `after`, `games`, `change`, `low` and `high`.
     """
-    own = pl.col(value).cast(pl.Float64).mean()
+    deal_mean = pl.col(value).cast(pl.Float64).mean()
     deals = (
         after.group_by(*by, "deal")
-        .agg(after=own, rows=pl.len(), games=pl.col("game_no").n_unique())
-        .join(before.group_by(*on, "deal").agg(before=own), [*on, "deal"], nulls_equal=True)
+        .agg(after=deal_mean, rows=pl.len(), games=pl.col("game_no").n_unique())
+        .join(before.group_by(*on, "deal").agg(before=deal_mean), [*on, "deal"], nulls_equal=True)
         .with_columns(change=pl.col("after") - pl.col("before"), game_no="deal")
     )
     levels = deals.group_by(by).agg(
@@ -59,21 +93,28 @@ def paired_change(
         unseen=UNSEEN_DEALS / pl.len(),
     )
     change = pl.col("change")
-    reach = ((pl.col("change_high") - change) ** 2 + pl.col("unseen") ** 2).sqrt()
+    half_width = ((pl.col("change_high") - change) ** 2 + pl.col("unseen") ** 2).sqrt()
     return left_join(by, means(deals, by, "change", "rows"), levels).select(
-        *by, "before", "after", "games", change, low=change - reach, high=change + reach
+        *by, "before", "after", "games", change, low=change - half_width, high=change + half_width
     )
 
 
 def named_shares(
     games: pl.DataFrame, by: Sequence[str], value: str, weight: str | None = None
 ) -> pl.DataFrame:
-    """As `shares`, with the interval named after the value, to stand beside others."""
-    found = shares(games, by, value, weight).drop("games")
-    return found.rename({"low": f"{value}_low", "high": f"{value}_high"})
+    """Compute `shares`, with the interval in `VALUE_low` and `VALUE_high` and without `games`.
+
+    Several such results can be joined into one frame.
+    """
+    estimates = shares(games, by, value, weight).drop("games")
+    return estimates.rename({"low": f"{value}_low", "high": f"{value}_high"})
 
 
 def left_join(by: Sequence[str], first: pl.DataFrame, *others: pl.DataFrame) -> pl.DataFrame:
+    """Add the columns of `others` to the rows of `first`, matching on the columns `by`.
+
+    The rows keep their order, and a null key matches a null key.
+    """
     for other in others:
         first = first.join(other, by, "left", nulls_equal=True, maintain_order="left")
     return first
@@ -82,28 +123,41 @@ def left_join(by: Sequence[str], first: pl.DataFrame, *others: pl.DataFrame) -> 
 def means(
     games: pl.DataFrame, by: Sequence[str], value: str, weight: str | None = None
 ) -> pl.DataFrame:
-    """A mean with Student's interval, which is null if there is only one deal."""
-    freedom = pl.when(pl.col("deals") > 1).then(pl.col("deals") - 1.0)
-    reach = _student(freedom) * (pl.col("variance") * pl.col("deals") / freedom).sqrt()
-    return _over_deals(_sums(games, by, value, weight), by, value).select(
+    """Estimate the mean of a value, with Student's interval over deals.
+
+    The arguments are those of `shares`.
+
+    Returns:
+        A row for each group, with the columns `VALUE`, `VALUE_low` and `VALUE_high`. The interval
+        is null if there is only one deal.
+    """
+    degrees_of_freedom = pl.when(pl.col("deals") > 1).then(pl.col("deals") - 1.0)
+    half_width = (
+        _student_quantile(degrees_of_freedom)
+        * (pl.col("variance") * pl.col("deals") / degrees_of_freedom).sqrt()
+    )
+    return _clustered_mean(_deal_sums(games, by, value, weight), by, value).select(
         *by,
         value,
-        (pl.col(value) - reach).alias(f"{value}_low"),
-        (pl.col(value) + reach).alias(f"{value}_high"),
+        (pl.col(value) - half_width).alias(f"{value}_low"),
+        (pl.col(value) + half_width).alias(f"{value}_high"),
     )
 
 
-def _student(freedom: pl.Expr) -> pl.Expr:
-    """The 97.5% point of Student's t, by the Cornish-Fisher series: scipy is slow to import."""
+def _student_quantile(degrees_of_freedom: pl.Expr) -> pl.Expr:
+    """Return the 97.5% point of Student's t by the Cornish-Fisher series, as scipy loads slowly."""
     terms = [Z, (Z**3 + Z) / 4, (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96]
     terms.append((3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384)
     series = pl.sum_horizontal(
-        (term / freedom**power for power, term in enumerate(terms)), ignore_nulls=False
+        (term / degrees_of_freedom**power for power, term in enumerate(terms)), ignore_nulls=False
     )
-    return freedom.replace_strict({1.0: 12.706, 2.0: 4.303}, default=series)
+    return degrees_of_freedom.replace_strict({1.0: 12.706, 2.0: 4.303}, default=series)
 
 
-def _sums(games: pl.DataFrame, by: Sequence[str], value: str, weight: str | None) -> pl.DataFrame:
+def _deal_sums(
+    games: pl.DataFrame, by: Sequence[str], value: str, weight: str | None
+) -> pl.DataFrame:
+    """Return each group's sums over its deals, from which `_clustered_mean` works."""
     total, rows = pl.col("total"), pl.col("rows")
     return (
         games.lazy()
@@ -127,10 +181,12 @@ def _sums(games: pl.DataFrame, by: Sequence[str], value: str, weight: str | None
     )
 
 
-def _over_deals(sums: pl.DataFrame, by: Sequence[str], value: str) -> pl.DataFrame:
-    """A value's mean, and the variance of that mean with each deal as a cluster."""
+def _clustered_mean(sums: pl.DataFrame, by: Sequence[str], value: str) -> pl.DataFrame:
+    """Return each group's mean, and the variance of that mean with each deal as a cluster."""
     mean = pl.col("total") / pl.col("rows")
-    spread = pl.col("squares") - 2 * mean * pl.col("products") + mean**2 * pl.col("row_squares")
+    sum_of_squares = (
+        pl.col("squares") - 2 * mean * pl.col("products") + mean**2 * pl.col("row_squares")
+    )
     return (
         sums.group_by(by)
         .sum()
@@ -139,7 +195,7 @@ def _over_deals(sums: pl.DataFrame, by: Sequence[str], value: str) -> pl.DataFra
             mean.alias(value),
             "deals",
             "games",
-            variance=spread.clip(0) / pl.col("rows") ** 2,
+            variance=sum_of_squares.clip(0) / pl.col("rows") ** 2,
         )
         .sort(by)
     )

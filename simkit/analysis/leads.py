@@ -4,7 +4,7 @@ import polars as pl
 
 
 def with_leads(results: pl.DataFrame) -> pl.DataFrame:
-    """Adds `margin`: a seat's score less that of its best rival."""
+    """Return `results` with the column `margin`: a seat's score minus that of its best rival."""
     score, best = pl.col("score"), pl.col("best")
     # In steps, as polars takes minutes over a million games if one window is inside another.
     return (
@@ -22,5 +22,5 @@ def with_leads(results: pl.DataFrame) -> pl.DataFrame:
 
 
 def winners(results: pl.DataFrame) -> pl.DataFrame:
-    """One seat of each game: the first of its winners."""
+    """Return one row of `results` for each game, which is that of its first winning seat."""
     return results.filter(pl.col("rank") == 1).unique("game_no", keep="first", maintain_order=True)

@@ -25,41 +25,54 @@ def measure(run: StoredRun, threshold: float) -> Measurements:
     return Measurements(frame, {"action_mix": mix})
 
 
-def spread(value: str) -> list[pl.Expr]:
-    """The values between which four games in five fall."""
-    return [pl.col(value).quantile(part / 100).alias(f"{value}_p{part}") for part in (10, 90)]
+def percentiles(value: str) -> list[pl.Expr]:
+    """Return expressions for the 10th and 90th percentiles of the column `value`."""
+    return [
+        pl.col(value).quantile(percent / 100).alias(f"{value}_p{percent}") for percent in (10, 90)
+    ]
 
 
 def pace(results: pl.DataFrame, scores_by_turn: pl.DataFrame) -> pl.DataFrame:
-    """For each bot playing itself, and for mixed line-ups together."""
+    """Measure the length, scores, lead changes and comebacks of games.
+
+    Args:
+        results: A row for each seat of each game.
+        scores_by_turn: The score of a seat after each turn in which it acted.
+
+    Returns:
+        For each variant and party, a row for each bot that played itself, and one for all the mixed
+        line-ups together.
+    """
     seats = with_draws(with_leads(results)).with_columns(bot=line_up_name())
     games = winners(seats).rename({"score": "winning_score"})
-    stories = games.join(_stories(scores_by_turn, seats), "game_no")
+    lead_history = games.join(_lead_history(scores_by_turn, seats), "game_no")
     return left_join(
         GROUP,
         means(games, GROUP, "turns"),
         means(seats, GROUP, "score"),
         means(games, GROUP, "winning_score"),
         means(games, GROUP, "margin"),
-        games.group_by(GROUP).agg(*spread("turns"), *spread("winning_score"), games=pl.len()),
-        means(stories, GROUP, "lead_changes"),
-        named_shares(stories, GROUP, "comebacks"),
+        games.group_by(GROUP).agg(
+            *percentiles("turns"), *percentiles("winning_score"), games=pl.len()
+        ),
+        means(lead_history, GROUP, "lead_changes"),
+        named_shares(lead_history, GROUP, "comebacks"),
         endings(games, GROUP),
     )
 
 
-def _stories(scores: pl.DataFrame, seats: pl.DataFrame) -> pl.DataFrame:
-    """By game: how often the lead changed hands, and whether a winner was behind half-way."""
-    numbers = range(1, max(seats["seat"], default=1) + 1)
+def _lead_history(scores: pl.DataFrame, seats: pl.DataFrame) -> pl.DataFrame:
+    """Find how often the lead changed in each game, and whether its winner was behind half-way."""
+    seat_numbers = range(1, max(seats["seat"], default=1) + 1)
     standing = [
         pl.when(pl.col("seat") == seat).then("score").forward_fill().over("game_no").fill_null(0)
-        for seat in numbers
+        for seat in seat_numbers
     ]
-    names = [f"seat{seat}" for seat in numbers]
+    names = [f"seat{seat}" for seat in seat_numbers]
     top = pl.max_horizontal(names)
     at_top = [pl.col(name) == top for name in names]
     leader = pl.when(pl.sum_horizontal(at_top) == 1).then(
-        pl.sum_horizontal(is_top * seat for seat, is_top in zip(numbers, at_top, strict=True))
+        pl.sum_horizontal(is_top * seat for seat, is_top in zip(seat_numbers, at_top, strict=True))
     )
     turns = (
         scores.sort("game_no", "turn", "seat")
@@ -69,19 +82,30 @@ def _stories(scores: pl.DataFrame, seats: pl.DataFrame) -> pl.DataFrame:
     )
     leaders = pl.col("leader").drop_nulls()
     changes = turns.group_by("game_no").agg(lead_changes=(leaders != leaders.shift()).sum())
-    own = pl.coalesce(pl.when(pl.col("seat") == seat).then(f"seat{seat}") for seat in numbers)
+    winner_score = pl.coalesce(
+        pl.when(pl.col("seat") == seat).then(f"seat{seat}") for seat in seat_numbers
+    )
     half_way = (
         seats.filter(pl.col("rank") == 1)
         .select("game_no", "seat", turn=(pl.col("turns") + 1) // 2)
         .join(turns.drop("seat"), ["game_no", "turn"])
         .group_by("game_no")
-        .agg(comebacks=(own < pl.col("top")).all())
+        .agg(comebacks=(winner_score < pl.col("top")).all())
     )
     return changes.join(half_way, "game_no")
 
 
 def action_mix(results: pl.DataFrame, by_tenth: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
-    """Each of the named actions' share of them all, in each tenth of the game, for each party."""
+    """Measure each action's share of all actions, in each tenth of a game.
+
+    Args:
+        results: A row for each seat of each game.
+        by_tenth: A run's `actions_by_tenth`.
+        names: The actions to count. If there are none, every action counts.
+
+    Returns:
+        A row for each variant, party, action and tenth, with the `share` and its interval.
+    """
     if names:
         by_tenth = by_tenth.filter(pl.col("action").is_in(names))
     games = results.filter(pl.col("seat") == 1).select(*PARTY, "deal", "game_no")

@@ -14,7 +14,7 @@ from simkit.analysis.sequential import elo_of_deals
 from simkit.store.reader import StoredRun
 
 GROUP = ("variant", "players")
-ELO = 400 / log(10)
+ELO = 400 / log(10)  # Elo points for each unit of log-odds
 ANCHOR = "greedy"
 # Abilities are a priori within about 900 Elo of zero, which keeps an unbeaten bot's finite.
 PRIOR = 1 / 25
@@ -35,10 +35,11 @@ def measure(run: StoredRun, threshold: float) -> Measurements:
     return Measurements(left_join([*GROUP, "bot"], frame, by_bot), {"head_to_head": matches})
 
 
-def pairs(results: pl.DataFrame) -> pl.DataFrame:
-    """Each seat against each other seat of its game: 1 for finishing ahead, a half for level.
+def seat_pairs(results: pl.DataFrame) -> pl.DataFrame:
+    """Return a row for each seat of `results` against each other seat of its game.
 
-    Only games among different bots count, and none with the automata, which always sits last.
+    Its `win_share` is 1 for finishing ahead, a half for finishing level, and otherwise 0. Only
+    games among different bots count, and none with the automata, which always sits last.
     """
     mixed = pl.col("bot").n_unique().over("line_up") > 1
     seats = results.filter(pl.col("level").is_null(), mixed)
@@ -52,17 +53,22 @@ def pairs(results: pl.DataFrame) -> pl.DataFrame:
 
 
 def head_to_head(results: pl.DataFrame) -> pl.DataFrame:
-    """How often each bot finishes ahead of each other, and what that alone is in Elo."""
-    met = pairs(results).filter(pl.col("bot") != pl.col("rival"))
+    """Measure how often each bot finishes ahead of each other bot in `results`.
+
+    Returns:
+        A row for each variant, player count, bot and rival. It has the `win_share`, and the lead in
+        `elo` that this share alone stands for, each with its interval.
+    """
+    meetings = seat_pairs(results).filter(pl.col("bot") != pl.col("rival"))
     match = [*GROUP, "bot", "rival"]
-    by_deal = met.group_by(*match, "deal").agg(pl.col("win_share").mean()).sort("deal")
+    by_deal = meetings.group_by(*match, "deal").agg(pl.col("win_share").mean()).sort("deal")
     by_match = by_deal.group_by(match).agg("win_share").sort(match)
-    leads = [elo_of_deals(each.to_numpy()) for each in by_match["win_share"]]
+    leads = [elo_of_deals(deal_shares.to_numpy()) for deal_shares in by_match["win_share"]]
     names = dict.fromkeys(["elo", "elo_low", "elo_high"], pl.Float64)
-    found = shares(met, match).hstack(pl.DataFrame(leads, names, orient="row"))
+    matches = shares(meetings, match).hstack(pl.DataFrame(leads, names, orient="row"))
     # Near a rout the normal interval is too narrow, and the share's own is the one to trust.
     low, high = (ELO * (pl.col(end) / (1 - pl.col(end))).log() for end in ("low", "high"))
-    return found.with_columns(
+    return matches.with_columns(
         elo_low=pl.when(pl.col("win_share") > 0).then(pl.min_horizontal("elo_low", low)),
         elo_high=pl.when(pl.col("win_share") < 1).then(pl.max_horizontal("elo_high", high)),
     )
@@ -77,14 +83,23 @@ def match_endings(results: pl.DataFrame) -> pl.DataFrame:
     Returns:
         The columns of `endings` for each bot and rival. A game is drawn if they finished level.
     """
-    met = pairs(results).filter(pl.col("bot") != pl.col("rival"))
+    meetings = seat_pairs(results).filter(pl.col("bot") != pl.col("rival"))
     ended = results.select("game_no", "ended").unique()
     level = (pl.col("win_share") == 0.5).all().over("game_no", "bot", "rival")
-    return endings(met.join(ended, "game_no").with_columns(drawn=level), [*GROUP, "bot", "rival"])
+    return endings(
+        meetings.join(ended, "game_no").with_columns(drawn=level), [*GROUP, "bot", "rival"]
+    )
 
 
 def cycles(matches: pl.DataFrame) -> list[tuple[str, str, str]]:
-    """Three bots of which each surely beats the next, in one group of `head_to_head`."""
+    """Find every three bots that surely beat one another in a circle.
+
+    Args:
+        matches: The rows of `head_to_head` for one variant and player count.
+
+    Returns:
+        The names of each such three. Each bot beats the next, and the last beats the first.
+    """
     beats = set(matches.filter(pl.col("low") > 0.5).select("bot", "rival").iter_rows())
     return [
         (a, b, c)
@@ -94,27 +109,31 @@ def cycles(matches: pl.DataFrame) -> list[tuple[str, str, str]]:
 
 
 def ratings(results: pl.DataFrame) -> pl.DataFrame:
-    """Bradley-Terry on the Elo scale, with a term for each seat.
+    """Rate the bots of `results` on the Elo scale, by a Bradley-Terry model with seat terms.
 
-    A finishing order of 3 or 4 counts as all its pairs, which estimates the same abilities as the
+    A game of 3 or 4 players counts as all its pairs, which estimates the same abilities as the
     Plackett-Luce model. The errors are clustered by deal, so they allow for the overlap.
+
+    Returns:
+        A row for each variant, player count and bot, best first. The bot named in `anchor` has 0.
     """
-    once = pairs(results).filter(pl.col("seat") < pl.col("rival_seat"))
-    frames = [_rate(group) for group in once.partition_by(GROUP)]
+    unordered_pairs = seat_pairs(results).filter(pl.col("seat") < pl.col("rival_seat"))
+    frames = [_rate_group(group) for group in unordered_pairs.partition_by(GROUP)]
     return pl.concat([pl.DataFrame(schema=SCHEMA), *frames]).sort(*GROUP, -pl.col("elo"), "bot")
 
 
-def _rate(met: pl.DataFrame) -> pl.DataFrame:
+def _rate_group(meetings: pl.DataFrame) -> pl.DataFrame:
+    """Fit the ratings of one variant and player count to its rows of `seat_pairs`."""
     games = (
-        met.unpivot(["bot", "rival"], index="game_no", value_name="name")
+        meetings.unpivot(["bot", "rival"], index="game_no", value_name="name")
         .group_by("name")
         .agg(games=pl.col("game_no").n_unique())
         .sort(pl.col("name") != ANCHOR, "name")
     )
     bots = games["name"].to_list()
     kind = ["bot", "rival", "seat", "rival_seat"]
-    kinds = met.select(kind).unique().sort(kind).with_row_index("kind")
-    by_bot, by_seat = np.eye(len(bots)), np.eye(met["players"][0])
+    kinds = meetings.select(kind).unique().sort(kind).with_row_index("kind")
+    by_bot, by_seat = np.eye(len(bots)), np.eye(meetings["players"][0])
     terms = np.array(
         [
             [
@@ -124,15 +143,15 @@ def _rate(met: pl.DataFrame) -> pl.DataFrame:
             for bot, rival, seat, rival_seat in kinds.select(kind).iter_rows()
         ]
     )
-    rows = met.join(kinds, kind).sort("deal", "game_no", "kind")
+    rows = meetings.join(kinds, kind).sort("deal", "game_no", "kind")
     deals = rows["deal"].rank("dense").to_numpy().astype(np.int64) - 1
-    played = terms, rows["kind"].to_numpy(), rows["win_share"].to_numpy()
-    fitted = fit(*played, deals, PRIOR)
+    observations = terms, rows["kind"].to_numpy(), rows["win_share"].to_numpy()
+    fitted = fit(*observations, deals, PRIOR)
     elo = ELO * np.append(0, fitted.abilities[: len(bots) - 1])
-    low, high = ELO * np.vstack([[0, 0], intervals(*played, fitted, PRIOR, len(bots) - 1)]).T
+    low, high = ELO * np.vstack([[0, 0], intervals(*observations, fitted, PRIOR, len(bots) - 1)]).T
     return (
         games.select(
-            *(pl.lit(met[key][0]).alias(key) for key in GROUP),
+            *(pl.lit(meetings[key][0]).alias(key) for key in GROUP),
             bot="name",
             elo=pl.Series(elo),
             low=pl.Series(low),

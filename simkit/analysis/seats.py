@@ -4,7 +4,7 @@ import polars as pl
 
 from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import left_join, shares
-from simkit.analysis.lopsided import lopsided, openness
+from simkit.analysis.lopsided import lopsided, win_variance_ratio
 from simkit.analysis.measurements import Measurements
 from simkit.plan.bot_lookup import MIXED
 from simkit.store.reader import StoredRun
@@ -18,19 +18,23 @@ def measure(run: StoredRun, threshold: float) -> Measurements:
 
 
 def line_up_name() -> pl.Expr:
-    """The bot that holds all the players' seats of a line-up, if there is one."""
+    """Return an expression for the bot in all the players' seats of a line-up, or else `mixed`."""
     bots = pl.col("bot").filter(~pl.col("is_automata"))
     return pl.when(bots.n_unique() == 1).then(bots.first()).otherwise(pl.lit(MIXED)).over("line_up")
 
 
 def seats(results: pl.DataFrame) -> pl.DataFrame:
-    """Each seat's win share: for each bot playing itself, and for mixed line-ups together.
+    """Measure the win share of each seat in `results`.
 
-    A mixed line-up plays every seating of a deal, so skill cancels out. The automata always
-    sits last, so its games are left out.
+    A mixed line-up plays every seating of a deal, so skill cancels out. The automata always sits
+    last, so its games are left out.
+
+    Returns:
+        For each variant, player count and seat, a row for each bot that played itself, and one for
+        all the mixed line-ups together.
     """
     games = with_draws(results.filter(pl.col("level").is_null()))
-    games = games.with_columns(openness(), bot=line_up_name())
+    games = games.with_columns(win_variance_ratio(), bot=line_up_name())
     return left_join(
         GROUP,
         shares(games, GROUP).with_columns(fair=1 / pl.col("players")),

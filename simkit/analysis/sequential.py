@@ -10,13 +10,22 @@ from simkit.analysis.intervals import Z
 
 Verdict = Literal["a", "b", "equal", "undecided"]
 
-RISK = 0.05
+ERROR_RATE = 0.05
 LARGEST_BET = 0.75
 FIRST_CHECKPOINT = 16
 CHECKPOINT_RATIO = 1.25
 
 
 class InterimResult(NamedTuple):
+    """What the deals so far show about the bots A and B.
+
+    Attributes:
+        verdict: `a` or `b` if that bot is surely better, or else `equal` or `undecided`.
+        win_share: A's mean share of a deal.
+        low: The low end of the 95% confidence sequence for that share.
+        high: Its high end.
+    """
+
     verdict: Verdict
     win_share: float
     low: float
@@ -24,33 +33,46 @@ class InterimResult(NamedTuple):
 
 
 def checkpoints(most_deals: int) -> list[int]:
-    """The numbers of deals after which to look. They depend on nothing but the cap."""
-    found = [FIRST_CHECKPOINT]
-    while found[-1] < most_deals:
-        found.append(round(found[-1] * CHECKPOINT_RATIO))
-    return [*found[:-1], most_deals]
+    """Return the numbers of deals after which to look for a verdict, up to `most_deals`.
+
+    They depend on nothing else, so a comparison stops at the same deal on any number of workers.
+
+    >>> checkpoints(40)
+    [16, 20, 25, 31, 39, 40]
+    """
+    deals = [FIRST_CHECKPOINT]
+    while deals[-1] < most_deals:
+        deals.append(round(deals[-1] * CHECKPOINT_RATIO))
+    return [*deals[:-1], most_deals]
 
 
 def interim_result(shares: Floats, margin: float) -> InterimResult:
-    """A verdict from A's share of each deal so far, in the order of the deals.
+    """Judge two bots by the deals that they have played so far.
 
-    The interval is the predictable plug-in empirical Bernstein confidence sequence of
-    Waudby-Smith and Ramdas (2024): with 95% probability it holds the truth at every look at once.
+    The interval is the predictable plug-in empirical Bernstein confidence sequence of Waudby-Smith
+    and Ramdas (2024): with 95% probability it holds the truth at every look at once.
+
+    Args:
+        shares: A's share of each deal, in the order of the deals.
+        margin: The bots are equal if A's share is surely this close to one half.
+
+    Returns:
+        The verdict, and A's share with its interval.
     """
     count = np.arange(1, len(shares) + 1)
     running_mean = (0.5 + np.cumsum(shares)) / (count + 1)
     running_variance = (0.25 + np.cumsum((shares - running_mean) ** 2)) / (count + 1)
     mean_before = np.append(0.5, running_mean[:-1])
     variance_before = np.append(0.25, running_variance[:-1])
-    evidence = log(2 / RISK)
+    evidence = log(2 / ERROR_RATE)
     bets = np.minimum(
         np.sqrt(2 * evidence / (variance_before * count * np.log1p(count))), LARGEST_BET
     )
     middle = bets @ shares / bets.sum()
-    reach = (evidence + (shares - mean_before) ** 2 @ (-np.log1p(-bets) - bets)) / bets.sum()
+    half_width = (evidence + (shares - mean_before) ** 2 @ (-np.log1p(-bets) - bets)) / bets.sum()
     share = float(shares.mean())
-    low = max(min(float(middle - reach), share), 0.0)
-    high = min(max(float(middle + reach), share), 1.0)
+    low = max(min(float(middle - half_width), share), 0.0)
+    high = min(max(float(middle + half_width), share), 1.0)
     if low > 0.5 or high < 0.5:
         return InterimResult("a" if low > 0.5 else "b", share, low, high)
     within = 0.5 - margin <= low and high <= 0.5 + margin
@@ -58,14 +80,28 @@ def interim_result(shares: Floats, margin: float) -> InterimResult:
 
 
 def elo(share: float, deals: int) -> float:
-    """The lead in Elo that a share stands for. No share counts as surer than half a game."""
+    """Return the lead in Elo that winning `share` of so many `deals` stands for.
+
+    So that a clean sweep has a finite lead, each side is credited with at least a quarter of a
+    deal, which is half a game.
+
+    >>> round(elo(10 / 11, deals=100))
+    400
+    """
     share = min(max(share, 0.25 / deals), 1 - 0.25 / deals)
     return 400 * log10(share / (1 - share))
 
 
 def elo_of_deals(shares: Floats) -> tuple[float, float, float]:
-    """A lead in Elo with its interval, for a number of deals that was fixed beforehand."""
+    """Return the lead in Elo and the ends of its interval, from a bot's `shares` of each deal.
+
+    The number of deals must have been fixed beforehand.
+    """
     share = float(shares.mean())
     # The floor is for deals that all came out alike, which is no proof that all would.
-    reach = max(Z * float(shares.std()) / len(shares) ** 0.5, Z**2 / len(shares))
-    return elo(share, len(shares)), elo(share - reach, len(shares)), elo(share + reach, len(shares))
+    half_width = max(Z * float(shares.std()) / len(shares) ** 0.5, Z**2 / len(shares))
+    return (
+        elo(share, len(shares)),
+        elo(share - half_width, len(shares)),
+        elo(share + half_width, len(shares)),
+    )

@@ -6,5 +6,5 @@ from simkit.plan.model import BASE
 
 
 def base_first(frame: pl.DataFrame) -> pl.DataFrame:
-    """By player count, and within each the game as it is before its variants."""
+    """Sort `frame` by player count, with the base game before its variants in each."""
     return frame.sort("players", pl.col("variant") != BASE, maintain_order=True)

@@ -1,1 +1,1 @@
-"""Loops over tournaments: for the authors of bots, and for designers."""
+"""Studies, each of which plays one or more runs to answer the question of one command."""

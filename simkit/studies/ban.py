@@ -13,7 +13,20 @@ FEWEST_GAMES = 20_000
 
 
 def ban_plan(plan: Plan, names: Sequence[str], games: int | None) -> Plan:
-    """For each card, the plan's one bot under that ban among free copies of itself."""
+    """Make a plan in which a bot plays under each ban, against copies of itself that have none.
+
+    Args:
+        plan: A plan with one bot and one variant.
+        names: The cards to ban, one at a time. If none is named, each card of the deck has its
+            turn.
+        games: The number of games in all, or None to choose it by the number of bans.
+
+    Returns:
+        The new plan, which also has a line-up with no ban for each party.
+
+    Raises:
+        BadInput: The plan has several bots, a card is unknown, or the game does not support bans.
+    """
     if len(plan.bots) > 1:
         raise BadInput("ban takes one bot.")
     [(bot, spec)] = plan.bots.items()

@@ -15,34 +15,56 @@ from simkit.plan.line_ups import NO_AUTOMATA
 from simkit.plan.model import BASE, LineUp, Plan
 from simkit.plan.planner import with_variants
 from simkit.runner.settings import RunnerSettings
-from simkit.studies.cells import Change, changed, with_changes
+from simkit.studies.cells import Change, apply_changes, with_changes
 from simkit.studies.deck_search import DeckSearch
 from simkit.studies.study import open_study
 
 CALIBRATED = "calibrated"
-ON_TARGET = 0.03
+TARGET_TOLERANCE = 0.03
 
 
 @dataclass(frozen=True)
 class Calibration:
+    """The new level of the automata that `calibrate` made, and how a bot does against it.
+
+    Attributes:
+        plan: The game, rules, bot and starting level that were searched with.
+        target: The share of games that the bot was meant to win, from 0 to 1.
+        level: The name of the new level.
+        changes: The edits that turn the starting level's cards into the new level's.
+        sheet: The rows of the automata's sheet, with every level that it had and the new one.
+        before: How the bot did against the starting level on fresh deals. Its keys are `win_share`,
+            `low`, `high`, `games`, `drawn`, `capped`, `inconclusive` and `run_id`.
+        after: The same figures against the new level.
+        cut_short: Whether the time budget ended any of the runs early.
+    """
+
     plan: Plan = field(repr=False)
     target: float
     level: str
     changes: list[Change]
-    sheet: list[Row]  # every level that there was, and the new one
-    # The bot's win share on fresh deals.
+    sheet: list[Row]
     before: dict[str, Any]
     after: dict[str, Any]
     cut_short: bool
 
     @property
     def on_target(self) -> bool:
-        near = abs(self.after["win_share"] - self.target) <= ON_TARGET
+        """Whether the bot's win share is within 3 in 100 of the target, and is not inconclusive."""
+        near = abs(self.after["win_share"] - self.target) <= TARGET_TOLERANCE
         return bool(near) and not self.after["inconclusive"]
 
 
 def with_automata(plan: Plan, keep_players: bool) -> Plan:
-    """A plan that names no level starts from the first."""
+    """Return a plan in which the automata plays, at the first level unless `plan` names one.
+
+    Args:
+        plan: A plan with one party.
+        keep_players: Whether the player count must stay as it is.
+
+    Raises:
+        BadInput: The game has no automata, the plan has several parties, or no seat is free.
+    """
     game = plan.game_class
     if not game.levers.get(AUTOMATA):
         raise BadInput(f"{game.title} has no automata to calibrate.")
@@ -67,6 +89,22 @@ def run_calibrate(
     settings: RunnerSettings,
     minutes: float | None = None,
 ) -> Calibration:
+    """Search for a new level of the automata, and check it on fresh deals.
+
+    Args:
+        plan: The games to search with, as `with_automata` returns them.
+        target: The share of games that the bot should win.
+        level: The name of the new level.
+        check_games: The number of games in the check.
+        settings: Where and how to play the games.
+        minutes: A time budget, if there is one.
+
+    Returns:
+        The new level, and the bot's win share before and after.
+
+    Raises:
+        BadInput: The target cannot be met by that many players, or the name is taken.
+    """
     [party] = plan.parties
     if not 0 < target < 1 / party.players:
         most = f"{100 / party.players:.3g}"
@@ -84,10 +122,12 @@ def run_calibrate(
         both = with_variants(plan, {CALIBRATED: with_changes(plan.base, AUTOMATA, changes)})
         run = study.play(both.but(games=check_games, topics=["changes", "automata"]))
     seats, by = with_draws(run.results).filter(~pl.col("is_automata")), ["variant"]
-    found = left_join(by, shares(seats, by), endings(seats, by))
+    by_variant = left_join(by, shares(seats, by), endings(seats, by))
     before, after = (
-        found.filter(variant=name).drop("variant").row(0, named=True) | {"run_id": run.run_id}
+        by_variant.filter(variant=name).drop("variant").row(0, named=True) | {"run_id": run.run_id}
         for name in (BASE, CALIBRATED)
     )
-    new = [row.but(level=level) for row in changed(rows, changes)]
-    return Calibration(plan, target, level, changes, [*sheet, *new], before, after, study.cut_short)
+    new_rows = [row.but(level=level) for row in apply_changes(rows, changes)]
+    return Calibration(
+        plan, target, level, changes, [*sheet, *new_rows], before, after, study.cut_short
+    )

@@ -8,19 +8,30 @@ from simkit.engine.game import Row, RuleSet
 
 @dataclass(frozen=True)
 class Change:
+    """An edit to one cell of a sheet.
+
+    Attributes:
+        row: The key of the cell's row, such as a card's name.
+        column: The name of the cell's column.
+        old: The value before the edit.
+        new: The value after it.
+    """
+
     row: str
     column: str
     old: int
     new: int
 
 
-def changed(rows: Sequence[Row], changes: Sequence[Change]) -> list[Row]:
+def apply_changes(rows: Sequence[Row], changes: Sequence[Change]) -> list[Row]:
+    """Return copies of `rows` with `changes` made to them."""
     return [
-        row.but(**{each.column: each.new for each in changes if each.row == row.key})
+        row.but(**{change.column: change.new for change in changes if change.row == row.key})
         for row in rows
     ]
 
 
 def with_changes(rule_set: RuleSet, sheet: str, changes: Sequence[Change]) -> RuleSet:
-    rows = changed(rule_set.sheets[sheet], changes)
+    """Return a copy of `rule_set` with `changes` made to the sheet whose name is `sheet`."""
+    rows = apply_changes(rule_set.sheets[sheet], changes)
     return replace(rule_set, sheets={**rule_set.sheets, sheet: rows})

@@ -25,47 +25,77 @@ WORST_LOSSES = 5
 TIMED_GAMES = 2
 # `search` thinks about a thousand times as long as a script, so it gets fewer games.
 SEARCH_SHARE = 1 / 20
-# Against the roster and for tuning: fewer for the kinds of bot that think for longer.
-GAMES = {"search": (200, 64), "python": (4000, 4000)}
+# The games against the opponents, and those for tuning. Bots that think for longer get fewer.
+GAMES_BY_KIND = {"search": (200, 64), "python": (4000, 4000)}
 SCRIPT_GAMES = (10_000, 30_000)
 
 
 @dataclass(frozen=True)
 class Challenge:
+    """How a bot did in `challenge`, against the shipped bots and a script tuned to beat it.
+
+    Attributes:
+        plan: The game, rules and party with which the bot was challenged.
+        bot: The bot's name.
+        match_ups: A row for each `rival`, with the bot's worst result first. It has the bot's
+            `win_share` with its `low` and `high`, the `fair` share of one seat, and `games`,
+            `drawn`, `capped`, `inconclusive` and `run_id`.
+        worst_losses: Up to five games that the bot lost by the most points. Each row has `run_id`,
+            `game_no`, `rival`, and the bot's `score` and `margin`.
+        mean_seconds: The mean time that the bot took over a decision, in a few timed games.
+        longest_seconds: The longest time that it took.
+        nemesis: The script that was tuned to beat the bot. It is None if the game has no features
+            for a script to weigh.
+    """
+
     plan: Plan = field(repr=False)
     bot: str
-    match_ups: pl.DataFrame  # the worst first
+    match_ups: pl.DataFrame
     worst_losses: pl.DataFrame
     mean_seconds: float
     longest_seconds: float
-    nemesis: Script | None  # for a game that names features
+    nemesis: Script | None
 
 
 def run_challenge(
     plan: Plan, games: int | None, tuning_games: int | None, settings: RunnerSettings
 ) -> Challenge:
-    """The plan's one bot against every shipped bot, and against a script tuned to beat it."""
+    """Play a bot against every shipped bot, and against a script that is tuned to beat it.
+
+    Args:
+        plan: A plan with the one bot to challenge.
+        games: The number of games against the rivals, or None for the default of its kind of bot.
+        tuning_games: The number of games to tune the script with, or None for the default.
+        settings: Where and how to play the games.
+
+    Returns:
+        The bot's results and the tuned script.
+
+    Raises:
+        BadInput: The plan has several parties, or only one player.
+    """
     parties = plan.parties
     if len(parties) > 1 or plan.line_ups[0].party.players == 1:
         raise BadInput("challenge takes one player count, of 2 or more, and at most one level.")
     game = plan.game_class
     [(bot, spec)] = plan.bots.items()
-    _, roster = find_bots(game, bot_names(game))
-    roster = {name: rival for name, rival in roster.items() if rival != spec}
-    slow = {SEARCH: roster.pop(SEARCH)} if SEARCH in roster else {}
+    _, opponents = find_bots(game, bot_names(game))
+    opponents = {name: rival for name, rival in opponents.items() if rival != spec}
+    slow_opponents = {SEARCH: opponents.pop(SEARCH)} if SEARCH in opponents else {}
     seconds = measure_decisions(plan.but(games=TIMED_GAMES), bot, lambda view, took: took)
 
-    usual_games, usual_tuning_games = GAMES.get(spec.kind, SCRIPT_GAMES)
+    usual_games, usual_tuning_games = GAMES_BY_KIND.get(spec.kind, SCRIPT_GAMES)
     games, tuning_games = games or usual_games, tuning_games or usual_tuning_games
     with open_study(settings, games + tuning_games) as study:
-        if nemesis := _first_nemesis(game, spec):
+        nemesis = _starting_nemesis(game, spec)
+        if nemesis:
             nemesis = study.search(search_weights(nemesis, plan, tuning_games), tuning_games)
             nemesis = nemesis.but(about=f"a script tuned to beat {bot}.")
-            roster[NEMESIS if bot != NEMESIS else f"its {NEMESIS}"] = ScriptSpec(script=nemesis)
-        each = games / max(len(roster), 1)
+            opponents[NEMESIS if bot != NEMESIS else f"its {NEMESIS}"] = ScriptSpec(script=nemesis)
+        games_per_rival = games / max(len(opponents), 1)
         seats = pl.concat(
-            _play(plan, bot, rivals, ceil(each * share * len(rivals)), study)
-            for rivals, share in ((roster, 1), (slow, SEARCH_SHARE))
+            _play_rivals(plan, bot, rivals, ceil(games_per_rival * share * len(rivals)), study)
+            for rivals, share in ((opponents, 1), (slow_opponents, SEARCH_SHARE))
             if rivals
         )
     losses = seats.filter(pl.col("win_share") == 0).sort("margin", "run_id", "game_no")
@@ -81,19 +111,23 @@ def run_challenge(
     )
 
 
-def _first_nemesis(game: type[Game], bot: BotSpec) -> Script | None:
-    """The best shipped script; or the bot's own, or a blank one, with every feature to tune."""
+def _starting_nemesis(game: type[Game], bot: BotSpec) -> Script | None:
+    """Return the script to start tuning from, or None if the game has no features to weigh.
+
+    That is the best shipped script. Without one, it is the bot's own script or a blank one, with a
+    weight for every feature of an action.
+    """
     if DEFAULT_GUIDE in shipped_scripts(game):
         return read_script(game, shipped_scripts(game)[DEFAULT_GUIDE])
     blank = {feature.name: 0.0 for feature in game.features.declared if feature.of_action}
-    own = bot.script if isinstance(bot, ScriptSpec) else Script()
-    return own.but(weights=blank | own.weights) if blank else None
+    script = bot.script if isinstance(bot, ScriptSpec) else Script()
+    return script.but(weights=blank | script.weights) if blank else None
 
 
-def _play(
+def _play_rivals(
     plan: Plan, bot: str, rivals: dict[str, BotSpec], games: int, study: Study
 ) -> pl.DataFrame:
-    """The bot's own seats, each with the rival that it faced."""
+    """Play `bot` against each of `rivals`, and return its seats with the `rival` that it faced."""
     matches = plan_against_field(plan.but(bots=rivals), plan.bots, games)
     run = study.play(matches)
     rival = pl.col("bot").filter(pl.col("bot") != bot).first().over("game_no")

@@ -1,4 +1,4 @@
-"""CMA-ES, over numbers whose worth can be measured only with noise."""
+"""Maximising a function that can be measured only with noise, by the evolution strategy CMA-ES."""
 
 from collections.abc import Sequence
 
@@ -7,11 +7,17 @@ import numpy as np
 from simkit.analysis.dealt_effect import Floats
 
 POPULATION = 32
-AVERAGED = 0.25  # of the generations, the last
+AVERAGED_SHARE = 0.25  # the answer is the mean of this last share of the generations
 
 
 class CmaEs:
-    """`steps` says how far each number can move before it matters."""
+    """An optimiser that proposes a generation of candidates, and learns from their fitness.
+
+    Args:
+        start: The numbers to start from.
+        steps: For each number, about how far it can move before that matters.
+        seed: The seed of the optimiser's random numbers.
+    """
 
     def __init__(self, start: Floats, steps: Floats, seed: int) -> None:
         import cma  # it takes over a second, as it imports scipy and pyplot
@@ -20,7 +26,7 @@ class CmaEs:
         self._start = start
         self._steps = steps
         self._moves: list[Floats] = []
-        self._middles: list[Floats] = []
+        self._means: list[Floats] = []
         # CMA-ES needs two dimensions or more, so it gets one that does nothing.
         self._strategy = cma.CMAEvolutionStrategy(
             np.zeros(len(start) + 1),
@@ -36,15 +42,17 @@ class CmaEs:
         )
 
     def candidates(self) -> list[Floats]:
+        """Draw the next generation, and return the numbers of each of its candidates."""
         self._moves = self._strategy.ask()
         return [self._start + self._steps * move[:-1] for move in self._moves]
 
-    def learn(self, worths: Sequence[float]) -> None:
-        self._strategy.tell(self._moves, [-worth for worth in worths])
-        self._middles.append(self._strategy.mean[:-1].copy())
+    def learn(self, fitnesses: Sequence[float]) -> None:
+        """Learn from the `fitnesses` of the last `candidates`, in their order. Higher is better."""
+        self._strategy.tell(self._moves, [-fitness for fitness in fitnesses])
+        self._means.append(self._strategy.mean[:-1].copy())
 
     def best(self) -> Floats:
-        """The middle of the last generations. The best ever seen would mostly be the luckiest."""
-        last = self._middles[-max(1, round(AVERAGED * len(self._middles))) :]
+        """Return the mean of the last generations, as the best candidate is mostly the luckiest."""
+        last = self._means[-max(1, round(AVERAGED_SHARE * len(self._means))) :]
         moved: Floats = np.mean(last, axis=0)
         return self._start + self._steps * moved

@@ -16,6 +16,27 @@ from simkit.store.reader import StoredRun, open_run
 
 @dataclass(frozen=True)
 class Comparison:
+    """Which of two bots `compare` found to be better.
+
+    Attributes:
+        verdict: `"a"` or `"b"` if that bot is surely better, `"equal"` if the share is surely
+            within `margin` of one half, and otherwise `"undecided"`.
+        win_share: The first bot's share of the wins, from 0 to 1. One half is even, with any number
+            of players.
+        low: The low end of the share's 95% interval, which allows for stopping early.
+        high: The high end of that interval.
+        games: The number of games that were played.
+        deals: The number of deals that they were played on.
+        elo: The first bot's lead on the Elo scale.
+        a: The first bot's name.
+        b: The second bot's name.
+        margin: How near to one half the share had to be for the bots to be equal, as a share.
+        capped: The number of games that were cut off at the limit on their length.
+        run_id: The id of the stored run.
+        drawn: The number of other games that no seat won outright.
+        inconclusive: Whether three quarters or more of the games were drawn or capped.
+    """
+
     verdict: Verdict
     win_share: float
     low: float
@@ -29,15 +50,27 @@ class Comparison:
     capped: int
     run_id: int
     drawn: int = 0
-    inconclusive: bool = False  # nearly all games were drawn or capped
+    inconclusive: bool = False
 
 
 def run_compare(
     plan: Plan, margin: float, settings: RunnerSettings, name: str | None = None
 ) -> Comparison:
-    """Play the plan's two bots on paired deals until the verdict is sure, or its games run out.
+    """Play two bots on the same deals until the verdict is sure, or the games run out.
 
     With more than two players, each bot plays alone among copies of the other.
+
+    Args:
+        plan: A plan with the two bots and the most games to play. A single bot plays itself.
+        margin: The bots are equal if the first one's share is surely this close to one half.
+        settings: Where and how to play the games.
+        name: What to call the run.
+
+    Returns:
+        The verdict and the figures that it rests on.
+
+    Raises:
+        BadInput: The margin is out of range, or the plan has several parties.
     """
     if not 0 <= margin < 0.5:
         raise BadInput("the margin must be from 0 to below 50.")
@@ -51,31 +84,31 @@ def run_compare(
         bots[f"{only} again"] = spec
     a, b = bots
     line_ups = [(a, *[b] * (players - 1)), (*[a] * (players - 1), b)]
-    each_way = [LineUp(bots=each, level=level) for each in dict.fromkeys(line_ups)]
-    a_deal = len(each_way) * players
-    with open_runner(plan.but(bots=bots, line_ups=each_way), settings, name) as games:
-        for deals in checkpoints(games.planned // a_deal):
-            games.play(deals * a_deal)
-            run = open_run(settings.db, games.run_id)
-            shares = _shares(run, a, b, players)
-            found = interim_result(shares, margin)
+    each_way = [LineUp(bots=seating, level=level) for seating in dict.fromkeys(line_ups)]
+    games_per_deal = len(each_way) * players
+    with open_runner(plan.but(bots=bots, line_ups=each_way), settings, name) as runner:
+        for deals in checkpoints(runner.planned // games_per_deal):
+            runner.play(deals * games_per_deal)
+            run = open_run(settings.db, runner.run_id)
+            shares = _deal_shares(run, a, b, players)
+            interim = interim_result(shares, margin)
             ended = all_endings(with_draws(run.results))
-            if found.verdict == "equal" and ended["inconclusive"]:
+            if interim.verdict == "equal" and ended["inconclusive"]:
                 # Draws make any two bots look equal, but the few other games may yet part them.
-                found = found._replace(verdict="undecided")
+                interim = interim._replace(verdict="undecided")
                 if (shares == 0.5).all():
                     break
-            if found.verdict != "undecided":
+            if interim.verdict != "undecided":
                 break
-        games.finish_early()
-    lead = elo(found.win_share, deals)
+        runner.finish_early()
+    lead = elo(interim.win_share, deals)
     return Comparison(
-        *found, deals=deals, elo=lead, a=a, b=b, margin=margin, run_id=run.run_id, **ended
+        *interim, deals=deals, elo=lead, a=a, b=b, margin=margin, run_id=run.run_id, **ended
     )
 
 
-def _shares(run: StoredRun, a: str, b: str, players: int) -> Floats:
-    """A's share of each deal: a half, plus half of what its seats win more than B's."""
+def _deal_shares(run: StoredRun, a: str, b: str, players: int) -> Floats:
+    """Return A's share of each deal: a half, plus half of what its seats win more than B's."""
     sign = pl.col("bot").replace_strict({a: 1, b: -1}, default=0)
     # Solo, the bots never meet: it takes a game of each to make one match.
     matches = pl.col("game_no").n_unique() / (2 if players == 1 else 1)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, zip_longest
+from itertools import zip_longest
 from math import ceil, sqrt
 from typing import TypeVar
 
@@ -20,82 +20,117 @@ from simkit.studies.study import Search
 
 T = TypeVar("T")
 
-CLOSE = 0.015  # to the target: near enough not to change one more card
-SPREAD = 12  # decks tried along a path at once
-FINALISTS = (24, 7, 2)
-# Of the games, about what each round gets.
+TOLERANCE = 0.015  # a win share this near to the target is not worth changing one more card
+DECKS_AT_ONCE = 12  # how many decks along a path are tried in one round
+FINALISTS = (24, 7, 2)  # how many decks play in each heat
+# About what share of the search's games each kind of round gets.
 SHARE_OF_BASE, SHARE_OF_SURVEY, SHARE_OF_HEAT = 0.05, 0.08, 0.2
 
-Deck = tuple[tuple[int, ...], ...]  # by card and lever
+Deck = tuple[tuple[int, ...], ...]  # the value of each lever of each card
 
 
 @dataclass(frozen=True)
-class _Pull:
-    """A lever, the end of it that moves the game toward the target, and by how much a step."""
+class _LeverEffect:
+    """How one lever moves the game toward the target.
 
-    at: int
+    Attributes:
+        lever: The lever's index.
+        end: The end of its range that helps.
+        strength: The points by which one step on one card moves the bot's margin.
+    """
+
+    lever: int
     end: int
     strength: float
 
 
 class DeckSearch:
+    """A search for the fewest edits to the automata's cards that give a bot a certain win share.
+
+    A lever is a column of whole numbers that the game lets a search change.
+
+    Args:
+        plan: The games to search with.
+        rows: The cards of the level to start from.
+        target: The share of games that the bot should win.
+    """
+
     def __init__(self, plan: Plan, rows: Sequence[Row], target: float) -> None:
         self._levers = plan.game_class.levers[AUTOMATA]
         self._rows = rows
         self._plan = plan
         self._target = target
-        self._hurried = False
+        self._cut_short = False
         self._start = tuple(
             tuple(getattr(row, lever.column) for lever in self._levers) for row in self._rows
         )
         self._tallies: dict[Deck, list[float]] = defaultdict(lambda: [0.0, 0.0])  # wins, seats
 
     def search(self) -> Search[list[Change]]:
-        """How far each lever pulls; how few cards can pull far enough; how far to pull them."""
-        yield from self._try([self._start], SHARE_OF_BASE)
+        """Run the search, as a generator for `Study.search`, and return the edits.
+
+        It measures the effect of each lever, then finds how few cards can reach the target, and
+        then finds the values to give those cards.
+        """
+        yield from self._play_decks([self._start], SHARE_OF_BASE)
         best = self._start
-        if self._miss(best) > CLOSE / 2:
-            direction = 1 if self._share(best) < self._target else -1
-            pulls = yield from self._survey(direction)
-            if not pulls:
+        if self._miss(best) > TOLERANCE / 2:
+            direction = 1 if self._win_share(best) < self._target else -1
+            effects = yield from self._measure_levers(direction)
+            if not effects:
                 return []
-            cards = sorted(range(len(self._rows)), key=lambda card: -self._room(card, pulls))
-            fewest = yield from self._fewest_cards(cards, pulls, direction)
+            cards = sorted(
+                range(len(self._rows)), key=lambda card: -self._possible_effect(card, effects)
+            )
+            fewest = yield from self._fewest_cards(cards, effects, direction)
             for number in range(fewest, min(fewest + 2, len(cards)) + 1):
-                found = yield from self._settle(cards[:number], pulls)
+                nearest = yield from self._nearest_deck(cards[:number], effects)
                 # A deck that was tried in a few games only could seem nearest by luck.
-                if number == fewest or not self._hurried:
-                    best = min(best, found, key=self._miss)
-                if self._miss(best) <= CLOSE or self._hurried:
+                if number == fewest or not self._cut_short:
+                    best = min(best, nearest, key=self._miss)
+                if self._miss(best) <= TOLERANCE or self._cut_short:
                     break
         return self._changes(best)
 
-    def _survey(self, direction: int) -> Search[list[_Pull]]:
-        """By the margin, which still moves where a bot wins always or never."""
-        ends = [(at, end) for at, lever in enumerate(self._levers) for end in lever[1:]]
-        decks = [tuple(_moved(card, *each) for card in self._start) for each in ends]
-        seats = yield from self._try([self._start, *decks], SHARE_OF_SURVEY)
+    def _measure_levers(self, direction: int) -> Search[list[_LeverEffect]]:
+        """Find the levers that move the game toward the target, strongest first.
+
+        They are judged by the margin, which still moves where a bot wins always or never.
+        `direction` is 1 if the bot should win more, and -1 if it should win less.
+        """
+        ends = [(index, end) for index, lever in enumerate(self._levers) for end in lever[1:]]
+        decks = [
+            tuple(_with_value(card, index, end) for card in self._start) for index, end in ends
+        ]
+        seats = yield from self._play_decks([self._start, *decks], SHARE_OF_SURVEY)
         start = seats.filter(pl.col("variant") == "0")
-        moves = paired_change(start, seats, ["variant"], [], "margin")
-        pulls: dict[int, _Pull] = {}
-        for row in moves.filter(pl.col("low" if direction > 0 else "high") * direction > 0).rows(
-            named=True
-        ):
-            at, end = ends[int(row["variant"]) - 1]
-            steps = sum(abs(card[at] - end) for card in self._start)
-            pull = _Pull(at, end, abs(row["change"]) / steps)
-            pulls[at] = max(pulls.get(at, pull), pull, key=lambda each: each.strength)
-        return sorted(pulls.values(), key=lambda pull: -pull.strength)
+        margin_changes = paired_change(start, seats, ["variant"], [], "margin")
+        effects: dict[int, _LeverEffect] = {}
+        surely_helps = pl.col("low" if direction > 0 else "high") * direction > 0
+        for row in margin_changes.filter(surely_helps).rows(named=True):
+            index, end = ends[int(row["variant"]) - 1]
+            steps = sum(abs(card[index] - end) for card in self._start)
+            effect = _LeverEffect(index, end, abs(row["change"]) / steps)
+            effects[index] = max(
+                effects.get(index, effect), effect, key=lambda candidate: candidate.strength
+            )
+        return sorted(effects.values(), key=lambda effect: -effect.strength)
 
-    def _room(self, card: int, pulls: Sequence[_Pull]) -> float:
-        return sum(pull.strength * abs(self._start[card][pull.at] - pull.end) for pull in pulls)
+    def _possible_effect(self, card: int, effects: Sequence[_LeverEffect]) -> float:
+        """Return how far `card` would move the margin with all its levers at their ends."""
+        return sum(
+            effect.strength * abs(self._start[card][effect.lever] - effect.end)
+            for effect in effects
+        )
 
-    def _fewest_cards(self, cards: list[int], pulls: list[_Pull], direction: int) -> Search[int]:
-        """The fewest that may reach the target when all their levers are pulled to the end."""
+    def _fewest_cards(
+        self, cards: list[int], effects: list[_LeverEffect], direction: int
+    ) -> Search[int]:
+        """Find how few of `cards` may reach the target with all their levers at their ends."""
         numbers = list(range(1, len(cards) + 1))
         while True:
-            tried = {n: self._path(cards[:n], pulls)[-1] for n in _spread(numbers)}
-            yield from self._try(list(tried.values()), SHARE_OF_SURVEY)
+            tried = {n: self._path(cards[:n], effects)[-1] for n in _evenly_spaced(numbers)}
+            yield from self._play_decks(list(tried.values()), SHARE_OF_SURVEY)
             short = [n for n, deck in tried.items() if self._falls_short(deck, direction)]
             enough = min((n for n in tried if n > max(short, default=0)), default=numbers[-1])
             numbers = [n for n in numbers if max(short, default=0) < n <= enough]
@@ -103,70 +138,90 @@ class DeckSearch:
                 return enough
 
     def _falls_short(self, deck: Deck, direction: int) -> bool:
-        doubt = Z * sqrt(self._target * (1 - self._target) / self._tallies[deck][1])
-        return direction * (self._target - self._share(deck)) > doubt
+        """Return whether `deck` surely does not move the win share as far as the target."""
+        half_width = Z * sqrt(self._target * (1 - self._target) / self._tallies[deck][1])
+        return direction * (self._target - self._win_share(deck)) > half_width
 
-    def _path(self, cards: list[int], pulls: Sequence[_Pull]) -> list[Deck]:
-        """A step at a time from the start to the end: strong levers first, all cards alike."""
+    def _path(self, cards: list[int], effects: Sequence[_LeverEffect]) -> list[Deck]:
+        """List the decks from the start to the levers' ends, each one step from the last.
+
+        The strongest lever moves first, and `cards` take their steps in turn.
+        """
         deck = list(self._start)
         path = [self._start]
-        for pull in pulls:
-            while behind := [card for card in cards if deck[card][pull.at] != pull.end]:
+        for effect in effects:
+            while behind := [card for card in cards if deck[card][effect.lever] != effect.end]:
                 for card in behind:
-                    now = deck[card][pull.at]
-                    deck[card] = _moved(deck[card], pull.at, now + (1 if pull.end > now else -1))
+                    now = deck[card][effect.lever]
+                    deck[card] = _with_value(
+                        deck[card], effect.lever, now + (1 if effect.end > now else -1)
+                    )
                     path.append(tuple(deck))
         return path
 
-    def _settle(self, cards: list[int], pulls: list[_Pull]) -> Search[Deck]:
-        """The nearest deck on the path, or one step off it, by heats that keep the nearest."""
-        path = self._path(cards, pulls)
+    def _nearest_deck(self, cards: list[int], effects: list[_LeverEffect]) -> Search[Deck]:
+        """Find the deck nearest to the target that is on the path, or one cell away from it.
+
+        The candidates play heats, and the nearest of each heat go on to the next.
+        """
+        path = self._path(cards, effects)
         for _ in range(2):
-            yield from self._try(tried := _spread(path), SHARE_OF_SURVEY)
-            at, reach = path.index(min(tried, key=self._miss)), ceil(len(path) / SPREAD)
-            path = path[max(at - reach, 0) : at + reach + 1]
+            tried = _evenly_spaced(path)
+            yield from self._play_decks(tried, SHARE_OF_SURVEY)
+            index, radius = path.index(min(tried, key=self._miss)), ceil(len(path) / DECKS_AT_ONCE)
+            path = path[max(index - radius, 0) : index + radius + 1]
         nearest = sorted(tried, key=self._miss)[:2]
-        beside = zip_longest(*(self._beside(deck, cards, pulls) for deck in nearest))
-        decks = list(dict.fromkeys([*nearest, *filter(None, chain(*beside))]))
+        neighbours = zip_longest(*(self._neighbours(deck, cards, effects) for deck in nearest))
+        in_turn = [deck for pair in neighbours for deck in pair if deck]
+        decks = list(dict.fromkeys(nearest + in_turn))
         for number in FINALISTS:
             decks = decks[:number]
-            yield from self._try(decks, SHARE_OF_HEAT)
+            yield from self._play_decks(decks, SHARE_OF_HEAT)
             decks.sort(key=self._miss)
         return decks[0]
 
-    def _beside(self, deck: Deck, cards: list[int], pulls: list[_Pull]) -> list[Deck]:
-        """One cell away. A card whose strongest lever is at its end may feel no other."""
-        live = [c for c in cards if deck[c][pulls[0].at] != pulls[0].end]
+    def _neighbours(self, deck: Deck, cards: list[int], effects: list[_LeverEffect]) -> list[Deck]:
+        """List the decks that differ from `deck` in one cell of one of `cards`.
+
+        A card whose strongest lever is at its end is skipped, as its other levers may do nothing.
+        """
+        adjustable = [card for card in cards if deck[card][effects[0].lever] != effects[0].end]
         return [
-            (*deck[:card], _moved(deck[card], at, value), *deck[card + 1 :])
-            for card in live[::-1]
-            for at, (_, least, most) in enumerate(self._levers)
-            for value in (deck[card][at] - 1, deck[card][at] + 1, least, most)
+            (*deck[:card], _with_value(deck[card], index, value), *deck[card + 1 :])
+            for card in adjustable[::-1]
+            for index, (_, least, most) in enumerate(self._levers)
+            for value in (deck[card][index] - 1, deck[card][index] + 1, least, most)
             if least <= value <= most
         ]
 
-    def _try(self, decks: Sequence[Deck], share: float) -> Search[pl.DataFrame]:
-        """The players' seats, with each deck's number as its variant."""
+    def _play_decks(self, decks: Sequence[Deck], share: float) -> Search[pl.DataFrame]:
+        """Play `decks` in a `share` of the search's games, and add the results to their tallies.
+
+        Return the players' seats, with each deck's index as its variant.
+        """
         base = self._plan.base
         rule_sets = {
-            str(at): with_changes(base, AUTOMATA, self._changes(deck))
-            for at, deck in enumerate(decks)
+            str(index): with_changes(base, AUTOMATA, self._changes(deck))
+            for index, deck in enumerate(decks)
         }
         plan = with_variants(self._plan, rule_sets)
         run = yield plan.but(variants=plan.variants[1:], games=ceil(share * plan.games))
-        self._hurried |= run.games_done < run.plan.games
+        self._cut_short |= run.games_done < run.plan.games
         seats = with_leads(run.results).filter(~pl.col("is_automata"))
-        for at, wins, number in seats.group_by("variant").agg(pl.sum("win_share"), pl.len()).rows():
-            tally = self._tallies[decks[int(at)]]
-            tally[:] = tally[0] + wins, tally[1] + number
+        for index, wins, number in (
+            seats.group_by("variant").agg(pl.sum("win_share"), pl.len()).rows()
+        ):
+            tally = self._tallies[decks[int(index)]]
+            tally[0] += wins
+            tally[1] += number
         return seats
 
-    def _share(self, deck: Deck) -> float:
+    def _win_share(self, deck: Deck) -> float:
         wins, seats = self._tallies[deck]
         return round(wins / seats, 10)
 
     def _miss(self, deck: Deck) -> float:
-        return abs(self._share(deck) - self._target)
+        return abs(self._win_share(deck) - self._target)
 
     def _changes(self, deck: Deck) -> list[Change]:
         return [
@@ -177,11 +232,11 @@ class DeckSearch:
         ]
 
 
-def _moved(card: tuple[int, ...], at: int, value: int) -> tuple[int, ...]:
-    return (*card[:at], value, *card[at + 1 :])
+def _with_value(card: tuple[int, ...], index: int, value: int) -> tuple[int, ...]:
+    return (*card[:index], value, *card[index + 1 :])
 
 
-def _spread(items: list[T], most: int = SPREAD) -> list[T]:
-    """Evenly spaced, with the first and the last."""
+def _evenly_spaced(items: list[T], most: int = DECKS_AT_ONCE) -> list[T]:
+    """Return up to `most` of `items`, evenly spaced, with the first and the last among them."""
     places = np.linspace(0, len(items) - 1, min(most, len(items)))
     return [items[round(place)] for place in places]

@@ -27,10 +27,19 @@ Search = Generator[Plan, StoredRun, T]
 
 
 class Study:
-    """Some runs that answer one question, planned to have about so many games in all.
+    """The runs that answer one question, which share one time budget and one progress bar.
 
-    A plan decides its games, so a study that is started again proposes the same plans, finds
-    their games stored, and so picks up where it stopped.
+    A plan decides its games, so a study that is started again proposes the same plans, finds their
+    games stored, and so picks up where it stopped.
+
+    Args:
+        settings: Where and how to play the games.
+        games: About how many games will be played in all.
+        minutes: A time budget, if there is one.
+
+    Attributes:
+        cut_short: Whether the time budget has ended any run early.
+        trial_files: The temporary databases that hold the games of searches.
     """
 
     def __init__(self, settings: RunnerSettings, games: int, minutes: float | None) -> None:
@@ -44,22 +53,34 @@ class Study:
         self._deadline = time.monotonic() + self._seconds
 
     def play(self, plan: Plan, name: str | None = None) -> StoredRun:
-        """As an ordinary run. It gets its share of the time even if a search has overrun."""
+        """Play `plan` as an ordinary run called `name`, and return the stored run.
+
+        It gets its share of the time even if a search has overrun.
+        """
         left = max(self._planned - self._done, plan.games)
         spare = (self._deadline - time.monotonic()) * plan.games / left
         seconds = max(spare, self._seconds * plan.games / self._planned)
         return self._play(plan, self.settings.db, seconds, name)
 
-    def search(self, rounds: Search[T], games: int, *asked: object) -> T:
-        """Each round has new deals. Its games go to a database that lasts as long as the study.
+    def search(self, rounds: Search[T], games: int, *parameters: object) -> T:
+        """Play each plan that a search proposes on new deals, and send it the games.
 
-        That is named for the first plan and for whatever else was `asked`.
+        The games go to a temporary database that lasts as long as the study.
+
+        Args:
+            rounds: The search.
+            games: About how many games it will play.
+            *parameters: Whatever else decides its course, besides its first plan. The database is
+                named for both, so that only the same search picks it up.
+
+        Returns:
+            The search's answer.
         """
         end = self._done + games
         deadline = time.monotonic() + self._seconds * games / self._planned
         try:
             plan = next(rounds)
-            question = repr((plan.model_dump_json(), self._minutes, asked)).encode()
+            question = repr((plan.model_dump_json(), self._minutes, parameters)).encode()
             digest = blake2b(question, digest_size=4).hexdigest()
             trials = self.settings.db.with_suffix(f".trials-{digest}.duckdb")
             self.trial_files.add(trials)
@@ -73,29 +94,30 @@ class Study:
         return answer
 
     def _play(self, plan: Plan, db: Path, seconds: float, name: str | None = None) -> StoredRun:
+        """Play `plan` into `db` for at most `seconds`, reusing any of its games that are stored."""
         plan = plan.but(minutes=self._minutes)
         left = max(self._planned - self._done, plan.games)
 
-        def progress(own: Progress) -> None:
-            done = self._done + plan.games * own.done // own.planned
-            self.settings.progress(Progress(done, self._done + left, own.bytes_a_game))
+        def progress(run_progress: Progress) -> None:
+            done = self._done + plan.games * run_progress.done // run_progress.planned
+            self.settings.progress(Progress(done, self._done + left, run_progress.bytes_a_game))
 
-        run = self._earlier(plan, db, name)
+        run = self._stored_run(plan, db, name)
         if not run or run.status != FINISHED:
-            here = replace(self.settings, db=db, progress=progress)
-            with open_runner(plan, here, name, run.run_id if run else None) as games:
-                games.play(games.planned, time.monotonic() + seconds)
-                games.finish_early()
-            run = open_run(db, games.run_id)
+            run_settings = replace(self.settings, db=db, progress=progress)
+            with open_runner(plan, run_settings, name, run.run_id if run else None) as runner:
+                runner.play(runner.planned, time.monotonic() + seconds)
+                runner.finish_early()
+            run = open_run(db, runner.run_id)
         self.cut_short |= run.games_done < plan.games
         self._done += plan.games
         return run
 
-    def _earlier(self, plan: Plan, db: Path, name: str | None) -> StoredRun | None:
+    def _stored_run(self, plan: Plan, db: Path, name: str | None) -> StoredRun | None:
+        """Find a run of `plan` in `db` whose games still play as they were stored."""
         for run in find_runs_with_plan(db, plan):
-            if (
-                name is None or normalize_name(name) == normalize_name(run.name)
-            ) and plays_as_stored(run, plan):
+            name_matches = name is None or normalize_name(name) == normalize_name(run.name)
+            if name_matches and plays_as_stored(run, plan):
                 return run
         return None
 
@@ -104,6 +126,13 @@ class Study:
 def open_study(
     settings: RunnerSettings, games: int, minutes: float | None = None
 ) -> Iterator[Study]:
+    """Open a `Study` with these arguments, and delete its temporary databases when it succeeds.
+
+    If it is interrupted or fails, they are kept so that it can be picked up.
+
+    Raises:
+        BadInput: `minutes` is not a finite number above 0.
+    """
     if minutes is not None and not 0 < minutes < inf:
         raise BadInput(f"--minutes must be a number above 0, not {minutes:g}.")
     study = Study(settings, games, minutes)
@@ -121,12 +150,15 @@ def open_study(
 def play_single_run(
     plan: Plan, settings: RunnerSettings, minutes: float | None, name: str | None = None
 ) -> StoredRun:
-    """A study of one run."""
+    """Play `plan` as a study of one run called `name` within `minutes`, and return the run."""
     with open_study(settings, plan.games, minutes) as study:
         return study.play(plan, name)
 
 
 def on_trial_deals(plan: Plan, number: int) -> Plan:
-    """Seeds from 2**62 up, which no user can give."""
+    """Return `plan` on the deals of a search's round `number`, with only its outcomes logged.
+
+    The seeds are from 2**62 up, which no user can give, so the answer is checked on other deals.
+    """
     seed = 1 << 62 | deal_chance(plan.seed, number).word() >> 2
     return plan.but(seed=seed, log="games")

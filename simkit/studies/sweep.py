@@ -22,11 +22,31 @@ GAMES_A_CELL = 5000
 
 @dataclass(frozen=True)
 class Sweep:
+    """The combinations of values that `sweep` tried, ranked by how near they come to an aim.
+
+    A party is a player count, with the automata's level if it plays. Each party has its own
+    ranking.
+
+    Attributes:
+        plan: The game, rules, bots and parties that the values were tried with.
+        aim: What the combinations are ranked by. It has a `kind` and a `target`.
+        cells: The values of each combination, by the name of its variant. One that equals the
+            present rules is called `base`.
+        ranking: A row for each variant and party, nearest first. It has the `rank`, the `figure`
+            that is judged, its `value` with `low` and `high`, the `target`, the `miss`, and whether
+            the variant is `surely_further` off than the winner. It also has `games`, `drawn`,
+            `capped` and `inconclusive`.
+        winners: The same columns for each party's winner and the present rules, on fresh deals.
+        run_id: The id of the run that played every combination.
+        check_run_id: The id of the run on fresh deals.
+        cut_short: Whether the time budget ended either run early.
+    """
+
     plan: Plan = field(repr=False)
     aim: Aim
-    cells: dict[str, dict[str, str]]  # by variant, its values
+    cells: dict[str, dict[str, str]]
     ranking: pl.DataFrame
-    winners: pl.DataFrame  # each party's first, and the base game, on fresh deals
+    winners: pl.DataFrame
     run_id: int
     check_run_id: int
     cut_short: bool
@@ -45,28 +65,45 @@ def run_sweep(
     settings: RunnerSettings,
     minutes: float | None,
 ) -> Sweep:
-    """The base game is ranked too, as the cell of the grid that it is, or else beside it."""
-    _check(plan, aim)
-    cells, rule_sets = _lay_out(plan, grid)
-    whole = with_variants(plan, rule_sets)
-    games = games or GAMES_A_CELL * len(whole.variants) * len(plan.line_ups)
-    games_a_variant = games // len(whole.variants) + 1
+    """Play every combination of some values, rank them, and check the winners on fresh deals.
+
+    The base game is always ranked too, whether or not it is one of the combinations.
+
+    Args:
+        plan: The games to vary.
+        grid: For each rule value or cell, the values to try.
+        aim: What to rank by.
+        games: The number of games for the whole grid, or None to choose it by the grid's size.
+        settings: Where and how to play the games.
+        minutes: A time budget, if there is one.
+
+    Returns:
+        The ranking and the check.
+
+    Raises:
+        BadInput: The aim does not suit the plan, or the grid is empty, too large or has a bad
+            value.
+    """
+    _check_aim(plan, aim)
+    cells, rule_sets = _expand_grid(plan, grid)
+    grid_plan = with_variants(plan, rule_sets)
+    games = games or GAMES_A_CELL * len(grid_plan.variants) * len(plan.line_ups)
+    games_a_variant = games // len(grid_plan.variants) + 1
     with open_study(settings, games + 4 * games_a_variant, minutes) as study:
-        run = study.play(whole.but(games=games))
+        run = study.play(grid_plan.but(games=games))
         ranking = rank_variants(run, aim)
-        firsts = ranking.filter(pl.col("rank") == 1).select("variant", "players", "level")
-        best = {name: rule_sets[name] for name in firsts["variant"] if name != BASE}
-        again = with_variants(plan, best)
-        games = 2 * games_a_variant * len(again.variants)
-        check = study.play(again.but(games=games, seed=plan.seed + 1))
-    wanted = pl.concat([firsts, firsts.with_columns(variant=pl.lit(BASE))])
-    ids = run.run_id, check.run_id
-    return Sweep(
-        plan, aim, cells, ranking, rank_variants(check, aim, wanted), *ids, study.cut_short
-    )
+        grid_winners = ranking.filter(pl.col("rank") == 1).select("variant", "players", "level")
+        best = {name: rule_sets[name] for name in grid_winners["variant"] if name != BASE}
+        check_plan = with_variants(plan, best)
+        games = 2 * games_a_variant * len(check_plan.variants)
+        check = study.play(check_plan.but(games=games, seed=plan.seed + 1))
+    wanted = pl.concat([grid_winners, grid_winners.with_columns(variant=pl.lit(BASE))])
+    winners = rank_variants(check, aim, wanted)
+    return Sweep(plan, aim, cells, ranking, winners, run.run_id, check.run_id, study.cut_short)
 
 
-def _check(plan: Plan, aim: Aim) -> None:
+def _check_aim(plan: Plan, aim: Aim) -> None:
+    """Raise BadInput if the games of `plan` cannot be judged by `aim`."""
     levels = [party.level for party in plan.parties]
     if aim.kind == "seats" and any(levels):
         raise BadInput("the automata always sits last, so its games cannot judge seats: see --aim.")
@@ -76,12 +113,14 @@ def _check(plan: Plan, aim: Aim) -> None:
         raise BadInput(f"{plan.game} has no cards to aim at.")
 
 
-def _lay_out(
+def _expand_grid(
     plan: Plan, grid: Mapping[str, Sequence[str]]
 ) -> tuple[dict[str, dict[str, str]], dict[str, RuleSet]]:
+    """Return the values and the rules of each combination, by name. The base has values only."""
     if not grid:
         raise BadInput("name some values to try, as in --vary KEY=1,2,3.")
-    if (size := prod(map(len, grid.values()))) > MOST_CELLS:
+    size = prod(len(values) for values in grid.values())
+    if size > MOST_CELLS:
         raise BadInput(f"that grid has {size:,} cells; the limit is {MOST_CELLS:,}.")
     base, game = plan.base, plan.game_class
     cells, rule_sets = {}, {}

@@ -28,14 +28,27 @@ from simkit.studies.study import Search, Study, on_trial_deals, open_study
 
 BEFORE, AFTER = "before tuning", "after tuning"
 SURVEY_GAMES = 12
-GAPS_A_STEP = 1.0
-DIGITS = 3
-WIN_WEIGHT = 0.5
+GAPS_A_STEP = 1.0  # the first step, in the usual gaps between a script's two best actions
+DIGITS = 3  # the significant digits of a tuned weight
+WIN_WEIGHT = 0.5  # the part of a candidate's fitness that comes from wins, and not from its lead
 
 
 @dataclass(frozen=True)
 class Gain:
-    """Win shares against the field, on the same deals."""
+    """What tuning gained at one party, measured against the field on the same fresh deals.
+
+    Attributes:
+        run_id: The id of the run that measured it.
+        players: The player count.
+        level: The automata's level, or None if it did not play.
+        games: The number of games, of the old script and the new one together.
+        before: The old script's win share, from 0 to 1.
+        after: The tuned script's win share.
+        gain: `after` minus `before`.
+        low: The low end of the gain's 95% interval.
+        high: The high end of that interval.
+        inconclusive: Whether three quarters or more of the games were drawn or capped.
+    """
 
     run_id: int
     players: int
@@ -46,11 +59,21 @@ class Gain:
     gain: float
     low: float
     high: float
-    inconclusive: bool = False  # nearly all games were drawn or capped
+    inconclusive: bool = False
 
 
 @dataclass(frozen=True)
 class Tuned:
+    """The script that `tune` made, and what it gains.
+
+    Attributes:
+        plan: The game, rules and parties of the tuning. Its bots are the field of rivals.
+        script: The script with its new weights.
+        gains: What it gains over the old script at each party. A party is a player count, with the
+            automata's level if it plays.
+        cut_short: Whether the time budget ended any of the runs early.
+    """
+
     plan: Plan = dataclasses.field(repr=False)
     script: Script
     gains: list[Gain]
@@ -58,7 +81,10 @@ class Tuned:
 
 
 def plan_against_field(plan: Plan, bots: dict[str, BotSpec], games: int) -> Plan:
-    """A plan in which each of some bots takes one seat against each bot of another plan."""
+    """Return a plan of so many `games`, in which each of `bots` meets each bot of `plan`.
+
+    It takes one seat, and copies of the rival take the others.
+    """
     line_ups = [
         LineUp(bots=(name, *[rival] * (party.players - 1)), level=party.level)
         for party in plan.parties
@@ -76,7 +102,22 @@ def run_tune(
     settings: RunnerSettings,
     minutes: float | None = None,
 ) -> Tuned:
-    """In about the plan's games, against its bots."""
+    """Tune a script's weights, and measure the gain on fresh deals.
+
+    Args:
+        bot: The name or file of the script.
+        field: A plan with the rivals as its bots, and about how many games to search with.
+        only: The features whose weights may change. If none is named, all may.
+        check_games: The number of games that measure the gain.
+        settings: Where and how to play the games.
+        minutes: A time budget, if there is one.
+
+    Returns:
+        The tuned script and its gains.
+
+    Raises:
+        BadInput: The bot is not a script or has no such weights, or a solo game was given a rival.
+    """
     name, spec = find_bot(field.game_class, bot)
     if not isinstance(spec, ScriptSpec):
         raise BadInput(f"'{name}' is not a script, so it has no weights to tune.")
@@ -94,9 +135,19 @@ def run_tune(
 def search_weights(
     script: Script, field: Plan, games: int, only: Sequence[str] = ()
 ) -> Search[Script]:
-    """The script with better weights, found in about so many games against the field's bots.
+    """Search for better weights, as a generator for `Study.search`.
 
-    With `only`, just the weights that name one of those features can change.
+    Args:
+        script: The script to start from.
+        field: A plan with the rivals as its bots.
+        games: About how many games to play.
+        only: Change only the weights that name one of these features. Left out, all may change.
+
+    Returns:
+        The script with the weights that were found.
+
+    Raises:
+        BadInput: A feature is unknown, or the script has no weight to tune.
     """
     features = {resolve_name("feature", name, field.game_class.features.names()) for name in only}
     terms = [term for term in script.weights if not only or features & set(term.split(TIMES))]
@@ -111,7 +162,7 @@ def search_weights(
         return script.but(weights=script.weights | dict(zip(terms, rounded, strict=True)))
 
     start = np.array([script.weights[term] for term in terms])
-    steps = _steps(script, terms, on_trial_deals(field, 0), scales)
+    steps = _initial_steps(script, terms, on_trial_deals(field, 0), scales)
     optimiser = CmaEs(start, steps, field.seed)
     for _ in range(generations):
         # A generation shares its deals, so luck cancels out.
@@ -120,22 +171,22 @@ def search_weights(
             for number, weights in enumerate(optimiser.candidates())
         }
         run = yield plan_against_field(field, candidates, ceil(games / generations))
-        worths = _worths(run.results, scales.margin)
-        optimiser.learn([worths[name] for name in candidates])
+        fitnesses = _fitnesses(run.results, scales.margin)
+        optimiser.learn([fitnesses[name] for name in candidates])
     return weighted(optimiser.best())
 
 
-def _worths(results: pl.DataFrame, usual_margin: float) -> dict[str, float]:
-    """Each bot's win share, blended with its lead, which is less noisy."""
+def _fitnesses(results: pl.DataFrame, usual_margin: float) -> dict[str, float]:
+    """Return each bot's win share blended with its lead, which is less noisy."""
     lead = pl.col("margin") / usual_margin
     bounded = 0.5 + 0.5 * lead / (1 + lead**2).sqrt()
-    worth = WIN_WEIGHT * pl.col("win_share") + (1 - WIN_WEIGHT) * bounded
+    fitness = WIN_WEIGHT * pl.col("win_share") + (1 - WIN_WEIGHT) * bounded
     # Rounded, as the order of a sum differs from one machine to the next.
-    return dict(with_leads(results).group_by("bot").agg(worth.mean().round(10)).iter_rows())
+    return dict(with_leads(results).group_by("bot").agg(fitness.mean().round(10)).iter_rows())
 
 
 def _measure_gain(old: Script, new: Script, field: Plan, games: int, study: Study) -> list[Gain]:
-    """For each party, on the deals of the plan's own seed, which tuning never sees."""
+    """Measure each party's gain on the deals of the plan's own seed, which tuning never sees."""
     bots: dict[str, BotSpec] = {BEFORE: ScriptSpec(script=old), AFTER: ScriptSpec(script=new)}
     run = study.play(plan_against_field(field, bots, games))
     share, party = pl.col("win_share"), ["players", "level"]
@@ -157,21 +208,23 @@ def _measure_gain(old: Script, new: Script, field: Plan, games: int, study: Stud
     return [Gain(run.run_id, **row) for row in left_join(party, gains, totals, ended).to_dicts()]
 
 
-def _steps(script: Script, terms: list[str], field: Plan, scales: Scales) -> Floats:
-    """For each weight, about the change that begins to turn the script's decisions."""
+def _initial_steps(script: Script, terms: list[str], field: Plan, scales: Scales) -> Floats:
+    """Estimate how far each weight must move before the script's decisions begin to change."""
 
-    def spread_of_terms(view: View, seconds: float) -> Floats:
+    def term_ranges(view: View, seconds: float) -> Floats:
         features = [view.features(action) for action in view.actions]
-        values = [[term_value(term, each) for term in terms] for each in features]
+        values = [
+            [term_value(term, action_features) for term in terms] for action_features in features
+        ]
         return np.asarray(np.ptp(values, axis=0))
 
     survey = plan_against_field(field, {BEFORE: ScriptSpec(script=script)}, SURVEY_GAMES)
-    spreads = measure_decisions(survey, BEFORE, spread_of_terms)
-    spread = np.array(spreads).reshape(-1, len(terms))
-    varies = (spread > 0).sum(axis=0)
-    usual = np.where(varies, spread.sum(axis=0) / np.maximum(varies, 1), 1.0)
+    ranges_by_decision = measure_decisions(survey, BEFORE, term_ranges)
+    ranges = np.array(ranges_by_decision).reshape(-1, len(terms))
+    times_varied = (ranges > 0).sum(axis=0)
+    usual_range = np.where(times_varied, ranges.sum(axis=0) / np.maximum(times_varied, 1), 1.0)
     # A weight that seldom comes into play can move further before the bot's play suffers.
-    rarity = np.sqrt(len(spread) / np.maximum(varies, len(spread) / 10))
-    at_once = sqrt(max(varies.sum() / max(len(spread), 1), 1))
-    steps: Floats = GAPS_A_STEP * scales.gap * rarity / usual / at_once
+    rarity = np.sqrt(len(ranges) / np.maximum(times_varied, len(ranges) / 10))
+    joint_scale = sqrt(max(times_varied.sum() / max(len(ranges), 1), 1))
+    steps: Floats = GAPS_A_STEP * scales.gap * rarity / usual_range / joint_scale
     return steps
