@@ -6,6 +6,7 @@ import pytest
 from playing import plan
 
 import simkit
+from simkit.rules.edits import Edits
 from simkit.runner.settings import RunnerSettings
 from simkit.store.reader import list_runs
 from simkit.studies.balance import choose_scope, run_balance
@@ -46,7 +47,7 @@ def test_a_study_picks_up_in_its_search_and_in_its_check(tmp_path):
 
 def test_a_time_budget_leaves_a_finished_run_of_whole_deals(tmp_path):
     endless = plan("pilzfest", "novice", players=[2, 3], games=10**9, log="games")
-    both = whatif_plan(endless, {"set": {"boards": 3}})
+    both = whatif_plan(endless, Edits(set={"boards": 3}))
     run = play_single_run(both, RunnerSettings(tmp_path / "short.duckdb", 1), minutes=0.002)
     assert (run.status, run.games_planned) == ("finished", run.games_done)
     assert run.query("SELECT count(*) AS n FROM games GROUP BY deal")["n"].unique().item() == 4
