@@ -17,11 +17,14 @@ from itertools import count
 from multiprocessing import current_process
 from tempfile import TemporaryDirectory
 from threading import Thread
+from typing import TYPE_CHECKING
 
 import psutil
-from joblib.externals.loky import ProcessPoolExecutor
 
 from simkit.errors import SimkitError
+
+if TYPE_CHECKING:
+    from joblib.externals.loky import ProcessPoolExecutor
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 POLL_SECONDS = 0.2
@@ -92,7 +95,10 @@ def temporary_folder() -> TemporaryDirectory[str]:
 
 
 @lru_cache(maxsize=2)
-def _cached_pool(size: int, code_version: int | None) -> ProcessPoolExecutor:
+def _cached_pool(size: int, code_version: int | None) -> "ProcessPoolExecutor":
+    # joblib is slow to import, and prints a warning on a full disk.
+    from joblib.externals.loky import ProcessPoolExecutor
+
     try:
         folder = temporary_folder().name
     except OSError as error:
@@ -107,7 +113,7 @@ def _cached_pool(size: int, code_version: int | None) -> ProcessPoolExecutor:
     )
 
 
-def _start_processes(pool: ProcessPoolExecutor) -> ProcessPoolExecutor:
+def _start_processes(pool: "ProcessPoolExecutor") -> "ProcessPoolExecutor":
     with _stop_signals_blocked():
         pool.submit(int)  # any task starts the processes
     return pool
