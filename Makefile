@@ -12,7 +12,7 @@ TOOLS := .venv/extra-$(PROJECT)-dev
 PEERS := .venv/extra-$(PROJECT)-bench
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
 
-.PHONY: demo test test-long lint reports ladder bench scale wheel install clean
+.PHONY: demo test test-long lint reference reports ladder bench scale wheel install clean
 
 demo: $(INSTALLED)
 	$(BIN)/simkit demo
@@ -28,6 +28,9 @@ lint: $(INSTALLED) $(TOOLS)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+reference:
+	$(PYTHON) tests/support/reference.py
 
 # The published reports keep only their Markdown and charts under version control.
 reports: $(INSTALLED)

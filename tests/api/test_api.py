@@ -1,13 +1,16 @@
+import json
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 import pytest
 from manual import ROOT
 
 import simkit
+from simkit.cli.registry import all_commands
 
 TOPICS = ("cards", "traits", "seats", "automata", "pace", "advice", "ratings", "head-to-head")
 
@@ -88,3 +91,35 @@ def test_a_threshold_that_makes_no_sense_is_refused(tmp_path, threshold):
 def test_a_study_has_the_limits_of_its_command(tmp_path, keywords):
     with pytest.raises(simkit.BadInput, match="must be a number from"):
         simkit.balance("pilzfest", db=tmp_path / "runs.duckdb", **keywords)
+
+
+def test_every_command_has_its_function_or_method():
+    offered = {*dir(simkit), *dir(simkit.Run), *dir(simkit.Store)}
+    assert {command.name for command in all_commands()} - offered == set()
+
+
+def test_a_star_import_leaves_pythons_list_alone():
+    names = {}
+    exec("from simkit import *", names)
+    assert ("run" in names, "list" in names) == (True, False)
+
+
+def test_frames_are_made_without_any_wording(cli, monkeypatch):
+    run = simkit.run("fungi", games=40, jobs=1)
+    monkeypatch.setitem(sys.modules, "simkit.report.topics.cards", None)
+    assert "Morel" in run.cards()["card"]
+
+
+def test_check_and_list_give_what_their_commands_print(cli):
+    Path("mine.toml").write_text("hand_limit = -1\nstiks = 3")
+    printed = json.loads(cli("check", "mine.toml", "--game", "fungi", "--json").out)
+    result = simkit.check("mine.toml", game="fungi")
+    assert (result.ok, len(result.mistakes), len(printed["mistakes"])) == (False, 2, 2)
+    assert simkit.list("bots", "fungi") == cli("list", "bots", "fungi", "--json").json
+
+
+def test_rerun_plays_the_same_games_and_refuses_a_change_of_rules(cli):
+    first = simkit.run("fungi", games=4, players=np.int64(2), jobs=1)
+    assert simkit.rerun(jobs=1).results().equals(first.results())
+    with pytest.raises(simkit.BadInput, match="unknown keyword 'set'"):
+        simkit.rerun(set={"sticks": 3})
