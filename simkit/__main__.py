@@ -1,3 +1,5 @@
+"""Lets `python -m simkit` run the command."""
+
 from simkit.cli.main import main
 
 if __name__ == "__main__":

@@ -132,7 +132,7 @@ class StoredRun:
                 avg(step) FILTER (event = played) / max(decisions) AS played_at
             FROM card_events JOIN games USING (game_no) JOIN cards USING (variant, card)
             WHERE game_no <= {self.sampled_games} AND seat IS NOT NULL GROUP BY ALL"""
-        ).sort("game_no", "seat")
+        ).sort("game_no", "seat", "card")
 
     @cached_property
     def scores_by_turn(self) -> pl.DataFrame:
