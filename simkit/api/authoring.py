@@ -1,5 +1,7 @@
 """The names that a user's own game or bot is written with, and the errors and warnings."""
 
+# Importing it from here keeps `simkit.config.notices` reachable without an import of its own.
+from simkit.config.notices import Ignored
 from simkit.engine.chance import Chance
 from simkit.engine.features import Appraiser, Features, Readings
 from simkit.engine.game import CardFacts, Game, Lever, Model, Move, NamedRow, Party, Row, RuleSet
@@ -9,7 +11,7 @@ from simkit.engine.picture import Picture
 from simkit.engine.state import State
 from simkit.engine.view import Bot, View
 from simkit.errors import BadInput, Fault, SimkitError
-from simkit.notices import Assumed, Ignored, Notice
+from simkit.notices import Assumed, Notice
 
 __all__ = [
     "DISCARDED",

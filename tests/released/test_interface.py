@@ -1,6 +1,8 @@
 """All that a release offered is still there. Each JSON file here records one release."""
 
 import json
+import subprocess
+import sys
 import warnings
 from pathlib import Path
 
@@ -30,6 +32,11 @@ def test_every_flag_is_shown_or_at_least_accepted(cli, monkeypatch):
 @pytest.mark.many_games
 def test_every_json_key_and_column(cli):
     assert released("json") - interface.json_keys() == set()
+
+
+def test_the_warning_is_reachable_from_a_plain_import():
+    script = "import simkit; simkit.run; print(simkit.config.notices.Ignored.__name__)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "Ignored\n"
 
 
 def test_the_warning_that_users_filter_by(cli):
