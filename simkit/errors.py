@@ -13,7 +13,7 @@ class SimkitError(Exception):
 
 
 class BadInput(SimkitError, ValueError):
-    """An error that the user can mend by changing a flag or a file. Nothing has been written."""
+    """An error that the user can fix by changing a flag or a file. Nothing has been written."""
 
 
 class Fault(SimkitError):

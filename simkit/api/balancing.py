@@ -1,4 +1,4 @@
-"""Searching for the change that mends a game: `balance` and `calibrate`."""
+"""Searching for the change that balances a game: `balance` and `calibrate`."""
 
 from typing import Unpack
 

@@ -257,5 +257,5 @@ def _write_report(runs: list[StoredRun], folder: Path, threshold: float) -> Path
 
 
 def _absolute(db: File) -> Path:
-    """A notebook may change its folder, and must not then read or delete another's runs."""
+    """Return the full path of `db`, which stays right if a notebook changes its folder."""
     return Path(db).expanduser().absolute()

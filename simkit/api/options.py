@@ -34,7 +34,7 @@ class RunnerOptions(TypedDict, total=False):
 
 
 class Options(RunnerOptions, total=False):
-    """The keywords that every function which plays games takes, with those of `RunnerOptions`.
+    """The keywords that `run` and the studies take, along with those of `RunnerOptions`.
 
     Each is the flag of the same name on the command line, and can be left out. Where several
     values are allowed, one value is as good as a list of one.

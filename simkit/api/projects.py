@@ -44,7 +44,8 @@ def check(file: AnyGame, *, game: AnyGame | None = None, expansion: bool = False
     True
 
     Args:
-        file: A workbook, sheet, rule file, experiment, script or game file; or a game's class.
+        file: A workbook, sheet, rule file, folder from `init`, experiment, script or game file;
+            or a game's class.
         game: The game that the file is for. Left out, it is the game that fits best.
         expansion: Check the file's cards as an addition to the shipped deck.
 

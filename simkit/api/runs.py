@@ -151,9 +151,8 @@ def demo(
     Returns:
         The runs and the report.
     """
-    from simkit.report.render.report_files import (
-        prepare_report_folder,  # matplotlib is slow to import
-    )
+    # matplotlib is slow to import
+    from simkit.report.render.report_files import prepare_report_folder
 
     requests = [read_request(str(path), {"games": games, "seed": seed}) for path in demo_files()]
     plans = [make_plan(request) for request in requests]

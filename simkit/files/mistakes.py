@@ -1,4 +1,4 @@
-"""Gathering a file's mistakes, so that all of them can be mended in one go."""
+"""Gathering a file's mistakes, so that all of them can be fixed in one go."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

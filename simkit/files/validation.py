@@ -1,4 +1,4 @@
-"""Checking what a user typed against a model, with messages that say what to mend."""
+"""Checking what a user typed against a model, with messages that say what to fix."""
 
 import re
 from collections.abc import Mapping

@@ -1,4 +1,8 @@
-"""The requirements that every game must meet, and what to tell an author whose game fails one."""
+"""The requirements that every game must meet, and what to tell an author whose game fails one.
+
+The checks themselves are in `conformance.py`. A new requirement needs a check there, and its
+advice here.
+"""
 
 # The advice for each requirement, by the requirement's name.
 HOW_TO_FIX = {

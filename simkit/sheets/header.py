@@ -160,11 +160,11 @@ def check_header(header: Header, place: Place, mistakes: Mistakes) -> Header:
             text = f"unknown column '{heading}'. Did you mean '{suggestion}'?"
             mistakes.add(place.at(number, heading), text)
             columns[index] = spellings[suggestion]
-    mended = Header(model, TextRow(number, headings), columns)
-    if mended.missing_required:
-        text = f"the header lacks these columns: {', '.join(mended.missing_required)}."
+    corrected = Header(model, TextRow(number, headings), columns)
+    if corrected.missing_required:
+        text = f"the header lacks these columns: {', '.join(corrected.missing_required)}."
         mistakes.add(place.at(number), text)
-    return mended
+    return corrected
 
 
 def notify_extra_columns(header: Header, body: list[TextRow], place: Place) -> None:

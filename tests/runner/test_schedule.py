@@ -53,8 +53,8 @@ def test_each_line_up_plays_every_seating_of_its_first_deals_and_a_fair_share(bo
         pairing=["round-robin", "self"],
     )
     played = defaultdict(Counter)
-    for seated, deal in games_of(made):
-        played[seated.line_up][deal, seated.bots] += 1
+    for seating, deal in games_of(made):
+        played[seating.line_up][deal, seating.bots] += 1
     for number, line_up in enumerate(made.line_ups, 1):
         orders = set(permutations(line_up.bots))
         deals = range(1, len(played[number]) // len(orders) + 1)
@@ -64,7 +64,7 @@ def test_each_line_up_plays_every_seating_of_its_first_deals_and_a_fair_share(bo
 
 def test_a_run_that_stops_half_way_has_half_of_each_line_up():
     games = games_of(plan("pilzfest", *BOTS[:3], players=[2, 3], games=2400))
-    assert set(Counter(seated.line_up for seated, _ in games[:1200]).values()) == {300}
+    assert set(Counter(seating.line_up for seating, _ in games[:1200]).values()) == {300}
 
 
 @pytest.mark.parametrize("bots", ["a", "aab", "abab", "abca", "baacb"])

@@ -69,11 +69,11 @@ def test_tune_writes_the_same_script_on_any_workers(cli):
     assert Path("1.toml").read_text() == Path("2.toml").read_text()
 
 
-def test_challenge_meets_the_whole_roster_and_points_to_real_losses(cli):
+def test_challenge_meets_every_shipped_bot_and_points_to_real_losses(cli):
     flags = ("--games", 240, "--tune-games", 300, "--out", "nemesis.toml", "--json")
     found = cli("challenge", "fungi", "novice", *flags).json
-    roster = {row["bot"] for row in cli("list", "bots", "fungi", "--json").json}
-    assert {row["rival"] for row in found["match_ups"]} == roster - {"novice"} | {"nemesis"}
+    shipped = {row["bot"] for row in cli("list", "bots", "fungi", "--json").json}
+    assert {row["rival"] for row in found["match_ups"]} == shipped - {"novice"} | {"nemesis"}
     assert found["worst_match_up"]["win_share"] == min(r["win_share"] for r in found["match_ups"])
     assert 0 < found["mean_decision_seconds"] <= found["longest_decision_seconds"]
     worst = found["worst_losses"][0]

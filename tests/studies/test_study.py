@@ -20,8 +20,8 @@ def test_a_study_picks_up_in_its_search_and_in_its_check(tmp_path):
     wild = plan("fungi", set={"cards.porcini.points": 30}, games=3000, log="games")
 
     def study(name, progress):
-        venue = RunnerSettings(tmp_path / f"{name}.duckdb", 1, progress=progress)
-        return run_balance(wild, choose_scope(wild, [], [], 1), 0.02, "random", 1000, venue)
+        settings = RunnerSettings(tmp_path / f"{name}.duckdb", 1, progress=progress)
+        return run_balance(wild, choose_scope(wild, [], [], 1), 0.02, "random", 1000, settings)
 
     def broken_at(stop_at, seen):
         def progress(now):

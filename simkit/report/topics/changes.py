@@ -98,7 +98,7 @@ def _direction(row: Row) -> str:
 
 
 def _comparable(row: Row) -> bool:
-    """Tell whether a figure compares. One about winners does not if just one side lacks them."""
+    """Return False for a figure about winners if just one of the two variants is inconclusive."""
     alike = row["inconclusive_before"] == row["inconclusive_after"]
     return alike or row["figure"] not in WINNER_FIGURES
 
