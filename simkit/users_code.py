@@ -1,6 +1,7 @@
 """Loading a user's bot or game from its text, and saying where it went wrong."""
 
 import linecache
+import re
 import sys
 from functools import cache
 from traceback import walk_tb
@@ -9,6 +10,8 @@ from uuid import uuid4
 
 # The names of the modules that hold users' bots and games.
 USERS_MODULES: set[str] = set()
+# The start of the name of a game's module, which means nothing to its author.
+PACKAGE_PREFIX = re.compile(r"simkit_user_[0-9a-f]{32}\.")
 
 
 @cache
@@ -25,13 +28,23 @@ def load_module(path: str, source: str) -> ModuleType:
     Returns:
         The module.
     """
-    module = ModuleType(f"simkit_user_{uuid4().hex}")
+    module = ModuleType(new_module_name())
+    sys.modules[module.__name__] = module
+    run_source(module, path, source)
+    return module
+
+
+def new_module_name() -> str:
+    """Return a name for a user's module or package that no other has."""
+    return f"simkit_user_{uuid4().hex}"
+
+
+def run_source(module: ModuleType, path: str, source: str) -> None:
+    """Run the text `source` in `module`, so that errors in it are placed in the file `path`."""
     USERS_MODULES.add(module.__name__)
     module.__file__ = path
-    sys.modules[module.__name__] = module
     linecache.cache[path] = (len(source), None, source.splitlines(keepends=True), path)
     exec(compile(source, path, "exec"), module.__dict__)
-    return module
 
 
 def error_location(error: BaseException) -> str:
@@ -47,6 +60,8 @@ def error_location(error: BaseException) -> str:
                 if has_file
                 else f" at line {line}, in {code.co_qualname}"
             )
+    if place and isinstance(error, SyntaxError) and str(error.filename).endswith(".py"):
+        return f" at line {error.lineno} of {error.filename}"  # and not where it was imported
     return place
 
 
@@ -56,4 +71,5 @@ def describe_error(error: BaseException) -> str:
     >>> "the bot " + describe_error(ValueError("no cards"))
     'the bot raised ValueError: no cards'
     """
-    return f"raised {type(error).__name__}: {error}{error_location(error)}"
+    message = PACKAGE_PREFIX.sub("", str(error))
+    return f"raised {type(error).__name__}: {message}{error_location(error)}"

@@ -12,6 +12,7 @@ from simkit.engine.state import State
 from simkit.engine.view import Bot, View
 from simkit.errors import BadInput, Fault, SimkitError
 from simkit.notices import Assumed, Notice
+from simkit.plan.game_sheets import read_sheet
 
 __all__ = [
     "DISCARDED",
@@ -47,4 +48,5 @@ __all__ = [
     "SimkitError",
     "State",
     "View",
+    "read_sheet",
 ]

@@ -43,7 +43,7 @@ def balance(
     """Find the fewest edits that make each card worth what its price suggests.
 
     Args:
-        game: A game's name, its Python file or its class.
+        game: A game's name, file, folder or class.
         bots: The bots, each of which plays against itself. Left out, `greedy` plays.
         changes: The most cells that may change. Left out, there is no limit.
         card_sets: Change only the cards that have one of these in their column `set`. Left out,
@@ -97,7 +97,7 @@ def calibrate(
     as few of that level's cards as it can.
 
     Args:
-        game: A game's name, its Python file or its class.
+        game: A game's name, file, folder or class.
         target: The games in 100 that the bot should win.
         bot: The bot that stands for the player. Left out, `greedy` plays.
         level: What to call the new level.

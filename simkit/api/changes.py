@@ -35,7 +35,7 @@ def whatif(
     True
 
     Args:
-        game: A game's name, its Python file or its class.
+        game: A game's name, file, folder or class.
         bots: The bots, each of which plays against itself. Left out, `greedy` plays.
         games: The number of games in all, half of them with the change.
         base: Your own rules, to make the change to. Left out, it is made to the shipped game.
@@ -71,7 +71,7 @@ def sweep(
     ['base', 'hand_limit=10', 'hand_limit=6']
 
     Args:
-        game: A game's name, its Python file or its class.
+        game: A game's name, file, folder or class.
         vary: For each rule value or cell, the values to try.
         bots: The bots, each of which plays against itself. Left out, `greedy` plays.
         aim: What to rank by: `"seats"` for the fairest seats, `"cards"` for the cards least out of
@@ -113,7 +113,7 @@ def ban(
     ['Morel']
 
     Args:
-        game: A game's name, its Python file or its class.
+        game: A game's name, file, folder or class.
         banned: The cards to ban, one at a time. Left out, each card of the deck has its turn.
         bot: The bot in every seat. Left out, `greedy` plays.
         games: The number of games in all. The default is 2,000 for each card, and at least 20,000.

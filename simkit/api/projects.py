@@ -23,7 +23,7 @@ def init(
     ['rules.toml', 'cards.csv']
 
     Args:
-        game: A game's name, its Python file or its class. With `new_game`, the name of the new one.
+        game: A game's name, file, folder or class. With `new_game`, the name of the new one.
         folder: Where to write. It is made if it is missing.
         file_format: `"xlsx"` for one workbook, or `"csv"` for CSV files and a TOML rule file.
         new_game: Write a small working game in Python instead.
@@ -66,7 +66,7 @@ def list(topic: str, game: AnyGame | None = None) -> builtins.list[dict[str, Any
 
     Args:
         topic: `"games"`, `"bots"`, `"features"`, `"rules"` or `"effects"`.
-        game: A game's name, its Python file or its class. Left out, every game is listed.
+        game: A game's name, file, folder or class. Left out, every game is listed.
 
     Returns:
         The rows of `simkit list --json`. They are no frame, as rule values have mixed types.

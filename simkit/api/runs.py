@@ -47,7 +47,7 @@ def run(
     ['greedy', 'random']
 
     Args:
-        game: A game's name, its Python file or its class; or an experiment file, whose settings
+        game: A game's name, file, folder or class; or an experiment file, whose settings
             the other arguments then replace.
         bots: The bots, each a shipped name, a file, a class or an instance. Left out, `greedy`
             plays, or `random` in a game that has no such bot.

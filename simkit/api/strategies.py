@@ -39,7 +39,7 @@ def compare(
     'a'
 
     Args:
-        game: A game's name, its Python file or its class.
+        game: A game's name, file, folder or class.
         a: One bot: a shipped name, a file, a class or an instance.
         b: The other bot.
         games: The number of games after which to give up.
@@ -66,7 +66,7 @@ def challenge(
     """Find a bot's weak spots: play it against every shipped bot, and one tuned to beat it.
 
     Args:
-        game: A game's name, its Python file or its class.
+        game: A game's name, file, folder or class.
         bot: The bot to challenge: a shipped name, a file, a class or an instance.
         games: The number of games against the rivals. The default is 10,000, or fewer if the bot
             is of a slow kind.
@@ -102,7 +102,7 @@ def tune(
     """Find better weights for a script, and measure the gain on fresh deals.
 
     Args:
-        game: A game's name, its Python file or its class.
+        game: A game's name, file, folder or class.
         bot: The script to start from: a shipped name or a `.toml` file.
         field: The rivals to tune it against. Left out, the rival is the script as it is.
         games: The number of games to spend on the search.

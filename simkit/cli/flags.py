@@ -18,7 +18,7 @@ EDITS = "Changing the game"
 WHERE = "Where to play"
 
 GameName = Annotated[
-    str, Argument(metavar="GAME", help="One of `simkit list games`, or your own file.py.")
+    str, Argument(metavar="GAME", help="One of `simkit list games`, or your own file.py or folder.")
 ]
 RunName = Annotated[
     str | None, Argument(metavar="[RUN]", help="A run's name or id. Left out: the latest.")

@@ -52,8 +52,16 @@ BOT_PATTERN = re.compile(
 
 
 def bot_names(game: type[Game]) -> list[str]:
-    """Return the names of the bots that are shipped for `game`."""
-    return [RANDOM, *shipped_scripts(game), SEARCH]
+    """Return the names of the bots that come with `game`.
+
+    Raises:
+        BadInput: A script in the game's folder has a name that simkit uses for something else.
+    """
+    scripts = shipped_scripts(game)
+    for name, path in scripts.items():
+        if normalize_name(name) in (RANDOM, SEARCH, AUTOMATA, MIXED):
+            raise BadInput(f"{path}: simkit uses the name '{name}' itself. Rename the file.")
+    return [RANDOM, *scripts, SEARCH]
 
 
 def default_bot(game: type[Game]) -> str:

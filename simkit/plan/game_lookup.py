@@ -1,9 +1,13 @@
-"""Finding a game: shipped, installed with an entry point, or in a user's Python file."""
+"""Finding a game: shipped, installed with an entry point, or in a user's Python file or folder."""
 
+import json
+import os
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from importlib.metadata import entry_points
 from pathlib import Path
+from types import ModuleType
 from typing import cast
 
 from simkit import in_memory
@@ -11,10 +15,17 @@ from simkit.engine.game import Game, Model
 from simkit.errors import BadInput, errors_prefixed, resolve_name
 from simkit.files.reading import read_text
 from simkit.games import shipped_as, shipped_game, shipped_names
-from simkit.users_code import describe_error, load_module
+from simkit.names import normalize_name
+from simkit.plan.game_folder import GAME_PY, is_game_folder, read_modules
+from simkit.plan.game_package import GamePackage, Rows, package_of
+from simkit.plan.game_sheets import BadSheet, sheets_are_current
+from simkit.users_code import describe_error
 
 ENTRY_POINTS = "simkit.games"
 MOST_STEPS = 1_000_000
+MOST_GAME_BYTES = (
+    5_000_000  # of its modules and sheets together, which every chunk of games carries
+)
 GAME_FILE_PATTERN = re.compile(
     r"(?P<path>.+\.py)(?::(?P<class_name>\w+))?", re.IGNORECASE | re.DOTALL
 )
@@ -27,17 +38,50 @@ class GameFile(Model):
         path: The full path of its Python file, or the handle of a class in memory.
         class_name: The name of its subclass of `Game`.
         source: The text of the file, which is empty for a class in memory.
+        modules: For a game that is a folder, the text of each other module that it imports, by its
+            path within the folder.
+        sheets: The rows that each of its calls of `read_sheet` gave.
     """
 
     path: str
     class_name: str
     source: str
+    modules: dict[str, str] = {}
+    sheets: dict[str, Rows] = {}
 
     def load_class(self) -> type[Game]:
         """Return the game's class, from running `source` or from memory."""
         if in_memory.class_name_in(self.path):
             return cast(type[Game], in_memory.fetch(self.path))
-        return cast(type[Game], getattr(load_module(self.path, self.source), self.class_name))
+        package = _load_package(self.path, self.source, self.modules, self.sheets)
+        return cast(type[Game], getattr(package.load(), self.class_name))
+
+    def changed_file(self, earlier: "GameFile") -> str | None:
+        """Return the path of a module whose text is not as in `earlier`, or None if all are."""
+        if self.source != earlier.source:
+            return self.path
+        for file in sorted({*self.modules, *earlier.modules}):
+            if self.modules.get(file) != earlier.modules.get(file):
+                return str(Path(self.path).parent / file)
+        return None
+
+
+# The versions of each game that this process has run, by the path and the text of its modules.
+_packages: dict[tuple[object, ...], list[GamePackage]] = defaultdict(list)
+
+
+def _load_package(
+    path: str, source: str, modules: dict[str, str], sheets: dict[str, Rows] | None
+) -> GamePackage:
+    """Run a game's code once for each version. With None for `sheets`, their files are read."""
+    versions = _packages[path, source, *modules.items()]
+    for package in reversed(versions):
+        if sheets_are_current(package) if sheets is None else package.sheets == sheets:
+            return package
+    package = GamePackage(path, source, modules, sheets or {})
+    package.load()
+    versions.append(package)
+    return package
 
 
 def game_names() -> list[str]:
@@ -52,7 +96,8 @@ def find_game(text: str, folder: Path = Path()) -> type[Game]:
     'Fungi'
 
     Args:
-        text: A game's name, `file.py`, `file.py:Class`, or the handle of a class in memory.
+        text: A game's name, `file.py`, `file.py:Class`, a folder that holds `game.py`, or the
+            handle of a class in memory. A game's name wins over a folder of that name.
         folder: The folder that a relative path starts from.
 
     Raises:
@@ -70,18 +115,30 @@ def find_game_file(text: str, folder: Path = Path()) -> GameFile | None:
     if in_memory.class_name_in(text):
         return read_game_file(Path(text), None)
     parts = GAME_FILE_PATTERN.fullmatch(text)
-    return read_game_file(folder / parts["path"], parts["class_name"]) if parts else None
+    if parts:
+        return read_game_file(folder / parts["path"], parts["class_name"])
+    if not text or not os.path.isdir(folder / text):  # noqa: PTH112 - never raises
+        return None
+    is_name = normalize_name(text) in map(normalize_name, game_names())
+    if is_game_folder(folder / text) and not (is_name and Path(text).name == text):
+        return read_game_file(folder / text / GAME_PY, None)
+    if not is_name:
+        raise BadInput(f"unknown game '{text}'. A folder is a game only if it holds a {GAME_PY}.")
+    return None
 
 
-def read_game_file(path: Path, class_name: str | None) -> GameFile:
+def read_game_file(
+    path: Path, class_name: str | None, sheets: dict[str, Rows] | None = None
+) -> GameFile:
     """Load a user's game, and check that it declares all that a game must.
 
     Args:
         path: Its Python file, or the handle of a class in memory.
         class_name: The game's class. It may be None if the file has only one game.
+        sheets: The sheets of a stored run, to be used in place of their files.
 
     Returns:
-        The game's path, class name and source.
+        The game's path, class name, code and sheets.
 
     Raises:
         BadInput: The file cannot be loaded, has no such game, or the game is incomplete.
@@ -94,16 +151,17 @@ def read_game_file(path: Path, class_name: str | None) -> GameFile:
         return GameFile(path=str(path), class_name=name, source="")
     with errors_prefixed(path):
         source = read_text(path)
+        whole_path = path.resolve()
+        modules = read_modules(whole_path.parent, source) if whole_path.name == GAME_PY else {}
+        _check_size(source, modules, {})
         try:
-            module = load_module(str(path.resolve()), source)
+            package = _load_package(str(whole_path), source, modules, sheets)
+        except BadSheet:
+            raise
         except (Exception, SystemExit) as error:
             raise BadInput(f"loading it {describe_error(error)}.") from None
-        classes = {
-            name: member
-            for name, member in vars(module).items()
-            if isinstance(member, type) and issubclass(member, Game)
-            if member.__module__ == module.__name__
-        }
+        _check_size(source, modules, package.sheets)
+        classes = _game_classes(package.load())
         if not classes:
             raise BadInput(
                 "it has no subclass of simkit.Game. `simkit init --new-game` writes one."
@@ -112,7 +170,33 @@ def read_game_file(path: Path, class_name: str | None) -> GameFile:
             raise BadInput(f"name one of its games, as in {path}:{next(iter(classes))}.")
         class_name = resolve_name("game class", class_name or next(iter(classes)), classes)
         _check_declarations(classes[class_name])
-    return GameFile(path=str(path.resolve()), class_name=class_name, source=source)
+    return GameFile(
+        path=str(whole_path),
+        class_name=class_name,
+        source=source,
+        modules=modules,
+        sheets=package.sheets,
+    )
+
+
+def _check_size(source: str, modules: dict[str, str], sheets: dict[str, Rows]) -> None:
+    texts = [source, *modules.values(), *map(json.dumps, sheets.values())]
+    if sum(len(text.encode()) for text in texts) > MOST_GAME_BYTES:
+        raise BadInput(
+            f"its modules and sheets are larger than the limit of {MOST_GAME_BYTES:,} bytes in all."
+        )
+
+
+def _game_classes(module: ModuleType) -> dict[str, type[Game]]:
+    """Return the games that `module` defines, or else those that it imports from its folder."""
+    games = {
+        name: member
+        for name, member in vars(module).items()
+        if isinstance(member, type) and issubclass(member, Game)
+        if package_of(member.__module__) is package_of(module.__name__)
+    }
+    own = {name: game for name, game in games.items() if game.__module__ == module.__name__}
+    return own or games
 
 
 def _find_installed_game(text: str) -> type[Game]:

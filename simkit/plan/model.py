@@ -131,10 +131,11 @@ class Plan(Model):
         """Return a copy in which a user's game has been read afresh from its file.
 
         Code that a database holds is never run, so a stored plan needs this before it is played.
+        The game's sheets are data, and stay as they were stored.
         """
         file = self.game_file
         if file is not None:
-            file = read_game_file(Path(file.path), file.class_name)
+            file = read_game_file(Path(file.path), file.class_name, file.sheets)
         return self.but(game_file=file)
 
     def with_code_read_again(self) -> "Plan":

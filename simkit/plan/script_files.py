@@ -11,19 +11,30 @@ from simkit.files.validation import validate
 from simkit.files.writing import write_new
 from simkit.games import shipped_as
 from simkit.names import closest_name
+from simkit.plan.game_package import package_of
 
 SCRIPT_SUFFIX = ".toml"
 EXTENDS = "extends"
 MOST_EXTENDS_DEPTH = 50
+BOTS_FOLDER = "bots"
 
 
 def shipped_scripts(game: type[Game]) -> dict[str, Path]:
-    """Return the path of each script that is shipped for `game`, by name."""
+    """Return the path of each script that comes with `game`, in simkit or its folder, by name."""
     name = shipped_as(game)
-    if not name:
-        return {}
-    paths = (shipped_folder("strategies") / name).glob("*.toml")
-    return {path.stem: path for path in sorted(paths)}
+    shipped = _scripts_in(shipped_folder("strategies") / name) if name else {}
+    return shipped | own_scripts(game)
+
+
+def own_scripts(game: type[Game]) -> dict[str, Path]:
+    """Return the path of each script in the `bots` subfolder of a user's `game`, by name."""
+    package = package_of(game.__module__)
+    return _scripts_in(package.folder / BOTS_FOLDER) if package and package.folder else {}
+
+
+def _scripts_in(folder: Path) -> dict[str, Path]:
+    # Editors and macOS leave hidden files beside the real ones.
+    return {path.stem: path for path in sorted(folder.glob(f"[!.]*{SCRIPT_SUFFIX}"))}
 
 
 def read_script(game: type[Game], path: Path, extended_by: tuple[Path, ...] = ()) -> Script:

@@ -31,8 +31,9 @@ def resume_run(run: StoredRun, settings: RunnerSettings) -> int:
         return run.run_id
     plan = run.plan.with_code_read_again()
     advice = "Put it back as it was, or start anew with `simkit rerun`."
-    if plan.game_file and plan.game_file != run.plan.game_file:
-        raise BadInput(f"{plan.game_file.path} has changed since run {run.run_id} began. {advice}")
+    game, stored_game = plan.game_file, run.plan.game_file
+    if game and stored_game and (file := game.changed_file(stored_game)):
+        raise BadInput(f"{file} has changed since run {run.run_id} began. {advice}")
     for name, spec in plan.bots.items():
         if spec != run.plan.bots[name]:
             raise BadInput(f"bot '{name}' has changed since run {run.run_id} began. {advice}")

@@ -15,6 +15,7 @@ from simkit.files.reading import read_toml
 from simkit.names import closest_name, normalize_name
 from simkit.notices import redirect_notices
 from simkit.plan.experiment import Experiment
+from simkit.plan.game_folder import GAME_PY, is_game_folder
 from simkit.plan.game_lookup import GAME_FILE_PATTERN, find_game, game_names
 from simkit.project.check.experiments import check_experiment
 from simkit.project.check.games import check_game
@@ -33,7 +34,8 @@ def check_file(path: Path, game: str | None = None, expansion: bool = False) -> 
     """Work out what kind of file this is, and find all its mistakes.
 
     Args:
-        path: A workbook, sheet, rule file, folder, experiment, script or game file.
+        path: A workbook, sheet, rule file, folder, experiment, script, or a game's file or
+            folder.
         game: The game that it is for. If None, the file is checked for every game, and the result
             that fits best is kept.
         expansion: Whether to check its cards as an addition to the shipped deck.
@@ -43,6 +45,8 @@ def check_file(path: Path, game: str | None = None, expansion: bool = False) -> 
     """
     if GAME_FILE_PATTERN.fullmatch(str(path)):
         return check_game(path)
+    if is_game_folder(path) and not (game or expansion):
+        return check_game(path / GAME_PY)
     games = [find_game(name) for name in ([game] if game else game_names())]
     if is_sheet_file(path) or os.path.isdir(path) or expansion:  # noqa: PTH112 - never raises
         return _check_for_best_game(partial(check_rules, path=path, expansion=expansion), games)

@@ -9,8 +9,10 @@ from simkit.files.mistakes import Place
 from simkit.kit.conformance import Conformance, random_games
 from simkit.kit.requirements import HOW_TO_FIX
 from simkit.names import counted
+from simkit.notices import redirect_notices
 from simkit.plan.game_lookup import find_game
 from simkit.plan.line_ups import who_can_play
+from simkit.plan.script_files import own_scripts, read_script
 from simkit.processes import worker_pool
 from simkit.project.check.result import CheckResult
 from simkit.rules.shipped import shipped_rule_set
@@ -24,8 +26,12 @@ def check_game(path: Path) -> CheckResult:
     """Play random games of the game in the file `path`, and return the requirements it fails."""
     result = CheckResult("game")
     try:
-        result.game = find_game(str(path))
+        with redirect_notices(result.notes.append):
+            result.game = find_game(str(path))
         _check_conformance(result.game, Place(path), result)
+        for script in own_scripts(result.game).values():
+            with result.mistakes.caught_at(Place()):
+                read_script(result.game, script)
     except SimkitError as error:
         for line in str(error).splitlines():
             result.mistakes.add(Place(path), line.removeprefix(f"{path}: "))
@@ -93,7 +99,8 @@ def _random_games_in_a_worker(name: str) -> list[object]:
     def play() -> list[object]:
         in_memory.receive(pickles)
         try:
-            return _random_games(find_game(name))
+            with redirect_notices(lambda _: None):  # this process has given them
+                return _random_games(find_game(name))
         except Exception:  # the checks in this process will meet the same error, and place it
             return []
 
