@@ -18,6 +18,7 @@ COMPILE = os.environ.get("SIMKIT_COMPILE", "auto")
 # Declarations, pydantic models, drawing and the care of users' code gain nothing from the compiler.
 INTERPRETED = {"__init__", "game", "values", "sheets", "text", "picture", "notation"}
 INTERPRETED |= {"script", "specs", "explain", "python", "time_limit", "bot_folders", "sample"}
+INTERPRETED |= {"outcomes"}
 
 HINTS = Path("simkit", "engine", "rare_calls.h")
 C_FLAGS = [

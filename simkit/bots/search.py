@@ -6,7 +6,7 @@ tried on the same samples, and the worse half is dropped each round (sequential 
 the best action in fewer iterations than a bandit does, because luck cancels out.
 """
 
-from math import log, sqrt
+from math import inf, log, sqrt
 from typing import Final, final
 
 from librt.vecs import append, vec
@@ -18,10 +18,13 @@ from simkit.engine.chance import Chance
 from simkit.engine.game import Game
 from simkit.engine.log import UNLOGGED
 from simkit.engine.match import Match
+from simkit.engine.outcomes import is_played_for_score
 from simkit.engine.state import State
 from simkit.engine.view import Bot, View
 
 WIN_WEIGHT: Final = 0.3  # the rest of a reward is the margin, which says more in few samples
+DECLARED_WIN_WEIGHT: Final = 0.8  # with a game's own `has_won`, the score is only a hint
+REWARD_PER_DEVIATION: Final = 0.25  # of the score, where that is the goal
 EXPLORATION: Final = 0.2  # the constant of the upper confidence bound (UCB)
 VISITS_TO_WIDEN: Final = 32  # a node tries one more action after 1, 4, 9, ... times these visits
 ITERATIONS_PER_CANDIDATE: Final = 20
@@ -90,6 +93,10 @@ class SearchBot(Bot):
         self._playout_steps: Final[i64] = limit
         self._usual_gap: Final = scales.gap
         self._usual_margin: Final = scales.margin
+        self._usual_score: Final = scales.score
+        self._cooperative: Final = scales.cooperative
+        self._for_score: Final = is_played_for_score(game)
+        self._win_weight: Final = DECLARED_WIN_WEIGHT if scales.declares_winners else WIN_WEIGHT
         self.iterations_done: i64 = 0
 
     def choose(self, view: View) -> int:
@@ -159,7 +166,7 @@ class SearchBot(Bot):
         while parent.visits >= VISITS_TO_WIDEN * width * width:
             width += 1
         chosen = parent
-        highest = -1.0
+        highest = -inf
         for index in self._guide.top_indices(view, width):
             child = parent.find_or_add_child(view.legal.at(index), view.seat)
             child.times_available += 1
@@ -174,7 +181,23 @@ class SearchBot(Bot):
         return chosen
 
     def _reward(self, state: State, seat: i64) -> float:
-        """Return how well `seat` did, from 0 to 1, by its share of the win and by its lead."""
-        lead = float(state.lead(seat)) / self._usual_margin
+        """Return how well `seat` did, from 0 to 1, by its share of the win and by its lead.
+
+        Where the goal is the score, the reward is in proportion to that, and has no bounds.
+        """
+        lead = self._points_ahead(state, seat) / self._usual_margin
+        if self._for_score:
+            return 0.5 + REWARD_PER_DEVIATION * lead
         margin = 0.5 + 0.5 * lead / sqrt(1.0 + lead * lead)
-        return WIN_WEIGHT * state.win_share(seat) + (1.0 - WIN_WEIGHT) * margin
+        return self._win_weight * state.win_share(seat) + (1.0 - self._win_weight) * margin
+
+    def _points_ahead(self, state: State, seat: i64) -> float:
+        """Return the lead of `seat` over its best rival or, if none matters, the usual score."""
+        if self._cooperative:
+            total: i64 = 0
+            for partner in range(state.seats):
+                total += state.score(partner)
+            return float(total) / float(state.seats) - self._usual_score
+        if self._for_score:
+            return float(state.score(seat)) - self._usual_score
+        return float(state.lead(seat))

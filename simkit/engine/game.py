@@ -290,6 +290,8 @@ class Game(ABC):
         about: One line that describes the game, for `simkit list`.
         players: The numbers of players that can play, with the usual one first. By default the
             game is for two.
+        goal: What the players play for. It is "win" by default, and "score" where people play for
+            points or chips. Bots are then compared and taught by their mean score.
         max_steps: The most actions that one game may take, 10,000 by default. A game that is not
             over by then is stopped, and counts as capped.
         values: The subclass of `Model` that declares the rule values, each with a default.
@@ -317,6 +319,7 @@ class Game(ABC):
     title: ClassVar[str]
     about: ClassVar[str] = ""
     players: ClassVar[Sequence[int]] = (2,)
+    goal: ClassVar[Literal["win", "score"]] = "win"
     max_steps: ClassVar[int] = 10_000
     values: ClassVar[type[Model]] = Model
     sheets: ClassVar[Mapping[str, type[Row]]] = {}

@@ -37,7 +37,7 @@ HELD: Final = 6
 BAN_LIFTED: Final = -1
 
 GAME_COLUMNS: Final = ("game_no", "turns", "decisions", "capped", "events_so_far")
-SEAT_COLUMNS: Final = ("game_no", "seat", "score", "rank", "winners")
+SEAT_COLUMNS: Final = ("game_no", "seat", "score", "rank", "winners", "team", "role")
 ACTION_COLUMNS: Final = ("game_no", "step", "turn", "seat", "code", "score")
 COPY_MASK: Final = (1 << 38) - 1  # the bits that are free in a number that holds a card and a seat
 # Events are the most numerous rows, so each is packed into one number, from the low bytes up.
@@ -61,6 +61,7 @@ class Log:
         full: As above. When it is false, a game can skip work that only serves `event` or `offer`.
         narrating: As above. When it is true, a game may add to `notes`.
         notes: Remarks on the current action, such as the roll of a die, for `replay` to print.
+        roles: None, and then the name of each role so far. The rows hold a position in this list.
         game_no: The number of the game being played.
         step: The number of the decision being made, or 0 during the deal.
 
@@ -80,6 +81,7 @@ class Log:
         self.actions: Final = Ints()
         self.events: Final = Ints()
         self.notes: Final[list[str]] = []
+        self.roles: Final[list[str | None]] = [None]
         self.game_no: i64 = 0
         self.step: i64 = 0
         self._offers: Final = IntSet()
@@ -96,6 +98,7 @@ class Log:
         for rows in (self.games, self.seats, self.actions, self.events):
             rows.clear()
         self.notes.clear()
+        del self.roles[1:]
 
     def card_events(self) -> list[tuple[int, int, int, int]]:
         """Return the recorded card events as `(step, seat, card, event)`, with seats from 1."""
@@ -161,14 +164,35 @@ class Log:
         row.add(code)
         row.add(score)
 
-    def seat(self, seat: i64, score: i64, rank: i64, winners: i64) -> None:
-        """For the engine: record the final `score` and `rank` of `seat`, and how many seats won."""
+    def seat(
+        self,
+        seat: i64,
+        score: i64,
+        rank: i64,
+        winners: i64,
+        team: i64 = NOBODY,
+        role: str | None = None,
+    ) -> None:
+        """For the engine: record how a seat ended the game.
+
+        Args:
+            seat: The seat.
+            score: Its final score.
+            rank: Its place, which is 1 if it won.
+            winners: The number of teams that share the win.
+            team: Its team. By default it plays alone.
+            role: The name of its role, if it has one.
+        """
+        if role not in self.roles:
+            self.roles.append(role)
         row = self.seats
         row.add(self.game_no)
         row.add(seat + 1)
         row.add(score)
         row.add(rank)
         row.add(winners)
+        row.add((seat if team == NOBODY else team) + 1)
+        row.add(0 if role is None else self.roles.index(role))
 
     def end(self, turns: i64, capped: bool) -> None:
         """For the engine: record that the game ended after `turns`, and whether it was `capped`."""

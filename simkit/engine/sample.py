@@ -125,6 +125,18 @@ class Sample(State):
         """Return the number that decides between equal scores for `seat`."""
         return self.unchecked.tiebreak(self._checked_seat(seat))
 
+    def team_of(self, seat: int) -> int:
+        """Return the number of the team that `seat` plays in."""
+        return self.unchecked.team_of(self._checked_seat(seat))
+
+    def has_won(self, seat: int) -> bool:
+        """Return whether `seat` has won."""
+        return self.unchecked.has_won(self._checked_seat(seat))
+
+    def role_of(self, seat: int) -> str | None:
+        """Return the name of the role that `seat` has, if any."""
+        return self.unchecked.role_of(self._checked_seat(seat))
+
     def rank(self, seat: int) -> int:
         """Return the place of `seat`, where 1 is the best."""
         return self.unchecked.rank(self._checked_seat(seat))
@@ -138,7 +150,7 @@ class Sample(State):
         return self.unchecked.win_share(self._checked_seat(seat))
 
     def winners(self) -> int:
-        """Return how many seats share first place."""
+        """Return how many teams share the win."""
         return self.unchecked.winners()
 
     def census(self) -> dict[str, int]:

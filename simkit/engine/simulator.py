@@ -16,6 +16,7 @@ from simkit.errors import Fault
 COMPILED: Final = not __file__.endswith(".py")
 """Whether the engine is running as compiled code."""
 MOST_POINTS: Final = 2_000_000_000
+MOST_TEAMS: Final = 1000
 
 
 @final
@@ -48,7 +49,7 @@ class Simulator:
             The final state.
 
         Raises:
-            Fault: The game reaches a dead end, or a score is too large to store.
+            Fault: The game reaches a dead end, or a score or a team cannot be stored.
         """
         log.begin(game_no)
         state = self._game.deal(deal_chance(seed, deal), log)
@@ -66,8 +67,11 @@ class Simulator:
         for seat in range(state.seats):
             if not -MOST_POINTS <= state.score(seat) <= MOST_POINTS:
                 raise Fault("a score is beyond two billion, which is the most that can be stored")
+            if not 0 <= state.team_of(seat) < MOST_TEAMS:
+                raise Fault(f"team_of() gives {state.team_of(seat)}, but teams go from 0 to 999")
         winners = state.winners()
         for seat in range(state.seats):
-            log.seat(seat, state.score(seat), state.rank(seat), winners)
+            team, role = state.team_of(seat), state.role_of(seat)
+            log.seat(seat, state.score(seat), state.rank(seat), winners, team, role)
         log.end(state.turn, state.capped)
         return state

@@ -14,11 +14,11 @@ class State:
     """One game in progress. Subclass it to write the rules of your game.
 
     A subclass must define `list_actions`, `apply`, `score`, `observe` and `redeal`. It may also
-    define `tiebreak`, `copy`, `census`, `uses` and `log_offers`. Seats count from 0, and an action
-    is a whole number from 0 up.
+    define `tiebreak`, `team_of`, `has_won`, `role_of`, `copy`, `census`, `uses` and `log_offers`.
+    Seats count from 0, and an action is a whole number from 0 up.
 
     Args:
-        seats: The number of players, plus one if an automata plays. There must be two or more.
+        seats: The number of players, plus one if an automata plays.
 
     Attributes:
         seats: The number of seats.
@@ -92,6 +92,34 @@ class State:
         """
         return 0
 
+    def team_of(self, seat: i64) -> i64:
+        """Return the number of the team that `seat` plays in, from 0 to 999.
+
+        Partners win and lose together, so give each of them the team's `score`. Teams may differ
+        from game to game. By default the number is the seat's own, so each plays alone.
+        """
+        return seat
+
+    def has_won(self, seat: i64) -> bool:
+        """Return whether `seat` has won the game, which is over or has been capped.
+
+        By default the team of the seat with the best score and tiebreak has won. Define this if
+        the rules decide otherwise. In a co-operative or solo game, return whether the players
+        have beaten the game, so that all win or none does.
+        """
+        team = self.team_of(seat)
+        for partner in range(self.seats):
+            if self.team_of(partner) == team and _rank_by_score(self, partner) == 1:
+                return True
+        return False
+
+    def role_of(self, seat: i64) -> str | None:
+        """Return the name of the role that `seat` has, such as "traitor", or None by default.
+
+        It is asked when the game has ended, and the report says how often each role wins.
+        """
+        return None
+
     def observe(self, seat: i64) -> dict[str, Any]:
         """Return everything that `seat` knows, as a dict of plain data.
 
@@ -145,33 +173,55 @@ class State:
         return out.to_list()
 
     def rank(self, seat: i64) -> i64:
-        """Return the place of `seat`, which is one more than the number of seats ahead of it."""
-        score = self.score(seat)
-        rank: i64 = 1
-        for rival in range(self.seats):
-            lead = self.score(rival) - score
-            if lead > 0 or (lead == 0 and self.tiebreak(rival) > self.tiebreak(seat)):
-                rank += 1
-        return rank
+        """Return the place of `seat`, which is one more than the number of teams ahead of it.
+
+        A seat that plays alone is a team of one. Only winners have rank 1, so if nobody has won,
+        the best rank is 2.
+        """
+        if _is_decided_by_score_alone(self):
+            return _rank_by_score(self, seat)
+        standings = _standings(self)
+        own = standings[self.team_of(seat)]
+        if own[0]:
+            return 1
+        ahead = len([other for other in standings.values() if other > own])
+        return ahead + (1 if max(standings.values())[0] else 2)
 
     def winners(self) -> i64:
-        """Return how many seats share first place."""
-        winners: i64 = 0
-        for seat in range(self.seats):
-            if self.rank(seat) == 1:
-                winners += 1
-        return winners
+        """Return how many teams share the win. A seat that plays alone is a team of one.
+
+        If `has_won` is the game's own, `team_of` is not, and every seat has won, then the table
+        has won as one team.
+        """
+        if _is_decided_by_score_alone(self):
+            winners: i64 = 0
+            for seat in range(self.seats):
+                if self.rank(seat) == 1:
+                    winners += 1
+            return winners
+        teams = {self.team_of(seat) for seat in range(self.seats) if self.rank(seat) == 1}
+        if len(teams) == self.seats and not defines(self, "team_of"):
+            return 1
+        return len(teams)
 
     def win_share(self, seat: i64) -> float:
-        """Return 1 if `seat` is first alone, an equal part of 1 if it shares first place, or 0."""
+        """Return 1 if the team of `seat` has won, an equal part of 1 if teams tie, or else 0."""
         return 1.0 / float(self.winners()) if self.rank(seat) == 1 else 0.0
 
     def lead(self, seat: i64) -> i64:
-        """Return how far the score of `seat` is ahead of its best rival's, negative if behind."""
-        best = self.score((seat + 1) % self.seats)
+        """Return how far the score of `seat` is ahead of its best rival's, negative if behind.
+
+        Partners are not rivals. If the seat has no rival, this is its score.
+        """
+        team = self.team_of(seat)
+        best: i64 = 0
+        has_rival = False
         for rival in range(self.seats):
-            if rival != seat:
-                best = max(best, self.score(rival))
+            if rival != seat and self.team_of(rival) != team:
+                score = self.score(rival)
+                if score > best or not has_rival:
+                    best = score
+                has_rival = True
         return self.score(seat) - best
 
     def keep_pace(self, other: "State") -> None:
@@ -194,3 +244,33 @@ class State:
         clone = memo[id(self)] = self.__copy__()
         vars(clone).update(deepcopy(vars(self), memo))
         return clone
+
+
+def defines(state: State, method: str) -> bool:
+    """Return whether the class of `state` has its own version of the method named `method`."""
+    return getattr(type(state), method) is not getattr(State, method)
+
+
+def _is_decided_by_score_alone(state: State) -> bool:
+    return not defines(state, "has_won") and not defines(state, "team_of")
+
+
+def _rank_by_score(state: State, seat: i64) -> i64:
+    score = state.score(seat)
+    rank: i64 = 1
+    for rival in range(state.seats):
+        lead = state.score(rival) - score
+        if lead > 0 or (lead == 0 and state.tiebreak(rival) > state.tiebreak(seat)):
+            rank += 1
+    return rank
+
+
+def _standings(state: State) -> dict[int, tuple[bool, int, int]]:
+    """Return, by team, whether its best member has won, and that member's score and tiebreak."""
+    untyped: Any = state  # so that `has_won` may return anything that is true or false
+    standings: dict[int, tuple[bool, int, int]] = {}
+    for seat in range(state.seats):
+        team = int(state.team_of(seat))
+        own = (bool(untyped.has_won(seat)), int(state.score(seat)), int(state.tiebreak(seat)))
+        standings[team] = max([own, standings.get(team, own)])
+    return standings

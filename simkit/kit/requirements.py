@@ -9,8 +9,8 @@ HOW_TO_FIX = {
     "no errors": "No method may raise an error.",
     "types": "The engine is compiled, and takes nothing else.",
     "seats": (
-        "Call super().__init__(seats) with the number of players, plus one for an automata: two "
-        "or more in all. Keep `seat` from 0 to one less than that."
+        "Call super().__init__(seats) with the number of players, plus one for an automata. "
+        "Keep `seat` from 0 to one less than that."
     ),
     "ends": (
         "Set `over` in apply(). If play can stall, also set `capped` at a limit of turns. If the "

@@ -26,7 +26,7 @@ def check_types(game: Game, party: Party) -> None:
 
     seats_needed = party.players + 1 if party.level else party.players
     seats = getattr(state, "seats", 0)
-    require(seats == seats_needed and seats_needed > 1, "seats", f"the state has {seats} seats")
+    require(seats == seats_needed > 0, "seats", f"the state has {seats} seats")
 
     actions = Ints()
     returned = state.list_actions(actions)
@@ -34,6 +34,10 @@ def check_types(game: Game, party: Party) -> None:
 
     are_ints = all(isinstance(method(0), int) for method in (state.score, state.tiebreak))
     require(are_ints, "types", "score() and tiebreak() must return an int")
+
+    team, role = state.team_of(0), state.role_of(0)
+    require(isinstance(team, int), "types", "team_of() must return an int")
+    require(isinstance(role, str | None), "types", "role_of() must return a str or None")
 
     are_moves = all(isinstance(game.describe(action), Move) for action in actions.to_list())
     require(are_moves, "types", "describe() must return a simkit.Move")

@@ -75,9 +75,9 @@ class Worker:
         event_codes = np.flatnonzero(np.bincount(events["happening"]))
         tables = {"games": games, "seats": seats, "actions": actions, "events": events}
         seconds = time.perf_counter() - began
-        return Chunk(
-            start, tables, action_codes, event_codes, seconds, fault, self._cap_warnings(games)
-        )
+        warnings = self._cap_warnings(games)
+        roles = tuple(None if role is None else str(role) for role in log.roles)
+        return Chunk(start, tables, action_codes, event_codes, seconds, fault, warnings, roles)
 
     def is_repeatable(self, chunk: Chunk) -> bool:
         """Return False if a game of `chunk` goes differently when it is played again.

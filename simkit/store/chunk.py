@@ -39,6 +39,7 @@ class Chunk:
         seconds: The time that the games took to play.
         fault: The message, if a user's code failed in the game after these.
         warnings: Any warnings to show the user.
+        roles: The names of the roles. The column `role` of the seats holds a position in these.
     """
 
     start: int
@@ -48,6 +49,7 @@ class Chunk:
     seconds: float
     fault: str | None = None
     warnings: tuple[str, ...] = ()
+    roles: tuple[str | None, ...] = (None,)
 
     @property
     def games(self) -> int:

@@ -17,8 +17,7 @@ from simkit.store.connections import (
     open_database,
 )
 from simkit.store.damage import raise_if_damaged
-
-FORMAT_VERSION = 1
+from simkit.store.migrations import FORMAT_VERSION, migrate, show_as_current
 
 
 @contextmanager
@@ -38,7 +37,7 @@ def open_to_read(path: Path, connect: Connector = connect_to_read) -> Iterator[C
     if not path.exists():
         raise BadInput(f"there is no database at {path}. `simkit run` makes one.")
     with open_database(path, connect) as connection:
-        _check_format(connection, path)
+        show_as_current(connection, _checked_format(connection, path))
         yield connection
 
 
@@ -47,7 +46,8 @@ def open_to_write(path: Path, wait_seconds: float | None = None) -> Iterator[Con
     """Open a database for one transaction, so that all of a `with` block is stored or none.
 
     Args:
-        path: The database. Its file and tables are made if they are missing.
+        path: The database. Its file and tables are made if they are missing, and an older
+            format is brought up to date in the same transaction.
         wait_seconds: How long to wait if another program has it open. None means the usual time.
 
     Yields:
@@ -62,7 +62,7 @@ def open_to_write(path: Path, wait_seconds: float | None = None) -> Iterator[Con
             if _has_no_tables(connection):
                 connection.execute((files(__package__) / "schema.sql").read_text("utf-8"))
                 connection.execute("INSERT INTO simkit_format VALUES (?)", [FORMAT_VERSION])
-            _check_format(connection, path)
+            migrate(connection, _checked_format(connection, path))
             yield connection
             connection.execute("COMMIT")
         except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
@@ -88,14 +88,15 @@ def check_writable(path: Path) -> None:
     if path.exists():
         with open_database(path, connect_to_read) as connection:
             if not _has_no_tables(connection):
-                _check_format(connection, path)
+                _checked_format(connection, path)
 
 
 def _has_no_tables(connection: Connection) -> bool:
     return not connection.execute("FROM information_schema.tables LIMIT 1").fetchall()
 
 
-def _check_format(connection: Connection, path: Path) -> None:
+def _checked_format(connection: Connection, path: Path) -> int:
+    """Return the version of the database's format, if it is one that this simkit reads."""
     try:
         [(version,)] = connection.execute("SELECT max(version) FROM simkit_format").fetchall()
     except duckdb.CatalogException:
@@ -105,3 +106,4 @@ def _check_format(connection: Connection, path: Path) -> None:
             f"{path} has format {version}, and this simkit reads up to {FORMAT_VERSION}. "
             "Upgrade simkit to open it."
         )
+    return int(version)

@@ -34,7 +34,7 @@ CREATE TABLE stored_games (
 );
 CREATE TABLE stored_seats (
     run_id INTEGER, game_no INTEGER, seating INTEGER,
-    seat TINYINT, score INTEGER, rank TINYINT, winners TINYINT
+    seat TINYINT, score INTEGER, rank TINYINT, winners TINYINT, team SMALLINT, role VARCHAR
 );
 CREATE TABLE stored_actions (
     run_id INTEGER, game_no INTEGER, variant_no SMALLINT,
@@ -59,7 +59,8 @@ JOIN stored_variants USING (run_id, variant_no);
 
 CREATE VIEW seats AS
 SELECT run_id, game_no, seat::INTEGER AS seat, bot, is_automata, score, rank::INTEGER AS rank,
-    CASE WHEN rank = 1 THEN 1 / winners::DOUBLE ELSE 0 END AS win_share
+    CASE WHEN rank = 1 THEN 1 / winners::DOUBLE ELSE 0 END AS win_share,
+    coalesce(team, seat)::INTEGER AS team, role
 FROM stored_seats JOIN stored_seated USING (run_id, seating, seat);
 
 CREATE VIEW actions AS

@@ -11,7 +11,7 @@ from simkit.engine.game import AUTOMATA
 from simkit.errors import BadInput, SimkitError
 from simkit.names import normalize_name
 from simkit.plan.model import Plan
-from simkit.store.chunk import Chunk, Seating
+from simkit.store.chunk import Chunk, Columns, Seating
 from simkit.store.connections import Connection
 from simkit.store.database import check_writable, open_to_read, open_to_write
 from simkit.store.event_codes import EventCodes
@@ -88,11 +88,14 @@ class Writer:
                     name: np.concatenate([chunk.tables[table][name] for chunk in chunks])
                     for name in column_names
                 }
-                connection.register("batch", columns)
-                connection.execute(
-                    f"INSERT INTO stored_{table} BY NAME SELECT ? AS run_id, * FROM batch",
-                    [self.run_id],
-                )
+                if table == "seats":
+                    self._insert_seats(connection, columns, chunks)
+                else:
+                    connection.register("batch", columns)
+                    connection.execute(
+                        f"INSERT INTO stored_{table} BY NAME SELECT ? AS run_id, * FROM batch",
+                        [self.run_id],
+                    )
         self._stored_action_codes |= new_actions
         self._stored_event_codes |= new_events
 
@@ -103,6 +106,22 @@ class Writer:
                 "UPDATE stored_runs SET games_planned = games_done, status = ? WHERE run_id = ?",
                 [FINISHED, self.run_id],
             )
+
+    def _insert_seats(
+        self, connection: Connection, seats: Columns, chunks: Sequence[Chunk]
+    ) -> None:
+        """Store the `seats` of `chunks`, with the name of each role in place of its number."""
+        names: list[str | None] = []
+        positions = []
+        for chunk in chunks:
+            positions.append(chunk.tables["seats"]["role"] + len(names) + 1)
+            names += chunk.roles
+        connection.register("batch", seats | {"role": np.concatenate(positions)})
+        connection.execute(
+            """INSERT INTO stored_seats BY NAME
+            SELECT ? AS run_id, * REPLACE ((?::VARCHAR[])[role] AS role) FROM batch""",
+            [self.run_id, names],
+        )
 
     def _update_games_done(self, connection: Connection, start: int, games: int) -> None:
         """Add `games` to the run's count, provided that it still stands at `start`.

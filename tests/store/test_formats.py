@@ -8,11 +8,12 @@ import gzip
 import json
 from pathlib import Path
 
+import duckdb
 import pytest
 from playing import VIEWS, rows
 
-from simkit.store.database import FORMAT_VERSION
-from simkit.store.reader import open_run
+from simkit.store.database import FORMAT_VERSION, open_to_write
+from simkit.store.reader import find_runs_with_plan, open_run
 
 FORMATS = Path(__file__).with_name("formats")
 DB = Path("simkit.duckdb")
@@ -43,3 +44,53 @@ def test_its_unfinished_run_resumes_to_the_games_of_the_finished_one(cli, counts
     assert cli("resume", 4, "--jobs", 1).status == 0
     for view in VIEWS:
         assert rows(open_run(DB, 4), view) == rows(open_run(DB, 1), view)
+
+
+def unpack_format_1():
+    DB.write_bytes(gzip.decompress((FORMATS / "1.duckdb.gz").read_bytes()))
+    return DB.read_bytes()
+
+
+def as_another_client_sees(sql):
+    with duckdb.connect(DB, read_only=True) as connection:
+        return connection.sql(sql).fetchall()
+
+
+def test_reading_format_1_shows_the_new_columns_and_leaves_the_file_alone(cli):
+    before = unpack_format_1()
+    DB.chmod(0o444)
+    alone = "SELECT count(*) AS n FROM seats WHERE team = seat AND role IS NULL"
+    assert cli("sql", alone, "--json").json == [{"n": 44}]
+    for command in (("show", "seats", 1), ("replay", 1, 1), ("export", 1, "--out", "out")):
+        assert cli(*command).status == 0
+    assert DB.read_bytes() == before
+
+
+@pytest.mark.parametrize("command", [("resume", 4, "--jobs", 1), ("delete", 4)])
+def test_writing_to_format_1_migrates_it_and_keeps_its_rows(cli, command):
+    unpack_format_1()
+    seats = "FROM seats WHERE run_id < 4 ORDER BY ALL"
+    before = as_another_client_sees(seats)
+    assert cli(*command).status == 0
+    assert as_another_client_sees("FROM simkit_format") == [(2,)]
+    assert as_another_client_sees(seats) == [(*row, row[2], None) for row in before]
+    columns = "SELECT table_name, column_name, data_type FROM duckdb_columns() WHERE NOT internal"
+    migrated = as_another_client_sees(columns)
+    DB.unlink()
+    with open_to_write(DB):
+        pass
+    assert sorted(migrated) == sorted(as_another_client_sees(columns))
+
+
+def test_a_write_that_fails_leaves_format_1_unmigrated(cli):
+    unpack_format_1()
+    with pytest.raises(KeyboardInterrupt), open_to_write(DB):
+        raise KeyboardInterrupt
+    assert as_another_client_sees("FROM simkit_format") == [(1,)]
+    assert len(as_another_client_sees("DESCRIBE stored_seats")) == 7
+
+
+def test_a_study_finds_the_runs_of_an_older_format_by_their_plans(counts):
+    for run_id in (1, 2, 3):
+        found = find_runs_with_plan(DB, open_run(DB, run_id).plan)
+        assert run_id in [run.run_id for run in found]

@@ -1,0 +1,30 @@
+"""Telling what kind of outcome a game has, from the way that some games of it ended."""
+
+from collections.abc import Sequence
+
+from simkit.engine.game import Game
+from simkit.engine.state import State, defines
+
+
+def is_played_for_score(game: Game | type[Game]) -> bool:
+    """Return whether the goal of `game` is the score. Any other `goal` means winning."""
+    return game.goal == "score"
+
+
+def is_cooperative(endings: Sequence[State]) -> bool:
+    """Return whether all the seats win or lose together, as a lone seat does too.
+
+    Args:
+        endings: The last states of some games of one party.
+    """
+    if all(len({end.team_of(seat) for seat in range(end.seats)}) == 1 for end in endings):
+        return True
+    if defines(endings[0], "team_of") or not defines(endings[0], "has_won"):
+        return False
+    if any(len({bool(end.has_won(seat)) for seat in range(end.seats)}) > 1 for end in endings):
+        return False
+    # Rivals who are all stopped before anyone wins also share their fate, but not their score.
+    return any(
+        not end.capped or len({end.score(seat) for seat in range(end.seats)}) == 1
+        for end in endings
+    )
