@@ -21,6 +21,7 @@ class Topic(NamedTuple):
 
 # A report has its sections in this order.
 TOPICS = (
+    Topic("against"),
     Topic("changes"),
     Topic("bans"),
     Topic("cards"),

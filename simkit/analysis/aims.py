@@ -6,6 +6,7 @@ from statistics import NormalDist
 
 import polars as pl
 
+from simkit.analysis.against import game_shares
 from simkit.analysis.cards import cards
 from simkit.analysis.dealt_effect import GROUP
 from simkit.analysis.endings import endings, with_draws
@@ -13,7 +14,7 @@ from simkit.analysis.intervals import Z, left_join, means, paired_change, shares
 from simkit.analysis.leads import winners, with_leads
 from simkit.defaults import THRESHOLD
 from simkit.errors import BadInput, resolve_name
-from simkit.plan.model import BASE
+from simkit.plan.model import BASE, Plan
 from simkit.store.reader import StoredRun
 
 PARTY = GROUP[1:]
@@ -22,10 +23,12 @@ TAKES_TARGET = {
     "seats": False,
     "cards": False,
     "automata": True,
+    "against": True,
     "turns": True,
     "winning_score": True,
     "margin": True,
 }
+PERCENT_TARGETS = ("automata", "against")
 
 
 @dataclass(frozen=True)
@@ -33,9 +36,9 @@ class Aim:
     """What a sweep ranks its variants by.
 
     Attributes:
-        kind: One of `seats`, `cards`, `automata`, `turns`, `winning_score` and `margin`.
-        target: The value to come near. For `automata` it is a share from 0 to 1. The kinds `seats`
-            and `cards` do not use it.
+        kind: One of `seats`, `cards`, `automata`, `against`, `turns`, `winning_score` and `margin`.
+        target: The value to come near. For `automata` and `against` it is a share from 0 to 1. The
+            kinds `seats` and `cards` do not use it.
     """
 
     kind: str
@@ -61,14 +64,14 @@ class Aim:
             target = float(number.strip(" %"))
         except ValueError:
             raise BadInput(f"the aim '{kind}' needs a number, as in {kind}=50.") from None
-        if not isfinite(target) or target < 0 or (kind == "automata" and target > 100):
+        if not isfinite(target) or target < 0 or (kind in PERCENT_TARGETS and target > 100):
             raise BadInput(f"'{text}' is no aim that a game could meet.")
-        return cls(kind, target / 100 if kind == "automata" else target)
+        return cls(kind, target / 100 if kind in PERCENT_TARGETS else target)
 
     @property
     def is_share(self) -> bool:
         """Whether the figure that is aimed at is a share of wins."""
-        return self.kind in ("seats", "cards", "automata")
+        return self.kind in ("seats", "cards", *PERCENT_TARGETS)
 
 
 def rank_variants(run: StoredRun, aim: Aim, only: pl.DataFrame | None = None) -> pl.DataFrame:
@@ -99,7 +102,7 @@ def rank_variants(run: StoredRun, aim: Aim, only: pl.DataFrame | None = None) ->
         )
     else:
         by = [*GROUP, "figure", "target"]
-        games = _observations(seats, aim).select(*by, "deal", "game_no", "value")
+        games = _observations(seats, aim, run.plan).select(*by, "deal", "game_no", "value")
         estimates = (shares if aim.is_share else means)(games, by, "value")
         estimates = estimates.rename({"value_low": "low", "value_high": "high"}, strict=False)
         ranking = _nearest_first(estimates, ended)
@@ -183,13 +186,15 @@ def _surely_further(games: pl.DataFrame, ranking: pl.DataFrame) -> pl.DataFrame:
     return differences.group_by(GROUP).agg(surely_further=(pl.min("low") > 0))
 
 
-def _observations(seats: pl.DataFrame, aim: Aim) -> pl.DataFrame:
+def _observations(seats: pl.DataFrame, aim: Aim, plan: Plan) -> pl.DataFrame:
     """Return rows of `figure`, `value` and `target`. The mean of `value` is what is aimed at."""
     if aim.kind == "seats":
         seat = pl.format("seat {}", "seat")
         return seats.with_columns(figure=seat, value="win_share", target=1 / pl.col("players"))
     if aim.kind == "automata":
         games, column = seats.filter(~pl.col("is_automata")), "win_share"
+    elif aim.kind == "against":
+        games, column = game_shares(seats, plan), "win_share"
     else:
         games, column = winners(with_leads(seats)), aim.kind.removeprefix("winning_")
     return games.with_columns(figure=pl.lit(aim.kind), value=column, target=aim.target)

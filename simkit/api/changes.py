@@ -5,11 +5,26 @@ from typing import Unpack
 
 from simkit import defaults
 from simkit.analysis.aims import Aim
-from simkit.api.arguments import AnyBot, AnyGame, Bots, File, Names, as_texts, new_file
+from simkit.api.arguments import (
+    AnyBot,
+    AnyGame,
+    Bots,
+    File,
+    Names,
+    as_list,
+    as_text,
+    as_texts,
+    new_file,
+)
 from simkit.api.database import Run
 from simkit.api.options import Options, edits_in, runner_settings, self_play_plan
+from simkit.errors import BadInput
 from simkit.files.writing import write_new
+from simkit.plan.bot_lookup import default_bot
+from simkit.plan.game_lookup import find_game
+from simkit.plan.model import Plan
 from simkit.report.studies.sweep import sweep_section
+from simkit.studies.against import against_plan
 from simkit.studies.ban import ban_plan
 from simkit.studies.study import play_single_run
 from simkit.studies.sweep import Sweep, run_sweep
@@ -22,6 +37,7 @@ def whatif(
     game: AnyGame,
     bots: Bots = (),
     *,
+    against: AnyBot | None = None,
     games: int = defaults.WHATIF_GAMES,
     base: File | None = None,
     minutes: float | None = None,
@@ -37,6 +53,7 @@ def whatif(
     Args:
         game: A game's name, file, folder or class.
         bots: The bots, each of which plays against itself. Left out, `greedy` plays.
+        against: A rival for one bot to play against instead, in every seating.
         games: The number of games in all, half of them with the change.
         base: Your own rules, to make the change to. Left out, it is made to the shipped game.
         minutes: A time budget. Fewer games are played if they would take longer.
@@ -45,10 +62,11 @@ def whatif(
             are the change.
 
     Returns:
-        The stored run. Its `changes()` and `card_changes()` are the answer.
+        The stored run. Its `changes()` and `card_changes()` are the answer, and with a rival, so
+        is its `against()`.
     """
     unchanged: Options = {**options, "rules": base, "cards": None, "add_cards": None, "set": None}
-    plan = whatif_plan(self_play_plan(game, bots, games, unchanged), edits_in(options))
+    plan = whatif_plan(_plan(game, bots, against, games, unchanged), edits_in(options))
     settings = runner_settings(options)
     return Run(settings.db, play_single_run(plan, settings, minutes, name).run_id)
 
@@ -58,7 +76,8 @@ def sweep(
     vary: Mapping[str, object],
     bots: Bots = (),
     *,
-    aim: str = "seats",
+    against: AnyBot | None = None,
+    aim: str | None = None,
     games: int | None = None,
     minutes: float | None = None,
     out: File | None = None,
@@ -74,9 +93,11 @@ def sweep(
         game: A game's name, file, folder or class.
         vary: For each rule value or cell, the values to try.
         bots: The bots, each of which plays against itself. Left out, `greedy` plays.
+        against: A rival for one bot to play against instead, in every seating.
         aim: What to rank by: `"seats"` for the fairest seats, `"cards"` for the cards least out of
-            line, or a figure to come near, such as `"automata=50"`, `"turns=40"`,
-            `"winning_score=30"` or `"margin=5"`.
+            line, or a figure to come near, such as `"automata=50"`, `"against=50"`, `"turns=40"`,
+            `"winning_score=30"` or `"margin=5"`. Left out, it is `"against=50"` if there is a
+            rival, and otherwise `"seats"`.
         games: The number of games for the whole grid. The default is 5,000 for each combination.
         minutes: A time budget. Fewer games are played if they would take longer.
         out: A new `.png` file for the chart. Left out, none is drawn.
@@ -86,8 +107,10 @@ def sweep(
         The ranking, and the winners as measured again on fresh deals.
     """
     grid = {key: list(dict.fromkeys(as_texts(values))) for key, values in vary.items()}
-    plan = self_play_plan(game, bots, games, options)
+    plan = _plan(game, bots, against, games, options)
     path = new_file(out, ".png")
+    if aim is None:
+        aim = "against=50" if plan.against else "seats"
     result = run_sweep(plan, grid, Aim.read(aim), games, runner_settings(options), minutes)
     if path:
         from simkit.report.render.charts import draw_png  # matplotlib is slow to import
@@ -127,3 +150,15 @@ def ban(
     plan = ban_plan(self_play_plan(game, bot, games, options), as_texts(banned), games)
     settings = runner_settings(options)
     return Run(settings.db, play_single_run(plan, settings, minutes, name).run_id)
+
+
+def _plan(
+    game: AnyGame, bots: Bots, against: AnyBot | None, games: int | None, options: Options
+) -> Plan:
+    """Return a plan in which each of `bots` plays itself, or the one bot plays `against`."""
+    if against is None:
+        return self_play_plan(game, bots, games, options)
+    named = as_list(bots) or [default_bot(find_game(as_text(game)))]
+    if len(named) > 1 or len(as_list(against)) != 1:
+        raise BadInput("--against sets one bot against one rival. Name only one of each.")
+    return against_plan(self_play_plan(game, [*named, *as_list(against)], games, options))

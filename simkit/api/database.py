@@ -119,6 +119,10 @@ class Run:
         """Return what each variant does to the seats' chances, length, scores and the automata."""
         return self.show("changes")
 
+    def against(self) -> pl.DataFrame:
+        """Return the bot's share of the wins in each variant, for a run that had a rival."""
+        return self.show("against")
+
     def card_changes(self, threshold: float = defaults.THRESHOLD) -> pl.DataFrame:
         """Return what each variant does to the worth of each card.
 

@@ -42,6 +42,10 @@ SelfPlayers = Annotated[
     list[str] | None,
     Option("--bot", "-b", metavar="BOT", help="Each plays itself. Repeatable. Default: greedy."),
 ]
+Against = Annotated[
+    str | None,
+    Option(metavar="BOT", help="A rival for the bot to play against, in place of itself."),
+]
 Threshold = Annotated[
     float,
     Option(

@@ -95,6 +95,7 @@ class Plan(Model):
         log: Whether every action is stored, or only each game's result.
         bots: The spec of each bot, by name.
         bans: The card that a bot may not use, by the bot's name.
+        against: The name of the rival that the first bot is measured against, if there is one.
         minutes: The time budget of the study that played the run, which may have cut it short.
         line_ups: The line-ups that play.
         variants: The rule sets that are played, beginning with the base.
@@ -111,6 +112,7 @@ class Plan(Model):
     log: LogLevel
     bots: dict[str, BotSpec]
     bans: dict[str, str] = {}
+    against: str | None = None
     minutes: float | None = None
     line_ups: list[LineUp]
     variants: list[Variant]

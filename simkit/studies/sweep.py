@@ -7,6 +7,7 @@ from math import prod
 
 import polars as pl
 
+from simkit.analysis.against import crossings, shares_against
 from simkit.analysis.aims import Aim, judge_winners, rank_variants
 from simkit.engine.game import RuleSet
 from simkit.errors import BadInput, errors_prefixed
@@ -40,6 +41,8 @@ class Sweep:
         run_id: The id of the run that played every combination.
         check_run_id: The id of the run on fresh deals.
         cut_short: Whether the time budget ended either run early.
+        against: If the bot had a rival, a row for each variant and party with the bot's
+            `win_share`, `low` and `high`, and a `verdict` of `ahead`, `behind` or `unsure`.
     """
 
     plan: Plan = field(repr=False)
@@ -50,11 +53,17 @@ class Sweep:
     run_id: int
     check_run_id: int
     cut_short: bool
+    against: pl.DataFrame = field(default_factory=pl.DataFrame)
 
     @property
     def verdicts(self) -> pl.DataFrame:
         """For each party, whether its winner is better than the present rules on fresh deals."""
         return judge_winners(self.ranking, self.winners)
+
+    @property
+    def crossings(self) -> pl.DataFrame:
+        """Where the bot's share against its rival crosses even: `key`, `ahead_at`, `behind_at`."""
+        return crossings(self.against, self.cells) if self.plan.against else pl.DataFrame()
 
 
 def run_sweep(
@@ -99,7 +108,10 @@ def run_sweep(
         check = study.play(check_plan.but(games=games, seed=plan.seed + 1))
     wanted = pl.concat([grid_winners, grid_winners.with_columns(variant=pl.lit(BASE))])
     winners = rank_variants(check, aim, wanted)
-    return Sweep(plan, aim, cells, ranking, winners, run.run_id, check.run_id, study.cut_short)
+    against = shares_against(run)
+    return Sweep(
+        plan, aim, cells, ranking, winners, run.run_id, check.run_id, study.cut_short, against
+    )
 
 
 def _check_aim(plan: Plan, aim: Aim) -> None:
@@ -109,6 +121,8 @@ def _check_aim(plan: Plan, aim: Aim) -> None:
         raise BadInput("the automata always sits last, so its games cannot judge seats: see --aim.")
     if aim.kind == "automata" and not all(levels):
         raise BadInput("the aim 'automata' needs --automata LEVEL.")
+    if aim.kind == "against" and not plan.against:
+        raise BadInput("the aim 'against' needs --against BOT.")
     if aim.kind == "cards" and not plan.set_up_variants()[0].cards():
         raise BadInput(f"{plan.game} has no cards to aim at.")
 

@@ -13,4 +13,5 @@ def whatif_plan(plan: Plan, change: Edits) -> Plan:
     if change == Edits():
         raise BadInput("name a change, with --set, --cards, --add-cards or --rules.")
     changed = apply_edits(plan.game_class, plan.base, change)
-    return with_variants(plan, {CHANGED: changed}).but(topics=["changes"])
+    topics = ["against", "changes"] if plan.against else ["changes"]
+    return with_variants(plan, {CHANGED: changed}).but(topics=topics)

@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from simkit import defaults
 from simkit.cli.flags import (
+    Against,
     GameName,
     Json,
     Minutes,
@@ -25,6 +26,7 @@ from simkit.errors import BadInput
 def whatif(
     game: GameName,
     bots: SelfPlayers = None,
+    against: Against = None,
     games: Annotated[
         int, Option(metavar="N", help="Games in all, half on each side.")
     ] = defaults.WHATIF_GAMES,
@@ -51,13 +53,14 @@ def whatif(
         run = whatif(
             game,
             bots or [],
+            against=against,
             games=games,
             base=base,
             minutes=minutes,
             name=name,
             **flags.options(progress),
         )
-    print_answer(run, "changes", threshold, as_json)
+    print_answer(run, run.stored.plan.topics, threshold, as_json)
 
 
 @command(Question.CHANGES)
@@ -68,15 +71,17 @@ def sweep(
         Option(metavar="KEY=V1,V2,...", help="Values to try. Repeat it for a grid."),
     ] = None,
     aim: Annotated[
-        str,
+        str | None,
         Option(
             "--aim",
             metavar="AIM",
             help="What to rank by: seats (the fairest), cards (the least out of line), or the "
-            "nearest to automata=PERCENT (the bot's wins), turns=N, winning_score=N or margin=N.",
+            "nearest to automata=PERCENT or against=PERCENT (the bot's wins), turns=N, "
+            "winning_score=N or margin=N. Default: seats, or with a rival, against=50.",
         ),
-    ] = "seats",
+    ] = None,
     bots: SelfPlayers = None,
+    against: Against = None,
     games: Annotated[
         int | None, Option(metavar="N", help="Games for the grid. Default: 5,000 a cell.")
     ] = None,
@@ -110,6 +115,7 @@ def sweep(
             game,
             grid,
             bots or [],
+            against=against,
             aim=aim,
             games=games,
             minutes=minutes,
@@ -160,4 +166,4 @@ def ban(
             name=name,
             **flags.options(progress),
         )
-    print_answer(run, "bans", defaults.THRESHOLD, as_json)
+    print_answer(run, ["bans"], defaults.THRESHOLD, as_json)

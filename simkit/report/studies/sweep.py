@@ -1,9 +1,11 @@
 """What a sweep found, in words, tables and a chart."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from simkit.analysis.against import EVEN
 from simkit.analysis.aims import Aim
 from simkit.engine.game import Party
 from simkit.names import counted
@@ -19,6 +21,8 @@ from simkit.report.section import (
     Section,
     Table,
 )
+from simkit.report.studies.sweep_against import in_grid_order, rival_findings
+from simkit.report.topics.against import share_chart, share_table
 from simkit.report.words import MOSTLY_UNDECIDED, describe_undecided, side_of_fair
 from simkit.studies.sweep import Sweep
 
@@ -37,6 +41,7 @@ AIMS = {
     "seats": ("the fairest seats", "Wins in 100 of the seat furthest from fair"),
     "cards": ("cards in line", "Excess in wins in 100 of the card furthest out of line"),
     "automata": ("{:g} wins in 100 against the automata", "The bot's wins in 100"),
+    "against": ("{:g} wins in 100 against the rival", "The bot's wins in 100 against its rival"),
     "turns": ("a length of {:g} turns", "Turns"),
     "winning_score": ("a winning score of {:g}", "The winning score"),
     "margin": ("a margin of {:g}", "The winner's margin"),
@@ -51,6 +56,8 @@ def sweep_figures(result: Sweep, chart: Path | None) -> dict[str, Any]:
         "ranking": result.ranking.to_dicts(),
         "winners": result.winners.to_dicts(),
         "verdicts": result.verdicts.to_dicts(),
+        "against": result.against.to_dicts(),
+        "crossings": result.crossings.to_dicts(),
         "chart": chart,
         "cut_short": result.cut_short,
     }
@@ -73,7 +80,7 @@ def sweep_section(result: Sweep) -> Section:
     table_columns = _columns(keys, result.aim)
     _, unit = AIMS[result.aim.kind]
     charted = [row for rows in rankings for row in _cells_to_chart(rows, result)]
-    return Section(
+    section = Section(
         f"Which comes nearest to {_describe_aim(result.aim)}?",
         [_finding(rows, checks, verdicts, result.aim) for rows in rankings],
         f"The grid is run {result.run_id}. The best of many is partly the luckiest, so the figures "
@@ -81,6 +88,23 @@ def sweep_section(result: Sweep) -> Section:
         [Table(table_columns, rows, f"With {_party(rows[0])}. {unit}:") for rows in rankings],
         [_chart(charted, rankings, keys, unit)] if charted else [],
     )
+    return _with_rival(section, result, charted) if result.plan.against else section
+
+
+def _with_rival(section: Section, result: Sweep, charted: Sequence[Row]) -> Section:
+    """Add who is ahead in each cell. If the aim is an even match, the chart shows that too."""
+    section = replace(section, findings=[*rival_findings(result), *section.findings])
+    if result.aim.kind != "against":
+        parties = result.against.partition_by("players", "level")
+        tables = [share_table(in_grid_order(party.to_dicts(), result)) for party in parties]
+        return replace(section, tables=[*section.tables, *tables])
+    if result.aim.target != EVEN or not charted:
+        return section
+    shares = {(_party(row), row["variant"]): row for row in result.against.to_dicts()}
+    lines = [(_cell_values(row), shares[_party(row), row["variant"]]) for row in charted]
+    keys = ", ".join(next(iter(result.cells.values())))
+    chart = share_chart(lines, "Values")
+    return replace(section, charts=[replace(chart, title=f"Depending on {keys}, {chart.title}")])
 
 
 def _columns(keys: list[str], aim: Aim) -> list[Column]:
@@ -143,6 +167,7 @@ def _describe_figure(row: Row, aim: Aim) -> str:
         "seats": f"{row['figure']} is furthest from fair, winning {number} games in 100",
         "cards": f"{row['figure']} is furthest out of line, by {number} wins in 100",
         "automata": f"the bot wins {number} games in 100",
+        "against": f"the bot wins {number} games in 100",
     }.get(aim.kind, f"it is {number}")
     return f"{text} ({row['low']:.1f} to {row['high']:.1f})"
 
@@ -193,10 +218,9 @@ def _describe_runners_up(others: Sequence[Row]) -> list[str]:
 
 def _cells_to_chart(rows: Sequence[Row], result: Sweep) -> list[Row]:
     """Return the best cells that have an interval, in the order of the grid."""
-    order = {name: place for place, name in enumerate(result.cells)}
     judged = [row for row in rows[:MOST_CHARTED] if not row["inconclusive"]]
     known = [row for row in judged if row["low"] is not None]
-    return sorted(known, key=lambda row: order.get(row["variant"], -1))
+    return in_grid_order(known, result)
 
 
 def _chart(

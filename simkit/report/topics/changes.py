@@ -73,14 +73,16 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     decks = measured.more_frames["card_changes"].partition_by(GROUP)
     parties = [_cards_by_movement(deck) for deck in decks]
     judged_parties = [rows for rows in parties if rows]
-    findings = [_finding(rows) for rows in groups]
+    # Against a rival, "who" would be taken to mean a bot.
+    who = "Which seat" if run.plan.against else "Who"
+    findings = [_finding(rows, who) for rows in groups]
     findings += [_card_finding(rows) for rows in judged_parties]
     wins = [row for rows in groups for row in rows if "wins" in row["figure"] and _comparable(row)]
     tables = [Table(COLUMNS, rows, f"With {describe_players(rows[0])}") for rows in groups]
     tables += [_card_table(rows) for rows in judged_parties if not _cards_inconclusive(rows)]
     charts: list[Chart] = []
     if wins and all(row["low"] is not None for row in wins):
-        charts.append(_chart(wins))
+        charts.append(_chart(wins, who))
     return Section(TITLE, findings, METHOD, tables, charts, memo=findings)
 
 
@@ -112,7 +114,7 @@ def _describe_inconclusive(row: Row) -> str:
     )
 
 
-def _finding(rows: Sequence[Row]) -> str:
+def _finding(rows: Sequence[Row], who: str) -> str:
     start = f"With {describe_players(rows[0])}"
     if rows[0]["low"] is None:
         return f"{start}: one deal is too few to tell what changes."
@@ -137,7 +139,7 @@ def _finding(rows: Sequence[Row]) -> str:
         text += f" {_describe_inconclusive(inconclusive[0])}"
     elif wins and all(_direction(row) == LEGEND.unsure for row in wins):
         most = max(abs(row[end]) for row in wins for end in ("low", "high"))
-        text += f" Who wins changes by at most {most:.1f} games in 100."
+        text += f" {who} wins changes by at most {most:.1f} games in 100."
     return text
 
 
@@ -177,7 +179,7 @@ def _card_table(rows: Sequence[Row]) -> Table:
     )
 
 
-def _chart(rows: Sequence[Row]) -> IntervalChart:
+def _chart(rows: Sequence[Row], who: str) -> IntervalChart:
     estimates = [
         Estimate(
             f"seat {row['seat']}" if row["seat"] else "the bot",
@@ -192,7 +194,7 @@ def _chart(rows: Sequence[Row]) -> IntervalChart:
     ]
     moved = [abs(estimate.value) for estimate in estimates if estimate.category != LEGEND.unsure]
     title = f"by up to {max(moved):.1f} games in 100" if moved else "by nothing that is sure"
-    title = f"Who wins changes {title}"
+    title = f"{who} wins changes {title}"
     if all(row["inconclusive"] for row in rows):
         title = f"What changes in who wins cannot be told: {MOSTLY_UNDECIDED}"
     elif any(row["inconclusive"] for row in rows):
