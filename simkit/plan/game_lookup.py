@@ -6,9 +6,12 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from importlib.metadata import entry_points
+from operator import not_
 from pathlib import Path
 from types import ModuleType
 from typing import cast
+
+from pydantic import Field
 
 from simkit import in_memory
 from simkit.engine.game import Game, Model
@@ -46,8 +49,9 @@ class GameFile(Model):
     path: str
     class_name: str
     source: str
-    modules: dict[str, str] = {}
-    sheets: dict[str, Rows] = {}
+    # Studies find their runs by the plan's text, and earlier releases wrote no such keys.
+    modules: dict[str, str] = Field(default={}, exclude_if=not_)
+    sheets: dict[str, Rows] = Field(default={}, exclude_if=not_)
 
     def load_class(self) -> type[Game]:
         """Return the game's class, from running `source` or from memory."""

@@ -7,6 +7,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from pydantic import Field
+
 from simkit.bots.specs import BotSpec, PythonSpec
 from simkit.engine.game import Game, Model, Party, RuleSet
 from simkit.games import shipped_names
@@ -112,7 +114,7 @@ class Plan(Model):
     log: LogLevel
     bots: dict[str, BotSpec]
     bans: dict[str, str] = {}
-    against: str | None = None
+    against: str | None = Field(default=None, exclude_if=lambda rival: rival is None)
     minutes: float | None = None
     line_ups: list[LineUp]
     variants: list[Variant]
