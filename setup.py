@@ -1,4 +1,4 @@
-"""Compile the engine, the games and the bots with mypyc: all of them, or none.
+"""Compile the engine, the kit, the games and the bots with mypyc: all of them, or none.
 
 SIMKIT_COMPILE=no skips the compiler, and SIMKIT_COMPILE=yes makes its failure an error.
 """
@@ -18,6 +18,8 @@ COMPILE = os.environ.get("SIMKIT_COMPILE", "auto")
 # Declarations, pydantic models, drawing and the care of users' code gain nothing from the compiler.
 INTERPRETED = {"__init__", "game", "values", "sheets", "text", "picture", "notation"}
 INTERPRETED |= {"script", "specs", "explain", "python", "time_limit", "bot_folders", "sample"}
+INTERPRETED |= {"card", "decorators", "parts", "table_class", "feature_names", "conformance"}
+INTERPRETED |= {"hidden_information", "requirements", "type_checks"}
 INTERPRETED |= {"outcomes"}
 
 HINTS = Path("simkit", "engine", "rare_calls.h")
@@ -39,7 +41,7 @@ def extensions() -> list[Extension]:
 
     sources = [
         str(path)
-        for package in ("engine", "games", "bots")
+        for package in ("engine", "kit", "games", "bots")
         for path in sorted(Path("simkit", package).rglob("*.py"))
         if path.stem not in INTERPRETED
     ]

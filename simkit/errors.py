@@ -20,6 +20,19 @@ class Fault(SimkitError):
     """A user's bot or game broke its contract, as by raising an error or not answering."""
 
 
+class GameMistake(SimkitError):
+    """The author of a game has used the kit wrongly. The message says how to mend it.
+
+    Args:
+        message: What is wrong and what to do, with no full stop at its end.
+        location: Where, as in " at line 3 of game.py", if that is not where it was raised.
+    """
+
+    def __init__(self, message: str, location: str = "") -> None:
+        super().__init__(message)
+        self.location = location
+
+
 def resolve_name(kind: str, name: str, valid: Iterable[str]) -> str:
     """Find the valid name that a user typed, whatever its case, spaces and punctuation.
 

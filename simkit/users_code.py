@@ -8,6 +8,8 @@ from traceback import walk_tb
 from types import ModuleType
 from uuid import uuid4
 
+from simkit.errors import GameMistake
+
 # The names of the modules that hold users' bots and games.
 USERS_MODULES: set[str] = set()
 # The start of the name of a game's module, which means nothing to its author.
@@ -72,4 +74,6 @@ def describe_error(error: BaseException) -> str:
     'the bot raised ValueError: no cards'
     """
     message = PACKAGE_PREFIX.sub("", str(error))
+    if isinstance(error, GameMistake):
+        return f"stopped{error.location or error_location(error)}: {error}"
     return f"raised {type(error).__name__}: {message}{error_location(error)}"

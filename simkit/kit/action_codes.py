@@ -1,0 +1,164 @@
+"""Turning a move and its arguments into one whole number, and back.
+
+The low six bits say which move it is, and the next three how many arguments follow. The arguments
+share the other 52 bits equally. The low two bits of each say whether it is a card, a number or a
+constant. Codes are stored, so this layout is part of the storage format.
+"""
+
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from simkit.engine.game import Move
+from simkit.errors import GameMistake
+from simkit.kit.card import Card
+from simkit.kit.table_class import Method
+
+MOVE_BITS: Final = 6
+COUNT_BITS: Final = 3
+ARGUMENT_BITS: Final = 52
+KIND_BITS: Final = 2
+CARD: Final = 0
+NUMBER: Final = 1
+NEGATIVE_NUMBER: Final = 2
+CONSTANT: Final = 3
+
+
+@final
+class ActionCodes:
+    """The action codes of one game with one card sheet.
+
+    Args:
+        moves: The table's moves, in the order of their declaration.
+        cards: The rows of the card sheet.
+    """
+
+    def __init__(self, moves: list[Method], cards: list[Any]) -> None:
+        self._moves: Final = moves
+        self._names: Final[list[str]] = [move.name for move in moves]
+        self._move_numbers: Final = {move.name: number for number, move in enumerate(moves)}
+        self._fewest: Final[list[int]] = [move.fewest_arguments for move in moves]
+        self._most: Final[list[int]] = [len(move.parameters) for move in moves]
+        self._cards: Final = cards
+        self._card_numbers: Final = {id(card): number for number, card in enumerate(cards)}
+        words = [word for move in moves for word in move.words]
+        for card in cards:
+            for column, cell in card:
+                if column != "name" and isinstance(cell, str):
+                    words.append(cell)
+        self._constants: Final[list[Any]] = [None, False, True, *dict.fromkeys(words)]
+        self._constant_numbers: Final = {
+            constant: number for number, constant in enumerate(self._constants)
+        }
+
+    def encode(self, legal_move: object) -> i64:
+        """Return the code of what `legal_moves` yielded: a method, or one with its arguments."""
+        items: tuple[Any, ...] = legal_move if isinstance(legal_move, tuple) else (legal_move,)
+        method = items[0] if len(items) > 0 else None
+        move = self._move_numbers.get(getattr(method, "__name__", ""), -1)
+        if move < 0:
+            raise _not_a_move(method)
+        count: i64 = len(items) - 1
+        if not self._fewest[move] <= count <= self._most[move]:
+            name = self._names[move]
+            wanted = ", ".join([f"self.{name}", *self._moves[move].parameters])
+            raise GameMistake(f"{name} has other arguments than these. Write: yield {wanted}")
+        code: i64 = count << MOVE_BITS | move
+        shift: i64 = MOVE_BITS + COUNT_BITS
+        for position in range(count):
+            width: i64 = ARGUMENT_BITS // count
+            code |= self._encode_argument(items[position + 1], width - KIND_BITS) << shift
+            shift += width
+        return code
+
+    def move_of(self, code: i64) -> i64:
+        """Return the position among the table's moves of the one that `code` makes."""
+        return code & ((1 << MOVE_BITS) - 1)
+
+    def name_of(self, code: i64) -> str:
+        """Return the name of the method that `code` calls."""
+        return self._names[self.move_of(code)]
+
+    def arguments_of(self, code: i64) -> list[Any]:
+        """Return the arguments with which `code` calls its method."""
+        arguments: list[Any] = []
+        for position in range(_count_of(code)):
+            field = _field_of(code, position)
+            kind = field & 3
+            value = field >> KIND_BITS
+            if kind == CARD:
+                arguments.append(self._cards[value])
+            elif kind == CONSTANT:
+                arguments.append(self._constants[value])
+            else:
+                arguments.append(value if kind == NUMBER else -value)
+        return arguments
+
+    def cards_of(self, code: i64) -> list[int]:
+        """Return the numbers of the cards among the arguments of `code`."""
+        cards: list[int] = []
+        for position in range(_count_of(code)):
+            field = _field_of(code, position)
+            if field & 3 == CARD:
+                cards.append(field >> KIND_BITS)
+        return cards
+
+    def describe(self, code: i64) -> Move:
+        """Return `code` in words: the move's name, its first card, and its other arguments."""
+        move = self._moves[self.move_of(code)]
+        card: str | None = None
+        details: dict[str, int | str] = {}
+        for position, argument in enumerate(self.arguments_of(code)):
+            if card is None and isinstance(argument, Card):
+                card = argument.name
+            else:
+                is_number = type(argument) is int
+                details[move.parameters[position]] = argument if is_number else str(argument)
+        return Move(move.name, card, details)
+
+    def _encode_argument(self, argument: Any, bits: i64) -> i64:
+        card = self._card_numbers.get(id(argument), -1)
+        if card >= 0:
+            return card << KIND_BITS | CARD
+        limit: i64 = 1 << bits
+        if argument is None or isinstance(argument, (bool, str)):
+            constant = self._constant_numbers.get(argument, -1)
+            if not 0 <= constant < limit:
+                raise GameMistake(
+                    f"a move cannot take the word {argument!r}. List its words in the argument's "
+                    f'annotation, as in side: Literal["{argument}", ...], or give a card itself '
+                    "in place of its name"
+                )
+            return constant << KIND_BITS | CONSTANT
+        if not hasattr(argument, "__index__"):
+            raise GameMistake(
+                f"a move cannot take a {type(argument).__name__}. Give a card of this game, a "
+                "whole number or a word. Give each item of a tuple as an argument of its own"
+            )
+        number = int(argument)
+        if abs(number) >= limit:
+            raise GameMistake(
+                f"with this many arguments, a move takes numbers up to {limit - 1:,}, not "
+                f"{number:,}. Use fewer arguments"
+            )
+        return abs(number) << KIND_BITS | (NUMBER if number >= 0 else NEGATIVE_NUMBER)
+
+
+def _count_of(code: i64) -> i64:
+    return code >> MOVE_BITS & ((1 << COUNT_BITS) - 1)
+
+
+def _field_of(code: i64, position: i64) -> i64:
+    width = ARGUMENT_BITS // _count_of(code)
+    mask: i64 = (1 << width) - 1
+    return code >> (MOVE_BITS + COUNT_BITS + position * width) & mask
+
+
+def _not_a_move(method: Any) -> GameMistake:
+    if callable(method):
+        name = getattr(method, "__name__", "it")
+        return GameMistake(f"{name} is not a move. Write @kit.move above its definition")
+    return GameMistake(
+        f"legal_moves gave {method!r}, which is not a move. Name the method without calling it, "
+        "as in: yield self.play, card"
+    )

@@ -1,0 +1,158 @@
+"""Computing the features of a game that is made with the kit."""
+
+from typing import Any, Final, final
+
+from mypy_extensions import i64, u64
+
+from simkit.engine.chance import Chance
+from simkit.engine.features import Appraiser, Readings
+from simkit.engine.sample import Sample
+from simkit.engine.state import State
+from simkit.errors import GameMistake
+from simkit.kit.components import Setup
+from simkit.kit.feature_names import NO_FEATURE, FeatureNames
+from simkit.kit.table import Table
+from simkit.kit.table_class import Method
+
+
+@final
+class TableAppraiser(Appraiser):
+    """Computes the features that `FeatureNames` declares.
+
+    Whatever could depend on a secret is measured on a *guess*: a copy of the table in which all
+    that the seat cannot see has been dealt again. A guess is made only if a script needs it.
+
+    Args:
+        names: The number of each feature.
+        setup: The game's cards and action codes.
+    """
+
+    def __init__(self, names: FeatureNames, setup: Setup) -> None:
+        self._setup: Final = setup
+        self._moves: Final[list[int]] = names.moves
+        self._arguments: Final[list[list[int]]] = names.arguments
+        self._points_gained: Final[int] = names.points_gained
+        self._wins: Final[int] = names.wins
+        self._counters_gained: Final[dict[str, int]] = names.counters_gained
+        self._card_owned: Final[int] = names.card_owned
+        self._columns: Final[dict[str, int]] = names.columns
+        self._cards: Final[list[int]] = [
+            names.cards.get(name, NO_FEATURE) for name in setup.sheet.names
+        ]
+        self._turn: Final[int] = names.turn
+        self._score: Final[int] = names.score
+        self._counters: Final[dict[str, int]] = names.counters
+        self._zone_sizes: Final[dict[str, int]] = names.zone_sizes
+        self._own: Final[list[tuple[int, Method]]] = list(
+            zip(names.own, setup.declared.features, strict=True)
+        )
+        self._table: Table | None = None
+        self._guess: Table | None = None
+        self._owned: list[int] | None = None
+
+    def look(self, state: State, out: Readings) -> None:
+        """Take in the decision in `state`, and write the features of its situation to `out`."""
+        table: Any = state.unchecked if isinstance(state, Sample) else state
+        self._table, self._guess, self._owned = table, None, None
+        seat = state.seat
+        if _wanted(out, self._turn):
+            out.count(self._turn, state.turn)
+        if _wanted(out, self._score):
+            out.count(self._score, self._guessed_table().score(seat))
+        for name, feature in self._counters.items():
+            if _wanted(out, feature):
+                out.put(feature, float(_own_part(table, name, seat)))
+        for name, feature in self._zone_sizes.items():
+            if _wanted(out, feature):
+                out.count(feature, len(_own_part(table, name, seat)))
+        for feature, method in self._own:
+            if _wanted(out, feature) and not method.parameters:
+                out.put(feature, self._call_feature(method, []))
+
+    def appraise(self, action: i64, out: Readings) -> None:
+        """Write to `out` the features of the legal `action` of the decision last looked at."""
+        codes = self._setup.codes
+        move = codes.move_of(action)
+        if _wanted(out, self._moves[move]):
+            out.flag(self._moves[move])
+        arguments = codes.arguments_of(action)
+        for position, argument in enumerate(arguments):
+            feature = self._arguments[move][position]
+            if _wanted(out, feature) and isinstance(argument, int):
+                out.count(feature, argument)
+        cards = codes.cards_of(action)
+        if cards:
+            self._appraise_card(cards[0], out)
+        self._appraise_result(action, out)
+        for feature, method in self._own:
+            if _wanted(out, feature) and method.parameters:
+                by_name = dict(zip(self._setup.declared.moves[move].parameters, arguments))  # noqa: B905
+                if set(method.parameters) <= by_name.keys():
+                    values = [by_name[name] for name in method.parameters]
+                    out.put(feature, self._call_feature(method, values))
+
+    def _appraise_card(self, card: int, out: Readings) -> None:
+        if _wanted(out, self._cards[card]):
+            out.flag(self._cards[card])
+        row = self._setup.sheet.rows[card]
+        for column, feature in self._columns.items():
+            if _wanted(out, feature):
+                out.put(feature, float(getattr(row, column)))
+        if _wanted(out, self._card_owned):
+            out.count(self._card_owned, self._owned_cards().count(card))
+
+    def _appraise_result(self, action: i64, out: Readings) -> None:
+        """Make the move on a guess, and measure what it changes."""
+        is_wanted = _wanted(out, self._points_gained) or _wanted(out, self._wins)
+        for feature in self._counters_gained.values():
+            is_wanted = is_wanted or _wanted(out, feature)
+        if not is_wanted:
+            return
+        before = self._guessed_table()
+        seat = before.seat
+        after = before.copy()
+        after.make_move(action)
+        if _wanted(out, self._points_gained):
+            out.count(self._points_gained, after.score(seat) - before.score(seat))
+        if _wanted(out, self._wins) and after.over:
+            out.put(self._wins, after.win_share(seat))
+        for name, feature in self._counters_gained.items():
+            if _wanted(out, feature):
+                gain = _own_part(after, name, seat) - _own_part(before, name, seat)
+                out.put(feature, float(gain))
+
+    def _call_feature(self, method: Method, arguments: list[Any]) -> float:
+        value = getattr(self._guessed_table(), method.name)(*arguments)
+        if not hasattr(value, "__float__"):
+            raise GameMistake(
+                f"the feature {method.name} must return a number, True or False, not {value!r}",
+                method.location,
+            )
+        return float(value)
+
+    def _guessed_table(self) -> Table:
+        if self._guess is None:
+            table = self._table
+            assert table is not None
+            self._guess = table.copy()
+            # The stream depends on nothing secret, and is not the same at every decision.
+            self._guess.redeal(table.seat, Chance(u64(table.turn)).fork(table.seat))
+        return self._guess
+
+    def _owned_cards(self) -> list[int]:
+        if self._owned is None:
+            table = self._table
+            assert table is not None
+            components = table._components
+            stacks = [zone.stack for zone in components.zones if zone.owner == table.seat]
+            self._owned = components.play.knowledge.known_cards(stacks, table.seat)
+        return self._owned
+
+
+def _wanted(out: Readings, feature: int) -> bool:
+    return feature != NO_FEATURE and out.wants(feature)
+
+
+def _own_part(table: Table, name: str, seat: i64) -> Any:
+    part = getattr(table, name)
+    return part[seat] if isinstance(part, (list, tuple)) else part

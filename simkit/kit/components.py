@@ -1,0 +1,164 @@
+"""The zones and dice of one game in progress: making them, copying them and dealing them again."""
+
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from simkit.engine.chance import Chance
+from simkit.engine.log import HELD, NOBODY, UNLOGGED, Log
+from simkit.kit.action_codes import ActionCodes
+from simkit.kit.dice_set import Dice
+from simkit.kit.knowledge import Knowledge, Stack
+from simkit.kit.parts import Part, PerSeat, visible_to
+from simkit.kit.table_class import TableClass
+from simkit.kit.zones import CardSheet, CardsInPlay, Zone
+
+
+@final
+class Setup:
+    """All that stays the same through the games of one rule set and party.
+
+    Attributes:
+        declared: What the table's class declares.
+        rules: The rule values.
+        players: The number of players, without any automata.
+        level: The automata's level, or None.
+        seats: The number of seats, with the automata's.
+        sheet: The kinds of card.
+        codes: The action codes.
+        part_names: The names of the zones and dice.
+    """
+
+    def __init__(
+        self, declared: TableClass, rules: Any, cards: list[Any], players: int, level: str | None
+    ) -> None:
+        self.declared: Final = declared
+        self.rules: Final = rules
+        self.players: Final = players
+        self.level: Final = level
+        self.seats: Final[i64] = players + 1 if level else players
+        self.sheet: Final = CardSheet(cards)
+        self.codes: Final = ActionCodes(declared.moves, cards)
+        self.part_names: Final[list[str]] = [*declared.zones, *declared.dice]
+
+    def owners(self, part: Part) -> list[int]:
+        """Return the owner of each zone or set of dice that `part` declares."""
+        return list(range(self.seats)) if part.per_seat else [NOBODY]
+
+
+@final
+class Components:
+    """The zones and dice of one table.
+
+    Attributes:
+        play: What the zones share.
+        zones: Every zone, in the order of declaration, and then by seat.
+        dice: Every set of dice, in the same order.
+        chance: The stream for any other luck.
+        attributes: By its declared name, each zone or set of dice, or those of all seats.
+    """
+
+    def __init__(
+        self, setup: Setup, play: CardsInPlay, zones: list[Zone], dice: list[Dice], chance: Chance
+    ) -> None:
+        self.setup: Final = setup
+        self.play: Final = play
+        self.zones: Final = zones
+        self.dice: Final = dice
+        self.chance = chance
+        self.attributes: Final[dict[str, Any]] = {}
+        self._name_parts(setup.declared.zones, zones)
+        self._name_parts(setup.declared.dice, dice)
+
+    def copy(self) -> "Components":
+        """Return an independent copy that logs nothing."""
+        knowledge = self.play.knowledge.copy()
+        play = CardsInPlay(self.setup.sheet, knowledge, UNLOGGED)
+        zones = [
+            Zone(
+                zone.name, zone.owner, zone.ordered, knowledge.stacks[at], zone.chance.copy(), play
+            )
+            for at, zone in enumerate(self.zones)
+        ]
+        dice = [each.copy() for each in self.dice]
+        return Components(self.setup, play, zones, dice, self.chance.copy())
+
+    def redeal(self, seat: i64, chance: Chance) -> None:
+        """Draw anew, from `chance`, all that is hidden from `seat`, and all the luck to come."""
+        self.play.knowledge.redeal(seat, chance)
+        for zone in self.zones:
+            zone.chance = chance.split()
+        for each in self.dice:
+            each.redeal(seat, chance)
+        self.chance = chance.split()
+
+    def census(self) -> dict[str, int]:
+        """Return how many copies there are of each card, in all zones together."""
+        counts = [0] * len(self.setup.sheet.names)
+        for zone in self.zones:
+            for card in zone.stack.cards:
+                counts[card] += 1
+        return dict(zip(self.setup.sheet.names, counts, strict=True))
+
+    def log_offer(self, seat: i64, card: int) -> None:
+        """Record that `seat` could take `card`, if it lies in a zone that is not the seat's own."""
+        copies: i64 = 0
+        for zone in self.zones:
+            if zone.stack.is_seen_by(seat) and card in zone.stack.cards:
+                if zone.is_hand():
+                    return  # the move is about the seat's own copy
+                if zone.owner != seat:
+                    copies += zone.stack.cards.count(card)
+        if copies > 0:
+            self.play.log.offer(seat, card, copies)
+
+    def log_held(self) -> None:
+        """Record the cards that are left in the hands at the end of the game."""
+        for zone in self.zones:
+            if zone.is_hand():
+                for card in zone.stack.cards:
+                    self.play.log.event(HELD, zone.owner, card)
+
+    def _name_parts(self, declared: dict[str, Any], parts: list[Any]) -> None:
+        seats = self.setup.seats
+        first = 0
+        for name, part in declared.items():
+            if part.per_seat:
+                by_seat = PerSeat(parts[first : first + seats])
+                by_seat.name = name
+                self.attributes[name] = by_seat
+                first += seats
+            else:
+                self.attributes[name] = parts[first]
+                first += 1
+
+
+def empty_components(setup: Setup, chance: Chance, log: Log) -> Components:
+    """Make the zones and dice of a new game, each with its own stream of luck.
+
+    Args:
+        setup: What to make.
+        chance: The deal's stream, which theirs are forked from.
+        log: Where the cards' events are to be recorded.
+
+    Returns:
+        Empty zones, and dice that have not been rolled.
+    """
+    seats = setup.seats
+    knowledge = Knowledge([], seats)
+    play = CardsInPlay(setup.sheet, knowledge, log)
+    zone_chance, dice_chance = chance.fork(0), chance.fork(1)
+    zones: list[Zone] = []
+    for name, zone_part in setup.declared.zones.items():
+        for owner in setup.owners(zone_part):
+            stack = Stack([], [[] for _seat in range(seats)], visible_to(zone_part, owner, seats))
+            knowledge.stacks.append(stack)
+            stream = zone_chance.fork(len(zones))
+            zones.append(Zone(name, owner, zone_part.ordered, stack, stream, play))
+    dice: list[Dice] = []
+    for dice_part in setup.declared.dice.values():
+        for owner in setup.owners(dice_part):
+            viewers = visible_to(dice_part, owner, seats)
+            stream = dice_chance.fork(len(dice))
+            dice.append(Dice(dice_part.count, dice_part.sides, viewers, stream))
+    return Components(setup, play, zones, dice, chance.fork(2))

@@ -1,0 +1,45 @@
+"""Marking the methods of a table that are moves or features."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+ROLE = "kit_role"  # the attribute in which a method is marked
+MOVE, FEATURE = "move", "feature"
+
+
+def move(method: Method) -> Method:
+    """Mark a method of a `Table` as a move that a player can make. Write `@kit.move` above it.
+
+    Its name is what logs and replays call it. It takes up to four arguments besides `self`. Each
+    is a card, a whole number, True, False, None or a word. A word must be in a cell of the card
+    sheet, or in the argument's annotation, as in `side: Literal["left", "right"]`.
+
+    Args:
+        method: Carries the move out for `self.seat`. Only `legal_moves` decides when it is legal.
+
+    Returns:
+        The same method.
+    """
+    setattr(method, ROLE, MOVE)
+    return method
+
+
+def feature(method: Method) -> Method:
+    """Mark a method of a `Table` as a feature, a number that scripts can weigh.
+
+    Write `@kit.feature` above it. Its name is the feature's name, and its docstring is what
+    `simkit list features` shows. It cannot give a secret away, as it is called on a copy of the
+    table in which all that the seat to act cannot see has been dealt again.
+
+    Args:
+        method: Returns a number, or True or False, and changes nothing. With no arguments, it is a
+            feature of the situation. Otherwise its arguments are named like those of a move, such
+            as `card`, and it is a feature of each move that has them all. It is 0 for other moves.
+
+    Returns:
+        The same method.
+    """
+    setattr(method, ROLE, FEATURE)
+    return method

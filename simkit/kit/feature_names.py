@@ -1,0 +1,96 @@
+"""Naming the features that every game made with the kit has, from what it declares."""
+
+import re
+from collections.abc import Sequence
+
+from simkit.engine.features import Features
+from simkit.errors import GameMistake
+from simkit.kit.card import Card
+from simkit.kit.table_class import Method, TableClass
+
+NO_FEATURE = -1
+
+
+class FeatureNames:
+    """Declares a game's features, and keeps the number of each.
+
+    A derived name that is already in use is left out, and its number is `NO_FEATURE`.
+
+    Args:
+        declared: What the table's class declares.
+        card_class: The class of the cards.
+        cards: The cards before any edit. One that an edit adds has no feature of its own.
+    """
+
+    def __init__(self, declared: TableClass, card_class: type[Card], cards: Sequence[Card]) -> None:
+        self.features = Features()
+        self._taken: set[str] = set()
+        self.own = [self._declare_own(method) for method in declared.features]
+        self.moves = [
+            self._of_action(move.name, f"It is the move {move.name}.") for move in declared.moves
+        ]
+        self.arguments = [self._declare_arguments(move) for move in declared.moves]
+        self.points_gained = self._of_action("points_gained", "The points that it gains at once.")
+        self.wins = self._of_action("wins_game", "It ends the game, with this share of the win.")
+        self.counters_gained = {
+            name: self._of_action(f"{name}_gained", f"What it adds to {name} at once.")
+            for name in declared.counters
+        }
+        self.card_owned = self._of_action(
+            "card_owned", "The copies of its card that the seat knows it has."
+        )
+        self.columns = {
+            column: self._of_action(f"card_{column}", f"The {column} of its card.")
+            for column, field in card_class.model_fields.items()
+            if field.annotation in (int, float, bool) and column != "count"
+        }
+        self.cards = {
+            card.name: self._of_action(f"is_{_as_word(card.name)}", f"Its card is {card.name}.")
+            for card in cards
+        }
+        self.turn = self._of_situation("turn", "The turns so far, of all seats together.")
+        self.score = self._of_situation("score", "The seat's points.")
+        self.counters = {
+            name: self._of_situation(name, f"The counter {name}, the seat's own if it has one.")
+            for name in declared.counters
+        }
+        self.zone_sizes = {
+            name: self._of_situation(
+                f"{name}_size", f"The cards in {name}, the seat's own if it has one."
+            )
+            for name in declared.zones
+        }
+
+    def _declare_own(self, method: Method) -> int:
+        if method.name == "mistakes":
+            raise GameMistake(
+                "scripts use 'mistakes' already. Choose another name", method.location
+            )
+        if method.parameters:
+            return self._of_action(method.name, method.about)
+        return self._of_situation(method.name, method.about)
+
+    def _declare_arguments(self, move: Method) -> list[int]:
+        return [
+            NO_FEATURE
+            if "card" in parameter
+            else self._of_action(
+                f"{move.name}_{parameter}", f"The {parameter} of {move.name}, if that is a number."
+            )
+            for parameter in move.parameters
+        ]
+
+    def _of_action(self, name: str, about: str) -> int:
+        return self.features.of_action(name, about) if self._claim(name) else NO_FEATURE
+
+    def _of_situation(self, name: str, about: str) -> int:
+        return self.features.of_situation(name, about) if self._claim(name) else NO_FEATURE
+
+    def _claim(self, name: str) -> bool:
+        is_free = name not in self._taken
+        self._taken.add(name)
+        return is_free
+
+
+def _as_word(name: str) -> str:
+    return re.sub(r"[\s*.,:=_-]+", "_", name.lower()).strip("_")

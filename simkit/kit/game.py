@@ -1,0 +1,119 @@
+"""The declaration of a game that is made with the kit."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from simkit.engine import game as engine
+from simkit.engine.chance import Chance
+from simkit.engine.features import Appraiser
+from simkit.engine.game import CARDS, CardFacts, Move, Party, RuleSet
+from simkit.engine.log import Log
+from simkit.engine.picture import Picture
+from simkit.errors import GameMistake
+from simkit.kit.appraiser import TableAppraiser
+from simkit.kit.card import Card
+from simkit.kit.components import Setup, empty_components
+from simkit.kit.feature_names import FeatureNames
+from simkit.kit.picture import draw_picture, draw_text
+from simkit.kit.table import OWN_ATTRIBUTES, Table
+from simkit.kit.table_class import TableClass, read_table_class
+
+RESERVED = {*dir(Table), *OWN_ATTRIBUTES, "unseen", "choices"}
+PRICE_COLUMNS = ("cost", "price")
+
+
+class Game(engine.Game):
+    """A game that is made with the kit. Subclass it, and set `name`, `table` and `card_sheet`.
+
+    It is a `simkit.Game`, so it can also set `title`, `about`, `players`, `values`, `goal`,
+    `levers` and `max_steps`. All its methods are derived from the table.
+
+    Attributes:
+        table: The subclass of `Table` that has the rules.
+        card_sheet: The kinds of card, as a list of `Card`, or as `simkit.read_sheet` reads them
+            from a file. A game without cards leaves it out.
+    """
+
+    table: ClassVar[type[Table]]
+    card_sheet: ClassVar[Sequence[Card]] = ()
+    _declared: ClassVar[TableClass]
+    _feature_names: ClassVar[FeatureNames]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        # A class that is being unpickled is still empty, and gets all of this along with the rest.
+        if not any(not name.startswith("_") for name in vars(cls)):
+            return
+        table = getattr(cls, "table", None)
+        if not (isinstance(table, type) and issubclass(table, Table)):
+            raise GameMistake(f"{cls.__name__} needs a line `table = ...` that names its kit.Table")
+        if not callable(cls.cards):
+            raise GameMistake(f"{cls.__name__} must give its cards as `card_sheet`, not as `cards`")
+        card_class = _class_of(cls.card_sheet)
+        if cls.card_sheet:
+            cls.sheets = {**cls.sheets, CARDS: card_class}
+            cls.rows = {**cls.rows, CARDS: list(cls.card_sheet)}
+        if "title" not in vars(cls) and "name" in vars(cls):
+            cls.title = cls.name.replace("_", " ").capitalize()
+        cls._declared = read_table_class(table, RESERVED)
+        cls._feature_names = FeatureNames(cls._declared, card_class, cls.card_sheet)
+        cls.features = cls._feature_names.features
+
+    def __init__(self, rule_set: RuleSet, party: Party) -> None:
+        super().__init__(rule_set, party)
+        self._cards: list[Any] = list(rule_set.sheets.get(CARDS, ()))
+        self._setup = Setup(self._declared, rule_set.values, self._cards, *party)
+
+    def deal(self, chance: Chance, log: Log) -> Table:
+        """For the engine: set up a new table with the luck of `chance`, recording to `log`."""
+        table = self.table(empty_components(self._setup, chance, log))
+        table.start()
+        return table
+
+    def describe(self, action: int) -> Move:
+        """For the engine: return the name and the arguments of the move that `action` makes."""
+        return self._setup.codes.describe(action)
+
+    def appraiser(self) -> Appraiser:
+        """For the engine: return what computes the game's features."""
+        return TableAppraiser(self._feature_names, self._setup)
+
+    def cards(self) -> list[CardFacts]:
+        """For the engine: return the cards, as one group of peers, each with its price."""
+        return [
+            CardFacts(card.name, card.count, peers=CARDS, price=_price_of(card))
+            for card in self._cards
+        ]
+
+    def draw(self, seen: dict[str, Any], whole: bool) -> list[str]:
+        """For the engine: return the position `seen` as text, the `whole` table or one seat's."""
+        return draw_text(seen, self._declared, whole)
+
+    def picture(self, seen: dict[str, Any]) -> Picture:
+        """For the engine: return a drawing of the position `seen`."""
+        return draw_picture(seen, self._declared)
+
+
+def _class_of(cards: Sequence[Card]) -> type[Card]:
+    if isinstance(cards, str) or not isinstance(cards, Sequence):
+        raise GameMistake(
+            'card_sheet must be a list of cards, or simkit.read_sheet("cards.csv", YourCard)'
+        )
+    classes = {type(card) for card in cards}
+    if len(classes) > 1 or not all(issubclass(each, Card) for each in classes):
+        raise GameMistake(
+            "the cards of card_sheet must all be of one subclass of kit.Card. To tell kinds of "
+            "card apart, give it a column such as `kind: str`"
+        )
+    names = [card.name for card in cards]
+    if len(set(names)) < len(names):
+        repeated = next(name for name in names if names.count(name) > 1)
+        raise GameMistake(f"card_sheet has '{repeated}' twice. List it once, with a `count`")
+    return classes.pop() if classes else Card
+
+
+def _price_of(card: Card) -> float:
+    for column in PRICE_COLUMNS:
+        if isinstance(price := getattr(card, column, None), int | float):
+            return price
+    return 0.0

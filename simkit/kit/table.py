@@ -1,0 +1,317 @@
+"""A game in progress, as its author writes it with the kit."""
+
+from collections.abc import Callable, Iterable
+from copy import deepcopy
+from types import GeneratorType
+from typing import Any, Final
+
+from mypy_extensions import i64, mypyc_attr
+
+from simkit.engine.chance import Chance
+from simkit.engine.ints import Ints
+from simkit.engine.log import NOBODY
+from simkit.engine.state import State
+from simkit.errors import GameMistake
+from simkit.kit.components import Components
+from simkit.kit.observation import UNKNOWN, as_plain_data, observe_parts
+from simkit.kit.table_class import location_of
+
+# Without the compiler, these are among an instance's ordinary attributes.
+OWN_ATTRIBUTES: Final = frozenset(
+    ["seats", "seat", "turn", "over", "capped", "_components", "_choosers", "_choices", "_then"]
+)
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Table(State):
+    """One game in progress. Subclass it to write a game's rules.
+
+    Declare the zones, counters and dice in the body of the class. Then write `set_up`,
+    `legal_moves`, one method for each move, and `score`. Keep anything else, such as a board, in
+    ordinary attributes that `set_up` makes. Everyone can see those, so a secret must be a card, a
+    die or a choice that is made together.
+
+    It is a `State`, so it has `seats`, `seat` and `turn`, and it can define `tiebreak`, `team_of`,
+    `has_won` and `role_of`.
+    """
+
+    def __init__(self, components: Components) -> None:
+        super().__init__(components.setup.seats)
+        self._components = components
+        # While seats choose together: who chooses, what they have chosen so far, and what follows.
+        self._choosers: list[int] = []
+        self._choices: list[int] = []
+        self._then = ""
+
+    def set_up(self) -> None:
+        """Put the cards into their zones, shuffle and deal. Every table must define this."""
+        raise NotImplementedError
+
+    def legal_moves(self) -> Iterable[Any]:
+        """Yield each move that `self.seat` may make now. Every table must define this.
+
+        Yield a move's method without calling it, followed by any arguments: `yield self.rest`, or
+        `yield self.play, card`. The same move may be yielded twice. Change nothing here.
+        """
+        raise NotImplementedError
+
+    def score(self, seat: i64) -> i64:
+        """Return the points of `seat`. By default they are its counter named `points`."""
+        points: int = vars(self)["points"][seat]
+        return points
+
+    @property
+    def rules(self) -> Any:
+        """The rule values, an instance of the game's `values`."""
+        return self._components.setup.rules
+
+    @property
+    def cards(self) -> list[Any]:
+        """One of each kind of card, in the order of the card sheet."""
+        return self._components.setup.sheet.rows.copy()
+
+    @property
+    def level(self) -> str | None:
+        """The level of the automata, which sits last, or None if there is none."""
+        return self._components.setup.level
+
+    @property
+    def chance(self) -> Chance:
+        """The stream for any luck that is neither a shuffle nor a roll."""
+        return self._components.chance
+
+    def card_named(self, name: str) -> Any:
+        """Return the card that has this `name`."""
+        sheet = self._components.setup.sheet
+        return sheet.rows[sheet.number_of(name)]
+
+    def end_turn(self, next_seat: int | None = None) -> None:
+        """Begin the next turn. It is that of `next_seat`, or else of the seat after this one.
+
+        Until a move calls this, the same seat goes on making moves.
+        """
+        if next_seat is not None and next_seat not in range(self.seats):
+            raise GameMistake(
+                f"there is no seat {next_seat!r}: seats go from 0 to {self.seats - 1}"
+            )
+        self.seat = (self.seat + 1) % self.seats if next_seat is None else next_seat
+        self.turn += 1
+
+    def end_game(self) -> None:
+        """End the game, once the move that calls this has finished."""
+        self.over = True
+
+    def choose_together(
+        self, then: Callable[[], object] | None = None, seats: Iterable[int] | None = None
+    ) -> None:
+        """Have several seats each choose one move, none knowing what the others choose.
+
+        `legal_moves` is called for each seat, on the table as it is now. No move is made until all
+        have chosen. The moves are then made in the order of `seats`, and that counts as one turn.
+        If they can get in each other's way, have each note the choice, and settle it in `then`.
+
+        Args:
+            then: A method of this table, to be called after the moves have been made. It can call
+                `choose_together` again. Otherwise it is the turn of the first of the `seats`.
+            seats: Who chooses. Left out, every seat does.
+        """
+        choosers = list(range(self.seats) if seats is None else seats)
+        are_seats = set(choosers) <= set(range(self.seats)) and len(set(choosers)) == len(choosers)
+        if not choosers or not are_seats:
+            raise GameMistake(f"those who choose must be different seats, at least one: {choosers}")
+        name = "" if then is None else getattr(then, "__name__", "")
+        if then is not None and getattr(self, name, None) != then:
+            raise GameMistake("give `then` a method of the table, without calling it")
+        if self._choosers:
+            raise GameMistake(
+                "the seats are choosing together already. Call choose_together once, in `then`"
+            )
+        self._choosers = choosers
+        self._then = name
+
+    def start(self) -> None:
+        """For the engine: give the table its parts, and set the game up."""
+        components = self._components
+        attributes = vars(self)
+        attributes.update(components.attributes)
+        for name, counter in components.setup.declared.counters.items():
+            attributes[name] = [counter.start] * self.seats if counter.per_seat else counter.start
+        components.play.is_setting_up = True
+        self.set_up()
+        components.play.is_setting_up = False
+        self.turn = 1
+        self._finish_step("set_up")
+
+    def list_actions(self, out: Ints) -> None:
+        """For the engine: add the code of each legal move to `out`, once, in ascending order."""
+        codes = self._components.setup.codes
+        moves: Any = self.legal_moves()
+        if moves is None:
+            raise GameMistake("legal_moves must yield the moves", self._location("legal_moves"))
+        found: set[int] = set()
+        for legal_move in moves:
+            try:
+                found.add(codes.encode(legal_move))
+            except GameMistake as mistake:
+                if isinstance(moves, GeneratorType):
+                    moves.throw(mistake)  # so that its traceback has the line of the yield
+                raise GameMistake(str(mistake), self._location("legal_moves")) from None
+        for code in sorted(found):
+            out.add(code)
+
+    def apply(self, action: i64) -> None:
+        """For the engine: make the move `action`, or keep it until all have chosen together."""
+        if not self._choosers:
+            self.make_move(action)
+            self._finish_step(self._components.setup.codes.name_of(action))
+            return
+        self._choices.append(action)
+        if len(self._choices) < len(self._choosers):
+            self.seat = self._choosers[len(self._choices)]
+        else:
+            self._make_chosen_moves()
+
+    def make_move(self, action: i64) -> None:
+        """For the engine: call the method of `action` for the seat to act, there and then."""
+        components = self._components
+        codes = components.setup.codes
+        if components.play.log.full:
+            components.play.chosen = codes.cards_of(action)
+        getattr(self, codes.name_of(action))(*codes.arguments_of(action))
+
+    def uses(self, action: i64, card: i64) -> bool:
+        """For the engine: return whether `card` is an argument of `action`."""
+        return card in self._components.setup.codes.cards_of(action)
+
+    def log_offers(self, actions: Ints) -> None:
+        """For the engine: record the cards that the seat could take with its legal `actions`."""
+        components = self._components
+        for index in range(actions.size):
+            for card in components.setup.codes.cards_of(actions.at(index)):
+                components.log_offer(self.seat, card)
+
+    def census(self) -> dict[str, int]:
+        """For the engine: return how many copies of each card lie in the zones."""
+        return self._components.census()
+
+    def observe(self, seat: i64) -> dict[str, Any]:
+        """For the engine: return all that `seat` knows, by the names of the attributes."""
+        components = self._components
+        seen: dict[str, Any] = {"seat": self.seat, "turn": self.turn}
+        seen.update(observe_parts(components, seat))
+        for name, value in vars(self).items():
+            if name not in OWN_ATTRIBUTES and name not in components.attributes:
+                seen[name] = as_plain_data(value)
+        if self._choosers:
+            chosen: dict[int, str] = {}
+            for position, action in enumerate(self._choices):
+                chooser = self._choosers[position]
+                is_known = seat in (chooser, NOBODY)
+                words = str(components.setup.codes.describe(action))
+                chosen[chooser] = words if is_known else UNKNOWN
+            seen["choices"] = chosen
+        return seen
+
+    def redeal(self, seat: i64, chance: Chance) -> None:
+        """For the engine: draw from `chance` the cards, dice and choices hidden from `seat`."""
+        self._components.redeal(seat, chance)
+        seat_to_act = self.seat
+        for position in range(len(self._choices)):
+            self.seat = self._choosers[position]
+            if self.seat != seat:
+                actions = self.legal_actions()
+                if not actions:
+                    raise GameMistake(
+                        "a seat that chooses together must have a move, whatever cards it holds",
+                        self._location("legal_moves"),
+                    )
+                self._choices[position] = actions[chance.below(len(actions))]
+        self.seat = seat_to_act
+
+    def copy(self) -> "Table":
+        """For the engine: return an independent copy that logs nothing."""
+        old = self._components
+        new = old.copy()
+        table_class: Any = type(self)
+        clone: Table = table_class(new)
+        clone.keep_pace(self)
+        clone._choosers = self._choosers.copy()
+        clone._choices = self._choices.copy()
+        clone._then = self._then
+        attributes = vars(clone)
+        attributes.update(new.attributes)
+        memo: dict[int, Any] = {}
+        for name, value in vars(self).items():
+            if name in OWN_ATTRIBUTES or name in old.attributes:
+                continue
+            if _is_immutable(value):
+                attributes[name] = value
+            elif type(value) is list and id(value) not in memo and _are_immutable(value):
+                attributes[name] = memo[id(value)] = value.copy()
+            else:
+                if id(self) not in memo:
+                    memo.update(_counterparts(old, new))
+                    memo[id(self)] = clone
+                attributes[name] = deepcopy(value, memo)
+        return clone
+
+    def __copy__(self) -> "Table":
+        return self.copy()
+
+    def __deepcopy__(self, memo: dict[int, object]) -> "Table":
+        return self.copy()
+
+    def _make_chosen_moves(self) -> None:
+        choosers, choices, turn = self._choosers, self._choices, self.turn
+        for position, action in enumerate(choices):
+            self.seat = choosers[position]
+            self.make_move(action)
+        self._choosers, self._choices = [], []
+        self.seat, self.turn = choosers[0], turn
+        self._components.play.chosen = []
+        last_method = self._then or self._components.setup.codes.name_of(choices[-1])
+        if self._then and not self.over:
+            getattr(self, self._then)()
+        self.turn = turn if self.over else turn + 1
+        self._finish_step(last_method)
+
+    def _finish_step(self, method: str) -> None:
+        components = self._components
+        attributes = vars(self)
+        for name, part in components.attributes.items():
+            if attributes.get(name) is not part:
+                raise GameMistake(
+                    f"{method} assigns to self.{name}, which must stay as it was declared. Change "
+                    "it through its own methods, such as move_all",
+                    self._location(method),
+                )
+        if self.over:
+            components.log_held()
+        elif self._choosers:
+            self.seat = self._choosers[0]
+
+    def _location(self, method: str) -> str:
+        return location_of(getattr(type(self), method))
+
+
+def _is_immutable(value: object) -> bool:
+    return value is None or isinstance(value, (int, str, float))
+
+
+def _are_immutable(values: list[Any]) -> bool:
+    for value in values:
+        if not _is_immutable(value):
+            return False
+    return True
+
+
+def _counterparts(old: Components, new: Components) -> dict[int, Any]:
+    """An ordinary attribute may refer to a zone, and its copy must refer to that zone's copy."""
+    counterparts: dict[int, Any] = {}
+    for name, part in old.attributes.items():
+        counterparts[id(part)] = new.attributes[name]
+    for position, zone in enumerate(old.zones):
+        counterparts[id(zone)] = new.zones[position]
+    for position, dice in enumerate(old.dice):
+        counterparts[id(dice)] = new.dice[position]
+    return counterparts

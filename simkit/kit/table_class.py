@@ -1,0 +1,163 @@
+"""Reading what an author's `Table` class declares, and refusing what cannot work."""
+
+import inspect
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any, Literal, get_args, get_origin, get_type_hints
+
+from simkit.errors import GameMistake
+from simkit.kit.decorators import FEATURE, MOVE, ROLE
+from simkit.kit.parts import CounterPart, DicePart, Part, ZonePart
+from simkit.names import closest_name
+
+MOST_MOVES = 64
+MOST_ARGUMENTS = 4
+
+
+@dataclass(frozen=True)
+class Method:
+    """A move or a feature, as the author wrote it.
+
+    Attributes:
+        name: The method's name.
+        parameters: The names of its arguments, without `self`.
+        fewest_arguments: How many of those have no default.
+        words: The texts that its annotations allow, from each `Literal`.
+        about: Its docstring.
+        location: Where it is defined, for messages.
+    """
+
+    name: str
+    parameters: tuple[str, ...]
+    fewest_arguments: int
+    words: tuple[str, ...]
+    about: str
+    location: str
+
+
+@dataclass(frozen=True)
+class TableClass:
+    """All that a subclass of `Table` declares, each kind in the order of declaration."""
+
+    zones: dict[str, ZonePart]
+    counters: dict[str, CounterPart]
+    dice: dict[str, DicePart]
+    moves: list[Method]
+    features: list[Method]
+
+
+def read_table_class(table: type, reserved: Collection[str]) -> TableClass:
+    """Collect the declarations of a subclass of `Table`.
+
+    Args:
+        table: The author's class.
+        reserved: The names that `Table` itself uses.
+
+    Returns:
+        Its parts, moves and features.
+
+    Raises:
+        GameMistake: A declaration cannot work.
+    """
+    members: dict[str, Any] = {}
+    for base in reversed(table.__mro__):
+        if not base.__module__.startswith(("simkit.kit.", "simkit.engine.", "builtins")):
+            members |= vars(base)
+    if "__init__" in members:
+        raise GameMistake(
+            "a table is made by simkit. Move what __init__ does into set_up(self)",
+            location_of(members["__init__"]),
+        )
+    for needed in ("set_up", "legal_moves"):
+        if needed not in members:
+            raise GameMistake(f"{table.__name__} needs the method {needed}(self)")
+    for name, member in members.items():
+        _check_member(name, member, reserved)
+    declared = TableClass(
+        zones={name: part for name, part in members.items() if isinstance(part, ZonePart)},
+        counters={name: part for name, part in members.items() if isinstance(part, CounterPart)},
+        dice={name: part for name, part in members.items() if isinstance(part, DicePart)},
+        moves=_methods(members, MOVE),
+        features=_methods(members, FEATURE),
+    )
+    if not 1 <= len(declared.moves) <= MOST_MOVES:
+        raise GameMistake(
+            f"{table.__name__} needs from 1 to {MOST_MOVES} methods with @kit.move above them"
+        )
+    points = declared.counters.get("points")
+    if "score" not in members and not (points and points.per_seat):
+        raise GameMistake(
+            f"{table.__name__} needs the method score(self, seat), or the declaration "
+            "points = kit.counter(per_seat=True)"
+        )
+    _check_features(declared)
+    return declared
+
+
+def location_of(function: Callable[..., Any]) -> str:
+    """Return where `function` is defined, as in ' at line 3 of game.py'."""
+    code = function.__code__
+    return f" at line {code.co_firstlineno} of {code.co_filename}"
+
+
+def _check_member(name: str, member: Any, reserved: Collection[str]) -> None:
+    is_marked = inspect.isfunction(member) and hasattr(member, ROLE)
+    if name in reserved and (is_marked or isinstance(member, Part)):
+        location = location_of(member) if is_marked else member.location
+        raise GameMistake(f"every table has a '{name}' already. Choose another name", location)
+    if inspect.isfunction(member) and member.__module__ == Part.__module__:
+        raise GameMistake(f"'{name}' needs brackets: write {name} = kit.{member.__name__}()")
+    if isinstance(member, list | dict | set) and not name.startswith("__") and not name.isupper():
+        raise GameMistake(
+            f"all games would share the one '{name}'. Make it in set_up, as self.{name} = ..., "
+            "or write its name in capitals if it never changes"
+        )
+
+
+def _methods(members: dict[str, Any], role: str) -> list[Method]:
+    return [
+        _read_method(name, member)
+        for name, member in members.items()
+        if inspect.isfunction(member) and getattr(member, ROLE, None) == role
+    ]
+
+
+def _read_method(name: str, function: Callable[..., Any]) -> Method:
+    location = location_of(function)
+    parameters = list(inspect.signature(function).parameters.values())[1:]
+    are_plain = all(each.kind is each.POSITIONAL_OR_KEYWORD for each in parameters)
+    if not are_plain or len(parameters) > MOST_ARGUMENTS:
+        raise GameMistake(
+            f"{name} can take up to {MOST_ARGUMENTS} ordinary arguments. Split a larger choice "
+            "into several moves, made one after another",
+            location,
+        )
+    if inspect.isgeneratorfunction(function):
+        raise GameMistake(f"{name} must not yield. Only legal_moves does", location)
+    hints = get_type_hints(function)
+    return Method(
+        name=name,
+        parameters=tuple(each.name for each in parameters),
+        fewest_arguments=sum(each.default is each.empty for each in parameters),
+        words=tuple(word for each in parameters for word in _words_in(hints.get(each.name))),
+        about=" ".join((function.__doc__ or "").split()),
+        location=location,
+    )
+
+
+def _words_in(annotation: Any) -> list[str]:
+    if get_origin(annotation) is Literal:
+        return [word for word in get_args(annotation) if isinstance(word, str)]
+    return [word for inner in get_args(annotation) for word in _words_in(inner)]
+
+
+def _check_features(declared: TableClass) -> None:
+    for feature in declared.features:
+        if not any(set(feature.parameters) <= set(move.parameters) for move in declared.moves):
+            names = [name for move in declared.moves for name in move.parameters]
+            meant = closest_name(feature.parameters[0], names)
+            raise GameMistake(
+                f"no move has the arguments of the feature {feature.name}. Name them as a move does"
+                + (f", such as '{meant}'" if meant else ""),
+                feature.location,
+            )
