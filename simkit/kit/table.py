@@ -85,6 +85,19 @@ class Table(State):
         sheet = self._components.setup.sheet
         return sheet.rows[sheet.number_of(name)]
 
+    def pass_around(self, zones: Any, step: int = 1) -> None:
+        """Have every seat pass all the cards of its zone on at once, as in a draft.
+
+        Args:
+            zones: A zone that each seat has, such as `self.hand`.
+            step: How many seats on the cards go: 1 to the next seat, and -1 to the one before.
+        """
+        if not isinstance(zones, tuple):
+            raise GameMistake("pass_around takes the zones of all seats, as in self.hand")
+        sizes = [len(zone) for zone in zones]
+        for seat, size in enumerate(sizes):
+            zones[seat].move_bottom(zones[(seat + step) % len(zones)], size)
+
     def end_turn(self, next_seat: int | None = None) -> None:
         """Begin the next turn. It is that of `next_seat`, or else of the seat after this one.
 

@@ -191,8 +191,12 @@ class Zone:
 
     def move_all(self, to: Any) -> None:
         """Move all the cards on top of those in the zone `to`, keeping their order."""
+        self.move_bottom(to, len(self.stack.cards))
+
+    def move_bottom(self, to: Any, count: int = 1) -> None:
+        """Move `count` cards from the bottom, or all if there are fewer, to the top of `to`."""
         target = _as_zone(to)
-        for _card in range(len(self.stack.cards)):
+        for _card in range(min(count, len(self.stack.cards))):
             self._move_from(0, target, False)
 
     def reveal(self, card: object = None, *, top: int | None = None, to: int | None = None) -> None:

@@ -84,6 +84,13 @@ def test_a_card_that_is_passed_in_secret_is_known_only_to_the_two_seats():
     assert table.observe(0)["hand"][2] == ["?"] * 4
 
 
+def test_a_hand_that_is_passed_on_is_remembered_by_the_seat_that_held_it():
+    table = dealt()
+    before = [names(hand) for hand in table.hand]
+    table.pass_around(table.hand)
+    assert table.observe(0)["hand"] == [before[2], before[0], ["?"] * 3]
+
+
 def test_a_deck_that_was_built_in_the_open_keeps_its_cards_but_not_its_order():
     table = dealt()
     built = table.stock.move_top(table.row, 5)
