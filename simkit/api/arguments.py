@@ -40,10 +40,17 @@ def as_list(given: object) -> list[Any]:
     return list(given)
 
 
+def as_path(given: File) -> Path:
+    """Return `given` as a path, with a leading `~` as the home folder, as a shell would have it."""
+    return Path(given).expanduser()
+
+
 def as_text(given: object) -> str:
     """Return a name, path or number as text, and a class, bot or game as its handle."""
     if callable(given) or isinstance(given, Game) or hasattr(given, "choose"):
         return in_memory.register(given)
+    if str(given).startswith(("~/", "~\\")):
+        return str(as_path(str(given)))
     return str(given)
 
 
@@ -71,5 +78,5 @@ def new_file(out: File | None, *suffixes: str) -> Path | None:
     """Return `out` as a path, having checked that it is free and ends in one of `suffixes`."""
     if out is None:
         return None
-    check_output_path(Path(out), *suffixes)
-    return Path(out)
+    check_output_path(as_path(out), *suffixes)
+    return as_path(out)

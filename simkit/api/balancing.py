@@ -22,7 +22,7 @@ from simkit.sheets.writing import CSV, XLSX, write_sheet
 from simkit.studies.balance import Balance, choose_scope, run_balance
 from simkit.studies.calibrate import Calibration, run_calibrate, with_automata
 
-__all__ = ["balance", "calibrate"]
+__all__ = ["Balance", "Calibration", "balance", "calibrate"]
 
 
 def balance(

@@ -15,7 +15,7 @@ from simkit.studies.study import play_single_run
 from simkit.studies.sweep import Sweep, run_sweep
 from simkit.studies.whatif import whatif_plan
 
-__all__ = ["ban", "sweep", "whatif"]
+__all__ = ["Sweep", "ban", "sweep", "whatif"]
 
 
 def whatif(

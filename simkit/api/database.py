@@ -10,8 +10,8 @@ import polars as pl
 from simkit import defaults
 from simkit.analysis.measurements import measure_topic
 from simkit.analysis.summary import summarise
-from simkit.api.arguments import File, as_list, threshold_share
-from simkit.errors import resolve_name
+from simkit.api.arguments import File, as_list, as_path, threshold_share
+from simkit.errors import BadInput, resolve_name
 from simkit.report.overview import overview
 from simkit.report.replay_text import replay_lines
 from simkit.runner.replay import Replay
@@ -48,7 +48,7 @@ class Run:
     """
 
     def __init__(self, db: File = DEFAULT_DB, name_or_id: str | int | None = None) -> None:
-        stored = open_run(Path(db).expanduser(), name_or_id)
+        stored = open_run(as_path(db), name_or_id)
         self.stored = replace(stored, path=_absolute(db))
         self.run_id = stored.run_id
         self.name = stored.name
@@ -142,7 +142,7 @@ class Run:
         Returns:
             The page to open.
         """
-        return _write_report([self.stored], Path(folder), threshold)
+        return _write_report([self.stored], as_path(folder), threshold)
 
     def replay(self, game_no: int, explain: bool = False) -> str:
         """Return one game as text, turn by turn.
@@ -166,8 +166,8 @@ class Run:
         """
         from simkit.report.render.replay_page import write_replay_page  # jinja2 is slow to import
 
-        write_replay_page(Replay(self.stored, game_no, explain), Path(out))
-        return Path(out)
+        write_replay_page(Replay(self.stored, game_no, explain), as_path(out))
+        return as_path(out)
 
     def export(self, folder: File, file_format: str = "parquet") -> list[Path]:
         """Write the run's rows of each view as a file.
@@ -179,7 +179,7 @@ class Run:
         Returns:
             The files that were written.
         """
-        return export(self.stored, Path(folder), file_format)
+        return export(self.stored, as_path(folder), file_format)
 
 
 class Store:
@@ -210,24 +210,29 @@ class Store:
 
     def report(
         self,
-        runs: Sequence[str | int] = (),
+        runs: Sequence[Run | str | int] = (),
         folder: File | None = None,
         threshold: float = defaults.THRESHOLD,
     ) -> Path:
         """Write one balance report on several runs.
 
         Args:
-            runs: The runs' names or ids. Left out, the report is on the latest.
+            runs: The runs, or their names or ids. Left out, the report is on the latest.
             folder: Where to write. Left out, it is `reports/run-` followed by the runs' ids.
             threshold: The wins in 100 by which a card must be out of line to be strong or weak.
 
         Returns:
             The page to open.
         """
-        opened = [open_run(self.db, name_or_id) for name_or_id in as_list(runs) or [None]]
+        opened = [
+            run.stored if isinstance(run, Run) else open_run(self.db, run)
+            for run in as_list(runs) or [None]
+        ]
+        if any(run.path != self.db for run in opened):
+            raise BadInput(f"the runs of a report must all be in {self.db}.")
         by_id = {run.run_id: run for run in opened}
         usual = Path("reports", "run-" + "-".join(str(run_id) for run_id in by_id))
-        return _write_report(list(by_id.values()), Path(folder or usual), threshold)
+        return _write_report(list(by_id.values()), as_path(folder or usual), threshold)
 
     def resume(
         self, name_or_id: str | int, jobs: int | None = None, scheduler: str | None = None
@@ -258,4 +263,4 @@ def _write_report(runs: list[StoredRun], folder: Path, threshold: float) -> Path
 
 def _absolute(db: File) -> Path:
     """Return the full path of `db`, which stays right if a notebook changes its folder."""
-    return Path(db).expanduser().absolute()
+    return as_path(db).absolute()

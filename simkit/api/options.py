@@ -1,10 +1,19 @@
 """The one model of the options that commands share, and the way from it to a plan and a runner."""
 
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from typing import TypedDict
 
-from simkit.api.arguments import AnyGame, Bots, File, Files, Names, as_list, as_text, as_texts
+from simkit.api.arguments import (
+    AnyGame,
+    Bots,
+    File,
+    Files,
+    Names,
+    as_list,
+    as_path,
+    as_text,
+    as_texts,
+)
 from simkit.errors import BadInput, resolve_name
 from simkit.files.validation import validate
 from simkit.plan.experiment import Overrides, Request, read_request
@@ -27,10 +36,10 @@ class RunnerOptions(TypedDict, total=False):
             `planned` are numbers of games.
     """
 
-    db: File
+    db: File | None
     jobs: int | None
     scheduler: str | None
-    progress: Callable[[Progress], None]
+    progress: Callable[[Progress], None] | None
 
 
 class Options(RunnerOptions, total=False):
@@ -67,7 +76,7 @@ class Options(RunnerOptions, total=False):
 def runner_settings(options: RunnerOptions) -> RunnerSettings:
     """Return where `options` say that games are to be played and stored."""
     return RunnerSettings(
-        db=Path(options.get("db", DEFAULT_DB)).expanduser(),
+        db=as_path(options.get("db") or DEFAULT_DB),
         jobs=options.get("jobs"),
         scheduler=options.get("scheduler"),
         progress=options.get("progress") or ignore_progress,

@@ -4,14 +4,16 @@ import builtins
 from pathlib import Path
 from typing import Any
 
-from simkit.api.arguments import AnyGame, File, as_text
+from simkit.api.arguments import AnyGame, File, as_path, as_text
+from simkit.engine.game import Game
+from simkit.errors import BadInput
 from simkit.processes import reload_users_code
 from simkit.project.check import check_file, check_game_class
 from simkit.project.check.result import CheckResult
 from simkit.project.init import write_new_game, write_starter
 from simkit.project.listing import list_rows
 
-__all__ = ["check", "init", "list"]
+__all__ = ["CheckResult", "check", "init", "list"]
 
 
 def init(
@@ -32,8 +34,8 @@ def init(
         The files that were written. The first is the one to give as `rules`, or as the game.
     """
     if new_game:
-        return [write_new_game(str(game), Path(folder))]
-    return write_starter(as_text(game), Path(folder), file_format)
+        return [write_new_game(str(game), as_path(folder))]
+    return write_starter(as_text(game), as_path(folder), file_format)
 
 
 def check(file: AnyGame, *, game: AnyGame | None = None, expansion: bool = False) -> CheckResult:
@@ -54,21 +56,23 @@ def check(file: AnyGame, *, game: AnyGame | None = None, expansion: bool = False
     """
     reload_users_code()
     if isinstance(file, str | Path):
-        return check_file(Path(file), as_text(game) if game else None, expansion)
+        return check_file(as_path(file), as_text(game) if game else None, expansion)
+    if not (isinstance(file, type) and issubclass(file, Game)):
+        raise BadInput(f"check takes one file, or a subclass of simkit.Game, not {file!r:.60}.")
     return check_game_class(as_text(file))
 
 
-def list(topic: str, game: AnyGame | None = None) -> builtins.list[dict[str, Any]]:
+def list(kind: str, game: AnyGame | None = None) -> builtins.list[dict[str, Any]]:
     """List the games, or their bots, features, rule values or card effects.
 
     >>> [row["game"] for row in simkit.list("games")]
     ['fungi', 'pilzfest']
 
     Args:
-        topic: `"games"`, `"bots"`, `"features"`, `"rules"` or `"effects"`.
+        kind: `"games"`, `"bots"`, `"features"`, `"rules"` or `"effects"`.
         game: A game's name, its Python file or its class. Left out, every game is listed.
 
     Returns:
         The rows of `simkit list --json`. They are no frame, as rule values have mixed types.
     """
-    return list_rows(topic, as_text(game) if game else None)
+    return list_rows(kind, as_text(game) if game else None)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
-from simkit.api.arguments import AnyGame, Bots, File, Names, as_texts
+from simkit.api.arguments import AnyGame, Bots, File, Names, as_path, as_texts
 from simkit.api.database import Run, Store
 from simkit.api.options import (
     Options,
@@ -16,16 +16,17 @@ from simkit.api.options import (
 )
 from simkit.defaults import DEMO_FOLDER
 from simkit.engine.simulator import COMPILED
+from simkit.errors import BadInput
 from simkit.plan.experiment import Overrides, demo_files, read_request
 from simkit.plan.planner import make_plan, plan_for_rerun
 from simkit.runner.resume import resume_run
 from simkit.runner.run import run_plan
 from simkit.runner.schedule import Schedule
-from simkit.runner.settings import Progress, RunnerSettings, ignore_progress
+from simkit.runner.settings import Progress, RunnerSettings
 from simkit.store.db_path import DEFAULT_DB
-from simkit.store.reader import open_run
+from simkit.store.reader import StoredRun, open_run
 
-__all__ = ["Options", "RunnerOptions", "demo", "rerun", "resume", "run"]
+__all__ = ["Demo", "Options", "RunnerOptions", "demo", "rerun", "resume", "run"]
 
 INTERPRETED_SLOWDOWN = 40
 
@@ -74,7 +75,7 @@ def run(
 
 
 def rerun(
-    run: str | int | None = None,
+    run: Run | str | int | None = None,
     *,
     games: int | None = None,
     seed: int | None = None,
@@ -84,11 +85,11 @@ def rerun(
     """Play a stored run's rules and bots again, as a new run.
 
     >>> first = simkit.run("fungi", games=4, jobs=1)
-    >>> simkit.rerun(first.run_id, games=10, jobs=1).games
+    >>> simkit.rerun(first, games=10, jobs=1).games
     10
 
     Args:
-        run: The run's name or id. Left out, it is the latest.
+        run: A `Run`, or a run's name or id. Left out, it is the latest.
         games: The number of games. Left out, it is as many as before.
         seed: The number that decides the deals. Left out, it is the same as before.
         name: What to call the new run.
@@ -97,25 +98,37 @@ def rerun(
     Returns:
         The new run.
     """
-    check_keywords(options, RunnerOptions)
-    settings = runner_settings(options)
-    plan = plan_for_rerun(open_run(settings.db, run).plan, games, seed)
+    stored, settings = _find_run(run, options)
+    plan = plan_for_rerun(stored.plan, games, seed)
     return Run(settings.db, run_plan(plan, settings, name))
 
 
-def resume(run: str | int | None = None, **options: Unpack[RunnerOptions]) -> Run:
+def resume(run: Run | str | int | None = None, **options: Unpack[RunnerOptions]) -> Run:
     """Finish a run that was stopped, with the very games that it would have had.
 
     Args:
-        run: The run's name or id. Left out, it is the latest.
+        run: A `Run`, or a run's name or id. Left out, it is the latest.
         **options: Any of the `RunnerOptions`.
 
     Returns:
         The finished run.
     """
+    stored, settings = _find_run(run, options)
+    if stored.path.absolute() != settings.db.absolute():
+        raise BadInput(f"that run is in {stored.path}, and can be finished only there.")
+    return Run(settings.db, resume_run(stored, settings))
+
+
+def _find_run(
+    run: Run | str | int | None, options: RunnerOptions
+) -> tuple[StoredRun, RunnerSettings]:
+    """A `Run` knows its own database, which is then the default for the games to come."""
     check_keywords(options, RunnerOptions)
+    if isinstance(run, Run):
+        settings = runner_settings({**options, "db": options.get("db") or run.stored.path})
+        return open_run(run.stored.path, run.run_id), settings
     settings = runner_settings(options)
-    return Run(settings.db, resume_run(open_run(settings.db, run), settings))
+    return open_run(settings.db, run), settings
 
 
 @dataclass(frozen=True)
@@ -137,7 +150,7 @@ def demo(
     games: int | None = None,
     seed: int | None = None,
     jobs: int | None = None,
-    progress: Callable[[Progress], None] = ignore_progress,
+    progress: Callable[[Progress], None] | None = None,
 ) -> Demo:
     """Play tournaments of every shipped game and write their report, in about a minute.
 
@@ -163,10 +176,11 @@ def demo(
 
     def overall_progress(now: Progress) -> None:
         done = now.done + sum(finished.games for finished in runs)
-        progress(now._replace(done=done, planned=planned))
+        if progress:
+            progress(now._replace(done=done, planned=planned))
 
-    settings = RunnerSettings(Path(out) / DEFAULT_DB, jobs, progress=overall_progress)
-    prepare_report_folder(Path(out))
+    settings = RunnerSettings(as_path(out) / DEFAULT_DB, jobs, progress=overall_progress)
+    prepare_report_folder(as_path(out))
     for plan in plans:
         runs.append(Run(settings.db, run_plan(plan, settings)))
     return Demo(runs, Store(settings.db).report([each.run_id for each in runs], out))

@@ -20,7 +20,7 @@ from simkit.studies.challenge import Challenge, run_challenge
 from simkit.studies.compare import Comparison, run_compare
 from simkit.studies.tune import Tuned, run_tune
 
-__all__ = ["challenge", "compare", "tune"]
+__all__ = ["Challenge", "Comparison", "Tuned", "challenge", "compare", "tune"]
 
 
 def compare(

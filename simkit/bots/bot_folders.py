@@ -20,7 +20,7 @@ class BotFolders:
         self._modules_by_folder: dict[str, dict[str, ModuleType]] = defaultdict(dict)
 
     def use(self, folder: str) -> None:
-        """Make the modules in `folder` importable, in path of those of any other bot."""
+        """Make the modules in `folder` importable, in place of those of any other bot."""
         if folder != self._current:
             self.leave()
             sys.modules.update(self._modules_by_folder[folder])

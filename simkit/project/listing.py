@@ -15,9 +15,9 @@ from simkit.rules.shipped import shipped_rule_set
 Rows = Iterator[dict[str, Any]]
 
 
-def list_rows(topic: str, game: str | None) -> list[dict[str, Any]]:
-    """Return a row for each of the things that `topic` names, in `game` or else in every game."""
-    rows_of = TOPICS[resolve_name("topic", topic, TOPICS)]
+def list_rows(kind: str, game: str | None) -> list[dict[str, Any]]:
+    """Return a row for each of the things of a `kind`, in `game` or else in every game."""
+    rows_of = KINDS[resolve_name("kind", kind, KINDS)]
     games = [find_game(name) for name in ([game] if game else game_names())]
     return [{"game": listed.name} | row for listed in games for row in rows_of(listed)]
 
@@ -50,7 +50,7 @@ def _effect_rows(game: type[Game]) -> Rows:
         yield {"effect": effect, "about": about}
 
 
-TOPICS: dict[str, Callable[[type[Game]], Rows]] = {
+KINDS: dict[str, Callable[[type[Game]], Rows]] = {
     "games": _game_rows,
     "bots": _bot_rows,
     "features": _feature_rows,

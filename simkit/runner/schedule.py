@@ -14,6 +14,7 @@ from simkit.store.chunk import Seating
 MOST_SEATINGS = 200_000
 
 
+# Seats are rotated by playing each deal once in each of these orders.
 def seat_orders(bots: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
     """Yield each different order in which `bots` can sit, without making the repeats.
 

@@ -123,3 +123,21 @@ def test_rerun_plays_the_same_games_and_refuses_a_change_of_rules(cli):
     assert simkit.rerun(jobs=1).results().equals(first.results())
     with pytest.raises(simkit.BadInput, match="unknown keyword 'set'"):
         simkit.rerun(set={"sticks": 3})
+
+
+def test_a_run_is_played_again_and_reported_on_in_its_own_database(cli):
+    simkit.run("pilzfest", games=1, jobs=1)
+    run = simkit.run("fungi", games=2, db="other.duckdb", jobs=1)
+    again = simkit.rerun(run, jobs=1)
+    assert (again.name, simkit.resume(again).games) == ("fungi-2", 2)
+    with pytest.raises(simkit.BadInput, match="must all be in"):
+        simkit.Store().report([run])
+
+
+def test_a_tilde_is_the_home_folder_in_every_path(cli, monkeypatch, tmp_path):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    simkit.init("fungi", "~/mine")
+    assert simkit.check("~/mine").ok
+    simkit.run("fungi", rules="~/mine", games=1, jobs=1, db=None).export("~/tables")
+    assert sorted(path.name for path in Path("home").iterdir()) == ["mine", "tables"]

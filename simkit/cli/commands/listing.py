@@ -10,7 +10,7 @@ from simkit.cli.registry import Question, command
 
 @command(Question.LISTING)
 def list_(
-    topic: Annotated[
+    kind: Annotated[
         str, Argument(metavar="games|bots|features|rules|effects", help="What to list.")
     ],
     game: Annotated[str | None, Argument(metavar="[GAME]", help="Left out: every game.")] = None,
@@ -23,4 +23,4 @@ def list_(
     from simkit.api import projects
     from simkit.cli.json_output import print_rows
 
-    print_rows(projects.list(topic, game), as_json)
+    print_rows(projects.list(kind, game), as_json)

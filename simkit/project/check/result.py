@@ -42,7 +42,7 @@ class CheckResult:
     game: type[Game] | None = None
     mistakes: Mistakes = field(default_factory=Mistakes)
     notes: list[str] = field(default_factory=list)
-    sheets: dict[str, Sequence[Row]] = field(default_factory=dict)
+    sheets: dict[str, Sequence[Row]] = field(default_factory=dict, repr=False)
     stand_in_rows: dict[str, int] = field(default_factory=dict)
     summary: list[str] = field(default_factory=list)
     recognised_names: int = 0
