@@ -20,7 +20,7 @@ INTERPRETED = {"__init__", "game", "values", "sheets", "text", "picture", "notat
 INTERPRETED |= {"script", "specs", "explain", "python", "time_limit", "bot_folders", "sample"}
 INTERPRETED |= {"card", "decorators", "parts", "table_class", "feature_names", "conformance"}
 INTERPRETED |= {"hidden_information", "requirements", "type_checks"}
-INTERPRETED |= {"outcomes"}
+INTERPRETED |= {"outcomes", "outcome_checks"}
 
 HINTS = Path("simkit", "engine", "rare_calls.h")
 C_FLAGS = [

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import polars as pl
 
 from simkit.analysis.measurements import Measurements
+from simkit.analysis.outcomes import is_for_score
 from simkit.analysis.ratings import head_to_head, match_endings
 from simkit.bots.specs import BotSpec, ScriptSpec
 from simkit.store.reader import StoredRun
@@ -24,7 +25,8 @@ def advice(results: pl.DataFrame, bots: Mapping[str, BotSpec]) -> pl.DataFrame:
 
     Returns:
         A row for each such script, variant and player count, with its win share and a `verdict`,
-        which is `supported`, `refuted` or `unsure`.
+        which is `supported`, `refuted` or `unsure`. Where the goal is the score, the verdict is on
+        its `score_lead`.
     """
     claims = pl.DataFrame(
         [
@@ -35,18 +37,24 @@ def advice(results: pl.DataFrame, bots: Mapping[str, BotSpec]) -> pl.DataFrame:
         dict.fromkeys(["advice", "bot", "rival"], pl.String),
         orient="row",
     )
+    relevant = results if len(claims) else results.clear()
+    low, high = pl.col("low") - 0.5, pl.col("high") - 0.5
+    if is_for_score(relevant):
+        by_wins = pl.col("score_lead").is_null()
+        low = pl.when(by_wins).then(low).otherwise("score_lead_low")
+        high = pl.when(by_wins).then(high).otherwise("score_lead_high")
     verdict = (
-        pl.when(pl.col("low") > 0.5)
+        pl.when(low > 0)
         .then(pl.lit("supported"))
-        .when(pl.col("high") < 0.5)
+        .when(high < 0)
         .then(pl.lit("refuted"))
         .otherwise(pl.lit("unsure"))
     )
-    relevant = results if len(claims) else results.clear()
+    figures = ["win_share", "low", "high", "games", "^score_lead.*$"]
     matches = head_to_head(relevant)
     return (
         claims.join(matches, ["bot", "rival"])
-        .select("variant", "players", *claims.columns, "win_share", "low", "high", "games")
+        .select("variant", "players", *claims.columns, *figures)
         .with_columns(verdict=verdict)
         .join(match_endings(relevant), ["variant", "players", "bot", "rival"])
         .sort("variant", "players", -pl.col("win_share"), "bot")

@@ -11,6 +11,7 @@ from simkit.analysis.dealt_effect import GROUP
 from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import left_join, paired_change, shares
 from simkit.analysis.measurements import Measurements
+from simkit.analysis.outcomes import with_wins_by_team
 from simkit.plan.model import BASE, Plan
 from simkit.store.reader import StoredRun
 
@@ -84,8 +85,10 @@ def game_shares(seats: pl.DataFrame, plan: Plan) -> pl.DataFrame:
     game that the automata won therefore counts as even.
     """
     sign = pl.col("bot").replace_strict({next(iter(plan.bots)): 1, plan.against: -1}, default=0)
-    return seats.group_by(*GROUP, "deal", "game_no", maintain_order=True).agg(
-        win_share=EVEN + (sign * pl.col("win_share")).sum() / 2
+    return (
+        with_wins_by_team(seats)
+        .group_by(*GROUP, "deal", "game_no", maintain_order=True)
+        .agg(win_share=EVEN + (sign * pl.col("win_share")).sum() / 2)
     )
 
 

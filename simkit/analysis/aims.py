@@ -1,6 +1,6 @@
 """How near each variant of a sweep comes to what the designer wants."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import isfinite
 from statistics import NormalDist
 
@@ -12,6 +12,7 @@ from simkit.analysis.dealt_effect import GROUP
 from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import Z, left_join, means, paired_change, shares
 from simkit.analysis.leads import winners, with_leads
+from simkit.analysis.outcomes import has_outcomes, with_fair
 from simkit.defaults import THRESHOLD
 from simkit.errors import BadInput, resolve_name
 from simkit.plan.model import BASE, Plan
@@ -24,11 +25,13 @@ TAKES_TARGET = {
     "cards": False,
     "automata": True,
     "against": True,
+    "difficulty": True,
     "turns": True,
+    "score": True,
     "winning_score": True,
     "margin": True,
 }
-PERCENT_TARGETS = ("automata", "against")
+PERCENT_TARGETS = ("automata", "against", "difficulty")
 
 
 @dataclass(frozen=True)
@@ -36,13 +39,16 @@ class Aim:
     """What a sweep ranks its variants by.
 
     Attributes:
-        kind: One of `seats`, `cards`, `automata`, `against`, `turns`, `winning_score` and `margin`.
-        target: The value to come near. For `automata` and `against` it is a share from 0 to 1. The
-            kinds `seats` and `cards` do not use it.
+        kind: One of `seats`, `cards`, `automata`, `against`, `difficulty`, `turns`, `score`,
+            `winning_score` and `margin`.
+        target: The value to come near. For `automata`, `against` and `difficulty` it is a share
+            from 0 to 1. The kinds `seats` and `cards` do not use it.
+        for_score: Whether the game's goal is the score, so that seats and cards are judged by that.
     """
 
     kind: str
     target: float = 0.0
+    for_score: bool = field(default=False, repr=False)
 
     @classmethod
     def read(cls, text: str) -> "Aim":
@@ -64,14 +70,15 @@ class Aim:
             target = float(number.strip(" %"))
         except ValueError:
             raise BadInput(f"the aim '{kind}' needs a number, as in {kind}=50.") from None
-        if not isfinite(target) or target < 0 or (kind in PERCENT_TARGETS and target > 100):
+        too_low = target < 0 and kind != "score"
+        if not isfinite(target) or too_low or (kind in PERCENT_TARGETS and target > 100):
             raise BadInput(f"'{text}' is no aim that a game could meet.")
         return cls(kind, target / 100 if kind in PERCENT_TARGETS else target)
 
     @property
     def is_share(self) -> bool:
         """Whether the figure that is aimed at is a share of wins."""
-        return self.kind in ("seats", "cards", *PERCENT_TARGETS)
+        return self.kind in PERCENT_TARGETS or not (TAKES_TARGET[self.kind] or self.for_score)
 
 
 def rank_variants(run: StoredRun, aim: Aim, only: pl.DataFrame | None = None) -> pl.DataFrame:
@@ -94,7 +101,7 @@ def rank_variants(run: StoredRun, aim: Aim, only: pl.DataFrame | None = None) ->
         seats = seats.join(only, GROUP, "semi", nulls_equal=True)
     ended = _variant_endings(seats, aim)
     if aim.kind == "cards":
-        ranking = _nearest_first(_card_excesses(seats, run), ended)
+        ranking = _nearest_first(_card_excesses(seats, run, aim), ended)
         half_width, miss = (pl.col("high") - pl.col("low")) / 2, pl.col("miss")
         least_difference = (half_width**2 + half_width.first().over(PARTY) ** 2).sqrt()
         ranking = ranking.with_columns(
@@ -190,25 +197,33 @@ def _observations(seats: pl.DataFrame, aim: Aim, plan: Plan) -> pl.DataFrame:
     """Return rows of `figure`, `value` and `target`. The mean of `value` is what is aimed at."""
     if aim.kind == "seats":
         seat = pl.format("seat {}", "seat")
+        if has_outcomes(seats):
+            value, fair = ("score", "fair_score") if aim.for_score else ("win_share", "fair")
+            return with_fair(seats, GROUP).with_columns(figure=seat, value=value, target=fair)
         return seats.with_columns(figure=seat, value="win_share", target=1 / pl.col("players"))
-    if aim.kind == "automata":
+    if aim.kind in ("automata", "difficulty"):
         games, column = seats.filter(~pl.col("is_automata")), "win_share"
+    elif aim.kind == "score":
+        games, column = seats.filter(~pl.col("is_automata")), "score"
     elif aim.kind == "against":
         games, column = game_shares(seats, plan), "win_share"
     else:
         games, column = winners(with_leads(seats)), aim.kind.removeprefix("winning_")
+        if aim.kind != "turns":
+            games = games.filter(pl.col("win_share") > 0)
     return games.with_columns(figure=pl.lit(aim.kind), value=column, target=aim.target)
 
 
-def _card_excesses(seats: pl.DataFrame, run: StoredRun) -> pl.DataFrame:
+def _card_excesses(seats: pl.DataFrame, run: StoredRun, aim: Aim) -> pl.DataFrame:
     """Return each card's excess, with an interval that holds for all the cards at once.
 
     Only the largest excess will be shown, so the intervals get the Bonferroni correction.
     """
     estimates = cards(seats, run.dealt, run.cards, THRESHOLD / 100).cards
-    excess = pl.col("excess")
+    name = "excess_points" if aim.for_score else "excess"
+    excess = pl.col(name)
     widening = NormalDist().inv_cdf(1 - 0.025 / max(estimates["card"].n_unique(), 1)) / Z
-    half_width = (pl.col("excess_high") - excess) * widening
+    half_width = (pl.col(f"{name}_high") - excess) * widening
     return estimates.select(
         *GROUP,
         figure="card",

@@ -5,6 +5,7 @@ import polars as pl
 from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import left_join, means, named_shares, shares
 from simkit.analysis.measurements import Measurements
+from simkit.analysis.outcomes import has_outcomes, where, with_fair
 from simkit.analysis.pace import percentiles
 from simkit.store.reader import StoredRun
 
@@ -26,8 +27,13 @@ def automata(results: pl.DataFrame) -> pl.DataFrame:
     automata_score, automata_rank = (
         pl.col(key).filter("is_automata").first().over("game_no") for key in ("score", "rank")
     )
+    results = results.filter(pl.col("level").is_not_null(), ~where(results, "cooperative"))
+    if has_outcomes(results):
+        results = with_fair(results, ["variant", "players", "level"])
+    else:
+        results = results.with_columns(fair=1 / (pl.col("players") + 1))
     games = (
-        with_draws(results.filter(pl.col("level").is_not_null()))
+        with_draws(results)
         .with_columns(
             margin=pl.col("score") - automata_score,
             automata_score=automata_score,
@@ -37,7 +43,8 @@ def automata(results: pl.DataFrame) -> pl.DataFrame:
     )
     return left_join(
         GROUP,
-        shares(games, GROUP).with_columns(fair=1 / (pl.col("players") + 1)),
+        shares(games, GROUP),
+        games.group_by(GROUP).agg(pl.first("fair")),
         named_shares(games, GROUP, "ahead"),
         means(games, GROUP, "margin"),
         means(games, GROUP, "score"),

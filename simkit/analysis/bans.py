@@ -9,6 +9,7 @@ from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import Z, left_join, paired_change
 from simkit.analysis.leads import with_leads
 from simkit.analysis.measurements import Measurements
+from simkit.analysis.outcomes import is_for_score, with_score_as_wins
 from simkit.analysis.price_curve import significance_verdicts
 from simkit.store.reader import StoredRun
 
@@ -32,14 +33,17 @@ def bans(results: pl.DataFrame, lifts: pl.DataFrame, banned: Mapping[str, str]) 
 
     Returns:
         A row for each variant, party and card, with the `loss` in win share, the `points_lost` and
-        a `verdict`. The largest loss comes first.
+        a `verdict`. The largest loss comes first. Where the goal is the score, the points lost are
+        the seat's own, and they decide the verdict and the order.
     """
     card = pl.col("bot").replace_strict(banned, default=None, return_dtype=pl.String)
     seats = with_draws(with_leads(results)).with_columns(card=card).filter(~pl.col("is_automata"))
     unbanned_seats = seats.filter(pl.col("card").is_null().all().over("game_no"))
     banned_seats = seats.filter(pl.col("card").is_not_null())
     wins = paired_change(unbanned_seats, banned_seats, BY, GROUP, "win_share")
-    points = paired_change(unbanned_seats, banned_seats, BY, GROUP, "margin")
+    points = paired_change(
+        with_score_as_wins(unbanned_seats), with_score_as_wins(banned_seats), BY, GROUP, "margin"
+    )
     lifted = (
         banned_seats.join(lifts, ["game_no", "seat"], "left").group_by(BY).agg(pl.sum("lifted"))
     )
@@ -64,9 +68,14 @@ def bans(results: pl.DataFrame, lifts: pl.DataFrame, banned: Mapping[str, str]) 
         endings(banned_seats, BY),
         _games_changed(results, unbanned_seats, banned_seats),
     )
-    error = ((effects["high"] - effects["loss"]) / Z).to_numpy()
+    loss, high = pl.col("loss"), pl.col("high")
+    if is_for_score(results):
+        for_score = pl.col("players").is_in(results.filter("for_score")["players"].implode())
+        loss = pl.when(for_score).then("points_lost").otherwise(loss)
+        high = pl.when(for_score).then("points_lost_high").otherwise(high)
+    losses, error = effects.select(loss=loss, error=(high - loss) / Z).to_numpy().T
     # Adding 0 * error makes a loss NaN if its error is unknown, so that it is not tested.
-    verdicts = significance_verdicts(effects["loss"].to_numpy() + 0 * error, error, 0)
+    verdicts = significance_verdicts(losses + 0 * error, error, 0)
     words = {"strong": "missed", "weak": "better without"}
     return effects.with_columns(
         verdict=pl.Series(
@@ -74,7 +83,7 @@ def bans(results: pl.DataFrame, lifts: pl.DataFrame, banned: Mapping[str, str]) 
         ),
         # Drawn and capped games can end alike however they were played.
         seems_unused=(pl.col("games_changed") == 0) & ~pl.col("inconclusive"),
-    ).sort(*GROUP, -pl.col("loss"), "card")
+    ).sort(*GROUP, -loss, "card")
 
 
 def _games_changed(

@@ -17,6 +17,7 @@ from simkit.analysis.endings import all_endings, with_draws
 from simkit.analysis.intervals import Z
 from simkit.analysis.leads import with_leads
 from simkit.analysis.lopsided import lopsided, win_variance_ratio
+from simkit.analysis.outcomes import with_score_as_wins, with_spread
 from simkit.analysis.price_curve import (
     OUT_OF_LINE,
     Judgement,
@@ -111,7 +112,8 @@ def judge_variant(
         The cards that are in the variant's deck, with their effects and verdicts.
     """
     in_deck = deck.filter(pl.col("variant") == games["variant"][0], pl.col("copies") > 0)
-    seats = with_draws(with_leads(games)).with_columns(win_variance_ratio())
+    seats = with_draws(with_leads(games)).with_columns(win_variance_ratio(games))
+    seats = with_score_as_wins(seats)
     players = seats.filter(~pl.col("is_automata"))
     fit = dealt_effects(players, dealt, in_deck)
     judgement = judge(fit, in_deck, threshold)
@@ -137,6 +139,7 @@ def variant_pairs(
     """
     if deck.is_empty():
         return
+    results = with_spread(results, results)  # so that all the variants have one unit
     for party in results.sort("players", "level").partition_by("players", "level"):
         variants = party["variant"].n_unique()
         shared = party.filter(pl.col("variant").n_unique().over("deal") == variants)

@@ -18,6 +18,7 @@ from simkit.analysis.intervals import Z, left_join
 from simkit.analysis.leads import with_leads
 from simkit.analysis.lopsided import lopsided, win_variance_ratio
 from simkit.analysis.measurements import Measurements
+from simkit.analysis.outcomes import with_score_as_wins, with_spread
 from simkit.analysis.price_curve import FEWEST_PEERS, judge, never_fair
 from simkit.analysis.trait_regression import TRAIT_SCHEMA, traits
 from simkit.store.reader import StoredRun
@@ -74,7 +75,8 @@ def cards(
     Returns:
         The findings on the cards and their traits. Within a party, the best card comes first.
     """
-    seats = with_draws(with_leads(results)).with_columns(win_variance_ratio())
+    seats = with_draws(with_leads(results)).with_columns(win_variance_ratio(results))
+    seats = with_score_as_wins(seats)
     players = seats.filter(~pl.col("is_automata"))
     pooled, per_bot = [pl.DataFrame(schema=CARD_SCHEMA)], [pl.DataFrame(schema=CARD_SCHEMA)]
     by_trait = [pl.DataFrame(schema=TRAIT_SCHEMA)]
@@ -92,11 +94,9 @@ def cards(
             per_bot.append(_card_rows(bot_games, fit, in_deck, threshold))
     order = (*GROUP, -pl.col("win_edge").fill_null(-np.inf), "card", "bot")
     all_bots, by_bot = pl.concat(pooled).sort(order).drop("bot"), pl.concat(per_bot).sort(order)
-    return CardFindings(
-        left_join([*GROUP, "card"], all_bots, _agreement(all_bots, by_bot, threshold)),
-        by_bot,
-        pl.concat(by_trait).sort(*GROUP, "kind", "trait"),
-    )
+    all_bots = left_join([*GROUP, "card"], all_bots, _agreement(all_bots, by_bot, threshold))
+    frames = (all_bots, by_bot, pl.concat(by_trait).sort(*GROUP, "kind", "trait"))
+    return CardFindings(*(with_spread(frame, results) for frame in frames))
 
 
 def _card_rows(

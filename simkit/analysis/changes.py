@@ -9,6 +9,7 @@ from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import left_join, paired_change
 from simkit.analysis.leads import winners, with_leads
 from simkit.analysis.measurements import Measurements
+from simkit.analysis.outcomes import is_race, where, with_spread
 from simkit.analysis.seats import line_up_name
 from simkit.plan.model import BASE
 from simkit.store.reader import StoredRun
@@ -28,7 +29,8 @@ def measure(run: StoredRun, threshold: float) -> Measurements:
     decks = [
         card_changes(pair) for pair in variant_pairs(run.results, run.dealt, run.cards, threshold)
     ]
-    return Measurements(frame, {"card_changes": pl.concat([pl.DataFrame(schema=SCHEMA), *decks])})
+    cards = with_spread(pl.concat([pl.DataFrame(schema=SCHEMA), *decks]), run.results)
+    return Measurements(frame, {"card_changes": cards})
 
 
 def changes(results: pl.DataFrame, unedited: Sequence[str]) -> pl.DataFrame:
@@ -46,21 +48,28 @@ def changes(results: pl.DataFrame, unedited: Sequence[str]) -> pl.DataFrame:
     seats = with_draws(with_leads(results)).with_columns(own_bot="bot", bot=line_up_name())
     winning_seats = winners(seats)
     players = seats.filter(~pl.col("is_automata"))
-    against_automata = players.filter(pl.col("level").is_not_null()).with_columns(bot="own_bot")
+    cooperative, for_score = where(seats, "cooperative"), where(seats, "for_score")
+    has_automata = pl.col("level").is_not_null()
+    against_automata = players.filter(has_automata, ~cooperative).with_columns(bot="own_bot")
+    rivals = seats.filter(~has_automata, ~cooperative)
+    tables = winning_seats.filter(cooperative & where(seats, "has_own_winners"))
+    contests = winning_seats.filter(~cooperative & ~for_score)
     figures = {
-        "seat_wins": (seats.filter(pl.col("level").is_null()), pl.col("win_share")),
+        "seat_wins": (rivals.filter(~for_score), pl.col("win_share")),
+        "seat_score": (rivals.filter(for_score), pl.col("score")),
+        "table_wins": (tables, pl.col("win_share")),
         "wins_against_automata": (against_automata, pl.col("win_share")),
         "automata_score": (seats.filter("is_automata"), pl.col("score")),
         "turns": (winning_seats, pl.col("turns")),
         "score": (players, pl.col("score")),
-        "winning_score": (winning_seats, pl.col("score")),
-        "margin": (winning_seats, pl.col("margin")),
-        "drawn": (winning_seats, (pl.col("win_share") < 1) & (pl.col("ended") != "capped")),
+        "winning_score": (contests.filter(pl.col("win_share") > 0), pl.col("score")),
+        "margin": (winning_seats.filter(is_race(seats)), pl.col("margin")),
+        "drawn": (contests, (pl.col("win_share") < 1) & (pl.col("ended") != "capped")),
         "capped": (winning_seats, pl.col("ended") == "capped"),
     }
     frames = []
     for figure, (games, value) in figures.items():
-        seat = pl.col("seat") if figure == "seat_wins" else pl.lit(None, pl.Int32)
+        seat = pl.col("seat") if figure.startswith("seat_") else pl.lit(None, pl.Int32)
         rows = games.select("variant", *SETTING, "deal", "game_no", seat=seat, value=value)
         is_base = pl.col("variant") == BASE
         on = [*SETTING, "seat"]

@@ -5,6 +5,8 @@ from typing import Any
 
 import polars as pl
 
+from simkit.analysis.outcomes import where
+
 # Drawn and capped games make everything look even. With this share of them, or more, an even
 # result means nothing, though a difference that shows in spite of them is still evidence.
 INCONCLUSIVE_SHARE = 0.75
@@ -45,5 +47,9 @@ def all_endings(results: pl.DataFrame) -> dict[str, Any]:
 
 
 def with_draws(results: pl.DataFrame) -> pl.DataFrame:
-    """Return `results` with the column `drawn`, which is true if no seat won the game outright."""
-    return results.with_columns(drawn=pl.col("win_share").max().over("game_no") < 1)
+    """Return `results` with the column `drawn`, which is true if no team won the game outright.
+
+    A game that is co-operative or played for score is never drawn, as any result says something.
+    """
+    can_draw = ~where(results, "cooperative") & ~where(results, "for_score")
+    return results.with_columns(drawn=(pl.col("win_share").max().over("game_no") < 1) & can_draw)

@@ -8,6 +8,7 @@ from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import left_join, means, named_shares, shares
 from simkit.analysis.leads import winners, with_leads
 from simkit.analysis.measurements import Measurements
+from simkit.analysis.outcomes import has_outcomes, is_race
 from simkit.analysis.seats import line_up_name
 from simkit.analysis.variants import base_first
 from simkit.store.reader import StoredRun
@@ -41,24 +42,36 @@ def pace(results: pl.DataFrame, scores_by_turn: pl.DataFrame) -> pl.DataFrame:
 
     Returns:
         For each variant and party, a row for each bot that played itself, and one for all the mixed
-        line-ups together.
+        line-ups together. The margin and the lead are null unless a lead in points wins the game.
     """
     seats = with_draws(with_leads(results)).with_columns(bot=line_up_name())
     games = winners(seats).rename({"score": "winning_score"})
-    lead_history = games.join(_lead_history(scores_by_turn, seats), "game_no")
+    won = games.filter(pl.col("win_share") > 0)
+    races = games.filter(is_race(games))
+    lead_history = races.join(_lead_history(*_by_team(scores_by_turn, seats)), "game_no")
     return left_join(
         GROUP,
         means(games, GROUP, "turns"),
         means(seats, GROUP, "score"),
-        means(games, GROUP, "winning_score"),
-        means(games, GROUP, "margin"),
-        games.group_by(GROUP).agg(
-            *percentiles("turns"), *percentiles("winning_score"), games=pl.len()
-        ),
+        means(won, GROUP, "winning_score"),
+        means(races, GROUP, "margin"),
+        games.group_by(GROUP).agg(percentiles("turns")),
+        won.group_by(GROUP).agg(percentiles("winning_score")),
+        games.group_by(GROUP).agg(games=pl.len()),
         means(lead_history, GROUP, "lead_changes"),
         named_shares(lead_history, GROUP, "comebacks"),
         endings(games, GROUP),
     )
+
+
+def _by_team(scores: pl.DataFrame, seats: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Return both frames with each team standing in its first seat, as partners share a score."""
+    if not has_outcomes(seats):
+        return scores, seats
+    seats = seats.with_columns(first=pl.col("seat").min().over("game_no", "team"))
+    scores = scores.join(seats.select("game_no", "seat", "first"), ["game_no", "seat"])
+    by_team = scores.group_by("game_no", "turn", seat="first").agg(pl.max("score"))
+    return by_team, seats.filter(pl.col("seat") == pl.col("first"))
 
 
 def _lead_history(scores: pl.DataFrame, seats: pl.DataFrame) -> pl.DataFrame:

@@ -8,8 +8,10 @@ import polars as pl
 
 from simkit.analysis.bradley_terry import fit, intervals
 from simkit.analysis.endings import endings
-from simkit.analysis.intervals import left_join, shares
+from simkit.analysis.intervals import left_join, means, shares
 from simkit.analysis.measurements import Measurements
+from simkit.analysis.outcomes import has_outcomes, is_for_score, where
+from simkit.analysis.score_ratings import score_ratings
 from simkit.analysis.sequential import elo_of_deals
 from simkit.store.reader import StoredRun
 
@@ -39,9 +41,12 @@ def seat_pairs(results: pl.DataFrame) -> pl.DataFrame:
     """Return a row for each seat of `results` against each other seat of its game.
 
     Its `win_share` is 1 for finishing ahead, a half for finishing level, and otherwise 0. Only
-    games among different bots count, and none with the automata, which always sits last.
+    games among different bots count, and none with the automata, which always sits last. Partners
+    are not paired. In a co-operative game, each bot's table meets each other's on the same deal.
     """
     mixed = pl.col("bot").n_unique().over("line_up") > 1
+    if has_outcomes(results):
+        return _pairs_of_sides(results.filter(pl.col("level").is_null()).with_columns(mixed=mixed))
     seats = results.filter(pl.col("level").is_null(), mixed)
     rivals = seats.select("game_no", rival="bot", rival_seat="seat", rival_rank="rank")
     return (
@@ -52,12 +57,41 @@ def seat_pairs(results: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def _pairs_of_sides(seats: pl.DataFrame) -> pl.DataFrame:
+    """Return `seat_pairs` of `seats` whose outcome is declared, each with its `score_lead`."""
+    own = [*GROUP, "deal", "game_no", "bot", "seat", "team", "rank", "score"]
+    own += ["kind", "cooperative", "for_score"]
+    rival = {"rival": "bot", **{f"rival_{key}": key for key in ("seat", "team", "rank", "score")}}
+    seats = seats.with_columns(pl.col("score").cast(pl.Float64))
+    rivals = seats.filter("mixed", ~pl.col("cooperative"))
+    in_one_game = rivals.select(own).join(rivals.select("game_no", **rival), "game_no")
+    tables = (
+        seats.filter("cooperative", ~pl.col("mixed"))
+        .with_columns(pl.col("score").mean().over("game_no"), team=pl.col("line_up"))
+        .filter(seat=1)
+    )
+    same_deal = [*GROUP, "deal"]
+    on_one_deal = tables.select(own).join(tables.select(*same_deal, **rival), same_deal)
+    lead = pl.col("score") - pl.col("rival_score")
+    ahead = (
+        pl.when("cooperative", "for_score")
+        .then(lead)
+        .otherwise(pl.col("rival_rank") - pl.col("rank"))
+    )
+    return (
+        pl.concat([in_one_game, on_one_deal], how="vertical_relaxed")
+        .filter(pl.col("team") != pl.col("rival_team"))
+        .with_columns(win_share=(ahead.sign() + 1) / 2, score_lead=lead)
+    )
+
+
 def head_to_head(results: pl.DataFrame) -> pl.DataFrame:
     """Measure how often each bot finishes ahead of each other bot in `results`.
 
     Returns:
         A row for each variant, player count, bot and rival. It has the `win_share`, and the lead in
-        `elo` that this share alone stands for, each with its interval.
+        `elo` that this share alone stands for, each with its interval. Where the goal is the score,
+        it also has the bot's mean `score_lead` over the rival.
     """
     meetings = seat_pairs(results).filter(pl.col("bot") != pl.col("rival"))
     match = [*GROUP, "bot", "rival"]
@@ -66,6 +100,10 @@ def head_to_head(results: pl.DataFrame) -> pl.DataFrame:
     leads = [elo_of_deals(deal_shares.to_numpy()) for deal_shares in by_match["win_share"]]
     names = dict.fromkeys(["elo", "elo_low", "elo_high"], pl.Float64)
     matches = shares(meetings, match).hstack(pl.DataFrame(leads, names, orient="row"))
+    if is_for_score(results):
+        matches = left_join(
+            match, matches, means(meetings.filter("for_score"), match, "score_lead")
+        )
     # Near a rout the normal interval is too narrow, and the share's own is the one to trust.
     low, high = (ELO * (pl.col(end) / (1 - pl.col(end))).log() for end in ("low", "high"))
     return matches.with_columns(
@@ -86,6 +124,7 @@ def match_endings(results: pl.DataFrame) -> pl.DataFrame:
     meetings = seat_pairs(results).filter(pl.col("bot") != pl.col("rival"))
     ended = results.select("game_no", "ended").unique()
     level = (pl.col("win_share") == 0.5).all().over("game_no", "bot", "rival")
+    level &= ~where(results, "cooperative") & ~where(results, "for_score")
     return endings(
         meetings.join(ended, "game_no").with_columns(drawn=level), [*GROUP, "bot", "rival"]
     )
@@ -116,16 +155,26 @@ def ratings(results: pl.DataFrame) -> pl.DataFrame:
 
     Returns:
         A row for each variant, player count and bot, best first. The bot named in `anchor` has 0.
+        Where the goal is the score, the rating is in `points`, and `elo` is null.
     """
-    unordered_pairs = seat_pairs(results).filter(pl.col("seat") < pl.col("rival_seat"))
+    pairs, for_score = seat_pairs(results), where(results, "for_score")
+    two_tables = where(results, "cooperative") & (pl.col("bot") < pl.col("rival"))
+    unordered_pairs = pairs.filter((pl.col("seat") < pl.col("rival_seat")) | two_tables, ~for_score)
     frames = [_rate_group(group) for group in unordered_pairs.partition_by(GROUP)]
-    return pl.concat([pl.DataFrame(schema=SCHEMA), *frames]).sort(*GROUP, -pl.col("elo"), "bot")
+    rated = pl.concat([pl.DataFrame(schema=SCHEMA), *frames]).sort(*GROUP, -pl.col("elo"), "bot")
+    in_points = [
+        score_ratings(group, ANCHOR) for group in pairs.filter(for_score).partition_by(GROUP)
+    ]
+    return pl.concat([rated, *in_points], how="diagonal_relaxed").sort(GROUP, maintain_order=True)
 
 
 def _rate_group(meetings: pl.DataFrame) -> pl.DataFrame:
     """Fit the ratings of one variant and player count to its rows of `seat_pairs`."""
+    # Two tables meet on a deal, of which each plays one game.
+    game = pl.when(where(meetings, "cooperative")).then("deal").otherwise("game_no")
     games = (
-        meetings.unpivot(["bot", "rival"], index="game_no", value_name="name")
+        meetings.with_columns(game_no=game)
+        .unpivot(["bot", "rival"], index="game_no", value_name="name")
         .group_by("name")
         .agg(games=pl.col("game_no").n_unique())
         .sort(pl.col("name") != ANCHOR, "name")
@@ -143,7 +192,11 @@ def _rate_group(meetings: pl.DataFrame) -> pl.DataFrame:
             for bot, rival, seat, rival_seat in kinds.select(kind).iter_rows()
         ]
     )
-    rows = meetings.join(kinds, kind).sort("deal", "game_no", "kind")
+    rows = (
+        meetings.select(*kind, "deal", "game_no", "win_share")
+        .join(kinds, kind)
+        .sort("deal", "game_no", "kind")
+    )
     deals = rows["deal"].rank("dense").to_numpy().astype(np.int64) - 1
     observations = terms, rows["kind"].to_numpy(), rows["win_share"].to_numpy()
     fitted = fit(*observations, deals, PRIOR)

@@ -1,6 +1,6 @@
 """Comparing two bots with an interval that may be looked at again and again."""
 
-from math import log, log10
+from math import log, log10, sqrt
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -14,6 +14,8 @@ ERROR_RATE = 0.05
 LARGEST_BET = 0.75
 FIRST_CHECKPOINT = 16
 CHECKPOINT_RATIO = 1.25
+FEWEST_SCORED_DEALS = 200  # before this, a rare large payoff may well not have been seen
+TIGHTEST_AT_DEALS = 1000
 
 
 class InterimResult(NamedTuple):
@@ -77,6 +79,37 @@ def interim_result(shares: Floats, margin: float) -> InterimResult:
         return InterimResult("a" if low > 0.5 else "b", share, low, high)
     within = 0.5 - margin <= low and high <= 0.5 + margin
     return InterimResult("equal" if within else "undecided", share, low, high)
+
+
+def interim_lead(leads: Floats, margin: float, spread: float) -> InterimResult:
+    """Judge two bots by their scores in the deals that they have played so far.
+
+    Scores have no known bounds, so the interval is the asymptotic confidence sequence of
+    Waudby-Smith, Arbour, Sinha, Kennedy and Ramdas (2024).
+
+    Args:
+        leads: The points by which A's mean score is above B's, in each deal.
+        margin: The bots are equal if the mean lead is surely within so many points of zero.
+        spread: The spread of the scores. The variance allows for one more deal whose lead is that
+            large, or as large as any so far, as rare leads may have come up too seldom.
+
+    Returns:
+        The verdict, and the mean lead with its interval in place of a share.
+    """
+    deals, lead = len(leads), float(leads.mean())
+    variance = float(leads.var()) + max(spread, float(np.abs(leads).max())) ** 2 / deals
+    evidence = -2 * log(ERROR_RATE)
+    mixture = deals * (evidence + log(evidence + 1)) / TIGHTEST_AT_DEALS
+    width = 2 * (mixture + 1) / (deals * mixture) * log(sqrt(mixture + 1) / ERROR_RATE)
+    half_width = sqrt(variance * width)
+    low, high = lead - half_width, lead + half_width
+    if deals < FEWEST_SCORED_DEALS:
+        return InterimResult("undecided", lead, low, high)
+    if low > 0 or high < 0:
+        return InterimResult("a" if low > 0 else "b", lead, low, high)
+    return InterimResult(
+        "equal" if -margin <= low and high <= margin else "undecided", lead, low, high
+    )
 
 
 def elo(share: float, deals: int) -> float:

@@ -4,8 +4,8 @@ from typing import Any
 
 import polars as pl
 
-from simkit.analysis.endings import INCONCLUSIVE_SHARE
-from simkit.analysis.intervals import shares_in_parts
+from simkit.analysis.endings import INCONCLUSIVE_SHARE, with_draws
+from simkit.analysis.intervals import means, shares_in_parts
 from simkit.store.reader import StoredRun
 
 GROUP = ("variant", "players", "level", "bot")
@@ -17,20 +17,32 @@ def summarise(run: StoredRun) -> dict[str, Any]:
         """SELECT avg(turns) AS turns, sum(decisions)::BIGINT AS decisions,
             count(*) FILTER (ended = 'capped') AS capped FROM games"""
     ).row(0, named=True)
-    totals["drawn"] = run.query(
-        """SELECT count(DISTINCT game_no) FROM seats JOIN games USING (game_no)
-        WHERE win_share > 0 AND win_share < 1 AND ended <> 'capped'"""
-    ).item()
+    totals["drawn"] = _count_draws(run)
     undecided = totals["drawn"] + totals["capped"]
     totals["inconclusive"] = undecided >= INCONCLUSIVE_SHARE * run.games_done
     scores = run.query(
         f"""SELECT {", ".join(GROUP)}, avg(score) AS score
         FROM seats JOIN games USING (game_no) GROUP BY ALL"""
     )
+    best_first = -pl.col("win_share")
+    if any(outcome.for_score for outcome in run.plan.outcomes):
+        scores, best_first = means(run.results, GROUP, "score"), -pl.col("score")
     totals["bots"] = (
         shares_in_parts(run.results_in_parts(), GROUP, "win_share")
         .join(scores, GROUP, nulls_equal=True)
-        .sort(*GROUP[:-1], -pl.col("win_share"), "bot")
+        .sort(*GROUP[:-1], best_first, "bot")
         .to_dicts()
     )
     return totals
+
+
+def _count_draws(run: StoredRun) -> int:
+    if run.plan.outcomes:
+        drawn = pl.col("drawn") & (pl.col("ended") != "capped")
+        parts = run.results_in_parts()
+        return sum(with_draws(part).filter(drawn)["game_no"].n_unique() for part in parts)
+    shared_wins = run.query(
+        """SELECT count(DISTINCT game_no) FROM seats JOIN games USING (game_no)
+        WHERE win_share > 0 AND win_share < 1 AND ended <> 'capped'"""
+    )
+    return int(shared_wins.item())

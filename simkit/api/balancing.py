@@ -16,11 +16,11 @@ from simkit.api.arguments import (
     threshold_share,
 )
 from simkit.api.options import Options, runner_settings, self_play_plan
-from simkit.engine.game import AUTOMATA, CARDS
+from simkit.engine.game import CARDS
 from simkit.report.overview import sheet_note
 from simkit.sheets.writing import CSV, XLSX, write_sheet
 from simkit.studies.balance import Balance, choose_scope, run_balance
-from simkit.studies.calibrate import Calibration, run_calibrate, with_automata
+from simkit.studies.calibrate import Calibration, run_calibrate, sheet_to_calibrate, with_automata
 
 __all__ = ["Balance", "Calibration", "balance", "calibrate"]
 
@@ -94,7 +94,8 @@ def calibrate(
     """Make a new level of the automata, against which a bot wins a given share of its games.
 
     It starts from the level that the option `automata` names, or else from the first, and changes
-    as few of that level's cards as it can.
+    as few of that level's cards as it can. In a co-operative or solo game that has no automata, it
+    changes the first sheet that the game's `levers` name, until the table wins that share.
 
     Args:
         game: A game's name, file, folder or class.
@@ -104,7 +105,7 @@ def calibrate(
         games: About how many games to search with.
         check_games: The number of games on fresh deals that check the answer.
         minutes: A time budget. Fewer games are played if they would take longer.
-        out: A new `.csv` or `.xlsx` file for the automata's sheet. Left out, none is written.
+        out: A new `.csv` or `.xlsx` file for the edited sheet. Left out, none is written.
         **options: Any of the shared `Options`.
 
     Returns:
@@ -117,6 +118,6 @@ def calibrate(
     settings = runner_settings(options)
     result = run_calibrate(plan, target / 100, level, check_games, settings, minutes)
     if path and result.changes:
-        note = sheet_note(plan, AUTOMATA, result.sheet, "calibrate")
-        write_sheet(AUTOMATA, result.sheet, path, note)
+        sheet = sheet_to_calibrate(plan)
+        write_sheet(sheet, result.sheet, path, sheet_note(plan, sheet, result.sheet, "calibrate"))
     return result

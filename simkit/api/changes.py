@@ -95,9 +95,9 @@ def sweep(
         bots: The bots, each of which plays against itself. Left out, `greedy` plays.
         against: A rival for one bot to play against instead, in every seating.
         aim: What to rank by: `"seats"` for the fairest seats, `"cards"` for the cards least out of
-            line, or a figure to come near, such as `"automata=50"`, `"against=50"`, `"turns=40"`,
-            `"winning_score=30"` or `"margin=5"`. Left out, it is `"against=50"` if there is a
-            rival, and otherwise `"seats"`.
+            line, or a figure to come near, such as `"automata=50"`, `"against=50"`,
+            `"difficulty=60"`, `"turns=40"`, `"score=20"`, `"winning_score=30"` or `"margin=5"`.
+            Left out, it is `"against=50"` if there is a rival, and otherwise `"seats"`.
         games: The number of games for the whole grid. The default is 5,000 for each combination.
         minutes: A time budget. Fewer games are played if they would take longer.
         out: A new `.png` file for the chart. Left out, none is drawn.

@@ -19,7 +19,7 @@ from simkit.runner.resume import resume_run
 from simkit.runner.settings import RunnerSettings
 from simkit.store.db_path import DEFAULT_DB
 from simkit.store.export import export
-from simkit.store.reader import StoredRun, list_runs, open_run
+from simkit.store.reader import OUTCOME_COLUMNS, StoredRun, list_runs, open_run
 from simkit.store.user_sql import user_sql_as_frame
 from simkit.store.writer import delete_run
 from simkit.topics import TOPIC_NAMES
@@ -64,7 +64,7 @@ class Run:
 
     def results(self) -> pl.DataFrame:
         """Return a row for each seat of each game, with its bot, score and share of the win."""
-        return self.stored.results
+        return self.stored.results.drop(OUTCOME_COLUMNS.names(), strict=False)
 
     def show(self, topic: str, threshold: float = defaults.THRESHOLD) -> pl.DataFrame:
         """Answer one question about the run. The methods named after topics are short for this.
@@ -94,6 +94,14 @@ class Run:
     def seats(self) -> pl.DataFrame:
         """Return each seat's share of the wins."""
         return self.show("seats")
+
+    def roles(self) -> pl.DataFrame:
+        """Return how often each role wins, and what it scores."""
+        return self.show("roles")
+
+    def difficulty(self) -> pl.DataFrame:
+        """Return how often each bot beats a co-operative or solo game, at each player count."""
+        return self.show("difficulty")
 
     def automata(self) -> pl.DataFrame:
         """Return each bot's share of the wins, and its margin, against each automata level."""

@@ -12,6 +12,7 @@ from simkit.engine.match import Match
 from simkit.engine.state import State
 from simkit.engine.view import View
 from simkit.kit.hidden_information import HiddenParts
+from simkit.kit.outcome_checks import check_outcome
 from simkit.kit.requirements import UnmetRequirement, require
 from simkit.kit.type_checks import check_types
 from simkit.users_code import describe_error
@@ -179,6 +180,7 @@ class Conformance:
     def _check_end(self, state: State) -> None:
         """Check that a finished game can be scored and drawn, and that its log makes sense."""
         self.counts_turns |= state.turn > 1
+        check_outcome(state)
         for seat in range(state.seats):
             state.win_share(seat)
         seen = state.observe(NOBODY)

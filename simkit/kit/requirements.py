@@ -12,6 +12,14 @@ HOW_TO_FIX = {
         "Call super().__init__(seats) with the number of players, plus one for an automata. "
         "Keep `seat` from 0 to one less than that."
     ),
+    "outcome": (
+        "team_of() must give a whole number from 0 to 999, has_won() True or False, and role_of() "
+        "a str or None."
+    ),
+    "teams": (
+        "Partners win together. Have score() give each of them the team's points, or have "
+        "has_won() give them the same answer."
+    ),
     "ends": (
         "Set `over` in apply(). If play can stall, also set `capped` at a limit of turns. If the "
         "game really takes more steps, raise `max_steps` in the Game."

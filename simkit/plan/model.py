@@ -15,6 +15,7 @@ from simkit.games import shipped_names
 from simkit.plan.bot_lookup import python_spec
 from simkit.plan.experiment import LogLevel
 from simkit.plan.game_lookup import GameFile, find_game, read_game_file
+from simkit.plan.outcome import Outcome
 from simkit.processes import reload_users_code
 
 BASE = "base"
@@ -56,10 +57,20 @@ class LineUp(Model):
     Attributes:
         bots: The name of the bot for each player.
         level: The level of the automata, or None if it does not play.
+        teams: The team of each seat, if partners have the same bot and change seats together.
     """
 
     bots: tuple[str, ...]
     level: str | None = None
+    teams: tuple[int, ...] = Field(default=(), exclude_if=lambda teams: not teams)
+
+    @classmethod
+    def of_sides(cls, outcome: Outcome, bots: Sequence[str]) -> "LineUp":
+        """Return the line-up with one of `bots` for each side of `outcome`: each team or player."""
+        if not outcome.teams:
+            return cls(bots=tuple(bots), level=outcome.level)
+        by_seat = tuple(bots[team] for team in outcome.teams)
+        return cls(bots=by_seat, level=outcome.level, teams=outcome.teams)
 
     @property
     def party(self) -> Party:
@@ -102,6 +113,7 @@ class Plan(Model):
         line_ups: The line-ups that play.
         variants: The rule sets that are played, beginning with the base.
         versions: The versions of simkit and Python that made the plan.
+        outcomes: How each party wins, unless it is each seat for itself by the best score.
     """
 
     game: str
@@ -119,6 +131,12 @@ class Plan(Model):
     line_ups: list[LineUp]
     variants: list[Variant]
     versions: dict[str, str]
+    outcomes: list[Outcome] = Field(default=[], exclude_if=lambda outcomes: not outcomes)
+
+    def outcome(self, players: int, level: str | None = None) -> Outcome:
+        """Return how the game is won by so many `players`, with the automata at `level`."""
+        declared = (outcome for outcome in self.outcomes if outcome.party == (players, level))
+        return next(declared, Outcome(players=players, level=level))
 
     @property
     def has_users_code(self) -> bool:

@@ -1,7 +1,7 @@
 """Making a plan from what a user asked for, or from another plan."""
 
 import platform
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
@@ -11,10 +11,11 @@ from simkit.files.validation import validate
 from simkit.kit.requirements import HOW_TO_FIX, UnmetRequirement
 from simkit.kit.type_checks import check_types
 from simkit.plan.bot_lookup import default_bot, find_bots
-from simkit.plan.experiment import Experiment, Request
+from simkit.plan.experiment import Experiment, Pairing, Request
 from simkit.plan.game_lookup import find_game, find_game_file
 from simkit.plan.line_ups import choose_parties, make_line_ups
 from simkit.plan.model import BASE, GameDeclarations, LineUp, Plan, Variant
+from simkit.plan.outcome import Outcome, find_outcome
 from simkit.processes import reload_users_code
 from simkit.rules.differences import describe_differences
 from simkit.rules.edits import apply_edits
@@ -57,6 +58,7 @@ def make_plan(request: Request) -> Plan:
         bot_folder = source.parent if source else Path()
         bot_texts = experiment.bots or [default_bot(game)]
         names, specs = find_bots(game, bot_texts, bot_folder, experiment.time_limit)
+    outcomes = [find_outcome(game(base, party), party) for party in parties]
     return Plan(
         game=game.name,
         game_file=file,
@@ -68,16 +70,39 @@ def make_plan(request: Request) -> Plan:
         log=experiment.log,
         bots=specs,
         line_ups=[
-            LineUp(bots=bots, level=party.level)
-            for party in parties
-            for bots in make_line_ups(names, party.players, experiment.pairing)
+            line_up
+            for outcome in outcomes
+            for line_up in _line_ups(names, outcome, experiment.pairing)
         ],
         variants=[
             _make_variant(game, name, rule_set, shipped_rule_set(game) if name == BASE else base)
             for name, rule_set in rule_sets.items()
         ],
         versions=current_versions(),
+        outcomes=_unusual(outcomes),
     )
+
+
+def _line_ups(bots: Sequence[str], outcome: Outcome, pairings: Sequence[Pairing]) -> list[LineUp]:
+    """Return the line-ups of one party. Only the pairing "field" mixes the bots of a table."""
+    line_ups = [
+        LineUp.of_sides(outcome, sides) for sides in make_line_ups(bots, outcome.sides, pairings)
+    ]
+    if outcome.cooperative and "field" in pairings:
+        mixed = make_line_ups(bots, outcome.players, ["field"])
+        line_ups += [LineUp(bots=each, level=outcome.level) for each in mixed if len(set(each)) > 1]
+    return line_ups
+
+
+def _unusual(outcomes: Sequence[Outcome]) -> list[Outcome]:
+    return [each for each in outcomes if each != Outcome(players=each.players, level=each.level)]
+
+
+def with_party(plan: Plan, party: Party) -> Plan:
+    """Return a copy of `plan` in which its one bot plays every seat of `party`."""
+    line_up = LineUp(bots=(*plan.bots,) * party.players, level=party.level)
+    outcome = find_outcome(plan.set_up(0, party), party)
+    return plan.but(line_ups=[line_up], outcomes=_unusual([outcome]))
 
 
 def _try_setting_up(game: type[Game], rule_set: RuleSet, party: Party) -> None:
@@ -122,7 +147,14 @@ def plan_for_rerun(plan: Plan, games: int | None, seed: int | None) -> Plan:
     given = {"games": games, "seed": seed}
     changes = {key: value for key, value in given.items() if value is not None}
     validate(Experiment, {"game": plan.game, **changes})
-    return plan.with_code_read_again().but(versions=current_versions(), minutes=None, **changes)
+    plan = plan.with_code_read_again().but(versions=current_versions(), minutes=None, **changes)
+    outcomes = [find_outcome(plan.set_up(0, party), party) for party in plan.parties]
+    if _unusual(outcomes) != plan.outcomes:
+        raise BadInput(
+            "the game's teams, winners or goal are not those of that run, so its line-ups no "
+            "longer fit. Start a new one with `simkit run`."
+        )
+    return plan
 
 
 def current_versions() -> dict[str, str]:

@@ -1,6 +1,9 @@
 """The kinds of column that tables are made of."""
 
+from collections.abc import Sequence
+
 from simkit.report.section import UNKNOWN, Column, Row
+from simkit.report.units import decimals_for
 from simkit.report.words import describe_players
 
 
@@ -79,6 +82,11 @@ def give_or_take(heading: str, key: str, spec: str = ".1f", scale: float = 1) ->
         return f"{value} ±{shown:.{digits}f}"
 
     return Column(heading, cell)
+
+
+def points(heading: str, rows: Sequence[Row], key: str = "score") -> Column:
+    """Return a column of the mean `key` and its margin of error, with decimals to suit `rows`."""
+    return give_or_take(heading, key, f"z.{decimals_for(rows, key)}f")
 
 
 def _format_number(value: float | None, spec: str, scale: float) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from simkit.engine.log import NOBODY
 from simkit.names import counted
 from simkit.report.overview import stand_in_notice
+from simkit.report.words import who_wins
 from simkit.runner.replay import Replay, Step
 
 INDENT = "    "
@@ -47,13 +48,27 @@ def turn_heading(replay: Replay, step: Step) -> str:
 
 def result_lines(replay: Replay) -> list[str]:
     """Return each seat's rank and score, best first, once `replay` has been played through."""
-    state = replay.state
-    won = " - wins" if state.winners() == 1 else " - shares the win"
-    return [
-        f"{state.rank(seat)}. seat {seat + 1} ({replay.bots[seat]}): "
-        f"{counted(state.score(seat), 'point')}{won if state.rank(seat) == 1 else ''}"
+    state, outcome = replay.state, replay.outcome
+    if outcome.cooperative:
+        lines = [_describe_seat(replay, seat) for seat in range(state.seats)]
+        result = f"{who_wins(outcome.players)} {'wins' if state.rank(0) == 1 else 'loses'}"
+        return [result.capitalize(), *lines] if outcome.can_be_lost else lines
+    winners = {state.team_of(seat) for seat in range(state.seats) if state.rank(seat) == 1}
+    won = " - wins" if len(winners) == 1 else " - shares the win"
+    lines = [
+        f"{state.rank(seat)}. {_describe_seat(replay, seat)}{won if state.rank(seat) == 1 else ''}"
         for seat in sorted(range(state.seats), key=state.rank)
     ]
+    return lines if winners else ["Nobody wins", *lines]
+
+
+def _describe_seat(replay: Replay, seat: int) -> str:
+    state = replay.state
+    about = [replay.bots[seat], state.role_of(seat)]
+    if replay.outcome.kind in ("teams", "changing teams"):
+        about.append(f"team {state.team_of(seat) + 1}")
+    points = counted(state.score(seat), "point")
+    return f"seat {seat + 1} ({', '.join(filter(None, about))}): {points}"
 
 
 def step_lines(step: Step) -> Iterator[str]:

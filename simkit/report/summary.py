@@ -1,20 +1,12 @@
 """The summary that `run`, `resume` and `rerun` print when they are done."""
 
 from simkit.names import counted
+from simkit.plan.model import Plan
 from simkit.report import columns
 from simkit.report.overview import overview
 from simkit.report.section import Row, Table
 from simkit.report.words import describe_undecided
 from simkit.store.reader import StoredRun
-
-COLUMNS = (
-    columns.who_played(),
-    columns.text("Bot", "bot"),
-    columns.share("Wins a seat"),
-    columns.interval("low", "high", scale=100),
-    columns.number("Mean score", "score", ".1f"),
-    columns.GAMES,
-)
 
 
 def summary_lines(run: StoredRun, summary: Row, games_played: int, seconds: float) -> list[str]:
@@ -51,6 +43,20 @@ def _describe_speed(games: int, seconds: float) -> str:
     return f"{counted(round(games / seconds), 'game')} a second"
 
 
-def summary_table(summary: Row) -> Table:
-    """Return the table of each bot's wins and mean score, from the figures of `Run.summary`."""
-    return Table(COLUMNS, summary["bots"])
+def summary_table(summary: Row, plan: Plan) -> Table:
+    """Return the table of each bot's wins and mean score, from the `summary` of a run of `plan`."""
+    outcomes = [plan.outcome(*party) for party in plan.parties]
+    heading = "Wins a seat"
+    if all(outcome.kind != "alone" for outcome in outcomes):
+        is_cooperative = all(outcome.cooperative for outcome in outcomes)
+        heading = "Wins" if is_cooperative else "Its team wins"
+    no_wins = dict.fromkeys(["win_share", "low", "high"])
+    rows = [
+        row if plan.outcome(row["players"], row["level"]).can_be_lost else row | no_wins
+        for row in summary["bots"]
+    ]
+    wins = (columns.share(heading), columns.interval("low", "high", scale=100))
+    figures = (*wins, columns.number("Mean score", "score", ".1f"))
+    if any(outcome.for_score for outcome in outcomes):
+        figures = (columns.points("Mean score", rows), *wins)
+    return Table((columns.who_played(), columns.text("Bot", "bot"), *figures, columns.GAMES), rows)

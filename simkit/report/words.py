@@ -17,6 +17,11 @@ UNEQUAL_BOTS_NOTE = (
     "have a bot play itself (--pairing self) to see more."
 )
 
+ONE_SIDED_NOTE = (
+    "The game is nearly always won or nearly always lost, which hides everything else: "
+    "try another bot or difficulty to see more."
+)
+
 MOSTLY_UNDECIDED = "most games were drawn or capped"
 
 
@@ -66,15 +71,30 @@ def describe_win_share(row: Row) -> str:
     Both ends of the interval are given if one is much further away than the other.
 
     Args:
-        row: It has the shares `win_share`, `low`, `high` and `fair`.
+        row: It has the shares `win_share`, `low`, `high`, and may have `fair`.
     """
     share, low, high = (100 * row[key] for key in ("win_share", "low", "high"))
     # Whole numbers will do, unless rounding would blur which side of fair the interval is on.
-    close_call = min(abs(end - 100 * row["fair"]) for end in (low, high)) < 1
+    close_call = "fair" in row and min(abs(end - 100 * row["fair"]) for end in (low, high)) < 1
     digits = 1 if high - low < 2 or close_call else 0
     if abs((high - share) - (share - low)) > 0.5:
         return f"{share:.{digits}f} games in 100 (between {low:.{digits}f} and {high:.{digits}f})"
     return f"{share:.{digits}f} games in 100, give or take {max((high - low) / 2, 0.1):.{digits}f}"
+
+
+def describe_seats(seats: Sequence[int]) -> str:
+    """Name a seat, or the team of several `seats`.
+
+    >>> describe_seats([1, 3])
+    'the team of seats 1 and 3'
+    """
+    names = join_names([str(seat) for seat in seats])
+    return f"seat {names}" if len(seats) == 1 else f"the team of seats {names}"
+
+
+def who_wins(players: int) -> str:
+    """Return the subject of "wins" in a co-operative or solo game for so many `players`."""
+    return "the player" if players == 1 else "the table"
 
 
 def join_names(names: Sequence[str], conjunction: str = "and") -> str:

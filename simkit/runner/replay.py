@@ -64,6 +64,7 @@ class Replay:
         deal: The number of the game's deal.
         variant: The name of the variant of the rules.
         bots: The name of the bot in each seat, followed by the automata if one plays.
+        outcome: How the game is won by those who play it.
         game: The game, set up with the variant's rules.
         state: The state of the game, which `steps` advances.
 
@@ -87,6 +88,7 @@ class Replay:
         seating = worker.schedule.seatings[seating_indices[0]]
         self._specs = [run.plan.bots[name] for name in seating.bots]
         self.variant = run.plan.variants[seating.variant_no].name
+        self.outcome = run.plan.outcome(len(seating.bots), seating.level)
         self.bots = list(seating.bots)
         if seating.level:
             self.bots.append(f"{seating.level} {AUTOMATA}")

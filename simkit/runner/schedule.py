@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simkit.errors import BadInput
-from simkit.plan.model import Plan
+from simkit.plan.model import LineUp, Plan
 from simkit.store.chunk import Seating
 
 MOST_SEATINGS = 200_000
@@ -27,6 +27,14 @@ def seat_orders(bots: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
         place = bots.index(first)
         for rest in seat_orders(bots[:place] + bots[place + 1 :]):
             yield (first, *rest)
+
+
+def _seatings_of(line_up: LineUp) -> Iterator[tuple[str, ...]]:
+    """Yield the bot in each seat, for each way to seat `line_up` that keeps partners together."""
+    teams = line_up.teams or range(len(line_up.bots))
+    bot_of_team = dict(zip(teams, line_up.bots, strict=True))
+    for order in seat_orders(tuple(bot_of_team.values())):
+        yield tuple(order[team] for team in teams)
 
 
 class Schedule:
@@ -53,7 +61,7 @@ class Schedule:
         orders = []
         orders_allowed = MOST_SEATINGS // variants
         for line_up in plan.line_ups:
-            orders.append(list(islice(seat_orders(line_up.bots), orders_allowed + 1)))
+            orders.append(list(islice(_seatings_of(line_up), orders_allowed + 1)))
             orders_allowed -= len(orders[-1])
             if orders_allowed < 0:
                 raise BadInput(f"that makes over {MOST_SEATINGS:,} seatings. Split the experiment.")

@@ -63,6 +63,7 @@ class Worker:
         games |= {"seating": seatings, "deal": deals}
         seats = _to_columns(log.seats, SEAT_COLUMNS)
         seats["seating"] = seatings[seats["game_no"] - start - 1]
+        self._split_ties(seats)
 
         variants = self._variants[seatings]
         actions = _to_columns(log.actions, ACTION_COLUMNS, games["decisions"].sum())
@@ -78,6 +79,16 @@ class Worker:
         warnings = self._cap_warnings(games)
         roles = tuple(None if role is None else str(role) for role in log.roles)
         return Chunk(start, tables, action_codes, event_codes, seconds, fault, warnings, roles)
+
+    def _split_ties(self, seats: Columns) -> None:
+        """Make rivals who have all won share the win. One game cannot tell them from a table."""
+        for outcome in self.plan.outcomes:
+            if outcome.kind == "alone" and outcome.has_own_winners:
+                parties = [(len(each.bots), each.level) for each in self.schedule.seatings]
+                of_party = np.array([party == outcome.party for party in parties])[seats["seating"]]
+                _, game = np.unique(seats["game_no"], return_inverse=True)
+                winners = np.bincount(game, seats["rank"] == 1)[game]
+                seats["winners"][of_party] = winners[of_party]
 
     def is_repeatable(self, chunk: Chunk) -> bool:
         """Return False if a game of `chunk` goes differently when it is played again.

@@ -22,6 +22,10 @@ GAMES_PER_PART = 25_000
 BASE_MEMORY_BYTES = 400_000_000
 MEMORY_BYTES_PER_GAME = 100
 RESULTS_SQL = "SELECT * EXCLUDE (run_id) FROM seats JOIN games USING (run_id, game_no)"
+# These are attributes of `Outcome`.
+OUTCOME_COLUMNS = pl.Schema(
+    {"kind": pl.String} | dict.fromkeys(["cooperative", "for_score", "has_own_winners"], pl.Boolean)
+)
 COUNTED_EVENTS = ("dealt", "offered", "taken", "drawn", "held")
 
 
@@ -91,17 +95,27 @@ class StoredRun:
 
     @cached_property
     def results(self) -> pl.DataFrame:
-        """A row for each seat of each game, with that game's columns."""
-        return self.query(RESULTS_SQL).sort("game_no", "seat")
+        """A row for each seat of each game, with that game's columns.
+
+        If the plan has `outcomes`, each row also has the `OUTCOME_COLUMNS` of its party.
+        """
+        return self._with_outcomes(self.query(RESULTS_SQL)).sort("game_no", "seat")
+
+    def _with_outcomes(self, results: pl.DataFrame) -> pl.DataFrame:
+        if not self.plan.outcomes:
+            return results
+        schema = results.select("players", "level").schema | OUTCOME_COLUMNS
+        outcomes = [self.plan.outcome(*party) for party in self.plan.parties]
+        rows = [{name: getattr(outcome, name) for name in schema} for outcome in outcomes]
+        return results.join(pl.DataFrame(rows, schema), ["players", "level"], nulls_equal=True)
 
     def results_in_parts(self) -> Iterator[pl.DataFrame]:
         """Yield `results` in parts of whole deals, so that memory does not grow with the run."""
         deals = self.query("SELECT coalesce(max(deal), 1) FROM games").item()
         deals_per_part = max(1, deals * GAMES_PER_PART // max(self.games_done, 1))
         for before in range(0, deals, deals_per_part):
-            yield self.query(
-                f"{RESULTS_SQL} WHERE deal > {before:d} AND deal <= {before + deals_per_part:d}"
-            )
+            in_part = f"deal > {before:d} AND deal <= {before + deals_per_part:d}"
+            yield self._with_outcomes(self.query(f"{RESULTS_SQL} WHERE {in_part}"))
 
     @cached_property
     def dealt(self) -> pl.DataFrame:

@@ -25,12 +25,17 @@ def against_plan(plan: Plan) -> Plan:
     bot, rival = plan.bots
     line_ups = []
     for party in plan.parties:
+        outcome = plan.outcome(*party)
+        if party.players > 1 and outcome.sides == 1:
+            raise BadInput("the players all play together, so there is no rival for --against.")
+        if party.players > 1 and outcome.for_score:
+            raise BadInput("--against counts wins. For mean scores, use compare with --set.")
         if party.players == 1:
             raise BadInput(
                 f"--against needs two players or more, and this is {party}. "
                 "To have each bot play alone, name both with --bot."
             )
-        others = party.players - 1
+        others = outcome.sides - 1
         each_way = dict.fromkeys([(bot, *[rival] * others), (*[bot] * others, rival)])
-        line_ups += [LineUp(bots=bots, level=party.level) for bots in each_way]
+        line_ups += [LineUp.of_sides(outcome, bots) for bots in each_way]
     return plan.but(line_ups=line_ups, against=rival)

@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from simkit.analysis.card_changes import card_changes, distance_removed, variant_pairs
+from simkit.analysis.outcomes import with_spread
 from simkit.engine.game import CARDS, Row
 from simkit.errors import BadInput, resolve_name
 from simkit.plan.bot_lookup import bot_names, find_bot
@@ -129,14 +130,18 @@ def run_balance(
             run = study.play(both.but(topics=["changes", "cards"]))
             labels = {"bots": ", ".join(check.bots), "run_id": run.run_id}
             for pair in variant_pairs(run.results, run.dealt, run.cards, threshold):
-                changed_cards = card_changes(pair).filter(pl.col("card").is_in(names))
+                deck = with_spread(card_changes(pair), run.results)
+                changed_cards = deck.filter(pl.col("card").is_in(names))
                 cards.append(
                     changed_cards.with_columns(
                         **{key: pl.lit(label) for key, label in labels.items()}
                     )
                 )
                 ended = {"inconclusive": pair.before.inconclusive or pair.after.inconclusive}
-                totals.append(labels | pair.setting | distance_removed(pair, names) | ended)
+                spread = {"spread": deck["spread"][0]} if "spread" in deck.columns else {}
+                totals.append(
+                    labels | pair.setting | distance_removed(pair, names) | ended | spread
+                )
     base = plan.base
     only_added = all(row.key in base.added for row in scope.rows)
     rows = [row for row in base.sheets[CARDS] if row.key in base.added or not only_added]

@@ -6,8 +6,9 @@ from math import ceil
 import polars as pl
 
 from simkit.analysis.endings import endings, with_draws
-from simkit.analysis.intervals import left_join, shares
+from simkit.analysis.intervals import left_join, means, shares
 from simkit.analysis.leads import with_leads
+from simkit.analysis.outcomes import has_outcomes, with_fair
 from simkit.bots.script import Script
 from simkit.bots.specs import DEFAULT_GUIDE, SEARCH, BotSpec, ScriptSpec
 from simkit.engine.game import Game
@@ -39,7 +40,8 @@ class Challenge:
         bot: The bot's name.
         match_ups: A row for each `rival`, with the bot's worst result first. It has the bot's
             `win_share` with its `low` and `high`, the `fair` share of one seat, and `games`,
-            `drawn`, `capped`, `inconclusive` and `run_id`.
+            `drawn`, `capped`, `inconclusive` and `run_id`. Where the goal is the score, the worst
+            is the lowest `score_lead`, which is the bot's mean score minus the rival's.
         worst_losses: Up to five games that the bot lost by the most points. Each row has `run_id`,
             `game_no`, `rival`, and the bot's `score` and `margin`.
         mean_seconds: The mean time that the bot took over a decision, in a few timed games.
@@ -72,9 +74,15 @@ def run_challenge(
         The bot's results and the tuned script.
 
     Raises:
-        BadInput: The plan has several parties, or only one player.
+        BadInput: The plan has several parties, or the players have no rivals.
     """
     parties = plan.parties
+    outcome = plan.outcome(*parties[0])
+    if outcome.teams and outcome.sides == 1:
+        raise BadInput(
+            f"{plan.declared.title} has no rival to challenge a bot with. To judge one, use "
+            "`simkit compare`, or `simkit run` and then `simkit show difficulty`."
+        )
     if len(parties) > 1 or plan.line_ups[0].party.players == 1:
         raise BadInput("challenge takes one player count, of 2 or more, and at most one level.")
     game = plan.game_class
@@ -99,11 +107,16 @@ def run_challenge(
             if rivals
         )
     losses = seats.filter(pl.col("win_share") == 0).sort("margin", "run_id", "game_no")
+    losses = losses.unique(["run_id", "game_no"], keep="first", maintain_order=True)
     by = ["rival", "run_id", "fair"]
+    match_ups = left_join(by, shares(seats, by), endings(seats, by)).sort("win_share", "rival")
+    if outcome.for_score:
+        leads = means(seats, by, "score_lead")
+        match_ups = left_join(by, match_ups, leads).sort("score_lead", "rival")
     return Challenge(
         plan,
         bot,
-        left_join(by, shares(seats, by), endings(seats, by)).sort("win_share", "rival"),
+        match_ups,
         losses.select("run_id", "game_no", "rival", "score", "margin").head(WORST_LOSSES),
         sum(seconds) / max(len(seconds), 1),
         max(seconds, default=0.0),
@@ -131,8 +144,10 @@ def _play_rivals(
     matches = plan_against_field(plan.but(bots=rivals), plan.bots, games)
     run = study.play(matches)
     rival = pl.col("bot").filter(pl.col("bot") != bot).first().over("game_no")
-    return (
-        with_draws(with_leads(run.results))
-        .with_columns(rival=rival, run_id=run.run_id, fair=1 / pl.len().over("game_no"))
-        .filter(pl.col("bot") == bot)
+    seats = with_draws(with_leads(run.results)).with_columns(
+        rival=rival, run_id=run.run_id, fair=1 / pl.len().over("game_no")
     )
+    if has_outcomes(seats):
+        rivals_score = pl.col("score").filter(pl.col("bot") != bot).mean().over("game_no")
+        seats = with_fair(seats, ["rival"]).with_columns(score_lead=pl.col("score") - rivals_score)
+    return seats.filter(pl.col("bot") == bot)

@@ -1,12 +1,13 @@
 """Is one bot better than another?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
 from simkit.analysis.dealt_effect import Floats
 from simkit.analysis.endings import all_endings, with_draws
-from simkit.analysis.sequential import Verdict, checkpoints, elo, interim_result
+from simkit.analysis.outcomes import score_spread, with_wins_by_team
+from simkit.analysis.sequential import Verdict, checkpoints, elo, interim_lead, interim_result
 from simkit.errors import BadInput
 from simkit.plan.model import LineUp, Plan
 from simkit.runner.run import open_runner
@@ -20,9 +21,10 @@ class Comparison:
 
     Attributes:
         verdict: `"a"` or `"b"` if that bot is surely better, `"equal"` if the share is surely
-            within `margin` of one half, and otherwise `"undecided"`.
+            within `margin` of one half, and otherwise `"undecided"`. Where the goal is the score,
+            the verdict is on `score_lead` instead.
         win_share: The first bot's share of the wins, from 0 to 1. One half is even, with any number
-            of players.
+            of players. In a co-operative game it is a half, plus half of what its tables win more.
         low: The low end of the share's 95% interval, which allows for stopping early.
         high: The high end of that interval.
         games: The number of games that were played.
@@ -33,8 +35,12 @@ class Comparison:
         margin: How near to one half the share had to be for the bots to be equal, as a share.
         capped: The number of games that were cut off at the limit on their length.
         run_id: The id of the stored run.
-        drawn: The number of other games that no seat won outright.
+        drawn: The number of other games that no seat or team won outright.
         inconclusive: Whether three quarters or more of the games were drawn or capped.
+        score_lead: The points by which the first bot's mean score is above the second's. It is
+            None unless the goal is the score.
+        score_lead_low: The low end of that lead's 95% interval, which allows for stopping early.
+        score_lead_high: The high end of that interval.
     """
 
     verdict: Verdict
@@ -51,6 +57,9 @@ class Comparison:
     run_id: int
     drawn: int = 0
     inconclusive: bool = False
+    score_lead: float | None = None
+    score_lead_low: float | None = None
+    score_lead_high: float | None = None
 
 
 def run_compare(
@@ -58,7 +67,8 @@ def run_compare(
 ) -> Comparison:
     """Play two bots on the same deals until the verdict is sure, or the games run out.
 
-    With more than two players, each bot plays alone among copies of the other.
+    With more than two players, each bot plays alone among copies of the other. Where the teams are
+    fixed, a bot plays all the seats of a team, and in a co-operative game all those of the table.
 
     Args:
         plan: A plan with the two bots and the most games to play. A single bot plays itself.
@@ -77,40 +87,56 @@ def run_compare(
     parties = plan.parties
     if len(parties) > 1:
         raise BadInput("compare takes one player count and one automata level at a time.")
-    [(players, level)] = parties
+    outcome = plan.outcome(*parties[0])
+    sides = outcome.sides
     bots = dict(plan.bots)
     if len(bots) == 1:
         [(only, spec)] = bots.items()
         bots[f"{only} again"] = spec
     a, b = bots
-    line_ups = [(a, *[b] * (players - 1)), (*[a] * (players - 1), b)]
-    each_way = [LineUp(bots=seating, level=level) for seating in dict.fromkeys(line_ups)]
-    games_per_deal = len(each_way) * players
+    line_ups = [(a, *[b] * (sides - 1)), (*[a] * (sides - 1), b)]
+    each_way = [LineUp.of_sides(outcome, line_up) for line_up in dict.fromkeys(line_ups)]
+    games_per_deal = len(each_way) * sides
     with open_runner(plan.but(bots=bots, line_ups=each_way), settings, name) as runner:
         for deals in checkpoints(runner.planned // games_per_deal):
             runner.play(deals * games_per_deal)
             run = open_run(settings.db, runner.run_id)
-            shares = _deal_shares(run, a, b, players)
+            shares = _deal_shares(run, a, b, sides)
             interim = interim_result(shares, margin)
             ended = all_endings(with_draws(run.results))
+            if outcome.for_score:
+                spread = run.results.select(score_spread()).item()
+                by_score = interim_lead(_deal_leads(run, a, b), 2 * margin * spread, spread)
+                interim = interim._replace(verdict=by_score.verdict)
             if interim.verdict == "equal" and ended["inconclusive"]:
                 # Draws make any two bots look equal, but the few other games may yet part them.
                 interim = interim._replace(verdict="undecided")
-                if (shares == 0.5).all():
+                if (shares == 0.5).all() and not outcome.for_score:
                     break
             if interim.verdict != "undecided":
                 break
         runner.finish_early()
     lead = elo(interim.win_share, deals)
-    return Comparison(
+    result = Comparison(
         *interim, deals=deals, elo=lead, a=a, b=b, margin=margin, run_id=run.run_id, **ended
     )
+    if not outcome.for_score:
+        return result
+    _, points, low, high = by_score
+    return replace(result, score_lead=points, score_lead_low=low, score_lead_high=high)
 
 
-def _deal_shares(run: StoredRun, a: str, b: str, players: int) -> Floats:
+def _deal_leads(run: StoredRun, a: str, b: str) -> Floats:
+    """Return for each deal how far the mean score of A's seats is above that of B's."""
+    score_a, score_b = (pl.col("score").filter(pl.col("bot") == bot).mean() for bot in (a, b))
+    return run.results.group_by("deal").agg(lead=score_a - score_b).sort("deal")["lead"].to_numpy()
+
+
+def _deal_shares(run: StoredRun, a: str, b: str, sides: int) -> Floats:
     """Return A's share of each deal: a half, plus half of what its seats win more than B's."""
+    seats = with_wins_by_team(run.results)
     sign = pl.col("bot").replace_strict({a: 1, b: -1}, default=0)
-    # Solo, the bots never meet: it takes a game of each to make one match.
-    matches = pl.col("game_no").n_unique() / (2 if players == 1 else 1)
+    # With one side, the bots never meet: it takes a game of each to make one match.
+    matches = pl.col("game_no").n_unique() / (2 if sides == 1 else 1)
     lead = (sign * pl.col("win_share")).sum() / matches
-    return run.results.group_by("deal").agg(share=0.5 + lead / 2).sort("deal")["share"].to_numpy()
+    return seats.group_by("deal").agg(share=0.5 + lead / 2).sort("deal")["share"].to_numpy()

@@ -1,4 +1,4 @@
-"""The search for an automata deck against which a bot wins a given share."""
+"""The search for a deck, such as an automata's, with which a bot wins a given share."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ import polars as pl
 
 from simkit.analysis.intervals import Z, paired_change
 from simkit.analysis.leads import with_leads
+from simkit.analysis.outcomes import score_spread
 from simkit.engine.game import AUTOMATA, Row
 from simkit.plan.model import Plan
 from simkit.plan.planner import with_variants
@@ -25,6 +26,8 @@ DECKS_AT_ONCE = 12  # how many decks along a path are tried in one round
 FINALISTS = (24, 7, 2)  # how many decks play in each heat
 # About what share of the search's games each kind of round gets.
 SHARE_OF_BASE, SHARE_OF_SURVEY, SHARE_OF_HEAT = 0.05, 0.08, 0.2
+# Where a game has its own `has_won`, a whole spread of its scores counts as this much of a win.
+SCORE_WEIGHT = 0.1
 
 Deck = tuple[tuple[int, ...], ...]  # the value of each lever of each card
 
@@ -45,7 +48,7 @@ class _LeverEffect:
 
 
 class DeckSearch:
-    """A search for the fewest edits to the automata's cards that give a bot a certain win share.
+    """A search for the fewest edits to the cards of a sheet that give a bot a certain win share.
 
     A lever is a column of whole numbers that the game lets a search change.
 
@@ -53,10 +56,14 @@ class DeckSearch:
         plan: The games to search with.
         rows: The cards of the level to start from.
         target: The share of games that the bot should win.
+        sheet: The name of the sheet that has `rows`.
     """
 
-    def __init__(self, plan: Plan, rows: Sequence[Row], target: float) -> None:
-        self._levers = plan.game_class.levers[AUTOMATA]
+    def __init__(
+        self, plan: Plan, rows: Sequence[Row], target: float, sheet: str = AUTOMATA
+    ) -> None:
+        self._sheet = sheet
+        self._levers = plan.game_class.levers[sheet]
         self._rows = rows
         self._plan = plan
         self._target = target
@@ -103,6 +110,9 @@ class DeckSearch:
             tuple(_with_value(card, index, end) for card in self._start) for index, end in ends
         ]
         seats = yield from self._play_decks([self._start, *decks], SHARE_OF_SURVEY)
+        if any(outcome.has_own_winners for outcome in self._plan.outcomes):
+            hint = SCORE_WEIGHT * pl.col("margin") / score_spread()
+            seats = seats.with_columns(margin=pl.col("win_share") + hint)
         start = seats.filter(pl.col("variant") == "0")
         margin_changes = paired_change(start, seats, ["variant"], [], "margin")
         effects: dict[int, _LeverEffect] = {}
@@ -201,7 +211,7 @@ class DeckSearch:
         """
         base = self._plan.base
         rule_sets = {
-            str(index): with_changes(base, AUTOMATA, self._changes(deck))
+            str(index): with_changes(base, self._sheet, self._changes(deck))
             for index, deck in enumerate(decks)
         }
         plan = with_variants(self._plan, rule_sets)

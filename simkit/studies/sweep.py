@@ -1,7 +1,7 @@
 """Which of a grid of values comes nearest to an aim?"""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from math import prod
 
@@ -94,6 +94,7 @@ def run_sweep(
             value.
     """
     _check_aim(plan, aim)
+    aim = replace(aim, for_score=all(plan.outcome(*party).for_score for party in plan.parties))
     cells, rule_sets = _expand_grid(plan, grid)
     grid_plan = with_variants(plan, rule_sets)
     games = games or GAMES_A_CELL * len(grid_plan.variants) * len(plan.line_ups)
@@ -117,6 +118,15 @@ def run_sweep(
 def _check_aim(plan: Plan, aim: Aim) -> None:
     """Raise BadInput if the games of `plan` cannot be judged by `aim`."""
     levels = [party.level for party in plan.parties]
+    outcomes = [plan.outcome(*party) for party in plan.parties]
+    if aim.kind in ("seats", "margin") and any(outcome.cooperative for outcome in outcomes):
+        raise BadInput(
+            f"nobody has a rival in a co-operative or solo game, so the aim '{aim.kind}' does not "
+            "fit. Give --aim difficulty=PERCENT for the table's wins, or --aim score=N."
+        )
+    has_difficulty = all(outcome.cooperative and outcome.can_be_lost for outcome in outcomes)
+    if aim.kind == "difficulty" and not has_difficulty:
+        raise BadInput("the aim 'difficulty' needs a co-operative or solo game with has_won().")
     if aim.kind == "seats" and any(levels):
         raise BadInput("the automata always sits last, so its games cannot judge seats: see --aim.")
     if aim.kind == "automata" and not all(levels):

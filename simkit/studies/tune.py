@@ -10,12 +10,14 @@ import polars as pl
 
 from simkit.analysis.dealt_effect import Floats
 from simkit.analysis.endings import endings, with_draws
-from simkit.analysis.intervals import left_join, shares
+from simkit.analysis.intervals import left_join, means, shares
 from simkit.analysis.leads import with_leads
+from simkit.analysis.outcomes import where
 from simkit.bots.explain import term_value
 from simkit.bots.scales import Scales, measure_scales
 from simkit.bots.script import TIMES, Script
 from simkit.bots.scripted import ScriptedBot
+from simkit.bots.search import DECLARED_WIN_WEIGHT
 from simkit.bots.specs import BotSpec, ScriptSpec
 from simkit.engine.view import View
 from simkit.errors import BadInput, resolve_name
@@ -48,6 +50,7 @@ class Gain:
         low: The low end of the gain's 95% interval.
         high: The high end of that interval.
         inconclusive: Whether three quarters or more of the games were drawn or capped.
+        in_points: Whether the goal is the score, so that the figures are mean scores.
     """
 
     run_id: int
@@ -60,6 +63,7 @@ class Gain:
     low: float
     high: float
     inconclusive: bool = False
+    in_points: bool = False
 
 
 @dataclass(frozen=True)
@@ -83,11 +87,11 @@ class Tuned:
 def plan_against_field(plan: Plan, bots: dict[str, BotSpec], games: int) -> Plan:
     """Return a plan of so many `games`, in which each of `bots` meets each bot of `plan`.
 
-    It takes one seat, and copies of the rival take the others.
+    It takes one seat or team, and copies of the rival take the others.
     """
     line_ups = [
-        LineUp(bots=(name, *[rival] * (party.players - 1)), level=party.level)
-        for party in plan.parties
+        LineUp.of_sides(outcome, (name, *[rival] * (outcome.sides - 1)))
+        for outcome in (plan.outcome(*party) for party in plan.parties)
         for rival in plan.bots
         for name in bots
     ]
@@ -121,14 +125,17 @@ def run_tune(
     name, spec = find_bot(field.game_class, bot)
     if not isinstance(spec, ScriptSpec):
         raise BadInput(f"'{name}' is not a script, so it has no weights to tune.")
-    rivals = list(field.bots) if any(party.players > 1 for party in field.parties) else []
+    has_rivals = any(field.outcome(*party).sides > 1 for party in field.parties)
+    rivals = list(field.bots) if has_rivals else []
     if not rivals and list(field.bots.values()) != [spec]:
+        if any(outcome.sides == 1 for outcome in field.outcomes):
+            raise BadInput("the players all play together, so there is no rival. Leave out -b.")
         raise BadInput("a solo game has no seat for a rival. Leave out -b, or add --players 2.")
     rivals += dict.fromkeys(f"the {party.level} automata" for party in field.parties if party.level)
     with open_study(settings, field.games + check_games, minutes) as study:
         script = study.search(search_weights(spec.script, field, field.games, only), field.games)
         gains = _measure_gain(spec.script, script, field, check_games, study)
-    about = f"{name}, tuned against {', '.join(rivals)}."
+    about = f"{name}, tuned against {', '.join(rivals) or 'the game'}."
     return Tuned(field, script.but(about=about), gains, study.cut_short)
 
 
@@ -171,16 +178,22 @@ def search_weights(
             for number, weights in enumerate(optimiser.candidates())
         }
         run = yield plan_against_field(field, candidates, ceil(games / generations))
-        fitnesses = _fitnesses(run.results, scales.margin)
+        fitnesses = _fitnesses(run.results, scales)
         optimiser.learn([fitnesses[name] for name in candidates])
     return weighted(optimiser.best())
 
 
-def _fitnesses(results: pl.DataFrame, usual_margin: float) -> dict[str, float]:
-    """Return each bot's win share blended with its lead, which is less noisy."""
-    lead = pl.col("margin") / usual_margin
+def _fitnesses(results: pl.DataFrame, scales: Scales) -> dict[str, float]:
+    """Return each bot's win share blended with its lead, which is less noisy, or its mean score."""
+    usual_lead = pl.when(where(results, "cooperative")).then(scales.score).otherwise(0)
+    lead = (pl.col("margin") - usual_lead) / scales.margin
     bounded = 0.5 + 0.5 * lead / (1 + lead**2).sqrt()
-    fitness = WIN_WEIGHT * pl.col("win_share") + (1 - WIN_WEIGHT) * bounded
+    weight = DECLARED_WIN_WEIGHT if scales.declares_winners else WIN_WEIGHT
+    fitness = (
+        pl.when(where(results, "for_score"))
+        .then(pl.col("score") / scales.margin)
+        .otherwise(weight * pl.col("win_share") + (1 - weight) * bounded)
+    )
     # Rounded, as the order of a sum differs from one machine to the next.
     return dict(with_leads(results).group_by("bot").agg(fitness.mean().round(10)).iter_rows())
 
@@ -189,12 +202,14 @@ def _measure_gain(old: Script, new: Script, field: Plan, games: int, study: Stud
     """Measure each party's gain on the deals of the plan's own seed, which tuning never sees."""
     bots: dict[str, BotSpec] = {BEFORE: ScriptSpec(script=old), AFTER: ScriptSpec(script=new)}
     run = study.play(plan_against_field(field, bots, games))
-    share, party = pl.col("win_share"), ["players", "level"]
+    party = ["players", "level"]
+    share = pl.when(where(run.results, "for_score")).then("score").otherwise("win_share")
     deals = (
-        run.results.group_by(*party, "deal")
+        run.results.with_columns(payoff=share)
+        .group_by(*party, "deal")
         .agg(
-            before=share.filter(pl.col("bot") == BEFORE).mean(),
-            after=share.filter(pl.col("bot") == AFTER).mean(),
+            before=pl.col("payoff").filter(pl.col("bot") == BEFORE).mean(),
+            after=pl.col("payoff").filter(pl.col("bot") == AFTER).mean(),
             games=pl.col("game_no").n_unique(),
         )
         # A gain lies from -1 to 1. As a share, it gets an interval that does too.
@@ -205,7 +220,17 @@ def _measure_gain(old: Script, new: Script, field: Plan, games: int, study: Stud
         *party, pl.col("low", "high") * 2 - 1, gain=pl.col("win_share") * 2 - 1
     )
     ended = endings(with_draws(run.results), party).select(*party, "inconclusive")
-    return [Gain(run.run_id, **row) for row in left_join(party, gains, totals, ended).to_dicts()]
+    in_points = means(deals.with_columns(gain=pl.col("after") - pl.col("before")), party, "gain")
+    found = []
+    for row in left_join(party, gains, totals, ended, in_points.drop("gain")).to_dicts():
+        low, high = row.pop("gain_low"), row.pop("gain_high")
+        if field.outcome(row["players"], row["level"]).for_score:
+            if low is None:  # one deal, whose gain could be any that the scores allow
+                high = float(np.ptp(run.results["score"].to_numpy()))
+                low = -high
+            row |= {"low": low, "high": high, "in_points": True}
+        found.append(Gain(run.run_id, **row))
+    return found
 
 
 def _initial_steps(script: Script, terms: list[str], field: Plan, scales: Scales) -> Floats:

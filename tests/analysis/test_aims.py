@@ -22,7 +22,7 @@ def ranking_of(**first_seat_wins):
     results = pl.DataFrame(rows, names, orient="row").with_columns(
         players=2, level=pl.lit(None, pl.String), ended=pl.lit("normal")
     )
-    return aims.rank_variants(SimpleNamespace(results=results), aims.Aim("seats"))
+    return aims.rank_variants(SimpleNamespace(results=results, plan=None), aims.Aim("seats"))
 
 
 def test_only_cells_that_miss_by_clearly_more_than_the_winner_are_surely_further():

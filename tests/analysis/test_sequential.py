@@ -3,7 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from simkit.analysis.sequential import checkpoints, interim_result
+from simkit.analysis.sequential import checkpoints, interim_lead, interim_result
 
 
 def compare(shares, margin):
@@ -41,3 +41,13 @@ def test_equal_bots_are_called_equal_once_the_interval_is_inside_the_margin():
     equal = [found for found, _ in results if found.verdict == "equal"]
     assert len(equal) >= 47
     assert all(found.low >= 0.47 and found.high <= 0.53 for found in equal)
+
+
+def test_equal_bots_are_seldom_parted_by_score_however_often_one_looks():
+    random = np.random.default_rng(1)
+    wrong = 0
+    for _ in range(300):
+        leads = random.choice([-20.0, 0.0, 1.0], 3000, p=[0.03, 0.37, 0.6])  # the mean is 0
+        looks = (interim_lead(leads[:deals], 0, 7) for deals in checkpoints(3000))
+        wrong += any(look.verdict != "undecided" for look in looks)
+    assert wrong <= 0.05 * 300

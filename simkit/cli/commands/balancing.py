@@ -117,7 +117,7 @@ def calibrate(
     as_json: Json = False,
     flags: SharedFlags,
 ) -> None:
-    """Change the fewest cards of the level --automata, so that a bot wins a given share.
+    """Change the fewest cards of an automata or a co-operative game, so a bot wins a given share.
 
     Example: simkit calibrate pilzfest -b novice --automata green --target 50
     """
@@ -147,5 +147,7 @@ def calibrate(
         return
     print_lines(*calibration_lines(result), *caveats(result.plan, result.cut_short))
     if result.changes:
-        new_flags = f"--rules {shell_quote(out)} --automata {shell_quote(result.level)}"
+        new_flags = f"--rules {shell_quote(out)}"
+        if result.level:
+            new_flags += f" --automata {shell_quote(result.level)}"
         print_lines(f"Wrote {out}. To try it, add to your other flags: {new_flags}")

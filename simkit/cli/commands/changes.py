@@ -76,7 +76,8 @@ def sweep(
             "--aim",
             metavar="AIM",
             help="What to rank by: seats (the fairest), cards (the least out of line), or the "
-            "nearest to automata=PERCENT or against=PERCENT (the bot's wins), turns=N, "
+            "nearest to automata=PERCENT or against=PERCENT (the bot's wins), "
+            "difficulty=PERCENT (a co-operative table's wins), turns=N, score=N, "
             "winning_score=N or margin=N. Default: seats, or with a rival, against=50.",
         ),
     ] = None,

@@ -154,5 +154,5 @@ def _print_summary(run: "Run", games_played: int, seconds: float, as_json: bool)
         print_json(header | summary)
         return
     print_lines(*summary_lines(run.stored, summary, games_played, seconds), "")
-    print_table(summary_table(summary))
+    print_table(summary_table(summary, run.stored.plan))
     print_lines("", f"Next: simkit report {run.run_id}{db_flag(run.stored.path)}")

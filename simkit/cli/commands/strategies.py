@@ -46,6 +46,7 @@ def compare(
     from simkit.cli.progress import progress_bar
     from simkit.report.render.terminal import print_lines
     from simkit.report.studies.compare import comparison_lines
+    from simkit.report.undeclared import undeclared_outcome
 
     with progress_bar(flags.db, "at most", at_most=True) as progress:
         result = compare(
@@ -54,8 +55,9 @@ def compare(
     if as_json:
         print_json(asdict(result))
     else:
-        plan = Run(flags.db, result.run_id).stored.plan
-        print_lines(*comparison_lines(result, plan), f"The games are run {result.run_id}.")
+        run = Run(flags.db, result.run_id).stored
+        lines = [*comparison_lines(result, run.plan), *undeclared_outcome(run)]
+        print_lines(*lines, f"The games are run {result.run_id}.")
 
 
 @command(Question.STRATEGIES)

@@ -12,8 +12,10 @@ from simkit.names import counted
 from simkit.notices import redirect_notices
 from simkit.plan.game_lookup import find_game
 from simkit.plan.line_ups import who_can_play
+from simkit.plan.outcome import find_outcome
 from simkit.plan.script_files import own_scripts, read_script
 from simkit.processes import worker_pool
+from simkit.project.check.outcomes import describe_outcome, outcome_notes
 from simkit.project.check.result import CheckResult
 from simkit.rules.shipped import shipped_rule_set
 from simkit.users_code import describe_error
@@ -67,6 +69,11 @@ def _check_conformance(game: type[Game], place: Place, result: CheckResult) -> N
         f"{counted(len(table.cards()), 'card')} and "
         f"{counted(len(game.features.declared), 'feature')}."
     )
+    for party in [] if failures else parties:
+        table = game(rule_set, party)
+        outcome = find_outcome(table, party)
+        result.summary += describe_outcome(outcome)
+        result.notes += [note for note in outcome_notes(table, outcome) if note not in result.notes]
     if possible_leaks:
         result.notes.append(
             f"observe() hides {' and '.join(sorted(possible_leaks))}, which redeal() leaves alone. "

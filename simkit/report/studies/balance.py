@@ -8,7 +8,8 @@ from simkit.engine.game import Party
 from simkit.names import counted
 from simkit.report.section import Row
 from simkit.report.studies.cell_changes import changes_by_row
-from simkit.report.words import MOSTLY_UNDECIDED, describe_undecided, join_names, signed
+from simkit.report.units import unit_of
+from simkit.report.words import MOSTLY_UNDECIDED, describe_undecided, join_names
 from simkit.studies.balance import Balance
 
 MOST_NAMED = 8
@@ -52,6 +53,8 @@ def balance_lines(result: Balance, threshold: float) -> list[str]:
         lines = ["Nothing to change: no edit that is allowed would help."]
     else:
         off = f"more than {100 * threshold:g} wins in 100 off its price curve"
+        if any(outcome.for_score for outcome in result.plan.outcomes):
+            off = f"over {200 * threshold:g}% of the scores' deviation off its price curve"
         lines = [f"Nothing to change: no card is surely {off}."]
     if left:
         names = left[:MOST_NAMED]
@@ -98,9 +101,10 @@ def _change_lines(result: Balance) -> list[str]:
 
 
 def _describe_excess(row: Row, names_party: bool) -> str:
+    unit = unit_of(row)
     text = (
-        f"{signed(row['excess_before'], 100)} to {signed(row['excess_after'], 100)} "
-        f"(±{100 * (row['excess_after_high'] - row['excess_after']):.1f})"
+        f"{unit.signed(row['excess_before'])} to {unit.signed(row['excess_after'])} "
+        f"(±{unit.plain(row['excess_after_high'] - row['excess_after'])})"
     )
     if names_party:
         text += f" with {Party(row['players'], row['level'])}"
@@ -116,9 +120,10 @@ def _describe_total(total: Row, is_unseen: bool) -> str:
         return f"{start}, {MOSTLY_UNDECIDED}, so they cannot show an improvement."
     if total["low"] is None:
         return f"{start}, too few games were played to show an improvement."
+    unit = unit_of(total)
     return (
-        f"{start}, the changed cards' excess goes from {100 * total['before']:.1f} to "
-        f"{100 * total['after']:.1f} wins in 100 in all: {signed(-total['removed'], 100)}, give or "
-        f"take {100 * (total['high'] - total['removed']):.1f}. "
+        f"{start}, the changed cards' excess goes from {unit.plain(total['before'])} to "
+        f"{unit.plain(total['after'])} {unit.name} in all: {unit.signed(-total['removed'])}, give "
+        f"or take {unit.plain(total['high'] - total['removed'])}. "
         + ("That is surely better." if _improved(total) else "That does not show an improvement.")
     )

@@ -27,13 +27,17 @@ def calibration_lines(result: Calibration) -> list[str]:
     [bot] = result.plan.bots
     before, after, target = result.before, result.after, result.target
     edits = changes_by_row(result.changes)
+    [party] = result.plan.parties
+    cooperative = result.plan.outcome(*party).cooperative
+    who = f"a table of {bot}" if cooperative and party.players > 1 else bot
     wins = (
-        f"{bot} wins {percent(after['win_share'])} (95% interval {100 * after['low']:.1f} to "
+        f"{who} wins {percent(after['win_share'])} (95% interval {100 * after['low']:.1f} to "
         f"{100 * after['high']:.1f}; run {after['run_id']}), for a target of {100 * target:g}%."
     )
     missed = not result.on_target
     if after["inconclusive"]:
-        wins += f" But {describe_undecided(after)}, so that cannot tell how hard the automata is."
+        what = "automata" if result.level else "game"
+        wins += f" But {describe_undecided(after)}, so that cannot tell how hard the {what} is."
     elif missed:
         wins += " That misses it. More --games or --check-games may come nearer, if any deck can."
     if not edits:

@@ -6,7 +6,8 @@ from typing import Any
 from simkit.names import counted
 from simkit.report import columns
 from simkit.report.overview import stand_in_notice
-from simkit.report.section import Row, Section, Table
+from simkit.report.section import Column, Row, Section, Table
+from simkit.report.units import describe_points
 from simkit.report.words import MOSTLY_UNDECIDED, describe_win_share, join_names
 from simkit.studies.challenge import NEMESIS, Challenge
 
@@ -33,13 +34,17 @@ def challenge_section(result: Challenge, db_flag: str) -> Section:
     """
     rows = result.match_ups.to_dicts()
     losses = result.worst_losses.to_dicts()
+    outcome = result.plan.outcome(*result.plan.parties[0])
+    wins: Sequence[Column] = columns.WINS
+    if outcome.for_score:
+        wins = [columns.points("Points ahead", rows, "score_lead")]
     findings = [
-        *_worst_match_up(rows),
+        *(_lowest_lead(rows[0]) if outcome.for_score else _worst_match_up(rows)),
         f"It thinks for {1000 * result.mean_seconds:.3g} ms a decision, and at most "
         f"{1000 * result.longest_seconds:.3g} ms.",
         "Its worst losses:" if losses else "It lost no game.",
         *(
-            f"  by {counted(-loss['margin'], 'point')} to {loss['rival']}: "
+            f"  {_describe_loss(loss)} to {loss['rival']}: "
             f"simkit replay {loss['run_id']} {loss['game_no']}{db_flag}"
             for loss in losses
         ),
@@ -48,7 +53,7 @@ def challenge_section(result: Challenge, db_flag: str) -> Section:
     table = Table(
         [
             columns.text("Against", "rival"),
-            *columns.WINS,
+            *wins,
             *columns.ENDINGS,
             columns.number("Run", "run_id"),
         ],
@@ -60,6 +65,17 @@ def challenge_section(result: Challenge, db_flag: str) -> Section:
         else "The game names no features, so no script could be tuned to beat it."
     )
     return Section(f"Challenge: {result.bot}", findings, method, [table])
+
+
+def _describe_loss(loss: Row) -> str:
+    if loss["margin"] > 0:  # the game's own `has_won` went against the score
+        return f"with {counted(loss['score'], 'point')}"
+    return f"by {counted(round(-loss['margin']), 'point')}"
+
+
+def _lowest_lead(worst: Row) -> list[str]:
+    lead = describe_points(worst, "score_lead")
+    return [f"Its worst match-up is {worst['rival']}: its lead is {lead}; even is 0."]
 
 
 def _worst_match_up(rows: Sequence[Row]) -> list[str]:

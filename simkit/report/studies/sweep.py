@@ -23,7 +23,7 @@ from simkit.report.section import (
 )
 from simkit.report.studies.sweep_against import in_grid_order, rival_findings
 from simkit.report.topics.against import share_chart, share_table
-from simkit.report.words import MOSTLY_UNDECIDED, describe_undecided, side_of_fair
+from simkit.report.words import MOSTLY_UNDECIDED, describe_undecided, side_of_fair, who_wins
 from simkit.studies.sweep import Sweep
 
 LEGEND = Legend(above="above", below="below", unsure="may be on target")
@@ -42,9 +42,18 @@ AIMS = {
     "cards": ("cards in line", "Excess in wins in 100 of the card furthest out of line"),
     "automata": ("{:g} wins in 100 against the automata", "The bot's wins in 100"),
     "against": ("{:g} wins in 100 against the rival", "The bot's wins in 100 against its rival"),
+    "difficulty": ("{:g} wins in 100 against the game", "The table's wins in 100"),
+    "score": ("a mean score of {:g}", "The mean score"),
     "turns": ("a length of {:g} turns", "Turns"),
     "winning_score": ("a winning score of {:g}", "The winning score"),
     "margin": ("a margin of {:g}", "The winner's margin"),
+}
+
+
+# The units that differ where the goal is the score.
+SCORE_UNITS = {
+    "seats": "Mean score of the seat furthest from fair",
+    "cards": "Excess in points of the card furthest out of line",
 }
 
 
@@ -79,6 +88,8 @@ def sweep_section(result: Sweep) -> Section:
     keys = list(next(iter(result.cells.values())))
     table_columns = _columns(keys, result.aim)
     _, unit = AIMS[result.aim.kind]
+    if result.aim.for_score:
+        unit = SCORE_UNITS.get(result.aim.kind, unit)
     charted = [row for rows in rankings for row in _cells_to_chart(rows, result)]
     section = Section(
         f"Which comes nearest to {_describe_aim(result.aim)}?",
@@ -115,11 +126,12 @@ def _columns(keys: list[str], aim: Aim) -> list[Column]:
     )
     if aim.kind in ("seats", "cards"):
         table_columns.append(columns.text("Furthest", "figure"))
+    spec = _number_format(aim)
     table_columns += [
-        columns.number("Figure", "value", ".1f"),
-        columns.interval("low", "high"),
-        columns.number("Target", "target", ".1f"),
-        columns.number("Off by", "miss", ".1f"),
+        columns.number("Figure", "value", spec),
+        columns.interval("low", "high", spec),
+        columns.number("Target", "target", spec),
+        columns.number("Off by", "miss", spec),
         Column(
             "Note",
             lambda row: describe_undecided(row) if row["inconclusive"] else UNKNOWN,
@@ -127,6 +139,10 @@ def _columns(keys: list[str], aim: Aim) -> list[Column]:
         ),
     ]
     return table_columns
+
+
+def _number_format(aim: Aim) -> str:
+    return "z.2f" if aim.for_score else ".1f"
 
 
 def _describe_aim(aim: Aim) -> str:
@@ -162,14 +178,19 @@ def _describe_figure(row: Row, aim: Aim) -> str:
         return describe_undecided(row)
     if row["low"] is None:
         return "too few games to tell"
-    number = f"{row['value']:.1f}"
+    spec = _number_format(aim)
+    number = format(row["value"], spec)
+    result, excess = f"winning {number} games in 100", f"{number} wins in 100"
+    if aim.for_score:
+        result, excess = f"scoring {number} points a game", f"{number} points"
     text = {
-        "seats": f"{row['figure']} is furthest from fair, winning {number} games in 100",
-        "cards": f"{row['figure']} is furthest out of line, by {number} wins in 100",
+        "seats": f"{row['figure']} is furthest from fair, {result}",
+        "cards": f"{row['figure']} is furthest out of line, by {excess}",
+        "difficulty": f"{who_wins(row['players'])} wins {number} games in 100",
         "automata": f"the bot wins {number} games in 100",
         "against": f"the bot wins {number} games in 100",
     }.get(aim.kind, f"it is {number}")
-    return f"{text} ({row['low']:.1f} to {row['high']:.1f})"
+    return f"{text} ({row['low']:{spec}} to {row['high']:{spec}})"
 
 
 def _finding(

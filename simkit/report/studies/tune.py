@@ -25,10 +25,20 @@ def _describe_gain(gain: Gain, plan: Plan) -> str:
         verdict = "That does not show an improvement. More --games or --check-games may."
     if gain.inconclusive:
         verdict += f" {MOSTLY_UNDECIDED.capitalize()}."
-    against = f", against {join_names(list(plan.bots))}" if gain.players > 1 else ""
+    has_rivals = plan.outcome(gain.players, gain.level).sides > 1
+    against = f", against {join_names(list(plan.bots))}" if has_rivals else ""
+    if gain.in_points:
+        figures = (
+            f"scores {gain.after:z.2f} where the old one scores {gain.before:z.2f}: "
+            f"{gain.gain:+z.2f} points (95% interval {gain.low:+z.2f} to {gain.high:+z.2f}"
+        )
+    else:
+        figures = (
+            f"wins {percent(gain.after)} where the old one wins {percent(gain.before)}: "
+            f"{signed(gain.gain, 100)} in 100 (95% interval {signed(gain.low, 100)} to "
+            f"{signed(gain.high, 100)}"
+        )
     return (
-        f"With {Party(gain.players, gain.level)}{against}, on fresh deals, it wins "
-        f"{percent(gain.after)} where the old one wins {percent(gain.before)}: "
-        f"{signed(gain.gain, 100)} in 100 (95% interval {signed(gain.low, 100)} to "
-        f"{signed(gain.high, 100)}; {counted(gain.games, 'game')} of run {gain.run_id}). {verdict}"
+        f"With {Party(gain.players, gain.level)}{against}, on fresh deals, it {figures}; "
+        f"{counted(gain.games, 'game')} of run {gain.run_id}). {verdict}"
     )

@@ -4,7 +4,8 @@ import polars as pl
 
 from simkit.analysis.measurements import Measurements
 from simkit.report import columns
-from simkit.report.section import IntervalChart, Legend, Row, Section, Table
+from simkit.report.section import Estimate, IntervalChart, Legend, Row, Section, Table
+from simkit.report.units import describe_points
 from simkit.report.words import (
     MOSTLY_UNDECIDED,
     describe_party,
@@ -39,12 +40,17 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
         return Section(
             TITLE, ["No script with `advice` played the script that it extends in this run."]
         )
-    rows = frame.with_columns(fair=0.5).to_dicts()
+    rows: list[Row] = [
+        row | {"fair": 0.5, "cooperative": run.plan.outcome(row["players"]).cooperative}
+        for row in frame.to_dicts()
+    ]
     names_party = len(frame.partition_by("variant", "players")) > 1
     findings = [_finding(row, names_party) for row in rows]
     tally = join_names([f"{frame['verdict'].eq(verdict).sum()} {verdict}" for verdict in VERDICTS])
     if frame["inconclusive"].any():
         tally += f"; for {frame['inconclusive'].sum()}, {MOSTLY_UNDECIDED}"
+    if all(row.get("score_lead_low") is not None for row in rows):
+        return _score_section(rows, findings, tally, _memo(frame, names_party))
     chart = IntervalChart(
         f"Pieces of advice: {tally}",
         "Games won in 100 against its base, with 95% interval",
@@ -65,6 +71,24 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
         memo=_memo(frame, names_party),
         open_questions=imprecise_shares("The gains from advice", rows),
     )
+
+
+def _score_section(rows: list[Row], findings: list[str], tally: str, memo: list[str]) -> Section:
+    """Return the section for a game that is played for score."""
+    estimates = []
+    for row in rows:
+        lead, low, high = (row[f"score_lead{end}"] for end in ("", "_low", "_high"))
+        estimates.append(
+            Estimate(row["bot"], lead, low, high, 0, row["verdict"], describe_party(row))
+        )
+    x_label = "More points a game than its base, with 95% interval"
+    chart = IntervalChart(
+        f"Pieces of advice: {tally}", x_label, "Bot that follows it", "no gain", LEGEND, estimates
+    )
+    table = Table(
+        (*COLUMNS[:3], columns.points("Points ahead", rows, "score_lead"), columns.GAMES), rows
+    )
+    return Section(TITLE, findings, METHOD, [table], [chart], memo)
 
 
 def _memo(frame: pl.DataFrame, names_party: bool) -> list[str]:
@@ -93,4 +117,8 @@ def _finding(row: Row, names_party: bool) -> str:
     start = f"\u201c{row['advice']}\u201d {_heading(row, names_party)}: against {row['rival']}"
     if row["inconclusive"] and row["verdict"] == "unsure":
         return f"{start}, {describe_undecided(row)}."
+    if row.get("score_lead") is not None:
+        return f"{start}, {row['bot']} leads by {describe_points(row, 'score_lead')}."
+    if row["cooperative"]:
+        return f"{start}, on the same deals, {row['bot']} has a share of {describe_win_share(row)}."
     return f"{start}, {row['bot']} wins {describe_win_share(row)}."

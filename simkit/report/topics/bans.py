@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from simkit.analysis.dealt_effect import GROUP
 from simkit.analysis.measurements import Measurements
 from simkit.names import counted
+from simkit.plan.outcome import Outcome
 from simkit.report import columns
 from simkit.report.section import (
     Chart,
@@ -16,6 +17,7 @@ from simkit.report.section import (
     Section,
     Table,
 )
+from simkit.report.units import unit_of
 from simkit.report.words import MOSTLY_UNDECIDED, describe_players, join_names
 from simkit.store.reader import StoredRun
 
@@ -30,16 +32,6 @@ METHOD = (
 LEGEND = Legend(above="missed", below="better without", unsure="unsure")
 MOST_NAMED = 3
 MOST_UNJUDGED_NAMED = 8
-COLUMNS = (
-    columns.text("Card", "card"),
-    Column("Verdict", lambda row: _verdict(row), is_text=True),
-    columns.number("Wins lost in 100", "loss", "+z.1f", 100),
-    columns.interval("low", "high", "+z.1f", 100),
-    columns.give_or_take("Points lost", "points_lost", "+z.1f"),
-    columns.number("Bans lifted", "lifted"),
-    columns.GAMES,
-    columns.number("Changed", "games_changed"),
-)
 
 
 def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
@@ -47,11 +39,45 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     frame = measured.frame
     if frame.is_empty() or frame["low"].has_nulls():
         return Section(TITLE, ["This run has too few games with a ban. See `simkit ban`."])
-    parties = [group.to_dicts() for group in frame.partition_by(GROUP)]
+    parties = [
+        [
+            _judged_by(row, run.plan.outcome(row["players"], row["level"]))
+            for row in group.to_dicts()
+        ]
+        for group in frame.partition_by(GROUP)
+    ]
     findings = [_finding(rows) for rows in parties]
-    tables = [Table(COLUMNS, rows, f"With {describe_players(rows[0])}") for rows in parties]
+    tables = [_table(rows) for rows in parties]
     charts: list[Chart] = [_chart(rows) for rows in parties]
     return Section(TITLE, findings, METHOD, tables, charts, memo=findings)
+
+
+def _judged_by(row: Row, outcome: Outcome) -> Row:
+    """Return `row` with the points lost as its `loss`, if the goal is the score."""
+    row = {**row, "cooperative": outcome.cooperative and outcome.players > 1}
+    if not outcome.for_score:
+        return row
+    low, high = row["points_lost_low"], row["points_lost_high"]
+    return {**row, "loss": row["points_lost"], "low": low, "high": high, "spread": 1}
+
+
+def _table(rows: Sequence[Row]) -> Table:
+    unit = unit_of(rows[0])
+    points = columns.give_or_take("Points lost", "points_lost", unit.spec)
+    wins = (
+        columns.number("Wins lost in 100", "loss", "+z.1f", 100),
+        columns.interval("low", "high", "+z.1f", 100),
+    )
+    table_columns = (
+        columns.text("Card", "card"),
+        Column("Verdict", _verdict, is_text=True),
+        *(() if unit.in_points else wins),
+        points,
+        columns.number("Bans lifted", "lifted"),
+        columns.GAMES,
+        columns.number("Changed", "games_changed"),
+    )
+    return Table(table_columns, rows, f"With {describe_players(rows[0])}")
 
 
 def _verdict(row: Row) -> str:
@@ -75,12 +101,14 @@ def _finding(rows: Sequence[Row]) -> str:
     text = f"With {describe_players(rows[0])}, "
     if missed:
         first, *others = missed[:MOST_NAMED]
+        unit = unit_of(first)
+        who = "a table where one player" if first["cooperative"] else "a player who"
         text += (
-            f"a player who may not use {first['card']} wins {100 * first['loss']:.1f} fewer games "
-            f"in 100, give or take {100 * (first['high'] - first['loss']):.1f}."
+            f"{who} may not use {first['card']} {unit.verb} {unit.plain(first['loss'])} fewer "
+            f"{unit.gained}, give or take {unit.plain(first['high'] - first['loss'])}."
         )
         if others:
-            named = [f"{row['card']} ({100 * row['loss']:.1f})" for row in others]
+            named = [f"{row['card']} ({unit.plain(row['loss'])})" for row in others]
             text += f" Next: {join_names(named)}."
     elif all(row["inconclusive"] for row in rows):
         text += "this run cannot tell which cards are missed."
@@ -110,18 +138,17 @@ def _label(row: Row) -> str:
 
 
 def _chart(rows: Sequence[Row]) -> IntervalChart:
-    estimates = [
-        Estimate(
-            _label(row), 100 * row["loss"], 100 * row["low"], 100 * row["high"], 0, row["verdict"]
-        )
-        for row in rows
-    ]
+    unit = unit_of(rows[0])
+    estimates = []
+    for row in rows:
+        loss, low, high = (unit.scale * row[key] for key in ("loss", "low", "high"))
+        estimates.append(Estimate(_label(row), loss, low, high, 0, row["verdict"]))
     headline = "no card is surely missed"
     if missed := [row for row in rows if row["verdict"] == "missed"]:
         headline = f"{missed[0]['card']} is missed most"
     elif all(row["inconclusive"] for row in rows):
         headline = f"the bans cannot be judged: {MOSTLY_UNDECIDED}"
-    x_label = "Wins in 100 lost without it, with 95% interval"
+    x_label = f"{unit.name.capitalize()} lost without it, with 95% interval"
     return IntervalChart(
         f"With {describe_players(rows[0])}, {headline}",
         x_label,

@@ -21,8 +21,10 @@ from simkit.report.section import (
     Table,
 )
 from simkit.report.topics.traits import trait_chart, trait_finding, trait_table, worth_showing
+from simkit.report.units import unit_of
 from simkit.report.words import (
     MOSTLY_UNDECIDED,
+    ONE_SIDED_NOTE,
     UNEQUAL_BOTS_NOTE,
     describe_players,
     describe_undecided,
@@ -41,15 +43,6 @@ AGREEMENT_PHRASES = {
     "no": "not everywhere",
     "unsure": "not confirmed throughout",
 }
-VERDICT_COLUMNS = (
-    columns.text("Card", "card"),
-    columns.text("Verdict", "verdict"),
-    columns.text("Holds", "holds"),
-    columns.give_or_take("Excess", "excess", "+z.1f", 100),
-    columns.give_or_take("In points", "excess_points", "+z.1f"),
-    columns.number("Dealt effect", "win_edge", "+z.1f", 100),
-    columns.interval("low", "high", "+z.1f", 100),
-)
 USE_COLUMNS = (
     columns.text("Card", "card"),
     columns.number("Offers a seat", "offered", ".2f"),
@@ -73,7 +66,7 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     traits = [group.to_dicts() for group in measured.more_frames["traits"].partition_by(GROUP)]
     uses = [group.to_dicts() for group in measured.more_frames["card_use"].partition_by(GROUP)]
     unjudged_parties = [rows for rows in others if rows not in judged_parties]
-    memo = [_finding(rows) for rows in judged_parties]
+    memo = [_finding(rows, run) for rows in judged_parties]
     memo += [_describe_inconclusive(rows) for rows in inconclusive]
     if unjudged_parties:
         memo.append(_explain_unjudged(unjudged_parties))
@@ -83,18 +76,39 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     tables = []
     charts: list[Chart] = []
     for rows in judged_parties:
-        tables.append(Table(VERDICT_COLUMNS, rows, f"Verdicts with {describe_players(rows[0])}"))
+        tables.append(_verdict_table(rows))
         charts += _charts(rows, threshold)
     for rows in traits:
         if worth_showing(rows):
             tables.append(trait_table(rows))
             charts.append(trait_chart(rows))
     for rows in uses:
+        has_wins = run.plan.outcome(rows[0]["players"], rows[0]["level"]).can_be_lost
         tables.append(
-            Table(USE_COLUMNS, rows, f"Use of the cards with {describe_players(rows[0])}")
+            Table(
+                USE_COLUMNS if has_wins else USE_COLUMNS[:-1],
+                rows,
+                f"Use of the cards with {describe_players(rows[0])}",
+            )
         )
     method = _method(judged_parties, threshold, run)
     return Section(TITLE, findings, method, tables, charts, memo, _open_questions(parties))
+
+
+def _verdict_table(rows: Sequence[Row]) -> Table:
+    unit = unit_of(rows[0])
+    in_points = columns.give_or_take("In points", "excess_points", "+z.1f")
+    table_columns = (
+        columns.text("Card", "card"),
+        columns.text("Verdict", "verdict"),
+        columns.text("Holds", "holds"),
+        columns.give_or_take("Excess", "excess", unit.spec, unit.scale),
+        *(() if unit.in_points else (in_points,)),
+        columns.number("Dealt effect", "win_edge", unit.spec, unit.scale),
+        columns.interval("low", "high", unit.spec, unit.scale),
+    )
+    caption = f"Verdicts with {describe_players(rows[0])}"
+    return Table(table_columns, rows, f"{caption}, in points" if unit.in_points else caption)
 
 
 def _with_verdict(rows: Sequence[Row], verdict: str) -> list[Row]:
@@ -143,7 +157,8 @@ def _explain_unjudged(parties: Sequence[Sequence[Row]]) -> str:
     )
 
 
-def _finding(rows: Sequence[Row]) -> str:
+def _finding(rows: Sequence[Row], run: StoredRun) -> str:
+    unit = unit_of(rows[0])
     start = f"With {describe_players(rows[0])}"
     if not any(row["verdict"] for row in rows):
         return f"{start}, no card has enough peers of a like price to be judged by."
@@ -161,15 +176,19 @@ def _finding(rows: Sequence[Row]) -> str:
         if cards := _with_verdict(rows, verdict)[:MOST_NAMED]:
             first, *others = cards
             text += (
-                f" Being dealt {first['card']} wins {100 * abs(first['excess']):.1f} "
-                f"{more_or_fewer} games in 100 than its price suggests, give or take "
-                f"{100 * (first['excess_high'] - first['excess']):.1f}; in points, it is "
-                f"{signed(first['excess_points'])} against its price{_describe_agreement(first)}."
+                f" Being dealt {first['card']} {unit.verb} {unit.plain(abs(first['excess']))} "
+                f"{more_or_fewer} {unit.gained} than its price suggests, give or take "
+                f"{unit.plain(first['excess_high'] - first['excess'])}"
             )
+            if not unit.in_points:
+                text += f"; in points, it is {signed(first['excess_points'])} against its price"
+            text += f"{_describe_agreement(first)}."
             if others:
-                named = [f"{row['card']} ({signed(row['excess'], 100)})" for row in others]
+                named = [f"{row['card']} ({unit.signed(row['excess'])})" for row in others]
                 text += f" Also {verdict}: {join_names(named)}."
-    return f"{text} {UNEQUAL_BOTS_NOTE} So no card is called fair." if rows[0]["lopsided"] else text
+    cooperative = run.plan.outcome(rows[0]["players"], rows[0]["level"]).cooperative
+    note = ONE_SIDED_NOTE if cooperative else UNEQUAL_BOTS_NOTE
+    return f"{text} {note} So no card is called fair." if rows[0]["lopsided"] else text
 
 
 def _describe_agreement(row: Row) -> str:
@@ -227,11 +246,15 @@ def _explain_unknown_use(uses: Sequence[Sequence[Row]], run: StoredRun) -> list[
 
 def _method(judged_parties: Sequence[Sequence[Row]], threshold: float, run: StoredRun) -> str:
     notes = {row["card"]: row["note"] for rows in judged_parties for row in rows if row["note"]}
+    effect, limit = "games in 100 a player wins", f"{100 * threshold:g} games in 100"
+    if any(unit_of(rows[0]).in_points for rows in judged_parties):
+        effect = "points a player scores"
+        limit = f"{200 * threshold:g}% of the scores' standard deviation"
     text = (
-        "The dealt effect is how many more games in 100 a player wins for being dealt the card "
+        f"The dealt effect is how many more {effect} for being dealt the card "
         "instead of an average one. Chance alone deals, so the card is the cause. The excess is "
         "what is left after allowing for its price, by the curve of its peers. A card is strong "
-        f"or weak if that is surely beyond {100 * threshold:g} games in 100, and fair if "
+        f"or weak if that is surely beyond {limit}, and fair if "
         "surely within; with no peers it gets no verdict. A verdict holds if each bot bears it "
         "out at each player count of the run."
     )
@@ -251,6 +274,7 @@ def _charts(rows: Sequence[Row], threshold: float) -> list[IntervalChart]:
         (row for row in with_effect if row["excess"] is not None), key=lambda row: -row["excess"]
     )
     start = f"With {describe_players(rows[0])}"
+    unit = unit_of(rows[0])
     charts = []
     if judged:
         counts = [f"{count} {verdict}" for verdict, count in _count_out_of_line(rows).items()]
@@ -262,8 +286,8 @@ def _charts(rows: Sequence[Row], threshold: float) -> list[IntervalChart]:
         estimates = [
             _estimate(row, row["verdict"], "excess", "excess_low", "excess_high") for row in judged
         ]
-        x_label = "Wins in 100 beyond its price, with 95% interval"
-        tolerance = 100 * threshold
+        x_label = f"{unit.name.capitalize()} beyond its price, with 95% interval"
+        tolerance = float(f"{unit.scale * threshold:.2g}") if unit.in_points else 100 * threshold
         charts.append(
             IntervalChart(
                 f"{start}, {headline}", x_label, "Card", "fair", LEGEND, estimates, tolerance
@@ -278,12 +302,12 @@ def _charts(rows: Sequence[Row], threshold: float) -> list[IntervalChart]:
         title = f"{start}, " + (
             f"{top['card']} did best as a dealt card" if sure else "no dealt card stands out"
         )
-        x_label = "More wins in 100 if dealt it, with 95% interval"
+        x_label = f"More {unit.name} if dealt it, with 95% interval"
         legend = Legend(unsure="dealt effect")
         charts.append(IntervalChart(title, x_label, "Card", "an average card", legend, estimates))
     return charts
 
 
 def _estimate(row: Row, category: str, *keys: str) -> Estimate:
-    value, low, high = (100 * row[key] for key in keys)
+    value, low, high = (unit_of(row).scale * row[key] for key in keys)
     return Estimate(row["card"], value, low, high, 0, category)

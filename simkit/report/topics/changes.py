@@ -6,6 +6,7 @@ import polars as pl
 
 from simkit.analysis.dealt_effect import GROUP
 from simkit.analysis.measurements import Measurements
+from simkit.plan.outcome import Outcome
 from simkit.report import columns
 from simkit.report.section import (
     Chart,
@@ -17,7 +18,8 @@ from simkit.report.section import (
     Section,
     Table,
 )
-from simkit.report.words import MOSTLY_UNDECIDED, describe_players, join_names, signed
+from simkit.report.units import unit_of
+from simkit.report.words import MOSTLY_UNDECIDED, describe_players, join_names, who_wins
 from simkit.store.reader import StoredRun
 
 TITLE = "What does the change do?"
@@ -30,7 +32,9 @@ LEGEND = Legend(above="up", below="down", unsure="no clear change")
 MOST_CARDS = 15
 # What each figure is called, and whether it is a share.
 FIGURES = {
-    "seat_wins": ("seat {seat}'s wins in 100", True),
+    "seat_wins": ("{side}'s wins in 100", True),
+    "seat_score": ("{side}'s mean score", False),
+    "table_wins": ("{side}'s wins in 100", True),
     "wins_against_automata": ("the bot's wins in 100", True),
     "automata_score": ("the automata's score", False),
     "turns": ("turns", False),
@@ -40,25 +44,8 @@ FIGURES = {
     "drawn": ("draws in 100", True),
     "capped": ("capped games in 100", True),
 }
-WINNER_FIGURES = ("seat_wins", "wins_against_automata", "winning_score", "margin")
+WINNER_FIGURES = ("seat_wins", "table_wins", "wins_against_automata", "winning_score", "margin")
 SCALED_KEYS = ("before", "after", "change", "low", "high")
-COLUMNS = (
-    columns.text("Figure", "name"),
-    columns.number("Base", "before", ".1f"),
-    columns.number("Variant", "after", ".1f"),
-    columns.number("Change", "change", "+z.1f"),
-    columns.interval("low", "high", "+z.1f"),
-)
-CARD_COLUMNS = (
-    columns.text("Card", "card"),
-    columns.number("Dealt effect before", "win_edge_before", "+z.1f", 100),
-    columns.number("Dealt effect after", "win_edge_after", "+z.1f", 100),
-    columns.give_or_take("Change", "win_edge_change", "+z.1f", 100),
-    columns.give_or_take("Change of excess", "excess_change", "+z.1f", 100),
-    Column("Moved", lambda row: "yes" if row["moved"] else "-", is_text=True),
-    columns.text("Verdict before", "verdict_before"),
-    columns.text("Verdict after", "verdict_after"),
-)
 
 
 def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
@@ -67,7 +54,7 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     if frame.is_empty():
         return Section(TITLE, ["This run has no variant to set against the base game."])
     groups = [
-        [_name_and_scale(row) for row in group.to_dicts()]
+        _named(group.to_dicts(), run.plan.outcome(*group.select("players", "level").row(0)))
         for group in frame.partition_by(*GROUP, "bot")
     ]
     decks = measured.more_frames["card_changes"].partition_by(GROUP)
@@ -78,7 +65,7 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     findings = [_finding(rows, who) for rows in groups]
     findings += [_card_finding(rows) for rows in judged_parties]
     wins = [row for rows in groups for row in rows if "wins" in row["figure"] and _comparable(row)]
-    tables = [Table(COLUMNS, rows, f"With {describe_players(rows[0])}") for rows in groups]
+    tables = [_table(rows) for rows in groups]
     tables += [_card_table(rows) for rows in judged_parties if not _cards_inconclusive(rows)]
     charts: list[Chart] = []
     if wins and all(row["low"] is not None for row in wins):
@@ -86,11 +73,37 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     return Section(TITLE, findings, METHOD, tables, charts, memo=findings)
 
 
-def _name_and_scale(row: Row) -> Row:
-    """Return `row` with the name of its figure, and with a share turned into games in 100."""
-    name, is_share = FIGURES[row["figure"]]
-    scaled = {key: row[key] * 100 for key in SCALED_KEYS if is_share and row[key] is not None}
-    return {**row, **scaled, "name": name.format(seat=row["seat"])}
+def _named(rows: Sequence[Row], outcome: Outcome) -> list[Row]:
+    """Name the figures of one party, with one for each team, and turn shares into games in 100."""
+    named: list[Row] = []
+    for row in rows:
+        seat = row["seat"]
+        side = who_wins(row["players"]) if outcome.cooperative else "the bot"
+        if seat:
+            seats = outcome.seats_of(outcome.teams[seat - 1]) if outcome.teams else [seat]
+            if seat != seats[0]:
+                continue
+            side = f"seat {seat}" if len(seats) == 1 else f"seat {seat}'s team"
+        name, is_share = FIGURES[row["figure"]]
+        scaled = {key: row[key] * 100 for key in SCALED_KEYS if is_share and row[key] is not None}
+        # Of two sides, the second's wins only mirror the first's.
+        is_mirror = row["figure"] == "seat_wins" and seat > 1 and outcome.sides == 2
+        words = {"side": side, "name": name.format(side=side), "is_mirror": is_mirror}
+        decimals = 2 if outcome.for_score else 1
+        named.append({**row, **scaled, **words, "decimals": decimals})
+    return named
+
+
+def _table(rows: Sequence[Row]) -> Table:
+    spec = f"z.{rows[0]['decimals']}f"
+    table_columns = (
+        columns.text("Figure", "name"),
+        columns.number("Base", "before", spec),
+        columns.number("Variant", "after", spec),
+        columns.number("Change", "change", f"+{spec}"),
+        columns.interval("low", "high", f"+{spec}"),
+    )
+    return Table(table_columns, rows, f"With {describe_players(rows[0])}")
 
 
 def _direction(row: Row) -> str:
@@ -120,13 +133,13 @@ def _finding(rows: Sequence[Row], who: str) -> str:
         return f"{start}: one deal is too few to tell what changes."
     if not any(row["change"] or row["low"] for row in rows):
         return f"{start}: nothing changes at all."
-    # With two players, the second seat only mirrors the first.
-    reported = [row for row in rows if row["seat"] != 2 or row["players"] > 2]
+    reported = [row for row in rows if not row["is_mirror"]]
+    spec, least = f"z.{rows[0]['decimals']}f", 10 ** -rows[0]["decimals"]
     movements = [
-        f"{row['name']} from {row['before']:.1f} to {row['after']:.1f} "
-        f"({signed(row['change'])}, give or take {max(row['high'] - row['change'], 0.1):.1f})"
+        f"{row['name']} from {row['before']:{spec}} to {row['after']:{spec}} "
+        f"({row['change']:+{spec}}, give or take {max(row['high'] - row['change'], least):{spec}})"
         for row in reported
-        if _comparable(row) and _direction(row) != LEGEND.unsure and abs(row["change"]) >= 0.05
+        if _comparable(row) and _direction(row) != LEGEND.unsure and abs(row["change"]) >= least / 2
     ]
     no_movement = (
         "no figure surely moves"
@@ -139,8 +152,14 @@ def _finding(rows: Sequence[Row], who: str) -> str:
         text += f" {_describe_inconclusive(inconclusive[0])}"
     elif wins and all(_direction(row) == LEGEND.unsure for row in wins):
         most = max(abs(row[end]) for row in wins for end in ("low", "high"))
-        text += f" {who} wins changes by at most {most:.1f} games in 100."
+        text += f" {_subject(wins, who)} changes by at most {most:.1f} games in 100."
     return text
+
+
+def _subject(wins: Sequence[Row], who: str) -> str:
+    if all(row["figure"] == "table_wins" for row in wins):
+        return "The chance of beating the game"
+    return f"{who} wins"
 
 
 def _cards_by_movement(deck: pl.DataFrame) -> list[Row]:
@@ -156,8 +175,9 @@ def _cards_inconclusive(cards: Sequence[Row]) -> bool:
 
 
 def _card_finding(rows: Sequence[Row]) -> str:
+    unit = unit_of(rows[0])
     moved = [
-        f"{row['card']} ({signed(row['win_edge_change'], 100)})" for row in rows if row["moved"]
+        f"{row['card']} ({unit.signed(row['win_edge_change'])})" for row in rows if row["moved"]
     ]
     if len(moved) > 6:
         moved[5:] = [f"{len(moved) - 5} more"]
@@ -168,21 +188,32 @@ def _card_finding(rows: Sequence[Row]) -> str:
         start += f", though {MOSTLY_UNDECIDED}"
     if not moved:
         return f"{start}, no card's worth surely moves."
-    return f"{start}, being dealt a card wins more or fewer games in 100 for {join_names(moved)}."
+    effect = f"being dealt a card {unit.verb} more or fewer {unit.gained}"
+    return f"{start}, {effect} for {join_names(moved)}."
 
 
 def _card_table(rows: Sequence[Row]) -> Table:
     shown = max(MOST_CARDS, sum(row["moved"] or row["win_edge_change"] is None for row in rows))
     which = "The cards" if len(rows) <= shown else f"The {shown} cards that moved most surely"
-    return Table(
-        CARD_COLUMNS, rows[:shown], f"{which}, in wins in 100, with {describe_players(rows[0])}"
+    unit = unit_of(rows[0])
+    card_columns = (
+        columns.text("Card", "card"),
+        columns.number("Dealt effect before", "win_edge_before", unit.spec, unit.scale),
+        columns.number("Dealt effect after", "win_edge_after", unit.spec, unit.scale),
+        columns.give_or_take("Change", "win_edge_change", unit.spec, unit.scale),
+        columns.give_or_take("Change of excess", "excess_change", unit.spec, unit.scale),
+        Column("Moved", lambda row: "yes" if row["moved"] else "-", is_text=True),
+        columns.text("Verdict before", "verdict_before"),
+        columns.text("Verdict after", "verdict_after"),
     )
+    caption = f"{which}, in {unit.name}, with {describe_players(rows[0])}"
+    return Table(card_columns, rows[:shown], caption)
 
 
 def _chart(rows: Sequence[Row], who: str) -> IntervalChart:
     estimates = [
         Estimate(
-            f"seat {row['seat']}" if row["seat"] else "the bot",
+            row["side"],
             row["change"],
             row["low"],
             row["high"],
@@ -194,7 +225,7 @@ def _chart(rows: Sequence[Row], who: str) -> IntervalChart:
     ]
     moved = [abs(estimate.value) for estimate in estimates if estimate.category != LEGEND.unsure]
     title = f"by up to {max(moved):.1f} games in 100" if moved else "by nothing that is sure"
-    title = f"{who} wins changes {title}"
+    title = f"{_subject(rows, who)} changes {title}"
     if all(row["inconclusive"] for row in rows):
         title = f"What changes in who wins cannot be told: {MOSTLY_UNDECIDED}"
     elif any(row["inconclusive"] for row in rows):

@@ -16,6 +16,10 @@ from simkit.report.words import MOSTLY_UNDECIDED, describe_party, describe_undec
 from simkit.store.reader import StoredRun
 
 NO_MATCHES = "This run has no games between different bots without the automata to judge by."
+TABLES_NOTE = (
+    "In a co-operative or solo game, the bots play the same deals apart, and one finishes ahead "
+    "when it does better than the other on a deal."
+)
 MOST_NAMED = 3
 ELO = columns.number("Elo", "elo", "+z.0f")
 MATCH_COLUMNS = (
@@ -36,13 +40,25 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     frame = measured.frame
     if frame.is_empty():
         return Section(title, [NO_MATCHES])
+    note = f" {TABLES_NOTE}" if any(outcome.cooperative for outcome in run.plan.outcomes) else ""
+    if "score_lead" in frame.columns and not frame["score_lead"].has_nulls():
+        sentence = "Each pair is listed once, the bot with the higher mean score first."
+        return Section(title, [sentence], note.strip(), [score_lead_table(frame)])
     rows = frame.sort(*GROUP, -pl.col("win_share"), "bot", "rival").to_dicts()
     sentences = [
         "Each pair is listed once, the bot with the greater share first.",
         *inconclusive_pairs(frame),
     ]
     table = Table(MATCH_COLUMNS, _one_row_per_pair(rows))
-    return Section(title, sentences, "Finishing level counts as a half.", [table])
+    return Section(title, sentences, f"Finishing level counts as a half.{note}", [table])
+
+
+def score_lead_table(matches: pl.DataFrame) -> Table:
+    """Return a table of each bot's lead in points over each rival of `matches` that it leads."""
+    rows = matches.sort(*GROUP, -pl.col("score_lead"), "bot", "rival").to_dicts()
+    rows = [row for row in rows if (row["score_lead"], row["rival"]) > (0, row["bot"])]
+    lead = columns.points("Points ahead", rows, "score_lead")
+    return Table((*MATCH_COLUMNS[:3], lead, columns.GAMES), rows)
 
 
 def _one_row_per_pair(rows: Sequence[Row]) -> list[Row]:

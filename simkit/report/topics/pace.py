@@ -1,6 +1,8 @@
 """The write-up of how a game goes: its length, its scores and its mix of actions."""
 
 from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
 
 import polars as pl
 
@@ -41,16 +43,24 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     frame = measured.frame
     if frame.is_empty():
         return Section(TITLE, ["This run has no games yet."])
-    rows = frame.to_dicts()
+    rows = [
+        {**row, "outcome": run.plan.outcome(row["players"], row["level"])}
+        for row in frame.to_dicts()
+    ]
     mixes = measured.more_frames["action_mix"].partition_by(PARTY)
     findings = [f"{_describe_length(row)} {_describe_lead(row)}".strip() for row in rows]
-    method = "A turn is one seat's. The margin is the winner's over the next best. "
-    if run.sampled_games:
+    has_lead = any(row["margin"] is not None for row in rows)
+    sampled = counted(run.sampled_games, "game")
+    method = "A turn is one seat's. "
+    if has_lead:
+        method += "The margin is the winner's over the next best. "
+    if run.sampled_games and has_lead:
         method += (
             "The lead is looked at after each turn, and a comeback is a win from behind at "
-            "half-way. Those and the mix of actions are from the first "
-            f"{counted(run.sampled_games, 'game')}."
+            f"half-way. Those and the mix of actions are from the first {sampled}."
         )
+    elif run.sampled_games:
+        method += f"The mix of actions is from the first {sampled}."
     else:
         findings.append(
             "Lead changes and the mix of actions cannot be told: the run was made with --log games."
@@ -66,15 +76,15 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
         method,
         tables,
         charts,
-        memo=[
-            _describe_length(group.row(0, named=True)) for group in frame.partition_by("players")
-        ],
+        memo=[_describe_length(next(group)) for _, group in groupby(rows, itemgetter("players"))],
     )
 
 
 def _without_winner(row: Row) -> Row:
-    """Return `row` with its figures about the winner left blank, if most games had none."""
-    if not row["inconclusive"]:
+    """Return `row` with its figures about the winner left blank, if they mean little."""
+    if row["outcome"].cooperative or row["outcome"].for_score:
+        row = {**row, "drawn": None}
+    if not row["inconclusive"] and not row["outcome"].for_score:
         return row
     return {key: None if key.startswith(WINNER_FIGURES) else value for key, value in row.items()}
 
@@ -86,13 +96,20 @@ def _describe_length(row: Row) -> str:
             f"{row['turns']:.0f} turns and with a mean score of {row['score']:z.0f}, so this "
             "run cannot tell how a game is won."
         )
-    text = (
-        f"With {describe_players(row)}: a game lasts about {row['turns']:.0f} turns, and the "
-        f"winner scores {row['winning_score']:z.0f} and is {row['margin']:.0f} ahead."
-    )
+    turns = "1 turn" if round(row["turns"]) == 1 else f"{row['turns']:.0f} turns"
+    text = f"With {describe_players(row)}: a game lasts about {turns}, and {_describe_scores(row)}."
     if row["capped"]:
         text += f" {row['capped']:,} of {counted(row['games'], 'game')} hit the cap on rounds."
     return text
+
+
+def _describe_scores(row: Row) -> str:
+    outcome = row["outcome"]
+    if outcome.for_score or outcome.cooperative or row["winning_score"] is None:
+        return f"the mean score is {row['score']:z.1f}"
+    winner = "the winner" if outcome.kind == "alone" else "the winning team"
+    text = f"{winner} scores {row['winning_score']:z.0f}"
+    return text if row["margin"] is None else f"{text} and is {row['margin']:.0f} ahead"
 
 
 def _describe_lead(row: Row) -> str:

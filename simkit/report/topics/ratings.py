@@ -22,8 +22,11 @@ from simkit.report.section import (
 from simkit.report.topics.head_to_head import (
     ELO,
     NO_MATCHES,
+    TABLES_NOTE,
     inconclusive_pairs,
+    score_lead_table,
 )
+from simkit.report.units import decimals_for, describe_points
 from simkit.report.words import MOSTLY_UNDECIDED, describe_party, side_of_fair
 from simkit.store.reader import StoredRun
 
@@ -33,6 +36,10 @@ METHOD = (
     "Ratings are Bradley-Terry's, on the Elo scale and with the seat allowed for: a lead of 100 "
     "finishes ahead in 64 games in 100, and one of 400 in 91. A bot that always or never wins "
     "gets a finite rating, which says little more than that."
+)
+SCORE_METHOD = (
+    "The game is played for score, so the ratings are in points. Their differences are those that "
+    "best fit how far each bot's mean score was above each other's."
 )
 COLUMNS = (columns.text("Bot", "bot"), ELO, columns.interval("low", "high", "+z.0f"), columns.GAMES)
 
@@ -51,6 +58,13 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     ):
         rows = group.to_dicts()
         party = describe_party(rows[0])
+        if rows[0]["elo"] is None:
+            headline = f"With {party}, {rows[0]['bot']} is rated highest"
+            findings.append(f"{headline}, {_describe_score_lead(rows, matches)}.")
+            tables += [_points_table(rows, party), score_lead_table(matches)]
+            if rows[0]["low"] is not None:
+                charts.append(_chart(rows, headline, "points", "More points a game"))
+            continue
         if _all_inconclusive(matches):
             headline = f"With {party}, the bots cannot be ranked: {MOSTLY_UNDECIDED}"
             findings.append(f"{headline}.")
@@ -70,7 +84,26 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
             _head_to_head_table(heat_map, party),
         ]
         charts += [_chart(rows, headline), heat_map]
-    return Section(TITLE, findings, METHOD, tables, charts)
+    method = METHOD if frame["elo"].is_not_null().any() else SCORE_METHOD
+    if any(outcome.cooperative for outcome in run.plan.outcomes):
+        method += f" {TABLES_NOTE}"
+    return Section(TITLE, findings, method, tables, charts)
+
+
+def _describe_score_lead(rows: Sequence[Row], matches: pl.DataFrame) -> str:
+    first, second = rows[0]["bot"], rows[1]["bot"]
+    met = matches.filter(bot=first, rival=second).to_dicts()
+    if not met:
+        return f"though it did not play {second}, who is next"
+    text = f"and leads {second} by {describe_points(met[0], 'score_lead')}"
+    return text if (met[0]["score_lead_low"] or 0) > 0 else f"{text}, which may be luck"
+
+
+def _points_table(rows: Sequence[Row], party: str) -> Table:
+    spec = f"+z.{decimals_for(rows, 'points')}f"
+    figures = (columns.number("Points", "points", spec), columns.interval("low", "high", spec))
+    caption = f"Ratings with {party}: points a game more than {rows[0]['anchor']}"
+    return Table((columns.text("Bot", "bot"), *figures, columns.GAMES), rows, caption)
 
 
 def _all_inconclusive(matches: pl.DataFrame) -> bool:
@@ -126,11 +159,13 @@ def _head_to_head_table(heat_map: HeatMap, party: str) -> Table:
     )
 
 
-def _chart(rows: Sequence[Row], headline: str) -> IntervalChart:
+def _chart(
+    rows: Sequence[Row], headline: str, key: str = "elo", unit: str = "Elo"
+) -> IntervalChart:
     estimates = [
         Estimate(
             row["bot"],
-            row["elo"],
+            row[key],
             row["low"],
             row["high"],
             0,
@@ -139,5 +174,5 @@ def _chart(rows: Sequence[Row], headline: str) -> IntervalChart:
         for row in rows
     ]
     return IntervalChart(
-        headline, "Elo, with 95% interval", "Bot", rows[0]["anchor"], LEGEND, estimates
+        headline, f"{unit}, with 95% interval", "Bot", rows[0]["anchor"], LEGEND, estimates
     )

@@ -1,15 +1,21 @@
 """The write-up of whether any seat has an advantage."""
 
 from collections.abc import Sequence
+from math import inf
+
+import polars as pl
 
 from simkit.analysis.measurements import Measurements
 from simkit.analysis.variants import base_first
+from simkit.plan.outcome import Outcome
 from simkit.report import columns
-from simkit.report.section import IntervalChart, Legend, Row, Section, Table
+from simkit.report.section import Column, Estimate, IntervalChart, Legend, Row, Section, Table
+from simkit.report.units import decimals_for, describe_points
 from simkit.report.words import (
     MOSTLY_UNDECIDED,
     UNEQUAL_BOTS_NOTE,
     describe_players,
+    describe_seats,
     describe_undecided,
     describe_win_share,
     imprecise_shares,
@@ -25,39 +31,81 @@ METHOD = (
     "A shared win counts as an equal part of one. Different bots play each deal in every "
     "seating, so their skill cancels out. Games with the automata are left out."
 )
-COLUMNS = (
-    columns.who_played("bot"),
-    columns.number("Seat", "seat"),
-    *columns.WINS,
-    columns.share("Fair", "fair"),
-    *columns.ENDINGS,
+SCORE_METHOD = (
+    "The game is played for score, so a seat is judged by its mean score, and fair is the mean of "
+    "all the seats. Different bots play each deal in every seating, so their skill cancels out."
 )
+DECLARED_METHOD = (
+    "A team's win is a whole win for each of its members, and a tie between teams is an equal part "
+    "of one. A game that nobody won counts as drawn. Fair is the mean of all the teams if they are "
+    "fixed, and else of all the seats. Different bots play each deal in every seating."
+)
+NO_SEATS = "No seat has a rival in a co-operative or solo game. See the topic difficulty."
 
 
 def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
     """Return the section on this topic. `write_up_topic` describes the arguments."""
-    frame = measured.frame
+    frame, outcomes = measured.frame, run.plan.outcomes
     if frame.is_empty():
+        if any(outcome.cooperative for outcome in outcomes):
+            return Section(TITLE, [NO_SEATS])
         return Section(TITLE, ["This run has no games without the automata to judge by."])
-    rows = frame.to_dicts()
+
+    def sides(rows: pl.DataFrame) -> list[Row]:
+        named = (_as_side(row, run.plan.outcome(row["players"])) for row in rows.to_dicts())
+        return [row for row in named if row]
+
+    rows = sides(frame)
     by_count = base_first(frame).partition_by("players")
-    findings = [
-        _finding(group.to_dicts())
-        for count in by_count
-        for group in count.partition_by("variant", "bot")
-    ]
+    groups = [[sides(each) for each in count.partition_by("variant", "bot")] for count in by_count]
+    for_score = rows[0]["for_score"]
+    method = DECLARED_METHOD if outcomes else METHOD
     return Section(
         TITLE,
-        findings,
-        METHOD,
-        [Table(COLUMNS, rows)],
-        [_chart(count.to_dicts()) for count in by_count],
-        memo=[
-            _memo([group.to_dicts() for group in count.partition_by("variant", "bot")])
-            for count in by_count
-        ],
-        open_questions=imprecise_shares("The seats' chances", rows),
+        [_finding(group) for count in groups for group in count],
+        SCORE_METHOD if for_score else method,
+        [_table(rows)],
+        [_chart(sides(count)) for count in by_count],
+        memo=[_memo(count) for count in groups],
+        open_questions=[] if for_score else imprecise_shares("The seats' chances", rows),
     )
+
+
+def _as_side(row: Row, outcome: Outcome) -> Row | None:
+    """Give a seat its `name` and `label`, or those of its team. Return None for its partners.
+
+    Where the goal is the score, `low`, `high` and `fair` become those of the score.
+    """
+    seats = outcome.seats_of(outcome.teams[row["seat"] - 1]) if outcome.teams else [row["seat"]]
+    if row["seat"] != seats[0]:
+        return None
+    name = describe_seats(seats)
+    if row.get("role") and len(seats) == 1:
+        name += f" ({row['role']})"
+    side = {"name": name, "label": name.removeprefix("the team of "), "value": row["win_share"]}
+    side |= {"seats": ", ".join(map(str, seats)), "for_score": outcome.for_score}
+    if outcome.for_score:
+        side |= {"value": row["score"], "fair": row["fair_score"]}
+        side |= {"low": row["score_low"], "high": row["score_high"]}
+        if row["score_low"] is None:  # one deal
+            side |= {"low": -inf, "high": inf}
+    return {**row, **side}
+
+
+def _table(rows: Sequence[Row]) -> Table:
+    figures = [*columns.WINS, columns.share("Fair", "fair"), *columns.ENDINGS]
+    if rows[0]["for_score"]:
+        fair = columns.number("Fair", "fair", f"z.{decimals_for(rows)}f")
+        capped = columns.number("Capped", "capped")
+        figures = [columns.points("Mean score", rows), fair, columns.GAMES, capped]
+    seat = Column("Seat", lambda row: row["seats"])
+    return Table((columns.who_played("bot"), seat, *figures), rows)
+
+
+def _describe_value(row: Row) -> str:
+    if row["for_score"]:
+        return f"{row['score']:z.{decimals_for([row])}f} points a game"
+    return percent(row["win_share"])
 
 
 def _finding(seats: Sequence[Row]) -> str:
@@ -70,18 +118,28 @@ def _finding(seats: Sequence[Row]) -> str:
         if _unfair_seats(seats):
             text += f" As the games were scored, {_describe_furthest(seats)}."
         return text
-    text = (
-        f"With {describe_players(first)}: the first player wins {describe_win_share(first)}; "
-        f"fair is {100 * first['fair']:.0f}."
-    )
+    is_plain = all(row["name"] == f"seat {row['seat']}" for row in seats)
+    result = f"wins {describe_win_share(first)}; fair is {100 * first['fair']:.0f}"
+    if first["for_score"]:
+        result = (
+            f"scores {describe_points(first)}; fair is {first['fair']:z.{decimals_for([first])}f}"
+        )
+    who = "the first player" if is_plain else first["name"]
+    text = f"With {describe_players(first)}: {who} {result}."
     unfair = _unfair_seats(seats)
     if not unfair:
-        text += " No seat is clearly ahead or behind."
+        text += f" No {_noun(seats)} is clearly ahead or behind."
         return f"{text} {UNEQUAL_BOTS_NOTE}" if first["lopsided"] else text
-    if len(seats) == 2:
-        return f"{text} Going {'first' if first['win_share'] > 0.5 else 'second'} is an advantage."
+    if len(seats) == 2 and is_plain:
+        going = "first" if first["value"] > first["fair"] else "second"
+        return f"{text} Going {going} is an advantage."
     clauses = [_describe_seat(row) for row in unfair]
-    return f"{text} {'; '.join(clauses).capitalize()}."
+    sentence = "; ".join(clauses)
+    return f"{text} {sentence[0].upper()}{sentence[1:]}."
+
+
+def _noun(seats: Sequence[Row]) -> str:
+    return "team" if any("," in row["seats"] for row in seats) else "seat"
 
 
 def _memo(groups: Sequence[Sequence[Row]]) -> str:
@@ -108,13 +166,13 @@ def _brief_finding(seats: Sequence[Row]) -> str:
 
 
 def _describe_seat(row: Row) -> str:
-    return f"seat {row['seat']} is {side_of_fair(row, LEGEND)} ({percent(row['win_share'])})"
+    return f"{row['name']} is {side_of_fair(row, LEGEND)} ({_describe_value(row)})"
 
 
 def _describe_furthest(seats: Sequence[Row]) -> str:
     unfair = _unfair_seats(seats)
     if not unfair:
-        return "no seat stands out"
+        return f"no {_noun(seats)} stands out"
     return _describe_seat(_furthest_from_fair(unfair))
 
 
@@ -124,28 +182,38 @@ def _unfair_seats(seats: Sequence[Row]) -> list[Row]:
 
 def _furthest_from_fair(seats: Sequence[Row]) -> Row:
     """Return the seat furthest from fair. Of two that are equally far, it is the one ahead."""
-    return max(seats, key=lambda row: (round(abs(row["win_share"] - row["fair"]), 9), row["low"]))
+    return max(seats, key=lambda row: (round(abs(row["value"] - row["fair"]), 9), row["low"]))
 
 
 def _chart(rows: Sequence[Row]) -> IntervalChart:
-    title = "no seat is clearly ahead or behind"
+    for_score = rows[0]["for_score"]
+    title = f"no {_noun(rows)} is clearly ahead or behind"
     judged = [row for row in rows if not row["inconclusive"]]
     if unfair := _unfair_seats(judged):
         furthest = _furthest_from_fair(unfair)
-        wins = percent(furthest["win_share"])
-        title = f"seat {furthest['seat']} is furthest from fair, winning {wins}"
+        result = f"{'scoring' if for_score else 'winning'} {_describe_value(furthest)}"
+        title = f"{furthest['name']} is furthest from fair, {result}"
     if not judged:
         title = f"the seats cannot be judged: {MOSTLY_UNDECIDED}"
     elif len(judged) < len(rows):
         title += ", where games were played out and won"
-    estimates = [
-        share_estimate(f"seat {row['seat']}", row, LEGEND, _bot_and_variant(row)) for row in rows
-    ]
     return IntervalChart(
         f"With {rows[0]['players']} players, {title}",
-        "Games won in 100, with 95% interval",
-        "Seat",
+        f"{'Points a game' if for_score else 'Games won in 100'}, with 95% interval",
+        _noun(rows).capitalize(),
         "fair",
         LEGEND,
-        estimates,
+        [_estimate(row) for row in rows],
+    )
+
+
+def _estimate(row: Row) -> Estimate:
+    group = _bot_and_variant(row)
+    if not row["for_score"]:
+        return share_estimate(row["label"], row, LEGEND, group)
+    low, high = (
+        row["score"] if row[end] is None else row[end] for end in ("score_low", "score_high")
+    )
+    return Estimate(
+        row["label"], row["score"], low, high, row["fair"], side_of_fair(row, LEGEND), group
     )

@@ -7,12 +7,12 @@ from simkit.analysis.measurements import Measurements
 from simkit.analysis.price_curve import OUT_OF_LINE
 from simkit.report import columns
 from simkit.report.section import Column, Estimate, IntervalChart, Legend, Row, Section, Table
+from simkit.report.units import unit_of
 from simkit.report.words import (
     MOSTLY_UNDECIDED,
     describe_players,
     describe_undecided,
     join_names,
-    signed,
 )
 from simkit.store.reader import StoredRun
 
@@ -30,8 +30,12 @@ COLUMNS = (
     columns.text("Kind", "kind"),
     columns.text("Trait", "trait"),
     Column("Verdict", lambda row: _category(row, "unsure"), is_text=True),
+)
+WINS = (
     columns.number("Wins in 100", "win_edge", "+z.1f", 100),
     columns.interval("low", "high", "+z.1f", 100),
+)
+POINTS = (
     columns.number("In points", "points_edge", "+z.1f"),
     columns.interval("points_low", "points_high", "+z.1f"),
 )
@@ -98,6 +102,7 @@ def _first_few(names: list[str]) -> str:
 
 
 def _describe_worths(rows: Sequence[Row]) -> str:
+    unit = unit_of(rows[0])
     sentences = []
     for kind in dict.fromkeys(row["kind"] for row in rows):
         traits = sorted(
@@ -106,25 +111,28 @@ def _describe_worths(rows: Sequence[Row]) -> str:
         best = [row for row in traits if row["verdict"] == "strong"][-1:]
         worst = [row for row in traits if row["verdict"] == "weak"][:1]
         named = [
-            f"{row['trait']} is worth {signed(row['win_edge'], 100)} "
-            f"±{100 * (row['high'] - row['win_edge']):.1f}"
+            f"{row['trait']} is worth {unit.signed(row['win_edge'])} "
+            f"±{unit.plain(row['high'] - row['win_edge'])}"
             for row in best + worst
         ]
         sentences.append(f"By {kind}, {' and '.join(named) or 'no clear difference'}.")
     return (
-        "in wins in 100 for a dealt card, against the average of each kind and with all else "
+        f"in {unit.name} for a dealt card, against the average of each kind and with all else "
         f"equal: {' '.join(sentences)}"
     )
 
 
 def trait_table(rows: Sequence[Row]) -> Table:
     """Return the table of `rows`, which are the traits of one variant and party."""
-    return Table(COLUMNS, rows, f"What a card's traits are worth with {describe_players(rows[0])}")
+    wins = () if unit_of(rows[0]).in_points else WINS
+    caption = f"What a card's traits are worth with {describe_players(rows[0])}"
+    return Table((*COLUMNS, *wins, *POINTS), rows, caption)
 
 
 def trait_chart(rows: Sequence[Row]) -> IntervalChart:
     """Return the chart of `rows`, which are the traits of one variant and party."""
     rows = _with_estimate(rows)
+    unit = unit_of(rows[0])
     best = max(rows, key=lambda row: (row["verdict"] == "strong", row["low"]))
     sure = best["verdict"] == "strong"
     headline = f"the surest asset is {best['trait']}" if sure else "no trait is a sure asset"
@@ -132,16 +140,16 @@ def trait_chart(rows: Sequence[Row]) -> IntervalChart:
         headline += f", though {MOSTLY_UNDECIDED}"
     return IntervalChart(
         f"With {describe_players(rows[0])}, {headline}",
-        "More wins in 100 for a dealt card, with 95% interval",
+        f"More {unit.name} for a dealt card, with 95% interval",
         "Trait",
         "the average of its kind",
         LEGEND,
         [
             Estimate(
                 row["trait"],
-                100 * row["win_edge"],
-                100 * row["low"],
-                100 * row["high"],
+                unit.scale * row["win_edge"],
+                unit.scale * row["low"],
+                unit.scale * row["high"],
                 0,
                 _category(row),
                 row["kind"],

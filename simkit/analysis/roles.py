@@ -1,0 +1,31 @@
+"""How does each role do?"""
+
+import polars as pl
+
+from simkit.analysis.endings import endings, with_draws
+from simkit.analysis.intervals import left_join, means, shares
+from simkit.analysis.measurements import Measurements
+from simkit.analysis.seats import line_up_name
+from simkit.store.reader import StoredRun
+
+GROUP = ("variant", "players", "level", "bot", "role")
+
+
+def measure(run: StoredRun, threshold: float) -> Measurements:
+    """Measure the topic `roles` in `run`. It has no rows unless the game has roles."""
+    if run.results["role"].is_null().all():
+        return Measurements(pl.DataFrame())
+    return Measurements(roles(run.results))
+
+
+def roles(results: pl.DataFrame) -> pl.DataFrame:
+    """Measure the win share and the mean score of a player in each role of `results`.
+
+    Returns:
+        For each variant, party and role, a row for each bot that played itself, and one for all
+        the mixed line-ups together. The role is null for players who had none.
+    """
+    games = with_draws(results).with_columns(bot=line_up_name()).filter(~pl.col("is_automata"))
+    return left_join(
+        GROUP, shares(games, GROUP), means(games, GROUP, "score"), endings(games, GROUP)
+    )

@@ -1,0 +1,122 @@
+"""How a game is won by one party: alone, in teams or as a table, and for wins or for score."""
+
+from collections.abc import Sequence
+from contextlib import redirect_stdout, suppress
+from io import StringIO
+from typing import Literal
+
+from simkit.engine.chance import bot_chance, deal_chance
+from simkit.engine.game import Game, Model, Party
+from simkit.engine.log import UNLOGGED
+from simkit.engine.match import Match
+from simkit.engine.outcomes import is_cooperative, is_played_for_score
+from simkit.engine.state import State, defines
+from simkit.engine.view import View
+
+FEWEST_SAMPLE_GAMES, MOST_SAMPLE_GAMES = 6, 60
+SAMPLE_STEPS = 10_000  # between those limits, games are played until they add up to this
+
+
+class Outcome(Model):
+    """How a game is won by one party. The defaults are a game that the best score wins.
+
+    Attributes:
+        players: The party's number of players.
+        level: The level of its automata, or None if it does not play.
+        kind: Who wins together. It is "alone" if nobody does, "teams" if the same seats always do,
+            "changing teams" if they differ from game to game, and "table" if all do.
+        teams: For the kinds "teams" and "table", the team of each player's seat, counted from 0.
+        has_own_winners: Whether the game defines `has_won`, so that the best score may lose.
+        goal: The game's `goal`.
+    """
+
+    players: int
+    level: str | None = None
+    kind: Literal["alone", "teams", "changing teams", "table"] = "alone"
+    teams: tuple[int, ...] = ()
+    has_own_winners: bool = False
+    goal: Literal["win", "score"] = "win"
+
+    @property
+    def party(self) -> Party:
+        """The number of players and the level of the automata."""
+        return Party(self.players, self.level)
+
+    @property
+    def cooperative(self) -> bool:
+        """Whether all the seats win or lose together, as a lone seat does too."""
+        return self.kind == "table"
+
+    @property
+    def can_be_lost(self) -> bool:
+        """Whether wins mean anything. A table that has no `has_won` always has the best score."""
+        return self.has_own_winners or not self.cooperative
+
+    @property
+    def for_score(self) -> bool:
+        """Whether players are judged by their mean score, and not by their wins."""
+        return self.goal == "score" or not self.can_be_lost
+
+    @property
+    def sides(self) -> int:
+        """The number of bots that make a line-up: one for each team, or else for each player."""
+        return len(set(self.teams)) or self.players
+
+    def seats_of(self, team: int) -> list[int]:
+        """Return the seats of `team`, counted from 1."""
+        return [seat for seat, own in enumerate(self.teams, 1) if own == team]
+
+
+def find_outcome(game: Game, party: Party) -> Outcome:
+    """Find out how `game` is won by `party`.
+
+    Teams may be settled only in play, so if the game declares any, or its own winners, this looks
+    at the ends of some random games. They are always the same ones.
+    """
+    first = game.deal(deal_chance(0, 1), UNLOGGED)
+    outcome = Outcome(
+        players=party.players,
+        level=party.level,
+        has_own_winners=defines(first, "has_won"),
+        goal="score" if is_played_for_score(game) else "win",
+    )
+    if not (outcome.has_own_winners or defines(first, "team_of") or first.seats == 1):
+        return outcome
+    # A run that meets the same error says where it happened, and so does `check`.
+    with suppress(Exception), redirect_stdout(StringIO()):
+        return _with_teams(outcome, random_endings(game))
+    return outcome
+
+
+def random_endings(game: Game) -> list[State]:
+    """Play some seeded random games of `game`, and return their last states."""
+    endings: list[State] = []
+    steps = 0
+    while len(endings) < (MOST_SAMPLE_GAMES if steps < SAMPLE_STEPS else FEWEST_SAMPLE_GAMES):
+        deal = len(endings) + 1
+        state = game.deal(deal_chance(0, deal), UNLOGGED)
+        view = View(game, game.appraiser(), state, bot_chance(0, deal, 0))
+        match = Match(view, UNLOGGED, game.max_steps)
+        while match.next_step():
+            match.apply(view.legal.at(view.chance.below(view.legal.size)))
+        steps += match.steps
+        endings.append(state)
+    return endings
+
+
+def _with_teams(outcome: Outcome, endings: Sequence[State]) -> Outcome:
+    if is_cooperative(endings):
+        return outcome.but(kind="table", teams=(0,) * outcome.players)
+    teams, *others = {_teams_in_order(end) for end in endings}
+    if others:
+        return outcome.but(kind="changing teams")
+    if len(set(teams)) == len(teams):
+        return outcome
+    return outcome.but(kind="teams", teams=teams[: outcome.players])
+
+
+def _teams_in_order(state: State) -> tuple[int, ...]:
+    """Return the team of each seat, with the teams numbered in the order of their first seats."""
+    teams = [state.team_of(seat) for seat in range(state.seats)]
+    in_order = list(dict.fromkeys(teams))
+    return tuple(in_order.index(team) for team in teams)
