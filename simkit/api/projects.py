@@ -10,14 +10,19 @@ from simkit.errors import BadInput
 from simkit.processes import reload_users_code
 from simkit.project.check import check_file, check_game_class
 from simkit.project.check.result import CheckResult
-from simkit.project.init import write_new_game, write_starter
+from simkit.project.init import write_game_like, write_new_game, write_starter
 from simkit.project.listing import list_rows
 
 __all__ = ["CheckResult", "check", "init", "list"]
 
 
 def init(
-    game: AnyGame, folder: File = ".", *, file_format: str = "xlsx", new_game: bool = False
+    game: AnyGame,
+    folder: File = ".",
+    *,
+    file_format: str = "xlsx",
+    new_game: bool = False,
+    like: str | None = None,
 ) -> builtins.list[Path]:
     """Write a game's cards and rules as files to edit, or start a new game. No file is replaced.
 
@@ -29,10 +34,14 @@ def init(
         folder: Where to write. It is made if it is missing.
         file_format: `"xlsx"` for one workbook, or `"csv"` for CSV files and a TOML rule file.
         new_game: Write a small working game in Python instead.
+        like: Make the new game a folder with a whole game of this kind: `"deck-builder"`,
+            `"draft"`, `"tricks"` or `"co-op"`. It implies `new_game`.
 
     Returns:
         The files that were written. The first is the one to give as `rules`, or as the game.
     """
+    if like is not None:
+        return write_game_like(like, str(game), Path(folder))
     if new_game:
         return [write_new_game(str(game), as_path(folder))]
     return write_starter(as_text(game), as_path(folder), file_format)

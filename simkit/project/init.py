@@ -2,6 +2,7 @@
 
 import re
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import tomlkit
@@ -18,6 +19,10 @@ from simkit.rules.rule_file import RULES, RULES_TOML, SHEETS, RuleRow, workbook_
 from simkit.rules.shipped import shipped_rule_set
 from simkit.sheets.tab_matching import HELP_TAB
 from simkit.sheets.writing import CSV, sheet_as_csv
+
+KINDS_OF_GAME = ("deck-builder", "draft", "tricks", "co-op")
+FILES_OF_GAME = ("game.py", "cards.csv", "bots/greedy.toml")
+WORD = re.compile(r"[^\W_]+")
 
 
 def write_starter(game_text: str, folder: Path, file_format: str) -> list[Path]:
@@ -50,25 +55,63 @@ def write_new_game(title: str, folder: Path) -> Path:
     Raises:
         BadInput: The title cannot be a module's name, or is taken, or the file is there already.
     """
-    words = re.findall(r"[^\W_]+", title)
-    if not re.fullmatch(r"[^\W\d_][\w -]{0,49}", title):
-        raise BadInput(f"a new game's name is a letter, then letters, digits or spaces: '{title}'.")
-    name = "_".join(words).lower()
-    if name in game_names():
-        raise BadInput(f"there is a game '{name}' already. Choose another name.")
+    name = _new_name(title)
     if name in (*sys.stdlib_module_names, "simkit"):
         raise BadInput(f"{name}.py would hide Python's module of that name. Choose another.")
+    source = _renamed(shipped_folder("configs") / "new_game.py", title)
+    path = folder / f"{name}.py"
+    make_folder(folder)
+    write_new(path, source)
+    return path
+
+
+def write_game_like(kind: str, title: str, folder: Path) -> list[Path]:
+    """Write a whole game of one of the `KINDS_OF_GAME`, with its card sheet and a script.
+
+    Args:
+        kind: The kind of game, as the user wrote it.
+        title: What the game is called. Its own folder is named after this.
+        folder: Where to make that folder.
+
+    Returns:
+        The files that were written, beginning with `game.py`.
+
+    Raises:
+        BadInput: The kind is unknown, the title cannot be a name, or the folder is there already.
+    """
+    kind = resolve_name("kind of game", kind, KINDS_OF_GAME)
+    template = shipped_folder("configs") / "starters" / kind.replace("-", "_")
+    home = folder / _new_name(title)
+    check_absent(home)
+    files = {home / name: _renamed(template / name, title) for name in FILES_OF_GAME}
+    make_folder(folder)
+    with ExitStack() as undo:
+        for new_folder in (home, home / "bots"):
+            make_folder(new_folder)
+            undo.callback(new_folder.rmdir)
+        write_all_new(files)
+        undo.pop_all()
+    return list(files)
+
+
+def _new_name(title: str) -> str:
+    if not re.fullmatch(r"[^\W\d_][\w -]{0,49}", title):
+        raise BadInput(f"a new game's name is a letter, then letters, digits or spaces: '{title}'.")
+    name = "_".join(WORD.findall(title)).lower()
+    if name in game_names():
+        raise BadInput(f"there is a game '{name}' already. Choose another name.")
+    return name
+
+
+def _renamed(template: Path, title: str) -> bytes:
+    words = WORD.findall(title)
     replacements = {
         "New Game": " ".join(word[0].upper() + word[1:] for word in words),
         "NewGame": "".join(word.capitalize() for word in words) + "Game",
-        "new_game": name,
+        "new_game": _new_name(title),
     }
-    source = read_text(shipped_folder("configs") / "new_game.py")
-    path = folder / f"{name}.py"
-    make_folder(folder)
-    source = re.sub("|".join(replacements), lambda match: replacements[match[0]], source)
-    write_new(path, source.encode())
-    return path
+    text = read_text(template)
+    return re.sub("|".join(replacements), lambda match: replacements[match[0]], text).encode()
 
 
 def _workbook_files(game: type[Game], game_text: str) -> dict[str, bytes]:

@@ -23,6 +23,14 @@ def init(
         bool,
         Option("--new-game", help="Write a small working game in Python, named GAME, instead."),
     ] = False,
+    like: Annotated[
+        str | None,
+        Option(
+            "--like",
+            metavar="KIND",
+            help="The kind of new game: deck-builder, draft, tricks or co-op.",
+        ),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Write a game's cards and rules as files to edit, or start a new game. No file is replaced.
@@ -34,12 +42,12 @@ def init(
     from simkit.project.init import next_commands
     from simkit.report.render.terminal import print_lines
 
-    paths = init(game, folder, file_format=file_format, new_game=new_game)
+    paths = init(game, folder, file_format=file_format, new_game=new_game, like=like)
     if as_json:
-        print_json({"game" if new_game else "rules": paths[0], "files": paths})
-    elif new_game:
-        name = shell_quote(paths[0])
-        print_lines(f"Wrote {paths[0]}", "")
+        print_json({"game" if new_game or like else "rules": paths[0], "files": paths})
+    elif new_game or like:
+        name = shell_quote(paths[0].parent if like else paths[0])
+        print_lines(*(f"Wrote {path}" for path in paths), "")
         print_lines(f"Try: simkit run {name}", f"After editing: simkit check {name}")
     else:
         to_check, to_run = next_commands(game, paths[0])
