@@ -1,7 +1,7 @@
 """Play tabletop games by the million with bots, and find out what is out of balance.
 
-The Python interface is every name in the `__all__` of the modules below. Each is imported when it
-is first used, so that the command line and the workers start quickly.
+The Python interface is every name in the `__all__` of the modules below, and `simkit.kit`. Each is
+imported when it is first used, so that the command line and the workers start quickly.
 """
 
 from importlib import import_module
@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from simkit import kit as kit
     from simkit.api.authoring import *
     from simkit.api.balancing import *
     from simkit.api.changes import *
@@ -24,6 +25,8 @@ else:
         if name == "__all__":
             # `from simkit import *` must not hide Python's own `list`.
             return [each for each in __dir__() if each != "list"]
+        if name == "kit":
+            return import_module("simkit.kit")
         if name.isidentifier() and not name.startswith("_") and not find_spec(f"simkit.{name}"):
             for module in _api_modules():
                 if name in module.__all__:

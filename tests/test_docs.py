@@ -7,7 +7,15 @@ from pathlib import Path
 import pytest
 from manual import ROOT, blocks
 
-PLAIN_PAGES = ("tutorial", "strategies", "views", "sheets", "own-game", "large-runs")
+PLAIN_PAGES = (
+    "tutorial",
+    "strategies",
+    "views",
+    "sheets",
+    "own-game",
+    "without-the-kit",
+    "large-runs",
+)
 FEW = "--games 60 --jobs 1"
 CHALLENGE = f"{FEW} --tune-games 60"
 

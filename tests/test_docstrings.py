@@ -42,4 +42,5 @@ def test_the_reference_page_is_up_to_date():
 
 def test_the_reference_page_has_every_exported_name():
     text = reference.PAGE.read_text("utf-8")
-    assert [name for name in dir(simkit) if f"### `simkit.{name}`" not in text] == []
+    names = [*dir(simkit), *(f"kit.{name}" for name in simkit.kit.__all__)]
+    assert [name for name in names if f"### `simkit.{name}`" not in text] == []

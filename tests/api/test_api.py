@@ -104,6 +104,11 @@ def test_a_star_import_leaves_pythons_list_alone():
     assert ("run" in names, "list" in names) == (True, False)
 
 
+def test_a_plain_import_offers_the_kit(tmp_path):
+    command = [sys.executable, "-c", "import simkit; print(simkit.kit.Table.__name__)"]
+    assert subprocess.check_output(command, cwd=tmp_path, text=True) == "Table\n"
+
+
 def test_frames_are_made_without_any_wording(cli, monkeypatch):
     run = simkit.run("fungi", games=40, jobs=1)
     monkeypatch.setitem(sys.modules, "simkit.report.topics.cards", None)

@@ -29,7 +29,7 @@ class Optimal:
 
 @pytest.fixture
 def pig(cli):
-    for name, text in saved_files("docs/own-game.md").items():
+    for name, text in saved_files("docs/without-the-kit.md").items():
         Path(name).write_text(text)
     return Path("pig.py")
 

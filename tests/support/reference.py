@@ -44,9 +44,13 @@ def definition(module, name):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("simkit."):
             if name in [alias.name for alias in node.names]:
                 return definition(node.module, name)
-        elif name in _names_defined(node):
+        elif name in _names_defined(node) and not _is_overload(node):
             return module, node
     return None
+
+
+def _is_overload(node):
+    return "overload" in map(ast.unparse, getattr(node, "decorator_list", []))
 
 
 def _names_defined(node):
@@ -75,6 +79,9 @@ def page():
             home, node = definition(module, name)
             parts += _entry(f"simkit.{name}", home, node)
             parts += _results(home, node, everything)
+    parts.append("## The kit")
+    for name in exported("simkit.kit"):
+        parts += _entry(f"simkit.kit.{name}", *definition("simkit.kit", name))
     return "\n\n".join(parts) + "\n"
 
 
