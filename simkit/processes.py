@@ -4,6 +4,7 @@ Users' bots run in them even with one job. There they cannot disturb the caller'
 output, or end the caller, and their sets of strings have the same order every time.
 """
 
+import atexit
 import os
 import shutil
 import signal
@@ -111,6 +112,10 @@ def _cached_pool(size: int, code_version: int | None) -> "ProcessPoolExecutor":
         initargs=(os.getpid(), folder, size == 1),
         env=ENVIRONMENT | threads,
     )
+
+
+# A pool that outlived the modules which it needs would print a traceback as Python exits.
+atexit.register(_cached_pool.cache_clear)
 
 
 def _start_processes(pool: "ProcessPoolExecutor") -> "ProcessPoolExecutor":

@@ -156,3 +156,8 @@ def test_a_bot_with_one_job_can_ask_a_person(cli):
     command = [sys.executable, "-m", "simkit", "run", game, "-b", person, "--games=1", "--jobs=1"]
     done = subprocess.run(command, input="0\n" * 200, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_a_command_that_used_a_worker_ends_without_a_word(cli, tmp_path):
+    child = start(tmp_path, "check", save("ladder.py", LADDER))
+    assert (child.communicate()[1], child.returncode) == ("", 0)
