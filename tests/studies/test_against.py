@@ -107,6 +107,25 @@ def test_every_seating_is_played_so_a_head_start_makes_it_even(cli):
     assert "neither is surely ahead. Its share surely rises" in said
 
 
+def with_teams(team_of_seat):
+    methods = f"    def team_of(self, seat):\n        return {team_of_seat}\n\n    def observe"
+    game = GAME.replace("    def observe", methods).replace("(2, 1, 3)", "(4,)")
+    Path("dice/game.py").write_text(game)
+
+
+def test_partners_share_a_bot_and_their_win_counts_once(cli):
+    """A team with two dice loses to 5 unless one shows 5 or 6, and ties if the higher is a 5."""
+    with_teams("seat % 2")
+    _, changed = cli("whatif", *MATCH, "--set", "sure=5", "--games", 2000, "--json").json["against"]
+    assert changed["low"] < (16 + 9 / 2) / 36 < changed["high"]
+    assert changed["verdict"] == "ahead"
+
+
+def test_a_table_that_wins_together_has_no_rivals(cli):
+    with_teams("0")
+    assert "no rival" in cli("whatif", *MATCH, "--set", "sure=5").err
+
+
 def test_two_bots_without_a_rival_each_play_themselves():
     run = simkit.whatif("dice", ["safe", "bold"], set={"sure": 5}, games=8, jobs=1)
     assert set(run.results().group_by("game_no").n_unique()["bot"]) == {1}
