@@ -13,6 +13,7 @@ from simkit.engine.game import Move
 from simkit.errors import GameMistake
 from simkit.kit.card import Card
 from simkit.kit.table_class import Method
+from simkit.kit.zones import CardSheet, Zone
 
 MOVE_BITS: Final = 6
 COUNT_BITS: Final = 3
@@ -30,19 +31,18 @@ class ActionCodes:
 
     Args:
         moves: The table's moves, in the order of their declaration.
-        cards: The rows of the card sheet.
+        sheet: The kinds of card.
     """
 
-    def __init__(self, moves: list[Method], cards: list[Any]) -> None:
+    def __init__(self, moves: list[Method], sheet: CardSheet) -> None:
         self._moves: Final = moves
         self._names: Final[list[str]] = [move.name for move in moves]
         self._move_numbers: Final = {move.name: number for number, move in enumerate(moves)}
         self._fewest: Final[list[int]] = [move.fewest_arguments for move in moves]
         self._most: Final[list[int]] = [len(move.parameters) for move in moves]
-        self._cards: Final = cards
-        self._card_numbers: Final = {id(card): number for number, card in enumerate(cards)}
+        self._sheet: Final = sheet
         words = [word for move in moves for word in move.words]
-        for card in cards:
+        for card in sheet.rows:
             for column, cell in card:
                 if column != "name" and isinstance(cell, str):
                     words.append(cell)
@@ -87,7 +87,7 @@ class ActionCodes:
             kind = field & 3
             value = field >> KIND_BITS
             if kind == CARD:
-                arguments.append(self._cards[value])
+                arguments.append(self._sheet.rows[value])
             elif kind == CONSTANT:
                 arguments.append(self._constants[value])
             else:
@@ -117,8 +117,8 @@ class ActionCodes:
         return Move(move.name, card, details)
 
     def _encode_argument(self, argument: Any, bits: i64) -> i64:
-        card = self._card_numbers.get(id(argument), -1)
-        if card >= 0:
+        if Card in type(argument).__mro__:  # isinstance is slow for a pydantic model
+            card: i64 = self._sheet.number_of(argument)
             return card << KIND_BITS | CARD
         limit: i64 = 1 << bits
         if argument is None or isinstance(argument, (bool, str)):
@@ -130,6 +130,11 @@ class ActionCodes:
                     "in place of its name"
                 )
             return constant << KIND_BITS | CONSTANT
+        if isinstance(argument, Zone):
+            raise GameMistake(
+                f"a move cannot take the zone {argument}. Give one of its cards, as in "
+                "`for card in self.hand[self.seat]`, or a number that says which zone is meant"
+            )
         if not hasattr(argument, "__index__"):
             raise GameMistake(
                 f"a move cannot take a {type(argument).__name__}. Give a card of this game, a "
@@ -157,7 +162,10 @@ def _field_of(code: i64, position: i64) -> i64:
 def _not_a_move(method: Any) -> GameMistake:
     if callable(method):
         name = getattr(method, "__name__", "it")
-        return GameMistake(f"{name} is not a move. Write @kit.move above its definition")
+        return GameMistake(
+            f"{name} is not a move. Write @kit.move above its definition, or above a method of "
+            "your own that calls it"
+        )
     return GameMistake(
         f"legal_moves gave {method!r}, which is not a move. Name the method without calling it, "
         "as in: yield self.play, card"

@@ -38,7 +38,7 @@ class Setup:
         self.level: Final = level
         self.seats: Final[i64] = players + 1 if level else players
         self.sheet: Final = CardSheet(cards)
-        self.codes: Final = ActionCodes(declared.moves, cards)
+        self.codes: Final = ActionCodes(declared.moves, self.sheet)
         self.part_names: Final[list[str]] = [*declared.zones, *declared.dice]
 
     def owners(self, part: Part) -> list[int]:
@@ -100,17 +100,28 @@ class Components:
                 counts[card] += 1
         return dict(zip(self.setup.sheet.names, counts, strict=True))
 
-    def log_offer(self, seat: i64, card: int) -> None:
-        """Record that `seat` could take `card`, if it lies in a zone that is not the seat's own."""
+    def copies_on_offer(self, seat: i64, card: int) -> i64:
+        """Return how many copies of `card` `seat` can see in zones that are not its own."""
         copies: i64 = 0
         for zone in self.zones:
-            if zone.stack.is_seen_by(seat) and card in zone.stack.cards:
-                if zone.is_hand():
-                    return  # the move is about the seat's own copy
-                if zone.owner != seat:
-                    copies += zone.stack.cards.count(card)
-        if copies > 0:
-            self.play.log.offer(seat, card, copies)
+            if zone.owner != seat and zone.stack.is_seen_by(seat):
+                copies += zone.stack.cards.count(card)
+        return copies
+
+    def copies_owned(self, seat: i64, card: int) -> i64:
+        """Return how many copies of `card` lie in the zones of `seat`."""
+        copies: i64 = 0
+        for zone in self.zones:
+            if zone.owner == seat:
+                copies += zone.stack.cards.count(card)
+        return copies
+
+    def is_in_hand(self, seat: i64, card: int) -> bool:
+        """Return whether `seat` has a copy of `card` in a hand."""
+        for zone in self.zones:
+            if zone.owner == seat and zone.is_hand() and card in zone.stack.cards:
+                return True
+        return False
 
     def log_held(self) -> None:
         """Record the cards that are left in the hands at the end of the game."""

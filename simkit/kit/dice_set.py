@@ -5,6 +5,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from simkit.engine.chance import Chance
+from simkit.errors import GameMistake
 
 
 @final
@@ -37,6 +38,11 @@ class Dice:
 
     def reroll(self, place: int) -> int:
         """Roll the die at `place` in `faces` again, and return what it shows."""
+        if not -len(self.faces) <= place < len(self.faces):
+            raise GameMistake(
+                f"{len(self.faces)} dice have been rolled, so there is none at place {place}. "
+                "Call roll() first, and count the places from 0"
+            )
         self.faces[place] = self._chance.below(self._sides) + 1
         self._known_to = self._viewers
         return self.faces[place]

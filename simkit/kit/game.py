@@ -1,12 +1,13 @@
 """The declaration of a game that is made with the kit."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from simkit.engine import game as engine
 from simkit.engine.chance import Chance
 from simkit.engine.features import Appraiser
-from simkit.engine.game import CARDS, CardFacts, Move, Party, RuleSet
+from simkit.engine.game import CARDS, CardFacts, Model, Move, Party, RuleSet
 from simkit.engine.log import Log
 from simkit.engine.picture import Picture
 from simkit.errors import GameMistake
@@ -14,11 +15,12 @@ from simkit.kit.appraiser import TableAppraiser
 from simkit.kit.card import Card
 from simkit.kit.components import Setup, empty_components
 from simkit.kit.feature_names import FeatureNames
+from simkit.kit.parts import Part
 from simkit.kit.picture import draw_picture, draw_text
 from simkit.kit.table import OWN_ATTRIBUTES, Table
-from simkit.kit.table_class import TableClass, read_table_class
+from simkit.kit.table_class import OBSERVATION_KEYS, TableClass, location_in_class, read_table_class
 
-RESERVED = {*dir(Table), *OWN_ATTRIBUTES, "unseen", "choices"}
+RESERVED = {*dir(Table), *OWN_ATTRIBUTES, *OBSERVATION_KEYS}
 PRICE_COLUMNS = ("cost", "price")
 
 
@@ -47,9 +49,10 @@ class Game(engine.Game):
         table = getattr(cls, "table", None)
         if not (isinstance(table, type) and issubclass(table, Table)):
             raise GameMistake(f"{cls.__name__} needs a line `table = ...` that names its kit.Table")
-        if not callable(cls.cards):
-            raise GameMistake(f"{cls.__name__} must give its cards as `card_sheet`, not as `cards`")
-        card_class = _class_of(cls.card_sheet)
+        for name, member in vars(cls).items():
+            if mistake := _mistake_in_member(name, member):
+                raise GameMistake(mistake, location_in_class(cls, name))
+        card_class = type(cls.card_sheet[0]) if cls.card_sheet else Card
         if cls.card_sheet:
             cls.sheets = {**cls.sheets, CARDS: card_class}
             cls.rows = {**cls.rows, CARDS: list(cls.card_sheet)}
@@ -94,22 +97,31 @@ class Game(engine.Game):
         return draw_picture(seen, self._declared)
 
 
-def _class_of(cards: Sequence[Card]) -> type[Card]:
+def _mistake_in_member(name: str, member: Any) -> str | None:
+    if isinstance(member, Part):
+        return f"'{name}' is a part of the table. Move this line into the kit.Table"
+    if name == "cards" and not callable(member):
+        return "a game gives its cards as `card_sheet`, not as `cards`"
+    if name == "players" and not isinstance(member, Sequence):
+        return "give the player counts as a list, such as `players = [3]`"
+    if name == "values" and not (isinstance(member, type) and issubclass(member, Model)):
+        return "`values` must name a subclass of simkit.Model, without brackets"
+    return _mistake_in_sheet(member) if name == "card_sheet" else None
+
+
+def _mistake_in_sheet(cards: Any) -> str | None:
     if isinstance(cards, str) or not isinstance(cards, Sequence):
-        raise GameMistake(
-            'card_sheet must be a list of cards, or simkit.read_sheet("cards.csv", YourCard)'
-        )
+        return 'card_sheet must be a list of cards, or simkit.read_sheet("cards.csv", YourCard)'
     classes = {type(card) for card in cards}
     if len(classes) > 1 or not all(issubclass(each, Card) for each in classes):
-        raise GameMistake(
+        return (
             "the cards of card_sheet must all be of one subclass of kit.Card. To tell kinds of "
             "card apart, give it a column such as `kind: str`"
         )
-    names = [card.name for card in cards]
-    if len(set(names)) < len(names):
-        repeated = next(name for name in names if names.count(name) > 1)
-        raise GameMistake(f"card_sheet has '{repeated}' twice. List it once, with a `count`")
-    return classes.pop() if classes else Card
+    for name, times in Counter(card.name for card in cards).items():
+        if times > 1:
+            return f"card_sheet has '{name}' twice. List it once, with a `count`"
+    return None
 
 
 def _price_of(card: Card) -> float:

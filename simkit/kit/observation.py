@@ -1,11 +1,14 @@
 """What a seat knows of a table, as plain data."""
 
+from collections import deque
+from enum import Enum
 from typing import Any, Final
 
 from mypy_extensions import i64
 
 from simkit.engine.chance import Chance
 from simkit.engine.log import NOBODY
+from simkit.engine.state import State
 from simkit.errors import GameMistake
 from simkit.kit.card import Card
 from simkit.kit.components import Components
@@ -54,21 +57,45 @@ def _observe_part(components: Components, part: Any, seat: i64) -> list[Any]:
 
 def as_plain_data(value: Any) -> Any:
     """Return an attribute's `value` with each card or zone as its name, sharing nothing."""
+    return _as_plain_data(value, set())
+
+
+def _as_plain_data(value: Any, objects_met: set[int]) -> Any:
     if value is None or isinstance(value, (int, float, str)):
         return value
     if isinstance(value, (Card, Zone)):
         return str(value)
-    if isinstance(value, (list, tuple)):
-        items = [as_plain_data(item) for item in value]
-        return items if isinstance(value, list) else tuple(items)
+    if isinstance(value, (list, tuple, deque)):
+        items = [_as_plain_data(item, objects_met) for item in value]
+        return tuple(items) if isinstance(value, tuple) else items
     if isinstance(value, (set, frozenset)):
-        return sorted([as_plain_data(item) for item in value], key=repr)
+        return sorted([_as_plain_data(item, set(objects_met)) for item in value], key=repr)
     if isinstance(value, dict):
-        return {as_plain_data(key): as_plain_data(item) for key, item in value.items()}
+        return {_as_key(key): _as_plain_data(item, objects_met) for key, item in value.items()}
     if isinstance(value, Chance):
         raise GameMistake("a table must not keep a Chance of its own. Draw from self.chance")
     if hasattr(value, "tolist"):  # a numpy array
-        return value.tolist()
-    if hasattr(value, "__dict__") and not hasattr(value, "_value_") and not callable(value):
-        return as_plain_data(vars(value))
-    return getattr(value, "__name__", None) or repr(value)
+        return _as_plain_data(value.tolist(), objects_met)
+    # The table and its dice hold secrets, and objects may refer to each other in a circle.
+    if isinstance(value, (State, Dice)) or id(value) in objects_met:
+        return type(value).__name__
+    if isinstance(value, Enum) or callable(value):
+        return getattr(value, "__name__", None) or repr(value)
+    names = list(getattr(value, "__dict__", None) or getattr(value, "__slots__", []))
+    if not names and not hasattr(value, "__dict__"):
+        return repr(value)
+    if not _is_frozen(value):
+        objects_met.add(id(value))
+    return {name: _as_plain_data(getattr(value, name, None), objects_met) for name in names}
+
+
+def _is_frozen(value: Any) -> bool:
+    """Equal values must look alike, whether or not they are one object."""
+    return bool(getattr(getattr(value, "__dataclass_params__", None), "frozen", False))
+
+
+def _as_key(key: Any) -> Any:
+    plain = as_plain_data(key)
+    if isinstance(plain, tuple):
+        return tuple([_as_key(item) for item in plain])
+    return repr(plain) if isinstance(plain, (list, dict)) else plain

@@ -25,6 +25,11 @@ def _authors_line() -> str:
     frame = sys._getframe(1)
     while frame.f_back and frame.f_globals.get("__name__") == __name__:
         frame = frame.f_back
+    if frame.f_code.co_name == "set_up":
+        raise GameMistake(
+            "zones, counters and dice are declared in the body of the class, and not in set_up. "
+            "Move this line there, without `self.`"
+        )
     return f" at line {frame.f_lineno} of {frame.f_code.co_filename}"
 
 
@@ -187,6 +192,12 @@ class PerSeat(tuple[Any, ...]):
     def __contains__(self, item: object) -> bool:
         raise self._seat_is_missing()
 
+    def __setitem__(self, seat: int, value: object) -> None:
+        raise GameMistake(
+            f"self.{self.name}[{seat}] must stay as it was declared. Change it through its own "
+            "methods, such as move_all"
+        )
+
     def count(self, item: object) -> int:
         """Refuse to count `item`, as the zone of one seat was surely meant."""
         raise self._seat_is_missing()
@@ -195,6 +206,16 @@ class PerSeat(tuple[Any, ...]):
         return GameMistake(
             f"each seat has its own '{self.name}'. Say whose, as in self.{self.name}[self.seat]"
         )
+
+
+class PerSeatCounter(list[int]):
+    """The numbers of one counter, by seat. It explains a forgotten seat."""
+
+    def _refuse(self, other: object) -> Any:
+        raise GameMistake("each seat has its own number in this counter. Say whose: [self.seat]")
+
+    __iadd__ = __isub__ = __sub__ = __rsub__ = _refuse
+    __lt__ = __le__ = __gt__ = __ge__ = _refuse
 
 
 def visible_to(part: Part, owner: int, seats: int) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from copy import deepcopy
+from operator import index
 from types import GeneratorType
 from typing import Any, Final
 
@@ -14,12 +15,14 @@ from simkit.engine.state import State
 from simkit.errors import GameMistake
 from simkit.kit.components import Components
 from simkit.kit.observation import UNKNOWN, as_plain_data, observe_parts
+from simkit.kit.parts import PerSeatCounter
 from simkit.kit.table_class import location_of
 
 # Without the compiler, these are among an instance's ordinary attributes.
 OWN_ATTRIBUTES: Final = frozenset(
     ["seats", "seat", "turn", "over", "capped", "_components", "_choosers", "_choices", "_then"]
 )
+FLAT_LISTS: Final[list[Any]] = [list, PerSeatCounter]
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -57,8 +60,7 @@ class Table(State):
 
     def score(self, seat: i64) -> i64:
         """Return the points of `seat`. By default they are its counter named `points`."""
-        points: int = vars(self)["points"][seat]
-        return points
+        return index(vars(self)["points"][seat])
 
     @property
     def rules(self) -> Any:
@@ -148,19 +150,30 @@ class Table(State):
         attributes = vars(self)
         attributes.update(components.attributes)
         for name, counter in components.setup.declared.counters.items():
-            attributes[name] = [counter.start] * self.seats if counter.per_seat else counter.start
+            start = counter.start
+            attributes[name] = PerSeatCounter([start] * self.seats) if counter.per_seat else start
         components.play.is_setting_up = True
         self.set_up()
         components.play.is_setting_up = False
         self.turn = 1
+        for name, value in attributes.items():
+            if isinstance(value, Chance):
+                raise GameMistake(
+                    f"self.{name} keeps a Chance, so bots could see the luck to come. Draw from "
+                    "self.chance each time",
+                    self._location("set_up"),
+                )
         self._finish_step("set_up")
 
     def list_actions(self, out: Ints) -> None:
         """For the engine: add the code of each legal move to `out`, once, in ascending order."""
         codes = self._components.setup.codes
         moves: Any = self.legal_moves()
-        if moves is None:
-            raise GameMistake("legal_moves must yield the moves", self._location("legal_moves"))
+        if not hasattr(moves, "__iter__"):
+            raise GameMistake(
+                "legal_moves must yield the moves, as in: yield self.play, card",
+                self._location("legal_moves"),
+            )
         found: set[int] = set()
         for legal_move in moves:
             try:
@@ -169,6 +182,13 @@ class Table(State):
                 if isinstance(moves, GeneratorType):
                     moves.throw(mistake)  # so that its traceback has the line of the yield
                 raise GameMistake(str(mistake), self._location("legal_moves")) from None
+        if not found and not self.over:
+            raise GameMistake(
+                f"legal_moves gave no move when self.seat was {self.seat}, but the game is not "
+                "over. Have the move before call self.end_turn() or self.end_game(), or yield a "
+                "move for passing",
+                self._location("legal_moves"),
+            )
         for code in sorted(found):
             out.add(code)
 
@@ -199,9 +219,12 @@ class Table(State):
     def log_offers(self, actions: Ints) -> None:
         """For the engine: record the cards that the seat could take with its legal `actions`."""
         components = self._components
-        for index in range(actions.size):
-            for card in components.setup.codes.cards_of(actions.at(index)):
-                components.log_offer(self.seat, card)
+        for position in range(actions.size):
+            action = actions.at(position)
+            for card in components.setup.codes.cards_of(action):
+                copies = components.copies_on_offer(self.seat, card)
+                if copies > 0 and not self._is_about_own_copy(action, card):
+                    components.play.log.offer(self.seat, card, copies)
 
     def census(self) -> dict[str, int]:
         """For the engine: return how many copies of each card lie in the zones."""
@@ -233,11 +256,6 @@ class Table(State):
             self.seat = self._choosers[position]
             if self.seat != seat:
                 actions = self.legal_actions()
-                if not actions:
-                    raise GameMistake(
-                        "a seat that chooses together must have a move, whatever cards it holds",
-                        self._location("legal_moves"),
-                    )
                 self._choices[position] = actions[chance.below(len(actions))]
         self.seat = seat_to_act
 
@@ -259,13 +277,13 @@ class Table(State):
                 continue
             if _is_immutable(value):
                 attributes[name] = value
-            elif type(value) is list and id(value) not in memo and _are_immutable(value):
-                attributes[name] = memo[id(value)] = value.copy()
+            elif type(value) in FLAT_LISTS and id(value) not in memo and _are_immutable(value):
+                attributes[name] = memo[id(value)] = type(value)(value)
             else:
                 if id(self) not in memo:
                     memo.update(_counterparts(old, new))
                     memo[id(self)] = clone
-                attributes[name] = deepcopy(value, memo)
+                attributes[name] = self._copy_attribute(name, value, memo)
         return clone
 
     def __copy__(self) -> "Table":
@@ -273,6 +291,25 @@ class Table(State):
 
     def __deepcopy__(self, memo: dict[int, object]) -> "Table":
         return self.copy()
+
+    def _copy_attribute(self, name: str, value: Any, memo: dict[int, Any]) -> Any:
+        try:
+            return deepcopy(value, memo)
+        except TypeError as error:
+            raise GameMistake(
+                f"self.{name} cannot be copied ({error}). Keep a list or other plain data in it",
+                self._location("set_up"),
+            ) from None
+
+    def _is_about_own_copy(self, action: i64, card: int) -> bool:
+        """With a copy in hand and one on offer, only making the move tells playing from taking."""
+        components = self._components
+        if not components.is_in_hand(self.seat, card):
+            return False
+        after = self.copy()
+        after.make_move(action)
+        owned = components.copies_owned(self.seat, card)
+        return after._components.copies_owned(self.seat, card) <= owned
 
     def _make_chosen_moves(self) -> None:
         choosers, choices, turn = self._choosers, self._choices, self.turn
@@ -289,19 +326,38 @@ class Table(State):
         self._finish_step(last_method)
 
     def _finish_step(self, method: str) -> None:
+        if mistake := self._wrong_assignment():
+            raise GameMistake(f"{method} {mistake}", self._location(method))
+        if self.over:
+            self._components.log_held()
+        elif self._choosers:
+            self.seat = self._choosers[0]
+
+    def _wrong_assignment(self) -> str:
+        """Return what the author's code has assigned that it must not, or else ''."""
         components = self._components
+        declared = components.setup.declared
         attributes = vars(self)
         for name, part in components.attributes.items():
             if attributes.get(name) is not part:
-                raise GameMistake(
-                    f"{method} assigns to self.{name}, which must stay as it was declared. Change "
-                    "it through its own methods, such as move_all",
-                    self._location(method),
+                return (
+                    f"assigns to self.{name}, which must stay as it was declared. Change it "
+                    "through its own methods, such as move_all"
                 )
-        if self.over:
-            components.log_held()
-        elif self._choosers:
-            self.seat = self._choosers[0]
+        if not declared.taken_names.isdisjoint(attributes):
+            taken = min(declared.taken_names.intersection(attributes))
+            return f"assigns to self.{taken}, but the table has one already. Choose another name"
+        for name, counter in declared.counters.items():
+            value = attributes.get(name)
+            if counter.per_seat and not (isinstance(value, list) and len(value) == self.seats):
+                return f"replaces the {name} of all seats. Say whose, as in self.{name}[self.seat]"
+            numbers: Any = value if counter.per_seat else [value]
+            for number in numbers:
+                if not isinstance(number, int) and not hasattr(number, "__index__"):
+                    return f"puts {number!r} in the counter {name}. Give it a whole number"
+        if not self.over and not 0 <= self.seat < self.seats:
+            return f"sets self.seat to {self.seat}, which is no seat. Call self.end_turn() instead"
+        return ""
 
     def _location(self, method: str) -> str:
         return location_of(getattr(type(self), method))

@@ -1,6 +1,7 @@
 """Reading what an author's `Table` class declares, and refusing what cannot work."""
 
 import inspect
+import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, Literal, get_args, get_origin, get_type_hints
@@ -12,6 +13,17 @@ from simkit.names import closest_name
 
 MOST_MOVES = 64
 MOST_ARGUMENTS = 4
+# The methods of `Table` that an author may define, with the arguments that each is called with.
+DEFINABLE = {
+    **dict.fromkeys(("set_up", "legal_moves", "end_game", "census", "copy"), ("self",)),
+    **dict.fromkeys(("score", "tiebreak", "team_of", "has_won", "role_of"), ("self", "seat")),
+    "end_turn": ("self",),
+    "observe": ("self", "seat"),
+    "redeal": ("self", "seat", "chance"),
+    "uses": ("self", "action", "card"),
+    "log_offers": ("self", "actions"),
+}
+OBSERVATION_KEYS = ("unseen", "choices")
 
 
 @dataclass(frozen=True)
@@ -37,13 +49,17 @@ class Method:
 
 @dataclass(frozen=True)
 class TableClass:
-    """All that a subclass of `Table` declares, each kind in the order of declaration."""
+    """All that a subclass of `Table` declares, each kind in the order of declaration.
+
+    Its `taken_names` are those that no ordinary attribute may have, such as those of its methods.
+    """
 
     zones: dict[str, ZonePart]
     counters: dict[str, CounterPart]
     dice: dict[str, DicePart]
     moves: list[Method]
     features: list[Method]
+    taken_names: frozenset[str]
 
 
 def read_table_class(table: type, reserved: Collection[str]) -> TableClass:
@@ -70,25 +86,32 @@ def read_table_class(table: type, reserved: Collection[str]) -> TableClass:
         )
     for needed in ("set_up", "legal_moves"):
         if needed not in members:
-            raise GameMistake(f"{table.__name__} needs the method {needed}(self)")
+            raise GameMistake(
+                f"{table.__name__} needs the method {needed}(self)", location_in_class(table)
+            )
     for name, member in members.items():
-        _check_member(name, member, reserved)
+        if mistake := _mistake_in_member(name, member, reserved):
+            raise GameMistake(mistake, location_in_class(table, name))
+    methods = [name for name in dir(table) if inspect.isroutine(getattr(table, name, None))]
     declared = TableClass(
         zones={name: part for name, part in members.items() if isinstance(part, ZonePart)},
         counters={name: part for name, part in members.items() if isinstance(part, CounterPart)},
         dice={name: part for name, part in members.items() if isinstance(part, DicePart)},
         moves=_methods(members, MOVE),
         features=_methods(members, FEATURE),
+        taken_names=frozenset([*methods, *OBSERVATION_KEYS]),
     )
     if not 1 <= len(declared.moves) <= MOST_MOVES:
         raise GameMistake(
-            f"{table.__name__} needs from 1 to {MOST_MOVES} methods with @kit.move above them"
+            f"{table.__name__} needs from 1 to {MOST_MOVES} methods with @kit.move above them",
+            location_in_class(table),
         )
     points = declared.counters.get("points")
     if "score" not in members and not (points and points.per_seat):
         raise GameMistake(
             f"{table.__name__} needs the method score(self, seat), or the declaration "
-            "points = kit.counter(per_seat=True)"
+            "points = kit.counter(per_seat=True)",
+            location_in_class(table),
         )
     _check_features(declared)
     return declared
@@ -96,22 +119,47 @@ def read_table_class(table: type, reserved: Collection[str]) -> TableClass:
 
 def location_of(function: Callable[..., Any]) -> str:
     """Return where `function` is defined, as in ' at line 3 of game.py'."""
-    code = function.__code__
+    code = inspect.unwrap(function).__code__
     return f" at line {code.co_firstlineno} of {code.co_filename}"
 
 
-def _check_member(name: str, member: Any, reserved: Collection[str]) -> None:
-    is_marked = inspect.isfunction(member) and hasattr(member, ROLE)
-    if name in reserved and (is_marked or isinstance(member, Part)):
-        location = location_of(member) if is_marked else member.location
-        raise GameMistake(f"every table has a '{name}' already. Choose another name", location)
-    if inspect.isfunction(member) and member.__module__ == Part.__module__:
-        raise GameMistake(f"'{name}' needs brackets: write {name} = kit.{member.__name__}()")
-    if isinstance(member, list | dict | set) and not name.startswith("__") and not name.isupper():
-        raise GameMistake(
+def location_in_class(owner: type, name: str = "") -> str:
+    """Return where the class `owner` sets `name`, or else where it begins; '' if it has no file."""
+    try:
+        lines, first = inspect.getsourcelines(owner)
+    except (OSError, TypeError):
+        return ""
+    sets_name = re.compile(rf"\s+(def )?{name}\s*[=:(]")
+    offset = next((at for at, line in enumerate(lines) if name and sets_name.match(line)), 0)
+    return f" at line {first + offset} of {inspect.getfile(owner)}"
+
+
+def _mistake_in_member(name: str, member: Any, reserved: Collection[str]) -> str | None:
+    if name.startswith("__"):
+        return None
+    is_function = inspect.isfunction(member)
+    is_marked = is_function and hasattr(member, ROLE)
+    if name in reserved and (is_marked or not is_function or name not in DEFINABLE):
+        return f"every table has a '{name}' already. Choose another name"
+    if is_function and member.__module__ == Part.__module__:
+        return f"'{name}' needs brackets: write {name} = kit.{member.__name__}()"
+    if isinstance(member, tuple) and any(isinstance(item, Part) for item in member):
+        return f"'{name}' must be one declaration. Remove the comma, or use per_seat=True"
+    if isinstance(member, list | dict | set) and not name.isupper():
+        return (
             f"all games would share the one '{name}'. Make it in set_up, as self.{name} = ..., "
             "or write its name in capitals if it never changes"
         )
+    if is_marked and list(inspect.signature(member).parameters)[:1] != ["self"]:
+        return f"{name} needs `self` as its first argument"
+    if name in DEFINABLE:
+        try:
+            inspect.signature(member).bind(*DEFINABLE[name])
+        except TypeError:
+            return (
+                f"{name} has the wrong arguments. Write: def {name}({', '.join(DEFINABLE[name])})"
+            )
+    return None
 
 
 def _methods(members: dict[str, Any], role: str) -> list[Method]:

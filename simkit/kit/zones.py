@@ -9,6 +9,7 @@ from mypy_extensions import i64
 from simkit.engine.chance import Chance, identity
 from simkit.engine.log import DISCARDED, DRAWN, NOBODY, SCORED, TAKEN, Log
 from simkit.errors import GameMistake
+from simkit.kit.card import Card
 from simkit.kit.knowledge import KNOWN, Knowledge, Stack
 from simkit.names import closest_name
 
@@ -33,7 +34,7 @@ class CardSheet:
         if number >= 0:
             return number
         name = card if isinstance(card, str) else getattr(card, "name", None)
-        if not isinstance(name, str) or isinstance(card, Zone):
+        if not isinstance(name, str) or isinstance(card, (Zone, tuple)):
             raise GameMistake(f"{card!r} is not a card. Give a card, or a card's name")
         if name not in self._by_name:
             meant = closest_name(name, self.names)
@@ -98,6 +99,10 @@ class Zone:
     def __getitem__(self, place: Any) -> Any:
         if isinstance(place, slice):
             return list(self)[place]
+        if not hasattr(place, "__index__"):
+            raise GameMistake(
+                f"{self} is read by place, as in zone[0]. To look for a card, write: card in zone"
+            )
         if not -len(self) <= place < len(self):
             raise GameMistake(f"{self} has {len(self)} cards, so it has none at place {place}")
         return self._play.sheet.rows[self.stack.cards[place]]
@@ -123,6 +128,11 @@ class Zone:
     def fill(self, cards: Iterable[Any] | None = None) -> None:
         """In `set_up`, put all copies of some `cards` here, or else of every card of the sheet."""
         sheet = self._play.sheet
+        if not sheet.rows:
+            raise GameMistake("the game has no cards. Give its kit.Game a line `card_sheet = ...`")
+        given: object = cards
+        if isinstance(given, (str, Card)):
+            raise GameMistake("fill takes a list of cards. For one card, write fill([card])")
         for card in sheet.rows if cards is None else cards:
             self.add(card, sheet.rows[sheet.number_of(card)].count)
 
@@ -208,7 +218,10 @@ class Zone:
             to: The seat that is shown them. Left out, everyone is.
         """
         size = len(self.stack.cards)
-        seats = list(range(len(self.stack.pools))) if to is None else [to]
+        last_seat = len(self.stack.pools) - 1
+        if to is not None and not 0 <= to <= last_seat:
+            raise GameMistake(f"there is no seat {to}: seats go from 0 to {last_seat}")
+        seats = list(range(last_seat + 1)) if to is None else [to]
         places = list(range(0 if top is None else max(size - top, 0), size))
         if card is not None:
             places = [self._place_of(card)]
