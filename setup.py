@@ -19,8 +19,8 @@ COMPILE = os.environ.get("SIMKIT_COMPILE", "auto")
 INTERPRETED = {"__init__", "game", "values", "sheets", "text", "picture", "notation"}
 INTERPRETED |= {"script", "specs", "explain", "python", "time_limit", "bot_folders", "sample"}
 INTERPRETED |= {"card", "decorators", "parts", "table_class", "feature_names", "conformance"}
-INTERPRETED |= {"hidden_information", "requirements", "type_checks"}
 INTERPRETED |= {"outcomes", "outcome_checks"}
+INTERPRETED |= {"hidden_information", "requirements", "type_checks", "turn_checks"}
 
 HINTS = Path("simkit", "engine", "rare_calls.h")
 C_FLAGS = [

@@ -6,9 +6,11 @@ import sys
 from functools import cache
 from traceback import walk_tb
 from types import ModuleType
+from typing import Any
 from uuid import uuid4
 
 from simkit.errors import GameMistake
+from simkit.names import closest_name
 
 # The names of the modules that hold users' bots and games.
 USERS_MODULES: set[str] = set()
@@ -76,4 +78,43 @@ def describe_error(error: BaseException) -> str:
     message = PACKAGE_PREFIX.sub("", str(error))
     if isinstance(error, GameMistake):
         return f"stopped{error.location or error_location(error)}: {error}"
-    return f"raised {type(error).__name__}: {message}{error_location(error)}"
+    advice = _advice_on_name(error)
+    ending = f" ({advice})" if advice else ""
+    return f"raised {type(error).__name__}: {message}{error_location(error)}{ending}"
+
+
+def _advice_on_name(error: BaseException) -> str:
+    """Return how to mend a wrong name in a game that is made with the kit, or else ''."""
+    frames = [frame for frame, _ in walk_tb(error.__traceback__)]
+    selves = [frame.f_locals.get("self") for frame in frames]
+    table = next((each for each in reversed(selves) if _is_of_the_kit(each)), None)
+    if isinstance(error, NameError) and table is not None:
+        name = re.findall(r"'(\w+)'", str(error))
+        return f"did you mean self.{name[0]}?" if name and name[0] in dir(table) else ""
+    if not isinstance(error, AttributeError):
+        return ""
+    if table is not None and re.search("has no setter|is not writable", str(error)):
+        return "that name is in use, and cannot be assigned to: choose another"
+    is_about_the_kit = table is not None or error.obj is sys.modules.get("simkit.kit")
+    if not (error.name and is_about_the_kit):
+        return ""
+    names = _public_names(error.obj)
+    if meant := closest_name(error.name, names):
+        return f"did you mean '{meant}'?"
+    if error.obj is table:
+        return f"give self.{error.name} a value in set_up"
+    return f"it has {', '.join(names)}" if names else ""
+
+
+def _is_of_the_kit(thing: object) -> bool:
+    return any(base.__module__ == "simkit.kit.table" for base in type(thing).__mro__)
+
+
+def _public_names(thing: Any) -> list[str]:
+    """Return a model's fields, a module's exports, or the attributes of anything else."""
+    if hasattr(type(thing), "model_fields"):
+        return list(type(thing).model_fields)
+    names = (
+        thing.__all__ if isinstance(thing, ModuleType) and "__all__" in dir(thing) else dir(thing)
+    )
+    return [name for name in names if not name.startswith("_")]

@@ -5,7 +5,7 @@ import sys
 from io import TextIOWrapper
 
 from simkit.cli.app import make_app
-from simkit.errors import BadInput, SimkitError
+from simkit.errors import BadInput, GameMistake, SimkitError
 from simkit.notices import redirect_notices
 
 MOST_MISTAKES_SHOWN = 10
@@ -25,6 +25,11 @@ def main(arguments: list[str] | None = None) -> None:
         with redirect_notices(lambda message: _warn(f"Note: {message}")):
             app = make_app(sys.argv[1:] if arguments is None else arguments)
             app(arguments, prog_name="simkit")
+    except GameMistake as mistake:
+        from simkit.users_code import describe_error
+
+        _warn(f"Error: the game {describe_error(mistake)}.")
+        sys.exit(1)
     except SimkitError as error:
         lines = str(error).split("\n")
         if isinstance(error, BadInput) and len(lines) > MOST_MISTAKES_SHOWN + 1:

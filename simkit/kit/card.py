@@ -1,8 +1,11 @@
 """A card of a game that is made with the kit."""
 
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import ValidationError
 
 from simkit.engine.game import Copies, NamedRow
+from simkit.errors import GameMistake
 
 
 class Card(NamedRow):
@@ -24,6 +27,32 @@ class Card(NamedRow):
 
     count: Copies = 1
     """How many copies there are."""
+
+    if not TYPE_CHECKING:  # a type checker derives the arguments from the columns
+
+        def __init__(self, /, *unnamed, **cells):
+            name, columns = type(self).__name__, ", ".join(type(self).model_fields)
+            if unnamed:
+                raise GameMistake(f'name the column of each value, as in {name}(name="Gold")')
+            try:
+                super().__init__(**cells)
+            except ValidationError as error:
+                problems = [
+                    f"{'.'.join(map(str, each['loc']))}: {each['msg'].lower()}"
+                    for each in error.errors()
+                ]
+                raise GameMistake(
+                    f"this card is wrong ({'; '.join(problems)}). Its columns are {columns}"
+                ) from None
+
+        # Pydantic then reads a sheet's rows without this method, and keeps its own errors.
+        __init__.__pydantic_base_init__ = True
+
+        def __setattr__(self, column, value):
+            raise GameMistake(
+                f"a card cannot be changed, as all its copies are one object. Keep its {column} "
+                "in an attribute of the table"
+            )
 
     def __str__(self) -> str:
         return self.name

@@ -1,15 +1,19 @@
 """Marking the methods of a table that are moves or features."""
 
 from collections.abc import Callable
+from inspect import isfunction
 from typing import Any, TypeVar
+
+from simkit.errors import GameMistake
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
 ROLE = "kit_role"  # the attribute in which a method is marked
 MOVE, FEATURE = "move", "feature"
+_LEFT_OUT: Any = None  # so that @kit.move() gets an explanation
 
 
-def move(method: Method) -> Method:
+def move(method: Method = _LEFT_OUT) -> Method:
     """Mark a method of a `Table` as a move that a player can make. Write `@kit.move` above it.
 
     Its name is what logs and replays call it. It takes up to four arguments besides `self`. Each
@@ -22,11 +26,10 @@ def move(method: Method) -> Method:
     Returns:
         The same method.
     """
-    setattr(method, ROLE, MOVE)
-    return method
+    return _marked(method, MOVE)
 
 
-def feature(method: Method) -> Method:
+def feature(method: Method = _LEFT_OUT) -> Method:
     """Mark a method of a `Table` as a feature, a number that scripts can weigh.
 
     Write `@kit.feature` above it. Its name is the feature's name, and its docstring is what
@@ -41,5 +44,11 @@ def feature(method: Method) -> Method:
     Returns:
         The same method.
     """
-    setattr(method, ROLE, FEATURE)
+    return _marked(method, FEATURE)
+
+
+def _marked(method: Method, role: str) -> Method:
+    if not isfunction(method):
+        raise GameMistake(f"write @kit.{role} directly above an ordinary method, with no brackets")
+    setattr(method, ROLE, role)
     return method

@@ -56,6 +56,26 @@ HOW_TO_FIX = {
     ),
 }
 
+# The same for a game that is made with the kit, whose author writes other methods.
+HOW_TO_FIX_WITH_KIT = HOW_TO_FIX | {
+    "ends": (
+        "Have a move call self.end_game(). If the game really takes more steps, raise `max_steps` "
+        "in the Game."
+    ),
+    "copy": (
+        "Keep all that changes in attributes of the table, and none of it in a global, the class "
+        "or a lambda. legal_moves and score must change nothing."
+    ),
+    "reproducible": (
+        "Draw all luck from shuffle(), the dice or self.chance, never from `random`, and keep "
+        "nothing of one game in the class or in a global. Sort a set before you go through it."
+    ),
+    "hidden information": (
+        "legal_moves may use only what self.seat can see. Reveal a card before a move depends on "
+        "it."
+    ),
+}
+
 
 class UnmetRequirement(Exception):
     """A game failed one of the requirements.

@@ -9,6 +9,7 @@ from simkit.engine.game import Game, Party, RuleSet
 from simkit.errors import BadInput, errors_prefixed
 from simkit.files.validation import validate
 from simkit.kit.requirements import HOW_TO_FIX, UnmetRequirement
+from simkit.kit.turn_checks import check_turns
 from simkit.kit.type_checks import check_types
 from simkit.plan.bot_lookup import default_bot, find_bots
 from simkit.plan.experiment import Experiment, Pairing, Request
@@ -109,6 +110,7 @@ def _try_setting_up(game: type[Game], rule_set: RuleSet, party: Party) -> None:
     """Raise `BadInput` if the game cannot be set up, or gives values of the wrong types."""
     table = game(rule_set, party)
     try:
+        check_turns(game)
         check_types(table, party)
     except UnmetRequirement as unmet:
         raise BadInput(f"{game.name}: {unmet.problem}. {HOW_TO_FIX[unmet.requirement]}") from None

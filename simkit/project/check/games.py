@@ -4,10 +4,12 @@ from pathlib import Path
 
 from simkit import in_memory
 from simkit.engine.game import CARDS, Game
-from simkit.errors import SimkitError
+from simkit.errors import GameMistake, SimkitError
 from simkit.files.mistakes import Place
 from simkit.kit.conformance import Conformance, random_games
-from simkit.kit.requirements import HOW_TO_FIX
+from simkit.kit.game import Game as KitGame
+from simkit.kit.requirements import HOW_TO_FIX, HOW_TO_FIX_WITH_KIT
+from simkit.kit.turn_checks import check_turns
 from simkit.names import counted
 from simkit.notices import redirect_notices
 from simkit.plan.game_lookup import find_game
@@ -34,6 +36,8 @@ def check_game(path: Path) -> CheckResult:
         for script in own_scripts(result.game).values():
             with result.mistakes.caught_at(Place()):
                 read_script(result.game, script)
+    except GameMistake as mistake:
+        result.mistakes.add(Place(path), f"it {describe_error(mistake)}.")
     except SimkitError as error:
         for line in str(error).splitlines():
             result.mistakes.add(Place(path), line.removeprefix(f"{path}: "))
@@ -47,6 +51,8 @@ def _check_conformance(game: type[Game], place: Place, result: CheckResult) -> N
     parties = game.parties(rule_set)
     # This comes first, so that a game which ends its process ends only a worker.
     elsewhere = _random_games_in_a_worker(str(place.file))
+    check_turns(game)
+    how_to_fix = HOW_TO_FIX_WITH_KIT if issubclass(game, KitGame) else HOW_TO_FIX
     failures: dict[str, str] = {}
     possible_leaks: set[str] = set()
     unshown_choice = None
@@ -54,12 +60,12 @@ def _check_conformance(game: type[Game], place: Place, result: CheckResult) -> N
         table = game(rule_set, party)
         suite = Conformance(table, party, THOROUGH_EVERY)
         for requirement, problem in suite.check(DEALS).items():
-            failures.setdefault(requirement, f"With {party}, {problem}. {HOW_TO_FIX[requirement]}")
+            failures.setdefault(requirement, f"With {party}, {problem}. {how_to_fix[requirement]}")
         possible_leaks.update(suite.possible_leaks)
         unshown_choice = unshown_choice or suite.unshown_choice
     if not failures and elsewhere != _random_games(game):
         failures["reproducible"] = (
-            f"The same deal gave another game in another process. {HOW_TO_FIX['reproducible']}"
+            f"The same deal gave another game in another process. {how_to_fix['reproducible']}"
         )
     for failure in failures.values():
         result.mistakes.add(place, failure)
