@@ -10,6 +10,7 @@ INSTALLED := .venv/installed-$(DIGEST)
 PROJECT := $(firstword $(shell cksum pyproject.toml))
 TOOLS := .venv/extra-$(PROJECT)-dev
 PEERS := .venv/extra-$(PROJECT)-bench
+REFERENCES := .venv/extra-$(PROJECT)-long
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
 
 .PHONY: demo test test-long lint reference reports ladder bench scale wheel install clean
@@ -20,7 +21,7 @@ demo: $(INSTALLED)
 test: $(INSTALLED) $(TOOLS)
 	$(PYTEST) -m "not long" $(ARGS)
 
-test-long: $(INSTALLED) $(TOOLS)
+test-long: $(INSTALLED) $(TOOLS) $(REFERENCES)
 	$(PYTEST) -m long --dist worksteal $(ARGS)
 
 lint: $(INSTALLED) $(TOOLS)
