@@ -1,9 +1,10 @@
 """A game in progress, as its author writes it with the kit."""
 
+from collections import deque
 from collections.abc import Callable, Iterable
 from copy import deepcopy
 from operator import index
-from types import GeneratorType
+from types import BuiltinMethodType, GeneratorType
 from typing import Any, Final
 
 from mypy_extensions import i64, mypyc_attr
@@ -13,6 +14,7 @@ from simkit.engine.ints import Ints
 from simkit.engine.log import NOBODY
 from simkit.engine.state import State
 from simkit.errors import GameMistake
+from simkit.kit.card import Card
 from simkit.kit.components import Components
 from simkit.kit.observation import UNKNOWN, as_plain_data, observe_parts
 from simkit.kit.parts import PerSeatCounter
@@ -293,6 +295,7 @@ class Table(State):
         return self.copy()
 
     def _copy_attribute(self, name: str, value: Any, memo: dict[int, Any]) -> Any:
+        _rebind_methods(value, memo, set())
         try:
             return deepcopy(value, memo)
         except TypeError as error:
@@ -372,6 +375,26 @@ def _are_immutable(values: list[Any]) -> bool:
         if not _is_immutable(value):
             return False
     return True
+
+
+def _rebind_methods(value: Any, memo: dict[int, Any], met: set[int]) -> None:
+    """A deep copy would leave a compiled method, such as `self.end_turn`, bound to the original."""
+    if _is_immutable(value) or id(value) in memo or id(value) in met:
+        return
+    met.add(id(value))
+    inner: Any = []
+    if type(value) is BuiltinMethodType:
+        method: Any = value
+        if id(method.__self__) in memo:
+            memo[id(method)] = getattr(memo[id(method.__self__)], method.__name__)
+    elif isinstance(value, (list, tuple, deque)):
+        inner = value
+    elif isinstance(value, dict):
+        inner = list(value.values())
+    elif Card not in type(value).__mro__ and not callable(value):
+        inner = list(getattr(value, "__dict__", {}).values())
+    for item in inner:
+        _rebind_methods(item, memo, met)
 
 
 def _counterparts(old: Components, new: Components) -> dict[int, Any]:

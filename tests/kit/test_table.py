@@ -218,7 +218,7 @@ class Grid(kit.Table):
         self.owners = {}
         self.pawn = Pawn(self)
         self.source, self.targets = self.bag[0], {"all": self.bag}
-        self.afterwards = self.end_turn
+        self.afterwards = [self.open_dice.roll, self.end_turn]
 
     def legal_moves(self):
         for row, column in product(range(2), repeat=2):
@@ -234,7 +234,8 @@ class Grid(kit.Table):
         self.pawn.table.points[self.seat] += len(self.pawn.bag)
         self.pawn.cup.roll()
         if self.source:
-            self.afterwards()
+            for step in self.afterwards:
+                step()
         else:
             self.end_game()
 
