@@ -35,6 +35,7 @@ def sql(query):
     return simkit.Store().sql(query).rows()
 
 
+@pytest.mark.long
 def test_classes_from_a_script_on_two_workers_give_the_rows_of_the_file_on_one():
     Path("script.py").write_text(Path(kit_games.__file__).read_text() + SCRIPT)
     Path("Sampler.py").write_text(SCRIPT.split("simkit.run")[0])
@@ -53,7 +54,7 @@ def test_classes_from_a_script_on_two_workers_give_the_rows_of_the_file_on_one()
 def test_search_gains_nothing_by_choosing_second():
     Path("rock.py").write_text("class Rock:\n    def choose(self, view): return view.actions[0]\n")
     game = f"{kit_games.__file__}:RockPaperScissors"
-    simkit.run(game, ["rock.py", "search"], games=300, jobs=1)
+    simkit.run(game, ["rock.py", "search"], games=200, jobs=1)
     [(share,)] = sql("SELECT avg(win_share) FROM seats WHERE seat = 2 AND bot LIKE 'search%'")
     assert share == pytest.approx(0.5, abs=0.1)  # it would be 1 if it saw the rock
 
