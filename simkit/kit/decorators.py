@@ -10,10 +10,10 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 
 ROLE = "kit_role"  # the attribute in which a method is marked
 MOVE, FEATURE = "move", "feature"
-_LEFT_OUT: Any = None  # so that @kit.move() gets an explanation
+NO_METHOD: Any = None  # so that @kit.move() gets an explanation
 
 
-def move(method: Method = _LEFT_OUT) -> Method:
+def move(method: Method = NO_METHOD) -> Method:
     """Mark a method of a `Table` as a move that a player can make. Write `@kit.move` above it.
 
     Its name is what logs and replays call it. It takes up to four arguments besides `self`. Each
@@ -29,7 +29,7 @@ def move(method: Method = _LEFT_OUT) -> Method:
     return _marked(method, MOVE)
 
 
-def feature(method: Method = _LEFT_OUT) -> Method:
+def feature(method: Method = NO_METHOD) -> Method:
     """Mark a method of a `Table` as a feature, a number that scripts can weigh.
 
     Write `@kit.feature` above it. Its name is the feature's name, and its docstring is what
