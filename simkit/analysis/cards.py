@@ -23,6 +23,8 @@ from simkit.analysis.price_curve import FEWEST_PEERS, judge, never_fair
 from simkit.analysis.trait_regression import TRAIT_SCHEMA, traits
 from simkit.store.reader import StoredRun
 
+# A card that should have come up in this many deals, and came up in none, is never dealt.
+DEALS_TO_RULE_OUT_CHANCE = 20
 EXCESS_COLUMNS = (
     ("excess", "excess_low", "excess_high"),
     ("excess_points", "excess_points_low", "excess_points_high"),
@@ -109,7 +111,10 @@ def _card_rows(
     gap = (pl.col("excess").abs() - threshold).abs().clip(threshold / 10)
     shrink = ((pl.col("excess_high") - pl.col("excess")) / gap).clip(1.5)
     has_peers = deck.select(pl.col("peers").count().over("peers") > FEWEST_PEERS).to_series()
-    seldom_dealt = has_peers & pl.Series(~fit.known)
+    # No number of games would give a verdict on a card that the game never deals.
+    expected_deals = deck["copies"] / deck["copies"].sum() * fit.deals.sum()
+    never_dealt = pl.Series(fit.deals == 0) & (expected_deals >= DEALS_TO_RULE_OUT_CHANCE)
+    seldom_dealt = has_peers & pl.Series(~fit.known) & ~never_dealt
     # With no estimate yet: the games in which a card is dealt often enough to see the threshold.
     copies_per_deal = (
         deck["copies"] / deck["copies"].sum() * fit.deals.sum() / games["deal"].n_unique()

@@ -170,7 +170,7 @@ class Log:
         score: i64,
         rank: i64,
         winners: i64,
-        team: i64 = NOBODY,
+        team: int = NOBODY,  # an i64 with a default would hide the arguments' names from help()
         role: str | None = None,
     ) -> None:
         """For the engine: record how a seat ended the game.

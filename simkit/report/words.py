@@ -18,8 +18,8 @@ UNEQUAL_BOTS_NOTE = (
 )
 
 ONE_SIDED_NOTE = (
-    "The game is nearly always won or nearly always lost, which hides everything else: "
-    "try another bot or difficulty to see more."
+    "At least one bot nearly always wins or nearly always loses, which hides everything else: "
+    "leave it out, or try another difficulty, to see more."
 )
 
 MOSTLY_UNDECIDED = "most games were drawn or capped"

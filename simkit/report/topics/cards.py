@@ -160,7 +160,10 @@ def _explain_unjudged(parties: Sequence[Sequence[Row]]) -> str:
 def _finding(rows: Sequence[Row], run: StoredRun) -> str:
     unit = unit_of(rows[0])
     start = f"With {describe_players(rows[0])}"
+    never_dealt = _describe_never_dealt(rows, run)
     if not any(row["verdict"] for row in rows):
+        if never_dealt:
+            return f"{start}, no card can be judged by the deal.{never_dealt}"
         return f"{start}, no card has enough peers of a like price to be judged by."
     counts = [
         f"{counted(count, 'card')} {verdict}" for verdict, count in _count_out_of_line(rows).items()
@@ -186,9 +189,25 @@ def _finding(rows: Sequence[Row], run: StoredRun) -> str:
             if others:
                 named = [f"{row['card']} ({unit.signed(row['excess'])})" for row in others]
                 text += f" Also {verdict}: {join_names(named)}."
+    text += never_dealt
     cooperative = run.plan.outcome(rows[0]["players"], rows[0]["level"]).cooperative
     note = ONE_SIDED_NOTE if cooperative else UNEQUAL_BOTS_NOTE
     return f"{text} {note} So no card is called fair." if rows[0]["lopsided"] else text
+
+
+def _describe_never_dealt(rows: Sequence[Row], run: StoredRun) -> str:
+    with_peers = set(run.cards.filter(variant=rows[0]["variant"]).drop_nulls("peers")["card"])
+    never_dealt = [
+        row["card"]
+        for row in rows
+        if row["card"] in with_peers and not row["verdict"] and not row["deals_dealt"]
+    ]
+    if not never_dealt:
+        return ""
+    return (
+        f" The set-up never deals {len(never_dealt)} of the cards, such as {never_dealt[0]}, so "
+        "more games would give them no verdict. Measure them with `simkit ban` or `simkit whatif`."
+    )
 
 
 def _describe_agreement(row: Row) -> str:
