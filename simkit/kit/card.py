@@ -19,6 +19,8 @@ class Card(NamedRow):
     >>> gold = Treasure(name="Gold", coins=3, count=30)
     >>> f"{gold} gives {gold.coins}"
     'Gold gives 3'
+    >>> gold == "Gold", gold in {"Gold", "Silver"}, gold == gold.but(coins=4)
+    (True, True, False)
 
     Attributes:
         name: The card's name. No two kinds have the same.
@@ -56,6 +58,13 @@ class Card(NamedRow):
 
     def __str__(self) -> str:
         return self.name
+
+    def __eq__(self, other: object) -> bool:
+        """A zone takes a card's name for the card, so authors expect `card == "Gold"` to work."""
+        return self.name == other if isinstance(other, str) else super().__eq__(other)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
         return self

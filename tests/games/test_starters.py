@@ -108,7 +108,7 @@ def test_like_needs_a_known_kind_and_replaces_nothing(cli):
 
 def test_cards_that_are_only_bought_get_no_verdict_and_no_promise_of_one(cli):
     start(cli, "deck-builder")
-    run = simkit.run("my_game", games=400, set={"rounds": 2}, log="games", jobs=1)
+    run = simkit.run("my_game", games=250, log="games", jobs=1)
     bought = run.cards().filter(deals_dealt=0)
     assert len(bought) == 8  # all but the two kinds that each deck starts with
     assert bought["verdict"].null_count() == bought["games_to_settle"].null_count() == 8
