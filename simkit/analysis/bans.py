@@ -9,7 +9,7 @@ from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import Z, left_join, paired_change
 from simkit.analysis.leads import with_leads
 from simkit.analysis.measurements import Measurements
-from simkit.analysis.outcomes import is_for_score, with_score_as_wins
+from simkit.analysis.outcomes import has_outcomes, is_for_score, with_score_as_wins
 from simkit.analysis.price_curve import significance_verdicts
 from simkit.store.reader import StoredRun
 
@@ -91,12 +91,14 @@ def _games_changed(
 ) -> pl.DataFrame:
     """Count the games under each ban whose scores or length differ from those with no ban.
 
-    Nothing else can be compared, as a run of bans does not log its actions.
+    In a game that declares its outcome, the winners are compared too, as they need not follow from
+    the scores. Nothing else can be compared, as a run of bans does not log its actions.
     """
+    by_seat = ["score", "win_share"] if has_outcomes(results) else ["score"]
     outcomes = (
         results.group_by("game_no")
-        .agg(pl.first("turns", "decisions"), pl.col("score").sort_by("seat"))
-        .select("game_no", outcome=pl.struct("turns", "decisions", "score"))
+        .agg(pl.first("turns", "decisions"), pl.col(by_seat).sort_by("seat"))
+        .select("game_no", outcome=pl.struct("turns", "decisions", *by_seat))
     )
     unbanned, banned = (games.join(outcomes, "game_no") for games in (unbanned_seats, banned_seats))
     controls = unbanned.select(*GROUP, "deal", control="outcome").unique([*GROUP, "deal"])

@@ -36,6 +36,10 @@ def ban_plan(plan: Plan, names: Sequence[str], games: int | None) -> Plan:
         raise BadInput(f"{plan.game} has no cards to ban.")
     if type(game.deal(Chance(0), UNLOGGED)).uses is State.uses:
         raise BadInput(f"{plan.game}'s state needs the method uses(action, card) for a ban.")
+    uncounted = {card.name for card in game.cards() if not card.copies}
+    for name in names:
+        if name in uncounted:
+            raise BadInput(f"{name} has a count of 0, and only a card with copies can be banned.")
     cards = dict.fromkeys(resolve_name("card", name, deck) for name in names) or deck
     bans = {f"{bot} without {card}": card for card in cards}
     line_ups = [

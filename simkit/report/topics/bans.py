@@ -29,6 +29,7 @@ METHOD = (
     "as good, so this is no verdict on balance. A game counts as changed if the ban altered "
     "its length or any score."
 )
+WINNERS_NOTE = "It also counts if the ban altered who won."
 LEGEND = Legend(above="missed", below="better without", unsure="unsure")
 MOST_NAMED = 3
 MOST_UNJUDGED_NAMED = 8
@@ -49,7 +50,11 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     findings = [_finding(rows) for rows in parties]
     tables = [_table(rows) for rows in parties]
     charts: list[Chart] = [_chart(rows) for rows in parties]
-    return Section(TITLE, findings, METHOD, tables, charts, memo=findings)
+    has_own_winners = any(
+        run.plan.outcome(rows[0]["players"], rows[0]["level"]).has_own_winners for rows in parties
+    )
+    method = f"{METHOD} {WINNERS_NOTE}" if has_own_winners else METHOD
+    return Section(TITLE, findings, method, tables, charts, memo=findings)
 
 
 def _judged_by(row: Row, outcome: Outcome) -> Row:
