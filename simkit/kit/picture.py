@@ -86,7 +86,7 @@ def _areas(seen: dict[str, Any], declared: TableClass, only_seat: int | None) ->
             continue
         for seat, cards in enumerate(seen[name]):
             if only_seat in (None, seat):
-                own_zones.append((seat, _Area(f"{_heading(name)} of seat {seat + 1}", part, cards)))
+                own_zones.append((seat, _Area(_heading(name, seat), part, cards)))
     for _, area in sorted(own_zones, key=lambda pair: pair[0]):
         yield area
 
@@ -106,14 +106,19 @@ def _other_lines(seen: dict[str, Any], declared: TableClass) -> list[str]:
         if name in declared.zones or name in ("seat", "turn", "unseen") or value in ([], {}, None):
             continue
         part = declared.counters.get(name) or declared.dice.get(name)
-        if name == "choices" or (part and part.per_seat):
-            by_seat = value.items() if isinstance(value, dict) else enumerate(value)
-            parts = [f"seat {seat + 1}: {own}" for seat, own in by_seat]
-            lines.append(f"{_heading(name)} of {'; '.join(parts)}")
+        if name == "choices":
+            lines += [f"Seat {seat + 1} chose in secret: {move}" for seat, move in value.items()]
+        elif part and part.per_seat:
+            parts = [
+                f"seat {seat + 1} has {_in_words(own)}"
+                for seat, own in enumerate(value)
+                if own != []
+            ]
+            lines += [f"{_heading(name)}: {'; '.join(parts)}"] if parts else []
         elif isinstance(value, list) and all(isinstance(row, list) for row in value):
             lines += [f"{_heading(name)}:", *_grid_lines(value)]
         else:
-            lines.append(f"{_heading(name)}: {value}")
+            lines.append(f"{_heading(name)}: {_in_words(value)}")
     return lines
 
 
@@ -123,5 +128,12 @@ def _grid_lines(rows: list[list[Any]]) -> list[str]:
     return ["  " + " ".join(cell.rjust(width) for cell in row) for row in cells]
 
 
-def _heading(name: str) -> str:
-    return name.replace("_", " ").strip().capitalize()
+def _in_words(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+def _heading(name: str, seat: int | None = None) -> str:
+    words = name.replace("_", " ").strip().capitalize()
+    return words if seat is None else f"{words} (seat {seat + 1})"

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from simkit.engine.log import NOBODY
+from simkit.kit.game import Game as KitGame
 from simkit.names import counted
 from simkit.report.overview import stand_in_notice
 from simkit.report.words import who_wins
@@ -23,7 +24,7 @@ def replay_lines(replay: Replay) -> Iterator[str]:
         if heading != last_heading:
             last_heading = heading
             yield from ["", heading, *_indented(game.draw(step.before, False))]
-        yield from step_lines(step)
+        yield from step_lines(replay, step)
     yield from ["", "Capped at the limit of rounds" if state.capped else "The end"]
     yield from _indented(game.draw(state.observe(NOBODY), True))
     yield from ["", *result_lines(replay)]
@@ -71,15 +72,19 @@ def _describe_seat(replay: Replay, seat: int) -> str:
     return f"seat {seat + 1} ({', '.join(filter(None, about))}): {points}"
 
 
-def step_lines(step: Step) -> Iterator[str]:
-    """Yield the lines of `step`: the move, the bot's reasons, and what happened to cards."""
+def step_lines(replay: Replay, step: Step) -> Iterator[str]:
+    """Yield the lines of a `step` of `replay`: the move, the bot's reasons, and the card events."""
     gain = f": {step.gain:+}, now {step.score}" if step.gain else ""
     yield f"{step.number:>3} {step.move}{gain}"
     yield from (f"{INDENT}  why: {reason}" for reason in step.reasons)
     by_event: dict[str, Counter[str]] = {}
-    for event, _, card in step.events:
+    # With the kit, the last of several choices that are made together moves every seat's cards.
+    names_seats = isinstance(replay.game, KitGame)
+    for event, seat, card in step.events:
+        if names_seats and event != "held" and seat not in (0, step.seat):
+            by_event.setdefault(f"seat {seat}: {event}", Counter())[card] += 1
         # The action's own card needs no second mention, and the last hands are shown at the end.
-        if event != "held" and (card != step.move.card or event in ("decayed", "discarded")):
+        elif event != "held" and (card != step.move.card or event in ("decayed", "discarded")):
             by_event.setdefault(event, Counter())[card] += 1
     happened = [
         f"{event} "

@@ -40,7 +40,9 @@ def write_replay_page(replay: Replay, path: Path) -> None:
         }
 
     frames = [frame("Set-up", [])]
-    frames += [frame(turn_heading(replay, step), list(step_lines(step))) for step in replay.steps()]
+    frames += [
+        frame(turn_heading(replay, step), list(step_lines(replay, step))) for step in replay.steps()
+    ]
     frames.append(frame("Capped" if replay.state.capped else "The end", result_lines(replay)))
     if not corners:
         corners.add((0, 0))
