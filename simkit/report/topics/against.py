@@ -16,6 +16,10 @@ METHOD = (
     "among copies of the other, so 50 wins in 100 is always even. A variant is compared with the "
     "base game deal by deal."
 )
+CHANGING_TEAMS_NOTE = (
+    "The teams change, so both bots can be on the winning one. These figures divide each win among "
+    "its winners, and do not say how often the bot's team wins."
+)
 MOST_VARIANTS_DESCRIBED = 8
 MOST_CHARTED = 40
 COLUMNS = (
@@ -35,7 +39,7 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
         )
     parties = [party.to_dicts() for party in measured.frame.partition_by("players", "level")]
     bot, rival = measured.frame.select("bot", "rival").row(0)
-    findings = [_finding(rows) for rows in parties]
+    findings = [_finding(rows) + _note_on_teams(run, rows[0]) for rows in parties]
     charted = [(row["variant"], row) for rows in parties for row in rows[:MOST_CHARTED]]
     charts: list[Chart] = [share_chart(charted, "Variant")]
     tables = [share_table(rows) for rows in parties]
@@ -85,6 +89,11 @@ def _finding(rows: Sequence[Row]) -> str:
             f"{_describe_verdict(row, 'still' if is_same else 'surely')}. {_describe_change(row)}"
         )
     return " ".join(sentences)
+
+
+def _note_on_teams(run: StoredRun, row: Row) -> str:
+    teams_change = run.plan.outcome(row["players"], row["level"]).kind == "changing teams"
+    return f" {CHANGING_TEAMS_NOTE}" if teams_change else ""
 
 
 def _describe_share(row: Row) -> str:

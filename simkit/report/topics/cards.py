@@ -183,7 +183,7 @@ def _finding(rows: Sequence[Row], run: StoredRun) -> str:
                 f"{more_or_fewer} {unit.gained} than its price suggests, give or take "
                 f"{unit.plain(first['excess_high'] - first['excess'])}"
             )
-            if not unit.in_points:
+            if not unit.in_points and (run.results["score"] != 0).any():
                 text += f"; in points, it is {signed(first['excess_points'])} against its price"
             text += f"{_describe_agreement(first)}."
             if others:

@@ -105,6 +105,8 @@ def _describe_length(row: Row) -> str:
 
 def _describe_scores(row: Row) -> str:
     outcome = row["outcome"]
+    if outcome.has_own_winners and row["score"] == row["winning_score"] == 0:
+        return "it is not won by points"
     if outcome.for_score or outcome.cooperative or row["winning_score"] is None:
         return f"the mean score is {row['score']:z.1f}"
     winner = "the winner" if outcome.kind == "alone" else "the winning team"
