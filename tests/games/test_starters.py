@@ -113,3 +113,9 @@ def test_cards_that_are_only_bought_get_no_verdict_and_no_promise_of_one(cli):
     assert len(bought) == 8  # all but the two kinds that each deck starts with
     assert bought["verdict"].null_count() == bought["games_to_settle"].null_count() == 8
     assert "The set-up never deals 8 of the cards" in cli("show", "cards").out
+
+
+def test_cards_without_a_price_are_judged_against_each_other(cli):
+    start(cli, "tricks")
+    simkit.run("my_game", "random", games=200, log="games", jobs=1)
+    assert "With 4 players, against the other cards:" in cli("show", "cards").out

@@ -77,7 +77,7 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     charts: list[Chart] = []
     for rows in judged_parties:
         tables.append(_verdict_table(rows))
-        charts += _charts(rows, threshold)
+        charts += _charts(rows, threshold, _has_prices(run))
     for rows in traits:
         if worth_showing(rows):
             tables.append(trait_table(rows))
@@ -172,7 +172,10 @@ def _finding(rows: Sequence[Row], run: StoredRun) -> str:
         f"{len(_with_verdict(rows, verdict))} {verdict}" for verdict in ("fair", "unsure")
     )
     out_of_line = join_names(counts) or "no card is shown to be strong or weak"
-    text = f"{start}, for the price: {out_of_line} ({rest})."
+    basis, expected, yardstick = "for the price", "its price suggests", "its price"
+    if not _has_prices(run):
+        basis, expected, yardstick = "against the other cards", "the other cards", "them"
+    text = f"{start}, {basis}: {out_of_line} ({rest})."
     if rows[0]["inconclusive"]:
         text = f"{_describe_inconclusive(rows)} As the games were scored, it finds {out_of_line}."
     for verdict, more_or_fewer in (("strong", "more"), ("weak", "fewer")):
@@ -180,11 +183,11 @@ def _finding(rows: Sequence[Row], run: StoredRun) -> str:
             first, *others = cards
             text += (
                 f" Being dealt {first['card']} {unit.verb} {unit.plain(abs(first['excess']))} "
-                f"{more_or_fewer} {unit.gained} than its price suggests, give or take "
+                f"{more_or_fewer} {unit.gained} than {expected}, give or take "
                 f"{unit.plain(first['excess_high'] - first['excess'])}"
             )
             if not unit.in_points and (run.results["score"] != 0).any():
-                text += f"; in points, it is {signed(first['excess_points'])} against its price"
+                text += f"; in points, it is {signed(first['excess_points'])} against {yardstick}"
             text += f"{_describe_agreement(first)}."
             if others:
                 named = [f"{row['card']} ({unit.signed(row['excess'])})" for row in others]
@@ -193,6 +196,10 @@ def _finding(rows: Sequence[Row], run: StoredRun) -> str:
     cooperative = run.plan.outcome(rows[0]["players"], rows[0]["level"]).cooperative
     note = ONE_SIDED_NOTE if cooperative else UNEQUAL_BOTS_NOTE
     return f"{text} {note} So no card is called fair." if rows[0]["lopsided"] else text
+
+
+def _has_prices(run: StoredRun) -> bool:
+    return bool((run.cards["price"] != 0).any())
 
 
 def _describe_never_dealt(rows: Sequence[Row], run: StoredRun) -> str:
@@ -286,7 +293,7 @@ def _method(judged_parties: Sequence[Sequence[Row]], threshold: float, run: Stor
     return text + "".join(f" {card}: {note}" for card, note in notes.items())
 
 
-def _charts(rows: Sequence[Row], threshold: float) -> list[IntervalChart]:
+def _charts(rows: Sequence[Row], threshold: float, has_prices: bool) -> list[IntervalChart]:
     """Chart the cards' excess, and their dealt effect too if some cards have no excess."""
     with_effect = [row for row in rows if row["win_edge"] is not None]
     judged = sorted(
@@ -305,7 +312,8 @@ def _charts(rows: Sequence[Row], threshold: float) -> list[IntervalChart]:
         estimates = [
             _estimate(row, row["verdict"], "excess", "excess_low", "excess_high") for row in judged
         ]
-        x_label = f"{unit.name.capitalize()} beyond its price, with 95% interval"
+        yardstick = "its price" if has_prices else "the other cards"
+        x_label = f"{unit.name.capitalize()} beyond {yardstick}, with 95% interval"
         tolerance = float(f"{unit.scale * threshold:.2g}") if unit.in_points else 100 * threshold
         charts.append(
             IntervalChart(

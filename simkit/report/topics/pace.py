@@ -51,7 +51,7 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     findings = [f"{_describe_length(row)} {_describe_lead(row)}".strip() for row in rows]
     has_lead = any(row["margin"] is not None for row in rows)
     sampled = counted(run.sampled_games, "game")
-    method = "A turn is one seat's. "
+    method = "A turn is one seat's, or one choice that seats make together. "
     if has_lead:
         method += "The margin is the winner's over the next best. "
     if run.sampled_games and has_lead:
