@@ -158,7 +158,9 @@ def test_a_file_that_fits_several_games_says_so(cli):
 def test_the_shipped_files_have_no_mistakes(cli):
     for package in ("configs", "strategies"):
         for path in shipped_folder(package).glob("*/**/*.toml"):
-            assert cli("check", path, "--json").json["mistakes"] == []
+            # A starter's script is checked along with its game's folder.
+            if "starters" not in path.parts:
+                assert cli("check", path, "--json").json["mistakes"] == []
 
 
 def test_neither_help_nor_a_worker_imports_openpyxl():

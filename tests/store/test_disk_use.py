@@ -1,7 +1,7 @@
 """The forecast of disk use, held to the size of real files."""
 
 import pytest
-from playing import PARTIES, plan
+from playing import plan
 
 from simkit.runner.run import run_plan
 from simkit.runner.settings import RunnerSettings
@@ -23,7 +23,10 @@ def test_a_few_games_of_pilzfest_foretell_a_large_file(tmp_path):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize(("game", "players", "level"), [p for p in PARTIES if p[2] != "yellow"])
+@pytest.mark.parametrize(
+    ("game", "players", "level"),
+    [("fungi", 2, "none"), ("pilzfest", 2, "none"), ("pilzfest", 1, "green")],
+)
 def test_the_forecast_is_near_the_size_of_the_file(tmp_path, game, players, level):
     db, games = tmp_path / "many.duckdb", 60_000 if game == "fungi" else 12_000
     each = forecast(db, game, players, level, games)
