@@ -19,7 +19,8 @@ COMPILE = os.environ.get("SIMKIT_COMPILE", "auto")
 INTERPRETED = {"__init__", "game", "values", "sheets", "text", "picture", "notation"}
 INTERPRETED |= {"script", "specs", "explain", "python", "time_limit", "bot_folders", "sample"}
 INTERPRETED |= {"card", "decorators", "parts", "table_class", "feature_names", "conformance"}
-INTERPRETED |= {"outcomes", "outcome_checks"}
+INTERPRETED |= {"outcomes", "outcome_checks", "net"}
+INTERPRETED |= {"kernel"}  # kernel.c takes its place
 INTERPRETED |= {"hidden_information", "requirements", "type_checks", "turn_checks"}
 
 HINTS = Path("simkit", "engine", "rare_calls.h")
@@ -53,7 +54,9 @@ def extensions() -> list[Extension]:
             extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS]
             for source in extension.sources:
                 expect_indices_in_range(Path(source))
-    return found
+    vectorise = [] if os.name == "nt" else ["-O3"]
+    kernel = Extension("simkit.bots.kernel", ["simkit/bots/kernel.c"], extra_compile_args=vectorise)
+    return [*found, kernel]
 
 
 def expect_indices_in_range(source: Path) -> None:

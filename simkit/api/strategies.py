@@ -1,4 +1,4 @@
-"""Judging and improving bots: `compare`, `challenge` and `tune`."""
+"""Judging and improving bots: `compare`, `challenge`, `tune` and `train`."""
 
 from typing import Unpack
 
@@ -9,18 +9,26 @@ from simkit.api.arguments import (
     Bots,
     File,
     Names,
+    as_path,
     as_text,
     as_texts,
     check_range,
     new_file,
 )
 from simkit.api.options import Options, plan_for, runner_settings
+from simkit.bots.net import NET_SUFFIX
+from simkit.errors import BadInput
+from simkit.files.output_paths import check_output_path
+from simkit.plan.bot_lookup import best_script, find_bot
+from simkit.plan.game_lookup import find_game
+from simkit.plan.planner import with_every_party
 from simkit.plan.script_files import SCRIPT_SUFFIX, write_script
 from simkit.studies.challenge import Challenge, run_challenge
 from simkit.studies.compare import Comparison, run_compare
+from simkit.studies.train import Budget, CurveListener, Trained, run_train
 from simkit.studies.tune import Tuned, run_tune
 
-__all__ = ["Challenge", "Comparison", "Tuned", "challenge", "compare", "tune"]
+__all__ = ["Challenge", "Comparison", "Trained", "Tuned", "challenge", "compare", "train", "tune"]
 
 
 def compare(
@@ -123,3 +131,49 @@ def tune(
     if path:
         write_script(result.script, path)
     return result
+
+
+def train(
+    game: AnyGame,
+    out: File,
+    *,
+    minutes: float | None = None,
+    games: int | None = None,
+    start: AnyBot | None = None,
+    rivals: Bots = (),
+    every_party: bool = False,
+    on_measurement: CurveListener | None = None,
+    **options: Unpack[Options],
+) -> Trained:
+    """Have a bot learn a game by playing it, and measure the result on fresh deals.
+
+    If it is interrupted, the same call picks up where it stopped. It needs the extra `train`.
+
+    Args:
+        game: A game's name, file, folder or class.
+        out: A new `.npz` file for the bot.
+        minutes: The time to take. If neither this nor `games` is given, it is 5.
+        games: The number of games to learn from.
+        start: A learned bot to go on from, or another bot to imitate at first. Left out, that is
+            the game's `expert` or `greedy` if it has one. With "random" it starts from nothing.
+        rivals: The bots to measure it against. Left out, the same script, or else `random`.
+        every_party: Whether to train for every player count and level of the automata.
+        on_measurement: A function that is called with each row of the learning curve, as a dict,
+            when that has been measured.
+        **options: Any of the shared `Options`.
+
+    Returns:
+        The bot's file, its learning curve, and its results against the rivals.
+    """
+    check_range("minutes", minutes, 0.01, defaults.MOST_MINUTES)
+    check_range("games", games, defaults.FEWEST_TRAIN_GAMES, defaults.MOST_GAMES)
+    script = best_script(find_game(as_text(game)))
+    plan = plan_for(game, rivals or script, None, options)
+    if every_party:
+        if options.get("players") or options.get("automata"):
+            raise BadInput("every party is played already. Leave out the players and the automata.")
+        plan = with_every_party(plan)
+    check_output_path(as_path(out), NET_SUFFIX)
+    _, first = find_bot(plan.game_class, as_text(start or script))
+    budget = Budget(games, minutes or (None if games else defaults.TRAIN_MINUTES))
+    return run_train(plan, first, budget, as_path(out), runner_settings(options), on_measurement)

@@ -1,9 +1,14 @@
 """A bot as plain data, which can be stored with a run and sent to any worker."""
 
-from typing import Annotated, Any, Literal
+from base64 import b64decode, b64encode
+from functools import lru_cache
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
+from simkit.bots.learned import LearnedBot
+from simkit.bots.learned_search import LearnedSearchBot
+from simkit.bots.net import Net
 from simkit.bots.python import PythonBot
 from simkit.bots.random import RandomBot
 from simkit.bots.script import Script
@@ -19,6 +24,7 @@ SEARCH = "search"
 # The settings of the search bot, unless others are given.
 DEFAULT_GUIDE = "expert"
 DEFAULT_ITERATIONS = 80
+DEFAULT_ROUNDS = 2
 
 
 class RandomSpec(Model):
@@ -83,6 +89,65 @@ class SearchSpec(Model):
         return SearchBot(game, ScriptedBot(self.guide, game.features), self.iterations)
 
 
+class LearnedSpec(Model):
+    """The specification of a learned bot.
+
+    Attributes:
+        file: The content of its file, in Base64, so that a stored run holds the whole bot.
+    """
+
+    kind: Literal["learned"] = "learned"
+    file: str = Field(repr=False)
+
+    @classmethod
+    def of(cls, content: bytes) -> Self:
+        """Return the spec of the bot whose file has this `content`."""
+        return cls(file=b64encode(content).decode())
+
+    @property
+    def net(self) -> Net:
+        """The bot's net."""
+        return _read_net(self.file)
+
+    @property
+    def about(self) -> str:
+        """A sentence that describes the bot to users."""
+        return self.net.header.about
+
+    def make(self, game: Game) -> Bot:
+        """Return a new bot that plays `game` by the net."""
+        return LearnedBot(game, self.net)
+
+
+@lru_cache(maxsize=8)
+def _read_net(file: str) -> Net:
+    return Net.from_bytes(b64decode(file))
+
+
+class LearnedSearchSpec(Model):
+    """The specification of a search bot whose guide is a learned bot.
+
+    Attributes:
+        guide: The learned bot that proposes actions, plays them on and judges the positions.
+        iterations: The number of imagined games that are played on for each decision.
+        rounds: How many rounds each is played on for.
+    """
+
+    kind: Literal["learned search"] = "learned search"
+    guide: LearnedSpec
+    iterations: int = Field(ge=2, le=1_000_000)
+    rounds: int = Field(ge=0, le=1000)
+
+    @property
+    def about(self) -> str:
+        """A sentence that describes the bot to users."""
+        return f"Looks ahead: {self.iterations} games played on and judged by a learned bot."
+
+    def make(self, game: Game) -> Bot:
+        """Return a new search bot for `game`."""
+        return LearnedSearchBot(game, self.guide.net, self.iterations, self.rounds)
+
+
 class PythonSpec(Model):
     """The specification of a user's Python bot.
 
@@ -111,4 +176,7 @@ class PythonSpec(Model):
         return PythonBot(self.class_name, self.path, self.source, self.settings, self.time_limit)
 
 
-BotSpec = Annotated[RandomSpec | ScriptSpec | SearchSpec | PythonSpec, Field(discriminator="kind")]
+BotSpec = Annotated[
+    RandomSpec | ScriptSpec | SearchSpec | LearnedSpec | LearnedSearchSpec | PythonSpec,
+    Field(discriminator="kind"),
+]

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import (
+    TYPE_CHECKING,
     Annotated,
     Any,
     ClassVar,
@@ -23,6 +24,9 @@ from simkit.engine.log import EVENTS, Log
 from simkit.engine.picture import Picture
 from simkit.engine.state import State
 from simkit.names import counted
+
+if TYPE_CHECKING:
+    from simkit.engine.encoder import Encoder
 
 # The names of the sheets that commands give a meaning to.
 CARDS = "cards"
@@ -391,6 +395,13 @@ class Game(ABC):
     def appraiser(self) -> Appraiser:
         """Return a new `Appraiser`, which computes the game's `features`."""
         return Appraiser()
+
+    def make_encoder(self) -> "Encoder | None":
+        """For the engine: return the game's own way of showing a decision to a learned bot.
+
+        By default there is none, and the bot sees `State.observe`, `describe` and the features.
+        """
+        return None
 
     def cards(self) -> list[CardFacts]:
         """Return a `CardFacts` for each card, so that simkit can judge the cards.

@@ -14,6 +14,7 @@ from simkit.errors import GameMistake
 from simkit.kit.appraiser import TableAppraiser
 from simkit.kit.card import Card
 from simkit.kit.components import Setup, empty_components
+from simkit.kit.encoder import TableEncoder
 from simkit.kit.feature_names import FeatureNames
 from simkit.kit.parts import Part
 from simkit.kit.picture import draw_picture, draw_text
@@ -80,6 +81,10 @@ class Game(engine.Game):
     def appraiser(self) -> Appraiser:
         """For the engine: return what computes the game's features."""
         return TableAppraiser(self._feature_names, self._setup)
+
+    def make_encoder(self) -> TableEncoder:
+        """For the engine: return what shows the zones and the rest to a learned bot."""
+        return TableEncoder(self, self._setup, self._feature_names.own)
 
     def cards(self) -> list[CardFacts]:
         """For the engine: return the cards, as one group of peers, each with its price."""

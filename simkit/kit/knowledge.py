@@ -126,19 +126,7 @@ class Knowledge:
 
     def known_cards(self, stacks: list[Stack], seat: i64) -> list[int]:
         """Return the cards that `seat` knows to be somewhere in `stacks`."""
-        cards: list[int] = []
-        places_inside: dict[int, int] = {}
-        for stack in stacks:
-            for place, pool in enumerate(stack.pools[seat]):
-                if pool == KNOWN:
-                    cards.append(stack.cards[place])
-                else:
-                    places_inside[pool] = places_inside.get(pool, 0) + 1
-        if places_inside:
-            for pool, contents in self.pool_contents(seat).items():
-                if places_inside.get(pool, 0) == len(contents):
-                    cards.extend(contents)
-        return cards
+        return known_cards(stacks, seat, self.pool_contents(seat))
 
     def _pick_in_sight(self, source: Stack, place: i64, seat: i64) -> None:
         """Copies look alike, so what the seat concludes must not depend on which one it was."""
@@ -171,3 +159,19 @@ class Knowledge:
                 if pools[place] in old_pools:
                     pools[place] = self._last_pool
         return self._last_pool
+
+
+def known_cards(stacks: list[Stack], seat: i64, pool_contents: dict[int, list[int]]) -> list[int]:
+    """Return the cards that `seat` knows to be in `stacks`, given its `pool_contents`."""
+    cards: list[int] = []
+    places_inside: dict[int, int] = {}
+    for stack in stacks:
+        for place, pool in enumerate(stack.pools[seat]):
+            if pool == KNOWN:
+                cards.append(stack.cards[place])
+            else:
+                places_inside[pool] = places_inside.get(pool, 0) + 1
+    for pool, places in places_inside.items():
+        if places == len(pool_contents[pool]):
+            cards.extend(pool_contents[pool])
+    return cards

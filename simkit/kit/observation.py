@@ -25,16 +25,27 @@ def observe_parts(components: Components, seat: i64) -> dict[str, Any]:
     A zone is a list of card names from the bottom to the top, with "?" for each card that the seat
     does not know. The key "unseen" lists the cards that those could be.
     """
-    seen: dict[str, Any] = {}
-    for name, part in components.attributes.items():
-        if isinstance(part, tuple):
-            seen[name] = [_observe_part(components, each, seat) for each in part]
-        else:
-            seen[name] = _observe_part(components, part, seat)
+    seen = _observe_named(components, list(components.attributes), seat)
     if seat != NOBODY and components.zones:
         names = components.setup.sheet.names
         pools = components.play.knowledge.pool_contents(seat).values()
         seen["unseen"] = [names[card] for card in sorted([card for pool in pools for card in pool])]
+    return seen
+
+
+def observe_dice(components: Components, seat: i64) -> dict[str, Any]:
+    """Return what `seat` knows of each set of dice in `components`, by name."""
+    return _observe_named(components, list(components.setup.declared.dice), seat)
+
+
+def _observe_named(components: Components, names: list[str], seat: i64) -> dict[str, Any]:
+    seen: dict[str, Any] = {}
+    for name in names:
+        part = components.attributes[name]
+        if isinstance(part, tuple):
+            seen[name] = [_observe_part(components, each, seat) for each in part]
+        else:
+            seen[name] = _observe_part(components, part, seat)
     return seen
 
 

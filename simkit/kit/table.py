@@ -16,7 +16,7 @@ from simkit.engine.state import State
 from simkit.errors import GameMistake
 from simkit.kit.card import Card
 from simkit.kit.components import Components
-from simkit.kit.observation import UNKNOWN, as_plain_data, observe_parts
+from simkit.kit.observation import UNKNOWN, as_plain_data, observe_dice, observe_parts
 from simkit.kit.parts import PerSeatCounter
 from simkit.kit.table_class import location_of
 
@@ -234,9 +234,20 @@ class Table(State):
 
     def observe(self, seat: i64) -> dict[str, Any]:
         """For the engine: return all that `seat` knows, by the names of the attributes."""
-        components = self._components
         seen: dict[str, Any] = {"seat": self.seat, "turn": self.turn}
-        seen.update(observe_parts(components, seat))
+        seen.update(observe_parts(self._components, seat))
+        seen.update(self._observe_attributes(seat))
+        return seen
+
+    def observe_without_zones(self, seat: i64) -> dict[str, Any]:
+        """For the engine: return what `seat` knows of the dice, the counters and the rest."""
+        seen = observe_dice(self._components, seat)
+        seen.update(self._observe_attributes(seat))
+        return seen
+
+    def _observe_attributes(self, seat: i64) -> dict[str, Any]:
+        components = self._components
+        seen: dict[str, Any] = {}
         for name, value in vars(self).items():
             if name not in OWN_ATTRIBUTES and name not in components.attributes:
                 seen[name] = as_plain_data(value)

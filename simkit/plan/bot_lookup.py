@@ -9,13 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from simkit import in_memory
+from simkit.bots.net import NET_SUFFIX
 from simkit.bots.script import Script
 from simkit.bots.specs import (
     DEFAULT_GUIDE,
     DEFAULT_ITERATIONS,
+    DEFAULT_ROUNDS,
     RANDOM,
     SEARCH,
     BotSpec,
+    LearnedSearchSpec,
+    LearnedSpec,
     PythonSpec,
     RandomSpec,
     ScriptSpec,
@@ -27,10 +31,10 @@ from simkit.errors import BadInput, Fault, errors_prefixed, resolve_name
 from simkit.files.reading import read_text
 from simkit.files.validation import validate
 from simkit.names import normalize_name
+from simkit.plan.net_files import read_learned, shipped_nets
 from simkit.plan.script_files import (
     SCRIPT_SUFFIX,
     read_script,
-    script_path,
     shipped_scripts,
     with_settings,
 )
@@ -45,7 +49,7 @@ DEFAULT_BOT = "greedy"
 PATH_PATTERN = r"(?:(?!:\w+=).)+?"
 BOT_PATTERN = re.compile(
     rf"(?:(?P<python>{PATH_PATTERN}\.py)(?::(?P<class_name>\w+))?"
-    rf"|(?P<other>{PATH_PATTERN}\.toml|[^:]*))"
+    rf"|(?P<other>{PATH_PATTERN}\.(?:toml|npz)|[^:]*))"
     r"(?::(?P<settings>.*))?",
     re.IGNORECASE | re.DOTALL,
 )
@@ -55,18 +59,25 @@ def bot_names(game: type[Game]) -> list[str]:
     """Return the names of the bots that come with `game`.
 
     Raises:
-        BadInput: A script in the game's folder has a name that simkit uses for something else.
+        BadInput: A bot in the game's folder has a name that is in use for something else.
     """
-    scripts = shipped_scripts(game)
-    for name, path in scripts.items():
+    scripts, nets = shipped_scripts(game), shipped_nets(game)
+    for name in scripts.keys() & nets.keys():
+        raise BadInput(f"{scripts[name]} and {nets[name]} would be the same bot. Rename one.")
+    for name, path in (scripts | nets).items():
         if normalize_name(name) in (RANDOM, SEARCH, AUTOMATA, MIXED):
             raise BadInput(f"{path}: simkit uses the name '{name}' itself. Rename the file.")
-    return [RANDOM, *scripts, SEARCH]
+    return [RANDOM, *scripts, *nets, SEARCH]
 
 
 def default_bot(game: type[Game]) -> str:
     """Return the name of the bot that plays `game` when the user names none."""
     return DEFAULT_BOT if DEFAULT_BOT in bot_names(game) else RANDOM
+
+
+def best_script(game: type[Game]) -> str:
+    """Return the name of the strongest script of `game`, or of the random bot if it has none."""
+    return DEFAULT_GUIDE if DEFAULT_GUIDE in shipped_scripts(game) else default_bot(game)
 
 
 def find_bots(
@@ -106,8 +117,9 @@ def find_bot(
 
     Args:
         game: The game that it will play.
-        text: A shipped bot's name, a script's path, `file.py` or `file.py:Class`, any of which may
-            be followed by `:KEY=VALUE,KEY=VALUE`. It may also be the handle of a class in memory.
+        text: A shipped bot's name, the path of a script or a learned bot, `file.py` or
+            `file.py:Class`, any of which may be followed by `:KEY=VALUE,KEY=VALUE`. It may also be
+            the handle of a class in memory.
         folder: The folder that relative paths start from.
         time_limit: The seconds that a Python bot may take over one decision.
 
@@ -132,9 +144,12 @@ def find_bot(
     elif parts["other"].lower().endswith(SCRIPT_SUFFIX):
         name = Path(parts["other"]).stem
         spec = _script_spec(game, folder / parts["other"], settings)
+    elif parts["other"].lower().endswith(NET_SUFFIX):
+        name = Path(parts["other"]).stem
+        spec = _learned_spec(game, folder / parts["other"], settings)
     else:
         if normalize_name(parts["other"]) not in map(normalize_name, bot_names(game)):
-            for file in (parts["other"] + suffix for suffix in (SCRIPT_SUFFIX, ".py")):
+            for file in (parts["other"] + suffix for suffix in (SCRIPT_SUFFIX, NET_SUFFIX, ".py")):
                 if os.path.isfile(folder / file):  # noqa: PTH113 - unlike Path's, this never raises
                     raise BadInput(f"unknown bot '{text}'. Did you mean the file '{file}'?")
         name = resolve_name("bot", parts["other"], bot_names(game))
@@ -166,21 +181,39 @@ def _shipped_spec(game: type[Game], name: str, settings: dict[str, Any], folder:
         if settings:
             raise BadInput(f"{RANDOM} has no settings.")
         return RandomSpec()
-    if name != SEARCH:
-        return _script_spec(game, shipped_scripts(game)[name], settings)
-    with errors_prefixed(SEARCH):
-        defaults = {
-            "iterations": DEFAULT_ITERATIONS,
-            "guide": DEFAULT_GUIDE if DEFAULT_GUIDE in bot_names(game) else None,
-        }
-        given = defaults | {
-            resolve_name("setting", key, defaults): value for key, value in settings.items()
-        }
-        if given["guide"]:
-            guide = read_script(game, script_path(game, str(given["guide"]), folder))
-        else:
-            guide = Script()
-        return validate(SearchSpec, given | {"guide": guide})
+    if name == SEARCH:
+        with errors_prefixed(SEARCH):
+            return _search_spec(game, settings, folder)
+    if name in shipped_nets(game):
+        return _learned_spec(game, shipped_nets(game)[name], settings)
+    return _script_spec(game, shipped_scripts(game)[name], settings)
+
+
+def _search_spec(game: type[Game], settings: dict[str, Any], folder: Path) -> BotSpec:
+    known = ("iterations", "guide", "rounds")
+    given = {resolve_name("setting", key, known): value for key, value in settings.items()}
+    given = {"iterations": DEFAULT_ITERATIONS} | given
+    guide = given.get("guide", DEFAULT_GUIDE if DEFAULT_GUIDE in bot_names(game) else None)
+    path = _guide_path(game, str(guide), folder) if guide else None
+    if path and path.suffix.lower() == NET_SUFFIX:
+        learned = {"guide": read_learned(game, path)}
+        return validate(LearnedSearchSpec, {"rounds": DEFAULT_ROUNDS} | given | learned)
+    if "rounds" in given:
+        raise BadInput("`rounds` needs a learned bot as the guide. A script plays to the end.")
+    return validate(SearchSpec, given | {"guide": read_script(game, path) if path else Script()})
+
+
+def _guide_path(game: type[Game], guide: str, folder: Path) -> Path:
+    if guide.lower().endswith((SCRIPT_SUFFIX, NET_SUFFIX)):
+        return folder / guide
+    shipped = shipped_scripts(game) | shipped_nets(game)
+    return shipped[resolve_name("script or learned bot", guide, shipped)]
+
+
+def _learned_spec(game: type[Game], path: Path, settings: dict[str, Any]) -> LearnedSpec:
+    if settings:
+        raise BadInput(f"{path.stem} is a learned bot, and has no settings.")
+    return read_learned(game, path)
 
 
 def _script_spec(game: type[Game], path: Path, settings: dict[str, Any]) -> ScriptSpec:

@@ -101,9 +101,19 @@ def _unusual(outcomes: Sequence[Outcome]) -> list[Outcome]:
 
 def with_party(plan: Plan, party: Party) -> Plan:
     """Return a copy of `plan` in which its one bot plays every seat of `party`."""
-    line_up = LineUp(bots=(*plan.bots,) * party.players, level=party.level)
-    outcome = find_outcome(plan.set_up(0, party), party)
-    return plan.but(line_ups=[line_up], outcomes=_unusual([outcome]))
+    return _with_parties(plan, [party])
+
+
+def with_every_party(plan: Plan) -> Plan:
+    """Return a copy of `plan` in which its first bot plays every party that its game allows."""
+    return _with_parties(plan, plan.game_class.parties(plan.base))
+
+
+def _with_parties(plan: Plan, parties: Sequence[Party]) -> Plan:
+    bot = next(iter(plan.bots))
+    line_ups = [LineUp(bots=(bot,) * party.players, level=party.level) for party in parties]
+    outcomes = [find_outcome(plan.set_up(0, party), party) for party in parties]
+    return plan.but(line_ups=line_ups, outcomes=_unusual(outcomes))
 
 
 def _try_setting_up(game: type[Game], rule_set: RuleSet, party: Party) -> None:

@@ -21,20 +21,25 @@ BOTS_FOLDER = "bots"
 
 def shipped_scripts(game: type[Game]) -> dict[str, Path]:
     """Return the path of each script that comes with `game`, in simkit or its folder, by name."""
+    return shipped_files(game, SCRIPT_SUFFIX)
+
+
+def shipped_files(game: type[Game], suffix: str) -> dict[str, Path]:
+    """Return the path of each bot that comes with `game` in a file with `suffix`, by name."""
     name = shipped_as(game)
-    shipped = _scripts_in(shipped_folder("strategies") / name) if name else {}
-    return shipped | own_scripts(game)
+    shipped = _files_in(shipped_folder("strategies") / name, suffix) if name else {}
+    return shipped | own_scripts(game, suffix)
 
 
-def own_scripts(game: type[Game]) -> dict[str, Path]:
-    """Return the path of each script in the `bots` subfolder of a user's `game`, by name."""
+def own_scripts(game: type[Game], suffix: str = SCRIPT_SUFFIX) -> dict[str, Path]:
+    """Return, by name, each file with `suffix` in the `bots` subfolder of a user's `game`."""
     package = package_of(game.__module__)
-    return _scripts_in(package.folder / BOTS_FOLDER) if package and package.folder else {}
+    return _files_in(package.folder / BOTS_FOLDER, suffix) if package and package.folder else {}
 
 
-def _scripts_in(folder: Path) -> dict[str, Path]:
+def _files_in(folder: Path, suffix: str) -> dict[str, Path]:
     # Editors and macOS leave hidden files beside the real ones.
-    return {path.stem: path for path in sorted(folder.glob(f"[!.]*{SCRIPT_SUFFIX}"))}
+    return {path.stem: path for path in sorted(folder.glob(f"[!.]*{suffix}"))}
 
 
 def read_script(game: type[Game], path: Path, extended_by: tuple[Path, ...] = ()) -> Script:

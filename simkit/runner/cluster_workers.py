@@ -1,6 +1,6 @@
 """Playing a run's chunks on a dask cluster, through joblib's own backend."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import closing, contextmanager, suppress
 from importlib.metadata import PackageNotFoundError, version
@@ -14,9 +14,8 @@ from joblib._dask import DaskDistributedBackend
 
 from simkit.errors import BadInput, SimkitError
 from simkit.plan.planner import DISTRIBUTION
-from simkit.runner.job import Job, play_chunk
-from simkit.runner.local_workers import Chunks, Workers
-from simkit.store.chunk import Chunk
+from simkit.runner.job import Job
+from simkit.runner.local_workers import T, Task, Work, Workers
 
 CONNECT_TIMEOUT_SECONDS = 10
 POLL_SECONDS = 5
@@ -42,14 +41,12 @@ class ClusterWorkers(Workers):
         super().__init__(size)
         self._parallel = parallel
 
-    def play(self, job: Job, games: Iterable[range]) -> Chunks:
-        """Play `job` on the cluster, and yield a chunk for each range of `games`, in order."""
+    def map(self, work: Work[Task, T], job: Job, tasks: Iterable[Task]) -> Generator[T, None, None]:
+        """Yield `work(job, task)` for each of `tasks`, in order, as the cluster finishes them."""
         our_version = version(DISTRIBUTION)
-        tasks = (
-            delayed(_check_version_and_play)(our_version, job, chunk_games) for chunk_games in games
-        )
-        with closing(self._parallel(tasks)) as chunks:
-            yield from chunks
+        calls = (delayed(_check_version_and_work)(our_version, work, job, task) for task in tasks)
+        with closing(self._parallel(calls)) as results:
+            yield from results
 
 
 @contextmanager
@@ -132,6 +129,6 @@ def _check_version(worker: str, installed: str, our_version: str) -> None:
         )
 
 
-def _check_version_and_play(our_version: str, job: Job, games: range) -> Chunk:
+def _check_version_and_work(our_version: str, work: Work[Task, T], job: Job, task: Task) -> T:
     _check_version("that joined late", f"simkit {version(DISTRIBUTION)}", our_version)
-    return play_chunk(job, games.start, games.stop)
+    return work(job, task)

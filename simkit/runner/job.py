@@ -1,5 +1,7 @@
 """What is sent to a worker process, and what it does with it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 from threading import Lock
@@ -51,14 +53,20 @@ class Job(NamedTuple):
 _cached_worker = lru_cache(maxsize=2)(Job.make_worker)
 
 
-def play_chunk(job: Job, start: int, stop: int) -> Chunk:
-    """Play games `start + 1` to `stop` of `job`, and return them as a chunk.
+@contextmanager
+def worker_for(job: Job) -> Iterator[Worker]:
+    """Lend this process's worker for `job`, which no other thread may use meanwhile."""
+    with _PLAY_LOCK:
+        yield _cached_worker(job)
+
+
+def play_chunk(job: Job, games: range) -> Chunk:
+    """Play the `games` of `job`, which are counted from 0, and return them as a chunk.
 
     The chunk carries a warning if a user's code was found to play differently a second time.
     """
-    with _PLAY_LOCK:
-        worker = _cached_worker(job)
-        chunk = worker.play(start, stop)
+    with worker_for(job) as worker:
+        chunk = worker.play(games.start, games.stop)
         if job.has_users_code and not chunk.fault and not worker.is_repeatable(chunk):
             return replace(chunk, warnings=(*chunk.warnings, NOT_REPEATABLE_WARNING))
         return chunk

@@ -16,6 +16,8 @@ from simkit.runner.worker import Worker
 from simkit.store.chunk import Chunk
 
 T = TypeVar("T")
+Task = TypeVar("Task")
+Work = Callable[[Job, Task], T]
 Chunks = Generator[Chunk, None, None]
 
 
@@ -34,30 +36,37 @@ class Workers:
 
         Closing the generator skips the chunks that have not been started.
         """
+        return self.map(play_chunk, job, games)
+
+    def map(self, work: Work[Task, T], job: Job, tasks: Iterable[Task]) -> Generator[T, None, None]:
+        """Yield `work(job, task)` for each of `tasks`, in order, as the workers finish them.
+
+        Closing the generator skips the tasks that have not been started.
+        """
         if self.size == 1 and not job.has_users_code:
-            for chunk_games in games:
-                yield play_chunk(job, chunk_games.start, chunk_games.stop)
+            for task in tasks:
+                yield work(job, task)
             return
         try:
-            yield from self._play_in_processes(job, games)
+            yield from self._map_in_processes(work, job, tasks)
         except OSError as error:
             raise SimkitError(f"cannot use the temporary folder: {error.strerror}.") from None
 
-    def _play_in_processes(self, job: Job, games: Iterable[range]) -> Chunks:
-        # Chunks come back through files, because a worker that died while sending a long message
+    def _map_in_processes(
+        self, work: Work[Task, T], job: Job, tasks: Iterable[Task]
+    ) -> Generator[T, None, None]:
+        # Results come back through files, because a worker that died while sending a long message
         # would leave the pool waiting for the rest of it for ever.
         with worker_pool(self.size, job.has_users_code) as pool:
             folder = mkdtemp(dir=temporary_folder().name)
             try:
-                futures = [
-                    pool.submit(_play_to_file, job, chunk_games, folder) for chunk_games in games
-                ]
+                futures = [pool.submit(_work_to_file, work, job, task, folder) for task in tasks]
                 for future in futures:
                     file = future.result()
-                    assert file, "a chunk is skipped only once its folder has gone"
-                    chunk = pickle.loads(file.read_bytes())
+                    assert file, "a task is skipped only once its folder has gone"
+                    result = pickle.loads(file.read_bytes())
                     file.unlink()
-                    yield chunk
+                    yield result
             finally:
                 shutil.rmtree(folder, ignore_errors=True)
 
@@ -71,16 +80,16 @@ def call_with_worker(plan: Plan, work: Callable[[Worker], T]) -> T:
         return pool.submit(lambda: work(job.make_worker())).result()
 
 
-def _play_to_file(job: Job, games: range, folder: str) -> Path | None:
-    """Play `games`, pickle the chunk into `folder`, and return the file's path.
+def _work_to_file(work: Work[Task, T], job: Job, task: Task, folder: str) -> Path | None:
+    """Do `task`, pickle the result into `folder`, and return the file's path.
 
-    If the folder is gone, return None. Removing it is how the remaining chunks are called off,
-    because cancelling their tasks has a race condition.
+    If the folder is gone, return None. Removing it is how the remaining tasks are called off,
+    because cancelling them has a race condition.
     """
     if not Path(folder).exists():
         return None
-    chunk = play_chunk(job, games.start, games.stop)
+    result = work(job, task)
     with suppress(FileNotFoundError), NamedTemporaryFile(dir=folder, delete=False) as file:
-        pickle.dump(chunk, file, pickle.HIGHEST_PROTOCOL)
+        pickle.dump(result, file, pickle.HIGHEST_PROTOCOL)
         return Path(file.name)
     return None

@@ -46,7 +46,7 @@ class Worker:
         )
         self._log = Log(full=plan.log == "actions")
         self.game = cache(plan.set_up)
-        self.bot: Callable[[str, Game], Bot] = cache(self._make_bot)
+        self.bot: Callable[[str, Game], Bot] = cache(self.make_bot)
         self._simulator = cache(self._make_simulator)
 
     def play(self, start: int, stop: int) -> Chunk:
@@ -189,7 +189,8 @@ class Worker:
             ),
         }
 
-    def _make_bot(self, name: str, game: Game) -> Bot:
+    def make_bot(self, name: str, game: Game) -> Bot:
+        """Return a new bot for `game`, by its `name` in the plan. `bot` makes each only once."""
         return self.plan.bots[name].make(game)
 
     def _make_simulator(self, number: int) -> Simulator:

@@ -11,7 +11,7 @@ from simkit.cli.flags import GameName, Json, Minutes, Name, SharedFlags
 from simkit.cli.registry import Question, command
 from simkit.store.db_path import db_flag
 
-BOT_HELP = "A shipped name, a .toml script or file.py:Class."
+BOT_HELP = "A shipped name, a .toml script, a learned .npz or file.py:Class."
 
 
 @command(Question.STRATEGIES)
@@ -164,3 +164,73 @@ def tune(
         print_json({"script": out, **gains[0], "parties": gains})
     else:
         print_lines(f"Wrote {out}.", *gain_lines(result))
+
+
+@command(Question.STRATEGIES)
+def train(
+    game: GameName,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="The new bot, a .npz. Default: trained.npz.")
+    ] = None,
+    minutes: Annotated[
+        float | None, Option(metavar="M", help="The time to take. Default: 5, or as --games needs.")
+    ] = None,
+    games: Annotated[int | None, Option(metavar="N", help="The games to learn from.")] = None,
+    start: Annotated[
+        str | None,
+        Option(
+            "--from",
+            metavar="BOT",
+            help="A learned bot to go on from, or another to imitate at first. "
+            "Default: expert or greedy, if the game has one.",
+        ),
+    ] = None,
+    rivals: Annotated[
+        list[str] | None,
+        Option(
+            "--bot",
+            "-b",
+            metavar="BOT",
+            help="A rival to measure it against. Repeatable. Default: expert, greedy or random.",
+        ),
+    ] = None,
+    *,
+    every_party: Annotated[
+        bool, Option("--every-party", help="Train for all player counts and automata levels.")
+    ] = False,
+    as_json: Json = False,
+    flags: SharedFlags,
+) -> None:
+    """Have a bot learn a game by playing it. It needs nothing but the rules.
+
+    Example: simkit train fungi --minutes 10 --out mine.npz
+    """
+    from simkit.api.strategies import train
+    from simkit.cli.json_output import print_json
+    from simkit.cli.progress import progress_bar
+    from simkit.files.output_paths import choose_output_path
+    from simkit.files.writing import write_new
+    from simkit.report.render.charts import draw_png
+    from simkit.report.render.terminal import print_lines, warn
+    from simkit.report.studies import train as write_up
+
+    out = choose_output_path(out, "trained.npz")
+    with progress_bar(flags.db, "training") as progress:
+        result = train(
+            game,
+            out,
+            minutes=minutes,
+            games=games,
+            start=start,
+            rivals=rivals or [],
+            every_party=every_party,
+            on_measurement=lambda row: warn(write_up.measurement_line(row)),
+            **flags.options(progress),
+        )
+    chart = choose_output_path(None, str(out.with_name(f"{out.stem}-curve.png")))
+    write_new(chart, draw_png(write_up.learning_curve(result)))
+    if as_json:
+        print_json(write_up.training_figures(result) | {"chart": chart})
+    else:
+        print_lines(f"Wrote {out}, and its learning curve to {chart}.")
+        print_lines(*write_up.training_lines(result))

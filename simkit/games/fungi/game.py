@@ -11,6 +11,7 @@ from simkit.engine.picture import Picture
 from simkit.errors import BadInput
 from simkit.games.fungi import actions
 from simkit.games.fungi.appraiser import FungiAppraiser
+from simkit.games.fungi.encoder import FungiEncoder
 from simkit.games.fungi.features import FEATURES
 from simkit.games.fungi.picture import draw_position
 from simkit.games.fungi.rules import (
@@ -92,6 +93,10 @@ class Fungi(Game):
     def appraiser(self) -> FungiAppraiser:
         """Return a new appraiser, which computes the features that scripts use."""
         return FungiAppraiser(self.rules)
+
+    def make_encoder(self) -> FungiEncoder:
+        """Return a new encoder, through which a learned bot sees the game."""
+        return FungiEncoder(self.rules)
 
     def cards(self) -> list[CardFacts]:
         """Return what the analysis must know about each card, in the order of card indices."""

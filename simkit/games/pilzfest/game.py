@@ -12,6 +12,7 @@ from simkit.games.pilzfest import actions, text
 from simkit.games.pilzfest.appraiser import PilzfestAppraiser
 from simkit.games.pilzfest.cost import BLACK, COLOURS, Cost
 from simkit.games.pilzfest.effects import EFFECTS
+from simkit.games.pilzfest.encoder import PilzfestEncoder
 from simkit.games.pilzfest.features import FEATURES
 from simkit.games.pilzfest.field import MOST_SEATS
 from simkit.games.pilzfest.notation import UNMODELLED, read_cost, read_effects
@@ -119,6 +120,10 @@ class Pilzfest(Game):
     def appraiser(self) -> PilzfestAppraiser:
         """Return a new appraiser, which computes the features of Pilzfest."""
         return PilzfestAppraiser(self.rules)
+
+    def make_encoder(self) -> PilzfestEncoder:
+        """Return a new encoder, through which a learned bot sees the game."""
+        return PilzfestEncoder(self.rules)
 
     def cards(self) -> list[CardFacts]:
         """Return what the analysis needs to know of each card, in the order of the card sheet."""

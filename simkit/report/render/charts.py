@@ -151,7 +151,9 @@ def _draw_lines(axes: Axes, chart: LineChart) -> float:
         xs, values, lows, highs = zip(*points, strict=True)
         axes.fill_between(xs, lows, highs, color=colour, alpha=0.15, linewidth=0)
         axes.plot(xs, values, marker=marker, color=colour, label=_shorten(name))
-    axes.set(xlabel=chart.x_label, ylabel=chart.y_label, xlim=(0, 100), ylim=(0, None))
+    axes.set(xlabel=chart.x_label, ylabel=chart.y_label, xlim=(0, 100))
+    if all(point[1] >= 0 for points in chart.curves.values() for point in points):
+        axes.set_ylim(bottom=0)
     axes.grid()
     return 4.2
 

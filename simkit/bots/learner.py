@@ -1,0 +1,167 @@
+"""The bot that plays in training. It tries actions out, and records its decisions."""
+
+from math import exp, log
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64, mypyc_attr
+
+from simkit.bots.learned import Evaluator
+from simkit.engine.inputs import Inputs
+from simkit.engine.ints import Ints
+from simkit.engine.state import State
+from simkit.engine.view import Bot, View
+
+TEACHER_MISTAKES: Final = 0.03  # so that the net also meets positions that its teacher avoids
+FIGURES: Final = ("chosen", "log_chance", "win", "win_gain", "points", "points_gain")
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Decision:
+    """One decision of the game in progress.
+
+    Attributes:
+        seat: The seat that made it.
+        chosen: The index of the action that was taken.
+        log_chance: The logarithm of the chance with which that action was taken.
+        win: The share of the win that the net expected.
+        points: The points that the seat had.
+        final_points: The points that the net expected it to end with.
+        win_gain: By how much the rest of the game turned out better than `win`.
+        points_gain: By how much it turned out better than `final_points`.
+    """
+
+    def __init__(self, seat: i64) -> None:
+        self.seat: Final = seat
+        self.chosen: i64 = 0
+        self.log_chance = 0.0
+        self.win = 0.0
+        self.points = 0.0
+        self.final_points = 0.0
+        self.win_gain = 0.0
+        self.points_gain = 0.0
+
+
+@final
+class Rows:
+    """The rows of inputs of many decisions.
+
+    Attributes:
+        entries: The entries of all rows, as in `Inputs`.
+        ends: For each row, the number of entries up to its end.
+    """
+
+    def __init__(self) -> None:
+        self.entries: Final = Ints()
+        self.ends: Final = Ints()
+
+    def extend(self, inputs: Inputs) -> None:
+        """Add the rows that `inputs` holds."""
+        start = self.entries.size
+        for index in range(inputs.entries.size):
+            self.entries.add(inputs.entries.at(index))
+        for index in range(inputs.ends.size):
+            self.ends.add(start + inputs.ends.at(index))
+
+
+@final
+class Recording:
+    """The decisions of the games that learners have finished.
+
+    Attributes:
+        positions: The inputs of each decision's position.
+        actions: The inputs of each of its legal actions.
+        action_counts: The number of legal actions of each decision.
+        figures: For each decision in turn, a number for each of `FIGURES`. `win` and `points` are
+            what the net should have expected, and each gain is how far that is above what it did.
+    """
+
+    def __init__(self) -> None:
+        self.positions: Final = Rows()
+        self.actions: Final = Rows()
+        self.action_counts: Final = Ints()
+        self.figures = vec[float]()
+
+
+@final
+class Learner(Bot):
+    """A bot that takes each action with the chance that its net gives it. It can hold many seats.
+
+    Args:
+        evaluator: Asks the net that is being trained.
+        recording: Where the decisions are recorded.
+        teacher: A bot whose choices are taken and recorded in place of the net's, or None.
+        trace: How far a decision is judged by the game's result, from 0 to 1, as opposed to what
+            the net expects at the seat's next decision. This is the lambda of TD(lambda).
+    """
+
+    def __init__(
+        self, evaluator: Evaluator, recording: Recording, teacher: Bot | None, trace: float
+    ) -> None:
+        self._evaluator: Final = evaluator
+        self._recording: Final = recording
+        self._teacher: Final = teacher
+        self._trace: Final = trace
+        self._decisions: list[Decision] = []
+
+    def start_game(self) -> None:
+        """Forget the last game."""
+        self._decisions = []
+        if self._teacher is not None:
+            self._teacher.start_game()
+
+    def choose(self, view: View) -> int:
+        """Return an action of `view`, and record the decision."""
+        evaluator = self._evaluator
+        evaluator.evaluate(view)
+        self._recording.positions.extend(evaluator.encoder.position)
+        self._recording.actions.extend(evaluator.encoder.action)
+        self._recording.action_counts.add(view.legal.size)
+        decision = Decision(view.seat)
+        decision.win = evaluator.win_chance()
+        decision.points = evaluator.points(view._state, view.seat)
+        decision.final_points = decision.points + evaluator.points_to_come()
+        if self._teacher is None:
+            self._draw_action(view, decision)
+        elif view.chance.fraction() < TEACHER_MISTAKES:
+            decision.chosen = view.chance.below(view.legal.size)
+        else:
+            decision.chosen = view.actions.index(self._teacher.choose(view))
+        self._decisions.append(decision)
+        return view.legal.at(decision.chosen)
+
+    def _draw_action(self, view: View, decision: Decision) -> None:
+        evaluator = self._evaluator
+        highest = evaluator.preference(evaluator.best_index(view))
+        total = 0.0
+        for index in range(view.legal.size):
+            weight = exp(evaluator.preference(index) - highest)
+            total += weight
+            if view.chance.fraction() * total < weight:
+                decision.chosen = index
+        decision.log_chance = evaluator.preference(decision.chosen) - highest - log(total)
+
+    def finish_game(self, state: State) -> None:
+        """Judge each decision by what followed it, now that the game has ended in `state`."""
+        for seat in range(state.seats):
+            # A game that runs into its cap counts against everyone, so that stalling never pays.
+            win = 0.0 if state.capped else state.win_share(seat)
+            points = self._evaluator.points(state, seat)
+            for decision in reversed(self._decisions):
+                if decision.seat == seat:
+                    decision.win_gain = win - decision.win
+                    decision.points_gain = points - decision.final_points
+                    win = decision.win + self._trace * decision.win_gain
+                    points = decision.final_points + self._trace * decision.points_gain
+        figures = self._recording.figures
+        for decision in self._decisions:
+            figures = append(figures, float(decision.chosen))
+            figures = append(figures, decision.log_chance)
+            figures = append(figures, decision.win + decision.win_gain)
+            figures = append(figures, decision.win_gain)
+            figures = append(
+                figures, decision.final_points + decision.points_gain - decision.points
+            )
+            figures = append(figures, decision.points_gain)
+        self._recording.figures = figures

@@ -1,0 +1,137 @@
+"""A trained net as data, and its file: a `.npz` of whole numbers and text that runs no code."""
+
+import io
+import zlib
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
+from zipfile import BadZipFile, ZipFile
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, ValidationError
+
+from simkit.engine.game import Model
+from simkit.errors import BadInput
+
+NET_SUFFIX = ".npz"
+NET_FORMAT = 1
+MOST_UNPACKED_BYTES = 20_000_000
+MOST_UNITS = 512  # in one hidden layer, as kernel.c has room for
+OUTPUTS = 2
+LAYERS = ("position", "summary", "value", "action")
+DAMAGED = "it is damaged, or is not a bot that `simkit train` wrote."
+
+Scale = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Weights = NDArray[np.int16]
+Points = Literal["lead", "score", "table"]
+
+
+class Header(Model):
+    """All of a net but its weights.
+
+    Attributes:
+        format: The version of the file's layout.
+        game: The name of the game that it was trained for.
+        about: A sentence that says how it was trained.
+        points: What its margin measures: the lead over the best rival, the seat's own score, or
+            the mean score of the table.
+        margin: The points for which the net's margin is 1.
+        position_inputs: The name and scale of each input of a position, in the order of its rows.
+        action_inputs: The same for the inputs of an action.
+        unfinished: In the checkpoint of a training, how far that has got.
+    """
+
+    format: int = NET_FORMAT
+    game: str = Field(max_length=1000)
+    about: str = Field(default="", max_length=1000)
+    points: Points = "lead"
+    margin: Scale = 1.0
+    position_inputs: dict[str, Scale] = {}
+    action_inputs: dict[str, Scale] = {}
+    unfinished: dict[str, Any] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class Net:
+    """A net that rates the actions of a decision and judges its position. See kernel.py.
+
+    Attributes:
+        header: The names of its inputs, and what it is for.
+        layers: The weights of each of `LAYERS`.
+    """
+
+    header: Header
+    layers: dict[str, Weights]
+
+    @cached_property
+    def widths(self) -> tuple[int, int, int]:
+        """The number of hidden units of the position, of an action and of the value."""
+        position, _, value, action = (self.layers[name] for name in LAYERS)
+        return position.shape[1], action.shape[1], len(value) - 1
+
+    @cached_property
+    def packed(self) -> tuple[bytes, bytes, bytes, bytes]:
+        """The layers as the kernel takes them."""
+        position, summary, value, action = (self.layers[name].tobytes() for name in LAYERS)
+        return position, summary, value, action
+
+    def to_bytes(self) -> bytes:
+        """Return the content of the net's file."""
+        file = io.BytesIO()
+        header = np.frombuffer(self.header.model_dump_json().encode(), np.uint8)
+        np.savez_compressed(file, allow_pickle=False, header=header, **self.layers)
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Self:
+        """Read a net from the `content` of its file.
+
+        Raises:
+            BadInput: It is not the file of a net, or is damaged, too large or too new.
+        """
+        try:
+            unpacked = sum(each.file_size for each in ZipFile(io.BytesIO(content)).infolist())
+            if unpacked > MOST_UNPACKED_BYTES:
+                raise BadInput(
+                    f"it unpacks to more than the limit of {MOST_UNPACKED_BYTES:,} bytes."
+                )
+            with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
+                header = _read_header(arrays["header"].tobytes())
+                net = cls(header, {name: arrays[name] for name in LAYERS})
+            is_whole = net._has_right_shapes()
+        except BadInput:
+            raise
+        except (BadZipFile, zlib.error, EOFError, LookupError, MemoryError, ValueError) as error:
+            raise BadInput(DAMAGED) from error
+        except (AttributeError, NotImplementedError, RuntimeError) as error:  # odd archives
+            raise BadInput(DAMAGED) from error
+        if not is_whole:
+            raise BadInput(DAMAGED)
+        return net
+
+    def _has_right_shapes(self) -> bool:
+        position_width, action_width, value_width = self.widths
+        shapes = {
+            "position": (1 + len(self.header.position_inputs), position_width),
+            "summary": (1 + position_width, 2 * action_width + value_width),
+            "value": (1 + value_width, OUTPUTS),
+            "action": (len(self.header.action_inputs), action_width),
+        }
+        return all(1 <= width <= MOST_UNITS for width in self.widths) and all(
+            layer.shape == shapes[name] and layer.dtype == np.int16
+            for name, layer in self.layers.items()
+        )
+
+
+class _Version(Model, extra="ignore"):
+    format: int
+
+
+def _read_header(text: bytes) -> Header:
+    try:
+        if _Version.model_validate_json(text).format > NET_FORMAT:
+            raise BadInput("it was trained by a newer simkit. Upgrade simkit to play it.")
+        return Header.model_validate_json(text)
+    except ValidationError:
+        raise BadInput(DAMAGED) from None

@@ -1,0 +1,118 @@
+"""The base class of an encoder, which turns a decision into the inputs of a net."""
+
+from collections.abc import Mapping
+from typing import Final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from simkit.engine.card_inputs import CardInputs, CardValues
+from simkit.engine.features import Features, Readings
+from simkit.engine.inputs import Input, Inputs
+from simkit.engine.state import State
+from simkit.engine.view import View
+
+
+class Encoder:
+    """Writes one row of inputs for a position, and one for each legal action.
+
+    A subclass defines `encode_position` and `encode_action`, which may use only what the seat to
+    act knows. This class adds the game's features.
+
+    Args:
+        cards: For the name of each card, its values by their names.
+        features: The game's features.
+        used: The numbers of the features that are inputs. By default, all are.
+
+    Attributes:
+        position: The inputs of the position.
+        action: The inputs of the actions.
+        cards: The values of the cards.
+    """
+
+    def __init__(
+        self,
+        cards: Mapping[str, Mapping[str, float]],
+        features: Features,
+        used: list[int] | None = None,
+    ) -> None:
+        self.position: Final = Inputs()
+        self.action: Final = Inputs()
+        self.cards: Final = CardValues(cards)
+        self._zones = vec[CardInputs]()
+        self._counted_zones = vec[CardInputs]()
+        self._copies_inputs = vec[Input]()
+
+        declared = features.declared
+        numbers = list(range(len(declared))) if used is None else used
+        of_action = [number for number in numbers if declared[number].of_action]
+        of_situation = [number for number in numbers if not declared[number].of_action]
+        self._has_features: Final = len(numbers) > 0
+        self._readings: Final = Readings([number in numbers for number in range(len(declared))])
+        self._action_features: Final = vec[i64](of_action)
+        self._situation_features: Final = vec[i64](of_situation)
+        self._action_feature_inputs: Final = vec[Input](
+            [self.action.named(f"feature {declared[number].name}") for number in of_action]
+        )
+        self._situation_feature_inputs: Final = vec[Input](
+            [self.position.named(f"feature {declared[number].name}") for number in of_situation]
+        )
+
+    def encode_position(self, state: State) -> None:
+        """Put what the seat to act knows of `state` into `position`, and add to the zones."""
+        raise NotImplementedError
+
+    def encode_action(self, action: i64) -> None:
+        """Put into `self.action` what the legal `action` of the last position is."""
+        raise NotImplementedError
+
+    def zone(self, name: str, by_name: bool = True, counted: bool = True) -> CardInputs:
+        """Declare a group of cards in the position, which `encode_position` then adds cards to.
+
+        Args:
+            name: What the group is called, such as "own hand".
+            by_name: Whether its cards are seen by their names, as well as by their values.
+            counted: Whether `put_copies` tells how many copies of an action's card it holds.
+        """
+        zone = CardInputs(name, self.position, self.cards, by_name)
+        self._zones = append(self._zones, zone)
+        if counted:
+            self._counted_zones = append(self._counted_zones, zone)
+            self._copies_inputs = append(
+                self._copies_inputs, self.action.named(f"copies in {name}")
+            )
+        return zone
+
+    def put_copies(self, card: i64) -> None:
+        """Put into the row of an action how many copies of its `card` each zone holds."""
+        for index in range(len(self._counted_zones)):
+            self._copies_inputs[index].count(self._counted_zones[index].copies[card])
+
+    def encode(self, view: View) -> None:
+        """Replace the rows with those of the decision in `view`."""
+        self.position.clear()
+        self.action.clear()
+        for zone in self._zones:
+            zone.clear()
+        self.encode_position(view._state)
+        for zone in self._zones:
+            zone.put()
+        if self._has_features:
+            self._readings.clear()
+            view.look(self._readings)
+            self._put_features(self._situation_features, self._situation_feature_inputs)
+        self.position.end_row()
+        for index in range(view.legal.size):
+            action = view.legal.at(index)
+            self.encode_action(action)
+            if self._has_features:
+                self._readings.clear()
+                view.appraise(action, self._readings)
+                self._put_features(self._action_features, self._action_feature_inputs)
+            self.action.end_row()
+
+    def _put_features(self, features: vec[i64], inputs: vec[Input]) -> None:
+        for index in range(len(features)):
+            value = self._readings.get(features[index])
+            if value != 0.0:
+                inputs[index].put(value)

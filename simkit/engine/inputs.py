@@ -1,0 +1,138 @@
+"""Inputs: the named numbers through which a learned bot sees a position or an action.
+
+A net knows its inputs by name. It ignores one that it was not trained with, so it can still play a
+game that has gained a card or a feature since.
+"""
+
+from collections.abc import Mapping
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from simkit.engine.ints import Ints
+
+ONE: Final = 256  # a net computes in whole numbers, in which this stands for 1
+LARGEST: Final = 8 * ONE - 1
+VALUE_BITS: Final = 16
+UNKNOWN: Final = -1
+MOST_MARKED: Final = 12
+
+
+@final
+class Input:
+    """One named number. `Inputs.named` makes it, and it is 0 in any row that it is not put in.
+
+    Attributes:
+        name: The name by which a net knows it.
+        column: Its place among the inputs of the net, or `UNKNOWN`.
+        scale: What it is multiplied by, to bring it to about the size of the others.
+        times_missed: How often it was put while the net did not know it.
+        squares_missed: The sum of the squares of those values.
+    """
+
+    def __init__(self, name: str, inputs: "Inputs") -> None:
+        self.name: Final = name
+        self._inputs: Final = inputs
+        self._entries: Final[Ints] = inputs.entries
+        self._marks = vec[Input]()
+        self.column: i64 = UNKNOWN
+        self.scale = 1.0
+        self.times_missed: i64 = 0
+        self.squares_missed = 0.0
+
+    def put(self, value: float) -> None:
+        """Add `value` to this input in the current row."""
+        if value == 0.0:
+            return
+        if self.column == UNKNOWN:
+            self.times_missed += 1
+            self.squares_missed += value * value
+            return
+        scaled = value * self.scale * float(ONE)
+        whole: i64 = LARGEST
+        if scaled < float(LARGEST):
+            whole = i64(scaled) if scaled > -float(LARGEST) else i64(-LARGEST)
+        self._entries.add(self.column << VALUE_BITS | whole & (1 << VALUE_BITS) - 1)
+
+    def flag(self, holds: bool = True) -> None:
+        """Put 1 if `holds` is true."""
+        if holds:
+            self.put(1.0)
+
+    def count(self, number: i64) -> None:
+        """Put the whole `number`. A small one also sets an input of its own, such as "sticks = 3".
+
+        A net then need not treat the step from 2 to 3 like the step from 3 to 4.
+        """
+        self.put(float(number))
+        if 1 < number <= MOST_MARKED:
+            self.mark(number)
+
+    def mark(self, choice: i64) -> None:
+        """Put 1 into the input that stands for `choice`, a small number from 0 up."""
+        while len(self._marks) <= choice:
+            mark = self._inputs.named(f"{self.name} = {len(self._marks)}")
+            self._marks = append(self._marks, mark)
+        self._marks[choice].put(1.0)
+
+
+@final
+class Inputs:
+    """The inputs of positions, or those of actions, and the rows of values that they are given.
+
+    Attributes:
+        entries: The values that are not 0, each packed with its column into one number.
+        ends: For each finished row, the number of entries up to its end.
+
+    Example:
+        >>> inputs = Inputs()
+        >>> inputs.use_columns({"coins": 0.5})
+        >>> inputs.named("coins").put(3.0)
+        >>> inputs.named("debts").put(2.0)
+        >>> [(entry >> VALUE_BITS, entry % 2**VALUE_BITS / ONE) for entry in inputs.entries]
+        [(0, 1.5)]
+        >>> inputs.take_missed()
+        {'debts': (1, 4.0)}
+    """
+
+    def __init__(self) -> None:
+        self.entries: Final = Ints()
+        self.ends: Final = Ints()
+        self._by_name: Final[dict[str, Input]] = {}
+        self._columns: dict[str, tuple[int, float]] = {}
+
+    def named(self, name: str) -> Input:
+        """Return the input called `name`. Keep it, as looking it up is slower than putting it."""
+        found = self._by_name.get(name)
+        if found is None:
+            found = self._by_name[name] = Input(name, self)
+            self._give_column(found)
+        return found
+
+    def use_columns(self, scales: Mapping[str, float]) -> None:
+        """Give the inputs the columns of a net, which has these names and `scales` in order."""
+        self._columns = {name: (column, scales[name]) for column, name in enumerate(scales)}
+        for each in self._by_name.values():
+            self._give_column(each)
+
+    def _give_column(self, each: Input) -> None:
+        each.column, each.scale = self._columns.get(each.name, (UNKNOWN, 1.0))
+
+    def end_row(self) -> None:
+        """Finish the current row."""
+        self.ends.add(self.entries.size)
+
+    def clear(self) -> None:
+        """Forget all rows."""
+        self.entries.clear()
+        self.ends.clear()
+
+    def take_missed(self) -> dict[str, tuple[int, float]]:
+        """Return the tallies of the inputs that the net does not know, by name, and reset them."""
+        missed: dict[str, tuple[int, float]] = {}
+        for each in self._by_name.values():
+            if each.times_missed > 0:
+                missed[each.name] = (each.times_missed, each.squares_missed)
+                each.times_missed, each.squares_missed = 0, 0.0
+        return missed

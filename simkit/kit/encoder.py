@@ -1,0 +1,83 @@
+"""How a learned bot sees a game that is made with the kit."""
+
+from typing import Any, Final, cast, final
+
+from mypy_extensions import i64
+
+from simkit.engine.card_inputs import CardInputs
+from simkit.engine.data_inputs import seat_name
+from simkit.engine.game import Game
+from simkit.engine.general_encoder import GeneralEncoder
+from simkit.engine.inputs import Input
+from simkit.engine.log import NOBODY
+from simkit.engine.state import State
+from simkit.kit.components import Setup
+from simkit.kit.knowledge import KNOWN, known_cards
+from simkit.kit.table import Table
+from simkit.kit.zones import Zone
+
+
+@final
+class ZoneInputs:
+    """The inputs of the zone called `name` in the position of `encoder`."""
+
+    def __init__(self, name: str, encoder: GeneralEncoder) -> None:
+        self.size: Final[Input] = encoder.position.named(f"cards in {name}")
+        self.cards: Final[CardInputs] = encoder.zone(name)
+        self.top: Final[CardInputs] = encoder.zone(f"top of {name}", counted=False)
+
+
+@final
+class TableEncoder(GeneralEncoder):
+    """Encodes the zones of a table straight from what the seat knows, and the rest as plain data.
+
+    Args:
+        game: The game, with its rule set and party.
+        setup: The game's declarations.
+        own_features: The numbers of the features that the author wrote. The derived ones say
+            nothing that the other inputs lack, and some are slow.
+    """
+
+    def __init__(self, game: Game, setup: Setup, own_features: list[int]) -> None:
+        super().__init__(game, own_features)
+        seats = [seat_name(later) for later in range(setup.seats)]
+        # For each zone's name, one for each seat from the seat to act, or else just one.
+        self._zone_inputs: Final[dict[str, list[ZoneInputs]]] = {}
+        for name, part in setup.declared.zones.items():
+            names = [f"{seat} {name}" for seat in seats] if part.per_seat else [name]
+            self._zone_inputs[name] = [ZoneInputs(each, self) for each in names]
+        self._owned: Final = [self.zone(f"all {seat} cards") for seat in seats]
+        self._unseen: Final = self.zone("unseen cards")
+
+    def plain_data(self, state: State) -> dict[str, Any]:
+        """Return what the seat to act knows of `state`, apart from the zones."""
+        return cast(Table, state).observe_without_zones(state.seat)
+
+    def encode_position(self, state: State) -> None:
+        """Put each zone, all the cards of each seat and the unseen cards into `position`."""
+        super().encode_position(state)
+        components = cast(Table, state)._components
+        seat, seats = state.seat, state.seats
+        pools = components.play.knowledge.pool_contents(seat)
+        for cards in pools.values():
+            for card in cards:
+                self._unseen.add(card)
+        for zone in components.zones:
+            later: i64 = 0 if zone.owner == NOBODY else (zone.owner + seats - seat) % seats
+            inputs = self._zone_inputs[zone.name][later]
+            stack = zone.stack
+            inputs.size.count(len(stack.cards))
+            _add_known_cards([zone], seat, pools, inputs.cards)
+            if zone.ordered and stack.cards and stack.pools[seat][-1] == KNOWN:
+                inputs.top.add(stack.cards[-1])
+        for owner in range(seats):
+            owned = [zone for zone in components.zones if zone.owner == owner]
+            if len(owned) > 1:
+                _add_known_cards(owned, seat, pools, self._owned[(owner + seats - seat) % seats])
+
+
+def _add_known_cards(
+    zones: list[Zone], seat: i64, pools: dict[int, list[int]], out: CardInputs
+) -> None:
+    for card in known_cards([zone.stack for zone in zones], seat, pools):
+        out.add(card)

@@ -1,0 +1,1 @@
+"""Training a net by self-play. studies/train.py decides for how long, and measures the result."""

@@ -1,0 +1,103 @@
+"""The decisions that were recorded in training games, as arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simkit.bots.learner import FIGURES, Recording, Rows
+from simkit.engine.ints import Ints
+
+Tallies = dict[str, tuple[int, float]]
+
+
+class SparseRows(NamedTuple):
+    """Rows of inputs, most of which are 0.
+
+    Attributes:
+        entries: The values that are not 0, each packed with its column as in `Inputs`.
+        lengths: The number of entries in each row.
+    """
+
+    entries: NDArray[np.int32]
+    lengths: NDArray[np.int32]
+
+    @classmethod
+    def of(cls, rows: Rows) -> Self:
+        """Return the recorded `rows` as arrays."""
+        return cls(_as_array(rows.entries), np.diff(_as_array(rows.ends), prepend=np.int32(0)))
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        """Return the rows of all `parts`, one after another."""
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+@dataclass(frozen=True)
+class Experience:
+    """What some training games have to teach.
+
+    Attributes:
+        positions: The inputs of each decision's position.
+        actions: The inputs of the legal actions of all decisions, one after another.
+        action_counts: The number of legal actions of each decision.
+        figures: For each name in `FIGURES`, its number at each decision.
+        final_points: The points, as the net counts them, of each seat at the end of each game.
+        missed_positions: The inputs of positions that the net does not know yet. Each has how often
+            it came up, and the sum of the squares of its values.
+        missed_actions: The same for the inputs of actions.
+    """
+
+    positions: SparseRows
+    actions: SparseRows
+    action_counts: NDArray[np.int32]
+    figures: dict[str, NDArray[np.float32]]
+    final_points: list[float]
+    missed_positions: Tallies
+    missed_actions: Tallies
+
+    def __len__(self) -> int:
+        return len(self.action_counts)
+
+    @classmethod
+    def of(
+        cls, recording: Recording, final_points: list[float], missed: tuple[Tallies, Tallies]
+    ) -> Self:
+        """Return a `recording` as arrays, with its `final_points` and the `missed` inputs."""
+        figures = np.asarray(recording.figures, np.float32).reshape(-1, len(FIGURES))
+        return cls(
+            SparseRows.of(recording.positions),
+            SparseRows.of(recording.actions),
+            _as_array(recording.action_counts),
+            dict(zip(FIGURES, figures.T, strict=True)),
+            final_points,
+            *missed,
+        )
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        """Return the decisions of all `parts`, one after another."""
+        return cls(
+            SparseRows.join([part.positions for part in parts]),
+            SparseRows.join([part.actions for part in parts]),
+            np.concatenate([part.action_counts for part in parts]),
+            {name: np.concatenate([part.figures[name] for part in parts]) for name in FIGURES},
+            [points for part in parts for points in part.final_points],
+            _add_tallies([part.missed_positions for part in parts]),
+            _add_tallies([part.missed_actions for part in parts]),
+        )
+
+
+def _as_array(numbers: Ints) -> NDArray[np.int32]:
+    return np.asarray(numbers.buffer)[: numbers.size].astype(np.int32)
+
+
+def _add_tallies(parts: Sequence[Tallies]) -> Tallies:
+    totals: Tallies = {}
+    for tallies in parts:
+        for name, (times, squares) in tallies.items():
+            times_before, squares_before = totals.get(name, (0, 0.0))
+            totals[name] = (times_before + times, squares_before + squares)
+    return totals

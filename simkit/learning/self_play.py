@@ -1,0 +1,108 @@
+"""What a worker does in training: play a few games with the net, and record its decisions."""
+
+from contextlib import suppress
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from simkit.bots.learned import Evaluator
+from simkit.bots.learner import Learner, Recording
+from simkit.bots.net import Net
+from simkit.bots.time_limit import run_with_time_limits
+from simkit.engine.chance import deal_chance
+from simkit.engine.game import Game, Party
+from simkit.engine.log import Log
+from simkit.engine.simulator import Simulator
+from simkit.errors import Fault
+from simkit.learning.card_edits import with_random_edits
+from simkit.learning.experience import Experience
+from simkit.runner.job import Job, worker_for
+from simkit.runner.worker import Worker
+from simkit.users_code import describe_error
+
+UNNAMED_SHARE = 0.15  # of the cards, in games with edited cards
+
+
+class Session(NamedTuple):
+    """Some training games that one worker plays.
+
+    Attributes:
+        net: The net that plays.
+        party: Who is at the table.
+        seed: The seed of the deals.
+        deals: The numbers of the deals.
+        trace: The lambda with which decisions are judged, as `Learner` explains.
+        teacher: The name in the plan of a bot to imitate, or None.
+        rival: The name in the plan of the bot that plays the other sides, or None for self-play.
+        edits_cards: Whether the cards are edited at random, and some of their names hidden.
+    """
+
+    net: Net
+    party: Party
+    seed: int
+    deals: range
+    trace: float
+    teacher: str | None
+    rival: str | None
+    edits_cards: bool
+
+
+def play_session(job: Job, session: Session) -> Experience:
+    """Play the games of `session` under the plan of `job`, and return the net's decisions.
+
+    Raises:
+        Fault: A user's game or bot failed.
+    """
+    with worker_for(job) as worker:
+        if not job.has_users_code:
+            return _play(worker, session)
+        if session.edits_cards:
+            # A user's rules may rely on their cards as they are.
+            with suppress(Exception):
+                return run_with_time_limits(partial(_play, worker, session))
+        try:
+            return run_with_time_limits(partial(_play, worker, session._replace(edits_cards=False)))
+        except Exception as error:
+            problem = error if isinstance(error, Fault) else f"the game {describe_error(error)}"
+            raise Fault(f"{problem}, in a training game. `simkit check` may say more.") from None
+
+
+def _play(worker: Worker, session: Session) -> Experience:
+    game, evaluator = _set_up(worker, session)
+    make_bot = worker.make_bot if session.edits_cards else worker.bot
+    teacher = make_bot(session.teacher, game) if session.teacher else None
+    recording = Recording()
+    learner = Learner(evaluator, recording, teacher, session.trace)
+    rival = make_bot(session.rival, game) if session.rival else learner
+    outcome = worker.plan.outcome(*session.party)
+    side_of_seat = outcome.teams or range(outcome.players)
+    simulators = [
+        Simulator(game, [learner if side == own else rival for side in side_of_seat], [])
+        for own in range(outcome.sides)
+    ]
+    final_points = []
+    for deal in session.deals:
+        state = simulators[deal % len(simulators)].play(session.seed, deal, deal, Log(full=False))
+        learner.finish_game(state)
+        final_points += [evaluator.points(state, seat) for seat in range(outcome.players)]
+    encoder = evaluator.encoder
+    missed = encoder.position.take_missed(), encoder.action.take_missed()
+    return Experience.of(recording, final_points, missed)
+
+
+def _set_up(worker: Worker, session: Session) -> tuple[Game, Evaluator]:
+    if not session.edits_cards:
+        game = worker.game(0, session.party)
+        evaluator = _evaluator_of(game)
+    else:
+        plan = worker.plan
+        chance = deal_chance(session.seed, session.deals.start).split()
+        game = with_random_edits(plan.game_class, plan.base, session.party, chance)
+        evaluator = Evaluator(game)
+        is_named = evaluator.encoder.cards.is_named
+        for card in range(len(is_named)):
+            is_named[card] = chance.fraction() >= UNNAMED_SHARE
+    evaluator.use(session.net)
+    return game, evaluator
+
+
+_evaluator_of = lru_cache(maxsize=64)(Evaluator)

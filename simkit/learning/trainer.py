@@ -1,0 +1,240 @@
+"""One round of training after another: play some games with the net, then fit it to them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil, sqrt
+from statistics import pstdev
+
+import numpy as np
+
+from simkit.bots.net import Header, Net, Points
+from simkit.engine.game import Party
+from simkit.learning.batches import Floats, Shape, shuffled_batches
+from simkit.learning.experience import Experience, Tallies
+from simkit.learning.fitting import Fitter, Pace
+from simkit.learning.self_play import Session, play_session
+from simkit.plan.model import Plan
+from simkit.plan.outcome import Outcome
+from simkit.runner.job import Job
+from simkit.runner.local_workers import Workers
+
+SESSIONS = 32  # in a round, however many workers there are
+EDITED_SHARE = 0.25  # of the sessions
+IMITATED_SHARE = 0.06  # of the training, if there is a teacher
+# Each pair is a setting at the start of training and at its end.
+LEARNING_RATES = (1e-3, 3e-5)
+ENTROPY_BONUSES = (0.03, 0.005)
+WIN_WEIGHTS = (0.2, 0.8)  # the margin teaches faster, but in the end it is winning that counts
+TRACE = 0.8
+IMITATION_TRACE = 0.95
+MARGIN_WORTH = 0.35  # about the share of a win that being ahead by the usual margin is worth
+
+FEWEST_SIGHTINGS = 3  # in one round, for an input to join the net
+MOST_INPUTS = 4096  # of the position, and of an action
+SMALLEST_SIZE = 0.1  # of an input's usual value, below which it is not scaled up any further
+INPUT_BLOCK = 64  # the layers grow by whole blocks, as each new size must be compiled
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """How much is played and fitted at a time.
+
+    Attributes:
+        round: About how many decisions are played before the net is fitted to them.
+        batch: The decisions in one step of the optimiser.
+        passes: How many times the net is fitted to each decision.
+    """
+
+    round: int
+    batch: int
+    passes: int
+
+
+COMPILED_GAME = Sizes(round=32_768, batch=1024, passes=1)
+# A user's game is far slower than the fitting, so it pays to get more out of each decision.
+USERS_GAME = Sizes(round=8192, batch=512, passes=2)
+
+
+@dataclass(frozen=True)
+class Partners:
+    """The bots of the plan, by name, that take part in training.
+
+    Attributes:
+        teacher: The bot that the net imitates at first, or None.
+        rivals: The bots that it plays some of its games against.
+        rivals_share: The share of its games that those are.
+    """
+
+    teacher: str | None
+    rivals: Sequence[str]
+    rivals_share: float
+
+
+class Trainer:
+    """Trains one net.
+
+    Args:
+        plan: The game, rules and parties, with the bots that take part. Its seed is that of the
+            training games.
+        partners: Which bots take part, and how.
+        start: A net to go on from, or None to start from nothing.
+        games_done: How many games have been played already, if training is being picked up.
+
+    Attributes:
+        games_done: The number of games that have been played.
+        decisions_done: The number of decisions that this trainer has recorded.
+    """
+
+    def __init__(self, plan: Plan, partners: Partners, start: Net | None, games_done: int) -> None:
+        self._plan = plan
+        self._job = Job.from_plan(plan)
+        self._partners = partners
+        self._sizes = USERS_GAME if plan.has_users_code else COMPILED_GAME
+        self._generator = np.random.default_rng([plan.seed, games_done])
+        self._outcome = plan.outcome(*plan.parties[0])
+        self._is_new = start is None
+        if start:
+            self._header = start.header
+            self._fitter = Fitter.from_rounded(start.layers)
+        else:
+            self._header = Header(game=plan.game, points=_points_played_for(self._outcome))
+            self._fitter = Fitter.fresh(self._generator)
+        self._batch_actions = 0
+        self._round_games = SESSIONS
+        self.games_done = games_done
+        self.decisions_done = 0
+
+    @property
+    def net(self) -> Net:
+        """The net as it now stands, rounded to whole numbers."""
+        header = self._header
+        layers = self._fitter.rounded(len(header.position_inputs), len(header.action_inputs))
+        return Net(header, layers)
+
+    def train_round(self, workers: Workers, progress: float, most_games: int | None) -> None:
+        """Play one round of games, and fit the net to them.
+
+        Args:
+            workers: Who plays the games.
+            progress: How much of the training is over, from 0 to 1.
+            most_games: The most games to play, if there is a limit.
+        """
+        imitates = self._partners.teacher is not None and progress < IMITATED_SHARE
+        games = min(self._round_games, most_games or self._round_games)
+        sessions = self._sessions(games, imitates)
+        experience = Experience.join(list(workers.map(play_session, self._job, sessions)))
+        self.games_done += games
+        self.decisions_done += len(experience)
+        # Games can suddenly get much longer, so a round grows only so fast.
+        wanted = self._sizes.round * games // max(len(experience), 1)
+        self._round_games = max(min(wanted, 8 * games), SESSIONS)
+        if len(experience) and not self._is_new:
+            self._fit(experience, progress, imitates)
+        self._add_inputs(experience)
+
+    def _sessions(self, games: int, imitates: bool) -> list[Session]:
+        net, generator, partners = self.net, self._generator, self._partners
+        parties = self._plan.parties
+        shares = _shares_of(parties)
+        sessions = []
+        for deals in np.array_split(np.arange(games) + self.games_done, min(SESSIONS, games)):
+            party = parties[generator.choice(len(parties), p=shares)]
+            has_rivals = partners.rivals and self._plan.outcome(*party).sides > 1
+            meets_rival = has_rivals and generator.random() < partners.rivals_share
+            sessions.append(
+                Session(
+                    net,
+                    party,
+                    self._plan.seed,
+                    range(int(deals[0]), int(deals[-1]) + 1),
+                    trace=IMITATION_TRACE if imitates else TRACE,
+                    teacher=partners.teacher if imitates else None,
+                    rival=str(generator.choice(partners.rivals)) if meets_rival else None,
+                    edits_cards=generator.random() < EDITED_SHARE,
+                )
+            )
+        return sessions
+
+    def _fit(self, experience: Experience, progress: float, imitates: bool) -> None:
+        counts = experience.action_counts
+        needed = max(self._sizes.batch * counts.mean(), counts.max())
+        if not 0.6 * self._batch_actions <= needed <= 1.2 * self._batch_actions:
+            self._batch_actions = _round_up(needed, 256)
+        self._batch_actions = max(self._batch_actions, _round_up(counts.max(), 256))
+        shape = Shape(self._sizes.batch, self._batch_actions, *self._room_for_inputs())
+        targets = self._targets(experience, progress)
+        batches = shuffled_batches(experience, targets, shape, self._sizes.passes, self._generator)
+        rate, bonus = _between(LEARNING_RATES, progress), _between(ENTROPY_BONUSES, progress)
+        self._fitter.fit(batches, Pace(rate, bonus, imitates))
+
+    def _targets(self, experience: Experience, progress: float) -> dict[str, Floats]:
+        """Return what the net should have expected, and how well each action turned out."""
+        figures, margin = experience.figures, self._header.margin
+        win_weight = 0.0 if self._outcome.for_score else _between(WIN_WEIGHTS, progress)
+        margin_gain = MARGIN_WORTH * figures["points_gain"] / margin
+        gain = win_weight * figures["win_gain"] + (1 - win_weight) * margin_gain
+        return {
+            "win": figures["win"],
+            "margin": figures["points"] / margin,
+            "advantage": (gain - gain.mean()) / (gain.std() + 1e-6),
+            "log_chance": figures["log_chance"],
+        }
+
+    def _add_inputs(self, experience: Experience) -> None:
+        """Give the net the inputs that have come up for the first time."""
+        header = self._header
+        self._header = header = header.but(
+            position_inputs=_with_new_inputs(header.position_inputs, experience.missed_positions),
+            action_inputs=_with_new_inputs(header.action_inputs, experience.missed_actions),
+        )
+        self._fitter.make_room(*self._room_for_inputs())
+        if self._is_new:
+            self._is_new = False
+            self._header = header.but(margin=max(pstdev(experience.final_points), 1.0))
+            rows = {
+                "position": 1 + len(header.position_inputs),
+                "action": len(header.action_inputs),
+            }
+            self._fitter.scatter_inputs(self._generator, rows)
+
+    def _room_for_inputs(self) -> tuple[int, int]:
+        positions, actions = self._header.position_inputs, self._header.action_inputs
+        return _round_up(len(positions), INPUT_BLOCK), _round_up(len(actions), INPUT_BLOCK)
+
+
+def _points_played_for(outcome: Outcome) -> Points:
+    if outcome.cooperative:
+        return "table"
+    return "score" if outcome.for_score else "lead"
+
+
+def _shares_of(parties: Sequence[Party]) -> Floats:
+    """Return each party's share of the games. The first gets at least half.
+
+    The others share the rest, with all levels of the automata at one table counting as one party.
+    """
+    tables = [(party.players, party.level is not None) for party in parties[1:]]
+    alike = Counter(tables)
+    weights = np.array([max(len(alike), 1), *(1 / alike[table] for table in tables)])
+    return np.asarray(weights / weights.sum())
+
+
+def _with_new_inputs(scales: dict[str, float], missed: Tallies) -> dict[str, float]:
+    """Add the most frequent of the `missed` inputs, each scaled so that its usual size is 1."""
+    frequent = sorted(missed, key=lambda name: (-missed[name][0], name))
+    added = {}
+    for name in frequent[: MOST_INPUTS - len(scales)]:
+        times, squares = missed[name]
+        size = sqrt(squares / times)
+        if times >= FEWEST_SIGHTINGS and np.isfinite(size):
+            added[name] = float(f"{1 / max(size, SMALLEST_SIZE):.3g}")
+    return scales | added
+
+
+def _between(ends: tuple[float, float], progress: float) -> float:
+    return ends[0] + (ends[1] - ends[0]) * progress
+
+
+def _round_up(number: float, step: int) -> int:
+    return step * max(ceil(number / step), 1)

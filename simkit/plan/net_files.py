@@ -1,0 +1,33 @@
+"""Finding and reading the `.npz` files of learned bots."""
+
+from pathlib import Path
+
+from simkit.bots.net import NET_SUFFIX
+from simkit.bots.specs import LearnedSpec
+from simkit.engine.game import Game
+from simkit.errors import BadInput, errors_prefixed
+from simkit.files.reading import read_bytes
+from simkit.names import printable
+from simkit.plan.script_files import shipped_files
+
+
+def shipped_nets(game: type[Game]) -> dict[str, Path]:
+    """Return the path of each learned bot that comes with `game`, by name."""
+    return shipped_files(game, NET_SUFFIX)
+
+
+def read_learned(game: type[Game], path: Path) -> LearnedSpec:
+    """Read the learned bot for `game` that is in the file at `path`.
+
+    Raises:
+        BadInput: The file cannot be read, is damaged, or is for another game.
+    """
+    with errors_prefixed(path):
+        spec = LearnedSpec.of(read_bytes(path))
+        trained_for = spec.net.header.game
+        if trained_for != game.name:
+            raise BadInput(
+                f"this bot was trained for the game '{printable(trained_for)}', so it cannot play "
+                f"'{game.name}'. `simkit train` makes one that can."
+            )
+    return spec

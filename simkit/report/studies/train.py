@@ -1,0 +1,71 @@
+"""What `train` found, in words and as a learning curve."""
+
+from typing import Any
+
+from simkit.engine.game import Party
+from simkit.names import counted
+from simkit.report.overview import stand_in_notice
+from simkit.report.section import LineChart, Row
+from simkit.report.units import describe_points
+from simkit.report.words import describe_win_share
+from simkit.studies.train import Trained
+
+
+def measurement_line(row: Row) -> str:
+    """Say how a bot does in one `row` of its learning curve."""
+    return f"After {counted(row['games_learned'], 'game')}: {_describe(row, row['by_score'])}."
+
+
+def training_lines(trained: Trained) -> list[str]:
+    """Say how the `trained` bot does on fresh deals, and whether more training should pay."""
+    plan = trained.plan
+    lines = [
+        f"It learned from {counted(trained.games, 'game')} in {trained.minutes:.1f} minutes.",
+        f"On fresh deals, which are run {trained.run_id}:",
+    ]
+    for row in trained.results.to_dicts():
+        party = Party(row["players"], row["level"])
+        for_score = plan.outcome(*party).for_score
+        even = f"; even is {100 * row['fair']:.0f}" if row["rival"] and not for_score else ""
+        lines.append(f"  With {party}: {_describe(row, for_score)}{even}.")
+    lines.append(f"Play it with -b {trained.file}, or train it further with --from {trained.file}.")
+    return [*lines, *stand_in_notice(plan)]
+
+
+def training_figures(trained: Trained) -> dict[str, Any]:
+    """Return the `trained` bot's figures as `train --json` prints them."""
+    return {
+        "file": trained.file,
+        "games": trained.games,
+        "minutes": trained.minutes,
+        "run_id": trained.run_id,
+        "results": trained.results.to_dicts(),
+        "curve": trained.curve.to_dicts(),
+    }
+
+
+def learning_curve(trained: Trained) -> LineChart:
+    """Return a chart of how the `trained` bot did against its rivals as it learned."""
+    plan = trained.plan
+    for_score = plan.outcome(*plan.parties[0]).for_score
+    curves: dict[str, list[tuple[float, float, float, float]]] = {}
+    for row in trained.curve.to_dicts():
+        name = f"against {row['rival']}" if row["rival"] else row["bot"]
+        if for_score:
+            score = row["score"]
+            figures = (score, row["score_low"] or score, row["score_high"] or score)
+        else:
+            figures = (100 * row["win_share"], 100 * row["low"], 100 * row["high"])
+        curves.setdefault(name, []).append((100 * row["games_learned"] / trained.games, *figures))
+    return LineChart(
+        f"How the bot improved at {plan.declared.title} with {plan.parties[0]}",
+        f"Share of its {trained.games:,} training games, in percent",
+        "Points a game" if for_score else "Wins in 100",
+        curves,
+    )
+
+
+def _describe(row: Row, for_score: bool) -> str:
+    result = f"scores {describe_points(row)}" if for_score else f"wins {describe_win_share(row)}"
+    against = f"against {row['rival']}, " if row["rival"] else ""
+    return f"{against}{row['bot']} {result}"
