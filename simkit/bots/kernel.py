@@ -13,10 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-WEIGHT_BITS = 12  # a weight of 4096 stands for 1
-ONE = 256  # the input or hidden unit that stands for 1
-LARGEST = 8 * ONE - 1
-OUTPUTS = 2
+from simkit.bots.net import OUTPUTS, WEIGHT_BITS
+from simkit.engine.inputs import LARGEST, ONE, VALUE_BITS
 
 Numbers = NDArray[np.int32]
 
@@ -68,7 +66,7 @@ def _bias(layer: NDArray[np.int16]) -> Numbers:
 
 
 def _sum_entries(weights: NDArray[np.int16], entries: NDArray[np.int64]) -> Numbers:
-    return np.asarray(entries.astype(np.int16).astype(np.int32) @ weights[entries >> 16])
+    return np.asarray(entries.astype(np.int16).astype(np.int32) @ weights[entries >> VALUE_BITS])
 
 
 def _activate(sums: Numbers) -> Numbers:

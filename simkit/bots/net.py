@@ -19,6 +19,7 @@ NET_FORMAT = 1
 MOST_UNPACKED_BYTES = 20_000_000
 MOST_UNITS = 512  # in one hidden layer, as kernel.c has room for
 OUTPUTS = 2
+WEIGHT_BITS = 12  # a weight of 4096 stands for 1
 LAYERS = ("position", "summary", "value", "action")
 DAMAGED = "it is damaged, or is not a bot that `simkit train` wrote."
 

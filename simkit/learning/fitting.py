@@ -13,8 +13,7 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-from simkit.bots.kernel import WEIGHT_BITS
-from simkit.bots.net import LAYERS, OUTPUTS, Weights
+from simkit.bots.net import LAYERS, OUTPUTS, WEIGHT_BITS, Weights
 from simkit.engine.inputs import LARGEST, ONE
 from simkit.learning.batches import Batch
 
@@ -23,7 +22,7 @@ FIRST_SPREADS = {"position": 0.08, "summary": 0.04, "value": 0.05, "action": 0.2
 MOST_UNIT = LARGEST / ONE
 MOST_WEIGHT = (2**15 - 1) / 2**WEIGHT_BITS
 PPO_CLIP = 0.2
-VALUE_WEIGHT = 1.0
+VALUE_WEIGHT = 4.0
 WEIGHT_DECAY = 0.02
 
 Layers = dict[str, Any]

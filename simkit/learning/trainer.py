@@ -23,7 +23,7 @@ SESSIONS = 32  # in a round, however many workers there are
 EDITED_SHARE = 0.25  # of the sessions
 IMITATED_SHARE = 0.06  # of the training, if there is a teacher
 # Each pair is a setting at the start of training and at its end.
-LEARNING_RATES = (1e-3, 3e-5)
+LEARNING_RATES = (1.5e-3, 2e-5)
 ENTROPY_BONUSES = (0.03, 0.005)
 WIN_WEIGHTS = (0.2, 0.8)  # the margin teaches faster, but in the end it is winning that counts
 TRACE = 0.8
@@ -51,7 +51,7 @@ class Sizes:
     passes: int
 
 
-COMPILED_GAME = Sizes(round=32_768, batch=1024, passes=1)
+COMPILED_GAME = Sizes(round=32_768, batch=512, passes=1)
 # A user's game is far slower than the fitting, so it pays to get more out of each decision.
 USERS_GAME = Sizes(round=8192, batch=512, passes=2)
 
