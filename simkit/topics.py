@@ -13,10 +13,12 @@ class Topic(NamedTuple):
     Attributes:
         name: What `show` and an experiment file call it.
         in_report: Whether it is a section of a report. It is not if another section covers it.
+        only_if_named: Whether a report has it only if the run's experiment names it in `topics`.
     """
 
     name: str
     in_report: bool = True
+    only_if_named: bool = False
 
 
 # A report has its sections in this order.
@@ -31,12 +33,15 @@ TOPICS = (
     Topic("seats"),
     Topic("automata"),
     Topic("pace"),
+    Topic("skill"),
     Topic("advice"),
     Topic("ratings"),
     Topic("head-to-head", in_report=False),
+    Topic("style", only_if_named=True),
 )
 TOPIC_NAMES = tuple(topic.name for topic in TOPICS)
 REPORT_TOPICS = tuple(topic.name for topic in TOPICS if topic.in_report)
+USUAL_TOPICS = tuple(topic.name for topic in TOPICS if topic.in_report and not topic.only_if_named)
 
 
 def module_name(topic: str) -> str:

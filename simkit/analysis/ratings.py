@@ -1,5 +1,6 @@
 """Which bot is better, and by how much?"""
 
+from collections.abc import Mapping
 from itertools import permutations
 from math import log
 
@@ -9,10 +10,12 @@ import polars as pl
 from simkit.analysis.bradley_terry import fit, intervals
 from simkit.analysis.endings import endings
 from simkit.analysis.intervals import left_join, means, shares
+from simkit.analysis.ladder import ladder, with_rungs
 from simkit.analysis.measurements import Measurements
-from simkit.analysis.outcomes import has_outcomes, is_for_score, where
+from simkit.analysis.outcomes import has_outcomes, is_for_score, where, with_spread
 from simkit.analysis.score_ratings import score_ratings
 from simkit.analysis.sequential import elo_of_deals
+from simkit.bots.specs import BotSpec
 from simkit.store.reader import StoredRun
 
 GROUP = ("variant", "players")
@@ -29,12 +32,25 @@ SCHEMA = pl.Schema(
 
 def measure(run: StoredRun, threshold: float) -> Measurements:
     """Measure the topic `ratings` in `run`, with the head-to-head results that it rests on."""
-    frame = ratings(run.results)
+    frame, matches = rate(run.results, run.plan.bots)
     if frame.is_empty():
         return Measurements(frame)
-    matches = matches_with_endings(run.results)
+    return Measurements(frame, {"head_to_head": matches, "ladder": ladder(frame, matches)})
+
+
+def rate(results: pl.DataFrame, specs: Mapping[str, BotSpec]) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Return the `ratings` of `results` with each bot's rung, and the matches that they rest on.
+
+    `specs` has the spec of each bot by its name. Both frames are empty if no two bots met.
+    """
+    frame = ratings(results)
+    if frame.is_empty():
+        return frame, pl.DataFrame()
+    matches = matches_with_endings(results)
     by_bot = matches.group_by(*GROUP, "bot").agg(pl.col("inconclusive").all())
-    return Measurements(left_join([*GROUP, "bot"], frame, by_bot), {"head_to_head": matches})
+    frame = left_join([*GROUP, "bot"], frame, by_bot)
+    no_automata = matches.with_columns(level=pl.lit(None, pl.String))
+    return with_rungs(frame, with_spread(no_automata, results), specs), matches
 
 
 def seat_pairs(results: pl.DataFrame) -> pl.DataFrame:

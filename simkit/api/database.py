@@ -123,6 +123,14 @@ class Run:
         """Return how each bot does against each other."""
         return self.show("head-to-head")
 
+    def style(self) -> pl.DataFrame:
+        """Return what a stronger bot does differently from a weaker one, and what mistakes cost."""
+        return self.show("style")
+
+    def skill(self) -> pl.DataFrame:
+        """Return each finding for each bot that played itself, and whether it changes with skill."""
+        return self.show("skill")
+
     def changes(self) -> pl.DataFrame:
         """Return what each variant does to the seats' chances, length, scores and the automata."""
         return self.show("changes")

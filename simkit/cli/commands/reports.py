@@ -21,6 +21,9 @@ def show(
     ],
     run: RunName = None,
     threshold: Threshold = defaults.THRESHOLD,
+    out: Annotated[
+        Path | None, Option(metavar="FILE.png", help="Also write the topic's main chart.")
+    ] = None,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
 ) -> None:
@@ -28,16 +31,13 @@ def show(
 
     Example: simkit show seats
     """
+    from simkit.api.arguments import new_file
     from simkit.api.database import Run
-    from simkit.cli.json_output import print_json
     from simkit.cli.printing import print_topic
 
     topic = resolve_name("topic", topic, TOPIC_NAMES)
-    opened = Run(db, run)
-    if as_json:
-        print_json(opened.show(topic, threshold).to_dicts())
-    else:
-        print_topic(opened, topic, threshold)
+    chart_file = new_file(out, ".png")
+    print_topic(Run(db, run), topic, threshold, as_json, chart_file)
 
 
 @command(Question.REPORTS)

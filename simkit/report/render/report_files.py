@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from simkit.analysis import skill, style
 from simkit.analysis.measurements import Measurements, measure_topic
 from simkit.errors import BadInput
 from simkit.files.write_errors import explain_os_errors
@@ -17,7 +18,7 @@ from simkit.report.section import Section
 from simkit.report.topics import write_up_topic
 from simkit.report.words import join_names
 from simkit.store.reader import StoredRun
-from simkit.topics import REPORT_TOPICS
+from simkit.topics import REPORT_TOPICS, USUAL_TOPICS
 
 HTML_FILE = "index.html"
 MARKDOWN_FILE = "report.md"
@@ -129,8 +130,7 @@ def prepare_report_folder(folder: Path) -> set[str]:
 
 def _chapter(run: StoredRun, threshold: float) -> Chapter:
     """Write up the topics that `run` was made for, or all, leaving out those with no figures."""
-    wanted = [topic for topic in REPORT_TOPICS if not run.plan.topics or topic in run.plan.topics]
-    measurements = {topic: measure_topic(topic, run, threshold) for topic in wanted}
+    measurements = _measure(run, threshold)
     with_rows = {topic: measured for topic, measured in measurements.items() if len(measured.frame)}
     measurements = with_rows or measurements
     sections = {
@@ -148,6 +148,26 @@ def _chapter(run: StoredRun, threshold: float) -> Chapter:
     return Chapter(
         run, title, write_memo(run, measurements, sections), measurements, sections, chart_files
     )
+
+
+def _measure(run: StoredRun, threshold: float) -> dict[str, Measurements]:
+    """Measure the topics of the report on `run`, and which of their findings change with skill."""
+    wanted = run.plan.topics or USUAL_TOPICS
+    measured = {
+        topic: measure_topic(topic, run, threshold)
+        for topic in REPORT_TOPICS
+        if topic in wanted and topic not in ("skill", "style")
+    }
+    if "style" in wanted:
+        # A report can be made of anyone's database, so it runs no file that the database names.
+        measured["style"] = style.measure(run, threshold, may_run_code=False)
+    if measured.keys() & set(skill.COMPARED_TOPICS):
+        compared = skill.compare(run, measured, threshold)
+        if len(compared.frame):
+            measured["skill"] = compared
+    elif "skill" in wanted:
+        measured["skill"] = skill.measure(run, threshold)
+    return {topic: measured[topic] for topic in REPORT_TOPICS if topic in measured}
 
 
 def _figures(chapter: Chapter) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import polars as pl
 
 from simkit.analysis.measurements import Measurements
 from simkit.analysis.ratings import GROUP, cycles
-from simkit.report import columns
+from simkit.report import columns, ladder
 from simkit.report.section import (
     UNKNOWN,
     Chart,
@@ -58,9 +58,12 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     ):
         rows = group.to_dicts()
         party = describe_party(rows[0])
+        setting = {key: rows[0][key] for key in GROUP}
+        steps = measured.more_frames["ladder"].filter(**setting).to_dicts()
         if rows[0]["elo"] is None:
             headline = f"With {party}, {rows[0]['bot']} is rated highest"
             findings.append(f"{headline}, {_describe_score_lead(rows, matches)}.")
+            findings.append(ladder.describe_ladder(steps, party))
             tables += [_points_table(rows, party), score_lead_table(matches)]
             if rows[0]["low"] is not None:
                 charts.append(_chart(rows, headline, "points", "More points a game"))
@@ -73,6 +76,7 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
             findings.append(
                 f"{headline}, {_describe_lead(rows, matches)}. {rows[0]['anchor']} is set at 0."
             )
+            findings.append(ladder.describe_ladder(steps, party))
         findings += inconclusive_pairs(matches)
         findings += [
             f"They go round in a circle: {one} beats {two}, who beats {three}, who beats {one}."
@@ -83,11 +87,14 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
             Table(COLUMNS, rows, f"Ratings with {party}"),
             _head_to_head_table(heat_map, party),
         ]
+        if len(steps) > 1:
+            tables.append(ladder.ladder_table(steps))
         charts += [_chart(rows, headline), heat_map]
     method = METHOD if frame["elo"].is_not_null().any() else SCORE_METHOD
+    method += f" {ladder.METHOD}"
     if any(outcome.cooperative for outcome in run.plan.outcomes):
         method += f" {TABLES_NOTE}"
-    return Section(TITLE, findings, method, tables, charts)
+    return Section(TITLE, findings, method, tables, charts, memo=findings)
 
 
 def _describe_score_lead(rows: Sequence[Row], matches: pl.DataFrame) -> str:
