@@ -13,6 +13,7 @@ HABIT = ("figure", "phase", "action", "card")
 LEAST_DIFFERENCE = {"action": 0.03, "action_with_card": 0.02, "taken": 0.15}
 # and one bot's share is this many times the other's.
 LEAST_RATIO = 1.2
+LEAST_SHARE = 0.005  # an action that is rarer than this is left out
 IN_GAMES = "game_no IN (SELECT unnest($games))"
 
 
@@ -53,7 +54,9 @@ def _action_counts(actions: pl.DataFrame, figure: str) -> pl.DataFrame:
     """Count the `times` of each action and card `out_of` all actions, by bot, deal and phase."""
     by = ["bot", "deal", "phase"]
     totals = actions.group_by(by).agg(out_of=pl.len())
-    rows = totals.join(actions.select("phase", "action", "card").unique(), "phase")
+    is_common = pl.len().over("phase", "action", "card") >= LEAST_SHARE * pl.len().over("phase")
+    common = actions.filter(is_common).select("phase", "action", "card").unique()
+    rows = totals.join(common, "phase")
     times = actions.group_by(*by, "action", "card").agg(times=pl.len())
     return left_join([*by, "action", "card"], rows, times).with_columns(
         pl.col("times").fill_null(0), figure=pl.lit(figure)
@@ -77,24 +80,23 @@ def _offer_counts(events: pl.DataFrame) -> pl.DataFrame:
 def _differences(counts: pl.DataFrame, pair: Pair) -> pl.DataFrame:
     """Estimate each bot's share, and the difference with an interval over the deals they share."""
     own = [*HABIT, "bot"]
-    share = pl.sum("times").over(own) / pl.sum("out_of").over(own)
+    totals = counts.group_by(own).agg(
+        share=pl.sum("times") / pl.sum("out_of"), chances=pl.sum("out_of")
+    )
     sign = pl.when(bot=pair.stronger).then(1).otherwise(-1)
     # How far one deal moves the difference of the two ratios, by the delta method.
-    pull = (
-        sign * (pl.col("times") - pl.col("share") * pl.col("out_of")) / pl.sum("out_of").over(own)
-    )
-    counts = counts.with_columns(share=share).with_columns(pull=pull)
+    pull = sign * (pl.col("times") - pl.col("share") * pl.col("out_of")) / pl.col("chances")
+    counts = left_join(own, counts, totals).with_columns(pull=pull)
     by_deal = (
         counts.group_by(*HABIT, "deal")
         .agg(pl.sum("pull"))
         .with_columns(pl.col("pull") * pl.len().over(HABIT), game_no="deal")
     )
-    levels = counts.group_by(HABIT).agg(
+    levels = totals.group_by(HABIT).agg(
         stronger_share=pl.col("share").filter(bot=pair.stronger).first(),
         weaker_share=pl.col("share").filter(bot=pair.weaker).first(),
         # A bot that had few chances may never have varied, so allow for three that went otherwise.
-        unseen=UNSEEN_DEALS
-        / pl.min_horizontal(pl.col("out_of").filter(bot=bot).sum() for bot in pair[:2]),
+        unseen=UNSEEN_DEALS / pl.min("chances"),
     )
     difference = pl.col("stronger_share") - pl.col("weaker_share")
     margin = (pl.col("pull_high") ** 2 + pl.col("unseen") ** 2).sqrt()

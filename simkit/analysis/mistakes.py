@@ -9,10 +9,11 @@ from simkit.runner.take_overs import Budget, Disagreement, StoredGame, take_over
 from simkit.store.reader import StoredRun
 
 # The steps that are played out, which take a few seconds. Users' code is not compiled.
-STEPS = 200_000
+STEPS = 300_000
 USERS_CODE_STEPS = 20_000
 TIME_LIMIT_SECONDS = 90
 FEWEST_DEALS = 10  # that a run needs, and that a kind of mistake must occur in to be judged
+LEAST_USUAL_SHARE = 0.1  # of a kind of mistake, for two cards to be named as its usual ones
 KIND = ("action", "instead", "differs_in")
 CHOICE_SCHEMA = pl.Schema(
     {"game_no": pl.Int32, "turn": pl.Int32}
@@ -21,13 +22,12 @@ CHOICE_SCHEMA = pl.Schema(
 )
 
 
-def play_out_choices(run: StoredRun, pair: Pair, effort: int) -> tuple[pl.DataFrame, pl.DataFrame]:
+def play_out_choices(run: StoredRun, pair: Pair) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Have the stronger bot of `pair` take over the weaker one's seat in the first deals of `run`.
 
     Args:
         run: A run whose actions are stored.
         pair: The bots and their games.
-        effort: How many times the usual number of steps to play.
 
     Returns:
         A row for each game that was played out, and a row of `CHOICE_SCHEMA` for each disagreement.
@@ -36,14 +36,20 @@ def play_out_choices(run: StoredRun, pair: Pair, effort: int) -> tuple[pl.DataFr
         SimkitError: As `take_over` does.
     """
     games = _stored_games(run, pair)
-    steps = effort * (USERS_CODE_STEPS if run.plan.has_users_code else STEPS)
-    budget = Budget(2 * FEWEST_DEALS, steps, effort * TIME_LIMIT_SECONDS)
-    found = take_over(run.plan, pair.stronger, games, budget)
+    found = take_over(run.plan, pair.stronger, games, _budget(run))
     played = {game.game_no: choices for game, choices in zip(games, found, strict=False)}
     rows = [_row(game_no, choice) for game_no, choices in played.items() for choice in choices]
     sample = pair.seats.filter(pl.col("game_no").is_in(list(played)), bot=pair.weaker)
     sample = sample.select("game_no", "deal", "usual_turns").unique(maintain_order=True)
     return sample, pl.DataFrame(rows, CHOICE_SCHEMA, orient="row")
+
+
+def _budget(run: StoredRun) -> Budget:
+    """Allow a few seconds or, for a run that was made for the topic, as many steps as it has."""
+    usual = steps = USERS_CODE_STEPS if run.plan.has_users_code else STEPS
+    if "style" in run.plan.topics:
+        steps = max(usual, run.query("SELECT sum(decisions)::BIGINT FROM games").item())
+    return Budget(2 * FEWEST_DEALS, steps, TIME_LIMIT_SECONDS * steps / usual)
 
 
 def _row(game_no: int, choice: Disagreement) -> tuple[object, ...]:
@@ -134,10 +140,11 @@ def _costs(games: pl.DataFrame, choices: pl.DataFrame, figure: str, *keys: str) 
 
 
 def _commonest_cards(choices: pl.DataFrame) -> pl.DataFrame:
-    """Return the two cards that were most often chosen and preferred, in each kind of mistake."""
+    """Return the two cards that were most often chosen and preferred, in a kind of mistake."""
     return (
         choices.group_by(*KIND, usual_card="card", usual_instead_card="instead_card")
         .len()
+        .filter(pl.col("len") >= LEAST_USUAL_SHARE * pl.sum("len").over(KIND))
         .sort(-pl.col("len").cast(pl.Int64), "usual_card", "usual_instead_card")
         .unique(KIND, keep="first")
         .drop("len")

@@ -12,7 +12,7 @@ import polars as pl
 from simkit.analysis.intervals import Z
 from simkit.analysis.measurements import Measurements, measure_topic
 from simkit.analysis.price_curve import OUT_OF_LINE, significance_verdicts
-from simkit.plan.model import Plan
+from simkit.plan.model import BASE, Plan
 from simkit.store.reader import StoredRun
 
 Row = dict[str, Any]
@@ -130,7 +130,8 @@ def is_share(row: Mapping[str, Any]) -> bool:
 def _tolerance(row: Row, threshold: float) -> float:
     if is_share(row):
         return threshold
-    return float(ALIKE_WITHIN * abs(row.get("before", row["value"])))
+    size: float = row["before" if "before" in row else "value"]
+    return ALIKE_WITHIN * abs(size)
 
 
 def _levels_of_skill(plan: Plan) -> set[tuple[int, str | None, str]]:
@@ -158,6 +159,8 @@ def _estimates(topic: str, measured: Measurements, plan: Plan) -> Iterator[Row]:
                 continue
         if topic in ("cards", "automata") and outcome.party in has_mixed:
             continue  # their rows for a bot include its games with other bots
+        if topic in ("cards", "pace") and row["variant"] != BASE:
+            continue  # they would mostly repeat the base game's
         if topic == "changes":
             yield _figure(row, row["figure"], "change", seat, 0)
         elif topic == "cards" and row["excess"] is None:

@@ -12,7 +12,18 @@ from simkit.plan.model import BASE
 from simkit.runner.take_overs import TooSlow
 from simkit.store.reader import StoredRun
 
-EFFORT_IF_ASKED_FOR = 10  # for a run whose experiment names the topic
+# Habits and costs are rows of one frame, in which each leaves the other's columns null.
+SCHEMA = pl.Schema(
+    dict.fromkeys(["figure", "phase", "action", "card", "instead", "differs_in"], pl.String)
+    | dict.fromkeys(["usual_card", "usual_instead_card"], pl.String)
+    | dict.fromkeys(["stronger_share", "weaker_share", "times"], pl.Float64)
+    | {
+        f"{figure}{end}": pl.Float64
+        for figure in ("difference", "points", "wins")
+        for end in ("", "_low", "_high")
+    }
+    | {"games": pl.UInt32, "notable": pl.Boolean}
+)
 
 
 def measure(run: StoredRun, threshold: float, may_run_code: bool = True) -> Measurements:
@@ -32,8 +43,7 @@ def measure(run: StoredRun, threshold: float, may_run_code: bool = True) -> Meas
     mistakes, no_costs, error = pl.DataFrame(), _obstacle(run, pair, may_run_code), None
     if not no_costs:
         try:
-            effort = EFFORT_IF_ASKED_FOR if "style" in run.plan.topics else 1
-            games, choices = play_out_choices(run, pair, effort)
+            games, choices = play_out_choices(run, pair)
         except TooSlow:
             no_costs = "slow"
         except SimkitError as problem:
@@ -49,7 +59,7 @@ def measure(run: StoredRun, threshold: float, may_run_code: bool = True) -> Meas
         weaker=pl.lit(pair.weaker),
         no_costs=pl.lit(no_costs, pl.String),
     )
-    rows = pl.concat([habits(run, pair), mistakes], how="diagonal_relaxed")
+    rows = pl.concat([SCHEMA.to_frame(), habits(run, pair), mistakes], how="diagonal_relaxed")
     about = setting.with_columns(
         ranked_by=pl.lit(pair.ranked_by),
         games=pair.seats["game_no"].n_unique(),

@@ -128,7 +128,7 @@ class Run:
         return self.show("style")
 
     def skill(self) -> pl.DataFrame:
-        """Return each finding for each bot that played itself, and whether it changes with skill."""
+        """Return each finding for each bot that played itself, and whether skill changes it."""
         return self.show("skill")
 
     def changes(self) -> pl.DataFrame:

@@ -39,7 +39,7 @@ def describe_ladder(steps: Sequence[Row], party: str) -> str:
         return f"{text} That says little of skill, as the weaker bot plays at random."
     reading = next(words for least, words in READINGS if top["win_share"] >= least)
     return (
-        f"{text} So between the top two rungs, {reading}: {top['rival']} still comes out ahead "
+        f"{text} So between the top two rungs, {reading}: {top['rival']} comes out ahead "
         f"about {100 * (1 - top['win_share']):.0f} times in 100."
     )
 

@@ -15,6 +15,13 @@ TITLE = "What do the mistakes cost?"
 MOST_NAMED = 3
 MOST_LISTED = 8
 LEGEND = Legend(above="a sure cost", unsure="may be luck")
+# The scale, the decimals and the name of each unit of cost.
+UNITS = {"points": (1, 1, "points a game"), "wins": (100, 0, "wins in 100")}
+WHEN = dict(zip(PHASES, ("early on", "in the middle", "late on"), strict=True))
+NO_SURE_KIND = (
+    "Too few games were played out to lay a cost on any one kind of choice. More are played out "
+    'for a large run whose experiment file says topics = ["style"].'
+)
 NO_COSTS = {
     "few_games": f"that needs at least {FEWEST_DEALS} deals.",
     "search": "that takes thousands of games, which is too many for a search bot.",
@@ -73,15 +80,14 @@ def mistakes_section(run: StoredRun, pair: Row, rows: Sequence[Row]) -> Section:
     return Section(TITLE, findings, method, [table], [_chart(listed, pair, units[0])], findings)
 
 
-def _describe_cost(row: Row, units: Sequence[str]) -> str:
-    def amount(unit: str) -> str:
-        scale, digits, name = (
-            (1, 1, "points a game") if unit == "points" else (100, 0, "wins in 100")
-        )
-        margin = max(scale * (row[f"{unit}_high"] - row[unit]), 10**-digits)
-        return f"{scale * row[unit]:z.{digits}f} ±{margin:.{digits}f} {name}"
+def _amount(row: Row, unit: str) -> str:
+    scale, digits, _ = UNITS[unit]
+    margin = max(scale * (row[f"{unit}_high"] - row[unit]), 10**-digits)
+    return f"{scale * row[unit]:z.{digits}f} ±{margin:.{digits}f}"
 
-    return join_names([amount(unit) for unit in units])
+
+def _describe_cost(row: Row, units: Sequence[str]) -> str:
+    return join_names([f"{_amount(row, unit)} {UNITS[unit][2]}" for unit in units])
 
 
 def _describe_total(total: Row, phases: Sequence[Row], pair: Row, units: Sequence[str]) -> str:
@@ -91,16 +97,14 @@ def _describe_total(total: Row, phases: Sequence[Row], pair: Row, units: Sequenc
     )
     if not total["notable"]:
         return f"{text}, so they are not shown to be mistakes."
-    unit, scale = units[0], 1 if units[0] == "points" else 100
-    parts = [f"{scale * row[unit]:z.1f} {row['phase']}" for row in phases]
-    by_phase = join_names(parts).replace("middle", "in the middle")
-    return f"{text}. Of the {unit}, it loses {by_phase}." if phases else f"{text}."
+    parts = [f"{_amount(row, units[0])} {WHEN[row['phase']]}" for row in phases]
+    return f"{text}. Of the {units[0]}, it loses {join_names(parts)}." if phases else f"{text}."
 
 
 def _describe_kinds(kinds: Sequence[Row], pair: Row, units: Sequence[str]) -> str:
     sure = [row for row in kinds if row["notable"]][:MOST_NAMED]
     if not sure:
-        return "No one kind of choice is shown to cost anything in these games."
+        return NO_SURE_KIND
     named = [f"{_describe_kind(row, pair)} ({_describe_cost(row, units)})" for row in sure]
     subject = "mistakes are" if len(sure) > 1 else "mistake is"
     return f"Its costliest sure {subject} {'; '.join(named)}."
@@ -147,7 +151,7 @@ def _table(rows: Sequence[Row], pair: Row, units: Sequence[str]) -> Table:
 
 
 def _chart(rows: Sequence[Row], pair: Row, unit: str) -> IntervalChart:
-    scale, name = (1, "points a game") if unit == "points" else (100, "wins in 100")
+    scale, _, name = UNITS[unit]
     total, *parts = rows
     estimates = [
         Estimate(

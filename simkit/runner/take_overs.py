@@ -223,4 +223,4 @@ class _TakeOver:
             wins = 1 / sum(state.rank(seat) == 1 for seat in range(state.seats))
         if outcome.cooperative or outcome.for_score:
             return wins, sum(map(state.score, seats)) / len(seats)
-        return wins, state.lead(seats[0])
+        return wins, float(state.lead(seats[0]))

@@ -6,10 +6,12 @@ import polars as pl
 
 from simkit.analysis.measurements import Measurements
 from simkit.analysis.skill import ALIKE_WITHIN, FINDING, is_share
+from simkit.analysis.variants import base_first
 from simkit.names import counted
 from simkit.report import columns
 from simkit.report.section import UNKNOWN, Column, Row, Section, Table
 from simkit.report.topics.changes import FIGURES
+from simkit.report.units import unit_of
 from simkit.report.words import describe_party, join_names
 from simkit.store.reader import StoredRun
 
@@ -21,7 +23,7 @@ NO_LEVELS = (
     "name the bots with -b, and add --pairing self."
 )
 MOST_NAMED = 5
-MOST_CARDS_NAMED = 2
+MOST_CARDS_NAMED = 3
 # What each figure is called, and what is said of it if it is surely above or below its reference.
 WORDS = {
     ("seats", "wins"): ("seat {}'s wins in 100", "seat {} is ahead", "seat {} is behind"),
@@ -33,13 +35,9 @@ WORDS = {
     ),
     ("difficulty", "wins"): ("the table's wins in 100", "", ""),
     ("roles", "wins"): ("the wins in 100 of the role {}", "", ""),
-    ("cards", "excess"): (
-        "{}'s excess in {unit}",
-        "{} is above its peers",
-        "{} is below its peers",
-    ),
+    ("cards", "excess"): ("{}'s lead on its peers", "{} beats its peers", "{} trails its peers"),
     ("cards", "dealt_effect"): (
-        "the {unit} from being dealt {}",
+        "the worth of being dealt {}",
         "it helps to be dealt {}",
         "it hurts to be dealt {}",
     ),
@@ -56,7 +54,7 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
         return Section(TITLE, [NO_LEVELS])
     findings, memo, tables = [], [], []
     fewest_players = min(frame["players"])
-    for party in frame.sort("players", maintain_order=True).partition_by(FINDING[:3]):
+    for party in base_first(frame).partition_by(FINDING[:3]):
         compared = _largest_cards_first(party)
         paragraphs = _describe(compared)
         findings += paragraphs
@@ -104,22 +102,21 @@ def _is_wins(row: Row) -> bool:
 
 
 def _describe(compared: Sequence[Finding]) -> list[str]:
+    """Return a paragraph on what changes with skill at one party, and one on what holds."""
     start = f"With {describe_party(compared[0][0])}"
     differing = [rows for rows in compared if _differs(rows)]
     holding = [rows for rows in compared if _is_worth_naming(rows)]
-    changes = f"{start}, no finding is shown to change with skill."
+    paragraphs = [f"{start}, no finding is shown to change with skill."]
     if differing:
         named = [_describe_change(rows) for rows in _first_few(differing)]
-        changes = f"{start}, these change with skill: {_list(named, len(differing))}."
-    rest = []
+        paragraphs = [f"{start}, these change with skill: {_list(named, len(differing))}."]
+    if unsure := sum(rows[0]["verdict"] == "unsure" for rows in compared):
+        figures = counted(len(compared), "figure")
+        paragraphs[0] += f" For {unsure} of the {figures}, the games are too few to tell."
     if holding:
         named = [_describe_holding(rows) for rows in _first_few(holding)]
-        rest.append(f"These hold at every level: {_list(named, len(holding))}.")
-    if unsure := sum(rows[0]["verdict"] == "unsure" for rows in compared):
-        rest.append(
-            f"The games are too few to tell for {unsure} of {counted(len(compared), 'figure')}."
-        )
-    return [" ".join([changes, *rest])]
+        paragraphs.append(f"{start}, these hold at every level: {_list(named, len(holding))}.")
+    return paragraphs
 
 
 def _first_few(findings: Sequence[Finding]) -> list[Finding]:
@@ -135,18 +132,19 @@ def _list(named: Sequence[str], total: int) -> str:
 
 def _describe_change(rows: Finding) -> str:
     values = ", ".join(f"{row['bot']} {_number(row, row['value'])}" for row in rows)
-    text = f"{_name(rows[0])} ({values})"
+    text = f"{_name(rows[0])} ({values}{_unit(rows[0])})"
     if rows[0]["verdict"] == "reverses":
         return f"{text}, which turns the finding round"
-    return f"{text}, though at every level {_conclusion(rows[0])}" if _common_side(rows) else text
+    return f"{text}, but only in size" if _common_side(rows) else text
 
 
 def _describe_holding(rows: Finding) -> str:
     values = sorted(row["value"] for row in rows)
     ends = dict.fromkeys(_number(rows[0], value) for value in (values[0], values[-1]))
-    span = join_names(list(ends), "to")
+    span = join_names(list(ends), "to") + _unit(rows[0])
     if _common_side(rows):
-        return f"{_conclusion(rows[0])} ({span})"
+        percent = "%" if _is_wins(rows[0]) and rows[0]["topic"] != "changes" else ""
+        return f"{_conclusion(rows[0])} ({span}{percent})"
     return f"{_name(rows[0])} ({span})"
 
 
@@ -154,13 +152,21 @@ def _words(row: Row) -> list[str]:
     if row["topic"] == "changes":
         side = f"seat {row['subject']}" if row["subject"] else "the table"
         name = FIGURES[row["figure"]][0].format(side=side)
-        return [f"the change in {name}", f"the variant raises {name}", f"the variant lowers {name}"]
-    unit = "points" if row["spread"] else "wins in 100"
-    return [text.format(row["subject"], unit=unit) for text in WORDS[row["topic"], row["figure"]]]
+        return [f"its effect on {name}", f"it raises {name}", f"it lowers {name}"]
+    return [text.format(row["subject"]) for text in WORDS[row["topic"], row["figure"]]]
+
+
+def _unit(row: Row) -> str:
+    """Return the unit of a card's figure, after a space. Other figures have theirs in the name."""
+    return f" {unit_of(row).name}" if row["topic"] == "cards" else ""
 
 
 def _name(row: Row) -> str:
     return _words(row)[0]
+
+
+def _name_with_unit(row: Row) -> str:
+    return f"{_name(row)}, in{_unit(row)}" if _unit(row) else _name(row)
 
 
 def _conclusion(row: Row) -> str:
@@ -187,7 +193,7 @@ def _table(findings: Sequence[Finding], bots: Sequence[str]) -> Table:
         return Column(bot, cell)
 
     source = [
-        {**rows[0], "name": _name(rows[0]), "by_bot": {row["bot"]: row for row in rows}}
+        {**rows[0], "name": _name_with_unit(rows[0]), "by_bot": {row["bot"]: row for row in rows}}
         for rows in findings
     ]
     named = (columns.text("Figure", "name"), columns.text("With skill, it", "verdict"))

@@ -6,7 +6,7 @@ from simkit.analysis.measurements import Measurements
 from simkit.analysis.style_pair import PHASES, WHOLE_GAME
 from simkit.names import counted
 from simkit.report import columns
-from simkit.report.mistakes import mistakes_section, verb
+from simkit.report.mistakes import WHEN, mistakes_section, verb
 from simkit.report.section import Column, Estimate, IntervalChart, Legend, Row, Section, Table
 from simkit.report.units import describe_points
 from simkit.report.words import describe_party, describe_win_share, join_names
@@ -16,7 +16,6 @@ TITLE = "What does the stronger bot do differently?"
 NO_PAIR = "This needs a run in which two different bots play, such as -b expert -b greedy."
 NO_ACTIONS = "How the bots play cannot be told: the run was made with --log games."
 MOST_NAMED = {"action": 3, "taken": 3, "action_with_card": 1}  # in each phase
-PHASE_WORDS = dict(zip(PHASES, ("Early on", "In the middle", "Late on"), strict=True))
 LEGEND = Legend(above="more often", below="less often")
 
 
@@ -90,7 +89,7 @@ def _describe_phase(habits: Sequence[Row], pair: Row) -> str:
 
     actions = sentence(False, "is more likely {}", "is less likely {}")
     cards = sentence(True, "takes {} more readily", "skips {} more often")
-    when = PHASE_WORDS.get(habits[0]["phase"], "Over the game")
+    when = WHEN.get(habits[0]["phase"], "over the game").capitalize()
     return f"{when}, {pair['stronger']} {'. It '.join(filter(None, [actions, cards]))}."
 
 
