@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil, sqrt
+from math import ceil
 from statistics import pstdev
 
 import numpy as np
@@ -11,8 +11,9 @@ import numpy as np
 from simkit.bots.net import Header, Net, Points
 from simkit.engine.game import Party
 from simkit.learning.batches import Floats, Shape, shuffled_batches
-from simkit.learning.experience import Experience, Tallies
+from simkit.learning.experience import Experience
 from simkit.learning.fitting import Fitter, Pace
+from simkit.learning.input_scales import with_new_inputs
 from simkit.learning.self_play import Session, play_session
 from simkit.plan.model import Plan
 from simkit.plan.outcome import Outcome
@@ -30,9 +31,6 @@ TRACE = 0.8
 IMITATION_TRACE = 0.95
 MARGIN_WORTH = 0.35  # about the share of a win that being ahead by the usual margin is worth
 
-FEWEST_SIGHTINGS = 3  # in one round, for an input to join the net
-MOST_INPUTS = 4096  # of the position, and of an action
-SMALLEST_SIZE = 0.1  # of an input's usual value, below which it is not scaled up any further
 INPUT_BLOCK = 64  # the layers grow by whole blocks, as each new size must be compiled
 
 
@@ -185,8 +183,8 @@ class Trainer:
         """Give the net the inputs that have come up for the first time."""
         header = self._header
         self._header = header = header.but(
-            position_inputs=_with_new_inputs(header.position_inputs, experience.missed_positions),
-            action_inputs=_with_new_inputs(header.action_inputs, experience.missed_actions),
+            position_inputs=with_new_inputs(header.position_inputs, experience.missed_positions),
+            action_inputs=with_new_inputs(header.action_inputs, experience.missed_actions),
         )
         self._fitter.make_room(*self._room_for_inputs())
         if self._is_new:
@@ -218,18 +216,6 @@ def _shares_of(parties: Sequence[Party]) -> Floats:
     alike = Counter(tables)
     weights = np.array([max(len(alike), 1), *(1 / alike[table] for table in tables)])
     return np.asarray(weights / weights.sum())
-
-
-def _with_new_inputs(scales: dict[str, float], missed: Tallies) -> dict[str, float]:
-    """Add the most frequent of the `missed` inputs, each scaled so that its usual size is 1."""
-    frequent = sorted(missed, key=lambda name: (-missed[name][0], name))
-    added = {}
-    for name in frequent[: MOST_INPUTS - len(scales)]:
-        times, squares = missed[name]
-        size = sqrt(squares / times)
-        if times >= FEWEST_SIGHTINGS and np.isfinite(size):
-            added[name] = float(f"{1 / max(size, SMALLEST_SIZE):.3g}")
-    return scales | added
 
 
 def _between(ends: tuple[float, float], progress: float) -> float:
