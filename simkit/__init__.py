@@ -14,12 +14,22 @@ if TYPE_CHECKING:
     from simkit.api.balancing import *
     from simkit.api.changes import *
     from simkit.api.database import *
+    from simkit.api.environments import *
     from simkit.api.projects import *
     from simkit.api.runs import *
     from simkit.api.strategies import *
 else:
     # The lightest comes first, as a user's game needs no other.
-    _MODULES = ("authoring", "database", "runs", "changes", "balancing", "strategies", "projects")
+    _MODULES = (
+        "authoring",
+        "database",
+        "runs",
+        "changes",
+        "balancing",
+        "strategies",
+        "projects",
+        "environments",
+    )
 
     def __getattr__(name):
         if name == "__all__":

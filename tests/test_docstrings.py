@@ -28,6 +28,8 @@ def docstrings_with_examples():
 
 @pytest.mark.parametrize(("module", "docstring"), list(docstrings_with_examples()))
 def test_an_example_gives_what_it_shows(module, docstring, tmp_path, monkeypatch):
+    if "pettingzoo_env" in docstring:
+        pytest.importorskip("pettingzoo", reason="it does not support Python 3.15")
     monkeypatch.chdir(tmp_path)
     names = {"simkit": simkit, **vars(import_module(module))}
     example = doctest.DocTestParser().get_doctest(docstring, names, module, None, None)

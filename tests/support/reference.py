@@ -24,6 +24,7 @@ SECTIONS = {
     "changes": "Trying a change",
     "balancing": "Finding the change to make",
     "strategies": "Judging and improving bots",
+    "environments": "Training a policy elsewhere",
     "projects": "Your own files",
     "authoring": "Writing a game or a bot",
 }
