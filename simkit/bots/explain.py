@@ -2,6 +2,7 @@
 
 from math import prod
 
+from simkit.bots.certain_wins import WinFinder
 from simkit.bots.script import TIMES, Script, condition_lines
 from simkit.bots.scripted import ScriptedBot
 from simkit.engine.view import View
@@ -19,8 +20,10 @@ def explain(script: Script, view: View, action: int) -> list[str]:
 
     Returns:
         Lines of text. They name the preference that narrowed the choice, if one did, and say how
-        the action compares with the next best.
+        the action compares with the next best, or else say that it leads to a certain win.
     """
+    if script.takes_wins and WinFinder().winning_action(view, action) == action:
+        return ["it leads to a win that is certain within this turn"]
     bot = ScriptedBot(script, view.game.features)
     bot.evaluate(view)
     actions = view.actions

@@ -116,6 +116,6 @@ class LearnedBot(Bot):
         self._evaluator: Final = Evaluator(game, net)
 
     def choose(self, view: View) -> int:
-        """Return a certain win if `view` has one, and otherwise the net's best action."""
+        """Return the action in `view` that the net likes best."""
         self._evaluator.evaluate(view)
         return view.legal.at(self._evaluator.best_index(view))

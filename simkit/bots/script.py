@@ -67,6 +67,8 @@ class Script(Model):
     """That script's name. Its preferences and weights are already merged into these."""
     mistakes: float = Field(default=0.0, ge=0, le=1)
     """The share of its decisions that it makes at random."""
+    takes_wins: bool = False
+    """Whether it takes a win that is certain within its turn, whatever the rest of it says."""
     prefer: list[dict[str, bool | Bounds]] = Field(default=[], max_length=200)
     """The first of these that some legal action meets narrows the choice to those actions."""
     weights: dict[str, Number] = {}
@@ -89,6 +91,8 @@ class Script(Model):
         document["about"] = self.about
         if self.mistakes:
             document["mistakes"] = self.mistakes
+        if self.takes_wins:
+            document["takes_wins"] = True
         preferences = tomlkit.aot()
         for preference in self.prefer:
             conditions = tomlkit.table()

@@ -9,6 +9,7 @@ from pydantic import Field
 from simkit.bots.learned import LearnedBot
 from simkit.bots.learned_search import LearnedSearchBot
 from simkit.bots.net import Net
+from simkit.bots.certain_wins import WinTaker
 from simkit.bots.python import PythonBot
 from simkit.bots.random import RandomBot
 from simkit.bots.script import Script
@@ -59,7 +60,8 @@ class ScriptSpec(Model):
 
     def make(self, game: Game) -> Bot:
         """Return a new bot that follows the script in `game`."""
-        return ScriptedBot(self.script, game.features)
+        bot = ScriptedBot(self.script, game.features)
+        return WinTaker(bot) if self.script.takes_wins else bot
 
 
 class SearchSpec(Model):
@@ -68,11 +70,13 @@ class SearchSpec(Model):
     Attributes:
         guide: The script that proposes actions and plays games out. It may be empty.
         iterations: The number of games that are played out for each decision.
+        takes_wins: Whether it takes a win that is certain within its turn. Older runs' did not.
     """
 
     kind: Literal["search"] = "search"
     guide: Script
     iterations: int = Field(ge=2, le=1_000_000)
+    takes_wins: bool = False
 
     @property
     def about(self) -> str:
@@ -86,7 +90,8 @@ class SearchSpec(Model):
 
     def make(self, game: Game) -> Bot:
         """Return a new search bot for `game`."""
-        return SearchBot(game, ScriptedBot(self.guide, game.features), self.iterations)
+        bot = SearchBot(game, ScriptedBot(self.guide, game.features), self.iterations)
+        return WinTaker(bot) if self.takes_wins else bot
 
 
 class LearnedSpec(Model):
@@ -116,7 +121,7 @@ class LearnedSpec(Model):
 
     def make(self, game: Game) -> Bot:
         """Return a new bot that plays `game` by the net."""
-        return LearnedBot(game, self.net)
+        return WinTaker(LearnedBot(game, self.net))
 
 
 @lru_cache(maxsize=8)
@@ -145,7 +150,7 @@ class LearnedSearchSpec(Model):
 
     def make(self, game: Game) -> Bot:
         """Return a new search bot for `game`."""
-        return LearnedSearchBot(game, self.guide.net, self.iterations, self.rounds)
+        return WinTaker(LearnedSearchBot(game, self.guide.net, self.iterations, self.rounds))
 
 
 class PythonSpec(Model):

@@ -14,7 +14,8 @@ class State:
     """One game in progress. Subclass it to write the rules of your game.
 
     A subclass must define `list_actions`, `apply`, `score`, `observe` and `redeal`. It may also
-    define `tiebreak`, `team_of`, `has_won`, `role_of`, `copy`, `census`, `uses` and `log_offers`.
+    define `tiebreak`, `team_of`, `has_won`, `role_of`, `copy`, `census`, `uses`, `log_offers`,
+    `may_win_this_turn`, `list_tries_for_win` and `luck_bears_on_win`.
     Seats count from 0, and an action is a whole number from 0 up.
 
     Args:
@@ -164,6 +165,30 @@ class State:
             card: The card's position in `Game.cards`.
         """
         return False
+
+    def may_win_this_turn(self) -> bool:
+        """Return whether the seat to act might end the game as its winner before its turn is over.
+
+        Where this is true, `search` and the scripts with `takes_wins` try out the rest of the turn,
+        and take a win that is certain. It is asked at every decision, so keep it quick, and use
+        only what the seat knows. A wrong True costs only time. By default it is False.
+        """
+        return False
+
+    def list_tries_for_win(self, out: Ints) -> None:
+        """Call `out.add(action)` for each legal action that is worth trying for a win in this turn.
+
+        By default all are. In a game with long turns, leave out those that cannot help.
+        """
+        self.list_actions(out)
+
+    def luck_bears_on_win(self, action: i64) -> bool:
+        """Return whether luck or anything hidden can change what comes of `action` in this turn.
+
+        Such an action is tried in many redeals before a win counts as certain, and any other only
+        once. By default it is True for every action.
+        """
+        return True
 
     def legal_actions(self) -> list[int]:
         """Return the legal actions of the seat to act. A finished game has none."""

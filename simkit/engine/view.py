@@ -29,6 +29,7 @@ class View:
         game: The game being played, with its rule set and party.
         chance: The bot's own seeded random numbers. Drawing from them keeps a run reproducible.
         legal: The legal actions as an `Ints`, which is faster than `actions`. Do not change it.
+        banned_card: The position in `Game.cards` of the card that this seat may not use, or -1.
 
     Example:
         This bot tries each action in a sample, and takes the one that puts it furthest ahead.
@@ -76,6 +77,7 @@ class View:
         self.game: Final = game
         self.chance = chance
         self.legal: Final = Ints()
+        self.banned_card: i64 = -1
         self._appraiser: Final = appraiser
         self._state: Final[State] = state.unchecked if isinstance(state, Sample) else state
 
@@ -85,6 +87,7 @@ class View:
         simkit does this before it asks a bot. Call it only on a view that you made yourself.
         """
         self.legal.clear()
+        self.banned_card = -1
         self._state.list_actions(self.legal)
 
     def forbid(self, card: i64) -> bool:
@@ -93,6 +96,7 @@ class View:
         Returns:
             True if the ban holds, and False if every legal action uses the card.
         """
+        self.banned_card = card
         legal = self.legal
         kept: i64 = 0
         for index in range(legal.size):
@@ -141,6 +145,10 @@ class View:
         state = self._state.copy()
         state.redeal(state.seat, chance)
         return state
+
+    def may_win_this_turn(self) -> bool:
+        """For the engine: return whether a win within this turn is worth looking for."""
+        return self._state.may_win_this_turn()
 
     def features(self, action: int) -> dict[str, float]:
         """Return the value of every feature of the legal `action` and of the situation, by name."""

@@ -17,7 +17,8 @@ MOST_ARGUMENTS = 4
 DEFINABLE = {
     **dict.fromkeys(("set_up", "legal_moves", "end_game", "census", "copy"), ("self",)),
     **dict.fromkeys(("score", "tiebreak", "team_of", "has_won", "role_of"), ("self", "seat")),
-    "end_turn": ("self",),
+    **dict.fromkeys(("end_turn", "may_win_this_turn"), ("self",)),
+    "luck_bears_on_win": ("self", "action"),
     "observe": ("self", "seat"),
     "redeal": ("self", "seat", "chance"),
     "uses": ("self", "action", "card"),

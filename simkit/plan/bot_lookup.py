@@ -200,7 +200,8 @@ def _search_spec(game: type[Game], settings: dict[str, Any], folder: Path) -> Bo
         return validate(LearnedSearchSpec, {"rounds": DEFAULT_ROUNDS} | given | learned)
     if "rounds" in given:
         raise BadInput("`rounds` needs a learned bot as the guide. A script plays to the end.")
-    return validate(SearchSpec, given | {"guide": read_script(game, path) if path else Script()})
+    script = read_script(game, path) if path else Script()
+    return validate(SearchSpec, given | {"guide": script, "takes_wins": True})
 
 
 def _guide_path(game: type[Game], guide: str, folder: Path) -> Path:

@@ -15,6 +15,7 @@ from simkit.plan.game_package import package_of
 
 SCRIPT_SUFFIX = ".toml"
 EXTENDS = "extends"
+SETTINGS = ("mistakes", "takes_wins")  # the keys that are inherited, and can follow a bot's name
 MOST_EXTENDS_DEPTH = 50
 BOTS_FOLDER = "bots"
 
@@ -84,7 +85,7 @@ def read_script(game: type[Game], path: Path, extended_by: tuple[Path, ...] = ()
             "prefer": script.prefer + parent.prefer,
             "weights": parent.weights | script.weights,
         }
-        inherited = {"mistakes": parent.mistakes, EXTENDS: parent_path.stem}
+        inherited = {key: getattr(parent, key) for key in SETTINGS} | {EXTENDS: parent_path.stem}
         return validate(Script, inherited | table | merged)
 
 
@@ -107,14 +108,14 @@ def with_settings(game: type[Game], script: Script, settings: dict[str, Any]) ->
     Args:
         game: The game whose features the script names.
         script: The script.
-        settings: New values for `mistakes`, which is its rate of mistakes, or for any weights.
+        settings: New values for any of `SETTINGS`, or for any weights.
     """
-    known = ["mistakes", *game.features.names()]
+    known = [*SETTINGS, *game.features.names()]
     named = {
         key if "*" in key else resolve_name("setting", key, known): value
         for key, value in settings.items()
     }
-    weights = {key: value for key, value in named.items() if key != "mistakes"}
+    weights = {key: value for key, value in named.items() if key not in SETTINGS}
     others = {key: value for key, value in named.items() if key not in weights}
     return validate(
         Script, dict(script) | others | {"weights": script.weights | read_weights(game, weights)}
@@ -168,7 +169,8 @@ def read_weights(game: type[Game], weights: dict[str, Any]) -> dict[str, Any]:
     of_action = {feature.name: feature.of_action for feature in game.features.declared}
     checked = {}
     for key, weight in weights.items():
-        if meant := closest_name(key, Script.model_fields, closeness=0.85):
+        meant = closest_name(key, Script.model_fields, closeness=0.85)
+        if meant and key not in of_action and "*" not in key:
             raise BadInput(f"'{key}' is no feature. Write `{meant}`, above the first [table].")
         if isinstance(weight, bool):
             raise BadInput(

@@ -105,7 +105,7 @@ def search():
         )
         bot = worker.bot("search", worker.game(0, Party(2)))
         seconds = worker.play(0, games).seconds
-        print(f"{name} search: {bot.iterations_done / seconds:,.0f} iterations a second")
+        print(f"{name} search: {bot.bot.iterations_done / seconds:,.0f} iterations a second")
 
 
 def start_up():

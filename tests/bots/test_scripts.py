@@ -79,6 +79,14 @@ def test_extends_puts_own_preferences_first_and_own_weights_on_top(tmp_path):
     assert (child.script.weights, child.script.mistakes) == ({"points": 1, "sells": 3}, 0.1)
 
 
+def test_takes_wins_is_off_unless_it_is_set_or_inherited(tmp_path):
+    assert not script(tmp_path, LIKES_CIDER).script.takes_wins
+    assert not script(tmp_path, 'extends = "expert"\ntakes_wins = false').script.takes_wins
+    inherited = script(tmp_path, 'extends = "expert"').script
+    assert inherited.takes_wins
+    assert script(tmp_path, inherited.as_toml()).script.takes_wins
+
+
 def test_settings_change_a_script():
     [spec] = plan("fungi", "greedy:mistakes=0.25,points=3").bots.values()
     assert (spec.script.mistakes, spec.script.weights["points"]) == (0.25, 3)

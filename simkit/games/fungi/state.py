@@ -180,6 +180,18 @@ class FungiState(State):
             return player.empty_pans == 0 and player.pan_in_hand() == card
         return kind not in (DISCARD, PASS) and card_of(action) == card
 
+    def may_win_this_turn(self) -> bool:
+        """Return whether the cards could run out: the player takes one, and another decays."""
+        if (
+            self.table.player(self.seat).room() < 0
+        ):  # only discards are left, and they score nothing
+            return self.table.cards_left() <= 1 and self.win_share(self.seat) == 1.0
+        return self.table.cards_left() <= 2
+
+    def luck_bears_on_win(self, action: i64) -> bool:
+        """Return False, as a card that is drawn cannot be cooked in the same turn."""
+        return False
+
     def copy(self) -> "FungiState":
         """Return an independent copy of the game that logs nothing."""
         clone = FungiState(self.table.copy())

@@ -81,7 +81,7 @@ class PilzfestAppraiser(Appraiser):
         out.flag(features.MAY_FRUIT_NEXT, may_fruit_next)
         out.count(features.BOARDS_LEFT, player.boards_left)
         out.count(features.HAND_SIZE, len(player.hand))
-        out.count(features.CARDS_NEEDED, max(self._boards_to_fruit() - len(player.hand), 0))
+        out.count(features.CARDS_NEEDED, max(self._player.boards_to_fruit() - len(player.hand), 0))
         out.count(features.INSECTS, player.insects)
         out.count(features.SPENDABLE, self._lookahead.hand.spendable)
         out.count(features.BLOCKED, self._lookahead.rival_measures.own_blocked)
@@ -136,7 +136,7 @@ class PilzfestAppraiser(Appraiser):
             out.flag(features.FRUITS)
             out.count(features.POINTS, card.points)
             out.count(features.SPORES_SPENT, card.cost.size)
-            out.flag(features.PROGRESS, self._boards_to_fruit() > 0)
+            out.flag(features.PROGRESS, self._player.boards_to_fruit() > 0)
             out.count(features.CARD_SPREAD, card.spores)
             self._put_effects(card, out)
         elif kind == actions.CHOOSE_BOARD:
@@ -334,11 +334,3 @@ class PilzfestAppraiser(Appraiser):
         return discounted_points(
             card, self._lookahead.networks.spores_short(card.cost, card.cost.size)
         )
-
-    def _boards_to_fruit(self) -> i64:
-        """Return the number of boards with neither a card under them nor a standing mushroom."""
-        boards: i64 = 0
-        for board in range(self._rules.boards):
-            if self._player.cards_under[board] == 0 and self._player.standing[board] == NONE:
-                boards += 1
-        return boards

@@ -65,6 +65,14 @@ class Player:
         """Return whether some board's mushroom piece is off the field, and so free to fruit."""
         return NONE in self.standing
 
+    def boards_to_fruit(self) -> i64:
+        """Return the number of boards with neither a card under them nor a standing mushroom."""
+        boards: i64 = 0
+        for board in range(len(self.standing)):
+            if self.cards_under[board] == 0 and self.standing[board] == NONE:
+                boards += 1
+        return boards
+
 
 def new_player(rules: Rules) -> Player:
     """Return a player with empty boards and no cards or insects, as `rules` start one."""

@@ -9,7 +9,7 @@ from simkit.engine.chance import Chance
 from simkit.engine.ints import Ints
 from simkit.engine.log import HELD
 from simkit.engine.state import State
-from simkit.games.pilzfest import automata, mushrooms, observation
+from simkit.games.pilzfest import automata, last_turn, mushrooms, observation
 from simkit.games.pilzfest.actions import (
     CHOOSE_BOARD,
     CHOOSE_TILE,
@@ -232,6 +232,21 @@ class PilzfestState(State):
     def uses(self, action: i64, card: i64) -> bool:
         """Return whether `action` fruits or discovers the card with index `card`."""
         return card_of(action) == card and kind_of(action) in (FRUIT, DISCOVER)
+
+    def may_win_this_turn(self) -> bool:
+        """Return False if the seat to act cannot both end the game and catch up in this turn."""
+        spare = last_turn.spare_actions(self.table, self.seat, self.turn)
+        return spare >= 0 and last_turn.may_win(self.table, self.seat, spare)
+
+    def list_tries_for_win(self, out: Ints) -> None:
+        """Fill the empty `out` with the legal actions that could matter to a win in this turn."""
+        self.list_actions(out)
+        spare = last_turn.spare_actions(self.table, self.seat, self.turn)
+        last_turn.keep_tries(self.table, self.seat, spare, out)
+
+    def luck_bears_on_win(self, action: i64) -> bool:
+        """Return whether `action` rolls the wind, or turns up a tile or a card."""
+        return last_turn.depends_on_luck(action)
 
     def copy(self) -> "PilzfestState":
         """Return an independent copy that logs nothing."""
