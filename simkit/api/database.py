@@ -112,7 +112,7 @@ class Run:
         return self.show("pace")
 
     def advice(self) -> pl.DataFrame:
-        """Return how each script that follows a piece of advice does against the one it extends."""
+        """Return how each bot that follows a piece of advice does against one that does not."""
         return self.show("advice")
 
     def ratings(self) -> pl.DataFrame:

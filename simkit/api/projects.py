@@ -55,8 +55,8 @@ def check(file: AnyGame, *, game: AnyGame | None = None, expansion: bool = False
     True
 
     Args:
-        file: A workbook, sheet, rule file, folder from `init`, experiment, script or game file;
-            or a game's class.
+        file: A workbook, sheet, rule file, folder from `init`, experiment, script, advice file
+            or game file; or a game's class.
         game: The game that the file is for. Left out, it is the game that fits best.
         expansion: Check the file's cards as an addition to the shipped deck.
 
@@ -72,13 +72,13 @@ def check(file: AnyGame, *, game: AnyGame | None = None, expansion: bool = False
 
 
 def list(kind: str, game: AnyGame | None = None) -> builtins.list[dict[str, Any]]:
-    """List the games, or their bots, features, rule values or card effects.
+    """List the games, or their bots, advice, features, rule values or card effects.
 
     >>> [row["game"] for row in simkit.list("games")]
     ['fungi', 'pilzfest']
 
     Args:
-        kind: `"games"`, `"bots"`, `"features"`, `"rules"` or `"effects"`.
+        kind: `"games"`, `"bots"`, `"advice"`, `"features"`, `"rules"` or `"effects"`.
         game: A game's name, file, folder or class. Left out, every game is listed.
 
     Returns:

@@ -36,7 +36,8 @@ class Condition:
         return value != 0.0 if self._nonzero else self._least <= value <= self._most
 
 
-def _conditions(preference: dict[str, bool | Bounds], features: Features) -> vec[Condition]:
+def make_conditions(preference: dict[str, bool | Bounds], features: Features) -> vec[Condition]:
+    """Return the conditions of `preference`, in a game that has these `features`."""
     conditions = vec[Condition]()
     for name, wanted in preference.items():
         feature = features.names().index(name)
@@ -98,7 +99,7 @@ class ScriptedBot(Bot):
         self._situation_readings: Final = Readings([name in used for name in names])
         self._action_readings: Final = Readings([name in used for name in names])
         self._preferences: Final = vec[vec[Condition]](
-            [_conditions(preference, features) for preference in script.prefer]
+            [make_conditions(preference, features) for preference in script.prefer]
         )
         scaled = dict.fromkeys(term.split(TIMES)[0] for term in script.weights if TIMES in term)
         self._scaled_weights: Final = vec[ScaledWeight](

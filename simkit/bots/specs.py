@@ -6,10 +6,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
+from simkit.bots.advice import Advice, Side
+from simkit.bots.advised import AdviceFilter, AdvisedBot
+from simkit.bots.certain_wins import WinTaker
 from simkit.bots.learned import LearnedBot
 from simkit.bots.learned_search import LearnedSearchBot
 from simkit.bots.net import Net
-from simkit.bots.certain_wins import WinTaker
 from simkit.bots.python import PythonBot
 from simkit.bots.random import RandomBot
 from simkit.bots.script import Script
@@ -181,7 +183,43 @@ class PythonSpec(Model):
         return PythonBot(self.class_name, self.path, self.source, self.settings, self.time_limit)
 
 
+class AdvisedSpec(Model):
+    """The specification of a bot that is made to follow a piece of advice, or to go against it.
+
+    Attributes:
+        bot: The bot that chooses among the actions that are left.
+        advice: The advice.
+        side: Whether it follows the advice or defies it.
+    """
+
+    kind: Literal["advised"] = "advised"
+    bot: "BotSpec"
+    advice: Advice
+    side: Side
+
+    @property
+    def about(self) -> str:
+        """A sentence that describes the bot to users."""
+        return f"{self.bot.about} It {self.side} this advice: {self.advice.claim}"
+
+    def make(self, game: Game) -> Bot:
+        """Return a new bot that keeps to its side of the advice in `game`."""
+        return AdvisedBot(self.bot.make(game), AdviceFilter(self.advice, self.side, game.features))
+
+
 BotSpec = Annotated[
-    RandomSpec | ScriptSpec | SearchSpec | LearnedSpec | LearnedSearchSpec | PythonSpec,
+    RandomSpec
+    | ScriptSpec
+    | SearchSpec
+    | LearnedSpec
+    | LearnedSearchSpec
+    | PythonSpec
+    | AdvisedSpec,
     Field(discriminator="kind"),
 ]
+AdvisedSpec.model_rebuild()
+
+
+def without_advice(spec: BotSpec) -> BotSpec:
+    """Return the bot that does the choosing for `spec`, which is itself unless it is advised."""
+    return spec.bot if isinstance(spec, AdvisedSpec) else spec

@@ -35,6 +35,8 @@ HELD: Final = 6
 
 # The engine's own event: every legal action of a seat used the card that it is banned from.
 BAN_LIFTED: Final = -1
+# Another, which has no card: advice ruled out the action that a seat's bot had chosen.
+CHANGED_BY_ADVICE: Final = -2
 
 GAME_COLUMNS: Final = ("game_no", "turns", "decisions", "capped", "events_so_far")
 SEAT_COLUMNS: Final = ("game_no", "seat", "score", "rank", "winners", "team", "role")
@@ -54,7 +56,7 @@ class Log:
 
     Args:
         full: Whether to record every action and card event. Otherwise the log keeps only the
-            results, the cards dealt and the bans that were lifted.
+            results, the cards dealt, the bans that were lifted and the choices that advice changed.
         narrating: Whether the game is being replayed for a person to read.
 
     Attributes:
@@ -126,6 +128,11 @@ class Log:
         """For the engine: record that `seat` had no legal action without the banned `card`."""
         if self is not UNLOGGED:
             self._write_event(BAN_LIFTED, seat, card)
+
+    def changed_by_advice(self, seat: i64) -> None:
+        """For the engine: record that advice ruled out the action that `seat` had chosen."""
+        if self is not UNLOGGED:
+            self._write_event(CHANGED_BY_ADVICE, seat, 0)
 
     def event(self, event: i64, seat: i64, card: i64, copies: i64 = 1) -> None:
         """Record that something happened to a card, if the log is `full`.

@@ -63,6 +63,9 @@ class Simulator:
             if view.legal.size > 1:
                 view.chance = chances[state.seat]
                 action = self._bots[state.seat].choose(view)
+                if view.changed_by_advice:
+                    view.changed_by_advice = False
+                    log.changed_by_advice(state.seat)
             match.apply(action)
         for seat in range(state.seats):
             if not -MOST_POINTS <= state.score(seat) <= MOST_POINTS:

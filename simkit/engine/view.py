@@ -30,6 +30,7 @@ class View:
         chance: The bot's own seeded random numbers. Drawing from them keeps a run reproducible.
         legal: The legal actions as an `Ints`, which is faster than `actions`. Do not change it.
         banned_card: The position in `Game.cards` of the card that this seat may not use, or -1.
+        changed_by_advice: For the engine: whether advice has just ruled out a bot's own choice.
 
     Example:
         This bot tries each action in a sample, and takes the one that puts it furthest ahead.
@@ -78,6 +79,7 @@ class View:
         self.chance = chance
         self.legal: Final = Ints()
         self.banned_card: i64 = -1
+        self.changed_by_advice = False
         self._appraiser: Final = appraiser
         self._state: Final[State] = state.unchecked if isinstance(state, Sample) else state
 

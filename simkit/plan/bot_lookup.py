@@ -31,6 +31,8 @@ from simkit.errors import BadInput, Fault, errors_prefixed, resolve_name
 from simkit.files.reading import read_text
 from simkit.files.validation import validate
 from simkit.names import normalize_name
+from simkit.plan.advice_bots import advice_setting, with_advice
+from simkit.plan.advice_files import advice_path
 from simkit.plan.net_files import read_learned, shipped_nets
 from simkit.plan.script_files import (
     SCRIPT_SUFFIX,
@@ -133,6 +135,9 @@ def find_bot(
         is_taken = class_name in (AUTOMATA, MIXED, *bot_names(game))
         name = f"{class_name} (Python)" if is_taken else class_name
         return name, _in_memory_spec(text, class_name, time_limit)
+    if advised := advice_setting(game, text):
+        name, bot = find_bot(game, advised.bot, folder, time_limit)
+        return with_advice(game, name, bot, advised.side, advice_path(game, advised.advice, folder))
     parts = BOT_PATTERN.fullmatch(text)
     assert parts, "any text matches"
     settings = _parse_settings(parts["settings"])

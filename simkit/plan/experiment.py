@@ -16,7 +16,17 @@ from simkit.topics import REPORT_TOPICS
 
 Pairing = Literal["round-robin", "field", "self"]
 LogLevel = Literal["actions", "games"]
-LIST_KEYS = ("topics", "bots", "players", "automata", "pairing", "rules", "cards", "addcards")
+LIST_KEYS = (
+    "topics",
+    "bots",
+    "advice",
+    "players",
+    "automata",
+    "pairing",
+    "rules",
+    "cards",
+    "addcards",
+)
 
 
 def _one_of(kind: str, *names: str) -> BeforeValidator:
@@ -39,6 +49,8 @@ class Experiment(Edits):
         games: The number of games to play.
         seed: The seed from which all chance in the run follows.
         bots: The bots, each written as `--bot` takes it.
+        advice: The advice to test. Each bot then plays only versions of itself that follow it
+            or defy it.
         players: The player counts.
         automata: The levels of the automata, where "none" means playing without it.
         pairing: The ways in which the bots are grouped into line-ups.
@@ -54,6 +66,7 @@ class Experiment(Edits):
     games: int = Field(default=1000, ge=1, le=1_000_000_000)
     seed: int = Field(default=1, ge=0, le=10**18)
     bots: list[str] = Field(default=[], max_length=100)
+    advice: list[str] = Field(default=[], max_length=100)
     players: list[int] = Field(default=[], max_length=100)
     automata: list[str] = Field(default=[], max_length=100)
     pairing: list[Annotated[Pairing, _one_of("pairing", "round-robin", "field", "self")]] = Field(

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import Field
 
-from simkit.bots.specs import BotSpec, PythonSpec
+from simkit.bots.specs import AdvisedSpec, BotSpec, PythonSpec, without_advice
 from simkit.engine.game import Game, Model, Party, RuleSet
 from simkit.games import shipped_names
 from simkit.plan.bot_lookup import python_spec
@@ -141,8 +141,14 @@ class Plan(Model):
     @property
     def has_users_code(self) -> bool:
         """Whether the game or any bot is Python code that simkit does not ship."""
-        has_python_bot = any(isinstance(spec, PythonSpec) for spec in self.bots.values())
-        return has_python_bot or self.game not in shipped_names() or self.game_file is not None
+        is_users_game = self.game not in shipped_names() or self.game_file is not None
+        return is_users_game or bool(self.python_bots)
+
+    @property
+    def python_bots(self) -> dict[str, PythonSpec]:
+        """The Python class behind each bot that has one, by the bot's name."""
+        choosers = {name: without_advice(spec) for name, spec in self.bots.items()}
+        return {name: spec for name, spec in choosers.items() if isinstance(spec, PythonSpec)}
 
     @property
     def game_class(self) -> type[Game]:
@@ -163,12 +169,12 @@ class Plan(Model):
     def with_code_read_again(self) -> "Plan":
         """Return a copy in which a user's game and Python bots have been read afresh."""
         reload_users_code()
-        fresh = {
-            name: python_spec(Path(spec.path), spec.class_name, spec.settings, spec.time_limit)
-            for name, spec in self.bots.items()
-            if isinstance(spec, PythonSpec)
-        }
-        return self.with_game_read_again().but(bots=self.bots | fresh)
+        bots = dict(self.bots)
+        for name, spec in self.python_bots.items():
+            fresh = python_spec(Path(spec.path), spec.class_name, spec.settings, spec.time_limit)
+            stored = bots[name]
+            bots[name] = stored.but(bot=fresh) if isinstance(stored, AdvisedSpec) else fresh
+        return self.with_game_read_again().but(bots=bots)
 
     @property
     def parties(self) -> list[Party]:

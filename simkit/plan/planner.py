@@ -11,6 +11,7 @@ from simkit.files.validation import validate
 from simkit.kit.requirements import HOW_TO_FIX, UnmetRequirement
 from simkit.kit.turn_checks import check_turns
 from simkit.kit.type_checks import check_types
+from simkit.plan.advice_bots import advice_matches
 from simkit.plan.bot_lookup import default_bot, find_bots
 from simkit.plan.experiment import Experiment, Pairing, Request
 from simkit.plan.game_lookup import find_game, find_game_file
@@ -59,7 +60,17 @@ def make_plan(request: Request) -> Plan:
         bot_folder = source.parent if source else Path()
         bot_texts = experiment.bots or [default_bot(game)]
         names, specs = find_bots(game, bot_texts, bot_folder, experiment.time_limit)
+    groups: Sequence[Sequence[str]] = [names]
+    if experiment.advice:
+        with errors_prefixed(request.file):
+            groups, specs = advice_matches(game, specs, experiment.advice, folder)
     outcomes = [find_outcome(game(base, party), party) for party in parties]
+    line_ups = [
+        line_up
+        for outcome in outcomes
+        for group in groups
+        for line_up in _line_ups(group, outcome, experiment.pairing)
+    ]
     return Plan(
         game=game.name,
         game_file=file,
@@ -70,11 +81,7 @@ def make_plan(request: Request) -> Plan:
         games=experiment.games,
         log=experiment.log,
         bots=specs,
-        line_ups=[
-            line_up
-            for outcome in outcomes
-            for line_up in _line_ups(names, outcome, experiment.pairing)
-        ],
+        line_ups=list(dict.fromkeys(line_ups)),
         variants=[
             _make_variant(game, name, rule_set, shipped_rule_set(game) if name == BASE else base)
             for name, rule_set in rule_sets.items()

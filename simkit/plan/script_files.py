@@ -28,17 +28,18 @@ def shipped_scripts(game: type[Game]) -> dict[str, Path]:
 def shipped_files(game: type[Game], suffix: str) -> dict[str, Path]:
     """Return the path of each bot that comes with `game` in a file with `suffix`, by name."""
     name = shipped_as(game)
-    shipped = _files_in(shipped_folder("strategies") / name, suffix) if name else {}
+    shipped = files_in(shipped_folder("strategies") / name, suffix) if name else {}
     return shipped | own_scripts(game, suffix)
 
 
 def own_scripts(game: type[Game], suffix: str = SCRIPT_SUFFIX) -> dict[str, Path]:
     """Return, by name, each file with `suffix` in the `bots` subfolder of a user's `game`."""
     package = package_of(game.__module__)
-    return _files_in(package.folder / BOTS_FOLDER, suffix) if package and package.folder else {}
+    return files_in(package.folder / BOTS_FOLDER, suffix) if package and package.folder else {}
 
 
-def _files_in(folder: Path, suffix: str) -> dict[str, Path]:
+def files_in(folder: Path, suffix: str = SCRIPT_SUFFIX) -> dict[str, Path]:
+    """Return the path of each file with `suffix` in `folder`, by its name without that."""
     # Editors and macOS leave hidden files beside the real ones.
     return {path.stem: path for path in sorted(folder.glob(f"[!.]*{suffix}"))}
 

@@ -1,4 +1,4 @@
-"""The rows of `simkit list`: the games, and their bots, features, rule values and effects."""
+"""The rows of `simkit list`: the games, and their bots, advice, features, rules and effects."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -7,6 +7,7 @@ from simkit.engine.game import Game
 from simkit.errors import resolve_name
 from simkit.files.dotted_keys import dotted_fields, flatten
 from simkit.files.validation import describe_allowed
+from simkit.plan.advice_files import read_advice, shipped_advice
 from simkit.plan.bot_lookup import bot_names, find_bot
 from simkit.plan.game_lookup import find_game, game_names
 from simkit.plan.line_ups import who_can_play
@@ -32,6 +33,12 @@ def _bot_rows(game: type[Game]) -> Rows:
         yield {"bot": name, "about": spec.about}
 
 
+def _advice_rows(game: type[Game]) -> Rows:
+    for name, path in shipped_advice(game).items():
+        advice = read_advice(game, path)
+        yield {"advice": name, "claim": advice.claim, "about": advice.about}
+
+
 def _feature_rows(game: type[Game]) -> Rows:
     for feature in game.features.declared:
         of = "action" if feature.of_action else "situation"
@@ -53,6 +60,7 @@ def _effect_rows(game: type[Game]) -> Rows:
 KINDS: dict[str, Callable[[type[Game]], Rows]] = {
     "games": _game_rows,
     "bots": _bot_rows,
+    "advice": _advice_rows,
     "features": _feature_rows,
     "rules": _rule_rows,
     "effects": _effect_rows,

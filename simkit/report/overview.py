@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from simkit.bots.specs import AdvisedSpec
 from simkit.engine.game import AUTOMATA, Party, Row
 from simkit.names import counted
 from simkit.plan.model import BASE, Plan
@@ -18,11 +19,10 @@ def overview(run: StoredRun) -> list[str]:
     """Return sentences on what `run` played: its games, bots, variants and stand-ins."""
     plan = run.plan
     game = plan.declared
-    bots = [name for name in plan.bots if name not in plan.bans]
     lines = [plan.about] if plan.about else []
     lines.append(
         f"Run '{run.name}': {counted(run.games_done, 'game')} of {game.title} with seed "
-        f"{plan.seed}, played by {join_names(bots)}, with {_parties(plan)}."
+        f"{plan.seed}, played by {join_names(_bots(plan))}, with {_parties(plan)}."
     )
     if run.games_done < run.games_planned:
         lines.append(f"The run is unfinished: {run.games_planned:,} games were planned.")
@@ -36,6 +36,14 @@ def overview(run: StoredRun) -> list[str]:
             lead = "Changes to the shipped game" if is_base else f"Variant {variant.name} has"
             lines.append(f"{lead}: {'; '.join(changes)}.")
     return [*lines, *stand_in_notice(plan), *undeclared_outcome(run)]
+
+
+def _bots(plan: Plan) -> list[str]:
+    """Name the bots, but only count those that take sides on advice if there are many."""
+    names = [name for name in plan.bots if name not in plan.bans]
+    others = [name for name in names if not isinstance(plan.bots[name], AdvisedSpec)]
+    advised = len(names) - len(others)
+    return [*others, f"{advised} bots that follow or defy advice"] if advised > 2 else names
 
 
 def _parties(plan: Plan) -> str:

@@ -8,7 +8,6 @@ from threading import Lock
 from typing import NamedTuple
 
 from simkit import in_memory
-from simkit.bots.specs import PythonSpec
 from simkit.plan.model import Plan
 from simkit.runner.worker import Worker
 from simkit.store.chunk import Chunk
@@ -39,7 +38,7 @@ class Job(NamedTuple):
     @classmethod
     def from_plan(cls, plan: Plan) -> "Job":
         """Return the job of playing `plan`."""
-        paths = [spec.path for spec in plan.bots.values() if isinstance(spec, PythonSpec)]
+        paths = [spec.path for spec in plan.python_bots.values()]
         if plan.game_file:
             paths.append(plan.game_file.path)
         return cls(plan.model_dump_json(), in_memory.pickles_of(paths), plan.has_users_code)

@@ -8,8 +8,9 @@ from typing import Any
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from simkit.bots.advised import AdviceFilter
 from simkit.bots.explain import explain
-from simkit.bots.specs import ScriptSpec
+from simkit.bots.specs import AdvisedSpec, ScriptSpec
 from simkit.engine.chance import Chance, deal_chance
 from simkit.engine.game import AUTOMATA, Move
 from simkit.engine.log import ACTION_COLUMNS, NOBODY, Log
@@ -151,7 +152,18 @@ class Replay:
 
     def _reasons(self, view: View, code: int) -> list[str]:
         spec = self._specs[view.seat] if view.legal.size > 1 else None
-        return explain(spec.script, view, code) if isinstance(spec, ScriptSpec) else []
+        reasons = []
+        if isinstance(spec, AdvisedSpec):
+            legal = view.legal.size
+            AdviceFilter(spec.advice, spec.side, self.game.features).narrow(view)
+            if view.legal.size < legal:
+                reasons.append(
+                    f"it {spec.side} advice, which left {view.legal.size} of {legal} actions"
+                )
+            spec = spec.bot
+        if isinstance(spec, ScriptSpec):
+            reasons += explain(spec.script, view, code)
+        return reasons
 
     def _actions(self) -> list[tuple[Any, ...]]:
         """Return the code of each action of the game, with its seat's score after it."""

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simkit.bots.specs import PythonSpec
 from simkit.bots.time_limit import run_with_time_limits
 from simkit.engine.game import Game, Party
 from simkit.engine.ints import Ints
@@ -110,8 +109,7 @@ class Worker:
 
     @cached_property
     def _games_to_repeat(self) -> set[int]:
-        names = [name for name, spec in self.plan.bots.items() if isinstance(spec, PythonSpec)]
-        first_games = [self.schedule.first_game_with(name) for name in names]
+        first_games = [self.schedule.first_game_with(name) for name in self.plan.python_bots]
         return {0, *(index for index in first_games if index is not None)}
 
     def _cap_warnings(self, games: Columns) -> tuple[str, ...]:

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
+from simkit.engine import log
 from simkit.engine.game import Game
 
 BAN_LIFTED = "ban_lifted"
+CHANGED_BY_ADVICE = "changed_by_advice"
 
 
 class EventCodes:
@@ -26,6 +29,8 @@ class EventCodes:
         self._most_cards = max(map(len, self._cards))
         self._events = (BAN_LIFTED, *variants[0].events)
         self._seats = seats + 1
+        # This event has no card. Its kind comes last, as stored runs rely on the others' numbers.
+        self._advice_kind = len(variants) * self._most_cards * len(self._events)
 
     def encode(self, variants: NDArray[Any], events: NDArray[Any]) -> NDArray[Any]:
         """Return the code of each event.
@@ -36,12 +41,15 @@ class EventCodes:
         """
         cards = variants * self._most_cards + events["card"]
         kinds = cards * len(self._events) + events["event"] + 1
+        kinds = np.where(events["event"] == log.CHANGED_BY_ADVICE, self._advice_kind, kinds)
         codes: NDArray[Any] = kinds * self._seats + events["seat"]
         return codes
 
     def decode(self, code: int) -> dict[str, Any]:
         """Return the row of `stored_happenings` that gives the seat, card and event of `code`."""
         kind, seat = divmod(code, self._seats)
+        if kind == self._advice_kind:
+            return {"happening": code, "seat": seat, "card": None, "event": CHANGED_BY_ADVICE}
         slot, event = divmod(kind, len(self._events))
         variant, card = divmod(slot, self._most_cards)
         names = {"card": self._cards[variant][card], "event": self._events[event]}

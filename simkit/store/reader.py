@@ -15,7 +15,7 @@ from simkit.plan.model import Plan
 from simkit.store.connections import limit_memory
 from simkit.store.damage import raise_if_damaged
 from simkit.store.database import is_blank, open_to_read
-from simkit.store.event_codes import BAN_LIFTED
+from simkit.store.event_codes import BAN_LIFTED, CHANGED_BY_ADVICE
 
 MOST_SAMPLED_GAMES = 30_000
 GAMES_PER_PART = 25_000
@@ -128,6 +128,14 @@ class StoredRun:
         return self.query(
             f"""SELECT game_no, seat, count(*) AS lifted FROM card_events
             WHERE event = '{BAN_LIFTED}' GROUP BY ALL"""
+        )
+
+    @cached_property
+    def changes_by_advice(self) -> pl.DataFrame:
+        """A row for each seat of a game in which advice changed decisions, with their number."""
+        return self.query(
+            f"""SELECT game_no, seat, count(*) AS changed FROM card_events
+            WHERE event = '{CHANGED_BY_ADVICE}' GROUP BY ALL"""
         )
 
     @cached_property

@@ -150,7 +150,9 @@ def test_good_advice_is_supported_and_bad_advice_refuted(tmp_path):
         (tmp_path / f"{name}.toml").write_text(text)
     bots = [str(path) for path in sorted(tmp_path.glob("*.toml"))]
     run = play(tmp_path, "fungi", "greedy", *bots, pairing=["field"], games=2400, log="games")
-    assert advice(run.results, run.plan.bots).select("advice", "verdict").rows() == [
+    assert advice(run.results, run.changes_by_advice, run.plan.bots).select(
+        "advice", "verdict"
+    ).rows() == [
         ("Be good.", "supported"),
         ("Be idle.", "unsure"),
         ("Be bad.", "refuted"),

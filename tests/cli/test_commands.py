@@ -53,6 +53,7 @@ def test_sql_gives_json_for_every_kind_of_value(cli):
     [
         ("games", "game", "pilzfest"),
         ("bots", "bot", "search"),
+        ("advice", "advice", "hand-limit"),
         ("features", "feature", "spores_short"),
         ("rules", "key", "bonus.p2.seat2.cards"),
         ("effects", "effect", "add_spores N"),

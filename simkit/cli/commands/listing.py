@@ -11,12 +11,12 @@ from simkit.cli.registry import Question, command
 @command(Question.LISTING)
 def list_(
     kind: Annotated[
-        str, Argument(metavar="games|bots|features|rules|effects", help="What to list.")
+        str, Argument(metavar="games|bots|advice|features|rules|effects", help="What to list.")
     ],
     game: Annotated[str | None, Argument(metavar="[GAME]", help="Left out: every game.")] = None,
     as_json: Json = False,
 ) -> None:
-    """List the games, or their bots, features, rule values or card effects.
+    """List the games, or their bots, advice, features, rule values or card effects.
 
     Example: simkit list rules fungi
     """

@@ -29,7 +29,7 @@ from simkit.games.fungi.card_counting import CardCounter
 from simkit.games.fungi.face_up_values import FaceUpValues
 from simkit.games.fungi.hand_measures import HandMeasures
 from simkit.games.fungi.observation import unseen_copies
-from simkit.games.fungi.rules import BASKET, MOON, NIGHT, POISON, SEATS, Card, Rules
+from simkit.games.fungi.rules import BASKET, MOON, MUSHROOM, NIGHT, POISON, SEATS, Card, Rules
 from simkit.games.fungi.state import FungiState
 from simkit.games.fungi.table import Table
 
@@ -96,6 +96,9 @@ class FungiAppraiser(Appraiser):
         out.put(features.CROWDED, _crowded(player.room()))
         out.count(features.EMPTY_PANS, player.empty_pans)
         out.count(features.LEAD, player.score - table.player(1 - seat).score)
+        if out.wants(features.TOP_SPECIES_FACE_UP):
+            face_up = self._top_species_in(table.forest) + self._top_species_in(table.decay)
+            out.count(features.TOP_SPECIES_FACE_UP, face_up)
 
         self._wants_face_up = out.wants_any(features.DENIES_RIVAL, features.NEXT_DECAY)
         self._wants_counted = out.wants_any(features.COUNTED_VALUE_GAIN, features.MOON_VALUE)
@@ -113,6 +116,15 @@ class FungiAppraiser(Appraiser):
         if self._wants_face_up:
             self._own_values.evaluate(table, seat, True, self._counter, game_left)
             self._rival_values.evaluate(table, 1 - seat, False, self._counter, game_left)
+
+    def _top_species_in(self, copies: vec[i64]) -> i64:
+        """Return how many of `copies` are mushrooms of the species with most points."""
+        count: i64 = 0
+        for copy in copies:
+            card = self._table.card(copy)
+            if card.kind == MUSHROOM and card.points == self._top_points:
+                count += 1
+        return count
 
     def appraise(self, action: i64, out: Readings) -> None:
         """Write to `out` the features of `action`, a legal action of the last `look`."""

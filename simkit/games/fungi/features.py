@@ -119,3 +119,7 @@ NEXT_REACH: Final = _action(
 NEXT_DECAY: Final = _action(
     "next_decay", "What the decay pile should add to the own hand next turn, if it fits."
 )
+
+TOP_SPECIES_FACE_UP: Final = _situation(
+    "top_species_face_up", "Cards of the species with most points in the forest or the decay pile."
+)

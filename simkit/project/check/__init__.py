@@ -17,6 +17,7 @@ from simkit.notices import redirect_notices
 from simkit.plan.experiment import Experiment
 from simkit.plan.game_folder import GAME_PY, is_game_folder
 from simkit.plan.game_lookup import GAME_FILE_PATTERN, find_game, game_names
+from simkit.project.check.advice import check_advice
 from simkit.project.check.experiments import check_experiment
 from simkit.project.check.games import check_game
 from simkit.project.check.result import CheckResult
@@ -25,7 +26,8 @@ from simkit.project.check.scripts import check_script
 from simkit.sheets.tab_matching import is_sheet_file
 
 MISSPELLING_CLOSENESS = 0.85
-ABOUT = "about"  # a key of experiments and scripts alike
+ABOUT = "about"  # a key of experiments, scripts and advice alike
+ADVICE_KEYS = ("claim", "choice")
 
 Checker = Callable[[type[Game]], CheckResult]
 
@@ -34,8 +36,8 @@ def check_file(path: Path, game: str | None = None, expansion: bool = False) -> 
     """Work out what kind of file this is, and find all its mistakes.
 
     Args:
-        path: A workbook, sheet, rule file, folder, experiment, script, or a game's file or
-            folder.
+        path: A workbook, sheet, rule file, folder, experiment, script, piece of advice, or a
+            game's file or folder.
         game: The game that it is for. If None, the file is checked for every game, and the result
             that fits best is kept.
         expansion: Whether to check its cards as an addition to the shipped deck.
@@ -68,7 +70,7 @@ def check_game_class(handle: str) -> CheckResult:
 def _check_toml(
     path: Path, table: dict[str, Any], games: list[type[Game]], is_game_named: bool
 ) -> CheckResult:
-    """Check a TOML file as an experiment, a script or a rule file, according to its keys."""
+    """Check a TOML file as an experiment, advice, a script or a rule file, by its keys."""
     keys = {
         normalize_name(key): value for key, value in table.items() if normalize_name(key) != ABOUT
     }
@@ -77,9 +79,19 @@ def _check_toml(
             with suppress(BadInput):  # check_experiment reports a missing or unknown game
                 games = [find_game(str(keys.get("game")), path.parent)]
         return _check_for_best_game(partial(check_experiment, path=path, table=table), games)
+    if _looks_like_advice(keys, games):
+        return _check_for_best_game(partial(check_advice, path=path, table=table), games)
     if any(closest_name(key, Script.model_fields, MISSPELLING_CLOSENESS) for key in keys):
         return _check_for_best_game(partial(check_script, path=path, table=table), games)
     return _check_for_best_game(partial(check_rules, path=path), games)
+
+
+def _looks_like_advice(keys: Collection[str], games: list[type[Game]]) -> bool:
+    """Return whether any of `keys` belongs to advice, and is no rule value or sheet of `games`."""
+    rules = {
+        normalize_name(key) for game in games for key in (*game.values.model_fields, *game.sheets)
+    }
+    return any(closest_name(key, ADVICE_KEYS, MISSPELLING_CLOSENESS) for key in {*keys} - rules)
 
 
 def _looks_like_experiment(keys: Collection[str], games: list[type[Game]]) -> bool:
@@ -89,6 +101,7 @@ def _looks_like_experiment(keys: Collection[str], games: list[type[Game]]) -> bo
     """
     sheets = {normalize_name(sheet) for game in games for sheet in game.sheets}
     experiment_keys = {normalize_name(key) for key in Experiment.model_fields} - sheets
+    experiment_keys -= Script.model_fields.keys()
     return 2 * len(experiment_keys.intersection(keys)) > len(keys)
 
 

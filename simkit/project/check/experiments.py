@@ -3,11 +3,13 @@
 from pathlib import Path
 from typing import Any
 
+from simkit.bots.specs import RANDOM, RandomSpec
 from simkit.engine.game import Game, RuleSet
 from simkit.errors import BadInput
 from simkit.files.mistakes import Mistakes, Place
 from simkit.files.validation import validate
 from simkit.names import counted, normalize_name
+from simkit.plan.advice_bots import advice_matches
 from simkit.plan.bot_lookup import find_bot
 from simkit.plan.experiment import Experiment, Request, wrap_single_values
 from simkit.plan.game_lookup import find_game
@@ -38,6 +40,9 @@ def check_experiment(game: type[Game], path: Path, table: dict[str, Any]) -> Che
     for bot in experiment.bots:
         with result.mistakes.caught_at(Place(path, column="bots")):
             find_bot(game, bot, path.parent, experiment.time_limit)
+    for advice in experiment.advice:
+        with result.mistakes.caught_at(Place(path, column="advice")):
+            advice_matches(game, {RANDOM: RandomSpec()}, [advice], path.parent)
 
     shipped = shipped_rule_set(game)
     base, base_mistakes = _try_edits(

@@ -12,6 +12,7 @@ from simkit.kit.requirements import HOW_TO_FIX, HOW_TO_FIX_WITH_KIT
 from simkit.kit.turn_checks import check_turns
 from simkit.names import counted
 from simkit.notices import redirect_notices
+from simkit.plan.advice_files import own_advice, read_advice
 from simkit.plan.game_lookup import find_game
 from simkit.plan.line_ups import who_can_play
 from simkit.plan.outcome import find_outcome
@@ -36,6 +37,9 @@ def check_game(path: Path) -> CheckResult:
         for script in own_scripts(result.game).values():
             with result.mistakes.caught_at(Place()):
                 read_script(result.game, script)
+        for advice in own_advice(result.game).values():
+            with result.mistakes.caught_at(Place()):
+                read_advice(result.game, advice)
     except GameMistake as mistake:
         result.mistakes.add(Place(path), f"it {describe_error(mistake)}.")
     except SimkitError as error:
