@@ -13,6 +13,7 @@ from simkit.engine.state import State
 from simkit.engine.view import Bot, View
 
 TEACHER_MISTAKES: Final = 0.03  # so that the net also meets positions that its teacher avoids
+TRACE_WITHIN_TURN: Final = 0.98
 FIGURES: Final = ("chosen", "log_chance", "win", "win_gain", "points", "points_gain")
 
 
@@ -23,6 +24,7 @@ class Decision:
 
     Attributes:
         seat: The seat that made it.
+        turn: The turn in which it was made.
         chosen: The index of the action that was taken.
         log_chance: The logarithm of the chance with which that action was taken.
         win: The share of the win that the net expected.
@@ -32,8 +34,9 @@ class Decision:
         points_gain: By how much it turned out better than `final_points`.
     """
 
-    def __init__(self, seat: i64) -> None:
+    def __init__(self, seat: i64, turn: i64) -> None:
         self.seat: Final = seat
+        self.turn: Final = turn
         self.chosen: i64 = 0
         self.log_chance = 0.0
         self.win = 0.0
@@ -93,7 +96,7 @@ class Learner(Bot):
         recording: Where the decisions are recorded.
         teacher: A bot whose choices are taken and recorded in place of the net's, or None.
         trace: How far a decision is judged by the game's result, from 0 to 1, as opposed to what
-            the net expects at the seat's next decision. This is the lambda of TD(lambda).
+            the net expects at the seat's next turn. This is the lambda of TD(lambda).
     """
 
     def __init__(
@@ -118,7 +121,7 @@ class Learner(Bot):
         self._recording.positions.extend(evaluator.encoder.position)
         self._recording.actions.extend(evaluator.encoder.action)
         self._recording.action_counts.add(view.legal.size)
-        decision = Decision(view.seat)
+        decision = Decision(view.seat, view._state.turn)
         decision.win = evaluator.win_chance()
         decision.points = evaluator.points(view._state, view.seat)
         decision.final_points = decision.points + evaluator.points_to_come()
@@ -147,13 +150,7 @@ class Learner(Bot):
         for seat in range(state.seats):
             # A game that runs into its cap counts against everyone, so that stalling never pays.
             win = 0.0 if state.capped else state.win_share(seat)
-            points = self._evaluator.points(state, seat)
-            for decision in reversed(self._decisions):
-                if decision.seat == seat:
-                    decision.win_gain = win - decision.win
-                    decision.points_gain = points - decision.final_points
-                    win = decision.win + self._trace * decision.win_gain
-                    points = decision.final_points + self._trace * decision.points_gain
+            self._judge_decisions(seat, win, self._evaluator.points(state, seat))
         figures = self._recording.figures
         for decision in self._decisions:
             figures = append(figures, float(decision.chosen))
@@ -165,3 +162,17 @@ class Learner(Bot):
             )
             figures = append(figures, decision.points_gain)
         self._recording.figures = figures
+
+    def _judge_decisions(self, seat: i64, win: float, points: float) -> None:
+        """Work back from the `win` and `points` with which `seat` ended."""
+        later: Decision | None = None
+        for decision in reversed(self._decisions):
+            if decision.seat != seat:
+                continue
+            if later is not None:
+                trace = TRACE_WITHIN_TURN if later.turn == decision.turn else self._trace
+                win = later.win + trace * later.win_gain
+                points = later.final_points + trace * later.points_gain
+            decision.win_gain = win - decision.win
+            decision.points_gain = points - decision.final_points
+            later = decision

@@ -1,8 +1,8 @@
 """Fitting a net's weights to its experience, in floating point, with JAX and Optax.
 
 The preferences are fitted by proximal policy optimisation (PPO; Schulman and others, 2017): an
-action that turned out better than the net expected becomes more likely, by a limited step. The value
-is fitted to what followed each position. bots/kernel.py describes the layers.
+action that turned out better than the net expected becomes more likely, by a limited step. The
+value is fitted to what followed each position. bots/kernel.py describes the layers.
 """
 
 from collections.abc import Iterable
@@ -106,7 +106,7 @@ class Fitter:
         for batch in batches:
             # JAX would otherwise let the batches queue up in memory.
             self.layers["value"].block_until_ready()
-            self.layers, self._state, self.stats = _step(self.layers, self._state, batch, pace)
+            self.layers, self._state = _step(self.layers, self._state, batch, pace)
 
 
 def forward(layers: Layers, batch: Batch) -> tuple[jax.Array, jax.Array, jax.Array]:
@@ -148,17 +148,12 @@ def _loss(layers: Layers, batch: Batch, pace: Pace) -> Any:
     gain = jnp.minimum(ratio * targets["advantage"], limited * targets["advantage"])
     policy = jnp.where(pace.imitates, taken, gain + pace.entropy_bonus * entropy)
     error = (2 * (win - targets["win"])) ** 2 + 2 * optax.huber_loss(margin, targets["margin"])
-    mean = lambda x: (batch.is_real * x).sum() / batch.is_real.sum()
-    return ((VALUE_WEIGHT * error - policy) * batch.is_real).mean(), (
-        mean(entropy),
-        mean(error),
-        mean(abs(ratio - 1)),
-    )
+    return ((VALUE_WEIGHT * error - policy) * batch.is_real).mean()
 
 
 @jax.jit
 def _step(layers: Layers, state: Any, batch: Batch, pace: Pace) -> Any:
-    gradients, stats = jax.grad(_loss, has_aux=True)(layers, batch, pace)
+    gradients = jax.grad(_loss)(layers, batch, pace)
     updates, state = OPTIMISER.update(gradients, state, layers)
     moved = {name: layers[name] - pace.learning_rate * updates[name] for name in LAYERS}
-    return {name: jnp.clip(moved[name], -MOST_WEIGHT, MOST_WEIGHT) for name in LAYERS}, state, stats
+    return {name: jnp.clip(moved[name], -MOST_WEIGHT, MOST_WEIGHT) for name in LAYERS}, state

@@ -27,8 +27,7 @@ IMITATED_SHARE = 0.06  # of the training, if there is a teacher
 LEARNING_RATES = (1.5e-3, 2e-5)
 ENTROPY_BONUSES = (0.03, 0.005)
 WIN_WEIGHTS = (0.2, 0.8)  # the margin teaches faster, but in the end it is winning that counts
-TRACE = 0.8
-IMITATION_TRACE = 0.95
+TRACE = 0.85
 MARGIN_WORTH = 0.35  # about the share of a win that being ahead by the usual margin is worth
 
 INPUT_BLOCK = 64  # the layers grow by whole blocks, as each new size must be compiled
@@ -146,7 +145,7 @@ class Trainer:
                     party,
                     self._plan.seed,
                     range(int(deals[0]), int(deals[-1]) + 1),
-                    trace=IMITATION_TRACE if imitates else TRACE,
+                    trace=TRACE,
                     teacher=partners.teacher if imitates else None,
                     rival=str(generator.choice(partners.rivals)) if meets_rival else None,
                     edits_cards=generator.random() < EDITED_SHARE,

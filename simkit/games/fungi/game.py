@@ -47,7 +47,7 @@ class Fungi(Game):
 
     Args:
         rule_set: The rule values and the card sheet.
-        party: Who plays. It is not used, as Fungi always has two players.
+        party: Who plays, which in Fungi is always two players.
 
     Raises:
         BadInput: If the rule set cannot be played, for example because the deck is too small.
@@ -68,6 +68,7 @@ class Fungi(Game):
     main_actions = tuple(name for name in actions.NAMES if name != "discard")
 
     def __init__(self, rule_set: RuleSet, party: Party) -> None:
+        super().__init__(rule_set, party)
         values = rule_set.values_as(Values)
         rows = rule_set.rows(CARDS, CardRow)
         _check_playable(values, rows)

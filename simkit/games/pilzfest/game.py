@@ -74,6 +74,7 @@ class Pilzfest(Game):
     stand_in_automata = "the automata's behaviour beyond its order of priority"
 
     def __init__(self, rule_set: RuleSet, party: Party) -> None:
+        super().__init__(rule_set, party)
         self._card_rows = rule_set.rows(CARDS, CardRow)
         cards = [_make_card(index, row) for index, row in enumerate(self._card_rows)]
         tiles: list[tuple[str, bool]] = [
