@@ -6,7 +6,7 @@ from simkit.analysis.habits import habits
 from simkit.analysis.measurements import Measurements
 from simkit.analysis.mistakes import FEWEST_DEALS, costs, play_out_choices
 from simkit.analysis.style_pair import Pair, choose_pair
-from simkit.bots.specs import SearchSpec
+from simkit.bots.specs import is_search
 from simkit.errors import SimkitError
 from simkit.plan.model import BASE
 from simkit.runner.take_overs import TooSlow
@@ -86,6 +86,6 @@ def _obstacle(run: StoredRun, pair: Pair, may_run_code: bool) -> str | None:
     playing = {pair.stronger, *(bot for bot in set(bots) if bot != pair.weaker)}
     if (bots == pair.weaker).sum() > games["game_no"].n_unique():
         playing.add(pair.weaker)
-    if any(isinstance(run.plan.bots[bot], SearchSpec) for bot in playing):
+    if any(is_search(run.plan.bots[bot]) for bot in playing):
         return "search"
     return None

@@ -1,13 +1,16 @@
-"""Explaining why a script chose an action, for a replay."""
+"""Explaining why a bot chose an action, for a replay."""
 
-from math import prod
+from math import exp, prod
 
 from simkit.bots.certain_wins import WinFinder
+from simkit.bots.learned import Evaluator
 from simkit.bots.script import TIMES, Script, condition_lines
 from simkit.bots.scripted import ScriptedBot
+from simkit.engine.outcomes import is_played_for_score
 from simkit.engine.view import View
 
 MOST_TERMS_SHOWN = 4
+CERTAIN_WIN = "it leads to a win that is certain within this turn"
 
 
 def explain(script: Script, view: View, action: int) -> list[str]:
@@ -23,7 +26,7 @@ def explain(script: Script, view: View, action: int) -> list[str]:
         the action compares with the next best, or else say that it leads to a certain win.
     """
     if script.takes_wins and WinFinder().winning_action(view, action) == action:
-        return ["it leads to a win that is certain within this turn"]
+        return [CERTAIN_WIN]
     bot = ScriptedBot(script, view.game.features)
     bot.evaluate(view)
     actions = view.actions
@@ -51,6 +54,32 @@ def explain(script: Script, view: View, action: int) -> list[str]:
             beaten = f"{value:z.2f} beats {values[runner_up]:z.2f} for {view.describe(runner_up)}"
             lines.append(f"{beaten}: {_deciding_terms(script, view, action, runner_up)}")
     return lines
+
+
+def explain_learned(evaluator: Evaluator, view: View, action: int) -> list[str]:
+    """Return how sure a learned bot was of an action, and what it expected of the game.
+
+    Args:
+        evaluator: Asks the bot's net.
+        view: The decision, as the bot saw it.
+        action: The action that it chose.
+    """
+    if WinFinder().winning_action(view, action) == action:
+        return [CERTAIN_WIN]
+    evaluator.evaluate(view)
+    preferences = {each: evaluator.preference(index) for index, each in enumerate(view.actions)}
+    highest = max(preferences.values())
+    weights = {each: exp(preference - highest) for each, preference in preferences.items()}
+    total = sum(weights.values())
+    own = weights.pop(action)
+    runner_up = max(weights, key=lambda each: weights[each])
+    line = (
+        f"it gives this {own / total:.0%} of its preference, and {view.describe(runner_up)} "
+        f"{weights[runner_up] / total:.0%}"
+    )
+    if not is_played_for_score(view.game):
+        line += f"; it expects to win {100 * evaluator.win_chance():.0f} such games in 100"
+    return [line]
 
 
 def _deciding_terms(script: Script, view: View, action: int, runner_up: int) -> str:

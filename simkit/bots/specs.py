@@ -223,3 +223,8 @@ AdvisedSpec.model_rebuild()
 def without_advice(spec: BotSpec) -> BotSpec:
     """Return the bot that does the choosing for `spec`, which is itself unless it is advised."""
     return spec.bot if isinstance(spec, AdvisedSpec) else spec
+
+
+def is_search(spec: BotSpec) -> bool:
+    """Return whether `spec` searches, and so takes hundreds of times as long as other bots."""
+    return isinstance(without_advice(spec), SearchSpec | LearnedSearchSpec)

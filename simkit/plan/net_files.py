@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from simkit.bots.net import NET_SUFFIX
+from simkit.bots.net import NET_SUFFIX, Net
 from simkit.bots.specs import LearnedSpec
 from simkit.engine.game import Game
 from simkit.errors import BadInput, errors_prefixed
@@ -24,10 +24,14 @@ def read_learned(game: type[Game], path: Path) -> LearnedSpec:
     """
     with errors_prefixed(path):
         spec = LearnedSpec.of(read_bytes(path))
-        trained_for = spec.net.header.game
-        if trained_for != game.name:
-            raise BadInput(
-                f"this bot was trained for the game '{printable(trained_for)}', so it cannot play "
-                f"'{game.name}'. `simkit train` makes one that can."
-            )
+        check_game_of(spec.net, game)
     return spec
+
+
+def check_game_of(net: Net, game: type[Game]) -> None:
+    """Raise `BadInput` unless `net` was trained for `game`."""
+    if net.header.game != game.name:
+        raise BadInput(
+            f"this bot was trained for the game '{printable(net.header.game)}', so it cannot play "
+            f"'{game.name}'. `simkit train` makes one that can."
+        )

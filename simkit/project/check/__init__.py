@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from simkit.bots.net import NET_SUFFIX
 from simkit.bots.script import Script
 from simkit.engine.game import Game
 from simkit.errors import BadInput
@@ -20,6 +21,7 @@ from simkit.plan.game_lookup import GAME_FILE_PATTERN, find_game, game_names
 from simkit.project.check.advice import check_advice
 from simkit.project.check.experiments import check_experiment
 from simkit.project.check.games import check_game
+from simkit.project.check.nets import check_net
 from simkit.project.check.result import CheckResult
 from simkit.project.check.rules import check_rules
 from simkit.project.check.scripts import check_script
@@ -36,8 +38,8 @@ def check_file(path: Path, game: str | None = None, expansion: bool = False) -> 
     """Work out what kind of file this is, and find all its mistakes.
 
     Args:
-        path: A workbook, sheet, rule file, folder, experiment, script, piece of advice, or a
-            game's file or folder.
+        path: A workbook, sheet, rule file, folder, experiment, script, learned bot, piece of
+            advice, or a game's file or folder.
         game: The game that it is for. If None, the file is checked for every game, and the result
             that fits best is kept.
         expansion: Whether to check its cards as an addition to the shipped deck.
@@ -47,6 +49,8 @@ def check_file(path: Path, game: str | None = None, expansion: bool = False) -> 
     """
     if GAME_FILE_PATTERN.fullmatch(str(path)):
         return check_game(path)
+    if path.suffix.lower() == NET_SUFFIX:
+        return check_net(path, game)
     if is_game_folder(path) and not (game or expansion):
         return check_game(path / GAME_PY)
     games = [find_game(name) for name in ([game] if game else game_names())]

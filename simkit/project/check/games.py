@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from simkit import in_memory
+from simkit.bots.net import NET_SUFFIX
 from simkit.engine.game import CARDS, Game
 from simkit.errors import GameMistake, SimkitError
 from simkit.files.mistakes import Place
@@ -15,6 +16,7 @@ from simkit.notices import redirect_notices
 from simkit.plan.advice_files import own_advice, read_advice
 from simkit.plan.game_lookup import find_game
 from simkit.plan.line_ups import who_can_play
+from simkit.plan.net_files import read_learned
 from simkit.plan.outcome import find_outcome
 from simkit.plan.script_files import own_scripts, read_script
 from simkit.processes import worker_pool
@@ -37,6 +39,9 @@ def check_game(path: Path) -> CheckResult:
         for script in own_scripts(result.game).values():
             with result.mistakes.caught_at(Place()):
                 read_script(result.game, script)
+        for net in own_scripts(result.game, NET_SUFFIX).values():
+            with result.mistakes.caught_at(Place()):
+                read_learned(result.game, net)
         for advice in own_advice(result.game).values():
             with result.mistakes.caught_at(Place()):
                 read_advice(result.game, advice)

@@ -10,7 +10,16 @@ from simkit.rules.differences import describe_differences
 from simkit.rules.shipped import shipped_rule_set
 from simkit.rules.stand_ins import count_stand_ins
 
-Kind = Literal["workbook", "sheet", "rule file", "experiment", "script", "piece of advice", "game"]
+Kind = Literal[
+    "workbook",
+    "sheet",
+    "rule file",
+    "experiment",
+    "script",
+    "learned bot",
+    "piece of advice",
+    "game",
+]
 
 
 @dataclass
@@ -23,8 +32,8 @@ class CheckResult:
     (True, 'sheet', 'fungi')
 
     Attributes:
-        kind: "workbook", "sheet", "rule file", "experiment", "script", "piece of advice" or
-            "game". It is None if the file could not be read far enough to tell.
+        kind: "workbook", "sheet", "rule file", "experiment", "script", "learned bot", "piece of
+            advice" or "game". It is None if the file could not be read far enough to tell.
         game: The class of the game that the file is for, or None if the file does not show it.
         mistakes: A list of all that is wrong. Each mistake has a `message`, and a `place` with the
             `file`, `tab`, `row` and `column`. `str(mistake)` gives both in one line.
