@@ -10,10 +10,11 @@ INSTALLED := .venv/installed-$(DIGEST)
 PROJECT := $(firstword $(shell cksum pyproject.toml))
 TOOLS := .venv/extra-$(PROJECT)-dev
 PEERS := .venv/extra-$(PROJECT)-bench
+TRAINING := .venv/extra-$(PROJECT)-train
 REFERENCES := .venv/extra-$(PROJECT)-long
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
 
-.PHONY: demo test test-long lint reference reports ladder bench scale wheel install clean
+.PHONY: demo test test-long lint reference reports masters ladder bench scale wheel install clean
 
 demo: $(INSTALLED)
 	$(BIN)/simkit demo
@@ -42,6 +43,15 @@ reports: $(INSTALLED)
 	for each in balance extra_card short_games automata strategies; do \
 		$(BIN)/simkit run configs/pilzfest/experiments/$$each.toml --db reports/pilzfest.duckdb || exit; done
 	$(BIN)/simkit report 1 2 3 4 5 --db reports/pilzfest.duckdb --out reports/pilzfest
+
+# Each takes the place of the shipped bot only when it is finished. An interrupted one picks up.
+MASTER_MINUTES ?= 60
+masters: $(INSTALLED) $(TRAINING)
+	mkdir -p reports/masters
+	for game in fungi pilzfest; do \
+		$(BIN)/simkit train $$game --every-party --minutes $(MASTER_MINUTES) $(ARGS) \
+			--db reports/masters/training.duckdb --out reports/masters/$$game.npz && \
+		mv reports/masters/$$game.npz strategies/$$game/master.npz || exit; done
 
 ladder: $(INSTALLED)
 	$(BIN)/python tests/benchmarks/ladder.py

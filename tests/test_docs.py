@@ -15,9 +15,11 @@ PLAIN_PAGES = (
     "own-game",
     "without-the-kit",
     "large-runs",
+    "learning",
 )
 FEW = "--games 60 --jobs 1"
 CHALLENGE = f"{FEW} --tune-games 60"
+TRAIN = "--games 20 --jobs 1"
 
 
 def follow(cli, page, **smaller):
@@ -42,7 +44,9 @@ def follow(cli, page, **smaller):
 @pytest.mark.many_games
 def test_a_pages_commands_work(cli, page):
     smaller = dict.fromkeys(("run", "sweep", "whatif", "ban", "compare"), FEW)
-    assert follow(cli, page, tune=f"{FEW} --check-games 8", challenge=CHALLENGE, **smaller)
+    assert follow(
+        cli, page, tune=f"{FEW} --check-games 8", challenge=CHALLENGE, train=TRAIN, **smaller
+    )
 
 
 @pytest.mark.many_games

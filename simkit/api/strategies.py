@@ -19,6 +19,7 @@ from simkit.api.options import Options, plan_for, runner_settings
 from simkit.bots.net import NET_SUFFIX
 from simkit.errors import BadInput
 from simkit.files.output_paths import check_output_path
+from simkit.files.writing import write_new
 from simkit.plan.bot_lookup import best_script, find_bot
 from simkit.plan.game_lookup import find_game
 from simkit.plan.planner import with_every_party
@@ -68,6 +69,7 @@ def challenge(
     *,
     games: int | None = None,
     tune_games: int | None = None,
+    train_minutes: float | None = None,
     out: File | None = None,
     **options: Unpack[Options],
 ) -> Challenge:
@@ -80,17 +82,23 @@ def challenge(
             is of a slow kind.
         tune_games: The number of games with which its nemesis, the script that is to beat it, is
             tuned. The default is 30,000, or fewer if the bot is of a slow kind.
-        out: A new `.toml` file for the nemesis. Left out, none is written.
+        train_minutes: For how long a second nemesis, a learned bot, is trained to beat it. This
+            shows best how far the bot can be exploited. It needs the extra `train`.
+        out: A new `.toml` file for the tuned nemesis, or a `.npz` file for the trained one. Left
+            out, none is written.
         **options: Any of the shared `Options`.
 
     Returns:
         The bot's results against each rival, its worst losses, and how long it thinks.
     """
     check_range("tune_games", tune_games, 1, defaults.MOST_GAMES)
+    check_range("train_minutes", train_minutes, 0.01, defaults.MOST_MINUTES)
     plan = plan_for(game, bot, games, options)
-    path = new_file(out, SCRIPT_SUFFIX)
-    result = run_challenge(plan, games, tune_games, runner_settings(options))
-    if path and result.nemesis:
+    path = new_file(out, SCRIPT_SUFFIX, *([NET_SUFFIX] if train_minutes else []))
+    result = run_challenge(plan, games, tune_games, runner_settings(options), train_minutes)
+    if path and result.trained_nemesis and path.suffix.lower() == NET_SUFFIX:
+        write_new(path, result.trained_nemesis.net.to_bytes())
+    elif path and result.nemesis:
         write_script(result.nemesis, path)
     return result
 

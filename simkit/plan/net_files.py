@@ -10,6 +10,8 @@ from simkit.files.reading import read_bytes
 from simkit.names import printable
 from simkit.plan.script_files import shipped_files
 
+MASTER = "master"  # the name of the learned bot that comes with a game
+
 
 def shipped_nets(game: type[Game]) -> dict[str, Path]:
     """Return the path of each learned bot that comes with `game`, by name."""

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
 from simkit.bots.advised import AdviceFilter
-from simkit.bots.explain import explain
-from simkit.bots.specs import AdvisedSpec, ScriptSpec
+from simkit.bots.explain import explain, explain_learned
+from simkit.bots.learned import Evaluator
+from simkit.bots.specs import AdvisedSpec, LearnedSpec, ScriptSpec
 from simkit.engine.chance import Chance, deal_chance
 from simkit.engine.game import AUTOMATA, Move
 from simkit.engine.log import ACTION_COLUMNS, NOBODY, Log
@@ -163,6 +164,8 @@ class Replay:
             spec = spec.bot
         if isinstance(spec, ScriptSpec):
             reasons += explain(spec.script, view, code)
+        elif isinstance(spec, LearnedSpec) and view.legal.size > 1:
+            reasons += explain_learned(_evaluator_of(self.game, spec.net), view, code)
         return reasons
 
     def _actions(self) -> list[tuple[Any, ...]]:
@@ -189,6 +192,9 @@ class Replay:
         if self.run.plan.game_file:
             message += " `simkit check` on the game's file may say more."
         return SimkitError(message)
+
+
+_evaluator_of = lru_cache(maxsize=4)(Evaluator)
 
 
 def _play_again(game_no: int, worker: Worker) -> tuple[list[tuple[int, int]], str | None]:

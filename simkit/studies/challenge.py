@@ -10,24 +10,34 @@ from simkit.analysis.intervals import left_join, means, shares
 from simkit.analysis.leads import with_leads
 from simkit.analysis.outcomes import has_outcomes, with_fair
 from simkit.bots.script import Script
-from simkit.bots.specs import DEFAULT_GUIDE, SEARCH, BotSpec, ScriptSpec
+from simkit.bots.specs import (
+    DEFAULT_GUIDE,
+    SEARCH,
+    BotSpec,
+    LearnedSpec,
+    ScriptSpec,
+    without_advice,
+)
 from simkit.engine.game import Game
 from simkit.errors import BadInput
-from simkit.plan.bot_lookup import bot_names, find_bots
+from simkit.plan.bot_lookup import best_script, bot_names, find_bot, find_bots
 from simkit.plan.model import Plan
+from simkit.plan.net_files import MASTER, shipped_nets
 from simkit.plan.script_files import read_script, shipped_scripts
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.trial_games import measure_decisions
 from simkit.studies.study import Study, open_study
+from simkit.studies.train import Budget, Training
 from simkit.studies.tune import plan_against_field, search_weights
 
 NEMESIS = "nemesis"
+TRAINED_NEMESIS = "trained nemesis"
 WORST_LOSSES = 5
 TIMED_GAMES = 2
 # `search` thinks about a thousand times as long as a script, so it gets fewer games.
 SEARCH_SHARE = 1 / 20
 # The games against the opponents, and those for tuning. Bots that think for longer get fewer.
-GAMES_BY_KIND = {"search": (200, 64), "python": (4000, 4000)}
+GAMES_BY_KIND = {"search": (200, 64), "learned search": (200, 64), "python": (4000, 4000)}
 SCRIPT_GAMES = (10_000, 30_000)
 
 
@@ -48,6 +58,7 @@ class Challenge:
         longest_seconds: The longest time that it took.
         nemesis: The script that was tuned to beat the bot. It is None if the game has no features
             for a script to weigh.
+        trained_nemesis: The learned bot that was trained to beat the bot, if one was asked for.
     """
 
     plan: Plan = field(repr=False)
@@ -57,10 +68,15 @@ class Challenge:
     mean_seconds: float
     longest_seconds: float
     nemesis: Script | None
+    trained_nemesis: LearnedSpec | None = None
 
 
 def run_challenge(
-    plan: Plan, games: int | None, tuning_games: int | None, settings: RunnerSettings
+    plan: Plan,
+    games: int | None,
+    tuning_games: int | None,
+    settings: RunnerSettings,
+    train_minutes: float | None = None,
 ) -> Challenge:
     """Play a bot against every shipped bot, and against a script that is tuned to beat it.
 
@@ -69,9 +85,10 @@ def run_challenge(
         games: The number of games against the rivals, or None for the default of its kind of bot.
         tuning_games: The number of games to tune the script with, or None for the default.
         settings: Where and how to play the games.
+        train_minutes: For how long a learned bot is trained to beat it too, if at all.
 
     Returns:
-        The bot's results and the tuned script.
+        The bot's results, the tuned script and the trained bot.
 
     Raises:
         BadInput: The plan has several parties, or the players have no rivals.
@@ -92,8 +109,17 @@ def run_challenge(
     slow_opponents = {SEARCH: opponents.pop(SEARCH)} if SEARCH in opponents else {}
     seconds = measure_decisions(plan.but(games=TIMED_GAMES), bot, lambda view, took: took)
 
-    usual_games, usual_tuning_games = GAMES_BY_KIND.get(spec.kind, SCRIPT_GAMES)
+    usual_games, usual_tuning_games = GAMES_BY_KIND.get(without_advice(spec).kind, SCRIPT_GAMES)
     games, tuning_games = games or usual_games, tuning_games or usual_tuning_games
+    training = trained = None
+    if train_minutes:
+        budget = Budget(None, train_minutes)
+        beside = settings.db.with_suffix(".nemesis.npz")
+        training = Training(
+            plan, _first_to_learn_from(game, spec), budget, beside, only_rivals=True
+        )
+        trained = LearnedSpec.of(training.train(settings, None).to_bytes())
+        opponents[TRAINED_NEMESIS if bot != TRAINED_NEMESIS else f"its {TRAINED_NEMESIS}"] = trained
     with open_study(settings, games + tuning_games) as study:
         nemesis = _starting_nemesis(game, spec)
         if nemesis:
@@ -106,6 +132,8 @@ def run_challenge(
             for rivals, share in ((opponents, 1), (slow_opponents, SEARCH_SHARE))
             if rivals
         )
+    if training:
+        training.remove_checkpoint()
     losses = seats.filter(pl.col("win_share") == 0).sort("margin", "run_id", "game_no")
     losses = losses.unique(["run_id", "game_no"], keep="first", maintain_order=True)
     by = ["rival", "run_id", "fair"]
@@ -121,7 +149,15 @@ def run_challenge(
         sum(seconds) / max(len(seconds), 1),
         max(seconds, default=0.0),
         nemesis,
+        trained,
     )
+
+
+def _first_to_learn_from(game: type[Game], bot: BotSpec) -> BotSpec:
+    """Return the learned bot that a trained nemesis goes on from, or else a bot to imitate."""
+    if isinstance(bot, LearnedSpec):
+        return bot
+    return find_bot(game, MASTER if MASTER in shipped_nets(game) else best_script(game))[1]
 
 
 def _starting_nemesis(game: type[Game], bot: BotSpec) -> Script | None:

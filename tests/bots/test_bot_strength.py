@@ -23,6 +23,7 @@ def share_of(tmp_path, game, bot, rival, games, **flags):
         ("greedy", "random", 0.97),
         ("greedy", "novice", 0.65),
         ("expert", "greedy", 0.6),
+        ("master", "expert", 0.58),
     ],
 )
 def test_each_rung_beats_the_one_below(tmp_path, game, bot, rival, bar):
@@ -30,8 +31,9 @@ def test_each_rung_beats_the_one_below(tmp_path, game, bot, rival, bar):
 
 
 @pytest.mark.parametrize("players", [3, 4])
-def test_expert_wins_more_than_its_share_among_greedy_bots(tmp_path, players):
-    found = share_of(tmp_path, "pilzfest", "expert", "greedy", 150, players=[players])
+@pytest.mark.parametrize(("bot", "rival"), [("expert", "greedy"), ("master", "expert")])
+def test_a_bot_wins_more_than_its_share_among_weaker_ones(tmp_path, bot, rival, players):
+    found = share_of(tmp_path, "pilzfest", bot, rival, 150, players=[players])
     assert found["low"] > 1 / players
 
 
@@ -54,9 +56,10 @@ def test_under_one_greedy_game_in_a_hundred_is_capped(tmp_path):
     assert capped.to_series().max() < 0.01
 
 
-def test_a_script_adapts_when_a_card_is_edited(tmp_path):
+@pytest.mark.parametrize("bot", ["greedy", "master"])
+def test_a_bot_adapts_when_a_card_is_edited(tmp_path, bot):
     def cooked(**rules):
-        run = play(tmp_path, "fungi", "greedy", games=200, set=rules)
+        run = play(tmp_path, "fungi", bot, games=200, set=rules)
         return len(run.query("FROM actions WHERE action = 'cook' AND card = 'Shiitake'"))
 
     assert cooked(**{"cards.shiitake.points": 12}) > 1.3 * cooked()

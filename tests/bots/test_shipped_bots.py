@@ -10,10 +10,11 @@ from simkit.files.reading import shipped_folder
 from simkit.plan.bot_lookup import bot_names
 from simkit.plan.game_lookup import find_game, game_names
 
+LADDER = {"random", "novice", "greedy", "expert", "master", "search"}
 SHIPPED = [
-    pytest.param(game, bot, marks=[pytest.mark.many_games] * (bot == "search"))
+    pytest.param(game, bot, marks=[pytest.mark.many_games] * bot.startswith("search"))
     for game in game_names()
-    for bot in bot_names(find_game(game))
+    for bot in [*bot_names(find_game(game)), "search:guide=master,iterations=4,rounds=1"]
 ]
 
 
@@ -25,7 +26,7 @@ def choice(bot, game, state, seed):
 
 @pytest.mark.parametrize(("name", "bot_name"), SHIPPED)
 def test_a_bot_chooses_legally_from_its_view_alone_and_changes_nothing(name, bot_name):
-    bot_name = bot_name.replace("search", "search:iterations=4")
+    bot_name = "search:iterations=4" if bot_name == "search" else bot_name
     short = {"players": [1, 2, 4], "automata": ["none", "green"], "set": {"boards": 2}}
     made = plan(name, bot_name, **(short if name == "pilzfest" else {}))
     for deal, line_up in enumerate(made.line_ups):
@@ -50,7 +51,7 @@ def test_a_bot_chooses_legally_from_its_view_alone_and_changes_nothing(name, bot
 
 @pytest.mark.parametrize("game", game_names())
 def test_every_game_has_the_ladder(game):
-    assert {"random", "novice", "greedy", "expert", "search"} <= set(bot_names(find_game(game)))
+    assert set(bot_names(find_game(game))) >= LADDER
 
 
 @pytest.mark.parametrize("example", ["early_baskets.toml", "playouts.py:Playouts:tries=2"])

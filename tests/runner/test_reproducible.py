@@ -15,6 +15,8 @@ RUNS = [
     "fungi -b expert -b novice -b random --games 24",
     "fungi -b search:iterations=2 -b greedy --games 2 --set cards.honey_fungus.count=0",
     "pilzfest -b expert -b novice --players 2 --automata none --automata yellow --games 4",
+    "fungi -b master -b search:guide=master,iterations=2,rounds=1 --games 2",
+    "pilzfest -b master --players 2 --automata easy --games 1 --set boards=2",
 ]
 ONE_AFTER_ANOTHER = """
 import sys

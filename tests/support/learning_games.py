@@ -303,3 +303,41 @@ class MoneyAndOneScribe:
         choice = next(wish for wish, holds in wishes.items() if holds and wish in moves)
         self.has_scribe |= choice == "buy Scribe"
         return moves[choice]
+
+
+# A game of one choice, in which the best card is the one with most points
+
+
+class Gem(kit.Card):
+    points: int = 0
+
+
+class Shelf(kit.Table):
+    box = kit.deck()
+    shelf = kit.market()
+    purse = kit.pile(per_seat=True)
+
+    def set_up(self):
+        self.box.fill()
+        self.box.shuffle()
+        self.box.move_top(self.shelf, 3)
+
+    def legal_moves(self):
+        for card in self.shelf:
+            yield self.take, card
+
+    @kit.move
+    def take(self, card):
+        self.shelf.move(card, self.purse[self.seat])
+        self.end_game()
+
+    def score(self, seat):
+        return sum(card.points for card in self.purse[seat])
+
+
+class Gems(kit.Game):
+    name = "gems"
+    players = (1,)
+    goal = "score"
+    table = Shelf
+    card_sheet = tuple(Gem(name=f"Gem {number}", points=number) for number in range(1, 9))

@@ -77,8 +77,15 @@ def challenge(
             help="Games to tune its nemesis with. Default: 30,000; fewer for slow bots.",
         ),
     ] = None,
-    out: Annotated[Path | None, Option(metavar="FILE", help="Write the nemesis here.")] = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Write the nemesis here: .toml if tuned, .npz if trained."),
+    ] = None,
     *,
+    train_minutes: Annotated[
+        float | None,
+        Option(metavar="M", help="Also train a learned nemesis, to see how exploitable it is."),
+    ] = None,
     as_json: Json = False,
     flags: SharedFlags,
 ) -> None:
@@ -94,7 +101,13 @@ def challenge(
 
     with progress_bar(flags.db, "challenge") as progress:
         result = challenge(
-            game, bot, games=games, tune_games=tune_games, out=out, **flags.options(progress)
+            game,
+            bot,
+            games=games,
+            tune_games=tune_games,
+            train_minutes=train_minutes,
+            out=out,
+            **flags.options(progress),
         )
     if as_json:
         print_json(challenge_figures(result))

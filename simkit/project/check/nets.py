@@ -13,10 +13,9 @@ from simkit.project.check.result import CheckResult
 
 def check_net(path: Path, game: str | None) -> CheckResult:
     """Check that the file at `path` is a whole learned bot, and is for `game` if one is named."""
-    result = CheckResult(game=find_game(game) if game else None)
+    result = CheckResult("learned bot", find_game(game) if game else None)
     try:
         net = Net.from_bytes(read_bytes(path))
-        result.kind = "learned bot"
         if result.game:
             check_game_of(net, result.game)
     except BadInput as error:

@@ -9,7 +9,7 @@ from simkit.report.overview import stand_in_notice
 from simkit.report.section import Column, Row, Section, Table
 from simkit.report.units import describe_points
 from simkit.report.words import MOSTLY_UNDECIDED, describe_win_share, join_names
-from simkit.studies.challenge import NEMESIS, Challenge
+from simkit.studies.challenge import NEMESIS, TRAINED_NEMESIS, Challenge
 
 
 def challenge_figures(result: Challenge) -> dict[str, Any]:
@@ -40,6 +40,7 @@ def challenge_section(result: Challenge, db_flag: str) -> Section:
         wins = [columns.points("Points ahead", rows, "score_lead")]
     findings = [
         *(_lowest_lead(rows[0]) if outcome.for_score else _worst_match_up(rows)),
+        *_exploitability(rows, outcome.for_score),
         f"It thinks for {1000 * result.mean_seconds:.3g} ms a decision, and at most "
         f"{1000 * result.longest_seconds:.3g} ms.",
         "Its worst losses:" if losses else "It lost no game.",
@@ -64,7 +65,28 @@ def challenge_section(result: Challenge, db_flag: str) -> Section:
         if result.nemesis
         else "The game names no features, so no script could be tuned to beat it."
     )
+    if result.trained_nemesis:
+        method += f" The {TRAINED_NEMESIS} is a learned bot that played only against {result.bot}."
     return Section(f"Challenge: {result.bot}", findings, method, [table])
+
+
+def _exploitability(rows: Sequence[Row], for_score: bool) -> list[str]:
+    """Say what the trained nemesis, if there is one, shows about how far the bot can be beaten."""
+    row = next((row for row in rows if row["rival"].endswith(TRAINED_NEMESIS)), None)
+    if row is None:
+        return []
+    if for_score:
+        result = f"its lead is {describe_points(row, 'score_lead')}"
+        is_exploited = row["score_lead_high"] is not None and row["score_lead_high"] < 0
+    else:
+        result = f"it wins {describe_win_share(row)}, where fair is {100 * row['fair']:.0f}"
+        is_exploited = row["high"] < row["fair"]
+    verdict = (
+        "It can be exploited by at least that much, and longer training may find more."
+        if is_exploited
+        else "The training found no sure way to exploit it, though longer training may."
+    )
+    return [f"Against a bot that was trained to beat it, {result}. {verdict}"]
 
 
 def _describe_loss(loss: Row) -> str:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from simkit.engine.game import Party
-from simkit.names import counted
+from simkit.names import counted, shell_quote
 from simkit.report.overview import stand_in_notice
 from simkit.report.section import LineChart, Row
 from simkit.report.units import describe_points
@@ -17,7 +17,7 @@ def measurement_line(row: Row) -> str:
 
 
 def training_lines(trained: Trained) -> list[str]:
-    """Say how the `trained` bot does on fresh deals, and whether more training should pay."""
+    """Say how the `trained` bot does on fresh deals, and how to use it."""
     plan = trained.plan
     lines = [
         f"It learned from {counted(trained.games, 'game')} in {trained.minutes:.1f} minutes.",
@@ -28,7 +28,8 @@ def training_lines(trained: Trained) -> list[str]:
         for_score = plan.outcome(*party).for_score
         even = f"; even is {100 * row['fair']:.0f}" if row["rival"] and not for_score else ""
         lines.append(f"  With {party}: {_describe(row, for_score)}{even}.")
-    lines.append(f"Play it with -b {trained.file}, or train it further with --from {trained.file}.")
+    file = shell_quote(trained.file)
+    lines.append(f"Play it with `-b {file}`, or train it further with `--from {file}`.")
     return [*lines, *stand_in_notice(plan)]
 
 

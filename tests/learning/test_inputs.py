@@ -1,0 +1,117 @@
+"""What a learned bot sees of a decision."""
+
+from collections import Counter
+
+import pytest
+from kit_games import RockPaperScissors, Shop
+from learning_games import Gems, KitDeckBuilder, Pig, PlainDeckBuilder
+
+import simkit
+from simkit.engine.chance import Chance, deal_chance
+from simkit.engine.general_encoder import GeneralEncoder
+from simkit.engine.inputs import ONE
+from simkit.engine.view import View
+from simkit.plan.game_lookup import find_game
+from simkit.rules.shipped import shipped_rule_set
+
+
+def set_up(game_class):
+    rule_set = shipped_rule_set(game_class)
+    game = game_class(rule_set, game_class.parties(rule_set)[0])
+    return game, game.make_encoder() or GeneralEncoder(game)
+
+
+def seen(game, encoder, state):
+    """The inputs of the position and of each action, by name. They are scaled so that all fit."""
+    view = View(game, game.appraiser(), state, Chance(1))
+    view.refresh()
+    both = (encoder.position, encoder.action)
+    for inputs in both:
+        inputs.use_columns({})
+    encoder.encode(view)
+    names = [sorted(inputs.take_missed()) for inputs in both]
+    for inputs, known in zip(both, names, strict=True):
+        inputs.use_columns(dict.fromkeys(known, 1 / 64))
+    encoder.encode(view)
+    rows = []
+    for inputs, known in zip(both, names, strict=True):
+        ends = inputs.ends.to_list()
+        for start, end in zip([0, *ends], ends, strict=False):
+            rows.append(Counter())
+            for entry in inputs.entries.to_list()[start:end]:
+                rows[-1][known[entry >> 16]] += ((entry + 2**15) % 2**16 - 2**15) * 64 / ONE
+    return rows
+
+
+@pytest.mark.parametrize(
+    "game_class",
+    [
+        find_game("fungi"),
+        find_game("pilzfest"),
+        KitDeckBuilder,
+        PlainDeckBuilder,
+        Shop,
+        RockPaperScissors,
+    ],
+)
+def test_what_is_hidden_changes_no_input(game_class):
+    game, encoder = set_up(game_class)
+    state, chance = game.deal(deal_chance(3, 1), simkit.UNLOGGED), Chance(5)
+    for step in range(80):
+        if state.over:
+            break
+        twin = state.copy()
+        twin.redeal(state.seat, Chance(step))
+        assert seen(game, encoder, twin) == seen(game, encoder, state)
+        actions = state.legal_actions()
+        state.apply(actions[chance.below(len(actions))])
+
+
+def test_a_list_with_an_entry_for_each_seat_begins_with_the_seat_to_act():
+    game, encoder = set_up(Pig)
+    state = game.deal(Chance(1), simkit.UNLOGGED)
+    state.scores, state.seat, state.at_stake = [30, 70], 1, 20
+    position, roll, hold = seen(game, encoder, state)
+    assert (position["scores own"], position["scores next"], position["at_stake"]) == (70, 30, 20)
+    assert (roll, hold) == ({"roll": 1}, {"hold": 1})
+
+
+def test_the_kit_shows_all_of_a_seats_cards_although_their_places_are_hidden():
+    game, encoder = set_up(KitDeckBuilder)
+    position = seen(game, encoder, game.deal(Chance(1), simkit.UNLOGGED))[0]
+    assert (position["all next cards: Penny"], position["all next cards / points"]) == (7, 3)
+    assert (position["cards in next hand"], position["next hand / card"]) == (5, 0)
+    assert position["own hand / card"] == 5
+
+
+def test_a_card_is_seen_by_its_name_and_by_its_values():
+    game, encoder = set_up(Gems)
+    state = game.deal(Chance(1), simkit.UNLOGGED)
+    _, *actions = seen(game, encoder, state)
+    for action, inputs in zip(state.legal_actions(), actions, strict=True):
+        name = game.describe(action).card
+        assert inputs[f"take card: {name}"] == inputs["copies in shelf"] == 1
+        assert inputs["take card / points"] == int(name[-1])
+
+
+@pytest.mark.parametrize(
+    ("observation", "expected"),
+    [
+        ({"board": [["x", "."], [".", "o"], [".", "."]]}, {"board 1 next: o": 1}),
+        ({"row": ["x", ".", "o"]}, {"row 2: o": 1, "row: x": 1}),
+        ({"chips": {0: 5, 1: 9}}, {"chips own": 5, "chips next": 9}),
+        ({"trump": None, "phase": "bid"}, {"trump: None": 1, "phase: bid": 1}),
+        ({"odds": 0.25, "met": {"a", "b"}}, {"odds": 0.25, "met: b": 1}),
+        ({"huge": 10**30, "odd": float("nan"), "thing": object(), "n": 2}, {"n": 2}),
+    ],
+)
+def test_any_plain_data_becomes_inputs(observation, expected):
+    class Shown(Pig):
+        def deal(self, chance, log):
+            state = super().deal(chance, log)
+            state.observe = lambda seat: observation
+            return state
+
+    game, encoder = set_up(Shown)
+    position = seen(game, encoder, game.deal(Chance(1), simkit.UNLOGGED))[0]
+    assert {name: position[name] for name in expected} == expected

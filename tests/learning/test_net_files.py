@@ -1,0 +1,95 @@
+"""The file of a learned bot: it is only data, and is stored with its runs."""
+
+import io
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings, strategies as st
+
+from simkit.bots.net import Net
+from simkit.errors import BadInput
+from simkit.files.reading import shipped_folder
+
+MASTER = shipped_folder("strategies") / "fungi" / "master.npz"
+RUN = ("run", "fungi", "-b", "mine.npz", "--games", 4, "--jobs", 1)
+
+
+class Trap:
+    def __reduce__(self):
+        return Path.touch, (Path("sprung"),)
+
+
+def rewritten(header_changes=(), **changes):
+    arrays = dict(np.load(MASTER))
+    header = json.loads(arrays["header"].tobytes()) | dict(header_changes)
+    arrays |= {"header": np.frombuffer(json.dumps(header).encode(), np.uint8), **changes}
+    file = io.BytesIO()
+    np.savez_compressed(
+        file, **{name: array for name, array in arrays.items() if array is not None}
+    )
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (lambda: b"", "it is damaged"),
+        (lambda: b"about = 'a script'", "it is damaged"),
+        (lambda: MASTER.read_bytes()[:50_000], "it is damaged"),
+        (lambda: rewritten(value=None), "it is damaged"),
+        (lambda: rewritten(value=np.zeros((5, 2), np.int16)), "it is damaged"),
+        (lambda: rewritten(value=np.int16(3)), "it is damaged"),
+        (lambda: rewritten(action=np.load(MASTER)["action"].astype(float)), "it is damaged"),
+        (lambda: rewritten(value=np.array([Trap()])), "it is damaged"),
+        (lambda: rewritten({"margin": 0}), "it is damaged"),
+        (lambda: rewritten({"format": 2, "more": 1}), "trained by a newer simkit"),
+        (lambda: rewritten(value=np.zeros(30_000_000, np.int8)), "more than the limit"),
+        (lambda: rewritten({"game": "pig"}), "trained for the game 'pig', so it cannot play"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(cli, content, cause):
+    Path("mine.npz").write_bytes(content())
+    outcome = cli(*RUN)
+    assert (outcome.status, "mine.npz: " in outcome.err) == (2, True)
+    assert cause in outcome.err
+    assert cause in cli("check", "mine.npz", "--game", "fungi").out
+    assert [path.name for path in Path().iterdir()] == ["mine.npz"]
+
+
+@settings(max_examples=150)
+@given(st.integers(-700, 120), st.integers(1, 255))
+def test_a_changed_byte_is_refused_or_changes_nothing(place, flipped):
+    content = bytearray(MASTER.read_bytes())
+    whole = Net.from_bytes(bytes(content))
+    content[place] ^= flipped
+    try:
+        net = Net.from_bytes(bytes(content))
+    except BadInput:
+        return
+    assert (net.header, net.packed) == (whole.header, whole.packed)
+
+
+def test_a_run_holds_its_bot_and_needs_the_file_no_more(cli):
+    shutil.copy(MASTER, "mine.npz")
+    assert "is a learned bot for Fungi, with no mistakes" in cli("check", "mine.npz").out
+    first = cli(*RUN, "--log", "games", "--json").json
+    Path("mine.npz").unlink()
+    assert cli("rerun", "--jobs", 1, "--json").json["bots"] == first["bots"]
+    assert "it expects to win" in cli("replay", 1, 1, "--explain").out
+
+
+@pytest.mark.parametrize("game", ["fungi", "pilzfest"])
+def test_a_shipped_bot_takes_at_most_3_mb(game):
+    assert (shipped_folder("strategies") / game / "master.npz").stat().st_size <= 3_000_000
+
+
+@pytest.mark.parametrize(
+    ("bot", "cause"),
+    [("master:mistakes=0.1", "has no settings"), ("search:rounds=2", "needs a learned bot")],
+)
+def test_a_setting_of_another_kind_of_bot_is_refused(cli, bot, cause):
+    outcome = cli("run", "fungi", "-b", bot)
+    assert (outcome.status, cause in outcome.err) == (2, True)

@@ -1,0 +1,164 @@
+"""Training tiny nets on games whose best play is known."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import learning_games
+import pytest
+from kit_games import RockPaperScissors
+from learning_games import (
+    Gems,
+    KitDeckBuilder,
+    MoneyAndOneScribe,
+    OptimalPig,
+    Pig,
+    PlainDeckBuilder,
+    solve_pig,
+)
+from outcome_games import Flood, Idle, Pairs
+
+import simkit
+from simkit.bots.net import Net
+
+pytestmark = pytest.mark.many_games
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SIMKIT_IN_PROCESS", "1")
+
+
+def result_of(trained):
+    return trained.results.filter(bot=trained.bot).row(0, named=True)
+
+
+def test_a_bot_judges_an_edited_or_a_new_card_by_its_values():
+    trained = simkit.train(Gems, "gems.npz", games=20_000, jobs=1)
+    # The best of 3 of the numbers 1 to 8 is 6.75 on average, and any one is 4.5.
+    assert result_of(trained)["score"] == pytest.approx(6.75, abs=0.2)
+    assert trained.results.filter(bot="random")["score"][0] == pytest.approx(4.5, abs=0.3)
+
+    Path("new.csv").write_text("name,points\nStar,12\nDust,0\n")
+    edits = {"add_cards": "new.csv", "set": {"cards.gem_1.points": 10, "cards.gem_8.points": 1}}
+    run = simkit.run(Gems, "gems.npz", games=400, jobs=1, **edits)
+    taken = dict(run.stored.query("SELECT card, count(*) FROM actions GROUP BY card").rows())
+    # Each of the 10 cards is on offer in 120 of the games.
+    assert min(taken["Star"], taken["Gem 1"]) > 60
+    assert max(taken.get("Dust", 0), taken.get("Gem 8", 0)) < 25
+
+
+def test_a_table_learns_to_win_together():
+    assert result_of(simkit.train(Flood, "flood.npz", games=4000, jobs=1))["low"] > 0.9
+
+
+def test_partners_learn_to_beat_a_team_that_does_nothing():
+    found = result_of(simkit.train(Pairs, "pairs.npz", games=4000, rivals=Idle, jobs=1))
+    assert (found["fair"], found["rival"]) == (0.5, "Idle")
+    assert found["low"] > 0.5
+
+
+def test_the_command_writes_a_bot_and_its_curve(cli):
+    shutil.copy(learning_games.__file__, "games.py")
+    game = "games.py:Gems"
+    assert "simkit train" in cli("run", game, "--games", 5, "--jobs", 1).out
+    outcome = cli("train", game, "--games", 200, "--jobs", 1, "--json")
+    found = outcome.json
+    assert (found["file"], found["games"]) == ("trained.npz", 200)
+    assert sorted({row["games_learned"] for row in found["curve"]}) == list(range(20, 201, 20))
+    assert "After 20 games: the new bot scores" in outcome.err
+    assert Path(found["chart"]).read_bytes().startswith(b"\x89PNG")
+    assert not list(Path().glob("*unfinished*"))
+    assert "simkit train" not in cli("run", game, "-b", "trained.npz", "--games", 5).out
+
+
+def test_an_interrupted_training_picks_up():
+    def stop_halfway(row):
+        if row["games_learned"] == 100:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as stop:
+        simkit.train(Gems, "gems.npz", games=200, jobs=1, on_measurement=stop_halfway)
+    [kept] = Path().glob("gems.*")
+    assert kept.name in stop.value.__notes__[0]
+    later = []
+    trained = simkit.train(Gems, "gems.npz", games=200, jobs=1, on_measurement=later.append)
+    assert {row["games_learned"] for row in later} == {120, 140, 160, 180, 200}
+    assert trained.curve["games_learned"].n_unique() == 10
+    assert not kept.exists()
+
+
+def test_training_goes_on_from_an_earlier_bot_and_keeps_to_its_time():
+    trained = simkit.train("fungi", "more.npz", start="master", minutes=0.02, games=10**6, jobs=1)
+    assert trained.games < 10**5
+    assert simkit.compare("fungi", "more.npz", "greedy", jobs=1).verdict == "a"
+
+
+def test_the_number_of_workers_does_not_change_what_is_learned(monkeypatch):
+    monkeypatch.delenv("SIMKIT_IN_PROCESS")
+    for jobs in (1, 2):
+        simkit.train("fungi", f"{jobs}.npz", games=60, jobs=jobs)
+    one, two = (Net.from_bytes(Path(f"{jobs}.npz").read_bytes()) for jobs in (1, 2))
+    assert (one.header, one.packed) == (two.header, two.packed)
+
+
+def test_a_trained_nemesis_exploits_a_bot_that_always_shows_rock():
+    class Rock:
+        def choose(self, view):
+            return next(a for a in view.actions if "rock" in str(view.describe(a)))
+
+    sizes = {"games": 200, "tune_games": 8, "train_minutes": 0.15, "jobs": 1}
+    result = simkit.challenge(RockPaperScissors, Rock, out="paper.npz", **sizes)
+    assert result.match_ups.filter(rival="trained nemesis")["win_share"][0] == 0
+    assert simkit.check("paper.npz").ok
+
+
+def test_without_the_extra_training_says_how_to_get_it_and_playing_works(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "jax", None)
+    outcome = cli("train", "fungi")
+    assert (outcome.status, 'pip install ".[train]"' in outcome.err) == (2, True)
+    assert cli("run", "fungi", "-b", "master", "--games", 2, "--jobs", 1).status == 0
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--out", "bot.toml"], "must end in .npz"),
+        (["--minutes", "0"], "minutes must be a number from"),
+        (["--games", "1"], "games must be a number from 20"),
+        (["--from", "lost.npz"], "lost.npz: cannot be read"),
+        (["--every-party", "--players", "2"], "Leave out the players"),
+    ],
+)
+def test_bad_flags_are_refused_before_any_training(cli, flags, cause):
+    outcome = cli("train", "fungi", *flags)
+    assert (outcome.status, cause in outcome.err) == (2, True)
+    assert not list(Path().iterdir())
+
+
+def test_a_fault_in_the_game_is_named():
+    class Broken(Pig):
+        def deal(self, chance, log):
+            state = super().deal(chance, log)
+            state.observe = lambda seat: {"ratio": 1 / (4 - state.turn)}
+            return state
+
+    with pytest.raises(simkit.SimkitError, match=r"ZeroDivisionError.*in a training game"):
+        simkit.train(Broken, "pig.npz", games=100, jobs=1)
+
+
+@pytest.mark.long
+def test_a_bot_comes_close_to_optimal_pig():
+    wins, _ = solve_pig(100)
+    assert wins[0, 0, 0] == pytest.approx(0.5306, abs=1e-4)  # Neller and Presser, 2004
+    trained = simkit.train(Pig, "pig.npz", games=8000, jobs=1)
+    found = simkit.compare(Pig, trained.file, OptimalPig, games=4000, margin=0, jobs=1)
+    assert found.win_share > 0.45
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("game", [KitDeckBuilder, PlainDeckBuilder])
+def test_a_bot_learns_to_beat_money_in_a_deck_builder(game):
+    trained = simkit.train(game, "deck.npz", games=3000, rivals=MoneyAndOneScribe, jobs=1)
+    assert result_of(trained)["low"] > 0.5
