@@ -97,6 +97,7 @@ class Trainer:
         else:
             self._header = Header(game=plan.game, points=_points_played_for(self._outcome))
             self._fitter = Fitter.fresh(self._generator)
+        self._fitter.make_room(*self._room_for_inputs())
         self._batch_actions = 0
         self._round_games = SESSIONS
         self.games_done = games_done

@@ -121,8 +121,10 @@ class Training:
         self._start = start
         self._budget = budget
         self._only_rivals = only_rivals
-        start_json = start.model_dump_json() if start else None
-        self._checkpoint = Checkpoint(out, plan.model_dump_json(), start_json, budget, only_rivals)
+        # A class that a script hands over has another path each time.
+        paths: dict[str, Any] = {"game_file": {"path"}, "bots": {"__all__": {"path"}}}
+        question = plan.model_dump_json(exclude=paths), start and start.model_dump(exclude={"path"})
+        self._checkpoint = Checkpoint(out, question, budget, only_rivals)
         self.name = TRAINED if TRAINED not in plan.bots else "the newer bot"
         self.done = Done()
 

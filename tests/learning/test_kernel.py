@@ -77,8 +77,9 @@ def test_the_rounded_net_chooses_as_it_does_in_floating_point():
     win, _, preferences = map(np.asarray, forward(Fitter.from_rounded(net.layers).layers, batch))
 
     real = len(experience)
-    totals = np.bincount(batch.decision_of, np.exp(preferences.astype(float)))
-    chances = np.exp(preferences[batch.chosen[:real]]) / totals[:real]
+    weights = np.exp(preferences.astype(float))
+    totals = np.bincount(batch.decision_of, weights)
+    chances = weights[batch.chosen[:real]] / totals[:real]
     assert np.abs(chances - np.exp(batch.targets["log_chance"][:real])).mean() < 0.02
     expected_win = (batch.targets["win"] - batch.targets["win_gain"])[:real]
     assert np.abs(win[:real] - expected_win).mean() < 0.02

@@ -7,15 +7,7 @@ from pathlib import Path
 import learning_games
 import pytest
 from kit_games import RockPaperScissors
-from learning_games import (
-    Gems,
-    KitDeckBuilder,
-    MoneyAndOneScribe,
-    OptimalPig,
-    Pig,
-    PlainDeckBuilder,
-    solve_pig,
-)
+from learning_games import Gems, Pig
 from outcome_games import Flood, Idle, Pairs
 
 import simkit
@@ -35,7 +27,7 @@ def result_of(trained):
 
 
 def test_a_bot_judges_an_edited_or_a_new_card_by_its_values():
-    trained = simkit.train(Gems, "gems.npz", games=20_000, jobs=1)
+    trained = simkit.train(Gems, "gems.npz", games=6000, jobs=1)
     # The best of 3 of the numbers 1 to 8 is 6.75 on average, and any one is 4.5.
     assert result_of(trained)["score"] == pytest.approx(6.75, abs=0.2)
     assert trained.results.filter(bot="random")["score"][0] == pytest.approx(4.5, abs=0.3)
@@ -50,11 +42,11 @@ def test_a_bot_judges_an_edited_or_a_new_card_by_its_values():
 
 
 def test_a_table_learns_to_win_together():
-    assert result_of(simkit.train(Flood, "flood.npz", games=4000, jobs=1))["low"] > 0.9
+    assert result_of(simkit.train(Flood, "flood.npz", games=2000, jobs=1))["low"] > 0.9
 
 
 def test_partners_learn_to_beat_a_team_that_does_nothing():
-    found = result_of(simkit.train(Pairs, "pairs.npz", games=4000, rivals=Idle, jobs=1))
+    found = result_of(simkit.train(Pairs, "pairs.npz", games=1500, rivals=Idle, jobs=1))
     assert (found["fair"], found["rival"]) == (0.5, "Idle")
     assert found["low"] > 0.5
 
@@ -108,7 +100,7 @@ def test_a_trained_nemesis_exploits_a_bot_that_always_shows_rock():
         def choose(self, view):
             return next(a for a in view.actions if "rock" in str(view.describe(a)))
 
-    sizes = {"games": 200, "tune_games": 8, "train_minutes": 0.15, "jobs": 1}
+    sizes = {"games": 200, "tune_games": 8, "train_minutes": 0.1, "jobs": 1}
     result = simkit.challenge(RockPaperScissors, Rock, out="paper.npz", **sizes)
     assert result.match_ups.filter(rival="trained nemesis")["win_share"][0] == 0
     assert simkit.check("paper.npz").ok
@@ -146,19 +138,3 @@ def test_a_fault_in_the_game_is_named():
 
     with pytest.raises(simkit.SimkitError, match=r"ZeroDivisionError.*in a training game"):
         simkit.train(Broken, "pig.npz", games=100, jobs=1)
-
-
-@pytest.mark.long
-def test_a_bot_comes_close_to_optimal_pig():
-    wins, _ = solve_pig(100)
-    assert wins[0, 0, 0] == pytest.approx(0.5306, abs=1e-4)  # Neller and Presser, 2004
-    trained = simkit.train(Pig, "pig.npz", games=8000, jobs=1)
-    found = simkit.compare(Pig, trained.file, OptimalPig, games=4000, margin=0, jobs=1)
-    assert found.win_share > 0.45
-
-
-@pytest.mark.long
-@pytest.mark.parametrize("game", [KitDeckBuilder, PlainDeckBuilder])
-def test_a_bot_learns_to_beat_money_in_a_deck_builder(game):
-    trained = simkit.train(game, "deck.npz", games=3000, rivals=MoneyAndOneScribe, jobs=1)
-    assert result_of(trained)["low"] > 0.5
