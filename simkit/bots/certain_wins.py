@@ -32,13 +32,14 @@ class WinFinder:
         self._banned_card: i64 = 0
         self._positions_left: i64 = 0
         self._was_too_shallow = False
+        self._allows_luck = True
 
     def winning_action(self, view: View, favourite: i64 = NO_ACTION) -> i64:
         """Return an action in `view.legal` that leads to a certain win, or else `NO_ACTION`.
 
         Args:
             view: The decision.
-            favourite: A legal action to return if it keeps the win certain and involves no luck.
+            favourite: A legal action to return if it leads to a win that needs no luck at all.
                 Otherwise the action is the first of a shortest winning sequence.
         """
         if not view.may_win_this_turn():
@@ -48,12 +49,13 @@ class WinFinder:
         self._turn = state.turn
         self._banned_card = view.banned_card
         self._positions_left = MOST_POSITIONS
+        self._allows_luck = True
         action = self._start_of_shortest_win(state, view.legal)
         if action == NO_ACTION or favourite in (NO_ACTION, action):
             return action
-        if not state.luck_bears_on_win(favourite) and self._wins(state, favourite, MOST_ACTIONS):
-            return favourite
-        return action
+        # Redeals can miss rare bad luck, so a longer way to the win must not risk any.
+        self._allows_luck = False
+        return favourite if self._wins(state, favourite, MOST_ACTIONS) else action
 
     def _start_of_shortest_win(self, state: State, legal: Ints) -> i64:
         tries = Ints()
@@ -71,6 +73,8 @@ class WinFinder:
     def _wins(self, state: State, action: i64, depth: i64) -> bool:
         """Return whether `action` surely wins, in at most `depth` actions with itself counted."""
         depends_on_luck = state.luck_bears_on_win(action)
+        if depends_on_luck and not self._allows_luck:
+            return False
         for sample in range(i64(LUCK_SAMPLES) if depends_on_luck else i64(1)):
             if self._positions_left == 0:
                 return False

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from simkit.engine.features import Appraiser, Readings
 from simkit.engine.sample import Sample
 from simkit.engine.state import State
-from simkit.games.pilzfest import actions, features
+from simkit.games.pilzfest import actions, features, unblocking
 from simkit.games.pilzfest.actions import card_of, detail_of, edge_of, kind_of, tile_of
 from simkit.games.pilzfest.cost import BLACK
 from simkit.games.pilzfest.effects import EFFECTS, Improvement, Instant
@@ -17,11 +17,13 @@ from simkit.games.pilzfest.evaluation import (
     discounted_points,
     in_reach,
     in_rivals_reach,
+    typical_cards,
 )
 from simkit.games.pilzfest.field import piece_of
 from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.legal_actions import may_take
 from simkit.games.pilzfest.lookahead import Lookahead
+from simkit.games.pilzfest.market_swap import MarketSwap
 from simkit.games.pilzfest.places import EDGES, distance
 from simkit.games.pilzfest.player import Player
 from simkit.games.pilzfest.rules import Card, Rules
@@ -29,6 +31,7 @@ from simkit.games.pilzfest.state import PilzfestState
 from simkit.games.pilzfest.table import Table
 
 TYPICAL_CARDS: Final = 6
+USUAL_IDLE_TURNS: Final = 2  # good play often takes so many to get ready for a mushroom
 
 
 @final
@@ -43,14 +46,8 @@ class PilzfestAppraiser(Appraiser):
         self._rules: Final = rules
         self._lookahead: Final = Lookahead(rules)
         self._seat: i64 = 0
-        # A blind draw is judged by a few cards spread evenly through the deck by cost.
-        deck = sorted(rules.copies, key=lambda card: (card.cost.size, card.points))
-        self._typical_cards: Final = vec[Card](
-            [
-                deck[(2 * number + 1) * len(deck) // (2 * TYPICAL_CARDS)]
-                for number in range(TYPICAL_CARDS)
-            ]
-        )
+        self._typical_cards: Final = typical_cards(rules, TYPICAL_CARDS)  # for a blind draw
+        self._market_swap: Final = MarketSwap(rules)
         self._single_cards: Final = vec[vec[Card]]([vec[Card]([card]) for card in rules.cards])
 
     def look(self, state: State, out: Readings) -> None:
@@ -91,6 +88,7 @@ class PilzfestAppraiser(Appraiser):
         out.count(features.WORK_LEAD, rival_actions - own_actions)
         out.flag(features.BEHIND, lead + rules.end_token_points <= 0)
         out.flag(features.LAST_CHANCE, rival_actions <= rules.actions_per_turn)
+        out.count(features.IDLE, max(player.idle_turns - USUAL_IDLE_TURNS, 0))
         if out.wants(features.MARKET_VALUE):
             best = 0.0
             for copy in table.cards.market:
@@ -147,12 +145,15 @@ class PilzfestAppraiser(Appraiser):
         elif kind == actions.SWAP_MARKET:
             out.flag(features.SWAPS_MARKET)
             self._put_insects(-rules.swap_market_cost, out)
+            self._market_swap.appraise(self._lookahead, out)
         elif kind == actions.TRADE_CARDS:
             hand = self._lookahead.hand
             kept = len(self._player.hand) - rules.trade_cards_cost
             out.flag(features.TRADES_CARDS)
             out.put(features.HAND_VALUE_GAIN, hand.value(kept) - hand.value())
             self._put_insects(min(rules.trade_cards_yield, self._table.insects), out)
+            if self._is_blocked() and unblocking.trade_pays_for_push(self._table, self._seat):
+                out.flag(features.TRADES_FOR_PUSH)
         elif kind == actions.GIVE_UP_CARD:
             out.put(features.CARD_PROSPECT, -self._discounted_points(rules.cards[card_of(action)]))
 
@@ -172,12 +173,15 @@ class PilzfestAppraiser(Appraiser):
             step += 1
         out.flag(features.MOVES, route != NONE)
         self._put_insects(insects, out)
+        self._put_savings(float(insects), out)
         field.put_mother(self._seat, end)
         self._lookahead.compare_all(end, start, out)
         self._lookahead.put_yield(end, self._player.mother_spreads, out)
         if route == NONE:
             field.restore(self._table.field, end)
         else:
+            if out.wants_any(features.WIND_READINESS_GAIN, features.WIND_OPTIONS_GAIN):
+                self._lookahead.compare_mothers_winds(start, end, out)
             field.put_mother(self._seat, start)
 
     def _appraise_sporulate(self, source: i64, board: i64, out: Readings) -> None:
@@ -206,6 +210,8 @@ class PilzfestAppraiser(Appraiser):
         out.share(features.CARD_SPREAD, spread, number)
         out.put(features.CARD_PROSPECT, self._lookahead.try_extra_card(cards))
         self._lookahead.put_hand_changes(out)
+        rules = self._rules
+        self._put_savings(float(rules.trade_cards_yield) / float(rules.trade_cards_cost), out)
         if card != NONE:
             self._put_effects(cards[0], out)
             if out.wants(features.DENIES_RIVAL):
@@ -261,6 +267,9 @@ class PilzfestAppraiser(Appraiser):
         if kind == actions.PUSH_MOTHER:
             out.flag(features.PUSHES_MOTHER)
             self._put_insects(-self._rules.push_mother_cost, out)
+            if out.wants(features.UNBLOCKS_TO_USE):
+                could_use = unblocking.could_use_now(self._table, self._seat, tile)
+                out.flag(features.UNBLOCKS_TO_USE, could_use)
             field.lift_mother(tile)
         elif kind == actions.USE_EFFECT:
             out.flag(features.USES_EFFECT)
@@ -284,6 +293,9 @@ class PilzfestAppraiser(Appraiser):
         tile = table.turn.tile_turned_up
         near_own = self._closeness(place, True)
         out.put(features.NEAR_OWN, near_own)
+        if out.wants(features.NEAR_MOTHER):
+            edges = distance(place, table.field.layout.places[table.field.mother_tile[self._seat]])
+            out.put(features.NEAR_MOTHER, 1.0 / float(edges * edges))
         if not out.wants_any(features.NEAR_RIVALS, features.LAYS_INSECT):
             return
         near_rivals = self._closeness(place, False)
@@ -318,6 +330,15 @@ class PilzfestAppraiser(Appraiser):
             out.count(
                 features.INSECT_POINTS_GAIN, (insects + gain) // per_point - insects // per_point
             )
+
+    def _is_blocked(self) -> bool:
+        return self._lookahead.rival_measures.own_blocked > 0
+
+    def _put_savings(self, insects: float, out: Readings) -> None:
+        """Put what a gain that is worth so many `insects` does toward a push that is needed."""
+        if self._is_blocked() and out.wants(features.SAVES_FOR_PUSH):
+            lacking = unblocking.insects_lacking(self._table, self._seat)
+            out.put(features.SAVES_FOR_PUSH, min(insects, lacking))
 
     def _put_effects(self, card: Card, out: Readings) -> None:
         for number in range(len(card.effects)):

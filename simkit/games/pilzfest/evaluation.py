@@ -10,12 +10,14 @@ from simkit.games.pilzfest.field import Field, board_of, owner_of
 from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.networks import Networks
 from simkit.games.pilzfest.places import distance
-from simkit.games.pilzfest.rules import Card
+from simkit.games.pilzfest.rules import Card, Rules
 from simkit.games.pilzfest.table import Table
 
 # The share of a card's points that counts, by the number of spores lacking to pay for it.
 DISCOUNTS: Final = vec[float]([1.0, 0.6, 0.36, 0.22, 0.13, 0.08, 0.05])
 MOST_SPORES_SHORT: Final = 6
+# What a card counts for among a hand's options, by the same number.
+OPTIONS: Final = vec[float]([1.0, 0.25, 0.06, 0.015, 0.0, 0.0, 0.0])
 
 
 def discounted_points(card: Card, spores_short: i64) -> float:
@@ -24,6 +26,12 @@ def discounted_points(card: Card, spores_short: i64) -> float:
     The features call this the card's prospect.
     """
     return float(card.points) * DISCOUNTS[min(spores_short, MOST_SPORES_SHORT)]
+
+
+def typical_cards(rules: Rules, count: i64) -> vec[Card]:
+    """Return `count` cards that are spread evenly through the deck of `rules`, by cost."""
+    deck = sorted(rules.copies, key=lambda card: (card.cost.size, card.points))
+    return vec[Card]([deck[(2 * number + 1) * len(deck) // (2 * count)] for number in range(count)])
 
 
 @final
@@ -36,6 +44,7 @@ class HandMeasures:
         second: The second highest.
         third: The third highest.
         spores_short: The spores lacking for the card that lacks fewest, at most MOST_SPORES_SHORT.
+        options: The number of cards that can be paid for, with the others counted in part.
         payable: The points of the best card that can be paid for now.
         spendable: The number of spores in all the networks.
         network: The number of spores in the largest network.
@@ -45,6 +54,7 @@ class HandMeasures:
         self.best = 0.0
         self.second = 0.0
         self.third = 0.0
+        self.options = 0.0
         self.spores_short: i64 = MOST_SPORES_SHORT
         self.payable: i64 = 0
         self.spendable: i64 = 0
@@ -52,7 +62,7 @@ class HandMeasures:
 
     def reset(self, networks: Networks) -> None:
         """Start again with no cards, and with the totals of `networks`."""
-        self.best = self.second = self.third = 0.0
+        self.best = self.second = self.third = self.options = 0.0
         self.spores_short = MOST_SPORES_SHORT
         self.payable = 0
         self.spendable = networks.spores
@@ -63,6 +73,7 @@ class HandMeasures:
         self.best = other.best
         self.second = other.second
         self.third = other.third
+        self.options = other.options
         self.spores_short = other.spores_short
         self.payable = other.payable
         self.spendable = other.spendable
@@ -72,6 +83,7 @@ class HandMeasures:
         """Add `card`, to be paid from `networks`, and return its discounted points."""
         spores_short = networks.spores_short(card.cost, card.cost.size)
         self.spores_short = min(self.spores_short, spores_short)
+        self.options += OPTIONS[min(spores_short, MOST_SPORES_SHORT)]
         if spores_short == 0:
             self.payable = max(self.payable, card.points)
         value = discounted_points(card, spores_short)
@@ -105,6 +117,7 @@ class HandChanges:
     def __init__(self) -> None:
         self.readiness = 0.0
         self.value = 0.0
+        self.options = 0.0
         self.spores_short: i64 = 0
         self.payable: i64 = 0
         self.spendable: i64 = 0
@@ -113,7 +126,7 @@ class HandChanges:
 
     def clear(self) -> None:
         """Forget all outcomes."""
-        self.readiness = self.value = 0.0
+        self.readiness = self.value = self.options = 0.0
         self.spores_short = self.payable = self.spendable = self.network = self.outcomes = 0
 
     def add(self, after: HandMeasures, before: HandMeasures) -> None:
@@ -123,6 +136,7 @@ class HandChanges:
         """
         self.readiness += DISCOUNTS[after.spores_short] - DISCOUNTS[before.spores_short]
         self.value += after.value() - before.value()
+        self.options += after.options - before.options
         self.spores_short += after.spores_short
         self.payable += after.payable - before.payable
         self.spendable += after.spendable - before.spendable

@@ -36,6 +36,9 @@ LEAD: Final = _situation("lead", "Own score less the best rival's.")
 WORK_LEAD: Final = _situation("work_lead", "Actions nearer the end than the nearest rival is.")
 BEHIND: Final = _situation("behind", "1 if the end token would not put the player ahead.")
 LAST_CHANCE: Final = _situation("last_chance", "1 if a rival could end the game on its next turn.")
+IDLE: Final = _situation(
+    "idle", "Own turns running, beyond two, in which no mushroom fruited, sporulated or decomposed."
+)
 
 MOVES: Final = _action("moves", "1 if it moves the mother.")
 EXPLORES: Final = _action("explores", "1 if it explores.")
@@ -79,6 +82,9 @@ HAND_VALUE_GAIN: Final = _action(
     "hand_value_gain",
     "Change in the hand's best prospect + half the next + a quarter of the third.",
 )
+OPTIONS_GAIN: Final = _action(
+    "options_gain", "Change in the cards it can pay for, each quartered for every spore lacking."
+)
 PAYABLE_GAIN: Final = _action("payable_gain", "Change in the most points that can be fruited now.")
 SPENDABLE_GAIN: Final = _action("spendable_gain", "Change in the spores that it may spend.")
 NETWORK_GAIN: Final = _action("network_gain", "Change in the spores of its richest network.")
@@ -121,3 +127,25 @@ LAYS_INSECT: Final = _action(
 )
 BANISHES: Final = _action("banishes", "Edges from the rival's piece put down to the own mother.")
 STRANDS: Final = _action("strands", "Edges of that piece's tile that lead nowhere.")
+
+NEAR_MOTHER: Final = _action("near_mother", "Closeness to the own mother of the tile laid.")
+WIND_READINESS_GAIN: Final = _action(
+    "wind_readiness_gain",
+    "For a move: change in the readiness to expect once the mother has sporulated.",
+)
+WIND_OPTIONS_GAIN: Final = _action("wind_options_gain", "The same, for `options_gain`.")
+SAVES_FOR_PUSH: Final = _action(
+    "saves_for_push", "While blocked: insects gained that a push lacks, with cards at their rate."
+)
+TRADES_FOR_PUSH: Final = _action(
+    "trades_for_push", "1 if it trades while blocked, and trading makes a push affordable."
+)
+UNBLOCKS_TO_USE: Final = _action(
+    "unblocks_to_use", "1 if it pushes a mother off an own mushroom that can act in this turn."
+)
+SWAP_VALUE_GAIN: Final = _action(
+    "swap_value_gain",
+    "For a swap before taking a card: the change to expect in the market's best `hand_value_gain`.",
+)
+SWAP_OPTIONS_GAIN: Final = _action("swap_options_gain", "The same, for `options_gain`.")
+SWAP_DENIES: Final = _action("swap_denies", "The best prospect for a rival of the cards swapped.")

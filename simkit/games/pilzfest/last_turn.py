@@ -165,11 +165,15 @@ def _is_in_the_way(table: Table, seat: i64, spare: i64, tile: i64) -> bool:
     return distance(field.layout.places[tile], mother_place) <= reach
 
 
-def depends_on_luck(action: i64) -> bool:
-    """Return whether `action` rolls the wind, or turns up a tile or a card, within the turn."""
+def luck_matters(table: Table, spare: i64, action: i64) -> bool:
+    """Return whether a wind, a tile or a card that `action` brings could decide a win this turn."""
     kind = kind_of(action)
+    actions_left = table.turn.actions_left
+    # Spores and cards matter only for fruiting, and filling the last board takes an action too.
+    free_actions = actions_left - 1 if spare < actions_left else actions_left
+    if kind == actions.SPORULATE or (kind == actions.DISCOVER and card_of(action) == NONE):
+        return free_actions > 1
     if kind == actions.USE_EFFECT:
-        return isinstance(EFFECTS[detail_of(action)], (Explore, DrawCards))
-    if kind == actions.DISCOVER:
-        return card_of(action) == NONE
-    return kind in (actions.SPORULATE, actions.EXPLORE, actions.SWAP_MARKET)
+        effect = EFFECTS[detail_of(action)]
+        return isinstance(effect, Explore) or (isinstance(effect, DrawCards) and free_actions > 0)
+    return kind in (actions.EXPLORE, actions.SWAP_MARKET)

@@ -55,6 +55,7 @@ class Lookahead:
         self._wants_rival_networks = False
         self._wants_threats = False
         self._rivals_measured = False
+        self._wind_here: Final = HandChanges()  # what the mother's wind does from where she stands
 
     def look(self, table: Table, seat: i64, out: Readings) -> None:
         """Copy the field of `table`, and measure the position of `seat` on it.
@@ -73,6 +74,7 @@ class Lookahead:
         )
         self._lacking_colours = NONE
         self._rivals_measured = False
+        self._wind_here.clear()
         self.networks.compute(table.field, seat)
         self._measure_hand(self.networks, self.hand)
         self.rival_measures.count_blocks(table, table.field, seat)
@@ -194,6 +196,45 @@ class Lookahead:
         out.share(features.WIND_YIELD, kept, WIND_DIRECTIONS)
         out.share(features.WANTED_YIELD, wanted, WIND_DIRECTIONS)
 
+    def compare_mothers_winds(self, start: i64, end: i64, out: Readings) -> None:
+        """Put into `out` how much better the mother's wind is for the hand at `end` than `start`.
+
+        It leaves her on `end` in the copy.
+        """
+        here = self._wind_here
+        if here.outcomes == 0:
+            self._try_mothers_winds(start, here)
+        there = self._hand_changes
+        self._try_mothers_winds(end, there)
+        out.put(features.WIND_READINESS_GAIN, (there.readiness - here.readiness) / WIND_DIRECTIONS)
+        out.put(features.WIND_OPTIONS_GAIN, (there.options - here.options) / WIND_DIRECTIONS)
+
+    def _try_mothers_winds(self, tile: i64, changes: HandChanges) -> None:
+        """Move the mother to `tile` in the copy, and sum in `changes` what each wind then does."""
+        field = self.field
+        seat = self.seat
+        tiles = self._tiles
+        field.put_mother(seat, tile)
+        changes.clear()
+        for edge in range(EDGES):
+            list_wind_tiles(
+                field.layout, tile, edge, self.table.players[seat].mother_spreads, tiles
+            )
+            tiles.size = min(tiles.size, field.supply[seat])
+            for index in range(tiles.size):
+                field.add_spore(tiles.at(index), seat)
+            self._trial_networks.compute(field, seat)
+            self._measure_hand(self._trial_networks, self._trial_hand)
+            changes.add(self._trial_hand, self.hand)
+            for index in range(tiles.size):
+                field.remove_spores(tiles.at(index), seat, 1)
+
+    def hand_with(self, card: Card) -> HandMeasures:
+        """Return the measures of the hand with `card` added. The next trial overwrites them."""
+        self._trial_hand.copy_from(self.hand)
+        self._trial_hand.add(card, self.networks)
+        return self._trial_hand
+
     def lacking_colours(self) -> i64:
         """Return the colours that the hand needs, as a bit for each.
 
@@ -256,6 +297,7 @@ class Lookahead:
         out.share(features.SPORES_SHORT, changes.spores_short, outcomes)
         out.put(features.READINESS_GAIN, changes.readiness / outcomes)
         out.put(features.HAND_VALUE_GAIN, changes.value / outcomes)
+        out.put(features.OPTIONS_GAIN, changes.options / outcomes)
         out.share(features.PAYABLE_GAIN, changes.payable, outcomes)
         out.share(features.SPENDABLE_GAIN, changes.spendable, outcomes)
         out.share(features.NETWORK_GAIN, changes.network, outcomes)

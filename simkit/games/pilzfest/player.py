@@ -28,6 +28,8 @@ class Player:
         mother_moves: The most tiles that the mother moves.
         mother_spreads: The number of spores that the mother spreads.
         repeats_actions: Whether a turn's actions may be the same.
+        idle_turns: The turns that the player has ended since a mushroom of theirs last fruited,
+            sporulated or decomposed. Only bots use it.
     """
 
     def __init__(
@@ -46,6 +48,7 @@ class Player:
         self.mother_moves: i64 = 0
         self.mother_spreads: i64 = 0
         self.repeats_actions = False
+        self.idle_turns: i64 = 0
 
     def copy(self) -> "Player":
         """Return an independent copy."""
@@ -59,6 +62,7 @@ class Player:
         clone.mother_moves = self.mother_moves
         clone.mother_spreads = self.mother_spreads
         clone.repeats_actions = self.repeats_actions
+        clone.idle_turns = self.idle_turns
         return clone
 
     def has_free_board(self) -> bool:

@@ -94,6 +94,9 @@ class PilzfestState(State):
         else:
             turn.actions_left -= 1
             turn.taken |= 1 << kind
+        if kind in (FRUIT, DECOMPOSE) or (kind == SPORULATE and detail_of(action) != NONE):
+            turn.is_idle = False
+            table.players[seat].idle_turns = 0
         if kind == MOVE:
             self._move(detail_of(action))
         elif kind == EXPLORE:
@@ -192,6 +195,8 @@ class PilzfestState(State):
     def _end_turn(self) -> None:
         table = self.table
         rules = table.rules
+        if table.turn.is_idle:
+            table.players[self.seat].idle_turns += 1
         last_of_round = self.seat == self.seats - 1
         if last_of_round and (table.finisher != NONE or self.turn == rules.max_rounds * self.seats):
             self.capped = table.finisher == NONE
@@ -245,8 +250,9 @@ class PilzfestState(State):
         last_turn.keep_tries(self.table, self.seat, spare, out)
 
     def luck_bears_on_win(self, action: i64) -> bool:
-        """Return whether `action` rolls the wind, or turns up a tile or a card."""
-        return last_turn.depends_on_luck(action)
+        """Return whether a wind, a tile or a card that `action` brings could decide the win."""
+        spare = last_turn.spare_actions(self.table, self.seat, self.turn)
+        return last_turn.luck_matters(self.table, spare, action)
 
     def copy(self) -> "PilzfestState":
         """Return an independent copy that logs nothing."""

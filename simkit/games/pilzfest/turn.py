@@ -19,6 +19,7 @@ class Turn:
     def __init__(self, actions: i64) -> None:
         self.actions_left = actions
         self.taken: i64 = 0  # a bit for each kind of action
+        self.is_idle = True  # until a mushroom fruits, sporulates or decomposes
         self.cards_to_give_up: i64 = 0
         self.tile_turned_up: i64 = NONE
 
@@ -43,6 +44,7 @@ class Turn:
         """Return an independent copy."""
         clone = Turn(self.actions_left)
         clone.taken = self.taken
+        clone.is_idle = self.is_idle
         clone.cards_to_give_up = self.cards_to_give_up
         clone.tile_turned_up = self.tile_turned_up
         clone.fruiting = self.fruiting
