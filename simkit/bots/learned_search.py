@@ -5,7 +5,6 @@ each round (sequential halving). A sample is not played to its end: after a few 
 what the position is worth, which is quicker and has far less luck in it.
 """
 
-from math import sqrt
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -24,8 +23,10 @@ from simkit.engine.view import Bot, View
 MOST_CANDIDATES: Final = 8
 ITERATIONS_PER_CANDIDATE: Final = 8
 MOST_STEPS: Final = 1000  # of one iteration, in case the seat never gets another choice
-# An action is tried only if its preference is so little behind the best.
-MOST_BEHIND: Final = 6.0
+# An action is tried only if its preference is so little behind the best. It starts with a penalty
+# for each point that it is behind, so that a few lucky samples cannot overrule the net.
+MOST_BEHIND: Final = 8.0
+PENALTY: Final = 0.15
 POINTS_WORTH: Final = 0.15  # the share of a win that the usual margin counts for, beside the win
 
 
@@ -50,8 +51,6 @@ class LearnedSearchBot(Bot):
         self._rounds: Final = rounds
         self._appraiser: Final = game.appraiser()
         self._win_worth: Final = 0.0 if is_played_for_score(game) else 1.0
-        self.most_behind = MOST_BEHIND
-        self.penalty = 0.02
         self.iterations_done: i64 = 0
 
     def choose(self, view: View) -> int:
@@ -81,9 +80,9 @@ class LearnedSearchBot(Bot):
         candidates = []
         for index in range(view.legal.size):
             behind = highest - evaluator.preference(index)
-            if behind <= self.most_behind:
+            if behind <= MOST_BEHIND:
                 node = Node(view.legal.at(index), view.seat)
-                node.total_reward = -self.penalty * behind * sqrt(float(self._iterations))
+                node.total_reward = -PENALTY * behind
                 candidates.append(node)
         candidates.sort(key=lambda node: -node.total_reward)
         count = max(2, min(self._iterations // ITERATIONS_PER_CANDIDATE, MOST_CANDIDATES))

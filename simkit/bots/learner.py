@@ -14,6 +14,8 @@ from simkit.engine.view import Bot, View
 
 TEACHER_MISTAKES: Final = 0.03  # so that the net also meets positions that its teacher avoids
 TRACE_WITHIN_TURN: Final = 0.98
+FREE_IDLE_TURNS: Final = 4
+IDLE_TURN_COST: Final = 0.6  # for each further one, in the usual margins of a game
 FIGURES: Final = ("chosen", "log_chance", "win", "win_gain", "points", "points_gain")
 
 
@@ -27,6 +29,7 @@ class Decision:
         turn: The turn in which it was made.
         chosen: The index of the action that was taken.
         log_chance: The logarithm of the chance with which that action was taken.
+        is_stalling: Whether the seat has been idle for more than `FREE_IDLE_TURNS`.
         win: The share of the win that the net expected.
         points: The points that the seat had.
         final_points: The points that the net expected it to end with.
@@ -39,6 +42,7 @@ class Decision:
         self.turn: Final = turn
         self.chosen: i64 = 0
         self.log_chance = 0.0
+        self.is_stalling = False
         self.win = 0.0
         self.points = 0.0
         self.final_points = 0.0
@@ -122,6 +126,7 @@ class Learner(Bot):
         self._recording.actions.extend(evaluator.encoder.action)
         self._recording.action_counts.add(view.legal.size)
         decision = Decision(view.seat, view._state.turn)
+        decision.is_stalling = evaluator.encoder.idle_turns > FREE_IDLE_TURNS
         decision.win = evaluator.win_chance()
         decision.points = evaluator.points(view._state, view.seat)
         decision.final_points = decision.points + evaluator.points_to_come()
@@ -173,6 +178,8 @@ class Learner(Bot):
                 trace = TRACE_WITHIN_TURN if later.turn == decision.turn else self._trace
                 win = later.win + trace * later.win_gain
                 points = later.final_points + trace * later.points_gain
+                if later.is_stalling and later.turn != decision.turn:
+                    points -= IDLE_TURN_COST * self._evaluator.margin
             decision.win_gain = win - decision.win
             decision.points_gain = points - decision.final_points
             later = decision

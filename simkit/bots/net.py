@@ -112,6 +112,8 @@ class Net:
         return net
 
     def _has_right_shapes(self) -> bool:
+        if any(layer.ndim != 2 for layer in self.layers.values()):
+            return False
         position_width, action_width, value_width = self.widths
         shapes = {
             "position": (1 + len(self.header.position_inputs), position_width),

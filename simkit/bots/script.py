@@ -1,6 +1,7 @@
 """A strategy as data: preferences and weights over a game's features."""
 
 from math import inf, nextafter
+from operator import not_
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -67,7 +68,7 @@ class Script(Model):
     """That script's name. Its preferences and weights are already merged into these."""
     mistakes: float = Field(default=0.0, ge=0, le=1)
     """The share of its decisions that it makes at random."""
-    takes_wins: bool = False
+    takes_wins: bool = Field(default=False, exclude_if=not_)
     """Whether it takes a win that is certain within its turn, whatever the rest of it says."""
     prefer: list[dict[str, bool | Bounds]] = Field(default=[], max_length=200)
     """The first of these that some legal action meets narrows the choice to those actions."""

@@ -2,6 +2,7 @@
 
 from base64 import b64decode, b64encode
 from functools import lru_cache
+from operator import not_
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
@@ -78,7 +79,7 @@ class SearchSpec(Model):
     kind: Literal["search"] = "search"
     guide: Script
     iterations: int = Field(ge=2, le=1_000_000)
-    takes_wins: bool = False
+    takes_wins: bool = Field(default=False, exclude_if=not_)
 
     @property
     def about(self) -> str:

@@ -11,7 +11,7 @@ from simkit.engine.inputs import Input
 
 MOST_PLACES: Final = 400  # of a list whose items are told apart by where they are
 MOST_DEPTH: Final = 8
-MOST_WORDS: Final = 2000  # different strings or keys at one place in the data
+MOST_WORDS: Final = 2000  # at one place in the data, beyond which unknown ones are passed over
 
 
 @final
@@ -88,7 +88,7 @@ class DataInputs:
         for key, item in items.items():
             if isinstance(item, int) and 0 <= item < 2**31 and key in self._card_numbers:
                 self._put_word(key, item)
-            elif key in self._parts or len(self._parts) < MOST_WORDS:
+            else:
                 self._part(key).put(item, seat, seats)
 
     def _put_list(self, items: list[Any], seat: i64, seats: i64) -> None:
@@ -128,8 +128,10 @@ class DataInputs:
             return
         found = self._words.get(word)
         if found is None:
-            found = self._encoder.position.named(f"{self._name}: {word}")
-            self._words[word] = found
+            name = f"{self._name}: {word}"
+            if len(self._words) >= MOST_WORDS and not self._encoder.position.has_column(name):
+                return
+            found = self._words[word] = self._encoder.position.named(name)
         found.count(copies)
 
     def _part(self, key: Any) -> "DataInputs":

@@ -28,6 +28,8 @@ class Encoder:
         position: The inputs of the position.
         action: The inputs of the actions.
         cards: The values of the cards.
+        idle_turns: How many turns running the seat to act has made no progress, if the game can
+            tell. Training then teaches a bot not to stall, even in a game that it has lost.
     """
 
     def __init__(
@@ -39,6 +41,7 @@ class Encoder:
         self.position: Final = Inputs()
         self.action: Final = Inputs()
         self.cards: Final = CardValues(cards)
+        self.idle_turns: i64 = 0
         self._zones = vec[CardInputs]()
         self._counted_zones = vec[CardInputs]()
         self._copies_inputs = vec[Input]()

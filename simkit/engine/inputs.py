@@ -116,6 +116,10 @@ class Inputs:
         for each in self._by_name.values():
             self._give_column(each)
 
+    def has_column(self, name: str) -> bool:
+        """Return whether the net knows the input called `name`."""
+        return name in self._columns
+
     def _give_column(self, each: Input) -> None:
         each.column, each.scale = self._columns.get(each.name, (UNKNOWN, 1.0))
 

@@ -34,6 +34,7 @@ CURVE_SHARE = 0.04
 CHECK_SHARE = 0.06
 FEWEST_MATCH_GAMES, MOST_CURVE_GAMES, MOST_CHECK_GAMES = 24, 2000, 4000  # against one rival
 SCRIPTS_SHARE = 0.2  # of the training games, so that the net does not learn to beat only itself
+HEAD_START = 0.5  # an earlier bot skips the first, boldest part of training, which would undo it
 CHECKPOINT_SECONDS = 15.0
 
 CurveListener = Callable[[dict[str, Any]], None]
@@ -119,6 +120,7 @@ class Training:
             )
         self._plan = plan
         self._start = start
+        self._head_start = HEAD_START if isinstance(start, LearnedSpec) else 0.0
         self._budget = budget
         self._only_rivals = only_rivals
         # A class that a script hands over has another path each time.
@@ -143,7 +145,8 @@ class Training:
             while self.done.measurements < MEASUREMENTS:
                 with settings.open_workers() as workers:
                     while (spent := self._budget.spent(self.done)) < self._next_measurement:
-                        trainer.train_round(workers, spent, self._games_to_next_measurement)
+                        progress = self._head_start + (1 - self._head_start) * spent
+                        trainer.train_round(workers, progress, self._games_to_next_measurement)
                         seconds = time.monotonic() - began
                         net = trainer.net
                         self.done = self.done.but(games=trainer.games_done, seconds=seconds)

@@ -7,8 +7,6 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import cloudpickle
-
 import simkit
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
@@ -34,7 +32,6 @@ def measure(folder, game, rival, games, minutes):
 
 
 if __name__ == "__main__":
-    cloudpickle.register_pickle_by_value(learning_games)
     wins, _ = learning_games.solve_pig(100)
     assert abs(wins[0, 0, 0] - 0.5306) < 1e-4, "the first player's chance, by Neller and Presser"
     with TemporaryDirectory() as folder:

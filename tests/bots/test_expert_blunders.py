@@ -32,12 +32,11 @@ def after(state, action):
 
 
 def shuts_the_rival_out(state, action):
-    """Ending the game while ahead beats cooking, if the rival would get to cook in reply."""
+    """Ending the game while ahead is a certain win, which cooking may not be."""
     then = after(state, action)
     while not then.over and then.seat == state.seat:
         then.apply(then.legal_actions()[0])
-    could_reply = state.observe(state.seat)["players"][1 - state.seat]["empty_pans"] > 0
-    return then.over and then.win_share(state.seat) == 1 and could_reply
+    return then.over and then.win_share(state.seat) == 1
 
 
 def test_expert_never_spends_its_last_turn_of_fungi_on_anything_but_a_set_it_can_cook():

@@ -64,15 +64,27 @@ def pilzfest_may_end(state):
 
 
 def pilzfest_position(state):
-    """All that a turn can change. It is much quicker to make than an observation."""
+    """What a turn can change that matters to its end, and the cards of which one may be fruited.
+
+    Spores and cards' names matter only for fruiting. With one fruit left at most, a hand is nothing
+    new if each of its cards was in some other hand of its size in the same position.
+    """
     table = state.table
     field, turn, player = table.field, table.turn, table.players[state.seat]
-    lists = (field._spores, field.mother, field.mushroom, field.insect, field.layout.places)
-    lists += (player.hand, player.standing, player.counter, player.cards_under, table.cards.market)
+    must_decompose = table.finisher < 0 and state.turn < table.rules.max_rounds * state.seats
+    fruits = turn.actions_left - must_decompose
+    lists = [field.mother, field.insect, player.standing, player.counter, player.cards_under]
     numbers = (turn.actions_left, turn.taken, turn.cards_to_give_up, turn.tile_turned_up)
-    numbers += (turn.fruiting, turn.board, turn.fruit_tile, turn.decomposing, turn.effect)
-    numbers += (player.insects, field.lifted_from, *turn.used_on)
-    return numbers, *map(tuple, lists)
+    numbers += (turn.fruiting, turn.decomposing, turn.effect, len(turn.used_on), len(player.hand))
+    numbers += (player.insects, table.insects, field.lifted_from)
+    if turn.fruiting >= 0:
+        numbers += (turn.board, turn.fruit_tile, turn.paid)
+    if fruits > 0:
+        lists += [field._spores, field.layout.places, field.mushroom, turn.used_on]
+    if fruits > 1:
+        lists += [player.hand, table.cards.market]
+    blocked = [field.mushroom[tile] for tile in field.mother_tile if tile >= 0]
+    return (numbers, *blocked, *map(tuple, lists)), set(player.hand if fruits > 0 else ())
 
 
 SHORT_CUTS = {"pilzfest": (pilzfest_may_end, pilzfest_position)}
@@ -83,7 +95,7 @@ class BruteForce:
 
     def __init__(self, game, state):
         self.seat, self.turn = state.seat, state.turn
-        everything = (lambda state: True, lambda state: repr(state.observe(self.seat)))
+        everything = (lambda state: True, lambda state: (repr(state.observe(self.seat)), set()))
         self.may_end, self.position = SHORT_CUTS.get(game.name, everything)
 
     def is_open(self, state):
@@ -93,14 +105,17 @@ class BruteForce:
         """Whether some sequence wins, with the hidden cards and the luck that `state` has."""
         if state.over:
             return state.win_share(self.seat) == 1
-        if not self.is_open(state) or (position := self.position(state)) in seen:
+        if not self.is_open(state):
             return False
-        seen.add(position)
+        position, cards = self.position(state)
+        if position in seen and cards <= seen[position]:
+            return False
+        seen.setdefault(position, set()).update(cards)
         return any(self.can_win(after(state, action), seen) for action in state.legal_actions())
 
     def is_certain(self, state):
         """Whether some action leaves a certain win, in each of many redeals."""
-        if state.over or not self.can_win(state, set()):
+        if state.over or not self.can_win(state, {}):
             return state.over and state.win_share(self.seat) == 1
         return any(
             all(map(self.is_certain, self.outcomes(state, action)))
@@ -135,7 +150,7 @@ def missed_wins(game_name, bot_name, games, **flags):
             if end.over and end.win_share(states[0].seat) == 1:
                 continue
             search = BruteForce(game, states[0])
-            if search.can_win(states[0], set()) and any(map(search.is_certain, states)):
+            if search.can_win(states[0], {}) and any(map(search.is_certain, states)):
                 missed.append((game_no, turn[0]))
     return missed
 

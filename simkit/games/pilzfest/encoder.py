@@ -8,13 +8,13 @@ from mypy_extensions import i64
 from simkit.engine.card_inputs import CardInputs
 from simkit.engine.data_inputs import seat_name
 from simkit.engine.encoder import Encoder
-from simkit.engine.inputs import Input
+from simkit.engine.inputs import MOST_MARKED, Input
 from simkit.engine.state import State
 from simkit.games.pilzfest import actions
 from simkit.games.pilzfest.actions import card_of, detail_of, kind_of, tile_of
 from simkit.games.pilzfest.cost import BLACK, COLOURS
 from simkit.games.pilzfest.effects import EFFECTS
-from simkit.games.pilzfest.evaluation import actions_to_finish, in_rivals_reach
+from simkit.games.pilzfest.evaluation import MOST_SPORES_SHORT, actions_to_finish, in_rivals_reach
 from simkit.games.pilzfest.features import FEATURES
 from simkit.games.pilzfest.field import owner_of
 from simkit.games.pilzfest.layout import NONE
@@ -44,6 +44,7 @@ class PilzfestEncoder(Encoder):
         self._hand: Final = self.zone("own hand", counted=False)
         self._market: Final = self.zone("market", by_name=False, counted=False)
         self._seat_number: Final = position.named("seat")
+        self._idle: Final = position.named("idle turns")
         self._actions_left: Final = position.named("actions left")
         self._kinds_taken: Final = position.named("kind of action taken")
         self._fruiting: Final = position.named("fruiting")
@@ -81,6 +82,8 @@ class PilzfestEncoder(Encoder):
         for copy in table.cards.market:
             self._market.add(rules.copies[copy].index)
         self._seat_number.mark(seat)
+        self.idle_turns = table.players[seat].idle_turns
+        self._idle.count(min(self.idle_turns, MOST_MARKED))
         self._actions_left.mark(turn.actions_left)
         for kind in range(i64(actions.DISCOVER + 1)):
             if turn.has_taken(kind):
@@ -110,7 +113,7 @@ class PilzfestEncoder(Encoder):
             self._card.put_one(card.index)
             if kind == actions.DISCOVER or kind == actions.GIVE_UP_CARD:
                 self._spores_short.mark(
-                    min(self._networks.spores_short(card.cost, card.cost.size), 6)
+                    min(self._networks.spores_short(card.cost, card.cost.size), MOST_SPORES_SHORT)
                 )
         if kind == actions.USE_EFFECT:
             self._effect.mark(detail_of(action))

@@ -16,6 +16,9 @@ from simkit.games.pilzfest.networks import Networks
 from simkit.games.pilzfest.spore_counts import DIGIT, DIGIT_BITS
 from simkit.games.pilzfest.table import Table
 
+MOST_COUNTED: Final = 6  # insects or cards, beyond which more make little difference
+NEAR_THE_END: Final = 5  # actions from finishing, below which each one matters
+
 
 @final
 class SeatInputs:
@@ -57,12 +60,12 @@ class SeatInputs:
         self._is_player.flag(not is_automata)
         self._is_automata.flag(is_automata)
         self._lead.put(float(table.score(owner) - table.score(seat)))
-        self._insects.count(min(player.insects, 6))
+        self._insects.count(min(player.insects, MOST_COUNTED))
         self._supply.put(float(table.field.supply[owner]))
         self._boards_left.mark(player.boards_left)
         work_left = actions_to_finish(table, owner)
         self._work_left.put(float(work_left))
-        if work_left <= 5:
+        if work_left <= NEAR_THE_END:
             self._work_left.mark(work_left)
         self._mother_moves.put(float(player.mother_moves))
         self._mother_spreads.put(float(player.mother_spreads))
@@ -99,7 +102,7 @@ class SeatInputs:
         for copy in table.cards.market if owner == table.rules.automata else hand:
             if is_own or table.cards.unseen_since[copy] == SEEN:
                 measures.add(table.rules.copies[copy], networks)
-        self._hand_size.count(min(len(hand), 6))
+        self._hand_size.count(min(len(hand), MOST_COUNTED))
         self._best.put(measures.best)
         self._second.put(measures.second)
         self._payable.put(float(measures.payable))
