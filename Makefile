@@ -14,7 +14,7 @@ TRAINING := .venv/extra-$(PROJECT)-train
 REFERENCES := .venv/extra-$(PROJECT)-long
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
 
-.PHONY: demo test test-long lint reference reports masters ladder bench scale wheel install clean
+.PHONY: demo test test-long lint reference reports masters ladder learning bench scale wheel install clean
 
 demo: $(INSTALLED)
 	$(BIN)/simkit demo
@@ -37,12 +37,12 @@ reference:
 # The published reports keep only their Markdown and charts under version control.
 reports: $(INSTALLED)
 	rm -rf reports/fungi reports/pilzfest reports/*.duckdb
-	for each in balance variants advice strategies; do \
+	for each in balance variants advice strategies style; do \
 		$(BIN)/simkit run configs/fungi/experiments/$$each.toml --db reports/fungi.duckdb || exit; done
-	$(BIN)/simkit report 1 2 3 4 --db reports/fungi.duckdb --out reports/fungi
-	for each in balance extra_card short_games automata strategies; do \
+	$(BIN)/simkit report 1 2 3 4 5 --db reports/fungi.duckdb --out reports/fungi
+	for each in balance extra_card short_games automata strategies style; do \
 		$(BIN)/simkit run configs/pilzfest/experiments/$$each.toml --db reports/pilzfest.duckdb || exit; done
-	$(BIN)/simkit report 1 2 3 4 5 --db reports/pilzfest.duckdb --out reports/pilzfest
+	$(BIN)/simkit report 1 2 3 4 5 6 --db reports/pilzfest.duckdb --out reports/pilzfest
 
 # Each takes the place of the shipped bot only when it is finished. An interrupted one picks up.
 MASTER_MINUTES ?= 60
@@ -55,6 +55,9 @@ masters: $(INSTALLED) $(TRAINING)
 
 ladder: $(INSTALLED)
 	$(BIN)/python tests/benchmarks/ladder.py
+
+learning: $(INSTALLED) $(TRAINING)
+	$(BIN)/python tests/benchmarks/learning.py
 
 bench: $(INSTALLED) $(PEERS)
 	$(BIN)/python tests/benchmarks/speed.py

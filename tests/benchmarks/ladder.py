@@ -9,29 +9,31 @@ from tempfile import TemporaryDirectory
 
 from simkit.analysis.intervals import shares
 from simkit.plan.experiment import read_request
-from simkit.plan.game_lookup import find_game, game_names
+from simkit.plan.game_lookup import game_names
 from simkit.plan.planner import make_plan
-from simkit.plan.script_files import shipped_scripts
 from simkit.runner.run import run_plan
 from simkit.runner.settings import RunnerSettings
 from simkit.store.reader import open_run
 
 SEED = 2026  # no bot was tuned or tried on it
 GAMES = 2000
-RUNGS = [("novice", "random"), ("greedy", "random"), ("greedy", "novice"), ("expert", "greedy")]
-SEARCHES = {
-    "fungi": {"search:iterations=8": 600, "search": 400, "search:iterations=320": 200},
-    "pilzfest": {"search:iterations=8": 240, "search": 120},
+RUNGS = [("novice", "random"), ("greedy", "novice"), ("expert", "greedy")]
+# With this many iterations, the guided search takes as long as `search` does with its default.
+GUIDED = {
+    "fungi": "search:guide=master,iterations=80",
+    "pilzfest": "search:guide=master,iterations=80",
 }
+SEARCH_GAMES = {"fungi": 600, "pilzfest": 120}
 
 
 def match_ups(game):
-    others = set(shipped_scripts(find_game(game))) - {"expert", "greedy"}
     yield from ((bot, rival, 2, GAMES) for bot, rival in RUNGS)
+    yield "master", "expert", 2, 2 * GAMES
     if game == "pilzfest":
-        yield from (("expert", "greedy", players, GAMES // 2) for players in (3, 4))
-    yield from (("expert", rival, 2, GAMES // 4) for rival in sorted(others))
-    yield from ((bot, "expert", 2, games) for bot, games in SEARCHES[game].items())
+        for bot, rival in (("expert", "greedy"), ("master", "expert")):
+            yield from ((bot, rival, players, GAMES // 2) for players in (3, 4))
+    yield "search", "expert", 2, SEARCH_GAMES[game] // 2
+    yield GUIDED[game], "search", 2, SEARCH_GAMES[game]
 
 
 def measure(db, game, bot, rival, players, games):
