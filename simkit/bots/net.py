@@ -34,7 +34,7 @@ class Header(Model):
     Attributes:
         format: The version of the file's layout.
         game: The name of the game that it was trained for.
-        about: A sentence that says how it was trained.
+        games: The number of games that it has learned from, with those of any earlier net.
         points: What its margin measures: the lead over the best rival, the seat's own score, or
             the mean score of the table.
         margin: The points for which the net's margin is 1.
@@ -45,7 +45,7 @@ class Header(Model):
 
     format: int = NET_FORMAT
     game: str = Field(max_length=1000)
-    about: str = Field(default="", max_length=1000)
+    games: int = Field(default=0, ge=0, le=10**15)
     points: Points = "lead"
     margin: Scale = 1.0
     position_inputs: dict[str, Scale] = {}

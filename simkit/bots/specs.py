@@ -20,6 +20,7 @@ from simkit.bots.scripted import ScriptedBot
 from simkit.bots.search import SearchBot
 from simkit.engine.game import Game, Model
 from simkit.engine.view import Bot
+from simkit.names import counted
 
 # The names by which users ask for the two bots that every game has.
 RANDOM = "random"
@@ -120,7 +121,7 @@ class LearnedSpec(Model):
     @property
     def about(self) -> str:
         """A sentence that describes the bot to users."""
-        return self.net.header.about
+        return f"Learned the game by playing it {counted(self.net.header.games, 'time')}."
 
     def make(self, game: Game) -> Bot:
         """Return a new bot that plays `game` by the net."""

@@ -52,7 +52,7 @@ class Checkpoint:
         with errors_prefixed(self.path):
             net = Net.from_bytes(read_bytes(self.path))
             done = validate(Done, net.header.unfinished)
-        return Net(net.header.but(unfinished={}), net.layers), done
+        return net, done
 
     def write(self, net: Net, done: Done) -> None:
         """Replace the file with `net`, which has got as far as `done`."""

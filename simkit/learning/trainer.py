@@ -80,7 +80,6 @@ class Trainer:
 
     Attributes:
         games_done: The number of games that have been played.
-        decisions_done: The number of decisions that this trainer has recorded.
     """
 
     def __init__(self, plan: Plan, partners: Partners, start: Net | None, games_done: int) -> None:
@@ -92,7 +91,7 @@ class Trainer:
         self._outcome = plan.outcome(*plan.parties[0])
         self._is_new = start is None
         if start:
-            self._header = start.header
+            self._header = start.header.but(unfinished={})
             self._fitter = Fitter.from_rounded(start.layers)
         else:
             self._header = Header(game=plan.game, points=_points_played_for(self._outcome))
@@ -101,7 +100,6 @@ class Trainer:
         self._batch_actions = 0
         self._round_games = SESSIONS
         self.games_done = games_done
-        self.decisions_done = 0
 
     @property
     def net(self) -> Net:
@@ -123,7 +121,7 @@ class Trainer:
         sessions = self._sessions(games, imitates)
         experience = Experience.join(list(workers.map(play_session, self._job, sessions)))
         self.games_done += games
-        self.decisions_done += len(experience)
+        self._header = self._header.but(games=self._header.games + games)
         # Games can suddenly get much longer, so a round grows only so fast.
         wanted = self._sizes.round * games // max(len(experience), 1)
         self._round_games = max(min(wanted, 8 * games), SESSIONS)

@@ -17,7 +17,6 @@ from simkit.bots.specs import BotSpec, LearnedSpec, RandomSpec, ScriptSpec
 from simkit.errors import BadInput, SimkitError
 from simkit.files.writing import write_new
 from simkit.learning.checkpoint import Checkpoint, Done
-from simkit.names import counted
 from simkit.plan.model import LineUp, Plan
 from simkit.runner.settings import Progress, RunnerSettings, ignore_progress
 from simkit.studies.study import on_trial_deals, play_single_run
@@ -162,8 +161,7 @@ class Training:
                 note = f"The training so far is kept in {self._checkpoint.path}."
                 error.__notes__ = [note, "Give the same command again to pick up."]
             raise
-        about = f"Learned by playing {counted(self.done.games, 'game')}."
-        net = Net(trainer.net.header.but(about=about), trainer.net.layers)
+        net = trainer.net
         self._checkpoint.write(net, self.done)
         return net
 

@@ -6,6 +6,7 @@ from simkit.bots.net import Net
 from simkit.errors import BadInput
 from simkit.files.mistakes import Place
 from simkit.files.reading import read_bytes
+from simkit.names import counted
 from simkit.plan.game_lookup import find_game, game_names
 from simkit.plan.net_files import check_game_of
 from simkit.project.check.result import CheckResult
@@ -24,6 +25,6 @@ def check_net(path: Path, game: str | None) -> CheckResult:
     header = net.header
     if header.game in game_names():
         result.game = find_game(header.game)
-    inputs = len(header.position_inputs) + len(header.action_inputs)
-    result.summary.append(f"It plays '{header.game}', and sees {inputs:,} inputs. {header.about}")
+    games = counted(header.games, "game")
+    result.summary.append(f"It has learned the game '{header.game}' from {games}.")
     return result
