@@ -44,14 +44,15 @@ reports: $(INSTALLED)
 		$(BIN)/simkit run configs/pilzfest/experiments/$$each.toml --db reports/pilzfest.duckdb || exit; done
 	$(BIN)/simkit report 1 2 3 4 5 6 --db reports/pilzfest.duckdb --out reports/pilzfest
 
-# Each takes the place of the shipped bot only when it is finished. An interrupted one picks up.
+# The shipped bots are replaced only when both are finished. An interrupted training picks up.
 MASTER_MINUTES ?= 60
-masters: $(INSTALLED) $(TRAINING)
+masters: reports/masters/fungi.npz reports/masters/pilzfest.npz
+	for game in fungi pilzfest; do mv reports/masters/$$game.npz strategies/$$game/master.npz; done
+
+reports/masters/%.npz: | $(INSTALLED) $(TRAINING)
 	mkdir -p reports/masters
-	for game in fungi pilzfest; do \
-		$(BIN)/simkit train $$game --every-party --minutes $(MASTER_MINUTES) $(ARGS) \
-			--db reports/masters/training.duckdb --out reports/masters/$$game.npz && \
-		mv reports/masters/$$game.npz strategies/$$game/master.npz || exit; done
+	$(BIN)/simkit train $* --every-party --minutes $(MASTER_MINUTES) $(ARGS) \
+		--db reports/masters/training.duckdb --out $@
 
 ladder: $(INSTALLED)
 	$(BIN)/python tests/benchmarks/ladder.py

@@ -17,6 +17,7 @@ from simkit.api.arguments import (
 )
 from simkit.api.options import Options, plan_for, runner_settings
 from simkit.bots.net import NET_SUFFIX
+from simkit.bots.specs import LearnedSpec
 from simkit.errors import BadInput
 from simkit.files.output_paths import check_output_path
 from simkit.files.writing import write_new
@@ -94,9 +95,12 @@ def challenge(
     check_range("tune_games", tune_games, 1, defaults.MOST_GAMES)
     check_range("train_minutes", train_minutes, 0.01, defaults.MOST_MINUTES)
     plan = plan_for(game, bot, games, options)
-    path = new_file(out, SCRIPT_SUFFIX, *([NET_SUFFIX] if train_minutes else []))
+    path = new_file(out, SCRIPT_SUFFIX, NET_SUFFIX)
+    wants_trained = path is not None and path.suffix.lower() == NET_SUFFIX
+    if wants_trained and not train_minutes:
+        raise BadInput(f"{path} would hold a trained nemesis, which needs --train-minutes.")
     result = run_challenge(plan, games, tune_games, runner_settings(options), train_minutes)
-    if path and result.trained_nemesis and path.suffix.lower() == NET_SUFFIX:
+    if path and result.trained_nemesis and wants_trained:
         write_new(path, result.trained_nemesis.net.to_bytes())
     elif path and result.nemesis:
         write_script(result.nemesis, path)
@@ -164,7 +168,8 @@ def train(
         games: The number of games to learn from.
         start: A learned bot to go on from, or another bot to imitate at first. Left out, that is
             the game's `expert` or `greedy` if it has one. With "random" it starts from nothing.
-        rivals: The bots to measure it against. Left out, the same script, or else `random`.
+        rivals: The bots to measure it against. Left out, they are the same script, or else
+            `random`, and the learned bot that it goes on from.
         every_party: Whether to train for every player count and level of the automata.
         on_measurement: A function that is called with each row of the learning curve, as a dict,
             when that has been measured.
@@ -175,13 +180,15 @@ def train(
     """
     check_range("minutes", minutes, 0.01, defaults.MOST_MINUTES)
     check_range("games", games, defaults.FEWEST_TRAIN_GAMES, defaults.MOST_GAMES)
-    script = best_script(find_game(as_text(game)))
-    plan = plan_for(game, rivals or script, None, options)
+    game_class = find_game(as_text(game))
+    script = best_script(game_class)
+    _, first = find_bot(game_class, as_text(start or script))
+    usual_rivals = [script, start] if start and isinstance(first, LearnedSpec) else [script]
+    plan = plan_for(game, rivals or usual_rivals, None, options)
     if every_party:
         if options.get("players") or options.get("automata"):
             raise BadInput("every party is played already. Leave out the players and the automata.")
         plan = with_every_party(plan)
     check_output_path(as_path(out), NET_SUFFIX)
-    _, first = find_bot(plan.game_class, as_text(start or script))
     budget = Budget(games, minutes or (None if games else defaults.TRAIN_MINUTES))
     return run_train(plan, first, budget, as_path(out), runner_settings(options), on_measurement)

@@ -71,6 +71,9 @@ def explain_learned(evaluator: Evaluator, view: View, action: int) -> list[str]:
     highest = max(preferences.values())
     weights = {each: exp(preference - highest) for each, preference in preferences.items()}
     total = sum(weights.values())
+    if preferences[action] < highest:
+        best = max(preferences, key=lambda each: preferences[each])
+        return [f"a mistake made on purpose; its choice was {view.describe(best)}"]
     own = weights.pop(action)
     runner_up = max(weights, key=lambda each: weights[each])
     line = (

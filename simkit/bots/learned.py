@@ -110,12 +110,16 @@ class LearnedBot(Bot):
     Args:
         game: The game to play.
         net: A net that was trained for the game.
+        mistakes: The share of its decisions that it makes at random.
     """
 
-    def __init__(self, game: Game, net: Net) -> None:
+    def __init__(self, game: Game, net: Net, mistakes: float = 0.0) -> None:
         self._evaluator: Final = Evaluator(game, net)
+        self._mistake_rate: Final = mistakes
 
     def choose(self, view: View) -> int:
-        """Return the action in `view` that the net likes best."""
+        """Return the net's best action in `view`, or a random one as often as `mistakes` says."""
+        if self._mistake_rate > 0.0 and view.chance.fraction() < self._mistake_rate:
+            return view.legal.at(view.chance.below(view.legal.size))
         self._evaluator.evaluate(view)
         return view.legal.at(self._evaluator.best_index(view))

@@ -39,9 +39,6 @@ class LearnedSearchBot(Bot):
         net: The net that proposes actions, plays them on and judges the positions.
         iterations: The number of samples to play on for each decision.
         rounds: How many of its own turns the bot looks ahead.
-
-    Attributes:
-        iterations_done: The number of samples that it has played on in all.
     """
 
     def __init__(self, game: Game, net: Net, iterations: i64, rounds: i64) -> None:
@@ -51,7 +48,6 @@ class LearnedSearchBot(Bot):
         self._rounds: Final = rounds
         self._appraiser: Final = game.appraiser()
         self._win_worth: Final = 0.0 if is_played_for_score(game) else 1.0
-        self.iterations_done: i64 = 0
 
     def choose(self, view: View) -> int:
         """Return the action in `view` that is left after sequential halving of the candidates."""
@@ -91,7 +87,6 @@ class LearnedSearchBot(Bot):
     def _play_on(self, action: i64, state: State, chance: Chance) -> float:
         """Take `action` in `state`, let the net play on, and return the worth of where it leads."""
         evaluator = self._evaluator
-        self.iterations_done += 1
         seat = state.seat
         last_turn = state.turn + self._rounds * state.seats
         view = View(self._game, self._appraiser, state, chance)

@@ -1,20 +1,20 @@
 """A trained net as data, and its file: a `.npz` of whole numbers and text that runs no code."""
 
 import io
-import zlib
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from simkit.engine.game import Model
 from simkit.errors import BadInput
 
 NET_SUFFIX = ".npz"
+UNFINISHED = ".unfinished-"  # in the name of the checkpoint of a training
 NET_FORMAT = 1
 MOST_UNPACKED_BYTES = 20_000_000
 MOST_UNITS = 512  # in one hidden layer, as kernel.c has room for
@@ -35,6 +35,7 @@ class Header(Model):
         format: The version of the file's layout.
         game: The name of the game that it was trained for.
         games: The number of games that it has learned from, with those of any earlier net.
+        parties: The number of players and the automata's level of each party that it trained with.
         points: What its margin measures: the lead over the best rival, the seat's own score, or
             the mean score of the table.
         margin: The points for which the net's margin is 1.
@@ -46,6 +47,7 @@ class Header(Model):
     format: int = NET_FORMAT
     game: str = Field(max_length=1000)
     games: int = Field(default=0, ge=0, le=10**15)
+    parties: list[tuple[int, str | None]] = []
     points: Points = "lead"
     margin: Scale = 1.0
     position_inputs: dict[str, Scale] = {}
@@ -92,20 +94,14 @@ class Net:
             BadInput: It is not the file of a net, or is damaged, too large or too new.
         """
         try:
-            unpacked = sum(each.file_size for each in ZipFile(io.BytesIO(content)).infolist())
-            if unpacked > MOST_UNPACKED_BYTES:
-                raise BadInput(
-                    f"it unpacks to more than the limit of {MOST_UNPACKED_BYTES:,} bytes."
-                )
+            _check_size(ZipFile(io.BytesIO(content)))
             with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
                 header = _read_header(arrays["header"].tobytes())
                 net = cls(header, {name: arrays[name] for name in LAYERS})
             is_whole = net._has_right_shapes()
         except BadInput:
             raise
-        except (BadZipFile, zlib.error, EOFError, LookupError, MemoryError, ValueError) as error:
-            raise BadInput(DAMAGED) from error
-        except (AttributeError, NotImplementedError, RuntimeError) as error:  # odd archives
+        except Exception as error:  # zipfile and numpy raise a dozen kinds for damaged data
             raise BadInput(DAMAGED) from error
         if not is_whole:
             raise BadInput(DAMAGED)
@@ -127,14 +123,19 @@ class Net:
         )
 
 
+def _check_size(archive: ZipFile) -> None:
+    # Python unpacks the other kinds of compression whole, whatever size an entry claims.
+    if any(entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for entry in archive.infolist()):
+        raise BadInput(DAMAGED)
+    if sum(entry.file_size for entry in archive.infolist()) > MOST_UNPACKED_BYTES:
+        raise BadInput(f"it unpacks to more than the limit of {MOST_UNPACKED_BYTES:,} bytes.")
+
+
 class _Version(Model, extra="ignore"):
     format: int
 
 
 def _read_header(text: bytes) -> Header:
-    try:
-        if _Version.model_validate_json(text).format > NET_FORMAT:
-            raise BadInput("it was trained by a newer simkit. Upgrade simkit to play it.")
-        return Header.model_validate_json(text)
-    except ValidationError:
-        raise BadInput(DAMAGED) from None
+    if _Version.model_validate_json(text).format > NET_FORMAT:
+        raise BadInput("it was trained by a newer simkit. Upgrade simkit to play it.")
+    return Header.model_validate_json(text)

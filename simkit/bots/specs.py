@@ -103,10 +103,12 @@ class LearnedSpec(Model):
 
     Attributes:
         file: The content of its file, in Base64, so that a stored run holds the whole bot.
+        mistakes: The share of its decisions that it makes at random.
     """
 
     kind: Literal["learned"] = "learned"
     file: str = Field(repr=False)
+    mistakes: float = Field(default=0.0, ge=0, le=1)
 
     @classmethod
     def of(cls, content: bytes) -> Self:
@@ -125,7 +127,7 @@ class LearnedSpec(Model):
 
     def make(self, game: Game) -> Bot:
         """Return a new bot that plays `game` by the net."""
-        return WinTaker(LearnedBot(game, self.net))
+        return WinTaker(LearnedBot(game, self.net, self.mistakes))
 
 
 @lru_cache(maxsize=8)

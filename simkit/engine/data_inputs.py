@@ -95,15 +95,12 @@ class DataInputs:
         is_fixed = len(self._lengths) == 1 and len(items) in self._lengths
         if is_fixed and len(items) == seats:
             self._put_by_seat(items, seat)
-            if not isinstance(items[0], str):
-                return
-        elif is_fixed or (items and isinstance(items[0], (dict, list, tuple))):
+        elif is_fixed or _has_any(items, (dict, list, tuple)):
             for place, item in enumerate(items[:MOST_PLACES]):
-                if not (isinstance(item, str) and item in self._card_numbers):
-                    self._part(place).put(item, seat, seats)
+                self._part(place).put(item, seat, seats)
         if not is_fixed:
             self._input.count(len(items))
-        if not is_fixed or (items and isinstance(items[0], str)):
+        if not is_fixed or _has_any(items, str):
             self._put_counted(items)
 
     def _put_by_seat(self, items: list[Any], seat: i64) -> None:
@@ -114,8 +111,9 @@ class DataInputs:
     def _put_counted(self, items: list[Any]) -> None:
         copies: dict[Any, int] = {}
         for item in items:
-            if isinstance(item, (str, int)):
-                copies[item] = copies.get(item, 0) + 1
+            word = str(item) if isinstance(item, tuple) else item  # such as a place on a board
+            if isinstance(word, (str, int)):
+                copies[word] = copies.get(word, 0) + 1
         for word, number in copies.items():
             self._put_word(word, number)
 
@@ -149,6 +147,13 @@ class DataInputs:
 def seat_name(later: i64) -> str:
     """Return what inputs call the seat that is so many places `later` than the seat to act."""
     return "own" if later == 0 else "next" if later == 1 else f"next {later}"
+
+
+def _has_any(items: list[Any], types: Any) -> bool:
+    for item in items:
+        if isinstance(item, types):
+            return True
+    return False
 
 
 def _is_keyed_by_seat(items: dict[Any, Any], seats: i64) -> bool:

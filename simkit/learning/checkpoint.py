@@ -1,16 +1,19 @@
 """Keeping an unfinished training, so that the same command can pick it up."""
 
+from glob import escape
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
-from simkit.bots.net import NET_SUFFIX, Net
+from simkit.bots.net import NET_SUFFIX, UNFINISHED, Net
 from simkit.engine.game import Model
 from simkit.errors import errors_prefixed
 from simkit.files.reading import read_bytes
 from simkit.files.validation import validate
 from simkit.files.write_errors import explain_os_errors
 from simkit.files.writing import replace_all
+from simkit.names import counted
+from simkit.notices import Ignored, Notice, notify
 
 
 class Done(Model):
@@ -43,15 +46,19 @@ class Checkpoint:
 
     def __init__(self, beside: Path, *settings: object) -> None:
         digest = blake2b(repr(settings).encode(), digest_size=4).hexdigest()
-        self.path = beside.with_name(f"{beside.stem}.unfinished-{digest}{NET_SUFFIX}")
+        self.path = beside.with_name(f"{beside.stem}{UNFINISHED}{digest}{NET_SUFFIX}")
+        self._pattern = f"{escape(beside.stem)}{UNFINISHED}*{NET_SUFFIX}"
 
     def read(self) -> tuple[Net | None, Done]:
         """Return the net and how far it has got, or no net and nothing done if there is no file."""
         if not self.path.exists():
+            for other in sorted(self.path.parent.glob(self._pattern)):
+                notify(Ignored, f"{other} was trained with other settings, so this starts anew.")
             return None, Done()
         with errors_prefixed(self.path):
             net = Net.from_bytes(read_bytes(self.path))
             done = validate(Done, net.header.unfinished)
+        notify(Notice, f"{self.path}: picking up after {counted(done.games, 'game')}.")
         return net, done
 
     def write(self, net: Net, done: Done) -> None:

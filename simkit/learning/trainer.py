@@ -23,6 +23,7 @@ from simkit.runner.local_workers import Workers
 SESSIONS = 32  # in a round, however many workers there are
 EDITED_SHARE = 0.25  # of the sessions
 IMITATED_SHARE = 0.06  # of the training, if there is a teacher
+FEWEST_IMITATED_ROUNDS = 6  # of which the first only finds the inputs
 # Each pair is a setting at the start of training and at its end.
 LEARNING_RATES = (1.5e-3, 2e-5)
 ENTROPY_BONUSES = (0.03, 0.005)
@@ -96,7 +97,10 @@ class Trainer:
         else:
             self._header = Header(game=plan.game, points=_points_played_for(self._outcome))
             self._fitter = Fitter.fresh(self._generator)
+        parties = dict.fromkeys([*self._header.parties, *map(tuple, plan.parties)])
+        self._header = self._header.but(parties=list(parties))
         self._fitter.make_room(*self._room_for_inputs())
+        self._rounds_to_imitate = FEWEST_IMITATED_ROUNDS if self._is_new else 0
         self._batch_actions = 0
         self._round_games = SESSIONS
         self.games_done = games_done
@@ -116,7 +120,9 @@ class Trainer:
             progress: How much of the training is over, from 0 to 1.
             most_games: The most games to play, if there is a limit.
         """
-        imitates = self._partners.teacher is not None and progress < IMITATED_SHARE
+        is_early = progress < IMITATED_SHARE or self._rounds_to_imitate > 0
+        imitates = self._partners.teacher is not None and is_early
+        self._rounds_to_imitate -= 1
         games = min(self._round_games, most_games or self._round_games)
         sessions = self._sessions(games, imitates)
         experience = Experience.join(list(workers.map(play_session, self._job, sessions)))

@@ -217,9 +217,10 @@ def _guide_path(game: type[Game], guide: str, folder: Path) -> Path:
 
 
 def _learned_spec(game: type[Game], path: Path, settings: dict[str, Any]) -> LearnedSpec:
-    if settings:
-        raise BadInput(f"{path.stem} is a learned bot, and has no settings.")
-    return read_learned(game, path)
+    spec = read_learned(game, path)
+    with errors_prefixed(path.stem):
+        given = {resolve_name("setting", key, ["mistakes"]): settings[key] for key in settings}
+        return validate(LearnedSpec, dict(spec) | given)
 
 
 def _script_spec(game: type[Game], path: Path, settings: dict[str, Any]) -> ScriptSpec:

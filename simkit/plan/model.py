@@ -141,8 +141,12 @@ class Plan(Model):
     @property
     def has_users_code(self) -> bool:
         """Whether the game or any bot is Python code that simkit does not ship."""
-        is_users_game = self.game not in shipped_names() or self.game_file is not None
-        return is_users_game or bool(self.python_bots)
+        return self.is_users_game or bool(self.python_bots)
+
+    @property
+    def is_users_game(self) -> bool:
+        """Whether the game is one that simkit does not ship."""
+        return self.game not in shipped_names() or self.game_file is not None
 
     @property
     def python_bots(self) -> dict[str, PythonSpec]:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from simkit.bots.net import NET_SUFFIX, Net
+from simkit.bots.net import NET_SUFFIX, UNFINISHED, Net
 from simkit.bots.specs import LearnedSpec
 from simkit.engine.game import Game
 from simkit.errors import BadInput, errors_prefixed
@@ -15,7 +15,8 @@ MASTER = "master"  # the name of the learned bot that comes with a game
 
 def shipped_nets(game: type[Game]) -> dict[str, Path]:
     """Return the path of each learned bot that comes with `game`, by name."""
-    return shipped_files(game, NET_SUFFIX)
+    files = shipped_files(game, NET_SUFFIX)
+    return {name: path for name, path in files.items() if UNFINISHED not in name}
 
 
 def read_learned(game: type[Game], path: Path) -> LearnedSpec:

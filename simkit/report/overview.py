@@ -7,7 +7,8 @@ from simkit.bots.specs import AdvisedSpec
 from simkit.engine.game import AUTOMATA, Party, Row
 from simkit.names import counted
 from simkit.plan.model import BASE, Plan
-from simkit.report.undeclared import only_random_play, undeclared_outcome
+from simkit.report.bot_warnings import bot_warnings
+from simkit.report.undeclared import undeclared_outcome
 from simkit.report.words import join_names
 from simkit.rules.stand_ins import count_stand_ins
 from simkit.store.reader import StoredRun
@@ -35,7 +36,7 @@ def overview(run: StoredRun) -> list[str]:
                 changes[MOST_CHANGES_NAMED:] = [f"{len(changes) - MOST_CHANGES_NAMED} more"]
             lead = "Changes to the shipped game" if is_base else f"Variant {variant.name} has"
             lines.append(f"{lead}: {'; '.join(changes)}.")
-    return [*lines, *stand_in_notice(plan), *undeclared_outcome(run), *only_random_play(plan)]
+    return [*lines, *stand_in_notice(plan), *undeclared_outcome(run), *bot_warnings(run)]
 
 
 def _bots(plan: Plan) -> list[str]:

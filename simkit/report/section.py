@@ -122,12 +122,14 @@ class LineChart:
         y_label: The label of the vertical axis.
         curves: The points of each curve, by its name. A point is x, y, and the ends of y's
             interval.
+        even: The height of a dashed line that marks an even result, if there is one.
     """
 
     title: str
     x_label: str
     y_label: str
     curves: dict[str, list[tuple[float, float, float, float]]]
+    even: float | None = None
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,5 @@
 """Saying what a user's game has probably left out, when its results cannot mean much."""
 
-from simkit.bots.specs import RandomSpec
-from simkit.games import shipped_names
-from simkit.plan.model import Plan
 from simkit.store.reader import StoredRun
 
 FEWEST_GAMES = 10
@@ -25,7 +22,7 @@ def undeclared_outcome(run: StoredRun) -> list[str]:
     plan = run.plan
     if any(not outcome.can_be_lost and outcome.goal == "win" for outcome in plan.outcomes):
         return [CANNOT_BE_LOST]
-    if plan.game_file is None and plan.game in shipped_names():
+    if not plan.is_users_game:
         return []
     parties = run.query(
         """SELECT players, level, bool_and(least > 0) AS all_tie FROM (
@@ -40,15 +37,3 @@ def undeclared_outcome(run: StoredRun) -> list[str]:
         if outcome.kind == "alone" and not (all_tie and outcome.has_own_winners):
             return [ALL_TIE if all_tie else SOME_TIE]
     return []
-
-
-def only_random_play(plan: Plan) -> list[str]:
-    """Return a line on how to train a bot if only `random` played a user's game, or no line."""
-    is_shipped = plan.game_file is None and plan.game in shipped_names()
-    if is_shipped or not all(isinstance(spec, RandomSpec) for spec in plan.bots.values()):
-        return []
-    return [
-        "Every move was made at random, which says little about how people would play. "
-        "`simkit train GAME --out NAME.npz` has a bot learn the game in five minutes, and "
-        "`-b NAME.npz` then plays it."
-    ]

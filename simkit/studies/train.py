@@ -18,7 +18,9 @@ from simkit.errors import BadInput, SimkitError
 from simkit.files.writing import write_new
 from simkit.learning.checkpoint import Checkpoint, Done
 from simkit.plan.model import LineUp, Plan
+from simkit.runner.local_workers import Workers
 from simkit.runner.settings import Progress, RunnerSettings, ignore_progress
+from simkit.runner.stop_signals import defer_stop_signals
 from simkit.studies.study import on_trial_deals, play_single_run
 from simkit.studies.tune import plan_against_field
 
@@ -136,34 +138,35 @@ class Training:
             settings: Where to play the games.
             on_measurement: It is called with each row of the learning curve as that is measured.
         """
-        net, self.done = self._checkpoint.read()
+        unfinished, self.done = self._checkpoint.read()
         began = time.monotonic() - self.done.seconds
-        trainer = self._make_trainer(net)
-        saved_at = time.monotonic()
+        trainer = self._make_trainer(unfinished)
         try:
             while self.done.measurements < MEASUREMENTS:
                 with settings.open_workers() as workers:
-                    while (spent := self._budget.spent(self.done)) < self._next_measurement:
-                        progress = self._head_start + (1 - self._head_start) * spent
-                        trainer.train_round(workers, progress, self._games_to_next_measurement)
-                        seconds = time.monotonic() - began
-                        net = trainer.net
-                        self.done = self.done.but(games=trainer.games_done, seconds=seconds)
+                    while self._budget.spent(self.done) < self._next_measurement:
+                        self._train_round(trainer, workers, began)
                         planned = round(self.done.games / self._budget.spent(self.done))
                         settings.progress(Progress(self.done.games, planned))
-                        if time.monotonic() > saved_at + CHECKPOINT_SECONDS:
-                            self._checkpoint.write(net, self.done)
-                            saved_at = time.monotonic()
                 self._add_to_curve(trainer.net, settings, on_measurement)
         except (KeyboardInterrupt, SimkitError) as error:
-            if net:
-                self._checkpoint.write(net, self.done)
+            if self.done.games:
+                self._checkpoint.write(trainer.net, self.done)
                 note = f"The training so far is kept in {self._checkpoint.path}."
                 error.__notes__ = [note, "Give the same command again to pick up."]
             raise
-        net = trainer.net
-        self._checkpoint.write(net, self.done)
-        return net
+        self._checkpoint.write(trainer.net, self.done)
+        return trainer.net
+
+    def _train_round(self, trainer: "Trainer", workers: Workers, began: float) -> None:
+        """Train for one round, and write the checkpoint if that is due."""
+        progress = self._head_start + (1 - self._head_start) * self._budget.spent(self.done)
+        seconds_before = self.done.seconds
+        with defer_stop_signals():
+            trainer.train_round(workers, progress, self._games_to_next_measurement)
+            self.done = self.done.but(games=trainer.games_done, seconds=time.monotonic() - began)
+        if self.done.seconds // CHECKPOINT_SECONDS > seconds_before // CHECKPOINT_SECONDS:
+            self._checkpoint.write(trainer.net, self.done)
 
     def remove_checkpoint(self) -> None:
         """Remove the checkpoint, once the net is safe elsewhere."""

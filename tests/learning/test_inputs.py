@@ -99,6 +99,8 @@ def test_a_card_is_seen_by_its_name_and_by_its_values():
     [
         ({"board": [["x", "."], [".", "o"], [".", "."]]}, {"board 1 next: o": 1}),
         ({"row": ["x", ".", "o"]}, {"row 2: o": 1, "row: x": 1}),
+        ({"row": [None, "x", "x"]}, {"row 0: None": 1, "row 1: x": 1, "row: x": 2}),
+        ({"walls": {(0, 1), (2, 2)}}, {"walls: (0, 1)": 1}),
         ({"chips": {0: 5, 1: 9}}, {"chips own": 5, "chips next": 9}),
         ({"trump": None, "phase": "bid"}, {"trump: None": 1, "phase: bid": 1}),
         ({"odds": 0.25, "met": {"a", "b"}}, {"odds": 0.25, "met: b": 1}),
@@ -115,3 +117,22 @@ def test_any_plain_data_becomes_inputs(observation, expected):
     game, encoder = set_up(Shown)
     position = seen(game, encoder, game.deal(Chance(1), simkit.UNLOGGED))[0]
     assert {name: position[name] for name in expected} == expected
+
+
+def test_a_row_of_cards_with_an_empty_place_shows_each_card_where_it_lies():
+    class Market(Pig):
+        def cards(self):
+            return [simkit.CardFacts("Apple", 1, price=2), simkit.CardFacts("Pear", 1, price=3)]
+
+        def deal(self, chance, log):
+            state = super().deal(chance, log)
+            state.observe = lambda seat: {"row": [None, "Apple", "Pear"]}
+            return state
+
+    game, encoder = set_up(Market)
+    position = seen(game, encoder, game.deal(Chance(1), simkit.UNLOGGED))[0]
+    assert [position[name] for name in ("row 1: Apple", "row 2 / price", "row / price")] == [
+        1,
+        3,
+        5,
+    ]

@@ -4,6 +4,7 @@ import io
 import json
 import shutil
 from pathlib import Path
+from zipfile import ZIP_BZIP2, ZipFile
 
 import numpy as np
 import pytest
@@ -33,6 +34,14 @@ def rewritten(header_changes=(), **changes):
     return file.getvalue()
 
 
+def packed_with_bzip2():
+    file = io.BytesIO()
+    with ZipFile(MASTER) as whole, ZipFile(file, "w", ZIP_BZIP2) as archive:
+        for name in whole.namelist():
+            archive.writestr(name, whole.read(name))
+    return file.getvalue()
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -44,6 +53,7 @@ def rewritten(header_changes=(), **changes):
         (lambda: rewritten(value=np.int16(3)), "it is damaged"),
         (lambda: rewritten(action=np.load(MASTER)["action"].astype(float)), "it is damaged"),
         (lambda: rewritten(value=np.array([Trap()])), "it is damaged"),
+        (packed_with_bzip2, "it is damaged"),
         (lambda: rewritten({"margin": 0}), "it is damaged"),
         (lambda: rewritten({"format": 2, "more": 1}), "trained by a newer simkit"),
         (lambda: rewritten(value=np.zeros(30_000_000, np.int8)), "more than the limit"),
@@ -88,8 +98,14 @@ def test_a_shipped_bot_takes_at_most_3_mb(game):
 
 @pytest.mark.parametrize(
     ("bot", "cause"),
-    [("master:mistakes=0.1", "has no settings"), ("search:rounds=2", "needs a learned bot")],
+    [("master:iterations=9", "unknown setting"), ("search:rounds=2", "needs a learned bot")],
 )
 def test_a_setting_of_another_kind_of_bot_is_refused(cli, bot, cause):
     outcome = cli("run", "fungi", "-b", bot)
     assert (outcome.status, cause in outcome.err) == (2, True)
+
+
+def test_a_run_says_that_a_bot_was_not_trained_for_its_party(cli):
+    Path("mine.npz").write_bytes(rewritten({"parties": [[3, None]]}))
+    assert "mine was never trained with 2 players" in cli(*RUN).out
+    assert "never trained" not in cli("run", "fungi", "-b", "master", "--games", 2).out

@@ -65,6 +65,15 @@ def test_the_command_writes_a_bot_and_its_curve(cli):
     assert "simkit train" not in cli("run", game, "-b", "trained.npz", "--games", 5).out
 
 
+def test_a_run_says_when_a_game_without_luck_repeats_and_mistakes_vary_it(cli):
+    shutil.copy(learning_games.__file__, "games.py")
+    game = "games.py:OpenGems"
+    cli("train", game, "--games", 20, "--jobs", 1)
+    for bot, is_repeated in (("trained.npz", True), ("trained.npz:mistakes=0.3", False)):
+        said = cli("run", game, "-b", bot, "--games", 40, "--jobs", 1).out
+        assert ("one game played again and again" in " ".join(said.split())) == is_repeated
+
+
 def test_an_interrupted_training_picks_up():
     def stop_halfway(row):
         if row["games_learned"] == 100:
@@ -75,7 +84,8 @@ def test_an_interrupted_training_picks_up():
     [kept] = Path().glob("gems.*")
     assert kept.name in stop.value.__notes__[0]
     later = []
-    trained = simkit.train(Gems, "gems.npz", games=200, jobs=1, on_measurement=later.append)
+    with pytest.warns(UserWarning, match="picking up after 100 games"):
+        trained = simkit.train(Gems, "gems.npz", games=200, jobs=1, on_measurement=later.append)
     assert {row["games_learned"] for row in later} == {120, 140, 160, 180, 200}
     assert trained.curve["games_learned"].n_unique() == 10
     assert not kept.exists()

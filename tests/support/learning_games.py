@@ -341,3 +341,14 @@ class Gems(kit.Game):
     goal = "score"
     table = Shelf
     card_sheet = tuple(Gem(name=f"Gem {number}", points=number) for number in range(1, 9))
+
+
+class OpenShelf(Shelf):
+    def set_up(self):
+        self.shelf.fill()
+
+
+class OpenGems(Gems):
+    """The same with no luck, as every card is on offer."""
+
+    table = OpenShelf

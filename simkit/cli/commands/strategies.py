@@ -44,6 +44,7 @@ def compare(
     from simkit.api.strategies import compare
     from simkit.cli.json_output import print_json
     from simkit.cli.progress import progress_bar
+    from simkit.report.bot_warnings import bot_warnings
     from simkit.report.render.terminal import print_lines
     from simkit.report.studies.compare import comparison_lines
     from simkit.report.undeclared import undeclared_outcome
@@ -56,7 +57,7 @@ def compare(
         print_json(asdict(result))
     else:
         run = Run(flags.db, result.run_id).stored
-        lines = [*comparison_lines(result, run.plan), *undeclared_outcome(run)]
+        lines = [*comparison_lines(result, run.plan), *undeclared_outcome(run), *bot_warnings(run)]
         print_lines(*lines, f"The games are run {result.run_id}.")
 
 
@@ -93,10 +94,12 @@ def challenge(
 
     Example: simkit challenge fungi my_bot.py:MyBot
     """
+    from simkit.api.database import Run
     from simkit.api.strategies import challenge
     from simkit.cli.json_output import print_json
     from simkit.cli.progress import progress_bar
-    from simkit.report.render.terminal import print_section
+    from simkit.report.bot_warnings import bot_warnings
+    from simkit.report.render.terminal import print_lines, print_section
     from simkit.report.studies.challenge import challenge_figures, challenge_section
 
     with progress_bar(flags.db, "challenge") as progress:
@@ -113,6 +116,7 @@ def challenge(
         print_json(challenge_figures(result))
     else:
         print_section(challenge_section(result, db_flag(flags.db)))
+        print_lines(*bot_warnings(Run(flags.db, min(result.match_ups["run_id"])).stored))
 
 
 @command(Question.STRATEGIES)
@@ -204,7 +208,8 @@ def train(
             "--bot",
             "-b",
             metavar="BOT",
-            help="A rival to measure it against. Repeatable. Default: expert, greedy or random.",
+            help="A rival to measure it against. Repeatable. Default: expert, greedy or random, "
+            "and the learned bot of --from.",
         ),
     ] = None,
     *,
@@ -218,11 +223,13 @@ def train(
 
     Example: simkit train fungi --minutes 10 --out mine.npz
     """
+    from simkit.api.database import Run
     from simkit.api.strategies import train
     from simkit.cli.json_output import print_json
     from simkit.cli.progress import progress_bar
     from simkit.files.output_paths import choose_output_path
     from simkit.files.writing import write_new
+    from simkit.report.bot_warnings import bot_warnings
     from simkit.report.render.charts import draw_png
     from simkit.report.render.terminal import print_lines, warn
     from simkit.report.studies import train as write_up
@@ -247,3 +254,4 @@ def train(
     else:
         print_lines(f"Wrote {out}, and its learning curve to {chart}.")
         print_lines(*write_up.training_lines(result))
+        print_lines(*bot_warnings(Run(flags.db, result.run_id).stored))

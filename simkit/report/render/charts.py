@@ -151,6 +151,8 @@ def _draw_lines(axes: Axes, chart: LineChart) -> float:
         xs, values, lows, highs = zip(*points, strict=True)
         axes.fill_between(xs, lows, highs, color=colour, alpha=0.15, linewidth=0)
         axes.plot(xs, values, marker=marker, color=colour, label=_shorten(name))
+    if chart.even is not None:
+        axes.axhline(chart.even, color="grey", linestyle="--", label="even")
     axes.set(xlabel=chart.x_label, ylabel=chart.y_label, xlim=(0, 100))
     if all(point[1] >= 0 for points in chart.curves.values() for point in points):
         axes.set_ylim(bottom=0)

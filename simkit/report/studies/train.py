@@ -7,7 +7,7 @@ from simkit.names import counted, shell_quote
 from simkit.report.overview import stand_in_notice
 from simkit.report.section import LineChart, Row
 from simkit.report.units import describe_points
-from simkit.report.words import describe_win_share
+from simkit.report.words import describe_win_share, join_names
 from simkit.studies.train import Trained
 
 
@@ -29,7 +29,10 @@ def training_lines(trained: Trained) -> list[str]:
         even = f"; even is {100 * row['fair']:.0f}" if row["rival"] and not for_score else ""
         lines.append(f"  With {party}: {_describe(row, for_score)}{even}.")
     file = shell_quote(trained.file)
-    lines.append(f"Play it with `-b {file}`, or train it further with `--from {file}`.")
+    if ahead := join_names(_rivals_ahead(trained)):
+        lines.append(f"It is still weaker than {ahead}. Train it further with `--from {file}`.")
+    else:
+        lines.append(f"Play it with `-b {file}`, or train it further with `--from {file}`.")
     return [*lines, *stand_in_notice(plan)]
 
 
@@ -58,12 +61,30 @@ def learning_curve(trained: Trained) -> LineChart:
         else:
             figures = (100 * row["win_share"], 100 * row["low"], 100 * row["high"])
         curves.setdefault(name, []).append((100 * row["games_learned"] / trained.games, *figures))
+    first = trained.curve.row(0, named=True)
     return LineChart(
-        f"How the bot improved at {plan.declared.title} with {plan.parties[0]}",
+        f"How the bot did as it learned {plan.declared.title} with {plan.parties[0]}",
         f"Share of its {trained.games:,} training games, in percent",
         "Points a game" if for_score else "Wins in 100",
         curves,
+        even=100 * first["fair"] if first["rival"] and not for_score else None,
     )
+
+
+def _rivals_ahead(trained: Trained) -> list[str]:
+    """Return the rivals that surely do better than the `trained` bot at some party."""
+    rows = trained.results.to_dicts()
+    own = {(row["players"], row["level"]): row for row in rows if row["bot"] == trained.bot}
+    ahead = []
+    for row in rows:
+        party = row["players"], row["level"]
+        for_score = trained.plan.outcome(*party).for_score
+        low, high = ("score_low", "score_high") if for_score else ("low", "high")
+        if row["rival"] and not for_score and row["high"] < row["fair"]:
+            ahead.append(row["rival"])
+        elif row["bot"] != trained.bot and row[low] is not None and row[low] > own[party][high]:
+            ahead.append(row["bot"])
+    return list(dict.fromkeys(ahead))
 
 
 def _describe(row: Row, for_score: bool) -> str:
