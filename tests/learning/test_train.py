@@ -12,6 +12,7 @@ from outcome_games import Flood, Idle, Pairs
 
 import simkit
 from simkit.bots.net import Net
+from simkit.studies.train import Budget
 
 pytestmark = pytest.mark.many_games
 
@@ -42,7 +43,8 @@ def test_a_bot_judges_an_edited_or_a_new_card_by_its_values():
 
 
 def test_a_table_learns_to_win_together():
-    assert result_of(simkit.train(Flood, "flood.npz", games=2000, jobs=1))["low"] > 0.9
+    """A table that always tries wins at least 96 games in 100, and a random one about 24."""
+    assert result_of(simkit.train(Flood, "flood.npz", games=2000, jobs=1))["win_share"] > 0.9
 
 
 def test_partners_learn_to_beat_a_team_that_does_nothing():
@@ -105,11 +107,13 @@ def test_the_number_of_workers_does_not_change_what_is_learned(monkeypatch):
     assert (one.header, one.packed) == (two.header, two.packed)
 
 
-def test_a_trained_nemesis_exploits_a_bot_that_always_shows_rock():
+def test_a_trained_nemesis_exploits_a_bot_that_always_shows_rock(monkeypatch):
     class Rock:
         def choose(self, view):
             return next(a for a in view.actions if "rock" in str(view.describe(a)))
 
+    # A number of games takes the place of the time, which would depend on the machine.
+    monkeypatch.setattr("simkit.studies.challenge.Budget", lambda *_: Budget(2000, None))
     sizes = {"games": 200, "tune_games": 8, "train_minutes": 0.1, "jobs": 1}
     result = simkit.challenge(RockPaperScissors, Rock, out="paper.npz", **sizes)
     assert result.match_ups.filter(rival="trained nemesis")["win_share"][0] == 0
