@@ -29,7 +29,7 @@ SEARCH = "search"
 # The settings of the search bot, unless others are given.
 DEFAULT_GUIDE = "expert"
 DEFAULT_ITERATIONS = 80
-DEFAULT_ROUNDS = 2
+DEFAULT_ROUNDS = 5
 
 
 class RandomSpec(Model):

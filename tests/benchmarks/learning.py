@@ -1,6 +1,6 @@
 """Train bots for games with no features, and print the rows of docs/learning.md.
 
-Give the minutes for each training as an argument. The default is 5.
+Give the minutes for each training as an argument. The default is 3.
 """
 
 import sys
@@ -36,4 +36,4 @@ if __name__ == "__main__":
     assert abs(wins[0, 0, 0] - 0.5306) < 1e-4, "the first player's chance, by Neller and Presser"
     with TemporaryDirectory() as folder:
         for match in MATCHES:
-            measure(folder, *match, minutes=float(sys.argv[1]) if sys.argv[1:] else 5)
+            measure(folder, *match, minutes=float(sys.argv[1]) if sys.argv[1:] else 3)
