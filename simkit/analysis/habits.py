@@ -42,9 +42,14 @@ def habits(run: StoredRun, pair: Pair) -> pl.DataFrame:
     )
     if main_actions := run.plan.declared.main_actions:
         actions = actions.filter(pl.col("action").is_in(main_actions))
+    # An action that always has the same card would be named twice.
+    cards = actions.group_by("action").agg(pl.col("card").drop_nulls().n_unique())
+    with_choice = cards.filter(pl.col("card") > 1)["action"].to_list()
     counts = [
         _action_counts(actions.with_columns(card=pl.lit(None, pl.String)), "action"),
-        _action_counts(actions, "action_with_card").drop_nulls("card"),
+        _action_counts(actions, "action_with_card").filter(
+            pl.col("action").is_in(with_choice), pl.col("card").is_not_null()
+        ),
         _offer_counts(events),
     ]
     return _differences(pl.concat(counts, how="diagonal_relaxed"), pair)

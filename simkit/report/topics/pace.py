@@ -8,6 +8,7 @@ import polars as pl
 
 from simkit.analysis.measurements import Measurements
 from simkit.analysis.pace import PARTY
+from simkit.analysis.variants import base_first
 from simkit.names import counted
 from simkit.report import columns
 from simkit.report.section import (
@@ -45,7 +46,7 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
         return Section(TITLE, ["This run has no games yet."])
     rows = [
         {**row, "outcome": run.plan.outcome(row["players"], row["level"])}
-        for row in frame.to_dicts()
+        for row in base_first(frame, next(iter(run.plan.bots))).to_dicts()
     ]
     mixes = measured.more_frames["action_mix"].partition_by(PARTY)
     findings = [f"{_describe_length(row)} {_describe_lead(row)}".strip() for row in rows]

@@ -56,7 +56,7 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
         return [row for row in named if row]
 
     rows = sides(frame)
-    by_count = base_first(frame).partition_by("players")
+    by_count = base_first(frame, next(iter(run.plan.bots))).partition_by("players")
     groups = [[sides(each) for each in count.partition_by("variant", "bot")] for count in by_count]
     for_score = rows[0]["for_score"]
     method = DECLARED_METHOD if outcomes else METHOD
