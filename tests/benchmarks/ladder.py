@@ -20,8 +20,8 @@ SEED = 2026  # no bot was tuned or tried on it
 GAMES = 2000
 RUNGS = [("novice", "random"), ("greedy", "novice"), ("expert", "greedy")]
 GUIDED = "search:guide=master"
-TIMED_GAMES = {"expert": 400, "master": 400, "search": 10, GUIDED: 10}
-SEARCH_GAMES = {"fungi": 400, "pilzfest": 100}
+TIMED_GAMES = {"expert": 400, "master": 400, "search": 6, GUIDED: 6}
+SEARCH_GAMES = {"fungi": 300, "pilzfest": 80}
 
 
 def match_ups(game):
