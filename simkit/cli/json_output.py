@@ -14,6 +14,9 @@ from simkit.report.render.terminal import print_cells, print_lines
 # Where the JSON waits while `only_json` has standard output redirected.
 HELD_JSON: ContextVar[StringIO] = ContextVar("HELD_JSON")
 
+# The config of a run that holds a learned bot would fill thousands of lines.
+LONGEST_CELL, SHORTENED_CELL = 100_000, 1000
+
 
 def print_json(value: Any) -> None:
     """Print `value` as one line of JSON. Inside `only_json`, it appears when the block ends."""
@@ -44,7 +47,14 @@ def print_rows(rows: Sequence[dict[str, Any]], as_json: bool) -> None:
     if as_json:
         print_json(rows)
     elif rows:
-        cells = [["" if cell is None else str(cell) for cell in row.values()] for row in rows]
+        cells = [[_cell_text(cell) for cell in row.values()] for row in rows]
         print_cells([(heading, True) for heading in rows[0]], cells)
     else:
         print_lines("No rows.")
+
+
+def _cell_text(cell: Any) -> str:
+    text = "" if cell is None else str(cell)
+    if len(text) <= LONGEST_CELL:
+        return text
+    return f"{text[:SHORTENED_CELL]}... ({len(text):,} characters, which --json prints)"

@@ -88,6 +88,7 @@ def test_a_run_holds_its_bot_and_needs_the_file_no_more(cli):
     first = cli(*RUN, "--log", "games", "--json").json
     Path("mine.npz").unlink()
     assert cli("rerun", "--jobs", 1, "--json").json["bots"] == first["bots"]
+    assert len(cli("sql", "SELECT config FROM runs").out) < 10_000
     assert "it expects to win" in cli("replay", 1, 1, "--explain").out
 
 
