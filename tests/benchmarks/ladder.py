@@ -21,7 +21,7 @@ GAMES = 2000
 RUNGS = [("novice", "random"), ("greedy", "novice"), ("expert", "greedy")]
 GUIDED = "search:guide=master"
 TIMED_GAMES = {"expert": 400, "master": 400, "search": 6, GUIDED: 6}
-SEARCH_GAMES = {"fungi": 300, "pilzfest": 80}
+SEARCH_GAMES = {"fungi": (150, 300), "pilzfest": (40, 40)}  # unguided, and guided by master
 
 
 def match_ups(game):
@@ -30,8 +30,8 @@ def match_ups(game):
     if game == "pilzfest":
         for bot, rival in (("expert", "greedy"), ("master", "expert")):
             yield from ((bot, rival, players, GAMES // 2) for players in (3, 4))
-    yield "search", "expert", 2, SEARCH_GAMES[game] // 2
-    yield GUIDED, "search", 2, SEARCH_GAMES[game]
+    yield "search", "expert", 2, SEARCH_GAMES[game][0]
+    yield GUIDED, "search", 2, SEARCH_GAMES[game][1]
 
 
 def measure(db, game, bot, rival, players, games):

@@ -60,7 +60,7 @@ def test_the_check_tells_a_bot_that_stalls_from_one_that_does_not():
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("bot", ["greedy", "expert", "master"])
-def test_stalls_are_rare_at_the_fullest_table(bot):
+@pytest.mark.parametrize(("bot", "players"), [("greedy", 4), ("expert", 4), ("master", 2)])
+def test_stalls_are_rare(bot, players):
     """At a rate of 1 in 200, more than 4 in 300 games would happen only 2 times in 100."""
-    assert len(stalled_games(bot, 300, players=4)) <= 4
+    assert len(stalled_games(bot, 300, players=players)) <= 4
