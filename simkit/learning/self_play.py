@@ -19,6 +19,7 @@ from simkit.runner.job import Job, worker_for
 from simkit.runner.worker import Worker
 from simkit.users_code import describe_error
 
+TRACE = 0.85  # the lambda with which decisions are judged, as `Learner` explains
 UNNAMED_SHARE = 0.15  # of the cards, in games with edited cards
 
 
@@ -30,7 +31,6 @@ class Session(NamedTuple):
         party: Who is at the table.
         seed: The seed of the deals.
         deals: The numbers of the deals.
-        trace: The lambda with which decisions are judged, as `Learner` explains.
         teacher: The name in the plan of a bot to imitate, or None.
         rival: The name in the plan of the bot that plays the other sides, or None for self-play.
         edits_cards: Whether the cards are edited at random, and some of their names hidden.
@@ -40,7 +40,6 @@ class Session(NamedTuple):
     party: Party
     seed: int
     deals: range
-    trace: float
     teacher: str | None
     rival: str | None
     edits_cards: bool
@@ -71,7 +70,7 @@ def _play(worker: Worker, session: Session) -> Experience:
     make_bot = worker.make_bot if session.edits_cards else worker.bot
     teacher = make_bot(session.teacher, game) if session.teacher else None
     recording = Recording()
-    learner = Learner(evaluator, recording, teacher, session.trace)
+    learner = Learner(evaluator, recording, teacher, TRACE)
     rival = make_bot(session.rival, game) if session.rival else learner
     outcome = worker.plan.outcome(*session.party)
     side_of_seat = outcome.teams or range(outcome.players)

@@ -28,7 +28,6 @@ FEWEST_IMITATED_ROUNDS = 6  # of which the first only finds the inputs
 LEARNING_RATES = (1.5e-3, 2e-5)
 ENTROPY_BONUSES = (0.03, 0.005)
 WIN_WEIGHTS = (0.2, 0.8)  # the margin teaches faster, but in the end it is winning that counts
-TRACE = 0.85
 MARGIN_WORTH = 0.35  # about the share of a win that being ahead by the usual margin is worth
 
 INPUT_BLOCK = 64  # the layers grow by whole blocks, as each new size must be compiled
@@ -150,7 +149,6 @@ class Trainer:
                     party,
                     self._plan.seed,
                     range(int(deals[0]), int(deals[-1]) + 1),
-                    trace=TRACE,
                     teacher=partners.teacher if imitates else None,
                     rival=str(generator.choice(partners.rivals)) if meets_rival else None,
                     edits_cards=generator.random() < EDITED_SHARE,

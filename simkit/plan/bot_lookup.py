@@ -64,7 +64,8 @@ def bot_names(game: type[Game]) -> list[str]:
         BadInput: A bot in the game's folder has a name that is in use for something else.
     """
     scripts, nets = shipped_scripts(game), shipped_nets(game)
-    for name in scripts.keys() & nets.keys():
+    if shared := sorted(scripts.keys() & nets.keys()):
+        name = shared[0]
         raise BadInput(f"{scripts[name]} and {nets[name]} would be the same bot. Rename one.")
     for name, path in (scripts | nets).items():
         if normalize_name(name) in (RANDOM, SEARCH, AUTOMATA, MIXED):

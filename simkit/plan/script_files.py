@@ -29,10 +29,10 @@ def shipped_files(game: type[Game], suffix: str) -> dict[str, Path]:
     """Return the path of each bot that comes with `game` in a file with `suffix`, by name."""
     name = shipped_as(game)
     shipped = files_in(shipped_folder("strategies") / name, suffix) if name else {}
-    return shipped | own_scripts(game, suffix)
+    return shipped | own_files(game, suffix)
 
 
-def own_scripts(game: type[Game], suffix: str = SCRIPT_SUFFIX) -> dict[str, Path]:
+def own_files(game: type[Game], suffix: str) -> dict[str, Path]:
     """Return, by name, each file with `suffix` in the `bots` subfolder of a user's `game`."""
     package = package_of(game.__module__)
     return files_in(package.folder / BOTS_FOLDER, suffix) if package and package.folder else {}

@@ -18,7 +18,7 @@ from simkit.plan.game_lookup import find_game
 from simkit.plan.line_ups import who_can_play
 from simkit.plan.net_files import read_learned
 from simkit.plan.outcome import find_outcome
-from simkit.plan.script_files import own_scripts, read_script
+from simkit.plan.script_files import SCRIPT_SUFFIX, own_files, read_script
 from simkit.processes import worker_pool
 from simkit.project.check.outcomes import describe_outcome, outcome_notes
 from simkit.project.check.result import CheckResult
@@ -36,10 +36,10 @@ def check_game(path: Path) -> CheckResult:
         with redirect_notices(result.notes.append):
             result.game = find_game(str(path))
         _check_conformance(result.game, Place(path), result)
-        for script in own_scripts(result.game).values():
+        for script in own_files(result.game, SCRIPT_SUFFIX).values():
             with result.mistakes.caught_at(Place()):
                 read_script(result.game, script)
-        for net in own_scripts(result.game, NET_SUFFIX).values():
+        for net in own_files(result.game, NET_SUFFIX).values():
             with result.mistakes.caught_at(Place()):
                 read_learned(result.game, net)
         for advice in own_advice(result.game).values():
