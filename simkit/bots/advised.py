@@ -6,7 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simkit.bots.advice import Advice, Side
-from simkit.bots.scripted import Condition, make_conditions
+from simkit.bots.scripted import Condition, all_hold, make_conditions
 from simkit.engine.features import Features, Readings
 from simkit.engine.ints import Ints
 from simkit.engine.view import Bot, View
@@ -36,8 +36,8 @@ class SideOfChoice:
 
     def add_action(self, situation: Readings, action: Readings) -> None:
         """Add to `kinds` the kind of the next action, from the `situation` and the `action`."""
-        is_own = _meets(self._own, situation, action)
-        is_opposed = _meets(self._opposed, situation, action)
+        is_own = all_hold(self._own, situation, action)
+        is_opposed = all_hold(self._opposed, situation, action)
         if len(self._own) == 0:
             is_own = not is_opposed
         elif len(self._opposed) == 0:
@@ -60,14 +60,6 @@ class SideOfChoice:
                 indices.buffer[kept] = indices.at(place)
                 kept += 1
         indices.size = kept
-
-
-def _meets(conditions: vec[Condition], situation: Readings, action: Readings) -> bool:
-    for condition in conditions:
-        readings = action if condition.of_action else situation
-        if not condition.holds(readings.get(condition.feature)):
-            return False
-    return True
 
 
 @final

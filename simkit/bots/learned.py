@@ -12,6 +12,7 @@ from simkit.engine.encoder import Encoder
 from simkit.engine.game import Game
 from simkit.engine.general_encoder import GeneralEncoder
 from simkit.engine.inputs import ONE
+from simkit.engine.outcomes import mean_score
 from simkit.engine.state import State
 from simkit.engine.view import Bot, View
 
@@ -95,12 +96,7 @@ class Evaluator:
         """Return the points of `seat` in `state` that the net plays for: its lead or its score."""
         if self._is_lead:
             return float(state.lead(seat))
-        if not self._is_table:
-            return float(state.score(seat))
-        total: i64 = 0
-        for partner in range(state.seats):
-            total += state.score(partner)
-        return float(total) / float(state.seats)
+        return mean_score(state) if self._is_table else float(state.score(seat))
 
 
 @final

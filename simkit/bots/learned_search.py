@@ -1,24 +1,24 @@
 """Search that is guided by a trained net.
 
-The net's favourite actions are all tried on the same sampled games, and the worse half is dropped
-each round (sequential halving). A sample is not played to its end: after a few turns the net says
-what the position is worth, which is quicker and has far less luck in it.
+The net's favourite actions are compared by sequential halving. A sample is not played to its end:
+after a few turns the net says what the position is worth, which is quicker and has far less luck
+in it.
 """
 
 from typing import Final, final
 
 from mypy_extensions import i64
 
+from simkit.bots.halving import HalvingBot, Node
 from simkit.bots.learned import Evaluator
 from simkit.bots.net import Net
-from simkit.bots.search import Node
 from simkit.engine.chance import Chance
 from simkit.engine.game import Game
 from simkit.engine.log import UNLOGGED
 from simkit.engine.match import Match
 from simkit.engine.outcomes import is_played_for_score
 from simkit.engine.state import State
-from simkit.engine.view import Bot, View
+from simkit.engine.view import View
 
 MOST_CANDIDATES: Final = 8
 ITERATIONS_PER_CANDIDATE: Final = 8
@@ -31,7 +31,7 @@ POINTS_WORTH: Final = 0.15  # the share of a win that the usual margin counts fo
 
 
 @final
-class LearnedSearchBot(Bot):
+class LearnedSearchBot(HalvingBot):
     """A bot that looks a few turns ahead in sampled games, and has a net judge where they lead.
 
     Args:
@@ -42,31 +42,12 @@ class LearnedSearchBot(Bot):
     """
 
     def __init__(self, game: Game, net: Net, iterations: i64, rounds: i64) -> None:
+        super().__init__(iterations)
         self._game: Final = game
         self._evaluator: Final = Evaluator(game, net)
-        self._iterations: Final = iterations
         self._rounds: Final = rounds
         self._appraiser: Final = game.appraiser()
         self._win_worth: Final = 0.0 if is_played_for_score(game) else 1.0
-
-    def choose(self, view: View) -> int:
-        """Return the action in `view` that is left after sequential halving of the candidates."""
-        candidates = self._candidates(view)
-        halvings = (len(candidates) - 1).bit_length()
-        iterations_left = self._iterations
-        while len(candidates) > 1:
-            samples = max(iterations_left // halvings // len(candidates), 1)
-            for _sample in range(samples):
-                chance = view.chance.split()
-                sample = view.unchecked_sample(chance)
-                for candidate in candidates:
-                    reward = self._play_on(candidate.action, sample.copy(), chance.copy())
-                    candidate.total_reward += reward
-            iterations_left -= samples * len(candidates)
-            halvings -= 1
-            candidates.sort(key=lambda node: -node.total_reward)
-            del candidates[(len(candidates) + 1) // 2 :]
-        return candidates[0].action
 
     def _candidates(self, view: View) -> list[Node]:
         """Return the net's best actions, each with a penalty for how far it is behind."""
@@ -83,6 +64,10 @@ class LearnedSearchBot(Bot):
         candidates.sort(key=lambda node: -node.total_reward)
         count = max(2, min(self._iterations // ITERATIONS_PER_CANDIDATE, MOST_CANDIDATES))
         return candidates[:count]
+
+    def _iterate(self, node: Node, state: State, chance: Chance) -> None:
+        """Add to `node` the worth of where its action leads in `state`."""
+        node.total_reward += self._play_on(node.action, state, chance)
 
     def _play_on(self, action: i64, state: State, chance: Chance) -> float:
         """Take `action` in `state`, let the net play on, and return the worth of where it leads."""

@@ -15,7 +15,7 @@ from simkit.engine.view import Bot, View
 TEACHER_MISTAKES: Final = 0.03  # so that the net also meets positions that its teacher avoids
 TRACE_WITHIN_TURN: Final = 0.98
 FREE_IDLE_TURNS: Final = 4
-IDLE_TURN_COST: Final = 0.6  # for each further one, in the usual margins of a game
+IDLE_TURN_COST: Final = 2.0  # for each further one, in the usual margins of a game
 FIGURES: Final = ("chosen", "log_chance", "win", "win_gain", "points", "points_gain")
 
 

@@ -36,6 +36,15 @@ class Condition:
         return value != 0.0 if self._nonzero else self._least <= value <= self._most
 
 
+def all_hold(conditions: vec[Condition], situation: Readings, action: Readings) -> bool:
+    """Return whether all `conditions` hold, by the readings of the `situation` and the `action`."""
+    for condition in conditions:
+        readings = action if condition.of_action else situation
+        if not condition.holds(readings.get(condition.feature)):
+            return False
+    return True
+
+
 def make_conditions(preference: dict[str, bool | Bounds], features: Features) -> vec[Condition]:
     """Return the conditions of `preference`, in a game that has these `features`."""
     conditions = vec[Condition]()
@@ -174,14 +183,7 @@ class ScriptedBot(Bot):
     def _preference_rank(self) -> i64:
         rank: i64 = 0
         for conditions in self._preferences:
-            if self._meets(conditions):
+            if all_hold(conditions, self._situation_readings, self._action_readings):
                 break
             rank += 1
         return rank
-
-    def _meets(self, conditions: vec[Condition]) -> bool:
-        for condition in conditions:
-            readings = self._action_readings if condition.of_action else self._situation_readings
-            if not condition.holds(readings.get(condition.feature)):
-                return False
-        return True

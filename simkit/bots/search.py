@@ -1,26 +1,25 @@
 """Information-set Monte Carlo tree search, guided by a script.
 
 Each iteration samples a whole game that agrees with the view, walks down one tree of actions that
-all samples share, and lets the script play the rest. At the root, the script's best actions are all
-tried on the same samples, and the worse half is dropped each round (sequential halving). That finds
-the best action in fewer iterations than a bandit does, because luck cancels out.
+all samples share, and lets the script play the rest. At the root, the script's best actions are
+compared by sequential halving.
 """
 
 from math import inf, log, sqrt
 from typing import Final, final
 
-from librt.vecs import append, vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
+from simkit.bots.halving import HalvingBot, Node
 from simkit.bots.scales import measure_scales
 from simkit.bots.scripted import ScriptedBot
 from simkit.engine.chance import Chance
 from simkit.engine.game import Game
 from simkit.engine.log import UNLOGGED
 from simkit.engine.match import Match
-from simkit.engine.outcomes import is_played_for_score
+from simkit.engine.outcomes import is_played_for_score, mean_score
 from simkit.engine.state import State
-from simkit.engine.view import Bot, View
+from simkit.engine.view import View
 
 WIN_WEIGHT: Final = 0.3  # the rest of a reward is the margin, which says more in few samples
 DECLARED_WIN_WEIGHT: Final = 0.8  # with a game's own `has_won`, the score is only a hint
@@ -39,39 +38,7 @@ PENALTY_PER_GAP: Final = 0.4
 
 
 @final
-@mypyc_attr(acyclic=True)
-class Node:
-    """An action in the search tree, with the results of the iterations that took it.
-
-    Attributes:
-        action: The action that leads to this node.
-        seat: The seat that takes the action.
-        visits: The number of iterations that took the action.
-        times_available: The number of iterations in which it could have been selected.
-        total_reward: The sum of the rewards for `seat`.
-        children: The actions that have been considered at the next decision.
-    """
-
-    def __init__(self, action: i64, seat: i64) -> None:
-        self.action: Final = action
-        self.seat: Final = seat
-        self.visits: i64 = 0
-        self.times_available: i64 = 0
-        self.total_reward = 0.0
-        self.children = vec[Node]()
-
-    def find_or_add_child(self, action: i64, seat: i64) -> "Node":
-        """Return the child in which `seat` takes `action`, adding it if it is new."""
-        for child in self.children:
-            if child.action == action and child.seat == seat:
-                return child
-        child = Node(action, seat)
-        self.children = append(self.children, child)
-        return child
-
-
-@final
-class SearchBot(Bot):
+class SearchBot(HalvingBot):
     """A bot that looks ahead by playing out sampled games.
 
     Args:
@@ -84,9 +51,9 @@ class SearchBot(Bot):
     """
 
     def __init__(self, game: Game, guide: ScriptedBot, iterations: i64) -> None:
+        super().__init__(iterations)
         self._game: Final = game
         self._guide: Final = guide
-        self._iterations: Final = iterations
         self._appraiser: Final = game.appraiser()
         scales = measure_scales(game, guide)
         limit = min(game.max_steps, STALLING_PLAYOUT_STEPS) if scales.stalls else game.max_steps
@@ -98,24 +65,6 @@ class SearchBot(Bot):
         self._for_score: Final = is_played_for_score(game)
         self._win_weight: Final = DECLARED_WIN_WEIGHT if scales.declares_winners else WIN_WEIGHT
         self.iterations_done: i64 = 0
-
-    def choose(self, view: View) -> int:
-        """Return the action in `view` that is left after sequential halving of the candidates."""
-        candidates = self._candidates(view)
-        rounds = (len(candidates) - 1).bit_length()
-        iterations_left = self._iterations
-        while len(candidates) > 1:
-            samples = max(iterations_left // rounds // len(candidates), 1)
-            for _ in range(samples):
-                chance = view.chance.split()
-                sample = view.unchecked_sample(chance)
-                for candidate in candidates:
-                    self._iterate(candidate, sample.copy(), chance.copy())
-            iterations_left -= samples * len(candidates)
-            rounds -= 1
-            candidates.sort(key=lambda node: -node.total_reward)
-            del candidates[(len(candidates) + 1) // 2 :]
-        return candidates[0].action
 
     def _candidates(self, view: View) -> list[Node]:
         """Return the guide's best actions, each with a penalty for how far it is behind."""
@@ -194,10 +143,7 @@ class SearchBot(Bot):
     def _points_ahead(self, state: State, seat: i64) -> float:
         """Return the lead of `seat` over its best rival or, if none matters, the usual score."""
         if self._cooperative:
-            total: i64 = 0
-            for partner in range(state.seats):
-                total += state.score(partner)
-            return float(total) / float(state.seats) - self._usual_score
+            return mean_score(state) - self._usual_score
         if self._for_score:
             return float(state.score(seat)) - self._usual_score
         return float(state.lead(seat))

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from mypy_extensions import i64
+
 from simkit.engine.game import Game
 from simkit.engine.state import State, defines
 
@@ -28,3 +30,11 @@ def is_cooperative(endings: Sequence[State]) -> bool:
         not end.capped or len({end.score(seat) for seat in range(end.seats)}) == 1
         for end in endings
     )
+
+
+def mean_score(state: State) -> float:
+    """Return the mean of all the seats' scores in `state`."""
+    total: i64 = 0
+    for seat in range(state.seats):
+        total += state.score(seat)
+    return float(total) / float(state.seats)

@@ -126,7 +126,8 @@ class Knowledge:
 
     def known_cards(self, stacks: list[Stack], seat: i64) -> list[int]:
         """Return the cards that `seat` knows to be somewhere in `stacks`."""
-        return known_cards(stacks, seat, self.pool_contents(seat))
+        has_unknown = any(any(stack.pools[seat]) for stack in stacks)
+        return known_cards(stacks, seat, self.pool_contents(seat) if has_unknown else {})
 
     def _pick_in_sight(self, source: Stack, place: i64, seat: i64) -> None:
         """Copies look alike, so what the seat concludes must not depend on which one it was."""

@@ -210,13 +210,15 @@ def _points_played_for(outcome: Outcome) -> Points:
 
 
 def _shares_of(parties: Sequence[Party]) -> Floats:
-    """Return each party's share of the games. The first gets at least half.
+    """Return each party's share of the games. The first gets the most, and at least a third.
 
-    The others share the rest, with all levels of the automata at one table counting as one party.
+    The others share the rest by their numbers of players, as more can go wrong at a crowded table.
+    All levels of the automata at one table count as one party.
     """
     tables = [(party.players, party.level is not None) for party in parties[1:]]
     alike = Counter(tables)
-    weights = np.array([max(len(alike), 1), *(1 / alike[table] for table in tables)])
+    others = [table[0] / alike[table] for table in tables]
+    weights = np.array([max(sum(others) / 2, *others, 1), *others])
     return np.asarray(weights / weights.sum())
 
 
