@@ -1,5 +1,6 @@
 """Searching for the change that balances a game: `balance` and `calibrate`."""
 
+from collections.abc import Sequence
 from typing import Unpack
 
 from simkit import defaults
@@ -9,6 +10,7 @@ from simkit.api.arguments import (
     Bots,
     File,
     Names,
+    as_list,
     as_text,
     as_texts,
     check_range,
@@ -20,9 +22,15 @@ from simkit.engine.game import CARDS
 from simkit.report.overview import sheet_note
 from simkit.sheets.writing import CSV, XLSX, write_sheet
 from simkit.studies.balance import Balance, choose_scope, run_balance
-from simkit.studies.calibrate import Calibration, run_calibrate, sheet_to_calibrate, with_automata
+from simkit.studies.calibrate import (
+    CalibratedLevel,
+    Calibration,
+    run_calibrate,
+    sheet_to_calibrate,
+    with_automata,
+)
 
-__all__ = ["Balance", "Calibration", "balance", "calibrate"]
+__all__ = ["Balance", "CalibratedLevel", "Calibration", "balance", "calibrate"]
 
 
 def balance(
@@ -81,10 +89,12 @@ def balance(
 
 def calibrate(
     game: AnyGame,
-    target: float,
+    target: float | Sequence[float],
     *,
     bot: AnyBot | None = None,
-    level: str = defaults.CALIBRATED_LEVEL,
+    level: Names = defaults.CALIBRATED_LEVEL,
+    lock: Names = (),
+    any_value: bool = False,
     games: int = defaults.CALIBRATE_GAMES,
     check_games: int = defaults.CALIBRATE_CHECK_GAMES,
     minutes: float | None = None,
@@ -93,15 +103,20 @@ def calibrate(
 ) -> Calibration:
     """Make a new level of the automata, against which a bot wins a given share of its games.
 
-    It starts from the level that the option `automata` names, or else from the first, and changes
-    as few of that level's cards as it can. In a co-operative or solo game that has no automata, it
-    changes the first sheet that the game's `levers` name, until the table wins that share.
+    It starts from the level that the option `automata` names, or else from the first, and spreads
+    small changes over that level's cards. Several targets make a ladder of levels, in which no card
+    of a harder level is easier than the same card of an easier one. In a co-operative or solo game
+    that has no automata, it takes one target, and changes the first sheet that `levers` names.
 
     Args:
         game: A game's name, file, folder or class.
-        target: The games in 100 that the bot should win.
+        target: The games in 100 that the bot should win, or a list with one for each new level.
         bot: The bot that stands for the player. Left out, `greedy` plays.
-        level: What to call the new level.
+        level: What to call the new level. For several targets, give a name for each, or one name
+            to which each target is added, as in `calibrated-70`.
+        lock: The rows to leave alone, such as `green 3`.
+        any_value: Whether a cell may take any value that the game's `levers` allow. Otherwise it
+            stays within the range that its column has in the sheet.
         games: About how many games to search with.
         check_games: The number of games on fresh deals that check the answer.
         minutes: A time budget. Fewer games are played if they would take longer.
@@ -116,7 +131,16 @@ def calibrate(
     path = new_file(out, CSV, XLSX)
     plan = with_automata(plan, keep_players=bool(options.get("players")))
     settings = runner_settings(options)
-    result = run_calibrate(plan, target / 100, level, check_games, settings, minutes)
+    result = run_calibrate(
+        plan,
+        [percent / 100 for percent in as_list(target)],
+        as_texts(level) or [defaults.CALIBRATED_LEVEL],
+        check_games,
+        settings,
+        minutes,
+        lock=as_texts(lock),
+        any_value=any_value,
+    )
     if path and result.changes:
         sheet = sheet_to_calibrate(plan)
         write_sheet(sheet, result.sheet, path, sheet_note(plan, sheet, result.sheet, "calibrate"))

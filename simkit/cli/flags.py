@@ -55,6 +55,13 @@ Threshold = Annotated[
         help="A card is strong or weak if it surely moves this many wins in 100 beyond its price.",
     ),
 ]
+Locked = Annotated[
+    list[str] | None, Option("--lock", metavar="ROW", help="Leave this card alone. Repeatable.")
+]
+AnyValue = Annotated[
+    bool,
+    Option("--any-value", help="Allow values beyond the range that a column has in the sheet."),
+]
 
 
 @dataclass(frozen=True)

@@ -1,252 +1,219 @@
-"""The search for a deck, such as an automata's, with which a bot wins a given share."""
+"""The search for decks, such as an automata's, with which a bot wins given shares."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
-from math import ceil, sqrt
-from typing import TypeVar
+from math import sqrt
+from operator import ge
 
 import numpy as np
 import polars as pl
 
-from simkit.analysis.intervals import Z, paired_change
+from simkit.analysis.intervals import paired_change
 from simkit.analysis.leads import with_leads
 from simkit.analysis.outcomes import score_spread
-from simkit.engine.game import AUTOMATA, Row
 from simkit.plan.model import Plan
 from simkit.plan.planner import with_variants
 from simkit.studies.cells import Change, with_changes
+from simkit.studies.deck_path import Cell, Deck, DeckPath
 from simkit.studies.study import Search
 
-T = TypeVar("T")
-
-TOLERANCE = 0.015  # a win share this near to the target is not worth changing one more card
-DECKS_AT_ONCE = 12  # how many decks along a path are tried in one round
-FINALISTS = (24, 7, 2)  # how many decks play in each heat
-# About what share of the search's games each kind of round gets.
-SHARE_OF_BASE, SHARE_OF_SURVEY, SHARE_OF_HEAT = 0.05, 0.08, 0.2
+SHARE_OF_SURVEY = 0.2  # of the games, to find out which columns help. The targets share the rest.
+ROUNDS = 8  # for each target
+DECKS_AT_ONCE = 7
+NEAR_ENOUGH = 0.015  # a win share this near to the target is not worth a search for finer steps
+AS_GOOD = 0.005  # of two decks whose misses differ by less, the less changed is chosen
+MOST_STEPS = 100_000  # each way, so that a lever with a huge range cannot fill the memory
 # Where a game has its own `has_won`, a whole spread of its scores counts as this much of a win.
 SCORE_WEIGHT = 0.1
 
-Deck = tuple[tuple[int, ...], ...]  # the value of each lever of each card
-
 
 @dataclass(frozen=True)
-class _LeverEffect:
-    """How one lever moves the game toward the target.
+class FoundDeck:
+    """The deck that the search chose for one target.
 
     Attributes:
-        lever: The lever's index.
-        end: The end of its range that helps.
-        strength: The points by which one step on one card moves the bot's margin.
+        changes: The edits that make it from the printed deck.
+        beyond_range: Whether the target lay beyond the hardest or the easiest deck allowed.
     """
 
-    lever: int
-    end: int
-    strength: float
+    changes: list[Change]
+    beyond_range: bool
 
 
 class DeckSearch:
-    """A search for the fewest edits to the cards of a sheet that give a bot a certain win share.
-
-    A lever is a column of whole numbers that the game lets a search change.
+    """A search for small edits to the cards of a sheet that give a bot certain win shares.
 
     Args:
-        plan: The games to search with.
-        rows: The cards of the level to start from.
-        target: The share of games that the bot should win.
-        sheet: The name of the sheet that has `rows`.
+        plan: The games to search with. It plays no more than their number.
+        sheet: The name of the sheet to change.
+        cells: The cells that may change.
     """
 
-    def __init__(
-        self, plan: Plan, rows: Sequence[Row], target: float, sheet: str = AUTOMATA
-    ) -> None:
-        self._sheet = sheet
-        self._levers = plan.game_class.levers[sheet]
-        self._rows = rows
+    def __init__(self, plan: Plan, sheet: str, cells: Sequence[Cell]) -> None:
         self._plan = plan
-        self._target = target
-        self._cut_short = False
-        self._start = tuple(
-            tuple(getattr(row, lever.column) for lever in self._levers) for row in self._rows
-        )
-        self._tallies: dict[Deck, list[float]] = defaultdict(lambda: [0.0, 0.0])  # wins, seats
+        self._sheet = sheet
+        self._free_cells = cells
+        self._games_left = plan.games
+        self._cells: list[Cell] = []  # those that help, in the order of a `Deck`
+        self._easier: dict[str, int] = {}  # by column: 1 if more helps the bot, and -1 if less does
+        self._wins: dict[Deck, float] = defaultdict(float)
+        self._seats: dict[Deck, int] = defaultdict(int)
 
-    def search(self) -> Search[list[Change]]:
-        """Run the search, as a generator for `Study.search`, and return the edits.
+    def search(self, targets: Sequence[float]) -> Search[dict[float, FoundDeck]]:
+        """Run the search, as a generator for `Study.search`, and return a deck for each target.
 
-        It measures the effect of each lever, then finds how few cards can reach the target, and
-        then finds the values to give those cards.
+        The deck for a lower target is at least as hard, in every cell, as that for a higher one.
         """
-        yield from self._play_decks([self._start], SHARE_OF_BASE)
-        best = self._start
-        if self._miss(best) > TOLERANCE / 2:
-            direction = 1 if self._win_share(best) < self._target else -1
-            effects = yield from self._measure_levers(direction)
-            if not effects:
-                return []
-            cards = sorted(
-                range(len(self._rows)), key=lambda card: -self._possible_effect(card, effects)
-            )
-            fewest = yield from self._fewest_cards(cards, effects, direction)
-            for number in range(fewest, min(fewest + 2, len(cards)) + 1):
-                nearest = yield from self._nearest_deck(cards[:number], effects)
-                # A deck that was tried in a few games only could seem nearest by luck.
-                if number == fewest or not self._cut_short:
-                    best = min(best, nearest, key=self._miss)
-                if self._miss(best) <= TOLERANCE or self._cut_short:
-                    break
-        return self._changes(best)
+        yield from self._survey_columns()
+        if not self._cells:
+            return {target: FoundDeck([], not self._free_cells) for target in targets}
+        furthest = MOST_STEPS // len(self._cells)
+        whole = DeckPath(
+            tuple(-min(self._room(cell, -1), furthest) for cell in self._cells),
+            tuple(min(self._room(cell, 1), furthest) for cell in self._cells),
+        )
+        found = {}
+        deck = whole.hardest
+        for done, target in enumerate(sorted(targets)):
+            games = self._games_left // (len(targets) - done)
+            deck = yield from self._find_deck(DeckPath(deck, whole.easiest), target, games)
+            too_hard, too_easy = self._gap(whole, target)
+            found[target] = FoundDeck(self._changes(deck), beyond_range=too_hard == too_easy)
+        return found
 
-    def _measure_levers(self, direction: int) -> Search[list[_LeverEffect]]:
-        """Find the levers that move the game toward the target, strongest first.
+    def _survey_columns(self) -> Search[None]:
+        """Find the columns that surely move the game, and put their cells in order.
 
         They are judged by the margin, which still moves where a bot wins always or never.
-        `direction` is 1 if the bot should win more, and -1 if it should win less.
         """
-        ends = [(index, end) for index, lever in enumerate(self._levers) for end in lever[1:]]
-        decks = [
-            tuple(_with_value(card, index, end) for card in self._start) for index, end in ends
-        ]
-        seats = yield from self._play_decks([self._start, *decks], SHARE_OF_SURVEY)
+        columns: dict[str, list[Cell]] = defaultdict(list)
+        for cell in self._free_cells:
+            columns[cell.column].append(cell)
+        ends = []
+        for column, cells in columns.items():
+            ends.append([Change(cell.row, column, cell.printed, cell.least) for cell in cells])
+            ends.append([Change(cell.row, column, cell.printed, cell.most) for cell in cells])
+        seats = yield from self._play(ends, int(SHARE_OF_SURVEY * self._plan.games))
+        if seats is None:
+            return
         if any(outcome.has_own_winners for outcome in self._plan.outcomes):
             hint = SCORE_WEIGHT * pl.col("margin") / score_spread()
             seats = seats.with_columns(margin=pl.col("win_share") + hint)
-        start = seats.filter(pl.col("variant") == "0")
-        margin_changes = paired_change(start, seats, ["variant"], [], "margin")
-        effects: dict[int, _LeverEffect] = {}
-        surely_helps = pl.col("low" if direction > 0 else "high") * direction > 0
-        for row in margin_changes.filter(surely_helps).rows(named=True):
-            index, end = ends[int(row["variant"]) - 1]
-            steps = sum(abs(card[index] - end) for card in self._start)
-            effect = _LeverEffect(index, end, abs(row["change"]) / steps)
-            effects[index] = max(
-                effects.get(index, effect), effect, key=lambda candidate: candidate.strength
-            )
-        return sorted(effects.values(), key=lambda effect: -effect.strength)
-
-    def _possible_effect(self, card: int, effects: Sequence[_LeverEffect]) -> float:
-        """Return how far `card` would move the margin with all its levers at their ends."""
-        return sum(
-            effect.strength * abs(self._start[card][effect.lever] - effect.end)
-            for effect in effects
+        strength = {}
+        for index, (column, cells) in enumerate(columns.items()):
+            lowest, highest = (seats.filter(variant=str(2 * index + end)) for end in (0, 1))
+            effect = paired_change(lowest, highest, ["variant"], [], "margin").row(0, named=True)
+            if effect["low"] is not None and (effect["low"] > 0 or effect["high"] < 0):
+                self._easier[column] = 1 if effect["change"] > 0 else -1
+                steps = sum(cell.most - cell.least for cell in cells)
+                strength[column] = round(abs(effect["change"]) / steps, 10)
+        # Large steps come first, so that few cells change and small steps are left for the end.
+        self._cells = sorted(
+            (cell for column in strength for cell in columns[column]),
+            key=lambda cell: (-strength[cell.column], -cell.copies),
         )
 
-    def _fewest_cards(
-        self, cards: list[int], effects: list[_LeverEffect], direction: int
-    ) -> Search[int]:
-        """Find how few of `cards` may reach the target with all their levers at their ends."""
-        numbers = list(range(1, len(cards) + 1))
-        while True:
-            tried = {n: self._path(cards[:n], effects)[-1] for n in _evenly_spaced(numbers)}
-            yield from self._play_decks(list(tried.values()), SHARE_OF_SURVEY)
-            short = [n for n, deck in tried.items() if self._falls_short(deck, direction)]
-            enough = min((n for n in tried if n > max(short, default=0)), default=numbers[-1])
-            numbers = [n for n in numbers if max(short, default=0) < n <= enough]
-            if len(numbers) <= 1:
-                return enough
+    def _room(self, cell: Cell, direction: int) -> int:
+        """Return how many steps easier `cell` can be, or harder if `direction` is -1."""
+        if direction * self._easier[cell.column] > 0:
+            return cell.most - cell.printed
+        return cell.printed - cell.least
 
-    def _falls_short(self, deck: Deck, direction: int) -> bool:
-        """Return whether `deck` surely does not move the win share as far as the target."""
-        half_width = Z * sqrt(self._target * (1 - self._target) / self._tallies[deck][1])
-        return direction * (self._target - self._win_share(deck)) > half_width
+    def _find_deck(self, path: DeckPath, target: float, games: int) -> Search[Deck]:
+        """Close in on the deck of `path` that meets `target`, in at most so many `games`."""
+        for number in range(ROUNDS):
+            to_play = path
+            too_hard, too_easy = self._gap(path, target)
+            if number >= ROUNDS // 2 and too_hard == too_easy:
+                break
+            if number >= ROUNDS // 2 and self._overshoots(path, too_hard, too_easy, target):
+                to_play = self._finer_path(path, too_hard)
+            decks = to_play.spaced(*self._gap(to_play, target), DECKS_AT_ONCE)
+            yield from self._play_decks(decks, games // ROUNDS)
+        return self._nearest_deck(path, target)
 
-    def _path(self, cards: list[int], effects: Sequence[_LeverEffect]) -> list[Deck]:
-        """List the decks from the start to the levers' ends, each one step from the last.
+    def _gap(self, path: DeckPath, target: float) -> tuple[int, int]:
+        """Return the two positions on `path` between which the win share passes `target`.
 
-        The strongest lever moves first, and `cards` take their steps in turn.
+        No deck between them has been played. Both are the same end if the target is beyond it.
         """
-        deck = list(self._start)
-        path = [self._start]
-        for effect in effects:
-            while behind := [card for card in cards if deck[card][effect.lever] != effect.end]:
-                for card in behind:
-                    now = deck[card][effect.lever]
-                    deck[card] = _with_value(
-                        deck[card], effect.lever, now + (1 if effect.end > now else -1)
-                    )
-                    path.append(tuple(deck))
-        return path
+        played = {at: deck for deck in self._seats if (at := path.position(deck)) is not None}
+        positions = sorted(played)
+        surplus = [self._wins[played[at]] - target * self._seats[played[at]] for at in positions]
+        # This is where an isotonic regression crosses the target, so one lucky deck counts little.
+        below = int(np.argmin(np.cumsum([0, *surplus])))
+        bounds = [0, *positions, len(path.steps)]
+        return bounds[below], bounds[below + 1]
 
-    def _nearest_deck(self, cards: list[int], effects: list[_LeverEffect]) -> Search[Deck]:
-        """Find the deck nearest to the target that is on the path, or one cell away from it.
+    def _overshoots(self, path: DeckPath, too_hard: int, too_easy: int, target: float) -> bool:
+        """Return whether the two positions are one step apart, and neither is near `target`."""
+        decks = path.deck(too_hard), path.deck(too_easy)
+        return too_easy - too_hard == 1 and all(
+            deck in self._seats and self._miss(deck, target) > NEAR_ENOUGH for deck in decks
+        )
 
-        The candidates play heats, and the nearest of each heat go on to the next.
+    def _finer_path(self, path: DeckPath, step: int) -> DeckPath:
+        """Return a way round a `step` that is too large, by other columns or else other cards."""
+        index = path.steps[step]
+        column = self._cells[index].column
+        in_column = {at for at, cell in enumerate(self._cells) if cell.column == column}
+        detours = (path.without(step, held) for held in (in_column, {index}))
+        return next((detour for detour in detours if detour.steps), path)
+
+    def _nearest_deck(self, path: DeckPath, target: float) -> Deck:
+        """Return the played deck nearest to `target` that is nowhere harder than `path` begins."""
+        # The standard error is added, as a deck with few games could seem nearest by luck.
+        misses = {
+            deck: self._miss(deck, target) + sqrt(target * (1 - target) / seats)
+            for deck, seats in self._seats.items()
+            if all(map(ge, deck, path.hardest))
+        }
+        if not misses:
+            return path.deck(path.least_changed)
+        good_enough = min(misses.values()) + AS_GOOD
+        nearest = [deck for deck, miss in misses.items() if miss <= good_enough]
+        return min(nearest, key=lambda deck: sum(map(abs, deck)))
+
+    def _miss(self, deck: Deck, target: float) -> float:
+        return abs(self._wins[deck] / self._seats[deck] - target)
+
+    def _play_decks(self, decks: Sequence[Deck], games: int) -> Search[None]:
+        """Share so many `games` among `decks`, and add the results to those that they have."""
+        seats = yield from self._play([self._changes(deck) for deck in decks], games)
+        if seats is None:
+            return
+        totals = seats.group_by("variant").agg(pl.sum("win_share").round(6), pl.len())
+        for index, wins, number in totals.sort("variant").rows():
+            self._wins[decks[int(index)]] += wins
+            self._seats[decks[int(index)]] += number
+
+    def _play(self, edits: Sequence[list[Change]], games: int) -> Search[pl.DataFrame | None]:
+        """Share so many `games` among the sheets that `edits` make, with at least one for each.
+
+        Return the players' seats, with each sheet's index as its variant, or None if the search
+        has too few games left.
         """
-        path = self._path(cards, effects)
-        for _ in range(2):
-            tried = _evenly_spaced(path)
-            yield from self._play_decks(tried, SHARE_OF_SURVEY)
-            index, radius = path.index(min(tried, key=self._miss)), ceil(len(path) / DECKS_AT_ONCE)
-            path = path[max(index - radius, 0) : index + radius + 1]
-        nearest = sorted(tried, key=self._miss)[:2]
-        neighbours = zip_longest(*(self._neighbours(deck, cards, effects) for deck in nearest))
-        in_turn = [deck for pair in neighbours for deck in pair if deck]
-        decks = list(dict.fromkeys(nearest + in_turn))
-        for number in FINALISTS:
-            decks = decks[:number]
-            yield from self._play_decks(decks, SHARE_OF_HEAT)
-            decks.sort(key=self._miss)
-        return decks[0]
-
-    def _neighbours(self, deck: Deck, cards: list[int], effects: list[_LeverEffect]) -> list[Deck]:
-        """List the decks that differ from `deck` in one cell of one of `cards`.
-
-        A card whose strongest lever is at its end is skipped, as its other levers may do nothing.
-        """
-        adjustable = [card for card in cards if deck[card][effects[0].lever] != effects[0].end]
-        return [
-            (*deck[:card], _with_value(deck[card], index, value), *deck[card + 1 :])
-            for card in adjustable[::-1]
-            for index, (_, least, most) in enumerate(self._levers)
-            for value in (deck[card][index] - 1, deck[card][index] + 1, least, most)
-            if least <= value <= most
-        ]
-
-    def _play_decks(self, decks: Sequence[Deck], share: float) -> Search[pl.DataFrame]:
-        """Play `decks` in a `share` of the search's games, and add the results to their tallies.
-
-        Return the players' seats, with each deck's index as its variant.
-        """
+        if not 0 < len(edits) <= self._games_left:
+            return None
+        games = max(min(games, self._games_left) // len(edits), 1) * len(edits)
+        self._games_left -= games
         base = self._plan.base
         rule_sets = {
-            str(index): with_changes(base, self._sheet, self._changes(deck))
-            for index, deck in enumerate(decks)
+            str(index): with_changes(base, self._sheet, changes)
+            for index, changes in enumerate(edits)
         }
         plan = with_variants(self._plan, rule_sets)
-        run = yield plan.but(variants=plan.variants[1:], games=ceil(share * plan.games))
-        self._cut_short |= run.games_done < run.plan.games
-        seats = with_leads(run.results).filter(~pl.col("is_automata"))
-        for index, wins, number in (
-            seats.group_by("variant").agg(pl.sum("win_share"), pl.len()).rows()
-        ):
-            tally = self._tallies[decks[int(index)]]
-            tally[0] += wins
-            tally[1] += number
-        return seats
-
-    def _win_share(self, deck: Deck) -> float:
-        wins, seats = self._tallies[deck]
-        return round(wins / seats, 10)
-
-    def _miss(self, deck: Deck) -> float:
-        return abs(self._win_share(deck) - self._target)
+        run = yield plan.but(variants=plan.variants[1:], games=games)
+        return with_leads(run.results).filter(~pl.col("is_automata"))
 
     def _changes(self, deck: Deck) -> list[Change]:
+        """Return the edits that make `deck`, in the order of the sheet."""
+        steps = dict(zip(self._cells, deck, strict=True))
         return [
-            Change(row.key, lever.column, old, new)
-            for row, before, after in zip(self._rows, self._start, deck, strict=True)
-            for lever, old, new in zip(self._levers, before, after, strict=True)
-            if old != new
+            Change(
+                cell.row, cell.column, cell.printed, cell.printed + self._easier[cell.column] * n
+            )
+            for cell in self._free_cells
+            if (n := steps.get(cell))
         ]
-
-
-def _with_value(card: tuple[int, ...], index: int, value: int) -> tuple[int, ...]:
-    return (*card[:index], value, *card[index + 1 :])
-
-
-def _evenly_spaced(items: list[T], most: int = DECKS_AT_ONCE) -> list[T]:
-    """Return up to `most` of `items`, evenly spaced, with the first and the last among them."""
-    places = np.linspace(0, len(items) - 1, min(most, len(items)))
-    return [items[round(place)] for place in places]

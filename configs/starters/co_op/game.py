@@ -4,7 +4,8 @@ On your turn, use one card either to sail or to pump, and draw another. Then rol
 much water comes in. All lose if the ship fills up, or if the player to act has no card left.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar
 
 from pydantic import Field
 
@@ -90,3 +91,7 @@ class NewGame(kit.Game):
     values = Values
     table = Table
     card_sheet = simkit.read_sheet("cards.csv", Card)
+    # The columns that `simkit calibrate` and `simkit balance` may change.
+    levers: ClassVar[Mapping[str, Sequence[simkit.Lever]]] = {
+        "cards": [simkit.Lever("sails", 0, 12), simkit.Lever("pumps", 0, 12)]
+    }

@@ -6,7 +6,17 @@ from typing import Annotated
 from typer import Option
 
 from simkit import defaults
-from simkit.cli.flags import GameName, Json, Minutes, OneBot, SelfPlayers, SharedFlags, Threshold
+from simkit.cli.flags import (
+    AnyValue,
+    GameName,
+    Json,
+    Locked,
+    Minutes,
+    OneBot,
+    SelfPlayers,
+    SharedFlags,
+    Threshold,
+)
 from simkit.cli.registry import Question, command
 from simkit.names import shell_quote
 
@@ -101,12 +111,22 @@ def balance(
 def calibrate(
     game: GameName,
     target: Annotated[
-        float, Option(metavar="PERCENT", help="The games in 100 that the bot should win.")
+        list[float],
+        Option(
+            metavar="PERCENT",
+            help="The games in 100 that the bot should win. Repeat it for a ladder of levels.",
+        ),
     ],
     bot: OneBot = None,
-    level: Annotated[str, Option(metavar="NAME", help="What to call the new level.")] = (
-        defaults.CALIBRATED_LEVEL
-    ),
+    level: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME",
+            help="What to call the new level. Repeatable, once for each target. Default: "
+            "calibrated, or names such as calibrated-70 in a ladder.",
+        ),
+    ] = None,
+    lock: Locked = None,
     games: SearchGames = defaults.CALIBRATE_GAMES,
     check_games: CheckGames = defaults.CALIBRATE_CHECK_GAMES,
     minutes: Minutes = None,
@@ -114,10 +134,11 @@ def calibrate(
         Path | None, Option(metavar="FILE", help="The new .csv or .xlsx. Default: calibrated.csv.")
     ] = None,
     *,
+    any_value: AnyValue = False,
     as_json: Json = False,
     flags: SharedFlags,
 ) -> None:
-    """Change the fewest cards of an automata or a co-operative game, so a bot wins a given share.
+    """Make small edits to an automata or a co-operative game, so that a bot wins a given share.
 
     Example: simkit calibrate pilzfest -b novice --automata green --target 50
     """
@@ -135,7 +156,9 @@ def calibrate(
             game,
             target,
             bot=bot,
-            level=level,
+            level=level or [],
+            lock=lock or [],
+            any_value=any_value,
             games=games,
             check_games=check_games,
             minutes=minutes,
