@@ -64,7 +64,9 @@ def test_the_designers_three_jobs(cli):
     title, _, *cards = Path("autumn-balanced.csv").read_text("utf-8").splitlines()
     assert (len(cards), "stand-ins" in title) == (18, False)
     assert "stand-ins" in Path("gentle.csv").read_text("utf-8")
-    assert "--automata gentle" in said["calibrate"]
+    gentle, ladder = (out for line, out in printed.items() if line.split()[1] == "calibrate")
+    assert "--automata gentle" in gentle
+    assert "Level calibrated-40" in ladder
 
 
 @pytest.mark.many_games

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from math import copysign, sqrt
+from statistics import median_low
 
 import numpy as np
 
@@ -120,13 +121,27 @@ class DeckPath:
         positions.add(min(max(centre, first), last))
         return [self.deck(position) for position in sorted(positions)]
 
-    def without(self, step: int, held: Collection[int]) -> "DeckPath":
+    def allows(self, deck: Deck) -> bool:
+        """Return whether each cell of `deck` is between the ends, even if it is off the path."""
+        cells = zip(self.hardest, deck, self.easiest, strict=True)
+        return all(hardest <= cell <= easiest for hardest, cell, easiest in cells)
+
+    def around(self, step: int, held: Collection[int], in_turn: bool) -> "DeckPath":
         """Return the path that turns off just before `step`, as seen from the printed deck.
 
-        It goes on in the same direction, but the cells whose indices are `held` stay as they are.
+        Args:
+            step: The index of the step to avoid.
+            held: The indices of the cells that stay as they are. The others go on as before.
+            in_turn: Whether to stop before any cell goes further than `step` would have taken its.
         """
         getting_easier = step >= self.least_changed
-        turn = self.deck(step if getting_easier else step + 1)
-        old_end = self.easiest if getting_easier else self.hardest
-        end = tuple(turn[cell] if cell in held else old_end[cell] for cell in range(len(turn)))
-        return DeckPath(turn, end) if getting_easier else DeckPath(end, turn)
+        before, after = self.deck(step), self.deck(step + 1)
+        start, avoided = (before, after) if getting_easier else (after, before)
+        limit = avoided[self.steps[step]]
+        end = list(self.easiest if getting_easier else self.hardest)
+        for cell in range(len(end)):
+            if cell in held:
+                end[cell] = start[cell]
+            elif in_turn:
+                end[cell] = median_low([start[cell], limit, end[cell]])
+        return DeckPath(start, tuple(end)) if getting_easier else DeckPath(tuple(end), start)

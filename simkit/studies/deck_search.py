@@ -4,12 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import sqrt
-from operator import ge
 
 import numpy as np
 import polars as pl
 
-from simkit.analysis.intervals import paired_change
+from simkit.analysis.intervals import Z, paired_change
 from simkit.analysis.leads import with_leads
 from simkit.analysis.outcomes import score_spread
 from simkit.plan.model import Plan
@@ -18,10 +17,12 @@ from simkit.studies.cells import Change, with_changes
 from simkit.studies.deck_path import Cell, Deck, DeckPath
 from simkit.studies.study import Search
 
-SHARE_OF_SURVEY = 0.2  # of the games, to find out which columns help. The targets share the rest.
+# The shares of the games that try the columns and the printed deck. The targets share the rest.
+SHARE_OF_SURVEY, SHARE_OF_PRINTED = 0.15, 0.02
 ROUNDS = 8  # for each target
 DECKS_AT_ONCE = 7
 NEAR_ENOUGH = 0.015  # a win share this near to the target is not worth a search for finer steps
+TOO_FAR = 0.02  # only a miss that is surely larger is worth moving a cell out of its turn
 AS_GOOD = 0.005  # of two decks whose misses differ by less, the less changed is chosen
 MOST_STEPS = 100_000  # each way, so that a lever with a huge range cannot fill the memory
 # Where a game has its own `has_won`, a whole spread of its scores counts as this much of a win.
@@ -58,7 +59,7 @@ class DeckSearch:
         self._cells: list[Cell] = []  # those that help, in the order of a `Deck`
         self._easier: dict[str, int] = {}  # by column: 1 if more helps the bot, and -1 if less does
         self._wins: dict[Deck, float] = defaultdict(float)
-        self._seats: dict[Deck, int] = defaultdict(int)
+        self._games: dict[Deck, int] = defaultdict(int)
 
     def search(self, targets: Sequence[float]) -> Search[dict[float, FoundDeck]]:
         """Run the search, as a generator for `Study.search`, and return a deck for each target.
@@ -73,13 +74,19 @@ class DeckSearch:
             tuple(-min(self._room(cell, -1), furthest) for cell in self._cells),
             tuple(min(self._room(cell, 1), furthest) for cell in self._cells),
         )
+        printed = whole.deck(whole.least_changed)
+        yield from self._play_decks([printed], int(SHARE_OF_PRINTED * self._plan.games))
+        # The least changed levels come first, and each bounds those beyond it.
+        in_order = sorted(targets, key=lambda target: (self._miss(printed, target), target))
+        decks = {0.0: whole.hardest, 1.0: whole.easiest}
         found = {}
-        deck = whole.hardest
-        for done, target in enumerate(sorted(targets)):
+        for done, target in enumerate(in_order):
+            harder = decks[max(share for share in decks if share < target)]
+            easier = decks[min(share for share in decks if share > target)]
             games = self._games_left // (len(targets) - done)
-            deck = yield from self._find_deck(DeckPath(deck, whole.easiest), target, games)
+            decks[target] = yield from self._find_deck(DeckPath(harder, easier), target, games)
             too_hard, too_easy = self._gap(whole, target)
-            found[target] = FoundDeck(self._changes(deck), beyond_range=too_hard == too_easy)
+            found[target] = FoundDeck(self._changes(decks[target]), too_hard == too_easy)
         return found
 
     def _survey_columns(self) -> Search[None]:
@@ -124,11 +131,12 @@ class DeckSearch:
         """Close in on the deck of `path` that meets `target`, in at most so many `games`."""
         for number in range(ROUNDS):
             to_play = path
-            too_hard, too_easy = self._gap(path, target)
-            if number >= ROUNDS // 2 and too_hard == too_easy:
-                break
-            if number >= ROUNDS // 2 and self._overshoots(path, too_hard, too_easy, target):
-                to_play = self._finer_path(path, too_hard)
+            if number >= ROUNDS // 2:
+                too_hard, too_easy = self._gap(path, target)
+                if too_hard == too_easy:
+                    break
+                if too_easy - too_hard == 1:
+                    to_play = self._finer_path(path, too_hard, target)
             decks = to_play.spaced(*self._gap(to_play, target), DECKS_AT_ONCE)
             yield from self._play_decks(decks, games // ROUNDS)
         return self._nearest_deck(path, target)
@@ -138,36 +146,36 @@ class DeckSearch:
 
         No deck between them has been played. Both are the same end if the target is beyond it.
         """
-        played = {at: deck for deck in self._seats if (at := path.position(deck)) is not None}
+        played = {at: deck for deck in self._games if (at := path.position(deck)) is not None}
         positions = sorted(played)
-        surplus = [self._wins[played[at]] - target * self._seats[played[at]] for at in positions]
+        surplus = [self._wins[played[at]] - target * self._games[played[at]] for at in positions]
         # This is where an isotonic regression crosses the target, so one lucky deck counts little.
         below = int(np.argmin(np.cumsum([0, *surplus])))
         bounds = [0, *positions, len(path.steps)]
         return bounds[below], bounds[below + 1]
 
-    def _overshoots(self, path: DeckPath, too_hard: int, too_easy: int, target: float) -> bool:
-        """Return whether the two positions are one step apart, and neither is near `target`."""
-        decks = path.deck(too_hard), path.deck(too_easy)
-        return too_easy - too_hard == 1 and all(
-            deck in self._seats and self._miss(deck, target) > NEAR_ENOUGH for deck in decks
-        )
-
-    def _finer_path(self, path: DeckPath, step: int) -> DeckPath:
-        """Return a way round a `step` that is too large, by other columns or else other cards."""
-        index = path.steps[step]
-        column = self._cells[index].column
-        in_column = {at for at, cell in enumerate(self._cells) if cell.column == column}
-        detours = (path.without(step, held) for held in (in_column, {index}))
-        return next((detour for detour in detours if detour.steps), path)
+    def _finer_path(self, path: DeckPath, step: int, target: float) -> DeckPath:
+        """Return a way around `step` if it jumps too far over `target`, and else `path` itself."""
+        decks = path.deck(step), path.deck(step + 1)
+        if any(self._miss(deck, target) <= NEAR_ENOUGH for deck in decks):
+            return path
+        large = self._cells[path.steps[step]]
+        as_large = {
+            index
+            for index, cell in enumerate(self._cells)
+            if cell.column == large.column and cell.copies >= large.copies
+        }
+        may_do = any(self._miss(d, target) - self._error(d, target) <= TOO_FAR for d in decks)
+        detour = path.around(step, as_large, in_turn=may_do)
+        return detour if detour.steps else path
 
     def _nearest_deck(self, path: DeckPath, target: float) -> Deck:
-        """Return the played deck nearest to `target` that is nowhere harder than `path` begins."""
-        # The standard error is added, as a deck with few games could seem nearest by luck.
+        """Return the deck nearest to `target`, of those that were played and that `path` allows."""
+        # The error is added, as a deck with few games could seem nearest by luck.
         misses = {
-            deck: self._miss(deck, target) + sqrt(target * (1 - target) / seats)
-            for deck, seats in self._seats.items()
-            if all(map(ge, deck, path.hardest))
+            deck: self._miss(deck, target) + self._error(deck, target)
+            for deck in self._games
+            if path.allows(deck)
         }
         if not misses:
             return path.deck(path.least_changed)
@@ -176,17 +184,22 @@ class DeckSearch:
         return min(nearest, key=lambda deck: sum(map(abs, deck)))
 
     def _miss(self, deck: Deck, target: float) -> float:
-        return abs(self._wins[deck] / self._seats[deck] - target)
+        """Return how far the win share of `deck` is from `target`, or 0 if it has no games."""
+        return abs(self._wins[deck] / self._games[deck] - target) if deck in self._games else 0
+
+    def _error(self, deck: Deck, target: float) -> float:
+        """Return about half the 95% interval of the win share of `deck`, if it is near `target`."""
+        return Z * sqrt(target * (1 - target) / self._games[deck])
 
     def _play_decks(self, decks: Sequence[Deck], games: int) -> Search[None]:
         """Share so many `games` among `decks`, and add the results to those that they have."""
         seats = yield from self._play([self._changes(deck) for deck in decks], games)
         if seats is None:
             return
-        totals = seats.group_by("variant").agg(pl.sum("win_share").round(6), pl.len())
-        for index, wins, number in totals.sort("variant").rows():
-            self._wins[decks[int(index)]] += wins
-            self._seats[decks[int(index)]] += number
+        totals = seats.group_by("variant").agg(pl.mean("win_share"), pl.n_unique("game_no"))
+        for index, share, played in totals.sort("variant").rows():
+            self._wins[decks[int(index)]] += round(share * played, 6)
+            self._games[decks[int(index)]] += played
 
     def _play(self, edits: Sequence[list[Change]], games: int) -> Search[pl.DataFrame | None]:
         """Share so many `games` among the sheets that `edits` make, with at least one for each.

@@ -156,7 +156,8 @@ def test_whatif_and_sweep_move_the_difficulty(cli):
 @pytest.mark.long
 def test_calibrate_changes_the_levers_of_a_game_with_no_automata():
     sizes = {"games": 8000, "check_games": 1000, "jobs": 1}
-    found = simkit.calibrate("games.py:Flood", 70, bot=KEEN, out="waves.xlsx", **sizes)
+    flood = {"bot": KEEN, "any_value": True, "out": "waves.xlsx"}
+    found = simkit.calibrate("games.py:Flood", 70, **flood, **sizes)
     assert sum(wave.power for wave in found.sheet) == pytest.approx(30, abs=4)
     again = play("Flood", KEEN, games=2000, rules="waves.xlsx").difficulty()
     assert again["win_share"].item() == pytest.approx(0.7, abs=0.05)

@@ -55,7 +55,7 @@ def test_calibrate_lands_on_its_target(cli, target):
     short = ("--set", "boards=2", "--jobs", 1, "--json")
     sizes = ("--games", 20_000, "--check-games", 100)
     found = cli("calibrate", "pilzfest", "--target", target, *sizes, *short).json
-    assert len({change["row"] for change in found["changes"]}) <= 5
+    assert {abs(change["new"] - change["old"]) for change in found["changes"]} == {1}
     level = ("--rules", found["sheet"], "--automata", found["level"], "--seed", 9, "--log", "games")
     played = cli("run", "pilzfest", *level, "--games", 5000, *short).json["bots"]
     [share] = [row["win_share"] for row in played if row["bot"] == "greedy"]

@@ -127,6 +127,56 @@ class FloodUndeclared(Flood):
     state = Undeclared
 
 
+class Raider(simkit.NamedRow):
+    level: str
+    ships: int = 0
+    spears: int = 0
+    flags: int = 0
+
+    @property
+    def key(self):
+        return f"{self.level} {self.name}"
+
+
+class Defending(OneRound):
+    """The automata wins 12 games in 100 for each of its ships, and 2 for each spear."""
+
+    def __init__(self, game, chance, log):
+        simkit.State.__init__(self, 2)
+        self.game, self.tried, self.cards = game, [], [0, 0]
+        self.roll = chance.fork(0).below(100)
+
+    def list_actions(self, out):
+        out.add(TRY)
+
+    def score(self, seat):
+        return (self.roll, self.game.strength - 1)[seat] * 2 + seat if self.over else 0
+
+
+class Raid(Rules, simkit.Game):
+    name = title = "raid"
+    players = (1,)
+    state = Defending
+    sheets = {"cards": Card, "automata": Raider}
+    rows = Rules.rows | {
+        "automata": [
+            *(Raider(level="usual", name=name, spears=4, flags=1) for name in "ABCD"),
+            *(Raider(level="odd", name=name, spears=n) for name, n in (("A", 2), ("B", 7))),
+        ]
+    }
+    levers = {"automata": [simkit.Lever(name, 0, 10) for name in ("flags", "spears", "ships")]}
+
+    def __init__(self, rule_set, party):
+        super().__init__(rule_set, party)
+        raiders = [row for row in rule_set.sheets["automata"] if row.level == party.level]
+        self.strength = sum(12 * row.ships + 2 * row.spears for row in raiders)
+
+    @classmethod
+    def parties(cls, rule_set):
+        levels = dict.fromkeys(row.level for row in rule_set.sheets["automata"])
+        return [simkit.Party(1, level) for level in levels]
+
+
 class Pulling(OneRound):
     """Each player who tries adds 7 in 100 to the chance of that player's pair."""
 
