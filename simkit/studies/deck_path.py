@@ -126,22 +126,27 @@ class DeckPath:
         cells = zip(self.hardest, deck, self.easiest, strict=True)
         return all(hardest <= cell <= easiest for hardest, cell, easiest in cells)
 
-    def around(self, step: int, held: Collection[int], in_turn: bool) -> "DeckPath":
-        """Return the path that turns off just before `step`, as seen from the printed deck.
+    def around(self, step: int, held: Collection[int], in_turn: bool) -> list["DeckPath"]:
+        """List the paths that may have decks between the two on either side of `step`.
+
+        The first stops short of the step, as seen from the printed deck, and goes on with other
+        cells. The second takes the step, and comes back with other cells.
 
         Args:
-            step: The index of the step to avoid.
-            held: The indices of the cells that stay as they are. The others go on as before.
-            in_turn: Whether to stop before any cell goes further than `step` would have taken its.
+            step: The index of the step.
+            held: The indices of the cells that these paths do not move.
+            in_turn: Whether to list only the first, and to end it when each cell has had its turn.
         """
+        harder, easier = self.deck(step), self.deck(step + 1)
         getting_easier = step >= self.least_changed
-        before, after = self.deck(step), self.deck(step + 1)
-        start, avoided = (before, after) if getting_easier else (after, before)
-        limit = avoided[self.steps[step]]
-        end = list(self.easiest if getting_easier else self.hardest)
-        for cell in range(len(end)):
-            if cell in held:
-                end[cell] = start[cell]
-            elif in_turn:
-                end[cell] = median_low([start[cell], limit, end[cell]])
-        return DeckPath(start, tuple(end)) if getting_easier else DeckPath(tuple(end), start)
+        limit = (easier if getting_easier else harder)[self.steps[step]]
+
+        def toward(end: Deck, start: Deck) -> Deck:
+            if in_turn:
+                end = tuple(median_low([*ends, limit]) for ends in zip(start, end, strict=True))
+            return tuple(start[cell] if cell in held else end[cell] for cell in range(len(end)))
+
+        up = DeckPath(harder, toward(self.easiest, harder))
+        down = DeckPath(toward(self.hardest, easier), easier)
+        onward, back = (up, down) if getting_easier else (down, up)
+        return [onward] if in_turn else [onward, back]

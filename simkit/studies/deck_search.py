@@ -17,12 +17,10 @@ from simkit.studies.cells import Change, with_changes
 from simkit.studies.deck_path import Cell, Deck, DeckPath
 from simkit.studies.study import Search
 
-# The shares of the games that try the columns and the printed deck. The targets share the rest.
-SHARE_OF_SURVEY, SHARE_OF_PRINTED = 0.15, 0.02
-ROUNDS = 8  # for each target
+SHARE_OF_SURVEY = 0.15  # of the games, to find out which columns help. The targets share the rest.
+ROUGH_ROUNDS, FINE_ROUNDS = 4, 5  # for each target
 DECKS_AT_ONCE = 7
 NEAR_ENOUGH = 0.015  # a win share this near to the target is not worth a search for finer steps
-TOO_FAR = 0.02  # only a miss that is surely larger is worth moving a cell out of its turn
 AS_GOOD = 0.005  # of two decks whose misses differ by less, the less changed is chosen
 MOST_STEPS = 100_000  # each way, so that a lever with a huge range cannot fill the memory
 # Where a game has its own `has_won`, a whole spread of its scores counts as this much of a win.
@@ -74,19 +72,23 @@ class DeckSearch:
             tuple(-min(self._room(cell, -1), furthest) for cell in self._cells),
             tuple(min(self._room(cell, 1), furthest) for cell in self._cells),
         )
-        printed = whole.deck(whole.least_changed)
-        yield from self._play_decks([printed], int(SHARE_OF_PRINTED * self._plan.games))
-        # The least changed levels come first, and each bounds those beyond it.
-        in_order = sorted(targets, key=lambda target: (self._miss(printed, target), target))
+        games = self._games_left // (2 * len(targets) * ROUGH_ROUNDS)
+        for target in targets:
+            for _ in range(ROUGH_ROUNDS):
+                yield from self._play_round(whole, target, games)
+        # Each level bounds the later ones, so the one that most needs finer steps goes first.
+        misses = {t: self._miss(self._nearest_deck(whole, t), t) for t in targets}
         decks = {0.0: whole.hardest, 1.0: whole.easiest}
         found = {}
-        for done, target in enumerate(in_order):
+        for done, target in enumerate(sorted(targets, key=lambda target: -misses[target])):
             harder = decks[max(share for share in decks if share < target)]
             easier = decks[min(share for share in decks if share > target)]
-            games = self._games_left // (len(targets) - done)
-            decks[target] = yield from self._find_deck(DeckPath(harder, easier), target, games)
-            too_hard, too_easy = self._gap(whole, target)
-            found[target] = FoundDeck(self._changes(decks[target]), too_hard == too_easy)
+            path = DeckPath(harder, easier)
+            games = self._games_left // ((len(targets) - done) * FINE_ROUNDS)
+            for _ in range(FINE_ROUNDS):
+                yield from self._play_round(self._finer_path(path, target), target, games)
+            decks[target] = self._nearest_deck(path, target)
+            found[target] = FoundDeck(self._changes(decks[target]), self._is_beyond(whole, target))
         return found
 
     def _survey_columns(self) -> Search[None]:
@@ -127,20 +129,6 @@ class DeckSearch:
             return cell.most - cell.printed
         return cell.printed - cell.least
 
-    def _find_deck(self, path: DeckPath, target: float, games: int) -> Search[Deck]:
-        """Close in on the deck of `path` that meets `target`, in at most so many `games`."""
-        for number in range(ROUNDS):
-            to_play = path
-            if number >= ROUNDS // 2:
-                too_hard, too_easy = self._gap(path, target)
-                if too_hard == too_easy:
-                    break
-                if too_easy - too_hard == 1:
-                    to_play = self._finer_path(path, too_hard, target)
-            decks = to_play.spaced(*self._gap(to_play, target), DECKS_AT_ONCE)
-            yield from self._play_decks(decks, games // ROUNDS)
-        return self._nearest_deck(path, target)
-
     def _gap(self, path: DeckPath, target: float) -> tuple[int, int]:
         """Return the two positions on `path` between which the win share passes `target`.
 
@@ -154,20 +142,26 @@ class DeckSearch:
         bounds = [0, *positions, len(path.steps)]
         return bounds[below], bounds[below + 1]
 
-    def _finer_path(self, path: DeckPath, step: int, target: float) -> DeckPath:
-        """Return a way around `step` if it jumps too far over `target`, and else `path` itself."""
-        decks = path.deck(step), path.deck(step + 1)
-        if any(self._miss(deck, target) <= NEAR_ENOUGH for deck in decks):
+    def _is_beyond(self, path: DeckPath, target: float) -> bool:
+        too_hard, too_easy = self._gap(path, target)
+        return too_hard == too_easy
+
+    def _finer_path(self, path: DeckPath, target: float) -> DeckPath:
+        """Return a way around the step of `path` that jumps far over `target`, or else `path`."""
+        too_hard, too_easy = self._gap(path, target)
+        misses = {deck: self._miss(deck, target) for deck in map(path.deck, (too_hard, too_easy))}
+        if too_easy - too_hard != 1 or min(misses.values()) <= NEAR_ENOUGH:
             return path
-        large = self._cells[path.steps[step]]
+        large = self._cells[path.steps[too_hard]]
         as_large = {
             index
             for index, cell in enumerate(self._cells)
             if cell.column == large.column and cell.copies >= large.copies
         }
-        may_do = any(self._miss(d, target) - self._error(d, target) <= TOO_FAR for d in decks)
-        detour = path.around(step, as_large, in_turn=may_do)
-        return detour if detour.steps else path
+        # Only a sure miss is worth moving cells out of their turn.
+        may_do = any(misses[deck] - self._error(deck, target) <= NEAR_ENOUGH for deck in misses)
+        detours = path.around(too_hard, as_large, in_turn=may_do)
+        return next((way for way in detours if not self._is_beyond(way, target)), path)
 
     def _nearest_deck(self, path: DeckPath, target: float) -> Deck:
         """Return the deck nearest to `target`, of those that were played and that `path` allows."""
@@ -191,8 +185,9 @@ class DeckSearch:
         """Return about half the 95% interval of the win share of `deck`, if it is near `target`."""
         return Z * sqrt(target * (1 - target) / self._games[deck])
 
-    def _play_decks(self, decks: Sequence[Deck], games: int) -> Search[None]:
-        """Share so many `games` among `decks`, and add the results to those that they have."""
+    def _play_round(self, path: DeckPath, target: float, games: int) -> Search[None]:
+        """Share so many `games` among the decks of `path` that are nearest to `target`."""
+        decks = path.spaced(*self._gap(path, target), DECKS_AT_ONCE)
         seats = yield from self._play([self._changes(deck) for deck in decks], games)
         if seats is None:
             return

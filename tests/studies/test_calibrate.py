@@ -86,6 +86,14 @@ def test_a_step_that_jumps_over_the_target_gives_way_to_smaller_ones():
 
 
 @pytest.mark.long
+def test_a_large_step_is_offset_if_no_smaller_one_leads_the_same_way():
+    """With one ship and no spears the bot wins 88, and without the ship it wins 100."""
+    cells = {f"automata.usual {name}.spears": 0 for name in "ABCD"} | {"automata.usual A.ships": 1}
+    rows = cards(calibrate(94, set=cells), "calibrated")
+    assert true_wins(rows) == pytest.approx(94, abs=3)
+
+
+@pytest.mark.long
 def test_an_interrupted_ladder_picks_up_and_gives_the_same_levels():
     def ladder(db, stop_at):
         seen = []
@@ -95,12 +103,12 @@ def test_an_interrupted_ladder_picks_up_and_gives_the_same_levels():
             if now.done >= stop_at:
                 raise KeyboardInterrupt
 
-        return calibrate([50, 80], 800, db=db, progress=progress), seen[0]
+        return calibrate([50, 80], 400, db=db, progress=progress), seen[0]
 
     with pytest.raises(KeyboardInterrupt):
-        ladder("broken.duckdb", 500)
+        ladder("broken.duckdb", 250)
     picked_up, first_seen = ladder("broken.duckdb", inf)
-    assert first_seen >= 500
+    assert first_seen >= 250
     assert picked_up.sheet == ladder("whole.duckdb", inf)[0].sheet
     assert not list(Path().glob("*trials*"))
 
