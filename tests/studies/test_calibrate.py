@@ -68,6 +68,7 @@ def test_a_target_out_of_reach_is_named_with_what_to_do(cli):
     assert new == [("tame", "2")] * 4 + [("mild", "2")] * 4
 
 
+@pytest.mark.long
 def test_any_value_leaves_the_sheets_range(cli):
     found = cli("calibrate", RAID, "--target", 96, "--any-value", *FLAGS, "--json").json
     [level] = found["levels"]
