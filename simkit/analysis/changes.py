@@ -6,7 +6,7 @@ import polars as pl
 
 from simkit.analysis.card_changes import SCHEMA, card_changes, variant_pairs
 from simkit.analysis.endings import endings, with_draws
-from simkit.analysis.intervals import left_join, paired_change
+from simkit.analysis.intervals import Comparison, left_join, paired_change
 from simkit.analysis.leads import winners, with_leads
 from simkit.analysis.measurements import Measurements
 from simkit.analysis.outcomes import is_race, where, with_spread
@@ -33,13 +33,16 @@ def measure(run: StoredRun, threshold: float) -> Measurements:
     return Measurements(frame, {"card_changes": cards})
 
 
-def changes(results: pl.DataFrame, unedited: Sequence[str]) -> pl.DataFrame:
+def changes(
+    results: pl.DataFrame, unedited: Sequence[str], compare: Comparison = paired_change
+) -> pl.DataFrame:
     """Compare each variant with the base game, on the deals that both played.
 
     Args:
         results: A row for each seat of each game.
         unedited: The variants whose rules are those of the base game. It is certain that they
             change nothing, so their intervals have no width.
+        compare: How to compare them, if the variants were not played on the same deals.
 
     Returns:
         A row for each figure of each variant, party and bot, with its value `before` and `after`
@@ -73,9 +76,7 @@ def changes(results: pl.DataFrame, unedited: Sequence[str]) -> pl.DataFrame:
         rows = games.select("variant", *SETTING, "deal", "game_no", seat=seat, value=value)
         is_base = pl.col("variant") == BASE
         on = [*SETTING, "seat"]
-        change = paired_change(
-            rows.filter(is_base), rows.filter(~is_base), ["variant", *on], on, "value"
-        )
+        change = compare(rows.filter(is_base), rows.filter(~is_base), ["variant", *on], on, "value")
         change = change.with_columns(figure=pl.lit(figure)).select(*COLUMNS, "games")
         frames.append(_with_endings(change, games))
     certain = pl.col("variant").is_in(unedited) & (pl.col("change") == 0)

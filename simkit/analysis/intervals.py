@@ -1,12 +1,15 @@
 """95% intervals for shares and means, over deals."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from statistics import NormalDist
 
 import polars as pl
 
 Z = NormalDist().inv_cdf(0.975)
 UNSEEN_DEALS = 3  # the "rule of three": see `paired_change`
+
+# Either `paired_change` or `independent_change`.
+Comparison = Callable[[pl.DataFrame, pl.DataFrame, Sequence[str], Sequence[str], str], pl.DataFrame]
 
 
 def shares(
@@ -97,6 +100,34 @@ def paired_change(
     return left_join(by, means(deals, by, "change", "rows"), levels).select(
         *by, "before", "after", "games", change, low=change - half_width, high=change + half_width
     )
+
+
+def independent_change(
+    before: pl.DataFrame, after: pl.DataFrame, by: Sequence[str], on: Sequence[str], value: str
+) -> pl.DataFrame:
+    """Estimate how the mean of a value differs between two sets of games that share no deal.
+
+    The arguments, the result and the allowance for unseen deals are those of `paired_change`,
+    except that `before` needs its `game_no` too.
+    """
+
+    def side(games: pl.DataFrame, keys: Sequence[str], name: str) -> pl.DataFrame:
+        sizes = games.group_by(keys).agg(
+            games=pl.col("game_no").n_unique(), unseen=UNSEEN_DEALS / pl.col("deal").n_unique()
+        )
+        margin = pl.col(f"{value}_high") - pl.col(value)
+        return left_join(keys, means(games, keys, value), sizes).select(
+            *keys, pl.col(value).alias(name), "games", "unseen", margin=margin
+        )
+
+    both = side(after, by, "after").join(
+        side(before, on, "before"), on, suffix="_before", nulls_equal=True, maintain_order="left"
+    )
+    change = pl.col("after") - pl.col("before")
+    unseen = pl.max_horizontal("unseen", "unseen_before")
+    half_width = (pl.col("margin") ** 2 + pl.col("margin_before") ** 2 + unseen**2).sqrt()
+    limits = {"low": change - half_width, "high": change + half_width}
+    return both.select(*by, "before", "after", "games", change=change, **limits)
 
 
 def named_shares(

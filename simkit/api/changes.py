@@ -1,10 +1,11 @@
-"""Finding out what a change to the game would do: `whatif`, `sweep` and `ban`."""
+"""Finding out what a change to the game would do: `whatif`, `sweep`, `ban` and `diff`."""
 
 from collections.abc import Mapping
 from typing import Unpack
 
 from simkit import defaults
 from simkit.analysis.aims import Aim
+from simkit.analysis.diff import Diff, diff_runs
 from simkit.api.arguments import (
     AnyBot,
     AnyGame,
@@ -15,22 +16,25 @@ from simkit.api.arguments import (
     as_text,
     as_texts,
     new_file,
+    threshold_share,
 )
 from simkit.api.database import Run
 from simkit.api.options import Options, edits_in, runner_settings, self_play_plan
-from simkit.errors import BadInput
+from simkit.errors import BadInput, SimkitError
 from simkit.files.writing import write_new
 from simkit.plan.bot_lookup import default_bot
 from simkit.plan.game_lookup import find_game
 from simkit.plan.model import Plan
+from simkit.report.diff import diff_section
 from simkit.report.studies.sweep import sweep_section
+from simkit.store.db_path import DEFAULT_DB
 from simkit.studies.against import against_plan
 from simkit.studies.ban import ban_plan
 from simkit.studies.study import play_single_run
 from simkit.studies.sweep import Sweep, run_sweep
 from simkit.studies.whatif import whatif_plan
 
-__all__ = ["Sweep", "ban", "sweep", "whatif"]
+__all__ = ["Diff", "Sweep", "ban", "diff", "sweep", "whatif"]
 
 
 def whatif(
@@ -150,6 +154,47 @@ def ban(
     plan = ban_plan(self_play_plan(game, bot, games, options), as_texts(banned), games)
     settings = runner_settings(options)
     return Run(settings.db, play_single_run(plan, settings, minutes, name).run_id)
+
+
+def diff(
+    before: Run | str | int,
+    after: Run | str | int,
+    *,
+    threshold: float = defaults.THRESHOLD,
+    out: File | None = None,
+    db: File = DEFAULT_DB,
+) -> Diff:
+    """Set a run of a new version of a game against a run of an older one. It plays no games.
+
+    >>> old = simkit.run("fungi", games=20, jobs=1)
+    >>> new = simkit.run("fungi", set={"cards.morel.points": 8}, games=20, jobs=1)
+    >>> [(edit.name, edit.column, edit.old, edit.new) for edit in simkit.diff(old, new).edits]
+    [('Morel', 'points', 6, 8)]
+
+    Args:
+        before: The run of the older version, or its name or id. A `Run` may be of any database.
+        after: The run of the newer version, likewise.
+        threshold: The wins in 100 by which a card or seat must be out of line to be off.
+        out: A new `.png` file for the chart. Left out, none is drawn.
+        db: The database in which names and ids are looked up.
+
+    Returns:
+        What was edited, what that did, and which seats and cards are mended, broken or still off.
+
+    Raises:
+        BadInput: There is no such run, or the two are of different games.
+    """
+    share, path = threshold_share(threshold), new_file(out, ".png")
+    old, new = (run if isinstance(run, Run) else Run(db, run) for run in (before, after))
+    found = diff_runs(old.stored, new.stored, share)
+    if path:
+        from simkit.report.render.charts import draw_png  # matplotlib is slow to import
+
+        charts = diff_section(found).charts
+        if not charts:
+            raise SimkitError("these runs have too little in common for a chart. Leave it out.")
+        write_new(path, draw_png(charts[0]))
+    return found
 
 
 def _plan(

@@ -8,6 +8,7 @@ from typer import Argument, Option
 from simkit import defaults
 from simkit.cli.flags import (
     Against,
+    Db,
     GameName,
     Json,
     Minutes,
@@ -20,6 +21,7 @@ from simkit.cli.flags import (
 )
 from simkit.cli.registry import Question, command
 from simkit.errors import BadInput
+from simkit.store.db_path import DEFAULT_DB
 
 
 @command(Question.CHANGES)
@@ -168,3 +170,42 @@ def ban(
             **flags.options(progress),
         )
     print_answer(run, ["bans"], defaults.THRESHOLD, as_json)
+
+
+@command(Question.CHANGES)
+def diff(
+    run_a: Annotated[str, Argument(metavar="RUN_A", help="The older version's run: name or id.")],
+    run_b: Annotated[str, Argument(metavar="RUN_B", help="The newer version's run.")],
+    threshold: Annotated[
+        float,
+        Option(
+            metavar="GAMES",
+            min=0.01,
+            max=100,
+            help="A card or seat is off if it is surely out of line by this many wins in 100.",
+        ),
+    ] = defaults.THRESHOLD,
+    out: Annotated[
+        Path | None, Option(metavar="FILE.png", help="Also write a chart of before and after.")
+    ] = None,
+    db: Db = DEFAULT_DB,
+    db_a: Annotated[
+        Path | None, Option(metavar="FILE", help="The database of RUN_A, if it is another.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Set two stored runs side by side: what changed, and what is mended, broken or still off.
+
+    Example: simkit diff 1 2
+    """
+    from simkit.api.changes import diff
+    from simkit.api.database import Run
+    from simkit.cli.json_output import print_json
+    from simkit.report.diff import diff_section
+    from simkit.report.render.terminal import print_section
+
+    found = diff(Run(db_a or db, run_a), run_b, threshold=threshold, out=out, db=db)
+    if as_json:
+        print_json(found.as_json())
+    else:
+        print_section(diff_section(found))

@@ -6,6 +6,7 @@ import polars as pl
 
 from simkit.analysis.dealt_effect import GROUP
 from simkit.analysis.measurements import Measurements
+from simkit.plan.model import Plan
 from simkit.plan.outcome import Outcome
 from simkit.report import columns
 from simkit.report.section import (
@@ -35,6 +36,7 @@ FIGURES = {
     "seat_wins": ("{side}'s wins in 100", True),
     "seat_score": ("{side}'s mean score", False),
     "table_wins": ("{side}'s wins in 100", True),
+    "role_wins": ("{side}'s wins in 100", True),
     "wins_against_automata": ("the bot's wins in 100", True),
     "automata_score": ("the automata's score", False),
     "turns": ("turns", False),
@@ -44,7 +46,7 @@ FIGURES = {
     "drawn": ("draws in 100", True),
     "capped": ("capped games in 100", True),
 }
-WINNER_FIGURES = ("seat_wins", "table_wins", "wins_against_automata", "winning_score", "margin")
+WINNER_FIGURES = (*(name for name in FIGURES if "wins" in name), "winning_score", "margin")
 SCALED_KEYS = ("before", "after", "change", "low", "high")
 
 
@@ -53,24 +55,38 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     frame = measured.frame
     if frame.is_empty():
         return Section(TITLE, ["This run has no variant to set against the base game."])
-    groups = [
-        _named(group.to_dicts(), run.plan.outcome(*group.select("players", "level").row(0)))
-        for group in frame.partition_by(*GROUP, "bot")
-    ]
+    figures = write_up_figures(run.plan, frame)
     decks = measured.more_frames["card_changes"].partition_by(GROUP)
     parties = [_cards_by_movement(deck) for deck in decks]
     judged_parties = [rows for rows in parties if rows]
+    findings = figures.findings + [_card_finding(rows) for rows in judged_parties]
+    tables = [_card_table(rows) for rows in judged_parties if not _cards_inconclusive(rows)]
+    return Section(TITLE, findings, METHOD, figures.tables + tables, figures.charts, memo=findings)
+
+
+def write_up_figures(
+    plan: Plan, frame: pl.DataFrame, headings: tuple[str, str] = ("Base", "Variant")
+) -> Section:
+    """Say what happens to the seats, the length, the scores and the automata.
+
+    Args:
+        plan: The plan of the games.
+        frame: The rows of `simkit.analysis.changes.changes`.
+        headings: What the tables call the figures before and after the change.
+    """
+    groups = [
+        _named(group.to_dicts(), plan.outcome(*group.select("players", "level").row(0)))
+        for group in frame.partition_by(*GROUP, "bot")
+    ]
     # Against a rival, "who" would be taken to mean a bot.
-    who = "Which seat" if run.plan.against else "Who"
+    who = "Which seat" if plan.against else "Who"
     findings = [_finding(rows, who) for rows in groups]
-    findings += [_card_finding(rows) for rows in judged_parties]
     wins = [row for rows in groups for row in rows if "wins" in row["figure"] and _comparable(row)]
-    tables = [_table(rows) for rows in groups]
-    tables += [_card_table(rows) for rows in judged_parties if not _cards_inconclusive(rows)]
+    tables = [_table(rows, headings) for rows in groups]
     charts: list[Chart] = []
     if wins and all(row["low"] is not None for row in wins):
         charts.append(_chart(wins, who))
-    return Section(TITLE, findings, METHOD, tables, charts, memo=findings)
+    return Section(TITLE, findings, METHOD, tables, charts)
 
 
 def _named(rows: Sequence[Row], outcome: Outcome) -> list[Row]:
@@ -79,6 +95,8 @@ def _named(rows: Sequence[Row], outcome: Outcome) -> list[Row]:
     for row in rows:
         seat = row["seat"]
         side = who_wins(row["players"]) if outcome.cooperative else "the bot"
+        if row.get("role"):
+            side = f"the {row['role']} role"
         if seat:
             seats = outcome.seats_of(outcome.teams[seat - 1]) if outcome.teams else [seat]
             if seat != seats[0]:
@@ -94,12 +112,12 @@ def _named(rows: Sequence[Row], outcome: Outcome) -> list[Row]:
     return named
 
 
-def _table(rows: Sequence[Row]) -> Table:
+def _table(rows: Sequence[Row], headings: tuple[str, str]) -> Table:
     spec = f"z.{rows[0]['decimals']}f"
     table_columns = (
         columns.text("Figure", "name"),
-        columns.number("Base", "before", spec),
-        columns.number("Variant", "after", spec),
+        columns.number(headings[0], "before", spec),
+        columns.number(headings[1], "after", spec),
         columns.number("Change", "change", f"+{spec}"),
         columns.interval("low", "high", f"+{spec}"),
     )
