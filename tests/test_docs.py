@@ -34,7 +34,8 @@ def follow(cli, page, **smaller):
         for line in text.splitlines() if language == "sh" else []:
             if line.startswith("simkit "):
                 _, command, *rest = shlex.split(line, comments=True)
-                outcome = cli(command, *rest, *smaller.get(command, "").split())
+                flags = smaller.get(" ".join([command, *rest[:1]]), smaller.get(command, ""))
+                outcome = cli(command, *rest, *flags.split())
                 assert outcome.status == 0, f"{line}: {outcome.err}"
                 printed[line] = outcome.out
     return printed
@@ -55,6 +56,7 @@ def test_the_designers_three_jobs(cli):
     search = f"{short} --check-games 100 --jobs 1"
     sizes = dict.fromkeys(("run", "sweep", "whatif"), f"{short} {FEW}")
     sizes |= {
+        "run fungi": FEW,
         "balance": f"{search} --games 2500 --check-bot novice",
         "calibrate": f"{search} --games 1000",
     }
@@ -67,6 +69,7 @@ def test_the_designers_three_jobs(cli):
     gentle, ladder = (out for line, out in printed.items() if line.split()[1] == "calibrate")
     assert "--automata gentle" in gentle
     assert "Level calibrated-40" in ladder
+    assert "Shiitake's points from 9 to 2" in said["diff"]
 
 
 @pytest.mark.many_games

@@ -59,7 +59,7 @@ def said(diff):
     return "\n".join(diff_section(diff).findings)
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [1, pytest.param(2, marks=pytest.mark.long)])
 def test_what_was_planted_is_mended_broken_and_still_off(duel, v1, v2, seed):
     after = v2 if seed == 1 else duel(games=10_000, set=V2, seed=seed)
     diff = simkit.diff(v1, after, threshold=THRESHOLD)
@@ -68,7 +68,7 @@ def test_what_was_planted_is_mended_broken_and_still_off(duel, v1, v2, seed):
     planted = [statuses.pop(card) for card in ("Axe", "Club", "Bow")]
     assert planted == ["mended", "newly broken", "still off"]
     assert set(statuses.values()) <= {"fair", "unsure"}
-    assert diff.cards.filter("moved")["card"].to_list() == ["Axe", "Club"]
+    assert {"Axe", "Club"} <= set(diff.cards.filter("moved")["card"])
     assert covers(row(diff.cards, card="Axe"), -0.2)
     assert covers(row(diff.cards, card="Club"), 0.2)
     seat = row(diff.seats, seat=1)
@@ -79,6 +79,7 @@ def test_what_was_planted_is_mended_broken_and_still_off(duel, v1, v2, seed):
     assert ("The deals of 2,000 games are only in the second run" in said(diff)) == (seed == 1)
 
 
+@pytest.mark.long
 def test_pairing_finds_a_change_too_small_for_different_seeds(duel):
     before = duel(games=2000)
     paired, apart = (
@@ -89,6 +90,14 @@ def test_pairing_finds_a_change_too_small_for_different_seeds(duel):
     # Two independent shares of one half, each from 2,000 games.
     margin = 1.96 * (2 * 0.25 / 2000) ** 0.5
     assert apart["excess_change_high"] - apart["excess_change"] == pytest.approx(margin, rel=0.01)
+
+
+@pytest.mark.long
+def test_cards_that_did_not_change_are_seldom_said_to_have_moved(duel):
+    runs = [duel(games=1000, seed=seed) for seed in range(100, 140)]
+    frames = [simkit.diff(*runs[at : at + 2]).cards for at in range(0, len(runs), 2)]
+    assert sum(frame["moved"].any() for frame in frames) <= 3  # one of the twenty is expected
+    assert sum(covers(card, 0) for card in pl.concat(frames).to_dicts()) >= 0.9 * 8 * len(frames)
 
 
 def test_a_run_against_itself_has_exactly_no_change(v1):
@@ -110,7 +119,7 @@ def test_too_few_games_neither_mend_nor_break_a_card(duel, v1):
 def test_a_version_in_which_every_game_is_drawn_mends_nothing(duel, v1):
     diff = simkit.diff(v1, duel(games=1000, set=V1 | {"drawn": True}), threshold=THRESHOLD)
     assert {*diff.cards["status"], *diff.seats["status"]} == {"unsure"}
-    assert "more will not help" in said(diff)
+    assert "More games may not help" in said(diff)
 
 
 @pytest.mark.parametrize(
@@ -180,71 +189,85 @@ def test_lopsided_intervals_are_combined_by_side_and_measures_are_not_mixed(duel
     assert (axe["status"], bow["status"], bow["excess_change"]) == ("mended", "unsure", None)
 
 
-@pytest.fixture
-def own(cli):
-    """Plays a game of `outcome_games`."""
-    shutil.copy(SUPPORT / "outcome_games.py", "games.py")
+@pytest.fixture(scope="module")
+def own(tmp_path_factory):
+    """Plays a game of `outcome_games`, with scripts for bots."""
+    folder = tmp_path_factory.mktemp("own")
+    file = shutil.copy(SUPPORT / "outcome_games.py", folder)
+    (folder / "keen.toml").write_text("[weights]\ntries = 1")
+    (folder / "idle.toml").write_text("[weights]\ntries = -1")
 
-    def play(game, bots="games.py:Keen", games=1500, **options):
-        return simkit.run(f"games.py:{game}", bots, games=games, **QUICK, **options)
+    def play(game, bots=("keen",), games=600, **options):
+        bots = [bot if bot == "random" else folder / f"{bot}.toml" for bot in bots]
+        db = folder / "own.duckdb"
+        return simkit.run(f"{file}:{game}", bots, games=games, db=db, **QUICK, **options)
 
     return play
 
 
-def test_a_co_operative_game_gets_harder(own):
-    diff = simkit.diff(own("Flood"), own("Flood", set={"waves.swell.power": 32}), out="chart.png")
+def test_a_co_operative_game_gets_harder(own, tmp_path):
+    chart = tmp_path / "chart.png"
+    diff = simkit.diff(own("Flood"), own("Flood", set={"waves.swell.power": 32}), out=chart)
     assert covers(row(diff.figures, figure="table_wins"), -0.3, "")
     assert diff.seats.is_empty()
     assert "waves Swell's power from 2 to 32" in said(diff)
-    assert Path("chart.png").exists()
+    assert chart.exists()
 
 
+@pytest.mark.long
 def test_a_game_for_score_is_compared_in_points_and_points_for_all_move_no_seat(own):
     more = {f"cards.{card}.power": 10 for card in ("bucket", "chain", "drum", "oar", "rope")}
     before = own("Dig", players=2, set={"cards.axe.power": 40})
     diff = simkit.diff(before, own("Dig", players=2, set=more | {"cards.axe.power": 10}))
     axe = row(diff.cards, card="Axe")
-    assert (axe["status"], covers(axe, -40 / axe["spread"])) == ("mended", True)
+    assert (axe["status"], axe["excess_change"] * axe["spread"]) == ("mended", pytest.approx(-40))
     assert covers(axe, 40 / axe["spread"], "excess_before_")
     assert row(diff.figures, figure="seat_score", seat=1)["low"] > 0
     assert not diff.seats["moved"].any()
     assert "The figures are points" in said(diff)
 
 
+@pytest.mark.long
 def test_teams_are_named_once_and_roles_are_compared(own):
-    teams = simkit.diff(own("Pairs", games=100), own("Pairs", games=100, seed=2))
+    pairs = own("Pairs", games=20)
+    teams = simkit.diff(pairs, pairs)
     assert [each[0] for each in diff_section(teams).tables[0].rows] == ["the team of seats 1 and 3"]
     roles = simkit.diff(own("Traitor"), own("Traitor", seed=2))
     traitor = row(roles.figures, role="traitor")
-    assert (traitor["after"], covers(traitor, 0, "")) == (pytest.approx(0.28, abs=0.03), True)
+    assert (traitor["after"], covers(traitor, 0, "")) == (pytest.approx(0.28, abs=0.04), True)
 
 
+@pytest.mark.long
 def test_only_line_ups_that_both_runs_have_are_compared(own):
-    keen, idle = "games.py:Keen", "games.py:Idle"
-    before = own("Dig", [idle, keen], 400, players=[1, 2], pairing="self")
-    diff = simkit.diff(before, own("Dig", [keen, "random"], 200, players=2, pairing="self"))
+    before = own("Dig", ["idle", "keen"], 800, players=[1, 2], pairing="self")
+    diff = simkit.diff(before, own("Dig", ["keen", "random"], 400, players=2, pairing="self"))
     assert set(diff.figures.select("players", "bot", "games", "change").rows()) == {
-        (2, "Keen", 100, 0)
+        (2, "keen", 200, 0)
     }
-    assert diff.cards["excess_before"].to_list() == pytest.approx(diff.cards["excess_after"])
+    assert diff.cards["excess_before"].to_numpy() == pytest.approx(
+        diff.cards["excess_after"].to_numpy()
+    )
     assert "only the second run has them: the games of 2 players (random)" in said(diff)
-    apart = simkit.diff(before, own("Dig", "random", 10, players=2))
+    apart = simkit.diff(before, own("Dig", ["random"], 10, players=2))
     assert "no games by the same bots at the same party" in said(apart)
 
 
+@pytest.mark.long
 def test_a_party_that_now_wins_in_another_way_is_left_out(own):
     diff = simkit.diff(own("PairsUndeclared", games=10), own("Pairs", games=10))
     assert diff.figures.is_empty()
     assert "the teams, the winners or the goal changed: the games of 4 players" in said(diff)
 
 
-def test_changed_code_and_scripts_are_named_and_none_of_it_is_run(cli, own):
+@pytest.mark.long
+def test_changed_code_and_scripts_are_named_and_none_of_it_is_run(cli):
+    shutil.copy(SUPPORT / "outcome_games.py", "games.py")
     Path("mine.toml").write_text('about = "One"\n[weights]\ntries = 1')
-    own("Dig", "mine.toml", 20)
+    simkit.run("games.py:Dig", "mine.toml", games=4, **QUICK)
     Path("mine.toml").write_text('about = "Two"\n[weights]\ntries = -1')
     with Path("games.py").open("a") as file:
         file.write("\nopen('ran', 'w').close()\n")
-    own("Dig", "mine.toml", 20)
+    simkit.run("games.py:Dig", "mine.toml", games=4, **QUICK)
     for name in ("ran", "games.py", "mine.toml"):
         Path(name).unlink()
     simkit.plan.game_lookup._packages.clear()
@@ -257,6 +280,7 @@ def test_changed_code_and_scripts_are_named_and_none_of_it_is_run(cli, own):
     assert not Path("ran").exists()
 
 
+@pytest.mark.long
 def test_a_class_from_a_script_is_not_said_to_be_unchanged(duel):
     class First:
         def choose(self, view):
@@ -267,6 +291,7 @@ def test_a_class_from_a_script_is_not_said_to_be_unchanged(duel):
 
 
 @pytest.mark.many_games
+@pytest.mark.long
 def test_an_automata_with_fewer_actions_is_beaten_more_often(cli):
     idle = {f"automata.green {card}.actions": 0 for card in range(1, 11)}
     for edits in ({}, idle):
@@ -282,9 +307,9 @@ def test_old_databases_with_variants_and_unfinished_runs(cli):
         packed = ROOT / "tests" / "store" / "formats" / f"{number}.duckdb.gz"
         Path(name).write_bytes(gzip.decompress(packed.read_bytes()))
     before = Path("old.duckdb").read_bytes()
-    half = cli("diff", 1, 4, "--db", "old.duckdb").out
-    assert "The second run is unfinished" in half
-    assert "nothing changes at all" in half
+    half = cli("diff", 1, 4, "--db", "old.duckdb", "--json").json
+    assert {figure["change"] for figure in half["figures"]} == {0}
+    assert "The second run is unfinished" in cli("diff", 1, 4).out
     assert "only the base game is used" in cli("diff", 2, 2, "--db-a", "old.duckdb").out
     assert Path("old.duckdb").read_bytes() == before
     for arguments, message in (

@@ -1,5 +1,6 @@
 """Picking the games of two runs that can be compared: the same bots at the same party."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import polars as pl
 from simkit.analysis.intervals import Comparison, independent_change, paired_change
 from simkit.engine.game import Party
 from simkit.plan.model import BASE, LineUp, Plan
+from simkit.runner.schedule import Schedule
 from simkit.store.reader import OUTCOME_COLUMNS, StoredRun
 
 LineUpKey = tuple[Party, tuple[str, ...]]
@@ -139,11 +141,11 @@ def _whole_ordinary_deals(run: StoredRun) -> pl.DataFrame:
     """Return the base variant's results, without a deal that was stopped between its seatings."""
     last = ordinary_games(run.plan) or run.games_done
     games = run.results.filter(pl.col("variant") == BASE, pl.col("game_no") <= last)
-    return (
-        games.with_columns(rows=pl.len().over("line_up", "deal"))
-        .filter(pl.col("rows") == pl.max("rows").over("line_up"))
-        .drop("rows")
-    )
+    if run.games_done == run.games_planned:
+        return games
+    seatings = {(seating.line_up, seating.bots) for seating in Schedule(run.plan).seatings}
+    needed = pl.col("line_up").replace(dict(Counter(line_up for line_up, _ in seatings)))
+    return games.filter(pl.col("game_no").n_unique().over("line_up", "deal") >= needed)
 
 
 def _left_out_of(run: StoredRun, side: str, line_ups: list[str]) -> list[LeftOut]:

@@ -1,5 +1,6 @@
 """Saying which seats and cards are mended, newly broken or still off."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from simkit.analysis.diff import Diff
@@ -113,7 +114,7 @@ def _unsure(rows: Sequence[Row]) -> list[str]:
         parts.append(f"the runs judge {_count(unlike, rows)} by different measures")
     text = f"Cannot be told yet: {'; '.join(parts)}."
     if any(row["inconclusive"] for row in unsure):
-        return [f"{text} Where {MOSTLY_UNDECIDED}, or skill decided them, more will not help."]
+        return [f"{text} More games may not help where {MOSTLY_UNDECIDED}, or decided by skill."]
     return [f"{text} More games would tell more." if named or rest else text]
 
 
@@ -123,12 +124,10 @@ def _has_several_settings(noun: str, rows: Sequence[Row]) -> bool:
 
 def _count(some: Sequence[Row], rows: Sequence[Row]) -> str:
     """Count the seats and the cards among `some` of all the `rows`."""
-    counts = []
-    for noun in ("seat", "card"):
-        if names := {row["name"] for row in some if row["noun"] == noun}:
-            where = " in some setting" if _has_several_settings(noun, rows) else ""
-            counts.append(counted(len(names), noun) + where)
-    return join_names(counts)
+    nouns = Counter(noun for noun, _ in {(row["noun"], row["name"]) for row in some})
+    text = join_names([counted(nouns[noun], noun) for noun in ("seat", "card") if nouns[noun]])
+    several = any(_has_several_settings(noun, rows) for noun in nouns)
+    return f"{text} (in at least one setting)" if several else text
 
 
 def _clauses(some: Sequence[Row], rows: Sequence[Row]) -> str:
@@ -137,8 +136,8 @@ def _clauses(some: Sequence[Row], rows: Sequence[Row]) -> str:
         clause = CLAUSES.get((row["status"], row["reason"]), "").format(
             before=row["verdict_before"], after=row["verdict_after"]
         )
-        where = f"with {row['setting']}," if _has_several_settings(row["noun"], rows) else ""
-        clauses.append(" ".join(filter(None, [where, row["name"], clause, _figures(row)])))
+        where = f"({row['setting']})" if _has_several_settings(row["noun"], rows) else ""
+        clauses.append(" ".join(filter(None, [row["name"], where, clause, _figures(row)])))
     if len(some) > MOST_NAMED:
         clauses.append(f"and {len(some) - MOST_NAMED} more")
     return "; ".join(clauses)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from simkit.analysis.diff.status import BROKEN, FAIR, MENDED, SIGNS, STILL_OFF
+from simkit.analysis.diff.status import BROKEN, FAIR, MENDED, OFF, SIGNS, STILL_OFF
 from simkit.report import columns
 from simkit.report.diff.findings import is_notable
 from simkit.report.section import Chart, Column, Estimate, IntervalChart, Legend, Row, Table
@@ -70,13 +70,15 @@ def before_and_after_charts(rows: Sequence[Row], threshold: float) -> list[Chart
     ]
     counts = Counter(row["status"] for row in rows)
     title = ", ".join(f"{counts[status]} {status}" for status in (MENDED, BROKEN, STILL_OFF))
+    if counts[OFF]:
+        title += f", {counts[OFF]} off now and perhaps before"
     if len(shown) < len(charted):
         title += f"; the {len(shown)} most notable are shown"
     unit = unit_of(shown[0])
     # Each party that plays for score has a threshold of its own.
     has_one_threshold = all(unit_of(row) == unit for row in shown)
     tolerance = float(f"{unit.scale * threshold:.3g}") if has_one_threshold else 0.0
-    x_label = f"Excess in {unit.name}, with 95% interval"
+    x_label = f"Excess, in {unit.name} beyond what is fair, with 95% interval"
     return [IntervalChart(title, x_label, "Seat or card", "in line", LEGEND, estimates, tolerance)]
 
 
