@@ -63,8 +63,8 @@ def test_the_designers_three_jobs(cli):
     printed = follow(cli, "docs/designing.md", **sizes)
     said = {line.split()[1]: out for line, out in printed.items()}
     assert "Ghost Fungus: 12 to" in said["balance"]
-    title, _, *cards = Path("autumn-balanced.csv").read_text("utf-8").splitlines()
-    assert (len(cards), "stand-ins" in title) == (18, False)
+    header, *cards = Path("autumn-balanced.csv").read_text("utf-8").splitlines()
+    assert (header, len(cards)) == (Path("autumn.csv").read_text("utf-8").splitlines()[0], 18)
     assert "stand-ins" in Path("gentle.csv").read_text("utf-8")
     gentle, ladder = (out for line, out in printed.items() if line.split()[1] == "calibrate")
     assert "--automata gentle" in gentle

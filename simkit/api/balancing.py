@@ -14,13 +14,14 @@ from simkit.api.arguments import (
     as_text,
     as_texts,
     check_range,
-    new_file,
     threshold_share,
 )
+from simkit.api.edited_files import check_out, write_edited
 from simkit.api.options import Options, runner_settings, self_play_plan
 from simkit.engine.game import CARDS
-from simkit.report.overview import sheet_note
-from simkit.sheets.writing import CSV, XLSX, write_sheet
+from simkit.notices import Notice, notify
+from simkit.report.studies.edited_files import Written
+from simkit.report.studies.reasons import balance_reasons, calibration_reasons
 from simkit.studies.balance import Balance, choose_scope, run_balance
 from simkit.studies.calibrate import (
     CalibratedLevel,
@@ -63,7 +64,8 @@ def balance(
         check_games: The number of games on fresh deals that check the answer.
         threshold: The wins in 100 by which a card must be out of line to be changed.
         minutes: A time budget. Fewer games are played if they would take longer.
-        out: A new `.csv` or `.xlsx` file for the edited sheet. Left out, none is written.
+        out: A new `.csv` or `.xlsx` file, for an edited copy of the file that the rows came from.
+            Left out, none is written.
         **options: Any of the shared `Options`.
 
     Returns:
@@ -72,7 +74,7 @@ def balance(
     check_range("changes", changes, 1, defaults.MOST_GAMES)
     check_range("check_games", check_games, defaults.FEWEST_CHECK_GAMES, defaults.MOST_GAMES)
     plan = self_play_plan(game, bots, games, options)
-    path = new_file(out, CSV, XLSX)
+    path = check_out(out)
     result = run_balance(
         plan,
         choose_scope(plan, as_texts(card_sets), as_texts(columns), changes),
@@ -82,8 +84,8 @@ def balance(
         runner_settings(options),
         minutes,
     )
-    if path and result.changes:
-        write_sheet(CARDS, result.sheet, path, sheet_note(plan, CARDS, result.sheet, "balance"))
+    if path:
+        _warn_of(write_balance(result, options, path))
     return result
 
 
@@ -120,7 +122,8 @@ def calibrate(
         games: About how many games to search with.
         check_games: The number of games on fresh deals that check the answer.
         minutes: A time budget. Fewer games are played if they would take longer.
-        out: A new `.csv` or `.xlsx` file for the edited sheet. Left out, none is written.
+        out: A new `.csv` or `.xlsx` file, for an edited copy of the file that the rows came from.
+            Left out, none is written.
         **options: Any of the shared `Options`.
 
     Returns:
@@ -128,7 +131,7 @@ def calibrate(
     """
     check_range("check_games", check_games, defaults.FEWEST_CHECK_GAMES, defaults.MOST_GAMES)
     plan = self_play_plan(game, bot, games, options)
-    path = new_file(out, CSV, XLSX)
+    path = check_out(out)
     plan = with_automata(plan, keep_players=bool(options.get("players")))
     settings = runner_settings(options)
     result = run_calibrate(
@@ -141,7 +144,50 @@ def calibrate(
         lock=as_texts(lock),
         any_value=any_value,
     )
-    if path and result.changes:
-        sheet = sheet_to_calibrate(plan)
-        write_sheet(sheet, result.sheet, path, sheet_note(plan, sheet, result.sheet, "calibrate"))
+    if path:
+        _warn_of(write_calibration(result, options, path))
     return result
+
+
+def write_balance(result: Balance, options: Options, out: File | None) -> Written | None:
+    """Write any edits of a `result` that was found with `options`, to `out` or a default name."""
+    if not result.changes:
+        return None
+    return write_edited(
+        result.plan,
+        options,
+        CARDS,
+        result.changes,
+        reasons=balance_reasons(result),
+        command="balance",
+        out=out,
+        default_stem="balanced",
+    )
+
+
+def write_calibration(result: Calibration, options: Options, out: File | None) -> Written | None:
+    """Write any edits of a `result` that was found with `options`, to `out` or a default name."""
+    if not result.changes:
+        return None
+    sheet = sheet_to_calibrate(result.plan)
+    new_rows = result.sheet[len(result.plan.base.sheets[sheet]) :]
+    return write_edited(
+        result.plan,
+        options,
+        sheet,
+        [] if new_rows else result.changes,  # the level that a new one starts from stays as it is
+        new_rows,
+        calibration_reasons(result, new_rows),
+        command="calibrate",
+        out=out,
+        default_stem="calibrated",
+    )
+
+
+def _warn_of(written: Written | None) -> None:
+    if written is None:
+        return
+    for note in written.notes:
+        notify(Notice, note)
+    if len(written.files) > 1:
+        notify(Notice, f"The edits are in several files: {', '.join(map(str, written.files))}.")

@@ -2,12 +2,14 @@
 
 import sys
 from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar, cast
 
 from simkit.engine.game import CARDS, Row
 from simkit.errors import BadInput
-from simkit.files.mistakes import Mistakes
+from simkit.files.mistakes import Mistakes, Place
 from simkit.plan.game_package import GamePackage, Rows, package_of
 from simkit.sheets.reading import read_sheets
 
@@ -24,14 +26,18 @@ class _SheetFile(NamedTuple):
     sheet: str
 
     def read(self) -> list[Row]:
+        return list(self.read_with_places().values())
+
+    def read_with_places(self) -> dict[Place, Row]:
         mistakes = Mistakes()
         sheets = read_sheets(self.path, {self.sheet: self.row_class}, mistakes)
         if mistakes:
             raise BadSheet("\n".join(map(str, mistakes)))
-        return list(sheets[self.sheet].rows.values())
+        return sheets[self.sheet].rows
 
 
 _files_read: dict[GamePackage, dict[str, _SheetFile]] = defaultdict(dict)
+_files_named: dict[_SheetFile, None] = {}  # by any game, in the order of the calls
 
 
 def read_sheet(path: str | Path, row_class: type[R], sheet: str = CARDS) -> list[R]:
@@ -56,6 +62,7 @@ def read_sheet(path: str | Path, row_class: type[R], sheet: str = CARDS) -> list
         raise BadInput("read_sheet needs the class of the rows, a subclass of simkit.NamedRow")
     caller = sys._getframe(1).f_globals
     file = _SheetFile(Path(caller.get("__file__", "")).parent / path, row_class, sheet)
+    _files_named[file] = None
     package = package_of(caller.get("__name__", ""))
     if package is None:
         return cast(list[R], file.read())
@@ -81,6 +88,20 @@ def sheets_are_current(package: GamePackage) -> bool:
         call in files and _as_data(files[call].read()) == rows
         for call, rows in package.sheets.items()
     )
+
+
+def places_of(rows: Sequence[Row]) -> list[Place]:
+    """Return where `read_sheet` found each of a game's own `rows`.
+
+    The list is empty unless one file holds just those rows, as they are.
+    """
+    for file in reversed(_files_named):
+        if rows and file.row_class is type(rows[0]):
+            with suppress(BadSheet):
+                found = file.read_with_places()
+                if list(found.values()) == list(rows):
+                    return list(found)
+    return []
 
 
 def _as_data(rows: list[Row]) -> Rows:

@@ -144,16 +144,23 @@ class RuleSetEditor:
         return new
 
     def _apply_settings(self, settings: list[Setting]) -> None:
-        sheets = {normalize_name(sheet): sheet for sheet in self._sheets}
-        rule_values = {key for key, _ in dotted_fields(type(self._values))}
         for place, key, value in settings:
-            first, _, rest = key.partition(".")
-            sheet = first if first in self._sheets else sheets.get(normalize_name(first))
             with self.mistakes.caught_at(place):
-                if sheet and rest and key not in rule_values:
-                    self._sheets[sheet] = _with_cell(sheet, self._sheets[sheet], rest, value)
+                if sheet := sheet_set_by(key, self.rule_set):
+                    cell = key.partition(".")[2]
+                    self._sheets[sheet] = _with_cell(sheet, self._sheets[sheet], cell, value)
                 else:
                     self._values = _with_value(self._values, key, value)
+
+
+def sheet_set_by(key: str, rule_set: RuleSet) -> str | None:
+    """Return the sheet of `rule_set` in which `--set key` names a cell, or None if it does not."""
+    first, _, rest = key.partition(".")
+    sheets = {normalize_name(sheet): sheet for sheet in rule_set.sheets}
+    sheet = first if first in rule_set.sheets else sheets.get(normalize_name(first))
+    if not (sheet and rest) or key in dict(dotted_fields(type(rule_set.values))):
+        return None
+    return sheet
 
 
 def _with_value(values: Model, key: str, value: Any) -> Model:

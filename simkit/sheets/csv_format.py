@@ -35,7 +35,7 @@ def read_csv(path: Path, score: Callable[[Tab], int]) -> Tab:
     text = read_text(path)
     try:
         tabs = [
-            Tab(list(islice(_parse_rows(text, separator), MOST_ROWS_READ)))
+            Tab(list(islice(_parse_rows(text, separator), MOST_ROWS_READ)), separator=separator)
             for separator in SEPARATORS
         ]
     except csv.Error as error:
@@ -47,13 +47,13 @@ def read_csv(path: Path, score: Callable[[Tab], int]) -> Tab:
     return tab
 
 
-def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+def csv_bytes(rows: Iterable[Sequence[object]], separator: str = ",") -> bytes:
     """Return `rows` as a UTF-8 CSV file, in which no text can run as a formula.
 
     The file begins with a byte order mark, without which Excel spoils umlauts.
     """
     text = io.StringIO()
-    csv.writer(text).writerows(map(_escape_formula, cells) for cells in rows)
+    csv.writer(text, delimiter=separator).writerows(map(escape_formula, cells) for cells in rows)
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -65,7 +65,7 @@ def _parse_rows(text: str, separator: str) -> Iterator[TextRow]:
             yield TextRow(number, cells)
 
 
-def _escape_formula(cell: object) -> object:
+def escape_formula(cell: object) -> object:
     """Put an apostrophe before text that a spreadsheet would otherwise run as a formula."""
     return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 

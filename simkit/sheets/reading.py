@@ -65,9 +65,9 @@ def _read_tab(tab: Tab, model: type[Row], place: Place, mistakes: Mistakes) -> S
     if not header.is_plausible:
         return sheet
     body = [text_row for text_row in tab.rows if text_row.number > header.row.number]
-    if body and _is_total_row(body[-1], header):
-        total_row = body.pop()
-        notify_ignored(place, "total", [f"in row {total_row.number}"])
+    totals = [text_row for text_row in body if _is_total_row(text_row, header)]
+    notify_ignored(place, "total", [f"in row {text_row.number}" for text_row in totals])
+    body = [text_row for text_row in body if text_row not in totals]
     if len(body) > MOST_ROWS:
         mistakes.add(place, f"the sheet has more than the limit of {MOST_ROWS:,} rows.")
         return sheet

@@ -29,11 +29,13 @@ class Tab(NamedTuple):
         rows: The rows that are not empty, from top to bottom.
         name: The tab's name, or None for a CSV file.
         hidden: Whether the workbook hides the tab.
+        separator: The character between the cells of a CSV file.
     """
 
     rows: list[TextRow]
     name: str | None = None
     hidden: bool = False
+    separator: str = ","
 
     @property
     def header_candidates(self) -> list[TextRow]:

@@ -15,6 +15,7 @@ WORKBOOKS = (".xlsx", ".xlsm")
 UNSUPPORTED_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 TEXT_SHEETS = (".csv", ".tsv", ".txt")
 HELP_TAB = "help"
+CHANGES_TAB = "simkit changes"  # in a copy of a workbook that simkit has edited
 
 Models = Mapping[str, type[Row]]
 
@@ -41,7 +42,7 @@ def find_tabs(path: Path, models: Models) -> dict[str, Tab]:
     Raises:
         BadInput: If the file cannot be read, has no sheet, or could be matched in two ways.
     """
-    tabs = [tab for tab in _read_tabs(path, models) if tab.rows or _sheet_named_by(tab, models)]
+    tabs = [tab for tab in read_tabs(path, models) if tab.rows or _sheet_named_by(tab, models)]
     if not any(tab.rows for tab in tabs):
         raise BadInput("the file is empty.")
     by_name = []
@@ -49,7 +50,7 @@ def find_tabs(path: Path, models: Models) -> dict[str, Tab]:
     for tab in tabs:
         if sheet := _sheet_named_by(tab, models):
             by_name.append((sheet, tab))
-        elif not tab.hidden:
+        elif not tab.hidden and not str(tab.name).startswith(CHANGES_TAB):
             others.append(tab)
     matched = _pair_one_to_one(by_name)
     wanted = {sheet: model for sheet, model in models.items() if sheet not in matched}
@@ -64,7 +65,8 @@ def find_tabs(path: Path, models: Models) -> dict[str, Tab]:
     return matched
 
 
-def _read_tabs(path: Path, models: Models) -> list[Tab]:
+def read_tabs(path: Path, models: Models) -> list[Tab]:
+    """Return every table of the file at `path`. The `models` decide a CSV file's separator."""
     suffix = path.suffix.lower()
     if suffix in UNSUPPORTED_WORKBOOKS:
         raise BadInput(f"simkit does not read {suffix} files. Open it, and save as .xlsx or CSV.")

@@ -13,6 +13,7 @@ from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 from openpyxl.writer.excel import ExcelWriter
+from openpyxl.xml.constants import XLSM
 from pydantic.fields import FieldInfo
 
 from simkit.engine.game import MOST_ROWS, Row
@@ -25,10 +26,14 @@ LONGEST_TAB_NAME = 31
 
 
 class WorkbookWriter:
-    """A workbook that is built in memory, one tab at a time."""
+    """A workbook that is built in memory, one tab at a time.
 
-    def __init__(self) -> None:
-        self._book = Workbook()
+    Args:
+        suffix: The suffix of the file that it is for. Excel refuses content of the other kind.
+    """
+
+    def __init__(self, suffix: str = ".xlsx") -> None:
+        self._book = _MacroWorkbook() if suffix == ".xlsm" else Workbook()
         self._book.remove(self._book.worksheets[0])
         self._choice_ranges: dict[tuple[object, ...], str] = {}
 
@@ -68,13 +73,16 @@ class WorkbookWriter:
         tab.page_setup.fitToPage = True
         return tab, header_row + 1
 
-    def add_sheet(self, name: str, rows: Sequence[Row], note: str) -> None:
+    def add_sheet(self, name: str, rows: Sequence[Row], note: str) -> str:
         """Add a tab for one of a game's sheets, with drop-downs and warnings for its columns.
 
         Args:
             name: The tab's name.
             rows: One or more rows.
             note: Text to put above the header, or "" for none.
+
+        Returns:
+            The name that the tab was given.
         """
         model = type(rows[0])
         lines = [list(row.model_dump(mode="json").values()) for row in rows]
@@ -83,6 +91,18 @@ class WorkbookWriter:
             letter = get_column_letter(number)
             cells = f"{letter}{first_row}:{letter}{first_row + MOST_ROWS - 1}"
             self.add_validation(tab, cells, field, model.drop_downs().get(column, ()))
+        return tab.title
+
+    def add_cells(self, name: str, lines: Sequence[Sequence[object]]) -> str:
+        """Add a plain tab with `lines` of values, and return `name` as far as it fits."""
+        tab: Worksheet = self._book.create_sheet(name[:LONGEST_TAB_NAME])
+        for row, line in enumerate(lines, 1):
+            for column, value in enumerate(line, 1):
+                _write_cell(tab, row, column, value)
+                size = tab.column_dimensions[get_column_letter(column)]
+                if sum(map(bool, line)) > 1:  # a title runs on into the empty cells beside it
+                    size.width = max(size.width, min(len(str(value)) + 3, WIDEST_COLUMN))
+        return tab.title
 
     def add_validation(
         self, tab: Worksheet, cells: str, field: FieldInfo, choices: Sequence[object] = ()
@@ -133,6 +153,10 @@ class WorkbookWriter:
         data = io.BytesIO()
         _MemoryWriter(self._book, ZipFile(data, "w", ZIP_DEFLATED)).save()
         return data.getvalue()
+
+
+class _MacroWorkbook(Workbook):
+    mime_type = XLSM
 
 
 class _MemoryWriter(ExcelWriter):

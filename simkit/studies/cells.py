@@ -13,14 +13,14 @@ class Change:
     Attributes:
         row: The key of the cell's row, such as a card's name.
         column: The name of the cell's column.
-        old: The value before the edit.
+        old: The value before the edit: a number, or text in the form that the row holds it.
         new: The value after it.
     """
 
     row: str
     column: str
-    old: int
-    new: int
+    old: int | str
+    new: int | str
 
 
 def apply_changes(rows: Sequence[Row], changes: Sequence[Change]) -> list[Row]:

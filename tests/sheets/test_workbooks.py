@@ -70,7 +70,7 @@ def test_titles_gaps_and_numbers_as_floats_or_text(path):
 
 def test_a_formula_gives_its_saved_result(path):
     save(path, cards=[HEADER, ["Cep", "R G", "=1+2", 2, 4], ["Morel", "Y", 5, 2, '=""']])
-    rewrite(path, b"<f>1+2</f><v />", b"<f>1+2</f><v>3</v>")
+    rewrite(path, b"<f>1+2</f><v></v>", b"<f>1+2</f><v>3</v>")
     rewrite(path, b'<c r="E3">', b'<c r="E3" t="str">')
     assert cards(path) == [EXPECTED[0], ("Morel", "Y", 5, 2, 1)]
 

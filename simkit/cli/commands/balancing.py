@@ -18,7 +18,6 @@ from simkit.cli.flags import (
     Threshold,
 )
 from simkit.cli.registry import Question, command
-from simkit.names import shell_quote
 
 SearchGames = Annotated[int, Option(metavar="N", help="About how many games to search with.")]
 CheckGames = Annotated[
@@ -61,7 +60,8 @@ def balance(
     minutes: Minutes = None,
     threshold: Threshold = defaults.THRESHOLD,
     out: Annotated[
-        Path | None, Option(metavar="FILE", help="The new .csv or .xlsx. Default: balanced.csv.")
+        Path | None,
+        Option(metavar="FILE", help="The edited copy. Default: balanced, with your file's suffix."),
     ] = None,
     *,
     as_json: Json = False,
@@ -71,16 +71,18 @@ def balance(
 
     Example: simkit balance pilzfest --add-cards expansion.csv --changes 3
     """
-    from simkit.api.balancing import balance
+    from simkit.api.balancing import balance, write_balance
+    from simkit.api.edited_files import check_out
     from simkit.cli.json_output import print_json
     from simkit.cli.progress import progress_bar
-    from simkit.files.output_paths import choose_output_path
     from simkit.report.overview import caveats
     from simkit.report.render.terminal import print_lines
     from simkit.report.studies.balance import balance_figures, balance_lines
+    from simkit.report.studies.edited_files import written_figures
 
-    out = choose_output_path(out, "balanced.csv", ".xlsx")
+    check_out(out)
     with progress_bar(flags.db, "balance") as progress:
+        options = flags.options(progress)
         result = balance(
             game,
             bots or [],
@@ -92,19 +94,15 @@ def balance(
             check_games=check_games,
             threshold=threshold,
             minutes=minutes,
-            out=out,
-            **flags.options(progress),
+            **options,
         )
+    written = write_balance(result, options, out)
     if as_json:
-        print_json(balance_figures(result) | {"sheet": out if result.changes else None})
+        print_json(balance_figures(result) | written_figures(written))
         return
     print_lines(*balance_lines(result, threshold / 100), *caveats(result.plan, result.cut_short))
-    if result.changes:
-        flag = "--add-cards" if result.only_added else "--cards"
-        print_lines(
-            f"Wrote {out}, with only the columns that simkit reads, and any --set of a cell."
-        )
-        print_lines(f"To try it, give it in place of those cards: {flag} {shell_quote(out)}")
+    if written:
+        print_lines(*written.lines)
 
 
 @command(Question.BALANCING)
@@ -131,7 +129,10 @@ def calibrate(
     check_games: CheckGames = defaults.CALIBRATE_CHECK_GAMES,
     minutes: Minutes = None,
     out: Annotated[
-        Path | None, Option(metavar="FILE", help="The new .csv or .xlsx. Default: calibrated.csv.")
+        Path | None,
+        Option(
+            metavar="FILE", help="The edited copy. Default: calibrated, with your file's suffix."
+        ),
     ] = None,
     *,
     any_value: AnyValue = False,
@@ -142,16 +143,18 @@ def calibrate(
 
     Example: simkit calibrate pilzfest -b novice --automata green --target 50
     """
-    from simkit.api.balancing import calibrate
+    from simkit.api.balancing import calibrate, write_calibration
+    from simkit.api.edited_files import check_out
     from simkit.cli.json_output import print_json
     from simkit.cli.progress import progress_bar
-    from simkit.files.output_paths import choose_output_path
     from simkit.report.overview import caveats
     from simkit.report.render.terminal import print_lines
     from simkit.report.studies.calibrate import calibration_figures, calibration_lines
+    from simkit.report.studies.edited_files import written_figures
 
-    out = choose_output_path(out, "calibrated.csv", ".xlsx")
+    check_out(out)
     with progress_bar(flags.db, "calibrate") as progress:
+        options = flags.options(progress)
         result = calibrate(
             game,
             target,
@@ -162,15 +165,12 @@ def calibrate(
             games=games,
             check_games=check_games,
             minutes=minutes,
-            out=out,
-            **flags.options(progress),
+            **options,
         )
+    written = write_calibration(result, options, out)
     if as_json:
-        print_json(calibration_figures(result) | {"sheet": out if result.changes else None})
+        print_json(calibration_figures(result) | written_figures(written))
         return
     print_lines(*calibration_lines(result), *caveats(result.plan, result.cut_short))
-    if result.changes:
-        new_flags = f"--rules {shell_quote(out)}"
-        if result.level:
-            new_flags += f" --automata {shell_quote(result.level)}"
-        print_lines(f"Wrote {out}. To try it, add to your other flags: {new_flags}")
+    if written:
+        print_lines(*written.lines)

@@ -4,7 +4,15 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    SerializationInfo,
+    ValidationInfo,
+    field_serializer,
+    field_validator,
+    model_validator,
+)
 
 from simkit.engine.game import GERMAN, Copies, Name, NamedRow, Points, Row, Totals, copies_of
 from simkit.errors import BadInput
@@ -71,6 +79,16 @@ class CardRow(NamedRow):
         return " ".join(
             "/".join(colour[0].upper() for colour in colours_of(symbol))
             for symbol in read_cost(text, german=info.context == GERMAN)
+        )
+
+    @field_serializer("cost")
+    def _write_cost(self, cost: str, info: SerializationInfo) -> str:
+        """Write the colours out for a German sheet, in which G could be Grün or Gelb."""
+        if info.context != GERMAN:
+            return cost
+        words = {colour: word for word, colour in reversed(GERMAN_COLOURS.items())}
+        return " ".join(
+            "/".join(words[colour] for colour in colours_of(symbol)) for symbol in read_cost(cost)
         )
 
     @field_validator("effect")
