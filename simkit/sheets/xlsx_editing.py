@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from itertools import count
+from textwrap import wrap
 
 from simkit.sheets.cell_edits import Cell, TableEdits, Value
 from simkit.sheets.csv_format import FORMULA
@@ -17,6 +18,7 @@ NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[
 BEFORE_CALCULATION = ("sheets", "functionGroups", "externalReferences", "definedNames")
 CONTENT = ("f", "v", "is")
 NARROWEST_COLUMN, WIDEST_COLUMN = 9, 70  # in characters
+LINE_HEIGHT, TALLEST_ROW = 15, 409  # in points
 
 
 class WorkbookEditor:
@@ -74,7 +76,10 @@ class WorkbookEditor:
         bold, plain = self._styles.wrapped_text(bold=True), self._styles.wrapped_text(bold=False)
         last_line = [*[None] * (len(lines[0]) - 1), note]
         for number, line in enumerate([*lines, [], last_line], 1):
-            row = add_child(tab[1], "row", r=str(number))
+            # LibreOffice does not fit a row to its wrapped text.
+            depth = max((len(wrap(str(value), WIDEST_COLUMN)) for value in line), default=1)
+            height = str(min(LINE_HEIGHT * depth, TALLEST_ROW))
+            row = add_child(tab[1], "row", r=str(number), ht=height, customHeight="1")
             for column, value in enumerate(line, 1):
                 style = bold if number == 1 else plain
                 _fill(add_child(row, "c", r=str(Cell(number, column)), s=style), value)

@@ -296,3 +296,29 @@ def test_a_file_that_was_edited_during_the_search_is_not_copied():
     assert "have changed since the games began" in written.notes[0]
     deck = played(written)
     assert (deck["Ash"].points, "Birch" in deck) == (5, False)
+
+
+def test_macros_are_kept_and_excels_list_of_formulas_never_names_a_plain_cell():
+    link = (
+        b'<Relationship Id="rId9" Target="calcChain.xml" Type="http://schemas.openxmlformats.org/'
+        b'officeDocument/2006/relationships/calcChain"/>'
+    )
+    theme = b'<Relationship Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/theme"'
+    save(book_of([CARDS[0], ["Ash", "R", "=1+1", 1]]), "deck.xlsm", [(theme, link + theme)])
+    with ZipFile("deck.xlsm", "a") as archive:
+        archive.writestr("xl/calcChain.xml", '<calcChain><c r="C2" i="1"/></calcChain>')
+        archive.writestr("xl/vbaProject.bin", b"macro")
+    write([Change("Ash", "points", 2, 5)], add_cards="deck.xlsm")
+    parts = parts_of("edited.xlsm")
+    assert parts["xl/vbaProject.bin"] == b"macro"
+    assert not [name for name, part in parts.items() if b"calcChain" in name.encode() + part]
+
+
+def test_a_strict_workbook_stays_strict():
+    usual, strict = b"http://schemas.openxmlformats.org/", b"http://purl.oclc.org/ooxml/"
+    names = [b"spreadsheetml/2006/main", b"officeDocument/2006/relationships"]
+    save(book_of(CARDS), replace=[(usual + n, strict + n.replace(b"2006/", b"")) for n in names])
+    assert played(write([ASH], add_cards="deck.xlsx"))["Ash"].points == 5
+    assert not any(
+        usual + name in part for name in names for part in parts_of("edited.xlsx").values()
+    )

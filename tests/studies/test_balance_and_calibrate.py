@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from openpyxl import load_workbook
 from playing import plan
 
 pytestmark = pytest.mark.many_games
@@ -45,6 +46,8 @@ def test_balance_keeps_to_an_expansion_and_a_column_and_owns_up_if_that_fails(cl
     found = cli("balance", "fungi", *flags, *sizes, *QUICK).json
     assert found["changes"] == [{"row": "Truffle", "column": "sticks", "old": 2, "new": 0}]
     assert not found["totals"][0]["improved"]
+    assert found["flags"] == ["--add-cards", "new.xlsx", "--set", "cards.Porcini.points=40"]
+    assert "On fresh deals" in load_workbook("new.xlsx")["simkit changes"]["F2"].value
     assert plan("fungi", add_cards=[Path("new.xlsx")]).variants[0].added == ("Truffle",)
     assert [path.name for path in Path().glob("*.duckdb")] == ["simkit.duckdb"]
 
