@@ -14,7 +14,7 @@ TRAINING := .venv/extra-$(PROJECT)-train
 REFERENCES := .venv/extra-$(PROJECT)-long
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
 
-.PHONY: demo test test-long lint reference reports masters ladder learning bench scale wheel install clean
+.PHONY: demo test test-long lint reference reports masters ladder judging learning bench scale wheel install clean
 
 demo: $(INSTALLED)
 	$(BIN)/simkit demo
@@ -39,10 +39,12 @@ reports: $(INSTALLED)
 	rm -rf reports/fungi reports/pilzfest reports/*.duckdb
 	for each in balance variants advice strategies style; do \
 		$(BIN)/simkit run configs/fungi/experiments/$$each.toml --db reports/fungi.duckdb || exit; done
-	$(BIN)/simkit report 1 2 3 4 5 --db reports/fungi.duckdb --out reports/fungi
+	$(BIN)/simkit judge fungi --games 400000 --db reports/fungi.duckdb
+	$(BIN)/simkit report 6 1 2 3 4 5 --db reports/fungi.duckdb --out reports/fungi
 	for each in balance extra_card short_games automata strategies style; do \
 		$(BIN)/simkit run configs/pilzfest/experiments/$$each.toml --db reports/pilzfest.duckdb || exit; done
-	$(BIN)/simkit report 1 2 3 4 5 6 --db reports/pilzfest.duckdb --out reports/pilzfest
+	$(BIN)/simkit judge pilzfest --games 60000 --db reports/pilzfest.duckdb
+	$(BIN)/simkit report 7 1 2 3 4 5 6 --db reports/pilzfest.duckdb --out reports/pilzfest
 
 # The shipped bots are replaced only when both are finished. An interrupted training picks up.
 MASTER_MINUTES ?= 60
@@ -56,6 +58,9 @@ reports/masters/%.npz: | $(INSTALLED) $(TRAINING)
 
 ladder: $(INSTALLED)
 	$(BIN)/python tests/benchmarks/ladder.py
+
+judging: $(INSTALLED)
+	$(BIN)/python tests/benchmarks/judging.py
 
 learning: $(INSTALLED) $(TRAINING)
 	$(BIN)/python tests/benchmarks/learning.py

@@ -45,6 +45,7 @@ def follow(cli, page, **smaller):
 @pytest.mark.many_games
 def test_a_pages_commands_work(cli, page):
     smaller = dict.fromkeys(("run", "sweep", "whatif", "ban", "compare"), FEW)
+    smaller["judge"] = "--games 40 -b greedy --jobs 1"
     assert follow(
         cli, page, tune=f"{FEW} --check-games 8", challenge=CHALLENGE, train=TRAIN, **smaller
     )
@@ -57,11 +58,13 @@ def test_the_designers_three_jobs(cli):
     sizes = dict.fromkeys(("run", "sweep", "whatif"), f"{short} {FEW}")
     sizes |= {
         "run fungi": FEW,
+        "judge": f"{short} --games 2000 -b greedy --jobs 1",
         "balance": f"{search} --games 2500 --check-bot novice",
         "calibrate": f"{search} --games 1000",
     }
     printed = follow(cli, "docs/designing.md", **sizes)
     said = {line.split()[1]: out for line, out in printed.items()}
+    assert "Ghost Fungus is strong" in said["judge"]
     assert "Ghost Fungus: 12 to" in said["balance"]
     header, *cards = Path("autumn-balanced.csv").read_text("utf-8").splitlines()
     assert (header, len(cards)) == (Path("autumn.csv").read_text("utf-8").splitlines()[0], 18)

@@ -7,6 +7,7 @@ from statistics import NormalDist
 import polars as pl
 
 from simkit.analysis.against import game_shares
+from simkit.analysis.card_features import deck_of
 from simkit.analysis.cards import cards
 from simkit.analysis.dealt_effect import GROUP
 from simkit.analysis.endings import endings, with_draws
@@ -219,7 +220,7 @@ def _card_excesses(seats: pl.DataFrame, run: StoredRun, aim: Aim) -> pl.DataFram
 
     Only the largest excess will be shown, so the intervals get the Bonferroni correction.
     """
-    estimates = cards(seats, run.dealt, run.cards, THRESHOLD / 100).cards
+    estimates = cards(seats, run.dealt, deck_of(run), THRESHOLD / 100).cards
     name = "excess_points" if aim.for_score else "excess"
     excess = pl.col(name)
     widening = NormalDist().inv_cdf(1 - 0.025 / max(estimates["card"].n_unique(), 1)) / Z

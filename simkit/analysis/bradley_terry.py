@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simkit.analysis.dealt_effect import Floats
+from simkit.analysis.card_effects import Floats
 from simkit.analysis.intervals import Z
 
 MOST_STEPS = 100

@@ -6,26 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from simkit.analysis.dealt_effect import (
-    GROUP_SCHEMA,
-    DealtEffects,
-    Floats,
-    dealt_effects,
-    paired_effects,
-)
-from simkit.analysis.endings import all_endings, with_draws
+from simkit.analysis.card_effects import Floats, paired_effects
+from simkit.analysis.dealt_effect import GROUP_SCHEMA
+from simkit.analysis.endings import all_endings
 from simkit.analysis.intervals import Z
-from simkit.analysis.leads import with_leads
-from simkit.analysis.lopsided import lopsided, win_variance_ratio
-from simkit.analysis.outcomes import with_score_as_wins, with_spread
-from simkit.analysis.price_curve import (
-    OUT_OF_LINE,
-    Judgement,
-    judge,
-    never_fair,
-    significance_verdicts,
-)
+from simkit.analysis.outcomes import with_spread
+from simkit.analysis.price_curve import OUT_OF_LINE, significance_verdicts
+from simkit.analysis.verdicts import Estimates, Judgement, judge_cards, players_seats
 from simkit.plan.model import BASE
+from simkit.plan.rounds import Measure
 
 FIGURES = ("win_edge", "excess")
 SUFFIXES = ("before", "after", "after_low", "after_high", "change", "change_low", "change_high")
@@ -42,14 +31,12 @@ class VariantCards(NamedTuple):
     """The cards of one variant at one party, measured and judged.
 
     Attributes:
-        cards: Their names, in the order of `fit` and `judgement`.
-        fit: Their dealt effects.
-        judgement: How they compare with their price curves.
+        cards: Their names, in the order of `judgement`.
+        judgement: Their effects, and how they compare with their price curves.
         inconclusive: Whether nearly all the games were drawn or capped.
     """
 
     cards: list[str]
-    fit: DealtEffects
     judgement: Judgement
     inconclusive: bool = False
 
@@ -67,15 +54,23 @@ class VariantCards(NamedTuple):
         if figure == "excess":
             weights, known = self.judgement.excess_weights, self.judgement.judged
         else:
-            weights, known = np.eye(len(self.cards)), self.fit.known
+            weights, known = np.eye(len(self.cards)), self.judgement.fit.known
         rows = {card: row for row, card in enumerate(self.cards)}
         indices = [rows.get(card, 0) for card in cards]
         return weights[indices], np.where(known[indices] & np.isin(cards, self.cards), 1.0, np.nan)
 
     def estimates(self, figure: str, cards: list[str]) -> tuple[Floats, Floats]:
-        """Return `figure` for each of `cards`, or NaN if it is unknown, and the standard errors."""
+        """Return `figure` for each of `cards` by its own games, or NaN, and the standard errors."""
         weights, known = self.weights(figure, cards)
-        return self.fit.estimates(weights, known == 1, "win_share")
+        return self.judgement.fit.estimates(weights, known == 1, "win_share")
+
+    def intervals(self, figure: str, cards: list[str]) -> Estimates:
+        """Return `figure` for each of `cards` as the topic `cards` gives it, with its interval."""
+        if figure != "excess":
+            value, error = self.estimates(figure, cards)
+            return Estimates(value, value - Z * error, value + Z * error)
+        by_card = dict(zip(self.cards, np.transpose(self.judgement.excess), strict=True))
+        return Estimates(*np.transpose([by_card.get(card, [np.nan] * 3) for card in cards]))
 
     def verdicts(self, cards: list[str]) -> list[str | None]:
         """Return the verdict on each of `cards`, or None for a card that has none."""
@@ -98,41 +93,45 @@ class VariantPair(NamedTuple):
 
 
 def judge_variant(
-    games: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame, threshold: float
+    games: pl.DataFrame,
+    events: pl.DataFrame,
+    deck: pl.DataFrame,
+    threshold: float,
+    measure: Measure = "dealt",
 ) -> VariantCards:
     """Measure and judge the cards of one variant at one party.
 
     Args:
         games: A row for each seat of that variant's games at that party.
-        dealt: A row for each copy of a card that was dealt.
+        events: The cards that were dealt or, for the measure "taken", the forced choices.
         deck: A row for each card of each variant.
         threshold: The excess beyond which a card is strong or weak.
+        measure: Which effect to judge by.
 
     Returns:
         The cards that are in the variant's deck, with their effects and verdicts.
     """
     in_deck = deck.filter(pl.col("variant") == games["variant"][0], pl.col("copies") > 0)
-    seats = with_draws(with_leads(games)).with_columns(win_variance_ratio(games))
-    seats = with_score_as_wins(seats)
-    players = seats.filter(~pl.col("is_automata"))
-    fit = dealt_effects(players, dealt, in_deck)
-    judgement = judge(fit, in_deck, threshold)
-    inconclusive = all_endings(players)["inconclusive"]
-    if inconclusive or players.select(lopsided()).item():
-        judgement = judgement._replace(verdicts=never_fair(judgement.verdicts))
-    return VariantCards(in_deck["card"].to_list(), fit, judgement, inconclusive)
+    players = players_seats(games)
+    judgement = judge_cards(players, events, in_deck, threshold, measure)
+    return VariantCards(in_deck["card"].to_list(), judgement, all_endings(players)["inconclusive"])
 
 
 def variant_pairs(
-    results: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame, threshold: float
+    results: pl.DataFrame,
+    events: pl.DataFrame,
+    deck: pl.DataFrame,
+    threshold: float,
+    measure: Measure = "dealt",
 ) -> Iterator[VariantPair]:
     """Pair each variant with the base game, at each party.
 
     Args:
         results: A row for each seat of each game. Only deals that every variant played are used.
-        dealt: A row for each copy of a card that was dealt.
+        events: The cards that were dealt or, for the measure "taken", the forced choices.
         deck: A row for each card of each variant.
         threshold: The excess beyond which a card is strong or weak.
+        measure: Which effect to judge by.
 
     Yields:
         The pairs, in the order of the parties and then of the variants' names.
@@ -145,11 +144,13 @@ def variant_pairs(
         shared = party.filter(pl.col("variant").n_unique().over("deal") == variants)
         by_variant = {name: games for (name,), games in shared.group_by("variant")}
         if variants > 1 and BASE in by_variant:
-            before = judge_variant(by_variant.pop(BASE), dealt, deck, threshold)
+            before = judge_variant(by_variant.pop(BASE), events, deck, threshold, measure)
             for name in sorted(by_variant):
                 setting = by_variant[name].select(*GROUP_SCHEMA).row(0, named=True)
                 yield VariantPair(
-                    setting, before, judge_variant(by_variant[name], dealt, deck, threshold)
+                    setting,
+                    before,
+                    judge_variant(by_variant[name], events, deck, threshold, measure),
                 )
 
 
@@ -167,12 +168,11 @@ def card_changes(pair: VariantPair) -> pl.DataFrame:
     for figure in FIGURES:
         old, old_known = before.weights(figure, cards)
         new, new_known = after.weights(figure, cards)
-        change, error = paired_effects(before.fit, old, after.fit, new)
+        change, error = paired_effects(before.judgement.fit, old, after.judgement.fit, new)
         change *= old_known * new_known
-        now, now_error = after.estimates(figure, cards)
         values = (
-            before.estimates(figure, cards)[0],
-            *(now + z * now_error for z in (0, -Z, Z)),
+            before.intervals(figure, cards).value,
+            *after.intervals(figure, cards),
             *(change + z * error for z in (0, -Z, Z)),
         )
         columns |= {
@@ -205,7 +205,9 @@ def distance_removed(pair: VariantPair, cards: list[str]) -> dict[str, float | N
         return dict.fromkeys(("before", "after", "removed", "low", "high"))
     old_weights = np.sign(old)[None] @ before.weights("excess", cards)[0]
     new_weights = np.sign(new)[None] @ after.weights("excess", cards)[0]
-    [change], [error] = paired_effects(before.fit, old_weights, after.fit, new_weights)
+    [change], [error] = paired_effects(
+        before.judgement.fit, old_weights, after.judgement.fit, new_weights
+    )
     distances = {
         "before": np.abs(old).sum(),
         "after": np.abs(new).sum(),

@@ -1,42 +1,29 @@
 """Is a card too strong or too weak for its price?"""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
+from simkit.analysis.card_features import deck_of
+from simkit.analysis.card_pairs import PAIR_SCHEMA, sure_pairs
+from simkit.analysis.card_reasons import with_reasons_of_use
+from simkit.analysis.card_rows import CARD_SCHEMA, card_rows
 from simkit.analysis.card_use import BY, card_use
-from simkit.analysis.dealt_effect import (
-    EFFECT_COLUMNS,
-    GROUP,
-    GROUP_SCHEMA,
-    DealtEffects,
-    dealt_effects,
-)
-from simkit.analysis.endings import all_endings, with_draws
-from simkit.analysis.intervals import Z, left_join
-from simkit.analysis.leads import with_leads
-from simkit.analysis.lopsided import lopsided, win_variance_ratio
+from simkit.analysis.dealt_effect import GROUP
+from simkit.analysis.intervals import left_join
+from simkit.analysis.measure_choice import hands_are_passed_on
 from simkit.analysis.measurements import Measurements
-from simkit.analysis.outcomes import with_score_as_wins, with_spread
-from simkit.analysis.price_curve import FEWEST_PEERS, judge, never_fair
+from simkit.analysis.outcomes import with_spread
 from simkit.analysis.trait_regression import TRAIT_SCHEMA, traits
-from simkit.store.reader import StoredRun
+from simkit.analysis.verdicts import judge_cards, players_seats
+from simkit.errors import BadInput
+from simkit.plan.rounds import FREE_TRY, Measure, locate
+from simkit.store.reader import StoredRun, open_run
 
-# A card that should have come up in this many deals, and came up in none, is never dealt.
-DEALS_TO_RULE_OUT_CHANCE = 20
-EXCESS_COLUMNS = (
-    ("excess", "excess_low", "excess_high"),
-    ("excess_points", "excess_points_low", "excess_points_high"),
-)
-CARD_SCHEMA = pl.Schema(
-    GROUP_SCHEMA
-    | {"bot": pl.String, "card": pl.String}
-    | {name: pl.Float64 for names in (*EFFECT_COLUMNS, *EXCESS_COLUMNS) for name in names}
-    | {"verdict": pl.String, "deals_dealt": pl.Int64, "games": pl.Int64}
-    | {"games_to_settle": pl.Int64, "lopsided": pl.Boolean, "note": pl.String}
-    | {"drawn": pl.Int64, "capped": pl.Int64, "inconclusive": pl.Boolean}
-)
+FINDING = ("excess", "excess_low", "excess_high", "verdict")
+EDIT_SCHEMA = dict.fromkeys(["card", "column", "old", "new"], pl.String)
 
 
 class CardFindings(NamedTuple):
@@ -46,111 +33,153 @@ class CardFindings(NamedTuple):
         cards: A row for each variant, party and card, with all the bots together.
         by_bot: The same figures for each bot alone.
         traits: A row for each variant, party and trait.
+        pairs: A row for each variant, party and pair of cards that is worth more together.
     """
 
     cards: pl.DataFrame
     by_bot: pl.DataFrame
     traits: pl.DataFrame
+    pairs: pl.DataFrame
 
 
 def measure(run: StoredRun, threshold: float) -> Measurements:
     """Measure the topic `cards` in `run`: each card's verdict by `threshold`, and its use."""
-    findings = cards(run.results, run.dealt, run.cards, threshold)
+    findings = cards_of(run, threshold)
     if findings.cards.is_empty():
         return Measurements(findings.cards)
     use = card_use(run.results, run.card_histories, run.cards)
+    frame = with_reasons_of_use(left_join(BY, findings.cards, use), GROUP)
     more_frames = {"cards_by_bot": findings.by_bot, "traits": findings.traits, "card_use": use}
-    return Measurements(left_join(BY, findings.cards, use), more_frames)
+    more_frames["pairs"] = findings.pairs
+    if judging := run.plan.judging:
+        frame = _with_other_measure(frame, run, threshold)
+        frame = frame.filter(pl.col("card").is_in(judging.cards))
+        more_frames["card_use"] = use.filter(pl.col("card").is_in(judging.cards))
+        more_frames["edits"] = _edits(frame, run, threshold)
+    return Measurements(frame, more_frames)
+
+
+def measure_of(run: StoredRun) -> Measure:
+    """Return the effect by which the cards of `run` are judged."""
+    measures = [each.measure for each in run.plan.rounds if each.measure]
+    chosen = run.plan.judging.measure if run.plan.judging else None
+    return chosen or (measures[0] if measures else "dealt")
+
+
+def cards_of(
+    run: StoredRun,
+    threshold: float,
+    measure: Measure | None = None,
+    in_full: bool = True,
+    deck: pl.DataFrame | None = None,
+) -> CardFindings:
+    """Judge the cards of a run.
+
+    Args:
+        run: The run.
+        threshold: The excess beyond which a card is strong or weak between two players.
+        measure: Which effect to judge by. Left out, it is the run's own.
+        in_full: Whether to judge each bot alone, the traits and the pairs as well.
+        deck: Its `deck_for` that measure, if that is at hand.
+    """
+    measure = measure or measure_of(run)
+    deck = deck_for(run, measure) if deck is None else deck
+    if measure == "taken":
+        return cards(run.results, run.forced, deck, threshold, measure, in_full)
+    results = run.results
+    if any(each.measure == "taken" for each in run.plan.rounds):
+        games = results["game_no"].to_numpy().astype(np.int64) - 1
+        rounds, _, try_no = locate(run.plan.rounds, games)
+        is_forced = np.array([each.measure == "taken" for each in run.plan.rounds])[rounds]
+        results = results.filter(~is_forced | (try_no == FREE_TRY))
+    return cards(results, run.dealt, deck, threshold, measure, in_full)
+
+
+def deck_for(run: StoredRun, measure: Measure) -> pl.DataFrame:
+    """Return `deck_of(run)`, in which no card has peers if `measure` would misjudge them all."""
+    if measure == "dealt" and hands_are_passed_on(run):
+        return deck_of(run).with_columns(peers=pl.lit(None, pl.String), passed_on=True)
+    return deck_of(run)
 
 
 def cards(
-    results: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame, threshold: float
+    results: pl.DataFrame,
+    events: pl.DataFrame,
+    deck: pl.DataFrame,
+    threshold: float,
+    measure: Measure = "dealt",
+    in_full: bool = True,
 ) -> CardFindings:
-    """Estimate each card's dealt effect and its excess over its price curve, and judge that.
+    """Estimate each card's effect and its excess over its price curve, and judge that.
 
     Args:
         results: A row for each seat of each game.
-        dealt: A row for each copy of a card that was dealt.
+        events: The cards that were dealt or, for the measure "taken", the forced choices.
         deck: A row for each card of each variant.
-        threshold: The excess beyond which a card is strong or weak.
+        threshold: The excess beyond which a card is strong or weak between two players.
+        measure: Which effect to judge by.
+        in_full: Whether to judge each bot alone, the traits and the pairs as well.
 
     Returns:
         The findings on the cards and their traits. Within a party, the best card comes first.
     """
-    seats = with_draws(with_leads(results)).with_columns(win_variance_ratio(results))
-    seats = with_score_as_wins(seats)
-    players = seats.filter(~pl.col("is_automata"))
     pooled, per_bot = [pl.DataFrame(schema=CARD_SCHEMA)], [pl.DataFrame(schema=CARD_SCHEMA)]
-    by_trait = [pl.DataFrame(schema=TRAIT_SCHEMA)]
-    for (variant, *_), games in players.group_by(GROUP):
+    by_trait, pairs = [pl.DataFrame(schema=TRAIT_SCHEMA)], [pl.DataFrame(schema=PAIR_SCHEMA)]
+    for (variant, *_), games in players_seats(results).group_by(GROUP):
         in_deck = deck.filter(pl.col("variant") == variant, pl.col("copies") > 0)
         if in_deck.is_empty():
             continue
-        fit = dealt_effects(games, dealt, in_deck)
-        pooled.append(_card_rows(games, fit, in_deck, threshold))
-        by_trait.append(traits(games, fit, in_deck))
+        judgement = judge_cards(games, events, in_deck, threshold, measure)
+        pooled.append(card_rows(games, judgement, in_deck, measure))
+        if not in_full:
+            continue
+        by_trait.append(traits(games, judgement.fit, in_deck))
+        if judgement.judged.any():
+            pairs.append(sure_pairs(games, events, in_deck, measure, judgement))
         bots = games.partition_by("bot")
         for bot_games in bots:
             if len(bots) > 1:
-                fit = dealt_effects(games, dealt, in_deck, bot_games["bot"][0])
-            per_bot.append(_card_rows(bot_games, fit, in_deck, threshold))
+                bot = bot_games["bot"][0]
+                judgement = judge_cards(games, events, in_deck, threshold, measure, bot)
+            per_bot.append(card_rows(bot_games, judgement, in_deck, measure))
     order = (*GROUP, -pl.col("win_edge").fill_null(-np.inf), "card", "bot")
     all_bots, by_bot = pl.concat(pooled).sort(order).drop("bot"), pl.concat(per_bot).sort(order)
-    all_bots = left_join([*GROUP, "card"], all_bots, _agreement(all_bots, by_bot, threshold))
+    all_bots = left_join([*GROUP, "card"], all_bots, _agreement(all_bots, by_bot))
     frames = (all_bots, by_bot, pl.concat(by_trait).sort(*GROUP, "kind", "trait"))
-    return CardFindings(*(with_spread(frame, results) for frame in frames))
+    sure = pl.concat(pairs).sort(GROUP, maintain_order=True)
+    return CardFindings(*(with_spread(frame, results) for frame in (*frames, sure)))
 
 
-def _card_rows(
-    games: pl.DataFrame, fit: DealtEffects, deck: pl.DataFrame, threshold: float
-) -> pl.DataFrame:
-    """Return a row of `CARD_SCHEMA` for each card of `deck`, from one fit to `games`."""
-    excess_weights, judged, verdicts = judge(fit, deck, threshold)
-    ended = all_endings(games)
-    # A card that sits right on the threshold could take for ever, so the gap has a floor.
-    gap = (pl.col("excess").abs() - threshold).abs().clip(threshold / 10)
-    shrink = ((pl.col("excess_high") - pl.col("excess")) / gap).clip(1.5)
-    has_peers = deck.select(pl.col("peers").count().over("peers") > FEWEST_PEERS).to_series()
-    # No number of games would give a verdict on a card that the game never deals.
-    expected_deals = deck["copies"] / deck["copies"].sum() * fit.deals.sum()
-    never_dealt = pl.Series(fit.deals == 0) & (expected_deals >= DEALS_TO_RULE_OUT_CHANCE)
-    seldom_dealt = has_peers & pl.Series(~fit.known) & ~never_dealt
-    # With no estimate yet: the games in which a card is dealt often enough to see the threshold.
-    copies_per_deal = (
-        deck["copies"] / deck["copies"].sum() * fit.deals.sum() / games["deal"].n_unique()
+def _with_other_measure(frame: pl.DataFrame, run: StoredRun, threshold: float) -> pl.DataFrame:
+    """Add each card's excess and verdict by the measure that was not chosen, if it has any."""
+    other = pl.DataFrame(schema=CARD_SCHEMA)
+    if measure_of(run) == "taken":
+        other = cards_of(run, threshold, "dealt", in_full=False).cards
+    elif len(run.forced):
+        other = cards_of(run, threshold, "taken", in_full=False).cards
+    return left_join(BY, frame, other.select(*BY, pl.col(FINDING).name.prefix("other_")))
+
+
+def _edits(frame: pl.DataFrame, run: StoredRun, threshold: float) -> pl.DataFrame:
+    """Return each suggested edit at each party, with the card's excess before and after it."""
+    judging = run.plan.judging
+    assert judging
+    rows = [(each.card, each.column, str(each.old), str(each.new)) for each in judging.suggestions]
+    after = pl.DataFrame(schema=CARD_SCHEMA)
+    if judging.check_run is not None:
+        with suppress(BadInput):  # it may have been deleted
+            after = cards_of(open_run(run.path, judging.check_run), threshold, in_full=False).cards
+    by = ("players", "level", "card")
+    edits = frame.select(*BY, *FINDING).join(
+        pl.DataFrame(rows, EDIT_SCHEMA, orient="row"), "card", maintain_order="left"
     )
-    games_without_estimate = (Z / 2 / threshold) ** 2 / copies_per_deal.replace(0, None)
-    # Where skill decides, or nothing does, no card can move the wins much, so all would look fair.
-    too_lopsided = games.select(lopsided()).item()
-    if too_lopsided or ended["inconclusive"]:
-        verdicts = never_fair(verdicts)
-    more_games_help = ~pl.col("lopsided") & ~pl.col("inconclusive")
-    return (
-        deck.select("card", "note")
-        .with_columns(
-            *fit.columns(np.eye(len(deck)), fit.known, *EFFECT_COLUMNS),
-            *fit.columns(excess_weights, judged, *EXCESS_COLUMNS),
-            *(pl.lit(games[key][0]).alias(key) for key in (*GROUP, "bot")),
-            verdict=pl.when(seldom_dealt)
-            .then(pl.lit("unsure"))
-            .otherwise(pl.Series(verdicts, dtype=pl.String)),
-            deals_dealt=pl.Series(fit.deals),
-            lopsided=too_lopsided,
-            **ended,
-        )
-        .with_columns(
-            games_to_settle=pl.when(pl.col("verdict") == "unsure", more_games_help)
-            .then((ended["games"] * shrink**2).fill_null(games_without_estimate))
-            .round_sig_figs(2)
-        )
-        .select(CARD_SCHEMA.names())
-        .cast(CARD_SCHEMA)
-    )
+    return left_join(by, edits, after.select(*by, pl.col(FINDING).name.prefix("after_")))
 
 
-def _agreement(all_bots: pl.DataFrame, by_bot: pl.DataFrame, threshold: float) -> pl.DataFrame:
+def _agreement(all_bots: pl.DataFrame, by_bot: pl.DataFrame) -> pl.DataFrame:
     """Find whether each verdict `holds` for every bot at every party of the same variant."""
     verdict, low, high = pl.col("verdict"), pl.col("excess_low"), pl.col("excess_high")
+    threshold = pl.col("threshold")
     strong, weak = verdict == "strong", verdict == "weak"
     agrees = (
         pl.when(strong)
@@ -169,7 +198,7 @@ def _agreement(all_bots: pl.DataFrame, by_bot: pl.DataFrame, threshold: float) -
     # In drawn or capped games, a small excess is no sign that a card is in line.
     differs &= ~pl.col("inconclusive") | pl.col("setting_verdict").is_in(["strong", "weak"])
     settings = by_bot.select(
-        "variant", "card", low, high, "inconclusive", setting_verdict="verdict"
+        "variant", "card", low, high, threshold, "inconclusive", setting_verdict="verdict"
     )
     return (
         all_bots.filter(verdict.is_in(["strong", "weak", "fair"]))

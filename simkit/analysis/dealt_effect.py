@@ -1,89 +1,31 @@
 """What being dealt a card does to a seat's result. Chance alone deals, so this is causal."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from simkit.analysis.intervals import Z
-
-Floats = NDArray[np.float64]
+from simkit.analysis.card_effects import (
+    CELLS_AT_ONCE,
+    FEWEST_DEALS,
+    OUTCOMES,
+    CardEffects,
+    Floats,
+    with_rest,
+)
 
 GROUP = ("variant", "players", "level")
-# For each of `OUTCOMES`, the columns of the effect and of its interval's ends.
-EFFECT_COLUMNS = (("win_edge", "low", "high"), ("points_edge", "points_low", "points_high"))
 GROUP_SCHEMA = {"variant": pl.String, "players": pl.Int32, "level": pl.String}
-OUTCOMES = ("win_share", "margin")
-FEWEST_DEALS = 30
-CELLS_AT_ONCE = 4_000_000
-
-
-@dataclass(frozen=True)
-class DealtEffects:
-    """The effect of being dealt a copy of each card instead of an average card of the deck.
-
-    Attributes:
-        effects: The estimates, by outcome (see `OUTCOMES`) and then by card.
-        covariances: For each outcome, the covariance matrix of the estimates.
-        deals: For each card, the number of deals in which it was dealt.
-        known: For each card, whether it was dealt often enough to say anything.
-        influences: A function that takes a number of deals, and yields blocks of that many. A block
-            has what each deal adds to the errors of the effects, by outcome, deal and card.
-        deals_at_once: The number of deals in a block that takes little memory.
-    """
-
-    effects: Floats
-    covariances: Floats
-    deals: NDArray[np.int64]
-    known: NDArray[np.bool_]
-    influences: Callable[[int], Iterator[Floats]]
-    deals_at_once: int
-
-    def estimates(
-        self, weights: Floats, shown: NDArray[np.bool_], outcome: str
-    ) -> tuple[Floats, Floats]:
-        """Estimate some weighted sums of the effects.
-
-        Args:
-            weights: A row for each sum, and a column for each card.
-            shown: For each sum, whether to give it. The others are NaN.
-            outcome: One of `OUTCOMES`.
-
-        Returns:
-            The sums and their standard errors.
-        """
-        index = OUTCOMES.index(outcome)
-        variances = ((weights @ self.covariances[index]) * weights).sum(axis=1)
-        return np.where(shown, weights @ self.effects[index], np.nan), np.sqrt(
-            np.maximum(variances, 0)
-        )
-
-    def columns(
-        self, weights: Floats, shown: NDArray[np.bool_], *names: Sequence[str]
-    ) -> list[pl.Series]:
-        """Return `estimates` for every outcome as columns, with their 95% intervals.
-
-        Args:
-            weights: As for `estimates`.
-            shown: As for `estimates`.
-            *names: For each outcome, the names of the estimate, the low end and the high end.
-        """
-        columns = []
-        for outcome, column_names in zip(OUTCOMES, names, strict=True):
-            value, error = self.estimates(weights, shown, outcome)
-            for name, z in zip(column_names, (0, -Z, Z), strict=True):
-                columns.append(pl.Series(name, value + z * error, nan_to_null=True))
-        return columns
 
 
 def dealt_effects(
     games: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame, bot: str | None = None
-) -> DealtEffects:
+) -> CardEffects:
     """Estimate the dealt effects by least squares, with errors clustered by deal.
 
-    A seat's outcome is regressed on its own and its rivals' copies, the seat and the bots.
+    An effect is that of being dealt a copy of the card instead of an average card of the deck. A
+    seat's outcome is regressed on its own and its rivals' copies, the seat and the bots.
 
     Args:
         games: A row for each player's seat in the games of one variant and party, with its
@@ -97,6 +39,7 @@ def dealt_effects(
     """
     if bot:
         games = games.filter((pl.col("bot") == bot).any().over("line_up"))
+    games, scales = with_rest(games)
     included = (pl.col("bot") == bot) if bot else pl.lit(True)
     design = _Design(games.with_columns(included=included), dealt, deck)
     cards = len(deck)
@@ -127,30 +70,9 @@ def dealt_effects(
         covariances += block.mT @ block
     known = (design.deals_of_card >= FEWEST_DEALS) & (design.deals > 2 * cards) & (cards > 1)
     effects = (contrast @ moments).T
-    return DealtEffects(
-        effects, covariances, design.deals_of_card, known, influences, design.deals_at_once
+    return CardEffects(
+        effects, covariances, design.deals_of_card, known, influences, design.deals_at_once, scales
     )
-
-
-def paired_effects(
-    before: DealtEffects, weights_before: Floats, after: DealtEffects, weights_after: Floats
-) -> tuple[Floats, Floats]:
-    """Estimate how some weighted sums of the effects on wins differ between two fits.
-
-    Args:
-        before: The first fit.
-        weights_before: A row for each sum, and a column for each card of the first fit.
-        after: The second fit, which must be to the same deals.
-        weights_after: The weights of the same sums in the second fit.
-
-    Returns:
-        The change in each sum, and the standard errors, which are paired by deal.
-    """
-    at_once = min(before.deals_at_once, after.deals_at_once)
-    variances = np.zeros(len(weights_before))
-    for old, new in zip(before.influences(at_once), after.influences(at_once), strict=True):
-        variances += ((new[0] @ weights_after.T - old[0] @ weights_before.T) ** 2).sum(axis=0)
-    return weights_after @ after.effects[0] - weights_before @ before.effects[0], np.sqrt(variances)
 
 
 class _Design:

@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from simkit.store.reader import StoredRun
-from simkit.topics import module_name
+from simkit.topics import ROUND_TOPICS, module_name
 
 
 @dataclass(frozen=True)
@@ -40,5 +40,10 @@ def measure_topic(topic: str, run: StoredRun, threshold: float) -> Measurements:
         The topic's frames. They are empty if the run has no games that bear on it.
     """
     module = import_module(f"simkit.analysis.{module_name(topic)}")
-    measured: Measurements = module.measure(run, threshold)
+    measured: Measurements = module.measure(games_for(topic, run), threshold)
     return measured
+
+
+def games_for(topic: str, run: StoredRun) -> StoredRun:
+    """Return `run` without the games that would mislead `topic`: those stacked or forced."""
+    return run if topic in ROUND_TOPICS else run.ordinary

@@ -1,106 +1,71 @@
-"""Judging cards by how far their dealt effect is from what their price predicts."""
+"""The price curve, which says what effect is usual among a card's peers at its price."""
 
 from statistics import NormalDist
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from simkit.analysis.dealt_effect import DealtEffects, Floats
+from simkit.analysis.card_effects import CardEffects, Floats
 from simkit.analysis.intervals import Z
 
 OUT_OF_LINE = frozenset({"strong", "weak"})
 FALSE_DISCOVERY_RATE = 0.05
 FEWEST_PEERS = 3
 PEERS_FOR_A_PARABOLA = 15
-MOST_OUTLIERS = 10
 # Beyond this, a price is so far from its peers' that the curve there is a guess.
 MOST_LEVERAGE = 4
+# A card has no say in its peers' curves if it is this far out of line: by this share of the wins,
+# and by so many times the median of all the cards. The second is the constant of Tukey's biweight.
+WILD_EXCESS, WILD_MEDIANS = 0.16, 4.685 / 0.6745
+REFITS = 8
 
 
-class Judgement(NamedTuple):
-    """How the cards of a deck compare with their price curves.
-
-    Attributes:
-        excess_weights: The matrix that turns dealt effects into excesses.
-        judged: For each card, whether its peers give it a curve to be judged by.
-        verdicts: For each card, `strong`, `weak`, `fair` or `unsure`, or None if it is not judged.
-    """
-
-    excess_weights: Floats
-    judged: NDArray[np.bool_]
-    verdicts: list[str | None]
-
-
-def judge(fit: DealtEffects, deck: pl.DataFrame, threshold: float) -> Judgement:
-    """Judge each card by its excess, which is its dealt effect minus what its price predicts.
-
-    A card that is far out of line would bend its peers' curves, so the clearest such cards are left
-    out of the curves one by one.
+def excess_weights(fit: CardEffects, deck: pl.DataFrame) -> tuple[Floats, NDArray[np.bool_]]:
+    """Fit the price curves, giving less say to a card the further it is out of line.
 
     Args:
-        fit: The dealt effects.
+        fit: The cards' effects.
         deck: A row for each card of `fit`, with its `price`, `peers` and `expansion`.
-        threshold: The excess beyond which a card is strong or weak.
 
     Returns:
-        The verdicts, and the weights that give the excesses.
+        The matrix that turns effects into excesses, and which cards have a curve to be judged by.
     """
     on_curve = fit.known & ~deck["expansion"].to_numpy()
     # A card that the others cannot judge would pull their curves wherever it lies.
-    predictable = on_curve & _excess_weights(deck, fit.known, on_curve)[1]
+    predictable = on_curve & _fit_curves(deck, fit.known, on_curve.astype(float))[1]
     on_curve = predictable if predictable.sum() > FEWEST_PEERS else on_curve
-    most_outliers = min(
-        int((on_curve & deck["peers"].is_not_null().to_numpy()).sum()) // 4, MOST_OUTLIERS
-    )
-    for _ in range(most_outliers + 1):
-        excess_weights, judged = _excess_weights(deck, fit.known, on_curve)
-        excess, error = fit.estimates(excess_weights, judged, "win_share")
-        verdicts = significance_verdicts(excess, error, threshold)
-        outliers = on_curve & np.array([verdict in OUT_OF_LINE for verdict in verdicts])
-        if not outliers.any():
-            break
-        on_curve[np.argmax(np.where(outliers, np.abs(excess) / np.maximum(error, 1e-12), 0))] = (
-            False
-        )
-    return Judgement(excess_weights, judged, verdicts)
+    weights, judged = _fit_curves(deck, fit.known, on_curve.astype(float))
+    for _ in range(REFITS if (judged & on_curve).sum() > FEWEST_PEERS + 1 else 0):
+        distance = np.abs(weights @ fit.effects[0])
+        wild = max(WILD_EXCESS, WILD_MEDIANS * np.median(distance[judged & on_curve]))
+        say = np.maximum(1 - (distance / wild) ** 2, 0.01) ** 2
+        weights, _ = _fit_curves(deck, fit.known, say * on_curve)
+    return weights, judged
 
 
-def never_fair(verdicts: list[str | None]) -> list[str | None]:
-    """Withdraw the verdict `fair`, for games in which any card would look fair.
-
-    Args:
-        verdicts: One for each card.
-
-    Returns:
-        The same, with `unsure` in place of `fair`.
-    """
-    return ["unsure" if verdict == "fair" else verdict for verdict in verdicts]
-
-
-def _excess_weights(
-    deck: pl.DataFrame, known: NDArray[np.bool_], on_curve: NDArray[np.bool_]
+def _fit_curves(
+    deck: pl.DataFrame, known: NDArray[np.bool_], say: Floats
 ) -> tuple[Floats, NDArray[np.bool_]]:
-    """Return the matrix that turns dealt effects into excesses, and which cards can be judged.
+    """Return the matrix that turns effects into excesses, and which cards can be judged.
 
-    A card's curve is fitted to its peers that are `on_curve`, without the card itself. It is a
-    line, a parabola if there are many peers, or a mean if they all have one price.
+    A card's curve is fitted to its peers, each with the weight in `say`, without the card itself.
+    It is a line, a parabola if there are many peers, or a mean if they all have one price.
     """
     price = deck["price"].to_numpy()
     group = deck["peers"].rank("dense").fill_null(0).to_numpy()
-    excess_weights = np.eye(len(deck))
+    matrix = np.eye(len(deck))
     judged = np.zeros(len(deck), bool)
     for card in np.flatnonzero(known & (group > 0)):
-        peers = on_curve & (group == group[card])
+        peers = (say > 0) & (group == group[card])
         peers[card] = False
         if peers.sum() >= FEWEST_PEERS:
             terms = min(len(set(price[peers])), 3 if peers.sum() >= PEERS_FOR_A_PARABOLA else 2)
-            powers = np.vander(price, terms)
-            weights = powers[card] @ np.linalg.pinv(powers[peers])
-            excess_weights[card, peers] = -weights
+            powers, roots = np.vander(price, terms), np.sqrt(say[peers])
+            weights = powers[card] @ np.linalg.pinv(powers[peers] * roots[:, None]) * roots
+            matrix[card, peers] = -weights
             judged[card] = weights @ weights <= MOST_LEVERAGE
-    return excess_weights, judged
+    return matrix, judged
 
 
 def significance_verdicts(excess: Floats, error: Floats, threshold: float) -> list[str | None]:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from simkit.analysis.dealt_effect import Floats
+from simkit.analysis.card_effects import Floats
 from simkit.analysis.intervals import Z
 
 Verdict = Literal["a", "b", "equal", "undecided"]

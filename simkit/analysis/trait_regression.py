@@ -1,19 +1,20 @@
 """What each cost, colour or effect of a card is worth."""
 
-import json
-
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from simkit.analysis.dealt_effect import EFFECT_COLUMNS, GROUP, GROUP_SCHEMA, DealtEffects, Floats
+from simkit.analysis.card_effects import EFFECT_COLUMNS, CardEffects, Floats
+from simkit.analysis.card_features import parse_traits
+from simkit.analysis.dealt_effect import GROUP, GROUP_SCHEMA
 from simkit.analysis.endings import all_endings
-from simkit.analysis.price_curve import MOST_OUTLIERS, significance_verdicts
+from simkit.analysis.price_curve import significance_verdicts
 
 # Both are distances from what a card's traits predict, in standard errors. A card beyond the first
 # is an outlier. By chance alone, half of all cards are beyond the second.
 OUTLIER_DISTANCE = 3.5
 MEDIAN_DISTANCE = 0.6745
+MOST_OUTLIERS = 10
 TRAIT_SCHEMA = pl.Schema(
     GROUP_SCHEMA
     | {"kind": pl.String, "trait": pl.String, "cards": pl.Int64}
@@ -24,7 +25,7 @@ TRAIT_SCHEMA = pl.Schema(
 )
 
 
-def traits(games: pl.DataFrame, fit: DealtEffects, deck: pl.DataFrame) -> pl.DataFrame:
+def traits(games: pl.DataFrame, fit: CardEffects, deck: pl.DataFrame) -> pl.DataFrame:
     """Regress the dealt effects on all traits at once, and compare each with its kind's average.
 
     No finding rests on one card. Outliers are left out, a trait of a single card gets no figure,
@@ -39,7 +40,7 @@ def traits(games: pl.DataFrame, fit: DealtEffects, deck: pl.DataFrame) -> pl.Dat
         A row of `TRAIT_SCHEMA` for each trait that can be told apart from the others.
     """
     traits_by_card = [
-        _parse_traits(text) if known else {}
+        parse_traits(text) if known else {}
         for text, known in zip(deck["traits"], fit.known, strict=True)
     ]
     keys = sorted({key for card_traits in traits_by_card for key in card_traits})
@@ -68,15 +69,6 @@ def traits(games: pl.DataFrame, fit: DealtEffects, deck: pl.DataFrame) -> pl.Dat
     )
 
 
-def _parse_traits(text: str) -> dict[tuple[str, str], float]:
-    """Return the amount of each trait in a card's JSON `text`, by the trait's kind and name."""
-    return {
-        (kind, name): amount
-        for kind, amounts in json.loads(text).items()
-        for name, amount in amounts.items()
-    }
-
-
 def _trait_contrasts(amounts: Floats, kinds: NDArray[np.str_]) -> tuple[Floats, NDArray[np.bool_]]:
     """Return the matrix that turns dealt effects into trait effects, and which are known."""
     weights = (kinds[:, None] == kinds) * np.abs(amounts).sum(axis=0)
@@ -94,7 +86,7 @@ def _residual_matrix(amounts: Floats) -> Floats:
     return np.eye(len(amounts)) - amounts @ np.linalg.pinv(amounts, 1e-9)
 
 
-def _ordinary_cards(amounts: Floats, fit: DealtEffects) -> NDArray[np.bool_]:
+def _ordinary_cards(amounts: Floats, fit: CardEffects) -> NDArray[np.bool_]:
     """Mark the cards that are neither far from what their traits predict, nor alone with one."""
     kept: NDArray[np.bool_] = np.count_nonzero(amounts, axis=1) > 0
     most_outliers = min(int(kept.sum()) // 4, MOST_OUTLIERS)
@@ -114,7 +106,7 @@ def _ordinary_cards(amounts: Floats, fit: DealtEffects) -> NDArray[np.bool_]:
 
 
 def _robust_verdicts(
-    contrasts: Floats, measured: NDArray[np.bool_], amounts: Floats, fit: DealtEffects
+    contrasts: Floats, measured: NDArray[np.bool_], amounts: Floats, fit: CardEffects
 ) -> list[str | None]:
     """Judge each trait without the one card that does most to make it look different."""
     effect, error = fit.estimates(contrasts, measured, "win_share")

@@ -3,6 +3,7 @@
 # Importing it from here keeps `simkit.config.notices` reachable without an import of its own.
 from simkit.config.notices import Ignored
 from simkit.engine.chance import Chance
+from simkit.engine.dealer import Dealer
 from simkit.engine.features import Appraiser, Features, Readings
 from simkit.engine.game import CardFacts, Game, Lever, Model, Move, NamedRow, Party, Row, RuleSet
 from simkit.engine.ints import Ints
@@ -29,6 +30,7 @@ __all__ = [
     "Bot",
     "CardFacts",
     "Chance",
+    "Dealer",
     "Fault",
     "Features",
     "Game",

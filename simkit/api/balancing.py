@@ -1,4 +1,4 @@
-"""Searching for the change that balances a game: `balance` and `calibrate`."""
+"""Finding what to change in a game: `judge`, `balance` and `calibrate`."""
 
 from collections.abc import Sequence
 from typing import Unpack
@@ -19,7 +19,9 @@ from simkit.api.arguments import (
 from simkit.api.edited_files import check_out, write_edited
 from simkit.api.options import Options, runner_settings, self_play_plan
 from simkit.engine.game import CARDS
+from simkit.errors import resolve_name
 from simkit.notices import Notice, notify
+from simkit.report.cards.advice import card_advice
 from simkit.report.studies.edited_files import Written
 from simkit.report.studies.reasons import balance_reasons, calibration_reasons
 from simkit.studies.balance import Balance, choose_scope, run_balance
@@ -30,8 +32,72 @@ from simkit.studies.calibrate import (
     sheet_to_calibrate,
     with_automata,
 )
+from simkit.studies.judge import MEASURES, Judged, Question, choose_cards, run_judge
+from simkit.studies.judge_bot import choose_bot
+from simkit.studies.settling import Budget
 
-__all__ = ["Balance", "CalibratedLevel", "Calibration", "balance", "calibrate"]
+__all__ = ["Balance", "CalibratedLevel", "Calibration", "Judged", "balance", "calibrate", "judge"]
+
+
+def judge(
+    game: AnyGame,
+    names: Names = (),
+    *,
+    bot: AnyBot | None = None,
+    minutes: float | None = None,
+    games: int | None = None,
+    threshold: float = defaults.THRESHOLD,
+    measure: str | None = None,
+    lock: Names = (),
+    any_value: bool = False,
+    out: File | None = None,
+    **options: Unpack[Options],
+) -> Judged:
+    """Play until it is settled which cards are out of line, and find an edit for each of those.
+
+    If it is interrupted, the same call picks up where it stopped.
+
+    >>> found = simkit.judge("fungi", "Morel", bot="greedy", games=600, jobs=1)
+    >>> found.cards.select("card", "measure").row(0)
+    ('Morel', 'taken')
+
+    Args:
+        game: A game's name, file, folder or class.
+        names: The cards to judge. Left out, they are those of an expansion, or else all.
+        bot: The bot that plays itself. Left out, it is the strongest that the time allows.
+        minutes: The most time to take. If neither this nor `games` is given, it is 3.
+        games: The most games to play, for any purpose.
+        threshold: The wins in 100 by which a card must be out of line to be strong or weak, with
+            two players. With more, it is the number of wins that is worth as many points.
+        measure: "dealt" to judge a card by what being dealt it does, "taken" by what taking it
+            does, or "both". Left out, it is the one that fits the game.
+        lock: Cards for which no edit is wanted.
+        any_value: Whether an edit may leave the deck's ranges, and make one card beat another.
+        out: A new file for a copy of the card sheet with the edits. Left out, none is written.
+        **options: Any of the shared `Options`.
+
+    Returns:
+        The verdicts, and the edits with what they did on fresh deals.
+    """
+    check_range("minutes", minutes, 0.01, defaults.MOST_MINUTES)
+    check_range("games", games, defaults.FEWEST_JUDGE_GAMES, defaults.MOST_GAMES)
+    plan = self_play_plan(game, bot, None, options)
+    path = check_out(out)
+    question = Question(
+        choose_cards(plan, as_texts(names)),
+        threshold_share(threshold),
+        Budget(games, minutes or (None if games else defaults.JUDGE_MINUTES)),
+        MEASURES[resolve_name("measure", measure, MEASURES)] if measure else None,
+        choose_cards(plan, as_texts(lock)) if lock else (),
+        any_value,
+    )
+    settings = runner_settings(options)
+    if bot is None:
+        plan = choose_bot(plan, question, settings)
+    result = run_judge(plan, question, settings)
+    if path:
+        _warn_of(write_judged(result, options, path))
+    return result
 
 
 def balance(
@@ -41,6 +107,8 @@ def balance(
     changes: int | None = None,
     card_sets: Names = (),
     columns: Names = (),
+    lock: Names = (),
+    any_value: bool = False,
     check_bot: AnyBot | None = None,
     games: int = defaults.BALANCE_GAMES,
     check_games: int = defaults.BALANCE_CHECK_GAMES,
@@ -58,6 +126,8 @@ def balance(
         card_sets: Change only the cards that have one of these in their column `set`. Left out,
             those of `add_cards` may change, or else all.
         columns: Change only these columns.
+        lock: Cards to leave alone.
+        any_value: Whether an edit may leave the deck's ranges, and make one card beat another.
         check_bot: A bot that the search never meets, and that checks its answer too. Left out, it
             is `expert`, or else `greedy`.
         games: About how many games to search with.
@@ -77,7 +147,9 @@ def balance(
     path = check_out(out)
     result = run_balance(
         plan,
-        choose_scope(plan, as_texts(card_sets), as_texts(columns), changes),
+        choose_scope(
+            plan, as_texts(card_sets), as_texts(columns), changes, as_texts(lock), any_value
+        ),
         threshold_share(threshold),
         as_text(check_bot) if check_bot else None,
         check_games,
@@ -147,6 +219,16 @@ def calibrate(
     if path:
         _warn_of(write_calibration(result, options, path))
     return result
+
+
+def write_judged(result: Judged, options: Options, out: File) -> Written | None:
+    """Write any edits of a `result` that was found with `options` to `out`."""
+    if not result.changes:
+        return None
+    reasons = card_advice(result.run, result.measured)
+    return write_edited(
+        result.plan, options, CARDS, result.changes, reasons=reasons, command="judge", out=out
+    )
 
 
 def write_balance(result: Balance, options: Options, out: File | None) -> Written | None:

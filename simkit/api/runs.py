@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import ceil
 from pathlib import Path
 from typing import Unpack
 
+from simkit import defaults
 from simkit.api.arguments import AnyGame, Bots, File, Names, as_path, as_texts
 from simkit.api.database import Run, Store
 from simkit.api.options import (
@@ -18,6 +20,7 @@ from simkit.defaults import DEMO_FOLDER
 from simkit.engine.simulator import COMPILED
 from simkit.errors import BadInput
 from simkit.plan.experiment import Overrides, demo_files, read_request
+from simkit.plan.model import Plan
 from simkit.plan.planner import make_plan, plan_for_rerun
 from simkit.runner.resume import resume_run
 from simkit.runner.run import run_plan
@@ -25,9 +28,12 @@ from simkit.runner.schedule import Schedule
 from simkit.runner.settings import Progress, RunnerSettings
 from simkit.store.db_path import DEFAULT_DB
 from simkit.store.reader import StoredRun, open_run
+from simkit.studies.judge import Question, choose_cards, settle_and_suggest
+from simkit.studies.settling import Budget
 
 __all__ = ["Demo", "Options", "RunnerOptions", "demo", "rerun", "resume", "run"]
 
+DEMO_ORDINARY_SHARE = 0.3  # of the games on the cards, which also show the seats and the pace
 INTERPRETED_SLOWDOWN = 40
 
 
@@ -182,5 +188,19 @@ def demo(
     settings = RunnerSettings(as_path(out) / DEFAULT_DB, jobs, progress=overall_progress)
     prepare_report_folder(as_path(out))
     for plan in plans:
-        runs.append(Run(settings.db, run_plan(plan, settings)))
+        runs.append(Run(settings.db, _play_for_demo(plan, settings)))
     return Demo(runs, Store(settings.db).report([each.run_id for each in runs], out))
+
+
+def _play_for_demo(plan: Plan, settings: RunnerSettings) -> int:
+    """Play `plan` and return the run's id. If it is about the cards, `judge` spends its games."""
+    if "cards" not in plan.topics:
+        return run_plan(plan, settings)
+    question = Question(
+        choose_cards(plan, ()),
+        defaults.THRESHOLD / 100,
+        Budget(plan.games, None),
+        measure="dealt",  # it takes far fewer games than the take effect
+        first_games=ceil(DEMO_ORDINARY_SHARE * plan.games),
+    )
+    return settle_and_suggest(plan, question, settings).run.run_id

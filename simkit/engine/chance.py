@@ -16,6 +16,7 @@ from mypy_extensions import i64, mypyc_attr, u64
 WORD_MASK: Final = 0xFFFFFFFFFFFFFFFF
 GOLDEN_GAMMA: Final = 0x9E3779B97F4A7C15
 INDEX_BITS: Final = 16
+JUDGING_STREAM: Final = 1000  # beyond those of the seats
 
 T = TypeVar("T")
 
@@ -185,6 +186,11 @@ def bot_chance(seed: i64, deal: i64, seat: i64) -> Chance:
     Each bot has its own stream, so that the numbers which it draws cannot change the deal.
     """
     return Chance(u64(seed)).fork(deal).fork(seat + 1)
+
+
+def judging_chance(seed: i64, deal: i64) -> Chance:
+    """Return the stream that stacks deal number `deal` of a run with `seed`, or forces choices."""
+    return Chance(u64(seed)).fork(deal).fork(JUDGING_STREAM)
 
 
 @final

@@ -19,6 +19,7 @@ from typing import (
 from pydantic import BaseModel, ConfigDict, Field
 
 from simkit.engine.chance import Chance
+from simkit.engine.dealer import Dealer
 from simkit.engine.features import Appraiser, Features
 from simkit.engine.log import EVENTS, Log
 from simkit.engine.picture import Picture
@@ -96,6 +97,25 @@ class Row(Model):
             for column, info in cls.model_fields.items()
             if get_origin(info.annotation) is Literal
         }
+
+    def amount_in(self, column: str) -> int | None:
+        """Return the number in the cell of a `Lever`'s `column`, or None if it has none to change.
+
+        Define this and `with_amount` for a column of text, such as a cost in coloured symbols.
+        """
+        cell = getattr(self, column)
+        return cell if isinstance(cell, int) else None
+
+    def with_amount(self, column: str, amount: int) -> Self:
+        """Return a copy of the row in which the cell of `column` has the given `amount`."""
+        return self.but(**{column: amount})
+
+    def is_as_good(self, other: Self, lever: "Lever") -> bool:
+        """Return whether this card is as good as `other` in the column of `lever`."""
+        own, others = self.amount_in(lever.column), other.amount_in(lever.column)
+        if own is None or others is None:
+            return bool(getattr(self, lever.column) == getattr(other, lever.column))
+        return (own - others) * lever.worth >= 0
 
     def in_words(self) -> str:
         """Return what the row was taken to say, for a person to compare with the printed card.
@@ -262,17 +282,23 @@ class CardFacts(NamedTuple):
 
 
 class Lever(NamedTuple):
-    """A column of whole numbers in a sheet, which `balance` and `calibrate` may change.
+    """A column of a sheet that `judge`, `balance` and `calibrate` may change, a step at a time.
+
+    Its cells are whole numbers, unless the row defines `amount_in` and `with_amount` for it.
 
     Attributes:
         column: The name of the column.
         least: The lowest number that a cell may be given.
         most: The highest number that a cell may be given.
+        worth: For a column of the cards, about how many points one step up is worth to a player
+            who gets the card. It is negative for a cost. It is only a first guess, which the games
+            then correct.
     """
 
     column: str
     least: int
     most: int
+    worth: float = 0.9
 
 
 class Game(ABC):
@@ -311,9 +337,9 @@ class Game(ABC):
             kind if there are none.
         effects: The effects that a designer can write on a card, each with its meaning. They are
             shown by `simkit list` and in a workbook's help.
-        levers: The columns that `balance` and `calibrate` may change, by the sheet's name. In a
-            column of the cards, a higher number must make the card stronger, and the first lever
-            is the one to try first.
+        levers: The columns that `judge`, `balance` and `calibrate` may change, by the sheet's
+            name. The first lever of the cards is the one to try first. If the cards have none,
+            their columns `cost`, `price` and `points` serve.
         stand_in_sheets: The sheets whose rows are made up and not the publisher's, each with a
             phrase that says what is made up. Reports show it while those rows are in use.
         stand_in_automata: A phrase that says what is made up about the automata, if anything.
@@ -364,6 +390,20 @@ class Game(ABC):
         Returns:
             The state at the first decision.
         """
+
+    def deal_stacked(self, chance: Chance, log: Log, dealer: Dealer) -> State:
+        """Set up a new game as `deal` does, but let a dealer pick the cards of the opening hands.
+
+        `judge` then deals the cards that are in doubt more often, and needs fewer games. Before you
+        deal a card, swap it with the one that `dealer.pick` chooses from the shuffled deck. By
+        default the dealer is not asked, which gives the same verdicts more slowly.
+
+        Args:
+            chance: As for `deal`.
+            log: As for `deal`.
+            dealer: Picks each card that is dealt.
+        """
+        return self.deal(chance, log)
 
     @abstractmethod
     def describe(self, action: int) -> Move:

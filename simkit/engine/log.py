@@ -37,6 +37,8 @@ HELD: Final = 6
 BAN_LIFTED: Final = -1
 # Another, which has no card: advice ruled out the action that a seat's bot had chosen.
 CHANGED_BY_ADVICE: Final = -2
+# And a third: a seat was made to take a card.
+FORCED: Final = -3
 
 GAME_COLUMNS: Final = ("game_no", "turns", "decisions", "capped", "events_so_far")
 SEAT_COLUMNS: Final = ("game_no", "seat", "score", "rank", "winners", "team", "role")
@@ -56,7 +58,8 @@ class Log:
 
     Args:
         full: Whether to record every action and card event. Otherwise the log keeps only the
-            results, the cards dealt, the bans that were lifted and the choices that advice changed.
+            results, the cards dealt, the bans that were lifted, and the choices that were forced or
+            that advice changed.
         narrating: Whether the game is being replayed for a person to read.
 
     Attributes:
@@ -76,7 +79,7 @@ class Log:
     """
 
     def __init__(self, full: bool, narrating: bool = False) -> None:
-        self.full: Final = full
+        self.full = full
         self.narrating: Final = narrating
         self.games: Final = Ints()
         self.seats: Final = Ints()
@@ -133,6 +136,11 @@ class Log:
         """For the engine: record that advice ruled out the action that `seat` had chosen."""
         if self is not UNLOGGED:
             self._write_event(CHANGED_BY_ADVICE, seat, 0)
+
+    def forced(self, seat: i64, card: i64) -> None:
+        """For the engine: record that `seat` was made to take `card`."""
+        if self is not UNLOGGED:
+            self._write_event(FORCED, seat, card)
 
     def event(self, event: i64, seat: i64, card: i64, copies: i64 = 1) -> None:
         """Record that something happened to a card, if the log is `full`.

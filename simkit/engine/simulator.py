@@ -6,6 +6,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simkit.engine.chance import bot_chance, deal_chance
+from simkit.engine.dealer import Dealer
+from simkit.engine.forcing import ForcedChoice
 from simkit.engine.game import Game
 from simkit.engine.log import Log
 from simkit.engine.match import Match
@@ -36,7 +38,15 @@ class Simulator:
         self._appraiser: Final = game.appraiser()
         self._max_steps: Final[i64] = game.max_steps
 
-    def play(self, seed: i64, deal: i64, game_no: i64, log: Log) -> State:
+    def play(
+        self,
+        seed: i64,
+        deal: i64,
+        game_no: i64,
+        log: Log,
+        dealer: Dealer | None = None,
+        forced: list[ForcedChoice] | None = None,
+    ) -> State:
         """Play one game to its end.
 
         Args:
@@ -44,6 +54,8 @@ class Simulator:
             deal: The number of the deal. With `seed`, it decides all the luck.
             game_no: The number under which the game is recorded.
             log: Where the game is recorded.
+            dealer: Who stacks the opening hands, if anyone does.
+            forced: The choices that are forced on a seat, if any are.
 
         Returns:
             The final state.
@@ -52,13 +64,17 @@ class Simulator:
             Fault: The game reaches a dead end, or a score or a team cannot be stored.
         """
         log.begin(game_no)
-        state = self._game.deal(deal_chance(seed, deal), log)
+        state = deal_game(self._game, seed, deal, log, dealer)
         for bot in self._bots:
             bot.start_game()
         chances = [bot_chance(seed, deal, seat) for seat in range(state.seats)]
         view = View(self._game, self._appraiser, state, chances[0])
         match = Match(view, log, self._max_steps, self._bans)
         while match.next_step():
+            if forced is not None and view.legal.size > 1:
+                for choice in forced:
+                    if choice.narrow(view, log):
+                        break
             action = view.legal.at(0)
             if view.legal.size > 1:
                 view.chance = chances[state.seat]
@@ -78,3 +94,9 @@ class Simulator:
             log.seat(seat, state.score(seat), state.rank(seat), winners, team, role)
         log.end(state.turn, state.capped)
         return state
+
+
+def deal_game(game: Game, seed: i64, deal: i64, log: Log, dealer: Dealer | None) -> State:
+    """Set up deal number `deal` of a run with `seed`, with hands that `dealer` stacks, if given."""
+    chance = deal_chance(seed, deal)
+    return game.deal(chance, log) if dealer is None else game.deal_stacked(chance, log, dealer)

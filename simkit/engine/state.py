@@ -14,8 +14,8 @@ class State:
     """One game in progress. Subclass it to write the rules of your game.
 
     A subclass must define `list_actions`, `apply`, `score`, `observe` and `redeal`. It may also
-    define `tiebreak`, `team_of`, `has_won`, `role_of`, `copy`, `census`, `uses`, `log_offers`,
-    `may_win_this_turn`, `list_tries_for_win` and `luck_bears_on_win`.
+    define `tiebreak`, `team_of`, `has_won`, `role_of`, `copy`, `census`, `uses`, `takes_card`,
+    `log_offers`, `may_win_this_turn`, `list_tries_for_win` and `luck_bears_on_win`.
     Seats count from 0, and an action is a whole number from 0 up.
 
     Args:
@@ -158,13 +158,25 @@ class State:
     def uses(self, action: i64, card: i64) -> bool:
         """Return whether an action uses a card, so that a ban on the card forbids the action.
 
-        The `ban` command needs this. By default no action uses any card.
+        The commands `ban` and `judge` need this. By default no action uses any card.
 
         Args:
             action: A legal action.
             card: The card's position in `Game.cards`.
         """
         return False
+
+    def takes_card(self, action: i64, card: i64) -> bool:
+        """Return whether an action that `uses` a card gets the seat a copy, as buying it does.
+
+        `judge` forces such actions, to find what taking the card is worth. By default all count.
+        Define this if a card is first bought and later played, to leave out the playing.
+
+        Args:
+            action: A legal action that uses the card.
+            card: The card's position in `Game.cards`.
+        """
+        return True
 
     def may_win_this_turn(self) -> bool:
         """Return whether the seat to act might end the game as its winner before its turn is over.

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from simkit.engine import game as engine
 from simkit.engine.chance import Chance
+from simkit.engine.dealer import Dealer
 from simkit.engine.features import Appraiser
 from simkit.engine.game import CARDS, CardFacts, Model, Move, Party, RuleSet
 from simkit.engine.log import Log
@@ -71,6 +72,14 @@ class Game(engine.Game):
     def deal(self, chance: Chance, log: Log) -> Table:
         """For the engine: set up a new table with the luck of `chance`, recording to `log`."""
         table = self.table(empty_components(self._setup, chance, log))
+        table.start()
+        return table
+
+    def deal_stacked(self, chance: Chance, log: Log, dealer: Dealer) -> Table:
+        """For the engine: as `deal` with `chance` and `log`, but `dealer` picks what is dealt."""
+        components = empty_components(self._setup, chance, log)
+        components.play.dealer = dealer
+        table = self.table(components)
         table.start()
         return table
 

@@ -218,6 +218,16 @@ class Table(State):
         """For the engine: return whether `card` is an argument of `action`."""
         return card in self._components.setup.codes.cards_of(action)
 
+    def takes_card(self, action: i64, card: i64) -> bool:
+        """For the engine: return whether `action` gets the seat a `card` from elsewhere."""
+        components = self._components
+        if components.copies_on_offer(self.seat, card) == 0:
+            return False
+        after = self.copy()
+        after.make_move(action)
+        owned = components.copies_owned(self.seat, card)
+        return after._components.copies_owned(self.seat, card) > owned
+
     def log_offers(self, actions: Ints) -> None:
         """For the engine: record the cards that the seat could take with its legal `actions`."""
         components = self._components

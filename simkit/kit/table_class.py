@@ -21,7 +21,7 @@ DEFINABLE = {
     "luck_bears_on_win": ("self", "action"),
     "observe": ("self", "seat"),
     "redeal": ("self", "seat", "chance"),
-    "uses": ("self", "action", "card"),
+    **dict.fromkeys(("uses", "takes_card"), ("self", "action", "card")),
     "log_offers": ("self", "actions"),
 }
 OBSERVATION_KEYS = ("unseen", "choices")

@@ -7,6 +7,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from simkit.engine.chance import Chance, identity
+from simkit.engine.dealer import Dealer
 from simkit.engine.log import DISCARDED, DRAWN, NOBODY, SCORED, TAKEN, Log
 from simkit.errors import GameMistake
 from simkit.kit.card import Card
@@ -52,6 +53,7 @@ class CardsInPlay:
         knowledge: Where every card lies, and who knows it.
         log: Where the cards' events are recorded.
         is_setting_up: Whether `set_up` is running, in which cards are made and dealt.
+        dealer: Who stacks the opening hands, if anyone does.
         chosen: The cards that are arguments of the move being made, and have not moved yet.
     """
 
@@ -60,6 +62,7 @@ class CardsInPlay:
         self.knowledge: Final = knowledge
         self.log: Final = log
         self.is_setting_up = False
+        self.dealer: Dealer | None = None
         self.chosen: list[int] = []
 
 
@@ -195,6 +198,8 @@ class Zone:
                 self.shuffle()
             if not self.stack.cards:
                 break
+            if self._play.is_setting_up and target.owner != NOBODY:
+                self._stack_top()
             moved.append(self.top)
             self._move_from(len(self.stack.cards) - 1, target, bottom)
         return moved
@@ -233,6 +238,18 @@ class Zone:
     def is_hand(self) -> bool:
         """For the engine: return whether its owner, and only its owner, may look at it."""
         return self.owner != NOBODY and self.stack.viewers == 1 << self.owner and not self.ordered
+
+    def _stack_top(self) -> None:
+        """Swap the top card with the dealer's pick of those that no seat can tell from it."""
+        dealer, cards = self._play.dealer, self.stack.cards
+        if dealer is None:
+            return
+        places = list(range(len(cards)))
+        for pools in self.stack.pools:
+            places = [place for place in places if pools[place] == pools[-1] != KNOWN]
+        if places:
+            picked = places[dealer.pick([cards[place] for place in places])]
+            cards[-1], cards[picked] = cards[picked], cards[-1]
 
     def _place_of(self, card: object) -> int:
         number = self._play.sheet.number_of(card)

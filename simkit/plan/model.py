@@ -16,6 +16,7 @@ from simkit.plan.bot_lookup import python_spec
 from simkit.plan.experiment import LogLevel
 from simkit.plan.game_lookup import GameFile, find_game, read_game_file
 from simkit.plan.outcome import Outcome
+from simkit.plan.rounds import Judging, Round
 from simkit.processes import reload_users_code
 
 BASE = "base"
@@ -33,6 +34,7 @@ class Variant(Model):
             rows.
         changes: Its differences in words: the base's from the shipped game, and any other variant's
             from the base.
+        opinions: By the card's name, the points that a learned bot expects a dealt copy to bring.
     """
 
     name: str
@@ -41,6 +43,7 @@ class Variant(Model):
     added: tuple[str, ...]
     stand_ins: dict[str, tuple[int, int]]
     changes: list[str]
+    opinions: dict[str, float] = Field(default={}, exclude_if=lambda opinions: not opinions)
 
     def rule_set(self, game: type[Game]) -> RuleSet:
         """Return the variant as a rule set for `game`."""
@@ -114,6 +117,8 @@ class Plan(Model):
         variants: The rule sets that are played, beginning with the base.
         versions: The versions of simkit and Python that made the plan.
         outcomes: How each party wins, unless it is each seat for itself by the best score.
+        rounds: If hands are stacked or choices forced, the rounds that make up the `games`.
+        judging: What `judge` was asked and has worked out, if this is its run.
     """
 
     game: str
@@ -132,6 +137,22 @@ class Plan(Model):
     variants: list[Variant]
     versions: dict[str, str]
     outcomes: list[Outcome] = Field(default=[], exclude_if=lambda outcomes: not outcomes)
+    rounds: list[Round] = Field(default=[], exclude_if=lambda rounds: not rounds)
+    judging: Judging | None = Field(default=None, exclude_if=lambda judging: judging is None)
+
+    def with_rounds(self, *rounds: Round) -> "Plan":
+        """Return a copy whose games are those of `rounds`. Only the first may be ordinary."""
+        return self.but(rounds=list(rounds), games=sum(each.games for each in rounds))
+
+    def ordinary_games(self, games: int) -> int:
+        """Return how many of the first `games` have neither stacked hands nor forced choices."""
+        if not self.rounds:
+            return games
+        return 0 if self.rounds[0].measure else min(self.rounds[0].games, games)
+
+    def logged_games(self, games: int) -> int:
+        """Return how many of the first `games` have every action stored. They come first."""
+        return self.ordinary_games(games) if self.log == "actions" else 0
 
     def outcome(self, players: int, level: str | None = None) -> Outcome:
         """Return how the game is won by so many `players`, with the automata at `level`."""

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+from simkit.bots.specs import BotSpec
 from simkit.engine.game import Game, Party, RuleSet
 from simkit.errors import BadInput, errors_prefixed
 from simkit.files.validation import validate
@@ -111,6 +112,12 @@ def with_party(plan: Plan, party: Party) -> Plan:
     return _with_parties(plan, [party])
 
 
+def with_bot(plan: Plan, name: str, spec: BotSpec) -> Plan:
+    """Return a copy of `plan` in which the bot `spec`, called `name`, plays every seat."""
+    line_ups = [each.but(bots=(name,) * len(each.bots)) for each in plan.line_ups]
+    return plan.but(bots={name: spec}, line_ups=list(dict.fromkeys(line_ups)))
+
+
 def with_every_party(plan: Plan) -> Plan:
     """Return a copy of `plan` in which its first bot plays every party that its game allows."""
     return _with_parties(plan, plan.game_class.parties(plan.base))
@@ -160,12 +167,17 @@ def plan_for_rerun(plan: Plan, games: int | None, seed: int | None) -> Plan:
 
     Args:
         plan: The stored run's plan.
-        games: A new number of games, or None to keep the plan's.
+        games: A new number of games, none of them stacked or forced, or None to keep the
+            plan's.
         seed: A new seed, or None to keep the plan's.
     """
     given = {"games": games, "seed": seed}
     changes = {key: value for key, value in given.items() if value is not None}
     validate(Experiment, {"game": plan.game, **changes})
+    if games is not None:  # the rounds were planned for the run's own number
+        plan = plan.but(rounds=[], judging=None)
+    if plan.judging:  # its edits were found and checked in other runs
+        plan = plan.but(judging=plan.judging.but(question="", suggestions=[], check_run=None))
     plan = plan.with_code_read_again().but(versions=current_versions(), minutes=None, **changes)
     outcomes = [find_outcome(plan.set_up(0, party), party) for party in plan.parties]
     if _unusual(outcomes) != plan.outcomes:

@@ -45,17 +45,18 @@ def write_memo(
     frames = [measurements[topic].frame for topic, section in sections.items() if section.memo]
     if any("inconclusive" in frame.columns and frame["inconclusive"].any() for frame in frames):
         findings.append(INCONCLUSIVE_ADVICE)
+    ordinary = run.ordinary
     needs = [
         (
             question.description,
-            _round_up(max(run.games_done * question.games_factor, run.games_planned)),
+            _round_up(max(ordinary.games_done * question.games_factor, ordinary.games_planned)),
         )
         for section in sections.values()
         for question in section.open_questions
     ]
     unsure = [f"{what} needs a run of about {games:,} games." for what, games in needs]
     games = max((games for _, games in needs), default=0)
-    if run.games_done < run.games_planned and not needs:
+    if run.games_done < run.games_planned and not needs and not run.plan.rounds:
         unsure, games = ["The run stopped before its end."], run.games_planned
     command = (
         f"simkit rerun {run.run_id} --games {min(games, MOST_GAMES_SUGGESTED)}{db_flag(run.path)}"

@@ -25,6 +25,13 @@ def overview(run: StoredRun) -> list[str]:
         f"Run '{run.name}': {counted(run.games_done, 'game')} of {game.title} with seed "
         f"{plan.seed}, played by {join_names(_bots(plan))}, with {_parties(plan)}."
     )
+    if (ordinary := plan.ordinary_games(run.games_done)) < run.games_done:
+        means = {"dealt": "stacked hands", "taken": "forced choices"}
+        used = dict.fromkeys(means[each.measure] for each in plan.rounds if each.measure)
+        lines.append(
+            f"To measure the cards, {run.games_done - ordinary:,} of those games have "
+            f"{' or '.join(used)}. They count for nothing else."
+        )
     if run.games_done < run.games_planned:
         lines.append(f"The run is unfinished: {run.games_planned:,} games were planned.")
     elif run.games_done < plan.games and plan.minutes:

@@ -12,14 +12,16 @@ from simkit.bots.advised import AdviceFilter
 from simkit.bots.explain import explain, explain_learned
 from simkit.bots.learned import Evaluator
 from simkit.bots.specs import AdvisedSpec, LearnedSpec, ScriptSpec
-from simkit.engine.chance import Chance, deal_chance
+from simkit.engine.chance import Chance
 from simkit.engine.game import AUTOMATA, Move
 from simkit.engine.log import ACTION_COLUMNS, NOBODY, Log
 from simkit.engine.match import Match
+from simkit.engine.simulator import deal_game
 from simkit.engine.view import View
 from simkit.errors import BadInput, Fault, SimkitError
 from simkit.runner.local_workers import call_with_worker
 from simkit.runner.worker import Worker
+from simkit.store.event_codes import FORCED
 from simkit.store.reader import StoredRun
 
 
@@ -80,7 +82,7 @@ class Replay:
             raise BadInput(f"run '{run.name}' has no game {game_no}: it has {stored_games}.")
         self._explaining = explaining
         self.stored = game_no <= run.games_done
-        self._has_actions = self.stored and run.plan.log == "actions"
+        self._has_actions = game_no <= run.plan.logged_games(run.games_done)
         self._fault: str | None = None
         self.run = run
         self.game_no = game_no
@@ -96,7 +98,10 @@ class Replay:
             self.bots.append(f"{seating.level} {AUTOMATA}")
         self.game, self._bans = worker.game_and_bans(seating)
         self._log = Log(full=True, narrating=True)
-        self.state = self.game.deal(deal_chance(run.plan.seed, self.deal), self._log)
+        dealer = worker.interventions.dealer(game_no, self.deal, self.game)
+        self.state = deal_game(self.game, run.plan.seed, self.deal, self._log, dealer)
+        forced = f"SELECT step, card FROM (FROM card_events WHERE event = '{FORCED}')"
+        self._forced = dict(self._query_game(forced, "step")) if run.plan.rounds else {}
 
     def steps(self) -> Iterator[Step]:
         """Apply the game's actions to `state` one at a time, and yield a `Step` after each.
@@ -128,6 +133,8 @@ class Replay:
             ]
             move = self.game.describe(code)
             notes = list(self._log.notes)
+            if number in self._forced:
+                notes.insert(0, f"the bot was made to take {self._forced[number]}")
             yield Step(
                 number=number,
                 turn=turn,

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from simkit.errors import BadInput
 from simkit.plan.model import LineUp, Plan
+from simkit.plan.rounds import locate
 from simkit.store.chunk import Seating
 
 MOST_SEATINGS = 200_000
@@ -42,7 +43,8 @@ class Schedule:
 
     Every line-up plays deals 1, 2, 3 and on, each in every distinct seating and variant. The
     line-ups take turns, in rounds of equally many games, so that a run is a fair sample wherever it
-    stops. The last round is cut to the deals that each line-up still needs.
+    stops. The last round is cut to the deals that each line-up still needs. A plan's own
+    `rounds` can have each of these games played several times running.
 
     Args:
         plan: The plan of the run.
@@ -74,8 +76,10 @@ class Schedule:
         # These arrays have an entry for each seating. The first counts its line-up's seat orders.
         order_counts = np.array([len(orders[seating.line_up - 1]) for seating in self.seatings])
         self._deals_per_round = lcm(*map(len, orders)) // order_counts
-        deals = -(-plan.games // (len(orders) * variants * order_counts))  # rounded up
-        self.games = int(deals.sum())
+        self._plan_rounds = plan.rounds
+        scheduled = sum(each.games // each.tries for each in plan.rounds) or plan.games
+        deals = -(-scheduled // (len(orders) * variants * order_counts))  # rounded up
+        self.games = plan.games if plan.rounds else int(deals.sum())
 
         # A round has a column for each game: its seating, and which of that seating's deals it is.
         seating = np.repeat(np.arange(len(order_counts)), self._deals_per_round)
@@ -96,7 +100,10 @@ class Schedule:
 
     def slice(self, start: int, stop: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Return the index in `seatings`, and the deal, of games `start + 1` to `stop`."""
-        rounds, places = np.divmod(np.arange(start, stop), self._round.shape[1])
+        scheduled = np.arange(start, stop)
+        if self._plan_rounds:
+            _, scheduled, _ = locate(self._plan_rounds, scheduled)
+        rounds, places = np.divmod(scheduled, self._round.shape[1])
         in_last_round = rounds == self._whole_rounds
         games = self._round[:, places]
         games[:, in_last_round] = self._last_round[:, places[in_last_round]]

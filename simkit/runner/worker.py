@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from simkit.engine.simulator import Simulator
 from simkit.engine.view import Bot
 from simkit.errors import Fault
 from simkit.plan.model import Plan
+from simkit.runner.interventions import Interventions
 from simkit.runner.schedule import Schedule
 from simkit.store.chunk import Chunk, Columns, Seating
 from simkit.store.event_codes import EventCodes
@@ -33,6 +34,7 @@ class Worker:
 
     Attributes:
         schedule: The plan's schedule.
+        interventions: How its games are stacked or forced.
         game: A function that returns the game for a variant's number and a party.
         bot: A function that returns the bot for a name and a game.
     """
@@ -40,6 +42,7 @@ class Worker:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.schedule = Schedule(plan)
+        self.interventions = Interventions(plan)
         self._variants = np.array(
             [seating.variant_no for seating in self.schedule.seatings], np.int32
         )
@@ -140,9 +143,14 @@ class Worker:
 
         log.begin(start + 1)
 
+        def play_ordinary(seating: int, deal: int, game_no: int) -> None:
+            self._simulator(seating).play(seed, deal, game_no, log)
+
+        play = partial(self._play_in_round, log) if self.plan.rounds else play_ordinary
+
         def play_all() -> None:
             for game_no, seating, deal in games:
-                self._simulator(seating).play(seed, deal, game_no, log)
+                play(seating, deal, game_no)
 
         try:
             if self.plan.has_users_code:
@@ -159,6 +167,15 @@ class Worker:
                 f"(seed {seed}, deal {deal})."
             )
         return None
+
+    def _play_in_round(self, log: Log, seating: int, deal: int, game_no: int) -> None:
+        if log is self._log:
+            log.full = game_no <= self.plan.logged_games(game_no)
+        variant, _, bots, level = self.schedule.seatings[seating]
+        game = self.game(variant, Party(len(bots), level))
+        dealer = self.interventions.dealer(game_no, deal, game)
+        forced = self.interventions.forced(game_no, deal, game)
+        self._simulator(seating).play(self.plan.seed, deal, game_no, log, dealer, forced)
 
     def game_and_bans(self, seating: Seating) -> tuple[Game, list[int]]:
         """Return the game of `seating`, and for each seat the card it may not use, or `NO_BAN`."""

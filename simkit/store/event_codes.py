@@ -11,6 +11,7 @@ from simkit.engine.game import Game
 
 BAN_LIFTED = "ban_lifted"
 CHANGED_BY_ADVICE = "changed_by_advice"
+FORCED = "forced"
 
 
 class EventCodes:
@@ -29,8 +30,9 @@ class EventCodes:
         self._most_cards = max(map(len, self._cards))
         self._events = (BAN_LIFTED, *variants[0].events)
         self._seats = seats + 1
-        # This event has no card. Its kind comes last, as stored runs rely on the others' numbers.
+        # These kinds come last, as stored runs rely on the others' numbers. Advice has no card.
         self._advice_kind = len(variants) * self._most_cards * len(self._events)
+        self._first_forced_kind = self._advice_kind + 1
 
     def encode(self, variants: NDArray[Any], events: NDArray[Any]) -> NDArray[Any]:
         """Return the code of each event.
@@ -42,6 +44,7 @@ class EventCodes:
         cards = variants * self._most_cards + events["card"]
         kinds = cards * len(self._events) + events["event"] + 1
         kinds = np.where(events["event"] == log.CHANGED_BY_ADVICE, self._advice_kind, kinds)
+        kinds = np.where(events["event"] == log.FORCED, self._first_forced_kind + cards, kinds)
         codes: NDArray[Any] = kinds * self._seats + events["seat"]
         return codes
 
@@ -50,7 +53,11 @@ class EventCodes:
         kind, seat = divmod(code, self._seats)
         if kind == self._advice_kind:
             return {"happening": code, "seat": seat, "card": None, "event": CHANGED_BY_ADVICE}
-        slot, event = divmod(kind, len(self._events))
+        if kind >= self._first_forced_kind:
+            slot, event = kind - self._first_forced_kind, FORCED
+        else:
+            slot, number = divmod(kind, len(self._events))
+            event = self._events[number]
         variant, card = divmod(slot, self._most_cards)
-        names = {"card": self._cards[variant][card], "event": self._events[event]}
+        names = {"card": self._cards[variant][card], "event": event}
         return {"happening": code, "seat": seat or None, **names}

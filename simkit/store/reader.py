@@ -1,7 +1,7 @@
 """Reading runs into polars."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,10 +12,11 @@ import polars as pl
 from simkit.errors import BadInput, SimkitError, resolve_name
 from simkit.names import printable
 from simkit.plan.model import Plan
+from simkit.plan.rounds import locate
 from simkit.store.connections import limit_memory
 from simkit.store.damage import raise_if_damaged
 from simkit.store.database import is_blank, open_to_read
-from simkit.store.event_codes import BAN_LIFTED, CHANGED_BY_ADVICE
+from simkit.store.event_codes import BAN_LIFTED, CHANGED_BY_ADVICE, FORCED
 
 MOST_SAMPLED_GAMES = 30_000
 GAMES_PER_PART = 25_000
@@ -123,6 +124,29 @@ class StoredRun:
         return self.query("SELECT game_no, seat, card FROM card_events WHERE event = 'dealt'")
 
     @cached_property
+    def forced(self) -> pl.DataFrame:
+        """A row for each forced choice, with its `game_no`, `step`, `seat` and `card`.
+
+        `try_no` says which try of its deal the game is, and `free_game` is the try with none.
+        """
+        forced = self.query(
+            f"SELECT game_no, step, seat, card FROM card_events WHERE event = '{FORCED}'"
+        )
+        games = forced["game_no"].to_numpy().astype("int64") - 1
+        try_no = pl.Series(locate(self.plan.rounds, games)[2] if len(games) else [], dtype=pl.Int32)
+        return forced.with_columns(try_no=try_no, free_game=pl.col("game_no") - try_no)
+
+    @property
+    def ordinary(self) -> "StoredRun":
+        """The run without those of its games in which hands were stacked or choices forced."""
+        games = self.plan.ordinary_games(self.games_done)
+        return (
+            self
+            if games == self.games_done
+            else replace(self, games_done=games, games_planned=games)
+        )
+
+    @cached_property
     def lifted_bans(self) -> pl.DataFrame:
         """A row for each seat of a game whose ban was lifted, with the number of times."""
         return self.query(
@@ -180,7 +204,7 @@ class StoredRun:
 
         These are the run's first games, which are a fair sample of it.
         """
-        return min(self.games_done, MOST_SAMPLED_GAMES) if self.plan.log == "actions" else 0
+        return min(self.plan.logged_games(self.games_done), MOST_SAMPLED_GAMES)
 
     @cached_property
     def cards(self) -> pl.DataFrame:
@@ -218,3 +242,12 @@ def find_runs_with_plan(path: Path, plan: Plan) -> list[StoredRun]:
     sql = "SELECT run_id FROM runs WHERE config::VARCHAR = $plan ORDER BY run_id DESC"
     matches = query(path, sql, plan=plan.model_dump_json())
     return [open_run(path, run_id) for run_id in matches["run_id"]]
+
+
+def find_judged_run(path: Path, question: str) -> StoredRun | None:
+    """Return the latest run at `path` in which `judge` was asked `question`, if there is one."""
+    if is_blank(path):
+        return None
+    sql = "SELECT max(run_id) FROM runs WHERE (config ->> '$.judging.question') = $question"
+    run_id = query(path, sql, question=question).item()
+    return None if run_id is None else open_run(path, run_id)

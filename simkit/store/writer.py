@@ -140,6 +140,32 @@ class Writer:
             )
 
 
+def extend_run(path: Path, run_id: int, before: Plan, after: Plan) -> None:
+    """Give a run a plan with more rounds, or with more that `judge` has worked out.
+
+    Args:
+        path: The database.
+        run_id: The run.
+        before: The plan that it has, with at least one round.
+        after: Its new plan, in which the games of `before` are played as they were.
+
+    Raises:
+        RunChangedElsewhere: Another command has deleted or extended the run.
+    """
+    with open_to_write(path, MID_RUN_LOCK_WAIT_SECONDS) as connection:
+        [(updated,)] = connection.execute(
+            """UPDATE stored_runs SET config = ?, games_planned = ?,
+                status = if(games_done = ?, ?, ?)
+            WHERE run_id = ? AND games_planned = ?""",
+            [
+                *(after.model_dump_json(), after.games, after.games, FINISHED, UNFINISHED),
+                *(run_id, before.games),
+            ],
+        ).fetchall()
+    if not updated:
+        raise RunChangedElsewhere(f"run {run_id} was deleted or continued by another command.")
+
+
 def delete_run(path: Path, run_id: int) -> None:
     """Delete all the rows of the run `run_id` from the database at `path`."""
     check_writable(path)

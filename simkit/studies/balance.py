@@ -1,27 +1,38 @@
 """The fewest edits that bring the cards onto their price curve."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from math import ceil
 from typing import Any
 
 import polars as pl
 
 from simkit.analysis.card_changes import card_changes, distance_removed, variant_pairs
+from simkit.analysis.card_features import deck_of
+from simkit.analysis.dealt_effect import GROUP
 from simkit.analysis.outcomes import with_spread
 from simkit.engine.game import CARDS, Row
 from simkit.errors import BadInput, resolve_name
 from simkit.plan.bot_lookup import bot_names, find_bot
-from simkit.plan.model import LineUp, Plan
-from simkit.plan.planner import with_variants
+from simkit.plan.model import Plan
+from simkit.plan.planner import with_bot, with_variants
+from simkit.plan.rounds import Measure, Round
 from simkit.runner.settings import RunnerSettings
+from simkit.store.reader import StoredRun
 from simkit.studies.cells import Change, apply_changes, with_changes
-from simkit.studies.study import Search, open_study
+from simkit.studies.edit_search import EditTrials
+from simkit.studies.judge import Question
+from simkit.studies.opinions import with_opinions
+from simkit.studies.printable import PrintedDeck, card_levers
+from simkit.studies.settling import Budget, Settling
+from simkit.studies.study import on_trial_deals, open_study
 from simkit.studies.surrogate import Scope, Surrogate
+from simkit.studies.targeting import Targeting, whole_deals
 
 BALANCED = "balanced"
 CHECK_BOTS = ("expert", "greedy", "novice", "random")
-ROUNDS = 5
+SETTLING_SHARE = 0.6  # of the search's games. The rest try the edits.
+ORDINARY_SHARE = 0.25  # of a check's games, which show what the edits do to the seats and the pace
+ENDINGS = ("players", "level", "games", "drawn", "capped", "inconclusive")
 
 
 @dataclass(frozen=True)
@@ -44,7 +55,7 @@ class Balance:
             curves `before` and `after`, and the distance `removed` with its `low` and `high`. Each
             also has `bots`, `run_id`, `variant`, `players`, `level` and `inconclusive`.
         cut_short: Whether the time budget ended any of the runs early.
-        endings: For each party, how the search's first games ended, before any edit. Each has
+        endings: For each party, how the search's games ended, before any edit. Each has
             `players`, `level`, `games`, `drawn`, `capped` and `inconclusive`.
     """
 
@@ -60,7 +71,12 @@ class Balance:
 
 
 def choose_scope(
-    plan: Plan, sets: Sequence[str], columns: Sequence[str], most_changes: int | None
+    plan: Plan,
+    sets: Sequence[str],
+    columns: Sequence[str],
+    most_changes: int | None,
+    locked: Sequence[str] = (),
+    any_value: bool = False,
 ) -> Scope:
     """Work out which cells `balance` may change.
 
@@ -70,15 +86,17 @@ def choose_scope(
             if none was added.
         columns: The columns that may change. If none is named, all that the game allows may.
         most_changes: The most cells that may change, or None for no limit.
+        locked: The cards that may not change.
+        any_value: Whether an edit may leave the deck's ranges, and make one card beat another.
 
     Returns:
         Those cards, columns and limit.
 
     Raises:
-        BadInput: The game has no columns to change, or a set or column is unknown.
+        BadInput: The game has no columns to change, or a set, column or card is unknown.
     """
     base = plan.base
-    levers = {lever.column: lever for lever in plan.game_class.levers.get(CARDS, ())}
+    levers = {lever.column: lever for lever in card_levers(plan.game_class)}
     if not levers:
         raise BadInput(f"{plan.game} has no cards with columns that a search may change.")
     rows = list(base.sheets[CARDS])
@@ -92,7 +110,11 @@ def choose_scope(
     elif base.added:
         rows = [row for row in rows if row.key in base.added]
     chosen = dict.fromkeys(resolve_name("column", name, levers) for name in columns) or levers
-    return Scope(rows, [levers[name] for name in chosen], most_changes)
+    kept = {resolve_name("card", name, [row.key for row in base.sheets[CARDS]]) for name in locked}
+    rows = [row for row in rows if row.key not in kept]
+    if not rows:
+        raise BadInput("every card that might change is locked.")
+    return Scope(rows, [levers[name] for name in chosen], most_changes, any_value=any_value)
 
 
 def run_balance(
@@ -104,7 +126,7 @@ def run_balance(
     settings: RunnerSettings,
     minutes: float | None = None,
 ) -> Balance:
-    """Search for the edits, and check them on fresh deals.
+    """Settle the cards as `judge` does, search for the edits, and check them on fresh deals.
 
     Args:
         plan: The games to search with.
@@ -120,37 +142,71 @@ def run_balance(
         The edits and what they did.
     """
     checks = [plan.but(games=check_games), *_plans_with_new_bot(plan, check_bot, check_games // 2)]
-    surrogate = Surrogate(scope, threshold)
-    cards, totals = [], []
-    with open_study(settings, plan.games + sum(check.games for check in checks), minutes) as study:
-        changes = study.search(_search(plan, surrogate), plan.games, scope, threshold)
-        names = list(dict.fromkeys(change.row for change in changes))
+    in_all = plan.games + sum(check.games for check in checks)
+    budget = Budget(plan.games, minutes).part(SETTLING_SHARE, SETTLING_SHARE * plan.games / in_all)
+    searched = on_trial_deals(plan, 0)
+    judging = Question([row.key for row in scope.rows], threshold, budget).judging(searched)
+    cards: list[pl.DataFrame] = []
+    totals: list[dict[str, Any]] = []
+    with open_study(settings, in_all, minutes) as study:
+        trial_settings = study.trial_settings(judging.question)
+        settling = Settling(searched.but(judging=judging), threshold, budget, trial_settings)
+        measure = settling.choose_measure(None)
+        verdicts = settling.settle(measure)
+        left = max(plan.games - settling.plan.games, 0)
+        study.count_games(plan.games - left)
+        surrogate = Surrogate(scope, PrintedDeck(plan, scope.any_value), verdicts)
+        trials = EditTrials(plan, settling.targeting, measure, threshold)
+        changes, _ = study.search(trials.search(surrogate, left), left, scope, threshold)
         for check in checks if changes else []:
-            both = with_variants(check, {BALANCED: with_changes(plan.base, CARDS, changes)})
-            run = study.play(both.but(topics=["changes", "cards"]))
-            labels = {"bots": ", ".join(check.bots), "run_id": run.run_id}
-            for pair in variant_pairs(run.results, run.dealt, run.cards, threshold):
-                deck = with_spread(card_changes(pair), run.results)
-                changed_cards = deck.filter(pl.col("card").is_in(names))
-                cards.append(
-                    changed_cards.with_columns(
-                        **{key: pl.lit(label) for key, label in labels.items()}
-                    )
-                )
-                ended = {"inconclusive": pair.before.inconclusive or pair.after.inconclusive}
-                spread = {"spread": deck["spread"][0]} if "spread" in deck.columns else {}
-                totals.append(
-                    labels | pair.setting | distance_removed(pair, names) | ended | spread
-                )
+            run = study.play(_check_plan(check, changes, settling.targeting, measure))
+            for deck, total in _compare(run, changes, threshold, measure):
+                cards.append(deck)
+                totals.append(total)
     base = plan.base
     only_added = all(row.key in base.added for row in scope.rows)
     rows = [row for row in base.sheets[CARDS] if row.key in base.added or not only_added]
-    card_frame = pl.concat(cards) if cards else pl.DataFrame()
-    sheet = apply_changes(rows, changes)
-    verdicts, endings = surrogate.verdicts(), surrogate.endings()
+    by_card = {
+        row.key: set(verdicts.filter(card=row.key)["verdict"]) or {None} for row in scope.rows
+    }
     return Balance(
-        plan, changes, sheet, only_added, verdicts, card_frame, totals, study.cut_short, endings
+        plan,
+        changes,
+        apply_changes(rows, changes),
+        only_added,
+        by_card,
+        pl.concat(cards) if cards else pl.DataFrame(),
+        totals,
+        study.cut_short or settling.cut_short,
+        verdicts.unique(GROUP, maintain_order=True).select(ENDINGS).to_dicts(),
     )
+
+
+def _check_plan(plan: Plan, changes: list[Change], targeting: Targeting, measure: Measure) -> Plan:
+    """Return `plan` with and without the `changes`, and with most games aimed at their cards."""
+    both = with_opinions(with_variants(plan, {BALANCED: with_changes(plan.base, CARDS, changes)}))
+    ordinary = Round(games=whole_deals(both, int(ORDINARY_SHARE * plan.games)))
+    aimed = targeting.round(
+        both, measure, {each.row: 1.0 for each in changes}, plan.games - ordinary.games
+    )
+    return both.with_rounds(ordinary, aimed).but(topics=["changes", "cards"])
+
+
+def _compare(
+    run: StoredRun, changes: list[Change], threshold: float, measure: Measure
+) -> Iterator[tuple[pl.DataFrame, dict[str, Any]]]:
+    """Yield for each party of a check what the `changes` did to each card, and to all of them."""
+    names = list(dict.fromkeys(change.row for change in changes))
+    labels = {"bots": ", ".join(run.plan.bots), "run_id": run.run_id}
+    events = run.forced if measure == "taken" else run.dealt
+    for pair in variant_pairs(run.results, events, deck_of(run), threshold, measure):
+        deck = with_spread(card_changes(pair), run.results).filter(pl.col("card").is_in(names))
+        ended = {"inconclusive": pair.before.inconclusive or pair.after.inconclusive}
+        spread = {"spread": deck["spread"][0]} if "spread" in deck.columns else {}
+        yield (
+            deck.with_columns(**{key: pl.lit(label) for key, label in labels.items()}),
+            labels | pair.setting | distance_removed(pair, names) | ended | spread,
+        )
 
 
 def _plans_with_new_bot(plan: Plan, check_bot: str | None, games: int) -> list[Plan]:
@@ -162,15 +218,4 @@ def _plans_with_new_bot(plan: Plan, check_bot: str | None, games: int) -> list[P
     name, spec = find_bot(game, check_bot or unused[0])
     if spec in plan.bots.values():
         raise BadInput(f"--check-bot must be a bot that the search does not meet, unlike {name}.")
-    line_ups = [LineUp(bots=(name,) * party.players, level=party.level) for party in plan.parties]
-    return [plan.but(bots={name: spec}, line_ups=line_ups, games=games)]
-
-
-def _search(plan: Plan, surrogate: Surrogate) -> Search[list[Change]]:
-    """Play the best edits so far in each round, to learn what they really do, and revise them."""
-    for _ in range(ROUNDS):
-        trial = with_variants(plan, {BALANCED: with_changes(plan.base, CARDS, surrogate.changes())})
-        run = yield trial.but(variants=trial.variants[1:], games=ceil(plan.games / ROUNDS))
-        surrogate.learn(run)
-        surrogate.revise()
-    return surrogate.changes()
+    return [with_bot(plan, name, spec).but(games=games)]

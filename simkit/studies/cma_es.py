@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from simkit.analysis.dealt_effect import Floats
+from simkit.analysis.card_effects import Floats
 
 POPULATION = 32
 AVERAGED_SHARE = 0.25  # the answer is the mean of this last share of the generations

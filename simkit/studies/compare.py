@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from simkit.analysis.dealt_effect import Floats
+from simkit.analysis.card_effects import Floats
 from simkit.analysis.endings import all_endings, with_draws
 from simkit.analysis.outcomes import score_spread, with_wins_by_team
 from simkit.analysis.sequential import Verdict, checkpoints, elo, interim_lead, interim_result

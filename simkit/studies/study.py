@@ -77,13 +77,11 @@ class Study:
             The search's answer.
         """
         end = self._done + games
-        deadline = time.monotonic() + self._seconds * games / self._planned
+        deadline = time.monotonic() + self._seconds * max(games, 1) / self._planned
         try:
             plan = next(rounds)
             question = repr((plan.model_dump_json(), self._minutes, parameters)).encode()
-            digest = blake2b(question, digest_size=4).hexdigest()
-            trials = self.settings.db.with_suffix(f".trials-{digest}.duckdb")
-            self.trial_files.add(trials)
+            trials = self.trial_settings(blake2b(question, digest_size=4).hexdigest()).db
             for number in count(1):
                 share = plan.games / max(end - self._done, plan.games)
                 seconds = (deadline - time.monotonic()) * share
@@ -92,6 +90,16 @@ class Study:
             self._planned += self._done - end
             answer: T = finished.value
         return answer
+
+    def trial_settings(self, digest: str) -> RunnerSettings:
+        """Return settings for a database, named for `digest`, that ends with the study."""
+        trials = self.settings.db.with_suffix(f".trials-{digest}.duckdb")
+        self.trial_files.add(trials)
+        return replace(self.settings, db=trials)
+
+    def count_games(self, games: int) -> None:
+        """Count toward the budget so many `games` that were played in some other way."""
+        self._done += games
 
     def _play(self, plan: Plan, db: Path, seconds: float, name: str | None = None) -> StoredRun:
         """Play `plan` into `db` for at most `seconds`, reusing any of its games that are stored."""

@@ -1,185 +1,171 @@
-"""The surrogate model with which `balance` predicts what edits will do, and chooses them."""
+"""The surrogate model that predicts what edits to the cards will do, and chooses them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
-from simkit.analysis.card_changes import judge_variant
-from simkit.analysis.dealt_effect import Floats
-from simkit.analysis.endings import all_endings, with_draws
-from simkit.analysis.leads import with_leads
-from simkit.analysis.price_curve import OUT_OF_LINE, never_fair, significance_verdicts
+from simkit.analysis.card_effects import Floats
+from simkit.analysis.intervals import Z
+from simkit.analysis.price_curve import OUT_OF_LINE
 from simkit.engine.game import Lever, Party, Row
-from simkit.store.reader import StoredRun
 from simkit.studies.cells import Change
+from simkit.studies.printable import PrintedDeck
 
-# As a share of the prior slope. Raising a lever strengthens a card, however little the games show.
+# As a share of the prior slope. A lever works the way it should, however little the games show.
 LEAST_SLOPE = 0.1
-LONGEST_STEP = 8  # how far a lever may move from one round to the next
-# Divided by the margin's standard deviation, this is the prior for the wins from one step of a
-# lever. It takes a step to be worth 0.9 points, and the peak of the normal density is 0.4.
-PRIOR_SLOPE = 0.9 * 0.4
+SLOPE_DOUBT = 0.5  # the prior's standard deviation, as a share of the prior slope
+USUAL_THRESHOLD_POINTS = 0.7  # where the games cannot say what a point is worth
 
 Steps = tuple[int, ...]  # how far each lever of a card is moved from its printed value
 
 
 @dataclass(frozen=True)
 class Scope:
-    """The cells that `balance` may change.
+    """The cells that may be changed.
 
     Attributes:
         rows: The cards that may change.
         levers: The columns that may change, with their ranges.
         most_changes: The most cells that may change, or None for no limit.
+        most_per_card: The most cells of one card that may change, or None for no limit.
+        any_value: Whether an edit may leave the deck's ranges, and make one card beat another.
     """
 
     rows: list[Row]
     levers: list[Lever]
     most_changes: int | None
+    most_per_card: int | None = None
+    any_value: bool = False
 
 
 class ExcessModel:
     """A Bayesian regression of one card's excess on the steps by which its levers were moved.
 
-    Args:
-        levers: The number of levers.
-        prior_slope: The prior mean, and standard deviation, of the excess that one step adds.
+    The excess is counted in thresholds.
 
-    Attributes:
-        measured: Whether the model has had any measurement.
+    Args:
+        prior_slopes: For each lever, the excess that one step is expected to add.
     """
 
-    def __init__(self, levers: int, prior_slope: float) -> None:
-        self._prior_slope = prior_slope
-        self._precision = np.diag([1e-9, *[prior_slope**-2] * levers])
-        self._moments = np.array([0, *[1 / prior_slope] * levers])
-        self.measured = False
+    def __init__(self, prior_slopes: Floats) -> None:
+        self._prior_slopes = prior_slopes
+        self._precision = np.diag([1e-9, *(SLOPE_DOUBT * prior_slopes) ** -2.0])
+        self._moments = self._precision @ [0, *prior_slopes]
 
-    def learn(self, steps: Sequence[int], excess: float, error: float) -> None:
-        """Add the `excess` that was measured at `steps`, with its standard `error`. Skip a NaN."""
-        if not np.isnan(excess):
-            terms = np.array([1, *steps])
-            weight = max(error, 1e-6) ** -2
-            self._precision = self._precision + weight * np.outer(terms, terms)
-            self._moments = self._moments + weight * excess * terms
-            self.measured = True
+    def learn(self, steps: Steps, excess: float, error: float) -> None:
+        """Add the `excess` that was measured at `steps`, with its standard `error`."""
+        terms = np.array([1, *steps])
+        weight = max(error, 1e-3) ** -2
+        self._precision = self._precision + weight * np.outer(terms, terms)
+        self._moments = self._moments + weight * excess * terms
 
-    def as_printed(self) -> tuple[float, float]:
-        """Return the excess with no edit, or NaN if it was never measured, and its error."""
-        excess = self._fitted()[0] if self.measured else np.nan
-        return float(excess), float(np.sqrt(np.linalg.inv(self._precision)[0, 0]))
-
-    def excess(self, steps: Sequence[int]) -> float:
+    def excess(self, steps: Steps) -> float:
         """Predict the card's excess with its levers moved by `steps`."""
-        start, *slopes = self._fitted()
-        return float(start + np.maximum(slopes, LEAST_SLOPE * self._prior_slope) @ np.array(steps))
+        start, *slopes = np.linalg.solve(self._precision, self._moments)
+        shares = np.maximum(slopes / self._prior_slopes, LEAST_SLOPE)
+        return float(start + shares * self._prior_slopes @ steps)
 
-    def _fitted(self) -> Floats:
-        return np.linalg.solve(self._precision, self._moments).astype(np.float64)
+    def loss(self, steps: Steps) -> float:
+        """Return the squared excess to expect at `steps`. Doubt about a long step adds to it."""
+        terms = np.array([1, *steps])
+        return self.excess(steps) ** 2 + float(terms @ np.linalg.solve(self._precision, terms))
 
 
 class _Edit(NamedTuple):
     gain: float
-    key: str
-    steps: Steps  # all of the card's steps, with those of its earlier edits
+    row: Row  # the card with this edit and its earlier ones
+    steps: Steps
 
 
 class Surrogate:
-    """A model of each card's excess at each party, and the best edits by those models.
+    """A model of each out-of-line card's excess at each party, and the best edits by those models.
 
     Args:
         scope: The cells that may change.
-        threshold: The excess beyond which a card is out of line.
-
-    Attributes:
-        steps: For each card, how far the best edits so far move its levers.
+        deck: The cards as they are printed.
+        verdicts: The rows of the topic `cards` for those cards.
     """
 
-    def __init__(self, scope: Scope, threshold: float) -> None:
+    def __init__(self, scope: Scope, deck: PrintedDeck, verdicts: pl.DataFrame) -> None:
         self._scope = scope
-        self._threshold = threshold
-        self._rows = {row.key: row for row in scope.rows}
+        self._deck = deck
         self._unmoved = (0,) * len(scope.levers)
-        self._models: dict[Party, dict[str, ExcessModel]] = {}
-        self._endings: dict[Party, dict[str, Any]] = {}  # of the first round: the cards as printed
-        self.steps = dict.fromkeys(self._rows, self._unmoved)
-
-    def learn(self, run: StoredRun) -> None:
-        """Update the models from `run`, which must have been played with the present `changes`."""
-        for (players, level), games in run.results.group_by("players", "level"):
-            slope = PRIOR_SLOPE / max(with_leads(games)["margin"].to_numpy().std(), 1)
-            new_models = {key: ExcessModel(len(self._unmoved), slope) for key in self._rows}
-            models = self._models.setdefault(Party(players, level), new_models)
-            self._endings.setdefault(Party(players, level), all_endings(with_draws(games)))
-            measured = judge_variant(games, run.dealt, run.cards, self._threshold)
-            excesses, errors = measured.estimates("excess", list(new_models))
-            for key, excess, error in zip(new_models, excesses, errors, strict=True):
-                models[key].learn(self.steps[key], excess, error)
-
-    def verdicts(self) -> dict[str, set[str | None]]:
-        """Return the verdicts on each card as printed, at any party, from all rounds together."""
-        by_party = []
-        for party, models in self._models.items():
-            excess, error = np.array([model.as_printed() for model in models.values()]).T
-            verdicts = significance_verdicts(excess, error, self._threshold)
-            inconclusive = self._endings[party]["inconclusive"]
-            by_party.append(never_fair(verdicts) if inconclusive else verdicts)
-        return {
-            key: set(card_verdicts)
-            for key, *card_verdicts in zip(self._rows, *by_party, strict=True)
+        off = verdicts.filter(pl.col("verdict").is_in(OUT_OF_LINE))["card"]
+        self._models: dict[str, dict[Party, ExcessModel]] = {
+            row.key: {} for row in scope.rows if row.key in off and row.key in deck.rows
         }
+        self._edits: dict[str, _Edit] = {}
+        self.learn(verdicts)
 
-    def endings(self) -> list[dict[str, Any]]:
-        """Tell how the games ended with the cards as printed.
-
-        Returns:
-            For each party, its `players` and `level`, and the keys of `all_endings`.
-        """
-        rows = [party._asdict() | ended for party, ended in self._endings.items()]
-        return sorted(rows, key=lambda row: (row["players"], row["level"] or ""))
-
-    def out_of_line(self) -> list[str]:
-        """Return the keys of the cards that are strong or weak as printed, at any party."""
-        return [key for key, verdicts in self.verdicts().items() if verdicts & OUT_OF_LINE]
-
-    def revise(self) -> None:
-        """Choose the edits afresh, keeping those that remove the most squared excess."""
-        edits = [edit for key in self.out_of_line() for edit in self._edits(key)]
-        edits.sort(key=lambda edit: -edit.gain)
-        best = {edit.key: edit.steps for edit in edits[: self._scope.most_changes]}
-        self.steps = dict.fromkeys(self._rows, self._unmoved) | best
+    def learn(self, verdicts: pl.DataFrame) -> None:
+        """Take in `verdicts` on the cards with the present `changes`, and revise those."""
+        worths = np.array([lever.worth for lever in self._scope.levers])
+        for row in verdicts.drop_nulls("excess").to_dicts():
+            if (models := self._models.get(row["card"])) is not None:
+                prior = ExcessModel(worths / (row["threshold_points"] or USUAL_THRESHOLD_POINTS))
+                edit = self._edits.get(row["card"])
+                error = (row["excess_high"] - row["excess_low"]) / 2 / Z
+                models.setdefault(Party(row["players"], row["level"]), prior).learn(
+                    edit.steps if edit else self._unmoved,
+                    row["excess"] / row["threshold"],
+                    error / row["threshold"],
+                )
+        self._revise()
 
     def changes(self) -> list[Change]:
         """Return the best edits so far, one for each cell."""
         return [
-            Change(key, lever.column, getattr(row, lever.column), getattr(row, lever.column) + step)
-            for key, row in self._rows.items()
-            for lever, step in zip(self._scope.levers, self.steps[key], strict=True)
+            Change(key, lever.column, getattr(row, lever.column), getattr(edit.row, lever.column))
+            for key, row in self._deck.rows.items()
+            if (edit := self._edits.get(key))
+            for lever, step in zip(self._scope.levers, edit.steps, strict=True)
             if step
         ]
 
-    def _edits(self, key: str) -> Iterator[_Edit]:
-        """Yield an edit to one lever after another, for as long as the card stays out of line."""
-        models = [by_card[key] for by_card in self._models.values() if by_card[key].measured]
+    def _revise(self) -> None:
+        """Choose the edits afresh, keeping those that remove the most squared excess."""
+        rows = dict(self._deck.rows)
+        edits = []
+        for key in sorted(self._models, key=lambda key: -self._loss(key, self._unmoved)):
+            for edit in self._edits_of(key, list(rows.values())):
+                edits.append(edit)
+                rows[key] = edit.row
+        edits.sort(key=lambda edit: -edit.gain)
+        self._edits = {edit.row.key: edit for edit in edits[: self._scope.most_changes]}
 
-        def excesses(steps: Steps) -> list[float]:
-            return [abs(model.excess(steps)) for model in models]
-
-        def loss(steps: Steps) -> float:
-            return sum(excess**2 for excess in excesses(steps))
-
-        steps, gain = self._unmoved, np.inf
-        for index, lever in enumerate(self._scope.levers):
-            old, last = getattr(self._rows[key], lever.column), self.steps[key][index]
-            near = range(last - LONGEST_STEP, last + LONGEST_STEP + 1)
-            allowed = [0, *(step for step in near if lever.least <= old + step <= lever.most)]
-            best = min(((*steps[:index], step, *steps[index + 1 :]) for step in allowed), key=loss)
-            if best != steps:
-                # This edit builds on the one before, so it must not be ranked above it.
-                gain = min(gain, loss(steps) - loss(best))
-                steps = best
-                yield _Edit(gain, key, steps)
-            if max(excesses(steps)) < self._threshold:
+    def _edits_of(self, key: str, others: Sequence[Row]) -> Iterator[_Edit]:
+        """Yield an edit to one cell after another, for as long as the card stays out of line."""
+        last = _Edit(np.inf, self._deck.rows[key], self._unmoved)
+        for _ in self._scope.levers[: self._scope.most_per_card]:
+            by_lever = [edit for edit in self._best_by_lever(last, others) if edit.gain > 0]
+            if not by_lever:
                 return
+            mending = [edit for edit in by_lever if self._is_in_line(key, edit.steps)]
+            best = mending[0] if mending else max(by_lever, key=lambda edit: edit.gain)
+            # This edit builds on the one before, so it must not be ranked above it.
+            last = best._replace(gain=min(best.gain, last.gain))
+            yield last
+            if mending:
+                return
+
+    def _best_by_lever(self, last: _Edit, others: Sequence[Row]) -> Iterator[_Edit]:
+        """Yield the best further edit by each lever that `last` has not moved."""
+        key, before = last.row.key, last.steps
+        for index, lever in enumerate(self._scope.levers):
+            edits = []
+            for step, row in (
+                {} if before[index] else self._deck.edits(last.row, lever, others)
+            ).items():
+                steps = (*before[:index], step, *before[index + 1 :])
+                edits.append(_Edit(self._loss(key, before) - self._loss(key, steps), row, steps))
+            if edits:
+                yield max(edits, key=lambda edit: edit.gain)
+
+    def _loss(self, key: str, steps: Steps) -> float:
+        return sum(model.loss(steps) for model in self._models[key].values())
+
+    def _is_in_line(self, key: str, steps: Steps) -> bool:
+        return all(abs(model.excess(steps)) < 1 for model in self._models[key].values())

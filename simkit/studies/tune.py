@@ -8,7 +8,7 @@ from math import ceil, sqrt
 import numpy as np
 import polars as pl
 
-from simkit.analysis.dealt_effect import Floats
+from simkit.analysis.card_effects import Floats
 from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import left_join, means, shares
 from simkit.analysis.leads import with_leads

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from simkit.analysis.dealt_effect import DealtEffects
+from simkit.analysis.card_effects import CardEffects
 from simkit.analysis.trait_regression import traits
 
 EFFECTS = ["draw"] * 4 + ["explore"] * 6 + ["move"] * 10 + ["gain"] * 20
@@ -28,7 +28,7 @@ def measured_traits(truth, samples):
     covariances = np.stack([ERROR**2 * np.eye(cards)] * 2)
     deals, known = np.full(cards, 1000), np.full(cards, True)
     fits = (
-        DealtEffects(random.normal(truth, ERROR, (2, cards)), covariances, deals, known, None, 1)
+        CardEffects(random.normal(truth, ERROR, (2, cards)), covariances, deals, known, None, 1, None)
         for _ in range(samples)
     )
     return pl.concat(traits(GAMES, fit, DECK) for fit in fits)

@@ -58,10 +58,7 @@ def card_diff(runs: MatchedRuns, edits: Sequence[Edit], threshold: float) -> pl.
 
 def _judged(side: Side, threshold: float) -> pl.DataFrame:
     frame = cards.measure(side.for_cards, threshold).frame
-    if frame.is_empty():
-        return frame
-    measure = pl.col("measure").fill_null(DEALT) if "measure" in frame.columns else pl.lit(DEALT)
-    return frame.filter(variant=BASE).with_columns(measure=measure)
+    return frame if frame.is_empty() else frame.filter(variant=BASE)
 
 
 def _can_pair(runs: MatchedRuns) -> bool:

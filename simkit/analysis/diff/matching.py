@@ -90,8 +90,7 @@ class MatchedRuns:
 
 def ordinary_games(plan: Plan) -> int | None:
     """Return how many games come before the first that simkit arranged, or None if it did none."""
-    rounds = getattr(plan, "rounds", ())
-    return rounds[0].games if rounds else None
+    return plan.ordinary_games(plan.games) if plan.rounds else None
 
 
 def match_runs(before: StoredRun, after: StoredRun, unchanged: bool) -> MatchedRuns:

@@ -1,9 +1,9 @@
-"""Commands that search for the change that balances a game."""
+"""Commands that find what to change in a game."""
 
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from simkit import defaults
 from simkit.cli.flags import (
@@ -32,6 +32,82 @@ CheckGames = Annotated[
 
 
 @command(Question.BALANCING)
+def judge(
+    game: GameName,
+    names: Annotated[
+        list[str] | None,
+        Argument(metavar="[CARD]...", help="The cards to judge. Left out: an expansion's, or all."),
+    ] = None,
+    bot: Annotated[
+        str | None,
+        Option(
+            "--bot",
+            "-b",
+            metavar="BOT",
+            help="Who plays. Default: the strongest that the time allows.",
+        ),
+    ] = None,
+    minutes: Annotated[
+        float | None,
+        Option(metavar="M", help="The most time to take. Default: 3, unless --games is given."),
+    ] = None,
+    games: Annotated[int | None, Option(metavar="N", help="The most games to play.")] = None,
+    threshold: Threshold = defaults.THRESHOLD,
+    measure: Annotated[
+        str | None,
+        Option(
+            metavar="HOW",
+            help="dealt (what being dealt a card does), taken (what taking it does) or both. "
+            "Default: the one that fits the game.",
+        ),
+    ] = None,
+    lock: Locked = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a copy of the card sheet with the edits.")
+    ] = None,
+    *,
+    any_value: AnyValue = False,
+    as_json: Json = False,
+    flags: SharedFlags,
+) -> None:
+    """Play until it is settled which cards are out of line, and say what to change.
+
+    Example: simkit judge pilzfest --add-cards expansion.csv --minutes 1
+    """
+    from simkit.api.balancing import judge, write_judged
+    from simkit.api.edited_files import check_out
+    from simkit.cli.json_output import print_json
+    from simkit.cli.progress import progress_bar
+    from simkit.report.render.terminal import print_lines, print_section
+    from simkit.report.studies.edited_files import written_figures
+    from simkit.report.studies.judge import closing_lines, judge_figures, judge_section
+
+    check_out(out)
+    with progress_bar(flags.db, "judge", at_most=True) as progress:
+        options = flags.options(progress)
+        result = judge(
+            game,
+            names or [],
+            bot=bot,
+            minutes=minutes,
+            games=games,
+            threshold=threshold,
+            measure=measure,
+            lock=lock or [],
+            any_value=any_value,
+            **options,
+        )
+    written = write_judged(result, options, out) if out else None
+    if as_json:
+        print_json(judge_figures(result) | written_figures(written))
+        return
+    print_section(judge_section(result))
+    print_lines("", *closing_lines(result), *(written.lines if written else []))
+    if out and not written:
+        print_lines(f"There is no edit to make, so {out} was not written.")
+
+
+@command(Question.BALANCING)
 def balance(
     game: GameName,
     changes: Annotated[
@@ -50,6 +126,7 @@ def balance(
         list[str] | None,
         Option("--column", metavar="COLUMN", help="Change only this column. Repeatable."),
     ] = None,
+    lock: Locked = None,
     bots: SelfPlayers = None,
     check_bot: Annotated[
         str | None,
@@ -64,6 +141,7 @@ def balance(
         Option(metavar="FILE", help="The edited copy. Default: balanced, with your file's suffix."),
     ] = None,
     *,
+    any_value: AnyValue = False,
     as_json: Json = False,
     flags: SharedFlags,
 ) -> None:
@@ -89,6 +167,8 @@ def balance(
             changes=changes,
             card_sets=card_sets or [],
             columns=columns or [],
+            lock=lock or [],
+            any_value=any_value,
             check_bot=check_bot,
             games=games,
             check_games=check_games,

@@ -5,6 +5,7 @@ from math import prod
 from typing import Any, ClassVar
 
 from simkit.engine.chance import Chance
+from simkit.engine.dealer import Dealer
 from simkit.engine.game import CARDS, MOST_COPIES, CardFacts, Game, Lever, Move, Party, Row, RuleSet
 from simkit.engine.log import Log
 from simkit.engine.picture import Picture
@@ -61,7 +62,7 @@ class Fungi(Game):
     values = Values
     sheets: ClassVar[Mapping[str, type[Row]]] = {CARDS: CardRow}
     levers: ClassVar[Mapping[str, Sequence[Lever]]] = {
-        CARDS: (Lever("points", 0, 1000), Lever("sticks", 0, 10))
+        CARDS: (Lever("points", 0, 1000, worth=0.8), Lever("sticks", 0, 10, worth=0.15))
     }
     features = FEATURES
     events = FUNGI_EVENTS
@@ -78,6 +79,10 @@ class Fungi(Game):
     def deal(self, chance: Chance, log: Log) -> FungiState:
         """Return a new game that is shuffled by `chance` and records its events in `log`."""
         return FungiState(set_up(self.rules, chance, log))
+
+    def deal_stacked(self, chance: Chance, log: Log, dealer: Dealer) -> FungiState:
+        """Return a game as `deal` does with `chance` and `log`, whose hands `dealer` has picked."""
+        return FungiState(set_up(self.rules, chance, log, dealer))
 
     def describe(self, action: int) -> Move:
         """Return the action with the code `action` in words."""

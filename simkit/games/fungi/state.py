@@ -180,6 +180,10 @@ class FungiState(State):
             return player.empty_pans == 0 and player.pan_in_hand() == card
         return kind not in (DISCARD, PASS) and card_of(action) == card
 
+    def takes_card(self, action: i64, card: i64) -> bool:
+        """Return whether `action`, which uses `card`, takes it from the forest."""
+        return kind_of(action) == TAKE
+
     def may_win_this_turn(self) -> bool:
         """Return whether the cards could run out: the player takes one, and another decays."""
         if (

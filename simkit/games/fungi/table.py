@@ -6,6 +6,7 @@ from librt.vecs import append, pop, vec
 from mypy_extensions import i64, mypyc_attr
 
 from simkit.engine.chance import Chance
+from simkit.engine.dealer import Dealer
 from simkit.engine.log import DISCARDED, DRAWN, EVENTS, NOBODY, UNLOGGED, Log
 from simkit.games.fungi.player import Player, new_player
 from simkit.games.fungi.rules import BASKET, MOON, POISON, SEATS, Card, DeckList, Rules
@@ -156,13 +157,14 @@ class Table:
             self.forest = append(self.forest, self.draw())
 
 
-def set_up(rules: Rules, chance: Chance, log: Log) -> Table:
+def set_up(rules: Rules, chance: Chance, log: Log, dealer: Dealer | None = None) -> Table:
     """Shuffle the decks, lay the starting pans, and deal the forest and the hands.
 
     Args:
         rules: The rules of the game.
         chance: The source of the shuffles.
         log: Where to record the deal and all that later happens to cards.
+        dealer: Who stacks the hands, if anyone does.
 
     Returns:
         The table before the first turn.
@@ -181,6 +183,10 @@ def set_up(rules: Rules, chance: Chance, log: Log) -> Table:
     table.refill_forest()
     for seat in range(i64(SEATS)):
         for _ in range(rules.dealt_cards):
+            if dealer is not None:
+                deck, top = table.deck, table.drawn
+                place = top + dealer.pick([deck[each] for each in range(top, len(deck))])
+                deck[top], deck[place] = deck[place], deck[top]
             copy = table.draw()
             card = table.card(copy)
             # Erase the dealt card from the deck, or the rival's bot could read it in a sample.

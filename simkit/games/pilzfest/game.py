@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from simkit.engine.chance import Chance
+from simkit.engine.dealer import Dealer
 from simkit.engine.game import AUTOMATA, CARDS, CardFacts, Game, Lever, Move, Party, Row, RuleSet
 from simkit.engine.log import Log
 from simkit.engine.picture import Picture
@@ -48,7 +49,12 @@ class Pilzfest(Game):
         AUTOMATA: AutomataRow,
     }
     levers: ClassVar[Mapping[str, Sequence[Lever]]] = {
-        CARDS: (Lever("points", 0, 1000), Lever("spores", 0, 8)),
+        CARDS: (
+            Lever("points", 0, 1000, worth=0.6),
+            Lever("cost", 1, 8, worth=-1.2),
+            Lever("effect", 1, 8, worth=0.4),
+            Lever("spores", 0, 8, worth=0.3),
+        ),
         AUTOMATA: (
             Lever("actions", 0, 4),
             Lever("discount", 0, 3),
@@ -105,6 +111,10 @@ class Pilzfest(Game):
     def deal(self, chance: Chance, log: Log) -> PilzfestState:
         """Return a game set up by `chance` and recorded in `log`, with no mother placed yet."""
         return PilzfestState(set_up(self.rules, self._scratch, chance, log))
+
+    def deal_stacked(self, chance: Chance, log: Log, dealer: Dealer) -> PilzfestState:
+        """Return a game as `deal` does with `chance` and `log`, whose hands `dealer` has picked."""
+        return PilzfestState(set_up(self.rules, self._scratch, chance, log, dealer))
 
     def describe(self, action: int) -> Move:
         """Return the code `action` in words."""

@@ -6,6 +6,7 @@ from librt.vecs import append, pop, vec
 from mypy_extensions import i64
 
 from simkit.engine.chance import Chance
+from simkit.engine.dealer import Dealer
 from simkit.engine.log import Log
 from simkit.games.pilzfest.cards import shuffled_cards
 from simkit.games.pilzfest.cost import BLACK
@@ -20,7 +21,9 @@ TOP: Final = -1
 BOTTOM: Final = 0
 
 
-def set_up(rules: Rules, scratch: Scratch, chance: Chance, log: Log) -> Table:
+def set_up(
+    rules: Rules, scratch: Scratch, chance: Chance, log: Log, dealer: Dealer | None = None
+) -> Table:
     """Return a table with the star laid and the cards dealt, but no mothers or market yet.
 
     Args:
@@ -28,6 +31,7 @@ def set_up(rules: Rules, scratch: Scratch, chance: Chance, log: Log) -> Table:
         scratch: The working space that the table uses.
         chance: The stream from which every shuffle and roll of the game is forked.
         log: The log that records the game.
+        dealer: Who stacks the hands, if anyone does.
     """
     table = Table(
         empty_field(rules.seats, rules.spores),
@@ -46,9 +50,9 @@ def set_up(rules: Rules, scratch: Scratch, chance: Chance, log: Log) -> Table:
     for seat in range(rules.seats):
         table.gain_insects(seat, rules.starting_insects)
     for seat in range(rules.players):
-        _deal(table, seat, rules.dealt_cards, TOP)
+        _deal(table, seat, rules.dealt_cards, TOP, dealer)
         # From the bottom, so that trying a bonus leaves the rest of the deal as it was.
-        _deal(table, seat, rules.bonus_cards[seat], BOTTOM)
+        _deal(table, seat, rules.bonus_cards[seat], BOTTOM, dealer)
         table.gain_insects(seat, rules.bonus_insects[seat])
         table.players[seat].points = rules.bonus_points[seat]
     return table
@@ -66,9 +70,13 @@ def _shuffle_tiles(rules: Rules, chance: Chance) -> vec[i64]:
             return tiles
 
 
-def _deal(table: Table, seat: i64, cards: i64, end: i64) -> None:
+def _deal(table: Table, seat: i64, cards: i64, end: i64, dealer: Dealer | None) -> None:
     player = table.players[seat]
     for _ in range(cards):
+        if dealer is not None:
+            deck = table.cards.deck
+            place = dealer.pick([table.rules.copies[each].index for each in deck])
+            deck[end], deck[place] = deck[place], deck[end]
         table.cards.deck, copy = pop(table.cards.deck, end)
         player.hand = append(player.hand, copy)
         table.log.dealt(seat, table.rules.copies[copy].index)

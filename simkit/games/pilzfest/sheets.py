@@ -1,5 +1,6 @@
 """The rows of the card, tile and automata sheets."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Annotated, ClassVar, Literal, Self
@@ -14,7 +15,7 @@ from pydantic import (
     model_validator,
 )
 
-from simkit.engine.game import GERMAN, Copies, Name, NamedRow, Points, Row, Totals, copies_of
+from simkit.engine.game import GERMAN, Copies, Lever, Name, NamedRow, Points, Row, Totals, copies_of
 from simkit.errors import BadInput
 from simkit.games.pilzfest.cost import BLACK, COLOURS
 from simkit.games.pilzfest.effects import EFFECTS
@@ -105,6 +106,38 @@ class CardRow(NamedRow):
         """Whether the card has an effect that simkit does not play."""
         return UNMODELLED in self.effect.lower()
 
+    def amount_in(self, column: str) -> int | None:
+        """Return the number in `column`: the symbols of the cost, or the first effect's amount."""
+        if column == "cost":
+            return len(self.cost.split())
+        if column == "effect":
+            return next((amount for _, amount in read_effects(self.effect) if amount), None)
+        return super().amount_in(column)
+
+    def with_amount(self, column: str, amount: int) -> Self:
+        """Return a copy with `amount` in `column`. A cost repeats or drops its last symbol."""
+        if column == "cost":
+            symbols = self.cost.split()
+            return self.but(cost=" ".join((symbols + symbols[-1:] * amount)[:amount]))
+        if column == "effect":
+            return self.but(effect=re.sub(r"\d+", str(amount), self.effect, count=1))
+        return super().with_amount(column, amount)
+
+    def is_as_good(self, other: Self, lever: Lever) -> bool:
+        """Return whether this card is as good as `other` in the column of `lever`.
+
+        A cost is if any spores that pay the other's also pay it. An effect is if it does all that
+        the other's does.
+        """
+        if lever.column == "cost":
+            return _pays_for(read_cost(other.cost), read_cost(self.cost))
+        if lever.column == "effect":
+            own = dict(read_effects(self.effect))
+            return all(
+                own.get(effect, -1) >= amount for effect, amount in read_effects(other.effect)
+            )
+        return super().is_as_good(other, lever)
+
     @classmethod
     def drop_downs(cls) -> dict[str, Sequence[str]]:
         """Return the effects that a workbook offers, each with its smaller amounts."""
@@ -153,6 +186,17 @@ class CardRow(NamedRow):
             "symbols by colour": {colour: round(share, 1) for colour, share in demand.items()},
             "cards by effect": dict(effects.most_common()),
         }
+
+
+def _pays_for(paid: Sequence[int], cost: Sequence[int]) -> bool:
+    """Return whether each symbol of `cost` has its own in `paid`, all of whose colours it takes."""
+    left = sorted(paid, key=int.bit_count, reverse=True)
+    for symbol in sorted(cost, key=int.bit_count):
+        fitting = [each for each in left if each & symbol == each]
+        if not fitting:
+            return False
+        left.remove(fitting[0])
+    return True
 
 
 class TileRow(Row):

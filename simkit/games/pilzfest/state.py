@@ -238,6 +238,10 @@ class PilzfestState(State):
         """Return whether `action` fruits or discovers the card with index `card`."""
         return card_of(action) == card and kind_of(action) in (FRUIT, DISCOVER)
 
+    def takes_card(self, action: i64, card: i64) -> bool:
+        """Return whether `action`, which uses `card`, discovers it in the market."""
+        return kind_of(action) == DISCOVER
+
     def may_win_this_turn(self) -> bool:
         """Return False if the seat to act cannot both end the game and catch up in this turn."""
         spare = last_turn.spare_actions(self.table, self.seat, self.turn)

@@ -160,9 +160,10 @@ def _figures(row: Row) -> str:
 
 def _describe_unit(rows: Sequence[Row], threshold: float) -> str:
     units = [unit_of(row) for row in rows]
+    more_players = " With more than two sides, a card's limit is the wins that are as many points."
     limits = sorted({unit.scale * threshold for unit in units})
     limit = " to ".join(dict.fromkeys(f"{each:.3g}" for each in (limits[0], limits[-1])))
     return (
         f"The figures are {units[0].name} beyond a seat's fair share or a card's price, and off "
         f"means surely more than {limit} either way."
-    )
+    ) + (more_players if any(row["players"] > 2 for row in rows) else "")

@@ -75,8 +75,8 @@ def before_and_after_charts(rows: Sequence[Row], threshold: float) -> list[Chart
     if len(shown) < len(charted):
         title += f"; the {len(shown)} most notable are shown"
     unit = unit_of(shown[0])
-    # Each party that plays for score has a threshold of its own.
-    has_one_threshold = all(unit_of(row) == unit for row in shown)
+    # Each party that plays for score, or with more players, has a threshold of its own.
+    has_one_threshold = all(unit_of(row) == unit and row["players"] <= 2 for row in shown)
     tolerance = float(f"{unit.scale * threshold:.3g}") if has_one_threshold else 0.0
     x_label = f"Excess, in {unit.name} beyond what is fair, with 95% interval"
     return [IntervalChart(title, x_label, "Seat or card", "in line", LEGEND, estimates, tolerance)]

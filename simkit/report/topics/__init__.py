@@ -3,7 +3,7 @@
 from dataclasses import replace
 from importlib import import_module
 
-from simkit.analysis.measurements import Measurements
+from simkit.analysis.measurements import Measurements, games_for
 from simkit.report.section import Section
 from simkit.store.reader import StoredRun
 from simkit.topics import module_name
@@ -21,6 +21,7 @@ def write_up_topic(topic: str, run: StoredRun, measured: Measurements, threshold
     Returns:
         A section, which the terminal and the report lay out each in its own way.
     """
+    run = games_for(topic, run)
     module = import_module(f"simkit.report.topics.{module_name(topic)}")
     section: Section = module.write_up(run, measured, threshold)
     return section if run.games_done else replace(section, findings=["This run has no games yet."])

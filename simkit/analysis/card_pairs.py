@@ -1,0 +1,140 @@
+"""Which pairs of cards are worth more together than the two are apart."""
+
+import numpy as np
+import polars as pl
+
+from simkit.analysis.card_effects import CELLS_AT_ONCE, FEWEST_DEALS, with_rest
+from simkit.analysis.dealt_effect import GROUP, GROUP_SCHEMA
+from simkit.analysis.intervals import Z
+from simkit.analysis.price_curve import significance_verdicts
+from simkit.analysis.take_effect import against_own_choice
+from simkit.analysis.verdicts import Judgement
+from simkit.plan.rounds import PAIR_TRIES, Measure
+
+MOST_SEATS = 400_000  # of a large run, the first so many are a fair sample
+GAIN_SCHEMA = {"card": pl.String, "other": pl.String, "gain": pl.Float64, "error": pl.Float64}
+PAIR_SCHEMA = pl.Schema(
+    GROUP_SCHEMA
+    | {"card": pl.String, "other": pl.String}
+    | dict.fromkeys(["points", "points_low", "points_high"], pl.Float64)
+)
+
+
+def sure_pairs(
+    games: pl.DataFrame,
+    events: pl.DataFrame,
+    deck: pl.DataFrame,
+    measure: Measure,
+    judgement: Judgement,
+) -> pl.DataFrame:
+    """Find the pairs that surely gain by being together, and probably by more than the threshold.
+
+    False discoveries among all the pairs are held to 5%.
+
+    Args:
+        games: The `players_seats` of one variant and party.
+        events: The cards that were dealt or, for the measure "taken", the forced choices.
+        deck: A row for each card that is in that variant's deck.
+        measure: Which effect the cards were judged by.
+        judgement: How they were judged.
+
+    Returns:
+        A row of `PAIR_SCHEMA` for each such pair, with the `points` that it gains, best first.
+    """
+    if measure == "taken":
+        gains = _taken_together(with_rest(games)[0], events)
+    else:
+        gains = _dealt_together(games, events, deck, judgement)
+    gain, error = pl.col("gain"), pl.col("error")
+    verdicts = significance_verdicts(gains["gain"].to_numpy(), gains["error"].to_numpy(), 0)
+    return (
+        gains.filter(
+            pl.Series(verdicts, dtype=pl.String) == "strong",
+            gain * judgement.fit.outcomes.wins_per_point > judgement.threshold,
+        )
+        .select(
+            *(pl.lit(games[key][0]).alias(key) for key in GROUP),
+            "card",
+            "other",
+            points=gain,
+            points_low=gain - Z * error,
+            points_high=gain + Z * error,
+        )
+        .cast(PAIR_SCHEMA)
+        .sort(-pl.col("points"), "card", "other")
+    )
+
+
+def _taken_together(games: pl.DataFrame, forced: pl.DataFrame) -> pl.DataFrame:
+    """Set each try with two forced choices against the two tries that have one of them each."""
+    tries = against_own_choice(games, forced)
+    pair_of = {single: pair for pair, singles in PAIR_TRIES.items() for single in singles}
+    both = (
+        tries.filter(pl.col("try_no").is_in(list(PAIR_TRIES)))
+        .group_by("free_game", "try_no")
+        .agg(pl.col("card").sort(), both=pl.first("margin"))
+    )
+    apart = (
+        tries.filter(pl.col("try_no").is_in(list(pair_of)))
+        .group_by("free_game", pl.col("try_no").replace(pair_of))
+        .agg(pl.col("card").sort(), pl.first("deal"), apart=pl.sum("margin"))
+    )
+    gain = pl.col("gain")
+    return (
+        both.join(apart, ["free_game", "try_no", "card"])
+        .filter(pl.col("card").list.n_unique() == 2)
+        .group_by("deal", card=pl.col("card").list.first(), other=pl.col("card").list.last())
+        .agg(gain=(pl.col("both") - pl.col("apart")).mean())
+        .group_by("card", "other")
+        .agg(gain.mean(), error=gain.std() / pl.len().sqrt(), deals=pl.len())
+        .filter(pl.col("deals") >= FEWEST_DEALS)
+        .select(GAIN_SCHEMA.keys())
+    )
+
+
+def _dealt_together(
+    games: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame, judgement: Judgement
+) -> pl.DataFrame:
+    """Regress what the single cards leave unexplained on the product of each two cards' copies."""
+    seats = games.filter(pl.col("game_no") == pl.col("game_no").min().over("deal"))
+    seats = seats.head(MOST_SEATS).with_row_index("row")
+    numbered = deck.select("card", effect=judgement.fit.effects[1]).with_row_index("column")
+    copies = (
+        dealt.join(numbered, "card")
+        .join(seats.select("game_no", "seat", "row"), ["game_no", "seat"])
+        .sort("row")
+    )
+    rows, columns = (copies[name].to_numpy().astype(np.int64) for name in ("row", "column"))
+    own = pl.Series("own", np.bincount(rows, copies["effect"].to_numpy(), len(seats)))
+    terms = (
+        seats.with_columns(own)
+        .select(
+            "own",
+            "margin",
+            table=pl.sum("own").over("game_no"),
+        )
+        .select(pl.all() - pl.all().mean().over(seats["seat"], seats["bot"]))
+    )
+    explained = terms.drop("margin").to_numpy()
+    margin = terms["margin"].to_numpy()
+    residuals = margin - explained @ np.linalg.lstsq(explained, margin)[0]
+
+    cards = len(deck)
+    usual = np.bincount(columns, minlength=cards) / len(seats)
+    products, squares, variances, together = np.zeros((4, cards, cards))
+    step = max(1, CELLS_AT_ONCE // cards)
+    for start in range(0, len(seats), step):
+        residual = residuals[start : start + step, None]
+        inside = slice(*np.searchsorted(rows, [start, start + step]))
+        cells = (rows[inside] - start) * cards + columns[inside]
+        held = np.bincount(cells, minlength=len(residual) * cards).reshape(-1, cards)
+        more = held - usual
+        products += more.T @ (more * residual)
+        squares += (more**2).T @ more**2
+        variances += (more**2).T @ (more * residual) ** 2
+        together += held.clip(0, 1.0).T @ held.clip(0, 1.0)
+    first, second = np.nonzero(np.triu((together >= FEWEST_DEALS) & (squares > 0), 1))
+    weight = squares[first, second]
+    names = deck["card"]
+    gains = products[first, second] / weight, np.sqrt(variances[first, second]) / weight
+    return pl.DataFrame([names[first], names[second], *map(pl.Series, gains)], GAIN_SCHEMA)

@@ -1,0 +1,106 @@
+"""The rounds in which `judge` plays a run, each with its own way of favouring some cards."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simkit.engine.game import Model
+
+Measure = Literal["dealt", "taken"]
+# With forced choices, a deal is tried freely, then 12 times with one choice forced. Each of the
+# last three tries forces the choices of two of those together.
+FREE_TRY = 0
+SINGLE_TRIES = range(1, 13)
+PAIR_TRIES = {13: (1, 2), 14: (3, 4), 15: (5, 6)}
+TRIES = 16
+
+
+class Round(Model):
+    """Some consecutive games of a run.
+
+    Attributes:
+        games: The number of games, which is a whole number of the schedule's deals.
+        measure: "dealt" if the opening hands are stacked, "taken" if choices are forced, and None
+            if the games are ordinary ones.
+        weights: By the card's name, how often a copy is dealt or the card is forced, as opposed to
+            the others. A card that is left out has the least weight.
+        latest_step: The last step from which an order to take a card may hold.
+        by_use: Whether any action that uses a card counts as taking it.
+        swaps_hands: Whether each stacked deal is played again with the hands in reverse order.
+    """
+
+    games: int
+    measure: Measure | None = None
+    weights: dict[str, int] = {}
+    latest_step: int = 0
+    by_use: bool = False
+    swaps_hands: bool = False
+
+    @property
+    def tries(self) -> int:
+        """How many times each game of the schedule is played."""
+        if self.measure == "taken":
+            return TRIES
+        return 2 if self.swaps_hands else 1
+
+
+class Suggestion(Model):
+    """An edit to one cell that should bring a card into line.
+
+    Attributes:
+        card: The card's name.
+        column: The cell's column.
+        old: What the cell holds.
+        new: What it should hold.
+    """
+
+    card: str
+    column: str
+    old: int | str
+    new: int | str
+
+
+class Judging(Model):
+    """What `judge` was asked, and what it has worked out from the rules and from other runs.
+
+    Attributes:
+        cards: The names of the cards to judge.
+        question: A digest of all that decides its course, by which it finds the run to pick up.
+        measure: How the cards are measured, once that has been chosen.
+        beaten: Pairs of cards, of which the first beats the second in every column.
+        columns: The columns that an edit may change.
+        suggestions: An edit for each card that is out of line, once they have been searched for.
+        check_run: The id of the run in which those edits were played on fresh deals.
+        other_games: The games of that run and of the search, or None until `judge` has finished.
+    """
+
+    cards: list[str]
+    question: str
+    measure: Measure | None = None
+    beaten: list[tuple[str, str]] = []
+    columns: list[str] = []
+    suggestions: list[Suggestion] = []
+    check_run: int | None = None
+    other_games: int | None = None
+
+
+def locate(
+    rounds: Sequence[Round], games: NDArray[np.int64]
+) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
+    """Find where some `games`, counted from 0, lie in `rounds`.
+
+    >>> rounds = [Round(games=10), Round(games=32, measure="taken")]
+    >>> [column.tolist() for column in locate(rounds, np.array([9, 10, 27]))]
+    [[0, 1, 1], [9, 10, 11], [0, 0, 1]]
+
+    Returns:
+        For each game, the index of its round, the number of the game of the schedule that it plays,
+        and which try of that game it is.
+    """
+    sizes, tries = np.array([(each.games, each.tries) for each in rounds]).T
+    index = np.searchsorted(np.cumsum(sizes), games, side="right")
+    within, try_no = np.divmod(games - (np.cumsum(sizes) - sizes)[index], tries[index])
+    scheduled = sizes // tries
+    return index, (np.cumsum(scheduled) - scheduled)[index] + within, try_no

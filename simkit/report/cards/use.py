@@ -1,0 +1,74 @@
+"""The write-up of how the cards are used."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from simkit.analysis.card_use import unlogged_events
+from simkit.names import counted
+from simkit.report import columns
+from simkit.report.section import Row, Table
+from simkit.report.words import describe_players, join_names
+from simkit.store.reader import StoredRun
+
+MOST_NAMED = 3
+USE_COLUMNS = (
+    columns.text("Card", "card"),
+    columns.number("Offers a seat", "offered", ".2f"),
+    columns.give_or_take("Taken if offered, %", "taken_share", ".0f", 100),
+    columns.give_or_take("Played, %", "played_share", ".0f", 100),
+    columns.give_or_take("Left in hand, %", "held_share", ".0f", 100),
+    columns.give_or_take("When, % of game", "played_at", ".0f", 100),
+    columns.give_or_take("Wins if played, % (a correlation)", "wins_when_played", ".0f", 100),
+)
+
+
+def use_table(rows: Sequence[Row], run: StoredRun) -> Table:
+    """Return the table of how the cards in `rows`, which are of one party of `run`, are used."""
+    has_wins = run.plan.outcome(rows[0]["players"], rows[0]["level"]).can_be_lost
+    caption = f"Use of the cards with {describe_players(rows[0])}"
+    return Table(USE_COLUMNS if has_wins else USE_COLUMNS[:-1], rows, caption)
+
+
+def use_method(run: StoredRun) -> str:
+    """Return sentences on how the use of the cards in `run` was counted, each after a space."""
+    if not run.sampled_games:
+        return ""
+    return (
+        f" Use is counted in the first {counted(run.sampled_games, 'game')}; played and "
+        "left in hand are shares of the copies that a player had. Wins if played is only a "
+        "correlation: a card can look good just because leaders get to play it."
+    )
+
+
+def explain_unknown_use(uses: Sequence[Sequence[Row]], run: StoredRun) -> list[str]:
+    """Say which figures are missing from `uses`, which has the rows of each party of `run`."""
+    if run.plan.log != "actions":
+        return ["How the cards were used cannot be told: the run was made with --log games."]
+    sentences = []
+    unlogged = unlogged_events(run.card_histories, run.cards)
+    # Many games draw no cards, and no figure is about that alone.
+    if named := [f"'{event}'" for event in unlogged if event != "drawn"]:
+        sentences.append(
+            f"No card was logged as {join_names(named, 'or')}. Either that never "
+            "happened or the game does not log it, so the figures that need it are left out."
+        )
+    logged = run.cards.filter(pl.col("copies") > 0, ~pl.col("played").is_in(unlogged))
+    in_play = set(logged.select("variant", "card").iter_rows())
+    for rows in uses:
+        unplayed = [
+            row["card"]
+            for row in rows
+            if row["wins_when_played"] is None and (row["variant"], row["card"]) in in_play
+        ]
+        if len(unplayed) == len(rows) > 1:
+            sentences.append(f"No card was logged as played with {describe_players(rows[0])}.")
+            continue
+        if len(unplayed) > MOST_NAMED + 1:
+            unplayed[MOST_NAMED:] = [f"{len(unplayed) - MOST_NAMED} more"]
+        if unplayed:
+            sentences.append(
+                f"Never played with {describe_players(rows[0])}, so nothing can be told "
+                f"of when or how well: {join_names(unplayed)}."
+            )
+    return sentences

@@ -1,0 +1,57 @@
+"""Choosing the strongest bot that can settle the cards in the time that `judge` has."""
+
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from simkit.plan.bot_lookup import bot_names, default_bot, find_bot
+from simkit.plan.model import Plan
+from simkit.plan.planner import with_bot
+from simkit.runner.settings import RunnerSettings, ignore_progress
+from simkit.store.reader import find_judged_run
+from simkit.studies.judge import EDITS_TIME_SHARE, Question
+from simkit.studies.settling import games_a_second
+from simkit.studies.study import on_trial_deals, play_single_run
+from simkit.studies.targeting import Targeting
+
+STRONGEST_FIRST = ("master", "expert", "greedy")
+TRIAL_GAMES = 100
+# A card is settled after coming up about so often, with a threshold of so much.
+TIMES_SEEN_TO_SETTLE, USUAL_THRESHOLD = 10_000, 0.02
+
+
+def choose_bot(plan: Plan, question: Question, settings: RunnerSettings) -> Plan:
+    """Choose the bot for `judge`, or the one with which it was interrupted.
+
+    Args:
+        plan: The plan with the game's default bot.
+        question: What is to be judged.
+        settings: Where the games will be played.
+
+    Returns:
+        The plan with that bot.
+    """
+    game = plan.game_class
+    names = [name for name in STRONGEST_FIRST if name in bot_names(game)] or [default_bot(game)]
+    plans = [with_bot(plan, *find_bot(game, name)) for name in names]
+    for each in plans:
+        if find_judged_run(settings.db, question.judging(each).question):
+            return each
+    if not question.budget.minutes or len(plans) == 1:
+        return plans[0]
+    trial = on_trial_deals(plans[-1], 0).but(games=TRIAL_GAMES, log="actions")
+    with TemporaryDirectory(prefix="simkit-") as folder:
+        quiet = replace(settings, db=Path(folder, "trial.duckdb"), progress=ignore_progress)
+        run = play_single_run(trial, quiet, question.budget.minutes / 50)
+        targeting = Targeting(run, trial)
+        measure = targeting.choose_measure(
+            "taken" if question.measure == "both" else question.measure
+        )
+    times = round(TIMES_SEEN_TO_SETTLE * (USUAL_THRESHOLD / question.threshold) ** 2)
+    needed = len(plan.parties) * targeting.games_for(measure, question.cards, times)
+    seconds = 60 * question.budget.minutes * (1 - EDITS_TIME_SHARE)
+    needed = min(needed, question.budget.games or needed)
+    fast_enough = (
+        each for each in plans[:-1] if games_a_second(each, settings) * seconds >= needed
+    )
+    return next(fast_enough, plans[-1])

@@ -1,0 +1,215 @@
+"""Playing round after round, each aimed at the cards still in doubt, until all are settled."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from math import inf
+from typing import NamedTuple
+
+import polars as pl
+
+from simkit.analysis.card_rows import width
+from simkit.analysis.cards import cards_of, deck_for
+from simkit.errors import BadInput
+from simkit.plan.model import Plan
+from simkit.plan.rounds import Judging, Measure, Round
+from simkit.runner.local_workers import call_with_worker
+from simkit.runner.resume import plays_as_stored
+from simkit.runner.run import run_plan
+from simkit.runner.settings import Progress, RunnerSettings
+from simkit.runner.worker import Worker
+from simkit.store.reader import StoredRun, find_judged_run, open_run
+from simkit.store.writer import delete_run, extend_run
+from simkit.studies.opinions import with_opinions
+from simkit.studies.targeting import Targeting, whole_deals
+
+# The first round is of ordinary games, which show how the cards are used.
+FIRST_SHARE, MOST_FIRST_GAMES = 0.2, 2000
+GROWTH = 0.4  # each later round adds this share of the games so far
+MOST_NEED = 3.0  # an interval of so many thresholds, or wider, needs the most games
+SECONDS_TIMED = 0.25
+
+
+class Budget(NamedTuple):
+    """How much may be played. It ends as soon as either limit is reached.
+
+    Attributes:
+        games: The most games, or None.
+        minutes: The most time, or None.
+    """
+
+    games: int | None
+    minutes: float | None
+
+    def part(self, games_share: float, time_share: float) -> "Budget":
+        """Return a budget with `games_share` of these games and `time_share` of this time."""
+        games, minutes = self
+        return Budget(games and max(int(games * games_share), 1), minutes and minutes * time_share)
+
+
+def games_a_second(plan: Plan, settings: RunnerSettings) -> float:
+    """Return roughly how many games of `plan` the workers of `settings` play in a second."""
+    with settings.open_workers() as workers:
+        return workers.size * call_with_worker(plan.but(rounds=[], games=10**6), _time_games)
+
+
+def _time_games(worker: Worker) -> float:
+    worker.play(0, 1)  # the first game also makes the bots
+    began, games = time.perf_counter(), 0
+    while (seconds := time.perf_counter() - began) < SECONDS_TIMED:
+        worker.play(games, 2 * games + 1)
+        games = 2 * games + 1
+    return games / seconds
+
+
+class Settling:
+    """One run that grows until its cards are settled. It picks up a stored one for its question.
+
+    Args:
+        plan: The game, rules, bots and parties, with a `judging` that names the cards.
+        threshold: The excess beyond which a card is strong or weak.
+        budget: How much may be played.
+        settings: Where and how to play the games.
+        first_games: The ordinary games to begin with, if not the usual number.
+
+    Attributes:
+        plan: The plan as far as it has got.
+        run: The games so far.
+        targeting: What the first round showed.
+        speed: The games that are played in a second, going by the last round.
+        cut_short: Whether the time ran out before the cards were settled.
+    """
+
+    run: StoredRun
+
+    def __init__(
+        self,
+        plan: Plan,
+        threshold: float,
+        budget: Budget,
+        settings: RunnerSettings,
+        first_games: int | None = None,
+    ) -> None:
+        assert plan.judging
+        self._threshold, self._budget, self._settings = threshold, budget, settings
+        self._deadline = time.monotonic() + 60 * (budget.minutes or inf)
+        self.speed = games_a_second(plan, settings) if budget.minutes else inf
+        self.cut_short = False
+        plan = plan.but(log="actions", topics=plan.topics or ["cards"])
+        if stored := self._find_stored(plan):
+            self.plan = stored.plan.but(game_file=plan.game_file, bots=plan.bots)
+            self._play(stored.run_id, stored.games_done)
+        else:
+            games = first_games or min(FIRST_SHARE * self._games_left(0), MOST_FIRST_GAMES)
+            self.plan = with_opinions(plan).with_rounds(Round(games=whole_deals(plan, int(games))))
+            self._play(None, 0)
+        self.targeting = Targeting(self.run, self.plan)
+
+    @property
+    def judging(self) -> Judging:
+        """What is asked, and what has been worked out so far."""
+        assert self.plan.judging
+        return self.plan.judging
+
+    def choose_measure(self, wanted: Measure | None) -> Measure:
+        """Return the run's measure, which is `wanted` or else the one that fits the game.
+
+        Raises:
+            BadInput: The game does not say enough for it. The run is then deleted.
+        """
+        try:
+            measure = self.judging.measure or self.targeting.choose_measure(wanted)
+        except BadInput:
+            delete_run(self.run.path, self.run.run_id)
+            raise
+        self.record(self.judging.but(measure=measure))
+        return measure
+
+    def settle(self, measure: Measure, spare_games: float = 0, share: float = 1.0) -> pl.DataFrame:
+        """Play rounds until the cards are settled or the budget ends, and return the verdicts.
+
+        Args:
+            measure: Which effect to judge by.
+            spare_games: The games of the budget that are not to be played.
+            share: The most to play, as a share of all the rest.
+        """
+        most = (self._budget.games or inf) - spare_games
+        most = self.plan.games + share * (most - self.plan.games)
+        spare_seconds = (1 - share) * (self._deadline - time.monotonic()) if share < 1 else 0
+        deck = deck_for(self.run, measure)
+        while True:
+            verdicts = cards_of(self.run, self._threshold, measure, in_full=False, deck=deck).cards
+            doubtful = _in_doubt(verdicts, self.judging.cards)
+            done, first = self.plan.games, self.plan.rounds[0].games
+            in_time = self._games_in_time(spare_seconds)
+            left = min(most - done, in_time)
+            if not doubtful:
+                return verdicts
+            wanted = max(GROWTH * done, min(first, MOST_FIRST_GAMES))
+            # Toward the end the rounds get smaller again, so that the last games are well aimed.
+            wanted = min(wanted, max(left / 2, MOST_FIRST_GAMES))
+            games = int(left if left < 1.5 * wanted else wanted)
+            next_round = self.targeting.round(self.plan, measure, doubtful, games)
+            if next_round.games > left or (left < 0.1 * wanted and len(self.plan.rounds) > 1):
+                self.cut_short = in_time < most - done
+                return verdicts
+            self._extend(self.plan.with_rounds(*self.plan.rounds, next_round))
+            self._play(self.run.run_id, done)
+
+    def record(self, judging: Judging) -> None:
+        """Store `judging` with the run."""
+        self._extend(self.plan.but(judging=judging))
+        self.run = replace(self.run, plan=self.plan)
+
+    def _extend(self, plan: Plan) -> None:
+        extend_run(self.run.path, self.run.run_id, self.plan, plan)
+        self.plan = plan
+
+    def _find_stored(self, plan: Plan) -> StoredRun | None:
+        assert plan.judging
+        stored = find_judged_run(self._settings.db, plan.judging.question)
+        if stored and plays_as_stored(
+            stored, stored.plan.but(game_file=plan.game_file, bots=plan.bots)
+        ):
+            return stored
+        return None
+
+    def _play(self, run_id: int | None, done: int) -> None:
+        began = time.monotonic()
+        at_most = int(max(done + self._games_left(done), self.plan.games))
+
+        def progress(now: Progress) -> None:
+            self._settings.progress(now._replace(planned=at_most))
+
+        run_id = run_plan(self.plan, replace(self._settings, progress=progress), run_id=run_id)
+        self.run = open_run(self._settings.db, run_id)
+        if done and self.plan.games > done:
+            self.speed = (self.plan.games - done) / (time.monotonic() - began)
+
+    def _games_in_time(self, spare_seconds: float = 0) -> float:
+        if not self._budget.minutes:
+            return inf
+        return max(self._deadline - spare_seconds - time.monotonic(), 0) * self.speed
+
+    def _games_left(self, done: int) -> float:
+        return min((self._budget.games or inf) - done, self._games_in_time())
+
+
+def _in_doubt(verdicts: pl.DataFrame, cards: Sequence[str]) -> dict[str, float]:
+    """Return those of `cards` about which more games would tell most, each with its need of them.
+
+    They are the unsettled ones. After those come the ones on the line that lean beyond it, as a few
+    more games may give them a verdict.
+    """
+    named = verdicts.filter(pl.col("card").is_in(cards), ~pl.col("passed_on"))
+    verdict, threshold = pl.col("verdict"), pl.col("threshold")
+    has_no_verdict = verdict.is_null() | (verdict == "unsure")
+    # A card that has never come up has neither a width nor, in the end, a verdict.
+    may_come_up = verdict.is_not_null() | (pl.col("deals_dealt") > 0) | (pl.sum("deals_dealt") == 0)
+    unsettled = named.filter(has_no_verdict, (width() > threshold).fill_null(may_come_up))
+    leaning = named.filter(
+        has_no_verdict, pl.col("excess").abs() > threshold, width() > threshold / 3
+    )
+    doubtful = unsettled if len(unsettled) else leaning
+    need = (width() / threshold).clip(1 / MOST_NEED, MOST_NEED).fill_null(MOST_NEED) ** 2
+    return dict(doubtful.group_by("card").agg(need.max().round(3)).sort("card").rows())

@@ -1,0 +1,64 @@
+"""Sharing evidence between like cards, on made-up results whose truth is known."""
+
+import json
+
+import numpy as np
+import polars as pl
+import pytest
+
+from simkit.analysis.verdicts import judge_cards
+
+CARDS, HAND, GAMES = 24, 3, 2500
+NAMES = np.array([f"Card {number:02}" for number in range(CARDS)])
+EFFECTS = np.arange(CARDS) % 3
+DECK = pl.DataFrame(
+    {"card": NAMES, "traits": [json.dumps({"effect": {f"{each}": 1}}) for each in EFFECTS]}
+).with_columns(copies=1, peers=pl.lit("cards"), price=1.0, expansion=False)
+
+
+def judged(worths, random):
+    """Deal two hands. A margin is the difference of their worths, and luck with deviation 12."""
+    hands = random.random((GAMES, CARDS)).argsort()[:, : 2 * HAND].reshape(GAMES, 2, HAND)
+    lead = worths[hands].sum(axis=2) @ [1, -1] + random.normal(0, 12, GAMES)
+    margin = np.c_[lead, -lead].ravel()
+    seats = {"game_no": np.repeat(np.arange(GAMES), 2), "seat": np.tile([1, 2], GAMES)}
+    games = pl.DataFrame(seats | {"margin": margin, "win_share": (margin > 0) * 1.0}).with_columns(
+        deal="game_no",
+        players=2,
+        level=None,
+        bot=pl.lit("bot"),
+        ended=pl.lit("normal"),
+        drawn=False,
+        win_variance_ratio=1.0,
+    )
+    dealt = {key: np.repeat(column, HAND) for key, column in seats.items()}
+    return judge_cards(games, pl.DataFrame(dealt | {"card": NAMES[hands.ravel()]}), DECK, 0.02)
+
+
+def excesses(worths):
+    return worths - (worths.sum() - worths) / (CARDS - 1)
+
+
+def test_like_cards_are_measured_better_together_and_the_intervals_cover():
+    random = np.random.default_rng(1)
+    shared, alone, covered = [], [], []
+    for _ in range(12):
+        worths = 0.6 * EFFECTS + random.normal(0, 0.15, CARDS)
+        found, truth = judged(worths, random), excesses(worths)
+        value, low, high = found.excess_points
+        shared.append(value - truth)
+        alone.append(found.excess_weights @ found.fit.effects[1] - truth)
+        covered.append((low < truth) & (truth < high))
+    assert np.std(shared) < 0.6 * np.std(alone)
+    assert np.mean(covered) >= 0.93
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("planted", [0.7, 1.5, -3.0])
+def test_a_lone_card_is_covered_by_itself_and_makes_no_other_look_out_of_line(planted):
+    random = np.random.default_rng(2)
+    worths = np.where(np.arange(CARDS) == 0, planted, 0)
+    found = [judged(worths, random) for _ in range(150)]
+    covered = [each.excess_points.low[0] < planted < each.excess_points.high[0] for each in found]
+    assert np.mean(covered) >= 0.92  # 93%, less a little for the luck of 150 samples
+    assert not {verdict for each in found for verdict in each.verdicts[1:]} & {"strong", "weak"}
