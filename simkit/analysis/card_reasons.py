@@ -5,6 +5,7 @@ import polars as pl
 
 from simkit.analysis.card_effects import Floats
 from simkit.analysis.card_features import NUMBER, beyond_price, printed_features
+from simkit.analysis.card_standing import needs_edit
 
 NEVER, ALWAYS = 0.03, 0.9  # of the chances to take or to play a card
 SELDOM, OFTEN = 0.5, 2.0  # as a multiple of the median card
@@ -48,9 +49,9 @@ def with_reasons_of_use(cards: pl.DataFrame, group: tuple[str, ...]) -> pl.DataF
         cards: The verdicts, with `why` from `reasons_in_print` and the columns of `card_use`.
         group: The columns that make one deck at one party.
     """
-    verdict, taken, played = pl.col("verdict"), pl.col("taken_share"), pl.col("played_share")
-    is_strong = (verdict == "strong").fill_null(False)
-    is_weak = (verdict == "weak").fill_null(False)
+    taken, played = pl.col("taken_share"), pl.col("played_share")
+    is_strong = needs_edit() & (pl.col("excess") > 0)
+    is_weak = needs_edit() & (pl.col("excess") < 0)
     use = (
         pl.when(pl.col("offered") == 0, pl.col("offered").max().over(group) > 0)
         .then(pl.lit("never affordable"))

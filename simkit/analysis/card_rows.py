@@ -7,6 +7,7 @@ import polars as pl
 
 from simkit.analysis.card_effects import EFFECT_COLUMNS
 from simkit.analysis.card_reasons import reasons_in_print
+from simkit.analysis.card_standing import width
 from simkit.analysis.dealt_effect import GROUP, GROUP_SCHEMA
 from simkit.analysis.endings import all_endings
 from simkit.analysis.intervals import Z
@@ -36,12 +37,6 @@ _COLUMNS: dict[str, Any] = (
 )
 CARD_SCHEMA = pl.Schema(_COLUMNS)
 LEAST_WINS_PER_POINT = 1e-6  # below this, the points have nothing to do with winning
-
-
-def width() -> pl.Expr:
-    """Return an expression for the width of a card's interval: of its excess, or else its worth."""
-    excess, worth = (pl.col(f"{name}_high") - pl.col(f"{name}_low") for name in ("excess", "worth"))
-    return pl.coalesce(excess, worth)
 
 
 def card_rows(

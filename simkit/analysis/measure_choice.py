@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from simkit.analysis.card_reasons import ALWAYS
+from simkit.analysis.card_use import card_use
 from simkit.store.reader import StoredRun
 
 MOST_GAMES_READ = 400
@@ -15,18 +17,30 @@ DEALS_TO_RULE_OUT_CHANCE = 20
 LEAST_USED_SHARE, MOST_OWN_SHARE = 0.9, 0.4
 
 
-def dealing_tells_little(run: StoredRun) -> bool:
-    """Return whether the first, ordinary games of `run` show that its cards are mostly taken.
-
-    That is so if few of a player's cards are dealt, if some never are, or if hands are passed on.
-    """
+def dealing_misleads(run: StoredRun) -> bool:
+    """Return whether the ordinary games of `run` never deal some cards, or pass the hands on."""
     histories = run.card_histories
-    dealt, taken = (int(histories[event].sum()) for event in ("dealt", "taken"))
-    deck = run.cards.filter(pl.col("copies") > 0, pl.col("peers").is_not_null())
+    deck = _with_peers(run)
     never_dealt = deck.join(histories.filter(pl.col("dealt") > 0), "card", "anti")
-    expected = dealt * int(never_dealt["copies"].sum()) / max(int(deck["copies"].sum()), 1)
-    is_seldom = dealt <= LEAST_DEALT_SHARE * (dealt + taken)
-    return is_seldom or expected >= DEALS_TO_RULE_OUT_CHANCE or hands_are_passed_on(run)
+    share = int(never_dealt["copies"].sum()) / max(int(deck["copies"].sum()), 1)
+    expected = share * int(histories["dealt"].sum())
+    return expected >= DEALS_TO_RULE_OUT_CHANCE or hands_are_passed_on(run)
+
+
+def taking_tells_more(run: StoredRun) -> bool:
+    """Return whether the cards are mostly taken in the ordinary games of `run`, and none always is.
+
+    Forcing a card that the bot takes anyway changes nothing, however strong the card is.
+    """
+    dealt, taken = (int(run.card_histories[event].sum()) for event in ("dealt", "taken"))
+    if dealt > LEAST_DEALT_SHARE * (dealt + taken):
+        return False
+    use = card_use(run.results, run.card_histories, run.cards)
+    return not (use.join(_with_peers(run), "card", "semi")["taken_share"] > ALWAYS).any()
+
+
+def _with_peers(run: StoredRun) -> pl.DataFrame:
+    return run.cards.filter(pl.col("copies") > 0, pl.col("peers").is_not_null())
 
 
 def hands_are_passed_on(run: StoredRun) -> bool:

@@ -151,7 +151,8 @@ def run_balance(
     with open_study(settings, in_all, minutes) as study:
         trial_settings = study.trial_settings(judging.question)
         settling = Settling(searched.but(judging=judging), threshold, budget, trial_settings)
-        measure = settling.choose_measure(None)
+        # Trying edits takes many games, of which the dealt effect needs far fewer.
+        measure = settling.choose_measure("dealt" if settling.targeting.can_deal else None)
         verdicts = settling.settle(measure)
         left = max(plan.games - settling.plan.games, 0)
         study.count_games(plan.games - left)

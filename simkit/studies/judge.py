@@ -27,9 +27,11 @@ MeasureChoice = Measure | Literal["both"]
 MEASURES: dict[str, MeasureChoice] = {"dealt": "dealt", "taken": "taken", "both": "both"}
 # What is kept for the edits: of the time, and of the games by each measure. They also get whatever
 # the verdicts do not need.
-EDITS_TIME_SHARE = 0.25
+EDITS_TIME_SHARE = 0.2
 EDITS_SHARES = {"dealt": 0.05, "taken": 0.2}
 CHECK_SHARE = 0.4  # of the games for the edits, if there are enough for a search too
+# The smallest check, in `games_for_curve`, and the most of all the games that is kept back for it.
+SMALLEST_CHECK, MOST_CHECK_SHARE = 1.4, 0.1
 
 
 @dataclass(frozen=True)
@@ -127,9 +129,7 @@ def settle_and_suggest(plan: Plan, question: Question, settings: RunnerSettings)
         other: Measure = "taken" if measure == "dealt" else "dealt"
         if both:
             settling.targeting.choose_measure(other)
-        spare = EDITS_SHARES[measure] * (budget.games or 0)
-        if spare < games_for_curve(plan):  # too few to check an edit with
-            spare = 0
+        spare = _games_for_edits(plan, measure, budget.games or 0)
         verdicts = settling.settle(measure, spare, 0.5 if both else 1.0)
         if both:
             settling.settle(other, spare)
@@ -138,6 +138,14 @@ def settle_and_suggest(plan: Plan, question: Question, settings: RunnerSettings)
         games = min(games, max(deadline - time.monotonic(), 1) * settling.speed)
     _suggest(settling, verdicts, question, int(games), settings)
     return settling
+
+
+def _games_for_edits(plan: Plan, measure: Measure, games: int) -> float:
+    """Return how many of the `games` to keep for the edits. It is none if they would be too few."""
+    usual, smallest = EDITS_SHARES[measure] * games, SMALLEST_CHECK * games_for_curve(plan)
+    if smallest > max(usual, MOST_CHECK_SHARE * games):
+        return 0
+    return max(usual, smallest)
 
 
 def run_judge(plan: Plan, question: Question, settings: RunnerSettings) -> Judged:
@@ -188,10 +196,13 @@ def _suggest(
     rows = [row for row in plan.base.sheets.get(CARDS, ()) if row.key in free]
     scope = Scope(rows, card_levers(plan.game_class), None, 1, question.any_value)
     trials = EditTrials(plan, settling.targeting, judging.measure, question.threshold)
-    search = trials.search(Surrogate(scope, deck, verdicts), int(games * (1 - CHECK_SHARE)))
+    to_search = max(
+        games - int(max(CHECK_SHARE * games, SMALLEST_CHECK * games_for_curve(plan))), 0
+    )
+    search = trials.search(Surrogate(scope, deck, verdicts, with_leaning=True), to_search)
     check_run = None
     with open_study(settings, max(games, 1)) as study:
-        changes, played = study.search(search, int(games * (1 - CHECK_SHARE)))
+        changes, played = study.search(search, to_search)
         if changes and games - played >= trials.fewest_games(changes):
             check = trials.plan(
                 changes, min(games - played, trials.games_for(changes, 2 * MOST_SEEN))

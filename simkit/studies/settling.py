@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from simkit.analysis.card_rows import width
+from simkit.analysis.card_standing import leans_out_of_line, width
 from simkit.analysis.cards import cards_of, deck_for
 from simkit.errors import BadInput
 from simkit.plan.model import Plan
@@ -25,7 +25,7 @@ from simkit.studies.targeting import Targeting, whole_deals
 
 # The first round is of ordinary games, which show how the cards are used.
 FIRST_SHARE, MOST_FIRST_GAMES = 0.2, 2000
-GROWTH = 0.4  # each later round adds this share of the games so far
+GROWTH, LEAST_GROWTH = 0.4, 0.12  # each later round adds such a share of the games so far
 MOST_NEED = 3.0  # an interval of so many thresholds, or wider, needs the most games
 SECONDS_TIMED = 0.25
 
@@ -139,7 +139,7 @@ class Settling:
         deck = deck_for(self.run, measure)
         while True:
             verdicts = cards_of(self.run, self._threshold, measure, in_full=False, deck=deck).cards
-            doubtful = _in_doubt(verdicts, self.judging.cards)
+            doubtful = _in_doubt(verdicts, self.judging.cards, self.targeting.dealt_per_game)
             done, first = self.plan.games, self.plan.rounds[0].games
             in_time = self._games_in_time(spare_seconds)
             left = min(most - done, in_time)
@@ -147,7 +147,7 @@ class Settling:
                 return verdicts
             wanted = max(GROWTH * done, min(first, MOST_FIRST_GAMES))
             # Toward the end the rounds get smaller again, so that the last games are well aimed.
-            wanted = min(wanted, max(left / 2, MOST_FIRST_GAMES))
+            wanted = min(wanted, max(left / 2, MOST_FIRST_GAMES, LEAST_GROWTH * done))
             games = int(left if left < 1.5 * wanted else wanted)
             next_round = self.targeting.round(self.plan, measure, doubtful, games)
             if next_round.games > left or (left < 0.1 * wanted and len(self.plan.rounds) > 1):
@@ -195,11 +195,11 @@ class Settling:
         return min((self._budget.games or inf) - done, self._games_in_time())
 
 
-def _in_doubt(verdicts: pl.DataFrame, cards: Sequence[str]) -> dict[str, float]:
+def _in_doubt(verdicts: pl.DataFrame, cards: Sequence[str], few: float) -> dict[str, float]:
     """Return those of `cards` about which more games would tell most, each with its need of them.
 
-    They are the unsettled ones. After those come the ones on the line that lean beyond it, as a few
-    more games may give them a verdict.
+    They are the unsettled ones. Once those are `few`, the ones on the line that lean beyond it join
+    them, as a few more games may give those a verdict.
     """
     named = verdicts.filter(pl.col("card").is_in(cards), ~pl.col("passed_on"))
     verdict, threshold = pl.col("verdict"), pl.col("threshold")
@@ -207,9 +207,7 @@ def _in_doubt(verdicts: pl.DataFrame, cards: Sequence[str]) -> dict[str, float]:
     # A card that has never come up has neither a width nor, in the end, a verdict.
     may_come_up = verdict.is_not_null() | (pl.col("deals_dealt") > 0) | (pl.sum("deals_dealt") == 0)
     unsettled = named.filter(has_no_verdict, (width() > threshold).fill_null(may_come_up))
-    leaning = named.filter(
-        has_no_verdict, pl.col("excess").abs() > threshold, width() > threshold / 3
-    )
-    doubtful = unsettled if len(unsettled) else leaning
+    leaning = named.filter(leans_out_of_line(), width() > threshold / 3)
+    doubtful = pl.concat([unsettled, leaning]) if len(unsettled) <= few else unsettled
     need = (width() / threshold).clip(1 / MOST_NEED, MOST_NEED).fill_null(MOST_NEED) ** 2
     return dict(doubtful.group_by("card").agg(need.max().round(3)).sort("card").rows())

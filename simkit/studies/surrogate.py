@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from simkit.analysis.card_effects import Floats
+from simkit.analysis.card_standing import needs_edit
 from simkit.analysis.intervals import Z
 from simkit.analysis.price_curve import OUT_OF_LINE
 from simkit.engine.game import Lever, Party, Row
@@ -68,10 +69,14 @@ class ExcessModel:
         shares = np.maximum(slopes / self._prior_slopes, LEAST_SLOPE)
         return float(start + shares * self._prior_slopes @ steps)
 
-    def loss(self, steps: Steps) -> float:
-        """Return the squared excess to expect at `steps`. Doubt about a long step adds to it."""
+    def error(self, steps: Steps) -> float:
+        """Return the standard error of the `excess` at `steps`, which grows with a long step."""
         terms = np.array([1, *steps])
-        return self.excess(steps) ** 2 + float(terms @ np.linalg.solve(self._precision, terms))
+        return float(np.sqrt(terms @ np.linalg.solve(self._precision, terms)))
+
+    def loss(self, steps: Steps) -> float:
+        """Return the squared excess to expect at `steps`."""
+        return self.excess(steps) ** 2 + self.error(steps) ** 2
 
 
 class _Edit(NamedTuple):
@@ -87,13 +92,18 @@ class Surrogate:
         scope: The cells that may change.
         deck: The cards as they are printed.
         verdicts: The rows of the topic `cards` for those cards.
+        with_leaning: Whether to edit the cards that are only probably out of line too.
     """
 
-    def __init__(self, scope: Scope, deck: PrintedDeck, verdicts: pl.DataFrame) -> None:
+    def __init__(
+        self, scope: Scope, deck: PrintedDeck, verdicts: pl.DataFrame, with_leaning: bool = False
+    ) -> None:
         self._scope = scope
         self._deck = deck
         self._unmoved = (0,) * len(scope.levers)
-        off = verdicts.filter(pl.col("verdict").is_in(OUT_OF_LINE))["card"]
+        off = verdicts.filter(
+            needs_edit() if with_leaning else pl.col("verdict").is_in(OUT_OF_LINE)
+        )["card"]
         self._models: dict[str, dict[Party, ExcessModel]] = {
             row.key: {} for row in scope.rows if row.key in off and row.key in deck.rows
         }
@@ -143,7 +153,7 @@ class Surrogate:
             by_lever = [edit for edit in self._best_by_lever(last, others) if edit.gain > 0]
             if not by_lever:
                 return
-            mending = [edit for edit in by_lever if self._is_in_line(key, edit.steps)]
+            mending = [edit for edit in by_lever if self._may_be_in_line(key, edit.steps)]
             best = mending[0] if mending else max(by_lever, key=lambda edit: edit.gain)
             # This edit builds on the one before, so it must not be ranked above it.
             last = best._replace(gain=min(best.gain, last.gain))
@@ -167,5 +177,6 @@ class Surrogate:
     def _loss(self, key: str, steps: Steps) -> float:
         return sum(model.loss(steps) for model in self._models[key].values())
 
-    def _is_in_line(self, key: str, steps: Steps) -> bool:
-        return all(abs(model.excess(steps)) < 1 for model in self._models[key].values())
+    def _may_be_in_line(self, key: str, steps: Steps) -> bool:
+        models = self._models[key].values()
+        return all(abs(model.excess(steps)) < 1 + model.error(steps) / 2 for model in models)

@@ -5,7 +5,7 @@ from math import ceil, sqrt
 
 import polars as pl
 
-from simkit.analysis.measure_choice import dealing_tells_little
+from simkit.analysis.measure_choice import dealing_misleads, taking_tells_more
 from simkit.engine.chance import bot_chance, deal_chance, judging_chance
 from simkit.engine.dealer import Dealer
 from simkit.engine.log import UNLOGGED
@@ -38,6 +38,7 @@ class Targeting:
 
     Attributes:
         dealt_per_game: The copies that are dealt in a game.
+        can_deal: Whether the dealt effect can judge all the cards.
     """
 
     def __init__(self, run: StoredRun, plan: Plan) -> None:
@@ -46,6 +47,7 @@ class Targeting:
         self._run = run = run.ordinary
         self._deck = run.cards.filter(pl.col("copies") > 0)
         self.dealt_per_game = len(run.dealt) / run.games_done
+        self.can_deal = self.dealt_per_game > 0 and not dealing_misleads(run)
         self._latest_step = max(int(run.results["decisions"].to_numpy().mean()) // 2, 1)
 
     def choose_measure(self, wanted: Measure | None) -> Measure:
@@ -67,7 +69,8 @@ class Targeting:
             raise BadInput(f"the cards cannot be measured: {title} {', and '.join(lacking)}.")
         if wanted:
             return wanted
-        return "taken" if self._can_use and dealing_tells_little(self._run) else "dealt"
+        is_better = not self.can_deal or taking_tells_more(self._run)
+        return "taken" if self._can_use and is_better else "dealt"
 
     def games_for(self, measure: Measure, cards: Collection[str], times: int) -> int:
         """Return about how many games for `measure` show each of `cards` so many `times`."""

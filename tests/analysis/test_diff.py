@@ -4,7 +4,6 @@ import gzip
 import shutil
 from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
 import polars as pl
 import pytest
@@ -15,6 +14,7 @@ from simkit.analysis import cards
 from simkit.analysis.diff import diff_runs
 from simkit.analysis.diff.status import status_of
 from simkit.analysis.measurements import Measurements
+from simkit.plan.rounds import Round
 from simkit.report.diff import diff_section
 
 SUPPORT = ROOT / "tests" / "support"
@@ -162,8 +162,7 @@ def test_cards_are_added_removed_and_renamed(duel, v1, tmp_path):
 
 
 def test_a_run_with_arranged_games_gives_only_its_cards_from_them(v1, v2):
-    plan = v2.stored.plan.but()
-    vars(plan)["rounds"] = [SimpleNamespace(games=500)]
+    plan = v2.stored.plan.with_rounds(Round(games=500), Round(games=9500, measure="dealt"))
     diff = diff_runs(v1.stored, replace(v2.stored, plan=plan), THRESHOLD / 100)
     assert set(diff.figures["games"]) == {500}
     axe, alone = row(diff.cards, card="Axe"), row(v2.cards(THRESHOLD), card="Axe")

@@ -28,7 +28,9 @@ def measured_traits(truth, samples):
     covariances = np.stack([ERROR**2 * np.eye(cards)] * 2)
     deals, known = np.full(cards, 1000), np.full(cards, True)
     fits = (
-        CardEffects(random.normal(truth, ERROR, (2, cards)), covariances, deals, known, None, 1, None)
+        CardEffects(
+            random.normal(truth, ERROR, (2, cards)), covariances, deals, known, None, 1, None
+        )
         for _ in range(samples)
     )
     return pl.concat(traits(GAMES, fit, DECK) for fit in fits)

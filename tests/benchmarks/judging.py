@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import polars as pl
 
 import simkit
 from simkit.analysis.card_changes import judge_variant
@@ -56,11 +57,11 @@ def expansion(truth, folder, seed, **options):
     seconds = time.monotonic() - began
     edits = {each.row: each.new for each in found.changes if each.column == "points"}
     is_right = all(abs(edits.get(card, 99) - points) <= 1 for card, points in right.items())
-    excesses = dict(found.cards.select("card", "excess").rows())
-    planted = [(card, points, edits.get(card), round(100 * excesses[card], 1)) for card, points in right.items()]
+    planted = found.cards.filter(pl.col("card").is_in(list(right)))
+    shown = planted.select("verdict", (100 * pl.col("excess")).round(1)).rows()
     print(
-        f"Expansion, seed {seed}: {'right' if is_right else 'WRONG'} {planted}, {len(found.changes)} "
-        f"edits, {found.games:,} games of {next(iter(found.plan.bots))} in {seconds:.0f} s",
+        f"Expansion, seed {seed}: {'right' if is_right else 'WRONG'} {shown}, "
+        f"{len(found.changes)} edits, {found.games:,} games in {seconds:.0f} s",
         flush=True,
     )
 

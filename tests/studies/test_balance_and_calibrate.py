@@ -44,7 +44,7 @@ def test_balance_keeps_to_an_expansion_and_a_column_and_owns_up_if_that_fails(cl
     flags = ("--add-cards", "new.csv", "--set", "cards.porcini.points=40", "--column", "sticks")
     sizes = ("--games", 4000, "--check-games", 600, "--out", "new.xlsx")
     found = cli("balance", "fungi", *flags, *sizes, *QUICK).json
-    assert found["changes"] == [{"row": "Truffle", "column": "sticks", "old": 2, "new": 0}]
+    assert found["changes"] == [{"row": "Truffle", "column": "sticks", "old": 2, "new": 1}]
     assert not found["totals"][0]["improved"]
     assert found["flags"] == ["--add-cards", "new.xlsx", "--set", "cards.Porcini.points=40"]
     assert "On fresh deals" in load_workbook("new.xlsx")["simkit changes"]["F2"].value

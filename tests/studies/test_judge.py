@@ -51,13 +51,15 @@ def test_a_card_that_looks_like_the_others_but_is_not_is_found(game):
     assert lone["suggestion"] is None
 
 
-def test_identical_cards_are_all_fair_and_the_threshold_is_the_same_points_at_any_table():
+def test_identical_cards_are_all_fair_and_the_threshold_is_the_same_odds_at_any_table():
     found = simkit.judge(DealtToWin, bot=Fifth, players=[2, 4], threshold=5, games=30_000, jobs=1)
     assert set(found.cards["verdict"]) == {"fair"}
+    assert not found.changes
     two, four = (found.cards.filter(players=players).row(0, named=True) for players in (2, 4))
-    # The expected best of 2 and of 4 normal scores is 0.564 and 1.029.
-    assert four["threshold"] == pytest.approx(0.05 * 1.029 / 3 / 0.564, rel=0.01)
-    assert four["threshold_points"] == pytest.approx(two["threshold_points"], rel=0.15)
+    share = 0.25 + four["threshold"]
+    assert share / (1 - share) * 3 == pytest.approx(55 / 45, rel=0.02)
+    # Four dice of 100 sides have a deviation of 57.7, so a point wins 0.49 games in 100.
+    assert two["threshold_points"] == pytest.approx(5 / 0.49, rel=0.05)
 
 
 def test_the_games_go_to_the_named_card_and_any_value_lets_it_leave_the_range():
@@ -86,7 +88,7 @@ def test_cards_that_are_worth_more_together_are_named():
     pairs = measure_topic("cards", dealt.stored, 0.02).more_frames["pairs"]
     assert pairs.select("card", "other").rows() == [("Card 1", "Card 2")]
     rules = {"together": 30}
-    taken = simkit.judge(Taken, bot="random", set=rules, threshold=0.05, games=30_000, jobs=1)
+    taken = simkit.judge(Taken, bot="random", set=rules, threshold=0.5, games=30_000, jobs=1)
     assert taken.pairs.select("card", "other").rows() == [("Card 1", "Card 2")]
 
 
@@ -141,6 +143,15 @@ def test_fungi_is_judged_by_taking_and_every_card_gets_a_worth(cli):
         assert by_card[name]["worth_points"] > by_card["Fly Agaric"]["worth_points"]
 
 
+def test_a_card_that_is_always_taken_is_judged_by_dealing_which_shows_how_strong_it_is():
+    found = simkit.judge(
+        "fungi", bot="greedy", set={"cards.chanterelle.points": 40}, games=6000, jobs=1
+    )
+    wild = card(found, "Chanterelle")
+    assert (wild["measure"], wild["verdict"], wild["why"][0]) == ("dealt", "strong", "always taken")
+    assert wild["suggestion"]["new"] < 15
+
+
 @pytest.mark.parametrize("measure", ["dealt", "taken"])
 def test_stacked_and_forced_games_replay_and_count_for_no_other_topic(cli, measure):
     found = cli("judge", *SHORT_PILZFEST, "--measure", measure, "--games", 200, "--json").json
@@ -177,9 +188,9 @@ def test_an_interrupted_judge_picks_up_with_the_same_games_on_any_workers():
     for view in ("games", "seats", "card_events"):
         assert rows(picked_up.run, view) == rows(whole.run, view)
     assert picked_up.changes == whole.changes
-    runs = len(simkit.runs())
+    runs = len(simkit.Store().runs())
     assert simkit.judge("fungi", **asked, jobs=1).games == whole.games
-    assert len(simkit.runs()) == runs
+    assert len(simkit.Store().runs()) == runs
 
 
 def test_with_no_time_limit_the_strongest_bot_plays_and_with_little_time_a_quick_one(cli):
@@ -207,6 +218,6 @@ def test_bad_input_is_refused_before_any_game(cli, flags, message):
 def test_a_measure_that_the_game_does_not_allow_is_refused_and_leaves_no_run():
     with pytest.raises(simkit.BadInput, match="deals no cards"):
         simkit.judge(Taken, bot=Fifth, measure="dealt", games=100, jobs=1)
-    assert simkit.runs().is_empty()
+    assert simkit.Store().runs().is_empty()
     with pytest.raises(simkit.BadInput, match="has no cards"):
         simkit.judge(learning_games.Pig, jobs=1)

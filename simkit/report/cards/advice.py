@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from simkit.analysis.card_standing import needs_edit
 from simkit.analysis.measurements import Measurements
 from simkit.analysis.price_curve import OUT_OF_LINE
 from simkit.plan.rounds import Suggestion
@@ -41,7 +42,7 @@ DISAGREEMENTS = {
 
 
 def card_advice(run: StoredRun, measured: Measurements) -> dict[str, str]:
-    """Return a paragraph for each card that is out of line in `run`, the worst first, by its name.
+    """Return a paragraph for each card that needs an edit in `run`, the worst first, by its name.
 
     Args:
         run: A run of `judge`.
@@ -49,7 +50,7 @@ def card_advice(run: StoredRun, measured: Measurements) -> dict[str, str]:
     """
     frame, edits = measured.frame, measured.more_frames["edits"]
     several = frame.n_unique(["players", "level"]) > 1
-    off = frame.filter(pl.col("verdict").is_in(OUT_OF_LINE))
+    off = frame.filter(needs_edit())
     worst = off.sort(-pl.col("excess").abs() / pl.col("threshold"), "card").unique(
         "card", keep="first", maintain_order=True
     )
@@ -66,6 +67,12 @@ def card_advice(run: StoredRun, measured: Measurements) -> dict[str, str]:
     return advice
 
 
+def list_edits(run: StoredRun) -> list[str]:
+    """Return a line for each edit that `judge` suggests in `run`."""
+    suggestions = run.plan.judging.suggestions if run.plan.judging else []
+    return [f"{edit.card}: change {_describe_change(edit)}." for edit in suggestions]
+
+
 def _describe_excess(row: Row, run: StoredRun, names_party: bool) -> str:
     unit = unit_of(row)
     where = f" with {describe_party(row)}" if names_party else ""
@@ -74,8 +81,11 @@ def _describe_excess(row: Row, run: StoredRun, names_party: bool) -> str:
     if not unit.in_points and row["threshold_points"] and row["excess_points"] * row["excess"] > 0:
         amount += f", or {abs(row['excess_points']):.1f} points,"
     yardstick = "its price suggests" if has_prices(run) else "the other cards"
+    verdict = row["verdict"]
+    if verdict not in OUT_OF_LINE:
+        verdict = f"on the line, and probably {'strong' if row['excess'] > 0 else 'weak'}"
     return (
-        f"{row['card']} is {row['verdict']}{where}: {words_for(row).getting} it is worth {amount} "
+        f"{row['card']} is {verdict}{where}: {words_for(row).getting} it is worth {amount} "
         f"{side} than {yardstick}."
     )
 
@@ -94,9 +104,13 @@ def describe_why(row: Row) -> str:
     return " ".join(sentences)
 
 
-def _describe_edit(edit: Suggestion, checks: Sequence[Row], names_party: bool) -> str:
+def _describe_change(edit: Suggestion) -> str:
     old, new = (f"'{cell}'" if isinstance(cell, str) else cell for cell in (edit.old, edit.new))
-    text = f"Change its {edit.column} from {old} to {new}."
+    return f"its {edit.column} from {old} to {new}"
+
+
+def _describe_edit(edit: Suggestion, checks: Sequence[Row], names_party: bool) -> str:
+    text = f"Change {_describe_change(edit)}."
     results = []
     for row in checks:
         if row["after_excess"] is not None:
