@@ -179,7 +179,8 @@ class Settling:
         at_most = int(max(done + self._games_left(done), self.plan.games))
 
         def progress(now: Progress) -> None:
-            self._settings.progress(now._replace(planned=at_most))
+            if done < self.plan.games:
+                self._settings.progress(now._replace(planned=at_most))
 
         run_id = run_plan(self.plan, replace(self._settings, progress=progress), run_id=run_id)
         self.run = open_run(self._settings.db, run_id)

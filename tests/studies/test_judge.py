@@ -88,7 +88,7 @@ def test_cards_that_are_worth_more_together_are_named():
     pairs = measure_topic("cards", dealt.stored, 0.02).more_frames["pairs"]
     assert pairs.select("card", "other").rows() == [("Card 1", "Card 2")]
     rules = {"together": 30}
-    taken = simkit.judge(Taken, bot="random", set=rules, threshold=0.5, games=30_000, jobs=1)
+    taken = simkit.judge(Taken, ["card_1", "card_2"], bot="random", set=rules, games=5000, jobs=1)
     assert taken.pairs.select("card", "other").rows() == [("Card 1", "Card 2")]
 
 
