@@ -58,6 +58,10 @@ def card_rows(
     never_seen = pl.Series(fit.deals == 0) & (expected_deals >= DEALS_TO_RULE_OUT_CHANCE)
     has_peers = deck.select(pl.col("peers").count().over("peers") > FEWEST_PEERS).to_series()
     seldom_seen = has_peers & pl.Series(~fit.known) & ~never_seen
+    # A card may also lack a verdict only because its peers have not yet come up often enough.
+    of_peers = deck.select(pl.lit(seldom_seen).any().over("peers")).to_series()
+    waiting = of_peers & pl.Series(~judgement.judged) & ~never_seen
+    has_worth = fit.known & ~waiting.to_numpy() & (fit.known.sum() > 1)
     # With no estimate yet: the games in which a card comes up often enough to see the threshold.
     per_deal = (expected_deals / games["deal"].n_unique()).replace(0, None)
     games_without_estimate = (Z / 2 / threshold) ** 2 / per_deal
@@ -71,7 +75,7 @@ def card_rows(
     return (
         deck.with_columns(
             *fit.columns(np.eye(len(deck)), fit.known, *EFFECT_COLUMNS),
-            *fit.columns(against_average, fit.known, *WORTH_COLUMNS),
+            *fit.columns(against_average, has_worth, *WORTH_COLUMNS),
             *judgement.excess.columns("excess"),
             *judgement.excess_points.columns("excess_points"),
             *(pl.lit(games[key][0]).alias(key) for key in (*GROUP, "bot")),
@@ -80,7 +84,7 @@ def card_rows(
             threshold_points=threshold / wins_per_point
             if wins_per_point > LEAST_WINS_PER_POINT
             else None,
-            verdict=pl.when(seldom_seen)
+            verdict=pl.when(waiting)
             .then(pl.lit("unsure"))
             .otherwise(pl.Series(judgement.verdicts, dtype=pl.String)),
             why=pl.Series(reasons_in_print(deck, judgement.excess.value), dtype=pl.List(pl.String)),

@@ -10,7 +10,6 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from simkit.analysis.card_effects import Floats
 from simkit.analysis.mixture import Mixture
@@ -23,7 +22,7 @@ OPINION_SIZE = 0.05
 FREE_SIZE = 3.0
 LONE_SIZES = np.array([0.0, 0.08, 0.4])  # the first stands for an ordinary card
 LEAST_RELEVANCE = 0.05  # of a kind of feature that seems to explain nothing
-MOST_PASSES = 4
+LEAST_GAIN = 1e-6  # in the log of the fit, for a card to be given another size
 LEAST_WEIGHT = 0.002  # a guess that fits so much worse than the best is dropped
 
 
@@ -72,19 +71,12 @@ class SharedEvidence:
         self._unit = max(deviation, 1e-9)
         self._effects = effects / self._unit
         self._errors = covariance / self._unit**2
-        self._lone_chances = np.array([1 - lone_share, 0.8 * lone_share, 0.2 * lone_share])
+        self._log_chances = np.log([1 - lone_share, 0.8 * lone_share, 0.2 * lone_share])
         free, opinion = features.free, features.opinion
         self._fixed = self._errors + FREE_SIZE**2 * free @ free.T
         self._fixed += OPINION_SIZE**2 * opinion @ opinion.T
         self._likeness = self._weigh_kinds([kind @ kind.T for kind in features.kinds])
-        # A lone card must not bend the features' weights, so it is refitted with its own size.
-        sizes = np.zeros(len(effects), int)
-        for _ in range(MOST_PASSES):
-            self._weights, self._guesses = self._fit(sizes)
-            lone = np.tensordot(self._weights, [guess.lone for guess in self._guesses], 1)
-            if (lone.argmax(axis=0) == sizes).all():
-                break
-            sizes = lone.argmax(axis=0)
+        self._weights, self._guesses = self._fit()
 
     def estimate(self, contrasts: Floats) -> Mixture:
         """Estimate a weighted sum of the true effects for each card, such as its excess.
@@ -108,43 +100,54 @@ class SharedEvidence:
 
     def _weigh_kinds(self, kinds: list[Floats]) -> Floats:
         """Return how alike each two cards are, by each kind of feature as far as that helps."""
-        ordinary = np.zeros(len(self._effects), int)
-        usual = self._fixed + USUAL_OWN_SIZE**2 * np.eye(len(ordinary))
+        usual = self._fixed + USUAL_OWN_SIZE**2 * np.eye(len(self._effects))
         usual += USUAL_FEATURE_SIZE**2 * sum(kinds)
-        with_all = self._guess(usual, ordinary).log_fit
+        with_all = self._guess(usual).log_fit
         likeness = np.zeros_like(usual)
         for kind in kinds:
-            without = self._guess(usual - USUAL_FEATURE_SIZE**2 * kind, ordinary).log_fit
+            without = self._guess(usual - USUAL_FEATURE_SIZE**2 * kind).log_fit
             relevance = np.exp(with_all - np.logaddexp(with_all, without))
             likeness += max(relevance, LEAST_RELEVANCE) * kind
         return likeness
 
-    def _fit(self, sizes: NDArray[np.int64]) -> tuple[Floats, list[_Guess]]:
-        """Return the guesses that fit, with their weights, if the cards are lone by `sizes`."""
+    def _fit(self) -> tuple[Floats, list[_Guess]]:
+        """Return the guesses that fit, with their weights."""
         feature_sizes = FEATURE_SIZES if self._likeness.any() else FEATURE_SIZES[:1]
         guesses: list[_Guess] = []
         for own_size, feature_size in product(OWN_SIZES, feature_sizes):
-            own = np.diag(own_size**2 + LONE_SIZES[sizes] ** 2)
-            guesses.append(self._guess(self._fixed + feature_size**2 * self._likeness + own, sizes))
+            own = own_size**2 * np.eye(len(self._effects))
+            guesses.append(self._guess(self._fixed + feature_size**2 * self._likeness + own))
             least = max(guess.log_fit for guess in guesses) + np.log(LEAST_WEIGHT)
             guesses = [guess for guess in guesses if guess.log_fit >= least]
         log_fits = np.array([guess.log_fit for guess in guesses])
         return np.exp(log_fits - np.logaddexp.reduce(log_fits)), guesses
 
-    def _guess(self, covariance: Floats, sizes: NDArray[np.int64]) -> _Guess:
-        """Fit one guess, and try each card at each lone size by the Sherman-Morrison formula."""
+    def _guess(self, covariance: Floats) -> _Guess:
+        """Fit one guess, whose `covariance` takes all cards to be ordinary.
+
+        A lone card must not bend what is learned of the others. So one card after another is given
+        the size that fits it best, by the Sherman-Morrison formula, until none would change.
+        """
         inverse = np.linalg.inv(covariance).astype(np.float64)
-        surprise = inverse @ self._effects
-        added = LONE_SIZES[:, None] ** 2 - LONE_SIZES[sizes] ** 2
-        widening = np.maximum(1 + added * np.diag(inverse), 1e-12)
-        gains = added / widening
-        log_odds = (
-            np.log(self._lone_chances)[:, None] + (gains * surprise**2 - np.log(widening)) / 2
-        )
+        log_determinant = np.linalg.slogdet(covariance)[1]
+        cards = np.arange(len(covariance))
+        sizes = np.zeros(len(cards), int)
+        while True:
+            surprise = inverse @ self._effects
+            added = LONE_SIZES[:, None] ** 2 - LONE_SIZES[sizes] ** 2
+            widening = np.maximum(1 + added * np.diag(inverse), 1e-12)
+            gains = added / widening
+            log_odds = self._log_chances[:, None] + (gains * surprise**2 - np.log(widening)) / 2
+            better = log_odds - log_odds[sizes, cards]
+            size, card = np.unravel_index(better.argmax(), better.shape)
+            if not better[size, card] > LEAST_GAIN:
+                break
+            sizes[card] = size
+            log_determinant += np.log(widening[size, card])
+            inverse = inverse - gains[size, card] * np.outer(inverse[card], inverse[card])
         log_totals = np.logaddexp.reduce(log_odds)
-        log_fit = -(np.linalg.slogdet(covariance)[1] + self._effects @ surprise) / 2
-        lone = np.exp(log_odds - log_totals)
-        return _Guess(log_fit + log_totals.sum(), inverse, lone, gains)
+        log_fit = log_totals.sum() - (log_determinant + self._effects @ surprise) / 2
+        return _Guess(log_fit, inverse, np.exp(log_odds - log_totals), gains)
 
 
 def _one_part_for_each_size(weights: Floats, means: Floats, variances: Floats) -> Mixture:

@@ -71,6 +71,7 @@ class Judging(Model):
         measure: How the cards are measured, once that has been chosen.
         beaten: Pairs of cards, of which the first beats the second in every column.
         columns: The columns that an edit may change.
+        locked: The cards that may get no edit.
         suggestions: An edit for each card that is out of line, once they have been searched for.
         check_run: The id of the run in which those edits were played on fresh deals.
         other_games: The games of that run and of the search, or None until `judge` has finished.
@@ -81,6 +82,7 @@ class Judging(Model):
     measure: Measure | None = None
     beaten: list[tuple[str, str]] = []
     columns: list[str] = []
+    locked: list[str] = []
     suggestions: list[Suggestion] = []
     check_run: int | None = None
     other_games: int | None = None

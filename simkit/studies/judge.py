@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 import polars as pl
 
+from simkit.analysis.card_standing import needs_edit
 from simkit.analysis.measurements import Measurements, measure_topic
 from simkit.engine.game import CARDS
 from simkit.errors import BadInput, resolve_name
@@ -30,8 +31,9 @@ MEASURES: dict[str, MeasureChoice] = {"dealt": "dealt", "taken": "taken", "both"
 EDITS_TIME_SHARE = 0.2
 EDITS_SHARES = {"dealt": 0.05, "taken": 0.2}
 CHECK_SHARE = 0.4  # of the games for the edits, if there are enough for a search too
-# The smallest check, in `games_for_curve`, and the most of all the games that is kept back for it.
-SMALLEST_CHECK, MOST_CHECK_SHARE = 1.4, 0.1
+SMALLEST_CHECK = 1.4  # times `games_for_curve`
+# The most of all the games that is kept for that: with most of a deck to judge, and with few cards.
+MOST_SHARE, MOST_SHARE_FOR_FEW = 0.1, 0.3
 
 
 @dataclass(frozen=True)
@@ -129,10 +131,12 @@ def settle_and_suggest(plan: Plan, question: Question, settings: RunnerSettings)
         other: Measure = "taken" if measure == "dealt" else "dealt"
         if both:
             settling.targeting.choose_measure(other)
-        spare = _games_for_edits(plan, measure, budget.games or 0)
+        spare = _games_for_edits(plan, question, measure)
         verdicts = settling.settle(measure, spare, 0.5 if both else 1.0)
         if both:
             settling.settle(other, spare)
+        if spare and verdicts.filter(needs_edit(), pl.col("card").is_in(question.cards)).is_empty():
+            verdicts = settling.settle(measure)
     games = (question.budget.games or inf) - settling.plan.games
     if question.budget.minutes:
         games = min(games, max(deadline - time.monotonic(), 1) * settling.speed)
@@ -140,12 +144,13 @@ def settle_and_suggest(plan: Plan, question: Question, settings: RunnerSettings)
     return settling
 
 
-def _games_for_edits(plan: Plan, measure: Measure, games: int) -> float:
-    """Return how many of the `games` to keep for the edits. It is none if they would be too few."""
-    usual, smallest = EDITS_SHARES[measure] * games, SMALLEST_CHECK * games_for_curve(plan)
-    if smallest > max(usual, MOST_CHECK_SHARE * games):
-        return 0
-    return max(usual, smallest)
+def _games_for_edits(plan: Plan, question: Question, measure: Measure) -> float:
+    """Return how many games to keep for the edits. It is none if they would be too few."""
+    games = question.budget.games or 0
+    is_few = len(question.cards) <= len(plan.base.sheets.get(CARDS, ())) / 2
+    most = max(EDITS_SHARES[measure], MOST_SHARE_FOR_FEW if is_few else MOST_SHARE) * games
+    wanted = max(EDITS_SHARES[measure] * games, SMALLEST_CHECK * games_for_curve(plan))
+    return wanted if wanted <= most else 0
 
 
 def run_judge(plan: Plan, question: Question, settings: RunnerSettings) -> Judged:
@@ -217,4 +222,6 @@ def _suggest(
         beaten = [pair for pair in deck.beaten() if set(pair) & set(question.cards)]
         columns = [lever.column for lever in scope.levers]
         found = {"suggestions": suggestions, "check_run": check_run, "other_games": played}
-        settling.record(judging.but(beaten=beaten, columns=columns, **found))
+        settling.record(
+            judging.but(beaten=beaten, columns=columns, locked=list(question.locked), **found)
+        )

@@ -36,6 +36,7 @@ class PrintedDeck:
     def __init__(self, plan: Plan, any_value: bool = False) -> None:
         facts = plan.set_up(0, plan.parties[0]).cards()
         self._facts = {card.name: card for card in facts if card.peers and card.copies}
+        self._expansion = {card.name for card in facts if card.expansion} | set(plan.base.added)
         self._levers = card_levers(plan.game_class)
         self._any_value = any_value
         sheet = plan.base.sheets.get(CARDS, ())
@@ -59,9 +60,10 @@ class PrintedDeck:
             return {}
         least, most = max(lever.least, now - LONGEST_STEP), min(lever.most, now + LONGEST_STEP)
         if not self._any_value:
-            amounts = [
-                peer.amount_in(lever.column) for peer in self._peers(row, [*self.rows.values()])
-            ]
+            peers = self._peers(row, [*self.rows.values()])
+            # An expansion's cards may be the very ones that are out of range.
+            printed = [peer for peer in peers if peer.key not in self._expansion] or peers
+            amounts = [peer.amount_in(lever.column) for peer in printed]
             in_deck = [now, *(amount for amount in amounts if amount is not None)]
             least, most = max(least, min(in_deck)), min(most, max(in_deck))
         edited = {

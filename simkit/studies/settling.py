@@ -26,6 +26,7 @@ from simkit.studies.targeting import Targeting, whole_deals
 # The first round is of ordinary games, which show how the cards are used.
 FIRST_SHARE, MOST_FIRST_GAMES = 0.2, 2000
 GROWTH, LEAST_GROWTH = 0.4, 0.12  # each later round adds such a share of the games so far
+SMALLEST_ROUND, LARGEST_ROUND = 0.1, 1.5  # the last round, as a multiple of the usual one
 MOST_NEED = 3.0  # an interval of so many thresholds, or wider, needs the most games
 SECONDS_TIMED = 0.25
 
@@ -140,17 +141,13 @@ class Settling:
         while True:
             verdicts = cards_of(self.run, self._threshold, measure, in_full=False, deck=deck).cards
             doubtful = _in_doubt(verdicts, self.judging.cards, self.targeting.dealt_per_game)
-            done, first = self.plan.games, self.plan.rounds[0].games
-            in_time = self._games_in_time(spare_seconds)
-            left = min(most - done, in_time)
             if not doubtful:
                 return verdicts
-            wanted = max(GROWTH * done, min(first, MOST_FIRST_GAMES))
-            # Toward the end the rounds get smaller again, so that the last games are well aimed.
-            wanted = min(wanted, max(left / 2, MOST_FIRST_GAMES, LEAST_GROWTH * done))
-            games = int(left if left < 1.5 * wanted else wanted)
+            done, in_time = self.plan.games, self._games_in_time(spare_seconds)
+            left = min(most - done, in_time)
+            games = _round_size(self.plan, left)
             next_round = self.targeting.round(self.plan, measure, doubtful, games)
-            if next_round.games > left or (left < 0.1 * wanted and len(self.plan.rounds) > 1):
+            if not games or next_round.games > left:
                 self.cut_short = in_time < most - done
                 return verdicts
             self._extend(self.plan.with_rounds(*self.plan.rounds, next_round))
@@ -194,6 +191,16 @@ class Settling:
 
     def _games_left(self, done: int) -> float:
         return min((self._budget.games or inf) - done, self._games_in_time())
+
+
+def _round_size(plan: Plan, left: float) -> int:
+    """Return the games of the next round of `plan`, or 0 if those `left` are too few to matter."""
+    usual = max(GROWTH * plan.games, min(plan.rounds[0].games, MOST_FIRST_GAMES))
+    # Toward the end the rounds get smaller again, so that the last games are well aimed.
+    usual = min(usual, max(left / 2, MOST_FIRST_GAMES, LEAST_GROWTH * plan.games))
+    if left < SMALLEST_ROUND * usual and len(plan.rounds) > 1:
+        return 0
+    return int(left if left < LARGEST_ROUND * usual else usual)
 
 
 def _in_doubt(verdicts: pl.DataFrame, cards: Sequence[str], few: float) -> dict[str, float]:

@@ -62,3 +62,12 @@ def test_a_lone_card_is_covered_by_itself_and_makes_no_other_look_out_of_line(pl
     covered = [each.excess_points.low[0] < planted < each.excess_points.high[0] for each in found]
     assert np.mean(covered) >= 0.92  # 93%, less a little for the luck of 150 samples
     assert not {verdict for each in found for verdict in each.verdicts[1:]} & {"strong", "weak"}
+
+
+def test_the_intervals_cover_where_a_few_cards_are_far_above_many_that_are_a_little_below():
+    """The ranks of a trick-taking game are like this, and no feature of `DECK` tells them apart."""
+    random = np.random.default_rng(3)
+    worths = np.repeat([0, 0, 0, 0, 0, 0.5, 1.5, 3.5], 3)
+    found = [judged(worths, random).excess_points for _ in range(8)]
+    truth = excesses(worths)
+    assert np.mean([(each.low < truth) & (truth < each.high) for each in found]) >= 0.93

@@ -11,6 +11,7 @@ from playing import rows
 
 import simkit
 from simkit.analysis.measurements import measure_topic
+from simkit.report.studies.judge import judge_section
 
 pytestmark = [pytest.mark.many_games, pytest.mark.usefixtures("cli")]
 OUT_OF_LINE = pl.col("verdict").is_in(["strong", "weak"])
@@ -80,6 +81,7 @@ def test_the_take_effect_is_what_the_card_scores_beyond_the_bots_own_choice():
     assert effects == pytest.approx(dict.fromkeys(effects, 0) | {"Card 0": 7, "Card 7": -6})
     assert flagged(found) == {"Card 0": "strong", "Card 7": "weak"}
     assert card(found, "Card 7")["suggestion"] is None
+    assert "no edit for Card 7, which you locked" in " ".join(judge_section(found).findings)
 
 
 @pytest.mark.long
@@ -221,3 +223,8 @@ def test_a_measure_that_the_game_does_not_allow_is_refused_and_leaves_no_run():
     assert simkit.Store().runs().is_empty()
     with pytest.raises(simkit.BadInput, match="has no cards"):
         simkit.judge(learning_games.Pig, jobs=1)
+
+
+def test_a_card_whose_peers_are_not_yet_measured_is_unsure_and_has_no_worth():
+    found = simkit.judge("pilzfest", "morel", bot="greedy", set={"boards": 2}, games=200, jobs=1)
+    assert found.cards.select("verdict", "settled", "worth").rows() == [("unsure", False, None)]

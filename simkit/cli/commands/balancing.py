@@ -104,7 +104,7 @@ def judge(
     print_section(judge_section(result))
     print_lines("", *closing_lines(result), *(written.lines if written else []))
     if out and not written:
-        print_lines(f"There is no edit to make, so {out} was not written.")
+        print_lines(f"No edit was found in these games, so {out} was not written.")
 
 
 @command(Question.BALANCING)

@@ -118,7 +118,7 @@ def _describe_edit(edit: Suggestion, checks: Sequence[Row], names_party: bool) -
             where = f" with {describe_party(row)}" if names_party else ""
             results.append(f"{after}{where} ({low} to {high})")
     if not results:
-        return f"{text} That is a forecast: the budget left too few games to check it."
+        return f"{text} That is a forecast, which a larger budget would check by playing."
     verdicts = {row["after_verdict"] for row in checks}
     text += f" Played so on fresh deals, its excess is {join_names(results)}"
     if verdicts & OUT_OF_LINE:
@@ -132,16 +132,17 @@ def describe_unedited(run: StoredRun, advice: dict[str, str]) -> list[str]:
     if not judging or judging.other_games is None:
         return []
     edited = {each.card for each in judging.suggestions}
-    if not (left := [card for card in advice if card not in edited]):
-        return []
-    start = f"There is no edit for {join_names(left)}."
-    if not judging.columns:
-        return [f"{start} The game does not say which columns may change: give it `levers`."]
-    return [
-        f"{start} Unless a card is locked, no change to its {join_names(judging.columns, 'or')} "
-        "would help that stays in the deck's ranges and leaves no card beaten in every column. "
-        "`--any-value` lifts those limits."
-    ]
+    locked = [card for card in advice if card in judging.locked]
+    lines = [f"There is no edit for {join_names(locked)}, which you locked."] if locked else []
+    if not (left := [card for card in advice if card not in {*edited, *locked}]):
+        return lines
+    reason = "The game names no column that may change, which it does in `levers`."
+    if judging.columns:
+        reason = (
+            f"Any change of {join_names(judging.columns, 'or')} that would help leaves the deck's "
+            "range, or makes one card beat another in every column. `--any-value` allows that."
+        )
+    return [*lines, f"There is no edit for {join_names(left)}. {reason}"]
 
 
 def describe_disagreements(rows: Sequence[Row]) -> list[str]:
@@ -183,5 +184,5 @@ def describe_beaten(beaten: Sequence[tuple[str, str]]) -> list[str]:
 
 def _some_of(names: list[str]) -> str:
     if len(names) > MOST_PAIRS_NAMED + 1:
-        names = [*names[:MOST_PAIRS_NAMED], f"{len(names) - MOST_PAIRS_NAMED} more"]
-    return join_names(names)
+        names = [*names[:MOST_PAIRS_NAMED], f"and {len(names) - MOST_PAIRS_NAMED} more"]
+    return "; ".join(names)

@@ -149,7 +149,8 @@ def describe_worths(rows: Sequence[Row]) -> list[str]:
         unit = unit_of(row)
         worth = unit.signed(row["worth"])
         if not unit.in_points and row["threshold_points"]:
-            worth += f" ({signed(row['worth_points'])} points)"
+            points_margin = row["worth_points_high"] - row["worth_points"]
+            worth += f" (in points, {signed(row['worth_points'])} ±{points_margin:.1f})"
         named.append(f"{row['card']} {worth}")
     margin = unit.plain(max(row["worth_high"] - row["worth"] for row in alone))
     return [

@@ -18,7 +18,7 @@ LEFT_OUT = {
     ),
     "arranged games": (
         "In {games} of {run}, simkit arranged a deal or a choice. They count only toward the "
-        "cards, whose changes therefore cannot be paired."
+        "cards, which are therefore compared as a whole and not deal by deal."
     ),
     "cards": "The cards are not compared for {names}, as {run} judged them with other bots too.",
     "code not stored": (

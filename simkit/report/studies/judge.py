@@ -36,11 +36,11 @@ def closing_lines(result: Judged) -> list[str]:
     by_card = result.measured.frame.group_by("card").agg(pl.col("settled").all())
     settled, bot = int(by_card["settled"].sum()), next(iter(result.plan.bots))
     lines = [
-        f"{settled} of {counted(len(by_card), 'card')} are settled, after "
+        f"{settled} of {counted(len(by_card), 'card')} {'is' if settled == 1 else 'are'} settled, after "
         f"{counted(result.games, 'game')} in which {bot} played itself."
     ]
     if result.measured.frame["games_to_settle"].is_not_null().any():
         budget = "--minutes" if result.cut_short else "--games"
-        lines.append(f"To settle more, give a larger {budget}, or name only the cards that matter.")
+        lines.append(f"To settle more, start again with a larger {budget}, or with fewer cards.")
     report = f"For charts: simkit report {result.run_id}{db_flag(result.run.path)}"
     return [*lines, *stand_in_notice(result.plan), report]
