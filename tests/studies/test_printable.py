@@ -50,3 +50,9 @@ def test_no_edit_leaves_a_card_newly_beaten(pilzfest):
     assert 3 in edits(pilzfest, "Dear", "points")
     assert edits(pilzfest, "Plain", "spores") == [4]  # with 2, the explorers would beat it
     assert edits(pilzfest, "Plain", "spores", any_value=True)[:3] == [0, 1, 2]
+
+
+def test_a_wild_card_of_an_expansion_does_not_widen_the_range(tmp_path):
+    (tmp_path / "new.csv").write_text("name,cost,points,spores\nWild,R,12,3\nTame,G G G,5,1\n")
+    made = plan("pilzfest", add_cards=[tmp_path / "new.csv"])
+    assert max(edits(made, "Tame", "points")) == 8

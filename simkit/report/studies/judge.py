@@ -35,8 +35,9 @@ def closing_lines(result: Judged) -> list[str]:
     """Say what was played for `result`, how much of it is settled, and where to see more."""
     by_card = result.measured.frame.group_by("card").agg(pl.col("settled").all())
     settled, bot = int(by_card["settled"].sum()), next(iter(result.plan.bots))
+    verb = "is" if settled == 1 else "are"
     lines = [
-        f"{settled} of {counted(len(by_card), 'card')} {'is' if settled == 1 else 'are'} settled, after "
+        f"{settled} of {counted(len(by_card), 'card')} {verb} settled, after "
         f"{counted(result.games, 'game')} in which {bot} played itself."
     ]
     if result.measured.frame["games_to_settle"].is_not_null().any():
