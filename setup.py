@@ -19,7 +19,7 @@ COMPILE = os.environ.get("SIMKIT_COMPILE", "auto")
 INTERPRETED = {"__init__", "game", "values", "sheets", "text", "picture", "notation"}
 INTERPRETED |= {"script", "specs", "explain", "python", "time_limit", "bot_folders", "sample"}
 INTERPRETED |= {"card", "decorators", "parts", "table_class", "feature_names", "conformance"}
-INTERPRETED |= {"outcomes", "outcome_checks", "advice", "net"}
+INTERPRETED |= {"outcomes", "outcome_checks", "advice", "net", "narration"}
 INTERPRETED |= {"kernel"}  # kernel.c takes its place
 INTERPRETED |= {"hidden_information", "requirements", "type_checks", "turn_checks"}
 

@@ -5,7 +5,7 @@ import re
 import shlex
 import subprocess
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
 
@@ -60,6 +60,17 @@ def counted(number: int, noun: str) -> str:
     ('1 game', '2,000 games')
     """
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def join_names(names: Sequence[str], conjunction: str = "and") -> str:
+    """Join `names` with commas, and with `conjunction` before the last.
+
+    >>> join_names(["morel", "basket", "pan"], "or")
+    'morel, basket or pan'
+    """
+    if len(names) < 2:
+        return "".join(names)
+    return f"{', '.join(names[:-1])} {conjunction} {names[-1]}"
 
 
 def means_nothing(text: str) -> bool:

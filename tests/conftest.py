@@ -10,6 +10,8 @@ import simkit
 from simkit.cli.main import main
 from simkit.engine.simulator import COMPILED
 
+pytest_plugins = ["browsing"]
+
 ROOT = Path(__file__).parent.parent
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -8,7 +8,8 @@ from simkit.engine.features import Appraiser, Features, Readings
 from simkit.engine.game import CardFacts, Game, Lever, Model, Move, NamedRow, Party, Row, RuleSet
 from simkit.engine.ints import Ints
 from simkit.engine.log import DISCARDED, DRAWN, EVENTS, HELD, NOBODY, SCORED, TAKEN, UNLOGGED, Log
-from simkit.engine.picture import Picture
+from simkit.engine.narration import Face, Narrator
+from simkit.engine.picture import Area, Fact, Picture
 from simkit.engine.state import State
 from simkit.engine.view import Bot, View
 from simkit.errors import BadInput, Fault, SimkitError
@@ -25,12 +26,15 @@ __all__ = [
     "TAKEN",
     "UNLOGGED",
     "Appraiser",
+    "Area",
     "Assumed",
     "BadInput",
     "Bot",
     "CardFacts",
     "Chance",
     "Dealer",
+    "Face",
+    "Fact",
     "Fault",
     "Features",
     "Game",
@@ -41,6 +45,7 @@ __all__ = [
     "Model",
     "Move",
     "NamedRow",
+    "Narrator",
     "Notice",
     "Party",
     "Picture",

@@ -174,19 +174,19 @@ class Run:
         return "\n".join(replay_lines(Replay(self.stored, game_no, explain)))
 
     def replay_page(self, game_no: int, out: File, explain: bool = False) -> Path:
-        """Write one game as a page with pictures, which steps through it.
+        """Write one game as a page that steps through it, and shows why it was won.
 
         Args:
             game_no: The game's number, from 1.
             out: The `.html` file. An earlier replay there is replaced, but no other file is.
-            explain: Also say why each script chose as it did.
+            explain: Show the bots' reasons from the start. The page has a switch for them.
 
         Returns:
             The page to open.
         """
-        from simkit.report.render.replay_page import write_replay_page  # jinja2 is slow to import
+        from simkit.table.replay_page import write_replay_page  # jinja2 is slow to import
 
-        write_replay_page(Replay(self.stored, game_no, explain), as_path(out))
+        write_replay_page(Replay(self.stored, game_no), as_path(out), explain)
         return as_path(out)
 
     def export(self, folder: File, file_format: str = "parquet") -> list[Path]:

@@ -1,32 +1,83 @@
-"""Explaining why a bot chose an action, for a replay."""
+"""Explaining why a bot chose an action, for a replay or a hint."""
 
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from math import exp, prod
 
+from simkit.bots.advised import AdviceFilter
 from simkit.bots.certain_wins import WinFinder
 from simkit.bots.learned import Evaluator
-from simkit.bots.script import TIMES, Script, condition_lines
+from simkit.bots.script import TIMES, Bounds, Script, condition_lines
 from simkit.bots.scripted import ScriptedBot
+from simkit.bots.specs import AdvisedSpec, BotSpec, LearnedSpec, ScriptSpec
 from simkit.engine.outcomes import is_played_for_score
 from simkit.engine.view import View
 
 MOST_TERMS_SHOWN = 4
 CERTAIN_WIN = "it leads to a win that is certain within this turn"
 
+evaluator_of = lru_cache(maxsize=4)(Evaluator)
 
-def explain(script: Script, view: View, action: int) -> list[str]:
-    """Return the reasons why a script chose an action.
 
-    Args:
-        script: The script that made the decision.
-        view: The decision, as the script saw it.
-        action: The action that it chose.
+@dataclass(frozen=True)
+class Narrowing:
+    """A rule that left a bot only some of its actions.
 
-    Returns:
-        Lines of text. They name the preference that narrowed the choice, if one did, and say how
-        the action compares with the next best, or else say that it leads to a certain win.
+    Attributes:
+        left: The number of actions that it left.
+        out_of: The number that there were before.
+        rule: "follows" or "defies" for a piece of advice, or the number of a script's preference.
+        conditions: The conditions of that preference.
     """
+
+    left: int
+    out_of: int
+    rule: str | int
+    conditions: dict[str, bool | Bounds] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Reasoning:
+    """What lay behind a bot's choice. All is empty for a bot that cannot say, such as `search`.
+
+    Attributes:
+        narrowings: The rules that narrowed the choice, in order.
+        is_certain_win: Whether the action leads to a win that is certain within the turn.
+        own_choice: If the action was a mistake made on purpose, the one that the bot liked best.
+        runner_up: The next best action, if there was one.
+        values: What the action and the runner-up were worth to a script, or the share of a
+            learned bot's preference that each had.
+        leads: For a script, how much each term put the action ahead of the runner-up.
+        win_chance: The share of the win that a learned bot expected, if it plays to win.
+    """
+
+    narrowings: tuple[Narrowing, ...] = ()
+    is_certain_win: bool = False
+    own_choice: int | None = None
+    runner_up: int | None = None
+    values: tuple[float, float] = (0.0, 0.0)
+    leads: dict[str, float] | None = None
+    win_chance: float | None = None
+
+
+def reasoning_of(spec: BotSpec, view: View, action: int) -> Reasoning:
+    """Work out why the bot `spec` chose `action` in `view`. Advice narrows the view's actions."""
+    legal = view.legal.size
+    if legal > 1 and isinstance(spec, AdvisedSpec):
+        AdviceFilter(spec.advice, spec.side, view.game.features).narrow(view)
+        advice = [Narrowing(view.legal.size, legal, spec.side)] if view.legal.size < legal else []
+        inner = reasoning_of(spec.bot, view, action)
+        return replace(inner, narrowings=(*advice, *inner.narrowings))
+    if legal > 1 and isinstance(spec, ScriptSpec):
+        return _script_reasoning(spec.script, view, action)
+    if legal > 1 and isinstance(spec, LearnedSpec):
+        return _learned_reasoning(evaluator_of(view.game, spec.net), view, action)
+    return Reasoning()
+
+
+def _script_reasoning(script: Script, view: View, action: int) -> Reasoning:
     if script.takes_wins and WinFinder().winning_action(view, action) == action:
-        return [CERTAIN_WIN]
+        return Reasoning(is_certain_win=True)
     bot = ScriptedBot(script, view.game.features)
     bot.evaluate(view)
     actions = view.actions
@@ -38,60 +89,77 @@ def explain(script: Script, view: View, action: int) -> list[str]:
     }
     best = max(values, key=lambda candidate: values[candidate])
     if values.get(action) != values[best]:
-        return [f"a mistake made on purpose; the script's choice was {view.describe(best)}"]
-    lines = []
+        return Reasoning(own_choice=best, leads={})
+    narrowings: tuple[Narrowing, ...] = ()
     if len(values) < len(actions):
-        conditions = ", ".join(condition_lines(script.prefer[rank]))
-        lines.append(
-            f"preference {rank + 1} ({conditions}) left {len(values)} of {len(actions)} actions"
-        )
+        narrowings = (Narrowing(len(values), len(actions), rank + 1, script.prefer[rank]),)
     value = values.pop(action)
-    if values:
-        runner_up = max(values, key=lambda candidate: values[candidate])
-        if values[runner_up] == value:
-            lines.append(f"by chance: {view.describe(runner_up)} is as good, at {value:z.2f}")
-        else:
-            beaten = f"{value:z.2f} beats {values[runner_up]:z.2f} for {view.describe(runner_up)}"
-            lines.append(f"{beaten}: {_deciding_terms(script, view, action, runner_up)}")
-    return lines
-
-
-def explain_learned(evaluator: Evaluator, view: View, action: int) -> list[str]:
-    """Return how sure a learned bot was of an action, and what it expected of the game.
-
-    Args:
-        evaluator: Asks the bot's net.
-        view: The decision, as the bot saw it.
-        action: The action that it chose.
-    """
-    if WinFinder().winning_action(view, action) == action:
-        return [CERTAIN_WIN]
-    evaluator.evaluate(view)
-    preferences = {each: evaluator.preference(index) for index, each in enumerate(view.actions)}
-    highest = max(preferences.values())
-    weights = {each: exp(preference - highest) for each, preference in preferences.items()}
-    total = sum(weights.values())
-    if preferences[action] < highest:
-        best = max(preferences, key=lambda each: preferences[each])
-        return [f"a mistake made on purpose; its choice was {view.describe(best)}"]
-    own = weights.pop(action)
-    runner_up = max(weights, key=lambda each: weights[each])
-    line = (
-        f"it gives this {own / total:.0%} of its preference, and {view.describe(runner_up)} "
-        f"{weights[runner_up] / total:.0%}"
-    )
-    if not is_played_for_score(view.game):
-        line += f"; it expects to win {100 * evaluator.win_chance():.0f} such games in 100"
-    return [line]
-
-
-def _deciding_terms(script: Script, view: View, action: int, runner_up: int) -> str:
-    """List the terms that make the most difference between `action` and `runner_up`."""
+    if not values:
+        return Reasoning(narrowings)
+    runner_up = max(values, key=lambda candidate: values[candidate])
     chosen, other = view.features(action), view.features(runner_up)
     leads = {
         term: weight * (term_value(term, chosen) - term_value(term, other))
         for term, weight in script.weights.items()
     }
+    return Reasoning(
+        narrowings, runner_up=runner_up, values=(value, values[runner_up]), leads=leads
+    )
+
+
+def _learned_reasoning(evaluator: Evaluator, view: View, action: int) -> Reasoning:
+    if WinFinder().winning_action(view, action) == action:
+        return Reasoning(is_certain_win=True)
+    evaluator.evaluate(view)
+    preferences = {each: evaluator.preference(index) for index, each in enumerate(view.actions)}
+    highest = max(preferences.values())
+    if preferences[action] < highest:
+        return Reasoning(own_choice=max(preferences, key=lambda each: preferences[each]))
+    weights = {each: exp(preference - highest) for each, preference in preferences.items()}
+    total = sum(weights.values())
+    own = weights.pop(action)
+    runner_up = max(weights, key=lambda each: weights[each])
+    return Reasoning(
+        runner_up=runner_up,
+        values=(own / total, weights[runner_up] / total),
+        win_chance=None if is_played_for_score(view.game) else evaluator.win_chance(),
+    )
+
+
+def reason_lines(reasoning: Reasoning, view: View) -> list[str]:
+    """Return the `reasoning` behind a choice in `view` for a bot's author, with all its numbers."""
+    lines = [
+        f"it {each.rule} advice, which left {each.left} of {each.out_of} actions"
+        if isinstance(each.rule, str)
+        else f"preference {each.rule} ({', '.join(condition_lines(each.conditions))}) left "
+        f"{each.left} of {each.out_of} actions"
+        for each in reasoning.narrowings
+    ]
+    if reasoning.is_certain_win:
+        lines.append(CERTAIN_WIN)
+    elif reasoning.own_choice is not None:
+        whose = "its" if reasoning.leads is None else "the script's"
+        choice = view.describe(reasoning.own_choice)
+        lines.append(f"a mistake made on purpose; {whose} choice was {choice}")
+    elif reasoning.runner_up is not None:
+        lines.append(_comparison(reasoning, str(view.describe(reasoning.runner_up))))
+    return lines
+
+
+def _comparison(reasoning: Reasoning, runner_up: str) -> str:
+    value, other = reasoning.values
+    if reasoning.leads is None:
+        line = f"it gives this {value:.0%} of its preference, and {runner_up} {other:.0%}"
+        if reasoning.win_chance is not None:
+            line += f"; it expects to win {100 * reasoning.win_chance:.0f} such games in 100"
+        return line
+    if value == other:
+        return f"by chance: {runner_up} is as good, at {value:z.2f}"
+    return f"{value:z.2f} beats {other:z.2f} for {runner_up}: {_deciding_terms(reasoning.leads)}"
+
+
+def _deciding_terms(leads: dict[str, float]) -> str:
+    """List the terms that make the most difference."""
     differing = [term for term in leads if leads[term]]
     largest = sorted(differing, key=lambda term: -abs(leads[term]))[:MOST_TERMS_SHOWN]
     rest = sum(leads[term] for term in leads if term not in largest)

@@ -22,6 +22,7 @@ from simkit.engine.chance import Chance
 from simkit.engine.dealer import Dealer
 from simkit.engine.features import Appraiser, Features
 from simkit.engine.log import EVENTS, Log
+from simkit.engine.narration import Narrator
 from simkit.engine.picture import Picture
 from simkit.engine.state import State
 from simkit.names import counted
@@ -426,11 +427,15 @@ class Game(ABC):
         return [f"{key}: {value}" for key, value in seen.items()]
 
     def picture(self, seen: dict[str, Any]) -> Picture:
-        """Return a drawing of `seen`, a result of `State.observe`, for the replay page.
+        """Return a drawing of `seen`, a result of `State.observe`, for a replay or for `play`.
 
         By default the picture has no shapes, only the lines from `draw`.
         """
         return Picture(lines=self.draw(seen, True))
+
+    def narrator(self, you: int | None) -> Narrator:
+        """Return a new `Narrator`, which puts the game into words for the person in seat `you`."""
+        return Narrator(self, you)
 
     def appraiser(self) -> Appraiser:
         """Return a new `Appraiser`, which computes the game's `features`."""

@@ -1,10 +1,13 @@
-"""A position drawn as SVG shapes, for the replay page."""
+"""A position as the page of a replay or of `play` shows it: cards, counters and SVG shapes."""
 
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 INK = "#1b1b1b"
-SEAT_COLOURS = ("#0072B2", "#8E3B8E", "#1b1b1b", "#D55E00")
+# White text on each of these has a contrast of at least 4.5 to 1.
+SEAT_COLOURS = ("#00639c", "#b34700", "#1b1b1b", "#8e3b8e", "#00694e", "#7a5c00")
 
 
 class Shape(NamedTuple):
@@ -21,10 +24,71 @@ class Shape(NamedTuple):
     text: str = ""
 
 
+class Area(NamedTuple):
+    """Some cards that lie together, such as a market or a hand. The page shows their faces.
+
+    Attributes:
+        title: What the place is called, such as "Market".
+        cards: The name of each card that can be seen. An empty name is an empty space.
+        seat: The seat that it belongs to, if any.
+        kind: A "row" keeps its order. A "hand" stacks its copies and always stays in view. A
+            "pile" stacks its copies and shows only its size until it is opened.
+        face_down: The number of further cards that cannot be seen.
+        labels: A few words to put under each card of a row, such as its price.
+        detail: The key of `Move.details` that holds a place in this row, counted from 1. If there
+            is none, a click on a card means the moves that name the card.
+        card_actions: The kinds of action that a click on one of its cards can mean. By default, a
+            seat's own cards mean the moves that use them, and others the moves that take them.
+        actions: The kinds of action that a click anywhere in it means if they name no card, such
+            as drawing from a deck.
+    """
+
+    title: str
+    cards: Sequence[str] = ()
+    seat: int | None = None
+    kind: Literal["row", "hand", "pile"] = "row"
+    face_down: int = 0
+    labels: Sequence[str] = ()
+    detail: str = ""
+    card_actions: Sequence[str] | None = None
+    actions: Sequence[str] = ()
+
+
+class Fact(NamedTuple):
+    """A number or a few words about the position, such as a seat's coins.
+
+    Attributes:
+        label: What it is, such as "Coins".
+        value: Its value.
+        seat: The seat that it belongs to, if any.
+    """
+
+    label: str
+    value: int | str
+    seat: int | None = None
+
+
+class Tile(NamedTuple):
+    """A part of a drawing that is marked when it changes, and can be clicked.
+
+    Attributes:
+        name: What it is called, such as "tile 3".
+        outline: The `(x, y)` of each of its corners.
+        details: What `Move.details` holds for a move that concerns it.
+        shapes: The shapes that were drawn for it.
+    """
+
+    name: str
+    outline: Sequence[tuple[float, float]]
+    details: Mapping[str, int | str]
+    shapes: Sequence[Shape]
+
+
 @dataclass
 class Picture:
-    """A drawing of a position, which `Game.picture` returns for the replay page.
+    """A position as a page shows it, which `Game.picture` returns.
 
+    Cards go in `areas` and counters in `facts`, and the page lays those out. A board is drawn.
     Coordinates are as in SVG: `x` grows to the right and `y` grows downwards, in any unit. The
     page scales the drawing to fit. A colour is any that SVG knows, such as "white" or "#0072B2".
     Later shapes are drawn over earlier ones.
@@ -36,6 +100,9 @@ class Picture:
             screen it scrolls.
         shapes: The shapes that have been drawn so far.
         corners: The points that must be in view. Polygons, boxes and text add their own.
+        areas: An `Area` for each place where cards lie.
+        facts: A `Fact` for each counter.
+        tiles: The parts of the drawing that `tile` has named.
     """
 
     key: str = ""
@@ -43,6 +110,24 @@ class Picture:
     least_width: int = 0
     shapes: list[Shape] = field(default_factory=list)
     corners: list[tuple[float, float]] = field(default_factory=list)
+    areas: list[Area] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)
+    tiles: list[Tile] = field(default_factory=list)
+
+    @contextmanager
+    def tile(
+        self, name: str, outline: list[tuple[float, float]], **details: int | str
+    ) -> Iterator[None]:
+        """Make all that a `with` block draws into one tile, which the page marks when it changes.
+
+        Args:
+            name: What the tile is called, such as "tile 3".
+            outline: The `(x, y)` of each of its corners.
+            **details: A click on the tile means the moves that have these in `Move.details`.
+        """
+        first = len(self.shapes)
+        yield
+        self.tiles.append(Tile(name, outline, details, self.shapes[first:]))
 
     def polygon(self, corners: list[tuple[float, float]], fill: str, edge: str = INK) -> None:
         """Draw a polygon.

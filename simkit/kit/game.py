@@ -10,6 +10,7 @@ from simkit.engine.dealer import Dealer
 from simkit.engine.features import Appraiser
 from simkit.engine.game import CARDS, CardFacts, Model, Move, Party, RuleSet
 from simkit.engine.log import Log
+from simkit.engine.narration import Narrator
 from simkit.engine.picture import Picture
 from simkit.errors import GameMistake
 from simkit.kit.appraiser import TableAppraiser
@@ -17,6 +18,7 @@ from simkit.kit.card import Card
 from simkit.kit.components import Setup, empty_components
 from simkit.kit.encoder import TableEncoder
 from simkit.kit.feature_names import FeatureNames
+from simkit.kit.narration import TableNarrator
 from simkit.kit.parts import Part
 from simkit.kit.picture import draw_picture, draw_text
 from simkit.kit.table import OWN_ATTRIBUTES, Table
@@ -109,6 +111,10 @@ class Game(engine.Game):
     def picture(self, seen: dict[str, Any]) -> Picture:
         """For the engine: return a drawing of the position `seen`."""
         return draw_picture(seen, self._declared)
+
+    def narrator(self, you: int | None) -> Narrator:
+        """For the engine: return what puts the game into words for the person in seat `you`."""
+        return TableNarrator(self, you)
 
 
 def _mistake_in_member(name: str, member: Any) -> str | None:

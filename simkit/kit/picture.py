@@ -1,28 +1,26 @@
-"""A position of a game that is made with the kit, as text and as a picture for the replay."""
+"""A position of a game that is made with the kit, as text and as a picture for a page."""
 
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
-from textwrap import wrap
 from typing import Any, NamedTuple
 
-from simkit.engine.picture import Picture
+from simkit.engine.picture import Area, Fact, Picture
+from simkit.kit.observation import UNKNOWN
 from simkit.kit.parts import ZonePart
 from simkit.kit.table_class import TableClass
 from simkit.names import counted
 
-CARD_WIDTH, CARD_HEIGHT, GAP = 66, 46, 4
-CARDS_PER_LINE = 8
-HEADING_HEIGHT = 22
-LETTERS_PER_LINE, LINES_PER_CARD = 11, 2
 # A longer pile shows how many it has of each card, and not their order.
 MOST_SHOWN_IN_ORDER = 8
-FILLS = {"everyone": "#f3e5c8", "owner": "#dcebf7", "nobody": "#c9c9c9"}
-KEY = "Beige cards are face up, blue ones are seen only by their owner, and grey ones by nobody."
+MOST_SHOWN_FACE_DOWN = 3
+CHOICES = "choices"  # the entry of an observation that is there while seats choose together
+SECRET_CHOICE = "Chosen in secret"
 
 
-class _Area(NamedTuple):
-    heading: str
+class _Zone(NamedTuple):
+    name: str
+    seat: int | None
     part: ZonePart
     cards: list[str]
 
@@ -39,74 +37,86 @@ def draw_text(seen: dict[str, Any], declared: TableClass, whole: bool) -> list[s
         A line for each zone that has cards, and then one for everything else.
     """
     lines = []
-    for area in _areas(seen, declared, None if whole else seen["seat"]):
-        labels = [name if copies == 1 else f"{name} x{copies}" for name, copies in _stacks(area)]
+    for zone in _zones(seen, declared, None if whole else seen["seat"]):
+        labels = [name if copies == 1 else f"{name} x{copies}" for name, copies in _stacks(zone)]
         if labels:
-            lines.append(f"{area.heading}: {', '.join(labels)}")
+            lines.append(f"{_heading(zone.name, zone.seat)}: {', '.join(labels)}")
     return [*lines, *_other_lines(seen, declared)]
 
 
 def draw_picture(seen: dict[str, Any], declared: TableClass) -> Picture:
-    """Draw the zones in the observation `seen` of a table whose class `declared` them."""
-    picture = Picture(lines=_other_lines(seen, declared))
-    if declared.zones:
-        picture.key, picture.least_width = KEY, 440
-    top = 0.0
-    for area in _areas(seen, declared, None):
-        if not area.cards:
-            continue
-        picture.text(0, top + HEADING_HEIGHT / 2, area.heading, 14, anchor="start")
-        top += HEADING_HEIGHT
-        for place, (name, copies) in enumerate(_stacks(area)):
-            line, column = divmod(place, CARDS_PER_LINE)
-            x, y = column * (CARD_WIDTH + GAP), top + line * (CARD_HEIGHT + GAP)
-            _draw_card(picture, x, y, name, copies, FILLS[area.part.seen_by])
-        top = y + CARD_HEIGHT + GAP
-    # The page keeps its width, whatever lies on the table.
-    picture.corners.append((CARDS_PER_LINE * (CARD_WIDTH + GAP), 0))
+    """Lay out the observation `seen` of a table whose class `declared` its zones and counters."""
+    picture = Picture(areas=[_as_area(zone) for zone in _zones(seen, declared, None)])
+    for name, value in _other_entries(seen, declared):
+        part = declared.counters.get(name) or declared.dice.get(name)
+        if name == CHOICES:
+            picture.facts += [Fact(SECRET_CHOICE, move, seat) for seat, move in value.items()]
+        elif part and part.per_seat:
+            owned = [(seat, own) for seat, own in enumerate(value) if own != []]
+            picture.facts += [Fact(_heading(name), _as_fact(own), seat) for seat, own in owned]
+        elif _is_grid(value):
+            picture.lines += [f"{_heading(name)}:", *_grid_lines(value)]
+        else:
+            picture.facts.append(Fact(_heading(name), _as_fact(value)))
     return picture
 
 
-def _draw_card(picture: Picture, x: float, y: float, name: str, copies: int, fill: str) -> None:
-    picture.box(x, y, CARD_WIDTH, CARD_HEIGHT, fill)
-    lines = wrap(name, LETTERS_PER_LINE, max_lines=LINES_PER_CARD, placeholder="…")
-    if copies > 1:
-        lines.append(f"x{copies}")
-    for number, line in enumerate(lines):
-        offset = (number - (len(lines) - 1) / 2) * 13
-        picture.text(x + CARD_WIDTH / 2, y + CARD_HEIGHT / 2 + offset, line, 11)
+def _as_area(zone: _Zone) -> Area:
+    title, part = _heading(zone.name), zone.part
+    if part.seen_by == "nobody":
+        # A seat may have been shown some of these, but an onlooker has no use for a whole deck.
+        known = [card for card in zone.cards if card != UNKNOWN]
+        shown = known if len(known) <= MOST_SHOWN_FACE_DOWN else []
+        return Area(title, shown, zone.seat, "pile", len(zone.cards) - len(shown))
+    cards = [card for card in zone.cards if card != UNKNOWN]
+    face_down = len(zone.cards) - len(cards)
+    if part.seen_by == "owner":
+        return Area(title, cards, zone.seat, "hand", face_down)
+    is_long = part.ordered and len(cards) > MOST_SHOWN_IN_ORDER
+    return Area(title, cards, zone.seat, "pile" if is_long else "row", face_down)
 
 
-def _areas(seen: dict[str, Any], declared: TableClass, only_seat: int | None) -> Iterator[_Area]:
+def _as_fact(value: Any) -> int | str:
+    return value if type(value) is int else _in_words(value)
+
+
+def _zones(seen: dict[str, Any], declared: TableClass, only_seat: int | None) -> Iterator[_Zone]:
     """Yield the zones that belong to nobody, and then those of each seat in turn."""
-    own_zones: list[tuple[int, _Area]] = []
+    own_zones = []
     for name, part in declared.zones.items():
         if not part.per_seat:
-            yield _Area(_heading(name), part, seen[name])
+            yield _Zone(name, None, part, seen[name])
             continue
         for seat, cards in enumerate(seen[name]):
             if only_seat in (None, seat):
-                own_zones.append((seat, _Area(_heading(name, seat), part, cards)))
-    for _, area in sorted(own_zones, key=lambda pair: pair[0]):
-        yield area
+                own_zones.append(_Zone(name, seat, part, cards))
+    yield from sorted(own_zones, key=lambda zone: zone.seat or 0)
 
 
-def _stacks(area: _Area) -> list[tuple[str, int]]:
+def _stacks(zone: _Zone) -> list[tuple[str, int]]:
     """Return what to show of a zone, as names with their numbers of copies."""
-    if area.part.seen_by == "nobody":
-        return [(counted(len(area.cards), "card"), 1)] if area.cards else []
-    if area.part.ordered and len(area.cards) <= MOST_SHOWN_IN_ORDER:
-        return [(name, len(list(run))) for name, run in groupby(area.cards)]
-    return list(Counter(area.cards).items())
+    if zone.part.seen_by == "nobody":
+        return [(counted(len(zone.cards), "card"), 1)] if zone.cards else []
+    if zone.part.ordered and len(zone.cards) <= MOST_SHOWN_IN_ORDER:
+        return [(name, len(list(run))) for name, run in groupby(zone.cards)]
+    return list(Counter(zone.cards).items())
+
+
+def _other_entries(seen: dict[str, Any], declared: TableClass) -> Iterator[tuple[str, Any]]:
+    for name, value in seen.items():
+        if name not in (*declared.zones, "seat", "turn", "unseen") and value not in ([], {}, None):
+            yield name, value
+
+
+def _is_grid(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(row, list) for row in value)
 
 
 def _other_lines(seen: dict[str, Any], declared: TableClass) -> list[str]:
     lines = []
-    for name, value in seen.items():
-        if name in declared.zones or name in ("seat", "turn", "unseen") or value in ([], {}, None):
-            continue
+    for name, value in _other_entries(seen, declared):
         part = declared.counters.get(name) or declared.dice.get(name)
-        if name == "choices":
+        if name == CHOICES:
             lines += [f"Seat {seat + 1} chose in secret: {move}" for seat, move in value.items()]
         elif part and part.per_seat:
             parts = [
@@ -115,7 +125,7 @@ def _other_lines(seen: dict[str, Any], declared: TableClass) -> list[str]:
                 if own != []
             ]
             lines += [f"{_heading(name)}: {'; '.join(parts)}"] if parts else []
-        elif isinstance(value, list) and all(isinstance(row, list) for row in value):
+        elif _is_grid(value):
             lines += [f"{_heading(name)}:", *_grid_lines(value)]
         else:
             lines.append(f"{_heading(name)}: {_in_words(value)}")

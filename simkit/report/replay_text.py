@@ -83,6 +83,8 @@ def step_lines(replay: Replay, step: Step) -> Iterator[str]:
     for event, seat, card in step.events:
         if names_seats and event != "held" and seat not in (0, step.seat):
             by_event.setdefault(f"seat {seat}: {event}", Counter())[card] += 1
+        elif event == "discarded" and seat == 0:
+            by_event.setdefault("cleared away", Counter())[card] += 1
         # The action's own card needs no second mention, and the last hands are shown at the end.
         elif event != "held" and (card != step.move.card or event in ("decayed", "discarded")):
             by_event.setdefault(event, Counter())[card] += 1
@@ -91,8 +93,9 @@ def step_lines(replay: Replay, step: Step) -> Iterator[str]:
         + ", ".join(card if copies == 1 else f"{card} x{copies}" for card, copies in cards.items())
         for event, cards in by_event.items()
     ]
-    if step.notes or happened:
-        yield f"{INDENT}  ({'; '.join([*step.notes, *happened])})"
+    forced = [f"the bot was made to take {step.forced}"] if step.forced else []
+    if remarks := [*forced, *step.notes, *happened]:
+        yield f"{INDENT}  ({'; '.join(remarks)})"
 
 
 def _indented(lines: list[str]) -> list[str]:

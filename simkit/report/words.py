@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from simkit.engine.game import Party
-from simkit.names import counted
+from simkit.names import counted, join_names as join_names
 from simkit.plan.bot_lookup import MIXED
 from simkit.plan.model import BASE
 from simkit.report.section import Estimate, Legend, OpenQuestion, Row
@@ -95,17 +95,6 @@ def describe_seats(seats: Sequence[int]) -> str:
 def who_wins(players: int) -> str:
     """Return the subject of "wins" in a co-operative or solo game for so many `players`."""
     return "the player" if players == 1 else "the table"
-
-
-def join_names(names: Sequence[str], conjunction: str = "and") -> str:
-    """Join `names` with commas, and with `conjunction` before the last.
-
-    >>> join_names(["morel", "basket", "pan"], "or")
-    'morel, basket or pan'
-    """
-    if len(names) < 2:
-        return "".join(names)
-    return f"{', '.join(names[:-1])} {conjunction} {names[-1]}"
 
 
 def describe_players(row: Row) -> str:

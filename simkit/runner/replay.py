@@ -1,17 +1,14 @@
 """Playing a stored game again, step by step."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simkit.bots.advised import AdviceFilter
-from simkit.bots.explain import explain, explain_learned
-from simkit.bots.learned import Evaluator
-from simkit.bots.specs import AdvisedSpec, LearnedSpec, ScriptSpec
+from simkit.bots.explain import reason_lines, reasoning_of
 from simkit.engine.chance import Chance
 from simkit.engine.game import AUTOMATA, Move
 from simkit.engine.log import ACTION_COLUMNS, NOBODY, Log
@@ -37,6 +34,7 @@ class Step:
         move: The description of the action.
         events: What happened to cards, as (event, seat, card). The seat is 0 for nobody.
         notes: What the game wrote in the log about the step.
+        forced: The card that `judge` made the seat take, if it did.
         gain: The change in the seat's score.
         score: The seat's score afterwards.
         reasons: Why a script chose the action, if the replay was asked to explain.
@@ -49,6 +47,7 @@ class Step:
     move: Move
     events: list[tuple[str, int, str]]
     notes: list[str]
+    forced: str | None
     gain: int
     score: int
     reasons: list[str]
@@ -68,6 +67,7 @@ class Replay:
         deal: The number of the game's deal.
         variant: The name of the variant of the rules.
         bots: The name of the bot in each seat, followed by the automata if one plays.
+        specs: The bot in each player's seat.
         outcome: How the game is won by those who play it.
         game: The game, set up with the variant's rules.
         state: The state of the game, which `steps` advances.
@@ -90,7 +90,7 @@ class Replay:
         seating_indices, deals = worker.schedule.slice(game_no - 1, game_no)
         self.deal = int(deals[0])
         seating = worker.schedule.seatings[seating_indices[0]]
-        self._specs = [run.plan.bots[name] for name in seating.bots]
+        self.specs = [run.plan.bots[name] for name in seating.bots]
         self.variant = run.plan.variants[seating.variant_no].name
         self.outcome = run.plan.outcome(len(seating.bots), seating.level)
         self.bots = list(seating.bots)
@@ -103,8 +103,11 @@ class Replay:
         forced = f"SELECT step, card FROM (FROM card_events WHERE event = '{FORCED}')"
         self._forced = dict(self._query_game(forced, "step")) if run.plan.rounds else {}
 
-    def steps(self) -> Iterator[Step]:
+    def steps(self, before_each: Callable[[View, int], None] | None = None) -> Iterator[Step]:
         """Apply the game's actions to `state` one at a time, and yield a `Step` after each.
+
+        Args:
+            before_each: Is called with the view of each decision and the action that was taken.
 
         Raises:
             SimkitError: The game no longer goes as it was stored.
@@ -121,6 +124,8 @@ class Replay:
                 raise self._disagreement(f"step {number} is not legal")
             seat, turn, before = state.seat, state.turn, state.observe(NOBODY)
             score_before = state.score(seat)
+            if before_each:
+                before_each(view, code)
             reasons = self._reasons(view, code) if self._explaining else []
             self._log.clear()
             match.apply(code)
@@ -132,9 +137,6 @@ class Replay:
                 for *_, event_seat, card, kind in rows
             ]
             move = self.game.describe(code)
-            notes = list(self._log.notes)
-            if number in self._forced:
-                notes.insert(0, f"the bot was made to take {self._forced[number]}")
             yield Step(
                 number=number,
                 turn=turn,
@@ -142,7 +144,8 @@ class Replay:
                 before=before,
                 move=move,
                 events=events,
-                notes=notes,
+                notes=list(self._log.notes),
+                forced=self._forced.get(number),
                 gain=score - score_before,
                 score=score,
                 reasons=reasons,
@@ -159,21 +162,9 @@ class Replay:
             raise self._disagreement("it ends differently")
 
     def _reasons(self, view: View, code: int) -> list[str]:
-        spec = self._specs[view.seat] if view.legal.size > 1 else None
-        reasons = []
-        if isinstance(spec, AdvisedSpec):
-            legal = view.legal.size
-            AdviceFilter(spec.advice, spec.side, self.game.features).narrow(view)
-            if view.legal.size < legal:
-                reasons.append(
-                    f"it {spec.side} advice, which left {view.legal.size} of {legal} actions"
-                )
-            spec = spec.bot
-        if isinstance(spec, ScriptSpec):
-            reasons += explain(spec.script, view, code)
-        elif isinstance(spec, LearnedSpec) and view.legal.size > 1:
-            reasons += explain_learned(_evaluator_of(self.game, spec.net), view, code)
-        return reasons
+        if view.legal.size == 1:
+            return []
+        return reason_lines(reasoning_of(self.specs[view.seat], view, code), view)
 
     def _actions(self) -> list[tuple[Any, ...]]:
         """Return the code of each action of the game, with its seat's score after it."""
@@ -199,9 +190,6 @@ class Replay:
         if self.run.plan.game_file:
             message += " `simkit check` on the game's file may say more."
         return SimkitError(message)
-
-
-_evaluator_of = lru_cache(maxsize=4)(Evaluator)
 
 
 def _play_again(game_no: int, worker: Worker) -> tuple[list[tuple[int, int]], str | None]:

@@ -7,8 +7,8 @@ from playing import plan
 from small_games import LADDER, save
 
 from simkit.bots.certain_wins import WinFinder
-from simkit.bots.explain import explain
-from simkit.bots.specs import SearchSpec
+from simkit.bots.explain import reasoning_of
+from simkit.bots.specs import ScriptSpec, SearchSpec
 from simkit.engine.chance import Chance
 from simkit.engine.log import UNLOGGED
 from simkit.engine.match import NO_ACTION
@@ -119,7 +119,9 @@ def test_a_replay_explains_a_certain_win():
     play = last_board(UNRIPE, behind=-1)
     script = plan("pilzfest", "expert").bots["expert"].script
     action = play.code("sporulate", board=2)
-    assert "certain" in explain(script, view_of(play.game, play.state), action)[0]
+    assert reasoning_of(
+        ScriptSpec(script=script), view_of(play.game, play.state), action
+    ).is_certain_win
 
 
 def test_search_takes_wins_unless_it_was_stored_before_it_could():

@@ -36,7 +36,7 @@ def test_names_in_the_terminal_the_report_and_the_replay_page(cli):
     assert (ran.status, steers(ran.out + ran.err)) == (0, False)
     assert cli("report", "--out", "out").status == 0
     assert cli("replay", 1, 1, "--out", "replay.html").status == 0
-    script = Path("replay.html").read_text("utf-8").partition("const {frames, shapes} = ")
+    script = Path("replay.html").read_text("utf-8").partition("\nshowReplay(")
     shown = {
         "check": cli("check", "a.csv").out,
         "table": cli("show", "cards").out,

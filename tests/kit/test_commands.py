@@ -96,4 +96,4 @@ def test_a_replay_tells_every_move_and_draws_the_zones():
     for (move,) in moves:
         text = text[text.index(move) + len(move) :]
     page = run.replay_page(1, "replay.html").read_text()
-    assert all(words in page for words in ("Supply", "Hand (seat 2)", "Crown"))
+    assert all(words in page for words in ("Supply", "Hand", "Crown"))

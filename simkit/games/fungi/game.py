@@ -14,6 +14,7 @@ from simkit.games.fungi import actions
 from simkit.games.fungi.appraiser import FungiAppraiser
 from simkit.games.fungi.encoder import FungiEncoder
 from simkit.games.fungi.features import FEATURES
+from simkit.games.fungi.narration import FungiNarrator
 from simkit.games.fungi.picture import draw_position
 from simkit.games.fungi.rules import (
     BASKET,
@@ -73,7 +74,6 @@ class Fungi(Game):
         values = rule_set.values_as(Values)
         rows = rule_set.rows(CARDS, CardRow)
         _check_playable(values, rows)
-        self._rows = {row.name: row for row in rows}
         self.rules = Rules(values, rows)
 
     def deal(self, chance: Chance, log: Log) -> FungiState:
@@ -94,7 +94,11 @@ class Fungi(Game):
 
     def picture(self, seen: dict[str, Any]) -> Picture:
         """Return the observation `seen` as a picture of the forest, the decay and the hands."""
-        return draw_position(seen, self._rows)
+        return draw_position(seen, self.rules)
+
+    def narrator(self, you: int | None) -> FungiNarrator:
+        """Return a new narrator, which puts a game into words for the person in seat `you`."""
+        return FungiNarrator(self, you)
 
     def appraiser(self) -> FungiAppraiser:
         """Return a new appraiser, which computes the features that scripts use."""

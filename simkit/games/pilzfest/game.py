@@ -16,6 +16,7 @@ from simkit.games.pilzfest.effects import EFFECTS
 from simkit.games.pilzfest.encoder import PilzfestEncoder
 from simkit.games.pilzfest.features import FEATURES
 from simkit.games.pilzfest.field import MOST_SEATS
+from simkit.games.pilzfest.narration import PilzfestNarrator
 from simkit.games.pilzfest.notation import UNMODELLED, read_cost, read_effects
 from simkit.games.pilzfest.picture import draw_picture
 from simkit.games.pilzfest.places import CENTRE
@@ -126,7 +127,11 @@ class Pilzfest(Game):
 
     def picture(self, seen: dict[str, Any]) -> Picture:
         """Return the observation `seen` as a picture of the field."""
-        return draw_picture(seen)
+        return draw_picture(seen, self.rules.sporulations)
+
+    def narrator(self, you: int | None) -> PilzfestNarrator:
+        """Return a new narrator, which puts a game into words for the person in seat `you`."""
+        return PilzfestNarrator(self, you)
 
     def appraiser(self) -> PilzfestAppraiser:
         """Return a new appraiser, which computes the features of Pilzfest."""

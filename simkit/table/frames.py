@@ -1,0 +1,93 @@
+"""Positions as the data that the page draws them from."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby, zip_longest
+from typing import Any
+
+from simkit.engine.narration import Narrator
+from simkit.engine.picture import Area, Picture
+
+Data = dict[str, Any]
+MARGIN = 6
+
+
+class Frames:
+    """Collects positions for a page. Most parts stay from step to step, so each is kept once.
+
+    Args:
+        narrator: Gives the faces of the cards.
+    """
+
+    def __init__(self, narrator: Narrator) -> None:
+        self._narrator = narrator
+        self._frames: list[Data] = []
+        self._parts: list[object] = []
+        self._numbers: dict[str, int] = {}
+        self._cards: dict[str, None] = {}
+
+    def add(self, picture: Picture, scores: Sequence[int | None]) -> None:
+        """Add the position in `picture`, with the seats' `scores`. None is a score not known."""
+        tiles = [
+            {"name": tile.name, "outline": _rounded(tile.outline), "shapes": tile.shapes}
+            for tile in picture.tiles
+        ]
+        on_tiles = {shape for tile in picture.tiles for shape in tile.shapes}
+        self._cards |= {card: None for area in picture.areas for card in area.cards if card}
+        self._frames.append(
+            {
+                "scores": scores,
+                "box": _box(picture),
+                "leastWidth": picture.least_width,
+                "key": self._number(picture.key),
+                "shapes": [self._number(each) for each in picture.shapes if each not in on_tiles],
+                "tiles": [self._number(tile) for tile in tiles],
+                "areas": [self._number(_area_data(area)) for area in picture.areas],
+                "facts": [self._number(fact._asdict()) for fact in picture.facts],
+                "lines": [self._number(line) for line in picture.lines],
+            }
+        )
+
+    def data(self) -> Data:
+        """Return the frames, their parts, and the face of each card that they show."""
+        faces = [(card, self._narrator.face(card)._asdict()) for card in self._cards]
+        return {"frames": self._frames, "parts": self._parts, "faces": faces}
+
+    def _number(self, part: object) -> int:
+        number = self._numbers.setdefault(json.dumps(part), len(self._parts))
+        if number == len(self._parts):
+            self._parts.append(part)
+        return number
+
+
+def stacks_of(area: Area) -> list[tuple[str, int, str]]:
+    """Return what the page shows of `area`: names, each with its copies and its label."""
+    if area.labels or area.detail:
+        return [(name, 1, label) for name, label in zip_longest(area.cards, area.labels)]
+    if area.kind == "row":
+        return [(name, len(list(run)), "") for name, run in groupby(area.cards)]
+    return [(name, copies, "") for name, copies in Counter(area.cards).items()]
+
+
+def _area_data(area: Area) -> Data:
+    return {
+        "title": area.title,
+        "seat": area.seat,
+        "kind": area.kind,
+        "faceDown": area.face_down,
+        "stacks": stacks_of(area),
+    }
+
+
+def _rounded(corners: Sequence[tuple[float, float]]) -> list[tuple[float, float]]:
+    return [(round(x, 1), round(y, 1)) for x, y in corners]
+
+
+def _box(picture: Picture) -> list[int] | None:
+    """Return the left, top, right and bottom of what is drawn."""
+    if not picture.shapes:
+        return None
+    xs, ys = zip(*picture.corners or [(0, 0)], strict=True)
+    edges = (min(xs) - MARGIN, min(ys) - MARGIN, max(xs) + MARGIN, max(ys) + MARGIN)
+    return [round(edge) for edge in edges]

@@ -1,0 +1,91 @@
+// Moving through a finished game, by whole turns or by single steps.
+
+function showReplay(game, startAtEnd = false) {
+  const ends = [0, ...game.turns.map(turn => turn.end)];
+  const lastStep = ends.at(-1);
+  let step = 0, isByStep = false, chart = game.charts[0];
+  const turnsBegun = () => ends.findIndex(end => end >= step);
+
+  function show() {
+    const turn = game.turns[turnsBegun() - 1];
+    const before = !turn ? 0 : isByStep ? step - 1 : turn.start;
+    showTable(game, step, before, turn?.seat);
+    part("told").replaceChildren(turn ? drawTurn(game, turn, isByStep ? step - turn.start : undefined)
+      : make("div", "", make("h2", "", "Set-up"), make("p", "", `${game.result[0]} Go through the ` +
+        "game with the buttons or the arrow keys, or pick a turning point. What a turn has " +
+        "changed is marked in yellow, with a heavy outline.")));
+    part("chart").replaceChildren(...drawChart(game, chart, turnsBegun(), goToTurn));
+    part("slider").value = turnsBegun();
+    [...part("tabs").children].forEach((tab, index) => (tab.ariaPressed = game.charts[index] === chart));
+    for (const id of ["first", "turn-back", "step-back"]) part(id).ariaDisabled = step === 0;
+    for (const id of ["last", "turn-on", "step-on"]) part(id).ariaDisabled = step === lastStep;
+    document.body.classList.toggle("at-start", step === 0);
+    document.body.classList.toggle("at-end", step === lastStep);
+  }
+
+  function goToStep(number, byStep = true) {
+    [step, isByStep] = [Math.max(0, Math.min(number, lastStep)), byStep];
+    show();
+  }
+
+  function goToTurn(number) {
+    goToStep(ends[Math.max(0, Math.min(number, ends.length - 1))], false);
+  }
+
+  const jumpTo = go => () => {
+    go();
+    scrollTo(0, 0);
+    document.querySelector("aside").scrollTo(0, 0);
+  };
+  const moves = {
+    "first": () => goToTurn(0),
+    "turn-back": () => goToTurn(turnsBegun() - 1),
+    "step-back": () => goToStep(step - 1),
+    "step-on": () => goToStep(step + 1),
+    "turn-on": () => goToTurn(ends.includes(step) ? turnsBegun() + 1 : turnsBegun()),
+    "last": () => goToStep(lastStep, false),
+  };
+  for (const [id, move] of Object.entries(moves)) part(id).onclick = move;
+  document.onkeydown = event => {
+    if (event.target === part("slider") || event.altKey || event.ctrlKey || event.metaKey) return;
+    const unit = event.shiftKey ? "step" : "turn";
+    const id = {ArrowLeft: `${unit}-back`, ArrowRight: `${unit}-on`, Home: "first", End: "last"}[event.key];
+    if (!id) return;
+    event.preventDefault();
+    moves[id]();
+  };
+  part("slider").max = game.turns.length;
+  part("slider").oninput = () => goToTurn(Number(part("slider").value));
+  part("tabs").replaceChildren(...game.charts.map(each => button("", () => {
+    chart = each;
+    show();
+  }, each.title)));
+  part("reasons").checked = game.showsReasons;
+  part("reasons").onchange = () => document.body.classList.toggle("with-reasons", part("reasons").checked);
+  part("reasons").onchange();
+  part("reasons-switch").hidden = !game.turns.some(turn => turn.steps.some(each => each.why.length));
+
+  const turningPoints = game.turningPoints.map((point, index) => button(
+    "moment", jumpTo(() => goToTurn(point.turn + 1)), make("span", "letter", letter(index)),
+    make("span", "", make("b", "", `Turn ${game.turns[point.turn].turn}. ${point.change} `), point.cause)));
+  part("turning-points").replaceChildren(make("div", "", make("h2", "", "Turning points"),
+    turningPoints.length ? turningPoints : make("p", "", "No single turn changed much."),
+    game.charts.map(each => each.about && make("p", "small", each.about))));
+  part("result").replaceChildren(drawResult(game));
+  showHeading(game);
+  for (const id of ["controls", "course", "turning-points", "result"]) part(id).hidden = false;
+
+  const linked = game.turns.findLastIndex(turn => location.hash === `#turn=${turn.turn}`);
+  goToTurn(startAtEnd ? game.turns.length : linked + 1);
+  return number => jumpTo(() => goToStep(number));
+}
+
+function drawResult(game) {
+  const [headline, ...more] = game.result;
+  const seats = game.standings.map(({seat, score, role, parts}) => make("div", "",
+    make("div", "heading", badge(game, seat),
+      make("h3", "", game.seats[seat].name, role && `, ${role}`), make("b", "", score)),
+    parts.map(([label, points]) => make("div", "part", make("span", "", label), make("span", "", points)))));
+  return make("div", "", make("h2", "", headline), more.length > 0 && make("p", "", more.join(" ")),
+    make("div", "standings", seats));
+}

@@ -1,0 +1,47 @@
+"""Fixtures that open pages in a real browser, wide and at the width of a phone."""
+
+import os
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+NASTY = "</script><img src=x onerror=alert(1)>"
+BROWSER = next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not BROWSER and not os.environ.get("CI"):
+        pytest.skip("needs Chromium or Chrome on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=BROWSER)
+
+
+@contextmanager
+def watched_page(browser, width, offline):
+    """Afterwards, checks that nothing went wrong or stuck out."""
+    page = browser.new_page(viewport={"width": width, "height": 800}, offline=offline)
+    trouble = []
+    for event in ("pageerror", "dialog", "requestfailed"):
+        page.on(event, lambda what: trouble.append(what))
+    yield page
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    page.close()
+    assert trouble == []
+
+
+@pytest.fixture(params=[1200, 360], ids=["desktop", "phone"])
+def visit(browser, request):
+    """Opens a file offline."""
+    with watched_page(browser, request.param, offline=True) as page:
+
+        def open_file(path, fragment=""):
+            page.goto(Path(path).resolve().as_uri() + fragment)
+            return page
+
+        yield open_file
