@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from simkit.api.changes import *
     from simkit.api.database import *
     from simkit.api.environments import *
+    from simkit.api.playing import *
     from simkit.api.projects import *
     from simkit.api.runs import *
     from simkit.api.strategies import *
@@ -24,6 +25,7 @@ else:
         "authoring",
         "database",
         "runs",
+        "playing",
         "changes",
         "balancing",
         "strategies",

@@ -19,6 +19,7 @@ from simkit.runner.resume import resume_run
 from simkit.runner.settings import RunnerSettings
 from simkit.store.db_path import DEFAULT_DB
 from simkit.store.export import export
+from simkit.store.people import people_results
 from simkit.store.reader import OUTCOME_COLUMNS, StoredRun, list_runs, open_run
 from simkit.store.user_sql import user_sql_as_frame
 from simkit.store.writer import delete_run
@@ -223,6 +224,13 @@ class Store:
     def run(self, name_or_id: str | int | None = None) -> Run:
         """Return the run that has this `name_or_id`, or the latest if none is given."""
         return Run(self.db, name_or_id)
+
+    def people(self) -> pl.DataFrame:
+        """Return a row for each game that a person has finished with `play`, in any run.
+
+        It has their seat, score and share of the win, and their numbers of hints and take-backs.
+        """
+        return people_results(self.db)
 
     def sql(self, query: str) -> pl.DataFrame:
         """Return the rows of a DuckDB `query` over the views. It cannot change the database."""

@@ -20,6 +20,7 @@ from simkit.bots.scripted import ScriptedBot
 from simkit.bots.search import SearchBot
 from simkit.engine.game import Game, Model
 from simkit.engine.view import Bot
+from simkit.errors import BadInput
 from simkit.names import counted
 
 # The names by which users ask for the two bots that every game has.
@@ -30,6 +31,10 @@ SEARCH = "search"
 DEFAULT_GUIDE = "expert"
 DEFAULT_ITERATIONS = 80
 DEFAULT_ROUNDS = 5
+
+PLAYED_BY_A_PERSON = (
+    "a person played in that run, so bots cannot play it again. `simkit play` adds games to it."
+)
 
 
 class RandomSpec(Model):
@@ -211,6 +216,21 @@ class AdvisedSpec(Model):
         return AdvisedBot(self.bot.make(game), AdviceFilter(self.advice, self.side, game.features))
 
 
+class PersonSpec(Model):
+    """Stands in a line-up for the person who played that seat with `play`."""
+
+    kind: Literal["person"] = "person"
+
+    @property
+    def about(self) -> str:
+        """A sentence that describes the player to users."""
+        return "A person, who played in a browser."
+
+    def make(self, game: Game) -> Bot:
+        """Raise `BadInput`, as no bot can play `game` in a person's place."""
+        raise BadInput(PLAYED_BY_A_PERSON)
+
+
 BotSpec = Annotated[
     RandomSpec
     | ScriptSpec
@@ -218,7 +238,8 @@ BotSpec = Annotated[
     | LearnedSpec
     | LearnedSearchSpec
     | PythonSpec
-    | AdvisedSpec,
+    | AdvisedSpec
+    | PersonSpec,
     Field(discriminator="kind"),
 ]
 AdvisedSpec.model_rebuild()

@@ -16,6 +16,7 @@ from simkit.plan.bot_lookup import python_spec
 from simkit.plan.experiment import LogLevel
 from simkit.plan.game_lookup import GameFile, find_game, read_game_file
 from simkit.plan.outcome import Outcome
+from simkit.plan.person import Person
 from simkit.plan.rounds import Judging, Round
 from simkit.processes import reload_users_code
 
@@ -119,6 +120,7 @@ class Plan(Model):
         outcomes: How each party wins, unless it is each seat for itself by the best score.
         rounds: If hands are stacked or choices forced, the rounds that make up the `games`.
         judging: What `judge` was asked and has worked out, if this is its run.
+        person: The person who has a seat, and their games, if `play` made the run.
     """
 
     game: str
@@ -139,6 +141,7 @@ class Plan(Model):
     outcomes: list[Outcome] = Field(default=[], exclude_if=lambda outcomes: not outcomes)
     rounds: list[Round] = Field(default=[], exclude_if=lambda rounds: not rounds)
     judging: Judging | None = Field(default=None, exclude_if=lambda judging: judging is None)
+    person: Person | None = Field(default=None, exclude_if=lambda person: person is None)
 
     def with_rounds(self, *rounds: Round) -> "Plan":
         """Return a copy whose games are those of `rounds`. Only the first may be ordinary."""

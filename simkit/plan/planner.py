@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from simkit.bots.specs import BotSpec
+from simkit.bots.specs import PLAYED_BY_A_PERSON, BotSpec
 from simkit.engine.game import Game, Party, RuleSet
 from simkit.errors import BadInput, errors_prefixed
 from simkit.files.validation import validate
@@ -171,6 +171,8 @@ def plan_for_rerun(plan: Plan, games: int | None, seed: int | None) -> Plan:
             plan's.
         seed: A new seed, or None to keep the plan's.
     """
+    if plan.person:
+        raise BadInput(PLAYED_BY_A_PERSON)
     given = {"games": games, "seed": seed}
     changes = {key: value for key, value in given.items() if value is not None}
     validate(Experiment, {"game": plan.game, **changes})

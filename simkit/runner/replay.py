@@ -18,6 +18,7 @@ from simkit.engine.view import View
 from simkit.errors import BadInput, Fault, SimkitError
 from simkit.runner.local_workers import call_with_worker
 from simkit.runner.worker import Worker
+from simkit.store.chunk import Seating
 from simkit.store.event_codes import FORCED
 from simkit.store.reader import StoredRun
 
@@ -93,9 +94,7 @@ class Replay:
         self.specs = [run.plan.bots[name] for name in seating.bots]
         self.variant = run.plan.variants[seating.variant_no].name
         self.outcome = run.plan.outcome(len(seating.bots), seating.level)
-        self.bots = list(seating.bots)
-        if seating.level:
-            self.bots.append(f"{seating.level} {AUTOMATA}")
+        self.bots = names_of_players(seating)
         self.game, self._bans = worker.game_and_bans(seating)
         self._log = Log(full=True, narrating=True)
         dealer = worker.interventions.dealer(game_no, self.deal, self.game)
@@ -190,6 +189,11 @@ class Replay:
         if self.run.plan.game_file:
             message += " `simkit check` on the game's file may say more."
         return SimkitError(message)
+
+
+def names_of_players(seating: Seating) -> list[str]:
+    """Return the name of the bot in each seat of `seating`, and then that of any automata."""
+    return [*seating.bots, f"{seating.level} {AUTOMATA}"] if seating.level else list(seating.bots)
 
 
 def _play_again(game_no: int, worker: Worker) -> tuple[list[tuple[int, int]], str | None]:

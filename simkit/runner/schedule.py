@@ -44,7 +44,8 @@ class Schedule:
     Every line-up plays deals 1, 2, 3 and on, each in every distinct seating and variant. The
     line-ups take turns, in rounds of equally many games, so that a run is a fair sample wherever it
     stops. The last round is cut to the deals that each line-up still needs. A plan's own
-    `rounds` can have each of these games played several times running.
+    `rounds` can have each of these games played several times running. A person must
+    never meet a deal twice, so a plan that has one lists the deal and seating of each game.
 
     Args:
         plan: The plan of the run.
@@ -76,10 +77,10 @@ class Schedule:
         # These arrays have an entry for each seating. The first counts its line-up's seat orders.
         order_counts = np.array([len(orders[seating.line_up - 1]) for seating in self.seatings])
         self._deals_per_round = lcm(*map(len, orders)) // order_counts
-        self._plan_rounds = plan.rounds
+        self._plan_rounds, self._person = plan.rounds, plan.person
         scheduled = sum(each.games // each.tries for each in plan.rounds) or plan.games
         deals = -(-scheduled // (len(orders) * variants * order_counts))  # rounded up
-        self.games = plan.games if plan.rounds else int(deals.sum())
+        self.games = plan.games if plan.rounds or plan.person else int(deals.sum())
 
         # A round has a column for each game: its seating, and which of that seating's deals it is.
         seating = np.repeat(np.arange(len(order_counts)), self._deals_per_round)
@@ -100,6 +101,10 @@ class Schedule:
 
     def slice(self, start: int, stop: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Return the index in `seatings`, and the deal, of games `start + 1` to `stop`."""
+        if self._person:
+            played = [(game.seating, game.deal) for game in self._person.games[start:stop]]
+            seatings, deals = np.array(played, np.int64).reshape(-1, 2).T
+            return seatings, deals
         scheduled = np.arange(start, stop)
         if self._plan_rounds:
             _, scheduled, _ = locate(self._plan_rounds, scheduled)

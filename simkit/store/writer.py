@@ -55,8 +55,10 @@ class Writer:
             self._stored_event_codes = {code for (code,) in event_rows}
             return int(rows("SELECT games_done FROM stored_runs")[0][0])
 
-    def append(self, chunks: Sequence[Chunk]) -> None:
+    def append(self, chunks: Sequence[Chunk], grown: Plan | None = None) -> None:
         """Store `chunks`, which are the run's next games in order, in one transaction.
+
+        If they go beyond the run's plan, `grown` is the plan that has them too.
 
         Raises:
             RunChangedElsewhere: Another command has deleted the run or added games to it.
@@ -78,6 +80,11 @@ class Writer:
             move_rows.append({"variant_no": variant, "code": code, **move._asdict()})
         event_rows = [self._event_codes.decode(code) for code in sorted(new_events)]
         with open_to_write(self.path, MID_RUN_LOCK_WAIT_SECONDS) as connection:
+            if grown:
+                connection.execute(
+                    "UPDATE stored_runs SET config = ?, games_planned = ? WHERE run_id = ?",
+                    [grown.model_dump_json(), grown.games, self.run_id],
+                )
             self._update_games_done(
                 connection, chunks[0].start, sum(chunk.games for chunk in chunks)
             )

@@ -24,13 +24,15 @@ def known_scores(state: State, you: int | None) -> list[int | None]:
     return [each.pop() if len(each) == 1 else None for each in scores]
 
 
-def known_move(narrator: Narrator, state: State, action: int) -> Move | None:
-    """Return `action`, which is about to be taken in `state`, as the narrator's reader sees it.
+def known_move(narrator: Narrator, state: State, action: int, you: int | None) -> Move | None:
+    """Return `action`, which is about to be taken in `state`, as the seat `you` sees it.
+
+    The game's `narrator` says how much that is. For None, nothing is hidden.
 
     Returns:
         The move, with "a card" for each card that they do not see, or None if they see nothing.
     """
-    game, you = narrator.game, narrator.you
+    game = narrator.game
     move = game.describe(action)
     if you is None or you == state.seat:
         return move

@@ -17,6 +17,7 @@ from simkit.table.frames import Data, Frames
 from simkit.table.reasons import reasons_in_words
 from simkit.table.rendering import render_page, seats_data
 from simkit.table.result import result_sentences, standings
+from simkit.table.review import Review
 from simkit.table.story import Story
 
 GENERATOR_TAG = b'<meta name="generator" content="simkit replay">'
@@ -36,13 +37,15 @@ def write_replay_page(replay: Replay, path: Path, shows_reasons: bool) -> None:
         replace_all({path: page})
 
 
-def replay_data(replay: Replay) -> Data:
-    """Play `replay` through, and return all that its page shows."""
+def replay_data(replay: Replay, you: int | None = None) -> Data:
+    """Play `replay` through, and return all that its page shows. It calls the seat `you` "you"."""
     game, state, outcome = replay.game, replay.state, replay.outcome
-    story = Story(game, state, None)
+    story = Story(game, state, you, tells_all=True)
     narrator = story.narrator
     learned = None if outcome.for_score else find_learned(game, replay.run.plan.bots)
     chances = Chances(game, learned[1], outcome) if learned else None
+    person = replay.run.plan.person
+    review = Review(replay, person) if person else None
     frames = Frames(narrator)
     scores: list[list[int]] = []
     moves: list[tuple[int, Move]] = []
@@ -55,6 +58,8 @@ def replay_data(replay: Replay) -> Data:
         told = story.begin(action)
         if chances:
             chances.look(view)
+        if review:
+            review.look(view, action, told)
         if view.legal.size > 1:
             reasoning = reasoning_of(replay.specs[view.seat], view, action)
             told.why = reasons_in_words(reasoning, narrator, story.seen)
@@ -86,7 +91,13 @@ def replay_data(replay: Replay) -> Data:
         "turns": turns,
         "charts": charts,
         "turningPoints": course.turning_points(),
-        "result": [*result_sentences(state, outcome, narrator), *course.ahead_since()],
+        "result": [
+            *result_sentences(state, outcome, narrator),
+            *course.ahead_since(),
+            *(review.help_given() if review else []),
+        ],
+        "costly": review.costly_moves(narrator) if review else None,
+        "you": you,
         "standings": standings(state, narrator, moves, scores),
     }
 

@@ -43,7 +43,8 @@ class Story:
     Args:
         game: The game, with its rule set and party.
         state: The game in progress.
-        you: The seat whose knowledge the story keeps to, or None to tell everything.
+        you: The seat of the person who reads, or None for an onlooker.
+        tells_all: Whether to tell everything, and not only what that seat knows.
 
     Attributes:
         narrator: Puts the game into words.
@@ -52,18 +53,19 @@ class Story:
         scores: The scores now, with None for one that the reader does not know.
     """
 
-    def __init__(self, game: Game, state: State, you: int | None) -> None:
+    def __init__(self, game: Game, state: State, you: int | None, tells_all: bool) -> None:
+        self._knower = None if tells_all else you
         self.narrator = game.narrator(you)
         self.steps: list[Told] = []
         self._state = state
         self._move: Move | None = None
         self.seen = self._observe()
-        self.scores = known_scores(state, you)
+        self.scores = known_scores(state, self._knower)
 
     def begin(self, action: int) -> Told:
         """Tell `action`, which is about to be taken, and return its step."""
         narrator, state = self.narrator, self._state
-        move = self._move = known_move(narrator, state, action)
+        move = self._move = known_move(narrator, state, action, self._knower)
         is_secret = narrator.is_secret(self.seen)
         if move:
             phrase = narrator.phrase(move, self.seen)
@@ -78,7 +80,7 @@ class Story:
         """Tell what came of the action, with any `notes` that the game has written in the log."""
         narrator, told = self.narrator, self.steps[-1]
         before, scores_before = self.seen, self.scores
-        self.seen, self.scores = self._observe(), known_scores(self._state, narrator.you)
+        self.seen, self.scores = self._observe(), known_scores(self._state, self._knower)
         told.then = [*notes, *narrator.consequences(self._move, before, self.seen)]
         seats_by_change: dict[str, list[int]] = {}
         for seat, (old, new) in enumerate(zip(scores_before, self.scores, strict=True)):
@@ -102,5 +104,4 @@ class Story:
         return turns
 
     def _observe(self) -> Seen:
-        you = self.narrator.you
-        return self._state.observe(NOBODY if you is None else you)
+        return self._state.observe(NOBODY if self._knower is None else self._knower)

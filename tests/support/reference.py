@@ -20,6 +20,7 @@ those and not this file.
 """
 SECTIONS = {
     "runs": "Playing games",
+    "playing": "Playing against the bots",
     "database": "Reading stored games",
     "changes": "Trying a change",
     "balancing": "Finding the change to make",

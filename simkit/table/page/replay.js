@@ -72,12 +72,20 @@ function showReplay(game, startAtEnd = false) {
     turningPoints.length ? turningPoints : make("p", "", "No single turn changed much."),
     game.charts.map(each => each.about && make("p", "small", each.about))));
   part("result").replaceChildren(drawResult(game));
+  if (game.costly) {
+    // A costly move is shown from the position in which it was chosen.
+    const costly = game.costly.moves.map(move => button("moment", jumpTo(() => goToStep(move.step - 1)),
+      make("span", "", make("b", "", `${move.cost} `), move.words)));
+    part("costly").replaceChildren(make("div", "", make("h2", "", "The costliest moves"),
+      costly.length ? costly : make("p", "", "No move clearly cost anything."),
+      make("p", "small", game.costly.about)));
+    part("costly").hidden = false;
+  }
   showHeading(game);
   for (const id of ["controls", "course", "turning-points", "result"]) part(id).hidden = false;
 
   const linked = game.turns.findLastIndex(turn => location.hash === `#turn=${turn.turn}`);
   goToTurn(startAtEnd ? game.turns.length : linked + 1);
-  return number => jumpTo(() => goToStep(number));
 }
 
 function drawResult(game) {

@@ -1,0 +1,68 @@
+"""The plan of a run in which a person has a seat."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from itertools import cycle, islice
+
+from simkit.bots.specs import BotSpec, PersonSpec
+from simkit.engine.game import AUTOMATA
+from simkit.errors import BadInput
+from simkit.names import counted, normalize_name, printable
+from simkit.plan.bot_lookup import MIXED, bot_names
+from simkit.plan.model import LineUp, Plan
+from simkit.plan.person import Person
+from simkit.runner.schedule import Schedule
+
+LONGEST_NAME = 100
+
+
+def with_person(
+    plan: Plan, person: str, names: Sequence[str], specs: dict[str, BotSpec], has_own_seed: bool
+) -> Plan:
+    """Return a copy of a plan of one party, in which a person plays with bots.
+
+    Args:
+        plan: The plan.
+        person: The person's name.
+        names: The bots for the other seats. They are repeated until the seats are full.
+        specs: The spec of each of those bots, by name.
+        has_own_seed: Whether the plan's seed was asked for, and so tells this run from others.
+
+    Raises:
+        BadInput: The name cannot be used, or the plan has several parties.
+    """
+    party, *others = plan.parties
+    if others:
+        raise BadInput("play takes one table. Give --players and --automata once each at most.")
+    if not person.strip() or len(person) > LONGEST_NAME or printable(person) != person:
+        raise BadInput(f"a person's name has 1 to {LONGEST_NAME} printable characters.")
+    taken = [AUTOMATA, MIXED, *specs, *bot_names(plan.game_class)]
+    if normalize_name(person) in map(normalize_name, taken):
+        raise BadInput(f"'{person}' is the name of a bot. Choose another for --person.")
+    rivals = list(islice(cycle(names), party.players - 1))
+    plan = plan.but(
+        bots={person: PersonSpec(), **{name: specs[name] for name in rivals}},
+        line_ups=[LineUp(bots=(person, *rivals), level=party.level)],
+        log="actions",
+        games=0,
+    )
+    incidental = {"versions"} if has_own_seed else {"versions", "seed"}
+    key = sha256(plan.model_dump_json(exclude=incidental).encode()).hexdigest()[:12]
+    return plan.but(person=Person(name=person, key=key))
+
+
+def check_seat(plan: Plan, seat: int | None) -> None:
+    """Raise `BadInput` if a `seat` is given, counted from 1, that no player of `plan` has."""
+    players = plan.parties[0].players
+    if seat is not None and seat not in range(1, players + 1):
+        raise BadInput(f"there is no seat {seat} in a game of {counted(players, 'player')}.")
+
+
+def choose_seating(plan: Plan, deal: int, seat: int | None) -> int:
+    """Return the seating of `plan` for `deal`. With no `seat`, the person takes each in turn."""
+    person, *rivals = plan.line_ups[0].bots
+    rounds, usual = divmod(deal - 1, len(rivals) + 1)
+    place = usual if seat is None else seat - 1
+    seatings = Schedule(plan).seatings
+    fitting = [index for index, each in enumerate(seatings) if each.bots[place] == person]
+    return fitting[rounds % len(fitting)]
