@@ -16,6 +16,7 @@ PLAIN_PAGES = (
     "without-the-kit",
     "large-runs",
     "learning",
+    "playing",
 )
 FEW = "--games 60 --jobs 1"
 CHALLENGE = f"{FEW} --tune-games 60"

@@ -120,6 +120,9 @@ class Picture:
     ) -> Iterator[None]:
         """Make all that a `with` block draws into one tile, which the page marks when it changes.
 
+        Draw its ground first, and then what stands on it. A tile with no shapes is an empty place,
+        which is shown only while it can be clicked.
+
         Args:
             name: What the tile is called, such as "tile 3".
             outline: The `(x, y)` of each of its corners.

@@ -12,7 +12,7 @@ from simkit.names import join_names
 MOST_TOPICS = 2
 MINOR_SHARE = 0.25  # a topic that counts for less than this share of the first is not named
 # The least share of a learned bot's preference for each way to say how sure it was.
-SURENESS = ((0.85, "It was sure of this"), (0.55, "It favoured this"), (0, "It was a close call"))
+SURENESS = ((0.85, "It is sure of this"), (0.55, "It favours this"), (0, "It is a close call"))
 
 
 def reasons_in_words(reasoning: Reasoning, narrator: Narrator, seen: Seen) -> list[str]:
@@ -33,15 +33,15 @@ def reasons_in_words(reasoning: Reasoning, narrator: Narrator, seen: Seen) -> li
     second = phrase(reasoning.runner_up)
     if reasoning.leads is None:
         sureness = next(words for least, words in SURENESS if value >= least)
-        return [*sentences, f"{sureness}. Its second choice was to {second}."]
+        return [*sentences, f"{sureness}. Its second choice is to {second}."]
     if value == other:
-        return [*sentences, f"It chose by chance, as it was just as happy to {second}."]
+        return [*sentences, f"It chooses by chance, as it is just as happy to {second}."]
     topics = join_names(_deciding_topics(reasoning.leads, narrator))
-    return [*sentences, f"What counted most was {topics}. Its second choice was to {second}."]
+    return [*sentences, f"What counts most is {topics}. Its second choice is to {second}."]
 
 
 def _narrowing(narrowing: Narrowing, narrator: Narrator) -> str:
-    left = f"left {narrowing.left} of its {narrowing.out_of} moves"
+    left = f"leaves {narrowing.left} of its {narrowing.out_of} moves"
     if isinstance(narrowing.rule, str):
         return f"It {narrowing.rule} a piece of advice, which {left}."
     return f"It has a rule about {_topic(narrowing.conditions, narrator)}, which {left}."

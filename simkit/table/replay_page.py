@@ -3,14 +3,13 @@
 from pathlib import Path
 
 from simkit.bots.explain import reasoning_of
-from simkit.engine.game import Move
 from simkit.engine.narration import Narrator, capitalised
 from simkit.engine.view import View
 from simkit.errors import BadInput
 from simkit.files.write_errors import explain_os_errors
 from simkit.files.writing import replace_all
 from simkit.report.overview import stand_in_notice
-from simkit.runner.replay import Replay
+from simkit.runner.replay import Replay, Step
 from simkit.table.chances import Chances, find_learned
 from simkit.table.course import Course, chance_chart, points_chart
 from simkit.table.frames import Data, Frames
@@ -48,7 +47,7 @@ def replay_data(replay: Replay, you: int | None = None) -> Data:
     review = Review(replay, person) if person else None
     frames = Frames(narrator)
     scores: list[list[int]] = []
-    moves: list[tuple[int, Move]] = []
+    steps: list[Step] = []
 
     def add_frame() -> None:
         frames.add(game.picture(story.seen), story.scores)
@@ -71,7 +70,7 @@ def replay_data(replay: Replay, you: int | None = None) -> Data:
         story.finish([f"{capitalised(note)}." for note in step.notes if needs_notes])
         if step.forced:
             story.steps[-1].marks.append(f"To measure it, the bot was made to take {step.forced}.")
-        moves.append((step.seat - 1, step.move))
+        steps.append(step)
         add_frame()
 
     turns = story.turns()
@@ -98,7 +97,7 @@ def replay_data(replay: Replay, you: int | None = None) -> Data:
         ],
         "costly": review.costly_moves(narrator) if review else None,
         "you": you,
-        "standings": standings(state, narrator, moves, scores),
+        "standings": standings(state, narrator, steps, scores),
     }
 
 

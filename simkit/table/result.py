@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
-from simkit.engine.game import Move
 from simkit.engine.log import NOBODY
 from simkit.engine.narration import Narrator, capitalised
 from simkit.engine.state import State, defines
 from simkit.names import counted, join_names
 from simkit.plan.outcome import Outcome
+from simkit.runner.replay import Step
 from simkit.table.frames import Data
 
 MOST_PARTS = 12
@@ -47,7 +48,7 @@ def result_sentences(end: State, outcome: Outcome, narrator: Narrator) -> list[s
 def standings(
     end: State,
     narrator: Narrator,
-    moves: Sequence[tuple[int, Move]],
+    steps: Sequence[Step],
     scores: Sequence[Sequence[int]],
 ) -> list[Data]:
     """Return the seats from best to worst, each with its score, its role and its points' sources.
@@ -55,16 +56,17 @@ def standings(
     Args:
         end: The game's last state.
         narrator: May know where the points came from.
-        moves: The seat and the move of each step.
+        steps: The steps of the game.
         scores: The scores at the start and after each step.
     """
     seen = end.observe(NOBODY)
-    by_move = _points_by_move(moves, scores)
+    by_step = _points_by_step(steps, scores)
     rows = []
     for seat in sorted(range(end.seats), key=end.rank):
         score = int(end.score(seat))
-        parts = narrator.score_parts(seen, seat) or (by_move[seat] if by_move else [])
-        parts = sorted(parts, key=lambda part: -abs(part[1]))[:MOST_PARTS]
+        parts = narrator.score_parts(seen, seat) or by_step[seat]
+        largest = sorted(parts, key=lambda part: -abs(part[1]))[:MOST_PARTS]
+        parts = [part for part in parts if part in largest]
         if parts and (rest := score - sum(points for _, points in parts)):
             parts.append(("All else", rest))
         parts = [part for part in parts if part[1]]
@@ -72,15 +74,19 @@ def standings(
     return rows
 
 
-def _points_by_move(
-    moves: Sequence[tuple[int, Move]], scores: Sequence[Sequence[int]]
-) -> list[list[tuple[str, int]]] | None:
-    """Return what each kind of move gained each seat, or None if seats score on others' moves."""
+def _points_by_step(
+    steps: Sequence[Step], scores: Sequence[Sequence[int]]
+) -> list[list[tuple[str, int]]]:
+    """Return what each kind of move gained each seat or, if seats score on others', each turn."""
+    gains = [
+        (step, seat, new - old)
+        for step, (before, after) in zip(steps, pairwise(scores), strict=True)
+        for seat, (old, new) in enumerate(zip(before, after, strict=True))
+        if new != old
+    ]
+    by_move = all(step.seat == seat + 1 for step, seat, _ in gains)
     totals = [Counter({"At the start": score}) for score in scores[0]]
-    for (actor, move), before, after in zip(moves, scores, scores[1:], strict=False):
-        for seat, (old, new) in enumerate(zip(before, after, strict=True)):
-            if new != old and seat != actor:
-                return None
-            label = f"{move.action.replace('_', ' ')} {move.card or ''}".strip()
-            totals[seat][capitalised(label)] += new - old
+    for step, seat, gain in gains:
+        move = f"{step.move.action.replace('_', ' ')} {step.move.card or ''}".strip()
+        totals[seat][capitalised(move) if by_move else f"Turn {step.turn}"] += gain
     return [[part for part in each.items() if part[1]] for each in totals]

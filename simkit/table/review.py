@@ -55,9 +55,9 @@ class Review:
         agreed = self._choices - len(self._disputed)
         return {
             "about": f"The bot {name} would have made {agreed} of the "
-            f"{counted(self._choices, 'choice')} in the same way. Each of the others was played "
-            "on many times beside its own, with the hidden cards and the luck drawn anew. The "
-            "costs are its estimates.",
+            f"{counted(self._choices, 'choice')} in the same way. Where it differs, both moves were "
+            "played on many times, with the hidden cards and the luck drawn anew. The costs are "
+            "its estimates.",
             "moves": [self._describe(decision, narrator) for decision in costliest],
         }
 

@@ -29,7 +29,7 @@ def test_a_replay_of_fungi_from_set_up_to_result(visit):
     assert page.locator("#table .card.changed").count() == 3
     assert not page.is_visible(".why")
     page.check("#reasons")
-    assert "Its second choice was to " in page.inner_text(".why")
+    assert "Its second choice is to " in page.inner_text(".why")
     for key, title in [("ArrowRight", "Turn 2"), ("ArrowLeft", "Turn 1"), ("Home", "Set-up")]:
         page.keyboard.press(key)
         assert page.inner_text("#told h2").startswith(title)

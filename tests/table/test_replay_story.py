@@ -51,7 +51,7 @@ def test_cards_that_the_rules_clear_away_are_not_put_down_to_a_player(game, opti
 def test_reasons_name_no_feature(game, rules, bot):
     data = data_of(simkit.run(game, bot, games=1, set=rules, jobs=1))
     reasons = " ".join(why for step in steps_of(data) for why in step["why"])
-    assert "What counted most was" in reasons
+    assert "What counts most is" in reasons
     assert not re.search(r"_|\d\.\d", reasons)
 
 

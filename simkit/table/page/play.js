@@ -85,6 +85,7 @@ function drawChoices() {
 
 function showStory() {
   const turns = game.turns.map(turn => drawTurn(game, turn)).reverse();
+  part("story").scrollTop = 0;
   const earlier = turns.splice(game.seats.length);
   part("told").replaceChildren(make("div", "", turns,
     earlier.length > 0 && make("details", "earlier", make("summary", "", "Earlier turns"), earlier),

@@ -91,10 +91,12 @@ function drawBoard({now, steadyTiles, activate}) {
       [right, bottom] = [Math.max(right, x + 3), Math.max(bottom, y + 3)];
     }
   }
-  const shapes = [...now.shapes, ...now.tiles.flatMap(tile => tile.shapes)].map(shapeOf);
+  // Outlines go over a tile's ground, which is drawn first, but under its pieces.
+  const grounds = [...now.shapes, ...now.tiles.flatMap(tile => tile.shapes.slice(0, 1))].map(shapeOf);
+  const pieces = now.tiles.flatMap(tile => tile.shapes.slice(1)).map(shapeOf);
   const svg = makeSvg("svg", {
     viewBox: [left, top, right - left, bottom - top].join(" "), "aria-label": "The board",
-  }, ...shapes, ...marks, ...targets);
+  }, ...grounds, ...marks, ...targets, makeSvg("g", {"pointer-events": "none"}, ...pieces));
   svg.style.minWidth = `${now.leastWidth}px`;
   const board = make("div", "", svg);
   board.id = "board";
