@@ -13,7 +13,6 @@ from simkit.names import counted
 
 # A longer pile shows how many it has of each card, and not their order.
 MOST_SHOWN_IN_ORDER = 8
-MOST_SHOWN_FACE_DOWN = 3
 CHOICES = "choices"  # the entry of an observation that is there while seats choose together
 SECRET_CHOICE = "Chosen in secret"
 
@@ -63,17 +62,13 @@ def draw_picture(seen: dict[str, Any], declared: TableClass) -> Picture:
 
 def _as_area(zone: _Zone) -> Area:
     title, part = _heading(zone.name), zone.part
-    if part.seen_by == "nobody":
-        # A seat may have been shown some of these, but an onlooker has no use for a whole deck.
-        known = [card for card in zone.cards if card != UNKNOWN]
-        shown = known if len(known) <= MOST_SHOWN_FACE_DOWN else []
-        return Area(title, shown, zone.seat, "pile", len(zone.cards) - len(shown))
     cards = [card for card in zone.cards if card != UNKNOWN]
     face_down = len(zone.cards) - len(cards)
     if part.seen_by == "owner":
         return Area(title, cards, zone.seat, "hand", face_down)
     is_long = part.ordered and len(cards) > MOST_SHOWN_IN_ORDER
-    return Area(title, cards, zone.seat, "pile" if is_long else "row", face_down)
+    is_pile = is_long or part.seen_by == "nobody"
+    return Area(title, cards, zone.seat, "pile" if is_pile else "row", face_down)
 
 
 def _as_fact(value: Any) -> int | str:

@@ -8,14 +8,13 @@ from simkit.engine.simulator import deal_game
 from simkit.engine.view import View
 from simkit.errors import SimkitError
 from simkit.plan.model import Plan
-from simkit.report.overview import stand_in_notice
 from simkit.runner.replay import names_of_players
 from simkit.runner.schedule import Schedule
 from simkit.table.adviser import find_adviser, view_of
 from simkit.table.choices import list_choices
 from simkit.table.frames import Data, Frames
 from simkit.table.reasons import reasons_in_words
-from simkit.table.rendering import seats_data
+from simkit.table.rendering import heading_data, seats_data
 from simkit.table.saved_game import SavedGame
 from simkit.table.story import Story
 
@@ -132,9 +131,7 @@ class LiveGame:
         changes = "; ".join(plan.variants[0].changes)
         notices = [game.about, changes and f"Changes to the game: {changes}."]
         data = {
-            "title": game.title,
-            "subtitle": f"you are in seat {self._you + 1} of {len(players)}",
-            "notices": [*filter(None, notices), *stand_in_notice(plan)],
+            **heading_data(plan, f"you are in seat {self._you + 1} of {len(players)}", notices),
             "seats": seats_data(narrator, players, plan.outcome(*game.party).teams),
             "you": self._you,
             **frames.data(),

@@ -8,6 +8,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from simkit.engine.narration import Narrator, capitalised
 from simkit.engine.picture import SEAT_COLOURS
 from simkit.names import printable
+from simkit.plan.model import Plan
+from simkit.report.overview import stand_in_notice
 from simkit.table.frames import Data
 
 
@@ -18,6 +20,16 @@ def render_page(title: str, replay: Data | None) -> bytes:
     )
     template = environment.get_template("page.html.jinja")
     return template.render(title=printable(title), replay=as_printable(replay)).encode()
+
+
+def heading_data(plan: Plan, subtitle: str, notices: Sequence[str]) -> Data:
+    """Return the title of a game of `plan`, its `subtitle` and its `notices`, naming stand-ins."""
+    stand_ins = stand_in_notice(plan)
+    return {
+        "title": plan.declared.title,
+        "subtitle": f"{subtitle}, with stand-ins made up for simkit" if stand_ins else subtitle,
+        "notices": [*filter(None, notices), *stand_ins],
+    }
 
 
 def seats_data(narrator: Narrator, players: Sequence[str], teams: Sequence[int]) -> list[Data]:

@@ -8,13 +8,12 @@ from simkit.engine.view import View
 from simkit.errors import BadInput
 from simkit.files.write_errors import explain_os_errors
 from simkit.files.writing import replace_all
-from simkit.report.overview import stand_in_notice
 from simkit.runner.replay import Replay, Step
 from simkit.table.chances import Chances, find_learned
 from simkit.table.course import Course, chance_chart, points_chart
 from simkit.table.frames import Data, Frames
 from simkit.table.reasons import reasons_in_words
-from simkit.table.rendering import render_page, seats_data
+from simkit.table.rendering import heading_data, render_page, seats_data
 from simkit.table.result import result_sentences, standings
 from simkit.table.review import Review
 from simkit.table.story import Story
@@ -81,10 +80,9 @@ def replay_data(replay: Replay, you: int | None = None) -> Data:
     course = Course(turns, chances_by_turn, scores_by_turn, state, outcome, narrator)
     if learned and chances_by_turn:
         charts.insert(0, chance_chart(chances_by_turn, learned[0], bool(_changes(replay))))
+    subtitle = f"game {replay.game_no} of run '{replay.run.name}'"
     return {
-        "title": game.title,
-        "subtitle": f"game {replay.game_no} of run '{replay.run.name}'",
-        "notices": _notices(replay),
+        **heading_data(replay.run.plan, subtitle, _notices(replay)),
         "seats": seats_data(narrator, replay.bots, outcome.teams),
         **frames.data(),
         "turns": turns,
@@ -114,4 +112,4 @@ def _notices(replay: Replay) -> list[str]:
         notices.append("This game is not in the run, which stopped before it. It was played anew.")
     if changes := _changes(replay):
         notices.append(f"Changes to the game: {'; '.join(changes)}.")
-    return [*notices, *stand_in_notice(plan)]
+    return notices

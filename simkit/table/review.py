@@ -52,12 +52,11 @@ class Review:
         """Return the moves that cost most, in the words of `narrator`, and how they were found."""
         replay, name = self._replay, self._adviser.name
         costliest = MoveJudge(replay.game, replay.outcome, self._adviser).costliest(self._disputed)
-        agreed = self._choices - len(self._disputed)
+        agreed, choices = self._choices - len(self._disputed), counted(self._choices, "choice")
         return {
-            "about": f"The bot {name} would have made {agreed} of the "
-            f"{counted(self._choices, 'choice')} in the same way. Where it differs, both moves were "
-            "played on many times, with the hidden cards and the luck drawn anew. The costs are "
-            "its estimates.",
+            "about": f"The bot {name} would have made {agreed} of the {choices} in the same way. "
+            "Where it differs, both moves were played on many times, with the hidden cards and "
+            "the luck drawn anew. The costs are its estimates.",
             "moves": [self._describe(decision, narrator) for decision in costliest],
         }
 

@@ -64,7 +64,8 @@ function activate(element, target) {
 
 function drawChoices() {
   const hinted = game.choices[game.hint?.choice];
-  const draw = choice => button(choice === hinted ? "choice hinted" : "choice", () => choose(choice), choice.words);
+  const draw = choice =>
+    button(choice === hinted ? "choice hinted" : "choice", () => choose(choice), choice.words);
   if (selected) {
     const showAll = () => {
       selected = null;
