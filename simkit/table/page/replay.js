@@ -10,6 +10,8 @@ function showReplay(game, startAtEnd = false) {
     const turn = game.turns[turnsBegun() - 1];
     const before = !turn ? 0 : isByStep ? step - 1 : turn.start;
     showTable(game, step, before, turn?.seat);
+    const seats = part("seats"), active = seats.querySelector(".active");
+    if (active) seats.scrollTop = active.offsetTop - seats.offsetTop;
     part("told").replaceChildren(turn ? drawTurn(game, turn, isByStep ? step - turn.start : undefined)
       : make("div", "", make("h2", "", "Set-up"), make("p", "", `${game.result[0]} Go through the ` +
         "game with the buttons or the arrow keys, or pick a turning point. What a turn has " +
