@@ -124,10 +124,12 @@ class PilzfestNarrator(Narrator):
             return f"trade {counted(values.trade_cards_cost, 'card')} for {gain}"
         if action == "lay_tile":
             return f"lay the {seen['tile_turned_up']['colour']} tile {_place(seen, details)}"
-        if action in ("use_effect", "decline_effect") and "effect" in details:
-            effect = f'{card}\'s effect "{str(details["effect"]).replace("_", " ")}"'
+        if action in ("use_effect", "decline_effect"):
+            effect = str(details["effect"]).replace("_", " ")
             where = f" on tile {details['tile']}" if "tile" in details else ""
-            return f"{action.removesuffix('_effect')} {effect}{where}"
+            rest = [f" ({key} {details[key]})" for key in details if key not in ("effect", "tile")]
+            verb = action.removesuffix("_effect")
+            return f'{verb} the effect "{effect}" of {card}{where}{"".join(rest)}'
         if action in PHRASES:
             owner = int(details.get("owner", 0)) - 1
             whose = "its own" if seen["seat"] == owner != self.you else self.whose(owner)
