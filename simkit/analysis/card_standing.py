@@ -11,12 +11,9 @@ def width() -> pl.Expr:
     return pl.coalesce(excess, worth)
 
 
-def leans_out_of_line() -> pl.Expr:
-    """Return an expression for whether a card is on the line, with its estimate beyond it."""
-    is_beyond = pl.col("excess").abs() > pl.col("threshold")
-    return ((pl.col("verdict") == "unsure") & pl.col("settled") & is_beyond).fill_null(False)
-
-
 def needs_edit() -> pl.Expr:
-    """Return an expression for whether a card is surely or probably out of line."""
-    return pl.col("verdict").is_in(OUT_OF_LINE).fill_null(False) | leans_out_of_line()
+    """Return an expression for whether a card is out of line, or on the line and probably so."""
+    verdict = pl.col("verdict")
+    is_beyond = pl.col("excess").abs() > pl.col("threshold")
+    leans_out = (verdict == "unsure") & pl.col("settled") & is_beyond
+    return (verdict.is_in(OUT_OF_LINE) | leans_out).fill_null(False)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from simkit.analysis.card_standing import leans_out_of_line, width
+from simkit.analysis.card_standing import width
 from simkit.analysis.cards import cards_of, deck_for
 from simkit.errors import BadInput
 from simkit.plan.model import Plan
@@ -206,8 +206,8 @@ def _round_size(plan: Plan, left: float) -> int:
 def _in_doubt(verdicts: pl.DataFrame, cards: Sequence[str], few: float) -> dict[str, float]:
     """Return those of `cards` about which more games would tell most, each with its need of them.
 
-    They are the unsettled ones. Once those are `few`, the ones on the line that lean beyond it join
-    them, as a few more games may give those a verdict.
+    They are the unsettled ones. Once those are `few`, the ones on the line join them, as a few
+    more games may give those a verdict.
     """
     named = verdicts.filter(pl.col("card").is_in(cards), ~pl.col("passed_on"))
     verdict, threshold = pl.col("verdict"), pl.col("threshold")
@@ -215,7 +215,8 @@ def _in_doubt(verdicts: pl.DataFrame, cards: Sequence[str], few: float) -> dict[
     # A card that has never come up has neither a width nor, in the end, a verdict.
     may_come_up = verdict.is_not_null() | (pl.col("deals_dealt") > 0) | (pl.sum("deals_dealt") == 0)
     unsettled = named.filter(has_no_verdict, (width() > threshold).fill_null(may_come_up))
-    leaning = named.filter(leans_out_of_line(), width() > threshold / 3)
-    doubtful = pl.concat([unsettled, leaning]) if len(unsettled) <= few else unsettled
+    is_near = pl.col("excess").abs() > threshold / 2
+    on_the_line = named.filter(verdict == "unsure", "settled", is_near, width() > threshold / 3)
+    doubtful = pl.concat([unsettled, on_the_line]) if len(unsettled) <= few else unsettled
     need = (width() / threshold).clip(1 / MOST_NEED, MOST_NEED).fill_null(MOST_NEED) ** 2
     return dict(doubtful.group_by("card").agg(need.max().round(3)).sort("card").rows())
