@@ -60,12 +60,20 @@ def _fit_curves(
         peers = (say > 0) & (group == group[card])
         peers[card] = False
         if peers.sum() >= FEWEST_PEERS:
-            terms = min(len(set(price[peers])), 3 if peers.sum() >= PEERS_FOR_A_PARABOLA else 2)
-            powers, roots = np.vander(price, terms), np.sqrt(say[peers])
+            powers, roots = np.vander(price, _terms(price[peers])), np.sqrt(say[peers])
             weights = powers[card] @ np.linalg.pinv(powers[peers] * roots[:, None]) * roots
             matrix[card, peers] = -weights
             judged[card] = weights @ weights <= MOST_LEVERAGE
     return matrix, judged
+
+
+def curve_through(prices: Floats, effects: Floats) -> np.polynomial.Polynomial:
+    """Fit one curve to the `effects` of some peers by their `prices`, to draw it."""
+    return np.polynomial.Polynomial.fit(prices, effects, _terms(prices) - 1)
+
+
+def _terms(prices: Floats) -> int:
+    return min(len(set(prices)), 3 if len(prices) >= PEERS_FOR_A_PARABOLA else 2)
 
 
 def significance_verdicts(excess: Floats, error: Floats, threshold: float) -> list[str | None]:

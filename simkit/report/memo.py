@@ -1,4 +1,4 @@
-"""The memo that opens a report: the findings in plain sentences, and what is still unsure."""
+"""The memo on one run: its findings in plain sentences, and what is still unsure."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ INCONCLUSIVE_ADVICE = (
 
 @dataclass(frozen=True)
 class Memo:
-    """The summary of one run at the top of a report. Its fields are keys of `report.json`.
+    """The summary of one run. Its fields are keys of `report.json`.
 
     Attributes:
         played: Sentences on what was played, and by whom.

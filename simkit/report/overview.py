@@ -18,6 +18,16 @@ MOST_CHANGES_NAMED = 8
 
 def overview(run: StoredRun) -> list[str]:
     """Return sentences on what `run` played: its games, bots, variants and stand-ins."""
+    return [*describe_run(run), *stand_in_notice(run.plan), *warnings_about(run)]
+
+
+def warnings_about(run: StoredRun) -> list[str]:
+    """Return a line for each way in which the game or the bots of `run` may mislead."""
+    return [*undeclared_outcome(run), *bot_warnings(run)]
+
+
+def describe_run(run: StoredRun) -> list[str]:
+    """Return sentences on the games, the bots and the variants of `run`."""
     plan = run.plan
     game = plan.declared
     lines = [plan.about] if plan.about else []
@@ -36,6 +46,12 @@ def overview(run: StoredRun) -> list[str]:
         lines.append(f"The run is unfinished: {run.games_planned:,} games were planned.")
     elif run.games_done < plan.games and plan.minutes:
         lines.append(f"Its time budget cut it short of {plan.games:,} games.")
+    return lines + describe_changes(plan)
+
+
+def describe_changes(plan: Plan) -> list[str]:
+    """Return a sentence for each variant of `plan` that changes the rules, the base included."""
+    lines = []
     for variant in plan.variants:
         is_base = variant.name == BASE
         if changes := list(variant.changes):
@@ -43,7 +59,7 @@ def overview(run: StoredRun) -> list[str]:
                 changes[MOST_CHANGES_NAMED:] = [f"{len(changes) - MOST_CHANGES_NAMED} more"]
             lead = "Changes to the shipped game" if is_base else f"Variant {variant.name} has"
             lines.append(f"{lead}: {'; '.join(changes)}.")
-    return [*lines, *stand_in_notice(plan), *undeclared_outcome(run), *bot_warnings(run)]
+    return lines
 
 
 def _bots(plan: Plan) -> list[str]:
@@ -102,8 +118,18 @@ def sheet_note(plan: Plan, sheet: str, rows: Sequence[Row], command: str) -> str
     return note
 
 
-def stand_in_notice(plan: Plan) -> list[str]:
-    """Return one line that names the stand-ins in `plan`, or no line if it has none."""
+def stand_in_notice(*plans: Plan) -> list[str]:
+    """Return one line that names the stand-ins in `plans`, or no line if they have none."""
+    parts = list(dict.fromkeys(part for plan in plans for part in _stand_ins(plan)))
+    if not parts:
+        return []
+    return [
+        f"Stand-ins, made up for simkit and not the publisher's: {join_names(parts)}. "
+        "Findings that rest on them need not hold for the printed game."
+    ]
+
+
+def _stand_ins(plan: Plan) -> list[str]:
     game = plan.declared
     # If several variants have stand-ins in a sheet, the first variant's counts are used.
     counts = {
@@ -119,9 +145,4 @@ def stand_in_notice(plan: Plan) -> list[str]:
     ]
     if has_automata and game.stand_in_automata:
         parts.append(game.stand_in_automata)
-    if not parts:
-        return []
-    return [
-        f"Stand-ins, made up for simkit and not the publisher's: {join_names(parts)}. "
-        "Findings that rest on them need not hold for the printed game."
-    ]
+    return parts

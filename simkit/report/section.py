@@ -148,7 +148,48 @@ class HeatMap:
     cells: dict[tuple[str, str], tuple[float, float]]
 
 
-Chart = IntervalChart | LineChart | HeatMap
+class PricedCard(NamedTuple):
+    """One point of a price chart.
+
+    Attributes:
+        name: The card's name.
+        price: Its price.
+        worth: What it is worth.
+        category: One of the names in the chart's legend.
+        is_named: Whether its name is written beside the chart.
+    """
+
+    name: str
+    price: float
+    worth: float
+    category: str
+    is_named: bool
+
+
+@dataclass(frozen=True)
+class PriceChart:
+    """A chart of what cards are worth against what they cost.
+
+    Attributes:
+        title: What the chart shows, as a headline.
+        x_label: What the price is.
+        y_label: What the worth measures.
+        legend: The names of the categories of card.
+        cards: The points.
+        curve: The usual worth at each of some prices, from the lowest to the highest.
+        tolerance: How far a shaded band reaches on each side of the curve.
+    """
+
+    title: str
+    x_label: str
+    y_label: str
+    legend: Legend
+    cards: list[PricedCard]
+    curve: list[tuple[float, float]]
+    tolerance: float
+
+
+Chart = IntervalChart | LineChart | HeatMap | PriceChart
 
 
 class OpenQuestion(NamedTuple):
@@ -162,6 +203,11 @@ class OpenQuestion(NamedTuple):
     description: str
     games_factor: float
 
+    @property
+    def subject(self) -> str:
+        """What is unsure, which is the part of the description before its colon."""
+        return self.description.partition(":")[0]
+
 
 @dataclass(frozen=True)
 class Section:
@@ -173,7 +219,7 @@ class Section:
         method: How the figures were measured.
         tables: The figures.
         charts: Its charts, which the terminal does not show.
-        memo: The paragraphs that it adds to the memo at the top of a report.
+        memo: Its main findings, which go into the run's memo.
         open_questions: What more games would settle.
     """
 

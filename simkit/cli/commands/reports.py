@@ -58,10 +58,11 @@ def report(
     """
     from simkit.api.database import Store
     from simkit.cli.json_output import print_json
+    from simkit.report.render.report_files import read_opening
     from simkit.report.render.terminal import print_lines
 
     page = Store(db).report(runs or [], out, threshold)
     if as_json:
         print_json({"page": page})
     else:
-        print_lines(f"Open {page}")
+        print_lines(*read_opening(page).lines(), "", f"Open {page}")

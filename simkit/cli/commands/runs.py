@@ -40,7 +40,7 @@ def demo(
     """
     from simkit.api.runs import demo
     from simkit.cli.progress import progress_bar
-    from simkit.report.cards.advice import list_edits
+    from simkit.report.render.report_files import read_opening
     from simkit.report.render.terminal import print_lines
 
     db = out / DEFAULT_DB
@@ -48,10 +48,7 @@ def demo(
         result = demo(out, games=games, seed=seed, jobs=jobs, progress=progress)
     for played in result.runs:
         print_lines(f"Run '{played.name}': {played.games:,} games. {played.stored.plan.about}")
-    for played in result.runs:
-        if edits := list_edits(played.stored):
-            print_lines("", f"Cards that are out of line in {played.stored.plan.declared.title}:")
-            print_lines(*(f"  {edit}" for edit in edits))
+    print_lines("", *read_opening(result.page).lines())
     next_command = f"simkit show cards {result.runs[0].name}{db_flag(db)}"
     print_lines("", f"Open {result.page}", f"Or ask for more: {next_command}")
 

@@ -45,10 +45,10 @@ def card_advice(run: StoredRun, measured: Measurements) -> dict[str, str]:
     """Return a paragraph for each card that needs an edit in `run`, the worst first, by its name.
 
     Args:
-        run: A run of `judge`.
+        run: The run. Only one of `judge` has edits to name.
         measured: Its topic `cards`.
     """
-    frame, edits = measured.frame, measured.more_frames["edits"]
+    frame = measured.frame
     several = frame.n_unique(["players", "level"]) > 1
     off = frame.filter(needs_edit())
     worst = off.sort(-pl.col("excess").abs() / pl.col("threshold"), "card").unique(
@@ -61,16 +61,10 @@ def card_advice(run: StoredRun, measured: Measurements) -> dict[str, str]:
     for row in worst.to_dicts():
         sentences = [_describe_excess(row, run, several), describe_why(row) or NO_ONE_CAUSE]
         if suggestion := suggestions.get(row["card"]):
-            checks = edits.filter(card=row["card"]).to_dicts()
+            checks = measured.more_frames["edits"].filter(card=row["card"]).to_dicts()
             sentences.append(_describe_edit(suggestion, [row | check for check in checks], several))
         advice[row["card"]] = " ".join(filter(None, sentences))
     return advice
-
-
-def list_edits(run: StoredRun) -> list[str]:
-    """Return a line for each edit that `judge` suggests in `run`."""
-    suggestions = run.plan.judging.suggestions if run.plan.judging else []
-    return [f"{edit.card}: change {_describe_change(edit)}." for edit in suggestions]
 
 
 def _describe_excess(row: Row, run: StoredRun, names_party: bool) -> str:
@@ -104,13 +98,14 @@ def describe_why(row: Row) -> str:
     return " ".join(sentences)
 
 
-def _describe_change(edit: Suggestion) -> str:
+def describe_change(edit: Suggestion) -> str:
+    """Say what `edit` changes, as in "its cost from 2 to 3"."""
     old, new = (f"'{cell}'" if isinstance(cell, str) else cell for cell in (edit.old, edit.new))
     return f"its {edit.column} from {old} to {new}"
 
 
 def _describe_edit(edit: Suggestion, checks: Sequence[Row], names_party: bool) -> str:
-    text = f"Change {_describe_change(edit)}."
+    text = f"Change {describe_change(edit)}."
     results = []
     for row in checks:
         if row["after_excess"] is not None:

@@ -1,6 +1,6 @@
 """The charts of the cards' excess and worth."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from simkit.report.cards.measures import words_for
 from simkit.report.cards.verdicts import count_out_of_line
@@ -18,7 +18,7 @@ def card_charts(rows: Sequence[Row], has_prices: bool) -> list[IntervalChart]:
 
     `has_prices` says whether they are judged by their prices, or only against one another.
     """
-    threshold, words = rows[0]["threshold"], words_for(rows[0])
+    words = words_for(rows[0])
     with_effect = [row for row in rows if row["win_edge"] is not None]
     judged = sorted(
         (row for row in with_effect if row["excess"] is not None), key=lambda row: -row["excess"]
@@ -38,9 +38,7 @@ def card_charts(rows: Sequence[Row], has_prices: bool) -> list[IntervalChart]:
         ]
         yardstick = "its price" if has_prices else "the other cards"
         x_label = f"{unit.name.capitalize()} beyond {yardstick}, with 95% interval"
-        tolerance = (
-            float(f"{unit.scale * threshold:.2g}") if unit.in_points else round(100 * threshold, 2)
-        )
+        tolerance = _tolerance(rows[0])
         charts.append(
             IntervalChart(
                 f"{start}, {headline}", x_label, "Card", "fair", LEGEND, estimates, tolerance
@@ -61,6 +59,41 @@ def card_charts(rows: Sequence[Row], has_prices: bool) -> list[IntervalChart]:
         legend = Legend(unsure="worth")
         charts.append(IntervalChart(title, x_label, "Card", "an average card", legend, estimates))
     return charts
+
+
+def furthest_chart(
+    games: Mapping[str, Sequence[Row]], most: int, names_games: bool
+) -> IntervalChart:
+    """Chart the excess of the cards that are furthest out of line.
+
+    Args:
+        games: The cards that need an edit, the worst first, by the title of their game. Those
+            that are measured in another unit than the first are left out.
+        most: The number of cards that there is room for.
+        names_games: Whether to put each game's title above its cards.
+    """
+    first = next(iter(games.values()))[0]
+    unit = unit_of(first)
+    alike = {title: rows for title, rows in games.items() if unit_of(rows[0]).name == unit.name}
+    shown = {title: rows[: max(most // len(alike), 1)] for title, rows in alike.items()}
+    estimates = [
+        _estimate(
+            row, row["verdict"], "excess", "excess_low", "excess_high"
+        )._replace(group=title if names_games else "")
+        for title, rows in shown.items()
+        for row in rows
+    ]
+    tolerances = {_tolerance(row) for rows in shown.values() for row in rows}
+    x_label = f"{unit.name.capitalize()} more than a fair card brings, with 95% interval"
+    tolerance = tolerances.pop() if len(tolerances) == 1 else 0
+    title = "The cards that are furthest from fair"
+    return IntervalChart(title, x_label, "Card", "fair", LEGEND, estimates[:most], tolerance)
+
+
+def _tolerance(row: Row) -> float:
+    unit = unit_of(row)
+    threshold: float = unit.scale * row["threshold"]
+    return float(f"{threshold:.2g}") if unit.in_points else round(threshold, 2)
 
 
 def _estimate(row: Row, category: str, *keys: str) -> Estimate:

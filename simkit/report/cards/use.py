@@ -30,6 +30,22 @@ def use_table(rows: Sequence[Row], run: StoredRun) -> Table:
     return Table(USE_COLUMNS if has_wins else USE_COLUMNS[:-1], rows, caption)
 
 
+def describe_use(row: Row) -> str:
+    """Say what becomes of the card of `row` in play, or return '' if that is not known."""
+    phrases = {
+        "taken_share": "taken {}% of the times that it is offered",
+        "played_share": "played by {}% of those who get it",
+        "held_share": "left in hand by {}%",
+    }
+    known = [
+        text.format(round(100 * row[key])) for key, text in phrases.items() if row[key] is not None
+    ]
+    sentences = [f"It is {join_names(known)}."] if known else []
+    if row["played_at"] is not None:
+        sentences.append(f"On average it is played {row['played_at']:.0%} of the way into a game.")
+    return " ".join(sentences)
+
+
 def use_method(run: StoredRun) -> str:
     """Return sentences on how the use of the cards in `run` was counted, each after a space."""
     if not run.sampled_games:

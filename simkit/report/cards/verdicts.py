@@ -36,7 +36,7 @@ def verdict_table(rows: Sequence[Row]) -> Table:
     in_points = columns.number("In points", "excess_points", "+z.1f")
     table_columns = (
         columns.text("Card", "card"),
-        Column("Verdict", lambda row: _shown_verdict(row) or UNKNOWN, is_text=True),
+        Column("Verdict", lambda row: shown_verdict(row) or UNKNOWN, is_text=True),
         columns.text("Holds", "holds"),
         columns.number("Excess", "excess", unit.spec, unit.scale),
         columns.interval("excess_low", "excess_high", unit.spec, unit.scale),
@@ -51,14 +51,15 @@ def verdict_table(rows: Sequence[Row]) -> Table:
     return Table(table_columns, rows, f"{caption}, in points" if unit.in_points else caption)
 
 
-def _shown_verdict(row: Row) -> str | None:
+def shown_verdict(row: Row) -> str | None:
+    """Return the verdict of `row`, telling a card on the line from one that needs more games."""
     verdict: str | None = row["verdict"]
     return ON_THE_LINE if verdict == "unsure" and row["settled"] else verdict
 
 
 def _with_verdict(rows: Sequence[Row], verdict: str) -> list[Row]:
     """Return the cards that got `verdict`, those furthest out of line first."""
-    chosen = [row for row in rows if _shown_verdict(row) == verdict]
+    chosen = [row for row in rows if shown_verdict(row) == verdict]
     return sorted(chosen, key=lambda row: -abs(row["excess"] or 0))
 
 

@@ -11,22 +11,28 @@ from typing import Any
 
 import matplotlib
 import numpy as np
+from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
+from rich.cells import cell_len
 
 from simkit.names import printable
-from simkit.report.section import Chart, Estimate, HeatMap, IntervalChart, LineChart
+from simkit.report.render.fonts import font_families
+from simkit.report.render.svg import POINT_ID, as_svg
+from simkit.report.section import Chart, Estimate, HeatMap, IntervalChart, LineChart, PriceChart
 
 # Okabe and Ito's colours, each with a shape of its own, for readers who cannot tell them apart.
 # The first four are in the order of the fields of `Legend`.
 MARKS = (("#D55E00", "^"), ("#0072B2", "v"), ("#009E73", "s"), ("#666666", "o"))
 MORE_MARKS = (("#CC79A7", "D"), ("#E69F00", "P"), ("#56B4E9", "X"), ("#000000", "*"))
-WIDTH = 5.8
+WIDTH = 5.4
 LINE_HEIGHT = 0.21
 FRAME_HEIGHT = 1.9
 LONGEST_LABEL = 26
+NAME_HEIGHT = 0.06  # as a share of the height of a price chart
+BAND = "#e3eee3"
 MOST_CELLS_LABELLED = 12
 STYLE: dict[Any, Any] = {
     "font.size": 10,
@@ -47,7 +53,17 @@ STYLE: dict[Any, Any] = {
 def draw_png(chart: Chart) -> bytes:
     """Draw `chart`, and return the content of its PNG file."""
     with draw_canvas(chart) as canvas:
-        pixels = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
+        return _as_png(canvas)
+
+
+def draw_png_and_svg(chart: Chart, name: str) -> tuple[bytes, Markup]:
+    """Draw `chart`, and return its PNG file and its element for a page, in which `name` is unique."""
+    with draw_canvas(chart) as canvas:
+        return _as_png(canvas), as_svg(canvas.figure, chart, name)
+
+
+def _as_png(canvas: FigureCanvasAgg) -> bytes:
+    pixels = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
     file = io.BytesIO()
     pixels.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(file, "png")
     return file.getvalue()
@@ -56,8 +72,9 @@ def draw_png(chart: Chart) -> bytes:
 @contextmanager
 def draw_canvas(chart: Chart) -> Iterator[FigureCanvasAgg]:
     """Draw `chart` and yield its canvas. The charts' style is in force inside the block."""
-    with matplotlib.rc_context(STYLE), warnings.catch_warnings():
-        # A name in a script that the font lacks is still whole in the table below the chart.
+    fonts = {"font.family": font_families(frozenset(repr(chart)))}
+    with matplotlib.rc_context(STYLE | fonts), warnings.catch_warnings():
+        # A name in a script that no font here has is still whole in the page and in the tables.
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure()
         axes = figure.subplots()
@@ -68,9 +85,11 @@ def draw_canvas(chart: Chart) -> Iterator[FigureCanvasAgg]:
                 height = _draw_lines(axes, chart)
             case HeatMap():
                 height = _draw_heat_map(axes, chart)
+            case PriceChart():
+                height = _draw_prices(axes, chart)
         for label in (axes.xaxis.label, axes.yaxis.label):
             label.set_text("\n".join(map(printable, label.get_text().split("\n"))))
-        title = fill(printable(chart.title), 52)
+        title = fill(printable(chart.title), _letters_in(48, chart.title))
         figure.set_size_inches(WIDTH, height + LINE_HEIGHT * title.count("\n"))
         figure.suptitle(title, x=0.01, ha="left", fontweight="bold", fontsize=11)
         handles, labels = axes.get_legend_handles_labels()
@@ -115,7 +134,7 @@ def _draw_intervals(axes: Axes, chart: IntervalChart) -> float:
         placed.append((line, estimate))
         line += 1
     if chart.tolerance:
-        axes.axvspan(-chart.tolerance, chart.tolerance, color="#eef3ee", zorder=0)
+        axes.axvspan(-chart.tolerance, chart.tolerance, color=BAND, zorder=0)
     references = [
         (estimate.reference, y - 0.5, y + 0.5)
         for y, estimate in placed
@@ -187,9 +206,62 @@ def _draw_heat_map(axes: Axes, chart: HeatMap) -> float:
     return FRAME_HEIGHT + 0.4 + size * (0.38 if size <= MOST_CELLS_LABELLED else LINE_HEIGHT)
 
 
+def _draw_prices(axes: Axes, chart: PriceChart) -> float:
+    """Draw `chart` on `axes`, and return the height in inches that it needs."""
+    prices, usual = np.array(chart.curve).T
+    band = (usual - chart.tolerance, usual + chart.tolerance)
+    axes.fill_between(prices, *band, color=BAND, linewidth=0, label="fair range")
+    axes.plot(prices, usual, color="black", linewidth=1, label="price curve")
+    xs = _spread_out([card.price for card in chart.cards])
+    for category, (colour, marker) in zip(chart.legend, MARKS, strict=True):
+        label = category
+        for index, card in enumerate(chart.cards):
+            if card.category == category:
+                point = {"color": colour, "markersize": 5, "label": label, "zorder": 3}
+                axes.plot(xs[index], card.worth, marker, gid=f"{POINT_ID}{index}", **point)
+                label = ""
+    # The names stand in a column beside the chart, where they cannot hide a point or one another.
+    named = sorted((c.worth, x, c.name) for x, c in zip(xs, chart.cards, strict=True) if c.is_named)
+    bottom, top = axes.get_ylim()
+    heights = _keep_apart([(worth - bottom) / (top - bottom) for worth, _, _ in named], NAME_HEIGHT)
+    for (worth, x, name), height in zip(named, heights, strict=True):
+        axes.text(1.04, height, _shorten(name, 18), transform=axes.transAxes, va="center", size=9)
+        line = {"arrowstyle": "-", "color": "#999999", "linewidth": 0.6, "shrinkA": 0}
+        axes.annotate("", (x, worth), (1.03, height), textcoords="axes fraction", arrowprops=line)
+    axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
+    axes.locator_params("x", nbins=6, integer=True)
+    axes.grid()
+    return 4.8
+
+
+def _spread_out(prices: list[float]) -> list[float]:
+    """Move cards of one price a little to each side, so that their points do not pile up."""
+    room = 0.5 * np.diff(np.unique(prices)).min()
+    return [
+        price + room * ((prices[:index].count(price) + 0.5) / prices.count(price) - 0.5)
+        for index, price in enumerate(prices)
+    ]
+
+
+def _keep_apart(heights: list[float], gap: float) -> list[float]:
+    """Move some rising `heights` from 0 to 1 until there is `gap` between each and the next."""
+    moved: list[float] = []
+    for index, height in enumerate(heights):
+        lowest = moved[-1] + gap if moved else 0
+        highest = 1 - gap * (len(heights) - 1 - index)
+        moved.append(min(max(height, lowest), highest))
+    return moved
+
+
+def _letters_in(width: int, text: str) -> int:
+    """Return how many letters like those of `text` fit in `width`. A Chinese one takes two."""
+    return width * len(text) // cell_len(text) if cell_len(text) > len(text) else width
+
+
 def _shorten(label: str, longest: int = LONGEST_LABEL) -> str:
     """Cut the middle out of a label that has more than `longest` characters."""
     label = printable(label)
+    longest = _letters_in(longest, label)
     if len(label) <= longest:
         return label
     half = longest // 2

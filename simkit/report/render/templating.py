@@ -5,9 +5,11 @@ from base64 import b64encode
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from simkit.names import printable
+
+COMMAND = re.compile(r"`((?:simkit |-)[\w .:=-]+)`")
 
 
 def render(name: str, **values: object) -> bytes:
@@ -28,7 +30,18 @@ def _environment(is_html: bool) -> Environment:
     )
     environment.filters["base64"] = lambda content: b64encode(content).decode()
     environment.filters["code"] = lambda text: Markup(printable(text))
+    environment.filters["prose"] = _as_page_prose if is_html else _as_markdown_prose
     return environment
+
+
+def _as_page_prose(text: str) -> Markup:
+    """Escape a paragraph, and mark the commands and flags that it has in backticks as code."""
+    return Markup(COMMAND.sub(r"<code>\1</code>", str(escape(printable(text)))))
+
+
+def _as_markdown_prose(text: str) -> Markup:
+    pieces = enumerate(COMMAND.split(text))
+    return Markup("".join(f"`{p}`" if index % 2 else _as_markdown_text(p) for index, p in pieces))
 
 
 def _as_page_text(value: object) -> object:

@@ -12,6 +12,7 @@ from simkit.names import counted
 from simkit.report.cards import advice
 from simkit.report.cards.charts import card_charts
 from simkit.report.cards.measures import has_prices, method, words_for
+from simkit.report.cards.price_chart import price_charts
 from simkit.report.cards.use import explain_unknown_use, use_method, use_table
 from simkit.report.cards.verdicts import (
     count_out_of_line,
@@ -36,6 +37,9 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     section = write_up_verdicts(run, measured)
     traits, uses = (_by_party(measured.more_frames[name]) for name in ("traits", "card_use"))
     shown_traits = [rows for rows in traits if worth_showing(rows)]
+    by_price = [
+        chart for rows in _by_party(measured.frame) for chart in price_charts(rows, run.cards)
+    ]
     return replace(
         section,
         findings=[*section.findings, *map(trait_finding, traits), *explain_unknown_use(uses, run)],
@@ -45,7 +49,7 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
             *map(trait_table, shown_traits),
             *(use_table(rows, run) for rows in uses),
         ],
-        charts=[*section.charts, *map(trait_chart, shown_traits)],
+        charts=[*section.charts, *map(trait_chart, shown_traits), *by_price],
     )
 
 

@@ -50,14 +50,11 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
         if any(outcome.cooperative for outcome in outcomes):
             return Section(TITLE, [NO_SEATS])
         return Section(TITLE, ["This run has no games without the automata to judge by."])
-
-    def sides(rows: pl.DataFrame) -> list[Row]:
-        named = (_as_side(row, run.plan.outcome(row["players"])) for row in rows.to_dicts())
-        return [row for row in named if row]
-
-    rows = sides(frame)
+    rows = _sides(run, frame)
     by_count = base_first(frame, next(iter(run.plan.bots))).partition_by("players")
-    groups = [[sides(each) for each in count.partition_by("variant", "bot")] for count in by_count]
+    groups = [
+        [_sides(run, each) for each in count.partition_by("variant", "bot")] for count in by_count
+    ]
     for_score = rows[0]["for_score"]
     method = DECLARED_METHOD if outcomes else METHOD
     return Section(
@@ -65,10 +62,45 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
         [_finding(group) for count in groups for group in count],
         SCORE_METHOD if for_score else method,
         [_table(rows)],
-        [_chart(sides(count)) for count in by_count],
+        [_chart(_sides(run, count)) for count in by_count],
         memo=[_memo(count) for count in groups],
         open_questions=[] if for_score else imprecise_shares("The seats' chances", rows),
     )
+
+
+def in_short(run: StoredRun, frame: pl.DataFrame) -> dict[int, str]:
+    """Say in a sentence how fair the seats are, for each number of players in `frame`.
+
+    `frame` has rows of one variant of `run`. The figures are those of the run's first bot.
+    """
+    sentences = {}
+    for count in base_first(frame, next(iter(run.plan.bots))).partition_by("players"):
+        first, *others = (_sides(run, each) for each in count.partition_by("bot"))
+        players = first[0]["players"]
+        sentences[players] = f"With {players} players, {_short_finding(first, others)}."
+    return sentences
+
+
+def _short_finding(seats: Sequence[Row], other_bots: Sequence[Sequence[Row]]) -> str:
+    if seats[0]["inconclusive"]:
+        return f"that cannot be told, as {MOSTLY_UNDECIDED}"
+    others = [row for rows in other_bots for row in rows if not row["inconclusive"]]
+    if not (unfair := _unfair_seats(seats)):
+        exception = ", but for some bots one is" if _unfair_seats(others) else ""
+        return f"no {_noun(seats)} is clearly ahead{exception}"
+    row = _furthest_from_fair(unfair)
+    side = side_of_fair(row, LEGEND)
+    result = f"winning {percent(row['value'])} of games where {100 * row['fair']:.3g}% is fair"
+    if row["for_score"]:
+        result = f"with {_describe_value(row)} where {row['fair']:z.{decimals_for([row])}f} is fair"
+    holds = all(side_of_fair(each, LEGEND) == side for each in others if each["seat"] == row["seat"])
+    name = "the first player" if row["name"] == "seat 1" else row["name"]
+    return f"{name} is {side}, {result}{'' if holds else ', but not for every bot'}"
+
+
+def _sides(run: StoredRun, rows: pl.DataFrame) -> list[Row]:
+    named = (_as_side(row, run.plan.outcome(row["players"])) for row in rows.to_dicts())
+    return [row for row in named if row]
 
 
 def _as_side(row: Row, outcome: Outcome) -> Row | None:

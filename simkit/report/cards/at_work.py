@@ -1,0 +1,98 @@
+"""Telling of a game that shows a card at work."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from simkit.analysis.card_examples import card_examples
+from simkit.engine.game import Party
+from simkit.names import counted
+from simkit.report.section import Row
+from simkit.report.words import join_names
+from simkit.store.db_path import db_flag
+from simkit.store.reader import StoredRun
+
+MOST_TURNS_TOLD = 8
+HELD = "held"  # the event of a card that is in hand when the game ends
+
+
+@dataclass(frozen=True)
+class GameAtWork:
+    """One game in which a player had a card.
+
+    Attributes:
+        game_no: The game's number in its run.
+        setting: A sentence on who had the card, and how they did.
+        turns: What happened to the card, with a line for each turn in which anything did.
+        command: The command that replays the whole game.
+    """
+
+    game_no: int
+    setting: str
+    turns: list[str]
+    command: str
+
+
+def games_at_work(run: StoredRun) -> dict[str, GameAtWork]:
+    """Return a game of `run` for each card that a player had, by the card's name."""
+    examples = card_examples(run)
+    if examples is None:
+        return {}
+    told = {}
+    for row in examples.games.to_dicts():
+        steps = examples.steps.filter(card=row["card"])
+        turns = [_describe_turn(turn.to_dicts()) for turn in steps.partition_by("turn")]
+        turns = list(filter(None, turns))
+        if len(turns) > MOST_TURNS_TOLD + 1:
+            turns[MOST_TURNS_TOLD:] = [f"It comes up in {len(turns) - MOST_TURNS_TOLD} more turns."]
+        if HELD in steps["events"].explode():
+            turns.append("At the end, it is in hand.")
+        command = f"simkit replay {run.run_id} {row['game_no']}{db_flag(run.path)}"
+        told[row["card"]] = GameAtWork(row["game_no"], _describe_setting(row, run), turns, command)
+    return told
+
+
+def _describe_setting(row: Row, run: StoredRun) -> str:
+    party = Party(row["players"], row["level"])
+    result = "finished"
+    if run.plan.outcome(*party).can_be_lost:
+        result = {0: "did not win, ending", 1: "won"}.get(row["win_share"], "shared the win")
+    return (
+        f"In this game for {party}, seat {row['seat']} ({row['bot']}) had the card, and {result} "
+        f"with {counted(row['score'], 'point')}."
+    )
+
+
+def _describe_turn(steps: Sequence[Row]) -> str:
+    """Say what happens to a card in the `steps` of one turn, or return '' if nothing does."""
+    events = [event for step in steps for event in step["events"] if event != HELD]
+    if not steps[0]["turn"]:
+        # The log does not keep the order of what happens in one step, but dealing comes first.
+        events.sort(key=lambda event: event != "dealt")
+        return f"Set-up: it is {_in_words(events)}." if events else ""
+    own = [
+        step
+        for step in steps
+        if step["action"] and (step["about"] == step["card"] or set(step["events"]) - {HELD})
+    ]
+    sentences = []
+    if own:
+        sentences.append(f"The player chooses {join_names(_name_moves(own))}.")
+    if events:
+        sentences.append(f"It is {_in_words(events)}.")
+    scored = [step for step in own if step["score_before"] is not None]
+    if gain := sum(step["score"] - step["score_before"] for step in scored):
+        sentences.append(f"Their score {'rises' if gain > 0 else 'falls'} by {abs(gain)}.")
+    return f"Turn {steps[0]['turn']}: {' '.join(sentences)}" if sentences else ""
+
+
+def _name_moves(steps: Sequence[Row]) -> list[str]:
+    """Quote each move once, with its card only if that is another one."""
+    moves = []
+    for step in steps:
+        other = f" {step['about']}" if step["about"] not in (None, step["card"]) else ""
+        moves.append(f"\u201c{step['action'].replace('_', ' ')}{other}\u201d")
+    return list(dict.fromkeys(moves))
+
+
+def _in_words(events: Sequence[str]) -> str:
+    return join_names([event.replace("_", " ") for event in dict.fromkeys(events)])

@@ -1,0 +1,196 @@
+"""Short answers to the questions that a designer asks first about a game.
+
+Each function here takes `most`, the number of things that an answer may list.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from simkit.analysis.variants import base_first
+from simkit.names import counted
+from simkit.report.cards.catalogue import NO_VERDICT, CardEntry
+from simkit.report.cards.verdicts import ON_THE_LINE
+from simkit.report.document.runs import ReportedGame, ReportedRun
+from simkit.report.section import Row
+from simkit.report.topics import seats
+from simkit.report.units import decimals_for
+from simkit.report.words import MOSTLY_UNDECIDED, describe_party, join_names, who_wins
+
+FIRST_TOPICS = ("cards", "seats", "roles", "automata", "difficulty", "pace")
+STILL_OPEN = "open"  # stands in for a topic, as the last answer has none
+HOW_TO_GET_EDITS = "For edits, run `simkit judge` and report on its run."
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One answer at the top of a report.
+
+    Attributes:
+        question: What it answers.
+        topic: The topic that has the details.
+        text: The answer, or what is left to say after `cards`.
+        cards: A sentence on each card that should change, by the anchor of the card's entry.
+    """
+
+    question: str
+    topic: str
+    text: str
+    cards: dict[str, str] = field(default_factory=dict)
+
+
+def answers_for(game: ReportedGame, cards: Sequence[CardEntry], most: int) -> list[Answer]:
+    """Return the answers that the runs of `game` give. `cards` is its list of cards."""
+    answers = [
+        Answer("Is it fair?", "seats", _fairness(game, most)),
+        _changes(game, cards, most),
+        Answer("How do the roles do?", "roles", _roles(game)),
+        Answer("How hard is the automata?", "automata", _automata(game, most)),
+        Answer("How hard is it?", "difficulty", _difficulty(game, most)),
+        Answer("How long is a game?", "pace", _length(game, most)),
+    ]
+    answers = [answer for answer in answers if answer.text or answer.cards]
+    if not answers or len(game.runs) == 1:
+        answers += _other_answers(game, most)
+    return [*answers, Answer("What is still open?", STILL_OPEN, _still_open(game, cards, most))]
+
+
+def _changes(game: ReportedGame, cards: Sequence[CardEntry], most: int) -> Answer:
+    off = [card for card in cards if card.needs_edit]
+    named = {card.anchor: card.change for card in off[:most]}
+    sentences = []
+    if left := len(off) - len(named):
+        verb = "needs" if left == 1 else "need"
+        sentences.append(f"{counted(left, 'more card' if named else 'card')} {verb} a change.")
+    if cards and not off:
+        sentences.append(_describe_no_change(cards))
+    is_judged = any(run.stored.plan.judging for run in game.main_runs)
+    if off and not is_judged:
+        sentences.append(HOW_TO_GET_EDITS)
+    elif any(not card.edit for card in off[:most]):
+        sentences.append("Where no edit is named, none was found.")
+    elif cards and not is_judged and any(card.verdict != "fair" for card in cards):
+        sentences.append("`simkit judge` plays until the cards are settled, and finds edits.")
+    return Answer("Which cards should change?", "cards", " ".join(sentences), named)
+
+
+def _describe_no_change(cards: Sequence[CardEntry]) -> str:
+    if all(card.row["inconclusive"] for card in cards):
+        return f"That cannot be told, as {MOSTLY_UNDECIDED}."
+    if all(card.row["excess"] is None for card in cards):
+        return "These games cannot tell."
+    fair = sum(card.verdict == "fair" for card in cards)
+    return f"None is shown to be too strong or too weak. Surely fair: {fair} of {len(cards)}."
+
+
+def _fairness(game: ReportedGame, most: int) -> str:
+    by_players: dict[int, str] = {}
+    for run in game.runs_on("seats"):
+        by_players = seats.in_short(run.stored, run.base_rows("seats")) | by_players
+    return " ".join(by_players[players] for players in sorted(by_players)[: most or 1])
+
+
+def _roles(game: ReportedGame) -> str:
+    charts = [chart for run in game.runs_on("roles") for chart in run.sections["roles"].charts]
+    return f"{charts[0].title}." if charts else ""
+
+
+def _automata(game: ReportedGame, most: int) -> str:
+    if not (runs := game.runs_on("automata")):
+        return ""
+    frame = runs[0].base_rows("automata")
+    players = min(frame["players"])
+    frame = frame.filter(players=players, inconclusive=False)
+    if frame.is_empty():
+        return f"That cannot be told, as {MOSTLY_UNDECIDED}."
+    bots = frame.group_by("bot").agg(pl.mean("win_share")).sort("win_share", "bot")["bot"]
+    best = frame.filter(bot=bots[-1]).sort("win_share", "level", descending=True)[: max(most, 2)]
+    wins = [f"{_in_100(row)} against {row['level']}" for row in best.to_dicts()]
+    wins[0] = wins[0].replace(" ", " games in 100 ", 1)
+    who = f"the best bot ({bots[-1]})" if len(bots) > 1 else f"the bot {bots[-1]}"
+    text = f"{'Solo' if players == 1 else f'With {players} players'}, {who} wins {join_names(wins)}."
+    worst = best.select("level").join(frame.filter(bot=bots[0]), "level", maintain_order="left")
+    if len(bots) > 1 and len(worst) == len(best) and most > 1:
+        text += f" The weakest wins {join_names([_in_100(row) for row in worst.to_dicts()])}."
+    return text
+
+
+def _in_100(row: Row) -> str:
+    return f"{100 * row['win_share']:.0f}"
+
+
+def _difficulty(game: ReportedGame, most: int) -> str:
+    if not (runs := game.runs_on("difficulty")):
+        return ""
+    sentences = []
+    for party in runs[0].base_rows("difficulty").partition_by("players", "level")[: most or 1]:
+        for_score = runs[0].stored.plan.outcome(*party["players", "level"].row(0)).for_score
+        row = party.sort("score" if for_score else "win_share", "bot").row(-1, named=True)
+        result = f"wins {_in_100(row)} games in 100"
+        if for_score:
+            result = f"scores {row['score']:z.{decimals_for([row])}f} points"
+        if row["inconclusive"]:
+            result += f", but {MOSTLY_UNDECIDED}"
+        bot = f"the best bot ({row['bot']})" if len(party) > 1 else row["bot"]
+        sentences.append(
+            f"With {describe_party(row)}, played by {bot}, {who_wins(row['players'])} {result}."
+        )
+    return " ".join(sentences)
+
+
+def _length(game: ReportedGame, most: int) -> str:
+    by_players: dict[int, Row] = {}
+    for run in game.runs_on("pace"):
+        rows = base_first(run.base_rows("pace"), next(iter(run.stored.plan.bots))).to_dicts()
+        for row in sorted(rows, key=lambda row: row["level"] is not None):
+            by_players.setdefault(row["players"], row)
+    rows = [dict(by_players[players]) for players in sorted(by_players)[: most or 1]]
+    if not rows:
+        return ""
+    first, *others = rows
+    lengths = [f"{counted(round(first['turns']), 'turn')} in all with {describe_party(first)}"]
+    lengths += [f"{row['turns']:.0f} with {row['players']}" for row in others]
+    is_capped = any(2 * row["capped"] > row["games"] for row in rows)
+    return f"About {join_names(lengths)}.{' The cap on rounds cuts games off.' * is_capped}"
+
+
+def _other_answers(game: ReportedGame, most: int) -> list[Answer]:
+    """Answer the other questions that the runs were made for, with a finding or a headline."""
+    answers: dict[str, Answer] = {}
+    for run in game.main_runs:
+        for topic, section in run.sections.items():
+            headlines = [f"{chart.title}." for chart in section.charts[:1]]
+            lines = section.memo[: most // 2] or headlines
+            if lines and most and topic not in (*FIRST_TOPICS, "skill"):
+                answers.setdefault(topic, Answer(section.title, topic, " ".join(lines)))
+    return list(answers.values())
+
+
+def _still_open(game: ReportedGame, cards: Sequence[CardEntry], most: int) -> str:
+    sentences = [line for run in game.main_runs for line in _doubts_about(run)]
+    verdicts = Counter(card.verdict for card in cards)
+    if unsure := verdicts["unsure"]:
+        sentences.append(f"More games are needed to judge {counted(unsure, 'card')}.")
+    if close := verdicts[ON_THE_LINE]:
+        sentences.append(f"{counted(close, 'card')} {'is' if close == 1 else 'are'} borderline.")
+    if unjudged := verdicts[NO_VERDICT]:
+        sentences.append(f"There is no verdict on {counted(unjudged, 'card')}.")
+    for topic in FIRST_TOPICS[1:]:
+        for run in game.runs_on(topic)[:1]:
+            sentences += [f"{each.subject}." for each in run.sections[topic].open_questions]
+    if not game.runs_on("cards"):
+        sentences.append("No run here judges the cards.")
+    if len(game.main_runs) < len(game.runs):
+        sentences.append("Runs under other rules are left out of these answers.")
+    return " ".join(list(dict.fromkeys(sentences))[: max(most, 1)]) or "Nothing in these answers."
+
+
+def _doubts_about(run: ReportedRun) -> list[str]:
+    """Return the reasons to distrust all of `run`, each cut to its first sentence."""
+    stored = run.stored
+    doubts = [f"{line.partition('. ')[0].rstrip('.')}." for line in run.warnings]
+    if stored.games_done < stored.games_planned:
+        doubts.append(f"Run {stored.run_id} is unfinished.")
+    return doubts
