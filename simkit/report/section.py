@@ -153,7 +153,7 @@ class PricedCard(NamedTuple):
 
     Attributes:
         name: The card's name.
-        price: Its price.
+        price: Its price, moved a little aside if other cards have the same.
         worth: What it is worth.
         category: One of the names in the chart's legend.
         is_named: Whether its name is written beside the chart.

@@ -50,7 +50,7 @@ def test_right_wrong_and_idle_advice(cli):
     assert "Untested: it changed only 0 decisions in 100 games." in text
     assert text.count("Left to itself, keen does better than the follower.") == 1
     assert cli("report", "--out", "report").status == 0
-    assert "Refuted: “Rest.”" in Path("report/report.md").read_text("utf-8")
+    assert "“Rest.” Refuted: " in Path("report/report.md").read_text("utf-8")
 
 
 def test_changed_decisions_are_counted_as_often_as_they_happen():

@@ -40,11 +40,13 @@ def test_there_is_a_chart_for_each_question_and_the_page_stands_alone(cli):
     flags = "pilzfest --players 2 --automata none --automata green --games 900 --set boards=1"
     page, markdown, figures = report(cli, *flags.split())
     charts = json.loads(figures)["charts"]
-    assert {chart.split("-")[1] for chart in charts} == {"seats", "cards", "automata", "pace"}
+    assert charts[0] == "opening.png"
+    assert {chart.split("-")[1] for chart in charts[1:]} == {"seats", "cards", "automata", "pace"}
     assert all(Path("out", chart).read_bytes().startswith(b"\x89PNG") for chart in charts)
     assert all(f"({chart})" in markdown for chart in charts)
-    assert page.count('src="data:image/png') == page.count("src=") == len(charts)
-    assert "not the publisher" in page
+    assert page.count("<svg") == len(charts)
+    assert not re.search(r'src=|href="(?!#|data:)|url\((?!#)', page)
+    assert page.count("not the publisher") == markdown.count("not the publisher") == 1
     assert "boards = 1" in page
 
 
@@ -63,7 +65,11 @@ def test_a_new_report_replaces_the_old_ones_charts_and_nothing_else(cli):
     report(cli, "fungi", "--games", 2)
     Path("out/mine.png").write_text("mine")
     report(cli, "fungi", "--games", 2)
-    assert {path.name.split("-")[0] for path in Path("out").glob("*.png")} == {"mine.png", "run2"}
+    assert {path.name.split("-")[0] for path in Path("out").glob("*.png")} == {
+        "mine.png",
+        "opening.png",
+        "run2",
+    }
 
 
 def test_a_run_without_actions_says_what_it_lacks(cli):

@@ -74,15 +74,15 @@ def _describe_turn(steps: Sequence[Row]) -> str:
         for step in steps
         if step["action"] and (step["about"] == step["card"] or set(step["events"]) - {HELD})
     ]
-    sentences = []
-    if own:
-        sentences.append(f"The player chooses {join_names(_name_moves(own))}.")
-    if events:
-        sentences.append(f"It is {_in_words(events)}.")
+    clauses = [f"the player chooses {join_names(_name_moves(own))}"] if own else []
+    clauses += [f"it is {_in_words(events)}"] if events else []
+    if not clauses:
+        return ""
+    text = f"Turn {steps[0]['turn']}: {', and '.join(clauses)}."
     scored = [step for step in own if step["score_before"] is not None]
     if gain := sum(step["score"] - step["score_before"] for step in scored):
-        sentences.append(f"Their score {'rises' if gain > 0 else 'falls'} by {abs(gain)}.")
-    return f"Turn {steps[0]['turn']}: {' '.join(sentences)}" if sentences else ""
+        text += f" Their score {'rises' if gain > 0 else 'falls'} by {abs(gain)}."
+    return text
 
 
 def _name_moves(steps: Sequence[Row]) -> list[str]:

@@ -112,7 +112,9 @@ def _entries(run: StoredRun, measured: Measurements) -> dict[str, CardEntry]:
     prices = run.cards.filter(variant=BASE).select("card", "price", "peers")
     frame = frame.join(prices, "card", maintain_order="left").with_columns(needs_edit=needs_edit())
     entries = {}
-    for number, of_card in enumerate(frame.sort("card", maintain_order=True).partition_by("card"), 1):
+    for number, of_card in enumerate(
+        frame.sort("card", maintain_order=True).partition_by("card"), 1
+    ):
         rows = of_card.to_dicts()
         row = max(rows, key=lambda row: row["needs_edit"] and abs(row["excess"]) / row["threshold"])
         name = row["card"]

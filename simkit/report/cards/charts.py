@@ -8,7 +8,7 @@ from simkit.report.section import Estimate, IntervalChart, Legend, Row
 from simkit.report.units import unit_of
 from simkit.report.words import MOSTLY_UNDECIDED, describe_players, join_names
 
-LEGEND = Legend(above="strong", below="weak", within="fair", unsure="unsure")
+LEGEND = Legend(above="strong", below="weak", within="fair", unsure="unsure or on the line")
 # The best of many cards is partly the luckiest, so it must lead by this many margins of error.
 MARGINS_TO_STAND_OUT = 1.5
 
@@ -34,7 +34,8 @@ def card_charts(rows: Sequence[Row], has_prices: bool) -> list[IntervalChart]:
         if rows[0]["inconclusive"]:
             headline += f", though {MOSTLY_UNDECIDED}"
         estimates = [
-            _estimate(row, row["verdict"], "excess", "excess_low", "excess_high") for row in judged
+            _estimate(row, category_of(row), "excess", "excess_low", "excess_high")
+            for row in judged
         ]
         yardstick = "its price" if has_prices else "the other cards"
         x_label = f"{unit.name.capitalize()} beyond {yardstick}, with 95% interval"
@@ -77,9 +78,9 @@ def furthest_chart(
     alike = {title: rows for title, rows in games.items() if unit_of(rows[0]).name == unit.name}
     shown = {title: rows[: max(most // len(alike), 1)] for title, rows in alike.items()}
     estimates = [
-        _estimate(
-            row, row["verdict"], "excess", "excess_low", "excess_high"
-        )._replace(group=title if names_games else "")
+        _estimate(row, category_of(row), "excess", "excess_low", "excess_high")._replace(
+            group=title if names_games else ""
+        )
         for title, rows in shown.items()
         for row in rows
     ]
@@ -88,6 +89,11 @@ def furthest_chart(
     tolerance = tolerances.pop() if len(tolerances) == 1 else 0
     title = "The cards that are furthest from fair"
     return IntervalChart(title, x_label, "Card", "fair", LEGEND, estimates[:most], tolerance)
+
+
+def category_of(row: Row) -> str:
+    """Return the name in `LEGEND` for the verdict of `row`."""
+    return str(row["verdict"] if row["verdict"] in LEGEND else LEGEND.unsure)
 
 
 def _tolerance(row: Row) -> float:

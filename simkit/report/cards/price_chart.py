@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from simkit.analysis.price_curve import OUT_OF_LINE, curve_through
-from simkit.report.cards.charts import LEGEND
+from simkit.report.cards.charts import LEGEND, category_of
 from simkit.report.cards.measures import words_for
 from simkit.report.section import PriceChart, PricedCard, Row
 from simkit.report.units import unit_of
@@ -24,7 +24,7 @@ def price_charts(rows: Sequence[Row], deck: pl.DataFrame) -> list[PriceChart]:
     """
     facts = {card["card"]: card for card in deck.filter(variant=rows[0]["variant"]).to_dicts()}
     groups: dict[str, list[Row]] = {}
-    for row in rows:
+    for row in sorted(rows, key=lambda row: row["card"]):
         if row["excess"] is not None:
             groups.setdefault(facts[row["card"]]["peers"], []).append({**facts[row["card"]], **row})
     return [_chart(cards) for cards in groups.values() if len({c["price"] for c in cards}) > 1]
@@ -39,15 +39,16 @@ def _chart(cards: Sequence[Row]) -> PriceChart:
     off = [card for card in cards if card["verdict"] in OUT_OF_LINE]
     off.sort(key=lambda card: -abs(card["excess"]))
     named = cards if len(cards) <= MOST_NAMED else off[:MOST_NAMED]
+    xs = _spread_out(prices.tolist())
     points = [
         PricedCard(
             card["card"],
-            card["price"],
-            float(curve(card["price"])) + unit.scale * card["excess"],
-            card["verdict"],
+            x,
+            float(curve(x)) + unit.scale * card["excess"],
+            category_of(card),
             card in named,
         )
-        for card in cards
+        for card, x in zip(cards, xs, strict=True)
     ]
     is_rarity = all(np.isclose(card["price"] * card["copies"], 1) for card in cards)
     count = f"{len(off)} of {len(cards)}" if off else f"none of the {len(cards)}"
@@ -58,6 +59,15 @@ def _chart(cards: Sequence[Row]) -> PriceChart:
         f"Worth when {words_for(first).got}, in {unit.name}",
         LEGEND,
         points,
-        [(float(x), float(curve(x))) for x in np.linspace(prices.min(), prices.max(), 30)],
+        [(float(x), float(curve(x))) for x in np.linspace(min(xs), max(xs), 30)],
         unit.scale * first["threshold"],
     )
+
+
+def _spread_out(prices: list[float]) -> list[float]:
+    """Move cards of one price a little to each side, so that their points do not pile up."""
+    room = 0.35 * float(np.diff(np.unique(prices)).min())
+    return [
+        price + room * ((prices[:index].count(price) + 0.5) / prices.count(price) - 0.5)
+        for index, price in enumerate(prices)
+    ]

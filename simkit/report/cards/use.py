@@ -32,15 +32,14 @@ def use_table(rows: Sequence[Row], run: StoredRun) -> Table:
 
 def describe_use(row: Row) -> str:
     """Say what becomes of the card of `row` in play, or return '' if that is not known."""
-    phrases = {
-        "taken_share": "taken {}% of the times that it is offered",
-        "played_share": "played by {}% of those who get it",
-        "held_share": "left in hand by {}%",
-    }
-    known = [
-        text.format(round(100 * row[key])) for key, text in phrases.items() if row[key] is not None
-    ]
-    sentences = [f"It is {join_names(known)}."] if known else []
+    sentences = []
+    if row["taken_share"] is not None:
+        sentences.append(f"It is taken {row['taken_share']:.0%} of the times that it is offered.")
+    fates = {"played_share": "played", "held_share": "left in hand"}
+    if known := [
+        f"{row[key]:.0%} are {fate}" for key, fate in fates.items() if row[key] is not None
+    ]:
+        sentences.append(f"Of the copies that players get, {join_names(known)}.")
     if row["played_at"] is not None:
         sentences.append(f"On average it is played {row['played_at']:.0%} of the way into a game.")
     return " ".join(sentences)

@@ -47,7 +47,7 @@ def answers_for(game: ReportedGame, cards: Sequence[CardEntry], most: int) -> li
         Answer("Is it fair?", "seats", _fairness(game, most)),
         _changes(game, cards, most),
         Answer("How do the roles do?", "roles", _roles(game)),
-        Answer("How hard is the automata?", "automata", _automata(game, most)),
+        Answer("How hard is the automata opponent?", "automata", _automata(game, most)),
         Answer("How hard is it?", "difficulty", _difficulty(game, most)),
         Answer("How long is a game?", "pace", _length(game, most)),
     ]
@@ -61,9 +61,10 @@ def _changes(game: ReportedGame, cards: Sequence[CardEntry], most: int) -> Answe
     off = [card for card in cards if card.needs_edit]
     named = {card.anchor: card.change for card in off[:most]}
     sentences = []
-    if left := len(off) - len(named):
-        verb = "needs" if left == 1 else "need"
-        sentences.append(f"{counted(left, 'more card' if named else 'card')} {verb} a change.")
+    if 0 < (left := len(off) - len(named)) <= most:
+        sentences.append(f"Also: {join_names([card.name for card in off[most:]])}.")
+    elif left:
+        sentences.append(f"{_cards(left, 'needs', 'need')} a change{' too' if named else ''}.")
     if cards and not off:
         sentences.append(_describe_no_change(cards))
     is_judged = any(run.stored.plan.judging for run in game.main_runs)
@@ -71,9 +72,13 @@ def _changes(game: ReportedGame, cards: Sequence[CardEntry], most: int) -> Answe
         sentences.append(HOW_TO_GET_EDITS)
     elif any(not card.edit for card in off[:most]):
         sentences.append("Where no edit is named, none was found.")
-    elif cards and not is_judged and any(card.verdict != "fair" for card in cards):
+    elif cards and not is_judged:
         sentences.append("`simkit judge` plays until the cards are settled, and finds edits.")
     return Answer("Which cards should change?", "cards", " ".join(sentences), named)
+
+
+def _cards(count: int, singular_verb: str, plural_verb: str) -> str:
+    return f"{counted(count, 'card')} {singular_verb if count == 1 else plural_verb}"
 
 
 def _describe_no_change(cards: Sequence[CardEntry]) -> str:
@@ -82,7 +87,8 @@ def _describe_no_change(cards: Sequence[CardEntry]) -> str:
     if all(card.row["excess"] is None for card in cards):
         return "These games cannot tell."
     fair = sum(card.verdict == "fair" for card in cards)
-    return f"None is shown to be too strong or too weak. Surely fair: {fair} of {len(cards)}."
+    text = "None is shown to be too strong or too weak."
+    return f"{text} Of {len(cards)}, {_cards(fair, 'is', 'are')} surely fair." if fair else text
 
 
 def _fairness(game: ReportedGame, most: int) -> str:
@@ -110,7 +116,9 @@ def _automata(game: ReportedGame, most: int) -> str:
     wins = [f"{_in_100(row)} against {row['level']}" for row in best.to_dicts()]
     wins[0] = wins[0].replace(" ", " games in 100 ", 1)
     who = f"the best bot ({bots[-1]})" if len(bots) > 1 else f"the bot {bots[-1]}"
-    text = f"{'Solo' if players == 1 else f'With {players} players'}, {who} wins {join_names(wins)}."
+    text = (
+        f"{'Solo' if players == 1 else f'With {players} players'}, {who} wins {join_names(wins)}."
+    )
     worst = best.select("level").join(frame.filter(bot=bots[0]), "level", maintain_order="left")
     if len(bots) > 1 and len(worst) == len(best) and most > 1:
         text += f" The weakest wins {join_names([_in_100(row) for row in worst.to_dicts()])}."
@@ -146,14 +154,15 @@ def _length(game: ReportedGame, most: int) -> str:
         rows = base_first(run.base_rows("pace"), next(iter(run.stored.plan.bots))).to_dicts()
         for row in sorted(rows, key=lambda row: row["level"] is not None):
             by_players.setdefault(row["players"], row)
-    rows = [dict(by_players[players]) for players in sorted(by_players)[: most or 1]]
-    if not rows:
+    shown = [by_players[players] for players in sorted(by_players)[: most or 1]]
+    if not shown:
         return ""
-    first, *others = rows
+    first, *others = shown
     lengths = [f"{counted(round(first['turns']), 'turn')} in all with {describe_party(first)}"]
     lengths += [f"{row['turns']:.0f} with {row['players']}" for row in others]
-    is_capped = any(2 * row["capped"] > row["games"] for row in rows)
-    return f"About {join_names(lengths)}.{' The cap on rounds cuts games off.' * is_capped}"
+    is_capped = any(2 * row["capped"] > row["games"] for row in shown)
+    text = f"About {join_names(lengths)}."
+    return f"{text} The limit on rounds cuts most games off." if is_capped else text
 
 
 def _other_answers(game: ReportedGame, most: int) -> list[Answer]:
@@ -172,16 +181,16 @@ def _still_open(game: ReportedGame, cards: Sequence[CardEntry], most: int) -> st
     sentences = [line for run in game.main_runs for line in _doubts_about(run)]
     verdicts = Counter(card.verdict for card in cards)
     if unsure := verdicts["unsure"]:
-        sentences.append(f"More games are needed to judge {counted(unsure, 'card')}.")
+        sentences.append(f"{_cards(unsure, 'needs', 'need')} more games.")
     if close := verdicts[ON_THE_LINE]:
-        sentences.append(f"{counted(close, 'card')} {'is' if close == 1 else 'are'} borderline.")
+        sentences.append(f"{_cards(close, 'is', 'are')} borderline.")
     if unjudged := verdicts[NO_VERDICT]:
-        sentences.append(f"There is no verdict on {counted(unjudged, 'card')}.")
+        sentences.append(f"{_cards(unjudged, 'has', 'have')} no verdict.")
     for topic in FIRST_TOPICS[1:]:
         for run in game.runs_on(topic)[:1]:
             sentences += [f"{each.subject}." for each in run.sections[topic].open_questions]
-    if not game.runs_on("cards"):
-        sentences.append("No run here judges the cards.")
+    if not cards and len(game.runs[0].stored.cards):
+        sentences.append("No run here judges the cards: `simkit judge` does, and finds edits.")
     if len(game.main_runs) < len(game.runs):
         sentences.append("Runs under other rules are left out of these answers.")
     return " ".join(list(dict.fromkeys(sentences))[: max(most, 1)]) or "Nothing in these answers."

@@ -42,6 +42,11 @@ class Report:
         return charts
 
     @property
+    def has_card_list(self) -> bool:
+        """Whether it lists the cards of any game."""
+        return any(part.cards for question in self.questions for part in question.parts)
+
+    @property
     def terms(self) -> list[tuple[list[Term], list[Term]]]:
         """For each question, the terms that it is the first to use, and its other terms."""
         terms = []

@@ -56,7 +56,9 @@ class Opening:
             for answer in game.answers:
                 if answer.cards:
                     yield f"  {answer.question}"
-                    yield from (f"    {line}" for line in (*answer.cards.values(), answer.text) if line)
+                    yield from (
+                        f"    {line}" for line in (*answer.cards.values(), answer.text) if line
+                    )
                 else:
                     yield f"  {answer.question} {answer.text}"
             if game.stand_ins:

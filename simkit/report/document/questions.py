@@ -46,7 +46,7 @@ class Part:
 
     def lines(self) -> Iterator[str]:
         """Yield the text in which a reader may meet a term."""
-        yield from self.findings
+        yield from (self.setting, *self.findings)
         yield from (card.change for card in self.changes)
         for chart in (self.charts | self.more_charts).values():
             yield chart.title
@@ -94,7 +94,7 @@ def questions_of(games: Sequence[ReportedGame], cards: Sequence[list[CardEntry]]
         Part(_heading(run, games), [" ".join([*describe_run(run.stored), *run.warnings])])
         for run in runs
     ]
-    nothing_open = [Part("", ["No figure here needs more games."])]
+    nothing_open = [Part("", ["More games would settle nothing here that is unsure."])]
     return [
         *questions,
         Question(STILL_OPEN, "What is still open?", still_open or nothing_open),
@@ -146,12 +146,12 @@ def _is_tall(chart: Chart) -> bool:
 def _still_open(run: ReportedRun, heading: str) -> Part:
     findings = [line for line in run.memo.findings if line == INCONCLUSIVE_ADVICE]
     cards = run.base_rows("cards")
-    if run.stored.plan.judging and len(cards):
-        if unsettled := cards.drop_nulls("games_to_settle")["card"].n_unique():
-            findings.append(
-                f"Too few games were played to settle {counted(unsettled, 'card')}. Give `simkit "
-                "judge` a larger `--games` or `--minutes`, or name only the cards that matter."
-            )
+    if run.stored.plan.judging and len(cards) and cards["games_to_settle"].count():
+        unsettled = cards.drop_nulls("games_to_settle")["card"].n_unique()
+        findings.append(
+            f"Too few games were played to settle {counted(unsettled, 'card')}. Give `simkit "
+            "judge` a larger `--games` or `--minutes`, or name only the cards that matter."
+        )
     if run.memo.unsure:
         findings.append(f"{' '.join(run.memo.unsure)} To settle it:")
     return Part(heading, findings, command=run.memo.command)
@@ -168,7 +168,9 @@ def _methods(runs: Sequence[ReportedRun]) -> list[Part]:
         measured = [run for run in runs if topic in run.sections and run.sections[topic].method]
         runs_of: dict[str, list[str]] = {}
         for run in measured:
-            for sentence in dict.fromkeys(re.split(r"(?<=\.) ", run.sections[topic].method.strip())):
+            for sentence in dict.fromkeys(
+                re.split(r"(?<=\.) ", run.sections[topic].method.strip())
+            ):
                 runs_of.setdefault(sentence, []).append(f"'{run.stored.name}'")
         paragraphs: dict[str, list[str]] = {}
         for sentence, names in runs_of.items():

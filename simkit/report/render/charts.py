@@ -57,7 +57,7 @@ def draw_png(chart: Chart) -> bytes:
 
 
 def draw_png_and_svg(chart: Chart, name: str) -> tuple[bytes, Markup]:
-    """Draw `chart`, and return its PNG file and its element for a page, in which `name` is unique."""
+    """Return `chart` as a PNG file, and as an element for a page in which `name` is unique."""
     with draw_canvas(chart) as canvas:
         return _as_png(canvas), as_svg(canvas.figure, chart, name)
 
@@ -72,7 +72,7 @@ def _as_png(canvas: FigureCanvasAgg) -> bytes:
 @contextmanager
 def draw_canvas(chart: Chart) -> Iterator[FigureCanvasAgg]:
     """Draw `chart` and yield its canvas. The charts' style is in force inside the block."""
-    fonts = {"font.family": font_families(frozenset(repr(chart)))}
+    fonts: dict[Any, Any] = {"font.family": font_families(frozenset(repr(chart)))}
     with matplotlib.rc_context(STYLE | fonts), warnings.catch_warnings():
         # A name in a script that no font here has is still whole in the page and in the tables.
         warnings.filterwarnings("ignore", "Glyph .* missing")
@@ -212,16 +212,15 @@ def _draw_prices(axes: Axes, chart: PriceChart) -> float:
     band = (usual - chart.tolerance, usual + chart.tolerance)
     axes.fill_between(prices, *band, color=BAND, linewidth=0, label="fair range")
     axes.plot(prices, usual, color="black", linewidth=1, label="price curve")
-    xs = _spread_out([card.price for card in chart.cards])
     for category, (colour, marker) in zip(chart.legend, MARKS, strict=True):
         label = category
         for index, card in enumerate(chart.cards):
             if card.category == category:
-                point = {"color": colour, "markersize": 5, "label": label, "zorder": 3}
-                axes.plot(xs[index], card.worth, marker, gid=f"{POINT_ID}{index}", **point)
+                point: dict[str, Any] = {"color": colour, "markersize": 5, "label": label, "zorder": 3}
+                axes.plot(card.price, card.worth, marker, gid=f"{POINT_ID}{index}", **point)
                 label = ""
     # The names stand in a column beside the chart, where they cannot hide a point or one another.
-    named = sorted((c.worth, x, c.name) for x, c in zip(xs, chart.cards, strict=True) if c.is_named)
+    named = sorted((card.worth, card.price, card.name) for card in chart.cards if card.is_named)
     bottom, top = axes.get_ylim()
     heights = _keep_apart([(worth - bottom) / (top - bottom) for worth, _, _ in named], NAME_HEIGHT)
     for (worth, x, name), height in zip(named, heights, strict=True):
@@ -232,15 +231,6 @@ def _draw_prices(axes: Axes, chart: PriceChart) -> float:
     axes.locator_params("x", nbins=6, integer=True)
     axes.grid()
     return 4.8
-
-
-def _spread_out(prices: list[float]) -> list[float]:
-    """Move cards of one price a little to each side, so that their points do not pile up."""
-    room = 0.5 * np.diff(np.unique(prices)).min()
-    return [
-        price + room * ((prices[:index].count(price) + 0.5) / prices.count(price) - 0.5)
-        for index, price in enumerate(prices)
-    ]
 
 
 def _keep_apart(heights: list[float], gap: float) -> list[float]:

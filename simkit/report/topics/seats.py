@@ -27,6 +27,7 @@ from simkit.store.reader import StoredRun
 
 TITLE = "Does the seat matter?"
 LEGEND = Legend(above="ahead", below="behind", unsure="no clear difference")
+SLIGHT = 0.05  # a seat whose share of the wins is this near to fair is "not quite" fair
 METHOD = (
     "A shared win counts as an equal part of one. Different bots play each deal in every "
     "seating, so their skill cancels out. Games with the automata are left out."
@@ -69,33 +70,37 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
 
 
 def in_short(run: StoredRun, frame: pl.DataFrame) -> dict[int, str]:
-    """Say in a sentence how fair the seats are, for each number of players in `frame`.
+    """Say in short how fair the seats are, for each number of players in `frame`.
 
     `frame` has rows of one variant of `run`. The figures are those of the run's first bot.
     """
     sentences = {}
     for count in base_first(frame, next(iter(run.plan.bots))).partition_by("players"):
         first, *others = (_sides(run, each) for each in count.partition_by("bot"))
-        players = first[0]["players"]
-        sentences[players] = f"With {players} players, {_short_finding(first, others)}."
+        sentences[first[0]["players"]] = _short_finding(first, others)
     return sentences
 
 
 def _short_finding(seats: Sequence[Row], other_bots: Sequence[Sequence[Row]]) -> str:
+    where = f"with {seats[0]['players']} players"
     if seats[0]["inconclusive"]:
-        return f"that cannot be told, as {MOSTLY_UNDECIDED}"
+        return f"That cannot be told {where}, as {MOSTLY_UNDECIDED}."
     others = [row for rows in other_bots for row in rows if not row["inconclusive"]]
     if not (unfair := _unfair_seats(seats)):
-        exception = ", but for some bots one is" if _unfair_seats(others) else ""
-        return f"no {_noun(seats)} is clearly ahead{exception}"
+        if seats[0]["lopsided"]:
+            return f"That cannot be told {where}, as skill decides most of these games."
+        exception = " It depends on the bot." if _unfair_seats(others) else ""
+        return f"No {_noun(seats)} is clearly ahead {where}.{exception}"
     row = _furthest_from_fair(unfair)
     side = side_of_fair(row, LEGEND)
-    result = f"winning {percent(row['value'])} of games where {100 * row['fair']:.3g}% is fair"
+    result = f"wins {percent(row['value'])} of games; {100 * row['fair']:.3g}% is fair"
     if row["for_score"]:
-        result = f"with {_describe_value(row)} where {row['fair']:z.{decimals_for([row])}f} is fair"
-    holds = all(side_of_fair(each, LEGEND) == side for each in others if each["seat"] == row["seat"])
+        result = f"scores {_describe_value(row)}; {row['fair']:z.{decimals_for([row])}f} is fair"
+    same_seat = [each for each in others if each["seat"] == row["seat"]]
+    holds = all(side_of_fair(each, LEGEND) == side for each in same_seat)
     name = "the first player" if row["name"] == "seat 1" else row["name"]
-    return f"{name} is {side}, {result}{'' if holds else ', but not for every bot'}"
+    answer = "Not quite" if row["for_score"] or abs(row["value"] - row["fair"]) < SLIGHT else "No"
+    return f"{answer} {where}: {name} {result}.{'' if holds else ' It depends on the bot.'}"
 
 
 def _sides(run: StoredRun, rows: pl.DataFrame) -> list[Row]:
