@@ -17,6 +17,7 @@ PLAIN_PAGES = (
     "large-runs",
     "learning",
     "playing",
+    "report",
 )
 FEW = "--games 60 --jobs 1"
 CHALLENGE = f"{FEW} --tune-games 60"

@@ -1,11 +1,15 @@
+import os
 from itertools import combinations
 
 import pytest
+from matplotlib.font_manager import findfont
+from matplotlib.ft2font import FT2Font
 from playing import play
 
 from simkit.analysis.measurements import measure_topic
-from simkit.report.render.charts import draw_canvas
-from simkit.report.section import Estimate, HeatMap, IntervalChart
+from simkit.report.render.charts import draw_canvas, draw_png
+from simkit.report.render.fonts import font_families
+from simkit.report.section import Estimate, HeatMap, IntervalChart, PriceChart, PricedCard
 from simkit.report.topics import write_up_topic
 from simkit.topics import TOPIC_NAMES
 
@@ -72,3 +76,28 @@ def test_every_chart_of_a_real_run(tmp_path):
     assert len(charts) >= 10
     for chart in charts:
         assert_legible(chart)
+
+
+def test_a_price_chart_names_cards_that_lie_on_one_another():
+    cards = [
+        PricedCard(f"{n} Gewöhnlicher Riesenschirmling", 1 + n % 2, 9 * (n > 0), KINDS[n % 4], True)
+        for n in range(12)
+    ]
+    assert_legible(PriceChart("A title", "Price", "Worth", KINDS, cards, [(1, 0), (2, 1)], 2))
+
+
+@pytest.mark.parametrize("name", ["松茸", "しいたけ", "マツタケ"])
+def test_chinese_and_japanese_names_are_drawn_with_a_font_that_has_them(name, caplog):
+    fonts = [FT2Font(findfont(family)) for family in font_families(frozenset(name))]
+    if len(fonts) == 1 and not os.environ.get("CI"):
+        pytest.skip("needs a font with Chinese and Japanese letters")
+    assert all(any(font.get_char_index(ord(letter)) for font in fonts) for letter in name)
+
+    def chart(label):
+        estimates = [Estimate(label, 1, 0, 2, 0, "fair")]
+        return IntervalChart(label, "Wins", "Card", "fair", KINDS, estimates)
+
+    # Boxes in place of the letters would look the same in either order.
+    assert draw_png(chart(name)) != draw_png(chart(name[::-1]))
+    assert_legible(chart(name * 20))
+    assert caplog.messages == []

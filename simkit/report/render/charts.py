@@ -216,7 +216,12 @@ def _draw_prices(axes: Axes, chart: PriceChart) -> float:
         label = category
         for index, card in enumerate(chart.cards):
             if card.category == category:
-                point: dict[str, Any] = {"color": colour, "markersize": 5, "label": label, "zorder": 3}
+                point: dict[str, Any] = {
+                    "color": colour,
+                    "markersize": 5,
+                    "label": label,
+                    "zorder": 3,
+                }
                 axes.plot(card.price, card.worth, marker, gid=f"{POINT_ID}{index}", **point)
                 label = ""
     # The names stand in a column beside the chart, where they cannot hide a point or one another.

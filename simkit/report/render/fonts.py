@@ -1,5 +1,6 @@
 """Finding fonts on this system for the letters that matplotlib's own font lacks."""
 
+import logging
 from contextlib import suppress
 from functools import cache
 
@@ -7,6 +8,9 @@ from matplotlib import font_manager
 from matplotlib.ft2font import FT2Font
 
 OWN_FONT = "DejaVu Sans"
+
+# It would warn of each font that has no bold letters, and then use the plain ones, which will do.
+logging.getLogger(font_manager.__name__).setLevel(logging.ERROR)
 
 
 @cache

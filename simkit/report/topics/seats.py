@@ -100,7 +100,8 @@ def _short_finding(seats: Sequence[Row], other_bots: Sequence[Sequence[Row]]) ->
     holds = all(side_of_fair(each, LEGEND) == side for each in same_seat)
     name = "the first player" if row["name"] == "seat 1" else row["name"]
     answer = "Not quite" if row["for_score"] or abs(row["value"] - row["fair"]) < SLIGHT else "No"
-    return f"{answer} {where}: {name} {result}.{'' if holds else ' It depends on the bot.'}"
+    text = f"{answer}. {where.capitalize()}, {name} {result}."
+    return text if holds else f"{text} It depends on the bot."
 
 
 def _sides(run: StoredRun, rows: pl.DataFrame) -> list[Row]:
