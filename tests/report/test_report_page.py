@@ -107,7 +107,7 @@ def test_a_printed_table_has_its_headings_on_every_page(page):
     # Pilzfest's cards have only the table of their use, which is longer than a page.
     with_rows = [text for text in before_the_list if sum(name in text for name in names) > 8]
     assert len(with_rows) >= 2
-    assert all("Offers a seat" in " ".join(text.split()) for text in with_rows)
+    assert all("When, % of game" in " ".join(text.split()) for text in with_rows)
     assert page.locator(".card[open]").count() == 0
 
 

@@ -19,7 +19,7 @@ def card_charts(rows: Sequence[Row], has_prices: bool) -> list[IntervalChart]:
     `has_prices` says whether they are judged by their prices, or only against one another.
     """
     words = words_for(rows[0])
-    with_effect = [row for row in rows if row["win_edge"] is not None]
+    with_effect = [row for row in rows if row["worth"] is not None]
     judged = sorted(
         (row for row in with_effect if row["excess"] is not None), key=lambda row: -row["excess"]
     )

@@ -51,10 +51,9 @@ def _chart(cards: Sequence[Row]) -> PriceChart:
         for card, x in zip(cards, xs, strict=True)
     ]
     is_rarity = all(np.isclose(card["price"] * card["copies"], 1) for card in cards)
-    count = f"{len(off)} of {len(cards)}" if off else f"none of the {len(cards)}"
     return PriceChart(
-        f"With {describe_players(first)}, {count} {first['peers']} "
-        f"{'are' if len(off) > 1 else 'is'} surely too far from the price curve",
+        f"With {describe_players(first)}, {len(off)} of {len(cards)} measured {first['peers']} "
+        f"{'is' if len(off) == 1 else 'are'} surely too far from the price curve",
         "Price, which is rarity: 1 over the copies" if is_rarity else "Price",
         f"Worth when {words_for(first).got}, in {unit.name}",
         LEGEND,

@@ -15,7 +15,7 @@ from simkit.report.cards.catalogue import NO_VERDICT, CardEntry
 from simkit.report.cards.verdicts import ON_THE_LINE
 from simkit.report.document.runs import ReportedGame, ReportedRun
 from simkit.report.section import Row
-from simkit.report.topics import seats
+from simkit.report.topics.seats import Fairness, fairness_by_players
 from simkit.report.units import decimals_for
 from simkit.report.words import MOSTLY_UNDECIDED, describe_party, join_names, who_wins
 
@@ -71,7 +71,7 @@ def _changes(game: ReportedGame, cards: Sequence[CardEntry], most: int) -> Answe
     if off and not is_judged:
         sentences.append(HOW_TO_GET_EDITS)
     elif any(not card.edit for card in off[:most]):
-        sentences.append("Where no edit is named, none was found.")
+        sentences.append("`simkit judge` found no edit for the cards that lack one.")
     elif cards and not is_judged:
         sentences.append("`simkit judge` plays until the cards are settled, and finds edits.")
     return Answer("Which cards should change?", "cards", " ".join(sentences), named)
@@ -87,15 +87,23 @@ def _describe_no_change(cards: Sequence[CardEntry]) -> str:
     if all(card.row["excess"] is None for card in cards):
         return "These games cannot tell."
     fair = sum(card.verdict == "fair" for card in cards)
-    text = "None is shown to be too strong or too weak."
+    text = "No card is shown to be too strong or too weak."
     return f"{text} Of {len(cards)}, {_cards(fair, 'is', 'are')} surely fair." if fair else text
 
 
 def _fairness(game: ReportedGame, most: int) -> str:
-    by_players: dict[int, str] = {}
+    by_players: dict[int, Fairness] = {}
     for run in game.runs_on("seats"):
-        by_players = seats.in_short(run.stored, run.base_rows("seats")) | by_players
-    return " ".join(by_players[players] for players in sorted(by_players)[: most or 1])
+        by_players = fairness_by_players(run.stored, run.base_rows("seats")) | by_players
+    found = [by_players[players] for players in sorted(by_players)]
+    # If there is no room for all, the unfair ones are those to keep.
+    kept = sorted(found, key=lambda each: (not each.is_far_off, not each.is_unfair))[: most or 1]
+    sentences = [each.sentence for each in found if each in kept]
+    if any(each.is_unfair for each in kept):
+        sentences.insert(0, "No." if kept[0].is_far_off else "Not quite.")
+    if not all(each.bots_agree for each in kept):
+        sentences.append("Not every bot shows that.")
+    return " ".join(sentences)
 
 
 def _roles(game: ReportedGame) -> str:

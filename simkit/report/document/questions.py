@@ -15,6 +15,7 @@ from simkit.report.words import join_names
 from simkit.topics import REPORT_TOPICS
 
 MOST_LINES_UNFOLDED = 24
+MOST_FINDINGS_UNFOLDED = 4
 CARD_LIST = "card-list"
 
 
@@ -25,6 +26,7 @@ class Part:
     Attributes:
         heading: Which game or run it is, or "" if the report has no other.
         findings: The answer, in paragraphs.
+        in_short: Fewer paragraphs for the page to show at first, if the findings are many.
         setting: What the run was for, and what it changed in the rules.
         changes: The cards that should change.
         charts: The charts that are shown at once, by the names of their files.
@@ -36,6 +38,7 @@ class Part:
 
     heading: str
     findings: list[str]
+    in_short: list[str] = field(default_factory=list)
     setting: str = ""
     changes: list[CardEntry] = field(default_factory=list)
     charts: dict[str, Chart] = field(default_factory=dict)
@@ -128,9 +131,11 @@ def _part(
         changes = [card for card in cards if card.needs_edit]
         if changes and not plan.judging:
             findings = [HOW_TO_GET_EDITS, *findings]
+    is_long = topic != "cards" and len(findings) > max(MOST_FINDINGS_UNFOLDED, len(section.memo))
     return Part(
         heading,
         findings,
+        section.memo if is_long else [],
         " ".join(filter(None, [plan.about if heading else "", *describe_changes(plan)])),
         changes,
         {name: charts[name] for name in shown},

@@ -58,7 +58,7 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     if run.sampled_games and has_lead:
         method += (
             "The lead is looked at after each turn, and a comeback is a win from behind at "
-            f"half-way. Those and the mix of actions are from the first {sampled}."
+            f"half-way. The lead and the mix of actions are from the first {sampled}."
         )
     elif run.sampled_games:
         method += f"The mix of actions is from the first {sampled}."

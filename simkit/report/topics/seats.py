@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import inf
+from typing import NamedTuple
 
 import polars as pl
 
@@ -27,7 +28,7 @@ from simkit.store.reader import StoredRun
 
 TITLE = "Does the seat matter?"
 LEGEND = Legend(above="ahead", below="behind", unsure="no clear difference")
-SLIGHT = 0.05  # a seat whose share of the wins is this near to fair is "not quite" fair
+FAR_OFF = 0.05  # the distance from a fair share of the wins that is more than slight
 METHOD = (
     "A shared win counts as an equal part of one. Different bots play each deal in every "
     "seating, so their skill cancels out. Games with the automata are left out."
@@ -69,39 +70,52 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     )
 
 
-def in_short(run: StoredRun, frame: pl.DataFrame) -> dict[int, str]:
-    """Say in short how fair the seats are, for each number of players in `frame`.
+class Fairness(NamedTuple):
+    """How fair the seats are with one number of players, going by a run's first bot.
 
-    `frame` has rows of one variant of `run`. The figures are those of the run's first bot.
+    Attributes:
+        sentence: The finding, in short.
+        is_unfair: Whether any seat is surely ahead or behind.
+        is_far_off: Whether its share of the wins is then far from fair.
+        bots_agree: Whether the run's other bots show the same.
     """
-    sentences = {}
+
+    sentence: str
+    is_unfair: bool = False
+    is_far_off: bool = False
+    bots_agree: bool = True
+
+
+def fairness_by_players(run: StoredRun, frame: pl.DataFrame) -> dict[int, Fairness]:
+    """Sum up each number of players in `frame`, which has rows of one variant of `run`."""
+    found = {}
     for count in base_first(frame, next(iter(run.plan.bots))).partition_by("players"):
         first, *others = (_sides(run, each) for each in count.partition_by("bot"))
-        sentences[first[0]["players"]] = _short_finding(first, others)
-    return sentences
+        conclusive = [row for rows in others for row in rows if not row["inconclusive"]]
+        found[first[0]["players"]] = _fairness(first, conclusive)
+    return found
 
 
-def _short_finding(seats: Sequence[Row], other_bots: Sequence[Sequence[Row]]) -> str:
-    where = f"with {seats[0]['players']} players"
+def _fairness(seats: Sequence[Row], of_other_bots: Sequence[Row]) -> Fairness:
+    start = f"With {seats[0]['players']} players"
     if seats[0]["inconclusive"]:
-        return f"That cannot be told {where}, as {MOSTLY_UNDECIDED}."
-    others = [row for rows in other_bots for row in rows if not row["inconclusive"]]
+        return Fairness(f"{start}, that cannot be told, as {MOSTLY_UNDECIDED}.")
     if not (unfair := _unfair_seats(seats)):
         if seats[0]["lopsided"]:
-            return f"That cannot be told {where}, as skill decides most of these games."
-        exception = " It depends on the bot." if _unfair_seats(others) else ""
-        return f"No {_noun(seats)} is clearly ahead {where}.{exception}"
+            return Fairness(f"{start}, that cannot be told, as skill decides most of these games.")
+        sentence = f"{start}, no {_noun(seats)} is clearly ahead."
+        return Fairness(sentence, bots_agree=not _unfair_seats(of_other_bots))
     row = _furthest_from_fair(unfair)
-    side = side_of_fair(row, LEGEND)
-    result = f"wins {percent(row['value'])} of games; {100 * row['fair']:.3g}% is fair"
+    result = f"wins {percent(row['value'])} of games ({100 * row['fair']:.3g}% is fair)"
     if row["for_score"]:
-        result = f"scores {_describe_value(row)}; {row['fair']:z.{decimals_for([row])}f} is fair"
-    same_seat = [each for each in others if each["seat"] == row["seat"]]
-    holds = all(side_of_fair(each, LEGEND) == side for each in same_seat)
-    name = "the first player" if row["name"] == "seat 1" else row["name"]
-    answer = "Not quite" if row["for_score"] or abs(row["value"] - row["fair"]) < SLIGHT else "No"
-    text = f"{answer}. {where.capitalize()}, {name} {result}."
-    return text if holds else f"{text} It depends on the bot."
+        result = f"scores {_describe_value(row)} ({row['fair']:z.{decimals_for([row])}f} is fair)"
+    sides = {side_of_fair(each, LEGEND) for each in of_other_bots if each["seat"] == row["seat"]}
+    return Fairness(
+        f"{start}, {'the first player' if row['name'] == 'seat 1' else row['name']} {result}.",
+        is_unfair=True,
+        is_far_off=not row["for_score"] and abs(row["value"] - row["fair"]) > FAR_OFF,
+        bots_agree=sides <= {side_of_fair(row, LEGEND)},
+    )
 
 
 def _sides(run: StoredRun, rows: pl.DataFrame) -> list[Row]:
