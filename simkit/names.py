@@ -11,8 +11,9 @@ from functools import lru_cache
 
 # Control characters, halves of surrogate pairs, line separators, and the characters that override
 # the direction of the text after them. Joiners and the marks within right-to-left text are safe.
+# The last two are no characters at all, and XML refuses them.
 UNPRINTABLE = re.compile(
-    r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u206f\ufff9-\ufffb]"
+    r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u206f\ufff9-\ufffb\ufffe\uffff]"
 )
 DASHES = "-\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
 WORDS_FOR_NOTHING = {

@@ -23,7 +23,9 @@ def steers(text):
     return any(character in text for character in STEERING)
 
 
-@pytest.mark.parametrize("character", "\0\r\n\x7f\x85\u2028\u2029\u202a\u202d\u2066\u2069\ud83d")
+@pytest.mark.parametrize(
+    "character", "\0\r\n\x7f\x85\u2028\u2029\u202a\u202d\u2066\u2069\ud83d\uffff"
+)
 def test_a_character_that_steers_is_spelt_out(character):
     assert printable(f"a{character}b") == f"a{character.encode('unicode_escape').decode()}b"
 

@@ -14,6 +14,7 @@ from simkit.names import counted
 from simkit.report.cards.catalogue import NO_VERDICT, CardEntry
 from simkit.report.cards.verdicts import ON_THE_LINE
 from simkit.report.document.runs import ReportedGame, ReportedRun
+from simkit.report.overview import describe_changes
 from simkit.report.section import Row
 from simkit.report.topics.seats import Fairness, fairness_by_players
 from simkit.report.units import decimals_for
@@ -180,6 +181,8 @@ def _other_answers(game: ReportedGame, most: int) -> list[Answer]:
         for topic, section in run.sections.items():
             headlines = [f"{chart.title}." for chart in section.charts[:1]]
             lines = section.memo[: most // 2] or headlines
+            if topic == "changes" and most > 2:
+                lines = [*describe_changes(run.stored.plan), *lines]
             if lines and most and topic not in (*FIRST_TOPICS, "skill"):
                 answers.setdefault(topic, Answer(section.title, topic, " ".join(lines)))
     return list(answers.values())

@@ -80,7 +80,9 @@ def questions_of(games: Sequence[ReportedGame], cards: Sequence[list[CardEntry]]
     for topic in dict.fromkeys([*FIRST_TOPICS, *REPORT_TOPICS]):
         by_title: dict[str, list[Part]] = {}
         for game, of_game in zip(games, cards, strict=True):
-            for run in game.runs:
+            # The runs of `judge` lead on the cards, and have least to say of anything else.
+            last = [run for run in game.runs if run.stored.plan.judging and topic != "cards"]
+            for run in sorted(game.runs, key=lambda run: run in last):
                 if topic in run.sections:
                     part = _part(topic, run, game, of_game, _heading(run, games))
                     by_title.setdefault(run.sections[topic].title, []).append(part)

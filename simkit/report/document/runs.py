@@ -107,7 +107,8 @@ def by_game(runs: Sequence[ReportedRun]) -> list[ReportedGame]:
 
 def _measure(run: StoredRun, threshold: float) -> dict[str, Measurements]:
     """Measure the topics of the report on `run`, and which of their findings change with skill."""
-    wanted = run.plan.topics or USUAL_TOPICS
+    # The ordinary games of `judge` answer the other questions too, whatever it was played for.
+    wanted = run.plan.topics if run.plan.topics and not run.plan.judging else USUAL_TOPICS
     measured = {
         topic: measure_topic(topic, run, threshold)
         for topic in REPORT_TOPICS

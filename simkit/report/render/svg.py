@@ -23,7 +23,7 @@ def as_svg(figure: Figure, chart: Chart, name: str) -> Markup:
     figure.set_layout_engine("none")  # it is laid out already
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": name}):
         figure.savefig(file, format="svg")
-    parser = etree.XMLParser(remove_blank_text=True, remove_comments=True, recover=True)
+    parser = etree.XMLParser(remove_blank_text=True, remove_comments=True)
     svg = etree.fromstring(file.getvalue().encode(), parser)
     # Its style would hold for the whole page, and its metadata has the date.
     etree.strip_elements(svg, f"{SVG}style", f"{SVG}metadata")
