@@ -8,7 +8,7 @@ import pytest
 from planted_games import Dealt, Fifth
 
 import simkit
-from simkit.report.cards.at_work import games_at_work
+from simkit.report.cards.at_work import _describe_turn, games_at_work
 from simkit.report.document.contents import put_together
 from simkit.report.document.runs import report_on
 from simkit.report.section import PriceChart
@@ -90,6 +90,12 @@ def test_runs_under_other_rules_stay_out_of_the_answers():
     opening = opening_of(*runs)
     assert "About 4 turns in all with 2 players" in opening
     assert "Runs under other rules are left out" in opening
+
+
+def test_a_card_that_is_only_discarded_gets_no_credit_for_the_move():
+    step = {"card": "Florin", "about": "Palace", "action": "buy", "events": ["discarded"]}
+    told = _describe_turn([step | {"turn": 5, "score_before": 3, "score": 9}])
+    assert told == "Turn 5: it is discarded."
 
 
 def test_the_game_that_shows_a_card_at_work_agrees_with_its_replay(cli):

@@ -13,6 +13,7 @@ from simkit.store.reader import StoredRun
 
 MOST_TURNS_TOLD = 8
 HELD = "held"  # the event of a card that is in hand when the game ends
+INCIDENTAL = {HELD, "drawn", "discarded"}
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,10 @@ def games_at_work(run: StoredRun) -> dict[str, GameAtWork]:
     told = {}
     for row in examples.games.to_dicts():
         steps = examples.steps.filter(card=row["card"])
-        turns = [_describe_turn(turn.to_dicts()) for turn in steps.partition_by("turn")]
-        turns = list(filter(None, turns))
+        by_turn = [turn.to_dicts() for turn in steps.partition_by("turn")]
+        if len(by_turn) > MOST_TURNS_TOLD:
+            by_turn = [turn for turn in by_turn if any(map(_is_at_work, turn))] or by_turn
+        turns = list(filter(None, map(_describe_turn, by_turn)))
         if len(turns) > MOST_TURNS_TOLD + 1:
             turns[MOST_TURNS_TOLD:] = [f"It comes up in {len(turns) - MOST_TURNS_TOLD} more turns."]
         if HELD in steps["events"].explode():
@@ -69,11 +72,7 @@ def _describe_turn(steps: Sequence[Row]) -> str:
         # The log does not keep the order of what happens in one step, but dealing comes first.
         events.sort(key=lambda event: event != "dealt")
         return f"Set-up: it is {_in_words(events)}." if events else ""
-    own = [
-        step
-        for step in steps
-        if step["action"] and (step["about"] == step["card"] or set(step["events"]) - {HELD})
-    ]
+    own = [step for step in steps if step["action"] and _is_at_work(step)]
     clauses = [f"the player chooses {join_names(_name_moves(own))}"] if own else []
     clauses += [f"it is {_in_words(events)}"] if events else []
     if not clauses:
@@ -83,6 +82,11 @@ def _describe_turn(steps: Sequence[Row]) -> str:
     if gain := sum(step["score"] - step["score_before"] for step in scored):
         text += f" Their score {'rises' if gain > 0 else 'falls'} by {abs(gain)}."
     return text
+
+
+def _is_at_work(step: Row) -> bool:
+    """Return whether the card has a part in the move of `step`, and is not just moved about."""
+    return step["about"] == step["card"] or not INCIDENTAL.issuperset(step["events"])
 
 
 def _name_moves(steps: Sequence[Row]) -> list[str]:
