@@ -1,7 +1,6 @@
 """Filling the templates. Whatever is put into one is escaped for its language."""
 
 import re
-from base64 import b64encode
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -28,7 +27,6 @@ def _environment(is_html: bool) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["base64"] = lambda content: b64encode(content).decode()
     environment.filters["code"] = lambda text: Markup(printable(text))
     environment.filters["prose"] = _as_page_prose if is_html else _as_markdown_prose
     return environment
