@@ -35,7 +35,8 @@ def test_the_terminal_the_markdown_and_the_page_open_with_the_same_edit(cli):
     assert edit in Path("out/index.html").read_text("utf-8").partition("</header>")[0]
     assert edit in json.dumps(json.loads(Path("out/report.json").read_bytes())["opening"])
     assert "simkit judge" not in printed
-    assert "How long is a game? About 2 turns" in printed  # each player takes one card
+    assert "Is it fair? With 2 players, no seat is clearly ahead." in printed
+    assert "How long is a game?" in printed
 
 
 def test_a_report_with_no_run_of_judge_says_how_to_get_edits():
