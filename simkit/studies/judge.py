@@ -31,6 +31,7 @@ MEASURES: dict[str, MeasureChoice] = {"dealt": "dealt", "taken": "taken", "both"
 EDITS_TIME_SHARE = 0.2
 EDITS_SHARES = {"dealt": 0.05, "taken": 0.2}
 CHECK_SHARE = 0.4  # of the games for the edits, if there are enough for a search too
+LEAST_GAIN = 0.35  # a card gets only one edit, so one that hardly helps is no advice
 SMALLEST_CHECK = 1.4  # times `games_for_curve`
 # The most of all the games that is kept for that: with most of a deck to judge, and with few cards.
 MOST_SHARE, MOST_SHARE_FOR_FEW = 0.1, 0.3
@@ -199,7 +200,7 @@ def _suggest(
     deck = PrintedDeck(plan, question.any_value)
     free = set(question.cards) - set(question.locked)
     rows = [row for row in plan.base.sheets.get(CARDS, ()) if row.key in free]
-    scope = Scope(rows, card_levers(plan.game_class), None, 1, question.any_value)
+    scope = Scope(rows, card_levers(plan.game_class), None, 1, question.any_value, LEAST_GAIN)
     trials = EditTrials(plan, settling.targeting, judging.measure, question.threshold)
     to_search = max(
         games - int(max(CHECK_SHARE * games, SMALLEST_CHECK * games_for_curve(plan))), 0

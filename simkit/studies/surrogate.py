@@ -33,6 +33,7 @@ class Scope:
         most_changes: The most cells that may change, or None for no limit.
         most_per_card: The most cells of one card that may change, or None for no limit.
         any_value: Whether an edit may leave the deck's ranges, and make one card beat another.
+        least_gain: The share of a card's squared excess that an edit must be expected to remove.
     """
 
     rows: list[Row]
@@ -40,6 +41,7 @@ class Scope:
     most_changes: int | None
     most_per_card: int | None = None
     any_value: bool = False
+    least_gain: float = 0
 
 
 class ExcessModel:
@@ -150,7 +152,10 @@ class Surrogate:
         """Yield an edit to one cell after another, for as long as the card stays out of line."""
         last = _Edit(np.inf, self._deck.rows[key], self._unmoved)
         for _ in self._scope.levers[: self._scope.most_per_card]:
-            by_lever = [edit for edit in self._best_by_lever(last, others) if edit.gain > 0]
+            least_gain = self._scope.least_gain * self._loss(key, last.steps)
+            by_lever = [
+                edit for edit in self._best_by_lever(last, others) if edit.gain > least_gain
+            ]
             if not by_lever:
                 return
             mending = [edit for edit in by_lever if self._may_be_in_line(key, edit.steps)]
