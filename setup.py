@@ -22,6 +22,8 @@ INTERPRETED |= {"card", "decorators", "parts", "table_class", "feature_names", "
 INTERPRETED |= {"outcomes", "outcome_checks", "advice", "net", "narration"}
 INTERPRETED |= {"kernel"}  # kernel.c takes its place
 INTERPRETED |= {"hidden_information", "requirements", "type_checks", "turn_checks"}
+INTERPRETED |= {"words", "tree", "wording", "tokens", "vocabulary", "grammar", "assembly"}
+INTERPRETED |= {"effect", "language", "effect_row"}
 
 HINTS = Path("simkit", "engine", "rare_calls.h")
 C_FLAGS = [

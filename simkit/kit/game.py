@@ -16,6 +16,7 @@ from simkit.errors import GameMistake
 from simkit.kit.appraiser import TableAppraiser
 from simkit.kit.card import Card
 from simkit.kit.components import Setup, empty_components
+from simkit.kit.effects.effect_row import EffectRow, take_up_words
 from simkit.kit.encoder import TableEncoder
 from simkit.kit.feature_names import FeatureNames
 from simkit.kit.narration import TableNarrator
@@ -60,6 +61,7 @@ class Game(engine.Game):
         if cls.card_sheet:
             cls.sheets = {**cls.sheets, CARDS: card_class}
             cls.rows = {**cls.rows, CARDS: list(cls.card_sheet)}
+        take_up_words(cls)
         if "title" not in vars(cls) and "name" in vars(cls):
             cls.title = cls.name.replace("_", " ").capitalize()
         cls._declared = read_table_class(table, RESERVED)
@@ -99,10 +101,7 @@ class Game(engine.Game):
 
     def cards(self) -> list[CardFacts]:
         """For the engine: return the cards, as one group of peers, each with its price."""
-        return [
-            CardFacts(card.name, card.count, peers=CARDS, price=_price_of(card))
-            for card in self._cards
-        ]
+        return [_facts_of(card) for card in self._cards]
 
     def draw(self, seen: dict[str, Any], whole: bool) -> list[str]:
         """For the engine: return the position `seen` as text, the `whole` table or one seat's."""
@@ -142,6 +141,15 @@ def _mistake_in_sheet(cards: Any) -> str | None:
         if times > 1:
             return f"card_sheet has '{name}' twice. List it once, with a `count`"
     return None
+
+
+def _facts_of(card: Card) -> CardFacts:
+    facts = CardFacts(card.name, card.count, peers=CARDS, price=_price_of(card))
+    if not isinstance(card, EffectRow):
+        return facts
+    if card.does.unmodelled:
+        return facts._replace(peers=None, note="Its effect is not modelled.")
+    return facts._replace(traits=card.does.traits)
 
 
 def _price_of(card: Card) -> float:
