@@ -12,6 +12,7 @@ PLAIN_PAGES = (
     "strategies",
     "views",
     "sheets",
+    "effects",
     "own-game",
     "without-the-kit",
     "large-runs",

@@ -12,6 +12,7 @@ from simkit.analysis.card_reasons import with_reasons_of_use
 from simkit.analysis.card_rows import CARD_SCHEMA, card_rows
 from simkit.analysis.card_use import BY, card_use
 from simkit.analysis.dealt_effect import GROUP
+from simkit.analysis.effect_use import effect_use
 from simkit.analysis.intervals import left_join
 from simkit.analysis.measure_choice import hands_are_passed_on
 from simkit.analysis.measurements import Measurements
@@ -48,7 +49,7 @@ def measure(run: StoredRun, threshold: float) -> Measurements:
     if findings.cards.is_empty():
         return Measurements(findings.cards)
     use = card_use(run.results, run.card_histories, run.cards)
-    frame = with_reasons_of_use(left_join(BY, findings.cards, use), GROUP)
+    frame = with_reasons_of_use(left_join(BY, findings.cards, use, effect_use(run)), GROUP)
     more_frames = {"cards_by_bot": findings.by_bot, "traits": findings.traits, "card_use": use}
     more_frames["pairs"] = findings.pairs
     if judging := run.plan.judging:

@@ -12,6 +12,7 @@ from simkit.analysis.measurements import measure_topic
 from simkit.analysis.summary import summarise
 from simkit.api.arguments import File, as_list, as_path, threshold_share
 from simkit.errors import BadInput, resolve_name
+from simkit.plan.game_lookup import allow_words
 from simkit.report.overview import overview
 from simkit.report.replay_text import replay_lines
 from simkit.runner.replay import Replay
@@ -41,6 +42,8 @@ class Run:
     Args:
         db: The database.
         name_or_id: The run's name or id. Left out, it is the latest.
+        words: The Python file of words that the run's cards use, if it has one. Replaying or
+            playing on needs it, unless this script has already named it as a game.
 
     Attributes:
         run_id: The run's number in its database.
@@ -48,7 +51,15 @@ class Run:
         games: How many games it holds.
     """
 
-    def __init__(self, db: File = DEFAULT_DB, name_or_id: str | int | None = None) -> None:
+    def __init__(
+        self,
+        db: File = DEFAULT_DB,
+        name_or_id: str | int | None = None,
+        *,
+        words: File | None = None,
+    ) -> None:
+        if words is not None:
+            allow_words(as_path(words))
         stored = open_run(as_path(db), name_or_id)
         self.stored = replace(stored, path=_absolute(db))
         self.run_id = stored.run_id

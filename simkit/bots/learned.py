@@ -72,6 +72,8 @@ class Evaluator:
 
         In training, an action whose preference is 1 higher is taken e times as often.
         """
+        if len(self.encoder.fallback_values) > 0:
+            return self.encoder.fallback_values[index]
         whole: i64 = self._results[FIRST_PREFERENCE + index]
         return float(whole) / float(ONE * ONE)
 

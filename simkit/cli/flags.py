@@ -1,5 +1,6 @@
 """The arguments and flags that several commands share."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 EDITS = "Changing the game"
 WHERE = "Where to play"
+EFFECT_KEY = re.compile(r"\.effect\s*=", re.IGNORECASE)
 
 GameName = Annotated[
     str, Argument(metavar="GAME", help="One of `simkit list games`, or your own file.py or folder.")
@@ -26,6 +28,10 @@ RunName = Annotated[
 Name = Annotated[str | None, Option("--name", metavar="NAME", help="What to call the run.")]
 Db = Annotated[Path, Option("--db", metavar="FILE", help="The database.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON value and nothing else.")]
+Words = Annotated[
+    Path | None,
+    Option(metavar="FILE.py", help="The file of words that the run's cards use, if it has one."),
+]
 Seed = Annotated[int | None, Option(metavar="N", help="Decides every deal. Default: 1.")]
 Jobs = Annotated[
     int | None,
@@ -163,6 +169,8 @@ class SharedFlags(RunnerFlags):
 def split_pairs(flag: str, form: str, texts: list[str] | None) -> dict[str, str]:
     """Split each value of a flag such as `--set` at its last equals sign.
 
+    An effect may have such a sign of its own, so the one after `.effect` comes before that.
+
     >>> split_pairs("--set", "KEY=VALUE", ["hand_limit = 9"])
     {'hand_limit': '9'}
 
@@ -176,7 +184,9 @@ def split_pairs(flag: str, form: str, texts: list[str] | None) -> dict[str, str]
     """
     pairs = {}
     for text in texts or []:
-        key, _, value = text.rpartition("=")
+        ending = EFFECT_KEY.search(text)
+        sign = ending.end() - 1 if ending else text.rfind("=")
+        key, value = text[: max(sign, 0)], text[sign + 1 :]
         if not key:
             raise BadInput(f"{flag} takes {form}, not '{text}'.")
         pairs[key.strip()] = value.strip()

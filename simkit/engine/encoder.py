@@ -8,9 +8,11 @@ from mypy_extensions import i64
 
 from simkit.engine.card_inputs import CardInputs, CardValues
 from simkit.engine.features import Features, Readings
-from simkit.engine.inputs import Input, Inputs
+from simkit.engine.inputs import UNKNOWN, Input, Inputs
 from simkit.engine.state import State
 from simkit.engine.view import View
+
+NO_FEATURE: Final = -1
 
 
 class Encoder:
@@ -30,6 +32,8 @@ class Encoder:
         cards: The values of the cards.
         idle_turns: How many turns running the seat to act has made no progress, if the game can
             tell. Training then teaches a bot not to stall, even in a game that it has lost.
+        fallback_values: If `fall_back_on` applies to this decision, the value of each action.
+            Otherwise it is empty.
     """
 
     def __init__(
@@ -42,6 +46,8 @@ class Encoder:
         self.action: Final = Inputs()
         self.cards: Final = CardValues(cards)
         self.idle_turns: i64 = 0
+        self.fallback_values = vec[float]()
+        self._fallback: i64 = NO_FEATURE
         self._zones = vec[CardInputs]()
         self._counted_zones = vec[CardInputs]()
         self._copies_inputs = vec[Input]()
@@ -91,10 +97,23 @@ class Encoder:
         for index in range(len(self._counted_zones)):
             self._copies_inputs[index].count(self._counted_zones[index].copies[card])
 
+    def fall_back_on(self, feature: i64) -> None:
+        """Have the action's `feature` make this decision, if the net was not trained with it.
+
+        Call this from `encode_position`, at a kind of decision that only edited cards bring about.
+        """
+        for index in range(len(self._action_features)):
+            is_unknown = self._action_feature_inputs[index].column == UNKNOWN
+            if self._action_features[index] == feature and is_unknown:
+                self._fallback = feature
+
     def encode(self, view: View) -> None:
         """Replace the rows with those of the decision in `view`."""
         self.position.clear()
         self.action.clear()
+        if self._fallback != NO_FEATURE:
+            self._fallback = NO_FEATURE
+            self.fallback_values = vec[float]()
         for zone in self._zones:
             zone.clear()
         self.encode_position(view._state)
@@ -112,6 +131,9 @@ class Encoder:
                 self._readings.clear()
                 view.appraise(action, self._readings)
                 self._put_features(self._action_features, self._action_feature_inputs)
+                if self._fallback != NO_FEATURE:
+                    value = self._readings.get(self._fallback)
+                    self.fallback_values = append(self.fallback_values, value)
             self.action.end_row()
 
     def _put_features(self, features: vec[i64], inputs: vec[Input]) -> None:

@@ -18,7 +18,8 @@ from simkit.engine.game import Game, Model
 from simkit.errors import BadInput, errors_prefixed, resolve_name
 from simkit.files.reading import read_text
 from simkit.games import shipped_as, shipped_game, shipped_names
-from simkit.names import normalize_name
+from simkit.kit.effects import WithWords
+from simkit.names import normalize_name, printable, shell_quote
 from simkit.plan.game_folder import GAME_PY, is_game_folder, read_modules
 from simkit.plan.game_package import GamePackage, Rows, package_of
 from simkit.plan.game_sheets import BadSheet, sheets_are_current
@@ -44,6 +45,7 @@ class GameFile(Model):
         modules: For a game that is a folder, the text of each other module that it imports, by its
             path within the folder.
         sheets: The rows that each of its calls of `read_sheet` gave.
+        has_words: Whether it adds words to the effects of a game.
     """
 
     path: str
@@ -52,6 +54,20 @@ class GameFile(Model):
     # Studies find their runs by the plan's text, and earlier releases wrote no such keys.
     modules: dict[str, str] = Field(default={}, exclude_if=not_)
     sheets: dict[str, Rows] = Field(default={}, exclude_if=not_)
+    has_words: bool = Field(default=False, exclude_if=not_)
+
+    def read_again(self) -> "GameFile":
+        """Return the game as its file has it now, with the sheets that are stored here.
+
+        Raises:
+            BadInput: It cannot be loaded, or is a file of words that the user has not named.
+        """
+        if self.has_words and self.path not in _named_files:
+            raise BadInput(
+                "this run's cards use words from a Python file, which simkit runs only when you "
+                f"name it. If you trust the file, add --words {shell_quote(printable(self.path))}"
+            )
+        return read_game_file(Path(self.path), self.class_name, self.sheets)
 
     def load_class(self) -> type[Game]:
         """Return the game's class, from running `source` or from memory."""
@@ -72,6 +88,14 @@ class GameFile(Model):
 
 # The versions of each game that this process has run, by the path and the text of its modules.
 _packages: dict[tuple[object, ...], list[GamePackage]] = defaultdict(list)
+
+# The full paths of the files that the user has named in this process, as opposed to a database.
+_named_files: set[str] = set()
+
+
+def allow_words(path: Path) -> None:
+    """Let stored runs use the file of words at `path`, which the user has named."""
+    _named_files.add(str(path.resolve()))
 
 
 def _load_package(
@@ -120,11 +144,13 @@ def find_game_file(text: str, folder: Path = Path()) -> GameFile | None:
         return read_game_file(Path(text), None)
     parts = GAME_FILE_PATTERN.fullmatch(text)
     if parts:
+        allow_words(folder / parts["path"])
         return read_game_file(folder / parts["path"], parts["class_name"])
     if not text or not os.path.isdir(folder / text):  # noqa: PTH112 - never raises
         return None
     is_name = normalize_name(text) in map(normalize_name, game_names())
     if is_game_folder(folder / text) and not (is_name and Path(text).name == text):
+        allow_words(folder / text / GAME_PY)
         return read_game_file(folder / text / GAME_PY, None)
     if not is_name:
         raise BadInput(f"unknown game '{text}'. A folder is a game only if it holds a {GAME_PY}.")
@@ -173,13 +199,15 @@ def read_game_file(
         if not class_name and len(classes) > 1:
             raise BadInput(f"name one of its games, as in {path}:{next(iter(classes))}.")
         class_name = resolve_name("game class", class_name or next(iter(classes)), classes)
-        _check_declarations(classes[class_name])
+        game = classes[class_name]
+        _check_declarations(game)
     return GameFile(
         path=str(whole_path),
         class_name=class_name,
         source=source,
         modules=modules,
         sheets=package.sheets,
+        has_words=issubclass(game, WithWords) and bool(game.words),
     )
 
 

@@ -14,7 +14,7 @@ from simkit.engine.game import Game, Model, Party, RuleSet
 from simkit.games import shipped_names
 from simkit.plan.bot_lookup import python_spec
 from simkit.plan.experiment import LogLevel
-from simkit.plan.game_lookup import GameFile, find_game, read_game_file
+from simkit.plan.game_lookup import GameFile, find_game
 from simkit.plan.outcome import Outcome
 from simkit.plan.person import Person
 from simkit.plan.rounds import Judging, Round
@@ -189,10 +189,7 @@ class Plan(Model):
         Code that a database holds is never run, so a stored plan needs this before it is played.
         The game's sheets are data, and stay as they were stored.
         """
-        file = self.game_file
-        if file is not None:
-            file = read_game_file(Path(file.path), file.class_name, file.sheets)
-        return self.but(game_file=file)
+        return self.but(game_file=self.game_file and self.game_file.read_again())
 
     def with_code_read_again(self) -> "Plan":
         """Return a copy in which a user's game and Python bots have been read afresh."""

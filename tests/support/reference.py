@@ -169,4 +169,7 @@ def _as_markdown(docstring):
 
 
 if __name__ == "__main__":
+    import effect_words
+
     PAGE.write_text(page(), "utf-8")
+    effect_words.PAGE.write_text(effect_words.page(), "utf-8")

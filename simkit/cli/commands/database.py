@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from simkit.cli.flags import Db, Json, RunName
+from simkit.cli.flags import Db, Json, RunName, Words
 from simkit.cli.registry import Question, command
 from simkit.names import counted
 from simkit.store.db_path import DEFAULT_DB
@@ -33,6 +33,7 @@ def replay(
     out: Annotated[
         Path | None, Option(metavar="FILE.html", help="Write a page with pictures instead.")
     ] = None,
+    words: Words = None,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Read one game, turn by turn.
@@ -44,7 +45,7 @@ def replay(
     from simkit.report.replay_text import replay_lines
     from simkit.runner.replay import Replay
 
-    opened = Run(db, run)
+    opened = Run(db, run, words=words)
     if out:
         print_lines(f"Open {opened.replay_page(game_no, out, explain)}")
         return

@@ -15,6 +15,7 @@ from simkit.cli.flags import (
     RunnerFlags,
     Seed,
     SharedFlags,
+    Words,
 )
 from simkit.cli.registry import Question, command
 from simkit.store.db_path import DEFAULT_DB, db_flag
@@ -106,7 +107,9 @@ def run(
 
 
 @command(Question.RUNS)
-def resume(run: RunName = None, as_json: Json = False, *, flags: RunnerFlags) -> None:
+def resume(
+    run: RunName = None, words: Words = None, as_json: Json = False, *, flags: RunnerFlags
+) -> None:
     """Finish a run that was stopped, with the very games that it would have had.
 
     Example: simkit resume 1
@@ -115,7 +118,7 @@ def resume(run: RunName = None, as_json: Json = False, *, flags: RunnerFlags) ->
     from simkit.api.runs import resume
     from simkit.cli.progress import progress_bar
 
-    stopped = Run(flags.db, run)
+    stopped = Run(flags.db, run, words=words)
     began = time.perf_counter()
     with progress_bar(flags.db, "playing") as progress:
         played = resume(stopped.run_id, **flags.runner_options(progress))
@@ -128,6 +131,7 @@ def rerun(
     games: Annotated[int | None, Option(metavar="N", help="Default: as many as before.")] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Default: the same.")] = None,
     name: Name = None,
+    words: Words = None,
     as_json: Json = False,
     *,
     flags: RunnerFlags,
@@ -136,12 +140,16 @@ def rerun(
 
     Example: simkit rerun 1 --games 100000
     """
+    from simkit.api.database import Run
     from simkit.api.runs import rerun
     from simkit.cli.progress import progress_bar
 
+    earlier = Run(flags.db, run, words=words)
     began = time.perf_counter()
     with progress_bar(flags.db, "playing") as progress:
-        played = rerun(run, games=games, seed=seed, name=name, **flags.runner_options(progress))
+        played = rerun(
+            earlier.run_id, games=games, seed=seed, name=name, **flags.runner_options(progress)
+        )
     _print_summary(played, played.games, time.perf_counter() - began, as_json)
 
 

@@ -8,7 +8,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from simkit.engine.game import Move
-from simkit.games.pilzfest.effects import EFFECTS
+from simkit.games.pilzfest.effects import A_CARD, A_RIVAL, effect_at
 from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.places import column, row
 from simkit.games.pilzfest.rules import Rules
@@ -35,6 +35,7 @@ GIVE_UP_CARD: Final = 17
 USE_EFFECT: Final = 18
 DECLINE_EFFECT: Final = 19
 TURN_UP: Final = 20
+CHOOSE_OPTION: Final = 21
 NAMES: Final = (
     "move",
     "explore",
@@ -57,6 +58,7 @@ NAMES: Final = (
     "use_effect",
     "decline_effect",
     "turn_up",
+    "choose_option",
 )
 
 # From the low bits up: kind, tile, card, and a detail whose meaning depends on the kind.
@@ -100,10 +102,43 @@ def card_of(action: i64) -> i64:
 def detail_of(action: i64) -> i64:
     """Return the detail of `action`, or NONE.
 
-    Depending on the kind of action, the detail is a route, a place, a board, a seat, an effect or a
-    card of the automata.
+    Depending on the kind of action, the detail is a route, a place, a board, a seat, a card of the
+    automata, or the result of `effect_detail`.
     """
     return (action >> DETAIL_SHIFT) - 1
+
+
+PART_BITS: Final = 11
+PART: Final = (1 << PART_BITS) - 1
+
+
+def effect_detail(step: i64, target: i64, amount: i64) -> i64:
+    """Pack the detail of an action that goes on with an effect.
+
+    Args:
+        step: The position of the step's word. For an option, it is the place of the choice.
+        target: The seat or the card that the step is used on, or NONE. For an option, it is the
+            card whose program has the choice.
+        amount: The step's amount, or 0 on a plain card. For an option, it is the option's number.
+    """
+    return step | (target + 1) << PART_BITS | amount << 2 * PART_BITS
+
+
+def step_of(action: i64) -> i64:
+    """Return the `step` that `effect_detail` packed for `action`."""
+    return detail_of(action) & PART
+
+
+def target_of(action: i64) -> i64:
+    """Return what `action` uses a step on: its tile, or else the `target` of `effect_detail`."""
+    return (
+        tile_of(action) if tile_of(action) != NONE else (detail_of(action) >> PART_BITS & PART) - 1
+    )
+
+
+def amount_of(action: i64) -> i64:
+    """Return the `amount` that `effect_detail` packed for `action`."""
+    return detail_of(action) >> 2 * PART_BITS
 
 
 # A route is the path of a mother's move. It has a digit for each edge crossed, the first
@@ -127,7 +162,10 @@ def describe(action: i64, rules: Rules) -> Move:
     detail = detail_of(action)
     details: dict[str, int | str] = {}
     if kind in (USE_EFFECT, DECLINE_EFFECT):
-        details["effect"] = EFFECTS[detail].name
+        details = _describe_step(action, rules)
+    elif kind == CHOOSE_OPTION:
+        options = rules.cards[target_of(action)].effect.program.options(step_of(action))
+        details["option"] = options[amount_of(action)]
     if tile_of(action) != NONE:
         details["tile"] = tile_of(action) + 1
     if kind == MOVE:
@@ -150,3 +188,15 @@ def describe(action: i64, rules: Rules) -> Move:
         details["automata_card"] = detail + 1
     card = None if card_of(action) == NONE else rules.cards[card_of(action)].name
     return Move(NAMES[kind], card, details)
+
+
+def _describe_step(action: i64, rules: Rules) -> dict[str, int | str]:
+    details: dict[str, int | str] = {"effect": rules.wording.step_names[step_of(action)]}
+    if amount_of(action) > 0:
+        details["amount"] = amount_of(action)
+    aims_at = effect_at(rules, step_of(action)).aims_at()
+    if aims_at == A_RIVAL and kind_of(action) == USE_EFFECT:
+        details["owner"] = target_of(action) + 1
+    elif aims_at == A_CARD and kind_of(action) == USE_EFFECT:
+        details["copies"] = rules.cards[target_of(action)].name
+    return details

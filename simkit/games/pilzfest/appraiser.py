@@ -8,10 +8,10 @@ from mypy_extensions import i64
 from simkit.engine.features import Appraiser, Readings
 from simkit.engine.sample import Sample
 from simkit.engine.state import State
-from simkit.games.pilzfest import actions, features, unblocking
-from simkit.games.pilzfest.actions import card_of, detail_of, edge_of, kind_of, tile_of
+from simkit.games.pilzfest import actions, features, mushrooms, unblocking
+from simkit.games.pilzfest.actions import card_of, detail_of, edge_of, kind_of, step_of, tile_of
 from simkit.games.pilzfest.cost import BLACK
-from simkit.games.pilzfest.effects import EFFECTS, Improvement, Instant
+from simkit.games.pilzfest.effects import TileEffect, effect_at
 from simkit.games.pilzfest.evaluation import (
     actions_to_finish,
     discounted_points,
@@ -20,6 +20,7 @@ from simkit.games.pilzfest.evaluation import (
     typical_cards,
 )
 from simkit.games.pilzfest.field import piece_of
+from simkit.games.pilzfest.improvements import Improvement
 from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.legal_actions import may_take
 from simkit.games.pilzfest.lookahead import Lookahead
@@ -29,6 +30,7 @@ from simkit.games.pilzfest.player import Player
 from simkit.games.pilzfest.rules import Card, Rules
 from simkit.games.pilzfest.state import PilzfestState
 from simkit.games.pilzfest.table import Table
+from simkit.games.pilzfest.trials import Trials, is_tried_out
 
 TYPICAL_CARDS: Final = 6
 USUAL_IDLE_TURNS: Final = 2  # good play often takes so many to get ready for a mushroom
@@ -48,6 +50,8 @@ class PilzfestAppraiser(Appraiser):
         self._seat: i64 = 0
         self._typical_cards: Final = typical_cards(rules, TYPICAL_CARDS)  # for a blind draw
         self._market_swap: Final = MarketSwap(rules)
+        self._trials: Final = Trials(rules)
+        self._is_trying = False
         self._single_cards: Final = vec[vec[Card]]([vec[Card]([card]) for card in rules.cards])
 
     def look(self, state: State, out: Readings) -> None:
@@ -60,6 +64,9 @@ class PilzfestAppraiser(Appraiser):
         player = self._player = table.players[seat]
         rules = self._rules
         self._lookahead.look(table, seat, out)
+        self._is_trying = out.wants(features.EFFECT_GAIN) and is_tried_out(table, seat)
+        if self._is_trying:
+            self._trials.look(self._state)
 
         own_actions = actions_to_finish(table, seat)
         rival_actions = all_actions = rules.boards * (rules.sporulations + 2)
@@ -100,6 +107,8 @@ class PilzfestAppraiser(Appraiser):
         kind = kind_of(action)
         tile = tile_of(action)
         detail = detail_of(action)
+        if self._is_trying:
+            out.put(features.EFFECT_GAIN, self._trials.gain(action))
         if kind in (actions.MOVE, actions.PLACE_MOTHER):
             self._appraise_move(tile, detail, out)
         elif kind == actions.SPORULATE:
@@ -116,7 +125,7 @@ class PilzfestAppraiser(Appraiser):
             actions.PUT_MOTHER,
             actions.PUT_MUSHROOM,
         ):
-            self._appraise_interference(kind, tile, detail, out)
+            self._appraise_interference(action, out)
         else:
             out.count(features.SPORES_SHORT, self._lookahead.hand.spores_short)
             self._appraise_other_action(action, out)
@@ -132,8 +141,8 @@ class PilzfestAppraiser(Appraiser):
         elif kind == actions.FRUIT:
             card = rules.cards[card_of(action)]
             out.flag(features.FRUITS)
-            out.count(features.POINTS, card.points)
-            out.count(features.SPORES_SPENT, card.cost.size)
+            out.count(features.POINTS, card.worth)
+            out.count(features.SPORES_SPENT, card.cost.owed(self._player.discount))
             out.flag(features.PROGRESS, self._player.boards_to_fruit() > 0)
             out.count(features.CARD_SPREAD, card.spores)
             self._put_effects(card, out)
@@ -141,7 +150,7 @@ class PilzfestAppraiser(Appraiser):
             out.flag(features.PROGRESS, self._player.cards_under[detail_of(action)] == 0)
             out.count(features.BOARD_SPREAD, self._player.extra_spores[detail_of(action)])
         elif kind == actions.DECOMPOSE:
-            self._appraise_decompose(rules.cards[card_of(action)], detail_of(action), out)
+            self._appraise_decompose(action, out)
         elif kind == actions.SWAP_MARKET:
             out.flag(features.SWAPS_MARKET)
             self._put_insects(-rules.swap_market_cost, out)
@@ -199,8 +208,8 @@ class PilzfestAppraiser(Appraiser):
         symbols: i64 = 0
         spread: i64 = 0
         for candidate in cards:
-            points += candidate.points
-            symbols += candidate.cost.size
+            points += candidate.worth
+            symbols += candidate.cost.owed(self._player.discount)
             spread += candidate.spores
         number = float(len(cards))
         out.flag(features.DISCOVERS)
@@ -217,16 +226,17 @@ class PilzfestAppraiser(Appraiser):
             if out.wants(features.DENIES_RIVAL):
                 out.put(features.DENIES_RIVAL, self._lookahead.best_value_to_rivals(cards[0]))
 
-    def _appraise_decompose(self, card: Card, board: i64, out: Readings) -> None:
+    def _appraise_decompose(self, action: i64, out: Readings) -> None:
         player = self._player
+        board = detail_of(action)
+        does = self._rules.cards[card_of(action)].effect
         out.flag(features.DECOMPOSES)
         out.flag(features.PROGRESS, player.cards_under[board] == 0)
         improves: i64 = 0
-        for number in range(len(card.effects)):
-            effect = EFFECTS[card.effects[number]]
-            if isinstance(effect, Improvement) and effect.helps(
-                player, board, card.amounts[number]
-            ):
+        for number in range(len(does.steps)):
+            effect = effect_at(self._rules, does.steps[number])
+            amount = does.amounts[number]
+            if isinstance(effect, Improvement) and effect.helps(player, board, amount):
                 improves += 1
         out.count(features.IMPROVES, improves)
         if (
@@ -235,7 +245,7 @@ class PilzfestAppraiser(Appraiser):
             and self._table.finisher == NONE
         ):
             ended = self._state.copy()
-            ended.table.finisher = self._seat
+            mushrooms.decompose(ended.table, self._seat, tile_of(action), board)
             share = ended.win_share(self._seat)
             out.flag(features.ENDS_WINNING, share == 1.0)
             out.flag(features.ENDS_LOSING, share == 0.0)
@@ -261,8 +271,10 @@ class PilzfestAppraiser(Appraiser):
         self._lookahead.compare_hand(tile, NONE, out)
         field.add_spore(tile, owner)
 
-    def _appraise_interference(self, kind: i64, tile: i64, detail: i64, out: Readings) -> None:
+    def _appraise_interference(self, action: i64, out: Readings) -> None:
         """Put the features of pushing a mother, using an effect or putting down a rival's piece."""
+        kind = kind_of(action)
+        tile = tile_of(action)
         field = self._lookahead.field
         if kind == actions.PUSH_MOTHER:
             out.flag(features.PUSHES_MOTHER)
@@ -273,7 +285,9 @@ class PilzfestAppraiser(Appraiser):
             field.lift_mother(tile)
         elif kind == actions.USE_EFFECT:
             out.flag(features.USES_EFFECT)
-            cast(Instant, EFFECTS[detail]).change_field(field, self._seat, tile)
+            effect = effect_at(self._rules, step_of(action))
+            if isinstance(effect, TileEffect):
+                effect.change_field(field, self._seat, tile)
         else:
             place = field.layout.places[tile]
             out.put(features.NEAR_OWN, self._closeness(place, True))
@@ -341,17 +355,18 @@ class PilzfestAppraiser(Appraiser):
             out.put(features.SAVES_FOR_PUSH, min(insects, lacking))
 
     def _put_effects(self, card: Card, out: Readings) -> None:
-        for number in range(len(card.effects)):
-            feature = features.FIRST_EFFECT + card.effects[number]
-            if out.wants(feature) and out.get(feature) == 0.0:
-                effect = EFFECTS[card.effects[number]]
+        does = card.effect
+        for number in range(len(does.steps)):
+            step = does.steps[number]
+            feature = features.FIRST_EFFECT + step
+            if step < features.NAMED_EFFECTS and out.wants(feature) and out.get(feature) == 0.0:
+                effect = effect_at(self._rules, step)
                 out.flag(
                     feature,
                     not isinstance(effect, Improvement)
-                    or effect.helps(self._player, NONE, card.amounts[number]),
+                    or effect.helps(self._player, NONE, does.amounts[number]),
                 )
 
     def _discounted_points(self, card: Card) -> float:
-        return discounted_points(
-            card, self._lookahead.networks.spores_short(card.cost, card.cost.size)
-        )
+        owed = card.cost.owed(self._player.discount)
+        return discounted_points(card, self._lookahead.networks.spores_short(card.cost, owed))

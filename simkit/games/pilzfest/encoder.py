@@ -11,20 +11,21 @@ from simkit.engine.encoder import Encoder
 from simkit.engine.inputs import MOST_MARKED, Input
 from simkit.engine.state import State
 from simkit.games.pilzfest import actions
-from simkit.games.pilzfest.actions import card_of, detail_of, kind_of, tile_of
+from simkit.games.pilzfest.actions import card_of, detail_of, kind_of, step_of, tile_of
 from simkit.games.pilzfest.cost import BLACK, COLOURS
-from simkit.games.pilzfest.effects import EFFECTS
 from simkit.games.pilzfest.evaluation import MOST_SPORES_SHORT, actions_to_finish, in_rivals_reach
-from simkit.games.pilzfest.features import FEATURES
+from simkit.games.pilzfest.features import EFFECT_GAIN, FEATURES
 from simkit.games.pilzfest.field import owner_of
 from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.networks import new_networks
 from simkit.games.pilzfest.places import EDGES
 from simkit.games.pilzfest.rules import Card, Rules
+from simkit.games.pilzfest.scoring import score
 from simkit.games.pilzfest.seat_inputs import SeatInputs
 from simkit.games.pilzfest.spore_counts import pack_count
 from simkit.games.pilzfest.state import PilzfestState
 from simkit.games.pilzfest.table import Table
+from simkit.games.pilzfest.trials import is_tried_out
 
 
 @final
@@ -34,7 +35,7 @@ class PilzfestEncoder(Encoder):
     _table: Table
 
     def __init__(self, rules: Rules) -> None:
-        super().__init__({card.name: _values_of(card) for card in rules.cards}, FEATURES)
+        super().__init__({card.name: _values_of(card, rules) for card in rules.cards}, FEATURES)
         position, action = self.position, self.action
         self._seat: i64 = 0
         self._networks: Final = new_networks(rules)
@@ -89,7 +90,9 @@ class PilzfestEncoder(Encoder):
             if turn.has_taken(kind):
                 self._kinds_taken.mark(kind)
         self._fruiting.flag(turn.fruiting != NONE)
-        self._decomposing.flag(turn.decomposing != NONE)
+        self._decomposing.flag(turn.effect_copy != NONE)
+        if is_tried_out(table, seat):
+            self.fall_back_on(EFFECT_GAIN)
         self._tiles_left.put(float(len(table.tiles)))
         self._last_round.flag(table.finisher != NONE)
         pace: i64 = 0
@@ -112,11 +115,12 @@ class PilzfestEncoder(Encoder):
             card = self._table.rules.cards[card_of(action)]
             self._card.put_one(card.index)
             if kind == actions.DISCOVER or kind == actions.GIVE_UP_CARD:
+                owed = card.cost.owed(self._table.players[self._seat].discount)
                 self._spores_short.mark(
-                    min(self._networks.spores_short(card.cost, card.cost.size), MOST_SPORES_SHORT)
+                    min(self._networks.spores_short(card.cost, owed), MOST_SPORES_SHORT)
                 )
         if kind == actions.USE_EFFECT:
-            self._effect.mark(detail_of(action))
+            self._effect.mark(step_of(action))
         if tile_of(action) != NONE:
             self._encode_tile(tile_of(action))
         if kind == actions.PUSH_MOTHER or kind == actions.PAY_SPORE:
@@ -148,21 +152,23 @@ class PilzfestEncoder(Encoder):
     def _encode_rival(self, rival: i64) -> None:
         table = self._table
         if rival != NONE and rival != self._seat:
-            self._target_lead.put(float(table.score(rival) - table.score(self._seat)))
+            self._target_lead.put(float(score(table, rival) - score(table, self._seat)))
             self._target_work.put(float(actions_to_finish(table, rival)))
             self._target_is_automata.flag(rival == table.rules.automata)
 
 
-def _values_of(card: Card) -> dict[str, float]:
+def _values_of(card: Card, rules: Rules) -> dict[str, float]:
     values = {
         "card": 1.0,
-        "points": float(card.points),
+        "points": float(card.worth),
         "spores": float(card.spores),
         "cost": float(card.cost.size),
     }
     for colour in range(i64(BLACK)):
         values[COLOURS[colour]] = float(card.cost.payable(pack_count(colour, card.cost.size)))
-    for number in range(len(card.effects)):
-        name = EFFECTS[card.effects[number]].name
-        values[name] = values.get(name, 0.0) + float(max(card.amounts[number], 1))
+    for number in range(len(card.effect.steps)):
+        step = card.effect.steps[number]
+        if step != rules.wording.points_step:
+            name = rules.wording.step_names[step]
+            values[name] = values.get(name, 0.0) + float(max(card.effect.amounts[number], 1))
     return values

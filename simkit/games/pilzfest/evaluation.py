@@ -25,12 +25,12 @@ def discounted_points(card: Card, spores_short: i64) -> float:
 
     The features call this the card's prospect.
     """
-    return float(card.points) * DISCOUNTS[min(spores_short, MOST_SPORES_SHORT)]
+    return float(card.worth) * DISCOUNTS[min(spores_short, MOST_SPORES_SHORT)]
 
 
 def typical_cards(rules: Rules, count: i64) -> vec[Card]:
     """Return `count` cards that are spread evenly through the deck of `rules`, by cost."""
-    deck = sorted(rules.copies, key=lambda card: (card.cost.size, card.points))
+    deck = sorted(rules.copies, key=lambda card: (card.cost.size, card.worth))
     return vec[Card]([deck[(2 * number + 1) * len(deck) // (2 * count)] for number in range(count)])
 
 
@@ -59,9 +59,11 @@ class HandMeasures:
         self.payable: i64 = 0
         self.spendable: i64 = 0
         self.network: i64 = 0
+        self._discount: i64 = 0
 
-    def reset(self, networks: Networks) -> None:
-        """Start again with no cards, and with the totals of `networks`."""
+    def reset(self, networks: Networks, discount: i64) -> None:
+        """Start again with no cards, with the totals of `networks` and the player's `discount`."""
+        self._discount = discount
         self.best = self.second = self.third = self.options = 0.0
         self.spores_short = MOST_SPORES_SHORT
         self.payable = 0
@@ -78,14 +80,15 @@ class HandMeasures:
         self.payable = other.payable
         self.spendable = other.spendable
         self.network = other.network
+        self._discount = other._discount
 
     def add(self, card: Card, networks: Networks) -> float:
         """Add `card`, to be paid from `networks`, and return its discounted points."""
-        spores_short = networks.spores_short(card.cost, card.cost.size)
+        spores_short = networks.spores_short(card.cost, card.cost.owed(self._discount))
         self.spores_short = min(self.spores_short, spores_short)
         self.options += OPTIONS[min(spores_short, MOST_SPORES_SHORT)]
         if spores_short == 0:
-            self.payable = max(self.payable, card.points)
+            self.payable = max(self.payable, card.worth)
         value = discounted_points(card, spores_short)
         self.third = max(self.third, min(self.second, value))
         self.second = max(self.second, min(self.best, value))
@@ -202,7 +205,7 @@ class RivalMeasures:
         for rival in range(table.rules.seats):
             if rival != seat:
                 networks.compute(field, rival)
-                self._hand.reset(networks)
+                self._hand.reset(networks, table.players[rival].discount)
                 is_automata = rival == table.rules.automata
                 copies = table.cards.market if is_automata else table.players[rival].hand
                 for copy in copies:

@@ -4,7 +4,8 @@ appraiser.py computes them. Some are slow to compute, and it skips a group of th
 set apart by blank lines) when a script uses none of the group.
 
 A card's prospect is its points, discounted for each spore that the best network lacks to pay for
-it. `evaluation.discounted_points` computes it.
+it. `evaluation.discounted_points` computes it. A card's points include those that its effect is
+likely to score.
 """
 
 from typing import Final
@@ -12,7 +13,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from simkit.engine.features import Features
-from simkit.games.pilzfest.effects import EFFECTS
+from simkit.games.pilzfest.words import PLAIN_STEPS
 
 FEATURES: Final = Features()
 _situation: Final = FEATURES.of_situation
@@ -73,8 +74,9 @@ CARD_PROSPECT: Final = _action(
 )
 CARD_SPREAD: Final = _action("card_spread", "Spores that the card it takes or fruits will spread.")
 FIRST_EFFECT: Final[i64] = len(FEATURES.declared)
-for _effect in EFFECTS:
-    _action(f"effect_{_effect.name}", "1 if the card it takes or fruits has this effect, to use.")
+NAMED_EFFECTS: Final[i64] = len(PLAIN_STEPS)
+for _step in PLAIN_STEPS:
+    _action(f"effect_{_step.name}", "1 if the card it takes or fruits has this effect, to use.")
 
 SPORES_SHORT: Final = _action("spores_short", "Spores then lacking for the nearest card in hand.")
 READINESS_GAIN: Final = _action("readiness_gain", "Change in that card's prospect, per point.")
@@ -149,3 +151,7 @@ SWAP_VALUE_GAIN: Final = _action(
 )
 SWAP_OPTIONS_GAIN: Final = _action("swap_options_gain", "The same, for `options_gain`.")
 SWAP_DENIES: Final = _action("swap_denies", "The best prospect for a rival of the cards swapped.")
+
+EFFECT_GAIN: Final = _action(
+    "effect_gain", "Points that an option or a step of an effect is worth, found by trying it out."
+)

@@ -1,7 +1,7 @@
 """The `Game` through which the rest of simkit plays Pilzfest."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from simkit.engine.chance import Chance
 from simkit.engine.dealer import Dealer
@@ -11,13 +11,13 @@ from simkit.engine.picture import Picture
 from simkit.errors import BadInput
 from simkit.games.pilzfest import actions, text
 from simkit.games.pilzfest.appraiser import PilzfestAppraiser
-from simkit.games.pilzfest.cost import BLACK, COLOURS, Cost
-from simkit.games.pilzfest.effects import EFFECTS
+from simkit.games.pilzfest.card_effects import make_effect, make_wording
+from simkit.games.pilzfest.cost import BLACK, COLOURS, ONLY_BLACK, Cost
 from simkit.games.pilzfest.encoder import PilzfestEncoder
 from simkit.games.pilzfest.features import FEATURES
 from simkit.games.pilzfest.field import MOST_SEATS
 from simkit.games.pilzfest.narration import PilzfestNarrator
-from simkit.games.pilzfest.notation import UNMODELLED, read_cost, read_effects
+from simkit.games.pilzfest.notation import read_cost
 from simkit.games.pilzfest.picture import draw_picture
 from simkit.games.pilzfest.places import CENTRE
 from simkit.games.pilzfest.rules import AutomataCard, Card, Rules
@@ -26,13 +26,14 @@ from simkit.games.pilzfest.sheets import AutomataRow, CardRow, TileRow
 from simkit.games.pilzfest.state import PilzfestState
 from simkit.games.pilzfest.table import PILZFEST_EVENTS, Scratch
 from simkit.games.pilzfest.values import Values
+from simkit.kit.effects import WithWords
 from simkit.names import counted, normalize_name
 
 TILES = "tiles"
 MOST_TILES = 500
 
 
-class Pilzfest(Game):
+class Pilzfest(WithWords, Game):
     """Pilzfest under one `rule_set`, made ready for one `party`.
 
     Raises:
@@ -67,12 +68,6 @@ class Pilzfest(Game):
     features = FEATURES
     events = PILZFEST_EVENTS
     main_actions = actions.NAMES[: actions.DISCOVER + 1]
-    effects: ClassVar[Mapping[str, str]] = {
-        **{
-            (f"{effect.name} N" if effect.most else effect.name): effect.about for effect in EFFECTS
-        },
-        f"{UNMODELLED}: any text": "Plays as no effect, and the card gets no verdict.",
-    }
     stand_in_sheets: ClassVar[Mapping[str, str]] = {
         CARDS: "the deck of cards",
         TILES: "the mix of tiles",
@@ -83,7 +78,8 @@ class Pilzfest(Game):
     def __init__(self, rule_set: RuleSet, party: Party) -> None:
         super().__init__(rule_set, party)
         self._card_rows = rule_set.rows(CARDS, CardRow)
-        cards = [_make_card(index, row) for index, row in enumerate(self._card_rows)]
+        values = rule_set.values_as(Values)
+        cards = [_make_card(index, row, values) for index, row in enumerate(self._card_rows)]
         tiles: list[tuple[str, bool]] = [
             (row.colour, number < row.insects)
             for row in rule_set.rows(TILES, TileRow)
@@ -96,7 +92,8 @@ class Pilzfest(Game):
             for row in sorted(rule_set.rows(AUTOMATA, AutomataRow), key=lambda row: row.card)
             if row.level == party.level
         ]
-        self.rules = Rules(rule_set.values_as(Values), party, cards, tiles, automata)
+        wording = make_wording(cast(type[CardRow], self.sheets[CARDS]).language)
+        self.rules = Rules(values, party, cards, tiles, automata, wording)
         _check_components(self.rules, sum(colour != "black" for colour, _ in tiles))
         self._scratch = Scratch(self.rules)
 
@@ -150,25 +147,27 @@ def _card_facts(row: CardRow, base_set: str) -> CardFacts:
     if row.unmodelled:
         return CardFacts(row.name, row.count, note="Its effect is not modelled.")
     symbols = read_cost(row.cost)
-    effects = [EFFECTS[number].name for number, _ in read_effects(row.effect)]
+    coloured = [symbol for symbol in symbols if symbol != ONLY_BLACK]
     traits = {
         "cost": {counted(len(symbols), "spore"): 1.0},
-        "effect": dict.fromkeys(effects or ["no effect"], 1.0),
+        **row.does.traits,
         # Each colour counts by its excess over an even split, so that this trait says nothing
         # about the size of the cost, which is the trait "cost".
         "colour of a symbol": {
-            colour: sum((symbol >> bit & 1) / symbol.bit_count() - 1 / BLACK for symbol in symbols)
+            colour: sum((symbol >> bit & 1) / symbol.bit_count() - 1 / BLACK for symbol in coloured)
             for bit, colour in enumerate(COLOURS[:BLACK])
         },
     }
+    if black := symbols.count(ONLY_BLACK):
+        traits["colour of a symbol"][COLOURS[BLACK]] = float(black)
     expansion = normalize_name(row.set) != normalize_name(base_set)
     return CardFacts(row.name, row.count, "cards", len(symbols), expansion=expansion, traits=traits)
 
 
-def _make_card(index: int, row: CardRow) -> Card:
+def _make_card(index: int, row: CardRow, values: Values) -> Card:
     cost = Cost(list(read_cost(row.cost)))
-    effects = list(read_effects(row.effect))
-    return Card(index, row.name, row.count, cost, row.points, row.spores, effects)
+    effect = make_effect(row.does, row.language, values.sporulations)
+    return Card(index, row.name, row.count, cost, row.points, row.spores, effect)
 
 
 def _check_components(rules: Rules, coloured: int) -> None:

@@ -1,16 +1,29 @@
 """Whether a player may win in this turn, and which actions are worth trying for that."""
 
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from simkit.engine.ints import Ints
 from simkit.games.pilzfest import actions
-from simkit.games.pilzfest.actions import card_of, detail_of, kind_of, tile_of
-from simkit.games.pilzfest.effects import EFFECTS, AddSpores, ClearTile, DrawCards, Explore
+from simkit.games.pilzfest.actions import card_of, kind_of, step_of, tile_of
+from simkit.games.pilzfest.effects import (
+    MOST_EXTRA_ACTIONS,
+    AddSpores,
+    ClearTile,
+    DrawCards,
+    Explore,
+    StealCard,
+    Written,
+    effect_at,
+)
 from simkit.games.pilzfest.evaluation import actions_to_finish
 from simkit.games.pilzfest.field import board_of, owner_of
 from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.places import distance
+from simkit.games.pilzfest.rules import AT_END, CardEffect, Rules
+from simkit.games.pilzfest.scoring import end_points, score
 from simkit.games.pilzfest.table import Table
+from simkit.kit.effects.program import DONE
 
 
 def spare_actions(table: Table, seat: i64, turn_number: i64) -> i64:
@@ -20,23 +33,71 @@ def spare_actions(table: Table, seat: i64, turn_number: i64) -> i64:
     """
     rules = table.rules
     turn = table.turn
+    actions_left = _most_actions(table, seat)
     if seat == rules.seats - 1:
         if table.finisher != NONE or turn_number == rules.max_rounds * rules.seats:
-            return turn.actions_left
+            return actions_left
     elif rules.finish_round:
         return -1
-    if table.players[seat].boards_left > turn.actions_left:
+    if table.players[seat].boards_left > actions_left:
         return -1
-    spare = turn.actions_left - actions_to_finish(table, seat)
+    spare = actions_left - actions_to_finish(table, seat)
     if turn.fruiting != NONE and table.players[seat].boards_to_fruit() > 0:
         spare += 1  # that action has been taken, though the mushroom does not stand yet
     return spare
+
+
+def _most_actions(table: Table, seat: i64) -> i64:
+    """Return the actions that `seat` has left, with those that its cards could add."""
+    turn = table.turn
+    if table.rules.is_plain:
+        return turn.actions_left
+    extra: i64 = 0
+    for effect in _effects_at_hand(table, seat):
+        extra += effect.most_actions
+    return turn.actions_left + min(extra, MOST_EXTRA_ACTIONS - turn.extra_actions)
+
+
+def _effects_at_hand(table: Table, seat: i64) -> vec[CardEffect]:
+    """Return the effects that are not plain, of the cards that `seat` holds or has in play."""
+    turn = table.turn
+    player = table.players[seat]
+    effects = vec[CardEffect]()
+    for copy in player.hand:
+        effects = _with_effect(effects, table.rules, copy)
+    for copy in player.standing:
+        effects = _with_effect(effects, table.rules, copy)
+    effects = _with_effect(effects, table.rules, turn.fruiting)
+    return _with_effect(effects, table.rules, turn.effect_copy)
+
+
+def _with_effect(effects: vec[CardEffect], rules: Rules, copy: i64) -> vec[CardEffect]:
+    if copy == NONE or rules.copies[copy].effect.is_plain:
+        return effects
+    return append(effects, rules.copies[copy].effect)
+
+
+def _may_score_by_effect(table: Table, seat: i64) -> bool:
+    """Return whether an effect might yet change a score outright, which has no simple bound."""
+    for effect in _effects_at_hand(table, seat):
+        if effect.may_score:
+            return True
+    for copy in table.players[seat].decomposed:
+        if table.rules.copies[copy].effect.program.starts[AT_END] != DONE:
+            return True
+    if _most_actions(table, seat) > 2:  # time to take a card, fruit it and end the game
+        for copy in table.cards.market:
+            if not table.rules.copies[copy].effect.is_plain:
+                return True
+    return False
 
 
 def may_win(table: Table, seat: i64, spare: i64) -> bool:
     """Return False if `seat`, with so many `spare` actions, cannot catch up with every rival."""
     rules = table.rules
     player = table.players[seat]
+    if not rules.is_plain and _may_score_by_effect(table, seat):
+        return True
     insects = _most_insects(table, seat, spare)
     if insects < 0:
         return False
@@ -45,7 +106,8 @@ def may_win(table: Table, seat: i64, spare: i64) -> bool:
     if table.finisher in (NONE, seat):
         most += max(rules.end_token_points, 0)
     for rival in range(rules.seats):
-        if rival != seat and table.score(rival) > most:
+        # What a rival's effects count could still shrink.
+        if rival != seat and score(table, rival) - end_points(table, rival) > most:
             return False
     return True
 
@@ -55,7 +117,7 @@ def _may_use_effect(table: Table, seat: i64, spare: i64) -> bool:
     rules = table.rules
     turn = table.turn
     player = table.players[seat]
-    if turn.decomposing != NONE:
+    if turn.effect_copy != NONE or (not rules.is_plain and len(_effects_at_hand(table, seat)) > 0):
         return True
     if turn.actions_left == 0:
         return False
@@ -130,8 +192,10 @@ def keep_tries(table: Table, seat: i64, spare: i64, legal: Ints) -> None:
             keep = out_of_the_way in (NONE, tile)
         elif kind == actions.GIVE_UP_CARD:
             keep = index <= fruits  # one of so many is not among the cards to be fruited
-        elif kind in (actions.PAY_SPORE, actions.CHOOSE_TILE) or _changes_only_spores(action):
-            keep = index == 0 or fruits > 0
+        elif kind in (actions.PAY_SPORE, actions.CHOOSE_TILE) or _changes_only_spores(
+            table, action
+        ):
+            keep = index == 0 or fruits > 0 or table.rules.reads_field
         elif kind == actions.LAY_TILE:
             keep = index == 0 or spare > 0
         else:
@@ -142,15 +206,15 @@ def keep_tries(table: Table, seat: i64, spare: i64, legal: Ints) -> None:
     legal.size = kept
 
 
-def _changes_only_spores(action: i64) -> bool:
+def _changes_only_spores(table: Table, action: i64) -> bool:
     return kind_of(action) == actions.USE_EFFECT and isinstance(
-        EFFECTS[detail_of(action)], (AddSpores, ClearTile)
+        effect_at(table.rules, step_of(action)), (AddSpores, ClearTile)
     )
 
 
 def _fruits_left(table: Table, seat: i64, spare: i64) -> i64:
     """Return how many more mushrooms `seat` could begin to fruit, and still end the game."""
-    return min(spare + table.players[seat].boards_to_fruit(), table.turn.actions_left)
+    return min(spare + table.players[seat].boards_to_fruit(), _most_actions(table, seat))
 
 
 def _is_in_the_way(table: Table, seat: i64, spare: i64, tile: i64) -> bool:
@@ -165,15 +229,17 @@ def _is_in_the_way(table: Table, seat: i64, spare: i64, tile: i64) -> bool:
     return distance(field.layout.places[tile], mother_place) <= reach
 
 
-def luck_matters(table: Table, spare: i64, action: i64) -> bool:
-    """Return whether a wind, a tile or a card that `action` brings could decide a win this turn."""
+def luck_matters(table: Table, seat: i64, spare: i64, action: i64) -> bool:
+    """Return whether a wind, a tile or a card that `action` brings could decide a win of `seat`."""
     kind = kind_of(action)
-    actions_left = table.turn.actions_left
+    actions_left = _most_actions(table, seat)
     # Spores and cards matter only for fruiting, and filling the last board takes an action too.
     free_actions = actions_left - 1 if spare < actions_left else actions_left
     if kind == actions.SPORULATE or (kind == actions.DISCOVER and card_of(action) == NONE):
-        return free_actions > 1
+        return free_actions > 1 or table.rules.reads_field
     if kind == actions.USE_EFFECT:
-        effect = EFFECTS[detail_of(action)]
-        return isinstance(effect, Explore) or (isinstance(effect, DrawCards) and free_actions > 0)
+        effect = effect_at(table.rules, step_of(action))
+        if isinstance(effect, (DrawCards, StealCard)):
+            return free_actions > 0
+        return isinstance(effect, (Explore, Written))
     return kind in (actions.EXPLORE, actions.SWAP_MARKET)

@@ -5,14 +5,15 @@ from mypy_extensions import i64
 
 from simkit.engine.ints import Ints
 from simkit.games.pilzfest import actions
-from simkit.games.pilzfest.actions import encode, with_step
+from simkit.games.pilzfest.actions import effect_detail, encode, with_step
 from simkit.games.pilzfest.cost import BLACK
-from simkit.games.pilzfest.effects import EFFECTS, Instant
+from simkit.games.pilzfest.effects import A_RIVAL, A_TILE, NO_TARGET, effect_at
 from simkit.games.pilzfest.field import Field, board_of, owner_of
 from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.places import CENTRE, EDGES
 from simkit.games.pilzfest.rules import Card
 from simkit.games.pilzfest.table import Table
+from simkit.kit.effects.program import STEP
 
 
 def list_next_steps(table: Table, seat: i64, out: Ints) -> None:
@@ -34,11 +35,8 @@ def list_next_steps(table: Table, seat: i64, out: Ints) -> None:
     elif turn.cards_to_give_up > 0:
         for copy in table.players[seat].hand:
             _add_card(actions.GIVE_UP_CARD, table.rules.copies[copy], out)
-    elif turn.decomposing != NONE:
-        list_effect_uses(table, seat, out)
-        if len(turn.used_on) == 0 and not table.rules.must_use_instant_effect:
-            card = table.rules.copies[turn.decomposing]
-            out.add(encode(actions.DECLINE_EFFECT, NONE, card.index, card.effects[turn.effect]))
+    elif turn.effect_copy != NONE:
+        _list_effect_actions(table, seat, out)
     elif field.mother_tile[seat] == NONE:
         for tile in range(i64(len(CENTRE))):
             if field.layout.colours[tile] != BLACK and field.mother[tile] == NONE:
@@ -105,16 +103,50 @@ def list_fruits(table: Table, seat: i64, copies: vec[i64], out: Ints) -> None:
                 _add_card(actions.FRUIT, card, out)
 
 
+def awaits_option(table: Table) -> bool:
+    """Return whether the effect that is under way has come to a choice or a price."""
+    return table.program_card().effect.program.instructions[table.turn.place].kind != STEP
+
+
+def _list_effect_actions(table: Table, seat: i64, out: Ints) -> None:
+    turn = table.turn
+    card = table.effect_card()
+    if awaits_option(table):
+        source = table.program_card()
+        for option in range(i64(len(source.effect.program.options(turn.place)))):
+            detail = effect_detail(turn.place, source.index, option)
+            out.add(encode(actions.CHOOSE_OPTION, NONE, card.index, detail))
+        return
+    list_effect_uses(table, seat, out)
+    is_optional = not table.rules.must_use_instant_effect and len(turn.used_on) == 0
+    if is_optional and effect_at(table.rules, turn.step).can_decline():
+        out.add(encode(actions.DECLINE_EFFECT, NONE, card.index, _step_detail(table, NONE)))
+
+
 def list_effect_uses(table: Table, seat: i64, out: Ints) -> None:
-    """Add to `out` the ways for `seat` to use the decomposing card's current instant effect."""
-    card = table.rules.copies[table.turn.decomposing]
-    number = card.effects[table.turn.effect]
-    effect = EFFECTS[number]
-    assert isinstance(effect, Instant)
-    if len(table.turn.used_on) < effect.uses(card.amounts[table.turn.effect]):
-        for tile in range(NONE, table.field.size()):
+    """Add to `out` the ways for `seat` to use the current step of the effect that is under way."""
+    card = table.effect_card().index
+    effect = effect_at(table.rules, table.turn.step)
+    if len(table.turn.used_on) >= effect.uses(table.turn.amount):
+        return
+    aims_at = effect.aims_at()
+    if aims_at == A_TILE:
+        detail = _step_detail(table, NONE)
+        for tile in range(table.field.size()):
             if effect.can_use(table, seat, tile):
-                out.add(encode(actions.USE_EFFECT, tile, card.index, number))
+                out.add(encode(actions.USE_EFFECT, tile, card, detail))
+    elif aims_at == NO_TARGET:
+        if effect.can_use(table, seat, NONE):
+            out.add(encode(actions.USE_EFFECT, NONE, card, _step_detail(table, NONE)))
+    else:
+        for target in range(table.rules.seats if aims_at == A_RIVAL else len(table.rules.cards)):
+            if effect.can_use(table, seat, target):
+                out.add(encode(actions.USE_EFFECT, NONE, card, _step_detail(table, target)))
+
+
+def _step_detail(table: Table, target: i64) -> i64:
+    amount = i64(0) if table.effect_card().effect.is_plain else table.turn.amount
+    return effect_detail(table.turn.step, target, amount)
 
 
 def _add_card(kind: i64, card: Card, out: Ints) -> None:

@@ -249,8 +249,9 @@ class Lookahead:
         for copy in self.table.players[self.seat].hand:
             card = self.table.rules.copies[copy]
             payable = card.cost.payable(counts)
-            value = float(card.points) / float(card.cost.size - payable + 1)
-            if payable < card.cost.size and value > best:
+            owed = card.cost.owed(self.table.players[self.seat].discount)
+            value = float(card.worth) / float(max(owed - payable, 0) + 1)
+            if payable < owed and value > best:
                 best = value
                 self._lacking_colours = 0
                 for colour in range(i64(BLACK + 1)):
@@ -264,14 +265,15 @@ class Lookahead:
         for rival in range(self.table.rules.seats):
             if rival != self.seat:
                 self._trial_networks.compute(self.table.field, rival)
-                self._trial_hand.reset(self._trial_networks)
+                self._trial_hand.reset(self._trial_networks, self.table.players[rival].discount)
                 self._trial_hand.add(card, self._trial_networks)
                 best = max(best, self._trial_hand.best)
         return best
 
     def _measure_hand(self, networks: Networks, hand: HandMeasures) -> None:
-        hand.reset(networks)
-        for copy in self.table.players[self.seat].hand:
+        player = self.table.players[self.seat]
+        hand.reset(networks, player.discount)
+        for copy in player.hand:
             hand.add(self.table.rules.copies[copy], networks)
 
     def _measure_rivals(self, field: Field, rival_measures: RivalMeasures) -> None:

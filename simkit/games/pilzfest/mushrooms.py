@@ -1,15 +1,14 @@
 """The steps by which a mushroom fruits, sporulates and decomposes."""
 
-from librt.vecs import append, remove, vec
+from librt.vecs import append, remove
 from mypy_extensions import i64
 
 from simkit.engine.log import SCORED, TAKEN
-from simkit.games.pilzfest.cards import SEEN
-from simkit.games.pilzfest.effects import EFFECTS, Improvement, Instant
 from simkit.games.pilzfest.field import piece_of
 from simkit.games.pilzfest.layout import NONE
-from simkit.games.pilzfest.legal_actions import list_effect_uses
 from simkit.games.pilzfest.places import EDGES
+from simkit.games.pilzfest.resolving import set_off
+from simkit.games.pilzfest.rules import ON_DECOMPOSE, ON_FRUIT, ON_SPORULATE
 from simkit.games.pilzfest.spore_counts import pack_count, sum_counts
 from simkit.games.pilzfest.table import DECOMPOSED, Table
 from simkit.games.pilzfest.wind import list_wind_tiles
@@ -23,22 +22,13 @@ def take_from_market(table: Table, seat: i64, card: i64) -> i64:
     return copy
 
 
-def take_from_hand(table: Table, seat: i64, card: i64) -> i64:
-    """Take a copy of `card` out of the hand of `seat`, show it to all, and return it."""
-    player = table.players[seat]
-    copy = table.cards.find_copy(player.hand, card)
-    player.hand = remove(player.hand, copy)
-    table.cards.unseen_since[copy] = SEEN
-    return copy
-
-
 def begin_fruiting(table: Table, seat: i64, card: i64) -> None:
     """Start to fruit `card`, from the hand of `seat` or, for the automata, from the market."""
     turn = table.turn
     if seat == table.rules.automata:
         turn.fruiting = take_from_market(table, seat, card)
     else:
-        turn.fruiting = take_from_hand(table, seat, card)
+        turn.fruiting = table.take_from_hand(seat, card)
     turn.spores_owed = table.spores_owed(seat, table.rules.cards[card])
     turn.board = turn.fruit_tile = NONE
     turn.paid = 0
@@ -62,6 +52,7 @@ def pay_spore(table: Table, seat: i64, tile: i64, owner: i64) -> None:
         player.standing[turn.board] = turn.fruiting
         player.points += card.points
         player.fruited += 1
+        set_off(table, seat, turn.fruiting, turn.board, ON_FRUIT)
         turn.fruiting = NONE
         table.log.event(SCORED, seat, card.index)
 
@@ -83,13 +74,14 @@ def sporulate(table: Table, seat: i64, source: i64, board: i64) -> None:
     if table.log.narrating:
         landed = ", ".join([str(tile + 1) for tile in tiles.to_list()]) or "none"
         table.log.notes.append(f"wind over edge {edge + 1}, spores on tiles: {landed}")
+    if board != NONE:
+        set_off(table, seat, table.players[seat].standing[board], board, ON_SPORULATE)
 
 
 def decompose(table: Table, seat: i64, tile: i64, board: i64) -> None:
     """Take the mushroom of `seat` off `tile`, and slide its card under its `board`.
 
-    The card's effects are then left to `continue_decomposing`, unless the game ends at once or the
-    seat is the automata's.
+    That sets off the card's effect, unless the game ends at once.
     """
     player = table.players[seat]
     copy = player.standing[board]
@@ -105,45 +97,4 @@ def decompose(table: Table, seat: i64, tile: i64, board: i64) -> None:
         table.finisher = seat
         if not table.rules.finish_round:
             return
-    if seat != table.rules.automata:
-        table.turn.decomposing = copy
-        table.turn.board = board
-        table.turn.effect = 0
-
-
-def use_effect(table: Table, seat: i64, tile: i64) -> None:
-    """Use the decomposing card's current instant effect once for `seat`, on `tile` or NONE."""
-    turn = table.turn
-    card = table.rules.copies[turn.decomposing]
-    effect = EFFECTS[card.effects[turn.effect]]
-    assert isinstance(effect, Instant)
-    effect.use(table, seat, tile, card.amounts[turn.effect])
-    turn.used_on = append(turn.used_on, tile)
-
-
-def finish_effect(table: Table) -> None:
-    """Go on to the next effect of the decomposing card."""
-    table.turn.effect += 1
-    table.turn.used_on = vec[i64]()
-
-
-def continue_decomposing(table: Table, seat: i64) -> None:
-    """Carry out the card's effects for `seat` until one asks for a choice, or none is left."""
-    turn = table.turn
-    if turn.tile_turned_up != NONE or table.field.lifted_from != NONE:
-        return
-    card = table.rules.copies[turn.decomposing]
-    player = table.players[seat]
-    while turn.effect < len(card.effects):
-        effect = EFFECTS[card.effects[turn.effect]]
-        if isinstance(effect, Improvement):
-            if effect.helps(player, turn.board, card.amounts[turn.effect]):
-                effect.improve(player, turn.board, card.amounts[turn.effect])
-        else:
-            uses = table.scratch.tiles
-            uses.clear()
-            list_effect_uses(table, seat, uses)
-            if uses.size > 0:
-                return
-        finish_effect(table)
-    turn.decomposing = NONE
+    set_off(table, seat, copy, board, ON_DECOMPOSE)

@@ -1,34 +1,23 @@
-"""Reading the costs and effects that designers write in a card sheet, in English or German."""
+"""Reading the costs that designers write in a card sheet, in English or German."""
 
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from simkit.errors import BadInput, resolve_name
-from simkit.games.pilzfest.cost import BLACK, COLOURS
-from simkit.games.pilzfest.effects import EFFECTS
-from simkit.names import DASHES, means_nothing, normalize_name
+from simkit.games.pilzfest.cost import ANY_COLOUR, BLACK, COLOURS, ONLY_BLACK
+from simkit.names import normalize_name
 
 MOST_SYMBOLS = 20
-MOST_EFFECTS = 10
-UNMODELLED = "unmodelled"
 INITIALS = {colour[0]: colour for colour in COLOURS[:BLACK]}
-EFFECT_NAMES = [effect.name for effect in EFFECTS]
+ANY = "any"
+GERMAN_ANY = "beliebig"
+SYMBOLS = {ANY: ANY_COLOUR} | {colour: 1 << bit for bit, colour in enumerate(COLOURS)}
 
 BETWEEN_COSTS = re.compile(r"[,;+&]|\b(?:and|und)\b")
 EITHER = re.compile(r"\s*(?:/|\b(?:or|oder)\b)\s*")
 MULTIPLIER = re.compile(r"((?:[x*:]\s*)?\d+(?:\s*[x*])?)")
 COST_SIGNS = str.maketrans(dict.fromkeys("()[]{}", " ") | {"\N{MULTIPLICATION SIGN}": "x"})
-
-# A cell's line breaks have become spaces by now, so a known name starts a new effect, as does any
-# word after an amount.
-ANY_EFFECT = "|".join(name.replace("_", r"[\s_-]*") for name in EFFECT_NAMES)
-BETWEEN_EFFECTS = re.compile(
-    rf"\+(?!\d)|[;&]|,(?!\d)|\b(?:and|und|then)\b|\s(?={ANY_EFFECT})|(?<=\d)\s(?=[^\W\d])",
-    re.IGNORECASE,
-)
-BULLETS = DASHES + "\N{BULLET}*. "
-NO_EFFECT = ("noeffect", "keineffekt", "keinewirkung", "ohneeffekt", "ohnewirkung")
 
 GERMAN_COLOURS = {
     "rot": "red",
@@ -67,7 +56,7 @@ def read_cost(text: str, german: bool = False) -> tuple[int, ...]:
         german: Whether the sheet is German, in which the initial G is ambiguous.
 
     Raises:
-        BadInput: If the cost is unclear, names black, or has too few or too many symbols.
+        BadInput: If the cost is unclear, or has too few or too many symbols.
 
     Example:
         >>> [colours_of(symbol) for symbol in read_cost("R/Y, 2 brown")]
@@ -81,7 +70,7 @@ def read_cost(text: str, german: bool = False) -> tuple[int, ...]:
     size = sum(times for _, times in terms)
     if not 1 <= size <= MOST_SYMBOLS:
         raise BadInput(f"a cost has 1 to {MOST_SYMBOLS} symbols, not {size}.")
-    bits = {symbol: sum({_colour_bit(word) for word in symbol.split("/")}) for symbol, _ in terms}
+    bits = {symbol: _colour_bits(symbol) for symbol, _ in terms}
     return tuple(bits[symbol] for symbol, times in terms for _ in range(times))
 
 
@@ -132,66 +121,18 @@ def _unclear_cost(text: str) -> BadInput:
     )
 
 
-def _colour_bit(word: str) -> int:
-    if GERMAN_COLOURS.get(word, word) == COLOURS[BLACK]:
-        raise BadInput("black is never a cost: it is the tile that pays for any colour.")
-    colour = INITIALS.get(word) or choose_in_either_language(
-        "colour", word, COLOURS[:BLACK], GERMAN_COLOURS
-    )
-    return 1 << COLOURS.index(colour)
+def _colour_bits(symbol: str) -> int:
+    bits = 0
+    for word in symbol.split("/"):
+        german = GERMAN_COLOURS | {GERMAN_ANY: ANY}
+        bits |= SYMBOLS[
+            INITIALS.get(word) or choose_in_either_language("colour", word, list(SYMBOLS), german)
+        ]
+    return bits & ANY_COLOUR or ONLY_BLACK  # black pays for every colour as it is
 
 
 def colours_of(symbol: int) -> list[str]:
-    """Return the names of the colours that pay `symbol`, which has a bit for each."""
+    """Return the names of the colours in `symbol`, which has a bit for each, or else `any`."""
+    if symbol == ANY_COLOUR:
+        return [ANY]
     return [colour for bit, colour in enumerate(COLOURS) if symbol >> bit & 1]
-
-
-@lru_cache(maxsize=1024)
-def read_effects(text: str) -> tuple[tuple[int, int], ...]:
-    """Return the effects in `text`, each as its position in EFFECTS and its amount or 0.
-
-    Everything from the word `unmodelled` on is ignored.
-
-    Raises:
-        BadInput: If an effect is unknown or has a wrong amount, if there are too many, or if the
-            text offers a choice between them.
-
-    Example:
-        >>> [effect_text(*effect) for effect in read_effects("Explore 2 and clear tile")]
-        ['explore 2', 'clear_tile']
-    """
-    modelled, _ = split_unmodelled(text)
-    if re.search(r"\s[/|]\s|\b(or|oder)\b", modelled, re.IGNORECASE):
-        raise BadInput("a choice between effects cannot be played. Join effects with +.")
-    pieces = (piece.strip(BULLETS) for piece in BETWEEN_EFFECTS.split(modelled))
-    parts = [
-        part for part in pieces if not (means_nothing(part) or normalize_name(part) in NO_EFFECT)
-    ]
-    if len(parts) > MOST_EFFECTS:
-        raise BadInput(f"a card has at most {MOST_EFFECTS} effects, not {len(parts)}.")
-    return tuple(_read_effect(part) for part in parts)
-
-
-def split_unmodelled(text: str) -> tuple[str, str]:
-    """Return the part of `text` before the word `unmodelled`, and the part from that word on."""
-    match = re.search(UNMODELLED, text, re.IGNORECASE)
-    return (text[: match.start()], text[match.start() :]) if match else (text, "")
-
-
-def _read_effect(text: str) -> tuple[int, int]:
-    name, amount = re.split(r"(?=-?\d)|$", re.sub(r"\sx(?=\s?\d)", " ", text), maxsplit=1)
-    number = EFFECT_NAMES.index(resolve_name("effect", name.strip() or text, EFFECT_NAMES))
-    amount = amount.removesuffix(")")
-    effect = EFFECTS[number]
-    if not effect.most:
-        if amount:
-            raise BadInput(f"the effect {effect.name} takes no amount.")
-        return number, 0
-    if not (amount.isdecimal() and 1 <= int(amount) <= effect.most):
-        raise BadInput(f"the effect {effect.name} needs an amount from 1 to {effect.most}.")
-    return number, int(amount)
-
-
-def effect_text(number: int, amount: int) -> str:
-    """Return how a sheet writes the effect at position `number`, with its `amount` unless 0."""
-    return f"{EFFECT_NAMES[number]} {amount}" if amount else EFFECT_NAMES[number]

@@ -13,7 +13,10 @@ from simkit.games.pilzfest.cards import SEEN
 from simkit.games.pilzfest.cost import COLOURS
 from simkit.games.pilzfest.field import board_of, owner_of
 from simkit.games.pilzfest.layout import NONE
+from simkit.games.pilzfest.legal_actions import awaits_option
 from simkit.games.pilzfest.places import EDGES, column, points_up, row
+from simkit.games.pilzfest.rules import ON_DECOMPOSE
+from simkit.games.pilzfest.scoring import score
 from simkit.games.pilzfest.spore_counts import sum_counts
 from simkit.games.pilzfest.table import CARD_STREAM, Table, fork_streams
 
@@ -61,9 +64,25 @@ def _observe_turn(table: Table) -> dict[str, Any]:
             "tile": _or_none(turn.fruit_tile),
             "spores_owed": turn.spores_owed - sum_counts(turn.paid),
         }
-    if turn.decomposing != NONE:
-        observation["decomposing"] = table.rules.copies[turn.decomposing].name
+    if turn.effect_copy != NONE and turn.trigger == ON_DECOMPOSE:
+        observation["decomposing"] = table.effect_card().name
+    if not table.rules.is_plain:
+        observation["effect"] = None if turn.effect_copy == NONE else _observe_effect(table)
+        observation["extra_actions"] = turn.extra_actions
     return observation
+
+
+def _observe_effect(table: Table) -> dict[str, Any]:
+    turn = table.turn
+    is_step = not awaits_option(table)
+    return {
+        "card": table.effect_card().name,
+        "copies": None if turn.copied == NONE else table.program_card().name,
+        "place": turn.place,
+        "step": table.rules.wording.step_names[turn.step] if is_step else None,
+        "amount": turn.amount if is_step else None,
+        "uses": len(turn.used_on),
+    }
 
 
 def _observe_piece(piece: i64) -> dict[str, int] | None:
@@ -110,7 +129,8 @@ def _observe_player(table: Table, seat: i64, open_handed: bool) -> dict[str, Any
         "mother_moves": player.mother_moves,
         "mother_spreads": player.mother_spreads,
         "repeats_actions": player.repeats_actions,
-        "score": table.score(seat),
+        **({} if table.rules.is_plain else {"discount": player.discount}),
+        "score": score(table, seat),
     }
 
 

@@ -22,12 +22,13 @@ class Player:
         hand: The cards in the hand.
         decomposed: The cards under all the boards.
         boards_left: The number of boards with no card under them.
-        points: The points of all mushrooms fruited, and any bonus for the seat.
+        points: The points of all mushrooms fruited and effects used, and any bonus for the seat.
         fruited: The number of mushrooms fruited.
         insects: The number of insects held.
         mother_moves: The most tiles that the mother moves.
         mother_spreads: The number of spores that the mother spreads.
         repeats_actions: Whether a turn's actions may be the same.
+        discount: The number of symbols of a cost that the player leaves unpaid.
         idle_turns: The turns that the player has ended since a mushroom of theirs last fruited,
             sporulated or decomposed. Only bots use it.
     """
@@ -48,6 +49,7 @@ class Player:
         self.mother_moves: i64 = 0
         self.mother_spreads: i64 = 0
         self.repeats_actions = False
+        self.discount: i64 = 0
         self.idle_turns: i64 = 0
 
     def copy(self) -> "Player":
@@ -62,6 +64,7 @@ class Player:
         clone.mother_moves = self.mother_moves
         clone.mother_spreads = self.mother_spreads
         clone.repeats_actions = self.repeats_actions
+        clone.discount = self.discount
         clone.idle_turns = self.idle_turns
         return clone
 

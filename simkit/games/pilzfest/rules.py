@@ -10,11 +10,67 @@ from simkit.engine.game import Party
 from simkit.games.pilzfest.cost import COLOURS, Cost
 from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.values import Bonus, Values
+from simkit.kit.effects.program import DONE, Program
 from simkit.names import normalize_name
 
 TARGETS: Final = ("insect", "rival_mushroom", "rival_spores")
 INSECT: Final = 0
 RIVAL_MUSHROOM: Final = 1
+
+# The triggers of effects.
+ON_DECOMPOSE: Final = 0
+ON_FRUIT: Final = 1
+ON_SPORULATE: Final = 2
+AT_END: Final = 3
+
+
+@final
+class Wording:
+    """The words of the effects, by their positions in the game's language.
+
+    Args:
+        step_names: The name of each step.
+        effects: For each step, the `Effect` that carries it out.
+        tallies: For each count, the `Tally` that finds it.
+        points_step: The position of the step that scores points.
+    """
+
+    def __init__(
+        self, step_names: list[str], effects: list[object], tallies: list[object], points_step: i64
+    ) -> None:
+        self.step_names: Final = step_names
+        self.effects: Final = effects
+        self.tallies: Final = tallies
+        self.points_step: Final = points_step
+
+
+@final
+class CardEffect:
+    """What a card does, and what bots know of that before it happens.
+
+    Args:
+        program: The effect as it is played.
+        steps: Each of its steps, whatever the trigger, as a position in `Wording` and an amount.
+        texts: For each trigger, the effect as a sheet writes it.
+
+    Attributes:
+        is_plain: Whether it is only a list of plain steps (see words.py) on decomposing.
+        likely_points: The points that it scores outright in a typical game.
+        may_score: Whether it might score points outright.
+        most_actions: The most extra actions that it could give.
+        reads_field: Whether it counts something that depends on where spores fall or are paid.
+    """
+
+    def __init__(self, program: Program, steps: list[tuple[int, int]], texts: list[str]) -> None:
+        self.program: Final = program
+        self.steps: Final = vec[i64]([step for step, _ in steps])
+        self.amounts: Final = vec[i64]([amount for _, amount in steps])
+        self.texts: Final = texts
+        self.is_plain = True
+        self.likely_points: i64 = 0
+        self.may_score = False
+        self.most_actions: i64 = 0
+        self.reads_field = False
 
 
 @final
@@ -28,7 +84,10 @@ class Card:
         cost: What it costs to fruit.
         points: What it scores on fruiting.
         spores: The number of spores that it spreads.
-        effects: For each of its effects, the position in EFFECTS and the amount.
+        effect: What it does.
+
+    Attributes:
+        worth: Its points together with the likely points of its effect, which is what bots go by.
     """
 
     def __init__(
@@ -39,7 +98,7 @@ class Card:
         cost: Cost,
         points: i64,
         spores: i64,
-        effects: list[tuple[int, int]],
+        effect: CardEffect,
     ) -> None:
         self.index: Final = index
         self.name: Final = name
@@ -47,8 +106,8 @@ class Card:
         self.cost: Final = cost
         self.points: Final = points
         self.spores: Final = spores
-        self.effects: Final = vec[i64]([effect for effect, _ in effects])
-        self.amounts: Final = vec[i64]([amount for _, amount in effects])
+        self.effect: Final = effect
+        self.worth: Final = points + effect.likely_points
 
 
 @final
@@ -85,6 +144,7 @@ class Rules:
         cards: The different mushroom cards.
         tiles: For each tile, its colour and whether it has the insect symbol.
         automata_cards: The cards of the automata's level.
+        wording: The words of the effects.
 
     Attributes:
         players: The number of players, without the automata.
@@ -93,6 +153,9 @@ class Rules:
         copies: The card of each physical copy in the deck.
         copy_identities: For each copy, the number by which a shuffle knows it, whatever else is in
             the deck. `tile_identities` and `automata_identities` are the same for their piles.
+        is_plain: Whether every card's effect is plain.
+        scores_at_end: Whether any card has an effect `at end`.
+        reads_field: Whether any card's effect does.
     """
 
     def __init__(
@@ -102,6 +165,7 @@ class Rules:
         cards: list[Card],
         tiles: list[tuple[str, bool]],
         automata_cards: list[AutomataCard],
+        wording: Wording,
     ) -> None:
         self.players: Final[i64] = party.players
         self.automata: Final[i64] = party.players if party.level else NONE
@@ -148,6 +212,12 @@ class Rules:
                 for copy in range(card.count)
             ]
         )
+
+        self.wording: Final = wording
+        effects = [card.effect for card in cards]
+        self.is_plain: Final = all(effect.is_plain for effect in effects)
+        self.scores_at_end: Final = any(effect.program.starts[AT_END] != DONE for effect in effects)
+        self.reads_field: Final = any(effect.reads_field for effect in effects)
 
         self.tile_colours: Final = vec[i64]([COLOURS.index(colour) for colour, _ in tiles])
         self.tile_insects: Final = vec[bool]([insect for _, insect in tiles])

@@ -13,6 +13,7 @@ from simkit.games.pilzfest.evaluation import HandMeasures, actions_to_finish, in
 from simkit.games.pilzfest.field import board_of, owner_of
 from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.networks import Networks
+from simkit.games.pilzfest.scoring import score
 from simkit.games.pilzfest.spore_counts import DIGIT, DIGIT_BITS
 from simkit.games.pilzfest.table import Table
 
@@ -37,6 +38,7 @@ class SeatInputs:
         self._mother_moves: Final = position.named(f"{name} mother moves")
         self._mother_spreads: Final = position.named(f"{name} mother spreads")
         self._repeats: Final = position.named(f"{name} repeats actions")
+        self._discount: Final = position.named(f"{name} discount")
         self._standing: Final = encoder.zone(f"{name} mushrooms", by_name=False, counted=False)
         self._counters: Final = position.named(f"{name} mushroom with sporulations left")
         self._blocked: Final = position.named(f"{name} mushroom blocked")
@@ -59,7 +61,7 @@ class SeatInputs:
         is_automata = owner == table.rules.automata
         self._is_player.flag(not is_automata)
         self._is_automata.flag(is_automata)
-        self._lead.put(float(table.score(owner) - table.score(seat)))
+        self._lead.put(float(score(table, owner) - score(table, seat)))
         self._insects.count(min(player.insects, MOST_COUNTED))
         self._supply.put(float(table.field.supply[owner]))
         self._boards_left.mark(player.boards_left)
@@ -70,6 +72,7 @@ class SeatInputs:
         self._mother_moves.put(float(player.mother_moves))
         self._mother_spreads.put(float(player.mother_spreads))
         self._repeats.flag(player.repeats_actions)
+        self._discount.put(float(player.discount))
         self._put_mushrooms(table, owner)
         networks.compute(table.field, owner)
         self._spendable.put(float(networks.spores))
@@ -98,7 +101,7 @@ class SeatInputs:
         """Measure the cards that are known. The automata's are those of the market."""
         hand = table.players[owner].hand
         measures = self._measures
-        measures.reset(networks)
+        measures.reset(networks, table.players[owner].discount)
         for copy in table.cards.market if owner == table.rules.automata else hand:
             if is_own or table.cards.unseen_since[copy] == SEEN:
                 measures.add(table.rules.copies[copy], networks)

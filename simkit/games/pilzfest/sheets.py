@@ -1,6 +1,5 @@
 """The rows of the card, tile and automata sheets."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Annotated, ClassVar, Literal, Self
@@ -17,25 +16,24 @@ from pydantic import (
 
 from simkit.engine.game import GERMAN, Copies, Lever, Name, NamedRow, Points, Row, Totals, copies_of
 from simkit.errors import BadInput
-from simkit.games.pilzfest.cost import BLACK, COLOURS
-from simkit.games.pilzfest.effects import EFFECTS
+from simkit.games.pilzfest.cost import BLACK, COLOURS, ONLY_BLACK
 from simkit.games.pilzfest.notation import (
-    EFFECT_NAMES,
+    ANY,
+    GERMAN_ANY,
     GERMAN_COLOURS,
+    INITIALS,
     MOST_SYMBOLS,
-    UNMODELLED,
     choose_in_either_language,
     colours_of,
-    effect_text,
     read_cost,
-    read_effects,
-    split_unmodelled,
 )
 from simkit.games.pilzfest.rules import TARGETS
+from simkit.games.pilzfest.words import LANGUAGE
+from simkit.kit.effects import EffectRow
+from simkit.kit.effects.effect import MOST_CHARACTERS
+from simkit.kit.effects.language import UNMODELLED
 from simkit.names import counted, normalize_name
 
-MOST_AMOUNT_OFFERED = 4
-LONGEST_EFFECT_TEXT = 1000
 GERMAN_TARGETS = {
     **dict.fromkeys(["Insekt", "Insekten"], "insect"),
     **dict.fromkeys(["fremder Pilz", "gegnerischer Pilz"], "rival_mushroom"),
@@ -43,17 +41,17 @@ GERMAN_TARGETS = {
 }
 
 
-class CardRow(NamedRow):
+class CardRow(EffectRow, NamedRow):
     """A row of the card sheet: one mushroom card and the number of its copies."""
 
     cost: str = Field(max_length=500)
-    """Colours as words or initials: brown green green, B G G or B 2G. R/Y takes either colour."""
+    """Words or initials: brown green green, or B 2G. R/Y takes either; black and any work too."""
     points: Points
     """Scored on fruiting."""
     spores: int = Field(ge=0, le=30)
     """Spread by each sporulation."""
-    effect: str = Field(default="", max_length=LONGEST_EFFECT_TEXT)
-    """What it does on decomposing. Join several with +, as in explore 3 + clear_tile."""
+    effect: str = Field(default="", max_length=MOST_CHARACTERS)
+    """What it does, as in explore 3 + clear_tile, or on fruit: gain_insects 1 or draw_cards 2."""
     count: Copies = 1
     """Copies in the deck; 1 if left empty."""
     set: str = Field(default="", max_length=100)
@@ -61,6 +59,7 @@ class CardRow(NamedRow):
     species: str = Field(default="", max_length=200)
     """The scientific name."""
 
+    language = LANGUAGE
     label_columns = ("set", "species")
     german_tabs = ("Karten", "Pilzkarten", "Pilze")
     german_headings: ClassVar[Mapping[str, str]] = {
@@ -77,8 +76,9 @@ class CardRow(NamedRow):
     @field_validator("cost")
     @classmethod
     def _normalise_cost(cls, text: str, info: ValidationInfo) -> str:
+        initials = {colour: initial.upper() for initial, colour in INITIALS.items()}
         return " ".join(
-            "/".join(colour[0].upper() for colour in colours_of(symbol))
+            "/".join(initials.get(colour, colour) for colour in colours_of(symbol))
             for symbol in read_cost(text, german=info.context == GERMAN)
         )
 
@@ -88,30 +88,20 @@ class CardRow(NamedRow):
         if info.context != GERMAN:
             return cost
         words = {colour: word for word, colour in reversed(GERMAN_COLOURS.items())}
+        words[ANY] = GERMAN_ANY
         return " ".join(
             "/".join(words[colour] for colour in colours_of(symbol)) for symbol in read_cost(cost)
         )
 
-    @field_validator("effect")
-    @classmethod
-    def _normalise_effect(cls, text: str) -> str:
-        effects = [effect_text(*effect) for effect in read_effects(text)]
-        _, unmodelled = split_unmodelled(text)
-        if unmodelled:
-            effects.append(unmodelled)
-        return " + ".join(effects)[:LONGEST_EFFECT_TEXT]
-
     @property
     def unmodelled(self) -> bool:
         """Whether the card has an effect that simkit does not play."""
-        return UNMODELLED in self.effect.lower()
+        return bool(self.does.unmodelled)
 
     def amount_in(self, column: str) -> int | None:
         """Return the number in `column`: the symbols of the cost, or the first effect's amount."""
         if column == "cost":
             return len(self.cost.split())
-        if column == "effect":
-            return next((amount for _, amount in read_effects(self.effect) if amount), None)
         return super().amount_in(column)
 
     def with_amount(self, column: str, amount: int) -> Self:
@@ -119,8 +109,6 @@ class CardRow(NamedRow):
         if column == "cost":
             symbols = self.cost.split()
             return self.but(cost=" ".join((symbols + symbols[-1:] * amount)[:amount]))
-        if column == "effect":
-            return self.but(effect=re.sub(r"\d+", str(amount), self.effect, count=1))
         return super().with_amount(column, amount)
 
     def is_as_good(self, other: Self, lever: Lever) -> bool:
@@ -131,36 +119,17 @@ class CardRow(NamedRow):
         """
         if lever.column == "cost":
             return _pays_for(read_cost(other.cost), read_cost(self.cost))
-        if lever.column == "effect":
-            own = dict(read_effects(self.effect))
-            return all(
-                own.get(effect, -1) >= amount for effect, amount in read_effects(other.effect)
-            )
         return super().is_as_good(other, lever)
-
-    @classmethod
-    def drop_downs(cls) -> dict[str, Sequence[str]]:
-        """Return the effects that a workbook offers, each with its smaller amounts."""
-        offered = []
-        for number, effect in enumerate(EFFECTS):
-            if effect.most:
-                amounts = range(1, min(effect.most, MOST_AMOUNT_OFFERED) + 1)
-                offered += [effect_text(number, amount) for amount in amounts]
-            else:
-                offered.append(effect.name)
-        return {"effect": [*offered, UNMODELLED]}
 
     def in_words(self) -> str:
         """Return the card's cost, points, spores, effects and copies in words."""
         cost = ", ".join(" or ".join(colours_of(symbol)) for symbol in read_cost(self.cost))
-        effects = [effect_text(*effect).replace("_", " ") for effect in read_effects(self.effect)]
-        if self.unmodelled:
-            effects.append("an effect that is not played")
         parts = [f"costs {cost}", counted(self.points, "point"), counted(self.spores, "spore")]
-        parts.append(" and ".join(effects) or "no effect")
         if self.count != 1:
             parts.append(f"{self.count:,} copies")
-        return "; ".join(parts)
+        if not self.effect:
+            return "; ".join([*parts, "no effect"])
+        return f"{'; '.join(parts)}. {self.does.sentences}"
 
     @classmethod
     def totals(cls, rows: Sequence[Self]) -> Totals:
@@ -173,8 +142,8 @@ class CardRow(NamedRow):
             sizes[len(symbols)] += row.count
             for colours in symbols:
                 for colour in colours:
-                    demand[colour] += row.count / len(colours)
-            names = [EFFECT_NAMES[number] for number, _ in read_effects(row.effect)]
+                    demand[colour] = demand.get(colour, 0) + row.count / len(colours)
+            names = [each.step.name for each in row.does.steps]
             if row.unmodelled:
                 names.append(UNMODELLED)
             effects.update(dict.fromkeys(names or ["none"], row.count))
@@ -190,8 +159,8 @@ class CardRow(NamedRow):
 
 def _pays_for(paid: Sequence[int], cost: Sequence[int]) -> bool:
     """Return whether each symbol of `cost` has its own in `paid`, all of whose colours it takes."""
-    left = sorted(paid, key=int.bit_count, reverse=True)
-    for symbol in sorted(cost, key=int.bit_count):
+    left = sorted((symbol | ONLY_BLACK for symbol in paid), key=int.bit_count, reverse=True)
+    for symbol in sorted((symbol | ONLY_BLACK for symbol in cost), key=int.bit_count):
         fitting = [each for each in left if each & symbol == each]
         if not fitting:
             return False

@@ -9,9 +9,10 @@ from simkit.engine.chance import Chance
 from simkit.engine.ints import Ints
 from simkit.engine.log import HELD
 from simkit.engine.state import State
-from simkit.games.pilzfest import automata, last_turn, mushrooms, observation
+from simkit.games.pilzfest import automata, last_turn, mushrooms, observation, resolving, scoring
 from simkit.games.pilzfest.actions import (
     CHOOSE_BOARD,
+    CHOOSE_OPTION,
     CHOOSE_TILE,
     DECLINE_EFFECT,
     DECOMPOSE,
@@ -30,10 +31,12 @@ from simkit.games.pilzfest.actions import (
     TRADE_CARDS,
     TURN_UP,
     USE_EFFECT,
+    amount_of,
     card_of,
     detail_of,
     edge_of,
     kind_of,
+    target_of,
     tile_of,
 )
 from simkit.games.pilzfest.layout import NONE
@@ -79,8 +82,8 @@ class PilzfestState(State):
             self._end_turn()
         else:
             self._take_step(action)
-        if table.turn.decomposing != NONE:
-            mushrooms.continue_decomposing(table, seat)
+        if table.turn.effect_copy != NONE:
+            resolving.continue_effect(table, seat)
         elif table.finisher != NONE and not table.rules.finish_round:
             self._end_game()
 
@@ -156,14 +159,16 @@ class PilzfestState(State):
         elif kind in (PUT_MOTHER, PUT_MUSHROOM):
             table.field.put_down(tile)
         elif kind == GIVE_UP_CARD:
-            table.cards.discard(mushrooms.take_from_hand(table, seat, card_of(action)), seat)
+            table.cards.discard(table.take_from_hand(seat, card_of(action)), seat)
             table.turn.cards_to_give_up -= 1
-            if table.turn.cards_to_give_up == 0:
+            if table.turn.cards_to_give_up == 0 and table.turn.effect_copy == NONE:
                 table.gain_insects(seat, table.rules.trade_cards_yield)
         elif kind == USE_EFFECT:
-            mushrooms.use_effect(table, seat, tile)
+            resolving.use_step(table, seat, target_of(action))
         elif kind == DECLINE_EFFECT:
-            mushrooms.finish_effect(table)
+            resolving.finish_step(table)
+        elif kind == CHOOSE_OPTION:
+            resolving.choose_option(table, amount_of(action))
         elif kind == TURN_UP:
             self._turn_up_automata_card()
         else:
@@ -256,7 +261,7 @@ class PilzfestState(State):
     def luck_bears_on_win(self, action: i64) -> bool:
         """Return whether a wind, a tile or a card that `action` brings could decide the win."""
         spare = last_turn.spare_actions(self.table, self.seat, self.turn)
-        return last_turn.luck_matters(self.table, spare, action)
+        return last_turn.luck_matters(self.table, self.seat, spare, action)
 
     def copy(self) -> "PilzfestState":
         """Return an independent copy that logs nothing."""
@@ -265,8 +270,8 @@ class PilzfestState(State):
         return clone
 
     def score(self, seat: i64) -> i64:
-        """Return the points that `seat` has for mushrooms, insects, any bonus and the end token."""
-        return self.table.score(seat)
+        """Return the points that `seat` would have if the game ended now."""
+        return scoring.score(self.table, seat)
 
     def tiebreak(self, seat: i64) -> i64:
         """Return a number that ranks `seat` by mushrooms fruited, and then by insects."""

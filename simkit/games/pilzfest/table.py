@@ -2,13 +2,13 @@
 
 from typing import Final, final
 
-from librt.vecs import append, pop, vec
+from librt.vecs import append, pop, remove, vec
 from mypy_extensions import i64, mypyc_attr
 
 from simkit.engine.chance import Chance
 from simkit.engine.ints import Ints
 from simkit.engine.log import DRAWN, EVENTS, Log
-from simkit.games.pilzfest.cards import Cards
+from simkit.games.pilzfest.cards import SEEN, Cards
 from simkit.games.pilzfest.cost import COLOURS
 from simkit.games.pilzfest.field import Field, board_of, owner_of
 from simkit.games.pilzfest.layout import NONE
@@ -130,12 +130,6 @@ class Table:
         clone.finisher = self.finisher
         return clone
 
-    def score(self, seat: i64) -> i64:
-        """Return the points that `seat` has for mushrooms, insects, any bonus and the end token."""
-        player = self.players[seat]
-        token = self.rules.end_token_points if seat == self.finisher else i64(0)
-        return player.points + player.insects // self.rules.insects_per_point + token
-
     def networks(self, seat: i64) -> Networks:
         """Compute and return the networks of `seat`. The next call overwrites the result."""
         self.scratch.networks.compute(self.field, seat)
@@ -150,6 +144,16 @@ class Table:
         piece = self.field.mushroom[tile]
         return self.rules.copies[self.players[owner_of(piece)].standing[board_of(piece)]]
 
+    def effect_card(self) -> Card:
+        """Return the card whose effect is under way."""
+        return self.rules.copies[self.turn.effect_copy]
+
+    def program_card(self) -> Card:
+        """Return the card whose program is being played: that one, or one that it is copying."""
+        return (
+            self.effect_card() if self.turn.copied == NONE else self.rules.cards[self.turn.copied]
+        )
+
     def spores_to_spread(self, seat: i64, board: i64) -> i64:
         """Return how many spores `seat` spreads from a `board`, or with NONE from the mother."""
         player = self.players[seat]
@@ -160,8 +164,8 @@ class Table:
     def spores_owed(self, seat: i64, card: Card) -> i64:
         """Return how many symbols of `card` must be paid by `seat`, which is the seat to act."""
         if seat == self.rules.automata:
-            return max(card.cost.size - self.automata_card().discount, 1)
-        return card.cost.size
+            return card.cost.owed(self.automata_card().discount)
+        return card.cost.owed(self.players[seat].discount)
 
     def gain_insects(self, seat: i64, insects: i64) -> None:
         """Give `seat` that many `insects` from the supply, or as many as it has."""
@@ -187,6 +191,20 @@ class Table:
         player = self.players[seat]
         player.hand = append(player.hand, copy)
         self.log.event(DRAWN, seat, self.rules.copies[copy].index)
+
+    def draw_cards(self, seat: i64, cards: i64) -> None:
+        """Draw that many `cards` for `seat`, or as many as there are."""
+        for _card in range(cards):
+            if self.cards.can_draw():
+                self.draw_blind(seat)
+
+    def take_from_hand(self, seat: i64, card: i64) -> i64:
+        """Take a copy of `card` out of the hand of `seat`, show it to all, and return it."""
+        player = self.players[seat]
+        copy = self.cards.find_copy(player.hand, card)
+        player.hand = remove(player.hand, copy)
+        self.cards.unseen_since[copy] = SEEN
+        return copy
 
     def turn_up_tile(self) -> None:
         """Turn up the top face-down tile, which `lay_tile` then lays."""

@@ -9,7 +9,7 @@ from simkit.engine.game import Lever, Row
 from simkit.errors import GameMistake
 from simkit.kit.effects.effect import MOST_CHARACTERS, Effect
 from simkit.kit.effects.language import Language
-from simkit.kit.effects.words import Word
+from simkit.kit.effects.words import Count, Word
 
 EFFECT = "effect"
 
@@ -90,6 +90,10 @@ def take_up_words(game: Any) -> None:
     sheets = {name: row for name, row in game.sheets.items() if issubclass(row, EffectRow)}
     if not isinstance(words, list | tuple):
         raise GameMistake("give the words as a list, such as `words = [Step(...)]`")
+    for word in words:
+        function = word.counts if isinstance(word, Count) else getattr(word, "does", None)
+        if not callable(function):
+            raise GameMistake("each of the `words` must be a Step or a Count, with its function")
     if words and not sheets:
         raise GameMistake("the game has no column of effects that its `words` could be used in")
     for name, row in sheets.items():

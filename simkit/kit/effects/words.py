@@ -6,6 +6,8 @@ from typing import Any
 
 from simkit.errors import GameMistake
 
+MOST_AMOUNT = 1000
+
 
 def fill_in(says: str, number: int | str) -> str:
     """Return `says` with `number` for `{n}`, and an s for `{s}` unless the number is 1.
@@ -45,8 +47,10 @@ class Step:
     always: bool = False
 
     def __post_init__(self) -> None:
-        if not (isinstance(self.most, int) and self.most >= 0):
-            raise GameMistake(f"give '{self.name}' its largest amount as `most`, or 0 for none")
+        if not (isinstance(self.most, int) and 0 <= self.most <= MOST_AMOUNT):
+            raise GameMistake(
+                f"give '{self.name}' its largest amount, up to {MOST_AMOUNT}, or 0 if it takes none"
+            )
 
 
 @dataclass(frozen=True, eq=False)

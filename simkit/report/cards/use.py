@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from simkit.analysis.card_use import unlogged_events
+from simkit.analysis.effect_use import SELDOM
 from simkit.names import counted
 from simkit.report import columns
 from simkit.report.section import Row, Table
@@ -12,6 +13,7 @@ from simkit.report.words import describe_players, join_names
 from simkit.store.reader import StoredRun
 
 MOST_NAMED = 3
+MOST_EFFECTS_NAMED = 8
 USE_COLUMNS = (
     columns.text("Card", "card"),
     columns.number("Offers a seat", "offered", ".2f"),
@@ -54,6 +56,25 @@ def use_method(run: StoredRun) -> str:
         "left in hand are shares of the copies that a player had. Wins if played is only a "
         "correlation: a card can look good just because leaders get to play it."
     )
+
+
+def describe_unused_effects(rows: Sequence[Row]) -> list[str]:
+    """Name the cards in `rows`, which are of one party, whose effects the bots seldom use."""
+    known = [row for row in rows if row["verdict"] and row["effect_used_share"] is not None]
+    named = [
+        f"{row['card']} ({row['effect_used_share']:.0%})"
+        for row in sorted(known, key=lambda row: (row["effect_used_share"], row["card"]))
+        if row["effect_used_share"] < SELDOM
+    ]
+    if not named:
+        return []
+    if len(named) > MOST_EFFECTS_NAMED + 1:
+        named[MOST_EFFECTS_NAMED:] = [f"{len(named) - MOST_EFFECTS_NAMED} more"]
+    return [
+        f"With {describe_players(rows[0])}, the bots seldom use the effect of {join_names(named)}, "
+        "going by the times that they play the card. People who build their play round such an "
+        "effect may find the card stronger than its verdict says."
+    ]
 
 
 def explain_unknown_use(uses: Sequence[Sequence[Row]], run: StoredRun) -> list[str]:

@@ -13,7 +13,12 @@ from simkit.report.cards import advice
 from simkit.report.cards.charts import card_charts
 from simkit.report.cards.measures import has_prices, method, words_for
 from simkit.report.cards.price_chart import price_charts
-from simkit.report.cards.use import explain_unknown_use, use_method, use_table
+from simkit.report.cards.use import (
+    describe_unused_effects,
+    explain_unknown_use,
+    use_method,
+    use_table,
+)
 from simkit.report.cards.verdicts import (
     count_out_of_line,
     describe_inconclusive,
@@ -66,6 +71,7 @@ def write_up_verdicts(run: StoredRun, measured: Measurements) -> Section:
     if unjudged := [rows for rows in others if rows not in judged]:
         memo.append(_explain_unjudged(unjudged, run))
     memo += _inconclusive_bots(measured.frame, measured.more_frames["cards_by_bot"])
+    memo += [sentence for rows in judged for sentence in describe_unused_effects(rows)]
     findings = list(memo)
     if judging := run.plan.judging:
         by_card = advice.card_advice(run, measured)

@@ -3,8 +3,6 @@
 import pytest
 from pilzfest_positions import FAN, MOREL, Mushroom, card, orders, position
 
-from simkit.games.pilzfest.game import Pilzfest
-
 STEPS = {"use_effect", "decline_effect"}
 INSTANT = [
     *("add_spores 2", "clear_tile", "move_rival_mother", "move_rival_mushroom", "explore 2"),
@@ -26,11 +24,6 @@ def decomposed(effect, *tiles, mushrooms=(), **setting):
 
 def is_done(game):
     return game.seen()["actions_left"] == 1 and "sporulate" in game.kinds()
-
-
-def test_these_are_all_the_effects():
-    names = {text.split()[0] for text in [*INSTANT, *IMPROVEMENTS, "unmodelled: any text"]}
-    assert {text.split()[0] for text in Pilzfest.effects} == names
 
 
 def test_decomposing_frees_the_piece_and_slides_the_card_under_its_board():

@@ -10,10 +10,10 @@ from pydantic import ValidationError
 from sheets import read_sheet
 
 from simkit.errors import BadInput
-from simkit.games.pilzfest.effects import EFFECTS
 from simkit.games.pilzfest.game import Pilzfest
-from simkit.games.pilzfest.notation import read_cost, read_effects
+from simkit.games.pilzfest.notation import read_cost
 from simkit.games.pilzfest.sheets import CardRow
+from simkit.games.pilzfest.words import LANGUAGE, STEPS
 from simkit.rules.stand_ins import count_stand_ins
 
 CARDS = rule_set().sheets["cards"]
@@ -140,6 +140,8 @@ def test_each_printed_effect_is_on_five_cards_or_more_spread_over_the_costs():
         *((text, "B G G") for text in ("B 2G", "B 2x G", "B, G2", "0R 1B 2G", "brown & 2 green")),
         *((text, "R/Y R/Y") for text in ("2 R/Y", "R/Y x2", "2(R/Y)", "2 red or yellow")),
         ("1R, 1G", "R G"),
+        *((text, "black any any") for text in ("Black, 2 any", "schwarz beliebig x2")),
+        ("R/black R/G/B/Y R/any", "R any any"),
         ("2 red + 2 yellow", "R R Y Y"),
     ],
 )
@@ -150,8 +152,6 @@ def test_a_cost_is_written_in_words_or_initials(written, meant):
 @pytest.mark.parametrize(
     ("written", "message"),
     [
-        ("black", "black is never a cost"),
-        ("R/black", "black is never a cost"),
         ("gren", "Did you mean 'green'"),
         ("R X", "unknown colour 'x'"),
         ("R/", "unknown colour"),
@@ -181,7 +181,7 @@ def test_a_bad_cost_is_refused(written, message):
     ],
 )
 def test_effects_are_names_and_amounts_joined_by_plus(written, meant):
-    assert [(EFFECTS[number].name, amount) for number, amount in read_effects(written)] == meant
+    assert [(each.step.name, each.amount) for each in LANGUAGE.read(written).steps] == meant
 
 
 @pytest.mark.parametrize(
@@ -191,10 +191,8 @@ def test_effects_are_names_and_amounts_joined_by_plus(written, meant):
         ("explore", "needs an amount from 1 to 30"),
         ("explore 0", "needs an amount from 1 to 30"),
         ("explore 2 Claer tile", "Did you mean 'clear_tile'"),
-        ("explore 2 / clear_tile", "a choice between effects"),
-        ("clear tile or explore 2", "a choice between effects"),
-        ("do not explore 2", "unknown effect 'do not'"),
-        ("2x clear_tile", "unknown effect '2x'"),
+        ("do not explore 2", "unknown effect 'do not explore'"),
+        ("2x clear_tile", "unknown effect 'x clear_tile'"),
         ("explore 1,5", "needs an amount from 1 to 30"),
         ("explore -1", "needs an amount from 1 to 30"),
         ("explore 1.5", "needs an amount from 1 to 30"),
@@ -205,7 +203,7 @@ def test_effects_are_names_and_amounts_joined_by_plus(written, meant):
 )
 def test_a_bad_effect_is_refused(written, message):
     with pytest.raises(BadInput, match=message):
-        read_effects(written)
+        LANGUAGE.read(written)
     with pytest.raises(ValidationError, match=message):
         card("Cep", effect=written)
 
@@ -245,7 +243,7 @@ def test_effects_may_be_listed_one_to_a_line_or_as_a_sentence(tmp_path, written)
 
 
 def test_any_effect_can_follow_any_other_on_the_next_line():
-    texts = [f"{effect.name} 1" if effect.most else effect.name for effect in EFFECTS]
+    texts = [f"{effect.name} 1" if effect.most else effect.name for effect in STEPS]
     for first, second in product(texts, repeat=2):
         written = f"{first}\n{second}".replace("_", " ").title()
         assert card("Cep", effect=written).effect == f"{first} + {second}"
