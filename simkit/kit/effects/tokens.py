@@ -10,7 +10,7 @@ from simkit.names import WORDS_FOR_NOTHING, normalize_name
 NAME, UNKNOWN, NUMBER, TRIGGER = "NAME", "UNKNOWN", "NUMBER", "TRIGGER"
 IF, PAY, PER, OR, AND, PLUS = "IF", "PAY", "PER", "OR", "AND", "PLUS"
 COMPARISON, COLON, STOP, OPEN, CLOSE = "COMPARISON", "COLON", "STOP", "OPEN", "CLOSE"
-NOTHING = "NOTHING"
+NOTHING, SLASH = "NOTHING", "SLASH"
 
 NO_EFFECT = ("noeffect", "keineffekt", "keinewirkung", "ohneeffekt", "ohnewirkung")
 KEYWORDS = {
@@ -28,7 +28,8 @@ PIECE = re.compile(
     | (?P<NAME>[^\W\d_]+)
     | (?P<NUMBER>-?\d+(?:[.,]\d+)?)
     | (?P<COMPARISON>[<>!=]=|[<>=\u2264\u2265\u2260])
-    | (?P<OR>(?<=\s)[/|](?=\s)|(?:(?<=\w)|(?<=\w\s))[/|](?=[^\W\d_]))
+    | (?P<OR>(?<=\s)[/|](?=\s))
+    | (?P<SLASH>(?:(?<=[^\W_])|(?<=[^\W_]\s))[/|](?=[^\W\d_]))
     | (?P<PLUS>[+,]) | (?P<AND>&) | (?P<COLON>:) | (?P<STOP>[;.\u2022])
     | (?P<OPEN>[(\[]) | (?P<CLOSE>[)\]])""",
     re.VERBOSE,
@@ -51,7 +52,12 @@ def tokens_in(text: str, known: Mapping[str, str]) -> list[Token]:
     ['Clear tile', '(', '2', ')']
     """
     pieces = [Token(str(each.lastgroup), each[0], each.start()) for each in PIECE.finditer(text)]
-    return [token for token in _join_words(text, pieces, known) if token.kind != NOTHING]
+    cut: list[Token] = []
+    for token in _join_words(text, pieces, known):
+        if token.kind == SLASH:  # it means "or" only where it stands between two steps
+            token = token._replace(kind=OR if cut[-1].kind in (NAME, NUMBER) else NOTHING)
+        cut.append(token)
+    return [token for token in cut if token.kind != NOTHING]
 
 
 def _join_words(text: str, pieces: list[Token], known: Mapping[str, str]) -> Iterator[Token]:

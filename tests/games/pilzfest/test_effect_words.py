@@ -170,7 +170,15 @@ def test_a_condition_is_tested_when_its_turn_comes():
     assert game.do("use_effect").player(1)["score"] == 5 + 1 + 2
 
 
-COUNTED = dict(insects=4, cards=5, decomposed=1, mushrooms=2, fruited=3, spores=7, tiles=6)
+COUNTED = {
+    "insects": 4,
+    "cards": 5,
+    "decomposed": 1,
+    "mushrooms": 2,
+    "fruited": 3,
+    "spores": 7,
+    "tiles": 6,
+}
 
 
 @pytest.mark.parametrize("count", [count.name for count in COUNTS])
