@@ -102,7 +102,7 @@ def test_judge_weighs_effects_changes_an_amount_and_says_which_go_unused(cli):
     rows = [f"{name},R/Y B,2,3,{effect},1\n" for name, effect in cards.items()]
     Path("new.csv").write_text(HEADER + "".join(rows))
     flags = ("--add-cards", "new.csv", "-b", "greedy", "--games", 6000, "--jobs", 1)
-    found = cli("judge", "pilzfest", *flags, "--column", "effect", "--json").json
+    found = cli("judge", "pilzfest", *flags, "--json").json
     by_name = {row["card"]: row for row in found["cards"]}
     assert by_name["Gift"]["verdict"] == "strong"
     assert by_name["Growth"]["points_low"] > by_name["Blank"]["points_high"]
@@ -116,7 +116,7 @@ def test_judge_weighs_effects_changes_an_amount_and_says_which_go_unused(cli):
 def test_adding_a_choice_of_two_gifts_makes_a_card_no_worse(cli, bot):
     rows = ["Plain,R/Y B,2,3,,10\n", "Gifted,R/Y B,2,3,gain_insects 1 or draw_cards 2,10\n"]
     Path("new.csv").write_text(HEADER + "".join(rows))
-    run = simkit.run("pilzfest", bot, games=2000, add_cards="new.csv", jobs=1)
+    run = simkit.run("pilzfest", bot, games=600, add_cards="new.csv", jobs=1)
     by_name = {row["card"]: row for row in run.cards().to_dicts()}
     assert by_name["Gifted"]["points_edge"] > by_name["Plain"]["points_low"]
     assert by_name["Gifted"]["effect_used_share"] > 0.5

@@ -1,9 +1,10 @@
 """Making a language and the effects that are written in it ready to be played."""
 
+from collections.abc import Iterable, Iterator
 from operator import index
 
 from simkit.games.pilzfest import counts, effects
-from simkit.games.pilzfest.rules import ON_SPORULATE, CardEffect, Wording
+from simkit.games.pilzfest.rules import AT_END, ON_SPORULATE, CardEffect, Wording
 from simkit.games.pilzfest.seat import Seat
 from simkit.games.pilzfest.words import PLAIN_STEPS, POINTS
 from simkit.kit.effects import Count, Effect, Language, Step
@@ -48,13 +49,14 @@ def make_effect(effect: Effect, language: Language, sporulations: int) -> CardEf
     for trigger, body in effect.parts.items():
         times = sporulations if trigger is language.triggers[ON_SPORULATE] else 1
         points += times * _likely_points(body)
-        made.most_actions += times * sum(map(_most_actions, walk(body)))
     made.likely_points = int(points)
-    for part in (part for node in effect.nodes for part in _parts_of(node)):
-        made.may_score |= isinstance(
-            part, effects.ScorePoints | effects.CopyEffect | effects.Written
-        )
+    for part in _parts_in(effect.nodes):
+        made.gives_actions |= isinstance(part, effects.ExtraAction)
         made.reads_field |= isinstance(part, counts.Spores | counts.WrittenTally | effects.Written)
+    at_end = _parts_in(walk(effect.parts.get(language.triggers[AT_END], ())))
+    made.end_points_can_be_lost = any(
+        isinstance(part, counts.Tally) and not part.is_safe() for part in at_end
+    )
     return made
 
 
@@ -62,20 +64,15 @@ def _is_plain(node: Node) -> bool:
     return isinstance(node, Do) and node.per is None and node.step.name in PLAIN_NAMES
 
 
-def _parts_of(node: Node) -> list[effects.Effect | counts.Tally]:
-    """Return what carries out the step of `node` and what finds its count, if it has those."""
-    if isinstance(node, Choice):
-        return []
-    step = None if isinstance(node, If) else node.step
-    count = node.per if isinstance(node, Do) else node.count
-    return [*([_effect_of(step)] if step else []), *([_tally_of(count)] if count else [])]
-
-
-def _most_actions(node: Node) -> int:
-    does = node.step.does if isinstance(node, Do) else None
-    if isinstance(does, effects.CopyEffect):
-        return effects.MOST_EXTRA_ACTIONS
-    return isinstance(does, effects.ExtraAction)
+def _parts_in(nodes: Iterable[Node]) -> Iterator[effects.Effect | counts.Tally]:
+    """Yield what carries out each step of `nodes`, and what finds each count."""
+    for node in nodes:
+        if isinstance(node, Do | Pay):
+            yield _effect_of(node.step)
+        if isinstance(node, If | Pay):
+            yield _tally_of(node.count)
+        if isinstance(node, Do) and node.per:
+            yield _tally_of(node.per)
 
 
 def _likely_points(body: Body) -> float:

@@ -5,8 +5,11 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64
 
+from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.table import Table
 from simkit.kit.effects.program import Actor
+
+MOST_COUNTED: Final = 1_000_000
 
 
 class Tally:
@@ -20,6 +23,17 @@ class Tally:
         """Return a usual number, by which bots size up a card before they play it."""
         return 2
 
+    def most(self, table: Table, seat: i64, actions: i64, amounts: i64) -> i64:
+        """Return a number that it cannot pass within so many `actions` of `seat`.
+
+        `amounts` is the sum of the amounts of all the steps that those could set off.
+        """
+        return MOST_COUNTED
+
+    def is_safe(self) -> bool:
+        """Return whether only the player's own turns can change it."""
+        return False
+
 
 class Insects(Tally):
     """The player's insects."""
@@ -27,6 +41,18 @@ class Insects(Tally):
     def of(self, table: Table, seat: i64) -> i64:
         """Return the insects of `seat`."""
         return table.players[seat].insects
+
+    def most(self, table: Table, seat: i64, actions: i64, amounts: i64) -> i64:
+        """Return the insects of `seat`, with all that it could walk to, trade for or be given."""
+        rules = table.rules
+        player = table.players[seat]
+        trades = (len(player.hand) + actions + amounts) // rules.trade_cards_cost + 1
+        moved = actions * (player.mother_moves + amounts)
+        return player.insects + amounts + moved + trades * rules.trade_cards_yield
+
+    def is_safe(self) -> bool:
+        """Return True."""
+        return True
 
 
 class Hand(Tally):
@@ -36,8 +62,24 @@ class Hand(Tally):
         """Return the size of the hand of `seat`."""
         return len(table.players[seat].hand)
 
+    def most(self, table: Table, seat: i64, actions: i64, amounts: i64) -> i64:
+        """Return the cards of `seat`, with one for each of the `actions`, and the `amounts`."""
+        return self.of(table, seat) + actions + amounts
 
-class Decomposed(Tally):
+
+class OwnMushrooms(Tally):
+    """A count of the player's mushrooms."""
+
+    def most(self, table: Table, seat: i64, actions: i64, amounts: i64) -> i64:
+        """Return the count, with one for each of the `actions` and for a mushroom being paid."""
+        return self.of(table, seat) + actions + (1 if table.turn.fruiting != NONE else 0)
+
+    def is_safe(self) -> bool:
+        """Return True."""
+        return True
+
+
+class Decomposed(OwnMushrooms):
     """The cards under the player's boards, with one that has just decomposed."""
 
     def of(self, table: Table, seat: i64) -> i64:
@@ -49,7 +91,7 @@ class Decomposed(Tally):
         return 4
 
 
-class Standing(Tally):
+class Standing(OwnMushrooms):
     """The player's mushrooms on the field."""
 
     def of(self, table: Table, seat: i64) -> i64:
@@ -62,7 +104,7 @@ class Standing(Tally):
         return 1
 
 
-class Fruited(Tally):
+class Fruited(OwnMushrooms):
     """The mushrooms that the player has fruited."""
 
     def of(self, table: Table, seat: i64) -> i64:
@@ -96,6 +138,10 @@ class Tiles(Tally):
     def typical(self) -> i64:
         """Return the opening star and half as much again."""
         return 18
+
+    def most(self, table: Table, seat: i64, actions: i64, amounts: i64) -> i64:
+        """Return the tiles, with one for each of the `actions`, the `amounts` and one in hand."""
+        return self.of(table, seat) + actions + amounts + 1
 
 
 @final

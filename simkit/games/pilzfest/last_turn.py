@@ -1,13 +1,11 @@
 """Whether a player may win in this turn, and which actions are worth trying for that."""
 
-from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from simkit.engine.ints import Ints
 from simkit.games.pilzfest import actions
 from simkit.games.pilzfest.actions import card_of, kind_of, step_of, tile_of
 from simkit.games.pilzfest.effects import (
-    MOST_EXTRA_ACTIONS,
     AddSpores,
     ClearTile,
     DrawCards,
@@ -20,10 +18,9 @@ from simkit.games.pilzfest.evaluation import actions_to_finish
 from simkit.games.pilzfest.field import board_of, owner_of
 from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.places import distance
-from simkit.games.pilzfest.rules import AT_END, CardEffect, Rules
+from simkit.games.pilzfest.reach import UNBOUNDED, Reach, most_actions
 from simkit.games.pilzfest.scoring import end_points, score
 from simkit.games.pilzfest.table import Table
-from simkit.kit.effects.program import DONE
 
 
 def spare_actions(table: Table, seat: i64, turn_number: i64) -> i64:
@@ -33,7 +30,7 @@ def spare_actions(table: Table, seat: i64, turn_number: i64) -> i64:
     """
     rules = table.rules
     turn = table.turn
-    actions_left = _most_actions(table, seat)
+    actions_left = most_actions(table, seat)
     if seat == rules.seats - 1:
         if table.finisher != NONE or turn_number == rules.max_rounds * rules.seats:
             return actions_left
@@ -47,77 +44,38 @@ def spare_actions(table: Table, seat: i64, turn_number: i64) -> i64:
     return spare
 
 
-def _most_actions(table: Table, seat: i64) -> i64:
-    """Return the actions that `seat` has left, with those that its cards could add."""
-    turn = table.turn
-    if table.rules.is_plain:
-        return turn.actions_left
-    extra: i64 = 0
-    for effect in _effects_at_hand(table, seat):
-        extra += effect.most_actions
-    return turn.actions_left + min(extra, MOST_EXTRA_ACTIONS - turn.extra_actions)
-
-
-def _effects_at_hand(table: Table, seat: i64) -> vec[CardEffect]:
-    """Return the effects that are not plain, of the cards that `seat` holds or has in play."""
-    turn = table.turn
-    player = table.players[seat]
-    effects = vec[CardEffect]()
-    for copy in player.hand:
-        effects = _with_effect(effects, table.rules, copy)
-    for copy in player.standing:
-        effects = _with_effect(effects, table.rules, copy)
-    effects = _with_effect(effects, table.rules, turn.fruiting)
-    return _with_effect(effects, table.rules, turn.effect_copy)
-
-
-def _with_effect(effects: vec[CardEffect], rules: Rules, copy: i64) -> vec[CardEffect]:
-    if copy == NONE or rules.copies[copy].effect.is_plain:
-        return effects
-    return append(effects, rules.copies[copy].effect)
-
-
-def _may_score_by_effect(table: Table, seat: i64) -> bool:
-    """Return whether an effect might yet change a score outright, which has no simple bound."""
-    for effect in _effects_at_hand(table, seat):
-        if effect.may_score:
-            return True
-    for copy in table.players[seat].decomposed:
-        if table.rules.copies[copy].effect.program.starts[AT_END] != DONE:
-            return True
-    if _most_actions(table, seat) > 2:  # time to take a card, fruit it and end the game
-        for copy in table.cards.market:
-            if not table.rules.copies[copy].effect.is_plain:
-                return True
-    return False
-
-
 def may_win(table: Table, seat: i64, spare: i64) -> bool:
     """Return False if `seat`, with so many `spare` actions, cannot catch up with every rival."""
     rules = table.rules
-    player = table.players[seat]
-    if not rules.is_plain and _may_score_by_effect(table, seat):
-        return True
-    insects = _most_insects(table, seat, spare)
+    most = table.players[seat].points
+    if rules.is_plain:
+        has_effect = _may_use_effect(table, seat, spare)
+        insects = rules.insects if has_effect else _most_insects(table, seat, spare)
+        most += _most_points_fruited(table, seat, spare, has_effect)
+    else:
+        reach = Reach(table, seat, most_actions(table, seat), spare)
+        insects = _most_insects(table, seat, spare)
+        if reach.steps > 0 or reach.points >= UNBOUNDED:
+            insects = _most_insects_with(reach, spare)
+        most += reach.points + _most_points_fruited(table, seat, spare, reach.cards > 0)
     if insects < 0:
         return False
-    most = player.points + _most_points_fruited(table, seat, spare)
     most += insects // rules.insects_per_point
     if table.finisher in (NONE, seat):
         most += max(rules.end_token_points, 0)
     for rival in range(rules.seats):
-        # What a rival's effects count could still shrink.
-        if rival != seat and score(table, rival) - end_points(table, rival) > most:
+        at_risk = end_points(table, rival) if rules.end_points_can_be_lost else i64(0)
+        if rival != seat and score(table, rival) - at_risk > most:
             return False
     return True
 
 
 def _may_use_effect(table: Table, seat: i64, spare: i64) -> bool:
-    """Return whether a card's effect could be carried out before the game ends."""
+    """Return whether a plain card's effect could be carried out before the game ends."""
     rules = table.rules
     turn = table.turn
     player = table.players[seat]
-    if turn.effect_copy != NONE or (not rules.is_plain and len(_effects_at_hand(table, seat)) > 0):
+    if turn.effect_copy != NONE:
         return True
     if turn.actions_left == 0:
         return False
@@ -131,11 +89,9 @@ def _may_use_effect(table: Table, seat: i64, spare: i64) -> bool:
 
 
 def _most_insects(table: Table, seat: i64, spare: i64) -> i64:
-    """Return the most insects that `seat` could end with, negative if it cannot afford to end."""
+    """Return the most insects that `seat` could end with unaided, negative if it cannot end."""
     rules = table.rules
     player = table.players[seat]
-    if _may_use_effect(table, seat, spare):
-        return rules.insects
     cards = len(player.hand) + spare - table.turn.cards_to_give_up
     trades = cards // rules.trade_cards_cost + min(table.turn.cards_to_give_up, 1)
     insects = player.insects + trades * rules.trade_cards_yield + spare * player.mother_moves
@@ -144,6 +100,17 @@ def _most_insects(table: Table, seat: i64, spare: i64) -> i64:
             if tile != NONE and _blocks_finish(table, seat, tile):
                 insects -= rules.push_mother_cost
     return insects
+
+
+def _most_insects_with(reach: Reach, spare: i64) -> i64:
+    """Return the same for a seat with effects in `reach`, which might also save it a push."""
+    table = reach.table
+    rules = table.rules
+    player = table.players[reach.seat]
+    trades = (len(player.hand) + spare + reach.cards) // rules.trade_cards_cost
+    trades += min(table.turn.cards_to_give_up, 1)
+    moved = spare * max(player.mother_moves, reach.mother_moves)
+    return player.insects + reach.insects + trades * rules.trade_cards_yield + moved
 
 
 def _blocks_finish(table: Table, seat: i64, tile: i64) -> bool:
@@ -155,13 +122,13 @@ def _blocks_finish(table: Table, seat: i64, tile: i64) -> bool:
     )
 
 
-def _most_points_fruited(table: Table, seat: i64, spare: i64) -> i64:
+def _most_points_fruited(table: Table, seat: i64, spare: i64, may_draw: bool) -> i64:
     """Return the most points that `seat` could still fruit for, with any card being paid for."""
     rules = table.rules
     turn = table.turn
     fruits = _fruits_left(table, seat, spare)
     best: i64 = 0
-    if fruits > 0 and (turn.actions_left > 2 or spare > 1 or _may_use_effect(table, seat, spare)):
+    if fruits > 0 and (most_actions(table, seat) > 2 or spare > 1 or may_draw):
         for card in rules.cards:  # it may yet take any card
             best = max(best, card.points)
     elif fruits > 0:
@@ -214,7 +181,7 @@ def _changes_only_spores(table: Table, action: i64) -> bool:
 
 def _fruits_left(table: Table, seat: i64, spare: i64) -> i64:
     """Return how many more mushrooms `seat` could begin to fruit, and still end the game."""
-    return min(spare + table.players[seat].boards_to_fruit(), _most_actions(table, seat))
+    return min(spare + table.players[seat].boards_to_fruit(), most_actions(table, seat))
 
 
 def _is_in_the_way(table: Table, seat: i64, spare: i64, tile: i64) -> bool:
@@ -232,7 +199,7 @@ def _is_in_the_way(table: Table, seat: i64, spare: i64, tile: i64) -> bool:
 def luck_matters(table: Table, seat: i64, spare: i64, action: i64) -> bool:
     """Return whether a wind, a tile or a card that `action` brings could decide a win of `seat`."""
     kind = kind_of(action)
-    actions_left = _most_actions(table, seat)
+    actions_left = most_actions(table, seat)
     # Spores and cards matter only for fruiting, and filling the last board takes an action too.
     free_actions = actions_left - 1 if spare < actions_left else actions_left
     if kind == actions.SPORULATE or (kind == actions.DISCOVER and card_of(action) == NONE):

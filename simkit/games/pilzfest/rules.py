@@ -10,7 +10,7 @@ from simkit.engine.game import Party
 from simkit.games.pilzfest.cost import COLOURS, Cost
 from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.values import Bonus, Values
-from simkit.kit.effects.program import DONE, Program
+from simkit.kit.effects.program import DONE, STEP, Instruction, Program
 from simkit.names import normalize_name
 
 TARGETS: Final = ("insect", "rival_mushroom", "rival_spores")
@@ -56,8 +56,9 @@ class CardEffect:
     Attributes:
         is_plain: Whether it is only a list of plain steps (see words.py) on decomposing.
         likely_points: The points that it scores outright in a typical game.
-        may_score: Whether it might score points outright.
-        most_actions: The most extra actions that it could give.
+        steps_on: For each trigger, the instructions of all the steps that it could lead to.
+        gives_actions: Whether it could give an extra action.
+        end_points_can_be_lost: Whether a rival's turn could lower what it scores at the end.
         reads_field: Whether it counts something that depends on where spores fall or are paid.
     """
 
@@ -68,9 +69,25 @@ class CardEffect:
         self.texts: Final = texts
         self.is_plain = True
         self.likely_points: i64 = 0
-        self.may_score = False
-        self.most_actions: i64 = 0
+        self.steps_on: Final = vec[vec[Instruction]](
+            [vec[Instruction](_steps_from(program, start)) for start in program.starts]
+        )
+        self.gives_actions = False
+        self.end_points_can_be_lost = False
         self.reads_field = False
+
+
+def _steps_from(program: Program, start: i64) -> list[Instruction]:
+    """Return the steps that can follow `start`. An instruction leads only to earlier ones."""
+    reached = {int(start)}
+    steps = []
+    for place in range(int(start), DONE, -1):
+        if place in reached:
+            instruction = program.instructions[place]
+            reached.update([instruction.next, *instruction.options])
+            if instruction.kind == STEP:
+                steps.append(instruction)
+    return steps
 
 
 @final
@@ -155,7 +172,8 @@ class Rules:
             the deck. `tile_identities` and `automata_identities` are the same for their piles.
         is_plain: Whether every card's effect is plain.
         scores_at_end: Whether any card has an effect `at end`.
-        reads_field: Whether any card's effect does.
+        reads_field: Whether that holds of any card's effect, as do `gives_actions` and
+            `end_points_can_be_lost`.
     """
 
     def __init__(
@@ -217,6 +235,8 @@ class Rules:
         effects = [card.effect for card in cards]
         self.is_plain: Final = all(effect.is_plain for effect in effects)
         self.scores_at_end: Final = any(effect.program.starts[AT_END] != DONE for effect in effects)
+        self.gives_actions: Final = any(effect.gives_actions for effect in effects)
+        self.end_points_can_be_lost: Final = any(each.end_points_can_be_lost for each in effects)
         self.reads_field: Final = any(effect.reads_field for effect in effects)
 
         self.tile_colours: Final = vec[i64]([COLOURS.index(colour) for colour, _ in tiles])
