@@ -1,5 +1,6 @@
 """Effects from a designer's sheet to the verdicts, and words from a Python file."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -92,7 +93,7 @@ def test_a_mistake_in_a_file_of_words_is_named(cli, old, new, message):
 
 
 @pytest.mark.many_games
-def test_judge_weighs_effects_changes_an_amount_and_says_which_go_unused(cli):
+def test_judge_weighs_effects_and_says_which_go_unused(cli):
     cards = {
         "Gift": "on fruit: points 4",
         "Growth": "at end: points 1 per decomposed",
@@ -106,9 +107,19 @@ def test_judge_weighs_effects_changes_an_amount_and_says_which_go_unused(cli):
     by_name = {row["card"]: row for row in found["cards"]}
     assert by_name["Gift"]["verdict"] == "strong"
     assert by_name["Growth"]["points_low"] > by_name["Blank"]["points_high"]
-    assert by_name["Gift"]["suggestion"]["new"] in [f"on fruit: points {n}" for n in (1, 2, 3)]
     said = " ".join(cli("show", "cards", found["run_id"]).out.split())
     assert "the bots seldom use the effect of Never (0%)," in said
+
+
+@pytest.mark.many_games
+@pytest.mark.long
+def test_balance_changes_an_effects_amount_and_not_its_condition(cli):
+    Path("new.csv").write_text(HEADER + "Gift,R/Y B,2,3,on fruit: if tiles > 5: points 8,1\n")
+    flags = ("--add-cards", "new.csv", "--set", "boards=2", "--column", "effect", "--jobs", 1)
+    sizes = ("--games", 3000, "--check-games", 100, "--check-bot", "novice")
+    outcome = cli("balance", "pilzfest", *flags, *sizes, "--out", "fair.csv")
+    assert outcome.status == 0, outcome.err
+    assert re.search(r"on fruit: if tiles > 5: points [1-7]\b", Path("fair.csv").read_text())
 
 
 @pytest.mark.many_games
