@@ -49,6 +49,9 @@ def test_an_effects_steps_are_in_the_log_and_the_replay(cli):
     replay = cli("replay", 1, 1).out
     assert "choose_option Cep (option points 3)" in replay
     assert "use_effect Cep (effect points, amount 3): +3" in replay
+    assert cli("replay", 1, 1, "--explain", "--out", "game.html").status == 0
+    page = Path("game.html").read_text("utf-8")
+    assert ("Card effects" in page, "choose_option" in page) == (True, False)
 
 
 def test_a_word_from_python_is_played_on_a_worker(cli):

@@ -1,6 +1,5 @@
 """A game of Pilzfest in words."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
@@ -14,10 +13,12 @@ from simkit.engine.narration import (
     cell_lines,
     list_cards,
 )
-from simkit.games.pilzfest.notation import colours_of, read_cost
+from simkit.games.pilzfest.notation import ANY, colours_of, read_cost
 from simkit.games.pilzfest.picture import FILLS, beside
 from simkit.games.pilzfest.sheets import AutomataRow, CardRow
+from simkit.games.pilzfest.text import LETTERS
 from simkit.games.pilzfest.values import Values
+from simkit.kit.effects.assembly import DECLINE
 from simkit.names import counted, join_names
 
 # The words for each kind of move that needs no more than its card and details.
@@ -40,6 +41,7 @@ IMPROVEMENTS = {
     "mother_moves": "mother now moves up to {} tiles",
     "mother_spreads": "mother now spreads {} spores",
     "repeats_actions": "actions in a turn may now be the same",
+    "discount": "cards now have a discount of {}",
 }
 
 
@@ -53,7 +55,7 @@ class PilzfestNarrator(Narrator):
         "filling its boards": ["progress", "ripens", "decomposes", "sporulates_mushroom"],
         "its insects": ["insects_gain", "insect_points_gain", "insects_near_gain", "lays_insect"],
         "a lasting improvement": ["improves", "board_spread"],
-        "using the card's effect": ["uses_effect"],
+        "using the card's effect": ["uses_effect", "effect_gain"],
         "who wins if the game ends now": ["ends_winning", "ends_losing"],
         "the cards that it holds": [
             *("discovers", "draws_blind", "trades_cards", "card_points", "card_cost"),
@@ -93,16 +95,17 @@ class PilzfestNarrator(Narrator):
         """Return the face of `card`, with its cost, points, spores and effect as in its row."""
         row = self._cards[card]
         symbols = [
-            ("/".join(colour[0].upper() for colour in colours), [FILLS[each] for each in colours])
+            ("any", ["#ffffff"])
+            if colours == [ANY]
+            else ("/".join(LETTERS[each] for each in colours), [FILLS[each] for each in colours])
             for colours in map(colours_of, read_cost(row.cost))
         ]
         lines = [f"spreads {row.spores}"]
         if row.effect:
             lines.append(row.effect.replace("_", " "))
         lines += cell_lines(row, but=("cost", "points", "spores", "effect"))
-        words = re.findall(r"\w+", row.effect)
-        meanings = [about for name, about in self.game.effects.items() if name.split()[0] in words]
-        about = " ".join([f"{capitalised(row.in_words())}.", *meanings])
+        rulings = dict.fromkeys(each.step.about for each in row.does.steps if each.step.about)
+        about = " ".join([f"{capitalised(row.in_words()).removesuffix('.')}.", *rulings])
         return Face(lines, row.points, "#fbf6ea", symbols, about)
 
     def phrase(self, move: Move, seen: Seen) -> str:
@@ -125,16 +128,26 @@ class PilzfestNarrator(Narrator):
         if action == "lay_tile":
             return f"lay the {seen['tile_turned_up']['colour']} tile {_place(seen, details)}"
         if action in ("use_effect", "decline_effect"):
-            effect = str(details["effect"]).replace("_", " ")
-            where = f" on tile {details['tile']}" if "tile" in details else ""
-            rest = [f" ({key} {details[key]})" for key in details if key not in ("effect", "tile")]
-            verb = action.removesuffix("_effect")
-            return f'{verb} the effect "{effect}" of {card}{where}{"".join(rest)}'
+            return f"{action.removesuffix('_effect')} {self._name_step(move)}"
+        if action == "choose_option":
+            if details["option"] == DECLINE:
+                return f"leave the price of {card} unpaid"
+            return f'choose "{str(details["option"]).replace("_", " ")}" for {card}'
         if action in PHRASES:
             owner = int(details.get("owner", 0)) - 1
             whose = "its own" if seen["seat"] == owner != self.you else self.whose(owner)
             return PHRASES[action].format(card=card, whose=whose, **details)
         return super().phrase(move, seen)
+
+    def _name_step(self, move: Move) -> str:
+        details = move.details
+        effect = f"{details['effect']} {details.get('amount', '')}".replace("_", " ").strip()
+        words = f'the effect "{effect}" of {move.card}'
+        if "tile" in details:
+            return f"{words} on tile {details['tile']}"
+        if "owner" in details:
+            return f"{words} on {self.whose(int(details['owner']) - 1)} hand"
+        return f"{words} on {details['copies']}" if "copies" in details else words
 
     def prompt(self, seen: Seen) -> str:
         """Say which part of a turn the seat to act has reached in the position `seen`."""
@@ -151,6 +164,9 @@ class PilzfestNarrator(Narrator):
             return "Choose a tile for the piece that you have lifted."
         if seen["cards_to_give_up"]:
             return f"Give up {counted(seen['cards_to_give_up'], 'card')}."
+        if effect := seen.get("effect"):
+            what = "an effect to use" if effect["step"] else "a choice for you"
+            return f"{effect['card']} has {what}."
         if seen["decomposing"]:
             return f"{seen['decomposing']} has an effect to use."
         if all(tile["mother"] != seen["seat"] for tile in seen["tiles"]):
@@ -218,7 +234,7 @@ class PilzfestNarrator(Narrator):
             verb = "get" if insects > 0 else "pay"
             yield self.sentence(seat, f"{verb} {counted(abs(insects), 'insect')}")
         for key, words in IMPROVEMENTS.items():
-            if new[key] != old[key]:
+            if new.get(key) != old.get(key):
                 yield capitalised(f"{self.whose(seat)} {words.format(new[key])}.")
         for was, board in zip(old["boards"], new["boards"], strict=True):
             if board["extra_spores"] != was["extra_spores"]:
@@ -249,13 +265,17 @@ class PilzfestNarrator(Narrator):
         return f"{rule}. Each fruited {more}, so the insects decide: {insects}."
 
     def score_parts(self, seen: Seen, seat: int) -> list[tuple[str, int]]:
-        """Return the points of `seat` in `seen` for each mushroom, its insects and the token."""
+        """Return the points of `seat` in `seen` for its mushrooms, insects, token and effects."""
         player = seen["players"][seat]
         parts = [(card, self._cards[card].points) for card in _fruited(player)]
         insects = player["insects"]
         parts.append((counted(insects, "insect"), insects // self._values.insects_per_point))
         if seen["finisher"] == seat:
             parts.append(("The end token", self._end_token))
+        party = self.game.party
+        bonus = 0 if party.level else self._values.bonus.of(party.players, seat).points
+        if by_effects := player["score"] - bonus - sum(points for _, points in parts):
+            parts.append(("Card effects", by_effects))
         return parts
 
 
