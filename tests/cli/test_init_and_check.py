@@ -86,7 +86,8 @@ def test_check_lists_every_mistake_and_echoes_the_good_rows(cli):
     assert "  row 14: spores must be at most 30, not '99'." in lines
     assert "Totals: cards 2, different cards 1, points 6." in lines
     assert (
-        "  Cep: costs red or yellow, brown; 3 points; 2 spores; explore 3 and clear tile; 2 copies"
+        "  Cep: costs red or yellow, brown; 3 points; 2 spores; 2 copies. "
+        "When it decomposes, explore 3 times, then remove all spores from one tile."
     ) in lines
 
 
