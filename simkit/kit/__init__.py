@@ -7,6 +7,7 @@ From that, simkit works out what each seat knows, and all else that bots and rep
 from simkit.kit.card import Card
 from simkit.kit.decorators import feature, move
 from simkit.kit.dice_set import Dice
+from simkit.kit.effect_table import EffectTable
 from simkit.kit.game import Game
 from simkit.kit.parts import counter, deck, dice, hand, market, pile, zone
 from simkit.kit.table import Table
@@ -15,6 +16,7 @@ from simkit.kit.zones import Zone
 __all__ = [
     "Card",
     "Dice",
+    "EffectTable",
     "Game",
     "Table",
     "Zone",

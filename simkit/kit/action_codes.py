@@ -12,6 +12,7 @@ from mypy_extensions import i64
 from simkit.engine.game import Move
 from simkit.errors import GameMistake
 from simkit.kit.card import Card
+from simkit.kit.effects.effect_row import EffectRow
 from simkit.kit.table_class import Method
 from simkit.kit.zones import CardSheet, Zone
 
@@ -46,6 +47,10 @@ class ActionCodes:
             for column, cell in card:
                 if column != "name" and isinstance(cell, str):
                     words.append(cell)
+        for card in sheet.rows:  # last, so that the other words keep their codes
+            if isinstance(card, EffectRow):
+                words += [step.name for step in card.language.steps]
+                words += [label for each in card.does.program.instructions for label in each.labels]
         self._constants: Final[list[Any]] = [None, False, True, *dict.fromkeys(words)]
         self._constant_numbers: Final = {
             constant: number for number, constant in enumerate(self._constants)

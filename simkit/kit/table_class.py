@@ -78,7 +78,7 @@ def read_table_class(table: type, reserved: Collection[str]) -> TableClass:
     """
     members: dict[str, Any] = {}
     for base in reversed(table.__mro__):
-        if not base.__module__.startswith(("simkit.kit.", "simkit.engine.", "builtins")):
+        if not base.__module__.startswith(("simkit.kit.table", "simkit.engine.", "builtins")):
             members |= vars(base)
     if "__init__" in members:
         raise GameMistake(
