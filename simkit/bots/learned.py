@@ -72,10 +72,11 @@ class Evaluator:
 
         In training, an action whose preference is 1 higher is taken e times as often.
         """
-        if len(self.encoder.fallback_values) > 0:
-            return self.encoder.fallback_values[index]
         whole: i64 = self._results[FIRST_PREFERENCE + index]
-        return float(whole) / float(ONE * ONE)
+        preference = float(whole) / float(ONE * ONE)
+        if len(self.encoder.fallback_values) > 0:
+            return self.encoder.fallback_values[index] + self.encoder.net_weight * preference
+        return preference
 
     def best_index(self, view: View) -> i64:
         """Return the index of the best legal action in `view`, with ties broken at random."""

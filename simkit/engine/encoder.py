@@ -34,6 +34,7 @@ class Encoder:
             tell. Training then teaches a bot not to stall, even in a game that it has lost.
         fallback_values: If `fall_back_on` applies to this decision, the value of each action.
             Otherwise it is empty.
+        net_weight: How much the net's preference counts beside those values.
     """
 
     def __init__(
@@ -47,6 +48,7 @@ class Encoder:
         self.cards: Final = CardValues(cards)
         self.idle_turns: i64 = 0
         self.fallback_values = vec[float]()
+        self.net_weight = 0.0
         self._fallback: i64 = NO_FEATURE
         self._zones = vec[CardInputs]()
         self._counted_zones = vec[CardInputs]()
@@ -97,15 +99,17 @@ class Encoder:
         for index in range(len(self._counted_zones)):
             self._copies_inputs[index].count(self._counted_zones[index].copies[card])
 
-    def fall_back_on(self, feature: i64) -> None:
+    def fall_back_on(self, feature: i64, net_weight: float = 0.0) -> None:
         """Have the action's `feature` make this decision, if the net was not trained with it.
 
         Call this from `encode_position`, at a kind of decision that only edited cards bring about.
+        The net's own preference is added to the feature, times `net_weight`.
         """
         for index in range(len(self._action_features)):
             is_unknown = self._action_feature_inputs[index].column == UNKNOWN
             if self._action_features[index] == feature and is_unknown:
                 self._fallback = feature
+                self.net_weight = net_weight
 
     def encode(self, view: View) -> None:
         """Replace the rows with those of the decision in `view`."""
