@@ -40,7 +40,7 @@ def _edit(row: Row, levers: list[str], chance: Chance) -> Row:
     """Change one of the `levers` of `row`, or any number if there are none. A 0 is left alone."""
     cells = row.model_dump()
     numbers = [column for column in cells if type(cells[column]) is int and column != "count"]
-    columns = [column for column in levers or numbers if cells[column]]
+    columns = [column for column in levers or numbers if column in numbers and cells[column]]
     if not columns:
         return row
     column = columns[chance.below(len(columns))]

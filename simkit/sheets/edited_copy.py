@@ -131,9 +131,9 @@ def edited_copy(table: Table, model: type[Row], edits: Sequence[RowEdit], note: 
     for row, number, reasons in edits:
         values = row.model_dump(mode="json", context=GERMAN if header.is_german else None)
         if number:
-            cells |= {Cell(number, columns[column]): values[column] for column in reasons}
+            cells |= {Cell(number, columns[column]): values.get(column, "") for column in reasons}
         else:
-            new_rows.append({columns[column]: values[column] for column in columns})
+            new_rows.append({columns[column]: values.get(column, "") for column in columns})
     table_edits = TableEdits(cells, new_rows, table.last_row)
     if table.suffix in WORKBOOKS:
         copy = _edited_workbook(table, header, columns, edits, table_edits, note)
