@@ -21,7 +21,7 @@ from simkit.sheets.tab_matching import HELP_TAB
 from simkit.sheets.writing import CSV, sheet_as_csv
 
 KINDS_OF_GAME = ("deck-builder", "draft", "tricks", "co-op")
-FILES_OF_GAME = ("game.py", "cards.csv", "bots/greedy.toml")
+FILES_OF_GAME = ("game.py", "cards.py", "cards.csv", "bots/greedy.toml")
 WORD = re.compile(r"[^\W_]+")
 
 
@@ -83,7 +83,8 @@ def write_game_like(kind: str, title: str, folder: Path) -> list[Path]:
     template = shipped_folder("configs") / "starters" / kind.replace("-", "_")
     home = folder / _new_name(title)
     check_absent(home)
-    files = {home / name: _renamed(template / name, title) for name in FILES_OF_GAME}
+    names = [name for name in FILES_OF_GAME if (template / name).exists()]
+    files = {home / name: _renamed(template / name, title) for name in names}
     make_folder(folder)
     with ExitStack() as undo:
         for new_folder in (home, home / "bots"):

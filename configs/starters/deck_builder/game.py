@@ -1,11 +1,11 @@
 """New Game: buy cards for your own deck, and own the most points when the Palaces run out."""
 
-from collections.abc import Iterator
-
 from pydantic import Field
 
 import simkit
 from simkit import kit
+
+from .cards import WORTHS, Card
 
 
 class Values(simkit.Model):
@@ -15,17 +15,8 @@ class Values(simkit.Model):
     """Rounds after which the game ends, even if Palaces are left."""
 
 
-class Card(kit.Card):
-    cost: int = 0
-    coins: int = 0
-    points: int = 0
-    is_action: bool = False
-    draws: int = 0
-    actions: int = 0
-    buys: int = 0
-
-
-class Table(kit.Table):
+class Table(kit.EffectTable):
+    WORTHS = WORTHS
     supply = kit.market()
     deck = kit.deck(per_seat=True)
     hand = kit.hand()
@@ -33,7 +24,8 @@ class Table(kit.Table):
     discards = kit.pile(per_seat=True)
     actions = kit.counter(1)
     buys = kit.counter(1)
-    spent = kit.counter()
+    coins = kit.counter()  # those from effects, less those spent
+    points = kit.counter(per_seat=True)
 
     def set_up(self) -> None:
         for seat, deck in enumerate(self.deck):
@@ -43,29 +35,23 @@ class Table(kit.Table):
             deck.shuffle()
             self.draw(seat, self.rules.hand_size)
 
-    def legal_moves(self) -> Iterator[object]:
+    def legal_moves(self) -> list[object]:
         hand = self.hand[self.seat]
-        money = [card for card in hand if not card.is_action]
-        coins = sum(card.coins for card in [*money, *self.played[self.seat]]) - self.spent
-        for card in hand:
-            if card.is_action and self.actions:
-                yield self.play, card
-        for card in self.supply.kinds():
-            if card.cost <= coins:
-                yield self.buy, card
-        yield self.clean_up
+        coins = self.coins + sum(card.coins for card in hand)
+        plays = [(self.play, card) for card in hand if self.actions and card.is_action]
+        buys = [(self.buy, card) for card in self.supply.kinds() if card.cost <= coins]
+        return self.effect_moves() or [*plays, *buys, self.clean_up]
 
     @kit.move
     def play(self, card: Card) -> None:
         self.hand[self.seat].move(card, self.played[self.seat])
-        self.draw(self.seat, card.draws)
-        self.actions += card.actions - 1
-        self.buys += card.buys
+        self.actions -= 1
+        self.set_off(card, "on play")
 
     @kit.move
     def buy(self, card: Card) -> None:
         self.supply.move(card, self.discards[self.seat])
-        self.spent += card.cost
+        self.coins -= card.cost
         self.actions = 0
         self.buys -= 1
         if not self.buys:
@@ -76,7 +62,7 @@ class Table(kit.Table):
         self.played[self.seat].move_all(self.discards[self.seat])
         self.hand[self.seat].move_all(self.discards[self.seat])
         self.draw(self.seat, self.rules.hand_size)
-        self.actions, self.buys, self.spent = 1, 1, 0
+        self.actions, self.buys, self.coins = 1, 1, 0
         if "Palace" in self.supply and self.turn < self.rules.rounds * self.seats:
             self.end_turn()
         else:
@@ -85,9 +71,18 @@ class Table(kit.Table):
     def draw(self, seat: int, count: int) -> None:
         self.deck[seat].move_top(self.hand[seat], count, reshuffle=self.discards[seat])
 
+    def owned(self, seat: int) -> list[Card]:
+        return [*self.deck[seat], *self.hand[seat], *self.played[seat], *self.discards[seat]]
+
     def score(self, seat: int) -> int:
-        zones = (self.deck, self.hand, self.played, self.discards)
-        return sum(card.points for zone in zones for card in zone[seat])
+        cards = self.owned(seat)
+        at_end = [self.amount_of("points", card, "at end", seat) for card in cards if card.effect]
+        return self.points[seat] + sum(at_end) + sum(card.points for card in cards)
+
+    @kit.feature
+    def gives_actions(self, card: Card) -> int:
+        """The actions that playing the card can give."""
+        return self.amount_of("actions", card, "on play", self.seat)
 
 
 class NewGame(kit.Game):

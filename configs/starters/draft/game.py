@@ -7,23 +7,14 @@ from pydantic import Field
 import simkit
 from simkit import kit
 
+from .cards import Card, sets_in
+
 
 class Values(simkit.Model):
     rounds: int = Field(default=3, ge=1, le=10)
     """Bouquets that each player makes."""
     hand_size: int = Field(default=7, ge=1, le=12)
     """Cards that each player is dealt in a round."""
-
-
-class Card(kit.Card):
-    points: int = 0
-    """Points for each copy in a bouquet."""
-    set_size: int = Field(default=1, ge=1)
-    """Copies that make a set."""
-    set_bonus: int = 0
-    """Points for each full set."""
-    most_bonus: int = 0
-    """Points for having more copies than any rival."""
 
 
 class Table(kit.Table):
@@ -61,8 +52,8 @@ class Table(kit.Table):
             self.end_round()
 
     def end_round(self) -> None:
-        for seat, bouquet in enumerate(self.bouquet):
-            self.points[seat] += sum(self.worth(card, seat) for card in bouquet.kinds())
+        for seat in range(self.seats):
+            self.points[seat] += self.worth(seat)
         if self.round == self.rules.rounds:
             self.end_game()
             return
@@ -70,24 +61,24 @@ class Table(kit.Table):
             bouquet.move_all(self.discards)
         self.deal_round()
 
-    def worth(self, card: Card, seat: int, extra: int = 0) -> int:
-        """Return what a seat's copies of a card score, with so many `extra` ones."""
-        copies = [bouquet.count(card) for bouquet in self.bouquet]
-        own = copies.pop(seat) + extra
-        for_most = card.most_bonus if own > max(copies) else 0
-        return own * card.points + own // card.set_size * card.set_bonus + for_most
+    def worth(self, seat: int, *extra: Card) -> int:
+        """Return what a seat's bouquet scores, with any `extra` cards in it."""
+        rivals = list(self.bouquet)
+        cards = {card.name: card for card in [*rivals[seat], *extra]}
+        own = [card.name for card in [*rivals.pop(seat), *extra]]
+        return sum(card.worth(own, rivals) for card in cards.values())
 
     @kit.feature
     def adds(self, card: Card) -> int:
         """The points that the card adds to the bouquet as it is now."""
-        return self.worth(card, self.seat, extra=1) - self.worth(card, self.seat)
+        return self.worth(self.seat, card) - self.worth(self.seat)
 
     @kit.feature
     def promises(self, card: Card) -> float:
-        """The card's share of a set that it does not fill, if there is time to fill it."""
-        missing = -(self.bouquet[self.seat].count(card) + 1) % card.set_size
-        has_time = 0 < 2 * missing < len(self.hand[self.seat])
-        return card.set_bonus / card.set_size if has_time else 0
+        """The card's share of each set that it does not fill, if there is time to fill it."""
+        copies, picks = self.bouquet[self.seat].count(card) + 1, len(self.hand[self.seat])
+        sets = sets_in(card.effect)
+        return sum(points / size for size, points in sets if 0 < 2 * (-copies % size) < picks)
 
 
 class NewGame(kit.Game):
