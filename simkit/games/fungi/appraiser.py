@@ -12,6 +12,7 @@ from simkit.games.fungi import features
 from simkit.games.fungi.actions import (
     COOK,
     DISCARD,
+    EFFECT,
     LAY_PAN,
     SELL,
     TAKE,
@@ -29,9 +30,11 @@ from simkit.games.fungi.card_counting import CardCounter
 from simkit.games.fungi.face_up_values import FaceUpValues
 from simkit.games.fungi.hand_measures import HandMeasures
 from simkit.games.fungi.observation import unseen_copies
+from simkit.games.fungi.resolving import score_of
 from simkit.games.fungi.rules import BASKET, MOON, MUSHROOM, NIGHT, POISON, SEATS, Card, Rules
 from simkit.games.fungi.state import FungiState
 from simkit.games.fungi.table import Table
+from simkit.games.fungi.trials import Trials
 
 # The most cards that leave the forest in a round in which the player takes none: one decays after
 # the player's turn, and the rival takes one before another decays.
@@ -62,6 +65,7 @@ class FungiAppraiser(Appraiser):
         self._after: Final = HandMeasures(rules)  # the hand as the appraised action would leave it
         self._own_values: Final = FaceUpValues(rules)
         self._rival_values: Final = FaceUpValues(rules)
+        self._trials: Final = Trials(rules)
         self._top_points: Final[i64] = max([card.points for card in rules.species], default=0)
         self._seat: i64 = 0
         self._turns_left: i64 = 0
@@ -84,7 +88,7 @@ class FungiAppraiser(Appraiser):
         seat = self._seat = state.seat
         player = table.player(seat)
         cards_left = self._cards_left = table.cards_left()
-        turns = self._turns_left = (cards_left - 1) // CARDS_PER_ROUND
+        turns = self._turns_left = max(cards_left - 1, 0) // CARDS_PER_ROUND
         game_left = float(cards_left) / float(len(table.deck))
         out.count(features.DECK_LEFT, table.deck_left())
         out.put(features.GAME_LEFT, game_left)
@@ -95,7 +99,7 @@ class FungiAppraiser(Appraiser):
         out.count(features.ROOM, player.room())
         out.put(features.CROWDED, _crowded(player.room()))
         out.count(features.EMPTY_PANS, player.empty_pans)
-        out.count(features.LEAD, player.score - table.player(1 - seat).score)
+        out.count(features.LEAD, score_of(table, seat) - score_of(table, 1 - seat))
         if out.wants(features.TOP_SPECIES_FACE_UP):
             face_up = self._top_species_in(table.forest) + self._top_species_in(table.decay)
             out.count(features.TOP_SPECIES_FACE_UP, face_up)
@@ -103,7 +107,13 @@ class FungiAppraiser(Appraiser):
         self._wants_face_up = out.wants_any(features.DENIES_RIVAL, features.NEXT_DECAY)
         self._wants_counted = out.wants_any(features.COUNTED_VALUE_GAIN, features.MOON_VALUE)
         self._before = self._measures_by_seat[seat]
-        self._before.load_player(player)
+        if self._rules.has_effects:
+            self._trials.look(cast(FungiState, state), game_left, turns)
+            self._before.take_back_wilds(self._before)
+            self._before.load_player(player)
+            self._before.lend_wilds()
+        else:
+            self._before.load_player(player)
         self._after.copy_from(self._before)
         self._cards_to_cook_all = CARDS_PER_ROUND * self._before.turns_to_cook_all()
         self._stick_value_before = _stick_value(player.sticks)
@@ -131,7 +141,15 @@ class FungiAppraiser(Appraiser):
         after = self._after
         after.reset_to(self._before)
         self._moons_gained = 0
+        if self._rules.has_effects:
+            if out.wants(features.EFFECT_GAIN):
+                out.put(features.EFFECT_GAIN, self._trials.gain(action))
+            if kind_of(action) == EFFECT:
+                return
+            after.take_back_wilds(self._before)
         points = self._simulate(action, out)
+        if self._rules.has_effects:
+            after.lend_wilds()
         self._compare_hands(kind_of(action), out)
         self._appraise_endgame(action, points, out)
         if self._wants_counted:
@@ -172,6 +190,8 @@ class FungiAppraiser(Appraiser):
         elif kind in (COOK, SELL):
             after.change(card, -day_cards_of(action))
             after.change(rules.cards[card.counterpart], -night_cards_of(action))
+            for wild in rules.wilds:
+                after.change(wild, -seasoning_copies_of(action, wild))
             out.count(features.LEAVES_BEHIND, after.mushrooms(card))
             if kind == COOK:
                 return self._simulate_cook(action, out)
@@ -189,9 +209,9 @@ class FungiAppraiser(Appraiser):
             after.baskets += 1
         elif card.kind == POISON:
             after.poisoned = True
-        elif card.kind != MOON:
+        elif card.joins_hand:
             after.change(card, 1)
-        elif self._moons_gained < len(self._table.night_deck):
+        elif card.kind == MOON and self._moons_gained < len(self._table.night_deck):
             self._moons_gained += 1
             after.hand_size += 1
         return card.kind == POISON
@@ -267,6 +287,11 @@ class FungiAppraiser(Appraiser):
         self, action: i64, points: i64, cards_after: i64, out: Readings
     ) -> None:
         """Write whether `action`, on the player's last turn, surely wins or surely loses."""
+        if self._rules.has_effects:  # they set no bound on what the rival's last turn can score
+            after = self._trials.played_out(action)
+            out.flag(features.ENDS_WINNING, cards_after == 0 and after.win_share(self._seat) == 1.0)
+            out.flag(features.ENDS_LOSING, after.lead(self._seat) < 0)
+            return
         table = self._table
         player = table.player(self._seat)
         rival = table.player(1 - self._seat)

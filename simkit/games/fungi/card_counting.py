@@ -7,7 +7,17 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simkit.games.fungi.observation import unseen_copies
-from simkit.games.fungi.rules import BASKET, MOON, MUSHROOM, PAN, POISON, SEASONING, Card, Rules
+from simkit.games.fungi.rules import (
+    BASKET,
+    MOON,
+    MUSHROOM,
+    PAN,
+    POISON,
+    SEASONING,
+    SPECIAL,
+    Card,
+    Rules,
+)
 from simkit.games.fungi.table import Table
 
 # A player who wants the copies that are still to come gets about this share of them.
@@ -18,6 +28,7 @@ MOST_COPIES_COUNTED: Final = 15
 PAN_VALUE: Final = 1.5
 BASKET_VALUE: Final = 4.0
 MOON_CARD_VALUE: Final = 4.0
+SPECIAL_VALUE: Final = 3.0
 POISON_VALUE: Final = -2.0
 SEASONING_SHARE: Final = 0.4
 
@@ -137,6 +148,8 @@ class CardCounter:
             return PAN_VALUE
         if card.kind == BASKET:
             return BASKET_VALUE * game_left
+        if card.kind == SPECIAL:
+            return SPECIAL_VALUE
         return POISON_VALUE if card.kind == POISON else MOON_CARD_VALUE
 
     def _table_index(self, species: Card, needed: i64) -> i64:

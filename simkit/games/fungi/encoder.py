@@ -11,15 +11,18 @@ from simkit.engine.inputs import MOST_MARKED, Input
 from simkit.engine.state import State
 from simkit.games.fungi import actions
 from simkit.games.fungi.actions import card_of, kind_of, position_of
-from simkit.games.fungi.features import FEATURES
+from simkit.games.fungi.features import EFFECT_GAIN, FEATURES
 from simkit.games.fungi.observation import unseen_copies
 from simkit.games.fungi.player import Player
 from simkit.games.fungi.rules import KINDS, MUSHROOM, NIGHT, Card, Rules
 from simkit.games.fungi.state import FungiState
 from simkit.games.fungi.table import Table
+from simkit.kit.effects.program import DONE
 
 MOST_POSITIONS: Final = 10  # of the forest, beyond which cards are only counted
 POSITIONS_NEXT: Final = 3  # the first of the forest, as an action leaves it
+# What 1 of its preference is worth against `effect_gain`, if a net was not trained with effects.
+POINTS_PER_PREFERENCE: Final = 1.0
 
 
 @final
@@ -151,6 +154,9 @@ class FungiEncoder(Encoder):
             self._unseen.add(card.index, unseen_copies(table, seat, card.index))
         self._cards_left.count(table.cards_left())
         self._decay_size.count(len(table.decay))
+        if table.rules.has_effects:
+            is_in_effect = table.place != DONE and table.discards_due == 0
+            self.fall_back_on(EFFECT_GAIN, 0.0 if is_in_effect else POINTS_PER_PREFERENCE)
 
     def encode_action(self, action: i64) -> None:
         """Put the kind of `action`, its card, and the forest that it leaves into `self.action`."""
@@ -200,4 +206,5 @@ def _values_of(card: Card) -> dict[str, float]:
         "points": float(card.points),
         "sticks": float(card.sticks),
         "needs": float(card.needs),
+        "wild": float(card.is_wild),
     }

@@ -6,7 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simkit.games.fungi.card_counting import CardCounter
-from simkit.games.fungi.rules import BASKET, Rules
+from simkit.games.fungi.rules import BASKET, POISON, Rules
 from simkit.games.fungi.table import Table
 
 STICK_VALUE: Final = 0.5
@@ -131,4 +131,4 @@ class FaceUpValues:
         card = table.card(copy)
         if card.kind == BASKET:
             return -self._rules.basket_room
-        return i64(1) if card.needs_room else self._rules.poison_penalty
+        return self._rules.poison_penalty if card.kind == POISON else i64(card.needs_room)

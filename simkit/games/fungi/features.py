@@ -123,3 +123,7 @@ NEXT_DECAY: Final = _action(
 TOP_SPECIES_FACE_UP: Final = _situation(
     "top_species_face_up", "Cards of the species with most points in the forest or the decay pile."
 )
+
+EFFECT_GAIN: Final = _action(
+    "effect_gain", "Points that the effects of its cards are worth, found by trying them out."
+)

@@ -23,14 +23,16 @@ from simkit.games.fungi.rules import (
     PAN,
     POISON,
     SEATS,
+    SPECIAL,
     Card,
     Rules,
     night_name,
 )
 from simkit.games.fungi.state import FungiState
-from simkit.games.fungi.table import FUNGI_EVENTS, set_up
+from simkit.games.fungi.table import FUNGI_EVENTS, Table, set_up
 from simkit.games.fungi.text import format_position
 from simkit.games.fungi.values import CardRow, Values
+from simkit.kit.effects import WithWords
 from simkit.names import normalize_name
 
 # This is limited because each choice of seasonings is an action of its own.
@@ -44,7 +46,7 @@ CARD_NOTES = {
 }
 
 
-class Fungi(Game):
+class Fungi(WithWords, Game):
     """The game of Fungi under one rule set.
 
     Args:
@@ -63,11 +65,15 @@ class Fungi(Game):
     values = Values
     sheets: ClassVar[Mapping[str, type[Row]]] = {CARDS: CardRow}
     levers: ClassVar[Mapping[str, Sequence[Lever]]] = {
-        CARDS: (Lever("points", 0, 1000, worth=0.8), Lever("sticks", 0, 10, worth=0.15))
+        CARDS: (
+            Lever("points", 0, 1000, worth=0.8),
+            Lever("sticks", 0, 10, worth=0.15),
+            Lever("effect", 1, 10, worth=0.5),
+        )
     }
     features = FEATURES
     events = FUNGI_EVENTS
-    main_actions = tuple(name for name in actions.NAMES if name != "discard")
+    main_actions = tuple(name for name in actions.NAMES if name not in ("discard", "use_effect"))
 
     def __init__(self, rule_set: RuleSet, party: Party) -> None:
         super().__init__(rule_set, party)
@@ -78,11 +84,11 @@ class Fungi(Game):
 
     def deal(self, chance: Chance, log: Log) -> FungiState:
         """Return a new game that is shuffled by `chance` and records its events in `log`."""
-        return FungiState(set_up(self.rules, chance, log))
+        return _start(set_up(self.rules, chance, log))
 
     def deal_stacked(self, chance: Chance, log: Log, dealer: Dealer) -> FungiState:
         """Return a game as `deal` does with `chance` and `log`, whose hands `dealer` has picked."""
-        return FungiState(set_up(self.rules, chance, log, dealer))
+        return _start(set_up(self.rules, chance, log, dealer))
 
     def describe(self, action: int) -> Move:
         """Return the action with the code `action` in words."""
@@ -111,7 +117,17 @@ class Fungi(Game):
     def cards(self) -> list[CardFacts]:
         """Return what the analysis must know about each card, in the order of card indices."""
         in_deck = list(self.rules.deck.cards)
-        return [_card_facts(card, in_deck.count(card.index)) for card in self.rules.cards]
+        facts = [_card_facts(card, in_deck.count(card.index)) for card in self.rules.cards]
+        if any(row.effect for row in self._rows.values()):
+            for index, row in enumerate(self._rows.values()):
+                facts[index] = _with_effect(facts[index], row)
+        return facts
+
+
+def _start(table: Table) -> FungiState:
+    state = FungiState(table)
+    state.begin_turn()
+    return state
 
 
 def _card_facts(card: Card, copies: int) -> CardFacts:
@@ -121,12 +137,21 @@ def _card_facts(card: Card, copies: int) -> CardFacts:
     """
     if card.kind == MUSHROOM and copies:
         return CardFacts(card.name, copies, peers="mushrooms", price=1 / copies)
+    if card.kind == SPECIAL and copies:
+        played = "scored" if card.is_wild else "taken"
+        return CardFacts(card.name, copies, peers="special cards", played=played)
     return CardFacts(
         card.name,
         copies,
         note=CARD_NOTES.get(card.kind, ""),
         played=PLAYED_EVENTS.get(card.kind, "scored"),
     )
+
+
+def _with_effect(facts: CardFacts, row: CardRow) -> CardFacts:
+    if row.does.unmodelled:
+        return facts._replace(peers=None, note="Its effect is not modelled.")
+    return facts._replace(traits=row.does.traits)
 
 
 def _check_playable(values: Values, rows: list[CardRow]) -> None:
@@ -151,9 +176,11 @@ def _check_playable(values: Values, rows: list[CardRow]) -> None:
         raise BadInput(
             f"dealt_cards ({values.dealt_cards}) is more than hand_limit ({values.hand_limit})."
         )
-    if prod(row.count + 1 for row in rows if row.kind == "seasoning") > MOST_SEASONING_CHOICES:
+    mixed = [row for row in rows if row.kind == "seasoning" or row.is_wild]
+    if prod(row.count + 1 for row in mixed) > MOST_SEASONING_CHOICES:
+        cards = "seasonings and wild cards" if any(row.is_wild for row in mixed) else "seasonings"
         raise BadInput(
-            "there are too many seasonings: their counts, each plus one, must multiply to "
+            f"there are too many {cards}: their counts, each plus one, must multiply to "
             f"at most {MOST_SEASONING_CHOICES:,}."
         )
 

@@ -17,7 +17,7 @@ class HandMeasures:
 
     A set is all the mushrooms of one species in the hand, and it is ready when it is big enough to
     cook. `change` keeps the measures up to date, except for those named `counted_...`, which
-    `update_counted` computes.
+    `update_counted` computes. Wild cards are in no set, until `lend_wilds` counts them in one.
 
     Args:
         rules: The rules of the game.
@@ -53,6 +53,9 @@ class HandMeasures:
         self.baskets: i64 = 0
         self.empty_pans: i64 = 0
         self.poisoned = False
+        self._extra_room: i64 = 0
+        self._wilds_lent: i64 = 0
+        self._lent_to: i64 = 0  # the card index of a species
 
         self.pans_held: i64 = 0
         self.species_held: i64 = 0
@@ -81,6 +84,7 @@ class HandMeasures:
         self.baskets = player.baskets
         self.empty_pans = player.empty_pans
         self.poisoned = player.poison_turns_left > 1
+        self._extra_room = player.extra_room
         hand = self.hand
         player_hand = player.hand
         for card in range(len(hand)):
@@ -91,6 +95,7 @@ class HandMeasures:
     def copy_from(self, other: "HandMeasures") -> None:
         """Take over the hand and the measures of `other`, except for the counted ones."""
         overwrite(self.hand, other.hand, len(self.hand))
+        self._extra_room = other._extra_room
         self.reset_to(other)
 
     def reset_to(self, other: "HandMeasures") -> None:
@@ -135,6 +140,34 @@ class HandMeasures:
                 self._find_largest_set()
             self._seasonings_held += copies
             self._update_seasoning_value()
+
+    def lend_wilds(self) -> None:
+        """Count the wild cards as day cards of the species to which they add most."""
+        wilds: i64 = 0
+        for wild in self.rules.wilds:
+            wilds += self.hand[wild.index]
+        best: i64 = -1
+        for species in self.rules.species:
+            held = self.mushrooms(species)
+            gain = species.points * (self._set_weight(held + wilds) - self._set_weight(held))
+            if held > 0 and gain > best:
+                best = gain
+                self._lent_to = species.index
+        self._wilds_lent = wilds if best >= 0 else i64(0)
+        self._change_lent(self._lent_to, self._wilds_lent)
+
+    def take_back_wilds(self, lender: "HandMeasures") -> None:
+        """Undo the last `lend_wilds` of `lender`, which is this hand or the one it was reset to."""
+        self._change_lent(lender._lent_to, -lender._wilds_lent)
+
+    def _change_lent(self, species: i64, wilds: i64) -> None:
+        self.change(self.rules.cards[species], wilds)
+        self.hand_size -= wilds
+
+    def _set_weight(self, mushrooms: i64) -> i64:
+        """Return how much a set of so many `mushrooms` counts. One that is ready counts double."""
+        cook_minimum = self.rules.cook_minimum
+        return mushrooms * (2 * cook_minimum if mushrooms >= cook_minimum else mushrooms)
 
     def _resize_set(self, species: Card, growth: i64) -> None:
         """Update the measures after the set of `species` has changed by `growth` mushrooms."""
@@ -189,7 +222,7 @@ class HandMeasures:
 
     def room(self) -> i64:
         """Return the free places in the hand on the next turn, negative if it is over the limit."""
-        return self.rules.limit(self.baskets, self.poisoned) - self.hand_size
+        return self.rules.limit(self.baskets, self._extra_room, self.poisoned) - self.hand_size
 
     def pans_short(self) -> i64:
         """Return how many pans the nearly ready sets lack, negative if there are pans to spare."""

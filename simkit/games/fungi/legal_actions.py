@@ -13,6 +13,7 @@ from simkit.games.fungi.actions import (
     TAKE_DECAY,
     add_seasoning,
     encode,
+    mushrooms_of,
 )
 from simkit.games.fungi.player import Player
 from simkit.games.fungi.rules import BASKET, POISON, Card
@@ -22,8 +23,8 @@ from simkit.games.fungi.table import Table
 def list_legal_actions(table: Table, player: Player, out: Ints) -> None:
     """List the legal actions of the player whose turn it is.
 
-    A player who is over the hand limit can only discard. A player can pass only when nothing else
-    is legal.
+    A player who is over the hand limit, or owes an effect a discard, can only discard. A player can
+    pass only when nothing else is legal.
 
     Args:
         table: The table of the game.
@@ -32,7 +33,7 @@ def list_legal_actions(table: Table, player: Player, out: Ints) -> None:
     """
     rules = table.rules
     room = player.room()
-    if room < 0:
+    if room < 0 or table.discards_due > 0:
         for index in range(len(player.hand)):
             if player.hand[index] > 0:
                 out.add(encode(DISCARD, index))
@@ -53,6 +54,8 @@ def list_legal_actions(table: Table, player: Player, out: Ints) -> None:
     for species in rules.species:
         if player.mushrooms(species) >= smallest_set:
             _list_cooks_and_sales(player, species, has_pan, out)
+    if len(rules.wilds) > 0:
+        _list_wild_cooks_and_sales(player, has_pan, out)
     if out.size == 0:
         out.add(PASS)
 
@@ -63,15 +66,15 @@ def _decay_fits(table: Table, player: Player) -> bool:
     baskets = player.baskets
     poisoned = player.poison_turns_left > 0
     for copy in table.decay:
-        kind = table.card(copy).kind
-        if kind == BASKET:
-            baskets += 1
-        elif kind == POISON:
-            if table.rules.decay_must_fit_poisoned_limit:
-                poisoned = True
-        else:
+        card = table.card(copy)
+        if card.needs_room:
             hand_size += 1
-    return len(table.decay) > 0 and hand_size <= table.rules.limit(baskets, poisoned)
+        elif card.kind == BASKET:
+            baskets += 1
+        elif card.kind == POISON and table.rules.decay_must_fit_poisoned_limit:
+            poisoned = True
+    limit = table.rules.limit(baskets, player.extra_room, poisoned)
+    return len(table.decay) > 0 and hand_size <= limit
 
 
 def _list_cooks_and_sales(player: Player, species: Card, has_pan: bool, out: Ints) -> None:
@@ -87,6 +90,35 @@ def _list_cooks_and_sales(player: Player, species: Card, has_pan: bool, out: Int
             if has_pan and mushrooms >= rules.cook_minimum:
                 cook = encode(COOK, species.index, day_cards, night_cards)
                 _list_seasoned_cooks(player, cook, mushrooms, 0, out)
+
+
+def _list_wild_cooks_and_sales(player: Player, has_pan: bool, out: Ints) -> None:
+    """Add to `out` every sale, and every dish if the player has a pan, with a wild card in it."""
+    rules = player.rules
+    mixes = _mixes_of_wilds(player)
+    for species in rules.species:
+        for night_cards in range(player.hand[species.counterpart] + 1):
+            fewest_days = i64(night_cards == 0)  # a real card must name the species
+            for day_cards in range(fewest_days, player.hand[species.index] + 1):
+                for mix in range(1, mixes.size):
+                    sale = encode(SELL, species.index, day_cards, night_cards) + mixes.at(mix)
+                    cook = encode(COOK, species.index, day_cards, night_cards) + mixes.at(mix)
+                    mushrooms = mushrooms_of(sale, rules)
+                    if mushrooms >= rules.sell_minimum:
+                        out.add(sale)
+                    if has_pan and mushrooms >= rules.cook_minimum:
+                        _list_seasoned_cooks(player, cook, mushrooms, 0, out)
+
+
+def _mixes_of_wilds(player: Player) -> Ints:
+    """Return what each choice of the wild cards in hand adds to a code. The first has none."""
+    mixes = Ints()
+    mixes.add(0)
+    for wild in player.rules.wilds:
+        further_mixes = mixes.size * player.hand[wild.index]
+        for earlier in range(further_mixes):
+            mixes.add(add_seasoning(mixes.at(earlier), wild))
+    return mixes
 
 
 def _list_seasoned_cooks(

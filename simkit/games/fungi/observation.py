@@ -8,8 +8,10 @@ from mypy_extensions import i64
 from simkit.engine.chance import Chance
 from simkit.engine.log import NOBODY
 from simkit.games.fungi.player import Player
-from simkit.games.fungi.rules import NIGHT, SEATS, Rules
+from simkit.games.fungi.resolving import score_of
+from simkit.games.fungi.rules import NIGHT, SEATS, SPECIAL, TRIGGERS, Rules
 from simkit.games.fungi.table import Table
+from simkit.kit.effects.program import DONE
 
 
 def unseen_copies(table: Table, seat: i64, card: i64) -> i64:
@@ -23,7 +25,7 @@ def unseen_copies(table: Table, seat: i64, card: i64) -> i64:
 
 def observe(table: Table, seat: i64) -> dict[str, Any]:
     """Return all that `seat` knows of `table`, as plain data. The seat `NOBODY` sees both hands."""
-    return {
+    seen: dict[str, Any] = {
         "forest": [table.card(copy).name for copy in table.forest],
         "decay": [table.card(copy).name for copy in table.decay],
         "discards": _card_names(table.rules, table.discards),
@@ -33,6 +35,23 @@ def observe(table: Table, seat: i64) -> dict[str, Any]:
         "players": [
             _observe_player(table.player(owner), seat in (owner, NOBODY)) for owner in range(SEATS)
         ],
+    }
+    if table.rules.has_effects:
+        seen["effect"] = None if table.place == DONE else table.rules.cards[table.effect_card].name
+        seen["discards_due"] = table.discards_due
+        for owner in range(SEATS):
+            seen["players"][owner].update(_observe_effects(table, owner))
+    return seen
+
+
+def _observe_effects(table: Table, seat: i64) -> dict[str, Any]:
+    player = table.player(seat)
+    cards = table.rules.cards
+    laid = [card for card in cards if card.kind == SPECIAL and not card.is_wild]
+    return {
+        "score": score_of(table, seat),
+        "special_cards": [card.name for card in laid for _ in range(player.display[card.index])],
+        "effects_waiting": [cards[waiting // TRIGGERS].name for waiting in player.waiting],
     }
 
 
@@ -82,7 +101,7 @@ def redeal(table: Table, seat: i64, chance: Chance) -> None:
     """
     rival = table.player(1 - seat)
     # The unseen cards are gathered in the order of the card sheet, so that the result does not
-    # depend on where they really were. Only a card that joins the hand can be hidden in one.
+    # depend on where they really were. A card that is shown on being gained is hidden in no hand.
     holdable = vec[i64](capacity=len(table.deck))
     never_held = vec[i64](capacity=len(table.deck))
     night_cards = vec[i64]()
@@ -100,7 +119,7 @@ def redeal(table: Table, seat: i64, chance: Chance) -> None:
         for _ in range(table.undrawn[card.index]):
             if card.kind == NIGHT:
                 night_cards = append(night_cards, card.index)
-            elif card.joins_hand:
+            elif card.can_be_hidden:
                 holdable = append(holdable, card.index)
             else:
                 never_held = append(never_held, card.index)

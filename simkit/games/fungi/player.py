@@ -2,10 +2,11 @@
 
 from typing import Final, final
 
-from librt.vecs import vec
+from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
 
-from simkit.games.fungi.rules import Card, Rules
+from simkit.games.fungi.rules import TRIGGERS, Card, Rules
+from simkit.kit.effects.program import DONE
 
 
 @final
@@ -23,11 +24,14 @@ class Player:
         hand_size: The number of cards in the hand.
         sticks: The sticks that the player owns.
         baskets: The baskets in the display.
+        extra_room: What effects have added to the hand limit.
         empty_pans: The pans that are laid and not yet cooked in.
         poison_turns_left: How many of the player's turns must end before the poison wears off. It
             is 0 for a player who is not poisoned.
-        score: The points of all that the player has cooked.
+        score: The points of all that the player has cooked, and from effects so far.
         mushrooms_cooked: The number of mushrooms cooked, which breaks a tie.
+        waiting: The effects that have been set off and not yet begun, in order. Each is its card's
+            index times `TRIGGERS`, plus its trigger.
     """
 
     def __init__(self, rules: Rules, hand: vec[i64], hidden: vec[i64], display: vec[i64]) -> None:
@@ -38,10 +42,12 @@ class Player:
         self.hand_size: i64 = 0
         self.sticks: i64 = 0
         self.baskets: i64 = 0
+        self.extra_room: i64 = 0
         self.empty_pans: i64 = 0
         self.poison_turns_left: i64 = 0
         self.score: i64 = 0
         self.mushrooms_cooked: i64 = 0
+        self.waiting = vec[i64]()
 
     def copy(self) -> "Player":
         """Return an independent copy of the player."""
@@ -53,11 +59,28 @@ class Player:
         clone.poison_turns_left = self.poison_turns_left
         clone.score = self.score
         clone.mushrooms_cooked = self.mushrooms_cooked
+        clone.extra_room = self.extra_room
+        if len(self.waiting) > 0:
+            clone.waiting = self.waiting[:]
         return clone
 
     def room(self) -> i64:
         """Return the free places in the hand, which is negative if the player must discard."""
-        return self.rules.limit(self.baskets, self.poison_turns_left > 0) - self.hand_size
+        limit = self.rules.limit(self.baskets, self.extra_room, self.poison_turns_left > 0)
+        return limit - self.hand_size
+
+    def dishes(self) -> i64:
+        """Return the number of dishes that the player has cooked."""
+        pans: i64 = 0
+        for pan in self.rules.pans:
+            pans += self.display[pan.index]
+        return pans - self.empty_pans
+
+    def set_off(self, card: Card, trigger: i64, copies: i64) -> None:
+        """Have what `card` does at `trigger` wait its turn, once for each of its `copies`."""
+        if card.program.starts[trigger] != DONE:
+            for _copy in range(copies):
+                self.waiting = append(self.waiting, card.index * TRIGGERS + trigger)
 
     def mushrooms(self, species: Card) -> i64:
         """Return how many mushrooms of `species` the day and night cards in the hand count as."""

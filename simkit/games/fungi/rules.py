@@ -1,17 +1,18 @@
 """The rule values and the cards of Fungi, converted to a form that is fast to play with."""
 
-from typing import Final, final
+from typing import Any, Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from simkit.engine.chance import identity
 from simkit.games.fungi.values import CardRow, Values
+from simkit.kit.effects.program import DONE, Program
 from simkit.names import normalize_name
 
 SEATS: Final = 2
 
-KINDS: Final = ("mushroom", "seasoning", "pan", "basket", "moon", "poison", "night")
+KINDS: Final = ("mushroom", "seasoning", "pan", "basket", "moon", "poison", "night", "special")
 MUSHROOM: Final = 0
 SEASONING: Final = 1
 PAN: Final = 2
@@ -19,6 +20,14 @@ BASKET: Final = 3
 MOON: Final = 4
 POISON: Final = 5
 NIGHT: Final = 6
+SPECIAL: Final = 7
+
+# The triggers, in the order of words.py.
+ON_TAKE: Final = 0
+ON_COOK: Final = 1
+ON_SELL: Final = 2
+AT_END: Final = 3
+TRIGGERS: Final = 4
 
 
 def night_name(species: str) -> str:
@@ -47,11 +56,17 @@ class Card:
         points: The score for each mushroom or seasoning cooked.
         sticks: The sticks for each mushroom sold.
         needs: The mushrooms of a dish that one copy of a seasoning uses up.
+        program: Its effect. A night card has none.
+        has_effect: Whether it has any, if only that of being wild.
+        is_wild: Whether it stands in for a mushroom of any species.
+        acts_on_take: Whether gaining it sets an effect off.
         needs_room: Whether taking it needs a free place in the hand.
         joins_hand: Whether the card itself goes into the hand when it is gained.
+        can_be_hidden: Whether it can reach a hand without the rival seeing it.
         counterpart: The index of a species' night card, or of a night card's species. Other cards
             have -1.
-        place_value: What one copy of a seasoning adds to the seasonings field of an action code.
+        place_value: What one copy of a seasoning or a wild card adds to the seasonings field of an
+            action code.
     """
 
     def __init__(self, index: i64, row: CardRow, night: bool) -> None:
@@ -62,8 +77,14 @@ class Card:
         self.points: Final[i64] = row.points
         self.sticks: Final[i64] = row.sticks
         self.needs: Final[i64] = row.needs
-        self.needs_room: Final[bool] = self.kind != BASKET and self.kind != POISON
+        effect = row.language.read("") if night else row.does
+        self.program: Final[Program] = effect.program
+        self.has_effect: Final[bool] = len(effect.steps) > 0
+        self.is_wild: Final[bool] = row.is_wild
+        self.acts_on_take: Final[bool] = self.program.starts[ON_TAKE] != DONE
+        self.needs_room: Final[bool] = self.is_wild or self.kind not in (BASKET, POISON, SPECIAL)
         self.joins_hand: Final[bool] = self.needs_room and self.kind != MOON
+        self.can_be_hidden: Final[bool] = self.joins_hand and not self.acts_on_take
         self.counterpart: i64 = -1
         self.place_value: i64 = 0
 
@@ -104,6 +125,11 @@ class Rules:
         seasonings: The seasonings, in the order of the sheet.
         seasonings_by_points: The seasonings, from most points to fewest.
         pans: The cards that are pans.
+        wilds: The cards that stand in for any mushroom.
+        scored_at_end: The cards that have an effect at the end of the game.
+        has_effects: Whether any card has an effect. If not, play skips all that serves them.
+        has_draws: Whether an effect draws cards, and so depends on luck.
+        language: The words of the effects, with any that a designer has added.
         counts: The number of copies of each card, by card index.
         starting_pans: The card index of each pan that is laid during set-up.
         deck: The contents of the forest deck, which leaves out the starting pans.
@@ -136,6 +162,14 @@ class Rules:
             sorted(self.seasonings, key=lambda card: -card.points)
         )
         self.pans: Final = vec[Card]([card for card in cards if card.kind == PAN])
+        self.wilds: Final = vec[Card]([card for card in cards if card.is_wild])
+        self.scored_at_end: Final = vec[Card](
+            [card for card in cards if card.program.starts[AT_END] != DONE]
+        )
+        self.has_effects: Final[bool] = any(card.has_effect for card in cards)
+        steps = [each.step.name for row in rows for each in row.does.steps]
+        self.has_draws: Final[bool] = "draw_cards" in steps or "draw_night_cards" in steps
+        self.language: Final[Any] = rows[0].language
         self.counts: Final = vec[i64]([card.count for card in cards])
 
         pans = [card.index for card in cards if card.kind == PAN for _ in range(card.count)]
@@ -151,9 +185,9 @@ class Rules:
         """Return the sticks that it costs to take from the forest `position`, counted from 0."""
         return max(position + 1 - self.free_positions, 0) * self.sticks_per_position
 
-    def limit(self, baskets: i64, poisoned: bool) -> i64:
-        """Return the hand limit of a player who has `baskets` baskets and may be `poisoned`."""
-        limit = self.hand_limit + self.basket_room * baskets
+    def limit(self, baskets: i64, extra_room: i64, poisoned: bool) -> i64:
+        """Return the hand limit with so many `baskets` and `extra_room`, and maybe `poisoned`."""
+        limit = self.hand_limit + self.basket_room * baskets + extra_room
         return max(limit - self.poison_penalty, 0) if poisoned else limit
 
 
@@ -168,7 +202,7 @@ def _build_cards(rows: list[CardRow]) -> list[Card]:
             card.counterpart = night.index
             night.counterpart = card.index
             cards.append(night)
-        elif card.kind == SEASONING:
+        elif card.kind == SEASONING or card.is_wild:
             card.place_value = place_value
             place_value *= card.count + 1
     return cards

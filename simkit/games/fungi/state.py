@@ -13,6 +13,7 @@ from simkit.games.fungi import observation
 from simkit.games.fungi.actions import (
     COOK,
     DISCARD,
+    EFFECT,
     LAY_PAN,
     PASS,
     SELL,
@@ -29,8 +30,15 @@ from simkit.games.fungi.actions import (
 )
 from simkit.games.fungi.legal_actions import list_legal_actions
 from simkit.games.fungi.player import Player
-from simkit.games.fungi.rules import PAN, SEASONING, SEATS
+from simkit.games.fungi.resolving import (
+    apply_effect_action,
+    continue_effects,
+    list_effect_actions,
+    score_of,
+)
+from simkit.games.fungi.rules import ON_COOK, ON_SELL, PAN, SEASONING, SEATS
 from simkit.games.fungi.table import LAID, SOLD, Table, count_components
+from simkit.kit.effects.program import DONE
 
 
 @final
@@ -47,10 +55,38 @@ class FungiState(State):
 
     def list_actions(self, out: Ints) -> None:
         """Add the code of each legal action of the seat to act to `out`."""
-        list_legal_actions(self.table, self.table.player(self.seat), out)
+        table = self.table
+        if table.place != DONE and table.discards_due == 0:
+            list_effect_actions(table, self.seat, out)
+        else:
+            list_legal_actions(table, table.player(self.seat), out)
+
+    def begin_turn(self) -> None:
+        """Begin the turn of the seat to act, with the effects of any cards that it was dealt."""
+        self.table.has_acted = False
+        continue_effects(self.table, self.seat)
 
     def apply(self, action: i64) -> None:
-        """Carry out the legal `action`, then end the turn unless the player must discard."""
+        """Carry out the legal `action`, then end the turn unless effects or discards are left."""
+        table = self.table
+        self.act(action)
+        if table.rules.has_effects and self._turn_goes_on(kind_of(action)):
+            return
+        player = table.player(self.seat)
+        if table.cards_left() == 0:
+            self._end_game()
+        elif player.room() >= 0:
+            self._end_turn(player)
+
+    def _turn_goes_on(self, kind: i64) -> bool:
+        """Return whether an action of that `kind` leaves an effect, or the turn's own action."""
+        table = self.table
+        if kind != EFFECT and kind != DISCARD:
+            table.has_acted = True
+        return continue_effects(table, self.seat) or not table.has_acted
+
+    def act(self, action: i64) -> None:
+        """Carry out the legal `action` alone. The effects that it sets off are left waiting."""
         table = self.table
         player = table.player(self.seat)
         kind = kind_of(action)
@@ -68,12 +104,9 @@ class FungiState(State):
         elif kind == SELL:
             self._sell(player, action)
         elif kind == DISCARD:
-            player.remove_from_hand(card_of(action), 1)
-            table.discard(self.seat, card_of(action))
-        if table.cards_left() == 0:
-            self._end_game()
-        elif player.room() >= 0:
-            self._end_turn(player)
+            table.give_up(self.seat, card_of(action))
+        elif kind == EFFECT:
+            apply_effect_action(table, self.seat, action)
 
     def _take(self, player: Player, position: i64) -> None:
         table = self.table
@@ -109,17 +142,23 @@ class FungiState(State):
             self._move_to_display(
                 player, SCORED, seasoning.index, seasoning_copies_of(action, seasoning)
             )
+        for wild in rules.wilds:
+            self._move_to_display(player, SCORED, wild.index, seasoning_copies_of(action, wild))
         player.score += points_of(action, rules)
         player.mushrooms_cooked += mushrooms_of(action, rules)
+        if rules.has_effects:
+            _set_off_cards(player, action, ON_COOK)
 
     def _sell(self, player: Player, action: i64) -> None:
         table = self.table
         species = table.rules.cards[card_of(action)]
         self._discard_sold(player, species.index, day_cards_of(action))
         self._discard_sold(player, species.counterpart, night_cards_of(action))
-        sticks = min(species.sticks * mushrooms_of(action, table.rules), table.supply)
-        table.supply -= sticks
-        player.sticks += sticks
+        for wild in table.rules.wilds:
+            self._discard_sold(player, wild.index, seasoning_copies_of(action, wild))
+        table.give_sticks(self.seat, species.sticks * mushrooms_of(action, table.rules))
+        if table.rules.has_effects:
+            _set_off_cards(player, action, ON_SELL)
 
     def _discard_sold(self, player: Player, card: i64, copies: i64) -> None:
         player.remove_from_hand(card, copies)
@@ -138,6 +177,8 @@ class FungiState(State):
         else:
             self.seat = 1 - self.seat
             self.turn += 1
+            if table.rules.has_effects:
+                self.begin_turn()
 
     def _end_game(self) -> None:
         self.over = True
@@ -163,7 +204,7 @@ class FungiState(State):
         """Return whether a ban on `card` forbids the legal `action`.
 
         A night card counts as its species. Taking the decay pile uses only the cards that take
-        effect at once, which are baskets, moons and fly agarics.
+        effect at once, which are baskets, moons, fly agarics and most special cards.
         """
         table = self.table
         banned = table.rules.cards[card]
@@ -171,14 +212,14 @@ class FungiState(State):
         if kind == TAKE_DECAY:
             for copy in table.decay:
                 if table.deck[copy] == card:
-                    return not banned.joins_hand
+                    return not banned.can_be_hidden
             return False
-        if kind == COOK and banned.kind == SEASONING:
+        if kind in (COOK, SELL) and (banned.kind == SEASONING or banned.is_wild):
             return seasoning_copies_of(action, banned) > 0
         if kind == COOK and banned.kind == PAN:
             player = table.player(self.seat)
             return player.empty_pans == 0 and player.pan_in_hand() == card
-        return kind not in (DISCARD, PASS) and card_of(action) == card
+        return kind not in (DISCARD, PASS, EFFECT) and card_of(action) == card
 
     def takes_card(self, action: i64, card: i64) -> bool:
         """Return whether `action`, which uses `card`, takes it from the forest."""
@@ -186,6 +227,8 @@ class FungiState(State):
 
     def may_win_this_turn(self) -> bool:
         """Return whether the cards could run out: the player takes one, and another decays."""
+        if self.table.rules.has_effects:  # they can score after a discard, and empty the deck
+            return len(self.table.forest) <= 2
         if (
             self.table.player(self.seat).room() < 0
         ):  # only discards are left, and they score nothing
@@ -193,8 +236,8 @@ class FungiState(State):
         return self.table.cards_left() <= 2
 
     def luck_bears_on_win(self, action: i64) -> bool:
-        """Return False, as a card that is drawn cannot be cooked in the same turn."""
-        return False
+        """Return whether an effect could draw a card that scores. None is cooked in that turn."""
+        return self.table.rules.has_draws and self.table.deck_left() > 0
 
     def copy(self) -> "FungiState":
         """Return an independent copy of the game that logs nothing."""
@@ -203,8 +246,8 @@ class FungiState(State):
         return clone
 
     def score(self, seat: i64) -> i64:
-        """Return the points of all that `seat` has cooked."""
-        return self.table.player(seat).score
+        """Return the points of all that `seat` has cooked, and of its effects."""
+        return score_of(self.table, seat)
 
     def tiebreak(self, seat: i64) -> i64:
         """Return the number of mushrooms that `seat` has cooked."""
@@ -221,3 +264,13 @@ class FungiState(State):
     def census(self) -> dict[str, int]:
         """Return the number of sticks and of each card, wherever they are."""
         return count_components(self.table)
+
+
+def _set_off_cards(player: Player, action: i64, trigger: i64) -> None:
+    """Set off `trigger` for the cards of a dish or a sale: day cards, wild cards, seasonings."""
+    rules = player.rules
+    player.set_off(rules.cards[card_of(action)], trigger, day_cards_of(action))
+    for wild in rules.wilds:
+        player.set_off(wild, trigger, seasoning_copies_of(action, wild))
+    for seasoning in rules.seasonings:
+        player.set_off(seasoning, trigger, seasoning_copies_of(action, seasoning))

@@ -9,7 +9,8 @@ from simkit.engine.chance import Chance
 from simkit.engine.dealer import Dealer
 from simkit.engine.log import DISCARDED, DRAWN, EVENTS, NOBODY, UNLOGGED, Log
 from simkit.games.fungi.player import Player, new_player
-from simkit.games.fungi.rules import BASKET, MOON, POISON, SEATS, Card, DeckList, Rules
+from simkit.games.fungi.rules import BASKET, MOON, ON_TAKE, POISON, SEATS, Card, DeckList, Rules
+from simkit.kit.effects.program import DONE, Program
 
 FUNGI_EVENTS: Final = (*EVENTS, "laid", "sold", "decayed")
 LAID: Final = 7
@@ -43,6 +44,11 @@ class Table:
         decay: The copies in the decay pile.
         discards: The discarded copies of each card, by card index.
         supply: The sticks that no player owns.
+        effect_card: The card whose effect is under way, if one is.
+        place: How far that effect has got, or `DONE`.
+        discards_due: The cards that the player to act must still discard for an effect.
+        has_acted: Whether that player has taken the turn's action. Only the effects of dealt cards
+            come before it.
     """
 
     def __init__(self, rules: Rules, first: Player, second: Player, log: Log) -> None:
@@ -58,6 +64,10 @@ class Table:
         self.decay = vec[i64]()
         self.discards = vec[i64]()
         self.supply = rules.sticks
+        self.effect_card: i64 = 0
+        self.place: i64 = DONE
+        self.discards_due: i64 = 0
+        self.has_acted = False
 
     def copy(self) -> "Table":
         """Return an independent copy of the table that logs nothing."""
@@ -70,6 +80,10 @@ class Table:
         clone.decay = self.decay[:]
         clone.discards = self.discards[:]
         clone.supply = self.supply
+        clone.effect_card = self.effect_card
+        clone.place = self.place
+        clone.discards_due = self.discards_due
+        clone.has_acted = self.has_acted
         return clone
 
     def player(self, seat: i64) -> Player:
@@ -79,6 +93,10 @@ class Table:
     def card(self, copy: i64) -> Card:
         """Return the card of `copy`, which is a place in the deck."""
         return self.rules.cards[self.deck[copy]]
+
+    def program(self) -> Program:
+        """Return the effect that is under way."""
+        return self.rules.cards[self.effect_card].program
 
     def deck_left(self) -> i64:
         """Return the number of cards that are still in the forest deck."""
@@ -99,11 +117,55 @@ class Table:
         self.discards[card] += copies
         self.log.event(DISCARDED, seat, card, copies)
 
+    def give_up(self, seat: i64, card: i64) -> None:
+        """Have `seat` discard one copy of `card` from the hand, towards any that are due."""
+        self.player(seat).remove_from_hand(card, 1)
+        self.discard(seat, card)
+        self.discards_due = max(self.discards_due - 1, 0)
+
+    def give_sticks(self, seat: i64, sticks: i64) -> i64:
+        """Give `seat` that many `sticks`, as far as the supply has them, and return how many."""
+        given = min(sticks, self.supply)
+        self.supply -= given
+        self.player(seat).sticks += given
+        return given
+
+    def take_sticks(self, seat: i64, sticks: i64) -> i64:
+        """Return that many `sticks` to the supply, as far as `seat` has them, and say how many."""
+        taken = min(sticks, self.player(seat).sticks)
+        self.supply += taken
+        self.player(seat).sticks -= taken
+        return taken
+
+    def draw_unseen(self, seat: i64, is_dealt: bool) -> None:
+        """Give `seat` the top card of the deck, which `is_dealt` or else drawn for an effect."""
+        copy = self.draw()
+        card = self.card(copy)
+        # Erase the card from the deck, or the rival's bot could read it in a sample.
+        self.deck[copy] = 0
+        if is_dealt:
+            self.log.dealt(seat, card.index)
+        else:
+            self.log.event(DRAWN, seat, card.index)
+        if card.kind == POISON:
+            self.discard(seat, card.index)
+        else:
+            self.gain(seat, card, card.can_be_hidden)
+
+    def draw_night_card(self, seat: i64) -> None:
+        """Put the top night card into the hand of `seat`, unseen, if any is left."""
+        if len(self.night_deck) > 0:
+            self.night_deck, night = pop(self.night_deck)
+            self.undrawn[night] -= 1
+            self.player(seat).add_to_hand(night, True)
+            self.log.event(DRAWN, seat, night)
+
     def gain(self, seat: i64, card: Card, is_hidden: bool) -> None:
         """Give a card to a player, with the effect that its kind has.
 
         A basket goes to the display, a fly agaric poisons the player, and a moon is exchanged for
-        the top night card. Any other card joins the hand.
+        the top night card. A special card goes to the display, unless it is wild. Any other card
+        joins the hand. What the card does on being taken is set off.
 
         Args:
             seat: The seat that gains the card.
@@ -119,13 +181,13 @@ class Table:
             player.display[card.index] += 1
         elif card.kind == MOON:
             self.discard(seat, card.index)
-            if len(self.night_deck) > 0:
-                self.night_deck, night = pop(self.night_deck)
-                self.undrawn[night] -= 1
-                player.add_to_hand(night, True)
-                self.log.event(DRAWN, seat, night)
-        else:
+            self.draw_night_card(seat)
+        elif card.joins_hand:
             player.add_to_hand(card.index, is_hidden)
+        else:
+            player.display[card.index] += 1
+        if card.acts_on_take:
+            player.set_off(card, ON_TAKE, 1)
 
     def wear_off_poison(self, seat: i64) -> None:
         """Count down the poison of `seat` by one turn, and discard the agarics when it ends."""
@@ -187,15 +249,7 @@ def set_up(rules: Rules, chance: Chance, log: Log, dealer: Dealer | None = None)
                 deck, top = table.deck, table.drawn
                 place = top + dealer.pick([deck[each] for each in range(top, len(deck))])
                 deck[top], deck[place] = deck[place], deck[top]
-            copy = table.draw()
-            card = table.card(copy)
-            # Erase the dealt card from the deck, or the rival's bot could read it in a sample.
-            table.deck[copy] = 0
-            log.dealt(seat, card.index)
-            if card.kind == POISON:
-                table.discard(seat, card.index)
-            else:
-                table.gain(seat, card, True)
+            table.draw_unseen(seat, True)
     return table
 
 

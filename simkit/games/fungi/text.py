@@ -42,6 +42,8 @@ def summarise_player(seat: int, player: dict[str, Any]) -> str:
         counted(player["empty_pans"], "empty pan"),
         hand_limit,
     ]
+    if player.get("special_cards"):
+        facts.append(f"has laid {_format_cards(player['special_cards'])}")
     return f"Seat {seat + 1}: {', '.join(facts)}"
 
 

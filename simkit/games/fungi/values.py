@@ -2,15 +2,19 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from operator import not_
 from typing import Annotated, ClassVar, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from simkit.engine.game import Copies, Model, NamedRow, Points, Totals, copies_of
 from simkit.errors import BadInput, resolve_name
+from simkit.games.fungi.words import LANGUAGE, WILD
+from simkit.kit.effects import EffectRow
+from simkit.kit.effects.effect import MOST_CHARACTERS
 from simkit.names import counted, normalize_name
 
-Kind = Literal["mushroom", "seasoning", "pan", "basket", "moon", "poison"]
+Kind = Literal["mushroom", "seasoning", "pan", "basket", "moon", "poison", "special"]
 GERMAN_KINDS = {
     "pilz": "mushroom",
     "gewürz": "seasoning",
@@ -21,6 +25,17 @@ GERMAN_KINDS = {
     "mond": "moon",
     "gift": "poison",
     "giftpilz": "poison",
+    "sonderkarte": "special",
+    "spezial": "special",
+}
+NUMBER_COLUMNS = ("points", "sticks", "night", "needs")
+COLUMNS_BY_KIND = {"mushroom": ("points", "sticks", "night"), "seasoning": ("points", "needs")}
+# The triggers that can come about, beside the `on take` of every card.
+TRIGGERS_BY_KIND = {
+    "mushroom": ("on cook", "on sell", "at end"),
+    "seasoning": ("on cook", "at end"),
+    "basket": ("at end",),
+    "special": ("at end",),
 }
 
 
@@ -72,7 +87,7 @@ def _parse_kind(word: object) -> str:
     return resolve_name("kind", str(word), get_args(Kind))
 
 
-class CardRow(NamedRow):
+class CardRow(EffectRow, NamedRow):
     """One row of the card sheet, which describes all the copies of one card."""
 
     kind: Annotated[Kind, BeforeValidator(_parse_kind)]
@@ -87,7 +102,11 @@ class CardRow(NamedRow):
     """Night cards of the species."""
     needs: int = Field(default=0, ge=0, le=50)
     """Mushrooms of a dish that one seasoning uses up."""
+    # Last, and left out when empty, so that a plan without effects is stored as it always was.
+    effect: str = Field(default="", max_length=MOST_CHARACTERS, exclude_if=not_)
+    """What it does, as in gain_sticks 2, or on cook: draw_cards 1. Printed cards have none."""
 
+    language = LANGUAGE
     german_tabs = ("Karten",)
     german_headings: ClassVar[Mapping[str, str]] = {
         **dict.fromkeys(["Karte", "Kartenname"], "name"),
@@ -97,18 +116,41 @@ class CardRow(NamedRow):
         **dict.fromkeys(["Stöcke", "Stoecke", "Stöckchen"], "sticks"),
         **dict.fromkeys(["Nacht", "Nachtkarten"], "night"),
         **dict.fromkeys(["Braucht", "Benötigt"], "needs"),
+        **dict.fromkeys(["Effekt", "Wirkung", "Fähigkeit"], "effect"),
     }
 
     @model_validator(mode="after")
     def _check_columns_fit_kind(self) -> Self:
-        columns_by_kind = {
-            "mushroom": ("points", "sticks", "night"),
-            "seasoning": ("points", "needs"),
-        }
-        for column in ("points", "sticks", "night", "needs"):
-            if getattr(self, column) and column not in columns_by_kind.get(self.kind, ()):
-                raise BadInput(f"a {self.kind} has no '{column}'. Leave that cell empty.")
+        for column in NUMBER_COLUMNS:
+            if getattr(self, column) and column not in COLUMNS_BY_KIND.get(self.kind, ()):
+                hint = " Write what it does under 'effect'." if self.kind == "special" else ""
+                raise BadInput(f"a {self.kind} has no '{column}'. Leave that cell empty.{hint}")
         return self
+
+    @model_validator(mode="after")
+    def _check_effect_fits_kind(self) -> Self:
+        if self.is_wild and self.kind != "special":
+            raise BadInput(f"a {self.kind} cannot be {WILD}. Give it the kind special.")
+        possible = ["on take", *TRIGGERS_BY_KIND.get("mushroom" if self.is_wild else self.kind, ())]
+        for trigger in self.does.parts:
+            if trigger.name not in possible:
+                card = f"special that is not {WILD}" if self.kind == "special" else self.kind
+                raise BadInput(
+                    f"'{trigger.name}' never happens to a {card}. It can have: "
+                    f"{', '.join(possible)}."
+                )
+        return self
+
+    @property
+    def is_wild(self) -> bool:
+        """Whether the card stands in for any mushroom."""
+        return any(each.step.name == WILD for each in self.does.steps)
+
+    def amount_in(self, column: str) -> int | None:
+        """Return the number in `column`, or None for one that a special card does not use."""
+        if column in NUMBER_COLUMNS and self.kind == "special":
+            return None
+        return super().amount_in(column)
 
     def in_words(self) -> str:
         """Return the row as a phrase that a person can compare with the printed card."""
@@ -116,10 +158,10 @@ class CardRow(NamedRow):
         points = counted(self.points, "point")
         if self.kind == "mushroom":
             sticks, nights = counted(self.sticks, "stick"), counted(self.night, "night card")
-            return f"{summary}; cooks for {points}; sells for {sticks}; {nights}"
-        if self.kind == "seasoning":
-            return f"{summary}; adds {points} to {counted(self.needs, 'mushroom')}"
-        return summary
+            summary += f"; cooks for {points}; sells for {sticks}; {nights}"
+        elif self.kind == "seasoning":
+            summary += f"; adds {points} to {counted(self.needs, 'mushroom')}"
+        return f"{summary}. {self.does.sentences}" if self.effect else summary
 
     @classmethod
     def totals(cls, rows: Sequence[Self]) -> Totals:
