@@ -145,6 +145,11 @@ def copies_of(rows: Sequence[Row]) -> int:
     return sum(getattr(row, "count", 1) for row in rows)
 
 
+def cells_of(row: Row, context: str | None = None) -> dict[str, Any]:
+    """Return the cell of each column of `row`, as a sheet in the language `context` has it."""
+    return dict.fromkeys(type(row).model_fields, "") | row.model_dump(mode="json", context=context)
+
+
 class NamedRow(Row):
     """A row that is known by its name, as a card is.
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from simkit.engine.game import GERMAN, Row
+from simkit.engine.game import GERMAN, Row, cells_of
 from simkit.files.mistakes import Place
 from simkit.files.reading import read_bytes
 from simkit.names import counted
@@ -82,7 +82,7 @@ def read_table(path: Path, last: Place, model: type[Row]) -> Table:
 
 def new_table(sheet: str, rows: Sequence[Row], note: str, suffix: str) -> Table:
     """Return a new file with `suffix` that has the `rows` of a `sheet` under the title `note`."""
-    cells = [list(row.model_dump(mode="json").values()) for row in rows]
+    cells = [list(cells_of(row).values()) for row in rows]
     lines = [[note], list(type(rows[0]).model_fields), *cells]
     tab = Tab([TextRow(n, list(map(value_text, line))) for n, line in enumerate(lines, 1)])
     if suffix not in WORKBOOKS:
@@ -129,11 +129,11 @@ def edited_copy(table: Table, model: type[Row], edits: Sequence[RowEdit], note: 
     }
     new_rows = []
     for row, number, reasons in edits:
-        values = row.model_dump(mode="json", context=GERMAN if header.is_german else None)
+        values = cells_of(row, GERMAN if header.is_german else None)
         if number:
-            cells |= {Cell(number, columns[column]): values.get(column, "") for column in reasons}
+            cells |= {Cell(number, columns[column]): values[column] for column in reasons}
         else:
-            new_rows.append({columns[column]: values.get(column, "") for column in columns})
+            new_rows.append({columns[column]: values[column] for column in columns})
     table_edits = TableEdits(cells, new_rows, table.last_row)
     if table.suffix in WORKBOOKS:
         copy = _edited_workbook(table, header, columns, edits, table_edits, note)

@@ -16,7 +16,7 @@ from openpyxl.writer.excel import ExcelWriter
 from openpyxl.xml.constants import XLSM
 from pydantic.fields import FieldInfo
 
-from simkit.engine.game import MOST_ROWS, Row
+from simkit.engine.game import MOST_ROWS, Row, cells_of
 from simkit.files.validation import describe_allowed, field_bounds
 
 CHOICES_TAB = "choices"
@@ -85,7 +85,7 @@ class WorkbookWriter:
             The name that the tab was given.
         """
         model = type(rows[0])
-        lines = [list(row.model_dump(mode="json").values()) for row in rows]
+        lines = [list(cells_of(row).values()) for row in rows]
         tab, first_row = self.add_table(name, note, list(model.model_fields), lines)
         for number, (column, field) in enumerate(model.model_fields.items(), 1):
             letter = get_column_letter(number)
