@@ -13,6 +13,7 @@ PLAIN_PAGES = (
     "views",
     "sheets",
     "effects",
+    "fungi",
     "own-game",
     "without-the-kit",
     "large-runs",

@@ -6,7 +6,8 @@ import pytest
 
 import simkit
 
-KINDS = ["deck-builder", "draft", "tricks", "co-op"]
+WITH_EFFECTS = ["deck-builder", "draft"]
+KINDS = [*WITH_EFFECTS, "tricks", "co-op"]
 # Of the actions that a script keeps, it takes the one with the highest weight.
 ONLY_MONEY = "[weights]\nis_palace = 5\nis_ducat = 4\nis_florin = 2\nclean_up = 1"
 ONE_SCRIBE = """
@@ -32,7 +33,8 @@ def start(cli, kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_starter_is_a_short_game_with_a_sheet_and_a_script(cli, kind):
     written = start(cli, kind)
-    files = [Path("my_game", name) for name in ("game.py", "cards.csv", "bots/greedy.toml")]
+    modules = ["game.py", "cards.py"] if kind in WITH_EFFECTS else ["game.py"]
+    files = [Path("my_game", name) for name in (*modules, "cards.csv", "bots/greedy.toml")]
     assert [Path(file) for file in written["files"]] == files
     lines = files[0].read_text("utf-8").splitlines()
     assert len(lines) <= 100

@@ -4,7 +4,7 @@ Cards are written as in "3 Morel, Butter, Porcini (night)", and actions as the g
 """
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -17,6 +17,7 @@ from simkit.games.fungi.game import Fungi
 from simkit.games.fungi.player import new_player
 from simkit.games.fungi.state import FungiState
 from simkit.games.fungi.table import Table
+from simkit.games.fungi.values import CardRow
 from simkit.rules.edits import Edits, apply_edits
 from simkit.rules.shipped import shipped_rule_set
 
@@ -51,6 +52,14 @@ def fungi(rules=None, add_cards=()):
     """The shipped game, with edits keyed as for `--set`."""
     edits = Edits(set=rules or {}, add_cards=list(add_cards))
     return Fungi(apply_edits(Fungi, shipped_rule_set(Fungi), edits), Party(2))
+
+
+def with_cards(*rows, rules=None):
+    """The shipped game with more `rows`, each a dict of cells. A name that it has is replaced."""
+    shipped = fungi(rules).rule_set
+    sheet = {row.name: row for row in shipped.sheets["cards"]}
+    sheet |= {row["name"]: CardRow(**{"kind": "special", "count": 4} | row) for row in rows}
+    return Fungi(replace(shipped, sheets={"cards": list(sheet.values())}), Party(2))
 
 
 @dataclass(frozen=True)

@@ -172,4 +172,5 @@ if __name__ == "__main__":
     import effect_words
 
     PAGE.write_text(page(), "utf-8")
-    effect_words.PAGE.write_text(effect_words.page(), "utf-8")
+    for game, path in effect_words.PAGES.items():
+        path.write_text(effect_words.page(game), "utf-8")
