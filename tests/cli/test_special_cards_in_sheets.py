@@ -6,6 +6,9 @@ import openpyxl
 import pytest
 from manual import saved_files
 
+from simkit import Run
+from simkit.runner.replay import Replay
+
 HEADER = "name,kind,count,points,sticks,effect\n"
 WORDS = """
 from simkit.games.fungi.game import Fungi
@@ -18,7 +21,7 @@ def charms(player):
     return player.display.count("Charm")
 
 class Mine(Fungi):
-    words = [Step("steal", "take {n} stick{s} from the rival", 5, steal), Count("charms", "Charm{s}", charms)]
+    words = [Step("steal", "steal {n} stick{s}", 5, steal), Count("charms", "Charm{s}", charms)]
 """
 
 
@@ -58,9 +61,6 @@ def test_set_gives_a_printed_card_an_effect(cli):
 
 
 def test_words_from_a_python_file(cli):
-    from simkit import Run
-    from simkit.runner.replay import Replay
-
     Path("mine.py").write_text(WORDS)
     Path("new.csv").write_text(HEADER + "Charm,special,20,,,gain_sticks 1 + steal 1 per charms\n")
     flags = ("-b", "greedy", "--add-cards", "new.csv", "--games", 1, "--jobs", 1)

@@ -57,3 +57,11 @@ def sets_in(effect: str) -> list[tuple[int, int]]:
     """Return the size and the points of each set that `effect` scores."""
     steps = LANGUAGE.read(effect).steps
     return [(step.every, step.amount) for step in steps if step.per and step.per.name == "copies"]
+
+
+@cache
+def counts_others(effect: str) -> bool:
+    """Return whether another flower in the bouquet could change what `effect` scores."""
+    nodes = LANGUAGE.read(effect).nodes
+    counts = [getattr(node, "per", None) or getattr(node, "count", None) for node in nodes]
+    return any(count and count.name not in ("copies", "lead") for count in counts)

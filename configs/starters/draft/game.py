@@ -7,7 +7,7 @@ from pydantic import Field
 import simkit
 from simkit import kit
 
-from .cards import Card, sets_in
+from .cards import Card, counts_others, sets_in
 
 
 class Values(simkit.Model):
@@ -61,17 +61,21 @@ class Table(kit.Table):
             bouquet.move_all(self.discards)
         self.deal_round()
 
-    def worth(self, seat: int, *extra: Card) -> int:
-        """Return what a seat's bouquet scores, with any `extra` cards in it."""
+    def worth(self, seat: int) -> int:
         rivals = list(self.bouquet)
-        cards = {card.name: card for card in [*rivals[seat], *extra]}
-        own = [card.name for card in [*rivals.pop(seat), *extra]]
-        return sum(card.worth(own, rivals) for card in cards.values())
+        bouquet = rivals.pop(seat)
+        own = [card.name for card in bouquet]
+        return sum(card.worth(own, rivals) for card in bouquet.kinds())
 
     @kit.feature
     def adds(self, card: Card) -> int:
         """The points that the card adds to the bouquet as it is now."""
-        return self.worth(self.seat, card) - self.worth(self.seat)
+        rivals = list(self.bouquet)
+        cards = list(rivals.pop(self.seat))
+        before = [each.name for each in cards]
+        after = [*before, card.name]
+        changed = {card, *(each for each in cards if counts_others(each.effect))}
+        return sum(each.worth(after, rivals) - each.worth(before, rivals) for each in changed)
 
     @kit.feature
     def promises(self, card: Card) -> float:
