@@ -23,7 +23,7 @@ INTERPRETED |= {"outcomes", "outcome_checks", "advice", "net", "narration"}
 INTERPRETED |= {"kernel"}  # kernel.c takes its place
 INTERPRETED |= {"hidden_information", "requirements", "type_checks", "turn_checks"}
 INTERPRETED |= {"words", "tree", "wording", "tokens", "vocabulary", "grammar", "assembly"}
-INTERPRETED |= {"effect", "language", "effect_row", "effect_table", "card_effects", "seat"}
+INTERPRETED |= {"effect", "language", "effect_row", "effect_table", "worth", "card_effects", "seat"}
 
 HINTS = Path("simkit", "engine", "rare_calls.h")
 C_FLAGS = [

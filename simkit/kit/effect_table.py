@@ -5,7 +5,8 @@ from typing import Any, ClassVar
 
 from simkit.errors import GameMistake
 from simkit.kit.decorators import feature, move
-from simkit.kit.effects.program import CHOICE, DONE, NO_COUNT, STEP, Actor, Caller, Program
+from simkit.kit.effects.program import DONE, NO_COUNT, STEP, Actor, Caller, Program
+from simkit.kit.effects.worth import worth_from
 from simkit.kit.table import Table
 
 
@@ -33,8 +34,8 @@ class EffectTable(Table):
     is a move `use_effect`, and each choice or price is a move `choose_option`.
 
     Attributes:
-        WORTHS: What an amount of 1 is worth, by the name of the step, in any unit. The features
-            `effect_gain` and `option_gain` add these up. A step that is left out is worth 0.
+        WORTHS: What an amount of 1 is worth, by the name of the step, in any unit. The feature
+            `option_gain` adds these up. A step that is left out is worth 0.
     """
 
     WORTHS: ClassVar[Mapping[str, float]] = {}
@@ -65,16 +66,8 @@ class EffectTable(Table):
 
     def amount_of(self, step: str, card: Any, trigger: str, seat: int) -> int:
         """Return the most of `step` that `card` could give `seat` at `trigger`. Nothing is done."""
-        if not card.effect:
-            return 0
         start = card.does.program.starts[card.language.trigger(trigger)]
         return int(self._worth_from(card, start, {step: 1}, seat))
-
-    @feature
-    def effect_gain(self, card: Any) -> float:
-        """What the whole effect of its card is worth as things stand, with the best options."""
-        starts = card.does.program.starts if card.effect else ()
-        return sum(self._worth_from(card, start, self.WORTHS, self.seat) for start in starts)
 
     @feature
     def option_gain(self, card: Any, option: str) -> float:
@@ -102,14 +95,5 @@ class EffectTable(Table):
         self.effect_card = "" if self.effect_place == DONE else card.name
 
     def _worth_from(self, card: Any, place: int, worths: Mapping[str, float], seat: int) -> float:
-        if place == DONE:
-            return 0.0
-        instruction = card.does.program.instructions[place]
         caller = Caller(card.language, self, seat)
-        if instruction.kind == STEP:
-            amount: int = instruction.amount_for(caller) if instruction.amount else 1
-            worth = worths.get(card.language.steps[instruction.step].name, 0.0) * amount
-            return worth + self._worth_from(card, instruction.next, worths, seat)
-        is_open = instruction.kind == CHOICE or instruction.holds_for(caller)
-        ways = instruction.options if is_open else [instruction.next]
-        return max(self._worth_from(card, way, worths, seat) for way in ways)
+        return worth_from(card.language, card.does.program, place, worths, caller)

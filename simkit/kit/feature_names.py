@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from typing import get_type_hints
 
 from simkit.engine.features import Features
 from simkit.errors import GameMistake
 from simkit.kit.card import Card
+from simkit.kit.effects import EffectRow
 from simkit.kit.table_class import Method, TableClass
 
 NO_FEATURE = -1
@@ -44,6 +46,13 @@ class FeatureNames:
             for column, field in card_class.model_fields.items()
             if field.annotation in (int, float, bool) and column != "count"
         }
+        if issubclass(card_class, EffectRow):  # what it does is in no column of numbers
+            self.columns |= {
+                name: self._of_action(f"card_{name}", member.__doc__ or f"The {name} of its card.")
+                for name, member in vars(card_class).items()
+                if isinstance(member, property)
+                and get_type_hints(member.fget).get("return") in (int, float, bool)
+            }
         self.cards = {
             card.name: self._of_action(f"is_{_as_word(card.name)}", f"Its card is {card.name}.")
             for card in cards

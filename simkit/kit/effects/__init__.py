@@ -9,6 +9,7 @@ from simkit.kit.effects.effect_row import EffectRow, WithWords
 from simkit.kit.effects.language import Language
 from simkit.kit.effects.program import DONE, Actor, Caller, Program
 from simkit.kit.effects.words import Count, Step, Trigger
+from simkit.kit.effects.worth import usual_worth
 
 __all__ = [
     "DONE",
@@ -22,4 +23,5 @@ __all__ = [
     "Step",
     "Trigger",
     "WithWords",
+    "usual_worth",
 ]
