@@ -61,7 +61,6 @@ def played(effect, actions=1):
         ("lose_actions 5", {"actions": 0}),
         ("buys 2", {"buys": 3}),
         ("coins 3", {"coins": 3}),
-        ("points 2", {"score": 5}),
         ("coins 1 per actions", {"coins": 2}),
         ("coins 1 per cards", {"coins": 5}),
         ("coins 1 per played", {"coins": 1}),

@@ -32,7 +32,8 @@ def _body(rng, language, trigger, depth):
     if form == "pay":
         price = rng.choice([each.name for each in language.counts if each.paid_by])
         return f"pay {price} {rng.randint(1, 2)}: {inner()}"
-    steps = trigger.only or [step.name for step in language.steps if not step.always]
+    fitting = [each for each in language.steps if trigger.name in (each.only_on or [trigger.name])]
+    steps = trigger.only or [step.name for step in fitting if not step.always]
     per = f" per {rng.randint(1, 4)} {count}" if rng.random() < 0.2 else ""
     return f"{rng.choice(steps)} {rng.randint(1, 3)}{per}"
 

@@ -25,7 +25,6 @@ class Table(kit.EffectTable):
     actions = kit.counter(1)
     buys = kit.counter(1)
     coins = kit.counter()  # those from effects, less those spent
-    points = kit.counter(per_seat=True)
 
     def set_up(self) -> None:
         for seat, deck in enumerate(self.deck):
@@ -36,11 +35,13 @@ class Table(kit.EffectTable):
             self.draw(seat, self.rules.hand_size)
 
     def legal_moves(self) -> list[object]:
-        hand = self.hand[self.seat]
-        coins = self.coins + sum(card.coins for card in hand)
-        plays = [(self.play, card) for card in hand if self.actions and card.is_action]
+        if self.effect_card:
+            return self.effect_moves()
+        hand = list(self.hand[self.seat])
+        coins = self.coins + sum([card.coins for card in hand])
+        plays = [(self.play, card) for card in hand if card.effect and card.is_action]
         buys = [(self.buy, card) for card in self.supply.kinds() if card.cost <= coins]
-        return self.effect_moves() or [*plays, *buys, self.clean_up]
+        return [*(plays if self.actions else []), *buys, self.clean_up]
 
     @kit.move
     def play(self, card: Card) -> None:
@@ -75,14 +76,12 @@ class Table(kit.EffectTable):
         return [*self.deck[seat], *self.hand[seat], *self.played[seat], *self.discards[seat]]
 
     def score(self, seat: int) -> int:
-        cards = self.owned(seat)
-        at_end = [self.amount_of("points", card, "at end", seat) for card in cards if card.effect]
-        return self.points[seat] + sum(at_end) + sum(card.points for card in cards)
-
-    @kit.feature
-    def gives_actions(self, card: Card) -> int:
-        """The actions that playing the card can give."""
-        return self.amount_of("actions", card, "on play", self.seat)
+        points = 0
+        for card in self.owned(seat):
+            points += card.points
+            if "at end" in card.effect:
+                points += self.amount_of("points", card, "at end", seat)
+        return points
 
 
 class NewGame(kit.Game):

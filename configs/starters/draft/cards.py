@@ -14,7 +14,7 @@ def copies(name: str, own: list[str], rivals: list[kit.Zone]) -> int:
 
 
 def lead(name: str, own: list[str], rivals: list[kit.Zone]) -> int:
-    return max(own.count(name) - max(rival.count(name) for rival in rivals), 0)
+    return max(own.count(name) - max([rival.count(name) for rival in rivals]), 0)
 
 
 def kinds(name: str, own: list[str], rivals: list[kit.Zone]) -> int:
@@ -45,8 +45,9 @@ class Card(EffectRow, kit.Card):
 
     def worth(self, own: list[str], rivals: list[kit.Zone]) -> int:
         """Return what all the copies of this card score in the bouquet `own`."""
-        points = self.points * own.count(self.name)
-        if self.effect and self.name in own:
+        held = own.count(self.name)
+        points = self.points * held
+        if held and self.effect:
             program, caller = self.does.program, Caller(self.language, self.name, own, rivals)
             points += program.total(caller, program.starts[0], 0)  # the first trigger and step
         return points

@@ -74,15 +74,19 @@ class Table(kit.Table):
         cards = list(rivals.pop(self.seat))
         before = [each.name for each in cards]
         after = [*before, card.name]
-        changed = {card, *(each for each in cards if counts_others(each.effect))}
-        return sum(each.worth(after, rivals) - each.worth(before, rivals) for each in changed)
+        changed = {each.name: each for each in cards if counts_others(each.effect)}
+        kinds = (changed | {card.name: card}).values()
+        return sum([each.worth(after, rivals) - each.worth(before, rivals) for each in kinds])
 
     @kit.feature
     def promises(self, card: Card) -> float:
         """The card's share of each set that it does not fill, if there is time to fill it."""
-        copies, picks = self.bouquet[self.seat].count(card) + 1, len(self.hand[self.seat])
-        sets = sets_in(card.effect)
-        return sum(points / size for size, points in sets if 0 < 2 * (-copies % size) < picks)
+        points = 0.0
+        for size, bonus in sets_in(card.effect):
+            missing = -(self.bouquet[self.seat].count(card) + 1) % size
+            if 0 < 2 * missing < len(self.hand[self.seat]):
+                points += bonus / size
+        return points
 
 
 class NewGame(kit.Game):

@@ -22,7 +22,8 @@ from simkit.kit.effects.program import DONE
 MOST_POSITIONS: Final = 10  # of the forest, beyond which cards are only counted
 POSITIONS_NEXT: Final = 3  # the first of the forest, as an action leaves it
 # What 1 of its preference is worth against `effect_gain`, if a net was not trained with effects.
-POINTS_PER_PREFERENCE: Final = 1.0
+# The shipped master won most with this, of values from 0.05 to 4.
+POINTS_PER_PREFERENCE: Final = 0.25
 
 
 @final
