@@ -118,8 +118,9 @@ class Fungi(WithWords, Game):
         """Return what the analysis must know about each card, in the order of card indices."""
         in_deck = list(self.rules.deck.cards)
         facts = [_card_facts(card, in_deck.count(card.index)) for card in self.rules.cards]
-        if any(row.effect for row in self._rows.values()):
-            for index, row in enumerate(self._rows.values()):
+        rows = self.rule_set.rows(CARDS, CardRow)
+        if any(row.effect for row in rows):
+            for index, row in enumerate(rows):
                 facts[index] = _with_effect(facts[index], row)
         return facts
 

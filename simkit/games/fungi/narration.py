@@ -15,6 +15,7 @@ from simkit.engine.narration import (
 )
 from simkit.games.fungi.rules import night_name
 from simkit.games.fungi.values import CardRow, Values
+from simkit.kit.effects.words import fill_in
 from simkit.names import counted, join_names
 
 COLOURS = {
@@ -24,6 +25,7 @@ COLOURS = {
     "basket": "#e8c59c",
     "moon": "#d3e5f5",
     "poison": "#f5bcb5",
+    "special": "#cfe8c4",
 }
 NIGHT_COLOUR = "#bcc3ec"
 OWN_COLUMNS = ("kind", "points", "sticks", "night", "needs")
@@ -56,6 +58,7 @@ class FungiNarrator(Narrator):
         "who wins if the game ends now": ["ends_winning", "ends_losing"],
         "what it leaves for the rival": ["denies_rival", "rival_reach", "rival_decay"],
         "what it can take next turn": ["next_reach", "next_decay"],
+        "the effects of special cards": ["effect_gain"],
     }
 
     def __init__(self, game: Game, you: int | None) -> None:
@@ -100,13 +103,22 @@ class FungiNarrator(Narrator):
             return f"{move.action} {self._dish(move)}"
         if move.action == "lay_pan":
             return f"lay down a {move.card}"
+        if move.action == "use_effect":
+            language = self._cards[str(move.card)].language
+            step = language.steps[language.step(str(details["effect"]))]
+            return f"use {move.card} to {fill_in(step.says, details.get('amount', 0))}"
+        if move.action == "choose_option":
+            if details["option"] == "decline":
+                return f"decline the price of {move.card}"
+            return f"choose '{details['option']}' on {move.card}"
         return super().phrase(move, seen)
 
     def _dish(self, move: Move) -> str:
         days, nights = int(move.details["day_cards"]), int(move.details["night_cards"])
-        words = f"{days + nights * self._values.night_mushrooms} {move.card}"
-        if nights:
-            words += f" (using {counted(nights, 'night card')})"
+        wilds = str(move.details["wild_cards"]).split(" + ") if "wild_cards" in move.details else []
+        words = f"{days + nights * self._values.night_mushrooms + len(wilds)} {move.card}"
+        if stand_ins := [counted(nights, "night card")] * (nights > 0) + wilds:
+            words += f" (using {join_names(stand_ins)})"
         if seasonings := move.details.get("seasonings"):
             words += f" with {join_names(str(seasonings).split(' + '))}"
         return words
@@ -114,6 +126,10 @@ class FungiNarrator(Narrator):
     def prompt(self, seen: Seen) -> str:
         """Say whether the seat to act in the position `seen` has a turn or must discard."""
         player = seen["players"][seen["seat"]]
+        if seen.get("discards_due"):
+            return f"Discard {counted(seen['discards_due'], 'card')} for the effect."
+        if seen.get("effect"):
+            return f"Carry out the effect of {seen['effect']}."
         if len(player["hand"]) > player["hand_limit"]:
             return f"Discard down to your hand limit of {player['hand_limit']}."
         return "Take a card or the decay pile, cook, sell, or lay down a pan."

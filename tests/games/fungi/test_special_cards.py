@@ -259,3 +259,19 @@ def test_random_decks_of_random_effects_lose_nothing_leak_nothing_and_end(seed):
     rules = [{}, {"forest_size": 1}, {"cook_minimum": 2, "hand_limit": 4}, {"dealt_cards": 7}]
     game = with_cards(*any_effects.fungi_cards(rng), rules=rules[seed % 4])
     assert Conformance(game, Party(2), thorough_every=6).check(2) == {}
+
+
+def test_a_page_tells_of_wild_cards_steps_and_options():
+    cards = with_cards(charm("wild; on sell: pay sticks 1: points 2"))
+    game, narrator, told = position(Seat("Morel, Charm"), game=cards), cards.narrator(None), []
+    for kind in ("sell", "choose_option", "use_effect"):
+        words = game.actions(kind)[-1]
+        [move] = [m for m in map(cards.describe, game.state.legal_actions()) if str(m) == words]
+        told.append(narrator.phrase(move, game.state.observe(ME)))
+        game.play(words)
+    assert told == [
+        "sell 2 Morel (using Charm)",
+        "choose 'pay sticks 1: points 2' on Charm",
+        "use Charm to return 1 stick to the supply",
+    ]
+    assert narrator.prompt(game.state.observe(ME)) == "Carry out the effect of Charm."
