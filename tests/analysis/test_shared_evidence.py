@@ -60,7 +60,7 @@ def test_a_lone_card_is_covered_by_itself_and_makes_no_other_look_out_of_line(pl
     worths = np.where(np.arange(CARDS) == 0, planted, 0)
     found = [judged(worths, random) for _ in range(150)]
     covered = [each.excess_points.low[0] < planted < each.excess_points.high[0] for each in found]
-    assert np.mean(covered) >= 0.92  # 93%, less a little for the luck of 150 samples
+    assert np.mean(covered) >= 0.93
     assert not {verdict for each in found for verdict in each.verdicts[1:]} & {"strong", "weak"}
 
 

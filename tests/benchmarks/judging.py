@@ -77,4 +77,4 @@ if __name__ == "__main__":
             for seed in seeds:
                 shipped_deck(truth, games, seed, db=db)
         for seed in seeds:
-            expansion(truth, folder, seed, minutes=1, db=db)
+            expansion(truth, folder, seed, bot="greedy", games=55_000, db=db)
