@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from simkit.api.changes import *
     from simkit.api.database import *
     from simkit.api.environments import *
+    from simkit.api.people import *
     from simkit.api.playing import *
     from simkit.api.projects import *
     from simkit.api.runs import *
@@ -26,6 +27,7 @@ else:
         "database",
         "runs",
         "playing",
+        "people",
         "changes",
         "balancing",
         "strategies",

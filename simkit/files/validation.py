@@ -132,9 +132,9 @@ def _normalize_input(
             field = model.model_fields[key]
             if (inner := nested_model(field)) and isinstance(value, dict):
                 value = _normalize_input(inner, value, errors, f"{prefix}{key}.")
-            elif field.annotation is int:
+            elif field.annotation in (int, int | None):
                 value = _normalize_whole_number(key, value)
-            elif field.annotation is bool and isinstance(value, str):
+            elif field.annotation in (bool, bool | None) and isinstance(value, str):
                 value = GERMAN_BOOLEANS.get(value.lower(), value)
             normalized[key] = value
         except BadInput as error:
@@ -149,6 +149,7 @@ def _normalize_whole_number(key: str, value: Any) -> Any:
     if not isinstance(value, str):
         return value
     value = re.sub(r"\d", lambda digit: str(int(digit[0])), value)  # the digits of any script
+    value = value.replace("\N{MINUS SIGN}", "-")
     if re.fullmatch(r"\d{1,3}[.,]\d{3}", value):
         raise BadInput(f"{key}: '{value}' could be thousands or decimals. Write only digits.")
     if re.fullmatch(r"\d(\.\d+)?[eE]\+?0?\d", value):

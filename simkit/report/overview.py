@@ -65,6 +65,8 @@ def describe_changes(plan: Plan) -> list[str]:
 def _bots(plan: Plan) -> list[str]:
     """Name the bots, but only count those that take sides on advice if there are many."""
     names = [name for name in plan.bots if name not in plan.bans]
+    if plan.person:
+        return [f"{name} (a person)" if name == plan.person.name else name for name in names]
     others = [name for name in names if not isinstance(plan.bots[name], AdvisedSpec)]
     advised = len(names) - len(others)
     return [*others, f"{advised} bots that follow or defy advice"] if advised > 2 else names

@@ -70,3 +70,13 @@ FROM stored_actions JOIN stored_moves USING (run_id, variant_no, code);
 CREATE VIEW card_events AS
 SELECT run_id, game_no, step, seat, card, event
 FROM stored_events JOIN stored_happenings USING (run_id, happening);
+
+-- Real games. The digest is the same for a game in two sheets, of which the later reading counts.
+CREATE TABLE stored_playtests (
+    run_id INTEGER, sheet VARCHAR, reading INTEGER, digest VARCHAR, label VARCHAR,
+    players INTEGER, level VARCHAR, turns INTEGER,
+    person VARCHAR, seat INTEGER, score INTEGER, win_share DOUBLE
+);
+CREATE VIEW playtests AS
+SELECT run_id, sheet, label, person, players, level, seat, score, win_share, turns
+FROM stored_playtests QUALIFY reading = max(reading) OVER (PARTITION BY digest);

@@ -1,7 +1,8 @@
 """A database of each released format. These files are never written again.
 
 Each has these runs: Fungi with three bots; Pilzfest with a variant and the automata; a ban with
-`--log games`; and half of the same plan as the first.
+`--log games`; and half of the same plan as the first. From format 3 on, the second
+run also has a sheet of real games.
 """
 
 import gzip
@@ -46,6 +47,13 @@ def test_its_unfinished_run_resumes_to_the_games_of_the_finished_one(cli, counts
         assert rows(open_run(DB, 4), view) == rows(open_run(DB, 1), view)
 
 
+def test_it_takes_a_sheet_of_real_games(cli, counts):
+    Path("games.csv").write_text("game,player,seat,score\n1,Ann,1,30\n1,Bo,2,20\n")
+    assert cli("playtests", "games.csv", 1).status == 0
+    found = cli("sql", "SELECT count(*) AS n FROM playtests", "--json").json
+    assert found == [{"n": counts.get("playtests", 0) + 2}]
+
+
 def unpack_format_1():
     DB.write_bytes(gzip.decompress((FORMATS / "1.duckdb.gz").read_bytes()))
     return DB.read_bytes()
@@ -72,7 +80,7 @@ def test_writing_to_format_1_migrates_it_and_keeps_its_rows(cli, command):
     seats = "FROM seats WHERE run_id < 4 ORDER BY ALL"
     before = as_another_client_sees(seats)
     assert cli(*command).status == 0
-    assert as_another_client_sees("FROM simkit_format") == [(2,)]
+    assert as_another_client_sees("FROM simkit_format") == [(FORMAT_VERSION,)]
     assert as_another_client_sees(seats) == [(*row, row[2], None) for row in before]
     columns = "SELECT table_name, column_name, data_type FROM duckdb_columns() WHERE NOT internal"
     migrated = as_another_client_sees(columns)

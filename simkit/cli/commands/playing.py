@@ -1,15 +1,18 @@
-"""The command with which a person plays."""
+"""The commands for games that people play."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from simkit import defaults
-from simkit.cli.flags import GameName, SharedFlags
+from simkit.cli.flags import Db, GameName, Json, SharedFlags
 from simkit.cli.registry import Question, command
 from simkit.names import counted
-from simkit.store.db_path import db_flag
+from simkit.store.db_path import DEFAULT_DB, db_flag
+
+PLAYTEST_FRAMES = ("people", "bots", "seats", "persons")
 
 
 @dataclass(frozen=True)
@@ -74,3 +77,43 @@ def play(
             f"To see the last: simkit replay {run.run_id} {run.games} --out game.html"
             + db_flag(flags.db),
         )
+
+
+@command(Question.REPORTS)
+def playtests(
+    file: Annotated[
+        Path, Argument(metavar="FILE", help="A sheet with the columns game, player, seat, score.")
+    ],
+    run: Annotated[
+        str | None,
+        Argument(metavar="[RUN]", help="Bots under the same rules. Left out: the latest."),
+    ] = None,
+    forget: Annotated[
+        bool, Option("--forget", help="Remove this sheet's games from the database instead.")
+    ] = False,
+    db: Db = DEFAULT_DB,
+    as_json: Json = False,
+) -> None:
+    """Read a sheet of real games, and set the people beside the bots.
+
+    Example: simkit playtests evenings.csv
+    """
+    from simkit.api.people import forget_playtests, playtests
+    from simkit.cli.json_output import print_json
+    from simkit.report.render.terminal import print_lines, print_section
+
+    if forget:
+        games = forget_playtests(file, db=db)
+        if as_json:
+            print_json({"forgotten": games})
+        else:
+            print_lines(f"Removed the {counted(games, 'game')} of {file} from {db}.")
+        return
+    found = playtests(file, run, db=db)
+    if as_json:
+        frames = {key: getattr(found, key).to_dicts() for key in PLAYTEST_FRAMES}
+        print_json({"run_id": found.run_id, "games": found.games, "new": found.new} | frames)
+        return
+    print_lines(*found.lines, "")
+    print_section(found.section)
+    print_lines("", f"For charts: simkit report {found.run_id}{db_flag(db)}")

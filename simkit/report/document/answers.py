@@ -11,6 +11,7 @@ import polars as pl
 
 from simkit.analysis.variants import base_first
 from simkit.names import counted
+from simkit.report import people
 from simkit.report.cards.catalogue import NO_VERDICT, CardEntry
 from simkit.report.cards.verdicts import ON_THE_LINE
 from simkit.report.document.runs import ReportedGame, ReportedRun
@@ -55,6 +56,8 @@ def answers_for(game: ReportedGame, cards: Sequence[CardEntry], most: int) -> li
     answers = [answer for answer in answers if answer.text or answer.cards]
     if not answers or len(game.runs) == 1:
         answers += _other_answers(game, most)
+    if game.people and (lines := game.people.section.memo[: 2 if most > 2 else 1]):
+        answers.append(Answer(people.TITLE, people.TOPIC, " ".join(lines)))
     return [*answers, Answer("What is still open?", STILL_OPEN, _still_open(game, cards, most))]
 
 

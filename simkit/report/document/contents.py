@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from simkit.analysis.people import Comparison
 from simkit.report.cards.catalogue import catalogue
 from simkit.report.document.opening import Opening, opening_chart, stand_ins_of, write_opening
 from simkit.report.document.questions import Question, questions_of
@@ -24,6 +25,7 @@ class Report:
         opening_charts: The one chart of that screen, if it has one, by the name of its file.
         more_stand_ins: The notices of stand-ins in the games that the opening has no room for.
         questions: All that follows.
+        people: The figures on people, by the name of each game that they have played.
     """
 
     title: str
@@ -31,6 +33,7 @@ class Report:
     opening_charts: dict[str, Chart]
     more_stand_ins: list[str]
     questions: list[Question]
+    people: dict[str, Comparison]
 
     @property
     def charts(self) -> dict[str, Chart]:
@@ -74,4 +77,5 @@ def put_together(runs: Sequence[ReportedRun]) -> Report:
         {OPENING_CHART: chart} if chart else {},
         [f"{game.title}: {notice}" for game in left_out if (notice := stand_ins_of(game))],
         questions_of(games, cards),
+        {game.runs[0].stored.plan.game: game.people.figures for game in games if game.people},
     )

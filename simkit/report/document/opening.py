@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from typing import TypeGuard
 
 from simkit.names import counted
 from simkit.report.cards.catalogue import CardEntry
@@ -9,7 +11,7 @@ from simkit.report.cards.charts import furthest_chart
 from simkit.report.document.answers import FIRST_TOPICS, Answer, answers_for
 from simkit.report.document.runs import ReportedGame
 from simkit.report.overview import stand_in_notice
-from simkit.report.section import IntervalChart
+from simkit.report.section import Chart, IntervalChart
 from simkit.report.words import join_names
 
 MOST_WORDS = 250
@@ -17,6 +19,7 @@ MOST_LISTED = 8  # in one answer, and in the chart
 MOST_WORDS_OF_CHANGES = 12
 MOST_LINES_OF_ANOTHER_CHART = 12
 FROM_BOTS = "These findings come from bots, and people play differently."
+OTHERS_FROM_BOTS = "All findings but those on people come from bots."
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,8 @@ def write_opening(games: Sequence[ReportedGame], cards: Sequence[list[CardEntry]
     """
     title = "Balance report"
     for shown in range(len(games), 0, -1):
-        note = FROM_BOTS
+        has_people = any(game.people and game.people.section.memo for game in games[:shown])
+        note = OTHERS_FROM_BOTS if has_people else FROM_BOTS
         if shown < len(games):
             note += f" The details below cover {counted(len(games) - shown, 'more game')}."
         for most in range(MOST_LISTED, -1, -1):
@@ -121,6 +125,12 @@ def opening_chart(
         for topic in (*FIRST_TOPICS[1:], *run.sections)
         if topic in run.sections
         for chart in run.sections[topic].charts
-        if isinstance(chart, IntervalChart) and len(chart.estimates) <= MOST_LINES_OF_ANOTHER_CHART
+        if _is_small(chart)
     )
-    return next(charts, None)
+    of_people = games[0].people.section.charts if games[0].people else []
+    small = (chart for chart in of_people if _is_small(chart))
+    return next(chain(charts, small), None)
+
+
+def _is_small(chart: Chart) -> TypeGuard[IntervalChart]:
+    return isinstance(chart, IntervalChart) and len(chart.estimates) <= MOST_LINES_OF_ANOTHER_CHART

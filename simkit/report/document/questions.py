@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from simkit.names import counted
+from simkit.report import people
 from simkit.report.cards.catalogue import CardEntry
 from simkit.report.document.answers import FIRST_TOPICS, HOW_TO_GET_EDITS, STILL_OPEN
 from simkit.report.document.runs import ReportedGame, ReportedRun
@@ -17,6 +18,9 @@ from simkit.topics import REPORT_TOPICS
 MOST_LINES_UNFOLDED = 24
 MOST_FINDINGS_UNFOLDED = 4
 CARD_LIST = "card-list"
+MORE_PLAYTESTS = (
+    "The figures on people narrow only with more real games. Four times as many halve an interval."
+)
 
 
 @dataclass(frozen=True)
@@ -88,6 +92,8 @@ def questions_of(games: Sequence[ReportedGame], cards: Sequence[list[CardEntry]]
                     by_title.setdefault(run.sections[topic].title, []).append(part)
         for number, (title, parts) in enumerate(by_title.items()):
             questions.append(Question(f"{topic}-{number}" if number else topic, title, parts))
+    if of_people := list(_people(games)):
+        questions.append(Question(people.TOPIC, people.TITLE, of_people))
     lists = [
         Part(game.title if len(games) > 1 else "", [], cards=of_game)
         for game, of_game in zip(games, cards, strict=True)
@@ -100,13 +106,34 @@ def questions_of(games: Sequence[ReportedGame], cards: Sequence[list[CardEntry]]
         for run in runs
     ]
     nothing_open = [Part("", ["More games would settle nothing here that is unsure."])]
+    methods = _methods(runs)
+    if of_people:
+        still_open.append(Part("People" if still_open else "", [MORE_PLAYTESTS]))
+        methods.append(Part(people.TITLE, [people.METHOD]))
     return [
         *questions,
         Question(STILL_OPEN, "What is still open?", still_open or nothing_open),
         *([Question(CARD_LIST, "Every card", lists)] if lists else []),
         Question("runs", "What was played?", played),
-        Question("methods", "How was it measured?", _methods(runs)),
+        Question("methods", "How was it measured?", methods),
     ]
+
+
+def _people(games: Sequence[ReportedGame]) -> Iterator[Part]:
+    for game in games:
+        if game.people:
+            section, run_id = game.people.section, game.runs[0].stored.run_id
+            charts = {
+                f"run{run_id}-{people.TOPIC}-{number}.png": chart
+                for number, chart in enumerate(section.charts, 1)
+            }
+            yield Part(
+                game.title if len(games) > 1 else "",
+                section.findings,
+                charts={name: chart for name, chart in charts.items() if not _is_tall(chart)},
+                more_charts={name: chart for name, chart in charts.items() if _is_tall(chart)},
+                tables=section.tables,
+            )
 
 
 def _heading(run: ReportedRun, games: Sequence[ReportedGame]) -> str:

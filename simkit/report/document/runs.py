@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 
@@ -10,6 +11,7 @@ from simkit.analysis.measurements import Measurements, measure_topic
 from simkit.plan.model import BASE, Variant
 from simkit.report.memo import Memo, write_memo
 from simkit.report.overview import warnings_about
+from simkit.report.people import PeopleReport, report_on_people
 from simkit.report.section import Section
 from simkit.report.topics import write_up_topic
 from simkit.store.reader import StoredRun
@@ -45,7 +47,8 @@ class ReportedGame:
     """The runs of one game.
 
     Attributes:
-        runs: Those of `judge` come first. Otherwise they are in the order that was asked for.
+        runs: Those of `judge` come first, and those of a person last. Otherwise they are in the
+            order that was asked for.
     """
 
     runs: list[ReportedRun]
@@ -66,6 +69,11 @@ class ReportedGame:
         bases = ((run, run.stored.plan.variants[0]) for run in self.runs)
         wanted = (self.rules.values, self.rules.sheets)
         return [run for run, base in bases if (base.values, base.sheets) == wanted]
+
+    @cached_property
+    def people(self) -> PeopleReport | None:
+        """How those who have played the game compare with its bots, if anyone has."""
+        return report_on_people([run.stored for run in self.main_runs])
 
     def runs_on(self, topic: str) -> list[ReportedRun]:
         """Return the main runs that have figures on `topic`, the one with the most games first."""
@@ -99,14 +107,17 @@ def by_game(runs: Sequence[ReportedRun]) -> list[ReportedGame]:
     games: dict[str, list[ReportedRun]] = {}
     for run in runs:
         games.setdefault(run.stored.plan.game, []).append(run)
-    return [
-        ReportedGame(sorted(of_game, key=lambda run: run.stored.plan.judging is None))
-        for of_game in games.values()
-    ]
+    return [ReportedGame(sorted(of_game, key=_place)) for of_game in games.values()]
+
+
+def _place(run: ReportedRun) -> tuple[bool, bool]:
+    return run.stored.plan.judging is None, run.stored.plan.person is not None
 
 
 def _measure(run: StoredRun, threshold: float) -> dict[str, Measurements]:
     """Measure the topics of the report on `run`, and which of their findings change with skill."""
+    if run.plan.person:
+        return {}  # The topics are about bots, and people have a section of their own.
     # The ordinary games of `judge` answer the other questions too, whatever it was played for.
     wanted = run.plan.topics if run.plan.topics and not run.plan.judging else USUAL_TOPICS
     measured = {

@@ -45,6 +45,7 @@ def write_report(runs: Sequence[StoredRun], folder: Path, threshold: float) -> P
         "charts": list(drawn),
         "opening": asdict(report.opening),
         "runs": [_figures(run) for run in reported],
+        "people": {game: figures.as_json() for game, figures in report.people.items()},
     }
     files = {
         JSON_FILE: json.dumps(figures, indent=1, allow_nan=False).encode(),

@@ -1,0 +1,209 @@
+"""Reading a sheet of real games, and checking them against the game of a plan."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, ClassVar, NamedTuple
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from simkit.engine.game import AUTOMATA, Name, Party, Row
+from simkit.errors import BadInput, resolve_name
+from simkit.files.mistakes import Mistakes, Place
+from simkit.names import counted, normalize_name
+from simkit.plan.model import Plan
+from simkit.plan.outcome import Outcome
+from simkit.sheets.reading import read_sheets
+
+SHEET = "playtests"
+LARGEST_NUMBER = 1_000_000_000
+AUTOMATA_NAMES = (AUTOMATA, "automa", "automat")
+TICKS = ("x", "X", "✓", "✔")
+
+
+def _plain_label(label: str) -> str:
+    """Undo a spreadsheet's number format, so that the games `1` and `1.0` are the same."""
+    label = unicodedata.normalize("NFKC", label)
+    if re.fullmatch(r"\d\.\d+E\+\d\d", label, re.IGNORECASE):
+        label = f"{Decimal(label):f}"
+    return re.sub(r"^(\d+)[.,]00?$", r"\1", label)
+
+
+class PlaytestRow(Row):
+    """One player's result in one real game."""
+
+    other_headings: ClassVar = {
+        **dict.fromkeys(("game no", "game number", "game id"), "game"),
+        **dict.fromkeys(("name", "player name"), "player"),
+        **dict.fromkeys(("seat no", "turn order"), "seat"),
+        **dict.fromkeys(("points", "final score"), "score"),
+        **dict.fromkeys(("automata", "automata level", "automata's level", "difficulty"), "level"),
+        **dict.fromkeys(("win", "winner"), "won"),
+    }
+    german_headings: ClassVar = {
+        **dict.fromkeys(("Spiel", "Partie"), "game"),
+        **dict.fromkeys(("Spieler", "Spielerin"), "player"),
+        **dict.fromkeys(("Sitz", "Sitzplatz"), "seat"),
+        "Punkte": "score",
+        "Züge": "turns",
+        "Stufe": "level",
+        "Gewonnen": "won",
+    }
+    german_tabs: ClassVar = ("Testspiele", "Partien")
+    label_columns: ClassVar = ("level",)
+
+    game: Annotated[Name, AfterValidator(_plain_label)]
+    player: Name
+    score: Annotated[int, Field(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
+    seat: Annotated[int | None, Field(ge=1, le=LARGEST_NUMBER)] = None
+    turns: Annotated[int | None, Field(ge=1, le=LARGEST_NUMBER)] = None
+    level: Name | None = None
+    won: Annotated[bool | None, BeforeValidator(lambda cell: cell in TICKS or cell)] = None
+
+    @property
+    def key(self) -> str:
+        """The player and the game, which no two rows may share."""
+        return f"{self.player} in game {self.game}"
+
+
+class PersonResult(NamedTuple):
+    """How one person did in a real game.
+
+    Attributes:
+        person: Their name.
+        seat: Their seat, if the sheet has it.
+        score: Their score.
+        win_share: Their share of the win, if the sheet shows who won.
+    """
+
+    person: str
+    seat: int | None
+    score: int
+    win_share: float | None
+
+
+class Playtest(NamedTuple):
+    """One real game.
+
+    Attributes:
+        label: What the sheet calls it.
+        party: The number of people, and the level of the automata.
+        turns: The turns of all the seats together, if the sheet has them.
+        results: A result for each person. The automata has none.
+    """
+
+    label: str
+    party: Party
+    turns: int | None
+    results: list[PersonResult]
+
+
+def read_playtests(path: Path, plan: Plan) -> list[Playtest]:
+    """Return the games in the CSV file or workbook at `path`, which are of the game of `plan`.
+
+    Raises:
+        BadInput: With a line for each mistake in the file.
+    """
+    mistakes = Mistakes()
+    sheets = read_sheets(path, {SHEET: PlaytestRow}, mistakes)
+    mistakes.raise_if_any()  # A game that lacks a bad row would seem to have more mistakes.
+    by_game: dict[str, dict[Place, PlaytestRow]] = {}
+    for place, row in sheets[SHEET].rows.items():
+        assert isinstance(row, PlaytestRow)
+        by_game.setdefault(row.game.casefold(), {})[place] = row
+    # A stored user's game is never run, so only the parties of its run are known.
+    parties = plan.parties if plan.is_users_game else plan.game_class.parties(plan.base)
+    games = []
+    for rows in by_game.values():
+        place, first = next(iter(rows.items()))
+        try:
+            games.append(_playtest(list(rows.values()), plan, parties))
+        except BadInput as error:
+            mistakes.add(place, f"game '{first.game}': {error}")
+    mistakes.raise_if_any()
+    return games
+
+
+def likely_outcome(plan: Plan, party: Party) -> Outcome:
+    """Return how `party` wins. If `plan` lacks it, that is judged from the plan's other parties."""
+    if party in plan.parties:
+        return plan.outcome(*party)
+    solo = Party(1)
+    similar = next((each for each in plan.parties if each != solo), None)
+    outcome = plan.outcome(*(similar or solo))
+    if party == solo:
+        return outcome.but(kind="table")
+    return outcome if similar else outcome.but(kind="alone")
+
+
+def _playtest(rows: Sequence[PlaytestRow], plan: Plan, parties: Sequence[Party]) -> Playtest:
+    level = _level(rows, parties)
+    names = [*AUTOMATA_NAMES, *(f"{level} {name}" for name in AUTOMATA_NAMES)]
+    automata = set(map(normalize_name, names))
+    people = [row for row in rows if normalize_name(row.player) not in automata]
+    has_automata_row = len(people) < len(rows)
+    if has_automata_row and not level:
+        raise BadInput("the automata played, so give its level in a column 'level'.")
+    party = Party(len(people), level)
+    if not people or (party not in parties and not plan.is_users_game):
+        raise BadInput(
+            f"{plan.declared.title} cannot be played by {party}. A game has one row for each "
+            "player, and the automata's row has 'automata' as its player."
+        )
+    _check_seats(rows, party)
+    turns = sorted({row.turns for row in rows if row.turns})
+    if len(turns) > 1:
+        raise BadInput(
+            f"it has both {turns[0]} and {turns[1]} turns. Give the turns of all seats together."
+        )
+    shares = _win_shares(rows, likely_outcome(plan, party), is_whole=has_automata_row or not level)
+    results = [PersonResult(row.player, row.seat, row.score, shares.get(row)) for row in people]
+    return Playtest(rows[0].game, party, turns[0] if turns else None, results)
+
+
+def _level(rows: Sequence[PlaytestRow], parties: Sequence[Party]) -> str | None:
+    known = list(dict.fromkeys(party.level for party in parties if party.level))
+    typed = [row.level for row in rows if row.level]
+    if typed and not known:
+        raise BadInput(f"it has the level '{typed[0]}', but the run's game has no automata.")
+    levels = sorted({resolve_name("automata level", level, known) for level in typed})
+    if len(levels) > 1:
+        raise BadInput(f"it has both the level {levels[0]} and the level {levels[1]}.")
+    return levels[0] if levels else None
+
+
+def _check_seats(rows: Sequence[PlaytestRow], party: Party) -> None:
+    seats = [row.seat for row in rows if row.seat]
+    for seat in seats:
+        if seats.count(seat) > 1:
+            raise BadInput(f"two players have seat {seat}.")
+        if seat > party.players + bool(party.level):
+            rows_found = counted(len(rows), "row")
+            raise BadInput(f"it has a seat {seat} but only {rows_found}. Is a player missing?")
+    if not party.level and 0 < len(seats) < len(rows):
+        raise BadInput("give the seat of every player, or of none.")
+
+
+def _win_shares(
+    rows: Sequence[PlaytestRow], outcome: Outcome, is_whole: bool
+) -> dict[PlaytestRow, float]:
+    """Return each row's share of the win, or nothing if the rows do not show who won.
+
+    `is_whole` says that every seat has a row, so that the scores can be compared.
+    """
+    is_race = outcome.kind == "alone" and not outcome.has_own_winners
+    if any(row.won is not None for row in rows):
+        winners = [row for row in rows if row.won]
+        if is_race and not winners and not any(row.level for row in rows):
+            raise BadInput("nobody is marked as having won. Mark every player of a shared win.")
+    elif is_race and is_whole:
+        best = max(row.score for row in rows)
+        winners = [row for row in rows if row.score == best]
+    else:
+        return {}
+    if outcome.cooperative:
+        return dict.fromkeys(rows, float(bool(winners)))
+    share = 1 / len(winners) if winners and outcome.kind == "alone" else 1.0
+    return {row: share if row in winners else 0.0 for row in rows}

@@ -1,0 +1,135 @@
+"""Reading sheets of real games, and keeping each game once."""
+
+import shutil
+from pathlib import Path
+
+import openpyxl
+import pytest
+from outcome_games import Flood, Pairs
+
+import simkit
+from simkit.errors import BadInput
+from simkit.plan.playtest_sheet import read_playtests
+
+HEADER = "game,player,seat,score,turns,level,won\n"
+SHEET = """game,player,seat,score,turns,level
+1,Ann,1,31,52,
+1,Bö,2,24,,
+2,Bö,1,28,49,
+2,Ann,2,28,,
+3,Ann,1,-2,,green
+3,automata,2,21,,
+4,Ann,1,30,,green
+"""
+STORED = [
+    ("1", "Ann", 2, None, 1, 31, 1.0, 52),
+    ("1", "Bö", 2, None, 2, 24, 0.0, 52),
+    ("2", "Ann", 2, None, 2, 28, 0.5, 49),
+    ("2", "Bö", 2, None, 1, 28, 0.5, 49),
+    ("3", "Ann", 1, "green", 1, -2, 0.0, None),
+    ("4", "Ann", 1, "green", 1, 30, None, None),
+]
+
+
+@pytest.fixture(scope="module")
+def bots(tmp_path_factory):
+    db = tmp_path_factory.mktemp("playtests") / "simkit.duckdb"
+    return simkit.run("pilzfest", "greedy", games=4, jobs=1, db=db).stored
+
+
+@pytest.fixture(autouse=True)
+def database(cli, bots):
+    shutil.copy(bots.path, "simkit.duckdb")
+
+
+def save(text, name="games.csv"):
+    Path(name).write_text(text, "utf-8")
+    return Path(name)
+
+
+def stored():
+    return simkit.Store().sql("SELECT * EXCLUDE (run_id, sheet) FROM playtests ORDER BY ALL").rows()
+
+
+def test_a_game_counts_once_however_often_and_from_whichever_file_it_is_read(cli):
+    assert cli("playtests", save(SHEET), "--json").json["new"] == 4
+    assert "4 games from games.csv, 0 of them new" in cli("playtests", "games.csv").out
+    header, *rows = SHEET.splitlines()
+    book = openpyxl.Workbook()
+    for row in ["Our evenings", header.upper(), *reversed(rows)]:
+        book.active.append([int(cell) if cell.isdigit() else cell for cell in row.split(",")])
+    book.save("copy.xlsx")
+    assert simkit.playtests("copy.xlsx").new == 0
+    assert stored() == STORED
+    assert cli("playtests", "copy.xlsx", "--forget").status == 0
+    assert stored() == STORED
+    assert simkit.forget_playtests("games.csv") == 4
+    assert stored() == []
+    assert "no games from games.csv" in cli("playtests", "games.csv", "--forget").err
+
+
+def test_a_corrected_sheet_replaces_its_games_and_another_sheet_adds_its_own():
+    simkit.playtests(save(SHEET))
+    corrected = simkit.playtests(save(SHEET.replace("Bö,2,24", "Bö,2,42")))
+    assert corrected.new == 1
+    assert "Dropped 1 game" in repr(corrected)
+    assert [row[5:7] for row in stored()[:2]] == [(31, 0.0), (42, 1.0)]
+    more = simkit.playtests(save(HEADER + "1,ann,1,5\n1,Bö,2,6\n", "more.csv"))
+    assert more.persons.filter(players=2)["person", "games"].rows() == [("Ann", 3), ("Bö", 3)]
+
+
+def test_a_german_sheet_reads_like_the_clean_one(bots):
+    header = "Testabende\n\nPartie;Spieler;Sitz;Punkte;Züge;Stufe\n"
+    body = SHEET.partition("\n")[2].replace(",", ";").replace("green", "Green")
+    body = body.replace("52;", "52,0;-").replace("24;;", "24;n/a;").replace("-2", "\u22122")
+    body = body.replace("1;Ann", "1,0;Ann").replace("2;Ann", "2.00E+00;Ann")
+    german = read_playtests(save(header + body, "de.csv"), bots.plan)
+    assert german == read_playtests(save(SHEET), bots.plan)
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("1,Ann,1,many\n1,Bo,2,3", "row 2: score must be a whole number, not 'many'"),
+        ("1,Ann,1,1.234\n1,Bo,2,3", "could be thousands or decimals"),
+        ("1,Ann,1,3\n1,ann,2,3", "listed twice"),
+        ("1,Ann,1,3\n1,Bo,1,3", "row 2: game '1': two players have seat 1"),
+        ("1,Ann,1,3\n1,Bo,3,3", "Is a player missing?"),
+        ("1,Ann,1,3\n1,Bo,,3", "the seat of every player, or of none"),
+        ("1,Ann,1,3", "cannot be played by 1 player"),
+        ("1,Ann,1,3,20\n1,Bo,2,3,19", "both 19 and 20 turns"),
+        ("1,Ann,1,3,,gren", "Did you mean 'green'?"),
+        ("1,Ann,1,3,,green\n1,Bo,2,3,,yellow", "both the level green and the level yellow"),
+        ("1,Ann,1,3\n1,Automata,2,3", "give its level"),
+        ("1,Ann,1,3,,,no\n1,Bo,2,3", "nobody is marked"),
+    ],
+)
+def test_a_mistake_is_named(bots, rows, message):
+    with pytest.raises(BadInput) as error:
+        read_playtests(save(HEADER + rows), bots.plan)
+    assert message in str(error.value)
+
+
+def test_a_bad_sheet_leaves_its_earlier_games(cli):
+    simkit.playtests(save(SHEET))
+    assert cli("playtests", save(SHEET + "5,Ann,1,x")).status == 2
+    assert stored() == STORED
+
+
+def test_a_marked_winner_breaks_a_tie(bots):
+    [game] = read_playtests(save(HEADER + "1,Ann,1,3\n1,Bo,2,3,,,x"), bots.plan)
+    assert [result.win_share for result in game.results] == [0, 1]
+
+
+def test_a_table_wins_together_and_its_scores_name_no_winner():
+    run = simkit.run(Flood, "random", players=2, games=10, jobs=1)
+    rows = "1,A,1,3,,,yes\n1,B,2,1\n2,A,1,3,,,no\n2,B,2,1\n3,A,1,3\n3,B,2,1"
+    found = simkit.playtests(save(HEADER + rows), run)
+    assert found.people["games", "decided", "wins"].rows() == [(3, 2, 1.0)]
+    assert found.seats.is_empty()
+
+
+def test_each_partner_has_the_whole_win():
+    run = simkit.run(Pairs, "random", games=10, jobs=1)
+    rows = "1,A,1,3,,,x\n1,B,2,1\n1,C,3,3,,,x\n1,D,4,1"
+    assert simkit.playtests(save(HEADER + rows), run).seats["wins"].to_list() == [1, 0, 1, 0]
