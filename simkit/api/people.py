@@ -11,9 +11,9 @@ from simkit.names import counted
 from simkit.plan.playtest_sheet import read_playtests
 from simkit.report.people import report_on_people
 from simkit.report.section import Section
-from simkit.store import playtests as stored
 from simkit.store.db_path import DEFAULT_DB
 from simkit.store.people import find_bots_run
+from simkit.store.playtests import Reading, delete_playtests, store_playtests
 from simkit.store.reader import StoredRun, open_run
 
 __all__ = ["Playtests", "forget_playtests", "playtests"]
@@ -68,7 +68,7 @@ def playtests(
     """
     bots = _bots_run(run, db)
     path = as_path(file)
-    reading = stored.store_playtests(bots.path, bots.run_id, path, read_playtests(path, bots.plan))
+    reading = store_playtests(bots.path, bots.run_id, path, read_playtests(path, bots.plan))
     report = report_on_people([bots])
     assert report
     lines = _describe_reading(reading, file, bots)
@@ -87,7 +87,7 @@ def forget_playtests(file: File, *, db: File = DEFAULT_DB) -> int:
     Returns:
         The number of games that it had.
     """
-    return stored.forget_playtests(as_path(db), as_path(file))
+    return delete_playtests(as_path(db), as_path(file))
 
 
 def _bots_run(run: Run | str | int | None, db: File) -> StoredRun:
@@ -100,7 +100,7 @@ def _bots_run(run: Run | str | int | None, db: File) -> StoredRun:
     return found
 
 
-def _describe_reading(reading: stored.Reading, file: File, run: StoredRun) -> list[str]:
+def _describe_reading(reading: Reading, file: File, run: StoredRun) -> list[str]:
     lines = [
         f"Read {counted(reading.games, 'game')} from {file}, {reading.new:,} of them new, as games "
         f"of {run.plan.declared.title} under the rules of run {run.run_id}, '{run.name}'."

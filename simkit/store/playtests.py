@@ -67,7 +67,7 @@ def store_playtests(path: Path, run_id: int, file: Path, games: Sequence[Playtes
     )
 
 
-def forget_playtests(path: Path, file: Path) -> int:
+def delete_playtests(path: Path, file: Path) -> int:
     """Remove the games that were read from the sheet `file`, and return their number."""
     sheet = _sheet_name(path, file)
     sql = "SELECT count(DISTINCT digest) FROM stored_playtests WHERE sheet = $sheet"

@@ -90,7 +90,7 @@ def test_games_under_other_rules_are_left_out():
 def test_a_person_is_reported_as_a_person_and_games_with_help_are_left_out(cli):
     player = Player("fungi", "greedy", seed=1, person="<i>Cy</i>")
     player.finish()
-    player.post("/new")
+    player.post("/new_game")
     player.follow_hint()
     player.finish()
     unaided = simkit.Store().people().filter(hints=0)["score"].item()

@@ -21,6 +21,7 @@ those and not this file.
 SECTIONS = {
     "runs": "Playing games",
     "playing": "Playing against the bots",
+    "people": "Real games beside the bots",
     "database": "Reading stored games",
     "changes": "Trying a change",
     "balancing": "Finding the change to make",
