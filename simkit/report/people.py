@@ -108,11 +108,11 @@ def _describe_table(table: Row, bots: Sequence[Row]) -> str:
         margin = table["score_high"] - table["score"]
         text += f" on average in {counted(table['games'], 'game')}, give or take {margin:.1f}."
     sentences = [text, *_describe_likeness(table, bots)]
-    if table["rivals"] and bots:
+    if table["rivals"] and bots and table["score_low"] is not None:
         sentences.append("The bots' scores may be against other rivals, which can move them.")
     if table["decided"]:
         sentences.append(
-            f"They won {round(table['wins'], 1):g} of {counted(table['decided'], 'game')}, which "
+            f"People won {round(table['wins'], 1):g} of {counted(table['decided'], 'game')}, which "
             f"fits anything from {_range_in_100(table)} wins in 100."
         )
     return " ".join(sentences)
@@ -133,7 +133,7 @@ def _describe_likeness(table: Row, bots: Sequence[Row]) -> list[str]:
     if not bots:
         flags = f"--players {table['players']}"
         flags += f" --automata {table['level']}" if table["level"] else ""
-        return [f"No bots played at such a table. To compare, make a run with `{flags}`."]
+        return [f"No bots played at such a table. To compare, use a run with `{flags}`."]
     if table["score_low"] is None:
         return ["That is too little to say which bot they score like."]
     more, less, alike = _sides(bots)
@@ -145,10 +145,12 @@ def _describe_likeness(table: Row, bots: Sequence[Row]) -> list[str]:
     if alike:
         sentences.append(f"These games cannot tell them from {join_names(alike, 'or')}.")
     if len(alike) > 1 and (gap := abs(nearest["score"] - others[0]["score"])):
-        sentences.append(
-            f"It takes about {games_to_tell_apart(gap, table['spread']):,} games to tell a player "
-            f"like {nearest['bot']} from one like {others[0]['bot']}."
-        )
+        needed = games_to_tell_apart(gap, table["spread"])
+        if needed > table["games"]:
+            sentences.append(
+                f"It takes about {needed:,} games to tell a player like {nearest['bot']} from one "
+                f"like {others[0]['bot']}."
+            )
     return sentences
 
 
@@ -200,7 +202,9 @@ def _seats_in_short(seats: Sequence[Row]) -> str:
     if seat["differs"]:
         side = "more" if seat["win_share"] > seat["bots"] else "less"
         return f"Seat {seat['seat']} wins {side} often among people than among bots."
-    margin = max(max(each["high"] - each["bots"], each["bots"] - each["low"]) for each in seats)
+    margin = max(
+        max(each["high"] - each["bots_low"], each["bots_high"] - each["low"]) for each in seats
+    )
     return f"The seats show no sure difference, but could differ by {100 * margin:.0f} wins in 100."
 
 
@@ -231,7 +235,7 @@ def _seat_chart(parties: Sequence[Sequence[Row]]) -> IntervalChart:
         group = f"Seat {seat['seat']} of {seat['players']}"
         estimates.append(_estimate("", seat, ("win_share", "low", "high"), group, 100))
         estimates.append(_estimate("bots", seat, ("bots", "bots_low", "bots_high"), group, 100))
-    title = "How often each seat wins, among people and among bots"
+    title = "Wins by seat, among people and among bots"
     return IntervalChart(title, "Wins in 100, with the 95% interval", "", "", LEGEND, estimates)
 
 

@@ -110,3 +110,9 @@ def test_a_person_is_reported_as_a_person_and_games_with_help_are_left_out(cli):
     assert "&lt;b&gt;Ann" in page
     assert "<b>Ann" not in page
     assert "<i>Cy" not in page
+
+
+def test_a_person_is_reported_on_before_any_bots_have_played_alone():
+    Player("fungi", "greedy", seed=1, db="new.duckdb").finish()
+    report = put_together([report_on(simkit.Run("new.duckdb").stored, 0.02)])
+    assert "No bots played at such a table." in " ".join(report.opening.lines())
