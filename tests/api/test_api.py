@@ -21,7 +21,9 @@ def test_each_analysis_has_the_rows_that_show_prints(cli):
     for topic in TOPICS:
         frame = getattr(run, topic.replace("-", "_"))()
         shown = cli("show", topic, "--json").json
-        assert frame.to_dicts() == [pytest.approx(row) for row in shown]
+        assert frame.to_dicts() == [
+            {key: pytest.approx(cell) for key, cell in row.items()} for row in shown
+        ]
 
 
 def test_a_store(cli):

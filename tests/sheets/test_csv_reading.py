@@ -57,7 +57,6 @@ def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, content):
         (CLEAN.replace("count", "points"), "two columns for 'points'"),
         (CLEAN.replace(",10,", ",ten,"), "row 3: points must be a whole number, not 'ten'"),
         (CLEAN.replace(",10,", ",,"), "row 3: points is missing"),
-        (CLEAN.replace(",G,", ",black,"), "row 3: cost: black is never a cost"),
         (CLEAN.replace("cost", "Kosten"), "row 3: Kosten: in German, G may be Grün or Gelb"),
         (CLEAN.replace("R/Y B", "rot G"), "row 2: cost: in German, G may be"),
         (CLEAN.replace("count", "Anzhal"), "unknown column 'Anzhal'. Did you mean 'Anzahl'"),

@@ -2,12 +2,11 @@
 
 import signal
 import socket
-import subprocess
-import sys
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
+from processes import start
 from seated import Player
 
 import simkit
@@ -202,8 +201,7 @@ def test_a_damaged_game_is_named_and_left_alone(cli, damage):
 
 def test_the_command_serves_until_it_is_stopped():
     Player("fungi").finish()
-    command = [sys.executable, "-m", "simkit", "play", "fungi", "--no-browser", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    with start(".", "play", "fungi", "--no-browser", "--port", 0) as server:
         try:
             address = server.stdout.readline().split()[-1]
             state = build_opener(ProxyHandler({})).open(f"{address}state").read()
