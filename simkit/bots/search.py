@@ -14,6 +14,7 @@ from simkit.bots.halving import HalvingBot, Node
 from simkit.bots.scales import measure_scales
 from simkit.bots.scripted import ScriptedBot
 from simkit.engine.chance import Chance
+from simkit.engine.final_scores import for_ranking
 from simkit.engine.game import Game
 from simkit.engine.log import UNLOGGED
 from simkit.engine.match import Match
@@ -101,9 +102,10 @@ class SearchBot(HalvingBot):
             elif view.legal.size > 1:
                 action = self._guide.best_action(view)
             match.apply(action)
+        result = for_ranking(state)
         for visited in path:
             visited.visits += 1
-            visited.total_reward += self._reward(state, visited.seat)
+            visited.total_reward += self._reward(result, visited.seat)
 
     def _select(self, parent: Node, view: View) -> Node:
         """Return the child of `parent` that has the highest upper confidence bound.

@@ -10,6 +10,7 @@ from simkit.engine.chance import GOLDEN_GAMMA, WORD_MASK
 
 FIRST_CAPACITY: Final = 32
 EMPTY_SLOT: Final = -1
+MOST_TO_INSERT: Final = 100  # for more items than these, an insertion sort is too slow
 
 
 @final
@@ -73,6 +74,25 @@ class Ints:
     def clear(self) -> None:
         """Remove every item."""
         self.size = 0
+
+    def sort_and_drop_repeats(self, first: i64) -> None:
+        """For the engine: sort the items from index `first` on, and keep one of each."""
+        items, end = self.buffer, self.size
+        if end - first > MOST_TO_INSERT:
+            for offset, ordered in enumerate(sorted(items[first:end])):
+                items[first + offset] = ordered
+        kept = first
+        for index in range(first, end):
+            item = items[index]
+            place = kept
+            while place > first and items[place - 1] > item:
+                place -= 1
+            if place == first or items[place - 1] != item:
+                for later in range(kept, place, -1):
+                    items[later] = items[later - 1]
+                items[place] = item
+                kept += 1
+        self.size = kept
 
     def to_list(self) -> list[int]:
         """Return the items as a new Python list."""

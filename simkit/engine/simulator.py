@@ -7,6 +7,7 @@ from mypy_extensions import i64
 
 from simkit.engine.chance import bot_chance, deal_chance
 from simkit.engine.dealer import Dealer
+from simkit.engine.final_scores import for_ranking
 from simkit.engine.forcing import ForcedChoice
 from simkit.engine.game import Game
 from simkit.engine.log import Log
@@ -83,15 +84,16 @@ class Simulator:
                     view.changed_by_advice = False
                     log.changed_by_advice(state.seat)
             match.apply(action)
+        result = for_ranking(state)
         for seat in range(state.seats):
-            if not -MOST_POINTS <= state.score(seat) <= MOST_POINTS:
+            if not -MOST_POINTS <= result.score(seat) <= MOST_POINTS:
                 raise Fault("a score is beyond two billion, which is the most that can be stored")
             if not 0 <= state.team_of(seat) < MOST_TEAMS:
                 raise Fault(f"team_of() gives {state.team_of(seat)}, but teams go from 0 to 999")
-        winners = state.winners()
+        winners = result.winners()
         for seat in range(state.seats):
             team, role = state.team_of(seat), state.role_of(seat)
-            log.seat(seat, state.score(seat), state.rank(seat), winners, team, role)
+            log.seat(seat, result.score(seat), result.rank(seat), winners, team, role)
         log.end(state.turn, state.capped)
         return state
 

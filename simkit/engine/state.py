@@ -1,12 +1,15 @@
 """The base class of a game in progress."""
 
 from copy import deepcopy
-from typing import Any
+from functools import lru_cache
+from typing import Any, Final
 
 from mypy_extensions import i64, mypyc_attr
 
 from simkit.engine.chance import Chance
 from simkit.engine.ints import Ints
+
+OWN_WAYS_TO_WIN: Final[tuple[str, ...]] = ("has_won", "team_of")
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -288,8 +291,19 @@ def defines(state: State, method: str) -> bool:
     return getattr(type(state), method) is not getattr(State, method)
 
 
+def defines_any(state: State, methods: tuple[str, ...]) -> bool:
+    """Return whether the class of `state` has its own version of any of the `methods`."""
+    state_class: Any = type(state)
+    return _class_defines_any(state_class, methods)
+
+
+@lru_cache(maxsize=64)
+def _class_defines_any(state_class: Any, methods: tuple[str, ...]) -> bool:
+    return any(getattr(state_class, method) is not getattr(State, method) for method in methods)
+
+
 def _is_decided_by_score_alone(state: State) -> bool:
-    return not defines(state, "has_won") and not defines(state, "team_of")
+    return not defines_any(state, OWN_WAYS_TO_WIN)
 
 
 def _rank_by_score(state: State, seat: i64) -> i64:

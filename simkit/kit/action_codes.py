@@ -5,16 +5,19 @@ share the other 52 bits equally. The low two bits of each say whether it is a ca
 constant. Codes are stored, so this layout is part of the storage format.
 """
 
+from types import MethodType
 from typing import Any, Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from simkit.engine.game import Move
 from simkit.errors import GameMistake
 from simkit.kit.card import Card
+from simkit.kit.card_sheet import CardSheet
 from simkit.kit.effects.effect_row import EffectRow
 from simkit.kit.table_class import Method
-from simkit.kit.zones import CardSheet, Zone
+from simkit.kit.zones import Zone
 
 MOVE_BITS: Final = 6
 COUNT_BITS: Final = 3
@@ -39,8 +42,9 @@ class ActionCodes:
         self._moves: Final = moves
         self._names: Final[list[str]] = [move.name for move in moves]
         self._move_numbers: Final = {move.name: number for number, move in enumerate(moves)}
-        self._fewest: Final[list[int]] = [move.fewest_arguments for move in moves]
-        self._most: Final[list[int]] = [len(move.parameters) for move in moves]
+        self._fewest: Final = vec[i64]([move.fewest_arguments for move in moves])
+        self._most: Final = vec[i64]([len(move.parameters) for move in moves])
+        self._functions: Final[list[object]] = [None] * len(moves)  # those met so far
         self._sheet: Final = sheet
         words = [word for move in moves for word in move.words]
         for card in sheet.rows:
@@ -60,9 +64,7 @@ class ActionCodes:
         """Return the code of what `legal_moves` yielded: a method, or one with its arguments."""
         items: tuple[Any, ...] = legal_move if isinstance(legal_move, tuple) else (legal_move,)
         method = items[0] if len(items) > 0 else None
-        move = self._move_numbers.get(getattr(method, "__name__", ""), -1)
-        if move < 0:
-            raise _not_a_move(method)
+        move = self._move_of_method(method)
         count: i64 = len(items) - 1
         if not self._fewest[move] <= count <= self._most[move]:
             name = self._names[move]
@@ -86,23 +88,31 @@ class ActionCodes:
 
     def arguments_of(self, code: i64) -> list[Any]:
         """Return the arguments with which `code` calls its method."""
-        arguments: list[Any] = []
-        for position in range(_count_of(code)):
+        return [self.argument_of(code, position) for position in range(argument_count(code))]
+
+    def argument_of(self, code: i64, position: i64) -> Any:
+        """Return the argument at `position` of those with which `code` calls its method."""
+        field = _field_of(code, position)
+        kind = field & 3
+        value = field >> KIND_BITS
+        if kind == CARD:
+            return self._sheet.rows[value]
+        if kind == CONSTANT:
+            return self._constants[value]
+        return value if kind == NUMBER else -value
+
+    def first_card_of(self, code: i64) -> i64:
+        """Return the number of the first card among the arguments of `code`, or -1 for none."""
+        for position in range(argument_count(code)):
             field = _field_of(code, position)
-            kind = field & 3
-            value = field >> KIND_BITS
-            if kind == CARD:
-                arguments.append(self._sheet.rows[value])
-            elif kind == CONSTANT:
-                arguments.append(self._constants[value])
-            else:
-                arguments.append(value if kind == NUMBER else -value)
-        return arguments
+            if field & 3 == CARD:
+                return field >> KIND_BITS
+        return -1
 
     def cards_of(self, code: i64) -> list[int]:
         """Return the numbers of the cards among the arguments of `code`."""
         cards: list[int] = []
-        for position in range(_count_of(code)):
+        for position in range(argument_count(code)):
             field = _field_of(code, position)
             if field & 3 == CARD:
                 cards.append(field >> KIND_BITS)
@@ -121,9 +131,24 @@ class ActionCodes:
                 details[move.parameters[position]] = argument if is_number else str(argument)
         return Move(move.name, card, details)
 
+    def _move_of_method(self, method: Any) -> i64:
+        """A method is slow to tell its name, so each is asked only once."""
+        function = method.__func__ if type(method) is MethodType else method
+        for known in range(i64(len(self._functions))):
+            if self._functions[known] is function and function is not None:
+                return known
+        move = self._move_numbers.get(getattr(method, "__name__", ""), -1)
+        if move < 0:
+            raise _not_a_move(method)
+        if function is not method:
+            self._functions[move] = function
+        return move
+
     def _encode_argument(self, argument: Any, bits: i64) -> i64:
-        if Card in type(argument).__mro__:  # isinstance is slow for a pydantic model
-            card: i64 = self._sheet.number_of(argument)
+        card = self._sheet.find_row(argument)
+        if card < 0 and Card in type(argument).__mro__:  # isinstance is slow for a pydantic model
+            card = self._sheet.number_of(argument)
+        if card >= 0:
             return card << KIND_BITS | CARD
         limit: i64 = 1 << bits
         if argument is None or isinstance(argument, (bool, str)):
@@ -154,12 +179,13 @@ class ActionCodes:
         return abs(number) << KIND_BITS | (NUMBER if number >= 0 else NEGATIVE_NUMBER)
 
 
-def _count_of(code: i64) -> i64:
+def argument_count(code: i64) -> i64:
+    """Return how many arguments the move of `code` is given."""
     return code >> MOVE_BITS & ((1 << COUNT_BITS) - 1)
 
 
 def _field_of(code: i64, position: i64) -> i64:
-    width = ARGUMENT_BITS // _count_of(code)
+    width = ARGUMENT_BITS // argument_count(code)
     mask: i64 = (1 << width) - 1
     return code >> (MOVE_BITS + COUNT_BITS + position * width) & mask
 

@@ -2,6 +2,7 @@
 
 from typing import Any, Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64, u64
 
 from simkit.engine.chance import Chance
@@ -9,10 +10,20 @@ from simkit.engine.features import Appraiser, Readings
 from simkit.engine.sample import Sample
 from simkit.engine.state import State
 from simkit.errors import GameMistake
+from simkit.kit.action_codes import argument_count
 from simkit.kit.components import Setup
 from simkit.kit.feature_names import NO_FEATURE, FeatureNames
 from simkit.kit.table import Table
 from simkit.kit.table_class import Method
+
+
+@final
+class NamedFeature:
+    """The number of a `feature`, with the `name` of the counter, zone or column that it reads."""
+
+    def __init__(self, name: str, feature: i64) -> None:
+        self.name: Final = name
+        self.feature: Final = feature
 
 
 @final
@@ -29,26 +40,26 @@ class TableAppraiser(Appraiser):
 
     def __init__(self, names: FeatureNames, setup: Setup) -> None:
         self._setup: Final = setup
-        self._moves: Final[list[int]] = names.moves
-        self._arguments: Final[list[list[int]]] = names.arguments
-        self._points_gained: Final[int] = names.points_gained
-        self._wins: Final[int] = names.wins
-        self._counters_gained: Final[dict[str, int]] = names.counters_gained
-        self._card_owned: Final[int] = names.card_owned
-        self._columns: Final[dict[str, int]] = names.columns
-        self._cards: Final[list[int]] = [
-            names.cards.get(name, NO_FEATURE) for name in setup.sheet.names
-        ]
-        self._turn: Final[int] = names.turn
-        self._score: Final[int] = names.score
-        self._counters: Final[dict[str, int]] = names.counters
-        self._zone_sizes: Final[dict[str, int]] = names.zone_sizes
+        self._moves: Final = vec[i64](names.moves)
+        self._arguments: Final = vec[vec[i64]]([vec[i64](each) for each in names.arguments])
+        self._points_gained: Final[i64] = names.points_gained
+        self._wins: Final[i64] = names.wins
+        self._counters_gained: Final = _named(names.counters_gained)
+        self._card_owned: Final[i64] = names.card_owned
+        self._columns: Final = _named(names.columns)
+        self._cards: Final = vec[i64](
+            [names.cards.get(name, NO_FEATURE) for name in setup.sheet.names]
+        )
+        self._turn: Final[i64] = names.turn
+        self._score: Final[i64] = names.score
+        self._counters: Final = _named(names.counters)
+        self._zone_sizes: Final = _named(names.zone_sizes)
         self._own: Final[list[tuple[int, Method]]] = list(
             zip(names.own, setup.declared.features, strict=True)
         )
         self._table: Table | None = None
         self._guess: Table | None = None
-        self._owned: list[int] | None = None
+        self._owned: vec[i64] | None = None
 
     def look(self, state: State, out: Readings) -> None:
         """Take in the decision in `state`, and write the features of its situation to `out`."""
@@ -59,12 +70,12 @@ class TableAppraiser(Appraiser):
             out.count(self._turn, state.turn)
         if _wanted(out, self._score):
             out.count(self._score, self._guessed_table().score(seat))
-        for name, feature in self._counters.items():
-            if _wanted(out, feature):
-                out.put(feature, float(_own_part(table, name, seat)))
-        for name, feature in self._zone_sizes.items():
-            if _wanted(out, feature):
-                out.count(feature, len(_own_part(table, name, seat)))
+        for counter in self._counters:
+            if _wanted(out, counter.feature):
+                out.put(counter.feature, float(_own_part(table, counter.name, seat)))
+        for zone in self._zone_sizes:
+            if _wanted(out, zone.feature):
+                out.count(zone.feature, len(_own_part(table, zone.name, seat)))
         for feature, method in self._own:
             if _wanted(out, feature) and not method.parameters:
                 out.put(feature, self._call_feature(method, []))
@@ -75,37 +86,38 @@ class TableAppraiser(Appraiser):
         move = codes.move_of(action)
         if _wanted(out, self._moves[move]):
             out.flag(self._moves[move])
-        arguments = codes.arguments_of(action)
-        for position, argument in enumerate(arguments):
-            feature = self._arguments[move][position]
-            if _wanted(out, feature) and isinstance(argument, int):
-                out.count(feature, argument)
-        cards = codes.cards_of(action)
-        if cards:
-            self._appraise_card(cards[0], out)
+        for position in range(argument_count(action)):
+            of_argument = self._arguments[move][position]
+            if _wanted(out, of_argument):
+                argument = codes.argument_of(action, position)
+                if isinstance(argument, int):
+                    out.count(of_argument, argument)
+        card = codes.first_card_of(action)
+        if card >= 0:
+            self._appraise_card(card, out)
         self._appraise_result(action, out)
         for feature, method in self._own:
             if _wanted(out, feature) and method.parameters:
+                arguments = codes.arguments_of(action)
                 by_name = dict(zip(self._setup.declared.moves[move].parameters, arguments))  # noqa: B905
                 if set(method.parameters) <= by_name.keys():
                     values = [by_name[name] for name in method.parameters]
                     out.put(feature, self._call_feature(method, values))
 
-    def _appraise_card(self, card: int, out: Readings) -> None:
+    def _appraise_card(self, card: i64, out: Readings) -> None:
         if _wanted(out, self._cards[card]):
             out.flag(self._cards[card])
-        row = self._setup.sheet.rows[card]
-        for column, feature in self._columns.items():
-            if _wanted(out, feature):
-                out.put(feature, float(getattr(row, column)))
+        for column in self._columns:
+            if _wanted(out, column.feature):
+                out.put(column.feature, float(getattr(self._setup.sheet.rows[card], column.name)))
         if _wanted(out, self._card_owned):
-            out.count(self._card_owned, self._owned_cards().count(card))
+            out.count(self._card_owned, self._copies_owned()[card])
 
     def _appraise_result(self, action: i64, out: Readings) -> None:
         """Make the move on a guess, and measure what it changes."""
         is_wanted = _wanted(out, self._points_gained) or _wanted(out, self._wins)
-        for feature in self._counters_gained.values():
-            is_wanted = is_wanted or _wanted(out, feature)
+        for counter in self._counters_gained:
+            is_wanted = is_wanted or _wanted(out, counter.feature)
         if not is_wanted:
             return
         before = self._guessed_table()
@@ -116,10 +128,10 @@ class TableAppraiser(Appraiser):
             out.count(self._points_gained, after.score(seat) - before.score(seat))
         if _wanted(out, self._wins) and after.over:
             out.put(self._wins, after.win_share(seat))
-        for name, feature in self._counters_gained.items():
-            if _wanted(out, feature):
-                gain = _own_part(after, name, seat) - _own_part(before, name, seat)
-                out.put(feature, float(gain))
+        for counter in self._counters_gained:
+            if _wanted(out, counter.feature):
+                gain = _own_part(after, counter.name, seat) - _own_part(before, counter.name, seat)
+                out.put(counter.feature, float(gain))
 
     def _call_feature(self, method: Method, arguments: list[Any]) -> float:
         value = getattr(self._guessed_table(), method.name)(*arguments)
@@ -139,18 +151,26 @@ class TableAppraiser(Appraiser):
             self._guess.redeal(table.seat, Chance(u64(table.turn)).fork(table.seat))
         return self._guess
 
-    def _owned_cards(self) -> list[int]:
+    def _copies_owned(self) -> vec[i64]:
+        """Return how many copies of each card the seat knows that it has."""
         if self._owned is None:
             table = self._table
             assert table is not None
             components = table._components
             stacks = [zone.stack for zone in components.zones if zone.owner == table.seat]
-            self._owned = components.play.knowledge.known_cards(stacks, table.seat)
+            copies = vec[i64]([0] * len(self._cards))
+            for card in components.play.knowledge.known_cards(stacks, table.seat):
+                copies[card] += 1
+            self._owned = copies
         return self._owned
 
 
-def _wanted(out: Readings, feature: int) -> bool:
-    return feature != NO_FEATURE and out.wants(feature)
+def _named(features: dict[str, int]) -> vec[NamedFeature]:
+    return vec[NamedFeature]([NamedFeature(name, feature) for name, feature in features.items()])
+
+
+def _wanted(out: Readings, feature: i64) -> bool:
+    return feature >= 0 and out.wants(feature)  # only `NO_FEATURE` is below 0
 
 
 def _own_part(table: Table, name: str, seat: i64) -> Any:

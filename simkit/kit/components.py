@@ -7,11 +7,13 @@ from mypy_extensions import i64
 from simkit.engine.chance import Chance
 from simkit.engine.log import HELD, NOBODY, UNLOGGED, Log
 from simkit.kit.action_codes import ActionCodes
+from simkit.kit.card_sheet import CardSheet
 from simkit.kit.dice_set import Dice
-from simkit.kit.knowledge import Knowledge, Stack
+from simkit.kit.knowledge import Knowledge
 from simkit.kit.parts import Part, PerSeat, visible_to
+from simkit.kit.stack import Stack
 from simkit.kit.table_class import TableClass
-from simkit.kit.zones import CardSheet, CardsInPlay, Zone
+from simkit.kit.zones import CardsInPlay, Zone
 
 
 @final
@@ -27,6 +29,8 @@ class Setup:
         sheet: The kinds of card.
         codes: The action codes.
         part_names: The names of the zones and dice.
+        seat_counters: The names of the counters of which each seat has its own.
+        shared_counters: The names of the other counters.
     """
 
     def __init__(
@@ -40,6 +44,9 @@ class Setup:
         self.sheet: Final = CardSheet(cards)
         self.codes: Final = ActionCodes(declared.moves, self.sheet)
         self.part_names: Final[list[str]] = [*declared.zones, *declared.dice]
+        counters = declared.counters
+        self.seat_counters: Final = [name for name in counters if counters[name].per_seat]
+        self.shared_counters: Final = [name for name in counters if not counters[name].per_seat]
 
     def owners(self, part: Part) -> list[int]:
         """Return the owner of each zone or set of dice that `part` declares."""
@@ -56,6 +63,7 @@ class Components:
         dice: Every set of dice, in the same order.
         chance: The stream for any other luck.
         attributes: By its declared name, each zone or set of dice, or those of all seats.
+        attributes_checked: How many attributes the table had when their names were last checked.
     """
 
     def __init__(
@@ -67,6 +75,7 @@ class Components:
         self.dice: Final = dice
         self.chance = chance
         self.attributes: Final[dict[str, Any]] = {}
+        self.attributes_checked: i64 = 0
         self._name_parts(setup.declared.zones, zones)
         self._name_parts(setup.declared.dice, dice)
 
@@ -96,7 +105,7 @@ class Components:
         """Return how many copies there are of each card, in all zones together."""
         counts = [0] * len(self.setup.sheet.names)
         for zone in self.zones:
-            for card in zone.stack.cards:
+            for card in zone.stack.cards():
                 counts[card] += 1
         return dict(zip(self.setup.sheet.names, counts, strict=True))
 
@@ -105,7 +114,7 @@ class Components:
         copies: i64 = 0
         for zone in self.zones:
             if zone.owner != seat and zone.stack.is_seen_by(seat):
-                copies += zone.stack.cards.count(card)
+                copies += zone.stack.count(card)
         return copies
 
     def copies_owned(self, seat: i64, card: int) -> i64:
@@ -113,21 +122,21 @@ class Components:
         copies: i64 = 0
         for zone in self.zones:
             if zone.owner == seat:
-                copies += zone.stack.cards.count(card)
+                copies += zone.stack.count(card)
         return copies
 
     def is_in_hand(self, seat: i64, card: int) -> bool:
         """Return whether `seat` has a copy of `card` in a hand."""
         for zone in self.zones:
-            if zone.owner == seat and zone.is_hand() and card in zone.stack.cards:
+            if zone.owner == seat and zone.is_hand() and zone.stack.count(card) > 0:
                 return True
         return False
 
     def log_held(self) -> None:
         """Record the cards that are left in the hands at the end of the game."""
         for zone in self.zones:
-            if zone.is_hand():
-                for card in zone.stack.cards:
+            if zone.is_hand() and self.play.log.full:
+                for card in zone.stack.cards():
                     self.play.log.event(HELD, zone.owner, card)
 
     def _name_parts(self, declared: dict[str, Any], parts: list[Any]) -> None:
@@ -162,7 +171,7 @@ def empty_components(setup: Setup, chance: Chance, log: Log) -> Components:
     zones: list[Zone] = []
     for name, zone_part in setup.declared.zones.items():
         for owner in setup.owners(zone_part):
-            stack = Stack([], [[] for _seat in range(seats)], visible_to(zone_part, owner, seats))
+            stack = Stack(seats, visible_to(zone_part, owner, seats))
             knowledge.stacks.append(stack)
             stream = zone_chance.fork(len(zones))
             zones.append(Zone(name, owner, zone_part.ordered, stack, stream, play))

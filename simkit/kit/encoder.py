@@ -2,6 +2,7 @@
 
 from typing import Any, Final, cast, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from simkit.engine.card_inputs import CardInputs
@@ -12,9 +13,8 @@ from simkit.engine.inputs import Input
 from simkit.engine.log import NOBODY
 from simkit.engine.state import State
 from simkit.kit.components import Setup
-from simkit.kit.knowledge import KNOWN, known_cards
+from simkit.kit.stack import KNOWN
 from simkit.kit.table import Table
-from simkit.kit.zones import Zone
 
 
 @final
@@ -58,26 +58,23 @@ class TableEncoder(GeneralEncoder):
         super().encode_position(state)
         components = cast(Table, state)._components
         seat, seats = state.seat, state.seats
-        pools = components.play.knowledge.pool_contents(seat)
-        for cards in pools.values():
-            for card in cards:
-                self._unseen.add(card)
+        knowledge = components.play.knowledge
+        _add_cards(knowledge.unseen_cards(seat), self._unseen)
         for zone in components.zones:
             later: i64 = 0 if zone.owner == NOBODY else (zone.owner + seats - seat) % seats
             inputs = self._zone_inputs[zone.name][later]
             stack = zone.stack
-            inputs.size.count(len(stack.cards))
-            _add_known_cards([zone], seat, pools, inputs.cards)
-            if zone.ordered and stack.cards and stack.pools[seat][-1] == KNOWN:
-                inputs.top.add(stack.cards[-1])
+            inputs.size.count(stack.size)
+            _add_cards(knowledge.known_cards([stack], seat), inputs.cards)
+            if zone.ordered and stack.size > 0 and stack.pool(stack.size - 1, seat) == KNOWN:
+                inputs.top.add(stack.card(stack.size - 1))
         for owner in range(seats):
-            owned = [zone for zone in components.zones if zone.owner == owner]
+            owned = [zone.stack for zone in components.zones if zone.owner == owner]
             if len(owned) > 1:
-                _add_known_cards(owned, seat, pools, self._owned[(owner + seats - seat) % seats])
+                later = (owner + seats - seat) % seats
+                _add_cards(knowledge.known_cards(owned, seat), self._owned[later])
 
 
-def _add_known_cards(
-    zones: list[Zone], seat: i64, pools: dict[int, list[int]], out: CardInputs
-) -> None:
-    for card in known_cards([zone.stack for zone in zones], seat, pools):
+def _add_cards(cards: vec[i64], out: CardInputs) -> None:
+    for card in cards:
         out.add(card)

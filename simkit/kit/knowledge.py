@@ -11,40 +11,17 @@ could have worked out, but it never learns anything that it should not know.
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from librt.vecs import append, extend, vec
+from mypy_extensions import i64, mypyc_attr
 
 from simkit.engine.chance import Chance
-
-KNOWN: Final = 0
-
-
-@final
-class Stack:
-    """The cards of one zone, from the bottom to the top, with each seat's pool for each.
-
-    Args:
-        cards: Each card's number, which is its row in the card sheet.
-        pools: For each seat, the pool of each card.
-        viewers: The seats that may look at these cards, as one bit for each.
-    """
-
-    def __init__(self, cards: list[int], pools: list[list[int]], viewers: i64) -> None:
-        self.cards = cards
-        self.pools: Final = pools
-        self.viewers: Final = viewers
-
-    def is_seen_by(self, seat: i64) -> bool:
-        """Return whether `seat` may look at these cards."""
-        return self.viewers >> seat & 1 == 1
-
-    def copy(self) -> "Stack":
-        """Return an independent copy."""
-        return Stack(self.cards.copy(), [pools.copy() for pools in self.pools], self.viewers)
+from simkit.kit.stack import KNOWN, Stack
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Knowledge:
-    """All the stacks of a table, and the ways in which cards move between them.
+    """All the stacks of a table, and what the seats learn or forget as cards are handled.
 
     Args:
         stacks: One for each zone.
@@ -62,23 +39,6 @@ class Knowledge:
         clone._last_pool = self._last_pool
         return clone
 
-    def add(self, card: int, stack: Stack) -> None:
-        """Put a new `card` on top of `stack`, in sight of everyone."""
-        stack.cards.append(card)
-        for pools in stack.pools:
-            pools.append(KNOWN)
-
-    def move(self, source: Stack, place: i64, target: Stack, to_bottom: bool) -> None:
-        """Move the card at `place` of `source` to the top of `target`, or `to_bottom` of it.
-
-        Everyone sees which place it comes from. Those who may look at `target` see the card.
-        """
-        new_place = 0 if to_bottom else len(target.cards)
-        target.cards.insert(new_place, source.cards.pop(place))
-        for seat in range(self._seats):
-            pool = source.pools[seat].pop(place)
-            target.pools[seat].insert(new_place, KNOWN if target.is_seen_by(seat) else pool)
-
     def pick(self, source: Stack, place: i64, viewers: i64) -> None:
         """Prepare for the card at `place` of `source` to be picked out, its place being unseen.
 
@@ -95,84 +55,108 @@ class Knowledge:
             else:
                 self._mix(source, seat)  # any of its cards may be the one that goes
 
-    def shuffle(self, stack: Stack, order: list[int]) -> None:
+    def shuffle(self, stack: Stack, order: vec[i64]) -> None:
         """Put the cards of `stack` into `order`, which only those who may look at it see."""
-        stack.cards = [stack.cards[place] for place in order]
+        before = stack.copy()
+        for place in range(stack.size):
+            stack.set_card(place, before.card(order[place]))
         for seat in range(self._seats):
             if not stack.is_seen_by(seat):
                 self._mix(stack, seat)
 
     def redeal(self, seat: i64, chance: Chance) -> None:
         """Shuffle each pool of `seat` with `chance`, whatever order its cards were really in."""
-        contents = self.pool_contents(seat)
-        for cards in contents.values():
-            cards.sort()
-            for done in range(len(cards)):
-                other = chance.below(done + 1)
-                cards[done], cards[other] = cards[other], cards[done]
-        for stack in self.stacks:
-            for place, pool in enumerate(stack.pools[seat]):
-                if pool != KNOWN:
-                    stack.cards[place] = contents[pool].pop()
+        for pool in _pools_in(self.stacks, seat):
+            cards = vec[i64](sorted(_cards_in_pool(self.stacks, seat, pool)))
+            chance.shuffle(cards)
+            left: i64 = len(cards)
+            for stack in self.stacks:
+                for place in range(stack.size):
+                    if stack.pool(place, seat) == pool:
+                        left -= 1
+                        stack.set_card(place, cards[left])
 
-    def pool_contents(self, seat: i64) -> dict[int, list[int]]:
-        """Return the cards of each pool of `seat`, apart from `KNOWN`."""
-        contents: dict[int, list[int]] = {}
-        for stack in self.stacks:
-            for place, pool in enumerate(stack.pools[seat]):
-                if pool != KNOWN:
-                    contents.setdefault(pool, []).append(stack.cards[place])
-        return contents
+    def unseen_cards(self, seat: i64) -> vec[i64]:
+        """Return the cards whose places `seat` does not know."""
+        cards = vec[i64]()
+        for pool in _pools_in(self.stacks, seat):
+            cards = extend(cards, _cards_in_pool(self.stacks, seat, pool))
+        return cards
 
-    def known_cards(self, stacks: list[Stack], seat: i64) -> list[int]:
+    def known_cards(self, stacks: list[Stack], seat: i64) -> vec[i64]:
         """Return the cards that `seat` knows to be somewhere in `stacks`."""
-        has_unknown = any(any(stack.pools[seat]) for stack in stacks)
-        return known_cards(stacks, seat, self.pool_contents(seat) if has_unknown else {})
+        cards = _cards_in_pool(stacks, seat, KNOWN)
+        for pool in _pools_in(stacks, seat):
+            if not self._is_also_elsewhere(pool, stacks, seat):
+                cards = extend(cards, _cards_in_pool(stacks, seat, pool))
+        return cards
+
+    def _is_also_elsewhere(self, pool: i64, stacks: list[Stack], seat: i64) -> bool:
+        for stack in self.stacks:
+            if not stack.is_seen_by(seat) and stack not in stacks:
+                for place in range(stack.size):
+                    if stack.pool(place, seat) == pool:
+                        return True
+        return False
 
     def _pick_in_sight(self, source: Stack, place: i64, seat: i64) -> None:
         """Copies look alike, so what the seat concludes must not depend on which one it was."""
-        card = source.cards[place]
-        pools = source.pools[seat]
-        for other in range(len(pools)):
-            if pools[other] == KNOWN and source.cards[other] == card:
-                pools[other], pools[place] = pools[place], pools[other]
+        card, pool = source.card(place), source.pool(place, seat)
+        has_other_pools = False
+        for other in range(source.size):
+            other_pool = source.pool(other, seat)
+            if other_pool == KNOWN and source.card(other) == card:
+                source.set_pool(other, seat, pool)
+                source.set_pool(place, seat, KNOWN)
                 return
-        candidates = {pool for pool in pools if pool != KNOWN}
-        if len(candidates) > 1:
-            contents = self.pool_contents(seat)
-            self._merge({pool for pool in candidates if card in contents[pool]}, seat)
+            if other_pool != KNOWN and other_pool != pool:
+                has_other_pools = True
+        if has_other_pools:
+            possible = vec[i64]()
+            for candidate in _pools_in([source], seat):
+                if card in _cards_in_pool(self.stacks, seat, candidate):
+                    possible = append(possible, candidate)
+            self._merge(possible, seat)
 
     def _mix(self, stack: Stack, seat: i64) -> None:
         """Have `seat` lose track of which card of `stack` is which."""
-        pools = stack.pools[seat]
-        if len(pools) > 1:
-            merged = self._merge({pool for pool in pools if pool != KNOWN}, seat)
-            for place in range(len(pools)):
-                pools[place] = merged
+        if stack.size > 1:
+            merged = self._merge(_pools_in([stack], seat), seat)
+            for place in range(stack.size):
+                stack.set_pool(place, seat, merged)
 
-    def _merge(self, old_pools: set[int], seat: i64) -> int:
+    def _merge(self, old_pools: vec[i64], seat: i64) -> i64:
         if len(old_pools) == 1:
-            return min(old_pools)
+            return old_pools[0]
         self._last_pool += 1
-        for stack in self.stacks:
-            pools = stack.pools[seat]
-            for place in range(len(pools)):
-                if pools[place] in old_pools:
-                    pools[place] = self._last_pool
+        for pool in old_pools:
+            for stack in self.stacks:
+                if not stack.is_seen_by(seat):
+                    for place in range(stack.size):
+                        if stack.pool(place, seat) == pool:
+                            stack.set_pool(place, seat, self._last_pool)
         return self._last_pool
 
 
-def known_cards(stacks: list[Stack], seat: i64, pool_contents: dict[int, list[int]]) -> list[int]:
-    """Return the cards that `seat` knows to be in `stacks`, given its `pool_contents`."""
-    cards: list[int] = []
-    places_inside: dict[int, int] = {}
+def _pools_in(stacks: list[Stack], seat: i64) -> vec[i64]:
+    """Return the pools of `seat` in `stacks`, apart from `KNOWN`, in the order of their places."""
+    pools = vec[i64]()
+    latest: i64 = KNOWN
     for stack in stacks:
-        for place, pool in enumerate(stack.pools[seat]):
-            if pool == KNOWN:
-                cards.append(stack.cards[place])
-            else:
-                places_inside[pool] = places_inside.get(pool, 0) + 1
-    for pool, places in places_inside.items():
-        if places == len(pool_contents[pool]):
-            cards.extend(pool_contents[pool])
+        if not stack.is_seen_by(seat):
+            for place in range(stack.size):
+                pool = stack.pool(place, seat)
+                if pool != latest and pool != KNOWN and pool not in pools:
+                    pools = append(pools, pool)
+                latest = pool
+    return pools
+
+
+def _cards_in_pool(stacks: list[Stack], seat: i64, pool: i64) -> vec[i64]:
+    cards = vec[i64]()
+    for stack in stacks:
+        if pool == KNOWN or not stack.is_seen_by(seat):
+            for place in range(stack.size):
+                if stack.pool(place, seat) == pool:
+                    cards = append(cards, stack.card(place))
     return cards

@@ -13,7 +13,7 @@ from simkit.errors import GameMistake
 from simkit.kit.card import Card
 from simkit.kit.components import Components
 from simkit.kit.dice_set import Dice
-from simkit.kit.knowledge import KNOWN
+from simkit.kit.stack import KNOWN
 from simkit.kit.zones import Zone
 
 UNKNOWN: Final = "?"
@@ -28,8 +28,8 @@ def observe_parts(components: Components, seat: i64) -> dict[str, Any]:
     seen = _observe_named(components, list(components.attributes), seat)
     if seat != NOBODY and components.zones:
         names = components.setup.sheet.names
-        pools = components.play.knowledge.pool_contents(seat).values()
-        seen["unseen"] = [names[card] for card in sorted([card for pool in pools for card in pool])]
+        unseen = components.play.knowledge.unseen_cards(seat)
+        seen["unseen"] = [names[card] for card in sorted(unseen)]
     return seen
 
 
@@ -55,13 +55,13 @@ def _observe_part(components: Components, part: Any, seat: i64) -> list[Any]:
         return list(part.faces) if is_known else [UNKNOWN] * len(part.faces)
     zone: Zone = part
     names = components.setup.sheet.names
-    cards = zone.stack.cards
+    cards = zone.stack.cards()
     if not zone.ordered:
         knowledge = components.play.knowledge
-        known = cards if seat == NOBODY else knowledge.known_cards([zone.stack], seat)
+        known = cards if seat == NOBODY else list(knowledge.known_cards([zone.stack], seat))
         return [names[card] for card in sorted(known)] + [UNKNOWN] * (len(cards) - len(known))
     return [
-        names[card] if seat == NOBODY or zone.stack.pools[seat][place] == KNOWN else UNKNOWN
+        names[card] if seat == NOBODY or zone.stack.pool(place, seat) == KNOWN else UNKNOWN
         for place, card in enumerate(cards)
     ]
 

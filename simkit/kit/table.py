@@ -14,6 +14,7 @@ from simkit.engine.ints import Ints
 from simkit.engine.log import NOBODY
 from simkit.engine.state import State
 from simkit.errors import GameMistake
+from simkit.kit.action_codes import argument_count
 from simkit.kit.card import Card
 from simkit.kit.components import Components
 from simkit.kit.observation import UNKNOWN, as_plain_data, observe_dice, observe_parts
@@ -176,23 +177,22 @@ class Table(State):
                 "legal_moves must yield the moves, as in: yield self.play, card",
                 self._location("legal_moves"),
             )
-        found: set[int] = set()
+        first = out.size
         for legal_move in moves:
             try:
-                found.add(codes.encode(legal_move))
+                out.add(codes.encode(legal_move))
             except GameMistake as mistake:
                 if isinstance(moves, GeneratorType):
                     moves.throw(mistake)  # so that its traceback has the line of the yield
                 raise GameMistake(str(mistake), self._location("legal_moves")) from None
-        if not found and not self.over:
+        if out.size == first and not self.over:
             raise GameMistake(
                 f"legal_moves gave no move when self.seat was {self.seat}, but the game is not "
                 "over. Have the move before call self.end_turn() or self.end_game(), or yield a "
                 "move for passing",
                 self._location("legal_moves"),
             )
-        for code in sorted(found):
-            out.add(code)
+        out.sort_and_drop_repeats(first)
 
     def apply(self, action: i64) -> None:
         """For the engine: make the move `action`, or keep it until all have chosen together."""
@@ -212,7 +212,11 @@ class Table(State):
         codes = components.setup.codes
         if components.play.log.full:
             components.play.chosen = codes.cards_of(action)
-        getattr(self, codes.name_of(action))(*codes.arguments_of(action))
+        method = getattr(self, codes.name_of(action))
+        if argument_count(action) == 1:  # the usual case, which needs no list
+            method(codes.argument_of(action, 0))
+        else:
+            method(*codes.arguments_of(action))
 
     def uses(self, action: i64, card: i64) -> bool:
         """For the engine: return whether `card` is an argument of `action`."""
@@ -360,31 +364,45 @@ class Table(State):
     def _wrong_assignment(self) -> str:
         """Return what the author's code has assigned that it must not, or else ''."""
         components = self._components
-        declared = components.setup.declared
-        attributes = vars(self)
+        setup = components.setup
+        attributes: dict[str, Any] = self.__dict__
         for name, part in components.attributes.items():
             if attributes.get(name) is not part:
                 return (
                     f"assigns to self.{name}, which must stay as it was declared. Change it "
                     "through its own methods, such as move_all"
                 )
-        if not declared.taken_names.isdisjoint(attributes):
-            taken = min(declared.taken_names.intersection(attributes))
-            return f"assigns to self.{taken}, but the table has one already. Choose another name"
-        for name, counter in declared.counters.items():
+        if len(attributes) != components.attributes_checked:
+            if taken := setup.declared.taken_names.intersection(attributes):
+                return (
+                    f"assigns to self.{min(taken)}, but the table has one already. Choose another "
+                    "name"
+                )
+            components.attributes_checked = len(attributes)
+        for name in setup.seat_counters:
             value = attributes.get(name)
-            if counter.per_seat and not (isinstance(value, list) and len(value) == self.seats):
+            if not (isinstance(value, list) and len(value) == self.seats):
                 return f"replaces the {name} of all seats. Say whose, as in self.{name}[self.seat]"
-            numbers: Any = value if counter.per_seat else [value]
-            for number in numbers:
-                if not isinstance(number, int) and not hasattr(number, "__index__"):
-                    return f"puts {number!r} in the counter {name}. Give it a whole number"
+            for number in value:
+                if not _is_whole(number):
+                    return _not_whole(number, name)
+        for name in setup.shared_counters:
+            if not _is_whole(attributes.get(name)):
+                return _not_whole(attributes.get(name), name)
         if not self.over and not 0 <= self.seat < self.seats:
             return f"sets self.seat to {self.seat}, which is no seat. Call self.end_turn() instead"
         return ""
 
     def _location(self, method: str) -> str:
         return location_of(getattr(type(self), method))
+
+
+def _is_whole(number: object) -> bool:
+    return isinstance(number, int) or hasattr(number, "__index__")
+
+
+def _not_whole(number: object, counter: str) -> str:
+    return f"puts {number!r} in the counter {counter}. Give it a whole number"
 
 
 def _is_immutable(value: object) -> bool:

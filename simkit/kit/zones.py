@@ -1,50 +1,24 @@
 """The zones of a game in progress: where its cards lie, how they move, and what that logs."""
 
 from collections.abc import Iterable, Iterator
+from operator import index
 from typing import Any, Final, final
 
-from librt.vecs import append, vec
-from mypy_extensions import i64
+from librt.vecs import vec
+from mypy_extensions import i64, mypyc_attr
 
-from simkit.engine.chance import Chance, identity
+from simkit.engine.chance import Chance
 from simkit.engine.dealer import Dealer
 from simkit.engine.log import DISCARDED, DRAWN, NOBODY, SCORED, TAKEN, Log
 from simkit.errors import GameMistake
 from simkit.kit.card import Card
-from simkit.kit.knowledge import KNOWN, Knowledge, Stack
-from simkit.names import closest_name
+from simkit.kit.card_sheet import CardSheet
+from simkit.kit.knowledge import Knowledge
+from simkit.kit.stack import KNOWN, Stack
 
 
 @final
-class CardSheet:
-    """The kinds of card in a game, each known by its row's number.
-
-    Args:
-        rows: The rows of the card sheet.
-    """
-
-    def __init__(self, rows: list[Any]) -> None:
-        self.rows: Final = rows
-        self.names: Final[list[str]] = [row.name for row in rows]
-        self._by_identity: Final = {id(row): number for number, row in enumerate(rows)}
-        self._by_name: Final = {name: number for number, name in enumerate(self.names)}
-
-    def number_of(self, card: object) -> int:
-        """Return the number of `card`, which is a card or a card's name."""
-        number = self._by_identity.get(id(card), -1)
-        if number >= 0:
-            return number
-        name = card if isinstance(card, str) else getattr(card, "name", None)
-        if not isinstance(name, str) or isinstance(card, (Zone, tuple)):
-            raise GameMistake(f"{card!r} is not a card. Give a card, or a card's name")
-        if name not in self._by_name:
-            meant = closest_name(name, self.names)
-            advice = f"Did you mean '{meant}'" if meant else "Add it to the card sheet"
-            raise GameMistake(f"there is no card '{name}'. {advice}")
-        return self._by_name[name]
-
-
-@final
+@mypyc_attr(acyclic=True)
 class CardsInPlay:
     """What the zones of one table share.
 
@@ -67,6 +41,7 @@ class CardsInPlay:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Zone:
     """A place where cards lie, such as a deck or one seat's hand.
 
@@ -90,25 +65,32 @@ class Zone:
         self._play: Final = play
 
     def __len__(self) -> int:
-        return len(self.stack.cards)
+        return self.stack.size
 
     def __iter__(self) -> Iterator[Any]:
-        rows = self._play.sheet.rows
-        return iter([rows[card] for card in self.stack.cards])
+        rows, stack = self._play.sheet.rows, self.stack
+        cards: list[Any] = [None] * stack.size
+        for place in range(stack.size):
+            cards[place] = rows[stack.card(place)]
+        return iter(cards)
 
     def __contains__(self, card: object) -> bool:
-        return self._play.sheet.number_of(card) in self.stack.cards
+        return self.stack.highest_place_of(self._play.sheet.number_of(card)) >= 0
 
     def __getitem__(self, place: Any) -> Any:
-        if isinstance(place, slice):
-            return list(self)[place]
-        if not hasattr(place, "__index__"):
-            raise GameMistake(
-                f"{self} is read by place, as in zone[0]. To look for a card, write: card in zone"
-            )
-        if not -len(self) <= place < len(self):
-            raise GameMistake(f"{self} has {len(self)} cards, so it has none at place {place}")
-        return self._play.sheet.rows[self.stack.cards[place]]
+        if not isinstance(place, int):
+            if isinstance(place, slice):
+                return list(self)[place]
+            if not hasattr(place, "__index__"):
+                raise GameMistake(
+                    f"{self} is read by place, as in zone[0]. To look for a card, write: "
+                    "card in zone"
+                )
+            return self[index(place)]
+        size: int = self.stack.size
+        if not -size <= place < size:
+            raise GameMistake(f"{self} has {size} cards, so it has none at place {place}")
+        return self._play.sheet.rows[self.stack.card(place + size if place < 0 else place)]
 
     def __repr__(self) -> str:
         return self.name if self.owner == NOBODY else f"{self.name}[{self.owner}]"
@@ -116,17 +98,20 @@ class Zone:
     @property
     def top(self) -> Any:
         """The card that was put there last, or that would be drawn next; or None if it is empty."""
-        cards = self.stack.cards
-        return self._play.sheet.rows[cards[-1]] if cards else None
+        stack = self.stack
+        return self._play.sheet.rows[stack.card(stack.size - 1)] if stack.size > 0 else None
 
     def count(self, card: object) -> int:
         """Return how many copies of `card` lie here."""
-        return self.stack.cards.count(self._play.sheet.number_of(card))
+        return self.stack.count(self._play.sheet.number_of(card))
 
     def kinds(self) -> list[Any]:
         """Return one of each kind of card that lies here, in the order of the card sheet."""
         rows = self._play.sheet.rows
-        return [rows[card] for card in sorted(set(self.stack.cards))]
+        copies = vec[i64]([0] * len(rows))
+        for place in range(self.stack.size):
+            copies[self.stack.card(place)] += 1
+        return [rows[card] for card in range(len(rows)) if copies[card] > 0]
 
     def fill(self, cards: Iterable[Any] | None = None) -> None:
         """In `set_up`, put all copies of some `cards` here, or else of every card of the sheet."""
@@ -150,18 +135,18 @@ class Zone:
             )
         number = self._play.sheet.number_of(card)
         for _copy in range(copies):
-            self._play.knowledge.add(number, self.stack)
+            self.stack.add(number)
 
     def shuffle(self) -> None:
         """Shuffle the cards. Seats that may not look here lose track of which is which."""
-        names = self._play.sheet.names
-        copies_so_far = [0] * len(names)
-        identities = vec[i64]()
-        for card in self.stack.cards:
+        sheet, stack = self._play.sheet, self.stack
+        copies_so_far = vec[i64]([0] * len(sheet.rows))
+        identities = vec[i64]([0] * stack.size)
+        for place in range(stack.size):
+            card = stack.card(place)
+            identities[place] = sheet.identity_of(card, copies_so_far[card])
             copies_so_far[card] += 1
-            identities = append(identities, identity(names[card], copies_so_far[card]))
-        order = self.chance.order(identities)
-        self._play.knowledge.shuffle(self.stack, [place for place in order])  # noqa: C416
+        self._play.knowledge.shuffle(stack, self.chance.order(identities))
 
     def move(self, card: object, to: Any, *, bottom: bool = False) -> None:
         """Pick out one copy of a card, and move it.
@@ -193,26 +178,28 @@ class Zone:
         target = _as_zone(to)
         moved = []
         for _card in range(count):
-            if reshuffle is not None and not self.stack.cards:
+            if reshuffle is not None and self.stack.size == 0:
                 _as_zone(reshuffle).move_all(self)
                 self.shuffle()
-            if not self.stack.cards:
+            if self.stack.size == 0:
                 break
             if self._play.is_setting_up and target.owner != NOBODY:
                 self._stack_top()
             moved.append(self.top)
-            self._move_from(len(self.stack.cards) - 1, target, bottom)
+            self._move_from(self.stack.size - 1, target, bottom)
         return moved
 
     def move_all(self, to: Any) -> None:
         """Move all the cards on top of those in the zone `to`, keeping their order."""
-        self.move_bottom(to, len(self.stack.cards))
+        self.move_bottom(to, self.stack.size)
 
     def move_bottom(self, to: Any, count: int = 1) -> None:
         """Move `count` cards from the bottom, or all if there are fewer, to the top of `to`."""
         target = _as_zone(to)
-        for _card in range(min(count, len(self.stack.cards))):
-            self._move_from(0, target, False)
+        moving: i64 = max(min(count, len(self)), 0)
+        for place in range(moving):
+            self._log_move(self.stack.card(place), target)
+        self.stack.move(0, moving, target.stack)
 
     def reveal(self, card: object = None, *, top: int | None = None, to: int | None = None) -> None:
         """Show hidden cards without moving them. Those who see them remember.
@@ -222,8 +209,8 @@ class Zone:
             top: How many cards to show from the top. With neither this nor `card`, all are shown.
             to: The seat that is shown them. Left out, everyone is.
         """
-        size = len(self.stack.cards)
-        last_seat = len(self.stack.pools) - 1
+        size: int = self.stack.size
+        last_seat: int = self.stack.seats - 1
         if to is not None and not 0 <= to <= last_seat:
             raise GameMistake(f"there is no seat {to}: seats go from 0 to {last_seat}")
         seats = list(range(last_seat + 1)) if to is None else [to]
@@ -233,7 +220,7 @@ class Zone:
             self._play.knowledge.pick(self.stack, places[0], -1 if to is None else 1 << to)
         for seat in seats:
             for place in places:
-                self.stack.pools[seat][place] = KNOWN
+                self.stack.set_pool(place, seat, KNOWN)
 
     def is_hand(self) -> bool:
         """For the engine: return whether its owner, and only its owner, may look at it."""
@@ -241,30 +228,35 @@ class Zone:
 
     def _stack_top(self) -> None:
         """Swap the top card with the dealer's pick of those that no seat can tell from it."""
-        dealer, cards = self._play.dealer, self.stack.cards
+        dealer, stack = self._play.dealer, self.stack
         if dealer is None:
             return
-        places = list(range(len(cards)))
-        for pools in self.stack.pools:
-            places = [place for place in places if pools[place] == pools[-1] != KNOWN]
+        top = stack.size - 1
+        places = list(range(stack.size))
+        for seat in range(stack.seats):
+            pool = stack.pool(top, seat)
+            places = [place for place in places if stack.pool(place, seat) == pool != KNOWN]
         if places:
-            picked = places[dealer.pick([cards[place] for place in places])]
-            cards[-1], cards[picked] = cards[picked], cards[-1]
+            picked = places[dealer.pick([stack.card(place) for place in places])]
+            card = stack.card(picked)
+            stack.set_card(picked, stack.card(top))
+            stack.set_card(top, card)
 
-    def _place_of(self, card: object) -> int:
+    def _place_of(self, card: object) -> i64:
         number = self._play.sheet.number_of(card)
-        cards = self.stack.cards
-        for place in range(len(cards) - 1, -1, -1):
-            if cards[place] == number:
-                return place
-        name = self._play.sheet.names[number]
-        raise GameMistake(f"there is no {name} in {self}. Test that first, with: card in zone")
+        place = self.stack.highest_place_of(number)
+        if place < 0:
+            name = self._play.sheet.names[number]
+            raise GameMistake(f"there is no {name} in {self}. Test that first, with: card in zone")
+        return place
 
-    def _move_from(self, place: int, target: "Zone", to_bottom: bool) -> None:
-        self._log_move(self.stack.cards[place], target)
-        self._play.knowledge.move(self.stack, place, target.stack, to_bottom)
+    def _move_from(self, place: i64, target: "Zone", to_bottom: bool) -> None:
+        self._log_move(self.stack.card(place), target)
+        self.stack.move(place, 1, target.stack)
+        if to_bottom:
+            target.stack.put_top_card_under()
 
-    def _log_move(self, card: int, target: "Zone") -> None:
+    def _log_move(self, card: i64, target: "Zone") -> None:
         play = self._play
         log = play.log
         if play.is_setting_up:
