@@ -21,6 +21,7 @@ from simkit.runner.interventions import Interventions
 from simkit.runner.schedule import Schedule
 from simkit.store.chunk import Chunk, Columns, Seating
 from simkit.store.event_codes import EventCodes
+from simkit.store.packed_events import pack_events
 from simkit.users_code import describe_error
 
 COLUMN_TYPES = {"seat": np.int8, "code": np.int64}  # any other column is int32
@@ -69,18 +70,18 @@ class Worker:
 
         variants = self._variants[seatings]
         actions = _to_columns(log.actions, ACTION_COLUMNS, games["decisions"].sum())
-        actions["variant_no"] = variants[actions["game_no"] - start - 1].astype(np.int16)
-        action_codes = {
-            variant: np.unique(actions["code"][actions["variant_no"] == variant])
-            for variant in np.unique(actions["variant_no"]).tolist()
-        }
-        events = self._events(games["game_no"], variants, games.pop("events_so_far"))
-        event_codes = np.flatnonzero(np.bincount(events["happening"]))
+        action_variants = variants[actions["game_no"] - start - 1]
+        moves, actions["move_no"] = _number_moves(action_variants, actions.pop("code"))
+        counts = np.diff(games.pop("events_so_far"), prepend=0)
+        logged = np.asarray(log.events.buffer, "<i8")[: counts.sum()].view(EVENT_FIELDS)
+        happenings = self._event_codes.encode(np.repeat(variants, counts), logged)
+        events = pack_events(games["game_no"], counts, logged["step"], happenings)
+        event_codes = np.flatnonzero(np.bincount(happenings))
         tables = {"games": games, "seats": seats, "actions": actions, "events": events}
         seconds = time.perf_counter() - began
         warnings = self._cap_warnings(games)
         roles = tuple(None if role is None else str(role) for role in log.roles)
-        return Chunk(start, tables, action_codes, event_codes, seconds, fault, warnings, roles)
+        return Chunk(start, tables, moves, event_codes, seconds, fault, warnings, roles)
 
     def _split_ties(self, seats: Columns) -> None:
         """Make rivals who have all won share the win. One game cannot tell them from a table."""
@@ -192,18 +193,6 @@ class Worker:
         variants = [self.game(number, party) for number in range(len(self.plan.variants))]
         return EventCodes(variants, self.plan.most_seats)
 
-    def _events(self, games: NDArray[Any], variants: NDArray[Any], ends: NDArray[Any]) -> Columns:
-        """Return the logged events as columns. `ends` has the total of events after each game."""
-        counts = np.diff(ends, prepend=0)
-        events = np.asarray(self._log.events.buffer, "<i8")[: counts.sum()].view(EVENT_FIELDS)
-        return {
-            "game_no": np.repeat(games, counts),
-            "step": _to_smallest_type(events["step"]),
-            "happening": _to_smallest_type(
-                self._event_codes.encode(np.repeat(variants, counts), events)
-            ),
-        }
-
     def make_bot(self, name: str, game: Game) -> Bot:
         """Return a new bot for `game`, by its `name` in the plan. `bot` makes each only once."""
         return self.plan.bots[name].make(game)
@@ -223,5 +212,15 @@ def _to_columns(rows: Ints, names: tuple[str, ...], row_limit: int | None = None
     }
 
 
-def _to_smallest_type(column: NDArray[Any]) -> NDArray[Any]:
-    return column.astype(np.min_scalar_type(column.max(initial=0)))
+def _number_moves(
+    variants: NDArray[Any], codes: NDArray[Any]
+) -> tuple[list[tuple[int, int]], NDArray[Any]]:
+    """Return each pair of a variant and a code that occurs, and every action's place among them."""
+    moves: list[tuple[int, int]] = []
+    places = np.empty(len(codes), np.int32)
+    for variant in np.flatnonzero(np.bincount(variants)).tolist():
+        is_of_variant = variants == variant
+        distinct, place = np.unique(codes[is_of_variant], return_inverse=True)
+        places[is_of_variant] = place + len(moves)
+        moves += [(variant, code) for code in distinct.tolist()]
+    return moves, places

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 Columns = dict[str, NDArray[Any]]
 
 # Roughly what a row of each table takes on disk, which is enough to size chunks and batches by.
-STORED_BYTES_PER_ROW = {"games": 7.0, "seats": 4.5, "actions": 6.5, "events": 2.5}
+STORED_BYTES_PER_ROW = {"games": 7.0, "seats": 4.5, "actions": 4.5, "events": 9.0}
 
 
 class Seating(NamedTuple):
@@ -34,7 +34,8 @@ class Chunk:
     Attributes:
         start: The number of games in the run before these.
         tables: The columns of each table, by the table's name without `stored_`.
-        action_codes: The action codes that occur, by the index of the variant.
+        moves: The index of the variant and the code of each action that occurs. The column
+            `move_no` of the actions holds a position in these.
         event_codes: The codes of the card events that occur. See `EventCodes`.
         seconds: The time that the games took to play.
         fault: The message, if a user's code failed in the game after these.
@@ -44,7 +45,7 @@ class Chunk:
 
     start: int
     tables: dict[str, Columns]
-    action_codes: dict[int, NDArray[Any]]
+    moves: list[tuple[int, int]]
     event_codes: NDArray[Any]
     seconds: float
     fault: str | None = None

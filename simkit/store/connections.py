@@ -24,6 +24,8 @@ LOCK_WAIT_SECONDS = 10.0
 RETRY_SECONDS = 0.02
 # With less than this for each thread, DuckDB runs out of memory instead of spilling.
 MEMORY_BYTES_PER_THREAD = 125_000_000
+# A batch has too few of DuckDB's groups of rows to keep more threads than these busy.
+WRITER_THREADS = min(os.cpu_count() or 1, 8)
 FULL_DISK_MESSAGES = ("Could not write", *map(os.strerror, DISK_ERRORS))
 # The oldest storage version, so that any DuckDB client from 1.0 on can read the views.
 SETTINGS: dict[str, Any] = {
@@ -170,15 +172,16 @@ def _attach(path: Path, read_only: bool) -> Iterator[Connection]:
     """
     spill = _spill_folder(path)
     access = "READ_ONLY" if read_only else "READ_WRITE"
-    # A writer leaves the other cores to the games.
-    threads = "RESET threads" if read_only else "SET threads = 1"
+    threads = "RESET threads" if read_only else f"SET threads = {WRITER_THREADS}"
+    # Threads can share the writing of a table only if its rows need not stay in order.
+    order = f"SET preserve_insertion_order = {read_only}"
     try:
         engine = _IDLE_ENGINES.pop()
     except IndexError:
         engine = duckdb.connect(config=SETTINGS)
     with ExitStack() as discard:
         discard.callback(engine.close)
-        engine.execute(f"RESET memory_limit; {threads}; SET temp_directory = ?", [str(spill)])
+        engine.execute(f"RESET memory_limit; {threads}; {order}; SET temp_directory = ?", [str(spill)])
         engine.execute(f"ATTACH ? AS store (TYPE duckdb, {access})", [str(path.absolute())])
         with engine.cursor() as connection:
             yield connection.execute("USE store")

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from simkit.engine import log
@@ -43,8 +42,9 @@ class EventCodes:
         """
         cards = variants * self._most_cards + events["card"]
         kinds = cards * len(self._events) + events["event"] + 1
-        kinds = np.where(events["event"] == log.CHANGED_BY_ADVICE, self._advice_kind, kinds)
-        kinds = np.where(events["event"] == log.FORCED, self._first_forced_kind + cards, kinds)
+        kinds[events["event"] == log.CHANGED_BY_ADVICE] = self._advice_kind
+        is_forced = events["event"] == log.FORCED
+        kinds[is_forced] = self._first_forced_kind + cards[is_forced]
         codes: NDArray[Any] = kinds * self._seats + events["seat"]
         return codes
 

@@ -1,5 +1,6 @@
 -- Only the views are promised to users. The tables hold small numbers and have no keys,
--- because that is what DuckDB appends fastest.
+-- because that is what DuckDB appends fastest. Naming the compression of a large table saves it
+-- from trying each kind in turn.
 
 CREATE TABLE simkit_format (version INTEGER NOT NULL);
 CREATE SEQUENCE stored_run_ids;
@@ -25,7 +26,8 @@ CREATE TABLE stored_happenings (
     run_id INTEGER, happening INTEGER, seat INTEGER, card VARCHAR, event VARCHAR
 );
 CREATE TABLE stored_moves (
-    run_id INTEGER, variant_no SMALLINT, code BIGINT, action VARCHAR, card VARCHAR, details JSON
+    run_id INTEGER, variant_no SMALLINT, code BIGINT, action VARCHAR, card VARCHAR, details JSON,
+    move_no INTEGER
 );
 
 CREATE TABLE stored_games (
@@ -36,11 +38,26 @@ CREATE TABLE stored_seats (
     run_id INTEGER, game_no INTEGER, seating INTEGER,
     seat TINYINT, score INTEGER, rank TINYINT, winners TINYINT, team SMALLINT, role VARCHAR
 );
+-- A step is row_no less rows_before. The one only counts up and the other changes once a game, so
+-- together they take far less room than the step would.
 CREATE TABLE stored_actions (
-    run_id INTEGER, game_no INTEGER, variant_no SMALLINT,
-    step INTEGER, turn INTEGER, seat TINYINT, code BIGINT, score INTEGER
+    run_id INTEGER USING COMPRESSION rle,
+    game_no INTEGER USING COMPRESSION rle,
+    row_no INTEGER USING COMPRESSION bitpacking,
+    rows_before INTEGER USING COMPRESSION rle,
+    turn INTEGER USING COMPRESSION bitpacking,
+    seat TINYINT USING COMPRESSION bitpacking,
+    move_no INTEGER USING COMPRESSION bitpacking,
+    score INTEGER USING COMPRESSION bitpacking
 );
-CREATE TABLE stored_events (run_id INTEGER, game_no INTEGER, step INTEGER, happening INTEGER);
+-- A row holds up to four events. packed_events.py says how.
+CREATE TABLE stored_events (
+    run_id INTEGER USING COMPRESSION rle,
+    game_no INTEGER USING COMPRESSION rle,
+    happening_bits UTINYINT USING COMPRESSION rle,
+    event_bits UTINYINT USING COMPRESSION rle,
+    events UBIGINT USING COMPRESSION uncompressed
+);
 
 CREATE VIEW runs AS SELECT * FROM stored_runs;
 
@@ -64,12 +81,18 @@ SELECT run_id, game_no, seat::INTEGER AS seat, bot, is_automata, score, rank::IN
 FROM stored_seats JOIN stored_seated USING (run_id, seating, seat);
 
 CREATE VIEW actions AS
-SELECT run_id, game_no, step, turn, seat::INTEGER AS seat, action, card, score, details, code
-FROM stored_actions JOIN stored_moves USING (run_id, variant_no, code);
+SELECT run_id, game_no, row_no - rows_before AS step, turn, seat::INTEGER AS seat,
+    action, card, score, details, code
+FROM stored_actions JOIN stored_moves USING (run_id, move_no);
 
 CREATE VIEW card_events AS
 SELECT run_id, game_no, step, seat, card, event
-FROM stored_events JOIN stored_happenings USING (run_id, happening);
+FROM (
+    SELECT run_id, game_no, events >> (slot * event_bits) AS rest,
+        ((rest & (~0::UBIGINT >> (64 - event_bits))) >> happening_bits)::INTEGER AS step,
+        (rest & (~0::UBIGINT >> (64 - happening_bits)))::INTEGER AS happening
+    FROM stored_events, (SELECT range::UTINYINT AS slot FROM range(4))
+) JOIN stored_happenings USING (run_id, happening);
 
 -- Real games. The digest is the same for a game in two sheets, of which the later reading counts.
 CREATE TABLE stored_playtests (

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simkit.engine.game import AUTOMATA
 from simkit.errors import BadInput, SimkitError
 from simkit.names import normalize_name
 from simkit.plan.model import Plan
-from simkit.store.chunk import Chunk, Columns, Seating
+from simkit.store.chunk import Chunk, Seating
 from simkit.store.connections import Connection
 from simkit.store.database import check_writable, open_to_read, open_to_write
 from simkit.store.event_codes import EventCodes
@@ -40,20 +41,15 @@ class Writer:
         self.run_id = run_id
         self._variants = plan.set_up_variants()
         self._event_codes = EventCodes(self._variants, plan.most_seats)
-        self._stored_action_codes: set[tuple[int, int]] = set()
+        self._move_numbers: dict[tuple[int, int], int] = {}
         self._stored_event_codes: set[int] = set()
+        self._games_known: int | None = None  # how many games those two cover
+        self._role_numbers: dict[str | None, int] = {}
 
     def load_progress(self) -> int:
-        """Read which codes the run has stored already, and return its number of games."""
+        """Return the number of games that the run has."""
         with open_to_read(self.path) as connection:
-
-            def rows(select: str) -> list[Any]:
-                return connection.execute(f"{select} WHERE run_id = ?", [self.run_id]).fetchall()
-
-            self._stored_action_codes = set(rows("SELECT variant_no, code FROM stored_moves"))
-            event_rows = rows("SELECT happening FROM stored_happenings")
-            self._stored_event_codes = {code for (code,) in event_rows}
-            return int(rows("SELECT games_done FROM stored_runs")[0][0])
+            return int(self._rows(connection, "SELECT games_done FROM stored_runs")[0][0])
 
     def append(self, chunks: Sequence[Chunk], grown: Plan | None = None) -> None:
         """Store `chunks`, which are the run's next games in order, in one transaction.
@@ -65,20 +61,6 @@ class Writer:
         """
         if not chunks:
             return
-        new_actions = {
-            (variant, code)
-            for chunk in chunks
-            for variant, codes in chunk.action_codes.items()
-            for code in codes.tolist()
-        }
-        new_actions -= self._stored_action_codes
-        new_events = {code for chunk in chunks for code in chunk.event_codes.tolist()}
-        new_events -= self._stored_event_codes
-        move_rows = []
-        for variant, code in sorted(new_actions):
-            move = self._variants[variant].describe(code)
-            move_rows.append({"variant_no": variant, "code": code, **move._asdict()})
-        event_rows = [self._event_codes.decode(code) for code in sorted(new_events)]
         with open_to_write(self.path, MID_RUN_LOCK_WAIT_SECONDS) as connection:
             if grown:
                 connection.execute(
@@ -88,23 +70,13 @@ class Writer:
             self._update_games_done(
                 connection, chunks[0].start, sum(chunk.games for chunk in chunks)
             )
-            _insert(connection, "moves", self.run_id, move_rows)
-            _insert(connection, "happenings", self.run_id, event_rows)
-            for table, column_names in chunks[0].tables.items():
-                columns = {
-                    name: np.concatenate([chunk.tables[table][name] for chunk in chunks])
-                    for name in column_names
-                }
-                if table == "seats":
-                    self._insert_seats(connection, columns, chunks)
-                else:
-                    connection.register("batch", columns)
-                    connection.execute(
-                        f"INSERT INTO stored_{table} BY NAME SELECT ? AS run_id, * FROM batch",
-                        [self.run_id],
-                    )
-        self._stored_action_codes |= new_actions
-        self._stored_event_codes |= new_events
+            if chunks[0].start != self._games_known:
+                self._read_codes(connection)
+            self._games_known = None  # in case the transaction fails
+            self._insert_codes(connection, chunks)
+            for table in chunks[0].tables:
+                self._insert_rows(connection, table, chunks)
+        self._games_known = chunks[-1].start + chunks[-1].games
 
     def finish_early(self) -> None:
         """Mark the run as finished with the games that it holds, as it needs no more."""
@@ -114,21 +86,59 @@ class Writer:
                 [FINISHED, self.run_id],
             )
 
-    def _insert_seats(
-        self, connection: Connection, seats: Columns, chunks: Sequence[Chunk]
-    ) -> None:
-        """Store the `seats` of `chunks`, with the name of each role in place of its number."""
-        names: list[str | None] = []
-        positions = []
-        for chunk in chunks:
-            positions.append(chunk.tables["seats"]["role"] + len(names) + 1)
-            names += chunk.roles
-        connection.register("batch", seats | {"role": np.concatenate(positions)})
+    def _rows(self, connection: Connection, select: str) -> list[Any]:
+        return connection.execute(f"{select} WHERE run_id = ?", [self.run_id]).fetchall()
+
+    def _read_codes(self, connection: Connection) -> None:
+        """Read which moves and events the run has stored already."""
+        moves = self._rows(connection, "SELECT variant_no, code, move_no FROM stored_moves")
+        self._move_numbers = {(variant, code): number for variant, code, number in moves}
+        events = self._rows(connection, "SELECT happening FROM stored_happenings")
+        self._stored_event_codes = {code for (code,) in events}
+
+    def _insert_codes(self, connection: Connection, chunks: Sequence[Chunk]) -> None:
+        """Store the words for each move and event that first occurs in `chunks`."""
+        moves = {move for chunk in chunks for move in chunk.moves if move not in self._move_numbers}
+        move_rows = []
+        for variant, code in sorted(moves):
+            number = self._move_numbers[variant, code] = len(self._move_numbers)
+            move = self._variants[variant].describe(code)._asdict()
+            move_rows.append({"variant_no": variant, "code": code, "move_no": number, **move})
+        _insert(connection, "moves", self.run_id, move_rows)
+        events = {code for chunk in chunks for code in chunk.event_codes.tolist()}
+        new_events = sorted(events - self._stored_event_codes)
+        self._stored_event_codes |= events
+        event_rows = [self._event_codes.decode(code) for code in new_events]
+        _insert(connection, "happenings", self.run_id, event_rows)
+
+    def _insert_rows(self, connection: Connection, table: str, chunks: Sequence[Chunk]) -> None:
+        """Store one `table` of `chunks`, whose own numbers for moves and roles are looked up."""
+        columns = {
+            name: np.concatenate([self._column(chunk, table, name) for chunk in chunks])
+            for name in chunks[0].tables[table]
+        }
+        select = "*"
+        parameters: dict[str, Any] = {"run": self.run_id}
+        if table == "actions":
+            columns["row_no"] = np.arange(len(columns["step"]), dtype=np.int32)
+            columns["rows_before"] = columns["row_no"] - columns.pop("step")
+        if table == "seats":
+            select = "* REPLACE (($roles::VARCHAR[])[role + 1] AS role)"
+            parameters["roles"] = list(self._role_numbers)
+        connection.register("batch", columns)
         connection.execute(
-            """INSERT INTO stored_seats BY NAME
-            SELECT ? AS run_id, * REPLACE ((?::VARCHAR[])[role] AS role) FROM batch""",
-            [self.run_id, names],
+            f"INSERT INTO stored_{table} BY NAME SELECT $run AS run_id, {select} FROM batch",
+            parameters,
         )
+
+    def _column(self, chunk: Chunk, table: str, name: str) -> NDArray[Any]:
+        column = chunk.tables[table][name]
+        if name == "move_no":
+            return np.array([self._move_numbers[move] for move in chunk.moves], np.int32)[column]
+        if name == "role":
+            known = self._role_numbers
+            return np.array([known.setdefault(role, len(known)) for role in chunk.roles])[column]
+        return column
 
     def _update_games_done(self, connection: Connection, start: int, games: int) -> None:
         """Add `games` to the run's count, provided that it still stands at `start`.

@@ -16,10 +16,10 @@ def tamper(sql):
 @pytest.mark.parametrize(
     ("sql", "complaint"),
     [
-        ("UPDATE stored_actions SET score = 99 WHERE step = 7", "step 7 scores"),
+        ("UPDATE stored_actions SET score = 99 WHERE row_no - rows_before = 7", "step 7 scores"),
         ("UPDATE stored_runs SET config = json_merge_patch(config, '{\"seed\": 2}')", "not legal"),
         ("UPDATE stored_seats SET score = score + 1", "ends differently"),
-        ("DELETE FROM stored_actions WHERE step > 20", "ends differently"),
+        ("DELETE FROM stored_actions WHERE row_no - rows_before > 20", "ends differently"),
     ],
 )
 def test_replay_stops_where_the_log_disagrees(cli, sql, complaint):
