@@ -6,7 +6,10 @@ SIMKIT_COMPILE=no skips the compiler, and SIMKIT_COMPILE=yes makes its failure a
 import os
 import re
 import shutil
+import subprocess
 import sys
+from hashlib import sha256
+from importlib.metadata import version
 from pathlib import Path
 
 from setuptools import Extension, find_packages, setup
@@ -34,6 +37,10 @@ C_FLAGS = [
     "-finline-limit=800",
     "--param=inline-unit-growth=200",
 ]
+# mypyc writes one large file. With this, GCC cuts it up after inlining, and uses every core.
+GCC_FLAGS = ["-flto=auto"]
+# The last library that was built for each module, so that an unchanged one is not built again.
+LIBRARIES = Path("build", "libraries")
 
 
 def extensions() -> list[Extension]:
@@ -55,18 +62,24 @@ def extensions() -> list[Extension]:
         for extension in found:
             extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS]
             for source in extension.sources:
-                expect_indices_in_range(Path(source))
+                add_hints(Path(source))
     vectorise = [] if os.name == "nt" else ["-O3"]
     kernel = Extension("simkit.bots.kernel", ["simkit/bots/kernel.c"], extra_compile_args=vectorise)
     return [*found, kernel]
 
 
-def expect_indices_in_range(source: Path) -> None:
-    """Only a hint. Without it the compiler lays out each use of a vec for a negative index."""
+def add_hints(source: Path) -> None:
+    """Tell the compiler where to spend its effort. None of this changes what the code does."""
     text = source.read_text(encoding="utf-8")
-    hinted = re.sub(r"= (\(uint64_t\)\w+ < \(uint64_t\)\w+);", r"= likely(\1);", text)
-    if hinted != text:
-        source.write_text(hinted, encoding="utf-8")
+    # Otherwise it lays out each use of a vec for a negative index.
+    text = re.sub(r"= (\(uint64_t\)\w+ < \(uint64_t\)\w+);", r"= likely(\1);", text)
+    for hint, functions in (
+        ("RUNS_ONCE", r"CPyDef_\w+___top_level__|CPyExec_\w+|CPyInit\w+"),
+        ("UNPACKS_ARGUMENTS", r"CPyPy_\w+"),
+    ):
+        definition = rf"^(?=(char |int |PyObject \*)({functions})\([^\n;]*\)\s*{{)"
+        text = re.sub(definition, f"{hint} ", text, flags=re.MULTILINE)
+    source.write_text(text, encoding="utf-8")
 
 
 class FreshBuild(build):
@@ -77,13 +90,46 @@ class FreshBuild(build):
         super().run()
 
 
-class AllOrNothing(build_ext):
-    """Without its shared library a compiled module cannot be imported, so keep none."""
+class BuildLibraries(build_ext):
+    """Builds on every core, and only what has changed."""
+
+    def build_extensions(self) -> None:
+        self.parallel = os.cpu_count()
+        self.compiler_version = ""
+        if os.name != "nt":
+            asked = [self.compiler.compiler_so[0], "--version"]
+            self.compiler_version = subprocess.check_output(asked, text=True)
+        super().build_extensions()
+
+    def build_extension(self, extension: Extension) -> None:
+        if "Free Software Foundation" in self.compiler_version:
+            extension.extra_compile_args = [*extension.extra_compile_args, *GCC_FLAGS]
+            extension.extra_link_args = extension.extra_compile_args
+        library = Path(self.get_ext_fullpath(extension.name))
+        kept = LIBRARIES / extension.name / self.digest(extension)
+        if kept.exists():
+            library.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(kept, library)
+            return
+        super().build_extension(extension)
+        shutil.rmtree(kept.parent, ignore_errors=True)
+        kept.parent.mkdir(parents=True)
+        Path(shutil.copy(library, kept.with_name("unfinished"))).rename(kept)
+
+    def digest(self, extension: Extension) -> str:
+        """Return a digest of all that goes into the library."""
+        tools = (sys.version, version("mypy"), version("librt"), self.compiler_version)
+        flags = (getattr(self.compiler, "compiler_so", None), extension.extra_compile_args)
+        digest = sha256(repr((tools, flags)).encode())
+        for path in (*extension.sources, *extension.depends, HINTS):
+            digest.update(Path(path).read_bytes())
+        return digest.hexdigest()
 
     def run(self) -> None:
+        """Without its shared library a compiled module cannot be imported, so keep all or none."""
         try:
             super().run()
-        except (BaseError, CCompilerError) as error:
+        except (BaseError, CCompilerError, OSError, subprocess.CalledProcessError) as error:
             if COMPILE == "yes":
                 raise
             print(f"simkit will run interpreted, as it could not be compiled: {error}")
@@ -96,5 +142,5 @@ setup(
     packages=[*find_packages(include=["simkit*"]), "simkit.configs", "simkit.strategies"],
     package_dir={"simkit.configs": "configs", "simkit.strategies": "strategies"},
     ext_modules=extensions(),
-    cmdclass={"build": FreshBuild, "build_ext": AllOrNothing},
+    cmdclass={"build": FreshBuild, "build_ext": BuildLibraries},
 )

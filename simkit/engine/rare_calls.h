@@ -11,3 +11,13 @@ RARELY(PyErr_Occurred);
 RARELY(PyLong_FromLongLong);
 RARELY(PyFloat_AsDouble);
 RARELY(_Py_Dealloc);
+
+/* Over a third of the code only sets up a module, or unpacks the arguments of a call from Python.
+   Optimising that in full would double the time of the build. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define RUNS_ONCE __attribute__((cold, optimize("O0")))
+#define UNPACKS_ARGUMENTS __attribute__((optimize("O1")))
+#else
+#define RUNS_ONCE
+#define UNPACKS_ARGUMENTS
+#endif

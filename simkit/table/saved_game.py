@@ -109,9 +109,7 @@ class Saves:
         else:
             empty = self._plan.but(seed=saved.seed)
             run_id = start_run(self._db, None, empty, worker.schedule.seatings, 0)
-        writer = Writer(self._db, run_id, plan)
-        writer.load_progress()
-        writer.append([chunk], grown=plan)
+        Writer(self._db, run_id, plan).append([chunk], grown=plan)
         return open_run(self._db, run_id)
 
 
