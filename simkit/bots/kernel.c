@@ -42,8 +42,23 @@ VECTORISED static int add_entries(uint32_t *sums, Layer layer, Py_ssize_t first_
         int64_t row = first_row + (entries[index] >> 16);
         if (row < 0 || row >= layer.rows)
             return 0;
-        add_row(sums, layer, row, (int16_t)entries[index]);
     }
+    const int16_t *weights = layer.weights + first_row * layer.width;
+    Py_ssize_t index = 0;
+    /* Taking four rows at a time saves loading and storing the sums for each. */
+    for (; index + 4 <= count; index += 4) {
+        const int16_t *rows[4];
+        int32_t factors[4];
+        for (int each = 0; each < 4; each++) {
+            rows[each] = weights + (entries[index + each] >> 16) * layer.width;
+            factors[each] = (int16_t)entries[index + each];
+        }
+        for (Py_ssize_t unit = 0; unit < layer.width; unit++)
+            for (int each = 0; each < 4; each++)
+                sums[unit] += (uint32_t)(rows[each][unit] * factors[each]);
+    }
+    for (; index < count; index++)
+        add_row(sums, layer, first_row + (entries[index] >> 16), (int16_t)entries[index]);
     return 1;
 }
 

@@ -142,7 +142,8 @@ class Readings:
 
     def count(self, feature: i64, number: i64) -> None:
         """Set `feature` to `number`, which is a whole number."""
-        if self.wants(feature) and number != 0:
+        # Adding 0 is faster than testing for it, which the processor cannot predict.
+        if self.wants(feature):
             self.put(feature, float(number))
 
     def share(self, feature: i64, number: i64, among: float) -> None:

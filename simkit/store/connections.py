@@ -181,7 +181,9 @@ def _attach(path: Path, read_only: bool) -> Iterator[Connection]:
         engine = duckdb.connect(config=SETTINGS)
     with ExitStack() as discard:
         discard.callback(engine.close)
-        engine.execute(f"RESET memory_limit; {threads}; {order}; SET temp_directory = ?", [str(spill)])
+        engine.execute(
+            f"RESET memory_limit; {threads}; {order}; SET temp_directory = ?", [str(spill)]
+        )
         engine.execute(f"ATTACH ? AS store (TYPE duckdb, {access})", [str(path.absolute())])
         with engine.cursor() as connection:
             yield connection.execute("USE store")

@@ -172,8 +172,7 @@ class HandMeasures:
     def _resize_set(self, species: Card, growth: i64) -> None:
         """Update the measures after the set of `species` has changed by `growth` mushrooms."""
         mushrooms = self.mushrooms(species)
-        self._tally_set(species, mushrooms - growth, -1)
-        self._tally_set(species, mushrooms, 1)
+        self._tally_set(species, mushrooms - growth, mushrooms)
         if self._seasonings_held == 0:
             return
         largest = self._largest_set
@@ -190,20 +189,22 @@ class HandMeasures:
             largest = max(largest, self.mushrooms(species))
         self._largest_set = largest
 
-    def _tally_set(self, species: Card, mushrooms: i64, sign: i64) -> None:
-        """Add a set to the measures if `sign` is 1, or take it out of them if it is -1."""
-        cook_minimum = self.rules.cook_minimum
-        points = sign * species.points * mushrooms
+    def _tally_set(self, species: Card, old: i64, new: i64) -> None:
+        """Count the set of `species` as having `new` mushrooms in place of `old`."""
+        to_cook, to_sell = self.rules.cook_minimum, self.rules.sell_minimum
+        nearly = max(to_cook - 1, 1)
         # Multiplying by 0 or 1 is faster here than an `if`, which the processor cannot predict.
-        ready = i64(mushrooms >= cook_minimum)
-        for_sale = i64(mushrooms >= self.rules.sell_minimum) * (1 - ready)
-        self.species_held += sign * i64(mushrooms > 0)
-        self.face_value += points
-        self._weighted_points += points * min(mushrooms, cook_minimum)
-        self.nearly_ready_sets += sign * i64(mushrooms >= max(cook_minimum - 1, 1))
-        self.ready_sets += sign * ready
-        self.ready_points += points * ready
-        self._sale_value += sign * species.sticks * mushrooms * for_sale
+        was_ready, is_ready = i64(old >= to_cook), i64(new >= to_cook)
+        was_for_sale = i64(old >= to_sell) * (1 - was_ready)
+        is_for_sale = i64(new >= to_sell) * (1 - is_ready)
+        points = species.points
+        self.species_held += i64(new > 0) - i64(old > 0)
+        self.face_value += points * (new - old)
+        self._weighted_points += points * (new * min(new, to_cook) - old * min(old, to_cook))
+        self.nearly_ready_sets += i64(new >= nearly) - i64(old >= nearly)
+        self.ready_sets += is_ready - was_ready
+        self.ready_points += points * (new * is_ready - old * was_ready)
+        self._sale_value += species.sticks * (new * is_for_sale - old * was_for_sale)
 
     def _update_seasoning_value(self) -> None:
         largest = self._largest_set

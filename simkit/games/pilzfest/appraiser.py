@@ -183,8 +183,7 @@ class PilzfestAppraiser(Appraiser):
         out.flag(features.MOVES, route != NONE)
         self._put_insects(insects, out)
         self._put_savings(float(insects), out)
-        field.put_mother(self._seat, end)
-        self._lookahead.compare_all(end, start, out)
+        self._lookahead.compare_move(end, out)
         self._lookahead.put_yield(end, self._player.mother_spreads, out)
         if route == NONE:
             field.restore(self._table.field, end)

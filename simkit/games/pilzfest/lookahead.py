@@ -45,6 +45,8 @@ class Lookahead:
         self.field = empty_field(rules.seats, 0)
         self.networks: Final = new_networks(rules)
         self._trial_networks: Final = new_networks(rules)
+        self._motherless: Final = new_networks(rules)  # with the mother lifted off the field
+        self._knows_motherless = False
         self.hand: Final = HandMeasures()
         self.rival_measures: Final = RivalMeasures()
         self._trial_hand: Final = HandMeasures()
@@ -73,7 +75,7 @@ class Lookahead:
             features.EXPOSED_SPORES_GAIN, features.INSECTS_NEAR_GAIN
         )
         self._lacking_colours = NONE
-        self._rivals_measured = False
+        self._rivals_measured = self._knows_motherless = False
         self._wind_here.clear()
         self.networks.compute(table.field, seat)
         self._measure_hand(self.networks, self.hand)
@@ -94,9 +96,39 @@ class Lookahead:
         self._try_hand(changed)
         self.put_hand_changes(out)
 
+    def compare_move(self, end: i64, out: Readings) -> None:
+        """Move the mother to `end` in the copy, and do as `compare_all` does.
+
+        Leaving her tile may split a network, so that is worked out once for all her moves.
+        """
+        field, real_field, seat = self.field, self.table.field, self.seat
+        start = field.mother_tile[seat]
+        if start in (NONE, end):
+            field.put_mother(seat, end)
+            self.compare_all(end, start, out)
+            return
+        changed = self._tiles
+        if not self._knows_motherless:
+            field.mother[start] = NONE
+            changed.clear()
+            changed.add(start)
+            self._motherless.compute_from(self.networks, real_field, field, changed)
+            self._knows_motherless = True
+        field.put_mother(seat, end)
+        changed.clear()
+        changed.add(end)
+        self._trial_networks.compute_from(self._motherless, real_field, field, changed)
+        self._hand_changes.clear()
+        self._add_outcome()
+        self.put_hand_changes(out)
+        self._compare_rivals(out)
+
     def compare_all(self, tile: i64, other: i64, out: Readings) -> None:
         """Do as `compare_hand` does, and also put the changes in blocks, rivals and threats."""
         self.compare_hand(tile, other, out)
+        self._compare_rivals(out)
+
+    def _compare_rivals(self, out: Readings) -> None:
         before = self.rival_measures
         after = self._trial_rival_measures
         if not self._rivals_measured:
@@ -190,9 +222,9 @@ class Lookahead:
             list_wind_tiles(field.layout, source, edge, spores, tiles)
             for index in range(1, tiles.size):
                 tile = tiles.at(index)
-                if field.may_spend(tile, self.seat, self.seat):
-                    kept += 1
-                    wanted += lacking >> field.layout.colours[tile] & 1
+                keeps = i64(field.may_spend(tile, self.seat, self.seat))
+                kept += keeps
+                wanted += lacking >> field.layout.colours[tile] & keeps
         out.share(features.WIND_YIELD, kept, WIND_DIRECTIONS)
         out.share(features.WANTED_YIELD, wanted, WIND_DIRECTIONS)
 
@@ -286,6 +318,10 @@ class Lookahead:
     def _try_hand(self, changed: Ints) -> None:
         """Measure the hand on the copy, which differs on the `changed` tiles, as one outcome."""
         self._trial_networks.compute_from(self.networks, self.table.field, self.field, changed)
+        self._add_outcome()
+
+    def _add_outcome(self) -> None:
+        """Measure the hand with the trial networks."""
         if self._trial_networks.pays_same_as(self.networks):
             self._hand_changes.add(self.hand, self.hand)
         else:

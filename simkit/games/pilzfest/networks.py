@@ -44,14 +44,12 @@ class Network:
     def count_tile(self, field: Field, tile: i64, seat: i64, sign: i64) -> None:
         """Add what `seat` has on `tile` of `field` if `sign` is 1, or subtract it if it is -1."""
         controlled = field.controller(tile) == seat
-        spores = field.all_spores(tile) if controlled else field.spores(tile, seat)
-        if controlled:
-            self.pieces += sign
-        if spores > 0:
-            counts = sign * pack_count(field.layout.colours[tile], spores)
-            self.counts += counts
-            if field.mushroom[tile] == NONE:
-                self.free_counts += counts
+        own_spores, all_spores = field.spores(tile, seat), field.all_spores(tile)
+        spores = all_spores if controlled else own_spores
+        counts = sign * pack_count(field.layout.colours[tile], spores)
+        self.pieces += sign * i64(controlled)
+        self.counts += counts
+        self.free_counts += counts * i64(field.mushroom[tile] == NONE)
 
     def pays_same_as(self, other: "Network") -> bool:
         """Return whether this network has the same spores to pay with as `other`."""

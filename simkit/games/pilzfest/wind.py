@@ -52,6 +52,8 @@ def list_wind_tiles(layout: Layout, source: i64, edge: i64, spores: i64, out: In
         return
     # Up to two edges away there is only one way to each tile, so nothing needs searching.
     out.add(second)
+    if spores == 2:
+        return
     for turn in range(1, EDGES):
         tile = layout.neighbour(second, (edge + EDGES - turn) % EDGES)
         if tile != NONE and out.size < spores:
