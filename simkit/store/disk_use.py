@@ -9,7 +9,7 @@ from simkit.store.chunk import Chunk
 
 # DuckDB packs a column in groups of this many values, each in as few bits as its group needs.
 GROUP_ROWS = 2048
-# A column with any wider values than this, such as some games' action codes, is stored whole.
+# A column with any wider values than this is stored whole.
 MOST_PACKED_BITS = 56
 WHOLE_BITS = 64
 # A stretch of equal values can instead be stored once, with its length.
@@ -17,6 +17,7 @@ LENGTH_BITS = 16
 # A column is written 122,880 rows at a time, into blocks of 256 KiB.
 BLOCK_BITS_PER_ROW = 262_144 * 8 / 122_880
 SAMPLE_ROWS = 200_000
+MOVES_TO_COME = 2  # a whole run has about so many times as many different moves as the sample
 
 
 class DiskUse:
@@ -55,11 +56,22 @@ class DiskUse:
         tables = [chunk.tables[name] for chunk in self._sample]
         bits = 0.0
         for column in tables[0]:
-            values = np.concatenate([table[column] for table in tables], dtype=np.int64)
-            blocks = _bits_per_value(values) / BLOCK_BITS_PER_ROW
+            values = np.concatenate([table[column].astype(np.int64) for table in tables])
+            blocks = self._bits_per_cell(column, values) / BLOCK_BITS_PER_ROW
             # A block that is over half full is seldom shared, so the rest of it is lost.
             bits += max(blocks, round(blocks)) * BLOCK_BITS_PER_ROW
         return bits
+
+    def _bits_per_cell(self, column: str, values: NDArray[np.int64]) -> float:
+        """Allow for the columns that are not stored as they are in a chunk."""
+        if column == "events":
+            return WHOLE_BITS
+        if column == "step":  # it is stored as a number that changes once a game
+            return _bits_per_value(np.arange(len(values)) - values)
+        if column == "move_no":
+            moves = {move for chunk in self._sample for move in chunk.moves}
+            return (MOVES_TO_COME * len(moves)).bit_length()
+        return _bits_per_value(values)
 
 
 def _bits_per_value(column: NDArray[np.int64]) -> float:

@@ -2,12 +2,16 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from distributed import Client
 from processes import digests, ends_well, start, wait_until
+
+from simkit.bots.net import Net
 
 DASK = Path(sys.executable).with_name("dask")
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -37,6 +41,22 @@ class Mine:
         open("played", "w").close()
         return view.actions[0]
 """
+# dask loads this into a worker, which is then killed as it begins its sixth task.
+DOOM = """
+import os, signal
+from distributed import WorkerPlugin
+
+class Doom(WorkerPlugin):
+    tasks = 0
+
+    def transition(self, key, start, finish, **details):
+        self.tasks += finish == "executing"
+        if self.tasks == 6:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+async def dask_setup(worker):
+    await worker.plugin_add(Doom())
+"""
 RUN = ("run", "fungi", "-b", "mine.py", "-b", "greedy", "--games", 400, "--time-limit", 200)
 
 
@@ -49,8 +69,16 @@ class Cluster:
         wait_until(lambda: file.exists() and file.read_text().endswith("}"))
         self.flags = ("--backend", "dask", "--scheduler", json.loads(file.read_text())["address"])
 
-    def add_worker(self, **environment):
-        return self._start("worker", "--nthreads", "1", "--no-nanny", **environment)
+    def add_worker(self, *flags, **environment):
+        return self._start("worker", "--nthreads", "1", "--no-nanny", *flags, **environment)
+
+    def add_doomed_worker(self):
+        (self.folder / "doom.py").write_text(DOOM)
+        worker = self.add_worker("--preload", "doom.py")
+        self.add_worker()
+        with Client(self.flags[-1], set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        return worker
 
     def _start(self, *command, **environment):
         process = subprocess.Popen(
@@ -84,6 +112,41 @@ def test_a_cluster_that_loses_a_worker_gives_a_local_runs_rows(cli, cluster):
     ends_well(child)
     cli(*RUN, "--jobs", 1)
     assert digests(Path("simkit.duckdb"), 1) == digests(Path("simkit.duckdb"), 2)
+
+
+PLANTED = ("-b", "greedy", "--set", "cards.morel.points=14")
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("judge", "fungi", "Morel", *PLANTED, "--measure", "dealt", "--games", 12_000),
+        ("balance", "fungi", *PLANTED, "--changes", 1, "--games", 12_000, "--check-games", 4000),
+    ],
+    ids=lambda command: command[0],
+)
+def test_a_study_on_a_cluster_that_loses_a_worker_gives_the_local_answer(cli, cluster, command):
+    doomed = cluster.add_doomed_worker()
+    answers = []
+    for flags in (cluster.flags, ("--jobs", 1)):
+        printed = cli(*command, *flags, "--out", "edited.csv", "--json").json
+        sheet, db = Path("edited.csv"), Path("simkit.duckdb")
+        answers.append((printed, sheet.read_text(), digests(db)))
+        sheet.unlink()
+        db.unlink()
+    assert doomed.poll() == -signal.SIGKILL
+    assert answers[0] == answers[1]
+
+
+@pytest.mark.long
+def test_training_on_a_cluster_that_loses_a_worker_gives_the_local_bot(cli, cluster):
+    doomed = cluster.add_doomed_worker()
+    for name, flags in (("there", cluster.flags), ("here", ("--jobs", 1))):
+        assert cli("train", "fungi", "--games", 60, "--out", f"{name}.npz", *flags).status == 0
+    assert doomed.poll() == -signal.SIGKILL
+    there, here = (Net.from_bytes(Path(f"{name}.npz").read_bytes()) for name in ("there", "here"))
+    assert (there.header, there.packed) == (here.header, here.packed)
 
 
 def test_a_worker_with_another_version_is_refused(cli, cluster):

@@ -17,9 +17,9 @@ def forecast(db, game, players, level, games):
 
 
 def test_a_few_games_of_pilzfest_foretell_a_large_file(tmp_path):
-    # A file of 15,000 such games was measured at 164 MB.
+    # A file of 15,000 such games was measured at 77 MB.
     each = forecast(tmp_path / "few.duckdb", "pilzfest", 2, "none", 60)
-    assert 15_000 * each == pytest.approx(164e6, rel=0.2)
+    assert 15_000 * each == pytest.approx(77e6, rel=0.2)
 
 
 @pytest.mark.long
@@ -30,4 +30,5 @@ def test_a_few_games_of_pilzfest_foretell_a_large_file(tmp_path):
 def test_the_forecast_is_near_the_size_of_the_file(tmp_path, game, players, level):
     db, games = tmp_path / "many.duckdb", 60_000 if game == "fungi" else 12_000
     each = forecast(db, game, players, level, games)
-    assert games * each == pytest.approx(db.stat().st_size, rel=0.25)
+    # docs/large-runs.md says that it leaves out the 5 MB that even a small database takes.
+    assert games * each + 5e6 == pytest.approx(db.stat().st_size, rel=0.25)

@@ -82,12 +82,24 @@ def test_writing_to_format_1_migrates_it_and_keeps_its_rows(cli, command):
     assert cli(*command).status == 0
     assert as_another_client_sees("FROM simkit_format") == [(FORMAT_VERSION,)]
     assert as_another_client_sees(seats) == [(*row, row[2], None) for row in before]
-    columns = "SELECT table_name, column_name, data_type FROM duckdb_columns() WHERE NOT internal"
+    columns = """SELECT table_name, column_name, data_type FROM duckdb_columns()
+        WHERE NOT internal AND NOT ends_with(table_name, '_before_format_4')"""
     migrated = as_another_client_sees(columns)
     DB.unlink()
     with open_to_write(DB):
         pass
     assert sorted(migrated) == sorted(as_another_client_sees(columns))
+
+
+def test_a_migration_keeps_every_row_of_the_log_and_a_deletion_removes_them(cli, counts):
+    logs = [f"FROM {view} WHERE run_id < 4 ORDER BY ALL" for view in ("actions", "card_events")]
+    before = [as_another_client_sees(sql) for sql in logs]
+    assert cli("delete", 4).status == 0
+    assert [as_another_client_sees(sql) for sql in logs] == before
+    tables = as_another_client_sees("SELECT table_name FROM duckdb_tables()")
+    for (table,) in tables:
+        if table != "simkit_format":
+            assert as_another_client_sees(f"FROM {table} WHERE run_id = 4") == []
 
 
 def test_a_write_that_fails_leaves_format_1_unmigrated(cli):
