@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from simkit.analysis.card_effects import Floats
-from simkit.analysis.card_features import NUMBER, beyond_price, printed_features
+from simkit.analysis.card_features import DRAWBACK, NUMBER, beyond_price, printed_features
 from simkit.analysis.card_standing import needs_edit
 
 NEVER, ALWAYS = 0.03, 0.9  # of the chances to take or to play a card
@@ -31,8 +31,11 @@ def reasons_in_print(deck: pl.DataFrame, excess: Floats) -> list[list[str]]:
     unusual = beyond_price(cards, amounts)
     gram = unusual.T @ unusual + RIDGE * np.eye(len(labels))
     parts = unusual * np.linalg.solve(gram, unusual.T @ excess[judged])
+    is_drawback = np.array([kind == DRAWBACK for kind, _ in labels], dtype=bool)
     for row, card in enumerate(judged):
         shares = parts[row] / (excess[card] or np.inf)
+        # A drawback shares in the credit for the good that it comes with, but is no cause of it.
+        shares[is_drawback & (excess[card] > 0)] = 0
         for column in np.argsort(-shares)[:MOST_NAMED]:
             kind, name = labels[column]
             if shares[column] >= LEAST_PART and kind == NUMBER:

@@ -5,7 +5,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from simkit.analysis.card_effects import EFFECT_COLUMNS, CardEffects, Floats
-from simkit.analysis.card_features import parse_traits
+from simkit.analysis.card_features import OPTIONAL_KINDS, parse_traits
 from simkit.analysis.dealt_effect import GROUP, GROUP_SCHEMA
 from simkit.analysis.endings import all_endings
 from simkit.analysis.price_curve import significance_verdicts
@@ -72,9 +72,13 @@ def traits(games: pl.DataFrame, fit: CardEffects, deck: pl.DataFrame) -> pl.Data
 def _trait_contrasts(amounts: Floats, kinds: NDArray[np.str_]) -> tuple[Floats, NDArray[np.bool_]]:
     """Return the matrix that turns dealt effects into trait effects, and which are known."""
     weights = (kinds[:, None] == kinds) * np.abs(amounts).sum(axis=0)
-    against_average = np.eye(len(kinds)) - weights / np.maximum(
-        weights.sum(axis=1, keepdims=True), 1
-    )
+    totals = weights.sum(axis=1, keepdims=True)
+    # The cards that have none of an optional kind are a part of its average.
+    for kind in OPTIONAL_KINDS:
+        totals[kinds == kind] += np.sum(
+            amounts.any(axis=1) & ~amounts[:, kinds == kind].any(axis=1)
+        )
+    against_average = np.eye(len(kinds)) - weights / np.maximum(totals, 1)
     inverse = np.linalg.pinv(amounts, 1e-9)
     # Traits that always go together cannot be told apart, and one alone has nothing to differ from.
     identifiable = np.abs(against_average @ inverse @ amounts - against_average).sum(axis=1) < 1e-6

@@ -22,7 +22,7 @@ GAMES = pl.DataFrame(
 ERROR = 0.015
 
 
-def measured_traits(truth, samples):
+def measured_traits(truth, samples, deck=DECK):
     random = np.random.default_rng(1)
     cards = len(truth)
     covariances = np.stack([ERROR**2 * np.eye(cards)] * 2)
@@ -33,7 +33,7 @@ def measured_traits(truth, samples):
         )
         for _ in range(samples)
     )
-    return pl.concat(traits(GAMES, fit, DECK) for fit in fits)
+    return pl.concat(traits(GAMES, fit, deck) for fit in fits)
 
 
 @pytest.mark.parametrize("excess", [0.05, 0.1, 0.35, -0.35])
@@ -56,3 +56,14 @@ def test_a_true_trait_is_found_beside_a_wild_card():
     assert (explore["verdict"] == "strong").mean() >= 0.9
     # The average is of the 39 ordinary cards, of which 6 explore.
     assert explore["win_edge"].mean() == pytest.approx(0.05 * (1 - 6 / 39), abs=0.003)
+
+
+@pytest.mark.parametrize("kind", ["part of an effect", "drawback"])
+def test_the_only_trait_of_an_optional_kind_is_compared_with_all_the_cards(kind):
+    has_it = np.arange(len(DECK)) % 4 == 0
+    cells = [
+        json.dumps({"effect": {effect: 1}} | ({kind: {"it": 1}} if has else {}))
+        for effect, has in zip(EFFECTS, has_it, strict=True)
+    ]
+    found = measured_traits(0.08 * has_it, 20, DECK.with_columns(traits=pl.Series(cells)))
+    assert found.filter(trait="it")["win_edge"].mean() == pytest.approx(0.08 * 3 / 4, abs=0.004)

@@ -66,12 +66,14 @@ class Effect:
     @property
     def traits(self) -> dict[str, dict[str, float]]:
         """The effect's steps, triggers and forms, as `CardFacts.traits` takes them."""
-        names = [each.step.name for each in self.steps]
+        names = [each.step.name for each in self.steps if not each.step.harms]
+        drawbacks = [each.step.name for each in self.steps if each.step.harms]
         forms = [trigger.name for trigger in self.parts if trigger is not self.usual]
         forms += [FORMS[type(node)] for node in self.nodes if not isinstance(node, Do)]
         forms += ["a counted amount" for each in self.steps if each.per]
-        traits = {"effect": dict.fromkeys(names or ["no effect"], 1.0)}
-        return traits | ({"part of an effect": dict.fromkeys(forms, 1.0)} if forms else {})
+        kinds = {"effect": names or ["no effect"], "drawback": drawbacks}
+        kinds["part of an effect"] = forms
+        return {kind: dict.fromkeys(each, 1.0) for kind, each in kinds.items() if each}
 
     @property
     def main_step(self) -> Do | None:
