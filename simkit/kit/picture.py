@@ -98,8 +98,11 @@ def _stacks(zone: _Zone) -> list[tuple[str, int]]:
 
 
 def _other_entries(seen: dict[str, Any], declared: TableClass) -> Iterator[tuple[str, Any]]:
+    hidden = [*declared.zones, "seat", "turn", "unseen"]
+    if "effect_place" in seen and "effect_card" in seen:  # an EffectTable's own bookkeeping
+        hidden += ["effect_place"] if seen["effect_card"] else ["effect_place", "effect_card"]
     for name, value in seen.items():
-        if name not in (*declared.zones, "seat", "turn", "unseen") and value not in ([], {}, None):
+        if name not in hidden and value not in ([], {}, None):
             yield name, value
 
 

@@ -86,10 +86,12 @@ def test_a_file_of_words_runs_only_when_the_user_names_it(cli, monkeypatch):
         ('"steal_insects"', '"explore"', "the word 'explore' is in use"),
         (", 5, steal_insects", ", 5", "with its function"),
         ("rival.lose_insects(amount)", "rival.lose(amount)", "line 7 of"),
+        ("return sum(", "return 0.5 + sum(", "the count 'red_tiles' must give a whole number"),
     ],
 )
 def test_a_mistake_in_a_file_of_words_is_named(cli, old, new, message):
-    Path("thieves.csv").write_text(HEADER + "Robber,any,2,2,on fruit: steal_insects 1,60\n")
+    effect = "on fruit: steal_insects 1 + points 1 per red_tiles"
+    Path("thieves.csv").write_text(HEADER + f"Robber,any,2,2,{effect},60\n")
     Path("winter_words.py").write_text(FILES["winter_words.py"].replace(old, new))
     outcome = cli("run", "winter_words.py", *THIEVES)
     assert (outcome.status != 0, message in " ".join(outcome.err.split())) == (True, True)

@@ -78,6 +78,18 @@ def test_each_word_of_the_deck_builder_does_what_it_says(cli, effect, changed):
     assert found == {"hand": 5, "actions": 2, "buys": 1, "coins": 0, "score": 3} | changed
 
 
+def test_a_position_names_an_effect_only_while_it_is_under_way(cli):
+    game, _, table = played("coins 1 or buys 1")
+
+    def facts():
+        return [fact for fact in game.picture(table.observe(0)).facts if "Effect" in fact[0]]
+
+    assert [fact[:2] for fact in facts()] == [("Effect card", "New")]
+    while table.effect_moves():
+        table.apply(table.legal_actions()[0])
+    assert facts() == []
+
+
 def test_choices_and_their_steps_are_moves_and_the_script_takes_the_best(cli):
     game, bot, table = played("coins 1 or (pay actions 1: coins 4)", actions=2)
     made = []

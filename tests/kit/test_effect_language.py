@@ -1,15 +1,19 @@
 """The language of effects, with the words of a small made-up game."""
 
+import json
 import subprocess
 import sys
 from types import SimpleNamespace
 
+import numpy as np
+import polars as pl
 import pytest
 from hypothesis import given, settings, strategies as st
 from manual import saved_files
 
 import simkit
 from simkit import kit
+from simkit.analysis.card_reasons import reasons_in_print
 from simkit.engine.game import Lever
 from simkit.errors import BadInput, GameMistake
 from simkit.kit.effects import DONE, Caller, Count, EffectRow, Language, Step, Trigger
@@ -114,6 +118,12 @@ def test_a_total_changes_nothing():
         ("coins 1 + wild", "wild; coins 1"),
         ("coins 1 or if hand > 2: points 1", "coins 1 or (if hand > 2: points 1)"),
         ("coins 1; on buy: Unmodelled: if it rains", "coins 1 + Unmodelled: if it rains"),
+        ("pay coins 1: unmodelled: swap", "unmodelled: swap"),
+        ("coins 1; on buy: if hand > 1 and coins < 3, unmodelled", "coins 1 + unmodelled"),
+        ("on buy: coins 1 + (points 1 or unmodelled)", "on buy: coins 1 + points 1 + unmodelled)"),
+        ("if hand > 1: coins 1 + unmodelled", "if hand > 1: coins 1 + unmodelled"),
+        ("on buy, if hand > 1, coins 1 or points 1", "on buy: if hand > 1: coins 1 or points 1"),
+        ("coins 1, (coins 2 or points 1)", "coins 1 + (coins 2 or points 1)"),
     ],
 )
 def test_an_effect_is_stored_in_one_spelling(typed, stored):
@@ -156,6 +166,19 @@ def test_an_effect_is_read_back(text, sentences):
         ("if coins: points 1", "':' cannot follow 'coins', where the effect needs a comparison"),
         ("if coins > 1 points 1", "'points' cannot follow '1', where the effect needs a colon"),
         ("on buy: coins 1 points 1", "'points' cannot follow '1'"),
+        ("points \u22122", "needs an amount from 1 to 20"),
+        ("at end: points \u20132 per hand", "needs an amount from 1 to 20"),
+        ("coins 1, coins 2 or points 1", "a comma before 'or' could be misread"),
+        ("on buy: coins 1, coins 2, or points 1", "a comma before 'or' could be misread"),
+        ("lose_coins 2: points 3", "not a price. Write 'pay coins 2:'"),
+        ("on buy: lose_coins 2 -> points 3", "not a price. Write 'pay coins 2:'"),
+        ("Lose 1 coin", "Did you mean 'lose_coins 1'"),
+        ("Score 2 points", "Did you mean 'points 2'"),
+        ("if hand > 1: points 2 else points 1", "It is 'else' that is not understood.$"),
+        ("on bay coins 1", "It is 'on bay' that is not understood. Did you mean 'on buy:'"),
+        ("loose coins 1", "Did you mean 'lose_coins'"),
+        ("points 2 at end", "A trigger stands before its steps"),
+        ("points 2 if hand > 1", "A condition or a price stands before its steps"),
         ("coins 1 or", "breaks off after 'or'"),
         ("(coins 1 or points 1", "needs .*a closing bracket"),
         ("or coins 1", "cannot begin with 'or'"),
@@ -233,6 +256,14 @@ def test_the_parts_of_an_effect_are_traits():
         "effect": {"points": 1, "coins": 1},
         "part of an effect": {"on buy": 1, "a price": 1, "a choice": 1, "a counted amount": 1},
     }
+
+
+def test_a_drawback_is_not_named_as_the_cause_of_a_strong_card():
+    cells = ["points 2 + lose_coins 1", "lose_coins 2 + pick_one", "", "", "coins 1", "coins 1"]
+    traits = [json.dumps(WORDS.read(cell).traits) for cell in cells]
+    deck = pl.DataFrame({"card": list("ABCDEF"), "traits": traits, "peers": "cards", "price": 1})
+    assert reasons_in_print(deck, np.array([6.0, 6, 0, 0, 0, 0]))[0] == ["effect points"]
+    assert "drawback lose_coins" in reasons_in_print(deck, np.array([-6.0, -6, 0, 0, 0, 0]))[0]
 
 
 @pytest.mark.parametrize(

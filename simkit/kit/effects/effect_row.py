@@ -1,7 +1,9 @@
 """A sheet with a column of effects, and a game to which a designer can add words."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Self
+from dataclasses import replace
+from operator import index
+from typing import Any, ClassVar, Self, SupportsIndex
 
 from pydantic import field_validator
 
@@ -84,6 +86,18 @@ class WithWords:
         take_up_words(cls)
 
 
+def _checked(count: Count) -> Count:
+    """Return `count` such that a wrong answer is blamed on it, and not on the game that asked."""
+
+    def counts(*subjects: object) -> int:
+        number = count.counts(*subjects)
+        if not isinstance(number, SupportsIndex):
+            raise GameMistake(f"the count '{count.name}' must give a whole number, not {number!r}")
+        return index(number)
+
+    return replace(count, counts=counts)
+
+
 def take_up_words(game: Any) -> None:
     """Add the `words` of the class `game` to its language, and list them all in its `effects`."""
     words = vars(game).get("words", ())
@@ -94,6 +108,7 @@ def take_up_words(game: Any) -> None:
         function = word.counts if isinstance(word, Count) else getattr(word, "does", None)
         if not callable(function):
             raise GameMistake("each of the `words` must be a Step or a Count, with its function")
+    words = [_checked(word) if isinstance(word, Count) else word for word in words]
     if words and not sheets:
         raise GameMistake("the game has no column of effects that its `words` could be used in")
     for name, row in sheets.items():

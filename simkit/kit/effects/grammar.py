@@ -91,6 +91,8 @@ def parse(cut: Sequence[Token], vocabulary: Vocabulary, steps: Sequence[Step]) -
 def _explain(error: UnexpectedToken, cut: Sequence[Token]) -> str:
     wanted = " or ".join(words for kind, words in EXPECTED.items() if kind in error.accepts)
     if error.token.type == "$END":
+        if cut[-1].kind == tokens.TRIGGER and len(cut) > 1:
+            return f"nothing follows {quoted(cut[-1])}. A trigger stands before its steps."
         return f"the effect breaks off after {quoted(cut[-1])}, where it needs {wanted}."
     place = error.token.start_pos or 0
     token = cut[place]
@@ -99,6 +101,8 @@ def _explain(error: UnexpectedToken, cut: Sequence[Token]) -> str:
     where = f"{quoted(token)} cannot follow {quoted(cut[place - 1])}"
     if token.kind in (tokens.IF, tokens.PAY) and "NAME" in error.accepts:
         return f"{where}. Put brackets round each condition or price and what it gives."
+    if token.kind in (tokens.IF, tokens.PAY) and "_OR" in error.accepts:
+        return f"{where}. A condition or a price stands before its steps, with a colon after it."
     return f"{where}, where the effect needs {wanted}."
 
 

@@ -9,7 +9,7 @@ from simkit.errors import BadInput, GameMistake
 from simkit.kit.effects import tokens
 from simkit.kit.effects.assembly import assemble
 from simkit.kit.effects.effect import MOST_CHARACTERS, Effect
-from simkit.kit.effects.tokens import Token, tokens_in
+from simkit.kit.effects.tokens import JOINERS, Token, finished, tokens_in
 from simkit.kit.effects.tree import Body, Choice, Do, Pay, depth_of, walk
 from simkit.kit.effects.vocabulary import Vocabulary, quoted
 from simkit.kit.effects.wording import as_sentence
@@ -21,7 +21,6 @@ MOST_BRACKETS = 20  # within each other
 MOST_AMOUNT_OFFERED = 4
 UNMODELLED = "unmodelled"
 STRUCTURE = {tokens.TRIGGER, tokens.IF, tokens.PAY, tokens.PER, tokens.OR}
-JOINERS = {tokens.PLUS, tokens.AND, tokens.STOP}
 FORMS = {
     "A + B": "Do A, and then B.",
     "A or B": "The player chooses one. + binds more tightly, and brackets can group.",
@@ -98,9 +97,10 @@ class Language:
         found = re.search(UNMODELLED, text, re.IGNORECASE)
         split = found.start() if found else len(text)
         cut = tokens_in(text[:split], self._vocabulary.kinds)
-        while found and cut and cut[-1].kind in {*JOINERS, tokens.TRIGGER, tokens.COLON, tokens.OR}:
-            cut.pop()
         self._check_words(cut)
+        if found:
+            cut = finished(cut)
+        self._check_prices(cut)
         always: Body = ()
         bodies: dict[Trigger, Body] = dict.fromkeys(self.triggers, ())
         for trigger, body in self._parts_in(cut):
@@ -127,7 +127,28 @@ class Language:
                     self._vocabulary.find(Count, token)
                 if after[:1] == [tokens.COLON] and tokens.NUMBER not in after:
                     self._vocabulary.find(Trigger, token)
+                self._check_order(token, cut[place + 1 : place + 3])
                 self._vocabulary.find(Step, token)
+
+    def _check_order(self, verb: Token, following: Sequence[Token]) -> None:
+        """Refuse a step with its amount in the middle, as a card prints it, and respell it."""
+        if len(following) == 2 and following[0].kind == tokens.NUMBER:
+            amount, thing = following
+            if step := self._vocabulary.step_around(verb, thing):
+                meant = f"{step.name} {amount.text}" if step.most else step.name
+                raise BadInput(f"unknown effect {quoted(verb)}. Did you mean '{meant}'?")
+
+    def _check_prices(self, cut: Sequence[Token]) -> None:
+        """Refuse a loss that is written like a price, since it would not be played as one."""
+        prices = {count.paid_by: count.name for count in self.counts if count.paid_by}
+        for name, amount, sign in zip(cut, cut[1:], cut[2:-1], strict=False):
+            leads_on = sign.kind == tokens.COLON or sign.text in (">", "=")
+            step = self._vocabulary.get(Step, name)
+            if step and step.name in prices and amount.kind == tokens.NUMBER and leads_on:
+                raise BadInput(
+                    f"{step.name} is not a price. Write 'pay {prices[step.name]} {amount.text}:' "
+                    "if the player must pay for what follows, or else join the steps with +."
+                )
 
     def _parts_in(self, cut: Sequence[Token]) -> list[tuple[Trigger | None, Body]]:
         if not any(token.kind in STRUCTURE for token in cut):
@@ -135,7 +156,9 @@ class Language:
         from simkit.kit.effects.grammar import parse  # lark is slow to import
 
         _check_brackets(cut)
-        return parse(_tidied(cut), self._vocabulary, self.steps)
+        tidy = _tidied(cut)
+        _check_commas(tidy)
+        return parse(tidy, self._vocabulary, self.steps)
 
     def _read_list(self, cut: Sequence[Token]) -> Body:
         """Read steps that simply follow one another, between which no sign means anything."""
@@ -210,6 +233,28 @@ def _check_brackets(cut: Sequence[Token]) -> None:
         depth += (token.kind == tokens.OPEN) - (token.kind == tokens.CLOSE)
         if depth > MOST_BRACKETS:
             raise BadInput(f"brackets may lie at most {MOST_BRACKETS} deep within each other.")
+
+
+def _check_commas(cut: Sequence[Token]) -> None:
+    """Refuse "A, B or C", which a person may mean as three options, or as A and then a choice."""
+    has_comma = [False]  # for each bracket that is open
+    is_opening = False  # within a condition or a price, which a comma may end
+    for before, token in pairwise([Token(tokens.STOP, ";", 0), *cut]):
+        if token.kind == tokens.OPEN:
+            has_comma.append(False)
+        elif token.kind == tokens.CLOSE:
+            has_comma = has_comma[:-1] or [False]
+        elif token.kind in (tokens.IF, tokens.PAY, tokens.STOP):
+            has_comma[-1], is_opening = False, token.kind != tokens.STOP
+        elif token.kind in (tokens.COLON, tokens.PLUS):
+            joins_steps = not is_opening and before.kind != tokens.TRIGGER
+            has_comma[-1] |= joins_steps and token.text == ","
+            is_opening = False
+        elif token.kind == tokens.OR and has_comma[-1]:
+            raise BadInput(
+                f"a comma before {quoted(token)} could be misread. Write 'A or B or C' for three "
+                "options, 'A + (B or C)' for a step and then a choice, or 'A + B or C'."
+            )
 
 
 def _may_follow(step: Step, trigger: Trigger) -> bool:

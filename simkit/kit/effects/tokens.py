@@ -1,7 +1,7 @@
 """Cutting a cell into words, numbers and signs, however a person has spaced and punctuated it."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from simkit.names import WORDS_FOR_NOTHING, normalize_name
@@ -11,7 +11,10 @@ NAME, UNKNOWN, NUMBER, TRIGGER = "NAME", "UNKNOWN", "NUMBER", "TRIGGER"
 IF, PAY, PER, OR, AND, PLUS = "IF", "PAY", "PER", "OR", "AND", "PLUS"
 COMPARISON, COLON, STOP, OPEN, CLOSE = "COMPARISON", "COLON", "STOP", "OPEN", "CLOSE"
 NOTHING, SLASH = "NOTHING", "SLASH"
+JOINERS = {PLUS, AND, STOP}
 
+# A minus as a word processor sets it.
+LONG_MINUSES = "\N{MINUS SIGN}\N{EN DASH}"
 NO_EFFECT = ("noeffect", "keineffekt", "keinewirkung", "ohneeffekt", "ohnewirkung")
 KEYWORDS = {
     "if": IF,
@@ -26,7 +29,7 @@ KEYWORDS = {
 PIECE = re.compile(
     r"""(?P<NOTHING>(?<=\s)[xX](?=\s?\d))
     | (?P<NAME>[^\W\d_]+)
-    | (?P<NUMBER>-?\d+(?:[.,]\d+)?)
+    | (?P<NUMBER>(?:[-\u2212]|(?<=\s)\u2013)?\d+(?:[.,]\d+)?)
     | (?P<COMPARISON>[<>!=]=|[<>=\u2264\u2265\u2260])
     | (?P<OR>(?<=\s)[/|](?=\s))
     | (?P<SLASH>(?:(?<=[^\W_])|(?<=[^\W_]\s))[/|](?=[^\W\d_]))
@@ -58,6 +61,21 @@ def tokens_in(text: str, known: Mapping[str, str]) -> list[Token]:
             token = token._replace(kind=OR if cut[-1].kind in (NAME, NUMBER) else NOTHING)
         cut.append(token)
     return [token for token in cut if token.kind != NOTHING]
+
+
+def finished(cut: Sequence[Token]) -> list[Token]:
+    """Make a whole effect of the tokens before a mark, leaving out what only leads up to it."""
+    kept = list(cut)
+    while kept:
+        marks = [at for at, token in enumerate(kept) if token.kind in (IF, PAY, COLON, PLUS, STOP)]
+        if kept[-1].kind in {*JOINERS, TRIGGER, COLON, OR, OPEN}:
+            kept.pop()
+        elif marks and kept[marks[-1]].kind in (IF, PAY):  # it guards nothing but the mark
+            del kept[marks[-1] :]
+        else:
+            break
+    still_open = sum((token.kind == OPEN) - (token.kind == CLOSE) for token in kept)
+    return kept + [Token(CLOSE, ")", 0)] * still_open
 
 
 def _join_words(text: str, pieces: list[Token], known: Mapping[str, str]) -> Iterator[Token]:

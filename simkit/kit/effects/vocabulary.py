@@ -16,6 +16,7 @@ MOST_NUMBER = 1000  # in a condition, or after "per"
 CLOSE_ENOUGH = 0.75  # a likeness below this is chance, and makes a misleading hint
 MOST_QUOTED = 40
 LETTERS_ONLY = re.compile(r"[^\W\d_]+(?:[ _][^\W\d_]+)*")
+GAINING = ("gain", "get", "score", "take")
 KINDS = {Step: "effect", Count: "count", Trigger: "trigger"}
 
 W = TypeVar("W", Step, Count, Trigger)
@@ -47,24 +48,54 @@ class Vocabulary:
                 if not is_new or self.kinds.setdefault(spelling, kind) != kind:
                     raise GameMistake(f"the word '{word.name}' is in use. Choose another")
 
+    def get(self, kind: type[W], token: Token) -> W | None:
+        """Return the word of that `kind` which `token` spells, if there is one."""
+        word = self._words.get((kind, normalize_name(token.text)))
+        return word if isinstance(word, kind) else None
+
     def find(self, kind: type[W], token: Token) -> W:
         """Return the word of that `kind` which `token` spells, or raise BadInput."""
-        word = self._words.get((kind, normalize_name(token.text)))
-        if not isinstance(word, kind):
+        word = self.get(kind, token)
+        if word is None:
             raise BadInput(f"unknown {KINDS[kind]} {quoted(token)}. {self._hint(kind, token)}")
         return word
 
     def _hint(self, kind: type, token: Token) -> str:
-        names = {key: word.name for (own, key), word in self._words.items() if own is kind}
+        names = self._names(kind)
         if kind is Step and (Count, normalize_name(token.text)) in self._words:
             return "It counts something, and so belongs after 'if', 'per' or 'pay'."
-        if meant := closest_name(token.text, names, CLOSE_ENOUGH):
+        meant = closest_name(token.text, names, CLOSE_ENOUGH)
+        # An unknown word runs on into a known one, which is then not the one at fault.
+        for space in re.finditer(r"\s+", token.text):
+            rest = normalize_name(token.text[space.end() :])
+            if rest in names and meant in (None, rest):
+                return self._hint_before(token._replace(text=token.text[: space.start()]))
+        if meant:
             return f"Did you mean '{names[meant]}'?"
         if not names:
             return "This game has none."
         by_likeness = get_close_matches(normalize_name(token.text), names, len(names), cutoff=0)
         listed = ", ".join(dict.fromkeys(names[key] for key in by_likeness))
         return f"Choose from these, of which the nearest come first: {listed}."
+
+    def _hint_before(self, stray: Token) -> str:
+        triggers = self._names(Trigger)
+        meant = closest_name(stray.text, triggers, CLOSE_ENOUGH)
+        hint = f" Did you mean '{triggers[meant]}:'?" if meant else ""
+        return f"It is {quoted(stray)} that is not understood.{hint}"
+
+    def _names(self, kind: type) -> dict[str, str]:
+        return {key: word.name for (own, key), word in self._words.items() if own is kind}
+
+    def step_around(self, verb: Token, thing: Token) -> Step | None:
+        """Return the step that is meant by the words around an amount, as in "draw 2 cards"."""
+        names = self._names(Step)
+        whole, alone = normalize_name(verb.text + thing.text), normalize_name(thing.text)
+        spellings = [whole, f"{whole}s", whole.removesuffix("s")]
+        if normalize_name(verb.text) in GAINING:
+            spellings += [alone, f"{alone}s"]
+        found = next((self._words[Step, each] for each in spellings if each in names), None)
+        return found if isinstance(found, Step) else None
 
     def read_step(
         self, name: Token, amount: Token | None, every: Token | None, per: Token | None
@@ -75,6 +106,8 @@ class Vocabulary:
             if amount or per:
                 raise BadInput(f"the effect {step.name} takes no amount.")
             return Do(step, 0)
+        if amount and step.skips_dash:
+            amount = amount._replace(text=amount.text.lstrip(tokens.LONG_MINUSES))
         number = read_number(amount, 1, step.most, f"the effect {step.name} needs an amount")
         if per is None:
             return Do(step, number)

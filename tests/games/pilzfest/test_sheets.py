@@ -174,6 +174,7 @@ def test_a_bad_cost_is_refused(written, message):
     [
         ("", []),
         ("clear_tile", [("clear_tile", 0)]),
+        ("explore \u20132", [("explore", 2)]),
         ("Add Spores 12", [("add_spores", 12)]),
         ("explore 2+repeat_action", [("explore", 2), ("repeat_action", 0)]),
         ("unmodelled: +1 to explore 2", []),
