@@ -166,6 +166,7 @@ def test_an_effect_is_read_back(text, sentences):
         ("if coins: points 1", "':' cannot follow 'coins', where the effect needs a comparison"),
         ("if coins > 1 points 1", "'points' cannot follow '1', where the effect needs a colon"),
         ("on buy: coins 1 points 1", "'points' cannot follow '1'"),
+        ("points - 2", "needs an amount from 1 to 20"),
         ("points \u22122", "needs an amount from 1 to 20"),
         ("at end: points \u20132 per hand", "needs an amount from 1 to 20"),
         ("coins 1, coins 2 or points 1", "a comma before 'or' could be misread"),
@@ -192,7 +193,7 @@ def test_an_effect_is_read_back(text, sentences):
         ("on buy: wild", "wild always holds"),
         ("if hand > 1: " * 5 + "coins 1", "at most 4 deep within each other, not 5"),
         ("on buy: " + "(" * 400 + "coins 1" + ")" * 400, "brackets may lie at most 20 deep"),
-        (" or ".join(f"points {n}" for n in range(1, 12)), "at most 10 effects, not 11"),
+        (" or ".join(f"points {n}" for n in range(1, 12)), "at most 10 steps, not 11"),
         ("coins 1" + " " * 1000, "at most 1,000 characters"),
     ],
 )

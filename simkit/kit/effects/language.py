@@ -265,7 +265,7 @@ def _may_follow(step: Step, trigger: Trigger) -> bool:
 def _check(effect: Effect) -> None:
     """Raise BadInput if `effect` is past a limit, or has a step where it cannot be played."""
     if len(effect.steps) > MOST_STEPS:
-        raise BadInput(f"a card has at most {MOST_STEPS} effects, not {len(effect.steps)}.")
+        raise BadInput(f"a card has at most {MOST_STEPS} steps, not {len(effect.steps)}.")
     _check_length(effect.text)
     for trigger, body in effect.parts.items():
         if depth_of(body) > MOST_DEPTH:

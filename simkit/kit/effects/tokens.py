@@ -13,8 +13,8 @@ COMPARISON, COLON, STOP, OPEN, CLOSE = "COMPARISON", "COLON", "STOP", "OPEN", "C
 NOTHING, SLASH = "NOTHING", "SLASH"
 JOINERS = {PLUS, AND, STOP}
 
-# A minus as a word processor sets it.
-LONG_MINUSES = "\N{MINUS SIGN}\N{EN DASH}"
+# Before an amount, a long dash or a dash with a space after it may be decoration or a minus.
+DOUBTFUL_MINUS = re.compile(r"^(?:[\u2212\u2013]\s?|-\s)")
 NO_EFFECT = ("noeffect", "keineffekt", "keinewirkung", "ohneeffekt", "ohnewirkung")
 KEYWORDS = {
     "if": IF,
@@ -29,7 +29,7 @@ KEYWORDS = {
 PIECE = re.compile(
     r"""(?P<NOTHING>(?<=\s)[xX](?=\s?\d))
     | (?P<NAME>[^\W\d_]+)
-    | (?P<NUMBER>(?:[-\u2212]|(?<=\s)\u2013)?\d+(?:[.,]\d+)?)
+    | (?P<NUMBER>(?:(?<=[^\W\d]\s)[-\u2212\u2013]\s|[-\u2212]|(?<=\s)\u2013)?\d+(?:[.,]\d+)?)
     | (?P<COMPARISON>[<>!=]=|[<>=\u2264\u2265\u2260])
     | (?P<OR>(?<=\s)[/|](?=\s))
     | (?P<SLASH>(?:(?<=[^\W_])|(?<=[^\W_]\s))[/|](?=[^\W\d_]))

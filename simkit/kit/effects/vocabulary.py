@@ -107,7 +107,7 @@ class Vocabulary:
                 raise BadInput(f"the effect {step.name} takes no amount.")
             return Do(step, 0)
         if amount and step.skips_dash:
-            amount = amount._replace(text=amount.text.lstrip(tokens.LONG_MINUSES))
+            amount = amount._replace(text=tokens.DOUBTFUL_MINUS.sub("", amount.text))
         number = read_number(amount, 1, step.most, f"the effect {step.name} needs an amount")
         if per is None:
             return Do(step, number)

@@ -33,7 +33,7 @@ class Step:
         harms: Whether a player would rather not do it, as with discarding.
         only_on: The names of the triggers that it can follow. By default it can follow any.
         always: Whether it is a lasting property of the card, and so takes no trigger.
-        skips_dash: Whether a long dash that touches its amount is decoration, and not a minus.
+        skips_dash: Whether a long or spaced dash before its amount is decoration, and not a minus.
     """
 
     name: str

@@ -199,7 +199,7 @@ def test_effects_are_names_and_amounts_joined_by_plus(written, meant):
         ("explore 1.5", "needs an amount from 1 to 30"),
         ("mother_moves 9", "needs an amount from 1 to 8"),
         ("clear_tile 2", "takes no amount"),
-        (" + ".join(["clear_tile"] * 11), "at most 10 effects"),
+        (" + ".join(["clear_tile"] * 11), "at most 10 steps"),
     ],
 )
 def test_a_bad_effect_is_refused(written, message):
