@@ -12,15 +12,21 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from simkit.engine.game import AUTOMATA, Name, Party, Row
 from simkit.errors import BadInput, resolve_name
 from simkit.files.mistakes import Mistakes, Place
-from simkit.names import counted, normalize_name
+from simkit.files.validation import GERMAN_BOOLEANS
+from simkit.names import counted, join_names, means_nothing, normalize_name
 from simkit.plan.model import Plan
 from simkit.plan.outcome import Outcome
 from simkit.sheets.reading import read_sheets
 
 SHEET = "playtests"
+NEEDED_COLUMNS = ("game", "player", "score")
 LARGEST_NUMBER = 1_000_000_000
 AUTOMATA_NAMES = (AUTOMATA, "automa", "automat")
-TICKS = ("x", "X", "✓", "✔")
+IS_WIN = {
+    **dict.fromkeys(("x", "✓", "✔", "1", "y", "yes", "t", "true", "on", "w", "win", "won"), True),
+    **dict.fromkeys(("0", "n", "no", "f", "false", "off", "l", "loss", "lost"), False),
+    **GERMAN_BOOLEANS,
+}
 
 
 def _plain_label(label: str) -> str:
@@ -29,6 +35,10 @@ def _plain_label(label: str) -> str:
     if re.fullmatch(r"\d\.\d+E\+\d\d", label, re.IGNORECASE):
         label = f"{Decimal(label):f}"
     return re.sub(r"^(\d+)[.,]00?$", r"\1", label)
+
+
+def _without_ordinal(seat: object) -> object:
+    return re.sub(r"(?i)^(\d+)(st|nd|rd|th)$", r"\1", seat) if isinstance(seat, str) else seat
 
 
 class PlaytestRow(Row):
@@ -49,7 +59,7 @@ class PlaytestRow(Row):
         "Punkte": "score",
         "Züge": "turns",
         "Stufe": "level",
-        "Gewonnen": "won",
+        **dict.fromkeys(("Gewonnen", "Sieg", "Sieger", "Gewinner"), "won"),
     }
     german_tabs: ClassVar = ("Testspiele", "Partien")
     label_columns: ClassVar = ("level",)
@@ -57,10 +67,12 @@ class PlaytestRow(Row):
     game: Annotated[Name, AfterValidator(_plain_label)]
     player: Name
     score: Annotated[int, Field(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
-    seat: Annotated[int | None, Field(ge=1, le=LARGEST_NUMBER)] = None
+    seat: Annotated[
+        int | None, Field(ge=1, le=LARGEST_NUMBER), BeforeValidator(_without_ordinal)
+    ] = None
     turns: Annotated[int | None, Field(ge=1, le=LARGEST_NUMBER)] = None
     level: Name | None = None
-    won: Annotated[bool | None, BeforeValidator(lambda cell: cell in TICKS or cell)] = None
+    won: str | None = None
 
     @property
     def key(self) -> str:
@@ -108,6 +120,10 @@ def read_playtests(path: Path, plan: Plan) -> list[Playtest]:
     """
     mistakes = Mistakes()
     sheets = read_sheets(path, {SHEET: PlaytestRow}, mistakes)
+    # Many people keep a row for each game, with the players side by side.
+    if SHEET in sheets and sheets[SHEET].known_headings < len(NEEDED_COLUMNS):
+        layout = f"a row for each player of each game, with its {join_names(NEEDED_COLUMNS)}"
+        mistakes.add(Place(path), f"a sheet of real games needs {layout}.")
     mistakes.raise_if_any()  # A game that lacks a bad row would seem to have more mistakes.
     by_game: dict[str, dict[Place, PlaytestRow]] = {}
     for place, row in sheets[SHEET].rows.items():
@@ -139,6 +155,9 @@ def likely_outcome(plan: Plan, party: Party) -> Outcome:
 
 
 def _playtest(rows: Sequence[PlaytestRow], plan: Plan, parties: Sequence[Party]) -> Playtest:
+    # Otherwise the games of different people would pass for one large game.
+    if normalize_name(rows[0].game) in map(normalize_name, (plan.declared.title, plan.game)):
+        raise BadInput("that is the game's title. Number the games in this column instead.")
     level = _level(rows, parties)
     names = [*AUTOMATA_NAMES, *(f"{level} {name}" for name in AUTOMATA_NAMES)]
     automata = set(map(normalize_name, names))
@@ -158,7 +177,9 @@ def _playtest(rows: Sequence[PlaytestRow], plan: Plan, parties: Sequence[Party])
         raise BadInput(
             f"it has both {turns[0]} and {turns[1]} turns. Give the turns of all seats together."
         )
-    shares = _win_shares(rows, likely_outcome(plan, party), is_whole=has_automata_row or not level)
+    marked = _marked_winners(rows, automata if level else set())
+    is_whole = has_automata_row or not level
+    shares = _win_shares(rows, marked, likely_outcome(plan, party), is_whole)
     results = [PersonResult(row.player, row.seat, row.score, shares.get(row)) for row in people]
     return Playtest(rows[0].game, party, turns[0] if turns else None, results)
 
@@ -186,16 +207,54 @@ def _check_seats(rows: Sequence[PlaytestRow], party: Party) -> None:
         raise BadInput("give the seat of every player, or of none.")
 
 
+def _marked_winners(rows: Sequence[PlaytestRow], automata: set[str]) -> list[PlaytestRow] | None:
+    """Return the rows that won by the column `won`, or None if it is empty.
+
+    Its cells are either a yes or a no for their own row, or the winners' names. `automata` has the
+    names of the automata, which can win without having a row.
+    """
+
+    def who(name: str) -> str:
+        return AUTOMATA if normalize_name(name) in automata else normalize_name(name)
+
+    cells = {
+        row: row.won
+        for row in rows
+        if row.won and (row.won.casefold() in IS_WIN or not means_nothing(row.won))
+    }
+    if not cells:
+        return None
+    named = set(map(who, cells.values()))
+    players = {who(row.player) for row in rows} | ({AUTOMATA} if automata else set())
+    by_name = [row for row in rows if who(row.player) in named] if named <= players else None
+    if unknown := [cell for cell in cells.values() if cell.casefold() not in IS_WIN]:
+        if by_name is not None:
+            return by_name
+        cell = min(unknown, key=lambda cell: who(cell) in players)
+        raise BadInput(
+            f"who won is given as '{cell}'. Give either yes or no in each row, or the name of a "
+            "player of that game."
+        )
+    by_word = [row for row, cell in cells.items() if IS_WIN[cell.casefold()]]
+    if by_name not in (None, by_word):
+        raise BadInput(
+            f"'{min(cells.values())}' could be a player, or a mark for its row. To say who won, "
+            "write yes or no."
+        )
+    return by_word
+
+
 def _win_shares(
-    rows: Sequence[PlaytestRow], outcome: Outcome, is_whole: bool
+    rows: Sequence[PlaytestRow], marked: list[PlaytestRow] | None, outcome: Outcome, is_whole: bool
 ) -> dict[PlaytestRow, float]:
     """Return each row's share of the win, or nothing if the rows do not show who won.
 
-    `is_whole` says that every seat has a row, so that the scores can be compared.
+    `marked` has the winners if the sheet gives them. `is_whole` says that every seat has a row, so
+    that the scores can be compared.
     """
     is_race = outcome.kind == "alone" and not outcome.has_own_winners
-    if any(row.won is not None for row in rows):
-        winners = [row for row in rows if row.won]
+    if marked is not None:
+        winners = marked
         if is_race and not winners and not any(row.level for row in rows):
             raise BadInput("nobody is marked as having won. Mark every player of a shared win.")
     elif is_race and is_whole:

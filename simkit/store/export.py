@@ -15,7 +15,7 @@ from simkit.files.writing import make_folder
 from simkit.store.connections import Connection, limit_memory
 from simkit.store.damage import raise_if_damaged
 from simkit.store.database import open_to_read
-from simkit.store.reader import StoredRun
+from simkit.store.reader import StoredRun, query
 
 # The views to export, and the order of each one's rows.
 VIEW_ORDERS = {
@@ -27,6 +27,8 @@ VIEW_ORDERS = {
     "actions": "game_no, step",
     "card_events": "ALL",
 }
+# Few runs have real games, so this view gets a file only if it has rows.
+PLAYTESTS_ORDER = {"playtests": "ALL"}
 VIEWS_BY_GAME = ("games", "seats", "actions", "card_events")
 FORMATS = ("parquet", "csv")
 MOST_MEMORY_BYTES = 300_000_000
@@ -50,7 +52,9 @@ def export(run: StoredRun, folder: Path, file_format: str) -> list[Path]:
         SimkitError: One of the files is there already, or cannot be written.
     """
     suffix = resolve_name("format", file_format, FORMATS)
-    paths = [folder / f"{view}.{suffix}" for view in VIEW_ORDERS]
+    real_games = query(run.path, "FROM playtests WHERE run_id = $run LIMIT 1", run=run.run_id)
+    orders = VIEW_ORDERS if real_games.is_empty() else VIEW_ORDERS | PLAYTESTS_ORDER
+    paths = [folder / f"{view}.{suffix}" for view in orders]
     for path in paths:
         if os.path.lexists(path):
             raise BadInput(f"{path} is already there. Name another folder with --out.")
@@ -61,12 +65,13 @@ def export(run: StoredRun, folder: Path, file_format: str) -> list[Path]:
         for path in paths:
             undo.callback(path.unlink, missing_ok=True)
         try:
-            for view, path in zip(VIEW_ORDERS, paths, strict=True):
+            for (view, order), path in zip(orders.items(), paths, strict=True):
                 with (
                     explain_os_errors(f"write to {folder}"),
                     TemporaryDirectory(prefix=".simkit-", dir=folder) as scratch,
                 ):
-                    write(connection, _sorted_rows_sql(connection, run, view, Path(scratch)), path)
+                    rows = _sorted_rows_sql(connection, run, view, order, Path(scratch))
+                    write(connection, rows, path)
         except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
             raise_if_damaged(run.path, error)
             raise SimkitError(f"cannot write to {folder}: {error}") from None
@@ -74,14 +79,16 @@ def export(run: StoredRun, folder: Path, file_format: str) -> list[Path]:
     return paths
 
 
-def _sorted_rows_sql(connection: Connection, run: StoredRun, view: str, scratch: Path) -> str:
-    """Return a FROM clause that gives the run's rows of a view in order.
+def _sorted_rows_sql(
+    connection: Connection, run: StoredRun, view: str, columns: str, scratch: Path
+) -> str:
+    """Return a FROM clause that gives the run's rows of a view, in the order of `columns`.
 
     Sorting holds all its rows at once, so a large view is sorted some games at a time into files
     in the scratch folder. Reading those one after another takes little memory.
     """
     rows = f"FROM {view} WHERE run_id = {run.run_id:d}"
-    order = f"ORDER BY {VIEW_ORDERS[view]}"
+    order = f"ORDER BY {columns}"
     if view not in VIEWS_BY_GAME:
         return f"{rows} {order}"
     [(count, games)] = connection.execute(f"SELECT count(*), max(game_no) {rows}").fetchall()

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import openpyxl
+import polars as pl
 import pytest
 from outcome_games import Flood, Pairs
 
@@ -102,6 +103,10 @@ def test_a_german_sheet_reads_like_the_clean_one(bots):
         ("1,Ann,1,3,,green\n1,Bo,2,3,,yellow", "both the level green and the level yellow"),
         ("1,Ann,1,3\n1,Automata,2,3", "give its level"),
         ("1,Ann,1,3,,,no\n1,Bo,2,3", "nobody is marked"),
+        ("1,1,1,3\n1,2,2,3,,,1", "'1' could be a player, or a mark"),
+        ("1,Ann,1,3,,,Ann\n1,Bo,2,3,,,Cy", "who won is given as 'Cy'"),
+        ("1,Ann,1,3,,,automata\n1,Bo,2,3", "who won is given as 'automata'"),
+        ("Pilzfest,Ann,,3\nPilzfest,Bo,,2\nPilzfest,Cy,,5\nPilzfest,Di,,1", "the game's title"),
     ],
 )
 def test_a_mistake_is_named(bots, rows, message):
@@ -110,15 +115,47 @@ def test_a_mistake_is_named(bots, rows, message):
     assert message in str(error.value)
 
 
+def test_a_sheet_with_the_players_side_by_side_is_told_the_layout(bots):
+    with pytest.raises(BadInput, match="a row for each player of each game"):
+        read_playtests(save("game,Ann,Bo\n1,31,24"), bots.plan)
+
+
 def test_a_bad_sheet_leaves_its_earlier_games(cli):
     simkit.playtests(save(SHEET))
     assert cli("playtests", save(SHEET + "5,Ann,1,x")).status == 2
     assert stored() == STORED
 
 
-def test_a_marked_winner_breaks_a_tie(bots):
-    [game] = read_playtests(save(HEADER + "1,Ann,1,3\n1,Bo,2,3,,,x"), bots.plan)
-    assert [result.win_share for result in game.results] == [0, 1]
+@pytest.mark.parametrize(
+    ("rows", "shares"),
+    [
+        ("1,Ann,1,3\n1,Bo,2,3,,,x", [0, 1]),
+        ("1,Ann,1,3,,,L\n1,Bo,2,3,,,W", [0, 1]),
+        ("1,Ann,1,3,,,FALSCH\n1,Bo,2,3,,,WAHR", [0, 1]),
+        ("1,Ann,1,3,,,-\n1,Bo,2,4,,,-", [0, 1]),
+        ("1,Ann,1,3,,,bo\n1,Bo,2,3", [0, 1]),
+        ("1,L,1,3\n1,W,2,3,,,W", [0, 1]),
+        ("1,Ann,1,3,,,Ann\n1,Bo,2,3,,,Bo", [0.5, 0.5]),
+        ("1,Ann,1,3,,green,Automa", [0]),
+        ("1,Ann,1,3,,green,Ann\n1,automata,2,3,,,Ann", [1]),
+    ],
+)
+def test_a_winner_is_marked_or_named(bots, rows, shares):
+    [game] = read_playtests(save(HEADER + rows), bots.plan)
+    assert [result.win_share for result in game.results] == shares
+
+
+def test_a_seat_may_be_an_ordinal(bots):
+    [game] = read_playtests(save(HEADER + "1,Ann,2nd,3\n1,Bo,1st,4"), bots.plan)
+    assert [result.seat for result in game.results] == [2, 1]
+
+
+def test_real_games_are_exported_with_the_run_that_they_were_read_for():
+    run = simkit.run("pilzfest", games=2, jobs=1)
+    simkit.playtests(save(SHEET), run)
+    assert Path("with/playtests.parquet") in run.export("with")
+    assert pl.read_parquet("with/playtests.parquet").drop("run_id", "sheet").rows() == STORED
+    assert "playtests" not in [path.stem for path in simkit.Store().run(1).export("without")]
 
 
 def test_a_table_wins_together_and_its_scores_name_no_winner():
