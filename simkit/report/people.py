@@ -205,7 +205,10 @@ def _seats_in_short(seats: Sequence[Row]) -> str:
     margin = max(
         max(each["high"] - each["bots_low"], each["bots_high"] - each["low"]) for each in seats
     )
-    return f"The seats show no sure difference, but could differ by {100 * margin:.0f} wins in 100."
+    return (
+        "No seat surely differs between people and bots, but the gap could be "
+        f"{100 * margin:.0f} wins in 100."
+    )
 
 
 def _estimate(label: str, row: Row, keys: Sequence[str], group: str, scale: int = 1) -> Estimate:

@@ -93,6 +93,24 @@ def test_runs_under_other_rules_stay_out_of_the_answers():
     assert "Runs under other rules are left out" in opening
 
 
+def test_the_answers_say_a_finding_once_and_which_lengths_are_with_the_automata():
+    short = {"set": {"boards": 1}, "games": 8, "jobs": 1}
+    opening = opening_of(
+        simkit.run("pilzfest", players=[2, 3], **short),
+        simkit.run("pilzfest", automata="green", **short),
+    )
+    assert "Is it fair? With 2 or 3 players, no seat is clearly ahead." in opening
+    assert re.search(r"green automata, \d+ with 2 players and \d+ with 3 players\.", opening)
+
+
+def test_the_seats_are_as_unsure_as_the_smallest_run_that_the_answer_draws_on():
+    short = {"set": {"boards": 1}, "log": "games", "jobs": 1}
+    large = simkit.run("pilzfest", games=200, **short)
+    small = simkit.run("pilzfest", games=9, players=3, **short)
+    [doubt] = re.findall(r"The seats' chances are known only to within \d+", opening_of(small))
+    assert doubt in opening_of(large, small)
+
+
 def test_a_card_that_is_only_discarded_gets_no_credit_for_the_move():
     step = {"card": "Florin", "about": "Palace", "action": "buy", "events": ["discarded"]}
     told = _describe_turn([step | {"turn": 5, "score_before": 3, "score": 9}])

@@ -72,6 +72,18 @@ def test_cards_are_searched_filtered_and_sorted_by_keyboard(page):
     assert names_in(fungi) == ["Porcini"]
 
 
+def test_a_search_finds_a_name_as_a_phone_types_it_and_a_number_in_its_own_column(page):
+    fungi = page.locator(".card-list").first
+    for typed, found in (
+        ("Lawyer\u2019s", "Lawyer's Wig"),
+        ("lawyers wig", "Lawyer's Wig"),
+        ("points 4", "Chanterelle"),  # other cards have 4 copies
+        ("4 points", "Chanterelle"),
+    ):
+        fungi.get_by_label("Search").fill(typed)
+        assert names_in(fungi) == [found]
+
+
 @pytest.mark.parametrize("page", [1280, 390], indirect=True)
 def test_a_table_is_sorted_by_its_headings(page):
     page.get_by_text("Table: Verdicts with 2 players").first.press("Enter")

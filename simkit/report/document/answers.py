@@ -97,12 +97,20 @@ def _describe_no_change(cards: Sequence[CardEntry]) -> str:
 
 def _fairness(game: ReportedGame, most: int) -> str:
     by_players: dict[int, Fairness] = {}
-    for run in game.runs_on("seats"):
+    for run in _runs_for_seats(game):
         by_players = fairness_by_players(run.stored, run.base_rows("seats")) | by_players
     found = [by_players[players] for players in sorted(by_players)]
     # If there is no room for all, the unfair ones are those to keep.
     kept = sorted(found, key=lambda each: (not each.is_far_off, not each.is_unfair))[: most or 1]
-    sentences = [each.sentence for each in found if each in kept]
+    counts_by_finding: dict[str, list[str]] = {}
+    for players in sorted(by_players):
+        if by_players[players] in kept:
+            finding = by_players[players].sentence.removeprefix(f"With {players} players, ")
+            counts_by_finding.setdefault(finding, []).append(str(players))
+    sentences = [
+        f"With {join_names(counts, 'or')} players, {finding}"
+        for finding, counts in counts_by_finding.items()
+    ]
     if any(each.is_unfair for each in kept):
         sentences.insert(0, "No." if kept[0].is_far_off else "Not quite.")
     if not all(each.bots_agree for each in kept):
@@ -171,7 +179,11 @@ def _length(game: ReportedGame, most: int) -> str:
         return ""
     first, *others = shown
     lengths = [f"{counted(round(first['turns']), 'turn')} in all with {describe_party(first)}"]
-    lengths += [f"{row['turns']:.0f} with {row['players']}" for row in others]
+    # A bare number of players would seem to have the same automata as the first.
+    is_alike = all(row["level"] == first["level"] for row in others)
+    for other in others:
+        party = other["players"] if is_alike else describe_party(other)
+        lengths.append(f"{other['turns']:.0f} with {party}")
     is_capped = any(2 * row["capped"] > row["games"] for row in shown)
     text = f"About {join_names(lengths)}."
     return f"{text} The limit on rounds cuts most games off." if is_capped else text
@@ -201,13 +213,25 @@ def _still_open(game: ReportedGame, cards: Sequence[CardEntry], most: int) -> st
     if unjudged := verdicts[NO_VERDICT]:
         sentences.append(f"{_cards(unjudged, 'has', 'have')} no verdict.")
     for topic in FIRST_TOPICS[1:]:
-        for run in game.runs_on(topic)[:1]:
+        # The answer on the seats may draw on several runs, and is as sure as the smallest.
+        for run in _runs_for_seats(game)[-1:] if topic == "seats" else game.runs_on(topic)[:1]:
             sentences += [f"{each.subject}." for each in run.sections[topic].open_questions]
     if not cards and len(game.runs[0].stored.cards):
         sentences.append("No run here judges the cards: `simkit judge` does, and finds edits.")
     if len(game.main_runs) < len(game.runs):
         sentences.append("Runs under other rules are left out of these answers.")
     return " ".join(list(dict.fromkeys(sentences))[: max(most, 1)]) or "Nothing in these answers."
+
+
+def _runs_for_seats(game: ReportedGame) -> list[ReportedRun]:
+    """Return the runs that have the most games for some number of players, the largest first."""
+    runs: list[ReportedRun] = []
+    covered: set[int] = set()
+    for run in game.runs_on("seats"):
+        if new := set(run.base_rows("seats")["players"]) - covered:
+            runs.append(run)
+            covered |= new
+    return runs
 
 
 def _doubts_about(run: ReportedRun) -> list[str]:
