@@ -101,3 +101,10 @@ def test_a_starter_shows_its_cards_and_its_points(cli, visit):
     ):
         assert sum(map(int, standing.locator(".part :last-child").all_inner_texts())) == score
         assert "Buy Palace" in standing.inner_text()
+
+
+def test_an_empty_hand_is_said_to_be_empty(cli, visit):
+    cli("init", "--new-game", "whist", "--like", "tricks")
+    page = visit(simkit.run("whist", games=1, jobs=1).replay_page(1, "game.html"))
+    page.click("#last")
+    assert set(page.locator("#scores .hand").all_text_contents()) == {"no cards in hand"}

@@ -139,13 +139,14 @@ function drawSeat(scene, seat, isActive) {
 
 // Where the seats can scroll away, these lines stay in view.
 function drawScoreLine(scene, seat, isActive) {
-  const hand = scene.now.areas.filter(area => area.seat === seat && area.kind === "hand")
-    .flatMap(area => [
-      ...area.stacks.map(([name, copies]) => named(name, copies)),
-      ...(area.faceDown ? [`${area.faceDown} face down`] : []),
-    ]);
+  const hands = scene.now.areas.filter(area => area.seat === seat && area.kind === "hand");
+  const cards = hands.flatMap(area => [
+    ...area.stacks.map(([name, copies]) => named(name, copies)),
+    ...(area.faceDown ? [`${area.faceDown} face down`] : []),
+  ]);
+  const words = hands.length ? cards.join(", ") || "no cards in hand" : scene.game.seats[seat].player;
   return make("div", isActive ? "active" : "", badge(scene.game, seat), drawScore(scene, seat),
-    make("span", "hand", hand.join(", ") || scene.game.seats[seat].player));
+    make("span", "hand", words));
 }
 
 function drawAreas(scene, seat) {
