@@ -65,11 +65,11 @@ judging: $(INSTALLED)
 learning: $(INSTALLED) $(TRAINING)
 	$(BIN)/python tests/benchmarks/learning.py
 
-bench: $(INSTALLED) $(PEERS)
-	$(BIN)/python tests/benchmarks/speed.py
+bench: $(INSTALLED) $(PEERS) $(TRAINING)
+	$(BIN)/python tests/benchmarks/speed.py $(ARGS)
 
-scale: $(INSTALLED)
-	$(BIN)/python tests/benchmarks/scale.py
+scale: $(INSTALLED) $(TRAINING)
+	$(BIN)/python tests/benchmarks/scale.py $(ARGS)
 
 wheel: | $(BIN)/pip
 	rm -rf build *.egg-info
@@ -86,10 +86,10 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 $(INSTALLED): | $(BIN)/pip
-	rm -rf .venv/installed-* build *.egg-info
-	@echo "Installing simkit. Compiling it takes three to six minutes."
+	rm -rf .venv/installed-* build/bdist.* *.egg-info
+	@echo "Installing simkit. Compiling it takes a minute or two, if its engine is new or has changed."
 	$(BIN)/pip install --quiet --disable-pip-version-check .
-	rm -rf build *.egg-info
+	rm -rf *.egg-info
 	touch $@
 
 .venv/extra-$(PROJECT)-%: | $(INSTALLED)

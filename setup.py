@@ -102,7 +102,8 @@ class BuildLibraries(build_ext):
         super().build_extensions()
 
     def build_extension(self, extension: Extension) -> None:
-        if "Free Software Foundation" in self.compiler_version:
+        is_large = any(Path(source).stat().st_size > 1e6 for source in extension.sources)
+        if is_large and "Free Software Foundation" in self.compiler_version:
             extension.extra_compile_args = [*extension.extra_compile_args, *GCC_FLAGS]
             extension.extra_link_args = extension.extra_compile_args
         library = Path(self.get_ext_fullpath(extension.name))

@@ -159,6 +159,8 @@ class ScriptedBot(Bot):
         while len(self.preference_ranks) < legal.size:
             self.preference_ranks = append(self.preference_ranks, 0)
             self.action_values = append(self.action_values, 0.0)
+        if self.is_empty and len(self._preferences) == 0:  # every value and rank stays 0
+            return
         self._situation_readings.clear()
         view.look(self._situation_readings)
         self._scale_weights()

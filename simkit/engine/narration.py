@@ -161,9 +161,10 @@ class Narrator:
         return capitalised(f"{self.name(seat)} {verb}{space}{rest}.")
 
     def _cards_gained(self, old: Picture, new: Picture, named: str | None) -> Iterable[str]:
-        earlier = {(area.title, area.seat): area.cards for area in old.areas}
+        earlier = {(area.title, area.seat): area for area in old.areas}
         for area in new.areas:
-            had = earlier.get((area.title, area.seat), ())
+            before = earlier.get((area.title, area.seat))
+            had = before.cards if before else ()
             gained = cards_added(had, area.cards)
             if not gained or gained == [named]:
                 continue
@@ -174,6 +175,9 @@ class Narrator:
             few = len(set(gained)) <= MOST_CARDS_NAMED
             cards = list_cards(gained) if few else counted(len(gained), "card")
             whose = "the" if owner is None else self.whose(owner)
+            if before and area.face_down < before.face_down:  # some of them lay there already
+                yield capitalised(f"{whose} {place} is now known to hold {cards}.")
+                continue
             yield f"{cards} {'goes' if len(gained) == 1 else 'go'} to {whose} {place}."
 
     def _facts_changed(self, old: Picture, new: Picture) -> Iterable[str]:

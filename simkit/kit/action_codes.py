@@ -27,6 +27,7 @@ CARD: Final = 0
 NUMBER: Final = 1
 NEGATIVE_NUMBER: Final = 2
 CONSTANT: Final = 3
+BOUND_METHOD: Final[object] = MethodType  # compiled code finds a constant faster than an import
 
 
 @final
@@ -133,7 +134,7 @@ class ActionCodes:
 
     def _move_of_method(self, method: Any) -> i64:
         """A method is slow to tell its name, so each is asked only once."""
-        function = method.__func__ if type(method) is MethodType else method
+        function = method.__func__ if type(method) is BOUND_METHOD else method
         for known in range(i64(len(self._functions))):
             if self._functions[known] is function and function is not None:
                 return known

@@ -15,6 +15,7 @@ from simkit.engine.log import NOBODY
 from simkit.engine.state import State
 from simkit.errors import GameMistake
 from simkit.kit.action_codes import argument_count
+from simkit.kit.assignments import wrong_assignment
 from simkit.kit.card import Card
 from simkit.kit.components import Components
 from simkit.kit.observation import UNKNOWN, as_plain_data, observe_dice, observe_parts
@@ -166,13 +167,13 @@ class Table(State):
                     "self.chance each time",
                     self._location("set_up"),
                 )
-        self._finish_step("set_up")
+        _finish_step(self, "set_up")
 
     def list_actions(self, out: Ints) -> None:
         """For the engine: add the code of each legal move to `out`, once, in ascending order."""
         codes = self._components.setup.codes
         moves: Any = self.legal_moves()
-        if not hasattr(moves, "__iter__"):
+        if not isinstance(moves, list) and not hasattr(moves, "__iter__"):
             raise GameMistake(
                 "legal_moves must yield the moves, as in: yield self.play, card",
                 self._location("legal_moves"),
@@ -197,8 +198,8 @@ class Table(State):
     def apply(self, action: i64) -> None:
         """For the engine: make the move `action`, or keep it until all have chosen together."""
         if not self._choosers:
-            self.make_move(action)
-            self._finish_step(self._components.setup.codes.name_of(action))
+            _make_move(self, action)
+            _finish_step(self, self._components.setup.codes.name_of(action))
             return
         self._choices.append(action)
         if len(self._choices) < len(self._choosers):
@@ -208,15 +209,7 @@ class Table(State):
 
     def make_move(self, action: i64) -> None:
         """For the engine: call the method of `action` for the seat to act, there and then."""
-        components = self._components
-        codes = components.setup.codes
-        if components.play.log.full:
-            components.play.chosen = codes.cards_of(action)
-        method = getattr(self, codes.name_of(action))
-        if argument_count(action) == 1:  # the usual case, which needs no list
-            method(codes.argument_of(action, 0))
-        else:
-            method(*codes.arguments_of(action))
+        _make_move(self, action)
 
     def uses(self, action: i64, card: i64) -> bool:
         """For the engine: return whether `card` is an argument of `action`."""
@@ -343,7 +336,7 @@ class Table(State):
         choosers, choices, turn = self._choosers, self._choices, self.turn
         for position, action in enumerate(choices):
             self.seat = choosers[position]
-            self.make_move(action)
+            _make_move(self, action)
         self._choosers, self._choices = [], []
         self.seat, self.turn = choosers[0], turn
         self._components.play.chosen = []
@@ -351,58 +344,35 @@ class Table(State):
         if self._then and not self.over:
             getattr(self, self._then)()
         self.turn = turn if self.over else turn + 1
-        self._finish_step(last_method)
-
-    def _finish_step(self, method: str) -> None:
-        if mistake := self._wrong_assignment():
-            raise GameMistake(f"{method} {mistake}", self._location(method))
-        if self.over:
-            self._components.log_held()
-        elif self._choosers:
-            self.seat = self._choosers[0]
-
-    def _wrong_assignment(self) -> str:
-        """Return what the author's code has assigned that it must not, or else ''."""
-        components = self._components
-        setup = components.setup
-        attributes: dict[str, Any] = self.__dict__
-        for name, part in components.attributes.items():
-            if attributes.get(name) is not part:
-                return (
-                    f"assigns to self.{name}, which must stay as it was declared. Change it "
-                    "through its own methods, such as move_all"
-                )
-        if len(attributes) != components.attributes_checked:
-            if taken := setup.declared.taken_names.intersection(attributes):
-                return (
-                    f"assigns to self.{min(taken)}, but the table has one already. Choose another "
-                    "name"
-                )
-            components.attributes_checked = len(attributes)
-        for name in setup.seat_counters:
-            value = attributes.get(name)
-            if not (isinstance(value, list) and len(value) == self.seats):
-                return f"replaces the {name} of all seats. Say whose, as in self.{name}[self.seat]"
-            for number in value:
-                if not _is_whole(number):
-                    return _not_whole(number, name)
-        for name in setup.shared_counters:
-            if not _is_whole(attributes.get(name)):
-                return _not_whole(attributes.get(name), name)
-        if not self.over and not 0 <= self.seat < self.seats:
-            return f"sets self.seat to {self.seat}, which is no seat. Call self.end_turn() instead"
-        return ""
+        _finish_step(self, last_method)
 
     def _location(self, method: str) -> str:
         return location_of(getattr(type(self), method))
 
 
-def _is_whole(number: object) -> bool:
-    return isinstance(number, int) or hasattr(number, "__index__")
+# Compiled code calls a function several times faster than a method of an author's subclass, so the
+# steps that every move takes are functions.
 
 
-def _not_whole(number: object, counter: str) -> str:
-    return f"puts {number!r} in the counter {counter}. Give it a whole number"
+def _make_move(table: Table, action: i64) -> None:
+    components = table._components
+    codes = components.setup.codes
+    if components.play.log.full:
+        components.play.chosen = codes.cards_of(action)
+    method = getattr(table, codes.name_of(action))
+    if argument_count(action) == 1:  # the usual case, which needs no list
+        method(codes.argument_of(action, 0))
+    else:
+        method(*codes.arguments_of(action))
+
+
+def _finish_step(table: Table, method: str) -> None:
+    if mistake := wrong_assignment(table, table._components):
+        raise GameMistake(f"{method} {mistake}", table._location(method))
+    if table.over:
+        table._components.log_held()
+    elif table._choosers:
+        table.seat = table._choosers[0]
 
 
 def _is_immutable(value: object) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, ClassVar, NamedTuple
@@ -59,6 +59,7 @@ class PlaytestRow(Row):
         "Punkte": "score",
         "Züge": "turns",
         "Stufe": "level",
+        "Datum": "date",
         **dict.fromkeys(("Gewonnen", "Sieg", "Sieger", "Gewinner"), "won"),
     }
     german_tabs: ClassVar = ("Testspiele", "Partien")
@@ -73,11 +74,12 @@ class PlaytestRow(Row):
     turns: Annotated[int | None, Field(ge=1, le=LARGEST_NUMBER)] = None
     level: Name | None = None
     won: str | None = None
+    date: str | None = None
 
     @property
     def key(self) -> str:
         """The player and the game, which no two rows may share."""
-        return f"{self.player} in game {self.game}"
+        return f"{self.player} in game {self.game}" + (f" of {self.date}" if self.date else "")
 
 
 class PersonResult(NamedTuple):
@@ -125,14 +127,10 @@ def read_playtests(path: Path, plan: Plan) -> list[Playtest]:
         layout = f"a row for each player of each game, with its {join_names(NEEDED_COLUMNS)}"
         mistakes.add(Place(path), f"a sheet of real games needs {layout}.")
     mistakes.raise_if_any()  # A game that lacks a bad row would seem to have more mistakes.
-    by_game: dict[str, dict[Place, PlaytestRow]] = {}
-    for place, row in sheets[SHEET].rows.items():
-        assert isinstance(row, PlaytestRow)
-        by_game.setdefault(row.game.casefold(), {})[place] = row
     # A stored user's game is never run, so only the parties of its run are known.
     parties = plan.parties if plan.is_users_game else plan.game_class.parties(plan.base)
     games = []
-    for rows in by_game.values():
+    for rows in _by_game(sheets[SHEET].rows):
         place, first = next(iter(rows.items()))
         try:
             games.append(_playtest(list(rows.values()), plan, parties))
@@ -140,6 +138,18 @@ def read_playtests(path: Path, plan: Plan) -> list[Playtest]:
             mistakes.add(place, f"game '{first.game}': {error}")
     mistakes.raise_if_any()
     return games
+
+
+def _by_game(rows: Mapping[Place, Row]) -> list[dict[Place, PlaytestRow]]:
+    """Group the rows. The numbers of the games may start again on each date."""
+    games: dict[tuple[str, str | None], dict[Place, PlaytestRow]] = {}
+    date = None
+    for place, row in rows.items():
+        assert isinstance(row, PlaytestRow)
+        # People often write the date only once, in the first row of an evening or of a game.
+        date = row.date or date
+        games.setdefault((row.game.casefold(), date), {})[place] = row
+    return list(games.values())
 
 
 def likely_outcome(plan: Plan, party: Party) -> Outcome:

@@ -33,7 +33,7 @@ def timed(*command):
 def watched(*command):
     """With the peak of the memory that all its processes hold together."""
     began = time.perf_counter()
-    child = psutil.Popen([*map(str, command)], stdout=subprocess.PIPE, text=True)
+    child = psutil.Popen([*map(str, command)], stdout=subprocess.DEVNULL)
     peak = 0
     while child.poll() is None:
         with suppress(psutil.Error):
@@ -41,7 +41,7 @@ def watched(*command):
             peak = max(peak, sum(each.memory_info().rss for each in family))
         time.sleep(0.05)
     assert child.returncode == 0
-    return Timed(time.perf_counter() - began, child.stdout.read(), peak)
+    return Timed(time.perf_counter() - began, "", peak)
 
 
 def run(db, game, bot, games, jobs, log, how=timed):

@@ -1,5 +1,9 @@
 """The deck-builder on a plain State, with the features that `money.toml` reads in the kit's."""
 
+import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1] / "support"))
 from learning_games import BUY, CARDS, CLEAN_UP, PLAY, PlainDeckBuilder
 
 import simkit

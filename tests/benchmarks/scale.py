@@ -1,25 +1,68 @@
-"""`make scale`: time, memory and disk as a fully logged run grows to a million games."""
+"""`make scale`: how time and memory grow when a command is given ten times the work.
 
+Name some commands as arguments to measure only those.
+"""
+
+import shutil
+import sys
 import tempfile
 from pathlib import Path
 
 from commands import SIMKIT, run, watched
 
+MOST_GROWTH = 1.25  # of the memory
+LOGGED_GAMES = (100_000, 1_000_000)
+
+
+def stored(folder, games):
+    db = Path(folder, f"{games}.duckdb")
+    if not db.exists():
+        play(folder, games)
+    return db
+
+
+def play(folder, games):
+    return run(Path(folder, f"{games}.duckdb"), "fungi", "random", games, 2, "actions", watched)
+
+
+def report(folder, games):
+    return watched(SIMKIT, "report", "--db", stored(folder, games), "--out", Path(folder, "report"))
+
+
+def export(folder, games):
+    out = Path(folder, "export")
+    shutil.rmtree(out, ignore_errors=True)
+    return watched(SIMKIT, "export", "--db", stored(folder, games), "--out", out)
+
+
+def judge(folder, games):
+    """No card can be settled at this threshold, so all the games are played."""
+    flags = ("-b", "greedy", "--games", games, "--threshold", 0.001, "--jobs", 2)
+    files = ("--db", Path(folder, f"judge{games}.duckdb"), "--out", Path(folder, f"{games}.csv"))
+    return watched(SIMKIT, "judge", "pilzfest", *flags, *files)
+
+
+def train(folder, games):
+    files = ("--db", Path(folder, "train.duckdb"), "--out", Path(folder, f"{games}.npz"))
+    return watched(SIMKIT, "train", "fungi", "--games", games, "--jobs", 2, *files)
+
+
+COMMANDS = {
+    "run": (play, LOGGED_GAMES),
+    "report": (report, LOGGED_GAMES),
+    "export": (export, LOGGED_GAMES),
+    "judge": (judge, (30_000, 300_000)),
+    "train": (train, (10_000, 100_000)),
+}
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        db = Path(folder, "scale.duckdb")
-        last = None
-        for games in (1000, 10_000, 100_000, 1_000_000):
-            done = run(db, "fungi", "random", games, 2, "actions", watched)
-            line = f"{games:,} games: {done.seconds:.1f} s, {done.peak_bytes / 1e6:.0f} MB"
-            line += f", {db.stat().st_size / games:,.0f} bytes a game"
-            if last:
-                line += f"; {done.seconds / last.seconds:.1f} times the time (at most 11), "
-                line += f"{done.peak_bytes / last.peak_bytes:.2f} times the memory (at most 1.25)"
-            print(line, flush=True)
-            last = done
-        report = watched(SIMKIT, "report", "--db", db, "--out", Path(folder, "report"))
-        print(
-            f"Its report: {report.seconds:.1f} s, {report.seconds / done.seconds:.2f} of the time "
-            f"(under 0.5), and {report.peak_bytes / 1e6:,.0f} MB (under 2,000)"
-        )
+        for name in sys.argv[1:] or COMMANDS:
+            command, sizes = COMMANDS[name]
+            small, large = results = [command(folder, games) for games in sizes]
+            figures = [
+                f"{games:,} games in {done.seconds:.0f} s and {done.peak_bytes / 1e6:,.0f} MB"
+                for games, done in zip(sizes, results, strict=True)
+            ]
+            growth = f"{large.peak_bytes / small.peak_bytes:.2f} times the memory"
+            print(f"{name}: {'; '.join(figures)}: {growth} (at most {MOST_GROWTH})", flush=True)

@@ -145,6 +145,12 @@ def test_a_winner_is_marked_or_named(bots, rows, shares):
     assert [result.win_share for result in game.results] == shares
 
 
+def test_the_numbers_of_the_games_may_start_again_on_each_date(bots):
+    rows = "date,game,player,score\n3 May,1,Ann,9\n,1,Bo,8\n4 May,1,Cy,7\n4 May,1,Ann,6\n"
+    games = read_playtests(save(rows), bots.plan)
+    assert [[each.score for each in game.results] for game in games] == [[9, 8], [7, 6]]
+
+
 def test_a_seat_may_be_an_ordinal(bots):
     [game] = read_playtests(save(HEADER + "1,Ann,2nd,3\n1,Bo,1st,4"), bots.plan)
     assert [result.seat for result in game.results] == [2, 1]

@@ -9,7 +9,8 @@ import pytest
 from playing import set_up
 
 import simkit
-from simkit.engine.picture import SEAT_COLOURS
+from simkit.engine.narration import Narrator
+from simkit.engine.picture import SEAT_COLOURS, Area, Picture
 from simkit.plan.outcome import Outcome
 from simkit.runner.replay import Replay
 from simkit.table.replay_page import replay_data
@@ -117,3 +118,15 @@ def test_a_spore_count_in_white_has_the_contrast_that_wcag_asks_for(colour):
         for share in (byte / 255 for byte in bytes.fromhex(colour[1:]))
     )
     assert 1.05 / (0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05) >= 4.5
+
+
+def test_hidden_cards_that_become_known_are_not_said_to_arrive():
+    class Drawn:
+        party = simkit.Party(2)
+
+        def picture(self, seen):
+            return Picture(areas=[Area("Hand", kind="hand", seat=1, **seen)])
+
+    before, after = {"cards": [], "face_down": 2}, {"cards": ["Ace", "Two", "Six"]}
+    [told] = Narrator(Drawn(), 0).consequences(None, before, after)
+    assert told == "Seat 2's hand is now known to hold Ace, Two and Six."
