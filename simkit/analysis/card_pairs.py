@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from simkit.analysis.card_effects import CELLS_AT_ONCE, FEWEST_DEALS, with_rest
+from simkit.analysis.dealt_copies import DealtCopies
 from simkit.analysis.dealt_effect import GROUP, GROUP_SCHEMA
 from simkit.analysis.intervals import Z
 from simkit.analysis.price_curve import significance_verdicts
@@ -97,15 +98,13 @@ def _dealt_together(
 ) -> pl.DataFrame:
     """Regress what the single cards leave unexplained on the product of each two cards' copies."""
     seats = games.filter(pl.col("game_no") == pl.col("game_no").min().over("deal"))
-    seats = seats.head(MOST_SEATS).with_row_index("row")
-    numbered = deck.select("card", effect=judgement.fit.effects[1]).with_row_index("column")
-    copies = (
-        dealt.join(numbered, "card")
-        .join(seats.select("game_no", "seat", "row"), ["game_no", "seat"])
-        .sort("row")
-    )
-    rows, columns = (copies[name].to_numpy().astype(np.int64) for name in ("row", "column"))
-    own = pl.Series("own", np.bincount(rows, copies["effect"].to_numpy(), len(seats)))
+    seats = seats.head(MOST_SEATS)
+    cards = len(deck)
+    copies = DealtCopies(seats, dealt, deck)
+    step = max(1, CELLS_AT_ONCE // cards)
+    spans = [(start, min(start + step, len(seats))) for start in range(0, len(seats), step)]
+    effects = np.asarray(judgement.fit.effects[1])
+    own = pl.Series("own", np.concatenate([copies.counts(*span) @ effects for span in spans]))
     terms = (
         seats.with_columns(own)
         .select(
@@ -119,15 +118,11 @@ def _dealt_together(
     margin = terms["margin"].to_numpy()
     residuals = margin - explained @ np.linalg.lstsq(explained, margin)[0]
 
-    cards = len(deck)
-    usual = np.bincount(columns, minlength=cards) / len(seats)
+    usual = sum(copies.counts(*span).sum(axis=0) for span in spans) / len(seats)
     products, squares, variances, together = np.zeros((4, cards, cards))
-    step = max(1, CELLS_AT_ONCE // cards)
-    for start in range(0, len(seats), step):
-        residual = residuals[start : start + step, None]
-        inside = slice(*np.searchsorted(rows, [start, start + step]))
-        cells = (rows[inside] - start) * cards + columns[inside]
-        held = np.bincount(cells, minlength=len(residual) * cards).reshape(-1, cards)
+    for start, stop in spans:
+        residual = residuals[start:stop, None]
+        held = copies.counts(start, stop)
         more = held - usual
         products += more.T @ (more * residual)
         squares += (more**2).T @ more**2

@@ -14,6 +14,7 @@ from simkit.analysis.card_effects import (
     Floats,
     with_rest,
 )
+from simkit.analysis.dealt_copies import DealtCopies
 
 GROUP = ("variant", "players", "level")
 GROUP_SCHEMA = {"variant": pl.String, "players": pl.Int32, "level": pl.String}
@@ -79,23 +80,12 @@ class _Design:
     """The regression's rows, built a block of whole deals at a time to keep memory flat."""
 
     def __init__(self, games: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame) -> None:
-        rows = (
-            games.select("deal", "game_no", "seat", "players", "bot", "included", *OUTCOMES)
-            .sort("deal", "game_no", "seat")
-            .with_row_index("row")
-        )
-        copies = (
-            dealt.lazy()
-            .join(deck.select("card").with_row_index("column").lazy(), "card")
-            .join(rows.lazy(), ["game_no", "seat"])
-            .select("row", "column", "deal", "included")
-            .sort("row")
-            .collect(engine="streaming")
-        )
+        rows = games.select(
+            "deal", "game_no", "seat", "players", "bot", "included", *OUTCOMES
+        ).sort("deal", "game_no", "seat")
+        self._copies = DealtCopies(rows, dealt, deck)
         self._cards = len(deck)
         self._players = int(rows["players"][0])
-        self._copy_rows = copies["row"].to_numpy().astype(np.int64)
-        self._copy_columns = copies["column"].to_numpy().astype(np.int64)
         self._included = rows.select("included").to_numpy()
         self._seats = rows["seat"].to_numpy() - 1
         self._bots = rows["bot"].rank("dense").to_numpy().astype(np.int64) - 1
@@ -105,17 +95,14 @@ class _Design:
         self.width = 2 * self._own_width + self._players
         self.deals = len(self._deal_starts)
         self.deals_at_once = max(1, CELLS_AT_ONCE * self.deals // (self.width * len(rows)))
-        once_a_deal = (
-            copies.filter("included").select("deal", "column").unique()["column"].to_numpy()
-        )
-        self.deals_of_card = np.bincount(once_a_deal, minlength=self._cards)
+        self.deals_of_card = np.zeros(self._cards, np.int64)
+        for start, stop, deal_starts in self._spans(self.deals_at_once):
+            held = self._copies.counts(start, stop) * self._included[start:stop]
+            self.deals_of_card += (np.add.reduceat(held, deal_starts) > 0).sum(axis=0)
 
     def blocks(self, step: int) -> Iterator[tuple[Floats, Floats, NDArray[np.int64]]]:
         """Yield the terms and outcomes of `step` deals at a time, and each deal's first row."""
-        bounds = np.append(self._deal_starts, len(self._seats))
-        for first in range(0, self.deals, step):
-            start, stop = bounds[first], bounds[min(first + step, self.deals)]
-            deal_starts = self._deal_starts[first : first + step] - start
+        for start, stop, deal_starts in self._spans(step):
             included = self._included[start:stop]
             yield (
                 self._terms(start, stop) * included,
@@ -123,12 +110,18 @@ class _Design:
                 deal_starts,
             )
 
+    def _spans(self, step: int) -> Iterator[tuple[int, int, NDArray[np.int64]]]:
+        """Yield where the rows of each `step` deals start and stop, and each deal's first row."""
+        bounds = np.append(self._deal_starts, len(self._seats))
+        for first in range(0, self.deals, step):
+            start, stop = bounds[first], bounds[min(first + step, self.deals)]
+            yield start, stop, self._deal_starts[first : first + step] - start
+
     def _terms(self, start: int, stop: int) -> Floats:
         """Return the design matrix from the row `start` up to the row `stop`."""
         rows = stop - start
-        inside = slice(*np.searchsorted(self._copy_rows, [start, stop]))
-        cells = (self._copy_rows[inside] - start) * self._own_width + self._copy_columns[inside]
-        own = np.bincount(cells, minlength=rows * self._own_width).reshape(rows, -1).astype(float)
+        own = np.zeros((rows, self._own_width))
+        own[:, : self._cards] = self._copies.counts(start, stop)
         own[np.arange(rows), self._cards + self._bots[start:stop]] = 1
         by_game = own.reshape(-1, self._players, self._own_width)
         rivals = (by_game.sum(axis=1, keepdims=True) - by_game).reshape(rows, -1)

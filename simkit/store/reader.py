@@ -120,8 +120,19 @@ class StoredRun:
 
     @cached_property
     def dealt(self) -> pl.DataFrame:
-        """A row for each card that was dealt, with its `game_no`, `seat` and `card`."""
-        return self.query("SELECT game_no, seat, card FROM card_events WHERE event = 'dealt'")
+        """A row for each card that was dealt, with its `game_no`, `seat` and `card`.
+
+        The rows are many, so the card is an enum, which takes a sixteenth of the room of a text.
+        """
+        names = self.cards["card"].unique().sort()
+        rows = self.query(
+            """SELECT game_no, seat::TINYINT AS seat, number::USMALLINT AS card FROM card_events
+            JOIN (SELECT unnest($names::VARCHAR[]) AS card, unnest(range($count)) AS number)
+            USING (card) WHERE event = 'dealt'""",
+            names=names.to_list(),
+            count=len(names),
+        )
+        return rows.with_columns(card=names.cast(pl.Enum(names)).gather(rows["card"]))
 
     @cached_property
     def forced(self) -> pl.DataFrame:

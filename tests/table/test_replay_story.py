@@ -122,7 +122,7 @@ def test_a_spore_count_in_white_has_the_contrast_that_wcag_asks_for(colour):
 
 def test_hidden_cards_that_become_known_are_not_said_to_arrive():
     class Drawn:
-        party = simkit.Party(2)
+        party, rule_set = simkit.Party(2), simkit.RuleSet(simkit.Model())
 
         def picture(self, seen):
             return Picture(areas=[Area("Hand", kind="hand", seat=1, **seen)])

@@ -97,7 +97,8 @@ def _with_paired_changes(
     if spread := frame["spread"][0]:
         old, new = (games.with_columns(spread=spread) for games in (old, new))
     before, after = runs.before.run, runs.after.run
-    old_dealt, old_deck = (each.with_columns(renamed) for each in (before.dealt, before.cards))
+    old_dealt = before.dealt.cast({"card": pl.String}).with_columns(renamed)
+    old_deck = before.cards.with_columns(renamed)
     pair = VariantPair(
         setting,
         judge_variant(old, old_dealt, old_deck, threshold),
