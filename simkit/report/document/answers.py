@@ -67,8 +67,10 @@ def _changes(game: ReportedGame, cards: Sequence[CardEntry], most: int) -> Answe
     sentences = []
     if 0 < (left := len(off) - len(named)) <= most:
         sentences.append(f"Also: {join_names([card.name for card in off[most:]])}.")
+    elif named and left:
+        sentences.append(f"Another {left} cards need a change.")
     elif left:
-        sentences.append(f"{_cards(left, 'needs', 'need')} a change{' too' if named else ''}.")
+        sentences.append(f"{_cards(left, 'needs', 'need')} a change.")
     if cards and not off:
         sentences.append(_describe_no_change(cards))
     is_judged = any(run.stored.plan.judging for run in game.main_runs)
