@@ -31,8 +31,8 @@ lint: $(INSTALLED) $(TOOLS)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-reference:
-	$(PYTHON) tests/support/reference.py
+reference: $(INSTALLED)
+	$(BIN)/python tests/support/reference.py
 
 # The published reports keep only their Markdown and charts under version control.
 reports: $(INSTALLED)

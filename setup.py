@@ -8,6 +8,8 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
+from copy import copy
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
@@ -95,33 +97,41 @@ class BuildLibraries(build_ext):
 
     def build_extensions(self) -> None:
         self.parallel = os.cpu_count()
+        self.force = True  # the digests decide what is built, and not the times of the files
         self.compiler_version = ""
         if os.name != "nt":
-            asked = [self.compiler.compiler_so[0], "--version"]
+            asked = [*self.compiler.compiler_so, "--version"]
             self.compiler_version = subprocess.check_output(asked, text=True)
         super().build_extensions()
 
     def build_extension(self, extension: Extension) -> None:
-        is_large = any(Path(source).stat().st_size > 1e6 for source in extension.sources)
-        if is_large and "Free Software Foundation" in self.compiler_version:
-            extension.extra_compile_args = [*extension.extra_compile_args, *GCC_FLAGS]
-            extension.extra_link_args = extension.extra_compile_args
         library = Path(self.get_ext_fullpath(extension.name))
         kept = LIBRARIES / extension.name / self.digest(extension)
         if kept.exists():
             library.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(kept, library)
             return
-        super().build_extension(extension)
+        self.compile_and_link(extension)
         shutil.rmtree(kept.parent, ignore_errors=True)
         kept.parent.mkdir(parents=True)
         Path(shutil.copy(library, kept.with_name("unfinished"))).rename(kept)
 
+    def compile_and_link(self, extension: Extension) -> None:
+        """Use every core for a large library, unless the compiler or its linker cannot."""
+        is_large = any(Path(source).stat().st_size > 1e6 for source in extension.sources)
+        if is_large and "Free Software Foundation" in self.compiler_version:
+            divided = copy(extension)
+            flags = [*extension.extra_compile_args, *GCC_FLAGS]
+            divided.extra_compile_args = divided.extra_link_args = flags
+            with suppress(CCompilerError):
+                return super().build_extension(divided)
+        return super().build_extension(extension)
+
     def digest(self, extension: Extension) -> str:
         """Return a digest of all that goes into the library."""
         tools = (sys.version, version("mypy"), version("librt"), self.compiler_version)
-        flags = (getattr(self.compiler, "compiler_so", None), extension.extra_compile_args)
-        digest = sha256(repr((tools, flags)).encode())
+        commands = [getattr(self.compiler, name, None) for name in ("compiler_so", "linker_so")]
+        digest = sha256(repr((tools, commands, extension.extra_compile_args)).encode())
         for path in (*extension.sources, *extension.depends, HINTS):
             digest.update(Path(path).read_bytes())
         return digest.hexdigest()

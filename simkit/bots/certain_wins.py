@@ -48,35 +48,26 @@ class WinFinder:
         self._seat = state.seat
         self._turn = state.turn
         self._banned_card = view.banned_card
+        self._positions_left = MOST_POSITIONS
         self._allows_luck = True
-        tries = Ints()
-        state.list_tries_for_win(tries)
-        # There is seldom a win, and one deep search shows that sooner than many ever deeper ones.
-        self._positions_left = MOST_POSITIONS
-        has_win = self._first_win(state, tries, view.legal, MOST_ACTIONS) != NO_ACTION
-        if not has_win and self._positions_left > 0:
-            return NO_ACTION
-        self._positions_left = MOST_POSITIONS
-        action = self._start_of_shortest_win(state, tries, view.legal)
+        action = self._start_of_shortest_win(state, view.legal)
         if action == NO_ACTION or favourite in (NO_ACTION, action):
             return action
         # Redeals can miss rare bad luck, so a longer way to the win must not risk any.
         self._allows_luck = False
         return favourite if self._wins(state, favourite, MOST_ACTIONS) else action
 
-    def _start_of_shortest_win(self, state: State, tries: Ints, legal: Ints) -> i64:
+    def _start_of_shortest_win(self, state: State, legal: Ints) -> i64:
+        tries = Ints()
+        state.list_tries_for_win(tries)
         for depth in range(i64(1), MOST_ACTIONS + 1):
             self._was_too_shallow = False
-            action = self._first_win(state, tries, legal, depth)
-            if action != NO_ACTION or not self._was_too_shallow:
-                return action
-        return NO_ACTION
-
-    def _first_win(self, state: State, tries: Ints, legal: Ints, depth: i64) -> i64:
-        for index in range(tries.size):
-            action = tries.at(index)
-            if legal.has(action) and self._wins(state, action, depth):
-                return action
+            for index in range(tries.size):
+                action = tries.at(index)
+                if legal.has(action) and self._wins(state, action, depth):
+                    return action
+            if not self._was_too_shallow:
+                break
         return NO_ACTION
 
     def _wins(self, state: State, action: i64, depth: i64) -> bool:

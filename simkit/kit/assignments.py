@@ -19,12 +19,9 @@ def wrong_assignment(table: State, components: Components) -> str:
                 f"assigns to self.{name}, which must stay as it was declared. Change it "
                 "through its own methods, such as move_all"
             )
-    if len(attributes) != components.attributes_checked:
-        if taken := setup.declared.taken_names.intersection(attributes):
-            return (
-                f"assigns to self.{min(taken)}, but the table has one already. Choose another name"
-            )
-        components.attributes_checked = len(attributes)
+    if not setup.declared.taken_names.isdisjoint(attributes):
+        taken = min(setup.declared.taken_names.intersection(attributes))
+        return f"assigns to self.{taken}, but the table has one already. Choose another name"
     for name in setup.seat_counters:
         value = attributes.get(name)
         if not (isinstance(value, list) and len(value) == table.seats):

@@ -9,8 +9,6 @@ from simkit.engine.chance import identity
 from simkit.errors import GameMistake
 from simkit.names import closest_name
 
-SLOTS_PER_CARD: Final = 16
-
 
 @final
 class CardSheet:
@@ -24,16 +22,12 @@ class CardSheet:
         self.rows: Final = rows
         self.names: Final[list[str]] = [row.name for row in rows]
         self._by_name: Final = {name: number for number, name in enumerate(self.names)}
-        # Finding a card by its address is several times faster than finding it in a dict.
-        self._by_address: Final = vec[i64]([-1] * (SLOTS_PER_CARD * len(rows) + 1))
-        for number, row in enumerate(rows):
-            self._by_address[self._slot_of(row)] = number
+        self._by_address: Final = {id(row): number for number, row in enumerate(rows)}
         self._identities: Final = vec[vec[i64]]([vec[i64]() for _row in rows])
 
     def find_row(self, thing: object) -> i64:
-        """Return the number of `thing` if it is quickly found among the rows, or else -1."""
-        number = self._by_address[self._slot_of(thing)]
-        return number if number >= 0 and self.rows[number] is thing else i64(-1)
+        """Return the number of `thing` if it is one of the rows itself, or else -1."""
+        return self._by_address.get(id(thing), -1)
 
     def number_of(self, card: object) -> i64:
         """Return the number of `card`, which is a card or a card's name."""
@@ -57,10 +51,7 @@ class CardSheet:
             self._identities[card] = append(known, identity(self.names[card], len(known) + 1))
         return self._identities[card][copy]
 
-    def _slot_of(self, thing: object) -> i64:
-        address: i64 = id(thing)
-        return address % len(self._by_address)
-
 
 def _is_zone(thing: object) -> bool:
+    """The zones of all seats are a tuple. `Zone` cannot be named here, as it imports this file."""
     return isinstance(thing, tuple) or hasattr(type(thing), "move_all")

@@ -63,7 +63,6 @@ class Components:
         dice: Every set of dice, in the same order.
         chance: The stream for any other luck.
         attributes: By its declared name, each zone or set of dice, or those of all seats.
-        attributes_checked: How many attributes the table had when their names were last checked.
     """
 
     def __init__(
@@ -75,7 +74,6 @@ class Components:
         self.dice: Final = dice
         self.chance = chance
         self.attributes: Final[dict[str, Any]] = {}
-        self.attributes_checked: i64 = 0
         self._name_parts(setup.declared.zones, zones)
         self._name_parts(setup.declared.dice, dice)
 

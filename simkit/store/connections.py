@@ -25,7 +25,7 @@ RETRY_SECONDS = 0.02
 # With less than this for each thread, DuckDB runs out of memory instead of spilling.
 MEMORY_BYTES_PER_THREAD = 125_000_000
 # A batch has too few of DuckDB's groups of rows to keep more threads than these busy.
-WRITER_THREADS = min(os.cpu_count() or 1, 8)
+MOST_WRITER_THREADS = 8
 FULL_DISK_MESSAGES = ("Could not write", *map(os.strerror, DISK_ERRORS))
 # The oldest storage version, so that any DuckDB client from 1.0 on can read the views.
 SETTINGS: dict[str, Any] = {
@@ -172,7 +172,9 @@ def _attach(path: Path, read_only: bool) -> Iterator[Connection]:
     """
     spill = _spill_folder(path)
     access = "READ_ONLY" if read_only else "READ_WRITE"
-    threads = "RESET threads" if read_only else f"SET threads = {WRITER_THREADS}"
+    threads = "RESET threads"
+    if not read_only:
+        threads += f"; SET threads = least(current_setting('threads'), {MOST_WRITER_THREADS})"
     # Threads can share the writing of a table only if its rows need not stay in order.
     order = f"SET preserve_insertion_order = {read_only}"
     try:

@@ -43,7 +43,8 @@ class Writer:
         self._event_codes = EventCodes(self._variants, plan.most_seats)
         self._move_numbers: dict[tuple[int, int], int] = {}
         self._stored_event_codes: set[int] = set()
-        self._games_known: int | None = None  # how many games those two cover
+        # Those two are up to date only if the run still has this many games. None means unknown.
+        self._games_known: int | None = None
         self._role_numbers: dict[str | None, int] = {}
 
     def load_progress(self) -> int:

@@ -109,7 +109,7 @@ class Lookahead:
             return
         changed = self._tiles
         if not self._knows_motherless:
-            field.mother[start] = NONE
+            field.mother[start] = NONE  # until `put_mother` below
             changed.clear()
             changed.add(start)
             self._motherless.compute_from(self.networks, real_field, field, changed)
@@ -117,6 +117,7 @@ class Lookahead:
         field.put_mother(seat, end)
         changed.clear()
         changed.add(end)
+        # The real field will do for the motherless one, as they are alike on the changed tile.
         self._trial_networks.compute_from(self._motherless, real_field, field, changed)
         self._hand_changes.clear()
         self._add_outcome()
