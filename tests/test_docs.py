@@ -45,7 +45,13 @@ def follow(cli, page, **smaller):
     return printed
 
 
-@pytest.mark.parametrize("page", ["README.md", *(f"docs/{name}.md" for name in PLAIN_PAGES)])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "README.md",
+        *(pytest.param(f"docs/{name}.md", marks=pytest.mark.long) for name in PLAIN_PAGES),
+    ],
+)
 @pytest.mark.many_games
 def test_a_pages_commands_work(cli, page):
     smaller = dict.fromkeys(("run", "sweep", "whatif", "ban", "compare"), FEW)
@@ -56,6 +62,7 @@ def test_a_pages_commands_work(cli, page):
 
 
 @pytest.mark.many_games
+@pytest.mark.long
 def test_the_designers_three_jobs(cli):
     short = "--set boards=2"
     search = f"{short} --check-games 100 --jobs 1"

@@ -68,7 +68,7 @@ def judge(
         minutes: The most time to take. If neither this nor `games` is given, it is 3.
         games: The most games to play, for any purpose.
         threshold: The wins in 100 by which a card must be out of line to be strong or weak, with
-            two players. With more, it is the number of wins that is worth as many points.
+            two players. With more, it is the number that changes a seat's odds as much.
         measure: "dealt" to judge a card by what being dealt it does, "taken" by what taking it
             does, or "both". Left out, it is the one that fits the game.
         lock: Cards for which no edit is wanted.

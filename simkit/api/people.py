@@ -58,7 +58,7 @@ def playtests(
 
     Args:
         file: A CSV file or workbook with a row for each player of each game. Its columns are
-            `game`, `player` and `score`, and perhaps `seat`, `turns`, `level` and `won`.
+            `game`, `player` and `score`, and perhaps `seat`, `turns`, `level`, `won` and `date`.
         run: A run of bots under the rules that the people played by, or its name or id. Left out,
             it is the latest run of bots.
         db: The database, unless `run` is a `Run`, which knows its own.

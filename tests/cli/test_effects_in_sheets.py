@@ -98,6 +98,7 @@ def test_a_mistake_in_a_file_of_words_is_named(cli, old, new, message):
 
 
 @pytest.mark.many_games
+@pytest.mark.long
 def test_judge_weighs_effects_and_says_which_go_unused(cli):
     cards = {
         "Gift": "on fruit: points 4",

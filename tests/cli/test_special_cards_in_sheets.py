@@ -79,6 +79,7 @@ def test_words_from_a_python_file(cli):
 
 
 @pytest.mark.many_games
+@pytest.mark.long
 def test_judge_gives_special_cards_a_worth_and_a_mushroom_with_an_effect_a_verdict(cli):
     rows = [
         "Prize,special,3,,,points 8",

@@ -158,6 +158,7 @@ def test_a_game_from_an_entry_point(cli, pig, monkeypatch, tmp_path):
     )
 
 
+@pytest.mark.long
 def test_the_new_game_gets_every_study(cli):
     def found_by(command, *flags):
         return cli(*command.split(), *flags, "--jobs", 1, "--json").json

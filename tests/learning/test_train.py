@@ -67,6 +67,7 @@ def test_the_command_writes_a_bot_and_its_curve(cli):
     assert "simkit train" not in cli("run", game, "-b", "trained.npz", "--games", 5).out
 
 
+@pytest.mark.long
 def test_a_run_says_when_a_game_without_luck_repeats_and_mistakes_vary_it(cli):
     shutil.copy(learning_games.__file__, "games.py")
     game = "games.py:OpenGems"
@@ -99,6 +100,7 @@ def test_training_goes_on_from_an_earlier_bot_and_keeps_to_its_time():
     assert simkit.compare("fungi", "more.npz", "greedy", jobs=1).verdict == "a"
 
 
+@pytest.mark.long
 def test_the_number_of_workers_does_not_change_what_is_learned(monkeypatch):
     monkeypatch.delenv("SIMKIT_IN_PROCESS")
     for jobs in (1, 2):

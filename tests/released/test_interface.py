@@ -30,6 +30,7 @@ def test_every_flag_is_shown_or_at_least_accepted(cli, monkeypatch):
 
 
 @pytest.mark.many_games
+@pytest.mark.long
 def test_every_json_key_and_column(cli):
     assert released("json") - interface.json_keys() == set()
 

@@ -65,6 +65,7 @@ def test_heat_maps(bots):
 
 
 @pytest.mark.many_games
+@pytest.mark.long
 def test_every_chart_of_a_real_run(tmp_path):
     flags = {"players": [2], "automata": ["none", "green"], "pairing": ["round-robin", "self"]}
     run = play(tmp_path, "pilzfest", "greedy", "novice", games=2400, set={"boards": 1}, **flags)

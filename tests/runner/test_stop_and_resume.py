@@ -64,6 +64,7 @@ BLOWS = [
 
 @pytest.mark.many_games
 @pytest.mark.skipif(os.name != "posix", reason="sends signals to a process group")
+@pytest.mark.long
 def test_every_kind_of_stop_leaves_whole_games_and_no_process(tmp_path):
     db = tmp_path / "simkit.duckdb"
     luck = random.Random(int(os.environ.get("KILL_SEED", 1)))

@@ -38,6 +38,7 @@ def true_wins(rows):
     return 100 - sum(12 * row.ships + 2 * row.spears for row in rows)
 
 
+@pytest.mark.long
 def test_a_ladder_has_small_ordered_steps_within_the_sheets_range_and_the_budget():
     progress = []
     found = calibrate([56, 78, 52], 15_000, 4000, lock="usual b", progress=progress.append)

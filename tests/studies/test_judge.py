@@ -103,6 +103,7 @@ def test_where_the_measures_disagree_it_says_what_that_means(cli):
     assert "Card 3 is fair when dealt but strong when taken: it pays to pick it up" in said
 
 
+@pytest.mark.long
 def test_a_blank_card_in_a_draft_is_weak_and_the_deal_gives_no_verdict(cli):
     cli("init", "--new-game", "draft", "--like", "draft")
     with Path("draft/cards.csv").open("a") as sheet:
@@ -175,6 +176,7 @@ def test_the_second_game_on_a_stacked_deal_has_the_hands_swapped():
     assert (hand[last, 1], hand[last, 2]) == (hand[last - 1, 2], hand[last - 1, 1])
 
 
+@pytest.mark.long
 def test_an_interrupted_judge_picks_up_with_the_same_games_on_any_workers():
     def interrupt(progress):
         if progress.done > 1500:

@@ -16,6 +16,7 @@ from simkit.studies.whatif import whatif_plan
 pytestmark = pytest.mark.many_games
 
 
+@pytest.mark.long
 def test_a_study_picks_up_in_its_search_and_in_its_check(tmp_path):
     wild = plan("fungi", set={"cards.porcini.points": 30}, games=3000, log="games")
 
