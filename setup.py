@@ -38,6 +38,8 @@ C_FLAGS = [
     # Checks for errors make the smallest method look too large to inline.
     "-finline-limit=800",
     "--param=inline-unit-growth=200",
+    # On a file of this size, looking for these takes as long as compiling it.
+    "-Wno-misleading-indentation",
 ]
 # mypyc writes one large file. With this, GCC cuts it up after inlining, and uses every core.
 GCC_FLAGS = ["-flto=auto"]

@@ -33,7 +33,7 @@ from simkit.studies.settling import Budget
 
 __all__ = ["Demo", "Options", "RunnerOptions", "demo", "rerun", "resume", "run"]
 
-DEMO_ORDINARY_SHARE = 0.3  # of the games on the cards, which also show the seats and the pace
+DEMO_ORDINARY_SHARE = 0.15  # of the games on the cards, which also show the seats and the pace
 INTERPRETED_SLOWDOWN = 40
 
 

@@ -36,7 +36,7 @@ ROWS = [
     ("pilzfest", "master", 2500, 1, "games", None),
     ("fungi", "random", 400_000, 2, "actions", 0.8),
 ]
-TWO_WORKERS = [("fungi", 400_000), ("pilzfest", 60_000)]
+TWO_WORKERS = [("fungi", 250_000), ("pilzfest", 40_000)]
 
 
 def against_the_yardstick(db):
@@ -136,7 +136,7 @@ def training(db):
 def judging(db):
     for game, flags in (("pilzfest", ()), ("fungi", ("--measure", "dealt"))):
         db.unlink(missing_ok=True)
-        budget = ("-b", "greedy", "--games", 400_000, "--jobs", 2, "--db", db, "--json")
+        budget = ("-b", "greedy", "--games", 80_000, "--jobs", 2, "--db", db, "--json")
         done = timed(SIMKIT, "judge", game, *flags, *budget, "--out", db.with_name(f"{game}.csv"))
         cards = [card for card in done.json["cards"] if card["verdict"]]
         print(

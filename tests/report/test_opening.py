@@ -4,11 +4,13 @@ import json
 import re
 from pathlib import Path
 
+import polars as pl
 import pytest
 from planted_games import Dealt, Fifth
 
 import simkit
 from simkit.report.cards.at_work import _describe_turn, games_at_work
+from simkit.report.cards.catalogue import _describe_trial
 from simkit.report.document.contents import put_together
 from simkit.report.document.runs import report_on
 from simkit.report.section import PriceChart
@@ -128,3 +130,20 @@ def test_the_game_that_shows_a_card_at_work_agrees_with_its_replay(cli):
         turn, gain = re.fullmatch(r"Turn (\d+): .* rises by (\d+)\.", told).groups()
         in_replay = replay.partition(f"\nTurn {turn}, seat {seat} ")[2].partition("\nTurn ")[0]
         assert re.search(rf"cook {card} .*: \+{gain}, now", in_replay)
+
+
+@pytest.mark.parametrize(
+    ("after", "verdict", "words"),
+    [
+        ((0.5, -0.5, 1.5), "fair", "fair in a test"),
+        ((1, -1, 3), "unsure", "better in a test"),
+        ((3, 0, 6), "unsure", "not yet confirmed"),
+        ((-1, -7, 1), "unsure", "not yet confirmed"),
+        ((4, 3, 5), "strong", "not enough in a test"),
+        ((-4, -5, -3), "weak", "too much in a test"),
+    ],
+)
+def test_an_edit_is_said_to_do_as_well_as_its_check_shows(after, verdict, words):
+    row = {"card": "Cep", "excess": 6, "excess_low": 5, "excess_high": 7, "after_verdict": verdict}
+    row |= zip(("after_excess", "after_excess_low", "after_excess_high"), after, strict=True)
+    assert _describe_trial(pl.DataFrame([row]), "Cep") == words

@@ -112,10 +112,10 @@ def test_a_users_query_changes_nothing_for_the_next(cli):
 
 
 def test_delete_removes_a_run_whole_and_no_other(cli):
-    for game in ("pilzfest", "fungi"):
+    for number, game in enumerate(("pilzfest", "fungi")):
         cli("run", game, "--games", 5, "--jobs", 1)
-        Path("real.csv").write_text(f"game,player,seat,score\n{game},Ann,1,30\n{game},Bo,2,20\n")
-        cli("playtests", "real.csv")
+        Path(f"{game}.csv").write_text(f"game,player,score\n{number},Ann,30\n{number},Bo,20\n")
+        assert cli("playtests", f"{game}.csv").status == 0
     kept = digests(DB, 2)
     assert cli("delete", "pilzfest-1", "--json").json["games"] == 5
     assert digests(DB, 2) == kept

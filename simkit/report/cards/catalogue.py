@@ -186,4 +186,14 @@ def _describe_trial(edits: pl.DataFrame, card: str) -> str:
     if len(off):
         is_too_much = (off["after_excess"] * off["excess"] < 0).all()
         return "too much in a test" if is_too_much else "not enough in a test"
-    return "fair in a test" if (checks["after_verdict"] == "fair").all() else "not yet confirmed"
+    if (checks["after_verdict"] == "fair").all():
+        return "fair in a test"
+    return "better in a test" if checks.select(_is_nearer().all()).item() else "not yet confirmed"
+
+
+def _is_nearer() -> pl.Expr:
+    """Return whether an edit has surely brought a card's excess nearer to 0."""
+    before, after = pl.col("excess").abs(), pl.col("after_excess").abs()
+    margin_before = (pl.col("excess_high") - pl.col("excess_low")) / 2
+    margin_after = pl.max_horizontal(pl.col("after_excess_low", "after_excess_high").abs()) - after
+    return (before - after > (margin_before**2 + margin_after**2).sqrt()).fill_null(False)
