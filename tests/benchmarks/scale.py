@@ -51,8 +51,8 @@ COMMANDS = {
     "run": (play, LOGGED_GAMES),
     "report": (report, LOGGED_GAMES),
     "export": (export, LOGGED_GAMES),
-    "judge": (judge, (30_000, 300_000)),
-    "train": (train, (10_000, 100_000)),
+    "judge": (judge, (20_000, 200_000)),
+    "train": (train, (4000, 40_000)),
 }
 
 if __name__ == "__main__":
