@@ -5,7 +5,13 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simkit.engine.state import OWN_WAYS_TO_WIN, State, defines_any
+from simkit.engine.state import (
+    OWN_WAYS_TO_WIN,
+    State,
+    count_first_places,
+    defines_any,
+    rank_by_score,
+)
 
 OWN_WAYS_TO_RANK: Final[tuple[str, ...]] = (
     *OWN_WAYS_TO_WIN,
@@ -29,6 +35,14 @@ class FinalScores(State):
     def tiebreak(self, seat: i64) -> i64:
         """Return what breaks a tie for `seat`."""
         return self._ended.tiebreak(seat)
+
+    def rank(self, seat: i64) -> i64:
+        """Return the place of `seat`."""
+        return rank_by_score(self, seat)
+
+    def winners(self) -> i64:
+        """Return how many seats share the win."""
+        return count_first_places(self)
 
 
 def for_ranking(ended: State) -> State:

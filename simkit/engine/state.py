@@ -113,7 +113,7 @@ class State:
         """
         team = self.team_of(seat)
         for partner in range(self.seats):
-            if self.team_of(partner) == team and _rank_by_score(self, partner) == 1:
+            if self.team_of(partner) == team and rank_by_score(self, partner) == 1:
                 return True
         return False
 
@@ -219,7 +219,7 @@ class State:
         the best rank is 2.
         """
         if _is_decided_by_score_alone(self):
-            return _rank_by_score(self, seat)
+            return rank_by_score(self, seat)
         standings = _standings(self)
         own = standings[self.team_of(seat)]
         if own[0]:
@@ -234,11 +234,7 @@ class State:
         has won as one team.
         """
         if _is_decided_by_score_alone(self):
-            winners: i64 = 0
-            for seat in range(self.seats):
-                if self.rank(seat) == 1:
-                    winners += 1
-            return winners
+            return count_first_places(self)
         teams = {self.team_of(seat) for seat in range(self.seats) if self.rank(seat) == 1}
         if len(teams) == self.seats and not defines(self, "team_of"):
             return 1
@@ -306,7 +302,17 @@ def _is_decided_by_score_alone(state: State) -> bool:
     return not defines_any(state, OWN_WAYS_TO_WIN)
 
 
-def _rank_by_score(state: State, seat: i64) -> i64:
+def count_first_places(state: State) -> i64:
+    """Return how many seats of `state` have rank 1."""
+    seats: i64 = 0
+    for seat in range(state.seats):
+        if state.rank(seat) == 1:
+            seats += 1
+    return seats
+
+
+def rank_by_score(state: State, seat: i64) -> i64:
+    """Return the place of `seat` in `state`, going only by scores and tiebreaks."""
     score = state.score(seat)
     rank: i64 = 1
     for rival in range(state.seats):

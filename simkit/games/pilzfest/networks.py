@@ -106,20 +106,17 @@ class Networks:
         self._seat = seat
         self._count = 0
         overwrite(self._network_of_tile, self._no_networks, field.size())
-        if self._rival_spores_cut:
-            self._add_tiles_with_shared_apart(field)
-        else:
-            for tile in range(field.size()):
-                if field.is_networked(tile, seat):
-                    self._add_tile(field, tile)
+        cuts = self._rival_spores_cut
+        for tile in range(field.size()):
+            if field.is_networked(tile, seat) and not (cuts and field.is_shared(tile, seat)):
+                self._add_tile(field, tile)
+        if cuts:
+            self._add_shared_tiles(field)
         self._sum_up()
 
-    def _add_tiles_with_shared_apart(self, field: Field) -> None:
+    def _add_shared_tiles(self, field: Field) -> None:
         """Make each shared tile a network by itself, last, so that no other tile joins it."""
         seat = self._seat
-        for tile in range(field.size()):
-            if field.is_networked(tile, seat) and not field.is_shared(tile, seat):
-                self._add_tile(field, tile)
         for tile in range(field.size()):
             if field.is_shared(tile, seat):
                 network = self._networks[self._count]
