@@ -37,7 +37,7 @@ def export(folder, games):
 
 def judge(folder, games):
     """No card can be settled at this threshold, so all the games are played."""
-    flags = ("-b", "greedy", "--games", games, "--threshold", 0.001, "--jobs", 2)
+    flags = ("-b", "greedy", "--games", games, "--threshold", 0.01, "--jobs", 2)
     files = ("--db", Path(folder, f"judge{games}.duckdb"), "--out", Path(folder, f"{games}.csv"))
     return watched(SIMKIT, "judge", "pilzfest", *flags, *files)
 
