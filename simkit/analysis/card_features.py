@@ -13,8 +13,6 @@ from simkit.store.reader import StoredRun
 
 Label = tuple[str, str]  # a kind of feature, and the name of one of that kind
 NUMBER = ""  # the kind of the numbers that are printed on a card
-DRAWBACK = "drawback"  # the kind of the steps that harm a card's own player
-OPTIONAL_KINDS = (DRAWBACK, "part of an effect")  # a plain card has no trait of these
 NUMBER_SCALE = 0.6  # their standard deviation, where having a trait counts as 1
 EXPOSURES = (0.25, 4.0)  # the least and the most time in play that count, against the usual
 KEYS = ["variant", "card"]

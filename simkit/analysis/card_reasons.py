@@ -4,8 +4,9 @@ import numpy as np
 import polars as pl
 
 from simkit.analysis.card_effects import Floats
-from simkit.analysis.card_features import DRAWBACK, NUMBER, beyond_price, printed_features
+from simkit.analysis.card_features import NUMBER, beyond_price, printed_features
 from simkit.analysis.card_standing import needs_edit
+from simkit.engine.game import DRAWBACK
 
 NEVER, ALWAYS = 0.03, 0.9  # of the chances to take or to play a card
 SELDOM, OFTEN = 0.5, 2.0  # as a multiple of the median card

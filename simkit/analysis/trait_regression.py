@@ -5,10 +5,11 @@ import polars as pl
 from numpy.typing import NDArray
 
 from simkit.analysis.card_effects import EFFECT_COLUMNS, CardEffects, Floats
-from simkit.analysis.card_features import OPTIONAL_KINDS, parse_traits
+from simkit.analysis.card_features import parse_traits
 from simkit.analysis.dealt_effect import GROUP, GROUP_SCHEMA
 from simkit.analysis.endings import all_endings
 from simkit.analysis.price_curve import significance_verdicts
+from simkit.engine.game import DRAWBACK, EFFECT_PART
 
 # Both are distances from what a card's traits predict, in standard errors. A card beyond the first
 # is an outlier. By chance alone, half of all cards are beyond the second.
@@ -74,7 +75,7 @@ def _trait_contrasts(amounts: Floats, kinds: NDArray[np.str_]) -> tuple[Floats, 
     weights = (kinds[:, None] == kinds) * np.abs(amounts).sum(axis=0)
     totals = weights.sum(axis=1, keepdims=True)
     # The cards that have none of an optional kind are a part of its average.
-    for kind in OPTIONAL_KINDS:
+    for kind in (DRAWBACK, EFFECT_PART):
         totals[kinds == kind] += np.sum(
             amounts.any(axis=1) & ~amounts[:, kinds == kind].any(axis=1)
         )

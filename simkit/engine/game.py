@@ -34,6 +34,9 @@ if TYPE_CHECKING:
 CARDS = "cards"
 AUTOMATA = "automata"
 GERMAN = "german"  # the context in which the rows under a German header are validated
+# Two kinds of trait in `CardFacts.traits`, of which a plain card has none.
+DRAWBACK = "drawback"  # a step that harms the card's own player
+EFFECT_PART = "part of an effect"
 MOST_ROWS = 1000  # in one sheet
 MOST_COPIES = 10_000  # of all the cards together
 

@@ -16,13 +16,14 @@ from simkit.errors import GameMistake
 from simkit.kit.appraiser import TableAppraiser
 from simkit.kit.card import Card
 from simkit.kit.components import Setup, empty_components
+from simkit.kit.copying import OWN_ATTRIBUTES
 from simkit.kit.effects.effect_row import EffectRow, take_up_words
 from simkit.kit.encoder import TableEncoder
 from simkit.kit.feature_names import FeatureNames
 from simkit.kit.narration import TableNarrator
 from simkit.kit.parts import Part
 from simkit.kit.picture import draw_picture, draw_text
-from simkit.kit.table import OWN_ATTRIBUTES, Table
+from simkit.kit.table import Table
 from simkit.kit.table_class import OBSERVATION_KEYS, TableClass, location_in_class, read_table_class
 
 RESERVED = {*dir(Table), *OWN_ATTRIBUTES, *OBSERVATION_KEYS}

@@ -1,11 +1,9 @@
 """A game in progress, as its author writes it with the kit."""
 
-from collections import deque
 from collections.abc import Callable, Iterable
-from copy import deepcopy
 from operator import index
-from types import BuiltinMethodType, GeneratorType
-from typing import Any, Final
+from types import GeneratorType
+from typing import Any
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -16,17 +14,11 @@ from simkit.engine.state import State
 from simkit.errors import GameMistake
 from simkit.kit.action_codes import argument_count
 from simkit.kit.assignments import wrong_assignment
-from simkit.kit.card import Card
 from simkit.kit.components import Components
+from simkit.kit.copying import OWN_ATTRIBUTES, copy_attributes
 from simkit.kit.observation import UNKNOWN, as_plain_data, observe_dice, observe_parts
 from simkit.kit.parts import PerSeatCounter
 from simkit.kit.table_class import location_of
-
-# Without the compiler, these are among an instance's ordinary attributes.
-OWN_ATTRIBUTES: Final = frozenset(
-    ["seats", "seat", "turn", "over", "capped", "_components", "_choosers", "_choices", "_then"]
-)
-FLAT_LISTS: Final[list[Any]] = [list, PerSeatCounter]
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -217,13 +209,8 @@ class Table(State):
 
     def takes_card(self, action: i64, card: i64) -> bool:
         """For the engine: return whether `action` gets the seat a `card` from elsewhere."""
-        components = self._components
-        if components.copies_on_offer(self.seat, card) == 0:
-            return False
-        after = self.copy()
-        after.make_move(action)
-        owned = components.copies_owned(self.seat, card)
-        return after._components.copies_owned(self.seat, card) > owned
+        is_on_offer = self._components.copies_on_offer(self.seat, card) > 0
+        return is_on_offer and self._gains_copy(action, card)
 
     def log_offers(self, actions: Ints) -> None:
         """For the engine: record the cards that the seat could take with its legal `actions`."""
@@ -289,21 +276,7 @@ class Table(State):
         clone._choosers = self._choosers.copy()
         clone._choices = self._choices.copy()
         clone._then = self._then
-        attributes = vars(clone)
-        attributes.update(new.attributes)
-        memo: dict[int, Any] = {}
-        for name, value in vars(self).items():
-            if name in OWN_ATTRIBUTES or name in old.attributes:
-                continue
-            if _is_immutable(value):
-                attributes[name] = value
-            elif type(value) in FLAT_LISTS and id(value) not in memo and _are_immutable(value):
-                attributes[name] = memo[id(value)] = type(value)(value)
-            else:
-                if id(self) not in memo:
-                    memo.update(_counterparts(old, new))
-                    memo[id(self)] = clone
-                attributes[name] = self._copy_attribute(name, value, memo)
+        copy_attributes(self, clone, old, new)
         return clone
 
     def __copy__(self) -> "Table":
@@ -312,25 +285,16 @@ class Table(State):
     def __deepcopy__(self, memo: dict[int, object]) -> "Table":
         return self.copy()
 
-    def _copy_attribute(self, name: str, value: Any, memo: dict[int, Any]) -> Any:
-        _rebind_methods(value, memo, set())
-        try:
-            return deepcopy(value, memo)
-        except TypeError as error:
-            raise GameMistake(
-                f"self.{name} cannot be copied ({error}). Keep a list or other plain data in it",
-                self._location("set_up"),
-            ) from None
+    def _gains_copy(self, action: i64, card: i64) -> bool:
+        """Return whether the seat owns more copies of `card` after `action` than before."""
+        after = self.copy()
+        after.make_move(action)
+        owned = self._components.copies_owned(self.seat, card)
+        return after._components.copies_owned(self.seat, card) > owned
 
     def _is_about_own_copy(self, action: i64, card: int) -> bool:
         """With a copy in hand and one on offer, only making the move tells playing from taking."""
-        components = self._components
-        if not components.is_in_hand(self.seat, card):
-            return False
-        after = self.copy()
-        after.make_move(action)
-        owned = components.copies_owned(self.seat, card)
-        return after._components.copies_owned(self.seat, card) <= owned
+        return self._components.is_in_hand(self.seat, card) and not self._gains_copy(action, card)
 
     def _make_chosen_moves(self) -> None:
         choosers, choices, turn = self._choosers, self._choices, self.turn
@@ -373,46 +337,3 @@ def _finish_step(table: Table, method: str) -> None:
         table._components.log_held()
     elif table._choosers:
         table.seat = table._choosers[0]
-
-
-def _is_immutable(value: object) -> bool:
-    return value is None or isinstance(value, (int, str, float))
-
-
-def _are_immutable(values: list[Any]) -> bool:
-    for value in values:
-        if not _is_immutable(value):
-            return False
-    return True
-
-
-def _rebind_methods(value: Any, memo: dict[int, Any], met: set[int]) -> None:
-    """A deep copy would leave a compiled method, such as `self.end_turn`, bound to the original."""
-    if _is_immutable(value) or id(value) in memo or id(value) in met:
-        return
-    met.add(id(value))
-    inner: Any = []
-    if type(value) is BuiltinMethodType:
-        method: Any = value
-        if id(method.__self__) in memo:
-            memo[id(method)] = getattr(memo[id(method.__self__)], method.__name__)
-    elif isinstance(value, (list, tuple, deque)):
-        inner = value
-    elif isinstance(value, dict):
-        inner = list(value.values())
-    elif Card not in type(value).__mro__ and not callable(value):
-        inner = list(getattr(value, "__dict__", {}).values())
-    for item in inner:
-        _rebind_methods(item, memo, met)
-
-
-def _counterparts(old: Components, new: Components) -> dict[int, Any]:
-    """An ordinary attribute may refer to a zone, and its copy must refer to that zone's copy."""
-    counterparts: dict[int, Any] = {}
-    for name, part in old.attributes.items():
-        counterparts[id(part)] = new.attributes[name]
-    for position, zone in enumerate(old.zones):
-        counterparts[id(zone)] = new.zones[position]
-    for position, dice in enumerate(old.dice):
-        counterparts[id(dice)] = new.dice[position]
-    return counterparts

@@ -148,9 +148,7 @@ def judging(db):
 def search(db):
     """An iteration is a game played out from a decision to its end."""
     for name, games in (("fungi", 12), ("pilzfest", 2)):
-        worker = Worker(
-            make_plan(read_request(name, {"bots": ["search"], "games": games, "log": "games"}))
-        )
+        worker = users_games.worker_for(name, "search", games)
         bot = worker.bot("search", worker.game(0, Party(2)))
         seconds = worker.play(0, games).seconds
         print(f"{name} search: {bot.bot.iterations_done / seconds:,.0f} iterations a second")

@@ -76,14 +76,13 @@ class HeartsMatch:
     The simulations of ISMCTS are adjusted after each game, so that both think equally long.
     """
 
-    def __init__(self, bot="search", exploration=EXPLORATION):
+    def __init__(self):
         import pyspiel
 
-        worker = worker_for(HEARTS, bot, 1)
+        worker = worker_for(HEARTS, "search", 1)
         self.game = worker.game(0, Party(4))
         self.search = worker.bot(next(iter(worker.plan.bots)), self.game)
         self.their_game = pyspiel.load_game("hearts")
-        self.exploration = exploration
         self.simulations = 100
         self.seconds = {"search": 0.0, "ISMCTS": 0.0}
 
@@ -93,7 +92,7 @@ class HeartsMatch:
 
         evaluator = pyspiel.RandomRolloutEvaluator(1, deal)
         policy = pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT
-        settings = (self.exploration, self.simulations, -1, policy, False, False)
+        settings = (EXPLORATION, self.simulations, -1, policy, False, False)
         self.ismcts = pyspiel.ISMCTSBot(deal, evaluator, *settings)
         before = dict(self.seconds)
         ours, theirs = self.deal(deal)
@@ -138,12 +137,12 @@ def their_actions(state):
     return {state.action_to_string(action): action for action in state.legal_actions()}
 
 
-def searched_hearts(deals=200, **settings):
+def searched_hearts(deals=200):
     """Each deal is played twice, with the seats swapped.
 
     ISMCTS crashes when it is asked to pass a card, so only deals without passing are played.
     """
-    match = HeartsMatch(**settings)
+    match = HeartsMatch()
     no_passing = (deal for deal in count() if not match.game.deal(Chance(deal), UNLOGGED).direction)
     gains = [
         fmean(match.play(deal, seats) for seats in ((0, 2), (1, 3)))

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+from simkit.engine.game import DRAWBACK, EFFECT_PART
 from simkit.kit.effects.program import Program
 from simkit.kit.effects.tree import Body, Choice, Do, If, Node, Pay, bodies_in, walk
 from simkit.kit.effects.wording import as_sentence, say, write
@@ -71,8 +72,7 @@ class Effect:
         forms = [trigger.name for trigger in self.parts if trigger is not self.usual]
         forms += [FORMS[type(node)] for node in self.nodes if not isinstance(node, Do)]
         forms += ["a counted amount" for each in self.steps if each.per]
-        kinds = {"effect": names or ["no effect"], "drawback": drawbacks}
-        kinds["part of an effect"] = forms
+        kinds = {"effect": names or ["no effect"], DRAWBACK: drawbacks, EFFECT_PART: forms}
         return {kind: dict.fromkeys(each, 1.0) for kind, each in kinds.items() if each}
 
     @property

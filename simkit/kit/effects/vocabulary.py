@@ -89,13 +89,14 @@ class Vocabulary:
 
     def step_around(self, verb: Token, thing: Token) -> Step | None:
         """Return the step that is meant by the words around an amount, as in "draw 2 cards"."""
-        names = self._names(Step)
         whole, alone = normalize_name(verb.text + thing.text), normalize_name(thing.text)
         spellings = [whole, f"{whole}s", whole.removesuffix("s")]
         if normalize_name(verb.text) in GAINING:
             spellings += [alone, f"{alone}s"]
-        found = next((self._words[Step, each] for each in spellings if each in names), None)
-        return found if isinstance(found, Step) else None
+        for spelling in spellings:
+            if step := self.get(Step, thing._replace(text=spelling)):
+                return step
+        return None
 
     def read_step(
         self, name: Token, amount: Token | None, every: Token | None, per: Token | None

@@ -101,14 +101,15 @@ def _fairness(game: ReportedGame, most: int) -> str:
     by_players: dict[int, Fairness] = {}
     for run in _runs_for_seats(game):
         by_players = fairness_by_players(run.stored, run.base_rows("seats")) | by_players
-    found = [by_players[players] for players in sorted(by_players)]
     # If there is no room for all, the unfair ones are those to keep.
-    kept = sorted(found, key=lambda each: (not each.is_far_off, not each.is_unfair))[: most or 1]
+    worst_first = sorted(
+        (not each.is_far_off, not each.is_unfair, players) for players, each in by_players.items()
+    )
+    shown = [players for _, _, players in worst_first[: most or 1]]
+    kept = [by_players[players] for players in shown]
     counts_by_finding: dict[str, list[str]] = {}
-    for players in sorted(by_players):
-        if by_players[players] in kept:
-            finding = by_players[players].sentence.removeprefix(f"With {players} players, ")
-            counts_by_finding.setdefault(finding, []).append(str(players))
+    for players in sorted(shown):
+        counts_by_finding.setdefault(by_players[players].finding, []).append(str(players))
     sentences = [
         f"With {join_names(counts, 'or')} players, {finding}"
         for finding, counts in counts_by_finding.items()

@@ -74,13 +74,13 @@ class Fairness(NamedTuple):
     """How fair the seats are with one number of players, going by a run's first bot.
 
     Attributes:
-        sentence: The finding, in short.
+        finding: The rest of a sentence that begins "With 2 players,".
         is_unfair: Whether any seat is surely ahead or behind.
         is_far_off: Whether its share of the wins is then far from fair.
         bots_agree: Whether the run's other bots show the same.
     """
 
-    sentence: str
+    finding: str
     is_unfair: bool = False
     is_far_off: bool = False
     bots_agree: bool = True
@@ -97,21 +97,20 @@ def fairness_by_players(run: StoredRun, frame: pl.DataFrame) -> dict[int, Fairne
 
 
 def _fairness(seats: Sequence[Row], of_other_bots: Sequence[Row]) -> Fairness:
-    start = f"With {seats[0]['players']} players"
     if seats[0]["inconclusive"]:
-        return Fairness(f"{start}, that cannot be told, as {MOSTLY_UNDECIDED}.")
+        return Fairness(f"that cannot be told, as {MOSTLY_UNDECIDED}.")
     if not (unfair := _unfair_seats(seats)):
         if seats[0]["lopsided"]:
-            return Fairness(f"{start}, that cannot be told, as skill decides most of these games.")
-        sentence = f"{start}, no {_noun(seats)} is clearly ahead."
-        return Fairness(sentence, bots_agree=not _unfair_seats(of_other_bots))
+            return Fairness("that cannot be told, as skill decides most of these games.")
+        finding = f"no {_noun(seats)} is clearly ahead."
+        return Fairness(finding, bots_agree=not _unfair_seats(of_other_bots))
     row = _furthest_from_fair(unfair)
     result = f"wins {percent(row['value'])} of games ({100 * row['fair']:.3g}% is fair)"
     if row["for_score"]:
         result = f"scores {_describe_value(row)} ({row['fair']:z.{decimals_for([row])}f} is fair)"
     sides = {side_of_fair(each, LEGEND) for each in of_other_bots if each["seat"] == row["seat"]}
     return Fairness(
-        f"{start}, {'the first player' if row['name'] == 'seat 1' else row['name']} {result}.",
+        f"{'the first player' if row['name'] == 'seat 1' else row['name']} {result}.",
         is_unfair=True,
         is_far_off=not row["for_score"] and abs(row["value"] - row["fair"]) > FAR_OFF,
         bots_agree=sides <= {side_of_fair(row, LEGEND)},
