@@ -11,6 +11,7 @@ from pathlib import Path
 from commands import SIMKIT, run, watched
 
 MOST_GROWTH = 1.25  # of the memory
+MOST_SLOWDOWN = 11
 LOGGED_GAMES = (100_000, 1_000_000)
 
 
@@ -57,6 +58,7 @@ COMMANDS = {
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
+        largest = {}
         for name in sys.argv[1:] or COMMANDS:
             command, sizes = COMMANDS[name]
             small, large = results = [command(folder, games) for games in sizes]
@@ -65,4 +67,16 @@ if __name__ == "__main__":
                 for games, done in zip(sizes, results, strict=True)
             ]
             growth = f"{large.peak_bytes / small.peak_bytes:.2f} times the memory"
-            print(f"{name}: {'; '.join(figures)}: {growth} (at most {MOST_GROWTH})", flush=True)
+            slowdown = f"{large.seconds / small.seconds:.1f} times the time"
+            print(
+                f"{name}: {'; '.join(figures)}: {growth} (at most {MOST_GROWTH}), "
+                f"{slowdown} (at most {MOST_SLOWDOWN})",
+                flush=True,
+            )
+            largest[name] = large
+        if {"run", "report"} <= largest.keys():
+            share = largest["report"].seconds / largest["run"].seconds
+            print(
+                f"The large report: {share:.2f} of its run's time (under 0.5), and "
+                f"{largest['report'].peak_bytes / 1e6:,.0f} MB (under 2,000)"
+            )
