@@ -3,8 +3,6 @@
 Card sheets, `check`, `list effects`, the log and the bots all learn of it from here.
 """
 
-from dataclasses import replace
-
 from simkit.games.pilzfest import counts, effects, improvements
 from simkit.kit.effects import Count, Language, Step, Trigger
 
@@ -91,8 +89,7 @@ PLAIN_STEPS = (
 
 # Stored action codes refer to the steps by position.
 STEPS = (
-    # Sheets have always been able to set these steps' amounts off with a dash.
-    *(replace(step, skips_dash=True) for step in PLAIN_STEPS),
+    *PLAIN_STEPS,
     Step(
         "steal_card",
         "take {n} card{s} at random from a rival's hand",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from simkit.names import WORDS_FOR_NOTHING, normalize_name
+from simkit.names import DASHES, WORDS_FOR_NOTHING, normalize_name
 
 # The kinds of token, as the grammar names them.
 NAME, UNKNOWN, NUMBER, TRIGGER = "NAME", "UNKNOWN", "NUMBER", "TRIGGER"
@@ -13,8 +13,6 @@ COMPARISON, COLON, STOP, OPEN, CLOSE = "COMPARISON", "COLON", "STOP", "OPEN", "C
 NOTHING, SLASH = "NOTHING", "SLASH"
 JOINERS = {PLUS, AND, STOP}
 
-# Before an amount, a long dash or a dash with a space after it may be decoration or a minus.
-DOUBTFUL_MINUS = re.compile(r"^(?:[\u2212\u2013]\s?|-\s)")
 NO_EFFECT = ("noeffect", "keineffekt", "keinewirkung", "ohneeffekt", "ohnewirkung")
 KEYWORDS = {
     "if": IF,
@@ -25,11 +23,12 @@ KEYWORDS = {
     **dict.fromkeys(["then", "andthen"], PLUS),
     **dict.fromkeys([*WORDS_FOR_NOTHING, *NO_EFFECT], NOTHING),
 }
-# Any other sign, such as a quotation mark or a dash, is decoration.
+# Any other sign, such as a quotation mark, is decoration. So is a dash, but before a number it may
+# be a minus, and so belongs to that number.
 PIECE = re.compile(
-    r"""(?P<NOTHING>(?<=\s)[xX](?=\s?\d))
+    rf"""(?P<NOTHING>(?<=\s)[xX](?=\s?\d))
     | (?P<NAME>[^\W\d_]+)
-    | (?P<NUMBER>(?:(?<=[^\W\d]\s)[-\u2212\u2013]\s|[-\u2212]|(?<=\s)\u2013)?\d+(?:[.,]\d+)?)
+    | (?P<NUMBER>(?:[{DASHES}\ufe63\uff0d]\s*)?\d+(?:[.,]\d+)?)
     | (?P<COMPARISON>[<>!=]=|[<>=\u2264\u2265\u2260])
     | (?P<OR>(?<=\s)[/|](?=\s))
     | (?P<SLASH>(?:(?<=[^\W_])|(?<=[^\W_]\s))[/|](?=[^\W\d_]))

@@ -107,8 +107,6 @@ class Vocabulary:
             if amount or per:
                 raise BadInput(f"the effect {step.name} takes no amount.")
             return Do(step, 0)
-        if amount and step.skips_dash:
-            amount = amount._replace(text=tokens.DOUBTFUL_MINUS.sub("", amount.text))
         number = read_number(amount, 1, step.most, f"the effect {step.name} needs an amount")
         if per is None:
             return Do(step, number)
@@ -118,6 +116,11 @@ class Vocabulary:
 
 def read_number(token: Token | None, least: int, most: int, needs: str) -> int:
     """Return the whole number in `token`, or raise BadInput that says what `needs` one."""
+    if token and not token.text[0].isdecimal():
+        raise BadInput(
+            f"{needs} from {least} to {most}, but {quoted(token)} reads as negative. "
+            "If the dash is no minus, remove it."
+        )
     if not (token and token.text.isdecimal() and least <= int(token.text) <= most):
         raise BadInput(f"{needs} from {least} to {most}.")
     return int(token.text)

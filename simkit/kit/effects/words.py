@@ -33,7 +33,6 @@ class Step:
         harms: Whether a player would rather not do it, as with discarding.
         only_on: The names of the triggers that it can follow. By default it can follow any.
         always: Whether it is a lasting property of the card, and so takes no trigger.
-        skips_dash: Whether a long or spaced dash before its amount is decoration, and not a minus.
     """
 
     name: str
@@ -46,7 +45,6 @@ class Step:
     harms: bool = False
     only_on: Sequence[str] = ()
     always: bool = False
-    skips_dash: bool = False
 
     def __post_init__(self) -> None:
         if not (isinstance(self.most, int) and 0 <= self.most <= MOST_AMOUNT):

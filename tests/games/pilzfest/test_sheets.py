@@ -174,7 +174,6 @@ def test_a_bad_cost_is_refused(written, message):
     [
         ("", []),
         ("clear_tile", [("clear_tile", 0)]),
-        ("explore \u20132", [("explore", 2)]),
         ("Add Spores 12", [("add_spores", 12)]),
         ("explore 2+repeat_action", [("explore", 2), ("repeat_action", 0)]),
         ("unmodelled: +1 to explore 2", []),
@@ -196,6 +195,8 @@ def test_effects_are_names_and_amounts_joined_by_plus(written, meant):
         ("2x clear_tile", "unknown effect 'x clear_tile'"),
         ("explore 1,5", "needs an amount from 1 to 30"),
         ("explore -1", "needs an amount from 1 to 30"),
+        *((f"gain_insects{dash}2", "reads as negative") for dash in (" \u2212", " \u2013", " - ")),
+        *((f"steal_card{dash}2", "reads as negative") for dash in ("\u2013", " \u2014 ", ": - ")),
         ("explore 1.5", "needs an amount from 1 to 30"),
         ("mother_moves 9", "needs an amount from 1 to 8"),
         ("clear_tile 2", "takes no amount"),
