@@ -3,21 +3,22 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 from openpyxl.formula.tokenizer import Token, Tokenizer, TokenizerError
-from openpyxl.formula.translate import Translator
 from openpyxl.utils import range_boundaries
-from openpyxl.utils.escape import unescape
 
 from simkit.sheets.cell_edits import Cell
-from simkit.sheets.xlsx_package import Element, Package, cells_in
+from simkit.sheets.xlsx_package import Element, Package, cells_in, unescaped
+from simkit.sheets.xlsx_shared_formulas import LAST_COLUMN, LAST_ROW, moved_formula
 
-LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
 RANGE = re.compile(r"\$?[A-Z]{1,3}\$?\d+(:\$?[A-Z]{1,3}\$?\d+)?|\$?[A-Z]+:\$?[A-Z]+|\$?\d+:\$?\d+")
 RELATIVE_PART = re.compile(r"(?<![$A-Z])[A-Z]|(?<![$\d])\d")
 COMPUTED_REFERENCE = re.compile(r"(?:^|\W)(?:INDIRECT|OFFSET)\($|:", re.IGNORECASE)
+# These read as many cells from their third argument on as the argument of this index has.
+SIZING_ARGUMENT = {"SUMIF(": 0, "AVERAGEIF(": 0, "LOOKUP(": 1}
 DEEPEST_NAME = 10  # names that are defined by other names
 
 
@@ -38,6 +39,13 @@ class Area(NamedTuple):
     def holds(self, cell: Cell) -> bool:
         """Return whether `cell` is in the area."""
         return self.left <= cell.column <= self.right and self.top <= cell.row <= self.bottom
+
+    def at_least(self, other: "Area") -> "Area":
+        """Return the area, grown down and to the right until it is no smaller than `other`."""
+        return self._replace(
+            right=max(self.right, self.left + other.right - other.left),
+            bottom=max(self.bottom, self.top + other.bottom - other.top),
+        )
 
 
 class Formula(NamedTuple):
@@ -62,23 +70,48 @@ class _Untraceable(Exception):
     """A formula's text does not show which cells it reads."""
 
 
+@dataclass
+class _Call:
+    """An open bracket of a formula: the `function` before it, and what each argument reads."""
+
+    function: str
+    arguments: list[list[tuple[str, Area]]] = field(default_factory=lambda: [[]])
+
+    @property
+    def is_at_sized_argument(self) -> bool:
+        return self.function in SIZING_ARGUMENT and len(self.arguments) == 3
+
+    def reads(self) -> list[tuple[str, Area]]:
+        found = [each for argument in self.arguments for each in argument]
+        if self.is_at_sized_argument:
+            sizes = self.arguments[SIZING_ARGUMENT[self.function]]
+            if not sizes:  # a list of values, such as {1,2,3}
+                raise _Untraceable
+            found += [
+                (tab, own.at_least(size)) for tab, own in self.arguments[2] for _, size in sizes
+            ]
+        return found
+
+
 def find_formulas(package: Package) -> list[Formula]:
     """List every formula of `package`, spelling out those that share another cell's text."""
     formulas = []
     for tab, part in package.tabs.items():
         if package.read(part).find(".//{*}f") is None:
             continue
-        shared: dict[str, Translator] = {}
-        for cell, element in cells_in(package.read(part)).items():
-            if (formula := element.find("{*}f")) is None:
-                continue
+        own = {
+            cell: formula
+            for cell, element in cells_in(package.read(part)).items()
+            if (formula := element.find("{*}f")) is not None
+        }
+        with_text = {formula.get("si"): cell for cell, formula in own.items() if formula.text}
+        for cell, formula in own.items():
             text, results = f"={formula.text or ''}", str(cell)
             if formula.get("t") != "shared":
                 results = formula.get("ref", results)
-            elif formula.text:
-                shared[formula.get("si")] = Translator(text, str(cell))
-            else:
-                text = shared[formula.get("si")].translate_formula(str(cell))
+            elif not formula.text and (first := with_text.get(formula.get("si"))):
+                down, right = cell.row - first.row, cell.column - first.column
+                text = moved_formula(f"={own[first].text}", down, right)
             formulas.append(Formula(tab, cell, text, Area.of(results), formula))
     return formulas
 
@@ -135,28 +168,38 @@ class _References:
             for table in package.related(part, "/table").values()
         }
 
-    def read_by(self, formula: Formula, text: str, depth: int = 0) -> Iterator[tuple[str, Area]]:
-        """Yield the tab and area of each reference in `text`, which `formula` has or uses."""
+    def read_by(self, formula: Formula, text: str, depth: int = 0) -> list[tuple[str, Area]]:
+        """List the tab and area of each reference in `text`, which `formula` has or uses."""
         try:
             tokens = Tokenizer(text).items
         except (TokenizerError, IndexError):
             raise _Untraceable from None
         if not tokens or depth > DEEPEST_NAME:
             raise _Untraceable
+        calls = [_Call("")]
         for token in tokens:
-            if token.type == Token.FUNC and token.subtype == Token.OPEN:
+            if token.subtype == Token.OPEN:
                 is_own_function = token.value[:-1].casefold() in self._names
-                if is_own_function or COMPUTED_REFERENCE.search(token.value):
+                is_computed = COMPUTED_REFERENCE.search(token.value)
+                if is_own_function or is_computed or calls[-1].is_at_sized_argument:
                     raise _Untraceable
+                calls.append(_Call(token.value.upper()))
+            elif token.subtype == Token.CLOSE:
+                closed = calls.pop()
+                calls[-1].arguments[-1] += closed.reads()
+            elif token.subtype == Token.ARG:
+                calls[-1].arguments.append([])
             elif token.subtype == Token.RANGE and not token.value.startswith("_xlpm."):
-                yield from self._areas(formula, token.value, depth)
+                calls[-1].arguments[-1] += self._areas(formula, token.value, depth)
+        return calls[0].reads()
 
     def _areas(self, formula: Formula, word: str, depth: int) -> Iterator[tuple[str, Area]]:
         if word.partition("[")[0].casefold() in self._tables:
             yield self._in_table(formula, word)
             return
         prefix, _, cells = word.rpartition("!")
-        tab = prefix.removeprefix("'").removesuffix("'").replace("''", "'") or formula.tab
+        tab = unescaped(prefix.removeprefix("'").removesuffix("'").replace("''", "'"))
+        tab = tab or formula.tab
         if cells.casefold() in self._names:
             for text in self._names[cells.casefold()]:
                 yield from self.read_by(formula, text, depth + 1)
@@ -175,7 +218,7 @@ class _References:
         tab, table = self._tables[word.partition("[")[0].casefold()]
         area = Area.of(table.get("ref"))
         headings = [
-            unescape(column.get("name")).casefold()
+            unescaped(column.get("name")).casefold()
             for column in table.iterfind("{*}tableColumns/{*}tableColumn")
         ]
         parts = re.findall(r"\[([^\[\]]+)\]", word.casefold())

@@ -36,6 +36,11 @@ def local_name(element: Element) -> str:
     return str(element.tag).rpartition("}")[2]
 
 
+def unescaped(text: str) -> str:
+    """Undo a workbook's escapes in `text`, joining the halves of an emoji: _xD83D__xDE00_."""
+    return unescape(text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def cells_in(tab: Element) -> dict[Cell, Element]:
     """Return the cells of a `tab` by position, and number those that leave their position out."""
     cells = {}
@@ -69,7 +74,7 @@ class Package:
         [self.main] = self.related("", "officeDocument").values()
         parts = self.related(self.main, "")
         self.tabs = {
-            unescape(sheet.get("name")): parts[link]
+            unescaped(sheet.get("name")): parts[link]
             for sheet in self.read(self.main).iterfind("{*}sheets/{*}sheet")
             if (link := sheet.get(_link_attribute(sheet))) in parts
         }

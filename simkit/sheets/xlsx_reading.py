@@ -9,12 +9,12 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from openpyxl import load_workbook
-from openpyxl.utils.escape import unescape
 from openpyxl.worksheet.cell_range import CellRange
 
 from simkit.errors import BadInput
 from simkit.files.reading import read_bytes
 from simkit.sheets.tab import Tab, TextRow, UnreadableCell, clean_cell
+from simkit.sheets.xlsx_package import unescaped
 
 MOST_UNPACKED_BYTES = 200_000_000
 MOST_TABS = 100
@@ -74,7 +74,7 @@ def _read_tabs(data: io.BytesIO) -> list[Tab]:
         # Only openpyxl's mode that loads every cell would tell which are merged.
         for cells in MERGED_RANGE.findall(archive.read(sheet._worksheet_path)):
             _unmerge(grid, CellRange(cells.decode()))
-        name = _unescaped(sheet.title)
+        name = unescaped(sheet.title)
         tabs.append(Tab(_text_rows(grid), name, hidden=sheet.sheet_state != "visible"))
     return tabs
 
@@ -123,12 +123,7 @@ def _cell_text(cell: Any) -> str:
         return UnreadableCell("has been turned into a date. Format it as text and type it again.")
     if isinstance(cell.value, float):
         return f"{cell.value:.15g}"  # as many digits as a spreadsheet keeps
-    return clean_cell(_unescaped(str(cell.value)))
-
-
-def _unescaped(text: str) -> str:
-    """Undo a workbook's escapes, joining the two halves of an emoji, as in _xD83D__xDE00_."""
-    return unescape(text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return clean_cell(unescaped(str(cell.value)))
 
 
 def _unmerge(grid: Grid, merged: CellRange) -> None:

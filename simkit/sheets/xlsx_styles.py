@@ -2,16 +2,20 @@
 
 from copy import deepcopy
 
-from simkit.sheets.xlsx_package import Element, Package, add_child
+from lxml import etree
+
+from simkit.sheets.xlsx_package import Element, Package, add_child, local_name
 
 YELLOW, ORANGE = "FFFFF2A8", "FFE07B00"
-PLAIN_STYLES = (
-    '<fonts><font><sz val="11"/><name val="Calibri"/></font></fonts>'
-    '<fills><fill><patternFill patternType="none"/></fill>'
-    '<fill><patternFill patternType="gray125"/></fill></fills>'
-    "<borders><border/></borders>"
-    '<cellXfs><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellXfs>'
-)
+# The lists of a style sheet, in the order that they must have.
+LISTS = ("numFmts", "fonts", "fills", "borders", "cellStyleXfs", "cellXfs")
+# A spreadsheet takes the first entries of these lists to be as here, so no new one may be there.
+FIRST_ENTRIES = {
+    "fonts": ['<font><sz val="11"/><name val="Calibri"/></font>'],
+    "fills": [f'<fill><patternFill patternType="{kind}"/></fill>' for kind in ("none", "gray125")],
+    "borders": ["<border/>"],
+    "cellXfs": ['<xf numFmtId="0" fontId="0" fillId="0" borderId="0"/>'],
+}
 
 
 class Styles:
@@ -23,7 +27,9 @@ class Styles:
 
     def __init__(self, package: Package) -> None:
         part = next(iter(package.related(package.main, "styles").values()), None)
-        self._root = package.edit(part or package.add("styles", PLAIN_STYLES)[0])
+        self._root = package.edit(part or package.add("styles", "")[0])
+        self._add_first_entries()
+        self._old = {name: list(self._list(name)) for name in FIRST_ENTRIES}
         self._marked: dict[tuple[str, bool], str] = {}
         self._yellow, fill = self._add("fills", "fill")
         add_child(add_child(fill, "patternFill", patternType="solid"), "fgColor", rgb=YELLOW)
@@ -41,7 +47,7 @@ class Styles:
         if (style, is_text) not in self._marked:
             number, new = self._copy(style)
             new.attrib.update({"borderId": self._frame, "applyBorder": "1"})
-            fill = self._list("fills")[int(new.get("fillId", 0))].find("{*}patternFill")
+            fill = self._old_entry("fills", new.get("fillId", "")).find("{*}patternFill")
             if fill is not None and fill.get("patternType", "none") == "none":
                 new.attrib.update({"fillId": self._yellow, "applyFill": "1"})
             if is_text:
@@ -63,6 +69,21 @@ class Styles:
             new.set("fontId", font_number)
         return number
 
+    def _add_first_entries(self) -> None:
+        """Some programs write a style sheet that lacks some of its lists, or all of them."""
+        namespace = etree.QName(self._root).namespace
+        for name, entries in FIRST_ENTRIES.items():
+            if self._list(name) is None:
+                earlier = LISTS[: LISTS.index(name)]
+                add_child(self._root, name, sum(local_name(each) in earlier for each in self._root))
+            lacking = "".join(entries[len(self._list(name)) :])
+            self._list(name).extend(etree.fromstring(f'<a xmlns="{namespace}">{lacking}</a>'))
+
+    def _old_entry(self, name: str, number: str) -> Element:
+        """Return an entry of the workbook's own. A `number` that names none means the first."""
+        entries = self._old[name]
+        return entries[int(number) if number.isdecimal() and int(number) < len(entries) else 0]
+
     def _list(self, name: str) -> Element:
         return self._root.find(f"{{*}}{name}")
 
@@ -73,7 +94,7 @@ class Styles:
         return str(len(entries) - 1), entry
 
     def _copy(self, style: str) -> tuple[str, Element]:
-        old = self._list("cellXfs")[int(style)]
+        old = self._old_entry("cellXfs", style)
         number, new = self._add("cellXfs", "xf")
         new.attrib.update(old.attrib)
         new.extend(map(deepcopy, old))

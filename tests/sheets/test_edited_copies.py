@@ -178,6 +178,12 @@ def test_a_workbook_keeps_all_else_and_marks_the_changes():
         *((text, True) for text in ("Best", "SUM(Deck[points])", 'INDIRECT("cards!C"&2)')),
         *((text, False) for text in ("cards!C3", "C2", "SUM(cards!D:D)", 'LEN("cards!C2")')),
         *((text, False) for text in ("Worst", "SUM(Deck[spores])", "Deck[[#This Row],[points]]")),
+        # These read as many cells from the third argument on as they have searched.
+        ('SUMIF(cards!A1:A3,"Ash",cards!C1)', True),
+        ("1+AVERAGEIF(cards!D:D,MAX(1,2),cards!C1:C1)", True),
+        ('SUMIF(cards!A1:A3,"Ash",INDEX(cards!C1:D1,1))', True),
+        ('LOOKUP("Ash",cards!A1:A3,cards!C1)', True),
+        ("SUMIF(cards!A1:A3,cards!C1,cards!D1)", False),
     ],
 )
 def test_only_the_results_that_a_change_may_affect_are_dropped(formula, is_stale):
@@ -217,6 +223,52 @@ def test_a_changed_formula_is_reported_and_those_that_shared_it_keep_theirs():
     assert values("edited.xlsx", "simkit changes")[1][3] == "2, from the formula =D2+1"
     assert "1 formula, in C2" in written.notes[0]
     assert played(written)["Birch"].points == 2
+
+
+@pytest.mark.parametrize(
+    ("first", "copied_down"),
+    [
+        ("D2+calc!Bonus", "D3+calc!Bonus"),
+        ("SUM(E2:INDEX(E:E,$F$1))", "SUM(E3:INDEX(E:E,$F$1))"),
+        ("SUM(INDEX(E$1:E2,1):E2,2:2)", "SUM(INDEX(E$1:E3,1):E3,3:3)"),
+        ("'Q1 A2'!A2+LOG10(D2)+ZZZ1+Bonus_A2+1E2", "'Q1 A2'!A3+LOG10(D3)+ZZZ1+Bonus_A2+1E2"),
+        ('LEN("D2 ""D2")+Deck[[#This Row],[D2]]*D2', 'LEN("D2 ""D2")+Deck[[#This Row],[D2]]*D3'),
+    ],
+)
+def test_a_shared_formula_is_spelt_out_as_a_spreadsheet_would_copy_it(first, copied_down):
+    book = book_of([CARDS[0], ["Ash", "R", "=X1", 1], ["Birch", "Y", "=X2", 1]])
+    shared = (b"<f>X1</f>", f'<f t="shared" ref="C2:C3" si="0">{first}</f>'.encode())
+    save(book, replace=[shared, (b"<f>X2</f>", b'<f t="shared" si="0"/>')])
+    write([Change("Ash", "points", 2, 5)], add_cards="deck.xlsx")
+    assert [row[2] for row in values("edited.xlsx")] == ["points", 5, f"={copied_down}"]
+
+
+@pytest.mark.parametrize("style", ['s=""', 's="7"', ""])
+@pytest.mark.parametrize("lists", ["", '<fills count="0"/><cellXfs count="0"/><dxfs/>'])
+def test_a_workbook_with_no_styles_gets_its_marks(style, lists):
+    book = book_of(CARDS)
+    save(book)
+    namespace = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+    bare = f'<styleSheet xmlns="{namespace}">{lists}</styleSheet>'.encode()
+    cell = (b'<c r="C2"', f'<c r="C2" {style}'.encode())
+    save(book, replace=[(parts_of("deck.xlsx")["xl/styles.xml"], bare), cell])
+    assert played(write([ASH], add_cards="deck.xlsx"))["Ash"].points == 5
+    tab = load_workbook("edited.xlsx")["cards"]
+    assert (tab["C2"].border.left.style, tab["C2"].fill.fgColor.rgb) == ("medium", "FFFFF2A8")
+    assert (tab["C3"].border.left, tab["C3"].fill.patternType) == (None, None)
+    order = re.findall(rb"<(fonts|fills|borders|cellXfs)", parts_of("edited.xlsx")["xl/styles.xml"])
+    assert order == [b"fonts", b"fills", b"borders", b"cellXfs"]
+
+
+@pytest.mark.parametrize("emoji", ["_xD83C__xDF44_", "\N{MUSHROOM}"])
+def test_a_tab_may_have_an_emoji_in_its_name(emoji):
+    book = book_of(CARDS)
+    book.active.title = f"Deck {emoji}"
+    book.create_sheet("sums")["A1"] = f"='Deck {emoji}'!C2"
+    save(book)
+    assert played(write([ASH], add_cards="deck.xlsx"))["Ash"].points == 5
+    assert values("edited.xlsx", "simkit changes")[1][0] == "Deck \N{MUSHROOM}!C2"
+    assert load_workbook("edited.xlsx", data_only=True)["sums"]["A1"].value is None
 
 
 @pytest.mark.parametrize(("name", "points"), [("Ash", [5, 3]), ("Birch", [3, 5])])
