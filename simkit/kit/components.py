@@ -81,6 +81,7 @@ class Components:
         """Return an independent copy that logs nothing."""
         knowledge = self.play.knowledge.copy()
         play = CardsInPlay(self.setup.sheet, knowledge, UNLOGGED)
+        play.ending = self.play.ending
         zones = [
             Zone(
                 zone.name, zone.owner, zone.ordered, knowledge.stacks[at], zone.chance.copy(), play

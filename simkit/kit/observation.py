@@ -17,6 +17,7 @@ from simkit.kit.stack import KNOWN
 from simkit.kit.zones import Zone
 
 UNKNOWN: Final = "?"
+ENDING: Final = "why it ended"  # a key that no attribute of an author's can have
 
 
 def observe_parts(components: Components, seat: i64) -> dict[str, Any]:

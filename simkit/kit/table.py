@@ -16,7 +16,7 @@ from simkit.kit.action_codes import argument_count
 from simkit.kit.assignments import wrong_assignment
 from simkit.kit.components import Components
 from simkit.kit.copying import OWN_ATTRIBUTES, copy_attributes
-from simkit.kit.observation import UNKNOWN, as_plain_data, observe_dice, observe_parts
+from simkit.kit.observation import ENDING, UNKNOWN, as_plain_data, observe_dice, observe_parts
 from simkit.kit.parts import PerSeatCounter
 from simkit.kit.table_class import location_of
 
@@ -108,9 +108,14 @@ class Table(State):
         self.seat = (self.seat + 1) % self.seats if next_seat is None else next_seat
         self.turn += 1
 
-    def end_game(self) -> None:
-        """End the game, once the move that calls this has finished."""
+    def end_game(self, reason: str = "") -> None:
+        """End the game, once the move that calls this has finished.
+
+        Args:
+            reason: A sentence on why it ends, such as "The ship has sunk.", for a replay to show.
+        """
         self.over = True
+        self._components.play.ending = reason
 
     def choose_together(
         self, then: Callable[[], object] | None = None, seats: Iterable[int] | None = None
@@ -231,6 +236,8 @@ class Table(State):
         seen: dict[str, Any] = {"seat": self.seat, "turn": self.turn}
         seen.update(observe_parts(self._components, seat))
         seen.update(self._observe_attributes(seat))
+        if self._components.play.ending:
+            seen[ENDING] = self._components.play.ending
         return seen
 
     def observe_without_zones(self, seat: i64) -> dict[str, Any]:

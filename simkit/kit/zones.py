@@ -1,6 +1,6 @@
 """The zones of a game in progress: where its cards lie, how they move, and what that logs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from operator import index
 from typing import Any, Final, final
 
@@ -29,6 +29,9 @@ class CardsInPlay:
         is_setting_up: Whether `set_up` is running, in which cards are made and dealt.
         dealer: Who stacks the opening hands, if anyone does.
         chosen: The cards that are arguments of the move being made, and have not moved yet.
+        watcher: Is called just before each card moves, with its zone, its place there and the zone
+            that it goes to. Only the page of a game sets one.
+        ending: Why the game has ended, if its author has said so.
     """
 
     def __init__(self, sheet: CardSheet, knowledge: Knowledge, log: Log) -> None:
@@ -38,6 +41,8 @@ class CardsInPlay:
         self.is_setting_up = False
         self.dealer: Dealer | None = None
         self.chosen: list[int] = []
+        self.watcher: Callable[[Zone, int, Zone], None] | None = None
+        self.ending = ""
 
 
 @final
@@ -198,7 +203,7 @@ class Zone:
         target = _as_zone(to)
         moving: i64 = max(min(count, len(self)), 0)
         for place in range(moving):
-            self._log_move(self.stack.card(place), target)
+            self._log_move(place, target)
         self.stack.move(0, moving, target.stack)
 
     def reveal(self, card: object = None, *, top: int | None = None, to: int | None = None) -> None:
@@ -251,14 +256,17 @@ class Zone:
         return place
 
     def _move_from(self, place: i64, target: "Zone", to_bottom: bool) -> None:
-        self._log_move(self.stack.card(place), target)
+        self._log_move(place, target)
         self.stack.move(place, 1, target.stack)
         if to_bottom:
             target.stack.put_top_card_under()
 
-    def _log_move(self, card: i64, target: "Zone") -> None:
+    def _log_move(self, place: i64, target: "Zone") -> None:
         play = self._play
         log = play.log
+        card = self.stack.card(place)
+        if play.watcher is not None:
+            play.watcher(self, place, target)
         if play.is_setting_up:
             # Only what chance gives to a seat says anything about the card.
             if target.owner != NOBODY and not self.stack.is_seen_by(target.owner):
