@@ -2,6 +2,8 @@
 
 import webbrowser
 from collections.abc import Callable
+from secrets import token_urlsafe
+from threading import Thread
 from typing import Unpack
 
 from simkit import defaults
@@ -14,7 +16,7 @@ from simkit.names import counted
 from simkit.plan.bot_lookup import TIME_LIMIT, default_bot, find_bots
 from simkit.plan.model import Plan
 from simkit.store.database import check_writable
-from simkit.table.seating import with_person
+from simkit.table.seating import check_seat, with_person
 
 __all__ = ["play"]
 
@@ -51,21 +53,26 @@ def play(
         The run of the person's finished games at this table, or None if there are none yet.
     """
     # Flask and jinja2 are slow to import.
-    from simkit.table.server import LOOPBACK, listening, server_for
+    from simkit.table.saved_game import Saves
+    from simkit.table.server import LOOPBACK, listening, make_app, server_for
     from simkit.table.session import Session
 
     check_range("port", port, 0, MOST_PORTS)
     plan = plan_with_person(game, bots, person, options)
     db = runner_settings(options).db.absolute()
+    check_seat(plan, seat)
     check_writable(db)
-    with listening(port) as listener:
-        session = Session(plan, db, seat, has_own_seed=options.get("seed") is not None)
-        server = server_for(session, listener)
-        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+    has_own_seed = options.get("seed") is not None
+    with Saves(db, plan, has_own_seed).reserved(), listening(port) as listener:
+        session = Session(plan, db, seat, has_own_seed)
+        secret, ticket = token_urlsafe(16), token_urlsafe(16)
+        server = server_for(make_app(session, secret, ticket), listener)
+        host = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
         lead = "Your unfinished game is" if session.is_resumed else f"{session.title} is ready"
-        announce(f"{lead} at {address}")
+        announce(f"{lead} at {host}/{secret}/")
         if open_browser:
-            webbrowser.open(address)
+            # For a browser that $BROWSER names, the call lasts until that browser is closed.
+            Thread(target=webbrowser.open, args=[f"{host}/{ticket}/"], daemon=True).start()
         server.serve_forever()  # which returns on Ctrl-C
     run = session.saves.run()
     return Run(db, run.run_id) if run else None

@@ -2,7 +2,7 @@
 
 from simkit.bots.explain import reasoning_of
 from simkit.engine.chance import Chance, bot_chance
-from simkit.engine.log import UNLOGGED
+from simkit.engine.log import NOBODY, UNLOGGED
 from simkit.engine.match import Match
 from simkit.engine.simulator import deal_game
 from simkit.engine.view import View
@@ -15,7 +15,7 @@ from simkit.table.choices import list_choices
 from simkit.table.frames import Data, Frames
 from simkit.table.reasons import reasons_in_words
 from simkit.table.rendering import heading_data, seats_data
-from simkit.table.saved_game import SavedGame
+from simkit.table.saved_game import SavedGame, digest_of
 from simkit.table.story import Story
 
 
@@ -76,6 +76,14 @@ class LiveGame:
         """Tells this decision from every other, so that a move from a stale page is not made."""
         record = self.saved.record
         return f"{record.deal}-{len(self._own_choices)}-{len(record.take_backs)}"
+
+    @property
+    def course(self) -> str:
+        """A digest of the changed rules, the moves and the position. "" until the person moves."""
+        if not self._own_choices:
+            return ""
+        moves = [str(self._game.describe(action)) for action in self.saved.choices]
+        return digest_of((self._plan.variants[0].changes, moves, self._state.observe(NOBODY)))
 
     @property
     def choices(self) -> int:

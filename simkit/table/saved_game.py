@@ -1,8 +1,12 @@
 """Keeping a person's game: in a small file while it lasts, and then in the database."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from hashlib import sha256
+from os.path import getmtime
 from pathlib import Path
 
+from filelock import FileLock, Timeout
 from pydantic import Field, ValidationError
 
 from simkit.engine.game import Model
@@ -14,9 +18,12 @@ from simkit.files.writing import replace_all
 from simkit.plan.model import Plan
 from simkit.plan.person import PersonGame
 from simkit.runner.worker import Worker
+from simkit.store.database import open_to_write
 from simkit.store.people import find_persons_run
 from simkit.store.reader import StoredRun, open_run
 from simkit.store.writer import Writer, start_run
+
+DATABASE_WAIT_SECONDS = 1.0  # the person is waiting, and their page will ask again
 
 
 class SavedGame(Model):
@@ -26,11 +33,15 @@ class SavedGame(Model):
         seed: The seed of its run.
         record: Its deal and seating, and the help that the person has had.
         choices: Each action that was taken where there was more than one, by anyone.
+        command: A digest of the names of the game and its players, which no edit changes.
+        course: The `LiveGame.course` that it had when it was kept.
     """
 
     seed: int = Field(ge=0, lt=2**63)
     record: PersonGame
     choices: list[int] = []
+    command: str = ""
+    course: str = ""
 
 
 class Saves:
@@ -41,15 +52,40 @@ class Saves:
     Args:
         db: The database.
         plan: The plan of the person's run.
+        has_own_seed: Whether the plan's seed was asked for.
 
     Attributes:
         path: The file of the game in progress.
     """
 
-    def __init__(self, db: Path, plan: Plan) -> None:
+    def __init__(self, db: Path, plan: Plan, has_own_seed: bool) -> None:
         assert plan.person
         self._db, self._plan, self._person = db, plan, plan.person
         self.path = db.with_name(f"{db.stem}.play-{plan.person.key}.json")
+        line_up, source = plan.line_ups[0], plan.game_file and plan.game_file.path
+        seed = plan.seed if has_own_seed else None
+        self._command = digest_of((plan.game, source, line_up.bots, line_up.level, seed))
+
+    @contextmanager
+    def reserved(self) -> Iterator[None]:
+        """Keep any other server from these games, for the length of a block.
+
+        Raises:
+            BadInput: Another server has them.
+        """
+        table = digest_of((self._command, self._plan.variants[0].changes))
+        path = self._db.with_name(f".{self._db.stem}.play-{table}.lock")
+        with ExitStack() as stack:
+            with explain_os_errors(f"write {path}"):
+                try:
+                    stack.enter_context(FileLock(path, timeout=0))
+                except Timeout:
+                    raise BadInput(
+                        "another simkit play has this table open. Use the address that it has "
+                        "printed, or stop it with Ctrl-C. For a second table, add --person NAME "
+                        "and --port 0."
+                    ) from None
+            yield
 
     def run(self) -> StoredRun | None:
         """Return the run that holds the finished games, if there is one yet."""
@@ -69,6 +105,17 @@ class Saves:
         except ValidationError:
             raise self.damaged() from None
 
+    def under_other_rules(self) -> dict[Path, SavedGame]:
+        """Return these players' unfinished games of other versions of the game, latest first."""
+        found = {}
+        for path in sorted(self._db.parent.glob("*.play-*.json"), key=getmtime, reverse=True):
+            if path != self.path and path.name.startswith(f"{self._db.stem}.play-"):
+                with suppress(ValidationError, OSError):  # it may be anyone's
+                    saved = SavedGame.model_validate_json(path.read_bytes())
+                    if saved.command == self._command and saved.course:
+                        found[path] = saved
+        return found
+
     def damaged(self) -> BadInput:
         """Return the error for a game in progress that cannot be played on."""
         return BadInput(
@@ -78,11 +125,18 @@ class Saves:
 
     def write(self, saved: SavedGame) -> None:
         """Keep `saved` as the game in progress."""
+        text = saved.but(command=self._command).model_dump_json()
         with explain_os_errors(f"write {self.path}"):
-            replace_all({self.path: saved.model_dump_json().encode()})
+            replace_all({self.path: text.encode()})
 
     def store(self, saved: SavedGame) -> tuple[StoredRun, int]:
-        """Move the finished game `saved` to the database, and return its run and its number."""
+        """Move the finished game `saved` to the database, and return its run and its number.
+
+        Raises:
+            SimkitError: The database cannot be written, as when another program holds it.
+        """
+        with open_to_write(self._db, DATABASE_WAIT_SECONDS):
+            pass  # the steps below would wait for minutes
         run = self.run()
         if run and run.plan.seed != saved.seed:
             run = None
@@ -111,6 +165,11 @@ class Saves:
             run_id = start_run(self._db, None, empty, worker.schedule.seatings, 0)
         Writer(self._db, run_id, plan).append([chunk], grown=plan)
         return open_run(self._db, run_id)
+
+
+def digest_of(data: object) -> str:
+    """Return a short digest of plain `data`."""
+    return sha256(repr(data).encode()).hexdigest()[:12]
 
 
 def games_of(run: StoredRun | None) -> list[PersonGame]:

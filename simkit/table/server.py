@@ -4,10 +4,12 @@ import logging
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
+from secrets import compare_digest
 from threading import Lock
 from typing import TypeVar
 
-from flask import Flask, Response, abort, jsonify, request
+from flask import Flask, Response, abort, jsonify, redirect, request
+from werkzeug import Response as AnyResponse
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, make_server
 
@@ -29,15 +31,27 @@ HEADERS = {
 }
 # The error itself could name a hidden card.
 FAILED = "That did not work, and the terminal says why. Your game is kept."
+WRONG_ADDRESS = (
+    "This is not the address of the game, which is new each time that simkit play starts. Open "
+    "the one that it has printed in the terminal."
+)
 
 
-def make_app(session: Session) -> Flask:
-    """Return the web application through which the page plays `session`."""
+def make_app(session: Session, secret: str, ticket: str | None = None) -> Flask:
+    """Return the web application through which the page plays `session`.
+
+    Args:
+        session: The person's games.
+        secret: The page is at `/secret/`, and nothing is answered without it.
+        ticket: The first request for `/ticket/` is sent on to the page. This is the address to
+            start a browser with, as other users of the machine can read its command line.
+    """
     app = Flask(__name__, static_folder=None)
     # A check of the host keeps out a site that has pointed its own name at this machine.
     app.config.update(TRUSTED_HOSTS=[LOOPBACK, "localhost"], MAX_CONTENT_LENGTH=1000)
     page = render_page(session.title, None)
     one_at_a_time = Lock()
+    tickets = [ticket] if ticket else []
 
     @app.before_request
     def refuse_other_origins() -> None:
@@ -45,21 +59,31 @@ def make_app(session: Session) -> Flask:
         if is_foreign or request.origin not in (None, f"http://{request.host}"):
             abort(403, "This game answers only its own page. Paste its address into the browser.")
 
-    @app.get("/")
+    @app.before_request
+    def require_secret() -> AnyResponse | tuple[str, int] | None:
+        given = request.path.split("/")[1].encode()
+        if compare_digest(given, secret.encode()):
+            return None
+        if tickets and compare_digest(given, tickets[0].encode()):
+            tickets.clear()
+            return redirect(f"/{secret}/")
+        return WRONG_ADDRESS, 403
+
+    @app.get(f"/{secret}/")
     def show_page() -> bytes:
         return page
 
-    @app.get("/<any(state, review):name>")
+    @app.get(f"/{secret}/<any(state, review):name>")
     def read(name: str) -> Response:
         with one_at_a_time:
             return _as_json(session.state() if name == "state" else session.review())
 
-    @app.post("/move")
+    @app.post(f"/{secret}/move")
     def move() -> Response:
         with one_at_a_time:
             return _as_json(session.move(_given("moment", str), _given("choice", int)))
 
-    @app.post("/<any(hint, take_back, new_game):name>")
+    @app.post(f"/{secret}/<any(hint, take_back, new_game):name>")
     def ask(name: str) -> Response:
         asked = {"hint": session.hint, "take_back": session.take_back, "new_game": session.new_game}
         with one_at_a_time:
@@ -111,8 +135,8 @@ def listening(port: int) -> Iterator[socket.socket]:
         yield listener
 
 
-def server_for(session: Session, listener: socket.socket) -> BaseWSGIServer:
-    """Return a server that answers on `listener` for `session`, once `serve_forever` is called."""
+def server_for(app: Flask, listener: socket.socket) -> BaseWSGIServer:
+    """Return a server that answers on `listener` with `app`, once `serve_forever` is called."""
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # or it prints a line for each request
     port = listener.getsockname()[1]
-    return make_server(LOOPBACK, port, make_app(session), threaded=True, fd=listener.fileno())
+    return make_server(LOOPBACK, port, app, threaded=True, fd=listener.fileno())

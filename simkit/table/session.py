@@ -1,11 +1,14 @@
 """A person's time at the table: one game after another, each kept as it goes."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from secrets import randbelow
 from typing import TypeVar
 
 from simkit.bots.time_limit import run_with_time_limits
+from simkit.errors import SimkitError
+from simkit.notices import Notice, notify
 from simkit.plan.model import Plan
 from simkit.plan.person import PersonGame
 from simkit.runner.replay import Replay
@@ -14,10 +17,14 @@ from simkit.table.frames import Data
 from simkit.table.live_game import LiveGame, NotPlayable
 from simkit.table.replay_page import replay_data
 from simkit.table.saved_game import SavedGame, Saves, games_of
-from simkit.table.seating import check_seat, choose_seating
+from simkit.table.seating import choose_seating
 
 T = TypeVar("T")
 SEEDS = 10**9
+LEFT_BEHIND = (
+    "This is a new game. Your unfinished one was begun under other rules, and is kept in {}. To "
+    "play it on, undo your edit or give the flags that it had. Otherwise, delete that file."
+)
 
 
 class Session:
@@ -39,17 +46,19 @@ class Session:
         is_resumed: Whether an unfinished game was taken up.
 
     Raises:
-        BadInput: There is no such seat, or the unfinished game is damaged.
+        BadInput: The unfinished game is damaged.
     """
 
     def __init__(self, plan: Plan, db: Path, seat: int | None, has_own_seed: bool) -> None:
-        check_seat(plan, seat)
         self._plan, self._seat = plan, seat
         self.title = plan.declared.title
-        self.saves = Saves(db, plan)
+        self.saves = Saves(db, plan, has_own_seed)
         self._stored: tuple[StoredRun, int] | None = None
         self._review: Data | None = None
+        self._warning = ""
         saved = self.saves.read()
+        if saved is None or (saved.command and not saved.course):  # nothing to lose here
+            saved = self._take_over() or saved
         self.is_resumed = saved is not None
         if saved is None:
             run = self.saves.run()
@@ -91,8 +100,10 @@ class Session:
         return self.state()
 
     def new_game(self, moment: str) -> Data:
-        """At `moment`, deal the next game. An unfinished one is dropped."""
-        if self.state()["moment"] == moment:
+        """At `moment`, deal the next game. An unfinished one is dropped, but no finished one."""
+        state = self.state()
+        if state["moment"] == moment and "notStored" not in state:
+            self._warning = ""
             self._saved = self._deal_after(self._saved.record.deal, self._saved.seed)
             self._game = self._stored = self._review = None
         return self.state()
@@ -104,6 +115,28 @@ class Session:
             you = self.state()["you"]
             self._review = replay_data(Replay(run, game_no), you) | {"showsReasons": False}
         return self._review
+
+    def _take_over(self) -> SavedGame | None:
+        """Return a game from before an edit, if its moves still lead to the same position."""
+        earlier = self.saves.under_other_rules()
+        for path, saved in earlier.items():
+            if self._goes_as_before(saved):
+                self.saves.write(saved)
+                path.unlink()
+                return saved
+        if earlier:
+            self._warning = LEFT_BEHIND.format(next(iter(earlier)).name)
+            notify(Notice, self._warning)
+        return None
+
+    def _goes_as_before(self, saved: SavedGame) -> bool:
+        run = self.saves.run()
+        deals = [game.deal for game in games_of(run)]
+        if run and run.plan.seed == saved.seed and saved.record.deal in deals:
+            return False  # a run has each deal once
+        with suppress(NotPlayable):
+            return self._guarded(lambda: LiveGame(self._plan, saved)).course == saved.course
+        return False
 
     def _deal_after(self, deal: int, seed: int) -> SavedGame:
         seating = choose_seating(self._plan, deal + 1, self._seat)
@@ -117,14 +150,24 @@ class Session:
     def _change(self, change: Callable[[LiveGame], Data | None]) -> Data:
         """Make a `change` and keep it. If anything fails, the game stays as it was last kept."""
         game, self._game = self._live_game(), None
-        more = self._guarded(lambda: change(game))
+        more = self._guarded(lambda: change(game)) or {}
         if not self._stored:
-            self.saves.write(game.saved)
+            self.saves.write(game.saved.but(course=game.course))
             self._saved = game.saved
             if game.is_over:
-                self._stored = self.saves.store(game.saved)
+                more |= self._store()
         self._game = game
-        return game.page_data() | (more or {})
+        return game.page_data() | {"warning": self._warning} | more
+
+    def _store(self) -> Data:
+        """Store the finished game, or else return why not. Its cards are no secret any more."""
+        try:
+            self._stored = self.saves.store(self._saved)
+        except SimkitError as error:
+            reason = f"Your finished game is kept, but is not in the database yet: {error}"
+            notify(Notice, reason)
+            return {"notStored": reason}
+        return {}
 
     def _guarded(self, work: Callable[[], T]) -> T:
         return run_with_time_limits(work) if self._plan.python_bots else work()

@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 from pathlib import Path
+from secrets import token_hex
 from threading import Thread
 
 from simkit.api.playing import plan_with_person
@@ -19,7 +20,7 @@ class Player:
 
     def __init__(self, *arguments, **options):
         self.session = session(*arguments, **options)
-        self.client = make_app(self.session).test_client()
+        self.client = make_app(self.session, "secret").test_client()
         self.received = []
         self.shown = self.get("/state")
 
@@ -29,11 +30,11 @@ class Player:
         return response.json
 
     def get(self, path):
-        return self._keep(self.client.get(path))
+        return self._keep(self.client.get(f"/secret{path}"))
 
     def post(self, path, **body):
         self.shown = self._keep(
-            self.client.post(path, json={"moment": self.shown["moment"]} | body)
+            self.client.post(f"/secret{path}", json={"moment": self.shown["moment"]} | body)
         )
         return self.shown
 
@@ -52,11 +53,12 @@ class Player:
 def served(*arguments, port=0, **options):
     """Yields the address of a real server."""
     with listening(port) as listener:
-        server = server_for(session(*arguments, **options), listener)
+        secret = token_hex(4)
+        server = server_for(make_app(session(*arguments, **options), secret), listener)
         thread = Thread(target=server.serve_forever, args=[0.01])
         thread.start()
         try:
-            yield f"http://127.0.0.1:{listener.getsockname()[1]}/"
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}/{secret}/"
         finally:
             server.shutdown()
             thread.join()

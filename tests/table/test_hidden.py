@@ -72,7 +72,7 @@ def test_whole_games_that_differ_only_in_secrets_send_the_same_bytes():
         player.follow_hint()
         player.post("/take_back")
         while not player.shown["isOver"]:
-            assert player.client.get("/review").status_code == 409
+            assert player.client.get("/secret/review").status_code == 409
             last = player.post("/hint")
             player.move()
     # The last answer has the final scores.
@@ -183,6 +183,6 @@ def test_an_error_that_names_a_card_stays_in_the_terminal():
     player = Player("fungi", "rival.py", seed=1, seat=1)
     before = player.shown
     with pytest.warns(simkit.Notice, match="I hold a Morel"):
-        answer = player.client.post("/move", json={"moment": before["moment"], "choice": 0})
+        answer = player.client.post("/secret/move", json={"moment": before["moment"], "choice": 0})
     assert (answer.status_code, "Morel" in answer.text) == (500, False)
     assert player.get("/state") == before

@@ -126,8 +126,8 @@ def test_the_page_outlives_its_server_and_another_page_cannot_use_it(browser):
     page.route("**/hint", lambda route: route.abort())
     click(page, "#hint")
     assert "simkit play is not running" in page.inner_text("#trouble")
-    with served("fungi", port=urlsplit(address).port):
-        page.reload()
+    with served("fungi", port=urlsplit(address).port) as address:
+        page.goto(address)
         assert wait(page).inner_text("main") == shown
         Path("other.html").write_text(f'<a href="{address}state">Look</a>')
         page.goto(Path("other.html").resolve().as_uri())
@@ -135,3 +135,30 @@ def test_the_page_outlives_its_server_and_another_page_cannot_use_it(browser):
             page.click("a")
         assert answer.value.status == 403
     page.close()
+
+
+def test_a_tab_from_an_earlier_server_makes_no_move_in_the_next_ones_game(browser):
+    page = browser.new_page()
+    with served("fungi", seed=1) as address:
+        page.goto(address)
+        wait(page)
+    with served("fungi", seed=2, port=urlsplit(address).port) as later:
+        click(page, "#choices .choice")
+        assert "This is not the address of the game" in page.inner_text("#trouble")
+        page.goto(later)
+        assert wait(page).is_disabled("#take-back")
+    page.close()
+
+
+def test_a_double_click_makes_one_move_however_quick_the_answer(browser):
+    def double_click(selector):
+        page.locator(selector).first.hover()
+        for count in (1, 2):
+            page.mouse.down(click_count=count)
+            page.mouse.up(click_count=count)
+            wait(page)
+        return page.text_content("#told").count("You take")
+
+    with seated(browser, 1280, "fungi") as page:
+        assert [double_click("#choices .choice") for _ in range(2)] == [1, 2]
+        assert double_click("#take-back") == 1

@@ -1,38 +1,54 @@
 // Playing a game. The server holds it, and sends only what this seat may know.
 
 const MOST_CHOICES_UNFOLDED = 10;
-const NO_SERVER = "simkit play is not running. Give the same command again, and reload this page. " +
-  "Your game is kept.";
+const NO_SERVER = "simkit play is not running. Your game is kept. Give the same command again, " +
+  "and open the new address that it prints.";
+const RETRY_MILLISECONDS = 2000;
 
-let game, selected = null, isWaiting = false;
+let game, selected = null, isWaiting = false, hasClickSent = false;
+
+function showTrouble(words) {
+  part("trouble").hidden = !words;
+  part("trouble").textContent = words;
+}
 
 async function ask(path, body) {
   const options = body && {
     method: "POST", headers: {"Content-Type": "application/json"}, body: JSON.stringify(body),
   };
   const response = await fetch(path, options).catch(() => null);
-  part("trouble").hidden = Boolean(response?.ok);
   if (response?.ok) return response.json();
-  part("trouble").textContent = response ? await response.text() : NO_SERVER;
+  showTrouble(response ? await response.text() : NO_SERVER);
   return null;
 }
 
 async function send(path, more) {
+  hasClickSent = true;
   if (isWaiting) return;
   const hadFocus = part("decision").contains(document.activeElement);
   isWaiting = document.body.ariaBusy = true;
   const answer = await ask(path, more && {moment: game.moment, ...more});
-  if (answer && game?.isOver) return location.reload(); // to leave the replay
+  if (answer && game?.isOver && more) return location.reload(); // to leave the replay
   if (answer) {
     [game, selected] = [answer, null];
     showGame();
+    showTrouble(game.notStored ?? (game.canTakeBack || game.isOver ? "" : game.warning));
     if (hadFocus) part("prompt").focus({preventScroll: true});
-    if (game.isOver) await showReview();
+    if (game.notStored) setTimeout(() => send("state"), RETRY_MILLISECONDS);
+    else if (game.isOver) await showReview();
   }
   isWaiting = document.body.ariaBusy = false;
 }
 
-const choose = choice => send("/move", {choice: game.choices.indexOf(choice)});
+// The answer to the first half of a double click can put another move under the pointer.
+addEventListener("click", event => {
+  if (event.detail <= 1) hasClickSent = false;
+  if (!hasClickSent) return;
+  event.stopPropagation();
+  event.preventDefault();
+}, {capture: true});
+
+const choose = choice => send("move", {choice: game.choices.indexOf(choice)});
 const choicesAt = target => (game.choices ?? []).filter(choice => choice.targets.includes(target));
 
 // A click plays at once only if it cannot be taken for another kind of move.
@@ -104,23 +120,25 @@ function showGame() {
   part("new-game").className = game.isOver ? "main" : "";
   part("hint").hidden = part("take-back").hidden = game.isOver;
   part("take-back").disabled = !game.canTakeBack;
-  part("prompt").textContent = game.prompt ?? "The game is over. Looking for your costliest moves…";
+  part("new-game").disabled = Boolean(game.notStored);
+  const waitingFor = game.notStored ? "Trying again to store it" : "Looking for your costliest moves";
+  part("prompt").textContent = game.prompt ?? `The game is over. ${waitingFor}…`;
   part("advice").textContent = game.hint?.words ?? "";
   part("choices").replaceChildren(...(game.isOver ? [] : drawChoices()));
   part("choices").scrollTop = 0;
 }
 
 async function showReview() {
-  const review = await ask("/review");
+  const review = await ask("review");
   if (!review) return;
   part("decision").hidden = true;
   showReplay(review, true);
   scrollTo(0, 0);
 }
 
-part("hint").onclick = () => send("/hint", {});
-part("take-back").onclick = () => send("/take_back", {});
+part("hint").onclick = () => send("hint", {});
+part("take-back").onclick = () => send("take_back", {});
 part("new-game").onclick = () => {
-  if (game.isOver || confirm("Give up this game? It will not be stored.")) send("/new_game", {});
+  if (game.isOver || confirm("Give up this game? It will not be stored.")) send("new_game", {});
 };
-send("/state");
+send("state");
