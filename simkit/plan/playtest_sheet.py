@@ -123,7 +123,7 @@ def read_playtests(path: Path, plan: Plan) -> list[Playtest]:
     mistakes = Mistakes()
     sheets = read_sheets(path, {SHEET: PlaytestRow}, mistakes)
     # Many people keep a row for each game, with the players side by side.
-    if SHEET in sheets and sheets[SHEET].known_headings < len(NEEDED_COLUMNS):
+    if SHEET in sheets and sheets[SHEET].header.known_count < len(NEEDED_COLUMNS):
         layout = f"a row for each player of each game, with its {join_names(NEEDED_COLUMNS)}"
         mistakes.add(Place(path), f"a sheet of real games needs {layout}.")
     mistakes.raise_if_any()  # A game that lacks a bad row would seem to have more mistakes.

@@ -7,13 +7,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from simkit.engine.game import MOST_ROWS
 from simkit.errors import BadInput
 from simkit.files.reading import read_text
-from simkit.sheets.tab import MOST_TITLE_ROWS, Tab, TextRow, clean_cell
+from simkit.sheets.tab import LAST_ROW_READ, Tab, TextRow, clean_cell
 
 SEPARATORS = ",;\t|"
-MOST_ROWS_READ = MOST_TITLE_ROWS + MOST_ROWS + 2  # enough to see that there are too many
 FORMULA = re.compile(r"'*[=+@-]")
 # This is added as a last line. No text holds it, so it ends up in a cell only if a quote is open.
 END_MARKER = "\0"
@@ -35,7 +33,7 @@ def read_csv(path: Path, score: Callable[[Tab], int]) -> Tab:
     text = read_text(path)
     try:
         tabs = [
-            Tab(list(islice(_parse_rows(text, separator), MOST_ROWS_READ)), separator=separator)
+            Tab(list(islice(_parse_rows(text, separator), LAST_ROW_READ + 1)), separator=separator)
             for separator in SEPARATORS
         ]
     except csv.Error as error:
@@ -44,6 +42,8 @@ def read_csv(path: Path, score: Callable[[Tab], int]) -> Tab:
     if tab.rows and tab.rows[-1].cells[-1].endswith(END_MARKER):
         number = tab.rows[-1].number
         raise BadInput(f'row {number}: a quotation mark (") is never closed. Remove it.')
+    if len(tab.rows) > LAST_ROW_READ:
+        return tab._replace(past_limit=f"it has more than the limit of {LAST_ROW_READ:,} rows.")
     return tab
 
 

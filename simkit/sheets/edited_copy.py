@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from simkit.engine.game import GERMAN, Row, cells_of
-from simkit.files.mistakes import Place
+from simkit.files.mistakes import Mistakes, Place
 from simkit.files.reading import read_bytes
 from simkit.names import counted
 from simkit.sheets.cell_edits import Cell, TableEdits, Value, value_text
 from simkit.sheets.csv_editing import edit_csv
 from simkit.sheets.csv_format import csv_bytes
-from simkit.sheets.header import Header, find_header
+from simkit.sheets.header import COUNT, Header
+from simkit.sheets.reading import read_tab
 from simkit.sheets.tab import Tab, TextRow, UnreadableCell
 from simkit.sheets.tab_matching import WORKBOOKS, read_tabs
 from simkit.sheets.writing import CSV
@@ -121,7 +122,8 @@ def edited_copy(table: Table, model: type[Row], edits: Sequence[RowEdit], note: 
         edits: The rows that change, and then those that are added.
         note: What a workbook's tab of changes says below its list.
     """
-    header = find_header(table.tab, model)
+    _, header, further_copies = read_tab(table.tab, model, Place(), Mistakes())
+    edits = [each for edit in edits for each in _for_every_copy(edit, further_copies)]
     columns = _column_numbers(table.tab, header, edits)
     added_columns = [column for column in columns if column not in header.columns.values()]
     cells: dict[Cell, Value] = {
@@ -137,11 +139,20 @@ def edited_copy(table: Table, model: type[Row], edits: Sequence[RowEdit], note: 
     table_edits = TableEdits(cells, new_rows, table.last_row)
     if table.suffix in WORKBOOKS:
         copy = _edited_workbook(table, header, columns, edits, table_edits, note)
+        firsts = {number: first for first in further_copies for number in further_copies[first]}
+        copy.stale_cells = [(firsts.get(row, row), column) for row, column in copy.stale_cells]
     else:
         content, notes = edit_csv(table.content, table.tab.separator, table_edits)
         copy = Copy(content, content, notes=notes)
     copy.notes += [f"It has a new column, '{column}'." for column in added_columns]
     return copy
+
+
+def _for_every_copy(edit: RowEdit, further_copies: Mapping[int, list[int]]) -> list[RowEdit]:
+    """Repeat `edit` for each row of its card. A new number of copies goes into the first alone."""
+    row = edit.row.but(count=0) if COUNT in edit.reasons else edit.row
+    numbers = further_copies.get(edit.number or 0, [])
+    return [edit, *(RowEdit(row, number, edit.reasons) for number in numbers)]
 
 
 def _text_table(lines: Sequence[Sequence[object]], tab: Tab, suffix: str, last_row: int) -> Table:

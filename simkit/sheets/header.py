@@ -21,7 +21,7 @@ from simkit.sheets.tab import Tab, TextRow
 
 FEWEST_KNOWN_HEADINGS = 2  # a row with fewer known headings is not taken for a header
 MISSPELLING_CLOSENESS = 0.75  # how like a known heading an unknown one must be
-COUNT = "count"
+COUNT, NAME = "count", "name"
 
 
 @dataclass(frozen=True)
@@ -32,11 +32,13 @@ class Header:
         model: The class of the sheet's rows, whose fields are its columns.
         row: The headings as they were typed.
         columns: The model's name for the column of each known heading, by index in the row.
+        names_by_row: Whether each row is named by its number, as no column has names.
     """
 
     model: type[Row]
     row: TextRow
     columns: dict[int, str]
+    names_by_row: bool = False
 
     @property
     def known_count(self) -> int:
@@ -56,7 +58,10 @@ class Header:
     @property
     def missing_required(self) -> list[str]:
         """The columns that the model requires and the header does not have."""
-        return [name for name in self.absent_columns if self.model.model_fields[name].is_required()]
+        needed = [
+            name for name in self.absent_columns if self.model.model_fields[name].is_required()
+        ]
+        return [name for name in needed if not (name == NAME and self.names_by_row)]
 
     @property
     def is_complete(self) -> bool:
@@ -72,7 +77,7 @@ class Header:
 
         One German heading is enough, unless its column is a mere label, as 'Art' may be English.
         """
-        german = {normalize_name(text) for text in self.model.german_headings}
+        german = _german_headings(self.model)
         headings = {
             normalize_name(self.row.cells[index])
             for index, column in self.columns.items()
@@ -87,6 +92,8 @@ class Header:
         cells = {column: filled[index] for index, column in self.columns.items() if index in filled}
         if COUNT in cells:
             cells[COUNT] = without_times_sign(cells[COUNT])
+        if cells and self.names_by_row:
+            cells[NAME] = f"Row {row.number}"
         return cells
 
     def heading_of(self, column: str) -> str:
@@ -108,12 +115,9 @@ def find_header(tab: Tab, model: type[Row]) -> Header:
         The first of the rows with the most known headings, even if it has none. A column such as
             `#` is taken as the count if it is the only one that looks like numbers of copies.
     """
-    headers = [
-        Header(model, row, _match_columns(row.cells, model)) for row in tab.header_candidates
-    ]
-    header = max(
-        headers, key=lambda header: header.known_count, default=Header(model, TextRow(1, []), {})
-    )
+    header = _likeliest_header(tab.header_candidates, model)
+    if not header.is_plausible:  # so that a header which is too far down can be refused as such
+        header = _likeliest_header(tab.rows, model)
     if not _needs_count(model, header.columns):
         return header
     body = [row for row in tab.rows if row.number > header.row.number]
@@ -125,6 +129,19 @@ def find_header(tab: Tab, model: type[Row]) -> Header:
     if len(counts) != 1:
         return header
     return replace(header, columns=header.columns | {counts[0]: COUNT})
+
+
+def _likeliest_header(rows: list[TextRow], model: type[Row]) -> Header:
+    headers = (Header(model, row, _match_columns(row.cells, model)) for row in rows)
+    return max(
+        headers, key=lambda header: header.known_count, default=Header(model, TextRow(1, []), {})
+    )
+
+
+def headings_like(header: Header, column: str) -> list[str]:
+    """List the unknown headings of `header` that look like a misspelling of `column`."""
+    unknown = [text for index, text in enumerate(header.row.cells) if index not in header.columns]
+    return [text for text in unknown if closest_name(text, [column], MISSPELLING_CLOSENESS)]
 
 
 def check_header(header: Header, place: Place, mistakes: Mistakes) -> Header:
@@ -160,7 +177,7 @@ def check_header(header: Header, place: Place, mistakes: Mistakes) -> Header:
             text = f"unknown column '{heading}'. Did you mean '{suggestion}'?"
             mistakes.add(place.at(number, heading), text)
             columns[index] = spellings[suggestion]
-    corrected = Header(model, TextRow(number, headings), columns)
+    corrected = replace(header, columns=columns)
     if corrected.missing_required:
         text = f"the header lacks these columns: {', '.join(corrected.missing_required)}."
         mistakes.add(place.at(number), text)
@@ -252,11 +269,7 @@ def _named_columns(headings: list[str], model: type[Row]) -> dict[int, str]:
     normalized = [normalize_name(text) for text in headings]
     english = _english_headings(model)
     taken = {english.get(text) for text in normalized}
-    known = {
-        normalize_name(text): name
-        for text, name in model.german_headings.items()
-        if name not in taken
-    }
+    known = {text: name for text, name in _german_headings(model).items() if name not in taken}
     known |= english
     return {index: known[text] for index, text in enumerate(normalized) if text in known}
 
@@ -268,3 +281,8 @@ def _english_headings(model: type[Row]) -> dict[str, str]:
         normalize_name(text): name for text, name in model.other_headings.items() if name in names
     }
     return others | {normalize_name(name): name for name in names}
+
+
+@cache
+def _german_headings(model: type[Row]) -> dict[str, str]:
+    return {normalize_name(text): name for text, name in model.german_headings.items()}

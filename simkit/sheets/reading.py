@@ -5,20 +5,26 @@ from pathlib import Path
 from typing import NamedTuple
 
 from simkit.engine.game import GERMAN, MOST_ROWS, Row
-from simkit.files.mistakes import Mistakes, Place, notify_ignored
+from simkit.files.mistakes import Mistakes, Place
 from simkit.files.validation import validate_with_errors
 from simkit.names import means_nothing, normalize_name
+from simkit.notices import Assumed, notify
+from simkit.sheets.body import check_lone_names, find_body
+from simkit.sheets.copies import why_no_copy, with_copy
 from simkit.sheets.header import (
+    COUNT,
+    NAME,
     Header,
     check_header,
     find_header,
     notify_doubtful_count,
     notify_extra_columns,
 )
+from simkit.sheets.name_column import with_names
 from simkit.sheets.tab import Tab, TextRow, UnreadableCell
 from simkit.sheets.tab_matching import Models, find_tabs
 
-WORDS_FOR_TOTAL = ("total", "totals", "sum", "summe", "gesamt", "insgesamt")
+MOST_NAMES_SHOWN = 5
 
 
 class Sheet(NamedTuple):
@@ -26,11 +32,13 @@ class Sheet(NamedTuple):
 
     Attributes:
         rows: The rows that have no mistakes, by their place in the file.
-        known_headings: How many of the sheet's columns its header has.
+        header: What each of its headings was taken to mean.
+        further_copies: The numbers of the rows that repeat a card, by the number of its first row.
     """
 
     rows: dict[Place, Row]
-    known_headings: int
+    header: Header
+    further_copies: dict[int, list[int]]
 
 
 def read_sheets(path: Path, models: Models, mistakes: Mistakes) -> dict[str, Sheet]:
@@ -48,7 +56,7 @@ def read_sheets(path: Path, models: Models, mistakes: Mistakes) -> dict[str, She
     with mistakes.caught_at(Place(path)):
         tabs = find_tabs(path, models)
     return {
-        sheet: _read_tab(tab, models[sheet], Place(path, tab.name), mistakes)
+        sheet: read_tab(tab, models[sheet], Place(path, tab.name), mistakes)
         for sheet, tab in tabs.items()
     }
 
@@ -58,55 +66,75 @@ def listed_twice(key: str, other: object) -> str:
     return f"'{key}' is listed twice, here and in {other}. Rename or remove one."
 
 
-def _read_tab(tab: Tab, model: type[Row], place: Place, mistakes: Mistakes) -> Sheet:
+def read_tab(tab: Tab, model: type[Row], place: Place, mistakes: Mistakes) -> Sheet:
+    """Read `tab`, which is at `place`, as rows of `model`, adding what is wrong to `mistakes`."""
     earlier_mistakes = len(mistakes)
-    header = check_header(find_header(tab, model), place, mistakes)
-    sheet = Sheet({}, header.known_count)
+    header = check_header(with_names(find_header(tab, model), place), place, mistakes)
+    sheet = Sheet({}, header, {})
     if not header.is_plausible:
         return sheet
-    body = [text_row for text_row in tab.rows if text_row.number > header.row.number]
-    totals = [text_row for text_row in body if _is_total_row(text_row, header)]
-    notify_ignored(place, "total", [f"in row {text_row.number}" for text_row in totals])
-    body = [text_row for text_row in body if text_row not in totals]
+    body = find_body(tab, header, place)
     if len(body) > MOST_ROWS:
         mistakes.add(place, f"the sheet has more than the limit of {MOST_ROWS:,} rows.")
         return sheet
     if len(mistakes) == earlier_mistakes:
         notify_extra_columns(header, body, place)
     notify_doubtful_count(header, body, place)
-    first_rows: dict[str, int] = {}
-    for text_row in body:
-        cells = header.cells_of(text_row)
-        if not cells or all(cell in header.row.cells for cell in cells.values()):
-            continue
-        row_place = place.at(text_row.number)
-        row = _read_row(text_row, cells, header, row_place, mistakes)
-        key = row.key if row else _typed_key(model, cells)
-        first = text_row.number
-        if key:
-            first = first_rows.setdefault(normalize_name(key), text_row.number)
-        if key and first != text_row.number:
-            column = next((name for name, cell in cells.items() if cell == key), None)
-            mistakes.add(place.at(text_row.number, column), listed_twice(key, f"row {first}"))
-        elif row:
-            sheet.rows[row_place] = row
+    _read_body(sheet, check_lone_names(header, body, place, mistakes), place, mistakes)
+    if sheet.further_copies:
+        names = [f"'{sheet.rows[place.at(number)].key}'" for number in sheet.further_copies]
+        more = " and others" if len(names) > MOST_NAMES_SHOWN else ""
+        shown = ", ".join(names[:MOST_NAMES_SHOWN]) + more
+        notify(Assumed, f"{place}: reading identical rows as copies of one card, for {shown}.")
     if not sheet.rows and len(mistakes) == earlier_mistakes:
         mistakes.add(place, "there are no rows below the header.")
     return sheet
 
 
-def _is_total_row(text_row: TextRow, header: Header) -> bool:
-    """Return whether a row is a sum. A card that is really called Total is a valid row."""
-    first_cell = next(cell for cell in text_row.cells if cell)
-    if normalize_name(first_cell) not in WORDS_FOR_TOTAL:
-        return False
-    row, _ = validate_with_errors(header.model, header.cells_of(text_row))
-    return not row
+def _read_body(sheet: Sheet, body: list[TextRow], place: Place, mistakes: Mistakes) -> None:
+    """Fill `sheet` from the rows of `body`. A row that repeats a card is a further copy of it."""
+    header = sheet.header
+    first_rows: dict[str, int] = {}
+    first_alike: dict[tuple[str, ...], int] = {}
+    for text_row in body:
+        number, cells = text_row.number, header.cells_of(text_row)
+        if not cells or all(cell in header.row.cells for cell in cells.values()):
+            continue
+        if header.names_by_row and COUNT not in header.columns.values():
+            first = first_alike.setdefault(tuple(text_row.cells), number)
+            cells[NAME] = f"Row {first}" if COUNT in header.model.model_fields else cells[NAME]
+        row = read_row(text_row, cells, header, place, mistakes)
+        key = row.key if row else _typed_key(header.model, cells)
+        first = first_rows.setdefault(normalize_name(key), number) if key else number
+        earlier = sheet.rows.get(place.at(first))
+        if first == number:
+            if row:
+                sheet.rows[place.at(number)] = row
+        elif row and earlier and (joined := with_copy(earlier, row)):
+            sheet.rows[place.at(first)] = joined
+            sheet.further_copies.setdefault(first, []).append(number)
+        else:
+            column = next((name for name, cell in cells.items() if cell == key), None)
+            text = listed_twice(str(key), f"row {first}")
+            mistakes.add(place.at(number, column), text + why_no_copy(earlier, row, header))
 
 
-def _read_row(
+def read_row(
     text_row: TextRow, cells: dict[str, str], header: Header, place: Place, mistakes: Mistakes
 ) -> Row | None:
+    """Read one row of a table.
+
+    Args:
+        text_row: The row as it was typed.
+        cells: Its filled cells, by the name of the column.
+        header: The table's header.
+        place: The file and tab.
+        mistakes: The list to which the row's mistakes are added.
+
+    Returns:
+        The row, or None if it has mistakes.
+    """
+    place = place.at(text_row.number)
     if any(text_row.cells[len(header.row.cells) :]):
         mistakes.add(place, "it has more cells than the header. Quote text with a separator.")
         return None

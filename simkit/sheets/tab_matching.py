@@ -9,7 +9,7 @@ from simkit.files.mistakes import Place, notify_ignored
 from simkit.names import normalize_name
 from simkit.sheets.csv_format import read_csv
 from simkit.sheets.header import find_header
-from simkit.sheets.tab import Tab
+from simkit.sheets.tab import MOST_TITLE_ROWS, Tab
 
 WORKBOOKS = (".xlsx", ".xlsm")
 UNSUPPORTED_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
@@ -40,10 +40,15 @@ def find_tabs(path: Path, models: Models) -> dict[str, Tab]:
         The table of each sheet that the file has. There is at least one.
 
     Raises:
-        BadInput: If the file cannot be read, has no sheet, or could be matched in two ways.
+        BadInput: If the file cannot be read, has no sheet, could be matched in two ways, or has a
+            sheet that is past a limit.
     """
-    tabs = [tab for tab in read_tabs(path, models) if tab.rows or _sheet_named_by(tab, models)]
-    if not any(tab.rows for tab in tabs):
+    tabs = [
+        tab
+        for tab in read_tabs(path, models)
+        if tab.rows or tab.past_limit or _sheet_named_by(tab, models)
+    ]
+    if not any(tab.rows or tab.past_limit for tab in tabs):
         raise BadInput("the file is empty.")
     by_name = []
     others = []
@@ -59,6 +64,8 @@ def find_tabs(path: Path, models: Models) -> dict[str, Tab]:
     )
     if not matched:
         matched = _likeliest_match(others or tabs, models)
+    for sheet, tab in matched.items():
+        _check_limits(tab, models[sheet])
     unused = [str(tab.name) for tab in others if tab not in matched.values()]
     names = [f"'{name}'" for name in unused if normalize_name(name) != HELP_TAB]
     notify_ignored(Place(path), "tab", names)
@@ -81,6 +88,19 @@ def read_tabs(path: Path, models: Models) -> list[Tab]:
     return [read_csv(path, most_known_headings)]
 
 
+def _check_limits(tab: Tab, model: type[Row]) -> None:
+    """Only the tabs that are used must keep to the limits, as a workbook may hold anything else."""
+    if tab.past_limit:
+        raise BadInput(tab.past_limit)
+    header = find_header(tab, model).row
+    if tab.rows and header not in tab.header_candidates:
+        of_tab = f" of the tab '{tab.name}'" if tab.name else ""
+        raise BadInput(
+            f"the header in row {header.number}{of_tab} has more than the limit of "
+            f"{MOST_TITLE_ROWS} rows of title above it. Move or delete some."
+        )
+
+
 def _sheet_named_by(tab: Tab, models: Models) -> str | None:
     for sheet, model in models.items():
         if tab.name and normalize_name(tab.name) in map(
@@ -93,7 +113,11 @@ def _sheet_named_by(tab: Tab, models: Models) -> str | None:
 def _best_fitting_sheets(tab: Tab, models: Models) -> list[str]:
     """List the sheets whose complete header `tab` has, keeping those with the most columns."""
     headers = {sheet: find_header(tab, model) for sheet, model in models.items()}
-    known = {sheet: header.known_count for sheet, header in headers.items() if header.is_complete}
+    known = {
+        sheet: header.known_count
+        for sheet, header in headers.items()
+        if header.is_complete and header.row in tab.header_candidates
+    }
     return [sheet for sheet in known if known[sheet] == max(known.values())]
 
 
@@ -119,6 +143,9 @@ def _likeliest_match(tabs: list[Tab], models: Models) -> dict[str, Tab]:
         ((find_header(tab, model), sheet, tab) for tab in tabs for sheet, model in models.items()),
         key=lambda candidate: candidate[0].known_count,
     )
+    too_large = [each.past_limit for each in tabs if each.past_limit]
+    if too_large and not header.is_plausible:
+        raise BadInput(too_large[0])
     if len(models) > 1 and not header.is_plausible:
         raise BadInput("no row is the header of a sheet. `simkit init` writes examples to follow.")
     return {sheet: tab}

@@ -8,19 +8,20 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from lxml import etree
 from openpyxl import load_workbook
+from openpyxl.utils import coordinate_to_tuple
 from openpyxl.worksheet.cell_range import CellRange
 
 from simkit.errors import BadInput
 from simkit.files.reading import read_bytes
-from simkit.sheets.tab import Tab, TextRow, UnreadableCell, clean_cell
+from simkit.sheets.cell_edits import Cell
+from simkit.sheets.tab import LAST_ROW_READ, DateCell, Tab, TextRow, UnreadableCell, clean_cell
 from simkit.sheets.xlsx_package import unescaped
 
 MOST_UNPACKED_BYTES = 200_000_000
 MOST_TABS = 100
-# Formatting alone can stretch a tab to a million rows, so only this corner of it is read.
-LAST_ROW = 10_000
-LAST_COLUMN = 200
+LAST_COLUMN_READ = 200
 MERGED_RANGE = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 # A Strict Open XML workbook has its own names for the namespaces, which openpyxl does not know.
 STRICT, USUAL = b"http://purl.oclc.org/ooxml/", b"http://schemas.openxmlformats.org/"
@@ -71,12 +72,33 @@ def _read_tabs(data: io.BytesIO) -> list[Tab]:
         value_sheets, load_workbook(data, read_only=True).worksheets, strict=True
     ):
         grid = _read_grid(sheet, formula_sheet)
+        xml = archive.read(sheet._worksheet_path)
         # Only openpyxl's mode that loads every cell would tell which are merged.
-        for cells in MERGED_RANGE.findall(archive.read(sheet._worksheet_path)):
+        for cells in MERGED_RANGE.findall(xml):
             _unmerge(grid, CellRange(cells.decode()))
-        name = unescaped(sheet.title)
-        tabs.append(Tab(_text_rows(grid), name, hidden=sheet.sheet_state != "visible"))
+        name, hidden = unescaped(sheet.title), sheet.sheet_state != "visible"
+        tabs.append(Tab(_text_rows(grid), name, hidden, past_limit=_past_limit(xml, name)))
     return tabs
+
+
+def _past_limit(xml: bytes, name: str) -> str | None:
+    """Name the first value that lies outside the corner of a tab that is read, if one does.
+
+    Formatting alone can stretch a tab to a million rows, which openpyxl would take minutes over.
+    """
+    number = 0
+    for _, row in etree.iterparse(io.BytesIO(xml), tag="{*}row", resolve_entities=False):
+        number, column = int(float(row.get("r", number + 1))), 0
+        for cell in row.iterfind("{*}c") if row.find("{*}c/*") is not None else ():
+            column = coordinate_to_tuple(cell.get("r"))[1] if cell.get("r") else column + 1
+            is_outside = number > LAST_ROW_READ or column > LAST_COLUMN_READ
+            if is_outside and (cell.findtext("{*}v") or cell.findtext("{*}is//{*}t")):
+                return (
+                    f"the tab '{name}' has a value in {Cell(number, column)}, past the limit of "
+                    f"{LAST_ROW_READ:,} rows and {LAST_COLUMN_READ} columns. Move or delete it."
+                )
+        row.clear()
+    return None
 
 
 def _with_usual_namespaces(strict: ZipFile) -> io.BytesIO:
@@ -107,7 +129,7 @@ def _read_grid(value_sheet: Any, formula_sheet: Any) -> Grid:
 
 
 def _iter_rows(sheet: Any) -> Iterator[Any]:
-    rows: Iterator[Any] = sheet.iter_rows(1, LAST_ROW, 1, LAST_COLUMN)
+    rows: Iterator[Any] = sheet.iter_rows(1, LAST_ROW_READ, 1, LAST_COLUMN_READ)
     return rows
 
 
@@ -120,7 +142,9 @@ def _cell_text(cell: Any) -> str:
     if cell.data_type == "e":
         return UnreadableCell(f"shows the error {cell.value}. Mend its formula.")
     if cell.data_type == "d":
-        return UnreadableCell("has been turned into a date. Format it as text and type it again.")
+        text = DateCell("has been turned into a date. Format it as text and type it again.")
+        text.date = str(cell.value).removesuffix(" 00:00:00")
+        return text
     if isinstance(cell.value, float):
         return f"{cell.value:.15g}"  # as many digits as a spreadsheet keeps
     return clean_cell(unescaped(str(cell.value)))
@@ -135,8 +159,8 @@ def _unmerge(grid: Grid, merged: CellRange) -> None:
     if len(first_row) == 1 and merged.max_col > merged.min_col:
         del grid[merged.min_row]  # a title, or a heading between groups of rows
         return
-    last_column = min(merged.max_col, LAST_COLUMN) if text.isdecimal() else merged.min_col
-    for row in range(merged.min_row, min(merged.max_row, LAST_ROW) + 1):
+    last_column = min(merged.max_col, LAST_COLUMN_READ) if text.isdecimal() else merged.min_col
+    for row in range(merged.min_row, min(merged.max_row, LAST_ROW_READ) + 1):
         if row in grid:
             grid[row] |= dict.fromkeys(range(merged.min_col, last_column + 1), text)
 

@@ -51,6 +51,8 @@ def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, content):
         (CLEAN.encode("utf-16")[:-1], "it is damaged"),
         ("x" * (MOST_BYTES + 1), "larger than the limit"),
         (CLEAN + "a,R,1,1,,1\n" * 1000, "limit of 1,000 rows"),
+        (CLEAN + "Total\n" * 10_000 + "Cep,R,1,1", "limit of 10,000 rows"),
+        ("My deck\n" * 51 + CLEAN.replace(",", ";"), "row 52 has more than the limit of 50 rows"),
         (CLEAN.splitlines()[0], "no rows below"),
         (CLEAN.replace("effect", "efect"), "row 1: unknown column 'efect'. Did you mean 'effect'"),
         (CLEAN.replace("spores", "x"), "lacks these columns: spores"),

@@ -243,6 +243,7 @@ def test_a_shared_formula_is_spelt_out_as_a_spreadsheet_would_copy_it(first, cop
     assert [row[2] for row in values("edited.xlsx")] == ["points", 5, f"={copied_down}"]
 
 
+@pytest.mark.filterwarnings("ignore:Workbook contains no default style")
 @pytest.mark.parametrize("style", ['s=""', 's="7"', ""])
 @pytest.mark.parametrize("lists", ["", '<fills count="0"/><cellXfs count="0"/><dxfs/>'])
 def test_a_workbook_with_no_styles_gets_its_marks(style, lists):
@@ -337,6 +338,22 @@ def test_the_sheet_of_a_users_own_game_is_copied(cli):
     written = write([Change("Peony", "points", 3, 4)], game=game)
     assert Path("edited.csv").read_text() == original.replace("Peony;8;3", "Peony;8;4")
     assert played(written, game=game)["Peony"].points == 4
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_every_row_of_a_card_changes_if_it_has_a_row_for_each_copy(suffix):
+    Path("new.csv").write_text(f"{HEADER}Ash,R,3,2\nBirch,Y,4,1\nAsh,R,3,2\nBirch,Y,4,1\n")
+    written = write([ASH, Change("Birch", "count", 2, 5)], add_cards="new.csv", out=f"a{suffix}")
+    assert written.flags == ["--add-cards", f"a{suffix}"]
+    deck = played(written)
+    assert [(deck[name].points, deck[name].count) for name in ("Ash", "Birch")] == [(5, 2), (4, 5)]
+
+
+def test_a_sheet_with_no_names_is_edited_in_place():
+    Path("new.csv").write_text("cost,points,spores\nR,3,2\nY,4,1\n")
+    written = write([Change("Row 3", "points", 4, 6)], add_cards="new.csv")
+    assert Path("edited.csv").read_text() == "cost,points,spores\nR,3,2\nY,6,1\n"
+    assert written.flags == ["--add-cards", "edited.csv"]
 
 
 def test_a_file_that_was_edited_during_the_search_is_not_copied():

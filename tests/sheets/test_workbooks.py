@@ -94,6 +94,24 @@ def test_a_used_range_of_a_million_rows_makes_no_difference(path):
     assert cards(path) == EXPECTED
 
 
+@pytest.mark.parametrize("cell", ["A10001", "GS2"])
+def test_a_value_past_the_limits_is_refused_unless_its_tab_is_not_used(path, cell):
+    def fill(tab):
+        tab[cell] = "Chanterelle"
+
+    with pytest.raises(BadInput, match=f"{cell}, past the limit of 10,000 rows and 200 columns"):
+        cards(save(path, fill, cards=CARDS))
+    with pytest.raises(BadInput, match=f"the tab 'Deck' has a value in {cell}"):
+        rules(save(path, fill, Deck=[]))
+    with pytest.warns(Ignored, match="ignoring the tab 'Notes'"):
+        assert cards(save(path, fill, Notes=[], cards=CARDS)) == EXPECTED
+
+
+def test_too_many_rows_of_title_are_refused_as_such(path):
+    with pytest.raises(BadInput, match="row 52 of the tab 'Deck' has more than the limit of 50"):
+        rules(save(path, Deck=[*[["A story"]] * 51, *CARDS]))
+
+
 def test_a_used_range_that_is_too_small_hides_no_card(path):
     rewrite(save(path, cards=CARDS), b'ref="A1:E3"', b'ref="A1:A1"')
     assert cards(path) == EXPECTED

@@ -106,4 +106,4 @@ def _file_kind(path: Path) -> Kind:
 def _count_recognised_names(game: type[Game], file: RuleFile) -> int:
     known = {normalize_name(key) for key, _ in dotted_fields(game.values)}
     settings = sum(normalize_name(setting.key) in known for setting in file.settings)
-    return settings + sum(sheet.known_headings for sheet in file.sheets.values())
+    return settings + sum(sheet.header.known_count for sheet in file.sheets.values())

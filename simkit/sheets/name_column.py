@@ -1,0 +1,43 @@
+"""Naming the cards of a sheet that has no column `name`."""
+
+from dataclasses import replace
+
+from simkit.engine.game import NamedRow
+from simkit.files.mistakes import Place
+from simkit.names import normalize_name
+from simkit.notices import Assumed, notify
+from simkit.sheets.header import NAME, Header, headings_like
+
+# In their normalized form, and from the likeliest to the least likely.
+OTHER_NAME_HEADINGS = (
+    *("cardname", "kartenname", "cardtitle", "title", "titel", "card", "karte"),
+    *("cardid", "id", "code", "cardnumber", "cardno", "#", "no", "nr", "number"),
+)
+
+
+def with_names(header: Header, place: Place) -> Header:
+    """Return `header` with a way to name each row if it lacks one, and say so at `place`.
+
+    The names are those of a column such as `id`, or else the numbers of the rows.
+    """
+    lacks_name = issubclass(header.model, NamedRow) and NAME in header.missing_required
+    if not (lacks_name and header.known_count) or headings_like(header, NAME):
+        return header
+    headings = header.row.cells
+    unused = {
+        normalize_name(text): index
+        for index, text in enumerate(headings)
+        if index not in header.columns
+    }
+    index = next((unused[text] for text in OTHER_NAME_HEADINGS if text in unused), None)
+    if index is not None:
+        notify(Assumed, f"{place}: reading the column '{headings[index]}' as the name.")
+        return replace(header, columns=header.columns | {index: NAME})
+    if not header.is_plausible:
+        return header
+    notify(
+        Assumed,
+        f"{place}: no column is headed 'name', so each row is named by its number, as in "
+        f"'Row {header.row.number + 1}'.",
+    )
+    return replace(header, names_by_row=True)
