@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
-from gymnasium.utils import EzPickle
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from simkit.bots.specs import BotSpec
+from simkit import in_memory
+from simkit.bots.specs import BotSpec, PythonSpec, without_advice
 from simkit.engine.log import NOBODY
 from simkit.environment.encoding import BOUND, Encoding, Observation
 from simkit.environment.episode import Episode
@@ -21,9 +21,10 @@ from simkit.plan.model import Plan
 RENDER_MODES = ["ansi", "human"]
 LARGEST_SEED = 10**18
 MOST_SKIPPED_DEALS = 1000
+COMPILED_PARTS = ("_game", "_bots", "_episode")
 
 
-class GameEnv(AECEnv, EzPickle):  # type: ignore[misc]
+class GameEnv(AECEnv):  # type: ignore[misc]
     """A game in which each player's seat that has no bot is an agent, such as "player_0".
 
     Args:
@@ -42,13 +43,12 @@ class GameEnv(AECEnv, EzPickle):  # type: ignore[misc]
     def __init__(
         self, plan: Plan, bots: Mapping[int, BotSpec], encoding: Encoding, render_mode: str | None
     ) -> None:
-        AECEnv.__init__(self)
-        EzPickle.__init__(self, plan, bots, encoding, render_mode)
+        super().__init__()
+        self._plan, self._specs = plan, bots
+        self._set_up()
         [party] = plan.parties
-        self._game = plan.set_up(0, party)
         encoding.check_game(self._game)
         self._outcome = plan.outcome(*party)
-        self._bots = {seat: spec.make(self._game) for seat, spec in bots.items()}
         self._seats = {f"player_{seat}": seat for seat in range(party.players) if seat not in bots}
         self._seed = plan.seed
         self.deal = 0
@@ -62,6 +62,27 @@ class GameEnv(AECEnv, EzPickle):  # type: ignore[misc]
         self.possible_agents = list(self._seats)
         self.observation_spaces = {agent: _observation_space(encoding) for agent in self._seats}
         self.action_spaces = {agent: spaces.Discrete(encoding.slots) for agent in self._seats}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Return what a copy needs. Compiled objects cannot be pickled, so it gets the choices."""
+        state = {key: value for key, value in vars(self).items() if key not in COMPILED_PARTS}
+        specs = map(without_advice, self._specs.values())
+        paths = [spec.path for spec in specs if isinstance(spec, PythonSpec)]
+        paths += [self._plan.game_file.path] if self._plan.game_file else []
+        choices = self._episode.choices if hasattr(self, "_episode") else None
+        return {"attributes": state, "pickles": in_memory.pickles_of(paths), "choices": choices}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Become a copy, by dealing the game again and repeating the choices in `state`."""
+        self.__dict__.update(state["attributes"])
+        in_memory.receive(state["pickles"])
+        self._set_up()
+        if state["choices"] is not None:
+            self._episode = Episode(self._game, self._bots, self._seed, self.deal, state["choices"])
+
+    def _set_up(self) -> None:
+        self._game = self._plan.set_up(0, self._plan.parties[0])
+        self._bots = {seat: spec.make(self._game) for seat, spec in self._specs.items()}
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         """Return the space of the observations of `agent`."""

@@ -1,7 +1,7 @@
 """One game in which bots and the rules move by themselves, and which waits for the other seats."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -24,14 +24,18 @@ class Episode:
         bots: The bot in each seat that has one.
         seed: With `deal`, it decides all the luck, as in a run.
         deal: The number of the deal.
+        choices: The `choices` of another episode of this deal, to begin where that one stands.
 
     Attributes:
         state: The game in progress.
         view: The decision that the game waits for.
         finished: Whether the game is over or has been capped.
+        choices: The action of each choice so far, whether a bot's or not.
     """
 
-    def __init__(self, game: Game, bots: Mapping[int, Bot], seed: int, deal: int) -> None:
+    def __init__(
+        self, game: Game, bots: Mapping[int, Bot], seed: int, deal: int, choices: Sequence[int] = ()
+    ) -> None:
         self.state = game.deal(deal_chance(seed, deal), UNLOGGED)
         self._chances = [bot_chance(seed, deal, seat) for seat in range(self.state.seats)]
         self.view = View(game, game.appraiser(), self.state, self._chances[0])
@@ -40,12 +44,15 @@ class Episode:
         self._has_python_bots = any(isinstance(bot, PythonBot) for bot in bots.values())
         self._random_states: tuple[Any, Any] | None = None
         self.finished = False
+        self.choices: list[int] = []
+        self._to_repeat = iter(choices)
         for bot in bots.values():
             bot.start_game()
         self._play_on()
 
     def apply(self, action: int) -> None:
         """Carry out the legal `action`, and play on to the next choice or to the end."""
+        self.choices.append(action)
         self._match.apply(action)
         self._play_on()
 
@@ -79,8 +86,12 @@ class Episode:
             action = view.legal.at(0)
             if view.legal.size > 1:
                 view.chance = self._chances[state.seat]
-                if state.seat not in self._bots:
+                # A bot is asked even if its choice is known, to bring its memory and luck along.
+                bot = self._bots.get(state.seat)
+                choice = next(self._to_repeat, bot.choose(view) if bot else None)
+                if choice is None:
                     return
-                action = self._bots[state.seat].choose(view)
+                action = choice
+                self.choices.append(action)
             self._match.apply(action)
         self.finished = True

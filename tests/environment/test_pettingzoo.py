@@ -1,5 +1,6 @@
 """The PettingZoo environment plays simkit's games, and a policy comes back from it as a bot."""
 
+import copy
 import pickle
 import random
 import runpy
@@ -283,6 +284,43 @@ def test_an_environment_can_be_pickled_for_another_process():
     env.reset()
     twin.reset()
     assert data_equivalence(play(env), play(twin))
+
+
+class Forgetful:
+    """What it does depends on its own memory, and on both sources of luck."""
+
+    def __init__(self):
+        self.decisions = 0
+
+    def choose(self, view):
+        self.decisions += 1
+        number = self.decisions + random.randrange(9) + view.chance.below(9)
+        return view.actions[number % len(view.actions)]
+
+
+@pytest.mark.parametrize("bots", [{}, {0: "random"}, {1: Forgetful}])
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_in_mid_game_plays_on_as_the_original_and_apart_from_it(bots, clone):
+    env = simkit.pettingzoo_env("fungi", bots=bots, survey_games=2)
+    env.reset(seed=5, options={"deal": 3})
+    for _ in range(7):
+        env.step(last_slot(env.last()[0]))
+    twin = clone(env)
+    assert data_equivalence(play(twin), play(env))
+    finished = clone(env)
+    assert finished.agents == []
+    for each in (env, finished):
+        each.reset()
+    assert data_equivalence(play(finished), play(env))
+
+
+def test_a_game_that_is_a_class_reaches_another_process_in_mid_game():
+    env = simkit.pettingzoo_env(Pig, set={"goal": 20}, survey_games=2)
+    env.reset(seed=5)
+    env.step(last_slot(env.last()[0]))
+    script = "import pickle, sys; print(pickle.load(sys.stdin.buffer).last()[0]['observation'])"
+    printed = subprocess.check_output([sys.executable, "-c", script], input=pickle.dumps(env))
+    assert printed.decode().strip() == str(env.last()[0]["observation"])
 
 
 WITHOUT_THE_EXTRA = """
