@@ -20,6 +20,9 @@ class CmaEs:
     """
 
     def __init__(self, start: Floats, steps: Floats, seed: int) -> None:
+        import simkit.safe_matplotlib  # noqa: F401
+
+        # isort: split
         import cma  # it takes over a second, as it imports scipy and pyplot
 
         random = np.random.default_rng(seed)

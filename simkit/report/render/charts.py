@@ -9,6 +9,9 @@ from math import ceil
 from textwrap import fill
 from typing import Any
 
+import simkit.safe_matplotlib  # noqa: F401
+
+# isort: split
 import matplotlib
 import numpy as np
 from markupsafe import Markup
@@ -72,8 +75,10 @@ def _as_png(canvas: FigureCanvasAgg) -> bytes:
 @contextmanager
 def draw_canvas(chart: Chart) -> Iterator[FigureCanvasAgg]:
     """Draw `chart` and yield its canvas. The charts' style is in force inside the block."""
-    fonts: dict[Any, Any] = {"font.family": font_families(frozenset(repr(chart)))}
-    with matplotlib.rc_context(STYLE | fonts), warnings.catch_warnings():
+    with matplotlib.rc_context(), warnings.catch_warnings():
+        matplotlib.rcdefaults()  # in place of the user's own settings
+        matplotlib.rcParams.update(STYLE)
+        matplotlib.rcParams["font.family"] = font_families(frozenset(repr(chart)))
         # A name in a script that no font here has is still whole in the page and in the tables.
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure()
