@@ -1,35 +1,78 @@
-"""Writing files that belong together, so that a full disk never leaves half of them."""
+"""Writing files whole or not at all, even if the disk fills up or the process is killed."""
 
 import errno
 import os
 import shutil
-from collections.abc import Mapping
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from uuid import uuid4
+from tempfile import TemporaryDirectory
+
+import psutil
 
 from simkit.errors import BadInput
 from simkit.files.write_errors import explain_os_errors
 
+DRAFTS_PREFIX = ".simkit-drafts-"  # followed by the id of the process
+
+
+@contextmanager
+def drafts_folder(folder: Path) -> Iterator[Path]:
+    """Lend a hidden folder within `folder`, in which files stay until they are complete.
+
+    Any that a killed process has left there is removed.
+    """
+    for earlier in folder.glob(f"{DRAFTS_PREFIX}*"):
+        process = earlier.name.removeprefix(DRAFTS_PREFIX).partition("-")[0]
+        if process.isdecimal() and not psutil.pid_exists(int(process)):
+            shutil.rmtree(earlier, ignore_errors=True)
+    with TemporaryDirectory(prefix=f"{DRAFTS_PREFIX}{os.getpid()}-", dir=folder) as drafts:
+        yield Path(drafts)
+
+
+def publish_new(drafts: Mapping[Path, Path]) -> None:
+    """Give complete files their names, which needs no more room. All get them, or none.
+
+    Args:
+        drafts: For each path that must still be free, the file that is to go there.
+    """
+    with ExitStack() as undo:
+        for path, draft in drafts.items():
+            check_absent(path)
+            with explain_os_errors(f"write {path}"):
+                draft.rename(path)
+            undo.callback(path.unlink)
+        undo.pop_all()
+
 
 def write_all_new(files: Mapping[Path, bytes]) -> None:
-    """Write new files. If one cannot be written, those before it are removed again.
+    """Write new files that belong together: all of them, or none.
 
     Args:
         files: The content for each path. None of the paths may exist yet.
+
+    Raises:
+        BadInput: If a path is taken or cannot be written to.
+        SimkitError: If the disk is full or failing.
     """
-    with ExitStack() as undo:
+    with ExitStack() as cleanup:
+        drafts = {}
         for path, content in files.items():
-            write_new(path, content)
-            undo.callback(path.unlink)
-        undo.pop_all()
+            check_absent(path)
+            with explain_os_errors(f"write {path}"):
+                drafts[path] = cleanup.enter_context(_draft_of(path, content))
+        publish_new(drafts)
+
+
+def write_new(path: Path, data: bytes) -> None:
+    """Write `data` to a new file at `path`, as `write_all_new` does."""
+    write_all_new({path: data})
 
 
 def replace_all(files: Mapping[Path, bytes]) -> None:
     """Write files in place of any that are there, which stay whole if the writing fails.
 
-    Each is first written under another name. Only when all are complete are they renamed, which
-    needs no more room. A link is followed, and a file that is replaced keeps its permissions.
+    A link is followed, and a file that is replaced keeps its permissions.
 
     Args:
         files: The content for each path.
@@ -37,20 +80,25 @@ def replace_all(files: Mapping[Path, bytes]) -> None:
     Raises:
         OSError: If a file cannot be written.
     """
-    targets = {}
     with ExitStack() as cleanup:
+        drafts = {}
         for path, content in files.items():
             target = Path(os.path.realpath(path))
-            temporary = target.with_name(f".simkit-{uuid4().hex}.tmp")
-            with temporary.open("xb") as file:
-                cleanup.callback(temporary.unlink, missing_ok=True)
-                file.write(content)
+            drafts[target] = cleanup.enter_context(_draft_of(target, content))
             if target.exists():
                 _check_replaceable(target)
-                shutil.copymode(target, temporary)
-            targets[temporary] = target
-        for temporary, target in targets.items():
-            temporary.replace(target)
+                shutil.copymode(target, drafts[target])
+        for target, draft in drafts.items():
+            draft.replace(target)
+
+
+@contextmanager
+def _draft_of(path: Path, content: bytes) -> Iterator[Path]:
+    with drafts_folder(path.parent) as folder:
+        draft = folder / path.name
+        with draft.open("xb") as file:
+            file.write(content)
+        yield draft
 
 
 def _check_replaceable(path: Path) -> None:
@@ -69,21 +117,3 @@ def check_absent(path: Path) -> None:
     """Raise `BadInput` if anything is at `path`, even a broken link."""
     if os.path.lexists(path):
         raise BadInput(f"{path} is already there, and is never replaced. Choose another name.")
-
-
-def write_new(path: Path, data: bytes) -> None:
-    """Write `data` to a new file at `path`, leaving no file behind if the writing fails.
-
-    Raises:
-        BadInput: If the path is taken or cannot be written to.
-        SimkitError: If the disk is full or failing.
-    """
-    check_absent(path)
-    with explain_os_errors(f"write {path}"):
-        file = path.open("xb")
-        try:
-            with file:
-                file.write(data)
-        except BaseException:
-            path.unlink()
-            raise

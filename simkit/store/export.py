@@ -2,7 +2,6 @@
 
 import glob
 import os
-from contextlib import ExitStack
 from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,7 +10,7 @@ import duckdb
 
 from simkit.errors import BadInput, SimkitError, resolve_name
 from simkit.files.write_errors import explain_os_errors
-from simkit.files.writing import make_folder
+from simkit.files.writing import drafts_folder, make_folder, publish_new
 from simkit.store.connections import Connection, limit_memory
 from simkit.store.damage import raise_if_damaged
 from simkit.store.database import open_to_read
@@ -60,22 +59,21 @@ def export(run: StoredRun, folder: Path, file_format: str) -> list[Path]:
             raise BadInput(f"{path} is already there. Name another folder with --out.")
     make_folder(folder)
     write = _write_csv if suffix == "csv" else _write_parquet
-    with open_to_read(run.path) as connection, ExitStack() as undo:
+    with (
+        open_to_read(run.path) as connection,
+        explain_os_errors(f"write to {folder}"),
+        drafts_folder(folder) as drafts,
+    ):
         limit_memory(connection, MOST_MEMORY_BYTES)
-        for path in paths:
-            undo.callback(path.unlink, missing_ok=True)
         try:
-            for (view, order), path in zip(orders.items(), paths, strict=True):
-                with (
-                    explain_os_errors(f"write to {folder}"),
-                    TemporaryDirectory(prefix=".simkit-", dir=folder) as scratch,
-                ):
+            for view, order in orders.items():
+                with TemporaryDirectory(dir=drafts) as scratch:
                     rows = _sorted_rows_sql(connection, run, view, order, Path(scratch))
-                    write(connection, rows, path)
+                    write(connection, rows, drafts / f"{view}.{suffix}")
         except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
             raise_if_damaged(run.path, error)
             raise SimkitError(f"cannot write to {folder}: {error}") from None
-        undo.pop_all()
+        publish_new({path: drafts / path.name for path in paths})
     return paths
 
 

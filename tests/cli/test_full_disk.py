@@ -2,6 +2,8 @@
 
 import errno
 import os
+import subprocess
+import sys
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -94,3 +96,20 @@ def test_no_room_for_a_new_database_is_not_called_bad_input(cli, command, room):
         outcome = cli(*command, "--games", 2, "--jobs", 1)
     assert (outcome.status, "cannot write to" in outcome.err) == (1, True)
     assert not contents()
+
+
+# Without Python's own handling of the signal, a write that does not fit ends the process.
+KILLED_IN_WRITING = """
+import resource, signal, simkit.cli.main
+signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+resource.setrlimit(resource.RLIMIT_FSIZE, (300, 300))
+simkit.cli.main.main(["init", "fungi", "--format", "csv"])
+"""
+
+
+def test_a_command_that_is_killed_in_writing_leaves_no_file_in_its_way(cli):
+    assert subprocess.run([sys.executable, "-B", "-c", KILLED_IN_WRITING]).returncode < 0
+    assert all(str(path).startswith(".simkit-") for path in contents())
+    assert cli("init", "fungi", "--format", "csv").status == 0
+    assert not list(Path().glob(".simkit-*"))

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -54,6 +55,26 @@ def test_an_export_that_is_stopped_leaves_no_file(cli, monkeypatch):
     monkeypatch.setattr("simkit.store.export._write_csv", stopped_at_the_games)
     assert cli("export", "--out", "out", "--format", "csv").status == 130
     assert not list(Path("out").iterdir())
+
+
+KILLED_AT_THE_GAMES = """
+import os, simkit, simkit.store.export as module
+
+def write(connection, rows, path):
+    path.write_text("half")
+    if "FROM games" in rows:
+        os._exit(9)
+
+module._write_csv = write
+simkit.Run().export("out", "csv")
+"""
+
+
+def test_an_export_that_is_killed_leaves_no_table_and_can_be_run_again(cli):
+    assert subprocess.run([sys.executable, "-c", KILLED_AT_THE_GAMES]).returncode == 9
+    assert not list(Path("out").glob("*.csv"))
+    assert cli("export", "--out", "out", "--format", "csv").status == 0
+    assert {path.name for path in Path("out").iterdir()} == {f"{view}.csv" for view in VIEW_ORDERS}
 
 
 @pytest.mark.parametrize(

@@ -248,10 +248,13 @@ def train(
             **flags.options(progress),
         )
     chart = choose_output_path(None, str(out.with_name(f"{out.stem}-curve.png")))
+    if not as_json:
+        print_lines(f"Wrote {out}.")
+        print_lines(*write_up.training_lines(result))
+        print_lines(*bot_warnings(Run(flags.db, result.run_id).stored))
+    # The results come first, so that they are not lost if there is no room for this.
     write_new(chart, draw_png(write_up.learning_curve(result)))
     if as_json:
         print_json(write_up.training_figures(result) | {"chart": chart})
     else:
-        print_lines(f"Wrote {out}, and its learning curve to {chart}.")
-        print_lines(*write_up.training_lines(result))
-        print_lines(*bot_warnings(Run(flags.db, result.run_id).stored))
+        print_lines(f"Wrote its learning curve to {chart}.")
