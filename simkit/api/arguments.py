@@ -1,5 +1,6 @@
 """The forms in which the Python interface takes its arguments, and checks on them."""
 
+import os
 from collections.abc import Iterable, Sequence
 from numbers import Real
 from pathlib import Path
@@ -42,7 +43,7 @@ def as_list(given: object) -> list[Any]:
 
 def as_path(given: File) -> Path:
     """Return `given` as a path, with a leading `~` as the home folder, as a shell would have it."""
-    return Path(given).expanduser()
+    return Path(os.path.expanduser(given))  # noqa: PTH111 - Path's raises for a name like ~draft
 
 
 def as_text(given: object) -> str:

@@ -92,6 +92,7 @@ def open_database(
     Raises:
         SimkitError: The file stays busy, is damaged, or cannot be opened.
     """
+    _check_marks(path, to_write=connect is connect_to_write)
     try:
         with _THREAD_LOCKS.setdefault(os.path.realpath(path), RLock()), ExitStack() as stack:
             connection = _connect_when_free(path, connect, stack, wait_seconds)
@@ -112,6 +113,21 @@ def open_database(
 def not_a_database_error(path: Path) -> BadInput:
     """Return the error that says that `path` is not a simkit database."""
     return BadInput(f"{path} is not a simkit database. Name another file with --db.")
+
+
+def _check_marks(path: Path, to_write: bool) -> None:
+    """Refuse the marks that DuckDB misreads in a path, before it makes a file that is of no use."""
+    whole = Path(os.path.realpath(path))
+    if "\\" in whole.as_posix():
+        problem = "takes a backslash in a name for a slash"
+    elif to_write and "?" in str(whole.parent):  # it would put its log in another folder
+        problem = "cannot write in a folder that has a question mark in its name"
+    else:
+        return
+    raise BadInput(
+        f"cannot use {whole}, as DuckDB {problem}. Take that mark out of the name, or name a file "
+        "elsewhere with --db."
+    )
 
 
 def _connect_when_free(

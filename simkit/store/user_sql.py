@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import duckdb
 import polars as pl
+from duckdb.sqltypes import DuckDBPyType
 
 from simkit.errors import BadInput
 from simkit.store.connections import RETRY_SECONDS, connect_for_user_sql
@@ -17,6 +18,10 @@ from simkit.store.database import open_to_read
 T = TypeVar("T")
 
 Result = duckdb.DuckDBPyRelation | None
+
+NESTED_TYPES = {"list", "array", "struct", "tuple", "map"}
+# polars refuses these types of DuckDB's, or shows their bytes.
+FOREIGN_TYPES = {"interval", "union", "bit", "bignum", "variant"}
 
 
 def user_sql_as_rows(path: Path, sql: str, most_rows: int | None = None) -> list[dict[str, Any]]:
@@ -49,7 +54,36 @@ def user_sql_as_frame(path: Path, sql: str) -> pl.DataFrame:
     Raises:
         BadInput: The query failed.
     """
-    return _run_query(path, sql, pl.DataFrame)
+    return _run_query(path, sql, _as_frame)
+
+
+def _as_frame(result: Result) -> pl.DataFrame:
+    """Return `result` with repeated names numbered, and only such types as polars has.
+
+    An interval becomes a duration, and any other foreign type becomes text.
+    """
+    if result is None:
+        return pl.DataFrame()
+    result = result.project("*")  # DuckDB numbers the repeated names of a subquery
+    columns, intervals = [], []
+    for number, (name, kind) in enumerate(zip(result.columns, result.types, strict=True), 1):
+        column = duckdb.SQLExpression(f"#{number}")
+        if kind.id == "interval":
+            column = duckdb.FunctionExpression("epoch_us", column)
+            intervals.append(number - 1)
+        elif _is_foreign(kind):
+            column = column.cast(duckdb.sqltypes.VARCHAR)
+        columns.append(column.alias(name))
+    frame = pl.DataFrame(result.select(*columns))
+    return frame.with_columns(pl.nth(intervals).cast(pl.Duration("us")))
+
+
+def _is_foreign(kind: object) -> bool:
+    if not isinstance(kind, DuckDBPyType):  # the size of an array is among its children
+        return False
+    if kind.id in NESTED_TYPES:
+        return any(_is_foreign(child) for _, child in kind.children)
+    return kind.id in FOREIGN_TYPES
 
 
 def _run_query(path: Path, sql: str, fetch: Callable[[Result], T]) -> T:
