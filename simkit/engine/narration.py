@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from simkit.engine.game import Game, Move, Row
 
 Seen = dict[str, Any]
+Arrow = tuple[tuple[float, float], tuple[float, float]]
 CARD_COLOURS = ("#f3e5c8", "#d3e5f5", "#d5ecd0", "#f5d5d0", "#e4daf2", "#fbf0a0", "#dcdcdc")
 MOST_CARDS_NAMED = 4
 UNPRINTED_COLUMNS = ("name", "count")
@@ -118,13 +119,24 @@ class Narrator:
             after: The position after it.
         """
         old, new = self.game.picture(before), self.game.picture(after)
+        cards = self._cards_gained(old, new, move.card if move else None)
+        return [*cards, *self.other_changes(old, new)]
+
+    def other_changes(self, old: Picture, new: Picture) -> list[str]:
+        """For the engine: return sentences on all but the cards that differs in `old` and `new`."""
         lines = [line for line in new.lines if line not in old.lines]
         return [
-            *self._cards_gained(old, new, move.card if move else None),
             *self._facts_changed(old, new),
             # A board that is drawn in text is better looked at than read out.
             *(f"Now {line}" for line in lines if not line.startswith((" ", "seat:", "turn:"))),
         ]
+
+    def arrows(self, move: "Move | None", before: Seen, after: Seen) -> list[Arrow]:
+        """Return arrows to draw on the board for `move`, which led from `before` to `after`.
+
+        Each is the `(x, y)` of its tail and of its tip. By default there are none.
+        """
+        return []
 
     def ending(self, seen: Seen) -> list[str]:
         """Return sentences on why the game has ended in the position `seen`. By default, none."""

@@ -1,6 +1,14 @@
 """A game that is made with the kit, in words."""
 
-from simkit.engine.narration import Narrator, Seen
+from simkit.engine.game import Move
+from simkit.engine.narration import Face, Narrator, Seen, cell_lines
+from simkit.kit.effects.assembly import DECLINE
+from simkit.kit.effects.effect import Effect
+from simkit.kit.effects.effect_row import EFFECT, EffectRow
+from simkit.kit.effects.tree import Choice, Do, Pay
+from simkit.kit.effects.wording import as_sentence, say, write
+from simkit.kit.effects.words import fill_in
+from simkit.kit.observation import ENDING
 from simkit.kit.picture import CHOICES, SECRET_CHOICE
 
 
@@ -9,15 +17,58 @@ class TableNarrator(Narrator):
 
     moves_seen = "face up"
 
+    def face(self, card: str) -> Face:
+        """Return the face of `card`, with any effect in sentences."""
+        face, row = super().face(card), self._rows.get(card)
+        if not isinstance(row, EffectRow) or not (sentences := row.does.sentences):
+            return face
+        # A card has little room, and the usual moment goes without saying.
+        short = sentences.removeprefix(as_sentence(row.does.usual.says)[:-1] + ", ")
+        lines = cell_lines(row, but=[EFFECT, *(["points"] if face.points else [])])
+        return face._replace(lines=[*lines, as_sentence(short[:-1])], about=sentences)
+
+    def phrase(self, move: Move, seen: Seen) -> str:
+        """Return `move` in words for the position `seen`, with the steps of effects spelt out."""
+        row = self._card_in_effect(seen)
+        if row and move.action == "choose_option":
+            return choice_in_words(row.does, str(move.details["option"]), row.key)
+        if row and move.action == "use_effect":
+            step = row.language.steps[row.language.step(str(move.details[EFFECT]))]
+            return f'use {row.key}: "{fill_in(step.says, move.details["amount"])}"'
+        return super().phrase(move, seen)
+
+    def ending(self, seen: Seen) -> list[str]:
+        """Return the reason that was given to `end_game` in the position `seen`, if one was."""
+        return [seen[ENDING]] if ENDING in seen else []
+
     def is_secret(self, seen: Seen) -> bool:
         """Return whether the seats are choosing together in the position `seen`."""
         return CHOICES in seen
 
     def prompt(self, seen: Seen) -> str:
-        """Say whether the choice in the position `seen` is a secret one."""
+        """Say whether the choice in the position `seen` is a secret one, or part of an effect."""
         if self.is_secret(seen):
             return "Choose in secret. The moves are made when all have chosen."
+        if row := self._card_in_effect(seen):
+            return f"{row.key} has a choice for you. {row.does.sentences}"
         return super().prompt(seen)
 
+    def _card_in_effect(self, seen: Seen) -> EffectRow | None:
+        row = self._rows.get(str(seen.get("effect_card")))
+        return row if isinstance(row, EffectRow) else None
+
     def _is_news(self, label: str) -> bool:
-        return label != SECRET_CHOICE and super()._is_news(label)
+        return label not in (SECRET_CHOICE, "Effect card") and super()._is_news(label)
+
+
+def choice_in_words(effect: Effect, option: str, card: str) -> str:
+    """Return a phrase for choosing the `option` of `effect`, which `card` has set off."""
+    if option == DECLINE:
+        return f"leave the price of {card} unpaid"
+    words = {}
+    for node in effect.nodes:
+        if isinstance(node, Pay):
+            words[write((node,))] = say((Do(node.step, node.amount), *node.body))
+        elif isinstance(node, Choice):
+            words |= {write(each): say(each) for each in node.options}
+    return f'choose "{words[option]}" for {card}'

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from simkit.engine.picture import Area, Fact, Picture
-from simkit.kit.observation import UNKNOWN
+from simkit.kit.observation import ENDING, UNKNOWN
 from simkit.kit.parts import ZonePart
 from simkit.kit.table_class import TableClass
 from simkit.names import counted
@@ -39,7 +39,7 @@ def draw_text(seen: dict[str, Any], declared: TableClass, whole: bool) -> list[s
     for zone in _zones(seen, declared, None if whole else seen["seat"]):
         labels = [name if copies == 1 else f"{name} x{copies}" for name, copies in _stacks(zone)]
         if labels:
-            lines.append(f"{_heading(zone.name, zone.seat)}: {', '.join(labels)}")
+            lines.append(f"{title_of(zone.name, zone.seat)}: {', '.join(labels)}")
     return [*lines, *_other_lines(seen, declared)]
 
 
@@ -52,16 +52,16 @@ def draw_picture(seen: dict[str, Any], declared: TableClass) -> Picture:
             picture.facts += [Fact(SECRET_CHOICE, move, seat) for seat, move in value.items()]
         elif part and part.per_seat:
             owned = [(seat, own) for seat, own in enumerate(value) if own != []]
-            picture.facts += [Fact(_heading(name), _as_fact(own), seat) for seat, own in owned]
+            picture.facts += [Fact(title_of(name), _as_fact(own), seat) for seat, own in owned]
         elif _is_grid(value):
-            picture.lines += [f"{_heading(name)}:", *_grid_lines(value)]
-        else:
-            picture.facts.append(Fact(_heading(name), _as_fact(value)))
+            picture.lines += [f"{title_of(name)}:", *_grid_lines(value)]
+        elif name != ENDING:
+            picture.facts.append(Fact(title_of(name), _as_fact(value)))
     return picture
 
 
 def _as_area(zone: _Zone) -> Area:
-    title, part = _heading(zone.name), zone.part
+    title, part = title_of(zone.name), zone.part
     cards = [card for card in zone.cards if card != UNKNOWN]
     face_down = len(zone.cards) - len(cards)
     if part.seen_by == "owner":
@@ -122,11 +122,11 @@ def _other_lines(seen: dict[str, Any], declared: TableClass) -> list[str]:
                 for seat, own in enumerate(value)
                 if own != []
             ]
-            lines += [f"{_heading(name)}: {'; '.join(parts)}"] if parts else []
+            lines += [f"{title_of(name)}: {'; '.join(parts)}"] if parts else []
         elif _is_grid(value):
-            lines += [f"{_heading(name)}:", *_grid_lines(value)]
+            lines += [f"{title_of(name)}:", *_grid_lines(value)]
         else:
-            lines.append(f"{_heading(name)}: {_in_words(value)}")
+            lines.append(f"{title_of(name)}: {_in_words(value)}")
     return lines
 
 
@@ -142,6 +142,7 @@ def _in_words(value: Any) -> str:
     return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
-def _heading(name: str, seat: int | None = None) -> str:
+def title_of(name: str, seat: int | None = None) -> str:
+    """Return the title of the attribute `name`, and of its `seat` if one is given."""
     words = name.replace("_", " ").strip().capitalize()
     return words if seat is None else f"{words} (seat {seat + 1})"

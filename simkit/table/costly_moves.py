@@ -38,7 +38,7 @@ class Decision:
     """A choice of the person's with which the adviser disagrees.
 
     Attributes:
-        step: The number of its step.
+        step: The number of its step in the story.
         state: A copy of the game before it.
         chosen: The person's action.
         instead: The adviser's action.

@@ -1,17 +1,17 @@
 """The course of a game: its charts of the chances and the points, and its turning points."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from simkit.engine.narration import Narrator, capitalised
 from simkit.engine.state import State
+from simkit.names import join_names
 from simkit.plan.outcome import Outcome
 from simkit.table.chances import Row
 from simkit.table.frames import Data
 
 MOST_TURNING_POINTS = 4
 LEAST_SWING = 0.06  # of a win
-MOST_DEEDS = 3
 
 
 def chance_chart(rows: list[Row], bot: str, edited: bool) -> Data:
@@ -54,10 +54,11 @@ class Course:
         narrator: Narrator,
     ) -> None:
         self._turns, self._end, self._narrator = turns, end, narrator
-        self._has_chances = chances is not None
+        self._has_chances, self._scores = chances is not None, scores
         self._rows: Sequence[Sequence[float]] = chances or scores
         self._seat = min(range(end.seats), key=end.rank)
         others = [s for s in range(end.seats) if end.team_of(s) != end.team_of(self._seat)]
+        self._can_all_lose = outcome.cooperative and outcome.can_be_lost
         self._rivals = [] if outcome.cooperative else others
 
     def turning_points(self) -> list[Data]:
@@ -93,6 +94,15 @@ class Course:
         had = "had the best chance" if self._has_chances else "led"
         return [capitalised(f"{self._narrator.name(self._seat)} {had} {since}.")]
 
+    def how_it_was_lost(self) -> list[str]:
+        """Return the last action and what came of it, if the players have lost together by it."""
+        if not self._can_all_lose or self._end.win_share(0) or self._end.capped or not self._turns:
+            return []
+        steps = [step for turn in self._turns for step in turn["steps"]]
+        last = [step for step in steps if step["number"] == steps[-1]["number"]]
+        told = [each for step in last for each in (step["sentence"], *step["then"]) if each]
+        return [f"It ended in turn {last[0]['turn']}, as follows.", *told]
+
     def _leads(self) -> list[float]:
         return [
             row[self._seat] - max((row[rival] for rival in self._rivals), default=0)
@@ -100,14 +110,24 @@ class Course:
         ]
 
     def _gist(self, number: int) -> str:
-        """Return the last things that were done in a turn, in one sentence if one seat did them."""
+        """Return all that was done in a turn, in one sentence if one seat did them."""
         turn = self._turns[number]
         sentences = [step["sentence"] for step in turn["steps"] if not step["minor"]]
-        if turn["seat"] is None or not sentences:
-            return " ".join(sentences)
+        if not sentences:
+            return " ".join(each for step in turn["steps"] for each in step["then"])
+        if turn["seat"] is None:
+            return " ".join([*sentences, *self._scoring(number)])
         who = capitalised(self._narrator.name(turn["seat"]))
         deeds = [each.removeprefix(f"{who} ").removesuffix(".") for each in sentences]
-        return f"{who} {', then '.join(deeds[-MOST_DEEDS:])}."
+        runs = [(deed, len(list(run))) for deed, run in groupby(deeds)]
+        told = [deed if times == 1 else f"{deed} ({times} times)" for deed, times in runs]
+        return f"{who} {', then '.join(told)}."
+
+    def _scoring(self, number: int) -> list[str]:
+        """Return a sentence on each seat's points in a turn, which may score a whole round."""
+        changes = enumerate(zip(*self._scores[number : number + 2], strict=True))
+        gains = [f"{b - a:+} for {self._narrator.name(seat)}" for seat, (a, b) in changes if a != b]
+        return [f"The scoring is {join_names(gains)}."] if gains else []
 
 
 def largest_changes(figures: Sequence[float], least: float, apart: int) -> list[int]:

@@ -4,13 +4,30 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby, zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
-from simkit.engine.narration import Narrator
+from simkit.engine.narration import Arrow, Narrator, Seen
 from simkit.engine.picture import Area, Picture
+from simkit.kit.trail import Passage
 
 Data = dict[str, Any]
 MARGIN = 6
+
+
+class Shown(NamedTuple):
+    """A position of the story, and what the step that led to it adds to its picture.
+
+    Attributes:
+        seen: The position, as the reader knows it.
+        scores: The scores, with None for one that the reader does not know.
+        passages: The cards that the step has moved, in a game that is made with the kit.
+        arrows: What to draw on the board for the step.
+    """
+
+    seen: Seen
+    scores: list[int | None]
+    passages: Sequence[Passage] = ()
+    arrows: Sequence[Arrow] = ()
 
 
 class Frames:
@@ -27,8 +44,10 @@ class Frames:
         self._numbers: dict[str, int] = {}
         self._cards: dict[str, None] = {}
 
-    def add(self, picture: Picture, scores: Sequence[int | None]) -> None:
-        """Add the position in `picture`, with the seats' `scores`. None is a score not known."""
+    def add(self, steps: Sequence[Shown]) -> None:
+        """Add the last position of `steps`, with the moved cards and the arrows of them all."""
+        picture = self._narrator.game.picture(steps[-1].seen)
+        passages = [each for step in steps for each in step.passages if each.card]
         tiles = [
             {"name": tile.name, "outline": _rounded(tile.outline), "shapes": tile.shapes}
             for tile in picture.tiles
@@ -37,7 +56,9 @@ class Frames:
         self._cards |= {card: None for area in picture.areas for card in area.cards if card}
         self._frames.append(
             {
-                "scores": scores,
+                "scores": steps[-1].scores,
+                "left": [self._number((*each.source[:2], each.card)) for each in passages],
+                "arrows": [_rounded(arrow) for step in steps for arrow in step.arrows],
                 "box": _box(picture),
                 "leastWidth": picture.least_width,
                 "key": self._number(picture.key),

@@ -59,7 +59,7 @@ class LiveGame:
         self._view = View(game, game.appraiser(), self._state, Chance(0))
         self._match = Match(self._view, UNLOGGED, game.max_steps)
         self._story = Story(game, self._state, self._you, tells_all=False)
-        self._before = (self._story.seen, self._story.scores)
+        self._before = 0  # the steps of the story before the person's last choice
         # The step of each of the person's choices, and its place among everyone's.
         self._own_choices: list[tuple[int, int]] = []
         self.saved = saved.but(choices=[])
@@ -133,8 +133,8 @@ class LiveGame:
         game, story, plan = self._game, self._story, self._plan
         narrator, picture = story.narrator, game.picture(story.seen)
         frames = Frames(narrator)
-        frames.add(game.picture(self._before[0]), self._before[1])
-        frames.add(picture, story.scores)
+        frames.add([story.shown[self._before]])
+        frames.add(story.shown[self._before + 1 :] or story.shown)
         players = names_of_players(self._seating)
         changes = "; ".join(plan.variants[0].changes)
         notices = [game.about, changes and f"Changes to the game: {changes}."]
@@ -163,7 +163,7 @@ class LiveGame:
     def _choose(self, action: int) -> None:
         if self._state.seat == self._you:
             self._own_choices.append((int(self._match.steps), len(self.saved.choices)))
-            self._before = (self._story.seen, self._story.scores)
+            self._before = len(self._story.steps)
         self.saved = self.saved.but(choices=[*self.saved.choices, action])
         self._apply(action)
         self._play_forced_steps()

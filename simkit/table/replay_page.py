@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from simkit.bots.explain import reasoning_of
-from simkit.engine.narration import Narrator, capitalised
+from simkit.engine.narration import capitalised
 from simkit.engine.view import View
 from simkit.errors import BadInput
 from simkit.files.write_errors import explain_os_errors
@@ -44,38 +44,35 @@ def replay_data(replay: Replay, you: int | None = None) -> Data:
     chances = Chances(game, learned[1], outcome) if learned else None
     person = replay.run.plan.person
     review = Review(replay, person) if person else None
-    frames = Frames(narrator)
-    scores: list[list[int]] = []
+    scores_by_action = [story.scores]
     steps: list[Step] = []
-
-    def add_frame() -> None:
-        frames.add(game.picture(story.seen), story.scores)
-        scores.append([score or 0 for score in story.scores])
 
     def before_each(view: View, action: int) -> None:
         told = story.begin(action)
         if chances:
             chances.look(view)
         if review:
-            review.look(view, action, told)
+            review.look(view, action, story)
         if view.legal.size > 1:
             reasoning = reasoning_of(replay.specs[view.seat], view, action)
             told.why = reasons_in_words(reasoning, narrator, story.seen)
 
-    add_frame()
-    # A game that tells its own consequences says in sentences what its notes say in short.
-    needs_notes = type(narrator).consequences is Narrator.consequences
     for step in replay.steps(before_each):
-        story.finish([f"{capitalised(note)}." for note in step.notes if needs_notes])
         if step.forced:
             story.steps[-1].marks.append(f"To measure it, the bot was made to take {step.forced}.")
+        # A game that tells its own consequences says in sentences what its notes say in short.
+        story.finish([f"{capitalised(note)}." for note in step.notes if not story.has_own_words])
         steps.append(step)
-        add_frame()
+        scores_by_action.append(story.scores)
 
+    frames = Frames(narrator)
+    for shown in story.shown:
+        frames.add([shown])
     turns = story.turns()
     ends = [0, *(turn["end"] for turn in turns)]
-    scores_by_turn = [scores[end] for end in ends]
-    chances_by_turn = chances.after(ends, state) if chances else None
+    scores_by_turn = _as_numbers([story.shown[end].scores for end in ends])
+    actions_by_turn = [0, *(turn["steps"][-1]["number"] for turn in turns)]
+    chances_by_turn = chances.after(actions_by_turn, state) if chances else None
     charts = [points_chart(scores_by_turn, could_learn=not (learned or outcome.for_score))]
     course = Course(turns, chances_by_turn, scores_by_turn, state, outcome, narrator)
     if learned and chances_by_turn:
@@ -91,12 +88,17 @@ def replay_data(replay: Replay, you: int | None = None) -> Data:
         "result": [
             *result_sentences(state, outcome, narrator),
             *course.ahead_since(),
+            *([] if narrator.ending(story.seen) else course.how_it_was_lost()),
             *(review.help_given() if review else []),
         ],
         "costly": review.costly_moves(narrator) if review else None,
         "you": you,
-        "standings": standings(state, narrator, steps, scores),
+        "standings": standings(state, narrator, steps, _as_numbers(scores_by_action)),
     }
+
+
+def _as_numbers(scores: list[list[int | None]]) -> list[list[int]]:
+    return [[score or 0 for score in row] for row in scores]  # a replay knows them all
 
 
 def _changes(replay: Replay) -> list[str]:

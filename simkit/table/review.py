@@ -2,15 +2,17 @@
 
 from statistics import fmean
 
+from simkit.engine.log import NOBODY
 from simkit.engine.narration import Narrator
 from simkit.engine.view import View
 from simkit.names import counted, join_names
 from simkit.plan.person import Person
 from simkit.runner.replay import Replay
-from simkit.table.adviser import find_adviser
+from simkit.table.adviser import find_adviser, view_of
+from simkit.table.choices import list_choices
 from simkit.table.costly_moves import Decision, MoveJudge, is_clear
 from simkit.table.frames import Data
-from simkit.table.story import Told
+from simkit.table.story import Story
 
 
 class Review:
@@ -27,20 +29,20 @@ class Review:
         self._seat = replay.bots.index(person.name)
         self._adviser = find_adviser(replay.game, replay.run.plan.bots)
         self._disputed: list[Decision] = []
-        self._steps = self._choices = 0
+        self._choices = 0
 
-    def look(self, view: View, action: int, told: Told) -> None:
-        """Take note that `action` is taken in `view`, and mark its step `told` if it had help."""
-        self._steps += 1
-        if self._steps in self._record.hints:
+    def look(self, view: View, action: int, story: Story) -> None:
+        """Take note that `action` is taken in `view`, and mark it in `story` if it had help."""
+        told = story.steps[-1]
+        if told.number in self._record.hints:
             told.marks.append("A hint was given here.")
-        if self._steps in self._record.take_backs:
+        if told.number in self._record.take_backs:
             told.marks.append("A move was taken back here.")
         if view.seat == self._seat and view.legal.size > 1:
             self._choices += 1
             state = self._replay.state
             if (instead := self._adviser.choice(self._replay.game, state)) != action:
-                self._disputed.append(Decision(self._steps, state.copy(), action, instead))
+                self._disputed.append(Decision(len(story.steps), state.copy(), action, instead))
 
     def help_given(self) -> list[str]:
         """Return a sentence on the hints and take-backs, if there were any."""
@@ -61,9 +63,12 @@ class Review:
         }
 
     def _describe(self, decision: Decision, narrator: Narrator) -> Data:
-        seen = decision.state.observe(self._seat)
+        game, seen = narrator.game, decision.state.observe(self._seat)
+        view = view_of(game, decision.state)
+        choices = list_choices(view, narrator, seen, game.picture(decision.state.observe(NOBODY)))
+        by_action = dict(zip(view.actions, choices, strict=True))
         chosen, instead = (
-            narrator.phrase(narrator.game.describe(action), seen)
+            narrator.phrase(game.describe(action), seen)
             for action in (decision.chosen, decision.instead)
         )
         costs = []
@@ -76,4 +81,6 @@ class Review:
             "step": decision.step,
             "cost": f"Turn {decision.state.turn} cost {cost}.",
             "words": f"{narrator.sentence(self._seat, chosen)} It was better to {instead}.",
+            "chosen": by_action[decision.chosen],
+            "better": by_action[decision.instead],
         }

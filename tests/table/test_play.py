@@ -221,6 +221,10 @@ def test_the_costliest_move_is_the_one_that_lost_the_game():
     for choice in (1, 0, 1):
         player.move(choice)
     [worst] = player.get("/review")["costly"]["moves"]
+    assert (worst.pop("chosen")["words"], worst.pop("better")["words"]) == (
+        "Pick (worth 1)",
+        "Pick (worth 10)",
+    )
     assert worst == {
         "step": 2,
         "cost": "Turn 2 cost about 100 wins in 100 and 9.0 points.",

@@ -1,3 +1,4 @@
+import re
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -75,7 +76,11 @@ def test_a_whole_game_of_fungi_by_clicking_cards(browser):
         # Always taking the first card is poor play.
         worst = page.locator("#costly .moment").first
         turn = int(worst.inner_text().split()[1])
+        moves = re.search(r"You (.*)\. It was better to (.*)\.", worst.inner_text())
         worst.click()
+        for kind, words in zip(("chosen", "better"), moves.groups(), strict=True):
+            assert page.inner_text(f"#told .{kind}").lower() == f"{kind}: {words}.".lower()
+            assert page.locator(f".card.{kind}").count() > 0
         page.click("#step-on")
         assert page.inner_text("#told h2") == f"Turn {turn} You"
         with page.expect_navigation():

@@ -103,6 +103,16 @@ def test_a_starter_shows_its_cards_and_its_points(cli, visit):
         assert "Buy Palace" in standing.inner_text()
 
 
+def test_a_card_that_is_drawn_as_its_namesake_leaves_is_marked_as_new(cli, visit):
+    cli("init", "--new-game", "towns", "--like", "deck-builder")
+    page = visit(simkit.run("towns", games=1, jobs=1).replay_page(1, "game.html"), "#turn=1")
+    # Seven of the ten cards are Pennies, so both hands of five have some.
+    flags = page.locator(".seat.active .area.hand .card").evaluate_all(
+        "cards => cards.map(card => card.querySelector('.flag')?.textContent)"
+    )
+    assert set(flags) == {"new"}
+
+
 def test_an_empty_hand_is_said_to_be_empty(cli, visit):
     cli("init", "--new-game", "whist", "--like", "tricks")
     page = visit(simkit.run("whist", games=1, jobs=1).replay_page(1, "game.html"))

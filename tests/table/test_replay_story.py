@@ -130,3 +130,14 @@ def test_hidden_cards_that_become_known_are_not_said_to_arrive():
     before, after = {"cards": [], "face_down": 2}, {"cards": ["Ace", "Two", "Six"]}
     [told] = Narrator(Drawn(), 0).consequences(None, before, after)
     assert told == "Seat 2's hand is now known to hold Ace, Two and Six."
+
+
+def test_a_turning_point_names_every_deed_of_its_turn():
+    data = data_of(simkit.run("pilzfest", games=1, jobs=1))
+    deeds = [
+        (point["cause"], [step["sentence"] for step in steps if not step["minor"]])
+        for point in data["turningPoints"]
+        for steps in [data["turns"][point["turn"]]["steps"]]
+    ]
+    assert max(len(sentences) for _, sentences in deeds) > 3
+    assert all(each[7:-1] in cause for cause, sentences in deeds for each in sentences)

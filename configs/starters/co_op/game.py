@@ -62,15 +62,16 @@ class Table(kit.Table):
     def finish_turn(self, card: Card) -> None:
         self.hand[self.seat].move(card, self.discards)
         if self.has_won(self.seat):
-            self.end_game()
+            self.end_game("The ship has reached port.")
             return
         self.deck.move_top(self.hand[self.seat])
         self.water += self.waves.roll()
-        next_hand = self.hand[(self.seat + 1) % self.seats]
-        if self.water < self.rules.hull and next_hand:
-            self.end_turn()
+        if self.water >= self.rules.hull:
+            self.end_game("The ship has filled with water and sunk.")
+        elif not self.hand[(self.seat + 1) % self.seats]:
+            self.end_game("The crew has run out of cards before reaching port.")
         else:
-            self.end_game()
+            self.end_turn()
 
     def has_won(self, seat: int) -> bool:
         return bool(self.miles >= self.rules.distance)

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from simkit.engine.game import AUTOMATA, CARDS, Game, Move
 from simkit.engine.narration import (
+    Arrow,
     Face,
     Narrator,
     Seen,
@@ -14,11 +15,12 @@ from simkit.engine.narration import (
     list_cards,
 )
 from simkit.games.pilzfest.notation import ANY, colours_of, read_cost
-from simkit.games.pilzfest.picture import FILLS, beside
+from simkit.games.pilzfest.picture import FILLS, beside, wind_arrow
 from simkit.games.pilzfest.sheets import AutomataRow, CardRow
 from simkit.games.pilzfest.text import LETTERS
 from simkit.games.pilzfest.values import Values
-from simkit.kit.effects.assembly import DECLINE
+from simkit.kit.effects.effect import Effect
+from simkit.kit.narration import choice_in_words
 from simkit.names import counted, join_names
 
 # The words for each kind of move that needs no more than its card and details.
@@ -37,6 +39,7 @@ PHRASES = {
     "give_up_card": "give up {card}",
     "turn_up": "turn up its card {automata_card}",
 }
+PRICED = ("swap_market", "push_mother")  # their phrases say what is paid
 IMPROVEMENTS = {
     "mother_moves": "mother now moves up to {} tiles",
     "mother_spreads": "mother now spreads {} spores",
@@ -130,14 +133,20 @@ class PilzfestNarrator(Narrator):
         if action in ("use_effect", "decline_effect"):
             return f"{action.removesuffix('_effect')} {self._name_step(move)}"
         if action == "choose_option":
-            if details["option"] == DECLINE:
-                return f"leave the price of {card} unpaid"
-            return f'choose "{str(details["option"]).replace("_", " ")}" for {card}'
+            return choice_in_words(self._effect_under_way(seen), str(details["option"]), str(card))
         if action in PHRASES:
             owner = int(details.get("owner", 0)) - 1
             whose = "its own" if seen["seat"] == owner != self.you else self.whose(owner)
-            return PHRASES[action].format(card=card, whose=whose, **details)
+            words = PHRASES[action].format(card=card, whose=whose, **details)
+            if action == "push_mother" and not seen["players"][seen["seat"]]["is_automata"]:
+                return f"pay {counted(values.push_mother_cost, 'insect')} to {words}"
+            return words
         return super().phrase(move, seen)
+
+    def _effect_under_way(self, seen: Seen) -> Effect:
+        effect = seen.get("effect")
+        card = (effect["copies"] or effect["card"]) if effect else seen["decomposing"]
+        return self._cards[card].does
 
     def _name_step(self, move: Move) -> str:
         details = move.details
@@ -166,9 +175,10 @@ class PilzfestNarrator(Narrator):
             return f"Give up {counted(seen['cards_to_give_up'], 'card')}."
         if effect := seen.get("effect"):
             what = "an effect to use" if effect["step"] else "a choice for you"
-            return f"{effect['card']} has {what}."
-        if seen["decomposing"]:
-            return f"{seen['decomposing']} has an effect to use."
+            copied = f", from {effect['copies']}" if effect["copies"] else ""
+            return f"{effect['card']} has {what}{copied}. {self._effect_under_way(seen).sentences}"
+        if card := seen["decomposing"]:
+            return f"{card} has an effect to use. {self._effect_under_way(seen).sentences}"
         if all(tile["mother"] != seen["seat"] for tile in seen["tiles"]):
             return "Choose a tile for your mother."
         return f"You have {counted(seen['actions_left'], 'action')} left in this turn."
@@ -185,6 +195,8 @@ class PilzfestNarrator(Narrator):
         told = []
         if move.action == "turn_up":
             told.append(_automata_orders(self._automata[int(move.details["automata_card"]) - 1]))
+        if move.action == "sporulate":
+            told += self._tell_wind(move, before, after)
         told += self._field_changes(move, before, after)
         for seat, (old, new) in enumerate(zip(before["players"], after["players"], strict=True)):
             told += self._seat_changes(seat, move, old, new)
@@ -197,6 +209,42 @@ class PilzfestNarrator(Narrator):
         if swept and move.action in ("swap_market", "end_turn"):
             told.append(f"The market is swept away: {list_cards(swept)}.")
         return told
+
+    def arrows(self, move: Move | None, before: Seen, after: Seen) -> list[Arrow]:
+        """Return an arrow for the wind of `move`, if `before` and `after` show its direction."""
+        if not move or move.action != "sporulate":
+            return []
+        places = self._downwind(move, before, after)
+        source = after["tiles"][int(move.details["tile"]) - 1]
+        return [wind_arrow(source, *places)] if len(places) == 1 else []
+
+    def _tell_wind(self, move: Move, before: Seen, after: Seen) -> list[str]:
+        numbers = set(self._downwind(move, before, after).values())
+        return [f"The wind blows {f'towards tile {n}' if n else 'off the field'}." for n in numbers]
+
+    def _downwind(self, move: Move, before: Seen, after: Seen) -> dict[tuple[int, int], int | None]:
+        """Return each place to which the wind of `move` may have blown, with its tile's number.
+
+        An observation does not hold the roll, so it is read from the spores. If they would have
+        gone no farther than their own tile in any wind, there is no such place.
+        """
+        seat, tiles = before["seat"], after["tiles"]
+        source = tiles[int(move.details["tile"]) - 1]
+        numbers = {(tile["row"], tile["column"]): n for n, tile in enumerate(tiles, 1)}
+        around = {place: numbers.get(place) for place in beside(source)}
+        for place, n in around.items():
+            if n and tiles[n - 1]["spores"][seat] > before["tiles"][n - 1]["spores"][seat]:
+                return {place: n}
+        player = before["players"][seat]
+        if move.card:
+            board = player["boards"][source["mushroom"]["board"]]
+            spores = self._cards[move.card].spores + board["extra_spores"]
+        elif player["is_automata"]:
+            spores = min(row.spores for row in self._automata)
+        else:
+            spores = player["mother_spreads"]
+        could_reach = min(spores, player["spores"]) > 1
+        return {place: None for place, n in around.items() if could_reach and not n}
 
     @property
     def _end_token(self) -> int:
@@ -230,7 +278,7 @@ class PilzfestNarrator(Narrator):
             hidden := new["hidden_cards"] - old["hidden_cards"]
         ) > 0 and move.action != "discover":
             yield self.sentence(seat, f"draw {counted(hidden, 'card')}")
-        if (insects := new["insects"] - old["insects"]) and move.action != "swap_market":
+        if (insects := new["insects"] - old["insects"]) and move.action not in PRICED:
             verb = "get" if insects > 0 else "pay"
             yield self.sentence(seat, f"{verb} {counted(abs(insects), 'insect')}")
         for key, words in IMPROVEMENTS.items():

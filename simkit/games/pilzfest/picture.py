@@ -9,6 +9,7 @@ from simkit.engine.picture import INK, SEAT_COLOURS, Area, Fact, Picture
 SIDE = 120
 HEIGHT = SIDE * sqrt(3) / 2
 LEAST_SCALE = 0.55  # pixels for each unit, below which the numbers cannot be read
+ARROW_SHARE = 0.25  # of a tile's height, by which the wind's arrow reaches into the next
 FILLS = {
     "red": "#f0a39a",
     "green": "#a5d6b0",
@@ -18,8 +19,9 @@ FILLS = {
 }
 LETTERS = {"red": "R", "green": "G", "brown": "B", "yellow": "Y", "black": "\N{BLACK STAR}"}
 KEY = (
-    "A pawn is a mother and a cap is a mushroom, each with its seat's number. A chip in a seat's "
-    "colour and shape counts its spores. A striped dot is an insect. Each tile has its number and "
+    "A pawn is a mother and a cap is a mushroom, each with its seat's number. The white tag on a "
+    "mushroom names the board that has its card. A chip in a seat's colour and shape counts its "
+    "spores. A striped dot is an insect, and an arrow is the wind. Each tile has its number and "
     "the initial of its colour. A star is a black tile, whose spores pay for any colour."
 )
 # The right half of each piece, from the top down.
@@ -72,6 +74,15 @@ def beside(tile: dict[str, Any]) -> list[tuple[int, int]]:
     return [(row, column - 1), (row, column + 1), (row + (1 if tile["points_up"] else -1), column)]
 
 
+def wind_arrow(tile: dict[str, Any], towards: tuple[int, int]) -> tuple[Point, Point]:
+    """Return the tail and tip of an arrow over the edge from `tile` to the place `towards`."""
+    tip, left, right = _outline(tile["row"], tile["column"], tile["points_up"])
+    corner = (right, left, tip)[beside(tile).index(towards)]  # it lies opposite that edge
+    x, y = ((sum(along) - own) / 2 for *along, own in zip(tip, left, right, corner, strict=True))
+    dx, dy = ARROW_SHARE * (x - corner[0]), ARROW_SHARE * (y - corner[1])
+    return (x - dx / 2, y - dy / 2), (x + dx, y + dy)
+
+
 def _outline(row: int, column: int, points_up: bool) -> list[Point]:
     """Return the tip of a triangle, and then the ends of its base."""
     x, top = column * SIDE / 2, row * HEIGHT
@@ -115,6 +126,9 @@ def _draw_pieces(picture: Picture, tile: dict[str, Any], middle: float, y: float
         outline = half + [(-dx, dy) for dx, dy in reversed(half)]
         picture.polygon([(x + dx, y + dy) for dx, dy in outline], SEAT_COLOURS[seat], "white")
         picture.text(x, y + (6 if is_mother else -7), str(seat + 1), 15, "white")
+        if not is_mother:
+            picture.box(x - 7, y + 3, 14, 13, "white")
+            picture.text(x, y + 9.5, str(tile["mushroom"]["board"] + 1), 11)
 
 
 def _areas_of(seen: dict[str, Any], seat: int, sporulations: int) -> Iterator[Area]:
@@ -129,25 +143,29 @@ def _areas_of(seen: dict[str, Any], seat: int, sporulations: int) -> Iterator[Ar
         "Boards",
         [board["standing"] or "" for board in boards],
         seat,
-        labels=[_board_label(board, sporulations) for board in boards],
+        labels=[_board_label(seen, seat, board, sporulations) for board in range(len(boards))],
         detail="board",
         card_actions=["choose_board", "sporulate", "decompose"],
     )
     yield Area("Decomposed", player["decomposed"], seat, "pile", card_actions=())
 
 
-def _board_label(board: dict[str, Any], sporulations: int) -> str:
-    parts = [f"sporulated {board['counter']}/{sporulations}"] if board["standing"] else []
+def _board_label(seen: dict[str, Any], seat: int, index: int, sporulations: int) -> str:
+    board, piece = seen["players"][seat]["boards"][index], {"seat": seat, "board": index}
+    parts = [f"on tile {n}" for n, tile in enumerate(seen["tiles"], 1) if tile["mushroom"] == piece]
+    if board["standing"]:
+        parts.append(f"sporulated {board['counter']}/{sporulations}")
     if board["cards_under"]:
         parts.append("\N{CHECK MARK} filled")
     if board["extra_spores"]:
         parts.append(f"+{board['extra_spores']} spread")
-    return ", ".join(parts) or "empty"
+    return f"Board {index + 1}: {', '.join(parts) or 'empty'}"
 
 
 def _facts_of(player: dict[str, Any], seat: int, has_end_token: bool) -> Iterator[Fact]:
     filled = sum(board["cards_under"] > 0 for board in player["boards"])
     yield Fact("Boards filled", f"{filled} of {len(player['boards'])}", seat)
+    yield Fact("Spores in supply", player["spores"], seat)
     yield Fact("Insects", player["insects"], seat)
     if not player["is_automata"]:
         yield Fact("Mother moves", player["mother_moves"], seat)

@@ -103,7 +103,8 @@ function drawChoices() {
 function showStory() {
   const turns = game.turns.map(turn => drawTurn(game, turn)).reverse();
   part("story").scrollTop = 0;
-  const earlier = turns.splice(game.seats.length);
+  const roundAgo = game.turns.filter(turn => !turn.isAfter).at(-game.seats.length);
+  const earlier = turns.splice(turns.length - game.turns.indexOf(roundAgo));
   part("told").replaceChildren(make("div", "", turns,
     earlier.length > 0 && make("details", "earlier", make("summary", "", "Earlier turns"), earlier),
     game.turns.length < game.seats.length && make("p", "small", "Click a card or a tile that is " +

@@ -3,16 +3,18 @@
 function showReplay(game, startAtEnd = false) {
   const ends = [0, ...game.turns.map(turn => turn.end)];
   const lastStep = ends.at(-1);
-  let step = 0, isByStep = false, chart = game.charts[0];
+  let step = 0, costlyMove = null, isByStep = false, chart = game.charts[0];
   const turnsBegun = () => ends.findIndex(end => end >= step);
 
   function show() {
     const turn = game.turns[turnsBegun() - 1];
     const before = !turn ? 0 : isByStep ? step - 1 : turn.start;
-    showTable(game, step, before, turn?.seat);
+    if (costlyMove) showTable(game, step, step, game.turns.find(each => each.end > step).seat, markMove);
+    else showTable(game, step, before, turn?.seat);
     const seats = part("seats"), active = seats.querySelector(".active");
     if (active) seats.scrollTop = active.offsetTop - seats.offsetTop;
-    part("told").replaceChildren(turn ? drawTurn(game, turn, isByStep ? step - turn.start : undefined)
+    part("told").replaceChildren(costlyMove ? drawCostlyMove(costlyMove)
+      : turn ? drawTurn(game, turn, isByStep ? step - turn.start : undefined)
       : make("div", "", make("h2", "", "Set-up"), make("p", "", `${game.result[0]} Go through the ` +
         "game with the buttons or the arrow keys, or pick a turning point. What a turn has " +
         "changed is marked in yellow, with a heavy outline.")));
@@ -21,12 +23,19 @@ function showReplay(game, startAtEnd = false) {
     [...part("tabs").children].forEach((tab, index) => (tab.ariaPressed = game.charts[index] === chart));
     for (const id of ["first", "turn-back", "step-back"]) part(id).ariaDisabled = step === 0;
     for (const id of ["last", "turn-on", "step-on"]) part(id).ariaDisabled = step === lastStep;
-    document.body.classList.toggle("at-start", step === 0);
+    document.body.classList.toggle("at-start", step === 0 && !costlyMove);
     document.body.classList.toggle("at-end", step === lastStep);
   }
 
-  function goToStep(number, byStep = true) {
-    [step, isByStep] = [Math.max(0, Math.min(number, lastStep)), byStep];
+  function markMove(element, target) {
+    const kinds = ["chosen", "better"].filter(kind => costlyMove[kind].targets.includes(target));
+    element.classList.add(...kinds);
+    if (kinds.length && element.matches(".card")) element.append(make("span", "flag", kinds.join(", ")));
+    return kinds.length > 0;
+  }
+
+  function goToStep(number, byStep = true, move = null) {
+    [step, isByStep, costlyMove] = [Math.max(0, Math.min(number, lastStep)), byStep, move];
     show();
   }
 
@@ -76,7 +85,7 @@ function showReplay(game, startAtEnd = false) {
   part("result").replaceChildren(drawResult(game));
   if (game.costly) {
     // A costly move is shown from the position in which it was chosen.
-    const costly = game.costly.moves.map(move => button("moment", jumpTo(() => goToStep(move.step - 1)),
+    const costly = game.costly.moves.map(move => button("moment", jumpTo(() => goToStep(move.step - 1, true, move)),
       make("span", "", make("b", "", `${move.cost} `), move.words)));
     part("costly").replaceChildren(make("div", "", make("h2", "", "The costliest moves"),
       costly.length ? costly : make("p", "", "No move clearly cost anything."),
@@ -86,8 +95,14 @@ function showReplay(game, startAtEnd = false) {
   showHeading(game);
   for (const id of ["controls", "course", "turning-points", "result"]) part(id).hidden = false;
 
-  const linked = game.turns.findLastIndex(turn => location.hash === `#turn=${turn.turn}`);
+  const linked = game.turns.findLastIndex(turn => !turn.isAfter && location.hash === `#turn=${turn.turn}`);
   goToTurn(startAtEnd ? game.turns.length : linked + 1);
+}
+
+function drawCostlyMove({cost, chosen, better}) {
+  return make("div", "turn", make("h2", "", cost), make("p", "", "This is the position before the move."),
+    make("p", "chosen", make("b", "", "Chosen: "), `${chosen.words}.`),
+    make("p", "better", make("b", "", "Better: "), `${better.words}.`));
 }
 
 function drawResult(game) {

@@ -1,5 +1,7 @@
 // Drawing a position. Text goes into the page only as text nodes, so a name is never markup.
 
+const MOST_LETTERS_ON_A_NARROW_CARD = 70;
+
 const part = id => document.getElementById(id);
 
 function make(tag, className, ...children) {
@@ -52,9 +54,12 @@ const openPiles = new Set();
 // Draw frame number `now`, and mark what differs from frame number `before`. `activate` is given
 // each card and tile with its name, and returns true if it has made that clickable.
 function showTable(game, now, before, active, activate = () => false) {
+  const since = game.frames.slice(before + 1, now + 1);
   const scene = {
     game, activate, now: position(game, now), before: position(game, before),
     faces: new Map(game.faces),
+    left: since.flatMap(frame => frame.left).map(index => game.parts[index]),
+    arrows: since.flatMap(frame => frame.arrows),
     // A spore that is spread and paid within one turn marks its tile too.
     steadyTiles: game.frames.slice(before, now + 1).map(frame => frame.tiles)
       .reduce((steady, tiles) => steady.filter(tile => tiles.includes(tile)))
@@ -72,7 +77,7 @@ function showTable(game, now, before, active, activate = () => false) {
   part("scores").replaceChildren(...seats.map(seat => drawScoreLine(scene, seat, seat === active)));
 }
 
-function drawBoard({now, steadyTiles, activate}) {
+function drawBoard({now, steadyTiles, arrows, activate}) {
   if (!now.box) return null;
   const shapeOf = ([tag, attributes, text]) => makeSvg(tag, Object.fromEntries(attributes), text);
   let [left, top, right, bottom] = now.box;
@@ -96,11 +101,20 @@ function drawBoard({now, steadyTiles, activate}) {
   const pieces = now.tiles.flatMap(tile => tile.shapes.slice(1)).map(shapeOf);
   const svg = makeSvg("svg", {
     viewBox: [left, top, right - left, bottom - top].join(" "), "aria-label": "The board",
-  }, ...grounds, ...marks, ...targets, makeSvg("g", {"pointer-events": "none"}, ...pieces));
+  }, ...grounds, ...marks, ...targets, makeSvg("g", {"pointer-events": "none"},
+    ...arrows.map(drawArrow), ...pieces));
   svg.style.minWidth = `${now.leastWidth}px`;
   const board = make("div", "", svg);
   board.id = "board";
   return board;
+}
+
+function drawArrow([[x, y], [tipX, tipY]]) {
+  const [dx, dy] = [tipX - x, tipY - y];
+  return makeSvg("polygon", {
+    class: "arrow", points: "0,-.08 .55,-.08 .55,-.26 1,0 .55,.26 .55,.08 0,.08",
+    transform: `matrix(${[dx, dy, -dy, dx, x, y]})`,
+  });
 }
 
 function drawLines({now, before}) {
@@ -157,8 +171,10 @@ function drawAreas(scene, seat) {
 const cardsIn = area => (area?.stacks ?? []).flatMap(([name, copies]) => Array(copies).fill(name));
 
 // Return how many copies of each stack are new since `old`, and the names of the cards that left.
-function compareAreas(area, old) {
+// Those in `departed` are known to have left, even if a namesake has taken their place.
+function compareAreas(area, old, departed) {
   const left = cardsIn(old);
+  const seenToGo = departed.flatMap(name => (left.includes(name) ? left.splice(left.indexOf(name), 1) : []));
   let from = 0; // in a row, the cards that stay keep their order
   const added = area.stacks.map(([name, copies]) => {
     for (let at; name && copies && (at = left.indexOf(name, from)) >= 0; copies--) {
@@ -167,6 +183,7 @@ function compareAreas(area, old) {
     }
     return name ? copies : 0;
   });
+  left.push(...seenToGo);
   const gone = [...new Set(left)].filter(name => name)
     .map(name => named(name, left.filter(other => other === name).length));
   return [added, gone];
@@ -174,7 +191,8 @@ function compareAreas(area, old) {
 
 function drawArea(scene, area, index) {
   const old = scene.before.areas.find(other => other.seat === area.seat && other.title === area.title);
-  const [added, gone] = compareAreas(area, old);
+  const [added, gone] = compareAreas(area, old, scene.left
+    .filter(([title, seat]) => title === area.title && seat === area.seat).map(([, , name]) => name));
   const cards = area.stacks.map(([name, copies, label], place) => {
     const card = name ? drawCard(name, scene.faces.get(name)) : make("div", "card space");
     if (copies > 1) card.append(make("span", "copies", `×${copies}`));
@@ -205,7 +223,7 @@ function drawPile(scene, area, index, cards, size, oldSize) {
   }
   const key = `${area.seat}/${area.title}`;
   const pile = make("details", "area pile", make("summary", className, words), make("div", "cards", cards));
-  pile.open = openPiles.has(key) || pile.querySelector(".clickable") !== null;
+  pile.open = openPiles.has(key) || pile.querySelector(".clickable, .chosen, .better") !== null;
   pile.firstChild.onclick = () => (pile.open ? openPiles.delete(key) : openPiles.add(key));
   return pile;
 }
@@ -221,6 +239,7 @@ function drawCard(name, face) {
     symbols.length > 0 && make("div", "symbols", symbols),
     face.lines.map(line => make("div", "", line)),
     face.points !== null && make("div", "points", counted(face.points, "point")));
+  card.classList.toggle("wordy", face.lines.join(" ").length > MOST_LETTERS_ON_A_NARROW_CARD);
   card.style.backgroundColor = face.colour;
   card.title = face.about;
   return card;
@@ -236,11 +255,12 @@ function drawTurn(game, turn, upTo) {
   const who = turn.seat === null ? "all choose together" : game.seats[turn.seat].name;
   const steps = turn.steps.slice(0, upTo).map((step, index) => make(
     "li", index + 1 === upTo ? "current" : "",
-    (upTo || !step.minor) && make("p", "did", step.sentence),
+    (upTo || !step.minor) && step.sentence && make("p", "did", step.sentence),
     step.marks.map(mark => make("p", "mark", mark)),
     (upTo || !step.minor) && step.why.length > 0 && make("p", "why", step.why.join(" ")),
     step.then.length > 0 && make("p", "then", step.then.join(" ")),
   )).filter(item => item.childElementCount);
   return make("div", "turn", make("div", "heading", turn.seat !== null && badge(game, turn.seat),
-    make("h2", "", `Turn ${turn.turn} `, make("small", "", who))), make("ul", "", steps));
+    turn.isAfter ? make("h2", "", `After turn ${turn.turn}`)
+      : make("h2", "", `Turn ${turn.turn} `, make("small", "", who))), make("ul", "", steps));
 }
