@@ -74,6 +74,16 @@ def join_names(names: Sequence[str], conjunction: str = "and") -> str:
     return f"{', '.join(names[:-1])} {conjunction} {names[-1]}"
 
 
+def some_of(names: Sequence[str], most: int = 5) -> str:
+    """List the first `names`, up to `most` of them, and say how many more there are.
+
+    >>> some_of(["morel", "basket", "pan"], 2)
+    'morel, basket and 1 more'
+    """
+    more = [f"{len(names) - most:,} more"] if len(names) > most else []
+    return join_names([*names[:most], *more])
+
+
 def means_nothing(text: str) -> bool:
     """Return whether `text` is what people type for an empty cell, such as `-` or `n/a`."""
     return not text.strip(DASHES + "/ ") or normalize_name(text) in WORDS_FOR_NOTHING

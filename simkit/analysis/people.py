@@ -48,6 +48,9 @@ def compare(results: pl.DataFrame, runs: Sequence[StoredRun]) -> Comparison:
         runs: At least one run under the same rules. One in which a person played adds no bots.
     """
     results = results.filter(~pl.col("helped")).with_columns(deal="game_no")
+    # Where only some scores were written down, they tend to be the winners'.
+    is_partial = pl.col("among_people") & pl.col("score").is_null().any().over("game_no")
+    results = results.with_columns(score=pl.when(~is_partial).then("score"))
     played = [_bot_games(run, results) for run in runs]
     bots = _from_most_games([_bots(games) for games in played], BOT)
     luck = bots.group_by(PARTY).agg(luck=pl.median("spread"))
@@ -151,14 +154,16 @@ def _bots(games: pl.DataFrame) -> pl.DataFrame:
 
 def _scores(results: pl.DataFrame, by: Sequence[str], luck: pl.DataFrame) -> pl.DataFrame:
     """Estimate mean scores. A few games may be alike by chance, so bots' `luck` sets a floor."""
-    sizes = _by_game(results, by).group_by(by).agg(games=pl.len(), spread=pl.std("score"))
+    by_game = _by_game(results, by).group_by(by)
+    sizes = by_game.agg(games=pl.len(), scored=pl.count("score"), spread=pl.std("score")).sort(by)
     persons = results.group_by(by).agg(persons=pl.col("person").n_unique())
-    frame = left_join(PARTY, left_join(by, means(results, by, "score"), sizes, persons), luck)
+    scores = means(results.drop_nulls("score"), by, "score")
+    frame = left_join(PARTY, left_join(by, sizes, scores, persons), luck)
     score = pl.col("score")
     widest = pl.max_horizontal(
-        pl.col("score_high") - score, Z * pl.col("luck") / pl.col("games").sqrt()
+        pl.col("score_high") - score, Z * pl.col("luck") / pl.col("scored").sqrt()
     )
-    margin = pl.when(pl.col("games") > 1, widest > 1e-6).then(widest)
+    margin = pl.when(pl.col("scored") > 1, widest > 1e-6).then(widest)
     return frame.with_columns(
         score_low=score - margin,
         score_high=score + margin,

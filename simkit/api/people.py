@@ -58,7 +58,9 @@ def playtests(
 
     Args:
         file: A CSV file or workbook with a row for each player of each game. Its columns are
-            `game`, `player` and `score`, and perhaps `seat`, `turns`, `level`, `won` and `date`.
+            `game`, `player` and `score`, and perhaps `seat`, `place`, `turns`, `level`, `won`,
+            `date` and `title`. It may instead have a row for each game, with the players side by
+            side, or be an export of the app BG Stats.
         run: A run of bots under the rules that the people played by, or its name or id. Left out,
             it is the latest run of bots.
         db: The database, unless `run` is a `Run`, which knows its own.

@@ -1,26 +1,22 @@
-"""Reading a sheet of real games, and checking them against the game of a plan."""
+"""Reading a log of real games, and checking them against the game of a plan."""
 
-import re
-import unicodedata
-from collections.abc import Mapping, Sequence
-from decimal import Decimal
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, ClassVar, NamedTuple
+from typing import NamedTuple
 
-from pydantic import AfterValidator, BeforeValidator, Field
-
-from simkit.engine.game import AUTOMATA, Name, Party, Row
-from simkit.errors import BadInput, resolve_name
+from simkit.engine.game import AUTOMATA, Party
+from simkit.errors import BadInput, errors_prefixed, resolve_name
 from simkit.files.mistakes import Mistakes, Place
 from simkit.files.validation import GERMAN_BOOLEANS
-from simkit.names import counted, join_names, means_nothing, normalize_name
+from simkit.names import counted, means_nothing, normalize_name, some_of
+from simkit.notices import Ignored, notify
+from simkit.plan import bg_stats
 from simkit.plan.model import Plan
 from simkit.plan.outcome import Outcome
-from simkit.sheets.reading import read_sheets
+from simkit.plan.playtest_rows import LoggedGame, PlaytestRow, is_one_of, plain_label
+from simkit.plan.playtest_table import read_table
 
-SHEET = "playtests"
-NEEDED_COLUMNS = ("game", "player", "score")
-LARGEST_NUMBER = 1_000_000_000
 AUTOMATA_NAMES = (AUTOMATA, "automa", "automat")
 IS_WIN = {
     **dict.fromkeys(("x", "✓", "✔", "1", "y", "yes", "t", "true", "on", "w", "win", "won"), True),
@@ -29,72 +25,19 @@ IS_WIN = {
 }
 
 
-def _plain_label(label: str) -> str:
-    """Undo a spreadsheet's number format, so that the games `1` and `1.0` are the same."""
-    label = unicodedata.normalize("NFKC", label)
-    if re.fullmatch(r"\d\.\d+E\+\d\d", label, re.IGNORECASE):
-        label = f"{Decimal(label):f}"
-    return re.sub(r"^(\d+)[.,]00?$", r"\1", label)
-
-
-def _without_ordinal(seat: object) -> object:
-    return re.sub(r"(?i)^(\d+)(st|nd|rd|th)$", r"\1", seat) if isinstance(seat, str) else seat
-
-
-class PlaytestRow(Row):
-    """One player's result in one real game."""
-
-    other_headings: ClassVar = {
-        **dict.fromkeys(("game no", "game number", "game id"), "game"),
-        **dict.fromkeys(("name", "player name"), "player"),
-        **dict.fromkeys(("seat no", "turn order"), "seat"),
-        **dict.fromkeys(("points", "final score"), "score"),
-        **dict.fromkeys(("automata", "automata level", "automata's level", "difficulty"), "level"),
-        **dict.fromkeys(("win", "winner"), "won"),
-    }
-    german_headings: ClassVar = {
-        **dict.fromkeys(("Spiel", "Partie"), "game"),
-        **dict.fromkeys(("Spieler", "Spielerin"), "player"),
-        **dict.fromkeys(("Sitz", "Sitzplatz"), "seat"),
-        "Punkte": "score",
-        "Züge": "turns",
-        "Stufe": "level",
-        "Datum": "date",
-        **dict.fromkeys(("Gewonnen", "Sieg", "Sieger", "Gewinner"), "won"),
-    }
-    german_tabs: ClassVar = ("Testspiele", "Partien")
-    label_columns: ClassVar = ("level",)
-
-    game: Annotated[Name, AfterValidator(_plain_label)]
-    player: Name
-    score: Annotated[int, Field(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
-    seat: Annotated[
-        int | None, Field(ge=1, le=LARGEST_NUMBER), BeforeValidator(_without_ordinal)
-    ] = None
-    turns: Annotated[int | None, Field(ge=1, le=LARGEST_NUMBER)] = None
-    level: Name | None = None
-    won: str | None = None
-    date: str | None = None
-
-    @property
-    def key(self) -> str:
-        """The player and the game, which no two rows may share."""
-        return f"{self.player} in game {self.game}" + (f" of {self.date}" if self.date else "")
-
-
 class PersonResult(NamedTuple):
     """How one person did in a real game.
 
     Attributes:
         person: Their name.
         seat: Their seat, if the sheet has it.
-        score: Their score.
+        score: Their score, if the sheet has it.
         win_share: Their share of the win, if the sheet shows who won.
     """
 
     person: str
     seat: int | None
-    score: int
+    score: int | None
     win_share: float | None
 
 
@@ -102,7 +45,7 @@ class Playtest(NamedTuple):
     """One real game.
 
     Attributes:
-        label: What the sheet calls it.
+        label: What the sheet calls it, with its date or a count if it calls several games so.
         party: The number of people, and the level of the automata.
         turns: The turns of all the seats together, if the sheet has them.
         results: A result for each person. The automata has none.
@@ -115,41 +58,49 @@ class Playtest(NamedTuple):
 
 
 def read_playtests(path: Path, plan: Plan) -> list[Playtest]:
-    """Return the games in the CSV file or workbook at `path`, which are of the game of `plan`.
+    """Return the games of the game of `plan` in a CSV file, workbook or export at `path`.
 
     Raises:
         BadInput: With a line for each mistake in the file.
     """
     mistakes = Mistakes()
-    sheets = read_sheets(path, {SHEET: PlaytestRow}, mistakes)
-    # Many people keep a row for each game, with the players side by side.
-    if SHEET in sheets and sheets[SHEET].header.known_count < len(NEEDED_COLUMNS):
-        layout = f"a row for each player of each game, with its {join_names(NEEDED_COLUMNS)}"
-        mistakes.add(Place(path), f"a sheet of real games needs {layout}.")
-    mistakes.raise_if_any()  # A game that lacks a bad row would seem to have more mistakes.
+    read = bg_stats.read_bg_stats if path.suffix.lower() in bg_stats.SUFFIXES else read_table
+    with mistakes.caught_at(Place(path)):
+        logged = read(path, [plan.declared.title, plan.game], mistakes)
+    # A game that lacks a bad row would seem to have more mistakes.
+    Mistakes(dict.fromkeys(mistakes)).raise_if_any()
     # A stored user's game is never run, so only the parties of its run are known.
     parties = plan.parties if plan.is_users_game else plan.game_class.parties(plan.base)
     games = []
-    for rows in _by_game(sheets[SHEET].rows):
-        place, first = next(iter(rows.items()))
-        try:
-            games.append(_playtest(list(rows.values()), plan, parties))
-        except BadInput as error:
-            mistakes.add(place, f"game '{first.game}': {error}")
+    for game, label in zip(logged, _labels(logged), strict=True):
+        with mistakes.caught_at(game.place), errors_prefixed(f"game '{label}'"):
+            games.append(_playtest(game, label, plan, parties))
     mistakes.raise_if_any()
-    return games
+    kept = [game for game in games if _has_a_result(game)]
+    if not kept:
+        raise BadInput(f"{path}: it has no game with a score or a winner.")
+    if labels := [f"'{game.label}'" for game in games if not _has_a_result(game)]:
+        notify(Ignored, f"{path}: ignoring each game with no score or winner: {some_of(labels)}.")
+    return kept
 
 
-def _by_game(rows: Mapping[Place, Row]) -> list[dict[Place, PlaytestRow]]:
-    """Group the rows. The numbers of the games may start again on each date."""
-    games: dict[tuple[str, str | None], dict[Place, PlaytestRow]] = {}
-    date = None
-    for place, row in rows.items():
-        assert isinstance(row, PlaytestRow)
-        # People often write the date only once, in the first row of an evening or of a game.
-        date = row.date or date
-        games.setdefault((row.game.casefold(), date), {})[place] = row
-    return list(games.values())
+def _has_a_result(game: Playtest) -> bool:
+    return any(each.score is not None or each.win_share is not None for each in game.results)
+
+
+def _labels(games: Sequence[LoggedGame]) -> list[str]:
+    """Give each game a label of its own, as its rows are told from others' by that."""
+    firsts = [game.rows[0] for game in games]
+    times = Counter(row.game for row in firsts)
+    seen: Counter[str] = Counter()
+    labels = []
+    for row in firsts:
+        label = row.game
+        if times[label] > 1 and row.date not in (None, label):
+            label += f" of {row.date}"
+        seen[label] += 1
+        labels.append(label if seen[label] == 1 else f"{label} ({seen[label]})")
+    return labels
 
 
 def likely_outcome(plan: Plan, party: Party) -> Outcome:
@@ -164,10 +115,15 @@ def likely_outcome(plan: Plan, party: Party) -> Outcome:
     return outcome if similar else outcome.but(kind="alone")
 
 
-def _playtest(rows: Sequence[PlaytestRow], plan: Plan, parties: Sequence[Party]) -> Playtest:
+def _playtest(game: LoggedGame, label: str, plan: Plan, parties: Sequence[Party]) -> Playtest:
+    rows = game.rows
     # Otherwise the games of different people would pass for one large game.
-    if normalize_name(rows[0].game) in map(normalize_name, (plan.declared.title, plan.game)):
+    if is_one_of(rows[0].game, (plan.declared.title, plan.game)):
         raise BadInput("that is the game's title. Number the games in this column instead.")
+    players = [normalize_name(row.player) for row in rows]
+    for row, player in zip(rows, players, strict=True):
+        if players.count(player) > 1:
+            raise BadInput(f"'{row.player}' plays twice in it. Give each player their own name.")
     level = _level(rows, parties)
     names = [*AUTOMATA_NAMES, *(f"{level} {name}" for name in AUTOMATA_NAMES)]
     automata = set(map(normalize_name, names))
@@ -178,20 +134,27 @@ def _playtest(rows: Sequence[PlaytestRow], plan: Plan, parties: Sequence[Party])
     party = Party(len(people), level)
     if not people or (party not in parties and not plan.is_users_game):
         raise BadInput(
-            f"{plan.declared.title} cannot be played by {party}. A game has one row for each "
-            "player, and the automata's row has 'automata' as its player."
+            f"{plan.declared.title} cannot be played by {party}. Check that it has all its "
+            "players, under the same game and date, and that the automata is called 'automata'."
         )
-    _check_seats(rows, party)
+    seats = _seats(rows, party)
     turns = sorted({row.turns for row in rows if row.turns})
     if len(turns) > 1:
         raise BadInput(
             f"it has both {turns[0]} and {turns[1]} turns. Give the turns of all seats together."
         )
-    marked = _marked_winners(rows, automata if level else set())
+    outcome = likely_outcome(plan, party)
+    marks = _marks(game, people, outcome)
+    marked = _marked_winners(rows, marks, automata if level else set())
+    # An export has a "no" for every player if nobody was marked.
+    if marked == [] and _is_race(outcome) and not level and len(marks) == len(rows):
+        marked = None
+    if marked is None:
+        marked = _first_placed(rows, outcome)
     is_whole = has_automata_row or not level
-    shares = _win_shares(rows, marked, likely_outcome(plan, party), is_whole)
-    results = [PersonResult(row.player, row.seat, row.score, shares.get(row)) for row in people]
-    return Playtest(rows[0].game, party, turns[0] if turns else None, results)
+    shares = _win_shares(rows, marked, outcome, is_whole)
+    results = [PersonResult(row.player, seats[row], row.score, shares.get(row)) for row in people]
+    return Playtest(label, party, turns[0] if turns else None, results)
 
 
 def _level(rows: Sequence[PlaytestRow], parties: Sequence[Party]) -> str | None:
@@ -205,7 +168,8 @@ def _level(rows: Sequence[PlaytestRow], parties: Sequence[Party]) -> str | None:
     return levels[0] if levels else None
 
 
-def _check_seats(rows: Sequence[PlaytestRow], party: Party) -> None:
+def _seats(rows: Sequence[PlaytestRow], party: Party) -> dict[PlaytestRow, int | None]:
+    """Return the seat of each row. If all the others have one, a row has the seat that is left."""
     seats = [row.seat for row in rows if row.seat]
     for seat in seats:
         if seats.count(seat) > 1:
@@ -213,25 +177,60 @@ def _check_seats(rows: Sequence[PlaytestRow], party: Party) -> None:
         if seat > party.players + bool(party.level):
             rows_found = counted(len(rows), "row")
             raise BadInput(f"it has a seat {seat} but only {rows_found}. Is a player missing?")
-    if not party.level and 0 < len(seats) < len(rows):
-        raise BadInput("give the seat of every player, or of none.")
+    free = set(range(1, party.players + bool(party.level) + 1)) - set(seats)
+    left = free.pop() if seats and len(free) == 1 else None
+    return {row: row.seat or left for row in rows}
 
 
-def _marked_winners(rows: Sequence[PlaytestRow], automata: set[str]) -> list[PlaytestRow] | None:
+def _marks(
+    game: LoggedGame, people: Sequence[PlaytestRow], outcome: Outcome
+) -> dict[PlaytestRow, str]:
+    """Return each row's cell on who won. One for the whole game holds for each of its `people`."""
+    marks = {row: row.won for row in game.rows if row.won}
+    if game.winner and not marks:
+        winner = plain_label(game.winner)
+        if winner.casefold() in IS_WIN and len(people) > 1 and not outcome.cooperative:
+            raise BadInput(f"who won is given as '{winner}'. Give the winner's name.")
+        marks = dict.fromkeys(people, winner)
+    return {
+        row: cell
+        for row, cell in marks.items()
+        if cell.casefold() in IS_WIN or not means_nothing(cell)
+    }
+
+
+def _is_race(outcome: Outcome) -> bool:
+    """Return whether each plays for themselves, and the best score wins."""
+    return outcome.kind == "alone" and not outcome.has_own_winners
+
+
+def _first_placed(rows: Sequence[PlaytestRow], outcome: Outcome) -> list[PlaytestRow] | None:
+    """Return the rows in first place, or None if the places do not show who won."""
+    first = [row for row in rows if row.place == 1]
+    if outcome.kind != "alone" or not first:
+        return None
+    scores = [row.score for row in rows if row.score is not None]
+    for row in first:
+        if _is_race(outcome) and row.score is not None and row.score < max(scores):
+            raise BadInput(
+                f"{row.player} is in first place without the best score. If that is right, mark "
+                "the winner in a column 'won'. If the places are seats, head them 'seat'."
+            )
+    return first
+
+
+def _marked_winners(
+    rows: Sequence[PlaytestRow], cells: dict[PlaytestRow, str], automata: set[str]
+) -> list[PlaytestRow] | None:
     """Return the rows that won by the column `won`, or None if it is empty.
 
-    Its cells are either a yes or a no for their own row, or the winners' names. `automata` has the
-    names of the automata, which can win without having a row.
+    Its `cells` are either a yes or a no for their own row, or the winners' names. `automata` has
+    the names of the automata, which can win without having a row.
     """
 
     def who(name: str) -> str:
         return AUTOMATA if normalize_name(name) in automata else normalize_name(name)
 
-    cells = {
-        row: row.won
-        for row in rows
-        if row.won and (row.won.casefold() in IS_WIN or not means_nothing(row.won))
-    }
     if not cells:
         return None
     named = set(map(who, cells.values()))
@@ -262,14 +261,14 @@ def _win_shares(
     `marked` has the winners if the sheet gives them. `is_whole` says that every seat has a row, so
     that the scores can be compared.
     """
-    is_race = outcome.kind == "alone" and not outcome.has_own_winners
+    is_race = _is_race(outcome)
+    scores = [row.score for row in rows if row.score is not None]
     if marked is not None:
         winners = marked
         if is_race and not winners and not any(row.level for row in rows):
             raise BadInput("nobody is marked as having won. Mark every player of a shared win.")
-    elif is_race and is_whole:
-        best = max(row.score for row in rows)
-        winners = [row for row in rows if row.score == best]
+    elif is_race and is_whole and len(scores) == len(rows):
+        winners = [row for row in rows if row.score == max(scores)]
     else:
         return {}
     if outcome.cooperative:

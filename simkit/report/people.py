@@ -101,12 +101,18 @@ def _table_name(row: Row) -> str:
 
 def _describe_table(table: Row, bots: Sequence[Row]) -> str:
     who = "1 person" if table["persons"] == 1 else f"{table['persons']} people"
-    text = f"With {_table_name(table)}, {who} scored {table['score']:z.1f} points"
-    if table["score_low"] is None:
-        text += f" in {counted(table['games'], 'game')}."
+    text = f"With {_table_name(table)}, {who} "
+    games = counted(table["scored"], "game")
+    if table["scored"] < table["games"]:
+        games = f"the {games} with scores"
+    if not table["scored"]:
+        text += f"played {counted(table['games'], 'game')}, with no scores."
+    elif table["score_low"] is None:
+        text += f"scored {table['score']:z.1f} points in {games}."
     else:
         margin = table["score_high"] - table["score"]
-        text += f" on average in {counted(table['games'], 'game')}, give or take {margin:.1f}."
+        text += f"scored {table['score']:z.1f} points on average in {games}, "
+        text += f"give or take {margin:.1f}."
     sentences = [text, *_describe_likeness(table, bots)]
     if table["rivals"] and bots and table["score_low"] is not None:
         sentences.append("The bots' scores may be against other rivals, which can move them.")
@@ -146,7 +152,7 @@ def _describe_likeness(table: Row, bots: Sequence[Row]) -> list[str]:
         sentences.append(f"These games cannot tell them from {join_names(alike, 'or')}.")
     if len(alike) > 1 and (gap := abs(nearest["score"] - others[0]["score"])):
         needed = games_to_tell_apart(gap, table["spread"])
-        if needed > table["games"]:
+        if needed > table["scored"]:
             sentences.append(
                 f"It takes about {needed:,} games to tell a player like {nearest['bot']} from one "
                 f"like {others[0]['bot']}."
@@ -160,7 +166,10 @@ def _more_and_less(more: Sequence[str], less: Sequence[str]) -> str:
 
 
 def _in_short(table: Row, bots: Sequence[Row]) -> str:
-    lead = f"In {counted(table['games'], 'game')} with {_table_name(table)}, people score"
+    if not table["scored"]:
+        games = counted(table["games"], "game")
+        return f"People played {games} with {_table_name(table)}, and kept no scores."
+    lead = f"In {counted(table['scored'], 'game')} with {_table_name(table)}, people score"
     if not bots:
         return f"{lead} {table['score']:z.0f} points. No bots played at such a table."
     if table["score_low"] is None:
@@ -216,7 +225,7 @@ def _estimate(label: str, row: Row, keys: Sequence[str], group: str, scale: int 
     value, low, high = (scale * row[keys[0] if row[key] is None else key] for key in keys)
     if label:
         return Estimate(label, value, low, high, None, LEGEND.unsure, group)
-    label = f"people, {counted(row['games'], 'game')}"
+    label = f"people, {counted(row.get('scored', row['games']), 'game')}"
     return Estimate(label, value, low, high, None, LEGEND.above, group)
 
 

@@ -117,11 +117,15 @@ def _is_bare_total(row: TextRow, above: Sequence[TextRow]) -> bool:
     """Return whether `row` has no label, and only the exact sums of the rows `above` it."""
     if len(above) < 2 or row.cells[0] or _words_in(row):
         return False
-    parts = {index: _numbers_at(index, above) for index in range(len(row.cells))}
-    return any(each.cells[0] for each in above) and all(
-        len(parts[index]) > 1 and isclose(own, sum(parts[index]))
-        for index in parts
+    sums = [
+        (own, _numbers_at(index, above))
+        for index in range(len(row.cells))
         for own in _numbers_at(index, [row])
+    ]
+    return (
+        any(each.cells[0] for each in above)
+        and any(len(parts) > 1 for _, parts in sums)
+        and all(isclose(own, sum(parts)) for own, parts in sums)
     )
 
 

@@ -9,10 +9,12 @@ from pathlib import Path
 
 from simkit.errors import BadInput
 from simkit.files.reading import read_text
-from simkit.sheets.tab import LAST_ROW_READ, Tab, TextRow, clean_cell
+from simkit.sheets.tab import LAST_ROW_READ, Tab, TextRow, clean_cell, error_cell
 
 SEPARATORS = ",;\t|"
 FORMULA = re.compile(r"'*[=+@-]")
+# What a spreadsheet saves in place of the result of a broken formula, in English and German.
+ERRORS = {"#REF!", "#N/A", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#BEZUG!", "#NV", "#WERT!"}
 # This is added as a last line. No text holds it, so it ends up in a cell only if a quote is open.
 END_MARKER = "\0"
 
@@ -61,6 +63,7 @@ def _parse_rows(text: str, separator: str) -> Iterator[TextRow]:
     source = io.StringIO(f"{text}\n{END_MARKER}", newline="")
     for number, row in enumerate(csv.reader(source, delimiter=separator, skipinitialspace=True), 1):
         cells = [_unescape_formula(clean_cell(cell)) for cell in row]
+        cells = [error_cell(cell) if cell in ERRORS else cell for cell in cells]
         if any(cells) and row != [END_MARKER]:
             yield TextRow(number, cells)
 

@@ -157,14 +157,7 @@ def check_header(header: Header, place: Place, mistakes: Mistakes) -> Header:
     """
     model = header.model
     number, headings = header.row
-    columns: dict[int, str] = {}
-    for index, column in header.columns.items():
-        if column in columns.values():
-            first = next(headings[earlier] for earlier, name in columns.items() if name == column)
-            text = f"there are two columns for '{column}': '{first}' and '{headings[index]}'."
-            mistakes.add(place.at(number, column), f"{text} Rename or remove one.")
-        else:
-            columns[index] = column
+    columns = check_repeats(header, place, mistakes)
     # An extra column is harmless, but a misspelt one would leave its values out unnoticed.
     spellings = {**model.other_headings, **model.german_headings}
     spellings |= {name: name for name in model.model_fields}
@@ -182,6 +175,20 @@ def check_header(header: Header, place: Place, mistakes: Mistakes) -> Header:
         text = f"the header lacks these columns: {', '.join(corrected.missing_required)}."
         mistakes.add(place.at(number), text)
     return corrected
+
+
+def check_repeats(header: Header, place: Place, mistakes: Mistakes) -> dict[int, str]:
+    """Add each column that `header` has twice to the `mistakes` at `place`, and return the rest."""
+    number, headings = header.row
+    columns: dict[int, str] = {}
+    for index, column in header.columns.items():
+        if column in columns.values():
+            first = next(headings[earlier] for earlier, name in columns.items() if name == column)
+            text = f"there are two columns for '{column}': '{first}' and '{headings[index]}'."
+            mistakes.add(place.at(number, column), f"{text} Rename or remove one.")
+        else:
+            columns[index] = column
+    return columns
 
 
 def notify_extra_columns(header: Header, body: list[TextRow], place: Place) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from simkit.engine.game import GERMAN, MOST_ROWS, Row
 from simkit.files.mistakes import Mistakes, Place
 from simkit.files.validation import validate_with_errors
-from simkit.names import means_nothing, normalize_name
+from simkit.names import means_nothing, normalize_name, some_of
 from simkit.notices import Assumed, notify
 from simkit.sheets.body import check_lone_names, find_body
 from simkit.sheets.copies import why_no_copy, with_copy
@@ -23,8 +23,6 @@ from simkit.sheets.header import (
 from simkit.sheets.name_column import with_names
 from simkit.sheets.tab import Tab, TextRow, UnreadableCell
 from simkit.sheets.tab_matching import Models, find_tabs
-
-MOST_NAMES_SHOWN = 5
 
 
 class Sheet(NamedTuple):
@@ -83,9 +81,7 @@ def read_tab(tab: Tab, model: type[Row], place: Place, mistakes: Mistakes) -> Sh
     _read_body(sheet, check_lone_names(header, body, place, mistakes), place, mistakes)
     if sheet.further_copies:
         names = [f"'{sheet.rows[place.at(number)].key}'" for number in sheet.further_copies]
-        more = " and others" if len(names) > MOST_NAMES_SHOWN else ""
-        shown = ", ".join(names[:MOST_NAMES_SHOWN]) + more
-        notify(Assumed, f"{place}: reading identical rows as copies of one card, for {shown}.")
+        notify(Assumed, f"{place}: reading identical rows as copies of {some_of(names)}.")
     if not sheet.rows and len(mistakes) == earlier_mistakes:
         mistakes.add(place, "there are no rows below the header.")
     return sheet

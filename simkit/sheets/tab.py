@@ -67,6 +67,11 @@ def clean_cell(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFC", cell).split())
 
 
+def error_cell(error: str) -> UnreadableCell:
+    """Return the cell of a formula that shows an `error`, such as #REF!."""
+    return UnreadableCell(f"shows the error {error}. Mend its formula.")
+
+
 def number_in(cell: str) -> float | None:
     """Return the number that `cell` looks like, or None if it is empty or holds anything else."""
     text = cell.replace("\N{MINUS SIGN}", "-").replace(",", ".")

@@ -16,7 +16,15 @@ from openpyxl.worksheet.cell_range import CellRange
 from simkit.errors import BadInput
 from simkit.files.reading import read_bytes
 from simkit.sheets.cell_edits import Cell
-from simkit.sheets.tab import LAST_ROW_READ, DateCell, Tab, TextRow, UnreadableCell, clean_cell
+from simkit.sheets.tab import (
+    LAST_ROW_READ,
+    DateCell,
+    Tab,
+    TextRow,
+    UnreadableCell,
+    clean_cell,
+    error_cell,
+)
 from simkit.sheets.xlsx_package import unescaped
 
 MOST_UNPACKED_BYTES = 200_000_000
@@ -140,7 +148,7 @@ def _cell_text(cell: Any) -> str:
     if cell.value is None:
         return UnreadableCell("is a formula with no saved result. Open the workbook and save it.")
     if cell.data_type == "e":
-        return UnreadableCell(f"shows the error {cell.value}. Mend its formula.")
+        return error_cell(cell.value)
     if cell.data_type == "d":
         text = DateCell("has been turned into a date. Format it as text and type it again.")
         text.date = str(cell.value).removesuffix(" 00:00:00")

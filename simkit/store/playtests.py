@@ -87,7 +87,10 @@ def _sheet_name(database: Path, file: Path) -> str:
 
 def _digest(game: Playtest) -> str:
     """Return what tells `game` from others, whichever file it is in and however that is sorted."""
-    results = sorted((normalize_name(each.person), each.score) for each in game.results)
+    results = sorted(
+        (normalize_name(each.person), [each.win_share] if each.score is None else each.score)
+        for each in game.results
+    )
     return sha256(
         json.dumps([game.label.casefold(), game.party.level, results]).encode()
     ).hexdigest()

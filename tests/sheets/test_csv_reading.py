@@ -58,6 +58,7 @@ def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, content):
         (CLEAN.replace("spores", "x"), "lacks these columns: spores"),
         (CLEAN.replace("count", "points"), "two columns for 'points'"),
         (CLEAN.replace(",10,", ",ten,"), "row 3: points must be a whole number, not 'ten'"),
+        (CLEAN.replace("explore 2", "#N/A"), "row 2: effect shows the error #N/A"),
         (CLEAN.replace(",10,", ",,"), "row 3: points is missing"),
         (CLEAN.replace("cost", "Kosten"), "row 3: Kosten: in German, G may be Grün or Gelb"),
         (CLEAN.replace("R/Y B", "rot G"), "row 2: cost: in German, G may be"),

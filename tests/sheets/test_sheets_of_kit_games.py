@@ -80,7 +80,7 @@ def test_cards_with_no_names_are_named_by_another_column_or_their_row(read, text
     ],
 )
 def test_identical_rows_are_copies(read, text, name):
-    with pytest.warns(Assumed, match=f"copies of one card, for '{name}'"):
+    with pytest.warns(Assumed, match=f"copies of '{name}'"):
         first, second = read(text)
     assert (first, second[1:]) == ((name, 3, 2, 1), (1, 5, 3))
 

@@ -96,7 +96,6 @@ def test_a_german_sheet_reads_like_the_clean_one(bots):
         ("1,Ann,1,3\n1,ann,2,3", "listed twice"),
         ("1,Ann,1,3\n1,Bo,1,3", "row 2: game '1': two players have seat 1"),
         ("1,Ann,1,3\n1,Bo,3,3", "Is a player missing?"),
-        ("1,Ann,1,3\n1,Bo,,3", "the seat of every player, or of none"),
         ("1,Ann,1,3", "cannot be played by 1 player"),
         ("1,Ann,1,3,20\n1,Bo,2,3,19", "both 19 and 20 turns"),
         ("1,Ann,1,3,,gren", "Did you mean 'green'?"),
@@ -113,11 +112,6 @@ def test_a_mistake_is_named(bots, rows, message):
     with pytest.raises(BadInput) as error:
         read_playtests(save(HEADER + rows), bots.plan)
     assert message in str(error.value)
-
-
-def test_a_sheet_with_the_players_side_by_side_is_told_the_layout(bots):
-    with pytest.raises(BadInput, match="a row for each player of each game"):
-        read_playtests(save("game,Ann,Bo\n1,31,24"), bots.plan)
 
 
 def test_a_bad_sheet_leaves_its_earlier_games(cli):
@@ -149,6 +143,31 @@ def test_the_numbers_of_the_games_may_start_again_on_each_date(bots):
     rows = "date,game,player,score\n3 May,1,Ann,9\n,1,Bo,8\n4 May,1,Cy,7\n4 May,1,Ann,6\n"
     games = read_playtests(save(rows), bots.plan)
     assert [[each.score for each in game.results] for game in games] == [[9, 8], [7, 6]]
+
+
+def test_games_with_one_number_on_two_dates_are_not_pooled():
+    rows = "date,game,player,score\n3 May,1,Ann,9\n,1,Bo,8\n4 May,1,Ann,9\n,1,Bo,8\n"
+    assert simkit.playtests(save(rows)).people["players", "games"].rows() == [(2, 2)]
+
+
+def test_a_game_without_all_its_scores_counts_for_its_winner(cli):
+    rows = "1,Ann,1,30,,,\n1,Bo,2,20\n2,Ann,1,,,,x\n2,Bo,2\n3,Bo,1,\n3,Ann,2,90,,,x\n4,Bo\n4,Cy"
+    done = cli("playtests", save(HEADER + rows))
+    assert "ignoring each game with no score or winner: '4'" in done.err
+    assert "25.0 points in the 1 game with scores" in done.out
+    found = cli("playtests", "games.csv", "--json").json
+    assert [(each["games"], each["scored"], each["score"]) for each in found["people"]] == [
+        (3, 1, 25)
+    ]
+    assert [(seat["games"], seat["wins"]) for seat in found["seats"]] == [(3, 2), (3, 1)]
+
+
+def test_a_log_with_no_scores_at_all_is_reported_on(cli):
+    log = save("game,player,seat,winner\n1,Ann,1,Bo\n1,Bo,2\n2,Bo,1,Bo\n2,Ann,2")
+    assert "2 people played 2 games, with no scores" in cli("playtests", log).out
+    assert cli("report", 1).status == 0
+    [report] = Path().rglob("report.md")
+    assert "kept no scores" in report.read_text("utf-8")
 
 
 def test_a_seat_may_be_an_ordinal(bots):

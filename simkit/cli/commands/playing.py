@@ -82,7 +82,7 @@ def play(
 @command(Question.REPORTS)
 def playtests(
     file: Annotated[
-        Path, Argument(metavar="FILE", help="A sheet with the columns game, player, seat, score.")
+        Path, Argument(metavar="FILE", help="A log of games: CSV, a workbook or BG Stats' JSON.")
     ],
     run: Annotated[
         str | None,
