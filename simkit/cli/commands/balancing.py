@@ -247,10 +247,10 @@ def calibrate(
             minutes=minutes,
             **options,
         )
+    if not as_json:
+        print_lines(*calibration_lines(result), *caveats(result.plan, result.cut_short))
     written = write_calibration(result, options, out)
     if as_json:
         print_json(calibration_figures(result) | written_figures(written))
-        return
-    print_lines(*calibration_lines(result), *caveats(result.plan, result.cut_short))
-    if written:
+    elif written:
         print_lines(*written.lines)
