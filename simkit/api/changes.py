@@ -1,6 +1,7 @@
 """Finding out what a change to the game would do: `whatif`, `sweep`, `ban` and `diff`."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Unpack
 
 from simkit import defaults
@@ -117,11 +118,16 @@ def sweep(
         aim = "against=50" if plan.against else "seats"
     result = run_sweep(plan, grid, Aim.read(aim), games, runner_settings(options), minutes)
     if path:
-        from simkit.report.render.charts import draw_png  # matplotlib is slow to import
-
-        for chart in sweep_section(result).charts:
-            write_new(path, draw_png(chart))
+        write_sweep_chart(result, path)
     return result
+
+
+def write_sweep_chart(result: Sweep, path: Path) -> None:
+    """Draw the chart of a sweep's `result`, if it has one, into a new file at `path`."""
+    from simkit.report.render.charts import draw_png  # matplotlib is slow to import
+
+    for chart in sweep_section(result).charts:
+        write_new(path, draw_png(chart))
 
 
 def ban(

@@ -1,5 +1,6 @@
 """Judging and improving bots: `compare`, `challenge`, `tune` and `train`."""
 
+from pathlib import Path
 from typing import Unpack
 
 from simkit import defaults
@@ -95,16 +96,27 @@ def challenge(
     check_range("tune_games", tune_games, 1, defaults.MOST_GAMES)
     check_range("train_minutes", train_minutes, 0.01, defaults.MOST_MINUTES)
     plan = plan_for(game, bot, games, options)
-    path = new_file(out, SCRIPT_SUFFIX, NET_SUFFIX)
-    wants_trained = path is not None and path.suffix.lower() == NET_SUFFIX
-    if wants_trained and not train_minutes:
-        raise BadInput(f"{path} would hold a trained nemesis, which needs --train-minutes.")
+    path = check_nemesis_file(out, train_minutes)
     result = run_challenge(plan, games, tune_games, runner_settings(options), train_minutes)
-    if path and result.trained_nemesis and wants_trained:
-        write_new(path, result.trained_nemesis.net.to_bytes())
-    elif path and result.nemesis:
-        write_script(result.nemesis, path)
+    if path:
+        write_nemesis(result, path)
     return result
+
+
+def check_nemesis_file(out: File | None, train_minutes: float | None) -> Path | None:
+    """Return `out` as a path for the nemesis of a challenge with these `train_minutes`."""
+    path = new_file(out, SCRIPT_SUFFIX, NET_SUFFIX)
+    if path and path.suffix.lower() == NET_SUFFIX and not train_minutes:
+        raise BadInput(f"{path} would hold a trained nemesis, which needs --train-minutes.")
+    return path
+
+
+def write_nemesis(result: Challenge, path: Path) -> None:
+    """Write a nemesis of `result` to `path`: the trained or the tuned one, by its suffix."""
+    if result.trained_nemesis and path.suffix.lower() == NET_SUFFIX:
+        write_new(path, result.trained_nemesis.net.to_bytes())
+    elif result.nemesis:
+        write_script(result.nemesis, path)
 
 
 def tune(

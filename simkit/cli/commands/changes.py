@@ -100,7 +100,7 @@ def sweep(
 
     Example: simkit sweep pilzfest --vary bonus.p2.seat2.points=0,1,2,3
     """
-    from simkit.api.changes import sweep
+    from simkit.api.changes import sweep, write_sweep_chart
     from simkit.cli.json_output import print_json
     from simkit.cli.progress import progress_bar
     from simkit.files.output_paths import choose_output_path
@@ -122,16 +122,16 @@ def sweep(
             aim=aim,
             games=games,
             minutes=minutes,
-            out=out,
             **flags.options(progress),
         )
     section = sweep_section(result)
+    if not as_json:
+        print_section(section)
+        print_lines(*caveats(result.plan, result.cut_short))
+    write_sweep_chart(result, out)
     if as_json:
         print_json(sweep_figures(result, out if section.charts else None))
-        return
-    print_section(section)
-    print_lines(*caveats(result.plan, result.cut_short))
-    if section.charts:
+    elif section.charts:
         print_lines(f"Wrote {out}.")
 
 

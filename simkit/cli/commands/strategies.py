@@ -95,13 +95,14 @@ def challenge(
     Example: simkit challenge fungi my_bot.py:MyBot
     """
     from simkit.api.database import Run
-    from simkit.api.strategies import challenge
+    from simkit.api.strategies import challenge, check_nemesis_file, write_nemesis
     from simkit.cli.json_output import print_json
     from simkit.cli.progress import progress_bar
     from simkit.report.bot_warnings import bot_warnings
     from simkit.report.render.terminal import print_lines, print_section
     from simkit.report.studies.challenge import challenge_figures, challenge_section
 
+    check_nemesis_file(out, train_minutes)
     with progress_bar(flags.db, "challenge") as progress:
         result = challenge(
             game,
@@ -109,7 +110,6 @@ def challenge(
             games=games,
             tune_games=tune_games,
             train_minutes=train_minutes,
-            out=out,
             **flags.options(progress),
         )
     if as_json:
@@ -117,6 +117,8 @@ def challenge(
     else:
         print_section(challenge_section(result, db_flag(flags.db)))
         print_lines(*bot_warnings(Run(flags.db, min(result.match_ups["run_id"])).stored))
+    if out:
+        write_nemesis(result, out)
 
 
 @command(Question.STRATEGIES)
@@ -159,6 +161,7 @@ def tune(
     from simkit.cli.json_output import print_json
     from simkit.cli.progress import progress_bar
     from simkit.files.output_paths import choose_output_path
+    from simkit.plan.script_files import write_script
     from simkit.report.render.terminal import print_lines
     from simkit.report.studies.tune import gain_lines
 
@@ -173,14 +176,16 @@ def tune(
             check_games=check_games,
             only=only or [],
             minutes=minutes,
-            out=out,
             **flags.options(progress),
         )
+    if not as_json:
+        print_lines(*gain_lines(result))
+    write_script(result.script, out)
     if as_json:
         gains = [asdict(gain) for gain in result.gains]
         print_json({"script": out, **gains[0], "parties": gains})
     else:
-        print_lines(f"Wrote {out}.", *gain_lines(result))
+        print_lines(f"Wrote {out}.")
 
 
 @command(Question.STRATEGIES)
