@@ -1,9 +1,13 @@
 """The report's page, in a real browser."""
 
+import csv
 import io
+import re
+from importlib.resources import files
 
 import pytest
 from browsing import NASTY, watched_page
+from playwright.sync_api import expect
 from pypdf import PdfReader
 
 import simkit
@@ -84,6 +88,40 @@ def test_a_search_finds_a_name_as_a_phone_types_it_and_a_number_in_its_own_colum
         assert names_in(fungi) == [found]
 
 
+def test_a_search_for_a_number_gives_the_cards_with_just_that_number(page):
+    rows = list(csv.DictReader((files("simkit.configs") / "pilzfest/cards.csv").open()))
+    pilzfest = page.locator(".card-list").last
+    for typed, fits in (
+        ("points 1", lambda row: row["points"] == "1"),
+        ("cost 3", lambda row: len(row["cost"].split()) == 3),
+        ("cost: 3, 4 points", lambda row: (len(row["cost"].split()), row["points"]) == (3, "4")),
+        ("spores 2", lambda row: row["spores"] == "2"),
+        ("add spores 2", lambda row: "add_spores 2" in row["effect"]),
+        ("explore 2 points 3", lambda row: "explore 2" in row["effect"] and row["points"] == "3"),
+        ("oyster cost 2", lambda row: "Oyster" in row["name"] and len(row["cost"].split()) == 2),
+    ):
+        pilzfest.get_by_label("Search").fill(typed)
+        assert set(names_in(pilzfest)) == {row["name"] for row in rows if fits(row)}, typed
+
+
+def test_back_brings_back_the_filter_and_a_sort_shows_its_figure(page):
+    fungi = page.locator(".card-list").first
+    fungi.get_by_label("Sort by").select_option("How often it is taken")
+    figures = " ".join(fungi.locator(".sorted").all_inner_texts())
+    shares = [int(share) for share in re.findall(r"How often it is taken: (\d+)%", figures)]
+    assert len(set(shares)) > 5
+    assert shares == sorted(shares, reverse=True)
+    fungi.get_by_label("Search").fill("basket")
+    for leave in (
+        page.locator("#opening .changes a").first.click,
+        lambda: page.goto("about:blank"),
+    ):
+        leave()
+        page.go_back()
+        expect(fungi.locator(".card:visible .name")).to_have_text(["Basket"])
+        assert fungi.get_by_label("Sort by").input_value() == "How often it is taken"
+
+
 @pytest.mark.parametrize("page", [1280, 390], indirect=True)
 def test_a_table_is_sorted_by_its_headings(page):
     page.get_by_text("Table: Verdicts with 2 players").first.press("Enter")
@@ -112,7 +150,7 @@ def test_nothing_is_cut_off_on_a_phone(page):
     assert figure.evaluate("cell => getComputedStyle(cell, '::before').content") == '"Excess"'
 
 
-def test_a_printed_table_has_its_headings_on_every_page(page):
+def test_every_printed_page_has_its_game_its_section_and_its_tables_headings(page):
     sheets = [sheet.extract_text() for sheet in PdfReader(io.BytesIO(page.pdf())).pages]
     names = names_in(page.locator(".card-list").last)
     before_the_list = sheets[: next(n for n, text in enumerate(sheets) if "At work in" in text)]
@@ -121,6 +159,10 @@ def test_a_printed_table_has_its_headings_on_every_page(page):
     assert len(with_rows) >= 2
     assert all("When, % of game" in " ".join(text.split()) for text in with_rows)
     assert page.locator(".card[open]").count() == 0
+    sheets = [" ".join(text.split()) for text in sheets]
+    assert all("Balance report: Fungi and Pilzfest" in text for text in sheets[1:])
+    of_the_list = [text for text in sheets if any(f"{name} " in text for name in names)][-3:]
+    assert all("Every card · Pilzfest" in text for text in of_the_list)
 
 
 def test_names_in_charts_are_text(page):

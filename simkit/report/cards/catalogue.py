@@ -78,6 +78,17 @@ class CardEntry:
         }
         return {f"Printed {column}": cell for column, cell in self.printed.items()} | keys
 
+    @property
+    def sort_figures(self) -> dict[str, str]:
+        """What to show while the list is sorted by each of `sort_keys` that the card has."""
+        return {
+            key: value
+            if isinstance(value, str)
+            else format(value, ".0%" if key.startswith("How often") else ".3g")
+            for key, value in (self.sort_keys | {"Excess": self.excess or None}).items()
+            if value is not None
+        }
+
 
 def catalogue(runs: Sequence[tuple[StoredRun, Measurements]]) -> list[CardEntry]:
     """Return an entry for each card that is measured, with those furthest out of line first.
