@@ -333,6 +333,8 @@ class Game(ABC):
             points or chips. Bots are then compared and taught by their mean score.
         max_steps: The most actions that one game may take, 10,000 by default. A game that is not
             over by then is stopped, and counts as capped.
+        max_move_seconds: How long one call of the rules may compute, 10 by default. One that takes
+            longer is stopped, as a loop that never ends.
         values: The subclass of `Model` that declares the rule values, each with a default.
         sheets: The subclass of `Row` for each sheet, by the sheet's name. `--cards` replaces the
             sheet named "cards", and `calibrate` adjusts the one named "automata".
@@ -360,6 +362,7 @@ class Game(ABC):
     players: ClassVar[Sequence[int]] = (2,)
     goal: ClassVar[Literal["win", "score"]] = "win"
     max_steps: ClassVar[int] = 10_000
+    max_move_seconds: ClassVar[float] = 10
     values: ClassVar[type[Model]] = Model
     sheets: ClassVar[Mapping[str, type[Row]]] = {}
     rows: ClassVar[Mapping[str, Sequence[Row]]] = {}
