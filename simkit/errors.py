@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from threading import get_ident
+from typing import ClassVar
 
 from simkit.names import closest_name, normalize_name, printable
 
@@ -31,6 +33,19 @@ class GameMistake(SimkitError):
     def __init__(self, message: str, location: str = "") -> None:
         super().__init__(message)
         self.location = location
+
+
+class EndlessMove(GameMistake):
+    """A call of a game's rules did not return.
+
+    It is raised from another thread, which can give it no arguments. So that thread leaves the
+    message and the location in `found`, by the id of the thread that is to be stopped.
+    """
+
+    found: ClassVar[dict[int, tuple[str, str]]] = {}
+
+    def __init__(self, *arguments: str) -> None:
+        super().__init__(*(arguments or self.found[get_ident()]))
 
 
 def resolve_name(kind: str, name: str, valid: Iterable[str]) -> str:

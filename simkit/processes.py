@@ -83,9 +83,11 @@ def worker_pool(size: int, for_users_code: bool) -> Iterator[Executor]:
         raise SimkitError(
             "a worker process died: it may have run out of memory, or a bot may have ended it."
         ) from None
-    except KeyboardInterrupt:
-        _cached_pool.cache_clear()
-        pool.shutdown(kill_workers=True)
+    except (KeyboardInterrupt, GeneratorExit) as stop:
+        # After a fault, the other games in hand may each run into the same time limit.
+        if for_users_code or isinstance(stop, KeyboardInterrupt):
+            _cached_pool.cache_clear()
+            pool.shutdown(kill_workers=True)
         raise
 
 

@@ -36,9 +36,11 @@ class BotThread(threading.Thread):
 
     Attributes:
         deadline: The deadline of the call that is running, or None between calls.
+        long_move: The deadline of a call in which a move of the game went on and on, and where.
     """
 
     deadline: Deadline | None = None
+    long_move: tuple[Deadline, str] | None = None
 
 
 def run_with_time_limits(work: Callable[[], T]) -> T:
@@ -66,7 +68,10 @@ def run_with_time_limits(work: Callable[[], T]) -> T:
             thread.join(POLL_SECONDS)
             deadline = thread.deadline
             if deadline and time.monotonic() > deadline.time:
-                raise Fault(deadline.message)
+                message = deadline.message
+                if thread.long_move and thread.long_move[0] is deadline:
+                    message += f", as a move that it tried kept running{thread.long_move[1]}"
+                raise Fault(message)
     if errors:
         raise errors[0]
     return results[0]

@@ -1,7 +1,7 @@
 """Checking that a game meets every requirement, by playing seeded random games of it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import pairwise
 
 from simkit.engine.chance import Chance, bot_chance, deal_chance
@@ -11,6 +11,7 @@ from simkit.engine.log import NOBODY, UNLOGGED, Log
 from simkit.engine.match import Match
 from simkit.engine.state import State
 from simkit.engine.view import View
+from simkit.errors import EndlessMove
 from simkit.kit.hidden_information import HiddenParts
 from simkit.kit.outcome_checks import check_outcome
 from simkit.kit.requirements import UnmetRequirement, require
@@ -81,6 +82,8 @@ class Conformance:
             yield
         except UnmetRequirement as unmet:
             self.failures.setdefault(unmet.requirement, f"{self._where}: {unmet.problem}")
+        except EndlessMove:  # each further check would wait for it again
+            raise
         except Exception as error:
             self.failures.setdefault("no errors", f"{self._where}: it {describe_error(error)}")
 
@@ -275,7 +278,7 @@ def random_games(game: Game, deals: int) -> list[object]:
     These must come out the same in any process. An error ends the list, as other checks name it.
     """
     steps: list[object] = []
-    with suppress(Exception):
+    try:
         for deal in range(1, deals + 1):
             state = game.deal(deal_chance(0, deal), UNLOGGED)
             view = View(game, game.appraiser(), state, bot_chance(0, deal, 0))
@@ -283,6 +286,10 @@ def random_games(game: Game, deals: int) -> list[object]:
             while match.next_step():
                 match.apply(view.legal.at(view.chance.below(view.legal.size)))
                 steps.append((view.actions, state.seat, state.score(state.seat)))
+    except EndlessMove:
+        raise
+    except Exception:
+        pass
     return steps
 
 

@@ -9,7 +9,6 @@ from importlib.metadata import entry_points
 from operator import not_
 from pathlib import Path
 from types import ModuleType
-from typing import cast
 
 from pydantic import Field
 
@@ -20,6 +19,7 @@ from simkit.files.reading import read_text
 from simkit.games import shipped_as, shipped_game, shipped_names
 from simkit.kit.effects import WithWords
 from simkit.names import normalize_name, printable, shell_quote
+from simkit.plan.endless_moves import watch_moves
 from simkit.plan.game_folder import GAME_PY, is_game_folder, read_modules
 from simkit.plan.game_package import GamePackage, Rows, package_of
 from simkit.plan.game_sheets import BadSheet, sheets_are_current
@@ -72,9 +72,9 @@ class GameFile(Model):
     def load_class(self) -> type[Game]:
         """Return the game's class, from running `source` or from memory."""
         if in_memory.class_name_in(self.path):
-            return cast(type[Game], in_memory.fetch(self.path))
+            return watch_moves(in_memory.fetch(self.path))
         package = _load_package(self.path, self.source, self.modules, self.sheets)
-        return cast(type[Game], getattr(package.load(), self.class_name))
+        return watch_moves(getattr(package.load(), self.class_name))
 
     def changed_file(self, earlier: "GameFile") -> str | None:
         """Return the path of a module whose text is not as in `earlier`, or None if all are."""
@@ -246,7 +246,7 @@ def _find_installed_game(text: str) -> type[Game]:
         _check_declarations(game)
         if game.name != name:
             raise BadInput(f"it must have the game's own name, '{game.name}'.")
-    return game
+    return watch_moves(game)
 
 
 def _check_declarations(game: type[Game]) -> None:
@@ -257,6 +257,8 @@ def _check_declarations(game: type[Game]) -> None:
         missing.append("its player counts as a list, such as `players = [3]`")
     if not (isinstance(game.max_steps, int) and 1 <= game.max_steps <= MOST_STEPS):
         missing.append(f"its `max_steps` to be a whole number from 1 to {MOST_STEPS:,}")
+    if not (isinstance(game.max_move_seconds, int | float) and game.max_move_seconds > 0):
+        missing.append("its `max_move_seconds` to be a number above 0")
     if game.features.declared and game.appraiser is Game.appraiser:
         missing.append("the method appraiser, to give its features their values")
     for sheet, rows in game.rows.items():
