@@ -34,7 +34,7 @@ class Table(simkit.State):
                     compute(0.001)
 
     def observe(self, seat):
-        return {}
+        return dict(turn=self.turn)
 
     def redeal(self, seat, chance):
         pass
