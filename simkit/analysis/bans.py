@@ -14,21 +14,25 @@ from simkit.analysis.price_curve import significance_verdicts
 from simkit.store.reader import StoredRun
 
 BY = (*GROUP, "card")
+FEWEST_DEALS = 2  # for an interval
 
 
 def measure(run: StoredRun, threshold: float) -> Measurements:
     """Measure the topic `bans` in `run`. It has no rows unless the run had bans."""
     if not run.plan.bans:
         return Measurements(pl.DataFrame())
-    return Measurements(bans(run.results, run.lifted_bans, run.plan.bans))
+    return Measurements(bans(run.results, run.ban_events, run.plan.bans))
 
 
-def bans(results: pl.DataFrame, lifts: pl.DataFrame, banned: Mapping[str, str]) -> pl.DataFrame:
+def bans(results: pl.DataFrame, events: pl.DataFrame, banned: Mapping[str, str]) -> pl.DataFrame:
     """Compare each seat under a ban with the same seat of the same deal when nobody has a ban.
+
+    Only the games in which the ban ruled out an action count. Until it does, the two games are the
+    same, so picking them favours neither. If there are too few such games, all of them count.
 
     Args:
         results: A row for each seat of each game.
-        lifts: How often each seat's ban was lifted, because every legal action used the card.
+        events: A run's `ban_events`.
         banned: For each bot that plays under a ban, the card that it may not use.
 
     Returns:
@@ -39,13 +43,18 @@ def bans(results: pl.DataFrame, lifts: pl.DataFrame, banned: Mapping[str, str]) 
     card = pl.col("bot").replace_strict(banned, default=None, return_dtype=pl.String)
     seats = with_draws(with_leads(results)).with_columns(card=card).filter(~pl.col("is_automata"))
     unbanned_seats = seats.filter(pl.col("card").is_null().all().over("game_no"))
-    banned_seats = seats.filter(pl.col("card").is_not_null())
-    wins = paired_change(unbanned_seats, banned_seats, BY, GROUP, "win_share")
-    points = paired_change(
-        with_score_as_wins(unbanned_seats), with_score_as_wins(banned_seats), BY, GROUP, "margin"
+    under_ban = seats.filter(pl.col("card").is_not_null()).join(events, ["game_no", "seat"], "left")
+    lifted = under_ban.group_by(BY).agg(pl.sum("lifted"))
+    applied = pl.col("applied").fill_null(False)
+    is_rare = pl.col("deal").filter(applied).n_unique().over(BY) < FEWEST_DEALS
+    banned_seats = under_ban.filter(applied | is_rare)
+    same_seat = [*GROUP, "deal", "seat"]
+    controls = unbanned_seats.drop("card").join(
+        banned_seats.select(*same_seat, "card"), same_seat, nulls_equal=True
     )
-    lifted = (
-        banned_seats.join(lifts, ["game_no", "seat"], "left").group_by(BY).agg(pl.sum("lifted"))
+    wins = paired_change(controls, banned_seats, BY, BY, "win_share")
+    points = paired_change(
+        with_score_as_wins(controls), with_score_as_wins(banned_seats), BY, BY, "margin"
     )
     effects = left_join(
         BY,

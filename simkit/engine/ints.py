@@ -116,18 +116,18 @@ class IntSet:
         self._slots = vec[i64]([EMPTY_SLOT] * FIRST_CAPACITY)
         self._size: i64 = 0
 
+    def has(self, item: i64) -> bool:
+        """Return whether `item` is in the set."""
+        return self._slots[self._slot_for(item)] == item
+
     def add(self, item: i64) -> bool:
         """Add `item`, and return whether it is new."""
-        slots = self._slots
-        last: i64 = len(slots) - 1
-        slot = i64(((u64(item) * GOLDEN_GAMMA) & WORD_MASK) >> 40) & last
-        while slots[slot] != EMPTY_SLOT:
-            if slots[slot] == item:
-                return False
-            slot = (slot + 1) & last
+        slots, slot = self._slots, self._slot_for(item)
+        if slots[slot] == item:
+            return False
         slots[slot] = item
         self._size += 1
-        if 2 * self._size > last:
+        if 2 * self._size >= len(slots):
             self._grow()
         return True
 
@@ -137,6 +137,15 @@ class IntSet:
             for slot in range(len(self._slots)):
                 self._slots[slot] = EMPTY_SLOT
             self._size = 0
+
+    def _slot_for(self, item: i64) -> i64:
+        """Return the slot that holds `item`, or else the empty one where it would go."""
+        slots = self._slots
+        last: i64 = len(slots) - 1
+        slot = i64(((u64(item) * GOLDEN_GAMMA) & WORD_MASK) >> 40) & last
+        while slots[slot] != EMPTY_SLOT and slots[slot] != item:
+            slot = (slot + 1) & last
+        return slot
 
     def _grow(self) -> None:
         items = self._slots

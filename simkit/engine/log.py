@@ -39,6 +39,8 @@ BAN_LIFTED: Final = -1
 CHANGED_BY_ADVICE: Final = -2
 # And a third: a seat was made to take a card.
 FORCED: Final = -3
+# And a fourth: for the first time in a game, a seat's ban ruled out one of its legal actions.
+BAN_APPLIED: Final = -4
 
 GAME_COLUMNS: Final = ("game_no", "turns", "decisions", "capped", "events_so_far")
 SEAT_COLUMNS: Final = ("game_no", "seat", "score", "rank", "winners", "team", "role")
@@ -58,8 +60,8 @@ class Log:
 
     Args:
         full: Whether to record every action and card event. Otherwise the log keeps only the
-            results, the cards dealt, the bans that were lifted, and the choices that were forced or
-            that advice changed.
+            results, the cards dealt, the bans that were applied or lifted, and the choices that
+            were forced or that advice changed.
         narrating: Whether the game is being replayed for a person to read.
 
     Attributes:
@@ -127,6 +129,11 @@ class Log:
         if self is not UNLOGGED:
             self._write_event(DEALT, seat, card)
 
+    def ban_applied(self, seat: i64, card: i64) -> None:
+        """For the engine: record that the ban on `card` has ruled out an action of `seat`."""
+        if self is not UNLOGGED:
+            self._write_event(BAN_APPLIED, seat, card)
+
     def ban_lifted(self, seat: i64, card: i64) -> None:
         """For the engine: record that `seat` had no legal action without the banned `card`."""
         if self is not UNLOGGED:
@@ -166,8 +173,12 @@ class Log:
             card: The card's position in `Game.cards`.
             copy: Any number that tells this copy from the other copies of the same card.
         """
-        if self.full and self._offers.add((copy & COPY_MASK) << 24 | card << 8 | seat + 1):
+        if self.full and self._offers.add(_offer_key(seat, card, copy)):
             self._write_event(OFFERED, seat, card)
+
+    def has_offer(self, seat: i64, card: i64, copy: i64) -> bool:
+        """For the engine: return whether `offer` has been given this `seat`, `card` and `copy`."""
+        return self._offers.has(_offer_key(seat, card, copy))
 
     def action(self, turn: i64, seat: i64, code: i64, score: i64) -> None:
         """For the engine: record that `seat` took action `code` in `turn`, and then had `score`."""
@@ -220,6 +231,10 @@ class Log:
 
     def _write_event(self, event: i64, seat: i64, card: i64) -> None:
         self.events.add(self.step << 32 | card << 16 | (event & 255) << 8 | seat + 1)
+
+
+def _offer_key(seat: i64, card: i64, copy: i64) -> i64:
+    return (copy & COPY_MASK) << 24 | card << 8 | seat + 1
 
 
 UNLOGGED: Final = Log(False)

@@ -62,6 +62,7 @@ class Match:
         self._max_steps: Final = max_steps
         self._bans: Final = bans
         self._last_action: i64 = NO_ACTION
+        self._seats_held_back: i64 = 0  # one bit for each seat whose ban has ruled out an action
 
     def next_step(self) -> bool:
         """Bring the view to the next decision.
@@ -88,10 +89,8 @@ class Match:
             raise self._dead_end_fault()
         if log.full:
             state.log_offers(view.legal)
-        if len(self._bans) > 0:
-            banned = self._bans[state.seat]
-            if banned != NO_BAN and not view.forbid(banned):
-                log.ban_lifted(state.seat, banned)
+        if len(self._bans) > 0 and self._bans[state.seat] != NO_BAN:
+            self._apply_ban(state.seat)
         return True
 
     def apply(self, action: i64) -> None:
@@ -103,6 +102,14 @@ class Match:
         self._last_action = action
         if self._log.full:
             self._log.action(turn, seat, action, state.score(seat))
+
+    def _apply_ban(self, seat: i64) -> None:
+        banned, actions = self._bans[seat], self.view.legal.size
+        if not self.view.forbid(banned):
+            self._log.ban_lifted(seat, banned)
+        elif self.view.legal.size < actions and not self._seats_held_back >> seat & 1:
+            self._seats_held_back |= 1 << seat
+            self._log.ban_applied(seat, banned)
 
     def _dead_end_fault(self) -> Fault:
         if self._last_action == NO_ACTION:

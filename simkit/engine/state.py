@@ -161,7 +161,8 @@ class State:
     def uses(self, action: i64, card: i64) -> bool:
         """Return whether an action uses a card, so that a ban on the card forbids the action.
 
-        The commands `ban` and `judge` need this. By default no action uses any card.
+        Getting a card and playing it are uses, and discarding it is not. The commands `ban` and
+        `judge` need this. By default no action uses any card.
 
         Args:
             action: A legal action.

@@ -119,6 +119,16 @@ class ActionCodes:
                 cards.append(field >> KIND_BITS)
         return cards
 
+    def cards_played_by(self, code: i64) -> list[int]:
+        """Return those of `cards_of(code)` that are not named only to be discarded."""
+        discarded = self._moves[self.move_of(code)].discarded
+        cards: list[int] = []
+        for position in range(argument_count(code)):
+            field = _field_of(code, position)
+            if field & 3 == CARD and position not in discarded:
+                cards.append(field >> KIND_BITS)
+        return cards
+
     def describe(self, code: i64) -> Move:
         """Return `code` in words: the move's name, its first card, and its other arguments."""
         move = self._moves[self.move_of(code)]

@@ -5,7 +5,7 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from simkit.engine.chance import Chance
-from simkit.engine.log import HELD, NOBODY, UNLOGGED, Log
+from simkit.engine.log import HELD, NOBODY, OFFERED, TAKEN, UNLOGGED, Log
 from simkit.kit.action_codes import ActionCodes
 from simkit.kit.card_sheet import CardSheet
 from simkit.kit.dice_set import Dice
@@ -124,12 +124,21 @@ class Components:
                 copies += zone.stack.count(card)
         return copies
 
-    def is_in_hand(self, seat: i64, card: int) -> bool:
-        """Return whether `seat` has a copy of `card` in a hand."""
-        for zone in self.zones:
-            if zone.owner == seat and zone.is_hand() and zone.stack.count(card) > 0:
-                return True
-        return False
+    def log_draft(self, hand: Zone) -> None:
+        """Record what its owner took from a `hand` that is being passed on, and what it left.
+
+        A last card is never passed on, so taking it does not count.
+        """
+        log = self.play.log
+        if not log.full or not hand.is_hand() or not hand:
+            return
+        picks = self.play.choices.picks.pop(hand.owner, [])
+        for card in picks:
+            log.event(OFFERED, hand.owner, card)
+            log.event(TAKEN, hand.owner, card)
+        if picks:
+            for card in hand.stack.cards():
+                log.event(OFFERED, hand.owner, card)
 
     def log_held(self) -> None:
         """Record the cards that are left in the hands at the end of the game."""

@@ -1,19 +1,25 @@
 """Marking the methods of a table that are moves or features."""
 
 from collections.abc import Callable
+from functools import partial
 from inspect import isfunction
-from typing import Any, TypeVar
+from typing import Any, TypeVar, overload
 
 from simkit.errors import GameMistake
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
 ROLE = "kit_role"  # the attribute in which a method is marked
+DISCARDS = "kit_discards"  # and the one that says whether a move discards its cards
 MOVE, FEATURE = "move", "feature"
 NO_METHOD: Any = None  # so that @kit.move() gets an explanation
 
 
-def move(method: Method = NO_METHOD) -> Method:
+@overload
+def move(method: Method) -> Method: ...
+@overload
+def move(*, discards: bool) -> Callable[[Method], Method]: ...
+def move(method: Any = NO_METHOD, *, discards: bool | None = None) -> Any:
     """Mark a method of a `Table` as a move that a player can make. Write `@kit.move` above it.
 
     Its name is what logs and replays call it. It takes up to four arguments besides `self`. Each
@@ -22,11 +28,17 @@ def move(method: Method = NO_METHOD) -> Method:
 
     Args:
         method: Carries the move out for `self.seat`. Only `legal_moves` decides when it is legal.
+        discards: Whether the move only gets rid of its cards, as in `@kit.move(discards=True)`.
+            They then do not count as played, and a ban does not forbid the move. Left out, that is
+            so if its name begins with discard, trash, pass, scrap, exile, banish, return or give.
 
     Returns:
         The same method.
     """
-    return _marked(method, MOVE)
+    if method is NO_METHOD and discards is not None:
+        return partial(move, discards=discards)
+    setattr(_marked(method, MOVE), DISCARDS, discards)
+    return method
 
 
 def feature(method: Method = NO_METHOD) -> Method:

@@ -93,6 +93,8 @@ class Table(State):
         if not isinstance(zones, tuple):
             raise GameMistake("pass_around takes the zones of all seats, as in self.hand")
         sizes = [len(zone) for zone in zones]
+        for zone in zones:
+            self._components.log_draft(zone)
         for seat, size in enumerate(sizes):
             zones[seat].move_bottom(zones[(seat + step) % len(zones)], size)
 
@@ -191,6 +193,12 @@ class Table(State):
                 self._location("legal_moves"),
             )
         out.sort_and_drop_repeats(first)
+        play = self._components.play
+        if play.log.full:
+            if out.size - first == 1:
+                play.choices.without_choice.add(self.seat)
+            else:
+                play.choices.without_choice.discard(self.seat)
 
     def apply(self, action: i64) -> None:
         """For the engine: make the move `action`, or keep it until all have chosen together."""
@@ -209,23 +217,31 @@ class Table(State):
         _make_move(self, action)
 
     def uses(self, action: i64, card: i64) -> bool:
-        """For the engine: return whether `card` is an argument of `action`."""
-        return card in self._components.setup.codes.cards_of(action)
+        """For the engine: return whether `action` names `card`, other than to discard it."""
+        codes = self._components.setup.codes
+        if card not in codes.cards_of(action):
+            return False
+        return card in codes.cards_played_by(action) or self._takes_copy(action, card)
 
     def takes_card(self, action: i64, card: i64) -> bool:
         """For the engine: return whether `action` gets the seat a `card` from elsewhere."""
-        is_on_offer = self._components.copies_on_offer(self.seat, card) > 0
-        return is_on_offer and self._gains_copy(action, card)
+        return self._takes_copy(action, card)
 
     def log_offers(self, actions: Ints) -> None:
         """For the engine: record the cards that the seat could take with its legal `actions`."""
-        components = self._components
+        if actions.size == 1:  # what a seat cannot refuse is no offer
+            return
+        components, seat = self._components, self.seat
+        log, choices = components.play.log, components.play.choices
         for position in range(actions.size):
             action = actions.at(position)
             for card in components.setup.codes.cards_of(action):
-                copies = components.copies_on_offer(self.seat, card)
-                if copies > 0 and not self._is_about_own_copy(action, card):
-                    components.play.log.offer(self.seat, card, copies)
+                copy = choices.copy_on_offer(card)
+                if log.has_offer(seat, card, copy) or not components.copies_on_offer(seat, card):
+                    continue
+                # With a copy of its own as well, only making the move tells playing from taking.
+                if not components.copies_owned(seat, card) or self._takes_copy(action, card):
+                    log.offer(seat, card, copy)
 
     def census(self) -> dict[str, int]:
         """For the engine: return how many copies of each card lie in the zones."""
@@ -292,16 +308,14 @@ class Table(State):
     def __deepcopy__(self, memo: dict[int, object]) -> "Table":
         return self.copy()
 
-    def _gains_copy(self, action: i64, card: i64) -> bool:
-        """Return whether the seat owns more copies of `card` after `action` than before."""
+    def _takes_copy(self, action: i64, card: i64) -> bool:
+        """Return whether `card` is on offer, and the seat owns more copies after `action`."""
+        if self._components.copies_on_offer(self.seat, card) == 0:
+            return False
         after = self.copy()
         after.make_move(action)
         owned = self._components.copies_owned(self.seat, card)
         return after._components.copies_owned(self.seat, card) > owned
-
-    def _is_about_own_copy(self, action: i64, card: int) -> bool:
-        """With a copy in hand and one on offer, only making the move tells playing from taking."""
-        return self._components.is_in_hand(self.seat, card) and not self._gains_copy(action, card)
 
     def _make_chosen_moves(self) -> None:
         choosers, choices, turn = self._choosers, self._choices, self.turn
@@ -310,7 +324,8 @@ class Table(State):
             _make_move(self, action)
         self._choosers, self._choices = [], []
         self.seat, self.turn = choosers[0], turn
-        self._components.play.chosen = []
+        if self._components.play.log.full:
+            self._components.play.choices.end_moves()
         last_method = self._then or self._components.setup.codes.name_of(choices[-1])
         if self._then and not self.over:
             getattr(self, self._then)()
@@ -329,7 +344,8 @@ def _make_move(table: Table, action: i64) -> None:
     components = table._components
     codes = components.setup.codes
     if components.play.log.full:
-        components.play.chosen = codes.cards_of(action)
+        named, played = codes.cards_of(action), codes.cards_played_by(action)
+        components.play.choices.begin_move(table.seat, table.turn, named, played)
     method = getattr(table, codes.name_of(action))
     if argument_count(action) == 1:  # the usual case, which needs no list
         method(codes.argument_of(action, 0))

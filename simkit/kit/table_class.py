@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from simkit.errors import GameMistake
-from simkit.kit.decorators import FEATURE, MOVE, ROLE
+from simkit.kit.decorators import DISCARDS, FEATURE, MOVE, ROLE
 from simkit.kit.parts import CounterPart, DicePart, Part, ZonePart
 from simkit.names import closest_name
 
 MOST_MOVES = 64
 MOST_ARGUMENTS = 4
+DISCARDING = re.compile("(discard|trash|pass|banish|return)(ed)?|scrap(ped)?|exiled?|given?")
 # The methods of `Table` that an author may define, with the arguments that each is called with.
 DEFINABLE = {
     **dict.fromkeys(("set_up", "legal_moves", "end_game", "census", "copy"), ("self",)),
@@ -36,6 +37,7 @@ class Method:
         parameters: The names of its arguments, without `self`.
         fewest_arguments: How many of those have no default.
         words: The texts that its annotations allow, from each `Literal`.
+        discarded: The positions of the arguments that it discards, if they are cards.
         about: Its docstring.
         location: Where it is defined, for messages.
     """
@@ -44,6 +46,7 @@ class Method:
     parameters: tuple[str, ...]
     fewest_arguments: int
     words: tuple[str, ...]
+    discarded: tuple[int, ...]
     about: str
     location: str
 
@@ -189,9 +192,24 @@ def _read_method(name: str, function: Callable[..., Any]) -> Method:
         parameters=tuple(each.name for each in parameters),
         fewest_arguments=sum(each.default is each.empty for each in parameters),
         words=tuple(word for each in parameters for word in _words_in(hints.get(each.name))),
+        discarded=_discarded(name, [each.name for each in parameters], function),
         about=" ".join((function.__doc__ or "").split()),
         location=location,
     )
+
+
+def _discarded(name: str, parameters: list[str], function: Callable[..., Any]) -> tuple[int, ...]:
+    """Go by what the author declared, or else by the names of the move and of its arguments."""
+    declared = getattr(function, DISCARDS, None)
+    return tuple(
+        position
+        for position, parameter in enumerate(parameters)
+        if declared or (declared is None and (_discards(name) or _discards(parameter)))
+    )
+
+
+def _discards(name: str) -> bool:
+    return DISCARDING.fullmatch(name.removeprefix("to_").partition("_")[0]) is not None
 
 
 def _words_in(annotation: Any) -> list[str]:

@@ -13,6 +13,7 @@ from simkit.engine.log import DISCARDED, DRAWN, NOBODY, SCORED, TAKEN, Log
 from simkit.errors import GameMistake
 from simkit.kit.card import Card
 from simkit.kit.card_sheet import CardSheet
+from simkit.kit.choices import Choices
 from simkit.kit.knowledge import Knowledge
 from simkit.kit.stack import KNOWN, Stack
 
@@ -28,7 +29,6 @@ class CardsInPlay:
         log: Where the cards' events are recorded.
         is_setting_up: Whether `set_up` is running, in which cards are made and dealt.
         dealer: Who stacks the opening hands, if anyone does.
-        chosen: The cards that are arguments of the move being made, and have not moved yet.
         watcher: Is called just before each card moves, with its zone, its place there and the zone
             that it goes to. Only the page of a game sets one.
         ending: Why the game has ended, if its author has said so.
@@ -40,9 +40,16 @@ class CardsInPlay:
         self.log: Final = log
         self.is_setting_up = False
         self.dealer: Dealer | None = None
-        self.chosen: list[int] = []
+        self._choices: Choices | None = None
         self.watcher: Callable[[Zone, int, Zone], None] | None = None
         self.ending = ""
+
+    @property
+    def choices(self) -> Choices:
+        """What the seats have chosen. It is made on demand, as a table's copies never need it."""
+        if self._choices is None:
+            self._choices = Choices()
+        return self._choices
 
 
 @final
@@ -274,18 +281,23 @@ class Zone:
             return
         if not log.full:
             return
-        is_chosen = card in play.chosen
-        if is_chosen:
-            play.chosen.remove(card)
-        if self.owner != NOBODY and is_chosen:
+        choices = play.choices
+        is_named = card in choices.playing
+        if is_named:
+            choices.playing.remove(card)
+        if self.owner != NOBODY and is_named:
             log.event(SCORED, self.owner, card)
+            if self.is_hand() and self.owner not in choices.without_choice:
+                choices.picks.setdefault(self.owner, []).append(card)
         elif self.is_hand() and not target.is_hand():
             log.event(DISCARDED, self.owner, card)
-        if target.owner == NOBODY:
-            return
-        if target.owner != self.owner and self.stack.is_seen_by(target.owner):
+        is_seen = target.owner != NOBODY and self.stack.is_seen_by(target.owner)
+        is_gained = is_seen and target.owner != self.owner
+        if is_gained or (self.owner == NOBODY and self.stack.viewers != 0):
+            choices.note_departure(card)
+        if is_gained and choices.claim(target.owner, card):
             log.event(TAKEN, target.owner, card)
-        elif target.is_hand() and not self.stack.is_seen_by(target.owner):
+        elif target.is_hand() and (is_gained or not is_seen):
             log.event(DRAWN, target.owner, card)
 
 

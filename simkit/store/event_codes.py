@@ -8,9 +8,12 @@ from numpy.typing import NDArray
 from simkit.engine import log
 from simkit.engine.game import Game
 
+BAN_APPLIED = "ban_applied"
 BAN_LIFTED = "ban_lifted"
 CHANGED_BY_ADVICE = "changed_by_advice"
 FORCED = "forced"
+# The engine's events that are numbered after all the others, by their numbers in a log.
+LATER_EVENTS = {log.FORCED: FORCED, log.BAN_APPLIED: BAN_APPLIED}
 
 
 class EventCodes:
@@ -30,8 +33,9 @@ class EventCodes:
         self._events = (BAN_LIFTED, *variants[0].events)
         self._seats = seats + 1
         # These kinds come last, as stored runs rely on the others' numbers. Advice has no card.
-        self._advice_kind = len(variants) * self._most_cards * len(self._events)
-        self._first_forced_kind = self._advice_kind + 1
+        self._slots = len(variants) * self._most_cards
+        self._advice_kind = self._slots * len(self._events)
+        self._first_later_kind = self._advice_kind + 1
 
     def encode(self, variants: NDArray[Any], events: NDArray[Any]) -> NDArray[Any]:
         """Return the code of each event.
@@ -43,8 +47,9 @@ class EventCodes:
         cards = variants * self._most_cards + events["card"]
         kinds = cards * len(self._events) + events["event"] + 1
         kinds[events["event"] == log.CHANGED_BY_ADVICE] = self._advice_kind
-        is_forced = events["event"] == log.FORCED
-        kinds[is_forced] = self._first_forced_kind + cards[is_forced]
+        for place, event in enumerate(LATER_EVENTS):
+            is_event = events["event"] == event
+            kinds[is_event] = self._first_later_kind + place * self._slots + cards[is_event]
         codes: NDArray[Any] = kinds * self._seats + events["seat"]
         return codes
 
@@ -53,8 +58,9 @@ class EventCodes:
         kind, seat = divmod(code, self._seats)
         if kind == self._advice_kind:
             return {"happening": code, "seat": seat, "card": None, "event": CHANGED_BY_ADVICE}
-        if kind >= self._first_forced_kind:
-            slot, event = kind - self._first_forced_kind, FORCED
+        if kind >= self._first_later_kind:
+            place, slot = divmod(kind - self._first_later_kind, self._slots)
+            event = list(LATER_EVENTS.values())[place]
         else:
             slot, number = divmod(kind, len(self._events))
             event = self._events[number]

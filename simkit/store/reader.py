@@ -9,6 +9,7 @@ from typing import Any
 import duckdb
 import polars as pl
 
+from simkit.bots.specs import RandomSpec
 from simkit.errors import BadInput, SimkitError, resolve_name
 from simkit.names import printable
 from simkit.plan.model import Plan
@@ -16,7 +17,8 @@ from simkit.plan.rounds import locate
 from simkit.store.connections import limit_memory
 from simkit.store.damage import raise_if_damaged
 from simkit.store.database import is_blank, open_to_read
-from simkit.store.event_codes import BAN_LIFTED, CHANGED_BY_ADVICE, FORCED
+from simkit.store.event_codes import BAN_APPLIED, BAN_LIFTED, CHANGED_BY_ADVICE, FORCED
+from simkit.store.repeats import LINE_UP, repeating_line_ups
 
 MOST_SAMPLED_GAMES = 30_000
 GAMES_PER_PART = 25_000
@@ -28,6 +30,8 @@ OUTCOME_COLUMNS = pl.Schema(
     {"kind": pl.String} | dict.fromkeys(["cooperative", "for_score", "has_own_winners"], pl.Boolean)
 )
 COUNTED_EVENTS = ("dealt", "offered", "taken", "drawn", "held")
+# A study's inner run stands in for the latest only where there is no other.
+LATEST_FIRST = "(config -> '$.is_inner') IS NOT NULL, run_id DESC"
 
 
 def query(path: Path, sql: str, games: int = 0, /, **parameters: Any) -> pl.DataFrame:
@@ -96,11 +100,42 @@ class StoredRun:
 
     @cached_property
     def results(self) -> pl.DataFrame:
+        """The rows of `all_results` that are evidence, which every figure is to be made from."""
+        return self.without_repeats(self.all_results)
+
+    @cached_property
+    def all_results(self) -> pl.DataFrame:
         """A row for each seat of each game, with that game's columns.
 
         If the plan has `outcomes`, each row also has the `OUTCOME_COLUMNS` of its party.
         """
         return self._with_outcomes(self.query(RESULTS_SQL)).sort("game_no", "seat")
+
+    @cached_property
+    def repeats(self) -> pl.DataFrame:
+        """The `variant` and `line_up` wherever the bots played the same games on every deal."""
+        plan = self.plan
+        random = {name for name, spec in plan.bots.items() if isinstance(spec, RandomSpec)}
+        line_ups = [
+            number
+            for number, line_up in enumerate(plan.line_ups, 1)
+            if plan.is_users_game and not plan.person and random.isdisjoint(line_up.bots)
+        ]
+        return repeating_line_ups(self.query, line_ups, self.games_done)
+
+    def without_repeats(self, results: pl.DataFrame) -> pl.DataFrame:
+        """Return some of the run's `results` with only the first deal of each of its `repeats`."""
+        if self.repeats.is_empty():
+            return results
+        again = results.filter(pl.col("deal") > 1).join(self.repeats, LINE_UP, "semi")
+        return results.join(again, "game_no", "anti", maintain_order="left")
+
+    @property
+    def stopped_early(self) -> bool:
+        """Whether its results decided when it ended, as they do in `compare`, and not the clock."""
+        plan = self.plan
+        is_short = self.games_done == self.games_planned < plan.games
+        return is_short and not (plan.minutes or plan.rounds or plan.person)
 
     def _with_outcomes(self, results: pl.DataFrame) -> pl.DataFrame:
         if not self.plan.outcomes:
@@ -111,7 +146,7 @@ class StoredRun:
         return results.join(pl.DataFrame(rows, schema), ["players", "level"], nulls_equal=True)
 
     def results_in_parts(self) -> Iterator[pl.DataFrame]:
-        """Yield `results` in parts of whole deals, so that memory does not grow with the run."""
+        """Yield `all_results` in parts of whole deals, so that little is in memory at once."""
         deals = self.query("SELECT coalesce(max(deal), 1) FROM games").item()
         deals_per_part = max(1, deals * GAMES_PER_PART // max(self.games_done, 1))
         for before in range(0, deals, deals_per_part):
@@ -158,11 +193,15 @@ class StoredRun:
         )
 
     @cached_property
-    def lifted_bans(self) -> pl.DataFrame:
-        """A row for each seat of a game whose ban was lifted, with the number of times."""
+    def ban_events(self) -> pl.DataFrame:
+        """A row for each seat of a game whose ban came up.
+
+        It has whether the ban `applied` by ruling out an action, and how often it was `lifted`.
+        """
         return self.query(
-            f"""SELECT game_no, seat, count(*) AS lifted FROM card_events
-            WHERE event = '{BAN_LIFTED}' GROUP BY ALL"""
+            f"""SELECT game_no, seat, bool_or(event = '{BAN_APPLIED}') AS applied,
+                count(*) FILTER (event = '{BAN_LIFTED}') AS lifted
+            FROM card_events WHERE event IN ('{BAN_APPLIED}', '{BAN_LIFTED}') GROUP BY ALL"""
         )
 
     @cached_property
@@ -177,11 +216,12 @@ class StoredRun:
     def card_histories(self) -> pl.DataFrame:
         """A row for each seat and card of the sampled games, counting what happened to the card.
 
-        There is a count for each of `COUNTED_EVENTS` and for `played`. `played_at` is when the card
-        was played on average, as a share of the game's length.
+        There is a count for each of `COUNTED_EVENTS`, for `discarded` and for `played`. `played_at`
+        is when the card was played on average, as a share of the game's length.
         """
         counts = ", ".join(
-            f"count(*) FILTER (event = '{event}')::INT AS {event}" for event in COUNTED_EVENTS
+            f"count(*) FILTER (event = '{event}')::INT AS {event}"
+            for event in (*COUNTED_EVENTS, "discarded")
         )
         return self.query(
             f"""SELECT game_no, seat, card, {counts},
@@ -231,8 +271,8 @@ def open_run(path: Path, name_or_id: str | int | None = None) -> StoredRun:
     """
     by_id = query(
         path,
-        """SELECT run_id, name, status, games_planned, games_done, config FROM runs
-        WHERE $id IS NULL OR run_id::VARCHAR = $id ORDER BY run_id DESC LIMIT 1""",
+        f"""SELECT run_id, name, status, games_planned, games_done, config FROM runs
+        WHERE $id IS NULL OR run_id::VARCHAR = $id ORDER BY {LATEST_FIRST} LIMIT 1""",
         id=None
         if name_or_id is None
         else printable(str(name_or_id)),  # DuckDB takes only valid text

@@ -27,6 +27,7 @@ RESULTS = pl.DataFrame(
     line_up=1,
     is_automata=False,
     level=pl.lit(None, pl.String),
+    role=pl.lit(None, pl.String),
     variant=pl.lit("base"),
     bot=pl.lit("a"),
     ended=pl.lit("normal"),
@@ -67,7 +68,7 @@ def test_an_event_that_the_game_never_logs_gives_no_figure():
     """Each seat is dealt an ace, and the first seat plays it. Nothing else is logged."""
     histories = RESULTS.select(
         *("game_no", "seat"),
-        **dict.fromkeys(("offered", "taken", "drawn", "held"), 0),
+        **dict.fromkeys(("offered", "taken", "drawn", "held", "discarded"), 0),
         card=pl.lit("Ace"),
         dealt=1,
         played=2 - pl.col("seat"),

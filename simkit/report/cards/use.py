@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import polars as pl
-
 from simkit.analysis.card_use import unlogged_events
 from simkit.analysis.effect_use import SELDOM
 from simkit.names import counted
@@ -41,7 +39,7 @@ def describe_use(row: Row) -> str:
     if known := [
         f"{row[key]:.0%} are {fate}" for key, fate in fates.items() if row[key] is not None
     ]:
-        sentences.append(f"Of the copies that players get, {join_names(known)}.")
+        sentences.append(f"Of the copies that come into a hand, {join_names(known)}.")
     if row["played_at"] is not None:
         sentences.append(f"On average it is played {row['played_at']:.0%} of the way into a game.")
     return " ".join(sentences)
@@ -52,9 +50,10 @@ def use_method(run: StoredRun) -> str:
     if not run.sampled_games:
         return ""
     return (
-        f" Use is counted in the first {counted(run.sampled_games, 'game')}; played and "
-        "left in hand are shares of the copies that a player had. Wins if played is only a "
-        "correlation: a card can look good just because leaders get to play it."
+        f" Use is counted in the first {counted(run.sampled_games, 'game')}; offers are "
+        "counted in the games in which the card came up, and only where a player had a choice. "
+        "Played and left in hand are shares of the copies that came into a hand. Wins if played is "
+        "only a correlation: a card can look good just because leaders get to play it."
     )
 
 
@@ -89,14 +88,8 @@ def explain_unknown_use(uses: Sequence[Sequence[Row]], run: StoredRun) -> list[s
             f"No card was logged as {join_names(named, 'or')}. Either that never "
             "happened or the game does not log it, so the figures that need it are left out."
         )
-    logged = run.cards.filter(pl.col("copies") > 0, ~pl.col("played").is_in(unlogged))
-    in_play = set(logged.select("variant", "card").iter_rows())
     for rows in uses:
-        unplayed = [
-            row["card"]
-            for row in rows
-            if row["wins_when_played"] is None and (row["variant"], row["card"]) in in_play
-        ]
+        unplayed = [row["card"] for row in rows if row["played_share"] == 0]
         if len(unplayed) == len(rows) > 1:
             sentences.append(f"No card was logged as played with {describe_players(rows[0])}.")
             continue

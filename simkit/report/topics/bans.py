@@ -23,11 +23,12 @@ from simkit.store.reader import StoredRun
 
 TITLE = "Which cards would a player miss?"
 METHOD = (
-    "One seat may not take or play the card, and is compared with the same seat of the same deal "
-    "with no ban. The bot does not plan round its ban. Where every legal action uses the card, "
-    "the ban is lifted for that decision. A common card is missed more than a rare one that is "
-    "as good, so this is no verdict on balance. A game counts as changed if the ban altered "
-    "its length or any score."
+    "One seat may not get or play the card, though it may discard it. It is compared with the same "
+    "seat of the same deal with no ban, in the games in which it could have used the card. The bot "
+    "does not plan round its ban. Where every legal action uses the card, the ban is lifted for "
+    "that decision. A card that comes up often in a game is missed more than one that comes up "
+    "once, so this is no verdict on balance. A game counts as changed if the ban altered its "
+    "length or any score."
 )
 WINNERS_NOTE = "It also counts if the ban altered who won."
 LEGEND = Legend(above="missed", below="better without", unsure="unsure")
@@ -110,7 +111,8 @@ def _finding(rows: Sequence[Row]) -> str:
         who = "a table where one player" if first["cooperative"] else "a player who"
         text += (
             f"{who} may not use {first['card']} {unit.verb} {unit.plain(first['loss'])} fewer "
-            f"{unit.gained}, give or take {unit.plain(first['high'] - first['loss'])}."
+            f"{unit.gained}, give or take {unit.plain(first['high'] - first['loss'])}, counting "
+            "the games in which the card comes up."
         )
         if others:
             named = [f"{row['card']} ({unit.plain(row['loss'])})" for row in others]
