@@ -7,4 +7,4 @@ from simkit.store.reader import StoredRun
 
 def measure(run: StoredRun, threshold: float) -> Measurements:
     """Measure the topic `head-to-head` in `run`."""
-    return Measurements(matches_with_endings(run.results))
+    return Measurements(matches_with_endings(run.results, run.stopped_early))

@@ -141,6 +141,17 @@ def named_shares(
     return estimates.rename({"low": f"{value}_low", "high": f"{value}_high"})
 
 
+def allowance(tests: int) -> float:
+    """Return how many times wider so many intervals must be, to hold all at once 95 times in 100.
+
+    This is Bonferroni's correction.
+
+    >>> [round(allowance(tests), 2) for tests in (1, 5)]
+    [1.0, 1.31]
+    """
+    return NormalDist().inv_cdf(1 - 0.025 / max(tests, 1)) / Z
+
+
 def left_join(by: Sequence[str], first: pl.DataFrame, *others: pl.DataFrame) -> pl.DataFrame:
     """Add the columns of `others` to the rows of `first`, matching on the columns `by`.
 

@@ -7,11 +7,12 @@ from typing import Any
 import polars as pl
 
 from simkit.analysis.intervals import left_join
-from simkit.bots.specs import BotSpec, ScriptSpec
+from simkit.bots.specs import BotSpec, LearnedSearchSpec, LearnedSpec, ScriptSpec, SearchSpec
 
 GROUP = ("variant", "players")
 # The bots that are meant as levels of skill, best first. Of level bots, one of these is the rung.
 USUAL_RUNGS = ("master", "expert", "greedy", "novice", "random")
+WEAK_BOTS = ("novice", "random")
 LEAST_STEP = 0.6  # how often a rung must finish ahead of a lower one
 LEAST_SCORE_STEP = 0.1  # or, where the goal is the score, its lead as a share of the spread
 
@@ -45,6 +46,14 @@ def ladder(rated: pl.DataFrame, matches: pl.DataFrame) -> pl.DataFrame:
     rungs = rated.drop_nulls("rung").select(*GROUP, "bot", "rung").sort(*GROUP, "rung")
     steps = rungs.with_columns(rival=pl.col("bot").shift().over(GROUP)).drop_nulls("rival")
     return left_join([*GROUP, "bot", "rival"], steps, matches)
+
+
+def usual_place(bot: str, specs: Mapping[str, BotSpec]) -> float:
+    """Return where `bot` is likely to stand among the `USUAL_RUNGS`, with 0 for the best."""
+    if bot in USUAL_RUNGS:
+        return USUAL_RUNGS.index(bot)
+    is_stronger = isinstance(specs.get(bot), LearnedSpec | LearnedSearchSpec | SearchSpec)
+    return USUAL_RUNGS.index("greedy") + (-0.5 if is_stronger else 0.5)
 
 
 def _is_a_step(match: Mapping[str, Any]) -> bool:

@@ -1,14 +1,16 @@
 """Do people play like the bots?"""
 
 from collections.abc import Sequence
+from itertools import permutations
 from math import ceil, exp, floor, lgamma, log
 from typing import Any, NamedTuple
 
 import polars as pl
 
 from simkit.analysis.intervals import Z, left_join, means, shares
+from simkit.analysis.ladder import USUAL_RUNGS, usual_place
 from simkit.analysis.outcomes import PARTY
-from simkit.bots.specs import AdvisedSpec
+from simkit.bots.specs import RANDOM, AdvisedSpec
 from simkit.plan.model import BASE
 from simkit.store.reader import StoredRun
 
@@ -53,6 +55,7 @@ def compare(results: pl.DataFrame, runs: Sequence[StoredRun]) -> Comparison:
     results = results.with_columns(score=pl.when(~is_partial).then("score"))
     played = [_bot_games(run, results) for run in runs]
     bots = _from_most_games([_bots(games) for games in played], BOT)
+    bots = left_join(PARTY, bots, _score_ranks_skill(bots, runs))
     luck = bots.group_by(PARTY).agg(luck=pl.median("spread"))
     people = left_join(TABLE, _scores(results, TABLE, luck), _wins_and_turns(results))
     seats = _from_most_games([_bots_seats(games) for games in played], SEAT)
@@ -150,6 +153,32 @@ def _bots(games: pl.DataFrame) -> pl.DataFrame:
     )
     plays_itself = games.group_by(BOT).agg(pl.first("plays_itself"))
     return left_join(BOT, means(games, BOT, "score"), figures, plays_itself)
+
+
+def _score_ranks_skill(bots: pl.DataFrame, runs: Sequence[StoredRun]) -> pl.DataFrame:
+    """Find for each party whether a higher score marks a better bot.
+
+    It does if some bot surely scores more than another, and none more than a better one.
+    """
+    specs = {name: spec for run in runs for name, spec in run.plan.bots.items()}
+    ranks = []
+    parties = bots.group_by(PARTY, maintain_order=True)
+    for _, of_party in parties:
+        rows = of_party.drop_nulls("score_low").to_dicts()
+        above = [
+            (one["bot"], other["bot"])
+            for one, other in permutations(rows, 2)
+            if one["score_low"] > other["score_high"]
+        ]
+        # Where a user's own bot stands is only a guess, unless the other plays at random.
+        is_upset = any(
+            usual_place(one, specs) > usual_place(other, specs)
+            for one, other in above
+            if one == RANDOM or {one, other} <= set(USUAL_RUNGS)
+        )
+        ranks.append(bool(above) and not is_upset)
+    keys = bots.select(PARTY).unique(maintain_order=True)
+    return keys.with_columns(score_ranks_skill=pl.Series(ranks, dtype=pl.Boolean))
 
 
 def _scores(results: pl.DataFrame, by: Sequence[str], luck: pl.DataFrame) -> pl.DataFrame:

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from simkit.analysis.bradley_terry import fit, intervals
+from simkit.analysis.early_stop import widen_points, widen_shares
 from simkit.analysis.endings import endings
 from simkit.analysis.intervals import left_join, means, shares
 from simkit.analysis.ladder import ladder, with_rungs
@@ -32,25 +33,41 @@ SCHEMA = pl.Schema(
 
 def measure(run: StoredRun, threshold: float) -> Measurements:
     """Measure the topic `ratings` in `run`, with the head-to-head results that it rests on."""
-    frame, matches = rate(run.results, run.plan.bots)
+    frame, matches = rate(run.results, run.plan.bots, run.stopped_early)
     if frame.is_empty():
         return Measurements(frame)
     return Measurements(frame, {"head_to_head": matches, "ladder": ladder(frame, matches)})
 
 
-def rate(results: pl.DataFrame, specs: Mapping[str, BotSpec]) -> tuple[pl.DataFrame, pl.DataFrame]:
+def rate(
+    results: pl.DataFrame, specs: Mapping[str, BotSpec], stopped_early: bool = False
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Return the `ratings` of `results` with each bot's rung, and the matches that they rest on.
 
-    `specs` has the spec of each bot by its name. Both frames are empty if no two bots met.
+    `specs` has the spec of each bot by its name. Both frames are empty if no two bots met. If the
+    run `stopped_early`, the intervals allow for that.
     """
     frame = ratings(results)
     if frame.is_empty():
         return frame, pl.DataFrame()
-    matches = matches_with_endings(results)
+    matches = matches_with_endings(results, stopped_early)
+    if stopped_early:
+        frame = _as_wide_as_matches(frame, matches)
     by_bot = matches.group_by(*GROUP, "bot").agg(pl.col("inconclusive").all())
     frame = left_join([*GROUP, "bot"], frame, by_bot)
     no_automata = matches.with_columns(level=pl.lit(None, pl.String))
     return with_rungs(frame, with_spread(no_automata, results), specs), matches
+
+
+def _as_wide_as_matches(rated: pl.DataFrame, matches: pl.DataFrame) -> pl.DataFrame:
+    """Stretch each rating's interval to hold that of the bot's match with the anchor."""
+    key = "score_lead" if "points" in rated.columns else "elo"
+    ends = matches.select(*GROUP, "bot", anchor="rival", least=f"{key}_low", most=f"{key}_high")
+    return (
+        left_join([*GROUP, "bot", "anchor"], rated, ends)
+        .with_columns(low=pl.min_horizontal("low", "least"), high=pl.max_horizontal("high", "most"))
+        .drop("least", "most")
+    )
 
 
 def seat_pairs(results: pl.DataFrame) -> pl.DataFrame:
@@ -101,8 +118,10 @@ def _pairs_of_sides(seats: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def head_to_head(results: pl.DataFrame) -> pl.DataFrame:
+def head_to_head(results: pl.DataFrame, stopped_early: bool = False) -> pl.DataFrame:
     """Measure how often each bot finishes ahead of each other bot in `results`.
+
+    If the run `stopped_early`, the intervals allow for that.
 
     Returns:
         A row for each variant, player count, bot and rival. It has the `win_share`, and the lead in
@@ -117,14 +136,21 @@ def head_to_head(results: pl.DataFrame) -> pl.DataFrame:
     names = dict.fromkeys(["elo", "elo_low", "elo_high"], pl.Float64)
     matches = shares(meetings, match).hstack(pl.DataFrame(leads, names, orient="row"))
     if is_for_score(results):
-        matches = left_join(
-            match, matches, means(meetings.filter("for_score"), match, "score_lead")
-        )
+        for_score = meetings.filter("for_score")
+        matches = left_join(match, matches, means(for_score, match, "score_lead"))
+        if stopped_early:
+            matches = widen_points(matches, for_score, match, "score_lead", results)
+    if stopped_early:
+        matches = widen_shares(matches, meetings, match)
     # Near a rout the normal interval is too narrow, and the share's own is the one to trust.
     low, high = (ELO * (pl.col(end) / (1 - pl.col(end))).log() for end in ("low", "high"))
     return matches.with_columns(
-        elo_low=pl.when(pl.col("win_share") > 0).then(pl.min_horizontal("elo_low", low)),
-        elo_high=pl.when(pl.col("win_share") < 1).then(pl.max_horizontal("elo_high", high)),
+        elo_low=pl.when(pl.col("win_share") > 0, pl.col("low") > 0).then(
+            pl.min_horizontal("elo_low", low)
+        ),
+        elo_high=pl.when(pl.col("win_share") < 1, pl.col("high") < 1).then(
+            pl.max_horizontal("elo_high", high)
+        ),
     )
 
 
@@ -231,6 +257,7 @@ def _rate_group(meetings: pl.DataFrame) -> pl.DataFrame:
     ).cast(SCHEMA)
 
 
-def matches_with_endings(results: pl.DataFrame) -> pl.DataFrame:
-    """Return `head_to_head` of `results`, with how the games of each pair of bots ended."""
-    return left_join([*GROUP, "bot", "rival"], head_to_head(results), match_endings(results))
+def matches_with_endings(results: pl.DataFrame, stopped_early: bool) -> pl.DataFrame:
+    """Return `head_to_head` of `results` and `stopped_early`, with how each pair's games ended."""
+    matches = head_to_head(results, stopped_early)
+    return left_join([*GROUP, "bot", "rival"], matches, match_endings(results))

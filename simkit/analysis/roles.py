@@ -5,7 +5,8 @@ import polars as pl
 from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import left_join, means, shares
 from simkit.analysis.measurements import Measurements
-from simkit.analysis.seats import line_up_name
+from simkit.analysis.outcomes import where
+from simkit.analysis.seats import line_up_name, with_verdicts
 from simkit.store.reader import StoredRun
 
 GROUP = ("variant", "players", "level", "bot", "role")
@@ -23,9 +24,17 @@ def roles(results: pl.DataFrame) -> pl.DataFrame:
 
     Returns:
         For each variant, party and role, a row for each bot that played itself, and one for all
-        the mixed line-ups together. The role is null for players who had none.
+        the mixed line-ups together. The role is null for players who had none. Its `verdict`
+        sets it against the average role.
     """
     games = with_draws(results).with_columns(bot=line_up_name()).filter(~pl.col("is_automata"))
-    return left_join(
-        GROUP, shares(games, GROUP), means(games, GROUP, "score"), endings(games, GROUP)
+    table = GROUP[:-1]
+    goals = games.group_by(GROUP).agg(for_score=where(games, "for_score").first())
+    figures = left_join(GROUP, shares(games, GROUP), means(games, GROUP, "score"), goals)
+    figures = figures.with_columns(
+        fair=pl.mean("win_share").over(table),
+        fair_score=pl.mean("score").over(table),
+        sides=pl.len().over(table),
     )
+    judged = with_verdicts(figures, table).drop("fair", "fair_score")
+    return left_join(GROUP, judged, endings(games, GROUP))

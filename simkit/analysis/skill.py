@@ -12,6 +12,7 @@ import polars as pl
 from simkit.analysis.intervals import Z
 from simkit.analysis.measurements import Measurements, measure_topic
 from simkit.analysis.price_curve import OUT_OF_LINE, significance_verdicts
+from simkit.analysis.seats import UNSURE
 from simkit.plan.model import BASE, Plan
 from simkit.store.reader import StoredRun
 
@@ -117,6 +118,8 @@ def _verdict(rows: list[Row], surely_differs: bool) -> str:
 
 def _side(row: Row) -> str | None:
     if row["reference"] is None or row["low"] <= row["reference"] <= row["high"]:
+        return None
+    if "seat" in row and row.get("verdict") == UNSURE:  # as the topic `seats` has it
         return None
     return "above" if row["value"] > row["reference"] else "below"
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import polars as pl
 
+from simkit.analysis.early_stop import widen_points, widen_shares
 from simkit.analysis.endings import INCONCLUSIVE_SHARE, with_draws
 from simkit.analysis.intervals import means, shares_in_parts
 from simkit.store.reader import StoredRun
@@ -27,11 +28,13 @@ def summarise(run: StoredRun) -> dict[str, Any]:
     best_first = -pl.col("win_share")
     if any(outcome.for_score for outcome in run.plan.outcomes):
         scores, best_first = means(run.results, GROUP, "score"), -pl.col("score")
+        if run.stopped_early:
+            scores = widen_points(scores, run.results, GROUP, "score", run.results)
+    wins = shares_in_parts(map(run.without_repeats, run.results_in_parts()), GROUP, "win_share")
+    if run.stopped_early:
+        wins = widen_shares(wins, run.results, GROUP)
     totals["bots"] = (
-        shares_in_parts(run.results_in_parts(), GROUP, "win_share")
-        .join(scores, GROUP, nulls_equal=True)
-        .sort(*GROUP[:-1], best_first, "bot")
-        .to_dicts()
+        wins.join(scores, GROUP, nulls_equal=True).sort(*GROUP[:-1], best_first, "bot").to_dicts()
     )
     return totals
 

@@ -76,7 +76,7 @@ class Run:
 
     def results(self) -> pl.DataFrame:
         """Return a row for each seat of each game, with its bot, score and share of the win."""
-        return self.stored.results.drop(OUTCOME_COLUMNS.names(), strict=False)
+        return self.stored.all_results.drop(OUTCOME_COLUMNS.names(), strict=False)
 
     def show(self, topic: str, threshold: float = defaults.THRESHOLD) -> pl.DataFrame:
         """Answer one question about the run. The methods named after topics are short for this.

@@ -121,6 +121,8 @@ class Plan(Model):
         rounds: If hands are stacked or choices forced, the rounds that make up the `games`.
         judging: What `judge` was asked and has worked out, if this is its run.
         person: The person who has a seat, and their games, if `play` made the run.
+        is_inner: Whether a study played the run only to check its answer. Where no run is named,
+            such a run is passed over.
     """
 
     game: str
@@ -142,6 +144,7 @@ class Plan(Model):
     rounds: list[Round] = Field(default=[], exclude_if=lambda rounds: not rounds)
     judging: Judging | None = Field(default=None, exclude_if=lambda judging: judging is None)
     person: Person | None = Field(default=None, exclude_if=lambda person: person is None)
+    is_inner: bool = Field(default=False, exclude_if=lambda is_inner: not is_inner)
 
     def with_rounds(self, *rounds: Round) -> "Plan":
         """Return a copy whose games are those of `rounds`. Only the first may be ordinary."""

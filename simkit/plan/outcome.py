@@ -12,9 +12,14 @@ from simkit.engine.match import Match
 from simkit.engine.outcomes import is_cooperative, is_played_for_score
 from simkit.engine.state import State, defines
 from simkit.engine.view import View
+from simkit.errors import BadInput, Fault
 
 FEWEST_SAMPLE_GAMES, MOST_SAMPLE_GAMES = 6, 60
 SAMPLE_STEPS = 10_000  # between those limits, games are played until they add up to this
+DECLARE_TEAMS = (
+    "Give the game's state the method team_of(seat). Have it return the seat if the players are "
+    "rivals, or 0 if they all win or lose together."
+)
 
 
 class Outcome(Model):
@@ -72,6 +77,9 @@ def find_outcome(game: Game, party: Party) -> Outcome:
 
     Teams may be settled only in play, so if the game declares any, or its own winners, this looks
     at the ends of some random games. They are always the same ones.
+
+    Raises:
+        BadInput: Those games cannot tell rivals from partners.
     """
     first = game.deal(deal_chance(0, 1), UNLOGGED)
     outcome = Outcome(
@@ -83,9 +91,35 @@ def find_outcome(game: Game, party: Party) -> Outcome:
     if not (outcome.has_own_winners or defines(first, "team_of") or first.seats == 1):
         return outcome
     # A run that meets the same error says where it happened, and so does `check`.
+    is_in_doubt = False
     with suppress(Exception), redirect_stdout(StringIO()):
-        return _with_teams(outcome, random_endings(game))
+        endings = random_endings(game)
+        outcome = _with_teams(outcome, endings)
+        is_in_doubt = outcome.cooperative and _may_be_rivals(endings)
+    if is_in_doubt:
+        raise BadInput(
+            f"with {party}, nobody won any of the random games that simkit tried, so it cannot "
+            f"tell whether the players of {game.title} are rivals or partners. {DECLARE_TEAMS}"
+        )
     return outcome
+
+
+def require_one_fate(end: State) -> None:
+    """Raise a Fault if seats that were taken for partners have not all won or all lost at `end`."""
+    if defines(end, "team_of") or not defines(end, "has_won"):
+        return
+    if len({bool(end.has_won(seat)) for seat in range(end.seats)}) > 1:
+        raise Fault(
+            "the players seemed to be partners in random games, but now only some have won. Give "
+            "the state the method team_of(seat), which returns the seat if they are rivals"
+        )
+
+
+def _may_be_rivals(endings: Sequence[State]) -> bool:
+    """Return whether seats with scores of their own share nothing but never having won."""
+    if defines(endings[0], "team_of") or any(end.has_won(0) for end in endings):
+        return False
+    return any(len({end.score(seat) for seat in range(end.seats)}) > 1 for end in endings)
 
 
 def random_endings(game: Game) -> list[State]:

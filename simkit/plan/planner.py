@@ -180,6 +180,7 @@ def plan_for_rerun(plan: Plan, games: int | None, seed: int | None) -> Plan:
         plan = plan.but(rounds=[], judging=None)
     if plan.judging:  # its edits were found and checked in other runs
         plan = plan.but(judging=plan.judging.but(question="", suggestions=[], check_run=None))
+    changes |= {"is_inner": False}
     plan = plan.with_code_read_again().but(versions=current_versions(), minutes=None, **changes)
     outcomes = [find_outcome(plan.set_up(0, party), party) for party in plan.parties]
     if _unusual(outcomes) != plan.outcomes:

@@ -1,22 +1,19 @@
 """Saying when the bots of a run are such that its results cannot mean much."""
 
-import polars as pl
-
-from simkit.bots.specs import RANDOM, LearnedSpec, RandomSpec, without_advice
+from simkit.bots.specs import LearnedSpec, RandomSpec, without_advice
 from simkit.plan.model import Plan
 from simkit.report.words import join_names
 from simkit.store.reader import StoredRun
 
-FEWEST_REPEATS, GAMES_COMPARED = 10, 500
 ONLY_RANDOM = (
     "Every move was made at random, which says little about how people would play. "
     "`simkit train GAME --out NAME.npz` has a bot learn the game in five minutes, and "
     "`-b NAME.npz` then plays it."
 )
 SAME_GAME = (
-    "Some bots had the same length of game and the same scores every time that they met. If the "
-    "game has no luck, that is one game played again and again, and the intervals mean nothing. To "
-    "vary it, give a script or a learned bot a few random moves, as in `-b BOT:mistakes=0.05`."
+    "Some bots played the very same game on every deal, so it counts only once. That happens in a "
+    "game with no luck, and more games would tell no more. To vary the games, give a script or a "
+    "learned bot a few random moves, as in `-b BOT:mistakes=0.05`."
 )
 
 
@@ -26,7 +23,7 @@ def bot_warnings(run: StoredRun) -> list[str]:
     lines = _untrained_parties(plan)
     if plan.is_users_game and all(isinstance(spec, RandomSpec) for spec in plan.bots.values()):
         lines.append(ONLY_RANDOM)
-    elif plan.is_users_game and _repeats_one_game(run):
+    elif len(run.ordinary.repeats):
         lines.append(SAME_GAME)
     return lines
 
@@ -43,17 +40,3 @@ def _untrained_parties(plan: Plan) -> list[str]:
                 parties = join_names(list(dict.fromkeys(new)), "or")
                 lines.append(f"{name} was never trained with {parties}, so it may play poorly.")
     return lines
-
-
-def _repeats_one_game(run: StoredRun) -> bool:
-    seatings = run.query(
-        """SELECT count(*) AS games, count(DISTINCT (decisions, scores)) AS courses FROM (
-            SELECT variant, level, decisions, list(bot ORDER BY seat) AS bots,
-                list(score ORDER BY seat) AS scores
-            FROM seats JOIN games USING (game_no) WHERE game_no <= $compared
-            GROUP BY game_no, variant, level, decisions)
-        WHERE NOT list_contains(bots, $random) GROUP BY variant, level, bots""",
-        compared=GAMES_COMPARED,
-        random=RANDOM,
-    )
-    return not seatings.filter(pl.col("games") >= FEWEST_REPEATS, courses=1).is_empty()

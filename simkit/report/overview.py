@@ -46,6 +46,11 @@ def describe_run(run: StoredRun) -> list[str]:
         lines.append(f"The run is unfinished: {run.games_planned:,} games were planned.")
     elif run.games_done < plan.games and plan.minutes:
         lines.append(f"Its time budget cut it short of {plan.games:,} games.")
+    elif run.stopped_early:
+        lines.append(
+            "It stopped as soon as it could compare the bots, which flatters the winner. The "
+            "intervals of the bots' results allow for that."
+        )
     return lines + describe_changes(plan)
 
 

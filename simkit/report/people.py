@@ -142,10 +142,11 @@ def _describe_likeness(table: Row, bots: Sequence[Row]) -> list[str]:
         return [f"No bots played at such a table. To compare, use a run with `{flags}`."]
     if table["score_low"] is None:
         return ["That is too little to say which bot they score like."]
+    if doubt := _why_no_likeness(bots):
+        return [f"{_describe_scores(bots)}.", doubt]
     more, less, alike = _sides(bots)
     nearest, *others = sorted(bots, key=lambda bot: abs(bot["gap"]))
-    lead = "The nearest bot is" if others else "The only bot is"
-    sentences = [f"{lead} {nearest['bot']}, with {nearest['score']:z.1f}."]
+    sentences = [f"The nearest bot is {nearest['bot']}, with {nearest['score']:z.1f}."]
     if more or less:
         sentences.append(f"They surely score {_more_and_less(more, less)}.")
     if alike:
@@ -158,6 +159,22 @@ def _describe_likeness(table: Row, bots: Sequence[Row]) -> list[str]:
                 f"like {others[0]['bot']}."
             )
     return sentences
+
+
+def _why_no_likeness(bots: Sequence[Row]) -> str:
+    """Say why a score cannot place people among the `bots`, or return "" if it can."""
+    if len(bots) == 1:
+        return "No other bot played, so that does not say how well people play."
+    if not bots[0]["score_ranks_skill"]:
+        return "Better bots are not shown to score more here, so a score does not tell skill."
+    return ""
+
+
+def _describe_scores(bots: Sequence[Row]) -> str:
+    lowest, highest = bots[0], bots[-1]
+    if len(bots) == 1:
+        return f"The bot {lowest['bot']} scores {lowest['score']:z.1f}"
+    return f"The bots score from {lowest['score']:z.1f} to {highest['score']:z.1f}"
 
 
 def _more_and_less(more: Sequence[str], less: Sequence[str]) -> str:
@@ -174,6 +191,10 @@ def _in_short(table: Row, bots: Sequence[Row]) -> str:
         return f"{lead} {table['score']:z.0f} points. No bots played at such a table."
     if table["score_low"] is None:
         return f"{lead} {table['score']:z.0f} points, which is too little to go on."
+    if doubt := _why_no_likeness(bots):
+        margin = table["score_high"] - table["score"]
+        own = f"{lead} {table['score']:z.1f} points, give or take {margin:.1f}"
+        return f"{own}. {_describe_scores(bots)}. {doubt}"
     more, less, alike = _sides(bots)
     if not alike:
         return f"{lead} {_more_and_less(more[-1:], less[:1])}."

@@ -15,6 +15,10 @@ CANNOT_BE_LOST = (
     "Nobody can lose this game, so it is judged by the score. If it can be lost, its state needs "
     'the method has_won(seat). If it is played for points, give the Game the line goal = "score".'
 )
+NEVER_WON = (
+    "Nobody won any game, and the players are taken to be partners. If they are rivals, the game's "
+    "state needs the method team_of(seat), which returns the seat."
+)
 
 
 def undeclared_outcome(run: StoredRun) -> list[str]:
@@ -24,6 +28,11 @@ def undeclared_outcome(run: StoredRun) -> list[str]:
         return [CANNOT_BE_LOST]
     if not plan.is_users_game:
         return []
+    tables = [each.players for each in plan.outcomes if each.cooperative and each.players > 1]
+    sql = """SELECT max(win_share) = 0 FROM seats JOIN games USING (game_no)
+        WHERE list_contains($tables, players)"""
+    if tables and run.query(sql, tables=tables).item():
+        return [NEVER_WON]
     parties = run.query(
         """SELECT players, level, bool_and(least > 0) AS all_tie FROM (
             SELECT players, level, min(win_share) AS least, max(win_share) AS most

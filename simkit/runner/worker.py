@@ -14,9 +14,11 @@ from simkit.engine.ints import Ints
 from simkit.engine.log import ACTION_COLUMNS, EVENT_FIELDS, GAME_COLUMNS, SEAT_COLUMNS, Log
 from simkit.engine.match import NO_BAN
 from simkit.engine.simulator import Simulator
+from simkit.engine.state import State
 from simkit.engine.view import Bot
 from simkit.errors import Fault
 from simkit.plan.model import Plan
+from simkit.plan.outcome import require_one_fate
 from simkit.runner.interventions import Interventions
 from simkit.runner.schedule import Schedule
 from simkit.store.chunk import Chunk, Columns, Seating
@@ -48,6 +50,11 @@ class Worker:
             [seating.variant_no for seating in self.schedule.seatings], np.int32
         )
         self._log = Log(full=plan.log == "actions")
+        self._seatings_of_partners = {
+            number
+            for number, seating in enumerate(self.schedule.seatings)
+            if plan.outcomes and plan.outcome(len(seating.bots), seating.level).cooperative
+        }
         self.game = cache(plan.set_up)
         self.bot: Callable[[str, Game], Bot] = cache(self.make_bot)
         self._simulator = cache(self._make_simulator)
@@ -144,14 +151,16 @@ class Worker:
 
         log.begin(start + 1)
 
-        def play_ordinary(seating: int, deal: int, game_no: int) -> None:
-            self._simulator(seating).play(seed, deal, game_no, log)
+        def play_ordinary(seating: int, deal: int, game_no: int) -> State:
+            return self._simulator(seating).play(seed, deal, game_no, log)
 
         play = partial(self._play_in_round, log) if self.plan.rounds else play_ordinary
 
         def play_all() -> None:
             for game_no, seating, deal in games:
-                play(seating, deal, game_no)
+                end = play(seating, deal, game_no)
+                if seating in self._seatings_of_partners:
+                    require_one_fate(end)
 
         try:
             if self.plan.has_users_code:
@@ -169,14 +178,14 @@ class Worker:
             )
         return None
 
-    def _play_in_round(self, log: Log, seating: int, deal: int, game_no: int) -> None:
+    def _play_in_round(self, log: Log, seating: int, deal: int, game_no: int) -> State:
         if log is self._log:
             log.full = game_no <= self.plan.logged_games(game_no)
         variant, _, bots, level = self.schedule.seatings[seating]
         game = self.game(variant, Party(len(bots), level))
         dealer = self.interventions.dealer(game_no, deal, game)
         forced = self.interventions.forced(game_no, deal, game)
-        self._simulator(seating).play(self.plan.seed, deal, game_no, log, dealer, forced)
+        return self._simulator(seating).play(self.plan.seed, deal, game_no, log, dealer, forced)
 
     def game_and_bans(self, seating: Seating) -> tuple[Game, list[int]]:
         """Return the game of `seating`, and for each seat the card it may not use, or `NO_BAN`."""

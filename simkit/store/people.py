@@ -9,7 +9,7 @@ from simkit.engine.game import Party
 from simkit.names import normalize_name
 from simkit.plan.playtest_sheet import likely_outcome
 from simkit.store.database import is_blank
-from simkit.store.reader import StoredRun, open_run, query
+from simkit.store.reader import LATEST_FIRST, StoredRun, open_run, query
 
 PEOPLE_SQL = """
     WITH played AS (
@@ -93,8 +93,8 @@ def peoples_games(run: StoredRun) -> PeoplesGames:
 
 def find_bots_run(path: Path, like: StoredRun | None = None) -> StoredRun | None:
     """Return the latest run at `path` of bots alone, under the rules of `like` if that is given."""
-    sql = """SELECT run_id FROM runs WHERE (config -> '$.person') IS NULL AND games_done > 0
-        AND game = coalesce($game, game) ORDER BY run_id DESC"""
+    sql = f"""SELECT run_id FROM runs WHERE (config -> '$.person') IS NULL AND games_done > 0
+        AND game = coalesce($game, game) ORDER BY {LATEST_FIRST}"""
     ids = query(path, sql, game=like.plan.game if like else None)["run_id"]
     runs = (open_run(path, run_id) for run_id in ids)
     return next((run for run in runs if not like or _has_same_rules(run, like)), None)

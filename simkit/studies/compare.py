@@ -14,6 +14,8 @@ from simkit.runner.run import open_runner
 from simkit.runner.settings import RunnerSettings
 from simkit.store.reader import StoredRun, open_run
 
+DEALS_ALL_ALIKE = 100  # after so many deals with the very same games, more would tell nothing
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -41,6 +43,7 @@ class Comparison:
             None unless the goal is the score.
         score_lead_low: The low end of that lead's 95% interval, which allows for stopping early.
         score_lead_high: The high end of that interval.
+        repeated: Whether the bots played the very same games on every deal, which then count once.
     """
 
     verdict: Verdict
@@ -60,6 +63,7 @@ class Comparison:
     score_lead: float | None = None
     score_lead_low: float | None = None
     score_lead_high: float | None = None
+    repeated: bool = False
 
 
 def run_compare(
@@ -113,13 +117,15 @@ def run_compare(
                 interim = interim._replace(verdict="undecided")
                 if (shares == 0.5).all() and not outcome.for_score:
                     break
-            if interim.verdict != "undecided":
+            if interim.verdict != "undecided" or (deals >= DEALS_ALL_ALIKE and len(shares) == 1):
                 break
         runner.finish_early()
-    lead = elo(interim.win_share, deals)
+    lead = elo(interim.win_share, len(shares))
+    ended = all_endings(with_draws(run.all_results))
     result = Comparison(
         *interim, deals=deals, elo=lead, a=a, b=b, margin=margin, run_id=run.run_id, **ended
     )
+    result = replace(result, repeated=not run.repeats.is_empty())
     if not outcome.for_score:
         return result
     _, points, low, high = by_score

@@ -52,15 +52,16 @@ class Study:
         self._seconds = 60 * minutes if minutes else inf
         self._deadline = time.monotonic() + self._seconds
 
-    def play(self, plan: Plan, name: str | None = None) -> StoredRun:
+    def play(self, plan: Plan, name: str | None = None, *, is_inner: bool = True) -> StoredRun:
         """Play `plan` as an ordinary run called `name`, and return the stored run.
 
-        It gets its share of the time even if a search has overrun.
+        It gets its share of the time even if a search has overrun. A run that `is_inner` is one
+        that only checks the study's answer, and so does not become the latest.
         """
         left = max(self._planned - self._done, plan.games)
         spare = (self._deadline - time.monotonic()) * plan.games / left
         seconds = max(spare, self._seconds * plan.games / self._planned)
-        return self._play(plan, self.settings.db, seconds, name)
+        return self._play(plan.but(is_inner=is_inner), self.settings.db, seconds, name)
 
     def search(self, rounds: Search[T], games: int, *parameters: object) -> T:
         """Play each plan that a search proposes on new deals, and send it the games.
@@ -160,7 +161,7 @@ def play_single_run(
 ) -> StoredRun:
     """Play `plan` as a study of one run called `name` within `minutes`, and return the run."""
     with open_study(settings, plan.games, minutes) as study:
-        return study.play(plan, name)
+        return study.play(plan, name, is_inner=plan.is_inner)
 
 
 def on_trial_deals(plan: Plan, number: int) -> Plan:

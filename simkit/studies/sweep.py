@@ -100,7 +100,7 @@ def run_sweep(
     games = games or GAMES_A_CELL * len(grid_plan.variants) * len(plan.line_ups)
     games_a_variant = games // len(grid_plan.variants) + 1
     with open_study(settings, games + 4 * games_a_variant, minutes) as study:
-        run = study.play(grid_plan.but(games=games))
+        run = study.play(grid_plan.but(games=games), is_inner=False)
         ranking = rank_variants(run, aim)
         grid_winners = ranking.filter(pl.col("rank") == 1).select("variant", "players", "level")
         best = {name: rule_sets[name] for name in grid_winners["variant"] if name != BASE}

@@ -259,8 +259,9 @@ def run_train(
     done = training.done
     games = min(max(round(CHECK_SHARE * done.games), FEWEST_MATCH_GAMES), MOST_CHECK_GAMES)
     minutes = budget.minutes and budget.minutes * CHECK_SHARE
+    check = training.match(net, plan, games).but(is_inner=True)
     try:
-        run = play_single_run(training.match(net, plan, games), settings, minutes)
+        run = play_single_run(check, settings, minutes)
     except (KeyboardInterrupt, SimkitError) as error:
         error.__notes__ = [f"The bot is in {out}. `simkit compare` can measure it."]
         raise

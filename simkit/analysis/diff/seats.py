@@ -6,7 +6,7 @@ from simkit.analysis.diff import status
 from simkit.analysis.diff.matching import MatchedRuns
 from simkit.analysis.intervals import left_join, means
 from simkit.analysis.outcomes import has_outcomes, is_for_score, where, with_fair, with_spread
-from simkit.analysis.seats import line_up_name, seats
+from simkit.analysis.seats import UNSURE, line_up_name, seats
 
 BY = ["variant", "players", "level", "bot", "seat"]
 
@@ -18,15 +18,18 @@ def seat_diff(runs: MatchedRuns, threshold: float) -> pl.DataFrame:
     """
     if _rivals(runs.after.results).is_empty():
         return pl.DataFrame()
-    old, new = (_judged(side.results, threshold) for side in (runs.before, runs.after))
+    # All three figures are from the same deals, so that the change is after minus before.
+    old, new = (_judged(results, threshold) for results in runs.compared_results())
     old_games, new_games = map(_with_excess, runs.compared_results())
     change = runs.compare(old_games, new_games, BY, BY, "excess")
-    frame = left_join(BY, status.side_by_side(old, new, BY), change).with_columns(
+    own = new.select(*BY, "allowance", "is_uneven")
+    margin = pl.col("allowance") * (pl.col("high") - pl.col("change"))
+    frame = left_join(BY, status.side_by_side(old, new, BY), change, own).with_columns(
         *(
             (pl.col(name) / pl.col("spread").fill_null(1)).alias(column)
             for name, column in zip(("change", "low", "high"), status.CHANGE, strict=True)
         ),
-        moved=(pl.col("low") > 0) | (pl.col("high") < 0),
+        moved=pl.col("change").abs() > margin,
         paired=runs.paired,
     )
     return status.with_status(frame, runs.identical).select(*BY, *status.SCHEMA).sort(BY)
@@ -61,14 +64,18 @@ def _judged(results: pl.DataFrame, threshold: float) -> pl.DataFrame:
         frame = left_join(BY, frame, points)
         excess = [pl.col(name) / pl.col("spread") for name in names]
     low, high = pl.col("excess_low"), pl.col("excess_high")
+    least, most = (
+        pl.col("excess") + pl.col("allowance") * (end - pl.col("excess")) for end in (low, high)
+    )
     telling = ~pl.col("inconclusive") & ~pl.col("lopsided")
     return frame.with_columns(**dict(zip(names, excess, strict=True))).with_columns(
-        verdict=pl.when(low > threshold)
+        verdict=pl.when(least > threshold)
         .then(pl.lit("ahead"))
-        .when(high < -threshold)
+        .when(most < -threshold)
         .then(pl.lit("behind"))
         .when(low > -threshold, high < threshold, telling)
         .then(pl.lit(status.FAIR))
         .otherwise(pl.lit(status.UNSURE)),
         measure=pl.lit(status.SEAT),
+        is_uneven=pl.col("verdict") != UNSURE,
     )

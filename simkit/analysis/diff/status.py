@@ -104,14 +104,9 @@ def status_of(row: Row) -> tuple[str, str | None]:
             return BROKEN, "was fair"
         return (BROKEN, "further") if _moved_toward(row, SIGNS[after]) else (OFF, None)
     # The topic `seats` has no threshold, and calls such a seat ahead or behind.
-    if after == UNSURE and row["measure_after"] == SEAT and _excludes_zero(row):
+    if after == UNSURE and row["measure_after"] == SEAT and row["is_uneven"]:
         return UNSURE, "uneven"
     return after or NOT_JUDGED, None
-
-
-def _excludes_zero(row: Row) -> bool:
-    low, high = row["excess_after_low"], row["excess_after_high"]
-    return low is not None and not low <= 0 <= high
 
 
 def _moved_toward(row: Row, sign: int) -> bool:

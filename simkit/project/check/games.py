@@ -86,7 +86,11 @@ def _check_conformance(game: type[Game], place: Place, result: CheckResult) -> N
     )
     for party in [] if failures else parties:
         table = game(rule_set, party)
-        outcome = find_outcome(table, party)
+        try:
+            outcome = find_outcome(table, party)
+        except SimkitError as error:
+            result.mistakes.add(place, str(error))
+            break
         result.summary += describe_outcome(outcome)
         result.notes += [note for note in outcome_notes(table, outcome) if note not in result.notes]
     if possible_leaks:

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from simkit.analysis.variants import base_first
+from simkit.analysis.ladder import WEAK_BOTS
+from simkit.analysis.seats import UNSURE
 from simkit.names import counted
 from simkit.report import people
 from simkit.report.cards.catalogue import NO_VERDICT, CardEntry
@@ -17,9 +18,16 @@ from simkit.report.cards.verdicts import ON_THE_LINE
 from simkit.report.document.runs import ReportedGame, ReportedRun
 from simkit.report.overview import describe_changes
 from simkit.report.section import Row
-from simkit.report.topics.seats import Fairness, fairness_by_players
-from simkit.report.units import decimals_for
-from simkit.report.words import MOSTLY_UNDECIDED, describe_party, join_names, who_wins
+from simkit.report.topics.roles import NO_ROLE, standing
+from simkit.report.topics.seats import FEWEST_GAMES, Fairness, fairness_by_players
+from simkit.report.units import decimals_for, describe_points
+from simkit.report.words import (
+    MOSTLY_UNDECIDED,
+    describe_party,
+    describe_win_share,
+    join_names,
+    who_wins,
+)
 
 FIRST_TOPICS = ("cards", "seats", "roles", "automata", "difficulty", "pace")
 STILL_OPEN = "open"  # stands in for a topic, as the last answer has none
@@ -100,7 +108,7 @@ def _describe_no_change(cards: Sequence[CardEntry]) -> str:
 def _fairness(game: ReportedGame, most: int) -> str:
     by_players: dict[int, Fairness] = {}
     for run in _runs_for_seats(game):
-        by_players = fairness_by_players(run.stored, run.base_rows("seats")) | by_players
+        by_players = fairness_by_players(run.stored, run.best_first("seats")) | by_players
     # If there is no room for all, the unfair ones are those to keep.
     worst_first = sorted(
         (not each.is_far_off, not each.is_unfair, players) for players, each in by_players.items()
@@ -122,8 +130,20 @@ def _fairness(game: ReportedGame, most: int) -> str:
 
 
 def _roles(game: ReportedGame) -> str:
-    charts = [chart for run in game.runs_on("roles") for chart in run.sections["roles"].charts]
-    return f"{charts[0].title}." if charts else ""
+    if not (runs := _runs_to_go_by(game, "roles")):
+        return ""
+    table = runs[0].best_first("roles").partition_by("players", "level", "bot")[0]
+    if table["inconclusive"].any():
+        return f"That cannot be told, as {MOSTLY_UNDECIDED}."
+    for_score = runs[0].stored.plan.outcome(*table["players", "level"].row(0)).for_score
+    rows = table.sort("score" if for_score else "win_share", "role", descending=True).to_dicts()
+    if all(row["verdict"] == UNSURE for row in rows):
+        return standing(rows)
+    verb, describe = ("scores", describe_points) if for_score else ("wins", describe_win_share)
+    best, worst = (
+        f"{row['role'] or NO_ROLE} {verb} {describe(row)}" for row in (rows[0], rows[-1])
+    )
+    return f"With {describe_party(rows[0])}, {best}, and {worst}."
 
 
 def _automata(game: ReportedGame, most: int) -> str:
@@ -136,20 +156,29 @@ def _automata(game: ReportedGame, most: int) -> str:
         return f"That cannot be told, as {MOSTLY_UNDECIDED}."
     bots = frame.group_by("bot").agg(pl.mean("win_share")).sort("win_share", "bot")["bot"]
     best = frame.filter(bot=bots[-1]).sort("win_share", "level", descending=True)[: max(most, 2)]
-    wins = [f"{_in_100(row)} against {row['level']}" for row in best.to_dicts()]
-    wins[0] = wins[0].replace(" ", " games in 100 ", 1)
     who = f"the best bot ({bots[-1]})" if len(bots) > 1 else f"the bot {bots[-1]}"
-    text = (
-        f"{'Solo' if players == 1 else f'With {players} players'}, {who} wins {join_names(wins)}."
-    )
+    party = "Solo" if players == 1 else f"With {players} players"
+    text = f"{party}, {who} wins {_against_levels(best)}."
     worst = best.select("level").join(frame.filter(bot=bots[0]), "level", maintain_order="left")
     if len(bots) > 1 and len(worst) == len(best) and most > 1:
-        text += f" The weakest wins {join_names([_in_100(row) for row in worst.to_dicts()])}."
+        text += f" The weakest ({bots[0]}) wins {_against_levels(worst)}."
     return text
 
 
-def _in_100(row: Row) -> str:
-    return f"{100 * row['win_share']:.0f}"
+def _against_levels(frame: pl.DataFrame) -> str:
+    return join_names(
+        [
+            f"{_wins(row, with_unit=not place)} against {row['level']}"
+            for place, row in enumerate(frame.to_dicts())
+        ]
+    )
+
+
+def _wins(row: Row, with_unit: bool = True) -> str:
+    """Give a share in games in 100, or the games themselves if they are too few for that."""
+    if row["games"] < FEWEST_GAMES:
+        return f"{round(row['win_share'] * row['games'], 1):g} of {counted(row['games'], 'game')}"
+    return f"{100 * row['win_share']:.0f}{' games in 100' if with_unit else ''}"
 
 
 def _difficulty(game: ReportedGame, most: int) -> str:
@@ -159,7 +188,7 @@ def _difficulty(game: ReportedGame, most: int) -> str:
     for party in runs[0].base_rows("difficulty").partition_by("players", "level")[: most or 1]:
         for_score = runs[0].stored.plan.outcome(*party["players", "level"].row(0)).for_score
         row = party.sort("score" if for_score else "win_share", "bot").row(-1, named=True)
-        result = f"wins {_in_100(row)} games in 100"
+        result = f"wins {_wins(row)}"
         if for_score:
             result = f"scores {row['score']:z.{decimals_for([row])}f} points"
         if row["inconclusive"]:
@@ -173,8 +202,8 @@ def _difficulty(game: ReportedGame, most: int) -> str:
 
 def _length(game: ReportedGame, most: int) -> str:
     by_players: dict[int, Row] = {}
-    for run in game.runs_on("pace"):
-        rows = base_first(run.base_rows("pace"), next(iter(run.stored.plan.bots))).to_dicts()
+    for run in _runs_to_go_by(game, "pace"):
+        rows = run.best_first("pace").to_dicts()
         for row in sorted(rows, key=lambda row: row["level"] is not None):
             by_players.setdefault(row["players"], row)
     shown = [by_players[players] for players in sorted(by_players)[: most or 1]]
@@ -226,11 +255,16 @@ def _still_open(game: ReportedGame, cards: Sequence[CardEntry], most: int) -> st
     return " ".join(list(dict.fromkeys(sentences))[: max(most, 1)]) or "Nothing in these answers."
 
 
+def _runs_to_go_by(game: ReportedGame, topic: str) -> list[ReportedRun]:
+    """Return the runs on `topic`, the largest first, but those of only weak bots last."""
+    return sorted(game.runs_on(topic), key=lambda run: set(run.stored.plan.bots) <= set(WEAK_BOTS))
+
+
 def _runs_for_seats(game: ReportedGame) -> list[ReportedRun]:
-    """Return the runs that have the most games for some number of players, the largest first."""
+    """Return the runs that are the best to go by for some number of players."""
     runs: list[ReportedRun] = []
     covered: set[int] = set()
-    for run in game.runs_on("seats"):
+    for run in _runs_to_go_by(game, "seats"):
         if new := set(run.base_rows("seats")["players"]) - covered:
             runs.append(run)
             covered |= new

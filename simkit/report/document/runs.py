@@ -7,6 +7,7 @@ from functools import cached_property
 import polars as pl
 
 from simkit.analysis import skill, style
+from simkit.analysis.ladder import usual_place
 from simkit.analysis.measurements import Measurements, measure_topic
 from simkit.plan.model import BASE, Variant
 from simkit.report.memo import Memo, write_memo
@@ -40,6 +41,18 @@ class ReportedRun:
         """Return the rows of `topic` that are not about a variant. There may be none."""
         frame = self.measurements[topic].frame if topic in self.measurements else pl.DataFrame()
         return frame.filter(variant=BASE) if len(frame) else frame
+
+    def best_first(self, topic: str) -> pl.DataFrame:
+        """Return the `base_rows` of `topic`, with the strongest bot first for each player count.
+
+        The run's ratings decide, or else the usual order. Tables of mixed bots come last.
+        """
+        frame, specs = self.base_rows(topic), self.stored.plan.bots
+        rated = [row["bot"] for row in self.base_rows("ratings").to_dicts()]
+        bots = dict.fromkeys([*rated, *sorted(specs, key=lambda bot: usual_place(bot, specs))])
+        places = {bot: place for place, bot in enumerate(bots)}
+        place = pl.col("bot").replace_strict(places, default=len(places))
+        return frame.sort("players", place, maintain_order=True)
 
 
 @dataclass(frozen=True)

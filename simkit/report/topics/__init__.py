@@ -24,4 +24,6 @@ def write_up_topic(topic: str, run: StoredRun, measured: Measurements, threshold
     run = games_for(topic, run)
     module = import_module(f"simkit.report.topics.{module_name(topic)}")
     section: Section = module.write_up(run, measured, threshold)
+    if len(run.repeats):  # more games would be the same ones again
+        section = replace(section, open_questions=[])
     return section if run.games_done else replace(section, findings=["This run has no games yet."])

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from simkit.analysis.measurements import Measurements
+from simkit.analysis.seats import AHEAD, BEHIND
 from simkit.analysis.variants import base_first
 from simkit.report import columns
 from simkit.report.section import Chart, Estimate, IntervalChart, Legend, Row, Section, Table
@@ -12,14 +13,17 @@ from simkit.report.words import (
     describe_undecided,
     describe_win_share,
     imprecise_shares,
+    join_names,
 )
 from simkit.store.reader import StoredRun
 
 TITLE = "How does each role do?"
+NO_ROLE = "no role"
 METHOD = (
     "A figure is for one player who ends the game in that role. A role wins when its team does. "
     "No share is called fair, as roles need not be meant to win equally often. If players choose "
-    "their roles, a role can look good just because those who are ahead choose it."
+    "their roles, a role can look good just because those who are ahead choose it. A role is "
+    "ahead or behind if it surely differs from the average role, allowing for their number."
 )
 
 
@@ -29,7 +33,7 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
         return Section(TITLE, ["No seat has a role in this run. A game gives them in role_of()."])
     frame = base_first(measured.frame)
     for_score = any(outcome.for_score for outcome in run.plan.outcomes)
-    rows: list[Row] = [row | {"role": row["role"] or "no role"} for row in frame.to_dicts()]
+    rows: list[Row] = [row | {"role": row["role"] or NO_ROLE} for row in frame.to_dicts()]
     groups: dict[str, list[Row]] = {}
     for row in sorted(rows, key=lambda row: -row["score" if for_score else "win_share"]):
         groups.setdefault(describe_players(row), []).append(row)
@@ -61,7 +65,21 @@ def _finding(rows: Sequence[Row], for_score: bool) -> str:
     text = f"With {describe_players(rows[0])}, by role: {'; '.join(clauses)}."
     if rows[0]["inconclusive"]:
         text += f" But {describe_undecided(rows[0])}, so that tells little."
+    elif len(rows) > 1:
+        text += f" {standing(rows)}"
     return text
+
+
+def standing(rows: Sequence[Row]) -> str:
+    """Say which of the roles in `rows`, which are of one table, are surely ahead or behind."""
+    clauses = [
+        f"{join_names(names)} {'is' if len(names) == 1 else 'are'} {side}"
+        for side in (AHEAD, BEHIND)
+        if (names := [row["role"] or NO_ROLE for row in rows if row["verdict"] == side])
+    ]
+    if not clauses:
+        return "No role is clearly ahead or behind."
+    return f"Compared with the average role, {', and '.join(clauses)}."
 
 
 def _chart(rows: Sequence[Row], for_score: bool) -> IntervalChart:

@@ -7,7 +7,9 @@ from typing import NamedTuple
 import polars as pl
 
 from simkit.analysis.measurements import Measurements
+from simkit.analysis.seats import UNSURE
 from simkit.analysis.variants import base_first
+from simkit.names import counted
 from simkit.plan.outcome import Outcome
 from simkit.report import columns
 from simkit.report.section import Column, Estimate, IntervalChart, Legend, Row, Section, Table
@@ -15,6 +17,7 @@ from simkit.report.units import decimals_for, describe_points
 from simkit.report.words import (
     MOSTLY_UNDECIDED,
     UNEQUAL_BOTS_NOTE,
+    WIDEST_SURE_MARGIN,
     describe_players,
     describe_seats,
     describe_undecided,
@@ -22,12 +25,12 @@ from simkit.report.words import (
     imprecise_shares,
     percent,
     share_estimate,
-    side_of_fair,
 )
 from simkit.store.reader import StoredRun
 
 TITLE = "Does the seat matter?"
 LEGEND = Legend(above="ahead", below="behind", unsure="no clear difference")
+FEWEST_GAMES = 30  # for the first screen to call the seats unfair
 FAR_OFF = 0.05  # the distance from a fair share of the wins that is more than slight
 METHOD = (
     "A shared win counts as an equal part of one. Different bots play each deal in every "
@@ -41,6 +44,10 @@ DECLARED_METHOD = (
     "A team's win is a whole win for each of its members, and a tie between teams is an equal part "
     "of one. A game that nobody won counts as drawn. Fair is the mean of all the teams if they are "
     "fixed, and else of all the seats. Different bots play each deal in every seating."
+)
+MANY_TESTS = (
+    "Of many seats, one would stand out by luck. So to be called ahead or behind, a seat must be "
+    "further from fair than its own interval, and the more so the more seats the run has."
 )
 NO_SEATS = "No seat has a rival in a co-operative or solo game. See the topic difficulty."
 
@@ -62,7 +69,7 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     return Section(
         TITLE,
         [_finding(group) for count in groups for group in count],
-        SCORE_METHOD if for_score else method,
+        f"{SCORE_METHOD if for_score else method} {MANY_TESTS}",
         [_table(rows)],
         [_chart(_sides(run, count)) for count in by_count],
         memo=[_memo(count) for count in groups],
@@ -71,7 +78,7 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
 
 
 class Fairness(NamedTuple):
-    """How fair the seats are with one number of players, going by a run's first bot.
+    """How fair the seats are with one number of players, going by a run's strongest bot.
 
     Attributes:
         finding: The rest of a sentence that begins "With 2 players,".
@@ -87,9 +94,12 @@ class Fairness(NamedTuple):
 
 
 def fairness_by_players(run: StoredRun, frame: pl.DataFrame) -> dict[int, Fairness]:
-    """Sum up each number of players in `frame`, which has rows of one variant of `run`."""
+    """Sum up each number of players in `frame`, which has rows of one variant of `run`.
+
+    The strongest bot's rows must come first.
+    """
     found = {}
-    for count in base_first(frame, next(iter(run.plan.bots))).partition_by("players"):
+    for count in frame.partition_by("players"):
         first, *others = (_sides(run, each) for each in count.partition_by("bot"))
         conclusive = [row for rows in others for row in rows if not row["inconclusive"]]
         found[first[0]["players"]] = _fairness(first, conclusive)
@@ -105,15 +115,19 @@ def _fairness(seats: Sequence[Row], of_other_bots: Sequence[Row]) -> Fairness:
         finding = f"no {_noun(seats)} is clearly ahead."
         return Fairness(finding, bots_agree=not _unfair_seats(of_other_bots))
     row = _furthest_from_fair(unfair)
+    if row["games"] < FEWEST_GAMES:
+        return Fairness(f"that cannot be told from {counted(row['games'], 'game')}.")
     result = f"wins {percent(row['value'])} of games ({100 * row['fair']:.3g}% is fair)"
+    if row["high"] - row["low"] > 2 * WIDEST_SURE_MARGIN:
+        result += f", or anything from {100 * row['low']:.0f} to {100 * row['high']:.0f}%"
     if row["for_score"]:
         result = f"scores {_describe_value(row)} ({row['fair']:z.{decimals_for([row])}f} is fair)"
-    sides = {side_of_fair(each, LEGEND) for each in of_other_bots if each["seat"] == row["seat"]}
+    sides = {each["verdict"] for each in of_other_bots if each["seat"] == row["seat"]}
     return Fairness(
         f"{'the first player' if row['name'] == 'seat 1' else row['name']} {result}.",
         is_unfair=True,
         is_far_off=not row["for_score"] and abs(row["value"] - row["fair"]) > FAR_OFF,
-        bots_agree=sides <= {side_of_fair(row, LEGEND)},
+        bots_agree=sides <= {row["verdict"]},
     )
 
 
@@ -217,7 +231,7 @@ def _brief_finding(seats: Sequence[Row]) -> str:
 
 
 def _describe_seat(row: Row) -> str:
-    return f"{row['name']} is {side_of_fair(row, LEGEND)} ({_describe_value(row)})"
+    return f"{row['name']} is {row['verdict']} ({_describe_value(row)})"
 
 
 def _describe_furthest(seats: Sequence[Row]) -> str:
@@ -228,7 +242,7 @@ def _describe_furthest(seats: Sequence[Row]) -> str:
 
 
 def _unfair_seats(seats: Sequence[Row]) -> list[Row]:
-    return [row for row in seats if side_of_fair(row, LEGEND) != LEGEND.unsure]
+    return [row for row in seats if row["verdict"] != UNSURE]
 
 
 def _furthest_from_fair(seats: Sequence[Row]) -> Row:
@@ -260,11 +274,10 @@ def _chart(rows: Sequence[Row]) -> IntervalChart:
 
 def _estimate(row: Row) -> Estimate:
     group = _bot_and_variant(row)
+    category = LEGEND.unsure if row["verdict"] == UNSURE else row["verdict"]
     if not row["for_score"]:
-        return share_estimate(row["label"], row, LEGEND, group)
+        return share_estimate(row["label"], row, LEGEND, group)._replace(category=category)
     low, high = (
         row["score"] if row[end] is None else row[end] for end in ("score_low", "score_high")
     )
-    return Estimate(
-        row["label"], row["score"], low, high, row["fair"], side_of_fair(row, LEGEND), group
-    )
+    return Estimate(row["label"], row["score"], low, high, row["fair"], category, group)
