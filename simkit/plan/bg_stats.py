@@ -86,7 +86,7 @@ def _read_export(path: Path) -> _Export:
         first = error.errors()[0]
         cause = ": ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))
         raise BadInput(
-            f"a JSON file must be an export of the app BG Stats, and this is not ({cause}). "
+            f"this cannot be read as an export of the app BG Stats ({cause}). "
             "Save any other log as CSV."
         ) from None
 

@@ -134,8 +134,9 @@ def _playtest(game: LoggedGame, label: str, plan: Plan, parties: Sequence[Party]
     party = Party(len(people), level)
     if not people or (party not in parties and not plan.is_users_game):
         raise BadInput(
-            f"{plan.declared.title} cannot be played by {party}. Check that it has all its "
-            "players, under the same game and date, and that the automata is called 'automata'."
+            f"{plan.declared.title} cannot be played by {party}. The log has "
+            f"{some_of([row.player for row in rows])} in it. Check that every player is there, "
+            "under the same game and date, and that the automata is called 'automata'."
         )
     seats = _seats(rows, party)
     turns = sorted({row.turns for row in rows if row.turns})

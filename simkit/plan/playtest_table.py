@@ -170,6 +170,13 @@ def _game_in_each_row(
     shared = [header.cells_of(row) for row in rows]
     labels = [cells.get("game") or cells.get("date") or "" for cells in shared]
     are_numbered = are_mostly_numbered(labels)
+    # A message names a cell by its heading, which must then say more than whose it is.
+    headings = list(header.row.cells)
+    for name, columns in layout.players.items():
+        for index, column in columns.items():
+            if (headings[index], column) == (name, "score"):
+                headings[index] = f"{name}'s score"
+    header = replace(header, row=TextRow(header.row.number, headings))
     first_rows: dict[tuple[str, str | None], int] = {}
     for count, (text_row, cells, label) in enumerate(zip(rows, shared, labels, strict=True), 1):
         here = place.at(text_row.number)

@@ -103,7 +103,8 @@ def _describe_table(table: Row, bots: Sequence[Row]) -> str:
     who = "1 person" if table["persons"] == 1 else f"{table['persons']} people"
     text = f"With {_table_name(table)}, {who} "
     games = counted(table["scored"], "game")
-    if table["scored"] < table["games"]:
+    if 0 < table["scored"] < table["games"]:
+        text += f"played {counted(table['games'], 'game')}. People "
         games = f"the {games} with scores"
     if not table["scored"]:
         text += f"played {counted(table['games'], 'game')}, with no scores."

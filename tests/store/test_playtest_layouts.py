@@ -111,7 +111,7 @@ def test_an_export_of_bg_stats(read):
     assert read(export, "export.json") == GAMES
     with pytest.raises(BadInput, match="game '2026-05-03': score must be a whole number"):
         read(export.replace('"22"', '"lots"'), "export.json")
-    with pytest.raises(BadInput, match=r"must be an export of the app BG Stats.*plays: Field"):
+    with pytest.raises(BadInput, match=r"as an export of the app BG Stats.*plays: Field"):
         read(export.replace("plays", "results"), "export.json")
 
 
@@ -127,7 +127,7 @@ def test_an_export_of_bg_stats(read):
         ),
         ("game,player,score,place\n1,Ann,3,1\n1,Bo,4,2", "in first place without the best score"),
         ("game,player,score\n1,Ann,3\n,Bo,4\n,Ann,5", "row 4: 'Ann in game 1' is listed twice"),
-        ("game,Ann,Bo\n1,31,24\n2,3l,20", "row 3: Ann must be a whole number, not '3l'"),
+        ("game,Ann,Bo\n1,31,24\n2,3l,20", "row 3: Ann's score must be a whole number, not '3l'"),
         ("game,Ann,Bo\n1,31,24\n1,30,20", "row 3: 'game 1' is listed twice"),
         ("game,Ann,Bo\n1,31,24\n2,30,20\nWins,2,0", "row 4: 'Wins' is no game's number or date"),
         ("game,Ann,Bo,won\n1,31,24,1", "Give the winner's name"),
