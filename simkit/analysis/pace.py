@@ -19,11 +19,31 @@ PARTY = GROUP[:-1]
 
 def measure(run: StoredRun, threshold: float) -> Measurements:
     """Measure the topic `pace` in `run`, with the mix of actions as games go on."""
-    frame = base_first(pace(run.results, run.scores_by_turn))
+    frame = base_first(pace(run.results, _scores_by_turn(run)))
     if frame.is_empty():
         return Measurements(frame)
     mix = action_mix(run.results, run.actions_by_tenth, run.plan.declared.main_actions)
     return Measurements(frame, {"action_mix": mix})
+
+
+def _scores_by_turn(run: StoredRun) -> pl.DataFrame:
+    """Return the score of each seat after each turn in which it acted, in the sampled games.
+
+    Where seats choose together, all but the last are logged before the moves are made. Their
+    scores after such a turn are those logged in the next one like it, or else the final ones.
+    """
+    return run.query(
+        f"""WITH turns AS (
+            SELECT game_no, turn, seat, arg_max(score, step) AS score,
+                max(count(*)) OVER whole = 1 AND max(step) < max(max(step)) OVER whole AS is_early
+            FROM actions WHERE game_no <= {run.sampled_games} GROUP BY game_no, turn, seat
+            WINDOW whole AS (PARTITION BY game_no, turn))
+        SELECT game_no, turn, seat,
+            CASE WHEN is_early AND lead(is_early, 1, true) OVER own
+                THEN coalesce(lead(turns.score) OVER own, seats.score) ELSE turns.score END AS score
+        FROM turns JOIN seats USING (game_no, seat)
+        WINDOW own AS (PARTITION BY game_no, seat ORDER BY turn)"""
+    )
 
 
 def percentiles(value: str) -> list[pl.Expr]:
@@ -52,7 +72,7 @@ def pace(results: pl.DataFrame, scores_by_turn: pl.DataFrame) -> pl.DataFrame:
     return left_join(
         GROUP,
         means(games, GROUP, "turns"),
-        means(seats, GROUP, "score"),
+        means(seats.filter(~pl.col("is_automata")), GROUP, "score"),
         means(won, GROUP, "winning_score"),
         means(races, GROUP, "margin"),
         games.group_by(GROUP).agg(percentiles("turns")),

@@ -21,22 +21,25 @@ READINGS = (
 )
 
 
-def describe_ladder(steps: Sequence[Row], party: str) -> str:
-    """Say how much of the game is skill, from the `steps` of the ladder at one `party`."""
+def describe_ladder(steps: Sequence[Row], party: str, is_cooperative: bool = False) -> str:
+    """Say how much of the game is skill, from the `steps` of the ladder at one `party`.
+
+    If it `is_cooperative`, the bots never meet, so none can be said to beat another.
+    """
     if not steps:
         return (
             f"With {party}, no bot is shown to be a clear step above another. The bots may be "
             "alike, the games too few, or the game mostly luck."
         )
     top = steps[-1]
-    text = (
-        f"With {party}, the bots make {len(steps) + 1} rungs of skill: "
-        f"{'; '.join(map(_describe_step, steps))}."
-    )
+    described = "; ".join(map(_describe_tables if is_cooperative else _describe_step, steps))
+    text = f"With {party}, the bots make {len(steps) + 1} rungs of skill: {described}."
     if top.get("score_lead") is not None:
         return f"{text} In one game, {top['bot']} finishes ahead in {describe_win_share(top)}."
     if top["rival"] == "random":
         return f"{text} That says little of skill, as the weaker bot plays at random."
+    if is_cooperative:
+        return text
     reading = next(words for least, words in READINGS if top["win_share"] >= least)
     return (
         f"{text} So between the top two rungs, {reading}: {top['rival']} comes out ahead "
@@ -48,6 +51,14 @@ def _describe_step(step: Row) -> str:
     if step.get("score_lead") is not None:
         return f"{step['bot']} leads {step['rival']} by {describe_points(step, 'score_lead')}"
     return f"{step['bot']} beats {step['rival']} in {describe_win_share(step)}"
+
+
+def _describe_tables(step: Row) -> str:
+    more, low, high = (100 * (2 * step[key] - 1) for key in ("win_share", "low", "high"))
+    return (
+        f"{step['bot']} wins {more:.0f} more games in 100 than {step['rival']} "
+        f"(between {low:.0f} and {high:.0f})"
+    )
 
 
 def ladder_table(steps: Sequence[Row]) -> Table:

@@ -141,10 +141,10 @@ def _describe_likeness(table: Row, bots: Sequence[Row]) -> list[str]:
         flags = f"--players {table['players']}"
         flags += f" --automata {table['level']}" if table["level"] else ""
         return [f"No bots played at such a table. To compare, use a run with `{flags}`."]
+    if table["scored"] > 1 and (doubt := _why_no_likeness(bots)):
+        return [f"{_describe_scores(bots)}.", doubt]
     if table["score_low"] is None:
         return ["That is too little to say which bot they score like."]
-    if doubt := _why_no_likeness(bots):
-        return [f"{_describe_scores(bots)}.", doubt]
     more, less, alike = _sides(bots)
     nearest, *others = sorted(bots, key=lambda bot: abs(bot["gap"]))
     sentences = [f"The nearest bot is {nearest['bot']}, with {nearest['score']:z.1f}."]
@@ -175,6 +175,8 @@ def _describe_scores(bots: Sequence[Row]) -> str:
     lowest, highest = bots[0], bots[-1]
     if len(bots) == 1:
         return f"The bot {lowest['bot']} scores {lowest['score']:z.1f}"
+    if round(lowest["score"], 1) == round(highest["score"], 1):
+        return f"Every bot scores {lowest['score']:z.1f}"
     return f"The bots score from {lowest['score']:z.1f} to {highest['score']:z.1f}"
 
 
@@ -190,12 +192,10 @@ def _in_short(table: Row, bots: Sequence[Row]) -> str:
     lead = f"In {counted(table['scored'], 'game')} with {_table_name(table)}, people score"
     if not bots:
         return f"{lead} {table['score']:z.0f} points. No bots played at such a table."
+    if table["scored"] > 1 and (doubt := _why_no_likeness(bots)):
+        return f"{lead} {table['score']:z.1f} points. {_describe_scores(bots)}. {doubt}"
     if table["score_low"] is None:
         return f"{lead} {table['score']:z.0f} points, which is too little to go on."
-    if doubt := _why_no_likeness(bots):
-        margin = table["score_high"] - table["score"]
-        own = f"{lead} {table['score']:z.1f} points, give or take {margin:.1f}"
-        return f"{own}. {_describe_scores(bots)}. {doubt}"
     more, less, alike = _sides(bots)
     if not alike:
         return f"{lead} {_more_and_less(more[-1:], less[:1])}."

@@ -180,7 +180,7 @@ def test_the_first_screen_takes_its_seats_from_the_strongest_bot(walker):
         for bot, games in (("random", 80), (walker, 40))
     ]
     for runs in ([both], apart):
-        assert "the first player wins 100.0% of games" in opening_of(*runs)
+        assert "the first player wins 100.0% of games, give or take" in opening_of(*runs)
 
 
 def test_the_first_screen_names_the_bot_and_level_of_each_figure_on_the_automata():
@@ -211,3 +211,47 @@ def test_the_runs_in_which_a_study_checks_its_answer_are_not_the_latest(cli):
     assert simkit.Run("simkit.duckdb").run_id == swept["run_id"]
     again = simkit.rerun(swept["check_run_id"], games=4, jobs=1)
     assert simkit.Run("simkit.duckdb").run_id == again.run_id
+
+
+def starter(cli, kind):
+    return cli("init", "--new-game", "mine", "--like", kind, "--json").json["game"]
+
+
+def test_in_a_cooperative_game_no_bot_beats_another(cli):
+    run = simkit.run(starter(cli, "co-op"), ["random", "greedy"], games=80, log="games", jobs=1)
+    wins = dict(run.results().group_by("bot").agg(pl.mean("win_share")).rows())
+    opening = opening_of(run)
+    more = re.search(r"greedy wins (\d+) more games in 100 than random", opening)[1]
+    assert int(more) == pytest.approx(100 * (wins["greedy"] - wins["random"]), abs=0.51)
+    assert "beats" not in opening
+
+
+def test_the_lead_of_a_draft_is_looked_at_when_all_have_chosen(cli):
+    """Points are scored only at the end of a round, so two rounds allow one change of lead."""
+    run = simkit.run(starter(cli, "draft"), "random", games=20, set={"rounds": 2}, jobs=1)
+    after_one = run.stored.query("SELECT game_no, seat, score FROM actions WHERE turn = 8")
+    both = run.results().join(after_one, ["game_no", "seat"], suffix="_then")
+    leaders = both.group_by("game_no").agg(
+        pl.col("seat").filter(pl.col(key) == pl.max(key)).alias(key)
+        for key in ("score_then", "score")
+    )
+    changes = [len(old) == len(new) == 1 and old != new for _, old, new in leaders.rows()]
+    assert run.pace()["lead_changes"].item() == pytest.approx(sum(changes) / 20)
+
+
+def test_the_mean_score_is_that_of_the_players_and_not_the_automata():
+    flags = {"players": 1, "automata": "green", "set": {"boards": 1}, "log": "games", "jobs": 1}
+    run = simkit.run("pilzfest", "novice", games=6, **flags)
+    own = run.results().filter(bot="novice")["score"].mean()
+    assert run.pace()["score"].item() == pytest.approx(own)
+
+
+def test_where_skill_decides_the_games_every_part_says_that_the_seats_cannot_be_told(walker):
+    run = simkit.run(game_of(Declared), ["random", walker], games=40, log="games", jobs=1)
+    reported = report_on(run.stored, 0.02)
+    section = reported.sections["seats"]
+    assert "cannot tell how fair the seats are" in section.findings[0]
+    assert "cannot be judged" in section.charts[0].title
+    assert not section.open_questions
+    assert run.results().filter(bot="random")["win_share"].sum() == 0
+    assert "finished ahead of random every time" in reported.sections["ratings"].findings[0]

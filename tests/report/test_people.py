@@ -116,3 +116,22 @@ def test_a_person_is_reported_on_before_any_bots_have_played_alone():
     Player("fungi", "greedy", seed=1, db="new.duckdb").finish()
     report = put_together([report_on(simkit.Run("new.duckdb").stored, 0.02)])
     assert "No bots played at such a table." in " ".join(report.opening.lines())
+
+
+def test_people_are_likened_to_no_bot_if_only_one_played():
+    alone = simkit.run("fungi", "greedy", games=40, log="games", jobs=1)
+    section = read([(30, 32), (28, 35), (33, 29)], alone).section
+    assert "No other bot played" in section.memo[0]
+    assert f"greedy scores {alone.results()['score'].mean():.1f}" in section.memo[0]
+    assert not any("like greedy" in line or "nearest" in line for line in section.findings)
+
+
+def test_people_are_likened_to_no_bot_if_all_bots_score_alike(cli):
+    """The two teams of the game share nine tricks, however well they play."""
+    game = cli("init", "--new-game", "mine", "--like", "tricks", "--json").json["game"]
+    run = simkit.run(game, ["random", "greedy"], pairing="self", games=20, log="games", jobs=1)
+    rows = [
+        f"{no},P{seat},{seat},{4 + (seat + no) % 2}" for no in (1, 2, 3) for seat in range(1, 5)
+    ]
+    Path("games.csv").write_text("\n".join(["game,player,seat,score", *rows]), "utf-8")
+    assert "a score does not tell skill" in simkit.playtests("games.csv", run).section.memo[0]

@@ -21,7 +21,7 @@ class LeftOut(NamedTuple):
     Attributes:
         reason: `variants` for those besides the base; `line-ups` for those that the other run did
             not play; `outcome` for parties that now win in another way; `unshared deals`, which
-            count toward verdicts but not changes; `arranged games`, in which simkit stacked the
+            count only toward the cards; `arranged games`, in which simkit stacked the
             deal or forced a choice, and which count only toward the cards; `cards` for parties
             at which such games were also played by other bots; or `code not stored`.
         run: `before` or `after`, or None if it concerns both.

@@ -13,8 +13,8 @@ LEFT_OUT = {
     "line-ups": "Not compared, as only {run} has them: the games of {names}.",
     "outcome": "Not compared, as the teams, the winners or the goal changed: the games of {names}.",
     "unshared deals": (
-        "The deals of {games} are only in {run}. They count toward the excesses and verdicts, but "
-        "are left out of the changes and the other figures."
+        "The deals of {games} are only in {run}. They count toward the cards, but are left out "
+        "of the seats and the other figures."
     ),
     "arranged games": (
         "In {games} of {run}, simkit arranged a deal or a choice. They count only toward the "

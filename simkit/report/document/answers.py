@@ -211,10 +211,10 @@ def _length(game: ReportedGame, most: int) -> str:
         return ""
     first, *others = shown
     lengths = [f"{counted(round(first['turns']), 'turn')} in all with {describe_party(first)}"]
-    # A bare number of players would seem to have the same automata as the first.
-    is_alike = all(row["level"] == first["level"] for row in others)
+    # A bare number of players would leave it unclear whether the automata plays.
+    is_plain = not any(row["level"] for row in shown)
     for other in others:
-        party = other["players"] if is_alike else describe_party(other)
+        party = other["players"] if is_plain else describe_party(other)
         lengths.append(f"{other['turns']:.0f} with {party}")
     is_capped = any(2 * row["capped"] > row["games"] for row in shown)
     text = f"About {join_names(lengths)}."

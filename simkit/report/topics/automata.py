@@ -89,7 +89,9 @@ def _describe_strength(rows: Sequence[Row]) -> str:
         ("stronger than", weaker_bots),
     )
     strength = "; ".join(f"{words} {join_names(bots)}" for words, bots in comparisons if bots)
-    return f"With {describe_party(rows[0])}: {wins}{even}. So the automata is {strength}."
+    # With more players, the wins also depend on who else is at the table.
+    so = "Going by who finishes ahead," if even else "So"
+    return f"With {describe_party(rows[0])}: {wins}{even}. {so} the automata is {strength}."
 
 
 def _wins_chart(rows: Sequence[Row], fewest_players: Sequence[Row]) -> IntervalChart:

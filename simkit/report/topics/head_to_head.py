@@ -18,7 +18,7 @@ from simkit.store.reader import StoredRun
 NO_MATCHES = "This run has no games between different bots without the automata to judge by."
 TABLES_NOTE = (
     "In a co-operative or solo game, the bots play the same deals apart, and one finishes ahead "
-    "when it does better than the other on a deal."
+    "when it does better than the other on a deal. A deal on which both do alike counts as a half."
 )
 MOST_NAMED = 3
 ELO = columns.number("Elo", "elo", "+z.0f")

@@ -69,8 +69,9 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     tables = [Table(COLUMNS, [_without_winner(row) for row in rows])]
     charts: list[Chart] = [_length_chart(rows)]
     for mix in mixes:
-        tables.append(_mix_table(mix))
-        charts.append(_mix_chart(mix))
+        if mix["action"].n_unique() > 1:
+            tables.append(_mix_table(mix))
+            charts.append(_mix_chart(mix))
     return Section(
         TITLE,
         findings,

@@ -73,10 +73,9 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
             findings.append(f"{headline}.")
         else:
             headline = f"With {party}, {rows[0]['bot']} is rated highest"
-            findings.append(
-                f"{headline}, {_describe_lead(rows, matches)}. {rows[0]['anchor']} is set at 0."
-            )
-            findings.append(ladder.describe_ladder(steps, party))
+            findings.append(f"{headline}, {_describe_lead(rows, matches)}.")
+            is_cooperative = run.plan.outcome(rows[0]["players"]).cooperative
+            findings.append(ladder.describe_ladder(steps, party, is_cooperative))
         findings += inconclusive_pairs(matches)
         findings += [
             f"They go round in a circle: {one} beats {two}, who beats {three}, who beats {one}."
@@ -84,7 +83,7 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
         ]
         heat_map = _heat_map([row["bot"] for row in rows], matches, party)
         tables += [
-            Table(COLUMNS, rows, f"Ratings with {party}"),
+            Table(COLUMNS, rows, f"Ratings with {party}, where {rows[0]['anchor']} is set at 0"),
             _head_to_head_table(heat_map, party),
         ]
         if len(steps) > 1:
@@ -123,6 +122,8 @@ def _describe_lead(rows: Sequence[Row], matches: pl.DataFrame) -> str:
     met = matches.filter(pl.col("bot") == first, pl.col("rival") == second)
     if met.is_empty():
         return f"{lead}, which it did not play"
+    if met["win_share"][0] == 1 and met["low"][0] > 0.5:  # the games set no limit to the lead
+        return f"and finished ahead of {second} every time"
     return lead if met["low"][0] > 0.5 else f"{lead}, which it is not shown to beat"
 
 

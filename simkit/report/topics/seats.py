@@ -65,6 +65,7 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
         [_sides(run, each) for each in count.partition_by("variant", "bot")] for count in by_count
     ]
     for_score = rows[0]["for_score"]
+    telling = [row for row in rows if not row["lopsided"]]  # more games would not mend the others
     method = DECLARED_METHOD if outcomes else METHOD
     return Section(
         TITLE,
@@ -73,7 +74,7 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
         [_table(rows)],
         [_chart(_sides(run, count)) for count in by_count],
         memo=[_memo(count) for count in groups],
-        open_questions=[] if for_score else imprecise_shares("The seats' chances", rows),
+        open_questions=[] if for_score else imprecise_shares("The seats' chances", telling),
     )
 
 
@@ -117,9 +118,9 @@ def _fairness(seats: Sequence[Row], of_other_bots: Sequence[Row]) -> Fairness:
     row = _furthest_from_fair(unfair)
     if row["games"] < FEWEST_GAMES:
         return Fairness(f"that cannot be told from {counted(row['games'], 'game')}.")
-    result = f"wins {percent(row['value'])} of games ({100 * row['fair']:.3g}% is fair)"
-    if row["high"] - row["low"] > 2 * WIDEST_SURE_MARGIN:
-        result += f", or anything from {100 * row['low']:.0f} to {100 * row['high']:.0f}%"
+    margin = max(row["high"] - row["value"], row["value"] - row["low"])
+    doubt = f", give or take {100 * margin:.0f}" if margin > WIDEST_SURE_MARGIN else ""
+    result = f"wins {percent(row['value'])} of games{doubt} ({100 * row['fair']:.3g}% is fair)"
     if row["for_score"]:
         result = f"scores {_describe_value(row)} ({row['fair']:z.{decimals_for([row])}f} is fair)"
     sides = {each["verdict"] for each in of_other_bots if each["seat"] == row["seat"]}
@@ -183,6 +184,9 @@ def _finding(seats: Sequence[Row]) -> str:
         if _unfair_seats(seats):
             text += f" As the games were scored, {_describe_furthest(seats)}."
         return text
+    if first["lopsided"] and not _unfair_seats(seats):
+        cannot_tell = "this run cannot tell how fair the seats are"
+        return f"With {describe_players(first)}: {cannot_tell}. {UNEQUAL_BOTS_NOTE}"
     is_plain = all(row["name"] == f"seat {row['seat']}" for row in seats)
     result = f"wins {describe_win_share(first)}; fair is {100 * first['fair']:.0f}"
     if first["for_score"]:
@@ -193,8 +197,7 @@ def _finding(seats: Sequence[Row]) -> str:
     text = f"With {describe_players(first)}: {who} {result}."
     unfair = _unfair_seats(seats)
     if not unfair:
-        text += f" No {_noun(seats)} is clearly ahead or behind."
-        return f"{text} {UNEQUAL_BOTS_NOTE}" if first["lopsided"] else text
+        return f"{text} No {_noun(seats)} is clearly ahead or behind."
     if len(seats) == 2 and is_plain:
         going = "first" if first["value"] > first["fair"] else "second"
         return f"{text} Going {going} is an advantage."
@@ -258,6 +261,8 @@ def _chart(rows: Sequence[Row]) -> IntervalChart:
         furthest = _furthest_from_fair(unfair)
         result = f"{'scoring' if for_score else 'winning'} {_describe_value(furthest)}"
         title = f"{furthest['name']} is furthest from fair, {result}"
+    elif all(row["lopsided"] for row in rows):
+        title = "the seats cannot be judged: skill decides most games"
     if not judged:
         title = f"the seats cannot be judged: {MOSTLY_UNDECIDED}"
     elif len(judged) < len(rows):
