@@ -38,13 +38,14 @@ class Trail:
     Attributes:
         passages: The cards that have moved, in order.
         sweep: If a card was laid in the open and then moved on, as a trick is, the place in
-            `passages` at which that first happened.
+            `passages` at which the clearing began.
     """
 
     def __init__(self, table: Table, knower: int) -> None:
         self._table, self._components, self._knower = table, table._components, knower
         self.passages: list[Passage] = []
         self.sweep: int | None = None
+        self._first_to_leave: int | None = None
         self._parts: dict[str, Any] = {}
         self._counters: dict[str, Any] = {}
         self._components.play.watcher = self._note
@@ -64,7 +65,7 @@ class Trail:
         yield laid | self._counters
 
     def _note(self, source: Zone, place: int, target: Zone) -> None:
-        knower, setup = self._knower, self._components.setup
+        knower = self._knower
         is_known = (
             knower == NOBODY
             or target.stack.is_seen_by(knower)
@@ -75,17 +76,20 @@ class Trail:
         refills_deck = (
             passage.target.seen_by == "nobody" and source.owner == target.owner and not target
         )
-        if self.sweep is None and not refills_deck and self._was_laid(passage):
-            self.sweep = len(self.passages)
-            self._parts = observe_parts(self._components, knower)
-            counters = setup.declared.counters
-            self._counters = {name: copy(getattr(self._table, name)) for name in counters}
+        if self.sweep is None and not refills_deck and passage.source.seen_by == "everyone":
+            self._look_for_sweep(passage)
         self.passages.append(passage)
 
-    def _was_laid(self, passage: Passage) -> bool:
-        return passage.source.seen_by == "everyone" and any(
-            (each.target, each.card) == (passage.source, passage.card) for each in self.passages
-        )
+    def _look_for_sweep(self, passage: Passage) -> None:
+        """A sweep may begin with older cards, and is known for one when a new one follows."""
+        laid = [each.card for each in self.passages if each.target == passage.source]
+        if laid and self._first_to_leave is None:
+            self._first_to_leave = len(self.passages)
+            self._parts = observe_parts(self._components, self._knower)
+            counters = self._components.setup.declared.counters
+            self._counters = {name: copy(getattr(self._table, name)) for name in counters}
+        if passage.card in laid:
+            self.sweep = self._first_to_leave
 
     def _place_of(self, zone: Zone) -> Place:
         seen_by = self._components.setup.declared.zones[zone.name].seen_by

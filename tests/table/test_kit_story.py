@@ -64,6 +64,10 @@ def test_a_whole_trick_is_shown_before_it_is_swept_away(starter):
     _, data = replayed(starter("tricks"))
     sizes = [sizes_of(data, turn["end"], "Trick")[0] for turn in data["turns"]]
     assert sizes == [1, 2, 3, 4, 0] * 9
+    *plays, sweep = data["turns"][:5]
+    cards = sorted(turn["steps"][0]["sentence"].split(" plays ")[1][:-1] for turn in plays)
+    assert plays[-1]["steps"][0]["then"] == []
+    assert sweep["steps"][0]["then"] == [f"{list_cards(cards)} go from the trick to the discards."]
 
 
 @pytest.mark.parametrize(

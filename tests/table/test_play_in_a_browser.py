@@ -167,3 +167,18 @@ def test_a_double_click_makes_one_move_however_quick_the_answer(browser):
     with seated(browser, 1280, "fungi") as page:
         assert [double_click("#choices .choice") for _ in range(2)] == [1, 2]
         assert double_click("#take-back") == 1
+
+
+@pytest.mark.filterwarnings("ignore:Your finished game is kept")
+def test_the_page_says_why_a_game_is_not_stored_and_tries_again(cli, browser):
+    cli("init", "--new-game", "flowers", "--like", "draft")
+    with seated(browser, 1280, "flowers", set={"rounds": 1, "hand_size": 3}) as page:
+        Path("simkit.duckdb").write_text("in the way")
+        while page.is_visible("#choices .choice"):
+            click(page, "#choices .choice")
+        assert "is not a simkit database" in page.inner_text("#trouble")
+        assert page.is_disabled("#new-game")
+        Path("simkit.duckdb").unlink()
+        page.wait_for_selector("#result")
+        assert not page.is_visible("#trouble")
+        assert_shown_as_stored(page)
