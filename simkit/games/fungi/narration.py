@@ -16,6 +16,7 @@ from simkit.engine.narration import (
 from simkit.games.fungi.rules import night_name
 from simkit.games.fungi.values import CardRow, Values
 from simkit.kit.effects.words import fill_in
+from simkit.kit.narration import choice_in_words
 from simkit.names import counted, join_names
 
 COLOURS = {
@@ -108,9 +109,8 @@ class FungiNarrator(Narrator):
             step = language.steps[language.step(str(details["effect"]))]
             return f"use {move.card} to {fill_in(step.says, details.get('amount', 0))}"
         if move.action == "choose_option":
-            if details["option"] == "decline":
-                return f"decline the price of {move.card}"
-            return f"choose '{details['option']}' on {move.card}"
+            card = str(move.card)
+            return choice_in_words(self._cards[card].does, str(details["option"]), card)
         return super().phrase(move, seen)
 
     def _dish(self, move: Move) -> str:
@@ -129,7 +129,8 @@ class FungiNarrator(Narrator):
         if seen.get("discards_due"):
             return f"Discard {counted(seen['discards_due'], 'card')} for the effect."
         if seen.get("effect"):
-            return f"Carry out the effect of {seen['effect']}."
+            card = seen["effect"]
+            return f"Carry out the effect of {card}. {self._cards[card].does.sentences}"
         if len(player["hand"]) > player["hand_limit"]:
             return f"Discard down to your hand limit of {player['hand_limit']}."
         return "Take a card or the decay pile, cook, sell, or lay down a pan."

@@ -271,7 +271,7 @@ def test_a_page_tells_of_wild_cards_steps_and_options():
         game.play(words)
     assert told == [
         "sell 2 Morel (using Charm)",
-        "choose 'pay sticks 1: points 2' on Charm",
+        'choose "return 1 stick to the supply, then score 2 points" for Charm',
         "use Charm to return 1 stick to the supply",
     ]
-    assert narrator.prompt(game.state.observe(ME)) == "Carry out the effect of Charm."
+    assert narrator.prompt(game.state.observe(ME)).endswith("and if you do, score 2 points.")
