@@ -152,8 +152,7 @@ class Training:
         except (KeyboardInterrupt, SimkitError) as error:
             if self.done.games:
                 self._checkpoint.write(trainer.net, self.done)
-                note = f"The training so far is kept in {self._checkpoint.path}."
-                error.__notes__ = [note, "Give the same command again to pick up."]
+                self.note_checkpoint(error)
             raise
         self._checkpoint.write(trainer.net, self.done)
         return trainer.net
@@ -167,6 +166,11 @@ class Training:
             self.done = self.done.but(games=trainer.games_done, seconds=time.monotonic() - began)
         if self.done.seconds // CHECKPOINT_SECONDS > seconds_before // CHECKPOINT_SECONDS:
             self._checkpoint.write(trainer.net, self.done)
+
+    def note_checkpoint(self, error: BaseException) -> None:
+        """Have `error` say where the training is kept, and how to go on."""
+        note = f"The training so far is kept in {self._checkpoint.path}."
+        error.__notes__ = [note, "Give the same command again to pick up."]
 
     def remove_checkpoint(self) -> None:
         """Remove the checkpoint, once the net is safe elsewhere."""
@@ -239,7 +243,7 @@ def run_train(
     settings: RunnerSettings,
     on_measurement: CurveListener | None = None,
 ) -> Trained:
-    """Train a bot, write it to a new file, and measure it on fresh deals.
+    """Train a bot, measure it on fresh deals, and write it to a new file.
 
     Args:
         plan: The game, rules and parties. Its bots are the rivals that the bot is measured against.
@@ -254,17 +258,18 @@ def run_train(
     """
     training = Training(plan, start, budget, out)
     net = training.train(settings, on_measurement)
-    write_new(out, net.to_bytes())
-    training.remove_checkpoint()
     done = training.done
     games = min(max(round(CHECK_SHARE * done.games), FEWEST_MATCH_GAMES), MOST_CHECK_GAMES)
     minutes = budget.minutes and budget.minutes * CHECK_SHARE
     check = training.match(net, plan, games).but(is_inner=True)
     try:
         run = play_single_run(check, settings, minutes)
+        # This comes last, as the same command is refused once the file is there.
+        write_new(out, net.to_bytes())
     except (KeyboardInterrupt, SimkitError) as error:
-        error.__notes__ = [f"The bot is in {out}. `simkit compare` can measure it."]
+        training.note_checkpoint(error)
         raise
+    training.remove_checkpoint()
     curve = pl.DataFrame(done.curve, infer_schema_length=None)
     results = match_ups(run.results, training.name)
     return Trained(

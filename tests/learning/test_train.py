@@ -12,6 +12,7 @@ from outcome_games import Flood, Idle, Pairs
 
 import simkit
 from simkit.bots.net import Net
+from simkit.store.writer import start_run as usual_start_run
 from simkit.studies.train import Budget
 
 pytestmark = pytest.mark.many_games
@@ -92,6 +93,21 @@ def test_an_interrupted_training_picks_up():
     assert {row["games_learned"] for row in later} == {120, 140, 160, 180, 200}
     assert trained.curve["games_learned"].n_unique() == 10
     assert not kept.exists()
+
+
+def test_a_disk_that_fills_at_the_end_loses_no_training_and_bars_no_second_try(monkeypatch):
+    def start_run(path, *more):
+        if path.name == "simkit.duckdb":
+            raise simkit.SimkitError("cannot write: No space left on device")
+        return usual_start_run(path, *more)
+
+    with monkeypatch.context() as full_disk:
+        full_disk.setattr("simkit.runner.run.start_run", start_run)
+        with pytest.raises(simkit.SimkitError, match="No space"):
+            simkit.train(Gems, "gems.npz", games=20, jobs=1)
+    with pytest.warns(UserWarning, match="picking up after 20 games"):
+        simkit.train(Gems, "gems.npz", games=20, jobs=1)
+    assert list(Path().glob("gems.*")) == [Path("gems.npz")]
 
 
 def test_training_goes_on_from_an_earlier_bot_and_keeps_to_its_time():
