@@ -5,7 +5,7 @@ from pathlib import Path
 from simkit import in_memory
 from simkit.bots.net import NET_SUFFIX
 from simkit.engine.game import CARDS, Game
-from simkit.errors import GameMistake, SimkitError
+from simkit.errors import EndlessMove, GameMistake, SimkitError
 from simkit.files.mistakes import Place
 from simkit.kit.conformance import Conformance, random_games
 from simkit.kit.game import Game as KitGame
@@ -127,6 +127,8 @@ def _random_games_in_a_worker(name: str) -> list[object]:
         try:
             with redirect_notices(lambda _: None):  # this process has given them
                 return _random_games(find_game(name))
+        except EndlessMove:  # there is no need to wait for it twice
+            raise
         except Exception:  # the checks in this process will meet the same error, and place it
             return []
 
