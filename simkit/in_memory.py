@@ -7,6 +7,7 @@ beside the plan and is never stored, so that no database holds a pickle.
 import re
 import sys
 from collections.abc import Iterable
+from hashlib import sha256
 from typing import Any
 from uuid import uuid4
 
@@ -93,6 +94,12 @@ def fetch(handle: str) -> Any:
 def pickles_of(texts: Iterable[str]) -> Pickles:
     """Return what a worker needs in order to fetch those of `texts` that are handles."""
     return tuple((text, _pickles[text]) for text in texts if text in _pickles)
+
+
+def digest_of(handle: str) -> str:
+    """Return a digest of the code and the data of the object that has this `handle`."""
+    # cloudpickle gives each class a random id, which would differ in the next session.
+    return sha256(re.sub(rb"\x8c [0-9a-f]{32}", b"", _pickles[handle])).hexdigest()[:16]
 
 
 def receive(pickles: Pickles) -> None:

@@ -23,6 +23,7 @@ from typing import TYPE_CHECKING
 import psutil
 
 from simkit.errors import SimkitError
+from simkit.opened_files import note_all_opened_files
 
 if TYPE_CHECKING:
     from joblib.externals.loky import ProcessPoolExecutor
@@ -111,7 +112,7 @@ def _cached_pool(size: int, code_version: int | None) -> "ProcessPoolExecutor":
         size,
         timeout=IDLE_SECONDS,
         initializer=_set_up_worker,
-        initargs=(os.getpid(), folder, size == 1),
+        initargs=(os.getpid(), folder, size == 1, code_version is not None),
         env=ENVIRONMENT | threads,
     )
 
@@ -142,7 +143,7 @@ def _stop_signals_blocked() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, previous_mask)
 
 
-def _set_up_worker(parent: int, folder: str, is_alone: bool) -> None:
+def _set_up_worker(parent: int, folder: str, is_alone: bool, for_users_code: bool) -> None:
     # It is the parent that stops a run, at a moment when that is safe.
     for stop_signal in STOP_SIGNALS:
         signal.signal(stop_signal, signal.SIG_IGN)
@@ -153,6 +154,8 @@ def _set_up_worker(parent: int, folder: str, is_alone: bool) -> None:
             sys.stdin = os.fdopen(0, closefd=False)
     if sys.platform != "win32":
         os.nice(NICENESS)
+    if for_users_code:
+        note_all_opened_files()
     Thread(target=_exit_with_parent, args=(parent, folder), daemon=True).start()
 
 

@@ -12,7 +12,7 @@ from simkit.analysis.measurements import measure_topic
 from simkit.analysis.summary import summarise
 from simkit.api.arguments import File, as_list, as_path, threshold_share
 from simkit.errors import BadInput, resolve_name
-from simkit.plan.game_lookup import allow_words
+from simkit.plan.game_lookup import allow_code
 from simkit.report.overview import overview
 from simkit.report.replay_text import replay_lines
 from simkit.runner.replay import Replay
@@ -44,6 +44,8 @@ class Run:
         name_or_id: The run's name or id. Left out, it is the latest.
         words: The Python file of words that the run's cards use, if it has one. Replaying or
             playing on needs it, unless this script has already named it as a game.
+        code: The Python files of the run's game and bots that may be run although they have
+            changed since. Any that this script has already named as a game or a bot may too.
 
     Attributes:
         run_id: The run's number in its database.
@@ -57,9 +59,10 @@ class Run:
         name_or_id: str | int | None = None,
         *,
         words: File | None = None,
+        code: File | Sequence[File] = (),
     ) -> None:
-        if words is not None:
-            allow_words(as_path(words))
+        for file in [*as_list(code), *as_list(words)]:
+            allow_code(as_path(file))
         stored = open_run(as_path(db), name_or_id)
         self.stored = replace(stored, path=_absolute(db))
         self.run_id = stored.run_id
@@ -289,9 +292,20 @@ class Store:
         stopped = open_run(self.db, name_or_id)
         return self.run(resume_run(stopped, RunnerSettings(self.db, jobs, scheduler)))
 
-    def delete(self, name_or_id: str | int) -> None:
-        """Remove the run that has this `name_or_id`, and all its games."""
-        delete_run(self.db, open_run(self.db, name_or_id).run_id)
+    def delete(self, name_or_id: str | int, *, people: bool = False) -> int:
+        """Remove a run and its bots' games. People's games cannot be played again, and are kept.
+
+        A run for which real games were read stays as the record of their rules, under the name
+        `playtests-` and its id. A run that a person played is refused.
+
+        Args:
+            name_or_id: The run's name or id.
+            people: Remove people's games too.
+
+        Returns:
+            The number of real games that were kept.
+        """
+        return delete_run(self.db, open_run(self.db, name_or_id).run_id, people)
 
 
 def _write_report(runs: list[StoredRun], folder: Path, threshold: float) -> Path:

@@ -28,9 +28,14 @@ RunName = Annotated[
 Name = Annotated[str | None, Option("--name", metavar="NAME", help="What to call the run.")]
 Db = Annotated[Path, Option("--db", metavar="FILE", help="The database.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON value and nothing else.")]
-Words = Annotated[
-    Path | None,
-    Option(metavar="FILE.py", help="The file of words that the run's cards use, if it has one."),
+Code = Annotated[
+    list[Path] | None,
+    Option(
+        "--code",
+        "--words",
+        metavar="FILE.py",
+        help="Let this file of the run's game, bot or words be run, even if it has changed.",
+    ),
 ]
 Seed = Annotated[int | None, Option(metavar="N", help="Decides every deal. Default: 1.")]
 Jobs = Annotated[

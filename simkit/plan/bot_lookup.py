@@ -33,6 +33,7 @@ from simkit.files.validation import validate
 from simkit.names import normalize_name
 from simkit.plan.advice_bots import advice_setting, with_advice
 from simkit.plan.advice_files import advice_path
+from simkit.plan.game_lookup import allow_code, require_named
 from simkit.plan.net_files import read_learned, shipped_nets
 from simkit.plan.script_files import (
     SCRIPT_SUFFIX,
@@ -145,6 +146,7 @@ def find_bot(
     settings_suffix = f":{parts['settings']}" if settings else ""
     spec: BotSpec
     if parts["python"]:
+        allow_code(folder / parts["python"])
         spec = python_spec(folder / parts["python"], parts["class_name"], settings, time_limit)
         name = spec.class_name
     elif parts["other"].lower().endswith(SCRIPT_SUFFIX):
@@ -251,6 +253,23 @@ def python_spec(
         load_bot = partial(_load_bot, path, source, class_name, settings, time_limit)
         with worker_pool(1, for_users_code=True) as pool:
             return pool.submit(_try_bot, load_bot).result()
+
+
+def bot_has_changed(spec: PythonSpec) -> bool:
+    """Return whether the file of a stored bot is not as `spec` has it. Nothing is run."""
+    with errors_prefixed(spec.path):
+        return not in_memory.class_name_in(spec.path) and read_text(Path(spec.path)) != spec.source
+
+
+def read_bot_again(spec: PythonSpec) -> PythonSpec:
+    """Return the stored bot `spec` as its file has it now.
+
+    Raises:
+        BadInput: It cannot be loaded, or it has changed and the user has not named it.
+    """
+    if bot_has_changed(spec):
+        require_named(spec.path, spec.path)
+    return python_spec(Path(spec.path), spec.class_name, spec.settings, spec.time_limit)
 
 
 def _in_memory_spec(handle: str, class_name: str, time_limit: float) -> PythonSpec:

@@ -19,6 +19,7 @@ from simkit.files.reading import read_text
 from simkit.games import shipped_as, shipped_game, shipped_names
 from simkit.kit.effects import WithWords
 from simkit.names import normalize_name, printable, shell_quote
+from simkit.opened_files import first_changed, noting_opened_files
 from simkit.plan.endless_moves import watch_moves
 from simkit.plan.game_folder import GAME_PY, is_game_folder, read_modules
 from simkit.plan.game_package import GamePackage, Rows, package_of
@@ -60,13 +61,16 @@ class GameFile(Model):
         """Return the game as its file has it now, with the sheets that are stored here.
 
         Raises:
-            BadInput: It cannot be loaded, or is a file of words that the user has not named.
+            BadInput: It cannot be loaded, or the user has not named it although it has changed or
+                is a file of words.
         """
         if self.has_words and self.path not in _named_files:
             raise BadInput(
                 "this run's cards use words from a Python file, which simkit runs only when you "
                 f"name it. If you trust the file, add --words {shell_quote(printable(self.path))}"
             )
+        if changed := self.changed_file():
+            require_named(self.path, changed)
         return read_game_file(Path(self.path), self.class_name, self.sheets)
 
     def load_class(self) -> type[Game]:
@@ -76,26 +80,58 @@ class GameFile(Model):
         package = _load_package(self.path, self.source, self.modules, self.sheets)
         return watch_moves(getattr(package.load(), self.class_name))
 
-    def changed_file(self, earlier: "GameFile") -> str | None:
-        """Return the path of a module whose text is not as in `earlier`, or None if all are."""
-        if self.source != earlier.source:
+    def changed_file(self) -> str | None:
+        """Return the path of a module whose file is not as it is stored here, if any. None is run.
+
+        Raises:
+            BadInput: A file cannot be read.
+        """
+        if in_memory.class_name_in(self.path):
+            return None
+        with errors_prefixed(self.path):
+            source, modules = _read_code(Path(self.path))
+        if source != self.source:
             return self.path
-        for file in sorted({*self.modules, *earlier.modules}):
-            if self.modules.get(file) != earlier.modules.get(file):
+        for file in sorted({*modules, *self.modules}):
+            if modules.get(file) != self.modules.get(file):
                 return str(Path(self.path).parent / file)
         return None
 
 
 # The versions of each game that this process has run, by the path and the text of its modules.
 _packages: dict[tuple[object, ...], list[GamePackage]] = defaultdict(list)
+_opened_in_loading: dict[GamePackage, dict[str, str]] = {}
 
 # The full paths of the files that the user has named in this process, as opposed to a database.
 _named_files: set[str] = set()
 
 
-def allow_words(path: Path) -> None:
-    """Let stored runs use the file of words at `path`, which the user has named."""
-    _named_files.add(str(path.resolve()))
+def allow_code(path: Path) -> None:
+    """Let stored runs use the Python file or the game's folder at `path`, which the user named."""
+    _named_files.add(str((path / GAME_PY if is_game_folder(path) else path).resolve()))
+
+
+def require_named(path: str, changed: str) -> None:
+    """Refuse to run a file that only a database names, and that is not the source which it holds.
+
+    Args:
+        path: The file of a stored run's game or bot.
+        changed: The file that differs, which may be one that it imports.
+
+    Raises:
+        BadInput: The user has not named `path`.
+    """
+    if path not in _named_files:
+        raise BadInput(
+            f"{printable(changed)} is not as it was when the run was played, so simkit runs it "
+            f"only when you name it. If you trust it, add --code {shell_quote(printable(path))}"
+        )
+
+
+def _read_code(path: Path) -> tuple[str, dict[str, str]]:
+    """Return the text of a game's file, and that of the modules of its folder."""
+    source, whole_path = read_text(path), path.resolve()
+    return source, read_modules(whole_path.parent, source) if whole_path.name == GAME_PY else {}
 
 
 def _load_package(
@@ -104,12 +140,18 @@ def _load_package(
     """Run a game's code once for each version. With None for `sheets`, their files are read."""
     versions = _packages[path, source, *modules.items()]
     for package in reversed(versions):
-        if sheets_are_current(package) if sheets is None else package.sheets == sheets:
+        if _is_current(package) if sheets is None else package.sheets == sheets:
             return package
     package = GamePackage(path, source, modules, sheets or {})
-    package.load()
+    with noting_opened_files() as opened:
+        package.load()
+    _opened_in_loading[package] = opened.digests
     versions.append(package)
     return package
+
+
+def _is_current(package: GamePackage) -> bool:
+    return not first_changed(_opened_in_loading[package]) and sheets_are_current(package)
 
 
 def game_names() -> list[str]:
@@ -144,13 +186,13 @@ def find_game_file(text: str, folder: Path = Path()) -> GameFile | None:
         return read_game_file(Path(text), None)
     parts = GAME_FILE_PATTERN.fullmatch(text)
     if parts:
-        allow_words(folder / parts["path"])
+        allow_code(folder / parts["path"])
         return read_game_file(folder / parts["path"], parts["class_name"])
     if not text or not os.path.isdir(folder / text):  # noqa: PTH112 - never raises
         return None
     is_name = normalize_name(text) in map(normalize_name, game_names())
     if is_game_folder(folder / text) and not (is_name and Path(text).name == text):
-        allow_words(folder / text / GAME_PY)
+        allow_code(folder / text / GAME_PY)
         return read_game_file(folder / text / GAME_PY, None)
     if not is_name:
         raise BadInput(f"unknown game '{text}'. A folder is a game only if it holds a {GAME_PY}.")
@@ -180,9 +222,8 @@ def read_game_file(
         _check_declarations(game)
         return GameFile(path=str(path), class_name=name, source="")
     with errors_prefixed(path):
-        source = read_text(path)
+        source, modules = _read_code(path)
         whole_path = path.resolve()
-        modules = read_modules(whole_path.parent, source) if whole_path.name == GAME_PY else {}
         _check_size(source, modules, {})
         try:
             package = _load_package(str(whole_path), source, modules, sheets)

@@ -4,7 +4,6 @@ It is stored as the run's config and sent to the workers, so it holds all that a
 """
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from pydantic import Field
@@ -12,7 +11,7 @@ from pydantic import Field
 from simkit.bots.specs import AdvisedSpec, BotSpec, PythonSpec, without_advice
 from simkit.engine.game import Game, Model, Party, RuleSet
 from simkit.games import shipped_names
-from simkit.plan.bot_lookup import python_spec
+from simkit.plan.bot_lookup import read_bot_again
 from simkit.plan.experiment import LogLevel
 from simkit.plan.game_lookup import GameFile, find_game
 from simkit.plan.outcome import Outcome
@@ -116,7 +115,8 @@ class Plan(Model):
         minutes: The time budget of the study that played the run, which may have cut it short.
         line_ups: The line-ups that play.
         variants: The rule sets that are played, beginning with the base.
-        versions: The versions of simkit and Python that made the plan.
+        versions: The versions of simkit and Python that made the plan. A stored run also has the
+            digests of the other code and files that played it.
         outcomes: How each party wins, unless it is each seat for itself by the best score.
         rounds: If hands are stacked or choices forced, the rounds that make up the `games`.
         judging: What `judge` was asked and has worked out, if this is its run.
@@ -199,7 +199,7 @@ class Plan(Model):
         reload_users_code()
         bots = dict(self.bots)
         for name, spec in self.python_bots.items():
-            fresh = python_spec(Path(spec.path), spec.class_name, spec.settings, spec.time_limit)
+            fresh = read_bot_again(spec)
             stored = bots[name]
             bots[name] = stored.but(bot=fresh) if isinstance(stored, AdvisedSpec) else fresh
         return self.with_game_read_again().but(bots=bots)

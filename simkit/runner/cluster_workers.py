@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import closing, contextmanager, suppress
+from importlib import import_module
 from importlib.metadata import PackageNotFoundError, version
 from logging import CRITICAL, getLogger
 from threading import Event, Thread
@@ -13,7 +14,9 @@ from joblib import Parallel, delayed, parallel_config
 from joblib._dask import DaskDistributedBackend
 
 from simkit.errors import BadInput, SimkitError
+from simkit.opened_files import note_all_opened_files
 from simkit.plan.planner import DISTRIBUTION
+from simkit.runner.code_versions import simkit_build
 from simkit.runner.job import Job
 from simkit.runner.local_workers import T, Task, Work, Workers
 
@@ -43,7 +46,7 @@ class ClusterWorkers(Workers):
 
     def map(self, work: Work[Task, T], job: Job, tasks: Iterable[Task]) -> Generator[T, None, None]:
         """Yield `work(job, task)` for each of `tasks`, in order, as the cluster finishes them."""
-        our_version = version(DISTRIBUTION)
+        our_version = simkit_build()
         calls = (delayed(_check_version_and_work)(our_version, work, job, task) for task in tasks)
         with closing(self._parallel(calls)) as results:
             yield from results
@@ -69,11 +72,7 @@ def cluster_workers(scheduler: str) -> Iterator[Workers]:
             client.wait_for_workers(1, CONNECT_TIMEOUT_SECONDS)
         except TimeoutError:
             raise BadInput(f"the scheduler at {scheduler} has no workers.") from None
-        for worker, installed in client.run(version, DISTRIBUTION, on_error="return").items():
-            missing = isinstance(installed, PackageNotFoundError)
-            _check_version(
-                worker, "no simkit" if missing else f"simkit {installed}", version(DISTRIBUTION)
-            )
+        _check_workers(client)
         try:
             with (
                 parallel_config(_AlwaysRemoteBackend(client=client)),
@@ -121,6 +120,21 @@ def _connect(scheduler: str) -> Client:
         raise BadInput(f"cannot reach a dask scheduler at {scheduler}: {error}.") from None
 
 
+def _check_workers(client: Client) -> None:
+    # A function within another is sent as code, so that a worker without simkit can run it.
+    def describe_simkit() -> str:
+        try:
+            number = version(DISTRIBUTION)
+            return f"simkit {import_module('simkit.runner.code_versions').simkit_build()}"
+        except PackageNotFoundError:
+            return "no simkit"
+        except ImportError:  # a release that knows no digest
+            return f"simkit {number}"
+
+    for worker, installed in client.run(describe_simkit).items():
+        _check_version(worker, installed, simkit_build())
+
+
 def _check_version(worker: str, installed: str, our_version: str) -> None:
     if installed != f"simkit {our_version}":
         raise BadInput(
@@ -130,5 +144,7 @@ def _check_version(worker: str, installed: str, our_version: str) -> None:
 
 
 def _check_version_and_work(our_version: str, work: Work[Task, T], job: Job, task: Task) -> T:
-    _check_version("that joined late", f"simkit {version(DISTRIBUTION)}", our_version)
+    _check_version("that joined late", f"simkit {simkit_build()}", our_version)
+    if job.has_users_code:
+        note_all_opened_files()
     return work(job, task)

@@ -8,7 +8,9 @@ from threading import Lock
 from typing import NamedTuple
 
 from simkit import in_memory
+from simkit.opened_files import all_opened_files
 from simkit.plan.model import Plan
+from simkit.runner.code_versions import file_versions
 from simkit.runner.worker import Worker
 from simkit.store.chunk import Chunk
 
@@ -66,6 +68,8 @@ def play_chunk(job: Job, games: range) -> Chunk:
     """
     with worker_for(job) as worker:
         chunk = worker.play(games.start, games.stop)
-        if job.has_users_code and not chunk.fault and not worker.is_repeatable(chunk):
-            return replace(chunk, warnings=(*chunk.warnings, NOT_REPEATABLE_WARNING))
-        return chunk
+        if not job.has_users_code:
+            return chunk
+        if not chunk.fault and not worker.is_repeatable(chunk):
+            chunk = replace(chunk, warnings=(*chunk.warnings, NOT_REPEATABLE_WARNING))
+        return replace(chunk, versions=file_versions(all_opened_files()))

@@ -10,8 +10,10 @@ from simkit.errors import Fault, SimkitError
 from simkit.names import counted
 from simkit.notices import Notice, notify
 from simkit.plan.model import Plan
+from simkit.plan.planner import current_versions
 from simkit.runner.batches import BatchBuffer
 from simkit.runner.chunk_sizes import ChunkSizer
+from simkit.runner.code_versions import code_versions
 from simkit.runner.job import Job
 from simkit.runner.local_workers import Workers
 from simkit.runner.schedule import Schedule
@@ -148,7 +150,8 @@ def open_runner(
         with settings.open_workers() as workers:
             if run_id is None:
                 schedule = Schedule(plan)
-                run_id = start_run(settings.db, name, plan, schedule.seatings, schedule.games)
+                stored = plan.but(versions=current_versions() | code_versions(plan))
+                run_id = start_run(settings.db, name, stored, schedule.seatings, schedule.games)
             yield Runner(plan, settings, workers, run_id)
     except (KeyboardInterrupt, SimkitError) as error:
         if run_id is not None and not isinstance(error, Fault | RunChangedElsewhere | Damaged):

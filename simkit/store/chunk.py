@@ -1,6 +1,6 @@
 """The games that workers hand to the writer. Workers import this, so it must not import DuckDB."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
@@ -41,6 +41,7 @@ class Chunk:
         fault: The message, if a user's code failed in the game after these.
         warnings: Any warnings to show the user.
         roles: The names of the roles. The column `role` of the seats holds a position in these.
+        versions: Entries for the plan's `versions`, on the files that users' code has read.
     """
 
     start: int
@@ -51,6 +52,7 @@ class Chunk:
     fault: str | None = None
     warnings: tuple[str, ...] = ()
     roles: tuple[str | None, ...] = (None,)
+    versions: dict[str, str] = field(default_factory=dict)
 
     @property
     def games(self) -> int:

@@ -8,6 +8,7 @@ from pathlib import Path
 from simkit.names import shell_quote
 
 DEFAULT_DB = Path("simkit.duckdb")
+TRIALS_MARK = ".trials-"  # in the name of a database that holds the games of a search
 
 
 def db_flag(db: Path) -> str:

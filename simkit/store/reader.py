@@ -30,8 +30,9 @@ OUTCOME_COLUMNS = pl.Schema(
     {"kind": pl.String} | dict.fromkeys(["cooperative", "for_score", "has_own_winners"], pl.Boolean)
 )
 COUNTED_EVENTS = ("dealt", "offered", "taken", "drawn", "held")
-# A study's inner run stands in for the latest only where there is no other.
-LATEST_FIRST = "(config -> '$.is_inner') IS NOT NULL, run_id DESC"
+# A study's inner run is the latest only where there is no other, and so is one that was deleted
+# but for its real games.
+LATEST_FIRST = "games_planned = 0, (config -> '$.is_inner') IS NOT NULL, run_id DESC"
 
 
 def query(path: Path, sql: str, games: int = 0, /, **parameters: Any) -> pl.DataFrame:
@@ -287,11 +288,14 @@ def open_run(path: Path, name_or_id: str | int | None = None) -> StoredRun:
 
 
 def find_runs_with_plan(path: Path, plan: Plan) -> list[StoredRun]:
-    """Return the runs at `path` that were started from exactly `plan`, the latest first."""
+    """Return the runs at `path` that were started from `plan`, by any version, the latest first."""
     if is_blank(path):
         return []
-    sql = "SELECT run_id FROM runs WHERE config::VARCHAR = $plan ORDER BY run_id DESC"
-    matches = query(path, sql, plan=plan.model_dump_json())
+    sql = """SELECT run_id FROM runs WHERE seed = $seed
+        AND json_merge_patch(config, $without)::VARCHAR = json_merge_patch($plan, $without)::VARCHAR
+        ORDER BY run_id DESC"""
+    without = '{"versions": null}'
+    matches = query(path, sql, seed=plan.seed, plan=plan.model_dump_json(), without=without)
     return [open_run(path, run_id) for run_id in matches["run_id"]]
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from simkit.engine.game import AUTOMATA
 from simkit.errors import BadInput, SimkitError
-from simkit.names import normalize_name
+from simkit.names import counted, normalize_name
 from simkit.plan.model import Plan
 from simkit.store.chunk import Chunk, Seating
 from simkit.store.connections import Connection
@@ -19,6 +19,8 @@ from simkit.store.event_codes import EventCodes
 
 UNFINISHED = "unfinished"
 FINISHED = "finished"
+# In place of a digest, for a file that was not the same for all of a run's games.
+CHANGED_IN_RUN = "changed"
 # Nobody is waiting for a quick answer, so a run can wait for a long query or export to end.
 MID_RUN_LOCK_WAIT_SECONDS = 120.0
 
@@ -74,6 +76,7 @@ class Writer:
             if chunks[0].start != self._games_known:
                 self._read_codes(connection)
             self._games_known = None  # in case the transaction fails
+            self._add_versions(connection, chunks)
             self._insert_codes(connection, chunks)
             for table in chunks[0].tables:
                 self._insert_rows(connection, table, chunks)
@@ -89,6 +92,21 @@ class Writer:
 
     def _rows(self, connection: Connection, select: str) -> list[Any]:
         return connection.execute(f"{select} WHERE run_id = ?", [self.run_id]).fetchall()
+
+    def _add_versions(self, connection: Connection, chunks: Sequence[Chunk]) -> None:
+        """Add to the stored plan the files that were read for `chunks`."""
+        if not any(chunk.versions for chunk in chunks):
+            return
+        stored = _stored_versions(connection, self.run_id)
+        versions = dict(stored)
+        for chunk in chunks:
+            for name, digest in chunk.versions.items():
+                versions[name] = digest if versions.get(name, digest) == digest else CHANGED_IN_RUN
+        if versions != stored:
+            connection.execute(
+                "UPDATE stored_runs SET config = json_merge_patch(config, ?) WHERE run_id = ?",
+                [json.dumps({"versions": versions}), self.run_id],
+            )
 
     def _read_codes(self, connection: Connection) -> None:
         """Read which moves and events the run has stored already."""
@@ -158,6 +176,12 @@ class Writer:
             )
 
 
+def _stored_versions(connection: Connection, run_id: int) -> dict[str, str]:
+    sql = "SELECT config -> '$.versions' FROM stored_runs WHERE run_id = ?"
+    rows = connection.execute(sql, [run_id]).fetchall()
+    return dict(json.loads(rows[0][0])) if rows else {}
+
+
 def extend_run(path: Path, run_id: int, before: Plan, after: Plan) -> None:
     """Give a run a plan with more rounds, or with more that `judge` has worked out.
 
@@ -171,6 +195,7 @@ def extend_run(path: Path, run_id: int, before: Plan, after: Plan) -> None:
         RunChangedElsewhere: Another command has deleted or extended the run.
     """
     with open_to_write(path, MID_RUN_LOCK_WAIT_SECONDS) as connection:
+        after = after.but(versions=_stored_versions(connection, run_id))
         [(updated,)] = connection.execute(
             """UPDATE stored_runs SET config = ?, games_planned = ?,
                 status = if(games_done = ?, ?, ?)
@@ -184,15 +209,68 @@ def extend_run(path: Path, run_id: int, before: Plan, after: Plan) -> None:
         raise RunChangedElsewhere(f"run {run_id} was deleted or continued by another command.")
 
 
-def delete_run(path: Path, run_id: int) -> None:
-    """Delete all the rows of the run `run_id` from the database at `path`."""
+def delete_run(path: Path, run_id: int, people: bool = False) -> int:
+    """Delete a run, but not the games that people have played, which cannot be played again.
+
+    A run for which real games were read loses only its own games and its name. It stays as the
+    record of the rules that those were played under.
+
+    Args:
+        path: The database.
+        run_id: The run.
+        people: Whether to delete people's games too.
+
+    Returns:
+        The number of real games that were kept.
+
+    Raises:
+        BadInput: A person played the run, and `people` is false.
+    """
     check_writable(path)
     with open_to_write(path) as connection:
+        kept = 0 if people else _real_games_to_keep(connection, run_id)
         tables = connection.execute(
-            "SELECT table_name FROM duckdb_tables() WHERE starts_with(table_name, 'stored_')"
+            """SELECT table_name FROM duckdb_columns()
+            WHERE starts_with(table_name, 'stored_') AND column_name = ?""",
+            ["game_no" if kept else "run_id"],
         ).fetchall()
         for (table,) in tables:
             connection.execute(f'DELETE FROM "{table}" WHERE run_id = ?', [run_id])
+        if kept:
+            name = _free_name(f"playtests-{run_id}", _names_taken(connection, but_for=run_id))
+            connection.execute(
+                """UPDATE stored_runs SET name = ?, status = ?, games_planned = 0, games_done = 0
+                WHERE run_id = ?""",
+                [name, FINISHED, run_id],
+            )
+    return kept
+
+
+def _real_games_to_keep(connection: Connection, run_id: int) -> int:
+    """Return the number of real games that were read for a run, unless a person played in it."""
+    [(played, read)] = connection.execute(
+        """SELECT sum(games_done) FILTER ((config -> '$.person') IS NOT NULL),
+            (SELECT count(DISTINCT digest) FROM stored_playtests WHERE run_id = $run)
+        FROM stored_runs WHERE run_id = $run""",
+        {"run": run_id},
+    ).fetchall()
+    if played:
+        raise BadInput(
+            f"run {run_id} has {counted(played, 'game')} that a person played, which cannot be "
+            "played again, so it is kept. To delete it all the same, add --people."
+        )
+    return int(read)
+
+
+def _names_taken(connection: Connection, but_for: int = 0) -> set[str]:
+    names = connection.execute("SELECT name FROM stored_runs WHERE run_id != ?", [but_for])
+    return {normalize_name(name) for (name,) in names.fetchall()}
+
+
+def _free_name(name: str, taken: set[str]) -> str:
+    while normalize_name(name) in taken:
+        name += "a"
+    return name
 
 
 def start_run(
@@ -214,17 +292,12 @@ def start_run(
         raise BadInput(f"a run cannot be named '{name}', which would be taken for an id.")
     check_writable(path)
     with open_to_write(path) as connection:
-        taken = {
-            normalize_name(row[0])
-            for row in connection.execute("SELECT name FROM stored_runs").fetchall()
-        }
+        taken = _names_taken(connection)
         if name and normalize_name(name) in taken:
             raise BadInput(f"{path} already has a run named '{name}'. Choose another --name.")
         [(run_id,)] = connection.execute("SELECT nextval('stored_run_ids')").fetchall()
         if name is None:
-            name = f"{plan.game}-{run_id}"
-            while normalize_name(name) in taken:
-                name += "a"
+            name = _free_name(f"{plan.game}-{run_id}", taken)
         connection.execute(
             "INSERT INTO stored_runs VALUES (?, ?, ?, ?, ?, ?, 0, localtimestamp, ?)",
             [run_id, name, plan.game, plan.seed, UNFINISHED, games, plan.model_dump_json()],

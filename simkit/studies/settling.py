@@ -14,7 +14,7 @@ from simkit.errors import BadInput
 from simkit.plan.model import Plan
 from simkit.plan.rounds import Judging, Measure, Round
 from simkit.runner.local_workers import call_with_worker
-from simkit.runner.resume import plays_as_stored
+from simkit.runner.resume import can_reuse
 from simkit.runner.run import run_plan
 from simkit.runner.settings import Progress, RunnerSettings
 from simkit.runner.worker import Worker
@@ -165,9 +165,7 @@ class Settling:
     def _find_stored(self, plan: Plan) -> StoredRun | None:
         assert plan.judging
         stored = find_judged_run(self._settings.db, plan.judging.question)
-        if stored and plays_as_stored(
-            stored, stored.plan.but(game_file=plan.game_file, bots=plan.bots)
-        ):
+        if stored and can_reuse(stored, stored.plan.but(game_file=plan.game_file, bots=plan.bots)):
             return stored
         return None
 

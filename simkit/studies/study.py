@@ -14,9 +14,10 @@ from simkit.engine.chance import deal_chance
 from simkit.errors import BadInput, Fault, SimkitError
 from simkit.names import normalize_name
 from simkit.plan.model import Plan
-from simkit.runner.resume import plays_as_stored
+from simkit.runner.resume import can_reuse
 from simkit.runner.run import open_runner
 from simkit.runner.settings import Progress, RunnerSettings
+from simkit.store.db_path import TRIALS_MARK
 from simkit.store.reader import StoredRun, find_runs_with_plan, open_run
 from simkit.store.writer import FINISHED
 
@@ -94,7 +95,7 @@ class Study:
 
     def trial_settings(self, digest: str) -> RunnerSettings:
         """Return settings for a database, named for `digest`, that ends with the study."""
-        trials = self.settings.db.with_suffix(f".trials-{digest}.duckdb")
+        trials = self.settings.db.with_suffix(f"{TRIALS_MARK}{digest}.duckdb")
         self.trial_files.add(trials)
         return replace(self.settings, db=trials)
 
@@ -123,11 +124,10 @@ class Study:
         return run
 
     def _stored_run(self, plan: Plan, db: Path, name: str | None) -> StoredRun | None:
-        """Find a run of `plan` in `db` whose games still play as they were stored."""
+        """Return the latest run of `plan` in `db`, if it would still have the same games."""
         for run in find_runs_with_plan(db, plan):
-            name_matches = name is None or normalize_name(name) == normalize_name(run.name)
-            if name_matches and plays_as_stored(run, plan):
-                return run
+            if name is None or normalize_name(name) == normalize_name(run.name):
+                return run if can_reuse(run, plan) else None
         return None
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import pytest
 from distributed import Client
 from processes import digests, ends_well, start, wait_until
 
+import simkit
 from simkit.bots.net import Net
 
 DASK = Path(sys.executable).with_name("dask")
@@ -157,6 +159,18 @@ def test_a_worker_with_another_version_is_refused(cli, cluster):
     outcome = cli("run", "fungi", *cluster.flags)
     assert (outcome.status, "has simkit 0.0.1" in outcome.err) == (2, True)
     assert not Path("simkit.duckdb").exists()
+
+
+def test_a_worker_with_other_code_under_the_same_number_is_refused(cli, cluster):
+    other = cluster.folder / "other" / "simkit"
+    shutil.copytree(Path(simkit.__file__).parent, other, copy_function=os.symlink)
+    changed = other / "defaults.py"
+    text = changed.read_text("utf-8")
+    changed.unlink()
+    changed.write_text(f"{text}# another release\n", "utf-8")
+    cluster.add_worker(PYTHONPATH=str(other.parent))
+    outcome = cli("run", "fungi", "--games", 2, *cluster.flags)
+    assert (outcome.status, "Install the same" in outcome.err) == (2, True)
 
 
 def test_a_cluster_with_one_thread_plays_the_games(cli, cluster):

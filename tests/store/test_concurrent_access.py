@@ -117,7 +117,7 @@ def test_delete_removes_a_run_whole_and_no_other(cli):
         Path(f"{game}.csv").write_text(f"game,player,score\n{number},Ann,30\n{number},Bo,20\n")
         assert cli("playtests", f"{game}.csv").status == 0
     kept = digests(DB, 2)
-    assert cli("delete", "pilzfest-1", "--json").json["games"] == 5
+    assert cli("delete", "pilzfest-1", "--people", "--json").json["games"] == 5
     assert digests(DB, 2) == kept
     with duckdb.connect(DB) as connection:
         tables = connection.sql(

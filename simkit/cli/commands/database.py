@@ -5,10 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from simkit.cli.flags import Db, Json, RunName, Words
+from simkit.cli.flags import Code, Db, Json, RunName
 from simkit.cli.registry import Question, command
 from simkit.names import counted
-from simkit.store.db_path import DEFAULT_DB
+from simkit.store.db_path import DEFAULT_DB, db_flag
 
 
 @command(Question.DATABASE)
@@ -33,7 +33,7 @@ def replay(
     out: Annotated[
         Path | None, Option(metavar="FILE.html", help="Write a page with pictures instead.")
     ] = None,
-    words: Words = None,
+    code: Code = None,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Read one game, turn by turn.
@@ -45,7 +45,7 @@ def replay(
     from simkit.report.replay_text import replay_lines
     from simkit.runner.replay import Replay
 
-    opened = Run(db, run, words=words)
+    opened = Run(db, run, code=code or ())
     if out:
         print_lines(f"Open {opened.replay_page(game_no, out, explain)}")
         return
@@ -108,10 +108,13 @@ def export(
 @command(Question.DATABASE)
 def delete(
     run: Annotated[str, Argument(metavar="RUN", help="A run's name or id.")],
+    people: Annotated[
+        bool, Option("--people", help="Also remove the games that people played, for good.")
+    ] = False,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
 ) -> None:
-    """Remove a run and all its games. Later runs use the room that it took.
+    """Remove a run and its bots' games. Later runs use the room that it took.
 
     Example: simkit delete 3
     """
@@ -120,9 +123,17 @@ def delete(
     from simkit.report.render.terminal import print_lines
 
     deleted = Run(db, run)
-    Store(db).delete(deleted.run_id)
+    kept = Store(db).delete(deleted.run_id, people=people)
+    which, games = f"run {deleted.run_id}, '{deleted.name}'", counted(deleted.games, "game")
     if as_json:
-        print_json({"run_id": deleted.run_id, "name": deleted.name, "games": deleted.games})
+        identity = {"run_id": deleted.run_id, "name": deleted.name}
+        print_json(identity | {"games": deleted.games, "real_games_kept": kept})
+    elif kept:
+        print_lines(
+            f"Deleted the {games} that bots played in {which}.",
+            f"Kept {counted(kept, 'real game')} and their rules, under the name "
+            f"'{Run(db, deleted.run_id).name}'. To delete those too: "
+            f"simkit delete {deleted.run_id} --people{db_flag(db)}",
+        )
     else:
-        games = counted(deleted.games, "game")
-        print_lines(f"Deleted run {deleted.run_id}, '{deleted.name}', with {games}.")
+        print_lines(f"Deleted {which}, with {games}.")

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from simkit import defaults
-from simkit.cli.flags import Db, Json, RunName, Threshold, Words
+from simkit.cli.flags import Code, Db, Json, RunName, Threshold
 from simkit.cli.registry import Question, command
 from simkit.errors import resolve_name
 from simkit.store.db_path import DEFAULT_DB
@@ -24,7 +24,7 @@ def show(
     out: Annotated[
         Path | None, Option(metavar="FILE.png", help="Also write the topic's main chart.")
     ] = None,
-    words: Words = None,
+    code: Code = None,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
 ) -> None:
@@ -38,7 +38,7 @@ def show(
 
     topic = resolve_name("topic", topic, TOPIC_NAMES)
     chart_file = new_file(out, ".png")
-    print_topic(Run(db, run, words=words), topic, threshold, as_json, chart_file)
+    print_topic(Run(db, run, code=code or ()), topic, threshold, as_json, chart_file)
 
 
 @command(Question.REPORTS)

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from simkit import defaults
 from simkit.cli.flags import (
+    Code,
     Jobs,
     Json,
     Name,
@@ -15,7 +16,6 @@ from simkit.cli.flags import (
     RunnerFlags,
     Seed,
     SharedFlags,
-    Words,
 )
 from simkit.cli.registry import Question, command
 from simkit.store.db_path import DEFAULT_DB, db_flag
@@ -108,7 +108,7 @@ def run(
 
 @command(Question.RUNS)
 def resume(
-    run: RunName = None, words: Words = None, as_json: Json = False, *, flags: RunnerFlags
+    run: RunName = None, code: Code = None, as_json: Json = False, *, flags: RunnerFlags
 ) -> None:
     """Finish a run that was stopped, with the very games that it would have had.
 
@@ -118,7 +118,7 @@ def resume(
     from simkit.api.runs import resume
     from simkit.cli.progress import progress_bar
 
-    stopped = Run(flags.db, run, words=words)
+    stopped = Run(flags.db, run, code=code or ())
     began = time.perf_counter()
     with progress_bar(flags.db, "playing") as progress:
         played = resume(stopped.run_id, **flags.runner_options(progress))
@@ -131,7 +131,7 @@ def rerun(
     games: Annotated[int | None, Option(metavar="N", help="Default: as many as before.")] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Default: the same.")] = None,
     name: Name = None,
-    words: Words = None,
+    code: Code = None,
     as_json: Json = False,
     *,
     flags: RunnerFlags,
@@ -144,7 +144,7 @@ def rerun(
     from simkit.api.runs import rerun
     from simkit.cli.progress import progress_bar
 
-    earlier = Run(flags.db, run, words=words)
+    earlier = Run(flags.db, run, code=code or ())
     began = time.perf_counter()
     with progress_bar(flags.db, "playing") as progress:
         played = rerun(
