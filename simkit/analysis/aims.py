@@ -7,7 +7,7 @@ from statistics import NormalDist
 import polars as pl
 
 from simkit.analysis.against import game_shares
-from simkit.analysis.card_features import deck_of
+from simkit.analysis.card_evidence import evidence_of
 from simkit.analysis.cards import cards
 from simkit.analysis.dealt_effect import GROUP
 from simkit.analysis.endings import endings, with_draws
@@ -220,16 +220,18 @@ def _card_excesses(seats: pl.DataFrame, run: StoredRun, aim: Aim) -> pl.DataFram
 
     Only the largest excess will be shown, so the intervals get the Bonferroni correction.
     """
-    estimates = cards(seats, run.dealt, deck_of(run), THRESHOLD / 100).cards
+    estimates = cards(evidence_of(run).of_games(seats), THRESHOLD / 100, in_full=False).cards
     name = "excess_points" if aim.for_score else "excess"
     excess = pl.col(name)
-    widening = NormalDist().inv_cdf(1 - 0.025 / max(estimates["card"].n_unique(), 1)) / Z
-    half_width = (pl.col(f"{name}_high") - excess) * widening
+    widening = (
+        NormalDist().inv_cdf(1 - 0.025 / max(estimates.drop_nulls("excess")["card"].n_unique(), 1))
+        / Z
+    )
     return estimates.select(
         *GROUP,
-        figure="card",
+        figure=pl.when(excess.is_not_null()).then("card"),
         value=excess,
-        low=excess - half_width,
-        high=excess + half_width,
+        low=excess + (pl.col(f"{name}_low") - excess) * widening,
+        high=excess + (pl.col(f"{name}_high") - excess) * widening,
         target=0.0,
     )

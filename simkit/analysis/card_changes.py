@@ -7,14 +7,13 @@ import numpy as np
 import polars as pl
 
 from simkit.analysis.card_effects import Floats, paired_effects
+from simkit.analysis.card_evidence import Evidence
 from simkit.analysis.dealt_effect import GROUP_SCHEMA
-from simkit.analysis.endings import all_endings
 from simkit.analysis.intervals import Z
 from simkit.analysis.outcomes import with_spread
 from simkit.analysis.price_curve import OUT_OF_LINE, significance_verdicts
-from simkit.analysis.verdicts import Estimates, Judgement, judge_cards, players_seats
+from simkit.analysis.verdicts import Estimates, Judgement, players_seats
 from simkit.plan.model import BASE
-from simkit.plan.rounds import Measure
 
 FIGURES = ("win_edge", "excess")
 SUFFIXES = ("before", "after", "after_low", "after_high", "change", "change_low", "change_high")
@@ -27,34 +26,40 @@ SCHEMA = pl.Schema(
 )
 
 
-class VariantCards(NamedTuple):
-    """The cards of one variant at one party, measured and judged.
+class VariantCards:
+    """The cards of one variant at one party, by their names.
+
+    Args:
+        evidence: What the cards are judged by.
+        games: A row for each seat of that variant's games at that party.
+        threshold: The excess beyond which a card is strong or weak.
 
     Attributes:
-        cards: Their names, in the order of `judgement`.
         judgement: Their effects, and how they compare with their price curves.
-        inconclusive: Whether nearly all the games were drawn or capped.
+        cards: Their names, in the order of `judgement`.
     """
 
-    cards: list[str]
-    judgement: Judgement
-    inconclusive: bool = False
+    def __init__(self, evidence: Evidence, games: pl.DataFrame, threshold: float) -> None:
+        self.judgement = Judgement(evidence, players_seats(games), threshold)
+        self.cards: list[str] = self.judgement.deck["card"].to_list()
 
     def weights(self, figure: str, cards: list[str]) -> tuple[Floats, Floats]:
-        """Return the weights that turn the dealt effects into a figure for some cards.
+        """Return the weights that turn the effects into a figure for some cards.
 
         Args:
-            figure: Either `win_edge` or `excess`.
+            figure: One of `win_edge`, `worth` and `excess`.
             cards: The names of the cards. They need not be in this variant.
 
         Returns:
             A matrix with a row for each card, and a vector that has 1 for each card whose figure is
             known and NaN for the others.
         """
-        if figure == "excess":
-            weights, known = self.judgement.excess_weights, self.judgement.judged
-        else:
-            weights, known = np.eye(len(self.cards)), self.judgement.fit.known
+        judgement = self.judgement
+        weights, known = np.eye(len(self.cards)), judgement.is_measured
+        if figure == "worth":
+            weights = judgement.fit.against_average(judgement.deck["copies"].to_numpy())
+        elif figure == "excess":
+            weights, known = judgement.excess_weights, judgement.has_curve
         rows = {card: row for row, card in enumerate(self.cards)}
         indices = [rows.get(card, 0) for card in cards]
         return weights[indices], np.where(known[indices] & np.isin(cards, self.cards), 1.0, np.nan)
@@ -91,100 +96,78 @@ class VariantPair(NamedTuple):
     before: VariantCards
     after: VariantCards
 
+    @property
+    def inconclusive(self) -> bool:
+        """Whether nearly all the games of either were drawn or capped."""
+        return self.before.judgement.inconclusive or self.after.judgement.inconclusive
 
-def judge_variant(
-    games: pl.DataFrame,
-    events: pl.DataFrame,
-    deck: pl.DataFrame,
-    threshold: float,
-    measure: Measure = "dealt",
-) -> VariantCards:
-    """Measure and judge the cards of one variant at one party.
-
-    Args:
-        games: A row for each seat of that variant's games at that party.
-        events: The cards that were dealt or, for the measure "taken", the forced choices.
-        deck: A row for each card of each variant.
-        threshold: The excess beyond which a card is strong or weak.
-        measure: Which effect to judge by.
-
-    Returns:
-        The cards that are in the variant's deck, with their effects and verdicts.
-    """
-    in_deck = deck.filter(pl.col("variant") == games["variant"][0], pl.col("copies") > 0)
-    players = players_seats(games)
-    judgement = judge_cards(players, events, in_deck, threshold, measure)
-    return VariantCards(in_deck["card"].to_list(), judgement, all_endings(players)["inconclusive"])
+    def change(self, figure: str, cards: list[str]) -> tuple[Floats, Floats]:
+        """Return the change in `figure` for each of `cards`, or NaN, and the standard errors."""
+        old, old_known = self.before.weights(figure, cards)
+        new, new_known = self.after.weights(figure, cards)
+        fits = self.before.judgement.fit, self.after.judgement.fit
+        change, error = paired_effects(fits[0], old, fits[1], new)
+        return change * old_known * new_known, error
 
 
-def variant_pairs(
-    results: pl.DataFrame,
-    events: pl.DataFrame,
-    deck: pl.DataFrame,
-    threshold: float,
-    measure: Measure = "dealt",
-) -> Iterator[VariantPair]:
-    """Pair each variant with the base game, at each party.
+def variant_pairs(evidence: Evidence, threshold: float) -> Iterator[VariantPair]:
+    """Pair each variant with the base game, at each party, on the deals that every variant played.
 
     Args:
-        results: A row for each seat of each game. Only deals that every variant played are used.
-        events: The cards that were dealt or, for the measure "taken", the forced choices.
-        deck: A row for each card of each variant.
+        evidence: What the cards are judged by.
         threshold: The excess beyond which a card is strong or weak.
-        measure: Which effect to judge by.
 
     Yields:
         The pairs, in the order of the parties and then of the variants' names.
     """
-    if deck.is_empty():
+    if evidence.deck.is_empty():
         return
-    results = with_spread(results, results)  # so that all the variants have one unit
+    results = with_spread(evidence.results, evidence.results)  # one unit for all the variants
     for party in results.sort("players", "level").partition_by("players", "level"):
         variants = party["variant"].n_unique()
         shared = party.filter(pl.col("variant").n_unique().over("deal") == variants)
         by_variant = {name: games for (name,), games in shared.group_by("variant")}
         if variants > 1 and BASE in by_variant:
-            before = judge_variant(by_variant.pop(BASE), events, deck, threshold, measure)
-            for name in sorted(by_variant):
-                setting = by_variant[name].select(*GROUP_SCHEMA).row(0, named=True)
-                yield VariantPair(
-                    setting,
-                    before,
-                    judge_variant(by_variant[name], events, deck, threshold, measure),
-                )
+            before = VariantCards(evidence, by_variant.pop(BASE), threshold)
+            for _, games in sorted(by_variant.items()):
+                setting = games.select(*GROUP_SCHEMA).row(0, named=True)
+                yield VariantPair(setting, before, VariantCards(evidence, games, threshold))
 
 
 def card_changes(pair: VariantPair) -> pl.DataFrame:
     """Return a row for each card of `pair`, with its figures and verdict before and after.
 
-    A card has `moved` if its dealt effect has surely changed, with false discoveries held to 5%.
+    A card has `moved` if its effect has surely changed, with false discoveries held to 5%.
     """
     _, before, after = pair
     cards = sorted({*before.cards, *after.cards})
-    columns: dict[str, Any] = pair.setting | {"card": cards}
-    columns["inconclusive"] = before.inconclusive or after.inconclusive
-    # If only one side is nearly all draws, every card's effect vanishes there, whatever its worth.
-    comparable = before.inconclusive == after.inconclusive
+    columns: dict[str, Any] = pair.setting | {"card": cards, "inconclusive": pair.inconclusive}
     for figure in FIGURES:
-        old, old_known = before.weights(figure, cards)
-        new, new_known = after.weights(figure, cards)
-        change, error = paired_effects(before.judgement.fit, old, after.judgement.fit, new)
-        change *= old_known * new_known
-        values = (
-            before.intervals(figure, cards).value,
-            *after.intervals(figure, cards),
-            *(change + z * error for z in (0, -Z, Z)),
-        )
-        columns |= {
-            f"{figure}_{suffix}": value for suffix, value in zip(SUFFIXES, values, strict=True)
-        }
-        if figure == "win_edge":
-            columns["moved"] = [
-                comparable and verdict in OUT_OF_LINE
-                for verdict in significance_verdicts(change, error, 0)
-            ]
+        old, new = before.intervals(figure, cards), after.intervals(figure, cards)
+        change = covering(new.value - old.value, *pair.change(figure, cards))
+        values = zip(SUFFIXES, (old.value, *new, *change), strict=True)
+        columns |= {f"{figure}_{suffix}": value for suffix, value in values}
+    # If only one side is nearly all draws, every card's effect vanishes there, whatever its worth.
+    comparable = before.judgement.inconclusive == after.judgement.inconclusive
+    columns["moved"] = [
+        comparable and moved for moved in have_moved(*pair.change("win_edge", cards))
+    ]
     columns |= {"verdict_before": before.verdicts(cards), "verdict_after": after.verdicts(cards)}
     return pl.DataFrame(columns).select(SCHEMA.names()).cast(SCHEMA).fill_nan(None)
+
+
+def covering(difference: Floats, change: Floats, error: Floats) -> Estimates:
+    """Return the `difference` of two figures, with the interval of its paired `change` and `error`.
+
+    The figures draw on like cards, and the change does not, so the interval may need stretching.
+    """
+    low, high = change - Z * error, change + Z * error
+    return Estimates(difference, np.minimum(low, difference), np.maximum(high, difference))
+
+
+def have_moved(change: Floats, error: Floats) -> list[bool]:
+    """Return whether each `change` is sure by its `error`, with false discoveries held to 5%."""
+    return [verdict in OUT_OF_LINE for verdict in significance_verdicts(change, error, 0)]
 
 
 def distance_removed(pair: VariantPair, cards: list[str]) -> dict[str, float | None]:
@@ -199,20 +182,15 @@ def distance_removed(pair: VariantPair, cards: list[str]) -> dict[str, float | N
         with its `low` and `high`. All are None if any card's excess is unknown.
     """
     _, before, after = pair
-    old = before.estimates("excess", cards)[0]
-    new = after.estimates("excess", cards)[0]
+    old, new = (each.intervals("excess", cards).value for each in (before, after))
     if np.isnan(old + new).any():
         return dict.fromkeys(("before", "after", "removed", "low", "high"))
     old_weights = np.sign(old)[None] @ before.weights("excess", cards)[0]
     new_weights = np.sign(new)[None] @ after.weights("excess", cards)[0]
-    [change], [error] = paired_effects(
+    change, error = paired_effects(
         before.judgement.fit, old_weights, after.judgement.fit, new_weights
     )
-    distances = {
-        "before": np.abs(old).sum(),
-        "after": np.abs(new).sum(),
-        "removed": -change,
-        "low": -change - Z * error,
-        "high": -change + Z * error,
-    }
-    return {key: float(value) for key, value in distances.items()}
+    sums = np.abs(old).sum(), np.abs(new).sum()
+    removed = covering(np.array([sums[0] - sums[1]]), -change, error)
+    figures = map(float, (*sums, *np.ravel(removed)))
+    return dict(zip(("before", "after", "removed", "low", "high"), figures, strict=True))

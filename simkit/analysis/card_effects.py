@@ -49,6 +49,8 @@ class CardEffects:
         covariances: For each outcome, the covariance matrix of the estimates.
         deals: For each card, the number of deals in which it was dealt or forced.
         known: For each card, whether that was often enough to say anything.
+        alternatives: For each two cards, whether a seat can get either in place of the other.
+        pools: A number for each card. Only effects in one pool are on the same scale.
         influences: A function that takes a number of deals, and yields blocks of that many. A block
             has what each deal adds to the errors of the effects, by outcome, deal and card.
         deals_at_once: The number of deals in a block that takes little memory.
@@ -59,9 +61,15 @@ class CardEffects:
     covariances: Floats
     deals: NDArray[np.int64]
     known: NDArray[np.bool_]
+    alternatives: NDArray[np.bool_]
+    pools: NDArray[np.int64]
     influences: Callable[[int], Iterator[Floats]]
     deals_at_once: int
     outcomes: OutcomeScales
+
+    def against_average(self, copies: Floats) -> Floats:
+        """Return the matrix that sets each effect against the card's average alternative."""
+        return against_average(self.alternatives, copies * self.known)
 
     def estimates(
         self, weights: Floats, shown: NDArray[np.bool_], outcome: str
@@ -98,6 +106,13 @@ class CardEffects:
             for name, z in zip(column_names, (0, -Z, Z), strict=True):
                 columns.append(pl.Series(name, value + z * error, nan_to_null=True))
         return columns
+
+
+def against_average(alternatives: NDArray[np.bool_], copies: Floats) -> Floats:
+    """Return the matrix that takes from each card the mean of its `alternatives`, by `copies`."""
+    weights = alternatives * copies
+    means = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1)
+    return np.asarray(np.eye(len(copies)) - means)
 
 
 def paired_effects(

@@ -2,13 +2,15 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from simkit.analysis.card_effects import Floats
 from simkit.analysis.shared_evidence import CardFeatures
-from simkit.engine.game import CARDS
+from simkit.engine.game import CARDS, PEERS
+from simkit.plan.model import Variant
 from simkit.store.reader import StoredRun
 
 Label = tuple[str, str]  # a kind of feature, and the name of one of that kind
@@ -19,26 +21,52 @@ KEYS = ["variant", "card"]
 
 
 def deck_of(run: StoredRun) -> pl.DataFrame:
-    """Return the `cards` of `run`, with three more columns by which like cards are told.
+    """Return the `cards` of `run`, with their sheet's `peers` and price, and four more columns.
 
-    `numbers` has the card's cells that are numbers, as JSON. `opinion` is what a learned bot makes
-    of it. `in_play` is the share of a game for which a copy that a seat gets has been played.
+    `prices` has the parts of a price in several columns. `numbers` has the card's cells that are
+    numbers, as JSON. `opinion` is what a learned bot makes of it. `in_play` is the share of a game
+    for which a copy that a seat gets has been played.
     """
+    columns = run.plan.card_play.price_columns if run.plan.card_play else []
     rows = [
-        (variant.name, row["name"], _numbers_in(row), variant.opinions.get(row["name"]))
-        for variant in run.plan.variants
-        for row in variant.sheets.get(CARDS, ())
-        if isinstance(row.get("name"), str)
+        (
+            variant.name,
+            row["name"],
+            " ".join(str(row.get(PEERS) or "").casefold().split()) or None,
+            [row[column] or 0 for column in columns],
+            _numbers_in(row),
+            variant.opinions.get(row["name"]),
+        )
+        for variant, row in sheet_rows(run)
     ]
-    schema = dict.fromkeys([*KEYS, "numbers"], pl.String) | {"opinion": pl.Float64}
+    schema: dict[str, Any] = dict.fromkeys([*KEYS, "group"], pl.String)
+    schema |= {"prices": pl.List(pl.Float64), "numbers": pl.String, "opinion": pl.Float64}
     printed = pl.DataFrame(rows, schema, orient="row").unique(KEYS, keep="first")
     time_in_play = (pl.col("played") * (1 - pl.col("played_at"))).sum()
     in_play = run.card_histories.group_by("card").agg(
         in_play=(time_in_play / pl.sum_horizontal("dealt", "taken", "drawn").sum()).round(6)
     )
-    return run.cards.join(printed, KEYS, "left", maintain_order="left").join(
-        in_play.filter(pl.col("in_play").is_finite()), "card", "left", maintain_order="left"
+    prices = pl.col("prices").list
+    return (
+        run.cards.join(printed, KEYS, "left", maintain_order="left")
+        .join(in_play.filter(pl.col("in_play").is_finite()), "card", "left", maintain_order="left")
+        .with_columns(
+            # A card that the game gives no peers cannot be judged, whatever its sheet says.
+            peers=pl.when(pl.col("peers").is_not_null()).then(pl.coalesce("group", "peers")),
+            price=pl.when(prices.len() > 0).then(prices.sum()).otherwise("price"),
+        )
+        .drop("group")
     )
+
+
+def sheet_rows(run: StoredRun) -> list[tuple[Variant, dict[str, Any]]]:
+    """Return each row of the card sheet of each variant of `run`, with its variant."""
+    return [
+        (variant, row)
+        for variant in run.plan.variants
+        for row in variant.sheets.get(CARDS, ())
+        if isinstance(row.get("name"), str)
+    ]
 
 
 def _numbers_in(row: Mapping[str, object]) -> str:

@@ -4,13 +4,14 @@ import numpy as np
 import polars as pl
 
 from simkit.analysis.card_effects import CELLS_AT_ONCE, FEWEST_DEALS, with_rest
+from simkit.analysis.card_evidence import Evidence
 from simkit.analysis.dealt_copies import DealtCopies
 from simkit.analysis.dealt_effect import GROUP, GROUP_SCHEMA
 from simkit.analysis.intervals import Z
 from simkit.analysis.price_curve import significance_verdicts
 from simkit.analysis.take_effect import against_own_choice
 from simkit.analysis.verdicts import Judgement
-from simkit.plan.rounds import PAIR_TRIES, Measure
+from simkit.plan.rounds import PAIR_TRIES
 
 MOST_SEATS = 400_000  # of a large run, the first so many are a fair sample
 GAIN_SCHEMA = {"card": pl.String, "other": pl.String, "gain": pl.Float64, "error": pl.Float64}
@@ -21,31 +22,25 @@ PAIR_SCHEMA = pl.Schema(
 )
 
 
-def sure_pairs(
-    games: pl.DataFrame,
-    events: pl.DataFrame,
-    deck: pl.DataFrame,
-    measure: Measure,
-    judgement: Judgement,
-) -> pl.DataFrame:
+def sure_pairs(games: pl.DataFrame, evidence: Evidence, judgement: Judgement) -> pl.DataFrame:
     """Find the pairs that surely gain by being together, and probably by more than the threshold.
 
     False discoveries among all the pairs are held to 5%.
 
     Args:
         games: The `players_seats` of one variant and party.
-        events: The cards that were dealt or, for the measure "taken", the forced choices.
-        deck: A row for each card that is in that variant's deck.
-        measure: Which effect the cards were judged by.
+        evidence: What the cards were judged by.
         judgement: How they were judged.
 
     Returns:
         A row of `PAIR_SCHEMA` for each such pair, with the `points` that it gains, best first.
     """
-    if measure == "taken":
-        gains = _taken_together(with_rest(games)[0], events)
+    if evidence.measure == "taken":
+        gains = _taken_together(with_rest(games)[0], evidence.events)
     else:
-        gains = _dealt_together(games, events, deck, judgement)
+        gains = _dealt_together(games, evidence.events, judgement)
+    left_out = judgement.deck.drop_nulls("no_verdict")["card"].to_list()
+    gains = gains.filter(~pl.any_horizontal(pl.col("card", "other").is_in(left_out)))
     gain, error = pl.col("gain"), pl.col("error")
     verdicts = significance_verdicts(gains["gain"].to_numpy(), gains["error"].to_numpy(), 0)
     return (
@@ -93,17 +88,19 @@ def _taken_together(games: pl.DataFrame, forced: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _dealt_together(
-    games: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame, judgement: Judgement
-) -> pl.DataFrame:
+def _dealt_together(games: pl.DataFrame, dealt: pl.DataFrame, judgement: Judgement) -> pl.DataFrame:
     """Regress what the single cards leave unexplained on the product of each two cards' copies."""
+    deck, fit = judgement.deck, judgement.fit
+    # Two cards of one side come together with that side's strength.
+    if not fit.alternatives[np.ix_(fit.known, fit.known)].all():
+        return pl.DataFrame(schema=GAIN_SCHEMA)
     seats = games.filter(pl.col("game_no") == pl.col("game_no").min().over("deal"))
     seats = seats.head(MOST_SEATS)
     cards = len(deck)
     copies = DealtCopies(seats, dealt, deck)
     step = max(1, CELLS_AT_ONCE // cards)
     spans = [(start, min(start + step, len(seats))) for start in range(0, len(seats), step)]
-    effects = np.asarray(judgement.fit.effects[1])
+    effects = np.asarray(fit.effects[1])
     own = pl.Series("own", np.concatenate([copies.counts(*span) @ effects for span in spans]))
     terms = (
         seats.with_columns(own)
@@ -112,7 +109,7 @@ def _dealt_together(
             "margin",
             table=pl.sum("own").over("game_no"),
         )
-        .select(pl.all() - pl.all().mean().over(seats["seat"], seats["bot"]))
+        .select(pl.all() - pl.all().mean().over(seats["seat"], seats["bot"], seats["role"]))
     )
     explained = terms.drop("margin").to_numpy()
     margin = terms["margin"].to_numpy()

@@ -11,9 +11,6 @@ def width() -> pl.Expr:
     return pl.coalesce(excess, worth)
 
 
-def needs_edit() -> pl.Expr:
-    """Return an expression for whether a card is out of line, or on the line and probably so."""
-    verdict = pl.col("verdict")
-    is_beyond = pl.col("excess").abs() > pl.col("threshold")
-    leans_out = (verdict == "unsure") & pl.col("settled") & is_beyond
-    return (verdict.is_in(OUT_OF_LINE) | leans_out).fill_null(False)
+def is_out_of_line() -> pl.Expr:
+    """Return an expression for whether a card is strong or weak."""
+    return pl.col("verdict").is_in(OUT_OF_LINE).fill_null(False)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from simkit.analysis.card_changes import SCHEMA, card_changes, variant_pairs
-from simkit.analysis.card_features import deck_of
+from simkit.analysis.card_evidence import evidence_of
 from simkit.analysis.endings import endings, with_draws
 from simkit.analysis.intervals import Comparison, left_join, paired_change
 from simkit.analysis.leads import winners, with_leads
@@ -27,10 +27,7 @@ def measure(run: StoredRun, threshold: float) -> Measurements:
     frame = changes(run.results, unedited)
     if frame.is_empty():
         return Measurements(frame)
-    decks = [
-        card_changes(pair)
-        for pair in variant_pairs(run.results, run.dealt, deck_of(run), threshold)
-    ]
+    decks = [card_changes(pair) for pair in variant_pairs(evidence_of(run), threshold)]
     cards = with_spread(pl.concat([pl.DataFrame(schema=SCHEMA), *decks]), run.results)
     return Measurements(frame, {"card_changes": cards})
 

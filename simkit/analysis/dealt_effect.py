@@ -12,12 +12,15 @@ from simkit.analysis.card_effects import (
     OUTCOMES,
     CardEffects,
     Floats,
+    against_average,
     with_rest,
 )
+from simkit.analysis.card_pools import decks_of_cards, exchangeable, of_one_side
 from simkit.analysis.dealt_copies import DealtCopies
 
 GROUP = ("variant", "players", "level")
 GROUP_SCHEMA = {"variant": pl.String, "players": pl.Int32, "level": pl.String}
+HANDS_FOR_DECKS = 20_000  # the first so many show which cards are dealt together
 
 
 def dealt_effects(
@@ -25,8 +28,9 @@ def dealt_effects(
 ) -> CardEffects:
     """Estimate the dealt effects by least squares, with errors clustered by deal.
 
-    An effect is that of being dealt a copy of the card instead of an average card of the deck. A
-    seat's outcome is regressed on its own and its rivals' copies, the seat and the bots.
+    An effect is that of being dealt a copy of the card instead of an average card of its deck. A
+    seat's outcome is regressed on the copies, the side and the bot that it has and that its rivals
+    have, and on the seat. A side is a role, or the deck that a hand comes from.
 
     Args:
         games: A row for each player's seat in the games of one variant and party, with its
@@ -52,8 +56,10 @@ def dealt_effects(
     # Every seat is dealt a fixed number of cards, so only differences between cards are fixed.
     inverse = np.linalg.pinv(gram, rcond=1e-10, hermitian=True)
     fitted = inverse @ moments
-    weights = deck["copies"].to_numpy() * (design.deals_of_card > 0)
-    contrast = (np.eye(cards) - weights / max(weights.sum(), 1)) @ inverse[:cards]
+    own = design.own_terms
+    one_pool = exchangeable(gram[np.ix_(own, own)], cards)
+    copies = deck["copies"].to_numpy() * (design.deals_of_card > 0)
+    contrast = against_average(one_pool, copies) @ inverse[:cards]
 
     # A deal's seats mirror one another, so it is the deals that the cards' effects use up.
     contrast_of_errors = contrast * np.sqrt(design.deals / max(design.deals - cards, 1))
@@ -72,7 +78,15 @@ def dealt_effects(
     known = (design.deals_of_card >= FEWEST_DEALS) & (design.deals > 2 * cards) & (cards > 1)
     effects = (contrast @ moments).T
     return CardEffects(
-        effects, covariances, design.deals_of_card, known, influences, design.deals_at_once, scales
+        effects,
+        covariances,
+        design.deals_of_card,
+        known,
+        one_pool & of_one_side(design.copies_by_side),
+        one_pool.argmax(axis=1),
+        influences,
+        design.deals_at_once,
+        scales,
     )
 
 
@@ -81,7 +95,7 @@ class _Design:
 
     def __init__(self, games: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame) -> None:
         rows = games.select(
-            "deal", "game_no", "seat", "players", "bot", "included", *OUTCOMES
+            "deal", "game_no", "seat", "players", "bot", "role", "included", *OUTCOMES
         ).sort("deal", "game_no", "seat")
         self._copies = DealtCopies(rows, dealt, deck)
         self._cards = len(deck)
@@ -91,14 +105,28 @@ class _Design:
         self._bots = rows["bot"].rank("dense").to_numpy().astype(np.int64) - 1
         self._outcomes = rows.select(pl.col(*OUTCOMES).cast(pl.Float64)).to_numpy()
         self._deal_starts = np.flatnonzero(np.diff(rows["deal"].to_numpy(), prepend=-1))
-        self._own_width = self._cards + int(self._bots.max()) + 1
-        self.width = 2 * self._own_width + self._players
         self.deals = len(self._deal_starts)
-        self.deals_at_once = max(1, CELLS_AT_ONCE * self.deals // (self.width * len(rows)))
+        self.deals_at_once = max(1, CELLS_AT_ONCE * self.deals // (2 * self._cards * len(rows)))
         self.deals_of_card = np.zeros(self._cards, np.int64)
+        decks = decks_of_cards(self._copies.counts(0, min(len(rows), HANDS_FOR_DECKS)))
+        roles = rows["role"].rank("dense").fill_null(0).to_numpy().astype(np.int64)
+        sides = roles * (self._cards + 1)
+        by_side: dict[int, NDArray[np.int64]] = {}
         for start, stop, deal_starts in self._spans(self.deals_at_once):
-            held = self._copies.counts(start, stop) * self._included[start:stop]
+            held = self._copies.counts(start, stop)
+            sides[start:stop] += np.where(held > 0, decks, 0).max(axis=1)
+            held *= self._included[start:stop]
             self.deals_of_card += (np.add.reduceat(held, deal_starts) > 0).sum(axis=0)
+            # Each seat may have a deck of its own too.
+            places = sides[start:stop] * self._players + self._seats[start:stop]
+            for place in np.unique(places).tolist():
+                by_side[place] = by_side.get(place, 0) + held[places == place].sum(axis=0)
+        self.copies_by_side = np.array(list(by_side.values()))
+        self._sides = np.unique(sides, return_inverse=True)[1]
+        self._first_side = self._cards + int(self._bots.max()) + 1
+        self._own_width = self._first_side + int(self._sides.max()) + 1
+        self.width = 2 * self._own_width + self._players
+        self.own_terms = np.r_[: self._own_width, 2 * self._own_width : self.width]
 
     def blocks(self, step: int) -> Iterator[tuple[Floats, Floats, NDArray[np.int64]]]:
         """Yield the terms and outcomes of `step` deals at a time, and each deal's first row."""
@@ -123,6 +151,7 @@ class _Design:
         own = np.zeros((rows, self._own_width))
         own[:, : self._cards] = self._copies.counts(start, stop)
         own[np.arange(rows), self._cards + self._bots[start:stop]] = 1
+        own[np.arange(rows), self._first_side + self._sides[start:stop]] = 1
         by_game = own.reshape(-1, self._players, self._own_width)
         rivals = (by_game.sum(axis=1, keepdims=True) - by_game).reshape(rows, -1)
         return np.hstack([own, rivals, np.eye(self._players)[self._seats[start:stop]]])

@@ -1,5 +1,6 @@
 """The price curve, which says what effect is usual among a card's peers at its price."""
 
+from collections.abc import Sequence
 from statistics import NormalDist
 
 import numpy as np
@@ -15,10 +16,12 @@ FEWEST_PEERS = 3
 PEERS_FOR_A_PARABOLA = 15
 # Beyond this, a price is so far from its peers' that the curve there is a guess.
 MOST_LEVERAGE = 4
-# A card has no say in its peers' curves if it is this far out of line: by this share of the wins,
-# and by so many times the median of all the cards. The second is the constant of Tukey's biweight.
-WILD_EXCESS, WILD_MEDIANS = 0.16, 4.685 / 0.6745
-REFITS = 8
+PEERS_FOR_EACH_TERM = 3  # for the parts of a price to be fitted one by one
+# A card has no say in its peers' curves if it is this far out of line: by a share of the wins, and
+# by so many times the median of all the cards, which is the constant of Tukey's biweight. The share
+# grows with the number of its peers, as one of many cannot bend their curve so much.
+WILD_EXCESSES, WILD_EXCESS_PER_PEER, WILD_MEDIANS = (0.08, 0.16), 0.0125, 4.685 / 0.6745
+MOST_SET_ASIDE, REFITS, LEAST_SAY = 3, 4, 1e-4
 
 
 def excess_weights(fit: CardEffects, deck: pl.DataFrame) -> tuple[Floats, NDArray[np.bool_]]:
@@ -26,45 +29,73 @@ def excess_weights(fit: CardEffects, deck: pl.DataFrame) -> tuple[Floats, NDArra
 
     Args:
         fit: The cards' effects.
-        deck: A row for each card of `fit`, with its `price`, `peers` and `expansion`.
+        deck: A row for each card of `fit`, with its `price`, `prices`, `peers` and `expansion`.
 
     Returns:
         The matrix that turns effects into excesses, and which cards have a curve to be judged by.
     """
+    curves = _Curves(fit, deck)
     on_curve = fit.known & ~deck["expansion"].to_numpy()
     # A card that the others cannot judge would pull their curves wherever it lies.
-    predictable = on_curve & _fit_curves(deck, fit.known, on_curve.astype(float))[1]
+    predictable = on_curve & curves.fit(on_curve.astype(float))[1]
     on_curve = predictable if predictable.sum() > FEWEST_PEERS else on_curve
-    weights, judged = _fit_curves(deck, fit.known, on_curve.astype(float))
-    for _ in range(REFITS if (judged & on_curve).sum() > FEWEST_PEERS + 1 else 0):
-        distance = np.abs(weights @ fit.effects[0])
-        wild = max(WILD_EXCESS, WILD_MEDIANS * np.median(distance[judged & on_curve]))
-        say = np.maximum(1 - (distance / wild) ** 2, 0.01) ** 2
-        weights, _ = _fit_curves(deck, fit.known, say * on_curve)
+    weights, judged = curves.fit(on_curve.astype(float))
+    scatter = judged & on_curve
+    if not scatter.any():
+        return weights, judged
+    # Among few peers, one wild card puts all the others out of line, and so would hide itself.
+    say = on_curve.astype(float)
+    for _ in range(min(MOST_SET_ASIDE, scatter.sum() // (FEWEST_PEERS + 1))):
+        surprise = np.abs(weights @ fit.effects[0]) / np.linalg.norm(weights, axis=1)
+        say[np.where(scatter & (say == 1), surprise, -1).argmax()] = LEAST_SAY
+        weights, _ = curves.fit(say)
+    excess, error = fit.estimates(weights, scatter, "win_share")
+    usual = max(np.median(np.abs(excess[scatter])), 0.6745 * np.median(error[scatter]))
+    least_wild = np.clip(WILD_EXCESS_PER_PEER * curves.peers.sum(axis=1), *WILD_EXCESSES)
+    wild = np.maximum(least_wild, WILD_MEDIANS * usual)
+    for _ in range(REFITS):
+        say = np.maximum(1 - (weights @ fit.effects[0] / wild) ** 2, 0) ** 2
+        weights, _ = curves.fit(say.clip(LEAST_SAY) * on_curve)
     return weights, judged
 
 
-def _fit_curves(
-    deck: pl.DataFrame, known: NDArray[np.bool_], say: Floats
-) -> tuple[Floats, NDArray[np.bool_]]:
-    """Return the matrix that turns effects into excesses, and which cards can be judged.
-
-    A card's curve is fitted to its peers, each with the weight in `say`, without the card itself.
-    It is a line, a parabola if there are many peers, or a mean if they all have one price.
-    """
-    price = deck["price"].to_numpy()
+def are_peers(deck: pl.DataFrame) -> NDArray[np.bool_]:
+    """Return for each two different cards of `deck` whether they are in one group of peers."""
     group = deck["peers"].rank("dense").fill_null(0).to_numpy()
-    matrix = np.eye(len(deck))
-    judged = np.zeros(len(deck), bool)
-    for card in np.flatnonzero(known & (group > 0)):
-        peers = (say > 0) & (group == group[card])
-        peers[card] = False
-        if peers.sum() >= FEWEST_PEERS:
-            powers, roots = np.vander(price, _terms(price[peers])), np.sqrt(say[peers])
-            weights = powers[card] @ np.linalg.pinv(powers[peers] * roots[:, None]) * roots
-            matrix[card, peers] = -weights
-            judged[card] = weights @ weights <= MOST_LEVERAGE
-    return matrix, judged
+    return np.asarray((group == group[:, None]) & (group > 0) & ~np.eye(len(deck), dtype=bool))
+
+
+class _Curves:
+    """Fits each card's curve to those of its peers that a seat could have got in its place."""
+
+    def __init__(self, fit: CardEffects, deck: pl.DataFrame) -> None:
+        self.peers = are_peers(deck) & fit.alternatives & fit.known[:, None]
+        self._price = deck["price"].to_numpy()
+        parts = [(prices or [])[1:] for prices in deck["prices"].to_list()]
+        width = max(map(len, parts))
+        self._parts = np.array([each or [0] * width for each in parts], float)
+
+    def fit(self, say: Floats) -> tuple[Floats, NDArray[np.bool_]]:
+        """Return the matrix that turns effects into excesses, and which cards can be judged.
+
+        Each peer has the weight in `say`. The curve is a line, a parabola if there are many peers,
+        or a mean if they all have one price.
+        """
+        matrix = np.eye(len(say))
+        judged = np.zeros(len(say), bool)
+        for card, peers in enumerate(self.peers & (say > 0)):
+            if peers.sum() >= FEWEST_PEERS:
+                terms, roots = self._terms(peers), np.sqrt(say[peers])
+                weights = terms[card] @ np.linalg.pinv(terms[peers] * roots[:, None]) * roots
+                matrix[card, peers] = -weights
+                judged[card] = weights @ weights <= MOST_LEVERAGE
+        return matrix, judged
+
+    def _terms(self, peers: NDArray[np.bool_]) -> Floats:
+        powers = np.vander(self._price, _terms(self._price[peers]))
+        with_parts = np.c_[powers, self._parts]
+        is_enough = peers.sum() >= PEERS_FOR_EACH_TERM * with_parts.shape[1]
+        return with_parts if is_enough and self._parts.size else powers
 
 
 def curve_through(prices: Floats, effects: Floats) -> np.polynomial.Polynomial:
@@ -112,3 +143,14 @@ def significance_verdicts(excess: Floats, error: Floats, threshold: float) -> li
         else:
             verdicts[card] = "fair" if abs(excess[card]) + Z * error[card] < threshold else "unsure"
     return verdicts
+
+
+def nearest_in_price(prices: Sequence[float], price: float) -> list[int]:
+    """Return the places in `prices` of all that are as near to `price` as the third nearest is.
+
+    >>> nearest_in_price([1, 2, 2, 3, 3, 5], 2)
+    [0, 1, 2, 3, 4]
+    """
+    distances = [round(abs(each - price), 9) for each in prices]
+    furthest = sorted(distances)[:FEWEST_PEERS][-1:]
+    return [place for place, distance in enumerate(distances) if [distance] <= furthest]

@@ -13,6 +13,7 @@ from simkit.analysis.card_effects import (
     Floats,
     with_rest,
 )
+from simkit.analysis.card_pools import of_one_side
 from simkit.analysis.intervals import UNSEEN_DEALS, Z
 from simkit.plan.rounds import SINGLE_TRIES
 
@@ -25,17 +26,20 @@ def against_own_choice(games: pl.DataFrame, forced: pl.DataFrame) -> pl.DataFram
         forced: A run's `forced` choices.
 
     Returns:
-        The rows of `forced` that are in `games`, each with its `deal`, its `bot`, and by how much
-        each outcome is above that of the free game.
+        The rows of `forced` that are in `games`, each with its `deal`, `bot` and `role`, and how
+        much each outcome is above that of the free game.
     """
     free = games.select("seat", *OUTCOMES, free_game="game_no")
     return (
-        forced.join(games.select("game_no", "seat", "deal", "bot", *OUTCOMES), ["game_no", "seat"])
+        forced.join(
+            games.select("game_no", "seat", "deal", "bot", "role", *OUTCOMES), ["game_no", "seat"]
+        )
         .join(free, ["free_game", "seat"], suffix="_free")
         .select(
             *forced.columns,
             "deal",
             "bot",
+            "role",
             *(pl.col(name).cast(pl.Float64) - pl.col(f"{name}_free") for name in OUTCOMES),
         )
         .sort("deal", "game_no", "step")
@@ -87,4 +91,10 @@ def take_effects(
         covariances += block.mT @ block
     deals = np.bincount(tries.unique(["deal", "column"])["column"].to_numpy(), minlength=cards)
     known = deals >= FEWEST_DEALS
-    return CardEffects(effects, covariances, deals, known, influences, deals_at_once, scales)
+    roles = tries["role"].rank("dense").fill_null(0).to_numpy()
+    by_role = np.zeros((roles.max(initial=0) + 1, cards), np.int64)
+    by_role[roles, columns] = 1
+    alternatives, pools = of_one_side(by_role), np.zeros(cards, np.int64)
+    return CardEffects(
+        effects, covariances, deals, known, alternatives, pools, influences, deals_at_once, scales
+    )

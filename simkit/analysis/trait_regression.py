@@ -41,8 +41,10 @@ def traits(games: pl.DataFrame, fit: CardEffects, deck: pl.DataFrame) -> pl.Data
         A row of `TRAIT_SCHEMA` for each trait that can be told apart from the others.
     """
     traits_by_card = [
-        parse_traits(text) if known else {}
-        for text, known in zip(deck["traits"], fit.known, strict=True)
+        parse_traits(text) if known and not no_verdict else {}
+        for text, no_verdict, known in zip(
+            deck["traits"], deck["no_verdict"], fit.known, strict=True
+        )
     ]
     keys = sorted({key for card_traits in traits_by_card for key in card_traits})
     amounts = np.array(

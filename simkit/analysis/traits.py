@@ -1,10 +1,11 @@
 """What is each cost, colour or effect of a card worth?"""
 
-from simkit.analysis.cards import cards_of
+from simkit.analysis.card_evidence import evidence_of
+from simkit.analysis.cards import cards
 from simkit.analysis.measurements import Measurements
 from simkit.store.reader import StoredRun
 
 
 def measure(run: StoredRun, threshold: float) -> Measurements:
     """Measure the topic `traits` in `run`. The traits are fitted along with the cards."""
-    return Measurements(cards_of(run, threshold).traits)
+    return Measurements(cards(evidence_of(run), threshold).traits)

@@ -1,6 +1,6 @@
 """Measuring and judging the cards of one variant at one party."""
 
-from dataclasses import dataclass
+from functools import cached_property
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -9,18 +9,19 @@ import polars as pl
 from numpy.typing import NDArray
 
 from simkit.analysis.card_effects import CardEffects, Floats
+from simkit.analysis.card_evidence import Evidence
 from simkit.analysis.card_features import features_of
 from simkit.analysis.dealt_effect import dealt_effects
 from simkit.analysis.endings import all_endings, with_draws
+from simkit.analysis.intervals import Z
 from simkit.analysis.leads import with_leads
 from simkit.analysis.lopsided import lopsided, win_variance_ratio
 from simkit.analysis.mixture import Mixture
 from simkit.analysis.outcomes import with_score_as_wins
 from simkit.analysis.price_curve import excess_weights
-from simkit.analysis.shared_evidence import SharedEvidence
+from simkit.analysis.shared_evidence import CardFeatures, SharedEvidence
 from simkit.analysis.take_effect import take_effects
 from simkit.analysis.threshold import threshold_for
-from simkit.plan.rounds import Measure
 
 # The share of cards that are taken to be unlike their peers, in points and in wins beyond that.
 LONE_IN_POINTS, LONE_IN_WINS = 0.08, 0.005
@@ -44,104 +45,135 @@ class Estimates(NamedTuple):
         return [pl.Series(*column, nan_to_null=True) for column in zip(names, self, strict=True)]
 
 
-@dataclass(frozen=True)
 class Judgement:
-    """How the cards of a deck compare with their price curves.
+    """How the cards of one variant compare with their price curves at one party.
+
+    Args:
+        evidence: What the cards are judged by.
+        games: The `players_seats` of that variant and party.
+        threshold: The excess beyond which a card is strong or weak between two players.
+        bot: The bot whose seats alone to measure. Left out, all seats count.
 
     Attributes:
+        deck: A row for each card, in the order of all the figures.
         fit: Each card's effect, from its own games alone.
         excess_weights: The matrix that turns those effects into excesses.
-        judged: For each card, whether its peers give it a curve to be judged by.
-        excess: Each card's excess in wins, with the evidence of like cards.
-        excess_points: The same in points.
+        has_curve: For each card, whether its peers give it a curve to be judged by.
         threshold: The excess beyond which a card is strong or weak at this party.
+        inconclusive: Whether nearly all the games were drawn or capped.
         can_be_fair: False where skill or draws decide so much that any card would look fair.
     """
 
-    fit: CardEffects
-    excess_weights: Floats
-    judged: NDArray[np.bool_]
-    excess: Estimates
-    excess_points: Estimates
-    threshold: float
-    can_be_fair: bool
+    def __init__(
+        self, evidence: Evidence, games: pl.DataFrame, threshold: float, bot: str | None = None
+    ) -> None:
+        self.deck = evidence.deck_in(games)
+        self.fit = EFFECTS[evidence.measure](games, evidence.events, self.deck, bot)
+        self.excess_weights, self.has_curve = excess_weights(self.fit, self.deck)
+        self.threshold = threshold_for(games, threshold)
+        own = games.filter(bot=bot) if bot else games
+        self.inconclusive = bool(all_endings(own)["inconclusive"])
+        self.can_be_fair = not (own.select(lopsided()).item() or self.inconclusive)
+
+    @property
+    def is_measured(self) -> NDArray[np.bool_]:
+        """For each card, whether its effect is known and means something."""
+        reason = pl.col("no_verdict")
+        is_allowed = self.deck.select(reason.is_null() | (reason == "unequal")).to_series()
+        has_alternative = (self.fit.alternatives & self.fit.known).sum(axis=1) > 1
+        return np.asarray(self.fit.known & has_alternative & is_allowed.to_numpy())
+
+    @cached_property
+    def judged(self) -> NDArray[np.bool_]:
+        """For each card, whether it has a curve, and a verdict that its measure can support."""
+        return np.asarray(self.has_curve & [reason is None for reason in self.withheld])
+
+    @property
+    def excess(self) -> Estimates:
+        """Each judged card's excess in wins, with the evidence of like cards."""
+        return Estimates(*np.where(self.judged, self._shared[0], np.nan))
+
+    @property
+    def excess_points(self) -> Estimates:
+        """The same in points."""
+        return Estimates(*np.where(self.judged, self._shared[1], np.nan))
 
     @property
     def verdicts(self) -> list[str | None]:
         """For each card, `strong`, `weak`, `fair` or `unsure`, or None if it is not judged."""
         return [
-            self._verdict(low, high) if judged else None
+            verdict_on(low, high, self.threshold, self.can_be_fair) if judged else None
             for judged, _, low, high in zip(self.judged, *self.excess, strict=True)
         ]
 
-    def _verdict(self, low: float, high: float) -> str:
-        if low > self.threshold:
-            return "strong"
-        if high < -self.threshold:
-            return "weak"
-        is_within = -self.threshold < low and high < self.threshold
-        return "fair" if is_within and self.can_be_fair else "unsure"
+    @cached_property
+    def withheld(self) -> list[str | None]:
+        """For each card, the reason why the take effect cannot support the verdict that it gives.
+
+        Forcing a card that the bot takes anyway changes nothing, however good the card is. And a
+        cheap card that does little harm lies above the curve, without being any good.
+        """
+        _, low, high = self._shared[0]
+        effect, error = self.fit.estimates(np.eye(len(self.deck)), self.has_curve, "win_share")
+        guards = self.deck.select(pl.col("bought", "often_taken", "always_taken").fill_null(False))
+        bought, often_taken, always_taken = guards.to_numpy().T
+        is_strong, is_weak = low > self.threshold, high < -self.threshold
+        is_taken_anyway = (often_taken & is_weak) | (always_taken & ~is_strong & self.has_curve)
+        is_no_gain = bought & is_strong & (effect - Z * error <= 0)
+        return [
+            "taken anyway" if anyway or (no_gain and often) else "no gain" if no_gain else None
+            for anyway, no_gain, often in zip(is_taken_anyway, is_no_gain, often_taken, strict=True)
+        ]
+
+    @cached_property
+    def _shared(self) -> tuple[Estimates, Estimates]:
+        """The excess of each card that has a curve, in wins and in points."""
+        fit, weights, shown = self.fit, self.excess_weights, self.has_curve
+        if not shown.any():
+            unknown = Estimates(*np.full((3, len(shown)), np.nan))
+            return unknown, unknown
+        pools = pl.format("{} {}", "peers", pl.Series(fit.pools))
+        features = features_of(self.deck.with_columns(peers=pools).filter(fit.known))
+        # The margin has less luck in it than the win has, and the rest differs little by card.
+        in_points = _share_evidence(fit, features, weights, 1, LONE_IN_POINTS)
+        rest = _share_evidence(fit, features, weights, 2, LONE_IN_WINS)
+        in_wins = in_points.times(fit.outcomes.wins_per_point).plus(rest)
+        # Like cards cannot vouch for a card, as it may be a lone one.
+        return (
+            _stretched(
+                _estimates(in_wins, fit, shown), *fit.estimates(weights, shown, "win_share")
+            ),
+            _stretched(_estimates(in_points, fit, shown), *fit.estimates(weights, shown, "margin")),
+        )
+
+
+def verdict_on(low: float, high: float, threshold: float, can_be_fair: bool = True) -> str:
+    """Return the verdict on an excess from `low` to `high`, by `threshold`.
+
+    Unless it `can_be_fair`, an excess within the threshold is unsure.
+    """
+    if low > threshold:
+        return "strong"
+    if high < -threshold:
+        return "weak"
+    return "fair" if -threshold < low and high < threshold and can_be_fair else "unsure"
 
 
 def players_seats(results: pl.DataFrame) -> pl.DataFrame:
-    """Return the players' rows of `results`, with all the columns that `judge_cards` needs."""
+    """Return the players' rows of `results`, with all the columns that a `Judgement` needs."""
     seats = with_draws(with_leads(results)).with_columns(win_variance_ratio(results))
     return with_score_as_wins(seats).filter(~pl.col("is_automata"))
 
 
-def judge_cards(
-    games: pl.DataFrame,
-    events: pl.DataFrame,
-    deck: pl.DataFrame,
-    threshold: float,
-    measure: Measure = "dealt",
-    bot: str | None = None,
-) -> Judgement:
-    """Measure each card's effect, and judge it by its excess: that less what its price predicts.
-
-    Args:
-        games: The `players_seats` of one variant and party.
-        events: The cards that were dealt or, for the measure "taken", the forced choices.
-        deck: A row for each card that is in that variant's deck.
-        threshold: The excess beyond which a card is strong or weak between two players.
-        measure: Which effect to judge by.
-        bot: The bot whose seats alone to measure. Left out, all seats count.
-
-    Returns:
-        The figures and verdicts, with the cards in the order of `deck`.
-    """
-    fit = EFFECTS[measure](games, events, deck, bot)
-    weights, judged = excess_weights(fit, deck)
-    if measure == "taken":
-        # The card that a bot would take anyway has no effect, so no price may ask for more.
-        asks_too_much = fit.effects[0] > weights @ fit.effects[0]
-        weights = np.where(asks_too_much[:, None], np.eye(len(deck)), weights)
-    at_party = threshold_for(games, threshold)
-    excess = points = Estimates(*np.full((3, len(deck)), np.nan))
-    if judged.any():
-        # The margin has less luck in it than the win has, and the rest differs little by card.
-        in_points = _share_evidence(fit, deck, weights, 1, LONE_IN_POINTS)
-        rest = _share_evidence(fit, deck, weights, 2, LONE_IN_WINS)
-        excess = _estimates(in_points.times(fit.outcomes.wins_per_point).plus(rest), fit, judged)
-        points = _estimates(in_points, fit, judged)
-        # Like cards cannot vouch for a card whose own games would not show if it were a lone one.
-        is_rough = fit.estimates(weights, judged, "win_share")[1] > at_party / 2
-        excess = _stretched(excess, *fit.estimates(weights, is_rough, "win_share"))
-        points = _stretched(points, *fit.estimates(weights, is_rough, "margin"))
-    own = games.filter(bot=bot) if bot else games
-    can_be_fair = not (own.select(lopsided()).item() or all_endings(own)["inconclusive"])
-    return Judgement(fit, weights, judged, excess, points, at_party, can_be_fair)
-
-
 def _share_evidence(
-    fit: CardEffects, deck: pl.DataFrame, weights: Floats, outcome: int, lone_share: float
+    fit: CardEffects, features: CardFeatures, weights: Floats, outcome: int, lone_share: float
 ) -> Mixture:
     """Return the excess in one of the outcomes, for each card whose effect is known."""
     known = np.ix_(fit.known, fit.known)
     evidence = SharedEvidence(
         fit.effects[outcome][fit.known],
         fit.covariances[outcome][known],
-        features_of(deck.filter(fit.known)),
+        features,
         fit.outcomes.deviations[outcome],
         lone_share,
     )
@@ -156,8 +188,11 @@ def _estimates(mixture: Mixture, fit: CardEffects, judged: NDArray[np.bool_]) ->
 
 
 def _stretched(shared: Estimates, own: Floats, error: Floats) -> Estimates:
-    """Stretch the `shared` intervals to hold what each card's `own` estimate, if any, allows."""
-    is_kept = np.isnan(own) | np.isnan(shared.value)
-    low = np.where(is_kept, shared.low, np.minimum(shared.low, own - ONE_SIDED_Z * error))
-    high = np.where(is_kept, shared.high, np.maximum(shared.high, own + ONE_SIDED_Z * error))
+    """Stretch the `shared` intervals to hold what each card's `own` estimate allows.
+
+    A lone card's shared interval errs toward the others, so only its far end needs the guard. That
+    end then leaves out 5%, and the interval covers whatever the truth is (Pratt, 1963).
+    """
+    low = np.minimum(shared.low, own - ONE_SIDED_Z * error)
+    high = np.maximum(shared.high, own + ONE_SIDED_Z * error)
     return Estimates(shared.value, low.round(9), high.round(9))

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from simkit import in_memory
+from simkit.defaults import THRESHOLD
 from simkit.engine.game import Game
 from simkit.engine.view import View
 from simkit.errors import BadInput
 from simkit.files.output_paths import check_output_path
+from simkit.plan.model import Plan
 
 
 class PythonBot(Protocol):
@@ -69,8 +71,14 @@ def check_range(keyword: str, number: float | None, least: float, most: float) -
         raise BadInput(f"{keyword} must be a number from {least:,} to {most:,}, not {number!r}.")
 
 
-def threshold_share(threshold: float) -> float:
-    """Return a `threshold` in wins in 100 as a share, or raise BadInput if it makes no sense."""
+def threshold_share(threshold: float | None, *plans: Plan) -> float:
+    """Return a `threshold` in wins in 100 as a share, or raise BadInput if it makes no sense.
+
+    None stands for that of the first of `plans` that `judge` made, or else for the usual one.
+    """
+    if threshold is None:
+        own = (plan.judging.threshold for plan in plans if plan.judging)
+        return next(filter(None, own), THRESHOLD / 100)
     check_range("threshold", threshold, 0.01, 100)
     return threshold / 100
 

@@ -81,24 +81,26 @@ class Run:
         """Return a row for each seat of each game, with its bot, score and share of the win."""
         return self.stored.all_results.drop(OUTCOME_COLUMNS.names(), strict=False)
 
-    def show(self, topic: str, threshold: float = defaults.THRESHOLD) -> pl.DataFrame:
+    def show(self, topic: str, threshold: float | None = None) -> pl.DataFrame:
         """Answer one question about the run. The methods named after topics are short for this.
 
         Args:
             topic: A topic of `simkit show`, such as `"seats"`.
             threshold: The wins in 100 by which a card must be out of line to be strong or weak.
+                Left out, it is 2, or the one that `judge` was given for its run.
 
         Returns:
             The rows of `simkit show TOPIC --json`.
         """
         topic = resolve_name("topic", topic, TOPIC_NAMES)
-        return measure_topic(topic, self.stored, threshold_share(threshold)).frame
+        return measure_topic(topic, self.stored, threshold_share(threshold, self.stored.plan)).frame
 
-    def cards(self, threshold: float = defaults.THRESHOLD) -> pl.DataFrame:
+    def cards(self, threshold: float | None = None) -> pl.DataFrame:
         """Return what each card is worth, its verdict, and how it was used.
 
         Args:
             threshold: The wins in 100 by which a card must be out of line to be strong or weak.
+                Left out, it is 2, or the one that `judge` was given for its run.
         """
         return self.show("cards", threshold)
 
@@ -167,12 +169,13 @@ class Run:
         """Return what a bot loses without each card, for a run that `ban` made."""
         return self.show("bans")
 
-    def report(self, folder: File, threshold: float = defaults.THRESHOLD) -> Path:
+    def report(self, folder: File, threshold: float | None = None) -> Path:
         """Write the balance report: `index.html`, `report.md`, `report.json` and the charts.
 
         Args:
             folder: Where to write. An earlier report there is replaced, but no other file is.
             threshold: The wins in 100 by which a card must be out of line to be strong or weak.
+                Left out, it is 2, or the one that `judge` was given for its run.
 
         Returns:
             The page to open.
@@ -254,7 +257,7 @@ class Store:
         self,
         runs: Sequence[Run | str | int] = (),
         folder: File | None = None,
-        threshold: float = defaults.THRESHOLD,
+        threshold: float | None = None,
     ) -> Path:
         """Write one balance report on several runs.
 
@@ -262,6 +265,7 @@ class Store:
             runs: The runs, or their names or ids. Left out, the report is on the latest.
             folder: Where to write. Left out, it is `reports/run-` followed by the runs' ids.
             threshold: The wins in 100 by which a card must be out of line to be strong or weak.
+                Left out, it is 2, or the one that `judge` was given for its run.
 
         Returns:
             The page to open.
@@ -308,10 +312,10 @@ class Store:
         return delete_run(self.db, open_run(self.db, name_or_id).run_id, people)
 
 
-def _write_report(runs: list[StoredRun], folder: Path, threshold: float) -> Path:
+def _write_report(runs: list[StoredRun], folder: Path, threshold: float | None) -> Path:
     from simkit.report.render.report_files import write_report  # matplotlib is slow to import
 
-    return write_report(runs, folder, threshold_share(threshold))
+    return write_report(runs, folder, threshold_share(threshold, *(run.plan for run in runs)))
 
 
 def _absolute(db: File) -> Path:

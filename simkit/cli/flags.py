@@ -57,13 +57,14 @@ Against = Annotated[
     str | None,
     Option(metavar="BOT", help="A rival for the bot to play against, in place of itself."),
 ]
-Threshold = Annotated[
-    float,
+THRESHOLD_HELP = (
+    "A card is strong or weak if it surely moves this many wins in 100 beyond its price."
+)
+Threshold = Annotated[float, Option(metavar="GAMES", min=0.01, max=100, help=THRESHOLD_HELP)]
+RunThreshold = Annotated[
+    float | None,
     Option(
-        metavar="GAMES",
-        min=0.01,
-        max=100,
-        help="A card is strong or weak if it surely moves this many wins in 100 beyond its price.",
+        metavar="GAMES", min=0.01, max=100, help=f"{THRESHOLD_HELP} Default: that of judge, or 2."
     ),
 ]
 Locked = Annotated[

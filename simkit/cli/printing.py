@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 
 
 def print_topic(
-    run: "Run", topic: str, threshold: float, as_json: bool, chart_file: Path | None
+    run: "Run", topic: str, threshold: float | None, as_json: bool, chart_file: Path | None
 ) -> None:
     """Print what `run` says on `topic`, in words or `as_json`.
 
     Cards are judged by a `threshold` in wins in 100. The topic's first chart is written to
     `chart_file`, if that is given.
     """
-    share = threshold_share(threshold)
+    share = threshold_share(threshold, run.stored.plan)
     measured = measure_topic(topic, run.stored, share)
     if as_json:
         print_json(measured.frame.to_dicts())

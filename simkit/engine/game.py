@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import not_
 from typing import (
     TYPE_CHECKING,
     Annotated,
@@ -37,6 +38,9 @@ GERMAN = "german"  # the context in which the rows under a German header are val
 # Two kinds of trait in `CardFacts.traits`, of which a plain card has none.
 DRAWBACK = "drawback"  # a step that harms the card's own player
 EFFECT_PART = "part of an effect"
+PRICE_COLUMNS = ("cost", "price")  # the usual names for the price of a card
+# The column that says what a card is compared with, and the two words in it that have a meaning.
+PEERS, BASIC, UNEQUAL = "peers", "basic", "unequal"
 MOST_ROWS = 1000  # in one sheet
 MOST_COPIES = 10_000  # of all the cards together
 
@@ -153,16 +157,32 @@ def cells_of(row: Row, context: str | None = None) -> dict[str, Any]:
     return dict.fromkeys(type(row).model_fields, "") | row.model_dump(mode="json", context=context)
 
 
+def columns_of(rows: Sequence[Row]) -> list[str]:
+    """Return the columns to write for `rows`. That of the peers comes last, if any row has it."""
+    columns = [column for column in type(rows[0]).model_fields if column != PEERS]
+    return [*columns, PEERS] if any(getattr(row, PEERS, "") for row in rows) else columns
+
+
+def lines_of(rows: Sequence[Row]) -> list[list[Any]]:
+    """Return the cells of each of `rows`, under their `columns_of`."""
+    columns = columns_of(rows)
+    return [[cells[column] for column in columns] for cells in map(cells_of, rows)]
+
+
 class NamedRow(Row):
     """A row that is known by its name, as a card is.
 
     Attributes:
         name: The row's name. No two in a sheet may be the same. Names that differ only in case,
             spaces or punctuation count as the same.
+        peers: For a card, the name of the group that it is compared with, if not the usual one. The
+            cards of the group "basic", or of one with "unequal" in its name, are not judged.
     """
 
     name: Name
     """No two are the same, whatever their case, spaces and punctuation."""
+    peers: str = Field(default="", max_length=100, exclude_if=not_)
+    """Optional: a name for the cards to compare it with. Write basic or unequal for no verdict."""
 
     @property
     def key(self) -> str:
@@ -269,7 +289,7 @@ class CardFacts(NamedTuple):
         name: The card's name.
         copies: The number of copies in the shuffled deck, or 0 for a card that is never dealt.
         peers: The name of the group of cards that it is compared with. A card with none gets no
-            verdict.
+            verdict. Nor does one of the group "basic", or of a group with "unequal" in its name.
         price: What the card costs, in any unit that is the same for its whole group.
         note: A remark that reports show with the card, such as why it has no verdict.
         played: The name of the event that counts as playing the card.
@@ -302,12 +322,23 @@ class Lever(NamedTuple):
         worth: For a column of the cards, about how many points one step up is worth to a player
             who gets the card. It is negative for a cost. It is only a first guess, which the games
             then correct.
+        only: Limits the lever to the rows that have this cell, or one of a list of cells, in each
+            of these columns, as in `{"kind": "creature"}`. Left out, it serves every row, except
+            that a card's 0 stays if no like card uses the column.
     """
 
     column: str
     least: int
     most: int
     worth: float = 0.9
+    only: Mapping[str, object] = {}
+
+    def serves(self, row: Row) -> bool:
+        """For the engine: return whether `row` is among those that the lever is limited to."""
+        return all(
+            getattr(row, column) in (cells if isinstance(cells, list | tuple | set) else [cells])
+            for column, cells in self.only.items()
+        )
 
 
 class Game(ABC):
@@ -350,7 +381,10 @@ class Game(ABC):
             shown by `simkit list` and in a workbook's help.
         levers: The columns that `judge`, `balance` and `calibrate` may change, by the sheet's
             name. The first lever of the cards is the one to try first. If the cards have none,
-            their columns `cost`, `price` and `points` serve.
+            their price, `points`, `effect` and `count` serve.
+        price_columns: The columns that add up to a card's price, as in `("wood", "stone")`. Left
+            out, they are `cost` or `price`, or those such as `wood_cost`, and any by which one of a
+            seat's counters is seen to fall when it takes or plays the card.
         stand_in_sheets: The sheets whose rows are made up and not the publisher's, each with a
             phrase that says what is made up. Reports show it while those rows are in use.
         stand_in_automata: A phrase that says what is made up about the automata, if anything.
@@ -371,6 +405,7 @@ class Game(ABC):
     main_actions: ClassVar[Sequence[str]] = ()
     effects: ClassVar[Mapping[str, str]] = {}
     levers: ClassVar[Mapping[str, Sequence[Lever]]] = {}
+    price_columns: ClassVar[Sequence[str]] = ()
     stand_in_sheets: ClassVar[Mapping[str, str]] = {}
     stand_in_automata: ClassVar[str] = ""
 

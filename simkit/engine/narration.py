@@ -14,7 +14,7 @@ Seen = dict[str, Any]
 Arrow = tuple[tuple[float, float], tuple[float, float]]
 CARD_COLOURS = ("#f3e5c8", "#d3e5f5", "#d5ecd0", "#f5d5d0", "#e4daf2", "#fbf0a0", "#dcdcdc")
 MOST_CARDS_NAMED = 4
-UNPRINTED_COLUMNS = ("name", "count")
+UNPRINTED_COLUMNS = ("name", "count", "peers")
 
 
 class Face(NamedTuple):

@@ -8,7 +8,7 @@ from simkit.engine import game as engine
 from simkit.engine.chance import Chance
 from simkit.engine.dealer import Dealer
 from simkit.engine.features import Appraiser
-from simkit.engine.game import CARDS, CardFacts, Model, Move, Party, RuleSet
+from simkit.engine.game import CARDS, PRICE_COLUMNS, CardFacts, Model, Move, Party, RuleSet
 from simkit.engine.log import Log
 from simkit.engine.narration import Narrator
 from simkit.engine.picture import Picture
@@ -27,14 +27,13 @@ from simkit.kit.table import Table
 from simkit.kit.table_class import OBSERVATION_KEYS, TableClass, location_in_class, read_table_class
 
 RESERVED = {*dir(Table), *OWN_ATTRIBUTES, *OBSERVATION_KEYS}
-PRICE_COLUMNS = ("cost", "price")
 
 
 class Game(engine.Game):
     """A game that is made with the kit. Subclass it, and set `name`, `table` and `card_sheet`.
 
     It is a `simkit.Game`, so it can also set `title`, `about`, `players`, `values`, `goal`,
-    `levers` and `max_steps`. All its methods are derived from the table.
+    `levers`, `price_columns` and `max_steps`. All its methods are derived from the table.
 
     Attributes:
         table: The subclass of `Table` that has the rules.

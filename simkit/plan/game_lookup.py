@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.metadata import entry_points
 from operator import not_
 from pathlib import Path
@@ -13,7 +13,7 @@ from types import ModuleType
 from pydantic import Field
 
 from simkit import in_memory
-from simkit.engine.game import Game, Model
+from simkit.engine.game import CARDS, Game, Model
 from simkit.errors import BadInput, errors_prefixed, resolve_name
 from simkit.files.reading import read_text
 from simkit.games import shipped_as, shipped_game, shipped_names
@@ -310,6 +310,15 @@ def _check_declarations(game: type[Game]) -> None:
         for lever in levers:
             if lever.column not in columns:
                 missing.append(f"a column for its lever '{lever.column}'")
+            if not isinstance(lever.only, Mapping) or not lever.only.keys() <= columns.keys():
+                missing.append(
+                    f"the `only` of its lever '{lever.column}' to name columns of the sheet, as in "
+                    '`only={"kind": "creature"}`'
+                )
+    columns = game.sheets[CARDS].model_fields if CARDS in game.sheets else {}
+    numbers = {name for name, field in columns.items() if field.annotation in (int, float)}
+    if isinstance(game.price_columns, str) or not set(game.price_columns) <= numbers:
+        missing.append("its `price_columns` to be a list of the cards' columns of numbers")
     if not shipped_as(game):
         missing += [f"`rows` for '{sheet}'" for sheet in game.sheets if not game.rows.get(sheet)]
         for key, field in game.values.model_fields.items():

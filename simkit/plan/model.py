@@ -12,6 +12,7 @@ from simkit.bots.specs import AdvisedSpec, BotSpec, PythonSpec, without_advice
 from simkit.engine.game import Game, Model, Party, RuleSet
 from simkit.games import shipped_names
 from simkit.plan.bot_lookup import read_bot_again
+from simkit.plan.card_play import CardPlay
 from simkit.plan.experiment import LogLevel
 from simkit.plan.game_lookup import GameFile, find_game
 from simkit.plan.outcome import Outcome
@@ -89,12 +90,14 @@ class GameDeclarations(Model):
         main_actions: The actions whose mix the report on pace shows. If empty, it shows all.
         stand_in_sheets: For each shipped sheet that we made up, a description of what was made up.
         stand_in_automata: A description of what we made up about the automata, or "".
+        helpful_columns: The columns of the cards in which more is known to be better.
     """
 
     title: str
     main_actions: Sequence[str]
     stand_in_sheets: Mapping[str, str]
     stand_in_automata: str
+    helpful_columns: Sequence[str] = ("points",)
 
 
 class Plan(Model):
@@ -118,6 +121,7 @@ class Plan(Model):
         versions: The versions of simkit and Python that made the plan. A stored run also has the
             digests of the other code and files that played it.
         outcomes: How each party wins, unless it is each seat for itself by the best score.
+        card_play: How the cards get to the players, unless the game is a shipped one.
         rounds: If hands are stacked or choices forced, the rounds that make up the `games`.
         judging: What `judge` was asked and has worked out, if this is its run.
         person: The person who has a seat, and their games, if `play` made the run.
@@ -141,6 +145,7 @@ class Plan(Model):
     variants: list[Variant]
     versions: dict[str, str]
     outcomes: list[Outcome] = Field(default=[], exclude_if=lambda outcomes: not outcomes)
+    card_play: CardPlay | None = Field(default=None, exclude_if=lambda play: play is None)
     rounds: list[Round] = Field(default=[], exclude_if=lambda rounds: not rounds)
     judging: Judging | None = Field(default=None, exclude_if=lambda judging: judging is None)
     person: Person | None = Field(default=None, exclude_if=lambda person: person is None)

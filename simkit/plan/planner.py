@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from simkit.bots.specs import PLAYED_BY_A_PERSON, BotSpec
-from simkit.engine.game import Game, Party, RuleSet
+from simkit.engine.game import CARDS, Game, Party, RuleSet
 from simkit.errors import BadInput, errors_prefixed
 from simkit.files.validation import validate
 from simkit.kit.requirements import HOW_TO_FIX, UnmetRequirement
@@ -14,6 +14,7 @@ from simkit.kit.turn_checks import check_turns
 from simkit.kit.type_checks import check_types
 from simkit.plan.advice_bots import advice_matches
 from simkit.plan.bot_lookup import default_bot, find_bots
+from simkit.plan.card_play import find_card_play
 from simkit.plan.experiment import Experiment, Pairing, Request
 from simkit.plan.game_lookup import find_game, find_game_file
 from simkit.plan.line_ups import choose_parties, make_line_ups
@@ -72,10 +73,10 @@ def make_plan(request: Request) -> Plan:
         for group in groups
         for line_up in _line_ups(group, outcome, experiment.pairing)
     ]
-    return Plan(
+    plan = Plan(
         game=game.name,
         game_file=file,
-        declared=GameDeclarations.model_validate(game, from_attributes=True),
+        declared=_declarations(game),
         about=experiment.about,
         topics=experiment.topics,
         seed=experiment.seed,
@@ -90,6 +91,21 @@ def make_plan(request: Request) -> Plan:
         versions=current_versions(),
         outcomes=_unusual(outcomes),
     )
+    return _with_card_play(plan)
+
+
+def _declarations(game: type[Game]) -> GameDeclarations:
+    declared = GameDeclarations.model_validate(game, from_attributes=True)
+    helpful = [lever.column for lever in game.levers.get(CARDS, ()) if lever.worth > 0]
+    return declared.but(helpful_columns=helpful or declared.helpful_columns)
+
+
+def _with_card_play(plan: Plan) -> Plan:
+    """The shipped games deal their cards and players keep them, which is the default."""
+    if not plan.is_users_game:
+        return plan
+    largest = max(plan.parties, key=lambda party: party.players)
+    return plan.but(card_play=find_card_play(plan.set_up(0, largest)))
 
 
 def _line_ups(bots: Sequence[str], outcome: Outcome, pairings: Sequence[Pairing]) -> list[LineUp]:
@@ -179,7 +195,7 @@ def plan_for_rerun(plan: Plan, games: int | None, seed: int | None) -> Plan:
     if games is not None:  # the rounds were planned for the run's own number
         plan = plan.but(rounds=[], judging=None)
     if plan.judging:  # its edits were found and checked in other runs
-        plan = plan.but(judging=plan.judging.but(question="", suggestions=[], check_run=None))
+        plan = plan.but(judging=plan.judging.but(question="", edits=None))
     changes |= {"is_inner": False}
     plan = plan.with_code_read_again().but(versions=current_versions(), minutes=None, **changes)
     outcomes = [find_outcome(plan.set_up(0, party), party) for party in plan.parties]
@@ -188,7 +204,7 @@ def plan_for_rerun(plan: Plan, games: int | None, seed: int | None) -> Plan:
             "the game's teams, winners or goal are not those of that run, so its line-ups no "
             "longer fit. Start a new one with `simkit run`."
         )
-    return plan
+    return _with_card_play(plan)
 
 
 def current_versions() -> dict[str, str]:

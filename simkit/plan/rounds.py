@@ -5,8 +5,10 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import ConfigDict
 
 from simkit.engine.game import Model
+from simkit.plan.card_edits import FoundEdits
 
 Measure = Literal["dealt", "taken"]
 # With forced choices, a deal is tried freely, then 12 times with one choice forced. Each of the
@@ -46,46 +48,32 @@ class Round(Model):
         return 2 if self.swaps_hands else 1
 
 
-class Suggestion(Model):
-    """An edit to one cell that should bring a card into line.
-
-    Attributes:
-        card: The card's name.
-        column: The cell's column.
-        old: What the cell holds.
-        new: What it should hold.
-    """
-
-    card: str
-    column: str
-    old: int | str
-    new: int | str
-
-
 class Judging(Model):
-    """What `judge` was asked, and what it has worked out from the rules and from other runs.
+    """What `judge` was asked, and what it has worked out from the rules and from other games.
 
     Attributes:
         cards: The names of the cards to judge.
         question: A digest of all that decides its course, by which it finds the run to pick up.
+        threshold: The excess beyond which it took a card for strong or weak between two players.
         measure: How the cards are measured, once that has been chosen.
         beaten: Pairs of cards, of which the first beats the second in every column.
-        columns: The columns that an edit may change.
-        locked: The cards that may get no edit.
-        suggestions: An edit for each card that is out of line, once they have been searched for.
-        check_run: The id of the run in which those edits were played on fresh deals.
-        other_games: The games of that run and of the search, or None until `judge` has finished.
+        edits: What its search for edits found, or None until that has finished.
     """
+
+    # Format 4 has further fields, with edits that were not confirmed. Those are no advice.
+    model_config = ConfigDict(extra="ignore")
 
     cards: list[str]
     question: str
+    threshold: float | None = None
     measure: Measure | None = None
     beaten: list[tuple[str, str]] = []
-    columns: list[str] = []
-    locked: list[str] = []
-    suggestions: list[Suggestion] = []
-    check_run: int | None = None
-    other_games: int | None = None
+    edits: FoundEdits | None = None
+
+    @property
+    def can_go_on(self) -> bool:
+        """Whether the same `judge` would pick this up, as it would not a rerun or an old run."""
+        return bool(self.question and self.threshold) and self.edits is None
 
 
 def locate(

@@ -29,7 +29,7 @@ def summary_lines(run: StoredRun, summary: Row, games_played: int, seconds: floa
         f"{took} A game lasted {summary['turns']:.1f} turns; "
         f"{counted(summary['capped'], 'game')} hit the cap.",
     ]
-    if run.plan.judging and run.plan.judging.other_games is None:
+    if run.plan.judging and run.plan.judging.can_go_on:
         lines.append("Its cards are not yet judged. To go on, give the same `simkit judge` again.")
     if summary["inconclusive"]:
         lines.append(

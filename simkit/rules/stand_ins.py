@@ -1,6 +1,6 @@
 """Telling which rows of a rule set are still simkit's stand-ins."""
 
-from simkit.engine.game import Game, Row, RuleSet
+from simkit.engine.game import PEERS, Game, Row, RuleSet
 from simkit.names import normalize_name
 from simkit.rules.shipped import shipped_rule_set
 
@@ -41,5 +41,5 @@ def _is_stand_in(row: Row, shipped_row: Row | None) -> bool:
 
 
 def _cells_that_affect_play(row: Row) -> tuple[object, ...]:
-    cells = row.model_dump(exclude=set(row.label_columns)).values()
+    cells = row.model_dump(exclude={PEERS, *row.label_columns}).values()
     return tuple(normalize_name(cell) if isinstance(cell, str) else cell for cell in cells)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from simkit.engine.game import GERMAN, Row, cells_of
+from simkit.engine.game import GERMAN, Row, cells_of, columns_of, lines_of
 from simkit.files.mistakes import Mistakes, Place
 from simkit.files.reading import read_bytes
 from simkit.names import counted
@@ -83,8 +83,7 @@ def read_table(path: Path, last: Place, model: type[Row]) -> Table:
 
 def new_table(sheet: str, rows: Sequence[Row], note: str, suffix: str) -> Table:
     """Return a new file with `suffix` that has the `rows` of a `sheet` under the title `note`."""
-    cells = [list(cells_of(row).values()) for row in rows]
-    lines = [[note], list(type(rows[0]).model_fields), *cells]
+    lines = [[note], columns_of(rows), *lines_of(rows)]
     tab = Tab([TextRow(n, list(map(value_text, line))) for n, line in enumerate(lines, 1)])
     if suffix not in WORKBOOKS:
         return _text_table(lines, tab, suffix, len(lines))

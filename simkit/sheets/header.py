@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from statistics import median
 
-from simkit.engine.game import Row
+from simkit.engine.game import PEERS, Row
 from simkit.files.mistakes import Mistakes, Place, notify_ignored
 from simkit.names import closest_name, normalize_name
 from simkit.notices import Assumed, Ignored, notify
@@ -160,7 +160,7 @@ def check_header(header: Header, place: Place, mistakes: Mistakes) -> Header:
     columns = check_repeats(header, place, mistakes)
     # An extra column is harmless, but a misspelt one would leave its values out unnoticed.
     spellings = {**model.other_headings, **model.german_headings}
-    spellings |= {name: name for name in model.model_fields}
+    spellings |= {name: name for name in model.model_fields if name != PEERS}
     for index, heading in enumerate(headings):
         if index in header.columns:
             continue

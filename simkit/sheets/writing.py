@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from simkit.engine.game import Row, cells_of
+from simkit.engine.game import Row, columns_of, lines_of
 from simkit.files.output_paths import check_output_path
 from simkit.files.writing import write_new
 from simkit.sheets.csv_format import csv_bytes
@@ -37,5 +37,4 @@ def write_sheet(sheet: str, rows: Sequence[Row], path: Path, note: str = "") -> 
 def sheet_as_csv(rows: Sequence[Row], note: str) -> bytes:
     """Return a CSV file of one or more `rows`, with any `note` on a line above the header."""
     title = [[" ".join(note.split())]] if note else []
-    cells = [list(cells_of(row).values()) for row in rows]
-    return csv_bytes([*title, list(type(rows[0]).model_fields), *cells])
+    return csv_bytes([*title, columns_of(rows), *lines_of(rows)])

@@ -16,7 +16,7 @@ from openpyxl.writer.excel import ExcelWriter
 from openpyxl.xml.constants import XLSM
 from pydantic.fields import FieldInfo
 
-from simkit.engine.game import MOST_ROWS, Row, cells_of
+from simkit.engine.game import MOST_ROWS, Row, columns_of, lines_of
 from simkit.files.validation import describe_allowed, field_bounds
 
 CHOICES_TAB = "choices"
@@ -84,11 +84,10 @@ class WorkbookWriter:
         Returns:
             The name that the tab was given.
         """
-        model = type(rows[0])
-        lines = [list(cells_of(row).values()) for row in rows]
-        tab, first_row = self.add_table(name, note, list(model.model_fields), lines)
-        for number, (column, field) in enumerate(model.model_fields.items(), 1):
-            letter = get_column_letter(number)
+        model, columns = type(rows[0]), columns_of(rows)
+        tab, first_row = self.add_table(name, note, columns, lines_of(rows))
+        for number, column in enumerate(columns, 1):
+            letter, field = get_column_letter(number), model.model_fields[column]
             cells = f"{letter}{first_row}:{letter}{first_row + MOST_ROWS - 1}"
             self.add_validation(tab, cells, field, model.drop_downs().get(column, ()))
         return tab.title

@@ -7,30 +7,30 @@ from typing import Any
 import polars as pl
 
 from simkit.analysis.card_changes import card_changes, distance_removed, variant_pairs
-from simkit.analysis.card_features import deck_of
+from simkit.analysis.card_evidence import Evidence, evidence_of
 from simkit.analysis.dealt_effect import GROUP
 from simkit.analysis.outcomes import with_spread
 from simkit.engine.game import CARDS, Row
 from simkit.errors import BadInput, resolve_name
 from simkit.plan.bot_lookup import bot_names, find_bot
+from simkit.plan.card_edits import FoundEdits
 from simkit.plan.model import Plan
 from simkit.plan.planner import with_bot, with_variants
 from simkit.plan.rounds import Measure, Round
 from simkit.runner.settings import RunnerSettings
 from simkit.store.reader import StoredRun
 from simkit.studies.cells import Change, apply_changes, with_changes
-from simkit.studies.edit_search import EditTrials
+from simkit.studies.edit_choice import Scope
+from simkit.studies.edit_search import EditSearch, changes_of
 from simkit.studies.judge import Question
 from simkit.studies.opinions import with_opinions
-from simkit.studies.printable import PrintedDeck, card_levers
+from simkit.studies.printable import COPIES, card_levers
 from simkit.studies.settling import Budget, Settling
 from simkit.studies.study import on_trial_deals, open_study
-from simkit.studies.surrogate import Scope, Surrogate
 from simkit.studies.targeting import Targeting, whole_deals
 
 BALANCED = "balanced"
 CHECK_BOTS = ("expert", "greedy", "novice", "random")
-SETTLING_SHARE = 0.6  # of the search's games. The rest try the edits.
 ORDINARY_SHARE = 0.25  # of a check's games, which show what the edits do to the seats and the pace
 ENDINGS = ("players", "level", "games", "drawn", "capped", "inconclusive")
 
@@ -57,6 +57,8 @@ class Balance:
         cut_short: Whether the time budget ended any of the runs early.
         endings: For each party, how the search's games ended, before any edit. Each has
             `players`, `level`, `games`, `drawn`, `capped` and `inconclusive`.
+        found: Every edit that was `tried`, and why each card that is `unedited` is so.
+        judged: The rows of the topic `cards` before any edit, for the cards that could be changed.
     """
 
     plan: Plan = field(repr=False)
@@ -67,7 +69,9 @@ class Balance:
     cards: pl.DataFrame
     totals: list[dict[str, Any]]
     cut_short: bool
-    endings: list[dict[str, Any]] = field(default_factory=list)
+    endings: list[dict[str, Any]]
+    found: FoundEdits = field(repr=False)
+    judged: pl.DataFrame = field(repr=False)
 
 
 def choose_scope(
@@ -96,7 +100,7 @@ def choose_scope(
         BadInput: The game has no columns to change, or a set, column or card is unknown.
     """
     base = plan.base
-    levers = {lever.column: lever for lever in card_levers(plan.game_class)}
+    levers = {lever.column: lever for lever in card_levers(plan)}
     if not levers:
         raise BadInput(f"{plan.game} has no cards with columns that a search may change.")
     rows = list(base.sheets[CARDS])
@@ -109,12 +113,15 @@ def choose_scope(
         rows = [row for row in rows if getattr(row, "set", "") in wanted]
     elif base.added:
         rows = [row for row in rows if row.key in base.added]
+    if columns and COPIES.column in type(rows[0]).model_fields:
+        levers.setdefault(COPIES.column, COPIES)
     chosen = dict.fromkeys(resolve_name("column", name, levers) for name in columns) or levers
     kept = {resolve_name("card", name, [row.key for row in base.sheets[CARDS]]) for name in locked}
     rows = [row for row in rows if row.key not in kept]
     if not rows:
         raise BadInput("every card that might change is locked.")
-    return Scope(rows, [levers[name] for name in chosen], most_changes, any_value=any_value)
+    names = [row.key for row in rows]
+    return Scope(names, [levers[name] for name in chosen], most_changes, any_value=any_value)
 
 
 def run_balance(
@@ -143,33 +150,31 @@ def run_balance(
     """
     checks = [plan.but(games=check_games), *_plans_with_new_bot(plan, check_bot, check_games // 2)]
     in_all = plan.games + sum(check.games for check in checks)
-    budget = Budget(plan.games, minutes).part(SETTLING_SHARE, SETTLING_SHARE * plan.games / in_all)
+    budget = Budget(plan.games, minutes and minutes * plan.games / in_all)
     searched = on_trial_deals(plan, 0)
-    judging = Question([row.key for row in scope.rows], threshold, budget).judging(searched)
+    judging = Question(scope.cards, threshold, budget).judging(searched)
     cards: list[pl.DataFrame] = []
     totals: list[dict[str, Any]] = []
     with open_study(settings, in_all, minutes) as study:
         trial_settings = study.trial_settings(judging.question)
         settling = Settling(searched.but(judging=judging), threshold, budget, trial_settings)
-        # Trying edits takes many games, of which the dealt effect needs far fewer.
-        measure = settling.choose_measure("dealt" if settling.targeting.can_deal else None)
-        verdicts = settling.settle(measure)
+        measure = settling.choose_measure(None)
+        verdicts = settling.settle_for_edits(scope.cards)
         left = max(plan.games - settling.plan.games, 0)
         study.count_games(plan.games - left)
-        surrogate = Surrogate(scope, PrintedDeck(plan, scope.any_value), verdicts)
-        trials = EditTrials(plan, settling.targeting, measure, threshold)
-        changes, _ = study.search(trials.search(surrogate, left), left, scope, threshold)
+        search = EditSearch(settling, verdicts, scope, left, settling.deadline)
+        found = study.search(search.rounds(), left, scope, threshold)
+        changes = changes_of([*found.offered.values()])
         for check in checks if changes else []:
             run = study.play(_check_plan(check, changes, settling.targeting, measure))
-            for deck, total in _compare(run, changes, threshold, measure):
+            evidence = evidence_of(run, measure, settling.targeting.guards(measure))
+            for deck, total in _compare(run, evidence, changes, threshold):
                 cards.append(deck)
                 totals.append(total)
     base = plan.base
-    only_added = all(row.key in base.added for row in scope.rows)
+    only_added = all(card in base.added for card in scope.cards)
     rows = [row for row in base.sheets[CARDS] if row.key in base.added or not only_added]
-    by_card = {
-        row.key: set(verdicts.filter(card=row.key)["verdict"]) or {None} for row in scope.rows
-    }
+    by_card = {card: set(verdicts.filter(card=card)["verdict"]) or {None} for card in scope.cards}
     return Balance(
         plan,
         changes,
@@ -180,6 +185,8 @@ def run_balance(
         totals,
         study.cut_short or settling.cut_short,
         verdicts.unique(GROUP, maintain_order=True).select(ENDINGS).to_dicts(),
+        found,
+        verdicts.filter(pl.col("card").is_in(scope.cards)),
     )
 
 
@@ -194,15 +201,14 @@ def _check_plan(plan: Plan, changes: list[Change], targeting: Targeting, measure
 
 
 def _compare(
-    run: StoredRun, changes: list[Change], threshold: float, measure: Measure
+    run: StoredRun, evidence: Evidence, changes: list[Change], threshold: float
 ) -> Iterator[tuple[pl.DataFrame, dict[str, Any]]]:
     """Yield for each party of a check what the `changes` did to each card, and to all of them."""
     names = list(dict.fromkeys(change.row for change in changes))
     labels = {"bots": ", ".join(run.plan.bots), "run_id": run.run_id}
-    events = run.forced if measure == "taken" else run.dealt
-    for pair in variant_pairs(run.results, events, deck_of(run), threshold, measure):
+    for pair in variant_pairs(evidence, threshold):
         deck = with_spread(card_changes(pair), run.results).filter(pl.col("card").is_in(names))
-        ended = {"inconclusive": pair.before.inconclusive or pair.after.inconclusive}
+        ended = {"inconclusive": pair.inconclusive}
         spread = {"spread": deck["spread"][0]} if "spread" in deck.columns else {}
         yield (
             deck.with_columns(**{key: pl.lit(label) for key, label in labels.items()}),

@@ -182,8 +182,9 @@ def run_calibrate(
     locked = sorted({resolve_name("row", key, [row.key for row in rows]) for key in lock})
     if len(locked) == len(rows):
         raise BadInput("every card is locked, so calibrate has nothing to change.")
-    ranges = column_ranges(plan.game_class.levers[name], sheet, any_value)
-    cells = free_cells(rows, ranges, locked)
+    levers = plan.game_class.levers[name]
+    ranges = column_ranges(levers, sheet, any_value)
+    cells = free_cells(rows, levers, ranges, locked)
     targets = sorted(targets, reverse=True)
     variants = dict(zip(targets, _numbered(CALIBRATED, targets), strict=True))
     topics = ["changes", "difficulty" if plan.outcome(*party).cooperative else "automata"]

@@ -54,15 +54,19 @@ def column_ranges(
 
 
 def free_cells(
-    rows: Sequence[Row], ranges: dict[str, tuple[int, int]], locked: Collection[str]
+    rows: Sequence[Row],
+    levers: Sequence[Lever],
+    ranges: dict[str, tuple[int, int]],
+    locked: Collection[str],
 ) -> list[Cell]:
-    """List the cells of `rows` that have room to move in `ranges`, unless their row is `locked`."""
+    """List the cells of `rows` that `levers` can move in `ranges`, unless their row is `locked`."""
     cells = []
     for row in rows:
         copies = getattr(row, "count", 1)
         for column, (least, most) in ranges.items():
             value = getattr(row, column)
             matters = value is not None and (copies or column == "count")
+            matters = matters and any(each.column == column and each.serves(row) for each in levers)
             if matters and row.key not in locked and not least == value == most:
                 ends = min(least, value), max(most, value)
                 cells.append(Cell(row.key, column, value, *ends, copies))

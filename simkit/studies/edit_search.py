@@ -1,79 +1,223 @@
-"""Trying edits to the cards that are out of line, and revising them by what they really do."""
+"""Finding edits to the cards that are out of line, and offering only those that are confirmed.
 
-from simkit.analysis.cards import cards_of
-from simkit.engine.game import CARDS
+Each edit is played against the printed card on fresh deals that favour that card. Then the whole
+edited sheet is played, and whatever harms the game is held back.
+"""
+
+import time
+from collections.abc import Sequence
+from math import inf
+
+import polars as pl
+
+from simkit.analysis.card_evidence import evidence_of
+from simkit.analysis.card_standing import is_out_of_line
+from simkit.analysis.edit_check import edit_effects
+from simkit.analysis.sheet_harm import Worsening, worsenings
+from simkit.engine.game import CARDS, RuleSet
+from simkit.plan.card_edits import FoundEdits, NoEdit, TriedEdit
 from simkit.plan.model import Plan
 from simkit.plan.planner import with_variants
-from simkit.plan.rounds import Measure
+from simkit.store.reader import StoredRun
 from simkit.studies.cells import Change, with_changes
-from simkit.studies.opinions import with_opinions
+from simkit.studies.edit_choice import CardSearch, Scope
+from simkit.studies.printable import PrintedDeck
+from simkit.studies.settling import Settling
 from simkit.studies.study import Search
-from simkit.studies.surrogate import Surrogate
-from simkit.studies.targeting import Targeting
 
 EDITED = "edited"
-TRIALS = 3
-# How often each edited card comes up in a trial: at the most, and for it to be worth playing.
-MOST_SEEN, FEWEST_SEEN = 2500, 80
-GAMES_PER_PEER = 20
+TIMES_SEEN = 1500  # by each edited card at each party, in a round of games
+# For the whole sheet: its share of the games, and the fewest and most for each party and version.
+SHEET_SHARE, FEWEST_FOR_SHEET, MOST_FOR_SHEET = 0.2, 100, 4000
+LUCK = 0.6  # about the standard error of an effect from one game
 
 
-def games_for_curve(plan: Plan) -> int:
-    """Return the fewest games of `plan` that show the price curve at each of its parties."""
-    return len(plan.parties) * GAMES_PER_PEER * len(plan.base.sheets.get(CARDS, ()))
+def changes_of(edits: Sequence[TriedEdit]) -> list[Change]:
+    """Return the cells that some `edits` change."""
+    return [Change(edit.card, **cell.model_dump()) for edit in edits for cell in edit.cells]
 
 
-class EditTrials:
-    """Makes the plans in which edited cards are dealt or forced most.
+class EditSearch:
+    """One search for edits, which `Study.search` plays.
 
     Args:
-        plan: The game, rules, bots and parties.
-        targeting: What ordinary games of it have shown.
-        measure: Which effect the cards are judged by.
-        threshold: The excess beyond which a card is strong or weak.
+        settling: The run that has judged the cards.
+        verdicts: Its rows of the topic `cards`.
+        scope: The cells that may change.
+        games: The most games to play.
+        deadline: The `time.monotonic` by which to finish.
+
+    Attributes:
+        deck: The cards as they are printed.
     """
 
     def __init__(
-        self, plan: Plan, targeting: Targeting, measure: Measure, threshold: float
+        self,
+        settling: Settling,
+        verdicts: pl.DataFrame,
+        scope: Scope,
+        games: float,
+        deadline: float = inf,
     ) -> None:
-        self._plan = plan.but(rounds=[], judging=None, log="games", topics=["cards"])
-        self._targeting = targeting
-        self._measure = measure
-        self._threshold = threshold
+        self._settling, self._scope, self._games, self._deadline = settling, scope, games, deadline
+        self._plan = settling.plan.but(rounds=[], judging=None, topics=["cards"])
+        self._parties, self._played = len(self._plan.parties), 0
+        off = verdicts.filter(is_out_of_line())
+        self.deck = PrintedDeck(self._plan, settling.evidence().deck, off["card"])
+        off = off.filter(pl.col("card").is_in(settling.judging.cards))
+        worst_first = off.sort(-pl.col("excess").abs() / pl.col("threshold"), "card")
+        self._searches: list[CardSearch] = []
+        self._unedited: dict[str, NoEdit] = {}
+        for (card,), rows in worst_first.group_by("card", maintain_order=True):
+            if card in scope.cards and card in self.deck.rows:
+                self._searches.append(CardSearch(rows.to_dicts(), self.deck, scope))
+            else:
+                self._unedited[card] = "no lever" if card in scope.cards else "locked"
 
-    def games_for(self, changes: list[Change], times: int) -> int:
-        """Return the games in which each card of `changes` comes up so many `times` a party."""
-        cards = {change.row for change in changes}
-        return len(self._plan.parties) * self._targeting.games_for(self._measure, cards, times)
+    def rounds(self) -> Search[FoundEdits]:
+        """Yield the plans to play, and return what they showed."""
+        in_all = self._games_left()
+        for_sheet = min(
+            max(SHEET_SHARE * in_all / self._parties / 2, FEWEST_FOR_SHEET), MOST_FOR_SHEET
+        )
+        for_sheet = int(for_sheet) * self._parties
+        yield from self._try_edits(spare=2 * for_sheet)
+        tried = [edit for search in self._searches for edit in search.tried]
+        chosen = _within_limit(tried, self._scope.most_changes)
+        outcomes, sheet_games = yield from self._hold_back(chosen, for_sheet)
+        tried = [outcomes[edit.card] if edit in chosen else edit for edit in tried]
+        found = FoundEdits(tried=tried, sheet_games=sheet_games, games=self._played)
+        for search in self._searches:
+            if search.card not in found.offered and search.tried:
+                is_confirmed = any(edit.result == "confirmed" for edit in search.tried)
+                is_left_out = is_confirmed and search.card not in outcomes
+                self._unedited[search.card] = "limit" if is_left_out else "tried"
+        return found.but(unedited=self._unedited)
 
-    def fewest_games(self, changes: list[Change]) -> int:
-        """Return the games below which a trial of `changes` would tell too little."""
-        return max(self.games_for(changes, FEWEST_SEEN), games_for_curve(self._plan))
+    def _try_edits(self, spare: int) -> Search[None]:
+        """Play edits to a few cards at a time, the worst first, leaving `spare` games."""
+        targeting, measure = self._settling.targeting, self._settling.measure
+        at_once = targeting.cards_at_once(measure)
 
-    def plan(self, changes: list[Change], games: int) -> Plan:
-        """Return a plan of about so many `games` whose one variant has the `changes`."""
-        both = with_variants(self._plan, {EDITED: with_changes(self._plan.base, CARDS, changes)})
-        edited = with_opinions(both.but(variants=both.variants[1:]))
-        cards = {change.row: 1.0 for change in changes}
-        return edited.with_rounds(self._targeting.round(edited, self._measure, cards, games))
+        def choose(search: CardSearch) -> None:
+            cards = min(len(waiting) + len(active), at_once)
+            times = (
+                (self._games_left() - spare)
+                / 2
+                / self._parties
+                / targeting.games_for_one(measure, cards)
+            )
+            search.choose(LUCK / max(times, 1) ** 0.5)
 
-    def search(self, surrogate: Surrogate, games: int) -> Search[tuple[list[Change], int]]:
-        """Revise the edits of `surrogate` in at most so many `games`, as a `Study.search`.
+        waiting, active = list(self._searches), list[CardSearch]()
+        while waiting or active:
+            while waiting and len(active) < at_once:
+                choose(waiting[0])
+                if (search := waiting.pop(0)).trying:
+                    active.append(search)
+                else:
+                    self._unedited[search.card] = "no lever"
+            if not active:
+                return
+            each = TIMES_SEEN * targeting.games_for_one(measure, len(active))
+            fewest = 2 * self._parties * targeting.games_for_curve(measure, len(active))
+            games = min(max(2 * self._parties * each, 1.5 * fewest), self._games_left() - spare)
+            if games < fewest:
+                break
+            cards = [search.card for search in active]
+            run = yield from self._play(self._trial(active, int(games)))
+            evidence = evidence_of(run, measure, targeting.guards(measure))
+            effects = list(edit_effects(evidence, cards, self._settling.threshold))
+            for search in active:
+                if search.look({party: it for card, party, it in effects if card == search.card}):
+                    search.conclude()
+                    choose(search)
+            active = [search for search in active if search.trying]
+        for search in (*active, *waiting):
+            search.conclude()
+            if not search.tried:
+                self._unedited[search.card] = "no games"
+
+    def _trial(self, searches: Sequence[CardSearch], games: int) -> Plan:
+        """Return about so many `games` with and without the edits, which favour their cards."""
+        base = self._plan.base
+        edited = {search.card: search.trying.row for search in searches if search.trying}
+        rows = [edited.get(row.key, row) for row in base.sheets[CARDS]]
+        rule_set = RuleSet(base.values, {**base.sheets, CARDS: rows}, base.added)
+        both = with_variants(self._plan, {EDITED: rule_set})
+        needs = dict.fromkeys(edited, 1.0)
+        return both.with_rounds(
+            self._settling.targeting.round(both, self._settling.measure, needs, games)
+        )
+
+    def _hold_back(
+        self, edits: Sequence[TriedEdit], games: int
+    ) -> Search[tuple[dict[str, TriedEdit], int]]:
+        """Play the sheet with `edits` in so many `games`, and take out those that do harm.
 
         Returns:
-            The best edits, and the number of games that were played.
+            Each edit with its result, by its card, and the games in which those left did no harm.
         """
-        played = 0
-        tried: list[list[Change]] = []
-        for trials_left in range(TRIALS, 0, -1):
-            changes = surrogate.changes()
-            if not changes or tried[-1:] == [changes]:
-                break
-            size = min((games - played) // trials_left, self.games_for(changes, MOST_SEEN))
-            if size < self.fewest_games(changes):
-                continue  # fewer trials may be large enough
-            run = yield self.plan(changes, size)
-            played += run.games_done
-            tried.append(changes)
-            surrogate.learn(cards_of(run, self._threshold, in_full=False).cards)
-        return surrogate.changes(), played
+        outcomes = {edit.card: edit for edit in edits}
+        left = list(edits)
+        while left:
+            worse = yield from self._worsenings({EDITED: left}, games)
+            if not (worse and worse[0].is_sure):
+                return outcomes | {edit.card: edit.but(result="offered") for edit in left}, games
+            blamed = {edit.card: worse[0].harm for edit in left}
+            # It takes a game for each edit alone to find the cause, and two to play the rest.
+            games = int(min(games, self._games_left() / (len(left) + 3)))
+            if len(left) > 1 and games >= FEWEST_FOR_SHEET * self._parties:
+                alone = yield from self._worsenings({edit.card: [edit] for edit in left}, games)
+                causes = [each for each in alone if each.is_sure] or alone[:1]
+                blamed = {each.variant: worse[0].harm for each in causes} or blamed
+            outcomes |= {
+                card: outcomes[card].but(result="held back", harm=harm)
+                for card, harm in blamed.items()
+            }
+            left = [edit for edit in left if edit.card not in blamed]
+        return outcomes, 0
+
+    def _worsenings(
+        self, variants: dict[str, Sequence[TriedEdit]], games: int
+    ) -> Search[list[Worsening]]:
+        """Play so many ordinary `games` of the printed sheet and of each of `variants`."""
+        base, names = self._plan.base, list(variants)
+        rule_sets = {
+            str(number): with_changes(base, CARDS, changes_of(edits))
+            for number, edits in enumerate(variants.values())
+        }
+        plan = with_variants(self._plan, rule_sets).but(games=games * (len(variants) + 1))
+        run = yield from self._play(plan)
+        found = worsenings(run.results, self._settling.threshold)
+        return [each._replace(variant=names[int(each.variant)]) for each in found]
+
+    def _play(self, plan: Plan) -> Search[StoredRun]:
+        run = yield plan
+        self._played += run.games_done
+        return run
+
+    def _games_left(self) -> float:
+        games = self._games - self._played
+        if self._deadline == inf:
+            return games
+        return min(games, max(self._deadline - time.monotonic(), 0) * self._settling.speed)
+
+
+def _within_limit(tried: Sequence[TriedEdit], most_cells: int | None) -> list[TriedEdit]:
+    """Choose a confirmed edit for each card, giving the first cells to those that gain the most."""
+
+    def left(edit: TriedEdit) -> float:
+        return sum(each.after**2 for each in edit.excesses)
+
+    def gain(edit: TriedEdit) -> float:
+        return sum(each.before**2 for each in edit.excesses) - left(edit)
+
+    chosen: dict[str, TriedEdit] = {}
+    confirmed = [edit for edit in tried if edit.result == "confirmed"]
+    for edit in sorted(confirmed, key=lambda edit: (len(edit.cells), -gain(edit))):
+        if edit.card not in chosen or left(edit) < left(chosen[edit.card]):
+            with_it = chosen | {edit.card: edit}
+            if sum(len(each.cells) for each in with_it.values()) <= (most_cells or inf):
+                chosen = with_it
+    return list(chosen.values())

@@ -1,6 +1,5 @@
 """Settling which cards are out of line, and finding an edit for each."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
@@ -9,32 +8,22 @@ from typing import Any, Literal
 
 import polars as pl
 
-from simkit.analysis.card_standing import needs_edit
 from simkit.analysis.measurements import Measurements, measure_topic
-from simkit.engine.game import CARDS
 from simkit.errors import BadInput, resolve_name
+from simkit.plan.card_edits import FoundEdits, TriedEdit
 from simkit.plan.model import Plan
-from simkit.plan.rounds import Judging, Measure, Suggestion
+from simkit.plan.rounds import Judging, Measure
 from simkit.runner.settings import RunnerSettings
 from simkit.store.reader import StoredRun
 from simkit.studies.cells import Change
-from simkit.studies.edit_search import MOST_SEEN, EditTrials, games_for_curve
-from simkit.studies.printable import PrintedDeck, card_levers
-from simkit.studies.settling import Budget, Settling
-from simkit.studies.study import on_trial_deals, open_study
-from simkit.studies.surrogate import Scope, Surrogate
+from simkit.studies.edit_choice import Scope
+from simkit.studies.edit_search import EditSearch, changes_of
+from simkit.studies.printable import card_levers
+from simkit.studies.settling import EDITS_SHARES, MOST_SPARE_GAMES, Budget, Settling
+from simkit.studies.study import open_study
 
 MeasureChoice = Measure | Literal["both"]
 MEASURES: dict[str, MeasureChoice] = {"dealt": "dealt", "taken": "taken", "both": "both"}
-# What is kept for the edits: of the time, and of the games by each measure. They also get whatever
-# the verdicts do not need.
-EDITS_TIME_SHARE = 0.2
-EDITS_SHARES = {"dealt": 0.05, "taken": 0.2}
-CHECK_SHARE = 0.4  # of the games for the edits, if there are enough for a search too
-LEAST_GAIN = 0.35  # a card gets only one edit, so one that hardly helps is no advice
-SMALLEST_CHECK = 1.4  # times `games_for_curve`
-# The most of all the games that is kept for that: with most of a deck to judge, and with few cards.
-MOST_SHARE, MOST_SHARE_FOR_FEW = 0.1, 0.3
 
 
 @dataclass(frozen=True)
@@ -65,7 +54,8 @@ class Question:
         # A class that a script hands over has another path each time.
         paths: dict[str, Any] = {"game_file": {"path"}, "bots": {"__all__": {"path"}}}
         text = repr((plan.model_dump_json(exclude=paths), self))
-        return Judging(cards=self.cards, question=blake2b(text.encode(), digest_size=8).hexdigest())
+        digest = blake2b(text.encode(), digest_size=8).hexdigest()
+        return Judging(cards=self.cards, question=digest, threshold=self.threshold)
 
 
 @dataclass(frozen=True)
@@ -77,10 +67,11 @@ class Judged:
         run_id: The id of the run that holds the games of the verdicts.
         games: The number of all the games that were played, with those that tried the edits.
         cards: A row for each party and judged card. It has the columns of the topic `cards`, and
-            `suggestion`, which is None or a dict with the `column` to change and its `old` and
-            `new` values.
+            `suggestion`, which is a dict with the `column` to change and its `old` and `new`
+            values if an edit is confirmed, and otherwise None.
         edits: A row for each party and suggestion, with the card's `excess` and `verdict` before
             it, and its `after_excess` and `after_verdict` with it, on fresh deals.
+        tried: Every edit that was played, with its `card`, its `cells` and its `result`.
         pairs: The pairs of cards that are surely worth more together, with the `points` gained.
         beaten: Pairs of cards, of which the first beats the second in every column.
         changes: The suggestions, as edits to the card sheet.
@@ -94,6 +85,7 @@ class Judged:
     games: int
     cards: pl.DataFrame
     edits: pl.DataFrame = field(repr=False)
+    tried: list[TriedEdit] = field(repr=False)
     pairs: pl.DataFrame = field(repr=False)
     beaten: list[tuple[str, str]] = field(repr=False)
     changes: list[Change]
@@ -119,39 +111,29 @@ def choose_cards(plan: Plan, names: Sequence[str]) -> list[str]:
 
 def settle_and_suggest(plan: Plan, question: Question, settings: RunnerSettings) -> Settling:
     """Play the games of `judge` for `question` about `plan`, with `settings`, and store them."""
-    deadline = time.monotonic() + 60 * (question.budget.minutes or inf)
-    budget = question.budget.part(1, 1 - EDITS_TIME_SHARE)
     # The study adds the note on how to pick up, should this be interrupted.
     with open_study(settings, question.budget.games or 1):
         asked = plan.but(judging=question.judging(plan))
-        settling = Settling(asked, question.threshold, budget, settings, question.first_games)
-        if settling.judging.other_games is not None:
+        settling = Settling(
+            asked, question.threshold, question.budget, settings, question.first_games
+        )
+        if settling.judging.edits:
             return settling
-        both = question.measure == "both"
         measure = settling.choose_measure(None if question.measure == "both" else question.measure)
-        other: Measure = "taken" if measure == "dealt" else "dealt"
-        if both:
-            settling.targeting.choose_measure(other)
-        spare = _games_for_edits(plan, question, measure)
-        verdicts = settling.settle(measure, spare, 0.5 if both else 1.0)
-        if both:
-            settling.settle(other, spare)
-        if spare and verdicts.filter(needs_edit(), pl.col("card").is_in(question.cards)).is_empty():
-            verdicts = settling.settle(measure)
+        if question.measure == "both":
+            other = settling.targeting.choose_measure("taken" if measure == "dealt" else "dealt")
+            settling.settle(other, EDITS_SHARES[0], share=0.5)
+        free = [card for card in question.cards if card not in question.locked]
+        verdicts = settling.settle_for_edits(free)
+    scope = Scope(free, card_levers(plan), most_per_card=1, any_value=question.any_value)
     games = (question.budget.games or inf) - settling.plan.games
-    if question.budget.minutes:
-        games = min(games, max(deadline - time.monotonic(), 1) * settling.speed)
-    _suggest(settling, verdicts, question, int(games), settings)
+    search = EditSearch(settling, verdicts, scope, games, settling.deadline)
+    expected = int(min(games, MOST_SPARE_GAMES))
+    with open_study(settings, max(expected, 1)) as study:
+        found = study.search(search.rounds(), expected, settling.judging.question)
+        beaten = [pair for pair in search.deck.beaten() if set(pair) & set(question.cards)]
+        settling.record(settling.judging.but(beaten=beaten, edits=found))
     return settling
-
-
-def _games_for_edits(plan: Plan, question: Question, measure: Measure) -> float:
-    """Return how many games to keep for the edits. It is none if they would be too few."""
-    games = question.budget.games or 0
-    is_few = len(question.cards) <= len(plan.base.sheets.get(CARDS, ())) / 2
-    most = max(EDITS_SHARES[measure], MOST_SHARE_FOR_FEW if is_few else MOST_SHARE) * games
-    wanted = max(EDITS_SHARES[measure] * games, SMALLEST_CHECK * games_for_curve(plan))
-    return wanted if wanted <= most else 0
 
 
 def run_judge(plan: Plan, question: Question, settings: RunnerSettings) -> Judged:
@@ -168,61 +150,20 @@ def run_judge(plan: Plan, question: Question, settings: RunnerSettings) -> Judge
     settling = settle_and_suggest(plan, question, settings)
     run, judging = settling.run, settling.judging
     measured = measure_topic("cards", run, question.threshold)
-    by_card = {each.card: each.model_dump(exclude={"card"}) for each in judging.suggestions}
+    found = judging.edits or FoundEdits()
+    by_card = {card: edit.cells[0].model_dump() for card, edit in found.offered.items()}
     suggestions = [by_card.get(card) for card in measured.frame["card"]]
     return Judged(
         plan=settling.plan,
         run_id=run.run_id,
-        games=run.games_done + (judging.other_games or 0),
+        games=run.games_done + found.games,
         cards=measured.frame.with_columns(suggestion=pl.Series(suggestions, dtype=pl.Object)),
         edits=measured.more_frames["edits"],
+        tried=found.tried,
         pairs=measured.more_frames["pairs"],
         beaten=judging.beaten,
-        changes=[
-            Change(each.card, each.column, each.old, each.new) for each in judging.suggestions
-        ],
+        changes=changes_of([*found.offered.values()]),
         cut_short=settling.cut_short,
         run=run,
         measured=measured,
     )
-
-
-def _suggest(
-    settling: Settling,
-    verdicts: pl.DataFrame,
-    question: Question,
-    games: int,
-    settings: RunnerSettings,
-) -> None:
-    """Search for the edits and check them in so many `games`, and store them with the run."""
-    plan, judging = settling.plan, settling.judging
-    assert judging.measure
-    deck = PrintedDeck(plan, question.any_value)
-    free = set(question.cards) - set(question.locked)
-    rows = [row for row in plan.base.sheets.get(CARDS, ()) if row.key in free]
-    scope = Scope(rows, card_levers(plan.game_class), None, 1, question.any_value, LEAST_GAIN)
-    trials = EditTrials(plan, settling.targeting, judging.measure, question.threshold)
-    to_search = max(
-        games - int(max(CHECK_SHARE * games, SMALLEST_CHECK * games_for_curve(plan))), 0
-    )
-    search = trials.search(Surrogate(scope, deck, verdicts, with_leaning=True), to_search)
-    check_run = None
-    with open_study(settings, max(games, 1)) as study:
-        changes, played = study.search(search, to_search)
-        if changes and games - played >= trials.fewest_games(changes):
-            check = trials.plan(
-                changes, min(games - played, trials.games_for(changes, 2 * MOST_SEEN))
-            )
-            about = f"The edits that judge suggests for run {settling.run.run_id}, on fresh deals."
-            run = study.play(on_trial_deals(check, 0).but(about=about))
-            check_run, played = run.run_id, played + run.games_done
-        suggestions = [
-            Suggestion(card=each.row, column=each.column, old=each.old, new=each.new)
-            for each in changes
-        ]
-        beaten = [pair for pair in deck.beaten() if set(pair) & set(question.cards)]
-        columns = [lever.column for lever in scope.levers]
-        found = {"suggestions": suggestions, "check_run": check_run, "other_games": played}
-        settling.record(
-            judging.but(beaten=beaten, columns=columns, locked=list(question.locked), **found)
-        )

@@ -9,8 +9,8 @@ from simkit.plan.model import Plan
 from simkit.plan.planner import with_bot
 from simkit.runner.settings import RunnerSettings, ignore_progress
 from simkit.store.reader import find_judged_run
-from simkit.studies.judge import EDITS_TIME_SHARE, Question
-from simkit.studies.settling import games_a_second
+from simkit.studies.judge import Question
+from simkit.studies.settling import EDITS_SHARES, games_a_second
 from simkit.studies.study import on_trial_deals, play_single_run
 from simkit.studies.targeting import Targeting
 
@@ -49,7 +49,7 @@ def choose_bot(plan: Plan, question: Question, settings: RunnerSettings) -> Plan
         )
     times = round(TIMES_SEEN_TO_SETTLE * (USUAL_THRESHOLD / question.threshold) ** 2)
     needed = len(plan.parties) * targeting.games_for(measure, question.cards, times)
-    seconds = 60 * question.budget.minutes * (1 - EDITS_TIME_SHARE)
+    seconds = 60 * question.budget.minutes * (1 - EDITS_SHARES[0])
     needed = min(needed, question.budget.games or needed)
     fast_enough = (
         each for each in plans[:-1] if games_a_second(each, settings) * seconds >= needed

@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 import polars as pl
 
-from simkit.analysis.card_standing import width
-from simkit.analysis.cards import cards_of, deck_for
+from simkit.analysis.card_effects import FEWEST_DEALS
+from simkit.analysis.card_evidence import Evidence, evidence_of
+from simkit.analysis.card_standing import is_out_of_line, width
+from simkit.analysis.cards import cards
 from simkit.errors import BadInput
 from simkit.plan.model import Plan
 from simkit.plan.rounds import Judging, Measure, Round
@@ -29,6 +31,10 @@ GROWTH, LEAST_GROWTH = 0.4, 0.12  # each later round adds such a share of the ga
 SMALLEST_ROUND, LARGEST_ROUND = 0.1, 1.5  # the last round, as a multiple of the usual one
 MOST_NEED = 3.0  # an interval of so many thresholds, or wider, needs the most games
 SECONDS_TIMED = 0.25
+# The shares of the budget that are kept for edits, each in turn while no card is out of line.
+EDITS_SHARES, MOST_SPARE_GAMES = (0.4, 0.2, 0.0), 100_000
+# The reasons for no verdict that leave a card a worth to measure, against an average card.
+WITH_WORTH = ("no peers", "few peers", "far price", "unequal")
 
 
 class Budget(NamedTuple):
@@ -75,9 +81,11 @@ class Settling:
 
     Attributes:
         plan: The plan as far as it has got.
+        threshold: As above.
         run: The games so far.
         targeting: What the first round showed.
         speed: The games that are played in a second, going by the last round.
+        deadline: The `time.monotonic` at which the budget ends.
         cut_short: Whether the time ran out before the cards were settled.
     """
 
@@ -92,8 +100,8 @@ class Settling:
         first_games: int | None = None,
     ) -> None:
         assert plan.judging
-        self._threshold, self._budget, self._settings = threshold, budget, settings
-        self._deadline = time.monotonic() + 60 * (budget.minutes or inf)
+        self.threshold, self._budget, self._settings = threshold, budget, settings
+        self.deadline = time.monotonic() + 60 * (budget.minutes or inf)
         self.speed = games_a_second(plan, settings) if budget.minutes else inf
         self.cut_short = False
         plan = plan.but(log="actions", topics=plan.topics or ["cards"])
@@ -112,6 +120,17 @@ class Settling:
         assert self.plan.judging
         return self.plan.judging
 
+    @property
+    def measure(self) -> Measure:
+        """The effect that the cards are judged by, once it has been chosen."""
+        assert self.judging.measure
+        return self.judging.measure
+
+    def evidence(self, measure: Measure | None = None) -> Evidence:
+        """Return what the games so far say of the cards by `measure`, or by the chosen one."""
+        measure = measure or self.measure
+        return evidence_of(self.run, measure, self.targeting.guards(measure))
+
     def choose_measure(self, wanted: Measure | None) -> Measure:
         """Return the run's measure, which is `wanted` or else the one that fits the game.
 
@@ -126,20 +145,23 @@ class Settling:
         self.record(self.judging.but(measure=measure))
         return measure
 
-    def settle(self, measure: Measure, spare_games: float = 0, share: float = 1.0) -> pl.DataFrame:
+    def settle(self, measure: Measure, spare: float = 0, share: float = 1.0) -> pl.DataFrame:
         """Play rounds until the cards are settled or the budget ends, and return the verdicts.
 
         Args:
             measure: Which effect to judge by.
-            spare_games: The games of the budget that are not to be played.
+            spare: The share of the budget that is not to be used, up to `MOST_SPARE_GAMES`.
             share: The most to play, as a share of all the rest.
         """
-        most = (self._budget.games or inf) - spare_games
+        most_spare = MOST_SPARE_GAMES * len(self.plan.parties)
+        most = (self._budget.games or inf) - min(spare * (self._budget.games or 0), most_spare)
         most = self.plan.games + share * (most - self.plan.games)
-        spare_seconds = (1 - share) * (self._deadline - time.monotonic()) if share < 1 else 0
-        deck = deck_for(self.run, measure)
+        spare_seconds = min(spare * 60 * (self._budget.minutes or 0), most_spare / self.speed)
+        self.cut_short = False
+        if share < 1:
+            spare_seconds += (1 - share) * (self.deadline - spare_seconds - time.monotonic())
         while True:
-            verdicts = cards_of(self.run, self._threshold, measure, in_full=False, deck=deck).cards
+            verdicts = cards(self.evidence(measure), self.threshold, in_full=False).cards
             doubtful = _in_doubt(verdicts, self.judging.cards, self.targeting.dealt_per_game)
             if not doubtful:
                 return verdicts
@@ -152,6 +174,14 @@ class Settling:
                 return verdicts
             self._extend(self.plan.with_rounds(*self.plan.rounds, next_round))
             self._play(self.run.run_id, done)
+
+    def settle_for_edits(self, names: Sequence[str]) -> pl.DataFrame:
+        """As `settle`, but keep a part of the budget if any card in `names` needs an edit."""
+        for spare in EDITS_SHARES:
+            verdicts = self.settle(self.measure, spare)
+            if len(verdicts.filter(is_out_of_line(), pl.col("card").is_in(names))):
+                break
+        return verdicts
 
     def record(self, judging: Judging) -> None:
         """Store `judging` with the run."""
@@ -185,7 +215,7 @@ class Settling:
     def _games_in_time(self, spare_seconds: float = 0) -> float:
         if not self._budget.minutes:
             return inf
-        return max(self._deadline - spare_seconds - time.monotonic(), 0) * self.speed
+        return max(self.deadline - spare_seconds - time.monotonic(), 0) * self.speed
 
     def _games_left(self, done: int) -> float:
         return min((self._budget.games or inf) - done, self._games_in_time())
@@ -201,17 +231,20 @@ def _round_size(plan: Plan, left: float) -> int:
     return int(left if left < LARGEST_ROUND * usual else usual)
 
 
-def _in_doubt(verdicts: pl.DataFrame, cards: Sequence[str], few: float) -> dict[str, float]:
-    """Return those of `cards` about which more games would tell most, each with its need of them.
+def _in_doubt(verdicts: pl.DataFrame, names: Sequence[str], few: float) -> dict[str, float]:
+    """Return those of `names` about which more games would tell most, each with its need of them.
 
     They are the unsettled ones. Once those are `few`, the ones on the line join them, as a few
     more games may give those a verdict.
     """
-    named = verdicts.filter(pl.col("card").is_in(cards), ~pl.col("passed_on"))
+    reason = pl.col("no_verdict")
+    is_measurable = reason.is_in(WITH_WORTH).fill_null(True)
+    is_measurable &= reason.ne_missing("few peers") | (pl.col("measure") == "dealt")
+    named = verdicts.filter(pl.col("card").is_in(names), is_measurable)
     verdict, threshold = pl.col("verdict"), pl.col("threshold")
     has_no_verdict = verdict.is_null() | (verdict == "unsure")
-    # A card that has never come up has neither a width nor, in the end, a verdict.
-    may_come_up = verdict.is_not_null() | (pl.col("deals_dealt") > 0) | (pl.sum("deals_dealt") == 0)
+    # A card with no alternative has no width, however often it comes up.
+    may_come_up = verdict.is_not_null() | (pl.col("deals_dealt") < 10 * FEWEST_DEALS)
     unsettled = named.filter(has_no_verdict, (width() > threshold).fill_null(may_come_up))
     is_near = pl.col("excess").abs() > threshold / 2
     on_the_line = named.filter(verdict == "unsure", "settled", is_near, width() > threshold / 3)

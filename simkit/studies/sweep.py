@@ -135,6 +135,11 @@ def _check_aim(plan: Plan, aim: Aim) -> None:
         raise BadInput("the aim 'against' needs --against BOT.")
     if aim.kind == "cards" and not plan.set_up_variants()[0].cards():
         raise BadInput(f"{plan.game} has no cards to aim at.")
+    if aim.kind == "cards" and plan.card_play and plan.card_play.measure != "dealt":
+        raise BadInput(
+            f"the cards of {plan.declared.title} are drafted or got in play, so ordinary games "
+            "cannot judge them, and the aim 'cards' does not fit. Use `simkit judge` with --set."
+        )
 
 
 def _expand_grid(

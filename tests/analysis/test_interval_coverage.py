@@ -130,7 +130,7 @@ def test_cards(cards, deals, samples):
                 "card": names[hands.ravel()],
             }
         )
-        fit = dealt_effects(results.with_columns(margin=0), dealt, deck)
+        fit = dealt_effects(results.with_columns(margin=0, role=None), dealt, deck)
         estimate, error = fit.estimates(np.eye(cards), fit.known, "win_share")
         covered += list((np.abs(estimate - truth) <= Z * error)[fit.known])
     assert len(covered) > 0.99 * cards * samples

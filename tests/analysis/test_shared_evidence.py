@@ -6,33 +6,44 @@ import numpy as np
 import polars as pl
 import pytest
 
-from simkit.analysis.verdicts import judge_cards
+from simkit.analysis.card_evidence import Evidence
+from simkit.analysis.verdicts import Judgement
 
 CARDS, HAND, GAMES = 24, 3, 2500
 NAMES = np.array([f"Card {number:02}" for number in range(CARDS)])
 EFFECTS = np.arange(CARDS) % 3
 DECK = pl.DataFrame(
     {"card": NAMES, "traits": [json.dumps({"effect": {f"{each}": 1}}) for each in EFFECTS]}
-).with_columns(copies=1, peers=pl.lit("cards"), price=1.0, expansion=False)
+).with_columns(
+    **dict.fromkeys(["expansion", "bought", "often_taken", "always_taken"], False),
+    variant=pl.lit("base"),
+    copies=1,
+    peers=pl.lit("cards"),
+    price=1.0,
+    prices=None,
+)
 
 
-def judged(worths, random):
+def judged(worths, random, size=GAMES):
     """Deal two hands. A margin is the difference of their worths, and luck with deviation 12."""
-    hands = random.random((GAMES, CARDS)).argsort()[:, : 2 * HAND].reshape(GAMES, 2, HAND)
-    lead = worths[hands].sum(axis=2) @ [1, -1] + random.normal(0, 12, GAMES)
+    hands = random.random((size, CARDS)).argsort()[:, : 2 * HAND].reshape(size, 2, HAND)
+    lead = worths[hands].sum(axis=2) @ [1, -1] + random.normal(0, 12, size)
     margin = np.c_[lead, -lead].ravel()
-    seats = {"game_no": np.repeat(np.arange(GAMES), 2), "seat": np.tile([1, 2], GAMES)}
+    seats = {"game_no": np.repeat(np.arange(size), 2), "seat": np.tile([1, 2], size)}
     games = pl.DataFrame(seats | {"margin": margin, "win_share": (margin > 0) * 1.0}).with_columns(
         deal="game_no",
         players=2,
         level=None,
+        role=None,
+        variant=pl.lit("base"),
         bot=pl.lit("bot"),
         ended=pl.lit("normal"),
         drawn=False,
         win_variance_ratio=1.0,
     )
     dealt = {key: np.repeat(column, HAND) for key, column in seats.items()}
-    return judge_cards(games, pl.DataFrame(dealt | {"card": NAMES[hands.ravel()]}), DECK, 0.02)
+    events = pl.DataFrame(dealt | {"card": NAMES[hands.ravel()]})
+    return Judgement(Evidence("dealt", games, events, DECK), games, 0.02)
 
 
 def excesses(worths):
@@ -54,11 +65,14 @@ def test_like_cards_are_measured_better_together_and_the_intervals_cover():
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("planted", [0.7, 1.5, -3.0])
-def test_a_lone_card_is_covered_by_itself_and_makes_no_other_look_out_of_line(planted):
+@pytest.mark.parametrize(
+    ("planted", "size"), [(0.7, GAMES), (1.5, GAMES), (-3.0, GAMES), (0.6, 20_000), (0.9, 20_000)]
+)
+def test_a_lone_card_is_covered_by_itself_and_makes_no_other_look_out_of_line(planted, size):
+    """The threshold is about 0.6 points."""
     random = np.random.default_rng(2)
     worths = np.where(np.arange(CARDS) == 0, planted, 0)
-    found = [judged(worths, random) for _ in range(150)]
+    found = [judged(worths, random, size) for _ in range(150)]
     covered = [each.excess_points.low[0] < planted < each.excess_points.high[0] for each in found]
     assert np.mean(covered) >= 0.93
     assert not {verdict for each in found for verdict in each.verdicts[1:]} & {"strong", "weak"}

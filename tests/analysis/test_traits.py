@@ -15,7 +15,7 @@ DECK = pl.DataFrame(
         "card": [f"{effect} {number}" for number, effect in enumerate(EFFECTS)],
         "traits": [json.dumps({"effect": {effect: 1}}) for effect in EFFECTS],
     }
-)
+).with_columns(no_verdict=None)
 GAMES = pl.DataFrame(
     {"variant": "base", "players": 2, "level": None, "game_no": 1, "ended": "normal"}
 ).with_columns(drawn=False)
@@ -29,7 +29,15 @@ def measured_traits(truth, samples, deck=DECK):
     deals, known = np.full(cards, 1000), np.full(cards, True)
     fits = (
         CardEffects(
-            random.normal(truth, ERROR, (2, cards)), covariances, deals, known, None, 1, None
+            random.normal(truth, ERROR, (2, cards)),
+            covariances,
+            deals,
+            known,
+            None,
+            None,
+            None,
+            1,
+            None,
         )
         for _ in range(samples)
     )

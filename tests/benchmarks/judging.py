@@ -13,7 +13,8 @@ import numpy as np
 import polars as pl
 
 import simkit
-from simkit.analysis.card_changes import judge_variant
+from simkit.analysis.card_changes import VariantCards
+from simkit.analysis.card_evidence import evidence_of
 
 TRUTH_GAMES = 500_000
 SHEET = Path(__file__).parents[2] / "configs/pilzfest/cards.csv"
@@ -22,7 +23,7 @@ EXPANSION_CARDS = 18
 
 def true_excesses(db):
     run = simkit.run("pilzfest", games=TRUTH_GAMES, log="games", seed=999, db=db).stored
-    cards = judge_variant(run.results, run.dealt, run.cards, 0.02)
+    cards = VariantCards(evidence_of(run), run.results, 0.02)
     return dict(zip(cards.cards, cards.estimates("excess", cards.cards)[0], strict=True))
 
 

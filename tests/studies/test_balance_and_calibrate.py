@@ -41,11 +41,14 @@ def test_balance_leaves_identical_cards_alone(cli):
 def test_balance_keeps_to_an_expansion_and_a_column_and_owns_up_if_that_fails(cli):
     """Sticks hardly matter, so they cannot mend a mushroom that is worth 40 points."""
     Path("new.csv").write_text("name,kind,count,points,sticks\nTruffle,mushroom,6,40,2\n")
-    flags = ("--add-cards", "new.csv", "--set", "cards.porcini.points=40", "--column", "sticks")
-    sizes = ("--games", 4000, "--check-games", 600, "--out", "new.xlsx")
-    found = cli("balance", "fungi", *flags, *sizes, *QUICK).json
-    assert found["changes"] == [{"row": "Truffle", "column": "sticks", "old": 2, "new": 1}]
-    assert not found["totals"][0]["improved"]
+    flags = ("--add-cards", "new.csv", "--set", "cards.porcini.points=40", *QUICK)
+    sizes = ("--games", 12_000, "--check-games", 600, "--out", "new.xlsx")
+    failed = cli("balance", "fungi", *flags, *sizes, "--column", "sticks").json
+    assert (failed["changes"], failed["left_out_of_line"]) == ([], ["Truffle"])
+    assert {edit["cells"][0]["column"] for edit in failed["tried"]} == {"sticks"}
+    assert not Path("new.xlsx").exists()
+    found = cli("balance", "fungi", *flags, *sizes).json
+    assert {(each["row"], each["column"]) for each in found["changes"]} == {("Truffle", "points")}
     assert found["flags"] == ["--add-cards", "new.xlsx", "--set", "cards.Porcini.points=40"]
     assert "On fresh deals" in load_workbook("new.xlsx")["simkit changes"]["F2"].value
     assert plan("fungi", add_cards=[Path("new.xlsx")]).variants[0].added == ("Truffle",)

@@ -48,8 +48,6 @@ def test_a_card_that_looks_like_the_others_but_is_not_is_found(game):
     assert flagged(found) == {"Card 0": "strong"}
     lone = card(found, "Card 0")
     assert lone["excess_points_low"] < 7 < lone["excess_points_high"]
-    # Fewer points than any card has would be outside the deck's range.
-    assert lone["suggestion"] is None
 
 
 def test_identical_cards_are_all_fair_and_the_threshold_is_the_same_odds_at_any_table():
@@ -63,25 +61,25 @@ def test_identical_cards_are_all_fair_and_the_threshold_is_the_same_odds_at_any_
     assert two["threshold_points"] == pytest.approx(5 / 0.49, rel=0.05)
 
 
-def test_the_games_go_to_the_named_card_and_any_value_lets_it_leave_the_range():
-    found = simkit.judge(
-        Dealt, "card_0", bot=Fifth, set={"secret": 7}, games=8000, any_value=True, jobs=1
-    )
+def test_the_games_go_to_the_named_card():
+    found = simkit.judge(Dealt, "card_0", bot=Fifth, set={"secret": 7}, games=4000, jobs=1)
     assert found.cards["card"].to_list() == ["Card 0"]
-    assert card(found, "Card 0")["suggestion"]["new"] == pytest.approx(3, abs=3)
     later = found.run.dealt.filter(pl.col("game_no") > found.plan.rounds[0].games)
-    assert (later["card"] == "Card 0").mean() > 1.8 / 12
+    # By chance it is dealt once in two games of six cards. More than once a game would distort it.
+    assert 1.6 / 12 < (later["card"] == "Card 0").mean() < 1 / 6
 
 
 def test_the_take_effect_is_what_the_card_scores_beyond_the_bots_own_choice():
-    rules = {"secret": 7, "cards.card_7.points": 4, "together": 30}
-    found = simkit.judge(Taken, bot=Fifth, set=rules, lock="card_7", games=12_000, jobs=1)
+    rules = {"secret": 9, "cards.card_7.points": 1}
+    found = simkit.judge(Taken, bot="random", set=rules, lock="card_7", games=12_000, jobs=1)
     assert set(found.cards["measure"]) == {"taken"}
+    # The random bot's own choice scores 10 points on average.
     effects = dict(found.cards.select("card", "points_edge").rows())
-    assert effects == pytest.approx(dict.fromkeys(effects, 0) | {"Card 0": 7, "Card 7": -6})
+    expected = dict.fromkeys(effects, 0) | {"Card 0": 9, "Card 7": -9}
+    assert effects == pytest.approx(expected, abs=1.5)
     assert flagged(found) == {"Card 0": "strong", "Card 7": "weak"}
     assert card(found, "Card 7")["suggestion"] is None
-    assert "no edit for Card 7, which you locked" in " ".join(judge_section(found).findings)
+    assert "It has no edit, as you locked it." in " ".join(judge_section(found).findings)
 
 
 @pytest.mark.long
@@ -129,26 +127,37 @@ class OnlyMoney(learning_games.MoneyAndOneScribe):
 
 
 @pytest.mark.long
-def test_the_cursing_card_is_strong_for_a_bot_that_buys_only_money():
-    found = simkit.judge(learning_games.KitDeckBuilder, bot=OnlyMoney, games=4000)
-    assert flagged(found)["Hag"] == "strong"
-    assert "never taken" in card(found, "Hag")["why"]
-    assert "Palace" not in flagged(found)
+def test_a_card_that_the_bot_never_buys_is_said_to_be_beyond_the_measure():
+    found = simkit.judge(learning_games.KitDeckBuilder, bot=OnlyMoney, games=1000)
+    assert not flagged(found)
+    assert card(found, "Hag")["no_verdict"] == "hardly taken"
 
 
-def test_fungi_is_judged_by_taking_and_every_card_gets_a_worth(cli):
-    found = cli("judge", "fungi", "-b", "greedy", "--games", 12_000, "--jobs", 1, "--json").json
+def test_fungi_can_be_judged_by_taking_and_a_card_with_no_peers_gets_a_worth(cli):
+    found = cli(
+        "judge",
+        "fungi",
+        "-b",
+        "greedy",
+        "--measure",
+        "taken",
+        "--games",
+        12_000,
+        "--jobs",
+        1,
+        "--json",
+    ).json
     by_card = {row["card"]: row for row in found["cards"]}
     assert found["games"] <= 12_000
     assert {row["measure"] for row in found["cards"]} == {"taken"}
-    for name in ("Pan", "Basket", "Moon", "Butter", "Cider"):
-        assert by_card[name]["verdict"] is None
-        assert by_card[name]["worth_points"] > by_card["Fly Agaric"]["worth_points"]
+    assert by_card["Fly Agaric"]["no_verdict"] == "hardly taken"
+    assert by_card["Basket"]["verdict"] is by_card["Cider"]["verdict"] is None
+    assert by_card["Basket"]["worth_points"] > by_card["Cider"]["worth_points"]
 
 
 def test_a_card_that_is_always_taken_is_judged_by_dealing_which_shows_how_strong_it_is():
     found = simkit.judge(
-        "fungi", bot="greedy", set={"cards.chanterelle.points": 40}, games=6000, jobs=1
+        "fungi", bot="greedy", set={"cards.chanterelle.points": 40}, games=8000, jobs=1
     )
     wild = card(found, "Chanterelle")
     assert (wild["measure"], wild["verdict"], wild["why"][0]) == ("dealt", "strong", "always taken")

@@ -16,6 +16,7 @@ class Values(simkit.Model):
 
 
 class Card(kit.Card):
+    peers: str = "unequal"  # high ranks are meant to be better, so no card is judged
     suit: str
     rank: int
 

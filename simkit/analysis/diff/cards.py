@@ -1,22 +1,23 @@
 """Whether each card is nearer to its price curve in one run than in another."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
 from simkit.analysis import cards
-from simkit.analysis.card_changes import VariantPair, card_changes, judge_variant
+from simkit.analysis.card_changes import VariantCards, VariantPair, covering, have_moved
+from simkit.analysis.card_evidence import evidence_of
 from simkit.analysis.dealt_effect import GROUP
 from simkit.analysis.diff import status
 from simkit.analysis.diff.matching import MatchedRuns, Side, ordinary_games
-from simkit.analysis.intervals import Z, left_join
-from simkit.analysis.price_curve import OUT_OF_LINE, significance_verdicts
+from simkit.analysis.intervals import Z
 from simkit.engine.game import CARDS, Party
 from simkit.plan.model import BASE
 from simkit.rules.differences import Edit
 
 BY = [*GROUP, "card"]
-DEALT = "dealt"
 
 
 def card_diff(runs: MatchedRuns, edits: Sequence[Edit], threshold: float) -> pl.DataFrame:
@@ -47,7 +48,8 @@ def card_diff(runs: MatchedRuns, edits: Sequence[Edit], threshold: float) -> pl.
             frame = _with_independent_changes(party)
             if _can_pair(runs):
                 frame = _with_paired_changes(frame, runs, renamed, threshold)
-            frames.append(_with_moved(frame))
+            moved = pl.Series(have_moved(*frame.select("tested", "error").to_numpy().T))
+            frames.append(frame.with_columns(moved=moved))
     if not frames:
         return pl.DataFrame()
     edited = pl.col("card").is_in([edit.name for edit in edits if edit.kind != "reordered"])
@@ -76,48 +78,42 @@ def _with_independent_changes(frame: pl.DataFrame) -> pl.DataFrame:
 
     same_measure = pl.col("measure_before") == pl.col("measure_after")
     change = pl.when(same_measure).then(pl.col("excess_after") - pl.col("excess_before"))
+    below, above = margin("low", "high"), margin("high", "low")
     return frame.with_columns(
         excess_change=change,
-        excess_change_low=change - margin("low", "high"),
-        excess_change_high=change + margin("high", "low"),
+        excess_change_low=change - below,
+        excess_change_high=change + above,
         paired=False,
+        tested=change,
+        error=pl.when(change > 0).then(below).otherwise(above) / Z,
     )
 
 
 def _with_paired_changes(
     frame: pl.DataFrame, runs: MatchedRuns, renamed: pl.Expr, threshold: float
 ) -> pl.DataFrame:
-    """Replace the changes of one party's dealt cards by those measured on the shared deals."""
-    is_dealt = (pl.col("measure_before") == DEALT) & (pl.col("measure_after") == DEALT)
-    if frame.filter(is_dealt).is_empty():
+    """Test the changes of one party's cards on the shared deals, wherever those can tell."""
+    if frame["excess_change"].is_null().all():
         return frame
     setting = frame.select(GROUP).row(0, named=True)
     at_party = [pl.col(key).eq_missing(value) for key, value in setting.items()]
-    old, new = (results.filter(at_party) for results in runs.compared_results())
-    if spread := frame["spread"][0]:
-        old, new = (games.with_columns(spread=spread) for games in (old, new))
-    before, after = runs.before.run, runs.after.run
-    old_dealt = before.dealt.cast({"card": pl.String}).with_columns(renamed)
-    old_deck = before.cards.with_columns(renamed)
-    pair = VariantPair(
-        setting,
-        judge_variant(old, old_dealt, old_deck, threshold),
-        judge_variant(new, after.dealt, after.cards, threshold),
+    before, after = evidence_of(runs.before.run), evidence_of(runs.after.run)
+    old_events = before.events.cast({"card": pl.String}).with_columns(renamed)
+    before = replace(before, events=old_events, deck=before.deck.with_columns(renamed))
+    variants = []
+    for evidence, compared in zip((before, after), runs.compared_results(), strict=True):
+        games = evidence.of_games(compared.filter(at_party)).results
+        if spread := frame["spread"][0]:
+            games = games.with_columns(spread=spread)
+        variants.append(VariantCards(evidence, games, threshold))
+    tested, error = VariantPair(setting, *variants).change("excess", frame["card"].to_list())
+    difference = frame["excess_change"].to_numpy()
+    paired = [*covering(difference, tested, error), tested, error]
+    is_paired = pl.Series(~np.isnan(tested + difference))
+    return frame.with_columns(
+        *(
+            pl.when(is_paired).then(pl.Series(figures)).otherwise(name).alias(name)
+            for name, figures in zip((*status.CHANGE, "tested", "error"), paired, strict=True)
+        ),
+        paired=is_paired,
     )
-    paired = card_changes(pair).select("card", pl.col(status.CHANGE).name.prefix("paired_"))
-    known = pl.all_horizontal(pl.col("excess_change", "paired_excess_change").is_not_null())
-    use = is_dealt & known
-    return left_join(["card"], frame, paired).select(
-        pl.exclude("paired", *status.CHANGE, "^paired_.*$"),
-        *(pl.when(use).then(f"paired_{key}").otherwise(key).alias(key) for key in status.CHANGE),
-        paired=use.fill_null(False),
-    )
-
-
-def _with_moved(frame: pl.DataFrame) -> pl.DataFrame:
-    """Test each change against the side of its interval that faces zero."""
-    change, low, high = (pl.col(name) for name in status.CHANGE)
-    error = pl.when(change > 0).then(change - low).otherwise(high - change) / Z
-    changes, errors = frame.select(change, error=error).to_numpy().T
-    moved = [verdict in OUT_OF_LINE for verdict in significance_verdicts(changes, errors, 0)]
-    return frame.with_columns(moved=pl.Series(moved)).select(sorted({*frame.columns, "moved"}))

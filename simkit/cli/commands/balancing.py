@@ -97,14 +97,14 @@ def judge(
             any_value=any_value,
             **options,
         )
+    if not as_json:
+        print_section(judge_section(result))
+        print_lines("", *closing_lines(result))
     written = write_judged(result, options, out) if out else None
     if as_json:
         print_json(judge_figures(result) | written_figures(written))
-        return
-    print_section(judge_section(result))
-    print_lines("", *closing_lines(result), *(written.lines if written else []))
-    if out and not written:
-        print_lines(f"No edit was found in these games, so {out} was not written.")
+    elif out:
+        print_lines(*written.lines if written else [f"With no edit, {out} was not written."])
 
 
 @command(Question.BALANCING)
@@ -176,12 +176,13 @@ def balance(
             minutes=minutes,
             **options,
         )
+    if not as_json:
+        print_lines(*balance_lines(result, threshold / 100))
+        print_lines(*caveats(result.plan, result.cut_short))
     written = write_balance(result, options, out)
     if as_json:
         print_json(balance_figures(result) | written_figures(written))
-        return
-    print_lines(*balance_lines(result, threshold / 100), *caveats(result.plan, result.cut_short))
-    if written:
+    elif written:
         print_lines(*written.lines)
 
 

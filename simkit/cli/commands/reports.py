@@ -5,8 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from simkit import defaults
-from simkit.cli.flags import Code, Db, Json, RunName, Threshold
+from simkit.cli.flags import Code, Db, Json, RunName, RunThreshold
 from simkit.cli.registry import Question, command
 from simkit.errors import resolve_name
 from simkit.store.db_path import DEFAULT_DB
@@ -20,7 +19,7 @@ def show(
         Argument(metavar="TOPIC", help=f"One of: {', '.join(TOPIC_NAMES)}."),
     ],
     run: RunName = None,
-    threshold: Threshold = defaults.THRESHOLD,
+    threshold: RunThreshold = None,
     out: Annotated[
         Path | None, Option(metavar="FILE.png", help="Also write the topic's main chart.")
     ] = None,
@@ -49,7 +48,7 @@ def report(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="The folder. Default: reports/run-ID.")
     ] = None,
-    threshold: Threshold = defaults.THRESHOLD,
+    threshold: RunThreshold = None,
     db: Db = DEFAULT_DB,
     as_json: Json = False,
 ) -> None:

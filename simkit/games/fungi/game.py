@@ -69,6 +69,7 @@ class Fungi(WithWords, Game):
             Lever("points", 0, 1000, worth=0.8),
             Lever("sticks", 0, 10, worth=0.15),
             Lever("effect", 1, 10, worth=0.5),
+            Lever("count", 1, 1000, worth=0.4),
         )
     }
     features = FEATURES

@@ -56,6 +56,7 @@ class Pilzfest(WithWords, Game):
             Lever("cost", 1, 8, worth=-1.2),
             Lever("effect", 1, 8, worth=0.4),
             Lever("spores", 0, 8, worth=0.3),
+            Lever("count", 1, 1000, worth=0.1),
         ),
         AUTOMATA: (
             Lever("actions", 0, 4),

@@ -4,27 +4,27 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from simkit.analysis.card_standing import needs_edit
+from simkit.analysis.card_standing import is_out_of_line
 from simkit.analysis.measurements import Measurements
 from simkit.analysis.price_curve import OUT_OF_LINE
-from simkit.plan.rounds import Suggestion
-from simkit.report.cards.measures import has_prices, words_for
+from simkit.plan.card_edits import TriedEdit
+from simkit.report.cards.edits import describe_offered, describe_unedited
+from simkit.report.cards.measures import describes_points, words_for
 from simkit.report.section import Row
 from simkit.report.units import unit_of
-from simkit.report.words import describe_party, join_names
+from simkit.report.words import describe_party
 from simkit.store.reader import StoredRun
 
 MOST_PAIRS_NAMED = 8
-EXCESS_KEYS = ("excess", "excess_low", "excess_high")
-NO_ONE_CAUSE = "No one number or effect on it accounts for that."
+# The figure that shows each reason of use, and the words round it.
+TAKING = ("taken_share", "It is taken at {} chances in 100, which is {} than for most cards.")
+PLAYING = (
+    "played_share",
+    "Players play {} in 100 of their copies, which is {} than for most cards.",
+)
 USES = {
-    "never affordable": "It can never be afforded.",
-    "never played": "It is never played: the bots cannot afford it, or do not want it.",
-    "seldom played": "It is seldom played: the bots can seldom afford it, or do not want it.",
-    "never taken": "The bots never take it by their own choice.",
-    "seldom taken": "The bots seldom take it.",
-    "often taken": "The bots take it far more often than others.",
-    "always taken": "The bots take it whenever they can.",
+    **dict.fromkeys(["never played", "seldom played"], PLAYING),
+    **dict.fromkeys(["never taken", "seldom taken", "often taken", "always taken"], TAKING),
 }
 # What it means if a card has the first verdict by one measure, and surely not by the other.
 DISAGREEMENTS = {
@@ -42,7 +42,7 @@ DISAGREEMENTS = {
 
 
 def card_advice(run: StoredRun, measured: Measurements) -> dict[str, str]:
-    """Return a paragraph for each card that needs an edit in `run`, the worst first, by its name.
+    """Return a paragraph for each card that is out of line in `run`, the worst first, by its name.
 
     Args:
         run: The run. Only one of `judge` has edits to name.
@@ -50,36 +50,43 @@ def card_advice(run: StoredRun, measured: Measurements) -> dict[str, str]:
     """
     frame = measured.frame
     several = frame.n_unique(["players", "level"]) > 1
-    off = frame.filter(needs_edit())
-    worst = off.sort(-pl.col("excess").abs() / pl.col("threshold"), "card").unique(
-        "card", keep="first", maintain_order=True
-    )
-    suggestions = (
-        {each.card: each for each in run.plan.judging.suggestions} if run.plan.judging else {}
-    )
+    edits = offered_edits(run, measured)
     advice = {}
-    for row in worst.to_dicts():
-        sentences = [_describe_excess(row, run, several), describe_why(row) or NO_ONE_CAUSE]
-        if suggestion := suggestions.get(row["card"]):
-            checks = measured.more_frames["edits"].filter(card=row["card"]).to_dicts()
-            sentences.append(_describe_edit(suggestion, [row | check for check in checks], several))
-        advice[row["card"]] = " ".join(filter(None, sentences))
+    for row in worst_rows(frame):
+        card = row["card"]
+        sentences = [_describe_excess(row, several), *describe_why(row)]
+        if card in edits:
+            sentences.append(describe_offered(edits[card], unit_of(row)))
+        elif run.plan.judging:
+            sentences.append(describe_unedited(card, run.plan.judging.edits, unit_of(row)))
+        advice[card] = " ".join(sentences)
     return advice
 
 
-def _describe_excess(row: Row, run: StoredRun, names_party: bool) -> str:
+def worst_rows(frame: pl.DataFrame) -> list[Row]:
+    """Return the row of the worst party of each card that is off in `frame`, the worst first."""
+    off = frame.filter(is_out_of_line()).sort(-pl.col("excess").abs() / pl.col("threshold"), "card")
+    return list(off.unique("card", keep="first", maintain_order=True).to_dicts())
+
+
+def offered_edits(run: StoredRun, measured: Measurements) -> dict[str, TriedEdit]:
+    """Return the confirmed edit of each card that is out of line as `run` is `measured`."""
+    if not (run.plan.judging and run.plan.judging.edits):
+        return {}
+    cards = measured.more_frames["edits"]["card"]
+    return {card: edit for card, edit in run.plan.judging.edits.offered.items() if card in cards}
+
+
+def _describe_excess(row: Row, names_party: bool) -> str:
     unit = unit_of(row)
     where = f" with {describe_party(row)}" if names_party else ""
     side = "more" if row["excess"] > 0 else "less"
     amount = f"{unit.plain(abs(row['excess']))} {unit.name} (95% interval {describe_size(row)})"
-    if not unit.in_points and row["threshold_points"] and row["excess_points"] * row["excess"] > 0:
+    if describes_points(row):
         amount += f", or {abs(row['excess_points']):.1f} points,"
-    yardstick = "its price suggests" if has_prices(run) else "the other cards"
-    verdict = row["verdict"]
-    if verdict not in OUT_OF_LINE:
-        verdict = f"on the line, and probably {'strong' if row['excess'] > 0 else 'weak'}"
+    yardstick = "its price suggests" if row["has_price"] else "its peers"
     return (
-        f"{row['card']} is {verdict}{where}: {words_for(row).getting} it is worth {amount} "
+        f"{row['card']} is {row['verdict']}{where}: {words_for(row).getting} it is worth {amount} "
         f"{side} than {yardstick}."
     )
 
@@ -90,54 +97,25 @@ def describe_size(row: Row) -> str:
     return " to ".join(map(unit_of(row).plain, ends))
 
 
-def describe_why(row: Row) -> str:
-    """Put the `why` of a card's `row` into sentences, or return '' if it has none."""
-    sentences = [USES[reason] for reason in row["why"] if reason in USES]
-    if printed := [f"its {reason}" for reason in row["why"] if reason not in USES]:
-        sentences.append(f"Much of that goes with {join_names(printed)}.")
-    return " ".join(sentences)
-
-
-def describe_change(edit: Suggestion) -> str:
-    """Say what `edit` changes, as in "its cost from 2 to 3"."""
-    old, new = (f"'{cell}'" if isinstance(cell, str) else cell for cell in (edit.old, edit.new))
-    return f"its {edit.column} from {old} to {new}"
-
-
-def _describe_edit(edit: Suggestion, checks: Sequence[Row], names_party: bool) -> str:
-    text = f"Change {describe_change(edit)}."
-    results = []
-    for row in checks:
-        if row["after_excess"] is not None:
-            after, low, high = (unit_of(row).signed(row[f"after_{key}"]) for key in EXCESS_KEYS)
-            where = f" with {describe_party(row)}" if names_party else ""
-            results.append(f"{after}{where} ({low} to {high})")
-    if not results:
-        return f"{text} That is a forecast, which a larger budget would check by playing."
-    verdicts = {row["after_verdict"] for row in checks}
-    text += f" Played so on fresh deals, its excess is {join_names(results)}"
-    if verdicts & OUT_OF_LINE:
-        return f"{text}, which is still out of line. `simkit balance` can change several cells."
-    return f"{text}, which is fair." if verdicts == {"fair"} else f"{text}."
-
-
-def describe_unedited(run: StoredRun, advice: dict[str, str]) -> list[str]:
-    """Say why some of the cards that have `advice` in `run` have no edit, if any have none."""
-    judging = run.plan.judging
-    if not judging or judging.other_games is None:
-        return []
-    edited = {each.card for each in judging.suggestions}
-    locked = [card for card in advice if card in judging.locked]
-    lines = [f"There is no edit for {join_names(locked)}, which you locked."] if locked else []
-    if not (left := [card for card in advice if card not in {*edited, *locked}]):
-        return lines
-    reason = "The game names no column that may change, which it does in `levers`."
-    if judging.columns:
-        reason = (
-            f"Any change of {join_names(judging.columns, 'or')} that would help leaves the deck's "
-            "range, or makes one card beat another in every column. `--any-value` allows that."
-        )
-    return [*lines, f"There is no edit for {join_names(left)}. {reason}"]
+def describe_why(row: Row) -> list[str]:
+    """Return a sentence for each of the reasons in the `why` of a card's `row`."""
+    is_strong = row["verdict"] == "strong"
+    peers = "most of its peers at about its price" if row["has_price"] else "most of its peers"
+    sentences = []
+    for reason in row["why"]:
+        word, _, name = reason.partition(" ")
+        if reason in USES:
+            key, text = USES[reason]
+            sentences.append(text.format(round(100 * row[key]), "more" if is_strong else "fewer"))
+        elif word in ("high", "low"):
+            sentences.append(f"In the column {name}, it is {word}er than {peers}.")
+        else:
+            trait = reason if reason == "no effect" else f"the {reason}"
+            worth = "more" if is_strong else "less"
+            sentences.append(
+                f"It has {trait}, and such cards are surely worth {worth} than others."
+            )
+    return sentences
 
 
 def describe_disagreements(rows: Sequence[Row]) -> list[str]:

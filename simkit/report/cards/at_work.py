@@ -78,9 +78,9 @@ def _describe_turn(steps: Sequence[Row]) -> str:
     if not clauses:
         return ""
     text = f"Turn {steps[0]['turn']}: {', and '.join(clauses)}."
-    scored = [step for step in own if step["score_before"] is not None]
-    if gain := sum(step["score"] - step["score_before"] for step in scored):
-        text += f" Their score {'rises' if gain > 0 else 'falls'} by {abs(gain)}."
+    # Others may have changed the score since this seat last acted, so the card gets no credit.
+    if any(step["score_before"] not in (None, step["score"]) for step in own):
+        text += f" Their score then stands at {own[-1]['score']}."
     return text
 
 

@@ -3,16 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import polars as pl
-
-from simkit.analysis.card_standing import needs_edit
+from simkit.analysis.card_features import deck_of
+from simkit.analysis.card_standing import is_out_of_line
 from simkit.analysis.measurements import Measurements
-from simkit.analysis.price_curve import OUT_OF_LINE
 from simkit.engine.game import CARDS
+from simkit.plan.card_edits import TriedEdit
 from simkit.plan.model import BASE
-from simkit.report.cards.advice import card_advice, describe_change, describe_why
+from simkit.report.cards.advice import card_advice, offered_edits
 from simkit.report.cards.at_work import GameAtWork, games_at_work
-from simkit.report.cards.measures import has_prices, words_for
+from simkit.report.cards.edits import describe_cells, why_no_edit
+from simkit.report.cards.measures import words_for
+from simkit.report.cards.no_verdict import describe_no_verdict
 from simkit.report.cards.use import describe_use
 from simkit.report.cards.verdicts import shown_verdict
 from simkit.report.section import Row
@@ -20,7 +21,7 @@ from simkit.report.units import unit_of
 from simkit.report.words import describe_party
 from simkit.store.reader import StoredRun
 
-NO_VERDICT = "no verdict"
+NO_VERDICT, BASIC = "no verdict", "basic"
 SHOWN_IF_ZERO = ("cost", "price", "points")
 
 
@@ -32,10 +33,10 @@ class CardEntry:
         name: Its name.
         anchor: What links call its entry.
         printed: The cells of its row that are not empty, by their column.
-        verdict: Such as "strong", "probably weak" or "on the line".
-        needs_edit: Whether it is surely or probably out of line.
+        verdict: Such as "strong", "basic" or "on the line".
+        needs_edit: Whether it is surely out of line.
         edit: The change that `judge` suggests, as in "its cost from 2 to 3", or "".
-        trial: What came of trying that change, in a few words.
+        trial: In a few words, how far that change is confirmed, or else why `judge` has none.
         findings: Paragraphs on its worth and its edit.
         use: A paragraph on what becomes of it in play, or "".
         at_work: A game in which a player had it, if one was logged.
@@ -63,8 +64,10 @@ class CardEntry:
     @property
     def change(self) -> str:
         """A sentence that gives the verdict on a card that needs an edit, and the edit if any."""
-        text = f"{self.name} is {'too ' if self.verdict in OUT_OF_LINE else ''}{self.verdict}"
-        return f"{text}: change {self.edit} ({self.trial})." if self.edit else f"{text}."
+        text = f"{self.name} is too {self.verdict}"
+        if self.edit:
+            return f"{text}: change {self.edit} ({self.trial})."
+        return f"{text}, but has no edit, as {self.trial}." if self.trial else f"{text}."
 
     @property
     def sort_keys(self) -> dict[str, float | str | None]:
@@ -106,7 +109,6 @@ def catalogue(runs: Sequence[tuple[StoredRun, Measurements]]) -> list[CardEntry]
     return sorted(
         entries.values(),
         key=lambda entry: (
-            entry.verdict not in OUT_OF_LINE,
             not entry.needs_edit,
             -abs(entry.row["excess"] or 0) / entry.row["threshold"],
             entry.name,
@@ -118,10 +120,11 @@ def _entries(run: StoredRun, measured: Measurements) -> dict[str, CardEntry]:
     frame = measured.frame.filter(variant=BASE)
     advice = card_advice(run, replace(measured, frame=frame))
     sheet = {row.get("name"): row for row in run.plan.variants[0].sheets.get(CARDS, ())}
-    suggestions = run.plan.judging.suggestions if run.plan.judging else []
-    edits = {each.card: describe_change(each) for each in suggestions}
-    prices = run.cards.filter(variant=BASE).select("card", "price", "peers")
-    frame = frame.join(prices, "card", maintain_order="left").with_columns(needs_edit=needs_edit())
+    edits, judging = offered_edits(run, measured), run.plan.judging
+    prices = deck_of(run).filter(variant=BASE).select("card", "price", "peers")
+    frame = frame.join(prices, "card", maintain_order="left").with_columns(
+        needs_edit=is_out_of_line()
+    )
     entries = {}
     for number, of_card in enumerate(
         frame.sort("card", maintain_order=True).partition_by("card"), 1
@@ -129,7 +132,9 @@ def _entries(run: StoredRun, measured: Measurements) -> dict[str, CardEntry]:
         rows = of_card.to_dicts()
         row = max(rows, key=lambda row: row["needs_edit"] and abs(row["excess"]) / row["threshold"])
         name = row["card"]
-        findings = [advice.get(name) or f"{_describe_worth(row, run)} {describe_why(row)}"]
+        findings = [advice.get(name) or _describe_worth(row)]
+        edit = edits.get(name)
+        trial = why_no_edit(name, judging.edits) if judging and row["needs_edit"] else ""
         if len(rows) > 1:
             findings.append(" ".join(map(_describe_at_party, rows)))
         findings.append(row["note"])
@@ -139,8 +144,8 @@ def _entries(run: StoredRun, measured: Measurements) -> dict[str, CardEntry]:
             _printed(sheet.get(name, {})),
             _verdict(row),
             row["needs_edit"],
-            edits.get(name, ""),
-            _describe_trial(measured.more_frames["edits"], name) if name in edits else "",
+            describe_cells(edit.cells) if edit else "",
+            _describe_trial(edit) if edit else trial,
             [paragraph.strip() for paragraph in findings if paragraph],
             describe_use(row),
             None,
@@ -158,9 +163,7 @@ def _printed(row: Mapping[str, object]) -> dict[str, str]:
 
 
 def _verdict(row: Row) -> str:
-    if row["needs_edit"] and row["verdict"] not in OUT_OF_LINE:
-        return f"probably {'strong' if row['excess'] > 0 else 'weak'}"
-    return shown_verdict(row) or NO_VERDICT
+    return BASIC if row["basic"] else shown_verdict(row) or NO_VERDICT
 
 
 def _describe_figure(row: Row, key: str) -> str:
@@ -168,19 +171,16 @@ def _describe_figure(row: Row, key: str) -> str:
     return f"{value} {unit_of(row).name} (95% interval {low} to {high})"
 
 
-def _describe_worth(row: Row, run: StoredRun) -> str:
+def _describe_worth(row: Row) -> str:
     getting = words_for(row).getting
-    if row["passed_on"]:
-        return "The hands are passed on, so being dealt it says little. `simkit judge` measures it."
     if row["excess"] is not None:
-        yardstick = "what its price suggests" if has_prices(run) else "the other cards"
+        yardstick = "what its price suggests" if row["has_price"] else "its peers"
         return f"Against {yardstick}, {getting} it is worth {_describe_figure(row, 'excess')}."
+    sentences = describe_no_verdict([row])
     if row["worth"] is not None:
-        return (
-            f"It has no peers of a like price to be judged by. Against an average card, {getting} "
-            f"it is worth {_describe_figure(row, 'worth')}."
-        )
-    return f"It was {words_for(row).got} too seldom to be measured."
+        worth = _describe_figure(row, "worth")
+        sentences.append(f"Against an average card, {getting} it is worth {worth}.")
+    return " ".join(sentences) or "The games are too few to measure it against its peers."
 
 
 def _describe_at_party(row: Row) -> str:
@@ -188,23 +188,5 @@ def _describe_at_party(row: Row) -> str:
     return f"With {describe_party(row)}: {_verdict(row)}{excess}."
 
 
-def _describe_trial(edits: pl.DataFrame, card: str) -> str:
-    """Say in a few words how the edit of `card` did on fresh deals."""
-    checks = edits.filter(card=card).drop_nulls("after_excess")
-    if checks.is_empty():
-        return "untested"
-    off = checks.filter(pl.col("after_verdict").is_in(OUT_OF_LINE))
-    if len(off):
-        is_too_much = (off["after_excess"] * off["excess"] < 0).all()
-        return "too much in a test" if is_too_much else "not enough in a test"
-    if (checks["after_verdict"] == "fair").all():
-        return "fair in a test"
-    return "better in a test" if checks.select(_is_nearer().all()).item() else "not yet confirmed"
-
-
-def _is_nearer() -> pl.Expr:
-    """Return whether an edit has surely brought a card's excess nearer to 0."""
-    before, after = pl.col("excess").abs(), pl.col("after_excess").abs()
-    margin_before = (pl.col("excess_high") - pl.col("excess_low")) / 2
-    margin_after = pl.max_horizontal(pl.col("after_excess_low", "after_excess_high").abs()) - after
-    return (before - after > (margin_before**2 + margin_after**2).sqrt()).fill_null(False)
+def _describe_trial(edit: TriedEdit) -> str:
+    return "confirmed, but outside the deck's range" if edit.outside else "confirmed"

@@ -13,11 +13,8 @@ LEGEND = Legend(above="strong", below="weak", within="fair", unsure="unsure or o
 MARGINS_TO_STAND_OUT = 1.5
 
 
-def card_charts(rows: Sequence[Row], has_prices: bool) -> list[IntervalChart]:
-    """Chart the excess of the cards in `rows`, and their worth too if some have no excess.
-
-    `has_prices` says whether they are judged by their prices, or only against one another.
-    """
+def card_charts(rows: Sequence[Row]) -> list[IntervalChart]:
+    """Chart the excess of the cards in `rows`, and their worth too if some have no excess."""
     words = words_for(rows[0])
     with_effect = [row for row in rows if row["worth"] is not None]
     judged = sorted(
@@ -37,7 +34,7 @@ def card_charts(rows: Sequence[Row], has_prices: bool) -> list[IntervalChart]:
             _estimate(row, category_of(row), "excess", "excess_low", "excess_high")
             for row in judged
         ]
-        yardstick = "its price" if has_prices else "the other cards"
+        yardstick = "its price" if any(row["has_price"] for row in judged) else "its peers"
         x_label = f"{unit.name.capitalize()} beyond {yardstick}, with 95% interval"
         tolerance = _tolerance(rows[0])
         charts.append(
@@ -68,7 +65,7 @@ def furthest_chart(
     """Chart the excess of the cards that are furthest out of line.
 
     Args:
-        games: The cards that need an edit, the worst first, by the title of their game. Those
+        games: The cards that are out of line, the worst first, by the title of their game. Those
             that are measured in another unit than the first are left out.
         most: The number of cards that there is room for.
         names_games: Whether to put each game's title above its cards.

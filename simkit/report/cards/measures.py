@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from simkit.report.section import Row
 from simkit.report.units import unit_of
-from simkit.store.reader import StoredRun
 
 
 class MeasureWords(NamedTuple):
@@ -33,9 +32,12 @@ def words_for(row: Row) -> MeasureWords:
     return WORDS[row["measure"]]
 
 
-def has_prices(run: StoredRun) -> bool:
-    """Return whether any card of `run` has a price."""
-    return bool((run.cards["price"] != 0).any())
+def describes_points(row: Row) -> bool:
+    """Return whether the excess of `row` in wins is surely borne out by one in points."""
+    if unit_of(row).in_points or not row["threshold_points"]:
+        return False
+    ends = (row["excess_points_low"], row["excess_points_high"])
+    return all(end * row["excess"] > 0 for end in ends) and abs(row["excess_points"]) >= 0.05
 
 
 def describe_threshold(row: Row) -> str:
@@ -65,15 +67,16 @@ def method(parties: Sequence[Sequence[Row]]) -> str:
         text = (
             f"The take effect is how many more {effect} if made to take the card, at the first "
             "chance after a random moment in the first half, than on the same deal with a free "
-            "choice. It is mostly below zero for a good bot. A card that needs a plan which the "
-            "bot lacks, or that is best taken late, can look weak."
+            "choice. It is mostly below zero for a good bot. It cannot judge a bought card that "
+            "the bot hardly takes, takes late or takes anyway."
         )
+    excess = "how far a card is from its peers"
+    if any(row["has_price"] for row in rows):
+        excess = "what is left after allowing for the card's price, by the curve of its peers"
     text += (
-        " The excess is what is left after allowing for the card's price, by the curve of its "
-        "peers, and it draws on the evidence of like cards. A card is strong or weak if that is "
-        "surely beyond the threshold, and fair if surely within. It is on the line if its interval "
-        "is no wider than the threshold and still has the line inside. With no peers, a card gets "
-        "no verdict."
+        f" The excess is {excess}, and it draws on the evidence of like cards. A card is strong or "
+        "weak if that is surely beyond the threshold, and fair if surely within. It is on the line "
+        "if its interval is no wider than the threshold and still has the line inside."
     )
     if any(row["holds"] for row in rows):
         text += " A verdict holds if each bot bears it out at each player count of the run."

@@ -20,12 +20,12 @@ def price_charts(rows: Sequence[Row], deck: pl.DataFrame) -> list[PriceChart]:
 
     Args:
         rows: The cards of one variant and party.
-        deck: The run's `cards`.
+        deck: The run's `deck_of`.
     """
     facts = {card["card"]: card for card in deck.filter(variant=rows[0]["variant"]).to_dicts()}
     groups: dict[str, list[Row]] = {}
     for row in sorted(rows, key=lambda row: row["card"]):
-        if row["excess"] is not None:
+        if row["excess"] is not None and row["worth"] is not None:
             groups.setdefault(facts[row["card"]]["peers"], []).append({**facts[row["card"]], **row})
     return [_chart(cards) for cards in groups.values() if len({c["price"] for c in cards}) > 1]
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from simkit.names import counted
 from simkit.report import columns
-from simkit.report.cards.advice import describe_size, describe_why
-from simkit.report.cards.measures import describe_threshold, has_prices, words_for
+from simkit.report.cards.advice import describe_size
+from simkit.report.cards.measures import describe_threshold, describes_points, words_for
 from simkit.report.section import UNKNOWN, Column, Row, Table
 from simkit.report.units import unit_of
 from simkit.report.words import (
@@ -37,7 +37,7 @@ def verdict_table(rows: Sequence[Row]) -> Table:
     table_columns = (
         columns.text("Card", "card"),
         Column("Verdict", lambda row: shown_verdict(row) or UNKNOWN, is_text=True),
-        columns.text("Holds", "holds"),
+        *([columns.text("Holds", "holds")] if any(row["holds"] for row in rows) else []),
         columns.number("Excess", "excess", unit.spec, unit.scale),
         columns.interval("excess_low", "excess_high", unit.spec, unit.scale),
         *(() if unit.in_points else (in_points,)),
@@ -46,6 +46,7 @@ def verdict_table(rows: Sequence[Row]) -> Table:
         ),
     )
     caption = f"Verdicts with {describe_players(rows[0])}"
+    rows = [row for row in rows if row["verdict"] or row["win_edge"] is not None]
     rows = [{**row, **{new: row[old] for old, new in EFFECT_KEYS.items()}} for row in rows]
     rows = sorted(rows, key=lambda row: (row["excess"] is None, -(row["excess"] or 0)))
     return Table(table_columns, rows, f"{caption}, in points" if unit.in_points else caption)
@@ -80,25 +81,16 @@ def describe_inconclusive(rows: Sequence[Row]) -> str:
 def describe_verdicts(rows: Sequence[Row], run: StoredRun) -> str:
     """Sum up the verdicts in `rows`, which are those of one variant and party of `run`."""
     start = f"With {describe_players(rows[0])}"
-    unmeasured = _describe_unmeasured(rows, run)
-    if rows[0]["passed_on"]:
-        return (
-            f"{start}, the hands are passed on, as in a draft, so being dealt a card says little "
-            "of it. `simkit judge` gives verdicts by what taking each card does."
-        )
     if not any(row["verdict"] for row in rows):
-        if unmeasured and rows[0]["measure"] == "dealt":
-            return f"{start}, no card can be judged by the deal.{unmeasured}"
-        return f"{start}, no card has enough peers of a like price to be judged by.{unmeasured}"
+        return f"{start}, no card has a verdict."
     counts = [f"{counted(n, 'card')} {verdict}" for verdict, n in count_out_of_line(rows).items()]
     others = {
         verdict: len(_with_verdict(rows, verdict)) for verdict in ("fair", ON_THE_LINE, "unsure")
     }
-    rest = ", ".join(
-        f"{n} {verdict}" for verdict, n in others.items() if n or verdict != ON_THE_LINE
-    )
+    others["with no verdict"] = sum(not row["verdict"] for row in rows)
+    rest = ", ".join(f"{n} {verdict}" for verdict, n in others.items() if n or verdict == "fair")
     out_of_line = join_names(counts) or "no card is shown to be strong or weak"
-    basis = "for the price" if has_prices(run) else "against the other cards"
+    basis = "for the price" if any(row["has_price"] for row in rows) else "against their peers"
     text = f"{start}, {basis}: {out_of_line} ({rest})."
     if rows[0]["inconclusive"]:
         text = f"{describe_inconclusive(rows)} As the games were scored, it finds {out_of_line}."
@@ -108,30 +100,28 @@ def describe_verdicts(rows: Sequence[Row], run: StoredRun) -> str:
             f" The measure is the {words.effect}: what {words.getting} a card does for a player."
         )
     else:
-        text += "".join(
-            _describe_worst(_with_verdict(rows, each), run) for each in ("strong", "weak")
-        )
-    text += f" The threshold is {describe_threshold(rows[0])}.{unmeasured}"
+        text += "".join(_describe_worst(_with_verdict(rows, each)) for each in ("strong", "weak"))
+    text += f" The threshold is {describe_threshold(rows[0])}."
     cooperative = run.plan.outcome(rows[0]["players"], rows[0]["level"]).cooperative
     note = ONE_SIDED_NOTE if cooperative else UNEQUAL_BOTS_NOTE
     return f"{text} {note} So no card is called fair." if rows[0]["lopsided"] else text
 
 
-def _describe_worst(cards: Sequence[Row], run: StoredRun) -> str:
+def _describe_worst(cards: Sequence[Row]) -> str:
     """Give the figures of the first of `cards`, which have one verdict, and name the next few."""
     if not cards:
         return ""
     first, *others = cards[:MOST_NAMED]
     unit = unit_of(first)
     expected, yardstick = "its price suggests", "its price"
-    if not has_prices(run):
-        expected, yardstick = "the other cards", "them"
+    if not first["has_price"]:
+        expected, yardstick = "its peers", "them"
     text = (
         f" {words_for(first).getting.capitalize()} {first['card']} {unit.verb} "
         f"{unit.plain(abs(first['excess']))} {'more' if first['excess'] > 0 else 'fewer'} "
         f"{unit.gained} than {expected} (95% interval {describe_size(first)})"
     )
-    if not unit.in_points and (run.results["score"] != 0).any():
+    if describes_points(first):
         text += f"; in points, it is {signed(first['excess_points'])} against {yardstick}"
     text += f"{_describe_agreement(first)}."
     if others:
@@ -141,12 +131,14 @@ def _describe_worst(cards: Sequence[Row], run: StoredRun) -> str:
 
 
 def describe_worths(rows: Sequence[Row]) -> list[str]:
-    """Give the worth of each card in `rows` that is measured, but has no peers to be judged by."""
+    """Give the worth of each card in `rows` that is measured, but has no verdict."""
     alone = [row for row in rows if row["worth"] is not None and not row["verdict"]]
-    if not alone or rows[0]["passed_on"]:
+    if not alone:
         return []
+    if len(alone) > MOST_WORTHS_NAMED:  # the best and the worst
+        alone[MOST_WORTHS_NAMED // 2 : -MOST_WORTHS_NAMED // 2] = []
     named = []
-    for row in alone[:MOST_WORTHS_NAMED]:
+    for row in alone:
         unit = unit_of(row)
         worth = unit.signed(row["worth"])
         if not unit.in_points and row["threshold_points"]:
@@ -155,33 +147,10 @@ def describe_worths(rows: Sequence[Row]) -> list[str]:
         named.append(f"{row['card']} {worth}")
     margin = unit.plain(max(row["worth_high"] - row["worth"] for row in alone))
     return [
-        f"With {describe_players(rows[0])}, some cards have no peers of a like price, and so no "
-        f"verdict. Against an average card, {words_for(rows[0]).getting} one is worth so many "
+        f"With {describe_players(rows[0])}, a card with no verdict can still be set against an "
+        f"average card. {words_for(rows[0]).getting.capitalize()} one is then worth so many "
         f"{unit.name}, give or take {margin} at most: {join_names(named)}."
     ]
-
-
-def _describe_unmeasured(rows: Sequence[Row], run: StoredRun) -> str:
-    with_peers = set(run.cards.filter(variant=rows[0]["variant"]).drop_nulls("peers")["card"])
-    never = [
-        row
-        for row in rows
-        if row["card"] in with_peers and not row["verdict"] and not row["deals_dealt"]
-    ]
-    if not never:
-        unplayed = [
-            f" {row['card']}: {describe_why(row)}"
-            for row in rows
-            if row["why"] and not row["verdict"]
-        ]
-        return "".join(unplayed[:MOST_NAMED])
-    if rows[0]["measure"] == "taken":
-        names = join_names([row["card"] for row in never])
-        return f" Never affordable or never on offer, and so not judged: {names}."
-    return (
-        f" The set-up never deals {len(never)} of the cards, such as {never[0]['card']}, so more "
-        "games would give them no verdict. `simkit judge` measures them by what taking them does."
-    )
 
 
 def _describe_agreement(row: Row) -> str:

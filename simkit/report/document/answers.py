@@ -74,21 +74,23 @@ def _changes(game: ReportedGame, cards: Sequence[CardEntry], most: int) -> Answe
     named = {card.anchor: card.change for card in off[:most]}
     sentences = []
     if 0 < (left := len(off) - len(named)) <= most:
-        sentences.append(f"Also: {join_names([card.name for card in off[most:]])}.")
+        sentences.append(f"Also out of line: {join_names([card.name for card in off[most:]])}.")
     elif named and left:
-        sentences.append(f"Another {left} cards need a change.")
+        sentences.append(f"Another {left} cards are out of line.")
     elif left:
-        sentences.append(f"{_cards(left, 'needs', 'need')} a change.")
+        sentences.append(f"{_cards(left, 'is', 'are')} out of line.")
     if cards and not off:
         sentences.append(_describe_no_change(cards))
     is_judged = any(run.stored.plan.judging for run in game.main_runs)
     if off and not is_judged:
         sentences.append(HOW_TO_GET_EDITS)
-    elif any(not card.edit for card in off[:most]):
-        sentences.append("`simkit judge` found no edit for the cards that lack one.")
-    elif cards and not is_judged:
+    elif not is_judged and any(_awaits_judge(card) for card in cards):
         sentences.append("`simkit judge` plays until the cards are settled, and finds edits.")
     return Answer("Which cards should change?", "cards", " ".join(sentences), named)
+
+
+def _awaits_judge(card: CardEntry) -> bool:
+    return card.verdict == "unsure" or card.row["no_verdict"] in ("not tried", "passed on")
 
 
 def _cards(count: int, singular_verb: str, plural_verb: str) -> str:
@@ -98,6 +100,8 @@ def _cards(count: int, singular_verb: str, plural_verb: str) -> str:
 def _describe_no_change(cards: Sequence[CardEntry]) -> str:
     if all(card.row["inconclusive"] for card in cards):
         return f"That cannot be told, as {MOSTLY_UNDECIDED}."
+    if all(card.row["basic"] or card.row["no_verdict"] == "unequal" for card in cards):
+        return "None is judged, as all are basic or are meant to be unequal."
     if all(card.row["excess"] is None for card in cards):
         return "These games cannot tell."
     fair = sum(card.verdict == "fair" for card in cards)

@@ -55,7 +55,7 @@ TERMS = (
     ),
     Term(
         "On the line, unsure",
-        r"on the line|\d unsure|probably (strong|weak)",
+        r"on the line|\d unsure",
         "A card on the line is a borderline case: it is well measured, and close to the threshold. "
         "One that is unsure needs more games.",
     ),
@@ -72,9 +72,16 @@ TERMS = (
     Term("Holds", r"^holds$", "Whether every bot bears the verdict out, at every player count."),
     Term("Trait", r"\btraits?\b", "Something that cards share, such as a cost or an effect."),
     Term(
-        "Fresh deals",
-        "fresh deals|in a test|untested\\)|not yet confirmed",
-        "An edit is tested on newly shuffled games, and not on those that were used to choose it.",
+        "Fresh deals, confirmed",
+        r"fresh deals|\(confirmed",
+        "Newly shuffled games, which had no part in choosing an edit. The edit is confirmed if "
+        "they show the card surely nearer to fair, and not out of line on the other side.",
+    ),
+    Term(
+        "Basic card",
+        r"\bbasic\b",
+        "A card such as money or a victory card, which is a yardstick and is not judged. The "
+        "column `peers` of the card sheet can say which they are.",
     ),
     Term(
         "Correlation",

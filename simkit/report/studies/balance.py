@@ -6,13 +6,14 @@ from typing import Any
 from simkit.analysis.price_curve import OUT_OF_LINE
 from simkit.engine.game import Party
 from simkit.names import counted
+from simkit.report.cards.advice import worst_rows
+from simkit.report.cards.edits import describe_oddity, describe_sheet, describe_unedited
+from simkit.report.cards.no_verdict import describe_no_verdict
 from simkit.report.section import Row
 from simkit.report.studies.cell_changes import changes_by_row
 from simkit.report.units import unit_of
 from simkit.report.words import MOSTLY_UNDECIDED, describe_undecided, join_names
 from simkit.studies.balance import Balance
-
-MOST_NAMED = 8
 
 
 def balance_figures(result: Balance) -> dict[str, Any]:
@@ -22,6 +23,7 @@ def balance_figures(result: Balance) -> dict[str, Any]:
         "cards": result.cards.to_dicts(),
         "totals": [total | {"improved": _improved(total)} for total in result.totals],
         "left_out_of_line": _left_out_of_line(result),
+        "tried": [edit.model_dump() for edit in result.found.tried],
         "cut_short": result.cut_short,
         "endings": result.endings,
         "inconclusive": any(ending["inconclusive"] for ending in result.endings),
@@ -48,19 +50,20 @@ def balance_lines(result: Balance, threshold: float) -> list[str]:
     elif inconclusive and not left:
         lines = ["No change is proposed."]
     elif not measured:
-        lines = ["Nothing to change, as no card could be judged: that takes more games or peers."]
+        lines = ["Nothing to change, as no card could be judged."]
     elif left:
-        lines = ["Nothing to change: no edit that is allowed would help."]
+        lines = ["No change is proposed, as none was confirmed."]
     else:
         off = f"more than {100 * threshold:g} wins in 100 off its price curve"
         if any(outcome.for_score for outcome in result.plan.outcomes):
             off = f"over {200 * threshold:g}% of the scores' deviation off its price curve"
         lines = [f"Nothing to change: no card is surely {off}."]
-    if left:
-        names = left[:MOST_NAMED]
-        if len(left) > MOST_NAMED:
-            names.append("others")
-        lines.append(f"Out of line, but beyond the changes allowed: {join_names(names)}.")
+    for row in worst_rows(result.judged):
+        if row["card"] in left:
+            unit = unit_of(row)
+            start = f"{row['card']} is {row['verdict']} ({unit.signed(row['excess'])} {unit.name})."
+            lines.append(f"{start} {describe_unedited(row['card'], result.found, unit)}")
+    lines += describe_no_verdict(result.judged.to_dicts())
     unsure = sum("unsure" in verdicts and not verdicts & OUT_OF_LINE for verdicts in measured)
     if unsure and not inconclusive:
         lines.append(
@@ -93,7 +96,8 @@ def _change_lines(result: Balance) -> list[str]:
         rows = cards.filter(card=card).drop_nulls("excess_change").to_dicts()
         excesses = [_describe_excess(row, several_parties) for row in rows]
         measured = f"; excess {join_names(excesses)} on fresh deals" if excesses else ""
-        lines.append(f"{card}: {edits}{measured}")
+        lines.append(f"{card}: {edits}{measured}.{describe_oddity(result.found.offered[card])}")
+    lines += describe_sheet(result.found)
     lines.append("")
     for total in result.totals:
         lines.append(_describe_total(total, is_unseen=total["run_id"] != first_run))
@@ -102,10 +106,10 @@ def _change_lines(result: Balance) -> list[str]:
 
 def _describe_excess(row: Row, names_party: bool) -> str:
     unit = unit_of(row)
-    text = (
-        f"{unit.signed(row['excess_before'])} to {unit.signed(row['excess_after'])} "
-        f"(±{unit.plain(row['excess_after_high'] - row['excess_after'])})"
+    before, after, low, high = (
+        unit.signed(row[f"excess_{key}"]) for key in ("before", "after", "after_low", "after_high")
     )
+    text = f"{before} to {after} (95% interval {low} to {high})"
     if names_party:
         text += f" with {Party(row['players'], row['level'])}"
     return text
@@ -123,7 +127,6 @@ def _describe_total(total: Row, is_unseen: bool) -> str:
     unit = unit_of(total)
     return (
         f"{start}, the changed cards' excess goes from {unit.plain(total['before'])} to "
-        f"{unit.plain(total['after'])} {unit.name} in all: {unit.signed(-total['removed'])}, give "
-        f"or take {unit.plain(total['high'] - total['removed'])}. "
-        + ("That is surely better." if _improved(total) else "That does not show an improvement.")
+        f"{unit.plain(total['after'])} {unit.name} in all. "
+        + ("They are surely nearer to fair." if _improved(total) else "That shows no sure gain.")
     )

@@ -5,6 +5,7 @@ from typing import Any
 import polars as pl
 
 from simkit.names import counted
+from simkit.report.cards.edits import lacks_games
 from simkit.report.overview import stand_in_notice
 from simkit.report.section import Section
 from simkit.report.topics.cards import write_up_verdicts
@@ -20,6 +21,7 @@ def judge_figures(result: Judged) -> dict[str, Any]:
         "bot": next(iter(result.plan.bots)),
         "cards": result.cards.to_dicts(),
         "edits": result.edits.to_dicts(),
+        "tried": [edit.model_dump() for edit in result.tried],
         "pairs": result.pairs.to_dicts(),
         "beaten": [{"card": worse, "by": better} for better, worse in result.beaten],
         "cut_short": result.cut_short,
@@ -33,15 +35,17 @@ def judge_section(result: Judged) -> Section:
 
 def closing_lines(result: Judged) -> list[str]:
     """Say what was played for `result`, how much of it is settled, and where to see more."""
-    by_card = result.measured.frame.group_by("card").agg(pl.col("settled").all())
+    judged = result.measured.frame.filter(pl.col("verdict").is_not_null())
+    by_card = judged.group_by("card").agg(pl.col("settled").all())
     settled, bot = int(by_card["settled"].sum()), next(iter(result.plan.bots))
-    verb = "is" if settled == 1 else "are"
-    lines = [
-        f"{settled} of {counted(len(by_card), 'card')} {verb} settled, after "
-        f"{counted(result.games, 'game')} in which {bot} played itself."
-    ]
-    if result.measured.frame["games_to_settle"].is_not_null().any():
-        budget = "--minutes" if result.cut_short else "--games"
-        lines.append(f"To settle more, start again with a larger {budget}, or with fewer cards.")
+    played = f"{counted(result.games, 'game')} in which {bot} played itself"
+    lines = [f"That is from {played}."]
+    if len(by_card):
+        verb = "is" if settled == 1 else "are"
+        cards = counted(len(by_card), "judged card")
+        lines = [f"{settled} of {cards} {verb} settled, after {played}."]
+    found = result.plan.judging.edits if result.plan.judging else None
+    if judged["games_to_settle"].count() or (found and lacks_games(found)):
+        lines.append("To settle more, give a larger --minutes or --games, or name fewer cards.")
     report = f"For charts: simkit report {result.run_id}{db_flag(result.run.path)}"
     return [*lines, *stand_in_notice(result.plan), report]

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from itertools import cycle
 
-from simkit.engine.game import AUTOMATA, Party, Row
+from simkit.engine.game import AUTOMATA, Row
 from simkit.plan.sheet_sources import changed_columns
+from simkit.report.cards.advice import worst_rows
+from simkit.report.cards.edits import describe_offered
 from simkit.report.units import unit_of
 from simkit.report.words import percent
 from simkit.studies.balance import Balance
@@ -12,21 +14,15 @@ from simkit.studies.calibrate import Calibration
 
 
 def balance_reasons(result: Balance) -> dict[str, str]:
-    """Return sentences on what the check of `result` measured, by the name of each changed card."""
-    cards = result.cards.filter(run_id=result.totals[0]["run_id"]).drop_nulls("excess_change")
-    reasons = {}
-    for name in dict.fromkeys(change.row for change in result.changes):
-        sentences = ["The search found it out of line with its price."]
-        for row in cards.filter(card=name).to_dicts():
-            unit = unit_of(row)
-            sentences.append(
-                f"On fresh deals with {Party(row['players'], row['level'])}, its worth beyond its "
-                f"price goes from {unit.signed(row['excess_before'])} to "
-                f"{unit.signed(row['excess_after'])} {unit.name}, give or take "
-                f"{unit.plain(row['excess_after_high'] - row['excess_after'])}."
-            )
-        reasons[name] = " ".join(sentences)
-    return reasons
+    """Return sentences on what the trials of `result` measured, for each changed card."""
+    offered = result.found.offered
+    return {
+        row[
+            "card"
+        ]: f"It is {row['verdict']}. {describe_offered(offered[row['card']], unit_of(row))}"
+        for row in worst_rows(result.judged)
+        if row["card"] in offered
+    }
 
 
 def calibration_reasons(result: Calibration, new_rows: Sequence[Row]) -> dict[str, str]:

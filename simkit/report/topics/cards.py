@@ -6,12 +6,15 @@ from dataclasses import replace
 import polars as pl
 
 from simkit.analysis.card_effects import FEWEST_DEALS
+from simkit.analysis.card_features import deck_of
 from simkit.analysis.dealt_effect import GROUP
 from simkit.analysis.measurements import Measurements
 from simkit.names import counted
 from simkit.report.cards import advice
 from simkit.report.cards.charts import card_charts
-from simkit.report.cards.measures import has_prices, method, words_for
+from simkit.report.cards.edits import describe_sheet
+from simkit.report.cards.measures import method, words_for
+from simkit.report.cards.no_verdict import describe_no_verdict
 from simkit.report.cards.price_chart import price_charts
 from simkit.report.cards.use import (
     describe_unused_effects,
@@ -42,9 +45,8 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     section = write_up_verdicts(run, measured)
     traits, uses = (_by_party(measured.more_frames[name]) for name in ("traits", "card_use"))
     shown_traits = [rows for rows in traits if worth_showing(rows)]
-    by_price = [
-        chart for rows in _by_party(measured.frame) for chart in price_charts(rows, run.cards)
-    ]
+    deck = deck_of(run)
+    by_price = [chart for rows in _by_party(measured.frame) for chart in price_charts(rows, deck)]
     return replace(
         section,
         findings=[*section.findings, *map(trait_finding, traits), *explain_unknown_use(uses, run)],
@@ -65,27 +67,51 @@ def write_up_verdicts(run: StoredRun, measured: Measurements) -> Section:
         rows for rows in parties if rows[0]["inconclusive"] and not count_out_of_line(rows)
     ]
     others = [rows for rows in parties if rows not in inconclusive]
-    judged = [rows for rows in others if any(row["win_edge"] is not None for row in rows)]
+    waiting = [rows for rows in others if _needs_more_games(rows)]
+    judged = [rows for rows in others if rows not in waiting]
     memo = [describe_verdicts(rows, run) for rows in judged]
     memo += [describe_inconclusive(rows) for rows in inconclusive]
-    if unjudged := [rows for rows in others if rows not in judged]:
-        memo.append(_explain_unjudged(unjudged, run))
+    memo += [_explain_too_few_games(waiting)] if waiting else []
     memo += _inconclusive_bots(measured.frame, measured.more_frames["cards_by_bot"])
     memo += [sentence for rows in judged for sentence in describe_unused_effects(rows)]
+    unjudged = _describe_unjudged(parties)
+    has_verdicts = measured.frame["verdict"].is_not_null().any()
     findings = list(memo)
+    memo += [] if has_verdicts else unjudged
     if judging := run.plan.judging:
         by_card = advice.card_advice(run, measured)
         memo += list(by_card.values())[:MOST_ADVICE_IN_MEMO]
-        findings += [*by_card.values(), *advice.describe_unedited(run, by_card)]
+        findings += by_card.values()
+        if judging.edits and advice.offered_edits(run, measured) == judging.edits.offered:
+            findings += describe_sheet(judging.edits)
+    findings += unjudged
+    if judging:
         for rows in judged:
             findings += [*describe_worths(rows), *advice.describe_disagreements(rows)]
         findings += advice.describe_beaten(judging.beaten)
     findings += advice.describe_pairs(measured.more_frames["pairs"])
-    shown = [rows for rows in judged if not rows[0]["passed_on"]]
-    charts: list[Chart] = [chart for rows in shown for chart in card_charts(rows, has_prices(run))]
+    shown = [rows for rows in judged if any(row["win_edge"] is not None for row in rows)]
+    charts: list[Chart] = [chart for rows in shown for chart in card_charts(rows)]
     tables = [verdict_table(rows) for rows in shown]
     questions = [] if run.plan.rounds else _open_questions(parties)
-    return Section(TITLE, findings, method(judged), tables, charts, memo, questions)
+    return Section(TITLE, findings, method(shown) if shown else "", tables, charts, memo, questions)
+
+
+def _needs_more_games(rows: Sequence[Row]) -> bool:
+    return any(row["verdict"] for row in rows) and all(row["win_edge"] is None for row in rows)
+
+
+def _describe_unjudged(parties: Sequence[Sequence[Row]]) -> list[str]:
+    """Say why some cards have no verdict, naming the party unless it is so at all of them."""
+    by_party = [describe_no_verdict(rows) for rows in parties]
+    sentences = [
+        sentence
+        if all(sentence in others for others in by_party)
+        else f"With {describe_players(rows[0])}: {sentence}"
+        for rows, of_party in zip(parties, by_party, strict=True)
+        for sentence in of_party
+    ]
+    return list(dict.fromkeys(sentences))
 
 
 def _by_party(frame: pl.DataFrame) -> list[list[Row]]:
@@ -103,15 +129,8 @@ def _inconclusive_bots(cards: pl.DataFrame, by_bot: pl.DataFrame) -> list[str]:
     ]
 
 
-def _explain_unjudged(parties: Sequence[Sequence[Row]], run: StoredRun) -> str:
+def _explain_too_few_games(parties: Sequence[Sequence[Row]]) -> str:
     settings = "; or with ".join(describe_players(rows[0]) for rows in parties)
-    if run.cards.filter(pl.col("copies") > 0)["card"].n_unique() == 1:
-        return f"With {settings}, the deck has one kind of card, so there is none to compare it to."
-    if run.dealt.is_empty() and not run.plan.rounds:
-        return (
-            f"With {settings}, no card was logged as dealt, so the cards cannot be judged by the "
-            "deal. `simkit judge` measures them by what taking them does."
-        )
     games = counted(max(rows[0]["games"] for rows in parties), "game")
     return (
         f"With {settings}, nothing can be said of the cards from {games}: a card must be "

@@ -17,7 +17,10 @@ from simkit.report.words import (
 from simkit.store.reader import StoredRun
 
 TITLE = "What is each trait of a card worth?"
-NO_TRAITS = "This game's cards have no traits to compare, or the run has too few games."
+NO_TRAITS = (
+    "This game's cards have no traits to compare, or are not judged by the deal, or the run has "
+    "too few games."
+)
 METHOD = (
     "The cards' dealt effects are regressed on all their traits at once. "
     "No finding rests on one card: a card far from what its traits predict is left out, as is one "
@@ -68,6 +71,10 @@ def _with_estimate(rows: Sequence[Row]) -> list[Row]:
     return [row for row in rows if row["win_edge"] is not None]
 
 
+def _name(row: Row) -> str:
+    return "having none" if row["trait"] == "no effect" else str(row["trait"])
+
+
 def _category(row: Row, otherwise: str = LEGEND.unsure) -> str:
     return {"strong": LEGEND.above, "weak": LEGEND.below}.get(row["verdict"], otherwise)
 
@@ -111,7 +118,7 @@ def _describe_worths(rows: Sequence[Row]) -> str:
         best = [row for row in traits if row["verdict"] == "strong"][-1:]
         worst = [row for row in traits if row["verdict"] == "weak"][:1]
         named = [
-            f"{row['trait']} is worth {unit.signed(row['win_edge'])} "
+            f"{_name(row)} is worth {unit.signed(row['win_edge'])} "
             f"±{unit.plain(row['high'] - row['win_edge'])}"
             for row in best + worst
         ]
@@ -135,7 +142,7 @@ def trait_chart(rows: Sequence[Row]) -> IntervalChart:
     unit = unit_of(rows[0])
     best = max(rows, key=lambda row: (row["verdict"] == "strong", row["low"]))
     sure = best["verdict"] == "strong"
-    headline = f"the surest asset is {best['trait']}" if sure else "no trait is a sure asset"
+    headline = f"the surest asset is {_name(best)}" if sure else "no trait is a sure asset"
     if rows[0]["inconclusive"]:
         headline += f", though {MOSTLY_UNDECIDED}"
     return IntervalChart(

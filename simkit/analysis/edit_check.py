@@ -1,0 +1,121 @@
+"""Whether an edit brings a card nearer to fair, by games with and without it on the same deals."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+from simkit.analysis.card_changes import variant_pairs
+from simkit.analysis.card_effects import Floats
+from simkit.analysis.card_evidence import Evidence
+from simkit.engine.game import Party
+from simkit.plan.card_edits import Result
+
+# One-sided. That of the change is strict, as several edits are tried and each is looked at again.
+CHANGE_Z, NEARER_Z, OTHER_SIDE_Z = map(NormalDist().inv_cdf, (0.99, 0.95, 0.85))
+LEAST_GAIN = 0.25  # the share of its excess that an edit must take from a card to be any advice
+HOPELESS_Z = 1.0
+
+
+class Figure(NamedTuple):
+    """An estimate, in shares of a win.
+
+    Attributes:
+        value: The estimate.
+        error: Its standard error.
+    """
+
+    value: float
+    error: float
+
+    def least(self, z: float, sign: int = 1) -> float:
+        """Return `sign` times the figure, less `z` standard errors."""
+        return sign * self.value - z * self.error
+
+
+class EditEffect(NamedTuple):
+    """What an edit does to a card at one party, by that card's own games.
+
+    Attributes:
+        before: The card's excess without the edit.
+        after: Its excess with the edit.
+        change: The difference of the two.
+        both: Their sum, which has the sign of `before` unless the card ends further out.
+        worth_change: The change in its worth, which no move of the price curve can bring about.
+        threshold: The excess beyond which a card is strong or weak at this party.
+    """
+
+    before: Figure
+    after: Figure
+    change: Figure
+    both: Figure
+    worth_change: Figure
+    threshold: float
+
+    @classmethod
+    def pooled(cls, effects: Sequence["EditEffect"]) -> "EditEffect":
+        """Combine the `effects` of one edit on different deals."""
+        figures = np.array([effect[:-1] for effect in effects])
+        weights = np.maximum([effect.after.error for effect in effects], 1e-9) ** -2.0
+        weights /= weights.sum()
+        values, errors = weights @ figures[:, :, 0], np.sqrt(weights**2 @ figures[:, :, 1] ** 2)
+        before, after, change, both, worth = map(Figure, values.tolist(), errors.tolist())
+        return cls(before, after, change, both, worth, effects[0].threshold)
+
+    def result(self, sign: int) -> Result:
+        """Return what the games show, for a card that is strong (`sign` 1) or weak (-1)."""
+        least_gain = LEAST_GAIN * max(sign * self.before.value, self.threshold)
+        if self.after.least(-HOPELESS_Z, sign) < -self.threshold:
+            return "too much"
+        if self.change.least(-HOPELESS_Z, -sign) < least_gain:
+            return "too little"
+        is_confirmed = (
+            self.change.least(CHANGE_Z, -sign) > 0
+            and self.change.least(0, -sign) >= least_gain
+            and self.worth_change.least(NEARER_Z, -sign) > 0
+            and self.both.least(NEARER_Z, sign) > 0
+            and self.after.least(OTHER_SIDE_Z, sign) > -self.threshold
+        )
+        return "confirmed" if is_confirmed else "unclear"
+
+
+def result_of(effects: Mapping[Party, EditEffect], signs: Mapping[Party, int]) -> Result:
+    """Return what an edit's `effects` show, for a card that is off by `signs` at some parties.
+
+    It must be confirmed at each of those, and put the card out of line at no other.
+    """
+    results = {effects[party].result(sign) for party, sign in signs.items() if party in effects}
+    for party, effect in effects.items():
+        if party not in signs:
+            distance = abs(effect.after.value)
+            if distance > max(effect.threshold, abs(effect.before.value)):
+                is_sure = distance - HOPELESS_Z * effect.after.error > effect.threshold
+                results.add("too much" if is_sure else "unclear")
+    if not signs.keys() <= effects.keys():
+        results.add("unclear")
+    worst_first: tuple[Result, ...] = ("too much", "too little", "unclear", "confirmed")
+    return next(result for result in worst_first if result in results)
+
+
+def edit_effects(
+    evidence: Evidence, cards: list[str], threshold: float
+) -> Iterator[tuple[str, Party, EditEffect]]:
+    """Measure what the one variant in `evidence` does to each of `cards`, against `threshold`.
+
+    Yields:
+        The card, the party and the effect, wherever the games can tell it.
+    """
+    for pair in variant_pairs(evidence, threshold):
+        before, after = (each.estimates("excess", cards) for each in (pair.before, pair.after))
+        change = pair.change("excess", cards)
+        # The luck that cancels in the difference of two estimates adds up in their sum.
+        variance: Floats = 2 * before[1] ** 2 + 2 * after[1] ** 2 - change[1] ** 2
+        both = before[0] + after[0], np.sqrt(variance.clip(0))
+        figures = np.array([before, after, change, both, pair.change("worth", cards)])
+        party = Party(pair.setting["players"], pair.setting["level"])
+        for card, of_card in zip(cards, figures.transpose(2, 0, 1), strict=True):
+            if not (pair.inconclusive or np.isnan(of_card).any()):
+                old, new, moved, summed, worth = map(Figure._make, of_card.tolist())
+                limit = pair.after.judgement.threshold
+                yield card, party, EditEffect(old, new, moved, summed, worth, limit)

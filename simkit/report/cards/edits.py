@@ -1,0 +1,130 @@
+"""The edit for a card that is out of line, or what was tried and why there is none."""
+
+from collections.abc import Sequence
+
+from simkit.engine.game import Party
+from simkit.names import counted
+from simkit.plan.card_edits import Cell, FoundEdits, Harm, TriedEdit
+from simkit.report.units import Unit
+from simkit.report.words import join_names
+
+NO_EDIT = {
+    "locked": "you locked it",
+    "no lever": "no column that may change on it would help",
+    "no games": "too few games were left to test one",
+    "limit": "the limit on changes went to other cards",
+}
+RESULTS = {
+    "too little": "did too little",
+    "too much": "went too far",
+    "unclear": "was not shown to help",
+    "confirmed": "helped",
+}
+
+
+def describe_cells(cells: Sequence[Cell]) -> str:
+    """Say what an edit does to its `cells`.
+
+    >>> describe_cells([Cell(column="cost", old=2, new=3)])
+    'its cost from 2 to 3'
+    """
+
+    def shown(cell: int | str) -> str:
+        return f"'{cell}'" if isinstance(cell, str) else str(cell)
+
+    return join_names(
+        [f"its {each.column} from {shown(each.old)} to {shown(each.new)}" for each in cells]
+    )
+
+
+def describe_offered(edit: TriedEdit, unit: Unit) -> str:
+    """Say what to change by `edit`, what that did in `unit`, and whether it leaves the range."""
+    figures = [
+        f"{unit.signed(each.after)} (95% interval {unit.signed(each.low)} to "
+        f"{unit.signed(each.high)})"
+        + (f" with {Party(each.players, each.level)}" if len(edit.excesses) > 1 else "")
+        for each in edit.excesses
+    ]
+    return (
+        f"Change {describe_cells(edit.cells)}. On fresh deals, that brought it surely nearer to "
+        f"fair, with an excess of {join_names(figures)}.{describe_oddity(edit)}"
+    )
+
+
+def describe_oddity(edit: TriedEdit) -> str:
+    """Say how `edit` makes a card unlike those of its deck, after a space, or return ''."""
+    text = ""
+    if outside := edit.outside:
+        amounts = f"from {outside.least} to {outside.most}"
+        amounts = str(outside.least) if outside.least == outside.most else amounts
+        column = "the amount of that effect" if outside.column == "effect" else outside.column
+        text += f" This goes outside the deck's range: on like cards, {column} is {amounts}."
+    if edit.beats:
+        text += f" With it, {edit.beats[0]} beats {edit.beats[1]} in every column."
+    return text
+
+
+def why_no_edit(card: str, found: FoundEdits | None) -> str:
+    """Give in a few words the reason why `found` has no edit on offer for `card`."""
+    if found is None:
+        return "this run has no finished search for one"
+    if (reason := found.unedited.get(card)) is None:
+        return "`simkit judge` searched by another threshold"
+    if reason in NO_EDIT:
+        return NO_EDIT[reason]
+    tried = [edit for edit in found.tried if edit.card == card]
+    if harms := [edit.harm for edit in tried if edit.harm]:
+        return f"the one that helps it {_harm_in_short(harms[0])}"
+    if tried[-1].result == "unclear":
+        return "the games were too few to confirm one"
+    return "the one tried failed" if len(tried) == 1 else f"the {len(tried)} tried all failed"
+
+
+def describe_unedited(card: str, found: FoundEdits | None, unit: Unit) -> str:
+    """Say why `found` has no edit for `card`, and what each that was tried did in `unit`."""
+    sentences = [f"It has no edit, as {why_no_edit(card, found)}."]
+    for edit in found.tried if found and found.unedited.get(card) == "tried" else ():
+        if edit.card == card:
+            sentences.append(f"Changing {describe_cells(edit.cells)} {_outcome(edit, unit)}.")
+    return " ".join(sentences)
+
+
+def lacks_games(found: FoundEdits) -> bool:
+    """Return whether more games might have confirmed an edit that `found` does not offer."""
+    unclear = {edit.card for edit in found.tried if edit.result == "unclear"}
+    return "no games" in found.unedited.values() or not unclear.isdisjoint(found.unedited)
+
+
+def describe_sheet(found: FoundEdits) -> list[str]:
+    """Say that the edits that `found` offers were played together, if there are any."""
+    if not found.offered:
+        return []
+    which = "that edit" if len(found.offered) == 1 else "all the edits"
+    return [
+        f"The sheet with {which} was played on {counted(found.sheet_games, 'more deal')}, and did "
+        "not make the seats, the sides or the length of the game surely worse."
+    ]
+
+
+def _outcome(edit: TriedEdit, unit: Unit) -> str:
+    if harm := edit.harm:
+        scale, unit_name = {"score": (1, "points"), "turns": (1, "turns")}.get(
+            harm.figure, (100, "wins in 100" if harm.figure == "wins" else "games in 100")
+        )
+        subject = harm.subject or ("a game" if harm.figure == "turns" else "the games cut off")
+        return (
+            f"is held back: with {Party(harm.players, harm.level)}, the edited sheet took "
+            f"{subject} from {scale * harm.before:.1f} to {scale * harm.after:.1f} {unit_name}"
+        )
+    if not edit.excesses:
+        return "could not be measured"
+    worst = max(edit.excesses, key=lambda each: abs(each.after))
+    return f"{RESULTS[edit.result]} (excess {unit.signed(worst.after)})"
+
+
+def _harm_in_short(harm: Harm) -> str:
+    if harm.subject:
+        return f"takes {harm.subject} further from a fair share"
+    if harm.figure == "capped":
+        return "keeps more games from ending"
+    return f"makes the game much {'longer' if harm.after > harm.before else 'shorter'}"
