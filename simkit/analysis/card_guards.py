@@ -18,7 +18,7 @@ BASIC_REASONS = ("marked basic", "starting deck", "no effect")
 # within these limits.
 HARDLY, ALWAYS = (0.03, 0.1), 0.9
 OFTEN = 1.5  # as a multiple of the median card
-LATE = 0.6  # of a game. Choices are forced from some moment in its first half.
+LATE, MUCH_LATER = 0.6, 0.2  # of a game. Choices are forced from some moment in its first half.
 # Numbers that make a card money or a victory card, and are no effect.
 PLAIN_COLUMNS = {"coin", "coins", "gold", "money", "treasure", "value", "points", "vp", "count"}
 TEXT_COLUMNS = ("effect", "ability", "text")
@@ -45,6 +45,7 @@ def guards_of(run: StoredRun, measure: Measure, play: CardPlay) -> pl.DataFrame:
         guards = guards.with_columns(pl.col("no_verdict").fill_null(passed_on))
         return pl.concat([GUARD_SCHEMA.to_frame(), guards.drop("peers")], how="diagonal")
     share, is_bought = pl.col("share"), pl.lit(not play.passed_on)
+    first_at = pl.col("first_at")
     by_use = any(each.by_use for each in run.plan.rounds)
     beyond = (
         pl.when(~is_bought | (pl.col("seats") == 0))
@@ -53,7 +54,7 @@ def guards_of(run: StoredRun, measure: Measure, play: CardPlay) -> pl.DataFrame:
         .then(pl.lit("not taken"))
         .when(share < (share.max() / 2).clip(*HARDLY))
         .then(pl.lit("hardly taken"))
-        .when(pl.col("first_at") > LATE)
+        .when(first_at > LATE, first_at > first_at.min() + MUCH_LATER)
         .then(pl.lit("taken late"))
     )
     guards = guards.join(_taking(run.ordinary), "card", "left").with_columns(
@@ -73,7 +74,7 @@ def _taking(run: StoredRun) -> pl.DataFrame:
     If the game logs no offers, it is the share of the seats that ever use the card.
     """
     by_actions = run.query(
-        """WITH firsts AS (SELECT card, min(step) / max(decisions) AS first_at
+        """WITH firsts AS (SELECT card, (min(step) - 1) / max(decisions) AS first_at
             FROM actions JOIN games USING (game_no)
             WHERE game_no <= $games AND seat <= players GROUP BY game_no, seat, card),
         totals AS (SELECT coalesce(sum(players), 0)::INT AS seats
