@@ -51,15 +51,17 @@ class Windy(Race):
         self.points[0] = 1 + self.chance.below(1000)
 
 
-class LongRace(Race):
-    """Only a seat that never rests wins, which random play hardly ever does."""
-
-    def has_won(self, seat):
-        return self.points[seat] >= 41
-
+class Marathon(Race):
     @kit.move
     def rest(self):
         self.end_game() if self.turn == 40 else self.end_turn()
+
+
+class LongRace(Marathon):
+    """Only a seat that starts ahead and never rests wins, which random play hardly ever does."""
+
+    def has_won(self, seat):
+        return self.points[seat] >= 41
 
 
 class Unscored(LongRace):
@@ -247,7 +249,7 @@ def test_the_mean_score_is_that_of_the_players_and_not_the_automata():
 
 
 def test_where_skill_decides_the_games_every_part_says_that_the_seats_cannot_be_told(walker):
-    run = simkit.run(game_of(Declared), ["random", walker], games=40, log="games", jobs=1)
+    run = simkit.run(game_of(Marathon), ["random", walker], games=40, log="games", jobs=1)
     reported = report_on(run.stored, 0.02)
     section = reported.sections["seats"]
     assert "cannot tell how fair the seats are" in section.findings[0]
