@@ -233,14 +233,6 @@ class StoredRun:
         ).sort("game_no", "seat", "card")
 
     @cached_property
-    def scores_by_turn(self) -> pl.DataFrame:
-        """The score of each seat after its last action in each turn of the sampled games."""
-        return self.query(
-            f"""SELECT game_no, turn, seat, arg_max(score, step) AS score
-            FROM actions WHERE game_no <= {self.sampled_games} GROUP BY ALL"""
-        )
-
-    @cached_property
     def actions_by_tenth(self) -> pl.DataFrame:
         """How often the players of each sampled game took each action, in each tenth of it."""
         return self.query(

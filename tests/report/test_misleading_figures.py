@@ -127,6 +127,7 @@ def test_a_game_that_is_played_over_and_over_counts_once(cli, walker, log):
     assert run.results()["game_no"].n_unique() == 50
     said = " ".join(cli("report", "--out", "out").out.split())
     assert "the very same game on every deal, so it counts only once" in said
+    assert "that cannot be told from 1 game" in said
     assert "needs a run of about" not in Path("out/report.md").read_text("utf-8")
 
 

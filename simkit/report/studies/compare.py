@@ -4,7 +4,6 @@ from dataclasses import asdict
 
 from simkit.names import counted
 from simkit.plan.model import Plan
-from simkit.report.bot_warnings import SAME_GAME
 from simkit.report.overview import stand_in_notice
 from simkit.report.units import decimals_for
 from simkit.report.words import describe_undecided, percent
@@ -15,7 +14,7 @@ def comparison_lines(result: Comparison, plan: Plan) -> list[str]:
     """Say which bot is better by the `result` of a comparison that played `plan`."""
     a, b = result.a, result.b
     if result.repeated and result.verdict == "undecided":
-        return [f"These games cannot tell whether {a} or {b} is better.", SAME_GAME]
+        return [f"These games cannot tell whether {a} or {b} is better."]
     if result.inconclusive and result.verdict == "undecided":
         cause = describe_undecided(asdict(result))
         return [

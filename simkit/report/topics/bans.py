@@ -39,8 +39,10 @@ MOST_UNJUDGED_NAMED = 8
 def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
     """Return the section on this topic. `write_up_topic` describes the arguments."""
     frame = measured.frame
-    if frame.is_empty() or frame["low"].has_nulls():
+    if frame.is_empty():
         return Section(TITLE, ["This run has too few games with a ban. See `simkit ban`."])
+    if frame["low"].has_nulls():
+        return Section(TITLE, ["This run has too few games to tell what a ban costs."])
     parties = [
         [
             _judged_by(row, run.plan.outcome(row["players"], row["level"]))

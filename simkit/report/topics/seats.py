@@ -110,14 +110,15 @@ def fairness_by_players(run: StoredRun, frame: pl.DataFrame) -> dict[int, Fairne
 def _fairness(seats: Sequence[Row], of_other_bots: Sequence[Row]) -> Fairness:
     if seats[0]["inconclusive"]:
         return Fairness(f"that cannot be told, as {MOSTLY_UNDECIDED}.")
-    if not (unfair := _unfair_seats(seats)):
+    unfair, games = _unfair_seats(seats), seats[0]["games"]
+    if games == 1 or (unfair and games < FEWEST_GAMES):
+        return Fairness(f"that cannot be told from {counted(games, 'game')}.")
+    if not unfair:
         if seats[0]["lopsided"]:
             return Fairness("that cannot be told, as skill decides most of these games.")
         finding = f"no {_noun(seats)} is clearly ahead."
         return Fairness(finding, bots_agree=not _unfair_seats(of_other_bots))
     row = _furthest_from_fair(unfair)
-    if row["games"] < FEWEST_GAMES:
-        return Fairness(f"that cannot be told from {counted(row['games'], 'game')}.")
     margin = max(row["high"] - row["value"], row["value"] - row["low"])
     doubt = f", give or take {100 * margin:.0f}" if margin > WIDEST_SURE_MARGIN else ""
     result = f"wins {percent(row['value'])} of games{doubt} ({100 * row['fair']:.3g}% is fair)"
