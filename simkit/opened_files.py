@@ -19,7 +19,8 @@ from simkit.names import printable
 
 MISSING = "missing"
 LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
-SYSTEM_FOLDERS = (sysconfig.get_path("stdlib"), Path(__file__).parent, "/dev", "/proc", "/sys")
+PYTHONS_FOLDER = Path(sysconfig.get_path("stdlib")).parent
+SYSTEM_FOLDERS = (PYTHONS_FOLDER, Path(__file__).parent, "/dev", "/proc", "/sys")
 
 
 def file_digest(path: str) -> str:
