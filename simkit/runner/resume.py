@@ -31,8 +31,10 @@ def resume_run(run: StoredRun, settings: RunnerSettings) -> int:
         The id of the run.
 
     Raises:
-        BadInput: The game or a bot has changed since the run began.
+        BadInput: The run was deleted, or the game or a bot has changed since it began.
     """
+    if not run.games_planned:
+        raise BadInput(f"run {run.run_id} was deleted, and only people's games are left of it.")
     if run.games_done == run.games_planned:
         return run.run_id
     advice = "Put it back as it was, or start anew with `simkit rerun`."

@@ -30,7 +30,7 @@ def test_real_games_outlive_the_bots_games_and_keep_their_rules(cli, with_playte
     said = " ".join(cli("delete", "bots").out.split())
     assert "2 real games" in said
     assert (count("playtests"), count("games"), count("actions WHERE run_id = 2")) == (4, 5, 0)
-    assert simkit.Run().run_id == 1
+    assert (simkit.Run().run_id, cli("resume", 2).status) == (1, 2)
     assert cli(*RUN, "--name", "bots").status == 0
     for run, is_shown in ((1, False), ("bots", True)):
         assert cli("report", run, "--out", "out").status == 0

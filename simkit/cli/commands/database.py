@@ -131,7 +131,7 @@ def delete(
     elif kept:
         print_lines(
             f"Deleted the {games} that bots played in {which}.",
-            f"Kept {counted(kept, 'real game')} and their rules, under the name "
+            f"Kept {counted(kept, 'real game')} and the rules, under the name "
             f"'{Run(db, deleted.run_id).name}'. To delete those too: "
             f"simkit delete {deleted.run_id} --people{db_flag(db)}",
         )
