@@ -85,6 +85,7 @@ class CardSearch:
             return
         # With few games, only an edit that stops well short can be shown not to go too far.
         aim = max(AIM, (OTHER_SIDE_Z + 0.5) * error / self._threshold - 1)
+        aim = min(aim, self._excess / 3)
         edits = [
             (self._rank(edit, order, aim), edit)
             for order, edit in self._edits()

@@ -17,7 +17,7 @@ from simkit.plan.model import Plan
 
 POINTS = Lever("points", 0, 1000)
 AMOUNT = Lever(EFFECT, 1, 1000, 0.5)
-COPIES = Lever("count", 1, 1000, 0.4)
+COPIES = Lever("count", 1, 1000, 0.1)
 LONGEST_STEP = 60  # by which one edit may move a cell
 
 

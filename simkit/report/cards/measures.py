@@ -70,6 +70,8 @@ def method(parties: Sequence[Sequence[Row]]) -> str:
             "choice. It is mostly below zero for a good bot. It cannot judge a bought card that "
             "the bot hardly takes, takes late or takes anyway."
         )
+    if not any(row["verdict"] for row in rows):
+        return text
     excess = "how far a card is from its peers"
     if any(row["has_price"] for row in rows):
         excess = "what is left after allowing for the card's price, by the curve of its peers"

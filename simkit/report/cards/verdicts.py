@@ -45,7 +45,8 @@ def verdict_table(rows: Sequence[Row]) -> Table:
             words_for(rows[0]).effect.capitalize(), "effect", unit.spec, unit.scale
         ),
     )
-    caption = f"Verdicts with {describe_players(rows[0])}"
+    subject = "Verdicts" if any(row["verdict"] for row in rows) else "The cards"
+    caption = f"{subject} with {describe_players(rows[0])}"
     rows = [row for row in rows if row["verdict"] or row["win_edge"] is not None]
     rows = [{**row, **{new: row[old] for old, new in EFFECT_KEYS.items()}} for row in rows]
     rows = sorted(rows, key=lambda row: (row["excess"] is None, -(row["excess"] or 0)))
