@@ -63,16 +63,22 @@ class EditEffect(NamedTuple):
         before, after, change, both, worth = map(Figure, values.tolist(), errors.tolist())
         return cls(before, after, change, both, worth, effects[0].threshold)
 
-    def result(self, sign: int) -> Result:
-        """Return what the games show, for a card that is strong (`sign` 1) or weak (-1)."""
+    def result(self, excess: float) -> Result:
+        """Return what the games show, for a card whose verdict gave it that `excess`."""
+        sign = 1 if excess > 0 else -1
         least_gain = LEAST_GAIN * max(sign * self.before.value, self.threshold)
+        # The card must end nearer than its verdict had it too, or the advice would make no sense.
+        most_left = (1 - LEAST_GAIN) * abs(excess)
         if self.after.least(-HOPELESS_Z, sign) < -self.threshold:
             return "too much"
         if self.change.least(-HOPELESS_Z, -sign) < least_gain:
             return "too little"
+        if self.after.least(HOPELESS_Z, sign) > most_left:
+            return "too little"
         is_confirmed = (
             self.change.least(CHANGE_Z, -sign) > 0
             and self.change.least(0, -sign) >= least_gain
+            and self.after.least(0, sign) <= most_left
             and self.worth_change.least(NEARER_Z, -sign) > 0
             and self.both.least(NEARER_Z, sign) > 0
             and self.after.least(OTHER_SIDE_Z, sign) > -self.threshold
@@ -80,19 +86,19 @@ class EditEffect(NamedTuple):
         return "confirmed" if is_confirmed else "unclear"
 
 
-def result_of(effects: Mapping[Party, EditEffect], signs: Mapping[Party, int]) -> Result:
-    """Return what an edit's `effects` show, for a card that is off by `signs` at some parties.
+def result_of(effects: Mapping[Party, EditEffect], off: Mapping[Party, float]) -> Result:
+    """Return what an edit's `effects` show, for a card that is `off` by some excess at some parties.
 
     It must be confirmed at each of those, and put the card out of line at no other.
     """
-    results = {effects[party].result(sign) for party, sign in signs.items() if party in effects}
+    results = {effects[party].result(excess) for party, excess in off.items() if party in effects}
     for party, effect in effects.items():
-        if party not in signs:
+        if party not in off:
             distance = abs(effect.after.value)
             if distance > max(effect.threshold, abs(effect.before.value)):
                 is_sure = distance - HOPELESS_Z * effect.after.error > effect.threshold
                 results.add("too much" if is_sure else "unclear")
-    if not signs.keys() <= effects.keys():
+    if not off.keys() <= effects.keys():
         results.add("unclear")
     worst_first: tuple[Result, ...] = ("too much", "too little", "unclear", "confirmed")
     return next(result for result in worst_first if result in results)

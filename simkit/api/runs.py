@@ -33,7 +33,7 @@ from simkit.studies.settling import Budget
 
 __all__ = ["Demo", "Options", "RunnerOptions", "demo", "rerun", "resume", "run"]
 
-DEMO_ORDINARY_SHARE = 0.15  # of the games on the cards, which also show the seats and the pace
+DEMO_ORDINARY_SHARE = 0.06  # of the games on the cards, which also show the seats and the pace
 INTERPRETED_SLOWDOWN = 40
 
 
@@ -200,7 +200,6 @@ def _play_for_demo(plan: Plan, settings: RunnerSettings) -> int:
         choose_cards(plan, ()),
         defaults.THRESHOLD / 100,
         Budget(plan.games, None),
-        measure="dealt",  # it takes far fewer games than the take effect
         first_games=ceil(DEMO_ORDINARY_SHARE * plan.games),
     )
     return settle_and_suggest(plan, question, settings).run.run_id

@@ -60,8 +60,8 @@ class CardSearch:
         self.tried: list[TriedEdit] = []
         self.trying: Printing | None = None
         self._deck, self._scope = deck, scope
-        self._signs = {Party(row["players"], row["level"]): _sign(row["excess"]) for row in off}
-        self._party, self._sign = next(iter(self._signs.items()))
+        self._off = {Party(row["players"], row["level"]): row["excess"] for row in off}
+        self._party, self._sign = next(iter(self._off)), 1 if worst["excess"] > 0 else -1
         self._threshold: float = worst["threshold"]
         self._excess: float = abs(worst["excess"]) / self._threshold
         self._excess_error = (worst["excess_high"] - worst["excess_low"]) / 2 / Z / self._threshold
@@ -99,7 +99,7 @@ class CardSearch:
         self._rounds += 1
         for party, effect in effects.items():
             self._looks.setdefault(party, []).append(effect)
-        return self._rounds == MOST_LOOKS or result_of(self._pooled(), self._signs) != "unclear"
+        return self._rounds == MOST_LOOKS or result_of(self._pooled(), self._off) != "unclear"
 
     def conclude(self) -> None:
         """Record what came of the edit that is being tried, if it was played, and learn from it."""
@@ -107,7 +107,7 @@ class CardSearch:
         self.trying = None
         if not edit or not self._rounds:
             return
-        result = result_of(effects, self._signs)
+        result = result_of(effects, self._off)
         self._played.append(edit.row)
         self.tried.append(self._record(edit, result, effects))
         if effect := effects.get(self._party):
@@ -204,7 +204,3 @@ class CardSearch:
             outside=edit.outside,
             beats=edit.beats,
         )
-
-
-def _sign(excess: float) -> int:
-    return 1 if excess > 0 else -1

@@ -32,7 +32,7 @@ SMALLEST_ROUND, LARGEST_ROUND = 0.1, 1.5  # the last round, as a multiple of the
 MOST_NEED = 3.0  # an interval of so many thresholds, or wider, needs the most games
 SECONDS_TIMED = 0.25
 # The shares of the budget that are kept for edits, each in turn while no card is out of line.
-EDITS_SHARES, MOST_SPARE_GAMES = (0.4, 0.2, 0.0), 100_000
+EDITS_SHARES, MOST_SPARE_GAMES = (0.4, 0.2, 0.0), 150_000
 # The reasons for no verdict that leave a card a worth to measure, against an average card.
 WITH_WORTH = ("no peers", "few peers", "far price", "unequal")
 

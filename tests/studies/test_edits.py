@@ -108,7 +108,7 @@ def test_where_nothing_in_range_helps_the_smallest_step_outside_is_offered_and_s
     threshold = found.cards["threshold_points"][0]
     # The card is worth 9 points too many, and is fair within the threshold of that.
     assert abs(change.new - (10 - 9)) <= threshold
-    assert "outside the deck's range: on like cards, points is 10." in said(found)
+    assert "outside the deck's range, as like cards have 10 in the column points." in said(found)
     assert "--any-value" not in said(found)
 
 
@@ -158,7 +158,11 @@ def effect(before, after, worth_change=None, error=0.005):
     ],
 )
 def test_a_weak_card_must_end_surely_nearer_and_not_strong(measured, result):
-    assert measured.result(-1) == result
+    assert measured.result(measured.before.value) == result
+
+
+def test_an_edit_must_leave_a_card_nearer_than_its_verdict_had_it():
+    assert effect(0.09, 0.042).result(0.039) == "too little"
 
 
 @pytest.mark.long

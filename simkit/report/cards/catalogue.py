@@ -189,4 +189,4 @@ def _describe_at_party(row: Row) -> str:
 
 
 def _describe_trial(edit: TriedEdit) -> str:
-    return "confirmed, but outside the deck's range" if edit.outside else "confirmed"
+    return "confirmed; outside the deck's range" if edit.outside else "confirmed"

@@ -55,10 +55,11 @@ def describe_oddity(edit: TriedEdit) -> str:
     """Say how `edit` makes a card unlike those of its deck, after a space, or return ''."""
     text = ""
     if outside := edit.outside:
-        amounts = f"from {outside.least} to {outside.most}"
-        amounts = str(outside.least) if outside.least == outside.most else amounts
-        column = "the amount of that effect" if outside.column == "effect" else outside.column
-        text += f" This goes outside the deck's range: on like cards, {column} is {amounts}."
+        amounts = " to ".join(map(str, dict.fromkeys([outside.least, outside.most])))
+        text += (
+            f" This goes outside the deck's range, as like cards have {amounts} in the column "
+            f"{outside.column}."
+        )
     if edit.beats:
         text += f" With it, {edit.beats[0]} beats {edit.beats[1]} in every column."
     return text

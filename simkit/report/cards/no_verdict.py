@@ -8,6 +8,7 @@ from simkit.report.words import join_names
 
 MOST_NAMED = 8
 BEYOND = "[is|are] beyond this measure"
+BEYOND_THE_MEASURE = {"hardly taken", "taken late", "taken anyway", "no gain"}
 # In square brackets are the words for one card and for several.
 REASONS = {
     "marked basic": "{cards} [is|are] marked as basic, and so not judged.",

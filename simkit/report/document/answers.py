@@ -14,6 +14,7 @@ from simkit.analysis.seats import UNSURE
 from simkit.names import counted
 from simkit.report import people
 from simkit.report.cards.catalogue import NO_VERDICT, CardEntry
+from simkit.report.cards.no_verdict import BEYOND_THE_MEASURE
 from simkit.report.cards.verdicts import ON_THE_LINE
 from simkit.report.document.runs import ReportedGame, ReportedRun
 from simkit.report.overview import describe_changes
@@ -70,18 +71,19 @@ def answers_for(game: ReportedGame, cards: Sequence[CardEntry], most: int) -> li
 
 
 def _changes(game: ReportedGame, cards: Sequence[CardEntry], most: int) -> Answer:
-    off = [card for card in cards if card.needs_edit]
+    is_judged = any(run.stored.plan.judging for run in game.main_runs)
+    off = sorted((card for card in cards if card.needs_edit), key=lambda card: not card.edit)
     named = {card.anchor: card.change for card in off[:most]}
     sentences = []
-    if 0 < (left := len(off) - len(named)) <= most:
+    # Once `judge` has run, a card is named only with its edit or the reason why it has none.
+    if 0 < (left := len(off) - len(named)) <= most and not is_judged:
         sentences.append(f"Also out of line: {join_names([card.name for card in off[most:]])}.")
     elif named and left:
-        sentences.append(f"Another {left} cards are out of line.")
+        sentences.append(f"{left} more {'is' if left == 1 else 'are'} out of line.")
     elif left:
         sentences.append(f"{_cards(left, 'is', 'are')} out of line.")
     if cards and not off:
         sentences.append(_describe_no_change(cards))
-    is_judged = any(run.stored.plan.judging for run in game.main_runs)
     if off and not is_judged:
         sentences.append(HOW_TO_GET_EDITS)
     elif not is_judged and any(_awaits_judge(card) for card in cards):
@@ -103,6 +105,9 @@ def _describe_no_change(cards: Sequence[CardEntry]) -> str:
     if all(card.row["basic"] or card.row["no_verdict"] == "unequal" for card in cards):
         return "None is judged, as all are basic or are meant to be unequal."
     if all(card.row["excess"] is None for card in cards):
+        reasons = {card.row["no_verdict"] for card in cards}
+        if reasons & BEYOND_THE_MEASURE:
+            return "None can be named: how the bot buys them puts them beyond simkit's measure."
         return "These games cannot tell."
     fair = sum(card.verdict == "fair" for card in cards)
     text = "No card is shown to be too strong or too weak."

@@ -50,7 +50,7 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     return replace(
         section,
         findings=[*section.findings, *map(trait_finding, traits), *explain_unknown_use(uses, run)],
-        method=section.method + use_method(run),
+        method=(section.method + use_method(run)).strip(),
         tables=[
             *section.tables,
             *map(trait_table, shown_traits),
