@@ -1,6 +1,7 @@
 """Whether an edit brings a card nearer to fair, by games with and without it on the same deals."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from math import hypot
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -63,12 +64,20 @@ class EditEffect(NamedTuple):
         before, after, change, both, worth = map(Figure, values.tolist(), errors.tolist())
         return cls(before, after, change, both, worth, effects[0].threshold)
 
-    def result(self, excess: float) -> Result:
-        """Return what the games show, for a card whose verdict gave it that `excess`."""
-        sign = 1 if excess > 0 else -1
+    def result(self, excess: Figure, restores: bool = False) -> Result:
+        """Return what the games show, for a card whose verdict gave it that `excess`.
+
+        An edit that `restores` a number to the range of like cards seldom goes too far, so for it
+        the estimate alone must show that it has not.
+        """
+        sign = 1 if excess.value > 0 else -1
         least_gain = LEAST_GAIN * max(sign * self.before.value, self.threshold)
         # The card must end nearer than its verdict had it too, or the advice would make no sense.
-        most_left = (1 - LEAST_GAIN) * abs(excess)
+        most_left = (1 - LEAST_GAIN) * abs(excess.value)
+        # Either figure for the printed card can show that it ends no further out on the other side.
+        with_verdict = Figure(
+            excess.value + self.after.value, hypot(excess.error, self.after.error)
+        )
         if self.after.least(-HOPELESS_Z, sign) < -self.threshold:
             return "too much"
         if self.change.least(-HOPELESS_Z, -sign) < least_gain:
@@ -80,18 +89,23 @@ class EditEffect(NamedTuple):
             and self.change.least(0, -sign) >= least_gain
             and self.after.least(0, sign) <= most_left
             and self.worth_change.least(NEARER_Z, -sign) > 0
-            and self.both.least(NEARER_Z, sign) > 0
-            and self.after.least(OTHER_SIDE_Z, sign) > -self.threshold
+            and any(each.least(NEARER_Z, sign) > 0 for each in (self.both, with_verdict))
+            and self.after.least(0 if restores else OTHER_SIDE_Z, sign) > -self.threshold
         )
         return "confirmed" if is_confirmed else "unclear"
 
 
-def result_of(effects: Mapping[Party, EditEffect], off: Mapping[Party, float]) -> Result:
-    """Return what an edit's `effects` show, for a card that is `off` by some excess at some parties.
+def result_of(
+    effects: Mapping[Party, EditEffect], off: Mapping[Party, Figure], restores: bool
+) -> Result:
+    """Return what an edit's `effects` show, for a card that is `off` by so much at some parties.
 
-    It must be confirmed at each of those, and put the card out of line at no other.
+    It must be confirmed at each of those, and put the card out of line at no other. `restores` is
+    as for `EditEffect.result`.
     """
-    results = {effects[party].result(excess) for party, excess in off.items() if party in effects}
+    results = {
+        effects[party].result(excess, restores) for party, excess in off.items() if party in effects
+    }
     for party, effect in effects.items():
         if party not in off:
             distance = abs(effect.after.value)

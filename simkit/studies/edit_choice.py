@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from simkit.analysis.edit_check import OTHER_SIDE_Z, EditEffect, result_of
+from simkit.analysis.edit_check import OTHER_SIDE_Z, EditEffect, Figure, result_of
 from simkit.analysis.intervals import Z
 from simkit.engine.game import Lever, Party, Row
 from simkit.plan.card_edits import Cell, FreshExcess, Result, TriedEdit
@@ -60,7 +60,7 @@ class CardSearch:
         self.tried: list[TriedEdit] = []
         self.trying: Printing | None = None
         self._deck, self._scope = deck, scope
-        self._off = {Party(row["players"], row["level"]): row["excess"] for row in off}
+        self._off = {Party(row["players"], row["level"]): _excess_in(row) for row in off}
         self._party, self._sign = next(iter(self._off)), 1 if worst["excess"] > 0 else -1
         self._threshold: float = worst["threshold"]
         self._excess: float = abs(worst["excess"]) / self._threshold
@@ -99,7 +99,9 @@ class CardSearch:
         self._rounds += 1
         for party, effect in effects.items():
             self._looks.setdefault(party, []).append(effect)
-        return self._rounds == MOST_LOOKS or result_of(self._pooled(), self._off) != "unclear"
+        assert self.trying
+        result = result_of(self._pooled(), self._off, self.trying.restores)
+        return self._rounds == MOST_LOOKS or result != "unclear"
 
     def conclude(self) -> None:
         """Record what came of the edit that is being tried, if it was played, and learn from it."""
@@ -107,7 +109,7 @@ class CardSearch:
         self.trying = None
         if not edit or not self._rounds:
             return
-        result = result_of(effects, self._off)
+        result = result_of(effects, self._off, edit.restores)
         self._played.append(edit.row)
         self.tried.append(self._record(edit, result, effects))
         if effect := effects.get(self._party):
@@ -147,6 +149,9 @@ class CardSearch:
         """Prefer an edit that mends the card within range, then one that halves its excess so."""
         forecast, outside = self._forecast(edit.row), edit.steps_outside
         miss, cells = abs(forecast - aim), len(self._steps(edit.row))
+        # Far outside the range, wins do not rise in line with a number, so the forecast is poor.
+        if edit.restores and -1 < forecast <= self._excess / 2:
+            return -1, cells, miss
         if miss <= NEAR:
             return (2 if outside else 0, outside, cells, order, miss)
         if aim < forecast <= self._excess / 2 and not outside:
@@ -204,3 +209,9 @@ class CardSearch:
             outside=edit.outside,
             beats=edit.beats,
         )
+
+
+def _excess_in(row: Mapping[str, Any]) -> Figure:
+    """Return the excess of a card that is off, with the error on the side that faces fair."""
+    nearer_end = min(abs(row["excess_low"]), abs(row["excess_high"]))
+    return Figure(row["excess"], (abs(row["excess"]) - nearer_end) / Z)

@@ -45,12 +45,14 @@ class Printing(NamedTuple):
             beating a card or being beaten counts as one step.
         outside: The range that it leaves by most, if any.
         beats: The better and the worse card, if it makes one beat another in every column.
+        restores: Whether it takes a cell that was outside such a range to the near end of that.
     """
 
     row: Row
     steps_outside: int = 0
     outside: Range | None = None
     beats: tuple[str, str] | None = None
+    restores: bool = False
 
 
 class PrintedDeck:
@@ -102,7 +104,9 @@ class PrintedDeck:
                 continue
             with suppress(BadInput):  # the game cannot be played so
                 price = self._price_of(new) if sets_price else self._facts[row.key]["price"]
-                printing = Printing(new) if any_value else self._printing(new, price, like)
+                printing = self._printing(new, price, like)
+                if any_value:
+                    printing = Printing(new, restores=printing.restores)
                 # A price far from that of like cards makes another card, and is no edit.
                 if not sets_price or printing.steps_outside <= 1:
                     yield printing
@@ -110,6 +114,7 @@ class PrintedDeck:
     def _printing(self, new: Row, price: float, like: Sequence[Row]) -> Printing:
         old = self.rows[new.key]
         steps: dict[Range, int] = {}
+        restores = False
         for lever in (*self._levers, COPIES):
             # An effect or a number of copies does not go with the price, as points do.
             is_priced = lever.worth > 0 and lever.column not in (EFFECT, COPIES.column)
@@ -121,11 +126,13 @@ class PrintedDeck:
             after, before = (self._range(new, lever, like, each) for each in prices)
             if after and before:
                 now, was = _steps_outside(new, after), _steps_outside(old, before)
+                moved = (new.amount_in(lever.column) or 0) - (old.amount_in(lever.column) or 0)
+                restores |= moved == -was != 0
                 steps[after] = abs(now) - (abs(was) if now * was > 0 else 0)
         outside = max(steps, key=steps.__getitem__) if max(steps.values(), default=0) > 0 else None
         further = sum(max(each, 0) for each in steps.values())
         beats = None if further else self._newly_beats(new)
-        return Printing(new, further + bool(beats), outside, beats)
+        return Printing(new, further + bool(beats), outside, beats, restores and not further)
 
     def _range(
         self, row: Row, lever: Lever, like: Sequence[Row], price: float | None

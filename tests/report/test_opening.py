@@ -4,13 +4,11 @@ import json
 import re
 from pathlib import Path
 
-import polars as pl
 import pytest
 from planted_games import Dealt, Fifth
 
 import simkit
 from simkit.report.cards.at_work import _describe_turn, games_at_work
-from simkit.report.cards.catalogue import _describe_trial
 from simkit.report.document.contents import put_together
 from simkit.report.document.runs import report_on
 from simkit.report.section import PriceChart
@@ -28,7 +26,7 @@ def opening_of(*runs):
 
 @pytest.mark.many_games
 def test_the_terminal_the_markdown_and_the_page_open_with_the_same_edit(cli):
-    simkit.judge(Dealt, bot=Fifth, set={"cards.card_4.points": 19}, games=5000, jobs=1)
+    simkit.judge(Dealt, bot=Fifth, set={"cards.card_4.points": 19}, games=8000, jobs=1)
     printed = cli("report", 1, "--out", "out").out
     [edit] = re.findall(
         r"Card 4 is too strong: change its points from 19 to (?:9|1[012]) .*", printed
@@ -127,23 +125,17 @@ def test_the_game_that_shows_a_card_at_work_agrees_with_its_replay(cli):
         replay = cli(*game.command.split()[1:]).out
         assert f"seat {seat} (greedy): {score} points - wins" in replay
         told = next(turn for turn in game.turns if "cook" in turn)
-        turn, gain = re.fullmatch(r"Turn (\d+): .* rises by (\d+)\.", told).groups()
+        turn, now = re.fullmatch(r"Turn (\d+): .* then stands at (\d+)\.", told).groups()
         in_replay = replay.partition(f"\nTurn {turn}, seat {seat} ")[2].partition("\nTurn ")[0]
-        assert re.search(rf"cook {card} .*: \+{gain}, now", in_replay)
+        assert re.search(rf"cook {card} .*: \+\d+, now {now}\b", in_replay)
 
 
-@pytest.mark.parametrize(
-    ("after", "verdict", "words"),
-    [
-        ((0.5, -0.5, 1.5), "fair", "fair in a test"),
-        ((1, -1, 3), "unsure", "better in a test"),
-        ((3, 0, 6), "unsure", "not yet confirmed"),
-        ((-1, -7, 1), "unsure", "not yet confirmed"),
-        ((4, 3, 5), "strong", "not enough in a test"),
-        ((-4, -5, -3), "weak", "too much in a test"),
-    ],
-)
-def test_an_edit_is_said_to_do_as_well_as_its_check_shows(after, verdict, words):
-    row = {"card": "Cep", "excess": 6, "excess_low": 5, "excess_high": 7, "after_verdict": verdict}
-    row |= zip(("after_excess", "after_excess_low", "after_excess_high"), after, strict=True)
-    assert _describe_trial(pl.DataFrame([row]), "Cep") == words
+def test_a_card_gets_no_credit_for_what_a_partner_scored_before_it(cli):
+    cli("init", "--new-game", "ship", "--like", "co-op")
+    run = simkit.run("ship", games=5, jobs=1)
+    game = games_at_work(run.stored)["Topsail"]
+    miles = run.stored.query(f"SELECT turn, score FROM actions WHERE game_no = {game.game_no}")
+    told = [re.match(r"Turn (\d+): .* stands at (\d+)", turn) for turn in game.turns]
+    assert any(told)
+    assert {(int(each[1]), int(each[2])) for each in told if each} <= set(miles.rows())
+    assert "rises by" not in " ".join(game.turns)

@@ -158,11 +158,11 @@ def effect(before, after, worth_change=None, error=0.005):
     ],
 )
 def test_a_weak_card_must_end_surely_nearer_and_not_strong(measured, result):
-    assert measured.result(measured.before.value) == result
+    assert measured.result(measured.before) == result
 
 
 def test_an_edit_must_leave_a_card_nearer_than_its_verdict_had_it():
-    assert effect(0.09, 0.042).result(0.039) == "too little"
+    assert effect(0.09, 0.042).result(Figure(0.039, 0.005)) == "too little"
 
 
 @pytest.mark.long

@@ -40,7 +40,7 @@ JSON_COMMANDS = [
     f"compare fungi greedy random {ONE_JOB}",
     f"tune fungi novice --games 16 --check-games 8 {ONE_JOB}",
     f"challenge fungi novice --games 12 --tune-games 16 {ONE_JOB}",
-    f"balance fungi --set cards.chanterelle.points=40 --games 2000 --check-games 100 {ONE_JOB}",
+    f"balance fungi --set cards.chanterelle.points=40 --games 6000 --check-games 100 {ONE_JOB}",
     f"calibrate {SHORT_PILZFEST} --target 20 --games 200 --check-games 20 {ONE_JOB}",
     "report 3 --out report",
     "export 2 --out tables",
