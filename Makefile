@@ -60,7 +60,7 @@ ladder: $(INSTALLED)
 	$(BIN)/python tests/benchmarks/ladder.py
 
 judging: $(INSTALLED)
-	$(BIN)/python tests/benchmarks/judging.py
+	$(BIN)/python tests/benchmarks/judging.py $(ARGS)
 
 learning: $(INSTALLED) $(TRAINING)
 	$(BIN)/python tests/benchmarks/learning.py

@@ -21,6 +21,7 @@ from simkit.plan.rounds import Judging, Round
 from simkit.processes import reload_users_code
 
 BASE = "base"
+HELPFUL = ["points"]
 
 
 class Variant(Model):
@@ -97,7 +98,7 @@ class GameDeclarations(Model):
     main_actions: Sequence[str]
     stand_in_sheets: Mapping[str, str]
     stand_in_automata: str
-    helpful_columns: Sequence[str] = ("points",)
+    helpful_columns: list[str] = Field(default=HELPFUL, exclude_if=lambda each: each == HELPFUL)
 
 
 class Plan(Model):

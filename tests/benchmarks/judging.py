@@ -1,6 +1,7 @@
 """Measure the figures on `judge` in docs/methods.md. `make judging` runs this.
 
-The truth is a plain run of 500,000 games of Pilzfest, by each card's own games alone.
+The truth is a plain run of 500,000 games of Pilzfest, by each card's own games alone. For an edit,
+it is a plain run of ten times the games that `judge` had.
 """
 
 import argparse
@@ -19,6 +20,9 @@ from simkit.analysis.card_evidence import evidence_of
 TRUTH_GAMES = 500_000
 SHEET = Path(__file__).parents[2] / "configs/pilzfest/cards.csv"
 EXPANSION_CARDS = 18
+EDITS_GAMES = 30_000
+# For each game, the number of cards that get wrong points, and by how much.
+PLANTED = {"fungi": (2, (2, 3, 4, -2)), "pilzfest": (4, (3, 4, 6, -3))}
 
 
 def true_excesses(db):
@@ -67,15 +71,53 @@ def expansion(truth, folder, seed, **options):
     )
 
 
+def edits_that_hold(game, seed, db):
+    """Plant faults, and return for each edit that `judge` offers whether a plain run bears it out."""
+    chance, (cards, faults) = np.random.default_rng(seed), PLANTED[game]
+    rows = csv.DictReader((SHEET.parents[1] / game / "cards.csv").open())
+    rows = [row for row in rows if row.get("kind", "mushroom") == "mushroom"]
+    points = {
+        row["name"]: max(int(row["points"]) + int(chance.choice(faults)), 0)
+        for row in chance.choice(rows, cards, replace=False)
+    }
+    planted = {f"cards.{card}.points": value for card, value in points.items()}
+    options = {"bot": "greedy", "games": EDITS_GAMES, "seed": seed, "db": db}
+    found = simkit.judge(game, list(points), set=planted, **options)
+    edited = planted | {f"cards.{each.row}.{each.column}": each.new for each in found.changes}
+    if not found.changes:
+        return []
+    plain = {"games": 10 * EDITS_GAMES, "log": "games", "seed": 1000 + seed, "db": db}
+    before, after = (simkit.run(game, set=rules, **plain).cards() for rules in (planted, edited))
+    held = []
+    for change in found.changes:
+        old, new = (cards.filter(card=change.row).row(0, named=True) for cards in (before, after))
+        other_side = "weak" if old["excess"] > 0 else "strong"
+        held.append(abs(new["excess"]) < abs(old["excess"]) and new["verdict"] != other_side)
+        print(
+            f"{game}, seed {seed}: {change.row}, {change.column} {change.old} to {change.new}: "
+            f"{100 * old['excess']:+.1f} to {100 * new['excess']:+.1f}, {new['verdict']}",
+            flush=True,
+        )
+    return held
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=10)
-    seeds = range(1, parser.parse_args().trials + 1)
+    parser.add_argument("parts", nargs="*", default=["verdicts", "edits"])
+    parser.add_argument("--trials", type=int, default=5)
+    arguments = parser.parse_args()
+    seeds = range(1, arguments.trials + 1)
     with TemporaryDirectory() as folder:
         db = Path(folder, "judging.duckdb")
-        truth = true_excesses(db)
-        for games in (10_000, 40_000):
+        if "verdicts" in arguments.parts:
+            truth = true_excesses(db)
+            for games in (10_000, 40_000):
+                for seed in seeds:
+                    shipped_deck(truth, games, seed, db=db)
             for seed in seeds:
-                shipped_deck(truth, games, seed, db=db)
-        for seed in seeds:
-            expansion(truth, folder, seed, bot="greedy", games=55_000, db=db)
+                expansion(truth, folder, seed, bot="greedy", games=55_000, db=db)
+        if "edits" in arguments.parts:
+            trials = [("pilzfest", seed) for seed in seeds]
+            trials += [("fungi", seed) for seed in range(1, 2 * arguments.trials + 1)]
+            held = [each for trial in trials for each in edits_that_hold(*trial, db)]
+            print(f"{sum(held)} of {len(held)} edits hold")
