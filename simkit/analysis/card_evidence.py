@@ -27,12 +27,14 @@ class Evidence:
         events: The cards that were dealt or, for the measure "taken", the forced choices.
         deck: A row for each card of each variant, with the columns of `deck_of` and `guards_of`.
             A card that a guard keeps from a verdict has no `peers`.
+        drawn_per_step: As in `CardPlay`. It hides a part of a card's worth from the dealt effect.
     """
 
     measure: Measure
     results: pl.DataFrame
     events: pl.DataFrame
     deck: pl.DataFrame
+    drawn_per_step: float = 0
 
     def deck_in(self, games: pl.DataFrame) -> pl.DataFrame:
         """Return the cards that are in the variant of `games`."""
@@ -70,7 +72,9 @@ def evidence_of(
     if run.plan.is_users_game and not run.plan.card_play and run.plan.log == "games":
         deck = deck.with_columns(pl.col("no_verdict").fill_null("old run"))  # it may be a draft
     deck = deck.with_columns(peers=pl.when(pl.col("no_verdict").is_null()).then("peers"))
-    return Evidence(measure, results, run.forced if measure == "taken" else run.dealt, deck)
+    if measure == "taken":
+        return Evidence(measure, results, run.forced, deck)
+    return Evidence(measure, results, run.dealt, deck, play.drawn_per_step)
 
 
 def guards_for(run: StoredRun, measure: Measure) -> pl.DataFrame:

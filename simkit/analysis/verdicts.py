@@ -28,6 +28,7 @@ LONE_IN_POINTS, LONE_IN_WINS = 0.08, 0.005
 # What an interval leaves out at each end. It is less than 2.5%, to allow for looking at the cards
 # again and again, and for a model that is never quite right.
 TAIL = 0.02
+LITTLE_DRAWN = 0.25  # of the copies that a player was not dealt
 ONE_SIDED_Z = NormalDist().inv_cdf(0.95)
 EFFECTS = {"dealt": dealt_effects, "taken": take_effects}
 
@@ -72,6 +73,11 @@ class Judgement:
         self.excess_weights, self.has_curve = excess_weights(self.fit, self.deck)
         self.threshold = threshold_for(games, threshold)
         own = games.filter(bot=bot) if bot else games
+        drawn = (
+            evidence.drawn_per_step
+            and evidence.drawn_per_step * games["decisions"].to_numpy().mean()
+        )
+        self._share_shown = 1 - drawn if drawn > LITTLE_DRAWN else 1.0
         self.inconclusive = bool(all_endings(own)["inconclusive"])
         self.can_be_fair = not (own.select(lopsided()).item() or self.inconclusive)
 
@@ -108,10 +114,11 @@ class Judgement:
 
     @cached_property
     def withheld(self) -> list[str | None]:
-        """For each card, the reason why the take effect cannot support the verdict that it gives.
+        """For each card, the reason why its measure cannot support the verdict that it gives.
 
-        Forcing a card that the bot takes anyway changes nothing, however good the card is. And a
-        cheap card that does little harm lies above the curve, without being any good.
+        Forcing a card that the bot takes anyway changes nothing, however good the card is, and so
+        does dealing one that would be drawn anyway. And a cheap card that does little harm lies
+        above the curve, without being any good.
         """
         _, low, high = self._shared[0]
         effect, error = self.fit.estimates(np.eye(len(self.deck)), self.has_curve, "win_share")
@@ -120,9 +127,17 @@ class Judgement:
         is_strong, is_weak = low > self.threshold, high < -self.threshold
         is_taken_anyway = (often_taken & is_weak) | (always_taken & ~is_strong & self.has_curve)
         is_no_gain = bought & is_strong & (effect - Z * error <= 0)
+        furthest = np.maximum(high, -low)
+        only_seems_fair = (self._share_shown * self.threshold <= furthest) & (
+            furthest < self.threshold
+        )
+        reasons = {
+            "taken anyway": is_taken_anyway | (is_no_gain & often_taken),
+            "no gain": is_no_gain,
+            "drawn anyway": only_seems_fair,
+        }
         return [
-            "taken anyway" if anyway or (no_gain and often) else "no gain" if no_gain else None
-            for anyway, no_gain, often in zip(is_taken_anyway, is_no_gain, often_taken, strict=True)
+            reason or None for reason in np.select([*reasons.values()], [*reasons], "").tolist()
         ]
 
     @cached_property

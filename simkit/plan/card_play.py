@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from simkit.engine.chance import bot_chance, deal_chance
 from simkit.engine.game import CARDS, PRICE_COLUMNS, Game, Model, Row
-from simkit.engine.log import DEALT, NOBODY, Log
+from simkit.engine.log import DEALT, DRAWN, NOBODY, Log
 from simkit.engine.match import Match
 from simkit.engine.state import State
 from simkit.engine.view import View
@@ -40,6 +40,8 @@ class CardPlay(Model):
         starting: The cards of a fixed starting deck, in a game that has others too.
         price_columns: The columns that add up to a card's price, unless the game gives the price.
         roles_change: Whether roles are settled in play, so that they may follow from the cards.
+        drawn_per_step: For a copy that a seat was not dealt, the chance that it or a partner draws
+            that copy all the same, for each step of a game.
     """
 
     passed_on: bool = False
@@ -47,6 +49,7 @@ class CardPlay(Model):
     starting: list[str] = []
     price_columns: list[str] = []
     roles_change: bool = False
+    drawn_per_step: float = 0
 
     @property
     def measure(self) -> Measure:
@@ -54,12 +57,12 @@ class CardPlay(Model):
         return "taken" if self.passed_on or self.bought else "dealt"
 
 
-def find_card_play(game: Game) -> CardPlay:
-    """Find out how the cards of `game` get to its players."""
+def find_card_play(game: Game, teams: Sequence[int] = ()) -> CardPlay:
+    """Find out how the cards of `game` get to its players, whose seats may have fixed `teams`."""
     # A run that meets the same error says where it happened, and so does `check`.
     with suppress(Exception), redirect_stdout(StringIO()):
         if game.cards():
-            return _RandomGames(game).card_play()
+            return _RandomGames(game).card_play(teams)
     return CardPlay(price_columns=list(game.price_columns))
 
 
@@ -92,17 +95,22 @@ class _RandomGames:
         self._rows = {row.key: row for row in game.rule_set.sheets.get(CARDS, ())}
         self._dealt: list[Counts] = []
         self._used: list[Counts] = []
+        self._drawn: list[Counts] = []
+        self._sides: list[list[str]] = []  # each game's seats, with their roles
         self._always_owned: dict[str | None, set[str]] = {}  # by role
         self._payments: dict[str, list[tuple[Row, dict[str, int]]]] = defaultdict(list)  # by move
         self._roles_change = False
-        steps = 0
+        self._steps = 0
         for deal in range(1, DEALS + 1):
-            state = self._deal(deal)
-            if deal <= GAMES and steps < STEPS:
-                steps += self._play(state, deal)
+            is_played = deal <= GAMES and self._steps < STEPS
+            log = Log(full=is_played)
+            state = self._deal(deal, log)
+            if is_played:
+                self._play(state, deal)
+                self._drawn.append(self._count(DRAWN, log, state))
 
-    def card_play(self) -> CardPlay:
-        """Return what the games show."""
+    def card_play(self, teams: Sequence[int]) -> CardPlay:
+        """Return what the games show, for seats that may have fixed `teams`."""
         dealt, used = np.array(self._dealt), np.array(self._used)
         ever_dealt, ever_used = self._names_in(dealt), self._names_in(used)
         fixed = set().union(*self._always_owned.values())
@@ -116,17 +124,32 @@ class _RandomGames:
             starting=sorted(starting),
             price_columns=list(self._game.price_columns) or self._price_columns(),
             roles_change=self._roles_change,
+            drawn_per_step=round(self._drawn_anyway(teams) * len(used) / max(self._steps, 1), 6),
         )
+
+    def _drawn_anyway(self, teams: Sequence[int]) -> float:
+        """Return how many fewer copies of a card a team draws for each that one seat is dealt."""
+        drawn, sides = np.array(self._drawn), np.array(self._sides)
+        if len(teams) == drawn.shape[1]:
+            drawn = np.equal.outer(teams, teams).astype(np.int64) @ drawn
+        more = np.array(self._dealt[: len(drawn)], float)
+        for side in np.unique(sides):
+            more[sides == side] -= more[sides == side].mean(axis=0)
+        return max(0.0, -float((more * drawn).sum())) / max(float((more**2).sum()), 1)
+
+    def _count(self, event: int, log: Log, state: State) -> Counts:
+        counts = np.zeros((state.seats, len(self._facts)), np.int64)
+        for _, seat, card, happened in log.card_events():
+            if happened == event and seat > 0:
+                counts[seat - 1, card] += 1
+        return counts
 
     def _names_in(self, counts: Counts) -> set[str]:
         return {self._facts[card].name for card in np.flatnonzero(counts.sum(axis=(0, 1)))}
 
-    def _deal(self, deal: int) -> State:
-        log = Log(full=False)
+    def _deal(self, deal: int, log: Log) -> State:
         state = self._game.deal(deal_chance(0, deal), log)
-        dealt = np.zeros((state.seats, len(self._facts)), np.int64)
-        for _, seat, card, event in log.card_events():
-            dealt[seat - 1, card] += event == DEALT and seat > 0
+        dealt = self._count(DEALT, log, state)
         self._dealt.append(dealt)
         seen = state.observe(NOBODY)
         for seat in range(state.seats):
@@ -136,10 +159,10 @@ class _RandomGames:
             self._always_owned.setdefault(state.role_of(seat), owned).intersection_update(owned)
         return state
 
-    def _play(self, state: State, deal: int) -> int:
-        """Play `state` at random, and return the number of steps."""
+    def _play(self, state: State, deal: int) -> None:
         game = self._game
         roles = [state.role_of(seat) for seat in range(state.seats)]
+        self._sides.append([f"{seat} {role}" for seat, role in enumerate(roles)])
         view = View(game, game.appraiser(), state, bot_chance(0, deal, 0))
         match = Match(view, Log(full=False), min(game.max_steps, STEPS // 4))
         uses = set()
@@ -161,7 +184,7 @@ class _RandomGames:
         for seat, card, _ in uses:
             self._used[-1][seat, card] += 1
         self._roles_change |= roles != [state.role_of(seat) for seat in range(state.seats)]
-        return match.steps
+        self._steps += match.steps
 
     def _price_columns(self) -> list[str]:
         """Return the columns that are named as costs or that a seat is seen to pay."""

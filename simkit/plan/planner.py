@@ -105,7 +105,7 @@ def _with_card_play(plan: Plan) -> Plan:
     if not plan.is_users_game:
         return plan
     largest = max(plan.parties, key=lambda party: party.players)
-    return plan.but(card_play=find_card_play(plan.set_up(0, largest)))
+    return plan.but(card_play=find_card_play(plan.set_up(0, largest), plan.outcome(*largest).teams))
 
 
 def _line_ups(bots: Sequence[str], outcome: Outcome, pairings: Sequence[Pairing]) -> list[LineUp]:

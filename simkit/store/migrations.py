@@ -2,7 +2,7 @@
 
 from simkit.store.connections import Connection
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 
 _SEATS_OF_FORMAT_2 = """
     SELECT run_id, game_no, seat::INTEGER AS seat, bot, is_automata, score, rank::INTEGER AS rank,
@@ -73,9 +73,10 @@ MIGRATIONS = {
         {_SEATS_OF_FORMAT_2.format(team="coalesce(team, seat)", role="role")}""",
     2: _PLAYTESTS_OF_FORMAT_3.format(temp=""),
     3: _LOG_OF_FORMAT_4,
+    4: "",  # only the plans have gained fields, which an older simkit would refuse
 }
 # What makes each older format look like the next, by hiding its views or adding to them. These
-# last only as long as the connection, and are never written to the file. Format 3 needs none.
+# last only as long as the connection, and are never written to the file. Later ones need none.
 TEMPORARY_VIEWS = {
     1: f"CREATE TEMP VIEW seats AS {_SEATS_OF_FORMAT_2.format(team='seat', role='NULL::VARCHAR')}",
     2: _PLAYTESTS_OF_FORMAT_3.format(temp="TEMP"),

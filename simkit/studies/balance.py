@@ -100,7 +100,7 @@ def choose_scope(
         BadInput: The game has no columns to change, or a set, column or card is unknown.
     """
     base = plan.base
-    levers = {lever.column: lever for lever in card_levers(plan)}
+    levers = card_levers(plan)
     if not levers:
         raise BadInput(f"{plan.game} has no cards with columns that a search may change.")
     rows = list(base.sheets[CARDS])
@@ -113,15 +113,21 @@ def choose_scope(
         rows = [row for row in rows if getattr(row, "set", "") in wanted]
     elif base.added:
         rows = [row for row in rows if row.key in base.added]
-    if columns and COPIES.column in type(rows[0]).model_fields:
-        levers.setdefault(COPIES.column, COPIES)
-    chosen = dict.fromkeys(resolve_name("column", name, levers) for name in columns) or levers
+    named = [lever.column for lever in levers]
+    if columns and COPIES.column not in named and COPIES.column in type(rows[0]).model_fields:
+        levers, named = [*levers, COPIES], [*named, COPIES.column]
+    chosen = dict.fromkeys([resolve_name("column", name, named) for name in columns] or named)
     kept = {resolve_name("card", name, [row.key for row in base.sheets[CARDS]]) for name in locked}
     rows = [row for row in rows if row.key not in kept]
     if not rows:
         raise BadInput("every card that might change is locked.")
     names = [row.key for row in rows]
-    return Scope(names, [levers[name] for name in chosen], most_changes, any_value=any_value)
+    return Scope(
+        names,
+        [lever for name in chosen for lever in levers if lever.column == name],
+        most_changes,
+        any_value=any_value,
+    )
 
 
 def run_balance(

@@ -212,3 +212,22 @@ def test_a_role_that_follows_from_the_cards_takes_none_of_their_effect():
     assert flagged(simkit.run(Declaring, games=1500, set=rules, **QUICK).cards()) == {
         "Runner": "strong"
     }
+
+
+class WholeDeck(card_games.RoleTable):
+    """Each seat draws the rest of its deck, so the deal decides nothing."""
+
+    @kit.move
+    def show(self):
+        self.deck[self.seat].move_top(self.hand[self.seat], 12)
+        super().show()
+
+
+def test_a_card_that_is_drawn_whether_or_not_it_is_dealt_is_never_called_fair():
+    class Drawing(Sides):
+        name, table = "drawing", WholeDeck
+
+    run = simkit.run(Drawing, games=2500, set={"cards.moss_runner.points": 6}, **QUICK)
+    cards = run.cards(threshold=8)
+    assert set(reasons(cards).values()) == {"drawn anyway"}
+    assert cards["verdict"].is_null().all()

@@ -72,7 +72,7 @@ def expansion(truth, folder, seed, **options):
 
 
 def edits_that_hold(game, seed, db):
-    """Plant faults, and return for each edit that `judge` offers whether a plain run bears it out."""
+    """Plant faults, and return for each edit of `judge` whether a plain run bears it out."""
     chance, (cards, faults) = np.random.default_rng(seed), PLANTED[game]
     rows = csv.DictReader((SHEET.parents[1] / game / "cards.csv").open())
     rows = [row for row in rows if row.get("kind", "mushroom") == "mushroom"]

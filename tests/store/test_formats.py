@@ -2,7 +2,7 @@
 
 Each has these runs: Fungi with three bots; Pilzfest with a variant and the automata; a ban with
 `--log games`; and half of the same plan as the first. From format 3 on, the second
-run also has a sheet of real games.
+run also has a sheet of real games. From format 5 on, there is a short run of `judge` too.
 """
 
 import gzip
@@ -114,3 +114,29 @@ def test_a_study_finds_the_runs_of_an_older_format_by_their_plans(counts):
     for run_id in (1, 2, 3):
         found = find_runs_with_plan(DB, open_run(DB, run_id).plan)
         assert run_id in [run.run_id for run in found]
+
+
+@pytest.mark.many_games
+def test_the_edits_that_judge_stored_in_format_4_were_not_confirmed_and_are_not_shown(cli):
+    cli(
+        "judge",
+        "fungi",
+        "-b",
+        "greedy",
+        "--set",
+        "cards.porcini.points=30",
+        "--games",
+        900,
+        "--jobs",
+        1,
+    )
+    judging = {"cards": ["Porcini"], "question": "0", "measure": "dealt", "columns": ["points"]}
+    judging |= {"locked": [], "check_run": None, "other_games": 0}
+    judging["suggestions"] = [{"card": "Porcini", "column": "points", "old": 30, "new": 17}]
+    with duckdb.connect(DB) as connection:
+        [(config,)] = connection.sql("SELECT config FROM runs").fetchall()
+        config = json.dumps(json.loads(config) | {"judging": judging})
+        connection.execute("UPDATE stored_runs SET config = ?", [config])
+    said = " ".join(cli("show", "cards").out.split())
+    assert "Porcini is strong" in said
+    assert "It has no edit, as this run has no finished search for one." in said

@@ -8,7 +8,7 @@ from simkit.report.words import join_names
 
 MOST_NAMED = 8
 BEYOND = "[is|are] beyond this measure"
-BEYOND_THE_MEASURE = {"hardly taken", "taken late", "taken anyway", "no gain"}
+BEYOND_THE_MEASURE = {"hardly taken", "taken late", "taken anyway", "no gain", "drawn anyway"}
 # In square brackets are the words for one card and for several.
 REASONS = {
     "marked basic": "{cards} [is|are] marked as basic, and so not judged.",
@@ -31,6 +31,8 @@ REASONS = {
     "tells little.",
     "no gain": f"{{cards}} {BEYOND}: [it does|they do] less harm than [its|their] peers when "
     "forced on the bot, but no sure good.",
+    "drawn anyway": f"{{cards}} {BEYOND}: being dealt [it|them] makes little difference, but "
+    "players often draw [it|them] anyway, which could hide a card that is out of line.",
     "not taken": f"{{cards}} {BEYOND}, as [it is|they are] neither dealt at the start nor chosen "
     "in play.",
     "never comes up": "{cards} [was|were] never {got} in these games, and so [is|are] not judged.",

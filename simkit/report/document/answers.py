@@ -107,7 +107,7 @@ def _describe_no_change(cards: Sequence[CardEntry]) -> str:
     if all(card.row["excess"] is None for card in cards):
         reasons = {card.row["no_verdict"] for card in cards}
         if reasons & BEYOND_THE_MEASURE:
-            return "None can be named: how the bot buys them puts them beyond simkit's measure."
+            return "None can be named, as these cards are beyond what simkit can measure."
         return "These games cannot tell."
     fair = sum(card.verdict == "fair" for card in cards)
     text = "No card is shown to be too strong or too weak."
