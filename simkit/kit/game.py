@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from simkit.engine import game as engine
@@ -114,6 +115,13 @@ class Game(engine.Game):
     def narrator(self, you: int | None) -> Narrator:
         """For the engine: return what puts the game into words for the person in seat `you`."""
         return TableNarrator(self, you)
+
+
+def count_discards_as_uses(game: Game) -> None:
+    """Let a ban forbid discarding a card in `game`, and a forced choice be a discard."""
+    moves = [replace(move, discarded=()) for move in game._declared.moves]
+    declared, old = replace(game._declared, moves=moves), game._setup
+    game._setup = Setup(declared, old.rules, game._cards, old.players, old.level)
 
 
 def _mistake_in_member(name: str, member: Any) -> str | None:

@@ -11,6 +11,7 @@ from pydantic import Field
 from simkit.bots.specs import AdvisedSpec, BotSpec, PythonSpec, without_advice
 from simkit.engine.game import Game, Model, Party, RuleSet
 from simkit.games import shipped_names
+from simkit.kit import game as kit
 from simkit.plan.bot_lookup import read_bot_again
 from simkit.plan.card_play import CardPlay
 from simkit.plan.experiment import LogLevel
@@ -22,6 +23,10 @@ from simkit.processes import reload_users_code
 
 BASE = "base"
 HELPFUL = ["points"]
+
+# A key of `Plan.versions`. A run without it took a discard in a game of the kit for a use of the
+# card, and its bans and forced choices must still do so when its games are played again.
+CARD_USE = "card use"
 
 
 class Variant(Model):
@@ -235,5 +240,8 @@ class Plan(Model):
 
     def set_up(self, variant: int, party: Party) -> Game:
         """Return the game, set up for `party` with the variant at index `variant`."""
-        game = self.game_class
-        return game(self.variants[variant].rule_set(game), party)
+        game_class = self.game_class
+        game = game_class(self.variants[variant].rule_set(game_class), party)
+        if isinstance(game, kit.Game) and CARD_USE not in self.versions:
+            kit.count_discards_as_uses(game)
+        return game

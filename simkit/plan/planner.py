@@ -18,7 +18,7 @@ from simkit.plan.card_play import find_card_play
 from simkit.plan.experiment import Experiment, Pairing, Request
 from simkit.plan.game_lookup import find_game, find_game_file
 from simkit.plan.line_ups import choose_parties, make_line_ups
-from simkit.plan.model import BASE, GameDeclarations, LineUp, Plan, Variant
+from simkit.plan.model import BASE, CARD_USE, GameDeclarations, LineUp, Plan, Variant
 from simkit.plan.outcome import Outcome, find_outcome
 from simkit.processes import reload_users_code
 from simkit.rules.differences import describe_differences
@@ -208,8 +208,8 @@ def plan_for_rerun(plan: Plan, games: int | None, seed: int | None) -> Plan:
 
 
 def current_versions() -> dict[str, str]:
-    """Return the versions of simkit and Python that are running, by name."""
-    return {"simkit": version(DISTRIBUTION), "python": platform.python_version()}
+    """Return the versions of simkit, of Python and of what counts as using a card, by name."""
+    return {"simkit": version(DISTRIBUTION), "python": platform.python_version(), CARD_USE: "2"}
 
 
 def _make_variant(game: type[Game], name: str, rule_set: RuleSet, before: RuleSet) -> Variant:
