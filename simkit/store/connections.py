@@ -9,13 +9,14 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from threading import RLock
 from typing import Any
 
 import duckdb
 
 from simkit.errors import BadInput, SimkitError
-from simkit.files.write_errors import DISK_ERRORS
+from simkit.files.write_errors import DISK_ERRORS, explain_os_errors
 from simkit.names import counted
 from simkit.store import locks
 from simkit.store.damage import HEADER_BYTES, SIGNATURE_BYTES, check_length, raise_if_damaged
@@ -47,9 +48,11 @@ def connect_to_read(path: Path) -> AbstractContextManager[Connection]:
     return _attach(path, read_only=True)
 
 
-def connect_to_write(path: Path) -> AbstractContextManager[Connection]:
-    """Return a context manager for a connection that can write to `path`."""
-    return _attach(path, read_only=False)
+@contextmanager
+def connect_to_write(path: Path) -> Iterator[Connection]:
+    """Yield a connection that can write to `path`."""
+    with _folder_for_log(path), _attach(path, read_only=False) as connection:
+        yield connection
 
 
 def connect_for_user_sql(path: Path) -> AbstractContextManager[Connection]:
@@ -92,7 +95,11 @@ def open_database(
     Raises:
         SimkitError: The file stays busy, is damaged, or cannot be opened.
     """
-    _check_marks(path, to_write=connect is connect_to_write)
+    if "\\" in (whole := Path(os.path.realpath(path))).as_posix():
+        raise BadInput(
+            f"cannot use {whole}, as DuckDB takes a backslash in a name for a slash. Take it out "
+            "of the name, or name a file elsewhere with --db."
+        )
     try:
         with _THREAD_LOCKS.setdefault(os.path.realpath(path), RLock()), ExitStack() as stack:
             connection = _connect_when_free(path, connect, stack, wait_seconds)
@@ -113,21 +120,6 @@ def open_database(
 def not_a_database_error(path: Path) -> BadInput:
     """Return the error that says that `path` is not a simkit database."""
     return BadInput(f"{path} is not a simkit database. Name another file with --db.")
-
-
-def _check_marks(path: Path, to_write: bool) -> None:
-    """Refuse the marks that DuckDB misreads in a path, before it makes a file that is of no use."""
-    whole = Path(os.path.realpath(path))
-    if "\\" in whole.as_posix():
-        problem = "takes a backslash in a name for a slash"
-    elif to_write and "?" in str(whole.parent):  # it would put its log in another folder
-        problem = "cannot write in a folder that has a question mark in its name"
-    else:
-        return
-    raise BadInput(
-        f"cannot use {whole}, as DuckDB {problem}. Take that mark out of the name, or name a file "
-        "elsewhere with --db."
-    )
 
 
 def _connect_when_free(
@@ -212,6 +204,28 @@ def _attach(path: Path, read_only: bool) -> Iterator[Connection]:
             if not spill.exists():
                 discard.pop_all()
                 _IDLE_ENGINES.append(engine)
+
+
+@contextmanager
+def _folder_for_log(path: Path) -> Iterator[None]:
+    """Keep the folder in which DuckDB logs its changes to `path`, for the length of a block.
+
+    It puts ".wal" before the first question mark of a path. So a file in the folder "why?" has its
+    log in "why.wal?". A log that a crash has left keeps that folder, and is found there again.
+    """
+    folder = str(Path(os.path.realpath(path)).parent)
+    if "?" not in folder:
+        yield
+        return
+    log_folder = Path(folder.replace("?", ".wal?", 1))
+    with explain_os_errors(f"make {log_folder}, which DuckDB needs to write {path}"):
+        log_folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with NamedTemporaryFile(dir=log_folder):  # so that no other command finds it empty
+            yield
+    finally:
+        with suppress(OSError):
+            os.removedirs(log_folder)
 
 
 def _spill_folder(path: Path) -> Path:

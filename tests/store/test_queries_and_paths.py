@@ -1,6 +1,8 @@
 """Any query comes back as a frame, and an odd name of a folder leaves no broken file."""
 
 import os
+import subprocess
+import sys
 from datetime import timedelta
 from pathlib import Path
 
@@ -43,7 +45,7 @@ def test_a_type_that_polars_lacks_is_converted(store, value, expected):
 
 
 @only_on_posix
-@pytest.mark.parametrize("folder", ["~draft", "#1 [*] 100%20 it's {a}"])
+@pytest.mark.parametrize("folder", ["~draft", "#1 [*] 100%20 it's {a}", "what now?", "a?b=1/in"])
 def test_a_folder_may_have_marks_in_its_name(cli, folder):
     Path(folder).mkdir(parents=True)
     db = f"{folder}/why?.duckdb"
@@ -51,17 +53,28 @@ def test_a_folder_may_have_marks_in_its_name(cli, folder):
         assert cli("run", "fungi", "--games", 2, "--jobs", 1, "--db", db).status == 0
     assert simkit.Store(db).sql("SELECT count(*) FROM games").item() == 4
     assert [path for path in Path().rglob("*") if path.is_file()] == [Path(db)]
+    assert not list(Path().glob("*.wal*"))
     assert cli("export", "--out", folder, "--db", db).status == 0
 
 
 @only_on_posix
-@pytest.mark.parametrize(
-    ("folder", "mark"),
-    [("a\\b", "backslash"), ("what now?", "question mark"), ("a?b=1/inner", "question mark")],
-)
-def test_a_mark_that_duckdb_misreads_is_named_and_nothing_is_written(cli, folder, mark):
-    for each in (folder, "a/b"):
+def test_a_crash_in_a_folder_with_a_question_mark_loses_nothing_that_was_committed(cli):
+    Path("why?").mkdir()
+    run = simkit.run("fungi", "random", games=2, jobs=1, db="why?/a.duckdb")
+    crash = """import os, pathlib
+from simkit.store.connections import connect_to_write
+with connect_to_write(pathlib.Path("why?/a.duckdb")) as connection:
+    connection.execute("UPDATE stored_runs SET name = 'renamed'")
+    os._exit(0)"""
+    subprocess.run([sys.executable, "-c", crash], check=True)
+    assert simkit.Run("why?/a.duckdb", "renamed").run_id == run.run_id
+    assert simkit.run("fungi", "random", games=2, jobs=1, db="why?/a.duckdb").run_id == 2
+
+
+@only_on_posix
+def test_a_backslash_is_named_and_nothing_is_written(cli):
+    for each in ("a\\b", "a/b"):
         Path(each).mkdir(parents=True)
-    outcome = cli("run", "fungi", "--games", 2, "--jobs", 1, "--db", f"{folder}/games.duckdb")
-    assert (outcome.status, mark in outcome.err) == (2, True)
+    outcome = cli("run", "fungi", "--games", 2, "--jobs", 1, "--db", "a\\b/games.duckdb")
+    assert (outcome.status, "backslash" in outcome.err) == (2, True)
     assert not list(Path().rglob("*.duckdb"))
