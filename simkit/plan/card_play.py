@@ -6,8 +6,6 @@ few random games that are always the same ones, and kept with the plan.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import redirect_stdout, suppress
-from io import StringIO
 from typing import Any
 
 import numpy as np
@@ -19,6 +17,7 @@ from simkit.engine.log import DEALT, DRAWN, NOBODY, Log
 from simkit.engine.match import Match
 from simkit.engine.state import State
 from simkit.engine.view import View
+from simkit.plan.endless_moves import trying_out
 from simkit.plan.rounds import Measure
 
 DEALS, GAMES, STEPS = 120, 60, 4000  # games are played until either limit is reached
@@ -59,8 +58,7 @@ class CardPlay(Model):
 
 def find_card_play(game: Game, teams: Sequence[int] = ()) -> CardPlay:
     """Find out how the cards of `game` get to its players, whose seats may have fixed `teams`."""
-    # A run that meets the same error says where it happened, and so does `check`.
-    with suppress(Exception), redirect_stdout(StringIO()):
+    with trying_out(game):
         if game.cards():
             return _RandomGames(game).card_play(teams)
     return CardPlay(price_columns=list(game.price_columns))

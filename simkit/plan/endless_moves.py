@@ -10,8 +10,9 @@ import linecache
 import sys
 import threading
 import time
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
+from io import StringIO
 from itertools import dropwhile
 from traceback import walk_stack
 from types import CodeType, FrameType
@@ -20,7 +21,8 @@ from simkit.bots.time_limit import BotThread
 from simkit.engine.features import Appraiser
 from simkit.engine.game import Game
 from simkit.engine.state import State
-from simkit.errors import EndlessMove
+from simkit.errors import EndlessMove, Fault
+from simkit.users_code import describe_error
 
 POLL_SECONDS = 0.2
 # A game's own code is known by its class, apart from these functions.
@@ -137,6 +139,25 @@ def watch_moves(game: type[Game]) -> type[Game]:
     _WATCHER.limit = game.max_move_seconds
     _WATCHER.start()
     return game
+
+
+@contextmanager
+def trying_out(game: Game) -> Iterator[None]:
+    """Hide what `game` prints or raises in a block of trial games, which are not stored.
+
+    A run that meets the same error says where it happened, and so does `check`.
+
+    Raises:
+        Fault: A move never ends. The user should not have to wait for it a second time.
+    """
+    try:
+        with redirect_stdout(StringIO()):
+            yield
+    except EndlessMove as error:
+        trial = f"in a random game of {game.title} that was played as a trial"
+        raise Fault(f"the game {describe_error(error)}, {trial}.") from None
+    except Exception:
+        return
 
 
 def _frames_of_a_game(innermost: FrameType) -> list[FrameType]:

@@ -1,8 +1,6 @@
 """How a game is won by one party: alone, in teams or as a table, and for wins or for score."""
 
 from collections.abc import Sequence
-from contextlib import redirect_stdout, suppress
-from io import StringIO
 from typing import Literal
 
 from simkit.engine.chance import bot_chance, deal_chance
@@ -13,6 +11,7 @@ from simkit.engine.outcomes import is_cooperative, is_played_for_score
 from simkit.engine.state import State, defines
 from simkit.engine.view import View
 from simkit.errors import BadInput, Fault
+from simkit.plan.endless_moves import trying_out
 
 FEWEST_SAMPLE_GAMES, MOST_SAMPLE_GAMES = 6, 60
 SAMPLE_STEPS = 10_000  # between those limits, games are played until they add up to this
@@ -90,9 +89,8 @@ def find_outcome(game: Game, party: Party) -> Outcome:
     )
     if not (outcome.has_own_winners or defines(first, "team_of") or first.seats == 1):
         return outcome
-    # A run that meets the same error says where it happened, and so does `check`.
     is_in_doubt = False
-    with suppress(Exception), redirect_stdout(StringIO()):
+    with trying_out(game):
         endings = random_endings(game)
         outcome = _with_teams(outcome, endings)
         is_in_doubt = outcome.cooperative and _may_be_rivals(endings)

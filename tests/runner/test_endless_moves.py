@@ -89,6 +89,15 @@ def test_a_loop_in_the_deal_is_stopped_in_the_callers_own_process(cli):
     assert names_the_loop(stop.value.location, line)
 
 
+def test_a_loop_that_is_met_in_planning_is_not_waited_for_again_in_the_run(cli):
+    write_game(move="self.refill()")
+    teams = "    def team_of(self, seat):\n        return seat\n\n    def score("
+    Path("stuck.py").write_text(Path("stuck.py").read_text().replace("    def score(", teams))
+    outcome = cli("run", "stuck.py", "--games", 3, "--jobs", 1)
+    assert (outcome.status, names_the_loop(outcome.err), "Stuck" in outcome.err) == (1, True, True)
+    assert not Path("simkit.duckdb").exists()
+
+
 def test_a_bot_that_tries_such_a_move_is_not_blamed_alone(cli):
     write_game(move="action and self.refill()")
     Path("mine.py").write_text(BOT)
