@@ -17,6 +17,12 @@ TOTAL_LABEL = re.compile(
     r"((grand|sub|deck)?totals?(cards|copies|count|points|score)?|sum|average|\u03c3"
     r"|(gesamt|zwischen)?summe|gesamt(zahl)?|insgesamt|durchschnitt)\d*"
 )
+# These may be in the name of a card too, so such a row must have exact sums.
+WORD_FOR_TOTAL = re.compile(
+    r"\b((sub)?totals?|sum|summe|(ins)?gesamt\w*|deck size|all cards|in all)\b", re.IGNORECASE
+)
+# A name seldom has a colon or a year, begins with a sign, ends in a full stop or has five words.
+REMARK = re.compile(r":|\d{4}|^\W|\.$|(\S+\s+){4}")
 FEWEST_CELLS_OF_A_FULL_ROW = 3
 
 
@@ -34,6 +40,8 @@ def find_body(tab: Tab, header: Header, place: Place) -> list[TextRow]:
         if _has_label(row):
             # A subtotal is of the rows since the last one. A total may also stand above its rows.
             is_total = _is_total(row, body[group_start:] or body or rows[1:], header)
+        elif WORD_FOR_TOTAL.search(" ".join(_words_in(row).values())):
+            is_total = len(_words_in(row)) == 1 and _has_sums(row, body[group_start:] or body)
         else:
             is_total = row is rows[-1] and _is_bare_total(row, body)
         if is_total:
@@ -54,7 +62,7 @@ def check_lone_names(
         header: The sheet's header.
         body: The rows below it.
         place: The file and tab.
-        mistakes: The list to which such a row is added, if every other has a number of copies.
+        mistakes: The list to which such rows are added, if one is worded or placed like a heading.
 
     Returns:
         The rows of `body` that are no mistakes.
@@ -63,17 +71,27 @@ def check_lone_names(
     full = [each for each in cells.values() if each.keys() - {NAME}]
     if not full or min(map(len, full)) < FEWEST_CELLS_OF_A_FULL_ROW:
         return body
-    refused = set()
-    for number, own in cells.items():
-        if own.keys() != {NAME} or not validate_with_errors(header.model, own)[0]:
-            continue
-        doubt = f"'{own[NAME]}' stands alone in its row. If it is a heading or a remark, delete it."
-        if all(COUNT in each for each in full):
-            mistakes.add(place.at(number), f"{doubt} If it is a card, give its count.")
-            refused.add(number)
+    lone = {
+        number: own[NAME]
+        for number, own in cells.items()
+        if own.keys() == {NAME} and validate_with_errors(header.model, own)[0]
+    }
+    has_capitals = all(each.get(NAME, "").isupper() for each in full)
+    has_counts = all(COUNT in each for each in full)
+    # A heading comes first or after an empty row, and so does a remark at the end.
+    is_refused = any(
+        REMARK.search(name)
+        or (name.isupper() and not has_capitals)
+        or (has_counts and number - 1 not in cells)
+        for number, name in lone.items()
+    )
+    for number, name in lone.items():
+        doubt = f"'{name}' stands alone in its row. If it is a heading or a remark, delete it."
+        if is_refused:
+            mistakes.add(place.at(number), f"{doubt} If it is a card, fill in another cell.")
         else:
             notify(Assumed, f"{place.at(number)}: {doubt} It is read as a card.")
-    return [row for row in body if row.number not in refused]
+    return [row for row in body if not (is_refused and row.number in lone)]
 
 
 def _words_in(row: TextRow) -> dict[int, str]:
@@ -115,18 +133,19 @@ def _is_total(row: TextRow, group: Sequence[TextRow], header: Header) -> bool:
 
 def _is_bare_total(row: TextRow, above: Sequence[TextRow]) -> bool:
     """Return whether `row` has no label, and only the exact sums of the rows `above` it."""
-    if len(above) < 2 or row.cells[0] or _words_in(row):
-        return False
+    has_label = row.cells[0] or _words_in(row)
+    return not has_label and any(each.cells[0] for each in above) and _has_sums(row, above)
+
+
+def _has_sums(row: TextRow, above: Sequence[TextRow]) -> bool:
+    """Return whether the numbers of `row` are the exact sums of the rows `above` it."""
     sums = [
         (own, _numbers_at(index, above))
         for index in range(len(row.cells))
         for own in _numbers_at(index, [row])
     ]
-    return (
-        any(each.cells[0] for each in above)
-        and any(len(parts) > 1 for _, parts in sums)
-        and all(isclose(own, sum(parts)) for own, parts in sums)
-    )
+    adds_up = any(len(parts) > 1 for _, parts in sums)
+    return adds_up and all(isclose(own, sum(parts)) for own, parts in sums)
 
 
 def _numbers_at(index: int, rows: Sequence[TextRow]) -> list[float]:

@@ -34,6 +34,7 @@ def read(tmp_path):
     [
         *(HEADER + ROWS + total for total in ("Total,12,,,", "TOTAL:,12,14,8", "Summe,,46,26")),
         *(HEADER + ROWS + total for total in ("Total,11", "Grand total,12,4,-", "Total", ",12,14")),
+        *(HEADER + ROWS + total for total in ("Total number of cards,12", "Deck size,12,14")),
         HEADER + "Total,12\n" + ROWS,
         HEADER + ROWS.replace("Bank", "Subtotal,10\nBank") + "Subtotal,2\nTotal,12",
         "\n".join(",".join(row.split(",")[::-1]) for row in f"{HEADER}{ROWS}Total,12,,,".split()),
@@ -45,17 +46,34 @@ def test_a_row_of_sums_is_no_card(read, text):
 
 
 @pytest.mark.parametrize(
-    ("row", "card"), [("Sum,3,4,2,", ("Sum", 3, 4, 2)), ("Total,12,9,9,spell", ("Total", 12, 9, 9))]
+    ("row", "card"),
+    [
+        ("Sum,3,4,2,", ("Sum", 3, 4, 2)),
+        ("Total War,12,9,9", ("Total War", 12, 9, 9)),
+        ("Total,12,9,9,spell", ("Total", 12, 9, 9)),
+    ],
 )
 def test_a_card_may_have_the_name_of_a_sum(read, row, card):
     assert read(HEADER + ROWS + row) == [*CARDS, card]
 
 
-def test_a_heading_among_the_cards_is_not_taken_for_one_unnoticed(read):
-    with pytest.raises(BadInput, match="row 2: 'Buildings' stands alone in its row"):
-        read(HEADER + "Buildings,,,,\n" + ROWS)
-    with pytest.warns(Assumed, match="row 3: 'Joker' stands alone in its row"):
-        assert read("name,cost,gold\nMine,2,1\nJoker")[1] == ("Joker", 1, 0, 0)
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEADER + "Buildings,,,,\n" + ROWS,
+        *(HEADER + ROWS + remark for remark in ("\nNotes", "SPELLS", "Source: Ann", "* untested")),
+        "name,cost,gold\nMine,2,1\nPrices are from the second test",
+    ],
+)
+def test_a_heading_or_a_remark_among_the_cards_is_refused(read, text):
+    with pytest.raises(BadInput, match="stands alone in its row"):
+        read(text)
+
+
+@pytest.mark.parametrize("above", [HEADER + ROWS, "name,cost,gold\nMine,2,1\n"])
+def test_a_card_may_have_only_a_name(read, above):
+    with pytest.warns(Assumed, match="'Wild Joker' stands alone in its row"):
+        assert read(above + "Wild Joker")[-1] == ("Wild Joker", 1, 0, 0)
 
 
 @pytest.mark.parametrize(
