@@ -247,7 +247,7 @@ AdvisedSpec.model_rebuild()
 
 def without_advice(spec: BotSpec) -> BotSpec:
     """Return the bot that does the choosing for `spec`, which is itself unless it is advised."""
-    return spec.bot if isinstance(spec, AdvisedSpec) else spec
+    return without_advice(spec.bot) if isinstance(spec, AdvisedSpec) else spec
 
 
 def is_search(spec: BotSpec) -> bool:

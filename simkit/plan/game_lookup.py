@@ -174,7 +174,7 @@ def find_game(text: str, folder: Path = Path()) -> type[Game]:
         BadInput: There is no such game, or it cannot be loaded.
     """
     file = find_game_file(text, folder)
-    return file.load_class() if file else _find_installed_game(text)
+    return file.load_class() if file else find_installed_game(text)
 
 
 def find_game_file(text: str, folder: Path = Path()) -> GameFile | None:
@@ -272,7 +272,12 @@ def _game_classes(module: ModuleType) -> dict[str, type[Game]]:
     return own or games
 
 
-def _find_installed_game(text: str) -> type[Game]:
+def find_installed_game(text: str) -> type[Game]:
+    """Return the shipped or installed game called `text`, which is never taken for a path.
+
+    Raises:
+        BadInput: There is no such game, or it cannot be loaded.
+    """
     name = text if text in shipped_names() else resolve_name("game", text, game_names())
     if name in shipped_names():
         return shipped_game(name)

@@ -15,7 +15,7 @@ from simkit.kit import game as kit
 from simkit.plan.bot_lookup import read_bot_again
 from simkit.plan.card_play import CardPlay
 from simkit.plan.experiment import LogLevel
-from simkit.plan.game_lookup import GameFile, find_game
+from simkit.plan.game_lookup import GameFile, find_installed_game
 from simkit.plan.outcome import Outcome
 from simkit.plan.person import Person
 from simkit.plan.rounds import Judging, Round
@@ -195,7 +195,7 @@ class Plan(Model):
     @property
     def game_class(self) -> type[Game]:
         """The class of the game."""
-        return self.game_file.load_class() if self.game_file else find_game(self.game)
+        return self.game_file.load_class() if self.game_file else find_installed_game(self.game)
 
     def with_game_read_again(self) -> "Plan":
         """Return a copy in which a user's game has been read afresh from its file.

@@ -1,5 +1,6 @@
 """A database cannot have a file run, unless it is the stored source or the user names it."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from simkit.plan import game_lookup
 
 BOT = "class Mine:\n    def choose(self, view):\n        return view.actions[-1]\n"
 CANARY = "\nopen('ran', 'w').close()\n"
+ADVICE = {"claim": "Roll.", "choice": [{"follow": {"rolls": True}}]}
 COMMANDS = [("replay", 1, 1), ("replay", 1, 1, "--out", "page.html"), ("rerun", 1, "--jobs", 1)]
 
 
@@ -54,4 +56,33 @@ def test_no_command_runs_another_file_that_a_database_names(cli, played, file):
     assert [cli(*command).status for command in (*COMMANDS, ("resume", 1))] == [2] * 4
     for command in (("show", "style"), ("report",), ("export", "--out", "out")):
         cli(*command)
+    assert not Path("ran").exists()
+
+
+def rewrite_plan(change):
+    with duckdb.connect("simkit.duckdb") as connection:
+        plan = json.loads(connection.execute("SELECT config FROM stored_runs").fetchone()[0])
+        change(plan)
+        connection.execute("UPDATE stored_runs SET config = ?", [json.dumps(plan)])
+
+
+@pytest.mark.parametrize("name", ["other.py", "other.py:Game", "other"])
+def test_the_name_of_a_stored_game_is_never_taken_for_a_path(cli, played, name):
+    Path("other").mkdir()
+    for file in ("other.py", "other/game.py"):
+        Path(file).write_text(CANARY)
+    rewrite_plan(lambda plan: plan.update(game=name, game_file=None))
+    assert [cli(*command).status for command in COMMANDS] == [2] * 3
+    assert not Path("ran").exists()
+
+
+def test_the_stored_text_of_a_bot_is_not_run_however_much_advice_it_has(cli, played):
+    def wrap(plan):
+        bot = plan["bots"]["Mine"] | {"source": BOT + CANARY}
+        for _ in range(2):
+            bot = {"kind": "advised", "bot": bot, "advice": ADVICE, "side": "follows"}
+        plan["bots"]["Mine"] = bot
+
+    rewrite_plan(wrap)
+    assert ["--code" in cli(*command).err for command in COMMANDS] == [True] * 3
     assert not Path("ran").exists()
