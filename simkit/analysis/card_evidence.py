@@ -10,6 +10,7 @@ import polars as pl
 
 from simkit.analysis.card_features import deck_of
 from simkit.analysis.card_guards import guards_of
+from simkit.analysis.price_curve import FEWEST_PEERS
 from simkit.plan.card_play import CardPlay, are_passed_on
 from simkit.plan.rounds import FREE_TRY, Measure, locate
 from simkit.store.reader import StoredRun
@@ -68,7 +69,9 @@ def evidence_of(
         results = results.filter(~is_forced[rounds] | (try_no == FREE_TRY))
     if measure == "taken" and not (is_forced.any() or run.plan.judging):
         untried = pl.lit("passed on" if play.passed_on else "not tried")
-        deck = deck.with_columns(pl.col("no_verdict").fill_null(untried))
+        is_few = pl.col("no_verdict").is_null().sum().over("variant", "peers") <= FEWEST_PEERS
+        reason = pl.when(is_few).then(pl.lit("few peers")).otherwise(untried)
+        deck = deck.with_columns(pl.col("no_verdict").fill_null(reason))
     if run.plan.is_users_game and not run.plan.card_play and run.plan.log == "games":
         deck = deck.with_columns(pl.col("no_verdict").fill_null("old run"))  # it may be a draft
     deck = deck.with_columns(peers=pl.when(pl.col("no_verdict").is_null()).then("peers"))

@@ -6,7 +6,9 @@ from typing import Any
 import polars as pl
 
 from simkit.analysis.card_features import sheet_rows
+from simkit.analysis.card_pools import decks_of_cards
 from simkit.analysis.card_use import card_use
+from simkit.analysis.dealt_copies import DealtCopies
 from simkit.engine.game import BASIC, PEERS, PRICE_COLUMNS, UNEQUAL
 from simkit.names import normalize_name
 from simkit.plan.card_play import CardPlay
@@ -20,10 +22,11 @@ HARDLY, ALWAYS = (0.03, 0.1), 0.9
 OFTEN = 1.5  # as a multiple of the median card
 LATE, MUCH_LATER = 0.6, 0.2  # of a game. Choices are forced from some moment in its first half.
 # Numbers that make a card money or a victory card, and are no effect.
-PLAIN_COLUMNS = {"coin", "coins", "gold", "money", "treasure", "value", "points", "vp", "count"}
+PLAIN_COLUMNS = {"coin", "coins", "gold", "money", "treasure", "value", "points", "vp"}
+MOST_HANDS_READ = 40_000
 TEXT_COLUMNS = ("effect", "ability", "text")
 GUARD_SCHEMA = pl.Schema(
-    {"card": pl.String, "no_verdict": pl.String}
+    {"card": pl.String, "no_verdict": pl.String, "deck_no": pl.Int64}
     | dict.fromkeys(["bought", "often_taken", "always_taken"], pl.Boolean)
 )
 
@@ -32,8 +35,9 @@ def guards_of(run: StoredRun, measure: Measure, play: CardPlay) -> pl.DataFrame:
     """Find the cards of `run` that `measure` cannot judge, in a game whose cards go as in `play`.
 
     Returns:
-        A row for each card. `no_verdict` is the reason, or null. The other columns are for the take
-        effect, which cannot show every verdict on a card that is `bought` or that is `often_taken`.
+        A row for each card. `no_verdict` is the reason, or null. `deck_no` tells the decks of sides
+        apart. The other columns are for the take effect, which cannot show every verdict on a card
+        that is `bought` or that is `often_taken`.
     """
     cards = run.cards.filter(pl.col("copies") > 0).unique("card", keep="first", maintain_order=True)
     reasons = _yardsticks(run, dict(cards.select("card", "peers").rows()), play)
@@ -42,7 +46,9 @@ def guards_of(run: StoredRun, measure: Measure, play: CardPlay) -> pl.DataFrame:
     ).cast({"no_verdict": pl.String})
     if measure == "dealt":
         passed_on = pl.lit("passed on" if play.passed_on else None, pl.String)
-        guards = guards.with_columns(pl.col("no_verdict").fill_null(passed_on))
+        guards = guards.with_columns(
+            pl.col("no_verdict").fill_null(passed_on), deck_no=_decks(run, cards)
+        )
         return pl.concat([GUARD_SCHEMA.to_frame(), guards.drop("peers")], how="diagonal")
     share, is_bought = pl.col("share"), pl.lit(not play.passed_on)
     first_at = pl.col("first_at")
@@ -62,10 +68,22 @@ def guards_of(run: StoredRun, measure: Measure, play: CardPlay) -> pl.DataFrame:
     )
     usual = share.filter(pl.col("no_verdict").is_null(), pl.col("peers").is_not_null()).median()
     return guards.with_columns(
+        deck_no=pl.lit(0, pl.Int64),
         bought=is_bought,
         often_taken=(share > OFTEN * usual) | (share > ALWAYS),
         always_taken=share > ALWAYS,
     ).select(GUARD_SCHEMA.names())
+
+
+def _decks(run: StoredRun, cards: pl.DataFrame) -> pl.Series:
+    """Return the `decks_of_cards` for `cards`, going by one game of each ordinary deal of `run`."""
+    game_no = pl.col("game_no")
+    seats = run.results.filter(game_no <= run.ordinary.games_done).head(MOST_HANDS_READ)
+    seats = seats.filter(game_no == game_no.min().over("deal"))
+    if seats.is_empty() or cards.is_empty():
+        return pl.zeros(len(cards), pl.Int64, eager=True)
+    dealt = run.dealt.filter(game_no <= seats["game_no"].max())
+    return pl.Series(decks_of_cards(DealtCopies(seats, dealt, cards).counts(0, len(seats))))
 
 
 def _taking(run: StoredRun) -> pl.DataFrame:
@@ -111,13 +129,15 @@ def _yardsticks(run: StoredRun, groups: Mapping[str, str | None], play: CardPlay
 
 
 def _without_effect(rows: Sequence[Mapping[str, Any]], play: CardPlay) -> list[str]:
-    """Return the cards among `rows` that have no effect, if others have one."""
+    """Return the money and victory cards among `rows`, if other cards have an effect."""
     columns = dict.fromkeys(column for row in rows for column in row)
-    plain = {*PLAIN_COLUMNS, *PRICE_COLUMNS, *play.price_columns}
+    plain = {"count", *PLAIN_COLUMNS, *PRICE_COLUMNS, *play.price_columns}
     effects = [column for column in columns if column in TEXT_COLUMNS] or [
         column
         for column in columns
         if column not in plain and all(isinstance(row.get(column, 0), int) for row in rows)
     ]
-    without = [row["name"] for row in rows if not any(row.get(column) for column in effects)]
-    return without if len(without) < len(rows) else []
+    without = [row for row in rows if not any(row.get(column) for column in effects)]
+    basic = [row["name"] for row in without if any(row.get(column) for column in PLAIN_COLUMNS)]
+    # In a deck-builder, a card with nothing at all in the sheet has its effect in the rules.
+    return basic if len(basic if play.starting else without) < len(rows) else []

@@ -3,15 +3,13 @@
 import numpy as np
 import polars as pl
 
-from simkit.analysis.card_effects import CELLS_AT_ONCE, FEWEST_DEALS, with_rest
+from simkit.analysis.card_effects import CELLS_AT_ONCE, FEWEST_DEALS
 from simkit.analysis.card_evidence import Evidence
 from simkit.analysis.dealt_copies import DealtCopies
 from simkit.analysis.dealt_effect import GROUP, GROUP_SCHEMA
 from simkit.analysis.intervals import Z
 from simkit.analysis.price_curve import significance_verdicts
-from simkit.analysis.take_effect import against_own_choice
 from simkit.analysis.verdicts import Judgement
-from simkit.plan.rounds import PAIR_TRIES
 
 MOST_SEATS = 400_000  # of a large run, the first so many are a fair sample
 GAIN_SCHEMA = {"card": pl.String, "other": pl.String, "gain": pl.Float64, "error": pl.Float64}
@@ -29,16 +27,13 @@ def sure_pairs(games: pl.DataFrame, evidence: Evidence, judgement: Judgement) ->
 
     Args:
         games: The `players_seats` of one variant and party.
-        evidence: What the cards were judged by.
+        evidence: What the cards were judged by, which must be the deal.
         judgement: How they were judged.
 
     Returns:
         A row of `PAIR_SCHEMA` for each such pair, with the `points` that it gains, best first.
     """
-    if evidence.measure == "taken":
-        gains = _taken_together(with_rest(games)[0], evidence.events)
-    else:
-        gains = _dealt_together(games, evidence.events, judgement)
+    gains = _dealt_together(games, evidence.events, judgement)
     left_out = judgement.deck.drop_nulls("no_verdict")["card"].to_list()
     gains = gains.filter(~pl.any_horizontal(pl.col("card", "other").is_in(left_out)))
     gain, error = pl.col("gain"), pl.col("error")
@@ -58,33 +53,6 @@ def sure_pairs(games: pl.DataFrame, evidence: Evidence, judgement: Judgement) ->
         )
         .cast(PAIR_SCHEMA)
         .sort(-pl.col("points"), "card", "other")
-    )
-
-
-def _taken_together(games: pl.DataFrame, forced: pl.DataFrame) -> pl.DataFrame:
-    """Set each try with two forced choices against the two tries that have one of them each."""
-    tries = against_own_choice(games, forced)
-    pair_of = {single: pair for pair, singles in PAIR_TRIES.items() for single in singles}
-    both = (
-        tries.filter(pl.col("try_no").is_in(list(PAIR_TRIES)))
-        .group_by("free_game", "try_no")
-        .agg(pl.col("card").sort(), both=pl.first("margin"))
-    )
-    apart = (
-        tries.filter(pl.col("try_no").is_in(list(pair_of)))
-        .group_by("free_game", pl.col("try_no").replace(pair_of))
-        .agg(pl.col("card").sort(), pl.first("deal"), apart=pl.sum("margin"))
-    )
-    gain = pl.col("gain")
-    return (
-        both.join(apart, ["free_game", "try_no", "card"])
-        .filter(pl.col("card").list.n_unique() == 2)
-        .group_by("deal", card=pl.col("card").list.first(), other=pl.col("card").list.last())
-        .agg(gain=(pl.col("both") - pl.col("apart")).mean())
-        .group_by("card", "other")
-        .agg(gain.mean(), error=gain.std() / pl.len().sqrt(), deals=pl.len())
-        .filter(pl.col("deals") >= FEWEST_DEALS)
-        .select(GAIN_SCHEMA.keys())
     )
 
 

@@ -7,24 +7,44 @@ from simkit.analysis.card_effects import Floats
 
 Bools = NDArray[np.bool_]
 TOLERANCE = 1e-5
+FEWEST_HANDS, SURE_Z = 10, 5
 
 
 def decks_of_cards(hands: NDArray[np.int64]) -> NDArray[np.int64]:
     """Number the separate decks that some `hands` were dealt from, each a row of copies by card.
 
-    Cards that are ever dealt together are of one deck. Those that never are count as one more.
+    Cards that are ever dealt together are of one deck. A card that all sides share is of deck 0,
+    and so is one that is always dealt alone.
 
-    >>> decks_of_cards(np.array([[1, 1, 0, 0, 0], [0, 0, 1, 1, 0], [0, 0, 0, 1, 1]])).tolist()
-    [1, 1, 3, 3, 3]
+    >>> hands = [[1, 1, 0, 0, 0], [1, 0, 0, 0, 1], [0, 1, 0, 0, 1]]
+    >>> hands += [[0, 0, 1, 1, 0], [0, 0, 1, 0, 1], [0, 0, 0, 1, 1]]
+    >>> decks_of_cards(np.array(hands * 100)).tolist()
+    [1, 1, 3, 3, 0]
     """
     held = (hands > 0).astype(np.float32)
-    together = held.T @ held > 0
-    decks = np.arange(len(together)) + 1
-    while not np.array_equal(
-        decks, lowest := np.where(together, decks, decks[:, None]).min(axis=1)
-    ):
+    together = held.T @ held
+    is_own = _shuns_others(together)
+    linked = (together > 0) & (np.outer(is_own, is_own) if is_own.any() else True)
+    decks = np.arange(len(linked)) + 1
+    while (decks != (lowest := np.where(linked, decks, decks[:, None]).min(axis=1))).any():
         decks = lowest
-    return np.where(together.sum(axis=1) > 1, decks, 0)
+    decks = np.where(linked.sum(axis=1) > 1, decks, 0)
+    # A rare card may not show that it shuns the other decks, but is seen with only one.
+    for card in np.flatnonzero((decks == 0) & (np.diag(together) >= FEWEST_HANDS)):
+        if len(seen_with := set(decks[together[card] > 0]) - {0}) == 1:
+            decks[card] = seen_with.pop()
+    return decks
+
+
+def _shuns_others(together: NDArray[np.float32]) -> Bools:
+    """Find the cards that are never dealt `together` with far more cards than chance would miss."""
+    hands = np.diag(together).astype(float)
+    others = ~np.eye(len(hands), dtype=bool)
+    expected = np.outer(hands, hands) * others
+    expected *= together[others].sum() / max(expected.sum(), 1)
+    missed, chance = (expected * (together == 0)).sum(axis=1), np.exp(-expected)
+    usual, variance = (expected * chance).sum(axis=1), (expected**2 * chance).sum(axis=1)
+    return np.asarray(missed > usual + SURE_Z * (np.sqrt(variance) + 1))
 
 
 def exchangeable(gram: Floats, cards: int) -> Bools:

@@ -87,7 +87,7 @@ def cards(evidence: Evidence, threshold: float, in_full: bool = True) -> CardFin
         pooled.append(card_rows(games, judgement, measure))
         if not in_full:
             continue
-        if judgement.judged.any():
+        if measure == "dealt" and judgement.judged.any():
             pairs.append(sure_pairs(games, evidence, judgement))
         if measure == "dealt":
             by_trait.append(traits(games, judgement.fit, judgement.deck))

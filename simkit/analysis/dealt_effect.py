@@ -15,12 +15,11 @@ from simkit.analysis.card_effects import (
     against_average,
     with_rest,
 )
-from simkit.analysis.card_pools import decks_of_cards, exchangeable, of_one_side
+from simkit.analysis.card_pools import exchangeable, of_one_side
 from simkit.analysis.dealt_copies import DealtCopies
 
 GROUP = ("variant", "players", "level")
 GROUP_SCHEMA = {"variant": pl.String, "players": pl.Int32, "level": pl.String}
-HANDS_FOR_DECKS = 20_000  # the first so many show which cards are dealt together
 
 
 def dealt_effects(
@@ -108,7 +107,7 @@ class _Design:
         self.deals = len(self._deal_starts)
         self.deals_at_once = max(1, CELLS_AT_ONCE * self.deals // (2 * self._cards * len(rows)))
         self.deals_of_card = np.zeros(self._cards, np.int64)
-        decks = decks_of_cards(self._copies.counts(0, min(len(rows), HANDS_FOR_DECKS)))
+        decks = deck["deck_no"].fill_null(0).to_numpy()
         roles = rows["role"].rank("dense").fill_null(0).to_numpy().astype(np.int64)
         sides = roles * (self._cards + 1)
         by_side: dict[int, NDArray[np.int64]] = {}

@@ -78,7 +78,7 @@ class EditEffect(NamedTuple):
         with_verdict = Figure(
             excess.value + self.after.value, hypot(excess.error, self.after.error)
         )
-        if self.after.least(-HOPELESS_Z, sign) < -self.threshold:
+        if self.after.least(-NEARER_Z if restores else -HOPELESS_Z, sign) < -self.threshold:
             return "too much"
         if self.change.least(-HOPELESS_Z, -sign) < least_gain:
             return "too little"

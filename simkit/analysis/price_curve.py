@@ -146,11 +146,11 @@ def significance_verdicts(excess: Floats, error: Floats, threshold: float) -> li
 
 
 def nearest_in_price(prices: Sequence[float], price: float) -> list[int]:
-    """Return the places in `prices` of all that are as near to `price` as the third nearest is.
+    """Return the places in `prices` of those that equal `price`, or else of the three nearest.
 
-    >>> nearest_in_price([1, 2, 2, 3, 3, 5], 2)
-    [0, 1, 2, 3, 4]
+    >>> nearest_in_price([1, 2, 2, 3, 3, 5], 2), nearest_in_price([1, 2, 3, 3, 7], 4)
+    ([1, 2], [1, 2, 3])
     """
     distances = [round(abs(each - price), 9) for each in prices]
-    furthest = sorted(distances)[:FEWEST_PEERS][-1:]
+    furthest = [0] if 0 in distances else sorted(distances)[:FEWEST_PEERS][-1:]
     return [place for place, distance in enumerate(distances) if [distance] <= furthest]

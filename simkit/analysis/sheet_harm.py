@@ -1,9 +1,9 @@
 """Whether an edited sheet makes the seats, the sides or the length of a game surely worse."""
 
 from collections.abc import Iterator
+from statistics import NormalDist
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
 import polars as pl
 
 from simkit.analysis.intervals import Z, paired_change
@@ -70,32 +70,30 @@ def _length(seats: pl.DataFrame, party: dict[str, Any]) -> Iterator[Worsening]:
 
 
 def _evenness(seats: pl.DataFrame, party: dict[str, Any], threshold: float) -> Iterator[Worsening]:
-    """Compare the sums of the squares of the subjects' distances from the mean of their games."""
-    value, group = pl.col("value"), ("variant", "subject")
+    """Find the subjects that move away from fair, where all of them together end less even."""
     figure: Literal["score", "wins"] = "score" if is_for_score(seats) else "wins"
-    rows = (
-        seats.with_columns(value=pl.col("win_share") - pl.mean("win_share").over("game_no"))
-        .drop_nulls("subject")
-        .with_columns(mean=value.mean().over(group), rows=pl.len().over(group))
+    group = ["variant", "subject"]
+    rows = seats.with_columns(
+        value=pl.col("win_share") - pl.mean("win_share").over("game_no")
+    ).drop_nulls("subject")
+    base, others = rows.filter(variant=BASE), rows.filter(pl.col("variant") != BASE)
+    if base.is_empty() or others.is_empty():
+        return
+    shown = rows.group_by(group).agg(pl.mean("score" if figure == "score" else "win_share"))
+    figures = {(variant, subject): mean for variant, subject, mean in shown.rows()}
+    before, after = pl.col("before"), pl.col("after")
+    changes = paired_change(base, others, group, ["subject"], "value").drop_nulls()
+    further = changes.filter(
+        (after**2 - before**2).sum().over("variant") > 0,
+        after.abs() > pl.max_horizontal(before.abs(), threshold),
     )
-    by_subject = rows.group_by(group).agg(
-        value.mean(), shown=pl.mean("score" if figure == "score" else "win_share")
-    )
-    # What each deal adds to the error of the sum of squares.
-    errors = rows.group_by("variant", "deal").agg(
-        error=(2 * pl.col("mean") * (value - pl.col("mean")) / pl.col("rows")).sum()
-    )
-    before, errors_before = by_subject.filter(variant=BASE), errors.filter(variant=BASE)
-    for (variant,), after in by_subject.filter(pl.col("variant") != BASE).group_by("variant"):
-        paired = errors.filter(variant=variant).join(errors_before, "deal")
-        error = float(np.linalg.norm(paired["error"] - paired["error_right"]))
-        both = after.join(before, "subject", suffix="_before").filter(value.abs() > threshold)
-        if len(both) and error:
-            further = value.abs() - pl.col("value_before").abs()
-            worst = both.sort(further.round(9), value, "subject").row(-1, named=True)
-            figures = {"before": worst["shown_before"], "after": worst["shown"]}
-            harm = Harm(**party, figure=figure, subject=worst["subject"], **figures)
-            rise = np.sum(np.square(after["value"].to_numpy())) - np.sum(
-                np.square(before["value"].to_numpy())
-            )
-            yield Worsening(variant, float(rise) / error, harm)
+    # Of two subjects, one only mirrors the other.
+    subjects = base["subject"].n_unique()
+    allowance = NormalDist().inv_cdf(1 - 0.025 / (1 if subjects == 2 else subjects)) / Z
+    for row in further.sort("after", descending=True).to_dicts():
+        variant, subject = row["variant"], row["subject"]
+        ends = {"before": figures[BASE, subject], "after": figures[variant, subject]}
+        sureness = Z * abs(row["change"]) / (row["high"] - row["change"]) / allowance
+        yield Worsening(
+            variant, round(sureness, 6), Harm(**party, figure=figure, subject=subject, **ends)
+        )

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import rich.progress
@@ -72,19 +73,22 @@ class _Forecast:
     def __init__(self, db: Path, at_most: bool) -> None:
         self._db = db
         self._about = "at most" if at_most else "about"
-        self._first: tuple[float, int] | None = None
+        self._updates: list[tuple[float, int]] = []  # each time, with the games done by then
         self._made = False
 
     def update(self, now: Progress) -> None:
         """Take in the progress `now`, and print the forecast once enough has been timed."""
         if self._made or not now.bytes_a_game:
             return
-        if self._first is None:
-            self._first = (time.monotonic(), now.done)
-        start_time, done_at_start = self._first
-        seconds = time.monotonic() - start_time
-        games = now.done - done_at_start
-        if seconds < SECONDS_BEFORE_FORECAST or games <= 0:
+        if not self._updates or now.done > self._updates[-1][1]:
+            self._updates.append((time.monotonic(), now.done))
+        steps = [
+            (end - start, done - before) for (start, before), (end, done) in pairwise(self._updates)
+        ]
+        # A study pauses between its rounds, and starts each with a single game.
+        steps = sorted(steps, key=lambda step: step[0] / step[1])[:-1]
+        seconds, games = sum(step[0] for step in steps), sum(step[1] for step in steps)
+        if seconds < SECONDS_BEFORE_FORECAST:
             return
         self._made = True
         left = now.planned - now.done

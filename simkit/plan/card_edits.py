@@ -106,12 +106,14 @@ class FoundEdits(Model):
         tried: Each edit that was played, in order.
         unedited: For each card that was out of line and has no edit on offer, the reason.
         sheet_games: The ordinary games in which the offered edits together did no harm.
+        has_sides: Whether the game has sides, which those games looked at too.
         games: All the games of the search.
     """
 
     tried: list[TriedEdit] = []
     unedited: dict[str, NoEdit] = {}
     sheet_games: int = 0
+    has_sides: bool = False
     games: int = 0
 
     @property

@@ -5,18 +5,18 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from simkit.engine.game import Model
 from simkit.plan.card_edits import FoundEdits
 
 Measure = Literal["dealt", "taken"]
-# With forced choices, a deal is tried freely, then 12 times with one choice forced. Each of the
-# last three tries forces the choices of two of those together.
+# With forced choices, a deal is tried freely, then 12 times with one choice forced. Runs up to
+# format 4 have three more tries, each of which forces the choices of two of those together.
 FREE_TRY = 0
 SINGLE_TRIES = range(1, 13)
 PAIR_TRIES = {13: (1, 2), 14: (3, 4), 15: (5, 6)}
-TRIES = 16
+TRIES = 1 + len(SINGLE_TRIES)
 
 
 class Round(Model):
@@ -31,6 +31,7 @@ class Round(Model):
         latest_step: The last step from which an order to take a card may hold.
         by_use: Whether any action that uses a card counts as taking it.
         swaps_hands: Whether each stacked deal is played again with the hands in reverse order.
+        tries_pairs: Whether a round of forced choices has the `PAIR_TRIES`.
     """
 
     games: int
@@ -39,12 +40,13 @@ class Round(Model):
     latest_step: int = 0
     by_use: bool = False
     swaps_hands: bool = False
+    tries_pairs: bool = Field(default=True, exclude_if=bool)
 
     @property
     def tries(self) -> int:
         """How many times each game of the schedule is played."""
         if self.measure == "taken":
-            return TRIES
+            return TRIES + len(PAIR_TRIES) * self.tries_pairs
         return 2 if self.swaps_hands else 1
 
 

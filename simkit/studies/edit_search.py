@@ -19,7 +19,7 @@ from simkit.plan.card_edits import FoundEdits, NoEdit, TriedEdit
 from simkit.plan.model import Plan
 from simkit.plan.planner import with_variants
 from simkit.store.reader import StoredRun
-from simkit.studies.cells import Change, with_changes
+from simkit.studies.cells import Change, apply_changes, with_changes
 from simkit.studies.edit_choice import CardSearch, Scope
 from simkit.studies.printable import PrintedDeck
 from simkit.studies.settling import Settling
@@ -84,14 +84,25 @@ class EditSearch:
         yield from self._try_edits(spare=2 * for_sheet)
         tried = [edit for search in self._searches for edit in search.tried]
         chosen = _within_limit(tried, self._scope.most_changes)
+        # What the cards have left goes to the sheet too. Some is kept for finding a culprit.
+        spare = self._games_left() / (2 if len(chosen) == 1 else 4)
+        for_sheet = int(min(max(for_sheet, spare), MOST_FOR_SHEET * self._parties))
         outcomes, sheet_games = yield from self._hold_back(chosen, for_sheet)
         tried = [outcomes[edit.card] if edit in chosen else edit for edit in tried]
-        found = FoundEdits(tried=tried, sheet_games=sheet_games, games=self._played)
+        tried = self._with_true_beats(tried)
+        has_sides = self._settling.run.results["role"].n_unique() > 1
+        found = FoundEdits(
+            tried=tried, sheet_games=sheet_games, has_sides=has_sides, games=self._played
+        )
         for search in self._searches:
-            if search.card not in found.offered and search.tried:
-                is_confirmed = any(edit.result == "confirmed" for edit in search.tried)
-                is_left_out = is_confirmed and search.card not in outcomes
-                self._unedited[search.card] = "limit" if is_left_out else "tried"
+            if search.card in found.offered:
+                self._unedited.pop(search.card, None)
+            elif search.card in outcomes:
+                self._unedited[search.card] = "tried"
+            elif any(edit.result == "confirmed" for edit in search.tried):
+                self._unedited[search.card] = "limit"
+            elif search.tried:
+                self._unedited.setdefault(search.card, "tried")
         return found.but(unedited=self._unedited)
 
     def _try_edits(self, spare: int) -> Search[None]:
@@ -135,8 +146,13 @@ class EditSearch:
             active = [search for search in active if search.trying]
         for search in (*active, *waiting):
             search.conclude()
-            if not search.tried:
-                self._unedited[search.card] = "no games"
+            self._unedited[search.card] = "no games"
+
+    def _with_true_beats(self, tried: Sequence[TriedEdit]) -> list[TriedEdit]:
+        """Keep it that one card beats another only if that is so with all the offered edits."""
+        changes = changes_of([edit for edit in tried if edit.result == "offered"])
+        beaten = self.deck.beaten(apply_changes([*self.deck.rows.values()], changes))
+        return [edit if edit.beats in beaten else edit.but(beats=None) for edit in tried]
 
     def _trial(self, searches: Sequence[CardSearch], games: int) -> Plan:
         """Return about so many `games` with and without the edits, which favour their cards."""

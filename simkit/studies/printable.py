@@ -1,5 +1,6 @@
 """Which edits to a card look like a card of its deck, and how far the others are from that."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from simkit.analysis.price_curve import FEWEST_PEERS, nearest_in_price
+from simkit.analysis.price_curve import nearest_in_price
 from simkit.engine.game import CARDS, PEERS, PRICE_COLUMNS, Lever, Row
 from simkit.errors import BadInput
 from simkit.kit.effects.effect_row import EFFECT, EffectRow
@@ -77,9 +78,9 @@ class PrintedDeck:
         self.rows = {row.key: row for row in sheet if row.key in self._facts}
         self._kind_columns = self._columns_of_kinds()
 
-    def beaten(self) -> list[tuple[str, str]]:
-        """List the pairs of cards of which the first beats the second in every column."""
-        pairs = permutations(self.rows.values(), 2)
+    def beaten(self, rows: Sequence[Row] = ()) -> list[tuple[str, str]]:
+        """List the pairs of cards, or of edited `rows`, of which one beats the other everywhere."""
+        pairs = permutations(rows or self.rows.values(), 2)
         return [(row.key, other.key) for row, other in pairs if self._beats(row, other)]
 
     def edits(self, row: Row, lever: Lever, any_value: bool = False) -> Iterator[Printing]:
@@ -145,6 +146,8 @@ class PrintedDeck:
             kind = getattr(row.with_amount(column, 1), column)
             like = [each for each in like if getattr(each.with_amount(column, 1), column) == kind]
         if price is not None:
+            # A card that does not use the column, as a spell has no attack, says nothing of it.
+            like = [each for each in like if _filled(row) <= _filled(each)] or like
             prices = [self._facts[each.key]["price"] for each in like]
             like = [like[place] for place in nearest_in_price(prices, price)]
         amounts = _amounts(like, column)
@@ -158,15 +161,19 @@ class PrintedDeck:
         return [each for each in like if each.key not in self._unusual] or like
 
     def _columns_of_kinds(self) -> list[str]:
-        """Return the columns of words that several cards share, such as a type or a side."""
+        """Return the columns of words, such as a type, that settle which numbers a card has."""
         rows = list(self.rows.values())
-        return [
-            column
-            for column, cell in (rows[0] if rows else ())
-            if isinstance(cell, str)
-            and column not in (*rows[0].label_columns, *(lever.column for lever in self._levers))
-            and len({getattr(row, column) for row in rows}) <= len(rows) / (FEWEST_PEERS - 1)
-        ]
+        levers = {lever.column for lever in self._levers}
+        columns = []
+        for column, cell in rows[0] if rows else ():
+            if isinstance(cell, str) and column not in (*rows[0].label_columns, *levers):
+                used: dict[str, set[str]] = defaultdict(set)
+                for row in rows:
+                    used[getattr(row, column)] |= _filled(row) & levers
+                is_shared = 2 * len(used) <= len(rows)
+                if is_shared and any(each != set.union(*used.values()) for each in used.values()):
+                    columns.append(column)
+        return columns
 
     def _is_used(self, row: Row, column: str, like: Sequence[Row]) -> bool:
         """Return whether `row`, or a card `like` it that uses all that it does, uses `column`."""

@@ -137,7 +137,9 @@ class Targeting:
         if measure == "dealt":
             aimed = aimed.but(swaps_hands=self._can_stack)
         else:
-            aimed = aimed.but(latest_step=self._latest_step, by_use=not self._can_take)
+            aimed = aimed.but(
+                tries_pairs=False, latest_step=self._latest_step, by_use=not self._can_take
+            )
         return aimed.but(games=aimed.tries * whole_deals(plan, games // aimed.tries))
 
     def _favoured_share(self, cards: Collection[str]) -> float:

@@ -1,5 +1,6 @@
 """No command gives a verdict that the games do not support."""
 
+import re
 from pathlib import Path
 
 import card_games
@@ -24,7 +25,10 @@ def reasons(cards):
     return dict(cards.drop_nulls("no_verdict").select("card", "no_verdict").rows())
 
 
-@pytest.mark.parametrize("game", [Sides, UndeclaredSides, SidesWithNeutrals, TwoPiles])
+@pytest.mark.parametrize(
+    "game",
+    [Sides, UndeclaredSides, SidesWithNeutrals, card_games.UndeclaredSidesWithNeutrals, TwoPiles],
+)
 def test_like_cards_take_on_nothing_from_their_side_seat_or_pile(game):
     """A head start of 12 points wins nine games in ten."""
     cards = simkit.run(game, games=3000, set={"head_start": 12}, **QUICK).cards()
@@ -101,6 +105,15 @@ def test_the_basic_cards_of_a_deck_builder_are_worked_out_and_a_shunned_card_is_
     assert "beyond this measure: the bot hardly ever takes" in said
 
 
+def test_a_card_with_nothing_in_the_sheet_is_not_basic_as_its_effect_is_in_the_rules(cli):
+    cli("init", "--new-game", "realm", "--like", "deck-builder")
+    sheet = Path("realm/cards.csv")
+    sheet.write_text(re.sub(r",(draw|coins) \d.*", ",", sheet.read_text()))
+    cards = simkit.run("realm", games=2, jobs=1).cards()
+    basic = {"Penny", "Florin", "Ducat", "Cottage", "Farmstead", "Palace"}
+    assert set(cards.filter("basic")["card"]) == basic
+
+
 def test_a_draft_gets_no_verdict_by_the_deal_from_any_command(cli):
     cli("init", "--new-game", "picks", "--like", "draft")
     rules = ("--set", "rounds=1", "--games", 300, "--jobs", 1)
@@ -169,6 +182,7 @@ class Builder:
 def test_like_cards_are_not_all_strong_because_the_bot_buys_too_few():
     found = simkit.judge(card_games.EvenMarket, bot=Builder, games=4000, jobs=1)
     assert found.cards["points_edge"].min() > 1
+    assert found.pairs.is_empty()  # the points of these cards only add up
     assert not flagged(found.cards)
 
 

@@ -130,7 +130,9 @@ def test_cards(cards, deals, samples):
                 "card": names[hands.ravel()],
             }
         )
-        fit = dealt_effects(results.with_columns(margin=0, role=None), dealt, deck)
+        fit = dealt_effects(
+            results.with_columns(margin=0, role=None), dealt, deck.with_columns(deck_no=0)
+        )
         estimate, error = fit.estimates(np.eye(cards), fit.known, "win_share")
         covered += list((np.abs(estimate - truth) <= Z * error)[fit.known])
     assert len(covered) > 0.99 * cards * samples

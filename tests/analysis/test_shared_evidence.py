@@ -18,6 +18,7 @@ DECK = pl.DataFrame(
     **dict.fromkeys(["expansion", "bought", "often_taken", "always_taken"], False),
     variant=pl.lit("base"),
     copies=1,
+    deck_no=0,
     peers=pl.lit("cards"),
     price=1.0,
     prices=None,

@@ -62,14 +62,17 @@ def test_a_report_keeps_the_threshold_of_judge_and_owns_up_if_it_is_given_anothe
     found = simkit.judge(Fighters, set=PLANTED, threshold=40, games=1000, jobs=1)
     assert opening(found, "same")[0].startswith("No card is shown to be too strong")
     strict, _ = opening(found, "strict", threshold=2)
-    assert "Beast 2 is too strong, but has no edit, as `simkit judge` searched by another" in strict
+    assert (
+        "Beast 2 is too strong, but has no edit, as it was not out of line by the threshold"
+        in strict
+    )
 
 
 def test_with_too_few_games_to_confirm_an_edit_none_is_offered_or_written():
     found = simkit.judge(Fighters, set=PLANTED, games=700, jobs=1, out="edited.csv")
     assert found.cards.filter(card="Beast 2")["verdict"][0] == "strong"
     assert not any(found.cards["suggestion"])
-    assert "It has no edit, as too few games were left to test one" in said(found)
+    assert "It has no edit, as too few games were left to confirm one" in said(found)
     assert not Path("edited.csv").exists()
 
 
@@ -97,9 +100,9 @@ def test_if_an_edit_fails_the_next_is_tried_and_at_last_all_are_told():
     only = simkit.balance(Useless, Fifth, set=rules, columns="flair", games=20_000, jobs=1)
     assert not only.changes
     lines = " ".join(balance_lines(only, 0.02))
-    assert len(re.findall(r"Changing its flair from 11 to \d+ did too little", lines)) == len(
-        only.found.tried
-    )
+    assert len(
+        re.findall(r"Changing its flair from 11 to \d+ seemed to do too little", lines)
+    ) == len(only.found.tried)
 
 
 def test_where_nothing_in_range_helps_the_smallest_step_outside_is_offered_and_said():
@@ -122,6 +125,24 @@ def test_an_edit_that_makes_the_sides_less_even_is_held_back(study):
     [held] = [edit for edit in tried if edit.result == "held back"]
     assert (held.card, found.changes) == ("Moss Runner", [])
     assert abs(held.harm.before - 0.5) + 0.05 < abs(held.harm.after - 0.5)
+
+
+def test_edits_are_held_back_from_sides_that_were_even():
+    """Each of the others has a card that is worth as much as Reed's head start."""
+    rules = {"head_start": 3, "cards.moss_runner.points": 6, "cards.flint_runner.points": 6}
+    found = simkit.judge(Sides, set=rules, games=12_000, jobs=1)
+    assert {edit.card for edit in found.tried if edit.harm} == {"Moss Runner", "Flint Runner"}
+    assert not found.changes
+
+
+def test_an_edit_that_is_not_enough_is_said_to_be_so():
+    class Narrow(Fighters):
+        levers = {"cards": [simkit.Lever("attack", 6, 12)]}
+
+    found = simkit.judge(Narrow, "beast_2", set={"cards.beast_2.attack": 9}, games=8000, jobs=1)
+    assert [change.new for change in found.changes] == [6]
+    assert "It is then still strong." in said(found)
+    assert "from 9 to 6 (confirmed, but not enough)" in opening(found, "report")[0]
 
 
 def test_only_the_harmful_one_of_two_edits_is_held_back():

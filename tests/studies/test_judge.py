@@ -87,9 +87,6 @@ def test_cards_that_are_worth_more_together_are_named():
     dealt = simkit.run(Dealt, Fifth, set={"together": 30}, games=12_000, log="games", jobs=1)
     pairs = measure_topic("cards", dealt.stored, 0.02).more_frames["pairs"]
     assert pairs.select("card", "other").rows() == [("Card 1", "Card 2")]
-    rules = {"together": 30}
-    taken = simkit.judge(Taken, ["card_1", "card_2"], bot="random", set=rules, games=5000, jobs=1)
-    assert taken.pairs.select("card", "other").rows() == [("Card 1", "Card 2")]
 
 
 def test_where_the_measures_disagree_it_says_what_that_means(cli):

@@ -77,6 +77,11 @@ class SidesWithNeutrals(Sides):
     card_sheet = [*side_cards(2), *(SideCard(name=f"Hired {kind}", count=2) for kind in KINDS)]
 
 
+class UndeclaredSidesWithNeutrals(SidesWithNeutrals):
+    name = "undeclared_sides_with_neutrals"
+    table = SideTable
+
+
 class PileTable(SideTable):
     """Each seat is dealt one hero and two items. The first seat has a head start."""
 

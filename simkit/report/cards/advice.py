@@ -1,6 +1,7 @@
 """What to do about each card that is out of line: its worth, why, and the edit for it."""
 
 from collections.abc import Sequence
+from math import inf
 
 import polars as pl
 
@@ -56,7 +57,7 @@ def card_advice(run: StoredRun, measured: Measurements) -> dict[str, str]:
         card = row["card"]
         sentences = [_describe_excess(row, several), *describe_why(row)]
         if card in edits:
-            sentences.append(describe_offered(edits[card], unit_of(row)))
+            sentences.append(describe_offered(edits[card], row))
         elif run.plan.judging:
             sentences.append(describe_unedited(card, run.plan.judging.edits, unit_of(row)))
         advice[card] = " ".join(sentences)
@@ -147,11 +148,21 @@ def describe_pairs(pairs: pl.DataFrame) -> list[str]:
     return [f"Surely worth more together than apart: {_some_of(named)}."] if named else []
 
 
-def describe_beaten(beaten: Sequence[tuple[str, str]]) -> list[str]:
-    """Name the cards that are `beaten` in every column. Each pair has the better card first."""
-    better = {worse: card for card, worse in reversed(beaten)}
+def describe_beaten(beaten: Sequence[tuple[str, str]], cards: pl.DataFrame) -> list[str]:
+    """Name the cards that are `beaten` in every column. Each pair has the better card first.
+
+    A card may do more than its sheet says, so a pair is left out if the games on `cards` deny it.
+    """
+    ends = cards.group_by("card").agg(pl.max("low"), pl.min("high")).drop_nulls().rows()
+    effects = {card: (low, high) for card, low, high in ends}
+    unknown = (-inf, inf)
+    better = {
+        worse: card
+        for card, worse in reversed(beaten)
+        if effects.get(worse, unknown)[0] <= effects.get(card, unknown)[1]
+    }
     named = [f"{card} beats {worse}" for worse, card in sorted(better.items())]
-    rule = "One card beats another if it is better in some column, and worse in none."
+    rule = "In the sheet, a card beats another if it is better in some column, and worse in none."
     return [f"{rule} {_some_of(named)}."] if named else []
 
 

@@ -11,7 +11,7 @@ from simkit.plan.card_edits import TriedEdit
 from simkit.plan.model import BASE
 from simkit.report.cards.advice import card_advice, offered_edits
 from simkit.report.cards.at_work import GameAtWork, games_at_work
-from simkit.report.cards.edits import describe_cells, why_no_edit
+from simkit.report.cards.edits import describe_cells, is_not_enough, why_no_edit
 from simkit.report.cards.measures import words_for
 from simkit.report.cards.no_verdict import describe_no_verdict
 from simkit.report.cards.use import describe_use
@@ -145,7 +145,7 @@ def _entries(run: StoredRun, measured: Measurements) -> dict[str, CardEntry]:
             _verdict(row),
             row["needs_edit"],
             describe_cells(edit.cells) if edit else "",
-            _describe_trial(edit) if edit else trial,
+            _describe_trial(edit, row) if edit else trial,
             [paragraph.strip() for paragraph in findings if paragraph],
             describe_use(row),
             None,
@@ -188,5 +188,6 @@ def _describe_at_party(row: Row) -> str:
     return f"With {describe_party(row)}: {_verdict(row)}{excess}."
 
 
-def _describe_trial(edit: TriedEdit) -> str:
-    return "confirmed; outside the deck's range" if edit.outside else "confirmed"
+def _describe_trial(edit: TriedEdit, row: Row) -> str:
+    words = "confirmed, but not enough" if is_not_enough(edit, row) else "confirmed"
+    return f"{words}; outside the deck's range" if edit.outside else words

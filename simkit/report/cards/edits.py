@@ -2,22 +2,24 @@
 
 from collections.abc import Sequence
 
+from simkit.analysis.verdicts import verdict_on
 from simkit.engine.game import Party
 from simkit.names import counted
 from simkit.plan.card_edits import Cell, FoundEdits, Harm, TriedEdit
-from simkit.report.units import Unit
+from simkit.report.section import Row
+from simkit.report.units import Unit, unit_of
 from simkit.report.words import join_names
 
 NO_EDIT = {
     "locked": "you locked it",
     "no lever": "no column that may change on it would help",
-    "no games": "too few games were left to test one",
+    "no games": "too few games were left to confirm one",
     "limit": "the limit on changes went to other cards",
 }
 RESULTS = {
-    "too little": "did too little",
-    "too much": "went too far",
-    "unclear": "was not shown to help",
+    "too little": "seemed to do too little",
+    "too much": "seemed to go too far",
+    "unclear": "was measured too roughly to be confirmed",
     "confirmed": "helped",
 }
 
@@ -37,8 +39,19 @@ def describe_cells(cells: Sequence[Cell]) -> str:
     )
 
 
-def describe_offered(edit: TriedEdit, unit: Unit) -> str:
-    """Say what to change by `edit`, what that did in `unit`, and whether it leaves the range."""
+def is_not_enough(edit: TriedEdit, row: Row) -> bool:
+    """Return whether `edit` leaves the card of `row` surely out of line at the party of `row`."""
+    return any(
+        verdict_on(each.low, each.high, row["threshold"]) == row["verdict"]
+        for each in edit.excesses
+        if (each.players, each.level) == (row["players"], row["level"])
+    )
+
+
+def describe_offered(edit: TriedEdit, row: Row) -> str:
+    """Say what to change by `edit` in the card of `row`, what that did, and any oddity."""
+    unit = unit_of(row)
+    still = f" It is then still {row['verdict']}." if is_not_enough(edit, row) else ""
     figures = [
         f"{unit.signed(each.after)} (95% interval {unit.signed(each.low)} to "
         f"{unit.signed(each.high)})"
@@ -47,7 +60,7 @@ def describe_offered(edit: TriedEdit, unit: Unit) -> str:
     ]
     return (
         f"Change {describe_cells(edit.cells)}. On fresh deals, that brought it surely nearer to "
-        f"fair, with an excess of {join_names(figures)}.{describe_oddity(edit)}"
+        f"fair, with an excess of {join_names(figures)}.{still}{describe_oddity(edit)}"
     )
 
 
@@ -61,7 +74,7 @@ def describe_oddity(edit: TriedEdit) -> str:
             f"{outside.column}."
         )
     if edit.beats:
-        text += f" With it, {edit.beats[0]} beats {edit.beats[1]} in every column."
+        text += f" With it, {edit.beats[0]} beats {edit.beats[1]} in the sheet's columns."
     return text
 
 
@@ -70,21 +83,21 @@ def why_no_edit(card: str, found: FoundEdits | None) -> str:
     if found is None:
         return "this run has no finished search for one"
     if (reason := found.unedited.get(card)) is None:
-        return "`simkit judge` searched by another threshold"
+        return "it was not out of line by the threshold that `simkit judge` had"
     if reason in NO_EDIT:
         return NO_EDIT[reason]
     tried = [edit for edit in found.tried if edit.card == card]
     if harms := [edit.harm for edit in tried if edit.harm]:
         return f"the one that helps it {_harm_in_short(harms[0])}"
-    if tried[-1].result == "unclear":
-        return "the games were too few to confirm one"
-    return "the one tried failed" if len(tried) == 1 else f"the {len(tried)} tried all failed"
+    if len(tried) == 1:
+        return "the one that might help was not confirmed"
+    return f"none of the {len(tried)} that were tried was confirmed"
 
 
 def describe_unedited(card: str, found: FoundEdits | None, unit: Unit) -> str:
     """Say why `found` has no edit for `card`, and what each that was tried did in `unit`."""
     sentences = [f"It has no edit, as {why_no_edit(card, found)}."]
-    for edit in found.tried if found and found.unedited.get(card) == "tried" else ():
+    for edit in found.tried if found and card in found.unedited else ():
         if edit.card == card:
             sentences.append(f"Changing {describe_cells(edit.cells)} {_outcome(edit, unit)}.")
     return " ".join(sentences)
@@ -100,10 +113,11 @@ def describe_sheet(found: FoundEdits) -> list[str]:
     """Say that the edits that `found` offers were played together, if there are any."""
     if not found.offered:
         return []
+    sides = ", the sides" if found.has_sides else ""
     which = "that edit" if len(found.offered) == 1 else "all the edits"
     return [
         f"The sheet with {which} was played on {counted(found.sheet_games, 'more deal')}, and did "
-        "not make the seats, the sides or the length of the game surely worse."
+        f"not make the seats{sides} or the length of the game surely worse."
     ]
 
 

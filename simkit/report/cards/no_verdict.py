@@ -8,17 +8,24 @@ from simkit.report.words import join_names
 
 MOST_NAMED = 8
 BEYOND = "[is|are] beyond this measure"
-BEYOND_THE_MEASURE = {"hardly taken", "taken late", "taken anyway", "no gain", "drawn anyway"}
+BEYOND_THE_MEASURE = {
+    "hardly taken",
+    "taken late",
+    "taken anyway",
+    "no gain",
+    "drawn anyway",
+    "not taken",
+}
 # In square brackets are the words for one card and for several.
 REASONS = {
     "marked basic": "{cards} [is|are] marked as basic, and so not judged.",
     "starting deck": "{cards} [counts|count] as basic, since players always start with [it|them], "
     "and so [is|are] not judged.",
-    "no effect": "{cards} [counts|count] as basic, since [it has|they have] no effect where others "
-    "have one, and so [is|are] not judged.",
+    "no effect": "{cards} [counts|count] as basic, since [it has|they have] no effect in the sheet, "
+    "and so [is|are] not judged.",
     "unequal": "{cards} [is|are] in a group that is meant to be unequal, and so not judged.",
-    "passed on": "{cards} cannot be judged by the deal, as the hands are passed on. `simkit judge` "
-    "measures what taking [it|them] does.",
+    "passed on": "{cards} cannot be judged by the deal, as the hands are passed on. By default, "
+    "`simkit judge` measures what taking [it|them] does.",
     "not tried": "{cards} [is|are] got in play, so ordinary games cannot judge [it|them]. `simkit "
     "judge` measures what taking [it|them] does.",
     "old run": "{cards} cannot be judged, as this run is too old to say whether players keep the "
@@ -27,14 +34,14 @@ REASONS = {
     "plan that [it needs|they need].",
     "taken late": f"{{cards}} {BEYOND}: the bot takes [it|them] late, and the measure forces "
     "[it|them] early.",
-    "taken anyway": f"{{cards}} {BEYOND}: the bot takes [it|them] so readily that forcing it to "
-    "tells little.",
+    "taken anyway": f"{{cards}} {BEYOND}: the bot often takes [it|them] anyway, so forcing "
+    "that choice tells little.",
     "no gain": f"{{cards}} {BEYOND}: [it does|they do] less harm than [its|their] peers when "
     "forced on the bot, but no sure good.",
     "drawn anyway": f"{{cards}} {BEYOND}: being dealt [it|them] makes little difference, but "
     "players often draw [it|them] anyway, which could hide a card that is out of line.",
-    "not taken": f"{{cards}} {BEYOND}, as [it is|they are] neither dealt at the start nor chosen "
-    "in play.",
+    "not taken": f"{{cards}} {BEYOND}, as players are not dealt [it|them] at the start, and cannot "
+    "choose to get [it|them].",
     "never comes up": "{cards} [was|were] never {got} in these games, and so [is|are] not judged.",
     "no peers": "{cards} [has|have] no peers to be compared with.",
     "few peers": "{cards} [has|have] too few peers: a verdict needs three that can be measured, "

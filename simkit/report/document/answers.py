@@ -84,6 +84,10 @@ def _changes(game: ReportedGame, cards: Sequence[CardEntry], most: int) -> Answe
         sentences.append(f"{_cards(left, 'is', 'are')} out of line.")
     if cards and not off:
         sentences.append(_describe_no_change(cards))
+    beyond = [card.name for card in cards if card.row["no_verdict"] in BEYOND_THE_MEASURE]
+    if beyond and any(card.row["excess"] is not None for card in cards):
+        which = join_names(beyond) if len(beyond) <= most else counted(len(beyond), "card")
+        sentences.append(f"simkit's measure cannot judge {which}.")
     if off and not is_judged:
         sentences.append(HOW_TO_GET_EDITS)
     elif not is_judged and any(_awaits_judge(card) for card in cards):

@@ -155,7 +155,7 @@ def _part(
     findings, changes = section.findings, []
     if topic == "cards" and [run] == game.runs_on_cards[:1]:
         # The advice on each card stands in the list of cards.
-        listed = {paragraph for card in cards for paragraph in card.findings}
+        listed = {paragraph for card in cards if card.needs_edit for paragraph in card.findings}
         findings = [paragraph for paragraph in findings if paragraph not in listed]
         changes = [card for card in cards if card.needs_edit]
         if changes and not plan.judging:

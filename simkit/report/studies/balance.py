@@ -51,6 +51,8 @@ def balance_lines(result: Balance, threshold: float) -> list[str]:
         lines = ["No change is proposed."]
     elif not measured:
         lines = ["Nothing to change, as no card could be judged."]
+    elif result.judged["excess"].is_null().all():
+        lines = ["No change is proposed, as the games are too few to measure the cards."]
     elif left:
         lines = ["No change is proposed, as none was confirmed."]
     else:
@@ -96,6 +98,8 @@ def _change_lines(result: Balance) -> list[str]:
         rows = cards.filter(card=card).drop_nulls("excess_change").to_dicts()
         excesses = [_describe_excess(row, several_parties) for row in rows]
         measured = f"; excess {join_names(excesses)} on fresh deals" if excesses else ""
+        if any(row["verdict_after"] == row["verdict_before"] in OUT_OF_LINE for row in rows):
+            measured += ", which is still out of line"
         lines.append(f"{card}: {edits}{measured}.{describe_oddity(result.found.offered[card])}")
     lines += describe_sheet(result.found)
     lines.append("")

@@ -7,7 +7,6 @@ from simkit.engine.game import AUTOMATA, Row
 from simkit.plan.sheet_sources import changed_columns
 from simkit.report.cards.advice import worst_rows
 from simkit.report.cards.edits import describe_offered
-from simkit.report.units import unit_of
 from simkit.report.words import percent
 from simkit.studies.balance import Balance
 from simkit.studies.calibrate import Calibration
@@ -17,9 +16,7 @@ def balance_reasons(result: Balance) -> dict[str, str]:
     """Return sentences on what the trials of `result` measured, for each changed card."""
     offered = result.found.offered
     return {
-        row[
-            "card"
-        ]: f"It is {row['verdict']}. {describe_offered(offered[row['card']], unit_of(row))}"
+        row["card"]: f"It is {row['verdict']}. {describe_offered(offered[row['card']], row)}"
         for row in worst_rows(result.judged)
         if row["card"] in offered
     }

@@ -88,7 +88,7 @@ def write_up_verdicts(run: StoredRun, measured: Measurements) -> Section:
     if judging:
         for rows in judged:
             findings += [*describe_worths(rows), *advice.describe_disagreements(rows)]
-        findings += advice.describe_beaten(judging.beaten)
+        findings += advice.describe_beaten(judging.beaten, measured.frame)
     findings += advice.describe_pairs(measured.more_frames["pairs"])
     shown = [rows for rows in judged if any(row["win_edge"] is not None for row in rows)]
     charts: list[Chart] = [chart for rows in shown for chart in card_charts(rows)]

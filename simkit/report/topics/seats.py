@@ -119,7 +119,7 @@ def _fairness(seats: Sequence[Row], of_other_bots: Sequence[Row]) -> Fairness:
         finding = f"no {_noun(seats)} is clearly ahead."
         return Fairness(finding, bots_agree=not _unfair_seats(of_other_bots))
     row = _furthest_from_fair(unfair)
-    margin = max(row["high"] - row["value"], row["value"] - row["low"])
+    margin = (row["high"] - row["low"]) / 2
     doubt = f", give or take {100 * margin:.0f}" if margin > WIDEST_SURE_MARGIN else ""
     result = f"wins {percent(row['value'])} of games{doubt} ({100 * row['fair']:.3g}% is fair)"
     if row["for_score"]:
