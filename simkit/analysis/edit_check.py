@@ -1,7 +1,6 @@
 """Whether an edit brings a card nearer to fair, by games with and without it on the same deals."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from math import hypot
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -64,20 +63,32 @@ class EditEffect(NamedTuple):
         before, after, change, both, worth = map(Figure, values.tolist(), errors.tolist())
         return cls(before, after, change, both, worth, effects[0].threshold)
 
-    def result(self, excess: Figure, restores: bool = False) -> Result:
+    def given(self, excess: Figure) -> "EditEffect":
+        """Take out of `after` and `both` the luck that shows in `before`, by another `excess`.
+
+        That is the printed card's in other games. The changes rest on the fresh deals alone.
+        """
+        variance = self.before.error**2
+        covariance = (variance + self.after.error**2 - self.change.error**2) / 2
+        in_all = variance + excess.error**2 + 1e-12
+
+        def corrected(figure: Figure, shared: float) -> Figure:
+            value = figure.value + shared / in_all * (excess.value - self.before.value)
+            return Figure(value, max(figure.error**2 - shared**2 / in_all, 0) ** 0.5)
+
+        after, both = corrected(self.after, covariance), corrected(self.both, variance + covariance)
+        return self._replace(after=after, both=both)
+
+    def result(self, excess: float, restores: bool = False) -> Result:
         """Return what the games show, for a card whose verdict gave it that `excess`.
 
         An edit that `restores` a number to the range of like cards seldom goes too far, so for it
         the estimate alone must show that it has not.
         """
-        sign = 1 if excess.value > 0 else -1
+        sign = 1 if excess > 0 else -1
         least_gain = LEAST_GAIN * max(sign * self.before.value, self.threshold)
         # The card must end nearer than its verdict had it too, or the advice would make no sense.
-        most_left = (1 - LEAST_GAIN) * abs(excess.value)
-        # Either figure for the printed card can show that it ends no further out on the other side.
-        with_verdict = Figure(
-            excess.value + self.after.value, hypot(excess.error, self.after.error)
-        )
+        most_left = (1 - LEAST_GAIN) * abs(excess)
         if self.after.least(-NEARER_Z if restores else -HOPELESS_Z, sign) < -self.threshold:
             return "too much"
         if self.change.least(-HOPELESS_Z, -sign) < least_gain:
@@ -89,14 +100,14 @@ class EditEffect(NamedTuple):
             and self.change.least(0, -sign) >= least_gain
             and self.after.least(0, sign) <= most_left
             and self.worth_change.least(NEARER_Z, -sign) > 0
-            and any(each.least(NEARER_Z, sign) > 0 for each in (self.both, with_verdict))
+            and self.both.least(NEARER_Z, sign) > 0
             and self.after.least(0 if restores else OTHER_SIDE_Z, sign) > -self.threshold
         )
         return "confirmed" if is_confirmed else "unclear"
 
 
 def result_of(
-    effects: Mapping[Party, EditEffect], off: Mapping[Party, Figure], restores: bool
+    effects: Mapping[Party, EditEffect], off: Mapping[Party, float], restores: bool
 ) -> Result:
     """Return what an edit's `effects` show, for a card that is `off` by so much at some parties.
 

@@ -16,6 +16,8 @@ FEWEST_PEERS = 3
 PEERS_FOR_A_PARABOLA = 15
 # Beyond this, a price is so far from its peers' that the curve there is a guess.
 MOST_LEVERAGE = 4
+# If one peer sets a card's curve by itself, nothing tells which of the two is out of line.
+MOST_FROM_ONE = 0.9
 PEERS_FOR_EACH_TERM = 3  # for the parts of a price to be fitted one by one
 # A card has no say in its peers' curves if it is this far out of line: by a share of the wins, and
 # by so many times the median of all the cards, which is the constant of Tukey's biweight. The share
@@ -88,7 +90,7 @@ class _Curves:
                 terms, roots = self._terms(peers), np.sqrt(say[peers])
                 weights = terms[card] @ np.linalg.pinv(terms[peers] * roots[:, None]) * roots
                 matrix[card, peers] = -weights
-                judged[card] = weights @ weights <= MOST_LEVERAGE
+                judged[card] = weights @ weights <= MOST_LEVERAGE and weights.max() <= MOST_FROM_ONE
         return matrix, judged
 
     def _terms(self, peers: NDArray[np.bool_]) -> Floats:

@@ -60,11 +60,12 @@ class CardSearch:
         self.tried: list[TriedEdit] = []
         self.trying: Printing | None = None
         self._deck, self._scope = deck, scope
-        self._off = {Party(row["players"], row["level"]): _excess_in(row) for row in off}
+        self._off = {Party(row["players"], row["level"]): row["excess"] for row in off}
+        self._intervals = dict(zip(self._off, map(_middle_of_interval, off), strict=True))
         self._party, self._sign = next(iter(self._off)), 1 if worst["excess"] > 0 else -1
         self._threshold: float = worst["threshold"]
         self._excess: float = abs(worst["excess"]) / self._threshold
-        self._excess_error = (worst["excess_high"] - worst["excess_low"]) / 2 / Z / self._threshold
+        self._excess_error = self._intervals[self._party].error / self._threshold
         points = worst["threshold_points"] or USUAL_THRESHOLD_POINTS
         # Far from even, a point brings fewer wins than usual.
         points = max(points, self._sign * (worst["excess_points"] or 0) / self._excess)
@@ -119,7 +120,11 @@ class CardSearch:
                 self._best = edit, left
 
     def _pooled(self) -> dict[Party, EditEffect]:
-        return {party: EditEffect.pooled(looks) for party, looks in self._looks.items()}
+        pooled = {party: EditEffect.pooled(looks) for party, looks in self._looks.items()}
+        return {
+            party: effect.given(self._intervals[party]) if party in self._off else effect
+            for party, effect in pooled.items()
+        }
 
     def _edits(self) -> Iterator[tuple[int, Printing]]:
         """Yield each edit to one cell, or to one more than the best has, with its lever's place."""
@@ -211,7 +216,7 @@ class CardSearch:
         )
 
 
-def _excess_in(row: Mapping[str, Any]) -> Figure:
-    """Return the excess of a card that is off, with the error on the side that faces fair."""
-    nearer_end = min(abs(row["excess_low"]), abs(row["excess_high"]))
-    return Figure(row["excess"], (abs(row["excess"]) - nearer_end) / Z)
+def _middle_of_interval(row: Mapping[str, Any]) -> Figure:
+    """Like cards may pull a card's excess far to one side of its interval, so take the middle."""
+    low, high = row["excess_low"], row["excess_high"]
+    return Figure((low + high) / 2, (high - low) / 2 / Z)

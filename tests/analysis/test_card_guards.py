@@ -245,3 +245,12 @@ def test_a_card_that_is_drawn_whether_or_not_it_is_dealt_is_never_called_fair():
     cards = run.cards(threshold=8)
     assert set(reasons(cards).values()) == {"drawn anyway"}
     assert cards["verdict"].is_null().all()
+
+
+def test_two_cards_that_are_alone_at_their_price_are_not_called_strong_and_weak():
+    rows = [("Cub", 1, 2), ("Kit", 1, 2), ("Pup", 1, 2), ("Elk", 4, 5), ("Bear", 4, 12)]
+    lines = (f"{name},Beast,{cost},{attack},3\n" for name, cost, attack in rows)
+    Path("cards.csv").write_text("name,kind,cost,attack,count\n" + "".join(lines))
+    cards = simkit.run(card_games.Fighters, games=1000, cards="cards.csv", **QUICK).cards()
+    assert reasons(cards) == {"Elk": "far price", "Bear": "far price"}
+    assert not flagged(cards)

@@ -179,11 +179,19 @@ def effect(before, after, worth_change=None, error=0.005):
     ],
 )
 def test_a_weak_card_must_end_surely_nearer_and_not_strong(measured, result):
-    assert measured.result(measured.before) == result
+    assert measured.result(measured.before.value) == result
+
+
+def test_luck_that_both_versions_share_is_taken_out_by_the_verdicts_figure():
+    """The two played alike but for 8 wins in 100, on deals that flattered the card by 3."""
+    lucky = effect(0.11, 0.03, error=0.02)._replace(
+        change=Figure(-0.08, 0), both=Figure(0.14, 0.04)
+    )
+    assert lucky.given(Figure(0.08, 0)).after == pytest.approx((0, 0), abs=1e-5)
 
 
 def test_an_edit_must_leave_a_card_nearer_than_its_verdict_had_it():
-    assert effect(0.09, 0.042).result(Figure(0.039, 0.005)) == "too little"
+    assert effect(0.09, 0.042).result(0.039) == "too little"
 
 
 @pytest.mark.long

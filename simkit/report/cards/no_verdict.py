@@ -21,8 +21,8 @@ REASONS = {
     "marked basic": "{cards} [is|are] marked as basic, and so not judged.",
     "starting deck": "{cards} [counts|count] as basic, since players always start with [it|them], "
     "and so [is|are] not judged.",
-    "no effect": "{cards} [counts|count] as basic, since [it has|they have] no effect in the sheet, "
-    "and so [is|are] not judged.",
+    "no effect": "{cards} [counts|count] as basic, since [it has|they have] no effect in the "
+    "sheet, and so [is|are] not judged. The sheet's column `peers` can say otherwise.",
     "unequal": "{cards} [is|are] in a group that is meant to be unequal, and so not judged.",
     "passed on": "{cards} cannot be judged by the deal, as the hands are passed on. By default, "
     "`simkit judge` measures what taking [it|them] does.",
@@ -46,7 +46,7 @@ REASONS = {
     "no peers": "{cards} [has|have] no peers to be compared with.",
     "few peers": "{cards} [has|have] too few peers: a verdict needs three that can be measured, "
     "and that the same player could have had instead.",
-    "far price": "{cards} [has|have] no peers of a like price to be compared with.",
+    "far price": "{cards} [has|have] too few peers of a like price to be compared with.",
 }
 
 
