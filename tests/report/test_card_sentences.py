@@ -52,10 +52,8 @@ def test_each_reason_for_no_verdict_is_a_sentence_for_one_card_and_for_several(r
     [one], [both] = describe_no_verdict(rows[:1]), describe_no_verdict(rows)
     assert one.startswith("{a} ")
     assert both.startswith("[b|c] and {a} ")
-    assert not re.search(
-        r"\b(are|have|they|them)\b",
-        re.sub("hands are|others have|they are dealt|have had", "", one),
-    )
+    assert re.match(r"\S+ (is|was|has|counts|cannot) ", one)
+    assert re.match(r"\S+ and \S+ (are|were|have|count|cannot) ", both)
 
 
 @pytest.mark.long

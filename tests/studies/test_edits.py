@@ -86,17 +86,17 @@ class Useless(Dealt):
     name = title = "useless"
 
     sheets = {"cards": FlairCard}
-    rows = {"cards": [FlairCard(name=f"Card {n}", flair=n) for n in range(12)]}
+    rows = {"cards": [FlairCard(name=f"Card {n}", flair=11 - n) for n in range(12)]}
     levers = {"cards": [simkit.Lever("flair", 0, 30, worth=1.5), simkit.Lever("points", 0, 30)]}
 
 
 def test_if_an_edit_fails_the_next_is_tried_and_at_last_all_are_told():
-    rules = {"cards.card_11.points": 19}
-    found = simkit.judge(Useless, "card_11", bot=Fifth, set=rules, games=30_000, jobs=1)
+    rules = {"secret": 10}
+    found = simkit.judge(Useless, "card_0", bot=Fifth, set=rules, games=60_000, jobs=1)
     first, *_, last = found.tried
     assert (first.cells[0].column, first.result) == ("flair", "too little")
     assert (last.cells[0].column, last.result) == ("points", "offered")
-    assert last.cells[0].new == pytest.approx(10, abs=3)
+    assert last.cells[0].new == pytest.approx(0, abs=3)
     only = simkit.balance(Useless, Fifth, set=rules, columns="flair", games=20_000, jobs=1)
     assert not only.changes
     lines = " ".join(balance_lines(only, 0.02))
