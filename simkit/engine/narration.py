@@ -231,10 +231,10 @@ def list_cards(cards: Iterable[str]) -> str:
     """Name some `cards` within a sentence.
 
     >>> list_cards(["Pan", "Morel", "Pan"])
-    'Pan (2 cards) and Morel'
+    '2 Pan cards and Morel'
     """
     copies = Counter(cards).items()
-    return join_names([name if count == 1 else f"{name} ({count} cards)" for name, count in copies])
+    return join_names([name if count == 1 else f"{count} {name} cards" for name, count in copies])
 
 
 def capitalised(text: str) -> str:

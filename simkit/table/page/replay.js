@@ -30,7 +30,7 @@ function showReplay(game, startAtEnd = false) {
   function markMove(element, target) {
     const kinds = ["chosen", "better"].filter(kind => costlyMove[kind].targets.includes(target));
     element.classList.add(...kinds);
-    if (kinds.length && element.matches(".card")) element.append(make("span", "flag", kinds.join(", ")));
+    if (kinds.length && element.matches(".card")) element.append(make("span", "flag", kinds.length > 1 ? "both" : kinds[0]));
     return kinds.length > 0;
   }
 
