@@ -130,7 +130,7 @@ def delete(
         print_json(identity | {"games": deleted.games, "real_games_kept": kept})
     elif kept:
         print_lines(
-            f"Deleted the {games} that bots played in {which}.",
+            *([f"Deleted the {games} that bots played in {which}."] if deleted.games else []),
             f"Kept {counted(kept, 'real game')} and the rules, under the name "
             f"'{Run(db, deleted.run_id).name}'. To delete those too: "
             f"simkit delete {deleted.run_id} --people{db_flag(db)}",
