@@ -6,19 +6,23 @@ and of the system are left out, and so is any that the code itself writes.
 
 import hashlib
 import os
+import re
 import sys
 import sysconfig
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.util import source_from_cache
+from itertools import product
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 from simkit.names import printable
 
 MISSING = "missing"
 LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
+NATIVE_READERS = {"duckdb", "polars", "pyarrow", "sqlite3"}
 PYTHONS_FOLDER = Path(sysconfig.get_path("stdlib")).parent
 SYSTEM_FOLDERS = (PYTHONS_FOLDER, Path(__file__).parent, "/dev", "/proc", "/sys")
 
@@ -103,14 +107,36 @@ def _add_hook() -> None:
 
 
 def _hear(event: str, arguments: tuple[Any, ...]) -> None:
-    if event != "open" or not _records:
-        return
-    file, _, flags = arguments
+    if event == "open" and _records:
+        _note(arguments[0], arguments[2])
+    elif event == "exec" and _records and _is_users(Path(arguments[0].co_filename)):
+        for file in _named_for_native_readers(arguments[0]):
+            _note(file, os.O_RDONLY)
+
+
+def _named_for_native_readers(module: CodeType) -> Iterator[Path]:
+    """Yield the files whose names stand in a `module` that may open them without Python's help."""
+    codes = [module]
+    for code in codes:
+        codes += [each for each in code.co_consts if isinstance(each, CodeType)]
+    if any(NATIVE_READERS.intersection(code.co_names) for code in codes):
+        texts = {each for code in codes for each in code.co_consts if isinstance(each, str)}
+        names = {*texts, *(name for text in texts for name in re.findall("'(.+?)'", text))}
+        for name, folder in product(names, (Path(), Path(module.co_filename).parent)):
+            if os.path.isfile(folder / name):  # noqa: PTH113 (it never raises)
+                yield folder / name
+
+
+def _is_users(path: Path) -> bool:
+    is_of_the_system = any(path.is_relative_to(folder) for folder in SYSTEM_FOLDERS)
+    return LIBRARY_FOLDERS.isdisjoint(path.parts) and not is_of_the_system
+
+
+def _note(file: Any, flags: int) -> None:
     with suppress(OSError, TypeError, ValueError):  # a descriptor, or a path that open refuses
         path = Path(os.fsdecode(file))
         if path.suffix == ".pyc" and path.parent.name == "__pycache__":
             path = Path(source_from_cache(str(path)))
-        is_of_the_system = any(path.is_relative_to(folder) for folder in SYSTEM_FOLDERS)
-        if LIBRARY_FOLDERS.isdisjoint(path.parts) and not is_of_the_system:
+        if _is_users(path):
             for record in list(_records.values()):
                 record.note(path, is_written=bool(flags & (os.O_WRONLY | os.O_RDWR)))

@@ -154,5 +154,5 @@ def nearest_in_price(prices: Sequence[float], price: float) -> list[int]:
     ([1, 2], [1, 2, 3])
     """
     distances = [round(abs(each - price), 9) for each in prices]
-    furthest = [0] if 0 in distances else sorted(distances)[:FEWEST_PEERS][-1:]
-    return [place for place, distance in enumerate(distances) if [distance] <= furthest]
+    furthest = 0 if 0 in distances else max(sorted(distances)[:FEWEST_PEERS], default=0)
+    return [place for place, distance in enumerate(distances) if distance <= furthest]

@@ -78,6 +78,11 @@ class CardSearch:
         self._played: list[Row] = []
         self._best: tuple[Printing, float] | None = None  # with the excess that it leaves
 
+    @property
+    def is_confirmed(self) -> bool:
+        """Whether any edit has been confirmed."""
+        return self._best is not None
+
     def choose(self, error: float) -> None:
         """Set `trying`, where the games that are left can measure the card to within `error`."""
         self.trying, self._looks, self._rounds = None, {}, 0
@@ -139,6 +144,8 @@ class CardSearch:
 
     def _is_worth_trying(self, edit: Printing, left: float) -> bool:
         forecast = self._forecast(edit.row)
+        if not self._best and self._is_first_choice(edit):
+            return True
         if not self._best:
             # The first guess at a lever may be far out, so its smallest step gets a trial.
             is_new = not any(
@@ -154,14 +161,18 @@ class CardSearch:
         """Prefer an edit that mends the card within range, then one that halves its excess so."""
         forecast, outside = self._forecast(edit.row), edit.steps_outside
         miss, cells = abs(forecast - aim), len(self._steps(edit.row))
-        # Far outside the range, wins do not rise in line with a number, so the forecast is poor.
-        if edit.restores and -1 < forecast <= self._excess / 2:
+        if self._is_first_choice(edit):
             return -1, cells, miss
         if miss <= NEAR:
             return (2 if outside else 0, outside, cells, order, miss)
         if aim < forecast <= self._excess / 2 and not outside:
             return 1, miss
         return (3 if forecast > aim else 4), miss + outside / 10
+
+    def _is_first_choice(self, edit: Printing) -> bool:
+        """Far outside the range, wins do not rise in line with a number, so a forecast is rough."""
+        half = self._excess / 2
+        return edit.restores and -max(half, 1) < self._forecast(edit.row) <= half
 
     def _steps(self, row: Row) -> dict[str, int]:
         printed = self._deck.rows[self.card]

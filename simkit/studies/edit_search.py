@@ -27,6 +27,7 @@ from simkit.studies.study import Search
 
 EDITED = "edited"
 TIMES_SEEN = 1500  # by each edited card at each party, in a round of games
+FEWEST_ROUNDS = 3  # so that a small budget is not all spent on the first guess
 # For the whole sheet: its share of the games, and the fewest and most for each party and version.
 SHEET_SHARE, FEWEST_FOR_SHEET, MOST_FOR_SHEET = 0.2, 100, 4000
 LUCK = 0.6  # about the standard error of an effect from one game
@@ -99,7 +100,7 @@ class EditSearch:
                 self._unedited.pop(search.card, None)
             elif search.card in outcomes:
                 self._unedited[search.card] = "tried"
-            elif any(edit.result == "confirmed" for edit in search.tried):
+            elif search.is_confirmed:
                 self._unedited[search.card] = "limit"
             elif search.tried:
                 self._unedited.setdefault(search.card, "tried")
@@ -108,6 +109,7 @@ class EditSearch:
     def _try_edits(self, spare: int) -> Search[None]:
         """Play edits to a few cards at a time, the worst first, leaving `spare` games."""
         targeting, measure = self._settling.targeting, self._settling.measure
+        most_in_a_round = (self._games_left() - spare) / FEWEST_ROUNDS
         at_once = targeting.cards_at_once(measure)
 
         def choose(search: CardSearch) -> None:
@@ -122,7 +124,12 @@ class EditSearch:
 
         waiting, active = list(self._searches), list[CardSearch]()
         while waiting or active:
-            while waiting and len(active) < at_once:
+            done = [each for each in self._searches if each.is_confirmed and each not in active]
+            room = (self._scope.most_changes or inf) - len(done)
+            if room <= 0 and not active:
+                self._unedited |= dict.fromkeys((each.card for each in waiting), "limit")
+                return
+            while waiting and len(active) < min(at_once, room):
                 choose(waiting[0])
                 if (search := waiting.pop(0)).trying:
                     active.append(search)
@@ -132,7 +139,9 @@ class EditSearch:
                 return
             each = TIMES_SEEN * targeting.games_for_one(measure, len(active))
             fewest = 2 * self._parties * targeting.games_for_curve(measure, len(active))
-            games = min(max(2 * self._parties * each, 1.5 * fewest), self._games_left() - spare)
+            wanted = max(min(2 * self._parties * each, most_in_a_round), fewest)
+            left = self._games_left() - spare
+            games = left if left < wanted + fewest else wanted
             if games < fewest:
                 break
             cards = [search.card for search in active]

@@ -72,7 +72,7 @@ class PrintedDeck:
         judged = deck.filter(pl.col("copies") > 0, pl.col("peers").is_not_null())
         self._plan, self._base = plan, plan.base
         self._facts = {card["card"]: card for card in judged.to_dicts()}
-        self._unusual = {*out_of_line, *judged.filter("expansion")["card"]}
+        self._out_of_line = set(out_of_line)
         self._levers = [lever for lever in card_levers(plan) if lever.column != COPIES.column]
         sheet = self._base.sheets.get(CARDS, ())
         self.rows = {row.key: row for row in sheet if row.key in self._facts}
@@ -154,11 +154,13 @@ class PrintedDeck:
         return Range(column=column, least=min(amounts), most=max(amounts)) if amounts else None
 
     def _like_cards(self, row: Row) -> list[Row]:
-        """Return the peers of `row` that are of its kind, and in line, as far as there are any."""
+        """Return the peers of `row` that are of its kind, and in line if most of them are."""
         like = self._peers(row)
         for column in self._kind_columns:
             like = [each for each in like if getattr(each, column) == getattr(row, column)] or like
-        return [each for each in like if each.key not in self._unusual] or like
+        like = [each for each in like if not self._facts[each.key]["expansion"]] or like
+        in_line = [each for each in like if each.key not in self._out_of_line]
+        return in_line if 3 * len(in_line) >= 2 * len(like) else like
 
     def _columns_of_kinds(self) -> list[str]:
         """Return the columns of words, such as a type, that settle which numbers a card has."""

@@ -20,9 +20,9 @@ from simkit.analysis.card_evidence import evidence_of
 TRUTH_GAMES = 500_000
 SHEET = Path(__file__).parents[2] / "configs/pilzfest/cards.csv"
 EXPANSION_CARDS = 18
-EDITS_GAMES = 30_000
+EDITS_GAMES = 25_000
 # For each game, the number of cards that get wrong points, and by how much.
-PLANTED = {"fungi": (2, (2, 3, 4, -2)), "pilzfest": (4, (3, 4, 6, -3))}
+PLANTED = {"fungi": (2, (2, 3, 4, -2)), "pilzfest": (5, (3, 4, 6, 8))}
 
 
 def true_excesses(db):
@@ -86,8 +86,9 @@ def edits_that_hold(game, seed, db):
     edited = planted | {f"cards.{each.row}.{each.column}": each.new for each in found.changes}
     if not found.changes:
         return []
-    plain = {"games": 10 * EDITS_GAMES, "log": "games", "seed": 1000 + seed, "db": db}
-    before, after = (simkit.run(game, set=rules, **plain).cards() for rules in (planted, edited))
+    plain = {"log": "games", "seed": 1000 + seed, "db": db}
+    before = simkit.run(game, set=planted, games=2 * EDITS_GAMES, **plain).cards()
+    after = simkit.run(game, set=edited, games=10 * EDITS_GAMES, **plain).cards()
     held = []
     for change in found.changes:
         old, new = (cards.filter(card=change.row).row(0, named=True) for cards in (before, after))

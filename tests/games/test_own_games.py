@@ -171,7 +171,7 @@ def test_the_new_game_gets_every_study(cli):
     assert found_by(f"run {game} --rules my_orchard.xlsx --players 4 --games 8")["games"] == 8
     assert found_by(f"whatif {game} --set income=0 --games 40")["changes"][-5]["after"] == 0
     assert found_by(f"ban {game} inn {wild} --games 400")["bans"][0]["verdict"] == "missed"
-    [change] = found_by(f"balance {game} {wild} --changes 1 --games 2000 --check-games 400")[
+    [change] = found_by(f"balance {game} {wild} --changes 1 --games 4000 --check-games 400")[
         "changes"
     ]
     assert (change["row"], change["new"] < 10) == ("Inn", True)

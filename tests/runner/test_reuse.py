@@ -103,6 +103,15 @@ def test_a_file_that_a_game_reads_as_it_loads_is_read_again_in_the_same_session(
     assert plan().game_class.deal.__globals__["BONUS"] == 5
 
 
+@pytest.mark.filterwarnings("ignore:.*has changed")
+def test_a_file_that_polars_reads_is_followed_too():
+    bonus = "polars.read_csv('bonus.txt', has_header=False).item()"
+    Path("bonus.py").write_text(GAME.format(on_loading="import polars", bonus=bonus))
+    assert study() == (1, 3)
+    Path("bonus.txt").write_text("5")
+    assert study() == (2, 5)
+
+
 def test_resume_names_a_changed_helper(cli):
     with open_runner(plan(), SETTINGS) as runner:
         runner.play(12)
