@@ -9,6 +9,7 @@ import os
 import shutil
 import signal
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
@@ -17,7 +18,6 @@ from functools import cache, lru_cache
 from itertools import count
 from multiprocessing import current_process
 from tempfile import TemporaryDirectory
-from threading import Thread
 from typing import TYPE_CHECKING
 
 import psutil
@@ -88,8 +88,18 @@ def worker_pool(size: int, for_users_code: bool) -> Iterator[Executor]:
         # After a fault, the other games in hand may each run into the same time limit.
         if for_users_code or isinstance(stop, KeyboardInterrupt):
             _cached_pool.cache_clear()
-            pool.shutdown(kill_workers=True)
+            _kill(pool)
         raise
+
+
+def _kill(pool: "ProcessPoolExecutor") -> None:
+    """After killing the workers, loky's thread may look for a task that it has just dropped."""
+    usual = threading.excepthook
+    threading.excepthook = lambda error: error.exc_type is KeyError or usual(error)
+    try:
+        pool.shutdown(kill_workers=True)
+    finally:
+        threading.excepthook = usual
 
 
 @cache
@@ -156,7 +166,7 @@ def _set_up_worker(parent: int, folder: str, is_alone: bool, for_users_code: boo
         os.nice(NICENESS)
     if for_users_code:
         note_all_opened_files()
-    Thread(target=_exit_with_parent, args=(parent, folder), daemon=True).start()
+    threading.Thread(target=_exit_with_parent, args=(parent, folder), daemon=True).start()
 
 
 def _exit_with_parent(parent: int, folder: str) -> None:

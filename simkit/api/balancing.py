@@ -59,7 +59,7 @@ def judge(
 
     >>> found = simkit.judge("fungi", "Morel", bot="greedy", games=600, jobs=1)
     >>> found.cards.select("card", "measure").row(0)
-    ('Morel', 'taken')
+    ('Morel', 'dealt')
 
     Args:
         game: A game's name, file, folder or class.
@@ -72,7 +72,7 @@ def judge(
         measure: "dealt" to judge a card by what being dealt it does, "taken" by what taking it
             does, or "both". Left out, it is the one that fits the game.
         lock: Cards for which no edit is wanted.
-        any_value: Whether an edit may leave the deck's ranges, and make one card beat another.
+        any_value: Whether to choose edits with no regard for the deck's ranges.
         out: A new file for a copy of the card sheet with the edits. Left out, none is written.
         **options: Any of the shared `Options`.
 
@@ -127,7 +127,7 @@ def balance(
             those of `add_cards` may change, or else all.
         columns: Change only these columns.
         lock: Cards to leave alone.
-        any_value: Whether an edit may leave the deck's ranges, and make one card beat another.
+        any_value: Whether to choose edits with no regard for the deck's ranges.
         check_bot: A bot that the search never meets, and that checks its answer too. Left out, it
             is `expert`, or else `greedy`.
         games: About how many games to search with.

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import ValidationError
 
-from simkit.engine.game import Copies, NamedRow
+from simkit.engine.game import PEERS, Copies, NamedRow
 from simkit.errors import GameMistake
 
 
@@ -33,7 +33,8 @@ class Card(NamedRow):
     if not TYPE_CHECKING:  # a type checker derives the arguments from the columns
 
         def __init__(self, /, *unnamed, **cells):
-            name, columns = type(self).__name__, ", ".join(type(self).model_fields)
+            name = type(self).__name__
+            columns = ", ".join(column for column in type(self).model_fields if column != PEERS)
             if unnamed:
                 raise GameMistake(f'name the column of each value, as in {name}(name="Gold")')
             try:

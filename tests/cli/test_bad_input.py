@@ -70,7 +70,7 @@ def refused(cli, *arguments):
         ("sweep fungi --vary sticks=1,2 --out chart.pdf", "must end in .png"),
         ("sweep pilzfest --vary boards=1,2 --automata green", "always sits last"),
         ("ban fungi morrel", "Did you mean 'Morel'?"),
-        ("balance fungi --column count", "Choose from: points, sticks"),
+        ("balance fungi --column night", "Choose from: points, sticks"),
         ("balance fungi --card-set new", "no set to choose"),
         ("balance fungi --check-bot greedy", "a bot that the search does not meet"),
         ("calibrate fungi --target 50", "no automata"),

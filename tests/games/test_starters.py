@@ -111,13 +111,12 @@ def test_like_needs_a_known_kind_and_replaces_nothing(cli):
 def test_cards_that_are_only_bought_get_no_verdict_and_no_promise_of_one(cli):
     start(cli, "deck-builder")
     run = simkit.run("my_game", games=250, log="games", jobs=1)
-    bought = run.cards().filter(deals_dealt=0)
-    assert len(bought) == 8  # all but the two kinds that each deck starts with
-    assert bought["verdict"].null_count() == bought["games_to_settle"].null_count() == 8
-    assert "The set-up never deals 8 of the cards" in cli("show", "cards").out
+    cards = run.cards()
+    assert cards["verdict"].null_count() == cards["games_to_settle"].null_count() == 10
+    assert "are got in play, so ordinary games cannot" in " ".join(cli("show", "cards").out.split())
 
 
 def test_cards_without_a_price_are_judged_against_each_other(cli):
-    start(cli, "tricks")
-    simkit.run("my_game", "random", games=200, log="games", jobs=1)
-    assert "With 4 players, against the other cards:" in cli("show", "cards").out
+    start(cli, "co-op")
+    simkit.run("my_game", games=200, log="games", jobs=1)
+    assert "With 2 players, against their peers:" in cli("show", "cards").out

@@ -5,7 +5,6 @@ import subprocess
 import sys
 from types import SimpleNamespace
 
-import numpy as np
 import polars as pl
 import pytest
 from hypothesis import given, settings, strategies as st
@@ -13,7 +12,7 @@ from manual import saved_files
 
 import simkit
 from simkit import kit
-from simkit.analysis.card_reasons import reasons_in_print
+from simkit.analysis.card_reasons import _sure_traits
 from simkit.engine.game import Lever
 from simkit.errors import BadInput, GameMistake
 from simkit.kit.effects import DONE, Caller, Count, EffectRow, Language, Step, Trigger
@@ -260,11 +259,16 @@ def test_the_parts_of_an_effect_are_traits():
 
 
 def test_a_drawback_is_not_named_as_the_cause_of_a_strong_card():
-    cells = ["points 2 + lose_coins 1", "lose_coins 2 + pick_one", "", "", "coins 1", "coins 1"]
-    traits = [json.dumps(WORDS.read(cell).traits) for cell in cells]
-    deck = pl.DataFrame({"card": list("ABCDEF"), "traits": traits, "peers": "cards", "price": 1})
-    assert reasons_in_print(deck, np.array([6.0, 6, 0, 0, 0, 0]))[0] == ["effect points"]
-    assert "drawback lose_coins" in reasons_in_print(deck, np.array([-6.0, -6, 0, 0, 0, 0]))[0]
+    card = {"traits": json.dumps(WORDS.read("points 2 + lose_coins 1").traits)}
+
+    def named(verdict):
+        row = {"variant": "base", "players": 2, "level": "", "verdict": verdict}
+        labels = [("effect", "points"), ("drawback", "lose_coins"), ("effect", "coins")]
+        traits = pl.DataFrame([row | {"kind": kind, "trait": trait} for kind, trait in labels])
+        return _sure_traits(card, traits, row)
+
+    assert named("strong") == ["effect points"]
+    assert "drawback lose_coins" in named("weak")
 
 
 @pytest.mark.parametrize(
