@@ -12,8 +12,8 @@ from simkit.analysis.card_evidence import Evidence
 from simkit.engine.game import Party
 from simkit.plan.card_edits import Result
 
-# One-sided. That of the change is strict, as several edits are tried and each is looked at again.
-CHANGE_Z, NEARER_Z, OTHER_SIDE_Z = map(NormalDist().inv_cdf, (0.99, 0.95, 0.85))
+# One-sided. That of the worth is strict, as several edits are tried and each is looked at again.
+WORTH_Z, NEARER_Z, OTHER_SIDE_Z = map(NormalDist().inv_cdf, (0.99, 0.95, 0.85))
 LEAST_GAIN = 0.25  # the share of its excess that an edit must take from a card to be any advice
 HOPELESS_Z = 1.0
 
@@ -79,27 +79,29 @@ class EditEffect(NamedTuple):
         after, both = corrected(self.after, covariance), corrected(self.both, variance + covariance)
         return self._replace(after=after, both=both)
 
-    def result(self, excess: float, restores: bool = False) -> Result:
+    def result(self, excess: float, restores: bool = False, is_first_look: bool = True) -> Result:
         """Return what the games show, for a card whose verdict gave it that `excess`.
 
         An edit that `restores` a number to the range of like cards seldom goes too far, so for it
-        the estimate alone must show that it has not.
+        the estimate alone must show that it has not. Unless this `is_first_look`, an edit whose
+        estimate misses is given up, so that the games go to another.
         """
         sign = 1 if excess > 0 else -1
         least_gain = LEAST_GAIN * max(sign * self.before.value, self.threshold)
         # The card must end nearer than its verdict had it too, or the advice would make no sense.
         most_left = (1 - LEAST_GAIN) * abs(excess)
-        if self.after.least(-NEARER_Z if restores else -HOPELESS_Z, sign) < -self.threshold:
+        doubt = HOPELESS_Z * is_first_look
+        if self.after.least(-doubt, sign) < -self.threshold:
             return "too much"
-        if self.change.least(-HOPELESS_Z, -sign) < least_gain:
+        if self.change.least(-doubt, -sign) < least_gain:
             return "too little"
-        if self.after.least(HOPELESS_Z, sign) > most_left:
+        if self.after.least(doubt, sign) > most_left:
             return "too little"
         is_confirmed = (
-            self.change.least(CHANGE_Z, -sign) > 0
+            self.change.least(NEARER_Z, -sign) > 0
             and self.change.least(0, -sign) >= least_gain
             and self.after.least(0, sign) <= most_left
-            and self.worth_change.least(NEARER_Z, -sign) > 0
+            and self.worth_change.least(WORTH_Z, -sign) > 0
             and self.both.least(NEARER_Z, sign) > 0
             and self.after.least(0 if restores else OTHER_SIDE_Z, sign) > -self.threshold
         )
@@ -107,15 +109,20 @@ class EditEffect(NamedTuple):
 
 
 def result_of(
-    effects: Mapping[Party, EditEffect], off: Mapping[Party, float], restores: bool
+    effects: Mapping[Party, EditEffect],
+    off: Mapping[Party, float],
+    restores: bool,
+    is_first_look: bool,
 ) -> Result:
     """Return what an edit's `effects` show, for a card that is `off` by so much at some parties.
 
-    It must be confirmed at each of those, and put the card out of line at no other. `restores` is
-    as for `EditEffect.result`.
+    It must be confirmed at each of those, and put the card out of line at no other. The other
+    arguments, `restores` and `is_first_look`, are as for `EditEffect.result`.
     """
     results = {
-        effects[party].result(excess, restores) for party, excess in off.items() if party in effects
+        effects[party].result(excess, restores, is_first_look)
+        for party, excess in off.items()
+        if party in effects
     }
     for party, effect in effects.items():
         if party not in off:

@@ -93,7 +93,9 @@ def _evenness(seats: pl.DataFrame, party: dict[str, Any], threshold: float) -> I
     for row in further.sort("after", descending=True).to_dicts():
         variant, subject = row["variant"], row["subject"]
         ends = {"before": figures[BASE, subject], "after": figures[variant, subject]}
-        sureness = Z * abs(row["change"]) / (row["high"] - row["change"]) / allowance
+        sureness = (
+            Z * (abs(row["after"]) - abs(row["before"])) / (row["high"] - row["change"]) / allowance
+        )
         yield Worsening(
             variant, round(sureness, 6), Harm(**party, figure=figure, subject=subject, **ends)
         )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from simkit.analysis.edit_check import OTHER_SIDE_Z, EditEffect, Figure, result_of
+from simkit.analysis.edit_check import LEAST_GAIN, OTHER_SIDE_Z, EditEffect, Figure, result_of
 from simkit.analysis.intervals import Z
 from simkit.engine.game import Lever, Party, Row
 from simkit.plan.card_edits import Cell, FreshExcess, Result, TriedEdit
@@ -106,7 +106,7 @@ class CardSearch:
         for party, effect in effects.items():
             self._looks.setdefault(party, []).append(effect)
         assert self.trying
-        result = result_of(self._pooled(), self._off, self.trying.restores)
+        result = result_of(self._pooled(), self._off, self.trying.restores, self._rounds == 1)
         return self._rounds == MOST_LOOKS or result != "unclear"
 
     def conclude(self) -> None:
@@ -115,7 +115,7 @@ class CardSearch:
         self.trying = None
         if not edit or not self._rounds:
             return
-        result = result_of(effects, self._off, edit.restores)
+        result = result_of(effects, self._off, edit.restores, self._rounds == 1)
         self._played.append(edit.row)
         self.tried.append(self._record(edit, result, effects))
         if effect := effects.get(self._party):
@@ -171,8 +171,8 @@ class CardSearch:
 
     def _is_first_choice(self, edit: Printing) -> bool:
         """Far outside the range, wins do not rise in line with a number, so a forecast is rough."""
-        half = self._excess / 2
-        return edit.restores and -max(half, 1) < self._forecast(edit.row) <= half
+        share_left = self._forecast(edit.row) / max(self._excess, 2)
+        return edit.restores and -0.5 < share_left <= 1 - LEAST_GAIN
 
     def _steps(self, row: Row) -> dict[str, int]:
         printed = self._deck.rows[self.card]

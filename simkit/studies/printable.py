@@ -123,8 +123,8 @@ class PrintedDeck:
                 is_priced or getattr(new, lever.column) != getattr(old, lever.column)
             ):
                 continue
-            prices = (price, self._facts[new.key]["price"]) if is_priced else (None, None)
-            after, before = (self._range(new, lever, like, each) for each in prices)
+            at_prices = (price, self._facts[new.key]["price"]) if is_priced else (None, None)
+            after, before = (self._range(new, lever, like, each) for each in at_prices)
             if after and before:
                 now, was = _steps_outside(new, after), _steps_outside(old, before)
                 moved = (new.amount_in(lever.column) or 0) - (old.amount_in(lever.column) or 0)
@@ -133,7 +133,10 @@ class PrintedDeck:
         outside = max(steps, key=steps.__getitem__) if max(steps.values(), default=0) > 0 else None
         further = sum(max(each, 0) for each in steps.values())
         beats = None if further else self._newly_beats(new)
-        return Printing(new, further + bool(beats), outside, beats, restores and not further)
+        # A card that is dearer than all others should have more than they do.
+        prices = [self._facts[each.key]["price"] for each in like]
+        restores = restores and not further and min(prices) <= price <= max(prices)
+        return Printing(new, further + bool(beats), outside, beats, restores)
 
     def _range(
         self, row: Row, lever: Lever, like: Sequence[Row], price: float | None

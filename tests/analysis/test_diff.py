@@ -219,10 +219,9 @@ def test_a_game_for_score_is_compared_in_points_and_points_for_all_move_no_seat(
     before = own("Dig", players=2, set={"cards.axe.power": 40})
     diff = simkit.diff(before, own("Dig", players=2, set=more | {"cards.axe.power": 10}))
     axe = row(diff.cards, card="Axe")
-    assert (axe["status"], axe["excess_change"] * axe["spread"]) == (
-        "mended",
-        pytest.approx(-40, abs=0.2),
-    )
+    assert axe["status"] == "mended"
+    assert axe["excess_change"] == pytest.approx(axe["excess_after"] - axe["excess_before"])
+    assert axe["excess_change_low"] * axe["spread"] == pytest.approx(-40, abs=0.3)
     assert covers(axe, 40 / axe["spread"], "excess_before_")
     assert row(diff.figures, figure="seat_score", seat=1)["low"] > 0
     assert not diff.seats["moved"].any()

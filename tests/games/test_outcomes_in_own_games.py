@@ -173,9 +173,9 @@ def test_tuning_finds_what_trying_gains(game, gain):
 
 @pytest.mark.long
 def test_ban_and_challenge_allow_for_the_outcome():
-    # One deal in six gives the Axe, and resting then scores 30 in place of 49.5.
+    # Only the deals that give the Axe count, and resting then scores 30 in place of 49.5.
     bans = simkit.ban("games.py:Dig", "axe", bot=KEEN, games=2000, jobs=1).bans()
-    assert covers(bans.row(0, named=True), 19.5 / 6, "points_lost")
+    assert covers(bans.row(0, named=True), 19.5, "points_lost")
     found = simkit.challenge("games.py:Pairs", IDLE, games=400, tune_games=200, jobs=1)
     nemesis = found.match_ups.filter(rival="nemesis").row(0, named=True)
     assert covers(nemesis, 0.36)

@@ -75,7 +75,7 @@ def test_a_run_says_when_a_game_without_luck_repeats_and_mistakes_vary_it(cli):
     cli("train", game, "--games", 20, "--jobs", 1)
     for bot, is_repeated in (("trained.npz", True), ("trained.npz:mistakes=0.3", False)):
         said = cli("run", game, "-b", bot, "--games", 40, "--jobs", 1).out
-        assert ("one game played again and again" in " ".join(said.split())) == is_repeated
+        assert ("played the very same game on" in " ".join(said.split())) == is_repeated
 
 
 def test_an_interrupted_training_picks_up():

@@ -116,14 +116,14 @@ def test_a_cluster_that_loses_a_worker_gives_a_local_runs_rows(cli, cluster):
     assert digests(Path("simkit.duckdb"), 1) == digests(Path("simkit.duckdb"), 2)
 
 
-PLANTED = ("-b", "greedy", "--set", "cards.morel.points=14")
+PLANTED = ("-b", "greedy", "--set", "cards.porcini.points=14")
 
 
 @pytest.mark.long
 @pytest.mark.parametrize(
     "command",
     [
-        ("judge", "fungi", "Morel", *PLANTED, "--measure", "dealt", "--games", 12_000),
+        ("judge", "fungi", "Porcini", *PLANTED, "--measure", "dealt", "--games", 12_000),
         ("balance", "fungi", *PLANTED, "--changes", 1, "--games", 12_000, "--check-games", 4000),
     ],
     ids=lambda command: command[0],

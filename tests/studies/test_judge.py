@@ -103,7 +103,7 @@ def test_a_blank_card_in_a_draft_is_weak_and_the_deal_gives_no_verdict(cli):
     cli("init", "--new-game", "draft", "--like", "draft")
     with Path("draft/cards.csv").open("a") as sheet:
         sheet.write("Blank,8,0,\n")
-    found = cli("judge", "draft", "blank", "--set", "rounds=1", "--games", 1200, "--json").json
+    found = cli("judge", "draft", "blank", "--set", "rounds=1", "--games", 8000, "--json").json
     [blank] = found["cards"]
     assert (blank["measure"], blank["verdict"], blank["settled"]) == ("taken", "weak", True)
     assert blank["suggestion"]["column"] == "points"

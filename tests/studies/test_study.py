@@ -18,7 +18,7 @@ pytestmark = pytest.mark.many_games
 
 @pytest.mark.long
 def test_a_study_picks_up_in_its_search_and_in_its_check(tmp_path):
-    wild = plan("fungi", set={"cards.porcini.points": 30}, games=3000, log="games")
+    wild = plan("fungi", set={"cards.porcini.points": 30}, games=9000, log="games")
 
     def study(name, progress):
         settings = RunnerSettings(tmp_path / f"{name}.duckdb", 1, progress=progress)
@@ -32,12 +32,15 @@ def test_a_study_picks_up_in_its_search_and_in_its_check(tmp_path):
 
         return study("broken", progress)
 
-    second, third = [], []
-    for stop_at, seen in ((1500, []), (3300, second)):
+    second, third, whole = [], [], []
+    unbroken = study("whole", lambda now: whole.append(now.done))
+    in_search, in_check = whole[-1] - 2500, whole[-1] - 1200
+    for stop_at, seen in ((in_search, []), (in_check, second)):
         with pytest.raises(KeyboardInterrupt, match="same command again"):
             broken_at(stop_at, seen)
-    picked_up, unbroken = broken_at(inf, third), study("whole", lambda now: None)
-    assert 1500 <= second[0] < 3300 <= third[0]
+    picked_up = broken_at(inf, third)
+    assert second[-1] >= in_check
+    assert len(third) < len(whole)
     assert picked_up.changes == unbroken.changes
     assert [(change.row, change.new < change.old) for change in unbroken.changes] == [
         ("Porcini", True)

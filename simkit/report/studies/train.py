@@ -82,9 +82,13 @@ def _rivals_ahead(trained: Trained) -> list[str]:
         low, high = ("score_low", "score_high") if for_score else ("low", "high")
         if row["rival"] and not for_score and row["high"] < row["fair"]:
             ahead.append(row["rival"])
-        elif row["bot"] != trained.bot and row[low] is not None and row[low] > own[party][high]:
+        elif row["bot"] != trained.bot and _is_above(row[low], own[party][high]):
             ahead.append(row["bot"])
     return list(dict.fromkeys(ahead))
+
+
+def _is_above(low: float | None, high: float | None) -> bool:
+    return low is not None and high is not None and low > high
 
 
 def _describe(row: Row, for_score: bool) -> str:
