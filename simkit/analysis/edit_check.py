@@ -13,7 +13,8 @@ from simkit.engine.game import Party
 from simkit.plan.card_edits import Result
 
 # One-sided. That of the worth is strict, as several edits are tried and each is looked at again.
-WORTH_Z, NEARER_Z, OTHER_SIDE_Z = map(NormalDist().inv_cdf, (0.99, 0.95, 0.85))
+WORTH_Z, NEARER_Z, OTHER_SIDE_Z = map(NormalDist().inv_cdf, (0.99, 0.95, 0.9))
+OTHER_SIDE_Z_IF_RESTORED = 0.5
 LEAST_GAIN = 0.25  # the share of its excess that an edit must take from a card to be any advice
 HOPELESS_Z = 1.0
 
@@ -82,8 +83,8 @@ class EditEffect(NamedTuple):
     def result(self, excess: float, restores: bool = False, is_first_look: bool = True) -> Result:
         """Return what the games show, for a card whose verdict gave it that `excess`.
 
-        An edit that `restores` a number to the range of like cards seldom goes too far, so for it
-        the estimate alone must show that it has not. Unless this `is_first_look`, an edit whose
+        An edit that `restores` a number to the range of like cards seldom goes too far, so it
+        takes less to show that it has not. Unless this `is_first_look`, an edit whose
         estimate misses is given up, so that the games go to another.
         """
         sign = 1 if excess > 0 else -1
@@ -97,13 +98,14 @@ class EditEffect(NamedTuple):
             return "too little"
         if self.after.least(doubt, sign) > most_left:
             return "too little"
+        other_side_z = OTHER_SIDE_Z_IF_RESTORED if restores else OTHER_SIDE_Z
         is_confirmed = (
             self.change.least(NEARER_Z, -sign) > 0
             and self.change.least(0, -sign) >= least_gain
             and self.after.least(0, sign) <= most_left
             and self.worth_change.least(WORTH_Z, -sign) > 0
             and self.both.least(NEARER_Z, sign) > 0
-            and self.after.least(0 if restores else OTHER_SIDE_Z, sign) > -self.threshold
+            and self.after.least(other_side_z, sign) > -self.threshold
         )
         return "confirmed" if is_confirmed else "unclear"
 

@@ -148,11 +148,12 @@ def significance_verdicts(excess: Floats, error: Floats, threshold: float) -> li
 
 
 def nearest_in_price(prices: Sequence[float], price: float) -> list[int]:
-    """Return the places in `prices` of those that equal `price`, or else of the three nearest.
+    """Return the places of the `prices` that equal `price` if two do, or else of the nearest.
 
     >>> nearest_in_price([1, 2, 2, 3, 3, 5], 2), nearest_in_price([1, 2, 3, 3, 7], 4)
     ([1, 2], [1, 2, 3])
     """
     distances = [round(abs(each - price), 9) for each in prices]
-    furthest = 0 if 0 in distances else max(sorted(distances)[:FEWEST_PEERS], default=0)
+    nearest = sorted(distances)[:FEWEST_PEERS]
+    furthest = 0 if nearest.count(0) > 1 else max(nearest, default=0)
     return [place for place, distance in enumerate(distances) if distance <= furthest]

@@ -16,6 +16,7 @@ from simkit.plan.model import BASE
 MOST_CHANGE_IN_LENGTH = (
     0.1  # as a share of it. The designer chose the length, so either way counts.
 )
+SURE_Z = 2.4  # more than usual, as several figures are looked at
 
 
 class Worsening(NamedTuple):
@@ -34,7 +35,7 @@ class Worsening(NamedTuple):
     @property
     def is_sure(self) -> bool:
         """Whether it is surely worse."""
-        return self.sureness > Z
+        return self.sureness > SURE_Z
 
 
 def worsenings(results: pl.DataFrame, threshold: float) -> list[Worsening]:

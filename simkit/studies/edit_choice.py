@@ -144,7 +144,7 @@ class CardSearch:
 
     def _is_worth_trying(self, edit: Printing, left: float) -> bool:
         forecast = self._forecast(edit.row)
-        if not self._best and self._is_first_choice(edit):
+        if self._is_first_choice(edit):
             return True
         if not self._best:
             # The first guess at a lever may be far out, so its smallest step gets a trial.
@@ -160,7 +160,8 @@ class CardSearch:
     def _rank(self, edit: Printing, order: int, aim: float) -> tuple[float, ...]:
         """Prefer an edit that mends the card within range, then one that halves its excess so."""
         forecast, outside = self._forecast(edit.row), edit.steps_outside
-        miss, cells = abs(forecast - aim), len(self._steps(edit.row))
+        # Going too far does more harm than stopping short.
+        miss, cells = max(forecast - aim, 2 * (aim - forecast)), len(self._steps(edit.row))
         if self._is_first_choice(edit):
             return -1, cells, miss
         if miss <= NEAR:
@@ -172,7 +173,7 @@ class CardSearch:
     def _is_first_choice(self, edit: Printing) -> bool:
         """Far outside the range, wins do not rise in line with a number, so a forecast is rough."""
         share_left = self._forecast(edit.row) / max(self._excess, 2)
-        return edit.restores and -0.5 < share_left <= 1 - LEAST_GAIN
+        return edit.restores and not self._played and -0.5 < share_left <= 1 - LEAST_GAIN
 
     def _steps(self, row: Row) -> dict[str, int]:
         printed = self._deck.rows[self.card]
