@@ -39,11 +39,11 @@ reports: $(INSTALLED)
 	rm -rf reports/fungi reports/pilzfest reports/*.duckdb
 	for each in balance variants advice strategies style; do \
 		$(BIN)/simkit run configs/fungi/experiments/$$each.toml --db reports/fungi.duckdb || exit; done
-	$(BIN)/simkit judge fungi --measure dealt --games 100000 --db reports/fungi.duckdb
+	$(BIN)/simkit judge fungi --games 160000 --db reports/fungi.duckdb
 	$(BIN)/simkit report 6 1 2 3 4 5 --db reports/fungi.duckdb --out reports/fungi
 	for each in balance extra_card short_games automata strategies style; do \
 		$(BIN)/simkit run configs/pilzfest/experiments/$$each.toml --db reports/pilzfest.duckdb || exit; done
-	$(BIN)/simkit judge pilzfest --games 160000 --db reports/pilzfest.duckdb
+	$(BIN)/simkit judge pilzfest --games 260000 --db reports/pilzfest.duckdb
 	$(BIN)/simkit report 7 1 2 3 4 5 6 --db reports/pilzfest.duckdb --out reports/pilzfest
 
 # The shipped bots are replaced only when both are finished. An interrupted training picks up.

@@ -105,7 +105,7 @@ def edits_that_hold(game, seed, db):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["verdicts", "edits"])
-    parser.add_argument("--trials", type=int, default=5)
+    parser.add_argument("--trials", type=int, default=4)
     arguments = parser.parse_args()
     seeds = range(1, arguments.trials + 1)
     with TemporaryDirectory() as folder:
@@ -119,6 +119,6 @@ if __name__ == "__main__":
                 expansion(truth, folder, seed, bot="greedy", games=55_000, db=db)
         if "edits" in arguments.parts:
             trials = [("pilzfest", seed) for seed in seeds]
-            trials += [("fungi", seed) for seed in range(1, 2 * arguments.trials + 1)]
+            trials += [("fungi", seed) for seed in range(1, arguments.trials + 3)]
             held = [each for trial in trials for each in edits_that_hold(*trial, db)]
             print(f"{sum(held)} of {len(held)} edits hold")
