@@ -88,7 +88,7 @@ def why_no_edit(card: str, found: FoundEdits | None) -> str:
         return NO_EDIT[reason]
     tried = [edit for edit in found.tried if edit.card == card]
     if harms := [edit.harm for edit in tried if edit.harm]:
-        return f"the one that helps it {_harm_in_short(harms[0])}"
+        return f"the sheet with its edit {_harm_in_short(harms[0])}"
     if len(tried) == 1:
         return "the one that might help was not confirmed"
     return f"none of the {len(tried)} that were tried was confirmed"
