@@ -43,7 +43,7 @@ reports: $(INSTALLED)
 	$(BIN)/simkit report 6 1 2 3 4 5 --db reports/fungi.duckdb --out reports/fungi
 	for each in balance extra_card short_games automata strategies style; do \
 		$(BIN)/simkit run configs/pilzfest/experiments/$$each.toml --db reports/pilzfest.duckdb || exit; done
-	$(BIN)/simkit judge pilzfest --games 260000 --db reports/pilzfest.duckdb
+	$(BIN)/simkit judge pilzfest --games 200000 --db reports/pilzfest.duckdb
 	$(BIN)/simkit report 7 1 2 3 4 5 6 --db reports/pilzfest.duckdb --out reports/pilzfest
 
 # The shipped bots are replaced only when both are finished. An interrupted training picks up.

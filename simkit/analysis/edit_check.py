@@ -98,6 +98,8 @@ class EditEffect(NamedTuple):
             return "too little"
         if self.after.least(doubt, sign) > most_left:
             return "too little"
+        if self.worth_change.least(-doubt, -sign) < least_gain / 2:
+            return "curve only"
         other_side_z = OTHER_SIDE_Z_IF_RESTORED if restores else OTHER_SIDE_Z
         is_confirmed = (
             self.change.least(NEARER_Z, -sign) > 0
@@ -134,7 +136,13 @@ def result_of(
                 results.add("too much" if is_sure else "unclear")
     if not off.keys() <= effects.keys():
         results.add("unclear")
-    worst_first: tuple[Result, ...] = ("too much", "too little", "unclear", "confirmed")
+    worst_first: tuple[Result, ...] = (
+        "too much",
+        "too little",
+        "curve only",
+        "unclear",
+        "confirmed",
+    )
     return next(result for result in worst_first if result in results)
 
 

@@ -5,7 +5,9 @@ from typing import Literal
 from simkit.engine.game import Model
 
 # An edit that is `confirmed` may give way to a better one. Only one that is `offered` is advice.
-Result = Literal["offered", "confirmed", "held back", "too little", "too much", "unclear"]
+Result = Literal[
+    "offered", "confirmed", "held back", "too little", "too much", "curve only", "unclear"
+]
 NoEdit = Literal["locked", "no lever", "no games", "tried", "limit"]
 
 

@@ -10,7 +10,7 @@ from simkit.engine.game import Lever, Party, Row
 from simkit.plan.card_edits import Cell, FreshExcess, Result, TriedEdit
 from simkit.studies.printable import PrintedDeck, Printing
 
-MOST_TRIED, MOST_LOOKS = 4, 4  # edits for a card, and rounds of games for an edit
+MOST_TRIED, MOST_LOOKS = 6, 4  # edits for a card, and rounds of games for an edit
 USUAL_THRESHOLD_POINTS = 0.7  # where the games cannot say what a point is worth
 # In thresholds. It is safer to stop just short of fair, and so much either way of that will do.
 AIM, NEAR = 0.15, 0.6

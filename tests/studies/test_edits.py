@@ -173,7 +173,7 @@ def effect(before, after, worth_change=None, error=0.005):
         (effect(-0.10, 0.04), "too much"),  # nearer, but strong now
         (effect(-0.06, -0.058), "too little"),
         (effect(-0.06, 0.0, error=0.03), "unclear"),
-        (effect(-0.06, 0.0, worth_change=0.0), "unclear"),  # only the price curve has moved
+        (effect(-0.06, 0.0, worth_change=0.0), "curve only"),
         (effect(-0.06, -0.03), "confirmed"),
         (effect(-0.06, 0.01), "confirmed"),
     ],

@@ -19,6 +19,7 @@ NO_EDIT = {
 RESULTS = {
     "too little": "seemed to do too little",
     "too much": "seemed to go too far",
+    "curve only": "seemed to move the price curve, and not the card",
     "unclear": "was measured too roughly to be confirmed",
     "confirmed": "helped",
 }
