@@ -45,7 +45,9 @@ def closing_lines(result: Judged) -> list[str]:
         cards = counted(len(by_card), "judged card")
         lines = [f"{settled} of {cards} {verb} settled, after {played}."]
     found = result.plan.judging.edits if result.plan.judging else None
-    if judged["games_to_settle"].count() or (found and lacks_games(found)):
+    if judged["games_to_settle"].count():
         lines.append("To settle more, give a larger --minutes or --games, or name fewer cards.")
+    elif found and lacks_games(found):
+        lines.append("A larger --minutes or --games may confirm more edits.")
     report = f"For charts: simkit report {result.run_id}{db_flag(result.run.path)}"
     return [*lines, *stand_in_notice(result.plan), report]
