@@ -70,7 +70,7 @@ def test_the_designers_three_jobs(cli):
     sizes |= {
         "run fungi": FEW,
         "judge": f"{short} --games 2000 -b greedy --jobs 1",
-        "balance": f"{search} --games 24000 --check-bot novice",
+        "balance": f"{search} --games 60000 --check-bot novice",
         "calibrate": f"{search} --games 1000",
     }
     printed = follow(cli, "docs/designing.md", **sizes)

@@ -16,7 +16,7 @@ def test_balance_picks_three_planted_cards_and_removes_most_of_their_excess(cli)
     planted = [
         word for name, n in PLANTED.items() for word in ("--set", f"cards.{name}.points={n}")
     ]
-    flags = ("--changes", 3, "--games", 20_000, "--check-games", 16_000)
+    flags = ("--changes", 3, "--games", 50_000, "--check-games", 16_000)
     found = cli("balance", "pilzfest", *planted, *flags, *QUICK).json
     assert {(c["row"], c["old"]) for c in found["changes"]} == set(PLANTED.items())
     own, other = found["totals"]
