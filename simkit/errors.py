@@ -1,9 +1,11 @@
-"""The errors that a user is meant to read."""
+"""The errors and notices that a user is meant to read."""
 
-from collections.abc import Iterable, Iterator
+import warnings
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from threading import get_ident
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from simkit.names import closest_name, normalize_name, printable
 
@@ -94,3 +96,47 @@ def errors_prefixed(where: object) -> Iterator[None]:
             raise
         lines = [f"{where}: {line}" for line in str(error).split("\n")]
         raise BadInput("\n".join(lines)) from None
+
+
+class Notice(UserWarning):
+    """A user's file was read, but perhaps not as they meant it."""
+
+
+class Assumed(Notice):
+    """A user's file could be read in more than one way, and one of them was chosen."""
+
+
+class Ignored(Notice):
+    """A part of a user's file, such as an extra column, has no bearing on the game."""
+
+
+def notify(category: type[Notice], message: str) -> None:
+    """Tell the user something about a file. Commands print it as a note; Python shows a warning.
+
+    Args:
+        category: The class of the warning.
+        message: Whole sentences, beginning with the file's name.
+    """
+    warnings.warn(printable(message), category, stacklevel=3)
+
+
+@contextmanager
+def redirect_notices(listener: Callable[[str], None]) -> Iterator[None]:
+    """Send the notices of a block to a function, instead of showing them as warnings.
+
+    Args:
+        listener: It is called once with the text of each notice, however often the file is read.
+            Other warnings are shown as usual.
+    """
+    tell_once = cache(listener)
+    usual_show = warnings.showwarning
+
+    def show(message: Warning | str, *args: Any, **kwargs: Any) -> None:
+        if isinstance(message, Notice):
+            tell_once(str(message))
+        else:
+            usual_show(message, *args, **kwargs)
+
+    with warnings.catch_warnings(action="always", category=Notice):
+        warnings.showwarning = show
+        yield

@@ -6,13 +6,13 @@ from numbers import Real
 from pathlib import Path
 from typing import Any, Protocol
 
-from simkit import in_memory
 from simkit.defaults import THRESHOLD
 from simkit.engine.game import Game
 from simkit.engine.view import View
 from simkit.errors import BadInput
 from simkit.files.output_paths import check_output_path
 from simkit.plan.model import Plan
+from simkit.users_code import in_memory
 
 
 class PythonBot(Protocol):

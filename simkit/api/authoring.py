@@ -12,8 +12,7 @@ from simkit.engine.narration import Face, Narrator
 from simkit.engine.picture import Area, Fact, Picture
 from simkit.engine.state import State
 from simkit.engine.view import Bot, View
-from simkit.errors import BadInput, Fault, SimkitError
-from simkit.notices import Assumed, Notice
+from simkit.errors import Assumed, BadInput, Fault, Notice, SimkitError
 from simkit.plan.game_sheets import read_sheet
 
 __all__ = [

@@ -16,25 +16,24 @@ from simkit.api.arguments import (
     check_range,
     threshold_share,
 )
-from simkit.api.edited_files import check_out, write_edited
 from simkit.api.options import Options, runner_settings, self_play_plan
+from simkit.cards.settling.rounds import Budget
+from simkit.cards.wording.suggestions import card_advice
 from simkit.engine.game import CARDS
-from simkit.errors import resolve_name
-from simkit.notices import Notice, notify
-from simkit.report.cards.advice import card_advice
-from simkit.report.studies.edited_files import Written
-from simkit.report.studies.reasons import balance_reasons, calibration_reasons
-from simkit.studies.balance import Balance, choose_scope, run_balance
-from simkit.studies.calibrate import (
+from simkit.errors import Notice, notify, resolve_name
+from simkit.studies.balance.search import Balance, choose_scope, run_balance
+from simkit.studies.calibrate.search import (
     CalibratedLevel,
     Calibration,
     run_calibrate,
     sheet_to_calibrate,
     with_automata,
 )
+from simkit.studies.edited_files.wording import Written
+from simkit.studies.edited_files.writing import check_out, write_edited
 from simkit.studies.judge import MEASURES, Judged, Question, choose_cards, run_judge
 from simkit.studies.judge_bot import choose_bot
-from simkit.studies.settling import Budget
+from simkit.studies.reasons import balance_reasons, calibration_reasons
 
 __all__ = ["Balance", "CalibratedLevel", "Calibration", "Judged", "balance", "calibrate", "judge"]
 

@@ -5,8 +5,6 @@ from pathlib import Path
 from typing import Unpack
 
 from simkit import defaults
-from simkit.analysis.aims import Aim
-from simkit.analysis.diff import Diff, diff_runs
 from simkit.api.arguments import (
     AnyBot,
     AnyGame,
@@ -26,13 +24,15 @@ from simkit.files.writing import write_new
 from simkit.plan.bot_lookup import default_bot
 from simkit.plan.game_lookup import find_game
 from simkit.plan.model import Plan
-from simkit.report.diff import diff_section
-from simkit.report.studies.sweep import sweep_section
+from simkit.runner.study import play_single_run
 from simkit.store.db_path import DEFAULT_DB
 from simkit.studies.against import against_plan
 from simkit.studies.ban import ban_plan
-from simkit.studies.study import play_single_run
-from simkit.studies.sweep import Sweep, run_sweep
+from simkit.studies.diff.comparing import Diff, diff_runs
+from simkit.studies.diff.wording import diff_section
+from simkit.studies.sweep.aims import Aim
+from simkit.studies.sweep.search import Sweep, run_sweep
+from simkit.studies.sweep.wording import sweep_section
 from simkit.studies.whatif import whatif_plan
 
 __all__ = ["Diff", "Sweep", "ban", "diff", "sweep", "whatif"]
@@ -124,7 +124,7 @@ def sweep(
 
 def write_sweep_chart(result: Sweep, path: Path) -> None:
     """Draw the chart of a sweep's `result`, if it has one, into a new file at `path`."""
-    from simkit.report.render.charts import draw_png  # matplotlib is slow to import
+    from simkit.answers.drawing import draw_png  # matplotlib is slow to import
 
     for chart in sweep_section(result).charts:
         write_new(path, draw_png(chart))
@@ -194,7 +194,7 @@ def diff(
     old, new = (run if isinstance(run, Run) else Run(db, run) for run in (before, after))
     found = diff_runs(old.stored, new.stored, share)
     if path:
-        from simkit.report.render.charts import draw_png  # matplotlib is slow to import
+        from simkit.answers.drawing import draw_png  # matplotlib is slow to import
 
         charts = diff_section(found).charts
         if not charts:

@@ -8,13 +8,10 @@ from typing import Any
 import polars as pl
 
 from simkit import defaults
-from simkit.analysis.measurements import measure_topic
-from simkit.analysis.summary import summarise
 from simkit.api.arguments import File, as_list, as_path, threshold_share
 from simkit.errors import BadInput, resolve_name
+from simkit.figures.overview import overview
 from simkit.plan.game_lookup import allow_code
-from simkit.report.overview import overview
-from simkit.report.replay_text import replay_lines
 from simkit.runner.replay import Replay
 from simkit.runner.resume import resume_run
 from simkit.runner.settings import RunnerSettings
@@ -24,7 +21,10 @@ from simkit.store.people import people_results
 from simkit.store.reader import OUTCOME_COLUMNS, StoredRun, list_runs, open_run
 from simkit.store.user_sql import user_sql_as_frame
 from simkit.store.writer import delete_run
-from simkit.topics import TOPIC_NAMES
+from simkit.studies.run import summarise
+from simkit.topics.measurements import measure_topic
+from simkit.topics.registry import TOPIC_NAMES
+from simkit.web.replay_text import replay_lines
 
 __all__ = ["Run", "Store"]
 
@@ -202,7 +202,7 @@ class Run:
         Returns:
             The page to open.
         """
-        from simkit.table.replay_page import write_replay_page  # jinja2 is slow to import
+        from simkit.web.replay_page import write_replay_page  # jinja2 is slow to import
 
         write_replay_page(Replay(self.stored, game_no), as_path(out), explain)
         return as_path(out)
@@ -313,7 +313,7 @@ class Store:
 
 
 def _write_report(runs: list[StoredRun], folder: Path, threshold: float | None) -> Path:
-    from simkit.report.render.report_files import write_report  # matplotlib is slow to import
+    from simkit.report.files import write_report  # matplotlib is slow to import
 
     return write_report(runs, folder, threshold_share(threshold, *(run.plan for run in runs)))
 

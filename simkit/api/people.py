@@ -4,17 +4,17 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from simkit.answers.result import Section
 from simkit.api.arguments import File, as_path
 from simkit.api.database import Run
 from simkit.errors import BadInput
 from simkit.names import counted
 from simkit.plan.playtest_sheet import read_playtests
-from simkit.report.people import report_on_people
-from simkit.report.section import Section
 from simkit.store.db_path import DEFAULT_DB
 from simkit.store.people import find_bots_run
 from simkit.store.playtests import Reading, delete_playtests, store_playtests
 from simkit.store.reader import StoredRun, open_run
+from simkit.topics.people.wording import report_on_people
 
 __all__ = ["Playtests", "forget_playtests", "playtests"]
 

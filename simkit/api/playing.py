@@ -16,7 +16,7 @@ from simkit.names import counted
 from simkit.plan.bot_lookup import TIME_LIMIT, default_bot, find_bots
 from simkit.plan.model import Plan
 from simkit.store.database import check_writable
-from simkit.table.seating import check_seat, with_person
+from simkit.web.seating import check_seat, with_person
 
 __all__ = ["play"]
 
@@ -53,9 +53,9 @@ def play(
         The run of the person's finished games at this table, or None if there are none yet.
     """
     # Flask and jinja2 are slow to import.
-    from simkit.table.saved_game import Saves
-    from simkit.table.server import LOOPBACK, listening, make_app, server_for
-    from simkit.table.session import Session
+    from simkit.web.saved_game import Saves
+    from simkit.web.server import LOOPBACK, listening, make_app, server_for
+    from simkit.web.session import Session
 
     check_range("port", port, 0, MOST_PORTS)
     plan = plan_with_person(game, bots, person, options)

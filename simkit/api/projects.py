@@ -7,11 +7,11 @@ from typing import Any
 from simkit.api.arguments import AnyGame, File, as_path, as_text
 from simkit.engine.game import Game
 from simkit.errors import BadInput
-from simkit.processes import reload_users_code
 from simkit.project.check import check_file, check_game_class
 from simkit.project.check.result import CheckResult
 from simkit.project.init import write_game_like, write_new_game, write_starter
 from simkit.project.listing import list_rows
+from simkit.users_code.processes import reload_users_code
 
 __all__ = ["CheckResult", "check", "init", "list"]
 

@@ -16,6 +16,7 @@ from simkit.api.options import (
     request_for,
     runner_settings,
 )
+from simkit.cards.settling.rounds import Budget
 from simkit.defaults import DEMO_FOLDER
 from simkit.engine.simulator import COMPILED
 from simkit.errors import BadInput
@@ -29,7 +30,6 @@ from simkit.runner.settings import Progress, RunnerSettings
 from simkit.store.db_path import DEFAULT_DB
 from simkit.store.reader import StoredRun, open_run
 from simkit.studies.judge import Question, choose_cards, settle_and_suggest
-from simkit.studies.settling import Budget
 
 __all__ = ["Demo", "Options", "RunnerOptions", "demo", "rerun", "resume", "run"]
 
@@ -171,7 +171,7 @@ def demo(
         The runs and the report.
     """
     # matplotlib is slow to import
-    from simkit.report.render.report_files import prepare_report_folder
+    from simkit.report.files import prepare_report_folder
 
     requests = [read_request(str(path), {"games": games, "seed": seed}) for path in demo_files()]
     plans = [make_plan(request) for request in requests]

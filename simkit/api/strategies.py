@@ -28,7 +28,7 @@ from simkit.plan.planner import with_every_party
 from simkit.plan.script_files import SCRIPT_SUFFIX, write_script
 from simkit.studies.challenge import Challenge, run_challenge
 from simkit.studies.compare import Comparison, run_compare
-from simkit.studies.train import Budget, CurveListener, Trained, run_train
+from simkit.studies.train.training import Budget, CurveListener, Trained, run_train
 from simkit.studies.tune import Tuned, run_tune
 
 __all__ = ["Challenge", "Comparison", "Trained", "Tuned", "challenge", "compare", "train", "tune"]

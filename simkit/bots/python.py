@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from simkit import in_memory
 from simkit.bots.time_limit import CallGuard
 from simkit.engine.view import Bot, View
 from simkit.errors import Fault
-from simkit.users_code import load_module
+from simkit.users_code import in_memory
+from simkit.users_code.loading import load_module
 
 
 class PythonBot(Bot):
@@ -21,7 +21,7 @@ class PythonBot(Bot):
 
     Args:
         name: The name of the user's class.
-        path: The path of its file, or its handle from `simkit.in_memory`.
+        path: The path of its file, or its handle from `simkit.users_code.in_memory`.
         source: The text of that file.
         settings: The keyword arguments for the class's constructor.
         time_limit: The seconds that one call of the user's code may take.

@@ -168,7 +168,7 @@ class PythonSpec(Model):
     """The specification of a user's Python bot.
 
     Attributes:
-        path: The path of its file, or its handle from `simkit.in_memory`.
+        path: The path of its file, or its handle from `simkit.users_code.in_memory`.
         class_name: The name of its class.
         source: The text of its file.
         settings: The keyword arguments for its constructor.

@@ -13,7 +13,7 @@ import numpy as np
 
 from simkit.bots.bot_folders import BOT_FOLDERS
 from simkit.errors import Fault
-from simkit.users_code import describe_error
+from simkit.users_code.loading import describe_error
 
 T = TypeVar("T")
 POLL_SECONDS = 0.05

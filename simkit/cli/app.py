@@ -12,7 +12,7 @@ from typer import Context, Exit, Option, Typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from simkit.cli.registry import Question, all_commands
-from simkit.notices import Notice, notify
+from simkit.errors import Notice, notify
 
 INDENT = 13
 

@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from io import StringIO
 from typing import Any
 
-from simkit.report.render.terminal import print_cells, print_lines
+from simkit.answers.terminal import print_cells, print_lines
 
 # Where the JSON waits while `only_json` has standard output redirected.
 HELD_JSON: ContextVar[StringIO] = ContextVar("HELD_JSON")

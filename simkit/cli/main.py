@@ -5,8 +5,7 @@ import sys
 from io import TextIOWrapper
 
 from simkit.cli.app import make_app
-from simkit.errors import BadInput, GameMistake, SimkitError
-from simkit.notices import redirect_notices
+from simkit.errors import BadInput, GameMistake, SimkitError, redirect_notices
 
 MOST_MISTAKES_SHOWN = 10
 
@@ -26,7 +25,7 @@ def main(arguments: list[str] | None = None) -> None:
             app = make_app(sys.argv[1:] if arguments is None else arguments)
             app(arguments, prog_name="simkit")
     except GameMistake as mistake:
-        from simkit.users_code import describe_error
+        from simkit.users_code.loading import describe_error
 
         _warn(f"Error: the game {describe_error(mistake)}.")
         sys.exit(1)
@@ -37,7 +36,7 @@ def main(arguments: list[str] | None = None) -> None:
         _warn("Error: " + "\n".join([*lines, *getattr(error, "__notes__", [])]))
         sys.exit(2 if isinstance(error, BadInput) else 1)
     except Exception as error:
-        from simkit.users_code import describe_error, error_location
+        from simkit.users_code.loading import describe_error, error_location
 
         if not error_location(error):
             raise
@@ -46,6 +45,6 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _warn(message: str) -> None:
-    from simkit.report.render.terminal import warn  # rich is slow to import
+    from simkit.answers.terminal import warn  # rich is slow to import
 
     warn(message)

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from simkit.analysis.measurements import measure_topic
+from simkit.answers.terminal import print_lines, print_section
 from simkit.api.arguments import threshold_share
 from simkit.cli.json_output import print_json
 from simkit.errors import SimkitError
+from simkit.figures.overview import overview
 from simkit.files.writing import write_new
-from simkit.report.overview import overview
-from simkit.report.render.terminal import print_lines, print_section
-from simkit.report.topics import write_up_topic
+from simkit.topics.measurements import measure_topic, write_up_topic
 
 if TYPE_CHECKING:
     from simkit.api.database import Run
@@ -36,7 +35,7 @@ def print_topic(
         print_lines(*overview(run.stored), "")
         print_section(section)
     if chart_file:
-        from simkit.report.render.charts import draw_png  # matplotlib is slow to import
+        from simkit.answers.drawing import draw_png  # matplotlib is slow to import
 
         if not section.charts:
             raise SimkitError(f"the topic {topic} has no chart for this run.")

@@ -14,9 +14,9 @@ import rich.progress
 from rich.console import Console
 from rich.filesize import decimal
 
+from simkit.answers.terminal import warn
 from simkit.engine.simulator import COMPILED
 from simkit.names import counted, printable
-from simkit.report.render.terminal import warn
 from simkit.runner.settings import Progress
 
 SECONDS_BEFORE_FORECAST = 3.0

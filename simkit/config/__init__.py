@@ -1,1 +1,1 @@
-"""The place under which `Ignored` was released. See `simkit.notices`."""
+"""The place under which `Ignored` was released. See `simkit.errors`."""

@@ -1,5 +1,5 @@
 """`Ignored`, under the name by which users' warning filters know it."""
 
-from simkit.notices import Ignored
+from simkit.errors import Ignored
 
 __all__ = ["Ignored"]

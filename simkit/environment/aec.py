@@ -9,7 +9,6 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from simkit import in_memory
 from simkit.bots.specs import BotSpec, PythonSpec, without_advice
 from simkit.engine.log import NOBODY
 from simkit.environment.encoding import BOUND, Encoding, Observation
@@ -17,6 +16,7 @@ from simkit.environment.episode import Episode
 from simkit.errors import BadInput
 from simkit.names import printable
 from simkit.plan.model import Plan
+from simkit.users_code import in_memory
 
 RENDER_MODES = ["ansi", "human"]
 LARGEST_SEED = 10**18

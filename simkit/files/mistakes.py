@@ -5,8 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from simkit.errors import BadInput
-from simkit.notices import Ignored, notify
+from simkit.errors import BadInput, Ignored, notify
 
 
 class Place(NamedTuple):

@@ -7,9 +7,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from simkit.errors import BadInput, SimkitError
+from simkit.errors import Assumed, BadInput, SimkitError, notify
 from simkit.files.toml_format import parse_toml
-from simkit.notices import Assumed, notify
 
 MOST_BYTES = 5_000_000
 OLD_ENCODINGS = {"sloppy-windows-1252": "Windows-1252", "macroman": "Mac Roman"}  # by ftfy's names

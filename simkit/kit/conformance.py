@@ -16,7 +16,7 @@ from simkit.kit.hidden_information import HiddenParts
 from simkit.kit.outcome_checks import check_outcome
 from simkit.kit.requirements import UnmetRequirement, require
 from simkit.kit.type_checks import check_types
-from simkit.users_code import describe_error
+from simkit.users_code.loading import describe_error
 
 MOST_THOROUGH_STEPS = 500  # the slow checks stop after this step of a game
 STEPS_AHEAD = 12  # how far two states are played on, to see whether they behave alike

@@ -7,13 +7,12 @@ from typing import Any
 
 from simkit.bots.net import NET_SUFFIX, UNFINISHED, Net
 from simkit.engine.game import Model
-from simkit.errors import errors_prefixed
+from simkit.errors import Ignored, Notice, errors_prefixed, notify
 from simkit.files.reading import read_bytes
 from simkit.files.validation import validate
 from simkit.files.write_errors import explain_os_errors
 from simkit.files.writing import replace_all
 from simkit.names import counted
-from simkit.notices import Ignored, Notice, notify
 
 
 class Done(Model):

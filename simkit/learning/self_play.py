@@ -17,7 +17,7 @@ from simkit.learning.card_edits import with_random_edits
 from simkit.learning.experience import Experience
 from simkit.runner.job import Job, worker_for
 from simkit.runner.worker import Worker
-from simkit.users_code import describe_error
+from simkit.users_code.loading import describe_error
 
 TRACE = 0.85  # the lambda with which decisions are judged, as `Learner` explains
 UNNAMED_SHARE = 0.15  # of the cards, in games with edited cards

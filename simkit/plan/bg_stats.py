@@ -7,12 +7,11 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
 
-from simkit.errors import BadInput, errors_prefixed
+from simkit.errors import BadInput, Ignored, errors_prefixed, notify
 from simkit.files.mistakes import Mistakes, Place
 from simkit.files.reading import read_text
 from simkit.files.validation import validate
 from simkit.names import counted, normalize_name
-from simkit.notices import Ignored, notify
 from simkit.plan.playtest_rows import LoggedGame, PlaytestRow, check_titles, is_one_of
 from simkit.sheets.tab import clean_cell
 

@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from simkit import in_memory
 from simkit.bots.net import NET_SUFFIX
 from simkit.bots.script import Script
 from simkit.bots.specs import (
@@ -41,8 +40,9 @@ from simkit.plan.script_files import (
     shipped_scripts,
     with_settings,
 )
-from simkit.processes import worker_pool
-from simkit.users_code import load_module
+from simkit.users_code import in_memory
+from simkit.users_code.loading import load_module
+from simkit.users_code.processes import worker_pool
 
 MIXED = "mixed"  # what the analyses call a line-up of different bots
 TIME_LIMIT = 10.0  # seconds for one decision of a Python bot

@@ -22,7 +22,7 @@ from simkit.engine.features import Appraiser
 from simkit.engine.game import Game
 from simkit.engine.state import State
 from simkit.errors import EndlessMove, Fault
-from simkit.users_code import describe_error
+from simkit.users_code.loading import describe_error
 
 POLL_SECONDS = 0.2
 # A game's own code is known by its class, apart from these functions.

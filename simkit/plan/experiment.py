@@ -12,7 +12,7 @@ from simkit.files.validation import validate
 from simkit.names import normalize_name
 from simkit.plan.bot_lookup import TIME_LIMIT
 from simkit.rules.edits import NO_EDITS, Edits
-from simkit.topics import REPORT_TOPICS
+from simkit.topics.registry import REPORT_TOPICS
 
 Pairing = Literal["round-robin", "field", "self"]
 LogLevel = Literal["actions", "games"]

@@ -12,19 +12,19 @@ from types import ModuleType
 
 from pydantic import Field
 
-from simkit import in_memory
 from simkit.engine.game import CARDS, Game, Model
 from simkit.errors import BadInput, errors_prefixed, resolve_name
 from simkit.files.reading import read_text
 from simkit.games import shipped_as, shipped_game, shipped_names
 from simkit.kit.effects import WithWords
 from simkit.names import normalize_name, printable, shell_quote
-from simkit.opened_files import first_changed, noting_opened_files
 from simkit.plan.endless_moves import watch_moves
 from simkit.plan.game_folder import GAME_PY, is_game_folder, read_modules
 from simkit.plan.game_package import GamePackage, Rows, package_of
 from simkit.plan.game_sheets import BadSheet, sheets_are_current
-from simkit.users_code import describe_error
+from simkit.users_code import in_memory
+from simkit.users_code.loading import describe_error
+from simkit.users_code.opened_files import first_changed, noting_opened_files
 
 ENTRY_POINTS = "simkit.games"
 MOST_STEPS = 1_000_000

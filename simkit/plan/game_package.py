@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Any
 
 from simkit.plan.game_folder import GAME_PY, PACKAGE_PY
-from simkit.users_code import new_module_name, run_source
+from simkit.users_code.loading import new_module_name, run_source
 
 MAIN_MODULE = "game"
 

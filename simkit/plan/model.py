@@ -19,7 +19,7 @@ from simkit.plan.game_lookup import GameFile, find_installed_game
 from simkit.plan.outcome import Outcome
 from simkit.plan.person import Person
 from simkit.plan.rounds import Judging, Round
-from simkit.processes import reload_users_code
+from simkit.users_code.processes import reload_users_code
 
 BASE = "base"
 HELPFUL = ["points"]

@@ -20,11 +20,11 @@ from simkit.plan.game_lookup import find_game, find_game_file
 from simkit.plan.line_ups import choose_parties, make_line_ups
 from simkit.plan.model import BASE, CARD_USE, GameDeclarations, LineUp, Plan, Variant
 from simkit.plan.outcome import Outcome, find_outcome
-from simkit.processes import reload_users_code
 from simkit.rules.differences import describe_differences
 from simkit.rules.edits import apply_edits
 from simkit.rules.shipped import shipped_rule_set
 from simkit.rules.stand_ins import count_stand_ins
+from simkit.users_code.processes import reload_users_code
 
 DISTRIBUTION = "tabletop-simkit"
 

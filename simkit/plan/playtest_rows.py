@@ -10,10 +10,9 @@ from typing import Annotated, ClassVar, NamedTuple
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from simkit.engine.game import Name, Row
-from simkit.errors import BadInput
+from simkit.errors import BadInput, Ignored, notify
 from simkit.files.mistakes import Place
 from simkit.names import normalize_name, some_of
-from simkit.notices import Ignored, notify
 
 LARGEST_NUMBER = 1_000_000_000
 ORDINAL = re.compile(r"[T=#]?(\d+)(st|nd|rd|th|[.=])?", re.IGNORECASE)

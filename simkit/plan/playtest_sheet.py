@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from simkit.engine.game import AUTOMATA, Party
-from simkit.errors import BadInput, errors_prefixed, resolve_name
+from simkit.errors import BadInput, Ignored, errors_prefixed, notify, resolve_name
 from simkit.files.mistakes import Mistakes, Place
 from simkit.files.validation import GERMAN_BOOLEANS
 from simkit.names import counted, means_nothing, normalize_name, some_of
-from simkit.notices import Ignored, notify
 from simkit.plan import bg_stats
 from simkit.plan.model import Plan
 from simkit.plan.outcome import Outcome

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from simkit.errors import BadInput
+from simkit.errors import Assumed, BadInput, Ignored, notify
 from simkit.files.mistakes import Mistakes, Place
 from simkit.names import join_names, means_nothing, normalize_name, some_of
-from simkit.notices import Assumed, Ignored, notify
 from simkit.plan.playtest_layout import (
     MEANINGS,
     OF_A_PLAYER,

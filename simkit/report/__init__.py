@@ -1,1 +1,1 @@
-"""Findings in words, tables and charts, for the terminal and for pages."""
+"""The balance report, which orders the results of some runs into one document."""

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import ceil
 
-from simkit.analysis.measurements import Measurements
-from simkit.report.overview import overview
-from simkit.report.section import Section
+from simkit.answers.result import Section
+from simkit.figures.measurements import Measurements
+from simkit.figures.overview import overview
 from simkit.store.db_path import db_flag
 from simkit.store.reader import StoredRun
 

@@ -7,12 +7,11 @@ from typing import Any
 from pydantic import Field
 
 from simkit.engine.game import CARDS, MOST_COPIES, MOST_ROWS, Game, Model, Row, RuleSet, copies_of
-from simkit.errors import BadInput, errors_prefixed, resolve_name
+from simkit.errors import Assumed, BadInput, errors_prefixed, notify, resolve_name
 from simkit.files.dotted_keys import dotted_fields, flatten, put_nested
 from simkit.files.mistakes import Mistakes, Place
 from simkit.files.validation import validate
 from simkit.names import counted, normalize_name
-from simkit.notices import Assumed, notify
 from simkit.rules.rule_file import RuleFile, Setting, read_rule_file
 from simkit.sheets.reading import Sheet, listed_twice, read_sheets
 

@@ -14,11 +14,11 @@ from joblib import Parallel, delayed, parallel_config
 from joblib._dask import DaskDistributedBackend
 
 from simkit.errors import BadInput, SimkitError
-from simkit.opened_files import note_all_opened_files
 from simkit.plan.planner import DISTRIBUTION
 from simkit.runner.code_versions import simkit_build
 from simkit.runner.job import Job
 from simkit.runner.local_workers import T, Task, Work, Workers
+from simkit.users_code.opened_files import note_all_opened_files
 
 CONNECT_TIMEOUT_SECONDS = 10
 POLL_SECONDS = 5

@@ -10,9 +10,9 @@ from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
 
-from simkit import in_memory
 from simkit.plan.model import Plan
 from simkit.plan.planner import DISTRIBUTION
+from simkit.users_code import in_memory
 
 SIMKIT = "simkit's code"
 FILE = "the file "

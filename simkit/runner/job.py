@@ -7,12 +7,12 @@ from functools import lru_cache
 from threading import Lock
 from typing import NamedTuple
 
-from simkit import in_memory
-from simkit.opened_files import all_opened_files
 from simkit.plan.model import Plan
 from simkit.runner.code_versions import file_versions
 from simkit.runner.worker import Worker
 from simkit.store.chunk import Chunk
+from simkit.users_code import in_memory
+from simkit.users_code.opened_files import all_opened_files
 
 NOT_REPEATABLE_WARNING = (
     "A game that was played twice with the same seed went two ways, so this run cannot be "

@@ -10,10 +10,10 @@ from typing import TypeVar
 
 from simkit.errors import SimkitError
 from simkit.plan.model import Plan
-from simkit.processes import temporary_folder, worker_pool
 from simkit.runner.job import Job, play_chunk
 from simkit.runner.worker import Worker
 from simkit.store.chunk import Chunk
+from simkit.users_code.processes import temporary_folder, worker_pool
 
 T = TypeVar("T")
 Task = TypeVar("Task")

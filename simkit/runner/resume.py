@@ -2,10 +2,8 @@
 
 from functools import partial
 
-from simkit.errors import BadInput
+from simkit.errors import BadInput, Notice, notify
 from simkit.names import counted
-from simkit.notices import Notice, notify
-from simkit.opened_files import first_changed
 from simkit.plan.bot_lookup import bot_has_changed
 from simkit.plan.model import Plan
 from simkit.runner.code_versions import FILES_UNKNOWN, SIMKIT, code_versions, files_in
@@ -15,6 +13,7 @@ from simkit.runner.settings import RunnerSettings
 from simkit.runner.worker import Worker
 from simkit.store.db_path import TRIALS_MARK
 from simkit.store.reader import StoredRun
+from simkit.users_code.opened_files import first_changed
 
 MOST_GAMES_CHECKED = 8
 MOST_SECONDS_CHECKING = 1.0

@@ -6,9 +6,8 @@ from contextlib import closing, contextmanager
 from math import ceil, inf
 from threading import Event
 
-from simkit.errors import Fault, SimkitError
+from simkit.errors import Fault, Notice, SimkitError, notify
 from simkit.names import counted
-from simkit.notices import Notice, notify
 from simkit.plan.model import Plan
 from simkit.plan.planner import current_versions
 from simkit.runner.batches import BatchBuffer

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event, current_thread, main_thread
 
-from simkit.processes import STOP_SIGNALS
+from simkit.users_code.processes import STOP_SIGNALS
 
 
 @contextmanager

@@ -24,7 +24,7 @@ from simkit.errors import Fault, SimkitError
 from simkit.plan.model import Plan
 from simkit.runner.local_workers import call_with_worker
 from simkit.runner.worker import Worker
-from simkit.users_code import describe_error
+from simkit.users_code.loading import describe_error
 
 # The time that the whole sample will take is forecast once this share of the limit has passed.
 FORECAST_AFTER = 0.1

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from math import isclose
 
+from simkit.errors import Assumed, notify
 from simkit.files.mistakes import Mistakes, Place, notify_ignored
 from simkit.files.validation import validate_with_errors
 from simkit.names import means_nothing, normalize_name
-from simkit.notices import Assumed, notify
 from simkit.sheets.count_column import without_times_sign
 from simkit.sheets.header import COUNT, NAME, Header
 from simkit.sheets.tab import Tab, TextRow, number_in

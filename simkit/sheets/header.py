@@ -5,9 +5,9 @@ from functools import cache
 from statistics import median
 
 from simkit.engine.game import PEERS, Row
+from simkit.errors import Assumed, Ignored, notify
 from simkit.files.mistakes import Mistakes, Place, notify_ignored
 from simkit.names import closest_name, normalize_name
-from simkit.notices import Assumed, Ignored, notify
 from simkit.sheets.count_column import (
     GERMAN_COUNT,
     LARGEST_SMALL_NUMBER,

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from simkit.engine.game import NamedRow
+from simkit.errors import Assumed, notify
 from simkit.files.mistakes import Place
 from simkit.names import normalize_name
-from simkit.notices import Assumed, notify
 from simkit.sheets.header import NAME, Header, headings_like
 
 # In their normalized form, and from the likeliest to the least likely.

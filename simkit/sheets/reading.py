@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from simkit.engine.game import GERMAN, MOST_ROWS, Row
+from simkit.errors import Assumed, notify
 from simkit.files.mistakes import Mistakes, Place
 from simkit.files.validation import validate_with_errors
 from simkit.names import means_nothing, normalize_name, some_of
-from simkit.notices import Assumed, notify
 from simkit.sheets.body import check_lone_names, find_body
 from simkit.sheets.copies import why_no_copy, with_copy
 from simkit.sheets.header import (

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from simkit.analysis.card_effects import Floats
+from simkit.stats.intervals import Floats
 
 POPULATION = 32
 AVERAGED_SHARE = 0.25  # the answer is the mean of this last share of the generations
@@ -20,7 +20,7 @@ class CmaEs:
     """
 
     def __init__(self, start: Floats, steps: Floats, seed: int) -> None:
-        import simkit.safe_matplotlib  # noqa: F401
+        import simkit.answers.safe_matplotlib  # noqa: F401
 
         # isort: split
         import cma  # it takes over a second, as it imports scipy and pyplot

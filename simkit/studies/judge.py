@@ -8,19 +8,26 @@ from typing import Any, Literal
 
 import polars as pl
 
-from simkit.analysis.measurements import Measurements, measure_topic
+from simkit.answers.result import Section
+from simkit.cards.edits.choice import Scope
+from simkit.cards.edits.printable import card_levers
+from simkit.cards.edits.search import EditSearch, changes_of
+from simkit.cards.settling.rounds import EDITS_SHARES, MOST_SPARE_GAMES, Budget, Settling
+from simkit.cards.wording.edits import lacks_games
 from simkit.errors import BadInput, resolve_name
+from simkit.figures.measurements import Measurements
+from simkit.figures.overview import stand_in_notice
+from simkit.names import counted
 from simkit.plan.card_edits import FoundEdits, TriedEdit
 from simkit.plan.model import Plan
 from simkit.plan.rounds import Judging, Measure
+from simkit.rules.cells import Change
 from simkit.runner.settings import RunnerSettings
+from simkit.runner.study import open_study
+from simkit.store.db_path import db_flag
 from simkit.store.reader import StoredRun
-from simkit.studies.cells import Change
-from simkit.studies.edit_choice import Scope
-from simkit.studies.edit_search import EditSearch, changes_of
-from simkit.studies.printable import card_levers
-from simkit.studies.settling import EDITS_SHARES, MOST_SPARE_GAMES, Budget, Settling
-from simkit.studies.study import open_study
+from simkit.topics.cards.wording import write_up_verdicts
+from simkit.topics.measurements import measure_topic
 
 MeasureChoice = Measure | Literal["both"]
 MEASURES: dict[str, MeasureChoice] = {"dealt": "dealt", "taken": "taken", "both": "both"}
@@ -167,3 +174,43 @@ def run_judge(plan: Plan, question: Question, settings: RunnerSettings) -> Judge
         run=run,
         measured=measured,
     )
+
+
+def judge_figures(result: Judged) -> dict[str, Any]:
+    """Return the `result` of judging as `judge --json` prints it."""
+    return {
+        "run_id": result.run_id,
+        "games": result.games,
+        "bot": next(iter(result.plan.bots)),
+        "cards": result.cards.to_dicts(),
+        "edits": result.edits.to_dicts(),
+        "tried": [edit.model_dump() for edit in result.tried],
+        "pairs": result.pairs.to_dicts(),
+        "beaten": [{"card": worse, "by": better} for better, worse in result.beaten],
+        "cut_short": result.cut_short,
+    }
+
+
+def judge_section(result: Judged) -> Section:
+    """Return the verdicts and the advice of `result`."""
+    return write_up_verdicts(result.run, result.measured)
+
+
+def closing_lines(result: Judged) -> list[str]:
+    """Say what was played for `result`, how much of it is settled, and where to see more."""
+    judged = result.measured.frame.filter(pl.col("verdict").is_not_null())
+    by_card = judged.group_by("card").agg(pl.col("settled").all())
+    settled, bot = int(by_card["settled"].sum()), next(iter(result.plan.bots))
+    played = f"{counted(result.games, 'game')} in which {bot} played itself"
+    lines = [f"That is from {played}."]
+    if len(by_card):
+        verb = "is" if settled == 1 else "are"
+        cards = counted(len(by_card), "judged card")
+        lines = [f"{settled} of {cards} {verb} settled, after {played}."]
+    found = result.plan.judging.edits if result.plan.judging else None
+    if judged["games_to_settle"].count():
+        lines.append("To settle more, give a larger --minutes or --games, or name fewer cards.")
+    elif found and lacks_games(found):
+        lines.append("A larger --minutes or --games may confirm more edits.")
+    report = f"For charts: simkit report {result.run_id}{db_flag(result.run.path)}"
+    return [*lines, *stand_in_notice(result.plan), report]

@@ -4,15 +4,15 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from simkit.cards.settling.rounds import EDITS_SHARES, games_a_second
+from simkit.cards.settling.targeting import Targeting
 from simkit.plan.bot_lookup import bot_names, default_bot, find_bot
 from simkit.plan.model import Plan
 from simkit.plan.planner import with_bot
 from simkit.runner.settings import RunnerSettings, ignore_progress
+from simkit.runner.study import on_trial_deals, play_single_run
 from simkit.store.reader import find_judged_run
 from simkit.studies.judge import Question
-from simkit.studies.settling import EDITS_SHARES, games_a_second
-from simkit.studies.study import on_trial_deals, play_single_run
-from simkit.studies.targeting import Targeting
 
 STRONGEST_FIRST = ("master", "expert", "greedy")
 TRIAL_GAMES = 100

@@ -8,25 +8,28 @@ from math import ceil, sqrt
 import numpy as np
 import polars as pl
 
-from simkit.analysis.card_effects import Floats
-from simkit.analysis.endings import endings, with_draws
-from simkit.analysis.intervals import left_join, means, shares
-from simkit.analysis.leads import with_leads
-from simkit.analysis.outcomes import where
 from simkit.bots.explain import term_value
 from simkit.bots.scales import Scales, measure_scales
 from simkit.bots.script import TIMES, Script
 from simkit.bots.scripted import ScriptedBot
 from simkit.bots.search import DECLARED_WIN_WEIGHT
 from simkit.bots.specs import BotSpec, ScriptSpec
+from simkit.engine.game import Party
 from simkit.engine.view import View
 from simkit.errors import BadInput, resolve_name
+from simkit.figures.endings import endings, with_draws
+from simkit.figures.leads import with_leads
+from simkit.figures.outcomes import where
+from simkit.figures.overview import caveats
+from simkit.figures.words import MOSTLY_UNDECIDED, join_names, percent, signed
+from simkit.names import counted
 from simkit.plan.bot_lookup import find_bot
 from simkit.plan.model import LineUp, Plan
 from simkit.runner.settings import RunnerSettings
+from simkit.runner.study import Search, Study, on_trial_deals, open_study
 from simkit.runner.trial_games import measure_decisions
+from simkit.stats.intervals import Floats, left_join, means, shares
 from simkit.studies.cma_es import CmaEs
-from simkit.studies.study import Search, Study, on_trial_deals, open_study
 
 BEFORE, AFTER = "before tuning", "after tuning"
 SURVEY_GAMES = 12
@@ -253,3 +256,39 @@ def _initial_steps(script: Script, terms: list[str], field: Plan, scales: Scales
     joint_scale = sqrt(max(times_varied.sum() / max(len(ranges), 1), 1))
     steps: Floats = GAPS_A_STEP * scales.gap * rarity / usual_range / joint_scale
     return steps
+
+
+def gain_lines(tuned: Tuned) -> list[str]:
+    """Say for each party how much the `tuned` script gains on the old one, with any caveats."""
+    plan = tuned.plan
+    return [*(_describe_gain(gain, plan) for gain in tuned.gains), *caveats(plan, tuned.cut_short)]
+
+
+def _describe_gain(gain: Gain, plan: Plan) -> str:
+    if gain.low > 0:
+        verdict = "The new script is better."
+    elif gain.high < 0:
+        verdict = "The new script is worse: keep the old one, or tune with more --games."
+    elif gain.inconclusive:
+        verdict = "That cannot tell which script is better."
+    else:
+        verdict = "That does not show an improvement. More --games or --check-games may."
+    if gain.inconclusive:
+        verdict += f" {MOSTLY_UNDECIDED.capitalize()}."
+    has_rivals = plan.outcome(gain.players, gain.level).sides > 1
+    against = f", against {join_names(list(plan.bots))}" if has_rivals else ""
+    if gain.in_points:
+        figures = (
+            f"scores {gain.after:z.2f} where the old one scores {gain.before:z.2f}: "
+            f"{gain.gain:+z.2f} points (95% interval {gain.low:+z.2f} to {gain.high:+z.2f}"
+        )
+    else:
+        figures = (
+            f"wins {percent(gain.after)} where the old one wins {percent(gain.before)}: "
+            f"{signed(gain.gain, 100)} in 100 (95% interval {signed(gain.low, 100)} to "
+            f"{signed(gain.high, 100)}"
+        )
+    return (
+        f"With {Party(gain.players, gain.level)}{against}, on fresh deals, it {figures}; "
+        f"{counted(gain.games, 'game')} of run {gain.run_id}). {verdict}"
+    )

@@ -97,7 +97,7 @@ def test_a_narrow_terminal_gets_every_figure_unbroken(cli, monkeypatch):
     [row] = [
         line for line in cli("show", "automata").out.splitlines() if line.startswith("1 player")
     ]
-    monkeypatch.setattr("simkit.report.render.terminal.UNLIMITED_WIDTH", 80)
+    monkeypatch.setattr("simkit.answers.terminal.UNLIMITED_WIDTH", 80)
     lines = cli("show", "automata").out.splitlines()
     parts = [line.partition("greedy")[2] for line in lines if line.startswith("1 player")]
     assert len(parts) > 1

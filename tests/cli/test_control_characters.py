@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from matplotlib.text import Text
 
+from simkit.answers.drawing import draw_canvas
+from simkit.answers.result import LineChart
 from simkit.names import printable
-from simkit.report.render.charts import draw_canvas
-from simkit.report.section import LineChart
 
 STEERING = "\x1b\x07\x9b\u202e\u2067"
 SPELT_OUT = r"\x1b\x07\x9b\u202e\u2067"

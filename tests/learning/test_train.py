@@ -13,7 +13,7 @@ from outcome_games import Flood, Idle, Pairs
 import simkit
 from simkit.bots.net import Net
 from simkit.store.writer import start_run as usual_start_run
-from simkit.studies.train import Budget
+from simkit.studies.train.training import Budget
 
 pytestmark = pytest.mark.many_games
 

@@ -7,8 +7,8 @@ import sys
 import matplotlib.style
 import pytest
 
-from simkit.report.render.charts import draw_png_and_svg
-from simkit.report.section import HeatMap
+from simkit.answers.drawing import draw_png_and_svg
+from simkit.answers.result import HeatMap
 
 CHART = HeatMap("Who beats whom?", ["a_b", "c"], {("a_b", "c"): (60, 5), ("c", "a_b"): (40, 5)})
 
@@ -25,7 +25,7 @@ def test_the_users_style_has_no_effect(style):
         assert {key: matplotlib.rcParams[key] for key in before} == before
 
 
-CHARTS = "import simkit.report.render.charts"
+CHARTS = "import simkit.answers.drawing"
 TUNING = "from simkit.studies.cma_es import CmaEs; CmaEs(numpy.zeros(2), numpy.ones(2), 1)"
 
 

@@ -6,12 +6,11 @@ from matplotlib.font_manager import findfont
 from matplotlib.ft2font import FT2Font
 from playing import play
 
-from simkit.analysis.measurements import measure_topic
-from simkit.report.render.charts import draw_canvas, draw_png
-from simkit.report.render.fonts import font_families
-from simkit.report.section import Estimate, HeatMap, IntervalChart, PriceChart, PricedCard
-from simkit.report.topics import write_up_topic
-from simkit.topics import TOPIC_NAMES
+from simkit.answers.drawing import draw_canvas, draw_png
+from simkit.answers.fonts import font_families
+from simkit.answers.result import Estimate, HeatMap, IntervalChart, PriceChart, PricedCard
+from simkit.topics.measurements import measure_topic, write_up_topic
+from simkit.topics.registry import TOPIC_NAMES
 
 KINDS = ("strong", "weak", "fair", "unsure")
 

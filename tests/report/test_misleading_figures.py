@@ -9,11 +9,11 @@ import pytest
 
 import simkit
 from simkit import kit
-from simkit.analysis.roles import roles
-from simkit.analysis.seats import seats
 from simkit.errors import BadInput, Fault
-from simkit.report.document.contents import put_together
-from simkit.report.document.runs import report_on
+from simkit.report.contents import put_together
+from simkit.report.runs import report_on
+from simkit.topics.roles.measuring import roles
+from simkit.topics.seats.measuring import seats
 
 pytestmark = pytest.mark.usefixtures("cli")
 

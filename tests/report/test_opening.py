@@ -8,10 +8,10 @@ import pytest
 from planted_games import Dealt, Fifth
 
 import simkit
-from simkit.report.cards.at_work import _describe_turn, games_at_work
-from simkit.report.document.contents import put_together
-from simkit.report.document.runs import report_on
-from simkit.report.section import PriceChart
+from simkit.answers.result import PriceChart
+from simkit.cards.wording.at_work import _describe_turn, games_at_work
+from simkit.report.contents import put_together
+from simkit.report.runs import report_on
 
 pytestmark = pytest.mark.usefixtures("cli")
 

@@ -10,9 +10,9 @@ import pytest
 from seated import Player
 
 import simkit
-from simkit.analysis.people import compare, exact_interval
-from simkit.report.document.contents import put_together
-from simkit.report.document.runs import report_on
+from simkit.report.contents import put_together
+from simkit.report.runs import report_on
+from simkit.topics.people.measuring import compare, exact_interval
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,7 @@
 """The summary of a run gives its speed in words that suit both fast and slow runs."""
 
 import simkit
-from simkit.report.summary import summary_lines
+from simkit.studies.run import summary_lines
 
 
 def test_the_speed_of_fast_and_slow_runs(tmp_path):

@@ -14,8 +14,8 @@ from simkit.api.options import plan_for
 from simkit.runner.resume import can_reuse
 from simkit.runner.run import open_runner
 from simkit.runner.settings import RunnerSettings
+from simkit.runner.study import play_single_run
 from simkit.store.writer import extend_run
-from simkit.studies.study import play_single_run
 
 GAME = """from pathlib import Path
 import simkit

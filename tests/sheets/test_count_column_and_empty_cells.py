@@ -6,10 +6,9 @@ import pytest
 from sheets import read_sheet
 
 from simkit.engine.game import NamedRow
-from simkit.errors import BadInput
+from simkit.errors import Assumed, BadInput, Ignored
 from simkit.games.fungi.values import CardRow as FungiRow
 from simkit.games.pilzfest.sheets import CardRow, TileRow
-from simkit.notices import Assumed, Ignored
 from simkit.plan.game_lookup import find_game
 from simkit.rules.edits import Edits, apply_edits
 from simkit.rules.shipped import shipped_rule_set

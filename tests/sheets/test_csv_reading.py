@@ -2,10 +2,9 @@ import pytest
 from playing import plan
 from sheets import read_sheet
 
-from simkit.errors import BadInput
+from simkit.errors import BadInput, Ignored
 from simkit.files.reading import MOST_BYTES
 from simkit.games.pilzfest.sheets import CardRow
-from simkit.notices import Ignored
 
 CLEAN = (
     "name,cost,points,spores,effect,count\nRöhrling,R/Y B,2,3,explore 2,4\nKönig’s Ei,G,10,2,,1\n"  # noqa: RUF001

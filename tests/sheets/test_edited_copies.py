@@ -18,13 +18,13 @@ from openpyxl.worksheet.table import Table
 from PIL import Image as Picture
 
 import simkit
-from simkit.api.edited_files import write_edited
 from simkit.api.options import self_play_plan
-from simkit.studies.cells import Change
+from simkit.rules.cells import Change
+from simkit.studies.edited_files.writing import write_edited
 
 pytestmark = [
     pytest.mark.usefixtures("cli"),
-    pytest.mark.filterwarnings("ignore::simkit.notices.Notice"),
+    pytest.mark.filterwarnings("ignore::simkit.errors.Notice"),
 ]
 HEADER = "name,cost,points,spores\n"
 CARDS = [["name", "cost", "points", "spores"], ["Ash", "R G", 3, 2], ["Birch", "Y", 4, 1]]

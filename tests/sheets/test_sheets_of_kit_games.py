@@ -4,10 +4,9 @@ import pytest
 from sheets import read_sheet
 
 from simkit import kit
-from simkit.errors import BadInput
-from simkit.notices import Assumed, Ignored
+from simkit.errors import Assumed, BadInput, Ignored
 
-pytestmark = pytest.mark.filterwarnings("ignore::simkit.notices.Notice")
+pytestmark = pytest.mark.filterwarnings("ignore::simkit.errors.Notice")
 HEADER = "name,count,cost,gold,kind\n"
 ROWS = "Mine,6,2,1,\nMint,4,5,3,\nBank,2,7,4,\n"
 CARDS = [("Mine", 6, 2, 1), ("Mint", 4, 5, 3), ("Bank", 2, 7, 4)]

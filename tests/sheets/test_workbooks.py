@@ -6,8 +6,7 @@ import pytest
 from openpyxl import Workbook
 from openpyxl.styles import Font
 
-from simkit.errors import BadInput
-from simkit.notices import Ignored
+from simkit.errors import BadInput, Ignored
 from simkit.plan.game_lookup import find_game
 from simkit.rules.differences import describe_differences
 from simkit.rules.edits import Edits, apply_edits

@@ -7,11 +7,10 @@ import pytest
 from openpyxl import Workbook
 from playing import plan
 
-from simkit.errors import BadInput
-from simkit.notices import Assumed, Ignored
+from simkit.errors import Assumed, BadInput, Ignored
 from simkit.plan.playtest_sheet import read_playtests
 
-pytestmark = pytest.mark.filterwarnings("ignore::simkit.notices.Notice")
+pytestmark = pytest.mark.filterwarnings("ignore::simkit.errors.Notice")
 # Each person's seat, score and share of the win. Bo wins the second game on a tiebreak.
 GAMES = [{"Ann": (2, 30, 1), "Bo": (1, 22, 0)}, {"Ann": (1, 25, 0), "Bo": (2, 25, 1)}]
 MIXED = """play id,game,player,seat,score,won

@@ -10,8 +10,8 @@ from planted_games import Dealt, DealtToWin, Fifth, Taken, Unstacked
 from playing import rows
 
 import simkit
-from simkit.analysis.measurements import measure_topic
-from simkit.report.studies.judge import judge_section
+from simkit.studies.judge import judge_section
+from simkit.topics.measurements import measure_topic
 
 pytestmark = [pytest.mark.many_games, pytest.mark.usefixtures("cli")]
 OUT_OF_LINE = pl.col("verdict").is_in(["strong", "weak"])

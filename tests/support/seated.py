@@ -6,8 +6,8 @@ from secrets import token_hex
 from threading import Thread
 
 from simkit.api.playing import plan_with_person
-from simkit.table.server import listening, make_app, server_for
-from simkit.table.session import Session
+from simkit.web.server import listening, make_app, server_for
+from simkit.web.session import Session
 
 
 def session(game, *bots, db="simkit.duckdb", seat=None, person="person", **options):

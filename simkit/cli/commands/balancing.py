@@ -74,13 +74,13 @@ def judge(
 
     Example: simkit judge pilzfest --add-cards expansion.csv --minutes 1
     """
+    from simkit.answers.terminal import print_lines, print_section
     from simkit.api.balancing import judge, write_judged
-    from simkit.api.edited_files import check_out
     from simkit.cli.json_output import print_json
     from simkit.cli.progress import progress_bar
-    from simkit.report.render.terminal import print_lines, print_section
-    from simkit.report.studies.edited_files import written_figures
-    from simkit.report.studies.judge import closing_lines, judge_figures, judge_section
+    from simkit.studies.edited_files.wording import written_figures
+    from simkit.studies.edited_files.writing import check_out
+    from simkit.studies.judge import closing_lines, judge_figures, judge_section
 
     check_out(out)
     with progress_bar(flags.db, "judge", at_most=True) as progress:
@@ -149,14 +149,14 @@ def balance(
 
     Example: simkit balance pilzfest --add-cards expansion.csv --changes 3
     """
+    from simkit.answers.terminal import print_lines
     from simkit.api.balancing import balance, write_balance
-    from simkit.api.edited_files import check_out
     from simkit.cli.json_output import print_json
     from simkit.cli.progress import progress_bar
-    from simkit.report.overview import caveats
-    from simkit.report.render.terminal import print_lines
-    from simkit.report.studies.balance import balance_figures, balance_lines
-    from simkit.report.studies.edited_files import written_figures
+    from simkit.figures.overview import caveats
+    from simkit.studies.balance.wording import balance_figures, balance_lines
+    from simkit.studies.edited_files.wording import written_figures
+    from simkit.studies.edited_files.writing import check_out
 
     check_out(out)
     with progress_bar(flags.db, "balance") as progress:
@@ -224,14 +224,14 @@ def calibrate(
 
     Example: simkit calibrate pilzfest -b novice --automata green --target 50
     """
+    from simkit.answers.terminal import print_lines
     from simkit.api.balancing import calibrate, write_calibration
-    from simkit.api.edited_files import check_out
     from simkit.cli.json_output import print_json
     from simkit.cli.progress import progress_bar
-    from simkit.report.overview import caveats
-    from simkit.report.render.terminal import print_lines
-    from simkit.report.studies.calibrate import calibration_figures, calibration_lines
-    from simkit.report.studies.edited_files import written_figures
+    from simkit.figures.overview import caveats
+    from simkit.studies.calibrate.wording import calibration_figures, calibration_lines
+    from simkit.studies.edited_files.wording import written_figures
+    from simkit.studies.edited_files.writing import check_out
 
     check_out(out)
     with progress_bar(flags.db, "calibrate") as progress:

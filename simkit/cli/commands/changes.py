@@ -100,13 +100,13 @@ def sweep(
 
     Example: simkit sweep pilzfest --vary bonus.p2.seat2.points=0,1,2,3
     """
+    from simkit.answers.terminal import print_lines, print_section
     from simkit.api.changes import sweep, write_sweep_chart
     from simkit.cli.json_output import print_json
     from simkit.cli.progress import progress_bar
+    from simkit.figures.overview import caveats
     from simkit.files.output_paths import choose_output_path
-    from simkit.report.overview import caveats
-    from simkit.report.render.terminal import print_lines, print_section
-    from simkit.report.studies.sweep import sweep_figures, sweep_section
+    from simkit.studies.sweep.wording import sweep_figures, sweep_section
 
     texts = split_pairs("--vary", "KEY=V1,V2,...", vary)
     if len(texts) < len(vary or []):
@@ -198,11 +198,11 @@ def diff(
 
     Example: simkit diff 1 2
     """
+    from simkit.answers.terminal import print_section
     from simkit.api.changes import diff
     from simkit.api.database import Run
     from simkit.cli.json_output import print_json
-    from simkit.report.diff import diff_section
-    from simkit.report.render.terminal import print_section
+    from simkit.studies.diff.wording import diff_section
 
     found = diff(Run(db_a or db, run_a), run_b, threshold=threshold, out=out, db=db)
     if as_json:

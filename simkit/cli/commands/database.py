@@ -40,10 +40,10 @@ def replay(
 
     Example: simkit replay 1 42 --explain
     """
+    from simkit.answers.terminal import print_lines
     from simkit.api.database import Run
-    from simkit.report.render.terminal import print_lines
-    from simkit.report.replay_text import replay_lines
     from simkit.runner.replay import Replay
+    from simkit.web.replay_text import replay_lines
 
     opened = Run(db, run, code=code or ())
     if out:
@@ -70,8 +70,8 @@ def sql(
 
     Example: simkit sql "SELECT bot, avg(score) FROM seats GROUP BY bot"
     """
+    from simkit.answers.terminal import MOST_ROWS_SHOWN, warn
     from simkit.cli.json_output import print_rows
-    from simkit.report.render.terminal import MOST_ROWS_SHOWN, warn
     from simkit.store.user_sql import user_sql_as_rows
 
     # Unlike Store.sql, this fetches no more rows than it shows.
@@ -94,9 +94,9 @@ def export(
 
     Example: simkit export 1 --out tables --format csv
     """
+    from simkit.answers.terminal import print_lines
     from simkit.api.database import Run
     from simkit.cli.json_output import print_json
-    from simkit.report.render.terminal import print_lines
 
     paths = Run(db, run).export(out, file_format)
     if as_json:
@@ -118,9 +118,9 @@ def delete(
 
     Example: simkit delete 3
     """
+    from simkit.answers.terminal import print_lines
     from simkit.api.database import Run, Store
     from simkit.cli.json_output import print_json
-    from simkit.report.render.terminal import print_lines
 
     deleted = Run(db, run)
     kept = Store(db).delete(deleted.run_id, people=people)

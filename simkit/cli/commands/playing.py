@@ -56,8 +56,8 @@ def play(
 
     Example: simkit play pilzfest --automata green
     """
+    from simkit.answers.terminal import print_lines
     from simkit.api.playing import play
-    from simkit.report.render.terminal import print_lines
     from simkit.runner.settings import ignore_progress
 
     run = play(
@@ -98,9 +98,9 @@ def playtests(
 
     Example: simkit playtests evenings.csv
     """
+    from simkit.answers.terminal import print_lines, print_section
     from simkit.api.people import forget_playtests, playtests
     from simkit.cli.json_output import print_json
-    from simkit.report.render.terminal import print_lines, print_section
 
     if forget:
         games = forget_playtests(file, db=db)

@@ -37,10 +37,10 @@ def init(
 
     Example: simkit init pilzfest my-game
     """
+    from simkit.answers.terminal import print_lines
     from simkit.api.projects import init
     from simkit.cli.json_output import print_json
     from simkit.project.init import next_commands
-    from simkit.report.render.terminal import print_lines
 
     paths = init(game, folder, file_format=file_format, new_game=new_game, like=like)
     if as_json:
@@ -75,10 +75,10 @@ def check(
 
     Example: simkit check my-cards.xlsx
     """
+    from simkit.answers.terminal import print_lines
     from simkit.api.projects import check
     from simkit.cli.json_output import print_json
     from simkit.project.check.write_up import check_result_as_json, check_result_as_lines
-    from simkit.report.render.terminal import print_lines
 
     result = check(file, game=game, expansion=expansion)
     if as_json:

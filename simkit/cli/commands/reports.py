@@ -9,7 +9,7 @@ from simkit.cli.flags import Code, Db, Json, RunName, RunThreshold
 from simkit.cli.registry import Question, command
 from simkit.errors import resolve_name
 from simkit.store.db_path import DEFAULT_DB
-from simkit.topics import TOPIC_NAMES
+from simkit.topics.registry import TOPIC_NAMES
 
 
 @command(Question.REPORTS)
@@ -56,10 +56,10 @@ def report(
 
     Example: simkit report --out my-report
     """
+    from simkit.answers.terminal import print_lines
     from simkit.api.database import Store
     from simkit.cli.json_output import print_json
-    from simkit.report.render.report_files import read_opening
-    from simkit.report.render.terminal import print_lines
+    from simkit.report.files import read_opening
 
     page = Store(db).report(runs or [], out, threshold)
     if as_json:

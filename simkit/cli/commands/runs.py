@@ -39,10 +39,10 @@ def demo(
 
     Example: simkit demo --out demo
     """
+    from simkit.answers.terminal import print_lines
     from simkit.api.runs import demo
     from simkit.cli.progress import progress_bar
-    from simkit.report.render.report_files import read_opening
-    from simkit.report.render.terminal import print_lines
+    from simkit.report.files import read_opening
 
     db = out / DEFAULT_DB
     with progress_bar(db, "demo") as progress:
@@ -154,9 +154,9 @@ def rerun(
 
 
 def _print_summary(run: "Run", games_played: int, seconds: float, as_json: bool) -> None:
+    from simkit.answers.terminal import print_lines, print_table
     from simkit.cli.json_output import print_json
-    from simkit.report.render.terminal import print_lines, print_table
-    from simkit.report.summary import summary_lines, summary_table
+    from simkit.studies.run import summary_lines, summary_table
 
     summary = run.summary()
     if as_json:

@@ -40,14 +40,13 @@ def compare(
 
     Example: simkit compare fungi my-bot.toml greedy
     """
+    from simkit.answers.terminal import print_lines
     from simkit.api.database import Run
     from simkit.api.strategies import compare
     from simkit.cli.json_output import print_json
     from simkit.cli.progress import progress_bar
-    from simkit.report.bot_warnings import bot_warnings
-    from simkit.report.render.terminal import print_lines
-    from simkit.report.studies.compare import comparison_lines
-    from simkit.report.undeclared import undeclared_outcome
+    from simkit.figures.warnings import bot_warnings, undeclared_outcome
+    from simkit.studies.compare import comparison_lines
 
     with progress_bar(flags.db, "at most", at_most=True) as progress:
         result = compare(
@@ -94,13 +93,13 @@ def challenge(
 
     Example: simkit challenge fungi my_bot.py:MyBot
     """
+    from simkit.answers.terminal import print_lines, print_section
     from simkit.api.database import Run
     from simkit.api.strategies import challenge, check_nemesis_file, write_nemesis
     from simkit.cli.json_output import print_json
     from simkit.cli.progress import progress_bar
-    from simkit.report.bot_warnings import bot_warnings
-    from simkit.report.render.terminal import print_lines, print_section
-    from simkit.report.studies.challenge import challenge_figures, challenge_section
+    from simkit.figures.warnings import bot_warnings
+    from simkit.studies.challenge import challenge_figures, challenge_section
 
     check_nemesis_file(out, train_minutes)
     with progress_bar(flags.db, "challenge") as progress:
@@ -157,13 +156,13 @@ def tune(
 
     Example: simkit tune fungi my-bot.toml -b greedy -b expert
     """
+    from simkit.answers.terminal import print_lines
     from simkit.api.strategies import tune
     from simkit.cli.json_output import print_json
     from simkit.cli.progress import progress_bar
     from simkit.files.output_paths import choose_output_path
     from simkit.plan.script_files import write_script
-    from simkit.report.render.terminal import print_lines
-    from simkit.report.studies.tune import gain_lines
+    from simkit.studies.tune import gain_lines
 
     without_settings = Path(bot).name.partition(":")[0]
     out = choose_output_path(out, f"{Path(without_settings).stem}-tuned.toml")
@@ -228,16 +227,16 @@ def train(
 
     Example: simkit train fungi --minutes 10 --out mine.npz
     """
+    from simkit.answers.drawing import draw_png
+    from simkit.answers.terminal import print_lines, warn
     from simkit.api.database import Run
     from simkit.api.strategies import train
     from simkit.cli.json_output import print_json
     from simkit.cli.progress import progress_bar
+    from simkit.figures.warnings import bot_warnings
     from simkit.files.output_paths import choose_output_path
     from simkit.files.writing import write_new
-    from simkit.report.bot_warnings import bot_warnings
-    from simkit.report.render.charts import draw_png
-    from simkit.report.render.terminal import print_lines, warn
-    from simkit.report.studies import train as write_up
+    from simkit.studies.train import wording as write_up
 
     out = choose_output_path(out, "trained.npz")
     with progress_bar(flags.db, "training") as progress:

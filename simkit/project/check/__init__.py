@@ -10,11 +10,10 @@ from typing import Any
 from simkit.bots.net import NET_SUFFIX
 from simkit.bots.script import Script
 from simkit.engine.game import Game
-from simkit.errors import BadInput
+from simkit.errors import BadInput, redirect_notices
 from simkit.files.mistakes import Place
 from simkit.files.reading import read_toml
 from simkit.names import closest_name, normalize_name
-from simkit.notices import redirect_notices
 from simkit.plan.experiment import Experiment
 from simkit.plan.game_folder import GAME_PY, is_game_folder
 from simkit.plan.game_lookup import GAME_FILE_PATTERN, find_game, game_names

@@ -2,28 +2,27 @@
 
 from pathlib import Path
 
-from simkit import in_memory
 from simkit.bots.net import NET_SUFFIX
 from simkit.engine.game import CARDS, Game
-from simkit.errors import EndlessMove, GameMistake, SimkitError
+from simkit.errors import EndlessMove, GameMistake, SimkitError, redirect_notices
 from simkit.files.mistakes import Place
 from simkit.kit.conformance import Conformance, random_games
 from simkit.kit.game import Game as KitGame
 from simkit.kit.requirements import HOW_TO_FIX, HOW_TO_FIX_WITH_KIT
 from simkit.kit.turn_checks import check_turns
 from simkit.names import counted
-from simkit.notices import redirect_notices
 from simkit.plan.advice_files import own_advice, read_advice
 from simkit.plan.game_lookup import find_game
 from simkit.plan.line_ups import who_can_play
 from simkit.plan.net_files import read_learned
 from simkit.plan.outcome import find_outcome
 from simkit.plan.script_files import SCRIPT_SUFFIX, own_files, read_script
-from simkit.processes import worker_pool
 from simkit.project.check.outcomes import describe_outcome, outcome_notes
 from simkit.project.check.result import CheckResult
 from simkit.rules.shipped import shipped_rule_set
-from simkit.users_code import describe_error
+from simkit.users_code import in_memory
+from simkit.users_code.loading import describe_error
+from simkit.users_code.processes import worker_pool
 
 DEALS = 20
 THOROUGH_EVERY = 4

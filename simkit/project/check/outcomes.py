@@ -2,9 +2,9 @@
 
 from simkit.engine.game import Game
 from simkit.engine.state import defines
+from simkit.figures.warnings import ALL_TIE, CANNOT_BE_LOST, SOME_TIE
+from simkit.figures.words import describe_seats
 from simkit.plan.outcome import Outcome, random_endings
-from simkit.report.undeclared import ALL_TIE, CANNOT_BE_LOST, SOME_TIE
-from simkit.report.words import describe_seats
 
 SPLIT_ROLES = (
     "Seats with the same role won together, and split the win as if they had tied. If they are "

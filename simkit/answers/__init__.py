@@ -1,0 +1,1 @@
+"""The one form of an answer, `Result`, and how it is laid out."""

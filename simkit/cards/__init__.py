@@ -1,0 +1,1 @@
+"""The one way to a card's verdict, and to the edit that mends it."""

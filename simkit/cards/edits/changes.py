@@ -1,0 +1,196 @@
+"""What a variant does to the worth of each card, on the same deals as the base game."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from simkit.cards.effects.card_effects import paired_effects
+from simkit.cards.effects.dealt import GROUP_SCHEMA
+from simkit.cards.effects.evidence import Evidence
+from simkit.cards.verdicts.judging import Estimates, Judgement, players_seats
+from simkit.cards.verdicts.price_curve import OUT_OF_LINE, significance_verdicts
+from simkit.figures.outcomes import with_spread
+from simkit.plan.model import BASE
+from simkit.stats.intervals import Floats, Z
+
+FIGURES = ("win_edge", "excess")
+SUFFIXES = ("before", "after", "after_low", "after_high", "change", "change_low", "change_high")
+SCHEMA = pl.Schema(
+    GROUP_SCHEMA
+    | {"card": pl.String}
+    | {f"{figure}_{suffix}": pl.Float64 for figure in FIGURES for suffix in SUFFIXES}
+    | {"verdict_before": pl.String, "verdict_after": pl.String, "moved": pl.Boolean}
+    | {"inconclusive": pl.Boolean}
+)
+
+
+class VariantCards:
+    """The cards of one variant at one party, by their names.
+
+    Args:
+        evidence: What the cards are judged by.
+        games: A row for each seat of that variant's games at that party.
+        threshold: The excess beyond which a card is strong or weak.
+
+    Attributes:
+        judgement: Their effects, and how they compare with their price curves.
+        cards: Their names, in the order of `judgement`.
+    """
+
+    def __init__(self, evidence: Evidence, games: pl.DataFrame, threshold: float) -> None:
+        self.judgement = Judgement(evidence, players_seats(games), threshold)
+        self.cards: list[str] = self.judgement.deck["card"].to_list()
+
+    def weights(self, figure: str, cards: list[str]) -> tuple[Floats, Floats]:
+        """Return the weights that turn the effects into a figure for some cards.
+
+        Args:
+            figure: One of `win_edge`, `worth` and `excess`.
+            cards: The names of the cards. They need not be in this variant.
+
+        Returns:
+            A matrix with a row for each card, and a vector that has 1 for each card whose figure is
+            known and NaN for the others.
+        """
+        judgement = self.judgement
+        weights, known = np.eye(len(self.cards)), judgement.is_measured
+        if figure == "worth":
+            weights = judgement.fit.against_average(judgement.deck["copies"].to_numpy())
+        elif figure == "excess":
+            weights, known = judgement.excess_weights, judgement.has_curve
+        rows = {card: row for row, card in enumerate(self.cards)}
+        indices = [rows.get(card, 0) for card in cards]
+        return weights[indices], np.where(known[indices] & np.isin(cards, self.cards), 1.0, np.nan)
+
+    def estimates(self, figure: str, cards: list[str]) -> tuple[Floats, Floats]:
+        """Return `figure` for each of `cards` by its own games, or NaN, and the standard errors."""
+        weights, known = self.weights(figure, cards)
+        return self.judgement.fit.estimates(weights, known == 1, "win_share")
+
+    def intervals(self, figure: str, cards: list[str]) -> Estimates:
+        """Return `figure` for each of `cards` as the topic `cards` gives it, with its interval."""
+        if figure != "excess":
+            value, error = self.estimates(figure, cards)
+            return Estimates(value, value - Z * error, value + Z * error)
+        by_card = dict(zip(self.cards, np.transpose(self.judgement.excess), strict=True))
+        return Estimates(*np.transpose([by_card.get(card, [np.nan] * 3) for card in cards]))
+
+    def verdicts(self, cards: list[str]) -> list[str | None]:
+        """Return the verdict on each of `cards`, or None for a card that has none."""
+        verdicts = dict(zip(self.cards, self.judgement.verdicts, strict=True))
+        return [verdicts.get(card) for card in cards]
+
+
+class VariantPair(NamedTuple):
+    """A variant and the base game, measured on the same deals at one party.
+
+    Attributes:
+        setting: The `variant`, `players` and `level`.
+        before: The cards of the base game.
+        after: The cards of the variant.
+    """
+
+    setting: dict[str, Any]
+    before: VariantCards
+    after: VariantCards
+
+    @property
+    def inconclusive(self) -> bool:
+        """Whether nearly all the games of either were drawn or capped."""
+        return self.before.judgement.inconclusive or self.after.judgement.inconclusive
+
+    def change(self, figure: str, cards: list[str]) -> tuple[Floats, Floats]:
+        """Return the change in `figure` for each of `cards`, or NaN, and the standard errors."""
+        old, old_known = self.before.weights(figure, cards)
+        new, new_known = self.after.weights(figure, cards)
+        fits = self.before.judgement.fit, self.after.judgement.fit
+        change, error = paired_effects(fits[0], old, fits[1], new)
+        return change * old_known * new_known, error
+
+
+def variant_pairs(evidence: Evidence, threshold: float) -> Iterator[VariantPair]:
+    """Pair each variant with the base game, at each party, on the deals that every variant played.
+
+    Args:
+        evidence: What the cards are judged by.
+        threshold: The excess beyond which a card is strong or weak.
+
+    Yields:
+        The pairs, in the order of the parties and then of the variants' names.
+    """
+    if evidence.deck.is_empty():
+        return
+    results = with_spread(evidence.results, evidence.results)  # one unit for all the variants
+    for party in results.sort("players", "level").partition_by("players", "level"):
+        variants = party["variant"].n_unique()
+        shared = party.filter(pl.col("variant").n_unique().over("deal") == variants)
+        by_variant = {name: games for (name,), games in shared.group_by("variant")}
+        if variants > 1 and BASE in by_variant:
+            before = VariantCards(evidence, by_variant.pop(BASE), threshold)
+            for _, games in sorted(by_variant.items()):
+                setting = games.select(*GROUP_SCHEMA).row(0, named=True)
+                yield VariantPair(setting, before, VariantCards(evidence, games, threshold))
+
+
+def card_changes(pair: VariantPair) -> pl.DataFrame:
+    """Return a row for each card of `pair`, with its figures and verdict before and after.
+
+    A card has `moved` if its effect has surely changed, with false discoveries held to 5%.
+    """
+    _, before, after = pair
+    cards = sorted({*before.cards, *after.cards})
+    columns: dict[str, Any] = pair.setting | {"card": cards, "inconclusive": pair.inconclusive}
+    for figure in FIGURES:
+        old, new = before.intervals(figure, cards), after.intervals(figure, cards)
+        change = covering(new.value - old.value, *pair.change(figure, cards))
+        values = zip(SUFFIXES, (old.value, *new, *change), strict=True)
+        columns |= {f"{figure}_{suffix}": value for suffix, value in values}
+    # If only one side is nearly all draws, every card's effect vanishes there, whatever its worth.
+    comparable = before.judgement.inconclusive == after.judgement.inconclusive
+    columns["moved"] = [
+        comparable and moved for moved in have_moved(*pair.change("win_edge", cards))
+    ]
+    columns |= {"verdict_before": before.verdicts(cards), "verdict_after": after.verdicts(cards)}
+    return pl.DataFrame(columns).select(SCHEMA.names()).cast(SCHEMA).fill_nan(None)
+
+
+def covering(difference: Floats, change: Floats, error: Floats) -> Estimates:
+    """Return the `difference` of two figures, with the interval of its paired `change` and `error`.
+
+    The figures draw on like cards, and the change does not, so the interval may need stretching.
+    """
+    low, high = change - Z * error, change + Z * error
+    return Estimates(difference, np.minimum(low, difference), np.maximum(high, difference))
+
+
+def have_moved(change: Floats, error: Floats) -> list[bool]:
+    """Return whether each `change` is sure by its `error`, with false discoveries held to 5%."""
+    return [verdict in OUT_OF_LINE for verdict in significance_verdicts(change, error, 0)]
+
+
+def distance_removed(pair: VariantPair, cards: list[str]) -> dict[str, float | None]:
+    """Measure how much nearer a variant brings some cards to their price curves.
+
+    Args:
+        pair: The variant and the base game.
+        cards: The names of the cards.
+
+    Returns:
+        The sum of the cards' absolute excesses `before` and `after`, and the distance `removed`
+        with its `low` and `high`. All are None if any card's excess is unknown.
+    """
+    _, before, after = pair
+    old, new = (each.intervals("excess", cards).value for each in (before, after))
+    if np.isnan(old + new).any():
+        return dict.fromkeys(("before", "after", "removed", "low", "high"))
+    old_weights = np.sign(old)[None] @ before.weights("excess", cards)[0]
+    new_weights = np.sign(new)[None] @ after.weights("excess", cards)[0]
+    change, error = paired_effects(
+        before.judgement.fit, old_weights, after.judgement.fit, new_weights
+    )
+    sums = np.abs(old).sum(), np.abs(new).sum()
+    removed = covering(np.array([sums[0] - sums[1]]), -change, error)
+    figures = map(float, (*sums, *np.ravel(removed)))
+    return dict(zip(("before", "after", "removed", "low", "high"), figures, strict=True))

@@ -1,0 +1,1 @@
+"""What a card does to the result of the seat that gets it."""

@@ -1,0 +1,1 @@
+"""Playing until the verdicts are settled."""

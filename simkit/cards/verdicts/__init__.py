@@ -1,0 +1,1 @@
+"""Whether a card's effect is out of line for its price."""

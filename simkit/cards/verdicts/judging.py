@@ -1,0 +1,213 @@
+"""Measuring and judging the cards of one variant at one party."""
+
+from functools import cached_property
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from simkit.cards.effects.card_effects import CardEffects
+from simkit.cards.effects.dealt import dealt_effects
+from simkit.cards.effects.evidence import Evidence
+from simkit.cards.effects.taken import take_effects
+from simkit.cards.verdicts.features import features_of
+from simkit.cards.verdicts.price_curve import excess_weights
+from simkit.cards.verdicts.shared_evidence import CardFeatures, SharedEvidence
+from simkit.figures.endings import all_endings, with_draws
+from simkit.figures.leads import with_leads
+from simkit.figures.lopsided import lopsided, win_variance_ratio
+from simkit.figures.outcomes import with_score_as_wins
+from simkit.figures.threshold import threshold_for
+from simkit.stats.intervals import Floats, Z
+from simkit.stats.mixture import Mixture
+
+# The share of cards that are taken to be unlike their peers, in points and in wins beyond that.
+LONE_IN_POINTS, LONE_IN_WINS = 0.08, 0.005
+# What an interval leaves out at each end. It is less than 2.5%, to allow for looking at the cards
+# again and again, and for a model that is never quite right.
+TAIL = 0.02
+LITTLE_DRAWN = 0.25  # of the copies that a player was not dealt
+ONE_SIDED_Z = NormalDist().inv_cdf(0.95)
+EFFECTS = {"dealt": dealt_effects, "taken": take_effects}
+
+
+class Estimates(NamedTuple):
+    """A figure for each card, with the ends of its 95% interval. All are NaN if it is unknown."""
+
+    value: Floats
+    low: Floats
+    high: Floats
+
+    def columns(self, name: str) -> list[pl.Series]:
+        """Return the three as columns called `name`, `NAME_low` and `NAME_high`."""
+        names = (name, f"{name}_low", f"{name}_high")
+        return [pl.Series(*column, nan_to_null=True) for column in zip(names, self, strict=True)]
+
+
+class Judgement:
+    """How the cards of one variant compare with their price curves at one party.
+
+    Args:
+        evidence: What the cards are judged by.
+        games: The `players_seats` of that variant and party.
+        threshold: The excess beyond which a card is strong or weak between two players.
+        bot: The bot whose seats alone to measure. Left out, all seats count.
+
+    Attributes:
+        deck: A row for each card, in the order of all the figures.
+        fit: Each card's effect, from its own games alone.
+        excess_weights: The matrix that turns those effects into excesses.
+        has_curve: For each card, whether its peers give it a curve to be judged by.
+        threshold: The excess beyond which a card is strong or weak at this party.
+        inconclusive: Whether nearly all the games were drawn or capped.
+        can_be_fair: False where skill or draws decide so much that any card would look fair.
+    """
+
+    def __init__(
+        self, evidence: Evidence, games: pl.DataFrame, threshold: float, bot: str | None = None
+    ) -> None:
+        self.deck = evidence.deck_in(games)
+        self.fit = EFFECTS[evidence.measure](games, evidence.events, self.deck, bot)
+        self.excess_weights, self.has_curve = excess_weights(self.fit, self.deck)
+        self.threshold = threshold_for(games, threshold)
+        own = games.filter(bot=bot) if bot else games
+        drawn = (
+            evidence.drawn_per_step
+            and evidence.drawn_per_step * games["decisions"].to_numpy().mean()
+        )
+        self._share_shown = 1 - drawn if drawn > LITTLE_DRAWN else 1.0
+        self.inconclusive = bool(all_endings(own)["inconclusive"])
+        self.can_be_fair = not (own.select(lopsided()).item() or self.inconclusive)
+
+    @property
+    def is_measured(self) -> NDArray[np.bool_]:
+        """For each card, whether its effect is known and means something."""
+        reason = pl.col("no_verdict")
+        is_allowed = self.deck.select(reason.is_null() | (reason == "unequal")).to_series()
+        has_alternative = (self.fit.alternatives & self.fit.known).sum(axis=1) > 1
+        return np.asarray(self.fit.known & has_alternative & is_allowed.to_numpy())
+
+    @cached_property
+    def judged(self) -> NDArray[np.bool_]:
+        """For each card, whether it has a curve, and a verdict that its measure can support."""
+        return np.asarray(self.has_curve & [reason is None for reason in self.withheld])
+
+    @property
+    def excess(self) -> Estimates:
+        """Each judged card's excess in wins, with the evidence of like cards."""
+        return Estimates(*np.where(self.judged, self._shared[0], np.nan))
+
+    @property
+    def excess_points(self) -> Estimates:
+        """The same in points."""
+        return Estimates(*np.where(self.judged, self._shared[1], np.nan))
+
+    @property
+    def verdicts(self) -> list[str | None]:
+        """For each card, `strong`, `weak`, `fair` or `unsure`, or None if it is not judged."""
+        return [
+            verdict_on(low, high, self.threshold, self.can_be_fair) if judged else None
+            for judged, _, low, high in zip(self.judged, *self.excess, strict=True)
+        ]
+
+    @cached_property
+    def withheld(self) -> list[str | None]:
+        """For each card, the reason why its measure cannot support the verdict that it gives.
+
+        Forcing a card that the bot takes anyway changes nothing, however good the card is, and so
+        does dealing one that would be drawn anyway. And a cheap card that does little harm lies
+        above the curve, without being any good.
+        """
+        _, low, high = self._shared[0]
+        effect, error = self.fit.estimates(np.eye(len(self.deck)), self.has_curve, "win_share")
+        guards = self.deck.select(pl.col("bought", "often_taken", "always_taken").fill_null(False))
+        bought, often_taken, always_taken = guards.to_numpy().T
+        is_strong, is_weak = low > self.threshold, high < -self.threshold
+        is_taken_anyway = (often_taken & is_weak) | (always_taken & ~is_strong & self.has_curve)
+        is_no_gain = bought & is_strong & (effect - Z * error <= 0)
+        furthest = np.maximum(high, -low)
+        only_seems_fair = (self._share_shown * self.threshold <= furthest) & (
+            furthest < self.threshold
+        )
+        reasons = {
+            "taken anyway": is_taken_anyway | (is_no_gain & often_taken),
+            "no gain": is_no_gain,
+            "drawn anyway": only_seems_fair,
+        }
+        return [
+            reason or None for reason in np.select([*reasons.values()], [*reasons], "").tolist()
+        ]
+
+    @cached_property
+    def _shared(self) -> tuple[Estimates, Estimates]:
+        """The excess of each card that has a curve, in wins and in points."""
+        fit, weights, shown = self.fit, self.excess_weights, self.has_curve
+        if not shown.any():
+            unknown = Estimates(*np.full((3, len(shown)), np.nan))
+            return unknown, unknown
+        pools = pl.format("{} {}", "peers", pl.Series(fit.pools))
+        features = features_of(self.deck.with_columns(peers=pools).filter(fit.known))
+        # The margin has less luck in it than the win has, and the rest differs little by card.
+        in_points = _share_evidence(fit, features, weights, 1, LONE_IN_POINTS)
+        rest = _share_evidence(fit, features, weights, 2, LONE_IN_WINS)
+        in_wins = in_points.times(fit.outcomes.wins_per_point).plus(rest)
+        # Like cards cannot vouch for a card, as it may be a lone one.
+        return (
+            _stretched(
+                _estimates(in_wins, fit, shown), *fit.estimates(weights, shown, "win_share")
+            ),
+            _stretched(_estimates(in_points, fit, shown), *fit.estimates(weights, shown, "margin")),
+        )
+
+
+def verdict_on(low: float, high: float, threshold: float, can_be_fair: bool = True) -> str:
+    """Return the verdict on an excess from `low` to `high`, by `threshold`.
+
+    Unless it `can_be_fair`, an excess within the threshold is unsure.
+    """
+    if low > threshold:
+        return "strong"
+    if high < -threshold:
+        return "weak"
+    return "fair" if -threshold < low and high < threshold and can_be_fair else "unsure"
+
+
+def players_seats(results: pl.DataFrame) -> pl.DataFrame:
+    """Return the players' rows of `results`, with all the columns that a `Judgement` needs."""
+    seats = with_draws(with_leads(results)).with_columns(win_variance_ratio(results))
+    return with_score_as_wins(seats).filter(~pl.col("is_automata"))
+
+
+def _share_evidence(
+    fit: CardEffects, features: CardFeatures, weights: Floats, outcome: int, lone_share: float
+) -> Mixture:
+    """Return the excess in one of the outcomes, for each card whose effect is known."""
+    known = np.ix_(fit.known, fit.known)
+    evidence = SharedEvidence(
+        fit.effects[outcome][fit.known],
+        fit.covariances[outcome][known],
+        features,
+        fit.outcomes.deviations[outcome],
+        lone_share,
+    )
+    return evidence.estimate(weights[known])
+
+
+def _estimates(mixture: Mixture, fit: CardEffects, judged: NDArray[np.bool_]) -> Estimates:
+    low, high = mixture.quantile(TAIL), mixture.quantile(1 - TAIL)
+    figures = np.zeros((3, len(judged)))
+    figures[:, fit.known] = np.round([mixture.mean().clip(low, high), low, high], 9)
+    return Estimates(*np.where(judged, figures, np.nan))
+
+
+def _stretched(shared: Estimates, own: Floats, error: Floats) -> Estimates:
+    """Stretch the `shared` intervals to hold what each card's `own` estimate allows.
+
+    A lone card's shared interval errs toward the others, so only its far end needs the guard. That
+    end then leaves out 5%, and the interval covers whatever the truth is (Pratt, 1963).
+    """
+    low = np.minimum(shared.low, own - ONE_SIDED_Z * error)
+    high = np.maximum(shared.high, own + ONE_SIDED_Z * error)
+    return Estimates(shared.value, low.round(9), high.round(9))

@@ -1,0 +1,100 @@
+"""Which pairs of cards are worth more together than the two are apart."""
+
+import numpy as np
+import polars as pl
+
+from simkit.cards.effects.card_effects import CELLS_AT_ONCE, FEWEST_DEALS
+from simkit.cards.effects.dealt import GROUP, GROUP_SCHEMA
+from simkit.cards.effects.dealt_copies import DealtCopies
+from simkit.cards.effects.evidence import Evidence
+from simkit.cards.verdicts.judging import Judgement
+from simkit.cards.verdicts.price_curve import significance_verdicts
+from simkit.stats.intervals import Z
+
+MOST_SEATS = 400_000  # of a large run, the first so many are a fair sample
+GAIN_SCHEMA = {"card": pl.String, "other": pl.String, "gain": pl.Float64, "error": pl.Float64}
+PAIR_SCHEMA = pl.Schema(
+    GROUP_SCHEMA
+    | {"card": pl.String, "other": pl.String}
+    | dict.fromkeys(["points", "points_low", "points_high"], pl.Float64)
+)
+
+
+def sure_pairs(games: pl.DataFrame, evidence: Evidence, judgement: Judgement) -> pl.DataFrame:
+    """Find the pairs that surely gain by being together, and probably by more than the threshold.
+
+    False discoveries among all the pairs are held to 5%.
+
+    Args:
+        games: The `players_seats` of one variant and party.
+        evidence: What the cards were judged by, which must be the deal.
+        judgement: How they were judged.
+
+    Returns:
+        A row of `PAIR_SCHEMA` for each such pair, with the `points` that it gains, best first.
+    """
+    gains = _dealt_together(games, evidence.events, judgement)
+    left_out = judgement.deck.drop_nulls("no_verdict")["card"].to_list()
+    gains = gains.filter(~pl.any_horizontal(pl.col("card", "other").is_in(left_out)))
+    gain, error = pl.col("gain"), pl.col("error")
+    verdicts = significance_verdicts(gains["gain"].to_numpy(), gains["error"].to_numpy(), 0)
+    return (
+        gains.filter(
+            pl.Series(verdicts, dtype=pl.String) == "strong",
+            gain * judgement.fit.outcomes.wins_per_point > judgement.threshold,
+        )
+        .select(
+            *(pl.lit(games[key][0]).alias(key) for key in GROUP),
+            "card",
+            "other",
+            points=gain,
+            points_low=gain - Z * error,
+            points_high=gain + Z * error,
+        )
+        .cast(PAIR_SCHEMA)
+        .sort(-pl.col("points"), "card", "other")
+    )
+
+
+def _dealt_together(games: pl.DataFrame, dealt: pl.DataFrame, judgement: Judgement) -> pl.DataFrame:
+    """Regress what the single cards leave unexplained on the product of each two cards' copies."""
+    deck, fit = judgement.deck, judgement.fit
+    # Two cards of one side come together with that side's strength.
+    if not fit.alternatives[np.ix_(fit.known, fit.known)].all():
+        return pl.DataFrame(schema=GAIN_SCHEMA)
+    seats = games.filter(pl.col("game_no") == pl.col("game_no").min().over("deal"))
+    seats = seats.head(MOST_SEATS)
+    cards = len(deck)
+    copies = DealtCopies(seats, dealt, deck)
+    step = max(1, CELLS_AT_ONCE // cards)
+    spans = [(start, min(start + step, len(seats))) for start in range(0, len(seats), step)]
+    effects = np.asarray(fit.effects[1])
+    own = pl.Series("own", np.concatenate([copies.counts(*span) @ effects for span in spans]))
+    terms = (
+        seats.with_columns(own)
+        .select(
+            "own",
+            "margin",
+            table=pl.sum("own").over("game_no"),
+        )
+        .select(pl.all() - pl.all().mean().over(seats["seat"], seats["bot"], seats["role"]))
+    )
+    explained = terms.drop("margin").to_numpy()
+    margin = terms["margin"].to_numpy()
+    residuals = margin - explained @ np.linalg.lstsq(explained, margin)[0]
+
+    usual = sum(copies.counts(*span).sum(axis=0) for span in spans) / len(seats)
+    products, squares, variances, together = np.zeros((4, cards, cards))
+    for start, stop in spans:
+        residual = residuals[start:stop, None]
+        held = copies.counts(start, stop)
+        more = held - usual
+        products += more.T @ (more * residual)
+        squares += (more**2).T @ more**2
+        variances += (more**2).T @ (more * residual) ** 2
+        together += held.clip(0, 1.0).T @ held.clip(0, 1.0)
+    first, second = np.nonzero(np.triu((together >= FEWEST_DEALS) & (squares > 0), 1))
+    weight = squares[first, second]
+    names = deck["card"]
+    gains = products[first, second] / weight, np.sqrt(variances[first, second]) / weight
+    return pl.DataFrame([names[first], names[second], *map(pl.Series, gains)], GAIN_SCHEMA)

@@ -1,0 +1,1 @@
+"""The verdicts and the edits in words, tables and charts."""

@@ -1,0 +1,104 @@
+"""The charts of the cards' excess and worth."""
+
+from collections.abc import Mapping, Sequence
+
+from simkit.answers.result import Estimate, IntervalChart, Legend, Row
+from simkit.cards.wording.measures import words_for
+from simkit.cards.wording.verdicts import count_out_of_line
+from simkit.figures.units import unit_of
+from simkit.figures.words import MOSTLY_UNDECIDED, describe_players, join_names
+
+LEGEND = Legend(above="strong", below="weak", within="fair", unsure="unsure or on the line")
+# The best of many cards is partly the luckiest, so it must lead by this many margins of error.
+MARGINS_TO_STAND_OUT = 1.5
+
+
+def card_charts(rows: Sequence[Row]) -> list[IntervalChart]:
+    """Chart the excess of the cards in `rows`, and their worth too if some have no excess."""
+    words = words_for(rows[0])
+    with_effect = [row for row in rows if row["worth"] is not None]
+    judged = sorted(
+        (row for row in with_effect if row["excess"] is not None), key=lambda row: -row["excess"]
+    )
+    start = f"With {describe_players(rows[0])}"
+    unit = unit_of(rows[0])
+    charts = []
+    if judged:
+        counts = [f"{count} {verdict}" for verdict, count in count_out_of_line(rows).items()]
+        headline = "no card is surely out of line"
+        if counts:
+            headline = f"cards out of line: {join_names(counts)}"
+        if rows[0]["inconclusive"]:
+            headline += f", though {MOSTLY_UNDECIDED}"
+        estimates = [
+            _estimate(row, category_of(row), "excess", "excess_low", "excess_high")
+            for row in judged
+        ]
+        yardstick = "its price" if any(row["has_price"] for row in judged) else "its peers"
+        x_label = f"{unit.name.capitalize()} beyond {yardstick}, with 95% interval"
+        tolerance = _tolerance(rows[0])
+        charts.append(
+            IntervalChart(
+                f"{start}, {headline}", x_label, "Card", "fair", LEGEND, estimates, tolerance
+            )
+        )
+    if len(judged) < len(with_effect):
+        estimates = [
+            _estimate(row, "worth", "worth", "worth_low", "worth_high") for row in with_effect
+        ]
+        top = with_effect[0]
+        sure = top["worth"] > MARGINS_TO_STAND_OUT * (top["worth_high"] - top["worth"])
+        title = f"{start}, " + (
+            f"{top['card']} did best when {words.got}"
+            if sure
+            else f"no {words.got} card stands out"
+        )
+        x_label = f"More {unit.name} for {words.getting} it, with 95% interval"
+        legend = Legend(unsure="worth")
+        charts.append(IntervalChart(title, x_label, "Card", "an average card", legend, estimates))
+    return charts
+
+
+def furthest_chart(
+    games: Mapping[str, Sequence[Row]], most: int, names_games: bool
+) -> IntervalChart:
+    """Chart the excess of the cards that are furthest out of line.
+
+    Args:
+        games: The cards that are out of line, the worst first, by the title of their game. Those
+            that are measured in another unit than the first are left out.
+        most: The number of cards that there is room for.
+        names_games: Whether to put each game's title above its cards.
+    """
+    first = next(iter(games.values()))[0]
+    unit = unit_of(first)
+    alike = {title: rows for title, rows in games.items() if unit_of(rows[0]).name == unit.name}
+    shown = {title: rows[: max(most // len(alike), 1)] for title, rows in alike.items()}
+    estimates = [
+        _estimate(row, category_of(row), "excess", "excess_low", "excess_high")._replace(
+            group=title if names_games else ""
+        )
+        for title, rows in shown.items()
+        for row in rows
+    ]
+    tolerances = {_tolerance(row) for rows in shown.values() for row in rows}
+    x_label = f"{unit.name.capitalize()} more than a fair card brings, with 95% interval"
+    tolerance = tolerances.pop() if len(tolerances) == 1 else 0
+    title = "The cards that are furthest from fair"
+    return IntervalChart(title, x_label, "Card", "fair", LEGEND, estimates[:most], tolerance)
+
+
+def category_of(row: Row) -> str:
+    """Return the name in `LEGEND` for the verdict of `row`."""
+    return str(row["verdict"] if row["verdict"] in LEGEND else LEGEND.unsure)
+
+
+def _tolerance(row: Row) -> float:
+    unit = unit_of(row)
+    threshold: float = unit.scale * row["threshold"]
+    return float(f"{threshold:.2g}") if unit.in_points else round(threshold, 2)
+
+
+def _estimate(row: Row, category: str, *keys: str) -> Estimate:
+    value, low, high = (unit_of(row).scale * row[key] for key in keys)
+    return Estimate(row["card"], value, low, high, 0, category)

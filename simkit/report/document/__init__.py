@@ -1,1 +1,0 @@
-"""What a report holds and in which order, before `render` lays it out."""

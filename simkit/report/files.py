@@ -1,0 +1,98 @@
+"""Writing a report: one page that stands alone, the same in Markdown, and its figures as JSON."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from simkit.answers.drawing import draw_png_and_svg
+from simkit.answers.templating import render
+from simkit.errors import BadInput
+from simkit.files.write_errors import explain_os_errors
+from simkit.files.writing import make_folder, replace_all
+from simkit.report.contents import put_together
+from simkit.report.opening import Opening
+from simkit.report.runs import ReportedRun, report_on
+from simkit.store.reader import StoredRun
+from simkit.topics.registry import REPORT_TOPICS
+
+HTML_FILE = "index.html"
+MARKDOWN_FILE = "report.md"
+JSON_FILE = "report.json"
+GENERATOR = "simkit"
+
+
+def write_report(runs: Sequence[StoredRun], folder: Path, threshold: float) -> Path:
+    """Write a report on `runs`, in place of any earlier report.
+
+    Args:
+        runs: The runs to report on.
+        folder: Where to write the files.
+        threshold: The share of wins beyond its price that makes a card strong or weak.
+
+    Returns:
+        The path of the page to open.
+    """
+    earlier_charts = prepare_report_folder(folder)
+    reported = [report_on(run, threshold) for run in runs]
+    report = put_together(reported)
+    drawn = {name: draw_png_and_svg(chart, name) for name, chart in report.charts.items()}
+    figures = {
+        "generator": GENERATOR,
+        "charts": list(drawn),
+        "opening": asdict(report.opening),
+        "runs": [_figures(run) for run in reported],
+        "people": {game: figures.as_json() for game, figures in report.people.items()},
+    }
+    files = {
+        JSON_FILE: json.dumps(figures, indent=1, allow_nan=False).encode(),
+        HTML_FILE: render(HTML_FILE, report=report, svgs={n: svg for n, (_, svg) in drawn.items()}),
+        MARKDOWN_FILE: render(MARKDOWN_FILE, report=report),
+        **{name: png for name, (png, _) in drawn.items()},
+    }
+    with explain_os_errors(f"write the report to {folder}"):
+        replace_all({folder / name: content for name, content in files.items()})
+        for stale in earlier_charts - files.keys():
+            (folder / stale).unlink()
+    return folder / HTML_FILE
+
+
+def read_opening(page: Path) -> Opening:
+    """Return the opening of the report whose page is `page`."""
+    figures = json.loads(page.with_name(JSON_FILE).read_bytes())
+    return TypeAdapter(Opening).validate_python(figures["opening"])
+
+
+def prepare_report_folder(folder: Path) -> set[str]:
+    """Make `folder` if it is missing, and check that a report may be written there.
+
+    Returns:
+        The file names of the charts of an earlier report in it.
+
+    Raises:
+        BadInput: If a report would replace a file that simkit did not write.
+    """
+    make_folder(folder)
+    present = [name for name in (HTML_FILE, MARKDOWN_FILE, JSON_FILE) if (folder / name).exists()]
+    if not present:
+        return set()
+    try:
+        figures = json.loads((folder / JSON_FILE).read_bytes())
+        if figures["generator"] == GENERATOR:
+            return {path.name for path in folder.glob("*.png")} & set(figures["charts"])
+    except (OSError, ValueError, LookupError, TypeError):
+        pass
+    raise BadInput(f"{folder / present[0]} is not from a simkit report. Choose another --out.")
+
+
+def _figures(reported: ReportedRun) -> dict[str, Any]:
+    run = reported.stored
+    figures: dict[str, Any] = {"run_id": run.run_id, "name": run.name, "game": run.plan.game}
+    figures |= {"games": run.games_done, "memo": asdict(reported.memo)}
+    figures |= {topic: [] for topic in REPORT_TOPICS}
+    for topic, measured in reported.measurements.items():
+        figures |= measured.as_json(topic)
+    return figures

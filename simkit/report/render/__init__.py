@@ -1,1 +1,0 @@
-"""Laying findings out for the terminal, Markdown, HTML and charts."""

@@ -1,1 +1,0 @@
-"""What each study found, in words."""

@@ -1,0 +1,1 @@
+"""General statistics. Nothing here knows a game or a run."""

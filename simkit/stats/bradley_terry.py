@@ -1,0 +1,158 @@
+"""Fitting the Bradley-Terry model: the chance of a win is logistic in a sum of abilities."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simkit.stats.intervals import Floats, Z
+
+MOST_STEPS = 100
+# Few upsets say little of how much deals vary, so some are added to those that were seen and to
+# those that the model expects. More are added to the first, which widens a short run's interval.
+EXTRA_UPSETS_SEEN = 2.0
+EXTRA_UPSETS_EXPECTED = 1.0
+
+
+class Fit(NamedTuple):
+    """A fitted Bradley-Terry model.
+
+    Attributes:
+        abilities: The estimates, as natural logarithms of odds.
+        errors: Their standard errors.
+    """
+
+    abilities: Floats
+    errors: Floats
+
+
+def fit(
+    terms: Floats,
+    kinds: NDArray[np.int64],
+    wins: Floats,
+    clusters: NDArray[np.int64] | None = None,
+    prior: float = 0.0,
+) -> Fit:
+    """Estimate the abilities by maximum likelihood, with an optional prior.
+
+    Args:
+        terms: A row for each kind of game and a column for each ability. It has 1 where the ability
+            counts for the first side, and -1 where it counts for the second.
+        kinds: For each game, its row of `terms`.
+        wins: For each game, the first side's share of the win.
+        clusters: For each game, the number of its cluster. Games of one cluster may depend on one
+            another. Left out, all games are independent.
+        prior: The precision of a normal prior whose mean is zero.
+
+    Returns:
+        The abilities and their standard errors.
+    """
+    likelihood = _Likelihood(terms, kinds, wins, prior)
+    abilities = likelihood.maximise(np.zeros(terms.shape[1]))
+    inverse = np.linalg.inv(likelihood.information(abilities))
+    variances = np.diag(inverse)
+    if clusters is None:
+        return Fit(abilities, np.sqrt(variances))
+    residuals = wins - likelihood.chances(abilities)[kinds]
+    scores = np.array([np.bincount(clusters, term[kinds] * residuals) for term in terms.T])
+    count = scores.shape[1]
+    clustered = np.diag(inverse @ (scores @ scores.T) @ inverse) * count / max(count - 1, 1)
+    # Near a shut-out, 1 / variance is about the number of games that the weaker side wins.
+    seen, expected = clustered / variances**2, 1 / variances
+    design_effects = (seen + EXTRA_UPSETS_SEEN) / (expected + EXTRA_UPSETS_EXPECTED)
+    return Fit(abilities, np.sqrt(variances * design_effects))
+
+
+def intervals(
+    terms: Floats, kinds: NDArray[np.int64], wins: Floats, fitted: Fit, prior: float, count: int
+) -> Floats:
+    """Find 95% profile-likelihood intervals for some abilities.
+
+    Near a shut-out the likelihood falls steeply on one side and hardly at all on the other, so
+    no interval that reaches equally far both ways will do.
+
+    Args:
+        terms: As given to `fit`.
+        kinds: As given to `fit`.
+        wins: As given to `fit`.
+        fitted: What `fit` returned. Its errors scale the likelihood, to allow for clusters.
+        prior: As given to `fit`. It must be above zero, so that both ends are finite.
+        count: How many abilities need an interval, from the first on.
+
+    Returns:
+        A row for each of those abilities, with the low end and the high end.
+    """
+    likelihood = _Likelihood(terms, kinds, wins, prior)
+    inverse = np.linalg.inv(likelihood.information(fitted.abilities))
+    limits = np.zeros((count, 2))
+    for index in range(count):
+        half_width, variance = Z * fitted.errors[index], inverse[index, index]
+        level = likelihood.value(fitted.abilities) - half_width**2 / variance / 2
+        shift = inverse[index] / variance * min(half_width, 1)
+        limits[index] = [
+            likelihood.profile_limit(fitted.abilities + sign * shift, index, level)
+            for sign in (-1, 1)
+        ]
+    return limits
+
+
+class _Likelihood:
+    """The logarithm of the games' likelihood and the prior, as a function of the abilities."""
+
+    def __init__(self, terms: Floats, kinds: NDArray[np.int64], wins: Floats, prior: float) -> None:
+        self._terms = terms
+        self._played = np.bincount(kinds, minlength=len(terms))
+        self._won = np.bincount(kinds, wins, minlength=len(terms))
+        self._ridge = prior * np.eye(terms.shape[1])
+
+    def chances(self, abilities: Floats) -> Floats:
+        """Return the chance that the first side wins each kind of game."""
+        chances: Floats = 1 / (1 + np.exp(-self._terms @ abilities))
+        return chances
+
+    def value(self, abilities: Floats) -> float:
+        """Return the log-likelihood of `abilities`, with the prior included."""
+        leads = self._terms @ abilities
+        of_games = self._won @ leads - self._played @ np.logaddexp(0, leads)
+        return float(of_games - abilities @ self._ridge @ abilities / 2)
+
+    def gradient(self, abilities: Floats) -> Floats:
+        """Return the gradient of the log-likelihood at `abilities`."""
+        residuals = self._won - self._played * self.chances(abilities)
+        return self._terms.T @ residuals - self._ridge @ abilities
+
+    def information(self, abilities: Floats) -> Floats:
+        """Return the information matrix, which is minus the Hessian, at `abilities`."""
+        chances = self.chances(abilities)
+        return (self._terms.T * self._played * chances * (1 - chances)) @ self._terms + self._ridge
+
+    def maximise(self, start: Floats, fixed: int | None = None) -> Floats:
+        """Find the likeliest abilities by Newton's method, beginning at `start`.
+
+        The ability whose index is `fixed`, if any, keeps its starting value.
+        """
+        abilities = start.copy()
+        for _ in range(MOST_STEPS):
+            inverse = np.linalg.inv(self.information(abilities))
+            step = inverse @ self.gradient(abilities)
+            if fixed is not None:
+                step -= inverse[fixed] * step[fixed] / inverse[fixed, fixed]
+            longest = np.abs(step).max()
+            abilities += step / max(1, longest)
+            if longest < 1e-6:
+                break
+        return abilities
+
+    def profile_limit(self, start: Floats, index: int, level: float) -> float:
+        """Find the value of the ability `index` at which the profile likelihood falls to `level`.
+
+        The search begins at `start`, which must be on the wanted side of the maximum.
+        """
+        abilities = start
+        for _ in range(MOST_STEPS):
+            abilities = self.maximise(abilities, index)
+            step = (level - self.value(abilities)) / self.gradient(abilities)[index]
+            abilities[index] += np.clip(step, -2, 2)
+            if abs(step) < 1e-3:
+                break
+        return float(abilities[index])

@@ -1,0 +1,150 @@
+"""Handing a study's edits back as copies of the designer's own files."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from simkit.api.arguments import File, new_file
+from simkit.api.options import Options, edits_in
+from simkit.engine.game import AUTOMATA, CARDS, Row
+from simkit.errors import BadInput, Notice
+from simkit.figures.overview import sheet_note
+from simkit.files.output_paths import choose_output_path
+from simkit.files.writing import write_all_new
+from simkit.plan.model import Plan
+from simkit.plan.reading_back import NewFile, read_back
+from simkit.plan.sheet_sources import (
+    Source,
+    changed_columns,
+    find_sources,
+)
+from simkit.rules.cells import Change, apply_changes
+from simkit.rules.edits import Edits, apply_edits
+from simkit.rules.shipped import shipped_rule_set
+from simkit.sheets.edited_copy import Copy, RowEdit, converted, edited_copy, new_table, read_table
+from simkit.sheets.tab_matching import TEXT_SHEETS, WORKBOOKS
+from simkit.sheets.writing import CSV
+from simkit.studies.edited_files.wording import Written, describe_written
+
+SET_BY_USER = "You gave this with --set, and the games were played with it."
+
+
+def check_out(out: File | None) -> Path | None:
+    """Return `out` as a path that `write_edited` can write to. Call it before a long search."""
+    return new_file(out, *TEXT_SHEETS, *WORKBOOKS)
+
+
+def write_edited(
+    plan: Plan,
+    options: Options,
+    sheet: str,
+    changes: Sequence[Change],
+    new_rows: Sequence[Row] = (),
+    reasons: Mapping[str, str] = {},
+    *,
+    command: str,
+    out: File | None = None,
+    default_stem: str = "edited",
+) -> Written:
+    """Write a copy of each of the user's files that some edits fall in.
+
+    Rows that are in no such file, as the shipped ones are, go into a new sheet.
+
+    Args:
+        plan: The plan whose base is edited.
+        options: The options that the plan was made from.
+        sheet: The name of the sheet that is edited.
+        changes: The edits to its rows. There must be one, or else a new row.
+        new_rows: Rows to add to it.
+        reasons: Sentences on why each row is changed or added, by the row's key.
+        command: The command that proposes the edits, such as "balance".
+        out: The first file to write. Any others go beside it, and are named after it.
+        default_stem: The file's name if there is no `out`, without the suffix of its source.
+
+    Returns:
+        The files, the flags that play them, and what to tell the user.
+
+    Raises:
+        BadInput: `out` is taken or cannot be written to.
+    """
+    path = check_out(out)
+    base, edits = plan.base, edits_in(options)
+    edited = [*apply_changes(base.sheets[sheet], changes), *new_rows]
+    wanted = [type(row).model_validate(dict(row)) for row in edited]
+    # The user has had the notes on these files once already.
+    with warnings.catch_warnings(action="ignore", category=Notice):
+        sources, unset, is_current = _trace(plan, edits, sheet)
+        if not is_current and sheet == CARDS:
+            edits = edits.but(add_cards=[])
+        outputs: list[NewFile] = []
+        for source in sources:
+            added = wanted[len(unset) :] if source is sources[-1] else []
+            if added or any(wanted[index] != base.sheets[sheet][index] for index in source.rows):
+                target = _choose_path(source, path, default_stem, outputs)
+                row_edits = _row_edits(source, unset, base.sheets[sheet], wanted, reasons)
+                row_edits += [RowEdit(row, None, {"": reasons.get(row.key, "")}) for row in added]
+                rows = [unset[index] for index in source.rows]
+                note = sheet_note(plan, sheet, rows, command)
+                copy = _copy(source, sheet, rows, row_edits, note, target.suffix.lower())
+                outputs.append(NewFile(source, target, copy))
+        write_all_new({output.path: output.copy.content for output in outputs})
+        goal = replace(base, sheets={**base.sheets, sheet: wanted})
+        trial = read_back(plan.game_class, edits, sheet, outputs, goal)
+    levels = [dict(row)["level"] for row in new_rows] if sheet == AUTOMATA else []
+    return describe_written(outputs, edits_in(options), trial, levels, is_current)
+
+
+def _trace(plan: Plan, edits: Edits, sheet: str) -> tuple[list[Source], Sequence[Row], bool]:
+    """Return a sheet's sources, its rows before `--set`, and whether its files are as they were."""
+    game, rows = plan.game_class, plan.base.sheets[sheet]
+    try:
+        unset = apply_edits(game, shipped_rule_set(game), edits.but(set={}))
+        if list(apply_edits(game, unset, Edits(set=edits.set)).sheets[sheet]) == list(rows):
+            return find_sources(game, edits, sheet), unset.sheets[sheet], True
+    except BadInput:
+        pass
+    return [Source("game", 0, range(len(rows)), [])], rows, False
+
+
+def _choose_path(source: Source, out: Path | None, stem: str, earlier: list[NewFile]) -> Path:
+    suffix = source.path.suffix.lower() if source.path else CSV
+    if not earlier:
+        return out or choose_output_path(None, stem + suffix)
+    first, name = earlier[0].path, source.path.stem if source.path else CARDS
+    if any(output.path.stem == f"{first.stem}-{name}" for output in earlier):
+        name += f"-part{len(earlier) + 1}"
+    return choose_output_path(None, str(first.with_name(f"{first.stem}-{name}{suffix}")))
+
+
+def _row_edits(
+    source: Source,
+    unset: Sequence[Row],
+    played: Sequence[Row],
+    wanted: Sequence[Row],
+    reasons: Mapping[str, str],
+) -> list[RowEdit]:
+    """List the cells of `source` that the study or `--set` has changed, each with its reason."""
+    first_row = 3  # of a new sheet, below its title and header
+    edits = []
+    for offset, index in enumerate(source.rows):
+        by_user = dict.fromkeys(changed_columns(unset[index], played[index]), SET_BY_USER)
+        by_study = changed_columns(played[index], wanted[index])
+        why = by_user | dict.fromkeys(by_study, reasons.get(played[index].key, ""))
+        why = {column: why[column] for column in changed_columns(unset[index], wanted[index])}
+        if why:
+            number = source.places[offset].row if source.places else first_row + offset
+            edits.append(RowEdit(wanted[index], number, why))
+    return edits
+
+
+def _copy(
+    source: Source, sheet: str, rows: list[Row], edits: list[RowEdit], note: str, suffix: str
+) -> Copy:
+    model = type(rows[0])
+    if not source.path:
+        return edited_copy(new_table(sheet, rows, note, suffix), model, edits, note)
+    table = read_table(source.path, source.places[-1], model)
+    if table.suffix != suffix:
+        table = converted(table, sheet, note, suffix)
+    return edited_copy(table, model, edits, note)

@@ -1,0 +1,143 @@
+"""The write-up of how hard the automata is to beat."""
+
+from collections.abc import Sequence
+
+from simkit.answers.result import Estimate, IntervalChart, Legend, Row, Section, Table
+from simkit.figures import columns
+from simkit.figures.measurements import Measurements
+from simkit.figures.words import (
+    MOSTLY_UNDECIDED,
+    describe_party,
+    describe_players,
+    describe_undecided,
+    describe_win_share,
+    imprecise_shares,
+    join_names,
+    share_estimate,
+)
+from simkit.store.reader import StoredRun
+
+TITLE = "How hard is the automata?"
+LEGEND = Legend(
+    above="above an even share", below="below an even share", unsure="no clear difference"
+)
+SPREAD_LABEL = "its mean, and 4 games in 5"
+METHOD = (
+    "Wins are those of one of the bot's seats; an even share counts the automata as a seat. "
+    "The margin is that seat's score less the automata's. The automata counts as stronger than "
+    "a bot whose seats surely finish behind it more often than ahead."
+)
+COLUMNS = (
+    columns.who_played(),
+    columns.text("Bot", "bot"),
+    *columns.WINS,
+    columns.give_or_take("Margin", "margin", "+z.1f"),
+    columns.give_or_take("Ahead of it, %", "ahead", ".0f", 100),
+    columns.give_or_take("Its score", "automata_score"),
+    columns.interval("automata_score_p10", "automata_score_p90", ".0f", heading="In 4 games of 5"),
+    *columns.ENDINGS,
+)
+
+
+def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
+    """Return the section on this topic. `write_up_topic` describes the arguments."""
+    frame = measured.frame
+    if frame.is_empty():
+        return Section(TITLE, ["This run has no games against the automata."])
+    rows = frame.to_dicts()
+    parties = [group.to_dicts() for group in frame.partition_by("variant", "players", "level")]
+    fewest_players = [row for row in rows if row["players"] == min(frame["players"])]
+    return Section(
+        TITLE,
+        [_finding(party) for party in parties],
+        METHOD,
+        [Table(COLUMNS, rows)],
+        [_wins_chart(rows, fewest_players), _spread_chart(fewest_players)],
+        memo=[_finding(party) for party in parties if party[0] in fewest_players],
+        open_questions=imprecise_shares("The chances against the automata", rows),
+    )
+
+
+def _finding(rows: Sequence[Row]) -> str:
+    judged = [row for row in rows if not row["inconclusive"]]
+    sentences = [_describe_strength(judged)] if judged else []
+    sentences += [_describe_inconclusive(row) for row in rows if row["inconclusive"]]
+    return " ".join(sentences)
+
+
+def _describe_inconclusive(row: Row) -> str:
+    text = (
+        f"With {describe_players(row)}: {describe_undecided(row)}, so this run cannot tell "
+        "how hard the automata is."
+    )
+    if row["ahead_low"] > 0.5 or row["ahead_high"] < 0.5:
+        leader = row["bot"] if row["ahead"] > 0.5 else "the automata"
+        text += f" As the games were scored, {leader} was ahead more often."
+    return text
+
+
+def _describe_strength(rows: Sequence[Row]) -> str:
+    rows = sorted(rows, key=lambda row: -row["win_share"])
+    wins = "; ".join(f"{row['bot']} wins {describe_win_share(row)}" for row in rows)
+    even = f"; an even share is {100 * rows[0]['fair']:.0f}" if rows[0]["players"] > 1 else ""
+    stronger_bots = [row["bot"] for row in rows if row["ahead_low"] > 0.5]
+    weaker_bots = [row["bot"] for row in rows if row["ahead_high"] < 0.5]
+    similar_bots = [row["bot"] for row in rows if row["bot"] not in stronger_bots + weaker_bots]
+    comparisons = (
+        ("weaker than", stronger_bots),
+        ("not clearly different from", similar_bots),
+        ("stronger than", weaker_bots),
+    )
+    strength = "; ".join(f"{words} {join_names(bots)}" for words, bots in comparisons if bots)
+    # With more players, the wins also depend on who else is at the table.
+    so = "Going by who finishes ahead," if even else "So"
+    return f"With {describe_party(rows[0])}: {wins}{even}. {so} the automata is {strength}."
+
+
+def _wins_chart(rows: Sequence[Row], fewest_players: Sequence[Row]) -> IntervalChart:
+    judged = [row for row in fewest_players if not row["inconclusive"]]
+    best = max(judged or fewest_players, key=lambda row: row["win_share"])
+    results = [
+        f"{100 * row['win_share']:.0f}% against {row['level']}"
+        for row in judged
+        if (row["variant"], row["bot"]) == (best["variant"], best["bot"])
+    ]
+    where = "Solo" if best["players"] == 1 else f"With {best['players']} players"
+    headline = f"{best['bot']} wins {join_names(results)}"
+    if not judged:
+        headline = f"the automata cannot be judged: {MOSTLY_UNDECIDED}"
+    return IntervalChart(
+        f"{where}, {headline}",
+        "Games that the bot wins in 100, with 95% interval",
+        "Level",
+        "an even share",
+        LEGEND,
+        [
+            share_estimate(row["level"], row, LEGEND, describe_players({**row, "level": None}))
+            for row in rows
+        ],
+    )
+
+
+def _spread_chart(rows: Sequence[Row]) -> IntervalChart:
+    estimates = [
+        Estimate(
+            row["level"],
+            row["automata_score"],
+            row["automata_score_p10"],
+            row["automata_score_p90"],
+            row["score"],
+            SPREAD_LABEL,
+            describe_players({**row, "level": None}),
+        )
+        for row in rows
+    ]
+    low, high = (
+        min(estimate.low for estimate in estimates),
+        max(estimate.high for estimate in estimates),
+    )
+    title = f"The automata mostly scores {low:.0f} to {high:.0f} points"
+    legend = Legend(unsure=SPREAD_LABEL)
+    return IntervalChart(
+        title, "The automata's score", "Level", "the bot's mean", legend, estimates
+    )

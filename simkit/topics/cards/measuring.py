@@ -1,0 +1,3 @@
+"""The figures of the topic `cards`."""
+
+from simkit.cards.frames import measure as measure

@@ -1,0 +1,252 @@
+"""The write-up of what a run's variants change, compared with the base game."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from simkit.answers.result import (
+    Chart,
+    Column,
+    Estimate,
+    IntervalChart,
+    Legend,
+    Row,
+    Section,
+    Table,
+)
+from simkit.cards.effects.dealt import GROUP
+from simkit.figures import columns
+from simkit.figures.measurements import Measurements
+from simkit.figures.units import unit_of
+from simkit.figures.words import MOSTLY_UNDECIDED, describe_players, join_names, who_wins
+from simkit.plan.model import Plan
+from simkit.plan.outcome import Outcome
+from simkit.store.reader import StoredRun
+
+TITLE = "What does the change do?"
+METHOD = (
+    "The variant and the base game are played on the same deals, and compared deal by deal. Each "
+    "interval stands alone: of twenty figures that a change leaves as they were, expect one to "
+    "seem to move. The cards that are named as moved are corrected for their number."
+)
+LEGEND = Legend(above="up", below="down", unsure="no clear change")
+MOST_CARDS = 15
+# What each figure is called, and whether it is a share.
+FIGURES = {
+    "seat_wins": ("{side}'s wins in 100", True),
+    "seat_score": ("{side}'s mean score", False),
+    "table_wins": ("{side}'s wins in 100", True),
+    "role_wins": ("{side}'s wins in 100", True),
+    "wins_against_automata": ("the bot's wins in 100", True),
+    "automata_score": ("the automata's score", False),
+    "turns": ("turns", False),
+    "score": ("the mean score", False),
+    "winning_score": ("the winning score", False),
+    "margin": ("the winner's margin", False),
+    "drawn": ("draws in 100", True),
+    "capped": ("capped games in 100", True),
+}
+WINNER_FIGURES = (*(name for name in FIGURES if "wins" in name), "winning_score", "margin")
+SCALED_KEYS = ("before", "after", "change", "low", "high")
+
+
+def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
+    """Return the section on this topic. `write_up_topic` describes the arguments."""
+    frame = measured.frame
+    if frame.is_empty():
+        return Section(TITLE, ["This run has no variant to set against the base game."])
+    figures = write_up_figures(run.plan, frame)
+    decks = measured.more_frames["card_changes"].partition_by(GROUP)
+    parties = [_cards_by_movement(deck) for deck in decks]
+    judged_parties = [rows for rows in parties if rows]
+    findings = figures.findings + [_card_finding(rows) for rows in judged_parties]
+    tables = [_card_table(rows) for rows in judged_parties if not _cards_inconclusive(rows)]
+    return Section(TITLE, findings, METHOD, figures.tables + tables, figures.charts, memo=findings)
+
+
+def write_up_figures(
+    plan: Plan, frame: pl.DataFrame, headings: tuple[str, str] = ("Base", "Variant")
+) -> Section:
+    """Say what happens to the seats, the length, the scores and the automata.
+
+    Args:
+        plan: The plan of the games.
+        frame: The rows of `simkit.topics.changes.measuring.changes`.
+        headings: What the tables call the figures before and after the change.
+    """
+    groups = [
+        _named(group.to_dicts(), plan.outcome(*group.select("players", "level").row(0)))
+        for group in frame.partition_by(*GROUP, "bot")
+    ]
+    # Against a rival, "who" would be taken to mean a bot.
+    who = "Which seat" if plan.against else "Who"
+    findings = [_finding(rows, who) for rows in groups]
+    wins = [row for rows in groups for row in rows if "wins" in row["figure"] and _comparable(row)]
+    tables = [_table(rows, headings) for rows in groups]
+    charts: list[Chart] = []
+    if wins and all(row["low"] is not None for row in wins):
+        charts.append(_chart(wins, who))
+    return Section(TITLE, findings, METHOD, tables, charts)
+
+
+def _named(rows: Sequence[Row], outcome: Outcome) -> list[Row]:
+    """Name the figures of one party, with one for each team, and turn shares into games in 100."""
+    named: list[Row] = []
+    for row in rows:
+        seat = row["seat"]
+        side = who_wins(row["players"]) if outcome.cooperative else "the bot"
+        if row.get("role"):
+            side = f"the {row['role']} role"
+        if seat:
+            seats = outcome.seats_of(outcome.teams[seat - 1]) if outcome.teams else [seat]
+            if seat != seats[0]:
+                continue
+            side = f"seat {seat}" if len(seats) == 1 else f"seat {seat}'s team"
+        name, is_share = FIGURES[row["figure"]]
+        scaled = {key: row[key] * 100 for key in SCALED_KEYS if is_share and row[key] is not None}
+        # Of two sides, the second's wins only mirror the first's.
+        is_mirror = row["figure"] == "seat_wins" and seat > 1 and outcome.sides == 2
+        words = {"side": side, "name": name.format(side=side), "is_mirror": is_mirror}
+        decimals = 2 if outcome.for_score else 1
+        named.append({**row, **scaled, **words, "decimals": decimals})
+    return named
+
+
+def _table(rows: Sequence[Row], headings: tuple[str, str]) -> Table:
+    spec = f"z.{rows[0]['decimals']}f"
+    table_columns = (
+        columns.text("Figure", "name"),
+        columns.number(headings[0], "before", spec),
+        columns.number(headings[1], "after", spec),
+        columns.number("Change", "change", f"+{spec}"),
+        columns.interval("low", "high", f"+{spec}"),
+    )
+    return Table(table_columns, rows, f"With {describe_players(rows[0])}")
+
+
+def _direction(row: Row) -> str:
+    if row["low"] is None or row["low"] <= 0 <= row["high"]:
+        return LEGEND.unsure
+    return LEGEND.above if row["change"] > 0 else LEGEND.below
+
+
+def _comparable(row: Row) -> bool:
+    """Return False for a figure about winners if just one of the two variants is inconclusive."""
+    alike = row["inconclusive_before"] == row["inconclusive_after"]
+    return alike or row["figure"] not in WINNER_FIGURES
+
+
+def _describe_inconclusive(row: Row) -> str:
+    sides = [("with", "inconclusive_after"), ("without", "inconclusive_before")]
+    where = join_names([word for word, key in sides if row[key]])
+    return (
+        f"{MOSTLY_UNDECIDED.capitalize()} {where} the change, so this run cannot tell how much "
+        "it does to who wins."
+    )
+
+
+def _finding(rows: Sequence[Row], who: str) -> str:
+    start = f"With {describe_players(rows[0])}"
+    if rows[0]["low"] is None:
+        return f"{start}: one deal is too few to tell what changes."
+    if not any(row["change"] or row["low"] for row in rows):
+        return f"{start}: nothing changes at all."
+    reported = [row for row in rows if not row["is_mirror"]]
+    spec, least = f"z.{rows[0]['decimals']}f", 10 ** -rows[0]["decimals"]
+    movements = [
+        f"{row['name']} from {row['before']:{spec}} to {row['after']:{spec}} "
+        f"({row['change']:+{spec}}, give or take {max(row['high'] - row['change'], least):{spec}})"
+        for row in reported
+        if _comparable(row) and _direction(row) != LEGEND.unsure and abs(row["change"]) >= least / 2
+    ]
+    no_movement = (
+        "no figure surely moves"
+        if any(row["change"] for row in rows)
+        else "these games came out alike"
+    )
+    text = f"{start}: it moves {'; '.join(movements)}." if movements else f"{start}: {no_movement}."
+    wins = [row for row in reported if "wins" in row["figure"]]
+    if inconclusive := [row for row in wins if row["inconclusive"]]:
+        text += f" {_describe_inconclusive(inconclusive[0])}"
+    elif wins and all(_direction(row) == LEGEND.unsure for row in wins):
+        most = max(abs(row[end]) for row in wins for end in ("low", "high"))
+        text += f" {_subject(wins, who)} changes by at most {most:.1f} games in 100."
+    return text
+
+
+def _subject(wins: Sequence[Row], who: str) -> str:
+    if all(row["figure"] == "table_wins" for row in wins):
+        return "The chance of beating the game"
+    return f"{who} wins"
+
+
+def _cards_by_movement(deck: pl.DataFrame) -> list[Row]:
+    """Return the new and removed cards, then the others by how surely their effect moved."""
+    change = pl.col("win_edge_change")
+    sureness = (change.abs() / (pl.col("win_edge_change_high") - change)).fill_nan(0)
+    known = pl.any_horizontal(pl.col("win_edge_before", "win_edge_after").is_not_null())
+    return list(deck.filter(known).sort(-sureness, "card").to_dicts())
+
+
+def _cards_inconclusive(cards: Sequence[Row]) -> bool:
+    return cards[0]["inconclusive"] and not any(row["moved"] for row in cards)
+
+
+def _card_finding(rows: Sequence[Row]) -> str:
+    unit = unit_of(rows[0])
+    moved = [
+        f"{row['card']} ({unit.signed(row['win_edge_change'])})" for row in rows if row["moved"]
+    ]
+    if len(moved) > 6:
+        moved[5:] = [f"{len(moved) - 5} more"]
+    start = f"With {describe_players(rows[0])}"
+    if _cards_inconclusive(rows):
+        return f"{start}, the cards cannot be compared, as {MOSTLY_UNDECIDED}."
+    if rows[0]["inconclusive"]:
+        start += f", though {MOSTLY_UNDECIDED}"
+    if not moved:
+        return f"{start}, no card's worth surely moves."
+    effect = f"being dealt a card {unit.verb} more or fewer {unit.gained}"
+    return f"{start}, {effect} for {join_names(moved)}."
+
+
+def _card_table(rows: Sequence[Row]) -> Table:
+    shown = max(MOST_CARDS, sum(row["moved"] or row["win_edge_change"] is None for row in rows))
+    which = "The cards" if len(rows) <= shown else f"The {shown} cards that moved most surely"
+    unit = unit_of(rows[0])
+    card_columns = (
+        columns.text("Card", "card"),
+        columns.number("Dealt effect before", "win_edge_before", unit.spec, unit.scale),
+        columns.number("Dealt effect after", "win_edge_after", unit.spec, unit.scale),
+        columns.give_or_take("Change", "win_edge_change", unit.spec, unit.scale),
+        columns.give_or_take("Change of excess", "excess_change", unit.spec, unit.scale),
+        Column("Moved", lambda row: "yes" if row["moved"] else "-", is_text=True),
+        columns.text("Verdict before", "verdict_before"),
+        columns.text("Verdict after", "verdict_after"),
+    )
+    caption = f"{which}, in {unit.name}, with {describe_players(rows[0])}"
+    return Table(card_columns, rows[:shown], caption)
+
+
+def _chart(rows: Sequence[Row], who: str) -> IntervalChart:
+    estimates = [
+        Estimate(
+            row["side"],
+            row["change"],
+            row["low"],
+            row["high"],
+            0,
+            _direction(row),
+            describe_players(row),
+        )
+        for row in rows
+    ]
+    moved = [abs(estimate.value) for estimate in estimates if estimate.category != LEGEND.unsure]
+    title = f"by up to {max(moved):.1f} games in 100" if moved else "by nothing that is sure"
+    title = f"{_subject(rows, who)} changes {title}"
+    if all(row["inconclusive"] for row in rows):
+        title = f"What changes in who wins cannot be told: {MOSTLY_UNDECIDED}"
+    elif any(row["inconclusive"] for row in rows):
+        title += f"; in some settings, {MOSTLY_UNDECIDED}"
+    x_label = "More wins in 100 than in the base game, with 95% interval"
+    return IntervalChart(title, x_label, "Whose wins", "no change", LEGEND, estimates)

@@ -1,0 +1,1 @@
+"""The topic `head_to_head`."""

@@ -1,0 +1,289 @@
+"""The write-up of whether any seat has an advantage."""
+
+from collections.abc import Sequence
+from math import inf
+from typing import NamedTuple
+
+import polars as pl
+
+from simkit.answers.result import Column, Estimate, IntervalChart, Legend, Row, Section, Table
+from simkit.figures import columns
+from simkit.figures.measurements import Measurements
+from simkit.figures.units import decimals_for, describe_points
+from simkit.figures.variants import base_first
+from simkit.figures.words import (
+    MOSTLY_UNDECIDED,
+    UNEQUAL_BOTS_NOTE,
+    WIDEST_SURE_MARGIN,
+    describe_players,
+    describe_seats,
+    describe_undecided,
+    describe_win_share,
+    imprecise_shares,
+    percent,
+    share_estimate,
+)
+from simkit.names import counted
+from simkit.plan.outcome import Outcome
+from simkit.store.reader import StoredRun
+from simkit.topics.seats.measuring import UNSURE
+
+TITLE = "Does the seat matter?"
+LEGEND = Legend(above="ahead", below="behind", unsure="no clear difference")
+FEWEST_GAMES = 30  # for the first screen to call the seats unfair
+FAR_OFF = 0.05  # the distance from a fair share of the wins that is more than slight
+METHOD = (
+    "A shared win counts as an equal part of one. Different bots play each deal in every "
+    "seating, so their skill cancels out. Games with the automata are left out."
+)
+SCORE_METHOD = (
+    "The game is played for score, so a seat is judged by its mean score, and fair is the mean of "
+    "all the seats. Different bots play each deal in every seating, so their skill cancels out."
+)
+DECLARED_METHOD = (
+    "A team's win is a whole win for each of its members, and a tie between teams is an equal part "
+    "of one. A game that nobody won counts as drawn. Fair is the mean of all the teams if they are "
+    "fixed, and else of all the seats. Different bots play each deal in every seating."
+)
+MANY_TESTS = (
+    "Of many seats, one would stand out by luck. So to be called ahead or behind, a seat must be "
+    "further from fair than its own interval, and the more so the more seats the run has."
+)
+NO_SEATS = "No seat has a rival in a co-operative or solo game. See the topic difficulty."
+
+
+def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
+    """Return the section on this topic. `write_up_topic` describes the arguments."""
+    frame, outcomes = measured.frame, run.plan.outcomes
+    if frame.is_empty():
+        if any(outcome.cooperative for outcome in outcomes):
+            return Section(TITLE, [NO_SEATS])
+        return Section(TITLE, ["This run has no games without the automata to judge by."])
+    rows = _sides(run, frame)
+    by_count = base_first(frame, next(iter(run.plan.bots))).partition_by("players")
+    groups = [
+        [_sides(run, each) for each in count.partition_by("variant", "bot")] for count in by_count
+    ]
+    for_score = rows[0]["for_score"]
+    telling = [row for row in rows if not row["lopsided"]]  # more games would not mend the others
+    method = DECLARED_METHOD if outcomes else METHOD
+    return Section(
+        TITLE,
+        [_finding(group) for count in groups for group in count],
+        f"{SCORE_METHOD if for_score else method} {MANY_TESTS}",
+        [_table(rows)],
+        [_chart(_sides(run, count)) for count in by_count],
+        memo=[_memo(count) for count in groups],
+        open_questions=[] if for_score else imprecise_shares("The seats' chances", telling),
+    )
+
+
+class Fairness(NamedTuple):
+    """How fair the seats are with one number of players, going by a run's strongest bot.
+
+    Attributes:
+        finding: The rest of a sentence that begins "With 2 players,".
+        is_unfair: Whether any seat is surely ahead or behind.
+        is_far_off: Whether its share of the wins is then far from fair.
+        bots_agree: Whether the run's other bots show the same.
+    """
+
+    finding: str
+    is_unfair: bool = False
+    is_far_off: bool = False
+    bots_agree: bool = True
+
+
+def fairness_by_players(run: StoredRun, frame: pl.DataFrame) -> dict[int, Fairness]:
+    """Sum up each number of players in `frame`, which has rows of one variant of `run`.
+
+    The strongest bot's rows must come first.
+    """
+    found = {}
+    for count in frame.partition_by("players"):
+        first, *others = (_sides(run, each) for each in count.partition_by("bot"))
+        conclusive = [row for rows in others for row in rows if not row["inconclusive"]]
+        found[first[0]["players"]] = _fairness(first, conclusive)
+    return found
+
+
+def _fairness(seats: Sequence[Row], of_other_bots: Sequence[Row]) -> Fairness:
+    if seats[0]["inconclusive"]:
+        return Fairness(f"that cannot be told, as {MOSTLY_UNDECIDED}.")
+    unfair, games = _unfair_seats(seats), seats[0]["games"]
+    if games == 1 or (unfair and games < FEWEST_GAMES):
+        return Fairness(f"that cannot be told from {counted(games, 'game')}.")
+    if not unfair:
+        if seats[0]["lopsided"]:
+            return Fairness("that cannot be told, as skill decides most of these games.")
+        finding = f"no {_noun(seats)} is clearly ahead."
+        return Fairness(finding, bots_agree=not _unfair_seats(of_other_bots))
+    row = _furthest_from_fair(unfair)
+    margin = (row["high"] - row["low"]) / 2
+    doubt = f", give or take {100 * margin:.0f}" if margin > WIDEST_SURE_MARGIN else ""
+    result = f"wins {percent(row['value'])} of games{doubt} ({100 * row['fair']:.3g}% is fair)"
+    if row["for_score"]:
+        result = f"scores {_describe_value(row)} ({row['fair']:z.{decimals_for([row])}f} is fair)"
+    sides = {each["verdict"] for each in of_other_bots if each["seat"] == row["seat"]}
+    return Fairness(
+        f"{'the first player' if row['name'] == 'seat 1' else row['name']} {result}.",
+        is_unfair=True,
+        is_far_off=not row["for_score"] and abs(row["value"] - row["fair"]) > FAR_OFF,
+        bots_agree=sides <= {row["verdict"]},
+    )
+
+
+def _sides(run: StoredRun, rows: pl.DataFrame) -> list[Row]:
+    named = (_as_side(row, run.plan.outcome(row["players"])) for row in rows.to_dicts())
+    return [row for row in named if row]
+
+
+def _as_side(row: Row, outcome: Outcome) -> Row | None:
+    """Give a seat its `name` and `label`, or those of its team. Return None for its partners.
+
+    Where the goal is the score, `low`, `high` and `fair` become those of the score.
+    """
+    seats = outcome.seats_of(outcome.teams[row["seat"] - 1]) if outcome.teams else [row["seat"]]
+    if row["seat"] != seats[0]:
+        return None
+    name = describe_seats(seats)
+    if row.get("role") and len(seats) == 1:
+        name += f" ({row['role']})"
+    side = {"name": name, "label": name.removeprefix("the team of "), "value": row["win_share"]}
+    side |= {"seats": ", ".join(map(str, seats)), "for_score": outcome.for_score}
+    if outcome.for_score:
+        side |= {"value": row["score"], "fair": row["fair_score"]}
+        side |= {"low": row["score_low"], "high": row["score_high"]}
+        if row["score_low"] is None:  # one deal
+            side |= {"low": -inf, "high": inf}
+    return {**row, **side}
+
+
+def _table(rows: Sequence[Row]) -> Table:
+    figures = [*columns.WINS, columns.share("Fair", "fair"), *columns.ENDINGS]
+    if rows[0]["for_score"]:
+        fair = columns.number("Fair", "fair", f"z.{decimals_for(rows)}f")
+        capped = columns.number("Capped", "capped")
+        figures = [columns.points("Mean score", rows), fair, columns.GAMES, capped]
+    seat = Column("Seat", lambda row: row["seats"])
+    return Table((columns.who_played("bot"), seat, *figures), rows)
+
+
+def _describe_value(row: Row) -> str:
+    if row["for_score"]:
+        return f"{row['score']:z.{decimals_for([row])}f} points a game"
+    return percent(row["win_share"])
+
+
+def _finding(seats: Sequence[Row]) -> str:
+    first = seats[0]
+    if first["inconclusive"]:
+        text = (
+            f"With {describe_players(first)}: {describe_undecided(first)}, so this run cannot "
+            "tell how fair the seats are."
+        )
+        if _unfair_seats(seats):
+            text += f" As the games were scored, {_describe_furthest(seats)}."
+        return text
+    if first["lopsided"] and not _unfair_seats(seats):
+        cannot_tell = "this run cannot tell how fair the seats are"
+        return f"With {describe_players(first)}: {cannot_tell}. {UNEQUAL_BOTS_NOTE}"
+    is_plain = all(row["name"] == f"seat {row['seat']}" for row in seats)
+    result = f"wins {describe_win_share(first)}; fair is {100 * first['fair']:.0f}"
+    if first["for_score"]:
+        result = (
+            f"scores {describe_points(first)}; fair is {first['fair']:z.{decimals_for([first])}f}"
+        )
+    who = "the first player" if is_plain else first["name"]
+    text = f"With {describe_players(first)}: {who} {result}."
+    unfair = _unfair_seats(seats)
+    if not unfair:
+        return f"{text} No {_noun(seats)} is clearly ahead or behind."
+    if len(seats) == 2 and is_plain:
+        going = "first" if first["value"] > first["fair"] else "second"
+        return f"{text} Going {going} is an advantage."
+    clauses = [_describe_seat(row) for row in unfair]
+    sentence = "; ".join(clauses)
+    return f"{text} {sentence[0].upper()}{sentence[1:]}."
+
+
+def _noun(seats: Sequence[Row]) -> str:
+    return "team" if any("," in row["seats"] for row in seats) else "seat"
+
+
+def _memo(groups: Sequence[Sequence[Row]]) -> str:
+    """Sum up one player count: its first bot and variant in full, and the others in brief."""
+    first, *others = groups
+    if not others:
+        return _finding(first)
+    brief = [f"{_bot_and_variant(group[0])}, {_brief_finding(group)}" for group in others]
+    return f"{_finding(first)} With {'; with '.join(brief)}."
+
+
+def _bot_and_variant(row: Row) -> str:
+    """Say who played, without the number of players that comes first."""
+    return describe_players(row).partition(", ")[2]
+
+
+def _brief_finding(seats: Sequence[Row]) -> str:
+    if not seats[0]["inconclusive"]:
+        return _describe_furthest(seats)
+    text = f"the seats cannot be judged, as {describe_undecided(seats[0])}"
+    if _unfair_seats(seats):
+        text += f", though {_describe_furthest(seats)} as they were scored"
+    return text
+
+
+def _describe_seat(row: Row) -> str:
+    return f"{row['name']} is {row['verdict']} ({_describe_value(row)})"
+
+
+def _describe_furthest(seats: Sequence[Row]) -> str:
+    unfair = _unfair_seats(seats)
+    if not unfair:
+        return f"no {_noun(seats)} stands out"
+    return _describe_seat(_furthest_from_fair(unfair))
+
+
+def _unfair_seats(seats: Sequence[Row]) -> list[Row]:
+    return [row for row in seats if row["verdict"] != UNSURE]
+
+
+def _furthest_from_fair(seats: Sequence[Row]) -> Row:
+    """Return the seat furthest from fair. Of two that are equally far, it is the one ahead."""
+    return max(seats, key=lambda row: (round(abs(row["value"] - row["fair"]), 9), row["low"]))
+
+
+def _chart(rows: Sequence[Row]) -> IntervalChart:
+    for_score = rows[0]["for_score"]
+    title = f"no {_noun(rows)} is clearly ahead or behind"
+    judged = [row for row in rows if not row["inconclusive"]]
+    if unfair := _unfair_seats(judged):
+        furthest = _furthest_from_fair(unfair)
+        result = f"{'scoring' if for_score else 'winning'} {_describe_value(furthest)}"
+        title = f"{furthest['name']} is furthest from fair, {result}"
+    elif all(row["lopsided"] for row in rows):
+        title = "the seats cannot be judged: skill decides most games"
+    if not judged:
+        title = f"the seats cannot be judged: {MOSTLY_UNDECIDED}"
+    elif len(judged) < len(rows):
+        title += ", where games were played out and won"
+    return IntervalChart(
+        f"With {rows[0]['players']} players, {title}",
+        f"{'Points a game' if for_score else 'Games won in 100'}, with 95% interval",
+        _noun(rows).capitalize(),
+        "fair",
+        LEGEND,
+        [_estimate(row) for row in rows],
+    )
+
+
+def _estimate(row: Row) -> Estimate:
+    group = _bot_and_variant(row)
+    category = LEGEND.unsure if row["verdict"] == UNSURE else row["verdict"]
+    if not row["for_score"]:
+        return share_estimate(row["label"], row, LEGEND, group)._replace(category=category)
+    low, high = (
+        row["score"] if row[end] is None else row[end] for end in ("score_low", "score_high")
+    )
+    return Estimate(row["label"], row["score"], low, high, row["fair"], category, group)

@@ -1,0 +1,129 @@
+"""Finding the moves that cost a person most.
+
+Wherever the adviser would have chosen otherwise, both moves are played on in the same samples, in
+which all that the person could not know is dealt again. So luck is not held against a move. A
+few samples pick out the likely ones, and fresh samples then measure those, so that a move which
+merely had bad luck in the first few is not blamed.
+"""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import sqrt
+from statistics import fmean, stdev
+
+from simkit.bots.explain import evaluator_of
+from simkit.bots.specs import LearnedSpec
+from simkit.engine.chance import Chance
+from simkit.engine.game import Game
+from simkit.engine.log import UNLOGGED
+from simkit.engine.match import Match
+from simkit.engine.state import State
+from simkit.engine.view import View
+from simkit.plan.outcome import Outcome
+from simkit.web.adviser import Adviser
+
+FIRST_SAMPLES = range(24)
+FRESH_SAMPLES = range(1000, 1200)
+SECONDS_FOR_EACH = 3.0  # of those two, after which no further sample is begun
+FEWEST_FIRST, FEWEST_FRESH = 2, 12
+MOST_MEASURED, MOST_SHOWN = 8, 5
+ROUNDS_PLAYED_ON = 2  # before a learned bot says what the position is worth
+POINT_WORTH = 0.01  # of a win, to put the moves in order
+STANDARD_ERRORS = 2.5  # by which a cost must be above nothing, as several moves are tested
+
+
+@dataclass
+class Decision:
+    """A choice of the person's with which the adviser disagrees.
+
+    Attributes:
+        step: The number of its step in the story.
+        state: A copy of the game before it.
+        chosen: The person's action.
+        instead: The adviser's action.
+        wins: For each sample, the share of a win that the choice cost.
+        points: For each sample, the points that it cost.
+    """
+
+    step: int
+    state: State
+    chosen: int
+    instead: int
+    wins: list[float] = field(default_factory=list)
+    points: list[float] = field(default_factory=list)
+
+    @property
+    def cost(self) -> float:
+        """The mean cost in wins, with a little more for each point."""
+        return fmean(self.wins) + POINT_WORTH * fmean(self.points)
+
+
+def is_clear(costs: Sequence[float]) -> bool:
+    """Return whether the mean of `costs` is above nothing by more than luck would explain."""
+    return fmean(costs) > STANDARD_ERRORS * stdev(costs) / sqrt(len(costs))
+
+
+class MoveJudge:
+    """Measures what choices cost.
+
+    Args:
+        game: The game, with its rule set and party.
+        outcome: How it is won.
+        adviser: Plays every seat of the imagined games.
+    """
+
+    def __init__(self, game: Game, outcome: Outcome, adviser: Adviser) -> None:
+        self._game, self._outcome = game, outcome
+        self._appraiser = game.appraiser()
+        quick = adviser.quick
+        self._bot = quick.make(game)
+        self._evaluator = evaluator_of(game, quick.net) if isinstance(quick, LearnedSpec) else None
+
+    def costliest(self, decisions: list[Decision]) -> list[Decision]:
+        """Return those of `decisions` that clearly cost most, the worst first."""
+        self._measure(decisions, FIRST_SAMPLES, FEWEST_FIRST)
+        likely = sorted(decisions, key=lambda each: -each.cost)[:MOST_MEASURED]
+        self._measure(likely, FRESH_SAMPLES, FEWEST_FRESH)
+        clear = [
+            each
+            for each in likely
+            if each.cost > 0 and (is_clear(each.wins) or is_clear(each.points))
+        ]
+        return sorted(clear, key=lambda each: -each.cost)[:MOST_SHOWN]
+
+    def _measure(self, decisions: list[Decision], samples: range, fewest: int) -> None:
+        deadline = time.monotonic() + SECONDS_FOR_EACH
+        for decision in decisions:
+            decision.wins, decision.points = [], []
+        for done, sample in enumerate(samples):
+            if done >= fewest and time.monotonic() > deadline:
+                return
+            for decision in decisions:
+                own = self._play_on(decision.state, decision.chosen, sample)
+                other = self._play_on(decision.state, decision.instead, sample)
+                decision.wins.append(0.0 if self._outcome.for_score else other[0] - own[0])
+                decision.points.append(other[1] - own[1])
+
+    def _play_on(self, position: State, action: int, sample: int) -> tuple[float, float]:
+        """Return the share of the win and the points to which `action` leads in one sample."""
+        seat, chance, evaluator = position.seat, Chance(sample), self._evaluator
+        state = position.copy()
+        state.redeal(seat, chance)
+        last_turn = state.turn + ROUNDS_PLAYED_ON * state.seats
+        view = View(self._game, self._appraiser, state, chance)
+        match = Match(view, UNLOGGED, self._game.max_steps)
+        match.apply(action)
+        while match.next_step():
+            if view.legal.size == 1:
+                match.apply(view.legal.at(0))
+            elif evaluator and state.seat == seat and state.turn >= last_turn:
+                evaluator.evaluate(view)
+                points = evaluator.points(state, seat) + evaluator.points_to_come()
+                return evaluator.win_chance(), points
+            else:
+                match.apply(self._bot.choose(view))
+        if evaluator:
+            return state.win_share(seat), evaluator.points(state, seat)
+        by_score = self._outcome.cooperative or self._outcome.for_score
+        return state.win_share(seat), float(state.score(seat) if by_score else state.lead(seat))

@@ -1,0 +1,117 @@
+"""A stored game as a page that steps through it."""
+
+from pathlib import Path
+
+from simkit.bots.explain import reasoning_of
+from simkit.engine.narration import capitalised
+from simkit.engine.view import View
+from simkit.errors import BadInput
+from simkit.files.write_errors import explain_os_errors
+from simkit.files.writing import replace_all
+from simkit.runner.replay import Replay, Step
+from simkit.web.chances import Chances, find_learned
+from simkit.web.course import Course, chance_chart, points_chart
+from simkit.web.frames import Data, Frames
+from simkit.web.reasons import reasons_in_words
+from simkit.web.rendering import heading_data, render_page, seats_data
+from simkit.web.result import result_sentences, standings
+from simkit.web.review import Review
+from simkit.web.story import Story
+
+GENERATOR_TAG = b'<meta name="generator" content="simkit replay">'
+
+
+def write_replay_page(replay: Replay, path: Path, shows_reasons: bool) -> None:
+    """Play `replay` through and write it to `path`, as a page that `shows_reasons` at first or not.
+
+    Raises:
+        BadInput: If a file is there that is not a simkit replay.
+    """
+    data = replay_data(replay) | {"showsReasons": shows_reasons}
+    page = render_page(f"{data['title']}: {data['subtitle']}", data)
+    with explain_os_errors(f"write {path}"):
+        if path.exists() and GENERATOR_TAG not in path.read_bytes()[:500]:
+            raise BadInput(f"{path} is not a simkit replay. Name another file with --out.")
+        replace_all({path: page})
+
+
+def replay_data(replay: Replay, you: int | None = None) -> Data:
+    """Play `replay` through, and return all that its page shows. It calls the seat `you` "you"."""
+    game, state, outcome = replay.game, replay.state, replay.outcome
+    story = Story(game, state, you, tells_all=True)
+    narrator = story.narrator
+    learned = None if outcome.for_score else find_learned(game, replay.run.plan.bots)
+    chances = Chances(game, learned[1], outcome) if learned else None
+    person = replay.run.plan.person
+    review = Review(replay, person) if person else None
+    scores_by_action = [story.scores]
+    steps: list[Step] = []
+
+    def before_each(view: View, action: int) -> None:
+        told = story.begin(action)
+        if chances:
+            chances.look(view)
+        if review:
+            review.look(view, action, story)
+        if view.legal.size > 1:
+            reasoning = reasoning_of(replay.specs[view.seat], view, action)
+            told.why = reasons_in_words(reasoning, narrator, story.seen)
+
+    for step in replay.steps(before_each):
+        if step.forced:
+            story.steps[-1].marks.append(f"To measure it, the bot was made to take {step.forced}.")
+        # A game that tells its own consequences says in sentences what its notes say in short.
+        story.finish([f"{capitalised(note)}." for note in step.notes if not story.has_own_words])
+        steps.append(step)
+        scores_by_action.append(story.scores)
+
+    frames = Frames(narrator)
+    for shown in story.shown:
+        frames.add([shown])
+    turns = story.turns()
+    ends = [0, *(turn["end"] for turn in turns)]
+    scores_by_turn = _as_numbers([story.shown[end].scores for end in ends])
+    actions_by_turn = [0, *(turn["steps"][-1]["number"] for turn in turns)]
+    chances_by_turn = chances.after(actions_by_turn, state) if chances else None
+    charts = [points_chart(scores_by_turn, could_learn=not (learned or outcome.for_score))]
+    course = Course(turns, chances_by_turn, scores_by_turn, state, outcome, narrator)
+    if learned and chances_by_turn:
+        charts.insert(0, chance_chart(chances_by_turn, learned[0], bool(_changes(replay))))
+    subtitle = f"game {replay.game_no} of run '{replay.run.name}'"
+    return {
+        **heading_data(replay.run.plan, subtitle, _notices(replay)),
+        "seats": seats_data(narrator, replay.bots, outcome.teams),
+        **frames.data(),
+        "turns": turns,
+        "charts": charts,
+        "turningPoints": course.turning_points(),
+        "result": [
+            *result_sentences(state, outcome, narrator),
+            *course.ahead_since(),
+            *([] if narrator.ending(story.seen) else course.how_it_was_lost()),
+            *(review.help_given() if review else []),
+        ],
+        "costly": review.costly_moves(narrator) if review else None,
+        "you": you,
+        "standings": standings(state, narrator, steps, _as_numbers(scores_by_action)),
+    }
+
+
+def _as_numbers(scores: list[list[int | None]]) -> list[list[int]]:
+    return [[score or 0 for score in row] for row in scores]  # a replay knows them all
+
+
+def _changes(replay: Replay) -> list[str]:
+    base, *others = replay.run.plan.variants
+    own = [change for each in others if each.name == replay.variant for change in each.changes]
+    return [*base.changes, *own]
+
+
+def _notices(replay: Replay) -> list[str]:
+    plan = replay.run.plan
+    notices = [f"This is deal {replay.deal} of seed {plan.seed}, in the variant {replay.variant}."]
+    if not replay.stored:
+        notices.append("This game is not in the run, which stopped before it. It was played anew.")
+    if changes := _changes(replay):
+        notices.append(f"Changes to the game: {'; '.join(changes)}.")
+    return notices

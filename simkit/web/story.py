@@ -1,0 +1,167 @@
+"""The story of a game in sentences, as an onlooker or one seat knows it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field, replace
+
+from simkit.engine.game import Game, Move
+from simkit.engine.log import NOBODY
+from simkit.engine.narration import Narrator, Seen, capitalised
+from simkit.engine.state import State
+from simkit.kit.table import Table
+from simkit.kit.trail import Passage, Trail
+from simkit.names import counted, join_names
+from simkit.web.frames import Data, Shown
+from simkit.web.hidden import known_move, known_scores
+from simkit.web.passages import tell_passages, tell_reveals
+
+
+@dataclass
+class Told:
+    """One step of the story. An action that lays cards and sweeps them away takes several.
+
+    Attributes:
+        number: The number of its action in the game, from 1.
+        turn: The turn in which it was taken.
+        seat: The seat that acted, from 0.
+        sentence: What the seat did, or "" in the later steps of an action.
+        minor: Whether the story of a whole turn leaves that sentence out.
+        secret: Whether it was one of several choices that were made together.
+        after_turn: Whether it is the clearing up that follows the turn.
+        then: Sentences on what came of it.
+        why: Sentences on why a bot chose it.
+        marks: Remarks on help that was given, or a choice that was forced.
+    """
+
+    number: int
+    turn: int
+    seat: int
+    sentence: str
+    minor: bool
+    secret: bool
+    after_turn: bool = False
+    then: list[str] = field(default_factory=list)
+    why: list[str] = field(default_factory=list)
+    marks: list[str] = field(default_factory=list)
+
+
+class Story:
+    """Tells the steps of one game. Call `begin` before each action, and `finish` after it.
+
+    Args:
+        game: The game, with its rule set and party.
+        state: The game in progress.
+        you: The seat of the person who reads, or None for an onlooker.
+        tells_all: Whether to tell everything, and not only what that seat knows.
+
+    Attributes:
+        narrator: Puts the game into words.
+        steps: The steps so far.
+        shown: The position at the start, and after each step.
+    """
+
+    def __init__(self, game: Game, state: State, you: int | None, tells_all: bool) -> None:
+        self._knower = None if tells_all else you
+        self._observer = NOBODY if self._knower is None else self._knower
+        self.narrator = game.narrator(you)
+        self.steps: list[Told] = []
+        self._state = state
+        self._move: Move | None = None
+        self._named: list[tuple[int, str | None]] = []  # the seat and card of each move to be made
+        self._trail: Trail | None = None
+        self.shown = [Shown(state.observe(self._observer), known_scores(state, self._knower))]
+
+    @property
+    def seen(self) -> Seen:
+        """The position now, as the reader knows it."""
+        return self.shown[-1].seen
+
+    @property
+    def scores(self) -> list[int | None]:
+        """The scores now, with None for one that the reader does not know."""
+        return self.shown[-1].scores
+
+    @property
+    def has_own_words(self) -> bool:
+        """Whether the game's narrator itself says what comes of a move."""
+        return type(self.narrator).consequences is not Narrator.consequences
+
+    def begin(self, action: int) -> Told:
+        """Tell `action`, which is about to be taken, and return its step."""
+        narrator, state = self.narrator, self._state
+        move = self._move = known_move(narrator, state, action, self._knower)
+        is_secret = narrator.is_secret(self.seen)
+        if move:
+            phrase = narrator.phrase(move, self.seen)
+        else:
+            phrase = "choose in secret" if is_secret else "make a move"
+        is_minor = move is not None and narrator.is_minor(move, self.seen)
+        turn, seat = int(state.turn), int(state.seat)
+        last = self.steps[-1] if self.steps else None
+        if not (last and is_secret and last.turn == turn):
+            self._named = []
+        self._named.append((seat, move.card if move else None))
+        if isinstance(state, Table) and not self.has_own_words:
+            self._trail = Trail(state, self._observer)
+        number, sentence = last.number + 1 if last else 1, narrator.sentence(seat, phrase)
+        self.steps.append(Told(number, turn, seat, sentence, is_minor, is_secret))
+        return self.steps[-1]
+
+    def finish(self, notes: Sequence[str] = ()) -> None:
+        """Tell what came of the action, with any `notes` that the game has written in the log."""
+        state, told, trail = self._state, self.steps[-1], self._trail
+        told.then += notes
+        if trail:
+            trail.stop()
+        seen, scores = state.observe(self._observer), known_scores(state, self._knower)
+        passages = trail.passages if trail else []
+        if trail and trail.sweep is not None:
+            laid, counted_up = trail.before_sweep(self.seen)
+            self._show(laid, self.scores, passages[: trail.sweep])
+            self._named, passages = [], passages[trail.sweep :]
+            if (counted_up, scores) != (laid, self.scores):
+                self._go_on(after_turn=False)
+                self._show(counted_up, scores, [])
+            self._go_on(after_turn=state.over or state.turn != told.turn)
+        self._show(seen, scores, passages)
+
+    def turns(self) -> list[Data]:
+        """Return the steps, grouped into turns. Each says which of the steps it ends at."""
+        turns: list[Data] = []
+        for number, told in enumerate(self.steps, 1):
+            # Choices that are made together are one turn, which is no one seat's.
+            seat = None if told.secret or told.after_turn else told.seat
+            who = {"turn": told.turn, "seat": seat, "isAfter": told.after_turn}
+            if not turns or not who.items() <= turns[-1].items():
+                turns.append({**who, "start": number - 1, "steps": []})
+            turns[-1]["steps"].append(asdict(told))
+            turns[-1]["end"] = number
+        return turns
+
+    def _go_on(self, after_turn: bool) -> None:
+        """Begin a further step of the same action."""
+        blank = replace(self.steps[-1], sentence="", minor=True, then=[], why=[], marks=[])
+        self.steps.append(replace(blank, after_turn=after_turn))
+
+    def _show(self, seen: Seen, scores: list[int | None], passages: list[Passage]) -> None:
+        """End the latest step in the position `seen`, and tell what has changed."""
+        narrator, told, before = self.narrator, self.steps[-1], self.seen
+        if self._trail:
+            old, new = narrator.game.picture(before), narrator.game.picture(seen)
+            told.then += tell_passages(narrator, passages, self._named)
+            told.then += tell_reveals(narrator, passages, old, new)
+            told.then += narrator.other_changes(old, new)
+        else:
+            told.then += narrator.consequences(self._move, before, seen)
+        told.then += self._score_changes(scores)
+        self.shown.append(Shown(seen, scores, passages, narrator.arrows(self._move, before, seen)))
+
+    def _score_changes(self, scores: list[int | None]) -> Iterator[str]:
+        narrator = self.narrator
+        seats_by_change: dict[str, list[int]] = {}
+        for seat, (old, new) in enumerate(zip(self.scores, scores, strict=True)):
+            if old is not None and new is not None and old != new:
+                change = f"{'gain' if new > old else 'lose'} {counted(abs(new - old), 'point')}"
+                seats_by_change.setdefault(f"{change}, for a total of {new}", []).append(seat)
+        for change, seats in seats_by_change.items():
+            together = capitalised(f"{join_names([narrator.name(s) for s in seats])} {change}.")
+            yield together if seats[1:] else narrator.sentence(seats[0], change)

@@ -1,0 +1,184 @@
+import re
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from browsing import NASTY, watched_page
+from seated import served
+
+import simkit
+from simkit.web import costly_moves
+
+
+@pytest.fixture(autouse=True)
+def quick_review(cli, monkeypatch):
+    monkeypatch.setattr(costly_moves, "SECONDS_FOR_EACH", 0)
+
+
+@contextmanager
+def seated(browser, width, *arguments, **options):
+    with (
+        served(*arguments, seed=1, **options) as address,
+        watched_page(browser, width, False) as page,
+    ):
+        page.goto(address)
+        yield wait(page)
+
+
+def wait(page):
+    page.wait_for_selector("body[aria-busy=false]")
+    return page
+
+
+def click(page, selector):
+    page.locator(selector).first.click()
+    wait(page)
+
+
+def assert_shown_as_stored(page):
+    [game] = simkit.Store().people().to_dicts()
+    own = page.locator(".standings .heading", has_text="You")
+    assert own.locator("b").inner_text() == str(game["score"])
+    assert ("You win" in page.inner_text("#result h2")) == (game["win_share"] == 1)
+    return game
+
+
+def test_a_whole_game_of_fungi_by_clicking_cards(browser):
+    odd = {"cards.honey_fungus.name": NASTY}
+    with seated(browser, 1280, "fungi", set=odd, person=NASTY) as page:
+        assert page.is_disabled("#take-back")
+        assert NASTY in page.inner_text("#seats h2")
+        assert page.locator(".seat").last.locator(".back").count() == 1
+        start = page.inner_text("#table")
+        second = "#table .place:nth-child(2) .card"
+        name = page.inner_text(f"{second} .name")
+        click(page, second)
+        if page.is_visible("#choices .others"):  # there are other kinds of move, so it asks first
+            click(page, second)
+        assert f"You take {name} from" in page.inner_text("#told")
+        moved = page.inner_text("main")
+        page.reload()
+        assert wait(page).inner_text("main") == moved
+        click(page, "#take-back")
+        assert page.inner_text("#table") == start
+        click(page, "#hint")
+        assert page.inner_text("#advice").startswith("The bot master would take ")
+        click(page, ".choice.hinted")
+        while not page.is_visible("#result"):
+            on_table = page.locator(".card.clickable").count() and not page.is_visible(".others")
+            click(page, ".card.clickable" if on_table else "#choices .choice")
+        game = assert_shown_as_stored(page)
+        assert (game["person"], game["hints"], game["take_backs"]) == (NASTY, 1, 1)
+        assert (page.locator(".back").count(), page.locator("img").count()) == (0, 0)
+        assert NASTY in page.text_content("#table")
+
+        # Always taking the first card is poor play.
+        worst = page.locator("#costly .moment").first
+        turn = int(worst.inner_text().split()[1])
+        moves = re.search(r"You (.*)\. It was better to (.*)\.", worst.inner_text())
+        worst.click()
+        for kind, words in zip(("chosen", "better"), moves.groups(), strict=True):
+            assert page.inner_text(f"#told .{kind}").lower() == f"{kind}: {words}.".lower()
+            assert page.locator(f".card.{kind}").count() > 0
+        page.click("#step-on")
+        assert page.inner_text("#told h2") == f"Turn {turn} You"
+        with page.expect_navigation():
+            page.click("#new-game")
+        assert wait(page).inner_text("#subtitle") == "you are in seat 2 of 2"
+
+
+def test_a_whole_game_of_pilzfest_against_the_automata(browser):
+    with seated(browser, 1280, "pilzfest", automata="green", set={"boards": 1}) as page:
+        assert "Stand-ins" in page.inner_text("#notices")
+        tile = page.locator("#board .clickable").last
+        number = tile.get_attribute("aria-label").split()[-1]
+        tile.press("Enter")
+        assert f"You place the mother on tile {number}." in wait(page).text_content("#told")
+        page.get_by_role("button", name="Explore", exact=True).click()
+        click(wait(page), "#board .empty")
+        assert "It is tile 13" in page.inner_text("#told")
+        while not page.is_visible("#result"):
+            click(page, "#hint")
+            if page.locator("#board .hinted").count() and "Pay" in page.inner_text("#prompt"):
+                click(page, "#board .hinted")
+            else:
+                click(page, ".choice.hinted")
+        assert assert_shown_as_stored(page)["level"] == "green"
+        assert "end token" in page.inner_text("#result")
+        assert page.locator("#chart > svg polyline").count() == 2
+
+
+def test_a_whole_game_of_a_starter_on_a_phone(cli, browser):
+    cli("init", "--new-game", "flowers", "--like", "draft")
+    with seated(browser, 390, "flowers", set={"rounds": 1}) as page:
+        for pick in range(1, 7):
+            name = page.inner_text(".card.clickable .name")
+            click(page, ".card.clickable")
+            if pick < 6:  # the last card needs no choice
+                assert f"You pick {name}." in page.inner_text("#told")
+                assert "Seat 2 chooses in secret." in page.inner_text("#told")
+                assert page.locator("#prompt").bounding_box()["y"] < 800
+        assert assert_shown_as_stored(page)["players"] == 3
+
+
+def test_the_page_outlives_its_server_and_another_page_cannot_use_it(browser):
+    page = browser.new_page()
+    with served("fungi") as address:
+        page.goto(address)
+        click(wait(page), "#choices .choice")
+        shown = page.inner_text("main")
+    page.route("**/hint", lambda route: route.abort())
+    click(page, "#hint")
+    assert "simkit play is not running" in page.inner_text("#trouble")
+    with served("fungi", port=urlsplit(address).port) as address:
+        page.goto(address)
+        assert wait(page).inner_text("main") == shown
+        Path("other.html").write_text(f'<a href="{address}state">Look</a>')
+        page.goto(Path("other.html").resolve().as_uri())
+        with page.expect_response(f"{address}state") as answer:
+            page.click("a")
+        assert answer.value.status == 403
+    page.close()
+
+
+def test_a_tab_from_an_earlier_server_makes_no_move_in_the_next_ones_game(browser):
+    page = browser.new_page()
+    with served("fungi", seed=1) as address:
+        page.goto(address)
+        wait(page)
+    with served("fungi", seed=2, port=urlsplit(address).port) as later:
+        click(page, "#choices .choice")
+        assert "This is not the address of the game" in page.inner_text("#trouble")
+        page.goto(later)
+        assert wait(page).is_disabled("#take-back")
+    page.close()
+
+
+def test_a_double_click_makes_one_move_however_quick_the_answer(browser):
+    def double_click(selector):
+        page.locator(selector).first.hover()
+        for count in (1, 2):
+            page.mouse.down(click_count=count)
+            page.mouse.up(click_count=count)
+            wait(page)
+        return page.text_content("#told").count("You take")
+
+    with seated(browser, 1280, "fungi") as page:
+        assert [double_click("#choices .choice") for _ in range(2)] == [1, 2]
+        assert double_click("#take-back") == 1
+
+
+@pytest.mark.filterwarnings("ignore:Your finished game is kept")
+def test_the_page_says_why_a_game_is_not_stored_and_tries_again(cli, browser):
+    cli("init", "--new-game", "flowers", "--like", "draft")
+    with seated(browser, 1280, "flowers", set={"rounds": 1, "hand_size": 3}) as page:
+        Path("simkit.duckdb").write_text("in the way")
+        while page.is_visible("#choices .choice"):
+            click(page, "#choices .choice")
+        assert "is not a simkit database" in page.inner_text("#trouble")
+        assert page.is_disabled("#new-game")
+        Path("simkit.duckdb").unlink()
+        page.wait_for_selector("#result")
+        assert not page.is_visible("#trouble")
+        assert_shown_as_stored(page)
