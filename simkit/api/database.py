@@ -24,7 +24,8 @@ from simkit.store.writer import delete_run
 from simkit.studies.run import summarise
 from simkit.topics.measurements import measure_topic
 from simkit.topics.registry import TOPIC_NAMES
-from simkit.web.replay_text import replay_lines
+from simkit.web.replay.as_page import write_replay_page
+from simkit.web.replay.as_text import replay_lines
 
 __all__ = ["Run", "Store"]
 
@@ -202,8 +203,6 @@ class Run:
         Returns:
             The page to open.
         """
-        from simkit.web.replay_page import write_replay_page  # jinja2 is slow to import
-
         write_replay_page(Replay(self.stored, game_no), as_path(out), explain)
         return as_path(out)
 

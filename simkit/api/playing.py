@@ -16,7 +16,7 @@ from simkit.names import counted
 from simkit.plan.bot_lookup import TIME_LIMIT, default_bot, find_bots
 from simkit.plan.model import Plan
 from simkit.store.database import check_writable
-from simkit.web.seating import check_seat, with_person
+from simkit.web.play.seating import check_seat, with_person
 
 __all__ = ["play"]
 
@@ -50,12 +50,12 @@ def play(
         **options: Any of the shared `Options`. Without a `seed`, one is picked by chance.
 
     Returns:
-        The run of the person's finished games at this table, or None if there are none yet.
+        The run of the person's finished games against these bots, or None if there are none yet.
     """
-    # Flask and jinja2 are slow to import.
-    from simkit.web.saved_game import Saves
-    from simkit.web.server import LOOPBACK, listening, make_app, server_for
-    from simkit.web.session import Session
+    # Flask is slow to import.
+    from simkit.web.play.game_series import GameSeries
+    from simkit.web.play.saved_games import Saves
+    from simkit.web.play.server import LOOPBACK, listening, make_app, server_for
 
     check_range("port", port, 0, MOST_PORTS)
     plan = plan_with_person(game, bots, person, options)
@@ -64,17 +64,17 @@ def play(
     check_writable(db)
     has_own_seed = options.get("seed") is not None
     with Saves(db, plan, has_own_seed).reserved(), listening(port) as listener:
-        session = Session(plan, db, seat, has_own_seed)
+        series = GameSeries(plan, db, seat, has_own_seed)
         secret, ticket = token_urlsafe(16), token_urlsafe(16)
-        server = server_for(make_app(session, secret, ticket), listener)
+        server = server_for(make_app(series, secret, ticket), listener)
         host = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
-        lead = "Your unfinished game is" if session.is_resumed else f"{session.title} is ready"
+        lead = "Your unfinished game is" if series.is_resumed else f"{series.title} is ready"
         announce(f"{lead} at {host}/{secret}/")
         if open_browser:
             # For a browser that $BROWSER names, the call lasts until that browser is closed.
             Thread(target=webbrowser.open, args=[f"{host}/{ticket}/"], daemon=True).start()
         server.serve_forever()  # which returns on Ctrl-C
-    run = session.saves.run()
+    run = series.saves.run()
     return Run(db, run.run_id) if run else None
 
 

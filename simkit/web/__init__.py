@@ -1,1 +1,1 @@
-"""The page on which a person replays a stored game, or plays one against bots."""
+"""Showing a game to a person, who replays a stored one or plays one against bots."""

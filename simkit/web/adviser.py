@@ -2,13 +2,20 @@
 
 from dataclasses import dataclass
 
-from simkit.bots.specs import RANDOM, SEARCH, BotSpec
+from simkit.bots.specs import (
+    RANDOM,
+    SEARCH,
+    BotSpec,
+    LearnedSearchSpec,
+    LearnedSpec,
+    without_advice,
+)
 from simkit.engine.chance import Chance
 from simkit.engine.game import Game
 from simkit.engine.state import State
 from simkit.engine.view import View
 from simkit.plan.bot_lookup import best_script, find_bot
-from simkit.web.chances import find_learned
+from simkit.plan.net_files import MASTER, read_learned, shipped_nets
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,17 @@ def find_adviser(game: Game, bots: dict[str, BotSpec]) -> Adviser:
     if name == RANDOM:
         return Adviser(*find_bot(type(game), SEARCH), quick)
     return Adviser(name, quick, quick)
+
+
+def find_learned(game: Game, bots: dict[str, BotSpec]) -> tuple[str, LearnedSpec] | None:
+    """Return the name and spec of the learned bot that comes with `game`, or of one of `bots`."""
+    if path := shipped_nets(type(game)).get(MASTER):
+        return MASTER, read_learned(type(game), path)
+    for name, spec in bots.items():
+        spec = without_advice(spec)
+        if isinstance(spec, LearnedSpec | LearnedSearchSpec):
+            return name, spec if isinstance(spec, LearnedSpec) else spec.guide
+    return None
 
 
 def view_of(game: Game, state: State) -> View:

@@ -1,4 +1,4 @@
-"""Sitting at the table as a person, with or without a browser."""
+"""Playing as a person, with or without a browser."""
 
 from contextlib import contextmanager
 from pathlib import Path
@@ -6,21 +6,21 @@ from secrets import token_hex
 from threading import Thread
 
 from simkit.api.playing import plan_with_person
-from simkit.web.server import listening, make_app, server_for
-from simkit.web.session import Session
+from simkit.web.play.game_series import GameSeries
+from simkit.web.play.server import listening, make_app, server_for
 
 
-def session(game, *bots, db="simkit.duckdb", seat=None, person="person", **options):
+def series(game, *bots, db="simkit.duckdb", seat=None, person="person", **options):
     plan = plan_with_person(game, bots, person, options)
-    return Session(plan, Path(db).absolute(), seat, has_own_seed="seed" in options)
+    return GameSeries(plan, Path(db).absolute(), seat, has_own_seed="seed" in options)
 
 
 class Player:
     """Asks the application what the page would, and keeps every byte of the answers."""
 
     def __init__(self, *arguments, **options):
-        self.session = session(*arguments, **options)
-        self.client = make_app(self.session, "secret").test_client()
+        self.series = series(*arguments, **options)
+        self.client = make_app(self.series, "secret").test_client()
         self.received = []
         self.shown = self.get("/state")
 
@@ -54,7 +54,7 @@ def served(*arguments, port=0, **options):
     """Yields the address of a real server."""
     with listening(port) as listener:
         secret = token_hex(4)
-        server = server_for(make_app(session(*arguments, **options), secret), listener)
+        server = server_for(make_app(series(*arguments, **options), secret), listener)
         thread = Thread(target=server.serve_forever, args=[0.01])
         thread.start()
         try:

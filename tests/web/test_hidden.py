@@ -11,7 +11,7 @@ from seated import Player
 import simkit
 from simkit import kit
 from simkit.engine.chance import Chance, deal_chance
-from simkit.web import live_game
+from simkit.web.play import live_game
 from simkit.web.story import Story
 
 pytestmark = pytest.mark.usefixtures("cli")

@@ -10,7 +10,7 @@ from seated import Player
 import simkit
 from simkit.engine.narration import list_cards
 from simkit.runner.replay import Replay
-from simkit.web.replay_page import replay_data
+from simkit.web.replay.as_page import replay_data
 
 
 @pytest.fixture

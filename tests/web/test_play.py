@@ -15,7 +15,7 @@ from processes import start, wait_until
 from seated import Player
 
 import simkit
-from simkit.web.server import listening, make_app
+from simkit.web.play.server import listening, make_app
 
 pytestmark = pytest.mark.usefixtures("cli")
 
@@ -90,13 +90,13 @@ def test_a_new_start_takes_up_the_game_where_it_was():
     for _ in range(6):
         player.follow_hint()
     again = Player("pilzfest", "random", automata="yellow")
-    assert again.session.is_resumed
+    assert again.series.is_resumed
     assert again.shown == player.shown
     assert again.move() == player.move()
-    assert len(again.session.saves.read().record.hints) == 6
+    assert len(again.series.saves.read().record.hints) == 6
     with pytest.warns(simkit.Notice, match="begun under other rules"):
         other = Player("pilzfest", "random", automata="yellow", set={"max_rounds": 90})
-    assert not other.session.is_resumed
+    assert not other.series.is_resumed
 
 
 def test_an_unfinished_game_goes_on_after_an_edit_that_leaves_its_position_alone():
@@ -104,7 +104,7 @@ def test_an_unfinished_game_goes_on_after_an_edit_that_leaves_its_position_alone
     before = Player("picks.py").move(1)
     Path("picks.py").write_text(PICKS.replace("self.turn == 3", "self.turn == 4"))
     player = Player("picks.py")
-    assert (player.session.is_resumed, player.shown) == (True, before)
+    assert (player.series.is_resumed, player.shown) == (True, before)
     player.finish()
     assert simkit.Store().people()["score", "turns"].rows() == [(10 + 1 + 9 + 9, 4)]
     assert not list(Path().glob("*.json"))
@@ -114,7 +114,7 @@ def test_an_unfinished_game_goes_on_after_an_edit_that_leaves_its_position_alone
 def test_an_unfinished_game_that_an_edit_has_overtaken_is_named_and_can_be_had_back(edit):
     Path("picks.py").write_text(PICKS)
     first = Player("picks.py")
-    before, file = first.move(1), first.session.saves.path.name
+    before, file = first.move(1), first.series.saves.path.name
     Path("picks.py").write_text(PICKS.replace(*edit))
     for _ in range(2):
         with pytest.warns(simkit.Notice, match=file):
@@ -145,7 +145,7 @@ def test_the_last_move_says_who_holds_the_database_and_the_game_is_stored_once_i
 
 def test_nothing_is_answered_without_the_secret_and_the_browsers_ticket_works_once():
     player = Player("fungi")
-    client = make_app(player.session, "secret", "ticket").test_client()
+    client = make_app(player.series, "secret", "ticket").test_client()
     body = {"moment": player.shown["moment"], "choice": 0}
     for prefix in ("", "/wrong", "/secre", "/s\u00e9cret"):
         answers = [client.get(prefix + path) for path in ("/", "/state", "/review")]
@@ -159,7 +159,7 @@ def test_nothing_is_answered_without_the_secret_and_the_browsers_ticket_works_on
 def test_a_game_that_could_not_be_stored_is_stored_later_and_only_once():
     Path("picks.py").write_text(PICKS)
     player = Player("picks.py")
-    file = player.session.saves.path
+    file = player.series.saves.path
     for _ in range(2):
         player.move()
     Path("simkit.duckdb").write_text("in the way")
@@ -238,7 +238,7 @@ def test_the_costliest_move_is_the_one_that_lost_the_game():
         ("fungi --seat 3", "there is no seat 3 in a game of 2 players"),
         ("fungi -b greedy -b expert", "cannot be played by 3 players"),
         ("pilzfest -b greedy -b expert --players 2", "there is room for you and 1 bot"),
-        ("pilzfest --players 2 --players 3", "play takes one table"),
+        ("pilzfest --players 2 --players 3", "play takes one set of players"),
         ("fungi --person Greedy", "is the name of a bot"),
         ("fungi -b gredy", "Did you mean 'greedy'"),
         ("fungi --port 70000", "port must be a number from 0 to 65,535"),
@@ -265,7 +265,7 @@ def test_a_port_that_is_taken_is_named_and_only_loopback_is_used(cli):
 def test_a_damaged_game_is_named_and_left_alone(cli, damage):
     player = Player("fungi")
     player.move()
-    file = player.session.saves.path
+    file = player.series.saves.path
     file.write_text(damaged := damage(file.read_text()))
     outcome = cli("play", "fungi", "--no-browser", "--port", 0)
     assert (outcome.status, file.name in outcome.err, file.read_text()) == (2, True, damaged)
@@ -298,10 +298,10 @@ def test_the_command_serves_while_its_browser_is_open_and_until_it_is_stopped():
     assert (server.returncode, "has your 1 finished game" in server.said) == (0, True)
 
 
-def test_a_table_has_one_server_at_a_time_and_each_has_its_own_secret(cli):
+def test_a_game_has_one_server_at_a_time_and_each_has_its_own_secret(cli):
     with command("--no-browser") as (_, first):
-        with listening(0) as taken:  # so that the test ends even if the table is not refused
+        with listening(0) as taken:  # so that the test ends even if the game is not refused
             outcome = cli("play", "fungi", "--no-browser", "--port", taken.getsockname()[1])
-        assert "another simkit play has this table open" in outcome.err
+        assert "another simkit play has this game open" in outcome.err
     with command("--no-browser") as (_, second):
         assert first.split("/")[3] != second.split("/")[3]

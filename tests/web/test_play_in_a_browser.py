@@ -8,7 +8,7 @@ from browsing import NASTY, watched_page
 from seated import served
 
 import simkit
-from simkit.web import costly_moves
+from simkit.web.replay import costly_moves
 
 
 @pytest.fixture(autouse=True)
@@ -50,8 +50,8 @@ def test_a_whole_game_of_fungi_by_clicking_cards(browser):
         assert page.is_disabled("#take-back")
         assert NASTY in page.inner_text("#seats h2")
         assert page.locator(".seat").last.locator(".back").count() == 1
-        start = page.inner_text("#table")
-        second = "#table .place:nth-child(2) .card"
+        start = page.inner_text("#middle")
+        second = "#middle .place:nth-child(2) .card"
         name = page.inner_text(f"{second} .name")
         click(page, second)
         if page.is_visible("#choices .others"):  # there are other kinds of move, so it asks first
@@ -61,17 +61,17 @@ def test_a_whole_game_of_fungi_by_clicking_cards(browser):
         page.reload()
         assert wait(page).inner_text("main") == moved
         click(page, "#take-back")
-        assert page.inner_text("#table") == start
+        assert page.inner_text("#middle") == start
         click(page, "#hint")
         assert page.inner_text("#advice").startswith("The bot master would take ")
         click(page, ".choice.hinted")
         while not page.is_visible("#result"):
-            on_table = page.locator(".card.clickable").count() and not page.is_visible(".others")
-            click(page, ".card.clickable" if on_table else "#choices .choice")
+            has_card = page.locator(".card.clickable").count() and not page.is_visible(".others")
+            click(page, ".card.clickable" if has_card else "#choices .choice")
         game = assert_shown_as_stored(page)
         assert (game["person"], game["hints"], game["take_backs"]) == (NASTY, 1, 1)
         assert (page.locator(".back").count(), page.locator("img").count()) == (0, 0)
-        assert NASTY in page.text_content("#table")
+        assert NASTY in page.text_content("#middle")
 
         # Always taking the first card is poor play.
         worst = page.locator("#costly .moment").first

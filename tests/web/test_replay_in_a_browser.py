@@ -19,14 +19,14 @@ def test_a_replay_of_fungi_from_set_up_to_result(visit):
     log = run.stored.query("FROM actions WHERE game_no = 1 ORDER BY step").to_dicts()
     page = visit(run.replay_page(1, "game.html"))
     assert NASTY in page.inner_text("h1")
-    assert page.locator("#table .row").first.locator(".card").count() == 8
+    assert page.locator("#middle .row").first.locator(".card").count() == 8
     assert page.locator(".changed").count() == 0
 
     page.click("#turn-on")
     assert page.inner_text(".did").startswith(f"Seat 1 takes {log[0]['card']} from")
     assert re.search(r" decays\.$", page.inner_text(".then"))
     # One card was taken and one decayed, so the forest has two new ones and the decay pile one.
-    assert page.locator("#table .card.changed").count() == 3
+    assert page.locator("#middle .card.changed").count() == 3
     assert not page.is_visible(".why")
     page.check("#reasons")
     assert "Its second choice is to " in page.inner_text(".why")
@@ -50,7 +50,7 @@ def test_a_replay_of_fungi_from_set_up_to_result(visit):
     assert is_in_view(page.locator("#result h2"))
     assert f"Seat {best['seat']} 100%" in page.inner_text(".legend")
     page.locator("#seats summary").first.click()
-    page.locator("#table summary").click()
+    page.locator("#middle summary").click()
     assert page.locator(".card", has_text=NASTY).first.locator(".points").inner_text() == "1 point"
     assert page.locator("img").count() == 0
 
@@ -92,7 +92,7 @@ def test_a_starter_shows_its_cards_and_its_points(cli, visit):
     cli("init", "--new-game", "towns", "--like", "deck-builder")
     run = simkit.run("towns", games=1, jobs=1)
     page = visit(run.replay_page(1, "game.html"))
-    ducat = page.locator("#table .card", has_text="Ducat")
+    ducat = page.locator("#middle .card", has_text="Ducat")
     assert ducat.inner_text().splitlines()[:3] == ["Ducat", "cost 6", "coins 3"]
     assert page.locator("#tabs button").all_inner_texts() == ["Points"]
     page.click("#last")

@@ -13,8 +13,8 @@ from simkit.engine.narration import Narrator
 from simkit.engine.picture import SEAT_COLOURS, Area, Picture
 from simkit.plan.outcome import Outcome
 from simkit.runner.replay import Replay
-from simkit.web.replay_page import replay_data
-from simkit.web.result import result_sentences
+from simkit.web.replay.as_page import replay_data
+from simkit.web.replay.summary import who_won
 
 pytestmark = pytest.mark.usefixtures("cli")
 
@@ -81,7 +81,7 @@ def test_a_tie_in_fungi_is_explained():
     for seat, cooked in enumerate([3, 5]):
         player = play.state.table.player(seat)
         player.score, player.mushrooms_cooked = 9, cooked
-    assert result_sentences(play.state, Outcome(players=2), play.game.narrator(None))[:2] == [
+    assert who_won(play.state, Outcome(players=2), play.game.narrator(None))[:2] == [
         "Seat 2 wins on the tie-break, at 9 points each.",
         "A tie goes to the player who cooked more mushrooms: 5 to 3.",
     ]
@@ -91,7 +91,7 @@ def test_a_tie_in_pilzfest_is_explained():
     play = pilzfest.deal()
     for seat, insects in enumerate([3, 2]):  # two insects make a point
         play.state.table.players[seat].insects = insects
-    assert result_sentences(play.state, Outcome(players=2), play.game.narrator(0)) == [
+    assert who_won(play.state, Outcome(players=2), play.game.narrator(0)) == [
         "You win on the tie-break, at 1 point each.",
         "A tie goes to the seat that fruited more mushrooms. Each fruited 0, so the insects "
         "decide: 3 to 2.",

@@ -43,7 +43,7 @@ def replay(
     from simkit.answers.terminal import print_lines
     from simkit.api.database import Run
     from simkit.runner.replay import Replay
-    from simkit.web.replay_text import replay_lines
+    from simkit.web.replay.as_text import replay_lines
 
     opened = Run(db, run, code=code or ())
     if out:

@@ -1,4 +1,4 @@
-"""A person's time at the table: one game after another, each kept as it goes."""
+"""A person's games, one after another, each kept as it goes."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,11 +12,11 @@ from simkit.plan.model import Plan
 from simkit.plan.person import PersonGame
 from simkit.runner.replay import Replay
 from simkit.store.reader import StoredRun
-from simkit.web.frames import Data
-from simkit.web.live_game import LiveGame, NotPlayable
-from simkit.web.replay_page import replay_data
-from simkit.web.saved_game import SavedGame, Saves, games_of
-from simkit.web.seating import choose_seating
+from simkit.web.play.live_game import LiveGame, NotPlayable
+from simkit.web.play.saved_games import SavedGame, Saves, games_of
+from simkit.web.play.seating import choose_seating
+from simkit.web.replay.as_page import replay_data
+from simkit.web.story import Data
 
 T = TypeVar("T")
 SEEDS = 10**9
@@ -26,7 +26,7 @@ LEFT_BEHIND = (
 )
 
 
-class Session:
+class GameSeries:
     """Takes up the person's unfinished game, or else deals the next.
 
     Each method that the page calls is given the `moment` that the page shows. If play has moved

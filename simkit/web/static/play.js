@@ -114,7 +114,7 @@ function showStory() {
 
 function showGame() {
   showHeading(game);
-  showTable(game, 1, 0, game.you, activate);
+  showPosition(game, 1, 0, game.you, activate);
   showStory();
   document.body.classList.toggle("playing", !game.isOver);
   part("decision").hidden = part("new-game").hidden = false;

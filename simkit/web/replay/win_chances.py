@@ -4,25 +4,13 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from simkit.bots.explain import evaluator_of
-from simkit.bots.specs import BotSpec, LearnedSearchSpec, LearnedSpec, without_advice
+from simkit.bots.specs import LearnedSpec
 from simkit.engine.game import Game
 from simkit.engine.state import State
 from simkit.engine.view import View
-from simkit.plan.net_files import MASTER, read_learned, shipped_nets
 from simkit.plan.outcome import Outcome
 
 Row = list[float]  # a number for each seat
-
-
-def find_learned(game: Game, bots: dict[str, BotSpec]) -> tuple[str, LearnedSpec] | None:
-    """Return the name and spec of the learned bot that comes with `game`, or of one of `bots`."""
-    if path := shipped_nets(type(game)).get(MASTER):
-        return MASTER, read_learned(type(game), path)
-    for name, spec in bots.items():
-        spec = without_advice(spec)
-        if isinstance(spec, LearnedSpec | LearnedSearchSpec):
-            return name, spec if isinstance(spec, LearnedSpec) else spec.guide
-    return None
 
 
 class Chances:

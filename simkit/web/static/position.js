@@ -53,7 +53,7 @@ const openPiles = new Set();
 
 // Draw frame number `now`, and mark what differs from frame number `before`. `activate` is given
 // each card and tile with its name, and returns true if it has made that clickable.
-function showTable(game, now, before, active, activate = () => false) {
+function showPosition(game, now, before, active, activate = () => false) {
   const since = game.frames.slice(before + 1, now + 1);
   const scene = {
     game, activate, now: position(game, now), before: position(game, before),
@@ -68,7 +68,7 @@ function showTable(game, now, before, active, activate = () => false) {
   const scrolled = part("board")?.scrollLeft;
   document.body.classList.toggle("has-board", Boolean(scene.now.box));
   document.body.classList.toggle("crowded", game.seats.length > 2);
-  part("table").replaceChildren(make("div", "", drawBoard(scene), drawFacts(scene, null),
+  part("middle").replaceChildren(make("div", "", drawBoard(scene), drawFacts(scene, null),
     drawAreas(scene, null), drawLines(scene), scene.now.key && make("p", "small", scene.now.key)));
   const board = part("board");
   if (board) board.scrollLeft = scrolled ?? (board.scrollWidth - board.clientWidth) / 2;

@@ -11,12 +11,11 @@ from simkit.plan.model import Plan
 from simkit.runner.replay import names_of_players
 from simkit.runner.schedule import Schedule
 from simkit.web.adviser import find_adviser, view_of
-from simkit.web.choices import list_choices
-from simkit.web.frames import Data, Frames
-from simkit.web.reasons import reasons_in_words
-from simkit.web.rendering import heading_data, seats_data
-from simkit.web.saved_game import SavedGame, digest_of
-from simkit.web.story import Story
+from simkit.web.bot_reasons import reasons_in_words
+from simkit.web.clickable_moves import list_choices
+from simkit.web.page import Frames, heading_data, seats_data
+from simkit.web.play.saved_games import SavedGame, digest_of
+from simkit.web.story import Data, Story
 
 
 class NotPlayable(SimkitError):
@@ -129,7 +128,7 @@ class LiveGame:
         return {"choice": self._view.actions.index(action), "words": " ".join(words)}
 
     def page_data(self) -> Data:
-        """Return the table now and at the person's last choice, the story, and their moves."""
+        """Return the position now and at the person's last choice, the story, and their moves."""
         game, story, plan = self._game, self._story, self._plan
         narrator, picture = story.narrator, game.picture(story.seen)
         frames = Frames(narrator)

@@ -33,7 +33,9 @@ def with_person(
     """
     party, *others = plan.parties
     if others:
-        raise BadInput("play takes one table. Give --players and --automata once each at most.")
+        raise BadInput(
+            "play takes one set of players. Give --players and --automata once each at most."
+        )
     if not person.strip() or len(person) > LONGEST_NAME or printable(person) != person:
         raise BadInput(f"a person's name has 1 to {LONGEST_NAME} printable characters.")
     taken = [AUTOMATA, MIXED, *specs, *bot_names(plan.game_class)]

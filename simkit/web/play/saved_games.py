@@ -45,7 +45,7 @@ class SavedGame(Model):
 
 
 class Saves:
-    """The games of one person at one table.
+    """The games that one person plays against the same bots, under the same rules.
 
     A database can be held up by another command, so each move goes to a file beside it instead.
 
@@ -73,16 +73,16 @@ class Saves:
         Raises:
             BadInput: Another server has them.
         """
-        table = digest_of((self._command, self._plan.variants[0].changes))
-        path = self._db.with_name(f".{self._db.stem}.play-{table}.lock")
+        key = digest_of((self._command, self._plan.variants[0].changes))
+        path = self._db.with_name(f".{self._db.stem}.play-{key}.lock")
         with ExitStack() as stack:
             with explain_os_errors(f"write {path}"):
                 try:
                     stack.enter_context(FileLock(path, timeout=0))
                 except Timeout:
                     raise BadInput(
-                        "another simkit play has this table open. Use the address that it has "
-                        "printed, or stop it with Ctrl-C. For a second table, add --person NAME "
+                        "another simkit play has this game open. Use the address that it has "
+                        "printed, or stop it with Ctrl-C. For a second game, add --person NAME "
                         "and --port 0."
                     ) from None
             yield

@@ -11,7 +11,8 @@ from simkit.engine.state import State
 from simkit.engine.view import View
 from simkit.kit.table import Table
 from simkit.kit.trail import source_of
-from simkit.web.frames import Data, stacks_of
+from simkit.web.page import stacks_of
+from simkit.web.story import Data
 
 
 def list_choices(view: View, narrator: Narrator, seen: Seen, picture: Picture) -> list[Data]:

@@ -1,5 +1,6 @@
 """A stored game as a page that steps through it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from simkit.bots.explain import reasoning_of
@@ -9,14 +10,17 @@ from simkit.errors import BadInput
 from simkit.files.write_errors import explain_os_errors
 from simkit.files.writing import replace_all
 from simkit.runner.replay import Replay, Step
-from simkit.web.chances import Chances, find_learned
-from simkit.web.course import Course, chance_chart, points_chart
-from simkit.web.frames import Data, Frames
-from simkit.web.reasons import reasons_in_words
-from simkit.web.rendering import heading_data, render_page, seats_data
-from simkit.web.result import result_sentences, standings
-from simkit.web.review import Review
-from simkit.web.story import Story
+from simkit.web.adviser import find_learned
+from simkit.web.bot_reasons import reasons_in_words
+from simkit.web.page import Frames, heading_data, render_page, seats_data
+from simkit.web.replay.costly_moves import Review
+from simkit.web.replay.summary import (
+    TurnByTurn,
+    standings,
+    who_won,
+)
+from simkit.web.replay.win_chances import Chances, Row
+from simkit.web.story import Data, Story
 
 GENERATOR_TAG = b'<meta name="generator" content="simkit replay">'
 
@@ -73,10 +77,10 @@ def replay_data(replay: Replay, you: int | None = None) -> Data:
     scores_by_turn = _as_numbers([story.shown[end].scores for end in ends])
     actions_by_turn = [0, *(turn["steps"][-1]["number"] for turn in turns)]
     chances_by_turn = chances.after(actions_by_turn, state) if chances else None
-    charts = [points_chart(scores_by_turn, could_learn=not (learned or outcome.for_score))]
-    course = Course(turns, chances_by_turn, scores_by_turn, state, outcome, narrator)
+    charts = [_points_chart(scores_by_turn, could_learn=not (learned or outcome.for_score))]
+    by_turn = TurnByTurn(turns, chances_by_turn, scores_by_turn, state, outcome, narrator)
     if learned and chances_by_turn:
-        charts.insert(0, chance_chart(chances_by_turn, learned[0], bool(_changes(replay))))
+        charts.insert(0, _chance_chart(chances_by_turn, learned[0], bool(_changes(replay))))
     subtitle = f"game {replay.game_no} of run '{replay.run.name}'"
     return {
         **heading_data(replay.run.plan, subtitle, _notices(replay)),
@@ -84,17 +88,35 @@ def replay_data(replay: Replay, you: int | None = None) -> Data:
         **frames.data(),
         "turns": turns,
         "charts": charts,
-        "turningPoints": course.turning_points(),
+        "turningPoints": by_turn.turning_points(),
         "result": [
-            *result_sentences(state, outcome, narrator),
-            *course.ahead_since(),
-            *([] if narrator.ending(story.seen) else course.how_it_was_lost()),
+            *who_won(state, outcome, narrator),
+            *by_turn.ahead_since(),
+            *([] if narrator.ending(story.seen) else by_turn.how_it_was_lost()),
             *(review.help_given() if review else []),
         ],
         "costly": review.costly_moves(narrator) if review else None,
         "you": you,
         "standings": standings(state, narrator, steps, _as_numbers(scores_by_action)),
     }
+
+
+def _chance_chart(rows: list[Row], bot: str, edited: bool) -> Data:
+    """Return the chart of the chances in `rows`, as `bot` sees them, perhaps of `edited` rules."""
+    about = f"Each chance is what the learned bot {bot} expects, knowing what the seats knew."
+    if edited:
+        about += " It may have learned under other rules than these."
+    percents = [[round(100 * chance, 2) for chance in row] for row in rows]
+    return {"title": "Chance of winning", "rows": percents, "unit": "%", "about": about}
+
+
+def _points_chart(rows: Sequence[Sequence[int]], could_learn: bool) -> Data:
+    """Return the chart of the scores in `rows`, and say so if a bot `could_learn` to do better."""
+    about = (
+        "These go by the points. To see the chances of winning too, have a bot learn the game "
+        "with simkit train, and seat it at the table."
+    )
+    return {"title": "Points", "rows": rows, "unit": "", "about": about if could_learn else ""}
 
 
 def _as_numbers(scores: list[list[int | None]]) -> list[list[int]]:

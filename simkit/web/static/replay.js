@@ -9,8 +9,8 @@ function showReplay(game, startAtEnd = false) {
   function show() {
     const turn = game.turns[turnsBegun() - 1];
     const before = !turn ? 0 : isByStep ? step - 1 : turn.start;
-    if (costlyMove) showTable(game, step, step, game.turns.find(each => each.end > step).seat, markMove);
-    else showTable(game, step, before, turn?.seat);
+    if (costlyMove) showPosition(game, step, step, game.turns.find(each => each.end > step).seat, markMove);
+    else showPosition(game, step, before, turn?.seat);
     const seats = part("seats"), active = seats.querySelector(".active");
     if (active) seats.scrollTop = active.offsetTop - seats.offsetTop;
     part("told").replaceChildren(costlyMove ? drawCostlyMove(costlyMove)

@@ -1,4 +1,4 @@
-"""Serving a session to its page, on this machine alone."""
+"""Serving a person's games to the page, on this machine alone."""
 
 import logging
 import socket
@@ -15,9 +15,9 @@ from werkzeug.serving import BaseWSGIServer, make_server
 
 from simkit.errors import BadInput, Notice, SimkitError, notify
 from simkit.users_code.loading import describe_error
-from simkit.web.frames import Data
-from simkit.web.rendering import as_printable, render_page
-from simkit.web.session import Session
+from simkit.web.page import as_printable, render_page
+from simkit.web.play.game_series import GameSeries
+from simkit.web.story import Data
 
 T = TypeVar("T")
 LOOPBACK = "127.0.0.1"
@@ -36,11 +36,11 @@ WRONG_ADDRESS = (
 )
 
 
-def make_app(session: Session, secret: str, ticket: str | None = None) -> Flask:
-    """Return the web application through which the page plays `session`.
+def make_app(series: GameSeries, secret: str, ticket: str | None = None) -> Flask:
+    """Return the web application through which the page plays the games of `series`.
 
     Args:
-        session: The person's games.
+        series: The person's games.
         secret: The page is at `/secret/`, and nothing is answered without it.
         ticket: The first request for `/ticket/` is sent on to the page. This is the address to
             start a browser with, as other users of the machine can read its command line.
@@ -48,7 +48,7 @@ def make_app(session: Session, secret: str, ticket: str | None = None) -> Flask:
     app = Flask(__name__, static_folder=None)
     # A check of the host keeps out a site that has pointed its own name at this machine.
     app.config.update(TRUSTED_HOSTS=[LOOPBACK, "localhost"], MAX_CONTENT_LENGTH=1000)
-    page = render_page(session.title, None)
+    page = render_page(series.title, None)
     one_at_a_time = Lock()
     tickets = [ticket] if ticket else []
 
@@ -75,16 +75,16 @@ def make_app(session: Session, secret: str, ticket: str | None = None) -> Flask:
     @app.get(f"/{secret}/<any(state, review):name>")
     def read(name: str) -> Response:
         with one_at_a_time:
-            return _as_json(session.state() if name == "state" else session.review())
+            return _as_json(series.state() if name == "state" else series.review())
 
     @app.post(f"/{secret}/move")
     def move() -> Response:
         with one_at_a_time:
-            return _as_json(session.move(_given("moment", str), _given("choice", int)))
+            return _as_json(series.move(_given("moment", str), _given("choice", int)))
 
     @app.post(f"/{secret}/<any(hint, take_back, new_game):name>")
     def ask(name: str) -> Response:
-        asked = {"hint": session.hint, "take_back": session.take_back, "new_game": session.new_game}
+        asked = {"hint": series.hint, "take_back": series.take_back, "new_game": series.new_game}
         with one_at_a_time:
             return _as_json(asked[name](_given("moment", str)))
 

@@ -1,33 +1,64 @@
-"""Positions as the data that the page draws them from."""
+"""The page, which is one file with the style and scripts of `static`, and the data it draws."""
 
 import json
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby, zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
-from simkit.engine.narration import Arrow, Narrator, Seen
-from simkit.engine.picture import Area, Picture
-from simkit.kit.trail import Passage
+from simkit.engine.narration import Narrator, capitalised
+from simkit.engine.picture import SEAT_COLOURS, Area, Picture
+from simkit.figures.overview import stand_in_notice
+from simkit.names import printable
+from simkit.plan.model import Plan
+from simkit.web.story import Data, Shown
 
-Data = dict[str, Any]
 MARGIN = 6
 
 
-class Shown(NamedTuple):
-    """A position of the story, and what the step that led to it adds to its picture.
+def render_page(title: str, replay: Data | None) -> bytes:
+    """Return the page with this `title`. Without a `replay`, it asks its server for a game."""
+    from jinja2 import Environment, PackageLoader, StrictUndefined  # slow to import
 
-    Attributes:
-        seen: The position, as the reader knows it.
-        scores: The scores, with None for one that the reader does not know.
-        passages: The cards that the step has moved, in a game that is made with the kit.
-        arrows: What to draw on the board for the step.
-    """
+    environment = Environment(
+        loader=PackageLoader(__package__, "static"), autoescape=True, undefined=StrictUndefined
+    )
+    template = environment.get_template("page.html.jinja")
+    return template.render(title=printable(title), replay=as_printable(replay)).encode()
 
-    seen: Seen
-    scores: list[int | None]
-    passages: Sequence[Passage] = ()
-    arrows: Sequence[Arrow] = ()
+
+def heading_data(plan: Plan, subtitle: str, notices: Sequence[str]) -> Data:
+    """Return the title of a game of `plan`, its `subtitle` and its `notices`, naming stand-ins."""
+    stand_ins = stand_in_notice(plan)
+    return {
+        "title": plan.declared.title,
+        "subtitle": f"{subtitle}, with stand-ins made up for simkit" if stand_ins else subtitle,
+        "notices": [*filter(None, notices), *stand_ins],
+    }
+
+
+def seats_data(narrator: Narrator, players: Sequence[str], teams: Sequence[int]) -> list[Data]:
+    """Return each seat's name and colour, with its entries in `players` and `teams`."""
+    has_teams = len(set(teams)) > 1
+    return [
+        {
+            "name": capitalised(narrator.name(seat)),
+            "player": player + (f", team {teams[seat] + 1}" if has_teams and teams[seat:] else ""),
+            "colour": SEAT_COLOURS[seat % len(SEAT_COLOURS)],
+        }
+        for seat, player in enumerate(players)
+    ]
+
+
+def as_printable(data: Any) -> Any:
+    """Return `data` for a page, with the control characters in all its text spelt out."""
+    if isinstance(data, str):
+        return printable(data)
+    if isinstance(data, dict):
+        return {key: as_printable(value) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return [as_printable(item) for item in data]
+    return data
 
 
 class Frames:

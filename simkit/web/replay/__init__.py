@@ -1,0 +1,1 @@
+"""Reading a stored game again, as text or as a page."""
