@@ -17,8 +17,8 @@ from simkit.api.arguments import (
     threshold_share,
 )
 from simkit.api.options import Options, runner_settings, self_play_plan
-from simkit.cards.settling.rounds import Budget
-from simkit.cards.wording.suggestions import card_advice
+from simkit.cards.settling.playing import Budget
+from simkit.cards.wording.edits import card_advice
 from simkit.engine.game import CARDS
 from simkit.errors import Notice, notify, resolve_name
 from simkit.studies.balance.search import Balance, choose_scope, run_balance

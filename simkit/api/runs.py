@@ -16,7 +16,7 @@ from simkit.api.options import (
     request_for,
     runner_settings,
 )
-from simkit.cards.settling.rounds import Budget
+from simkit.cards.settling.playing import Budget
 from simkit.defaults import DEMO_FOLDER
 from simkit.engine.simulator import COMPILED
 from simkit.errors import BadInput

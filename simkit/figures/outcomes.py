@@ -11,6 +11,8 @@ import polars as pl
 from simkit.stats.intervals import left_join
 
 PARTY = ("players", "level")
+GROUP = ("variant", "players", "level")
+GROUP_SCHEMA = {"variant": pl.String, "players": pl.Int32, "level": pl.String}
 
 
 def has_outcomes(results: pl.DataFrame) -> bool:

@@ -10,9 +10,8 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from simkit.answers.result import Row
-from simkit.cards.wording.catalogue import NO_VERDICT, CardEntry
-from simkit.cards.wording.no_verdict import BEYOND_THE_MEASURE
-from simkit.cards.wording.verdicts import ON_THE_LINE
+from simkit.cards.wording.card_list import NO_VERDICT, CardEntry
+from simkit.cards.wording.verdicts import BEYOND_THE_MEASURE, ON_THE_LINE
 from simkit.figures.overview import describe_changes
 from simkit.figures.units import decimals_for, describe_points
 from simkit.figures.words import (

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from simkit.answers.result import Chart
-from simkit.cards.wording.catalogue import catalogue
+from simkit.cards.wording.card_list import catalogue
 from simkit.figures.words import join_names
 from simkit.report.opening import Opening, opening_chart, stand_ins_of, write_opening
 from simkit.report.questions import Question, questions_of

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import TypeGuard
 
 from simkit.answers.result import Chart, IntervalChart
-from simkit.cards.wording.catalogue import CardEntry
+from simkit.cards.wording.card_list import CardEntry
 from simkit.cards.wording.charts import furthest_chart
 from simkit.figures.overview import stand_in_notice
 from simkit.figures.words import join_names

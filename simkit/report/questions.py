@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from simkit.answers.result import Chart, IntervalChart, PriceChart, Table
-from simkit.cards.wording.catalogue import CardEntry
+from simkit.cards.wording.card_list import CardEntry
 from simkit.figures.overview import describe_changes, describe_run
 from simkit.figures.words import join_names
 from simkit.names import counted

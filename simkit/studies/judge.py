@@ -12,7 +12,7 @@ from simkit.answers.result import Section
 from simkit.cards.edits.choice import Scope
 from simkit.cards.edits.printable import card_levers
 from simkit.cards.edits.search import EditSearch, changes_of
-from simkit.cards.settling.rounds import EDITS_SHARES, MOST_SPARE_GAMES, Budget, Settling
+from simkit.cards.settling.playing import EDITS_SHARES, MOST_SPARE_GAMES, Budget, Settling
 from simkit.cards.wording.edits import lacks_games
 from simkit.errors import BadInput, resolve_name
 from simkit.figures.measurements import Measurements

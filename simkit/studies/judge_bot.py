@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from simkit.cards.settling.rounds import EDITS_SHARES, games_a_second
+from simkit.cards.settling.playing import EDITS_SHARES, games_a_second
 from simkit.cards.settling.targeting import Targeting
 from simkit.plan.bot_lookup import bot_names, default_bot, find_bot
 from simkit.plan.model import Plan

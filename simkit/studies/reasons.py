@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import cycle
 
 from simkit.cards.wording.edits import describe_offered
-from simkit.cards.wording.suggestions import worst_rows
+from simkit.cards.wording.verdicts import worst_rows
 from simkit.engine.game import AUTOMATA, Row
 from simkit.figures.words import percent
 from simkit.plan.sheet_sources import changed_columns

@@ -14,8 +14,8 @@ import numpy as np
 import polars as pl
 
 import simkit
-from simkit.cards.edits.changes import VariantCards
-from simkit.cards.effects.evidence import evidence_of
+from simkit.cards.edits.before_and_after import VariantCards
+from simkit.cards.measures.evidence import evidence_of
 
 TRUTH_GAMES = 500_000
 SHEET = Path(__file__).parents[2] / "configs/pilzfest/cards.csv"

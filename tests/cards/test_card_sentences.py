@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import simkit
-from simkit.cards.wording.no_verdict import REASONS, describe_no_verdict
-from simkit.cards.wording.suggestions import card_advice
+from simkit.cards.wording.edits import card_advice
+from simkit.cards.wording.verdicts import REASONS, describe_no_verdict
 from simkit.topics.measurements import measure_topic
 
 pytestmark = [pytest.mark.many_games, pytest.mark.usefixtures("cli")]

@@ -5,7 +5,7 @@ import pytest
 
 import simkit
 from simkit import UNLOGGED, Chance, Party, RuleSet, kit
-from simkit.cards.use.card_use import card_use
+from simkit.cards.measures.use_in_play import card_use
 from simkit.cards.wording.use import explain_unknown_use
 
 pytestmark = pytest.mark.usefixtures("cli")

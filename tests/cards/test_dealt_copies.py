@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from simkit.cards.effects import dealt_copies
+from simkit.cards.measures import dealt as dealt_copies
 
 
 def test_only_the_named_seats_and_cards_are_counted(monkeypatch):

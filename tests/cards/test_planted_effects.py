@@ -6,9 +6,9 @@ import pytest
 import statsmodels.api as sm
 from playing import play
 
-from simkit.cards.effects.evidence import evidence_of
-from simkit.cards.frames import cards
-from simkit.cards.use.card_use import card_use
+from simkit.cards.findings import cards
+from simkit.cards.measures.evidence import evidence_of
+from simkit.cards.measures.use_in_play import card_use
 from simkit.topics.advice.measuring import advice
 from simkit.topics.automata.measuring import automata
 from simkit.topics.seats.measuring import seats

@@ -8,7 +8,7 @@ from card_games import Fighters
 import simkit
 from simkit.api.options import self_play_plan
 from simkit.cards.edits.printable import PrintedDeck, card_levers
-from simkit.cards.effects.evidence import evidence_of
+from simkit.cards.measures.evidence import evidence_of
 
 pytestmark = pytest.mark.usefixtures("cli")
 SHEET = """name,cost,points,spores,effect,count

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 import pytest
 
-from simkit.cards.effects.evidence import Evidence
-from simkit.cards.verdicts.judging import Judgement
+from simkit.cards.measures.evidence import Evidence
+from simkit.cards.verdicts.judgement import Judgement
 
 CARDS, HAND, GAMES = 24, 3, 2500
 NAMES = np.array([f"Card {number:02}" for number in range(CARDS)])

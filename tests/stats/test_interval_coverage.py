@@ -13,7 +13,7 @@ from scipy.integrate import quad
 from scipy.special import expit
 from scipy.stats import norm
 
-from simkit.cards.effects.dealt import dealt_effects
+from simkit.cards.measures.dealt import dealt_effects
 from simkit.stats.intervals import Z
 from simkit.topics.ratings.measuring import ELO, head_to_head, ratings
 from simkit.topics.seats.measuring import seats

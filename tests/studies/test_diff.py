@@ -10,7 +10,7 @@ import pytest
 from manual import ROOT
 
 import simkit
-from simkit.cards import frames as cards
+from simkit.cards import findings as cards
 from simkit.figures.measurements import Measurements
 from simkit.plan.rounds import Round
 from simkit.studies.diff.comparing import diff_runs

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 from playing import play
 
-from simkit.cards.use.card_use import card_use
+from simkit.cards.measures.use_in_play import card_use
 from simkit.topics.pace.measuring import action_mix, pace
 
 # Each seat's score after each of its turns. Seat 1 moves first.

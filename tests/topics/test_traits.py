@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 import pytest
 
-from simkit.cards.effects.card_effects import CardEffects
-from simkit.cards.verdicts.traits import traits
+from simkit.cards.measures.effects import CardEffects
+from simkit.cards.verdicts.trait_effects import traits
 
 EFFECTS = ["draw"] * 4 + ["explore"] * 6 + ["move"] * 10 + ["gain"] * 20
 DECK = pl.DataFrame(

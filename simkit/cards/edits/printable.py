@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from simkit.cards.verdicts.price_curve import nearest_in_price
+from simkit.cards.deck import nearest_in_price
 from simkit.engine.game import CARDS, PEERS, PRICE_COLUMNS, Lever, Row
 from simkit.errors import BadInput
 from simkit.kit.effects.effect_row import EFFECT, EffectRow

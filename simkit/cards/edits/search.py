@@ -10,13 +10,12 @@ from math import inf
 
 import polars as pl
 
-from simkit.cards.edits.check import edit_effects
+from simkit.cards.edits.check import Worsening, edit_effects, worsenings
 from simkit.cards.edits.choice import CardSearch, Scope
-from simkit.cards.edits.harm import Worsening, worsenings
 from simkit.cards.edits.printable import PrintedDeck
-from simkit.cards.effects.evidence import evidence_of
-from simkit.cards.settling.rounds import Settling
-from simkit.cards.verdicts.standing import is_out_of_line
+from simkit.cards.measures.evidence import evidence_of
+from simkit.cards.settling.playing import Settling
+from simkit.cards.verdicts.rows import is_out_of_line
 from simkit.engine.game import CARDS, RuleSet
 from simkit.plan.card_edits import FoundEdits, NoEdit, TriedEdit
 from simkit.plan.model import Plan

@@ -6,8 +6,8 @@ from math import ceil, sqrt
 
 import polars as pl
 
-from simkit.cards.effects.card_effects import FEWEST_DEALS
-from simkit.cards.effects.evidence import card_play_of, guards_for
+from simkit.cards.measures.effects import FEWEST_DEALS
+from simkit.cards.measures.evidence import card_play_of, guards_for
 from simkit.engine.chance import bot_chance, deal_chance, judging_chance
 from simkit.engine.dealer import Dealer
 from simkit.engine.log import UNLOGGED

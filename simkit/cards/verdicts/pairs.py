@@ -3,13 +3,13 @@
 import numpy as np
 import polars as pl
 
-from simkit.cards.effects.card_effects import CELLS_AT_ONCE, FEWEST_DEALS
-from simkit.cards.effects.dealt import GROUP, GROUP_SCHEMA
-from simkit.cards.effects.dealt_copies import DealtCopies
-from simkit.cards.effects.evidence import Evidence
-from simkit.cards.verdicts.judging import Judgement
-from simkit.cards.verdicts.price_curve import significance_verdicts
+from simkit.cards.measures.dealt import DealtCopies
+from simkit.cards.measures.effects import CELLS_AT_ONCE, FEWEST_DEALS
+from simkit.cards.measures.evidence import Evidence
+from simkit.cards.verdicts.judgement import Judgement
+from simkit.figures.outcomes import GROUP, GROUP_SCHEMA
 from simkit.stats.intervals import Z
+from simkit.stats.significance import significance_verdicts
 
 MOST_SEATS = 400_000  # of a large run, the first so many are a fair sample
 GAIN_SCHEMA = {"card": pl.String, "other": pl.String, "gain": pl.Float64, "error": pl.Float64}

@@ -1,18 +1,13 @@
 """The price curve, which says what effect is usual among a card's peers at its price."""
 
-from collections.abc import Sequence
-from statistics import NormalDist
-
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from simkit.cards.effects.card_effects import CardEffects
-from simkit.stats.intervals import Floats, Z
+from simkit.cards.deck import FEWEST_PEERS, are_peers
+from simkit.cards.measures.effects import CardEffects
+from simkit.stats.intervals import Floats
 
-OUT_OF_LINE = frozenset({"strong", "weak"})
-FALSE_DISCOVERY_RATE = 0.05
-FEWEST_PEERS = 3
 PEERS_FOR_A_PARABOLA = 15
 # Beyond this, a price is so far from its peers' that the curve there is a guess.
 MOST_LEVERAGE = 4
@@ -61,12 +56,6 @@ def excess_weights(fit: CardEffects, deck: pl.DataFrame) -> tuple[Floats, NDArra
     return weights, judged
 
 
-def are_peers(deck: pl.DataFrame) -> NDArray[np.bool_]:
-    """Return for each two different cards of `deck` whether they are in one group of peers."""
-    group = deck["peers"].rank("dense").fill_null(0).to_numpy()
-    return np.asarray((group == group[:, None]) & (group > 0) & ~np.eye(len(deck), dtype=bool))
-
-
 class _Curves:
     """Fits each card's curve to those of its peers that a seat could have got in its place."""
 
@@ -107,53 +96,3 @@ def curve_through(prices: Floats, effects: Floats) -> np.polynomial.Polynomial:
 
 def _terms(prices: Floats) -> int:
     return min(len(set(prices)), 3 if len(prices) >= PEERS_FOR_A_PARABOLA else 2)
-
-
-def significance_verdicts(excess: Floats, error: Floats, threshold: float) -> list[str | None]:
-    """Test whether each of some estimates is beyond a threshold, upward or downward.
-
-    False discoveries are held to 5% by the Benjamini-Hochberg procedure.
-
-    >>> significance_verdicts(np.array([0.1, 0.0, 0.02]), np.full(3, 0.005), threshold=0.02)
-    ['strong', 'fair', 'unsure']
-
-    Args:
-        excess: The estimates, with NaN for those that are unknown.
-        error: Their standard errors.
-        threshold: The largest distance from zero that is fair.
-
-    Returns:
-        For each estimate, `strong` or `weak` if it is surely beyond the threshold, `fair` if it is
-        surely within it, None if it is unknown, and otherwise `unsure`.
-    """
-    p_values = {
-        card: sum(
-            NormalDist(edge, max(error[card], 1e-12)).cdf(-abs(excess[card]))
-            for edge in (-threshold, threshold)
-        )
-        for card in np.flatnonzero(~np.isnan(excess))
-    }
-    significant = [
-        p_value
-        for rank, p_value in enumerate(sorted(p_values.values()), 1)
-        if p_value <= FALSE_DISCOVERY_RATE * rank / len(p_values)
-    ]
-    verdicts: list[str | None] = [None] * len(excess)
-    for card, p_value in p_values.items():
-        if significant and p_value <= significant[-1]:
-            verdicts[card] = "strong" if excess[card] > 0 else "weak"
-        else:
-            verdicts[card] = "fair" if abs(excess[card]) + Z * error[card] < threshold else "unsure"
-    return verdicts
-
-
-def nearest_in_price(prices: Sequence[float], price: float) -> list[int]:
-    """Return the places of the `prices` that equal `price` if two do, or else of the nearest.
-
-    >>> nearest_in_price([1, 2, 2, 3, 3, 5], 2), nearest_in_price([1, 2, 3, 3, 7], 4)
-    ([1, 2], [1, 2, 3])
-    """
-    distances = [round(abs(each - price), 9) for each in prices]
-    nearest = sorted(distances)[:FEWEST_PEERS]
-    furthest = 0 if nearest.count(0) > 1 else max(nearest, default=0)
-    return [place for place, distance in enumerate(distances) if distance <= furthest]

@@ -7,12 +7,11 @@ from typing import Any
 
 import polars as pl
 
-from simkit.cards.effects.dealt import GROUP
-from simkit.cards.effects.guards import ALWAYS
-from simkit.cards.verdicts.features import parse_traits
-from simkit.cards.verdicts.price_curve import nearest_in_price
-from simkit.cards.verdicts.standing import is_out_of_line
+from simkit.cards.deck import nearest_in_price, parse_traits
+from simkit.cards.measures.guards import ALWAYS
+from simkit.cards.verdicts.rows import is_out_of_line
 from simkit.engine.game import DRAWBACK
+from simkit.figures.outcomes import GROUP
 
 NEVER = 0.03  # of the chances to take or to play a card
 SELDOM, OFTEN = 0.5, 2.0  # as a multiple of the median card

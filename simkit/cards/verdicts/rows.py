@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from simkit.cards.effects.card_effects import EFFECT_COLUMNS
-from simkit.cards.effects.dealt import GROUP, GROUP_SCHEMA
-from simkit.cards.effects.guards import BASIC_REASONS
-from simkit.cards.verdicts.judging import Judgement
-from simkit.cards.verdicts.price_curve import FEWEST_PEERS, are_peers
-from simkit.cards.verdicts.standing import width
+from simkit.cards.deck import FEWEST_PEERS, are_peers
+from simkit.cards.measures.effects import EFFECT_COLUMNS
+from simkit.cards.measures.guards import BASIC_REASONS
+from simkit.cards.verdicts.judgement import Judgement
 from simkit.figures.endings import all_endings
 from simkit.figures.lopsided import lopsided
+from simkit.figures.outcomes import GROUP, GROUP_SCHEMA
 from simkit.plan.rounds import Measure
 from simkit.stats.intervals import Floats, Z
+from simkit.stats.significance import OUT_OF_LINE
 
 EXCESS_COLUMNS = (
     ("excess", "excess_low", "excess_high"),
@@ -126,3 +126,14 @@ def _reasons_for_no_verdict(judgement: Judgement, expected_deals: Floats) -> pl.
         .then(pl.lit("far price"))
         .otherwise(pl.Series(judgement.withheld, dtype=pl.String))
     ).to_series()
+
+
+def width() -> pl.Expr:
+    """Return an expression for the width of a card's interval: of its excess, or else its worth."""
+    excess, worth = (pl.col(f"{name}_high") - pl.col(f"{name}_low") for name in ("excess", "worth"))
+    return pl.coalesce(excess, worth)
+
+
+def is_out_of_line() -> pl.Expr:
+    """Return an expression for whether a card is strong or weak."""
+    return pl.col("verdict").is_in(OUT_OF_LINE).fill_null(False)

@@ -3,12 +3,19 @@
 from collections.abc import Sequence
 
 from simkit.answers.result import Row
-from simkit.cards.verdicts.judging import verdict_on
+from simkit.cards.verdicts.judgement import verdict_on
+from simkit.cards.wording.verdicts import (
+    describe_verdict,
+    describe_why,
+    worst_rows,
+)
 from simkit.engine.game import Party
+from simkit.figures.measurements import Measurements
 from simkit.figures.units import Unit, unit_of
 from simkit.figures.words import join_names
 from simkit.names import counted
 from simkit.plan.card_edits import Cell, FoundEdits, Harm, TriedEdit
+from simkit.store.reader import StoredRun
 
 NO_EDIT = {
     "locked": "you locked it",
@@ -144,3 +151,33 @@ def _harm_in_short(harm: Harm) -> str:
     if harm.figure == "capped":
         return "keeps more games from ending"
     return f"makes the game much {'longer' if harm.after > harm.before else 'shorter'}"
+
+
+def card_advice(run: StoredRun, measured: Measurements) -> dict[str, str]:
+    """Return a paragraph for each card that is out of line in `run`, the worst first, by its name.
+
+    Args:
+        run: The run. Only one of `judge` has edits to name.
+        measured: Its topic `cards`.
+    """
+    frame = measured.frame
+    several = frame.n_unique(["players", "level"]) > 1
+    edits = offered_edits(run, measured)
+    advice = {}
+    for row in worst_rows(frame):
+        card = row["card"]
+        sentences = [describe_verdict(row, several), *describe_why(row)]
+        if card in edits:
+            sentences.append(describe_offered(edits[card], row))
+        elif run.plan.judging:
+            sentences.append(describe_unedited(card, run.plan.judging.edits, unit_of(row)))
+        advice[card] = " ".join(sentences)
+    return advice
+
+
+def offered_edits(run: StoredRun, measured: Measurements) -> dict[str, TriedEdit]:
+    """Return the confirmed edit of each card that is out of line as `run` is `measured`."""
+    if not (run.plan.judging and run.plan.judging.edits):
+        return {}
+    cards = measured.more_frames["edits"]["card"]
+    return {card: edit for card, edit in run.plan.judging.edits.offered.items() if card in cards}

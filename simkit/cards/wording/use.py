@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from simkit.answers.result import Row, Table
-from simkit.cards.use.card_use import unlogged_events
-from simkit.cards.use.effect_use import SELDOM
+from simkit.cards.measures.use_in_play import unlogged_events
 from simkit.figures import columns
 from simkit.figures.words import describe_players, join_names
 from simkit.names import counted
@@ -21,6 +20,7 @@ USE_COLUMNS = (
     columns.give_or_take("When, % of game", "played_at", ".0f", 100),
     columns.give_or_take("Wins if played, % (a correlation)", "wins_when_played", ".0f", 100),
 )
+SELDOM = 0.25  # of the times that a card is played
 
 
 def use_table(rows: Sequence[Row], run: StoredRun) -> Table:

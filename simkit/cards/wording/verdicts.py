@@ -1,56 +1,167 @@
-"""The verdicts on the cards of one party, in sentences and as a table."""
+"""A card's verdict in words, with the reasons for it or for having none."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from simkit.answers.result import UNKNOWN, Column, Row, Table
-from simkit.cards.wording.measures import describe_threshold, describes_points, words_for
-from simkit.cards.wording.suggestions import describe_size
-from simkit.figures import columns
+import polars as pl
+
+from simkit.answers.result import Row
+from simkit.cards.verdicts.rows import is_out_of_line
 from simkit.figures.units import unit_of
 from simkit.figures.words import (
-    ONE_SIDED_NOTE,
-    UNEQUAL_BOTS_NOTE,
-    describe_players,
-    describe_undecided,
+    describe_party,
     join_names,
-    signed,
 )
-from simkit.names import counted
-from simkit.store.reader import StoredRun
 
+MOST_NAMED = 8
+BEYOND = "[is|are] beyond this measure"
+BEYOND_THE_MEASURE = {
+    "hardly taken",
+    "taken late",
+    "taken anyway",
+    "no gain",
+    "drawn anyway",
+    "not taken",
+}
+# In square brackets are the words for one card and for several.
+REASONS = {
+    "marked basic": "{cards} [is|are] marked as basic, and so not judged.",
+    "starting deck": "{cards} [counts|count] as basic, since players always start with [it|them], "
+    "and so [is|are] not judged.",
+    "no effect": "{cards} [counts|count] as basic, since [it has|they have] no effect in the "
+    "sheet, and so [is|are] not judged. The sheet's column `peers` can say otherwise.",
+    "unequal": "{cards} [is|are] in a group that is meant to be unequal, and so not judged.",
+    "passed on": "{cards} cannot be judged by the deal, as the hands are passed on. By default, "
+    "`simkit judge` measures what taking [it|them] does.",
+    "not tried": "{cards} [is|are] got in play, so ordinary games cannot judge [it|them]. `simkit "
+    "judge` measures what taking [it|them] does.",
+    "old run": "{cards} cannot be judged, as this run is too old to say whether players keep the "
+    "cards that they are dealt. `simkit rerun` plays it again.",
+    "hardly taken": f"{{cards}} {BEYOND}: the bot hardly ever takes [it|them], and may lack the "
+    "plan that [it needs|they need].",
+    "taken late": f"{{cards}} {BEYOND}: the bot takes [it|them] late, and the measure forces "
+    "[it|them] early.",
+    "taken anyway": f"{{cards}} {BEYOND}: the bot often takes [it|them] anyway, so forcing "
+    "that choice tells little.",
+    "no gain": f"{{cards}} {BEYOND}: [it does|they do] less harm than [its|their] peers when "
+    "forced on the bot, but no sure good.",
+    "drawn anyway": f"{{cards}} {BEYOND}: being dealt [it|them] makes little difference, but "
+    "players often draw [it|them] anyway, which could hide a card that is out of line.",
+    "not taken": f"{{cards}} {BEYOND}, as players are not dealt [it|them] at the start, and cannot "
+    "choose to get [it|them].",
+    "never comes up": "{cards} [was|were] never {got} in these games, and so [is|are] not judged.",
+    "no peers": "{cards} [has|have] no peers to be compared with.",
+    "few peers": "{cards} [has|have] too few peers: a verdict needs three that can be measured, "
+    "and that the same player could have had instead.",
+    "far price": "{cards} [has|have] too few peers of a like price to be compared with.",
+}
+# The figure that shows each reason of use, and the words round it.
+TAKING = ("taken_share", "It is taken at {} chances in 100, which is {} than for most cards.")
+PLAYING = (
+    "played_share",
+    "Players play {} in 100 of their copies, which is {} than for most cards.",
+)
+USES = {
+    **dict.fromkeys(["never played", "seldom played"], PLAYING),
+    **dict.fromkeys(["never taken", "seldom taken", "often taken", "always taken"], TAKING),
+}
 ON_THE_LINE = "on the line"
-EFFECT_KEYS = {"win_edge": "effect", "low": "effect_low", "high": "effect_high"}
-MOST_NAMED = 3
-MOST_WORTHS_NAMED = 10
-AGREEMENT_PHRASES = {
-    "yes": "holds throughout",
-    "no": "not everywhere",
-    "unsure": "not confirmed throughout",
+
+
+class MeasureWords(NamedTuple):
+    """How to speak of one measure.
+
+    Attributes:
+        effect: Its name.
+        getting: How a player gets the card, as in "being dealt Morel".
+        got: The same, as in "it was dealt".
+    """
+
+    effect: str
+    getting: str
+    got: str
+
+
+WORDS = {
+    "dealt": MeasureWords("dealt effect", "being dealt", "dealt"),
+    "taken": MeasureWords("take effect", "taking", "taken"),
 }
 
 
-def verdict_table(rows: Sequence[Row]) -> Table:
-    """Return the table of the verdicts in `rows`, with the strongest card first."""
-    unit = unit_of(rows[0])
-    in_points = columns.number("In points", "excess_points", "+z.1f")
-    table_columns = (
-        columns.text("Card", "card"),
-        Column("Verdict", lambda row: shown_verdict(row) or UNKNOWN, is_text=True),
-        *([columns.text("Holds", "holds")] if any(row["holds"] for row in rows) else []),
-        columns.number("Excess", "excess", unit.spec, unit.scale),
-        columns.interval("excess_low", "excess_high", unit.spec, unit.scale),
-        *(() if unit.in_points else (in_points,)),
-        columns.give_or_take(
-            words_for(rows[0]).effect.capitalize(), "effect", unit.spec, unit.scale
-        ),
+def words_for(row: Row) -> MeasureWords:
+    """Return the words for the measure of `row`."""
+    return WORDS[row["measure"]]
+
+
+def describes_points(row: Row) -> bool:
+    """Return whether the excess of `row` in wins is surely borne out by one in points."""
+    if unit_of(row).in_points or not row["threshold_points"]:
+        return False
+    ends = (row["excess_points_low"], row["excess_points_high"])
+    return all(end * row["excess"] > 0 for end in ends) and abs(row["excess_points"]) >= 0.05
+
+
+def describe_no_verdict(rows: Sequence[Row]) -> list[str]:
+    """Return a sentence for each reason why some of the cards in `rows` have no verdict."""
+    sentences = []
+    for reason, text in REASONS.items():
+        if names := sorted({row["card"] for row in rows if row["no_verdict"] == reason}):
+            shown = names
+            if len(names) > MOST_NAMED + 1:
+                shown = [*names[:MOST_NAMED], f"{len(names) - MOST_NAMED} more"]
+            text = re.sub(r"\[(.*?)\|(.*?)\]", r"\1" if len(names) == 1 else r"\2", text)
+            sentences.append(text.format(cards=join_names(shown), got=rows[0]["measure"]))
+    return sentences
+
+
+def worst_rows(frame: pl.DataFrame) -> list[Row]:
+    """Return the row of the worst party of each card that is off in `frame`, the worst first."""
+    off = frame.filter(is_out_of_line()).sort(-pl.col("excess").abs() / pl.col("threshold"), "card")
+    return list(off.unique("card", keep="first", maintain_order=True).to_dicts())
+
+
+def describe_verdict(row: Row, names_party: bool) -> str:
+    """Give the verdict of `row` with its excess, and with its party if it `names_party`."""
+    unit = unit_of(row)
+    where = f" with {describe_party(row)}" if names_party else ""
+    side = "more" if row["excess"] > 0 else "less"
+    amount = f"{unit.plain(abs(row['excess']))} {unit.name} (95% interval {describe_size(row)})"
+    if describes_points(row):
+        amount += f", or {abs(row['excess_points']):.1f} points,"
+    yardstick = "its price suggests" if row["has_price"] else "its peers"
+    return (
+        f"{row['card']} is {row['verdict']}{where}: {words_for(row).getting} it is worth {amount} "
+        f"{side} than {yardstick}."
     )
-    subject = "Verdicts" if any(row["verdict"] for row in rows) else "The cards"
-    caption = f"{subject} with {describe_players(rows[0])}"
-    rows = [row for row in rows if row["verdict"] or row["win_edge"] is not None]
-    rows = [{**row, **{new: row[old] for old, new in EFFECT_KEYS.items()}} for row in rows]
-    rows = sorted(rows, key=lambda row: (row["excess"] is None, -(row["excess"] or 0)))
-    return Table(table_columns, rows, f"{caption}, in points" if unit.in_points else caption)
+
+
+def describe_size(row: Row) -> str:
+    """Give the interval of the size of the excess in `row`, which is surely not zero."""
+    ends = sorted(abs(row[end]) for end in ("excess_low", "excess_high"))
+    return " to ".join(map(unit_of(row).plain, ends))
+
+
+def describe_why(row: Row) -> list[str]:
+    """Return a sentence for each of the reasons in the `why` of a card's `row`."""
+    is_strong = row["verdict"] == "strong"
+    peers = "most of its peers at about its price" if row["has_price"] else "most of its peers"
+    sentences = []
+    for reason in row["why"]:
+        word, _, name = reason.partition(" ")
+        if reason in USES:
+            key, text = USES[reason]
+            sentences.append(text.format(round(100 * row[key]), "more" if is_strong else "fewer"))
+        elif word in ("high", "low"):
+            sentences.append(f"In the column {name}, it is {word}er than {peers}.")
+        else:
+            trait = reason if reason == "no effect" else f"the {reason}"
+            worth = "more" if is_strong else "less"
+            sentences.append(
+                f"It has {trait}, and such cards are surely worth {worth} than others."
+            )
+    return sentences
 
 
 def shown_verdict(row: Row) -> str | None:
@@ -59,7 +170,7 @@ def shown_verdict(row: Row) -> str | None:
     return ON_THE_LINE if verdict == "unsure" and row["settled"] else verdict
 
 
-def _with_verdict(rows: Sequence[Row], verdict: str) -> list[Row]:
+def with_verdict(rows: Sequence[Row], verdict: str) -> list[Row]:
     """Return the cards that got `verdict`, those furthest out of line first."""
     chosen = [row for row in rows if shown_verdict(row) == verdict]
     return sorted(chosen, key=lambda row: -abs(row["excess"] or 0))
@@ -67,95 +178,5 @@ def _with_verdict(rows: Sequence[Row], verdict: str) -> list[Row]:
 
 def count_out_of_line(rows: Sequence[Row]) -> Counter[str]:
     """Count the strong cards in `rows` and then the weak ones, leaving out a count of none."""
-    off = [*_with_verdict(rows, "strong"), *_with_verdict(rows, "weak")]
+    off = [*with_verdict(rows, "strong"), *with_verdict(rows, "weak")]
     return Counter(row["verdict"] for row in off)
-
-
-def describe_inconclusive(rows: Sequence[Row]) -> str:
-    """Say that the games of the party of `rows` ended in a way that hides which cards are fair."""
-    cause = describe_undecided(rows[0])
-    return (
-        f"With {describe_players(rows[0])}, {cause}, so this run cannot tell which cards are fair."
-    )
-
-
-def describe_verdicts(rows: Sequence[Row], run: StoredRun) -> str:
-    """Sum up the verdicts in `rows`, which are those of one variant and party of `run`."""
-    start = f"With {describe_players(rows[0])}"
-    if not any(row["verdict"] for row in rows):
-        return f"{start}, no card has a verdict."
-    counts = [f"{counted(n, 'card')} {verdict}" for verdict, n in count_out_of_line(rows).items()]
-    others = {
-        verdict: len(_with_verdict(rows, verdict)) for verdict in ("fair", ON_THE_LINE, "unsure")
-    }
-    others["with no verdict"] = sum(not row["verdict"] for row in rows)
-    rest = ", ".join(f"{n} {verdict}" for verdict, n in others.items() if n or verdict == "fair")
-    out_of_line = join_names(counts) or "no card is shown to be strong or weak"
-    basis = "for the price" if any(row["has_price"] for row in rows) else "against their peers"
-    text = f"{start}, {basis}: {out_of_line} ({rest})."
-    if rows[0]["inconclusive"]:
-        text = f"{describe_inconclusive(rows)} As the games were scored, it finds {out_of_line}."
-    if run.plan.judging:
-        words = words_for(rows[0])
-        text += (
-            f" The measure is the {words.effect}: what {words.getting} a card does for a player."
-        )
-    else:
-        text += "".join(_describe_worst(_with_verdict(rows, each)) for each in ("strong", "weak"))
-    text += f" The threshold is {describe_threshold(rows[0])}."
-    cooperative = run.plan.outcome(rows[0]["players"], rows[0]["level"]).cooperative
-    note = ONE_SIDED_NOTE if cooperative else UNEQUAL_BOTS_NOTE
-    return f"{text} {note} So no card is called fair." if rows[0]["lopsided"] else text
-
-
-def _describe_worst(cards: Sequence[Row]) -> str:
-    """Give the figures of the first of `cards`, which have one verdict, and name the next few."""
-    if not cards:
-        return ""
-    first, *others = cards[:MOST_NAMED]
-    unit = unit_of(first)
-    expected, yardstick = "its price suggests", "its price"
-    if not first["has_price"]:
-        expected, yardstick = "its peers", "them"
-    text = (
-        f" {words_for(first).getting.capitalize()} {first['card']} {unit.verb} "
-        f"{unit.plain(abs(first['excess']))} {'more' if first['excess'] > 0 else 'fewer'} "
-        f"{unit.gained} than {expected} (95% interval {describe_size(first)})"
-    )
-    if describes_points(first):
-        text += f"; in points, it is {signed(first['excess_points'])} against {yardstick}"
-    text += f"{_describe_agreement(first)}."
-    if others:
-        named = [f"{row['card']} ({unit.signed(row['excess'])})" for row in others]
-        text += f" Also {first['verdict']}: {join_names(named)}."
-    return text
-
-
-def describe_worths(rows: Sequence[Row]) -> list[str]:
-    """Give the worth of each card in `rows` that is measured, but has no verdict."""
-    alone = [row for row in rows if row["worth"] is not None and not row["verdict"]]
-    if not alone:
-        return []
-    if len(alone) > MOST_WORTHS_NAMED:  # the best and the worst
-        alone[MOST_WORTHS_NAMED // 2 : -MOST_WORTHS_NAMED // 2] = []
-    named = []
-    for row in alone:
-        unit = unit_of(row)
-        worth = unit.signed(row["worth"])
-        if not unit.in_points and row["threshold_points"]:
-            points_margin = row["worth_points_high"] - row["worth_points"]
-            worth += f" (in points, {signed(row['worth_points'])} ±{points_margin:.1f})"
-        named.append(f"{row['card']} {worth}")
-    margin = unit.plain(max(row["worth_high"] - row["worth"] for row in alone))
-    return [
-        f"With {describe_players(rows[0])}, a card with no verdict can still be set against an "
-        f"average card. {words_for(rows[0]).getting.capitalize()} one is then worth so many "
-        f"{unit.name}, give or take {margin} at most: {join_names(named)}."
-    ]
-
-
-def _describe_agreement(row: Row) -> str:
-    if not row["holds"]:
-        return ""
-    agree = f"{row['settings_agreeing']} of the {row['settings']} settings of bot and players agree"
-    return f" ({AGREEMENT_PHRASES[row['holds']]}: {agree})"

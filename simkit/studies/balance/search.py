@@ -6,18 +6,17 @@ from typing import Any
 
 import polars as pl
 
-from simkit.cards.edits.changes import card_changes, distance_removed, variant_pairs
+from simkit.cards.edits.before_and_after import card_changes, distance_removed, variant_pairs
 from simkit.cards.edits.choice import Scope
 from simkit.cards.edits.printable import COPIES, card_levers
 from simkit.cards.edits.search import EditSearch, changes_of
-from simkit.cards.effects.dealt import GROUP
-from simkit.cards.effects.evidence import Evidence, evidence_of
-from simkit.cards.settling.opinions import with_opinions
-from simkit.cards.settling.rounds import Budget, Settling
+from simkit.cards.measures.evidence import Evidence, evidence_of
+from simkit.cards.settling.playing import Budget, Settling
 from simkit.cards.settling.targeting import Targeting, whole_deals
+from simkit.cards.verdicts.like_cards import with_opinions
 from simkit.engine.game import CARDS, Row
 from simkit.errors import BadInput, resolve_name
-from simkit.figures.outcomes import with_spread
+from simkit.figures.outcomes import GROUP, with_spread
 from simkit.plan.bot_lookup import bot_names, find_bot
 from simkit.plan.card_edits import FoundEdits
 from simkit.plan.model import Plan

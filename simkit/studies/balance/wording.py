@@ -4,14 +4,13 @@ from dataclasses import asdict
 from typing import Any
 
 from simkit.answers.result import Row
-from simkit.cards.verdicts.price_curve import OUT_OF_LINE
 from simkit.cards.wording.edits import describe_oddity, describe_sheet, describe_unedited
-from simkit.cards.wording.no_verdict import describe_no_verdict
-from simkit.cards.wording.suggestions import worst_rows
+from simkit.cards.wording.verdicts import describe_no_verdict, worst_rows
 from simkit.engine.game import Party
 from simkit.figures.units import unit_of
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_undecided, join_names
 from simkit.names import counted
+from simkit.stats.significance import OUT_OF_LINE
 from simkit.studies.balance.search import Balance
 from simkit.studies.cell_changes import changes_by_row
 

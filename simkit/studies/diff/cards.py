@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from simkit.cards import frames as cards
-from simkit.cards.edits.changes import VariantCards, VariantPair, covering, have_moved
-from simkit.cards.effects.dealt import GROUP
-from simkit.cards.effects.evidence import evidence_of
+from simkit.cards import findings as cards
+from simkit.cards.edits.before_and_after import VariantCards, VariantPair, covering, have_moved
+from simkit.cards.measures.evidence import evidence_of
 from simkit.engine.game import CARDS, Party
+from simkit.figures.outcomes import GROUP
 from simkit.plan.model import BASE
 from simkit.rules.differences import Edit
 from simkit.stats.intervals import Z

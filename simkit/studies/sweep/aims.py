@@ -6,14 +6,13 @@ from statistics import NormalDist
 
 import polars as pl
 
-from simkit.cards.effects.dealt import GROUP
-from simkit.cards.effects.evidence import evidence_of
-from simkit.cards.frames import cards
+from simkit.cards.findings import cards
+from simkit.cards.measures.evidence import evidence_of
 from simkit.defaults import THRESHOLD
 from simkit.errors import BadInput, resolve_name
 from simkit.figures.endings import endings, with_draws
 from simkit.figures.leads import winners, with_leads
-from simkit.figures.outcomes import has_outcomes, with_fair
+from simkit.figures.outcomes import GROUP, has_outcomes, with_fair
 from simkit.plan.model import BASE, Plan
 from simkit.stats.intervals import Z, left_join, means, paired_change, shares
 from simkit.store.reader import StoredRun

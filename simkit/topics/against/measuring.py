@@ -7,10 +7,9 @@ from typing import Any
 
 import polars as pl
 
-from simkit.cards.effects.dealt import GROUP
 from simkit.figures.endings import endings, with_draws
 from simkit.figures.measurements import Measurements
-from simkit.figures.outcomes import with_wins_by_team
+from simkit.figures.outcomes import GROUP, with_wins_by_team
 from simkit.plan.model import BASE, Plan
 from simkit.stats.intervals import left_join, paired_change, shares
 from simkit.store.reader import StoredRun

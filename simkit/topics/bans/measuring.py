@@ -4,13 +4,12 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from simkit.cards.effects.dealt import GROUP
-from simkit.cards.verdicts.price_curve import significance_verdicts
 from simkit.figures.endings import endings, with_draws
 from simkit.figures.leads import with_leads
 from simkit.figures.measurements import Measurements
-from simkit.figures.outcomes import has_outcomes, is_for_score, with_score_as_wins
+from simkit.figures.outcomes import GROUP, has_outcomes, is_for_score, with_score_as_wins
 from simkit.stats.intervals import Z, left_join, paired_change
+from simkit.stats.significance import significance_verdicts
 from simkit.store.reader import StoredRun
 
 BY = (*GROUP, "card")

@@ -12,9 +12,9 @@ from simkit.answers.result import (
     Section,
     Table,
 )
-from simkit.cards.effects.dealt import GROUP
 from simkit.figures import columns
 from simkit.figures.measurements import Measurements
+from simkit.figures.outcomes import GROUP
 from simkit.figures.units import unit_of
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_players, join_names
 from simkit.names import counted

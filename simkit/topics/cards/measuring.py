@@ -1,3 +1,3 @@
 """The figures of the topic `cards`."""
 
-from simkit.cards.frames import measure as measure
+from simkit.cards.findings import measure as measure

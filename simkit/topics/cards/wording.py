@@ -6,29 +6,27 @@ from dataclasses import replace
 import polars as pl
 
 from simkit.answers.result import Chart, OpenQuestion, Row, Section
-from simkit.cards.effects.card_effects import FEWEST_DEALS
-from simkit.cards.effects.dealt import GROUP
-from simkit.cards.verdicts.features import deck_of
+from simkit.cards.deck import deck_of
+from simkit.cards.measures.effects import FEWEST_DEALS
 from simkit.cards.wording import suggestions as advice
-from simkit.cards.wording.charts import card_charts
+from simkit.cards.wording.charts import card_charts, price_charts
 from simkit.cards.wording.edits import describe_sheet
-from simkit.cards.wording.measures import method, words_for
-from simkit.cards.wording.no_verdict import describe_no_verdict
-from simkit.cards.wording.price_chart import price_charts
+from simkit.cards.wording.section import (
+    describe_inconclusive,
+    describe_verdicts,
+    describe_worths,
+    method,
+    verdict_table,
+)
 from simkit.cards.wording.use import (
     describe_unused_effects,
     explain_unknown_use,
     use_method,
     use_table,
 )
-from simkit.cards.wording.verdicts import (
-    count_out_of_line,
-    describe_inconclusive,
-    describe_verdicts,
-    describe_worths,
-    verdict_table,
-)
+from simkit.cards.wording.verdicts import count_out_of_line, describe_no_verdict, words_for
 from simkit.figures.measurements import Measurements
+from simkit.figures.outcomes import GROUP
 from simkit.figures.words import describe_players, describe_undecided
 from simkit.names import counted
 from simkit.store.reader import StoredRun

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from simkit.cards.edits.changes import SCHEMA, card_changes, variant_pairs
-from simkit.cards.effects.evidence import evidence_of
+from simkit.cards.edits.before_and_after import SCHEMA, card_changes, variant_pairs
+from simkit.cards.measures.evidence import evidence_of
 from simkit.figures.endings import endings, with_draws
 from simkit.figures.leads import winners, with_leads
 from simkit.figures.measurements import Measurements

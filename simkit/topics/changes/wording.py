@@ -14,9 +14,9 @@ from simkit.answers.result import (
     Section,
     Table,
 )
-from simkit.cards.effects.dealt import GROUP
 from simkit.figures import columns
 from simkit.figures.measurements import Measurements
+from simkit.figures.outcomes import GROUP
 from simkit.figures.units import unit_of
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_players, join_names, who_wins
 from simkit.plan.model import Plan

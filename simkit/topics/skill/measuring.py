@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from simkit.cards.verdicts.price_curve import OUT_OF_LINE, significance_verdicts
 from simkit.figures.measurements import Measurements
 from simkit.plan.model import BASE, Plan
 from simkit.stats.intervals import Z
+from simkit.stats.significance import OUT_OF_LINE, significance_verdicts
 from simkit.store.reader import StoredRun
 from simkit.topics.measurements import measure_topic
 from simkit.topics.seats.measuring import UNSURE

@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from simkit.cards.verdicts.price_curve import OUT_OF_LINE, significance_verdicts
 from simkit.stats.intervals import UNSEEN_DEALS, Z, left_join, means
+from simkit.stats.significance import OUT_OF_LINE, significance_verdicts
 from simkit.store.reader import StoredRun
 from simkit.topics.style.pair import Pair, phase
 

@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from simkit.cards.verdicts.price_curve import significance_verdicts
 from simkit.runner.take_overs import Budget, Disagreement, StoredGame, take_over
 from simkit.stats.intervals import Z, left_join, paired_change
+from simkit.stats.significance import significance_verdicts
 from simkit.store.reader import StoredRun
 from simkit.topics.style.pair import Pair, phase
 

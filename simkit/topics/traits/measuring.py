@@ -1,7 +1,7 @@
 """What is each cost, colour or effect of a card worth?"""
 
-from simkit.cards.effects.evidence import evidence_of
-from simkit.cards.frames import cards
+from simkit.cards.findings import cards
+from simkit.cards.measures.evidence import evidence_of
 from simkit.figures.measurements import Measurements
 from simkit.store.reader import StoredRun
 

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from simkit.answers.result import Column, Estimate, IntervalChart, Legend, Row, Section, Table
-from simkit.cards.effects.dealt import GROUP
-from simkit.cards.verdicts.price_curve import OUT_OF_LINE
 from simkit.figures import columns
 from simkit.figures.measurements import Measurements
+from simkit.figures.outcomes import GROUP
 from simkit.figures.units import unit_of
 from simkit.figures.words import (
     MOSTLY_UNDECIDED,
@@ -14,6 +13,7 @@ from simkit.figures.words import (
     describe_undecided,
     join_names,
 )
+from simkit.stats.significance import OUT_OF_LINE
 from simkit.store.reader import StoredRun
 
 TITLE = "What is each trait of a card worth?"

@@ -132,3 +132,9 @@ def paired_effects(
     for old, new in zip(before.influences(at_once), after.influences(at_once), strict=True):
         variances += ((new[0] @ weights_after.T - old[0] @ weights_before.T) ** 2).sum(axis=0)
     return weights_after @ after.effects[0] - weights_before @ before.effects[0], np.sqrt(variances)
+
+
+def of_one_side(seen: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """Find the pairs of cards that one side gets, from the copies `seen` by side and card."""
+    has = (seen > 0).astype(np.float32)
+    return np.asarray(has.T @ has > 0) | np.eye(seen.shape[1], dtype=bool)

@@ -8,13 +8,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from simkit.cards.effects.card_effects import CardEffects
-from simkit.cards.effects.dealt import dealt_effects
-from simkit.cards.effects.evidence import Evidence
-from simkit.cards.effects.taken import take_effects
-from simkit.cards.verdicts.features import features_of
+from simkit.cards.measures.dealt import dealt_effects
+from simkit.cards.measures.effects import CardEffects
+from simkit.cards.measures.evidence import Evidence
+from simkit.cards.measures.taken import take_effects
+from simkit.cards.verdicts.like_cards import features_of
 from simkit.cards.verdicts.price_curve import excess_weights
-from simkit.cards.verdicts.shared_evidence import CardFeatures, SharedEvidence
 from simkit.figures.endings import all_endings, with_draws
 from simkit.figures.leads import with_leads
 from simkit.figures.lopsided import lopsided, win_variance_ratio
@@ -22,6 +21,7 @@ from simkit.figures.outcomes import with_score_as_wins
 from simkit.figures.threshold import threshold_for
 from simkit.stats.intervals import Floats, Z
 from simkit.stats.mixture import Mixture
+from simkit.stats.shared_evidence import CardFeatures, SharedEvidence
 
 # The share of cards that are taken to be unlike their peers, in points and in wins beyond that.
 LONE_IN_POINTS, LONE_IN_WINS = 0.08, 0.005

@@ -4,13 +4,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from simkit.cards.effects.card_effects import EFFECT_COLUMNS, CardEffects
-from simkit.cards.effects.dealt import GROUP, GROUP_SCHEMA
-from simkit.cards.verdicts.features import parse_traits
-from simkit.cards.verdicts.price_curve import significance_verdicts
+from simkit.cards.deck import parse_traits
+from simkit.cards.measures.effects import EFFECT_COLUMNS, CardEffects
 from simkit.engine.game import DRAWBACK, EFFECT_PART
 from simkit.figures.endings import all_endings
+from simkit.figures.outcomes import GROUP, GROUP_SCHEMA
 from simkit.stats.intervals import Floats
+from simkit.stats.significance import significance_verdicts
 
 # Both are distances from what a card's traits predict, in standard errors. A card beyond the first
 # is an outlier. By chance alone, half of all cards are beyond the second.

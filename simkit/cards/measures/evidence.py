@@ -8,9 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from simkit.cards.effects.guards import guards_of
-from simkit.cards.verdicts.features import deck_of
-from simkit.cards.verdicts.price_curve import FEWEST_PEERS
+from simkit.cards.deck import FEWEST_PEERS, deck_of
+from simkit.cards.measures.guards import guards_of
 from simkit.plan.card_play import CardPlay, are_passed_on
 from simkit.plan.rounds import FREE_TRY, Measure, locate
 from simkit.store.reader import StoredRun

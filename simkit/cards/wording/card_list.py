@@ -4,15 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from simkit.answers.result import Row
-from simkit.cards.verdicts.features import deck_of
-from simkit.cards.verdicts.standing import is_out_of_line
-from simkit.cards.wording.at_work import GameAtWork, games_at_work
-from simkit.cards.wording.edits import describe_cells, is_not_enough, why_no_edit
-from simkit.cards.wording.measures import words_for
-from simkit.cards.wording.no_verdict import describe_no_verdict
-from simkit.cards.wording.suggestions import card_advice, offered_edits
+from simkit.cards.deck import deck_of
+from simkit.cards.verdicts.rows import is_out_of_line
+from simkit.cards.wording.edits import (
+    card_advice,
+    describe_cells,
+    is_not_enough,
+    offered_edits,
+    why_no_edit,
+)
+from simkit.cards.wording.example_games import GameAtWork, games_at_work
 from simkit.cards.wording.use import describe_use
-from simkit.cards.wording.verdicts import shown_verdict
+from simkit.cards.wording.verdicts import describe_no_verdict, shown_verdict, words_for
 from simkit.engine.game import CARDS
 from simkit.figures.measurements import Measurements
 from simkit.figures.units import unit_of

@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
-from simkit.cards.effects.dealt_copies import DealtCopies
-from simkit.cards.effects.pools import decks_of_cards
-from simkit.cards.use.card_use import card_use
-from simkit.cards.verdicts.features import sheet_rows
+from simkit.cards.deck import sheet_rows
+from simkit.cards.measures.dealt import DealtCopies
+from simkit.cards.measures.use_in_play import card_use
 from simkit.engine.game import BASIC, PEERS, PRICE_COLUMNS, UNEQUAL
 from simkit.names import normalize_name
 from simkit.plan.card_play import CardPlay
@@ -29,6 +30,7 @@ GUARD_SCHEMA = pl.Schema(
     {"card": pl.String, "no_verdict": pl.String, "deck_no": pl.Int64}
     | dict.fromkeys(["bought", "often_taken", "always_taken"], pl.Boolean)
 )
+FEWEST_HANDS, SURE_Z = 10, 5
 
 
 def guards_of(run: StoredRun, measure: Measure, play: CardPlay) -> pl.DataFrame:
@@ -141,3 +143,40 @@ def _without_effect(rows: Sequence[Mapping[str, Any]], play: CardPlay) -> list[s
     basic = [row["name"] for row in without if any(row.get(column) for column in PLAIN_COLUMNS)]
     # In a deck-builder, a card with nothing at all in the sheet has its effect in the rules.
     return basic if len(basic if play.starting else without) < len(rows) else []
+
+
+def decks_of_cards(hands: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Number the separate decks that some `hands` were dealt from, each a row of copies by card.
+
+    Cards that are ever dealt together are of one deck. A card that all sides share is of deck 0,
+    and so is one that is always dealt alone.
+
+    >>> hands = [[1, 1, 0, 0, 0], [1, 0, 0, 0, 1], [0, 1, 0, 0, 1]]
+    >>> hands += [[0, 0, 1, 1, 0], [0, 0, 1, 0, 1], [0, 0, 0, 1, 1]]
+    >>> decks_of_cards(np.array(hands * 100)).tolist()
+    [1, 1, 3, 3, 0]
+    """
+    held = (hands > 0).astype(np.float32)
+    together = held.T @ held
+    is_own = _shuns_others(together)
+    linked = (together > 0) & (np.outer(is_own, is_own) if is_own.any() else True)
+    decks = np.arange(len(linked)) + 1
+    while (decks != (lowest := np.where(linked, decks, decks[:, None]).min(axis=1))).any():
+        decks = lowest
+    decks = np.where(linked.sum(axis=1) > 1, decks, 0)
+    # A rare card may not show that it shuns the other decks, but is seen with only one.
+    for card in np.flatnonzero((decks == 0) & (np.diag(together) >= FEWEST_HANDS)):
+        if len(seen_with := set(decks[together[card] > 0]) - {0}) == 1:
+            decks[card] = seen_with.pop()
+    return decks
+
+
+def _shuns_others(together: NDArray[np.float32]) -> NDArray[np.bool_]:
+    """Find the cards that are never dealt `together` with far more cards than chance would miss."""
+    hands = np.diag(together).astype(float)
+    others = ~np.eye(len(hands), dtype=bool)
+    expected = np.outer(hands, hands) * others
+    expected *= together[others].sum() / max(expected.sum(), 1)
+    missed, chance = (expected * (together == 0)).sum(axis=1), np.exp(-expected)
+    usual, variance = (expected * chance).sum(axis=1), (expected**2 * chance).sum(axis=1)
+    return np.asarray(missed > usual + SURE_Z * (np.sqrt(variance) + 1))

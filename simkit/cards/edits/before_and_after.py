@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from simkit.cards.effects.card_effects import paired_effects
-from simkit.cards.effects.dealt import GROUP_SCHEMA
-from simkit.cards.effects.evidence import Evidence
-from simkit.cards.verdicts.judging import Estimates, Judgement, players_seats
-from simkit.cards.verdicts.price_curve import OUT_OF_LINE, significance_verdicts
-from simkit.figures.outcomes import with_spread
+from simkit.cards.measures.effects import paired_effects
+from simkit.cards.measures.evidence import Evidence
+from simkit.cards.verdicts.judgement import Estimates, Judgement, players_seats
+from simkit.figures.outcomes import GROUP_SCHEMA, with_spread
 from simkit.plan.model import BASE
 from simkit.stats.intervals import Floats, Z
+from simkit.stats.significance import OUT_OF_LINE, significance_verdicts
 
 FIGURES = ("win_edge", "excess")
 SUFFIXES = ("before", "after", "after_low", "after_high", "change", "change_low", "change_high")

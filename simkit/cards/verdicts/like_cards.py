@@ -1,87 +1,33 @@
-"""What is known of the cards apart from their results, as numbers by which like cards are told."""
+"""What tells like cards apart from their results: what is printed, and a learned bot's opinion.
+
+A verdict draws on the evidence of like cards by these features, but never rests on them alone.
+"""
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import Any
+from functools import partial
 
 import numpy as np
 import polars as pl
 
-from simkit.cards.verdicts.shared_evidence import CardFeatures
-from simkit.engine.game import CARDS, PEERS
-from simkit.plan.model import Variant
+from simkit.bots.learned import Evaluator
+from simkit.bots.specs import LearnedSpec
+from simkit.cards.deck import Label, parse_traits
+from simkit.engine.chance import Chance, deal_chance
+from simkit.engine.log import DEALT, Log
+from simkit.engine.view import View
+from simkit.plan.bot_lookup import bot_names, find_bot
+from simkit.plan.model import Plan
+from simkit.runner.local_workers import call_with_worker
+from simkit.runner.worker import Worker
 from simkit.stats.intervals import Floats
-from simkit.store.reader import StoredRun
+from simkit.stats.shared_evidence import CardFeatures
 
-Label = tuple[str, str]  # a kind of feature, and the name of one of that kind
 NUMBER = ""  # the kind of the numbers that are printed on a card
 NUMBER_SCALE = 0.6  # their standard deviation, where having a trait counts as 1
 EXPOSURES = (0.25, 4.0)  # the least and the most time in play that count, against the usual
-KEYS = ["variant", "card"]
-
-
-def deck_of(run: StoredRun) -> pl.DataFrame:
-    """Return the `cards` of `run`, with their sheet's `peers` and price, and four more columns.
-
-    `prices` has the parts of a price in several columns. `numbers` has the card's cells that are
-    numbers, as JSON. `opinion` is what a learned bot makes of it. `in_play` is the share of a game
-    for which a copy that a seat gets has been played.
-    """
-    columns = run.plan.card_play.price_columns if run.plan.card_play else []
-    rows = [
-        (
-            variant.name,
-            row["name"],
-            " ".join(str(row.get(PEERS) or "").casefold().split()) or None,
-            [row[column] or 0 for column in columns],
-            _numbers_in(row),
-            variant.opinions.get(row["name"]),
-        )
-        for variant, row in sheet_rows(run)
-    ]
-    schema: dict[str, Any] = dict.fromkeys([*KEYS, "group"], pl.String)
-    schema |= {"prices": pl.List(pl.Float64), "numbers": pl.String, "opinion": pl.Float64}
-    printed = pl.DataFrame(rows, schema, orient="row").unique(KEYS, keep="first")
-    time_in_play = (pl.col("played") * (1 - pl.col("played_at"))).sum()
-    in_play = run.card_histories.group_by("card").agg(
-        in_play=(time_in_play / pl.sum_horizontal("dealt", "taken", "drawn").sum()).round(6)
-    )
-    prices = pl.col("prices").list
-    return (
-        run.cards.join(printed, KEYS, "left", maintain_order="left")
-        .join(in_play.filter(pl.col("in_play").is_finite()), "card", "left", maintain_order="left")
-        .with_columns(
-            # A card that the game gives no peers cannot be judged, whatever its sheet says.
-            peers=pl.when(pl.col("peers").is_not_null()).then(pl.coalesce("group", "peers")),
-            price=pl.when(prices.len() > 0).then(prices.sum()).otherwise("price"),
-        )
-        .drop("group")
-    )
-
-
-def sheet_rows(run: StoredRun) -> list[tuple[Variant, dict[str, Any]]]:
-    """Return each row of the card sheet of each variant of `run`, with its variant."""
-    return [
-        (variant, row)
-        for variant in run.plan.variants
-        for row in variant.sheets.get(CARDS, ())
-        if isinstance(row.get("name"), str)
-    ]
-
-
-def _numbers_in(row: Mapping[str, object]) -> str:
-    numbers = {column: cell for column, cell in row.items() if isinstance(cell, int | float)}
-    numbers.pop("count", None)
-    return json.dumps(numbers)
-
-
-def parse_traits(text: str) -> dict[Label, float]:
-    """Return the amount of each trait in a card's JSON `text`, by the trait's kind and name."""
-    return {
-        (kind, name): amount
-        for kind, amounts in json.loads(text).items()
-        for name, amount in amounts.items()
-    }
+MASTER = "master"
+HANDS_PER_CARD, MOST_HANDS = 100, 20_000
 
 
 def printed_features(deck: pl.DataFrame) -> tuple[Floats, list[Label]]:
@@ -154,3 +100,45 @@ def _standardized(columns: Floats) -> Floats:
 def _as_matrix(cards: Sequence[Mapping[Label, float]]) -> tuple[Floats, list[Label]]:
     labels = sorted({label for card in cards for label in card})
     return np.array([[card.get(label, 0) for label in labels] for card in cards], float), labels
+
+
+def with_opinions(plan: Plan) -> Plan:
+    """Return `plan` with the `opinions` of each variant, if it or its game has a learned bot.
+
+    The bot is shown many opening hands, none of which is played, and says how it expects to do.
+    """
+    specs = list(plan.bots.values())
+    if MASTER in bot_names(plan.game_class):
+        specs.append(find_bot(plan.game_class, MASTER)[1])
+    learned = [spec for spec in specs if isinstance(spec, LearnedSpec)]
+    if not learned:
+        return plan
+    by_variant = call_with_worker(plan, partial(_ask, learned[0]))
+    variants = zip(plan.variants, by_variant, strict=True)
+    return plan.but(variants=[variant.but(opinions=opinions) for variant, opinions in variants])
+
+
+def _ask(bot: LearnedSpec, worker: Worker) -> list[dict[str, float]]:
+    return [_ask_of_variant(bot, worker, number) for number in range(len(worker.plan.variants))]
+
+
+def _ask_of_variant(bot: LearnedSpec, worker: Worker, variant: int) -> dict[str, float]:
+    """Regress the points that the bot expects at the first decision on the cards that it holds."""
+    plan = worker.plan
+    # An automata may have the first decision, and holds no cards.
+    parties = [*plan.parties, *plan.game_class.parties(plan.base)]
+    game = worker.game(variant, min(parties, key=lambda party: party.level is not None))
+    names = [card.name for card in game.cards()]
+    evaluator, appraiser, log = Evaluator(game, bot.net), game.appraiser(), Log(full=False)
+    hands = np.zeros((min(HANDS_PER_CARD * len(names), MOST_HANDS), len(names)))
+    expected = np.zeros(len(hands))
+    for deal, hand in enumerate(hands):
+        log.clear()
+        view = View(game, appraiser, game.deal(deal_chance(0, deal), log), Chance(0))
+        view.refresh()
+        evaluator.evaluate(view)
+        expected[deal] = evaluator.points_to_come()
+        for _, seat, card, event in log.card_events():
+            hand[card] += event == DEALT and seat == view.seat + 1
+    points = np.linalg.lstsq(hands.T @ hands, hands.T @ (expected - expected.mean()))[0]
+    return dict(zip(names, points.round(3).tolist(), strict=True))

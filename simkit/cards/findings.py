@@ -6,18 +6,15 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from simkit.cards.effects.dealt import GROUP
-from simkit.cards.effects.evidence import Evidence, evidence_of
-from simkit.cards.use.card_use import BY, card_use
-from simkit.cards.use.effect_use import effect_use
-from simkit.cards.verdicts.judging import Judgement, players_seats, verdict_on
+from simkit.cards.measures.evidence import Evidence, evidence_of
+from simkit.cards.measures.use_in_play import BY, card_use, effect_use
+from simkit.cards.verdicts.judgement import Judgement, players_seats, verdict_on
 from simkit.cards.verdicts.pairs import PAIR_SCHEMA, sure_pairs
 from simkit.cards.verdicts.reasons import with_reasons
-from simkit.cards.verdicts.rows import CARD_SCHEMA, card_rows
-from simkit.cards.verdicts.standing import is_out_of_line
-from simkit.cards.verdicts.traits import TRAIT_SCHEMA, traits
+from simkit.cards.verdicts.rows import CARD_SCHEMA, card_rows, is_out_of_line
+from simkit.cards.verdicts.trait_effects import TRAIT_SCHEMA, traits
 from simkit.figures.measurements import Measurements
-from simkit.figures.outcomes import with_spread
+from simkit.figures.outcomes import GROUP, with_spread
 from simkit.plan.card_edits import FoundEdits
 from simkit.stats.intervals import left_join
 from simkit.store.reader import StoredRun

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from simkit.cards.effects.card_effects import (
+from simkit.cards.measures.effects import (
     CELLS_AT_ONCE,
     FEWEST_DEALS,
     OUTCOMES,
     CardEffects,
+    of_one_side,
     with_rest,
 )
-from simkit.cards.effects.pools import of_one_side
 from simkit.plan.rounds import SINGLE_TRIES
 from simkit.stats.intervals import UNSEEN_DEALS, Floats, Z
 

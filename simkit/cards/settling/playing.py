@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import polars as pl
 
-from simkit.cards.effects.card_effects import FEWEST_DEALS
-from simkit.cards.effects.evidence import Evidence, evidence_of
-from simkit.cards.frames import cards
-from simkit.cards.settling.opinions import with_opinions
+from simkit.cards.findings import cards
+from simkit.cards.measures.effects import FEWEST_DEALS
+from simkit.cards.measures.evidence import Evidence, evidence_of
 from simkit.cards.settling.targeting import Targeting, whole_deals
-from simkit.cards.verdicts.standing import is_out_of_line, width
+from simkit.cards.verdicts.like_cards import with_opinions
+from simkit.cards.verdicts.rows import is_out_of_line, width
 from simkit.errors import BadInput
 from simkit.plan.model import Plan
 from simkit.plan.rounds import Judging, Measure, Round
