@@ -8,11 +8,13 @@ import polars as pl
 from simkit.answers.result import Chart, OpenQuestion, Row, Section
 from simkit.cards.deck import deck_of
 from simkit.cards.measures.effects import FEWEST_DEALS
-from simkit.cards.wording import suggestions as advice
 from simkit.cards.wording.charts import card_charts, price_charts
-from simkit.cards.wording.edits import describe_sheet
+from simkit.cards.wording.edits import card_advice, describe_sheet, offered_edits
 from simkit.cards.wording.section import (
+    describe_beaten,
+    describe_disagreements,
     describe_inconclusive,
+    describe_pairs,
     describe_verdicts,
     describe_worths,
     method,
@@ -77,17 +79,17 @@ def write_up_verdicts(run: StoredRun, measured: Measurements) -> Section:
     findings = list(memo)
     memo += [] if has_verdicts else unjudged
     if judging := run.plan.judging:
-        by_card = advice.card_advice(run, measured)
+        by_card = card_advice(run, measured)
         memo += list(by_card.values())[:MOST_ADVICE_IN_MEMO]
         findings += by_card.values()
-        if judging.edits and advice.offered_edits(run, measured) == judging.edits.offered:
+        if judging.edits and offered_edits(run, measured) == judging.edits.offered:
             findings += describe_sheet(judging.edits)
     findings += unjudged
     if judging:
         for rows in judged:
-            findings += [*describe_worths(rows), *advice.describe_disagreements(rows)]
-        findings += advice.describe_beaten(judging.beaten, measured.frame)
-    findings += advice.describe_pairs(measured.more_frames["pairs"])
+            findings += [*describe_worths(rows), *describe_disagreements(rows)]
+        findings += describe_beaten(judging.beaten, measured.frame)
+    findings += describe_pairs(measured.more_frames["pairs"])
     shown = [rows for rows in judged if any(row["win_edge"] is not None for row in rows)]
     charts: list[Chart] = [chart for rows in shown for chart in card_charts(rows)]
     tables = [verdict_table(rows) for rows in shown]
