@@ -13,20 +13,18 @@ if TYPE_CHECKING:
     from simkit.api.authoring import *
     from simkit.api.balancing import *
     from simkit.api.changes import *
-    from simkit.api.database import *
     from simkit.api.environments import *
     from simkit.api.people import *
-    from simkit.api.playing import *
     from simkit.api.projects import *
     from simkit.api.runs import *
+    from simkit.api.stored import *
     from simkit.api.strategies import *
 else:
     # The lightest comes first, as a user's game needs no other.
     _MODULES = (
         "authoring",
-        "database",
+        "stored",
         "runs",
-        "playing",
         "people",
         "changes",
         "balancing",

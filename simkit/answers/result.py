@@ -31,18 +31,20 @@ class Table:
         columns: Its columns. Those with no value in any row are dropped.
         source: The rows of figures that the cells are made from.
         caption: The text above it, if any.
+        keeps_empty: Whether even the columns with no value are kept.
     """
 
     columns: Sequence[Column]
     source: Sequence[Row]
     caption: str = ""
+    keeps_empty: bool = False
 
     def __post_init__(self) -> None:
         """Drop the empty columns, as they only take room from the others."""
         self.columns = [
             column
             for column in self.columns
-            if any(column.cell(row) != UNKNOWN for row in self.source)
+            if self.keeps_empty or any(column.cell(row) != UNKNOWN for row in self.source)
         ]
 
     @property

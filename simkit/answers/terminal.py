@@ -1,24 +1,26 @@
-"""Printing. Whatever a user named is printed as plain text, never as markup or control codes."""
+"""Printing a result. Whatever a user named is plain text, never markup or control codes."""
 
+import json
 import sys
 from collections.abc import Sequence
+from functools import partial
 from textwrap import fill
-from typing import TYPE_CHECKING
+from typing import Any
 
+import rich.table
 from rich import box
 from rich.console import Console
-from rich.table import Column, Table
 from rich.text import Text
 
+from simkit.answers.result import Column, Result, Row, Section, Table
 from simkit.names import printable
-
-if TYPE_CHECKING:
-    from simkit.answers import result as section
 
 # A pipe has no width, and a line broken to fit none would defeat grep.
 UNLIMITED_WIDTH = 100_000
 MOST_ROWS_SHOWN = 2000
 COLUMN_GAP = 2
+# The config of a run that holds a learned bot would fill thousands of lines.
+LONGEST_CELL, SHORTENED_CELL = 100_000, 1000
 
 
 def _console() -> Console:
@@ -37,8 +39,61 @@ def warn(message: str) -> None:
     print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)
 
 
-def print_table(table: "section.Table") -> None:
+def print_result(result: Result) -> None:
+    """Print the sections of `result`, and then write its files and say so."""
+    blocks = [block for section in result.sections for block in _blocks(section) if block]
+    for number, block in enumerate(blocks):
+        if number:
+            print_lines("")
+        if isinstance(block, Table):
+            _print_table(block)
+        else:
+            print_lines(*block)
+    if result.write_files:
+        print_lines(*result.write_files().lines)
+
+
+def print_json(result: Result) -> None:
+    """Write the files of `result`, and print its figures as one line of JSON even if that fails."""
+    figures = result.figures
+    try:
+        if result.write_files and (more := result.write_files().figures):
+            figures = {**figures, **more}
+    finally:
+        print(json.dumps(figures, default=_as_json, allow_nan=False))
+
+
+def rows_result(rows: Sequence[Row]) -> Result:
+    """Return a result that is just these `rows`, with their keys as headings."""
+    if not rows:
+        return Result(rows, [Section("", ["No rows."])])
+    columns = [Column(key, partial(_cell_text, key), is_text=True) for key in rows[0]]
+    return Result(rows, [Section("", [], tables=[Table(columns, rows, keeps_empty=True)])])
+
+
+def _cell_text(key: str, row: Row) -> str:
+    text = "" if row[key] is None else str(row[key])
+    if len(text) <= LONGEST_CELL:
+        return text
+    return f"{text[:SHORTENED_CELL]}... ({len(text):,} characters, which --json prints)"
+
+
+def _as_json(value: Any) -> object:
+    # A frame is known by its method, as polars is slow to import.
+    return value.to_dicts() if hasattr(value, "to_dicts") else str(value)
+
+
+def _blocks(section: Section) -> list[Sequence[str] | Table]:
+    """Return what is printed of `section`, with a blank line between each part and the next."""
+    title = [section.title] if section.title else []
+    method = [section.method] if section.tables and section.method else []
+    return [title, section.findings, *section.tables, method]
+
+
+def _print_table(table: Table) -> None:
     """Print `table`, in several parts if it is too wide for the terminal."""
+    if table.caption:
+        print_lines(table.caption)
     columns = table.columns
     rows = [[printable(cell) for cell in row] for row in table.rows]
     widths = []
@@ -52,10 +107,10 @@ def print_table(table: "section.Table") -> None:
         for index in part:
             width = widths[index] - COLUMN_GAP if sys.stdout.isatty() else UNLIMITED_WIDTH
             headings.append((fill(columns[index].heading, width), columns[index].is_text))
-        print_cells(headings, [[row[index] for index in part] for row in rows])
+        _print_cells(headings, [[row[index] for index in part] for row in rows])
 
 
-def _split_to_fit(columns: "Sequence[section.Column]", widths: list[int]) -> list[list[int]]:
+def _split_to_fit(columns: Sequence[Column], widths: list[int]) -> list[list[int]]:
     """Return the indexes of each part's columns. Text columns name the rows, so all have them."""
     text_columns = [index for index, column in enumerate(columns) if column.is_text]
     parts = [list(text_columns)]
@@ -69,36 +124,19 @@ def _split_to_fit(columns: "Sequence[section.Column]", widths: list[int]) -> lis
     return [sorted(part) for part in parts]
 
 
-def print_cells(headings: Sequence[tuple[str, bool]], rows: Sequence[Sequence[str]]) -> None:
-    """Print a table of ready-made text.
-
-    Args:
-        headings: For each column, its heading and whether it holds text, which is aligned left.
-        rows: The text of every cell, row by row.
-    """
+def _print_cells(headings: Sequence[tuple[str, bool]], rows: Sequence[Sequence[str]]) -> None:
+    """Print `rows` under `headings`, each with whether it holds text, which is aligned left."""
     columns = [
-        Column(
+        rich.table.Column(
             Text("\n".join(map(printable, heading.split("\n")))),
             justify="left" if is_text else "right",
             overflow="fold",
         )
         for heading, is_text in headings
     ]
-    table = Table(
+    table = rich.table.Table(
         *columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
     )
     for row in rows:
         table.add_row(*(Text(printable(cell)) for cell in row))
     _console().print(table)
-
-
-def print_section(write_up: "section.Section") -> None:
-    """Print the title and findings of `write_up`, then any tables and their method."""
-    print_lines(write_up.title, "", *write_up.findings)
-    for table in write_up.tables:
-        print_lines("")
-        if table.caption:
-            print_lines(table.caption)
-        print_table(table)
-    if write_up.tables:
-        print_lines("", write_up.method)

@@ -1,11 +1,13 @@
 """The forms in which the Python interface takes its arguments, and checks on them."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from numbers import Real
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Annotated, Any, Protocol
 
+from simkit.api.command import Flag
 from simkit.defaults import THRESHOLD
 from simkit.engine.game import Game
 from simkit.engine.view import View
@@ -22,12 +24,19 @@ class PythonBot(Protocol):
         """Return one of `view.actions`."""
 
 
-File = str | Path
-Files = File | Sequence[File]
-Names = str | Sequence[str]
-AnyGame = File | type[Game]
-AnyBot = File | type[PythonBot] | PythonBot
-Bots = AnyBot | Sequence[AnyBot]
+File = Annotated[str | Path, Flag(shown_as="FILE", typed_as=Path)]
+Folder = Annotated[File, Flag(shown_as="DIR")]
+Files = Annotated[File | Sequence[File], Flag(typed_as=list[Path])]
+Code = Annotated[Files, Flag("--code --words", "FILE.py")]
+Names = Annotated[str | Sequence[str], Flag(typed_as=list[str])]
+AnyGame = Annotated[File | type[Game], Flag(shown_as="GAME", typed_as=str)]
+AnyBot = Annotated[File | type[PythonBot] | PythonBot, Flag(shown_as="BOT", typed_as=str)]
+OneBot = Annotated[AnyBot | None, Flag("--bot -b")]
+Bots = Annotated[AnyBot | Sequence[AnyBot], Flag("--bot -b", typed_as=list[str])]
+Minutes = Annotated[float | None, Flag(shown_as="M")]
+WinsIn100 = Annotated[float, Flag(shown_as="GAMES")]
+
+EFFECT_KEY = re.compile(r"\.effect\s*=", re.IGNORECASE)
 
 
 def as_list(given: object) -> list[Any]:
@@ -89,3 +98,22 @@ def new_file(out: File | None, *suffixes: str) -> Path | None:
         return None
     check_output_path(as_path(out), *suffixes)
     return as_path(out)
+
+
+def split_pairs(flag: str, form: str, texts: list[str]) -> dict[str, str]:
+    """Split the `texts` that were typed for a `flag` of this `form` at their last equals sign.
+
+    An effect may have such a sign of its own, so the one after `.effect` comes before that.
+
+    >>> split_pairs("--set", "KEY=VALUE", ["hand_limit = 9"])
+    {'hand_limit': '9'}
+    """
+    pairs = {}
+    for text in texts:
+        ending = EFFECT_KEY.search(text)
+        sign = ending.end() - 1 if ending else text.rfind("=")
+        key, value = text[: max(sign, 0)], text[sign + 1 :]
+        if not key:
+            raise BadInput(f"{flag} takes {form}, not '{text}'.")
+        pairs[key.strip()] = value.strip()
+    return pairs

@@ -1,7 +1,7 @@
 """Finding what to change in a game: `judge`, `balance` and `calibrate`."""
 
 from collections.abc import Sequence
-from typing import Unpack
+from typing import Annotated, Unpack
 
 from simkit import defaults
 from simkit.api.arguments import (
@@ -9,49 +9,59 @@ from simkit.api.arguments import (
     AnyGame,
     Bots,
     File,
+    Minutes,
     Names,
+    OneBot,
+    WinsIn100,
     as_list,
     as_text,
     as_texts,
     check_range,
+    new_file,
     threshold_share,
 )
-from simkit.api.options import Options, runner_settings, self_play_plan
+from simkit.api.command import Flag, Returned, command
+from simkit.api.options import Options, edits_in, runner_settings, self_play_plan
 from simkit.cards.settling.playing import Budget
-from simkit.cards.wording.edits import card_advice
-from simkit.engine.game import CARDS
-from simkit.errors import Notice, notify, resolve_name
+from simkit.errors import resolve_name
+from simkit.sheets.tab_matching import TEXT_SHEETS, WORKBOOKS
 from simkit.studies.balance.search import Balance, choose_scope, run_balance
+from simkit.studies.balance.wording import result as balance_result
 from simkit.studies.calibrate.search import (
     CalibratedLevel,
     Calibration,
     run_calibrate,
-    sheet_to_calibrate,
     with_automata,
 )
-from simkit.studies.edited_files.wording import Written
-from simkit.studies.edited_files.writing import check_out, write_edited
-from simkit.studies.judge import MEASURES, Judged, Question, choose_cards, run_judge
+from simkit.studies.calibrate.wording import result as calibrate_result
+from simkit.studies.judge import (
+    MEASURES,
+    Judged,
+    Question,
+    choose_cards,
+    result as judge_result,
+    run_judge,
+)
 from simkit.studies.judge_bot import choose_bot
-from simkit.studies.reasons import balance_reasons, calibration_reasons
 
 __all__ = ["Balance", "CalibratedLevel", "Calibration", "Judged", "balance", "calibrate", "judge"]
 
 
+@command("simkit judge pilzfest --add-cards expansion.csv --minutes 1", stops_early=True)
 def judge(
     game: AnyGame,
     names: Names = (),
     *,
-    bot: AnyBot | None = None,
-    minutes: float | None = None,
+    bot: OneBot = None,
+    minutes: Minutes = None,
     games: int | None = None,
-    threshold: float = defaults.THRESHOLD,
+    threshold: WinsIn100 = defaults.THRESHOLD,
     measure: str | None = None,
     lock: Names = (),
     any_value: bool = False,
     out: File | None = None,
     **options: Unpack[Options],
-) -> Judged:
+) -> Returned[Judged]:
     """Play until it is settled which cards are out of line, and find an edit for each of those.
 
     If it is interrupted, the same call picks up where it stopped.
@@ -81,7 +91,7 @@ def judge(
     check_range("minutes", minutes, 0.01, defaults.MOST_MINUTES)
     check_range("games", games, defaults.FEWEST_JUDGE_GAMES, defaults.MOST_GAMES)
     plan = self_play_plan(game, bot, None, options)
-    path = check_out(out)
+    path = new_file(out, *TEXT_SHEETS, *WORKBOOKS)
     question = Question(
         choose_cards(plan, as_texts(names)),
         threshold_share(threshold),
@@ -93,29 +103,28 @@ def judge(
     settings = runner_settings(options)
     if bot is None:
         plan = choose_bot(plan, question, settings)
-    result = run_judge(plan, question, settings)
-    if path:
-        _warn_of(write_judged(result, options, path))
-    return result
+    found = run_judge(plan, question, settings)
+    return Returned(found, lambda: judge_result(found, edits_in(options), path), bool(path))
 
 
+@command("simkit balance pilzfest --add-cards expansion.csv --changes 3")
 def balance(
     game: AnyGame,
     bots: Bots = (),
     *,
     changes: int | None = None,
-    card_sets: Names = (),
-    columns: Names = (),
+    card_sets: Annotated[Names, Flag("--card-set")] = (),
+    columns: Annotated[Names, Flag("--column")] = (),
     lock: Names = (),
     any_value: bool = False,
     check_bot: AnyBot | None = None,
-    games: int = defaults.BALANCE_GAMES,
-    check_games: int = defaults.BALANCE_CHECK_GAMES,
-    threshold: float = defaults.THRESHOLD,
-    minutes: float | None = None,
+    games: int = 150_000,
+    check_games: int = 60_000,
+    threshold: WinsIn100 = defaults.THRESHOLD,
+    minutes: Minutes = None,
     out: File | None = None,
     **options: Unpack[Options],
-) -> Balance:
+) -> Returned[Balance]:
     """Find the fewest edits that make each card worth what its price suggests.
 
     Args:
@@ -134,7 +143,7 @@ def balance(
         threshold: The wins in 100 by which a card must be out of line to be changed.
         minutes: A time budget. Fewer games are played if they would take longer.
         out: A new `.csv` or `.xlsx` file, for an edited copy of the file that the rows came from.
-            Left out, none is written.
+            Left out, the command calls it `balanced`, and Python writes none.
         **options: Any of the shared `Options`.
 
     Returns:
@@ -143,8 +152,8 @@ def balance(
     check_range("changes", changes, 1, defaults.MOST_GAMES)
     check_range("check_games", check_games, defaults.FEWEST_CHECK_GAMES, defaults.MOST_GAMES)
     plan = self_play_plan(game, bots, games, options)
-    path = check_out(out)
-    result = run_balance(
+    path = new_file(out, *TEXT_SHEETS, *WORKBOOKS)
+    found = run_balance(
         plan,
         choose_scope(
             plan, as_texts(card_sets), as_texts(columns), changes, as_texts(lock), any_value
@@ -155,27 +164,28 @@ def balance(
         runner_settings(options),
         minutes,
     )
-    if path:
-        _warn_of(write_balance(result, options, path))
-    return result
+    given = edits_in(options)
+    return Returned(found, lambda: balance_result(found, threshold / 100, given, path), bool(path))
 
 
+@command("simkit calibrate pilzfest -b novice --automata green --target 50")
 def calibrate(
     game: AnyGame,
-    target: float | Sequence[float],
+    target: Annotated[float | Sequence[float], Flag("--target", "PERCENT", list[float])],
     *,
-    bot: AnyBot | None = None,
+    bot: OneBot = None,
     level: Names = defaults.CALIBRATED_LEVEL,
     lock: Names = (),
     any_value: bool = False,
-    games: int = defaults.CALIBRATE_GAMES,
-    check_games: int = defaults.CALIBRATE_CHECK_GAMES,
-    minutes: float | None = None,
+    games: int = 100_000,
+    check_games: int = 20_000,
+    minutes: Minutes = None,
     out: File | None = None,
     **options: Unpack[Options],
-) -> Calibration:
-    """Make a new level of the automata, against which a bot wins a given share of its games.
+) -> Returned[Calibration]:
+    """Make small edits to an automata or a co-operative game, so that a bot wins a given share.
 
+    It makes a new level of the automata.
     It starts from the level that the option `automata` names, or else from the first, and spreads
     small changes over that level's cards. Several targets make a ladder of levels, in which no card
     of a harder level is easier than the same card of an easier one. In a co-operative or solo game
@@ -183,7 +193,7 @@ def calibrate(
 
     Args:
         game: A game's name, file, folder or class.
-        target: The games in 100 that the bot should win, or a list with one for each new level.
+        target: The games in 100 that the bot should win. Give one for each new level.
         bot: The bot that stands for the player. Left out, `greedy` plays.
         level: What to call the new level. For several targets, give a name for each, or one name
             to which each target is added, as in `calibrated-70`.
@@ -194,7 +204,7 @@ def calibrate(
         check_games: The number of games on fresh deals that check the answer.
         minutes: A time budget. Fewer games are played if they would take longer.
         out: A new `.csv` or `.xlsx` file, for an edited copy of the file that the rows came from.
-            Left out, none is written.
+            Left out, the command calls it `calibrated`, and Python writes none.
         **options: Any of the shared `Options`.
 
     Returns:
@@ -202,10 +212,10 @@ def calibrate(
     """
     check_range("check_games", check_games, defaults.FEWEST_CHECK_GAMES, defaults.MOST_GAMES)
     plan = self_play_plan(game, bot, games, options)
-    path = check_out(out)
+    path = new_file(out, *TEXT_SHEETS, *WORKBOOKS)
     plan = with_automata(plan, keep_players=bool(options.get("players")))
     settings = runner_settings(options)
-    result = run_calibrate(
+    found = run_calibrate(
         plan,
         [percent / 100 for percent in as_list(target)],
         as_texts(level) or [defaults.CALIBRATED_LEVEL],
@@ -215,60 +225,4 @@ def calibrate(
         lock=as_texts(lock),
         any_value=any_value,
     )
-    if path:
-        _warn_of(write_calibration(result, options, path))
-    return result
-
-
-def write_judged(result: Judged, options: Options, out: File) -> Written | None:
-    """Write any edits of a `result` that was found with `options` to `out`."""
-    if not result.changes:
-        return None
-    reasons = card_advice(result.run, result.measured)
-    return write_edited(
-        result.plan, options, CARDS, result.changes, reasons=reasons, command="judge", out=out
-    )
-
-
-def write_balance(result: Balance, options: Options, out: File | None) -> Written | None:
-    """Write any edits of a `result` that was found with `options`, to `out` or a default name."""
-    if not result.changes:
-        return None
-    return write_edited(
-        result.plan,
-        options,
-        CARDS,
-        result.changes,
-        reasons=balance_reasons(result),
-        command="balance",
-        out=out,
-        default_stem="balanced",
-    )
-
-
-def write_calibration(result: Calibration, options: Options, out: File | None) -> Written | None:
-    """Write any edits of a `result` that was found with `options`, to `out` or a default name."""
-    if not result.changes:
-        return None
-    sheet = sheet_to_calibrate(result.plan)
-    new_rows = result.sheet[len(result.plan.base.sheets[sheet]) :]
-    return write_edited(
-        result.plan,
-        options,
-        sheet,
-        [] if new_rows else result.changes,  # the level that a new one starts from stays as it is
-        new_rows,
-        calibration_reasons(result, new_rows),
-        command="calibrate",
-        out=out,
-        default_stem="calibrated",
-    )
-
-
-def _warn_of(written: Written | None) -> None:
-    if written is None:
-        return
-    for note in written.notes:
-        notify(Notice, note)
-    if len(written.files) > 1:
-        notify(Notice, f"The edits are in several files: {', '.join(map(str, written.files))}.")
+    return Returned(found, lambda: calibrate_result(found, edits_in(options), path), bool(path))

@@ -1,8 +1,7 @@
 """Finding out what a change to the game would do: `whatif`, `sweep`, `ban` and `diff`."""
 
 from collections.abc import Mapping
-from pathlib import Path
-from typing import Unpack
+from typing import Annotated, Unpack
 
 from simkit import defaults
 from simkit.api.arguments import (
@@ -10,17 +9,21 @@ from simkit.api.arguments import (
     AnyGame,
     Bots,
     File,
+    Minutes,
     Names,
+    OneBot,
+    WinsIn100,
     as_list,
     as_text,
     as_texts,
     new_file,
+    split_pairs,
     threshold_share,
 )
-from simkit.api.database import Run
+from simkit.api.command import Flag, Returned, command
 from simkit.api.options import Options, edits_in, runner_settings, self_play_plan
-from simkit.errors import BadInput, SimkitError
-from simkit.files.writing import write_new
+from simkit.api.stored import AnyRun, Run
+from simkit.errors import BadInput
 from simkit.plan.bot_lookup import default_bot
 from simkit.plan.game_lookup import find_game
 from simkit.plan.model import Plan
@@ -29,26 +32,29 @@ from simkit.store.db_path import DEFAULT_DB
 from simkit.studies.against import against_plan
 from simkit.studies.ban import ban_plan
 from simkit.studies.diff.comparing import Diff, diff_runs
-from simkit.studies.diff.wording import diff_section
+from simkit.studies.diff.wording import result as diff_result
+from simkit.studies.show import result_of_study
 from simkit.studies.sweep.aims import Aim
 from simkit.studies.sweep.search import Sweep, run_sweep
-from simkit.studies.sweep.wording import sweep_section
+from simkit.studies.sweep.wording import result as sweep_result
 from simkit.studies.whatif import whatif_plan
 
 __all__ = ["Diff", "Sweep", "ban", "diff", "sweep", "whatif"]
 
 
+@command("simkit whatif fungi --set cards.morel.points=8")
 def whatif(
     game: AnyGame,
     bots: Bots = (),
     *,
     against: AnyBot | None = None,
-    games: int = defaults.WHATIF_GAMES,
+    games: int = 20_000,
     base: File | None = None,
-    minutes: float | None = None,
+    minutes: Minutes = None,
+    threshold: WinsIn100 = defaults.THRESHOLD,
     name: str | None = None,
     **options: Unpack[Options],
-) -> Run:
+) -> Returned[Run]:
     """Play the game with and without a change, on the same deals.
 
     >>> run = simkit.whatif("fungi", set={"cards.morel.points": 8}, games=20, jobs=1)
@@ -62,6 +68,7 @@ def whatif(
         games: The number of games in all, half of them with the change.
         base: Your own rules, to make the change to. Left out, it is made to the shipped game.
         minutes: A time budget. Fewer games are played if they would take longer.
+        threshold: The wins in 100 by which a card must be out of line to be strong or weak.
         name: What to call the run.
         **options: Any of the shared `Options`. Of these, `set`, `cards`, `add_cards` and `rules`
             are the change.
@@ -72,22 +79,29 @@ def whatif(
     """
     unchanged: Options = {**options, "rules": base, "cards": None, "add_cards": None, "set": None}
     plan = whatif_plan(_plan(game, bots, against, games, unchanged), edits_in(options))
-    settings = runner_settings(options)
-    return Run(settings.db, play_single_run(plan, settings, minutes, name).run_id)
+    return _play(plan, minutes, threshold, name, options)
 
 
+def _read_grid(texts: list[str]) -> dict[str, list[str]]:
+    pairs = split_pairs("--vary", "KEY=V1,V2,...", texts)
+    if len(pairs) < len(texts):
+        raise BadInput("--vary names a key twice. Give all its values at once: KEY=V1,V2,...")
+    return {key: [value.strip() for value in text.split(",")] for key, text in pairs.items()}
+
+
+@command("simkit sweep pilzfest --vary bonus.p2.seat2.points=0,1,2,3")
 def sweep(
     game: AnyGame,
-    vary: Mapping[str, object],
+    vary: Annotated[Mapping[str, object], Flag("--vary", "KEY=V1,V2,...", list[str], _read_grid)],
     bots: Bots = (),
     *,
     against: AnyBot | None = None,
     aim: str | None = None,
     games: int | None = None,
-    minutes: float | None = None,
+    minutes: Minutes = None,
     out: File | None = None,
     **options: Unpack[Options],
-) -> Sweep:
+) -> Returned[Sweep]:
     """Try every combination of some values, and rank them by an aim.
 
     >>> found = simkit.sweep("fungi", {"hand_limit": [6, 10]}, games=30, jobs=1)
@@ -99,13 +113,15 @@ def sweep(
         vary: For each rule value or cell, the values to try.
         bots: The bots, each of which plays against itself. Left out, `greedy` plays.
         against: A rival for one bot to play against instead, in every seating.
-        aim: What to rank by: `"seats"` for the fairest seats, `"cards"` for the cards least out of
-            line, or a figure to come near, such as `"automata=50"`, `"against=50"`,
-            `"difficulty=60"`, `"turns=40"`, `"score=20"`, `"winning_score=30"` or `"margin=5"`.
-            Left out, it is `"against=50"` if there is a rival, and otherwise `"seats"`.
+        aim: What to rank by: `seats` for the fairest seats, `cards` for the cards least out of
+            line, or a figure to come near. That is the bot's wins in 100, as in `automata=50` or
+            `against=50`; a co-operative table's, as in `difficulty=60`; or one of `turns=40`,
+            `score=20`, `winning_score=30` and `margin=5`. Left out, it is `against=50` if there is
+            a rival, and otherwise `seats`.
         games: The number of games for the whole grid. The default is 5,000 for each combination.
         minutes: A time budget. Fewer games are played if they would take longer.
-        out: A new `.png` file for the chart. Left out, none is drawn.
+        out: A new `.png` file for the chart. Left out, the command calls it `sweep.png`, and
+            Python draws none.
         **options: Any of the shared `Options`.
 
     Returns:
@@ -116,30 +132,21 @@ def sweep(
     path = new_file(out, ".png")
     if aim is None:
         aim = "against=50" if plan.against else "seats"
-    result = run_sweep(plan, grid, Aim.read(aim), games, runner_settings(options), minutes)
-    if path:
-        write_sweep_chart(result, path)
-    return result
+    found = run_sweep(plan, grid, Aim.read(aim), games, runner_settings(options), minutes)
+    return Returned(found, lambda: sweep_result(found, path), bool(path))
 
 
-def write_sweep_chart(result: Sweep, path: Path) -> None:
-    """Draw the chart of a sweep's `result`, if it has one, into a new file at `path`."""
-    from simkit.answers.drawing import draw_png  # matplotlib is slow to import
-
-    for chart in sweep_section(result).charts:
-        write_new(path, draw_png(chart))
-
-
+@command("simkit ban fungi morel basket")
 def ban(
     game: AnyGame,
     banned: Names = (),
     *,
-    bot: AnyBot | None = None,
+    bot: OneBot = None,
     games: int | None = None,
-    minutes: float | None = None,
+    minutes: Minutes = None,
     name: str | None = None,
     **options: Unpack[Options],
-) -> Run:
+) -> Returned[Run]:
     """Measure what a bot loses when it alone may not use a card.
 
     >>> simkit.ban("fungi", "morel", games=20, jobs=1).bans()["card"].to_list()
@@ -158,19 +165,20 @@ def ban(
         The stored run. Its `bans()` are the answer.
     """
     plan = ban_plan(self_play_plan(game, bot, games, options), as_texts(banned), games)
-    settings = runner_settings(options)
-    return Run(settings.db, play_single_run(plan, settings, minutes, name).run_id)
+    return _play(plan, minutes, defaults.THRESHOLD, name, options)
 
 
+@command("simkit diff 1 2")
 def diff(
-    before: Run | str | int,
-    after: Run | str | int,
+    before: AnyRun,
+    after: AnyRun,
     *,
-    threshold: float = defaults.THRESHOLD,
+    threshold: WinsIn100 = defaults.THRESHOLD,
     out: File | None = None,
     db: File = DEFAULT_DB,
-) -> Diff:
-    """Set a run of a new version of a game against a run of an older one. It plays no games.
+    db_a: File | None = None,
+) -> Returned[Diff]:
+    """Set two stored runs side by side: what changed, and what is mended, broken or still off.
 
     >>> old = simkit.run("fungi", games=20, jobs=1)
     >>> new = simkit.run("fungi", set={"cards.morel.points": 8}, games=20, jobs=1)
@@ -178,11 +186,12 @@ def diff(
     [('Morel', 'points', 6, 8)]
 
     Args:
-        before: The run of the older version, or its name or id. A `Run` may be of any database.
+        before: The run of the older version, by its name or id, or as a `Run` of any database.
         after: The run of the newer version, likewise.
         threshold: The wins in 100 by which a card or seat must be out of line to be off.
         out: A new `.png` file for the chart. Left out, none is drawn.
         db: The database in which names and ids are looked up.
+        db_a: The database of the older run, if it is another.
 
     Returns:
         What was edited, what that did, and which seats and cards are mended, broken or still off.
@@ -191,16 +200,20 @@ def diff(
         BadInput: There is no such run, or the two are of different games.
     """
     share, path = threshold_share(threshold), new_file(out, ".png")
-    old, new = (run if isinstance(run, Run) else Run(db, run) for run in (before, after))
+    old = before if isinstance(before, Run) else Run(db_a or db, before)
+    new = after if isinstance(after, Run) else Run(db, after)
     found = diff_runs(old.stored, new.stored, share)
-    if path:
-        from simkit.answers.drawing import draw_png  # matplotlib is slow to import
+    return Returned(found, lambda: diff_result(found, path), bool(path))
 
-        charts = diff_section(found).charts
-        if not charts:
-            raise SimkitError("these runs have too little in common for a chart. Leave it out.")
-        write_new(path, draw_png(charts[0]))
-    return found
+
+def _play(
+    plan: Plan, minutes: float | None, threshold: float, name: str | None, options: Options
+) -> Returned[Run]:
+    """Play `plan` as one run, whose answer is the topics that it names."""
+    share, settings = threshold_share(threshold), runner_settings(options)
+    run = Run(settings.db, play_single_run(plan, settings, minutes, name).run_id)
+    run.threshold = threshold
+    return Returned(run, lambda: result_of_study(run.stored, plan.topics, share))
 
 
 def _plan(

@@ -1,322 +1,114 @@
-"""Reading stored games: a `Store` is a database, and a `Run` is one batch of games in it."""
+"""The commands that look into stored games. From Python, they are methods of `Store` and `Run`."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from typing import Annotated
 
-import polars as pl
-
-from simkit import defaults
-from simkit.api.arguments import File, as_list, as_path, threshold_share
-from simkit.errors import BadInput, resolve_name
-from simkit.figures.overview import overview
-from simkit.plan.game_lookup import allow_code
+from simkit.answers.terminal import MOST_ROWS_SHOWN, print_lines, rows_result, warn
+from simkit.api.arguments import Code, File, Folder, as_path
+from simkit.api.command import Flag, Returned, command, in_lines
+from simkit.api.stored import Run, Store
+from simkit.names import counted
 from simkit.runner.replay import Replay
-from simkit.runner.resume import resume_run
-from simkit.runner.settings import RunnerSettings
-from simkit.store.db_path import DEFAULT_DB
-from simkit.store.export import export
-from simkit.store.people import people_results
-from simkit.store.reader import OUTCOME_COLUMNS, StoredRun, list_runs, open_run
-from simkit.store.user_sql import user_sql_as_frame
-from simkit.store.writer import delete_run
-from simkit.studies.run import summarise
-from simkit.topics.measurements import measure_topic
-from simkit.topics.registry import TOPIC_NAMES
-from simkit.web.replay.as_page import write_replay_page
+from simkit.store.db_path import DEFAULT_DB, db_flag
+from simkit.store.user_sql import user_sql_as_rows
 from simkit.web.replay.as_text import replay_lines
 
-__all__ = ["Run", "Store"]
 
-
-class Run:
-    """A stored batch of games, as it stood when it was opened.
-
-    Each analysis returns a polars frame with the rows of `simkit show TOPIC --json`. Shares go
-    from 0 to 1, and `low` and `high` are the ends of a 95% interval.
-
-    >>> run = simkit.run("fungi", games=20, name="first", jobs=1)
-    >>> simkit.Run("simkit.duckdb", "first").seats()["seat"].to_list()
-    [1, 2]
+@command("simkit runs")
+def runs(*, db: File = DEFAULT_DB) -> Returned[None]:
+    """List the runs in the database.
 
     Args:
         db: The database.
-        name_or_id: The run's name or id. Left out, it is the latest.
-        words: The Python file of words that the run's cards use, if it has one. Replaying or
-            playing on needs it, unless this script has already named it as a game.
-        code: The Python files of the run's game and bots that may be run although they have
-            changed since. Any that this script has already named as a game or a bot may too.
-
-    Attributes:
-        run_id: The run's number in its database.
-        name: The run's name.
-        games: How many games it holds.
     """
-
-    def __init__(
-        self,
-        db: File = DEFAULT_DB,
-        name_or_id: str | int | None = None,
-        *,
-        words: File | None = None,
-        code: File | Sequence[File] = (),
-    ) -> None:
-        for file in [*as_list(code), *as_list(words)]:
-            allow_code(as_path(file))
-        stored = open_run(as_path(db), name_or_id)
-        self.stored = replace(stored, path=_absolute(db))
-        self.run_id = stored.run_id
-        self.name = stored.name
-        self.games = stored.games_done
-
-    def __repr__(self) -> str:
-        return "\n".join(overview(self.stored))
-
-    def summary(self) -> dict[str, Any]:
-        """Return the figures of `simkit run --json`, apart from the seconds that it took."""
-        identity = {"run_id": self.run_id, "name": self.name, "games": self.games}
-        return identity | summarise(self.stored)
-
-    def results(self) -> pl.DataFrame:
-        """Return a row for each seat of each game, with its bot, score and share of the win."""
-        return self.stored.all_results.drop(OUTCOME_COLUMNS.names(), strict=False)
-
-    def show(self, topic: str, threshold: float | None = None) -> pl.DataFrame:
-        """Answer one question about the run. The methods named after topics are short for this.
-
-        Args:
-            topic: A topic of `simkit show`, such as `"seats"`.
-            threshold: The wins in 100 by which a card must be out of line to be strong or weak.
-                Left out, it is 2, or the one that `judge` was given for its run.
-
-        Returns:
-            The rows of `simkit show TOPIC --json`.
-        """
-        topic = resolve_name("topic", topic, TOPIC_NAMES)
-        return measure_topic(topic, self.stored, threshold_share(threshold, self.stored.plan)).frame
-
-    def cards(self, threshold: float | None = None) -> pl.DataFrame:
-        """Return what each card is worth, its verdict, and how it was used.
-
-        Args:
-            threshold: The wins in 100 by which a card must be out of line to be strong or weak.
-                Left out, it is 2, or the one that `judge` was given for its run.
-        """
-        return self.show("cards", threshold)
-
-    def traits(self) -> pl.DataFrame:
-        """Return what each effect, colour and cost is worth on a card."""
-        return self.show("traits")
-
-    def seats(self) -> pl.DataFrame:
-        """Return each seat's share of the wins."""
-        return self.show("seats")
-
-    def roles(self) -> pl.DataFrame:
-        """Return how often each role wins, and what it scores."""
-        return self.show("roles")
-
-    def difficulty(self) -> pl.DataFrame:
-        """Return how often each bot beats a co-operative or solo game, at each player count."""
-        return self.show("difficulty")
-
-    def automata(self) -> pl.DataFrame:
-        """Return each bot's share of the wins, and its margin, against each automata level."""
-        return self.show("automata")
-
-    def pace(self) -> pl.DataFrame:
-        """Return the length of the games, their scores, lead changes and comebacks."""
-        return self.show("pace")
-
-    def advice(self) -> pl.DataFrame:
-        """Return how each bot that follows a piece of advice does against one that does not."""
-        return self.show("advice")
-
-    def ratings(self) -> pl.DataFrame:
-        """Return each bot's Elo rating."""
-        return self.show("ratings")
-
-    def head_to_head(self) -> pl.DataFrame:
-        """Return how each bot does against each other."""
-        return self.show("head-to-head")
-
-    def style(self) -> pl.DataFrame:
-        """Return what a stronger bot does differently from a weaker one, and what mistakes cost."""
-        return self.show("style")
-
-    def skill(self) -> pl.DataFrame:
-        """Return each finding for each bot that played itself, and whether skill changes it."""
-        return self.show("skill")
-
-    def changes(self) -> pl.DataFrame:
-        """Return what each variant does to the seats' chances, length, scores and the automata."""
-        return self.show("changes")
-
-    def against(self) -> pl.DataFrame:
-        """Return the bot's share of the wins in each variant, for a run that had a rival."""
-        return self.show("against")
-
-    def card_changes(self, threshold: float = defaults.THRESHOLD) -> pl.DataFrame:
-        """Return what each variant does to the worth of each card.
-
-        Args:
-            threshold: The wins in 100 by which a card must be out of line to be strong or weak.
-        """
-        measured = measure_topic("changes", self.stored, threshold_share(threshold))
-        return measured.more_frames.get("card_changes", pl.DataFrame())
-
-    def bans(self) -> pl.DataFrame:
-        """Return what a bot loses without each card, for a run that `ban` made."""
-        return self.show("bans")
-
-    def report(self, folder: File, threshold: float | None = None) -> Path:
-        """Write the balance report: `index.html`, `report.md`, `report.json` and the charts.
-
-        Args:
-            folder: Where to write. An earlier report there is replaced, but no other file is.
-            threshold: The wins in 100 by which a card must be out of line to be strong or weak.
-                Left out, it is 2, or the one that `judge` was given for its run.
-
-        Returns:
-            The page to open.
-        """
-        return _write_report([self.stored], as_path(folder), threshold)
-
-    def replay(self, game_no: int, explain: bool = False) -> str:
-        """Return one game as text, turn by turn.
-
-        Args:
-            game_no: The game's number, from 1.
-            explain: Also say why each script chose as it did.
-        """
-        return "\n".join(replay_lines(Replay(self.stored, game_no, explain)))
-
-    def replay_page(self, game_no: int, out: File, explain: bool = False) -> Path:
-        """Write one game as a page that steps through it, and shows why it was won.
-
-        Args:
-            game_no: The game's number, from 1.
-            out: The `.html` file. An earlier replay there is replaced, but no other file is.
-            explain: Show the bots' reasons from the start. The page has a switch for them.
-
-        Returns:
-            The page to open.
-        """
-        write_replay_page(Replay(self.stored, game_no), as_path(out), explain)
-        return as_path(out)
-
-    def export(self, folder: File, file_format: str = "parquet") -> list[Path]:
-        """Write the run's rows of each view as a file.
-
-        Args:
-            folder: Where to write.
-            file_format: `"parquet"` or `"csv"`.
-
-        Returns:
-            The files that were written.
-        """
-        return export(self.stored, as_path(folder), file_format)
+    return Returned(None, lambda: rows_result(Store(db).runs().to_dicts()))
 
 
-class Store:
-    """A database of runs. It is open only during a call, so it never keeps a run from writing.
-
-    >>> run = simkit.run("fungi", games=5, jobs=1)
-    >>> simkit.Store().sql("SELECT count(*) FROM seats").item()
-    10
+@command("simkit replay 1 42 --explain", has_json=False)
+def replay(
+    run: str,
+    game_no: int,
+    *,
+    explain: bool = False,
+    out: File | None = None,
+    code: Code = (),
+    db: File = DEFAULT_DB,
+) -> Returned[None]:
+    """Read one game, turn by turn.
 
     Args:
-        db: The database's file.
+        run: A run's name or id.
+        game_no: The game's number, from 1.
+        explain: Say why each script chose as it did.
+        out: An `.html` file, to write a page with pictures instead.
+        code: A file of the run's game, bot or words that may be run although it has changed.
+        db: The database.
     """
-
-    def __init__(self, db: File = DEFAULT_DB) -> None:
-        self.db = _absolute(db)
-
-    def runs(self) -> pl.DataFrame:
-        """Return a row for each run."""
-        return list_runs(self.db)
-
-    def run(self, name_or_id: str | int | None = None) -> Run:
-        """Return the run that has this `name_or_id`, or the latest if none is given."""
-        return Run(self.db, name_or_id)
-
-    def people(self) -> pl.DataFrame:
-        """Return a row for each game that a person has finished with `play`, in any run.
-
-        It has their seat, score and share of the win, and their numbers of hints and take-backs.
-        """
-        return people_results(self.db)
-
-    def sql(self, query: str) -> pl.DataFrame:
-        """Return the rows of a DuckDB `query` over the views. It cannot change the database."""
-        return user_sql_as_frame(self.db, query)
-
-    def report(
-        self,
-        runs: Sequence[Run | str | int] = (),
-        folder: File | None = None,
-        threshold: float | None = None,
-    ) -> Path:
-        """Write one balance report on several runs.
-
-        Args:
-            runs: The runs, or their names or ids. Left out, the report is on the latest.
-            folder: Where to write. Left out, it is `reports/run-` followed by the runs' ids.
-            threshold: The wins in 100 by which a card must be out of line to be strong or weak.
-                Left out, it is 2, or the one that `judge` was given for its run.
-
-        Returns:
-            The page to open.
-        """
-        opened = [
-            run.stored if isinstance(run, Run) else open_run(self.db, run)
-            for run in as_list(runs) or [None]
-        ]
-        if any(run.path != self.db for run in opened):
-            raise BadInput(f"the runs of a report must all be in {self.db}.")
-        by_id = {run.run_id: run for run in opened}
-        usual = Path("reports", "run-" + "-".join(str(run_id) for run_id in by_id))
-        return _write_report(list(by_id.values()), as_path(folder or usual), threshold)
-
-    def resume(
-        self, name_or_id: str | int, jobs: int | None = None, scheduler: str | None = None
-    ) -> Run:
-        """Finish a run that was stopped, with the very games that it would have had.
-
-        Args:
-            name_or_id: The run's name or id.
-            jobs: The number of worker processes. Left out, there is one for each core.
-            scheduler: The address of a dask scheduler, to play on its cluster instead.
-
-        Returns:
-            The finished run.
-        """
-        stopped = open_run(self.db, name_or_id)
-        return self.run(resume_run(stopped, RunnerSettings(self.db, jobs, scheduler)))
-
-    def delete(self, name_or_id: str | int, *, people: bool = False) -> int:
-        """Remove a run and its bots' games. People's games cannot be played again, and are kept.
-
-        A run for which real games were read stays as the record of their rules, under the name
-        `playtests-` and its id. A run that a person played is refused.
-
-        Args:
-            name_or_id: The run's name or id.
-            people: Remove people's games too.
-
-        Returns:
-            The number of real games that were kept.
-        """
-        return delete_run(self.db, open_run(self.db, name_or_id).run_id, people)
+    opened = Run(db, run, code=code)
+    if out:
+        return in_lines(None, None, f"Open {opened.replay_page(game_no, out, explain)}")
+    # Each line is printed as it comes, so that the turns before a bot's fault are seen.
+    for line in replay_lines(Replay(opened.stored, game_no, explain)):
+        print_lines(line)
+    return in_lines(None, None)
 
 
-def _write_report(runs: list[StoredRun], folder: Path, threshold: float | None) -> Path:
-    from simkit.report.files import write_report  # matplotlib is slow to import
+@command('simkit sql "SELECT bot, avg(score) FROM seats GROUP BY bot"')
+def sql(query: str, *, db: File = DEFAULT_DB, as_json: bool = False) -> Returned[None]:
+    """Query the log. The database is opened read-only.
 
-    return write_report(runs, folder, threshold_share(threshold, *(run.plan for run in runs)))
+    Args:
+        query: DuckDB SQL over runs, variants, cards, games, seats, actions and card_events.
+        db: The database.
+        as_json: Whether `--json` is given. Otherwise no more rows are fetched than can be shown.
+    """
+    rows = user_sql_as_rows(as_path(db), query, None if as_json else MOST_ROWS_SHOWN + 1)
+    if not as_json and len(rows) > MOST_ROWS_SHOWN:
+        rows.pop()
+        warn(f"Only the first {MOST_ROWS_SHOWN:,} rows are shown. --json prints them all.")
+    return Returned(None, lambda: rows_result(rows))
 
 
-def _absolute(db: File) -> Path:
-    """Return the full path of `db`, which stays right if a notebook changes its folder."""
-    return as_path(db).absolute()
+@command("simkit export 1 --out tables --format csv")
+def export(
+    run: str | None = None,
+    *,
+    out: Folder,
+    file_format: Annotated[str, Flag("--format", "parquet|csv")] = "parquet",
+    db: File = DEFAULT_DB,
+) -> Returned[None]:
+    """Write a run's views as Parquet or CSV files.
+
+    Args:
+        run: A run's name or id. Left out, it is the latest.
+        out: The folder for the files.
+        file_format: The kind of file.
+        db: The database.
+    """
+    paths = Run(db, run).export(out, file_format)
+    return in_lines(None, {"files": paths}, *(f"Wrote {path}" for path in paths))
+
+
+@command("simkit delete 3")
+def delete(run: str, *, people: bool = False, db: File = DEFAULT_DB) -> Returned[None]:
+    """Remove a run and its bots' games. Later runs use the room that it took.
+
+    Args:
+        run: A run's name or id.
+        people: Also remove the games that people played, for good.
+        db: The database.
+    """
+    deleted = Run(db, run)
+    kept = Store(db).delete(deleted.run_id, people=people)
+    identity = {"run_id": deleted.run_id, "name": deleted.name}
+    figures = identity | {"games": deleted.games, "real_games_kept": kept}
+    which, games = f"run {deleted.run_id}, '{deleted.name}'", counted(deleted.games, "game")
+    if not kept:
+        return in_lines(None, figures, f"Deleted {which}, with {games}.")
+    return in_lines(
+        None,
+        figures,
+        *([f"Deleted the {games} that bots played in {which}."] if deleted.games else []),
+        f"Kept {counted(kept, 'real game')} and the rules, under the name "
+        f"'{Run(db, deleted.run_id).name}'. To delete those too: "
+        f"simkit delete {deleted.run_id} --people{db_flag(as_path(db))}",
+    )

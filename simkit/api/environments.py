@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from importlib.util import find_spec
 from typing import Any, Unpack
 
-from simkit import defaults
 from simkit.api.arguments import AnyBot, AnyGame, as_text, check_range
 from simkit.api.options import Options, plan_for
 from simkit.bots.specs import BotSpec
@@ -22,7 +21,7 @@ def pettingzoo_env(
     *,
     bots: Mapping[int, AnyBot] | None = None,
     encoding: Encoding | None = None,
-    survey_games: int = defaults.SURVEY_GAMES,
+    survey_games: int = 100,
     render_mode: str | None = None,
     **options: Unpack[Options],
 ) -> Any:

@@ -1,7 +1,8 @@
 """The one model of the options that commands share, and the way from it to a plan and a runner."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypedDict
+from functools import partial
+from typing import Annotated, TypedDict
 
 from simkit.api.arguments import (
     AnyGame,
@@ -13,7 +14,9 @@ from simkit.api.arguments import (
     as_path,
     as_text,
     as_texts,
+    split_pairs,
 )
+from simkit.api.command import Flag
 from simkit.errors import BadInput, resolve_name
 from simkit.files.validation import validate
 from simkit.plan.experiment import Overrides, Request, read_request
@@ -22,6 +25,7 @@ from simkit.plan.model import Plan
 from simkit.plan.planner import make_plan
 from simkit.rules.edits import Edits
 from simkit.runner.settings import Progress, RunnerSettings, ignore_progress
+from simkit.store.database import check_writable
 from simkit.store.db_path import DEFAULT_DB
 
 
@@ -38,7 +42,7 @@ class RunnerOptions(TypedDict, total=False):
 
     db: File | None
     jobs: int | None
-    scheduler: str | None
+    scheduler: Annotated[str | None, Flag(shown_as="ADDRESS")]
     progress: Callable[[Progress], None] | None
 
 
@@ -54,29 +58,35 @@ class Options(RunnerOptions, total=False):
 
     Attributes:
         players: The player counts, not counting the automata.
-        automata: The levels of the automata to play against. `"none"` is a game without it.
-        seed: The number that decides every deal. It is 1 unless you give another.
+        automata: The levels of the automata to play against. `none` is a game without it.
+        seed: The number that decides every deal. Left out, it is 1, but `play` picks one by chance.
         time_limit: The seconds that a Python bot may take over one decision, 10 by default.
         rules: Workbooks, rule files, sheets or folders, each applied on top of the last.
         cards: Sheets that together replace the deck.
         add_cards: Sheets of cards to add to the deck.
-        set: Rule values and cells to change, such as `{"cards.morel.points": 5}`.
+        set: Rule values and cells to change, as in `cards.morel.points=5`. In Python it is a dict,
+            such as `{"cards.morel.points": 5}`.
     """
 
-    players: int | Sequence[int] | None
-    automata: Names | None
+    players: Annotated[int | Sequence[int] | None, Flag(shown_as="P", typed_as=list[int])]
+    automata: Annotated[Names | None, Flag(shown_as="LEVEL")]
     seed: int | None
-    time_limit: float | None
+    time_limit: Annotated[float | None, Flag(shown_as="SECONDS")]
     rules: Files | None
     cards: Files | None
     add_cards: Files | None
-    set: Mapping[str, object] | None
+    set: Annotated[
+        Mapping[str, object] | None,
+        Flag("--set", "KEY=VALUE", list[str], partial(split_pairs, "--set", "KEY=VALUE")),
+    ]
 
 
 def runner_settings(options: RunnerOptions) -> RunnerSettings:
     """Return where `options` say that games are to be played and stored."""
+    db = as_path(options.get("db") or DEFAULT_DB)
+    check_writable(db)  # now, and not after a study has spent its time
     return RunnerSettings(
-        db=as_path(options.get("db") or DEFAULT_DB),
+        db=db,
         jobs=options.get("jobs"),
         scheduler=options.get("scheduler"),
         progress=options.get("progress") or ignore_progress,

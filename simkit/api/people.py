@@ -1,22 +1,38 @@
-"""Setting the games that people have played beside those of the bots."""
+"""Games that people play: `play` against the bots, and `playtests` from a real table."""
 
+import webbrowser
+from collections.abc import Callable
 from dataclasses import dataclass
+from secrets import token_urlsafe
+from threading import Thread
+from typing import Annotated, Unpack
 
 import polars as pl
 
-from simkit.answers.result import Section
-from simkit.api.arguments import File, as_path
-from simkit.api.database import Run
+from simkit.answers.result import Result, Section
+from simkit.answers.terminal import print_lines
+from simkit.api.arguments import AnyGame, Bots, File, as_list, as_path, as_texts, check_range
+from simkit.api.command import Flag, Returned, command, in_lines
+from simkit.api.options import Options, plan_for, runner_settings
+from simkit.api.stored import Run
+from simkit.bots.specs import RANDOM
 from simkit.errors import BadInput
 from simkit.names import counted
+from simkit.plan.bot_lookup import TIME_LIMIT, default_bot, find_bots
+from simkit.plan.model import Plan
 from simkit.plan.playtest_sheet import read_playtests
-from simkit.store.db_path import DEFAULT_DB
+from simkit.store.db_path import DEFAULT_DB, db_flag
 from simkit.store.people import find_bots_run
 from simkit.store.playtests import Reading, delete_playtests, store_playtests
 from simkit.store.reader import StoredRun, open_run
 from simkit.topics.people.wording import report_on_people
+from simkit.web.play.seating import check_seat, with_person
 
-__all__ = ["Playtests", "forget_playtests", "playtests"]
+__all__ = ["Playtests", "forget_playtests", "play", "playtests"]
+
+MOST_PORTS = 65_535
+PLAYTEST_FIGURES = ("run_id", "games", "new", "people", "bots", "seats", "persons")
+HOW_TO_STOP = "Every move is kept. Press Ctrl-C to stop."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -92,6 +108,29 @@ def forget_playtests(file: File, *, db: File = DEFAULT_DB) -> int:
     return delete_playtests(as_path(db), as_path(file))
 
 
+@command("simkit playtests evenings.csv")
+def playtests_(
+    file: File, run: str | None = None, *, forget: bool = False, db: File = DEFAULT_DB
+) -> Returned[None]:
+    """Read a sheet of real games, and set the people beside the bots.
+
+    Args:
+        file: A log of games: CSV, a workbook or BG Stats' JSON.
+        run: A run of bots under the same rules. Left out, it is the latest.
+        forget: Remove this sheet's games from the database instead.
+        db: The database.
+    """
+    if forget:
+        games = forget_playtests(file, db=db)
+        removed = f"Removed the {counted(games, 'game')} of {file} from {db}."
+        return in_lines(None, {"forgotten": games}, removed)
+    found = playtests(file, run, db=db)
+    figures = {key: getattr(found, key) for key in PLAYTEST_FIGURES}
+    for_charts = f"For charts: simkit report {found.run_id}{db_flag(as_path(db))}"
+    sections = [Section("", found.lines), found.section, Section("", [for_charts])]
+    return Returned(None, lambda: Result(figures, sections))
+
+
 def _bots_run(run: Run | str | int | None, db: File) -> StoredRun:
     if isinstance(run, Run):
         found: StoredRun | None = open_run(run.stored.path, run.run_id)
@@ -116,3 +155,87 @@ def _describe_reading(reading: Reading, file: File, run: StoredRun) -> list[str]
             "of that run, read it again and name that run."
         )
     return lines
+
+
+@command(
+    "simkit play pilzfest --automata green",
+    has_json=False,
+    without=("jobs", "scheduler", "progress"),
+    passes={"announce": lambda line: print_lines(line, HOW_TO_STOP)},
+)
+def play(
+    game: AnyGame,
+    bots: Bots = (),
+    *,
+    port: int = 8765,
+    seat: int | None = None,
+    person: str = "person",
+    open_browser: Annotated[bool, Flag("--browser/--no-browser")] = True,
+    announce: Callable[[str], None] = print,
+    **options: Unpack[Options],
+) -> Returned[Run | None]:
+    """Play against bots or the automata yourself, in a browser.
+
+    It serves the page until it is stopped with Ctrl-C.
+    Each finished game is added to a run. The same call takes up an unfinished game again.
+
+    Args:
+        game: A game's name, file, folder or class.
+        bots: The bots for the other seats, which are repeated until the table is full. Left out,
+            `greedy` plays, or `random` in a game that has no such bot.
+        port: The port on this machine. With 0, any free one is used.
+        seat: The person's seat, from 1. Left out, they take each seat in turn.
+        person: The name under which the person's games are stored.
+        open_browser: Whether to open the page in the usual browser.
+        announce: Is given a line that says where the page is, once it can be opened.
+        **options: Any of the shared `Options`. Without a `seed`, one is picked by chance.
+
+    Returns:
+        The run of the person's finished games against these bots, or None if there are none yet.
+    """
+    # Flask is slow to import.
+    from simkit.web.play.game_series import GameSeries
+    from simkit.web.play.saved_games import Saves
+    from simkit.web.play.server import LOOPBACK, listening, make_app, server_for
+
+    check_range("port", port, 0, MOST_PORTS)
+    plan = plan_with_person(game, bots, person, options)
+    db = runner_settings(options).db.absolute()
+    check_seat(plan, seat)
+    has_own_seed = options.get("seed") is not None
+    with Saves(db, plan, has_own_seed).reserved(), listening(port) as listener:
+        series = GameSeries(plan, db, seat, has_own_seed)
+        secret, ticket = token_urlsafe(16), token_urlsafe(16)
+        server = server_for(make_app(series, secret, ticket), listener)
+        host = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
+        lead = "Your unfinished game is" if series.is_resumed else f"{series.title} is ready"
+        announce(f"{lead} at {host}/{secret}/")
+        if open_browser:
+            # For a browser that $BROWSER names, the call lasts until that browser is closed.
+            Thread(target=webbrowser.open, args=[f"{host}/{ticket}/"], daemon=True).start()
+        server.serve_forever()  # which returns on Ctrl-C
+    lines = ["", "Give the same command again to play on."]
+    if not (stored := series.saves.run()):
+        return in_lines(None, None, *lines)
+    run = Run(db, stored.run_id)
+    lines += [
+        f"Run {run.run_id}, '{run.name}', has your {counted(run.games, 'finished game')}.",
+        f"To see the last: simkit replay {run.run_id} {run.games} --out game.html{db_flag(db)}",
+    ]
+    return in_lines(run, None, *lines)
+
+
+def plan_with_person(game: AnyGame, bots: Bots, person: str, options: Options) -> Plan:
+    """Return the plan in which `person` plays `game` against `bots`, under `options`."""
+    texts = as_texts(bots)
+    plan = plan_for(game, RANDOM, 1, options)
+    if len(texts) >= (players := plan.parties[0].players):
+        more: Options = {**options, "players": len(texts) + 1}
+        if as_list(options.get("players")):
+            room = counted(players - 1, "bot")
+            raise BadInput(f"with --players {players} there is room for you and {room}.")
+        plan = plan_for(game, RANDOM, 1, more)
+    time_limit = options.get("time_limit") or TIME_LIMIT
+    texts = texts or [default_bot(plan.game_class)]
+    names, specs = find_bots(plan.game_class, texts, time_limit=time_limit)
+    return with_person(plan, person, names, specs, options.get("seed") is not None)

@@ -1,14 +1,23 @@
 """Playing batches of games: `run`, `rerun`, `resume` and `demo`."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
-from typing import Unpack
+from typing import Annotated, Unpack
 
 from simkit import defaults
-from simkit.api.arguments import AnyGame, Bots, File, Names, as_path, as_texts
-from simkit.api.database import Run, Store
+from simkit.api.arguments import (
+    AnyGame,
+    Bots,
+    Code,
+    Folder,
+    Names,
+    as_path,
+    as_texts,
+)
+from simkit.api.command import Flag, Returned, command, in_lines
 from simkit.api.options import (
     Options,
     RunnerOptions,
@@ -16,8 +25,8 @@ from simkit.api.options import (
     request_for,
     runner_settings,
 )
+from simkit.api.stored import AnyRun, Run, Store
 from simkit.cards.settling.playing import Budget
-from simkit.defaults import DEMO_FOLDER
 from simkit.engine.simulator import COMPILED
 from simkit.errors import BadInput
 from simkit.plan.experiment import Overrides, demo_files, read_request
@@ -27,114 +36,15 @@ from simkit.runner.resume import resume_run
 from simkit.runner.run import run_plan
 from simkit.runner.schedule import Schedule
 from simkit.runner.settings import Progress, RunnerSettings
-from simkit.store.db_path import DEFAULT_DB
-from simkit.store.reader import StoredRun, open_run
+from simkit.store.db_path import DEFAULT_DB, db_flag
+from simkit.store.reader import StoredRun
 from simkit.studies.judge import Question, choose_cards, settle_and_suggest
+from simkit.studies.run import result as run_result
 
 __all__ = ["Demo", "Options", "RunnerOptions", "demo", "rerun", "resume", "run"]
 
 DEMO_ORDINARY_SHARE = 0.06  # of the games on the cards, which also show the seats and the pace
 INTERPRETED_SLOWDOWN = 40
-
-
-def run(
-    game: AnyGame,
-    bots: Bots = (),
-    *,
-    games: int | None = None,
-    pairing: Names = (),
-    log: str | None = None,
-    name: str | None = None,
-    **options: Unpack[Options],
-) -> Run:
-    """Play a batch of games and store them.
-
-    >>> run = simkit.run("fungi", ["greedy", "random"], games=20, jobs=1)
-    >>> run.ratings()["bot"].to_list()
-    ['greedy', 'random']
-
-    Args:
-        game: A game's name, file, folder or class; or an experiment file, whose settings
-            the other arguments then replace.
-        bots: The bots, each a shipped name, a file, a class or an instance. Left out, `greedy`
-            plays, or `random` in a game that has no such bot.
-        games: The number of games in all, 1,000 by default.
-        pairing: Who plays whom: `"round-robin"` (the default), `"field"` for the first bot against
-            each other one, or `"self"` for each bot against itself.
-        log: `"actions"` (the default) stores every action, and `"games"` only the results.
-        name: What to call the run.
-        **options: Any of the shared `Options`.
-
-    Returns:
-        The stored run.
-    """
-    overrides: Overrides = {
-        "bots": as_texts(bots),
-        "games": games,
-        "pairing": as_texts(pairing),
-        "log": log,
-        "name": name,
-    }
-    request = request_for(game, options, overrides)
-    settings = runner_settings(options)
-    return Run(settings.db, run_plan(make_plan(request), settings, request.experiment.name))
-
-
-def rerun(
-    run: Run | str | int | None = None,
-    *,
-    games: int | None = None,
-    seed: int | None = None,
-    name: str | None = None,
-    **options: Unpack[RunnerOptions],
-) -> Run:
-    """Play a stored run's rules and bots again, as a new run.
-
-    >>> first = simkit.run("fungi", games=4, jobs=1)
-    >>> simkit.rerun(first, games=10, jobs=1).games
-    10
-
-    Args:
-        run: A `Run`, or a run's name or id. Left out, it is the latest.
-        games: The number of games. Left out, it is as many as before.
-        seed: The number that decides the deals. Left out, it is the same as before.
-        name: What to call the new run.
-        **options: Any of the `RunnerOptions`.
-
-    Returns:
-        The new run.
-    """
-    stored, settings = _find_run(run, options)
-    plan = plan_for_rerun(stored.plan, games, seed)
-    return Run(settings.db, run_plan(plan, settings, name))
-
-
-def resume(run: Run | str | int | None = None, **options: Unpack[RunnerOptions]) -> Run:
-    """Finish a run that was stopped, with the very games that it would have had.
-
-    Args:
-        run: A `Run`, or a run's name or id. Left out, it is the latest.
-        **options: Any of the `RunnerOptions`.
-
-    Returns:
-        The finished run.
-    """
-    stored, settings = _find_run(run, options)
-    if stored.path.absolute() != settings.db.absolute():
-        raise BadInput(f"that run is in {stored.path}, and can be finished only there.")
-    return Run(settings.db, resume_run(stored, settings))
-
-
-def _find_run(
-    run: Run | str | int | None, options: RunnerOptions
-) -> tuple[StoredRun, RunnerSettings]:
-    """A `Run` knows its own database, which is then the default for the games to come."""
-    check_keywords(options, RunnerOptions)
-    if isinstance(run, Run):
-        settings = runner_settings({**options, "db": options.get("db") or run.stored.path})
-        return open_run(run.stored.path, run.run_id), settings
-    settings = runner_settings(options)
-    return open_run(settings.db, run), settings
 
 
 @dataclass(frozen=True)
@@ -150,14 +60,15 @@ class Demo:
     page: Path
 
 
+@command("simkit demo --out demo", has_json=False)
 def demo(
-    out: File = DEMO_FOLDER,
+    out: Annotated[Folder, Flag("--out")] = "reports/demo",
     *,
     games: int | None = None,
     seed: int | None = None,
     jobs: int | None = None,
     progress: Callable[[Progress], None] | None = None,
-) -> Demo:
+) -> Returned[Demo]:
     """Play tournaments of every shipped game and write their report, in about a minute.
 
     Args:
@@ -171,7 +82,7 @@ def demo(
         The runs and the report.
     """
     # matplotlib is slow to import
-    from simkit.report.files import prepare_report_folder
+    from simkit.report.files import prepare_report_folder, read_opening
 
     requests = [read_request(str(path), {"games": games, "seed": seed}) for path in demo_files()]
     plans = [make_plan(request) for request in requests]
@@ -189,7 +100,17 @@ def demo(
     prepare_report_folder(as_path(out))
     for plan in plans:
         runs.append(Run(settings.db, _play_for_demo(plan, settings)))
-    return Demo(runs, Store(settings.db).report([each.run_id for each in runs], out))
+    page = Store(settings.db).report(runs, out)
+    return in_lines(
+        Demo(runs, page),
+        None,
+        *(f"Run '{each.name}': {each.games:,} games. {each.stored.plan.about}" for each in runs),
+        "",
+        *read_opening(page).lines(),
+        "",
+        f"Open {page}",
+        f"Or ask for more: simkit show cards {runs[0].name}{db_flag(settings.db)}",
+    )
 
 
 def _play_for_demo(plan: Plan, settings: RunnerSettings) -> int:
@@ -203,3 +124,120 @@ def _play_for_demo(plan: Plan, settings: RunnerSettings) -> int:
         first_games=ceil(DEMO_ORDINARY_SHARE * plan.games),
     )
     return settle_and_suggest(plan, question, settings).run.run_id
+
+
+@command("simkit run fungi -b greedy -b random --games 10000")
+def run(
+    game: AnyGame,
+    bots: Bots = (),
+    *,
+    games: int | None = None,
+    pairing: Names = (),
+    log: str | None = None,
+    name: str | None = None,
+    **options: Unpack[Options],
+) -> Returned[Run]:
+    """Play a batch of games and store them.
+
+    >>> run = simkit.run("fungi", ["greedy", "random"], games=20, jobs=1)
+    >>> run.ratings()["bot"].to_list()
+    ['greedy', 'random']
+
+    Args:
+        game: A game's name, file, folder or class; or an experiment file, whose settings
+            the other arguments then replace.
+        bots: The bots, each a shipped name, a file, a class or an instance. Left out, `greedy`
+            plays, or `random` in a game that has no such bot.
+        games: The number of games in all, 1,000 by default.
+        pairing: Who plays whom: `round-robin` (the default), `field` for the first bot against
+            each other one, or `self` for each bot against itself.
+        log: `actions` (the default) stores every action, and `games` only the results.
+        name: What to call the run.
+        **options: Any of the shared `Options`.
+
+    Returns:
+        The stored run.
+    """
+    began = time.perf_counter()
+    overrides: Overrides = {
+        "bots": as_texts(bots),
+        "games": games,
+        "pairing": as_texts(pairing),
+        "log": log,
+        "name": name,
+    }
+    request = request_for(game, options, overrides)
+    settings = runner_settings(options)
+    run_id = run_plan(make_plan(request), settings, request.experiment.name)
+    return _played(Run(settings.db, run_id), began)
+
+
+@command("simkit rerun 1 --games 100000")
+def rerun(
+    run: AnyRun | None = None,
+    *,
+    games: int | None = None,
+    seed: int | None = None,
+    name: str | None = None,
+    code: Code = (),
+    **options: Unpack[RunnerOptions],
+) -> Returned[Run]:
+    """Play a stored run's rules and bots again, as a new run.
+
+    >>> first = simkit.run("fungi", games=4, jobs=1)
+    >>> simkit.rerun(first, games=10, jobs=1).games
+    10
+
+    Args:
+        run: A run's name or id, or a `Run`. Left out, it is the latest.
+        games: The number of games. Left out, it is as many as before.
+        seed: The number that decides the deals. Left out, it is the same as before.
+        name: What to call the new run.
+        code: A file of the run's game, bot or words that may be run although it has changed.
+        **options: Any of the `RunnerOptions`.
+
+    Returns:
+        The new run.
+    """
+    stored, settings = _find_run(run, code, options)
+    began = time.perf_counter()
+    plan = plan_for_rerun(stored.plan, games, seed)
+    return _played(Run(settings.db, run_plan(plan, settings, name)), began)
+
+
+@command("simkit resume 1")
+def resume(
+    run: AnyRun | None = None, *, code: Code = (), **options: Unpack[RunnerOptions]
+) -> Returned[Run]:
+    """Finish a run that was stopped, with the very games that it would have had.
+
+    Args:
+        run: A run's name or id, or a `Run`. Left out, it is the latest.
+        code: A file of the run's game, bot or words that may be run although it has changed.
+        **options: Any of the `RunnerOptions`.
+
+    Returns:
+        The finished run.
+    """
+    stored, settings = _find_run(run, code, options)
+    if stored.path.absolute() != settings.db.absolute():
+        raise BadInput(f"that run is in {stored.path}, and can be finished only there.")
+    began = time.perf_counter()
+    return _played(Run(settings.db, resume_run(stored, settings)), began, stored.games_done)
+
+
+def _played(run: Run, began: float, games_before: int = 0) -> Returned[Run]:
+    seconds = time.perf_counter() - began
+    return Returned(run, lambda: run_result(run.stored, run.games - games_before, seconds))
+
+
+def _find_run(
+    run: AnyRun | None, code: Code, options: RunnerOptions
+) -> tuple[StoredRun, RunnerSettings]:
+    """A `Run` knows its own database, which is then the default for the games to come."""
+    check_keywords(options, RunnerOptions)
+    if isinstance(run, Run):
+        settings = runner_settings({**options, "db": options.get("db") or run.stored.path})
+        return Run(run.stored.path, run.run_id, code=code).stored, settings
+    settings = runner_settings(options)
+    return Run(settings.db, run, code=code).stored, settings

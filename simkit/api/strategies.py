@@ -1,49 +1,53 @@
 """Judging and improving bots: `compare`, `challenge`, `tune` and `train`."""
 
-from pathlib import Path
-from typing import Unpack
+from typing import Annotated, Unpack
 
 from simkit import defaults
+from simkit.answers.result import Row
+from simkit.answers.terminal import warn
 from simkit.api.arguments import (
     AnyBot,
     AnyGame,
     Bots,
     File,
+    Minutes,
     Names,
-    as_path,
+    WinsIn100,
     as_text,
     as_texts,
     check_range,
     new_file,
 )
+from simkit.api.command import Flag, Returned, command
 from simkit.api.options import Options, plan_for, runner_settings
 from simkit.bots.net import NET_SUFFIX
 from simkit.bots.specs import LearnedSpec
 from simkit.errors import BadInput
-from simkit.files.output_paths import check_output_path
-from simkit.files.writing import write_new
+from simkit.files.output_paths import free_path
 from simkit.plan.bot_lookup import best_script, find_bot
 from simkit.plan.game_lookup import find_game
 from simkit.plan.planner import with_every_party
-from simkit.plan.script_files import SCRIPT_SUFFIX, write_script
-from simkit.studies.challenge import Challenge, run_challenge
-from simkit.studies.compare import Comparison, run_compare
+from simkit.plan.script_files import SCRIPT_SUFFIX
+from simkit.studies.challenge import Challenge, result as challenge_result, run_challenge
+from simkit.studies.compare import Comparison, result as compare_result, run_compare
 from simkit.studies.train.training import Budget, CurveListener, Trained, run_train
-from simkit.studies.tune import Tuned, run_tune
+from simkit.studies.train.wording import measurement_line, result as train_result
+from simkit.studies.tune import Tuned, result as tune_result, run_tune
 
 __all__ = ["Challenge", "Comparison", "Trained", "Tuned", "challenge", "compare", "train", "tune"]
 
 
+@command("simkit compare fungi my-bot.toml greedy", stops_early=True)
 def compare(
     game: AnyGame,
     a: AnyBot,
     b: AnyBot,
     *,
-    games: int = defaults.COMPARE_GAMES,
-    margin: float = defaults.COMPARE_MARGIN,
+    games: int = 200_000,
+    margin: WinsIn100 = 1.0,
     name: str | None = None,
     **options: Unpack[Options],
-) -> Comparison:
+) -> Returned[Comparison]:
     """Play two bots on the same deals until it is sure which is better.
 
     >>> simkit.compare("fungi", "greedy", "random", jobs=1).verdict
@@ -62,19 +66,22 @@ def compare(
         The verdict, and the share of the games that `a` won, with its interval.
     """
     plan = plan_for(game, [a, b], games, options)
-    return run_compare(plan, margin / 100, runner_settings(options), name)
+    settings = runner_settings(options)
+    found = run_compare(plan, margin / 100, settings, name)
+    return Returned(found, lambda: compare_result(found, settings.db))
 
 
+@command("simkit challenge fungi my_bot.py:MyBot")
 def challenge(
     game: AnyGame,
     bot: AnyBot,
     *,
     games: int | None = None,
     tune_games: int | None = None,
-    train_minutes: float | None = None,
+    train_minutes: Minutes = None,
     out: File | None = None,
     **options: Unpack[Options],
-) -> Challenge:
+) -> Returned[Challenge]:
     """Find a bot's weak spots: play it against every shipped bot, and one tuned to beat it.
 
     Args:
@@ -96,41 +103,27 @@ def challenge(
     check_range("tune_games", tune_games, 1, defaults.MOST_GAMES)
     check_range("train_minutes", train_minutes, 0.01, defaults.MOST_MINUTES)
     plan = plan_for(game, bot, games, options)
-    path = check_nemesis_file(out, train_minutes)
-    result = run_challenge(plan, games, tune_games, runner_settings(options), train_minutes)
-    if path:
-        write_nemesis(result, path)
-    return result
-
-
-def check_nemesis_file(out: File | None, train_minutes: float | None) -> Path | None:
-    """Return `out` as a path for the nemesis of a challenge with these `train_minutes`."""
     path = new_file(out, SCRIPT_SUFFIX, NET_SUFFIX)
     if path and path.suffix.lower() == NET_SUFFIX and not train_minutes:
         raise BadInput(f"{path} would hold a trained nemesis, which needs --train-minutes.")
-    return path
+    settings = runner_settings(options)
+    found = run_challenge(plan, games, tune_games, settings, train_minutes)
+    return Returned(found, lambda: challenge_result(found, settings.db, path), bool(path))
 
 
-def write_nemesis(result: Challenge, path: Path) -> None:
-    """Write a nemesis of `result` to `path`: the trained or the tuned one, by its suffix."""
-    if result.trained_nemesis and path.suffix.lower() == NET_SUFFIX:
-        write_new(path, result.trained_nemesis.net.to_bytes())
-    elif result.nemesis:
-        write_script(result.nemesis, path)
-
-
+@command("simkit tune fungi my-bot.toml -b greedy -b expert")
 def tune(
     game: AnyGame,
-    bot: File,
+    bot: Annotated[File, Flag(typed_as=str)],
     field: Bots = (),
     *,
-    games: int = defaults.TUNE_GAMES,
-    check_games: int = defaults.TUNE_CHECK_GAMES,
+    games: int = 100_000,
+    check_games: int = 8000,
     only: Names = (),
-    minutes: float | None = None,
+    minutes: Minutes = None,
     out: File | None = None,
     **options: Unpack[Options],
-) -> Tuned:
+) -> Returned[Tuned]:
     """Find better weights for a script, and measure the gain on fresh deals.
 
     Args:
@@ -141,7 +134,8 @@ def tune(
         check_games: The number of games on fresh deals that measure the gain.
         only: Change only the weights that name one of these features.
         minutes: A time budget. Fewer games are played if they would take longer.
-        out: A new `.toml` file for the tuned script. Left out, none is written.
+        out: A new `.toml` file for the tuned script. Left out, the command names it after the
+            old one, and Python writes none.
         **options: Any of the shared `Options`.
 
     Returns:
@@ -151,31 +145,36 @@ def tune(
     plan = plan_for(game, field or bot, games, options)
     path = new_file(out, SCRIPT_SUFFIX)
     settings = runner_settings(options)
-    result = run_tune(as_text(bot), plan, as_texts(only), check_games, settings, minutes)
-    if path:
-        write_script(result.script, path)
-    return result
+    found = run_tune(as_text(bot), plan, as_texts(only), check_games, settings, minutes)
+    return Returned(found, lambda: tune_result(found, str(bot), path), bool(path))
 
 
+def _say_measurement(row: Row) -> None:
+    warn(measurement_line(row))
+
+
+@command(
+    "simkit train fungi --minutes 10 --out mine.npz", passes={"on_measurement": _say_measurement}
+)
 def train(
     game: AnyGame,
-    out: File,
+    out: Annotated[File | None, Flag("--out")] = None,
     *,
-    minutes: float | None = None,
+    minutes: Minutes = None,
     games: int | None = None,
-    start: AnyBot | None = None,
+    start: Annotated[AnyBot | None, Flag("--from")] = None,
     rivals: Bots = (),
     every_party: bool = False,
     on_measurement: CurveListener | None = None,
     **options: Unpack[Options],
-) -> Trained:
+) -> Returned[Trained]:
     """Have a bot learn a game by playing it, and measure the result on fresh deals.
 
     If it is interrupted, the same call picks up where it stopped. It needs the extra `train`.
 
     Args:
         game: A game's name, file, folder or class.
-        out: A new `.npz` file for the bot.
+        out: A new `.npz` file for the bot. Left out, it is `trained.npz`.
         minutes: The time to take. If neither this nor `games` is given, it is 5.
         games: The number of games to learn from.
         start: A learned bot to go on from, or another bot to imitate at first. Left out, that is
@@ -201,6 +200,8 @@ def train(
         if options.get("players") or options.get("automata"):
             raise BadInput("every party is played already. Leave out the players and the automata.")
         plan = with_every_party(plan)
-    check_output_path(as_path(out), NET_SUFFIX)
+    path = new_file(out, NET_SUFFIX) or free_path("trained.npz")
     budget = Budget(games, minutes or (None if games else defaults.TRAIN_MINUTES))
-    return run_train(plan, first, budget, as_path(out), runner_settings(options), on_measurement)
+    settings = runner_settings(options)
+    trained = run_train(plan, first, budget, path, settings, on_measurement)
+    return Returned(trained, lambda: train_result(trained, settings.db))

@@ -1,1 +1,1 @@
-"""Thin Typer commands. Each imports what it uses only when it is run, to start fast."""
+"""The command line. Its commands are the functions of `simkit.api`."""

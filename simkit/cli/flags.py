@@ -1,199 +1,109 @@
-"""The arguments and flags that several commands share."""
+"""Making a command's arguments and flags from the parameters and the docstring of its function."""
 
-import re
-from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from inspect import Parameter, signature
+from types import NoneType, UnionType
+from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 
+from docstring_parser.google import parse
 from typer import Argument, Option
 
-from simkit.errors import BadInput, resolve_name
-from simkit.store.db_path import DEFAULT_DB
+from simkit.api.command import Command, Flag
 
-if TYPE_CHECKING:
-    from simkit.api.options import Options, RunnerOptions
-    from simkit.runner.settings import Progress
-
-EDITS = "Changing the game"
-WHERE = "Where to play"
-EFFECT_KEY = re.compile(r"\.effect\s*=", re.IGNORECASE)
-
-GameName = Annotated[
-    str, Argument(metavar="GAME", help="One of `simkit list games`, or your own file.py or folder.")
-]
-RunName = Annotated[
-    str | None, Argument(metavar="[RUN]", help="A run's name or id. Left out: the latest.")
-]
-Name = Annotated[str | None, Option("--name", metavar="NAME", help="What to call the run.")]
-Db = Annotated[Path, Option("--db", metavar="FILE", help="The database.")]
-Json = Annotated[bool, Option("--json", help="Print one JSON value and nothing else.")]
-Code = Annotated[
-    list[Path] | None,
-    Option(
-        "--code",
-        "--words",
-        metavar="FILE.py",
-        help="Let this file of the run's game, bot or words be run, even if it has changed.",
-    ),
-]
-Seed = Annotated[int | None, Option(metavar="N", help="Decides every deal. Default: 1.")]
-Jobs = Annotated[
-    int | None,
-    Option(metavar="N", help="Worker processes. Default: all cores.", rich_help_panel=WHERE),
-]
-Minutes = Annotated[
-    float | None,
-    Option(metavar="M", help="A time budget: play fewer games if they would take longer."),
-]
-OneBot = Annotated[
-    str | None, Option("--bot", "-b", metavar="BOT", help="Who plays. Default: greedy.")
-]
-SelfPlayers = Annotated[
-    list[str] | None,
-    Option("--bot", "-b", metavar="BOT", help="Each plays itself. Repeatable. Default: greedy."),
-]
-Against = Annotated[
-    str | None,
-    Option(metavar="BOT", help="A rival for the bot to play against, in place of itself."),
-]
-THRESHOLD_HELP = (
-    "A card is strong or weak if it surely moves this many wins in 100 beyond its price."
-)
-Threshold = Annotated[float, Option(metavar="GAMES", min=0.01, max=100, help=THRESHOLD_HELP)]
-RunThreshold = Annotated[
-    float | None,
-    Option(
-        metavar="GAMES", min=0.01, max=100, help=f"{THRESHOLD_HELP} Default: that of judge, or 2."
-    ),
-]
-Locked = Annotated[
-    list[str] | None, Option("--lock", metavar="ROW", help="Leave this card alone. Repeatable.")
-]
-AnyValue = Annotated[
-    bool,
-    Option("--any-value", help="Allow values beyond the range that a column has in the sheet."),
-]
+PLAIN = {
+    bool: Flag(typed_as=bool),
+    int: Flag(shown_as="N", typed_as=int),
+    float: Flag(shown_as="NUMBER", typed_as=float),
+    str: Flag(shown_as="NAME", typed_as=str),
+}
+SHARED = "Shared with other commands"
 
 
 @dataclass(frozen=True)
-class RunnerFlags:
-    """The flags that say where games are played and stored: `RunnerOptions` as they are typed."""
+class Input:
+    """One argument or flag of a command.
 
-    db: Annotated[Path, Option(metavar="FILE", help="The database.", rich_help_panel=WHERE)] = (
-        DEFAULT_DB
-    )
-    jobs: Jobs = None
-    scheduler: Annotated[
-        str | None,
-        Option(
-            metavar="ADDRESS",
-            help="Play on the dask cluster that has this scheduler.",
-            rich_help_panel=WHERE,
-        ),
-    ] = None
-    # It says nothing that --scheduler does not, but scripts may still give it.
-    backend: Annotated[str | None, Option(hidden=True)] = None
-
-    def __post_init__(self) -> None:
-        if self.backend is not None:
-            on_cluster = resolve_name("backend", self.backend, ("local", "dask")) == "dask"
-            if on_cluster != bool(self.scheduler):
-                raise BadInput("--backend dask and --scheduler ADDRESS go together.")
-        if self.scheduler and self.jobs:
-            raise BadInput("a cluster plays on all of its workers. Leave out --jobs.")
-
-    def runner_options(self, progress: "Callable[[Progress], None]") -> "RunnerOptions":
-        """Return these flags as keywords for the Python interface, reporting to `progress`."""
-        from simkit.store.database import check_writable  # DuckDB is slow to import
-
-        check_writable(self.db)  # now, and not after a study has spent its time
-        return {"db": self.db, "jobs": self.jobs, "scheduler": self.scheduler, "progress": progress}
-
-
-@dataclass(frozen=True)
-class SharedFlags(RunnerFlags):
-    """The flags of every command that plays a game: `Options` as they are typed."""
-
-    players: Annotated[
-        list[int] | None,
-        Option(metavar="P", help="Players, not counting the automata. Repeatable."),
-    ] = None
-    automata: Annotated[
-        list[str] | None,
-        Option(metavar="LEVEL", help="Add the automata at this level, or `none`. Repeatable."),
-    ] = None
-    seed: Seed = None
-    time_limit: Annotated[
-        float | None,
-        Option(metavar="SECONDS", help="For one decision of a Python bot. Default: 10."),
-    ] = None
-    rules: Annotated[
-        list[Path] | None,
-        Option(
-            metavar="FILE",
-            help="A workbook, rule file, sheet or folder. Repeatable: each goes on top.",
-            rich_help_panel=EDITS,
-        ),
-    ] = None
-    cards: Annotated[
-        list[Path] | None,
-        Option(
-            metavar="FILE",
-            help="Replace the deck: .csv or .xlsx. Repeatable.",
-            rich_help_panel=EDITS,
-        ),
-    ] = None
-    add_cards: Annotated[
-        list[Path] | None,
-        Option(metavar="FILE", help="Add an expansion. Repeatable.", rich_help_panel=EDITS),
-    ] = None
-    set: Annotated[
-        list[str] | None,
-        Option(
-            metavar="KEY=VALUE",
-            help="Change a rule value or a cell, as in cards.NAME.points=5. Repeatable.",
-            rich_help_panel=EDITS,
-        ),
-    ] = None
-
-    def options(self, progress: "Callable[[Progress], None]") -> "Options":
-        """Return these flags as keywords for the Python interface, reporting to `progress`."""
-        return {
-            **self.runner_options(progress),
-            "players": self.players,
-            "automata": self.automata,
-            "seed": self.seed,
-            "time_limit": self.time_limit,
-            "rules": self.rules,
-            "cards": self.cards,
-            "add_cards": self.add_cards,
-            "set": split_pairs("--set", "KEY=VALUE", self.set),
-        }
-
-
-def split_pairs(flag: str, form: str, texts: list[str] | None) -> dict[str, str]:
-    """Split each value of a flag such as `--set` at its last equals sign.
-
-    An effect may have such a sign of its own, so the one after `.effect` comes before that.
-
-    >>> split_pairs("--set", "KEY=VALUE", ["hand_limit = 9"])
-    {'hand_limit': '9'}
-
-    Args:
-        flag: The flag's name, for an error.
-        form: How its values are written, for an error.
-        texts: The values that were given.
-
-    Returns:
-        The text after the sign, by the text before it.
+    Attributes:
+        parameter: The parameter that it gives a value to.
+        flag: How it is typed.
+        help: What the docstring says of it.
+        is_shared: Whether it is one of the shared options.
     """
-    pairs = {}
-    for text in texts or []:
-        ending = EFFECT_KEY.search(text)
-        sign = ending.end() - 1 if ending else text.rfind("=")
-        key, value = text[: max(sign, 0)], text[sign + 1 :]
-        if not key:
-            raise BadInput(f"{flag} takes {form}, not '{text}'.")
-        pairs[key.strip()] = value.strip()
-    return pairs
+
+    parameter: Parameter
+    flag: Flag
+    help: str
+    is_shared: bool = False
+
+    def for_typer(self) -> Parameter:
+        """Return the parameter as Typer wants it, which is None if it is left out."""
+        name, default, flag = self.parameter.name, self.parameter.default, self.flag
+        is_required = default is Parameter.empty
+        help_text = self.help
+        if flag.choices:
+            help_text += f" One of: {', '.join(flag.choices)}."
+        if default and not is_required and flag.typed_as is not bool:
+            help_text += f" Default: {default}."
+        if self.parameter.kind is Parameter.KEYWORD_ONLY or flag.names:
+            names = flag.names.split() or ["--" + name.replace("_", "-")]
+            help_text += " Repeatable." if get_origin(flag.typed_as) is list else ""
+            panel = SHARED if self.is_shared else None
+            info = Option(*names, metavar=flag.shown_as, help=help_text, rich_help_panel=panel)
+        else:
+            shown = name.upper() if is_required else f"[{name.upper()}]"
+            shown += "..." if get_origin(flag.typed_as) is list else ""
+            info = Argument(metavar=shown, help=help_text)
+        annotation = Annotated[flag.typed_as | None, info]  # type: ignore[name-defined]
+        default = Parameter.empty if is_required else None
+        return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+
+
+def inputs_of(command: Command) -> list[Input]:
+    """Return what can be typed for `command`. That leaves out a parameter that takes a function."""
+    return [
+        Input(parameter, flag, help_text, is_shared)
+        for parameter, help_text, is_shared in _parameters(command.body)
+        if (flag := _flag_of(parameter.annotation)) and parameter.name not in command.without
+    ]
+
+
+def takes(command: Command, name: str) -> bool:
+    """Return whether `command` has a use for the keyword `name`."""
+    names = [parameter.name for parameter, _, _ in _parameters(command.body)]
+    return name in names and name not in command.without
+
+
+def _parameters(function: Any) -> Iterator[tuple[Parameter, str, bool]]:
+    """Yield each parameter with its help, and whether it is a key of the `**options`."""
+    described = _described(function)
+    for parameter in signature(function).parameters.values():
+        if parameter.kind is not Parameter.VAR_KEYWORD:
+            yield parameter, described.get(parameter.name, ""), False
+            continue
+        from simkit.api.options import Options, RunnerOptions  # the other commands start sooner
+
+        [options] = get_args(parameter.annotation)
+        described = _described(RunnerOptions) | _described(Options)
+        for name, hint in get_type_hints(options, include_extras=True).items():
+            keyword = Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=hint)
+            yield keyword, described.get(name, ""), True
+
+
+def _described(documented: Any) -> dict[str, str]:
+    """Return what a docstring says of each argument or attribute."""
+    items = parse(documented.__doc__).params
+    return {item.arg_name: " ".join(str(item.description).split()) for item in items}
+
+
+def _flag_of(annotation: Any) -> Flag | None:
+    """Return how a value of this type is typed. An outer `Flag` overrules an inner one."""
+    origin, members = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        flag = _flag_of(members[0]) or Flag()
+        for outer in members[1:]:
+            flag = replace(flag, **{field: value for field, value in vars(outer).items() if value})
+        return flag
+    if origin in (Union, UnionType):
+        return _flag_of(next(member for member in members if member is not NoneType))
+    return PLAIN.get(annotation)

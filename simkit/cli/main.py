@@ -1,11 +1,11 @@
-"""The `simkit` command: running the application, and turning errors into messages."""
+"""The `simkit` command: finding the command to run, and turning errors into messages."""
 
 import os
 import sys
 from io import TextIOWrapper
 
-from simkit.cli.app import make_app
-from simkit.errors import BadInput, GameMistake, SimkitError, redirect_notices
+from simkit.cli.contents import contents, entries
+from simkit.errors import BadInput, GameMistake, SimkitError, redirect_notices, resolve_name
 
 MOST_MISTAKES_SHOWN = 10
 
@@ -22,8 +22,7 @@ def main(arguments: list[str] | None = None) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         with redirect_notices(lambda message: _warn(f"Note: {message}")):
-            app = make_app(sys.argv[1:] if arguments is None else arguments)
-            app(arguments, prog_name="simkit")
+            _run(*(sys.argv[1:] if arguments is None else arguments))
     except GameMistake as mistake:
         from simkit.users_code.loading import describe_error
 
@@ -42,6 +41,21 @@ def main(arguments: list[str] | None = None) -> None:
             raise
         _warn(f"Error: the game {describe_error(error)}. `simkit check` on that file may say more.")
         sys.exit(1)
+
+
+def _run(name: str = "--help", *words: str) -> None:
+    if name in ("-h", "--help"):
+        print(contents())
+        sys.exit(0)
+    if name == "--version":
+        from simkit.plan.planner import current_versions
+
+        print(current_versions()["simkit"])
+        sys.exit(0)
+    from simkit.cli.running import run_command
+
+    by_name = {entry.name: entry for entry in entries()}
+    run_command(by_name[resolve_name("command", name, by_name)], list(words))
 
 
 def _warn(message: str) -> None:

@@ -24,22 +24,20 @@ SHORTEST_FORECAST_SECONDS = 30.0
 
 
 @contextmanager
-def progress_bar(
-    db: Path, label: str, at_most: bool = False
-) -> Iterator[Callable[[Progress], None]]:
+def progress_bar(folder: Path, label: str, at_most: bool) -> Iterator[Callable[[Progress], None]]:
     """Show how far the games inside the block have got, and say so if they are stopped.
 
     The bar is drawn only if standard error is a terminal.
 
     Args:
-        db: The database, whose disk a forecast is made for.
+        folder: That of the database, whose disk a forecast is made for.
         label: The word in front of the bar.
         at_most: Whether the games may stop before all that are planned have been played.
 
     Yields:
         The function to give as the option `progress`.
     """
-    forecast = _Forecast(db, at_most)
+    forecast = _Forecast(folder, at_most)
     with rich.progress.Progress(
         rich.progress.TextColumn(printable(label), markup=False),
         rich.progress.BarColumn(),
@@ -70,8 +68,8 @@ def progress_bar(
 class _Forecast:
     """A forecast of the time and disk that a large run needs, printed once after a few seconds."""
 
-    def __init__(self, db: Path, at_most: bool) -> None:
-        self._db = db
+    def __init__(self, folder: Path, at_most: bool) -> None:
+        self._folder = folder
         self._about = "at most" if at_most else "about"
         self._updates: list[tuple[float, int]] = []  # each time, with the games done by then
         self._made = False
@@ -94,7 +92,7 @@ class _Forecast:
         left = now.planned - now.done
         seconds_left = seconds * left / games
         if seconds_left > SHORTEST_FORECAST_SECONDS:
-            size, free = int(left * now.bytes_a_game), shutil.disk_usage(self._db.parent).free
+            size, free = int(left * now.bytes_a_game), shutil.disk_usage(self._folder).free
             message = (
                 f"The {counted(left, 'game')} to come will take {self._about} "
                 f"{_describe_duration(seconds_left)} and {decimal(size)} of disk."

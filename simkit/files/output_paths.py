@@ -7,25 +7,9 @@ from simkit.errors import BadInput
 from simkit.files.writing import check_absent
 
 
-def choose_output_path(wanted: Path | None, default_name: str, *other_suffixes: str) -> Path:
-    """Choose the path of a new file, so that no file is replaced.
-
-    Args:
-        wanted: The path that the user asked for, if any.
-        default_name: The name to use otherwise. It gains `-2`, `-3` and so on until it is free.
-        *other_suffixes: The suffixes that `wanted` may have besides that of the default name.
-
-    Returns:
-        A path at which there is no file yet.
-
-    Raises:
-        BadInput: If `wanted` is taken, has another suffix, or is in a folder that is missing.
-    """
-    default = Path(default_name)
-    if wanted is not None:
-        check_output_path(wanted, default.suffix, *other_suffixes)
-        return wanted
-    path = default
+def free_path(name: str | Path) -> Path:
+    """Return `name` as the path of a new file. It gains `-2`, `-3` and so on until it is free."""
+    path = default = Path(name)
     number = 1
     while os.path.lexists(path):
         number += 1

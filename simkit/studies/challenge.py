@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import ceil
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from simkit.answers.result import Column, Row, Section, Table
+from simkit.answers.result import Column, Result, Row, Section, Table, Written
+from simkit.bots.net import NET_SUFFIX
 from simkit.bots.script import Script
 from simkit.bots.specs import (
     DEFAULT_GUIDE,
@@ -25,16 +27,20 @@ from simkit.figures.leads import with_leads
 from simkit.figures.outcomes import has_outcomes, with_fair
 from simkit.figures.overview import stand_in_notice
 from simkit.figures.units import describe_points
+from simkit.figures.warnings import bot_warnings
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_win_share, join_names
+from simkit.files.writing import write_new
 from simkit.names import counted
 from simkit.plan.bot_lookup import best_script, bot_names, find_bot, find_bots
 from simkit.plan.model import Plan
 from simkit.plan.net_files import MASTER, shipped_nets
-from simkit.plan.script_files import read_script, shipped_scripts
+from simkit.plan.script_files import read_script, shipped_scripts, write_script
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import Study, open_study
 from simkit.runner.trial_games import measure_decisions
 from simkit.stats.intervals import left_join, means, shares
+from simkit.store.db_path import db_flag
+from simkit.store.reader import open_run
 from simkit.studies.train.training import Budget, Training
 from simkit.studies.tune import plan_against_field, search_weights
 
@@ -210,12 +216,12 @@ def challenge_figures(result: Challenge) -> dict[str, Any]:
     }
 
 
-def challenge_section(result: Challenge, db_flag: str) -> Section:
+def challenge_section(result: Challenge, db: Path) -> Section:
     """Write up a challenge: the bot's worst match-up, its speed and its worst losses.
 
     Args:
         result: What the challenge found.
-        db_flag: The `--db` flag, if any, for the commands that replay the losses.
+        db: The database, for the commands that replay the losses.
     """
     rows = result.match_ups.to_dicts()
     losses = result.worst_losses.to_dicts()
@@ -231,7 +237,7 @@ def challenge_section(result: Challenge, db_flag: str) -> Section:
         "Its worst losses:" if losses else "It lost no game.",
         *(
             f"  {_describe_loss(loss)} to {loss['rival']}: "
-            f"simkit replay {loss['run_id']} {loss['game_no']}{db_flag}"
+            f"simkit replay {loss['run_id']} {loss['game_no']}{db_flag(db)}"
             for loss in losses
         ),
         *stand_in_notice(result.plan),
@@ -301,3 +307,18 @@ def _worst_match_up(rows: Sequence[Row]) -> list[str]:
             f"Against {join_names(rivals)}, {MOSTLY_UNDECIDED}, which can hide a weakness."
         )
     return sentences
+
+
+def result(found: Challenge, db: Path, out: Path | None) -> Result:
+    """Return what `challenge` has `found` in `db`. The suffix of `out` picks the nemesis for it."""
+
+    def write_nemesis() -> Written:
+        if out and found.trained_nemesis and out.suffix.lower() == NET_SUFFIX:
+            write_new(out, found.trained_nemesis.net.to_bytes())
+        elif out and found.nemesis:
+            write_script(found.nemesis, out)
+        return Written()
+
+    warnings = bot_warnings(open_run(db, min(found.match_ups["run_id"])))
+    sections = [challenge_section(found, db), Section("", warnings)]
+    return Result(challenge_figures(found), sections, write_files=write_nemesis)

@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from math import inf
+from pathlib import Path
 from typing import Any, Literal
 
 import polars as pl
 
-from simkit.answers.result import Section
+from simkit.answers.result import Result, Section, Written
 from simkit.cards.edits.choice import Scope
 from simkit.cards.edits.printable import card_levers
 from simkit.cards.edits.search import EditSearch, changes_of
 from simkit.cards.settling.playing import EDITS_SHARES, MOST_SPARE_GAMES, Budget, Settling
-from simkit.cards.wording.edits import lacks_games
+from simkit.cards.wording.edits import card_advice, lacks_games
+from simkit.engine.game import CARDS
 from simkit.errors import BadInput, resolve_name
 from simkit.figures.measurements import Measurements
 from simkit.figures.overview import stand_in_notice
@@ -22,10 +24,13 @@ from simkit.plan.card_edits import FoundEdits, TriedEdit
 from simkit.plan.model import Plan
 from simkit.plan.rounds import Judging, Measure
 from simkit.rules.cells import Change
+from simkit.rules.edits import Edits
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import open_study
 from simkit.store.db_path import db_flag
 from simkit.store.reader import StoredRun
+from simkit.studies.edited_files.wording import NOTHING_WRITTEN
+from simkit.studies.edited_files.writing import write_edited
 from simkit.topics.cards.wording import write_up_verdicts
 from simkit.topics.measurements import measure_topic
 
@@ -214,3 +219,20 @@ def closing_lines(result: Judged) -> list[str]:
         lines.append("A larger --minutes or --games may confirm more edits.")
     report = f"For charts: simkit report {result.run_id}{db_flag(result.run.path)}"
     return [*lines, *stand_in_notice(result.plan), report]
+
+
+def result(found: Judged, given: Edits, out: Path | None) -> Result:
+    """Return what `judge` has `found` with the `given` edits. Its own edits go to `out`, if any."""
+
+    def write_sheet() -> Written:
+        if not out:
+            return NOTHING_WRITTEN
+        if not found.changes:
+            return NOTHING_WRITTEN._replace(lines=[f"With no edit, {out} was not written."])
+        reasons = card_advice(found.run, found.measured)
+        return write_edited(
+            found.plan, given, CARDS, found.changes, reasons=reasons, command="judge", out=out
+        )
+
+    sections = [judge_section(found), Section("", closing_lines(found))]
+    return Result(judge_figures(found), sections, write_files=write_sheet)

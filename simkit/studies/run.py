@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from simkit.answers.result import Row, Table
+from simkit.answers.result import Result, Row, Section, Table
 from simkit.figures import columns
 from simkit.figures.early_stop import widen_points, widen_shares
 from simkit.figures.endings import INCONCLUSIVE_SHARE, with_draws
@@ -13,6 +13,7 @@ from simkit.figures.words import describe_undecided
 from simkit.names import counted
 from simkit.plan.model import Plan
 from simkit.stats.intervals import means, shares_in_parts
+from simkit.store.db_path import db_flag
 from simkit.store.reader import StoredRun
 
 GROUP = ("variant", "players", "level", "bot")
@@ -42,7 +43,7 @@ def summarise(run: StoredRun) -> dict[str, Any]:
     totals["bots"] = (
         wins.join(scores, GROUP, nulls_equal=True).sort(*GROUP[:-1], best_first, "bot").to_dicts()
     )
-    return totals
+    return {"run_id": run.run_id, "name": run.name, "games": run.games_done} | totals
 
 
 def _count_draws(run: StoredRun) -> int:
@@ -110,3 +111,14 @@ def summary_table(summary: Row, plan: Plan) -> Table:
     if any(outcome.for_score for outcome in outcomes):
         figures = (columns.points("Mean score", rows), *wins)
     return Table((columns.who_played(), columns.text("Bot", "bot"), *figures, columns.GAMES), rows)
+
+
+def result(run: StoredRun, games_played: int, seconds: float) -> Result:
+    """Sum up `run`, of which so many `games_played` have just taken so many `seconds`."""
+    summary = summarise(run)
+    lines = summary_lines(run, summary, games_played, seconds)
+    sections = [
+        Section("", lines, tables=[summary_table(summary, run.plan)]),
+        Section("", [f"Next: simkit report {run.run_id}{db_flag(run.path)}"]),
+    ]
+    return Result(summary | {"seconds": seconds}, sections)

@@ -2,12 +2,14 @@
 
 import dataclasses
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from math import ceil, sqrt
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from simkit.answers.result import Result, Section, Written
 from simkit.bots.explain import term_value
 from simkit.bots.scales import Scales, measure_scales
 from simkit.bots.script import TIMES, Script
@@ -22,9 +24,11 @@ from simkit.figures.leads import with_leads
 from simkit.figures.outcomes import where
 from simkit.figures.overview import caveats
 from simkit.figures.words import MOSTLY_UNDECIDED, join_names, percent, signed
+from simkit.files.output_paths import free_path
 from simkit.names import counted
 from simkit.plan.bot_lookup import find_bot
 from simkit.plan.model import LineUp, Plan
+from simkit.plan.script_files import write_script
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import Search, Study, on_trial_deals, open_study
 from simkit.runner.trial_games import measure_decisions
@@ -292,3 +296,17 @@ def _describe_gain(gain: Gain, plan: Plan) -> str:
         f"With {Party(gain.players, gain.level)}{against}, on fresh deals, it {figures}; "
         f"{counted(gain.games, 'game')} of run {gain.run_id}). {verdict}"
     )
+
+
+def result(tuned: Tuned, bot: str, out: Path | None) -> Result:
+    """Return what the `tuned` script gains. It goes to `out`, or to a file named after `bot`."""
+
+    def write_files() -> Written:
+        without_settings = Path(bot).name.partition(":")[0]
+        path = out or free_path(f"{Path(without_settings).stem}-tuned.toml")
+        write_script(tuned.script, path)
+        return Written([f"Wrote {path}."], {"script": path})
+
+    gains = [asdict(gain) for gain in tuned.gains]
+    section = Section("", gain_lines(tuned))
+    return Result({**gains[0], "parties": gains}, [section], write_files=write_files)

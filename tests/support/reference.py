@@ -20,9 +20,8 @@ those and not this file.
 """
 SECTIONS = {
     "runs": "Playing games",
-    "playing": "Playing against the bots",
-    "people": "Real games beside the bots",
-    "database": "Reading stored games",
+    "people": "Games that people play",
+    "stored": "Reading stored games",
     "changes": "Trying a change",
     "balancing": "Finding the change to make",
     "strategies": "Judging and improving bots",
@@ -138,16 +137,12 @@ def _parameters(function):
     for each in ast.walk(arguments):
         if isinstance(each, ast.arg):
             each.annotation = None
-    return (
-        "("
-        + re.sub(r"defaults\.(\w+)|\b(DEFAULT_DB|DEMO_FOLDER)", _value, ast.unparse(arguments))
-        + ")"
-    )
+    return "(" + re.sub(r"defaults\.(\w+)|\b(DEFAULT_DB)", _value, ast.unparse(arguments)) + ")"
 
 
 def _value(constant):
     name = constant[1] or constant[2]
-    _, node = definition("simkit.defaults", name) or definition("simkit.api.database", name)
+    _, node = definition("simkit.defaults", name) or definition("simkit.api.stored", name)
     return re.sub(r"Path\((.*)\)", r"\1", ast.unparse(node.value))
 
 

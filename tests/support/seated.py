@@ -5,7 +5,7 @@ from pathlib import Path
 from secrets import token_hex
 from threading import Thread
 
-from simkit.api.playing import plan_with_person
+from simkit.api.people import plan_with_person
 from simkit.web.play.game_series import GameSeries
 from simkit.web.play.server import listening, make_app, server_for
 

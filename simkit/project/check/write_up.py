@@ -4,13 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from simkit.answers.result import Result, Section
 from simkit.engine.game import AUTOMATA, Row, Totals
 from simkit.names import counted
 from simkit.project.check.result import CheckResult
 
 
-def check_result_as_lines(path: Path, result: CheckResult) -> Iterator[str]:
-    """Yield the lines that `simkit check` prints for the `result` of checking `path`."""
+def result(path: Path, found: CheckResult) -> Result:
+    """Return what `check` has `found` in the file at `path`."""
+    return Result(_figures(path, found), [Section("", list(_lines(path, found)))])
+
+
+def _lines(path: Path, result: CheckResult) -> Iterator[str]:
     verdict = counted(len(result.mistakes), "mistake") if result.mistakes else "no mistakes"
     if not result.game:
         what = "has"
@@ -39,8 +44,7 @@ def check_result_as_lines(path: Path, result: CheckResult) -> Iterator[str]:
         yield f"Mend the {verdict} listed at the top."
 
 
-def check_result_as_json(path: Path, result: CheckResult) -> dict[str, Any]:
-    """Return the object that `simkit check --json` prints for the `result` of checking `path`."""
+def _figures(path: Path, result: CheckResult) -> dict[str, Any]:
     return {
         "file": path,
         "kind": result.kind,

@@ -1,18 +1,24 @@
 """What `balance` found, in words."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
-from simkit.answers.result import Row
+from simkit.answers.result import Result, Row, Section, Written
 from simkit.cards.wording.edits import describe_oddity, describe_sheet, describe_unedited
 from simkit.cards.wording.verdicts import describe_no_verdict, worst_rows
-from simkit.engine.game import Party
+from simkit.engine.game import CARDS, Party
+from simkit.figures.overview import caveats
 from simkit.figures.units import unit_of
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_undecided, join_names
 from simkit.names import counted
+from simkit.rules.edits import Edits
 from simkit.stats.significance import OUT_OF_LINE
 from simkit.studies.balance.search import Balance
 from simkit.studies.cell_changes import changes_by_row
+from simkit.studies.edited_files.wording import NOTHING_WRITTEN
+from simkit.studies.edited_files.writing import write_edited
+from simkit.studies.reasons import balance_reasons
 
 
 def balance_figures(result: Balance) -> dict[str, Any]:
@@ -133,3 +139,24 @@ def _describe_total(total: Row, is_unseen: bool) -> str:
         f"{unit.plain(total['after'])} {unit.name} in all. "
         + ("They are surely nearer to fair." if _improved(total) else "That shows no sure gain.")
     )
+
+
+def result(found: Balance, threshold: float, given: Edits, out: Path | None) -> Result:
+    """Return what `balance` has `found` at `threshold` with the `given` edits, to go to `out`."""
+
+    def write_sheet() -> Written:
+        if not found.changes:
+            return NOTHING_WRITTEN
+        return write_edited(
+            found.plan,
+            given,
+            CARDS,
+            found.changes,
+            reasons=balance_reasons(found),
+            command="balance",
+            out=out,
+            default_stem="balanced",
+        )
+
+    lines = [*balance_lines(found, threshold), *caveats(found.plan, found.cut_short)]
+    return Result(balance_figures(found), [Section("", lines)], write_files=write_sheet)

@@ -1,12 +1,19 @@
 """What `calibrate` found, in words."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
+from simkit.answers.result import Result, Section, Written
+from simkit.figures.overview import caveats
 from simkit.figures.words import describe_undecided, join_names, percent
 from simkit.names import counted
+from simkit.rules.edits import Edits
 from simkit.studies.calibrate.search import CalibratedLevel, Calibration, sheet_to_calibrate
 from simkit.studies.cell_changes import changes_by_row
+from simkit.studies.edited_files.wording import NOTHING_WRITTEN
+from simkit.studies.edited_files.writing import write_edited
+from simkit.studies.reasons import calibration_reasons
 
 
 def calibration_figures(result: Calibration) -> dict[str, Any]:
@@ -127,3 +134,27 @@ def _describe_ranges(ranges: dict[str, tuple[int, int]]) -> str:
         for column, (least, most) in ranges.items()
     ]
     return join_names(words) if words else ""
+
+
+def result(found: Calibration, given: Edits, out: Path | None) -> Result:
+    """Return what `calibrate` has `found` with the `given` edits. Its sheet goes to `out`."""
+
+    def write_sheet() -> Written:
+        if not found.changes:
+            return NOTHING_WRITTEN
+        sheet = sheet_to_calibrate(found.plan)
+        new_rows = found.sheet[len(found.plan.base.sheets[sheet]) :]
+        return write_edited(
+            found.plan,
+            given,
+            sheet,
+            [] if new_rows else found.changes,  # the level that a new one starts from is kept
+            new_rows,
+            calibration_reasons(found, new_rows),
+            command="calibrate",
+            out=out,
+            default_stem="calibrated",
+        )
+
+    lines = [*calibration_lines(found), *caveats(found.plan, found.cut_short)]
+    return Result(calibration_figures(found), [Section("", lines)], write_files=write_sheet)

@@ -1,6 +1,10 @@
 """The write-up of `diff`: what changed between two runs, and what is mended or broken."""
 
-from simkit.answers.result import Section
+from pathlib import Path
+
+from simkit.answers.chart_files import write_chart
+from simkit.answers.result import Result, Section, Written
+from simkit.errors import SimkitError
 from simkit.studies.diff.caveats import caveats
 from simkit.studies.diff.comparing import Diff
 from simkit.studies.diff.edits_wording import describe_edits, edit_tables
@@ -40,3 +44,17 @@ def diff_section(diff: Diff) -> Section:
         [*tables, *subject_tables(rows), *figures.tables],
         [*before_and_after_charts(rows, diff.threshold), *figures.charts],
     )
+
+
+def result(found: Diff, out: Path | None) -> Result:
+    """Return what `diff` has `found`. Its chart goes to `out`, if that is given."""
+    section = diff_section(found)
+
+    def write_files() -> Written:
+        if out and not section.charts:
+            raise SimkitError("these runs have too little in common for a chart. Leave it out.")
+        if out:
+            write_chart(section.charts[0], out)
+        return Written()
+
+    return Result(found.as_json(), [section], write_files=write_files)

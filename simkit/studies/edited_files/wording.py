@@ -1,10 +1,8 @@
 """What was written of a study's edits, and how to play it, in words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
+from simkit.answers.result import Written
 from simkit.figures.words import join_names
 from simkit.names import counted, shell_quote
 from simkit.plan.reading_back import NewFile, ReadBack
@@ -16,30 +14,7 @@ FLAGS = {"rules": "--rules", "cards": "--cards", "add_cards": "--add-cards", "se
 OUT_OF_DATE = "Your files have changed since the games began, so none of them was copied."
 
 
-@dataclass(frozen=True)
-class Written:
-    """The files that hold a study's edits.
-
-    Attributes:
-        files: Their paths. The first is the one that `out` names.
-        flags: The words of a command line that play the edited game, in place of any `--rules`,
-            `--cards`, `--add-cards` and `--set`. It is empty if no flags can.
-        notes: Sentences on what was not kept, or must be done first.
-        lines: All that a command should print, the notes included.
-    """
-
-    files: list[Path]
-    flags: list[str]
-    notes: list[str]
-    lines: list[str]
-
-
-def written_figures(written: Written | None) -> dict[str, Any]:
-    """Return the keys of `--json` for what was `written`, which is None if nothing was."""
-    if written is None:
-        return {"sheet": None, "files": [], "flags": [], "notes": []}
-    files = written.files
-    return {"sheet": files[0], "files": files, "flags": written.flags, "notes": written.notes}
+NOTHING_WRITTEN = Written(figures={"sheet": None, "files": [], "flags": [], "notes": []})
 
 
 def describe_written(
@@ -75,7 +50,11 @@ def describe_written(
     automata = [word for level in dict.fromkeys(levels) for word in ("--automata", level)]
     flags = [*_flags(trial.edits), *automata] if trial.edits else []
     lines.append(_how_to_try(old, flags, bool(automata)))
-    return Written([file.path for file in files], flags, notes, lines)
+    paths = [file.path for file in files]
+    figures = {"sheet": paths[0], "files": paths, "flags": flags, "notes": notes}
+    if len(paths) > 1:
+        notes = [*notes, f"The edits are in several files: {', '.join(map(str, paths))}."]
+    return Written(lines, figures, notes)
 
 
 def _wrote(file: NewFile) -> str:

@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from simkit.api.arguments import File, new_file
-from simkit.api.options import Options, edits_in
+from simkit.answers.result import Written
 from simkit.engine.game import AUTOMATA, CARDS, Row
 from simkit.errors import BadInput, Notice
 from simkit.figures.overview import sheet_note
-from simkit.files.output_paths import choose_output_path
+from simkit.files.output_paths import free_path
 from simkit.files.writing import write_all_new
 from simkit.plan.model import Plan
 from simkit.plan.reading_back import NewFile, read_back
@@ -23,28 +22,22 @@ from simkit.rules.cells import Change, apply_changes
 from simkit.rules.edits import Edits, apply_edits
 from simkit.rules.shipped import shipped_rule_set
 from simkit.sheets.edited_copy import Copy, RowEdit, converted, edited_copy, new_table, read_table
-from simkit.sheets.tab_matching import TEXT_SHEETS, WORKBOOKS
 from simkit.sheets.writing import CSV
-from simkit.studies.edited_files.wording import Written, describe_written
+from simkit.studies.edited_files.wording import describe_written
 
 SET_BY_USER = "You gave this with --set, and the games were played with it."
 
 
-def check_out(out: File | None) -> Path | None:
-    """Return `out` as a path that `write_edited` can write to. Call it before a long search."""
-    return new_file(out, *TEXT_SHEETS, *WORKBOOKS)
-
-
 def write_edited(
     plan: Plan,
-    options: Options,
+    given: Edits,
     sheet: str,
     changes: Sequence[Change],
     new_rows: Sequence[Row] = (),
     reasons: Mapping[str, str] = {},
     *,
     command: str,
-    out: File | None = None,
+    out: Path | None = None,
     default_stem: str = "edited",
 ) -> Written:
     """Write a copy of each of the user's files that some edits fall in.
@@ -53,7 +46,7 @@ def write_edited(
 
     Args:
         plan: The plan whose base is edited.
-        options: The options that the plan was made from.
+        given: The edits that the user gave, from which the plan was made.
         sheet: The name of the sheet that is edited.
         changes: The edits to its rows. There must be one, or else a new row.
         new_rows: Rows to add to it.
@@ -64,12 +57,8 @@ def write_edited(
 
     Returns:
         The files, the flags that play them, and what to tell the user.
-
-    Raises:
-        BadInput: `out` is taken or cannot be written to.
     """
-    path = check_out(out)
-    base, edits = plan.base, edits_in(options)
+    base, edits = plan.base, given
     edited = [*apply_changes(base.sheets[sheet], changes), *new_rows]
     wanted = [type(row).model_validate(dict(row)) for row in edited]
     # The user has had the notes on these files once already.
@@ -81,7 +70,7 @@ def write_edited(
         for source in sources:
             added = wanted[len(unset) :] if source is sources[-1] else []
             if added or any(wanted[index] != base.sheets[sheet][index] for index in source.rows):
-                target = _choose_path(source, path, default_stem, outputs)
+                target = _choose_path(source, out, default_stem, outputs)
                 row_edits = _row_edits(source, unset, base.sheets[sheet], wanted, reasons)
                 row_edits += [RowEdit(row, None, {"": reasons.get(row.key, "")}) for row in added]
                 rows = [unset[index] for index in source.rows]
@@ -92,7 +81,7 @@ def write_edited(
         goal = replace(base, sheets={**base.sheets, sheet: wanted})
         trial = read_back(plan.game_class, edits, sheet, outputs, goal)
     levels = [dict(row)["level"] for row in new_rows] if sheet == AUTOMATA else []
-    return describe_written(outputs, edits_in(options), trial, levels, is_current)
+    return describe_written(outputs, given, trial, levels, is_current)
 
 
 def _trace(plan: Plan, edits: Edits, sheet: str) -> tuple[list[Source], Sequence[Row], bool]:
@@ -110,11 +99,11 @@ def _trace(plan: Plan, edits: Edits, sheet: str) -> tuple[list[Source], Sequence
 def _choose_path(source: Source, out: Path | None, stem: str, earlier: list[NewFile]) -> Path:
     suffix = source.path.suffix.lower() if source.path else CSV
     if not earlier:
-        return out or choose_output_path(None, stem + suffix)
+        return out or free_path(stem + suffix)
     first, name = earlier[0].path, source.path.stem if source.path else CARDS
     if any(output.path.stem == f"{first.stem}-{name}" for output in earlier):
         name += f"-part{len(earlier) + 1}"
-    return choose_output_path(None, str(first.with_name(f"{first.stem}-{name}{suffix}")))
+    return free_path(first.with_name(f"{first.stem}-{name}{suffix}"))
 
 
 def _row_edits(

@@ -5,19 +5,24 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from simkit.answers.chart_files import write_chart
 from simkit.answers.result import (
     UNKNOWN,
     Column,
     Estimate,
     IntervalChart,
     Legend,
+    Result,
     Row,
     Section,
     Table,
+    Written,
 )
 from simkit.engine.game import Party
 from simkit.figures import columns
+from simkit.figures.overview import caveats
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_undecided, side_of_fair, who_wins
+from simkit.files.output_paths import free_path
 from simkit.names import counted
 from simkit.plan.model import BASE
 from simkit.studies.sweep.against_wording import in_grid_order, rival_findings
@@ -57,8 +62,8 @@ SCORE_UNITS = {
 }
 
 
-def sweep_figures(result: Sweep, chart: Path | None) -> dict[str, Any]:
-    """Return the `result` of a sweep as `sweep --json` prints it, with the file of its `chart`."""
+def sweep_figures(result: Sweep) -> dict[str, Any]:
+    """Return the `result` of a sweep as `sweep --json` prints it."""
     return {
         "run_id": result.run_id,
         "check_run_id": result.check_run_id,
@@ -67,7 +72,6 @@ def sweep_figures(result: Sweep, chart: Path | None) -> dict[str, Any]:
         "verdicts": result.verdicts.to_dicts(),
         "against": result.against.to_dicts(),
         "crossings": result.crossings.to_dicts(),
-        "chart": chart,
         "cut_short": result.cut_short,
     }
 
@@ -268,3 +272,18 @@ def _chart(
 
 def _side_of_target(row: Row) -> str:
     return side_of_fair({**row, "fair": row["target"]}, LEGEND)
+
+
+def result(found: Sweep, out: Path | None) -> Result:
+    """Return what `sweep` has `found`. Its chart goes to `out`, or to a default name."""
+    section = sweep_section(found)
+
+    def write_files() -> Written:
+        if not section.charts:
+            return Written(figures={"chart": None})
+        path = out or free_path("sweep.png")
+        write_chart(section.charts[0], path)
+        return Written([f"Wrote {path}."], {"chart": path})
+
+    sections = [section, Section("", caveats(found.plan, found.cut_short))]
+    return Result(sweep_figures(found), sections, write_files=write_files)

@@ -1,13 +1,18 @@
 """What `train` found, in words and as a learning curve."""
 
+from pathlib import Path
 from typing import Any
 
-from simkit.answers.result import LineChart, Row
+from simkit.answers.chart_files import write_chart
+from simkit.answers.result import LineChart, Result, Row, Section, Written
 from simkit.engine.game import Party
 from simkit.figures.overview import stand_in_notice
 from simkit.figures.units import describe_points
+from simkit.figures.warnings import bot_warnings
 from simkit.figures.words import describe_win_share, join_names
+from simkit.files.output_paths import free_path
 from simkit.names import counted, shell_quote
+from simkit.store.reader import open_run
 from simkit.studies.train.training import Trained
 
 
@@ -95,3 +100,16 @@ def _describe(row: Row, for_score: bool) -> str:
     result = f"scores {describe_points(row)}" if for_score else f"wins {describe_win_share(row)}"
     against = f"against {row['rival']}, " if row["rival"] else ""
     return f"{against}{row['bot']} {result}"
+
+
+def result(trained: Trained, db: Path) -> Result:
+    """Return how the `trained` bot does, by its games in `db`, with its learning curve."""
+
+    def write_curve() -> Written:
+        path = free_path(trained.file.with_name(f"{trained.file.stem}-curve.png"))
+        write_chart(learning_curve(trained), path)
+        return Written([f"Wrote its learning curve to {path}."], {"chart": path})
+
+    warnings = bot_warnings(open_run(db, trained.run_id))
+    lines = [f"Wrote {trained.file}.", *training_lines(trained), *warnings]
+    return Result(training_figures(trained), [Section("", lines)], write_files=write_curve)
