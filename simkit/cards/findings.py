@@ -81,18 +81,18 @@ def cards(evidence: Evidence, threshold: float, in_full: bool = True) -> CardFin
         if evidence.deck_in(games).is_empty():
             continue
         judgement = Judgement(evidence, games, threshold)
-        pooled.append(card_rows(games, judgement, measure))
+        pooled.append(card_rows(judgement))
         if not in_full:
             continue
         if measure == "dealt" and judgement.judged.any():
-            pairs.append(sure_pairs(games, evidence, judgement))
+            pairs.append(sure_pairs(judgement))
         if measure == "dealt":
             by_trait.append(traits(games, judgement.fit, judgement.deck))
         bots = games.partition_by("bot")
         for bot_games in bots:
             if len(bots) > 1:
                 judgement = Judgement(evidence, games, threshold, bot_games["bot"][0])
-            per_bot.append(card_rows(bot_games, judgement, measure))
+            per_bot.append(card_rows(judgement))
     order = (*GROUP, -pl.col("win_edge").fill_null(-np.inf), "card", "bot")
     all_bots, by_bot = pl.concat(pooled).sort(order).drop("bot"), pl.concat(per_bot).sort(order)
     all_bots = left_join([*GROUP, "card"], all_bots, _agreement(all_bots, by_bot))

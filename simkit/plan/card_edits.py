@@ -5,7 +5,7 @@ from typing import Literal
 from simkit.engine.game import Model
 
 # An edit that is `confirmed` may give way to a better one. Only one that is `offered` is advice.
-Result = Literal[
+EditResult = Literal[
     "offered", "confirmed", "held back", "too little", "too much", "curve only", "unclear"
 ]
 NoEdit = Literal["locked", "no lever", "no games", "tried", "limit"]
@@ -94,7 +94,7 @@ class TriedEdit(Model):
 
     card: str
     cells: list[Cell]
-    result: Result
+    result: EditResult
     excesses: list[FreshExcess]
     outside: Range | None = None
     beats: tuple[str, str] | None = None

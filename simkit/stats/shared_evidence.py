@@ -1,9 +1,9 @@
-"""Sharing evidence between like cards, without losing sight of one that is unlike the rest.
+"""Sharing evidence between like items, without losing sight of one that is unlike the rest.
 
-This is the Fay-Herriot model with heavy tails. A card's true effect is what its features predict,
-plus a part of its own. That part is usually small, but for a few lone cards it is large. How much
+This is the Fay-Herriot model with heavy tails. An item's true effect is what its features predict,
+plus a part of its own. That part is usually small, but for a few lone items it is large. How much
 the features explain, and how large the usual own part is, are not known either, so the answer is an
-average over many guesses at both, each weighted by how well it fits the games.
+average over many guesses at both, each weighted by how well it fits the data.
 """
 
 from itertools import product
@@ -14,25 +14,25 @@ import numpy as np
 from simkit.stats.intervals import Floats
 from simkit.stats.mixture import Mixture
 
-# All sizes are standard deviations, as shares of that of one game's outcome.
+# All sizes are standard deviations, as shares of that of one trial's outcome.
 OWN_SIZES = np.geomspace(0.004, 0.8, 11)
 FEATURE_SIZES = (0.003, 0.01, 0.025, 0.07, 0.2)
 USUAL_OWN_SIZE, USUAL_FEATURE_SIZE = 0.015, 0.025
 OPINION_SIZE = 0.05
 FREE_SIZE = 3.0
-LONE_SIZES = np.array([0.0, 0.08, 0.4])  # the first stands for an ordinary card
+LONE_SIZES = np.array([0.0, 0.08, 0.4])  # the first stands for an ordinary item
 LEAST_RELEVANCE = 0.05  # of a kind of feature that seems to explain nothing
-LEAST_GAIN = 1e-6  # in the log of the fit, for a card to be given another size
+LEAST_GAIN = 1e-6  # in the log of the fit, for an item to be given another size
 LEAST_WEIGHT = 0.002  # a guess that fits so much worse than the best is dropped
 
 
-class CardFeatures(NamedTuple):
-    """What may explain the cards' effects. Each matrix has a row for each card.
+class Features(NamedTuple):
+    """What may explain the items' effects. Each matrix has a row for each item.
 
     Attributes:
-        free: Terms that may have any weight: the group of peers, and the price within it.
-        opinion: What a learned bot makes of the card, if one was asked.
-        kinds: A matrix for the numbers that are printed on a card, and one for each kind of trait.
+        free: Terms that may have any weight, such as a card's group of peers and its price.
+        opinion: A rough guess at each effect, such as a learned bot's.
+        kinds: A matrix for each kind of feature. A kind counts as far as it explains anything.
     """
 
     free: Floats
@@ -45,26 +45,26 @@ class _Guess(NamedTuple):
 
     log_fit: float
     inverse: Floats  # of the covariance that the estimates would have under this guess
-    lone: Floats  # the chance that each card is lone by that size
-    gains: Floats  # how much being so would add to each card's own part, for each unit of surprise
+    lone: Floats  # the chance that each item is lone by that size
+    gains: Floats  # how much being so would add to each item's own part, for each unit of surprise
 
 
 class SharedEvidence:
-    """What is known of each card's effect, in the light of all the others.
+    """What is known of each item's effect, in the light of all the others.
 
     Args:
-        effects: Each card's estimated effect, from its own games.
+        effects: Each item's estimated effect, from its own trials.
         covariance: The covariance matrix of those estimates.
         features: What may explain the effects.
-        deviation: The standard deviation of one game's outcome, which sets the scale.
-        lone_share: The share of all cards that are taken to be lone, before any is looked at.
+        deviation: The standard deviation of one trial's outcome, which sets the scale.
+        lone_share: The share of all items that are taken to be lone, before any is looked at.
     """
 
     def __init__(
         self,
         effects: Floats,
         covariance: Floats,
-        features: CardFeatures,
+        features: Features,
         deviation: float,
         lone_share: float,
     ) -> None:
@@ -79,10 +79,10 @@ class SharedEvidence:
         self._weights, self._guesses = self._fit()
 
     def estimate(self, contrasts: Floats) -> Mixture:
-        """Estimate a weighted sum of the true effects for each card, such as its excess.
+        """Estimate a weighted sum of the true effects for each item, such as its excess.
 
         Args:
-            contrasts: A square matrix, whose rows have the weights of the sum for each card.
+            contrasts: A square matrix, whose rows have the weights of the sum for each item.
         """
         weights, means, variances = [], [], []
         with_errors = contrasts @ self._errors
@@ -99,7 +99,7 @@ class SharedEvidence:
         )
 
     def _weigh_kinds(self, kinds: list[Floats]) -> Floats:
-        """Return how alike each two cards are, by each kind of feature as far as that helps."""
+        """Return how alike each two items are, by each kind of feature as far as that helps."""
         usual = self._fixed + USUAL_OWN_SIZE**2 * np.eye(len(self._effects))
         usual += USUAL_FEATURE_SIZE**2 * sum(kinds)
         with_all = self._guess(usual).log_fit
@@ -123,28 +123,28 @@ class SharedEvidence:
         return np.exp(log_fits - np.logaddexp.reduce(log_fits)), guesses
 
     def _guess(self, covariance: Floats) -> _Guess:
-        """Fit one guess, whose `covariance` takes all cards to be ordinary.
+        """Fit one guess, whose `covariance` takes all items to be ordinary.
 
-        A lone card must not bend what is learned of the others. So one card after another is given
+        A lone item must not bend what is learned of the others. So one item after another is given
         the size that fits it best, by the Sherman-Morrison formula, until none would change.
         """
         inverse = np.linalg.inv(covariance).astype(np.float64)
         log_determinant = np.linalg.slogdet(covariance)[1]
-        cards = np.arange(len(covariance))
-        sizes = np.zeros(len(cards), int)
+        items = np.arange(len(covariance))
+        sizes = np.zeros(len(items), int)
         while True:
             surprise = inverse @ self._effects
             added = LONE_SIZES[:, None] ** 2 - LONE_SIZES[sizes] ** 2
             widening = np.maximum(1 + added * np.diag(inverse), 1e-12)
             gains = added / widening
             log_odds = self._log_chances[:, None] + (gains * surprise**2 - np.log(widening)) / 2
-            better = log_odds - log_odds[sizes, cards]
-            size, card = np.unravel_index(better.argmax(), better.shape)
-            if not better[size, card] > LEAST_GAIN:
+            better = log_odds - log_odds[sizes, items]
+            size, item = np.unravel_index(better.argmax(), better.shape)
+            if not better[size, item] > LEAST_GAIN:
                 break
-            sizes[card] = size
-            log_determinant += np.log(widening[size, card])
-            inverse = inverse - gains[size, card] * np.outer(inverse[card], inverse[card])
+            sizes[item] = size
+            log_determinant += np.log(widening[size, item])
+            inverse = inverse - gains[size, item] * np.outer(inverse[item], inverse[item])
         log_totals = np.logaddexp.reduce(log_odds)
         log_fit = log_totals.sum() - (log_determinant + self._effects @ surprise) / 2
         return _Guess(log_fit, inverse, np.exp(log_odds - log_totals), gains)

@@ -14,8 +14,8 @@ import numpy as np
 import polars as pl
 
 import simkit
-from simkit.cards.edits.before_and_after import VariantCards
 from simkit.cards.measures.evidence import evidence_of
+from simkit.cards.verdicts.judgement import Judgement, players_seats
 
 TRUTH_GAMES = 500_000
 SHEET = Path(__file__).parents[2] / "configs/pilzfest/cards.csv"
@@ -27,8 +27,9 @@ PLANTED = {"fungi": (2, (2, 3, 4, -2)), "pilzfest": (5, (3, 4, 6, 8))}
 
 def true_excesses(db):
     run = simkit.run("pilzfest", games=TRUTH_GAMES, log="games", seed=999, db=db).stored
-    cards = VariantCards(evidence_of(run), run.results, 0.02)
-    return dict(zip(cards.cards, cards.estimates("excess", cards.cards)[0], strict=True))
+    judgement = Judgement(evidence_of(run), players_seats(run.results), 0.02)
+    names = judgement.deck["card"].to_list()
+    return dict(zip(names, judgement.own_estimates("excess", names)[0], strict=True))
 
 
 def shipped_deck(truth, games, seed, **options):

@@ -21,7 +21,9 @@ DECK = pl.DataFrame(
     deck_no=0,
     peers=pl.lit("cards"),
     price=1.0,
-    prices=None,
+    **dict.fromkeys(["prices", "numbers"]),
+    opinion=0.0,
+    in_play=1.0,
 )
 
 

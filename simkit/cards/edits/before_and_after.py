@@ -9,7 +9,7 @@ import polars as pl
 from simkit.cards.measures.effects import paired_effects
 from simkit.cards.measures.evidence import Evidence
 from simkit.cards.verdicts.judgement import Estimates, Judgement, players_seats
-from simkit.figures.outcomes import GROUP_SCHEMA, with_spread
+from simkit.figures.outcomes import GROUP_SCHEMA, PARTY, with_spread
 from simkit.plan.model import BASE
 from simkit.stats.intervals import Floats, Z
 from simkit.stats.significance import OUT_OF_LINE, significance_verdicts
@@ -25,63 +25,6 @@ SCHEMA = pl.Schema(
 )
 
 
-class VariantCards:
-    """The cards of one variant at one party, by their names.
-
-    Args:
-        evidence: What the cards are judged by.
-        games: A row for each seat of that variant's games at that party.
-        threshold: The excess beyond which a card is strong or weak.
-
-    Attributes:
-        judgement: Their effects, and how they compare with their price curves.
-        cards: Their names, in the order of `judgement`.
-    """
-
-    def __init__(self, evidence: Evidence, games: pl.DataFrame, threshold: float) -> None:
-        self.judgement = Judgement(evidence, players_seats(games), threshold)
-        self.cards: list[str] = self.judgement.deck["card"].to_list()
-
-    def weights(self, figure: str, cards: list[str]) -> tuple[Floats, Floats]:
-        """Return the weights that turn the effects into a figure for some cards.
-
-        Args:
-            figure: One of `win_edge`, `worth` and `excess`.
-            cards: The names of the cards. They need not be in this variant.
-
-        Returns:
-            A matrix with a row for each card, and a vector that has 1 for each card whose figure is
-            known and NaN for the others.
-        """
-        judgement = self.judgement
-        weights, known = np.eye(len(self.cards)), judgement.is_measured
-        if figure == "worth":
-            weights = judgement.fit.against_average(judgement.deck["copies"].to_numpy())
-        elif figure == "excess":
-            weights, known = judgement.excess_weights, judgement.has_curve
-        rows = {card: row for row, card in enumerate(self.cards)}
-        indices = [rows.get(card, 0) for card in cards]
-        return weights[indices], np.where(known[indices] & np.isin(cards, self.cards), 1.0, np.nan)
-
-    def estimates(self, figure: str, cards: list[str]) -> tuple[Floats, Floats]:
-        """Return `figure` for each of `cards` by its own games, or NaN, and the standard errors."""
-        weights, known = self.weights(figure, cards)
-        return self.judgement.fit.estimates(weights, known == 1, "win_share")
-
-    def intervals(self, figure: str, cards: list[str]) -> Estimates:
-        """Return `figure` for each of `cards` as the topic `cards` gives it, with its interval."""
-        if figure != "excess":
-            value, error = self.estimates(figure, cards)
-            return Estimates(value, value - Z * error, value + Z * error)
-        by_card = dict(zip(self.cards, np.transpose(self.judgement.excess), strict=True))
-        return Estimates(*np.transpose([by_card.get(card, [np.nan] * 3) for card in cards]))
-
-    def verdicts(self, cards: list[str]) -> list[str | None]:
-        """Return the verdict on each of `cards`, or None for a card that has none."""
-        verdicts = dict(zip(self.cards, self.judgement.verdicts, strict=True))
-        return [verdicts.get(card) for card in cards]
-
-
 class VariantPair(NamedTuple):
     """A variant and the base game, measured on the same deals at one party.
 
@@ -92,21 +35,20 @@ class VariantPair(NamedTuple):
     """
 
     setting: dict[str, Any]
-    before: VariantCards
-    after: VariantCards
+    before: Judgement
+    after: Judgement
 
     @property
     def inconclusive(self) -> bool:
         """Whether nearly all the games of either were drawn or capped."""
-        return self.before.judgement.inconclusive or self.after.judgement.inconclusive
+        return self.before.inconclusive or self.after.inconclusive
 
     def change(self, figure: str, cards: list[str]) -> tuple[Floats, Floats]:
         """Return the change in `figure` for each of `cards`, or NaN, and the standard errors."""
         old, old_known = self.before.weights(figure, cards)
         new, new_known = self.after.weights(figure, cards)
-        fits = self.before.judgement.fit, self.after.judgement.fit
-        change, error = paired_effects(fits[0], old, fits[1], new)
-        return change * old_known * new_known, error
+        change, error = paired_effects(self.before.fit, old, self.after.fit, new)
+        return np.where(old_known & new_known, change, np.nan), error
 
 
 def variant_pairs(evidence: Evidence, threshold: float) -> Iterator[VariantPair]:
@@ -122,15 +64,16 @@ def variant_pairs(evidence: Evidence, threshold: float) -> Iterator[VariantPair]
     if evidence.deck.is_empty():
         return
     results = with_spread(evidence.results, evidence.results)  # one unit for all the variants
-    for party in results.sort("players", "level").partition_by("players", "level"):
+    for party in results.sort(PARTY).partition_by(PARTY):
         variants = party["variant"].n_unique()
         shared = party.filter(pl.col("variant").n_unique().over("deal") == variants)
         by_variant = {name: games for (name,), games in shared.group_by("variant")}
         if variants > 1 and BASE in by_variant:
-            before = VariantCards(evidence, by_variant.pop(BASE), threshold)
+            before = Judgement(evidence, players_seats(by_variant.pop(BASE)), threshold)
             for _, games in sorted(by_variant.items()):
                 setting = games.select(*GROUP_SCHEMA).row(0, named=True)
-                yield VariantPair(setting, before, VariantCards(evidence, games, threshold))
+                after = Judgement(evidence, players_seats(games), threshold)
+                yield VariantPair(setting, before, after)
 
 
 def card_changes(pair: VariantPair) -> pl.DataFrame:
@@ -139,20 +82,31 @@ def card_changes(pair: VariantPair) -> pl.DataFrame:
     A card has `moved` if its effect has surely changed, with false discoveries held to 5%.
     """
     _, before, after = pair
-    cards = sorted({*before.cards, *after.cards})
+    cards = sorted({*before.deck["card"], *after.deck["card"]})
     columns: dict[str, Any] = pair.setting | {"card": cards, "inconclusive": pair.inconclusive}
     for figure in FIGURES:
-        old, new = before.intervals(figure, cards), after.intervals(figure, cards)
+        old, new = _intervals(before, figure, cards), _intervals(after, figure, cards)
         change = covering(new.value - old.value, *pair.change(figure, cards))
         values = zip(SUFFIXES, (old.value, *new, *change), strict=True)
         columns |= {f"{figure}_{suffix}": value for suffix, value in values}
     # If only one side is nearly all draws, every card's effect vanishes there, whatever its worth.
-    comparable = before.judgement.inconclusive == after.judgement.inconclusive
+    comparable = before.inconclusive == after.inconclusive
     columns["moved"] = [
         comparable and moved for moved in have_moved(*pair.change("win_edge", cards))
     ]
-    columns |= {"verdict_before": before.verdicts(cards), "verdict_after": after.verdicts(cards)}
+    for name, judgement in (("verdict_before", before), ("verdict_after", after)):
+        verdicts = dict(zip(judgement.deck["card"], judgement.verdicts, strict=True))
+        columns[name] = [verdicts.get(card) for card in cards]
     return pl.DataFrame(columns).select(SCHEMA.names()).cast(SCHEMA).fill_nan(None)
+
+
+def _intervals(judgement: Judgement, figure: str, cards: list[str]) -> Estimates:
+    """Return `figure` for each of `cards` as the topic `cards` gives it, with its interval."""
+    if figure != "excess":
+        value, error = judgement.own_estimates(figure, cards)
+        return Estimates(value, value - Z * error, value + Z * error)
+    by_card = dict(zip(judgement.deck["card"], np.transpose(judgement.excess), strict=True))
+    return Estimates(*np.transpose([by_card.get(card, [np.nan] * 3) for card in cards]))
 
 
 def covering(difference: Floats, change: Floats, error: Floats) -> Estimates:
@@ -181,14 +135,12 @@ def distance_removed(pair: VariantPair, cards: list[str]) -> dict[str, float | N
         with its `low` and `high`. All are None if any card's excess is unknown.
     """
     _, before, after = pair
-    old, new = (each.intervals("excess", cards).value for each in (before, after))
+    old, new = (_intervals(each, "excess", cards).value for each in (before, after))
     if np.isnan(old + new).any():
         return dict.fromkeys(("before", "after", "removed", "low", "high"))
     old_weights = np.sign(old)[None] @ before.weights("excess", cards)[0]
     new_weights = np.sign(new)[None] @ after.weights("excess", cards)[0]
-    change, error = paired_effects(
-        before.judgement.fit, old_weights, after.judgement.fit, new_weights
-    )
+    change, error = paired_effects(before.fit, old_weights, after.fit, new_weights)
     sums = np.abs(old).sum(), np.abs(new).sum()
     removed = covering(np.array([sums[0] - sums[1]]), -change, error)
     figures = map(float, (*sums, *np.ravel(removed)))

@@ -17,18 +17,18 @@ from simkit.cards.verdicts.judgement import players_seats
 from simkit.engine.game import Party
 from simkit.figures.outcomes import PARTY, is_for_score, where
 from simkit.figures.threshold import threshold_for
-from simkit.plan.card_edits import Harm, Result
+from simkit.plan.card_edits import EditResult, Harm
 from simkit.plan.model import BASE
-from simkit.stats.intervals import Floats, Z, paired_change
+from simkit.stats.intervals import Floats, Z, allowance, paired_change
 
 # One-sided. That of the worth is strict, as several edits are tried and each is looked at again.
 WORTH_Z, NEARER_Z, OTHER_SIDE_Z = map(NormalDist().inv_cdf, (0.99, 0.95, 0.9))
 OTHER_SIDE_Z_IF_RESTORED = 0.5
 LEAST_GAIN = 0.25  # the share of its excess that an edit must take from a card to be any advice
 HOPELESS_Z = 1.0
-MOST_CHANGE_IN_LENGTH = (
-    0.1  # as a share of it. The designer chose the length, so either way counts.
-)
+WORST_FIRST = ("too much", "too little", "curve only", "unclear", "confirmed")
+# As a share of it. The designer chose the length, so either way counts.
+MOST_CHANGE_IN_LENGTH = 0.1
 HARM_Z = 2.4  # more than usual, as several figures are looked at
 
 
@@ -93,7 +93,9 @@ class EditEffect(NamedTuple):
         after, both = corrected(self.after, covariance), corrected(self.both, variance + covariance)
         return self._replace(after=after, both=both)
 
-    def result(self, excess: float, restores: bool = False, is_first_look: bool = True) -> Result:
+    def result(
+        self, excess: float, restores: bool = False, is_first_look: bool = True
+    ) -> EditResult:
         """Return what the games show, for a card whose verdict gave it that `excess`.
 
         An edit that `restores` a number to the range of like cards seldom goes too far, so it
@@ -130,7 +132,7 @@ def result_of(
     off: Mapping[Party, float],
     restores: bool,
     is_first_look: bool,
-) -> Result:
+) -> EditResult:
     """Return what an edit's `effects` show, for a card that is `off` by so much at some parties.
 
     It must be confirmed at each of those, and put the card out of line at no other. The other
@@ -149,14 +151,7 @@ def result_of(
                 results.add("too much" if is_sure else "unclear")
     if not off.keys() <= effects.keys():
         results.add("unclear")
-    worst_first: tuple[Result, ...] = (
-        "too much",
-        "too little",
-        "curve only",
-        "unclear",
-        "confirmed",
-    )
-    return next(result for result in worst_first if result in results)
+    return min(results, key=WORST_FIRST.index)
 
 
 def edit_effects(
@@ -168,7 +163,7 @@ def edit_effects(
         The card, the party and the effect, wherever the games can tell it.
     """
     for pair in variant_pairs(evidence, threshold):
-        before, after = (each.estimates("excess", cards) for each in (pair.before, pair.after))
+        before, after = (each.own_estimates("excess", cards) for each in (pair.before, pair.after))
         change = pair.change("excess", cards)
         # The luck that cancels in the difference of two estimates adds up in their sum.
         variance: Floats = 2 * before[1] ** 2 + 2 * after[1] ** 2 - change[1] ** 2
@@ -178,7 +173,7 @@ def edit_effects(
         for card, of_card in zip(cards, figures.transpose(2, 0, 1), strict=True):
             if not (pair.inconclusive or np.isnan(of_card).any()):
                 old, new, moved, summed, worth = map(Figure._make, of_card.tolist())
-                limit = pair.after.judgement.threshold
+                limit = pair.after.threshold
                 yield card, party, EditEffect(old, new, moved, summed, worth, limit)
 
 
@@ -253,12 +248,12 @@ def _evenness(seats: pl.DataFrame, party: dict[str, Any], threshold: float) -> I
     )
     # Of two subjects, one only mirrors the other.
     subjects = base["subject"].n_unique()
-    allowance = NormalDist().inv_cdf(1 - 0.025 / (1 if subjects == 2 else subjects)) / Z
+    widening = allowance(1 if subjects == 2 else subjects)
     for row in further.sort("after", descending=True).to_dicts():
         variant, subject = row["variant"], row["subject"]
         ends = {"before": figures[BASE, subject], "after": figures[variant, subject]}
         sureness = (
-            Z * (abs(row["after"]) - abs(row["before"])) / (row["high"] - row["change"]) / allowance
+            Z * (abs(row["after"]) - abs(row["before"])) / (row["high"] - row["change"]) / widening
         )
         yield Worsening(
             variant, round(sureness, 6), Harm(**party, figure=figure, subject=subject, **ends)

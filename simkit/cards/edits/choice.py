@@ -7,16 +7,15 @@ from typing import Any
 from simkit.cards.edits.check import LEAST_GAIN, OTHER_SIDE_Z, EditEffect, Figure, result_of
 from simkit.cards.edits.printable import PrintedDeck, Printing
 from simkit.engine.game import Lever, Party, Row
-from simkit.plan.card_edits import Cell, FreshExcess, Result, TriedEdit
+from simkit.plan.card_edits import Cell, EditResult, FreshExcess, TriedEdit
 from simkit.stats.intervals import Z
 
 MOST_TRIED, MOST_LOOKS = 6, 4  # edits for a card, and rounds of games for an edit
 USUAL_THRESHOLD_POINTS = 0.7  # where the games cannot say what a point is worth
 # In thresholds. It is safer to stop just short of fair, and so much either way of that will do.
 AIM, NEAR = 0.15, 0.6
-LEAST_SLOPE_SHARE = (
-    0.4  # after one trial. A lever works the way it should, whatever the games show.
-)
+# After one trial. A lever works the way it should, whatever the games show.
+LEAST_SLOPE_SHARE = 0.4
 
 
 @dataclass(frozen=True)
@@ -203,7 +202,7 @@ class CardSearch:
         self._excess_error *= (1 - weight) ** 0.5
 
     def _record(
-        self, edit: Printing, result: Result, effects: Mapping[Party, EditEffect]
+        self, edit: Printing, result: EditResult, effects: Mapping[Party, EditEffect]
     ) -> TriedEdit:
         printed = self._deck.rows[self.card]
         return TriedEdit(

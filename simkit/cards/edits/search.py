@@ -13,9 +13,8 @@ import polars as pl
 from simkit.cards.edits.check import Worsening, edit_effects, worsenings
 from simkit.cards.edits.choice import CardSearch, Scope
 from simkit.cards.edits.printable import PrintedDeck
-from simkit.cards.measures.evidence import evidence_of
 from simkit.cards.settling.playing import Settling
-from simkit.cards.verdicts.rows import is_out_of_line
+from simkit.cards.verdicts.rows import worst_first
 from simkit.engine.game import CARDS, RuleSet
 from simkit.plan.card_edits import FoundEdits, NoEdit, TriedEdit
 from simkit.plan.model import Plan
@@ -62,13 +61,13 @@ class EditSearch:
         self._settling, self._scope, self._games, self._deadline = settling, scope, games, deadline
         self._plan = settling.plan.but(rounds=[], judging=None, topics=["cards"])
         self._parties, self._played = len(self._plan.parties), 0
-        off = verdicts.filter(is_out_of_line())
-        self.deck = PrintedDeck(self._plan, settling.evidence().deck, off["card"])
+        off = worst_first(verdicts)
+        deck = settling.targeting.evidence(settling.run, settling.measure).deck
+        self.deck = PrintedDeck(self._plan, deck, off["card"])
         off = off.filter(pl.col("card").is_in(settling.judging.cards))
-        worst_first = off.sort(-pl.col("excess").abs() / pl.col("threshold"), "card")
         self._searches: list[CardSearch] = []
         self._unedited: dict[str, NoEdit] = {}
-        for (card,), rows in worst_first.group_by("card", maintain_order=True):
+        for (card,), rows in off.group_by("card", maintain_order=True):
             if card in scope.cards and card in self.deck.rows:
                 self._searches.append(CardSearch(rows.to_dicts(), self.deck, scope))
             else:
@@ -145,7 +144,7 @@ class EditSearch:
                 break
             cards = [search.card for search in active]
             run = yield from self._play(self._trial(active, int(games)))
-            evidence = evidence_of(run, measure, targeting.guards(measure))
+            evidence = targeting.evidence(run, measure)
             effects = list(edit_effects(evidence, cards, self._settling.threshold))
             for search in active:
                 if search.look({party: it for card, party, it in effects if card == search.card}):

@@ -84,9 +84,8 @@ class CardEffects:
         """
         index = OUTCOMES.index(outcome)
         variances = ((weights @ self.covariances[index]) * weights).sum(axis=1)
-        return np.where(shown, weights @ self.effects[index], np.nan), np.sqrt(
-            np.maximum(variances, 0)
-        )
+        sums = np.where(shown, weights @ self.effects[index], np.nan)
+        return sums, np.sqrt(np.maximum(variances, 0))
 
     def columns(
         self, weights: Floats, shown: NDArray[np.bool_], *names: Sequence[str]

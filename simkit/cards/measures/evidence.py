@@ -53,7 +53,7 @@ def evidence_of(
     Args:
         run: The run.
         measure: The effect to judge by. Left out, it is the run's own.
-        guards: The `guards_for` that measure of a run of the same game. Left out, they are its own.
+        guards: The `guards_of` another run of the same game. Left out, they are its own.
     """
     measure = measure or measure_of(run)
     play = card_play_of(run)
@@ -77,11 +77,6 @@ def evidence_of(
     if measure == "taken":
         return Evidence(measure, results, run.forced, deck)
     return Evidence(measure, results, run.dealt, deck, play.drawn_per_step)
-
-
-def guards_for(run: StoredRun, measure: Measure) -> pl.DataFrame:
-    """Return what the ordinary games of `run` say of which cards `measure` can judge."""
-    return guards_of(run, measure, card_play_of(run))
 
 
 def measure_of(run: StoredRun) -> Measure:

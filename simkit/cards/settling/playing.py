@@ -10,7 +10,6 @@ import polars as pl
 
 from simkit.cards.findings import cards
 from simkit.cards.measures.effects import FEWEST_DEALS
-from simkit.cards.measures.evidence import Evidence, evidence_of
 from simkit.cards.settling.targeting import Targeting, whole_deals
 from simkit.cards.verdicts.like_cards import with_opinions
 from simkit.cards.verdicts.rows import is_out_of_line, width
@@ -126,11 +125,6 @@ class Settling:
         assert self.judging.measure
         return self.judging.measure
 
-    def evidence(self, measure: Measure | None = None) -> Evidence:
-        """Return what the games so far say of the cards by `measure`, or by the chosen one."""
-        measure = measure or self.measure
-        return evidence_of(self.run, measure, self.targeting.guards(measure))
-
     def choose_measure(self, wanted: Measure | None) -> Measure:
         """Return the run's measure, which is `wanted` or else the one that fits the game.
 
@@ -161,7 +155,9 @@ class Settling:
         if share < 1:
             spare_seconds += (1 - share) * (self.deadline - spare_seconds - time.monotonic())
         while True:
-            verdicts = cards(self.evidence(measure), self.threshold, in_full=False).cards
+            verdicts = cards(
+                self.targeting.evidence(self.run, measure), self.threshold, in_full=False
+            ).cards
             doubtful = _in_doubt(verdicts, self.judging.cards, self.targeting.dealt_per_game)
             if not doubtful:
                 return verdicts

@@ -7,7 +7,8 @@ from math import ceil, sqrt
 import polars as pl
 
 from simkit.cards.measures.effects import FEWEST_DEALS
-from simkit.cards.measures.evidence import card_play_of, guards_for
+from simkit.cards.measures.evidence import Evidence, card_play_of, evidence_of
+from simkit.cards.measures.guards import guards_of
 from simkit.engine.chance import bot_chance, deal_chance, judging_chance
 from simkit.engine.dealer import Dealer
 from simkit.engine.log import UNLOGGED
@@ -42,15 +43,15 @@ class Targeting:
 
     Attributes:
         dealt_per_game: The copies that are dealt in a game.
-        guards: A function that returns the `guards_for` a measure.
     """
 
     def __init__(self, run: StoredRun, plan: Plan) -> None:
         self._can_use, self._can_take = call_with_worker(plan, _probe)
         self._can_stack = call_with_worker(plan, _can_stack)
-        self._run = run = run.ordinary
+        self._title, run = plan.declared.title, run.ordinary
         self._deck = _with_most_shares(run)
-        self.guards = cache(partial(guards_for, run))
+        self._play = card_play_of(run)
+        self._guards = cache(partial(guards_of, run, play=self._play))
         self.dealt_per_game = len(run.dealt) / run.games_done
         self._latest_step = max(int(run.results["decisions"].to_numpy().mean()) // 2, 1)
 
@@ -69,12 +70,15 @@ class Targeting:
             needs[measure] for measure in ([wanted] if wanted else needs) if not possible[measure]
         ]
         if len(lacking) == (1 if wanted else 2):
-            title = self._run.plan.declared.title
-            raise BadInput(f"the cards cannot be measured: {title} {', and '.join(lacking)}.")
+            raise BadInput(f"the cards cannot be measured: {self._title} {', and '.join(lacking)}.")
         if wanted:
             return wanted
-        usual = card_play_of(self._run).measure
+        usual = self._play.measure
         return usual if possible[usual] else "taken" if usual == "dealt" else "dealt"
+
+    def evidence(self, run: StoredRun, measure: Measure) -> Evidence:
+        """Return what `run` says of the cards by `measure`, with the guards of the first games."""
+        return evidence_of(run, measure, self._guards(measure))
 
     def cards_at_once(self, measure: Measure) -> int:
         """Return how many cards one round for `measure` can favour, each nearly as if alone."""
@@ -126,7 +130,7 @@ class Targeting:
         if measure == "dealt":
             share = share.clip(0, pl.col("most_share"))
         else:
-            unjudged = self.guards(measure).drop_nulls("no_verdict")["card"].to_list()
+            unjudged = self._guards(measure).drop_nulls("no_verdict")["card"].to_list()
             copies = pl.lit(1)
             is_other = pl.col("peers").is_not_null() & ~pl.col("card").is_in(unjudged)
         chance = share / copies + (1 - share.sum()) * is_other / (is_other * copies).sum().clip(1)

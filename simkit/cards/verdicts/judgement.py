@@ -1,5 +1,6 @@
-"""Measuring and judging the cards of one variant at one party."""
+"""Where a verdict is made: the cards of one variant and party, against their price curves."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from statistics import NormalDist
 from typing import NamedTuple
@@ -21,7 +22,7 @@ from simkit.figures.outcomes import with_score_as_wins
 from simkit.figures.threshold import threshold_for
 from simkit.stats.intervals import Floats, Z
 from simkit.stats.mixture import Mixture
-from simkit.stats.shared_evidence import CardFeatures, SharedEvidence
+from simkit.stats.shared_evidence import Features, SharedEvidence
 
 # The share of cards that are taken to be unlike their peers, in points and in wins beyond that.
 LONE_IN_POINTS, LONE_IN_WINS = 0.08, 0.005
@@ -56,6 +57,8 @@ class Judgement:
         bot: The bot whose seats alone to measure. Left out, all seats count.
 
     Attributes:
+        evidence: As above.
+        games: Those of the seats above that count.
         deck: A row for each card, in the order of all the figures.
         fit: Each card's effect, from its own games alone.
         excess_weights: The matrix that turns those effects into excesses.
@@ -68,18 +71,18 @@ class Judgement:
     def __init__(
         self, evidence: Evidence, games: pl.DataFrame, threshold: float, bot: str | None = None
     ) -> None:
-        self.deck = evidence.deck_in(games)
+        self.evidence, self.deck = evidence, evidence.deck_in(games)
+        self.games = games.filter(bot=bot) if bot else games
         self.fit = EFFECTS[evidence.measure](games, evidence.events, self.deck, bot)
         self.excess_weights, self.has_curve = excess_weights(self.fit, self.deck)
         self.threshold = threshold_for(games, threshold)
-        own = games.filter(bot=bot) if bot else games
         drawn = (
             evidence.drawn_per_step
             and evidence.drawn_per_step * games["decisions"].to_numpy().mean()
         )
         self._share_shown = 1 - drawn if drawn > LITTLE_DRAWN else 1.0
-        self.inconclusive = bool(all_endings(own)["inconclusive"])
-        self.can_be_fair = not (own.select(lopsided()).item() or self.inconclusive)
+        self.inconclusive = bool(all_endings(self.games)["inconclusive"])
+        self.can_be_fair = not (self.games.select(lopsided()).item() or self.inconclusive)
 
     @property
     def is_measured(self) -> NDArray[np.bool_]:
@@ -140,6 +143,29 @@ class Judgement:
             reason or None for reason in np.select([*reasons.values()], [*reasons], "").tolist()
         ]
 
+    def weights(self, figure: str, cards: Sequence[str]) -> tuple[Floats, NDArray[np.bool_]]:
+        """Return the matrix that turns the effects into a figure for some cards.
+
+        Args:
+            figure: One of `win_edge`, `worth` and `excess`.
+            cards: The names of the cards. They need not be in this variant.
+
+        Returns:
+            The matrix, with a row for each card, and whether each card's figure is known.
+        """
+        weights, known = np.eye(len(self.deck)), self.is_measured
+        if figure == "worth":
+            weights = self.fit.against_average(self.deck["copies"].to_numpy())
+        elif figure == "excess":
+            weights, known = self.excess_weights, self.has_curve
+        places = {card: place for place, card in enumerate(self.deck["card"])}
+        rows = [places.get(card, 0) for card in cards]
+        return weights[rows], known[rows] & np.isin(cards, [*places])
+
+    def own_estimates(self, figure: str, cards: Sequence[str]) -> tuple[Floats, Floats]:
+        """Return `figure` for each of `cards` by its own games, or NaN, and the standard errors."""
+        return self.fit.estimates(*self.weights(figure, cards), "win_share")
+
     @cached_property
     def _shared(self) -> tuple[Estimates, Estimates]:
         """The excess of each card that has a curve, in wins and in points."""
@@ -181,7 +207,7 @@ def players_seats(results: pl.DataFrame) -> pl.DataFrame:
 
 
 def _share_evidence(
-    fit: CardEffects, features: CardFeatures, weights: Floats, outcome: int, lone_share: float
+    fit: CardEffects, features: Features, weights: Floats, outcome: int, lone_share: float
 ) -> Mixture:
     """Return the excess in one of the outcomes, for each card whose effect is known."""
     known = np.ix_(fit.known, fit.known)

@@ -21,7 +21,7 @@ from simkit.plan.model import Plan
 from simkit.runner.local_workers import call_with_worker
 from simkit.runner.worker import Worker
 from simkit.stats.intervals import Floats
-from simkit.stats.shared_evidence import CardFeatures
+from simkit.stats.shared_evidence import Features
 
 NUMBER = ""  # the kind of the numbers that are printed on a card
 NUMBER_SCALE = 0.6  # their standard deviation, where having a trait counts as 1
@@ -30,11 +30,11 @@ MASTER = "master"
 HANDS_PER_CARD, MOST_HANDS = 100, 20_000
 
 
-def printed_features(deck: pl.DataFrame) -> tuple[Floats, list[Label]]:
+def _printed_features(deck: pl.DataFrame) -> tuple[Floats, list[Label]]:
     """Return the numbers and traits of each card of `deck` that has peers, and their labels."""
     cards = []
     for card in deck.to_dicts():
-        numbers = json.loads(card.get("numbers") or "{}")
+        numbers = json.loads(card["numbers"] or "{}")
         printed = {(NUMBER, column): cell for column, cell in numbers.items()}
         cards.append(printed | parse_traits(card["traits"]) if card["peers"] else {})
     amounts, labels = _as_matrix(cards)
@@ -46,15 +46,15 @@ def printed_features(deck: pl.DataFrame) -> tuple[Floats, list[Label]]:
     return amounts[:, kept], [labels[index] for index in kept]
 
 
-def features_of(deck: pl.DataFrame) -> CardFeatures:
+def features_of(deck: pl.DataFrame) -> Features:
     """Return what may explain the effects of the cards of `deck`.
 
     Each feature counts by how far it is from what is usual at the card's price. It shows more in a
     card that is in play for longer. A card with no peers is like no other, and has no features.
     """
-    exposure = np.sqrt(_relative(deck, "in_play").clip(*EXPOSURES))[:, None]
-    printed, labels = printed_features(deck)
-    unusual = beyond_price(deck, printed)
+    exposure = np.sqrt(_relative(deck["in_play"]).clip(*EXPOSURES))[:, None]
+    printed, labels = _printed_features(deck)
+    unusual = _beyond_price(deck, printed)
     kinds = []
     for kind in dict.fromkeys(kind for kind, _ in labels):
         of_kind = [label[0] == kind for label in labels]
@@ -62,14 +62,12 @@ def features_of(deck: pl.DataFrame) -> CardFeatures:
             kinds.append(NUMBER_SCALE * _standardized(unusual[:, of_kind]) * exposure)
         else:
             kinds.append(unusual[:, of_kind] / (np.abs(printed[:, of_kind]).max() or 1) * exposure)
-    opinions = np.zeros((len(deck), 0))
-    if "opinion" in deck.columns:
-        opinions = deck.select(pl.col("opinion").fill_null(0)).to_numpy()
-    opinion = _standardized(beyond_price(deck, opinions)) * exposure
-    return CardFeatures(_price_terms(deck), opinion, kinds)
+    opinions = deck.select(pl.col("opinion").fill_null(0)).to_numpy()
+    opinion = _standardized(_beyond_price(deck, opinions)) * exposure
+    return Features(_price_terms(deck), opinion, kinds)
 
 
-def beyond_price(deck: pl.DataFrame, columns: Floats) -> Floats:
+def _beyond_price(deck: pl.DataFrame, columns: Floats) -> Floats:
     """Return `columns`, with a row for each card of `deck`, less what is usual at its price."""
     terms = _price_terms(deck)
     return columns - terms @ (np.linalg.pinv(terms, 1e-9) @ columns)
@@ -85,11 +83,11 @@ def _price_terms(deck: pl.DataFrame) -> Floats:
     return _as_matrix(terms)[0]
 
 
-def _relative(deck: pl.DataFrame, column: str) -> Floats:
+def _relative(column: pl.Series) -> Floats:
     """Return `column` as a multiple of its mean, with 1 where it is unknown."""
-    if column not in deck.columns or not deck[column].sum():
-        return np.ones(len(deck))
-    return (deck[column] / deck[column].mean()).fill_null(1).to_numpy()
+    return (
+        (column / column.mean()).fill_null(1).to_numpy() if column.sum() else np.ones(len(column))
+    )
 
 
 def _standardized(columns: Floats) -> Floats:

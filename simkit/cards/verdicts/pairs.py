@@ -5,7 +5,6 @@ import polars as pl
 
 from simkit.cards.measures.dealt import DealtCopies
 from simkit.cards.measures.effects import CELLS_AT_ONCE, FEWEST_DEALS
-from simkit.cards.measures.evidence import Evidence
 from simkit.cards.verdicts.judgement import Judgement
 from simkit.figures.outcomes import GROUP, GROUP_SCHEMA
 from simkit.stats.intervals import Z
@@ -20,20 +19,16 @@ PAIR_SCHEMA = pl.Schema(
 )
 
 
-def sure_pairs(games: pl.DataFrame, evidence: Evidence, judgement: Judgement) -> pl.DataFrame:
+def sure_pairs(judgement: Judgement) -> pl.DataFrame:
     """Find the pairs that surely gain by being together, and probably by more than the threshold.
 
-    False discoveries among all the pairs are held to 5%.
-
-    Args:
-        games: The `players_seats` of one variant and party.
-        evidence: What the cards were judged by, which must be the deal.
-        judgement: How they were judged.
+    The cards of `judgement` must be judged by the deal. False discoveries among all the pairs are
+    held to 5%.
 
     Returns:
         A row of `PAIR_SCHEMA` for each such pair, with the `points` that it gains, best first.
     """
-    gains = _dealt_together(games, evidence.events, judgement)
+    gains = _dealt_together(judgement)
     left_out = judgement.deck.drop_nulls("no_verdict")["card"].to_list()
     gains = gains.filter(~pl.any_horizontal(pl.col("card", "other").is_in(left_out)))
     gain, error = pl.col("gain"), pl.col("error")
@@ -44,7 +39,7 @@ def sure_pairs(games: pl.DataFrame, evidence: Evidence, judgement: Judgement) ->
             gain * judgement.fit.outcomes.wins_per_point > judgement.threshold,
         )
         .select(
-            *(pl.lit(games[key][0]).alias(key) for key in GROUP),
+            *(pl.lit(judgement.games[key][0]).alias(key) for key in GROUP),
             "card",
             "other",
             points=gain,
@@ -56,27 +51,23 @@ def sure_pairs(games: pl.DataFrame, evidence: Evidence, judgement: Judgement) ->
     )
 
 
-def _dealt_together(games: pl.DataFrame, dealt: pl.DataFrame, judgement: Judgement) -> pl.DataFrame:
+def _dealt_together(judgement: Judgement) -> pl.DataFrame:
     """Regress what the single cards leave unexplained on the product of each two cards' copies."""
-    deck, fit = judgement.deck, judgement.fit
+    games, deck, fit = judgement.games, judgement.deck, judgement.fit
     # Two cards of one side come together with that side's strength.
     if not fit.alternatives[np.ix_(fit.known, fit.known)].all():
         return pl.DataFrame(schema=GAIN_SCHEMA)
     seats = games.filter(pl.col("game_no") == pl.col("game_no").min().over("deal"))
     seats = seats.head(MOST_SEATS)
     cards = len(deck)
-    copies = DealtCopies(seats, dealt, deck)
+    copies = DealtCopies(seats, judgement.evidence.events, deck)
     step = max(1, CELLS_AT_ONCE // cards)
     spans = [(start, min(start + step, len(seats))) for start in range(0, len(seats), step)]
     effects = np.asarray(fit.effects[1])
     own = pl.Series("own", np.concatenate([copies.counts(*span) @ effects for span in spans]))
     terms = (
         seats.with_columns(own)
-        .select(
-            "own",
-            "margin",
-            table=pl.sum("own").over("game_no"),
-        )
+        .select("own", "margin", table=pl.sum("own").over("game_no"))
         .select(pl.all() - pl.all().mean().over(seats["seat"], seats["bot"], seats["role"]))
     )
     explained = terms.drop("margin").to_numpy()

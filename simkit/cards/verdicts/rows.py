@@ -12,7 +12,6 @@ from simkit.cards.verdicts.judgement import Judgement
 from simkit.figures.endings import all_endings
 from simkit.figures.lopsided import lopsided
 from simkit.figures.outcomes import GROUP, GROUP_SCHEMA
-from simkit.plan.rounds import Measure
 from simkit.stats.intervals import Floats, Z
 from simkit.stats.significance import OUT_OF_LINE
 
@@ -41,14 +40,9 @@ LEAST_WINS_PER_POINT = 1e-6  # below this, the points have nothing to do with wi
 DEALS_TO_RULE_OUT_CHANCE = 20
 
 
-def card_rows(games: pl.DataFrame, judgement: Judgement, measure: Measure) -> pl.DataFrame:
-    """Return a row of `CARD_SCHEMA` for each card of `judgement`.
-
-    Args:
-        games: The `players_seats` that the cards were judged by.
-        judgement: The figures and verdicts.
-        measure: Which effect they were judged by.
-    """
+def card_rows(judgement: Judgement) -> pl.DataFrame:
+    """Return a row of `CARD_SCHEMA` for each card of `judgement`."""
+    games, measure = judgement.games, judgement.evidence.measure
     deck, fit, threshold = judgement.deck, judgement.fit, judgement.threshold
     ended = all_endings(games)
     copies = deck["copies"].to_numpy() if measure == "dealt" else np.ones(len(deck))
@@ -137,3 +131,10 @@ def width() -> pl.Expr:
 def is_out_of_line() -> pl.Expr:
     """Return an expression for whether a card is strong or weak."""
     return pl.col("verdict").is_in(OUT_OF_LINE).fill_null(False)
+
+
+def worst_first(cards: pl.DataFrame) -> pl.DataFrame:
+    """Return the rows of `cards` that are out of line, the furthest beyond its threshold first."""
+    return cards.filter(is_out_of_line()).sort(
+        -pl.col("excess").abs() / pl.col("threshold"), "card"
+    )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from simkit.answers.result import Row
-from simkit.cards.verdicts.rows import is_out_of_line
+from simkit.cards.verdicts.rows import worst_first
 from simkit.figures.units import unit_of
 from simkit.figures.words import (
     describe_party,
@@ -118,8 +118,7 @@ def describe_no_verdict(rows: Sequence[Row]) -> list[str]:
 
 def worst_rows(frame: pl.DataFrame) -> list[Row]:
     """Return the row of the worst party of each card that is off in `frame`, the worst first."""
-    off = frame.filter(is_out_of_line()).sort(-pl.col("excess").abs() / pl.col("threshold"), "card")
-    return list(off.unique("card", keep="first", maintain_order=True).to_dicts())
+    return list(worst_first(frame).unique("card", keep="first", maintain_order=True).to_dicts())
 
 
 def describe_verdict(row: Row, names_party: bool) -> str:

@@ -10,7 +10,7 @@ from simkit.cards.edits.before_and_after import card_changes, distance_removed, 
 from simkit.cards.edits.choice import Scope
 from simkit.cards.edits.printable import COPIES, card_levers
 from simkit.cards.edits.search import EditSearch, changes_of
-from simkit.cards.measures.evidence import Evidence, evidence_of
+from simkit.cards.measures.evidence import Evidence
 from simkit.cards.settling.playing import Budget, Settling
 from simkit.cards.settling.targeting import Targeting, whole_deals
 from simkit.cards.verdicts.like_cards import with_opinions
@@ -172,7 +172,7 @@ def run_balance(
         changes = changes_of([*found.offered.values()])
         for check in checks if changes else []:
             run = study.play(_check_plan(check, changes, settling.targeting, measure))
-            evidence = evidence_of(run, measure, settling.targeting.guards(measure))
+            evidence = settling.targeting.evidence(run, measure)
             for deck, total in _compare(run, evidence, changes, threshold):
                 cards.append(deck)
                 totals.append(total)

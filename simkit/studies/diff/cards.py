@@ -7,8 +7,9 @@ import numpy as np
 import polars as pl
 
 from simkit.cards import findings as cards
-from simkit.cards.edits.before_and_after import VariantCards, VariantPair, covering, have_moved
+from simkit.cards.edits.before_and_after import VariantPair, covering, have_moved
 from simkit.cards.measures.evidence import evidence_of
+from simkit.cards.verdicts.judgement import Judgement, players_seats
 from simkit.engine.game import CARDS, Party
 from simkit.figures.outcomes import GROUP
 from simkit.plan.model import BASE
@@ -105,7 +106,7 @@ def _with_paired_changes(
         games = evidence.of_games(compared.filter(at_party)).results
         if spread := frame["spread"][0]:
             games = games.with_columns(spread=spread)
-        variants.append(VariantCards(evidence, games, threshold))
+        variants.append(Judgement(evidence, players_seats(games), threshold))
     tested, error = VariantPair(setting, *variants).change("excess", frame["card"].to_list())
     difference = frame["excess_change"].to_numpy()
     paired = [*covering(difference, tested, error), tested, error]
