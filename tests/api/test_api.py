@@ -10,7 +10,7 @@ import pytest
 from manual import ROOT
 
 import simkit
-from simkit.cli.registry import all_commands
+from simkit.cli.contents import entries
 
 TOPICS = ("cards", "traits", "seats", "automata", "pace", "advice", "ratings", "head-to-head")
 
@@ -97,7 +97,7 @@ def test_a_study_has_the_limits_of_its_command(tmp_path, keywords):
 
 def test_every_command_has_its_function_or_method():
     offered = {*dir(simkit), *dir(simkit.Run), *dir(simkit.Store)}
-    assert {command.name for command in all_commands()} - offered == set()
+    assert {command.name for command in entries()} - offered == set()
 
 
 def test_a_star_import_leaves_pythons_list_alone():

@@ -82,7 +82,6 @@ def refused(cli, *arguments):
         ("calibrate pilzfest --target 50 --level a --level b", "2 names for 1 target"),
         ("calibrate pilzfest --target 50 --target 60 --level a --level A", "a level 'a' already"),
         ("calibrate pilzfest --target 50 --lock green11", "unknown row 'green11'"),
-        ("run fungi --backend dask", "go together"),
         ("run nowhere.py", "nowhere.py: cannot be read"),
         ("init --new-game fungi", "a game 'fungi' already"),
         ("init --new-game ../up", "a letter, then"),

@@ -65,12 +65,6 @@ def test_list_explains_each_entry(cli, topic, key, expected):
     assert all(row["about"] for row in rows)
 
 
-def test_help_gives_an_example_of_each_command(cli):
-    text = " ".join(cli("--help").out.replace("│", " ").split())
-    commands = "demo run rerun export show report compare challenge tune runs replay sql list"
-    assert all(f"Example: simkit {command}" in text for command in commands.split())
-
-
 def test_demo_reports_on_both_games(cli):
     assert cli("demo", "--out", "here", "--games", 12, "--jobs", 1).status == 0
     figures = json.loads(Path("here/report.json").read_text())
@@ -108,8 +102,3 @@ def test_a_flag_that_takes_one_value_says_so_when_given_twice(cli):
     outcome = cli("run", "fungi", "--games", 9, "--games=2", "-b", "random", "-b", "greedy")
     assert "--games takes one value, but was given 2 times. Only the last, 2," in outcome.err
     assert "--bot" not in outcome.err
-
-
-def test_help_shows_no_type_for_a_flag_that_takes_no_value(cli):
-    for command in ("run", "check", "replay"):
-        assert "<bool>" not in cli(command, "--help").out

@@ -18,7 +18,7 @@ from openpyxl.worksheet.table import Table
 from PIL import Image as Picture
 
 import simkit
-from simkit.api.options import self_play_plan
+from simkit.api.options import edits_in, self_play_plan
 from simkit.rules.cells import Change
 from simkit.studies.edited_files.writing import write_edited
 
@@ -35,7 +35,16 @@ TAB = "xl/worksheets/sheet1.xml"
 def write(changes, new_rows=(), sheet="cards", game="pilzfest", out=None, **options):
     plan = self_play_plan(game, "random", 1, options)
     reasons = {change.row: f"{change.row} is too weak." for change in changes}
-    return write_edited(plan, options, sheet, changes, new_rows, reasons, command="x", out=out)
+    return write_edited(
+        plan,
+        edits_in(options),
+        sheet,
+        changes,
+        new_rows,
+        reasons,
+        command="x",
+        out=out and Path(out),
+    )
 
 
 def played(written, sheet="cards", game="pilzfest"):
@@ -104,7 +113,7 @@ def test_a_missing_column_is_added_and_set_cells_are_written_or_passed_on():
     expected = "name,cost,points,spores,effect\nAsh,R,5,2\n'=Beech,Y,4,1,explore 3\n"
     assert Path("edited.csv").read_text() == expected
     flags = "--add-cards edited.csv --set boards=2 --set cards.Candlesnuff.points=7"
-    assert written.flags == flags.split()
+    assert written.figures["flags"] == flags.split()
     assert played(written)["=Beech"].effect == "explore 3"
 
 
@@ -113,7 +122,11 @@ def test_each_file_with_a_change_gets_a_copy_and_shipped_rows_stay_labelled():
         Path(f"{name}.csv").write_text(f"{HEADER}{name},R,3,2\n")
     changes = [ASH, Change("Cedar", "spores", 2, 1), Change("Candlesnuff", "points", 2, 3)]
     written = write(changes, add_cards=["Ash.csv", "Birch.csv", "Cedar.csv"], out="v2.xlsx")
-    assert [str(path) for path in written.files] == ["v2.xlsx", "v2-Ash.csv", "v2-Cedar.csv"]
+    assert [str(path) for path in written.figures["files"]] == [
+        "v2.xlsx",
+        "v2-Ash.csv",
+        "v2-Cedar.csv",
+    ]
     assert "stand-ins, made up for simkit" in values("v2.xlsx")[0][0]
     assert values("v2.xlsx", "simkit changes")[1][:5] == ["cards!C4", "Candlesnuff", "points", 2, 3]
     deck = played(written)
@@ -297,7 +310,14 @@ def test_a_new_level_goes_below_a_total_and_is_played_with_the_other_rules(suffi
     old = self_play_plan("pilzfest", "random", 1, {"rules": "."}).base.sheets["automata"]
     new = [row.but(level="лёгкий", actions=1) for row in old]
     written = write([], new, "automata", rules=".")
-    assert written.flags == ["--rules", ".", "--rules", f"edited{suffix}", "--automata", "лёгкий"]
+    assert written.figures["flags"] == [
+        "--rules",
+        ".",
+        "--rules",
+        f"edited{suffix}",
+        "--automata",
+        "лёгкий",
+    ]
     assert list(played(written, "automata").values()) == [*old, *new]
     if suffix == ".csv":
         lines = Path("edited.csv").read_text("utf-8-sig").split("\n")
@@ -313,7 +333,12 @@ def test_a_rule_that_overrules_a_changed_cell_is_named_and_the_flags_undo_it():
     book["rules"].append(["cards.candlesnuff.points", 9])
     book.save("mine/pilzfest.xlsx")
     written = write([Change("Candlesnuff", "points", 9, 4)], rules="mine")
-    assert written.flags == ["--rules", "edited.xlsx", "--set", "cards.Candlesnuff.points=4"]
+    assert written.figures["flags"] == [
+        "--rules",
+        "edited.xlsx",
+        "--set",
+        "cards.Candlesnuff.points=4",
+    ]
     assert "needs --set to give Candlesnuff" in written.notes[0]
 
     written = write([Change("Grey Oyster", "points", 2, 4)], rules="mine", out="cards.csv")
@@ -344,7 +369,7 @@ def test_the_sheet_of_a_users_own_game_is_copied(cli):
 def test_every_row_of_a_card_changes_if_it_has_a_row_for_each_copy(suffix):
     Path("new.csv").write_text(f"{HEADER}Ash,R,3,2\nBirch,Y,4,1\nAsh,R,3,2\nBirch,Y,4,1\n")
     written = write([ASH, Change("Birch", "count", 2, 5)], add_cards="new.csv", out=f"a{suffix}")
-    assert written.flags == ["--add-cards", f"a{suffix}"]
+    assert written.figures["flags"] == ["--add-cards", f"a{suffix}"]
     deck = played(written)
     assert [(deck[name].points, deck[name].count) for name in ("Ash", "Birch")] == [(5, 2), (4, 5)]
 
@@ -353,7 +378,7 @@ def test_a_sheet_with_no_names_is_edited_in_place():
     Path("new.csv").write_text("cost,points,spores\nR,3,2\nY,4,1\n")
     written = write([Change("Row 3", "points", 4, 6)], add_cards="new.csv")
     assert Path("edited.csv").read_text() == "cost,points,spores\nR,3,2\nY,6,1\n"
-    assert written.flags == ["--add-cards", "edited.csv"]
+    assert written.figures["flags"] == ["--add-cards", "edited.csv"]
 
 
 def test_a_file_that_was_edited_during_the_search_is_not_copied():
@@ -361,7 +386,7 @@ def test_a_file_that_was_edited_during_the_search_is_not_copied():
     options = {"add_cards": "new.csv"}
     plan = self_play_plan("pilzfest", "random", 1, options)
     Path("new.csv").write_text(f"{HEADER}Birch,Y,4,1\n")
-    written = write_edited(plan, options, "cards", [ASH], command="x")
+    written = write_edited(plan, edits_in(options), "cards", [ASH], command="x")
     assert "have changed since the games began" in written.notes[0]
     deck = played(written)
     assert (deck["Ash"].points, "Birch" in deck) == (5, False)
