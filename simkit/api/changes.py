@@ -89,10 +89,13 @@ def _read_grid(texts: list[str]) -> dict[str, list[str]]:
     return {key: [value.strip() for value in text.split(",")] for key, text in pairs.items()}
 
 
+Grid = Annotated[Mapping[str, object], Flag("--vary", "KEY=V1,V2,...", list[str], _read_grid)]
+
+
 @command("simkit sweep pilzfest --vary bonus.p2.seat2.points=0,1,2,3")
 def sweep(
     game: AnyGame,
-    vary: Annotated[Mapping[str, object], Flag("--vary", "KEY=V1,V2,...", list[str], _read_grid)],
+    vary: Grid = {},
     bots: Bots = (),
     *,
     against: AnyBot | None = None,

@@ -182,7 +182,7 @@ class Run:
         Returns:
             The page to open.
         """
-        return _write_report([self.stored], as_path(folder), threshold or self.threshold)
+        return _write_report([self.stored], as_path(folder), self._share(threshold))
 
     def replay(self, game_no: int, explain: bool = False) -> str:
         """Return one game as text, turn by turn.
@@ -284,7 +284,8 @@ class Store:
             raise BadInput(f"the runs of a report must all be in {self.db}.")
         by_id = {run.run_id: run for run in opened}
         usual = Path("reports", "run-" + "-".join(str(run_id) for run_id in by_id))
-        return _write_report(list(by_id.values()), as_path(folder or usual), threshold)
+        share = threshold_share(threshold, *(run.plan for run in opened))
+        return _write_report(list(by_id.values()), as_path(folder or usual), share)
 
     def resume(
         self, name_or_id: str | int, jobs: int | None = None, scheduler: str | None = None
@@ -318,10 +319,10 @@ class Store:
         return delete_run(self.db, open_run(self.db, name_or_id).run_id, people)
 
 
-def _write_report(runs: list[StoredRun], folder: Path, threshold: float | None) -> Path:
+def _write_report(runs: list[StoredRun], folder: Path, threshold: float) -> Path:
     from simkit.report.files import write_report  # matplotlib is slow to import
 
-    return write_report(runs, folder, threshold_share(threshold, *(run.plan for run in runs)))
+    return write_report(runs, folder, threshold)
 
 
 def _absolute(db: File) -> Path:

@@ -15,7 +15,7 @@ from simkit.cli.flags import inputs_of
 
 ENTRIES = {entry.name: entry for entry in entries()}
 # Only a script can hand over a function.
-FUNCTIONS = {"announce", "on_measurement", "options"}
+FUNCTIONS = {"announce", "on_measurement", "progress", "options"}
 
 
 def declared(name):
