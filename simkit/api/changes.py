@@ -95,7 +95,7 @@ Grid = Annotated[Mapping[str, object], Flag("--vary", "KEY=V1,V2,...", list[str]
 @command("simkit sweep pilzfest --vary bonus.p2.seat2.points=0,1,2,3")
 def sweep(
     game: AnyGame,
-    vary: Grid = {},
+    vary: Grid | None = None,
     bots: Bots = (),
     *,
     against: AnyBot | None = None,
@@ -130,7 +130,7 @@ def sweep(
     Returns:
         The ranking, and the winners as measured again on fresh deals.
     """
-    grid = {key: list(dict.fromkeys(as_texts(values))) for key, values in vary.items()}
+    grid = {key: list(dict.fromkeys(as_texts(values))) for key, values in (vary or {}).items()}
     plan = _plan(game, bots, against, games, options)
     path = new_file(out, ".png")
     if aim is None:
