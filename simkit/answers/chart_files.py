@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from simkit.answers.result import Chart
+from simkit.answers.charts import Chart
 from simkit.files.writing import write_new
 
 

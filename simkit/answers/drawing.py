@@ -14,6 +14,7 @@ import simkit.answers.safe_matplotlib  # noqa: F401
 # isort: split
 import matplotlib
 import numpy as np
+from lxml import etree
 from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -21,9 +22,8 @@ from matplotlib.figure import Figure
 from PIL import Image
 from rich.cells import cell_len
 
+from simkit.answers.charts import Chart, Estimate, HeatMap, IntervalChart, LineChart, PriceChart
 from simkit.answers.fonts import font_families
-from simkit.answers.result import Chart, Estimate, HeatMap, IntervalChart, LineChart, PriceChart
-from simkit.answers.svg import POINT_ID, as_svg
 from simkit.names import printable
 
 # Okabe and Ito's colours, each with a shape of its own, for readers who cannot tell them apart.
@@ -266,3 +266,30 @@ def _shorten(label: str, longest: int = LONGEST_LABEL) -> str:
         return label
     half = longest // 2
     return f"{label[:half]}…{label[1 - half :]}"
+
+
+SVG = "{http://www.w3.org/2000/svg}"
+POINT_ID = "point-"  # followed by the index of a card of a price chart
+
+
+def as_svg(figure: Figure, chart: Chart, name: str) -> Markup:
+    """Return `figure`, on which `chart` is drawn, as an element.
+
+    `name` must be that of no other chart of the page, as the element's ids are made from it.
+    """
+    file = io.StringIO()
+    figure.set_layout_engine("none")  # it is laid out already
+    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": name}):
+        figure.savefig(file, format="svg")
+    parser = etree.XMLParser(remove_blank_text=True, remove_comments=True)
+    svg = etree.fromstring(file.getvalue().encode(), parser)
+    # Its style would hold for the whole page, and its metadata has the date.
+    etree.strip_elements(svg, f"{SVG}style", f"{SVG}metadata")
+    for group in svg.iter(f"{SVG}g"):
+        group_id = str(group.attrib.pop("id", ""))
+        if isinstance(chart, PriceChart) and group_id.startswith(POINT_ID):
+            card = chart.cards[int(group_id.removeprefix(POINT_ID))]
+            etree.SubElement(group, f"{SVG}title").text = printable(f"{card.name}: {card.category}")
+    del svg.attrib["width"], svg.attrib["height"]
+    svg.attrib.update({"role": "img", "aria-label": printable(chart.title)})
+    return Markup(" ".join(etree.tostring(svg, encoding="unicode").split()))

@@ -2,9 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from simkit.answers.charts import Chart
+
+if TYPE_CHECKING:
+    import polars as pl
 
 Row = Mapping[str, Any]
+Frames = dict[str, "pl.DataFrame"]  # a topic's figures by their keys, the main one under its name
 
 UNKNOWN = "-"  # the text of a cell that has no value
 
@@ -53,162 +59,18 @@ class Table:
         return [[column.cell(row) for column in self.columns] for row in self.source]
 
 
-class Legend(NamedTuple):
-    """What an interval chart calls its four categories of estimate, each with its own mark.
-
-    Attributes:
-        above: The name for estimates that are surely above their reference value.
-        below: The name for those that are surely below it.
-        within: The name for those that are surely within the tolerance of it.
-        unsure: The name for all others. They are grey, as are estimates that get no verdict.
-    """
-
-    above: str = ""
-    below: str = ""
-    within: str = ""
-    unsure: str = ""
-
-
-class Estimate(NamedTuple):
-    """One line of an interval chart.
-
-    Attributes:
-        label: The text beside the line.
-        value: The estimate itself.
-        low: The lower end of its interval.
-        high: The upper end of its interval.
-        reference: The value that it is compared with, such as a fair share, if there is one.
-        category: One of the names in the chart's legend.
-        group: A heading. Neighbouring estimates that have the same one are drawn under it.
-    """
-
-    label: str
-    value: float
-    low: float
-    high: float
-    reference: float | None
-    category: str
-    group: str = ""
-
-
-@dataclass(frozen=True)
-class IntervalChart:
-    """A chart of estimates with their intervals, one to a line.
-
-    Attributes:
-        title: What the chart shows, as a headline.
-        x_label: What the values measure.
-        y_label: What the estimates are of, such as "Card".
-        reference_label: What the legend calls the reference values, such as "fair".
-        legend: The names of the categories of estimate.
-        estimates: The lines, from top to bottom.
-        tolerance: How far a shaded band reaches on each side of zero.
-    """
-
-    title: str
-    x_label: str
-    y_label: str
-    reference_label: str
-    legend: Legend
-    estimates: list[Estimate]
-    tolerance: float = 0.0
-
-
-@dataclass(frozen=True)
-class LineChart:
-    """A chart of curves with their intervals.
-
-    Attributes:
-        title: What the chart shows, as a headline.
-        x_label: The label of the horizontal axis, which runs from 0 to 100.
-        y_label: The label of the vertical axis.
-        curves: The points of each curve, by its name. A point is x, y, and the ends of y's
-            interval.
-        even: The height of a dashed line that marks an even result, if there is one.
-    """
-
-    title: str
-    x_label: str
-    y_label: str
-    curves: dict[str, list[tuple[float, float, float, float]]]
-    even: float | None = None
-
-
-@dataclass(frozen=True)
-class HeatMap:
-    """A chart of how each bot does against each other.
-
-    Attributes:
-        title: What the chart shows, as a headline.
-        names: The bots, in the order of both the rows and the columns.
-        cells: For a bot and a rival, the games in 100 that the bot finishes ahead, and the
-            margin of error of that figure.
-    """
-
-    title: str
-    names: list[str]
-    cells: dict[tuple[str, str], tuple[float, float]]
-
-
-class PricedCard(NamedTuple):
-    """One point of a price chart.
-
-    Attributes:
-        name: The card's name.
-        price: Its price, moved a little aside if other cards have the same.
-        worth: What it is worth.
-        category: One of the names in the chart's legend.
-        is_named: Whether its name is written beside the chart.
-    """
-
-    name: str
-    price: float
-    worth: float
-    category: str
-    is_named: bool
-
-
-@dataclass(frozen=True)
-class PriceChart:
-    """A chart of what cards are worth against what they cost.
-
-    Attributes:
-        title: What the chart shows, as a headline.
-        x_label: What the price is.
-        y_label: What the worth measures.
-        legend: The names of the categories of card.
-        cards: The points.
-        curve: The usual worth at each of some prices, from the lowest to the highest.
-        tolerance: How far a shaded band reaches on each side of the curve.
-    """
-
-    title: str
-    x_label: str
-    y_label: str
-    legend: Legend
-    cards: list[PricedCard]
-    curve: list[tuple[float, float]]
-    tolerance: float
-
-
-Chart = IntervalChart | LineChart | HeatMap | PriceChart
-
-
 class OpenQuestion(NamedTuple):
     """Something that a run has too few games to settle.
 
     Attributes:
-        description: The start of a sentence that the memo ends with "needs a run of about ...".
-        games_factor: How many times the run's games would settle it.
+        subject: What is unsure, as a sentence without its full stop.
+        remedy: What more games would do, to go before "needs a run of about 4,000 games".
+        games_factor: How many times the run's games that would take.
     """
 
-    description: str
+    subject: str
+    remedy: str
     games_factor: float
-
-    @property
-    def subject(self) -> str:
-        """What is unsure, which is the part of the description before its colon."""
-        return self.description.partition(":")[0]
 
 
 @dataclass(frozen=True)
@@ -221,8 +83,6 @@ class Section:
         method: How the figures were measured.
         tables: The figures.
         charts: Its charts, which the terminal does not show.
-        memo: Its main findings, which go into the run's memo.
-        open_questions: What more games would settle.
     """
 
     title: str
@@ -230,8 +90,6 @@ class Section:
     method: str = ""
     tables: list[Table] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
-    memo: list[str] = field(default_factory=list)
-    open_questions: list[OpenQuestion] = field(default_factory=list)
 
 
 class Written(NamedTuple):
@@ -258,9 +116,13 @@ class Result:
         short_answer: Its main findings, for where there is little room.
         write_files: Writes the files that go with it, if it has any. The answer is printed first,
             so that it is not lost if the disk is full.
+        headline: The answer in one sentence, for where even the short answer has no room.
+        open_questions: What more games would settle.
     """
 
     figures: Any
     sections: Sequence[Section]
     short_answer: Sequence[str] = ()
     write_files: Callable[[], Written] | None = None
+    headline: str = ""
+    open_questions: Sequence[OpenQuestion] = ()

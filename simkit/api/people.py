@@ -91,7 +91,12 @@ def playtests(
     assert report
     lines = _describe_reading(reading, file, bots)
     return Playtests(
-        bots.run_id, reading.games, reading.new, *report.figures, lines, report.section
+        bots.run_id,
+        reading.games,
+        reading.new,
+        **report.figures,
+        lines=lines,
+        section=report.sections[0],
     )
 
 

@@ -6,9 +6,9 @@ from simkit.api.arguments import Code, File, Folder, Names, WinsIn100, new_file,
 from simkit.api.command import Flag, Returned, command, in_lines
 from simkit.api.stored import Run, Store
 from simkit.errors import resolve_name
+from simkit.plan.topics import TOPIC_NAMES
 from simkit.store.db_path import DEFAULT_DB
 from simkit.studies import show as showing
-from simkit.topics.registry import TOPIC_NAMES
 
 
 @command("simkit show seats")

@@ -12,6 +12,7 @@ from simkit.api.command import Flag
 from simkit.errors import BadInput, resolve_name
 from simkit.figures.overview import overview
 from simkit.plan.game_lookup import allow_code
+from simkit.plan.topics import TOPIC_NAMES
 from simkit.runner.replay import Replay
 from simkit.runner.resume import resume_run
 from simkit.runner.settings import RunnerSettings
@@ -22,8 +23,7 @@ from simkit.store.reader import OUTCOME_COLUMNS, StoredRun, list_runs, open_run
 from simkit.store.user_sql import user_sql_as_frame
 from simkit.store.writer import delete_run
 from simkit.studies.run import summarise
-from simkit.topics.measurements import measure_topic
-from simkit.topics.registry import TOPIC_NAMES
+from simkit.topics.asking import measure_topic
 from simkit.web.replay.as_page import write_replay_page
 from simkit.web.replay.as_text import replay_lines
 
@@ -95,7 +95,7 @@ class Run:
             The rows of `simkit show TOPIC --json`.
         """
         topic = resolve_name("topic", topic, TOPIC_NAMES)
-        return measure_topic(topic, self.stored, self._share(threshold)).frame
+        return measure_topic(topic, self.stored, self._share(threshold))[topic]
 
     def cards(self, threshold: float | None = None) -> pl.DataFrame:
         """Return what each card is worth, its verdict, and how it was used.
@@ -165,7 +165,7 @@ class Run:
             threshold: The wins in 100 by which a card must be out of line to be strong or weak.
         """
         measured = measure_topic("changes", self.stored, self._share(threshold))
-        return measured.more_frames.get("card_changes", pl.DataFrame())
+        return measured.get("card_changes", pl.DataFrame())
 
     def bans(self) -> pl.DataFrame:
         """Return what a bot loses without each card, for a run that `ban` made."""

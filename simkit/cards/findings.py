@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from simkit.answers.result import Frames
 from simkit.cards.measures.evidence import Evidence, evidence_of
 from simkit.cards.measures.use_in_play import BY, card_use, effect_use
 from simkit.cards.verdicts.judgement import Judgement, players_seats, verdict_on
@@ -13,7 +14,6 @@ from simkit.cards.verdicts.pairs import PAIR_SCHEMA, sure_pairs
 from simkit.cards.verdicts.reasons import with_reasons
 from simkit.cards.verdicts.rows import CARD_SCHEMA, card_rows, is_out_of_line
 from simkit.cards.verdicts.trait_effects import TRAIT_SCHEMA, traits
-from simkit.figures.measurements import Measurements
 from simkit.figures.outcomes import GROUP, with_spread
 from simkit.plan.card_edits import FoundEdits
 from simkit.stats.intervals import left_join
@@ -44,12 +44,12 @@ class CardFindings(NamedTuple):
     pairs: pl.DataFrame
 
 
-def measure(run: StoredRun, threshold: float) -> Measurements:
+def measure(run: StoredRun, threshold: float) -> Frames:
     """Measure the topic `cards` in `run`: each card's verdict by `threshold`, and its use."""
     evidence = evidence_of(run)
     findings = cards(evidence, threshold)
     if findings.cards.is_empty():
-        return Measurements(findings.cards)
+        return {"cards": findings.cards}
     use = card_use(run.results, run.card_histories, run.cards)
     frame = left_join(BY, findings.cards, use, effect_use(run))
     frame = with_reasons(frame, evidence.deck, findings.traits, run.plan.declared.helpful_columns)
@@ -60,7 +60,7 @@ def measure(run: StoredRun, threshold: float) -> Measurements:
         frame = frame.filter(pl.col("card").is_in(judging.cards))
         more_frames["card_use"] = use.filter(pl.col("card").is_in(judging.cards))
         more_frames["edits"] = _edits(frame, judging.edits or FoundEdits())
-    return Measurements(frame, more_frames)
+    return {"cards": frame, **more_frames}
 
 
 def cards(evidence: Evidence, threshold: float, in_full: bool = True) -> CardFindings:

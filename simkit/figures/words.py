@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from simkit.answers.result import Estimate, Legend, OpenQuestion, Row
+from simkit.answers.charts import Estimate, Legend
+from simkit.answers.result import OpenQuestion, Row
 from simkit.engine.game import Party
 from simkit.names import counted, join_names as join_names
 from simkit.plan.bot_lookup import MIXED
@@ -154,5 +155,5 @@ def imprecise_shares(subject: str, rows: Sequence[Row]) -> list[OpenQuestion]:
     widest = max(margins, default=0)
     if widest <= WIDEST_SURE_MARGIN:
         return []
-    text = f"{subject} are known only to within {100 * widest:.0f} in 100: narrowing that to 1"
-    return [OpenQuestion(text, (widest / TARGET_MARGIN) ** 2)]
+    text = f"{subject} are known only to within {100 * widest:.0f} in 100"
+    return [OpenQuestion(text, "narrowing that to 1", (widest / TARGET_MARGIN) ** 2)]

@@ -11,8 +11,8 @@ from simkit.files.reading import read_toml, shipped_folder
 from simkit.files.validation import validate
 from simkit.names import normalize_name
 from simkit.plan.bot_lookup import TIME_LIMIT
+from simkit.plan.topics import REPORT_TOPICS
 from simkit.rules.edits import NO_EDITS, Edits
-from simkit.topics.registry import REPORT_TOPICS
 
 Pairing = Literal["round-robin", "field", "self"]
 LogLevel = Literal["actions", "games"]

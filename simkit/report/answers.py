@@ -25,9 +25,8 @@ from simkit.names import counted
 from simkit.report.runs import ReportedGame, ReportedRun
 from simkit.topics.people import wording as people
 from simkit.topics.ratings.ladder import WEAK_BOTS
-from simkit.topics.roles.wording import NO_ROLE, standing
-from simkit.topics.seats.measuring import UNSURE
-from simkit.topics.seats.wording import FEWEST_GAMES, Fairness, fairness_by_players
+from simkit.topics.roles import NO_ROLE, standing
+from simkit.topics.seats import FEWEST_GAMES, UNSURE, Fairness, fairness_by_players
 
 FIRST_TOPICS = ("cards", "seats", "roles", "automata", "difficulty", "pace")
 STILL_OPEN = "open"  # stands in for a topic, as the last answer has none
@@ -64,7 +63,7 @@ def answers_for(game: ReportedGame, cards: Sequence[CardEntry], most: int) -> li
     answers = [answer for answer in answers if answer.text or answer.cards]
     if not answers or len(game.runs) == 1:
         answers += _other_answers(game, most)
-    if game.people and (lines := game.people.section.memo[: 2 if most > 2 else 1]):
+    if game.people and (lines := game.people.short_answer[: 2 if most > 2 else 1]):
         answers.append(Answer(people.TITLE, people.TOPIC, " ".join(lines)))
     return [*answers, Answer("What is still open?", STILL_OPEN, _still_open(game, cards, most))]
 
@@ -239,7 +238,7 @@ def _other_answers(game: ReportedGame, most: int) -> list[Answer]:
     for run in game.main_runs:
         for topic, section in run.sections.items():
             headlines = [f"{chart.title}." for chart in section.charts[:1]]
-            lines = section.memo[: most // 2] or headlines
+            lines = run.results[topic].short_answer[: most // 2] or headlines
             if topic == "changes" and most > 2:
                 lines = [*describe_changes(run.stored.plan), *lines]
             if lines and most and topic not in (*FIRST_TOPICS, "skill"):
@@ -259,7 +258,7 @@ def _still_open(game: ReportedGame, cards: Sequence[CardEntry], most: int) -> st
     for topic in FIRST_TOPICS[1:]:
         # The answer on the seats may draw on several runs, and is as sure as the smallest.
         for run in _runs_for_seats(game)[-1:] if topic == "seats" else game.runs_on(topic)[:1]:
-            sentences += [f"{each.subject}." for each in run.sections[topic].open_questions]
+            sentences += [f"{each.subject}." for each in run.results[topic].open_questions]
     if not cards and len(game.runs[0].stored.cards):
         sentences.append("No run here judges the cards: `simkit judge` does, and finds edits.")
     if len(game.main_runs) < len(game.runs):

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from simkit.answers.result import Chart
+from simkit.answers.charts import Chart
+from simkit.answers.result import Frames
 from simkit.cards.wording.card_list import catalogue
 from simkit.figures.words import join_names
 from simkit.report.opening import Opening, opening_chart, stand_ins_of, write_opening
 from simkit.report.questions import Question, questions_of
 from simkit.report.runs import ReportedRun, by_game
 from simkit.report.terms import Term, terms_in
-from simkit.topics.people.measuring import Comparison
 
 OPENING_CHART = "opening.png"
 
@@ -33,7 +33,7 @@ class Report:
     opening_charts: dict[str, Chart]
     more_stand_ins: list[str]
     questions: list[Question]
-    people: dict[str, Comparison]
+    people: dict[str, Frames]
 
     @property
     def charts(self) -> dict[str, Chart]:

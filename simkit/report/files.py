@@ -6,6 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import polars as pl
 from pydantic import TypeAdapter
 
 from simkit.answers.drawing import draw_png_and_svg
@@ -13,11 +14,11 @@ from simkit.answers.templating import render
 from simkit.errors import BadInput
 from simkit.files.write_errors import explain_os_errors
 from simkit.files.writing import make_folder, replace_all
+from simkit.plan.topics import REPORT_TOPICS
 from simkit.report.contents import put_together
 from simkit.report.opening import Opening
 from simkit.report.runs import ReportedRun, report_on
 from simkit.store.reader import StoredRun
-from simkit.topics.registry import REPORT_TOPICS
 
 HTML_FILE = "index.html"
 MARKDOWN_FILE = "report.md"
@@ -45,10 +46,12 @@ def write_report(runs: Sequence[StoredRun], folder: Path, threshold: float) -> P
         "charts": list(drawn),
         "opening": asdict(report.opening),
         "runs": [_figures(run) for run in reported],
-        "people": {game: figures.as_json() for game, figures in report.people.items()},
+        "people": report.people,
     }
     files = {
-        JSON_FILE: json.dumps(figures, indent=1, allow_nan=False).encode(),
+        JSON_FILE: json.dumps(
+            figures, indent=1, allow_nan=False, default=pl.DataFrame.to_dicts
+        ).encode(),
         HTML_FILE: render(HTML_FILE, report=report, svgs={n: svg for n, (_, svg) in drawn.items()}),
         MARKDOWN_FILE: render(MARKDOWN_FILE, report=report),
         **{name: png for name, (png, _) in drawn.items()},
@@ -93,6 +96,6 @@ def _figures(reported: ReportedRun) -> dict[str, Any]:
     figures: dict[str, Any] = {"run_id": run.run_id, "name": run.name, "game": run.plan.game}
     figures |= {"games": run.games_done, "memo": asdict(reported.memo)}
     figures |= {topic: [] for topic in REPORT_TOPICS}
-    for topic, measured in reported.measurements.items():
-        figures |= measured.as_json(topic)
+    for frames in reported.measurements.values():
+        figures |= frames
     return figures

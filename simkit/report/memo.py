@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import ceil
 
-from simkit.answers.result import Section
-from simkit.figures.measurements import Measurements
+from simkit.answers.result import Result
 from simkit.figures.overview import overview
 from simkit.store.db_path import db_flag
 from simkit.store.reader import StoredRun
@@ -34,25 +33,23 @@ class Memo:
     command: str
 
 
-def write_memo(
-    run: StoredRun, measurements: Mapping[str, Measurements], sections: Mapping[str, Section]
-) -> Memo:
-    """Return the memo on `run`, from its `measurements` and `sections`, which are both by topic."""
-    findings = [line for section in sections.values() for line in section.memo]
+def write_memo(run: StoredRun, results: Mapping[str, Result]) -> Memo:
+    """Return the memo on `run`, from its `results`, which are by topic."""
+    findings = [line for result in results.values() for line in result.short_answer]
     if not findings:
-        all_findings = [line for section in sections.values() for line in section.findings]
+        all_findings = [line for result in results.values() for line in result.sections[0].findings]
         findings = list(dict.fromkeys(all_findings))
-    frames = [measurements[topic].frame for topic, section in sections.items() if section.memo]
+    frames = [result.figures[topic] for topic, result in results.items() if result.short_answer]
     if any("inconclusive" in frame.columns and frame["inconclusive"].any() for frame in frames):
         findings.append(INCONCLUSIVE_ADVICE)
     ordinary = run.ordinary
     needs = [
         (
-            question.description,
+            f"{question.subject}: {question.remedy}",
             _round_up(max(ordinary.games_done * question.games_factor, ordinary.games_planned)),
         )
-        for section in sections.values()
-        for question in section.open_questions
+        for result in results.values()
+        for question in result.open_questions
     ]
     unsure = [f"{what} needs a run of about {games:,} games." for what, games in needs]
     games = max((games for _, games in needs), default=0)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import TypeGuard
 
-from simkit.answers.result import Chart, IntervalChart
+from simkit.answers.charts import Chart, IntervalChart
 from simkit.cards.wording.card_list import CardEntry
 from simkit.cards.wording.charts import furthest_chart
 from simkit.figures.overview import stand_in_notice
@@ -78,7 +78,7 @@ def write_opening(games: Sequence[ReportedGame], cards: Sequence[list[CardEntry]
     """
     title = "Balance report"
     for shown in range(len(games), 0, -1):
-        has_people = any(game.people and game.people.section.memo for game in games[:shown])
+        has_people = any(game.people and game.people.short_answer for game in games[:shown])
         note = OTHERS_FROM_BOTS if has_people else FROM_BOTS
         if shown < len(games):
             note += f" The details below cover {counted(len(games) - shown, 'more game')}."
@@ -127,7 +127,7 @@ def opening_chart(
         for chart in run.sections[topic].charts
         if _is_small(chart)
     )
-    of_people = games[0].people.section.charts if games[0].people else []
+    of_people = games[0].people.sections[0].charts if games[0].people else []
     small = (chart for chart in of_people if _is_small(chart))
     return next(chain(charts, small), None)
 

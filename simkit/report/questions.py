@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from simkit.answers.result import Chart, IntervalChart, PriceChart, Table
+from simkit.answers.charts import Chart, IntervalChart, PriceChart
+from simkit.answers.result import Table
 from simkit.cards.wording.card_list import CardEntry
 from simkit.figures.overview import describe_changes, describe_run
 from simkit.figures.words import join_names
 from simkit.names import counted
+from simkit.plan.topics import REPORT_TOPICS
 from simkit.report.answers import FIRST_TOPICS, HOW_TO_GET_EDITS, STILL_OPEN
 from simkit.report.memo import INCONCLUSIVE_ADVICE
 from simkit.report.runs import ReportedGame, ReportedRun
 from simkit.topics.people import wording as people
-from simkit.topics.registry import REPORT_TOPICS
 
 MOST_LINES_UNFOLDED = 24
 MOST_FINDINGS_UNFOLDED = 4
@@ -122,7 +123,7 @@ def questions_of(games: Sequence[ReportedGame], cards: Sequence[list[CardEntry]]
 def _people(games: Sequence[ReportedGame]) -> Iterator[Part]:
     for game in games:
         if game.people:
-            section, run_id = game.people.section, game.runs[0].stored.run_id
+            section, run_id = game.people.sections[0], game.runs[0].stored.run_id
             charts = {
                 f"run{run_id}-{people.TOPIC}-{number}.png": chart
                 for number, chart in enumerate(section.charts, 1)
@@ -160,11 +161,12 @@ def _part(
         changes = [card for card in cards if card.needs_edit]
         if changes and not plan.judging:
             findings = [HOW_TO_GET_EDITS, *findings]
-    is_long = topic != "cards" and len(findings) > max(MOST_FINDINGS_UNFOLDED, len(section.memo))
+    in_short = list(run.results[topic].short_answer)
+    is_long = topic != "cards" and len(findings) > max(MOST_FINDINGS_UNFOLDED, len(in_short))
     return Part(
         heading,
         findings,
-        section.memo if is_long else [],
+        in_short if is_long else [],
         " ".join(filter(None, [plan.about if heading else "", *describe_changes(plan)])),
         changes,
         {name: charts[name] for name in shown},

@@ -6,17 +6,16 @@ from functools import cached_property
 
 import polars as pl
 
-from simkit.answers.result import Section
-from simkit.figures.measurements import Measurements
+from simkit.answers.result import Frames, Result, Section
 from simkit.figures.overview import warnings_about
 from simkit.plan.model import BASE, Variant
+from simkit.plan.topics import REPORT_TOPICS, USUAL_TOPICS
 from simkit.report.memo import Memo, write_memo
 from simkit.store.reader import StoredRun
-from simkit.topics.measurements import measure_topic, write_up_topic
-from simkit.topics.people.wording import PeopleReport, report_on_people
+from simkit.topics import skill
+from simkit.topics.asking import measure_topic, write_up_topic
+from simkit.topics.people.wording import report_on_people
 from simkit.topics.ratings.ladder import usual_place
-from simkit.topics.registry import REPORT_TOPICS, USUAL_TOPICS
-from simkit.topics.skill import measuring as skill
 from simkit.topics.style import measuring as style
 
 
@@ -28,19 +27,21 @@ class ReportedRun:
         stored: The run.
         measurements: Its numbers, by topic.
         sections: Its write-ups, by topic.
+        results: The same with their short answers.
         memo: Its own summary.
         warnings: The ways in which its game or its bots may mislead.
     """
 
     stored: StoredRun
-    measurements: dict[str, Measurements]
+    measurements: dict[str, Frames]
     sections: dict[str, Section]
+    results: dict[str, Result]
     memo: Memo
     warnings: list[str]
 
     def base_rows(self, topic: str) -> pl.DataFrame:
         """Return the rows of `topic` that are not about a variant. There may be none."""
-        frame = self.measurements[topic].frame if topic in self.measurements else pl.DataFrame()
+        frame = self.measurements[topic][topic] if topic in self.measurements else pl.DataFrame()
         return frame.filter(variant=BASE) if len(frame) else frame
 
     def best_first(self, topic: str) -> pl.DataFrame:
@@ -85,7 +86,7 @@ class ReportedGame:
         return [run for run, base in bases if (base.values, base.sheets) == wanted]
 
     @cached_property
-    def people(self) -> PeopleReport | None:
+    def people(self) -> Result | None:
         """How those who have played the game compare with its bots, if anyone has."""
         return report_on_people([run.stored for run in self.main_runs])
 
@@ -106,14 +107,17 @@ def report_on(run: StoredRun, threshold: float) -> ReportedRun:
     `threshold` is the share of wins beyond its price that makes a card strong or weak.
     """
     measurements = _measure(run, threshold)
-    with_rows = {topic: measured for topic, measured in measurements.items() if len(measured.frame)}
+    with_rows = {
+        topic: measured for topic, measured in measurements.items() if len(measured[topic])
+    }
     measurements = with_rows or measurements
-    sections = {
+    results = {
         topic: write_up_topic(topic, run, measured, threshold)
         for topic, measured in measurements.items()
     }
-    memo = write_memo(run, measurements, sections)
-    return ReportedRun(run, measurements, sections, memo, warnings_about(run))
+    sections = {topic: result.sections[0] for topic, result in results.items()}
+    memo = write_memo(run, results)
+    return ReportedRun(run, measurements, sections, results, memo, warnings_about(run))
 
 
 def by_game(runs: Sequence[ReportedRun]) -> list[ReportedGame]:
@@ -128,7 +132,7 @@ def _place(run: ReportedRun) -> tuple[bool, bool]:
     return run.stored.plan.judging is None, run.stored.plan.person is not None
 
 
-def _measure(run: StoredRun, threshold: float) -> dict[str, Measurements]:
+def _measure(run: StoredRun, threshold: float) -> dict[str, Frames]:
     """Measure the topics of the report on `run`, and which of their findings change with skill."""
     if run.plan.person:
         return {}  # The topics are about bots, and people have a section of their own.
@@ -144,7 +148,7 @@ def _measure(run: StoredRun, threshold: float) -> dict[str, Measurements]:
         measured["style"] = style.measure(run, threshold, may_run_code=False)
     if measured.keys() & set(skill.COMPARED_TOPICS):
         compared = skill.compare(run, measured, threshold)
-        if len(compared.frame):
+        if len(compared["skill"]):
             measured["skill"] = compared
     elif "skill" in wanted:
         measured["skill"] = skill.measure(run, threshold)

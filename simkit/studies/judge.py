@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import polars as pl
 
-from simkit.answers.result import Result, Section, Written
+from simkit.answers.result import Frames, Result, Section, Written
 from simkit.cards.edits.choice import Scope
 from simkit.cards.edits.printable import card_levers
 from simkit.cards.edits.search import EditSearch, changes_of
@@ -17,7 +17,6 @@ from simkit.cards.settling.playing import EDITS_SHARES, MOST_SPARE_GAMES, Budget
 from simkit.cards.wording.edits import card_advice, lacks_games
 from simkit.engine.game import CARDS
 from simkit.errors import BadInput, resolve_name
-from simkit.figures.measurements import Measurements
 from simkit.figures.overview import stand_in_notice
 from simkit.names import counted
 from simkit.plan.card_edits import FoundEdits, TriedEdit
@@ -31,8 +30,8 @@ from simkit.store.db_path import db_flag
 from simkit.store.reader import StoredRun
 from simkit.studies.edited_files.wording import NOTHING_WRITTEN
 from simkit.studies.edited_files.writing import write_edited
+from simkit.topics.asking import measure_topic
 from simkit.topics.cards.wording import write_up_verdicts
-from simkit.topics.measurements import measure_topic
 
 MeasureChoice = Measure | Literal["both"]
 MEASURES: dict[str, MeasureChoice] = {"dealt": "dealt", "taken": "taken", "both": "both"}
@@ -103,7 +102,7 @@ class Judged:
     changes: list[Change]
     cut_short: bool
     run: StoredRun = field(repr=False)
-    measured: Measurements = field(repr=False)
+    measured: Frames = field(repr=False)
 
 
 def choose_cards(plan: Plan, names: Sequence[str]) -> list[str]:
@@ -164,15 +163,15 @@ def run_judge(plan: Plan, question: Question, settings: RunnerSettings) -> Judge
     measured = measure_topic("cards", run, question.threshold)
     found = judging.edits or FoundEdits()
     by_card = {card: edit.cells[0].model_dump() for card, edit in found.offered.items()}
-    suggestions = [by_card.get(card) for card in measured.frame["card"]]
+    suggestions = [by_card.get(card) for card in measured["cards"]["card"]]
     return Judged(
         plan=settling.plan,
         run_id=run.run_id,
         games=run.games_done + found.games,
-        cards=measured.frame.with_columns(suggestion=pl.Series(suggestions, dtype=pl.Object)),
-        edits=measured.more_frames["edits"],
+        cards=measured["cards"].with_columns(suggestion=pl.Series(suggestions, dtype=pl.Object)),
+        edits=measured["edits"],
         tried=found.tried,
-        pairs=measured.more_frames["pairs"],
+        pairs=measured["pairs"],
         beaten=judging.beaten,
         changes=changes_of([*found.offered.values()]),
         cut_short=settling.cut_short,
@@ -198,12 +197,12 @@ def judge_figures(result: Judged) -> dict[str, Any]:
 
 def judge_section(result: Judged) -> Section:
     """Return the verdicts and the advice of `result`."""
-    return write_up_verdicts(result.run, result.measured)
+    return write_up_verdicts(result.run, result.measured).sections[0]
 
 
 def closing_lines(result: Judged) -> list[str]:
     """Say what was played for `result`, how much of it is settled, and where to see more."""
-    judged = result.measured.frame.filter(pl.col("verdict").is_not_null())
+    judged = result.measured["cards"].filter(pl.col("verdict").is_not_null())
     by_card = judged.group_by("card").agg(pl.col("settled").all())
     settled, bot = int(by_card["settled"].sum()), next(iter(result.plan.bots))
     played = f"{counted(result.games, 'game')} in which {bot} played itself"

@@ -8,13 +8,13 @@ from simkit.answers.result import Result, Section, Written
 from simkit.errors import SimkitError
 from simkit.figures.overview import overview
 from simkit.store.reader import StoredRun
-from simkit.topics.measurements import measure_topic, write_up_topic
+from simkit.topics.asking import answer_topic
 
 
 def result(run: StoredRun, topic: str, threshold: float, out: Path | None) -> Result:
     """Return what `run` says on `topic` at `threshold`. Its main chart goes to `out`, if given."""
-    measured = measure_topic(topic, run, threshold)
-    section = write_up_topic(topic, run, measured, threshold)
+    answer = answer_topic(topic, run, threshold)
+    (section,) = answer.sections
 
     def write_files() -> Written:
         if out and not section.charts:
@@ -23,7 +23,9 @@ def result(run: StoredRun, topic: str, threshold: float, out: Path | None) -> Re
             write_chart(section.charts[0], out)
         return Written()
 
-    return Result(measured.frame, [Section("", overview(run)), section], write_files=write_files)
+    return Result(
+        answer.figures[topic], [Section("", overview(run)), section], write_files=write_files
+    )
 
 
 def result_of_study(run: StoredRun, topics: Sequence[str], threshold: float) -> Result:
@@ -31,7 +33,7 @@ def result_of_study(run: StoredRun, topics: Sequence[str], threshold: float) -> 
     figures: dict[str, object] = {"run_id": run.run_id, "games": run.games_done}
     sections = [Section("", overview(run))]
     for topic in topics:
-        measured = measure_topic(topic, run, threshold)
-        figures |= measured.as_json(topic)
-        sections.append(write_up_topic(topic, run, measured, threshold))
+        answer = answer_topic(topic, run, threshold)
+        figures |= answer.figures
+        sections += answer.sections
     return Result(figures, sections)

@@ -20,8 +20,7 @@ from simkit.engine.game import Party
 from simkit.engine.view import View
 from simkit.errors import BadInput, resolve_name
 from simkit.figures.endings import endings, with_draws
-from simkit.figures.leads import with_leads
-from simkit.figures.outcomes import where
+from simkit.figures.outcomes import where, with_leads
 from simkit.figures.overview import caveats
 from simkit.figures.words import MOSTLY_UNDECIDED, join_names, percent, signed
 from simkit.files.output_paths import free_path

@@ -8,7 +8,7 @@ import pytest
 import simkit
 from simkit.cards.wording.edits import card_advice
 from simkit.cards.wording.verdicts import REASONS, describe_no_verdict
-from simkit.topics.measurements import measure_topic
+from simkit.topics.asking import measure_topic
 
 pytestmark = [pytest.mark.many_games, pytest.mark.usefixtures("cli")]
 

@@ -9,9 +9,9 @@ from playing import play
 from simkit.cards.findings import cards
 from simkit.cards.measures.evidence import evidence_of
 from simkit.cards.measures.use_in_play import card_use
-from simkit.topics.advice.measuring import advice
-from simkit.topics.automata.measuring import automata
-from simkit.topics.seats.measuring import seats
+from simkit.topics.advice import advice
+from simkit.topics.automata import automata
+from simkit.topics.seats import seats
 
 pytestmark = pytest.mark.many_games
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from matplotlib.text import Text
 
+from simkit.answers.charts import LineChart
 from simkit.answers.drawing import draw_canvas
-from simkit.answers.result import LineChart
 from simkit.names import printable
 
 STEERING = "\x1b\x07\x9b\u202e\u2067"

@@ -7,8 +7,8 @@ import sys
 import matplotlib.style
 import pytest
 
+from simkit.answers.charts import HeatMap
 from simkit.answers.drawing import draw_png_and_svg
-from simkit.answers.result import HeatMap
 
 CHART = HeatMap("Who beats whom?", ["a_b", "c"], {("a_b", "c"): (60, 5), ("c", "a_b"): (40, 5)})
 

@@ -6,11 +6,11 @@ from matplotlib.font_manager import findfont
 from matplotlib.ft2font import FT2Font
 from playing import play
 
+from simkit.answers.charts import Estimate, HeatMap, IntervalChart, PriceChart, PricedCard
 from simkit.answers.drawing import draw_canvas, draw_png
 from simkit.answers.fonts import font_families
-from simkit.answers.result import Estimate, HeatMap, IntervalChart, PriceChart, PricedCard
-from simkit.topics.measurements import measure_topic, write_up_topic
-from simkit.topics.registry import TOPIC_NAMES
+from simkit.plan.topics import TOPIC_NAMES
+from simkit.topics.asking import answer_topic
 
 KINDS = ("strong", "weak", "fair", "unsure")
 
@@ -68,11 +68,7 @@ def test_heat_maps(bots):
 def test_every_chart_of_a_real_run(tmp_path):
     flags = {"players": [2], "automata": ["none", "green"], "pairing": ["round-robin", "self"]}
     run = play(tmp_path, "pilzfest", "greedy", "novice", games=2400, set={"boards": 1}, **flags)
-    charts = [
-        c
-        for topic in TOPIC_NAMES
-        for c in write_up_topic(topic, run, measure_topic(topic, run, 0.02), 0.02).charts
-    ]
+    charts = [c for topic in TOPIC_NAMES for c in answer_topic(topic, run, 0.02).sections[0].charts]
     assert len(charts) >= 10
     for chart in charts:
         assert_legible(chart)

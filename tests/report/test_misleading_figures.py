@@ -12,8 +12,8 @@ from simkit import kit
 from simkit.errors import BadInput, Fault
 from simkit.report.contents import put_together
 from simkit.report.runs import report_on
-from simkit.topics.roles.measuring import roles
-from simkit.topics.seats.measuring import seats
+from simkit.topics.roles import roles
+from simkit.topics.seats import seats
 
 pytestmark = pytest.mark.usefixtures("cli")
 
@@ -255,6 +255,6 @@ def test_where_skill_decides_the_games_every_part_says_that_the_seats_cannot_be_
     section = reported.sections["seats"]
     assert "cannot tell how fair the seats are" in section.findings[0]
     assert "cannot be judged" in section.charts[0].title
-    assert not section.open_questions
+    assert not reported.results["seats"].open_questions
     assert run.results().filter(bot="random")["win_share"].sum() == 0
     assert "finished ahead of random every time" in reported.sections["ratings"].findings[0]

@@ -8,7 +8,7 @@ import pytest
 from planted_games import Dealt, Fifth
 
 import simkit
-from simkit.answers.result import PriceChart
+from simkit.answers.charts import PriceChart
 from simkit.cards.wording.example_games import _describe_turn, games_at_work
 from simkit.report.contents import put_together
 from simkit.report.runs import report_on

@@ -13,6 +13,7 @@ import simkit
 from simkit.report.contents import put_together
 from simkit.report.runs import report_on
 from simkit.topics.people.measuring import compare, exact_interval
+from simkit.topics.people.wording import report_on_people
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +32,10 @@ def read(scores, run=None, first="Ann"):
     rows = [f"{no},{first},1,{a}\n{no},Bo,2,{b}" for no, (a, b) in enumerate(scores, 1)]
     Path("games.csv").write_text("\n".join(["game,player,seat,score", *rows]), "utf-8")
     return simkit.playtests("games.csv", run)
+
+
+def short_answer(playtests):
+    return report_on_people([simkit.Run(name_or_id=playtests.run_id).stored]).short_answer
 
 
 @pytest.mark.parametrize(
@@ -58,9 +63,9 @@ def test_few_games_claim_little():
 def test_people_who_have_a_bots_scores_score_like_it_and_a_planted_seat_shows(bots):
     scores = bots.results().filter(bot="greedy").group_by("game_no", maintain_order=True)
     pairs = [(max(pair) + 1, min(pair)) for pair in scores.agg("score")["score"][:30]]
-    memo = read(pairs).section.memo
-    assert "people score like greedy" in memo[0]
-    assert memo[1] == "Seat 1 wins more often among people than among bots."
+    scores, seats = short_answer(read(pairs))
+    assert "people score like greedy" in scores
+    assert seats == "Seat 1 wins more often among people than among bots."
 
 
 def test_five_games_of_a_bot_are_seldom_told_from_that_bot(bots):
@@ -73,7 +78,7 @@ def test_five_games_of_a_bot_are_seldom_told_from_that_bot(bots):
         for number, game in enumerate(chance.choices(games, k=5))
     ]
     results = pl.concat(trials).with_columns(person="seat", helped=False, among_people=False)
-    gaps = compare(results.drop("bot"), [bots.stored]).bots.filter(bot="greedy")
+    gaps = compare(results.drop("bot"), [bots.stored])["bots"].filter(bot="greedy")
     assert len(gaps) == 200
     assert ((gaps["gap_low"] > 0) | (gaps["gap_high"] < 0)).sum() <= 10
 
@@ -84,7 +89,7 @@ def test_games_under_other_rules_are_left_out():
     report = put_together([report_on(simkit.Run(name_or_id=1).stored, 0.02)])
     [part] = next(each.parts for each in report.questions if each.anchor == "people")
     assert "Left out: 2 games under other rules." in part.findings[0]
-    assert report.people["fungi"].people.is_empty()
+    assert report.people["fungi"]["people"].is_empty()
 
 
 def test_a_person_is_reported_as_a_person_and_games_with_help_are_left_out(cli):
@@ -120,10 +125,10 @@ def test_a_person_is_reported_on_before_any_bots_have_played_alone():
 
 def test_people_are_likened_to_no_bot_if_only_one_played():
     alone = simkit.run("fungi", "greedy", games=40, log="games", jobs=1)
-    section = read([(30, 32), (28, 35), (33, 29)], alone).section
-    assert "No other bot played" in section.memo[0]
-    assert f"greedy scores {alone.results()['score'].mean():.1f}" in section.memo[0]
-    assert not any("like greedy" in line or "nearest" in line for line in section.findings)
+    found = read([(30, 32), (28, 35), (33, 29)], alone)
+    assert "No other bot played" in short_answer(found)[0]
+    assert f"greedy scores {alone.results()['score'].mean():.1f}" in short_answer(found)[0]
+    assert not any("like greedy" in line or "nearest" in line for line in found.section.findings)
 
 
 def test_people_are_likened_to_no_bot_if_all_bots_score_alike(cli):
@@ -134,4 +139,4 @@ def test_people_are_likened_to_no_bot_if_all_bots_score_alike(cli):
         f"{no},P{seat},{seat},{4 + (seat + no) % 2}" for no in (1, 2, 3) for seat in range(1, 5)
     ]
     Path("games.csv").write_text("\n".join(["game,player,seat,score", *rows]), "utf-8")
-    assert "a score does not tell skill" in simkit.playtests("games.csv", run).section.memo[0]
+    assert "a score does not tell skill" in short_answer(simkit.playtests("games.csv", run))[0]

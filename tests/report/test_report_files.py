@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from simkit.topics.registry import TOPIC_NAMES
+from simkit.plan.topics import TOPIC_NAMES
 
 NASTY = '<script>"$x^$" | [red]Grün\'\x1b[2J'
 

@@ -16,7 +16,7 @@ from scipy.stats import norm
 from simkit.cards.measures.dealt import dealt_effects
 from simkit.stats.intervals import Z
 from simkit.topics.ratings.measuring import ELO, head_to_head, ratings
-from simkit.topics.seats.measuring import seats
+from simkit.topics.seats import seats
 
 
 def two_seat_results(deal, line_up, first, second, first_wins, variant="base"):

@@ -11,7 +11,6 @@ from manual import ROOT
 
 import simkit
 from simkit.cards import findings as cards
-from simkit.figures.measurements import Measurements
 from simkit.plan.rounds import Round
 from simkit.studies.diff.comparing import diff_runs
 from simkit.studies.diff.status import status_of
@@ -180,7 +179,7 @@ def test_lopsided_intervals_are_combined_by_side_and_measures_are_not_mixed(duel
         figures |= {"measure": ["taken", "dealt" if is_old else "taken"]}
         setting = run.results.select("variant", "players", "level").head(1)
         frame = setting.join(pl.DataFrame(figures), how="cross")
-        return Measurements(frame.with_columns(inconclusive=False, lopsided=False))
+        return {"cards": frame.with_columns(inconclusive=False, lopsided=False)}
 
     monkeypatch.setattr(cards, "measure", measure)
     axe, bow = simkit.diff(duel(games=20), duel(games=20, seed=2)).cards.to_dicts()

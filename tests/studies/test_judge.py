@@ -11,7 +11,7 @@ from playing import rows
 
 import simkit
 from simkit.studies.judge import judge_section
-from simkit.topics.measurements import measure_topic
+from simkit.topics.asking import measure_topic
 
 pytestmark = [pytest.mark.many_games, pytest.mark.usefixtures("cli")]
 OUT_OF_LINE = pl.col("verdict").is_in(["strong", "weak"])
@@ -85,7 +85,7 @@ def test_the_take_effect_is_what_the_card_scores_beyond_the_bots_own_choice():
 @pytest.mark.long
 def test_cards_that_are_worth_more_together_are_named():
     dealt = simkit.run(Dealt, Fifth, set={"together": 30}, games=12_000, log="games", jobs=1)
-    pairs = measure_topic("cards", dealt.stored, 0.02).more_frames["pairs"]
+    pairs = measure_topic("cards", dealt.stored, 0.02)["pairs"]
     assert pairs.select("card", "other").rows() == [("Card 1", "Card 2")]
 
 

@@ -5,7 +5,7 @@ import pytest
 from playing import play
 
 from simkit.cards.measures.use_in_play import card_use
-from simkit.topics.pace.measuring import action_mix, pace
+from simkit.topics.pace import action_mix, pace
 
 # Each seat's score after each of its turns. Seat 1 moves first.
 GAMES = {1: ([3, 3, 9], [0, 5, 5]), 2: ([0, 4, 4], [0, 4, 6]), 3: ([2, 2, 2], [0, 0, 2])}

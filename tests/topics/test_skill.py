@@ -11,7 +11,7 @@ from small_games import save
 
 from simkit.topics.ratings.ladder import ladder
 from simkit.topics.ratings.measuring import rate
-from simkit.topics.skill.measuring import verdicts
+from simkit.topics.skill import verdicts
 
 # Each player makes one move, and the higher of two dice wins. Whoever leaps gets a bonus.
 LEAP = """import simkit

@@ -15,8 +15,7 @@ from simkit.cards.edits.before_and_after import variant_pairs
 from simkit.cards.measures.evidence import Evidence
 from simkit.cards.verdicts.judgement import players_seats
 from simkit.engine.game import Party
-from simkit.figures.outcomes import PARTY, is_for_score, where
-from simkit.figures.threshold import threshold_for
+from simkit.figures.outcomes import PARTY, is_for_score, threshold_for, where
 from simkit.plan.card_edits import EditResult, Harm
 from simkit.plan.model import BASE
 from simkit.stats.intervals import Floats, Z, allowance, paired_change

@@ -15,11 +15,8 @@ from simkit.cards.measures.evidence import Evidence
 from simkit.cards.measures.taken import take_effects
 from simkit.cards.verdicts.like_cards import features_of
 from simkit.cards.verdicts.price_curve import excess_weights
-from simkit.figures.endings import all_endings, with_draws
-from simkit.figures.leads import with_leads
-from simkit.figures.lopsided import lopsided, win_variance_ratio
-from simkit.figures.outcomes import with_score_as_wins
-from simkit.figures.threshold import threshold_for
+from simkit.figures.endings import all_endings, lopsided, win_variance_ratio, with_draws
+from simkit.figures.outcomes import threshold_for, with_leads, with_score_as_wins
 from simkit.stats.intervals import Floats, Z
 from simkit.stats.mixture import Mixture
 from simkit.stats.shared_evidence import Features, SharedEvidence

@@ -9,8 +9,7 @@ from simkit.cards.deck import FEWEST_PEERS, are_peers
 from simkit.cards.measures.effects import EFFECT_COLUMNS
 from simkit.cards.measures.guards import BASIC_REASONS
 from simkit.cards.verdicts.judgement import Judgement
-from simkit.figures.endings import all_endings
-from simkit.figures.lopsided import lopsided
+from simkit.figures.endings import all_endings, lopsided
 from simkit.figures.outcomes import GROUP, GROUP_SCHEMA
 from simkit.stats.intervals import Floats, Z
 from simkit.stats.significance import OUT_OF_LINE

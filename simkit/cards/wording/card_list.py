@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from simkit.answers.result import Row
+from simkit.answers.result import Frames, Row
 from simkit.cards.deck import deck_of
 from simkit.cards.verdicts.rows import is_out_of_line
 from simkit.cards.wording.edits import (
@@ -17,7 +17,6 @@ from simkit.cards.wording.example_games import GameAtWork, games_at_work
 from simkit.cards.wording.use import describe_use
 from simkit.cards.wording.verdicts import describe_no_verdict, shown_verdict, words_for
 from simkit.engine.game import CARDS
-from simkit.figures.measurements import Measurements
 from simkit.figures.units import unit_of
 from simkit.figures.words import describe_party
 from simkit.plan.card_edits import TriedEdit
@@ -96,7 +95,7 @@ class CardEntry:
         }
 
 
-def catalogue(runs: Sequence[tuple[StoredRun, Measurements]]) -> list[CardEntry]:
+def catalogue(runs: Sequence[tuple[StoredRun, Frames]]) -> list[CardEntry]:
     """Return an entry for each card that is measured, with those furthest out of line first.
 
     Args:
@@ -119,9 +118,9 @@ def catalogue(runs: Sequence[tuple[StoredRun, Measurements]]) -> list[CardEntry]
     )
 
 
-def _entries(run: StoredRun, measured: Measurements) -> dict[str, CardEntry]:
-    frame = measured.frame.filter(variant=BASE)
-    advice = card_advice(run, replace(measured, frame=frame))
+def _entries(run: StoredRun, measured: Frames) -> dict[str, CardEntry]:
+    frame = measured["cards"].filter(variant=BASE)
+    advice = card_advice(run, measured | {"cards": frame})
     sheet = {row.get("name"): row for row in run.plan.variants[0].sheets.get(CARDS, ())}
     edits, judging = offered_edits(run, measured), run.plan.judging
     prices = deck_of(run).filter(variant=BASE).select("card", "price", "peers")

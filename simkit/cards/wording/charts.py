@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import polars as pl
 
-from simkit.answers.result import Estimate, IntervalChart, Legend, PriceChart, PricedCard, Row
+from simkit.answers.charts import Estimate, IntervalChart, Legend, PriceChart, PricedCard
+from simkit.answers.result import Row
 from simkit.cards.verdicts.price_curve import curve_through
 from simkit.cards.wording.verdicts import count_out_of_line, words_for
 from simkit.figures.units import unit_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from simkit.answers.result import Row
+from simkit.answers.result import Frames, Row
 from simkit.cards.verdicts.judgement import verdict_on
 from simkit.cards.wording.verdicts import (
     describe_verdict,
@@ -10,7 +10,6 @@ from simkit.cards.wording.verdicts import (
     worst_rows,
 )
 from simkit.engine.game import Party
-from simkit.figures.measurements import Measurements
 from simkit.figures.units import Unit, unit_of
 from simkit.figures.words import join_names
 from simkit.names import counted
@@ -153,14 +152,14 @@ def _harm_in_short(harm: Harm) -> str:
     return f"makes the game much {'longer' if harm.after > harm.before else 'shorter'}"
 
 
-def card_advice(run: StoredRun, measured: Measurements) -> dict[str, str]:
+def card_advice(run: StoredRun, measured: Frames) -> dict[str, str]:
     """Return a paragraph for each card that is out of line in `run`, the worst first, by its name.
 
     Args:
         run: The run. Only one of `judge` has edits to name.
         measured: Its topic `cards`.
     """
-    frame = measured.frame
+    frame = measured["cards"]
     several = frame.n_unique(["players", "level"]) > 1
     edits = offered_edits(run, measured)
     advice = {}
@@ -175,9 +174,9 @@ def card_advice(run: StoredRun, measured: Measurements) -> dict[str, str]:
     return advice
 
 
-def offered_edits(run: StoredRun, measured: Measurements) -> dict[str, TriedEdit]:
+def offered_edits(run: StoredRun, measured: Frames) -> dict[str, TriedEdit]:
     """Return the confirmed edit of each card that is out of line as `run` is `measured`."""
     if not (run.plan.judging and run.plan.judging.edits):
         return {}
-    cards = measured.more_frames["edits"]["card"]
+    cards = measured["edits"]["card"]
     return {card: edit for card, edit in run.plan.judging.edits.offered.items() if card in cards}

@@ -8,8 +8,7 @@ from math import sqrt
 import numpy as np
 import polars as pl
 
-from simkit.figures.leads import with_leads
-from simkit.figures.outcomes import score_spread
+from simkit.figures.outcomes import score_spread, with_leads
 from simkit.plan.model import Plan
 from simkit.plan.planner import with_variants
 from simkit.rules.cells import Change, with_changes

@@ -60,7 +60,7 @@ def card_diff(runs: MatchedRuns, edits: Sequence[Edit], threshold: float) -> pl.
 
 
 def _judged(side: Side, threshold: float) -> pl.DataFrame:
-    frame = cards.measure(side.for_cards, threshold).frame
+    frame = cards.measure(side.for_cards, threshold)["cards"]
     return frame if frame.is_empty() else frame.filter(variant=BASE)
 
 

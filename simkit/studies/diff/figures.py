@@ -6,8 +6,8 @@ from simkit.figures.outcomes import where
 from simkit.plan.model import BASE
 from simkit.stats.intervals import left_join
 from simkit.studies.diff.matching import MatchedRuns
-from simkit.topics.changes.measuring import SETTING, changes
-from simkit.topics.seats.measuring import line_up_name
+from simkit.topics.changes import SETTING, changes
+from simkit.topics.seats import line_up_name
 
 AFTER = "after"
 

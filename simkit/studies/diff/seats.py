@@ -6,7 +6,7 @@ from simkit.figures.outcomes import has_outcomes, is_for_score, where, with_fair
 from simkit.stats.intervals import left_join, means
 from simkit.studies.diff import status
 from simkit.studies.diff.matching import MatchedRuns
-from simkit.topics.seats.measuring import UNSURE, line_up_name, seats
+from simkit.topics.seats import UNSURE, line_up_name, seats
 
 BY = ["variant", "players", "level", "bot", "seat"]
 

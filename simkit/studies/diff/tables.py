@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from simkit.answers.result import Chart, Column, Estimate, IntervalChart, Legend, Row, Table
+from simkit.answers.charts import Chart, Estimate, IntervalChart, Legend
+from simkit.answers.result import Column, Row, Table
 from simkit.figures import columns
 from simkit.figures.units import unit_of
 from simkit.studies.diff.findings import is_notable

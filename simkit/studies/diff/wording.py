@@ -10,7 +10,7 @@ from simkit.studies.diff.comparing import Diff
 from simkit.studies.diff.edits_wording import describe_edits, edit_tables
 from simkit.studies.diff.findings import status_findings, subjects
 from simkit.studies.diff.tables import before_and_after_charts, subject_tables
-from simkit.topics.changes.wording import write_up_figures
+from simkit.topics.changes import write_up_figures
 
 METHOD = (
     "A card's excess is its distance from its price curve, and a seat's is its distance from a "

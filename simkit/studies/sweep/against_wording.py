@@ -7,7 +7,7 @@ from simkit.figures.words import MOSTLY_UNDECIDED, join_names
 from simkit.names import counted
 from simkit.plan.model import BASE
 from simkit.studies.sweep.search import Sweep
-from simkit.topics.against.wording import party_of
+from simkit.topics.against import party_of
 
 MOST_NAMED = 6
 

@@ -11,12 +11,11 @@ from simkit.cards.measures.evidence import evidence_of
 from simkit.defaults import THRESHOLD
 from simkit.errors import BadInput, resolve_name
 from simkit.figures.endings import endings, with_draws
-from simkit.figures.leads import winners, with_leads
-from simkit.figures.outcomes import GROUP, has_outcomes, with_fair
+from simkit.figures.outcomes import GROUP, has_outcomes, winners, with_fair, with_leads
 from simkit.plan.model import BASE, Plan
 from simkit.stats.intervals import Z, left_join, means, paired_change, shares
 from simkit.store.reader import StoredRun
-from simkit.topics.against.measuring import game_shares
+from simkit.topics.against import game_shares
 
 PARTY = GROUP[1:]
 # Every kind of aim, and whether it needs a number to come near.

@@ -15,7 +15,7 @@ from simkit.rules.edits import Edits, apply_edits
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import open_study
 from simkit.studies.sweep.aims import Aim, judge_winners, rank_variants
-from simkit.topics.against.measuring import crossings, shares_against
+from simkit.topics.against import crossings, shares_against
 
 MOST_CELLS = 1000
 GAMES_A_CELL = 5000

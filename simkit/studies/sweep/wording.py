@@ -6,18 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from simkit.answers.chart_files import write_chart
-from simkit.answers.result import (
-    UNKNOWN,
-    Column,
-    Estimate,
-    IntervalChart,
-    Legend,
-    Result,
-    Row,
-    Section,
-    Table,
-    Written,
-)
+from simkit.answers.charts import Estimate, IntervalChart, Legend
+from simkit.answers.result import UNKNOWN, Column, Result, Row, Section, Table, Written
 from simkit.engine.game import Party
 from simkit.figures import columns
 from simkit.figures.overview import caveats
@@ -28,8 +18,7 @@ from simkit.plan.model import BASE
 from simkit.studies.sweep.against_wording import in_grid_order, rival_findings
 from simkit.studies.sweep.aims import Aim
 from simkit.studies.sweep.search import Sweep
-from simkit.topics.against.measuring import EVEN
-from simkit.topics.against.wording import share_chart, share_table
+from simkit.topics.against import EVEN, share_chart, share_table
 
 LEGEND = Legend(above="above", below="below", unsure="may be on target")
 MOST_CHARTED = 40

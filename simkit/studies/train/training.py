@@ -14,7 +14,7 @@ import polars as pl
 from simkit.bots.net import Net
 from simkit.bots.specs import BotSpec, LearnedSpec, RandomSpec, ScriptSpec
 from simkit.errors import BadInput, SimkitError
-from simkit.figures.match_ups import match_ups
+from simkit.figures.line_ups import match_ups
 from simkit.files.writing import write_new
 from simkit.learning.checkpoint import Checkpoint, Done
 from simkit.plan.model import LineUp, Plan

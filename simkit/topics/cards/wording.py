@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import polars as pl
 
-from simkit.answers.result import Chart, OpenQuestion, Row, Section
+from simkit.answers.charts import Chart
+from simkit.answers.result import Frames, OpenQuestion, Result, Row, Section
 from simkit.cards.deck import deck_of
 from simkit.cards.measures.effects import FEWEST_DEALS
 from simkit.cards.wording.charts import card_charts, price_charts
@@ -27,7 +28,6 @@ from simkit.cards.wording.use import (
     use_table,
 )
 from simkit.cards.wording.verdicts import count_out_of_line, describe_no_verdict, words_for
-from simkit.figures.measurements import Measurements
 from simkit.figures.outcomes import GROUP
 from simkit.figures.words import describe_players, describe_undecided
 from simkit.names import counted
@@ -38,16 +38,19 @@ TITLE = "Is any card out of line?"
 MOST_ADVICE_IN_MEMO = 5
 
 
-def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
-    """Return the section on this topic. `write_up_topic` describes the arguments."""
-    if measured.frame.is_empty():
-        return Section(TITLE, ["This run has no games with cards to judge by."])
-    section = write_up_verdicts(run, measured)
-    traits, uses = (_by_party(measured.more_frames[name]) for name in ("traits", "card_use"))
+def write_up(run: StoredRun, measured: Frames, threshold: float) -> Result:
+    """Put the `measured` figures of `run` into words."""
+    if measured["cards"].is_empty():
+        return Result(measured, [Section(TITLE, ["This run has no games with cards to judge by."])])
+    verdicts = write_up_verdicts(run, measured)
+    (section,) = verdicts.sections
+    traits, uses = (_by_party(measured[name]) for name in ("traits", "card_use"))
     shown_traits = [rows for rows in traits if worth_showing(rows)]
     deck = deck_of(run)
-    by_price = [chart for rows in _by_party(measured.frame) for chart in price_charts(rows, deck)]
-    return replace(
+    by_price = [
+        chart for rows in _by_party(measured["cards"]) for chart in price_charts(rows, deck)
+    ]
+    section = replace(
         section,
         findings=[*section.findings, *map(trait_finding, traits), *explain_unknown_use(uses, run)],
         method=(section.method + use_method(run)).strip(),
@@ -58,11 +61,12 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
         ],
         charts=[*section.charts, *map(trait_chart, shown_traits), *by_price],
     )
+    return replace(verdicts, sections=[section])
 
 
-def write_up_verdicts(run: StoredRun, measured: Measurements) -> Section:
+def write_up_verdicts(run: StoredRun, measured: Frames) -> Result:
     """Return the section on the `measured` cards of `run`, without their traits and their use."""
-    parties = _by_party(measured.frame)
+    parties = _by_party(measured["cards"])
     inconclusive = [
         rows for rows in parties if rows[0]["inconclusive"] and not count_out_of_line(rows)
     ]
@@ -72,10 +76,10 @@ def write_up_verdicts(run: StoredRun, measured: Measurements) -> Section:
     memo = [describe_verdicts(rows, run) for rows in judged]
     memo += [describe_inconclusive(rows) for rows in inconclusive]
     memo += [_explain_too_few_games(waiting)] if waiting else []
-    memo += _inconclusive_bots(measured.frame, measured.more_frames["cards_by_bot"])
+    memo += _inconclusive_bots(measured["cards"], measured["cards_by_bot"])
     memo += [sentence for rows in judged for sentence in describe_unused_effects(rows)]
     unjudged = _describe_unjudged(parties)
-    has_verdicts = measured.frame["verdict"].is_not_null().any()
+    has_verdicts = measured["cards"]["verdict"].is_not_null().any()
     findings = list(memo)
     memo += [] if has_verdicts else unjudged
     if judging := run.plan.judging:
@@ -88,13 +92,14 @@ def write_up_verdicts(run: StoredRun, measured: Measurements) -> Section:
     if judging:
         for rows in judged:
             findings += [*describe_worths(rows), *describe_disagreements(rows)]
-        findings += describe_beaten(judging.beaten, measured.frame)
-    findings += describe_pairs(measured.more_frames["pairs"])
+        findings += describe_beaten(judging.beaten, measured["cards"])
+    findings += describe_pairs(measured["pairs"])
     shown = [rows for rows in judged if any(row["win_edge"] is not None for row in rows)]
     charts: list[Chart] = [chart for rows in shown for chart in card_charts(rows)]
     tables = [verdict_table(rows) for rows in shown]
     questions = [] if run.plan.rounds else _open_questions(parties)
-    return Section(TITLE, findings, method(shown) if shown else "", tables, charts, memo, questions)
+    section = Section(TITLE, findings, method(shown) if shown else "", tables, charts)
+    return Result(measured, [section], memo, open_questions=questions)
 
 
 def _needs_more_games(rows: Sequence[Row]) -> bool:
@@ -149,5 +154,5 @@ def _open_questions(parties: Sequence[Sequence[Row]]) -> list[OpenQuestion]:
     if not factors:
         return []
     subject = f"{counted(len(factors), 'verdict')} on cards cannot be given yet"
-    remedy = ": settling half of them" if len(factors) > 1 else ": that"
-    return [OpenQuestion(subject + remedy, max(factors[(len(factors) - 1) // 2], 2))]
+    remedy = "settling half of them" if len(factors) > 1 else "that"
+    return [OpenQuestion(subject, remedy, max(factors[(len(factors) - 1) // 2], 2))]

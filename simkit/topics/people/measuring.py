@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import permutations
 from math import ceil, exp, floor, lgamma, log
-from typing import Any, NamedTuple
 
 import polars as pl
 
+from simkit.answers.result import Frames
 from simkit.bots.specs import RANDOM, AdvisedSpec
 from simkit.figures.outcomes import PARTY
 from simkit.plan.model import BASE
@@ -22,32 +22,17 @@ POWER_Z = 0.8416  # with this many more standard errors, a true gap shows 4 time
 BISECTIONS = 30
 
 
-class Comparison(NamedTuple):
-    """People beside bots. `docs/views.md` lists the columns.
-
-    Attributes:
-        people: A row for each table, which is a party and the bots that people played against.
-        bots: A row for each of those and each bot that has played the party.
-        seats: A row for each seat of the games that people played among themselves.
-        persons: A row for each person at each table.
-    """
-
-    people: pl.DataFrame
-    bots: pl.DataFrame
-    seats: pl.DataFrame
-    persons: pl.DataFrame
-
-    def as_json(self) -> dict[str, list[dict[str, Any]]]:
-        """Return the rows of every frame, by its name."""
-        return {name: frame.to_dicts() for name, frame in self._asdict().items()}
-
-
-def compare(results: pl.DataFrame, runs: Sequence[StoredRun]) -> Comparison:
+def compare(results: pl.DataFrame, runs: Sequence[StoredRun]) -> Frames:
     """Set the `results` of people beside the bots of `runs`. Games with help are left out.
 
     Args:
         results: The rows of `PeoplesGames`.
         runs: At least one run under the same rules. One in which a person played adds no bots.
+
+    Returns:
+        `people` has a row for each table, which is a party and the bots that people played against.
+        `bots` has one for each table and each bot that has played its party, and `persons` one for
+        each table and person. `seats` is on the games that people played among themselves.
     """
     results = results.filter(~pl.col("helped")).with_columns(deal="game_no")
     # Where only some scores were written down, they tend to be the winners'.
@@ -59,12 +44,12 @@ def compare(results: pl.DataFrame, runs: Sequence[StoredRun]) -> Comparison:
     luck = bots.group_by(PARTY).agg(luck=pl.median("spread"))
     people = left_join(TABLE, _scores(results, TABLE, luck), _wins_and_turns(results))
     seats = _from_most_games([_bots_seats(games) for games in played], SEAT)
-    return Comparison(
-        people,
-        _against_bots(people, bots),
-        _seats(results, seats),
-        _scores(results, (*TABLE, "person"), luck).drop("persons", "spread"),
-    )
+    return {
+        "people": people,
+        "bots": _against_bots(people, bots),
+        "seats": _seats(results, seats),
+        "persons": _scores(results, (*TABLE, "person"), luck).drop("persons", "spread"),
+    }
 
 
 def exact_interval(wins: float, games: int, error_rate: float = ERROR_RATE) -> tuple[float, float]:

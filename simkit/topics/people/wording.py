@@ -1,16 +1,16 @@
 """People beside the bots, in words, tables and charts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from simkit.answers.result import Column, Estimate, IntervalChart, Legend, Row, Section, Table
+from simkit.answers.charts import Estimate, IntervalChart, Legend
+from simkit.answers.result import Column, Frames, Result, Row, Section, Table
 from simkit.engine.game import Party
 from simkit.figures import columns
 from simkit.figures.overview import stand_in_notice
 from simkit.names import counted, join_names
 from simkit.store.people import PeoplesGames, find_bots_run, peoples_games
 from simkit.store.reader import StoredRun
-from simkit.topics.people.measuring import TABLE, Comparison, compare, games_to_tell_apart
+from simkit.topics.people.measuring import TABLE, compare, games_to_tell_apart
 
 TOPIC = "people"
 TITLE = "Do people play like the bots?"
@@ -24,23 +24,11 @@ METHOD = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class PeopleReport:
-    """All that is said of the people who have played a game.
-
-    Attributes:
-        figures: The numbers.
-        section: The write-up. Its `memo` is the short answer, with the main sentence first.
-    """
-
-    figures: Comparison
-    section: Section
-
-
-def report_on_people(runs: Sequence[StoredRun]) -> PeopleReport | None:
+def report_on_people(runs: Sequence[StoredRun]) -> Result | None:
     """Set all who played under the rules of `runs` beside their bots, if anyone has played.
 
-    If only people played in `runs`, the bots are those of the latest run under the same rules.
+    If only people played in `runs`, the bots are those of the latest run under the same rules. The
+    figures are those of `compare`.
     """
     games = peoples_games(runs[0])
     if games.results.is_empty() and not games.under_other_rules:
@@ -48,12 +36,12 @@ def report_on_people(runs: Sequence[StoredRun]) -> PeopleReport | None:
     if all(run.plan.person for run in runs):
         runs = [find_bots_run(runs[0].path, like=runs[0]) or runs[0]]
     figures = compare(games.results, runs)
-    tables = sorted(figures.people.to_dicts(), key=lambda table: -table["games"])
+    tables = sorted(figures["people"].to_dicts(), key=lambda table: -table["games"])
     bots = [
-        [bot for bot in figures.bots.to_dicts() if all(bot[key] == table[key] for key in TABLE)]
+        [bot for bot in figures["bots"].to_dicts() if all(bot[key] == table[key] for key in TABLE)]
         for table in tables
     ]
-    seats = [party.to_dicts() for party in figures.seats.partition_by("players")]
+    seats = [party.to_dicts() for party in figures["seats"].partition_by("players")]
     seats.sort(key=lambda party: -party[0]["games"])
     findings = [_describe_games(games, runs)]
     findings += [_describe_table(*each) for each in zip(tables, bots, strict=True)]
@@ -63,8 +51,8 @@ def report_on_people(runs: Sequence[StoredRun]) -> PeopleReport | None:
             "The bots played with some made-up parts. If people used the printed game, that alone "
             "may explain a gap."
         )
-    memo = [_in_short(tables[0], bots[0])] if tables else []
-    memo += [_seats_in_short(party) for party in seats[:1] if party[0]["bots"] is not None]
+    in_short = [_in_short(tables[0], bots[0])] if tables else []
+    in_short += [_seats_in_short(party) for party in seats[:1] if party[0]["bots"] is not None]
     charts = [_score_chart(tables, bots), _seat_chart(seats)]
     section = Section(
         TITLE,
@@ -72,9 +60,8 @@ def report_on_people(runs: Sequence[StoredRun]) -> PeopleReport | None:
         METHOD,
         [table for table in _tables(figures) if table.source],
         [chart for chart in charts if chart.estimates],
-        memo,
     )
-    return PeopleReport(figures, section)
+    return Result(figures, [section], in_short)
 
 
 def _describe_games(games: PeoplesGames, runs: Sequence[StoredRun]) -> str:
@@ -273,7 +260,7 @@ def _seat_chart(parties: Sequence[Sequence[Row]]) -> IntervalChart:
     return IntervalChart(title, "Wins in 100, with the 95% interval", "", "", LEGEND, estimates)
 
 
-def _tables(figures: Comparison) -> list[Table]:
+def _tables(figures: Frames) -> list[Table]:
     table = Column("Table", _table_name, is_text=True)
     score = columns.give_or_take("Score", "score", "z.1f")
     wins = (columns.share("Wins", digits=0), columns.interval("low", "high", ".0f", 100))
@@ -284,12 +271,12 @@ def _tables(figures: Comparison) -> list[Table]:
     seat = (table, columns.number("Seat", "seat"), columns.GAMES, *wins)
     person = (table, columns.text("Person", "person"), columns.GAMES, score)
     return [
-        Table(of_people, figures.people.to_dicts(), "People"),
-        Table((*of_bots, turns, gap), figures.bots.to_dicts(), "The bots at the same tables"),
+        Table(of_people, figures["people"].to_dicts(), "People"),
+        Table((*of_bots, turns, gap), figures["bots"].to_dicts(), "The bots at the same tables"),
         Table(
             (*seat, columns.share("Among bots", "bots", 0)),
-            figures.seats.to_dicts(),
+            figures["seats"].to_dicts(),
             "The seats among people",
         ),
-        Table(person, figures.persons.to_dicts(), "Each person"),
+        Table(person, figures["persons"].to_dicts(), "Each person"),
     ]

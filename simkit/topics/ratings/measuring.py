@@ -7,10 +7,10 @@ from math import log
 import numpy as np
 import polars as pl
 
+from simkit.answers.result import Frames
 from simkit.bots.specs import BotSpec
 from simkit.figures.early_stop import widen_points, widen_shares
 from simkit.figures.endings import endings
-from simkit.figures.measurements import Measurements
 from simkit.figures.outcomes import has_outcomes, is_for_score, where, with_spread
 from simkit.stats.bradley_terry import fit, intervals
 from simkit.stats.intervals import left_join, means, shares
@@ -31,12 +31,12 @@ SCHEMA = pl.Schema(
 )
 
 
-def measure(run: StoredRun, threshold: float) -> Measurements:
+def measure(run: StoredRun, threshold: float) -> Frames:
     """Measure the topic `ratings` in `run`, with the head-to-head results that it rests on."""
     frame, matches = rate(run.results, run.plan.bots, run.stopped_early)
     if frame.is_empty():
-        return Measurements(frame)
-    return Measurements(frame, {"head_to_head": matches, "ladder": ladder(frame, matches)})
+        return {"ratings": frame}
+    return {"ratings": frame, "head_to_head": matches, "ladder": ladder(frame, matches)}
 
 
 def rate(

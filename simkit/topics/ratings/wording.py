@@ -4,31 +4,20 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from simkit.answers.result import (
-    UNKNOWN,
-    Chart,
-    Column,
-    Estimate,
-    HeatMap,
-    IntervalChart,
-    Legend,
-    Row,
-    Section,
-    Table,
-)
+from simkit.answers.charts import Chart, Estimate, HeatMap, IntervalChart, Legend
+from simkit.answers.result import UNKNOWN, Column, Frames, Result, Row, Section, Table
 from simkit.figures import columns
-from simkit.figures.measurements import Measurements
 from simkit.figures.units import decimals_for, describe_points
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_party, side_of_fair
 from simkit.store.reader import StoredRun
-from simkit.topics.head_to_head.wording import (
+from simkit.topics.head_to_head import (
     ELO,
     NO_MATCHES,
     TABLES_NOTE,
     inconclusive_pairs,
     score_lead_table,
 )
-from simkit.topics.ratings import ladder_wording as ladder
+from simkit.topics.ratings import ladder
 from simkit.topics.ratings.measuring import GROUP, cycles
 
 TITLE = "Which bot is better?"
@@ -45,12 +34,12 @@ SCORE_METHOD = (
 COLUMNS = (columns.text("Bot", "bot"), ELO, columns.interval("low", "high", "+z.0f"), columns.GAMES)
 
 
-def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
-    """Return the section on this topic. `write_up_topic` describes the arguments."""
-    frame = measured.frame
+def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
+    """Put the `frames` figures of `run` into words."""
+    frame = frames["ratings"]
     if frame.is_empty():
-        return Section(TITLE, [NO_MATCHES])
-    all_matches = measured.more_frames["head_to_head"]
+        return Result(frames, [Section(TITLE, [NO_MATCHES])])
+    all_matches = frames["head_to_head"]
     findings = []
     tables = []
     charts: list[Chart] = []
@@ -60,7 +49,7 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
         rows = group.to_dicts()
         party = describe_party(rows[0])
         setting = {key: rows[0][key] for key in GROUP}
-        steps = measured.more_frames["ladder"].filter(**setting).to_dicts()
+        steps = frames["ladder"].filter(**setting).to_dicts()
         if rows[0]["elo"] is None:
             headline = f"With {party}, {rows[0]['bot']} is rated highest"
             findings.append(f"{headline}, {_describe_score_lead(rows, matches)}.")
@@ -94,7 +83,7 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     method += f" {ladder.METHOD}"
     if any(outcome.cooperative for outcome in run.plan.outcomes):
         method += f" {TABLES_NOTE}"
-    return Section(TITLE, findings, method, tables, charts, memo=findings)
+    return Result(frames, [Section(TITLE, findings, method, tables, charts)], findings)
 
 
 def _describe_score_lead(rows: Sequence[Row], matches: pl.DataFrame) -> str:

@@ -2,9 +2,9 @@
 
 import polars as pl
 
+from simkit.answers.result import Frames
 from simkit.bots.specs import is_search
 from simkit.errors import SimkitError
-from simkit.figures.measurements import Measurements
 from simkit.plan.model import BASE
 from simkit.runner.take_overs import TooSlow
 from simkit.store.reader import StoredRun
@@ -26,7 +26,7 @@ SCHEMA = pl.Schema(
 )
 
 
-def measure(run: StoredRun, threshold: float, may_run_code: bool = True) -> Measurements:
+def measure(run: StoredRun, threshold: float, may_run_code: bool = True) -> Frames:
     """Measure the topic `style` in `run`.
 
     Args:
@@ -39,7 +39,7 @@ def measure(run: StoredRun, threshold: float, may_run_code: bool = True) -> Meas
     """
     pair = choose_pair(run) if run.plan.log == "actions" else None
     if pair is None:
-        return Measurements(pl.DataFrame())
+        return {"style": pl.DataFrame()}
     mistakes, no_costs, error = pl.DataFrame(), _obstacle(run, pair, may_run_code), None
     if not no_costs:
         try:
@@ -69,9 +69,7 @@ def measure(run: StoredRun, threshold: float, may_run_code: bool = True) -> Meas
     if pair.match:
         figures = ("win_share", "low", "high", "score_lead", "score_lead_low", "score_lead_high")
         about = about.with_columns(**{key: pair.match.get(key) for key in figures})
-    return Measurements(
-        setting.join(rows, how="cross", maintain_order="right"), {"style_pair": about}
-    )
+    return {"style": setting.join(rows, how="cross", maintain_order="right"), "style_pair": about}
 
 
 def _obstacle(run: StoredRun, pair: Pair, may_run_code: bool) -> str | None:

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from simkit.answers.result import Column, Estimate, IntervalChart, Legend, Row, Section, Table
+from simkit.answers.charts import Estimate, IntervalChart, Legend
+from simkit.answers.result import Column, Frames, Result, Row, Section, Table
 from simkit.figures import columns
-from simkit.figures.measurements import Measurements
 from simkit.figures.units import describe_points
 from simkit.figures.words import describe_party, describe_win_share, join_names
 from simkit.names import counted
 from simkit.store.reader import StoredRun
-from simkit.topics.style.mistakes_wording import WHEN, mistakes_section, verb
+from simkit.topics.style.mistakes import WHEN, mistakes_section, verb
 from simkit.topics.style.pair import PHASES, WHOLE_GAME
 
 TITLE = "What does the stronger bot do differently?"
@@ -19,13 +19,16 @@ MOST_NAMED = {"action": 3, "taken": 3, "action_with_card": 1}  # in each phase
 LEGEND = Legend(above="more often", below="less often")
 
 
-def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
-    """Return the section on this topic. `write_up_topic` describes the arguments."""
-    if measured.frame.is_empty():
+def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
+    """Put the `frames` figures of `run` into words."""
+    if frames["style"].is_empty():
         has_pair = len(run.plan.bots.keys() - run.plan.bans) > 1
-        return Section(TITLE, [NO_ACTIONS if has_pair and run.plan.log != "actions" else NO_PAIR])
-    pair = measured.more_frames["style_pair"].row(0, named=True)
-    rows = measured.frame.to_dicts()
+        return Result(
+            frames,
+            [Section(TITLE, [NO_ACTIONS if has_pair and run.plan.log != "actions" else NO_PAIR])],
+        )
+    pair = frames["style_pair"].row(0, named=True)
+    rows = frames["style"].to_dicts()
     named = {phase: _largest(rows, phase) for phase in (*PHASES, WHOLE_GAME)}
     habits = [row for of_phase in named.values() for row in of_phase]
     findings = [_describe_pair(pair)]
@@ -37,13 +40,17 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
         f"The habits are counted in {counted(pair['games'], 'game')}, and only the largest of the "
         "sure differences are named. They describe the bots, and do not show what is better. "
     )
-    return Section(
+    section = Section(
         TITLE,
         findings + mistakes.findings,
         method + mistakes.method,
         mistakes.tables + ([_table(habits, pair)] if habits else []),
         mistakes.charts or ([_chart(habits, pair)] if habits else []),
-        memo=[" ".join([findings[0], *mistakes.memo])],
+    )
+    return Result(
+        frames,
+        [section],
+        [" ".join([findings[0], *(mistakes.findings if mistakes.tables else [])])],
     )
 
 

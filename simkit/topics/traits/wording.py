@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from simkit.answers.result import Column, Estimate, IntervalChart, Legend, Row, Section, Table
+from simkit.answers.charts import Estimate, IntervalChart, Legend
+from simkit.answers.result import Column, Frames, Result, Row, Section, Table
 from simkit.figures import columns
-from simkit.figures.measurements import Measurements
 from simkit.figures.outcomes import GROUP
 from simkit.figures.units import unit_of
 from simkit.figures.words import (
@@ -44,13 +44,13 @@ POINTS = (
 )
 
 
-def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
-    """Return the section on this topic. `write_up_topic` describes the arguments."""
-    frame = measured.frame
+def write_up(run: StoredRun, measured: Frames, threshold: float) -> Result:
+    """Put the `measured` figures of `run` into words."""
+    frame = measured["traits"]
     parties = [group.to_dicts() for group in frame.partition_by(GROUP)]
     findings = [trait_finding(rows) for rows in parties] or [NO_TRAITS]
     tables = [trait_table(rows) for rows in parties if worth_showing(rows)]
-    return Section(TITLE, findings, METHOD, tables)
+    return Result(measured, [Section(TITLE, findings, METHOD, tables)])
 
 
 def worth_showing(rows: Sequence[Row]) -> bool:

@@ -1,12 +1,16 @@
-"""The write-up of how each role does."""
+"""How does each role do?"""
 
 from collections.abc import Sequence
 
-from simkit.answers.result import Chart, Estimate, IntervalChart, Legend, Row, Section, Table
+import polars as pl
+
+from simkit.answers.charts import Chart, Estimate, IntervalChart, Legend
+from simkit.answers.result import Frames, Result, Row, Section, Table
 from simkit.figures import columns
-from simkit.figures.measurements import Measurements
+from simkit.figures.endings import endings, with_draws
+from simkit.figures.line_ups import base_first
+from simkit.figures.outcomes import where
 from simkit.figures.units import describe_points
-from simkit.figures.variants import base_first
 from simkit.figures.words import (
     describe_players,
     describe_undecided,
@@ -14,8 +18,40 @@ from simkit.figures.words import (
     imprecise_shares,
     join_names,
 )
+from simkit.stats.intervals import left_join, means, shares
 from simkit.store.reader import StoredRun
-from simkit.topics.seats.measuring import AHEAD, BEHIND
+from simkit.topics.seats import AHEAD, BEHIND, line_up_name, with_verdicts
+
+GROUP = ("variant", "players", "level", "bot", "role")
+
+
+def measure(run: StoredRun, threshold: float) -> Frames:
+    """Measure the topic `roles` in `run`. It has no rows unless the game has roles."""
+    if run.results["role"].is_null().all():
+        return {"roles": pl.DataFrame()}
+    return {"roles": roles(run.results)}
+
+
+def roles(results: pl.DataFrame) -> pl.DataFrame:
+    """Measure the win share and the mean score of a player in each role of `results`.
+
+    Returns:
+        For each variant, party and role, a row for each bot that played itself, and one for all
+        the mixed line-ups together. The role is null for players who had none. Its `verdict`
+        sets it against the average role.
+    """
+    games = with_draws(results).with_columns(bot=line_up_name()).filter(~pl.col("is_automata"))
+    table = GROUP[:-1]
+    goals = games.group_by(GROUP).agg(for_score=where(games, "for_score").first())
+    figures = left_join(GROUP, shares(games, GROUP), means(games, GROUP, "score"), goals)
+    figures = figures.with_columns(
+        fair=pl.mean("win_share").over(table),
+        fair_score=pl.mean("score").over(table),
+        sides=pl.len().over(table),
+    )
+    judged = with_verdicts(figures, table).drop("fair", "fair_score")
+    return left_join(GROUP, judged, endings(games, GROUP))
+
 
 TITLE = "How does each role do?"
 NO_ROLE = "no role"
@@ -27,11 +63,14 @@ METHOD = (
 )
 
 
-def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
-    """Return the section on this topic. `write_up_topic` describes the arguments."""
-    if measured.frame.is_empty():
-        return Section(TITLE, ["No seat has a role in this run. A game gives them in role_of()."])
-    frame = base_first(measured.frame)
+def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
+    """Put the `frames` figures of `run` into words."""
+    if frames["roles"].is_empty():
+        return Result(
+            frames,
+            [Section(TITLE, ["No seat has a role in this run. A game gives them in role_of()."])],
+        )
+    frame = base_first(frames["roles"])
     for_score = any(outcome.for_score for outcome in run.plan.outcomes)
     rows: list[Row] = [row | {"role": row["role"] or NO_ROLE} for row in frame.to_dicts()]
     groups: dict[str, list[Row]] = {}
@@ -48,13 +87,11 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     )
     charted = [row for group in in_order for row in group if row["score_low"] is not None]
     charts: list[Chart] = [_chart(charted, for_score)] if charted else []
-    return Section(
-        TITLE,
+    section = Section(TITLE, findings, METHOD, [Table(table_columns, rows)], charts)
+    return Result(
+        frames,
+        [section],
         findings,
-        METHOD,
-        [Table(table_columns, rows)],
-        charts,
-        memo=findings,
         open_questions=[] if for_score else imprecise_shares("The roles' chances", rows),
     )
 

@@ -1,27 +1,102 @@
-"""The write-up of what a run's variants change, compared with the base game."""
+"""What a variant changes, deal by deal against the base game."""
 
 from collections.abc import Sequence
 
 import polars as pl
 
-from simkit.answers.result import (
-    Chart,
-    Column,
-    Estimate,
-    IntervalChart,
-    Legend,
-    Row,
-    Section,
-    Table,
-)
+from simkit.answers.charts import Chart, Estimate, IntervalChart, Legend
+from simkit.answers.result import Column, Frames, Result, Row, Section, Table
+from simkit.cards.edits.before_and_after import SCHEMA, card_changes, variant_pairs
+from simkit.cards.measures.evidence import evidence_of
 from simkit.figures import columns
-from simkit.figures.measurements import Measurements
-from simkit.figures.outcomes import GROUP
+from simkit.figures.endings import endings, with_draws
+from simkit.figures.outcomes import GROUP, is_race, where, winners, with_leads, with_spread
 from simkit.figures.units import unit_of
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_players, join_names, who_wins
-from simkit.plan.model import Plan
+from simkit.plan.model import BASE, Plan
 from simkit.plan.outcome import Outcome
+from simkit.stats.intervals import Comparison, left_join, paired_change
 from simkit.store.reader import StoredRun
+from simkit.topics.seats import line_up_name
+
+SETTING = ("players", "level", "bot")
+COLUMNS = ("variant", *SETTING, "figure", "seat", "before", "after", "change", "low", "high")
+
+
+def measure(run: StoredRun, threshold: float) -> Frames:
+    """Measure the topic `changes` in `run`, judging each variant's cards by `threshold`."""
+    if len(run.plan.variants) == 1:
+        return {"changes": pl.DataFrame()}
+    unedited = [variant.name for variant in run.plan.variants if not variant.changes]
+    frame = changes(run.results, unedited)
+    if frame.is_empty():
+        return {"changes": frame}
+    decks = [card_changes(pair) for pair in variant_pairs(evidence_of(run), threshold)]
+    cards = with_spread(pl.concat([pl.DataFrame(schema=SCHEMA), *decks]), run.results)
+    return {"changes": frame, "card_changes": cards}
+
+
+def changes(
+    results: pl.DataFrame, unedited: Sequence[str], compare: Comparison = paired_change
+) -> pl.DataFrame:
+    """Compare each variant with the base game, on the deals that both played.
+
+    Args:
+        results: A row for each seat of each game.
+        unedited: The variants whose rules are those of the base game. It is certain that they
+            change nothing, so their intervals have no width.
+        compare: How to compare them, if the variants were not played on the same deals.
+
+    Returns:
+        A row for each figure of each variant, party and bot, with its value `before` and `after`
+        and the `change`. Shares run from 0 to 1.
+    """
+    seats = with_draws(with_leads(results)).with_columns(own_bot="bot", bot=line_up_name())
+    winning_seats = winners(seats)
+    players = seats.filter(~pl.col("is_automata"))
+    cooperative, for_score = where(seats, "cooperative"), where(seats, "for_score")
+    has_automata = pl.col("level").is_not_null()
+    against_automata = players.filter(has_automata, ~cooperative).with_columns(bot="own_bot")
+    rivals = seats.filter(~has_automata, ~cooperative)
+    tables = winning_seats.filter(cooperative & where(seats, "has_own_winners"))
+    contests = winning_seats.filter(~cooperative & ~for_score)
+    figures = {
+        "seat_wins": (rivals.filter(~for_score), pl.col("win_share")),
+        "seat_score": (rivals.filter(for_score), pl.col("score")),
+        "table_wins": (tables, pl.col("win_share")),
+        "wins_against_automata": (against_automata, pl.col("win_share")),
+        "automata_score": (seats.filter("is_automata"), pl.col("score")),
+        "turns": (winning_seats, pl.col("turns")),
+        "score": (players, pl.col("score")),
+        "winning_score": (contests.filter(pl.col("win_share") > 0), pl.col("score")),
+        "margin": (winning_seats.filter(is_race(seats)), pl.col("margin")),
+        "drawn": (contests, (pl.col("win_share") < 1) & (pl.col("ended") != "capped")),
+        "capped": (winning_seats, pl.col("ended") == "capped"),
+    }
+    frames = []
+    for figure, (games, value) in figures.items():
+        seat = pl.col("seat") if figure.startswith("seat_") else pl.lit(None, pl.Int32)
+        rows = games.select("variant", *SETTING, "deal", "game_no", seat=seat, value=value)
+        is_base = pl.col("variant") == BASE
+        on = [*SETTING, "seat"]
+        change = compare(rows.filter(is_base), rows.filter(~is_base), ["variant", *on], on, "value")
+        change = change.with_columns(figure=pl.lit(figure)).select(*COLUMNS, "games")
+        frames.append(_with_endings(change, games))
+    certain = pl.col("variant").is_in(unedited) & (pl.col("change") == 0)
+    limits = (pl.when(certain).then(0.0).otherwise(limit).alias(limit) for limit in ("low", "high"))
+    return pl.concat(frames).with_columns(limits).sort("variant", *SETTING, maintain_order=True)
+
+
+def _with_endings(change: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
+    """Add whether nearly all games were drawn or capped before the change, after it, or either."""
+    by = ["variant", *SETTING]
+    ended = endings(games, by)
+    before = ended.filter(variant=BASE).select(*SETTING, inconclusive_before="inconclusive")
+    after = ended.select(*by, inconclusive_after="inconclusive")
+    return left_join(by, left_join(SETTING, change, before), after).with_columns(
+        inconclusive=pl.col("inconclusive_before") | pl.col("inconclusive_after")
+    )
+
 
 TITLE = "What does the change do?"
 METHOD = (
@@ -50,18 +125,24 @@ WINNER_FIGURES = (*(name for name in FIGURES if "wins" in name), "winning_score"
 SCALED_KEYS = ("before", "after", "change", "low", "high")
 
 
-def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
-    """Return the section on this topic. `write_up_topic` describes the arguments."""
-    frame = measured.frame
+def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
+    """Put the `frames` figures of `run` into words."""
+    frame = frames["changes"]
     if frame.is_empty():
-        return Section(TITLE, ["This run has no variant to set against the base game."])
+        return Result(
+            frames, [Section(TITLE, ["This run has no variant to set against the base game."])]
+        )
     figures = write_up_figures(run.plan, frame)
-    decks = measured.more_frames["card_changes"].partition_by(GROUP)
+    decks = frames["card_changes"].partition_by(GROUP)
     parties = [_cards_by_movement(deck) for deck in decks]
     judged_parties = [rows for rows in parties if rows]
     findings = figures.findings + [_card_finding(rows) for rows in judged_parties]
     tables = [_card_table(rows) for rows in judged_parties if not _cards_inconclusive(rows)]
-    return Section(TITLE, findings, METHOD, figures.tables + tables, figures.charts, memo=findings)
+    return Result(
+        frames,
+        [Section(TITLE, findings, METHOD, figures.tables + tables, figures.charts)],
+        findings,
+    )
 
 
 def write_up_figures(
@@ -71,7 +152,7 @@ def write_up_figures(
 
     Args:
         plan: The plan of the games.
-        frame: The rows of `simkit.topics.changes.measuring.changes`.
+        frame: The rows of `simkit.topics.changes.changes`.
         headings: What the tables call the figures before and after the change.
     """
     groups = [

@@ -1,19 +1,26 @@
-"""The write-up of how each bot does against each other."""
+"""How does each bot do against each other?"""
 
 from collections.abc import Sequence
 
 import polars as pl
 
 from simkit.answers.result import (
+    Frames,
+    Result,
     Row,
     Section,
     Table,
 )
 from simkit.figures import columns
-from simkit.figures.measurements import Measurements
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_party, describe_undecided
 from simkit.store.reader import StoredRun
-from simkit.topics.ratings.measuring import GROUP
+from simkit.topics.ratings.measuring import GROUP, matches_with_endings
+
+
+def measure(run: StoredRun, threshold: float) -> Frames:
+    """Measure the topic `head-to-head` in `run`."""
+    return {"head-to-head": matches_with_endings(run.results, run.stopped_early)}
+
 
 NO_MATCHES = "This run has no games between different bots without the automata to judge by."
 TABLES_NOTE = (
@@ -34,23 +41,25 @@ MATCH_COLUMNS = (
 )
 
 
-def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
-    """Return the section on this topic. `write_up_topic` describes the arguments."""
+def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
+    """Put the `frames` figures of `run` into words."""
     title = "How does each bot do against each other?"
-    frame = measured.frame
+    frame = frames["head-to-head"]
     if frame.is_empty():
-        return Section(title, [NO_MATCHES])
+        return Result(frames, [Section(title, [NO_MATCHES])])
     note = f" {TABLES_NOTE}" if any(outcome.cooperative for outcome in run.plan.outcomes) else ""
     if "score_lead" in frame.columns and not frame["score_lead"].has_nulls():
         sentence = "Each pair is listed once, the bot with the higher mean score first."
-        return Section(title, [sentence], note.strip(), [score_lead_table(frame)])
+        return Result(frames, [Section(title, [sentence], note.strip(), [score_lead_table(frame)])])
     rows = frame.sort(*GROUP, -pl.col("win_share"), "bot", "rival").to_dicts()
     sentences = [
         "Each pair is listed once, the bot with the greater share first.",
         *inconclusive_pairs(frame),
     ]
     table = Table(MATCH_COLUMNS, _one_row_per_pair(rows))
-    return Section(title, sentences, f"Finishing level counts as a half.{note}", [table])
+    return Result(
+        frames, [Section(title, sentences, f"Finishing level counts as a half.{note}", [table])]
+    )
 
 
 def score_lead_table(matches: pl.DataFrame) -> Table:

@@ -1,9 +1,17 @@
-"""How one bot does against each rival that it meets in a run."""
+"""Putting a run's variants in order."""
 
 import polars as pl
 
 from simkit.figures.outcomes import PARTY, has_outcomes, with_fair
+from simkit.plan.model import BASE
 from simkit.stats.intervals import left_join, means, shares
+
+
+def base_first(frame: pl.DataFrame, first_bot: str | None = None) -> pl.DataFrame:
+    """Sort `frame` by player count, with the base game, and then any `first_bot`, first in each."""
+    later_bots = [pl.col("bot") != first_bot] if first_bot else []
+    return frame.sort("players", pl.col("variant") != BASE, *later_bots, maintain_order=True)
+
 
 MATCH_UP = (*PARTY, "bot", "rival")
 

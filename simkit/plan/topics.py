@@ -1,7 +1,6 @@
 """The topics: the questions that `show` answers one at a time and `report` puts together.
 
-The topic NAME is measured by `measure` in `simkit/analysis/NAME.py`, and put into words by
-`write_up` in `simkit/report/topics/NAME.py`. A hyphen in its name is an underscore there.
+Each is the module of its name in `simkit/topics`. The list is here as an experiment names them.
 """
 
 from typing import NamedTuple
@@ -45,8 +44,3 @@ TOPIC_NAMES = tuple(topic.name for topic in TOPICS)
 REPORT_TOPICS = tuple(topic.name for topic in TOPICS if topic.in_report)
 USUAL_TOPICS = tuple(topic.name for topic in TOPICS if topic.in_report and not topic.only_if_named)
 ROUND_TOPICS = tuple(topic.name for topic in TOPICS if topic.uses_rounds)
-
-
-def module_name(topic: str) -> str:
-    """Return the name of the modules that measure `topic` and write it up."""
-    return topic.replace("-", "_")

@@ -1,12 +1,17 @@
-"""The write-up of how hard a co-operative or solo game is."""
+"""How hard is a co-operative or solo game?"""
 
 from collections.abc import Sequence
 
-from simkit.answers.result import Chart, Estimate, IntervalChart, Legend, Row, Section, Table
+import polars as pl
+
+from simkit.answers.charts import Chart, Estimate, IntervalChart, Legend
+from simkit.answers.result import Frames, Result, Row, Section, Table
 from simkit.figures import columns
-from simkit.figures.measurements import Measurements
+from simkit.figures.early_stop import widen_points, widen_shares
+from simkit.figures.endings import endings, with_draws
+from simkit.figures.line_ups import base_first
+from simkit.figures.outcomes import has_outcomes
 from simkit.figures.units import decimals_for, describe_points
-from simkit.figures.variants import base_first
 from simkit.figures.words import (
     describe_party,
     describe_undecided,
@@ -15,7 +20,45 @@ from simkit.figures.words import (
     who_wins,
 )
 from simkit.plan.bot_lookup import MIXED
+from simkit.stats.intervals import left_join, means, shares
 from simkit.store.reader import StoredRun
+from simkit.topics.seats import line_up_name
+
+GROUP = ("variant", "players", "level", "bot")
+
+
+def measure(run: StoredRun, threshold: float) -> Frames:
+    """Measure the topic `difficulty` in `run`. It has no rows unless the game is co-operative."""
+    if not has_outcomes(run.results):
+        return {"difficulty": pl.DataFrame()}
+    return {"difficulty": difficulty(run.results, run.stopped_early)}
+
+
+def difficulty(results: pl.DataFrame, stopped_early: bool = False) -> pl.DataFrame:
+    """Measure how often the table wins the co-operative and solo games in `results`.
+
+    If the run `stopped_early`, the intervals allow for that.
+
+    Returns:
+        For each variant and party, a row for each bot that played with its own copies, and one for
+        all the mixed tables together. It has the table's `win_share`, which is null if the game
+        cannot be lost, and a seat's mean `score`.
+    """
+    games = with_draws(results.filter("cooperative")).with_columns(bot=line_up_name())
+    games = games.filter(~pl.col("is_automata"))
+    contests = games.filter("has_own_winners")
+    scores, wins = means(games, GROUP, "score"), shares(contests, GROUP).drop("games")
+    if stopped_early:
+        scores = widen_points(scores, games, GROUP, "score", results)
+        wins = widen_shares(wins, contests, GROUP)
+    return left_join(
+        GROUP,
+        scores,
+        wins,
+        games.group_by(GROUP).agg(games=pl.col("game_no").n_unique()),
+        endings(games, GROUP),
+    )
+
 
 TITLE = "How hard is the game?"
 METHOD = (
@@ -24,11 +67,13 @@ METHOD = (
 )
 
 
-def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
-    """Return the section on this topic. `write_up_topic` describes the arguments."""
-    if measured.frame.is_empty():
-        return Section(TITLE, ["This run has no co-operative or solo games to judge by."])
-    frame = base_first(measured.frame)
+def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
+    """Put the `frames` figures of `run` into words."""
+    if frames["difficulty"].is_empty():
+        return Result(
+            frames, [Section(TITLE, ["This run has no co-operative or solo games to judge by."])]
+        )
+    frame = base_first(frames["difficulty"])
     rows = frame.to_dicts()
     by_score = [row for row in rows if run.plan.outcome(row["players"], row["level"]).for_score]
     by_wins = [row for row in rows if row not in by_score]
@@ -46,13 +91,11 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     charts: list[Chart] = [_wins_chart(by_wins)] if by_wins else []
     if measured_scores := [row for row in by_score if row["score_low"] is not None]:
         charts.append(_score_chart(measured_scores))
-    return Section(
-        TITLE,
+    section = Section(TITLE, findings, METHOD, [Table(table_columns, rows)], charts)
+    return Result(
+        frames,
+        [section],
         findings,
-        METHOD,
-        [Table(table_columns, rows)],
-        charts,
-        memo=findings,
         open_questions=imprecise_shares("The chances of beating the game", by_wins),
     )
 

@@ -1,10 +1,14 @@
-"""The write-up of how hard the automata is to beat."""
+"""How hard is the automata?"""
 
 from collections.abc import Sequence
 
-from simkit.answers.result import Estimate, IntervalChart, Legend, Row, Section, Table
+import polars as pl
+
+from simkit.answers.charts import Estimate, IntervalChart, Legend
+from simkit.answers.result import Frames, Result, Row, Section, Table
 from simkit.figures import columns
-from simkit.figures.measurements import Measurements
+from simkit.figures.endings import endings, with_draws
+from simkit.figures.outcomes import has_outcomes, where, with_fair
 from simkit.figures.words import (
     MOSTLY_UNDECIDED,
     describe_party,
@@ -15,7 +19,54 @@ from simkit.figures.words import (
     join_names,
     share_estimate,
 )
+from simkit.stats.intervals import left_join, means, named_shares, shares
 from simkit.store.reader import StoredRun
+from simkit.topics.pace import percentiles
+
+GROUP = ("variant", "players", "bot", "level")
+
+
+def measure(run: StoredRun, threshold: float) -> Frames:
+    """Measure the topic `automata` in `run`."""
+    return {"automata": automata(run.results)}
+
+
+def automata(results: pl.DataFrame) -> pl.DataFrame:
+    """Measure how each bot does against each level of the automata in `results`.
+
+    Returns:
+        A row for each variant, player count, bot and level. It has the win share of one of the
+        bot's seats, how often that seat finished `ahead` of the automata, and its `margin` over it.
+    """
+    automata_score, automata_rank = (
+        pl.col(key).filter("is_automata").first().over("game_no") for key in ("score", "rank")
+    )
+    results = results.filter(pl.col("level").is_not_null(), ~where(results, "cooperative"))
+    if has_outcomes(results):
+        results = with_fair(results, ["variant", "players", "level"])
+    else:
+        results = results.with_columns(fair=1 / (pl.col("players") + 1))
+    games = (
+        with_draws(results)
+        .with_columns(
+            margin=pl.col("score") - automata_score,
+            automata_score=automata_score,
+            ahead=((automata_rank - pl.col("rank")).sign() + 1) / 2,
+        )
+        .filter(~pl.col("is_automata"))
+    )
+    return left_join(
+        GROUP,
+        shares(games, GROUP),
+        games.group_by(GROUP).agg(pl.first("fair")),
+        named_shares(games, GROUP, "ahead"),
+        means(games, GROUP, "margin"),
+        means(games, GROUP, "score"),
+        means(games, GROUP, "automata_score"),
+        games.group_by(GROUP).agg(percentiles("automata_score")),
+        endings(games, GROUP),
+    )
+
 
 TITLE = "How hard is the automata?"
 LEGEND = Legend(
@@ -39,21 +90,25 @@ COLUMNS = (
 )
 
 
-def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
-    """Return the section on this topic. `write_up_topic` describes the arguments."""
-    frame = measured.frame
+def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
+    """Put the `frames` figures of `run` into words."""
+    frame = frames["automata"]
     if frame.is_empty():
-        return Section(TITLE, ["This run has no games against the automata."])
+        return Result(frames, [Section(TITLE, ["This run has no games against the automata."])])
     rows = frame.to_dicts()
     parties = [group.to_dicts() for group in frame.partition_by("variant", "players", "level")]
     fewest_players = [row for row in rows if row["players"] == min(frame["players"])]
-    return Section(
+    section = Section(
         TITLE,
         [_finding(party) for party in parties],
         METHOD,
         [Table(COLUMNS, rows)],
         [_wins_chart(rows, fewest_players), _spread_chart(fewest_players)],
-        memo=[_finding(party) for party in parties if party[0] in fewest_players],
+    )
+    return Result(
+        frames,
+        [section],
+        [_finding(party) for party in parties if party[0] in fewest_players],
         open_questions=imprecise_shares("The chances against the automata", rows),
     )
 

@@ -1,4 +1,4 @@
-"""The write-up of whether any seat has an advantage."""
+"""Does the seat matter?"""
 
 from collections.abc import Sequence
 from math import inf
@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import polars as pl
 
-from simkit.answers.result import Column, Estimate, IntervalChart, Legend, Row, Section, Table
+from simkit.answers.charts import Estimate, IntervalChart, Legend
+from simkit.answers.result import Column, Frames, Result, Row, Section, Table
 from simkit.figures import columns
-from simkit.figures.measurements import Measurements
+from simkit.figures.endings import endings, lopsided, win_variance_ratio, with_draws
+from simkit.figures.line_ups import base_first
+from simkit.figures.outcomes import has_outcomes, where, with_fair
 from simkit.figures.units import decimals_for, describe_points
-from simkit.figures.variants import base_first
 from simkit.figures.words import (
     MOSTLY_UNDECIDED,
     UNEQUAL_BOTS_NOTE,
@@ -24,9 +26,93 @@ from simkit.figures.words import (
     share_estimate,
 )
 from simkit.names import counted
+from simkit.plan.bot_lookup import MIXED
 from simkit.plan.outcome import Outcome
+from simkit.stats.intervals import allowance, left_join, means, shares
 from simkit.store.reader import StoredRun
-from simkit.topics.seats.measuring import UNSURE
+
+GROUP = ("variant", "players", "bot", "seat")
+AHEAD, BEHIND, UNSURE = "ahead", "behind", "unsure"
+
+
+def measure(run: StoredRun, threshold: float) -> Frames:
+    """Measure the topic `seats` in `run`."""
+    return {"seats": seats(run.results)}
+
+
+def line_up_name() -> pl.Expr:
+    """Return an expression for the bot in all the players' seats of a line-up, or else `mixed`."""
+    bots = pl.col("bot").filter(~pl.col("is_automata"))
+    return pl.when(bots.n_unique() == 1).then(bots.first()).otherwise(pl.lit(MIXED)).over("line_up")
+
+
+def seats(results: pl.DataFrame) -> pl.DataFrame:
+    """Measure the win share of each seat in `results`.
+
+    A mixed line-up plays every seating of a deal, so skill cancels out. The automata always sits
+    last, so its games are left out. So are co-operative games.
+
+    Returns:
+        For each variant, player count and seat, a row for each bot that played itself, and one for
+        all the mixed line-ups together, with its `verdict`. If the game declares its outcome, a row
+        also has the mean `score`, the `fair_score`, and the seat's `role` if that never changes.
+    """
+    games = with_draws(results.filter(pl.col("level").is_null(), ~where(results, "cooperative")))
+    games = games.with_columns(win_variance_ratio(games), bot=line_up_name())
+    figures = shares(games, GROUP)
+    if has_outcomes(games):
+        role = pl.when(pl.col("role").n_unique() == 1).then(pl.first("role"))
+        fair = (
+            with_fair(games, GROUP[:-1]).group_by(GROUP).agg(pl.first("fair", "fair_score"), role)
+        )
+        figures = left_join(GROUP, figures, means(games, GROUP, "score"), fair)
+    else:
+        figures = figures.with_columns(fair=1 / pl.col("players"))
+    sides = pl.when(kind="teams").then("team").otherwise("seat")
+    of_line_up = games.group_by(GROUP[:-1]).agg(
+        sides=(sides if has_outcomes(games) else pl.col("seat")).n_unique(),
+        for_score=where(games, "for_score").first(),
+    )
+    figures = with_verdicts(left_join(GROUP[:-1], figures, of_line_up), GROUP[:-1])
+    return left_join(GROUP, figures, endings(games, GROUP), games.group_by(GROUP).agg(lopsided()))
+
+
+def with_verdicts(figures: pl.DataFrame, table: Sequence[str]) -> pl.DataFrame:
+    """Say whether each seat or role is ahead or behind, allowing for all those of its variant.
+
+    Args:
+        figures: A row for each, with its share of the wins and what is `fair`, or the same for its
+            score if that is the goal. The columns `for_score` and `sides`, which is the number of
+            rivals at its table, are used up.
+        table: The columns that the rivals at one table share.
+
+    Returns:
+        The figures with a `verdict`, and the `allowance` by which the intervals were stretched.
+    """
+    # Of two sides, one settles the other.
+    tests = pl.col("sides").replace(2, 1).sum()
+    by_variant = figures.unique(table).group_by("variant").agg(tests)
+    allowances = {variant: allowance(count) for variant, count in by_variant.rows()}
+    stretches = [allowances[variant] for variant in figures["variant"]]
+    figures = figures.with_columns(allowance=pl.Series(stretches, dtype=pl.Float64))
+    stretch = pl.col("allowance")
+
+    def verdict(*names: str) -> pl.Expr:
+        value, low, high, fair = map(pl.col, names)
+        return (
+            pl.when(value - stretch * (value - low) > fair)
+            .then(pl.lit(AHEAD))
+            .when(value + stretch * (high - value) < fair)
+            .then(pl.lit(BEHIND))
+            .otherwise(pl.lit(UNSURE))
+        )
+
+    found = verdict("win_share", "low", "high", "fair")
+    if figures["for_score"].any():
+        by_score = verdict("score", "score_low", "score_high", "fair_score")
+        found = pl.when("for_score").then(by_score).otherwise(found)
+    return figures.with_columns(verdict=found).drop("sides", "for_score")
+
 
 TITLE = "Does the seat matter?"
 LEGEND = Legend(above="ahead", below="behind", unsure="no clear difference")
@@ -52,13 +138,15 @@ MANY_TESTS = (
 NO_SEATS = "No seat has a rival in a co-operative or solo game. See the topic difficulty."
 
 
-def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Section:
-    """Return the section on this topic. `write_up_topic` describes the arguments."""
-    frame, outcomes = measured.frame, run.plan.outcomes
+def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
+    """Put the `frames` figures of `run` into words."""
+    frame, outcomes = frames["seats"], run.plan.outcomes
     if frame.is_empty():
         if any(outcome.cooperative for outcome in outcomes):
-            return Section(TITLE, [NO_SEATS])
-        return Section(TITLE, ["This run has no games without the automata to judge by."])
+            return Result(frames, [Section(TITLE, [NO_SEATS])])
+        return Result(
+            frames, [Section(TITLE, ["This run has no games without the automata to judge by."])]
+        )
     rows = _sides(run, frame)
     by_count = base_first(frame, next(iter(run.plan.bots))).partition_by("players")
     groups = [
@@ -67,13 +155,17 @@ def write_up(run: StoredRun, measured: Measurements, threshold: float) -> Sectio
     for_score = rows[0]["for_score"]
     telling = [row for row in rows if not row["lopsided"]]  # more games would not mend the others
     method = DECLARED_METHOD if outcomes else METHOD
-    return Section(
+    section = Section(
         TITLE,
         [_finding(group) for count in groups for group in count],
         f"{SCORE_METHOD if for_score else method} {MANY_TESTS}",
         [_table(rows)],
         [_chart(_sides(run, count)) for count in by_count],
-        memo=[_memo(count) for count in groups],
+    )
+    return Result(
+        frames,
+        [section],
+        [_memo(count) for count in groups],
         open_questions=[] if for_score else imprecise_shares("The seats' chances", telling),
     )
 

@@ -1,1 +1,0 @@
-"""The topic `head_to_head`."""
