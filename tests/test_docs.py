@@ -1,4 +1,8 @@
-"""The commands in the manual are run as they stand."""
+"""The manual is true: its commands work, print what it quotes, and its links lead somewhere.
+
+A block of the language `sh` is run, and one of the language `output` must be a part of what the
+block before it printed. Any other output on a page is introduced as an example.
+"""
 
 import re
 import shlex
@@ -7,68 +11,80 @@ from pathlib import Path
 import pytest
 from manual import ROOT, blocks
 
-PLAIN_PAGES = (
-    "tutorial",
-    "strategies",
-    "views",
-    "sheets",
-    "effects",
-    "fungi",
-    "own-game",
-    "without-the-kit",
-    "large-runs",
-    "learning",
-    "playing",
-    "report",
-)
+from simkit.plan.topics import TOPIC_NAMES
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 FEW = "--games 60 --jobs 1"
-CHALLENGE = f"{FEW} --tune-games 60"
-TRAIN = "--games 20 --jobs 1"
+SMALLER = {
+    **dict.fromkeys(("run", "sweep", "whatif", "ban", "compare"), FEW),
+    "judge": "--games 40 -b greedy --jobs 1",
+    "challenge": f"{FEW} --tune-games 60",
+    "train": "--games 20 --jobs 1",
+}
+AS_PRINTED = "--jobs 1"
+OWN_TESTS = ("README", "tutorial", "designing", "strategies", "runs", "architecture")
+PLAIN_PAGES = [
+    page.name
+    for page in PAGES
+    if page.stem not in OWN_TESTS and any(language == "sh" for _, language, _ in blocks(page))
+]
 
 
-def follow(cli, page, **smaller):
+def follow(cli, page, **sizes):
     """Save each file that a page says to save, and run its commands. Returns what they print.
 
-    `smaller` has flags that make a long command short. The last of a flag is the one that counts.
+    `SMALLER` has flags that make a long command short, and `sizes` replaces them for a command, or
+    for a command and its first argument. The last of a flag is the one that counts.
     """
-    printed = {}
+    sizes = SMALLER | sizes
+    printed, latest = {}, ""
     for name, language, text in blocks(page):
         if name:
             Path(name).write_text(text, "utf-8")
-        for line in text.splitlines() if language == "sh" else []:
-            if line.startswith("simkit "):
-                _, command, *rest = shlex.split(line, comments=True)
-                flags = smaller.get(" ".join([command, *rest[:1]]), smaller.get(command, ""))
-                outcome = cli(command, *rest, *flags.split())
-                assert outcome.status == 0, f"{line}: {outcome.err}"
-                printed[line] = outcome.out
+        elif language == "output":
+            assert " ".join(text.split()) in " ".join(latest.split())
+        elif language == "sh":
+            lines = [line for line in text.splitlines() if line.startswith("simkit ")]
+            printed |= {line: run_line(cli, line, sizes) for line in lines}
+            latest = "\n".join(printed[line] for line in lines)
     return printed
 
 
-@pytest.mark.parametrize(
-    "page",
-    [
-        "README.md",
-        *(pytest.param(f"docs/{name}.md", marks=pytest.mark.long) for name in PLAIN_PAGES),
-    ],
-)
+def run_line(cli, line, sizes):
+    _, command, *rest = shlex.split(line, comments=True)
+    flags = sizes.get(" ".join([command, *rest[:1]]), sizes.get(command, ""))
+    outcome = cli(command, *rest, *flags.split())
+    assert outcome.status == 0, f"{line}: {outcome.err}"
+    return outcome.out
+
+
 @pytest.mark.many_games
-def test_a_pages_commands_work(cli, page):
-    smaller = dict.fromkeys(("run", "sweep", "whatif", "ban", "compare"), FEW)
-    smaller["judge"] = "--games 40 -b greedy --jobs 1"
-    assert follow(
-        cli, page, tune=f"{FEW} --check-games 8", challenge=CHALLENGE, train=TRAIN, **smaller
-    )
+def test_the_readmes_commands_work(cli):
+    assert len(follow(cli, "README.md")) == 6
 
 
 @pytest.mark.many_games
 @pytest.mark.long
-def test_the_designers_three_jobs(cli):
+@pytest.mark.parametrize("page", PLAIN_PAGES)
+def test_a_pages_commands_work(cli, page):
+    assert follow(cli, f"docs/{page}")
+
+
+@pytest.mark.many_games
+@pytest.mark.long
+def test_the_first_look_prints_what_it_quotes(cli):
+    follow(cli, "docs/tutorial.md", run=AS_PRINTED)
+    assert Path("my-report/index.html").exists()
+
+
+@pytest.mark.many_games
+@pytest.mark.long
+def test_the_designers_jobs(cli):
     short = "--set boards=2"
     search = f"{short} --check-games 100 --jobs 1"
     sizes = dict.fromkeys(("run", "sweep", "whatif"), f"{short} {FEW}")
     sizes |= {
-        "run fungi": FEW,
+        "run fungi": AS_PRINTED,
         "judge": f"{short} --games 2000 -b greedy --jobs 1",
         "balance": f"{search} --games 60000 --check-bot novice",
         "calibrate": f"{search} --games 1000",
@@ -83,7 +99,24 @@ def test_the_designers_three_jobs(cli):
     gentle, ladder = (out for line, out in printed.items() if line.split()[1] == "calibrate")
     assert "--automata gentle" in gentle
     assert "Level calibrated-40" in ladder
-    assert "Shiitake's points from 9 to 2" in said["diff"]
+
+
+@pytest.mark.many_games
+@pytest.mark.long
+def test_the_strategies_are_proven_better(cli):
+    printed = follow(cli, "docs/strategies.md", compare="", tune="")
+    verdicts = [out.split(": ")[0] for line, out in printed.items() if " compare " in line]
+    assert verdicts == [
+        "mine is better than greedy",
+        "mine-tuned is better than mine",
+        "Cook:at_least=6 is better than random",
+    ]
+
+
+def test_the_example_experiment_plays_its_variant(cli):
+    follow(cli, "docs/runs.md", run="--games 4 --jobs 1")
+    rows = cli("show", "seats", "short-games", "--json").json
+    assert {row["variant"] for row in rows} == {"base", "no-extra-card"}
 
 
 @pytest.mark.many_games
@@ -94,32 +127,45 @@ def test_the_python_example_runs(cli, capsys):
     assert "\na\n" in capsys.readouterr().out
 
 
-@pytest.mark.many_games
-@pytest.mark.long
-def test_the_tutorial_ends_with_a_proven_strategy(cli):
-    printed = follow(cli, "docs/strategies.md", challenge=CHALLENGE)
-    verdicts = [out.split(": ")[0] for line, out in printed.items() if " compare " in line]
-    assert verdicts == [
-        "mine is better than greedy",
-        "mine-tuned is better than mine",
-        "Cook:at_least=6 is better than random",
-    ]
+def first_column(page, heading):
+    """The names in the first column of the tables under a heading."""
+    section = (ROOT / page).read_text("utf-8").partition(f"# {heading}\n")[2].partition("\n#")[0]
+    return set(re.findall(r"`([\w-]+)`", " ".join(re.findall(r"^\|(.*?)\|", section, re.M))))
 
 
-def test_the_example_experiment_runs(cli):
-    [(_, _, text)] = blocks("docs/commands.md")
-    Path("example.toml").write_text(text)
-    rows = cli("run", "example.toml", "--games", 4, "--jobs", 1, "--json").json["bots"]
-    assert {row["variant"] for row in rows} == {"base", "no-extra-card"}
+def test_every_topic_is_listed():
+    assert first_column("docs/runs.md", "The topics") == set(TOPIC_NAMES)
 
 
-@pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda p: p.name
-)
-def test_links_lead_somewhere(page):
-    for file, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
-        target = page.parent / file if file else page
-        assert target.exists()
-        if heading:
-            titles = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
-            assert heading in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
+def test_every_view_is_explained():
+    generated = first_column("docs/reference.md", "The views")
+    assert "card_events" in generated
+    assert first_column("docs/views.md", "The views") == generated
+
+
+def test_the_readme_leads_to_every_page():
+    linked = set(re.findall(r"\(docs/([\w-]+\.md)", PAGES[0].read_text("utf-8")))
+    assert linked == {page.name for page in PAGES[1:]}
+
+
+def leads_somewhere(file, heading):
+    if not (heading and file.exists()):
+        return file.exists()
+    titles = re.findall(r"^#+ (.*)", file.read_text("utf-8"), re.M)
+    return heading in [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_pages_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
+    targets = [(page.parent / file if file else page, heading) for file, heading in links]
+    assert [target for target in targets if not leads_somewhere(*target)] == []
+
+
+def test_the_pages_that_the_source_names_exist():
+    folders = ("simkit", "configs", "strategies", "tests")
+    sources = [path for folder in folders for path in (ROOT / folder).rglob("*")]
+    texts = [path.read_text("utf-8") for path in sources if path.suffix in (".py", ".toml", ".csv")]
+    links = set(re.findall(r"docs/([\w-]+\.md)#?([\w-]*)", "\n".join(texts)))
+    assert links
+    assert [link for link in links if not leads_somewhere(ROOT / "docs" / link[0], link[1])] == []

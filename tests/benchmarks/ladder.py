@@ -12,7 +12,6 @@ from simkit.plan.game_lookup import game_names
 from simkit.plan.planner import make_plan
 from simkit.runner.run import run_plan
 from simkit.runner.settings import RunnerSettings
-from simkit.runner.trial_games import measure_decisions
 from simkit.stats.intervals import shares
 from simkit.store.reader import open_run
 
@@ -20,7 +19,6 @@ SEED = 2026  # no bot was tuned or tried on it
 GAMES = 2000
 RUNGS = [("novice", "random"), ("greedy", "novice"), ("expert", "greedy")]
 GUIDED = "search:guide=master"
-TIMED_GAMES = {"expert": 400, "master": 400, "search": 6, GUIDED: 6}
 SEARCH_GAMES = {"fungi": (150, 300), "pilzfest": (40, 40)}  # unguided, and guided by master
 
 
@@ -44,19 +42,9 @@ def measure(db, game, bot, rival, players, games):
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
-def time_thinking(game, bot, games):
-    """Print the milliseconds that the bot thinks for in one seat of a game against `expert`."""
-    flags = {"bots": [bot, "expert"], "games": games, "seed": SEED}
-    seconds = measure_decisions(make_plan(read_request(game, flags)), bot, lambda view, took: took)
-    seats = 2 if bot == "expert" else 1
-    print(f"`{bot}` thinks for {1000 * sum(seconds) / games / seats:.3g} ms a game", flush=True)
-
-
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
         for name in sys.argv[1:] or game_names():
             print(name)
             for match_up in match_ups(name):
                 measure(Path(folder, "ladder.duckdb"), name, *match_up)
-            for bot, games in TIMED_GAMES.items():
-                time_thinking(name, bot, games)

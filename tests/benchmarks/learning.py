@@ -1,4 +1,4 @@
-"""Train bots for games with no features, and print the rows of docs/learning.md.
+"""Train bots for games with no features, and print the rows of docs/bots.md.
 
 Give the minutes for each training as an argument. The default is 3.
 """

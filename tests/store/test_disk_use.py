@@ -30,5 +30,5 @@ def test_a_few_games_of_pilzfest_foretell_a_large_file(tmp_path):
 def test_the_forecast_is_near_the_size_of_the_file(tmp_path, game, players, level):
     db, games = tmp_path / "many.duckdb", 60_000 if game == "fungi" else 12_000
     each = forecast(db, game, players, level, games)
-    # docs/large-runs.md says that it leaves out the 5 MB that even a small database takes.
+    # The forecast leaves out the 5 MB that even a small database takes.
     assert games * each + 5e6 == pytest.approx(db.stat().st_size, rel=0.25)

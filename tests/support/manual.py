@@ -5,7 +5,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent.parent
 BLOCK = re.compile(
-    r"(?:Save this as `(\S+)`[^`]*(?:`\w+`[^`]*)*)?^```(\w+)\n(.*?)^```", re.M | re.S
+    r"(?:Save\sthis\sas\s`(\S+)`[^`]*(?:`\w+`[^`]*)*)?^```(\w+)\n(.*?)^```", re.M | re.S
 )
 
 

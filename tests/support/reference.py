@@ -9,14 +9,17 @@ import re
 import textwrap
 from functools import cache
 
+import reference_tables
 from manual import ROOT
 
 PAGE = ROOT / "docs" / "reference.md"
-INTRODUCTION = """# Python reference
+INTRODUCTION = """# Reference
 
-This page lists everything that `import simkit` offers. Read [From Python](python.md) or
-[A game of your own](own-game.md) first. `make reference` writes it from the docstrings, so edit
-those and not this file.
+This page lists everything that `import simkit` offers, so read [From Python](python.md) or
+[A game of your own](own-game.md) first. It ends with the columns and words of
+[the shipped games](#the-shipped-games), the columns of [the views](#the-views), and
+[the limits](#limits) on files and runs. `make reference` writes it from the source, so edit that
+and not this file.
 """
 SECTIONS = {
     "runs": "Playing games",
@@ -29,6 +32,7 @@ SECTIONS = {
     "projects": "Your own files",
     "authoring": "Writing a game or a bot",
 }
+KIT_SECTIONS = {"simkit.kit": "The kit", "simkit.kit.effects": "Effects in the kit"}
 INTERNAL = "For the engine:"
 HEADINGS = {"Args": "Arguments", "Attributes": "Attributes", "Raises": "Raises"}
 
@@ -81,10 +85,11 @@ def page():
             home, node = definition(module, name)
             parts += _entry(f"simkit.{name}", home, node)
             parts += _results(home, node, everything)
-    parts.append("## The kit")
-    for name in exported("simkit.kit"):
-        parts += _entry(f"simkit.kit.{name}", *definition("simkit.kit", name))
-    return "\n\n".join(parts) + "\n"
+    for module, heading in KIT_SECTIONS.items():
+        parts.append(f"## {heading}")
+        for name in exported(module):
+            parts += _entry(f"{module}.{name}", *definition(module, name))
+    return "\n\n".join([*parts, *reference_tables.blocks()]) + "\n"
 
 
 def _results(module, node, described):
@@ -165,8 +170,4 @@ def _as_markdown(docstring):
 
 
 if __name__ == "__main__":
-    import effect_words
-
     PAGE.write_text(page(), "utf-8")
-    for game, path in effect_words.PAGES.items():
-        path.write_text(effect_words.page(game), "utf-8")

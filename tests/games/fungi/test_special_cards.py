@@ -4,7 +4,6 @@ from collections import Counter
 from random import Random
 
 import any_effects
-import effect_words
 import pytest
 from fungi_positions import ME, RIVAL, Seat, bag, deal, position, singles, with_cards
 from pydantic import ValidationError
@@ -12,7 +11,6 @@ from pydantic import ValidationError
 from simkit.engine.chance import Chance
 from simkit.engine.game import Party
 from simkit.errors import BadInput
-from simkit.games.fungi.game import Fungi
 from simkit.games.fungi.values import CardRow
 from simkit.games.fungi.words import COUNTS
 from simkit.kit.conformance import Conformance
@@ -247,10 +245,6 @@ def test_an_effect_that_cannot_be_played_is_refused(cells, message):
 
 def test_a_row_without_an_effect_is_stored_without_the_column():
     assert "effect" not in CardRow(name="Pan", kind="pan", count=1).model_dump()
-
-
-def test_the_manual_lists_the_words_as_they_are_declared():
-    assert effect_words.page(Fungi) == effect_words.PAGES[Fungi].read_text("utf-8")
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -3,7 +3,6 @@
 from collections import Counter
 from random import Random
 
-import effect_words
 import pytest
 import random_effects
 from pilzfest_positions import MOREL, Mushroom, card, orders, position
@@ -31,10 +30,6 @@ def fruited(effect, **setting):
 
 def is_done(game):
     return game.seen()["effect"] is None and game.seen()["actions_left"] == 1
-
-
-def test_the_manual_lists_the_words_as_they_are_declared():
-    assert effect_words.PAGE.read_text("utf-8") == effect_words.page(), "run `make reference`"
 
 
 def test_steal_card_takes_from_a_rival_of_choice_and_shows_the_card():
