@@ -2,6 +2,7 @@
 
 from typing import Any, Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from simkit.engine.chance import Chance
@@ -9,6 +10,9 @@ from simkit.engine.log import HELD, NOBODY, OFFERED, TAKEN, UNLOGGED, Log
 from simkit.kit.action_codes import ActionCodes
 from simkit.kit.card_sheet import CardSheet
 from simkit.kit.dice_set import Dice
+from simkit.kit.effects.effect_row import EffectRow
+from simkit.kit.effects.interpreter import Interpreter
+from simkit.kit.effects.program import Program
 from simkit.kit.knowledge import Knowledge
 from simkit.kit.parts import Part, PerSeat, visible_to
 from simkit.kit.stack import Stack
@@ -27,6 +31,7 @@ class Setup:
         level: The automata's level, or None.
         seats: The number of seats, with the automata's.
         sheet: The kinds of card.
+        programs: The effect of each, if they have a column of effects.
         codes: The action codes.
         part_names: The names of the zones and dice.
         seat_counters: The names of the counters of which each seat has its own.
@@ -42,6 +47,9 @@ class Setup:
         self.level: Final = level
         self.seats: Final[i64] = players + 1 if level else players
         self.sheet: Final = CardSheet(cards)
+        self.programs: Final = vec[Program](
+            [card.does.program for card in cards if isinstance(card, EffectRow)]
+        )
         self.codes: Final = ActionCodes(declared.moves, self.sheet)
         self.part_names: Final[list[str]] = [*declared.zones, *declared.dice]
         counters = declared.counters
@@ -62,6 +70,7 @@ class Components:
         zones: Every zone, in the order of declaration, and then by seat.
         dice: Every set of dice, in the same order.
         chance: The stream for any other luck.
+        effects: The effects that are under way.
         attributes: By its declared name, each zone or set of dice, or those of all seats.
     """
 
@@ -73,6 +82,7 @@ class Components:
         self.zones: Final = zones
         self.dice: Final = dice
         self.chance = chance
+        self.effects: Final = Interpreter(setup.programs)
         self.attributes: Final[dict[str, Any]] = {}
         self._name_parts(setup.declared.zones, zones)
         self._name_parts(setup.declared.dice, dice)
@@ -89,7 +99,9 @@ class Components:
             for at, zone in enumerate(self.zones)
         ]
         dice = [each.copy() for each in self.dice]
-        return Components(self.setup, play, zones, dice, self.chance.copy())
+        clone = Components(self.setup, play, zones, dice, self.chance.copy())
+        clone.effects.copy_from(self.effects)
+        return clone
 
     def redeal(self, seat: i64, chance: Chance) -> None:
         """Draw anew, from `chance`, all that is hidden from `seat`, and all the luck to come."""

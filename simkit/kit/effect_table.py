@@ -5,22 +5,9 @@ from typing import Any, ClassVar
 
 from simkit.errors import GameMistake
 from simkit.kit.decorators import feature, move
-from simkit.kit.effects.program import DONE, NO_COUNT, STEP, Actor, Caller, Program
+from simkit.kit.effects.program import DONE, Caller
 from simkit.kit.effects.worth import worth_from
 from simkit.kit.table import Table
-
-
-class _Waiter(Actor):
-    """Counts as `caller` does, but waits at every step."""
-
-    def __init__(self, caller: Caller) -> None:
-        self._caller = caller
-
-    def count(self, count: int) -> int:
-        return self._caller.count(count)
-
-    def do(self, step: int, amount: int) -> bool:
-        return True
 
 
 class EffectTable(Table):
@@ -39,6 +26,7 @@ class EffectTable(Table):
     """
 
     WORTHS: ClassVar[Mapping[str, float]] = {}
+    # What the seats see of the interpreter. Learned bots have inputs of these names.
     effect_card = ""
     effect_place = DONE
 
@@ -46,23 +34,22 @@ class EffectTable(Table):
         """Begin what `card` does at the `trigger` of that name, for the seat to act."""
         if self.effect_card:
             raise GameMistake(f"the effect of {self.effect_card} is still under way")
-        program: Program = card.does.program
-        start = program.starts[card.language.trigger(trigger)]
-        if all(each.kind == STEP and each.count == NO_COUNT for each in program.instructions):
-            program.play(Caller(card.language, self, self.seat), start)
+        program, moment = card.does.program, card.language.trigger(trigger)
+        if program.only_lists_steps:
+            program.play(Caller(card.language, self, self.seat), program.starts[moment])
         else:
-            self._go_on(card, start)
+            self._components.effects.begin(self._components.setup.sheet.number_of(card), moment)
+            self._go_on(card)
 
     def effect_moves(self) -> list[Any]:
         """Return the legal moves of the effect that is under way, or none if there is none."""
         if not self.effect_card:
             return []
-        card = self.card_named(self.effect_card)
-        waiting = card.does.program.instructions[self.effect_place]
-        if waiting.kind != STEP:
-            return [(self.choose_option, card, option) for option in waiting.labels]
-        amount = waiting.amount_for(Caller(card.language, self, self.seat))
-        return [(self.use_effect, card, card.language.steps[waiting.step].name, amount)]
+        card, effects = self.card_named(self.effect_card), self._components.effects
+        if not effects.is_at_step():
+            return [(self.choose_option, card, option) for option in effects.options()]
+        amount = effects.amount(Caller(card.language, self, self.seat))
+        return [(self.use_effect, card, card.language.steps[effects.step()].name, amount)]
 
     def amount_of(self, step: str, card: Any, trigger: str, seat: int) -> int:
         """Return the most of `step` that `card` could give `seat` at `trigger`. Nothing is done."""
@@ -72,28 +59,37 @@ class EffectTable(Table):
     @feature
     def option_gain(self, card: Any, option: str) -> float:
         """What the rest of the effect is worth with this option."""
-        return self._worth_from(card, self._start_of(card, option), self.WORTHS, self.seat)
+        effects = self._components.effects
+        start = card.does.program.chosen(effects.place, effects.options().index(option))
+        return self._worth_from(card, start, self.WORTHS, self.seat)
 
     @move
     def use_effect(self, card: Any, effect: str, amount: int) -> None:
         """For the engine: carry out the step of `card` called `effect`, with `amount`."""
         Caller(card.language, self, self.seat).do(card.language.step(effect), amount)
-        self._go_on(card, card.does.program.after(self.effect_place))
+        self._components.effects.finish_step()
+        self._go_on(card)
 
     @move
     def choose_option(self, card: Any, option: str) -> None:
         """For the engine: take that `option` of the choice or the price of `card`."""
-        self._go_on(card, self._start_of(card, option))
+        effects = self._components.effects
+        effects.choose(effects.options().index(option))
+        self._go_on(card)
 
-    def _start_of(self, card: Any, option: str) -> int:
-        program: Program = card.does.program
-        return program.chosen(self.effect_place, program.options(self.effect_place).index(option))
-
-    def _go_on(self, card: Any, place: int) -> None:
-        waiter = _Waiter(Caller(card.language, self, self.seat))
-        self.effect_place = card.does.program.play(waiter, place)
-        self.effect_card = "" if self.effect_place == DONE else card.name
+    def _go_on(self, card: Any) -> None:
+        effects = self._components.effects
+        is_under_way = effects.go_on(Caller(card.language, self, self.seat))
+        self.effect_place = effects.place
+        self.effect_card = card.name if is_under_way else ""
 
     def _worth_from(self, card: Any, place: int, worths: Mapping[str, float], seat: int) -> float:
         caller = Caller(card.language, self, seat)
         return worth_from(card.language, card.does.program, place, worths, caller)
+
+
+def bookkeeping_in(seen: Mapping[str, Any]) -> list[str]:
+    """Return the entries that an `EffectTable` has in `seen`, and that tell a person nothing."""
+    if "effect_place" not in seen or "effect_card" not in seen:
+        return []
+    return ["effect_place"] if seen["effect_card"] else ["effect_place", "effect_card"]

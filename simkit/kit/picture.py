@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from simkit.engine.picture import Area, Fact, Picture
+from simkit.kit.effect_table import bookkeeping_in
 from simkit.kit.observation import ENDING, UNKNOWN
 from simkit.kit.parts import ZonePart
 from simkit.kit.table_class import TableClass
@@ -98,9 +99,7 @@ def _stacks(zone: _Zone) -> list[tuple[str, int]]:
 
 
 def _other_entries(seen: dict[str, Any], declared: TableClass) -> Iterator[tuple[str, Any]]:
-    hidden = [*declared.zones, "seat", "turn", "unseen"]
-    if "effect_place" in seen and "effect_card" in seen:  # an EffectTable's own bookkeeping
-        hidden += ["effect_place"] if seen["effect_card"] else ["effect_place", "effect_card"]
+    hidden = [*declared.zones, "seat", "turn", "unseen", *bookkeeping_in(seen)]
     for name, value in seen.items():
         if name not in hidden and value not in ([], {}, None):
             yield name, value

@@ -75,8 +75,8 @@ def pilzfest_position(state):
     fruits = turn.actions_left - must_decompose
     lists = [field.mother, field.insect, player.standing, player.counter, player.cards_under]
     numbers = (turn.actions_left, turn.taken, turn.cards_to_give_up, turn.tile_turned_up)
-    numbers += (turn.fruiting, turn.effect_copy, turn.place, len(turn.used_on), len(player.hand))
-    numbers += (player.insects, table.insects, field.lifted_from)
+    numbers += (turn.fruiting, turn.effect_copy, table.effects.place, len(turn.used_on))
+    numbers += (len(player.hand), player.insects, table.insects, field.lifted_from)
     if turn.fruiting >= 0:
         numbers += (turn.board, turn.fruit_tile, turn.paid)
     if fruits > 0:

@@ -34,7 +34,7 @@ from simkit.games.fungi.resolving import score_of
 from simkit.games.fungi.rules import BASKET, MOON, MUSHROOM, NIGHT, POISON, SEATS, Card, Rules
 from simkit.games.fungi.state import FungiState
 from simkit.games.fungi.table import Table
-from simkit.games.fungi.trials import Trials
+from simkit.games.fungi.trials import FungiTrials
 
 # The most cards that leave the forest in a round in which the player takes none: one decays after
 # the player's turn, and the rival takes one before another decays.
@@ -65,7 +65,7 @@ class FungiAppraiser(Appraiser):
         self._after: Final = HandMeasures(rules)  # the hand as the appraised action would leave it
         self._own_values: Final = FaceUpValues(rules)
         self._rival_values: Final = FaceUpValues(rules)
-        self._trials: Final = Trials(rules)
+        self._trials: Final = FungiTrials(rules)
         self._top_points: Final[i64] = max([card.points for card in rules.species], default=0)
         self._seat: i64 = 0
         self._turns_left: i64 = 0

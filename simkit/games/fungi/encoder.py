@@ -17,7 +17,6 @@ from simkit.games.fungi.player import Player
 from simkit.games.fungi.rules import KINDS, MUSHROOM, NIGHT, Card, Rules
 from simkit.games.fungi.state import FungiState
 from simkit.games.fungi.table import Table
-from simkit.kit.effects.program import DONE
 
 MOST_POSITIONS: Final = 10  # of the forest, beyond which cards are only counted
 POSITIONS_NEXT: Final = 3  # the first of the forest, as an action leaves it
@@ -156,8 +155,8 @@ class FungiEncoder(Encoder):
         self._cards_left.count(table.cards_left())
         self._decay_size.count(len(table.decay))
         if table.rules.has_effects:
-            is_in_effect = table.place != DONE and table.discards_due == 0
-            self.fall_back_on(EFFECT_GAIN, 0.0 if is_in_effect else POINTS_PER_PREFERENCE)
+            net_weight = 0.0 if table.awaits_effect_action() else POINTS_PER_PREFERENCE
+            self.fall_back_on(EFFECT_GAIN, net_weight)
 
     def encode_action(self, action: i64) -> None:
         """Put the kind of `action`, its card, and the forest that it leaves into `self.action`."""

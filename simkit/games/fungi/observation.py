@@ -9,7 +9,7 @@ from simkit.engine.chance import Chance
 from simkit.engine.log import NOBODY
 from simkit.games.fungi.player import Player
 from simkit.games.fungi.resolving import score_of
-from simkit.games.fungi.rules import NIGHT, SEATS, SPECIAL, TRIGGERS, Rules
+from simkit.games.fungi.rules import NIGHT, SEATS, SPECIAL, Rules
 from simkit.games.fungi.table import Table
 from simkit.kit.effects.program import DONE
 
@@ -37,7 +37,8 @@ def observe(table: Table, seat: i64) -> dict[str, Any]:
         ],
     }
     if table.rules.has_effects:
-        seen["effect"] = None if table.place == DONE else table.rules.cards[table.effect_card].name
+        effects = table.effects
+        seen["effect"] = None if effects.place == DONE else table.rules.cards[effects.card].name
         seen["discards_due"] = table.discards_due
         for owner in range(SEATS):
             seen["players"][owner].update(_observe_effects(table, owner))
@@ -51,7 +52,9 @@ def _observe_effects(table: Table, seat: i64) -> dict[str, Any]:
     return {
         "score": score_of(table, seat),
         "special_cards": [card.name for card in laid for _ in range(player.display[card.index])],
-        "effects_waiting": [cards[waiting // TRIGGERS].name for waiting in player.waiting],
+        "effects_waiting": [
+            cards[each.card].name for each in table.effects.waiting if each.seat == seat
+        ],
     }
 
 

@@ -2,11 +2,10 @@
 
 from typing import Final, final
 
-from librt.vecs import append, vec
+from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
-from simkit.games.fungi.rules import TRIGGERS, Card, Rules
-from simkit.kit.effects.program import DONE
+from simkit.games.fungi.rules import Card, Rules
 
 
 @final
@@ -30,8 +29,6 @@ class Player:
             is 0 for a player who is not poisoned.
         score: The points of all that the player has cooked, and from effects so far.
         mushrooms_cooked: The number of mushrooms cooked, which breaks a tie.
-        waiting: The effects that have been set off and not yet begun, in order. Each is its card's
-            index times `TRIGGERS`, plus its trigger.
     """
 
     def __init__(self, rules: Rules, hand: vec[i64], hidden: vec[i64], display: vec[i64]) -> None:
@@ -47,7 +44,6 @@ class Player:
         self.poison_turns_left: i64 = 0
         self.score: i64 = 0
         self.mushrooms_cooked: i64 = 0
-        self.waiting = vec[i64]()
 
     def copy(self) -> "Player":
         """Return an independent copy of the player."""
@@ -60,8 +56,6 @@ class Player:
         clone.score = self.score
         clone.mushrooms_cooked = self.mushrooms_cooked
         clone.extra_room = self.extra_room
-        if len(self.waiting) > 0:
-            clone.waiting = self.waiting[:]
         return clone
 
     def room(self) -> i64:
@@ -75,12 +69,6 @@ class Player:
         for pan in self.rules.pans:
             pans += self.display[pan.index]
         return pans - self.empty_pans
-
-    def set_off(self, card: Card, trigger: i64, copies: i64) -> None:
-        """Have what `card` does at `trigger` wait its turn, once for each of its `copies`."""
-        if card.program.starts[trigger] != DONE:
-            for _copy in range(copies):
-                self.waiting = append(self.waiting, card.index * TRIGGERS + trigger)
 
     def mushrooms(self, species: Card) -> i64:
         """Return how many mushrooms of `species` the day and night cards in the hand count as."""

@@ -1,17 +1,16 @@
-"""Carrying out the effects that have been set off, a step or a choice at a time."""
+"""Carrying out the effects that have been set off, of which each step is an action of its own."""
 
 from operator import index
 from typing import Final
 
-from librt.vecs import pop
 from mypy_extensions import i64
 
 from simkit.engine.ints import Ints
 from simkit.games.fungi import actions
-from simkit.games.fungi.rules import AT_END, TRIGGERS
+from simkit.games.fungi.rules import AT_END
 from simkit.games.fungi.seat import Seat
 from simkit.games.fungi.table import Table
-from simkit.kit.effects.program import DONE, STEP, Actor
+from simkit.kit.effects.program import DONE, Actor
 
 # The steps, in the order of words.py. A designer's own come after WILD.
 GAIN_STICKS: Final = 0
@@ -32,7 +31,7 @@ COOKED: Final = 5
 
 
 class Counter(Actor):
-    """Counts for `seat` on `table`, and waits at every step, as each is an action of its own."""
+    """Counts for `seat` on `table`."""
 
     def __init__(self, table: Table, seat: i64) -> None:
         self.table: Final = table
@@ -55,10 +54,6 @@ class Counter(Actor):
             return player.mushrooms_cooked
         return index(self.table.rules.language.counts[count].counts(Seat(self.table, self.seat)))
 
-    def do(self, step: i64, amount: i64) -> bool:
-        """Return True, so that `step` with `amount` waits to be used."""
-        return True
-
     def end_points(self) -> i64:
         """Return what the effects `at end` in the seat's display score by these counts."""
         display = self.table.player(self.seat).display
@@ -78,15 +73,21 @@ def score_of(table: Table, seat: i64) -> i64:
     return score
 
 
+def set_off_cards(table: Table, seat: i64, action: i64, trigger: i64) -> None:
+    """Set off `trigger` for the cards of a dish or a sale: day cards, wild cards, seasonings."""
+    effects = table.effects
+    effects.queue(seat, actions.card_of(action), trigger, actions.day_cards_of(action))
+    for card in table.rules.wilds:
+        effects.queue(seat, card.index, trigger, actions.seasoning_copies_of(action, card))
+    for card in table.rules.seasonings:
+        effects.queue(seat, card.index, trigger, actions.seasoning_copies_of(action, card))
+
+
 def continue_effects(table: Table, seat: i64) -> bool:
     """Go on with the effects of `seat`, in order, and return whether one needs an action."""
-    player = table.player(seat)
     while not continue_effect(table, seat):
-        if len(player.waiting) == 0:
+        if not table.effects.begin_next(seat):
             return False
-        player.waiting, waiting = pop(player.waiting, 0)
-        table.effect_card = waiting // TRIGGERS
-        table.place = table.program().starts[waiting % TRIGGERS]
     return True
 
 
@@ -94,29 +95,27 @@ def continue_effect(table: Table, seat: i64) -> bool:
     """Go on with the one effect of `seat` that is under way, and return whether it needs more."""
     if table.discards_due > 0:
         return True
-    if table.place != DONE:
-        table.place = table.program().play(Counter(table, seat), table.place)
-    return table.place != DONE
+    return table.effects.place != DONE and table.effects.go_on(Counter(table, seat))
 
 
 def list_effect_actions(table: Table, seat: i64, out: Ints) -> None:
     """Add to `out` the step that the effect of `seat` has come to, or else its options."""
-    instruction = table.program().instructions[table.place]
-    if instruction.kind == STEP:
-        amount = instruction.amount_for(Counter(table, seat))
-        out.add(actions.encode(actions.EFFECT, table.effect_card, instruction.step, amount))
-        return
-    for option in range(len(instruction.options)):
-        out.add(actions.encode_option(table.effect_card, table.place, option))
+    effects = table.effects
+    if effects.is_at_step():
+        amount = effects.amount(Counter(table, seat))
+        out.add(actions.encode(actions.EFFECT, effects.card, effects.step(), amount))
+    else:
+        for option in range(i64(len(effects.options()))):
+            out.add(actions.encode_option(effects.card, effects.place, option))
 
 
 def apply_effect_action(table: Table, seat: i64, action: i64) -> None:
     """Carry out for `seat` the step or the option in `action`."""
     if actions.is_option(action):
-        table.place = table.program().chosen(table.place, actions.amount_of(action))
+        table.effects.choose(actions.amount_of(action))
     else:
         _do_step(table, seat, actions.step_of(action), actions.amount_of(action))
-        table.place = table.program().after(table.place)
+        table.effects.finish_step()
 
 
 def _do_step(table: Table, seat: i64, step: i64, amount: i64) -> None:

@@ -27,7 +27,6 @@ ON_TAKE: Final = 0
 ON_COOK: Final = 1
 ON_SELL: Final = 2
 AT_END: Final = 3
-TRIGGERS: Final = 4
 
 
 def night_name(species: str) -> str:
@@ -163,6 +162,7 @@ class Rules:
         )
         self.pans: Final = vec[Card]([card for card in cards if card.kind == PAN])
         self.wilds: Final = vec[Card]([card for card in cards if card.is_wild])
+        self.programs: Final = vec[Program]([card.program for card in cards])
         self.scored_at_end: Final = vec[Card](
             [card for card in cards if card.program.starts[AT_END] != DONE]
         )

@@ -35,10 +35,10 @@ from simkit.games.fungi.resolving import (
     continue_effects,
     list_effect_actions,
     score_of,
+    set_off_cards,
 )
 from simkit.games.fungi.rules import ON_COOK, ON_SELL, PAN, SEASONING, SEATS
 from simkit.games.fungi.table import LAID, SOLD, Table, count_components
-from simkit.kit.effects.program import DONE
 
 
 @final
@@ -56,7 +56,7 @@ class FungiState(State):
     def list_actions(self, out: Ints) -> None:
         """Add the code of each legal action of the seat to act to `out`."""
         table = self.table
-        if table.place != DONE and table.discards_due == 0:
+        if table.awaits_effect_action():
             list_effect_actions(table, self.seat, out)
         else:
             list_legal_actions(table, table.player(self.seat), out)
@@ -147,7 +147,7 @@ class FungiState(State):
         player.score += points_of(action, rules)
         player.mushrooms_cooked += mushrooms_of(action, rules)
         if rules.has_effects:
-            _set_off_cards(player, action, ON_COOK)
+            set_off_cards(self.table, self.seat, action, ON_COOK)
 
     def _sell(self, player: Player, action: i64) -> None:
         table = self.table
@@ -158,7 +158,7 @@ class FungiState(State):
             self._discard_sold(player, wild.index, seasoning_copies_of(action, wild))
         table.give_sticks(self.seat, species.sticks * mushrooms_of(action, table.rules))
         if table.rules.has_effects:
-            _set_off_cards(player, action, ON_SELL)
+            set_off_cards(table, self.seat, action, ON_SELL)
 
     def _discard_sold(self, player: Player, card: i64, copies: i64) -> None:
         player.remove_from_hand(card, copies)
@@ -264,13 +264,3 @@ class FungiState(State):
     def census(self) -> dict[str, int]:
         """Return the number of sticks and of each card, wherever they are."""
         return count_components(self.table)
-
-
-def _set_off_cards(player: Player, action: i64, trigger: i64) -> None:
-    """Set off `trigger` for the cards of a dish or a sale: day cards, wild cards, seasonings."""
-    rules = player.rules
-    player.set_off(rules.cards[card_of(action)], trigger, day_cards_of(action))
-    for wild in rules.wilds:
-        player.set_off(wild, trigger, seasoning_copies_of(action, wild))
-    for seasoning in rules.seasonings:
-        player.set_off(seasoning, trigger, seasoning_copies_of(action, seasoning))

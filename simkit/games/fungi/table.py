@@ -10,7 +10,8 @@ from simkit.engine.dealer import Dealer
 from simkit.engine.log import DISCARDED, DRAWN, EVENTS, NOBODY, UNLOGGED, Log
 from simkit.games.fungi.player import Player, new_player
 from simkit.games.fungi.rules import BASKET, MOON, ON_TAKE, POISON, SEATS, Card, DeckList, Rules
-from simkit.kit.effects.program import DONE, Program
+from simkit.kit.effects.interpreter import Interpreter
+from simkit.kit.effects.program import DONE
 
 FUNGI_EVENTS: Final = (*EVENTS, "laid", "sold", "decayed")
 LAID: Final = 7
@@ -44,8 +45,7 @@ class Table:
         decay: The copies in the decay pile.
         discards: The discarded copies of each card, by card index.
         supply: The sticks that no player owns.
-        effect_card: The card whose effect is under way, if one is.
-        place: How far that effect has got, or `DONE`.
+        effects: The effects that have been set off and are not over.
         discards_due: The cards that the player to act must still discard for an effect.
         has_acted: Whether that player has taken the turn's action. Only the effects of dealt cards
             come before it.
@@ -64,8 +64,7 @@ class Table:
         self.decay = vec[i64]()
         self.discards = vec[i64]()
         self.supply = rules.sticks
-        self.effect_card: i64 = 0
-        self.place: i64 = DONE
+        self.effects: Final = Interpreter(rules.programs)
         self.discards_due: i64 = 0
         self.has_acted = False
 
@@ -80,8 +79,7 @@ class Table:
         clone.decay = self.decay[:]
         clone.discards = self.discards[:]
         clone.supply = self.supply
-        clone.effect_card = self.effect_card
-        clone.place = self.place
+        clone.effects.copy_from(self.effects)
         clone.discards_due = self.discards_due
         clone.has_acted = self.has_acted
         return clone
@@ -94,9 +92,9 @@ class Table:
         """Return the card of `copy`, which is a place in the deck."""
         return self.rules.cards[self.deck[copy]]
 
-    def program(self) -> Program:
-        """Return the effect that is under way."""
-        return self.rules.cards[self.effect_card].program
+    def awaits_effect_action(self) -> bool:
+        """Return whether an effect needs a step or an option next, and not a discard."""
+        return self.effects.place != DONE and self.discards_due == 0
 
     def deck_left(self) -> i64:
         """Return the number of cards that are still in the forest deck."""
@@ -187,7 +185,7 @@ class Table:
         else:
             player.display[card.index] += 1
         if card.acts_on_take:
-            player.set_off(card, ON_TAKE, 1)
+            self.effects.queue(seat, card.index, ON_TAKE, 1)
 
     def wear_off_poison(self, seat: i64) -> None:
         """Count down the poison of `seat` by one turn, and discard the agarics when it ends."""

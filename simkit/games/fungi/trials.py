@@ -1,12 +1,12 @@
 """Finding what the effects of an action are worth, by trying them out."""
 
-from typing import Final, final
+from typing import Final, cast, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64, u64
 
 from simkit.engine.chance import Chance
-from simkit.engine.ints import Ints
+from simkit.engine.state import State
 from simkit.games.fungi.actions import EFFECT, kind_of
 from simkit.games.fungi.observation import redeal
 from simkit.games.fungi.resolving import (
@@ -15,17 +15,17 @@ from simkit.games.fungi.resolving import (
     DISHES,
     POINTS,
     Counter,
-    apply_effect_action,
     continue_effect,
     continue_effects,
-    list_effect_actions,
 )
 from simkit.games.fungi.rules import AT_END, MUSHROOM, ON_COOK, ON_SELL, Card, Rules
 from simkit.games.fungi.state import FungiState
 from simkit.games.fungi.table import Table
 from simkit.kit.effects.program import DONE
+from simkit.kit.effects.trials import Trials
 
 GUESSES: Final = 3  # at the cards that an effect may draw
+DEPTH: Final = 100  # more than any effect has choices, so each option is tried to the end
 
 # Rough values in points. Sticks and places in the hand near theirs as a player gets more of them.
 CARD_VALUE: Final = 1.5
@@ -66,7 +66,7 @@ class Forecast(Counter):
 
 
 @final
-class Trials:
+class FungiTrials(Trials):
     """Plays effects out in games that agree with what the seat to act knows, under `rules`."""
 
     def __init__(self, rules: Rules) -> None:
@@ -100,12 +100,12 @@ class Trials:
         for guess in self._guesses:
             after = guess.copy()
             after.act(action)
-            table = after.table
-            total -= self._value(guess.table if kind_of(action) == EFFECT else table)
+            total -= self._value(guess.table if kind_of(action) == EFFECT else after.table)
             total -= self._end_value(guess.table) + self._held_value(guess.table)
-            had_effects = self._play_out(table)
+            has_effects = continue_effects(after.table, self._seat)
+            table = self._play_out(after).table if has_effects else after.table
             total += self._value(table) + self._end_value(table) + self._held_value(table)
-            if not had_effects:  # then every guess gives the same
+            if not has_effects and guess.table.effects.place == DONE:  # every guess gives the same
                 return total
         return total / float(len(self._guesses))
 
@@ -113,41 +113,29 @@ class Trials:
         """Return a game in which `action` and its effects are done, but the turn has not ended."""
         after = self._guesses[0].copy()
         after.act(action)
-        self._play_out(after.table)
-        return after
+        return self._play_out(after)
 
-    def _play_out(self, table: Table) -> bool:
-        """Finish all effects on `table`, with the best options. Return whether there were any."""
-        had_effects = self._guesses[0].table.place != DONE
-        while continue_effects(table, self._seat):
-            self._finish_effect(table)
-            had_effects = True
-        return had_effects
+    def worth(self, state: State) -> float:
+        """Return how the seat stands against its rival in `state`, in points."""
+        table = cast(FungiState, state).table
+        return self._value(table) + self._end_value(table)
 
-    def _finish_effect(self, table: Table) -> None:
-        seat = self._seat
-        while continue_effect(table, seat):
-            if table.discards_due > 0:
-                table.give_up(seat, self._plainest_card(table))
-            else:
-                apply_effect_action(table, seat, self._best_action(table))
+    def act(self, state: State, action: i64) -> None:
+        """Carry out the step or the option `action` in `state`."""
+        cast(FungiState, state).act(action)
 
-    def _best_action(self, table: Table) -> i64:
-        legal = Ints()
-        list_effect_actions(table, self._seat, legal)
-        best = legal.at(0)
-        if legal.size == 1:
-            return best
-        best_value = 0.0
-        for index in range(legal.size):
-            tried = table.copy()
-            apply_effect_action(tried, self._seat, legal.at(index))
-            self._finish_effect(tried)
-            value = self._value(tried) + self._end_value(tried)
-            if index == 0 or value > best_value:
-                best = legal.at(index)
-                best_value = value
-        return best
+    def goes_on(self, state: State) -> bool:
+        """Make any discards that are due in `state`, and return whether the effect has more."""
+        table = cast(FungiState, state).table
+        while table.discards_due > 0:
+            table.give_up(self._seat, self._plainest_card(table))
+        return continue_effect(table, self._seat)
+
+    def _play_out(self, state: FungiState) -> FungiState:
+        """Return the game after all the effects in `state`, with the best options."""
+        while continue_effects(state.table, self._seat):
+            state = cast(FungiState, self.play_on(state, DEPTH))
+        return state
 
     def _plainest_card(self, table: Table) -> i64:
         """Return a card of the hand to discard, and one without an effect if there is one."""
@@ -205,10 +193,9 @@ class Trials:
     def _value_of_trigger(self, card: Card, trigger: i64) -> float:
         if card.program.starts[trigger] == DONE:
             return 0.0
-        before = self._guesses[0].table
-        table = before.copy()
-        table.effect_card = card.index
-        table.place = card.program.starts[trigger]
-        table.discards_due = 0
-        self._finish_effect(table)
-        return self._value(table) - self._value(before)
+        before = self._guesses[0]
+        state = before.copy()
+        state.table.effects.begin(card.index, trigger)
+        state.table.discards_due = 0
+        after = cast(FungiState, self.play_on(state, DEPTH))
+        return self._value(after.table) - self._value(before.table)

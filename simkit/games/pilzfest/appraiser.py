@@ -30,7 +30,7 @@ from simkit.games.pilzfest.player import Player
 from simkit.games.pilzfest.rules import Card, Rules
 from simkit.games.pilzfest.state import PilzfestState
 from simkit.games.pilzfest.table import Table
-from simkit.games.pilzfest.trials import Trials, is_tried_out
+from simkit.games.pilzfest.trials import PilzfestTrials, is_tried_out
 
 TYPICAL_CARDS: Final = 6
 USUAL_IDLE_TURNS: Final = 2  # good play often takes so many to get ready for a mushroom
@@ -50,7 +50,7 @@ class PilzfestAppraiser(Appraiser):
         self._seat: i64 = 0
         self._typical_cards: Final = typical_cards(rules, TYPICAL_CARDS)  # for a blind draw
         self._market_swap: Final = MarketSwap(rules)
-        self._trials: Final = Trials(rules)
+        self._trials: Final = PilzfestTrials(rules)
         self._is_trying = False
         self._single_cards: Final = vec[vec[Card]]([vec[Card]([card]) for card in rules.cards])
 

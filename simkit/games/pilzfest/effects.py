@@ -246,7 +246,7 @@ class CopyEffect(Effect):
 
     def can_use(self, table: Table, seat: i64, target: i64) -> bool:
         """Return whether `seat` has such a card with the index `target`, and is not copying."""
-        if table.turn.copied == NONE:
+        if not table.effects.is_interrupted():
             for copy in table.players[seat].decomposed:
                 card = table.rules.copies[copy]
                 if card.index == target and copy != table.turn.effect_copy:
@@ -255,11 +255,8 @@ class CopyEffect(Effect):
 
     def use(self, table: Table, seat: i64, target: i64, amount: i64) -> None:
         """Put this effect aside, and begin that of the card with the index `target`."""
-        turn = table.turn
-        turn.place_after_copy = table.effect_card().effect.program.after(turn.place)
-        turn.copied = target
-        turn.place = table.program_card().effect.program.starts[ON_DECOMPOSE]
-        turn.used_on = vec[i64]()
+        table.effects.interrupt(target, ON_DECOMPOSE)
+        table.turn.used_on = vec[i64]()
 
 
 class ScorePoints(Effect):

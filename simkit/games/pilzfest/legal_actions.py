@@ -13,7 +13,6 @@ from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.places import CENTRE, EDGES
 from simkit.games.pilzfest.rules import Card
 from simkit.games.pilzfest.table import Table
-from simkit.kit.effects.program import STEP
 
 
 def list_next_steps(table: Table, seat: i64, out: Ints) -> None:
@@ -103,30 +102,24 @@ def list_fruits(table: Table, seat: i64, copies: vec[i64], out: Ints) -> None:
                 _add_card(actions.FRUIT, card, out)
 
 
-def awaits_option(table: Table) -> bool:
-    """Return whether the effect that is under way has come to a choice or a price."""
-    return table.program_card().effect.program.instructions[table.turn.place].kind != STEP
-
-
 def _list_effect_actions(table: Table, seat: i64, out: Ints) -> None:
-    turn = table.turn
+    effects = table.effects
     card = table.effect_card()
-    if awaits_option(table):
-        source = table.program_card()
-        for option in range(i64(len(source.effect.program.options(turn.place)))):
-            detail = effect_detail(turn.place, source.index, option)
+    if not effects.is_at_step():
+        for option in range(i64(len(effects.options()))):
+            detail = effect_detail(effects.place, effects.card, option)
             out.add(encode(actions.CHOOSE_OPTION, NONE, card.index, detail))
         return
     list_effect_uses(table, seat, out)
-    is_optional = not table.rules.must_use_instant_effect and len(turn.used_on) == 0
-    if is_optional and effect_at(table.rules, turn.step).can_decline():
+    is_optional = not table.rules.must_use_instant_effect and len(table.turn.used_on) == 0
+    if is_optional and effect_at(table.rules, effects.step()).can_decline():
         out.add(encode(actions.DECLINE_EFFECT, NONE, card.index, _step_detail(table, NONE)))
 
 
 def list_effect_uses(table: Table, seat: i64, out: Ints) -> None:
     """Add to `out` the ways for `seat` to use the current step of the effect that is under way."""
     card = table.effect_card().index
-    effect = effect_at(table.rules, table.turn.step)
+    effect = effect_at(table.rules, table.effects.step())
     if len(table.turn.used_on) >= effect.uses(table.turn.amount):
         return
     aims_at = effect.aims_at()
@@ -146,7 +139,7 @@ def list_effect_uses(table: Table, seat: i64, out: Ints) -> None:
 
 def _step_detail(table: Table, target: i64) -> i64:
     amount = i64(0) if table.effect_card().effect.is_plain else table.turn.amount
-    return effect_detail(table.turn.step, target, amount)
+    return effect_detail(table.effects.step(), target, amount)
 
 
 def _add_card(kind: i64, card: Card, out: Ints) -> None:

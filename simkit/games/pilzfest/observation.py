@@ -13,7 +13,6 @@ from simkit.games.pilzfest.cards import SEEN
 from simkit.games.pilzfest.cost import COLOURS
 from simkit.games.pilzfest.field import board_of, owner_of
 from simkit.games.pilzfest.layout import NONE
-from simkit.games.pilzfest.legal_actions import awaits_option
 from simkit.games.pilzfest.places import EDGES, column, points_up, row
 from simkit.games.pilzfest.rules import ON_DECOMPOSE
 from simkit.games.pilzfest.scoring import score
@@ -74,12 +73,13 @@ def _observe_turn(table: Table) -> dict[str, Any]:
 
 def _observe_effect(table: Table) -> dict[str, Any]:
     turn = table.turn
-    is_step = not awaits_option(table)
+    effects = table.effects
+    is_step = effects.is_at_step()
     return {
         "card": table.effect_card().name,
-        "copies": None if turn.copied == NONE else table.program_card().name,
-        "place": turn.place,
-        "step": table.rules.wording.step_names[turn.step] if is_step else None,
+        "copies": table.rules.cards[effects.card].name if effects.is_interrupted() else None,
+        "place": effects.place,
+        "step": table.rules.wording.step_names[effects.step()] if is_step else None,
         "amount": turn.amount if is_step else None,
         "uses": len(turn.used_on),
     }

@@ -10,7 +10,7 @@ from simkit.engine.game import Party
 from simkit.games.pilzfest.cost import COLOURS, Cost
 from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.values import Bonus, Values
-from simkit.kit.effects.program import DONE, STEP, Instruction, Program
+from simkit.kit.effects.program import DONE, Instruction, Program
 from simkit.names import normalize_name
 
 TARGETS: Final = ("insect", "rival_mushroom", "rival_spores")
@@ -70,24 +70,11 @@ class CardEffect:
         self.is_plain = True
         self.likely_points: i64 = 0
         self.steps_on: Final = vec[vec[Instruction]](
-            [vec[Instruction](_steps_from(program, start)) for start in program.starts]
+            [program.steps_from(start) for start in program.starts]
         )
         self.gives_actions = False
         self.end_points_can_be_lost = False
         self.reads_field = False
-
-
-def _steps_from(program: Program, start: i64) -> list[Instruction]:
-    """Return the steps that can follow `start`. An instruction leads only to earlier ones."""
-    reached = {int(start)}
-    steps = []
-    for place in range(int(start), DONE, -1):
-        if place in reached:
-            instruction = program.instructions[place]
-            reached.update([instruction.next, *instruction.options])
-            if instruction.kind == STEP:
-                steps.append(instruction)
-    return steps
 
 
 @final
@@ -233,6 +220,7 @@ class Rules:
 
         self.wording: Final = wording
         effects = [card.effect for card in cards]
+        self.programs: Final = vec[Program]([effect.program for effect in effects])
         self.is_plain: Final = all(effect.is_plain for effect in effects)
         self.scores_at_end: Final = any(effect.program.starts[AT_END] != DONE for effect in effects)
         self.gives_actions: Final = any(effect.gives_actions for effect in effects)

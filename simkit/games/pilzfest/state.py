@@ -168,7 +168,7 @@ class PilzfestState(State):
         elif kind == DECLINE_EFFECT:
             resolving.finish_step(table)
         elif kind == CHOOSE_OPTION:
-            resolving.choose_option(table, amount_of(action))
+            table.effects.choose(amount_of(action))
         elif kind == TURN_UP:
             self._turn_up_automata_card()
         else:

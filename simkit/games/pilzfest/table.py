@@ -16,6 +16,7 @@ from simkit.games.pilzfest.networks import Networks, new_networks
 from simkit.games.pilzfest.player import Player
 from simkit.games.pilzfest.rules import AutomataCard, Card, Rules
 from simkit.games.pilzfest.turn import Turn
+from simkit.kit.effects.interpreter import Interpreter
 
 PILZFEST_EVENTS: Final = (*EVENTS, "decomposed")
 DECOMPOSED: Final = 7
@@ -80,6 +81,7 @@ class Table:
         players: The player in each seat, the automata included.
         streams: The streams of chance.
         turn: The progress of the current turn.
+        effects: How far the effect that is under way has got.
         scratch: Working space.
         tiles: The face-down tiles, with the top one last.
         automata_deck: The automata's face-down cards, with the top one last.
@@ -105,6 +107,7 @@ class Table:
         self.players: Final = players
         self.streams = streams
         self.turn = turn
+        self.effects: Final = Interpreter(self.rules.programs)
         self.scratch: Final = scratch
         self.tiles = vec[i64]()  # face down, the top last
         self.automata_deck = vec[i64]()
@@ -123,6 +126,7 @@ class Table:
             self.turn.copy(),
             self.scratch,
         )
+        clone.effects.copy_from(self.effects)
         clone.tiles = self.tiles[:]
         clone.automata_deck = self.automata_deck[:]
         clone.automata_blocked_turns = self.automata_blocked_turns
@@ -145,14 +149,8 @@ class Table:
         return self.rules.copies[self.players[owner_of(piece)].standing[board_of(piece)]]
 
     def effect_card(self) -> Card:
-        """Return the card whose effect is under way."""
+        """Return the card whose effect is under way, even while it copies that of another."""
         return self.rules.copies[self.turn.effect_copy]
-
-    def program_card(self) -> Card:
-        """Return the card whose program is being played: that one, or one that it is copying."""
-        return (
-            self.effect_card() if self.turn.copied == NONE else self.rules.cards[self.turn.copied]
-        )
 
     def spores_to_spread(self, seat: i64, board: i64) -> i64:
         """Return how many spores `seat` spreads from a `board`, or with NONE from the mother."""

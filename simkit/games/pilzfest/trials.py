@@ -1,23 +1,25 @@
-"""Trying out the ways to go on with an effect, which lets bots use effects that are new to them."""
+"""Trying out the ways to go on with an effect, and sizing up where each leads."""
 
-from typing import Final, final
+from typing import Final, cast, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64, u64
 
 from simkit.engine.chance import Chance
 from simkit.engine.ints import Ints
+from simkit.engine.state import State
 from simkit.games.pilzfest import actions
 from simkit.games.pilzfest.actions import kind_of, target_of, tile_of
 from simkit.games.pilzfest.evaluation import HandMeasures, RivalMeasures, actions_to_finish
 from simkit.games.pilzfest.layout import NONE
-from simkit.games.pilzfest.legal_actions import awaits_option, list_effect_uses
+from simkit.games.pilzfest.legal_actions import list_effect_uses
 from simkit.games.pilzfest.networks import new_networks
 from simkit.games.pilzfest.player import Player
 from simkit.games.pilzfest.rules import Rules
 from simkit.games.pilzfest.scoring import end_points
 from simkit.games.pilzfest.state import PilzfestState
 from simkit.games.pilzfest.table import Table
+from simkit.kit.effects.trials import Trials
 
 SAMPLES: Final = 3  # of the hidden cards and tiles
 
@@ -34,7 +36,7 @@ FULL_WORTH_AT: Final = 8.0  # actions from the end
 
 
 def is_tried_out(table: Table, seat: i64) -> bool:
-    """Return whether the decision of `seat` is one that `Trials` is for.
+    """Return whether the decision of `seat` is one that `PilzfestTrials` is for.
 
     That is a choice, a price or a step with no tile, in the effect of a card that is not plain.
     """
@@ -43,7 +45,7 @@ def is_tried_out(table: Table, seat: i64) -> bool:
         return False
     if turn.tile_turned_up != NONE or table.field.lifted_from != NONE or turn.cards_to_give_up > 0:
         return False
-    if awaits_option(table):
+    if not table.effects.is_at_step():
         return True
     uses = table.scratch.tiles
     uses.clear()
@@ -52,7 +54,7 @@ def is_tried_out(table: Table, seat: i64) -> bool:
 
 
 @final
-class Trials:
+class PilzfestTrials(Trials):
     """Plays an effect to its end in sampled games under `rules`, and sizes up where that leads."""
 
     def __init__(self, rules: Rules) -> None:
@@ -71,7 +73,7 @@ class Trials:
         for seat in range(state.seats):
             nearest_end = min(nearest_end, float(actions_to_finish(state.table, seat)))
         self._time_left = (nearest_end + 1.0) / (FULL_WORTH_AT + 1.0)
-        self._worth_now = self._worth(state.table)
+        self._worth_now = self.worth(state)
         self._samples = vec[PilzfestState]()
         for number in range(i64(SAMPLES)):
             sample = state.copy()
@@ -82,39 +84,36 @@ class Trials:
         """Return the points that `action` and the rest of the effect are worth, on average."""
         total = 0.0
         for sample in self._samples:
-            state = self._to_next_choice(sample, action)
-            while state.table.turn.effect_copy != NONE:
-                state = self._best_next(state, True)
-            total += self._worth(state.table) - self._worth_now
+            after = sample.copy()
+            self.act(after, action)
+            state = self.play_on(after, 0)
+            while _is_in_effect(state):
+                state = self.take_best(state, 1)
+            total += self.worth(state) - self._worth_now
         return total / float(SAMPLES)
 
-    def _to_next_choice(self, before: PilzfestState, action: i64) -> PilzfestState:
-        """Return the game after `action`, and after the steps up to the effect's next choice."""
-        state = _after(before, action)
-        while state.table.turn.effect_copy != NONE and not _is_at_choice(state):
-            state = self._best_next(state, False)
-        return state
+    def act(self, state: State, action: i64) -> None:
+        """Carry out `action` in `state`. A tile that it turns up is laid at the first place."""
+        state.apply(action)
+        if cast(PilzfestState, state).table.turn.tile_turned_up != NONE:
+            state.apply(_first_action(state))
 
-    def _best_next(self, state: PilzfestState, is_choice: bool) -> PilzfestState:
-        """Return the game after the action that looks best. No step is declined."""
-        legal = Ints()
-        state.list_actions(legal)
-        if legal.size == 1 or kind_of(legal.at(0)) == actions.LAY_TILE:
-            return _after(state, legal.at(0))
-        best = state
-        best_worth = 0.0
-        for index in range(legal.size):
-            action = legal.at(index)
-            if kind_of(action) != actions.DECLINE_EFFECT:
-                after = self._to_next_choice(state, action) if is_choice else _after(state, action)
-                worth = self._worth(after.table)
-                if index == 0 or worth > best_worth:
-                    best = after
-                    best_worth = worth
-        return best
+    def goes_on(self, state: State) -> bool:
+        """Return whether `state` is within an effect, and not at options, rivals or cards."""
+        if not _is_in_effect(state):
+            return False
+        first = _first_action(state)
+        if kind_of(first) == actions.USE_EFFECT:
+            return tile_of(first) != NONE or target_of(first) == NONE
+        return kind_of(first) != actions.CHOOSE_OPTION
 
-    def _worth(self, table: Table) -> float:
-        """Return how the seat stands against its average rival on `table`, in points."""
+    def is_worth_trying(self, action: i64) -> bool:
+        """Return False if `action` declines a step."""
+        return kind_of(action) != actions.DECLINE_EFFECT
+
+    def worth(self, state: State) -> float:
+        """Return how the seat stands against its average rival in `state`, in points."""
+        table = cast(PilzfestState, state).table
         seat = self._seat
         rivals = float(table.rules.seats - 1)
         player = table.players[seat]
@@ -139,20 +138,14 @@ class Trials:
         return points + self._time_left * means
 
 
-def _after(before: PilzfestState, action: i64) -> PilzfestState:
-    state = before.copy()
-    state.apply(action)
-    return state
+def _is_in_effect(state: State) -> bool:
+    return cast(PilzfestState, state).table.turn.effect_copy != NONE
 
 
-def _is_at_choice(state: PilzfestState) -> bool:
-    """Return whether the decision is between options, rivals or cards to copy."""
+def _first_action(state: State) -> i64:
     legal = Ints()
     state.list_actions(legal)
-    first = legal.at(0)
-    if kind_of(first) == actions.USE_EFFECT:
-        return tile_of(first) == NONE and target_of(first) != NONE
-    return kind_of(first) == actions.CHOOSE_OPTION
+    return legal.at(0)
 
 
 def _exact_points(table: Table, seat: i64) -> float:

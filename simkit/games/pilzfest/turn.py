@@ -31,15 +31,11 @@ class Turn:
         self.spores_owed: i64 = 0
         self.paid: i64 = 0  # packed counts of the spores paid so far, by colour
 
-        # An effect: its card, its place in the program, and the step there with its targets so far.
+        # An effect: its card, its trigger, and the amount of its step with the targets so far.
         self.effect_copy: i64 = NONE
         self.trigger: i64 = 0
-        self.place: i64 = 0
-        self.step: i64 = 0
         self.amount: i64 = 0
         self.used_on = vec[i64]()
-        self.copied: i64 = NONE  # the index of the card whose effect it is repeating
-        self.place_after_copy: i64 = 0
         self.extra_actions: i64 = 0
 
         self.automata_card: i64 = NONE
@@ -61,12 +57,8 @@ class Turn:
         clone.paid = self.paid
         clone.effect_copy = self.effect_copy
         clone.trigger = self.trigger
-        clone.place = self.place
-        clone.step = self.step
         clone.amount = self.amount
         clone.used_on = self.used_on[:]
-        clone.copied = self.copied
-        clone.place_after_copy = self.place_after_copy
         clone.extra_actions = self.extra_actions
         clone.automata_card = self.automata_card
         clone.free_explores = self.free_explores

@@ -1,7 +1,7 @@
 """One small language for what cards do, which each game fills with its own words.
 
 A game declares its words in a `Language`, and its cards as an `EffectRow`. Each cell is read once,
-into an `Effect`, whose `Program` is then played through an `Actor`.
+into an `Effect`. An `Interpreter` leads the game through its `Program`, and an `Actor` counts.
 """
 
 from simkit.kit.effects.effect import Effect

@@ -5,7 +5,7 @@ How far an effect has got is therefore one number, its place, which a state can 
 
 from typing import Any, Final, final
 
-from librt.vecs import vec
+from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
 
 DONE: Final = -1
@@ -107,8 +107,12 @@ class Instruction:
             return self.amount
         return min(self.amount * (max(actor.count(self.count), 0) // self.every), self.most)
 
-    def holds_for(self, actor: Actor) -> bool:
-        """Return whether this condition holds for `actor`, or whether it can pay this price."""
+    def applies_to(self, actor: Actor) -> bool:
+        """Return whether this holds, can be paid or has anything to do, as `actor` counts."""
+        if self.count == NO_COUNT:
+            return True
+        if self.kind == STEP:
+            return self.amount_for(actor) != 0
         number = actor.count(self.count)
         if number == self.amount:
             return self.comparison & EQUAL != 0
@@ -122,34 +126,43 @@ class Program:
     Args:
         instructions: The instructions. A place is a position in this list.
         starts: For each trigger of the language, the place where its effect begins, or DONE.
+
+    Attributes:
+        only_lists_steps: Whether it has no condition, price, choice or counted amount.
     """
 
     def __init__(self, instructions: list[Instruction], starts: list[int]) -> None:
         self.instructions: Final = vec[Instruction](instructions)
         self.starts: Final = vec[i64](starts)
+        self.only_lists_steps: Final = all(
+            each.kind == STEP and each.count == NO_COUNT for each in instructions
+        )
 
     def __deepcopy__(self, memo: dict[int, object]) -> "Program":
         return self
 
-    def play(self, actor: Actor, place: i64) -> i64:
-        """Play for `actor` from `place`, and return the place that needs a decision, or DONE.
+    def next_stop(self, actor: Actor, place: i64) -> i64:
+        """Return the first step, choice or price from `place` on as `actor` counts, or DONE.
 
         A step whose counted amount is 0 is left out, as is a price that cannot be paid.
         """
         while place != DONE:
             instruction = self.instructions[place]
-            if instruction.kind == STEP:
-                amount = instruction.amount_for(actor)
-                is_left_out = amount == 0 and instruction.count != NO_COUNT
-                if not is_left_out and actor.do(instruction.step, amount):
-                    break
-                place = instruction.next
-            elif instruction.kind != CHOICE and not instruction.holds_for(actor):
+            if not instruction.applies_to(actor):
                 place = instruction.next
             elif instruction.kind == CONDITION:
                 place = instruction.options[0]
             else:
                 break
+        return place
+
+    def play(self, actor: Actor, place: i64) -> i64:
+        """Have `actor` do each step from `place`. Return the place that must wait, or DONE."""
+        while (place := self.next_stop(actor, place)) != DONE:
+            stop = self.instructions[place]
+            if stop.kind != STEP or actor.do(stop.step, stop.amount_for(actor)):
+                break
+            place = stop.next
         return place
 
     def options(self, place: i64) -> list[str]:
@@ -175,6 +188,18 @@ class Program:
             place = instruction.next
             if instruction.kind == STEP and instruction.step == step:
                 total += instruction.amount_for(actor)
-            elif instruction.kind == CONDITION and instruction.holds_for(actor):
+            elif instruction.kind == CONDITION and instruction.applies_to(actor):
                 place = instruction.options[0]
         return total
+
+    def steps_from(self, start: i64) -> vec[Instruction]:
+        """Return every step that could follow `start`, whatever is counted and chosen."""
+        reached = {int(start)}
+        steps = vec[Instruction]()
+        for place in range(int(start), DONE, -1):
+            if place in reached:
+                instruction = self.instructions[place]
+                reached.update([instruction.next, *instruction.options])
+                if instruction.kind == STEP:
+                    steps = append(steps, instruction)
+        return steps

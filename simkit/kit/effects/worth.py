@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from simkit.kit.effects.language import Language
-from simkit.kit.effects.program import CHOICE, DONE, STEP, Actor, Program
+from simkit.kit.effects.program import DONE, STEP, Actor, Program
 
 
 class _Usual(Actor):
@@ -33,7 +33,7 @@ def worth_from(
     if instruction.kind == STEP:
         amount: int = instruction.amount_for(actor) if instruction.amount else 1
         worth = worths.get(language.steps[instruction.step].name, 0.0) * amount
-    elif instruction.kind == CHOICE or instruction.holds_for(actor):
+    elif instruction.applies_to(actor):
         ways = list(instruction.options)
     return worth + max(worth_from(language, program, way, worths, actor) for way in ways)
 
