@@ -5,11 +5,14 @@ from simkit.config.notices import Ignored
 from simkit.engine.chance import Chance
 from simkit.engine.dealer import Dealer
 from simkit.engine.features import Appraiser, Features, Readings
-from simkit.engine.game import CardFacts, Game, Lever, Model, Move, NamedRow, Party, Row, RuleSet
+from simkit.engine.game import CardFacts, Game
 from simkit.engine.ints import Ints
 from simkit.engine.log import DISCARDED, DRAWN, EVENTS, HELD, NOBODY, SCORED, TAKEN, UNLOGGED, Log
+from simkit.engine.move import Move
 from simkit.engine.narration import Face, Narrator
+from simkit.engine.party import Party
 from simkit.engine.picture import Area, Fact, Picture
+from simkit.engine.rule_set import Lever, Model, NamedRow, Row, RuleSet
 from simkit.engine.state import State
 from simkit.engine.view import Bot, View
 from simkit.errors import Assumed, BadInput, Fault, Notice, SimkitError

@@ -5,7 +5,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simkit.bots.advice import Advice, Side
+from simkit.bots.claim import Advice, Side
 from simkit.bots.scripted import Condition, all_hold, make_conditions
 from simkit.engine.features import Features, Readings
 from simkit.engine.ints import Ints

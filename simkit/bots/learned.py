@@ -55,7 +55,7 @@ class Evaluator:
 
     def evaluate(self, view: View) -> None:
         """Ask the net about the decision in `view`. The other methods then give its answers."""
-        self.encoder.encode(view)
+        view.encode(self.encoder)
         position, action = self.encoder.position, self.encoder.action
         self._results = kernel.evaluate(
             self._layers,

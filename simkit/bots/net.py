@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from simkit.engine.game import Model
+from simkit.engine.rule_set import Model
 from simkit.errors import BadInput
 
 NET_SUFFIX = ".npz"

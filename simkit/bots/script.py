@@ -6,7 +6,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from simkit.engine.game import Model
+from simkit.engine.rule_set import Model
 from simkit.errors import BadInput
 
 Number = Annotated[float, Field(ge=-1e9, le=1e9, allow_inf_nan=False)]

@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from simkit.bots.advice import Advice, Side
 from simkit.bots.advised import AdviceFilter, AdvisedBot
 from simkit.bots.certain_wins import WinTaker
+from simkit.bots.claim import Advice, Side
 from simkit.bots.learned import LearnedBot
 from simkit.bots.learned_search import LearnedSearchBot
 from simkit.bots.net import Net
@@ -18,7 +18,8 @@ from simkit.bots.random import RandomBot
 from simkit.bots.script import Script
 from simkit.bots.scripted import ScriptedBot
 from simkit.bots.search import SearchBot
-from simkit.engine.game import Game, Model
+from simkit.engine.game import Game
+from simkit.engine.rule_set import Model
 from simkit.engine.view import Bot
 from simkit.errors import BadInput
 from simkit.names import counted

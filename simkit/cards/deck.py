@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from simkit.engine.game import CARDS, PEERS
+from simkit.engine.rule_set import CARDS, PEERS
 from simkit.plan.model import Variant
 from simkit.store.reader import StoredRun
 

@@ -7,10 +7,10 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from simkit.engine.card_inputs import CardInputs, CardValues
-from simkit.engine.features import Features, Readings
+from simkit.engine.features import Appraiser, Features, Readings
 from simkit.engine.inputs import UNKNOWN, Input, Inputs
+from simkit.engine.ints import Ints
 from simkit.engine.state import State
-from simkit.engine.view import View
 
 NO_FEATURE: Final = -1
 
@@ -111,8 +111,11 @@ class Encoder:
                 self._fallback = feature
                 self.net_weight = net_weight
 
-    def encode(self, view: View) -> None:
-        """Replace the rows with those of the decision in `view`."""
+    def encode(self, state: State, legal: Ints, appraiser: Appraiser) -> None:
+        """Replace the rows with those of `state` and its `legal` actions. `View.encode` calls this.
+
+        The `appraiser` computes the features.
+        """
         self.position.clear()
         self.action.clear()
         if self._fallback != NO_FEATURE:
@@ -120,20 +123,20 @@ class Encoder:
             self.fallback_values = vec[float]()
         for zone in self._zones:
             zone.clear()
-        self.encode_position(view._state)
+        self.encode_position(state)
         for zone in self._zones:
             zone.put()
         if self._has_features:
             self._readings.clear()
-            view.look(self._readings)
+            appraiser.look(state, self._readings)
             self._put_features(self._situation_features, self._situation_feature_inputs)
         self.position.end_row()
-        for index in range(view.legal.size):
-            action = view.legal.at(index)
+        for index in range(legal.size):
+            action = legal.at(index)
             self.encode_action(action)
             if self._has_features:
                 self._readings.clear()
-                view.appraise(action, self._readings)
+                appraiser.appraise(action, self._readings)
                 self._put_features(self._action_features, self._action_feature_inputs)
                 if self._fallback != NO_FEATURE:
                     value = self._readings.get(self._fallback)

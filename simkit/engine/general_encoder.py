@@ -8,10 +8,11 @@ from simkit.engine.card_inputs import CardInputs
 from simkit.engine.chance import deal_chance
 from simkit.engine.data_inputs import DataInputs
 from simkit.engine.encoder import Encoder
-from simkit.engine.game import CARDS, Game
+from simkit.engine.game import Game
 from simkit.engine.inputs import Input
 from simkit.engine.log import UNLOGGED
 from simkit.engine.match import Match
+from simkit.engine.rule_set import CARDS
 from simkit.engine.state import State
 from simkit.engine.view import View
 

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Protocol
 
+from simkit.engine.features import Features
+from simkit.engine.move import Move
+from simkit.engine.party import Party
 from simkit.engine.picture import Picture
+from simkit.engine.rule_set import Row, RuleSet
 from simkit.names import counted, join_names
-
-if TYPE_CHECKING:
-    from simkit.engine.game import Game, Move, Row
 
 Seen = dict[str, Any]
 Arrow = tuple[tuple[float, float], tuple[float, float]]
@@ -33,6 +34,20 @@ class Face(NamedTuple):
     colour: str = CARD_COLOURS[0]
     symbols: Sequence[tuple[str, Sequence[str]]] = ()
     about: str = ""
+
+
+class Narrated(Protocol):
+    """What a narrator needs of the `Game` that makes it."""
+
+    features: ClassVar[Features]
+    rule_set: RuleSet
+    party: Party
+
+    def describe(self, action: int) -> Move:
+        """Return `action` in words."""
+
+    def picture(self, seen: Seen) -> Picture:
+        """Return a drawing of the position `seen`."""
 
 
 class Narrator:
@@ -65,7 +80,7 @@ class Narrator:
     moves_seen: ClassVar[str] = "nothing"
     topics: ClassVar[Mapping[str, Sequence[str]]] = {}
 
-    def __init__(self, game: "Game", you: int | None) -> None:
+    def __init__(self, game: Narrated, you: int | None) -> None:
         self.game = game
         self.you = you
         self._rows = {row.key: row for row in game.rule_set.sheets.get("cards", ())}
@@ -80,7 +95,7 @@ class Narrator:
             return Face(cell_lines(row, but=["points"]), points or None, self._colour(row))
         return Face(cell_lines(row), colour=self._colour(row))
 
-    def _colour(self, row: "Row") -> str:
+    def _colour(self, row: Row) -> str:
         """Colour the cards by the first column that sorts them into a few kinds, such as suits."""
         for column, cell in row:
             if isinstance(cell, str | bool) and column != "name":
@@ -89,7 +104,7 @@ class Narrator:
                     return CARD_COLOURS[kinds.index(cell)]
         return CARD_COLOURS[0]
 
-    def phrase(self, move: "Move", seen: Seen) -> str:
+    def phrase(self, move: Move, seen: Seen) -> str:
         """Return `move` as words that begin with a verb, such as "buy Gold", in position `seen`."""
         return str(move._replace(action=move.action.replace("_", " ")))
 
@@ -97,7 +112,7 @@ class Narrator:
         """Return a sentence that says what the seat to act must decide in the position `seen`."""
         return "Choose a move."
 
-    def is_minor(self, move: "Move", seen: Seen) -> bool:
+    def is_minor(self, move: Move, seen: Seen) -> bool:
         """Return whether the story of a whole turn can leave out `move`, made in position `seen`.
 
         What came of it is still told. By default no move is left out.
@@ -108,7 +123,7 @@ class Narrator:
         """Return whether the choice that is to be made in the position `seen` is a secret one."""
         return False
 
-    def consequences(self, move: "Move | None", before: Seen, after: Seen) -> list[str]:
+    def consequences(self, move: Move | None, before: Seen, after: Seen) -> list[str]:
         """Return sentences on what came of a move. By default they compare the two pictures.
 
         The page adds any change in the scores.
@@ -131,7 +146,7 @@ class Narrator:
             *(f"Now {line}" for line in lines if not line.startswith((" ", "seat:", "turn:"))),
         ]
 
-    def arrows(self, move: "Move | None", before: Seen, after: Seen) -> list[Arrow]:
+    def arrows(self, move: Move | None, before: Seen, after: Seen) -> list[Arrow]:
         """Return arrows to draw on the board for `move`, which led from `before` to `after`.
 
         Each is the `(x, y)` of its tail and of its tip. By default there are none.
@@ -208,7 +223,7 @@ class Narrator:
         return label != "Points"
 
 
-def cell_lines(row: "Row", but: Collection[str] = ()) -> list[str]:
+def cell_lines(row: Row, but: Collection[str] = ()) -> list[str]:
     """Return a line for each cell of `row` that says something, `but` for some columns."""
     left_out = {*but, *UNPRINTED_COLUMNS, *row.label_columns}
     lines = []

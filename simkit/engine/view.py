@@ -5,9 +5,11 @@ from typing import Any, Final, final
 from mypy_extensions import i64, mypyc_attr
 
 from simkit.engine.chance import Chance
+from simkit.engine.encoder import Encoder
 from simkit.engine.features import Appraiser, Readings
-from simkit.engine.game import Game, Move
+from simkit.engine.game import Game
 from simkit.engine.ints import Ints
+from simkit.engine.move import Move
 from simkit.engine.sample import Sample
 from simkit.engine.state import State
 
@@ -167,6 +169,10 @@ class View:
     def appraise(self, action: i64, out: Readings) -> None:
         """For the engine: put the features of `action` in `out`. `look` must be called first."""
         self._appraiser.appraise(action, out)
+
+    def encode(self, encoder: Encoder) -> None:
+        """For the engine: have `encoder` turn this decision into the inputs of a net."""
+        encoder.encode(self._state, self.legal, self._appraiser)
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, ValidationError
 
-from simkit.engine.game import Game, Model
+from simkit.engine.game import Game
 from simkit.engine.general_encoder import GeneralEncoder
 from simkit.engine.inputs import LARGEST, ONE, VALUE_BITS, Inputs
+from simkit.engine.rule_set import Model
 from simkit.engine.view import View
 from simkit.errors import BadInput, errors_prefixed
 from simkit.files.reading import read_bytes
@@ -70,7 +71,7 @@ class Encoding(Model):
         """
         reader = _reader_for(self, view.game)
         slots = reader.slots_of(view)
-        reader.encoder.encode(view)
+        view.encode(reader.encoder)
         observation = self.blank()
         observation["observation"] = _dense_rows(
             reader.encoder.position, len(self.position_inputs)

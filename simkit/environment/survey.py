@@ -40,7 +40,7 @@ class Surveyor(Bot):
 
     def choose(self, view: View) -> int:
         """Note the decision in `view`, and return the other bot's choice."""
-        self.encoder.encode(view)
+        view.encode(self.encoder)
         self.most_legal = max(self.most_legal, view.legal.size)
         if len(self.actions) <= MOST_NAMED_SLOTS:
             self.actions.update(str(view.describe(action)) for action in view.actions)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from simkit.bots.specs import AdvisedSpec
-from simkit.engine.game import AUTOMATA, Party, Row
+from simkit.engine.party import Party
+from simkit.engine.rule_set import AUTOMATA, Row
 from simkit.figures.warnings import bot_warnings, undeclared_outcome
 from simkit.figures.words import join_names
 from simkit.names import counted

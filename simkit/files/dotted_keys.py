@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic.fields import FieldInfo
 
-from simkit.engine.game import Model
+from simkit.engine.rule_set import Model
 
 
 def flatten(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
-from simkit.engine.game import M, Model
+from simkit.engine.rule_set import M, Model
 from simkit.errors import BadInput, resolve_name
 from simkit.files.dotted_keys import nested_model
 

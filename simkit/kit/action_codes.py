@@ -11,7 +11,7 @@ from typing import Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simkit.engine.game import Move
+from simkit.engine.move import Move
 from simkit.errors import GameMistake
 from simkit.kit.card import Card
 from simkit.kit.card_sheet import CardSheet

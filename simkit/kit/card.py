@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import ValidationError
 
-from simkit.engine.game import PEERS, Copies, NamedRow
+from simkit.engine.rule_set import PEERS, Copies, NamedRow
 from simkit.errors import GameMistake
 
 

@@ -5,10 +5,12 @@ from contextlib import contextmanager
 from itertools import pairwise
 
 from simkit.engine.chance import Chance, bot_chance, deal_chance
-from simkit.engine.game import Game, Move, Party
+from simkit.engine.game import Game
 from simkit.engine.ints import Ints
 from simkit.engine.log import NOBODY, UNLOGGED, Log
 from simkit.engine.match import Match
+from simkit.engine.move import Move
+from simkit.engine.party import Party
 from simkit.engine.state import State
 from simkit.engine.view import View
 from simkit.errors import EndlessMove

@@ -9,10 +9,13 @@ from simkit.engine import game as engine
 from simkit.engine.chance import Chance
 from simkit.engine.dealer import Dealer
 from simkit.engine.features import Appraiser
-from simkit.engine.game import CARDS, PRICE_COLUMNS, CardFacts, Model, Move, Party, RuleSet
+from simkit.engine.game import CardFacts
 from simkit.engine.log import Log
+from simkit.engine.move import Move
 from simkit.engine.narration import Narrator
+from simkit.engine.party import Party
 from simkit.engine.picture import Picture
+from simkit.engine.rule_set import CARDS, PRICE_COLUMNS, Model, RuleSet
 from simkit.errors import GameMistake
 from simkit.kit.appraiser import TableAppraiser
 from simkit.kit.card import Card

@@ -1,6 +1,6 @@
 """A game that is made with the kit, in words."""
 
-from simkit.engine.game import Move
+from simkit.engine.move import Move
 from simkit.engine.narration import Face, Narrator, Seen, cell_lines
 from simkit.kit.effects.assembly import DECLINE
 from simkit.kit.effects.effect import Effect

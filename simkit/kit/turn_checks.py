@@ -7,6 +7,7 @@ from functools import cache
 from simkit.engine import game as engine
 from simkit.engine.chance import bot_chance, deal_chance
 from simkit.engine.log import UNLOGGED
+from simkit.engine.rule_set import RuleSet
 from simkit.errors import GameMistake
 from simkit.kit.game import Game
 from simkit.kit.table import Table
@@ -27,7 +28,7 @@ def check_turns(game_class: type[engine.Game]) -> None:
     """
     if not issubclass(game_class, Game):
         return
-    rule_set = engine.RuleSet(game_class.values(), game_class.rows)
+    rule_set = RuleSet(game_class.values(), game_class.rows)
     game = game_class(rule_set, game_class.parties(rule_set)[0])
     first_move = location_in_class(game.table, game._declared.moves[0].name)
     for deal in range(1, MOST_DEALS + 1):

@@ -3,9 +3,11 @@
 from typing import Any
 
 from simkit.engine.chance import deal_chance
-from simkit.engine.game import CardFacts, Game, Move, Party
+from simkit.engine.game import CardFacts, Game
 from simkit.engine.ints import Ints
 from simkit.engine.log import Log
+from simkit.engine.move import Move
+from simkit.engine.party import Party
 from simkit.engine.state import State
 from simkit.kit.requirements import require
 

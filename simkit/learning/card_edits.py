@@ -5,7 +5,9 @@ from contextlib import suppress
 from pydantic import ValidationError
 
 from simkit.engine.chance import Chance
-from simkit.engine.game import CARDS, Game, Party, Row, RuleSet
+from simkit.engine.game import Game
+from simkit.engine.party import Party
+from simkit.engine.rule_set import CARDS, Row, RuleSet
 from simkit.errors import BadInput
 
 EDITED_SHARE = 0.3  # of the cards

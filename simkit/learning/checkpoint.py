@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from simkit.bots.net import NET_SUFFIX, UNFINISHED, Net
-from simkit.engine.game import Model
+from simkit.engine.rule_set import Model
 from simkit.errors import Ignored, Notice, errors_prefixed, notify
 from simkit.files.reading import read_bytes
 from simkit.files.validation import validate

@@ -9,8 +9,9 @@ from simkit.bots.learner import Learner, Recording
 from simkit.bots.net import Net
 from simkit.bots.time_limit import run_with_time_limits
 from simkit.engine.chance import deal_chance
-from simkit.engine.game import Game, Party
+from simkit.engine.game import Game
 from simkit.engine.log import Log
+from simkit.engine.party import Party
 from simkit.engine.simulator import Simulator
 from simkit.errors import Fault
 from simkit.learning.card_edits import with_random_edits

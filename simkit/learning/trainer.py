@@ -9,7 +9,7 @@ from statistics import pstdev
 import numpy as np
 
 from simkit.bots.net import Header, Net, Points
-from simkit.engine.game import Party
+from simkit.engine.party import Party
 from simkit.learning.batches import Floats, Shape, shuffled_batches
 from simkit.learning.experience import Experience
 from simkit.learning.fitting import Fitter, Pace

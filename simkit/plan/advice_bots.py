@@ -6,7 +6,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
-from simkit.bots.advice import SIDES, Side
+from simkit.bots.claim import SIDES, Side
 from simkit.bots.specs import AdvisedSpec, BotSpec, ScriptSpec
 from simkit.engine.game import Game
 from simkit.errors import BadInput, errors_prefixed, resolve_name

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from simkit.bots.advice import Advice, Choice
+from simkit.bots.claim import Advice, Choice
 from simkit.bots.script import Bounds
 from simkit.engine.game import Game
 from simkit.errors import BadInput, errors_prefixed, resolve_name

@@ -25,7 +25,8 @@ from simkit.bots.specs import (
     SearchSpec,
 )
 from simkit.bots.time_limit import CallGuard, run_with_time_limits
-from simkit.engine.game import AUTOMATA, Game
+from simkit.engine.game import Game
+from simkit.engine.rule_set import AUTOMATA
 from simkit.errors import BadInput, Fault, errors_prefixed, resolve_name
 from simkit.files.reading import read_text
 from simkit.files.validation import validate

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from simkit.engine.game import Model
+from simkit.engine.rule_set import Model
 
 # An edit that is `confirmed` may give way to a better one. Only one that is `offered` is advice.
 EditResult = Literal[

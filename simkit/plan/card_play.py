@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simkit.engine.chance import bot_chance, deal_chance
-from simkit.engine.game import CARDS, PRICE_COLUMNS, Game, Model, Row
+from simkit.engine.game import Game
 from simkit.engine.log import DEALT, DRAWN, NOBODY, Log
 from simkit.engine.match import Match
+from simkit.engine.rule_set import CARDS, PRICE_COLUMNS, Model, Row
 from simkit.engine.state import State
 from simkit.engine.view import View
 from simkit.plan.endless_moves import trying_out

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, TypedDict
 
 from pydantic import BeforeValidator, Field
 
-from simkit.engine.game import Model, Name
+from simkit.engine.rule_set import Model, Name
 from simkit.errors import errors_prefixed, resolve_name
 from simkit.files.reading import read_toml, shipped_folder
 from simkit.files.validation import validate

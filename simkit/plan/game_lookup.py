@@ -12,7 +12,8 @@ from types import ModuleType
 
 from pydantic import Field
 
-from simkit.engine.game import CARDS, Game, Model
+from simkit.engine.game import Game
+from simkit.engine.rule_set import CARDS, Model
 from simkit.errors import BadInput, errors_prefixed, resolve_name
 from simkit.files.reading import read_text
 from simkit.games import shipped_as, shipped_game, shipped_names

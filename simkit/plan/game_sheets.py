@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar, cast
 
-from simkit.engine.game import CARDS, Row
+from simkit.engine.rule_set import CARDS, Row
 from simkit.errors import BadInput
 from simkit.files.mistakes import Mistakes, Place
 from simkit.plan.game_package import GamePackage, Rows, package_of

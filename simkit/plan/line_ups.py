@@ -7,7 +7,7 @@ play a game together, whatever their seats.
 from collections.abc import Iterator, Sequence
 from itertools import combinations, combinations_with_replacement, islice
 
-from simkit.engine.game import Party
+from simkit.engine.party import Party
 from simkit.errors import BadInput, resolve_name
 from simkit.names import counted
 from simkit.plan.experiment import Pairing

@@ -9,7 +9,9 @@ from typing import Any
 from pydantic import Field
 
 from simkit.bots.specs import AdvisedSpec, BotSpec, PythonSpec, without_advice
-from simkit.engine.game import Game, Model, Party, RuleSet
+from simkit.engine.game import Game
+from simkit.engine.party import Party
+from simkit.engine.rule_set import Model, RuleSet
 from simkit.games import shipped_names
 from simkit.kit import game as kit
 from simkit.plan.bot_lookup import read_bot_again

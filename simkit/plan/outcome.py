@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from typing import Literal
 
 from simkit.engine.chance import bot_chance, deal_chance
-from simkit.engine.game import Game, Model, Party
+from simkit.engine.game import Game
 from simkit.engine.log import UNLOGGED
 from simkit.engine.match import Match
 from simkit.engine.outcomes import is_cooperative, is_played_for_score
+from simkit.engine.party import Party
+from simkit.engine.rule_set import Model
 from simkit.engine.state import State, defines
 from simkit.engine.view import View
 from simkit.errors import BadInput, Fault

@@ -1,6 +1,6 @@
 """What a plan holds about the games that a person played with `play`."""
 
-from simkit.engine.game import Model
+from simkit.engine.rule_set import Model
 
 
 class PersonGame(Model):

@@ -6,7 +6,9 @@ from importlib.metadata import version
 from pathlib import Path
 
 from simkit.bots.specs import PLAYED_BY_A_PERSON, BotSpec
-from simkit.engine.game import CARDS, Game, Party, RuleSet
+from simkit.engine.game import Game
+from simkit.engine.party import Party
+from simkit.engine.rule_set import CARDS, RuleSet
 from simkit.errors import BadInput, errors_prefixed
 from simkit.files.validation import validate
 from simkit.kit.requirements import HOW_TO_FIX, UnmetRequirement

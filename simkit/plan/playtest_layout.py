@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
-from simkit.engine.game import AUTOMATA
+from simkit.engine.rule_set import AUTOMATA
 from simkit.names import means_nothing, normalize_name
 from simkit.plan.playtest_rows import ORDINAL, PlaytestRow, is_one_of
 from simkit.sheets.tab import TextRow, number_in

@@ -9,7 +9,7 @@ from typing import Annotated, ClassVar, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from simkit.engine.game import Name, Row
+from simkit.engine.rule_set import Name, Row
 from simkit.errors import BadInput, Ignored, notify
 from simkit.files.mistakes import Place
 from simkit.names import normalize_name, some_of

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from simkit.engine.game import AUTOMATA, Party
+from simkit.engine.party import Party
+from simkit.engine.rule_set import AUTOMATA
 from simkit.errors import BadInput, Ignored, errors_prefixed, notify, resolve_name
 from simkit.files.mistakes import Mistakes, Place
 from simkit.files.validation import GERMAN_BOOLEANS

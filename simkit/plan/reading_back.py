@@ -5,7 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from simkit.engine.game import CARDS, Game, Row, RuleSet
+from simkit.engine.game import Game
+from simkit.engine.rule_set import CARDS, Row, RuleSet
 from simkit.errors import BadInput
 from simkit.files.dotted_keys import flatten
 from simkit.files.write_errors import explain_os_errors

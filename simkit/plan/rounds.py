@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import ConfigDict, Field
 
-from simkit.engine.game import Model
+from simkit.engine.rule_set import Model
 from simkit.plan.card_edits import FoundEdits
 
 Measure = Literal["dealt", "taken"]

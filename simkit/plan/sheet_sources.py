@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from simkit.engine.game import CARDS, Game, Row
+from simkit.engine.game import Game
+from simkit.engine.rule_set import CARDS, Row
 from simkit.files.mistakes import Mistakes, Place
 from simkit.plan.game_sheets import places_of
 from simkit.rules.edits import Edits

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import tomlkit
 
-from simkit.engine.game import AUTOMATA, Game
+from simkit.engine.game import Game
+from simkit.engine.rule_set import AUTOMATA
 from simkit.errors import BadInput, resolve_name
 from simkit.files.dotted_keys import dotted_fields, flatten
 from simkit.files.reading import read_text, shipped_folder

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from simkit.engine.game import Row, RuleSet
+from simkit.engine.rule_set import Row, RuleSet
 
 
 @dataclass(frozen=True)

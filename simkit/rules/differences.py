@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from simkit.engine.game import RuleSet
+from simkit.engine.rule_set import RuleSet
 from simkit.files.dotted_keys import flatten
 from simkit.names import counted
 

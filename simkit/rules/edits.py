@@ -6,7 +6,8 @@ from typing import Any
 
 from pydantic import Field
 
-from simkit.engine.game import CARDS, MOST_COPIES, MOST_ROWS, Game, Model, Row, RuleSet, copies_of
+from simkit.engine.game import Game
+from simkit.engine.rule_set import CARDS, MOST_COPIES, MOST_ROWS, Model, Row, RuleSet, copies_of
 from simkit.errors import Assumed, BadInput, errors_prefixed, notify, resolve_name
 from simkit.files.dotted_keys import dotted_fields, flatten, put_nested
 from simkit.files.mistakes import Mistakes, Place

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
-from simkit.engine.game import CARDS, Game, Row
+from simkit.engine.game import Game
+from simkit.engine.rule_set import CARDS, Row
 from simkit.errors import BadInput, resolve_name
 from simkit.files.dotted_keys import flatten
 from simkit.files.mistakes import Mistakes, Place

@@ -3,7 +3,8 @@
 from functools import cache
 from typing import Any
 
-from simkit.engine.game import Game, RuleSet
+from simkit.engine.game import Game
+from simkit.engine.rule_set import RuleSet
 from simkit.errors import errors_prefixed
 from simkit.files.dotted_keys import put_nested
 from simkit.files.mistakes import Mistakes

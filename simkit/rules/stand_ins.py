@@ -1,6 +1,7 @@
 """Telling which rows of a rule set are still simkit's stand-ins."""
 
-from simkit.engine.game import PEERS, Game, Row, RuleSet
+from simkit.engine.game import Game
+from simkit.engine.rule_set import PEERS, Row, RuleSet
 from simkit.names import normalize_name
 from simkit.rules.shipped import shipped_rule_set
 

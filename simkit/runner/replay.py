@@ -10,9 +10,10 @@ from mypy_extensions import i64
 
 from simkit.bots.explain import reason_lines, reasoning_of
 from simkit.engine.chance import Chance
-from simkit.engine.game import AUTOMATA, Move
 from simkit.engine.log import ACTION_COLUMNS, NOBODY, Log
 from simkit.engine.match import Match
+from simkit.engine.move import Move
+from simkit.engine.rule_set import AUTOMATA
 from simkit.engine.simulator import deal_game
 from simkit.engine.view import View
 from simkit.errors import BadInput, Fault, SimkitError

@@ -15,9 +15,9 @@ from mypy_extensions import i64
 
 from simkit.bots.time_limit import run_with_time_limits
 from simkit.engine.chance import Chance, bot_chance, deal_chance
-from simkit.engine.game import Move
 from simkit.engine.log import UNLOGGED
 from simkit.engine.match import Match
+from simkit.engine.move import Move
 from simkit.engine.state import State
 from simkit.engine.view import Bot, View
 from simkit.errors import Fault, SimkitError

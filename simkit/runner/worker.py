@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simkit.bots.time_limit import run_with_time_limits
-from simkit.engine.game import Game, Party
+from simkit.engine.game import Game
 from simkit.engine.ints import Ints
 from simkit.engine.log import ACTION_COLUMNS, EVENT_FIELDS, GAME_COLUMNS, SEAT_COLUMNS, Log
 from simkit.engine.match import NO_BAN
+from simkit.engine.party import Party
 from simkit.engine.simulator import Simulator
 from simkit.engine.state import State
 from simkit.engine.view import Bot

@@ -1,6 +1,6 @@
 """Reading a sheet that has a row for each copy of a card."""
 
-from simkit.engine.game import NamedRow, Row, copies_of
+from simkit.engine.rule_set import NamedRow, Row, copies_of
 from simkit.files.validation import validate_with_errors
 from simkit.sheets.header import COUNT, NAME, Header
 

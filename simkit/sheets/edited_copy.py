@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from simkit.engine.game import GERMAN, Row, cells_of, columns_of, lines_of
+from simkit.engine.rule_set import GERMAN, Row, cells_of, columns_of, lines_of
 from simkit.files.mistakes import Mistakes, Place
 from simkit.files.reading import read_bytes
 from simkit.names import counted

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from statistics import median
 
-from simkit.engine.game import PEERS, Row
+from simkit.engine.rule_set import PEERS, Row
 from simkit.errors import Assumed, Ignored, notify
 from simkit.files.mistakes import Mistakes, Place, notify_ignored
 from simkit.names import closest_name, normalize_name

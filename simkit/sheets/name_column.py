@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from simkit.engine.game import NamedRow
+from simkit.engine.rule_set import NamedRow
 from simkit.errors import Assumed, notify
 from simkit.files.mistakes import Place
 from simkit.names import normalize_name

@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from simkit.engine.game import GERMAN, MOST_ROWS, Row
+from simkit.engine.rule_set import GERMAN, MOST_ROWS, Row
 from simkit.errors import Assumed, notify
 from simkit.files.mistakes import Mistakes, Place
 from simkit.files.validation import validate_with_errors

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from simkit.engine.game import Row
+from simkit.engine.rule_set import Row
 from simkit.errors import BadInput
 from simkit.files.mistakes import Place, notify_ignored
 from simkit.names import normalize_name

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from simkit.engine.game import Row, columns_of, lines_of
+from simkit.engine.rule_set import Row, columns_of, lines_of
 from simkit.files.output_paths import check_output_path
 from simkit.files.writing import write_new
 from simkit.sheets.csv_format import csv_bytes

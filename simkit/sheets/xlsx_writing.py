@@ -16,7 +16,7 @@ from openpyxl.writer.excel import ExcelWriter
 from openpyxl.xml.constants import XLSM
 from pydantic.fields import FieldInfo
 
-from simkit.engine.game import MOST_ROWS, Row, columns_of, lines_of
+from simkit.engine.rule_set import MOST_ROWS, Row, columns_of, lines_of
 from simkit.files.validation import describe_allowed, field_bounds
 
 CHOICES_TAB = "choices"

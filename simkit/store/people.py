@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from simkit.engine.game import Party
+from simkit.engine.party import Party
 from simkit.names import normalize_name
 from simkit.plan.playtest_sheet import likely_outcome
 from simkit.store.database import is_blank

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simkit.engine.game import AUTOMATA
+from simkit.engine.rule_set import AUTOMATA
 from simkit.errors import BadInput, SimkitError
 from simkit.names import counted, normalize_name
 from simkit.plan.model import Plan

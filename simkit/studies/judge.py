@@ -15,7 +15,7 @@ from simkit.cards.edits.printable import card_levers
 from simkit.cards.edits.search import EditSearch, changes_of
 from simkit.cards.settling.playing import EDITS_SHARES, MOST_SPARE_GAMES, Budget, Settling
 from simkit.cards.wording.edits import card_advice, lacks_games
-from simkit.engine.game import CARDS
+from simkit.engine.rule_set import CARDS
 from simkit.errors import BadInput, resolve_name
 from simkit.figures.overview import stand_in_notice
 from simkit.names import counted

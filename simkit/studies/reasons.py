@@ -5,7 +5,7 @@ from itertools import cycle
 
 from simkit.cards.wording.edits import describe_offered
 from simkit.cards.wording.verdicts import worst_rows
-from simkit.engine.game import AUTOMATA, Row
+from simkit.engine.rule_set import AUTOMATA, Row
 from simkit.figures.words import percent
 from simkit.plan.sheet_sources import changed_columns
 from simkit.studies.balance.search import Balance

@@ -16,7 +16,7 @@ from simkit.bots.script import TIMES, Script
 from simkit.bots.scripted import ScriptedBot
 from simkit.bots.search import DECLARED_WIN_WEIGHT
 from simkit.bots.specs import BotSpec, ScriptSpec
-from simkit.engine.game import Party
+from simkit.engine.party import Party
 from simkit.engine.view import View
 from simkit.errors import BadInput, resolve_name
 from simkit.figures.endings import endings, with_draws

@@ -9,7 +9,7 @@ import polars as pl
 
 from simkit.answers.charts import Chart, Estimate, IntervalChart, Legend
 from simkit.answers.result import Frames, Result, Row, Section, Table
-from simkit.engine.game import Party
+from simkit.engine.party import Party
 from simkit.figures import columns
 from simkit.figures.endings import endings, with_draws
 from simkit.figures.outcomes import GROUP, with_wins_by_team

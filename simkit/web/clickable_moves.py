@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from simkit.engine.chance import Chance
-from simkit.engine.game import Game, Move
+from simkit.engine.game import Game
+from simkit.engine.move import Move
 from simkit.engine.narration import Narrator, Seen, capitalised
 from simkit.engine.picture import Area, Picture
 from simkit.engine.state import State

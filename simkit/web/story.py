@@ -5,8 +5,9 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
 from simkit.engine.chance import Chance
-from simkit.engine.game import Game, Move
+from simkit.engine.game import Game
 from simkit.engine.log import NOBODY
+from simkit.engine.move import Move
 from simkit.engine.narration import Arrow, Narrator, Seen, capitalised
 from simkit.engine.state import State
 from simkit.kit.table import Table
@@ -84,6 +85,7 @@ class Story:
         self._observer = NOBODY if self._knower is None else self._knower
         self.narrator = game.narrator(you)
         self.steps: list[Told] = []
+        self._game = game
         self._state = state
         self._move: Move | None = None
         self._named: list[tuple[int, str | None]] = []  # the seat and card of each move to be made
@@ -108,7 +110,7 @@ class Story:
     def begin(self, action: int) -> Told:
         """Tell `action`, which is about to be taken, and return its step."""
         narrator, state = self.narrator, self._state
-        move = self._move = known_move(narrator, state, action, self._knower)
+        move = self._move = known_move(self._game, narrator, state, action, self._knower)
         is_secret = narrator.is_secret(self.seen)
         if move:
             phrase = narrator.phrase(move, self.seen)
@@ -201,15 +203,16 @@ def known_scores(state: State, you: int | None) -> list[int | None]:
     return [each.pop() if len(each) == 1 else None for each in scores]
 
 
-def known_move(narrator: Narrator, state: State, action: int, you: int | None) -> Move | None:
+def known_move(
+    game: Game, narrator: Narrator, state: State, action: int, you: int | None
+) -> Move | None:
     """Return `action`, which is about to be taken in `state`, as the seat `you` sees it.
 
-    The game's `narrator` says how much that is. For None, nothing is hidden.
+    The `narrator` of the `game` says how much that is. For None, nothing is hidden.
 
     Returns:
         The move, with "a card" for each card that they do not see, or None if they see nothing.
     """
-    game = narrator.game
     move = game.describe(action)
     if you is None or you == state.seat:
         return move

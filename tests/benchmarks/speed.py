@@ -16,7 +16,7 @@ import users_games
 from commands import SIMKIT, run, timed
 
 import simkit
-from simkit.engine.game import Party
+from simkit.engine.party import Party
 from simkit.learning.experience import Experience
 from simkit.plan.experiment import read_request
 from simkit.plan.planner import make_plan

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from simkit.bots.script import Bounds, Script
-from simkit.engine.game import Game, Model, NamedRow
+from simkit.engine.game import Game
+from simkit.engine.rule_set import Model, NamedRow
 from simkit.errors import BadInput
 from simkit.files.reading import read_toml
 from simkit.project import init

@@ -1,7 +1,7 @@
 import pytest
 from playing import PARTIES, play, set_up
 
-from simkit.engine.game import Party
+from simkit.engine.party import Party
 from simkit.kit.conformance import Conformance
 
 ODD_CARDS = """name,cost,points,spores,effect,count

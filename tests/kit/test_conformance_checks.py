@@ -6,7 +6,9 @@ from copy import copy
 import pytest
 
 from simkit.engine.features import Appraiser, Features
-from simkit.engine.game import Game, Move, Party
+from simkit.engine.game import Game
+from simkit.engine.move import Move
+from simkit.engine.party import Party
 from simkit.engine.state import State
 from simkit.kit.conformance import Conformance
 

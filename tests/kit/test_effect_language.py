@@ -13,7 +13,7 @@ from manual import saved_files
 import simkit
 from simkit import kit
 from simkit.cards.verdicts.reasons import _sure_traits
-from simkit.engine.game import Lever
+from simkit.engine.rule_set import Lever
 from simkit.errors import BadInput, GameMistake
 from simkit.kit.effects import DONE, Caller, Count, EffectRow, Language, Step, Trigger
 

@@ -28,11 +28,11 @@ def seen(game, encoder, state):
     both = (encoder.position, encoder.action)
     for inputs in both:
         inputs.use_columns({})
-    encoder.encode(view)
+    view.encode(encoder)
     names = [sorted(inputs.take_missed()) for inputs in both]
     for inputs, known in zip(both, names, strict=True):
         inputs.use_columns(dict.fromkeys(known, 1 / 64))
-    encoder.encode(view)
+    view.encode(encoder)
     rows = []
     for inputs, known in zip(both, names, strict=True):
         ends = inputs.ends.to_list()

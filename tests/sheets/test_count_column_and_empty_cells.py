@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 import pytest
 from sheets import read_sheet
 
-from simkit.engine.game import NamedRow
+from simkit.engine.rule_set import NamedRow
 from simkit.errors import Assumed, BadInput, Ignored
 from simkit.games.fungi.values import CardRow as FungiRow
 from simkit.games.pilzfest.sheets import CardRow, TileRow

@@ -4,7 +4,7 @@ import pytest
 from openpyxl import load_workbook
 from sheets import read_sheet
 
-from simkit.engine.game import NamedRow
+from simkit.engine.rule_set import NamedRow
 from simkit.errors import BadInput
 from simkit.sheets.writing import write_sheet
 

@@ -10,8 +10,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simkit.engine.chance import Chance, deal_chance
-from simkit.engine.game import Party
 from simkit.engine.log import NOBODY, Log
+from simkit.engine.party import Party
 from simkit.engine.view import View
 from simkit.games.fungi.game import Fungi
 from simkit.games.fungi.player import new_player

@@ -11,9 +11,10 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simkit.engine.chance import Chance, deal_chance
-from simkit.engine.game import Party, RuleSet
 from simkit.engine.ints import Ints
 from simkit.engine.log import NOBODY, Log
+from simkit.engine.party import Party
+from simkit.engine.rule_set import RuleSet
 from simkit.engine.view import View
 from simkit.games.pilzfest.cards import SEEN, Cards
 from simkit.games.pilzfest.cost import COLOURS

@@ -5,7 +5,7 @@ from manual import ROOT
 
 from simkit import defaults
 from simkit.bots import net
-from simkit.engine.game import MOST_COPIES, MOST_ROWS
+from simkit.engine.rule_set import MOST_COPIES, MOST_ROWS
 from simkit.files import reading, toml_format
 from simkit.games import shipped_game, shipped_names
 from simkit.kit import parts, table_class

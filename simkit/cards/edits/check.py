@@ -14,7 +14,7 @@ import polars as pl
 from simkit.cards.edits.before_and_after import variant_pairs
 from simkit.cards.measures.evidence import Evidence
 from simkit.cards.verdicts.judgement import players_seats
-from simkit.engine.game import Party
+from simkit.engine.party import Party
 from simkit.figures.outcomes import PARTY, is_for_score, threshold_for, where
 from simkit.plan.card_edits import EditResult, Harm
 from simkit.plan.model import BASE

@@ -6,7 +6,8 @@ from typing import Any
 
 from simkit.cards.edits.check import LEAST_GAIN, OTHER_SIDE_Z, EditEffect, Figure, result_of
 from simkit.cards.edits.printable import PrintedDeck, Printing
-from simkit.engine.game import Lever, Party, Row
+from simkit.engine.party import Party
+from simkit.engine.rule_set import Lever, Row
 from simkit.plan.card_edits import Cell, EditResult, FreshExcess, TriedEdit
 from simkit.stats.intervals import Z
 

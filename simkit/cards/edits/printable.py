@@ -10,7 +10,7 @@ from typing import NamedTuple
 import polars as pl
 
 from simkit.cards.deck import nearest_in_price
-from simkit.engine.game import CARDS, PEERS, PRICE_COLUMNS, Lever, Row
+from simkit.engine.rule_set import CARDS, PEERS, PRICE_COLUMNS, Lever, Row
 from simkit.errors import BadInput
 from simkit.kit.effects.effect_row import EFFECT, EffectRow
 from simkit.plan.card_edits import Range

@@ -15,7 +15,7 @@ from simkit.cards.edits.choice import CardSearch, Scope
 from simkit.cards.edits.printable import PrintedDeck
 from simkit.cards.settling.playing import Settling
 from simkit.cards.verdicts.rows import worst_first
-from simkit.engine.game import CARDS, RuleSet
+from simkit.engine.rule_set import CARDS, RuleSet
 from simkit.plan.card_edits import FoundEdits, NoEdit, TriedEdit
 from simkit.plan.model import Plan
 from simkit.plan.planner import with_variants

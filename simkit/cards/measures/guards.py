@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from simkit.cards.deck import sheet_rows
 from simkit.cards.measures.dealt import DealtCopies
 from simkit.cards.measures.use_in_play import card_use
-from simkit.engine.game import BASIC, PEERS, PRICE_COLUMNS, UNEQUAL
+from simkit.engine.rule_set import BASIC, PEERS, PRICE_COLUMNS, UNEQUAL
 from simkit.names import normalize_name
 from simkit.plan.card_play import CardPlay
 from simkit.plan.rounds import Measure

@@ -16,7 +16,7 @@ from simkit.cards.wording.edits import (
 from simkit.cards.wording.example_games import GameAtWork, games_at_work
 from simkit.cards.wording.use import describe_use
 from simkit.cards.wording.verdicts import describe_no_verdict, shown_verdict, words_for
-from simkit.engine.game import CARDS
+from simkit.engine.rule_set import CARDS
 from simkit.figures.units import unit_of
 from simkit.figures.words import describe_party
 from simkit.plan.card_edits import TriedEdit

@@ -9,7 +9,7 @@ from simkit.cards.wording.verdicts import (
     describe_why,
     worst_rows,
 )
-from simkit.engine.game import Party
+from simkit.engine.party import Party
 from simkit.figures.units import Unit, unit_of
 from simkit.figures.words import join_names
 from simkit.names import counted

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import polars as pl
 
 from simkit.answers.result import Row
-from simkit.engine.game import Party
+from simkit.engine.party import Party
 from simkit.figures.words import join_names
 from simkit.names import counted
 from simkit.plan.model import BASE

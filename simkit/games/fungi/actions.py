@@ -8,7 +8,7 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simkit.engine.game import Move
+from simkit.engine.move import Move
 from simkit.games.fungi.rules import Card, Rules
 
 NAMES: Final = ("take", "take_decay", "lay_pan", "cook", "sell", "discard", "pass", "use_effect")

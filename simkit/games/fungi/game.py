@@ -6,9 +6,12 @@ from typing import Any, ClassVar
 
 from simkit.engine.chance import Chance
 from simkit.engine.dealer import Dealer
-from simkit.engine.game import CARDS, MOST_COPIES, CardFacts, Game, Lever, Move, Party, Row, RuleSet
+from simkit.engine.game import CardFacts, Game
 from simkit.engine.log import Log
+from simkit.engine.move import Move
+from simkit.engine.party import Party
 from simkit.engine.picture import Picture
+from simkit.engine.rule_set import CARDS, MOST_COPIES, Lever, Row, RuleSet
 from simkit.errors import BadInput
 from simkit.games.fungi import actions
 from simkit.games.fungi.appraiser import FungiAppraiser

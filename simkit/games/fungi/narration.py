@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
-from simkit.engine.game import CARDS, Game, Move
+from simkit.engine.game import Game
+from simkit.engine.move import Move
 from simkit.engine.narration import (
     Face,
     Narrator,
@@ -13,6 +14,7 @@ from simkit.engine.narration import (
     cell_lines,
     list_cards,
 )
+from simkit.engine.rule_set import CARDS
 from simkit.games.fungi.rules import night_name
 from simkit.games.fungi.values import CardRow, Values
 from simkit.kit.effects.words import fill_in

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from simkit.engine.game import Copies, Model, NamedRow, Points, Totals, copies_of
+from simkit.engine.rule_set import Copies, Model, NamedRow, Points, Totals, copies_of
 from simkit.errors import BadInput, resolve_name
 from simkit.games.fungi.words import LANGUAGE, WILD
 from simkit.kit.effects import EffectRow

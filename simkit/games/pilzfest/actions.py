@@ -7,7 +7,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from simkit.engine.game import Move
+from simkit.engine.move import Move
 from simkit.games.pilzfest.effects import A_CARD, A_RIVAL, effect_at
 from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.places import column, row

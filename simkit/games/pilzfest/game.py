@@ -5,9 +5,12 @@ from typing import Any, ClassVar, cast
 
 from simkit.engine.chance import Chance
 from simkit.engine.dealer import Dealer
-from simkit.engine.game import AUTOMATA, CARDS, CardFacts, Game, Lever, Move, Party, Row, RuleSet
+from simkit.engine.game import CardFacts, Game
 from simkit.engine.log import Log
+from simkit.engine.move import Move
+from simkit.engine.party import Party
 from simkit.engine.picture import Picture
+from simkit.engine.rule_set import AUTOMATA, CARDS, Lever, Row, RuleSet
 from simkit.errors import BadInput
 from simkit.games.pilzfest import actions, text
 from simkit.games.pilzfest.appraiser import PilzfestAppraiser

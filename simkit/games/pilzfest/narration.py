@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
-from simkit.engine.game import AUTOMATA, CARDS, Game, Move
+from simkit.engine.game import Game
+from simkit.engine.move import Move
 from simkit.engine.narration import (
     Arrow,
     Face,
@@ -14,6 +15,7 @@ from simkit.engine.narration import (
     cell_lines,
     list_cards,
 )
+from simkit.engine.rule_set import AUTOMATA, CARDS
 from simkit.games.pilzfest.notation import ANY, colours_of, read_cost
 from simkit.games.pilzfest.picture import FILLS, beside, wind_arrow
 from simkit.games.pilzfest.sheets import AutomataRow, CardRow

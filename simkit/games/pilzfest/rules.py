@@ -6,7 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simkit.engine.chance import identity
-from simkit.engine.game import Party
+from simkit.engine.party import Party
 from simkit.games.pilzfest.cost import COLOURS, Cost
 from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.values import Bonus, Values

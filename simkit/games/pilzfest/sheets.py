@@ -14,7 +14,17 @@ from pydantic import (
     model_validator,
 )
 
-from simkit.engine.game import GERMAN, Copies, Lever, Name, NamedRow, Points, Row, Totals, copies_of
+from simkit.engine.rule_set import (
+    GERMAN,
+    Copies,
+    Lever,
+    Name,
+    NamedRow,
+    Points,
+    Row,
+    Totals,
+    copies_of,
+)
 from simkit.errors import BadInput
 from simkit.games.pilzfest.cost import BLACK, COLOURS, ONLY_BLACK
 from simkit.games.pilzfest.notation import (

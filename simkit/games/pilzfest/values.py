@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from simkit.engine.game import Model, Points
+from simkit.engine.rule_set import Model, Points
 
 
 class Bonus(Model):

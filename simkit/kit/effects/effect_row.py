@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self, SupportsIndex
 
 from pydantic import field_validator
 
-from simkit.engine.game import Lever, Row
+from simkit.engine.rule_set import Lever, Row
 from simkit.errors import GameMistake
 from simkit.kit.effects.effect import MOST_CHARACTERS, Effect
 from simkit.kit.effects.language import Language

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from simkit.bots.advice import Advice
+from simkit.bots.claim import Advice
 from simkit.engine.game import Game
 from simkit.files.mistakes import Place
 from simkit.files.validation import validate

@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from simkit.bots.specs import RANDOM, RandomSpec
-from simkit.engine.game import Game, RuleSet
+from simkit.engine.game import Game
+from simkit.engine.rule_set import RuleSet
 from simkit.errors import BadInput
 from simkit.files.mistakes import Mistakes, Place
 from simkit.files.validation import validate

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from simkit.bots.net import NET_SUFFIX
-from simkit.engine.game import CARDS, Game
+from simkit.engine.game import Game
+from simkit.engine.rule_set import CARDS
 from simkit.errors import EndlessMove, GameMistake, SimkitError, redirect_notices
 from simkit.files.mistakes import Place
 from simkit.kit.conformance import Conformance, random_games

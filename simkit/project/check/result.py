@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from simkit.engine.game import Game, Row, RuleSet
+from simkit.engine.game import Game
+from simkit.engine.rule_set import Row, RuleSet
 from simkit.files.mistakes import Mistakes
 from simkit.rules.differences import describe_differences
 from simkit.rules.shipped import shipped_rule_set

@@ -3,7 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
-from simkit.engine.game import CARDS, Game, Party, RuleSet
+from simkit.engine.game import Game
+from simkit.engine.party import Party
+from simkit.engine.rule_set import CARDS, RuleSet
 from simkit.errors import BadInput
 from simkit.files.dotted_keys import dotted_fields
 from simkit.files.mistakes import Place

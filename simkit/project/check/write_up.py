@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from simkit.answers.result import Result, Section
-from simkit.engine.game import AUTOMATA, Row, Totals
+from simkit.engine.rule_set import AUTOMATA, Row, Totals
 from simkit.names import counted
 from simkit.project.check.result import CheckResult
 

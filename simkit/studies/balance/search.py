@@ -14,7 +14,7 @@ from simkit.cards.measures.evidence import Evidence
 from simkit.cards.settling.playing import Budget, Settling
 from simkit.cards.settling.targeting import Targeting, whole_deals
 from simkit.cards.verdicts.like_cards import with_opinions
-from simkit.engine.game import CARDS, Row
+from simkit.engine.rule_set import CARDS, Row
 from simkit.errors import BadInput, resolve_name
 from simkit.figures.outcomes import GROUP, with_spread
 from simkit.plan.bot_lookup import bot_names, find_bot

@@ -7,7 +7,8 @@ from typing import Any
 from simkit.answers.result import Result, Row, Section, Written
 from simkit.cards.wording.edits import describe_oddity, describe_sheet, describe_unedited
 from simkit.cards.wording.verdicts import describe_no_verdict, worst_rows
-from simkit.engine.game import CARDS, Party
+from simkit.engine.party import Party
+from simkit.engine.rule_set import CARDS
 from simkit.figures.overview import caveats
 from simkit.figures.units import unit_of
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_undecided, join_names

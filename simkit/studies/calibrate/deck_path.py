@@ -8,7 +8,7 @@ from statistics import median_low
 
 import numpy as np
 
-from simkit.engine.game import Lever, Row
+from simkit.engine.rule_set import Lever, Row
 
 # For each cell, how many steps easier for the bot it is than as printed. Harder is below 0.
 Deck = tuple[int, ...]

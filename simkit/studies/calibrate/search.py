@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from simkit.engine.game import AUTOMATA, Row
+from simkit.engine.rule_set import AUTOMATA, Row
 from simkit.errors import BadInput, resolve_name
 from simkit.figures.endings import endings, with_draws
 from simkit.files.validation import validate

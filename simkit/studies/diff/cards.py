@@ -10,7 +10,8 @@ from simkit.cards import findings as cards
 from simkit.cards.edits.before_and_after import VariantPair, covering, have_moved
 from simkit.cards.measures.evidence import evidence_of
 from simkit.cards.verdicts.judgement import Judgement, players_seats
-from simkit.engine.game import CARDS, Party
+from simkit.engine.party import Party
+from simkit.engine.rule_set import CARDS
 from simkit.figures.outcomes import GROUP
 from simkit.plan.model import BASE
 from simkit.rules.differences import Edit

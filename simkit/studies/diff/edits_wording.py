@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from simkit.answers.result import Column, Table
-from simkit.engine.game import CARDS
+from simkit.engine.rule_set import CARDS
 from simkit.figures.words import join_names
 from simkit.rules.differences import Edit
 from simkit.studies.diff.comparing import Diff

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from simkit.engine.game import Party
+from simkit.engine.party import Party
 from simkit.plan.model import BASE, LineUp, Plan
 from simkit.runner.schedule import Schedule
 from simkit.stats.intervals import Comparison, independent_change, paired_change

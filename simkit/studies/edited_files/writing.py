@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from simkit.answers.result import Written
-from simkit.engine.game import AUTOMATA, CARDS, Row
+from simkit.engine.rule_set import AUTOMATA, CARDS, Row
 from simkit.errors import BadInput, Notice
 from simkit.figures.overview import sheet_note
 from simkit.files.output_paths import free_path

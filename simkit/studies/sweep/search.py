@@ -7,7 +7,7 @@ from math import prod
 
 import polars as pl
 
-from simkit.engine.game import RuleSet
+from simkit.engine.rule_set import RuleSet
 from simkit.errors import BadInput, errors_prefixed
 from simkit.plan.model import BASE, Plan
 from simkit.plan.planner import with_variants

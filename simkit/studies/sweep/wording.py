@@ -8,7 +8,7 @@ from typing import Any
 from simkit.answers.chart_files import write_chart
 from simkit.answers.charts import Estimate, IntervalChart, Legend
 from simkit.answers.result import UNKNOWN, Column, Result, Row, Section, Table, Written
-from simkit.engine.game import Party
+from simkit.engine.party import Party
 from simkit.figures import columns
 from simkit.figures.overview import caveats
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_undecided, side_of_fair, who_wins

@@ -6,7 +6,7 @@ from typing import Any
 from simkit.answers.chart_files import write_chart
 from simkit.answers.charts import LineChart
 from simkit.answers.result import Result, Row, Section, Written
-from simkit.engine.game import Party
+from simkit.engine.party import Party
 from simkit.figures.overview import stand_in_notice
 from simkit.figures.units import describe_points
 from simkit.figures.warnings import bot_warnings

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from simkit.answers.charts import Estimate, IntervalChart, Legend
 from simkit.answers.result import Column, Frames, Result, Row, Section, Table
-from simkit.engine.game import Party
+from simkit.engine.party import Party
 from simkit.figures import columns
 from simkit.figures.overview import stand_in_notice
 from simkit.names import counted, join_names

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from simkit.engine.game import Party
+from simkit.engine.party import Party
 from simkit.plan.model import BASE
 from simkit.store.reader import StoredRun
 from simkit.topics.ratings import measuring as ratings

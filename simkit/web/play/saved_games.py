@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import Field, ValidationError
 
-from simkit.engine.game import Model
+from simkit.engine.rule_set import Model
 from simkit.engine.view import Bot, View
 from simkit.errors import BadInput, Fault, errors_prefixed
 from simkit.files.reading import read_bytes

@@ -5,7 +5,7 @@ from hashlib import sha256
 from itertools import cycle, islice
 
 from simkit.bots.specs import BotSpec, PersonSpec
-from simkit.engine.game import AUTOMATA
+from simkit.engine.rule_set import AUTOMATA
 from simkit.errors import BadInput
 from simkit.names import counted, normalize_name, printable
 from simkit.plan.bot_lookup import MIXED, bot_names

@@ -183,7 +183,7 @@ class Review:
         }
 
     def _describe(self, decision: Decision, narrator: Narrator) -> Data:
-        game, seen = narrator.game, decision.state.observe(self._seat)
+        game, seen = self._replay.game, decision.state.observe(self._seat)
         view = view_of(game, decision.state)
         choices = list_choices(view, narrator, seen, game.picture(decision.state.observe(NOBODY)))
         by_action = dict(zip(view.actions, choices, strict=True))

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 from fungi_positions import ME, RIVAL, SINGLES, bag, deal, fungi
 
-from simkit.engine.game import Party
+from simkit.engine.party import Party
 from simkit.errors import BadInput
 from simkit.games.fungi.game import Fungi
 from simkit.rules.shipped import shipped_rule_set

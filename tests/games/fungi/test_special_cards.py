@@ -9,7 +9,7 @@ from fungi_positions import ME, RIVAL, Seat, bag, deal, position, singles, with_
 from pydantic import ValidationError
 
 from simkit.engine.chance import Chance
-from simkit.engine.game import Party
+from simkit.engine.party import Party
 from simkit.errors import BadInput
 from simkit.games.fungi.values import CardRow
 from simkit.games.fungi.words import COUNTS

@@ -7,7 +7,7 @@ import pytest
 import random_effects
 from pilzfest_positions import MOREL, Mushroom, card, orders, position
 
-from simkit.engine.game import Party
+from simkit.engine.party import Party
 from simkit.games.pilzfest.game import Pilzfest
 from simkit.games.pilzfest.words import COUNTS
 from simkit.kit.conformance import Conformance

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 from pilzfest_positions import adjacent, deal, rule_set
 
-from simkit.engine.game import Party
+from simkit.engine.party import Party
 from simkit.errors import BadInput
 from simkit.games.pilzfest.game import Pilzfest
 

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from simkit.bots.script import Bounds
-from simkit.engine.game import Model
+from simkit.engine.rule_set import Model
 
 Side = Literal["follows", "defies"]
 SIDES: tuple[Side, Side] = ("follows", "defies")
