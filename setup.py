@@ -31,11 +31,21 @@ INTERPRETED |= {"hidden_information", "requirements", "type_checks", "turn_check
 INTERPRETED |= {"words", "tree", "wording", "tokens", "vocabulary", "grammar", "assembly"}
 INTERPRETED |= {"effect", "language", "effect_row", "effect_table", "worth", "card_effects", "seat"}
 
-HINTS = Path("simkit", "engine", "rare_calls.h")
+HEADER = Path("simkit", "engine", "rare_calls.h")
+DEFINITION = r"^(?=(char |int |PyObject \*){}\([^\n;]*\)\s*{{)"
+# Edits to mypyc's C that tell the compiler where to spend its effort. None changes what it does.
+HINTS = {
+    # Otherwise it lays out each use of a vec for a negative index.
+    r"= (\(uint64_t\)\w+ < \(uint64_t\)\w+);": r"= likely(\1);",
+    DEFINITION.format(r"CPyDef_\w+___top_level__"): "RUNS_ONCE ",
+    DEFINITION.format(r"CPyExec_\w+"): "RUNS_ONCE ",
+    DEFINITION.format(r"CPyInit\w+"): "RUNS_ONCE ",
+    DEFINITION.format(r"CPyPy_\w+"): "UNPACKS_ARGUMENTS ",
+}
 C_FLAGS = [
     # Fused multiply-add rounds differently from Python, which would change bots' choices.
     "-ffp-contract=off",
-    *("-include", str(HINTS)),
+    *("-include", str(HEADER)),
     # Checks for errors make the smallest method look too large to inline.
     "-finline-limit=800",
     "--param=inline-unit-growth=200",
@@ -66,25 +76,30 @@ def extensions() -> list[Extension]:
     if os.name != "nt":
         for extension in found:
             extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS]
-            for source in extension.sources:
-                add_hints(Path(source))
+        add_hints([Path(source) for extension in found for source in extension.sources])
     vectorise = [] if os.name == "nt" else ["-O3"]
     kernel = Extension("simkit.bots.kernel", ["simkit/bots/kernel.c"], extra_compile_args=vectorise)
     return [*found, kernel]
 
 
-def add_hints(source: Path) -> None:
-    """Tell the compiler where to spend its effort. None of this changes what the code does."""
-    text = source.read_text(encoding="utf-8")
-    # Otherwise it lays out each use of a vec for a negative index.
-    text = re.sub(r"= (\(uint64_t\)\w+ < \(uint64_t\)\w+);", r"= likely(\1);", text)
-    for hint, functions in (
-        ("RUNS_ONCE", r"CPyDef_\w+___top_level__|CPyExec_\w+|CPyInit\w+"),
-        ("UNPACKS_ARGUMENTS", r"CPyPy_\w+"),
-    ):
-        definition = rf"^(?=(char |int |PyObject \*)({functions})\([^\n;]*\)\s*{{)"
-        text = re.sub(definition, f"{hint} ", text, flags=re.MULTILINE)
-    source.write_text(text, encoding="utf-8")
+def add_hints(sources: list[Path]) -> None:
+    """Put the `HINTS` into the C that mypyc has written, and say if one fits nowhere."""
+    unused = dict(HINTS)
+    for source in sources:
+        text = source.read_text(encoding="utf-8")
+        for pattern, hinted in HINTS.items():
+            text, matches = re.subn(pattern, hinted, text, flags=re.MULTILINE)
+            if matches:
+                unused.pop(pattern, None)
+        source.write_text(text, encoding="utf-8")
+    if unused:
+        message = (
+            f"The C from mypyc {version('mypy')} has nothing that matches {' or '.join(unused)}. "
+            "Without these HINTS of setup.py, simkit builds or plays more slowly."
+        )
+        if COMPILE == "yes":
+            sys.exit(message)
+        print(message)
 
 
 class FreshBuild(build):
@@ -135,7 +150,7 @@ class BuildLibraries(build_ext):
         tools = (sys.version, version("mypy"), version("librt"), self.compiler_version)
         commands = [getattr(self.compiler, name, None) for name in ("compiler_so", "linker_so")]
         digest = sha256(repr((tools, commands, extension.extra_compile_args)).encode())
-        for path in (*extension.sources, *extension.depends, HINTS):
+        for path in (*extension.sources, *extension.depends, HEADER):
             digest.update(Path(path).read_bytes())
         return digest.hexdigest()
 
