@@ -1,0 +1,45 @@
+"""The hints that setup.py puts into the C that mypyc writes."""
+
+import runpy
+import sys
+
+import pytest
+import setuptools
+from manual import ROOT
+
+SOURCES = {
+    "library.c": """\
+char CPyDef_state_____top_level__(void) {
+    cpy_r_r1 = (uint64_t)cpy_r_index < (uint64_t)cpy_r_r0;
+}
+PyObject *CPyPy_state___defines(PyObject *self) {
+}
+int CPyExec_state(PyObject *module)
+{
+}
+""",
+    "state.c": "PyObject *CPyInit_state(void)\n{\n}\n",
+}
+
+
+def add_hints(folder, monkeypatch, left_out=None):
+    """Return the `SOURCES` with their hints, as a required build makes them."""
+    monkeypatch.setenv("SIMKIT_COMPILE", "yes")
+    monkeypatch.setattr(sys, "argv", ["setup.py"])
+    monkeypatch.setattr(setuptools, "setup", lambda **arguments: None)
+    paths = [folder / name for name in SOURCES]
+    for path, text in zip(paths, SOURCES.values(), strict=True):
+        path.write_text(text.replace(left_out, "renamed") if left_out else text)
+    runpy.run_path(str(ROOT / "setup.py"))["add_hints"](paths)
+    return "".join(path.read_text() for path in paths)
+
+
+def test_a_hint_need_fit_only_one_of_the_files(tmp_path, monkeypatch):
+    hinted = add_hints(tmp_path, monkeypatch)
+    assert [hinted.count(each) for each in ("likely(", "RUNS_ONCE", "UNPACKS")] == [1, 3, 1]
+
+
+@pytest.mark.parametrize("name", ["uint64_t", "top_level", "CPyExec", "CPyInit", "CPyPy"])
+def test_a_hint_that_fits_nowhere_fails_a_required_build(tmp_path, monkeypatch, name):
+    with pytest.raises(SystemExit, match=name):
+        add_hints(tmp_path, monkeypatch, left_out=name)
