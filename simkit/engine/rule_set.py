@@ -21,6 +21,7 @@ from pydantic import BaseModel, ConfigDict, Field
 CARDS = "cards"
 AUTOMATA = "automata"
 GERMAN = "german"  # the context in which the rows under a German header are validated
+STORED = "stored"  # and that for the rows of a plan
 PRICE_COLUMNS = ("cost", "price")  # the usual names for the price of a card
 # The column that says what a card is compared with, and the two words in it that have a meaning.
 PEERS, BASIC, UNEQUAL = "peers", "basic", "unequal"

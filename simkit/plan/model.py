@@ -11,7 +11,7 @@ from pydantic import Field
 from simkit.bots.specs import AdvisedSpec, BotSpec, PythonSpec, without_advice
 from simkit.engine.game import Game
 from simkit.engine.party import Party
-from simkit.engine.rule_set import Model, RuleSet
+from simkit.engine.rule_set import STORED, Model, RuleSet
 from simkit.games import shipped_names
 from simkit.kit import game as kit
 from simkit.plan.bot_lookup import read_bot_again
@@ -57,7 +57,7 @@ class Variant(Model):
     def rule_set(self, game: type[Game]) -> RuleSet:
         """Return the variant as a rule set for `game`."""
         sheets = {
-            sheet: [game.sheets[sheet].model_validate(row) for row in rows]
+            sheet: [game.sheets[sheet].model_validate(row, context=STORED) for row in rows]
             for sheet, rows in self.sheets.items()
         }
         return RuleSet(game.values.model_validate(self.values), sheets, self.added)

@@ -7,6 +7,8 @@ run also has a sheet of real games. From format 5 on, there is a short run of `j
 
 import gzip
 import json
+import re
+from itertools import cycle
 from pathlib import Path
 
 import duckdb
@@ -140,3 +142,18 @@ def test_the_edits_that_judge_stored_in_format_4_were_not_confirmed_and_are_not_
     said = " ".join(cli("show", "cards").out.split())
     assert "Porcini is strong" in said
     assert "It has no edit, as this run has no finished search for one." in said
+
+
+def test_format_1_replays_an_effect_that_was_stored_with_a_dash_before_its_amount(cli):
+    unpack_format_1()
+    expected = cli("replay", 2, 1).out
+    plan = open_run(DB, 2).plan.model_dump(mode="json")
+    cards = plan["variants"][0]["sheets"]["cards"]
+    for card, dash in zip(cards, cycle([" \u2013 ", " \u2014 ", " \u2212"])):
+        card["effect"] = re.sub(r" (?=\d)", dash, card["effect"])
+    cards[0]["effect"] += " + unmodelled: lose 1\u20132 insects"
+    with duckdb.connect(DB) as connection:
+        connection.execute("UPDATE stored_runs SET config = ? WHERE run_id = 2", [json.dumps(plan)])
+    replayed = cli("replay", 2, 1)
+    assert (replayed.status, replayed.out) == (0, expected), replayed.err
+    assert open_run(DB, 2).plan.base.sheets["cards"][0].effect.endswith("1\u20132 insects")

@@ -1,19 +1,22 @@
 """A sheet with a column of effects, and a game to which a designer can add words."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from operator import index
 from typing import Any, ClassVar, Self, SupportsIndex
 
-from pydantic import field_validator
+from pydantic import ValidationInfo, field_validator
 
-from simkit.engine.rule_set import Lever, Row
+from simkit.engine.rule_set import STORED, Lever, Row
 from simkit.errors import GameMistake
 from simkit.kit.effects.effect import MOST_CHARACTERS, Effect
-from simkit.kit.effects.language import Language
+from simkit.kit.effects.language import UNMODELLED, Language
 from simkit.kit.effects.words import Count, Word
+from simkit.names import DASHES
 
 EFFECT = "effect"
+DASH_OR_UNMODELLED = re.compile(rf"[{DASHES}]|({UNMODELLED}.*)", re.IGNORECASE | re.DOTALL)
 
 
 class EffectRow(Row):
@@ -31,7 +34,10 @@ class EffectRow(Row):
 
     @field_validator(EFFECT, check_fields=False)
     @classmethod
-    def _normalise_effect(cls, text: str) -> str:
+    def _normalise_effect(cls, text: str, info: ValidationInfo) -> str:
+        if info.context == STORED:
+            # Format 1 stored a cell as it was typed, and took a long dash for decoration.
+            text = DASH_OR_UNMODELLED.sub(r"\1", text)
         return cls.language.read(text).text[:MOST_CHARACTERS]
 
     @property
