@@ -47,7 +47,7 @@ def replay(
     if out:
         return in_lines(None, None, f"Open {opened.replay_page(game_no, out, explain)}")
     # Each line is printed as it comes, so that the turns before a bot's fault are seen.
-    for line in replay_lines(Replay(opened.stored, game_no, explain)):
+    for line in replay_lines(Replay(opened.stored, game_no), explain):
         print_lines(line)
     return in_lines(None, None)
 

@@ -191,7 +191,7 @@ class Run:
             game_no: The game's number, from 1.
             explain: Also say why each script chose as it did.
         """
-        return "\n".join(replay_lines(Replay(self.stored, game_no, explain)))
+        return "\n".join(replay_lines(Replay(self.stored, game_no), explain))
 
     def replay_page(self, game_no: int, out: File, explain: bool = False) -> Path:
         """Write one game as a page that steps through it, and shows why it was won.

@@ -172,9 +172,10 @@ class Game(ABC):
         """
 
     def draw(self, seen: dict[str, Any], whole: bool) -> list[str]:
-        """Return a position as lines of text, for `replay`.
+        """Return a position as lines of text, which stand in for a drawing.
 
-        By default there is one line for each entry of the observation.
+        They are shown if the game has no `picture`, and in place of its shapes in a terminal. By
+        default there is one line for each entry of the observation.
 
         Args:
             seen: The result of `State.observe`.

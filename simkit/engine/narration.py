@@ -1,4 +1,4 @@
-"""Putting a game into words, for the page of a replay or of `play`."""
+"""Putting a game into words, for a replay or for `play`."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence

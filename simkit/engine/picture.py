@@ -1,8 +1,10 @@
-"""A position as the page of a replay or of `play` shows it: cards, counters and SVG shapes."""
+"""A position as a replay or `play` shows it: cards, counters and SVG shapes."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import groupby, zip_longest
 from typing import Literal, NamedTuple
 
 INK = "#1b1b1b"
@@ -41,6 +43,7 @@ class Area(NamedTuple):
             seat's own cards mean the moves that use them, and others the moves that take them.
         actions: The kinds of action that a click anywhere in it means if they name no card, such
             as drawing from a deck.
+        is_listed: Whether a replay in text names its cards. Otherwise it only counts them.
     """
 
     title: str
@@ -52,6 +55,16 @@ class Area(NamedTuple):
     detail: str = ""
     card_actions: Sequence[str] | None = None
     actions: Sequence[str] = ()
+    is_listed: bool = True
+
+
+def stacks_of(area: Area) -> list[tuple[str, int, str]]:
+    """Return what is shown of `area`: names, each with its copies and its label."""
+    if area.labels or area.detail:
+        return [(name, 1, label) for name, label in zip_longest(area.cards, area.labels)]
+    if area.kind == "row":
+        return [(name, len(list(run)), "") for name, run in groupby(area.cards)]
+    return [(name, copies, "") for name, copies in Counter(area.cards).items()]
 
 
 class Fact(NamedTuple):
@@ -88,7 +101,9 @@ class Tile(NamedTuple):
 class Picture:
     """A position as a page shows it, which `Game.picture` returns.
 
-    Cards go in `areas` and counters in `facts`, and the page lays those out. A board is drawn.
+    Cards go in `areas` and counters in `facts`, and a page or a replay in text lays those out.
+    A board is drawn, and in text the lines of `Game.draw` stand in for it.
+
     Coordinates are as in SVG: `x` grows to the right and `y` grows downwards, in any unit. The
     page scales the drawing to fit. A colour is any that SVG knows, such as "white" or "#0072B2".
     Later shapes are drawn over earlier ones.

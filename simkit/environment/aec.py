@@ -11,6 +11,7 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from simkit.bots.specs import BotSpec, PythonSpec, without_advice
 from simkit.engine.log import NOBODY
+from simkit.engine.text import position_lines
 from simkit.environment.encoding import BOUND, Encoding, Observation
 from simkit.environment.episode import Episode
 from simkit.errors import BadInput
@@ -126,7 +127,9 @@ class GameEnv(AECEnv):  # type: ignore[misc]
 
     def render(self) -> str | None:
         """Draw the whole table, hidden cards included. The mode "human" prints the text."""
-        lines = self._game.draw(self._episode.state.observe(NOBODY), True)
+        state = self._episode.state
+        scores = [state.score(seat) for seat in range(state.seats)]
+        lines = position_lines(self._game, state.observe(NOBODY), scores)
         text = "\n".join(map(printable, lines))
         if self.render_mode != "human":
             return text

@@ -26,7 +26,7 @@ from simkit.kit.encoder import TableEncoder
 from simkit.kit.feature_names import FeatureNames
 from simkit.kit.narration import TableNarrator
 from simkit.kit.parts import Part
-from simkit.kit.picture import draw_picture, draw_text
+from simkit.kit.picture import draw_picture
 from simkit.kit.table import Table
 from simkit.kit.table_class import OBSERVATION_KEYS, TableClass, location_in_class, read_table_class
 
@@ -106,10 +106,6 @@ class Game(engine.Game):
     def cards(self) -> list[CardFacts]:
         """For the engine: return the cards, as one group of peers, each with its price."""
         return [_facts_of(card) for card in self._cards]
-
-    def draw(self, seen: dict[str, Any], whole: bool) -> list[str]:
-        """For the engine: return the position `seen` as text, the `whole` table or one seat's."""
-        return draw_text(seen, self._declared, whole)
 
     def picture(self, seen: dict[str, Any]) -> Picture:
         """For the engine: return a drawing of the position `seen`."""

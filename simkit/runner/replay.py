@@ -1,16 +1,15 @@
 """Playing a stored game again, step by step."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simkit.bots.explain import reason_lines, reasoning_of
+from simkit.bots.explain import Reasoning, reasoning_of
 from simkit.engine.chance import Chance
-from simkit.engine.log import ACTION_COLUMNS, NOBODY, Log
+from simkit.engine.log import ACTION_COLUMNS, Log
 from simkit.engine.match import Match
 from simkit.engine.move import Move
 from simkit.engine.rule_set import AUTOMATA
@@ -24,35 +23,22 @@ from simkit.store.event_codes import FORCED
 from simkit.store.reader import StoredRun
 
 
-@dataclass(frozen=True)
-class Step:
-    """One action of a replayed game, and what came of it.
+class Step(NamedTuple):
+    """One action of a replayed game.
 
     Attributes:
-        number: The number of the step in the game, from 1.
         turn: The turn in which it was taken.
-        seat: The seat that acted, from 1.
-        before: What an onlooker could see before the action.
+        seat: The seat that acted, from 0.
         move: The description of the action.
-        events: What happened to cards, as (event, seat, card). The seat is 0 for nobody.
-        notes: What the game wrote in the log about the step.
+        notes: What the game wrote in the log about it.
         forced: The card that `judge` made the seat take, if it did.
-        gain: The change in the seat's score.
-        score: The seat's score afterwards.
-        reasons: Why a script chose the action, if the replay was asked to explain.
     """
 
-    number: int
     turn: int
     seat: int
-    before: dict[str, Any]
     move: Move
-    events: list[tuple[str, int, str]]
     notes: list[str]
     forced: str | None
-    gain: int
-    score: int
-    reasons: list[str]
 
 
 class Replay:
@@ -62,14 +48,12 @@ class Replay:
         run: The stored run.
         game_no: The number of the game, from 1. In an unfinished run it may be the game after the
             last stored one, which is then played live to show the fault that stopped the run.
-        explaining: Whether to give the reasons for each choice that a script made.
 
     Attributes:
         stored: Whether the game is in the database, as opposed to being played live.
         deal: The number of the game's deal.
         variant: The name of the variant of the rules.
         bots: The name of the bot in each seat, followed by the automata if one plays.
-        specs: The bot in each player's seat.
         outcome: How the game is won by those who play it.
         game: The game, set up with the variant's rules.
         state: The state of the game, which `steps` advances.
@@ -78,11 +62,10 @@ class Replay:
         BadInput: The run has no such game.
     """
 
-    def __init__(self, run: StoredRun, game_no: int, explaining: bool = False) -> None:
+    def __init__(self, run: StoredRun, game_no: int) -> None:
         if not 1 <= game_no <= min(run.games_done + 1, run.games_planned):
             stored_games = f"games 1 to {run.games_done:,}" if run.games_done else "no games yet"
             raise BadInput(f"run '{run.name}' has no game {game_no}: it has {stored_games}.")
-        self._explaining = explaining
         self.stored = game_no <= run.games_done
         self._has_actions = game_no <= run.plan.logged_games(run.games_done)
         self._fault: str | None = None
@@ -92,7 +75,7 @@ class Replay:
         seating_indices, deals = worker.schedule.slice(game_no - 1, game_no)
         self.deal = int(deals[0])
         seating = worker.schedule.seatings[seating_indices[0]]
-        self.specs = [run.plan.bots[name] for name in seating.bots]
+        self._specs = [run.plan.bots[name] for name in seating.bots]
         self.variant = run.plan.variants[seating.variant_no].name
         self.outcome = run.plan.outcome(len(seating.bots), seating.level)
         self.bots = names_of_players(seating)
@@ -114,7 +97,6 @@ class Replay:
             Fault: A user's bot or game failed when the game was played again.
         """
         state = self.state
-        cards = [card.name for card in self.game.cards()]
         actions = self._actions()
         view = View(self.game, self.game.appraiser(), state, Chance(0))
         # A game that was capped ends after its last action, whatever the limit is by now.
@@ -122,34 +104,15 @@ class Replay:
         for number, (code, score) in enumerate(actions, 1):
             if not match.next_step() or code not in view.legal:
                 raise self._disagreement(f"step {number} is not legal")
-            seat, turn, before = state.seat, state.turn, state.observe(NOBODY)
-            score_before = state.score(seat)
+            seat, turn = state.seat, state.turn
             if before_each:
                 before_each(view, code)
-            reasons = self._reasons(view, code) if self._explaining else []
             self._log.clear()
             match.apply(code)
             if state.score(seat) != score:
                 raise self._disagreement(f"step {number} scores {state.score(seat)}, not {score}")
-            rows = self._log.card_events()
-            events = [
-                (self.game.events[kind], event_seat, cards[card])
-                for *_, event_seat, card, kind in rows
-            ]
-            move = self.game.describe(code)
-            yield Step(
-                number=number,
-                turn=turn,
-                seat=seat + 1,
-                before=before,
-                move=move,
-                events=events,
-                notes=list(self._log.notes),
-                forced=self._forced.get(number),
-                gain=score - score_before,
-                score=score,
-                reasons=reasons,
-            )
+            move, notes = self.game.describe(code), list(self._log.notes)
+            yield Step(turn, seat, move, notes, self._forced.get(number))
         if self._fault:
             raise Fault(self._fault)
         match.next_step()
@@ -161,10 +124,11 @@ class Replay:
         if self.stored and ending != stored:
             raise self._disagreement("it ends differently")
 
-    def _reasons(self, view: View, code: int) -> list[str]:
+    def reasoning(self, view: View, action: int) -> Reasoning:
+        """Return why the seat to act in `view` chose `action`, if it had a choice."""
         if view.legal.size == 1:
-            return []
-        return reason_lines(reasoning_of(self.specs[view.seat], view, code), view)
+            return Reasoning()
+        return reasoning_of(self._specs[view.seat], view, action)
 
     def _actions(self) -> list[tuple[Any, ...]]:
         """Return the code of each action of the game, with its seat's score after it."""

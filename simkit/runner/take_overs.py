@@ -8,6 +8,7 @@ choice cost. A game's costs add up to what the other bot gains by playing the se
 import time
 from collections.abc import Sequence
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from librt.vecs import vec
@@ -23,6 +24,7 @@ from simkit.engine.view import Bot, View
 from simkit.errors import Fault, SimkitError
 from simkit.plan.model import Plan
 from simkit.runner.local_workers import call_with_worker
+from simkit.runner.play_outs import PlayOuts, Worth
 from simkit.runner.worker import Worker
 from simkit.users_code.loading import describe_error
 
@@ -59,16 +61,13 @@ class Disagreement(NamedTuple):
         turn: The turn of the decision.
         chosen: The stored choice.
         instead: The other bot's choice.
-        wins: The share of a win that the stored choice cost.
-        points: The points that it cost: of the lead over the best rival or, where the players
-            work together or play for score, of the score.
+        cost: The wins and the points that the stored choice cost.
     """
 
     turn: int
     chosen: Move
     instead: Move
-    wins: float
-    points: float
+    cost: Worth
 
 
 class Budget(NamedTuple):
@@ -117,7 +116,7 @@ def _take_over_all(
         for game in games:
             replay = _TakeOver(worker, bot, game, began + budget.seconds)
             found.append(replay.disagreements())
-            steps += replay.steps
+            steps += len(game.actions) + replay.play_outs.steps
             share_spent = min(steps / budget.steps, len(found) / budget.fewest_games)
             share_done = max(share_spent, len(found) / len(games))
             if share_done >= 1:
@@ -144,10 +143,10 @@ class _TakeOver:
         seating = worker.schedule.seatings[index]
         self._game, bans = worker.game_and_bans(seating)
         self._bans = vec[i64](bans)
-        self._appraiser = self._game.appraiser()
         self._stored = stored
         self._seed = worker.plan.seed
-        self._outcome = worker.plan.outcome(len(seating.bots), seating.level)
+        outcome = worker.plan.outcome(len(seating.bots), seating.level)
+        self.play_outs = PlayOuts(self._game, outcome, stored.seats, self._bans)
         self._deadline = deadline
         self._bots = [
             worker.bot(bot if seat in stored.seats else name, self._game)
@@ -155,16 +154,15 @@ class _TakeOver:
         ]
         # A copy of its own, so that a bot with a memory remembers nothing of the play-outs.
         self._adviser = worker.plan.bots[bot].make(self._game)
-        self.steps = 0
 
     def disagreements(self) -> list[Disagreement]:
         stored = self._stored
         state = self._game.deal(deal_chance(self._seed, stored.deal), UNLOGGED)
-        view = View(self._game, self._appraiser, state, Chance(0))
+        view = View(self._game, self._game.appraiser(), state, Chance(0))
         match = Match(view, UNLOGGED, len(stored.actions), self._bans)
         changed = SimkitError(f"game {stored.game_no} does not replay as it was stored")
         luck: dict[tuple[int, int], Chance] = {}
-        choices, results = [], []
+        choices, worths = [], []
         self._adviser.start_game()
         for action in stored.actions:
             if not match.next_step() or action not in view.legal:
@@ -173,35 +171,24 @@ class _TakeOver:
                 instead = self._choose(self._adviser, view, state, luck)
                 if instead != action:
                     choices.append((state.turn, view.describe(action), view.describe(instead)))
-                    results.append(self._play_out(state.copy(), instead, match.steps))
+                    worths.append(self._play_out(state.copy(), instead, match.steps))
             match.apply(action)
         match.next_step()
         if [state.score(seat) for seat in range(state.seats)] != stored.scores:
             raise changed
-        self.steps += match.steps
-        results.append(self._result(state))
-        return [
-            Disagreement(*choice, wins - next_wins, points - next_points)
-            for choice, (wins, points), (next_wins, next_points) in zip(
-                choices, results, results[1:], strict=False
-            )
-        ]
+        worths.append(self.play_outs.worth_at_end(state))
+        costs = [now.less(later) for now, later in pairwise(worths)]
+        return [Disagreement(*choice, cost) for choice, cost in zip(choices, costs, strict=True)]
 
-    def _play_out(self, state: State, action: int, steps_so_far: int) -> tuple[float, float]:
-        """Take `action` in `state`, play to the end, and return the result."""
-        view = View(self._game, self._appraiser, state, Chance(0))
-        match = Match(view, UNLOGGED, self._game.max_steps - steps_so_far, self._bans)
+    def _play_out(self, state: State, action: int, steps_so_far: int) -> Worth:
         luck: dict[tuple[int, int], Chance] = {}
+
+        def choose(view: View) -> int:
+            return self._choose(self._bots[state.seat], view, state, luck)
+
         for bot in self._bots:
             bot.start_game()
-        match.apply(action)
-        while match.next_step():
-            if view.legal.size > 1:
-                match.apply(self._choose(self._bots[state.seat], view, state, luck))
-            else:
-                match.apply(view.legal.at(0))
-        self.steps += match.steps
-        return self._result(state)
+        return self.play_outs.worth_of(action, state, choose, Chance(0), steps_so_far)
 
     def _choose(
         self, bot: Bot, view: View, state: State, luck: dict[tuple[int, int], Chance]
@@ -214,13 +201,3 @@ class _TakeOver:
             raise TooSlow
         view.chance = luck[key]
         return bot.choose(view)
-
-    def _result(self, state: State) -> tuple[float, float]:
-        """Return the share of the win and the points of the seats that are taken over."""
-        seats, outcome = self._stored.seats, self._outcome
-        wins = state.win_share(seats[0])
-        if wins and outcome.kind == "alone":  # a state takes rivals who have all won for a table
-            wins = 1 / sum(state.rank(seat) == 1 for seat in range(state.seats))
-        if outcome.cooperative or outcome.for_score:
-            return wins, sum(map(state.score, seats)) / len(seats)
-        return wins, float(state.lead(seats[0]))

@@ -7,12 +7,11 @@ from simkit.engine.chance import Chance
 from simkit.engine.game import Game
 from simkit.engine.move import Move
 from simkit.engine.narration import Narrator, Seen, capitalised
-from simkit.engine.picture import Area, Picture
+from simkit.engine.picture import Area, Picture, stacks_of
 from simkit.engine.state import State
 from simkit.engine.view import View
 from simkit.kit.table import Table
 from simkit.kit.trail import source_of
-from simkit.web.page import stacks_of
 from simkit.web.story import Data
 
 

@@ -1,13 +1,11 @@
 """The page, which is one file with the style and scripts of `static`, and the data it draws."""
 
 import json
-from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby, zip_longest
 from typing import Any
 
 from simkit.engine.narration import Narrator, capitalised
-from simkit.engine.picture import SEAT_COLOURS, Area, Picture
+from simkit.engine.picture import SEAT_COLOURS, Area, Picture, stacks_of
 from simkit.figures.overview import stand_in_notice
 from simkit.names import printable
 from simkit.plan.model import Plan
@@ -111,15 +109,6 @@ class Frames:
         if number == len(self._parts):
             self._parts.append(part)
         return number
-
-
-def stacks_of(area: Area) -> list[tuple[str, int, str]]:
-    """Return what the page shows of `area`: names, each with its copies and its label."""
-    if area.labels or area.detail:
-        return [(name, 1, label) for name, label in zip_longest(area.cards, area.labels)]
-    if area.kind == "row":
-        return [(name, len(list(run)), "") for name, run in groupby(area.cards)]
-    return [(name, copies, "") for name, copies in Counter(area.cards).items()]
 
 
 def _area_data(area: Area) -> Data:

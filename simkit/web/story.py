@@ -1,6 +1,6 @@
 """The story of a game in sentences, as an onlooker or one seat knows it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -10,9 +10,11 @@ from simkit.engine.log import NOBODY
 from simkit.engine.move import Move
 from simkit.engine.narration import Arrow, Narrator, Seen, capitalised
 from simkit.engine.state import State
+from simkit.engine.view import View
 from simkit.kit.table import Table
 from simkit.kit.trail import Passage, Trail, tell_passages, tell_reveals
 from simkit.names import counted, join_names
+from simkit.runner.replay import Replay, Step
 
 Data = dict[str, Any]  # as it is sent to the page
 SCORE_SAMPLES = 12
@@ -107,8 +109,30 @@ class Story:
         """Whether the game's narrator itself says what comes of a move."""
         return type(self.narrator).consequences is not Narrator.consequences
 
-    def begin(self, action: int) -> Told:
-        """Tell `action`, which is about to be taken, and return its step."""
+    def follow(self, replay: Replay, look: Callable[[View, int], None]) -> Iterator[Step]:
+        """Play `replay` through, and yield each of its steps once it is told.
+
+        Args:
+            replay: The stored game, whose state this story was given.
+            look: Is called after `begin`, with the decision's view and the action that was taken.
+        """
+
+        def before_each(view: View, action: int) -> None:
+            self.begin(action)
+            look(view, action)
+
+        for step in replay.steps(before_each):
+            if step.forced:
+                self.steps[-1].marks.append(
+                    f"To measure it, the bot was made to take {step.forced}."
+                )
+            notes = [] if self.has_own_words else step.notes
+            self.steps[-1].then += [f"{capitalised(note)}." for note in notes]
+            self.finish()
+            yield step
+
+    def begin(self, action: int) -> None:
+        """Tell `action`, which is about to be taken."""
         narrator, state = self.narrator, self._state
         move = self._move = known_move(self._game, narrator, state, action, self._knower)
         is_secret = narrator.is_secret(self.seen)
@@ -126,12 +150,10 @@ class Story:
             self._trail = Trail(state, self._observer)
         number, sentence = last.number + 1 if last else 1, narrator.sentence(seat, phrase)
         self.steps.append(Told(number, turn, seat, sentence, is_minor, is_secret))
-        return self.steps[-1]
 
-    def finish(self, notes: Sequence[str] = ()) -> None:
-        """Tell what came of the action, with any `notes` that the game has written in the log."""
+    def finish(self) -> None:
+        """Tell what came of the action."""
         state, told, trail = self._state, self.steps[-1], self._trail
-        told.then += notes
         if trail:
             trail.stop()
         seen, scores = state.observe(self._observer), known_scores(state, self._knower)

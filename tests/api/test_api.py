@@ -32,7 +32,7 @@ def test_a_store(cli):
     assert store.run("FIRST").results().equals(first.results())
     assert store.sql("SELECT count(*) AS seats FROM seats").equals(pl.DataFrame({"seats": [6]}))
     assert store.resume("first").games == 3
-    assert first.replay(2).startswith("Fungi, run 'first', game 2")
+    assert first.replay(2).startswith("Fungi: game 2 of run 'first'")
     assert first.report("report").exists()
     assert pl.read_parquet(first.export("tables")[3]).height == 3
     store.delete(first.run_id)

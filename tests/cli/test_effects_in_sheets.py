@@ -48,7 +48,7 @@ def test_an_effects_steps_are_in_the_log_and_the_replay(cli):
     cli("run", "pilzfest", "--cards", "deck.csv", "--games", 1, "--set", "boards=1", "--jobs", 1)
     replay = cli("replay", 1, 1).out
     assert "choose_option Cep (option points 3)" in replay
-    assert "use_effect Cep (effect points, amount 3): +3" in replay
+    assert re.search(r"use_effect Cep \(effect points, amount 3\)\n.* gains 3 points", replay)
     assert cli("replay", 1, 1, "--explain", "--out", "game.html").status == 0
     page = Path("game.html").read_text("utf-8")
     assert ("Card effects" in page, "choose_option" in page) == (True, False)
@@ -58,10 +58,12 @@ def test_a_word_from_python_is_played_on_a_worker(cli):
     Path("thieves.csv").write_text(HEADER + "Robber,any,2,2,on fruit: steal_insects 1,60\n")
     assert cli("run", "winter_words.py", *THIEVES).status == 0
     replay = Replay(simkit.Run().stored, 1)
-    theft = next(step for step in replay.steps() if step.move.action == "use_effect")
-    held = [player["insects"] for player in theft.before["players"]]
+    seen = []
+    steps = replay.steps(lambda view, action: seen.append(replay.state.observe(0)))
+    theft = next(step for step in steps if step.move.action == "use_effect")
+    held = [player["insects"] for player in seen[-1]["players"]]
     now = [player["insects"] for player in replay.state.observe(0)["players"]]
-    thief, victim = theft.seat - 1, 2 - theft.seat
+    thief, victim = theft.seat, 1 - theft.seat
     assert (now[thief] - held[thief], now[victim] - held[victim]) == (1, -1)
 
 

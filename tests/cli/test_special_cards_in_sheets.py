@@ -1,5 +1,6 @@
 """Fungi's special cards, from a designer's sheet to the verdicts."""
 
+import re
 from pathlib import Path
 
 import openpyxl
@@ -45,7 +46,7 @@ def test_steps_are_in_the_replay_and_parts_are_traits(cli):
     cli("run", "fungi", "-b", "greedy", "--add-cards", "new.csv", "--games", 1, "--jobs", 1)
     replay = cli("replay", 1, 1).out
     assert "choose_option Charm (option points 3)" in replay
-    assert "use_effect Charm (effect points, amount 3): +3" in replay
+    assert re.search(r"use_effect Charm \(effect points, amount 3\)\n.* gains 3 points", replay)
     [row] = cli("sql", "select traits from cards where card = 'Charm'", "--json").json
     assert all(part in str(row) for part in ("points", "lose_sticks", "a choice"))
 
@@ -65,14 +66,12 @@ def test_words_from_a_python_file(cli):
     Path("new.csv").write_text(HEADER + "Charm,special,20,,,gain_sticks 1 + steal 1 per charms\n")
     flags = ("-b", "greedy", "--add-cards", "new.csv", "--games", 1, "--jobs", 1)
     assert cli("run", "mine.py", *flags).status == 0
-    replay, stolen = Replay(Run().stored, 1), 0
-    for step in replay.steps():
+    replay, seen, stolen = Replay(Run().stored, 1), [], 0
+    for step in replay.steps(lambda view, action: seen.append(replay.state.observe(0))):
         if step.move.details.get("effect") == "steal":
-            thief, victim = (
-                step.before["players"][seat] for seat in (step.seat - 1, 2 - step.seat)
-            )
+            thief, victim = (seen[-1]["players"][seat] for seat in (step.seat, 1 - step.seat))
             sticks = min(thief["display"].count("Charm"), 5, victim["sticks"])
-            now = replay.state.observe(0)["players"][step.seat - 1]
+            now = replay.state.observe(0)["players"][step.seat]
             assert now["sticks"] == thief["sticks"] + sticks
             stolen += sticks
     assert stolen > 0

@@ -55,7 +55,7 @@ def test_a_table_wins_or_loses_together_at_each_player_count(cli):
     assert {row["games"] for row in figures["pace"] + figures["ratings"]} == {750}
     assert "the table wins 96" in text
     assert not [word for word in ("drawn", "fair is", "advantage", "winner scores") if word in text]
-    assert "The player loses" in cli("replay", 1, 2).out
+    assert "The game is lost" in cli("replay", 1, 2).out
 
 
 @pytest.mark.parametrize("game", ["Flood", "FloodAsTeam"])

@@ -88,14 +88,9 @@ def test_a_ban_on_a_card_without_copies_says_so(cli):
 
 def test_the_replay_says_whose_cards_counters_and_choices_it_shows():
     text = simkit.run("heist.py", "honest.toml", games=1, jobs=1).replay(1)
-    assert {
-        "Hand (seat 2): Rope, Bell",
-        "Jobs led: seat 1 has 0; seat 2 has 4; seat 3 has 0",
-        "Caught: no",
-        "Seat 1 chose in secret: pack Rope",
-        "(seat 1: scored Rope; seat 2: scored Rope)",
-    } <= {line.strip() for line in text.splitlines()}
-    assert re.search(r"Die: [12], [12]\n", text)
+    assert re.search(r"Seat 2: 0 points; Jobs led: 4\n +Role: \w+\n +Hand: Rope, Bell\n", text)
+    assert "Seat 1: 0 points; Jobs led: 0; Chosen in secret: pack Rope\n" in text
+    assert re.search(r"Die: [12], [12]; Caught: no\n", text)
 
 
 def test_a_game_without_points_has_no_winning_score(cli):

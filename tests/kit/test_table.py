@@ -280,7 +280,7 @@ def test_ordinary_attributes_are_observed_as_plain_data_without_secrets():
         "path": [1],
         "friend": "Pawn",
     }
-    assert f"  {tile} ." in GRID.draw(seen, True)
+    assert f"  {tile} ." in GRID.picture(seen).lines
 
 
 def test_dice_are_fair_and_a_reroll_changes_one_die():

@@ -39,8 +39,9 @@ def test_a_run_without_actions_replays_the_same(cli):
 def test_replay_ends_with_the_stored_result(cli):
     sql = "SELECT * FROM seats WHERE game_no = 2 AND rank = 1"
     [winner] = cli("sql", sql, "--json").json
-    expected = f"1. seat {winner['seat']} ({winner['bot']}): {winner['score']} points - wins"
-    assert cli("replay", 1, 2).out.splitlines()[-2] == expected
+    expected = f"Seat {winner['seat']} ({winner['bot']}): {winner['score']} points"
+    headline, _, first, _ = cli("replay", 1, 2).out.splitlines()[-4:]
+    assert (headline.startswith(f"Seat {winner['seat']} wins"), first) == (True, expected)
 
 
 def test_explain_names_the_preference_and_the_deciding_features(cli, tmp_path):

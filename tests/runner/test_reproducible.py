@@ -5,10 +5,12 @@ import sys
 from pathlib import Path
 
 import pytest
+from pilzfest_positions import next_wind
 from playing import VIEWS, play, rows
 
 import simkit
 from simkit.engine.simulator import COMPILED
+from simkit.runner.replay import Replay
 from simkit.store.reader import open_run
 
 RUNS = [
@@ -88,16 +90,12 @@ def test_changing_a_bot_leaves_the_deal_as_it_was(tmp_path, game):
 
 def test_changing_a_bot_leaves_the_tiles_and_each_seats_wind_as_they_were(cli):
     def luck(run):
-        seat, tiles, winds = None, [], {"1": [], "2": []}
-        for line in cli("replay", run, 1).out.splitlines():
-            words = line.strip(" ()").split()
-            if words[:1] == ["Turn"]:
-                seat = words[3]
-            elif words[:1] == ["wind"]:
-                winds[seat].append(words[3])
-            elif words[:1] == ["tile"]:
-                tiles.append(words[3].rstrip(","))
-        return tiles, winds["1"], winds["2"]
+        replay, rolls, winds = Replay(simkit.Run("simkit.duckdb", run).stored, 1), [], ([], [])
+        for step in replay.steps(lambda view, action: rolls.append(next_wind(replay.state))):
+            if step.move.action == "sporulate":
+                winds[step.seat].append(rolls[-1])
+        laid = replay.state.observe(0)["tiles"][12:]  # the first twelve are laid in the set-up
+        return [tile["colour"] for tile in laid], *winds
 
     for bot in ("random", "explorer"):
         cli("run", "pilzfest", "-b", bot, "--games", 1, "--jobs", 1)

@@ -367,3 +367,8 @@ def _take(box, names):
         numbers.append(box.index(name))
         box[numbers[-1]] = None
     return numbers
+
+
+def next_wind(state):
+    """Returns the edge, from 0, over which the wind will blow when the seat to act next rolls."""
+    return state.table.streams.winds[state.seat].copy().below(3)

@@ -1,31 +1,30 @@
 """What the page says and shows of Pilzfest."""
 
-import re
 from math import dist
 from statistics import fmean
 
 import pytest
+from pilzfest_positions import next_wind
 from playing import set_up
 
 import simkit
 from simkit.engine.chance import Chance, deal_chance
-from simkit.engine.log import Log
 from simkit.web.story import Story
 
 
 def random_steps(game, steps=700):
-    """Yields the story after each step of a random game, with its move and the game's notes."""
-    log, chance = Log(full=True, narrating=True), Chance(1)
-    state = game.deal(deal_chance(1, 1), log)
+    """Yields the story after each step of a random game, with its move and the wind before it."""
+    chance = Chance(1)
+    state = game.deal(deal_chance(1, 1), simkit.UNLOGGED)
     story = Story(game, state, None, tells_all=True)
     while not state.over and len(story.steps) < steps:
         actions = state.legal_actions()
         action = actions[chance.below(len(actions))]
-        log.clear()
+        wind = next_wind(state)
         story.begin(action)
         state.apply(action)
         story.finish()
-        yield story, game.describe(action), list(log.notes)
+        yield story, game.describe(action), wind
 
 
 def centre(tile):
@@ -35,14 +34,13 @@ def centre(tile):
 @pytest.mark.parametrize("level", ["none", "green"])
 def test_the_wind_is_told_and_drawn_as_it_was_rolled(level):
     game, outcomes = set_up("pilzfest", level=level), set()
-    for story, move, notes in random_steps(game, 300):
+    for story, move, edge in random_steps(game, 300):
         if move.action != "sporulate":
             continue
-        edge, landed = re.match(r"wind over edge (\d), spores on tiles: (.*)", notes[0]).groups()
         source = move.details["tile"] - 1
-        downwind = story.seen["tiles"][source]["neighbours"][int(edge) - 1]
+        downwind = story.seen["tiles"][source]["neighbours"][edge]
         told = [each for each in story.steps[-1].then if "wind" in each]
-        if "," in landed:
+        if any("spores, on tiles" in each for each in story.steps[-1].then):
             assert told == [f"The wind blows towards tile {downwind + 1}."]
             tiles = game.picture(story.seen).tiles
             [ends] = story.shown[-1].arrows

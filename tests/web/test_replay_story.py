@@ -44,7 +44,7 @@ def test_cards_that_the_rules_clear_away_are_not_put_down_to_a_player(game, opti
     told = {n: each for n, step in enumerate(steps, 1) for each in step["then"] if words in each}
     assert told.keys() == {step for step, _ in cleared} != set()
     assert all(card in told[step] for step, cards in cleared for card in cards)
-    assert run.replay(1).count("cleared away ") == len(cleared)
+    assert run.replay(1).count(words) == len(cleared)
 
 
 @pytest.mark.parametrize(("game", "rules"), [("fungi", {}), ("pilzfest", {"boards": 2})])

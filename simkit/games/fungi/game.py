@@ -33,7 +33,6 @@ from simkit.games.fungi.rules import (
 )
 from simkit.games.fungi.state import FungiState
 from simkit.games.fungi.table import FUNGI_EVENTS, Table, set_up
-from simkit.games.fungi.text import format_position
 from simkit.games.fungi.values import CardRow, Values
 from simkit.kit.effects import WithWords
 from simkit.names import normalize_name
@@ -97,10 +96,6 @@ class Fungi(WithWords, Game):
     def describe(self, action: int) -> Move:
         """Return the action with the code `action` in words."""
         return actions.describe(action, self.rules)
-
-    def draw(self, seen: dict[str, Any], whole: bool) -> list[str]:
-        """Return the observation `seen` as text, with both players' hands if `whole` is true."""
-        return format_position(seen, whole)
 
     def picture(self, seen: dict[str, Any]) -> Picture:
         """Return the observation `seen` as a picture of the forest, the decay and the hands."""

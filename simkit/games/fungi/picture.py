@@ -1,4 +1,4 @@
-"""A position of Fungi as a page shows it: the forest, the decay pile and the players' cards."""
+"""A position of Fungi: the forest, the decay pile and the players' cards."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -16,7 +16,7 @@ def draw_position(seen: dict[str, Any], rules: Rules) -> Picture:
         areas=[
             Area("Forest", seen["forest"], labels=labels, detail="position", card_actions=["take"]),
             Area("Decay pile", seen["decay"], card_actions=(), actions=["take_decay"]),
-            Area("Discards", seen["discards"], kind="pile", card_actions=()),
+            Area("Discards", seen["discards"], kind="pile", card_actions=(), is_listed=False),
         ],
         facts=[Fact("Cards in the deck", seen["deck"]), Fact("Night cards", seen["night_deck"])],
     )

@@ -12,7 +12,7 @@ from simkit.engine.party import Party
 from simkit.engine.picture import Picture
 from simkit.engine.rule_set import AUTOMATA, CARDS, Lever, Row, RuleSet
 from simkit.errors import BadInput
-from simkit.games.pilzfest import actions, text
+from simkit.games.pilzfest import actions
 from simkit.games.pilzfest.appraiser import PilzfestAppraiser
 from simkit.games.pilzfest.card_effects import make_effect, make_wording
 from simkit.games.pilzfest.cost import BLACK, COLOURS, ONLY_BLACK, Cost
@@ -21,7 +21,7 @@ from simkit.games.pilzfest.features import FEATURES
 from simkit.games.pilzfest.field import MOST_SEATS
 from simkit.games.pilzfest.narration import PilzfestNarrator
 from simkit.games.pilzfest.notation import read_cost
-from simkit.games.pilzfest.picture import draw_picture
+from simkit.games.pilzfest.picture import draw_picture, field_lines
 from simkit.games.pilzfest.places import CENTRE
 from simkit.games.pilzfest.rules import AutomataCard, Card, Rules
 from simkit.games.pilzfest.setup import set_up
@@ -123,8 +123,8 @@ class Pilzfest(WithWords, Game):
         return actions.describe(action, self.rules)
 
     def draw(self, seen: dict[str, Any], whole: bool) -> list[str]:
-        """Return the observation `seen` as text, with the field and every seat if `whole`."""
-        return text.draw(seen, whole)
+        """Return the field of the observation `seen` as text, if the `whole` table is wanted."""
+        return field_lines(seen["tiles"]) if whole else []
 
     def picture(self, seen: dict[str, Any]) -> Picture:
         """Return the observation `seen` as a picture of the field."""

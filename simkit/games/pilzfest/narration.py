@@ -17,9 +17,8 @@ from simkit.engine.narration import (
 )
 from simkit.engine.rule_set import AUTOMATA, CARDS
 from simkit.games.pilzfest.notation import ANY, colours_of, read_cost
-from simkit.games.pilzfest.picture import FILLS, beside, wind_arrow
+from simkit.games.pilzfest.picture import FILLS, LETTERS, beside, wind_arrow
 from simkit.games.pilzfest.sheets import AutomataRow, CardRow
-from simkit.games.pilzfest.text import LETTERS
 from simkit.games.pilzfest.values import Values
 from simkit.kit.effects.effect import Effect
 from simkit.kit.narration import choice_in_words

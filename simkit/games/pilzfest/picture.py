@@ -1,10 +1,11 @@
-"""A position of Pilzfest as a page shows it: the triangular field, the market and the seats."""
+"""A position of Pilzfest: the triangular field, the market and the seats."""
 
 from collections.abc import Iterator
 from math import cos, pi, sin, sqrt
 from typing import Any
 
 from simkit.engine.picture import INK, SEAT_COLOURS, Area, Fact, Picture
+from simkit.names import counted
 
 SIDE = 120
 HEIGHT = SIDE * sqrt(3) / 2
@@ -17,7 +18,9 @@ FILLS = {
     "yellow": "#faee9e",
     "black": "#a3a3a3",
 }
-LETTERS = {"red": "R", "green": "G", "brown": "B", "yellow": "Y", "black": "\N{BLACK STAR}"}
+LETTERS = {"red": "R", "green": "G", "brown": "B", "yellow": "Y", "black": "*"}
+TILE_MARKS = LETTERS | {"black": "\N{BLACK STAR}"}
+CELL_WIDTH = 6  # of the map in text
 KEY = (
     "A pawn is a mother and a cap is a mushroom, each with its seat's number. The white tag on a "
     "mushroom names the board that has its card. A chip in a seat's colour and shape counts its "
@@ -47,8 +50,8 @@ def draw_picture(seen: dict[str, Any], sporulations: int) -> Picture:
                 pass
     picture.areas += [
         Area("Market", seen["market"], card_actions=["discover"]),
-        Area("Deck", kind="pile", face_down=seen["deck"], actions=["discover"]),
-        Area("Discards", seen["discards"], kind="pile", card_actions=()),
+        Area("Deck", kind="pile", face_down=seen["deck"], actions=["discover"], is_listed=False),
+        Area("Discards", seen["discards"], kind="pile", card_actions=(), is_listed=False),
     ]
     picture.facts.append(Fact("Tiles to explore", seen["tiles_left"]))
     for seat, player in enumerate(seen["players"]):
@@ -96,7 +99,7 @@ def _draw_tile(picture: Picture, number: int, tile: dict[str, Any]) -> None:
     low, middle, high = (base + (tip - base) * part for part in (0.14, 0.42, 0.67))
     with picture.tile(f"tile {number}", outline, tile=number):
         picture.polygon(outline, FILLS[tile["colour"]], "white")
-        picture.text(x, high, f"{number}{LETTERS[tile['colour']]}", 13)
+        picture.text(x, high, f"{number}{TILE_MARKS[tile['colour']]}", 13)
         _draw_pieces(picture, tile, x, middle)
         heaps = [(seat, spores) for seat, spores in enumerate(tile["spores"]) if spores]
         for place, (seat, spores) in enumerate(heaps):
@@ -174,3 +177,41 @@ def _facts_of(player: dict[str, Any], seat: int, has_end_token: bool) -> Iterato
         yield Fact("May repeat actions", "yes", seat)
     if has_end_token:
         yield Fact("End token", "yes", seat)
+
+
+def field_lines(tiles: list[dict[str, Any]]) -> list[str]:
+    """Return a map of the `tiles` in text, and then a line for each that has anything on it."""
+    return _map_lines(tiles) + _piece_lines(tiles)
+
+
+def _map_lines(tiles: list[dict[str, Any]]) -> list[str]:
+    left = min(tile["column"] for tile in tiles)
+    columns = range(left, max(tile["column"] for tile in tiles) + 1)
+    cells = {}
+    for number, tile in enumerate(tiles, 1):
+        arrow = "^" if tile["points_up"] else "v"
+        cells[tile["row"], tile["column"]] = f"{arrow}{number}{LETTERS[tile['colour']]}"
+    lines = ["Field (^ points up, v down; * is black):"]
+    lines.append(" " * CELL_WIDTH + "".join(f"{column:<{CELL_WIDTH}}" for column in columns))
+    for row in sorted({row for row, _ in cells}):
+        drawn = "".join(f"{cells.get((row, column), ''):<{CELL_WIDTH}}" for column in columns)
+        lines.append(f"{row:>3}   {drawn}")
+    return [line.rstrip() for line in lines]
+
+
+def _piece_lines(tiles: list[dict[str, Any]]) -> list[str]:
+    lines = []
+    for number, tile in enumerate(tiles, 1):
+        contents = []
+        if tile["insect"]:
+            contents.append("an insect")
+        if tile["mother"] is not None:
+            contents.append(f"mother of seat {tile['mother'] + 1}")
+        if tile["mushroom"]:
+            contents.append(f"mushroom of seat {tile['mushroom']['seat'] + 1}")
+        for seat, spores in enumerate(tile["spores"], 1):
+            if spores:
+                contents.append(f"{counted(spores, 'spore')} of seat {seat}")
+        if contents:
+            lines.append(f"Tile {number}: {', '.join(contents)}")
+    return lines

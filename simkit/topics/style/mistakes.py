@@ -61,7 +61,7 @@ def _budget(run: StoredRun) -> Budget:
 
 
 def _row(game_no: int, choice: Disagreement) -> tuple[object, ...]:
-    turn, chosen, instead, wins, points = choice
+    turn, chosen, instead, (wins, points) = choice
     return game_no, turn, chosen.action, chosen.card, instead.action, instead.card, wins, points
 
 

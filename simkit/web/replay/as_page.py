@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from simkit.bots.explain import reasoning_of
-from simkit.engine.narration import capitalised
 from simkit.engine.view import View
 from simkit.errors import BadInput
 from simkit.files.write_errors import explain_os_errors
@@ -12,10 +10,12 @@ from simkit.files.writing import replace_all
 from simkit.runner.replay import Replay, Step
 from simkit.web.adviser import find_learned
 from simkit.web.bot_reasons import reasons_in_words
-from simkit.web.page import Frames, heading_data, render_page, seats_data
+from simkit.web.page import Frames, render_page, seats_data
 from simkit.web.replay.costly_moves import Review
 from simkit.web.replay.summary import (
     TurnByTurn,
+    changes_in,
+    heading_of,
     standings,
     who_won,
 )
@@ -51,21 +51,14 @@ def replay_data(replay: Replay, you: int | None = None) -> Data:
     scores_by_action = [story.scores]
     steps: list[Step] = []
 
-    def before_each(view: View, action: int) -> None:
-        told = story.begin(action)
+    def look(view: View, action: int) -> None:
         if chances:
             chances.look(view)
         if review:
             review.look(view, action, story)
-        if view.legal.size > 1:
-            reasoning = reasoning_of(replay.specs[view.seat], view, action)
-            told.why = reasons_in_words(reasoning, narrator, story.seen)
+        story.steps[-1].why = reasons_in_words(replay.reasoning(view, action), narrator, story.seen)
 
-    for step in replay.steps(before_each):
-        if step.forced:
-            story.steps[-1].marks.append(f"To measure it, the bot was made to take {step.forced}.")
-        # A game that tells its own consequences says in sentences what its notes say in short.
-        story.finish([f"{capitalised(note)}." for note in step.notes if not story.has_own_words])
+    for step in story.follow(replay, look):
         steps.append(step)
         scores_by_action.append(story.scores)
 
@@ -80,10 +73,9 @@ def replay_data(replay: Replay, you: int | None = None) -> Data:
     charts = [_points_chart(scores_by_turn, could_learn=not (learned or outcome.for_score))]
     by_turn = TurnByTurn(turns, chances_by_turn, scores_by_turn, state, outcome, narrator)
     if learned and chances_by_turn:
-        charts.insert(0, _chance_chart(chances_by_turn, learned[0], bool(_changes(replay))))
-    subtitle = f"game {replay.game_no} of run '{replay.run.name}'"
+        charts.insert(0, _chance_chart(chances_by_turn, learned[0], bool(changes_in(replay))))
     return {
-        **heading_data(replay.run.plan, subtitle, _notices(replay)),
+        **heading_of(replay),
         "seats": seats_data(narrator, replay.bots, outcome.teams),
         **frames.data(),
         "turns": turns,
@@ -121,19 +113,3 @@ def _points_chart(rows: Sequence[Sequence[int]], could_learn: bool) -> Data:
 
 def _as_numbers(scores: list[list[int | None]]) -> list[list[int]]:
     return [[score or 0 for score in row] for row in scores]  # a replay knows them all
-
-
-def _changes(replay: Replay) -> list[str]:
-    base, *others = replay.run.plan.variants
-    own = [change for each in others if each.name == replay.variant for change in each.changes]
-    return [*base.changes, *own]
-
-
-def _notices(replay: Replay) -> list[str]:
-    plan = replay.run.plan
-    notices = [f"This is deal {replay.deal} of seed {plan.seed}, in the variant {replay.variant}."]
-    if not replay.stored:
-        notices.append("This game is not in the run, which stopped before it. It was played anew.")
-    if changes := _changes(replay):
-        notices.append(f"Changes to the game: {'; '.join(changes)}.")
-    return notices

@@ -1,4 +1,4 @@
-"""Finding the moves that cost a person most.
+"""The review of a person's game: the moves that cost them most, and the help that they had.
 
 Wherever the adviser would have chosen otherwise, both moves are played on in the same samples, in
 which all that the person could not know is dealt again. So luck is not held against a move. A
@@ -15,17 +15,15 @@ from statistics import fmean, stdev
 from simkit.bots.explain import evaluator_of
 from simkit.bots.specs import LearnedSpec
 from simkit.engine.chance import Chance
-from simkit.engine.game import Game
-from simkit.engine.log import NOBODY, UNLOGGED
-from simkit.engine.match import Match
+from simkit.engine.log import NOBODY
 from simkit.engine.narration import Narrator
 from simkit.engine.state import State
 from simkit.engine.view import View
 from simkit.names import counted, join_names
-from simkit.plan.outcome import Outcome
 from simkit.plan.person import Person
+from simkit.runner.play_outs import PlayOuts, Worth
 from simkit.runner.replay import Replay
-from simkit.web.adviser import Adviser, find_adviser, view_of
+from simkit.web.adviser import find_adviser, view_of
 from simkit.web.clickable_moves import list_choices
 from simkit.web.story import Data, Story
 
@@ -34,7 +32,6 @@ FRESH_SAMPLES = range(1000, 1200)
 SECONDS_FOR_EACH = 3.0  # of those two, after which no further sample is begun
 FEWEST_FIRST, FEWEST_FRESH = 2, 12
 MOST_MEASURED, MOST_SHOWN = 8, 5
-ROUNDS_PLAYED_ON = 2  # before a learned bot says what the position is worth
 POINT_WORTH = 0.01  # of a win, to put the moves in order
 STANDARD_ERRORS = 2.5  # by which a cost must be above nothing, as several moves are tested
 
@@ -65,74 +62,9 @@ class Decision:
         return fmean(self.wins) + POINT_WORTH * fmean(self.points)
 
 
-def is_clear(costs: Sequence[float]) -> bool:
+def _is_clear(costs: Sequence[float]) -> bool:
     """Return whether the mean of `costs` is above nothing by more than luck would explain."""
     return fmean(costs) > STANDARD_ERRORS * stdev(costs) / sqrt(len(costs))
-
-
-class MoveJudge:
-    """Measures what choices cost.
-
-    Args:
-        game: The game, with its rule set and party.
-        outcome: How it is won.
-        adviser: Plays every seat of the imagined games.
-    """
-
-    def __init__(self, game: Game, outcome: Outcome, adviser: Adviser) -> None:
-        self._game, self._outcome = game, outcome
-        self._appraiser = game.appraiser()
-        quick = adviser.quick
-        self._bot = quick.make(game)
-        self._evaluator = evaluator_of(game, quick.net) if isinstance(quick, LearnedSpec) else None
-
-    def costliest(self, decisions: list[Decision]) -> list[Decision]:
-        """Return those of `decisions` that clearly cost most, the worst first."""
-        self._measure(decisions, FIRST_SAMPLES, FEWEST_FIRST)
-        likely = sorted(decisions, key=lambda each: -each.cost)[:MOST_MEASURED]
-        self._measure(likely, FRESH_SAMPLES, FEWEST_FRESH)
-        clear = [
-            each
-            for each in likely
-            if each.cost > 0 and (is_clear(each.wins) or is_clear(each.points))
-        ]
-        return sorted(clear, key=lambda each: -each.cost)[:MOST_SHOWN]
-
-    def _measure(self, decisions: list[Decision], samples: range, fewest: int) -> None:
-        deadline = time.monotonic() + SECONDS_FOR_EACH
-        for decision in decisions:
-            decision.wins, decision.points = [], []
-        for done, sample in enumerate(samples):
-            if done >= fewest and time.monotonic() > deadline:
-                return
-            for decision in decisions:
-                own = self._play_on(decision.state, decision.chosen, sample)
-                other = self._play_on(decision.state, decision.instead, sample)
-                decision.wins.append(0.0 if self._outcome.for_score else other[0] - own[0])
-                decision.points.append(other[1] - own[1])
-
-    def _play_on(self, position: State, action: int, sample: int) -> tuple[float, float]:
-        """Return the share of the win and the points to which `action` leads in one sample."""
-        seat, chance, evaluator = position.seat, Chance(sample), self._evaluator
-        state = position.copy()
-        state.redeal(seat, chance)
-        last_turn = state.turn + ROUNDS_PLAYED_ON * state.seats
-        view = View(self._game, self._appraiser, state, chance)
-        match = Match(view, UNLOGGED, self._game.max_steps)
-        match.apply(action)
-        while match.next_step():
-            if view.legal.size == 1:
-                match.apply(view.legal.at(0))
-            elif evaluator and state.seat == seat and state.turn >= last_turn:
-                evaluator.evaluate(view)
-                points = evaluator.points(state, seat) + evaluator.points_to_come()
-                return evaluator.win_chance(), points
-            else:
-                match.apply(self._bot.choose(view))
-        if evaluator:
-            return state.win_share(seat), evaluator.points(state, seat)
-        by_score = self._outcome.cooperative or self._outcome.for_score
-        return state.win_share(seat), float(state.score(seat) if by_score else state.lead(seat))
 
 
 class Review:
@@ -148,6 +80,10 @@ class Review:
         self._record = person.games[replay.game_no - 1]
         self._seat = replay.bots.index(person.name)
         self._adviser = find_adviser(replay.game, replay.run.plan.bots)
+        quick = self._adviser.quick
+        net = evaluator_of(replay.game, quick.net) if isinstance(quick, LearnedSpec) else None
+        self._play_outs = PlayOuts(replay.game, replay.outcome, [self._seat], net=net)
+        self._bot = quick.make(replay.game)
         self._disputed: list[Decision] = []
         self._choices = 0
 
@@ -172,15 +108,44 @@ class Review:
 
     def costly_moves(self, narrator: Narrator) -> Data:
         """Return the moves that cost most, in the words of `narrator`, and how they were found."""
-        replay, name = self._replay, self._adviser.name
-        costliest = MoveJudge(replay.game, replay.outcome, self._adviser).costliest(self._disputed)
+        name = self._adviser.name
         agreed, choices = self._choices - len(self._disputed), counted(self._choices, "choice")
         return {
             "about": f"The bot {name} would have made {agreed} of the {choices} in the same way. "
             "Where it differs, both moves were played on many times, with the hidden cards and "
             "the luck drawn anew. The costs are its estimates.",
-            "moves": [self._describe(decision, narrator) for decision in costliest],
+            "moves": [self._describe(decision, narrator) for decision in self._costliest()],
         }
+
+    def _costliest(self) -> list[Decision]:
+        """Return the disputed choices that clearly cost most, the worst first."""
+        self._measure(self._disputed, FIRST_SAMPLES, FEWEST_FIRST)
+        likely = sorted(self._disputed, key=lambda each: -each.cost)[:MOST_MEASURED]
+        self._measure(likely, FRESH_SAMPLES, FEWEST_FRESH)
+        clear = [
+            each
+            for each in likely
+            if each.cost > 0 and (_is_clear(each.wins) or _is_clear(each.points))
+        ]
+        return sorted(clear, key=lambda each: -each.cost)[:MOST_SHOWN]
+
+    def _measure(self, decisions: list[Decision], samples: range, fewest: int) -> None:
+        deadline = time.monotonic() + SECONDS_FOR_EACH
+        for decision in decisions:
+            decision.wins, decision.points = [], []
+        for done, sample in enumerate(samples):
+            if done >= fewest and time.monotonic() > deadline:
+                return
+            for decision in decisions:
+                own = self._worth_of(decision.chosen, decision.state, sample)
+                cost = self._worth_of(decision.instead, decision.state, sample).less(own)
+                decision.wins.append(0.0 if self._replay.outcome.for_score else cost.wins)
+                decision.points.append(cost.points)
+
+    def _worth_of(self, action: int, position: State, sample: int) -> Worth:
+        state, chance = position.copy(), Chance(sample)
+        state.redeal(self._seat, chance)
+        return self._play_outs.worth_of(action, state, self._bot.choose, chance)
 
     def _describe(self, decision: Decision, narrator: Narrator) -> Data:
         game, seen = self._replay.game, decision.state.observe(self._seat)
@@ -192,9 +157,9 @@ class Review:
             for action in (decision.chosen, decision.instead)
         )
         costs = []
-        if is_clear(decision.wins) and (wins := round(100 * fmean(decision.wins))):
+        if _is_clear(decision.wins) and (wins := round(100 * fmean(decision.wins))):
             costs.append(f"{counted(wins, 'win')} in 100")
-        if is_clear(decision.points):
+        if _is_clear(decision.points):
             costs.append(f"{fmean(decision.points):.1f} points")
         cost = f"about {join_names(costs)}" if costs else "less than 1 win in 100"
         return {

@@ -1,4 +1,4 @@
-"""A finished game in words: who won, where the points came from, and the turning points."""
+"""A stored game in short: which it is, who won, where the points came from, and when it turned."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,7 +9,8 @@ from simkit.engine.narration import Narrator, capitalised
 from simkit.engine.state import State, defines
 from simkit.names import counted, join_names
 from simkit.plan.outcome import Outcome
-from simkit.runner.replay import Step
+from simkit.runner.replay import Replay, Step
+from simkit.web.page import heading_data
 from simkit.web.replay.win_chances import Row
 from simkit.web.story import Data
 
@@ -17,6 +18,24 @@ MOST_PARTS = 12
 MOST_TURNING_POINTS = 4
 LEAST_SWING = 0.06  # of a win
 CAPPED = "The game was stopped at its limit on length, and scored as it stood."
+
+
+def heading_of(replay: Replay) -> Data:
+    """Return the title, subtitle and notices that say which game `replay` is."""
+    plan = replay.run.plan
+    notices = [f"This is deal {replay.deal} of seed {plan.seed}, in the variant {replay.variant}."]
+    if not replay.stored:
+        notices.append("This game is not in the run, which stopped before it. It was played anew.")
+    if changes := changes_in(replay):
+        notices.append(f"Changes to the game: {'; '.join(changes)}.")
+    return heading_data(plan, f"game {replay.game_no} of run '{replay.run.name}'", notices)
+
+
+def changes_in(replay: Replay) -> list[str]:
+    """Return the changes to the rules under which the game of `replay` was played."""
+    base, *others = replay.run.plan.variants
+    own = [change for each in others if each.name == replay.variant for change in each.changes]
+    return [*base.changes, *own]
 
 
 def who_won(end: State, outcome: Outcome, narrator: Narrator) -> list[str]:
@@ -87,7 +106,7 @@ def _points_by_step(
         for seat, (old, new) in enumerate(zip(before, after, strict=True))
         if new != old
     ]
-    by_move = all(step.seat == seat + 1 for step, seat, _ in gains)
+    by_move = all(step.seat == seat for step, seat, _ in gains)
     totals = [Counter({"At the start": score}) for score in scores[0]]
     for step, seat, gain in gains:
         move = f"{step.move.action.replace('_', ' ')} {step.move.card or ''}".strip()
