@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from numbers import Real
 from threading import get_ident
 from typing import Any, ClassVar
 
@@ -108,6 +109,12 @@ class Assumed(Notice):
 
 class Ignored(Notice):
     """A part of a user's file, such as an extra column, has no bearing on the game."""
+
+
+def check_range(keyword: str, number: float | None, least: float, most: float) -> None:
+    """Raise BadInput if `number`, given for `keyword`, is not from `least` to `most`."""
+    if number is not None and not (isinstance(number, Real) and least <= number <= most):
+        raise BadInput(f"{keyword} must be a number from {least:,} to {most:,}, not {number!r}.")
 
 
 def notify(category: type[Notice], message: str) -> None:

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
-from numbers import Real
 from pathlib import Path
 from typing import Annotated, Any, Protocol
 
@@ -11,7 +10,7 @@ from simkit.api.command import Flag
 from simkit.defaults import THRESHOLD
 from simkit.engine.game import Game
 from simkit.engine.view import View
-from simkit.errors import BadInput
+from simkit.errors import BadInput, check_range
 from simkit.files.output_paths import check_output_path
 from simkit.plan.model import Plan
 from simkit.users_code import in_memory
@@ -72,12 +71,6 @@ def as_texts(given: object) -> list[str]:
     # The same class given twice is one bot, so it must get one handle.
     texts = {id(item): as_text(item) for item in items}
     return [texts[id(item)] for item in items]
-
-
-def check_range(keyword: str, number: float | None, least: float, most: float) -> None:
-    """Raise BadInput if `number`, given for `keyword`, is not from `least` to `most`."""
-    if number is not None and not (isinstance(number, Real) and least <= number <= most):
-        raise BadInput(f"{keyword} must be a number from {least:,} to {most:,}, not {number!r}.")
 
 
 def threshold_share(threshold: float | None, *plans: Plan) -> float:

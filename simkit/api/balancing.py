@@ -16,14 +16,13 @@ from simkit.api.arguments import (
     as_list,
     as_text,
     as_texts,
-    check_range,
     new_file,
     threshold_share,
 )
 from simkit.api.command import Flag, Returned, command
 from simkit.api.options import Options, edits_in, runner_settings, self_play_plan
-from simkit.cards.settling.playing import Budget
-from simkit.errors import resolve_name
+from simkit.errors import check_range, resolve_name
+from simkit.runner.study import Budget
 from simkit.sheets.tab_matching import TEXT_SHEETS, WORKBOOKS
 from simkit.studies.balance.search import Balance, choose_scope, run_balance
 from simkit.studies.balance.wording import result as balance_result
@@ -88,14 +87,13 @@ def judge(
     Returns:
         The verdicts, and the edits with what they did on fresh deals.
     """
-    check_range("minutes", minutes, 0.01, defaults.MOST_MINUTES)
-    check_range("games", games, defaults.FEWEST_JUDGE_GAMES, defaults.MOST_GAMES)
+    budget = Budget.asked(games, minutes, defaults.JUDGE_MINUTES)
     plan = self_play_plan(game, bot, None, options)
     path = new_file(out, *TEXT_SHEETS, *WORKBOOKS)
     question = Question(
         choose_cards(plan, as_texts(names)),
         threshold_share(threshold),
-        Budget(games, minutes or (None if games else defaults.JUDGE_MINUTES)),
+        budget,
         MEASURES[resolve_name("measure", measure, MEASURES)] if measure else None,
         choose_cards(plan, as_texts(lock)) if lock else (),
         any_value,

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from importlib.util import find_spec
 from typing import Any, Unpack
 
-from simkit.api.arguments import AnyBot, AnyGame, as_text, check_range
+from simkit.api.arguments import AnyBot, AnyGame, as_text
 from simkit.api.options import Options, plan_for
 from simkit.bots.specs import BotSpec
 from simkit.environment.encoding import Encoding
 from simkit.environment.survey import survey
-from simkit.errors import BadInput, resolve_name
+from simkit.errors import BadInput, check_range, resolve_name
 from simkit.plan.bot_lookup import TIME_LIMIT, find_bot
 from simkit.plan.model import Plan
 

@@ -11,12 +11,12 @@ import polars as pl
 
 from simkit.answers.result import Result, Section
 from simkit.answers.terminal import print_lines
-from simkit.api.arguments import AnyGame, Bots, File, as_list, as_path, as_texts, check_range
+from simkit.api.arguments import AnyGame, Bots, File, as_list, as_path, as_texts
 from simkit.api.command import Flag, Returned, command, in_lines
 from simkit.api.options import Options, plan_for, runner_settings
 from simkit.api.stored import Run
 from simkit.bots.specs import RANDOM
-from simkit.errors import BadInput
+from simkit.errors import BadInput, check_range
 from simkit.names import counted
 from simkit.plan.bot_lookup import TIME_LIMIT, default_bot, find_bots
 from simkit.plan.model import Plan

@@ -26,7 +26,6 @@ from simkit.api.options import (
     runner_settings,
 )
 from simkit.api.stored import AnyRun, Run, Store
-from simkit.cards.settling.playing import Budget
 from simkit.engine.simulator import COMPILED
 from simkit.errors import BadInput
 from simkit.plan.experiment import Overrides, demo_files, read_request
@@ -36,6 +35,7 @@ from simkit.runner.resume import resume_run
 from simkit.runner.run import run_plan
 from simkit.runner.schedule import Schedule
 from simkit.runner.settings import Progress, RunnerSettings
+from simkit.runner.study import Budget
 from simkit.store.db_path import DEFAULT_DB, db_flag
 from simkit.store.reader import StoredRun
 from simkit.studies.judge import Question, choose_cards, settle_and_suggest
@@ -120,7 +120,7 @@ def _play_for_demo(plan: Plan, settings: RunnerSettings) -> int:
     question = Question(
         choose_cards(plan, ()),
         defaults.THRESHOLD / 100,
-        Budget(plan.games, None),
+        Budget(plan.games),
         first_games=ceil(DEMO_ORDINARY_SHARE * plan.games),
     )
     return settle_and_suggest(plan, question, settings).run.run_id

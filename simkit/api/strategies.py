@@ -15,22 +15,22 @@ from simkit.api.arguments import (
     WinsIn100,
     as_text,
     as_texts,
-    check_range,
     new_file,
 )
 from simkit.api.command import Flag, Returned, command
 from simkit.api.options import Options, plan_for, runner_settings
 from simkit.bots.net import NET_SUFFIX
 from simkit.bots.specs import LearnedSpec
-from simkit.errors import BadInput
+from simkit.errors import BadInput, check_range
 from simkit.files.output_paths import free_path
 from simkit.plan.bot_lookup import best_script, find_bot
 from simkit.plan.game_lookup import find_game
 from simkit.plan.planner import with_every_party
 from simkit.plan.script_files import SCRIPT_SUFFIX
+from simkit.runner.study import Budget
 from simkit.studies.challenge import Challenge, result as challenge_result, run_challenge
 from simkit.studies.compare import Comparison, result as compare_result, run_compare
-from simkit.studies.train.training import Budget, CurveListener, Trained, run_train
+from simkit.studies.train.training import CurveListener, Trained, run_train
 from simkit.studies.train.wording import measurement_line, result as train_result
 from simkit.studies.tune import Tuned, result as tune_result, run_tune
 
@@ -189,8 +189,7 @@ def train(
     Returns:
         The bot's file, its learning curve, and its results against the rivals.
     """
-    check_range("minutes", minutes, 0.01, defaults.MOST_MINUTES)
-    check_range("games", games, defaults.FEWEST_TRAIN_GAMES, defaults.MOST_GAMES)
+    budget = Budget.asked(games, minutes, defaults.TRAIN_MINUTES)
     game_class = find_game(as_text(game))
     script = best_script(game_class)
     _, first = find_bot(game_class, as_text(start or script))
@@ -201,7 +200,6 @@ def train(
             raise BadInput("every party is played already. Leave out the players and the automata.")
         plan = with_every_party(plan)
     path = new_file(out, NET_SUFFIX) or free_path("trained.npz")
-    budget = Budget(games, minutes or (None if games else defaults.TRAIN_MINUTES))
     settings = runner_settings(options)
     trained = run_train(plan, first, budget, path, settings, on_measurement)
     return Returned(trained, lambda: train_result(trained, settings.db))

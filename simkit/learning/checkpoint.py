@@ -1,7 +1,6 @@
 """Keeping an unfinished training, so that the same command can pick it up."""
 
 from glob import escape
-from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from simkit.files.validation import validate
 from simkit.files.write_errors import explain_os_errors
 from simkit.files.writing import replace_all
 from simkit.names import counted
+from simkit.runner.study import digest
 
 
 class Done(Model):
@@ -44,8 +44,7 @@ class Checkpoint:
     """
 
     def __init__(self, beside: Path, *settings: object) -> None:
-        digest = blake2b(repr(settings).encode(), digest_size=4).hexdigest()
-        self.path = beside.with_name(f"{beside.stem}{UNFINISHED}{digest}{NET_SUFFIX}")
+        self.path = beside.with_name(f"{beside.stem}{UNFINISHED}{digest(*settings)}{NET_SUFFIX}")
         self._pattern = f"{escape(beside.stem)}{UNFINISHED}*{NET_SUFFIX}"
 
     def read(self) -> tuple[Net | None, Done]:

@@ -75,7 +75,7 @@ def can_reuse(run: StoredRun, plan: Plan) -> bool:
     is_trial = TRIALS_MARK in run.path.name
     earlier = "an unfinished search" if is_trial else f"run {run.run_id}"
     if changed:
-        notify(Notice, f"{changed} has changed since {earlier}, so its games are not reused.")
+        notify(Notice, f"{changed} has changed since {earlier}, so this starts again.")
     elif is_same and run.games_done:
         games = "games" if is_trial else counted(run.games_done, "game")
         notify(Notice, f"Reusing the {games} of {earlier}, which had the same settings and code.")

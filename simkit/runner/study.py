@@ -1,22 +1,25 @@
-"""What the studies share: one budget, one progress bar, picking up, and the search loop."""
+"""A study: all the games that answer one question, played within one budget."""
 
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 from itertools import count
 from math import inf
+from numbers import Real
 from pathlib import Path
-from typing import TypeVar
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
 
+from simkit.defaults import FEWEST_STUDY_GAMES, MOST_GAMES, MOST_MINUTES
 from simkit.engine.chance import deal_chance
-from simkit.errors import BadInput, Fault, SimkitError
+from simkit.errors import BadInput, Fault, SimkitError, check_range
 from simkit.names import normalize_name
 from simkit.plan.model import Plan
 from simkit.runner.resume import can_reuse
-from simkit.runner.run import open_runner
-from simkit.runner.settings import Progress, RunnerSettings
+from simkit.runner.run import Runner, open_runner
+from simkit.runner.settings import Progress, RunnerSettings, ignore_progress
 from simkit.store.db_path import TRIALS_MARK
 from simkit.store.reader import StoredRun, find_runs_with_plan, open_run
 from simkit.store.writer import FINISHED
@@ -27,132 +30,250 @@ T = TypeVar("T")
 Search = Generator[Plan, StoredRun, T]
 
 
-class Study:
-    """The runs that answer one question, which share one time budget and one progress bar.
-
-    A plan decides its games, so a study that is started again proposes the same plans, finds their
-    games stored, and so picks up where it stopped.
-
-    Args:
-        settings: Where and how to play the games.
-        games: About how many games will be played in all.
-        minutes: A time budget, if there is one.
+@dataclass(frozen=True)
+class Budget:
+    """How much may be played. It ends as soon as either limit is reached.
 
     Attributes:
-        cut_short: Whether the time budget has ended any run early.
-        trial_files: The temporary databases that hold the games of searches.
+        games: The most games, or None.
+        minutes: The most time, or None.
+
+    Raises:
+        BadInput: The time is out of range.
     """
 
-    def __init__(self, settings: RunnerSettings, games: int, minutes: float | None) -> None:
+    games: int | None = None
+    minutes: float | None = None
+
+    def __post_init__(self) -> None:
+        minutes = self.minutes
+        if minutes is not None and not (isinstance(minutes, Real) and 0 < minutes <= MOST_MINUTES):
+            raise BadInput(
+                f"minutes must be a number above 0 and up to {MOST_MINUTES:,}, not {minutes!r}."
+            )
+
+    @classmethod
+    def asked(cls, games: int | None, minutes: float | None, usual_minutes: float) -> "Budget":
+        """Return a budget of the `games` and `minutes` that a user gave, or of `usual_minutes`."""
+        check_range("games", games, FEWEST_STUDY_GAMES, MOST_GAMES)
+        return cls(games, usual_minutes if games is None and minutes is None else minutes)
+
+    @property
+    def seconds(self) -> float:
+        """The most time, which is infinite if there is no limit."""
+        return 60 * self.minutes if self.minutes else inf
+
+
+class Study:
+    """Plays the runs of one question, counts their games against a budget, and shows the progress.
+
+    A plan decides its games, so a study that is started again proposes the same plans, finds their
+    games stored, and so picks up where it stopped. `open_study` makes one.
+
+    Attributes:
+        settings: Where and how the games are played.
+        budget: How much may be played.
+        games_done: The games so far. A run that the time cut short counts in full.
+        speed: The games that are played in a second. It is infinite until some have been timed.
+        cut_short: Whether the time has ended anything early.
+        kept_files: The files that are needed only for picking up.
+        what_is_kept: What the user is told if the study is stopped.
+    """
+
+    def __init__(self, settings: RunnerSettings, budget: Budget) -> None:
         self.settings = settings
+        self.budget = budget
+        self.games_done = 0
+        self.speed = inf
         self.cut_short = False
-        self.trial_files: set[Path] = set()
-        self._planned = games
-        self._done = 0
-        self._minutes = minutes
-        self._seconds = 60 * minutes if minutes else inf
-        self._deadline = time.monotonic() + self._seconds
+        self.kept_files: set[Path] = set()
+        self.what_is_kept = "The games so far are kept."
+        self._planned = inf if budget.games is None else budget.games
+        self._began = time.monotonic()
 
-    def play(self, plan: Plan, name: str | None = None, *, is_inner: bool = True) -> StoredRun:
-        """Play `plan` as an ordinary run called `name`, and return the stored run.
+    @property
+    def seconds_spent(self) -> float:
+        """The time since the study began."""
+        return time.monotonic() - self._began
 
-        It gets its share of the time even if a search has overrun. A run that `is_inner` is one
-        that only checks the study's answer, and so does not become the latest.
+    @property
+    def seconds_left(self) -> float:
+        """The time until the budget ends."""
+        return max(self.budget.seconds - self.seconds_spent, 0)
+
+    def games_in_time(self, spare_seconds: float = 0) -> float:
+        """Return how many games can be played until `spare_seconds` are left."""
+        if self.speed == inf or not self.budget.minutes:
+            return inf
+        return max(self.seconds_left - spare_seconds, 0) * self.speed
+
+    def games_left(self) -> float:
+        """Return how many more games the budget allows."""
+        return min(self._planned - self.games_done, self.games_in_time())
+
+    def play(self, plan: Plan, name: str | None = None) -> StoredRun:
+        """Play `plan` as a run called `name`, in its share of the time even if that has run out."""
+        share_of_rest = self.seconds_left * plan.games / max(self.games_left(), plan.games)
+        seconds = max(share_of_rest, self.budget.seconds * plan.games / self._planned)
+        return self._play(plan, self.settings.db, seconds, name)
+
+    def check(self, plan: Plan) -> StoredRun:
+        """Play `plan` as a run that only checks the answer, and so does not become the latest."""
+        return self.play(plan.but(is_inner=True))
+
+    def play_until(
+        self,
+        plan: Plan,
+        stops: Sequence[int],
+        is_enough: Callable[[StoredRun], bool],
+        name: str | None = None,
+    ) -> StoredRun:
+        """Play `plan` as a run called `name`, to the first of its `stops` at which it `is_enough`.
+
+        A finished run is never used again, as it may have stopped for another reason.
         """
-        left = max(self._planned - self._done, plan.games)
-        spare = (self._deadline - time.monotonic()) * plan.games / left
-        seconds = max(spare, self._seconds * plan.games / self._planned)
-        return self._play(plan.but(is_inner=is_inner), self.settings.db, seconds, name)
+        stored = _stored_run(plan, self.settings.db, name, may_be_finished=False)
+        with self._open_runner(plan, self.settings.db, stored, name) as runner:
+            for games in [games for games in stops if games >= runner.done]:
+                runner.play(games)
+                if is_enough(open_run(self.settings.db, runner.run_id)):
+                    break
+        self.games_done += runner.done
+        return open_run(self.settings.db, runner.run_id)
 
-    def search(self, rounds: Search[T], games: int, *parameters: object) -> T:
+    def play_on(self, plan: Plan, run: StoredRun | None) -> StoredRun:
+        """Play and time the games of `plan` that `run` lacks, or all of them as a new run."""
+        before, began = run.games_done if run else 0, time.monotonic()
+        with self._open_runner(plan, self.settings.db, run, counted=before) as runner:
+            runner.play(runner.planned)
+        self.games_done += runner.done - before
+        # The first games of a run are no guide, as the workers have to start.
+        if 0 < before < runner.done:
+            self.speed = (runner.done - before) / (time.monotonic() - began)
+        return open_run(self.settings.db, runner.run_id)
+
+    def search(self, rounds: Search[T], games: int | None, *question: object) -> T:
         """Play each plan that a search proposes on new deals, and send it the games.
-
-        The games go to a temporary database that lasts as long as the study.
 
         Args:
             rounds: The search.
-            games: About how many games it will play.
-            *parameters: Whatever else decides its course, besides its first plan. The database is
-                named for both, so that only the same search picks it up.
+            games: About how many games it will play. Each round is held to its share of their
+                time. If it is None, the search keeps within `games_left` by itself.
+            *question: Whatever else decides its course, besides its first plan. Its games go to a
+                temporary database that is named for both, so that only the same search finds them.
 
         Returns:
             The search's answer.
         """
-        end = self._done + games
-        deadline = time.monotonic() + self._seconds * max(games, 1) / self._planned
+        end = self.games_done + (games or 0)
+        deadline = time.monotonic() + self.budget.seconds * (games or 1) / self._planned
         try:
             plan = next(rounds)
-            question = repr((plan.model_dump_json(), self._minutes, parameters)).encode()
-            trials = self.trial_settings(blake2b(question, digest_size=4).hexdigest()).db
+            db = self._trials_db(digest(plan.model_dump_json(), self.budget.minutes, question))
             for number in count(1):
-                share = plan.games / max(end - self._done, plan.games)
-                seconds = (deadline - time.monotonic()) * share
-                plan = rounds.send(self._play(on_trial_deals(plan, number), trials, seconds))
+                share = plan.games / max(end - self.games_done, plan.games)
+                seconds = (deadline - time.monotonic()) * share if games else inf
+                plan = rounds.send(self._play(on_trial_deals(plan, number), db, seconds))
         except StopIteration as finished:
-            self._planned += self._done - end
             answer: T = finished.value
+        if games:
+            self._planned += self.games_done - end
         return answer
 
-    def trial_settings(self, digest: str) -> RunnerSettings:
-        """Return settings for a database, named for `digest`, that ends with the study."""
-        trials = self.settings.db.with_suffix(f"{TRIALS_MARK}{digest}.duckdb")
-        self.trial_files.add(trials)
-        return replace(self.settings, db=trials)
+    @contextmanager
+    def part(self, budget: Budget, trials: str | None = None) -> Iterator["Study"]:
+        """Open a study within this one, whose games count toward it.
 
-    def count_games(self, games: int) -> None:
-        """Count toward the budget so many `games` that were played in some other way."""
-        self._done += games
+        Args:
+            budget: What the part may play.
+            trials: A digest of the part's question, if its games are to go to a temporary database.
+        """
+        later = max(self._planned - self.games_done - (budget.games or 0), 0)
+        db = self._trials_db(trials) if trials else self.settings.db
+        part = Study(replace(self.settings, db=db, progress=self._show_progress), budget)
+        part.kept_files = self.kept_files
+        yield part
+        self.games_done += part.games_done
+        self._planned = self.games_done + later
+        self.cut_short |= part.cut_short
+
+    def pick_up(self, games: int, seconds: float = 0) -> None:
+        """Count so many `games` and `seconds` from before an interruption."""
+        self.games_done += games
+        self._began -= seconds
+
+    def count(self, games: int) -> None:
+        """Count and time so many `games` that were played without being stored."""
+        self.games_done += games
+        self.speed = self.games_done / self.seconds_spent
+        self._show_progress(Progress(0, 0))
 
     def _play(self, plan: Plan, db: Path, seconds: float, name: str | None = None) -> StoredRun:
         """Play `plan` into `db` for at most `seconds`, reusing any of its games that are stored."""
-        plan = plan.but(minutes=self._minutes)
-        left = max(self._planned - self._done, plan.games)
-
-        def progress(run_progress: Progress) -> None:
-            done = self._done + plan.games * run_progress.done // run_progress.planned
-            self.settings.progress(Progress(done, self._done + left, run_progress.bytes_a_game))
-
-        run = self._stored_run(plan, db, name)
+        plan = plan.but(minutes=self.budget.minutes)
+        run = _stored_run(plan, db, name)
         if not run or run.status != FINISHED:
-            run_settings = replace(self.settings, db=db, progress=progress)
-            with open_runner(plan, run_settings, name, run.run_id if run else None) as runner:
+            with self._open_runner(plan, db, run, name) as runner:
                 runner.play(runner.planned, time.monotonic() + seconds)
-                runner.finish_early()
             run = open_run(db, runner.run_id)
         self.cut_short |= run.games_done < plan.games
-        self._done += plan.games
+        self.games_done += max(plan.games, run.games_done)
         return run
 
-    def _stored_run(self, plan: Plan, db: Path, name: str | None) -> StoredRun | None:
-        """Return the latest run of `plan` in `db`, if it would still have the same games."""
-        for run in find_runs_with_plan(db, plan):
-            if name is None or normalize_name(name) == normalize_name(run.name):
-                return run if can_reuse(run, plan) else None
-        return None
+    @contextmanager
+    def _open_runner(
+        self, plan: Plan, db: Path, run: StoredRun | None, name: str | None = None, counted: int = 0
+    ) -> Iterator[Runner]:
+        """Go on with `run`, of which so many games are `counted`, or start one, and finish it."""
+
+        def progress(now: Progress) -> None:
+            done, planned = now.done - counted, now.planned - counted
+            self._show_progress(now._replace(done=done, planned=planned))
+
+        settings = replace(self.settings, db=db, progress=progress)
+        with open_runner(plan, settings, name, run.run_id if run else None) as runner:
+            yield runner
+            runner.finish_early()
+
+    def _show_progress(self, now: Progress) -> None:
+        """Show the progress of the whole study, given that of games that are yet to count."""
+        left = self.games_left()
+        planned = self.games_done + max(now.planned, int(left) if left < inf else 0)
+        self.settings.progress(now._replace(done=self.games_done + now.done, planned=planned))
+
+    def _trials_db(self, question: str) -> Path:
+        db = self.settings.db
+        trials = db.with_name(f"{db.stem.partition(TRIALS_MARK)[0]}{TRIALS_MARK}{question}.duckdb")
+        self.kept_files.add(trials)
+        return trials
+
+
+def _stored_run(
+    plan: Plan, db: Path, name: str | None, may_be_finished: bool = True
+) -> StoredRun | None:
+    """Return the latest run of `plan` in `db`, if it would still have the same games."""
+    for run in find_runs_with_plan(db, plan):
+        if name is None or normalize_name(name) == normalize_name(run.name):
+            is_wanted = may_be_finished or run.status != FINISHED
+            return run if is_wanted and can_reuse(run, plan) else None
+    return None
 
 
 @contextmanager
-def open_study(
-    settings: RunnerSettings, games: int, minutes: float | None = None
-) -> Iterator[Study]:
-    """Open a `Study` with these arguments, and delete its temporary databases when it succeeds.
+def open_study(settings: RunnerSettings, budget: Budget) -> Iterator[Study]:
+    """Open a `Study` with `settings` and `budget`.
 
-    If it is interrupted or fails, they are kept so that it can be picked up.
-
-    Raises:
-        BadInput: `minutes` is not a finite number above 0.
+    Its `kept_files` are deleted when it succeeds. If it is stopped, the error says how to pick up.
     """
-    if minutes is not None and not 0 < minutes < inf:
-        raise BadInput(f"--minutes must be a number above 0, not {minutes:g}.")
-    study = Study(settings, games, minutes)
+    study = Study(settings, budget)
     try:
         yield study
     except (BadInput, Fault):
         raise
     except (KeyboardInterrupt, SimkitError) as error:
-        error.__notes__ = ["The games so far are kept. Give the same command again to pick up."]
+        error.__notes__ = [study.what_is_kept, "Give the same command again to pick up."]
         raise
-    for file in study.trial_files:
+    for file in study.kept_files:
         file.unlink(missing_ok=True)
 
 
@@ -160,8 +281,18 @@ def play_single_run(
     plan: Plan, settings: RunnerSettings, minutes: float | None, name: str | None = None
 ) -> StoredRun:
     """Play `plan` as a study of one run called `name` within `minutes`, and return the run."""
-    with open_study(settings, plan.games, minutes) as study:
-        return study.play(plan, name, is_inner=plan.is_inner)
+    with open_study(settings, Budget(plan.games, minutes)) as study:
+        return study.play(plan, name)
+
+
+@contextmanager
+def temporary_run(
+    plan: Plan, settings: RunnerSettings, minutes: float | None
+) -> Iterator[StoredRun]:
+    """Play `plan` within `minutes`, unseen and uncounted, and keep it for a `with` block."""
+    with TemporaryDirectory(prefix="simkit-") as folder:
+        quiet = replace(settings, db=Path(folder, "trial.duckdb"), progress=ignore_progress)
+        yield play_single_run(plan, quiet, minutes)
 
 
 def on_trial_deals(plan: Plan, number: int) -> Plan:
@@ -171,3 +302,14 @@ def on_trial_deals(plan: Plan, number: int) -> Plan:
     """
     seed = 1 << 62 | deal_chance(plan.seed, number).word() >> 2
     return plan.but(seed=seed, log="games")
+
+
+def without_paths(plan: Plan) -> str:
+    """Return `plan` as text for a `digest`. A class that a script hands over has no fixed path."""
+    paths: dict[str, Any] = {"game_file": {"path"}, "bots": {"__all__": {"path"}}}
+    return plan.model_dump_json(exclude=paths)
+
+
+def digest(*question: object, size: int = 4) -> str:
+    """Return a name of `size` bytes for all that decides a study, by which it is picked up."""
+    return blake2b(repr(question).encode(), digest_size=size).hexdigest()

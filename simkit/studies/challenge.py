@@ -35,12 +35,12 @@ from simkit.plan.model import Plan
 from simkit.plan.net_files import MASTER, shipped_nets
 from simkit.plan.script_files import read_script, shipped_scripts, write_script
 from simkit.runner.settings import RunnerSettings
-from simkit.runner.study import Study, open_study
+from simkit.runner.study import Budget, Study, open_study
 from simkit.runner.trial_games import measure_decisions
 from simkit.stats.intervals import left_join, means, shares
 from simkit.store.db_path import db_flag
 from simkit.store.reader import open_run
-from simkit.studies.train.training import Budget, Training
+from simkit.studies.train.training import Training
 from simkit.studies.tune import plan_against_field, search_weights
 
 NEMESIS = "nemesis"
@@ -124,16 +124,15 @@ def run_challenge(
 
     usual_games, usual_tuning_games = GAMES_BY_KIND.get(without_advice(spec).kind, SCRIPT_GAMES)
     games, tuning_games = games or usual_games, tuning_games or usual_tuning_games
-    training = trained = None
-    if train_minutes:
-        budget = Budget(None, train_minutes)
-        beside = settings.db.with_suffix(".nemesis.npz")
-        training = Training(
-            plan, _first_to_learn_from(game, spec), budget, beside, only_rivals=True
-        )
-        trained = LearnedSpec.of(training.train(settings, None).to_bytes())
-        opponents[TRAINED_NEMESIS if bot != TRAINED_NEMESIS else f"its {TRAINED_NEMESIS}"] = trained
-    with open_study(settings, games + tuning_games) as study:
+    trained = None
+    with open_study(settings, Budget(games + tuning_games)) as study:
+        if train_minutes:
+            start = _first_to_learn_from(game, spec)
+            beside = settings.db.with_suffix(".nemesis.npz")
+            with study.part(Budget(minutes=train_minutes)) as part:
+                net = Training(plan, start, part, beside, only_rivals=True).train()
+            name = TRAINED_NEMESIS if bot != TRAINED_NEMESIS else f"its {TRAINED_NEMESIS}"
+            trained = opponents[name] = LearnedSpec.of(net.to_bytes())
         nemesis = _starting_nemesis(game, spec)
         if nemesis:
             nemesis = study.search(search_weights(nemesis, plan, tuning_games), tuning_games)
@@ -145,8 +144,6 @@ def run_challenge(
             for rivals, share in ((opponents, 1), (slow_opponents, SEARCH_SHARE))
             if rivals
         )
-    if training:
-        training.remove_checkpoint()
     losses = seats.filter(pl.col("win_share") == 0).sort("margin", "run_id", "game_no")
     losses = losses.unique(["run_id", "game_no"], keep="first", maintain_order=True)
     by = ["rival", "run_id", "fair"]
@@ -191,7 +188,7 @@ def _play_rivals(
 ) -> pl.DataFrame:
     """Play `bot` against each of `rivals`, and return its seats with the `rival` that it faced."""
     matches = plan_against_field(plan.but(bots=rivals), plan.bots, games)
-    run = study.play(matches)
+    run = study.check(matches)
     rival = pl.col("bot").filter(pl.col("bot") != bot).first().over("game_no")
     seats = with_draws(with_leads(run.results)).with_columns(
         rival=rival, run_id=run.run_id, fair=1 / pl.len().over("game_no")

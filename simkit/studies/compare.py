@@ -14,8 +14,9 @@ from simkit.figures.units import decimals_for
 from simkit.figures.words import describe_undecided, percent
 from simkit.names import counted
 from simkit.plan.model import LineUp, Plan
-from simkit.runner.run import open_runner
+from simkit.runner.schedule import Schedule
 from simkit.runner.settings import RunnerSettings
+from simkit.runner.study import Budget, open_study
 from simkit.stats.intervals import Floats
 from simkit.stats.sequential import Verdict, checkpoints, elo, interim_lead, interim_result
 from simkit.store.reader import StoredRun, open_run
@@ -106,36 +107,43 @@ def run_compare(
     a, b = bots
     line_ups = [(a, *[b] * (sides - 1)), (*[a] * (sides - 1), b)]
     each_way = [LineUp.of_sides(outcome, line_up) for line_up in dict.fromkeys(line_ups)]
-    games_per_deal = len(each_way) * sides
-    with open_runner(plan.but(bots=bots, line_ups=each_way), settings, name) as runner:
-        for deals in checkpoints(runner.planned // games_per_deal):
-            runner.play(deals * games_per_deal)
-            run = open_run(settings.db, runner.run_id)
-            shares = _deal_shares(run, a, b, sides)
-            interim = interim_result(shares, margin)
-            ended = all_endings(with_draws(run.results))
-            if outcome.for_score:
-                spread = run.results.select(score_spread()).item()
-                by_score = interim_lead(_deal_leads(run, a, b), 2 * margin * spread, spread)
-                interim = interim._replace(verdict=by_score.verdict)
-            if interim.verdict == "equal" and ended["inconclusive"]:
-                # Draws make any two bots look equal, but the few other games may yet part them.
-                interim = interim._replace(verdict="undecided")
-                if (shares == 0.5).all() and not outcome.for_score:
-                    break
-            if interim.verdict != "undecided" or (deals >= DEALS_ALL_ALIKE and len(shares) == 1):
-                break
-        runner.finish_early()
-    lead = elo(interim.win_share, len(shares))
-    ended = all_endings(with_draws(run.all_results))
-    result = Comparison(
-        *interim, deals=deals, elo=lead, a=a, b=b, margin=margin, run_id=run.run_id, **ended
+    plan = plan.but(bots=bots, line_ups=each_way)
+    per_deal = len(each_way) * sides
+    stops = [deals * per_deal for deals in checkpoints(Schedule(plan).games // per_deal)]
+    with open_study(settings, Budget(plan.games)) as study:
+        run = study.play_until(plan, stops, lambda run: _compare(run, a, b, margin)[1], name)
+    return _compare(run, a, b, margin)[0]
+
+
+def _compare(run: StoredRun, a: str, b: str, margin: float) -> tuple[Comparison, bool]:
+    """Return what the games of `run` say so far, and whether more would tell nothing new."""
+    outcome = run.plan.outcome(*run.plan.parties[0])
+    shares = _deal_shares(run, a, b, outcome.sides)
+    interim = interim_result(shares, margin)
+    found = Comparison(
+        *interim,
+        deals=run.all_results["deal"].n_unique(),
+        elo=elo(interim.win_share, len(shares)),
+        a=a,
+        b=b,
+        margin=margin,
+        run_id=run.run_id,
+        repeated=not run.repeats.is_empty(),
+        **all_endings(with_draws(run.all_results)),
     )
-    result = replace(result, repeated=not run.repeats.is_empty())
-    if not outcome.for_score:
-        return result
-    _, points, low, high = by_score
-    return replace(result, score_lead=points, score_lead_low=low, score_lead_high=high)
+    if outcome.for_score:
+        spread = run.results.select(score_spread()).item()
+        verdict, lead, low, high = interim_lead(_deal_leads(run, a, b), 2 * margin * spread, spread)
+        found = replace(
+            found, verdict=verdict, score_lead=lead, score_lead_low=low, score_lead_high=high
+        )
+    if found.verdict == "equal" and all_endings(with_draws(run.results))["inconclusive"]:
+        # Draws make any two bots look equal, but the few other games may yet part them.
+        found = replace(found, verdict="undecided")
+        if (shares == 0.5).all() and not outcome.for_score:
+            return found, True
+    is_all_alike = found.deals >= DEALS_ALL_ALIKE and len(shares) == 1
+    return found, found.verdict != "undecided" or is_all_alike
 
 
 def _deal_leads(run: StoredRun, a: str, b: str) -> Floats:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from hashlib import blake2b
 from math import inf
 from pathlib import Path
 from typing import Any, Literal
@@ -13,7 +12,7 @@ from simkit.answers.result import Frames, Result, Section, Written
 from simkit.cards.edits.choice import Scope
 from simkit.cards.edits.printable import card_levers
 from simkit.cards.edits.search import EditSearch, changes_of
-from simkit.cards.settling.playing import EDITS_SHARES, MOST_SPARE_GAMES, Budget, Settling
+from simkit.cards.settling.playing import EDITS_SHARES, MOST_SPARE_GAMES, Settling
 from simkit.cards.wording.edits import card_advice, lacks_games
 from simkit.engine.rule_set import CARDS
 from simkit.errors import BadInput, resolve_name
@@ -25,7 +24,7 @@ from simkit.plan.rounds import Judging, Measure
 from simkit.rules.cells import Change
 from simkit.rules.edits import Edits
 from simkit.runner.settings import RunnerSettings
-from simkit.runner.study import open_study
+from simkit.runner.study import Budget, digest, open_study, without_paths
 from simkit.store.db_path import db_flag
 from simkit.store.reader import StoredRun
 from simkit.studies.edited_files.wording import NOTHING_WRITTEN
@@ -62,11 +61,8 @@ class Question:
 
     def judging(self, plan: Plan) -> Judging:
         """Return what a run of `plan` keeps of this question."""
-        # A class that a script hands over has another path each time.
-        paths: dict[str, Any] = {"game_file": {"path"}, "bots": {"__all__": {"path"}}}
-        text = repr((plan.model_dump_json(exclude=paths), self))
-        digest = blake2b(text.encode(), digest_size=8).hexdigest()
-        return Judging(cards=self.cards, question=digest, threshold=self.threshold)
+        question = digest(without_paths(plan), self, size=8)
+        return Judging(cards=self.cards, question=question, threshold=self.threshold)
 
 
 @dataclass(frozen=True)
@@ -123,7 +119,7 @@ def choose_cards(plan: Plan, names: Sequence[str]) -> list[str]:
 def settle_and_suggest(plan: Plan, question: Question, settings: RunnerSettings) -> Settling:
     """Play the games of `judge` for `question` about `plan`, with `settings`, and store them."""
     # The study adds the note on how to pick up, should this be interrupted.
-    with open_study(settings, question.budget.games or 1):
+    with open_study(settings, question.budget):
         asked = plan.but(judging=question.judging(plan))
         settling = Settling(
             asked, question.threshold, question.budget, settings, question.first_games
@@ -140,8 +136,8 @@ def settle_and_suggest(plan: Plan, question: Question, settings: RunnerSettings)
     games = (question.budget.games or inf) - settling.plan.games
     search = EditSearch(settling, verdicts, scope, games, settling.deadline)
     expected = int(min(games, MOST_SPARE_GAMES))
-    with open_study(settings, max(expected, 1)) as study:
-        found = study.search(search.rounds(), expected, settling.judging.question)
+    with open_study(settings, Budget(expected)) as study:
+        found = study.search(search.rounds(), None, settling.judging.question)
         beaten = [pair for pair in search.deck.beaten() if set(pair) & set(question.cards)]
         settling.record(settling.judging.but(beaten=beaten, edits=found))
     return settling

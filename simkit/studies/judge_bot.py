@@ -1,16 +1,12 @@
 """Choosing the strongest bot that can settle the cards in the time that `judge` has."""
 
-from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 from simkit.cards.settling.playing import EDITS_SHARES, games_a_second
 from simkit.cards.settling.targeting import Targeting
 from simkit.plan.bot_lookup import bot_names, default_bot, find_bot
 from simkit.plan.model import Plan
 from simkit.plan.planner import with_bot
-from simkit.runner.settings import RunnerSettings, ignore_progress
-from simkit.runner.study import on_trial_deals, play_single_run
+from simkit.runner.settings import RunnerSettings
+from simkit.runner.study import on_trial_deals, temporary_run
 from simkit.store.reader import find_judged_run
 from simkit.studies.judge import Question
 
@@ -40,9 +36,7 @@ def choose_bot(plan: Plan, question: Question, settings: RunnerSettings) -> Plan
     if not question.budget.minutes or len(plans) == 1:
         return plans[0]
     trial = on_trial_deals(plans[-1], 0).but(games=TRIAL_GAMES, log="actions")
-    with TemporaryDirectory(prefix="simkit-") as folder:
-        quiet = replace(settings, db=Path(folder, "trial.duckdb"), progress=ignore_progress)
-        run = play_single_run(trial, quiet, question.budget.minutes / 50)
+    with temporary_run(trial, settings, question.budget.minutes / 50) as run:
         targeting = Targeting(run, trial)
         measure = targeting.choose_measure(
             "taken" if question.measure == "both" else question.measure

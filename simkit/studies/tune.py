@@ -29,7 +29,7 @@ from simkit.plan.bot_lookup import find_bot
 from simkit.plan.model import LineUp, Plan
 from simkit.plan.script_files import write_script
 from simkit.runner.settings import RunnerSettings
-from simkit.runner.study import Search, Study, on_trial_deals, open_study
+from simkit.runner.study import Budget, Search, Study, on_trial_deals, open_study
 from simkit.runner.trial_games import measure_decisions
 from simkit.stats.intervals import Floats, left_join, means, shares
 from simkit.studies.cma_es import CmaEs
@@ -138,7 +138,7 @@ def run_tune(
             raise BadInput("the players all play together, so there is no rival. Leave out -b.")
         raise BadInput("a solo game has no seat for a rival. Leave out -b, or add --players 2.")
     rivals += dict.fromkeys(f"the {party.level} automata" for party in field.parties if party.level)
-    with open_study(settings, field.games + check_games, minutes) as study:
+    with open_study(settings, Budget(field.games + check_games, minutes)) as study:
         script = study.search(search_weights(spec.script, field, field.games, only), field.games)
         gains = _measure_gain(spec.script, script, field, check_games, study)
     about = f"{name}, tuned against {', '.join(rivals) or 'the game'}."
@@ -207,7 +207,7 @@ def _fitnesses(results: pl.DataFrame, scales: Scales) -> dict[str, float]:
 def _measure_gain(old: Script, new: Script, field: Plan, games: int, study: Study) -> list[Gain]:
     """Measure each party's gain on the deals of the plan's own seed, which tuning never sees."""
     bots: dict[str, BotSpec] = {BEFORE: ScriptSpec(script=old), AFTER: ScriptSpec(script=new)}
-    run = study.play(plan_against_field(field, bots, games))
+    run = study.check(plan_against_field(field, bots, games))
     party = ["players", "level"]
     share = pl.when(where(run.results, "for_score")).then("score").otherwise("win_share")
     deals = (

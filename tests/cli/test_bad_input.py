@@ -60,7 +60,7 @@ def refused(cli, *arguments):
         ("run fungi -b greedy:mistake=0.1", "Did you mean 'mistakes'?"),
         ("whatif fungi", "name a change"),
         ("whatif fungi --set cards.pan.count=1", "start with 2 pans"),
-        ("whatif fungi --set sticks=3 --minutes 0", "--minutes must be a number above 0"),
+        ("whatif fungi --set sticks=3 --minutes 0", "minutes must be a number above 0"),
         ("sweep fungi", "name some values to try"),
         ("sweep fungi --vary sticks", "KEY=V1,V2"),
         ("sweep fungi --vary sticks=1,x", "must be a whole number, not 'x'"),

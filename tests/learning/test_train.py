@@ -12,8 +12,8 @@ from outcome_games import Flood, Idle, Pairs
 
 import simkit
 from simkit.bots.net import Net
+from simkit.runner.study import Budget
 from simkit.store.writer import start_run as usual_start_run
-from simkit.studies.train.training import Budget
 
 pytestmark = pytest.mark.many_games
 
@@ -78,7 +78,7 @@ def test_a_run_says_when_a_game_without_luck_repeats_and_mistakes_vary_it(cli):
         assert ("played the very same game on" in " ".join(said.split())) == is_repeated
 
 
-def test_an_interrupted_training_picks_up():
+def test_an_interrupted_training_picks_up_even_after_an_upgrade(monkeypatch):
     def stop_halfway(row):
         if row["games_learned"] == 100:
             raise KeyboardInterrupt
@@ -87,6 +87,7 @@ def test_an_interrupted_training_picks_up():
         simkit.train(Gems, "gems.npz", games=200, jobs=1, on_measurement=stop_halfway)
     [kept] = Path().glob("gems.*")
     assert kept.name in stop.value.__notes__[0]
+    monkeypatch.setattr("simkit.runner.code_versions.simkit_build", lambda: "a later one")
     later = []
     with pytest.warns(UserWarning, match="picking up after 100 games"):
         trained = simkit.train(Gems, "gems.npz", games=200, jobs=1, on_measurement=later.append)
@@ -131,7 +132,7 @@ def test_a_trained_nemesis_exploits_a_bot_that_always_shows_rock(monkeypatch):
             return next(a for a in view.actions if "rock" in str(view.describe(a)))
 
     # A number of games takes the place of the time, which would depend on the machine.
-    monkeypatch.setattr("simkit.studies.challenge.Budget", lambda *_: Budget(2000, None))
+    monkeypatch.setattr("simkit.studies.challenge.Budget", lambda games=2000, **_: Budget(games))
     sizes = {"games": 200, "tune_games": 8, "train_minutes": 0.1, "jobs": 1}
     result = simkit.challenge(RockPaperScissors, Rock, out="paper.npz", **sizes)
     assert result.match_ups.filter(rival="trained nemesis")["win_share"][0] == 0
@@ -149,7 +150,7 @@ def test_without_the_extra_training_says_how_to_get_it_and_playing_works(cli, mo
     ("flags", "cause"),
     [
         (["--out", "bot.toml"], "must end in .npz"),
-        (["--minutes", "0"], "minutes must be a number from"),
+        (["--minutes", "0"], "minutes must be a number above 0"),
         (["--games", "1"], "games must be a number from 20"),
         (["--from", "lost.npz"], "lost.npz: cannot be read"),
         (["--every-party", "--players", "2"], "Leave out the players"),

@@ -1,6 +1,6 @@
 """Picking up, and the time budget."""
 
-from math import inf
+from math import inf, nan
 
 import pytest
 from playing import plan
@@ -8,7 +8,7 @@ from playing import plan
 import simkit
 from simkit.rules.edits import Edits
 from simkit.runner.settings import RunnerSettings
-from simkit.runner.study import play_single_run
+from simkit.runner.study import Budget, open_study, play_single_run
 from simkit.store.reader import list_runs
 from simkit.studies.balance.search import choose_scope, run_balance
 from simkit.studies.whatif import whatif_plan
@@ -68,3 +68,58 @@ def test_a_search_that_finishes_leaves_the_trials_of_another_question_alone(tmp_
     kept = list(tmp_path.glob("*trials*"))
     simkit.calibrate("pilzfest", 70, **few)
     assert list(tmp_path.glob("*trials*")) == kept != []
+
+
+def stop_after(games):
+    def progress(now):
+        if now.done >= games:
+            raise KeyboardInterrupt
+
+    return progress
+
+
+def test_a_search_that_another_simkit_began_says_that_it_starts_again(tmp_path, monkeypatch):
+    few = {"games": 100, "check_games": 8, "db": tmp_path / "my.duckdb", "jobs": 1}
+    with monkeypatch.context() as older:
+        older.setattr("simkit.runner.code_versions.simkit_build", lambda: "an older one")
+        with pytest.raises(KeyboardInterrupt):
+            simkit.tune("fungi", "greedy", progress=stop_after(1), **few)
+    with pytest.warns(UserWarning, match="code has changed .* search, so this starts again"):
+        simkit.tune("fungi", "greedy", **few)
+    assert not list(tmp_path.glob("*trials*"))
+
+
+def test_a_comparison_picks_up_but_a_finished_one_is_played_again(tmp_path):
+    def compare(**more):
+        return simkit.compare(
+            "fungi", "greedy", "random", db=tmp_path / "my.duckdb", jobs=1, **more
+        )
+
+    with pytest.raises(KeyboardInterrupt, match="same command again"):
+        compare(progress=stop_after(1))
+    with pytest.warns(UserWarning, match="Reusing the 1 game of run 1"):
+        picked_up = compare()
+    assert vars(compare()) == vars(picked_up) | {"run_id": 2}
+
+
+def test_the_runs_and_parts_of_a_study_share_one_count(tmp_path):
+    seen = []
+    settings = RunnerSettings(tmp_path / "my.duckdb", 1, progress=seen.append)
+    ten = plan("fungi", "random", games=10, log="games")
+    with open_study(settings, Budget(50)) as study:
+        study.play(ten)
+        with study.part(Budget(20), "abc") as part:
+            part.play_on(ten, None)
+            assert part.games_left() == 10
+        assert (study.games_done, study.games_left()) == (20, 20)
+        study.check(ten.but(games=20))
+    assert [now.done for now in seen] == sorted(now.done for now in seen)
+    # The part left 10 of its games unplayed.
+    assert (seen[0][:2], seen[-1][:2]) == ((0, 50), (40, 40))
+    assert not list(tmp_path.glob("*trials*"))
+
+
+@pytest.mark.parametrize("minutes", [0, -1, nan, inf, "3"])
+def test_a_time_that_makes_no_sense_is_refused(minutes):
+    with pytest.raises(simkit.BadInput, match="minutes must be a number above 0"):
+        Budget.asked(None, minutes, 3)

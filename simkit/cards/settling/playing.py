@@ -4,7 +4,6 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
-from typing import NamedTuple
 
 import polars as pl
 
@@ -20,6 +19,7 @@ from simkit.runner.local_workers import call_with_worker
 from simkit.runner.resume import can_reuse
 from simkit.runner.run import run_plan
 from simkit.runner.settings import Progress, RunnerSettings
+from simkit.runner.study import Budget
 from simkit.runner.worker import Worker
 from simkit.store.reader import StoredRun, find_judged_run, open_run
 from simkit.store.writer import delete_run, extend_run
@@ -34,23 +34,6 @@ SECONDS_TIMED = 0.25
 EDITS_SHARES, MOST_SPARE_GAMES = (0.4, 0.2, 0.0), 150_000
 # The reasons for no verdict that leave a card a worth to measure, against an average card.
 WITH_WORTH = ("no peers", "few peers", "far price", "unequal")
-
-
-class Budget(NamedTuple):
-    """How much may be played. It ends as soon as either limit is reached.
-
-    Attributes:
-        games: The most games, or None.
-        minutes: The most time, or None.
-    """
-
-    games: int | None
-    minutes: float | None
-
-    def part(self, games_share: float, time_share: float) -> "Budget":
-        """Return a budget with `games_share` of these games and `time_share` of this time."""
-        games, minutes = self
-        return Budget(games and max(int(games * games_share), 1), minutes and minutes * time_share)
 
 
 def games_a_second(plan: Plan, settings: RunnerSettings) -> float:

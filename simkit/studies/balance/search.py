@@ -11,7 +11,7 @@ from simkit.cards.edits.choice import Scope
 from simkit.cards.edits.printable import COPIES, card_levers
 from simkit.cards.edits.search import EditSearch, changes_of
 from simkit.cards.measures.evidence import Evidence
-from simkit.cards.settling.playing import Budget, Settling
+from simkit.cards.settling.playing import Settling
 from simkit.cards.settling.targeting import Targeting, whole_deals
 from simkit.cards.verdicts.like_cards import with_opinions
 from simkit.engine.rule_set import CARDS, Row
@@ -24,7 +24,7 @@ from simkit.plan.planner import with_bot, with_variants
 from simkit.plan.rounds import Measure, Round
 from simkit.rules.cells import Change, apply_changes, with_changes
 from simkit.runner.settings import RunnerSettings
-from simkit.runner.study import on_trial_deals, open_study
+from simkit.runner.study import Budget, on_trial_deals, open_study
 from simkit.store.reader import StoredRun
 from simkit.studies.judge import Question
 
@@ -160,18 +160,18 @@ def run_balance(
     judging = Question(scope.cards, threshold, budget).judging(searched)
     cards: list[pl.DataFrame] = []
     totals: list[dict[str, Any]] = []
-    with open_study(settings, in_all, minutes) as study:
-        trial_settings = study.trial_settings(judging.question)
-        settling = Settling(searched.but(judging=judging), threshold, budget, trial_settings)
-        measure = settling.choose_measure(None)
-        verdicts = settling.settle_for_edits(scope.cards)
-        left = max(plan.games - settling.plan.games, 0)
-        study.count_games(plan.games - left)
-        search = EditSearch(settling, verdicts, scope, left, settling.deadline)
-        found = study.search(search.rounds(), left, scope, threshold)
+    with open_study(settings, Budget(in_all, minutes)) as study:
+        with study.part(budget, judging.question) as part:
+            settling = Settling(searched.but(judging=judging), threshold, budget, part.settings)
+            measure = settling.choose_measure(None)
+            verdicts = settling.settle_for_edits(scope.cards)
+            left = max(plan.games - settling.plan.games, 0)
+            part.pick_up(plan.games - left)
+            search = EditSearch(settling, verdicts, scope, left, settling.deadline)
+            found = part.search(search.rounds(), left, scope, threshold)
         changes = changes_of([*found.offered.values()])
         for check in checks if changes else []:
-            run = study.play(_check_plan(check, changes, settling.targeting, measure))
+            run = study.check(_check_plan(check, changes, settling.targeting, measure))
             evidence = settling.targeting.evidence(run, measure)
             for deck, total in _compare(run, evidence, changes, threshold):
                 cards.append(deck)

@@ -16,7 +16,7 @@ from simkit.plan.model import BASE, Plan
 from simkit.plan.planner import with_party, with_variants
 from simkit.rules.cells import Change, apply_changes, with_changes
 from simkit.runner.settings import RunnerSettings
-from simkit.runner.study import open_study
+from simkit.runner.study import Budget, open_study
 from simkit.stats.intervals import left_join, shares
 from simkit.store.reader import StoredRun
 from simkit.studies.calibrate.deck_path import column_ranges, free_cells
@@ -188,13 +188,13 @@ def run_calibrate(
     targets = sorted(targets, reverse=True)
     variants = dict(zip(targets, _numbered(CALIBRATED, targets), strict=True))
     topics = ["changes", "difficulty" if plan.outcome(*party).cooperative else "automata"]
-    with open_study(settings, plan.games + check_games, minutes) as study:
+    with open_study(settings, Budget(plan.games + check_games, minutes)) as study:
         found = study.search(DeckSearch(plan, name, cells).search(targets), plan.games, *targets)
         rule_sets = {
             variant: with_changes(plan.base, name, found[target].changes)
             for target, variant in variants.items()
         }
-        run = study.play(with_variants(plan, rule_sets).but(games=check_games, topics=topics))
+        run = study.check(with_variants(plan, rule_sets).but(games=check_games, topics=topics))
     figures = _win_shares(run)
     levels = [
         CalibratedLevel(

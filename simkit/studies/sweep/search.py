@@ -13,7 +13,7 @@ from simkit.plan.model import BASE, Plan
 from simkit.plan.planner import with_variants
 from simkit.rules.edits import Edits, apply_edits
 from simkit.runner.settings import RunnerSettings
-from simkit.runner.study import open_study
+from simkit.runner.study import Budget, open_study
 from simkit.studies.sweep.aims import Aim, judge_winners, rank_variants
 from simkit.topics.against import crossings, shares_against
 
@@ -99,14 +99,14 @@ def run_sweep(
     grid_plan = with_variants(plan, rule_sets)
     games = games or GAMES_A_CELL * len(grid_plan.variants) * len(plan.line_ups)
     games_a_variant = games // len(grid_plan.variants) + 1
-    with open_study(settings, games + 4 * games_a_variant, minutes) as study:
-        run = study.play(grid_plan.but(games=games), is_inner=False)
+    with open_study(settings, Budget(games + 4 * games_a_variant, minutes)) as study:
+        run = study.play(grid_plan.but(games=games))
         ranking = rank_variants(run, aim)
         grid_winners = ranking.filter(pl.col("rank") == 1).select("variant", "players", "level")
         best = {name: rule_sets[name] for name in grid_winners["variant"] if name != BASE}
         check_plan = with_variants(plan, best)
         games = 2 * games_a_variant * len(check_plan.variants)
-        check = study.play(check_plan.but(games=games, seed=plan.seed + 1))
+        check = study.check(check_plan.but(games=games, seed=plan.seed + 1))
     wanted = pl.concat([grid_winners, grid_winners.with_columns(variant=pl.lit(BASE))])
     winners = rank_variants(check, aim, wanted)
     against = shares_against(run)

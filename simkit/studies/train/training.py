@@ -1,27 +1,32 @@
 """Training a bot by self-play within a budget, and measuring what it has learned."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 from math import inf
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from simkit.bots.net import Net
 from simkit.bots.specs import BotSpec, LearnedSpec, RandomSpec, ScriptSpec
-from simkit.errors import BadInput, SimkitError
+from simkit.errors import BadInput
 from simkit.figures.line_ups import match_ups
 from simkit.files.writing import write_new
 from simkit.learning.checkpoint import Checkpoint, Done
 from simkit.plan.model import LineUp, Plan
 from simkit.runner.local_workers import Workers
-from simkit.runner.settings import Progress, RunnerSettings, ignore_progress
+from simkit.runner.settings import RunnerSettings
 from simkit.runner.stop_signals import defer_stop_signals
-from simkit.runner.study import on_trial_deals, play_single_run
+from simkit.runner.study import (
+    Budget,
+    Study,
+    on_trial_deals,
+    open_study,
+    temporary_run,
+    without_paths,
+)
 from simkit.studies.tune import plan_against_field
 
 if TYPE_CHECKING:
@@ -39,23 +44,6 @@ HEAD_START = 0.5  # an earlier bot skips the first, boldest part of training, wh
 CHECKPOINT_SECONDS = 15.0
 
 CurveListener = Callable[[dict[str, Any]], None]
-
-
-class Budget(NamedTuple):
-    """How long to train. It ends as soon as either limit is reached.
-
-    Attributes:
-        games: The most games to learn from, or None.
-        minutes: The most time to take, measurements included, or None.
-    """
-
-    games: int | None
-    minutes: float | None
-
-    def spent(self, done: Done) -> float:
-        """Return how much of the training is over, from 0 to 1, when so much is `done`."""
-        seconds = 60 * self.minutes * (1 - CHECK_SHARE) if self.minutes else inf
-        return min(max(done.games / (self.games or inf), done.seconds / seconds), 1.0)
 
 
 @dataclass(frozen=True)
@@ -94,7 +82,7 @@ class Training:
     Args:
         plan: The game, rules and parties. Its bots are the rivals that the net is measured against.
         start: A learned bot to go on from, another bot to imitate at first, or None.
-        budget: How long to train.
+        study: The study whose budget the training may use, with its last measurement.
         out: The file that the finished bot will go to. The checkpoint lies beside it.
         only_rivals: Whether every game is against the rivals, to find their weak spots.
 
@@ -110,7 +98,7 @@ class Training:
         self,
         plan: Plan,
         start: BotSpec | None,
-        budget: Budget,
+        study: Study,
         out: Path,
         only_rivals: bool = False,
     ) -> None:
@@ -122,59 +110,42 @@ class Training:
         self._plan = plan
         self._start = start
         self._head_start = HEAD_START if isinstance(start, LearnedSpec) else 0.0
-        self._budget = budget
+        self._study = study
         self._only_rivals = only_rivals
-        # A class that a script hands over has another path each time.
-        paths: dict[str, Any] = {"game_file": {"path"}, "bots": {"__all__": {"path"}}}
-        question = plan.model_dump_json(exclude=paths), start and start.model_dump(exclude={"path"})
-        self._checkpoint = Checkpoint(out, question, budget, only_rivals)
+        question = without_paths(plan), start and start.model_dump(exclude={"path"})
+        self._checkpoint = Checkpoint(out, question, study.budget, only_rivals)
+        study.kept_files.add(self._checkpoint.path)
         self.name = TRAINED if TRAINED not in plan.bots else "the newer bot"
         self.done = Done()
 
-    def train(self, settings: RunnerSettings, on_measurement: CurveListener | None) -> Net:
-        """Train to the end of the budget, and return the net.
-
-        Args:
-            settings: Where to play the games.
-            on_measurement: It is called with each row of the learning curve as that is measured.
-        """
+    def train(self, on_measurement: CurveListener | None = None) -> Net:
+        """Train to the end of the budget, giving `on_measurement` each row of the curve."""
+        study = self._study
         unfinished, self.done = self._checkpoint.read()
-        began = time.monotonic() - self.done.seconds
+        study.pick_up(self.done.games, self.done.seconds)
         trainer = self._make_trainer(unfinished)
         try:
             while self.done.measurements < MEASUREMENTS:
-                with settings.open_workers() as workers:
-                    while self._budget.spent(self.done) < self._next_measurement:
-                        self._train_round(trainer, workers, began)
-                        planned = round(self.done.games / self._budget.spent(self.done))
-                        settings.progress(Progress(self.done.games, planned))
-                self._add_to_curve(trainer.net, settings, on_measurement)
-        except (KeyboardInterrupt, SimkitError) as error:
+                with study.settings.open_workers() as workers:
+                    while self._spent < self._next_measurement:
+                        self._train_round(trainer, workers)
+                self._add_to_curve(trainer.net, on_measurement)
+        finally:
             if self.done.games:
                 self._checkpoint.write(trainer.net, self.done)
-                self.note_checkpoint(error)
-            raise
-        self._checkpoint.write(trainer.net, self.done)
+                study.what_is_kept = f"The training so far is kept in {self._checkpoint.path}."
         return trainer.net
 
-    def _train_round(self, trainer: "Trainer", workers: Workers, began: float) -> None:
+    def _train_round(self, trainer: "Trainer", workers: Workers) -> None:
         """Train for one round, and write the checkpoint if that is due."""
-        progress = self._head_start + (1 - self._head_start) * self._budget.spent(self.done)
-        seconds_before = self.done.seconds
+        study, before = self._study, self.done
+        progress = self._head_start + (1 - self._head_start) * self._spent
         with defer_stop_signals():
             trainer.train_round(workers, progress, self._games_to_next_measurement)
-            self.done = self.done.but(games=trainer.games_done, seconds=time.monotonic() - began)
-        if self.done.seconds // CHECKPOINT_SECONDS > seconds_before // CHECKPOINT_SECONDS:
+            self.done = before.but(games=trainer.games_done, seconds=study.seconds_spent)
+        if self.done.seconds // CHECKPOINT_SECONDS > before.seconds // CHECKPOINT_SECONDS:
             self._checkpoint.write(trainer.net, self.done)
-
-    def note_checkpoint(self, error: BaseException) -> None:
-        """Have `error` say where the training is kept, and how to go on."""
-        note = f"The training so far is kept in {self._checkpoint.path}."
-        error.__notes__ = [note, "Give the same command again to pick up."]
-
-    def remove_checkpoint(self) -> None:
-        """Remove the checkpoint, once the net is safe elsewhere."""
-        self._checkpoint.path.unlink(missing_ok=True)
+        study.count(self.done.games - before.games)
 
     def match(self, net: Net, plan: Plan, games: int) -> Plan:
         """Return a plan in which `net` plays so many `games` against each rival at each party."""
@@ -190,14 +161,20 @@ class Training:
         return match.but(line_ups=line_ups, games=games * len(line_ups), log="games")
 
     @property
+    def _spent(self) -> float:
+        """How much of the training was over after its last round, from 0 to 1."""
+        done, budget = self.done, self._study.budget
+        seconds = budget.seconds * (1 - CHECK_SHARE)
+        return min(max(done.games / (budget.games or inf), done.seconds / seconds), 1.0)
+
+    @property
     def _next_measurement(self) -> float:
         return (self.done.measurements + 1) / MEASUREMENTS
 
     @property
     def _games_to_next_measurement(self) -> int | None:
-        if not self._budget.games:
-            return None
-        return max(round(self._budget.games * self._next_measurement) - self.done.games, 1)
+        games = self._study.budget.games
+        return games and max(round(games * self._next_measurement) - self.done.games, 1)
 
     def _make_trainer(self, unfinished: Net | None) -> "Trainer":
         from simkit.learning.trainer import Partners, Trainer  # JAX is slow to import
@@ -212,20 +189,16 @@ class Training:
         games = on_trial_deals(plan, 0).but(bots=plan.bots | teachers)
         return Trainer(games, partners, unfinished or earlier, self.done.games)
 
-    def _add_to_curve(
-        self, net: Net, settings: RunnerSettings, on_measurement: CurveListener | None
-    ) -> None:
+    def _add_to_curve(self, net: Net, on_measurement: CurveListener | None) -> None:
         """Measure `net` at the first party, always on the same deals."""
-        done, plan = self.done, self._plan
-        spent = self._budget.spent(done)
+        done, plan, study, spent = self.done, self._plan, self._study, self._spent
         first_party = [each for each in plan.line_ups if each.party == plan.parties[0]]
         wanted = CURVE_SHARE * done.games / spent / MEASUREMENTS / len(plan.bots)
         games = min(max(round(wanted), FEWEST_MATCH_GAMES), MOST_CURVE_GAMES)
         match = self.match(net, on_trial_deals(plan, 1).but(line_ups=first_party), games)
-        minutes = self._budget.minutes and self._budget.minutes * 2 * CURVE_SHARE / MEASUREMENTS
-        with TemporaryDirectory(prefix="simkit-") as folder:
-            quiet = replace(settings, db=Path(folder, "curve.duckdb"), progress=ignore_progress)
-            measured = match_ups(play_single_run(match, quiet, minutes).results, self.name)
+        minutes = study.budget.minutes and study.budget.minutes * 2 * CURVE_SHARE / MEASUREMENTS
+        with temporary_run(match, study.settings, minutes) as run:
+            measured = match_ups(run.results, self.name)
         by_score = plan.outcome(*plan.parties[0]).for_score
         rows = measured.with_columns(games_learned=done.games, by_score=by_score).to_dicts()
         measurements = max(done.measurements + 1, int(spent * MEASUREMENTS))
@@ -256,20 +229,17 @@ def run_train(
     Returns:
         The bot's file, its learning curve and its results.
     """
-    training = Training(plan, start, budget, out)
-    net = training.train(settings, on_measurement)
-    done = training.done
-    games = min(max(round(CHECK_SHARE * done.games), FEWEST_MATCH_GAMES), MOST_CHECK_GAMES)
-    minutes = budget.minutes and budget.minutes * CHECK_SHARE
-    check = training.match(net, plan, games).but(is_inner=True)
-    try:
-        run = play_single_run(check, settings, minutes)
+    with open_study(settings, budget) as study:
+        training = Training(plan, start, study, out)
+        net = training.train(on_measurement)
+        done = training.done
+        games = min(max(round(CHECK_SHARE * done.games), FEWEST_MATCH_GAMES), MOST_CHECK_GAMES)
+        match = training.match(net, plan, games)
+        minutes = budget.minutes and budget.minutes * CHECK_SHARE
+        with study.part(Budget(match.games, minutes)) as part:
+            run = part.check(match)
         # This comes last, as the same command is refused once the file is there.
         write_new(out, net.to_bytes())
-    except (KeyboardInterrupt, SimkitError) as error:
-        training.note_checkpoint(error)
-        raise
-    training.remove_checkpoint()
     curve = pl.DataFrame(done.curve, infer_schema_length=None)
     results = match_ups(run.results, training.name)
     return Trained(
