@@ -163,7 +163,7 @@ def balance(
         minutes,
     )
     given = edits_in(options)
-    return Returned(found, lambda: balance_result(found, threshold / 100, given, path), bool(path))
+    return Returned(found, lambda: balance_result(found, given, path), bool(path))
 
 
 @command("simkit calibrate pilzfest -b novice --automata green --target 50")

@@ -1,7 +1,6 @@
-"""Is a card too strong or too weak for its price?"""
+"""All that a run shows about its cards, as the frames of the topic `cards`."""
 
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -14,12 +13,14 @@ from simkit.cards.verdicts.pairs import PAIR_SCHEMA, sure_pairs
 from simkit.cards.verdicts.reasons import with_reasons
 from simkit.cards.verdicts.rows import CARD_SCHEMA, card_rows, is_out_of_line
 from simkit.cards.verdicts.trait_effects import TRAIT_SCHEMA, traits
-from simkit.figures.outcomes import GROUP, with_spread
-from simkit.plan.card_edits import FoundEdits
+from simkit.figures.outcomes import GROUP, PARTY, with_spread
+from simkit.plan.card_edits import FoundEdits, TriedEdit
+from simkit.plan.rounds import Measure, other_measure
 from simkit.stats.intervals import left_join
+from simkit.stats.significance import OUT_OF_LINE
 from simkit.store.reader import StoredRun
 
-FINDING = ("excess", "excess_low", "excess_high", "verdict")
+EXCESS = ("excess", "excess_low", "excess_high", "verdict")
 EDIT_SCHEMA = pl.Schema(
     {"players": pl.Int32}
     | dict.fromkeys(["level", "card", "column", "old", "new"], pl.String)
@@ -28,113 +29,107 @@ EDIT_SCHEMA = pl.Schema(
 )
 
 
-class CardFindings(NamedTuple):
-    """What a run shows about its cards.
-
-    Attributes:
-        cards: A row for each variant, party and card, with all the bots together.
-        by_bot: The same figures for each bot alone.
-        traits: A row for each variant, party and trait.
-        pairs: A row for each variant, party and pair of cards that is worth more together.
-    """
-
-    cards: pl.DataFrame
-    by_bot: pl.DataFrame
-    traits: pl.DataFrame
-    pairs: pl.DataFrame
-
-
-def measure(run: StoredRun, threshold: float) -> Frames:
-    """Measure the topic `cards` in `run`: each card's verdict by `threshold`, and its use."""
+def findings_of(run: StoredRun, threshold: float) -> Frames:
+    """Return each card's verdict in `run` by `threshold`, with its use, reasons and edit."""
     evidence = evidence_of(run)
-    findings = cards(evidence, threshold)
-    if findings.cards.is_empty():
-        return {"cards": findings.cards}
+    found = judge_cards(evidence, threshold)
+    if found["cards"].is_empty():
+        return {"cards": found["cards"]}
     use = card_use(run.results, run.card_histories, run.cards)
-    frame = left_join(BY, findings.cards, use, effect_use(run))
-    frame = with_reasons(frame, evidence.deck, findings.traits, run.plan.declared.helpful_columns)
-    more_frames = {"cards_by_bot": findings.by_bot, "traits": findings.traits, "card_use": use}
-    more_frames["pairs"] = findings.pairs
-    if judging := run.plan.judging:
-        frame = _with_other_measure(frame, run, evidence, threshold)
-        frame = frame.filter(pl.col("card").is_in(judging.cards))
-        more_frames["card_use"] = use.filter(pl.col("card").is_in(judging.cards))
-        more_frames["edits"] = _edits(frame, judging.edits or FoundEdits())
-    return {"cards": frame, **more_frames}
+    cards = left_join(BY, found["cards"], use, effect_use(run))
+    cards = with_reasons(cards, evidence.deck, found["traits"], run.plan.declared.helpful_columns)
+    if not (judging := run.plan.judging):
+        return found | {"cards": cards, "card_use": use}
+    is_named = pl.col("card").is_in(judging.cards)
+    cards = _with_other_measure(cards, run, evidence.measure, threshold).filter(is_named)
+    edits = _edit_rows(cards, offered_edits(cards, judging.edits))
+    return found | {"cards": cards, "card_use": use.filter(is_named), "edits": edits}
 
 
-def cards(evidence: Evidence, threshold: float, in_full: bool = True) -> CardFindings:
+def judge_cards(evidence: Evidence, threshold: float, in_full: bool = True) -> Frames:
     """Estimate each card's effect and its excess over its price curve, and judge that.
 
     Args:
         evidence: What the cards are judged by.
         threshold: The excess beyond which a card is strong or weak between two players.
-        in_full: Whether to judge each bot alone, the traits and the pairs as well.
+        in_full: Whether to fill all the frames, and not only the first.
 
     Returns:
-        The findings on the cards and their traits. Within a party, the best card comes first.
+        For each variant and party, its `cards` with the best first, its `cards_by_bot`, its
+        `traits`, and the `pairs` of cards that are worth more together.
     """
-    pooled, per_bot = [pl.DataFrame(schema=CARD_SCHEMA)], [pl.DataFrame(schema=CARD_SCHEMA)]
-    by_trait, pairs = [pl.DataFrame(schema=TRAIT_SCHEMA)], [pl.DataFrame(schema=PAIR_SCHEMA)]
-    measure, results = evidence.measure, evidence.results
-    for _, games in players_seats(results).group_by(GROUP):
+    pooled, per_bot = [CARD_SCHEMA.to_frame()], [CARD_SCHEMA.to_frame()]
+    by_trait, pairs = [TRAIT_SCHEMA.to_frame()], [PAIR_SCHEMA.to_frame()]
+    for _, games in players_seats(evidence.results).group_by(GROUP):
         if evidence.deck_in(games).is_empty():
             continue
         judgement = Judgement(evidence, games, threshold)
         pooled.append(card_rows(judgement))
         if not in_full:
             continue
-        if measure == "dealt" and judgement.judged.any():
-            pairs.append(sure_pairs(judgement))
-        if measure == "dealt":
+        if evidence.measure == "dealt":
             by_trait.append(traits(games, judgement.fit, judgement.deck))
-        bots = games.partition_by("bot")
-        for bot_games in bots:
-            if len(bots) > 1:
-                judgement = Judgement(evidence, games, threshold, bot_games["bot"][0])
-            per_bot.append(card_rows(judgement))
+            pairs += [sure_pairs(judgement)] if judgement.judged.any() else []
+        if len(bots := games["bot"].unique()) > 1:
+            per_bot += [card_rows(Judgement(evidence, games, threshold, bot)) for bot in bots]
+        else:
+            per_bot.append(pooled[-1])
     order = (*GROUP, -pl.col("win_edge").fill_null(-np.inf), "card", "bot")
     all_bots, by_bot = pl.concat(pooled).sort(order).drop("bot"), pl.concat(per_bot).sort(order)
-    all_bots = left_join([*GROUP, "card"], all_bots, _agreement(all_bots, by_bot))
-    frames = (all_bots, by_bot, pl.concat(by_trait).sort(*GROUP, "kind", "trait"))
-    sure = pl.concat(pairs).sort(GROUP, maintain_order=True)
-    return CardFindings(*(with_spread(frame, results) for frame in (*frames, sure)))
+    frames = {
+        "cards": left_join(BY, all_bots, _agreement(all_bots, by_bot)),
+        "cards_by_bot": by_bot,
+        "traits": pl.concat(by_trait).sort(*GROUP, "kind", "trait"),
+        "pairs": pl.concat(pairs).sort(GROUP, maintain_order=True),
+    }
+    return {name: with_spread(frame, evidence.results) for name, frame in frames.items()}
+
+
+def offered_edits(cards: pl.DataFrame, found: FoundEdits | None) -> dict[str, TriedEdit]:
+    """Return the edit that was `found` for each of `cards` that is out of line, if it has one.
+
+    The cards may be judged by another threshold than the search had, by which an edit goes too far.
+    """
+    off = dict(cards.filter(is_out_of_line()).select("card", "verdict").rows())
+    return {
+        card: edit
+        for card, edit in (found.offered if found else {}).items()
+        if card in off and set(_verdicts_after(edit, cards)) <= {off[card], "fair", "unsure"}
+    }
+
+
+def _verdicts_after(edit: TriedEdit, cards: pl.DataFrame) -> list[str]:
+    """Return the verdict on each of the `excesses` of `edit`, by the thresholds of `cards`."""
+    limits = {(*party,): limit for *party, limit in cards.select(*PARTY, "threshold").rows()}
+    return [
+        verdict_on(each.low, each.high, limits[each.players, each.level]) for each in edit.excesses
+    ]
 
 
 def _with_other_measure(
-    frame: pl.DataFrame, run: StoredRun, evidence: Evidence, threshold: float
+    cards: pl.DataFrame, run: StoredRun, measure: Measure, threshold: float
 ) -> pl.DataFrame:
     """Add each card's excess and verdict by the measure that was not chosen, if it has any."""
-    other = pl.DataFrame(schema=CARD_SCHEMA)
-    if evidence.measure == "taken":
-        other = cards(evidence_of(run, "dealt"), threshold, in_full=False).cards
-    elif any(each.measure == "taken" for each in run.plan.rounds):
-        other = cards(evidence_of(run, "taken"), threshold, in_full=False).cards
-    return left_join(BY, frame, other.select(*BY, pl.col(FINDING).name.prefix("other_")))
+    other = CARD_SCHEMA.to_frame()
+    if measure == "taken" or any(each.measure == "taken" for each in run.plan.rounds):
+        evidence = evidence_of(run, other_measure(measure))
+        other = judge_cards(evidence, threshold, in_full=False)["cards"]
+    return left_join(BY, cards, other.select(*BY, pl.col(EXCESS).name.prefix("other_")))
 
 
-def _edits(frame: pl.DataFrame, found: FoundEdits) -> pl.DataFrame:
-    """Return the edits on offer for the cards that are out of line, with what each did.
-
-    The search may have had another threshold, by which an edit goes too far.
-    """
-    party = ("players", "level")
-    limits = {(*row,): limit for *row, limit in frame.select(*party, "threshold").rows()}
-    off = dict(frame.filter(is_out_of_line()).select("card", "verdict").rows())
+def _edit_rows(cards: pl.DataFrame, offered: dict[str, TriedEdit]) -> pl.DataFrame:
+    """Return a row for each party and cell of the `offered` edits, with what the edit did."""
     rows = []
-    for card, edit in found.offered.items():
-        after = [
-            (each, verdict_on(each.low, each.high, limits[each.players, each.level]))
-            for each in edit.excesses
-        ]
-        if card in off and {verdict for _, verdict in after} <= {off[card], "fair", "unsure"}:
-            for cell, (each, verdict) in product(edit.cells, after):
-                change = (card, cell.column, str(cell.old), str(cell.new))
-                figures = (each.after, each.low, each.high, verdict)
-                rows.append((each.players, each.level, *change, *figures))
+    for card, edit in offered.items():
+        after = zip(edit.excesses, _verdicts_after(edit, cards), strict=True)
+        for cell, (each, verdict) in product(edit.cells, after):
+            change = (card, cell.column, str(cell.old), str(cell.new))
+            rows.append(
+                (each.players, each.level, *change, each.after, each.low, each.high, verdict)
+            )
     edits = pl.DataFrame(rows, EDIT_SCHEMA, orient="row")
-    return frame.select(*BY, *FINDING).join(
-        edits, [*party, "card"], nulls_equal=True, maintain_order="left"
+    return cards.select(*BY, *EXCESS).join(
+        edits, [*PARTY, "card"], nulls_equal=True, maintain_order="left"
     )
 
 
@@ -155,10 +150,10 @@ def _agreement(all_bots: pl.DataFrame, by_bot: pl.DataFrame) -> pl.DataFrame:
         .then(high < threshold)
         .when(weak)
         .then(low > -threshold)
-        .otherwise(pl.col("setting_verdict").is_in(["strong", "weak"]))
+        .otherwise(pl.col("setting_verdict").is_in(OUT_OF_LINE))
     )
     # In drawn or capped games, a small excess is no sign that a card is in line.
-    differs &= ~pl.col("inconclusive") | pl.col("setting_verdict").is_in(["strong", "weak"])
+    differs &= ~pl.col("inconclusive") | pl.col("setting_verdict").is_in(OUT_OF_LINE)
     settings = by_bot.select(
         "variant", "card", low, high, threshold, "inconclusive", setting_verdict="verdict"
     )

@@ -78,6 +78,11 @@ class Judging(Model):
         return bool(self.question and self.threshold) and self.edits is None
 
 
+def other_measure(measure: Measure) -> Measure:
+    """Return the measure that is not `measure`."""
+    return "taken" if measure == "dealt" else "dealt"
+
+
 def locate(
     rounds: Sequence[Round], games: NDArray[np.int64]
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:

@@ -13,7 +13,8 @@ from simkit.cards.edits.choice import Scope
 from simkit.cards.edits.printable import card_levers
 from simkit.cards.edits.search import EditSearch, changes_of
 from simkit.cards.settling.playing import EDITS_SHARES, MOST_SPARE_GAMES, Settling
-from simkit.cards.wording.edits import card_advice, lacks_games
+from simkit.cards.wording.edits import card_advice, what_more_games_would_do
+from simkit.cards.wording.section import write_up_verdicts
 from simkit.engine.rule_set import CARDS
 from simkit.errors import BadInput, resolve_name
 from simkit.figures.overview import stand_in_notice
@@ -30,7 +31,6 @@ from simkit.store.reader import StoredRun
 from simkit.studies.edited_files.wording import NOTHING_WRITTEN
 from simkit.studies.edited_files.writing import write_edited
 from simkit.topics.asking import measure_topic
-from simkit.topics.cards.wording import write_up_verdicts
 
 MeasureChoice = Measure | Literal["both"]
 MEASURES: dict[str, MeasureChoice] = {"dealt": "dealt", "taken": "taken", "both": "both"}
@@ -85,6 +85,7 @@ class Judged:
         cut_short: Whether the time ran out before the cards were settled.
         run: For simkit: the stored run.
         measured: For simkit: the topic `cards` of that run.
+        found: For simkit: all that the search for edits found.
     """
 
     plan: Plan = field(repr=False)
@@ -99,6 +100,7 @@ class Judged:
     cut_short: bool
     run: StoredRun = field(repr=False)
     measured: Frames = field(repr=False)
+    found: FoundEdits = field(repr=False)
 
 
 def choose_cards(plan: Plan, names: Sequence[str]) -> list[str]:
@@ -173,6 +175,7 @@ def run_judge(plan: Plan, question: Question, settings: RunnerSettings) -> Judge
         cut_short=settling.cut_short,
         run=run,
         measured=measured,
+        found=found,
     )
 
 
@@ -191,11 +194,6 @@ def judge_figures(result: Judged) -> dict[str, Any]:
     }
 
 
-def judge_section(result: Judged) -> Section:
-    """Return the verdicts and the advice of `result`."""
-    return write_up_verdicts(result.run, result.measured).sections[0]
-
-
 def closing_lines(result: Judged) -> list[str]:
     """Say what was played for `result`, how much of it is settled, and where to see more."""
     judged = result.measured["cards"].filter(pl.col("verdict").is_not_null())
@@ -207,11 +205,7 @@ def closing_lines(result: Judged) -> list[str]:
         verb = "is" if settled == 1 else "are"
         cards = counted(len(by_card), "judged card")
         lines = [f"{settled} of {cards} {verb} settled, after {played}."]
-    found = result.plan.judging.edits if result.plan.judging else None
-    if judged["games_to_settle"].count():
-        lines.append("To settle more, give a larger --minutes or --games, or name fewer cards.")
-    elif found and lacks_games(found):
-        lines.append("A larger --minutes or --games may confirm more edits.")
+    lines += what_more_games_would_do(result.cards, result.found)
     report = f"For charts: simkit report {result.run_id}{db_flag(result.run.path)}"
     return [*lines, *stand_in_notice(result.plan), report]
 
@@ -224,10 +218,13 @@ def result(found: Judged, given: Edits, out: Path | None) -> Result:
             return NOTHING_WRITTEN
         if not found.changes:
             return NOTHING_WRITTEN._replace(lines=[f"With no edit, {out} was not written."])
-        reasons = card_advice(found.run, found.measured)
+        reasons = card_advice(found.measured["cards"], found.found)
         return write_edited(
             found.plan, given, CARDS, found.changes, reasons=reasons, command="judge", out=out
         )
 
-    sections = [judge_section(found), Section("", closing_lines(found))]
+    sections = [
+        *write_up_verdicts(found.plan, found.measured).sections,
+        Section("", closing_lines(found)),
+    ]
     return Result(judge_figures(found), sections, write_files=write_sheet)

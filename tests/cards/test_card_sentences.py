@@ -16,7 +16,7 @@ pytestmark = [pytest.mark.many_games, pytest.mark.usefixtures("cli")]
 def test_the_use_and_the_numbers_that_are_named_are_those_of_the_log_and_the_sheet():
     rules = {"cards.porcini.points": 25, "cards.porcini.sticks": 1}
     run = simkit.run("fungi", games=1500, set=rules, jobs=1).stored
-    [(card, said)] = card_advice(run, measure_topic("cards", run, 0.05)).items()
+    [(card, said)] = card_advice(measure_topic("cards", run, 0.05)["cards"], None).items()
     offered, taken = run.query(
         """SELECT count(*) FILTER (event = 'offered'), count(*) FILTER (event = 'taken')
         FROM card_events WHERE card = 'Porcini'"""
@@ -36,7 +36,7 @@ def test_a_weak_card_is_not_blamed_on_its_high_points_nor_an_effect_that_it_lack
     mirage = "Mirage,black black black black black,24,3,,6\n"
     Path("cards.csv").write_text(f"name,cost,points,spores,effect,count\n{cheap}{rows}{mirage}")
     run = simkit.run("pilzfest", cards="cards.csv", games=5000, set={"boards": 2}, jobs=1).stored
-    said = card_advice(run, measure_topic("cards", run, 0.02))["Mirage"]
+    said = card_advice(measure_topic("cards", run, 0.02)["cards"], None)["Mirage"]
     had, played = run.query(
         """SELECT count(*) FILTER (event IN ('dealt', 'taken', 'drawn')),
         count(*) FILTER (event = 'scored') FROM card_events WHERE card = 'Mirage'"""

@@ -11,8 +11,8 @@ from planted_games import Dealt, Fifth
 
 import simkit
 from simkit.cards.edits.check import EditEffect, Figure
-from simkit.studies.balance.wording import balance_lines
-from simkit.studies.judge import judge_section
+from simkit.cards.wording.edits import card_advice
+from simkit.cards.wording.section import write_up_verdicts
 
 pytestmark = [pytest.mark.many_games, pytest.mark.usefixtures("cli")]
 # In Fighters, a card is fair if its attack or damage is 1 more than its cost.
@@ -26,7 +26,7 @@ def fighters(tmp_path_factory):
 
 
 def said(found):
-    return " ".join(judge_section(found).findings)
+    return " ".join(write_up_verdicts(found.plan, found.measured).sections[0].findings)
 
 
 def opening(found, folder, **options):
@@ -99,7 +99,7 @@ def test_if_an_edit_fails_the_next_is_tried_and_at_last_all_are_told():
     assert last.cells[0].new == pytest.approx(0, abs=3)
     only = simkit.balance(Useless, Fifth, set=rules, columns="flair", games=20_000, jobs=1)
     assert not only.changes
-    lines = " ".join(balance_lines(only, 0.02))
+    lines = card_advice(only.judged, only.found)["Card 0"]
     assert len(
         re.findall(r"Changing its flair from 11 to \d+ seemed to do too little", lines)
     ) == len(only.found.tried)

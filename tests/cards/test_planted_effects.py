@@ -6,7 +6,7 @@ import pytest
 import statsmodels.api as sm
 from playing import play
 
-from simkit.cards.findings import cards
+from simkit.cards.findings import judge_cards
 from simkit.cards.measures.evidence import evidence_of
 from simkit.cards.measures.use_in_play import card_use
 from simkit.topics.advice import advice
@@ -54,7 +54,7 @@ def test_a_card_with_far_too_many_points_is_strong(tmp_path):
     run = play(
         tmp_path, "fungi", "greedy", games=4000, set={"cards.shiitake.points": 9}, log="games"
     )
-    judged = cards(evidence_of(run), 0.02).cards
+    judged = judge_cards(evidence_of(run), 0.02)["cards"]
     assert judged.filter(verdict="strong")["card"].to_list() == ["Shiitake"]
     assert judged.filter(card="Basket")["verdict"].to_list() == [None]
 
@@ -63,7 +63,7 @@ def test_identical_cards_are_neither_strong_nor_weak(tmp_path):
     rows = "".join(f"Twin {number},mushroom,6,2,2\n" for number in range(12))
     (tmp_path / "twins.csv").write_text(f"name,kind,count,points,sticks\n{rows}Pan,pan,13\n")
     run = play(tmp_path, "fungi", "greedy", games=3000, cards=[tmp_path / "twins.csv"], log="games")
-    assert set(cards(evidence_of(run), 0.02).cards["verdict"]) <= {
+    assert set(judge_cards(evidence_of(run), 0.02)["cards"]["verdict"]) <= {
         "fair",
         "unsure",
         None,
@@ -88,7 +88,7 @@ def test_the_dealt_effect_is_the_clustered_regression_of_statsmodels(tmp_path):
     fitted = sm.OLS(results["win_share"].to_numpy(), terms).fit(
         cov_type="cluster", cov_kwds={"groups": results["deal"].to_numpy()}
     )
-    found = cards(evidence_of(run), 0.02).cards.sort("card")[1:]
+    found = judge_cards(evidence_of(run), 0.02)["cards"].sort("card")[1:]
     assert found["win_edge"].to_list() == pytest.approx(fitted.params[1 : len(names)], abs=1e-9)
     widths = np.diff(fitted.conf_int()[1 : len(names)]).ravel()
     assert (found["high"] - found["low"]).to_list() == pytest.approx(widths, rel=0.01)
@@ -98,7 +98,7 @@ def test_the_dealt_effect_is_the_clustered_regression_of_statsmodels(tmp_path):
 def test_a_wild_card_is_strong_for_every_bot_and_does_not_make_its_peers_look_weak(tmp_path):
     flags = {"pairing": ["self"], "set": {"cards.chanterelle.points": 20}, "log": "games"}
     run = play(tmp_path, "fungi", "greedy", "novice", games=12_000, jobs=2, **flags)
-    judged = cards(evidence_of(run), 0.03).cards
+    judged = judge_cards(evidence_of(run), 0.03)["cards"]
     wild = judged.filter(pl.col("verdict").is_in(["strong", "weak"]))
     assert wild.select("card", "verdict", "holds").rows() == [("Chanterelle", "strong", "yes")]
 
@@ -122,7 +122,7 @@ def test_a_card_that_only_leaders_play_is_not_called_strong(tmp_path):
     use = card_use(run.results, run.card_histories, run.cards).drop_nulls("wins_when_played")
     trophy, twins = use.filter(card="Trophy"), use.filter(pl.col("card").str.starts_with("Twin"))
     assert trophy["wins_when_played_low"][0] > twins["wins_when_played_high"].max()
-    judged = cards(evidence_of(run), 0.02).cards
+    judged = judge_cards(evidence_of(run), 0.02)["cards"]
     assert judged.filter(card="Trophy")["verdict"][0] in ("fair", "unsure")
 
 
@@ -135,10 +135,10 @@ def test_a_planted_effect_is_worth_most_and_an_expansion_is_judged_by_the_base_d
     decks = {"cards": [tmp_path / "base.csv"], "add_cards": [tmp_path / "more.csv"]}
     rules = {"boards": 2, "insects": 500, "max_rounds": 30}
     run = play(tmp_path, "pilzfest", "greedy", games=6000, set=rules, jobs=2, log="games", **decks)
-    found = cards(evidence_of(run), 0.02)
-    effects = dict(found.traits.filter(kind="effect").select("trait", "low").rows())
+    found = judge_cards(evidence_of(run), 0.02)
+    effects = dict(found["traits"].filter(kind="effect").select("trait", "low").rows())
     assert effects["gain_insects"] > 0.02 > 0 > effects["no effect"]
-    verdicts = found.cards.filter(pl.col("verdict").is_in(["strong", "weak"]))
+    verdicts = found["cards"].filter(pl.col("verdict").is_in(["strong", "weak"]))
     assert len(verdicts) >= 5
     assert verdicts.filter(pl.col("card").str.starts_with("Rich"), verdict="strong").equals(
         verdicts
@@ -163,13 +163,13 @@ def test_good_advice_is_supported_and_bad_advice_refuted(tmp_path):
 def test_a_gap_in_skill_does_not_pass_for_balance(tmp_path):
     rules = {"cards.chanterelle.points": 12}
     run = play(tmp_path, "fungi", "greedy", "random", games=2000, set=rules, log="games")
-    assert "fair" not in cards(evidence_of(run), 0.02).cards["verdict"].to_list()
+    assert "fair" not in judge_cards(evidence_of(run), 0.02)["cards"]["verdict"].to_list()
     assert seats(run.results)["lopsided"].all()
 
 
 def test_a_card_priced_far_from_its_peers_gets_no_verdict(tmp_path):
     run = play(tmp_path, "fungi", "greedy", games=2000, set={"cards.morel.count": 1}, log="games")
-    judged = cards(evidence_of(run), 0.02).cards
+    judged = judge_cards(evidence_of(run), 0.02)["cards"]
     assert judged.filter(card="Morel").select("verdict", "excess").row(0) == (None, None)
     assert judged["verdict"].count() == 8
 

@@ -10,7 +10,7 @@ from planted_games import Dealt, DealtToWin, Fifth, Taken, Unstacked
 from playing import rows
 
 import simkit
-from simkit.studies.judge import judge_section
+from simkit.cards.wording.section import write_up_verdicts
 from simkit.topics.asking import measure_topic
 
 pytestmark = [pytest.mark.many_games, pytest.mark.usefixtures("cli")]
@@ -79,7 +79,9 @@ def test_the_take_effect_is_what_the_card_scores_beyond_the_bots_own_choice():
     assert effects == pytest.approx(expected, abs=1.5)
     assert flagged(found) == {"Card 0": "strong", "Card 7": "weak"}
     assert card(found, "Card 7")["suggestion"] is None
-    assert "It has no edit, as you locked it." in " ".join(judge_section(found).findings)
+    assert "It has no edit, as you locked it." in " ".join(
+        write_up_verdicts(found.plan, found.measured).sections[0].findings
+    )
 
 
 @pytest.mark.long

@@ -7,7 +7,7 @@ from math import inf
 
 import polars as pl
 
-from simkit.cards.findings import cards
+from simkit.cards.findings import judge_cards
 from simkit.cards.measures.effects import FEWEST_DEALS
 from simkit.cards.settling.targeting import Targeting, whole_deals
 from simkit.cards.verdicts.like_cards import with_opinions
@@ -138,9 +138,9 @@ class Settling:
         if share < 1:
             spare_seconds += (1 - share) * (self.deadline - spare_seconds - time.monotonic())
         while True:
-            verdicts = cards(
+            verdicts = judge_cards(
                 self.targeting.evidence(self.run, measure), self.threshold, in_full=False
-            ).cards
+            )["cards"]
             doubtful = _in_doubt(verdicts, self.judging.cards, self.targeting.dealt_per_game)
             if not doubtful:
                 return verdicts

@@ -18,7 +18,7 @@ from simkit.engine.state import defines
 from simkit.engine.view import View
 from simkit.errors import BadInput
 from simkit.plan.model import Plan
-from simkit.plan.rounds import TRIES, Measure, Round
+from simkit.plan.rounds import TRIES, Measure, Round, other_measure
 from simkit.runner.local_workers import call_with_worker
 from simkit.runner.schedule import Schedule
 from simkit.runner.worker import Worker
@@ -74,7 +74,7 @@ class Targeting:
         if wanted:
             return wanted
         usual = self._play.measure
-        return usual if possible[usual] else "taken" if usual == "dealt" else "dealt"
+        return usual if possible[usual] else other_measure(usual)
 
     def evidence(self, run: StoredRun, measure: Measure) -> Evidence:
         """Return what `run` says of the cards by `measure`, with the guards of the first games."""

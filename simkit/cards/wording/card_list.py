@@ -5,22 +5,22 @@ from dataclasses import dataclass, replace
 
 from simkit.answers.result import Frames, Row
 from simkit.cards.deck import deck_of
-from simkit.cards.verdicts.rows import is_out_of_line
+from simkit.cards.findings import offered_edits
+from simkit.cards.verdicts.rows import worst_first
 from simkit.cards.wording.edits import (
     card_advice,
     describe_cells,
-    is_not_enough,
-    offered_edits,
+    describe_trial,
     why_no_edit,
 )
 from simkit.cards.wording.example_games import GameAtWork, games_at_work
 from simkit.cards.wording.use import describe_use
-from simkit.cards.wording.verdicts import describe_no_verdict, shown_verdict, words_for
+from simkit.cards.wording.verdicts import describe_verdict, shown_verdict
 from simkit.engine.rule_set import CARDS
 from simkit.figures.units import unit_of
 from simkit.figures.words import describe_party
-from simkit.plan.card_edits import TriedEdit
 from simkit.plan.model import BASE
+from simkit.stats.significance import OUT_OF_LINE
 from simkit.store.reader import StoredRun
 
 NO_VERDICT, BASIC = "no verdict", "basic"
@@ -119,39 +119,38 @@ def catalogue(runs: Sequence[tuple[StoredRun, Frames]]) -> list[CardEntry]:
 
 
 def _entries(run: StoredRun, measured: Frames) -> dict[str, CardEntry]:
-    frame = measured["cards"].filter(variant=BASE)
-    advice = card_advice(run, measured | {"cards": frame})
+    cards, judging = measured["cards"].filter(variant=BASE), run.plan.judging
+    advice = card_advice(cards, judging.edits) if judging else {}
+    offered = offered_edits(cards, judging.edits) if judging else {}
     sheet = {row.get("name"): row for row in run.plan.variants[0].sheets.get(CARDS, ())}
-    edits, judging = offered_edits(run, measured), run.plan.judging
     prices = deck_of(run).filter(variant=BASE).select("card", "price", "peers")
-    frame = frame.join(prices, "card", maintain_order="left").with_columns(
-        needs_edit=is_out_of_line()
-    )
+    cards = cards.join(prices, "card", maintain_order="left").sort("card", maintain_order=True)
     entries = {}
-    for number, of_card in enumerate(
-        frame.sort("card", maintain_order=True).partition_by("card"), 1
-    ):
+    for number, of_card in enumerate(cards.partition_by("card"), 1):
         rows = of_card.to_dicts()
-        row = max(rows, key=lambda row: row["needs_edit"] and abs(row["excess"]) / row["threshold"])
-        name = row["card"]
-        findings = [advice.get(name) or _describe_worth(row)]
-        edit = edits.get(name)
-        trial = why_no_edit(name, judging.edits) if judging and row["needs_edit"] else ""
-        if len(rows) > 1:
-            findings.append(" ".join(map(_describe_at_party, rows)))
-        findings.append(row["note"])
+        row = (worst_first(of_card).to_dicts() or rows)[0]
+        name, edit, trial = row["card"], "", ""
+        if name in offered:
+            edit, trial = describe_cells(offered[name].cells), describe_trial(offered[name], row)
+        elif judging and name in advice:
+            trial = why_no_edit(name, judging.edits)
+        findings = [
+            advice.get(name) or describe_verdict(row, names_party=len(rows) > 1),
+            " ".join(map(_describe_at_party, rows)) if len(rows) > 1 else "",
+            row["note"],
+        ]
         entries[name] = CardEntry(
-            name,
-            f"card-{run.run_id}-{number}",
-            _printed(sheet.get(name, {})),
-            _verdict(row),
-            row["needs_edit"],
-            describe_cells(edit.cells) if edit else "",
-            _describe_trial(edit, row) if edit else trial,
-            [paragraph.strip() for paragraph in findings if paragraph],
-            describe_use(row),
-            None,
-            row,
+            name=name,
+            anchor=f"card-{run.run_id}-{number}",
+            printed=_printed(sheet.get(name, {})),
+            verdict=_verdict(row),
+            needs_edit=row["verdict"] in OUT_OF_LINE,
+            edit=edit,
+            trial=trial,
+            findings=[paragraph.strip() for paragraph in findings if paragraph],
+            use=describe_use(row),
+            at_work=None,
+            row=row,
         )
     return entries
 
@@ -168,28 +167,6 @@ def _verdict(row: Row) -> str:
     return BASIC if row["basic"] else shown_verdict(row) or NO_VERDICT
 
 
-def _describe_figure(row: Row, key: str) -> str:
-    value, low, high = (unit_of(row).signed(row[key + end]) for end in ("", "_low", "_high"))
-    return f"{value} {unit_of(row).name} (95% interval {low} to {high})"
-
-
-def _describe_worth(row: Row) -> str:
-    getting = words_for(row).getting
-    if row["excess"] is not None:
-        yardstick = "what its price suggests" if row["has_price"] else "its peers"
-        return f"Against {yardstick}, {getting} it is worth {_describe_figure(row, 'excess')}."
-    sentences = describe_no_verdict([row])
-    if row["worth"] is not None:
-        worth = _describe_figure(row, "worth")
-        sentences.append(f"Against an average card, {getting} it is worth {worth}.")
-    return " ".join(sentences) or "The games are too few to measure it against its peers."
-
-
 def _describe_at_party(row: Row) -> str:
     excess = "" if row["excess"] is None else f", {unit_of(row).signed(row['excess'])}"
     return f"With {describe_party(row)}: {_verdict(row)}{excess}."
-
-
-def _describe_trial(edit: TriedEdit, row: Row) -> str:
-    words = "confirmed, but not enough" if is_not_enough(edit, row) else "confirmed"
-    return f"{words}; outside the deck's range" if edit.outside else words

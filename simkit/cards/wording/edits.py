@@ -1,20 +1,20 @@
-"""The edit for a card that is out of line, or what was tried and why there is none."""
+"""What to do about a card that is out of line: its edit, or what was tried and why it has none."""
 
 from collections.abc import Sequence
 
-from simkit.answers.result import Frames, Row
+import polars as pl
+
+from simkit.answers.result import Row
+from simkit.cards.findings import offered_edits
 from simkit.cards.verdicts.judgement import verdict_on
-from simkit.cards.wording.verdicts import (
-    describe_verdict,
-    describe_why,
-    worst_rows,
-)
+from simkit.cards.verdicts.rows import worst_first
+from simkit.cards.wording.verdicts import describe_verdict, with_interval
 from simkit.engine.party import Party
+from simkit.figures.outcomes import PARTY
 from simkit.figures.units import Unit, unit_of
 from simkit.figures.words import join_names
 from simkit.names import counted
 from simkit.plan.card_edits import Cell, FoundEdits, Harm, TriedEdit
-from simkit.store.reader import StoredRun
 
 NO_EDIT = {
     "locked": "you locked it",
@@ -29,6 +29,27 @@ RESULTS = {
     "unclear": "was measured too roughly to be confirmed",
     "confirmed": "helped",
 }
+
+
+def card_advice(cards: pl.DataFrame, found: FoundEdits | None) -> dict[str, str]:
+    """Return a paragraph for each card that is out of line, the worst first, by its name.
+
+    It gives the card's verdict at its worst party, and then its edit or why it has none.
+
+    Args:
+        cards: The rows of the topic `cards`.
+        found: What the search for edits found, or None if it has not finished.
+    """
+    offered, names_party = offered_edits(cards, found), cards.n_unique(PARTY) > 1
+    advice = {}
+    for row in worst_first(cards).unique("card", keep="first", maintain_order=True).to_dicts():
+        card = row["card"]
+        if card in offered:
+            edit = _describe_offered(offered[card], row)
+        else:
+            edit = _describe_unedited(card, found, unit_of(row))
+        advice[card] = f"{describe_verdict(row, names_party)} {edit}"
+    return advice
 
 
 def describe_cells(cells: Sequence[Cell]) -> str:
@@ -46,43 +67,10 @@ def describe_cells(cells: Sequence[Cell]) -> str:
     )
 
 
-def is_not_enough(edit: TriedEdit, row: Row) -> bool:
-    """Return whether `edit` leaves the card of `row` surely out of line at the party of `row`."""
-    return any(
-        verdict_on(each.low, each.high, row["threshold"]) == row["verdict"]
-        for each in edit.excesses
-        if (each.players, each.level) == (row["players"], row["level"])
-    )
-
-
-def describe_offered(edit: TriedEdit, row: Row) -> str:
-    """Say what to change by `edit` in the card of `row`, what that did, and any oddity."""
-    unit = unit_of(row)
-    still = f" It is then still {row['verdict']}." if is_not_enough(edit, row) else ""
-    figures = [
-        f"{unit.signed(each.after)} (95% interval {unit.signed(each.low)} to "
-        f"{unit.signed(each.high)})"
-        + (f" with {Party(each.players, each.level)}" if len(edit.excesses) > 1 else "")
-        for each in edit.excesses
-    ]
-    return (
-        f"Change {describe_cells(edit.cells)}. On fresh deals, that brought it surely nearer to "
-        f"fair, with an excess of {join_names(figures)}.{still}{describe_oddity(edit)}"
-    )
-
-
-def describe_oddity(edit: TriedEdit) -> str:
-    """Say how `edit` makes a card unlike those of its deck, after a space, or return ''."""
-    text = ""
-    if outside := edit.outside:
-        amounts = " to ".join(map(str, dict.fromkeys([outside.least, outside.most])))
-        text += (
-            f" This goes outside the deck's range, as like cards have {amounts} in the column "
-            f"{outside.column}."
-        )
-    if edit.beats:
-        text += f" With it, {edit.beats[0]} beats {edit.beats[1]} in the sheet's columns."
-    return text
+def describe_trial(edit: TriedEdit, row: Row) -> str:
+    """Say in a few words how well `edit` mends the card of `row`."""
+    words = "confirmed, but not enough" if _is_not_enough(edit, row) else "confirmed"
+    return f"{words}; outside the deck's range" if edit.outside else words
 
 
 def why_no_edit(card: str, found: FoundEdits | None) -> str:
@@ -101,24 +89,19 @@ def why_no_edit(card: str, found: FoundEdits | None) -> str:
     return f"none of the {len(tried)} that were tried was confirmed"
 
 
-def describe_unedited(card: str, found: FoundEdits | None, unit: Unit) -> str:
-    """Say why `found` has no edit for `card`, and what each that was tried did in `unit`."""
-    sentences = [f"It has no edit, as {why_no_edit(card, found)}."]
-    for edit in found.tried if found and card in found.unedited else ():
-        if edit.card == card:
-            sentences.append(f"Changing {describe_cells(edit.cells)} {_outcome(edit, unit)}.")
-    return " ".join(sentences)
-
-
-def lacks_games(found: FoundEdits) -> bool:
-    """Return whether more games might have confirmed an edit that `found` does not offer."""
+def what_more_games_would_do(cards: pl.DataFrame, found: FoundEdits) -> list[str]:
+    """Say if a larger budget would settle more `cards`, or confirm more edits than were `found`."""
+    if cards["games_to_settle"].count():
+        return ["To settle more, give a larger --minutes or --games, or judge fewer cards."]
     unclear = {edit.card for edit in found.tried if edit.result == "unclear"}
-    return "no games" in found.unedited.values() or not unclear.isdisjoint(found.unedited)
+    if "no games" in found.unedited.values() or not unclear.isdisjoint(found.unedited):
+        return ["A larger --minutes or --games may confirm more edits."]
+    return []
 
 
-def describe_sheet(found: FoundEdits) -> list[str]:
-    """Say that the edits that `found` offers were played together, if there are any."""
-    if not found.offered:
+def describe_sheet(cards: pl.DataFrame, found: FoundEdits | None) -> list[str]:
+    """Say that the edits that were `found` were played together, if `cards` need all of them."""
+    if not (found and found.offered) or offered_edits(cards, found) != found.offered:
         return []
     sides = ", the sides" if found.has_sides else ""
     which = "that edit" if len(found.offered) == 1 else "all the edits"
@@ -126,6 +109,48 @@ def describe_sheet(found: FoundEdits) -> list[str]:
         f"The sheet with {which} was played on {counted(found.sheet_games, 'more deal')}, and did "
         f"not make the seats{sides} or the length of the game surely worse."
     ]
+
+
+def _is_not_enough(edit: TriedEdit, row: Row) -> bool:
+    """Return whether `edit` leaves the card of `row` surely out of line at the party of `row`."""
+    return any(
+        verdict_on(each.low, each.high, row["threshold"]) == row["verdict"]
+        for each in edit.excesses
+        if (each.players, each.level) == (row["players"], row["level"])
+    )
+
+
+def _describe_offered(edit: TriedEdit, row: Row) -> str:
+    """Say what to change by `edit` in the card of `row`, what that did, and any oddity."""
+    figures = [
+        with_interval(unit_of(row), each.after, each.low, each.high)
+        + (f" with {Party(each.players, each.level)}" if len(edit.excesses) > 1 else "")
+        for each in edit.excesses
+    ]
+    text = (
+        f"Change {describe_cells(edit.cells)}. On fresh deals, that brought it surely nearer to "
+        f"fair, with an excess of {join_names(figures)}."
+    )
+    if _is_not_enough(edit, row):
+        text += f" It is then still {row['verdict']}."
+    if outside := edit.outside:
+        amounts = " to ".join(map(str, dict.fromkeys([outside.least, outside.most])))
+        text += (
+            f" This goes outside the deck's range, as like cards have {amounts} in the column "
+            f"{outside.column}."
+        )
+    if edit.beats:
+        text += f" With it, {edit.beats[0]} beats {edit.beats[1]} in the sheet's columns."
+    return text
+
+
+def _describe_unedited(card: str, found: FoundEdits | None, unit: Unit) -> str:
+    """Say why `found` has no edit for `card`, and what each that was tried did in `unit`."""
+    sentences = [f"It has no edit, as {why_no_edit(card, found)}."]
+    for edit in found.tried if found and card in found.unedited else ():
+        if edit.card == card:
+            sentences.append(f"Changing {describe_cells(edit.cells)} {_outcome(edit, unit)}.")
+    return " ".join(sentences)
 
 
 def _outcome(edit: TriedEdit, unit: Unit) -> str:
@@ -150,33 +175,3 @@ def _harm_in_short(harm: Harm) -> str:
     if harm.figure == "capped":
         return "keeps more games from ending"
     return f"makes the game much {'longer' if harm.after > harm.before else 'shorter'}"
-
-
-def card_advice(run: StoredRun, measured: Frames) -> dict[str, str]:
-    """Return a paragraph for each card that is out of line in `run`, the worst first, by its name.
-
-    Args:
-        run: The run. Only one of `judge` has edits to name.
-        measured: Its topic `cards`.
-    """
-    frame = measured["cards"]
-    several = frame.n_unique(["players", "level"]) > 1
-    edits = offered_edits(run, measured)
-    advice = {}
-    for row in worst_rows(frame):
-        card = row["card"]
-        sentences = [describe_verdict(row, several), *describe_why(row)]
-        if card in edits:
-            sentences.append(describe_offered(edits[card], row))
-        elif run.plan.judging:
-            sentences.append(describe_unedited(card, run.plan.judging.edits, unit_of(row)))
-        advice[card] = " ".join(sentences)
-    return advice
-
-
-def offered_edits(run: StoredRun, measured: Frames) -> dict[str, TriedEdit]:
-    """Return the confirmed edit of each card that is out of line as `run` is `measured`."""
-    if not (run.plan.judging and run.plan.judging.edits):
-        return {}
-    cards = measured["edits"]["card"]
-    return {card: edit for card, edit in run.plan.judging.edits.offered.items() if card in cards}

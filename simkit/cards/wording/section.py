@@ -5,17 +5,23 @@ from math import inf
 
 import polars as pl
 
-from simkit.answers.result import UNKNOWN, Column, Row, Table
+from simkit.answers.result import UNKNOWN, Column, Frames, OpenQuestion, Result, Row, Section, Table
+from simkit.cards.measures.effects import FEWEST_DEALS
+from simkit.cards.wording.charts import card_charts
+from simkit.cards.wording.edits import card_advice, describe_sheet
+from simkit.cards.wording.use import (
+    describe_unused_effects,
+)
 from simkit.cards.wording.verdicts import (
     ON_THE_LINE,
     count_out_of_line,
-    describe_size,
-    describes_points,
+    describe_no_verdict,
+    describe_verdict,
     shown_verdict,
-    with_verdict,
     words_for,
 )
 from simkit.figures import columns
+from simkit.figures.outcomes import GROUP
 from simkit.figures.units import unit_of
 from simkit.figures.words import (
     ONE_SIDED_NOTE,
@@ -25,73 +31,106 @@ from simkit.figures.words import (
     join_names,
     signed,
 )
-from simkit.names import counted
+from simkit.names import counted, some_of
+from simkit.plan.model import Plan
+from simkit.plan.rounds import other_measure
 from simkit.stats.significance import OUT_OF_LINE
-from simkit.store.reader import StoredRun
 
 EFFECT_KEYS = {"win_edge": "effect", "low": "effect_low", "high": "effect_high"}
 MOST_NAMED = 3
 MOST_WORTHS_NAMED = 10
-AGREEMENT_PHRASES = {
-    "yes": "holds throughout",
-    "no": "not everywhere",
-    "unsure": "not confirmed throughout",
-}
 MOST_PAIRS_NAMED = 8
 # What it means if a card has the first verdict by one measure, and surely not by the other.
 DISAGREEMENTS = {
-    (
-        "strong",
-        "dealt",
-    ): "it is a lucky start, but no better than others once it costs an action to get",
-    ("weak", "dealt"): "it is a poor start, but as good as others when it is picked up in play",
-    ("strong", "taken"): "it pays to pick it up in play, but it is nothing special to start with",
-    (
-        "weak",
-        "taken",
-    ): "it is as good as others to start with, but not worth going out of the way for",
+    "strong dealt": "it is a lucky start, but no better than others once it costs an action to get",
+    "weak dealt": "it is a poor start, but as good as others when it is picked up in play",
+    "strong taken": "it pays to pick it up in play, but it is nothing special to start with",
+    "weak taken": "it is as good as others to start with, but not worth going out of the way for",
 }
+TITLE = "Is any card out of line?"
+MOST_ADVICE_IN_SHORT = 5
 
 
-def verdict_table(rows: Sequence[Row]) -> Table:
-    """Return the table of the verdicts in `rows`, with the strongest card first."""
-    unit = unit_of(rows[0])
-    in_points = columns.number("In points", "excess_points", "+z.1f")
-    table_columns = (
-        columns.text("Card", "card"),
-        Column("Verdict", lambda row: shown_verdict(row) or UNKNOWN, is_text=True),
-        *([columns.text("Holds", "holds")] if any(row["holds"] for row in rows) else []),
-        columns.number("Excess", "excess", unit.spec, unit.scale),
-        columns.interval("excess_low", "excess_high", unit.spec, unit.scale),
-        *(() if unit.in_points else (in_points,)),
-        columns.give_or_take(
-            words_for(rows[0]).effect.capitalize(), "effect", unit.spec, unit.scale
-        ),
+def write_up_verdicts(plan: Plan, found: Frames) -> Result:
+    """Put into words the verdicts and the edits that were `found` in a run of `plan`."""
+    cards, judging = found["cards"], plan.judging
+    judged = [rows for rows in by_party(cards) if not (_tells_nothing(rows) or _is_too_small(rows))]
+    summary = sum_up(cards, plan, names_worst=not judging)
+    summary += _inconclusive_bots(cards, found["cards_by_bot"])
+    summary += [sentence for rows in judged for sentence in describe_unused_effects(rows)]
+    unjudged = describe_unjudged(cards)
+    findings = [*summary, *unjudged]
+    short_answer = summary if cards["verdict"].count() else findings
+    if judging:
+        advice = list(card_advice(cards, judging.edits).values())
+        short_answer = [*short_answer, *advice[:MOST_ADVICE_IN_SHORT]]
+        findings = [*summary, *advice, *describe_sheet(cards, judging.edits), *unjudged]
+        for rows in judged:
+            findings += [*_describe_worths(rows), *_describe_disagreements(rows)]
+        findings += _describe_beaten(judging.beaten, cards)
+    shown = [rows for rows in judged if any(row["win_edge"] is not None for row in rows)]
+    section = Section(
+        TITLE,
+        [*findings, *_describe_pairs(found["pairs"])],
+        _method(shown) if shown else "",
+        [_verdict_table(rows) for rows in shown],
+        [chart for rows in shown for chart in card_charts(rows)],
     )
-    subject = "Verdicts" if any(row["verdict"] for row in rows) else "The cards"
-    caption = f"{subject} with {describe_players(rows[0])}"
-    rows = [row for row in rows if row["verdict"] or row["win_edge"] is not None]
-    rows = [{**row, **{new: row[old] for old, new in EFFECT_KEYS.items()}} for row in rows]
-    rows = sorted(rows, key=lambda row: (row["excess"] is None, -(row["excess"] or 0)))
-    return Table(table_columns, rows, f"{caption}, in points" if unit.in_points else caption)
+    questions = [] if plan.rounds else _open_questions(by_party(cards))
+    return Result(found, [section], short_answer, open_questions=questions)
 
 
-def describe_inconclusive(rows: Sequence[Row]) -> str:
-    """Say that the games of the party of `rows` ended in a way that hides which cards are fair."""
-    cause = describe_undecided(rows[0])
-    return (
-        f"With {describe_players(rows[0])}, {cause}, so this run cannot tell which cards are fair."
-    )
+def sum_up(cards: pl.DataFrame, plan: Plan, names_worst: bool = False) -> list[str]:
+    """Count the verdicts on the `cards` of `plan` at each party, or say why there can be none.
+
+    Unless it `names_worst` cards, it leaves those to `card_advice` and names the measure.
+    """
+    summaries, inconclusive, too_small = [], [], []
+    for rows in by_party(cards):
+        if _tells_nothing(rows):
+            inconclusive.append(_describe_inconclusive(rows))
+        elif _is_too_small(rows):
+            too_small.append(rows)
+        else:
+            summaries.append(_describe_verdicts(rows, plan, names_worst))
+    return [*summaries, *inconclusive, *([_explain_too_few_games(too_small)] if too_small else [])]
 
 
-def describe_verdicts(rows: Sequence[Row], run: StoredRun) -> str:
-    """Sum up the verdicts in `rows`, which are those of one variant and party of `run`."""
+def describe_unjudged(cards: pl.DataFrame) -> list[str]:
+    """Say why some `cards` have no verdict, naming the party unless it is so at all of them."""
+    parties = by_party(cards)
+    reasons = [describe_no_verdict(rows) for rows in parties]
+    sentences = [
+        sentence
+        if all(sentence in others for others in reasons)
+        else f"With {describe_players(rows[0])}: {sentence}"
+        for rows, of_party in zip(parties, reasons, strict=True)
+        for sentence in of_party
+    ]
+    return list(dict.fromkeys(sentences))
+
+
+def by_party(frame: pl.DataFrame) -> list[list[Row]]:
+    """Return the rows of `frame` for each variant and party."""
+    return [list(group.to_dicts()) for group in frame.partition_by(GROUP)]
+
+
+def _tells_nothing(rows: Sequence[Row]) -> bool:
+    return rows[0]["inconclusive"] and not count_out_of_line(rows)
+
+
+def _is_too_small(rows: Sequence[Row]) -> bool:
+    return any(row["verdict"] for row in rows) and all(row["win_edge"] is None for row in rows)
+
+
+def _describe_verdicts(rows: Sequence[Row], plan: Plan, names_worst: bool) -> str:
+    """Sum up the verdicts in `rows`, which are those of one variant and party."""
     start = f"With {describe_players(rows[0])}"
     if not any(row["verdict"] for row in rows):
         return f"{start}, no card has a verdict."
     counts = [f"{counted(n, 'card')} {verdict}" for verdict, n in count_out_of_line(rows).items()]
     others = {
-        verdict: len(with_verdict(rows, verdict)) for verdict in ("fair", ON_THE_LINE, "unsure")
+        verdict: len(_with_verdict(rows, verdict)) for verdict in ("fair", ON_THE_LINE, "unsure")
     }
     others["with no verdict"] = sum(not row["verdict"] for row in rows)
     rest = ", ".join(f"{n} {verdict}" for verdict, n in others.items() if n or verdict == "fair")
@@ -99,44 +138,79 @@ def describe_verdicts(rows: Sequence[Row], run: StoredRun) -> str:
     basis = "for the price" if any(row["has_price"] for row in rows) else "against their peers"
     text = f"{start}, {basis}: {out_of_line} ({rest})."
     if rows[0]["inconclusive"]:
-        text = f"{describe_inconclusive(rows)} As the games were scored, it finds {out_of_line}."
-    if run.plan.judging:
+        text = f"{_describe_inconclusive(rows)} As the games were scored, it finds {out_of_line}."
+    if names_worst:
+        text += "".join(_describe_worst(_with_verdict(rows, each)) for each in ("strong", "weak"))
+    else:
         words = words_for(rows[0])
         text += (
             f" The measure is the {words.effect}: what {words.getting} a card does for a player."
         )
-    else:
-        text += "".join(_describe_worst(with_verdict(rows, each)) for each in ("strong", "weak"))
-    text += f" The threshold is {describe_threshold(rows[0])}."
-    cooperative = run.plan.outcome(rows[0]["players"], rows[0]["level"]).cooperative
+    text += f" The threshold is {_describe_threshold(rows[0])}."
+    cooperative = plan.outcome(rows[0]["players"], rows[0]["level"]).cooperative
     note = ONE_SIDED_NOTE if cooperative else UNEQUAL_BOTS_NOTE
     return f"{text} {note} So no card is called fair." if rows[0]["lopsided"] else text
 
 
+def _with_verdict(rows: Sequence[Row], verdict: str) -> list[Row]:
+    """Return the cards that got `verdict`, those furthest out of line first."""
+    chosen = [row for row in rows if shown_verdict(row) == verdict]
+    return sorted(chosen, key=lambda row: -abs(row["excess"] or 0))
+
+
 def _describe_worst(cards: Sequence[Row]) -> str:
-    """Give the figures of the first of `cards`, which have one verdict, and name the next few."""
+    """Give the verdict on the first of `cards`, and name the next few, which have the same."""
     if not cards:
         return ""
     first, *others = cards[:MOST_NAMED]
-    unit = unit_of(first)
-    expected, yardstick = "its price suggests", "its price"
-    if not first["has_price"]:
-        expected, yardstick = "its peers", "them"
-    text = (
-        f" {words_for(first).getting.capitalize()} {first['card']} {unit.verb} "
-        f"{unit.plain(abs(first['excess']))} {'more' if first['excess'] > 0 else 'fewer'} "
-        f"{unit.gained} than {expected} (95% interval {describe_size(first)})"
+    named = [f"{row['card']} ({unit_of(row).signed(row['excess'])})" for row in others]
+    also = f" Also {first['verdict']}: {join_names(named)}." if named else ""
+    return f" {describe_verdict(first)}{also}"
+
+
+def _describe_threshold(row: Row) -> str:
+    """Say the threshold of `row` in wins and in points, or only in points if those are the goal."""
+    unit = unit_of(row)
+    if unit.in_points:
+        return f"{unit.plain(row['threshold'])} points"
+    wins = f"{100 * row['threshold']:.3g} wins in 100"
+    return (
+        f"{wins}, or about {row['threshold_points']:.1f} points"
+        if row["threshold_points"]
+        else wins
     )
-    if describes_points(first):
-        text += f"; in points, it is {signed(first['excess_points'])} against {yardstick}"
-    text += f"{_describe_agreement(first)}."
-    if others:
-        named = [f"{row['card']} ({unit.signed(row['excess'])})" for row in others]
-        text += f" Also {first['verdict']}: {join_names(named)}."
-    return text
 
 
-def describe_worths(rows: Sequence[Row]) -> list[str]:
+def _describe_inconclusive(rows: Sequence[Row]) -> str:
+    """Say that the games of the party of `rows` ended in a way that hides which cards are fair."""
+    cause = describe_undecided(rows[0])
+    return (
+        f"With {describe_players(rows[0])}, {cause}, so this run cannot tell which cards are fair."
+    )
+
+
+def _inconclusive_bots(cards: pl.DataFrame, by_bot: pl.DataFrame) -> list[str]:
+    """Warn of each bot whose games are inconclusive, where its party's as a whole are not."""
+    conclusive = cards.filter(inconclusive=False)
+    bots = by_bot.filter("inconclusive").join(conclusive, GROUP, "semi", nulls_equal=True)
+    return [
+        f"With {describe_players(row)}, {describe_undecided(row)}. Those games make the cards "
+        "look more alike than they may be: leave that bot out to see more."
+        for row in bots.unique([*GROUP, "bot"]).sort(*GROUP, "bot").to_dicts()
+    ]
+
+
+def _explain_too_few_games(parties: Sequence[Sequence[Row]]) -> str:
+    settings = "; or with ".join(describe_players(rows[0]) for rows in parties)
+    games = counted(max(rows[0]["games"] for rows in parties), "game")
+    return (
+        f"With {settings}, nothing can be said of the cards from {games}: a card must be "
+        f"{words_for(parties[0][0]).got} in {FEWEST_DEALS} deals, and there must be over twice "
+        "as many deals as different cards."
+    )
+
+
+def _describe_worths(rows: Sequence[Row]) -> list[str]:
     """Give the worth of each card in `rows` that is measured, but has no verdict."""
     alone = [row for row in rows if row["worth"] is not None and not row["verdict"]]
     if not alone:
@@ -159,30 +233,24 @@ def describe_worths(rows: Sequence[Row]) -> list[str]:
     ]
 
 
-def _describe_agreement(row: Row) -> str:
-    if not row["holds"]:
-        return ""
-    agree = f"{row['settings_agreeing']} of the {row['settings']} settings of bot and players agree"
-    return f" ({AGREEMENT_PHRASES[row['holds']]}: {agree})"
-
-
-def describe_disagreements(rows: Sequence[Row]) -> list[str]:
+def _describe_disagreements(rows: Sequence[Row]) -> list[str]:
     """Say where the two measures surely disagree about the cards in `rows`, and what that means."""
     sentences = []
     for row in rows:
-        other = "taken" if row["measure"] == "dealt" else "dealt"
+        other = other_measure(row["measure"])
         verdicts = {row["measure"]: row["verdict"], other: row.get("other_verdict")}
         sure = {"strong", "weak", "fair"}
         if len(set(verdicts.values()) & sure) == 2:
             by = row["measure"] if row["verdict"] in OUT_OF_LINE else other
+            meaning = DISAGREEMENTS[f"{verdicts[by]} {by}"]
             sentences.append(
                 f"{row['card']} is {verdicts['dealt']} when dealt but {verdicts['taken']} when "
-                f"taken: {DISAGREEMENTS[verdicts[by], by]}."
+                f"taken: {meaning}."
             )
     return sentences
 
 
-def describe_pairs(pairs: pl.DataFrame) -> list[str]:
+def _describe_pairs(pairs: pl.DataFrame) -> list[str]:
     """Name the `pairs` of cards that are worth more together, each with its best figure."""
     best = pairs.sort(-pl.col("points")).unique(
         ["card", "other"], keep="first", maintain_order=True
@@ -192,10 +260,14 @@ def describe_pairs(pairs: pl.DataFrame) -> list[str]:
         f"{row['points_high'] - row['points']:.1f})"
         for row in best.to_dicts()
     ]
-    return [f"Surely worth more together than apart: {_some_of(named)}."] if named else []
+    return (
+        [f"Surely worth more together than apart: {some_of(named, MOST_PAIRS_NAMED)}."]
+        if named
+        else []
+    )
 
 
-def describe_beaten(beaten: Sequence[tuple[str, str]], cards: pl.DataFrame) -> list[str]:
+def _describe_beaten(beaten: Sequence[tuple[str, str]], cards: pl.DataFrame) -> list[str]:
     """Name the cards that are `beaten` in every column. Each pair has the better card first.
 
     A card may do more than its sheet says, so a pair is left out if the games on `cards` deny it.
@@ -210,29 +282,33 @@ def describe_beaten(beaten: Sequence[tuple[str, str]], cards: pl.DataFrame) -> l
     }
     named = [f"{card} beats {worse}" for worse, card in sorted(better.items())]
     rule = "In the sheet, a card beats another if it is better in some column, and worse in none."
-    return [f"{rule} {_some_of(named)}."] if named else []
+    return [f"{rule} {some_of(named, MOST_PAIRS_NAMED)}."] if named else []
 
 
-def _some_of(names: list[str]) -> str:
-    if len(names) > MOST_PAIRS_NAMED + 1:
-        names = [*names[:MOST_PAIRS_NAMED], f"and {len(names) - MOST_PAIRS_NAMED} more"]
-    return "; ".join(names)
-
-
-def describe_threshold(row: Row) -> str:
-    """Say the threshold of `row` in wins and in points, or only in points if those are the goal."""
-    unit = unit_of(row)
-    if unit.in_points:
-        return f"{unit.plain(row['threshold'])} points"
-    wins = f"{100 * row['threshold']:.3g} wins in 100"
-    return (
-        f"{wins}, or about {row['threshold_points']:.1f} points"
-        if row["threshold_points"]
-        else wins
+def _verdict_table(rows: Sequence[Row]) -> Table:
+    """Return the table of the verdicts in `rows`, with the strongest card first."""
+    unit = unit_of(rows[0])
+    in_points = columns.number("In points", "excess_points", "+z.1f")
+    table_columns = (
+        columns.text("Card", "card"),
+        Column("Verdict", lambda row: shown_verdict(row) or UNKNOWN, is_text=True),
+        *([columns.text("Holds", "holds")] if any(row["holds"] for row in rows) else []),
+        columns.number("Excess", "excess", unit.spec, unit.scale),
+        columns.interval("excess_low", "excess_high", unit.spec, unit.scale),
+        *(() if unit.in_points else (in_points,)),
+        columns.give_or_take(
+            words_for(rows[0]).effect.capitalize(), "effect", unit.spec, unit.scale
+        ),
     )
+    subject = "Verdicts" if any(row["verdict"] for row in rows) else "The cards"
+    caption = f"{subject} with {describe_players(rows[0])}"
+    rows = [row for row in rows if row["verdict"] or row["win_edge"] is not None]
+    rows = [{**row, **{new: row[old] for old, new in EFFECT_KEYS.items()}} for row in rows]
+    rows = sorted(rows, key=lambda row: (row["excess"] is None, -(row["excess"] or 0)))
+    return Table(table_columns, rows, f"{caption}, in points" if unit.in_points else caption)
 
 
-def method(parties: Sequence[Sequence[Row]]) -> str:
+def _method(parties: Sequence[Sequence[Row]]) -> str:
     """Explain the figures of the cards of some `parties`."""
     rows = [row for rows in parties for row in rows]
     effect = "games in 100 a player wins"
@@ -263,3 +339,17 @@ def method(parties: Sequence[Sequence[Row]]) -> str:
         text += " A verdict holds if each bot bears it out at each player count of the run."
     notes = {row["card"]: row["note"] for row in rows if row["note"] and row["measure"] == "dealt"}
     return text + "".join(f" {card}: {note}" for card, note in notes.items())
+
+
+def _open_questions(parties: Sequence[Sequence[Row]]) -> list[OpenQuestion]:
+    factors = sorted(
+        row["games_to_settle"] / row["games"]
+        for rows in parties
+        for row in rows
+        if row["games_to_settle"]
+    )
+    if not factors:
+        return []
+    subject = f"{counted(len(factors), 'verdict')} on cards cannot be given yet"
+    remedy = "settling half of them" if len(factors) > 1 else "that"
+    return [OpenQuestion(subject, remedy, max(factors[(len(factors) - 1) // 2], 2))]

@@ -6,7 +6,7 @@ from simkit.answers.result import Row, Table
 from simkit.cards.measures.use_in_play import unlogged_events
 from simkit.figures import columns
 from simkit.figures.words import describe_players, join_names
-from simkit.names import counted
+from simkit.names import counted, some_of
 from simkit.store.reader import StoredRun
 
 MOST_NAMED = 3
@@ -67,10 +67,9 @@ def describe_unused_effects(rows: Sequence[Row]) -> list[str]:
     ]
     if not named:
         return []
-    if len(named) > MOST_EFFECTS_NAMED + 1:
-        named[MOST_EFFECTS_NAMED:] = [f"{len(named) - MOST_EFFECTS_NAMED} more"]
+    cards = some_of(named, MOST_EFFECTS_NAMED)
     return [
-        f"With {describe_players(rows[0])}, the bots seldom use the effect of {join_names(named)}, "
+        f"With {describe_players(rows[0])}, the bots seldom use the effect of {cards}, "
         "going by the times that they play the card. People who build their play round such an "
         "effect may find the card stronger than its verdict says."
     ]
@@ -92,12 +91,9 @@ def explain_unknown_use(uses: Sequence[Sequence[Row]], run: StoredRun) -> list[s
         unplayed = [row["card"] for row in rows if row["played_share"] == 0]
         if len(unplayed) == len(rows) > 1:
             sentences.append(f"No card was logged as played with {describe_players(rows[0])}.")
-            continue
-        if len(unplayed) > MOST_NAMED + 1:
-            unplayed[MOST_NAMED:] = [f"{len(unplayed) - MOST_NAMED} more"]
-        if unplayed:
+        elif unplayed:
             sentences.append(
                 f"Never played with {describe_players(rows[0])}, so nothing can be told "
-                f"of when or how well: {join_names(unplayed)}."
+                f"of when or how well: {some_of(unplayed, MOST_NAMED)}."
             )
     return sentences

@@ -1,19 +1,17 @@
-"""A card's verdict in words, with the reasons for it or for having none."""
+"""A card's verdict in words, for every command and report that gives one."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import polars as pl
-
 from simkit.answers.result import Row
-from simkit.cards.verdicts.rows import worst_first
-from simkit.figures.units import unit_of
+from simkit.figures.units import Unit, unit_of
 from simkit.figures.words import (
     describe_party,
-    join_names,
 )
+from simkit.names import some_of
+from simkit.stats.significance import OUT_OF_LINE
 
 MOST_NAMED = 8
 BEYOND = "[is|are] beyond this measure"
@@ -68,6 +66,11 @@ USES = {
     **dict.fromkeys(["never taken", "seldom taken", "often taken", "always taken"], TAKING),
 }
 ON_THE_LINE = "on the line"
+AGREEMENTS = {
+    "yes": "That holds throughout",
+    "no": "That is not so everywhere",
+    "unsure": "That is not confirmed throughout",
+}
 
 
 class MeasureWords(NamedTuple):
@@ -95,12 +98,44 @@ def words_for(row: Row) -> MeasureWords:
     return WORDS[row["measure"]]
 
 
-def describes_points(row: Row) -> bool:
-    """Return whether the excess of `row` in wins is surely borne out by one in points."""
-    if unit_of(row).in_points or not row["threshold_points"]:
-        return False
-    ends = (row["excess_points_low"], row["excess_points_high"])
-    return all(end * row["excess"] > 0 for end in ends) and abs(row["excess_points"]) >= 0.05
+def describe_verdict(row: Row, names_party: bool = False) -> str:
+    """Say what the card of `row` is worth and what stands out about it, or why it has no verdict.
+
+    Args:
+        row: Its row of the topic `cards`.
+        names_party: Whether to say at which party that is so.
+    """
+    unit, getting = unit_of(row), words_for(row).getting
+    if row["excess"] is None:
+        sentences = describe_no_verdict([row])
+        if row["worth"] is not None:
+            worth = with_interval(unit, row["worth"], row["worth_low"], row["worth_high"])
+            sentences.append(f"Against an average card, {getting} it is worth {worth}.")
+        return " ".join(sentences) or "The games are too few to measure it against its peers."
+    sign, side = (1, "more") if row["excess"] > 0 else (-1, "less")
+    low, high = map(unit.plain, sorted(sign * row[end] for end in ("excess_low", "excess_high")))
+    amount = f"{unit.plain(abs(row['excess']))} {unit.name} (95% interval {low} to {high})"
+    if _shows_in_points(row):
+        amount += f", or {abs(row['excess_points']):.1f} points,"
+    verdict = shown_verdict(row)
+    standing = "has no sure verdict" if verdict == "unsure" else f"is {verdict}"
+    where = f" with {describe_party(row)}" if names_party else ""
+    yardstick = "its price suggests" if row["has_price"] else "its peers"
+    text = (
+        f"{row['card']} {standing}{where}: {getting} it is worth {amount} {side} than {yardstick}."
+    )
+    return " ".join([text, *_describe_why(row)]) if verdict in OUT_OF_LINE else text
+
+
+def with_interval(unit: Unit, value: float, low: float, high: float) -> str:
+    """Give a `value` in `unit`, with the `low` and `high` ends of its interval.
+
+    >>> with_interval(Unit(), 0.01, -0.005, 0.025)
+    '+1.0 wins in 100 (95% interval -0.5 to +2.5)'
+    """
+    return (
+        f"{unit.signed(value)} {unit.name} (95% interval {unit.signed(low)} to {unit.signed(high)})"
+    )
 
 
 def describe_no_verdict(rows: Sequence[Row]) -> list[str]:
@@ -108,46 +143,40 @@ def describe_no_verdict(rows: Sequence[Row]) -> list[str]:
     sentences = []
     for reason, text in REASONS.items():
         if names := sorted({row["card"] for row in rows if row["no_verdict"] == reason}):
-            shown = names
-            if len(names) > MOST_NAMED + 1:
-                shown = [*names[:MOST_NAMED], f"{len(names) - MOST_NAMED} more"]
             text = re.sub(r"\[(.*?)\|(.*?)\]", r"\1" if len(names) == 1 else r"\2", text)
-            sentences.append(text.format(cards=join_names(shown), got=rows[0]["measure"]))
+            sentences.append(text.format(cards=some_of(names, MOST_NAMED), got=rows[0]["measure"]))
     return sentences
 
 
-def worst_rows(frame: pl.DataFrame) -> list[Row]:
-    """Return the row of the worst party of each card that is off in `frame`, the worst first."""
-    return list(worst_first(frame).unique("card", keep="first", maintain_order=True).to_dicts())
+def shown_verdict(row: Row) -> str | None:
+    """Return the verdict of `row`, telling a card on the line from one that needs more games."""
+    verdict: str | None = row["verdict"]
+    return ON_THE_LINE if verdict == "unsure" and row["settled"] else verdict
 
 
-def describe_verdict(row: Row, names_party: bool) -> str:
-    """Give the verdict of `row` with its excess, and with its party if it `names_party`."""
-    unit = unit_of(row)
-    where = f" with {describe_party(row)}" if names_party else ""
-    side = "more" if row["excess"] > 0 else "less"
-    amount = f"{unit.plain(abs(row['excess']))} {unit.name} (95% interval {describe_size(row)})"
-    if describes_points(row):
-        amount += f", or {abs(row['excess_points']):.1f} points,"
-    yardstick = "its price suggests" if row["has_price"] else "its peers"
-    return (
-        f"{row['card']} is {row['verdict']}{where}: {words_for(row).getting} it is worth {amount} "
-        f"{side} than {yardstick}."
-    )
+def count_out_of_line(rows: Sequence[Row]) -> dict[str, int]:
+    """Count the strong cards in `rows` and then the weak ones, leaving out a count of none."""
+    counts = Counter(row["verdict"] for row in rows)
+    return {verdict: counts[verdict] for verdict in ("strong", "weak") if counts[verdict]}
 
 
-def describe_size(row: Row) -> str:
-    """Give the interval of the size of the excess in `row`, which is surely not zero."""
-    ends = sorted(abs(row[end]) for end in ("excess_low", "excess_high"))
-    return " to ".join(map(unit_of(row).plain, ends))
+def _shows_in_points(row: Row) -> bool:
+    """Return whether the excess of `row` in wins is surely borne out by one in points."""
+    if unit_of(row).in_points or not row["threshold_points"]:
+        return False
+    ends = (row["excess_points_low"], row["excess_points_high"])
+    return all(end * row["excess"] > 0 for end in ends) and abs(row["excess_points"]) >= 0.05
 
 
-def describe_why(row: Row) -> list[str]:
-    """Return a sentence for each of the reasons in the `why` of a card's `row`."""
+def _describe_why(row: Row) -> list[str]:
+    """Say how widely the verdict on a strong or weak card holds, and each reason in its `why`."""
     is_strong = row["verdict"] == "strong"
     peers = "most of its peers at about its price" if row["has_price"] else "most of its peers"
     sentences = []
-    for reason in row["why"]:
+    if row["holds"]:
+        agree = f"{row['settings_agreeing']} of the {row['settings']} settings of bot and players"
+        sentences.append(f"{AGREEMENTS[row['holds']]}: {agree} agree.")
+    for reason in row.get("why", ()):
         word, _, name = reason.partition(" ")
         if reason in USES:
             key, text = USES[reason]
@@ -161,21 +190,3 @@ def describe_why(row: Row) -> list[str]:
                 f"It has {trait}, and such cards are surely worth {worth} than others."
             )
     return sentences
-
-
-def shown_verdict(row: Row) -> str | None:
-    """Return the verdict of `row`, telling a card on the line from one that needs more games."""
-    verdict: str | None = row["verdict"]
-    return ON_THE_LINE if verdict == "unsure" and row["settled"] else verdict
-
-
-def with_verdict(rows: Sequence[Row], verdict: str) -> list[Row]:
-    """Return the cards that got `verdict`, those furthest out of line first."""
-    chosen = [row for row in rows if shown_verdict(row) == verdict]
-    return sorted(chosen, key=lambda row: -abs(row["excess"] or 0))
-
-
-def count_out_of_line(rows: Sequence[Row]) -> Counter[str]:
-    """Count the strong cards in `rows` and then the weak ones, leaving out a count of none."""
-    off = [*with_verdict(rows, "strong"), *with_verdict(rows, "weak")]
-    return Counter(row["verdict"] for row in off)

@@ -1,19 +1,22 @@
 """What `calibrate` found, in words."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import cycle, groupby
 from pathlib import Path
 from typing import Any
 
 from simkit.answers.result import Result, Section, Written
+from simkit.engine.rule_set import AUTOMATA, Row
 from simkit.figures.overview import caveats
 from simkit.figures.words import describe_undecided, join_names, percent
 from simkit.names import counted
+from simkit.plan.sheet_sources import changed_columns
+from simkit.rules.cells import Change
 from simkit.rules.edits import Edits
 from simkit.studies.calibrate.search import CalibratedLevel, Calibration, sheet_to_calibrate
-from simkit.studies.cell_changes import changes_by_row
 from simkit.studies.edited_files.wording import NOTHING_WRITTEN
 from simkit.studies.edited_files.writing import write_edited
-from simkit.studies.reasons import calibration_reasons
 
 
 def calibration_figures(result: Calibration) -> dict[str, Any]:
@@ -158,3 +161,46 @@ def result(found: Calibration, given: Edits, out: Path | None) -> Result:
 
     lines = [*calibration_lines(found), *caveats(found.plan, found.cut_short)]
     return Result(calibration_figures(found), [Section("", lines)], write_files=write_sheet)
+
+
+def calibration_reasons(result: Calibration, new_rows: Sequence[Row]) -> dict[str, str]:
+    """Return sentences on each row that `result` changes, or else on its `new_rows`, by key."""
+    [bot], [party], after = result.plan.bots, result.plan.parties, result.after
+    wins = (
+        f"With all the changes, {bot} wins {percent(after['win_share'])} (95% interval "
+        f"{100 * after['low']:.1f} to {100 * after['high']:.1f}), for a target of "
+        f"{100 * result.target:g}%. Before, it won {percent(result.before['win_share'])}."
+    )
+    if not new_rows:
+        return {change.row: wins for change in result.changes}
+    start = [row for row in result.plan.base.sheets[AUTOMATA] if dict(row)["level"] == party.level]
+    reasons = {}
+    for old, new in zip(cycle(start), new_rows):
+        edits = [
+            f"{getattr(old, column)} to {getattr(new, column)} {column}"
+            for column in changed_columns(old, new)
+            if column != "level"
+        ]
+        reasons[new.key] = f"The same as {old.key}."
+        if edits:
+            reasons[new.key] = f"Changed from {old.key}: {', '.join(edits)}."
+            if dict(new)["level"] == result.level:
+                reasons[new.key] += f" {wins}"
+    return reasons
+
+
+def changes_by_row(changes: Sequence[Change]) -> dict[str, str]:
+    """Return `changes` in words such as "3 to 2 points", by the name of the row that they edit."""
+    return {
+        row: ", ".join(describe_change(each.column, each.old, each.new) for each in row_changes)
+        for row, row_changes in groupby(changes, lambda change: change.row)
+    }
+
+
+def describe_change(column: str, old: int | str, new: int | str) -> str:
+    """Say that a cell of `column` goes from `old` to `new`.
+
+    >>> describe_change("points", 3, 2), describe_change("cost", "R G", "R G G")
+    ('3 to 2 points', "cost 'R G' to 'R G G'")
+    """
+    return f"{old} to {new} {column}" if isinstance(old, int) else f"{column} '{old}' to '{new}'"

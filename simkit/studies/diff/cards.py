@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from simkit.cards import findings as cards
 from simkit.cards.edits.before_and_after import VariantPair, covering, have_moved
+from simkit.cards.findings import findings_of
 from simkit.cards.measures.evidence import evidence_of
 from simkit.cards.verdicts.judgement import Judgement, players_seats
 from simkit.engine.party import Party
@@ -61,7 +61,7 @@ def card_diff(runs: MatchedRuns, edits: Sequence[Edit], threshold: float) -> pl.
 
 
 def _judged(side: Side, threshold: float) -> pl.DataFrame:
-    frame = cards.measure(side.for_cards, threshold)["cards"]
+    frame = findings_of(side.for_cards, threshold)["cards"]
     return frame if frame.is_empty() else frame.filter(variant=BASE)
 
 

@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 import polars as pl
 
-from simkit.cards.findings import cards
+from simkit.cards.findings import judge_cards
 from simkit.cards.measures.evidence import evidence_of
 from simkit.defaults import THRESHOLD
 from simkit.errors import BadInput, resolve_name
@@ -218,7 +218,9 @@ def _card_excesses(seats: pl.DataFrame, run: StoredRun, aim: Aim) -> pl.DataFram
 
     Only the largest excess will be shown, so the intervals get the Bonferroni correction.
     """
-    estimates = cards(evidence_of(run).of_games(seats), THRESHOLD / 100, in_full=False).cards
+    estimates = judge_cards(evidence_of(run).of_games(seats), THRESHOLD / 100, in_full=False)[
+        "cards"
+    ]
     name = "excess_points" if aim.for_score else "excess"
     excess = pl.col(name)
     widening = (

@@ -1,18 +1,20 @@
-"""The write-up of what each cost, colour and effect is worth. That of cards includes it."""
+"""What is each cost, colour or effect of a card worth? The topic `cards` includes this one."""
 
 from collections.abc import Sequence
 
 from simkit.answers.charts import Estimate, IntervalChart, Legend
 from simkit.answers.result import Column, Frames, Result, Row, Section, Table
+from simkit.cards.findings import judge_cards
+from simkit.cards.measures.evidence import evidence_of
+from simkit.cards.wording.section import by_party
 from simkit.figures import columns
-from simkit.figures.outcomes import GROUP
 from simkit.figures.units import unit_of
 from simkit.figures.words import (
     MOSTLY_UNDECIDED,
     describe_players,
     describe_undecided,
-    join_names,
 )
+from simkit.names import some_of
 from simkit.stats.significance import OUT_OF_LINE
 from simkit.store.reader import StoredRun
 
@@ -28,7 +30,6 @@ METHOD = (
     "False discoveries among the traits are held to 5%."
 )
 LEGEND = Legend(above="better", below="worse", unsure="no clear difference")
-MOST_NAMED = 5
 COLUMNS = (
     columns.text("Kind", "kind"),
     columns.text("Trait", "trait"),
@@ -44,24 +45,21 @@ POINTS = (
 )
 
 
+def measure(run: StoredRun, threshold: float) -> Frames:
+    """Measure the traits in `run`, which are fitted along with the cards by `threshold`."""
+    return {"traits": judge_cards(evidence_of(run), threshold)["traits"]}
+
+
 def write_up(run: StoredRun, measured: Frames, threshold: float) -> Result:
     """Put the `measured` figures of `run` into words."""
-    frame = measured["traits"]
-    parties = [group.to_dicts() for group in frame.partition_by(GROUP)]
+    parties = by_party(measured["traits"])
     findings = [trait_finding(rows) for rows in parties] or [NO_TRAITS]
     tables = [trait_table(rows) for rows in parties if worth_showing(rows)]
     return Result(measured, [Section(TITLE, findings, METHOD, tables)])
 
 
 def worth_showing(rows: Sequence[Row]) -> bool:
-    """Tell whether a party's traits are worth a table and a chart.
-
-    Args:
-        rows: The traits of one variant and party.
-
-    Returns:
-        False if none was measured, or if the games were inconclusive and no trait stood out.
-    """
+    """Tell whether `rows`, the traits of one variant and party, are worth a table and a chart."""
     if rows[0]["inconclusive"]:
         return any(row["verdict"] in OUT_OF_LINE for row in rows)
     return bool(_with_estimate(rows))
@@ -96,16 +94,10 @@ def trait_finding(rows: Sequence[Row]) -> str:
 def _describe_left_out(rows: Sequence[Row]) -> str:
     text = ""
     if cards := sorted({card for row in rows for card in row["left_out"]}):
-        text += f" So that no finding rests on one card, this leaves out {_first_few(cards)}."
+        text += f" So that no finding rests on one card, this leaves out {some_of(cards)}."
     if unknown := [row["trait"] for row in rows if row["win_edge"] is None]:
-        text += f" Too few cards are left to judge {_first_few(unknown)}."
+        text += f" Too few cards are left to judge {some_of(unknown)}."
     return text
-
-
-def _first_few(names: list[str]) -> str:
-    if len(names) > MOST_NAMED + 1:
-        names = [*names[:MOST_NAMED], f"{len(names) - MOST_NAMED} more"]
-    return join_names(names)
 
 
 def _describe_worths(rows: Sequence[Row]) -> str:
