@@ -2,7 +2,8 @@
 
 The low six bits say which move it is, and the next three how many arguments follow. The arguments
 share the other 52 bits equally. The low two bits of each say whether it is a card, a number or a
-constant. Codes are stored, so this layout is part of the storage format.
+constant. Being done with a question has the question's move, and 7 for the count. Codes are stored,
+so this layout is part of the storage format.
 """
 
 from types import MethodType
@@ -23,6 +24,8 @@ MOVE_BITS: Final = 6
 COUNT_BITS: Final = 3
 ARGUMENT_BITS: Final = 52
 KIND_BITS: Final = 2
+DONE_COUNT: Final = 7
+DONE: Final = "done"
 CARD: Final = 0
 NUMBER: Final = 1
 NEGATIVE_NUMBER: Final = 2
@@ -65,7 +68,7 @@ class ActionCodes:
         """Return the code of what `legal_moves` yielded: a method, or one with its arguments."""
         items: tuple[Any, ...] = legal_move if isinstance(legal_move, tuple) else (legal_move,)
         method = items[0] if len(items) > 0 else None
-        move = self._move_of_method(method)
+        move = self.move_of_method(method)
         count: i64 = len(items) - 1
         if not self._fewest[move] <= count <= self._most[move]:
             name = self._names[move]
@@ -132,6 +135,8 @@ class ActionCodes:
     def describe(self, code: i64) -> Move:
         """Return `code` in words: the move's name, its first card, and its other arguments."""
         move = self._moves[self.move_of(code)]
+        if is_done(code):
+            return Move(DONE, None, {"with": move.name})
         card: str | None = None
         details: dict[str, int | str] = {}
         for position, argument in enumerate(self.arguments_of(code)):
@@ -142,8 +147,9 @@ class ActionCodes:
                 details[move.parameters[position]] = argument if is_number else str(argument)
         return Move(move.name, card, details)
 
-    def _move_of_method(self, method: Any) -> i64:
-        """A method is slow to tell its name, so each is asked only once."""
+    def move_of_method(self, method: Any) -> i64:
+        """Return the position of `method` among the table's moves."""
+        # A method is slow to tell its name, so each is asked only once.
         function = method.__func__ if type(method) is BOUND_METHOD else method
         for known in range(i64(len(self._functions))):
             if self._functions[known] is function and function is not None:
@@ -192,7 +198,17 @@ class ActionCodes:
 
 def argument_count(code: i64) -> i64:
     """Return how many arguments the move of `code` is given."""
-    return code >> MOVE_BITS & ((1 << COUNT_BITS) - 1)
+    return i64(0) if is_done(code) else code >> MOVE_BITS & DONE_COUNT
+
+
+def done_code(move: i64) -> i64:
+    """Return the code for giving no more answers to a question that is answered with `move`."""
+    return DONE_COUNT << MOVE_BITS | move
+
+
+def is_done(code: i64) -> bool:
+    """Return whether `code` ends a question, and so calls no method."""
+    return code >> MOVE_BITS & DONE_COUNT == DONE_COUNT
 
 
 def _field_of(code: i64, position: i64) -> i64:

@@ -10,7 +10,7 @@ from simkit.engine.features import Appraiser, Readings
 from simkit.engine.sample import Sample
 from simkit.engine.state import State
 from simkit.errors import GameMistake
-from simkit.kit.action_codes import argument_count
+from simkit.kit.action_codes import argument_count, is_done
 from simkit.kit.components import Setup
 from simkit.kit.feature_names import NO_FEATURE, FeatureNames
 from simkit.kit.table import Table
@@ -84,6 +84,8 @@ class TableAppraiser(Appraiser):
         """Write to `out` the features of the legal `action` of the decision last looked at."""
         codes = self._setup.codes
         move = codes.move_of(action)
+        if is_done(action):
+            return
         if _wanted(out, self._moves[move]):
             out.flag(self._moves[move])
         for position in range(argument_count(action)):

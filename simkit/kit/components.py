@@ -8,6 +8,7 @@ from mypy_extensions import i64
 from simkit.engine.chance import Chance
 from simkit.engine.log import HELD, NOBODY, OFFERED, TAKEN, UNLOGGED, Log
 from simkit.kit.action_codes import ActionCodes
+from simkit.kit.agenda import Agenda
 from simkit.kit.card_sheet import CardSheet
 from simkit.kit.dice_set import Dice
 from simkit.kit.effects.effect_row import EffectRow
@@ -71,6 +72,7 @@ class Components:
         dice: Every set of dice, in the same order.
         chance: The stream for any other luck.
         effects: The effects that are under way.
+        agenda: What the latest move has left to be done.
         attributes: By its declared name, each zone or set of dice, or those of all seats.
     """
 
@@ -83,6 +85,7 @@ class Components:
         self.dice: Final = dice
         self.chance = chance
         self.effects: Final = Interpreter(setup.programs)
+        self.agenda: Final = Agenda()
         self.attributes: Final[dict[str, Any]] = {}
         self._name_parts(setup.declared.zones, zones)
         self._name_parts(setup.declared.dice, dice)
@@ -101,6 +104,7 @@ class Components:
         dice = [each.copy() for each in self.dice]
         clone = Components(self.setup, play, zones, dice, self.chance.copy())
         clone.effects.copy_from(self.effects)
+        clone.agenda.copy_from(self.agenda)
         return clone
 
     def redeal(self, seat: i64, chance: Chance) -> None:

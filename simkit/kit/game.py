@@ -28,9 +28,15 @@ from simkit.kit.narration import TableNarrator
 from simkit.kit.parts import Part
 from simkit.kit.picture import draw_picture
 from simkit.kit.table import Table
-from simkit.kit.table_class import OBSERVATION_KEYS, TableClass, location_in_class, read_table_class
+from simkit.kit.table_class import (
+    OBSERVATION_KEYS,
+    OPTIONAL,
+    TableClass,
+    location_in_class,
+    read_table_class,
+)
 
-RESERVED = {*dir(Table), *OWN_ATTRIBUTES, *OBSERVATION_KEYS}
+RESERVED = {*dir(Table), *OWN_ATTRIBUTES, *OBSERVATION_KEYS} - {*OPTIONAL}
 
 
 class Game(engine.Game):

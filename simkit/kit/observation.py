@@ -13,11 +13,13 @@ from simkit.errors import GameMistake
 from simkit.kit.card import Card
 from simkit.kit.components import Components
 from simkit.kit.dice_set import Dice
+from simkit.kit.questions import ANY_NUMBER, Question
 from simkit.kit.stack import KNOWN
 from simkit.kit.zones import Zone
 
 UNKNOWN: Final = "?"
 ENDING: Final = "why it ended"  # a key that no attribute of an author's can have
+QUESTION: Final = "the question"  # likewise
 
 
 def observe_parts(components: Components, seat: i64) -> dict[str, Any]:
@@ -37,6 +39,18 @@ def observe_parts(components: Components, seat: i64) -> dict[str, Any]:
 def observe_dice(components: Components, seat: i64) -> dict[str, Any]:
     """Return what `seat` knows of each set of dice in `components`, by name."""
     return _observe_named(components, list(components.setup.declared.dice), seat)
+
+
+def observe_question(components: Components, question: Question) -> dict[str, Any]:
+    """Return what every seat knows of the `question` that is being asked in `components`."""
+    return {
+        "move": components.setup.declared.moves[question.move].name,
+        "reason": question.reason,
+        "picked": question.given,
+        "fewest": question.fewest,
+        "most": None if question.most == ANY_NUMBER else question.most,
+        "turn of seat": components.agenda.turn_seat,
+    }
 
 
 def _observe_named(components: Components, names: list[str], seat: i64) -> dict[str, Any]:

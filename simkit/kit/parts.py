@@ -187,10 +187,10 @@ class PerSeat(tuple[Any, ...]):
     def __getattr__(self, attribute: str) -> Any:
         if attribute.startswith("_"):
             raise AttributeError(attribute)
-        raise self._seat_is_missing()
+        raise self.seat_is_missing()
 
     def __contains__(self, item: object) -> bool:
-        raise self._seat_is_missing()
+        raise self.seat_is_missing()
 
     def __setitem__(self, seat: int, value: object) -> None:
         raise GameMistake(
@@ -200,9 +200,10 @@ class PerSeat(tuple[Any, ...]):
 
     def count(self, item: object) -> int:
         """Refuse to count `item`, as the zone of one seat was surely meant."""
-        raise self._seat_is_missing()
+        raise self.seat_is_missing()
 
-    def _seat_is_missing(self) -> GameMistake:
+    def seat_is_missing(self) -> GameMistake:
+        """Return the mistake of using all the zones as if they were one."""
         return GameMistake(
             f"each seat has its own '{self.name}'. Say whose, as in self.{self.name}[self.seat]"
         )

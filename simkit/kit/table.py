@@ -12,12 +12,23 @@ from simkit.engine.ints import Ints
 from simkit.engine.log import NOBODY
 from simkit.engine.state import State
 from simkit.errors import GameMistake
-from simkit.kit.action_codes import argument_count
+from simkit.kit.action_codes import argument_count, is_done
+from simkit.kit.agenda import Call
 from simkit.kit.assignments import wrong_assignment
+from simkit.kit.card import Card
 from simkit.kit.components import Components
 from simkit.kit.copying import OWN_ATTRIBUTES, copy_attributes
-from simkit.kit.observation import ENDING, UNKNOWN, as_plain_data, observe_dice, observe_parts
+from simkit.kit.observation import (
+    ENDING,
+    QUESTION,
+    UNKNOWN,
+    as_plain_data,
+    observe_dice,
+    observe_parts,
+    observe_question,
+)
 from simkit.kit.parts import PerSeatCounter
+from simkit.kit.questions import ANY_NUMBER, Question, question_on
 from simkit.kit.table_class import location_of
 
 
@@ -107,7 +118,10 @@ class Table(State):
             raise GameMistake(
                 f"there is no seat {next_seat!r}: seats go from 0 to {self.seats - 1}"
             )
-        self.seat = (self.seat + 1) % self.seats if next_seat is None else next_seat
+        agenda = self._components.agenda
+        whose_turn = agenda.turn_seat if agenda.is_under_way else self.seat
+        self.seat = (whose_turn + 1) % self.seats if next_seat is None else next_seat
+        agenda.turn_seat = self.seat
         self.turn += 1
 
     def end_game(self, reason: str = "") -> None:
@@ -137,15 +151,66 @@ class Table(State):
         are_seats = set(choosers) <= set(range(self.seats)) and len(set(choosers)) == len(choosers)
         if not choosers or not are_seats:
             raise GameMistake(f"those who choose must be different seats, at least one: {choosers}")
-        name = "" if then is None else getattr(then, "__name__", "")
-        if then is not None and getattr(self, name, None) != then:
-            raise GameMistake("give `then` a method of the table, without calling it")
+        name = "" if then is None else _name_of(self, then)
         if self._choosers:
             raise GameMistake(
                 "the seats are choosing together already. Call choose_together once, in `then`"
             )
         self._choosers = choosers
         self._then = name
+
+    def ask(
+        self,
+        move: Callable[..., object],
+        options: Iterable[Any],
+        *,
+        seat: int | None = None,
+        count: int | None = 1,
+        may: bool = False,
+        where: Callable[[Any], object] | None = None,
+        given: Iterable[Any] = (),
+        then: Callable[[int], object] | None = None,
+    ) -> None:
+        """Have a seat pick from some options, and go on by calling a move with each pick.
+
+        The question is put when the method that asks it has returned, after any that it asked
+        before. Until then `legal_moves` is not called. A question with no options is left out.
+
+        Args:
+            move: A move of this table, which is called with the pick. `self.seat` is then the seat
+                that was asked. Afterwards the turn goes on as before.
+            options: A zone whose cards the seat can see, or a list of cards, words or numbers.
+            seat: Who is asked. Left out, it is the seat to act.
+            count: How many to pick, one after another, or None for any number.
+            may: Whether the seat may stop sooner, or pick none at all.
+            where: Allows only the options for which it is true. With a zone, it is called at once
+                for each kind of card in the game.
+            given: Further arguments for `move`, which follow the pick.
+            then: A method of this table, which is called at the end with the number of picks.
+        """
+        components = self._components
+        if seat is not None and seat not in range(self.seats):
+            raise GameMistake(f"there is no seat {seat!r}: seats go from 0 to {self.seats - 1}")
+        question = question_on(
+            components, self.seat if seat is None else seat, move, options, where, tuple(given)
+        )
+        question.most = ANY_NUMBER if count is None else count
+        question.fewest = i64(0) if may or count is None else question.most
+        question.then = "" if then is None else _name_of(self, then)
+        components.agenda.add(question)
+
+    def later(self, method: Callable[..., object], *arguments: Any) -> None:
+        """Call a method of this table once the questions that have been asked so far are over.
+
+        Args:
+            method: The method, as in `self.later(self.end_turn)`.
+            *arguments: Cards, numbers or words to call it with. Every seat may know them.
+        """
+        for argument in arguments:
+            if not (argument is None or isinstance(argument, (int, str, Card))):
+                kind = type(argument).__name__
+                raise GameMistake(f"later takes cards, whole numbers and words, but not a {kind}")
+        self._components.agenda.add(Call(self.seat, _name_of(self, method), arguments))
 
     def start(self) -> None:
         """For the engine: give the table its parts, and set the game up."""
@@ -166,32 +231,17 @@ class Table(State):
                     "self.chance each time",
                     self._location("set_up"),
                 )
+        _do_tasks(self)
         _finish_step(self, "set_up")
 
     def list_actions(self, out: Ints) -> None:
         """For the engine: add the code of each legal move to `out`, once, in ascending order."""
-        codes = self._components.setup.codes
-        moves: Any = self.legal_moves()
-        if not isinstance(moves, list) and not hasattr(moves, "__iter__"):
-            raise GameMistake(
-                "legal_moves must yield the moves, as in: yield self.play, card",
-                self._location("legal_moves"),
-            )
         first = out.size
-        for legal_move in moves:
-            try:
-                out.add(codes.encode(legal_move))
-            except GameMistake as mistake:
-                if isinstance(moves, GeneratorType):
-                    moves.throw(mistake)  # so that its traceback has the line of the yield
-                raise GameMistake(str(mistake), self._location("legal_moves")) from None
-        if out.size == first and not self.over:
-            raise GameMistake(
-                f"legal_moves gave no move when self.seat was {self.seat}, but the game is not "
-                "over. Have the move before call self.end_turn() or self.end_game(), or yield a "
-                "move for passing",
-                self._location("legal_moves"),
-            )
+        question = self._components.agenda.asking
+        if isinstance(question, Question):
+            question.list_actions(self, out)
+        else:
+            _list_moves(self, out)
         out.sort_and_drop_repeats(first)
         play = self._components.play
         if play.log.full:
@@ -202,8 +252,9 @@ class Table(State):
 
     def apply(self, action: i64) -> None:
         """For the engine: make the move `action`, or keep it until all have chosen together."""
-        if not self._choosers:
+        if not self._choosers or self._components.agenda.is_under_way:
             _make_move(self, action)
+            _do_tasks(self)
             _finish_step(self, self._components.setup.codes.name_of(action))
             return
         self._choices.append(action)
@@ -215,6 +266,7 @@ class Table(State):
     def make_move(self, action: i64) -> None:
         """For the engine: call the method of `action` for the seat to act, there and then."""
         _make_move(self, action)
+        _do_tasks(self)
 
     def uses(self, action: i64, card: i64) -> bool:
         """For the engine: return whether `action` names `card`, other than to discard it."""
@@ -268,7 +320,10 @@ class Table(State):
         for name, value in vars(self).items():
             if name not in OWN_ATTRIBUTES and name not in components.attributes:
                 seen[name] = as_plain_data(value)
-        if self._choosers:
+        question = components.agenda.asking
+        if isinstance(question, Question):
+            seen[QUESTION] = observe_question(components, question)
+        elif self._choosers:
             chosen: dict[int, str] = {}
             for position, action in enumerate(self._choices):
                 chooser = self._choosers[position]
@@ -327,8 +382,12 @@ class Table(State):
         if self._components.play.log.full:
             self._components.play.choices.end_moves()
         last_method = self._then or self._components.setup.codes.name_of(choices[-1])
-        if self._then and not self.over:
+        agenda = self._components.agenda
+        if self._then and agenda.has_tasks():
+            agenda.add(Call(self.seat, self._then, ()))
+        elif self._then and not self.over:
             getattr(self, self._then)()
+        _do_tasks(self)
         self.turn = turn if self.over else turn + 1
         _finish_step(self, last_method)
 
@@ -340,9 +399,39 @@ class Table(State):
 # steps that every move takes are functions.
 
 
+def _list_moves(table: Table, out: Ints) -> None:
+    codes = table._components.setup.codes
+    moves: Any = table.legal_moves()
+    if not isinstance(moves, list) and not hasattr(moves, "__iter__"):
+        raise GameMistake(
+            "legal_moves must yield the moves, as in: yield self.play, card",
+            table._location("legal_moves"),
+        )
+    first = out.size
+    for legal_move in moves:
+        try:
+            out.add(codes.encode(legal_move))
+        except GameMistake as mistake:
+            if isinstance(moves, GeneratorType):
+                moves.throw(mistake)  # so that its traceback has the line of the yield
+            raise GameMistake(str(mistake), table._location("legal_moves")) from None
+    if out.size == first and not table.over:
+        raise GameMistake(
+            f"legal_moves gave no move when self.seat was {table.seat}, but the game is not "
+            "over. Have the move before call self.end_turn() or self.end_game(), or yield a "
+            "move for passing",
+            table._location("legal_moves"),
+        )
+
+
 def _make_move(table: Table, action: i64) -> None:
     components = table._components
     codes = components.setup.codes
+    question = components.agenda.asking
+    if isinstance(question, Question):
+        question.note_answer(action)
+        if is_done(action):
+            return
     if components.play.log.full:
         named, played = codes.cards_of(action), codes.cards_played_by(action)
         components.play.choices.begin_move(table.seat, table.turn, named, played)
@@ -353,10 +442,24 @@ def _make_move(table: Table, action: i64) -> None:
         method(*codes.arguments_of(action))
 
 
+def _do_tasks(table: Table) -> None:
+    agenda = table._components.agenda
+    if agenda.has_tasks():
+        agenda.go_on(table)
+
+
+def _name_of(table: Table, method: Callable[..., object]) -> str:
+    """A position keeps only the name of a method that is to be called, so that it is plain data."""
+    name = getattr(method, "__name__", "")
+    if getattr(table, name, None) != method:
+        raise GameMistake("give a method of the table here, without calling it, as in self.refill")
+    return name
+
+
 def _finish_step(table: Table, method: str) -> None:
     if mistake := wrong_assignment(table, table._components):
         raise GameMistake(f"{method} {mistake}", table._location(method))
     if table.over:
         table._components.log_held()
-    elif table._choosers:
+    elif table._choosers and not table._components.agenda.is_under_way:
         table.seat = table._choosers[0]

@@ -25,6 +25,8 @@ DEFINABLE = {
     **dict.fromkeys(("uses", "takes_card"), ("self", "action", "card")),
     "log_offers": ("self", "actions"),
 }
+# The kit never calls these methods of `Table`, so an author may use their names for others.
+OPTIONAL = ("ask", "later")
 OBSERVATION_KEYS = ("unseen", "choices")
 
 
@@ -96,7 +98,8 @@ def read_table_class(table: type, reserved: Collection[str]) -> TableClass:
     for name, member in members.items():
         if mistake := _mistake_in_member(name, member, reserved):
             raise GameMistake(mistake, location_in_class(table, name))
-    methods = [name for name in dir(table) if inspect.isroutine(getattr(table, name, None))]
+    names = {*dir(table)} - {*OPTIONAL} | {*members}
+    methods = [name for name in names if inspect.isroutine(getattr(table, name, None))]
     declared = TableClass(
         zones={name: part for name, part in members.items() if isinstance(part, ZonePart)},
         counters={name: part for name, part in members.items() if isinstance(part, CounterPart)},
