@@ -70,7 +70,7 @@ class Disagreement(NamedTuple):
     cost: Worth
 
 
-class Budget(NamedTuple):
+class Limits(NamedTuple):
     """How much to play.
 
     Attributes:
@@ -85,7 +85,7 @@ class Budget(NamedTuple):
 
 
 def take_over(
-    plan: Plan, bot: str, games: Sequence[StoredGame], budget: Budget
+    plan: Plan, bot: str, games: Sequence[StoredGame], limits: Limits
 ) -> list[list[Disagreement]]:
     """Find where `bot` would have chosen otherwise in stored games, and what each choice cost.
 
@@ -93,7 +93,7 @@ def take_over(
         plan: The plan of the run. A user's game and Python bots are read again from their files.
         bot: The name of the bot that takes over.
         games: The games, in the order in which to play them.
-        budget: How many of them to play.
+        limits: How many of them to play.
 
     Returns:
         The disagreements of each game, in order, for as many games as were played.
@@ -102,26 +102,26 @@ def take_over(
         TooSlow: It would take longer than the time limit.
         SimkitError: A user's file cannot be read, its code fails, or a game has changed.
     """
-    work = partial(_take_over_all, bot, games, budget)
+    work = partial(_take_over_all, bot, games, limits)
     return call_with_worker(plan.with_code_read_again(), work)
 
 
 def _take_over_all(
-    bot: str, games: Sequence[StoredGame], budget: Budget, worker: Worker
+    bot: str, games: Sequence[StoredGame], limits: Limits, worker: Worker
 ) -> list[list[Disagreement]]:
     def play() -> list[list[Disagreement]]:
         began = time.monotonic()
         found = []
         steps = 0
         for game in games:
-            replay = _TakeOver(worker, bot, game, began + budget.seconds)
+            replay = _TakeOver(worker, bot, game, began + limits.seconds)
             found.append(replay.disagreements())
             steps += len(game.actions) + replay.play_outs.steps
-            share_spent = min(steps / budget.steps, len(found) / budget.fewest_games)
+            share_spent = min(steps / limits.steps, len(found) / limits.fewest_games)
             share_done = max(share_spent, len(found) / len(games))
             if share_done >= 1:
                 break
-            if time.monotonic() - began > budget.seconds * max(share_done, FORECAST_AFTER):
+            if time.monotonic() - began > limits.seconds * max(share_done, FORECAST_AFTER):
                 raise TooSlow
         return found
 

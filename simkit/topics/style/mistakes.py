@@ -9,7 +9,7 @@ from simkit.answers.result import Column, Row, Section, Table
 from simkit.figures import columns
 from simkit.figures.words import join_names
 from simkit.names import counted
-from simkit.runner.take_overs import Budget, Disagreement, StoredGame, take_over
+from simkit.runner.take_overs import Disagreement, Limits, StoredGame, take_over
 from simkit.stats.intervals import Z, left_join, paired_change
 from simkit.stats.significance import significance_verdicts
 from simkit.store.db_path import db_flag
@@ -44,7 +44,7 @@ def play_out_choices(run: StoredRun, pair: Pair) -> tuple[pl.DataFrame, pl.DataF
         SimkitError: As `take_over` does.
     """
     games = _stored_games(run, pair)
-    found = take_over(run.plan, pair.stronger, games, _budget(run))
+    found = take_over(run.plan, pair.stronger, games, _limits(run))
     played = {game.game_no: choices for game, choices in zip(games, found, strict=False)}
     rows = [_row(game_no, choice) for game_no, choices in played.items() for choice in choices]
     sample = pair.seats.filter(pl.col("game_no").is_in(list(played)), bot=pair.weaker)
@@ -52,12 +52,12 @@ def play_out_choices(run: StoredRun, pair: Pair) -> tuple[pl.DataFrame, pl.DataF
     return sample, pl.DataFrame(rows, CHOICE_SCHEMA, orient="row")
 
 
-def _budget(run: StoredRun) -> Budget:
+def _limits(run: StoredRun) -> Limits:
     """Allow a few seconds or, for a run that was made for the topic, as many steps as it has."""
     usual = steps = USERS_CODE_STEPS if run.plan.has_users_code else STEPS
     if "style" in run.plan.topics:
         steps = max(usual, run.query("SELECT sum(decisions)::BIGINT FROM games").item())
-    return Budget(2 * FEWEST_DEALS, steps, TIME_LIMIT_SECONDS * steps / usual)
+    return Limits(2 * FEWEST_DEALS, steps, TIME_LIMIT_SECONDS * steps / usual)
 
 
 def _row(game_no: int, choice: Disagreement) -> tuple[object, ...]:

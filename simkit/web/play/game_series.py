@@ -57,7 +57,7 @@ class GameSeries:
         self._warning = ""
         saved = self.saves.read()
         if saved is None or (saved.command and not saved.course):  # nothing to lose here
-            saved = self._take_over() or saved
+            saved = self._carry_over() or saved
         self.is_resumed = saved is not None
         if saved is None:
             run = self.saves.run()
@@ -115,7 +115,7 @@ class GameSeries:
             self._review = replay_data(Replay(run, game_no), you) | {"showsReasons": False}
         return self._review
 
-    def _take_over(self) -> SavedGame | None:
+    def _carry_over(self) -> SavedGame | None:
         """Return a game from before an edit, if its moves still lead to the same position."""
         earlier = self.saves.under_other_rules()
         for path, saved in earlier.items():

@@ -12,13 +12,7 @@ from simkit.web.adviser import find_learned
 from simkit.web.bot_reasons import reasons_in_words
 from simkit.web.page import Frames, render_page, seats_data
 from simkit.web.replay.costly_moves import Review
-from simkit.web.replay.summary import (
-    TurnByTurn,
-    changes_in,
-    heading_of,
-    standings,
-    who_won,
-)
+from simkit.web.replay.summary import TurnByTurn, changes_in, heading_of, standings, who_won
 from simkit.web.replay.win_chances import Chances, Row
 from simkit.web.story import Data, Story
 

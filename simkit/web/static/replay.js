@@ -93,7 +93,7 @@ function showReplay(game, startAtEnd = false) {
     part("costly").hidden = false;
   }
   showHeading(game);
-  for (const id of ["controls", "course", "turning-points", "result"]) part(id).hidden = false;
+  for (const id of ["controls", "charts", "turning-points", "result"]) part(id).hidden = false;
 
   const linked = game.turns.findLastIndex(turn => !turn.isAfter && location.hash === `#turn=${turn.turn}`);
   goToTurn(startAtEnd ? game.turns.length : linked + 1);
