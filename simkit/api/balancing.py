@@ -21,6 +21,7 @@ from simkit.api.arguments import (
 )
 from simkit.api.command import Flag, Returned, command
 from simkit.api.options import Options, edits_in, runner_settings, self_play_plan
+from simkit.cards.settle_and_edit import MEASURES, Question, choose_cards
 from simkit.errors import check_range, resolve_name
 from simkit.runner.study import Budget
 from simkit.sheets.tab_matching import TEXT_SHEETS, WORKBOOKS
@@ -33,15 +34,7 @@ from simkit.studies.calibrate.search import (
     with_automata,
 )
 from simkit.studies.calibrate.wording import result as calibrate_result
-from simkit.studies.judge import (
-    MEASURES,
-    Judged,
-    Question,
-    choose_cards,
-    result as judge_result,
-    run_judge,
-)
-from simkit.studies.judge_bot import choose_bot
+from simkit.studies.judge import Judged, choose_bot, result as judge_result, run_judge
 
 __all__ = ["Balance", "CalibratedLevel", "Calibration", "Judged", "balance", "calibrate", "judge"]
 

@@ -26,6 +26,7 @@ from simkit.api.options import (
     runner_settings,
 )
 from simkit.api.stored import AnyRun, Run, Store
+from simkit.cards.settle_and_edit import Question, choose_cards, settle_and_edit
 from simkit.engine.simulator import COMPILED
 from simkit.errors import BadInput
 from simkit.plan.experiment import Overrides, demo_files, read_request
@@ -35,10 +36,9 @@ from simkit.runner.resume import resume_run
 from simkit.runner.run import run_plan
 from simkit.runner.schedule import Schedule
 from simkit.runner.settings import Progress, RunnerSettings
-from simkit.runner.study import Budget
+from simkit.runner.study import Budget, open_study
 from simkit.store.db_path import DEFAULT_DB, db_flag
 from simkit.store.reader import StoredRun
-from simkit.studies.judge import Question, choose_cards, settle_and_suggest
 from simkit.studies.run import result as run_result
 
 __all__ = ["Demo", "Options", "RunnerOptions", "demo", "rerun", "resume", "run"]
@@ -123,7 +123,9 @@ def _play_for_demo(plan: Plan, settings: RunnerSettings) -> int:
         Budget(plan.games),
         first_games=ceil(DEMO_ORDINARY_SHARE * plan.games),
     )
-    return settle_and_suggest(plan, question, settings).run.run_id
+    with open_study(settings, question.budget) as study:
+        settling, _ = settle_and_edit(plan, question, study)
+    return settling.run.run_id
 
 
 @command("simkit run fungi -b greedy -b random --games 10000")

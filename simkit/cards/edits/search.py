@@ -4,8 +4,7 @@ Each edit is played against the printed card on fresh deals that favour that car
 edited sheet is played, and whatever harms the game is held back.
 """
 
-import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import inf
 
 import polars as pl
@@ -21,7 +20,6 @@ from simkit.plan.model import Plan
 from simkit.plan.planner import with_variants
 from simkit.rules.cells import Change, apply_changes, with_changes
 from simkit.runner.study import Search
-from simkit.store.reader import StoredRun
 
 EDITED = "edited"
 TIMES_SEEN = 1500  # by each edited card at each party, in a round of games
@@ -31,7 +29,7 @@ SHEET_SHARE, FEWEST_FOR_SHEET, MOST_FOR_SHEET = 0.2, 100, 4000
 LUCK = 0.6  # about the standard error of an effect from one game
 
 
-def changes_of(edits: Sequence[TriedEdit]) -> list[Change]:
+def changes_of(edits: Iterable[TriedEdit]) -> list[Change]:
     """Return the cells that some `edits` change."""
     return [Change(edit.card, **cell.model_dump()) for edit in edits for cell in edit.cells]
 
@@ -40,28 +38,18 @@ class EditSearch:
     """One search for edits, which `Study.search` plays.
 
     Args:
-        settling: The run that has judged the cards.
-        verdicts: Its rows of the topic `cards`.
+        settling: The run that has judged the cards. The search has the rest of its budget.
         scope: The cells that may change.
-        games: The most games to play.
-        deadline: The `time.monotonic` by which to finish.
 
     Attributes:
         deck: The cards as they are printed.
     """
 
-    def __init__(
-        self,
-        settling: Settling,
-        verdicts: pl.DataFrame,
-        scope: Scope,
-        games: float,
-        deadline: float = inf,
-    ) -> None:
-        self._settling, self._scope, self._games, self._deadline = settling, scope, games, deadline
+    def __init__(self, settling: Settling, scope: Scope) -> None:
+        self._settling, self._scope, self._study = settling, scope, settling.study
         self._plan = settling.plan.but(rounds=[], judging=None, topics=["cards"])
-        self._parties, self._played = len(self._plan.parties), 0
-        off = worst_first(verdicts)
+        self._parties = len(self._plan.parties)
+        off = worst_first(settling.verdicts)
         deck = settling.targeting.evidence(settling.run, settling.measure).deck
         self.deck = PrintedDeck(self._plan, deck, off["card"])
         off = off.filter(pl.col("card").is_in(settling.judging.cards))
@@ -75,7 +63,7 @@ class EditSearch:
 
     def rounds(self) -> Search[FoundEdits]:
         """Yield the plans to play, and return what they showed."""
-        in_all = self._games_left()
+        in_all, games_before = self._study.games_left(), self._study.games_done
         for_sheet = min(
             max(SHEET_SHARE * in_all / self._parties / 2, FEWEST_FOR_SHEET), MOST_FOR_SHEET
         )
@@ -84,15 +72,14 @@ class EditSearch:
         tried = [edit for search in self._searches for edit in search.tried]
         chosen = _within_limit(tried, self._scope.most_changes)
         # What the cards have left goes to the sheet too. Some is kept for finding a culprit.
-        spare = self._games_left() / (2 if len(chosen) == 1 else 4)
+        spare = self._study.games_left() / (2 if len(chosen) == 1 else 4)
         for_sheet = int(min(max(for_sheet, spare), MOST_FOR_SHEET * self._parties))
         outcomes, sheet_games = yield from self._hold_back(chosen, for_sheet)
         tried = [outcomes[edit.card] if edit in chosen else edit for edit in tried]
         tried = self._with_true_beats(tried)
         has_sides = self._settling.run.results["role"].n_unique() > 1
-        found = FoundEdits(
-            tried=tried, sheet_games=sheet_games, has_sides=has_sides, games=self._played
-        )
+        games = self._study.games_done - games_before
+        found = FoundEdits(tried=tried, sheet_games=sheet_games, has_sides=has_sides, games=games)
         for search in self._searches:
             if search.card in found.offered:
                 self._unedited.pop(search.card, None)
@@ -107,17 +94,13 @@ class EditSearch:
     def _try_edits(self, spare: int) -> Search[None]:
         """Play edits to a few cards at a time, the worst first, leaving `spare` games."""
         targeting, measure = self._settling.targeting, self._settling.measure
-        most_in_a_round = (self._games_left() - spare) / FEWEST_ROUNDS
+        most_in_a_round = (self._study.games_left() - spare) / FEWEST_ROUNDS
         at_once = targeting.cards_at_once(measure)
 
         def choose(search: CardSearch) -> None:
             cards = min(len(waiting) + len(active), at_once)
-            times = (
-                (self._games_left() - spare)
-                / 2
-                / self._parties
-                / targeting.games_for_one(measure, cards)
-            )
+            games = (self._study.games_left() - spare) / 2 / self._parties
+            times = games / targeting.games_for_one(measure, cards)
             search.choose(LUCK / max(times, 1) ** 0.5)
 
         waiting, active = list(self._searches), list[CardSearch]()
@@ -138,12 +121,12 @@ class EditSearch:
             each = TIMES_SEEN * targeting.games_for_one(measure, len(active))
             fewest = 2 * self._parties * targeting.games_for_curve(measure, len(active))
             wanted = max(min(2 * self._parties * each, most_in_a_round), fewest)
-            left = self._games_left() - spare
+            left = self._study.games_left() - spare
             games = left if left < wanted + fewest else wanted
             if games < fewest:
                 break
             cards = [search.card for search in active]
-            run = yield from self._play(self._trial(active, int(games)))
+            run = yield self._trial(active, int(games))
             evidence = targeting.evidence(run, measure)
             effects = list(edit_effects(evidence, cards, self._settling.threshold))
             for search in active:
@@ -157,7 +140,7 @@ class EditSearch:
 
     def _with_true_beats(self, tried: Sequence[TriedEdit]) -> list[TriedEdit]:
         """Keep it that one card beats another only if that is so with all the offered edits."""
-        changes = changes_of([edit for edit in tried if edit.result == "offered"])
+        changes = changes_of(edit for edit in tried if edit.result == "offered")
         beaten = self.deck.beaten(apply_changes([*self.deck.rows.values()], changes))
         return [edit if edit.beats in beaten else edit.but(beats=None) for edit in tried]
 
@@ -189,7 +172,7 @@ class EditSearch:
                 return outcomes | {edit.card: edit.but(result="offered") for edit in left}, games
             blamed = {edit.card: worse[0].harm for edit in left}
             # It takes a game for each edit alone to find the cause, and two to play the rest.
-            games = int(min(games, self._games_left() / (len(left) + 3)))
+            games = int(min(games, self._study.games_left() / (len(left) + 3)))
             if len(left) > 1 and games >= FEWEST_FOR_SHEET * self._parties:
                 alone = yield from self._worsenings({edit.card: [edit] for edit in left}, games)
                 causes = [each for each in alone if each.is_sure] or alone[:1]
@@ -211,20 +194,9 @@ class EditSearch:
             for number, edits in enumerate(variants.values())
         }
         plan = with_variants(self._plan, rule_sets).but(games=games * (len(variants) + 1))
-        run = yield from self._play(plan)
+        run = yield plan
         found = worsenings(run.results, self._settling.threshold)
         return [each._replace(variant=names[int(each.variant)]) for each in found]
-
-    def _play(self, plan: Plan) -> Search[StoredRun]:
-        run = yield plan
-        self._played += run.games_done
-        return run
-
-    def _games_left(self) -> float:
-        games = self._games - self._played
-        if self._deadline == inf:
-            return games
-        return min(games, max(self._deadline - time.monotonic(), 0) * self._settling.speed)
 
 
 def _within_limit(tried: Sequence[TriedEdit], most_cells: int | None) -> list[TriedEdit]:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
+from pathlib import Path
 
 import polars as pl
 
@@ -11,17 +12,16 @@ from simkit.cards.findings import judge_cards
 from simkit.cards.measures.effects import FEWEST_DEALS
 from simkit.cards.settling.targeting import Targeting, whole_deals
 from simkit.cards.verdicts.like_cards import with_opinions
-from simkit.cards.verdicts.rows import is_out_of_line, width
+from simkit.cards.verdicts.rows import width
 from simkit.errors import BadInput
 from simkit.plan.model import Plan
 from simkit.plan.rounds import Judging, Measure, Round
 from simkit.runner.local_workers import call_with_worker
 from simkit.runner.resume import can_reuse
-from simkit.runner.run import run_plan
-from simkit.runner.settings import Progress, RunnerSettings
-from simkit.runner.study import Budget
+from simkit.runner.settings import RunnerSettings
+from simkit.runner.study import Study
 from simkit.runner.worker import Worker
-from simkit.store.reader import StoredRun, find_judged_run, open_run
+from simkit.store.reader import StoredRun, find_judged_run
 from simkit.store.writer import delete_run, extend_run
 
 # The first round is of ordinary games, which show how the cards are used.
@@ -30,8 +30,7 @@ GROWTH, LEAST_GROWTH = 0.4, 0.12  # each later round adds such a share of the ga
 SMALLEST_ROUND, LARGEST_ROUND = 0.1, 1.5  # the last round, as a multiple of the usual one
 MOST_NEED = 3.0  # an interval of so many thresholds, or wider, needs the most games
 SECONDS_TIMED = 0.25
-# The shares of the budget that are kept for edits, each in turn while no card is out of line.
-EDITS_SHARES, MOST_SPARE_GAMES = (0.4, 0.2, 0.0), 150_000
+MOST_SPARE_GAMES = 150_000  # that are kept for edits, for each party
 # The reasons for no verdict that leave a card a worth to measure, against an average card.
 WITH_WORTH = ("no peers", "few peers", "far price", "unequal")
 
@@ -55,45 +54,35 @@ class Settling:
     """One run that grows until its cards are settled. It picks up a stored one for its question.
 
     Args:
-        plan: The game, rules, bots and parties, with a `judging` that names the cards.
-        threshold: The excess beyond which a card is strong or weak.
-        budget: How much may be played.
-        settings: Where and how to play the games.
+        plan: The game, rules, bots and parties.
+        judging: The cards to settle, and the threshold.
+        study: Where to play, and how much.
         first_games: The ordinary games to begin with, if not the usual number.
 
     Attributes:
         plan: The plan as far as it has got.
-        threshold: As above.
+        study: As above.
+        threshold: The excess beyond which a card is strong or weak.
         run: The games so far.
         targeting: What the first round showed.
-        speed: The games that are played in a second, going by the last round.
-        deadline: The `time.monotonic` at which the budget ends.
-        cut_short: Whether the time ran out before the cards were settled.
+        verdicts: The rows of the topic `cards`, once `settle` has returned.
     """
 
-    run: StoredRun
+    verdicts: pl.DataFrame
 
-    def __init__(
-        self,
-        plan: Plan,
-        threshold: float,
-        budget: Budget,
-        settings: RunnerSettings,
-        first_games: int | None = None,
-    ) -> None:
-        assert plan.judging
-        self.threshold, self._budget, self._settings = threshold, budget, settings
-        self.deadline = time.monotonic() + 60 * (budget.minutes or inf)
-        self.speed = games_a_second(plan, settings) if budget.minutes else inf
-        self.cut_short = False
-        plan = plan.but(log="actions", topics=plan.topics or ["cards"])
-        if stored := self._find_stored(plan):
-            self.plan = stored.plan.but(game_file=plan.game_file, bots=plan.bots)
-            self._play(stored.run_id, stored.games_done)
+    def __init__(self, plan: Plan, judging: Judging, study: Study, first_games: int | None) -> None:
+        assert judging.threshold
+        self.study, self.threshold = study, judging.threshold
+        if study.budget.minutes:
+            study.speed = games_a_second(plan, study.settings)
+        if stored := _run_to_pick_up(plan, judging, study.settings.db):
+            self.plan = stored.plan
+            study.pick_up(stored.games_done)
         else:
-            games = first_games or min(FIRST_SHARE * self._games_left(0), MOST_FIRST_GAMES)
+            plan = plan.but(judging=judging, log="actions", topics=plan.topics or ["cards"])
+            games = first_games or min(FIRST_SHARE * study.games_left(), MOST_FIRST_GAMES)
             self.plan = with_opinions(plan).with_rounds(Round(games=whole_deals(plan, int(games))))
-            self._play(None, 0)
+        self.run = study.play_on(self.plan, stored)
         self.targeting = Targeting(self.run, self.plan)
 
     @property
@@ -108,8 +97,8 @@ class Settling:
         assert self.judging.measure
         return self.judging.measure
 
-    def choose_measure(self, wanted: Measure | None) -> Measure:
-        """Return the run's measure, which is `wanted` or else the one that fits the game.
+    def choose_measure(self, wanted: Measure | None) -> None:
+        """Give the run the measure that is `wanted`, or else the one that fits the game.
 
         Raises:
             BadInput: The game does not say enough for it. The run is then deleted.
@@ -120,84 +109,57 @@ class Settling:
             delete_run(self.run.path, self.run.run_id)
             raise
         self.record(self.judging.but(measure=measure))
-        return measure
 
-    def settle(self, measure: Measure, spare: float = 0, share: float = 1.0) -> pl.DataFrame:
-        """Play rounds until the cards are settled or the budget ends, and return the verdicts.
+    def settle(self, measure: Measure, spare: float, share: float = 1.0) -> None:
+        """Play rounds until the cards are settled or the budget ends.
 
         Args:
             measure: Which effect to judge by.
             spare: The share of the budget that is not to be used, up to `MOST_SPARE_GAMES`.
             share: The most to play, as a share of all the rest.
         """
+        study, budget = self.study, self.study.budget
         most_spare = MOST_SPARE_GAMES * len(self.plan.parties)
-        most = (self._budget.games or inf) - min(spare * (self._budget.games or 0), most_spare)
+        most = (budget.games or inf) - min(spare * (budget.games or 0), most_spare)
         most = self.plan.games + share * (most - self.plan.games)
-        spare_seconds = min(spare * 60 * (self._budget.minutes or 0), most_spare / self.speed)
-        self.cut_short = False
-        if share < 1:
-            spare_seconds += (1 - share) * (self.deadline - spare_seconds - time.monotonic())
-        while True:
-            verdicts = judge_cards(
-                self.targeting.evidence(self.run, measure), self.threshold, in_full=False
-            )["cards"]
-            doubtful = _in_doubt(verdicts, self.judging.cards, self.targeting.dealt_per_game)
-            if not doubtful:
-                return verdicts
-            done, in_time = self.plan.games, self._games_in_time(spare_seconds)
-            left = min(most - done, in_time)
+        spare_seconds = 0.0
+        if budget.minutes:
+            spare_seconds = min(spare * budget.seconds, most_spare / study.speed)
+            spare_seconds += (1 - share) * (study.seconds_left - spare_seconds)
+        study.cut_short = False
+        while doubtful := self._judge(measure):
+            in_budget, in_time = most - self.plan.games, study.games_in_time(spare_seconds)
+            left = min(in_budget, in_time)
             games = _round_size(self.plan, left)
             next_round = self.targeting.round(self.plan, measure, doubtful, games)
             if not games or next_round.games > left:
-                self.cut_short = in_time < most - done
-                return verdicts
+                study.cut_short = in_time < in_budget
+                return
             self._extend(self.plan.with_rounds(*self.plan.rounds, next_round))
-            self._play(self.run.run_id, done)
-
-    def settle_for_edits(self, names: Sequence[str]) -> pl.DataFrame:
-        """As `settle`, but keep a part of the budget if any card in `names` needs an edit."""
-        for spare in EDITS_SHARES:
-            verdicts = self.settle(self.measure, spare)
-            if len(verdicts.filter(is_out_of_line(), pl.col("card").is_in(names))):
-                break
-        return verdicts
+            self.run = study.play_on(self.plan, self.run)
 
     def record(self, judging: Judging) -> None:
         """Store `judging` with the run."""
         self._extend(self.plan.but(judging=judging))
         self.run = replace(self.run, plan=self.plan)
 
+    def _judge(self, measure: Measure) -> dict[str, float]:
+        """Set the `verdicts` by `measure`, and return the cards that are `_in_doubt`."""
+        evidence = self.targeting.evidence(self.run, measure)
+        self.verdicts = judge_cards(evidence, self.threshold, in_full=False)["cards"]
+        return _in_doubt(self.verdicts, self.judging.cards, self.targeting.dealt_per_game)
+
     def _extend(self, plan: Plan) -> None:
         extend_run(self.run.path, self.run.run_id, self.plan, plan)
         self.plan = plan
 
-    def _find_stored(self, plan: Plan) -> StoredRun | None:
-        assert plan.judging
-        stored = find_judged_run(self._settings.db, plan.judging.question)
-        if stored and can_reuse(stored, stored.plan.but(game_file=plan.game_file, bots=plan.bots)):
-            return stored
+
+def _run_to_pick_up(plan: Plan, judging: Judging, db: Path) -> StoredRun | None:
+    """Return the run in `db` for the question of `judging`, with the code that `plan` names."""
+    if not (stored := find_judged_run(db, judging.question)):
         return None
-
-    def _play(self, run_id: int | None, done: int) -> None:
-        began = time.monotonic()
-        at_most = int(max(done + self._games_left(done), self.plan.games))
-
-        def progress(now: Progress) -> None:
-            if done < self.plan.games:
-                self._settings.progress(now._replace(planned=at_most))
-
-        run_id = run_plan(self.plan, replace(self._settings, progress=progress), run_id=run_id)
-        self.run = open_run(self._settings.db, run_id)
-        if done and self.plan.games > done:
-            self.speed = (self.plan.games - done) / (time.monotonic() - began)
-
-    def _games_in_time(self, spare_seconds: float = 0) -> float:
-        if not self._budget.minutes:
-            return inf
-        return max(self.deadline - spare_seconds - time.monotonic(), 0) * self.speed
-
-    def _games_left(self, done: int) -> float:
-        return min((self._budget.games or inf) - done, self._games_in_time())
+    with_code = stored.plan.but(game_file=plan.game_file, bots=plan.bots)
+    return replace(stored, plan=with_code) if can_reuse(stored, with_code) else None
 
 
 def _round_size(plan: Plan, left: float) -> int:

@@ -9,10 +9,10 @@ import polars as pl
 from simkit.cards.edits.before_and_after import card_changes, distance_removed, variant_pairs
 from simkit.cards.edits.choice import Scope
 from simkit.cards.edits.printable import COPIES, card_levers
-from simkit.cards.edits.search import EditSearch, changes_of
-from simkit.cards.measures.evidence import Evidence
+from simkit.cards.edits.search import changes_of
+from simkit.cards.settle_and_edit import Question, settle_and_edit
 from simkit.cards.settling.playing import Settling
-from simkit.cards.settling.targeting import Targeting, whole_deals
+from simkit.cards.settling.targeting import whole_deals
 from simkit.cards.verdicts.like_cards import with_opinions
 from simkit.engine.rule_set import CARDS, Row
 from simkit.errors import BadInput, resolve_name
@@ -21,12 +21,11 @@ from simkit.plan.bot_lookup import bot_names, find_bot
 from simkit.plan.card_edits import FoundEdits
 from simkit.plan.model import Plan
 from simkit.plan.planner import with_bot, with_variants
-from simkit.plan.rounds import Measure, Round
+from simkit.plan.rounds import Round
 from simkit.rules.cells import Change, apply_changes, with_changes
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import Budget, on_trial_deals, open_study
 from simkit.store.reader import StoredRun
-from simkit.studies.judge import Question
 
 BALANCED = "balanced"
 CHECK_BOTS = ("expert", "greedy", "novice", "random")
@@ -156,62 +155,54 @@ def run_balance(
     checks = [plan.but(games=check_games), *_plans_with_new_bot(plan, check_bot, check_games // 2)]
     in_all = plan.games + sum(check.games for check in checks)
     budget = Budget(plan.games, minutes and minutes * plan.games / in_all)
-    searched = on_trial_deals(plan, 0)
-    judging = Question(scope.cards, threshold, budget).judging(searched)
-    cards: list[pl.DataFrame] = []
-    totals: list[dict[str, Any]] = []
+    searched, question = on_trial_deals(plan, 0), Question(scope.cards, threshold, budget)
+    compared: list[tuple[pl.DataFrame, dict[str, Any]]] = []
     with open_study(settings, Budget(in_all, minutes)) as study:
-        with study.part(budget, judging.question) as part:
-            settling = Settling(searched.but(judging=judging), threshold, budget, part.settings)
-            measure = settling.choose_measure(None)
-            verdicts = settling.settle_for_edits(scope.cards)
-            left = max(plan.games - settling.plan.games, 0)
-            part.pick_up(plan.games - left)
-            search = EditSearch(settling, verdicts, scope, left, settling.deadline)
-            found = part.search(search.rounds(), left, scope, threshold)
-        changes = changes_of([*found.offered.values()])
+        with study.part(budget, question.judging(searched).question) as part:
+            settling, found = settle_and_edit(searched, question, part, scope)
+        changes = changes_of(found.offered.values())
         for check in checks if changes else []:
-            run = study.check(_check_plan(check, changes, settling.targeting, measure))
-            evidence = settling.targeting.evidence(run, measure)
-            for deck, total in _compare(run, evidence, changes, threshold):
-                cards.append(deck)
-                totals.append(total)
+            compared += _compare(
+                study.check(_check_plan(check, changes, settling)), changes, settling
+            )
     base = plan.base
     only_added = all(card in base.added for card in scope.cards)
     rows = [row for row in base.sheets[CARDS] if row.key in base.added or not only_added]
-    by_card = {card: set(verdicts.filter(card=card)["verdict"]) or {None} for card in scope.cards}
+    verdicts = settling.verdicts
     return Balance(
-        plan,
-        changes,
-        apply_changes(rows, changes),
-        only_added,
-        by_card,
-        pl.concat(cards) if cards else pl.DataFrame(),
-        totals,
-        study.cut_short or settling.cut_short,
-        verdicts.unique(GROUP, maintain_order=True).select(ENDINGS).to_dicts(),
-        found,
-        verdicts.filter(pl.col("card").is_in(scope.cards)),
+        plan=plan,
+        changes=changes,
+        sheet=apply_changes(rows, changes),
+        only_added=only_added,
+        verdicts={
+            card: set(verdicts.filter(card=card)["verdict"]) or {None} for card in scope.cards
+        },
+        cards=pl.concat(cards for cards, _ in compared) if compared else pl.DataFrame(),
+        totals=[total for _, total in compared],
+        cut_short=study.cut_short,
+        endings=verdicts.unique(GROUP, maintain_order=True).select(ENDINGS).to_dicts(),
+        found=found,
+        judged=verdicts.filter(pl.col("card").is_in(scope.cards)),
     )
 
 
-def _check_plan(plan: Plan, changes: list[Change], targeting: Targeting, measure: Measure) -> Plan:
+def _check_plan(plan: Plan, changes: list[Change], settling: Settling) -> Plan:
     """Return `plan` with and without the `changes`, and with most games aimed at their cards."""
     both = with_opinions(with_variants(plan, {BALANCED: with_changes(plan.base, CARDS, changes)}))
     ordinary = Round(games=whole_deals(both, int(ORDINARY_SHARE * plan.games)))
-    aimed = targeting.round(
-        both, measure, {each.row: 1.0 for each in changes}, plan.games - ordinary.games
-    )
+    needs = {each.row: 1.0 for each in changes}
+    aimed = settling.targeting.round(both, settling.measure, needs, plan.games - ordinary.games)
     return both.with_rounds(ordinary, aimed).but(topics=["changes", "cards"])
 
 
 def _compare(
-    run: StoredRun, evidence: Evidence, changes: list[Change], threshold: float
+    run: StoredRun, changes: list[Change], settling: Settling
 ) -> Iterator[tuple[pl.DataFrame, dict[str, Any]]]:
     """Yield for each party of a check what the `changes` did to each card, and to all of them."""
     names = list(dict.fromkeys(change.row for change in changes))
     labels = {"bots": ", ".join(run.plan.bots), "run_id": run.run_id}
-    for pair in variant_pairs(evidence, threshold):
+    evidence = settling.targeting.evidence(run, settling.measure)
+    for pair in variant_pairs(evidence, settling.threshold):
         deck = with_spread(card_changes(pair), run.results).filter(pl.col("card").is_in(names))
         ended = {"inconclusive": pair.inconclusive}
         spread = {"spread": deck["spread"][0]} if "spread" in deck.columns else {}
