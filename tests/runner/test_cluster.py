@@ -69,7 +69,7 @@ class Cluster:
         self._start("scheduler", "--port", "0")
         file = folder / "scheduler.json"
         wait_until(lambda: file.exists() and file.read_text().endswith("}"))
-        self.flags = ("--backend", "dask", "--scheduler", json.loads(file.read_text())["address"])
+        self.flags = ("--scheduler", json.loads(file.read_text())["address"])
 
     def add_worker(self, *flags, **environment):
         return self._start("worker", "--nthreads", "1", "--no-nanny", *flags, **environment)
@@ -151,26 +151,38 @@ def test_training_on_a_cluster_that_loses_a_worker_gives_the_local_bot(cli, clus
     assert (there.header, there.packed) == (here.header, here.packed)
 
 
-def test_a_worker_with_another_version_is_refused(cli, cluster):
-    other = cluster.folder / "tabletop_simkit-0.0.1.dist-info"
-    other.mkdir()
-    (other / "METADATA").write_text("Name: tabletop-simkit\nVersion: 0.0.1\n")
-    cluster.add_worker(PYTHONPATH=str(cluster.folder))
-    outcome = cli("run", "fungi", *cluster.flags)
-    assert (outcome.status, "has simkit 0.0.1" in outcome.err) == (2, True)
+@pytest.mark.parametrize(
+    ("file", "line", "named"),
+    [
+        ("__init__.py", '__version__ = "0.0.1"', "has simkit 0.0.1+"),
+        ("defaults.py", "# other code under the same number", f"has simkit {simkit.__version__}+"),
+        ("__init__.py", "raise ImportError", "has no simkit"),
+    ],
+)
+def test_a_worker_with_another_build_is_refused(cli, cluster, file, line, named):
+    other = cluster.folder / "other" / "simkit"
+    shutil.copytree(Path(simkit.__file__).parent, other, copy_function=os.symlink)
+    text = (other / file).read_text("utf-8")
+    (other / file).unlink()
+    (other / file).write_text(f"{text}{line}\n", "utf-8")
+    cluster.add_worker(PYTHONPATH=str(other.parent))
+    outcome = cli("run", "fungi", "--games", 2, *cluster.flags)
+    assert (outcome.status, named in outcome.err) == (2, True)
     assert not Path("simkit.duckdb").exists()
 
 
-def test_a_worker_with_other_code_under_the_same_number_is_refused(cli, cluster):
-    other = cluster.folder / "other" / "simkit"
-    shutil.copytree(Path(simkit.__file__).parent, other, copy_function=os.symlink)
-    changed = other / "defaults.py"
-    text = changed.read_text("utf-8")
-    changed.unlink()
-    changed.write_text(f"{text}# another release\n", "utf-8")
-    cluster.add_worker(PYTHONPATH=str(other.parent))
-    outcome = cli("run", "fungi", "--games", 2, *cluster.flags)
-    assert (outcome.status, "Install the same" in outcome.err) == (2, True)
+@pytest.mark.long
+def test_a_run_says_that_it_has_no_worker_and_then_that_its_scheduler_has_gone(cli, cluster):
+    Path("mine.py").write_text(BOT)
+    sign = cluster.folder / "sign"
+    worker = cluster.add_worker(SIGN=str(sign))
+    child = start(".", *RUN, *cluster.flags)
+    wait_until(lambda: sign.exists() and sign.read_text())
+    worker.kill()
+    assert any("Waiting for a worker" in line for line in child.stderr)
+    cluster.processes[0].terminate()
+    said = child.stderr.read()
+    assert (child.wait(), "has gone" in said, "simkit resume 1" in said) == (1, True, True)
 
 
 def test_a_cluster_with_one_thread_plays_the_games(cli, cluster):
