@@ -1,7 +1,5 @@
 """The names that a user's own game or bot is written with, and the errors and warnings."""
 
-# Importing it from here keeps `simkit.config.notices` reachable without an import of its own.
-from simkit.config.notices import Ignored
 from simkit.engine.chance import Chance
 from simkit.engine.dealer import Dealer
 from simkit.engine.features import Appraiser, Features, Readings
@@ -15,7 +13,7 @@ from simkit.engine.picture import Area, Fact, Picture
 from simkit.engine.rule_set import Lever, Model, NamedRow, Row, RuleSet
 from simkit.engine.state import State
 from simkit.engine.view import Bot, View
-from simkit.errors import Assumed, BadInput, Fault, Notice, SimkitError
+from simkit.errors import Assumed, BadInput, Fault, Ignored, Notice, SimkitError
 from simkit.plan.game_sheets import read_sheet
 
 __all__ = [

@@ -4,6 +4,7 @@ import os
 import sys
 from io import TextIOWrapper
 
+from simkit import __version__
 from simkit.cli.contents import contents, entries
 from simkit.errors import BadInput, GameMistake, SimkitError, redirect_notices, resolve_name
 
@@ -48,9 +49,7 @@ def _run(name: str = "--help", *words: str) -> None:
         print(contents())
         sys.exit(0)
     if name == "--version":
-        from simkit.plan.planner import current_versions
-
-        print(current_versions()["simkit"])
+        print(__version__)
         sys.exit(0)
     from simkit.cli.running import run_command
 

@@ -2,9 +2,9 @@
 
 import platform
 from collections.abc import Mapping, Sequence
-from importlib.metadata import version
 from pathlib import Path
 
+from simkit import __version__
 from simkit.bots.specs import PLAYED_BY_A_PERSON, BotSpec
 from simkit.engine.game import Game
 from simkit.engine.party import Party
@@ -27,8 +27,6 @@ from simkit.rules.edits import apply_edits
 from simkit.rules.shipped import shipped_rule_set
 from simkit.rules.stand_ins import count_stand_ins
 from simkit.users_code.processes import reload_users_code
-
-DISTRIBUTION = "tabletop-simkit"
 
 
 def make_plan(request: Request) -> Plan:
@@ -211,7 +209,7 @@ def plan_for_rerun(plan: Plan, games: int | None, seed: int | None) -> Plan:
 
 def current_versions() -> dict[str, str]:
     """Return the versions of simkit, of Python and of what counts as using a card, by name."""
-    return {"simkit": version(DISTRIBUTION), "python": platform.python_version(), CARD_USE: "2"}
+    return {"simkit": __version__, "python": platform.python_version(), CARD_USE: "2"}
 
 
 def _make_variant(game: type[Game], name: str, rule_set: RuleSet, before: RuleSet) -> Variant:

@@ -7,11 +7,10 @@ import sys
 from collections.abc import Iterable, Mapping
 from functools import cache
 from hashlib import sha256
-from importlib.metadata import version
 from pathlib import Path
 
+from simkit import __version__
 from simkit.plan.model import Plan
-from simkit.plan.planner import DISTRIBUTION
 from simkit.users_code import in_memory
 
 SIMKIT = "simkit's code"
@@ -24,12 +23,12 @@ DATA_FOLDERS = {"configs", "strategies"}
 
 @cache
 def simkit_build() -> str:
-    """Return simkit's version with a digest of its source, as in '0.1.0+3fa9c2d1e07b5a64'."""
+    """Return simkit's version with a digest of its source, as in '0.2.0+3fa9c2d1e07b5a64'."""
     root = Path(__file__).parent.parent
     files = [
         file for file in root.rglob("*.py") if file.relative_to(root).parts[0] not in DATA_FOLDERS
     ]
-    return f"{version(DISTRIBUTION)}+{_source_digest(files)}"
+    return f"{__version__}+{_source_digest(files)}"
 
 
 def code_versions(plan: Plan) -> dict[str, str]:

@@ -1,51 +1,65 @@
-"""All that a release offered is still there. Each JSON file here records one release."""
+"""All that the manual of a release showed is still there, unless the changelog says otherwise.
+
+Each JSON file here is the record of one release, which `tests/support/interface.py` wrote.
+"""
 
 import json
-import subprocess
-import sys
-import warnings
+import re
 from pathlib import Path
 
 import interface
 import pytest
+from manual import ROOT
 
-RELEASES = [json.loads(path.read_bytes()) for path in Path(__file__).parent.glob("*.json")]
+import simkit
+from simkit.store.migrations import FORMAT_VERSION
+
+RELEASES = {
+    path.stem: json.loads(path.read_bytes()) for path in Path(__file__).parent.glob("*.json")
+}
+CHANGELOG = (ROOT / "docs" / "changelog.md").read_text("utf-8")
 
 
-def released(part):
-    names = {name for release in RELEASES for name in release[part]}
+def promised(part):
+    """To withdraw a name, put it in backticks in the changelog, under "What has changed"."""
+    changed = " ".join(re.findall(r"^\|([^|]*)\|", CHANGELOG, re.M))
+    names = {name for release in RELEASES.values() for name in release[part]}
     assert len(names) > 100
-    return names
+    return names - set(re.findall(r"`([^`]+)`", changed))
 
 
-@pytest.mark.many_games  # the interpreted classes show fewer members than the compiled ones
-def test_every_python_name_and_argument():
-    assert released("python") - interface.python_names() == set()
-
-
-def test_every_flag_is_shown_or_at_least_accepted(cli, monkeypatch):
+@pytest.fixture
+def flags(cli, monkeypatch):
     monkeypatch.setenv("COLUMNS", "200")
-    for hidden in released("flags") - interface.flags():
-        assert "requires an argument" in cli(*hidden.split()).err
+    return interface.flags()
+
+
+def test_every_python_name_and_argument():
+    assert {name for name in promised("python") if not interface.exists(name)} == set()
+
+
+def test_every_flag(flags):
+    assert promised("flags") - flags == set()
 
 
 @pytest.mark.many_games
 @pytest.mark.long
 def test_every_json_key_and_column(cli):
-    assert released("json") - interface.json_keys() == set()
+    assert promised("json") - interface.json_keys() == set()
 
 
-def test_the_warning_is_reachable_from_a_plain_import():
-    script = "import simkit; simkit.run; print(simkit.config.notices.Ignored.__name__)"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "Ignored\n"
+def test_the_version_heads_the_changelog_and_every_earlier_one_has_its_record(cli):
+    newest, *earlier = re.findall(r"^## (.*)", CHANGELOG, re.M)
+    assert newest == simkit.__version__ == cli("--version").out.strip()
+    assert set(earlier) <= RELEASES.keys()
 
 
-def test_the_warning_that_users_filter_by(cli):
-    import simkit
-    from simkit.config.notices import Ignored
-
-    simkit.init("fungi", file_format="csv")
-    header, *rows = Path("cards.csv").read_text("utf-8").splitlines()
-    Path("cards.csv").write_text("\n".join([f"{header},artist", *(f"{row},me" for row in rows)]))
-    with warnings.catch_warnings(action="error", category=Ignored), pytest.raises(Ignored):
-        simkit.run("fungi", cards="cards.csv", games=1, jobs=1)
+def test_a_recorded_version_has_not_changed(flags):
+    """If this fails, raise `simkit.__version__`, and give it a heading in the changelog."""
+    today = {
+        "database format": FORMAT_VERSION,
+        "python": sorted(interface.python_names_shown(ROOT)),
+        "flags": sorted(interface.shown(flags, ROOT)),
+    }
+    record = RELEASES.get(simkit.__version__, today)
+    assert {part: record[part] for part in today} == today

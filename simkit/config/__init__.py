@@ -1,1 +1,0 @@
-"""The place under which `Ignored` was released. See `simkit.errors`."""

@@ -1,5 +1,0 @@
-"""`Ignored`, under the name by which users' warning filters know it."""
-
-from simkit.errors import Ignored
-
-__all__ = ["Ignored"]
