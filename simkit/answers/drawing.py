@@ -37,6 +37,8 @@ LONGEST_LABEL = 26
 NAME_HEIGHT = 0.06  # as a share of the height of a price chart
 BAND = "#e3eee3"
 MOST_CELLS_LABELLED = 12
+SVG = "{http://www.w3.org/2000/svg}"
+POINT_ID = "point-"  # followed by the index of a card of a price chart
 STYLE: dict[Any, Any] = {
     "font.size": 10,
     "figure.dpi": 130,
@@ -62,7 +64,7 @@ def draw_png(chart: Chart) -> bytes:
 def draw_png_and_svg(chart: Chart, name: str) -> tuple[bytes, Markup]:
     """Return `chart` as a PNG file, and as an element for a page in which `name` is unique."""
     with draw_canvas(chart) as canvas:
-        return _as_png(canvas), as_svg(canvas.figure, chart, name)
+        return _as_png(canvas), _as_svg(canvas.figure, chart, name)
 
 
 def _as_png(canvas: FigureCanvasAgg) -> bytes:
@@ -70,6 +72,29 @@ def _as_png(canvas: FigureCanvasAgg) -> bytes:
     file = io.BytesIO()
     pixels.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(file, "png")
     return file.getvalue()
+
+
+def _as_svg(figure: Figure, chart: Chart, name: str) -> Markup:
+    """Return `figure`, on which `chart` is drawn, as an element whose text stays text.
+
+    `name` must be that of no other chart of the page, as the element's ids are made from it.
+    """
+    file = io.StringIO()
+    figure.set_layout_engine("none")  # it is laid out already
+    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": name}):
+        figure.savefig(file, format="svg")
+    parser = etree.XMLParser(remove_blank_text=True, remove_comments=True)
+    svg = etree.fromstring(file.getvalue().encode(), parser)
+    # Its style would hold for the whole page, and its metadata has the date.
+    etree.strip_elements(svg, f"{SVG}style", f"{SVG}metadata")
+    for group in svg.iter(f"{SVG}g"):
+        group_id = str(group.attrib.pop("id", ""))
+        if isinstance(chart, PriceChart) and group_id.startswith(POINT_ID):
+            card = chart.cards[int(group_id.removeprefix(POINT_ID))]
+            etree.SubElement(group, f"{SVG}title").text = printable(f"{card.name}: {card.category}")
+    del svg.attrib["width"], svg.attrib["height"]
+    svg.attrib.update({"role": "img", "aria-label": printable(chart.title)})
+    return Markup(" ".join(etree.tostring(svg, encoding="unicode").split()))
 
 
 @contextmanager
@@ -266,30 +291,3 @@ def _shorten(label: str, longest: int = LONGEST_LABEL) -> str:
         return label
     half = longest // 2
     return f"{label[:half]}…{label[1 - half :]}"
-
-
-SVG = "{http://www.w3.org/2000/svg}"
-POINT_ID = "point-"  # followed by the index of a card of a price chart
-
-
-def as_svg(figure: Figure, chart: Chart, name: str) -> Markup:
-    """Return `figure`, on which `chart` is drawn, as an element.
-
-    `name` must be that of no other chart of the page, as the element's ids are made from it.
-    """
-    file = io.StringIO()
-    figure.set_layout_engine("none")  # it is laid out already
-    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": name}):
-        figure.savefig(file, format="svg")
-    parser = etree.XMLParser(remove_blank_text=True, remove_comments=True)
-    svg = etree.fromstring(file.getvalue().encode(), parser)
-    # Its style would hold for the whole page, and its metadata has the date.
-    etree.strip_elements(svg, f"{SVG}style", f"{SVG}metadata")
-    for group in svg.iter(f"{SVG}g"):
-        group_id = str(group.attrib.pop("id", ""))
-        if isinstance(chart, PriceChart) and group_id.startswith(POINT_ID):
-            card = chart.cards[int(group_id.removeprefix(POINT_ID))]
-            etree.SubElement(group, f"{SVG}title").text = printable(f"{card.name}: {card.category}")
-    del svg.attrib["width"], svg.attrib["height"]
-    svg.attrib.update({"role": "img", "aria-label": printable(chart.title)})
-    return Markup(" ".join(etree.tostring(svg, encoding="unicode").split()))

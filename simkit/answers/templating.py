@@ -1,9 +1,9 @@
-"""Filling the templates. Whatever is put into one is escaped for its language."""
+"""Laying sections out as HTML or Markdown. Whatever is put in is escaped for its language."""
 
 import re
 from functools import cache
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from simkit.names import printable
@@ -11,16 +11,19 @@ from simkit.names import printable
 COMMAND = re.compile(r"`((?:simkit |-)[\w .:=-]+)`")
 
 
-def render(name: str, **values: object) -> bytes:
-    """Fill the template of the file `name` with `values`, and return the file's content."""
-    template = _environment(is_html=name.endswith(".html")).get_template(f"{name}.jinja")
+def render(package: str, name: str, **values: object) -> bytes:
+    """Fill the template of the file `name` with `values`, and return the file's content.
+
+    The template is one of `package`. It may use the macros of this package's own templates.
+    """
+    template = _environment(package, is_html=name.endswith(".html")).get_template(f"{name}.jinja")
     return template.render(values).encode()
 
 
 @cache
-def _environment(is_html: bool) -> Environment:
+def _environment(package: str, is_html: bool) -> Environment:
     environment = Environment(
-        loader=PackageLoader("simkit.report"),
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader("simkit.answers")]),
         autoescape=is_html,
         finalize=_as_page_text if is_html else _as_markdown_text,
         undefined=StrictUndefined,

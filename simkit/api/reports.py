@@ -4,7 +4,7 @@ from typing import Annotated
 
 from simkit.api.arguments import Code, File, Folder, Names, WinsIn100, new_file, threshold_share
 from simkit.api.command import Flag, Returned, command, in_lines
-from simkit.api.stored import Run, Store
+from simkit.api.stored import Run, write_report_on
 from simkit.errors import resolve_name
 from simkit.plan.topics import TOPIC_NAMES
 from simkit.store.db_path import DEFAULT_DB
@@ -55,7 +55,5 @@ def report(
             out, it is 2, or the one that `judge` was given for its run.
         db: The database.
     """
-    from simkit.report.files import read_opening  # matplotlib is slow to import
-
-    page = Store(db).report(runs, out, threshold)
-    return in_lines(None, {"page": page}, *read_opening(page).lines(), "", f"Open {page}")
+    page, opening = write_report_on(db, runs, out, threshold)
+    return in_lines(None, {"page": page}, *opening, "", f"Open {page}")

@@ -25,7 +25,7 @@ from simkit.api.options import (
     request_for,
     runner_settings,
 )
-from simkit.api.stored import AnyRun, Run, Store
+from simkit.api.stored import AnyRun, Run, write_report_on
 from simkit.cards.settle_and_edit import Question, choose_cards, settle_and_edit
 from simkit.engine.simulator import COMPILED
 from simkit.errors import BadInput
@@ -82,7 +82,7 @@ def demo(
         The runs and the report.
     """
     # matplotlib is slow to import
-    from simkit.report.files import prepare_report_folder, read_opening
+    from simkit.report.files import prepare_report_folder
 
     requests = [read_request(str(path), {"games": games, "seed": seed}) for path in demo_files()]
     plans = [make_plan(request) for request in requests]
@@ -100,13 +100,13 @@ def demo(
     prepare_report_folder(as_path(out))
     for plan in plans:
         runs.append(Run(settings.db, _play_for_demo(plan, settings)))
-    page = Store(settings.db).report(runs, out)
+    page, opening = write_report_on(settings.db, runs, out, None)
     return in_lines(
         Demo(runs, page),
         None,
         *(f"Run '{each.name}': {each.games:,} games. {each.stored.plan.about}" for each in runs),
         "",
-        *read_opening(page).lines(),
+        *opening,
         "",
         f"Open {page}",
         f"Or ask for more: simkit show cards {runs[0].name}{db_flag(settings.db)}",

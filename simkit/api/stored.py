@@ -19,7 +19,7 @@ from simkit.runner.settings import RunnerSettings
 from simkit.store.db_path import DEFAULT_DB
 from simkit.store.export import export
 from simkit.store.people import people_results
-from simkit.store.reader import OUTCOME_COLUMNS, StoredRun, list_runs, open_run
+from simkit.store.reader import OUTCOME_COLUMNS, list_runs, open_run
 from simkit.store.user_sql import user_sql_as_frame
 from simkit.store.writer import delete_run
 from simkit.studies.run import summarise
@@ -182,7 +182,8 @@ class Run:
         Returns:
             The page to open.
         """
-        return _write_report([self.stored], as_path(folder), self._share(threshold))
+        threshold = self.threshold if threshold is None else threshold
+        return write_report_on(self.stored.path, self, folder, threshold)[0]
 
     def replay(self, game_no: int, explain: bool = False) -> str:
         """Return one game as text, turn by turn.
@@ -276,16 +277,7 @@ class Store:
         Returns:
             The page to open.
         """
-        opened = [
-            run.stored if isinstance(run, Run) else open_run(self.db, run)
-            for run in as_list(runs) or [None]
-        ]
-        if any(run.path != self.db for run in opened):
-            raise BadInput(f"the runs of a report must all be in {self.db}.")
-        by_id = {run.run_id: run for run in opened}
-        usual = Path("reports", "run-" + "-".join(str(run_id) for run_id in by_id))
-        share = threshold_share(threshold, *(run.plan for run in opened))
-        return _write_report(list(by_id.values()), as_path(folder or usual), share)
+        return write_report_on(self.db, runs, folder, threshold)[0]
 
     def resume(
         self, name_or_id: str | int, jobs: int | None = None, scheduler: str | None = None
@@ -319,10 +311,23 @@ class Store:
         return delete_run(self.db, open_run(self.db, name_or_id).run_id, people)
 
 
-def _write_report(runs: list[StoredRun], folder: Path, threshold: float) -> Path:
+def write_report_on(
+    db: File, runs: AnyRun | Sequence[AnyRun], folder: File | None, threshold: float | None
+) -> tuple[Path, list[str]]:
+    """Do as `Store.report` does in `db`, and return the lines of the first screen with the page."""
     from simkit.report.files import write_report  # matplotlib is slow to import
 
-    return write_report(runs, folder, threshold)
+    path = _absolute(db)
+    opened = [
+        run.stored if isinstance(run, Run) else open_run(path, run)
+        for run in as_list(runs) or [None]
+    ]
+    if any(run.path != path for run in opened):
+        raise BadInput(f"the runs of a report must all be in {path}.")
+    by_id = {run.run_id: run for run in opened}
+    usual = Path("reports", "run-" + "-".join(str(run_id) for run_id in by_id))
+    share = threshold_share(threshold, *(run.plan for run in opened))
+    return write_report(list(by_id.values()), as_path(folder or usual), share)
 
 
 def _absolute(db: File) -> Path:

@@ -1,4 +1,4 @@
-"""How games ended, which is shown beside every win share."""
+"""Games that say little: those that are drawn or capped, and those that skill alone decides."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,6 +10,8 @@ from simkit.figures.outcomes import has_outcomes, where
 # Drawn and capped games make everything look even. With this share of them, or more, an even
 # result means nothing, though a difference that shows in spite of them is still evidence.
 INCONCLUSIVE_SHARE = 0.75
+# If a bot beats its one rival 85 times in 100, its wins have half the variance of an even match.
+LEAST_VARIANCE_RATIO = 0.5
 
 
 def endings(results: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
@@ -53,10 +55,6 @@ def with_draws(results: pl.DataFrame) -> pl.DataFrame:
     """
     can_draw = ~where(results, "cooperative") & ~where(results, "for_score")
     return results.with_columns(drawn=(pl.col("win_share").max().over("game_no") < 1) & can_draw)
-
-
-# If a bot beats its one rival 85 times in 100, its wins have half the variance of an even match.
-LEAST_VARIANCE_RATIO = 0.5
 
 
 def win_variance_ratio(results: pl.DataFrame) -> pl.Expr:

@@ -1,19 +1,40 @@
-"""Putting a run's variants in order."""
+"""Who played: naming a line-up, ordering its bots and variants, and its match-ups."""
+
+from collections.abc import Mapping
 
 import polars as pl
 
-from simkit.figures.outcomes import PARTY, has_outcomes, with_fair
+from simkit.bots.specs import BotSpec, LearnedSearchSpec, LearnedSpec, SearchSpec
+from simkit.figures.fair_shares import with_fair
+from simkit.figures.outcomes import PARTY, has_outcomes
+from simkit.plan.bot_lookup import MIXED
 from simkit.plan.model import BASE
 from simkit.stats.intervals import left_join, means, shares
+
+MATCH_UP = (*PARTY, "bot", "rival")
+# The bots that are meant as levels of skill, best first.
+USUAL_RUNGS = ("master", "expert", "greedy", "novice", "random")
+WEAK_BOTS = {"novice", "random"}
+
+
+def line_up_name() -> pl.Expr:
+    """Return an expression for the bot in all the players' seats of a line-up, or else `mixed`."""
+    bots = pl.col("bot").filter(~pl.col("is_automata"))
+    return pl.when(bots.n_unique() == 1).then(bots.first()).otherwise(pl.lit(MIXED)).over("line_up")
+
+
+def usual_place(bot: str, specs: Mapping[str, BotSpec]) -> float:
+    """Return where `bot` is likely to stand among the `USUAL_RUNGS`, with 0 for the best."""
+    if bot in USUAL_RUNGS:
+        return USUAL_RUNGS.index(bot)
+    is_stronger = isinstance(specs.get(bot), LearnedSpec | LearnedSearchSpec | SearchSpec)
+    return USUAL_RUNGS.index("greedy") + (-0.5 if is_stronger else 0.5)
 
 
 def base_first(frame: pl.DataFrame, first_bot: str | None = None) -> pl.DataFrame:
     """Sort `frame` by player count, with the base game, and then any `first_bot`, first in each."""
     later_bots = [pl.col("bot") != first_bot] if first_bot else []
     return frame.sort("players", pl.col("variant") != BASE, *later_bots, maintain_order=True)
-
-
-MATCH_UP = (*PARTY, "bot", "rival")
 
 
 def match_ups(results: pl.DataFrame, bot: str) -> pl.DataFrame:

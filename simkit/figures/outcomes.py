@@ -1,10 +1,8 @@
-"""Allowing for teams, for a table that wins together, and for score as the goal.
+"""Who won and by how much, allowing for teams, co-operative play, and score as the goal.
 
 Only the results of a game that declares such things have the `OUTCOME_COLUMNS`. These functions
 work on any results.
 """
-
-from collections.abc import Sequence
 
 import polars as pl
 
@@ -36,7 +34,7 @@ def is_race(results: pl.DataFrame) -> pl.Expr:
     return ~pl.any_horizontal(where(results, flag) for flag in flags)
 
 
-def _team_size() -> pl.Expr:
+def team_size() -> pl.Expr:
     """Return an expression for how many of a game's seats win together with a row's seat."""
     partners = pl.len().over("game_no", "team")
     return pl.when("cooperative").then(pl.len().over("game_no")).otherwise(partners)
@@ -46,29 +44,7 @@ def with_wins_by_team(results: pl.DataFrame) -> pl.DataFrame:
     """Return `results` with a team's `win_share` divided among its seats, to count once."""
     if not has_outcomes(results):
         return results
-    return results.with_columns(pl.col("win_share") / _team_size())
-
-
-def with_fair(results: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
-    """Add what a seat would get if no seat or team had an advantage.
-
-    Args:
-        results: Every seat of some games that have the `OUTCOME_COLUMNS`.
-        by: The columns that make a group of whole games.
-
-    Returns:
-        The results with `fair`, a share of wins, and `fair_score`. Each is the group's mean over
-        the teams if those are fixed, and otherwise over the seats.
-    """
-    weight = pl.col("weight")
-    return (
-        results.with_columns(weight=pl.when(kind="teams").then(1 / _team_size()).otherwise(1.0))
-        .with_columns(
-            ((weight * pl.col(value)).sum() / weight.sum()).over(by).round(12).alias(name)
-            for name, value in (("fair", "win_share"), ("fair_score", "score"))
-        )
-        .drop("weight")
-    )
+    return results.with_columns(pl.col("win_share") / team_size())
 
 
 def score_spread() -> pl.Expr:
@@ -150,7 +126,11 @@ def winners(results: pl.DataFrame) -> pl.DataFrame:
 
 
 def threshold_for(games: pl.DataFrame, threshold: float) -> float:
-    """Return the share of wins in `games`, of one party, that is like `threshold` between two."""
+    """Return the share of wins in `games`, of one party, that is like `threshold` between two.
+
+    Two more wins in 100 count for more where a player wins a quarter of the games than where they
+    win half. So the threshold is set to change the odds of winning by the same factor at any table.
+    """
     game = games.row(0, named=True)
     sides = game["players"] + (game["level"] is not None)
     if has_outcomes(games):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from simkit.bots.specs import AdvisedSpec
 from simkit.engine.party import Party
 from simkit.engine.rule_set import AUTOMATA, Row
-from simkit.figures.warnings import bot_warnings, undeclared_outcome
+from simkit.figures.warnings import doubts_about
 from simkit.figures.words import join_names
 from simkit.names import counted
 from simkit.plan.model import BASE, Plan
@@ -18,12 +18,7 @@ MOST_CHANGES_NAMED = 8
 
 def overview(run: StoredRun) -> list[str]:
     """Return sentences on what `run` played: its games, bots, variants and stand-ins."""
-    return [*describe_run(run), *stand_in_notice(run.plan), *warnings_about(run)]
-
-
-def warnings_about(run: StoredRun) -> list[str]:
-    """Return a line for each way in which the game or the bots of `run` may mislead."""
-    return [*undeclared_outcome(run), *bot_warnings(run)]
+    return [*describe_run(run), *stand_in_notice(run.plan), *map(str, doubts_about(run))]
 
 
 def describe_run(run: StoredRun) -> list[str]:

@@ -1,10 +1,11 @@
 """Saying a figure in wins in 100, or in points where the goal is the score."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import floor, log10
 from typing import NamedTuple
 
 from simkit.answers.result import Row
+from simkit.figures.words import describe_win_share
 
 MOST_DECIMALS = 3
 
@@ -70,3 +71,35 @@ def describe_points(row: Row, key: str = "score") -> str:
         return text
     margin = max(row[f"{key}_high"] - row[key], 10**-decimals)  # rounding must not give a false 0
     return f"{text}, give or take {margin:.{decimals}f}"
+
+
+class Goal(NamedTuple):
+    """How to say what a bot, a seat or a role achieves: its wins, or its score.
+
+    Attributes:
+        key: The figure's key in a row.
+        scale: What to multiply the figure by.
+        name: What a legend calls it.
+        unit: What an axis calls it.
+        verb: What a player does.
+        describe: Says a row's figure with its margin of error, to follow the verb.
+    """
+
+    key: str
+    scale: float
+    name: str
+    unit: str
+    verb: str
+    describe: Callable[[Row], str]
+
+    def best_first(self, rows: Iterable[Row]) -> list[Row]:
+        """Sort `rows` by this figure, from the highest."""
+        return sorted(rows, key=lambda row: -row[self.key])
+
+    def result(self, row: Row) -> str:
+        """Say what `row` achieves, as in "wins 53 games in 100, give or take 1"."""
+        return f"{self.verb} {self.describe(row)}"
+
+
+WINS = Goal("win_share", 100, "wins", "games won in 100", "wins", describe_win_share)
+SCORE = Goal("score", 1, "mean score", "points a game", "scores", describe_points)

@@ -1,35 +1,83 @@
-"""Saying when the bots of a run are such that its results cannot mean much."""
+"""Saying when the game or the bots of a run are such that its results cannot mean much."""
+
+from typing import NamedTuple
 
 from simkit.bots.specs import LearnedSpec, RandomSpec, without_advice
 from simkit.figures.words import join_names
 from simkit.plan.model import Plan
 from simkit.store.reader import StoredRun
 
-ONLY_RANDOM = (
-    "Every move was made at random, which says little about how people would play. "
+FEWEST_GAMES = 10
+
+
+class Doubt(NamedTuple):
+    """A reason to distrust a whole run.
+
+    Attributes:
+        fault: A sentence on what is wrong.
+        remedy: Sentences on what to do about it, if any are needed.
+    """
+
+    fault: str
+    remedy: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.fault} {self.remedy}".rstrip()
+
+
+ONLY_RANDOM = Doubt(
+    "Every move was made at random, which says little about how people would play.",
     "`simkit train GAME --out NAME.npz` has a bot learn the game in five minutes, and "
-    "`-b NAME.npz` then plays it."
+    "`-b NAME.npz` then plays it.",
 )
-SAME_GAME = (
-    "Some bots played the very same game on every deal, so it counts only once. That happens in a "
-    "game with no luck, and more games would tell no more. To vary the games, give a script or a "
-    "learned bot a few random moves, as in `-b BOT:mistakes=0.05`."
+SAME_GAME = Doubt(
+    "Some bots played the very same game on every deal, so it counts only once.",
+    "That happens in a game with no luck, and more games would tell no more. To vary the games, "
+    "give a script or a learned bot a few random moves, as in `-b BOT:mistakes=0.05`.",
 )
+ALL_TIE = Doubt(
+    "All the seats tied in every game.",
+    "If the players win or lose together, the game's state needs the method has_won(seat). If they "
+    "play together for a high score, it needs team_of(seat).",
+)
+SOME_TIE = Doubt(
+    "Several seats shared the win in every game.",
+    "If they are partners, the game's state needs the method team_of(seat). Without it, each of "
+    "them has only a part of the win.",
+)
+CANNOT_BE_LOST = Doubt(
+    "Nobody can lose this game, so it is judged by the score.",
+    "If it can be lost, its state needs the method has_won(seat). If it is played for points, give "
+    'the Game the line goal = "score".',
+)
+NEVER_WON = Doubt(
+    "Nobody won any game, and the players are taken to be partners.",
+    "If they are rivals, the game's state needs the method team_of(seat), which returns the seat.",
+)
+
+
+def doubts_about(run: StoredRun) -> list[Doubt]:
+    """Return each way in which the game or the bots of `run` may mislead."""
+    return [*_undeclared_outcome(run), *_doubts_about_bots(run)]
 
 
 def bot_warnings(run: StoredRun) -> list[str]:
     """Return a line for each way in which the bots of `run` may mislead."""
+    return [str(doubt) for doubt in _doubts_about_bots(run)]
+
+
+def _doubts_about_bots(run: StoredRun) -> list[Doubt]:
     plan = run.plan
-    lines = _untrained_parties(plan)
+    doubts = _untrained_parties(plan)
     if plan.is_users_game and all(isinstance(spec, RandomSpec) for spec in plan.bots.values()):
-        lines.append(ONLY_RANDOM)
+        doubts.append(ONLY_RANDOM)
     elif len(run.ordinary.repeats):
-        lines.append(SAME_GAME)
-    return lines
+        doubts.append(SAME_GAME)
+    return doubts
 
 
-def _untrained_parties(plan: Plan) -> list[str]:
-    lines = []
+def _untrained_parties(plan: Plan) -> list[Doubt]:
+    doubts = []
     for name, spec in plan.bots.items():
         if isinstance(learned := without_advice(spec), LearnedSpec):
             # A new level of the automata is much like the others.
@@ -38,31 +86,13 @@ def _untrained_parties(plan: Plan) -> list[str]:
             new = [str(each) for each in played if (each.players, bool(each.level)) not in known]
             if new:
                 parties = join_names(list(dict.fromkeys(new)), "or")
-                lines.append(f"{name} was never trained with {parties}, so it may play poorly.")
-    return lines
+                fault = f"{name} was never trained with {parties}, so it may play poorly."
+                doubts.append(Doubt(fault))
+    return doubts
 
 
-FEWEST_GAMES = 10
-ALL_TIE = (
-    "All the seats tied in every game. If the players win or lose together, the game's state needs "
-    "the method has_won(seat). If they play together for a high score, it needs team_of(seat)."
-)
-SOME_TIE = (
-    "Several seats shared the win in every game. If they are partners, the game's state needs the "
-    "method team_of(seat). Without it, each of them has only a part of the win."
-)
-CANNOT_BE_LOST = (
-    "Nobody can lose this game, so it is judged by the score. If it can be lost, its state needs "
-    'the method has_won(seat). If it is played for points, give the Game the line goal = "score".'
-)
-NEVER_WON = (
-    "Nobody won any game, and the players are taken to be partners. If they are rivals, the game's "
-    "state needs the method team_of(seat), which returns the seat."
-)
-
-
-def undeclared_outcome(run: StoredRun) -> list[str]:
-    """Return a line on the method or goal that the game of `run` seems to lack, or no line."""
+def _undeclared_outcome(run: StoredRun) -> list[Doubt]:
+    """Name the method or goal that the game of `run` seems to lack, if there is one."""
     plan = run.plan
     if any(not outcome.can_be_lost and outcome.goal == "win" for outcome in plan.outcomes):
         return [CANNOT_BE_LOST]

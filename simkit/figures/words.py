@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from simkit.answers.charts import Estimate, Legend
 from simkit.answers.result import OpenQuestion, Row
 from simkit.engine.party import Party
 from simkit.names import counted, join_names as join_names
 from simkit.plan.bot_lookup import MIXED
 from simkit.plan.model import BASE
 
-# A share with a wider margin of error than the first is still unsure. The memo says how many games
+# A share with a wider margin of error than the first is still unsure. A report says how many games
 # would narrow it to the second.
 WIDEST_SURE_MARGIN = 0.025
 TARGET_MARGIN = 0.01
@@ -24,6 +23,8 @@ ONE_SIDED_NOTE = (
 )
 
 MOSTLY_UNDECIDED = "most games were drawn or capped"
+CANNOT_BE_TOLD = f"That cannot be told, as {MOSTLY_UNDECIDED}."
+FEWEST_GAMES = 30  # for the first screen to make much of a share
 
 
 def describe_undecided(row: Row) -> str:
@@ -83,6 +84,23 @@ def describe_win_share(row: Row) -> str:
     return f"{share:.{digits}f} games in 100, give or take {max((high - low) / 2, 0.1):.{digits}f}"
 
 
+def describe_wins_briefly(row: Row, unit: str = " games in 100") -> str:
+    """Give the wins of `row` in 100 and then `unit`, or the games themselves if they are few."""
+    if row["games"] < FEWEST_GAMES:
+        return f"{round(row['win_share'] * row['games'], 1):g} of {counted(row['games'], 'game')}"
+    return f"{100 * row['win_share']:.0f}{unit}"
+
+
+def describe_span(values: Sequence[float], decimals: int = 0) -> str:
+    """Give the least and the greatest of `values`, with so many `decimals`.
+
+    >>> describe_span([2.2, 5, 3]), describe_span([2.2, 1.9])
+    ('from 2 to 5', '2')
+    """
+    least, most = (f"{end(values):z.{decimals}f}" for end in (min, max))
+    return least if least == most else f"from {least} to {most}"
+
+
 def describe_seats(seats: Sequence[int]) -> str:
     """Name a seat, or the team of several `seats`.
 
@@ -98,6 +116,11 @@ def who_wins(players: int) -> str:
     return "the player" if players == 1 else "the table"
 
 
+def describe_bot(row: Row) -> str:
+    """Name the `bot` of `row`, which may stand for a table of different bots."""
+    return "mixed bots" if row["bot"] == MIXED else str(row["bot"])
+
+
 def describe_players(row: Row) -> str:
     """Say who played, and under which variant unless it is the base game.
 
@@ -109,7 +132,7 @@ def describe_players(row: Row) -> str:
     """
     parts = [str(Party(row["players"], row.get("level")))]
     if "bot" in row:
-        parts.append("mixed bots" if row["bot"] == MIXED else row["bot"])
+        parts.append(describe_bot(row))
     if row["variant"] != BASE:
         parts.append(f"variant {row['variant']}")
     return ", ".join(parts)
@@ -118,30 +141,6 @@ def describe_players(row: Row) -> str:
 def describe_party(row: Row) -> str:
     """Describe `row` as `describe_players` does, but leave out the bot."""
     return describe_players({key: value for key, value in row.items() if key != "bot"})
-
-
-def side_of_fair(row: Row, legend: Legend) -> str:
-    """Return the name in `legend` for where the interval of `row` lies against its `fair`."""
-    if row["low"] > row["fair"]:
-        return legend.above
-    if row["high"] < row["fair"]:
-        return legend.below
-    return legend.unsure
-
-
-def share_estimate(label: str, row: Row, legend: Legend, group: str = "") -> Estimate:
-    """Return a share of wins as a line of an interval chart, in games in 100.
-
-    Args:
-        label: The text beside the line. An inconclusive share gets "(drawn)" or "(capped)" too.
-        row: The share, with its interval, its fair value and how its games ended.
-        legend: The chart's legend.
-        group: The heading that the line is drawn under, if any.
-    """
-    value, low, high, fair = (100 * row[key] for key in ("win_share", "low", "high", "fair"))
-    if row["inconclusive"]:
-        label = f"{label} ({'capped' if row['capped'] > row['drawn'] else 'drawn'})"
-    return Estimate(label, value, low, high, fair, side_of_fair(row, legend), group)
 
 
 def imprecise_shares(subject: str, rows: Sequence[Row]) -> list[OpenQuestion]:

@@ -72,6 +72,10 @@ class Outcome(Model):
         """Return the seats of `team`, counted from 1."""
         return [seat for seat, own in enumerate(self.teams, 1) if own == team]
 
+    def side_of(self, seat: int) -> list[int]:
+        """Return `seat` and its partners if the teams are fixed, and else `seat` alone."""
+        return self.seats_of(self.teams[seat - 1]) if self.teams else [seat]
+
 
 def find_outcome(game: Game, party: Party) -> Outcome:
     """Find out how `game` is won by `party`.

@@ -2,12 +2,10 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import polars as pl
-from pydantic import TypeAdapter
 
 from simkit.answers.drawing import draw_png_and_svg
 from simkit.answers.templating import render
@@ -15,18 +13,21 @@ from simkit.errors import BadInput
 from simkit.files.write_errors import explain_os_errors
 from simkit.files.writing import make_folder, replace_all
 from simkit.plan.topics import REPORT_TOPICS
-from simkit.report.contents import put_together
-from simkit.report.opening import Opening
-from simkit.report.runs import ReportedRun, report_on
+from simkit.report.document import put_together
+from simkit.report.still_open import more_games
 from simkit.store.reader import StoredRun
+from simkit.topics.reported import ReportedRun
 
 HTML_FILE = "index.html"
 MARKDOWN_FILE = "report.md"
 JSON_FILE = "report.json"
 GENERATOR = "simkit"
+TEMPLATES = "simkit.report"
 
 
-def write_report(runs: Sequence[StoredRun], folder: Path, threshold: float) -> Path:
+def write_report(
+    runs: Sequence[StoredRun], folder: Path, threshold: float
+) -> tuple[Path, list[str]]:
     """Write a report on `runs`, in place of any earlier report.
 
     Args:
@@ -35,38 +36,37 @@ def write_report(runs: Sequence[StoredRun], folder: Path, threshold: float) -> P
         threshold: The share of wins beyond its price that makes a card strong or weak.
 
     Returns:
-        The path of the page to open.
+        The path of the page to open, and the lines that it opens with.
     """
     earlier_charts = prepare_report_folder(folder)
-    reported = [report_on(run, threshold) for run in runs]
-    report = put_together(reported)
+    report = put_together(runs, threshold)
     drawn = {name: draw_png_and_svg(chart, name) for name, chart in report.charts.items()}
     figures = {
         "generator": GENERATOR,
         "charts": list(drawn),
-        "opening": asdict(report.opening),
-        "runs": [_figures(run) for run in reported],
-        "people": report.people,
+        "opening": report.opening.as_json(),
+        "runs": [_figures(run) for run in report.runs],
+        "people": {
+            game.runs[0].stored.plan.game: game.people.figures
+            for game in report.games
+            if game.people
+        },
     }
     files = {
         JSON_FILE: json.dumps(
             figures, indent=1, allow_nan=False, default=pl.DataFrame.to_dicts
         ).encode(),
-        HTML_FILE: render(HTML_FILE, report=report, svgs={n: svg for n, (_, svg) in drawn.items()}),
-        MARKDOWN_FILE: render(MARKDOWN_FILE, report=report),
+        HTML_FILE: render(
+            TEMPLATES, HTML_FILE, report=report, svgs={n: svg for n, (_, svg) in drawn.items()}
+        ),
+        MARKDOWN_FILE: render(TEMPLATES, MARKDOWN_FILE, report=report),
         **{name: png for name, (png, _) in drawn.items()},
     }
     with explain_os_errors(f"write the report to {folder}"):
         replace_all({folder / name: content for name, content in files.items()})
         for stale in earlier_charts - files.keys():
             (folder / stale).unlink()
-    return folder / HTML_FILE
-
-
-def read_opening(page: Path) -> Opening:
-    """Return the opening of the report whose page is `page`."""
-    figures = json.loads(page.with_name(JSON_FILE).read_bytes())
-    return TypeAdapter(Opening).validate_python(figures["opening"])
+    return folder / HTML_FILE, list(report.opening.lines())
 
 
 def prepare_report_folder(folder: Path) -> set[str]:
@@ -94,8 +94,8 @@ def prepare_report_folder(folder: Path) -> set[str]:
 def _figures(reported: ReportedRun) -> dict[str, Any]:
     run = reported.stored
     figures: dict[str, Any] = {"run_id": run.run_id, "name": run.name, "game": run.plan.game}
-    figures |= {"games": run.games_done, "memo": asdict(reported.memo)}
-    figures |= {topic: [] for topic in REPORT_TOPICS}
-    for frames in reported.measurements.values():
-        figures |= frames
+    figures |= {"games": run.games_done, "memo": more_games(reported)._asdict()}
+    figures |= {topic.name: [] for topic in REPORT_TOPICS}
+    for result in reported.results.values():
+        figures |= result.figures
     return figures

@@ -1,23 +1,24 @@
 """The first screen of a report: the answers for each game, in few words and one chart."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain
-from typing import TypeGuard
+from dataclasses import asdict, dataclass
+from typing import Any
 
-from simkit.answers.charts import Chart, IntervalChart
-from simkit.cards.wording.card_list import CardEntry
+from simkit.answers.charts import IntervalChart
 from simkit.cards.wording.charts import furthest_chart
 from simkit.figures.overview import stand_in_notice
 from simkit.figures.words import join_names
 from simkit.names import counted
-from simkit.report.answers import FIRST_TOPICS, Answer, answers_for
-from simkit.report.runs import ReportedGame
+from simkit.plan.topics import REPORT_TOPICS, TOPICS_BY_NAME
+from simkit.report import still_open
+from simkit.topics.asking import topic_module
+from simkit.topics.people import wording as people
+from simkit.topics.reported import Answer, ReportedGame
 
 MOST_WORDS = 250
 MOST_LISTED = 8  # in one answer, and in the chart
 MOST_WORDS_OF_CHANGES = 12
-MOST_LINES_OF_ANOTHER_CHART = 12
+MOST_LINES_CHARTED = 12
 FROM_BOTS = "These findings come from bots, and people play differently."
 OTHERS_FROM_BOTS = "All findings but those on people come from bots."
 
@@ -39,7 +40,7 @@ class GameAnswers:
 
 @dataclass(frozen=True)
 class Opening:
-    """The text that a report opens with. Its fields are keys of `opening` in `report.json`.
+    """The text that a report opens with.
 
     Attributes:
         title: The report's title.
@@ -68,14 +69,13 @@ class Opening:
                 yield f"  {game.stand_ins}"
         yield from ("", self.note)
 
+    def as_json(self) -> dict[str, Any]:
+        """Return `opening` of `report.json`. The answers' doubts are in the text of the last."""
+        return asdict(self, dict_factory=lambda pairs: {k: v for k, v in pairs if k != "doubts"})
 
-def write_opening(games: Sequence[ReportedGame], cards: Sequence[list[CardEntry]]) -> Opening:
-    """Return the fullest opening that has at most `MOST_WORDS`.
 
-    Args:
-        games: The games of the report.
-        cards: The list of cards of each.
-    """
+def write_opening(games: Sequence[ReportedGame]) -> Opening:
+    """Return the fullest opening on `games` that has at most `MOST_WORDS`."""
     title = "Balance report"
     for shown in range(len(games), 0, -1):
         has_people = any(game.people and game.people.short_answer for game in games[:shown])
@@ -84,13 +84,37 @@ def write_opening(games: Sequence[ReportedGame], cards: Sequence[list[CardEntry]
             note += f" The details below cover {counted(len(games) - shown, 'more game')}."
         for most in range(MOST_LISTED, -1, -1):
             answers = [
-                GameAnswers(_title(game), answers_for(game, of_game, most), stand_ins_of(game))
-                for game, of_game in zip(games[:shown], cards, strict=False)
+                GameAnswers(_title(game), _answers(game, most), stand_ins_of(game))
+                for game in games[:shown]
             ]
             opening = Opening(title, answers, note)
             if sum(len(line.split()) for line in opening.lines()) <= MOST_WORDS:
                 return opening
     return opening
+
+
+def _answers(game: ReportedGame, most: int) -> list[Answer]:
+    """Return the answers that the runs of `game` give, each listing at `most` so many things."""
+    usual = [
+        topic.name for topic in REPORT_TOPICS if topic.first_screen and game.runs_on(topic.name)
+    ]
+    answers = [_first_answer(topic, game, most) for topic in usual]
+    last = still_open.in_short(game, answers, most)
+    answers.sort(key=lambda answer: TOPICS_BY_NAME[answer.topic].first_screen)
+    if most and (not answers or len(game.runs) == 1):
+        others = [
+            topic.name for topic in REPORT_TOPICS if not (topic.first_screen or topic.compares)
+        ]
+        answers += [_first_answer(topic, game, most) for topic in others]
+    if game.people:
+        text = " ".join(game.people.short_answer[: 2 if most > 2 else 1])
+        answers.append(Answer(people.TITLE, people.TOPIC, text))
+    return [*(answer for answer in answers if answer.text or answer.cards), last]
+
+
+def _first_answer(topic: str, game: ReportedGame, most: int) -> Answer:
+    own = getattr(topic_module(topic), "first_answer", None)
+    return own(game, most) if own else game.short_answer(topic, most)
 
 
 def stand_ins_of(game: ReportedGame) -> str:
@@ -105,32 +129,23 @@ def _title(game: ReportedGame) -> str:
     return f"{game.title}, with {join_names(changes)}" if changes else game.title
 
 
-def opening_chart(
-    games: Sequence[ReportedGame], cards: Sequence[list[CardEntry]]
-) -> IntervalChart | None:
-    """Chart the cards that should change, or else return the first small chart on another topic.
-
-    The arguments are those of `write_opening`.
-    """
+def opening_chart(games: Sequence[ReportedGame]) -> IntervalChart | None:
+    """Chart the cards of `games` that should change, or else return the first small chart."""
     off = {
         game.title: rows
-        for game, of_game in zip(games, cards, strict=True)
-        if (rows := [card.row for card in of_game if card.needs_edit])
+        for game in games
+        if (rows := [card.row for card in game.cards if card.needs_edit])
     }
     if off:
         return furthest_chart(off, MOST_LISTED, names_games=len(games) > 1)
-    charts = (
-        chart
-        for run in games[0].main_runs
-        for topic in (*FIRST_TOPICS[1:], *run.sections)
-        if topic in run.sections
-        for chart in run.sections[topic].charts
-        if _is_small(chart)
+    game = games[0]
+    # With no card out of line, the cards' charts have less to show than the other usual ones.
+    topics = sorted(
+        REPORT_TOPICS, key=lambda topic: (not topic.first_screen, topic.name == "cards")
     )
-    of_people = games[0].people.sections[0].charts if games[0].people else []
-    small = (chart for chart in of_people if _is_small(chart))
-    return next(chain(charts, small), None)
-
-
-def _is_small(chart: Chart) -> TypeGuard[IntervalChart]:
-    return isinstance(chart, IntervalChart) and len(chart.estimates) <= MOST_LINES_OF_ANOTHER_CHART
+    results = [run.results.get(topic.name) for run in game.main_runs for topic in topics]
+    for result in filter(None, [*results, game.people]):
+        for chart in result.sections[0].charts:
+            if isinstance(chart, IntervalChart) and len(chart.estimates) <= MOST_LINES_CHARTED:
+                return chart
+    return None

@@ -23,7 +23,8 @@ from simkit.engine.game import Game
 from simkit.errors import BadInput
 from simkit.figures import columns
 from simkit.figures.endings import endings, with_draws
-from simkit.figures.outcomes import has_outcomes, with_fair, with_leads
+from simkit.figures.fair_shares import with_fair
+from simkit.figures.outcomes import has_outcomes, with_leads
 from simkit.figures.overview import stand_in_notice
 from simkit.figures.units import describe_points
 from simkit.figures.warnings import bot_warnings

@@ -9,8 +9,9 @@ from simkit.answers.result import Result, Section
 from simkit.errors import BadInput
 from simkit.figures.endings import all_endings, with_draws
 from simkit.figures.outcomes import score_spread, with_wins_by_team
-from simkit.figures.overview import stand_in_notice, warnings_about
+from simkit.figures.overview import stand_in_notice
 from simkit.figures.units import decimals_for
+from simkit.figures.warnings import doubts_about
 from simkit.figures.words import describe_undecided, percent
 from simkit.names import counted
 from simkit.plan.model import LineUp, Plan
@@ -246,5 +247,5 @@ def _score_lines(result: Comparison) -> list[str]:
 def result(found: Comparison, db: Path) -> Result:
     """Return what `compare` has `found`, with the games that it stored in `db`."""
     run = open_run(db, found.run_id)
-    lines = [*comparison_lines(found, run.plan), *warnings_about(run)]
+    lines = [*comparison_lines(found, run.plan), *map(str, doubts_about(run))]
     return Result(asdict(found), [Section("", [*lines, f"The games are run {found.run_id}."])])

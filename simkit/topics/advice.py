@@ -5,10 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import polars as pl
 
-from simkit.answers.charts import Estimate, IntervalChart, Legend
+from simkit.answers.charts import IntervalChart, Legend
 from simkit.answers.result import UNKNOWN, Column, Frames, Result, Row, Section, Table
 from simkit.bots.specs import AdvisedSpec, BotSpec, ScriptSpec
 from simkit.figures import columns
+from simkit.figures.estimates import (
+    estimate,
+    share_estimate,
+)
 from simkit.figures.outcomes import is_for_score
 from simkit.figures.units import describe_points
 from simkit.figures.words import (
@@ -18,12 +22,11 @@ from simkit.figures.words import (
     describe_win_share,
     imprecise_shares,
     join_names,
-    share_estimate,
 )
 from simkit.plan.model import BASE
 from simkit.stats.intervals import left_join, means
 from simkit.store.reader import StoredRun
-from simkit.topics.ratings.measuring import GROUP, head_to_head, match_endings
+from simkit.topics.head_to_head import GROUP, head_to_head, match_endings
 
 # Advice is untested if it changed fewer decisions a game than this, on both sides together.
 FEWEST_CHANGES = 0.25
@@ -154,7 +157,7 @@ CAVEAT = "A verdict is on one way of following the advice: another way might do 
 
 
 def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
-    """Put the `frames` figures of `run` into words."""
+    """Put the `frames` that were measured in `run` into words, tables and charts."""
     frame = frames["advice"]
     if frame.is_empty():
         return Result(frames, [Section(TITLE, [NOTHING_TO_JUDGE])])
@@ -163,17 +166,19 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
     for_score = all(row.get("score_lead_low") is not None for row in rows)
     methods = [text for test, text in METHODS.items() if test in frame["test"]]
     tested = [row for row in rows if row["verdict"] != UNTESTED]
+    headline = _headline(rows)
     section = Section(
         TITLE,
         _findings(rows),
         " ".join([*methods, CAVEAT]),
         _tables(rows, for_score),
-        [_chart(tested, rows, for_score, names_party)] if tested else [],
+        [_chart(tested, headline, for_score, names_party)] if tested else [],
     )
     return Result(
         frames,
         [section],
-        _memo(rows),
+        _in_short(rows),
+        headline=f"{headline}.",
         open_questions=[] if for_score else imprecise_shares("The gains from advice", tested),
     )
 
@@ -293,34 +298,29 @@ def _side_columns(side: str, prefix: str, for_score: bool) -> list[Column]:
     ]
 
 
-def _chart(
-    tested: Sequence[Row], rows: Sequence[Row], for_score: bool, names_party: bool
-) -> IntervalChart:
-    """Return the chart of the `tested` rows, with a title that counts all the `rows`."""
+def _headline(rows: Sequence[Row]) -> str:
     counts = Counter(row["verdict"] for row in rows)
     tally = join_names([f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict]])
     if inconclusive := sum(row["inconclusive"] for row in rows):
         tally += f"; for {inconclusive}, {MOSTLY_UNDECIDED}"
+    return f"Verdicts on advice: {tally}"
+
+
+def _chart(rows: Sequence[Row], title: str, for_score: bool, names_party: bool) -> IntervalChart:
     estimates = []
-    for row in tested:
+    for row in rows:
         group = describe_party(row) if names_party else ""
         if for_score:
-            lead, low, high = (row[f"score_lead{end}"] for end in ("", "_low", "_high"))
-            estimates.append(Estimate(row["label"], lead, low, high, 0, row["verdict"], group))
+            estimates.append(estimate(row["label"], row, "score_lead", row["verdict"], group))
         else:
             estimates.append(share_estimate(row["label"], row, LEGEND, group))
-    measure = "Follower's lead in points" if for_score else "Follower's wins in 100"
+    figure = "Follower's lead in points" if for_score else "Follower's wins in 100"
     return IntervalChart(
-        f"Verdicts on advice: {tally}",
-        f"{measure}, with 95% interval",
-        "Advice",
-        "no gain",
-        LEGEND,
-        estimates,
+        title, f"{figure}, with 95% interval", "Advice", "no gain", LEGEND, estimates
     )
 
 
-def _memo(rows: Sequence[Row]) -> list[str]:
+def _in_short(rows: Sequence[Row]) -> list[str]:
     """Return a line for each verdict, quoting the advice. A variant adds only what it changes."""
     in_base = {(r["bot"], r["players"]): r["verdict"] for r in rows if r["variant"] == BASE}
     quotes: dict[str, list[str]] = {}

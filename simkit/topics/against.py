@@ -7,19 +7,23 @@ from typing import Any
 
 import polars as pl
 
-from simkit.answers.charts import Chart, Estimate, IntervalChart, Legend
+from simkit.answers.charts import Chart, IntervalChart, Legend
 from simkit.answers.result import Frames, Result, Row, Section, Table
 from simkit.engine.party import Party
 from simkit.figures import columns
 from simkit.figures.endings import endings, with_draws
-from simkit.figures.outcomes import GROUP, with_wins_by_team
-from simkit.figures.words import describe_undecided, share_estimate, signed
+from simkit.figures.estimates import share_estimate
+from simkit.figures.outcomes import GROUP, PARTY, with_wins_by_team
+from simkit.figures.words import (
+    describe_span,
+    describe_undecided,
+    signed,
+)
 from simkit.plan.model import BASE, Plan
 from simkit.stats.intervals import left_join, paired_change, shares
 from simkit.store.reader import StoredRun
 
 EVEN = 0.5
-PARTY = GROUP[1:]
 CROSSING_SCHEMA = {
     "players": pl.Int32,
     "level": pl.String,
@@ -153,7 +157,7 @@ COLUMNS = (
 
 
 def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
-    """Put the `frames` figures of `run` into words."""
+    """Put the `frames` that were measured in `run` into words, tables and charts."""
     if frames["against"].is_empty():
         return Result(frames, [Section("How does the bot do against its rival?", [NO_RIVAL])])
     parties = [party.to_dicts() for party in frames["against"].partition_by("players", "level")]
@@ -163,7 +167,10 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
     charts: list[Chart] = [share_chart(charted, "Variant")]
     tables = [share_table(rows) for rows in parties]
     return Result(
-        frames, [Section(f"Does {bot} beat {rival}?", findings, METHOD, tables, charts)], findings
+        frames,
+        [Section(f"Does {bot} beat {rival}?", findings, METHOD, tables, charts)],
+        findings,
+        headline=f"{_headline([row for _, row in charted])}.",
     )
 
 
@@ -176,18 +183,19 @@ def share_table(rows: Sequence[Row]) -> Table:
 
 def share_chart(labelled_rows: Sequence[tuple[str, Row]], y_label: str) -> IntervalChart:
     """Return a chart of the bot's shares, with a line for each label and row, under `y_label`."""
-    rows = [row for _, row in labelled_rows]
-    bot, rival = rows[0]["bot"], rows[0]["rival"]
     legend = Legend(above="the bot is ahead", below="its rival is ahead", unsure="may be even")
-    estimates: list[Estimate] = [
+    estimates = [
         share_estimate(label, {**row, "fair": EVEN}, legend, party_of(row))
         for label, row in labelled_rows
     ]
-    least, most = (f"{100 * end(row['win_share'] for row in rows):.0f}" for end in (min, max))
-    span = least if least == most else f"from {least} to {most}"
-    title = f"{bot} wins {span} games in 100 against {rival}"
+    title = _headline([row for _, row in labelled_rows])
     x_label = "The bot's wins in 100, with 95% interval"
     return IntervalChart(title, x_label, y_label, "even", legend, estimates)
+
+
+def _headline(rows: Sequence[Row]) -> str:
+    span = describe_span([100 * row["win_share"] for row in rows])
+    return f"{rows[0]['bot']} wins {span} games in 100 against {rows[0]['rival']}"
 
 
 def party_of(row: Row) -> str:

@@ -4,24 +4,32 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from simkit.answers.charts import Estimate, IntervalChart, Legend
+from simkit.answers.charts import IntervalChart, Legend
 from simkit.answers.result import Frames, Result, Row, Section, Table
 from simkit.figures import columns
 from simkit.figures.endings import endings, with_draws
-from simkit.figures.outcomes import has_outcomes, where, with_fair
+from simkit.figures.estimates import (
+    extent,
+    percentiles,
+    share_estimate,
+    spread,
+)
+from simkit.figures.fair_shares import with_fair
+from simkit.figures.outcomes import has_outcomes, where
 from simkit.figures.words import (
+    CANNOT_BE_TOLD,
     MOSTLY_UNDECIDED,
     describe_party,
     describe_players,
     describe_undecided,
     describe_win_share,
+    describe_wins_briefly,
     imprecise_shares,
     join_names,
-    share_estimate,
 )
 from simkit.stats.intervals import left_join, means, named_shares, shares
 from simkit.store.reader import StoredRun
-from simkit.topics.pace import percentiles
+from simkit.topics.reported import Answer, ReportedGame
 
 GROUP = ("variant", "players", "bot", "level")
 
@@ -91,7 +99,7 @@ COLUMNS = (
 
 
 def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
-    """Put the `frames` figures of `run` into words."""
+    """Put the `frames` that were measured in `run` into words, tables and charts."""
     frame = frames["automata"]
     if frame.is_empty():
         return Result(frames, [Section(TITLE, ["This run has no games against the automata."])])
@@ -149,6 +157,15 @@ def _describe_strength(rows: Sequence[Row]) -> str:
     return f"With {describe_party(rows[0])}: {wins}{even}. {so} the automata is {strength}."
 
 
+def _where(players: int) -> str:
+    return "Solo" if players == 1 else f"With {players} players"
+
+
+def _group(row: Row) -> str:
+    """Say who played, but for the level, which has a line of its own in a chart."""
+    return describe_players({**row, "level": None})
+
+
 def _wins_chart(rows: Sequence[Row], fewest_players: Sequence[Row]) -> IntervalChart:
     judged = [row for row in fewest_players if not row["inconclusive"]]
     best = max(judged or fewest_players, key=lambda row: row["win_share"])
@@ -157,42 +174,55 @@ def _wins_chart(rows: Sequence[Row], fewest_players: Sequence[Row]) -> IntervalC
         for row in judged
         if (row["variant"], row["bot"]) == (best["variant"], best["bot"])
     ]
-    where = "Solo" if best["players"] == 1 else f"With {best['players']} players"
     headline = f"{best['bot']} wins {join_names(results)}"
     if not judged:
         headline = f"the automata cannot be judged: {MOSTLY_UNDECIDED}"
     return IntervalChart(
-        f"{where}, {headline}",
+        f"{_where(best['players'])}, {headline}",
         "Games that the bot wins in 100, with 95% interval",
         "Level",
         "an even share",
         LEGEND,
-        [
-            share_estimate(row["level"], row, LEGEND, describe_players({**row, "level": None}))
-            for row in rows
-        ],
+        [share_estimate(row["level"], row, LEGEND, _group(row)) for row in rows],
     )
 
 
 def _spread_chart(rows: Sequence[Row]) -> IntervalChart:
     estimates = [
-        Estimate(
-            row["level"],
-            row["automata_score"],
-            row["automata_score_p10"],
-            row["automata_score_p90"],
-            row["score"],
-            SPREAD_LABEL,
-            describe_players({**row, "level": None}),
-        )
+        spread(row["level"], row, "automata_score", SPREAD_LABEL, _group(row), row["score"])
         for row in rows
     ]
-    low, high = (
-        min(estimate.low for estimate in estimates),
-        max(estimate.high for estimate in estimates),
-    )
+    low, high = extent(estimates)
     title = f"The automata mostly scores {low:.0f} to {high:.0f} points"
     legend = Legend(unsure=SPREAD_LABEL)
     return IntervalChart(
         title, "The automata's score", "Level", "the bot's mean", legend, estimates
     )
+
+
+def first_answer(game: ReportedGame, most: int) -> Answer:
+    """Say how the best and the weakest bot of `game` do against at `most` so many levels."""
+    run = game.runs_on("automata")[0]
+    frame = run.base_rows("automata")
+    frame = frame.filter(players=pl.min("players"), inconclusive=False)
+    text = _best_and_weakest(frame, most) if len(frame) else CANNOT_BE_TOLD
+    question = "How hard is the automata opponent?"
+    return Answer(question, "automata", text, doubts=run.unsure_of("automata"))
+
+
+def _best_and_weakest(frame: pl.DataFrame, most: int) -> str:
+    bots = frame.group_by("bot").agg(pl.mean("win_share")).sort("win_share", "bot")["bot"]
+    best = frame.filter(bot=bots[-1]).sort("win_share", "level", descending=True)[: max(most, 2)]
+    who = f"the best bot ({bots[-1]})" if len(bots) > 1 else f"the bot {bots[-1]}"
+    text = f"{_where(frame['players'][0])}, {who} wins {_against_levels(best)}."
+    worst = best.select("level").join(frame.filter(bot=bots[0]), "level", maintain_order="left")
+    if len(bots) > 1 and len(worst) == len(best) and most > 1:
+        text += f" The weakest ({bots[0]}) wins {_against_levels(worst)}."
+    return text
+
+
+def _against_levels(frame: pl.DataFrame) -> str:
+    first, *others = frame.to_dicts()
+    wins = [f"{describe_wins_briefly(first)} against {first['level']}"]
+    wins += [f"{describe_wins_briefly(row, unit='')} against {row['level']}" for row in others]
+    return join_names(wins)

@@ -4,10 +4,13 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from simkit.answers.charts import Chart, Estimate, IntervalChart, Legend
+from simkit.answers.charts import Chart, IntervalChart, Legend
 from simkit.answers.result import Column, Frames, Result, Row, Section, Table
 from simkit.figures import columns
 from simkit.figures.endings import endings, with_draws
+from simkit.figures.estimates import (
+    estimate,
+)
 from simkit.figures.outcomes import (
     GROUP,
     has_outcomes,
@@ -144,7 +147,7 @@ MOST_UNJUDGED_NAMED = 8
 
 
 def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
-    """Put the `frames` figures of `run` into words."""
+    """Put the `frames` that were measured in `run` into words, tables and charts."""
     frame = frames["bans"]
     if frame.is_empty():
         return Result(
@@ -164,11 +167,10 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
     findings = [_finding(rows) for rows in parties]
     tables = [_table(rows) for rows in parties]
     charts: list[Chart] = [_chart(rows) for rows in parties]
-    has_own_winners = any(
-        run.plan.outcome(rows[0]["players"], rows[0]["level"]).has_own_winners for rows in parties
-    )
+    has_own_winners = any(outcome.has_own_winners for outcome in run.plan.outcomes)
     method = f"{METHOD} {WINNERS_NOTE}" if has_own_winners else METHOD
-    return Result(frames, [Section(TITLE, findings, method, tables, charts)], findings)
+    section = Section(TITLE, findings, method, tables, charts)
+    return Result(frames, [section], findings, headline=f"{_headline(parties[0])}.")
 
 
 def _judged_by(row: Row, outcome: Outcome) -> Row:
@@ -257,23 +259,19 @@ def _label(row: Row) -> str:
     return f"{row['card']} (unused?)" if row["seems_unused"] else str(row["card"])
 
 
+def _headline(rows: Sequence[Row]) -> str:
+    start = f"With {describe_players(rows[0])}"
+    if missed := [row for row in rows if row["verdict"] == "missed"]:
+        return f"{start}, {missed[0]['card']} is missed most"
+    if all(row["inconclusive"] for row in rows):
+        return f"{start}, the bans cannot be judged: {MOSTLY_UNDECIDED}"
+    return f"{start}, no card is surely missed"
+
+
 def _chart(rows: Sequence[Row]) -> IntervalChart:
     unit = unit_of(rows[0])
-    estimates = []
-    for row in rows:
-        loss, low, high = (unit.scale * row[key] for key in ("loss", "low", "high"))
-        estimates.append(Estimate(_label(row), loss, low, high, 0, row["verdict"]))
-    headline = "no card is surely missed"
-    if missed := [row for row in rows if row["verdict"] == "missed"]:
-        headline = f"{missed[0]['card']} is missed most"
-    elif all(row["inconclusive"] for row in rows):
-        headline = f"the bans cannot be judged: {MOSTLY_UNDECIDED}"
+    estimates = [
+        estimate(_label(row), row, "loss", row["verdict"], scale=unit.scale) for row in rows
+    ]
     x_label = f"{unit.name.capitalize()} lost without it, with 95% interval"
-    return IntervalChart(
-        f"With {describe_players(rows[0])}, {headline}",
-        x_label,
-        "Card",
-        "no loss",
-        LEGEND,
-        estimates,
-    )
+    return IntervalChart(_headline(rows), x_label, "Card", "no loss", LEGEND, estimates)

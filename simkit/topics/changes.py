@@ -1,23 +1,29 @@
 """What a variant changes, deal by deal against the base game."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import polars as pl
 
-from simkit.answers.charts import Chart, Estimate, IntervalChart, Legend
+from simkit.answers.charts import IntervalChart, Legend
 from simkit.answers.result import Column, Frames, Result, Row, Section, Table
 from simkit.cards.edits.before_and_after import SCHEMA, card_changes, variant_pairs
 from simkit.cards.measures.evidence import evidence_of
 from simkit.figures import columns
 from simkit.figures.endings import endings, with_draws
+from simkit.figures.estimates import (
+    estimate,
+)
+from simkit.figures.line_ups import line_up_name
 from simkit.figures.outcomes import GROUP, is_race, where, winners, with_leads, with_spread
+from simkit.figures.overview import describe_changes
 from simkit.figures.units import unit_of
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_players, join_names, who_wins
 from simkit.plan.model import BASE, Plan
 from simkit.plan.outcome import Outcome
 from simkit.stats.intervals import Comparison, left_join, paired_change
 from simkit.store.reader import StoredRun
-from simkit.topics.seats import line_up_name
+from simkit.topics.reported import Answer, ReportedGame
 
 SETTING = ("players", "level", "bot")
 COLUMNS = ("variant", *SETTING, "figure", "seat", "before", "after", "change", "low", "high")
@@ -126,33 +132,31 @@ SCALED_KEYS = ("before", "after", "change", "low", "high")
 
 
 def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
-    """Put the `frames` figures of `run` into words."""
+    """Put the `frames` that were measured in `run` into words, tables and charts."""
     frame = frames["changes"]
     if frame.is_empty():
         return Result(
             frames, [Section(TITLE, ["This run has no variant to set against the base game."])]
         )
     figures = write_up_figures(run.plan, frame)
+    (section,) = figures.sections
     decks = frames["card_changes"].partition_by(GROUP)
     parties = [_cards_by_movement(deck) for deck in decks]
     judged_parties = [rows for rows in parties if rows]
-    findings = figures.findings + [_card_finding(rows) for rows in judged_parties]
+    findings = section.findings + [_card_finding(rows) for rows in judged_parties]
     tables = [_card_table(rows) for rows in judged_parties if not _cards_inconclusive(rows)]
-    return Result(
-        frames,
-        [Section(TITLE, findings, METHOD, figures.tables + tables, figures.charts)],
-        findings,
-    )
+    section = replace(section, findings=findings, tables=section.tables + tables)
+    return Result(frames, [section], findings, headline=figures.headline)
 
 
 def write_up_figures(
     plan: Plan, frame: pl.DataFrame, headings: tuple[str, str] = ("Base", "Variant")
-) -> Section:
+) -> Result:
     """Say what happens to the seats, the length, the scores and the automata.
 
     Args:
         plan: The plan of the games.
-        frame: The rows of `simkit.topics.changes.changes`.
+        frame: The rows of `changes`.
         headings: What the tables call the figures before and after the change.
     """
     groups = [
@@ -164,10 +168,11 @@ def write_up_figures(
     findings = [_finding(rows, who) for rows in groups]
     wins = [row for rows in groups for row in rows if "wins" in row["figure"] and _comparable(row)]
     tables = [_table(rows, headings) for rows in groups]
-    charts: list[Chart] = []
-    if wins and all(row["low"] is not None for row in wins):
-        charts.append(_chart(wins, who))
-    return Section(TITLE, findings, METHOD, tables, charts)
+    if not wins or any(row["low"] is None for row in wins):
+        return Result(frame, [Section(TITLE, findings, METHOD, tables)])
+    headline = _headline(wins, who)
+    section = Section(TITLE, findings, METHOD, tables, [_chart(wins, headline)])
+    return Result(frame, [section], headline=f"{headline}.")
 
 
 def _named(rows: Sequence[Row], outcome: Outcome) -> list[Row]:
@@ -179,7 +184,7 @@ def _named(rows: Sequence[Row], outcome: Outcome) -> list[Row]:
         if row.get("role"):
             side = f"the {row['role']} role"
         if seat:
-            seats = outcome.seats_of(outcome.teams[seat - 1]) if outcome.teams else [seat]
+            seats = outcome.side_of(seat)
             if seat != seats[0]:
                 continue
             side = f"seat {seat}" if len(seats) == 1 else f"seat {seat}'s team"
@@ -309,25 +314,28 @@ def _card_table(rows: Sequence[Row]) -> Table:
     return Table(card_columns, rows[:shown], caption)
 
 
-def _chart(rows: Sequence[Row], who: str) -> IntervalChart:
+def _headline(wins: Sequence[Row], who: str) -> str:
+    if all(row["inconclusive"] for row in wins):
+        return f"What changes in who wins cannot be told: {MOSTLY_UNDECIDED}"
+    moved = [abs(row["change"]) for row in wins if _direction(row) != LEGEND.unsure]
+    amount = f"by up to {max(moved):.1f} games in 100" if moved else "by nothing that is sure"
+    if any(row["inconclusive"] for row in wins):
+        amount += f"; in some settings, {MOSTLY_UNDECIDED}"
+    return f"{_subject(wins, who)} changes {amount}"
+
+
+def _chart(wins: Sequence[Row], title: str) -> IntervalChart:
     estimates = [
-        Estimate(
-            row["side"],
-            row["change"],
-            row["low"],
-            row["high"],
-            0,
-            _direction(row),
-            describe_players(row),
-        )
-        for row in rows
+        estimate(row["side"], row, "change", _direction(row), describe_players(row)) for row in wins
     ]
-    moved = [abs(estimate.value) for estimate in estimates if estimate.category != LEGEND.unsure]
-    title = f"by up to {max(moved):.1f} games in 100" if moved else "by nothing that is sure"
-    title = f"{_subject(rows, who)} changes {title}"
-    if all(row["inconclusive"] for row in rows):
-        title = f"What changes in who wins cannot be told: {MOSTLY_UNDECIDED}"
-    elif any(row["inconclusive"] for row in rows):
-        title += f"; in some settings, {MOSTLY_UNDECIDED}"
     x_label = "More wins in 100 than in the base game, with 95% interval"
     return IntervalChart(title, x_label, "Whose wins", "no change", LEGEND, estimates)
+
+
+def first_answer(game: ReportedGame, most: int) -> Answer:
+    """Give the short answer on `game`, after what the change is if `most` leaves room for that."""
+    answer = game.short_answer("changes", most)
+    if not answer.text or most <= 2:
+        return answer
+    plan = next(run.stored.plan for run in game.main_runs if "changes" in run.results)
+    return replace(answer, text=" ".join([*describe_changes(plan), answer.text]))

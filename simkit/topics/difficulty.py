@@ -4,60 +4,54 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from simkit.answers.charts import Chart, Estimate, IntervalChart, Legend
+from simkit.answers.charts import Chart, IntervalChart
 from simkit.answers.result import Frames, Result, Row, Section, Table
 from simkit.figures import columns
 from simkit.figures.early_stop import widen_points, widen_shares
 from simkit.figures.endings import endings, with_draws
-from simkit.figures.line_ups import base_first
+from simkit.figures.estimates import (
+    goal_chart,
+)
+from simkit.figures.line_ups import base_first, line_up_name
 from simkit.figures.outcomes import has_outcomes
-from simkit.figures.units import decimals_for, describe_points
+from simkit.figures.units import SCORE, WINS, Goal, decimals_for
 from simkit.figures.words import (
+    MOSTLY_UNDECIDED,
+    describe_bot,
     describe_party,
+    describe_span,
     describe_undecided,
-    describe_win_share,
+    describe_wins_briefly,
     imprecise_shares,
     who_wins,
 )
-from simkit.plan.bot_lookup import MIXED
 from simkit.stats.intervals import left_join, means, shares
 from simkit.store.reader import StoredRun
-from simkit.topics.seats import line_up_name
+from simkit.topics.reported import Answer, ReportedGame
 
 GROUP = ("variant", "players", "level", "bot")
 
 
 def measure(run: StoredRun, threshold: float) -> Frames:
-    """Measure the topic `difficulty` in `run`. It has no rows unless the game is co-operative."""
-    if not has_outcomes(run.results):
-        return {"difficulty": pl.DataFrame()}
-    return {"difficulty": difficulty(run.results, run.stopped_early)}
-
-
-def difficulty(results: pl.DataFrame, stopped_early: bool = False) -> pl.DataFrame:
-    """Measure how often the table wins the co-operative and solo games in `results`.
-
-    If the run `stopped_early`, the intervals allow for that.
+    """Measure how often the table wins the co-operative and solo games of `run`.
 
     Returns:
         For each variant and party, a row for each bot that played with its own copies, and one for
         all the mixed tables together. It has the table's `win_share`, which is null if the game
         cannot be lost, and a seat's mean `score`.
     """
+    results = run.results
+    if not has_outcomes(results):
+        return {"difficulty": pl.DataFrame()}
     games = with_draws(results.filter("cooperative")).with_columns(bot=line_up_name())
     games = games.filter(~pl.col("is_automata"))
     contests = games.filter("has_own_winners")
     scores, wins = means(games, GROUP, "score"), shares(contests, GROUP).drop("games")
-    if stopped_early:
+    if run.stopped_early:
         scores = widen_points(scores, games, GROUP, "score", results)
         wins = widen_shares(wins, contests, GROUP)
-    return left_join(
-        GROUP,
-        scores,
-        wins,
-        games.group_by(GROUP).agg(games=pl.col("game_no").n_unique()),
-        endings(games, GROUP),
-    )
+    counts = games.group_by(GROUP).agg(games=pl.col("game_no").n_unique())
+    return {"difficulty": left_join(GROUP, scores, wins, counts, endings(games, GROUP))}
 
 
 TITLE = "How hard is the game?"
@@ -68,7 +62,7 @@ METHOD = (
 
 
 def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
-    """Put the `frames` figures of `run` into words."""
+    """Put the `frames` that were measured in `run` into words, tables and charts."""
     if frames["difficulty"].is_empty():
         return Result(
             frames, [Section(TITLE, ["This run has no co-operative or solo games to judge by."])]
@@ -78,7 +72,7 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
     by_score = [row for row in rows if run.plan.outcome(row["players"], row["level"]).for_score]
     by_wins = [row for row in rows if row not in by_score]
     findings = [
-        _finding(party.to_dicts(), party.row(0, named=True) in by_score)
+        _finding(party.to_dicts(), SCORE if party.row(0, named=True) in by_score else WINS)
         for party in frame.partition_by("variant", "players", "level")
     ]
     table_columns = (
@@ -88,9 +82,14 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
         columns.GAMES,
         columns.number("Capped", "capped"),
     )
-    charts: list[Chart] = [_wins_chart(by_wins)] if by_wins else []
-    if measured_scores := [row for row in by_score if row["score_low"] is not None]:
-        charts.append(_score_chart(measured_scores))
+    charts: list[Chart] = []
+    if by_wins:
+        who = who_wins(max(row["players"] for row in by_wins)).capitalize()
+        span = describe_span([100 * row["win_share"] for row in by_wins])
+        charts.append(_chart(f"{who} wins {span} games in 100", WINS, by_wins))
+    if scored := [row for row in by_score if row["score_low"] is not None]:
+        span = describe_span([row["score"] for row in scored], decimals_for(scored))
+        charts.append(_chart(f"The mean score is {span}", SCORE, scored))
     section = Section(TITLE, findings, METHOD, [Table(table_columns, rows)], charts)
     return Result(
         frames,
@@ -100,52 +99,44 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
     )
 
 
-def _bot(row: Row) -> str:
-    return "mixed bots" if row["bot"] == MIXED else str(row["bot"])
-
-
-def _finding(rows: Sequence[Row], for_score: bool) -> str:
+def _finding(rows: Sequence[Row], goal: Goal) -> str:
     """Say how each bot does at one party, the best first."""
-    best_first = sorted(rows, key=lambda row: -row["score" if for_score else "win_share"])
-    verb, describe = ("scores", describe_points) if for_score else ("wins", describe_win_share)
-    first, *others = best_first
+    first, *others = goal.best_first(rows)
     text = (
-        f"With {describe_party(first)}, played by {_bot(first)}, {who_wins(first['players'])} "
-        f"{verb} {describe(first)}"
+        f"With {describe_party(first)}, played by {describe_bot(first)}, "
+        f"{who_wins(first['players'])} {goal.result(first)}"
     )
-    text += "".join(f"; played by {_bot(row)}, {describe(row)}" for row in others)
+    text += "".join(f"; played by {describe_bot(row)}, {goal.describe(row)}" for row in others)
     stalled = [
-        f" With {_bot(row)}, {describe_undecided(row)}, so that tells little of how hard it is."
-        for row in best_first
+        f" With {describe_bot(row)}, {describe_undecided(row)}, so that tells little of how hard "
+        "it is."
+        for row in (first, *others)
         if row["inconclusive"]
     ]
     return f"{text}.{''.join(stalled)}"
 
 
-def _span(values: Sequence[float], decimals: int) -> str:
-    least, most = (f"{end(values):z.{decimals}f}" for end in (min, max))
-    return least if least == most else f"from {least} to {most}"
+def _chart(title: str, goal: Goal, rows: Sequence[Row]) -> IntervalChart:
+    lines = [(describe_bot(row), row, describe_party(row)) for row in rows]
+    return goal_chart(title, "Bot", goal, lines)
 
 
-def _chart(
-    title: str, x_label: str, name: str, lines: list[tuple[Row, list[float]]]
-) -> IntervalChart:
-    estimates = [
-        Estimate(_bot(row), value, low, high, None, name, describe_party(row))
-        for row, (value, low, high) in lines
-    ]
-    x_label += ", with 95% interval"
-    return IntervalChart(title, x_label, "Bot", "", Legend(unsure=name), estimates)
-
-
-def _wins_chart(rows: Sequence[Row]) -> IntervalChart:
-    lines = [(row, [100 * row[key] for key in ("win_share", "low", "high")]) for row in rows]
-    who = who_wins(max(row["players"] for row in rows)).capitalize()
-    title = f"{who} wins {_span([100 * row['win_share'] for row in rows], 0)} games in 100"
-    return _chart(title, "Games won in 100", "wins", lines)
-
-
-def _score_chart(rows: Sequence[Row]) -> IntervalChart:
-    lines = [(row, [row["score"], row["score_low"], row["score_high"]]) for row in rows]
-    title = f"The mean score is {_span([row['score'] for row in rows], decimals_for(rows))}"
-    return _chart(title, "Points a game", "mean score", lines)
+def first_answer(game: ReportedGame, most: int) -> Answer:
+    """Say how the best bot does at `game`, for at `most` so many parties."""
+    run = game.runs_on("difficulty")[0]
+    sentences = []
+    for party in run.base_rows("difficulty").partition_by("players", "level")[: most or 1]:
+        for_score = run.stored.plan.outcome(*party["players", "level"].row(0)).for_score
+        row = party.sort("score" if for_score else "win_share", "bot").row(-1, named=True)
+        if for_score:
+            result = f"scores {row['score']:z.{decimals_for([row])}f} points"
+        else:
+            result = f"wins {describe_wins_briefly(row)}"
+        if row["inconclusive"]:
+            result += f", but {MOSTLY_UNDECIDED}"
+        bot = f"the best bot ({row['bot']})" if len(party) > 1 else row["bot"]
+        sentences.append(
+            f"With {describe_party(row)}, played by {bot}, {who_wins(row['players'])} {result}."
+        )
+    text = " ".join(sentences)
+    return Answer("How hard is it?", "difficulty", text, doubts=run.unsure_of("difficulty"))

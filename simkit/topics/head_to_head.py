@@ -1,6 +1,7 @@
 """How does each bot do against each other?"""
 
 from collections.abc import Sequence
+from math import log
 
 import polars as pl
 
@@ -12,9 +13,16 @@ from simkit.answers.result import (
     Table,
 )
 from simkit.figures import columns
+from simkit.figures.early_stop import widen_points, widen_shares
+from simkit.figures.endings import endings
+from simkit.figures.outcomes import has_outcomes, is_for_score, where
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_party, describe_undecided
+from simkit.stats.intervals import left_join, means, shares
+from simkit.stats.sequential import elo_of_deals
 from simkit.store.reader import StoredRun
-from simkit.topics.ratings.measuring import GROUP, matches_with_endings
+
+GROUP = ("variant", "players")
+ELO = 400 / log(10)  # Elo points for each unit of log-odds
 
 
 def measure(run: StoredRun, threshold: float) -> Frames:
@@ -22,35 +30,143 @@ def measure(run: StoredRun, threshold: float) -> Frames:
     return {"head-to-head": matches_with_endings(run.results, run.stopped_early)}
 
 
+def matches_with_endings(results: pl.DataFrame, stopped_early: bool) -> pl.DataFrame:
+    """Return `head_to_head` of `results` and `stopped_early`, with how each pair's games ended."""
+    matches = head_to_head(results, stopped_early)
+    return left_join([*GROUP, "bot", "rival"], matches, match_endings(results))
+
+
+def head_to_head(results: pl.DataFrame, stopped_early: bool = False) -> pl.DataFrame:
+    """Measure how often each bot finishes ahead of each other bot in `results`.
+
+    If the run `stopped_early`, the intervals allow for that.
+
+    Returns:
+        A row for each variant, player count, bot and rival. It has the `win_share`, and the lead in
+        `elo` that this share alone stands for, each with its interval. Where the goal is the score,
+        it also has the bot's mean `score_lead` over the rival.
+    """
+    meetings = seat_pairs(results).filter(pl.col("bot") != pl.col("rival"))
+    match = [*GROUP, "bot", "rival"]
+    by_deal = meetings.group_by(*match, "deal").agg(pl.col("win_share").mean()).sort("deal")
+    by_match = by_deal.group_by(match).agg("win_share").sort(match)
+    leads = [elo_of_deals(deal_shares.to_numpy()) for deal_shares in by_match["win_share"]]
+    names = dict.fromkeys(["elo", "elo_low", "elo_high"], pl.Float64)
+    matches = shares(meetings, match).hstack(pl.DataFrame(leads, names, orient="row"))
+    if is_for_score(results):
+        for_score = meetings.filter("for_score")
+        matches = left_join(match, matches, means(for_score, match, "score_lead"))
+        if stopped_early:
+            matches = widen_points(matches, for_score, match, "score_lead", results)
+    if stopped_early:
+        matches = widen_shares(matches, meetings, match)
+    # Near a rout the normal interval is too narrow, and the share's own is the one to trust.
+    low, high = (ELO * (pl.col(end) / (1 - pl.col(end))).log() for end in ("low", "high"))
+    return matches.with_columns(
+        elo_low=pl.when(pl.col("win_share") > 0, pl.col("low") > 0).then(
+            pl.min_horizontal("elo_low", low)
+        ),
+        elo_high=pl.when(pl.col("win_share") < 1, pl.col("high") < 1).then(
+            pl.max_horizontal("elo_high", high)
+        ),
+    )
+
+
+def match_endings(results: pl.DataFrame) -> pl.DataFrame:
+    """Count the games of each two bots that did not tell them apart.
+
+    Args:
+        results: A row for each seat of each game.
+
+    Returns:
+        The columns of `endings` for each bot and rival. A game is drawn if they finished level.
+    """
+    meetings = seat_pairs(results).filter(pl.col("bot") != pl.col("rival"))
+    ended = results.select("game_no", "ended").unique()
+    level = (pl.col("win_share") == 0.5).all().over("game_no", "bot", "rival")
+    level &= ~where(results, "cooperative") & ~where(results, "for_score")
+    return endings(
+        meetings.join(ended, "game_no").with_columns(drawn=level), [*GROUP, "bot", "rival"]
+    )
+
+
+def seat_pairs(results: pl.DataFrame) -> pl.DataFrame:
+    """Return a row for each seat of `results` against each other seat of its game.
+
+    Its `win_share` is 1 for finishing ahead, a half for finishing level, and otherwise 0. Only
+    games among different bots count, and none with the automata, which always sits last. Partners
+    are not paired. In a co-operative game, each bot's table meets each other's on the same deal.
+    """
+    mixed = pl.col("bot").n_unique().over("line_up") > 1
+    if has_outcomes(results):
+        return _pairs_of_sides(results.filter(pl.col("level").is_null()).with_columns(mixed=mixed))
+    seats = results.filter(pl.col("level").is_null(), mixed)
+    rivals = seats.select("game_no", rival="bot", rival_seat="seat", rival_rank="rank")
+    return (
+        seats.select(*GROUP, "deal", "game_no", "bot", "seat", "rank")
+        .join(rivals, "game_no")
+        .filter(pl.col("seat") != pl.col("rival_seat"))
+        .with_columns(win_share=((pl.col("rival_rank") - pl.col("rank")).sign() + 1) / 2)
+    )
+
+
+def _pairs_of_sides(seats: pl.DataFrame) -> pl.DataFrame:
+    """Return `seat_pairs` of `seats` whose outcome is declared, each with its `score_lead`."""
+    own = [*GROUP, "deal", "game_no", "bot", "seat", "team", "rank", "score"]
+    own += ["kind", "cooperative", "for_score"]
+    rival = {"rival": "bot", **{f"rival_{key}": key for key in ("seat", "team", "rank", "score")}}
+    seats = seats.with_columns(pl.col("score").cast(pl.Float64))
+    rivals = seats.filter("mixed", ~pl.col("cooperative"))
+    in_one_game = rivals.select(own).join(rivals.select("game_no", **rival), "game_no")
+    tables = (
+        seats.filter("cooperative", ~pl.col("mixed"))
+        .with_columns(pl.col("score").mean().over("game_no"), team=pl.col("line_up"))
+        .filter(seat=1)
+    )
+    same_deal = [*GROUP, "deal"]
+    on_one_deal = tables.select(own).join(tables.select(*same_deal, **rival), same_deal)
+    lead = pl.col("score") - pl.col("rival_score")
+    ahead = (
+        pl.when("cooperative", "for_score")
+        .then(lead)
+        .otherwise(pl.col("rival_rank") - pl.col("rank"))
+    )
+    return (
+        pl.concat([in_one_game, on_one_deal], how="vertical_relaxed")
+        .filter(pl.col("team") != pl.col("rival_team"))
+        .with_columns(win_share=(ahead.sign() + 1) / 2, score_lead=lead)
+    )
+
+
+TITLE = "How does each bot do against each other?"
 NO_MATCHES = "This run has no games between different bots without the automata to judge by."
 TABLES_NOTE = (
     "In a co-operative or solo game, the bots play the same deals apart, and one finishes ahead "
     "when it does better than the other on a deal. A deal on which both do alike counts as a half."
 )
 MOST_NAMED = 3
-ELO = columns.number("Elo", "elo", "+z.0f")
+ELO_COLUMN = columns.number("Elo", "elo", "+z.0f")
 MATCH_COLUMNS = (
     columns.who_played(),
     columns.text("Bot", "bot"),
     columns.text("Rival", "rival"),
     columns.share("Ahead"),
     columns.interval("low", "high", scale=100),
-    ELO,
+    ELO_COLUMN,
     columns.interval("elo_low", "elo_high", "+z.0f"),
     *columns.ENDINGS,
 )
 
 
 def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
-    """Put the `frames` figures of `run` into words."""
-    title = "How does each bot do against each other?"
+    """Put the `frames` that were measured in `run` into words, tables and charts."""
     frame = frames["head-to-head"]
     if frame.is_empty():
-        return Result(frames, [Section(title, [NO_MATCHES])])
+        return Result(frames, [Section(TITLE, [NO_MATCHES])])
     note = f" {TABLES_NOTE}" if any(outcome.cooperative for outcome in run.plan.outcomes) else ""
     if "score_lead" in frame.columns and not frame["score_lead"].has_nulls():
         sentence = "Each pair is listed once, the bot with the higher mean score first."
-        return Result(frames, [Section(title, [sentence], note.strip(), [score_lead_table(frame)])])
+        return Result(frames, [Section(TITLE, [sentence], note.strip(), [score_lead_table(frame)])])
     rows = frame.sort(*GROUP, -pl.col("win_share"), "bot", "rival").to_dicts()
     sentences = [
         "Each pair is listed once, the bot with the greater share first.",
@@ -58,7 +174,7 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
     ]
     table = Table(MATCH_COLUMNS, _one_row_per_pair(rows))
     return Result(
-        frames, [Section(title, sentences, f"Finishing level counts as a half.{note}", [table])]
+        frames, [Section(TITLE, sentences, f"Finishing level counts as a half.{note}", [table])]
     )
 
 

@@ -6,17 +6,27 @@ from operator import itemgetter
 
 import polars as pl
 
-from simkit.answers.charts import Chart, Estimate, IntervalChart, Legend, LineChart
+from simkit.answers.charts import Chart, IntervalChart, Legend, LineChart
 from simkit.answers.result import Frames, Result, Row, Section, Table
 from simkit.figures import columns
 from simkit.figures.endings import endings, with_draws
-from simkit.figures.line_ups import base_first
+from simkit.figures.estimates import (
+    extent,
+    percentiles,
+    spread,
+)
+from simkit.figures.line_ups import base_first, line_up_name
 from simkit.figures.outcomes import has_outcomes, is_race, winners, with_leads
-from simkit.figures.words import describe_party, describe_players, describe_undecided
+from simkit.figures.words import (
+    describe_party,
+    describe_players,
+    describe_undecided,
+    join_names,
+)
 from simkit.names import counted
 from simkit.stats.intervals import left_join, means, named_shares, shares
 from simkit.store.reader import StoredRun
-from simkit.topics.seats import line_up_name
+from simkit.topics.reported import Answer, ReportedGame
 
 GROUP = ("variant", "players", "level", "bot")
 PARTY = GROUP[:-1]
@@ -49,13 +59,6 @@ def _scores_by_turn(run: StoredRun) -> pl.DataFrame:
         FROM turns JOIN seats USING (game_no, seat)
         WINDOW own AS (PARTITION BY game_no, seat ORDER BY turn)"""
     )
-
-
-def percentiles(value: str) -> list[pl.Expr]:
-    """Return expressions for the 10th and 90th percentiles of the column `value`."""
-    return [
-        pl.col(value).quantile(percent / 100).alias(f"{value}_p{percent}") for percent in (10, 90)
-    ]
 
 
 def pace(results: pl.DataFrame, scores_by_turn: pl.DataFrame) -> pl.DataFrame:
@@ -174,7 +177,7 @@ COLUMNS = (
 
 
 def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
-    """Put the `frames` figures of `run` into words."""
+    """Put the `frames` that were measured in `run` into words, tables and charts."""
     frame = frames["pace"]
     if frame.is_empty():
         return Result(frames, [Section(TITLE, ["This run has no games yet."])])
@@ -230,7 +233,7 @@ def _describe_length(row: Row) -> str:
             f"{row['turns']:.0f} turns and with a mean score of {row['score']:z.0f}, so this "
             "run cannot tell how a game is won."
         )
-    turns = "1 turn" if round(row["turns"]) == 1 else f"{row['turns']:.0f} turns"
+    turns = counted(round(row["turns"]), "turn")
     text = f"With {describe_players(row)}: a game lasts about {turns}, and {_describe_scores(row)}."
     if row["capped"]:
         text += f" {row['capped']:,} of {counted(row['games'], 'game')} hit the cap on rounds."
@@ -259,21 +262,9 @@ def _describe_lead(row: Row) -> str:
 
 def _length_chart(rows: Sequence[Row]) -> IntervalChart:
     estimates = [
-        Estimate(
-            row["bot"],
-            row["turns"],
-            row["turns_p10"],
-            row["turns_p90"],
-            None,
-            SPREAD_LABEL,
-            describe_party(row),
-        )
-        for row in rows
+        spread(row["bot"], row, "turns", SPREAD_LABEL, describe_party(row)) for row in rows
     ]
-    low, high = (
-        min(estimate.low for estimate in estimates),
-        max(estimate.high for estimate in estimates),
-    )
+    low, high = extent(estimates)
     turns = f"{low:.0f}" if low == high else f"{low:.0f} to {high:.0f}"
     title = f"Most games last {turns} turns"
     if 2 * sum(row["capped"] for row in rows) > sum(row["games"] for row in rows):
@@ -310,3 +301,24 @@ def _mix_chart(mix: pl.DataFrame) -> LineChart:
             for (action,), curve in points.partition_by("action", as_dict=True).items()
         },
     )
+
+
+def first_answer(game: ReportedGame, most: int) -> Answer:
+    """Say how long `game` takes, for at `most` so many player counts, each from its best run."""
+    by_players: dict[int, Row] = {}
+    for run in game.runs_to_go_by("pace"):
+        rows = run.best_first("pace").to_dicts()
+        for row in sorted(rows, key=lambda row: row["level"] is not None):
+            by_players.setdefault(row["players"], row)
+    shown = [by_players[players] for players in sorted(by_players)[: most or 1]]
+    first, *others = shown
+    lengths = [f"{counted(round(first['turns']), 'turn')} in all with {describe_party(first)}"]
+    # A bare number of players would leave it unclear whether the automata plays.
+    is_plain = not any(row["level"] for row in shown)
+    for other in others:
+        party = other["players"] if is_plain else describe_party(other)
+        lengths.append(f"{other['turns']:.0f} with {party}")
+    text = f"About {join_names(lengths)}."
+    if any(2 * row["capped"] > row["games"] for row in shown):
+        text += " The limit on rounds cuts most games off."
+    return Answer("How long is a game?", "pace", text)

@@ -4,23 +4,28 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from simkit.answers.charts import Chart, Estimate, IntervalChart, Legend
+from simkit.answers.charts import Chart, IntervalChart
 from simkit.answers.result import Frames, Result, Row, Section, Table
 from simkit.figures import columns
 from simkit.figures.endings import endings, with_draws
-from simkit.figures.line_ups import base_first
+from simkit.figures.estimates import (
+    goal_chart,
+)
+from simkit.figures.fair_shares import AHEAD, BEHIND, UNSURE, with_verdicts
+from simkit.figures.line_ups import base_first, line_up_name
 from simkit.figures.outcomes import where
-from simkit.figures.units import describe_points
+from simkit.figures.units import SCORE, WINS, Goal
 from simkit.figures.words import (
+    CANNOT_BE_TOLD,
+    describe_party,
     describe_players,
     describe_undecided,
-    describe_win_share,
     imprecise_shares,
     join_names,
 )
 from simkit.stats.intervals import left_join, means, shares
 from simkit.store.reader import StoredRun
-from simkit.topics.seats import AHEAD, BEHIND, line_up_name, with_verdicts
+from simkit.topics.reported import Answer, ReportedGame
 
 GROUP = ("variant", "players", "level", "bot", "role")
 
@@ -64,20 +69,17 @@ METHOD = (
 
 
 def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
-    """Put the `frames` figures of `run` into words."""
+    """Put the `frames` that were measured in `run` into words, tables and charts."""
     if frames["roles"].is_empty():
         return Result(
             frames,
             [Section(TITLE, ["No seat has a role in this run. A game gives them in role_of()."])],
         )
-    frame = base_first(frames["roles"])
-    for_score = any(outcome.for_score for outcome in run.plan.outcomes)
-    rows: list[Row] = [row | {"role": row["role"] or NO_ROLE} for row in frame.to_dicts()]
-    groups: dict[str, list[Row]] = {}
-    for row in sorted(rows, key=lambda row: -row["score" if for_score else "win_share"]):
-        groups.setdefault(describe_players(row), []).append(row)
-    in_order = [groups[who] for who in dict.fromkeys(map(describe_players, rows))]
-    findings = [_finding(group, for_score) for group in in_order]
+    goal = SCORE if any(outcome.for_score for outcome in run.plan.outcomes) else WINS
+    frame = base_first(frames["roles"]).with_columns(pl.col("role").fill_null(NO_ROLE))
+    rows = frame.to_dicts()
+    groups = [goal.best_first(group.to_dicts()) for group in frame.partition_by(GROUP[:-1])]
+    findings = [_finding(group, goal) for group in groups]
     table_columns = (
         columns.who_played("bot"),
         columns.text("Role", "role"),
@@ -85,49 +87,58 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
         columns.points("Mean score", rows),
         *columns.ENDINGS,
     )
-    charted = [row for group in in_order for row in group if row["score_low"] is not None]
-    charts: list[Chart] = [_chart(charted, for_score)] if charted else []
+    charted = [row for group in groups for row in group if row["score_low"] is not None]
+    charts: list[Chart] = [_chart(charted, goal)] if charted else []
     section = Section(TITLE, findings, METHOD, [Table(table_columns, rows)], charts)
     return Result(
         frames,
         [section],
         findings,
-        open_questions=[] if for_score else imprecise_shares("The roles' chances", rows),
+        open_questions=[] if goal is SCORE else imprecise_shares("The roles' chances", rows),
     )
 
 
-def _finding(rows: Sequence[Row], for_score: bool) -> str:
-    verb, describe = ("scores", describe_points) if for_score else ("wins", describe_win_share)
-    clauses = [f"{row['role']} {verb} {describe(row)}" for row in rows]
+def _finding(rows: Sequence[Row], goal: Goal) -> str:
+    clauses = [f"{row['role']} {goal.result(row)}" for row in rows]
     text = f"With {describe_players(rows[0])}, by role: {'; '.join(clauses)}."
     if rows[0]["inconclusive"]:
         text += f" But {describe_undecided(rows[0])}, so that tells little."
     elif len(rows) > 1:
-        text += f" {standing(rows)}"
+        text += f" {_standing(rows)}"
     return text
 
 
-def standing(rows: Sequence[Row]) -> str:
+def _standing(rows: Sequence[Row]) -> str:
     """Say which of the roles in `rows`, which are of one table, are surely ahead or behind."""
     clauses = [
         f"{join_names(names)} {'is' if len(names) == 1 else 'are'} {side}"
         for side in (AHEAD, BEHIND)
-        if (names := [row["role"] or NO_ROLE for row in rows if row["verdict"] == side])
+        if (names := [row["role"] for row in rows if row["verdict"] == side])
     ]
     if not clauses:
         return "No role is clearly ahead or behind."
     return f"Compared with the average role, {', and '.join(clauses)}."
 
 
-def _chart(rows: Sequence[Row], for_score: bool) -> IntervalChart:
-    keys = ("score", "score_low", "score_high") if for_score else ("win_share", "low", "high")
-    scale, name = (1, "mean score") if for_score else (100, "wins")
-    estimates = []
-    for row in rows:
-        value, low, high = (scale * row[key] for key in keys)
-        estimates.append(Estimate(row["role"], value, low, high, None, name, describe_players(row)))
-    unit = "points a game" if for_score else "games won in 100"
-    least, most = (f"{end(each.value for each in estimates):z.1f}" for end in (min, max))
-    title = f"The roles range from {least} to {most} {unit}"
-    x_label = f"{unit.capitalize()}, with 95% interval"
-    return IntervalChart(title, x_label, "Role", "", Legend(unsure=name), estimates)
+def _chart(rows: Sequence[Row], goal: Goal) -> IntervalChart:
+    least, most = (goal.scale * end(row[goal.key] for row in rows) for end in (min, max))
+    title = f"The roles range from {least:z.1f} to {most:z.1f} {goal.unit}"
+    lines = [(row["role"], row, describe_players(row)) for row in rows]
+    return goal_chart(title, "Role", goal, lines)
+
+
+def first_answer(game: ReportedGame, most: int) -> Answer:
+    """Say how the best and the worst role of `game` do, which is never too much for `most`."""
+    run = game.runs_to_go_by("roles")[0]
+    table = run.best_first("roles").partition_by("players", "level", "bot")[0]
+    goal = SCORE if run.stored.plan.outcome(*table["players", "level"].row(0)).for_score else WINS
+    table = table.with_columns(pl.col("role").fill_null(NO_ROLE))
+    rows = table.sort(goal.key, "role", descending=True).to_dicts()
+    if table["inconclusive"].any():
+        text = CANNOT_BE_TOLD
+    elif all(row["verdict"] == UNSURE for row in rows):
+        text = _standing(rows)
+    else:
+        best, worst = (f"{row['role']} {goal.result(row)}" for row in (rows[0], rows[-1]))
+        text = f"With {describe_party(rows[0])}, {best}, and {worst}."
+    return Answer("How do the roles do?", "roles", text, doubts=run.unsure_of("roles"))

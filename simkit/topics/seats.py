@@ -10,40 +10,40 @@ from simkit.answers.charts import Estimate, IntervalChart, Legend
 from simkit.answers.result import Column, Frames, Result, Row, Section, Table
 from simkit.figures import columns
 from simkit.figures.endings import endings, lopsided, win_variance_ratio, with_draws
-from simkit.figures.line_ups import base_first
-from simkit.figures.outcomes import has_outcomes, where, with_fair
-from simkit.figures.units import decimals_for, describe_points
+from simkit.figures.estimates import (
+    estimate,
+    share_estimate,
+)
+from simkit.figures.fair_shares import UNSURE, with_fair, with_verdicts
+from simkit.figures.line_ups import base_first, line_up_name
+from simkit.figures.outcomes import has_outcomes, where
+from simkit.figures.units import SCORE, WINS, decimals_for
 from simkit.figures.words import (
+    FEWEST_GAMES,
     MOSTLY_UNDECIDED,
     UNEQUAL_BOTS_NOTE,
     WIDEST_SURE_MARGIN,
+    describe_bot,
     describe_players,
     describe_seats,
     describe_undecided,
-    describe_win_share,
     imprecise_shares,
+    join_names,
     percent,
-    share_estimate,
 )
 from simkit.names import counted
-from simkit.plan.bot_lookup import MIXED
+from simkit.plan.model import BASE
 from simkit.plan.outcome import Outcome
-from simkit.stats.intervals import allowance, left_join, means, shares
+from simkit.stats.intervals import left_join, means, shares
 from simkit.store.reader import StoredRun
+from simkit.topics.reported import Answer, ReportedGame
 
 GROUP = ("variant", "players", "bot", "seat")
-AHEAD, BEHIND, UNSURE = "ahead", "behind", "unsure"
 
 
 def measure(run: StoredRun, threshold: float) -> Frames:
     """Measure the topic `seats` in `run`."""
     return {"seats": seats(run.results)}
-
-
-def line_up_name() -> pl.Expr:
-    """Return an expression for the bot in all the players' seats of a line-up, or else `mixed`."""
-    bots = pl.col("bot").filter(~pl.col("is_automata"))
-    return pl.when(bots.n_unique() == 1).then(bots.first()).otherwise(pl.lit(MIXED)).over("line_up")
 
 
 def seats(results: pl.DataFrame) -> pl.DataFrame:
@@ -77,46 +77,8 @@ def seats(results: pl.DataFrame) -> pl.DataFrame:
     return left_join(GROUP, figures, endings(games, GROUP), games.group_by(GROUP).agg(lopsided()))
 
 
-def with_verdicts(figures: pl.DataFrame, table: Sequence[str]) -> pl.DataFrame:
-    """Say whether each seat or role is ahead or behind, allowing for all those of its variant.
-
-    Args:
-        figures: A row for each, with its share of the wins and what is `fair`, or the same for its
-            score if that is the goal. The columns `for_score` and `sides`, which is the number of
-            rivals at its table, are used up.
-        table: The columns that the rivals at one table share.
-
-    Returns:
-        The figures with a `verdict`, and the `allowance` by which the intervals were stretched.
-    """
-    # Of two sides, one settles the other.
-    tests = pl.col("sides").replace(2, 1).sum()
-    by_variant = figures.unique(table).group_by("variant").agg(tests)
-    allowances = {variant: allowance(count) for variant, count in by_variant.rows()}
-    stretches = [allowances[variant] for variant in figures["variant"]]
-    figures = figures.with_columns(allowance=pl.Series(stretches, dtype=pl.Float64))
-    stretch = pl.col("allowance")
-
-    def verdict(*names: str) -> pl.Expr:
-        value, low, high, fair = map(pl.col, names)
-        return (
-            pl.when(value - stretch * (value - low) > fair)
-            .then(pl.lit(AHEAD))
-            .when(value + stretch * (high - value) < fair)
-            .then(pl.lit(BEHIND))
-            .otherwise(pl.lit(UNSURE))
-        )
-
-    found = verdict("win_share", "low", "high", "fair")
-    if figures["for_score"].any():
-        by_score = verdict("score", "score_low", "score_high", "fair_score")
-        found = pl.when("for_score").then(by_score).otherwise(found)
-    return figures.with_columns(verdict=found).drop("sides", "for_score")
-
-
 TITLE = "Does the seat matter?"
 LEGEND = Legend(above="ahead", below="behind", unsure="no clear difference")
-FEWEST_GAMES = 30  # for the first screen to call the seats unfair
 FAR_OFF = 0.05  # the distance from a fair share of the wins that is more than slight
 METHOD = (
     "A shared win counts as an equal part of one. Different bots play each deal in every "
@@ -139,7 +101,7 @@ NO_SEATS = "No seat has a rival in a co-operative or solo game. See the topic di
 
 
 def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
-    """Put the `frames` figures of `run` into words."""
+    """Put the `frames` that were measured in `run` into words, tables and charts."""
     frame, outcomes = frames["seats"], run.plan.outcomes
     if frame.is_empty():
         if any(outcome.cooperative for outcome in outcomes):
@@ -165,63 +127,8 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
     return Result(
         frames,
         [section],
-        [_memo(count) for count in groups],
+        [_in_short(count) for count in groups],
         open_questions=[] if for_score else imprecise_shares("The seats' chances", telling),
-    )
-
-
-class Fairness(NamedTuple):
-    """How fair the seats are with one number of players, going by a run's strongest bot.
-
-    Attributes:
-        finding: The rest of a sentence that begins "With 2 players,".
-        is_unfair: Whether any seat is surely ahead or behind.
-        is_far_off: Whether its share of the wins is then far from fair.
-        bots_agree: Whether the run's other bots show the same.
-    """
-
-    finding: str
-    is_unfair: bool = False
-    is_far_off: bool = False
-    bots_agree: bool = True
-
-
-def fairness_by_players(run: StoredRun, frame: pl.DataFrame) -> dict[int, Fairness]:
-    """Sum up each number of players in `frame`, which has rows of one variant of `run`.
-
-    The strongest bot's rows must come first.
-    """
-    found = {}
-    for count in frame.partition_by("players"):
-        first, *others = (_sides(run, each) for each in count.partition_by("bot"))
-        conclusive = [row for rows in others for row in rows if not row["inconclusive"]]
-        found[first[0]["players"]] = _fairness(first, conclusive)
-    return found
-
-
-def _fairness(seats: Sequence[Row], of_other_bots: Sequence[Row]) -> Fairness:
-    if seats[0]["inconclusive"]:
-        return Fairness(f"that cannot be told, as {MOSTLY_UNDECIDED}.")
-    unfair, games = _unfair_seats(seats), seats[0]["games"]
-    if games == 1 or (unfair and games < FEWEST_GAMES):
-        return Fairness(f"that cannot be told from {counted(games, 'game')}.")
-    if not unfair:
-        if seats[0]["lopsided"]:
-            return Fairness("that cannot be told, as skill decides most of these games.")
-        finding = f"no {_noun(seats)} is clearly ahead."
-        return Fairness(finding, bots_agree=not _unfair_seats(of_other_bots))
-    row = _furthest_from_fair(unfair)
-    margin = (row["high"] - row["low"]) / 2
-    doubt = f", give or take {100 * margin:.0f}" if margin > WIDEST_SURE_MARGIN else ""
-    result = f"wins {percent(row['value'])} of games{doubt} ({100 * row['fair']:.3g}% is fair)"
-    if row["for_score"]:
-        result = f"scores {_describe_value(row)} ({row['fair']:z.{decimals_for([row])}f} is fair)"
-    sides = {each["verdict"] for each in of_other_bots if each["seat"] == row["seat"]}
-    return Fairness(
-        f"{'the first player' if row['name'] == 'seat 1' else row['name']} {result}.",
-        is_unfair=True,
-        is_far_off=not row["for_score"] and abs(row["value"] - row["fair"]) > FAR_OFF,
-        bots_agree=sides <= {row["verdict"]},
     )
 
 
@@ -235,14 +142,15 @@ def _as_side(row: Row, outcome: Outcome) -> Row | None:
 
     Where the goal is the score, `low`, `high` and `fair` become those of the score.
     """
-    seats = outcome.seats_of(outcome.teams[row["seat"] - 1]) if outcome.teams else [row["seat"]]
+    seats = outcome.side_of(row["seat"])
     if row["seat"] != seats[0]:
         return None
-    name = describe_seats(seats)
-    if row.get("role") and len(seats) == 1:
+    name, is_team = describe_seats(seats), len(seats) > 1
+    if row.get("role") and not is_team:
         name += f" ({row['role']})"
-    side = {"name": name, "label": name.removeprefix("the team of "), "value": row["win_share"]}
-    side |= {"seats": ", ".join(map(str, seats)), "for_score": outcome.for_score}
+    label = f"seats {join_names([str(seat) for seat in seats])}" if is_team else name
+    side = {"name": name, "label": label, "seats": seats, "value": row["win_share"]}
+    side |= {"is_plain": not (is_team or row.get("role")), "for_score": outcome.for_score}
     if outcome.for_score:
         side |= {"value": row["score"], "fair": row["fair_score"]}
         side |= {"low": row["score_low"], "high": row["score_high"]}
@@ -257,7 +165,7 @@ def _table(rows: Sequence[Row]) -> Table:
         fair = columns.number("Fair", "fair", f"z.{decimals_for(rows)}f")
         capped = columns.number("Capped", "capped")
         figures = [columns.points("Mean score", rows), fair, columns.GAMES, capped]
-    seat = Column("Seat", lambda row: row["seats"])
+    seat = Column("Seat", lambda row: ", ".join(map(str, row["seats"])))
     return Table((columns.who_played("bot"), seat, *figures), rows)
 
 
@@ -280,12 +188,9 @@ def _finding(seats: Sequence[Row]) -> str:
     if first["lopsided"] and not _unfair_seats(seats):
         cannot_tell = "this run cannot tell how fair the seats are"
         return f"With {describe_players(first)}: {cannot_tell}. {UNEQUAL_BOTS_NOTE}"
-    is_plain = all(row["name"] == f"seat {row['seat']}" for row in seats)
-    result = f"wins {describe_win_share(first)}; fair is {100 * first['fair']:.0f}"
-    if first["for_score"]:
-        result = (
-            f"scores {describe_points(first)}; fair is {first['fair']:z.{decimals_for([first])}f}"
-        )
+    is_plain = all(row["is_plain"] for row in seats)
+    goal, decimals = (SCORE, decimals_for([first])) if first["for_score"] else (WINS, 0)
+    result = f"{goal.result(first)}; fair is {goal.scale * first['fair']:z.{decimals}f}"
     who = "the first player" if is_plain else first["name"]
     text = f"With {describe_players(first)}: {who} {result}."
     unfair = _unfair_seats(seats)
@@ -300,10 +205,10 @@ def _finding(seats: Sequence[Row]) -> str:
 
 
 def _noun(seats: Sequence[Row]) -> str:
-    return "team" if any("," in row["seats"] for row in seats) else "seat"
+    return "team" if any(len(row["seats"]) > 1 for row in seats) else "seat"
 
 
-def _memo(groups: Sequence[Sequence[Row]]) -> str:
+def _in_short(groups: Sequence[Sequence[Row]]) -> str:
     """Sum up one player count: its first bot and variant in full, and the others in brief."""
     first, *others = groups
     if not others:
@@ -313,8 +218,7 @@ def _memo(groups: Sequence[Sequence[Row]]) -> str:
 
 
 def _bot_and_variant(row: Row) -> str:
-    """Say who played, without the number of players that comes first."""
-    return describe_players(row).partition(", ")[2]
+    return describe_bot(row) + ("" if row["variant"] == BASE else f", variant {row['variant']}")
 
 
 def _brief_finding(seats: Sequence[Row]) -> str:
@@ -362,7 +266,7 @@ def _chart(rows: Sequence[Row]) -> IntervalChart:
         title += ", where games were played out and won"
     return IntervalChart(
         f"With {rows[0]['players']} players, {title}",
-        f"{'Points a game' if for_score else 'Games won in 100'}, with 95% interval",
+        f"{(SCORE if for_score else WINS).unit.capitalize()}, with 95% interval",
         _noun(rows).capitalize(),
         "fair",
         LEGEND,
@@ -375,7 +279,78 @@ def _estimate(row: Row) -> Estimate:
     category = LEGEND.unsure if row["verdict"] == UNSURE else row["verdict"]
     if not row["for_score"]:
         return share_estimate(row["label"], row, LEGEND, group)._replace(category=category)
-    low, high = (
-        row["score"] if row[end] is None else row[end] for end in ("score_low", "score_high")
+    return estimate(row["label"], row, "score", category, group, reference=row["fair"])
+
+
+class _Fairness(NamedTuple):
+    """How fair the seats are with one number of players, going by a run's strongest bot.
+
+    Attributes:
+        finding: The rest of a sentence that begins "With 2 players,".
+        is_unfair: Whether any seat is surely ahead or behind.
+        is_far_off: Whether its share of the wins is then far from fair.
+        bots_agree: Whether the run's other bots show the same.
+    """
+
+    finding: str
+    is_unfair: bool = False
+    is_far_off: bool = False
+    bots_agree: bool = True
+
+
+def first_answer(game: ReportedGame, most: int) -> Answer:
+    """Say whether `game` is fair, for at `most` so many player counts, each from its best run."""
+    by_players: dict[int, _Fairness] = {}
+    for run in game.runs_to_go_by("seats"):
+        for count in run.best_first("seats").partition_by("players"):
+            if (players := count["players"][0]) not in by_players:
+                first, *others = (_sides(run.stored, each) for each in count.partition_by("bot"))
+                conclusive = [row for rows in others for row in rows if not row["inconclusive"]]
+                by_players[players] = _fairness(first, conclusive)
+                doubts = run.unsure_of("seats")  # the answer is as sure as the last, smallest run
+    # If there is no room for all, the unfair ones are those to keep.
+    worst_first = sorted(
+        (not each.is_far_off, not each.is_unfair, players) for players, each in by_players.items()
     )
-    return Estimate(row["label"], row["score"], low, high, row["fair"], category, group)
+    kept = {players: by_players[players] for _, _, players in worst_first[: most or 1]}
+    counts_by_finding: dict[str, list[str]] = {}
+    for players in sorted(kept):
+        counts_by_finding.setdefault(kept[players].finding, []).append(str(players))
+    sentences = [
+        f"With {join_names(counts, 'or')} players, {finding}"
+        for finding, counts in counts_by_finding.items()
+    ]
+    if any(each.is_unfair for each in kept.values()):
+        sentences.insert(
+            0, "No." if any(each.is_far_off for each in kept.values()) else "Not quite."
+        )
+    if not all(each.bots_agree for each in kept.values()):
+        sentences.append("Not every bot shows that.")
+    return Answer("Is it fair?", "seats", " ".join(sentences), doubts=doubts)
+
+
+def _fairness(seats: Sequence[Row], of_other_bots: Sequence[Row]) -> _Fairness:
+    if seats[0]["inconclusive"]:
+        return _Fairness(f"that cannot be told, as {MOSTLY_UNDECIDED}.")
+    unfair, games = _unfair_seats(seats), seats[0]["games"]
+    if games == 1 or (unfair and games < FEWEST_GAMES):
+        return _Fairness(f"that cannot be told from {counted(games, 'game')}.")
+    if not unfair:
+        if seats[0]["lopsided"]:
+            return _Fairness("that cannot be told, as skill decides most of these games.")
+        finding = f"no {_noun(seats)} is clearly ahead."
+        return _Fairness(finding, bots_agree=not _unfair_seats(of_other_bots))
+    row = _furthest_from_fair(unfair)
+    margin = (row["high"] - row["low"]) / 2
+    doubt = f", give or take {100 * margin:.0f}" if margin > WIDEST_SURE_MARGIN else ""
+    result = f"wins {percent(row['value'])} of games{doubt} ({100 * row['fair']:.3g}% is fair)"
+    if row["for_score"]:
+        result = f"scores {_describe_value(row)} ({row['fair']:z.{decimals_for([row])}f} is fair)"
+    sides = {each["verdict"] for each in of_other_bots if each["seat"] == row["seat"]}
+    who = "the first player" if row["is_plain"] and row["seat"] == 1 else row["name"]
+    return _Fairness(
+        f"{who} {result}.",
+        is_unfair=True,
+        is_far_off=not row["for_score"] and abs(row["value"] - row["fair"]) > FAR_OFF,
+        bots_agree=sides <= {row["verdict"]},
+    )

@@ -11,19 +11,20 @@ import polars as pl
 
 from simkit.answers.result import UNKNOWN, Column, Frames, Result, Row, Section, Table
 from simkit.figures import columns
+from simkit.figures.fair_shares import UNSURE
 from simkit.figures.line_ups import base_first
 from simkit.figures.units import unit_of
 from simkit.figures.words import describe_party, join_names
 from simkit.names import counted
 from simkit.plan.model import BASE, Plan
+from simkit.plan.topics import TOPICS_BY_NAME
 from simkit.stats.intervals import Z
 from simkit.stats.significance import OUT_OF_LINE, significance_verdicts
 from simkit.store.reader import StoredRun
 from simkit.topics.asking import measure_topic
 from simkit.topics.changes import FIGURES
-from simkit.topics.seats import UNSURE
 
-COMPARED_TOPICS = ("changes", "difficulty", "automata", "roles", "seats", "cards", "pace")
+COMPARED_TOPICS = TOPICS_BY_NAME["skill"].compares
 FINDING = ("variant", "players", "level", "topic", "figure", "subject")
 # Turns and points are alike within this share of their size. Shares are, within the threshold.
 ALIKE_WITHIN = 0.05
@@ -38,12 +39,17 @@ SCHEMA = pl.Schema(
 def measure(run: StoredRun, threshold: float) -> Frames:
     """Measure the topic `skill` in `run`, for the findings of all the `COMPARED_TOPICS`."""
     topics = COMPARED_TOPICS if _levels_of_skill(run.plan) else ()
-    return compare(
-        run, {topic: measure_topic(topic, run, threshold) for topic in topics}, threshold
-    )
+    return _compare(run, {each: measure_topic(each, run, threshold) for each in topics}, threshold)
 
 
-def compare(run: StoredRun, measured: Mapping[str, Frames], threshold: float) -> Frames:
+def measure_for_report(run: StoredRun, measured: Mapping[str, Frames], threshold: float) -> Frames:
+    """Do as `measure` does, but keep to the topics that the report has `measured`, if any."""
+    if measured.keys() & COMPARED_TOPICS:
+        return _compare(run, measured, threshold)
+    return measure(run, threshold)
+
+
+def _compare(run: StoredRun, measured: Mapping[str, Frames], threshold: float) -> Frames:
     """Compare the bots of `run` on each finding of the topics that have been `measured`.
 
     Args:
@@ -129,14 +135,14 @@ def _side(row: Row) -> str | None:
     return "above" if row["value"] > row["reference"] else "below"
 
 
-def is_share(row: Mapping[str, Any]) -> bool:
+def _is_share(row: Row) -> bool:
     """Return whether the figure of `row` is a share of games, as opposed to turns or points."""
-    figure = row["figure"]
-    return row["topic"] == "cards" or "wins" in figure or figure in ("comebacks", "drawn", "capped")
+    is_count = row["figure"] in ("comebacks", "drawn", "capped")
+    return row["topic"] == "cards" or _is_wins(row) or is_count
 
 
 def _tolerance(row: Row, threshold: float) -> float:
-    if is_share(row):
+    if _is_share(row):
         return threshold
     size: float = row["before" if "before" in row else "value"]
     return ALIKE_WITHIN * abs(size)
@@ -160,11 +166,8 @@ def _estimates(topic: str, measured: Frames, plan: Plan) -> Iterator[Row]:
     for row in frame.to_dicts():
         outcome = plan.outcome(row["players"], row.get("level"))
         seat = row.get("seat")
-        if seat:
-            # Partners share their result, and the second of two sides mirrors the first.
-            is_partner = outcome.teams and outcome.seats_of(outcome.teams[seat - 1])[0] != seat
-            if is_partner or (seat > 1 and outcome.sides == 2):
-                continue
+        if seat and (outcome.side_of(seat)[0] != seat or (seat > 1 and outcome.sides == 2)):
+            continue  # partners share their result, and the second of two sides mirrors the first
         if topic in ("cards", "automata") and outcome.party in has_mixed:
             continue  # their rows for a bot include its games with other bots
         if topic in ("cards", "pace") and row["variant"] != BASE:
@@ -229,22 +232,22 @@ WORDS = {
 
 
 def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
-    """Put the `frames` figures of `run` into words."""
+    """Put the `frames` that were measured in `run` into words, tables and charts."""
     frame = frames["skill"]
     if frame.is_empty():
         return Result(frames, [Section(TITLE, [NO_LEVELS])])
-    findings, memo, tables = [], [], []
+    findings, in_short, tables = [], [], []
     fewest_players = min(frame["players"])
     for party in base_first(frame).partition_by(FINDING[:3]):
         compared = _largest_cards_first(party)
         paragraphs = _describe(compared)
         findings += paragraphs
-        # As in the topic automata, the memo has only the games with the fewest players.
+        # As in the topic automata, the short answer has only the games with the fewest players.
         if party["level"][0] is None or party["players"][0] == fewest_players:
-            memo += paragraphs
+            in_short += paragraphs
         if shown := [rows for rows in compared if _differs(rows) or _is_worth_naming(rows)]:
             tables.append(_table(shown, party["bot"].unique(maintain_order=True).to_list()))
-    return Result(frames, [Section(TITLE, findings, _method(threshold), tables)], memo)
+    return Result(frames, [Section(TITLE, findings, _method(threshold), tables)], in_short)
 
 
 def _largest_cards_first(party: pl.DataFrame) -> list[Finding]:
@@ -355,7 +358,7 @@ def _conclusion(row: Row) -> str:
 
 
 def _scale(row: Row) -> float:
-    return float(row["spread"] or (100 if is_share(row) else 1))
+    return float(row["spread"] or (100 if _is_share(row) else 1))
 
 
 def _number(row: Row, value: float) -> str:

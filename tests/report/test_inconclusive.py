@@ -1,6 +1,5 @@
 """Games that are nearly all drawn or capped must not pass for balanced ones."""
 
-import json
 from pathlib import Path
 
 import pytest
@@ -9,7 +8,7 @@ NOBODY_COOKS = ("--set", "cook_minimum=50", "--jobs", 1)
 ONE_ROUND = ("--set", "max_rounds=1", "--jobs", 1)
 
 
-def test_a_run_of_draws_says_so_in_every_topic_and_in_the_memo(cli):
+def test_a_run_of_draws_says_so_in_every_topic_and_in_the_report(cli):
     Path("tip.toml").write_text('advice = "Be random."\nextends = "novice"\n[weights]')
     said = cli("run", "fungi", "-b", "novice", "-b", "tip.toml", "--games", 80, *NOBODY_COOKS).out
     assert "all 80 games were drawn" in said
@@ -18,10 +17,11 @@ def test_a_run_of_draws_says_so_in_every_topic_and_in_the_memo(cli):
         assert {row["inconclusive"] for row in cli("show", topic, "--json").json} == {True}, topic
     assert "fair" not in {row["verdict"] for row in cli("show", "cards", "--json").json}
     assert cli("report", "--out", "report").status == 0
-    memo = json.dumps(json.loads(Path("report/report.json").read_text())["runs"][0]["memo"])
-    assert "cannot tell which cards are fair" in memo
-    assert "cannot tell how fair the seats are" in memo
-    assert "wins 50" not in memo
+    report = Path("report/report.md").read_text("utf-8")
+    assert "cannot tell which cards are fair" in report
+    assert "cannot tell how fair the seats are" in report
+    assert "wins 50" not in report
+    assert "more games would end the same way" in report
 
 
 def test_capped_games_do_not_tell_how_hard_the_automata_is(cli):

@@ -10,8 +10,8 @@ import pytest
 import simkit
 from simkit import kit
 from simkit.errors import BadInput, Fault
-from simkit.report.contents import put_together
-from simkit.report.runs import report_on
+from simkit.report.document import put_together
+from simkit.topics.asking import answer_topic
 from simkit.topics.roles import roles
 from simkit.topics.seats import seats
 
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.usefixtures("cli")
 
 
 def opening_of(*runs):
-    report = put_together([report_on(run.stored, 0.02) for run in runs])
+    report = put_together([run.stored for run in runs], 0.02)
     return "\n".join(report.opening.lines())
 
 
@@ -251,10 +251,10 @@ def test_the_mean_score_is_that_of_the_players_and_not_the_automata():
 
 def test_where_skill_decides_the_games_every_part_says_that_the_seats_cannot_be_told(walker):
     run = simkit.run(game_of(Marathon), ["random", walker], games=40, log="games", jobs=1)
-    reported = report_on(run.stored, 0.02)
-    section = reported.sections["seats"]
+    on_seats, on_bots = (answer_topic(topic, run.stored, 0.02) for topic in ("seats", "ratings"))
+    [section] = on_seats.sections
     assert "cannot tell how fair the seats are" in section.findings[0]
     assert "cannot be judged" in section.charts[0].title
-    assert not reported.results["seats"].open_questions
+    assert not on_seats.open_questions
     assert run.results().filter(bot="random")["win_share"].sum() == 0
-    assert "finished ahead of random every time" in reported.sections["ratings"].findings[0]
+    assert "finished ahead of random every time" in on_bots.sections[0].findings[0]

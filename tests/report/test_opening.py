@@ -10,14 +10,13 @@ from planted_games import Dealt, Fifth
 import simkit
 from simkit.answers.charts import PriceChart
 from simkit.cards.wording.example_games import _describe_turn, games_at_work
-from simkit.report.contents import put_together
-from simkit.report.runs import report_on
+from simkit.report.document import put_together
 
 pytestmark = pytest.mark.usefixtures("cli")
 
 
 def contents_of(*runs):
-    return put_together([report_on(run.stored, 0.02) for run in runs])
+    return put_together([run.stored for run in runs], 0.02)
 
 
 def opening_of(*runs):

@@ -10,8 +10,7 @@ import pytest
 from seated import Player
 
 import simkit
-from simkit.report.contents import put_together
-from simkit.report.runs import report_on
+from simkit.report.document import put_together
 from simkit.topics.people.measuring import compare, exact_interval
 from simkit.topics.people.wording import report_on_people
 
@@ -86,10 +85,10 @@ def test_five_games_of_a_bot_are_seldom_told_from_that_bot(bots):
 def test_games_under_other_rules_are_left_out():
     other = simkit.run("fungi", games=2, jobs=1, set={"hand_limit": 9})
     read([(30, 20), (25, 20)], other)
-    report = put_together([report_on(simkit.Run(name_or_id=1).stored, 0.02)])
+    report = put_together([simkit.Run(name_or_id=1).stored], 0.02)
     [part] = next(each.parts for each in report.questions if each.anchor == "people")
     assert "Left out: 2 games under other rules." in part.findings[0]
-    assert report.people["fungi"]["people"].is_empty()
+    assert report.games[0].people.figures["people"].is_empty()
 
 
 def test_a_person_is_reported_as_a_person_and_games_with_help_are_left_out(cli):
@@ -119,7 +118,7 @@ def test_a_person_is_reported_as_a_person_and_games_with_help_are_left_out(cli):
 
 def test_a_person_is_reported_on_before_any_bots_have_played_alone():
     Player("fungi", "greedy", seed=1, db="new.duckdb").finish()
-    report = put_together([report_on(simkit.Run("new.duckdb").stored, 0.02)])
+    report = put_together([simkit.Run("new.duckdb").stored], 0.02)
     assert "No bots played at such a table." in " ".join(report.opening.lines())
 
 

@@ -15,7 +15,8 @@ from scipy.stats import norm
 
 from simkit.cards.measures.dealt import dealt_effects
 from simkit.stats.intervals import Z
-from simkit.topics.ratings.measuring import ELO, head_to_head, ratings
+from simkit.topics.head_to_head import ELO, head_to_head
+from simkit.topics.ratings.fitting import ratings
 from simkit.topics.seats import seats
 
 

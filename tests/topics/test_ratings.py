@@ -4,7 +4,9 @@ import numpy as np
 import polars as pl
 import pytest
 
-from simkit.topics.ratings.measuring import ELO, cycles, head_to_head, ratings
+from simkit.topics.head_to_head import ELO, head_to_head
+from simkit.topics.ratings import cycles
+from simkit.topics.ratings.fitting import ratings
 
 ABILITIES = {"greedy": 0.0, "strong": 0.8, "weak": -0.5, "middling": 0.2}
 

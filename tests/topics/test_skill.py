@@ -9,8 +9,8 @@ import pytest
 from playing import plan
 from small_games import save
 
+from simkit.topics.ratings import rate
 from simkit.topics.ratings.ladder import ladder
-from simkit.topics.ratings.measuring import rate
 from simkit.topics.skill import verdicts
 
 # Each player makes one move, and the higher of two dice wins. Whoever leaps gets a bonus.
@@ -74,7 +74,7 @@ def test_whether_a_seats_advantage_needs_skill(cli, monkeypatch, head_start, ver
     assert cli("report", "--out", "out").status == 0
     [figures] = json.loads(Path("out/report.json").read_text())["runs"]
     assert {(row["topic"], row["verdict"]) for row in figures["skill"]} == {("seats", verdict)}
-    assert said in figures["memo"]["findings"][-1]
+    assert said in Path("out/report.md").read_text("utf-8")
 
 
 def findings(values):
@@ -122,10 +122,10 @@ def test_level_bots_and_styles_are_not_rungs():
 
 
 @pytest.mark.many_games
-def test_the_memo_says_how_much_is_skill(cli):
+def test_the_report_says_how_much_is_skill(cli):
     flags = "-b greedy -b novice -b random --games 120 --log games --jobs 1"
     cli("run", "fungi", *flags.split())
     cli("report", "--out", "out")
-    memo = json.loads(Path("out/report.json").read_text())["runs"][0]["memo"]["findings"]
-    assert "3 rungs of skill: novice beats random in" in memo[-1]
-    assert "; greedy beats novice in" in memo[-1]
+    report = Path("out/report.md").read_text("utf-8")
+    assert "3 rungs of skill: novice beats random in" in report
+    assert "; greedy beats novice in" in report

@@ -48,7 +48,6 @@ DISAGREEMENTS = {
     "weak taken": "it is as good as others to start with, but not worth going out of the way for",
 }
 TITLE = "Is any card out of line?"
-MOST_ADVICE_IN_SHORT = 5
 
 
 def write_up_verdicts(plan: Plan, found: Frames) -> Result:
@@ -60,10 +59,8 @@ def write_up_verdicts(plan: Plan, found: Frames) -> Result:
     summary += [sentence for rows in judged for sentence in describe_unused_effects(rows)]
     unjudged = describe_unjudged(cards)
     findings = [*summary, *unjudged]
-    short_answer = summary if cards["verdict"].count() else findings
     if judging:
-        advice = list(card_advice(cards, judging.edits).values())
-        short_answer = [*short_answer, *advice[:MOST_ADVICE_IN_SHORT]]
+        advice = card_advice(cards, judging.edits).values()
         findings = [*summary, *advice, *describe_sheet(cards, judging.edits), *unjudged]
         for rows in judged:
             findings += [*_describe_worths(rows), *_describe_disagreements(rows)]
@@ -77,7 +74,7 @@ def write_up_verdicts(plan: Plan, found: Frames) -> Result:
         [chart for rows in shown for chart in card_charts(rows)],
     )
     questions = [] if plan.rounds else _open_questions(by_party(cards))
-    return Result(found, [section], short_answer, open_questions=questions)
+    return Result(found, [section], open_questions=questions)
 
 
 def sum_up(cards: pl.DataFrame, plan: Plan, names_worst: bool = False) -> list[str]:

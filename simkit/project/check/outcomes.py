@@ -36,13 +36,13 @@ def outcome_notes(game: Game, outcome: Outcome) -> list[str]:
             f'Its goal, {game.goal!r:.60}, is not "win" or "score", so it counts as "win".'
         )
     if not outcome.can_be_lost and outcome.goal == "win":
-        notes.append(CANNOT_BE_LOST)
+        notes.append(str(CANNOT_BE_LOST))
     if outcome.kind != "alone":
         return notes
     endings = [end for end in random_endings(game) if not end.capped]
     winners = [[seat for seat in range(end.seats) if end.rank(seat) == 1] for end in endings]
     if endings and all(len(seats) > 1 for seats in winners):
-        notes.append(ALL_TIE if min(map(len, winners)) == endings[0].seats else SOME_TIE)
+        notes.append(str(ALL_TIE if min(map(len, winners)) == endings[0].seats else SOME_TIE))
     elif endings and not defines(endings[0], "team_of"):
         for end, seats in zip(endings, winners, strict=True):
             roles = [role for seat in seats if (role := end.role_of(seat))]

@@ -57,7 +57,7 @@ def subjects(diff: Diff) -> list[Row]:
     rows: list[Row] = []
     for row in diff.seats.to_dicts():
         outcome, seat = diff.after.plan.outcome(row["players"]), row["seat"]
-        seats = outcome.seats_of(outcome.teams[seat - 1]) if outcome.teams else [seat]
+        seats = outcome.side_of(seat)
         if seat == seats[0] and (seat == 1 or outcome.sides != 2):
             rows.append(row | {"name": describe_seats(seats), "noun": "seat", "edited": False})
     rows += [row | {"name": row["card"], "noun": "card"} for row in diff.cards.to_dicts()]

@@ -35,7 +35,7 @@ def diff_section(diff: Diff) -> Section:
     if diff.figures.is_empty():
         findings = [*opening, NOTHING_SHARED, *caveats(diff)]
         return Section(title, findings, "The edits are read from the runs' stored plans.", tables)
-    figures = write_up_figures(diff.after.plan, diff.figures, ("Before", "After"))
+    (figures,) = write_up_figures(diff.after.plan, diff.figures, ("Before", "After")).sections
     rows = subjects(diff)
     return Section(
         title,

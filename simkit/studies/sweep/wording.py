@@ -10,8 +10,9 @@ from simkit.answers.charts import Estimate, IntervalChart, Legend
 from simkit.answers.result import UNKNOWN, Column, Result, Row, Section, Table, Written
 from simkit.engine.party import Party
 from simkit.figures import columns
+from simkit.figures.estimates import side_of_fair
 from simkit.figures.overview import caveats
-from simkit.figures.words import MOSTLY_UNDECIDED, describe_undecided, side_of_fair, who_wins
+from simkit.figures.words import MOSTLY_UNDECIDED, describe_undecided, who_wins
 from simkit.files.output_paths import free_path
 from simkit.names import counted
 from simkit.plan.model import BASE

@@ -8,11 +8,11 @@ import polars as pl
 
 from simkit.answers.result import Frames
 from simkit.bots.specs import RANDOM, AdvisedSpec
+from simkit.figures.line_ups import USUAL_RUNGS, usual_place
 from simkit.figures.outcomes import PARTY
 from simkit.plan.model import BASE
 from simkit.stats.intervals import Z, left_join, means, shares
 from simkit.store.reader import StoredRun
-from simkit.topics.ratings.ladder import USUAL_RUNGS, usual_place
 
 TABLE = (*PARTY, "rivals")
 BOT = (*PARTY, "bot")

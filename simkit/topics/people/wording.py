@@ -6,6 +6,9 @@ from simkit.answers.charts import Estimate, IntervalChart, Legend
 from simkit.answers.result import Column, Frames, Result, Row, Section, Table
 from simkit.engine.party import Party
 from simkit.figures import columns
+from simkit.figures.estimates import (
+    estimate,
+)
 from simkit.figures.overview import stand_in_notice
 from simkit.names import counted, join_names
 from simkit.store.people import PeoplesGames, find_bots_run, peoples_games
@@ -15,6 +18,9 @@ from simkit.topics.people.measuring import TABLE, compare, games_to_tell_apart
 TOPIC = "people"
 TITLE = "Do people play like the bots?"
 LEGEND = Legend(above="people", unsure="bots")
+MORE_PLAYTESTS = (
+    "The figures on people narrow only with more real games. Four times as many halve an interval."
+)
 METHOD = (
     "People's scores have Student's interval over games, made no narrower than the luck in the "
     "bots' games implies, and their wins have an exact binomial interval. The intervals are about "
@@ -229,19 +235,17 @@ def _seats_in_short(seats: Sequence[Row]) -> str:
     )
 
 
-def _estimate(label: str, row: Row, keys: Sequence[str], group: str, scale: int = 1) -> Estimate:
-    """Return a line of a chart, for people if it has no `label`. `keys` are value, low and high."""
-    value, low, high = (scale * row[keys[0] if row[key] is None else key] for key in keys)
-    if label:
-        return Estimate(label, value, low, high, None, LEGEND.unsure, group)
-    label = f"people, {counted(row.get('scored', row['games']), 'game')}"
-    return Estimate(label, value, low, high, None, LEGEND.above, group)
+def _estimate(bot: str, row: Row, key: str, group: str, scale: int = 1) -> Estimate:
+    """Return a line of a chart, which is for people if it names no `bot`."""
+    label = bot or f"people, {counted(row.get('scored', row['games']), 'game')}"
+    category = LEGEND.unsure if bot else LEGEND.above
+    return estimate(label, row, key, category, group, scale=scale, reference=None)
 
 
 def _score_chart(tables: Sequence[Row], bots: Sequence[Sequence[Row]]) -> IntervalChart:
     # A point without an interval would look exact.
     estimates = [
-        _estimate(row.get("bot", ""), row, ("score", "score_low", "score_high"), _table_name(table))
+        _estimate(row.get("bot", ""), row, "score", _table_name(table))
         for table, of_table in zip(tables, bots, strict=True)
         if of_table and table["score_low"] is not None
         for row in sorted([table, *of_table], key=lambda row: -row["score"])
@@ -254,8 +258,8 @@ def _seat_chart(parties: Sequence[Sequence[Row]]) -> IntervalChart:
     estimates = []
     for seat in (seat for party in parties for seat in party if seat["bots"] is not None):
         group = f"Seat {seat['seat']} of {seat['players']}"
-        estimates.append(_estimate("", seat, ("win_share", "low", "high"), group, 100))
-        estimates.append(_estimate("bots", seat, ("bots", "bots_low", "bots_high"), group, 100))
+        estimates.append(_estimate("", seat, "win_share", group, 100))
+        estimates.append(_estimate("bots", seat, "bots", group, 100))
     title = "Wins by seat, among people and among bots"
     return IntervalChart(title, "Wins in 100, with the 95% interval", "", "", LEGEND, estimates)
 

@@ -7,16 +7,14 @@ from typing import Any
 import polars as pl
 
 from simkit.answers.result import Row, Table
-from simkit.bots.specs import BotSpec, LearnedSearchSpec, LearnedSpec, ScriptSpec, SearchSpec
+from simkit.bots.specs import BotSpec, ScriptSpec
 from simkit.figures import columns
+from simkit.figures.line_ups import USUAL_RUNGS
 from simkit.figures.units import describe_points
 from simkit.figures.words import describe_party, describe_win_share
 from simkit.stats.intervals import left_join
+from simkit.topics.head_to_head import GROUP
 
-GROUP = ("variant", "players")
-# The bots that are meant as levels of skill, best first. Of level bots, one of these is the rung.
-USUAL_RUNGS = ("master", "expert", "greedy", "novice", "random")
-WEAK_BOTS = ("novice", "random")
 LEAST_STEP = 0.6  # how often a rung must finish ahead of a lower one
 LEAST_SCORE_STEP = 0.1  # or, where the goal is the score, its lead as a share of the spread
 
@@ -52,14 +50,6 @@ def ladder(rated: pl.DataFrame, matches: pl.DataFrame) -> pl.DataFrame:
     return left_join([*GROUP, "bot", "rival"], steps, matches)
 
 
-def usual_place(bot: str, specs: Mapping[str, BotSpec]) -> float:
-    """Return where `bot` is likely to stand among the `USUAL_RUNGS`, with 0 for the best."""
-    if bot in USUAL_RUNGS:
-        return USUAL_RUNGS.index(bot)
-    is_stronger = isinstance(specs.get(bot), LearnedSpec | LearnedSearchSpec | SearchSpec)
-    return USUAL_RUNGS.index("greedy") + (-0.5 if is_stronger else 0.5)
-
-
 def _is_a_step(match: Mapping[str, Any]) -> bool:
     if match.get("score_lead") is None:
         return bool(match["low"] > 0.5 and match["win_share"] >= LEAST_STEP)
@@ -77,6 +67,7 @@ def _rungs(
         extends = isinstance(spec, ScriptSpec) and bool(spec.script.extends)
         return extends and bot not in USUAL_RUNGS
 
+    # Of level bots, one that is meant as a level of skill is the rung.
     rungs: list[str] = []
     for bot in sorted(best_first, key=lambda bot: (bot not in USUAL_RUNGS, is_variant(bot))):
         longer = sorted([*rungs, bot], key=best_first.index)

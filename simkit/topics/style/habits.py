@@ -1,12 +1,22 @@
 """What two bots do in each phase of a game. It is description, and does not show what is better."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 
+from simkit.answers.charts import IntervalChart, Legend
+from simkit.answers.result import Column, Row, Section, Table
+from simkit.figures import columns
+from simkit.figures.estimates import (
+    estimate,
+)
+from simkit.figures.words import join_names
+from simkit.names import counted
 from simkit.stats.intervals import UNSEEN_DEALS, Z, left_join, means
 from simkit.stats.significance import OUT_OF_LINE, significance_verdicts
 from simkit.store.reader import StoredRun
-from simkit.topics.style.pair import Pair, phase
+from simkit.topics.style.pair import PHASES, WHEN, WHOLE_GAME, Pair, phase, verb
 
 HABIT = ("figure", "phase", "action", "card")
 # A difference is large if it is this much of all actions, or of the copies that were offered,
@@ -124,3 +134,80 @@ def _differences(counts: pl.DataFrame, pair: Pair) -> pl.DataFrame:
         & (pl.col("difference").abs() >= least)
         & (pl.max_horizontal(shares) >= LEAST_RATIO * pl.min_horizontal(shares)),
     )
+
+
+MOST_NAMED = {"action": 3, "taken": 3, "action_with_card": 1}  # in each phase
+LEGEND = Legend(above="more often", below="less often")
+
+
+def write_up_habits(pair: Row, rows: Sequence[Row]) -> Section:
+    """Name the largest differences among the `rows` of `habits`, for the two bots of `pair`."""
+    method = (
+        f"The habits are counted in {counted(pair['games'], 'game')}, and only the largest of the "
+        "sure differences are named. They describe the bots, and do not show what is better."
+    )
+    by_phase = [largest for each in (*PHASES, WHOLE_GAME) if (largest := _largest(rows, each))]
+    if not by_phase:
+        finding = "No sure and large difference shows in how often they do each thing."
+        return Section("", [finding], method)
+    named = [row for of_phase in by_phase for row in of_phase]
+    findings = [_describe_phase(of_phase, pair) for of_phase in by_phase]
+    return Section("", findings, method, [_table(named, pair)], [_chart(named, pair)])
+
+
+def _largest(rows: Sequence[Row], phase: str) -> list[Row]:
+    """Return the largest notable habits of `phase`, with no card named twice."""
+    notable = [row for row in rows if row["phase"] == phase and row["notable"]]
+    chosen: list[Row] = []
+    for figure, most in MOST_NAMED.items():
+        cards = {row["card"] for row in chosen} - {None}
+        fresh = [row for row in notable if row["figure"] == figure and row["card"] not in cards]
+        chosen += sorted(fresh, key=lambda row: -abs(row["difference"]))[:most]
+    return chosen
+
+
+def _describe_phase(habits: Sequence[Row], pair: Row) -> str:
+    def named(is_taken: bool, is_more: bool) -> str:
+        return join_names(
+            [
+                row["card"] if is_taken else f"to {_name(row)}"
+                for row in habits
+                if (row["figure"] == "taken", row["difference"] > 0) == (is_taken, is_more)
+            ]
+        )
+
+    def sentence(is_taken: bool, more: str, less: str) -> str:
+        clauses = ((more, named(is_taken, True)), (less, named(is_taken, False)))
+        return ", and ".join(words.format(names) for words, names in clauses if names)
+
+    actions = sentence(False, "is more likely {}", "is less likely {}")
+    cards = sentence(True, "takes {} more readily", "skips {} more often")
+    when = WHEN.get(habits[0]["phase"], "over the game").capitalize()
+    return f"{when}, {pair['stronger']} {'. It '.join(filter(None, [actions, cards]))}."
+
+
+def _name(row: Row) -> str:
+    if row["figure"] == "taken":
+        return f"take {row['card']} if offered"
+    return " ".join(filter(None, [verb(row["action"]), row["card"]]))
+
+
+def _table(habits: Sequence[Row], pair: Row) -> Table:
+    table_columns = (
+        columns.text("Phase", "phase"),
+        Column("Habit", _name, is_text=True),
+        columns.number(pair["stronger"], "stronger_share", ".0f", 100),
+        columns.number(pair["weaker"], "weaker_share", ".0f", 100),
+        columns.give_or_take("Difference", "difference", "+z.0f", 100),
+    )
+    return Table(table_columns, habits, "Habits, in 100 of a bot's actions or of a card's offers")
+
+
+def _chart(habits: Sequence[Row], pair: Row) -> IntervalChart:
+    estimates = []
+    for row in habits:
+        category = LEGEND.above if row["difference"] > 0 else LEGEND.below
+        estimates.append(estimate(_name(row), row, "difference", category, row["phase"], scale=100))
+    title = f"What {pair['stronger']} does more and less often than {pair['weaker']}"
+    x_label = "Difference in 100 actions or offers, with 95% interval"
+    return IntervalChart(title, x_label, "Habit", pair["weaker"], LEGEND, estimates)

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from simkit.answers.charts import Estimate, IntervalChart, Legend
-from simkit.answers.result import Column, Row, Section, Table
+from simkit.answers.charts import IntervalChart, Legend
+from simkit.answers.result import Column, Result, Row, Section, Table
 from simkit.figures import columns
+from simkit.figures.estimates import (
+    estimate,
+)
 from simkit.figures.words import join_names
 from simkit.names import counted
 from simkit.runner.take_overs import Disagreement, Limits, StoredGame, take_over
@@ -14,7 +17,7 @@ from simkit.stats.intervals import Z, left_join, paired_change
 from simkit.stats.significance import significance_verdicts
 from simkit.store.db_path import db_flag
 from simkit.store.reader import StoredRun
-from simkit.topics.style.pair import PHASES, WHOLE_GAME, Pair, last_turns, phase
+from simkit.topics.style.pair import PHASES, WHEN, WHOLE_GAME, Pair, last_turns, phase, verb
 
 # The steps that are played out, which take a few seconds. Users' code is not compiled.
 STEPS = 300_000
@@ -87,7 +90,7 @@ def _stored_games(run: StoredRun, pair: Pair) -> list[StoredGame]:
     )
     games = []
     for deal, game_no, seat, own, actions, scores in weak.join(logs, "game_no").sort("deal").rows():
-        partners = outcome.seats_of(outcome.teams[seat - 1]) if outcome.teams else [seat]
+        partners = outcome.side_of(seat)
         taken = [each - 1 for each in partners if each in own]
         games.append(StoredGame(game_no, deal, taken, actions, scores))
     return games
@@ -159,13 +162,11 @@ def _commonest_cards(choices: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-TITLE = "What do the mistakes cost?"
 MOST_NAMED = 3
 MOST_LISTED = 8
 LEGEND = Legend(above="a sure cost", unsure="may be luck")
 # The scale, the decimals and the name of each unit of cost.
 UNITS = {"points": (1, 1, "points a game"), "wins": (100, 0, "wins in 100")}
-WHEN = dict(zip(PHASES, ("early on", "in the middle", "late on"), strict=True))
 NO_SURE_KIND = (
     "Too few games were played out to lay a cost on any one kind of choice. More are played out "
     'for a large run whose experiment file says topics = ["style"].'
@@ -179,25 +180,18 @@ NO_COSTS = {
 }
 
 
-def verb(action: str) -> str:
-    """Return the name of an `action` as words.
-
-    >>> verb("lay_pan")
-    'lay pan'
-    """
-    return action.replace("_", " ")
-
-
-def mistakes_section(run: StoredRun, pair: Row, rows: Sequence[Row]) -> Section:
+def write_up_costs(run: StoredRun, pair: Row, rows: Sequence[Row]) -> Result:
     """Write up the `rows` of `costs`, for the two bots of `run` that `pair` describes."""
     stronger, weaker = pair["stronger"], pair["weaker"]
     if pair["no_costs"]:
         reason = NO_COSTS[pair["no_costs"]].format(
             run=f"{run.run_id}{db_flag(run.path)}", error=f"{pair['error']}".rstrip(".") + "."
         )
-        return Section(TITLE, [f"What {weaker}'s mistakes cost was not measured: {reason}"])
+        finding = f"What {weaker}'s mistakes cost was not measured: {reason}"
+        return Result(rows, [Section("", [finding])])
     if not rows:
-        return Section(TITLE, [f"{stronger} would have made every choice that {weaker} made."])
+        finding = f"{stronger} would have made every choice that {weaker} made."
+        return Result(rows, [Section("", [finding])])
     outcome = run.plan.outcome(pair["players"], pair["level"])
     # Wins mean nothing in some games, and points in others.
     units = ["points"] if any(row["points"] for row in rows) or outcome.for_score else []
@@ -224,8 +218,12 @@ def mistakes_section(run: StoredRun, pair: Row, rows: Sequence[Row]) -> Section:
         "once after each of the two choices and with the same cards and dice. The cost is the "
         f"difference, so the choice is its cause. Points are those of the seat's {points}."
     )
-    table = _table(listed, pair, units)
-    return Section(TITLE, findings, method, [table], [_chart(listed, pair, units[0])])
+    scale, _, name = UNITS[units[0]]
+    loss = f"{scale * total[units[0]]:z.1f} {name}"
+    headline = f"Where {stronger} would choose otherwise, {weaker} loses {loss}"
+    chart = _chart(listed[1:] or listed, headline, weaker, units[0])
+    section = Section("", findings, method, [_table(listed, pair, units)], [chart])
+    return Result(rows, [section], findings, headline=f"{headline}.")
 
 
 def _amount(row: Row, unit: str) -> str:
@@ -298,26 +296,11 @@ def _table(rows: Sequence[Row], pair: Row, units: Sequence[str]) -> Table:
     return Table(table_columns, rows, caption)
 
 
-def _chart(rows: Sequence[Row], pair: Row, unit: str) -> IntervalChart:
+def _chart(rows: Sequence[Row], title: str, weaker: str, unit: str) -> IntervalChart:
     scale, _, name = UNITS[unit]
-    total, *parts = rows
-    estimates = [
-        Estimate(
-            row["name"],
-            scale * row[unit],
-            scale * row[f"{unit}_low"],
-            scale * row[f"{unit}_high"],
-            0,
-            LEGEND.above if row["notable"] else LEGEND.unsure,
-            row["group"],
-        )
-        for row in parts or rows
-    ]
-    title = (
-        f"Where {pair['stronger']} would choose otherwise, {pair['weaker']} loses "
-        f"{scale * total[unit]:z.1f} {name}"
-    )
+    estimates = []
+    for row in rows:
+        category = LEGEND.above if row["notable"] else LEGEND.unsure
+        estimates.append(estimate(row["name"], row, unit, category, row["group"], scale=scale))
     x_label = f"Cost in {name}, with 95% interval"
-    return IntervalChart(
-        title, x_label, f"Choices of {pair['weaker']}", "no cost", LEGEND, estimates
-    )
+    return IntervalChart(title, x_label, f"Choices of {weaker}", "no cost", LEGEND, estimates)

@@ -1,4 +1,4 @@
-"""Choosing the two bots whose styles are compared, and their games."""
+"""The two bots whose styles are compared, their games, and the phases of those."""
 
 from math import ceil
 from typing import Any, NamedTuple
@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from simkit.engine.party import Party
+from simkit.figures.line_ups import USUAL_RUNGS
 from simkit.plan.model import BASE
 from simkit.store.reader import StoredRun
-from simkit.topics.ratings import measuring as ratings
-from simkit.topics.ratings.ladder import USUAL_RUNGS
+from simkit.topics.ratings import rate
 
 PHASES = ("early", "middle", "late")
+WHEN = dict(zip(PHASES, ("early on", "in the middle", "late on"), strict=True))
 WHOLE_GAME = "whole game"
 MOST_GAMES = 4000
 
@@ -70,7 +71,7 @@ def last_turns(usual_turns: int) -> list[int]:
 
 
 def _pair_at(run: StoredRun, party: Party, seats: pl.DataFrame) -> Pair:
-    rated, matches = ratings.rate(seats, run.plan.bots)
+    rated, matches = rate(seats, run.plan.bots)
     ranked_by = "games"
     if len(rated):
         best, *others = rated["bot"]
@@ -94,3 +95,12 @@ def _pair_at(run: StoredRun, party: Party, seats: pl.DataFrame) -> Pair:
     )
     met = matches.filter(bot=stronger, rival=weaker).to_dicts() if len(matches) else []
     return Pair(stronger, weaker, party, ranked_by, seats, met[0] if met else None)
+
+
+def verb(action: str) -> str:
+    """Return the name of an `action` as words.
+
+    >>> verb("lay_pan")
+    'lay pan'
+    """
+    return action.replace("_", " ")
