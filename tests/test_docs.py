@@ -67,7 +67,7 @@ def test_the_readmes_commands_work(cli):
 @pytest.mark.long
 @pytest.mark.parametrize("page", PLAIN_PAGES)
 def test_a_pages_commands_work(cli, page):
-    assert follow(cli, f"docs/{page}")
+    assert follow(cli, f"docs/{page}", run="--games 12 --jobs 1")
 
 
 @pytest.mark.many_games
