@@ -15,7 +15,7 @@ from simkit.errors import BadInput, resolve_name
 from simkit.plan.card_edits import FoundEdits
 from simkit.plan.model import Plan
 from simkit.plan.rounds import Judging, Measure, other_measure
-from simkit.runner.study import Budget, Study, digest, without_paths
+from simkit.runner.study import Budget, Study, as_asked, digest
 
 MeasureChoice = Measure | Literal["both"]
 # The shares of the budget that are kept for edits, each in turn while no card is out of line.
@@ -50,7 +50,7 @@ class Question:
 
     def judging(self, plan: Plan) -> Judging:
         """Return what a run of `plan` keeps of this question."""
-        question = digest(without_paths(plan), self, size=8)
+        question = digest(as_asked(plan), self, size=8)
         return Judging(cards=self.cards, question=question, threshold=self.threshold)
 
 

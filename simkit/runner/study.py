@@ -169,7 +169,7 @@ class Study:
         deadline = time.monotonic() + self.budget.seconds * (games or 1) / self._planned
         try:
             plan = next(rounds)
-            db = self._trials_db(digest(plan.model_dump_json(), self.budget.minutes, question))
+            db = self._trials_db(digest(as_asked(plan), self.budget.minutes, question))
             for number in count(1):
                 share = plan.games / max(end - self.games_done, plan.games)
                 seconds = (deadline - time.monotonic()) * share if games else inf
@@ -304,10 +304,14 @@ def on_trial_deals(plan: Plan, number: int) -> Plan:
     return plan.but(seed=seed, log="games")
 
 
-def without_paths(plan: Plan) -> str:
-    """Return `plan` as text for a `digest`. A class that a script hands over has no fixed path."""
+def as_asked(plan: Plan) -> str:
+    """Return `plan` as text for a `digest`, without what can differ when it is asked again.
+
+    A class that a script hands over has no fixed path. And every simkit gives its version as the
+    first one did, so that it finds what an older one began, and can say that this starts again.
+    """
     paths: dict[str, Any] = {"game_file": {"path"}, "bots": {"__all__": {"path"}}}
-    return plan.model_dump_json(exclude=paths)
+    return plan.but(versions=plan.versions | {"simkit": "0.1.0"}).model_dump_json(exclude=paths)
 
 
 def digest(*question: object, size: int = 4) -> str:

@@ -205,6 +205,22 @@ def test_an_interrupted_judge_picks_up_with_the_same_games_on_any_workers():
     assert len(simkit.Store().runs()) == runs
 
 
+@pytest.mark.parametrize("study", [simkit.judge, simkit.balance])
+def test_what_an_older_simkit_began_is_said_to_start_again(study, monkeypatch):
+    def interrupt(progress):
+        if progress.done:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as older:
+        older.setattr("simkit.plan.planner.version", lambda _: "0.0.1")
+        older.setattr("simkit.runner.code_versions.simkit_build", lambda: "0.0.1")
+        with pytest.raises(KeyboardInterrupt):
+            study(Dealt, games=40, jobs=1, progress=interrupt)
+    with pytest.warns(UserWarning, match="simkit's code has changed .* starts again"):
+        study(Dealt, games=40, jobs=1)
+    assert not list(Path().glob("*trials*"))
+
+
 def test_with_no_time_limit_the_strongest_bot_plays_and_with_little_time_a_quick_one(cli):
     assert cli("judge", "pilzfest", "--games", 20, "--jobs", 1, "--json").json["bot"] == "master"
     flags = ("--minutes", 0.01, "--threshold", 0.1, "--jobs", 1, "--json")

@@ -22,10 +22,10 @@ from simkit.runner.stop_signals import defer_stop_signals
 from simkit.runner.study import (
     Budget,
     Study,
+    as_asked,
     on_trial_deals,
     open_study,
     temporary_run,
-    without_paths,
 )
 from simkit.studies.tune import plan_against_field
 
@@ -112,7 +112,7 @@ class Training:
         self._head_start = HEAD_START if isinstance(start, LearnedSpec) else 0.0
         self._study = study
         self._only_rivals = only_rivals
-        question = without_paths(plan), start and start.model_dump(exclude={"path"})
+        question = as_asked(plan), start and start.model_dump(exclude={"path"})
         self._checkpoint = Checkpoint(out, question, study.budget, only_rivals)
         study.kept_files.add(self._checkpoint.path)
         self.name = TRAINED if TRAINED not in plan.bots else "the newer bot"
