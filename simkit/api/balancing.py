@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Annotated, Unpack
 
-from simkit import defaults
 from simkit.api.arguments import (
     AnyBot,
     AnyGame,
@@ -23,7 +22,9 @@ from simkit.api.command import Flag, Returned, command
 from simkit.api.options import Options, edits_in, runner_settings, self_play_plan
 from simkit.cards.settle_and_edit import MEASURES, Question, choose_cards
 from simkit.errors import check_range, resolve_name
-from simkit.runner.study import Budget
+from simkit.plan.experiment import MOST_GAMES
+from simkit.plan.rounds import THRESHOLD
+from simkit.runner.study import FEWEST_CHECK_GAMES, Budget
 from simkit.sheets.tab_matching import TEXT_SHEETS, WORKBOOKS
 from simkit.studies.balance.search import Balance, choose_scope, run_balance
 from simkit.studies.balance.wording import result as balance_result
@@ -38,6 +39,9 @@ from simkit.studies.judge import Judged, choose_bot, result as judge_result, run
 
 __all__ = ["Balance", "CalibratedLevel", "Calibration", "Judged", "balance", "calibrate", "judge"]
 
+JUDGE_MINUTES = 3.0
+CALIBRATED_LEVEL = "calibrated"
+
 
 @command("simkit judge pilzfest --add-cards expansion.csv --minutes 1", stops_early=True)
 def judge(
@@ -47,7 +51,7 @@ def judge(
     bot: OneBot = None,
     minutes: Minutes = None,
     games: int | None = None,
-    threshold: WinsIn100 = defaults.THRESHOLD,
+    threshold: WinsIn100 = THRESHOLD,
     measure: str | None = None,
     lock: Names = (),
     any_value: bool = False,
@@ -80,7 +84,7 @@ def judge(
     Returns:
         The verdicts, and the edits with what they did on fresh deals.
     """
-    budget = Budget.asked(games, minutes, defaults.JUDGE_MINUTES)
+    budget = Budget.asked(games, minutes, JUDGE_MINUTES)
     plan = self_play_plan(game, bot, None, options)
     path = new_file(out, *TEXT_SHEETS, *WORKBOOKS)
     question = Question(
@@ -111,7 +115,7 @@ def balance(
     check_bot: AnyBot | None = None,
     games: int = 150_000,
     check_games: int = 60_000,
-    threshold: WinsIn100 = defaults.THRESHOLD,
+    threshold: WinsIn100 = THRESHOLD,
     minutes: Minutes = None,
     out: File | None = None,
     **options: Unpack[Options],
@@ -140,8 +144,8 @@ def balance(
     Returns:
         The edits, the new sheet, and what the edits did on fresh deals.
     """
-    check_range("changes", changes, 1, defaults.MOST_GAMES)
-    check_range("check_games", check_games, defaults.FEWEST_CHECK_GAMES, defaults.MOST_GAMES)
+    check_range("changes", changes, 1, MOST_GAMES)
+    check_range("check_games", check_games, FEWEST_CHECK_GAMES, MOST_GAMES)
     plan = self_play_plan(game, bots, games, options)
     path = new_file(out, *TEXT_SHEETS, *WORKBOOKS)
     found = run_balance(
@@ -165,7 +169,7 @@ def calibrate(
     target: Annotated[float | Sequence[float], Flag("--target", "PERCENT", list[float])],
     *,
     bot: OneBot = None,
-    level: Names = defaults.CALIBRATED_LEVEL,
+    level: Names = CALIBRATED_LEVEL,
     lock: Names = (),
     any_value: bool = False,
     games: int = 100_000,
@@ -201,7 +205,7 @@ def calibrate(
     Returns:
         The edits, the new sheet, and the bot's share of wins before and after.
     """
-    check_range("check_games", check_games, defaults.FEWEST_CHECK_GAMES, defaults.MOST_GAMES)
+    check_range("check_games", check_games, FEWEST_CHECK_GAMES, MOST_GAMES)
     plan = self_play_plan(game, bot, games, options)
     path = new_file(out, *TEXT_SHEETS, *WORKBOOKS)
     plan = with_automata(plan, keep_players=bool(options.get("players")))
@@ -209,7 +213,7 @@ def calibrate(
     found = run_calibrate(
         plan,
         [percent / 100 for percent in as_list(target)],
-        as_texts(level) or [defaults.CALIBRATED_LEVEL],
+        as_texts(level) or [CALIBRATED_LEVEL],
         check_games,
         settings,
         minutes,

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Annotated, Unpack
 
-from simkit import defaults
 from simkit.api.arguments import (
     AnyBot,
     AnyGame,
@@ -27,6 +26,7 @@ from simkit.errors import BadInput
 from simkit.plan.bot_lookup import default_bot
 from simkit.plan.game_lookup import find_game
 from simkit.plan.model import Plan
+from simkit.plan.rounds import THRESHOLD
 from simkit.runner.study import play_single_run
 from simkit.store.db_path import DEFAULT_DB
 from simkit.studies.against import against_plan
@@ -51,7 +51,7 @@ def whatif(
     games: int = 20_000,
     base: File | None = None,
     minutes: Minutes = None,
-    threshold: WinsIn100 = defaults.THRESHOLD,
+    threshold: WinsIn100 = THRESHOLD,
     name: str | None = None,
     **options: Unpack[Options],
 ) -> Returned[Run]:
@@ -168,7 +168,7 @@ def ban(
         The stored run. Its `bans()` are the answer.
     """
     plan = ban_plan(self_play_plan(game, bot, games, options), as_texts(banned), games)
-    return _play(plan, minutes, defaults.THRESHOLD, name, options)
+    return _play(plan, minutes, THRESHOLD, name, options)
 
 
 @command("simkit diff 1 2")
@@ -176,7 +176,7 @@ def diff(
     before: AnyRun,
     after: AnyRun,
     *,
-    threshold: WinsIn100 = defaults.THRESHOLD,
+    threshold: WinsIn100 = THRESHOLD,
     out: File | None = None,
     db: File = DEFAULT_DB,
     db_a: File | None = None,

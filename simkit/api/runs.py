@@ -7,7 +7,6 @@ from math import ceil
 from pathlib import Path
 from typing import Annotated, Unpack
 
-from simkit import defaults
 from simkit.api.arguments import (
     AnyGame,
     Bots,
@@ -32,6 +31,7 @@ from simkit.errors import BadInput
 from simkit.plan.experiment import Overrides, demo_files, read_request
 from simkit.plan.model import Plan
 from simkit.plan.planner import make_plan, plan_for_rerun
+from simkit.plan.rounds import THRESHOLD
 from simkit.runner.resume import resume_run
 from simkit.runner.run import run_plan
 from simkit.runner.schedule import Schedule
@@ -119,7 +119,7 @@ def _play_for_demo(plan: Plan, settings: RunnerSettings) -> int:
         return run_plan(plan, settings)
     question = Question(
         choose_cards(plan, ()),
-        defaults.THRESHOLD / 100,
+        THRESHOLD / 100,
         Budget(plan.games),
         first_games=ceil(DEMO_ORDINARY_SHARE * plan.games),
     )

@@ -2,7 +2,6 @@
 
 from typing import Annotated, Unpack
 
-from simkit import defaults
 from simkit.answers.result import Row
 from simkit.answers.terminal import warn
 from simkit.api.arguments import (
@@ -24,10 +23,11 @@ from simkit.bots.specs import LearnedSpec
 from simkit.errors import BadInput, check_range
 from simkit.files.output_paths import free_path
 from simkit.plan.bot_lookup import best_script, find_bot
+from simkit.plan.experiment import MOST_GAMES
 from simkit.plan.game_lookup import find_game
 from simkit.plan.planner import with_every_party
 from simkit.plan.script_files import SCRIPT_SUFFIX
-from simkit.runner.study import Budget
+from simkit.runner.study import FEWEST_CHECK_GAMES, MOST_MINUTES, Budget
 from simkit.studies.challenge import Challenge, result as challenge_result, run_challenge
 from simkit.studies.compare import Comparison, result as compare_result, run_compare
 from simkit.studies.train.training import CurveListener, Trained, run_train
@@ -35,6 +35,8 @@ from simkit.studies.train.wording import measurement_line, result as train_resul
 from simkit.studies.tune import Tuned, result as tune_result, run_tune
 
 __all__ = ["Challenge", "Comparison", "Trained", "Tuned", "challenge", "compare", "train", "tune"]
+
+TRAIN_MINUTES = 5.0
 
 
 @command("simkit compare fungi my-bot.toml greedy", stops_early=True)
@@ -100,8 +102,8 @@ def challenge(
     Returns:
         The bot's results against each rival, its worst losses, and how long it thinks.
     """
-    check_range("tune_games", tune_games, 1, defaults.MOST_GAMES)
-    check_range("train_minutes", train_minutes, 0.01, defaults.MOST_MINUTES)
+    check_range("tune_games", tune_games, 1, MOST_GAMES)
+    check_range("train_minutes", train_minutes, 0.01, MOST_MINUTES)
     plan = plan_for(game, bot, games, options)
     path = new_file(out, SCRIPT_SUFFIX, NET_SUFFIX)
     if path and path.suffix.lower() == NET_SUFFIX and not train_minutes:
@@ -141,7 +143,7 @@ def tune(
     Returns:
         The tuned script, and what it gains for each party.
     """
-    check_range("check_games", check_games, defaults.FEWEST_CHECK_GAMES, defaults.MOST_GAMES)
+    check_range("check_games", check_games, FEWEST_CHECK_GAMES, MOST_GAMES)
     plan = plan_for(game, field or bot, games, options)
     path = new_file(out, SCRIPT_SUFFIX)
     settings = runner_settings(options)
@@ -189,7 +191,7 @@ def train(
     Returns:
         The bot's file, its learning curve, and its results against the rivals.
     """
-    budget = Budget.asked(games, minutes, defaults.TRAIN_MINUTES)
+    budget = Budget.asked(games, minutes, TRAIN_MINUTES)
     game_class = find_game(as_text(game))
     script = best_script(game_class)
     _, first = find_bot(game_class, as_text(start or script))

@@ -14,6 +14,7 @@ from simkit.plan.bot_lookup import TIME_LIMIT
 from simkit.plan.topics import REPORT_TOPICS
 from simkit.rules.edits import NO_EDITS, Edits
 
+MOST_GAMES = 1_000_000_000
 TOPICS = [topic.name for topic in REPORT_TOPICS]
 
 Pairing = Literal["round-robin", "field", "self"]
@@ -65,7 +66,7 @@ class Experiment(Edits):
     name: Name | None = None
     about: str = Field(default="", max_length=1000)
     topics: list[Annotated[str, _one_of("topic", *TOPICS)]] = Field([], max_length=100)
-    games: int = Field(default=1000, ge=1, le=1_000_000_000)
+    games: int = Field(default=1000, ge=1, le=MOST_GAMES)
     seed: int = Field(default=1, ge=0, le=10**18)
     bots: list[str] = Field(default=[], max_length=100)
     advice: list[str] = Field(default=[], max_length=100)

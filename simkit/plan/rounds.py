@@ -10,6 +10,8 @@ from pydantic import ConfigDict, Field
 from simkit.engine.rule_set import Model
 from simkit.plan.card_edits import FoundEdits
 
+THRESHOLD = 2.0  # the smallest effect of a card that matters, in wins in 100 games
+
 Measure = Literal["dealt", "taken"]
 # With forced choices, a deal is tried freely, then 12 times with one choice forced. Runs up to
 # format 4 have three more tries, each of which forces the choices of two of those together.

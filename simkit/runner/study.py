@@ -12,10 +12,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
-from simkit.defaults import FEWEST_STUDY_GAMES, MOST_GAMES, MOST_MINUTES
 from simkit.engine.chance import deal_chance
 from simkit.errors import BadInput, Fault, SimkitError, check_range
 from simkit.names import normalize_name
+from simkit.plan.experiment import MOST_GAMES
 from simkit.plan.model import Plan
 from simkit.runner.resume import can_reuse
 from simkit.runner.run import Runner, open_runner
@@ -23,6 +23,10 @@ from simkit.runner.settings import Progress, RunnerSettings, ignore_progress
 from simkit.store.db_path import TRIALS_MARK
 from simkit.store.reader import StoredRun, find_runs_with_plan, open_run
 from simkit.store.writer import FINISHED
+
+FEWEST_STUDY_GAMES = 20
+FEWEST_CHECK_GAMES = 8
+MOST_MINUTES = 1_000_000
 
 T = TypeVar("T")
 

@@ -155,7 +155,7 @@ def test_training_on_a_cluster_that_loses_a_worker_gives_the_local_bot(cli, clus
     ("file", "line", "named"),
     [
         ("__init__.py", '__version__ = "0.0.1"', "has simkit 0.0.1+"),
-        ("defaults.py", "# other code under the same number", f"has simkit {simkit.__version__}+"),
+        ("names.py", "# other code under the same number", f"has simkit {simkit.__version__}+"),
         ("__init__.py", "raise ImportError", "has no simkit"),
     ],
 )

@@ -111,13 +111,13 @@ def _results(module, node, described):
 def _entry(title, module, node):
     yield f"### `{title}`"
     if isinstance(node, ast.FunctionDef):
-        yield _signature(title, node)
+        yield _signature(title, module, node)
         yield _as_markdown(ast.get_docstring(node))
     elif isinstance(node, ast.ClassDef):
         yield _as_markdown(ast.get_docstring(node))
         for method in node.body:
             if _is_for_users(method):
-                yield f"#### `{node.name}.{method.name}{_parameters(method)}`"
+                yield f"#### `{node.name}.{method.name}{_parameters(module, method)}`"
                 yield _as_markdown(ast.get_docstring(method))
     else:
         body = syntax_tree(module).body
@@ -129,12 +129,12 @@ def _is_for_users(node):
     return is_public and not ast.get_docstring(node).startswith(INTERNAL)
 
 
-def _signature(name, function):
-    lines = textwrap.wrap(name + _parameters(function), 96, subsequent_indent="    ")
+def _signature(name, module, function):
+    lines = textwrap.wrap(name + _parameters(module, function), 96, subsequent_indent="    ")
     return "```python\n" + "\n".join(lines) + "\n```"
 
 
-def _parameters(function):
+def _parameters(module, function):
     if "property" in map(ast.unparse, function.decorator_list):
         return ""
     arguments = ast.parse(f"def function({ast.unparse(function.args)}): pass").body[0].args
@@ -142,13 +142,13 @@ def _parameters(function):
     for each in ast.walk(arguments):
         if isinstance(each, ast.arg):
             each.annotation = None
-    return "(" + re.sub(r"defaults\.(\w+)|\b(DEFAULT_DB)", _value, ast.unparse(arguments)) + ")"
+    text = re.sub(r"\b[A-Z_]{4,}\b", lambda name: _value(module, name[0]), ast.unparse(arguments))
+    return f"({text})"
 
 
-def _value(constant):
-    name = constant[1] or constant[2]
-    _, node = definition("simkit.defaults", name) or definition("simkit.api.stored", name)
-    return re.sub(r"Path\((.*)\)", r"\1", ast.unparse(node.value))
+def _value(module, constant):
+    found = definition(module, constant)
+    return re.sub(r"Path\((.*)\)", r"\1", ast.unparse(found[1].value)) if found else constant
 
 
 def _as_markdown(docstring):

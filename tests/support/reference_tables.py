@@ -3,7 +3,6 @@
 import duckdb
 from manual import ROOT
 
-from simkit import defaults
 from simkit.bots import net
 from simkit.engine.rule_set import MOST_COPIES, MOST_ROWS
 from simkit.files import reading, toml_format
@@ -12,6 +11,7 @@ from simkit.kit import parts, table_class
 from simkit.kit.effects import effect, language
 from simkit.learning import input_scales
 from simkit.plan import game_folder, game_lookup, line_ups, script_files
+from simkit.plan.experiment import MOST_GAMES
 from simkit.runner import schedule
 from simkit.sheets import tab, xlsx_reading
 from simkit.studies.sweep.search import MOST_CELLS
@@ -31,7 +31,7 @@ LIMITS = {
     "Levels of keys, lists and tables in a TOML file": toml_format.MOST_LEVELS,
     "Digits of a whole number in a TOML file": toml_format.MOST_DIGITS,
     "Scripts in a chain of `extends`": script_files.MOST_EXTENDS_DEPTH,
-    "Games in a run": defaults.MOST_GAMES,
+    "Games in a run": MOST_GAMES,
     "Line-ups for each player count": line_ups.MOST_LINE_UPS,
     "Seatings in a run": schedule.MOST_SEATINGS,
     "Combinations of values in a sweep": MOST_CELLS,

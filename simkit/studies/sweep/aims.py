@@ -8,12 +8,12 @@ import polars as pl
 
 from simkit.cards.findings import judge_cards
 from simkit.cards.measures.evidence import evidence_of
-from simkit.defaults import THRESHOLD
 from simkit.errors import BadInput, resolve_name
 from simkit.figures.endings import endings, with_draws
 from simkit.figures.fair_shares import with_fair
 from simkit.figures.outcomes import GROUP, has_outcomes, winners, with_leads
 from simkit.plan.model import BASE, Plan
+from simkit.plan.rounds import THRESHOLD
 from simkit.stats.intervals import Z, left_join, means, paired_change, shares
 from simkit.store.reader import StoredRun
 from simkit.topics.against import game_shares
