@@ -7,7 +7,6 @@ from math import ceil
 from pathlib import Path
 from typing import Annotated, Unpack
 
-from simkit import defaults
 from simkit.api.arguments import (
     AnyGame,
     Bots,
@@ -25,20 +24,21 @@ from simkit.api.options import (
     request_for,
     runner_settings,
 )
-from simkit.api.stored import AnyRun, Run, Store
+from simkit.api.stored import AnyRun, Run, write_report_on
+from simkit.cards.settle_and_edit import Question, choose_cards, settle_and_edit
 from simkit.engine.simulator import COMPILED
 from simkit.errors import BadInput
 from simkit.plan.experiment import Overrides, demo_files, read_request
 from simkit.plan.model import Plan
 from simkit.plan.planner import make_plan, plan_for_rerun
+from simkit.plan.rounds import THRESHOLD
 from simkit.runner.resume import resume_run
 from simkit.runner.run import run_plan
 from simkit.runner.schedule import Schedule
 from simkit.runner.settings import Progress, RunnerSettings
-from simkit.runner.study import Budget
+from simkit.runner.study import Budget, open_study
 from simkit.store.db_path import DEFAULT_DB, db_flag
 from simkit.store.reader import StoredRun
-from simkit.studies.judge import Question, choose_cards, settle_and_suggest
 from simkit.studies.run import result as run_result
 
 __all__ = ["Demo", "Options", "RunnerOptions", "demo", "rerun", "resume", "run"]
@@ -82,7 +82,7 @@ def demo(
         The runs and the report.
     """
     # matplotlib is slow to import
-    from simkit.report.files import prepare_report_folder, read_opening
+    from simkit.report.files import prepare_report_folder
 
     requests = [read_request(str(path), {"games": games, "seed": seed}) for path in demo_files()]
     plans = [make_plan(request) for request in requests]
@@ -100,13 +100,13 @@ def demo(
     prepare_report_folder(as_path(out))
     for plan in plans:
         runs.append(Run(settings.db, _play_for_demo(plan, settings)))
-    page = Store(settings.db).report(runs, out)
+    page, opening = write_report_on(settings.db, runs, out, None)
     return in_lines(
         Demo(runs, page),
         None,
         *(f"Run '{each.name}': {each.games:,} games. {each.stored.plan.about}" for each in runs),
         "",
-        *read_opening(page).lines(),
+        *opening,
         "",
         f"Open {page}",
         f"Or ask for more: simkit show cards {runs[0].name}{db_flag(settings.db)}",
@@ -119,11 +119,13 @@ def _play_for_demo(plan: Plan, settings: RunnerSettings) -> int:
         return run_plan(plan, settings)
     question = Question(
         choose_cards(plan, ()),
-        defaults.THRESHOLD / 100,
+        THRESHOLD / 100,
         Budget(plan.games),
         first_games=ceil(DEMO_ORDINARY_SHARE * plan.games),
     )
-    return settle_and_suggest(plan, question, settings).run.run_id
+    with open_study(settings, question.budget) as study:
+        settling, _ = settle_and_edit(plan, question, study)
+    return settling.run.run_id
 
 
 @command("simkit run fungi -b greedy -b random --games 10000")

@@ -12,10 +12,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
-from simkit.defaults import FEWEST_STUDY_GAMES, MOST_GAMES, MOST_MINUTES
 from simkit.engine.chance import deal_chance
 from simkit.errors import BadInput, Fault, SimkitError, check_range
 from simkit.names import normalize_name
+from simkit.plan.experiment import MOST_GAMES
 from simkit.plan.model import Plan
 from simkit.runner.resume import can_reuse
 from simkit.runner.run import Runner, open_runner
@@ -23,6 +23,10 @@ from simkit.runner.settings import Progress, RunnerSettings, ignore_progress
 from simkit.store.db_path import TRIALS_MARK
 from simkit.store.reader import StoredRun, find_runs_with_plan, open_run
 from simkit.store.writer import FINISHED
+
+FEWEST_STUDY_GAMES = 20
+FEWEST_CHECK_GAMES = 8
+MOST_MINUTES = 1_000_000
 
 T = TypeVar("T")
 
@@ -169,7 +173,7 @@ class Study:
         deadline = time.monotonic() + self.budget.seconds * (games or 1) / self._planned
         try:
             plan = next(rounds)
-            db = self._trials_db(digest(plan.model_dump_json(), self.budget.minutes, question))
+            db = self._trials_db(digest(as_asked(plan), self.budget.minutes, question))
             for number in count(1):
                 share = plan.games / max(end - self.games_done, plan.games)
                 seconds = (deadline - time.monotonic()) * share if games else inf
@@ -304,10 +308,14 @@ def on_trial_deals(plan: Plan, number: int) -> Plan:
     return plan.but(seed=seed, log="games")
 
 
-def without_paths(plan: Plan) -> str:
-    """Return `plan` as text for a `digest`. A class that a script hands over has no fixed path."""
+def as_asked(plan: Plan) -> str:
+    """Return `plan` as text for a `digest`, without what can differ when it is asked again.
+
+    A class that a script hands over has no fixed path. And every simkit gives its version as the
+    first one did, so that it finds what an older one began, and can say that this starts again.
+    """
     paths: dict[str, Any] = {"game_file": {"path"}, "bots": {"__all__": {"path"}}}
-    return plan.model_dump_json(exclude=paths)
+    return plan.but(versions=plan.versions | {"simkit": "0.1.0"}).model_dump_json(exclude=paths)
 
 
 def digest(*question: object, size: int = 4) -> str:
