@@ -13,10 +13,10 @@ from simkit.cards.verdicts.pairs import PAIR_SCHEMA, sure_pairs
 from simkit.cards.verdicts.reasons import with_reasons
 from simkit.cards.verdicts.rows import CARD_SCHEMA, card_rows, is_out_of_line
 from simkit.cards.verdicts.trait_effects import TRAIT_SCHEMA, traits
+from simkit.figures.intervals import left_join
 from simkit.figures.outcomes import GROUP, PARTY, with_spread
 from simkit.plan.card_edits import FoundEdits, TriedEdit
 from simkit.plan.rounds import Measure, other_measure
-from simkit.stats.intervals import left_join
 from simkit.stats.significance import OUT_OF_LINE
 from simkit.store.reader import StoredRun
 

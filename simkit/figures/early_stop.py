@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from simkit.figures.intervals import left_join
 from simkit.figures.outcomes import score_spread
-from simkit.stats.intervals import left_join
 from simkit.stats.sequential import interim_lead, interim_result
 
 

@@ -6,10 +6,10 @@ import polars as pl
 
 from simkit.bots.specs import BotSpec, LearnedSearchSpec, LearnedSpec, SearchSpec
 from simkit.figures.fair_shares import with_fair
+from simkit.figures.intervals import left_join, means, shares
 from simkit.figures.outcomes import PARTY, has_outcomes
 from simkit.plan.bot_lookup import MIXED
 from simkit.plan.model import BASE
-from simkit.stats.intervals import left_join, means, shares
 
 MATCH_UP = (*PARTY, "bot", "rival")
 # The bots that are meant as levels of skill, best first.

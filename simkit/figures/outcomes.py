@@ -6,7 +6,7 @@ work on any results.
 
 import polars as pl
 
-from simkit.stats.intervals import left_join
+from simkit.figures.intervals import left_join
 
 PARTY = ("players", "level")
 GROUP = ("variant", "players", "level")

@@ -1,5 +1,6 @@
 """Fitting the Bradley-Terry model: the chance of a win is logistic in a sum of abilities."""
 
+from math import log10
 from typing import NamedTuple
 
 import numpy as np
@@ -156,3 +157,31 @@ class _Likelihood:
             if abs(step) < 1e-3:
                 break
         return float(abilities[index])
+
+
+def elo(share: float, matches: int) -> float:
+    """Return the lead in Elo that winning `share` of so many `matches` stands for.
+
+    So that a clean sweep has a finite lead, each side is credited with at least a quarter of a
+    match, which is half a game of two.
+
+    >>> round(elo(10 / 11, matches=100))
+    400
+    """
+    share = min(max(share, 0.25 / matches), 1 - 0.25 / matches)
+    return 400 * log10(share / (1 - share))
+
+
+def elo_with_interval(shares: Floats) -> tuple[float, float, float]:
+    """Return the lead in Elo and the ends of its interval, from one side's `shares` of each match.
+
+    The number of matches must have been fixed beforehand.
+    """
+    share = float(shares.mean())
+    # The floor is for matches that all came out alike, which is no proof that all would.
+    half_width = max(Z * float(shares.std()) / len(shares) ** 0.5, Z**2 / len(shares))
+    return (
+        elo(share, len(shares)),
+        elo(share - half_width, len(shares)),
+        elo(share + half_width, len(shares)),
+    )

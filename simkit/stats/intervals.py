@@ -1,6 +1,9 @@
-"""95% intervals for shares and means, over deals."""
+"""95% intervals for shares and means.
 
-from collections.abc import Callable, Iterable, Sequence
+Throughout this package scipy is imported where it is used, as that takes a sixth of a second.
+"""
+
+from math import ceil, floor
 from statistics import NormalDist
 
 import numpy as np
@@ -9,140 +12,39 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
-Z = NormalDist().inv_cdf(0.975)
-UNSEEN_DEALS = 3  # the "rule of three": see `paired_change`
-
-# Either `paired_change` or `independent_change`.
-Comparison = Callable[[pl.DataFrame, pl.DataFrame, Sequence[str], Sequence[str], str], pl.DataFrame]
+ERROR_RATE = 0.05
+Z = NormalDist().inv_cdf(1 - ERROR_RATE / 2)
 
 
-def shares(
-    games: pl.DataFrame, by: Sequence[str], value: str = "win_share", weight: str | None = None
-) -> pl.DataFrame:
-    """Estimate the mean of a value from 0 to 1, with Wilson's interval.
+def wilson_interval(share: pl.Expr, size: pl.Expr) -> tuple[pl.Expr, pl.Expr]:
+    """Return the ends of Wilson's interval for a `share` of a sample, whose `size` may be any."""
+    centre = (share + Z**2 / (2 * size)) / (1 + Z**2 / size)
+    half_width = Z * (share * (1 - share) / size + Z**2 / (4 * size**2)).sqrt() / (1 + Z**2 / size)
+    return (centre - half_width).clip(0, share), (centre + half_width).clip(share, 1)
 
-    The interval is taken at the effective sample size. If each deal has one game, which is won or
-    lost, that is the number of games.
 
-    >>> games = pl.DataFrame({"deal": [1, 2, 3, 4], "win_share": [1, 1, 1, 0]})
-    >>> games = games.with_columns(game_no="deal", bot=pl.lit("greedy"))
-    >>> shares(games, ["bot"]).select(pl.col("win_share", "low", "high").round(2)).row(0)
-    (0.75, 0.3, 0.95)
+def exact_interval(wins: float, trials: int, error_rate: float = ERROR_RATE) -> tuple[float, float]:
+    """Return Clopper and Pearson's interval for a share, which holds for however few `trials`.
 
-    Args:
-        games: The observations, each with its `deal` and `game_no`.
-        by: The columns that make a group.
-        value: The column to average.
-        weight: The column of weights. Left out, all rows weigh the same.
+    Shared `wins` are rounded outwards.
 
-    Returns:
-        A row for each group, with the mean under the name `value`, and `low`, `high` and `games`.
+    >>> [round(end, 3) for end in exact_interval(7, 10)]
+    [0.348, 0.933]
     """
-    return shares_in_parts([games], by, value, weight)
+    from scipy.special import betaincinv
+
+    def lowest_share(count: int) -> float:
+        return float(betaincinv(count, trials - count + 1, error_rate / 2)) if count else 0.0
+
+    wins = round(wins, 9)
+    return lowest_share(floor(wins)), 1 - lowest_share(trials - ceil(wins))
 
 
-def shares_in_parts(
-    parts: Iterable[pl.DataFrame], by: Sequence[str], value: str, weight: str | None = None
-) -> pl.DataFrame:
-    """Compute `shares` from games that come in `parts`, so that few are in memory at once.
+def student_quantile(degrees_of_freedom: pl.Series) -> pl.Series:
+    """Return how many standard errors Student's interval reaches each way, or null for none."""
+    from scipy.special import stdtrit
 
-    No deal may be split between parts. The other arguments and the result are those of `shares`.
-    """
-    sums = pl.concat(_deal_sums(part, by, value, weight) for part in parts)
-    share, deals = pl.col(value), pl.col("deals")
-    # One imaginary deal keeps this finite when every deal comes out the same.
-    effective_size = (
-        deals * (share * (1 - share) + 1 / deals) / (pl.col("variance") * deals + 1 / deals)
-    )
-    centre = (share + Z**2 / (2 * effective_size)) / (1 + Z**2 / effective_size)
-    half_width = (
-        Z
-        * (share * (1 - share) / effective_size + Z**2 / (4 * effective_size**2)).sqrt()
-        / (1 + Z**2 / effective_size)
-    )
-    return _clustered_mean(sums, by, value).select(
-        *by,
-        share,
-        low=(centre - half_width).clip(0, share),
-        high=(centre + half_width).clip(share, 1),
-        games="games",
-    )
-
-
-def paired_change(
-    before: pl.DataFrame, after: pl.DataFrame, by: Sequence[str], on: Sequence[str], value: str
-) -> pl.DataFrame:
-    """Estimate how the mean of a value changes, over the deals that two sets of games share.
-
-    Few of the deals may have differed, which would make the interval too narrow. It therefore
-    allows for three more deals in which the value differs by 1.
-
-    Args:
-        before: The observations before the change, each with its `deal`.
-        after: The observations after it, each with its `deal` and `game_no`.
-        by: The columns that make a group of `after`.
-        on: Those of `by` on which a group is matched with rows of `before`.
-        value: The column to compare.
-
-    Returns:
-        A row for each group, with `before`, `after`, `games`, `change`, `low` and `high`.
-    """
-    deal_mean = pl.col(value).cast(pl.Float64).mean()
-    deals = (
-        after.group_by(*by, "deal")
-        .agg(after=deal_mean, rows=pl.len(), games=pl.col("game_no").n_unique())
-        .join(before.group_by(*on, "deal").agg(before=deal_mean), [*on, "deal"], nulls_equal=True)
-        .with_columns(change=pl.col("after") - pl.col("before"), game_no="deal")
-    )
-    levels = deals.group_by(by).agg(
-        (pl.col("before", "after") * pl.col("rows")).sum() / pl.sum("rows"),
-        pl.sum("games"),
-        unseen=UNSEEN_DEALS / pl.len(),
-    )
-    change = pl.col("change")
-    half_width = ((pl.col("change_high") - change) ** 2 + pl.col("unseen") ** 2).sqrt()
-    return left_join(by, means(deals, by, "change", "rows"), levels).select(
-        *by, "before", "after", "games", change, low=change - half_width, high=change + half_width
-    )
-
-
-def independent_change(
-    before: pl.DataFrame, after: pl.DataFrame, by: Sequence[str], on: Sequence[str], value: str
-) -> pl.DataFrame:
-    """Estimate how the mean of a value differs between two sets of games that share no deal.
-
-    The arguments, the result and the allowance for unseen deals are those of `paired_change`,
-    except that `before` needs its `game_no` too.
-    """
-
-    def side(games: pl.DataFrame, keys: Sequence[str], name: str) -> pl.DataFrame:
-        sizes = games.group_by(keys).agg(
-            games=pl.col("game_no").n_unique(), unseen=UNSEEN_DEALS / pl.col("deal").n_unique()
-        )
-        margin = pl.col(f"{value}_high") - pl.col(value)
-        return left_join(keys, means(games, keys, value), sizes).select(
-            *keys, pl.col(value).alias(name), "games", "unseen", margin=margin
-        )
-
-    both = side(after, by, "after").join(
-        side(before, on, "before"), on, suffix="_before", nulls_equal=True, maintain_order="left"
-    )
-    change = pl.col("after") - pl.col("before")
-    unseen = pl.max_horizontal("unseen", "unseen_before")
-    half_width = (pl.col("margin") ** 2 + pl.col("margin_before") ** 2 + unseen**2).sqrt()
-    limits = {"low": change - half_width, "high": change + half_width}
-    return both.select(*by, "before", "after", "games", change=change, **limits)
-
-
-def named_shares(
-    games: pl.DataFrame, by: Sequence[str], value: str, weight: str | None = None
-) -> pl.DataFrame:
-    """Compute `shares`, with the interval in `VALUE_low` and `VALUE_high` and without `games`.
-
-    Several such results can be joined into one frame.
-    """
-    estimates = shares(games, by, value, weight).drop("games")
-    return estimates.rename({"low": f"{value}_low", "high": f"{value}_high"})
+    return pl.Series(stdtrit(degrees_of_freedom.to_numpy(), 1 - ERROR_RATE / 2), nan_to_null=True)
 
 
 def allowance(tests: int) -> float:
@@ -153,95 +55,4 @@ def allowance(tests: int) -> float:
     >>> [round(allowance(tests), 2) for tests in (1, 5)]
     [1.0, 1.31]
     """
-    return NormalDist().inv_cdf(1 - 0.025 / max(tests, 1)) / Z
-
-
-def left_join(by: Sequence[str], first: pl.DataFrame, *others: pl.DataFrame) -> pl.DataFrame:
-    """Add the columns of `others` to the rows of `first`, matching on the columns `by`.
-
-    The rows keep their order, and a null key matches a null key.
-    """
-    for other in others:
-        first = first.join(other, by, "left", nulls_equal=True, maintain_order="left")
-    return first
-
-
-def means(
-    games: pl.DataFrame, by: Sequence[str], value: str, weight: str | None = None
-) -> pl.DataFrame:
-    """Estimate the mean of a value, with Student's interval over deals.
-
-    The arguments are those of `shares`.
-
-    Returns:
-        A row for each group, with the columns `VALUE`, `VALUE_low` and `VALUE_high`. The interval
-        is null if there is only one deal.
-    """
-    degrees_of_freedom = pl.when(pl.col("deals") > 1).then(pl.col("deals") - 1.0)
-    half_width = (
-        _student_quantile(degrees_of_freedom)
-        * (pl.col("variance") * pl.col("deals") / degrees_of_freedom).sqrt()
-    )
-    return _clustered_mean(_deal_sums(games, by, value, weight), by, value).select(
-        *by,
-        value,
-        (pl.col(value) - half_width).alias(f"{value}_low"),
-        (pl.col(value) + half_width).alias(f"{value}_high"),
-    )
-
-
-def _student_quantile(degrees_of_freedom: pl.Expr) -> pl.Expr:
-    """Return the 97.5% point of Student's t by the Cornish-Fisher series, as scipy loads slowly."""
-    terms = [Z, (Z**3 + Z) / 4, (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96]
-    terms.append((3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384)
-    series = pl.sum_horizontal(
-        (term / degrees_of_freedom**power for power, term in enumerate(terms)), ignore_nulls=False
-    )
-    return degrees_of_freedom.replace_strict({1.0: 12.706, 2.0: 4.303}, default=series)
-
-
-def _deal_sums(
-    games: pl.DataFrame, by: Sequence[str], value: str, weight: str | None
-) -> pl.DataFrame:
-    """Return each group's sums over its deals, from which `_clustered_mean` works."""
-    total, rows = pl.col("total"), pl.col("rows")
-    return (
-        games.lazy()
-        .with_columns(weight=pl.col(weight).cast(pl.Float64) if weight else 1.0)
-        .group_by(*by, "deal")
-        .agg(
-            total=(pl.col(value).cast(pl.Float64) * pl.col("weight")).sum(),
-            rows=pl.col("weight").sum(),
-            games=pl.col("game_no").n_unique(),
-        )
-        .sort("deal")
-        .group_by(by)
-        .agg(
-            pl.sum("total", "rows", "games"),
-            squares=(total**2).sum(),
-            products=(total * rows).sum(),
-            row_squares=(rows**2).sum(),
-            deals=pl.len().cast(pl.Float64),
-        )
-        .collect(engine="in-memory")
-    )
-
-
-def _clustered_mean(sums: pl.DataFrame, by: Sequence[str], value: str) -> pl.DataFrame:
-    """Return each group's mean, and the variance of that mean with each deal as a cluster."""
-    mean = pl.col("total") / pl.col("rows")
-    sum_of_squares = (
-        pl.col("squares") - 2 * mean * pl.col("products") + mean**2 * pl.col("row_squares")
-    )
-    return (
-        sums.group_by(by)
-        .sum()
-        .select(
-            *by,
-            mean.alias(value),
-            "deals",
-            "games",
-            variance=sum_of_squares.clip(0) / pl.col("rows") ** 2,
-        )
-        .sort(by)
-    )
+    return NormalDist().inv_cdf(1 - ERROR_RATE / 2 / max(tests, 1)) / Z

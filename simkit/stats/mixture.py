@@ -1,6 +1,5 @@
 """What is believed of some figures, each as a mixture of normal distributions."""
 
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +7,6 @@ import numpy as np
 from simkit.stats.intervals import Floats
 
 HALVINGS = 40
-# numpy has no normal distribution function, and scipy loads slowly.
-_Z_SCORES = np.linspace(-8, 8, 3201)
-_SHARES_BELOW = np.array([NormalDist().cdf(z) for z in _Z_SCORES])
 
 
 class Mixture(NamedTuple):
@@ -39,12 +35,14 @@ class Mixture(NamedTuple):
 
     def quantile(self, share: float) -> Floats:
         """Return for each figure the value that it is below with the chance `share`."""
+        from scipy.special import ndtr
+
         deviations = np.sqrt(np.maximum(self.variances, 1e-30))
         low = (self.means - 8 * deviations).min(axis=0)
         high = (self.means + 8 * deviations).max(axis=0)
         for _ in range(HALVINGS):
             middle = (low + high) / 2
-            below = np.interp((middle - self.means) / deviations, _Z_SCORES, _SHARES_BELOW)
+            below = ndtr((middle - self.means) / deviations)
             is_short = (self.weights * below).sum(axis=0) < share
             low, high = np.where(is_short, middle, low), np.where(is_short, high, middle)
         return np.asarray((low + high) / 2)

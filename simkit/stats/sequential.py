@@ -1,61 +1,60 @@
-"""Comparing two bots with an interval that may be looked at again and again."""
+"""Comparing two sides, A and B, with an interval that may be looked at again and again."""
 
-from math import log, log10, sqrt
+from math import log, sqrt
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from simkit.stats.intervals import Floats, Z
+from simkit.stats.intervals import ERROR_RATE, Floats
 
 Verdict = Literal["a", "b", "equal", "undecided"]
 
-ERROR_RATE = 0.05
 LARGEST_BET = 0.75
 FIRST_CHECKPOINT = 16
 CHECKPOINT_RATIO = 1.25
-FEWEST_SCORED_DEALS = 200  # before this, a rare large payoff may well not have been seen
-TIGHTEST_AT_DEALS = 1000
+FEWEST_SCORED_MATCHES = 200  # before this, a rare large payoff may well not have been seen
+TIGHTEST_AT_MATCHES = 1000
 
 
 class InterimResult(NamedTuple):
-    """What the deals so far show about the bots A and B.
+    """What the matches so far show about A and B.
 
     Attributes:
-        verdict: `a` or `b` if that bot is surely better, or else `equal` or `undecided`.
-        win_share: A's mean share of a deal.
-        low: The low end of the 95% confidence sequence for that share.
+        verdict: `a` or `b` if that side is surely better, or else `equal` or `undecided`.
+        mean: A's mean share of a match, or its mean lead.
+        low: The low end of the 95% confidence sequence for that mean.
         high: Its high end.
     """
 
     verdict: Verdict
-    win_share: float
+    mean: float
     low: float
     high: float
 
 
-def checkpoints(most_deals: int) -> list[int]:
-    """Return the numbers of deals after which to look for a verdict, up to `most_deals`.
+def checkpoints(most_matches: int) -> list[int]:
+    """Return the numbers of matches after which to look for a verdict, up to `most_matches`.
 
-    They depend on nothing else, so a comparison stops at the same deal on any number of workers.
+    They depend on nothing else, so the same matches always stop at the same point.
 
     >>> checkpoints(40)
     [16, 20, 25, 31, 39, 40]
     """
-    deals = [FIRST_CHECKPOINT]
-    while deals[-1] < most_deals:
-        deals.append(round(deals[-1] * CHECKPOINT_RATIO))
-    return [*deals[:-1], most_deals]
+    matches = [FIRST_CHECKPOINT]
+    while matches[-1] < most_matches:
+        matches.append(round(matches[-1] * CHECKPOINT_RATIO))
+    return [*matches[:-1], most_matches]
 
 
 def interim_result(shares: Floats, margin: float) -> InterimResult:
-    """Judge two bots by the deals that they have played so far.
+    """Judge A and B by their shares of the matches so far.
 
     The interval is the predictable plug-in empirical Bernstein confidence sequence of Waudby-Smith
     and Ramdas (2024): with 95% probability it holds the truth at every look at once.
 
     Args:
-        shares: A's share of each deal, in the order of the deals.
-        margin: The bots are equal if A's share is surely this close to one half.
+        shares: A's share of each match, in the order of the matches.
+        margin: The two are equal if A's share is surely this close to one half.
 
     Returns:
         The verdict, and A's share with its interval.
@@ -81,59 +80,31 @@ def interim_result(shares: Floats, margin: float) -> InterimResult:
 
 
 def interim_lead(leads: Floats, margin: float, spread: float) -> InterimResult:
-    """Judge two bots by their scores in the deals that they have played so far.
+    """Judge A and B by their scores in the matches so far.
 
     Scores have no known bounds, so the interval is the asymptotic confidence sequence of
     Waudby-Smith, Arbour, Sinha, Kennedy and Ramdas (2024).
 
     Args:
-        leads: The points by which A's mean score is above B's, in each deal.
-        margin: The bots are equal if the mean lead is surely within so many points of zero.
-        spread: The spread of the scores. The variance allows for one more deal whose lead is that
+        leads: The points by which A's mean score is above B's, in each match.
+        margin: The two are equal if the mean lead is surely within so many points of zero.
+        spread: The spread of the scores. The variance allows for one more match whose lead is that
             large, or as large as any so far, as rare leads may have come up too seldom.
 
     Returns:
-        The verdict, and the mean lead with its interval in place of a share.
+        The verdict, and the mean lead with its interval.
     """
-    deals, lead = len(leads), float(leads.mean())
-    variance = float(leads.var()) + max(spread, float(np.abs(leads).max())) ** 2 / deals
+    matches, lead = len(leads), float(leads.mean())
+    variance = float(leads.var()) + max(spread, float(np.abs(leads).max())) ** 2 / matches
     evidence = -2 * log(ERROR_RATE)
-    mixture = deals * (evidence + log(evidence + 1)) / TIGHTEST_AT_DEALS
-    width = 2 * (mixture + 1) / (deals * mixture) * log(sqrt(mixture + 1) / ERROR_RATE)
+    mixture = matches * (evidence + log(evidence + 1)) / TIGHTEST_AT_MATCHES
+    width = 2 * (mixture + 1) / (matches * mixture) * log(sqrt(mixture + 1) / ERROR_RATE)
     half_width = sqrt(variance * width)
     low, high = lead - half_width, lead + half_width
-    if deals < FEWEST_SCORED_DEALS:
+    if matches < FEWEST_SCORED_MATCHES:
         return InterimResult("undecided", lead, low, high)
     if low > 0 or high < 0:
         return InterimResult("a" if low > 0 else "b", lead, low, high)
     return InterimResult(
         "equal" if -margin <= low and high <= margin else "undecided", lead, low, high
-    )
-
-
-def elo(share: float, deals: int) -> float:
-    """Return the lead in Elo that winning `share` of so many `deals` stands for.
-
-    So that a clean sweep has a finite lead, each side is credited with at least a quarter of a
-    deal, which is half a game.
-
-    >>> round(elo(10 / 11, deals=100))
-    400
-    """
-    share = min(max(share, 0.25 / deals), 1 - 0.25 / deals)
-    return 400 * log10(share / (1 - share))
-
-
-def elo_of_deals(shares: Floats) -> tuple[float, float, float]:
-    """Return the lead in Elo and the ends of its interval, from a bot's `shares` of each deal.
-
-    The number of deals must have been fixed beforehand.
-    """
-    share = float(shares.mean())
-    # The floor is for deals that all came out alike, which is no proof that all would.
-    half_width = max(Z * float(shares.std()) / len(shares) ** 0.5, Z**2 / len(shares))
-    return (
-        elo(share, len(shares)),
-        elo(share - half_width, len(shares)),
-        elo(share + half_width, len(shares)),
     )

@@ -1,7 +1,5 @@
 """Telling which of many estimates are surely out of line."""
 
-from statistics import NormalDist
-
 import numpy as np
 
 from simkit.stats.intervals import Floats, Z
@@ -27,22 +25,14 @@ def significance_verdicts(excess: Floats, error: Floats, threshold: float) -> li
         For each estimate, `strong` or `weak` if it is surely beyond the threshold, `fair` if it is
         surely within it, None if it is unknown, and otherwise `unsure`.
     """
-    p_values = {
-        card: sum(
-            NormalDist(edge, max(error[card], 1e-12)).cdf(-abs(excess[card]))
-            for edge in (-threshold, threshold)
-        )
-        for card in np.flatnonzero(~np.isnan(excess))
-    }
-    significant = [
-        p_value
-        for rank, p_value in enumerate(sorted(p_values.values()), 1)
-        if p_value <= FALSE_DISCOVERY_RATE * rank / len(p_values)
-    ]
-    verdicts: list[str | None] = [None] * len(excess)
-    for card, p_value in p_values.items():
-        if significant and p_value <= significant[-1]:
-            verdicts[card] = "strong" if excess[card] > 0 else "weak"
-        else:
-            verdicts[card] = "fair" if abs(excess[card]) + Z * error[card] < threshold else "unsure"
-    return verdicts
+    from scipy.special import ndtr
+
+    distance, spread = np.abs(excess), np.maximum(error, 1e-12)
+    p_values = ndtr((threshold - distance) / spread) + ndtr((-threshold - distance) / spread)
+    # scipy.stats has this too, but would add over half a second to every command that judges.
+    ranked = np.sort(p_values[~np.isnan(excess)])
+    limits = FALSE_DISCOVERY_RATE * np.arange(1, len(ranked) + 1) / len(ranked)
+    is_out = p_values <= ranked[ranked <= limits].max(initial=-1)
+    verdicts = np.where(distance + Z * error < threshold, "fair", "unsure")
+    verdicts = np.where(is_out, np.where(excess > 0, "strong", "weak"), verdicts)
+    return [None if np.isnan(each) else str(verdicts[at]) for at, each in enumerate(excess)]

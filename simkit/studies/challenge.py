@@ -24,6 +24,7 @@ from simkit.errors import BadInput
 from simkit.figures import columns
 from simkit.figures.endings import endings, with_draws
 from simkit.figures.fair_shares import with_fair
+from simkit.figures.intervals import left_join, means, shares
 from simkit.figures.outcomes import has_outcomes, with_leads
 from simkit.figures.overview import stand_in_notice
 from simkit.figures.units import describe_points
@@ -38,7 +39,6 @@ from simkit.plan.script_files import read_script, shipped_scripts, write_script
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import Budget, Study, open_study
 from simkit.runner.trial_games import measure_decisions
-from simkit.stats.intervals import left_join, means, shares
 from simkit.store.db_path import db_flag
 from simkit.store.reader import open_run
 from simkit.studies.train.training import Training

@@ -18,8 +18,9 @@ from simkit.plan.model import LineUp, Plan
 from simkit.runner.schedule import Schedule
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import Budget, open_study
+from simkit.stats.bradley_terry import elo
 from simkit.stats.intervals import Floats
-from simkit.stats.sequential import Verdict, checkpoints, elo, interim_lead, interim_result
+from simkit.stats.sequential import Verdict, checkpoints, interim_lead, interim_result
 from simkit.store.reader import StoredRun, open_run
 
 DEALS_ALL_ALIKE = 100  # after so many deals with the very same games, more would tell nothing
@@ -124,7 +125,7 @@ def _compare(run: StoredRun, a: str, b: str, margin: float) -> tuple[Comparison,
     found = Comparison(
         *interim,
         deals=run.all_results["deal"].n_unique(),
-        elo=elo(interim.win_share, len(shares)),
+        elo=elo(interim.mean, len(shares)),
         a=a,
         b=b,
         margin=margin,

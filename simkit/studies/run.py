@@ -8,11 +8,11 @@ from simkit.answers.result import Result, Row, Section, Table
 from simkit.figures import columns
 from simkit.figures.early_stop import widen_points, widen_shares
 from simkit.figures.endings import INCONCLUSIVE_SHARE, with_draws
+from simkit.figures.intervals import means, shares_in_parts
 from simkit.figures.overview import overview
 from simkit.figures.words import describe_undecided
 from simkit.names import counted
 from simkit.plan.model import Plan
-from simkit.stats.intervals import means, shares_in_parts
 from simkit.store.db_path import db_flag
 from simkit.store.reader import StoredRun
 

@@ -20,6 +20,7 @@ from simkit.engine.party import Party
 from simkit.engine.view import View
 from simkit.errors import BadInput, resolve_name
 from simkit.figures.endings import endings, with_draws
+from simkit.figures.intervals import left_join, means, shares
 from simkit.figures.outcomes import where, with_leads
 from simkit.figures.overview import caveats
 from simkit.figures.words import MOSTLY_UNDECIDED, join_names, percent, signed
@@ -31,7 +32,7 @@ from simkit.plan.script_files import write_script
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import Budget, Search, Study, on_trial_deals, open_study
 from simkit.runner.trial_games import measure_decisions
-from simkit.stats.intervals import Floats, left_join, means, shares
+from simkit.stats.intervals import Floats
 from simkit.studies.cma_es import CmaEs
 
 BEFORE, AFTER = "before tuning", "after tuning"

@@ -13,6 +13,7 @@ from simkit.figures.estimates import (
     estimate,
     share_estimate,
 )
+from simkit.figures.intervals import left_join, means
 from simkit.figures.outcomes import is_for_score
 from simkit.figures.units import describe_points
 from simkit.figures.words import (
@@ -24,7 +25,6 @@ from simkit.figures.words import (
     join_names,
 )
 from simkit.plan.model import BASE
-from simkit.stats.intervals import left_join, means
 from simkit.store.reader import StoredRun
 from simkit.topics.head_to_head import GROUP, head_to_head, match_endings
 

@@ -13,6 +13,7 @@ from simkit.engine.party import Party
 from simkit.figures import columns
 from simkit.figures.endings import endings, with_draws
 from simkit.figures.estimates import share_estimate
+from simkit.figures.intervals import left_join, paired_change, shares
 from simkit.figures.outcomes import GROUP, PARTY, with_wins_by_team
 from simkit.figures.words import (
     describe_span,
@@ -20,7 +21,6 @@ from simkit.figures.words import (
     signed,
 )
 from simkit.plan.model import BASE, Plan
-from simkit.stats.intervals import left_join, paired_change, shares
 from simkit.store.reader import StoredRun
 
 EVEN = 0.5

@@ -15,6 +15,7 @@ from simkit.figures.estimates import (
     spread,
 )
 from simkit.figures.fair_shares import with_fair
+from simkit.figures.intervals import left_join, means, named_shares, shares
 from simkit.figures.outcomes import has_outcomes, where
 from simkit.figures.words import (
     CANNOT_BE_TOLD,
@@ -27,7 +28,6 @@ from simkit.figures.words import (
     imprecise_shares,
     join_names,
 )
-from simkit.stats.intervals import left_join, means, named_shares, shares
 from simkit.store.reader import StoredRun
 from simkit.topics.reported import Answer, ReportedGame
 

@@ -11,6 +11,7 @@ from simkit.figures.endings import endings, with_draws
 from simkit.figures.estimates import (
     estimate,
 )
+from simkit.figures.intervals import left_join, paired_change
 from simkit.figures.outcomes import (
     GROUP,
     has_outcomes,
@@ -22,7 +23,7 @@ from simkit.figures.units import unit_of
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_players, join_names
 from simkit.names import counted
 from simkit.plan.outcome import Outcome
-from simkit.stats.intervals import Z, left_join, paired_change
+from simkit.stats.intervals import Z
 from simkit.stats.significance import significance_verdicts
 from simkit.store.reader import StoredRun
 

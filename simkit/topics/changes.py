@@ -14,6 +14,7 @@ from simkit.figures.endings import endings, with_draws
 from simkit.figures.estimates import (
     estimate,
 )
+from simkit.figures.intervals import Comparison, left_join, paired_change
 from simkit.figures.line_ups import line_up_name
 from simkit.figures.outcomes import GROUP, is_race, where, winners, with_leads, with_spread
 from simkit.figures.overview import describe_changes
@@ -21,7 +22,6 @@ from simkit.figures.units import unit_of
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_players, join_names, who_wins
 from simkit.plan.model import BASE, Plan
 from simkit.plan.outcome import Outcome
-from simkit.stats.intervals import Comparison, left_join, paired_change
 from simkit.store.reader import StoredRun
 from simkit.topics.reported import Answer, ReportedGame
 

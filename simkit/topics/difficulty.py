@@ -12,6 +12,7 @@ from simkit.figures.endings import endings, with_draws
 from simkit.figures.estimates import (
     goal_chart,
 )
+from simkit.figures.intervals import left_join, means, shares
 from simkit.figures.line_ups import base_first, line_up_name
 from simkit.figures.outcomes import has_outcomes
 from simkit.figures.units import SCORE, WINS, Goal, decimals_for
@@ -25,7 +26,6 @@ from simkit.figures.words import (
     imprecise_shares,
     who_wins,
 )
-from simkit.stats.intervals import left_join, means, shares
 from simkit.store.reader import StoredRun
 from simkit.topics.reported import Answer, ReportedGame
 

@@ -15,10 +15,10 @@ from simkit.answers.result import (
 from simkit.figures import columns
 from simkit.figures.early_stop import widen_points, widen_shares
 from simkit.figures.endings import endings
+from simkit.figures.intervals import left_join, means, shares
 from simkit.figures.outcomes import has_outcomes, is_for_score, where
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_party, describe_undecided
-from simkit.stats.intervals import left_join, means, shares
-from simkit.stats.sequential import elo_of_deals
+from simkit.stats.bradley_terry import elo_with_interval
 from simkit.store.reader import StoredRun
 
 GROUP = ("variant", "players")
@@ -50,7 +50,7 @@ def head_to_head(results: pl.DataFrame, stopped_early: bool = False) -> pl.DataF
     match = [*GROUP, "bot", "rival"]
     by_deal = meetings.group_by(*match, "deal").agg(pl.col("win_share").mean()).sort("deal")
     by_match = by_deal.group_by(match).agg("win_share").sort(match)
-    leads = [elo_of_deals(deal_shares.to_numpy()) for deal_shares in by_match["win_share"]]
+    leads = [elo_with_interval(deal_shares.to_numpy()) for deal_shares in by_match["win_share"]]
     names = dict.fromkeys(["elo", "elo_low", "elo_high"], pl.Float64)
     matches = shares(meetings, match).hstack(pl.DataFrame(leads, names, orient="row"))
     if is_for_score(results):

@@ -15,6 +15,7 @@ from simkit.figures.estimates import (
     percentiles,
     spread,
 )
+from simkit.figures.intervals import left_join, means, named_shares, shares
 from simkit.figures.line_ups import base_first, line_up_name
 from simkit.figures.outcomes import has_outcomes, is_race, winners, with_leads
 from simkit.figures.words import (
@@ -24,7 +25,6 @@ from simkit.figures.words import (
     join_names,
 )
 from simkit.names import counted
-from simkit.stats.intervals import left_join, means, named_shares, shares
 from simkit.store.reader import StoredRun
 from simkit.topics.reported import Answer, ReportedGame
 

@@ -12,6 +12,7 @@ from simkit.figures.estimates import (
     goal_chart,
 )
 from simkit.figures.fair_shares import AHEAD, BEHIND, UNSURE, with_verdicts
+from simkit.figures.intervals import left_join, means, shares
 from simkit.figures.line_ups import base_first, line_up_name
 from simkit.figures.outcomes import where
 from simkit.figures.units import SCORE, WINS, Goal
@@ -23,7 +24,6 @@ from simkit.figures.words import (
     imprecise_shares,
     join_names,
 )
-from simkit.stats.intervals import left_join, means, shares
 from simkit.store.reader import StoredRun
 from simkit.topics.reported import Answer, ReportedGame
 

@@ -15,6 +15,7 @@ from simkit.figures.estimates import (
     share_estimate,
 )
 from simkit.figures.fair_shares import UNSURE, with_fair, with_verdicts
+from simkit.figures.intervals import left_join, means, shares
 from simkit.figures.line_ups import base_first, line_up_name
 from simkit.figures.outcomes import has_outcomes, where
 from simkit.figures.units import SCORE, WINS, decimals_for
@@ -34,7 +35,6 @@ from simkit.figures.words import (
 from simkit.names import counted
 from simkit.plan.model import BASE
 from simkit.plan.outcome import Outcome
-from simkit.stats.intervals import left_join, means, shares
 from simkit.store.reader import StoredRun
 from simkit.topics.reported import Answer, ReportedGame
 

@@ -7,12 +7,12 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from simkit.figures.intervals import shares
 from simkit.plan.experiment import read_request
 from simkit.plan.game_lookup import game_names
 from simkit.plan.planner import make_plan
 from simkit.runner.run import run_plan
 from simkit.runner.settings import RunnerSettings
-from simkit.stats.intervals import shares
 from simkit.store.reader import open_run
 
 SEED = 2026  # no bot was tuned or tried on it

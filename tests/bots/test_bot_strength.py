@@ -3,7 +3,7 @@
 import pytest
 from playing import play
 
-from simkit.stats.intervals import shares
+from simkit.figures.intervals import shares
 
 pytestmark = pytest.mark.many_games
 

@@ -11,7 +11,7 @@ from seated import Player
 
 import simkit
 from simkit.report.document import put_together
-from simkit.topics.people.measuring import compare, exact_interval
+from simkit.topics.people.measuring import compare
 from simkit.topics.people.wording import report_on_people
 
 
@@ -37,19 +37,11 @@ def short_answer(playtests):
     return report_on_people([simkit.Run(name_or_id=playtests.run_id).stored]).short_answer
 
 
-@pytest.mark.parametrize(
-    ("wins", "games", "ends"),
-    [(0, 10, (0, 0.3085)), (4, 4, (0.3976, 1)), (50, 100, (0.3983, 0.6017))],
-)
-def test_the_interval_of_wins_is_that_of_the_printed_tables(wins, games, ends):
-    assert exact_interval(wins, games) == pytest.approx(ends, abs=1e-4)
-
-
 def test_the_interval_of_a_score_is_students_over_games():
-    # The games' means are 0, 100 and 200, and t is 4.303 for two degrees of freedom.
+    # The games' means are 0, 100 and 200, and t is 4.302653 for two degrees of freedom.
     [people] = read([(0, 0), (90, 110), (200, 200)]).people.to_dicts()
     assert people["score"] == 100
-    assert people["score_high"] == pytest.approx(100 + 4.303 * 100 / 3**0.5)
+    assert people["score_high"] == pytest.approx(100 + 4.302653 * 100 / 3**0.5)
 
 
 def test_few_games_claim_little():

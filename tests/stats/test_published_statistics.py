@@ -4,10 +4,13 @@ import numpy as np
 import polars as pl
 import pytest
 import statsmodels.api as sm
+from scipy.stats import false_discovery_control, norm
 
-from simkit.stats.bradley_terry import fit
-from simkit.stats.intervals import means, shares
-from simkit.stats.sequential import elo_of_deals, interim_result
+from simkit.figures.intervals import means, shares
+from simkit.stats.bradley_terry import elo_with_interval, fit
+from simkit.stats.intervals import exact_interval
+from simkit.stats.sequential import interim_result
+from simkit.stats.significance import OUT_OF_LINE, significance_verdicts
 
 
 def one_game_a_deal(values):
@@ -49,7 +52,28 @@ def test_means_have_students_interval(size):
     values = np.random.default_rng(size).normal(size=size)
     expected = sm.stats.DescrStatsW(values).tconfint_mean()
     found = means(one_game_a_deal(values), ["all"], "win_share").row(0)[2:]
-    assert found == pytest.approx(expected, abs=0.01 * (expected[1] - expected[0]))
+    assert found == pytest.approx(expected, rel=1e-9)
+
+
+def test_one_deal_gives_a_mean_no_interval():
+    assert means(one_game_a_deal([0.25]), ["all"], "win_share").row(0) == (0, 0.25, None, None)
+
+
+@pytest.mark.parametrize(
+    ("wins", "games", "ends"),
+    [(0, 10, (0, 0.3085)), (4, 4, (0.3976, 1)), (50, 100, (0.3983, 0.6017))],
+)
+def test_the_interval_of_wins_is_that_of_the_printed_tables(wins, games, ends):
+    assert exact_interval(wins, games) == pytest.approx(ends, abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_what_is_out_of_line_is_what_benjamini_and_hochberg_discover(seed):
+    excess = np.random.default_rng(seed).normal(0, 2, size=25)
+    discovered = false_discovery_control(2 * norm.sf(abs(excess))) <= 0.05
+    *verdicts, unknown = significance_verdicts(np.append(excess, np.nan), np.ones(26), threshold=0)
+    assert [verdict in OUT_OF_LINE for verdict in verdicts] == list(discovered)
+    assert unknown is None
 
 
 # The 1987 season of R's BradleyTerry2: a row is the home team, a cell home wins and away wins.
@@ -91,13 +115,13 @@ def pairs_of_games(counts):
     [((34, 54, 63, 64, 75), 55.58, 27.65), ((332, 433, 498, 333, 334), -8.64, 10.33)],
 )
 def test_elo_from_pairs_of_games_as_in_fastchess(counts, lead, error):
-    elo, low, high = elo_of_deals(pairs_of_games(counts))
+    elo, low, high = elo_with_interval(pairs_of_games(counts))
     assert (elo, (high - low) / 2) == pytest.approx((lead, error), abs=0.005)
 
 
 @pytest.mark.parametrize("counts", [(144, 3, 1, 0, 0), (148, 0, 0, 0, 0)])
 def test_a_rout_is_finite_and_stops_a_comparison(counts):
-    elo, low, high = elo_of_deals(pairs_of_games(counts))
+    elo, low, high = elo_with_interval(pairs_of_games(counts))
     assert -np.inf < low <= elo < high < -400
     assert (
         interim_result(np.random.default_rng(1).permutation(pairs_of_games(counts)), 0.01).verdict

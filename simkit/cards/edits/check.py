@@ -15,10 +15,11 @@ from simkit.cards.edits.before_and_after import variant_pairs
 from simkit.cards.measures.evidence import Evidence
 from simkit.cards.verdicts.judgement import players_seats
 from simkit.engine.party import Party
+from simkit.figures.intervals import paired_change
 from simkit.figures.outcomes import PARTY, is_for_score, threshold_for, where
 from simkit.plan.card_edits import EditResult, Harm
 from simkit.plan.model import BASE
-from simkit.stats.intervals import Floats, Z, allowance, paired_change
+from simkit.stats.intervals import Floats, Z, allowance
 
 # One-sided. That of the worth is strict, as several edits are tried and each is looked at again.
 WORTH_Z, NEARER_Z, OTHER_SIDE_Z = map(NormalDist().inv_cdf, (0.99, 0.95, 0.9))

@@ -13,8 +13,9 @@ from simkit.cards.measures.effects import (
     of_one_side,
     with_rest,
 )
+from simkit.figures.intervals import UNSEEN_DEALS
 from simkit.plan.rounds import SINGLE_TRIES
-from simkit.stats.intervals import UNSEEN_DEALS, Floats, Z
+from simkit.stats.intervals import Floats, Z
 
 
 def against_own_choice(games: pl.DataFrame, forced: pl.DataFrame) -> pl.DataFrame:

@@ -3,8 +3,8 @@
 import polars as pl
 
 from simkit.cards.deck import parse_traits
+from simkit.figures.intervals import left_join, means, named_shares
 from simkit.figures.outcomes import GROUP
-from simkit.stats.intervals import left_join, means, named_shares
 from simkit.store.reader import COUNTED_EVENTS, StoredRun
 
 BY = (*GROUP, "card")

@@ -8,12 +8,13 @@ from math import sqrt
 import numpy as np
 import polars as pl
 
+from simkit.figures.intervals import paired_change
 from simkit.figures.outcomes import score_spread, with_leads
 from simkit.plan.model import Plan
 from simkit.plan.planner import with_variants
 from simkit.rules.cells import Change, with_changes
 from simkit.runner.study import Search
-from simkit.stats.intervals import Z, paired_change
+from simkit.stats.intervals import Z
 from simkit.studies.calibrate.deck_path import Cell, Deck, DeckPath
 
 SHARE_OF_SURVEY = 0.15  # of the games, to find out which columns help. The targets share the rest.

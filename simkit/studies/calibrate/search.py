@@ -9,6 +9,7 @@ import polars as pl
 from simkit.engine.rule_set import AUTOMATA, Row
 from simkit.errors import BadInput, resolve_name
 from simkit.figures.endings import endings, with_draws
+from simkit.figures.intervals import left_join, shares
 from simkit.files.validation import validate
 from simkit.names import counted, normalize_name
 from simkit.plan.line_ups import NO_AUTOMATA
@@ -17,7 +18,6 @@ from simkit.plan.planner import with_party, with_variants
 from simkit.rules.cells import Change, apply_changes, with_changes
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import Budget, open_study
-from simkit.stats.intervals import left_join, shares
 from simkit.store.reader import StoredRun
 from simkit.studies.calibrate.deck_path import column_ranges, free_cells
 from simkit.studies.calibrate.deck_search import DeckSearch

@@ -2,10 +2,10 @@
 
 import polars as pl
 
+from simkit.figures.intervals import left_join
 from simkit.figures.line_ups import line_up_name
 from simkit.figures.outcomes import where
 from simkit.plan.model import BASE
-from simkit.stats.intervals import left_join
 from simkit.studies.diff.matching import MatchedRuns
 from simkit.topics.changes import SETTING, changes
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import polars as pl
 
 from simkit.engine.party import Party
+from simkit.figures.intervals import Comparison, independent_change, paired_change
 from simkit.plan.model import BASE, LineUp, Plan
 from simkit.runner.schedule import Schedule
-from simkit.stats.intervals import Comparison, independent_change, paired_change
 from simkit.store.reader import OUTCOME_COLUMNS, StoredRun
 
 LineUpKey = tuple[Party, tuple[str, ...]]

@@ -3,9 +3,9 @@
 import polars as pl
 
 from simkit.figures.fair_shares import UNSURE, with_fair
+from simkit.figures.intervals import left_join, means
 from simkit.figures.line_ups import line_up_name
 from simkit.figures.outcomes import has_outcomes, is_for_score, where, with_spread
-from simkit.stats.intervals import left_join, means
 from simkit.studies.diff import status
 from simkit.studies.diff.matching import MatchedRuns
 from simkit.topics.seats import seats

@@ -11,10 +11,11 @@ from simkit.cards.measures.evidence import evidence_of
 from simkit.errors import BadInput, resolve_name
 from simkit.figures.endings import endings, with_draws
 from simkit.figures.fair_shares import with_fair
+from simkit.figures.intervals import left_join, means, paired_change, shares
 from simkit.figures.outcomes import GROUP, has_outcomes, winners, with_leads
 from simkit.plan.model import BASE, Plan
 from simkit.plan.rounds import THRESHOLD
-from simkit.stats.intervals import Z, left_join, means, paired_change, shares
+from simkit.stats.intervals import Z
 from simkit.store.reader import StoredRun
 from simkit.topics.against import game_shares
 

@@ -2,24 +2,23 @@
 
 from collections.abc import Sequence
 from itertools import permutations
-from math import ceil, exp, floor, lgamma, log
+from math import ceil
 
 import polars as pl
 
 from simkit.answers.result import Frames
 from simkit.bots.specs import RANDOM, AdvisedSpec
+from simkit.figures.intervals import left_join, means, shares
 from simkit.figures.line_ups import USUAL_RUNGS, usual_place
 from simkit.figures.outcomes import PARTY
 from simkit.plan.model import BASE
-from simkit.stats.intervals import Z, left_join, means, shares
+from simkit.stats.intervals import ERROR_RATE, Z, exact_interval
 from simkit.store.reader import StoredRun
 
 TABLE = (*PARTY, "rivals")
 BOT = (*PARTY, "bot")
 SEAT = (*PARTY, "seat")
-ERROR_RATE = 0.05
 POWER_Z = 0.8416  # with this many more standard errors, a true gap shows 4 times in 5
-BISECTIONS = 30
 
 
 def compare(results: pl.DataFrame, runs: Sequence[StoredRun]) -> Frames:
@@ -50,37 +49,6 @@ def compare(results: pl.DataFrame, runs: Sequence[StoredRun]) -> Frames:
         "seats": _seats(results, seats),
         "persons": _scores(results, (*TABLE, "person"), luck).drop("persons", "spread"),
     }
-
-
-def exact_interval(wins: float, games: int, error_rate: float = ERROR_RATE) -> tuple[float, float]:
-    """Return Clopper and Pearson's interval for a share of wins, which holds for however few games.
-
-    Shared wins are rounded outwards.
-
-    >>> [round(end, 3) for end in exact_interval(7, 10)]
-    [0.348, 0.933]
-    """
-    wins = round(wins, 9)
-    tail = error_rate / 2
-    return _lowest_share(floor(wins), games, tail), 1 - _lowest_share(
-        games - ceil(wins), games, tail
-    )
-
-
-def _lowest_share(wins: int, games: int, tail: float) -> float:
-    """Return the share at which so many `wins` or more have the chance `tail`."""
-    ways = {
-        won: lgamma(games + 1) - lgamma(won + 1) - lgamma(games - won + 1)
-        for won in range(wins, games + 1)
-    }
-    low, high = 0.0, 1.0
-    for _ in range(BISECTIONS):
-        share = (low + high) / 2
-        chance = sum(
-            exp(ways[won] + won * log(share) + (games - won) * log(1 - share)) for won in ways
-        )
-        low, high = (share, high) if chance < tail else (low, share)
-    return low
 
 
 def _with_exact_interval(frame: pl.DataFrame, games: str) -> pl.DataFrame:

@@ -20,6 +20,7 @@ from simkit.figures.estimates import (
     side_of_fair,
     spread as spread,
 )
+from simkit.figures.intervals import left_join, means as means, shares as shares
 from simkit.figures.outcomes import (
     has_outcomes as has_outcomes,
     is_for_score as is_for_score,
@@ -28,9 +29,11 @@ from simkit.figures.outcomes import (
 )
 from simkit.figures.units import decimals_for, describe_points
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_party
-from simkit.stats.bradley_terry import fit as fit, intervals as intervals
-from simkit.stats.intervals import left_join, means as means, shares as shares
-from simkit.stats.sequential import elo_of_deals as elo_of_deals
+from simkit.stats.bradley_terry import (
+    elo_with_interval as elo_with_interval,
+    fit as fit,
+    intervals as intervals,
+)
 from simkit.store.reader import StoredRun
 from simkit.topics.head_to_head import (
     ELO_COLUMN,

@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
+from simkit.figures.intervals import means
 from simkit.figures.outcomes import where
 from simkit.stats.bradley_terry import fit, intervals
-from simkit.stats.intervals import means
 from simkit.topics.head_to_head import ELO, GROUP, seat_pairs
 
 ANCHOR = "greedy"  # the bot that is rated 0. If it did not play, the first by name is

@@ -9,10 +9,10 @@ import polars as pl
 from simkit.answers.result import Row, Table
 from simkit.bots.specs import BotSpec, ScriptSpec
 from simkit.figures import columns
+from simkit.figures.intervals import left_join
 from simkit.figures.line_ups import USUAL_RUNGS
 from simkit.figures.units import describe_points
 from simkit.figures.words import describe_party, describe_win_share
-from simkit.stats.intervals import left_join
 from simkit.topics.head_to_head import GROUP
 
 LEAST_STEP = 0.6  # how often a rung must finish ahead of a lower one

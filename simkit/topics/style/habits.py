@@ -11,9 +11,10 @@ from simkit.figures import columns
 from simkit.figures.estimates import (
     estimate,
 )
+from simkit.figures.intervals import UNSEEN_DEALS, left_join, means
 from simkit.figures.words import join_names
 from simkit.names import counted
-from simkit.stats.intervals import UNSEEN_DEALS, Z, left_join, means
+from simkit.stats.intervals import Z
 from simkit.stats.significance import OUT_OF_LINE, significance_verdicts
 from simkit.store.reader import StoredRun
 from simkit.topics.style.pair import PHASES, WHEN, WHOLE_GAME, Pair, phase, verb

@@ -10,10 +10,11 @@ from simkit.figures import columns
 from simkit.figures.estimates import (
     estimate,
 )
+from simkit.figures.intervals import left_join, paired_change
 from simkit.figures.words import join_names
 from simkit.names import counted
 from simkit.runner.take_overs import Disagreement, Limits, StoredGame, take_over
-from simkit.stats.intervals import Z, left_join, paired_change
+from simkit.stats.intervals import Z
 from simkit.stats.significance import significance_verdicts
 from simkit.store.db_path import db_flag
 from simkit.store.reader import StoredRun
