@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from math import isfinite
-from statistics import NormalDist
 
 import polars as pl
 
@@ -15,7 +14,7 @@ from simkit.figures.intervals import left_join, means, paired_change, shares
 from simkit.figures.outcomes import GROUP, has_outcomes, winners, with_leads
 from simkit.plan.model import BASE, Plan
 from simkit.plan.rounds import THRESHOLD
-from simkit.stats.intervals import Z
+from simkit.stats.intervals import allowance
 from simkit.store.reader import StoredRun
 from simkit.topics.against import game_shares
 
@@ -225,10 +224,7 @@ def _card_excesses(seats: pl.DataFrame, run: StoredRun, aim: Aim) -> pl.DataFram
     ]
     name = "excess_points" if aim.for_score else "excess"
     excess = pl.col(name)
-    widening = (
-        NormalDist().inv_cdf(1 - 0.025 / max(estimates.drop_nulls("excess")["card"].n_unique(), 1))
-        / Z
-    )
+    widening = allowance(estimates.drop_nulls("excess")["card"].n_unique())
     return estimates.select(
         *GROUP,
         figure=pl.when(excess.is_not_null()).then("card"),

@@ -102,7 +102,7 @@ class Training:
         out: Path,
         only_rivals: bool = False,
     ) -> None:
-        if not all(map(find_spec, ("jax", "optax", "scipy"))):
+        if not all(map(find_spec, ("jax", "optax"))):
             raise BadInput(
                 "training needs JAX and Optax, which are large and so are an extra. In simkit's "
                 'folder, install them with: pip install ".[train]"'
