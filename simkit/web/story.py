@@ -104,11 +104,6 @@ class Story:
         """The scores now, with None for one that the reader does not know."""
         return self.shown[-1].scores
 
-    @property
-    def has_own_words(self) -> bool:
-        """Whether the game's narrator itself says what comes of a move."""
-        return type(self.narrator).consequences is not Narrator.consequences
-
     def follow(self, replay: Replay, look: Callable[[View, int], None]) -> Iterator[Step]:
         """Play `replay` through, and yield each of its steps once it is told.
 
@@ -126,8 +121,7 @@ class Story:
                 self.steps[-1].marks.append(
                     f"To measure it, the bot was made to take {step.forced}."
                 )
-            notes = [] if self.has_own_words else step.notes
-            self.steps[-1].then += [f"{capitalised(note)}." for note in notes]
+            self.steps[-1].then += [f"{capitalised(note)}." for note in step.notes]
             self.finish()
             yield step
 
@@ -146,7 +140,8 @@ class Story:
         if not (last and is_secret and last.turn == turn):
             self._named = []
         self._named.append((seat, move.card if move else None))
-        if isinstance(state, Table) and not self.has_own_words:
+        has_own_words = type(narrator).consequences is not Narrator.consequences
+        if isinstance(state, Table) and not has_own_words:
             self._trail = Trail(state, self._observer)
         number, sentence = last.number + 1 if last else 1, narrator.sentence(seat, phrase)
         self.steps.append(Told(number, turn, seat, sentence, is_minor, is_secret))

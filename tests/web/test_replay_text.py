@@ -56,6 +56,14 @@ PICTURE = """
         picture.box(seen["place"], 0, 1, 1, "red")
         return picture
 """
+NARRATOR = """
+    def narrator(self, you):
+        return Steward(self, you)
+
+class Steward(simkit.Narrator):
+    def consequences(self, move, before, after):
+        return ["The flag waves."]
+"""
 
 
 def lines_of_race(more=""):
@@ -88,6 +96,10 @@ def test_a_games_own_lines_and_notes_are_shown():
     lines = lines_of_race()
     assert [line for line in lines if re.fullmatch(r"\.*o\|?", line)] == ["o|", "o", ".o", "..o|"]
     assert lines[lines.index("2 run") + 1].startswith("The crowd cheers lap 2.")
+
+
+def test_notes_are_told_beside_a_games_own_sentences():
+    assert any("lap 2. The flag waves." in line for line in lines_of_race(NARRATOR))
 
 
 def test_a_games_own_lines_stand_in_for_the_shapes_of_its_picture():

@@ -9,7 +9,6 @@ from simkit.games.pilzfest.seat import Seat
 from simkit.games.pilzfest.words import PLAIN_STEPS, POINTS
 from simkit.kit.effects import Count, Effect, Language, Step
 from simkit.kit.effects.tree import Body, Choice, Do, If, Node, Pay, walk
-from simkit.kit.effects.wording import write
 
 PLAIN_NAMES = {step.name for step in PLAIN_STEPS}
 CHANCE_OF_BODY = 0.5  # that a condition holds, or that a price is paid
@@ -42,8 +41,7 @@ def _tally_of(count: Count) -> counts.Tally:
 def make_effect(effect: Effect, language: Language, sporulations: int) -> CardEffect:
     """Return `effect` of `language` as it is played, if mushrooms have so many `sporulations`."""
     steps = [(language.steps.index(each.step), each.amount) for each in effect.steps]
-    texts = [write(effect.parts.get(trigger, ())) for trigger in language.triggers]
-    made = CardEffect(effect.program, steps, texts)
+    made = CardEffect(effect.program, steps)
     made.is_plain = set(effect.parts) <= {effect.usual} and all(map(_is_plain, effect.nodes))
     points = 0.0
     for trigger, body in effect.parts.items():

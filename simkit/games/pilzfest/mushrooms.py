@@ -71,9 +71,6 @@ def sporulate(table: Table, seat: i64, source: i64, board: i64) -> None:
     tiles.size = min(tiles.size, field.supply[seat])
     for index in range(tiles.size):
         field.add_spore(tiles.at(index), seat)
-    if table.log.narrating:
-        landed = ", ".join([str(tile + 1) for tile in tiles.to_list()]) or "none"
-        table.log.notes.append(f"wind over edge {edge + 1}, spores on tiles: {landed}")
     if board != NONE:
         set_off(table, seat, table.players[seat].standing[board], board, ON_SPORULATE)
 

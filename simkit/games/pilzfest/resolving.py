@@ -21,8 +21,6 @@ def set_off(table: Table, seat: i64, copy: i64, board: i64, trigger: i64) -> Non
         turn.trigger = trigger
         turn.board = board
         table.effects.begin(table.rules.copies[copy].index, trigger)
-        if table.log.narrating and not effect.is_plain:
-            table.log.notes.append(f"its effect is {effect.texts[trigger]}")
 
 
 def use_step(table: Table, seat: i64, target: i64) -> None:

@@ -51,7 +51,6 @@ class CardEffect:
     Args:
         program: The effect as it is played.
         steps: Each of its steps, whatever the trigger, as a position in `Wording` and an amount.
-        texts: For each trigger, the effect as a sheet writes it.
 
     Attributes:
         is_plain: Whether it is only a list of plain steps (see words.py) on decomposing.
@@ -62,11 +61,10 @@ class CardEffect:
         reads_field: Whether it counts something that depends on where spores fall or are paid.
     """
 
-    def __init__(self, program: Program, steps: list[tuple[int, int]], texts: list[str]) -> None:
+    def __init__(self, program: Program, steps: list[tuple[int, int]]) -> None:
         self.program: Final = program
         self.steps: Final = vec[i64]([step for step, _ in steps])
         self.amounts: Final = vec[i64]([amount for _, amount in steps])
-        self.texts: Final = texts
         self.is_plain = True
         self.likely_points: i64 = 0
         self.steps_on: Final = vec[vec[Instruction]](

@@ -45,7 +45,6 @@ def set_up(
     for number in range(len(CENTRE) + rules.star_points):
         table.turn_up_tile()
         table.lay_tile(STAR[number])
-    log.notes.clear()
     table.automata_deck = table.streams.automata.order(rules.automata_identities)
     for seat in range(rules.seats):
         table.gain_insects(seat, rules.starting_insects)

@@ -9,7 +9,6 @@ from simkit.engine.chance import Chance
 from simkit.engine.ints import Ints
 from simkit.engine.log import DRAWN, EVENTS, Log
 from simkit.games.pilzfest.cards import SEEN, Cards
-from simkit.games.pilzfest.cost import COLOURS
 from simkit.games.pilzfest.field import Field, board_of, owner_of
 from simkit.games.pilzfest.layout import NONE
 from simkit.games.pilzfest.networks import Networks, new_networks
@@ -217,7 +216,3 @@ class Table:
         if insect:
             self.insects -= 1
         self.field.lay(place, self.rules.tile_colours[tile], insect)
-        if self.log.narrating:
-            colour = COLOURS[self.rules.tile_colours[tile]]
-            with_insect = ", with an insect" if insect else ""
-            self.log.notes.append(f"tile {self.field.size()} is {colour}{with_insect}")
