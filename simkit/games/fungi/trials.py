@@ -76,6 +76,7 @@ class FungiTrials(Trials):
         self._seat: i64 = 0
         self._game_left = 0.0
         self._usable = 0.0
+        self._value_to_come: float | None = None  # before any action, and alike in every guess
 
     def look(self, state: FungiState, game_left: float, turns_left: i64) -> None:
         """Prepare for the decision in `state`, with the share `game_left` and `turns_left`."""
@@ -83,6 +84,7 @@ class FungiTrials(Trials):
         self._usable = min(float(turns_left) / TURNS_TO_USE, 1.0)
         self._game_left = game_left * self._usable
         self._held_values.clear()
+        self._value_to_come = None
         self._guesses = vec[FungiState]()
         chance = Chance(u64(state.turn))
         for _guess in range(i64(GUESSES) if self._rules.has_draws else i64(1)):
@@ -96,12 +98,15 @@ class FungiTrials(Trials):
         They are those that it sets off, those of the cards that it gains or gives up, and the
         change in what the display should score at the end.
         """
+        if self._value_to_come is None:
+            before = self._guesses[0].table
+            self._value_to_come = self._end_value(before) + self._held_value(before)
         total = 0.0
         for guess in self._guesses:
             after = guess.copy()
             after.act(action)
             total -= self._value(guess.table if kind_of(action) == EFFECT else after.table)
-            total -= self._end_value(guess.table) + self._held_value(guess.table)
+            total -= self._value_to_come
             has_effects = continue_effects(after.table, self._seat)
             table = self._play_out(after).table if has_effects else after.table
             total += self._value(table) + self._end_value(table) + self._held_value(table)
