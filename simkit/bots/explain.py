@@ -1,13 +1,13 @@
 """Explaining why a bot chose an action, for a replay or a hint."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import exp, prod
 
 from simkit.bots.advised import AdviceFilter
 from simkit.bots.certain_wins import WinFinder
 from simkit.bots.learned import Evaluator
-from simkit.bots.script import TIMES, Bounds, Script, condition_lines
+from simkit.bots.script import TIMES, Script, alternatives_of, in_words
 from simkit.bots.scripted import ScriptedBot
 from simkit.bots.specs import AdvisedSpec, BotSpec, LearnedSpec, ScriptSpec
 from simkit.engine.outcomes import is_played_for_score
@@ -26,14 +26,16 @@ class Narrowing:
     Attributes:
         left: The number of actions that it left.
         out_of: The number that there were before.
-        rule: "follows" or "defies" for a piece of advice, or the number of a script's preference.
-        conditions: The conditions of that preference.
+        rule: The rule as a bot's author knows it, such as "preference 2 (wins)".
+        as_sentence: The start of a sentence that says so to a player, or "" for a preference.
+        features: The features in the conditions of a preference.
     """
 
     left: int
     out_of: int
-    rule: str | int
-    conditions: dict[str, bool | Bounds] = field(default_factory=dict)
+    rule: str
+    as_sentence: str = ""
+    features: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,8 @@ def reasoning_of(spec: BotSpec, view: View, action: int) -> Reasoning:
     legal = view.legal.size
     if legal > 1 and isinstance(spec, AdvisedSpec):
         AdviceFilter(spec.advice, spec.side, view.game.features).narrow(view)
-        advice = [Narrowing(view.legal.size, legal, spec.side)] if view.legal.size < legal else []
+        rule = (f"it {spec.side} advice, which", f"It {spec.side} a piece of advice")
+        advice = [Narrowing(view.legal.size, legal, *rule)] if view.legal.size < legal else []
         inner = reasoning_of(spec.bot, view, action)
         return replace(inner, narrowings=(*advice, *inner.narrowings))
     if legal > 1 and isinstance(spec, ScriptSpec):
@@ -92,7 +95,7 @@ def _script_reasoning(script: Script, view: View, action: int) -> Reasoning:
         return Reasoning(own_choice=best, leads={})
     narrowings: tuple[Narrowing, ...] = ()
     if len(values) < len(actions):
-        narrowings = (Narrowing(len(values), len(actions), rank + 1, script.prefer[rank]),)
+        narrowings = (_narrowing(script, rank, len(values), len(actions)),)
     value = values.pop(action)
     if not values:
         return Reasoning(narrowings)
@@ -105,6 +108,18 @@ def _script_reasoning(script: Script, view: View, action: int) -> Reasoning:
     return Reasoning(
         narrowings, runner_up=runner_up, values=(value, values[runner_up]), leads=leads
     )
+
+
+def _narrowing(script: Script, rank: int, left: int, out_of: int) -> Narrowing:
+    """Return the rule of `script` that gives an action this `rank`, as `ScriptedBot` counts."""
+    if rank < len(script.prefer):
+        alternatives = alternatives_of(script.prefer[rank])
+        features = tuple(name for conditions in alternatives for name in conditions)
+        rule = f"preference {rank + 1} ({in_words(alternatives)})"
+        return Narrowing(left, out_of, rule, features=features)
+    entries = [f'"{entry}" in its list for {move}' for move, entry in script.entries()]
+    rule = ["the usual choice", *entries, "the end of its lists"][rank - len(script.prefer)]
+    return Narrowing(left, out_of, rule, f"It goes by {rule}")
 
 
 def _learned_reasoning(evaluator: Evaluator, view: View, action: int) -> Reasoning:
@@ -129,11 +144,7 @@ def _learned_reasoning(evaluator: Evaluator, view: View, action: int) -> Reasoni
 def reason_lines(reasoning: Reasoning, view: View) -> list[str]:
     """Return the `reasoning` behind a choice in `view` for a bot's author, with all its numbers."""
     lines = [
-        f"it {each.rule} advice, which left {each.left} of {each.out_of} actions"
-        if isinstance(each.rule, str)
-        else f"preference {each.rule} ({', '.join(condition_lines(each.conditions))}) left "
-        f"{each.left} of {each.out_of} actions"
-        for each in reasoning.narrowings
+        f"{each.rule} left {each.left} of {each.out_of} actions" for each in reasoning.narrowings
     ]
     if reasoning.is_certain_win:
         lines.append(CERTAIN_WIN)

@@ -1,5 +1,6 @@
-"""A strategy as data: preferences and weights over a game's features."""
+"""A strategy as data: preferences, lists and weights over a game's features."""
 
+from itertools import chain
 from math import inf, nextafter
 from operator import not_
 from typing import Annotated, Self
@@ -11,6 +12,12 @@ from simkit.errors import BadInput
 
 Number = Annotated[float, Field(ge=-1e9, le=1e9, allow_inf_nan=False)]
 TIMES = " * "  # joins the two features of a term, as in "points * turns_left"
+ANY = "any"  # in a list, in place of a name
+IF = "if"  # the key of a preference whose conditions are written as a sentence
+OWNED = "card_owned"  # the feature by which "up to" counts
+USUAL_CHOICE = "usual_choice"
+"""A feature by which a game says what to do where a script says nothing. Higher is better."""
+SIGNS = {"at_least": ">=", "at_most": "<=", "above": ">", "below": "<"}
 
 
 class Bounds(Model):
@@ -50,11 +57,39 @@ class Bounds(Model):
         return self
 
 
+Conditions = dict[str, bool | Bounds]
+"""What each of some features must be. All must hold."""
+
+
+class ListEntry(Model):
+    """One entry of a script's list, such as "Gold up to 2 if turn < 20".
+
+    Attributes:
+        name: The card or word that the move must name, or `ANY`.
+        most: The number of copies at which the seat wants no more of the card, if there is one.
+        when: Sets of conditions, of which one must hold.
+    """
+
+    name: str
+    most: int | None = Field(default=None, ge=1)
+    when: list[Conditions] = [{}]
+
+    def __str__(self) -> str:
+        most = f" up to {self.most}" if self.most else ""
+        return self.name + most + (f" if {in_words(self.when)}" if any(self.when) else "")
+
+    def alternatives(self) -> list[Conditions]:
+        """Return `when`, with the limit on copies as a condition."""
+        if not self.most:
+            return self.when
+        return [{OWNED: Bounds(below=self.most)} | each for each in self.when]
+
+
 class Script(Model):
     """A strategy, as read from a script file.
 
-    Its preferences narrow the legal actions. Of those that remain, it takes the one whose features
-    have the highest weighted total.
+    Its preferences narrow the legal actions, or else its lists do. Of those that remain, it takes
+    the one whose features have the highest weighted total.
 
     Attributes:
         about: A description of the strategy. The other fields are described where they are
@@ -70,19 +105,32 @@ class Script(Model):
     """The share of its decisions that it makes at random."""
     takes_wins: bool = Field(default=False, exclude_if=not_)
     """Whether it takes a win that is certain within its turn, whatever the rest of it says."""
-    prefer: list[dict[str, bool | Bounds]] = Field(default=[], max_length=200)
-    """The first of these that some legal action meets narrows the choice to those actions."""
+    prefer: list[Conditions | list[Conditions]] = Field(default=[], max_length=200)
+    """The first of these that some legal action meets narrows the choice to those actions.
+
+    One that is a list of several sets of conditions is met by meeting any of them.
+    """
+    lists: dict[str, list[ListEntry]] = Field(default={}, exclude_if=not_)
+    """By the name of a move, what to make it with, the most wanted first."""
     weights: dict[str, Number] = {}
     """By feature of the action, or by 'that * feature of the situation'."""
 
     def features(self) -> set[str]:
-        """Return the names of all the features that the preferences and the weights use.
+        """Return the names of all the features that the script uses.
 
         >>> sorted(Script(prefer=[{"wins": True}], weights={"points * late": 1}).features())
         ['late', 'points', 'wins']
         """
         weighted = {name for term in self.weights for name in term.split(TIMES)}
-        return weighted.union(*self.prefer)
+        rules = [
+            *map(alternatives_of, self.prefer),
+            *(each.alternatives() for _, each in self.entries()),
+        ]
+        return weighted.union(*chain.from_iterable(rules))
+
+    def entries(self) -> list[tuple[str, ListEntry]]:
+        """Return the entries of all the lists in order, each after the name of its move."""
+        return [(move, entry) for move, entries in self.lists.items() for entry in entries]
 
     def as_toml(self) -> str:
         """Return the text of a script file that stands alone, with all it extends written out."""
@@ -94,35 +142,49 @@ class Script(Model):
             document["mistakes"] = self.mistakes
         if self.takes_wins:
             document["takes_wins"] = True
-        preferences = tomlkit.aot()
-        for preference in self.prefer:
-            conditions = tomlkit.table()
-            for feature, wanted in preference.items():
-                if isinstance(wanted, bool):
-                    conditions[feature] = wanted
-                else:
-                    bounds = tomlkit.inline_table()
-                    bounds.update(wanted.model_dump(exclude_none=True))
-                    conditions[feature] = bounds
-            preferences.append(conditions)
-        if preferences:
-            document["prefer"] = preferences
+        if self.prefer:
+            document["prefer"] = [_as_table(preference) for preference in self.prefer]
+        if self.lists:
+            document["lists"] = {move: list(map(str, each)) for move, each in self.lists.items()}
         document["weights"] = self.weights
         return document.as_string()
 
 
-def condition_lines(preference: dict[str, bool | Bounds]) -> list[str]:
-    """Return each condition of `preference` as a line of text, as a replay shows it.
+def _as_table(preference: Conditions | list[Conditions]) -> dict[str, object]:
+    import tomlkit
 
-    >>> condition_lines({"wins": True, "hand": Bounds(below=3)})
-    ['wins = true', 'hand = { below = 3 }']
-    """
-    lines = []
+    if isinstance(preference, list):
+        return {IF: in_words(preference)}
+    table: dict[str, object] = dict(preference)
     for feature, wanted in preference.items():
-        if isinstance(wanted, bool):
-            lines.append(f"{feature} = {str(wanted).lower()}")
-        else:
-            bounds = wanted.model_dump(exclude_none=True)
-            text = ", ".join(f"{key} = {number:.12g}" for key, number in bounds.items())
-            lines.append(f"{feature} = {{ {text} }}")
-    return lines
+        if isinstance(wanted, Bounds):
+            table[feature] = bounds = tomlkit.inline_table()
+            bounds.update(wanted.model_dump(exclude_none=True))
+    return table
+
+
+def alternatives_of(preference: Conditions | list[Conditions]) -> list[Conditions]:
+    """Return the sets of conditions of `preference`, of which one must hold."""
+    return preference if isinstance(preference, list) else [preference]
+
+
+def in_words(alternatives: list[Conditions]) -> str:
+    """Return some sets of conditions, which are `alternatives`, as a script can write them.
+
+    >>> in_words([{"wins": True}, {"late": False, "hand": Bounds(below=3)}])
+    'wins or not late and hand < 3'
+    """
+    return " or ".join(
+        " and ".join(_condition_in_words(*condition) for condition in conditions.items())
+        for conditions in alternatives
+    )
+
+
+def _condition_in_words(feature: str, wanted: bool | Bounds) -> str:
+    if isinstance(wanted, bool):
+        return feature if wanted else f"not {feature}"
+    least, most = wanted.interval()
+    if least == most:
+        return f"{feature} = {least:.12g}"
+    bounds = wanted.model_dump(exclude_none=True)
+    return " and ".join(f"{feature} {SIGNS[key]} {number:.12g}" for key, number in bounds.items())

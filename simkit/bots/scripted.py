@@ -5,12 +5,16 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from simkit.bots.script import TIMES, Bounds, Script
+from simkit.bots.script import ANY, TIMES, USUAL_CHOICE, Bounds, Conditions, Script, alternatives_of
 from simkit.engine.chance import Best
 from simkit.engine.features import Features, Readings
+from simkit.engine.move import Move
 from simkit.engine.view import Bot, View
+from simkit.names import normalize_name
 
 NO_INDICES: Final = vec[i64]()
+NO_LIST: Final = -1
+USUAL_CHOICE_WEIGHT: Final = 1e-6  # so small that it only breaks ties
 
 
 @final
@@ -45,7 +49,7 @@ def all_hold(conditions: vec[Condition], situation: Readings, action: Readings) 
     return True
 
 
-def make_conditions(preference: dict[str, bool | Bounds], features: Features) -> vec[Condition]:
+def make_conditions(preference: Conditions, features: Features) -> vec[Condition]:
     """Return the conditions of `preference`, in a game that has these `features`."""
     conditions = vec[Condition]()
     for name, wanted in preference.items():
@@ -53,6 +57,72 @@ def make_conditions(preference: dict[str, bool | Bounds], features: Features) ->
         condition = Condition(feature, features.declared[feature].of_action, wanted)
         conditions = append(conditions, condition)
     return conditions
+
+
+@final
+class Rule:
+    """Some `alternatives`, of which one must hold, in a game that has these `features`."""
+
+    def __init__(self, alternatives: list[Conditions], features: Features) -> None:
+        self._alternatives: Final = vec[vec[Condition]](
+            [make_conditions(conditions, features) for conditions in alternatives]
+        )
+
+    def holds(self, situation: Readings, action: Readings) -> bool:
+        """Return whether the rule holds, by the readings of the `situation` and the `action`."""
+        for conditions in self._alternatives:
+            if all_hold(conditions, situation, action):
+                return True
+        return False
+
+
+@final
+class Lists:
+    """The lists of a `script`, in a game that has these `features`.
+
+    Attributes:
+        size: The number of their entries.
+    """
+
+    def __init__(self, script: Script, features: Features) -> None:
+        entries = script.entries()
+        self.size: Final[i64] = len(entries)
+        self.is_empty: Final = not script.lists
+        self._moves: Final = {normalize_name(move) for move in script.lists}
+        self._names: Final = [
+            (normalize_name(move), normalize_name(entry.name)) for move, entry in entries
+        ]
+        self._rules: Final = vec[Rule]([Rule(each.alternatives(), features) for _, each in entries])
+        self._entries_by_action: Final[dict[int, list[int] | None]] = {}
+
+    def place_of(self, view: View, action: i64, situation: Readings, readings: Readings) -> i64:
+        """Return the first entry that `action` in `view` meets, going by the two sets of readings.
+
+        It is `size` if the list of its move has no such entry, and `NO_LIST` if there is no list.
+        """
+        if action not in self._entries_by_action:
+            self._entries_by_action[action] = self._entries_naming(view.describe(action))
+        entries = self._entries_by_action[action]
+        if entries is None:
+            return NO_LIST
+        for entry in entries:
+            if self._rules[entry].holds(situation, readings):
+                return entry
+        return self.size
+
+    def _entries_naming(self, move: Move) -> list[int] | None:
+        action = normalize_name(move.action)
+        if action not in self._moves:
+            return None
+        named = [(action, name) for name in (ANY, *names_in(move))]
+        return [entry for entry, names in enumerate(self._names) if names in named]
+
+
+def names_in(move: Move) -> list[str]:
+    """Return the card and the other arguments of `move`, each in its normal form."""
+    arguments: list[object] = [move.card] if move.card else []
+    arguments.extend(move.details.values() if move.details else [])
+    return [normalize_name(str(argument)) for argument in arguments]
 
 
 @final
@@ -67,7 +137,7 @@ class ScaledWeight:
 
     def __init__(self, name: str, script: Script, names: list[str]) -> None:
         self.feature: Final[i64] = names.index(name)
-        self.in_a_preference: Final = any(name in preference for preference in script.prefer)
+        self.in_a_condition: Final = name in script.but(weights={}).features()
         self._base_weight: Final = script.weights.get(name, 0.0)
         terms = [term for term in script.weights if term.startswith(name + TIMES)]
         self._situation_features: Final = vec[i64](
@@ -85,7 +155,7 @@ class ScaledWeight:
 
 @final
 class ScriptedBot(Bot):
-    """A bot that chooses by a script's preferences and weights.
+    """A bot that chooses by a script's preferences, lists and weights.
 
     Args:
         script: The script to follow.
@@ -96,26 +166,34 @@ class ScriptedBot(Bot):
         action_values: The weighted total of each legal action that was last evaluated, by its index
             in `view.legal`. Entries past the last legal action mean nothing.
         preference_ranks: For each of those actions, the index of the first preference that it
-            meets, or the number of preferences if it meets none.
+            meets. After those ranks come, in order: a usual choice that no list covers, each entry
+            of the lists, any other move that has no list, and what a list leaves out.
         best_rank: The lowest of those ranks. The bot chooses among the actions that have it.
     """
 
     def __init__(self, script: Script, features: Features) -> None:
         names = features.names()
         used = script.features()
-        self.is_empty: Final = not used
+        self.is_empty: Final = not used and not script.lists
+        weights = dict(script.weights)
+        self._usual_choice: i64 = -1
+        if USUAL_CHOICE in names and not self.is_empty:
+            self._usual_choice = names.index(USUAL_CHOICE)
+            weights.setdefault(USUAL_CHOICE, USUAL_CHOICE_WEIGHT)
+            used.add(USUAL_CHOICE)
         self._mistake_rate: Final = script.mistakes
         self._situation_readings: Final = Readings([name in used for name in names])
         self._action_readings: Final = Readings([name in used for name in names])
-        self._preferences: Final = vec[vec[Condition]](
-            [make_conditions(preference, features) for preference in script.prefer]
+        self._preferences: Final = vec[Rule](
+            [Rule(alternatives_of(preference), features) for preference in script.prefer]
         )
+        self._lists: Final = Lists(script, features)
         scaled = dict.fromkeys(term.split(TIMES)[0] for term in script.weights if TIMES in term)
         self._scaled_weights: Final = vec[ScaledWeight](
             [ScaledWeight(name, script, names) for name in scaled]
         )
         for feature, name in enumerate(names):
-            self._action_readings.set_weight(feature, script.weights.get(name, 0.0), name in used)
+            self._action_readings.set_weight(feature, weights.get(name, 0.0), name in used)
         self.preference_ranks = vec[i64]()
         self.action_values = vec[float]()
         self.best_rank: i64 = 0
@@ -164,13 +242,14 @@ class ScriptedBot(Bot):
         self._situation_readings.clear()
         view.look(self._situation_readings)
         self._scale_weights()
-        self.best_rank = len(self._preferences)
+        has_ranks = len(self._preferences) > 0 or not self._lists.is_empty
+        self.best_rank = len(self._preferences) + self._lists.size + 2 if has_ranks else i64(0)
         for index in range(legal.size):
             self._action_readings.clear()
             view.appraise(legal.at(index), self._action_readings)
             self.action_values[index] = self._action_readings.merit
-            if len(self._preferences) > 0:  # otherwise every rank stays 0
-                rank = self._preference_rank()
+            if has_ranks:  # otherwise every rank stays 0
+                rank = self._rank_of(view, legal.at(index))
                 self.preference_ranks[index] = rank
                 self.best_rank = min(self.best_rank, rank)
 
@@ -179,13 +258,20 @@ class ScriptedBot(Bot):
         for scaled in self._scaled_weights:
             weight = scaled.weight_in(self._situation_readings)
             self._action_readings.set_weight(
-                scaled.feature, weight, weight != 0.0 or scaled.in_a_preference
+                scaled.feature, weight, weight != 0.0 or scaled.in_a_condition
             )
 
-    def _preference_rank(self) -> i64:
+    def _rank_of(self, view: View, action: i64) -> i64:
+        situation, readings, lists = self._situation_readings, self._action_readings, self._lists
         rank: i64 = 0
-        for conditions in self._preferences:
-            if all_hold(conditions, self._situation_readings, self._action_readings):
-                break
+        for preference in self._preferences:
+            if preference.holds(situation, readings):
+                return rank
             rank += 1
-        return rank
+        if lists.is_empty:
+            return rank
+        place = lists.place_of(view, action, situation, readings)
+        if place != NO_LIST:
+            return rank + 1 + place if place < lists.size else rank + 2 + place
+        is_usual = self._usual_choice >= 0 and readings.get(self._usual_choice) > 0.0
+        return rank if is_usual else rank + 1 + lists.size

@@ -91,7 +91,7 @@ class SearchSpec(Model):
     @property
     def about(self) -> str:
         """A sentence that describes the bot to users."""
-        if not self.guide.features():
+        if not (self.guide.features() or self.guide.lists):
             return f"Looks ahead: {self.iterations} games played out at random for each decision."
         return (
             f"Looks ahead: {self.iterations} games played out by `{DEFAULT_GUIDE}` "

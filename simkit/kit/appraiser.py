@@ -15,6 +15,7 @@ from simkit.kit.components import Setup
 from simkit.kit.feature_names import NO_FEATURE, FeatureNames
 from simkit.kit.table import Table
 from simkit.kit.table_class import Method
+from simkit.kit.zones import Zone
 
 
 @final
@@ -47,13 +48,19 @@ class TableAppraiser(Appraiser):
         self._counters_gained: Final = _named(names.counters_gained)
         self._card_owned: Final[i64] = names.card_owned
         self._columns: Final = _named(names.columns)
-        self._cards: Final = vec[i64](
-            [names.cards.get(name, NO_FEATURE) for name in setup.sheet.names]
-        )
+        self._cards: Final = _by_card(names.cards, setup)
         self._turn: Final[i64] = names.turn
         self._score: Final[i64] = names.score
         self._counters: Final = _named(names.counters)
         self._zone_sizes: Final = _named(names.zone_sizes)
+        self._lead: Final[i64] = names.lead
+        self._cards_owned: Final[i64] = names.cards_owned
+        self._totals: Final = _named(names.totals)
+        self._copies_of: Final = _by_card(names.copies_owned, setup)
+        self._copies_left: Final = _by_card(names.copies_left, setup)
+        self._markets: Final = names.markets
+        self._words: Final = names.words
+        self._words_by_action: Final[dict[int, list[int]]] = {}
         self._own: Final[list[tuple[int, Method]]] = list(
             zip(names.own, setup.declared.features, strict=True)
         )
@@ -76,6 +83,9 @@ class TableAppraiser(Appraiser):
         for zone in self._zone_sizes:
             if _wanted(out, zone.feature):
                 out.count(zone.feature, len(_own_part(table, zone.name, seat)))
+        if _wanted(out, self._lead):
+            out.put(self._lead, float(self._guessed_table().lead(seat)))
+        self._look_at_cards(table, out)
         for feature, method in self._own:
             if _wanted(out, feature) and not method.parameters:
                 out.put(feature, self._call_feature(method, []))
@@ -94,6 +104,9 @@ class TableAppraiser(Appraiser):
                 argument = codes.argument_of(action, position)
                 if isinstance(argument, int):
                     out.count(of_argument, argument)
+        for word in self._words_of(action):
+            if _wanted(out, word):
+                out.flag(word)
         card = codes.first_card_of(action)
         if card >= 0:
             self._appraise_card(card, out)
@@ -105,6 +118,41 @@ class TableAppraiser(Appraiser):
                 if set(method.parameters) <= by_name.keys():
                     values = [by_name[name] for name in method.parameters]
                     out.put(feature, self._call_feature(method, values))
+
+    def _look_at_cards(self, table: Table, out: Readings) -> None:
+        """Count the cards that the seat has, and those that are left in the markets."""
+        rows = self._setup.sheet.rows
+        for card in range(len(self._cards)):
+            if _wanted(out, self._copies_of[card]):
+                out.count(self._copies_of[card], self._copies_owned()[card])
+            if _wanted(out, self._copies_left[card]):
+                left: i64 = 0
+                for name in self._markets:
+                    market: Zone = table._components.attributes[name]
+                    left += market.stack.count(card)
+                out.count(self._copies_left[card], left)
+        if _wanted(out, self._cards_owned):
+            out.count(self._cards_owned, sum(list(self._copies_owned())))
+        for column in self._totals:
+            if _wanted(out, column.feature):
+                total = 0.0
+                for card in range(len(self._cards)):
+                    if (copies := self._copies_owned()[card]) > 0:
+                        total += float(copies) * float(getattr(rows[card], column.name))
+                out.put(column.feature, total)
+
+    def _words_of(self, action: i64) -> list[int]:
+        """Return the features of the words among the arguments of `action`, and on its card."""
+        features = self._words_by_action.get(action)
+        if features is None:
+            codes = self._setup.codes
+            cells, card = codes.arguments_of(action), codes.first_card_of(action)
+            if card >= 0:
+                cells += [cell for column, cell in self._setup.sheet.rows[card] if column != "name"]
+            words = dict.fromkeys([cell for cell in cells if isinstance(cell, str)])
+            features = [self._words[word] for word in words if word in self._words]
+            self._words_by_action[action] = features
+        return features
 
     def _appraise_card(self, card: i64, out: Readings) -> None:
         if _wanted(out, self._cards[card]):
@@ -169,6 +217,10 @@ class TableAppraiser(Appraiser):
 
 def _named(features: dict[str, int]) -> vec[NamedFeature]:
     return vec[NamedFeature]([NamedFeature(name, feature) for name, feature in features.items()])
+
+
+def _by_card(features: dict[str, int], setup: Setup) -> vec[i64]:
+    return vec[i64]([features.get(name, NO_FEATURE) for name in setup.sheet.names])
 
 
 def _wanted(out: Readings, feature: i64) -> bool:

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from typing import get_type_hints
 
 from simkit.engine.features import Features
+from simkit.engine.rule_set import PEERS
 from simkit.errors import GameMistake
 from simkit.kit.card import Card
-from simkit.kit.effects import EffectRow
+from simkit.kit.effects.effect_row import EFFECT, EffectRow
 from simkit.kit.table_class import Method, TableClass
 
 NO_FEATURE = -1
+MOST_WORDS = 20  # in a column whose words get features
 
 
 class FeatureNames:
@@ -69,6 +71,35 @@ class FeatureNames:
             )
             for name in declared.zones
         }
+        self.lead = self._of_situation("lead", "The seat's points, less those of its best rival.")
+        self.cards_owned = self._of_situation(
+            "cards_owned", "The cards that the seat knows it has."
+        )
+        self.totals = {
+            column: self._of_situation(f"total_{column}", f"The {column} of all those cards.")
+            for column in self.columns
+        }
+        self.copies_owned = {
+            card.name: self._of_situation(
+                f"{_as_word(card.name)}_owned", f"The copies of {card.name} among those cards."
+            )
+            for card in cards
+        }
+        self.markets = [name for name, part in declared.zones.items() if part.is_market]
+        self.copies_left = {
+            card.name: self._of_situation(
+                f"{_as_word(card.name)}_left",
+                f"The copies of {card.name} in {' and '.join(self.markets)}.",
+            )
+            for card in (cards if self.markets else ())
+        }
+        words = [word for move in declared.moves for word in move.words] + _words_of(cards)
+        self.words = {
+            word: self._of_action(
+                f"is_{_as_word(word)}", f"It has {word} as a word, or on its card."
+            )
+            for word in dict.fromkeys(words)
+        }
 
     def _declare_own(self, method: Method) -> int:
         if method.name == "mistakes":
@@ -99,6 +130,16 @@ class FeatureNames:
         is_free = name not in self._taken
         self._taken.add(name)
         return is_free
+
+
+def _words_of(cards: Sequence[Card]) -> list[str]:
+    """Return the words of those columns that sort the `cards` into a few kinds, such as suits."""
+    by_column: dict[str, list[str]] = {}
+    for card in cards:
+        for column, cell in card:
+            if isinstance(cell, str) and cell and column not in ("name", EFFECT, PEERS):
+                by_column.setdefault(column, []).append(cell)
+    return [word for words in by_column.values() if len({*words}) <= MOST_WORDS for word in words]
 
 
 def _as_word(name: str) -> str:

@@ -64,6 +64,11 @@ class ZonePart(Part):
 
     ordered: bool
 
+    @property
+    def is_market(self) -> bool:
+        """Whether its cards lie face up, in no order, and belong to nobody."""
+        return self.seen_by == "everyone" and not self.per_seat and not self.ordered
+
 
 @dataclass(frozen=True)
 class CounterPart(Part):

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from simkit import __version__
-from simkit.bots.specs import PLAYED_BY_A_PERSON, BotSpec
+from simkit.bots.specs import PLAYED_BY_A_PERSON, BotSpec, ScriptSpec
 from simkit.engine.game import Game
 from simkit.engine.party import Party
 from simkit.engine.rule_set import CARDS, RuleSet
@@ -22,6 +22,7 @@ from simkit.plan.game_lookup import find_game, find_game_file
 from simkit.plan.line_ups import choose_parties, make_line_ups
 from simkit.plan.model import BASE, CARD_USE, GameDeclarations, LineUp, Plan, Variant
 from simkit.plan.outcome import Outcome, find_outcome
+from simkit.plan.script_lists import check_names
 from simkit.rules.differences import describe_differences
 from simkit.rules.edits import apply_edits
 from simkit.rules.shipped import shipped_rule_set
@@ -62,6 +63,10 @@ def make_plan(request: Request) -> Plan:
         bot_folder = source.parent if source else Path()
         bot_texts = experiment.bots or [default_bot(game)]
         names, specs = find_bots(game, bot_texts, bot_folder, experiment.time_limit)
+    for name, spec in specs.items():
+        if isinstance(spec, ScriptSpec) and spec.script.lists:
+            with errors_prefixed(name):
+                check_names(spec.script, [game(each, parties[0]) for each in rule_sets.values()])
     groups: Sequence[Sequence[str]] = [names]
     if experiment.advice:
         with errors_prefixed(request.file):

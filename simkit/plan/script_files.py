@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from simkit.bots.script import TIMES, Bounds, Script
+from simkit.bots.script import IF, TIMES, Bounds, Conditions, Script
 from simkit.engine.game import Game
 from simkit.errors import BadInput, SimkitError, errors_prefixed, resolve_name
 from simkit.files.reading import read_toml, shipped_folder
@@ -12,6 +12,7 @@ from simkit.files.writing import write_new
 from simkit.games import shipped_as
 from simkit.names import closest_name
 from simkit.plan.game_package import package_of
+from simkit.plan.script_lists import read_conditions, read_lists
 
 SCRIPT_SUFFIX = ".toml"
 EXTENDS = "extends"
@@ -54,7 +55,7 @@ def read_script(game: type[Game], path: Path, extended_by: tuple[Path, ...] = ()
 
     Returns:
         The merged script. Its own preferences come before those that it inherits, and its own
-        weights replace inherited ones.
+        weights and lists replace inherited ones. A list for a further move comes first.
 
     Raises:
         BadInput: One of the files cannot be read, or has a mistake.
@@ -67,14 +68,18 @@ def read_script(game: type[Game], path: Path, extended_by: tuple[Path, ...] = ()
     with errors_prefixed(path):
         keys = Script.model_fields
         table = {resolve_name("key", key, keys): value for key, value in read_toml(path).items()}
-        if not table.keys() & {EXTENDS, "prefer", "weights"}:
-            raise BadInput("a script needs `extends`, [[prefer]] or [weights], and this has none.")
+        if not table.keys() & {EXTENDS, "prefer", "lists", "weights"}:
+            raise BadInput(
+                "a script needs `extends`, [lists], [[prefer]] or [weights], and this has none."
+            )
         extends = table.pop(EXTENDS, None)
         parent_path = None if extends is None else script_path(game, str(extends), path.parent)
         if isinstance(table.get("prefer"), dict):
             raise BadInput("write [[prefer]], with two brackets, above each preference.")
         if isinstance(table.get("prefer"), list):
-            table["prefer"] = [read_preference(game, entry) for entry in table["prefer"]]
+            table["prefer"] = [read_script_preference(game, entry) for entry in table["prefer"]]
+        if "lists" in table:
+            table["lists"] = read_lists(game, table["lists"])
         if isinstance(table.get("weights"), dict):
             table["weights"] = read_weights(game, table["weights"])
         script = validate(Script, table)
@@ -82,7 +87,9 @@ def read_script(game: type[Game], path: Path, extended_by: tuple[Path, ...] = ()
         return script
     parent = read_script(game, parent_path, chain)
     with errors_prefixed(path):
+        new_lists = {move: each for move, each in script.lists.items() if move not in parent.lists}
         merged = {
+            "lists": new_lists | parent.lists | script.lists,
             "prefer": script.prefer + parent.prefer,
             "weights": parent.weights | script.weights,
         }
@@ -131,7 +138,20 @@ def script_path(game: type[Game], name: str, folder: Path) -> Path:
     return scripts[resolve_name("script", name, scripts)]
 
 
-def read_preference(game: type[Game], conditions: Any) -> dict[str, bool | Bounds]:
+def read_script_preference(game: type[Game], table: Any) -> Conditions | list[Conditions]:
+    """As `read_preference`, but the `table` for `game` may also have a sentence under `if`."""
+    if not (isinstance(table, dict) and IF in table):
+        return read_preference(game, table)
+    others = {key: value for key, value in table.items() if key != IF}
+    common = read_preference(game, others) if others else {}
+    alternatives = read_conditions(game, str(table[IF]))
+    if twice := common.keys() & set().union(*alternatives):
+        raise BadInput(f"{min(twice)} has a condition both in `if` and on a line of its own.")
+    alternatives = [common | each for each in alternatives]
+    return alternatives if len(alternatives) > 1 else alternatives[0]
+
+
+def read_preference(game: type[Game], conditions: Any) -> Conditions:
     """Check the `conditions` of one [[prefer]] table against the features of `game`.
 
     Returns:
@@ -142,7 +162,7 @@ def read_preference(game: type[Game], conditions: Any) -> dict[str, bool | Bound
     """
     if not isinstance(conditions, dict) or not conditions:
         raise BadInput("each [[prefer]] needs at least one condition, such as `feature = true`.")
-    preference: dict[str, bool | Bounds] = {}
+    preference: Conditions = {}
     for key, condition in conditions.items():
         name = resolve_name("feature", key, game.features.names())
         with errors_prefixed(name):

@@ -42,9 +42,8 @@ def reasons_in_words(reasoning: Reasoning, narrator: Narrator, seen: Seen) -> li
 
 def _narrowing(narrowing: Narrowing, narrator: Narrator) -> str:
     left = f"leaves {narrowing.left} of its {narrowing.out_of} moves"
-    if isinstance(narrowing.rule, str):
-        return f"It {narrowing.rule} a piece of advice, which {left}."
-    return f"It has a rule about {_topic(narrowing.conditions, narrator)}, which {left}."
+    rule = narrowing.as_sentence or f"It has a rule about {_topic(narrowing.features, narrator)}"
+    return f"{rule}, which {left}."
 
 
 def _deciding_topics(leads: dict[str, float], narrator: Narrator) -> list[str]:

@@ -174,6 +174,8 @@ def test_features_have_the_values_that_the_rules_give(move, expected):
     table = shop_with_apple_in_hand()
     features = view_of(SHOP, table).features(action_named(SHOP, table, move))
     situation = {"turn": 1, "coins": 5, "deck_size": 10, "supply_size": 12, "hand_size": 1}
+    situation |= {"cards_owned": 1, "apple_owned": 1, "total_cost": 1, "total_points": 1}
+    situation |= {f"{card.name.lower()}_left": card.count for card in Shop.card_sheet}
     assert features.pop("peek") > 100
     assert {name: value for name, value in features.items() if value} == situation | expected
 

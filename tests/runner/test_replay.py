@@ -54,5 +54,5 @@ def test_explain_names_the_preference_and_the_deciding_features(cli, tmp_path):
     assert (
         "why: 2.50 beats 2.00 for take Cider (position 1, sticks 0): face_value_gain +0.50" in text
     )
-    assert "why: preference 1 (takes_decay = true) left 1 of" in text
+    assert "why: preference 1 (takes_decay) left 1 of" in text
     assert "why:" not in cli("replay", 1, 1).out

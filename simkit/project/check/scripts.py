@@ -5,18 +5,20 @@ from typing import Any
 
 from simkit.bots.script import Script
 from simkit.engine.game import Game
-from simkit.errors import resolve_name
+from simkit.errors import errors_prefixed, resolve_name
 from simkit.files.mistakes import Place
 from simkit.files.validation import validate
 from simkit.names import counted
 from simkit.plan.script_files import (
     EXTENDS,
-    read_preference,
     read_script,
+    read_script_preference,
     read_weights,
     script_path,
 )
+from simkit.plan.script_lists import check_names, read_lists
 from simkit.project.check.result import CheckResult
+from simkit.rules.shipped import shipped_rule_set
 
 
 def check_script(game: type[Game], path: Path, table: dict[str, Any]) -> CheckResult:
@@ -42,8 +44,10 @@ def check_script(game: type[Game], path: Path, table: dict[str, Any]) -> CheckRe
             elif key == "prefer" and isinstance(value, list):
                 for condition in _split_conditions(value):
                     with result.mistakes.caught_at(Place(path, column=key)):
-                        read_preference(game, condition)
+                        read_script_preference(game, condition)
                         result.recognised_names += 1
+            elif key == "lists":
+                result.recognised_names += len(read_lists(game, value))
             elif key == EXTENDS:
                 script_path(game, str(value), path.parent)
                 result.recognised_names += 1
@@ -52,8 +56,12 @@ def check_script(game: type[Game], path: Path, table: dict[str, Any]) -> CheckRe
     if not result.mistakes:
         with result.mistakes.caught_at(Place()):
             script = read_script(game, path)
+            rule_set = shipped_rule_set(game)
+            with errors_prefixed(path):
+                check_names(script, [game(rule_set, game.parties(rule_set)[0])])
+            lists = f"{counted(len(script.lists), 'list')}, " if script.lists else ""
             result.summary.append(
-                f"It has {counted(len(script.prefer), 'preference')} and "
+                f"It has {lists}{counted(len(script.prefer), 'preference')} and "
                 f"{counted(len(script.weights), 'weight')}"
                 + (f", counting those of {script.extends}." if script.extends else ".")
             )
