@@ -11,43 +11,35 @@ MOST_DIGITS = 100
 MOST_CHARACTERS_SHOWN = 60
 TOO_DEEP = f"its keys, lists or tables are nested more than {MOST_LEVELS} deep."
 TOO_LONG = f"a number in it has more than the limit of {MOST_DIGITS} digits."
+# tomllib needs memory for the square of a key's parts. No text has so many words joined by dots.
+ENDLESS_KEY = re.compile(r"""(?:\.\s*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')\s*+){64}""")
 
-# Word processors put these in for a new line or page. TOML does not count them as line ends.
-BREAKS = "\v\f\x1c-\x1e\x85\u2028\u2029"
-BREAK = re.compile(f"[{BREAKS}]")
-# Text that is copied from a page or typed on a Mac has spaces that TOML does not count as spaces.
-ODD_SPACES = "\xa0\u2000-\u200a\u202f\u3000"
-# A comment goes on past a break, unless a key or a table follows, which would be lost in it.
-KEY_OR_TABLE = rf"""[ \t{ODD_SPACES}]*+(?:\[|[\w."' \t{ODD_SPACES}-]++=)"""
-COMMENT = rf"#(?:[^\n{BREAKS}]++|[{BREAKS}](?!{KEY_OR_TABLE}))*+"
-# Each closing quote is optional, so that an unclosed string is passed over only once.
-STRING_OR_COMMENT = re.compile(
-    r'"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}'
-    r"|'''(?:[^']++|'(?!''))*+'{0,5}"
-    r'|"(?:[^"\\\n]++|\\.)*+"?'
-    r"|'[^'\n]*+'?"
-    f"|{COMMENT}",
-    re.DOTALL,
-)
-DEEP_KEY = re.compile(rf"(?:\.[^.,=\n]*+){{{MOST_LEVELS}}}")
-SPACING_OR_TEXT = re.compile(f"[{BREAKS}{ODD_SPACES}]|{STRING_OR_COMMENT.pattern}", re.DOTALL)
+# Word processors and web pages have line breaks and spaces that TOML does not count as such.
+CONTROLS = "\v\f\x1c-\x1e"
+BREAKS = f"{CONTROLS}\x85\u2028\u2029"
+SPACES = "\xa0\u2000-\u200a\u202f\u3000"
+BREAK_BEFORE_KEY = re.compile(rf"""[{BREAKS}](?=[ \t{SPACES}]*+(?:\[|[\w."' \t{SPACES}-]++=))""")
+# One that is between two words can only be text, as in the name of a file.
+ODD_SPACE = re.compile(rf"[{CONTROLS}]|(?<!\w)[{BREAKS}{SPACES}]|[{BREAKS}{SPACES}](?!\w)")
 
 
 def parse_toml(text: str) -> dict[str, Any]:
-    """Parse a TOML file's text, whatever its line ends.
-
-    Args:
-        text: The whole file.
-
-    Returns:
-        Its keys and values.
+    """Return the keys and values in a TOML file's `text`, whatever its line ends and spaces.
 
     Raises:
         BadInput: If it is not TOML, is nested too deep, or has a number that is too long.
     """
-    text = SPACING_OR_TEXT.sub(_with_valid_spacing, re.sub(r"\r\n?", "\n", text))
-    # tomllib needs memory for the square of a key's parts, so they are counted beforehand.
-    if DEEP_KEY.search(STRING_OR_COMMENT.sub("", text)):
+    text = re.sub(r"\r\n?", "\n", text)
+    # A comment would swallow the key that follows such a break.
+    text = re.sub("#.*", lambda comment: BREAK_BEFORE_KEY.sub("\n", comment[0]), text)
+    try:
+        return _parse(text)
+    except BadInput:
+        return _parse(ODD_SPACE.sub(" ", BREAK_BEFORE_KEY.sub("\n", text)))
+
+
+def _parse(text: str) -> dict[str, Any]:
+    if ENDLESS_KEY.search(text):
         raise BadInput(TOO_DEEP)
     try:
         table = tomllib.loads(text)
@@ -59,21 +51,6 @@ def parse_toml(text: str) -> dict[str, Any]:
         raise BadInput(TOO_LONG) from None
     _check_limits(table, MOST_LEVELS)
     return table
-
-
-def _with_valid_spacing(match: re.Match[str]) -> str:
-    """Rewrite one match of `SPACING_OR_TEXT` so that TOML accepts its breaks and spaces.
-
-    A break is kept as text in a string, is dropped in a comment, and ends the line elsewhere.
-    """
-    text = match[0]
-    if text.startswith('"'):
-        return BREAK.sub(lambda character: f"\\u{ord(character[0]):04x}", text)
-    if text.startswith("#"):
-        return BREAK.sub("", text)
-    if text.startswith("'"):
-        return text
-    return "\n" if BREAK.match(text) else " "
 
 
 def _faulty_line(text: str, error: tomllib.TOMLDecodeError) -> str:

@@ -48,7 +48,13 @@ def read(tmp_path, text):
 @pytest.mark.parametrize("separator", "\v\f\x1c\x1d\x1e\x85\u2028\u2029")
 def test_a_word_processors_line_break_is_text_in_a_string_or_comment(tmp_path, separator):
     text = f'# one{separator}two\rabout = "one{separator}two"{separator}games = 2\r\n'
-    assert read(tmp_path, text) == {"about": f"one{separator}two", "games": 2}
+    kept = separator if separator in "\x85\u2028\u2029" else " "  # TOML has no control characters
+    assert read(tmp_path, text) == {"about": f"one{kept}two", "games": 2}
+
+
+def test_the_text_in_valid_toml_is_kept_as_it_is(tmp_path):
+    about = "Quoi\xa0? Either\u2028cost = 3\u2028[or more]"
+    assert read(tmp_path, f'about = "{about}"') == {"about": about}
 
 
 @pytest.mark.parametrize("separator", "\f\x85\u2028")
