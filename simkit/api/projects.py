@@ -15,9 +15,9 @@ from simkit.api.command import Flag, Returned, command, in_lines
 from simkit.engine.game import Game
 from simkit.errors import BadInput
 from simkit.names import shell_quote
-from simkit.project.check import check_file, check_game_class
-from simkit.project.check.result import CheckResult
-from simkit.project.check.write_up import result as check_result
+from simkit.project.check import check_file
+from simkit.project.check.games import check_game
+from simkit.project.check.result import CheckResult, write_up
 from simkit.project.init import next_commands, write_game_like, write_new_game, write_starter
 from simkit.project.listing import list_rows
 from simkit.users_code.processes import reload_users_code
@@ -89,12 +89,10 @@ def check(
     if isinstance(file, str | Path):
         found = check_file(as_path(file), as_text(game) if game else None, expansion)
     elif isinstance(file, type) and issubclass(file, Game):
-        found = check_game_class(as_text(file))
+        found = check_game(Path(as_text(file)))
     else:
         raise BadInput(f"check takes one file, or a subclass of simkit.Game, not {file!r:.60}.")
-    return Returned(
-        found, lambda: check_result(Path(str(file)), found), status=0 if found.ok else 2
-    )
+    return Returned(found, lambda: write_up(Path(str(file)), found), status=0 if found.ok else 2)
 
 
 @command("simkit list rules fungi")

@@ -12,7 +12,7 @@ from small_games import save
 import simkit
 from simkit.kit.conformance import Conformance
 from simkit.plan.outcome import find_outcome
-from simkit.project.check.outcomes import outcome_notes
+from simkit.project.check.games import outcome_notes
 
 KEEN, IDLE, EQUILIBRIUM = (f"games.py:{name}" for name in ("Keen", "Idle", "Equilibrium"))
 SOURCE = Path(outcome_games.__file__).read_text("utf-8")

@@ -17,13 +17,11 @@ from simkit.names import closest_name, normalize_name
 from simkit.plan.experiment import Experiment
 from simkit.plan.game_folder import GAME_PY, is_game_folder
 from simkit.plan.game_lookup import GAME_FILE_PATTERN, find_game, game_names
-from simkit.project.check.advice import check_advice
+from simkit.project.check.bots import check_advice, check_net, check_script
 from simkit.project.check.experiments import check_experiment
 from simkit.project.check.games import check_game
-from simkit.project.check.nets import check_net
 from simkit.project.check.result import CheckResult
 from simkit.project.check.rules import check_rules
-from simkit.project.check.scripts import check_script
 from simkit.sheets.tab_matching import is_sheet_file
 
 MISSPELLING_CLOSENESS = 0.85
@@ -63,11 +61,6 @@ def check_file(path: Path, game: str | None = None, expansion: bool = False) -> 
     result = _check_toml(path, table, games, is_game_named=bool(game))
     result.notes = list(dict.fromkeys(parsing.notes + result.notes))
     return result
-
-
-def check_game_class(handle: str) -> CheckResult:
-    """Check a game that was handed over as a class, and that has this `handle`."""
-    return check_game(Path(handle))
 
 
 def _check_toml(

@@ -5,7 +5,10 @@ from pathlib import Path
 from simkit.bots.net import NET_SUFFIX
 from simkit.engine.game import Game
 from simkit.engine.rule_set import CARDS
+from simkit.engine.state import defines
 from simkit.errors import EndlessMove, GameMistake, SimkitError, redirect_notices
+from simkit.figures.warnings import ALL_TIE, CANNOT_BE_LOST, SOME_TIE
+from simkit.figures.words import describe_seats
 from simkit.files.mistakes import Place
 from simkit.kit.conformance import Conformance, random_games
 from simkit.kit.game import Game as KitGame
@@ -16,9 +19,8 @@ from simkit.plan.advice_files import own_advice, read_advice
 from simkit.plan.game_lookup import find_game
 from simkit.plan.line_ups import who_can_play
 from simkit.plan.net_files import read_learned
-from simkit.plan.outcome import find_outcome
+from simkit.plan.outcome import Outcome, find_outcome, random_endings
 from simkit.plan.script_files import SCRIPT_SUFFIX, own_files, read_script
-from simkit.project.check.outcomes import describe_outcome, outcome_notes
 from simkit.project.check.result import CheckResult
 from simkit.rules.shipped import shipped_rule_set
 from simkit.users_code import in_memory
@@ -27,6 +29,10 @@ from simkit.users_code.processes import worker_pool
 
 DEALS = 20
 THOROUGH_EVERY = 4
+SPLIT_ROLES = (
+    "Seats with the same role won together, and split the win as if they had tied. If they are "
+    "partners, the game's state needs the method team_of(seat)."
+)
 
 
 def check_game(path: Path) -> CheckResult:
@@ -134,3 +140,42 @@ def _random_games_in_a_worker(name: str) -> list[object]:
 
     with worker_pool(1, for_users_code=True) as pool:
         return pool.submit(play).result()
+
+
+def describe_outcome(outcome: Outcome) -> list[str]:
+    """Return a sentence on how a party wins, or none if its `outcome` is the usual one."""
+    clauses = []
+    if outcome.cooperative:
+        clauses.append("is a solo game" if outcome.players == 1 else "is co-operative")
+    elif outcome.kind == "teams":
+        teams = [describe_seats(outcome.seats_of(team)) for team in range(outcome.sides)]
+        teams += ["the automata"] if outcome.level and outcome.sides == 1 else []
+        clauses.append(f"sets {' against '.join(teams)}")
+    elif outcome.kind == "changing teams":
+        clauses.append("has teams that differ from game to game")
+    if outcome.for_score:
+        clauses.append("is played for score")
+    return [f"With {outcome.party}, it {' and '.join(clauses)}."] if clauses else []
+
+
+def outcome_notes(game: Game, outcome: Outcome) -> list[str]:
+    """Return notes on what `game`, whose `outcome` has been found, seems not to declare."""
+    notes = []
+    if isinstance(game.goal, str) and game.goal not in ("win", "score"):
+        notes.append(
+            f'Its goal, {game.goal!r:.60}, is not "win" or "score", so it counts as "win".'
+        )
+    if not outcome.can_be_lost and outcome.goal == "win":
+        notes.append(str(CANNOT_BE_LOST))
+    if outcome.kind != "alone":
+        return notes
+    endings = [end for end in random_endings(game) if not end.capped]
+    winners = [[seat for seat in range(end.seats) if end.rank(seat) == 1] for end in endings]
+    if endings and all(len(seats) > 1 for seats in winners):
+        notes.append(str(ALL_TIE if min(map(len, winners)) == endings[0].seats else SOME_TIE))
+    elif endings and not defines(endings[0], "team_of"):
+        for end, seats in zip(endings, winners, strict=True):
+            roles = [role for seat in seats if (role := end.role_of(seat))]
+            if outcome.has_own_winners and len(set(roles)) < len(roles):
+                return [*notes, SPLIT_ROLES]
+    return notes
