@@ -28,7 +28,7 @@ from simkit.runner.study import FEWEST_CHECK_GAMES, Budget
 from simkit.sheets.tab_matching import TEXT_SHEETS, WORKBOOKS
 from simkit.studies.balance.search import Balance, choose_scope, run_balance
 from simkit.studies.balance.wording import result as balance_result
-from simkit.studies.calibrate.search import (
+from simkit.studies.calibrate import (
     CalibratedLevel,
     Calibration,
     run_calibrate,

@@ -29,15 +29,14 @@ from simkit.plan.model import Plan
 from simkit.plan.rounds import THRESHOLD
 from simkit.runner.study import play_single_run
 from simkit.store.db_path import DEFAULT_DB
-from simkit.studies.against import against_plan
 from simkit.studies.ban import ban_plan
-from simkit.studies.diff.comparing import Diff, diff_runs
+from simkit.studies.diff import Diff, diff_runs
 from simkit.studies.diff.wording import result as diff_result
 from simkit.studies.show import result_of_study
+from simkit.studies.sweep import Sweep, run_sweep
 from simkit.studies.sweep.aims import Aim
-from simkit.studies.sweep.search import Sweep, run_sweep
 from simkit.studies.sweep.wording import result as sweep_result
-from simkit.studies.whatif import whatif_plan
+from simkit.studies.whatif import against_plan, whatif_plan
 
 __all__ = ["Diff", "Sweep", "ban", "diff", "sweep", "whatif"]
 

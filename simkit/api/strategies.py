@@ -30,8 +30,13 @@ from simkit.plan.script_files import SCRIPT_SUFFIX
 from simkit.runner.study import FEWEST_CHECK_GAMES, MOST_MINUTES, Budget
 from simkit.studies.challenge import Challenge, result as challenge_result, run_challenge
 from simkit.studies.compare import Comparison, result as compare_result, run_compare
-from simkit.studies.train.training import CurveListener, Trained, run_train
-from simkit.studies.train.wording import measurement_line, result as train_result
+from simkit.studies.train import (
+    CurveListener,
+    Trained,
+    measurement_line,
+    result as train_result,
+    run_train,
+)
 from simkit.studies.tune import Tuned, result as tune_result, run_tune
 
 __all__ = ["Challenge", "Comparison", "Trained", "Tuned", "challenge", "compare", "train", "tune"]

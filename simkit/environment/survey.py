@@ -9,7 +9,7 @@ from simkit.engine.simulator import Simulator
 from simkit.engine.view import Bot, View
 from simkit.environment.encoding import Encoding, ScaledInputs
 from simkit.errors import BadInput
-from simkit.learning.input_scales import with_new_inputs
+from simkit.learning.experience import with_new_inputs
 from simkit.plan.bot_lookup import best_script, find_bot
 from simkit.plan.model import Plan
 

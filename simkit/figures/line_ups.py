@@ -37,6 +37,16 @@ def base_first(frame: pl.DataFrame, first_bot: str | None = None) -> pl.DataFram
     return frame.sort("players", pl.col("variant") != BASE, *later_bots, maintain_order=True)
 
 
+def share_against(bot: str, rival: str, matches: pl.Expr | int = 1) -> pl.Expr:
+    """Return the share of `bot` in a group of seats that hold so many `matches` with `rival`.
+
+    It is a half, plus half of what its seats won more than the rival's. A game that the automata
+    won therefore counts as even.
+    """
+    sign = pl.col("bot").replace_strict({bot: 1, rival: -1}, default=0)
+    return 0.5 + (sign * pl.col("win_share")).sum() / matches / 2
+
+
 def match_ups(results: pl.DataFrame, bot: str) -> pl.DataFrame:
     """Measure `bot` in games in which it meets one rival, or in which a bot has the table alone.
 

@@ -18,7 +18,12 @@ MOST_CHANGES_NAMED = 8
 
 def overview(run: StoredRun) -> list[str]:
     """Return sentences on what `run` played: its games, bots, variants and stand-ins."""
-    return [*describe_run(run), *stand_in_notice(run.plan), *map(str, doubts_about(run))]
+    return [*describe_run(run), *caveats_about(run)]
+
+
+def caveats_about(run: StoredRun) -> list[str]:
+    """Return sentences on the stand-ins of `run`, and on how its game or bots may mislead."""
+    return [*stand_in_notice(run.plan), *map(str, doubts_about(run))]
 
 
 def describe_run(run: StoredRun) -> list[str]:

@@ -61,11 +61,6 @@ def doubts_about(run: StoredRun) -> list[Doubt]:
     return [*_undeclared_outcome(run), *_doubts_about_bots(run)]
 
 
-def bot_warnings(run: StoredRun) -> list[str]:
-    """Return a line for each way in which the bots of `run` may mislead."""
-    return [str(doubt) for doubt in _doubts_about_bots(run)]
-
-
 def _doubts_about_bots(run: StoredRun) -> list[Doubt]:
     plan = run.plan
     doubts = _untrained_parties(plan)

@@ -1,7 +1,8 @@
-"""The decisions that were recorded in training games, as arrays."""
+"""What training games have to teach: their decisions as arrays, and the inputs that came up."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import isfinite, sqrt
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,6 +10,10 @@ from numpy.typing import NDArray
 
 from simkit.bots.learner import FIGURES, Recording, Rows
 from simkit.engine.ints import Ints
+
+FEWEST_SIGHTINGS = 3  # in one round, for an input to join the net
+MOST_INPUTS = 4096  # of the position, and of an action
+SMALLEST_SIZE = 0.1  # of an input's usual value, below which it is not scaled up any further
 
 Tallies = dict[str, tuple[int, float]]
 
@@ -101,3 +106,17 @@ def _add_tallies(parts: Sequence[Tallies]) -> Tallies:
             times_before, squares_before = totals.get(name, (0, 0.0))
             totals[name] = (times_before + times, squares_before + squares)
     return totals
+
+
+def with_new_inputs(
+    scales: dict[str, float], missed: Tallies, fewest_sightings: int = FEWEST_SIGHTINGS
+) -> dict[str, float]:
+    """Add the most frequent of the `missed` inputs, each scaled so that its usual size is 1."""
+    frequent = sorted(missed, key=lambda name: (-missed[name][0], name))
+    added = {}
+    for name in frequent[: MOST_INPUTS - len(scales)]:
+        times, squares = missed[name]
+        size = sqrt(squares / times)
+        if times >= fewest_sightings and isfinite(size):
+            added[name] = float(f"{1 / max(size, SMALLEST_SIZE):.3g}")
+    return scales | added

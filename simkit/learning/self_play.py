@@ -4,17 +4,19 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from pydantic import ValidationError
+
 from simkit.bots.learned import Evaluator
 from simkit.bots.learner import Learner, Recording
 from simkit.bots.net import Net
 from simkit.bots.time_limit import run_with_time_limits
-from simkit.engine.chance import deal_chance
+from simkit.engine.chance import Chance, deal_chance
 from simkit.engine.game import Game
 from simkit.engine.log import Log
 from simkit.engine.party import Party
+from simkit.engine.rule_set import CARDS, Row, RuleSet
 from simkit.engine.simulator import Simulator
-from simkit.errors import Fault
-from simkit.learning.card_edits import with_random_edits
+from simkit.errors import BadInput, Fault
 from simkit.learning.experience import Experience
 from simkit.runner.job import Job, worker_for
 from simkit.runner.worker import Worker
@@ -22,6 +24,8 @@ from simkit.users_code.loading import describe_error
 
 TRACE = 0.85  # the lambda with which decisions are judged, as `Learner` explains
 UNNAMED_SHARE = 0.15  # of the cards, in games with edited cards
+EDITED_SHARE = 0.3  # of the cards, likewise
+STEPS = (-2, -1, -1, 1, 1, 2)
 
 
 class Session(NamedTuple):
@@ -96,13 +100,45 @@ def _set_up(worker: Worker, session: Session) -> tuple[Game, Evaluator]:
     else:
         plan = worker.plan
         chance = deal_chance(session.seed, session.deals.start).split()
-        game = with_random_edits(plan.game_class, plan.base, session.party, chance)
+        game = _with_random_edits(plan.game_class, plan.base, session.party, chance)
         evaluator = Evaluator(game)
         is_named = evaluator.encoder.cards.is_named
         for card in range(len(is_named)):
             is_named[card] = chance.fraction() >= UNNAMED_SHARE
     evaluator.use(session.net)
     return game, evaluator
+
+
+def _with_random_edits(game: type[Game], rule_set: RuleSet, party: Party, chance: Chance) -> Game:
+    """Set up `game` with one number of some cards a little higher or lower, unless it refuses.
+
+    From such games a net learns what a card's values do.
+    """
+    rows = rule_set.sheets.get(CARDS, ())
+    levers = [lever.column for lever in game.levers.get(CARDS, ())]
+    edited = [
+        _edit(row, levers, chance) if chance.fraction() < EDITED_SHARE else row for row in rows
+    ]
+    if rows:
+        with suppress(BadInput):
+            sheets = {**rule_set.sheets, CARDS: edited}
+            return game(RuleSet(rule_set.values, sheets, rule_set.added), party)
+    return game(rule_set, party)
+
+
+def _edit(row: Row, levers: list[str], chance: Chance) -> Row:
+    """Change one of the `levers` of `row`, or any number if there are none. A 0 is left alone."""
+    cells = row.model_dump()
+    numbers = [column for column in cells if type(cells[column]) is int and column != "count"]
+    columns = [column for column in levers or numbers if column in numbers and cells[column]]
+    if not columns:
+        return row
+    column = columns[chance.below(len(columns))]
+    cells[column] = max(cells[column] + STEPS[chance.below(len(STEPS))], 0)
+    try:
+        return type(row).model_validate(cells)
+    except ValidationError:
+        return row
 
 
 _evaluator_of = lru_cache(maxsize=64)(Evaluator)

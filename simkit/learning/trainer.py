@@ -11,9 +11,8 @@ import numpy as np
 from simkit.bots.net import Header, Net, Points
 from simkit.engine.party import Party
 from simkit.learning.batches import Floats, Shape, shuffled_batches
-from simkit.learning.experience import Experience
+from simkit.learning.experience import Experience, with_new_inputs
 from simkit.learning.fitting import Fitter, Pace
-from simkit.learning.input_scales import with_new_inputs
 from simkit.learning.self_play import Session, play_session
 from simkit.plan.model import Plan
 from simkit.plan.outcome import Outcome

@@ -84,6 +84,16 @@ class LineUp(Model):
         by_seat = tuple(bots[team] for team in outcome.teams)
         return cls(bots=by_seat, level=outcome.level, teams=outcome.teams)
 
+    @classmethod
+    def each_way(cls, outcome: Outcome, a: str, b: str) -> list["LineUp"]:
+        """Return the line-ups in which `a` and `b` each play one side, and the other the rest.
+
+        Half of the wins is then even for any number of sides.
+        """
+        others = outcome.sides - 1
+        ways = dict.fromkeys([(a, *[b] * others), (*[a] * others, b)])
+        return [cls.of_sides(outcome, bots) for bots in ways]
+
     @property
     def party(self) -> Party:
         """The number of players and the level of the automata."""

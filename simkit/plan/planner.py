@@ -134,6 +134,20 @@ def with_bot(plan: Plan, name: str, spec: BotSpec) -> Plan:
     return plan.but(bots={name: spec}, line_ups=list(dict.fromkeys(line_ups)))
 
 
+def against_field(plan: Plan, bots: dict[str, BotSpec], games: int) -> Plan:
+    """Return a plan of so many `games`, in which each of `bots` meets each bot of `plan`.
+
+    It takes one seat or team, and copies of the rival take the others.
+    """
+    line_ups = [
+        LineUp.of_sides(outcome, (name, *[rival] * (outcome.sides - 1)))
+        for outcome in (plan.outcome(*party) for party in plan.parties)
+        for rival in plan.bots
+        for name in bots
+    ]
+    return plan.but(bots=bots | plan.bots, line_ups=list(dict.fromkeys(line_ups)), games=games)
+
+
 def with_every_party(plan: Plan) -> Plan:
     """Return a copy of `plan` in which its first bot plays every party that its game allows."""
     return _with_parties(plan, plan.game_class.parties(plan.base))

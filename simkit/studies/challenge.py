@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import ceil
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
-from simkit.answers.result import Column, Result, Row, Section, Table, Written
+from simkit.answers.result import Result, Row, Section, Table, Written
 from simkit.bots.net import NET_SUFFIX
 from simkit.bots.script import Script
 from simkit.bots.specs import (
@@ -26,23 +25,23 @@ from simkit.figures.endings import endings, with_draws
 from simkit.figures.fair_shares import with_fair
 from simkit.figures.intervals import left_join, means, shares
 from simkit.figures.outcomes import has_outcomes, with_leads
-from simkit.figures.overview import stand_in_notice
+from simkit.figures.overview import caveats_about
 from simkit.figures.units import describe_points
-from simkit.figures.warnings import bot_warnings
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_win_share, join_names
 from simkit.files.writing import write_new
 from simkit.names import counted
 from simkit.plan.bot_lookup import best_script, bot_names, find_bot, find_bots
 from simkit.plan.model import Plan
 from simkit.plan.net_files import MASTER, shipped_nets
+from simkit.plan.planner import against_field
 from simkit.plan.script_files import read_script, shipped_scripts, write_script
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import Budget, Study, open_study
 from simkit.runner.trial_games import measure_decisions
 from simkit.store.db_path import db_flag
 from simkit.store.reader import open_run
-from simkit.studies.train.training import Training
-from simkit.studies.tune import plan_against_field, search_weights
+from simkit.studies.train import Training
+from simkit.studies.tune import search_weights
 
 NEMESIS = "nemesis"
 TRAINED_NEMESIS = "trained nemesis"
@@ -100,9 +99,6 @@ def run_challenge(
         tuning_games: The number of games to tune the script with, or None for the default.
         settings: Where and how to play the games.
         train_minutes: For how long a learned bot is trained to beat it too, if at all.
-
-    Returns:
-        The bot's results, the tuned script and the trained bot.
 
     Raises:
         BadInput: The plan has several parties, or the players have no rivals.
@@ -188,7 +184,7 @@ def _play_rivals(
     plan: Plan, bot: str, rivals: dict[str, BotSpec], games: int, study: Study
 ) -> pl.DataFrame:
     """Play `bot` against each of `rivals`, and return its seats with the `rival` that it faced."""
-    matches = plan_against_field(plan.but(bots=rivals), plan.bots, games)
+    matches = against_field(plan.but(bots=rivals), plan.bots, games)
     run = study.check(matches)
     rival = pl.col("bot").filter(pl.col("bot") != bot).first().over("game_no")
     seats = with_draws(with_leads(run.results)).with_columns(
@@ -200,62 +196,49 @@ def _play_rivals(
     return seats.filter(pl.col("bot") == bot)
 
 
-def challenge_figures(result: Challenge) -> dict[str, Any]:
-    """Return the `result` of a challenge as `challenge --json` prints it."""
-    match_ups = result.match_ups.to_dicts()
-    return {
-        "bot": result.bot,
-        "worst_match_up": match_ups[0],
-        "match_ups": match_ups,
-        "mean_decision_seconds": result.mean_seconds,
-        "longest_decision_seconds": result.longest_seconds,
-        "worst_losses": result.worst_losses.to_dicts(),
-    }
+def result(found: Challenge, db: Path, out: Path | None) -> Result:
+    """Return what `challenge` has `found` in `db`. The suffix of `out` picks the nemesis for it."""
 
+    def write_nemesis() -> Written:
+        if out and found.trained_nemesis and out.suffix.lower() == NET_SUFFIX:
+            write_new(out, found.trained_nemesis.net.to_bytes())
+        elif out and found.nemesis:
+            write_script(found.nemesis, out)
+        return Written()
 
-def challenge_section(result: Challenge, db: Path) -> Section:
-    """Write up a challenge: the bot's worst match-up, its speed and its worst losses.
-
-    Args:
-        result: What the challenge found.
-        db: The database, for the commands that replay the losses.
-    """
-    rows = result.match_ups.to_dicts()
-    losses = result.worst_losses.to_dicts()
-    outcome = result.plan.outcome(*result.plan.parties[0])
-    wins: Sequence[Column] = columns.WINS
-    if outcome.for_score:
-        wins = [columns.points("Points ahead", rows, "score_lead")]
+    rows, losses = found.match_ups.to_dicts(), found.worst_losses.to_dicts()
+    for_score = found.plan.outcome(*found.plan.parties[0]).for_score
     findings = [
-        *(_lowest_lead(rows[0]) if outcome.for_score else _worst_match_up(rows)),
-        *_exploitability(rows, outcome.for_score),
-        f"It thinks for {1000 * result.mean_seconds:.3g} ms a decision, and at most "
-        f"{1000 * result.longest_seconds:.3g} ms.",
+        *(_lowest_lead(rows[0]) if for_score else _worst_match_up(rows)),
+        *_exploitability(rows, for_score),
+        f"It thinks for {1000 * found.mean_seconds:.3g} ms a decision, and at most "
+        f"{1000 * found.longest_seconds:.3g} ms.",
         "Its worst losses:" if losses else "It lost no game.",
-        *(
-            f"  {_describe_loss(loss)} to {loss['rival']}: "
-            f"simkit replay {loss['run_id']} {loss['game_no']}{db_flag(db)}"
-            for loss in losses
-        ),
-        *stand_in_notice(result.plan),
+        *(_describe_loss(loss, db) for loss in losses),
+        *caveats_about(open_run(db, min(row["run_id"] for row in rows))),
     ]
-    table = Table(
-        [
-            columns.text("Against", "rival"),
-            *wins,
-            *columns.ENDINGS,
-            columns.number("Run", "run_id"),
-        ],
-        rows,
-    )
-    method = (
-        f"{NEMESIS} is {result.nemesis.about} These games are on deals that it never saw."
-        if result.nemesis
-        else "The game names no features, so no script could be tuned to beat it."
-    )
-    if result.trained_nemesis:
-        method += f" The {TRAINED_NEMESIS} is a learned bot that played only against {result.bot}."
-    return Section(f"Challenge: {result.bot}", findings, method, [table])
+    wins = [columns.points("Points ahead", rows, "score_lead")] if for_score else columns.WINS
+    rival, run_id = columns.text("Against", "rival"), columns.number("Run", "run_id")
+    table = Table([rival, *wins, *columns.ENDINGS, run_id], rows)
+    figures = {
+        "bot": found.bot,
+        "worst_match_up": rows[0],
+        "match_ups": rows,
+        "mean_decision_seconds": found.mean_seconds,
+        "longest_decision_seconds": found.longest_seconds,
+        "worst_losses": losses,
+    }
+    section = Section(f"Challenge: {found.bot}", findings, _method(found), [table])
+    return Result(figures, [section], write_files=write_nemesis)
+
+
+def _method(found: Challenge) -> str:
+    method = "The game names no features, so no script could be tuned to beat it."
+    if found.nemesis:
+        method = f"{NEMESIS} is {found.nemesis.about} These games are on deals that it never saw."
+    if found.trained_nemesis:
+        method += f" The {TRAINED_NEMESIS} is a learned bot that played only against {found.bot}."
+    return method
 
 
 def _exploitability(rows: Sequence[Row], for_score: bool) -> list[str]:
@@ -277,10 +260,12 @@ def _exploitability(rows: Sequence[Row], for_score: bool) -> list[str]:
     return [f"Against a bot that was trained to beat it, {result}. {verdict}"]
 
 
-def _describe_loss(loss: Row) -> str:
+def _describe_loss(loss: Row, db: Path) -> str:
+    size = f"by {counted(round(-loss['margin']), 'point')}"
     if loss["margin"] > 0:  # the game's own `has_won` went against the score
-        return f"with {counted(loss['score'], 'point')}"
-    return f"by {counted(round(-loss['margin']), 'point')}"
+        size = f"with {counted(loss['score'], 'point')}"
+    replay = f"simkit replay {loss['run_id']} {loss['game_no']}{db_flag(db)}"
+    return f"  {size} to {loss['rival']}: {replay}"
 
 
 def _lowest_lead(worst: Row) -> list[str]:
@@ -304,18 +289,3 @@ def _worst_match_up(rows: Sequence[Row]) -> list[str]:
             f"Against {join_names(rivals)}, {MOSTLY_UNDECIDED}, which can hide a weakness."
         )
     return sentences
-
-
-def result(found: Challenge, db: Path, out: Path | None) -> Result:
-    """Return what `challenge` has `found` in `db`. The suffix of `out` picks the nemesis for it."""
-
-    def write_nemesis() -> Written:
-        if out and found.trained_nemesis and out.suffix.lower() == NET_SUFFIX:
-            write_new(out, found.trained_nemesis.net.to_bytes())
-        elif out and found.nemesis:
-            write_script(found.nemesis, out)
-        return Written()
-
-    warnings = bot_warnings(open_run(db, min(found.match_ups["run_id"])))
-    sections = [challenge_section(found, db), Section("", warnings)]
-    return Result(challenge_figures(found), sections, write_files=write_nemesis)

@@ -8,13 +8,14 @@ import polars as pl
 from simkit.answers.result import Result, Section
 from simkit.errors import BadInput
 from simkit.figures.endings import all_endings, with_draws
+from simkit.figures.line_ups import share_against
 from simkit.figures.outcomes import score_spread, with_wins_by_team
-from simkit.figures.overview import stand_in_notice
+from simkit.figures.overview import caveats_about
 from simkit.figures.units import decimals_for
-from simkit.figures.warnings import doubts_about
 from simkit.figures.words import describe_undecided, percent
 from simkit.names import counted
 from simkit.plan.model import LineUp, Plan
+from simkit.plan.outcome import Outcome
 from simkit.runner.schedule import Schedule
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import Budget, open_study
@@ -24,6 +25,7 @@ from simkit.stats.sequential import Verdict, checkpoints, interim_lead, interim_
 from simkit.store.reader import StoredRun, open_run
 
 DEALS_ALL_ALIKE = 100  # after so many deals with the very same games, more would tell nothing
+FLATTERED = "It stopped as soon as it knew, which flatters the winner: trust the interval."
 
 
 @dataclass(frozen=True)
@@ -80,37 +82,27 @@ def run_compare(
 ) -> Comparison:
     """Play two bots on the same deals until the verdict is sure, or the games run out.
 
-    With more than two players, each bot plays alone among copies of the other. Where the teams are
-    fixed, a bot plays all the seats of a team, and in a co-operative game all those of the table.
-
     Args:
         plan: A plan with the two bots and the most games to play. A single bot plays itself.
         margin: The bots are equal if the first one's share is surely this close to one half.
         settings: Where and how to play the games.
         name: What to call the run.
 
-    Returns:
-        The verdict and the figures that it rests on.
-
     Raises:
         BadInput: The margin is out of range, or the plan has several parties.
     """
     if not 0 <= margin < 0.5:
         raise BadInput("the margin must be from 0 to below 50.")
-    parties = plan.parties
-    if len(parties) > 1:
+    if len(plan.parties) > 1:
         raise BadInput("compare takes one player count and one automata level at a time.")
-    outcome = plan.outcome(*parties[0])
-    sides = outcome.sides
     bots = dict(plan.bots)
     if len(bots) == 1:
         [(only, spec)] = bots.items()
         bots[f"{only} again"] = spec
     a, b = bots
-    line_ups = [(a, *[b] * (sides - 1)), (*[a] * (sides - 1), b)]
-    each_way = [LineUp.of_sides(outcome, line_up) for line_up in dict.fromkeys(line_ups)]
-    plan = plan.but(bots=bots, line_ups=each_way)
-    per_deal = len(each_way) * sides
+    outcome = plan.outcome(*plan.parties[0])
+    plan = plan.but(bots=bots, line_ups=LineUp.each_way(outcome, a, b))
+    per_deal = len(plan.line_ups) * outcome.sides
     stops = [deals * per_deal for deals in checkpoints(Schedule(plan).games // per_deal)]
     with open_study(settings, Budget(plan.games)) as study:
         run = study.play_until(plan, stops, lambda run: _compare(run, a, b, margin)[1], name)
@@ -155,98 +147,78 @@ def _deal_leads(run: StoredRun, a: str, b: str) -> Floats:
 
 
 def _deal_shares(run: StoredRun, a: str, b: str, sides: int) -> Floats:
-    """Return A's share of each deal: a half, plus half of what its seats win more than B's."""
-    seats = with_wins_by_team(run.results)
-    sign = pl.col("bot").replace_strict({a: 1, b: -1}, default=0)
+    """Return A's share of each deal."""
     # With one side, the bots never meet: it takes a game of each to make one match.
     matches = pl.col("game_no").n_unique() / (2 if sides == 1 else 1)
-    lead = (sign * pl.col("win_share")).sum() / matches
-    return seats.group_by("deal").agg(share=0.5 + lead / 2).sort("deal")["share"].to_numpy()
-
-
-def comparison_lines(result: Comparison, plan: Plan) -> list[str]:
-    """Say which bot is better by the `result` of a comparison that played `plan`."""
-    a, b = result.a, result.b
-    if result.repeated and result.verdict == "undecided":
-        return [f"These games cannot tell whether {a} or {b} is better."]
-    if result.inconclusive and result.verdict == "undecided":
-        cause = describe_undecided(asdict(result))
-        return [
-            f"These games cannot tell whether {a} or {b} is better: {cause}.",
-            *stand_in_notice(plan),
-        ]
-    party = plan.line_ups[0].party
-    outcome = plan.outcome(*party)
-    if outcome.for_score:
-        return [*_score_lines(result), *stand_in_notice(plan)]
-    share, low, high = result.win_share, result.low, result.high
-    if result.verdict == "b":
-        a, b, share, low, high = b, a, 1 - share, 1 - high, 1 - low
-    verdict = {
-        "equal": f"{a} and {b} are equal to within {100 * result.margin:g} in 100",
-        "undecided": f"It is still open whether {a} or {b} is better",
-    }.get(result.verdict, f"{a} is better than {b}")
-    is_duel = outcome.sides == 2 and not party.level
-    has_winner = result.verdict in ("a", "b")
-    subject = f"the team of {a}" if is_duel and outcome.teams else a
-    headline = (
-        f"{verdict}: {subject} {'wins' if is_duel else 'has a share of'} {percent(share)} "
-        f"(95% sure: {100 * low:.1f} to {100 * high:.1f}) after {counted(result.games, 'game')}"
-    )
-    if is_duel and has_winner:
-        headline += f", about {abs(result.elo):.0f} Elo"
-    lines = [f"{headline}."]
-    if outcome.cooperative:
-        lines.append(
-            f"The bots played the same deals apart, and the share is a half plus half of what {a} "
-            f"wins more than {b}. `simkit show difficulty` says how often each wins."
-        )
-    elif not is_duel:
-        lines.append(f"With {party}, the share is a half plus half of what {a} wins more than {b}.")
-    if has_winner and high - low > 0.1:
-        lines.append(
-            "It stopped as soon as it knew, which flatters the winner: trust the interval."
-        )
-    if result.verdict == "undecided":
-        lines.append("Allow more --games, or a wider --margin.")
-    if result.inconclusive:
-        lines.append(
-            f"The size of the gap cannot be told, as {describe_undecided(asdict(result))}."
-        )
-    elif result.capped:
-        lines.append(f"{counted(result.capped, 'game')} hit the cap on rounds.")
-    return [*lines, *stand_in_notice(plan)]
-
-
-def _score_lines(result: Comparison) -> list[str]:
-    """Say which bot is better in a game that is played for score."""
-    a, b = (result.b, result.a) if result.verdict == "b" else (result.a, result.b)
-    sign = -1 if result.verdict == "b" else 1
-    figures = asdict(result)
-    low, lead, high = sorted(sign * figures[f"score_lead{end}"] for end in ("_low", "", "_high"))
-    spec = f"+z.{decimals_for([figures], 'score_lead')}f"
-    verdict = {
-        "equal": f"{a} and {b} are as good as equal",
-        "undecided": f"It is still open whether {a} or {b} is better",
-    }.get(result.verdict, f"{a} is better than {b}")
-    lines = [
-        f"{verdict}: the mean score of {a} is {lead:{spec}} points against that of {b} "
-        f"(95% sure: {low:{spec}} to {high:{spec}}) after {counted(result.games, 'game')}.",
-        "The game is played for score, so who wins more often does not count.",
-    ]
-    if result.verdict in ("a", "b"):
-        lines.append(
-            "It stopped as soon as it knew, which flatters the winner: trust the interval."
-        )
-    elif result.verdict == "undecided":
-        lines.append("Allow more --games, or a wider --margin.")
-    if result.capped:
-        lines.append(f"{counted(result.capped, 'game')} hit the cap on rounds.")
-    return lines
+    deals = with_wins_by_team(run.results).group_by("deal")
+    return deals.agg(share=share_against(a, b, matches)).sort("deal")["share"].to_numpy()
 
 
 def result(found: Comparison, db: Path) -> Result:
     """Return what `compare` has `found`, with the games that it stored in `db`."""
     run = open_run(db, found.run_id)
-    lines = [*comparison_lines(found, run.plan), *map(str, doubts_about(run))]
-    return Result(asdict(found), [Section("", [*lines, f"The games are run {found.run_id}."])])
+    findings = _findings(found, run.plan.outcome(*run.plan.parties[0]))
+    lines = [*findings, *caveats_about(run), f"The games are run {found.run_id}."]
+    return Result(asdict(found), [Section("", lines)])
+
+
+def _findings(found: Comparison, outcome: Outcome) -> list[str]:
+    undecided = describe_undecided(asdict(found))
+    if found.verdict == "undecided" and (found.repeated or found.inconclusive):
+        cause = "" if found.repeated else f": {undecided}"
+        return [f"These games cannot tell whether {found.a} or {found.b} is better{cause}."]
+    lines = _describe_lead(found) if outcome.for_score else _describe_share(found, outcome)
+    if found.verdict == "undecided":
+        lines.append("Allow more --games, or a wider --margin.")
+    elif found.verdict != "equal" and (outcome.for_score or found.high - found.low > 0.1):
+        lines.append(FLATTERED)
+    if found.inconclusive and not outcome.for_score:
+        lines.append(f"The size of the gap cannot be told, as {undecided}.")
+    elif found.capped:
+        lines.append(f"{counted(found.capped, 'game')} hit the cap on rounds.")
+    return lines
+
+
+def _describe_verdict(found: Comparison, equal: str) -> str:
+    return {
+        "a": f"{found.a} is better than {found.b}",
+        "b": f"{found.b} is better than {found.a}",
+        "equal": f"{found.a} and {found.b} are {equal}",
+        "undecided": f"It is still open whether {found.a} or {found.b} is better",
+    }[found.verdict]
+
+
+def _describe_share(found: Comparison, outcome: Outcome) -> list[str]:
+    a, b, share, low, high = found.a, found.b, found.win_share, found.low, found.high
+    if found.verdict == "b":
+        a, b, share, low, high = b, a, 1 - share, 1 - high, 1 - low
+    verdict = _describe_verdict(found, f"equal to within {100 * found.margin:g} in 100")
+    figures = (
+        f"{percent(share)} (95% sure: {100 * low:.1f} to {100 * high:.1f}) after "
+        f"{counted(found.games, 'game')}"
+    )
+    if outcome.sides == 2 and not outcome.level:
+        subject = f"the team of {a}" if outcome.teams else a
+        in_elo = f", about {abs(found.elo):.0f} Elo" if found.verdict in ("a", "b") else ""
+        return [f"{verdict}: {subject} wins {figures}{in_elo}."]
+    meaning = f"the share is a half plus half of what {a} wins more than {b}."
+    return [
+        f"{verdict}: {a} has a share of {figures}.",
+        f"The bots played the same deals apart, and {meaning} `simkit show difficulty` says how "
+        "often each wins."
+        if outcome.cooperative
+        else f"With {outcome.party}, {meaning}",
+    ]
+
+
+def _describe_lead(found: Comparison) -> list[str]:
+    a, b, sign = (found.b, found.a, -1) if found.verdict == "b" else (found.a, found.b, 1)
+    figures = asdict(found)
+    low, lead, high = sorted(sign * figures[f"score_lead{end}"] for end in ("_low", "", "_high"))
+    spec = f"+z.{decimals_for([figures], 'score_lead')}f"
+    return [
+        f"{_describe_verdict(found, 'as good as equal')}: the mean score of {a} is {lead:{spec}} "
+        f"points against that of {b} (95% sure: {low:{spec}} to {high:{spec}}) after "
+        f"{counted(found.games, 'game')}.",
+        "The game is played for score, so who wins more often does not count.",
+    ]

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from simkit.answers.chart_files import write_chart
-from simkit.answers.result import Result, Section, Written
-from simkit.errors import SimkitError
+from simkit.answers.chart_files import write_main_chart
+from simkit.answers.result import Result, Section
 from simkit.figures.overview import overview
 from simkit.store.reader import StoredRun
 from simkit.topics.asking import answer_topic
@@ -15,16 +14,11 @@ def result(run: StoredRun, topic: str, threshold: float, out: Path | None) -> Re
     """Return what `run` says on `topic` at `threshold`. Its main chart goes to `out`, if given."""
     answer = answer_topic(topic, run, threshold)
     (section,) = answer.sections
-
-    def write_files() -> Written:
-        if out and not section.charts:
-            raise SimkitError(f"the topic {topic} has no chart for this run.")
-        if out:
-            write_chart(section.charts[0], out)
-        return Written()
-
+    no_chart = f"the topic {topic} has no chart for this run."
     return Result(
-        answer.figures[topic], [Section("", overview(run)), section], write_files=write_files
+        answer.figures[topic],
+        [Section("", overview(run)), section],
+        write_files=lambda: write_main_chart(section.charts, out, no_chart),
     )
 
 

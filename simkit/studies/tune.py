@@ -27,19 +27,22 @@ from simkit.figures.words import MOSTLY_UNDECIDED, join_names, percent, signed
 from simkit.files.output_paths import free_path
 from simkit.names import counted
 from simkit.plan.bot_lookup import find_bot
-from simkit.plan.model import LineUp, Plan
+from simkit.plan.model import Plan
+from simkit.plan.planner import against_field
 from simkit.plan.script_files import write_script
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import Budget, Search, Study, on_trial_deals, open_study
 from simkit.runner.trial_games import measure_decisions
 from simkit.stats.intervals import Floats
-from simkit.studies.cma_es import CmaEs
 
 BEFORE, AFTER = "before tuning", "after tuning"
+PARTY = ["players", "level"]
 SURVEY_GAMES = 12
 GAPS_A_STEP = 1.0  # the first step, in the usual gaps between a script's two best actions
 DIGITS = 3  # the significant digits of a tuned weight
 WIN_WEIGHT = 0.5  # the part of a candidate's fitness that comes from wins, and not from its lead
+POPULATION = 32
+AVERAGED_SHARE = 0.25  # the answer is the mean of this last share of the generations
 
 
 @dataclass(frozen=True)
@@ -91,20 +94,6 @@ class Tuned:
     cut_short: bool
 
 
-def plan_against_field(plan: Plan, bots: dict[str, BotSpec], games: int) -> Plan:
-    """Return a plan of so many `games`, in which each of `bots` meets each bot of `plan`.
-
-    It takes one seat or team, and copies of the rival take the others.
-    """
-    line_ups = [
-        LineUp.of_sides(outcome, (name, *[rival] * (outcome.sides - 1)))
-        for outcome in (plan.outcome(*party) for party in plan.parties)
-        for rival in plan.bots
-        for name in bots
-    ]
-    return plan.but(bots=bots | plan.bots, line_ups=list(dict.fromkeys(line_ups)), games=games)
-
-
 def run_tune(
     bot: str,
     field: Plan,
@@ -122,9 +111,6 @@ def run_tune(
         check_games: The number of games that measure the gain.
         settings: Where and how to play the games.
         minutes: A time budget, if there is one.
-
-    Returns:
-        The tuned script and its gains.
 
     Raises:
         BadInput: The bot is not a script or has no such weights, or a solo game was given a rival.
@@ -146,6 +132,57 @@ def run_tune(
     return Tuned(field, script.but(about=about), gains, study.cut_short)
 
 
+class CmaEs:
+    """The evolution strategy CMA-ES, which maximises a fitness that is measured with noise.
+
+    Args:
+        start: The numbers to start from.
+        steps: For each number, about how far it can move before that matters.
+        seed: The seed of the optimiser's random numbers.
+    """
+
+    def __init__(self, start: Floats, steps: Floats, seed: int) -> None:
+        import simkit.answers.safe_matplotlib  # noqa: F401
+
+        # isort: split
+        import cma  # it takes over a second, as it imports scipy and pyplot
+
+        random = np.random.default_rng(seed)
+        self._start = start
+        self._steps = steps
+        self._moves: list[Floats] = []
+        self._means: list[Floats] = []
+        # CMA-ES needs two dimensions or more, so it gets one that does nothing.
+        self._strategy = cma.CMAEvolutionStrategy(
+            np.zeros(len(start) + 1),
+            1.0,
+            {
+                "popsize": POPULATION,
+                "CMA_diagonal": True,
+                "CMA_mirrors": 1,
+                "randn": lambda *shape: random.standard_normal(shape),
+                "seed": np.nan,
+                "verbose": -9,
+            },
+        )
+
+    def candidates(self) -> list[Floats]:
+        """Draw the next generation, and return the numbers of each of its candidates."""
+        self._moves = self._strategy.ask()
+        return [self._start + self._steps * move[:-1] for move in self._moves]
+
+    def learn(self, fitnesses: Sequence[float]) -> None:
+        """Learn from the `fitnesses` of the last `candidates`, in their order. Higher is better."""
+        self._strategy.tell(self._moves, [-fitness for fitness in fitnesses])
+        self._means.append(self._strategy.mean[:-1].copy())
+
+    def best(self) -> Floats:
+        """Return the mean of the last generations, as the best candidate is mostly the luckiest."""
+        last = self._means[-max(1, round(AVERAGED_SHARE * len(self._means))) :]
+        moved: Floats = np.mean(last, axis=0)
+        return self._start + self._steps * moved
+
+
 def search_weights(
     script: Script, field: Plan, games: int, only: Sequence[str] = ()
 ) -> Search[Script]:
@@ -156,9 +193,6 @@ def search_weights(
         field: A plan with the rivals as its bots.
         games: About how many games to play.
         only: Change only the weights that name one of these features. Left out, all may change.
-
-    Returns:
-        The script with the weights that were found.
 
     Raises:
         BadInput: A feature is unknown, or the script has no weight to tune.
@@ -184,7 +218,7 @@ def search_weights(
             f"{AFTER} {number}": ScriptSpec(script=weighted(weights))
             for number, weights in enumerate(optimiser.candidates())
         }
-        run = yield plan_against_field(field, candidates, ceil(games / generations))
+        run = yield against_field(field, candidates, ceil(games / generations))
         fitnesses = _fitnesses(run.results, scales)
         optimiser.learn([fitnesses[name] for name in candidates])
     return weighted(optimiser.best())
@@ -208,12 +242,11 @@ def _fitnesses(results: pl.DataFrame, scales: Scales) -> dict[str, float]:
 def _measure_gain(old: Script, new: Script, field: Plan, games: int, study: Study) -> list[Gain]:
     """Measure each party's gain on the deals of the plan's own seed, which tuning never sees."""
     bots: dict[str, BotSpec] = {BEFORE: ScriptSpec(script=old), AFTER: ScriptSpec(script=new)}
-    run = study.check(plan_against_field(field, bots, games))
-    party = ["players", "level"]
+    run = study.check(against_field(field, bots, games))
     share = pl.when(where(run.results, "for_score")).then("score").otherwise("win_share")
     deals = (
         run.results.with_columns(payoff=share)
-        .group_by(*party, "deal")
+        .group_by(*PARTY, "deal")
         .agg(
             before=pl.col("payoff").filter(pl.col("bot") == BEFORE).mean(),
             after=pl.col("payoff").filter(pl.col("bot") == AFTER).mean(),
@@ -222,14 +255,14 @@ def _measure_gain(old: Script, new: Script, field: Plan, games: int, study: Stud
         # A gain lies from -1 to 1. As a share, it gets an interval that does too.
         .with_columns(win_share=(1 + pl.col("after") - pl.col("before")) / 2, game_no="deal")
     )
-    totals = deals.group_by(party).agg(pl.sum("games"), pl.mean("before", "after"))
-    gains = shares(deals, party).select(
-        *party, pl.col("low", "high") * 2 - 1, gain=pl.col("win_share") * 2 - 1
+    totals = deals.group_by(PARTY).agg(pl.sum("games"), pl.mean("before", "after"))
+    gains = shares(deals, PARTY).select(
+        *PARTY, pl.col("low", "high") * 2 - 1, gain=pl.col("win_share") * 2 - 1
     )
-    ended = endings(with_draws(run.results), party).select(*party, "inconclusive")
-    in_points = means(deals.with_columns(gain=pl.col("after") - pl.col("before")), party, "gain")
+    ended = endings(with_draws(run.results), PARTY).select(*PARTY, "inconclusive")
+    in_points = means(deals.with_columns(gain=pl.col("after") - pl.col("before")), PARTY, "gain")
     found = []
-    for row in left_join(party, gains, totals, ended, in_points.drop("gain")).to_dicts():
+    for row in left_join(PARTY, gains, totals, ended, in_points.drop("gain")).to_dicts():
         low, high = row.pop("gain_low"), row.pop("gain_high")
         if field.outcome(row["players"], row["level"]).for_score:
             if low is None:  # one deal, whose gain could be any that the scores allow
@@ -250,7 +283,7 @@ def _initial_steps(script: Script, terms: list[str], field: Plan, scales: Scales
         ]
         return np.asarray(np.ptp(values, axis=0))
 
-    survey = plan_against_field(field, {BEFORE: ScriptSpec(script=script)}, SURVEY_GAMES)
+    survey = against_field(field, {BEFORE: ScriptSpec(script=script)}, SURVEY_GAMES)
     ranges_by_decision = measure_decisions(survey, BEFORE, term_ranges)
     ranges = np.array(ranges_by_decision).reshape(-1, len(terms))
     times_varied = (ranges > 0).sum(axis=0)
@@ -262,10 +295,20 @@ def _initial_steps(script: Script, terms: list[str], field: Plan, scales: Scales
     return steps
 
 
-def gain_lines(tuned: Tuned) -> list[str]:
-    """Say for each party how much the `tuned` script gains on the old one, with any caveats."""
-    plan = tuned.plan
-    return [*(_describe_gain(gain, plan) for gain in tuned.gains), *caveats(plan, tuned.cut_short)]
+def result(tuned: Tuned, bot: str, out: Path | None) -> Result:
+    """Return what the `tuned` script gains. It goes to `out`, or to a file named after `bot`."""
+
+    def write_files() -> Written:
+        without_settings = Path(bot).name.partition(":")[0]
+        path = out or free_path(f"{Path(without_settings).stem}-tuned.toml")
+        write_script(tuned.script, path)
+        return Written([f"Wrote {path}."], {"script": path})
+
+    gains = [asdict(gain) for gain in tuned.gains]
+    first = {key: figure for key, figure in gains[0].items() if key not in PARTY}
+    findings = [_describe_gain(gain, tuned.plan) for gain in tuned.gains]
+    section = Section("", [*findings, *caveats(tuned.plan, tuned.cut_short)])
+    return Result(first | {"parties": gains}, [section], write_files=write_files)
 
 
 def _describe_gain(gain: Gain, plan: Plan) -> str:
@@ -296,17 +339,3 @@ def _describe_gain(gain: Gain, plan: Plan) -> str:
         f"With {Party(gain.players, gain.level)}{against}, on fresh deals, it {figures}; "
         f"{counted(gain.games, 'game')} of run {gain.run_id}). {verdict}"
     )
-
-
-def result(tuned: Tuned, bot: str, out: Path | None) -> Result:
-    """Return what the `tuned` script gains. It goes to `out`, or to a file named after `bot`."""
-
-    def write_files() -> Written:
-        without_settings = Path(bot).name.partition(":")[0]
-        path = out or free_path(f"{Path(without_settings).stem}-tuned.toml")
-        write_script(tuned.script, path)
-        return Written([f"Wrote {path}."], {"script": path})
-
-    gains = [asdict(gain) for gain in tuned.gains]
-    section = Section("", gain_lines(tuned))
-    return Result({**gains[0], "parties": gains}, [section], write_files=write_files)

@@ -1,9 +1,6 @@
 """How a bot does against its rival in each variant, in a run that was made with `--against`."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
-from itertools import pairwise
-from typing import Any
+from collections.abc import Sequence
 
 import polars as pl
 
@@ -14,6 +11,7 @@ from simkit.figures import columns
 from simkit.figures.endings import endings, with_draws
 from simkit.figures.estimates import share_estimate
 from simkit.figures.intervals import left_join, paired_change, shares
+from simkit.figures.line_ups import share_against
 from simkit.figures.outcomes import GROUP, PARTY, with_wins_by_team
 from simkit.figures.words import (
     describe_span,
@@ -24,16 +22,6 @@ from simkit.plan.model import BASE, Plan
 from simkit.store.reader import StoredRun
 
 EVEN = 0.5
-CROSSING_SCHEMA = {
-    "players": pl.Int32,
-    "level": pl.String,
-    "key": pl.String,
-    "other_values": pl.String,
-    "ahead_at": pl.String,
-    "behind_at": pl.String,
-}
-
-Cells = Mapping[str, Mapping[str, str]]
 
 
 def measure(run: StoredRun, threshold: float) -> Frames:
@@ -86,54 +74,10 @@ def shares_against(run: StoredRun) -> pl.DataFrame:
 
 
 def game_shares(seats: pl.DataFrame, plan: Plan) -> pl.DataFrame:
-    """Return a row for each game of `seats`, whose `win_share` is that of the first bot of `plan`.
-
-    As in `compare`, it is a half, plus half of what the bot's seats won more than its rival's. A
-    game that the automata won therefore counts as even.
-    """
-    sign = pl.col("bot").replace_strict({next(iter(plan.bots)): 1, plan.against: -1}, default=0)
-    return (
-        with_wins_by_team(seats)
-        .group_by(*GROUP, "deal", "game_no", maintain_order=True)
-        .agg(win_share=EVEN + (sign * pl.col("win_share")).sum() / 2)
-    )
-
-
-def crossings(cell_shares: pl.DataFrame, cells: Cells) -> pl.DataFrame:
-    """Find where the bot's share crosses even, along each key of a sweep whose values are numbers.
-
-    Args:
-        cell_shares: The rows of `shares_against` for the sweep's grid.
-        cells: The values of each combination, by the name of its variant.
-
-    Returns:
-        A row for each crossing of a party. The bot is surely ahead where `key` is `ahead_at`, and
-        surely behind at `behind_at`, with nothing sure between. `other_values` says what the
-        grid's other keys are meanwhile.
-    """
-    verdicts: dict[tuple[Any, ...], dict[str, str]] = {}
-    for row in cell_shares.filter(pl.col("verdict") != "unsure").to_dicts():
-        verdicts.setdefault((row["players"], row["level"]), {})[row["variant"]] = row["verdict"]
-    rows = []
-    for party, sure in verdicts.items():
-        for key, other_values, variants in _lines_through_grid(cells):
-            for pair in pairwise(variant for variant in variants if variant in sure):
-                values = {sure[variant]: cells[variant][key] for variant in pair}
-                if len(values) == 2:
-                    rows.append((*party, key, other_values, values["ahead"], values["behind"]))
-    return pl.DataFrame(rows, CROSSING_SCHEMA, orient="row")
-
-
-def _lines_through_grid(cells: Cells) -> Iterator[tuple[str, str, Sequence[str]]]:
-    """Yield a key, the other keys' values, and the variants that have them, by that key's value."""
-    for key in next(iter(cells.values())):
-        with suppress(ValueError):  # values that are not numbers have no order
-            ordered = sorted((float(cell[key]), variant) for variant, cell in cells.items())
-            lines: dict[str, list[str]] = {}
-            for _, variant in ordered:
-                others = [f"{name}={it}" for name, it in cells[variant].items() if name != key]
-                lines.setdefault(", ".join(others), []).append(variant)
-            yield from ((key, others, variants) for others, variants in lines.items())
+    """Return a row for each game of `seats`, whose `win_share` is the first bot's of `plan`."""
+    bot, rival = plan.bots
+    games = with_wins_by_team(seats).group_by(*GROUP, "deal", "game_no", maintain_order=True)
+    return games.agg(win_share=share_against(bot, rival))
 
 
 METHOD = (

@@ -26,7 +26,7 @@ def test_the_users_style_has_no_effect(style):
 
 
 CHARTS = "import simkit.answers.drawing"
-TUNING = "from simkit.studies.cma_es import CmaEs; CmaEs(numpy.zeros(2), numpy.ones(2), 1)"
+TUNING = "from simkit.studies.tune import CmaEs; CmaEs(numpy.zeros(2), numpy.ones(2), 1)"
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from simkit.files.reading import shipped_folder
-from simkit.studies.cma_es import CmaEs
+from simkit.studies.tune import CmaEs
 
 pytestmark = pytest.mark.many_games
 

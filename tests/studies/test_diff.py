@@ -11,9 +11,9 @@ from manual import ROOT
 
 import simkit
 from simkit.plan.rounds import Round
-from simkit.studies.diff.comparing import diff_runs
+from simkit.studies.diff import diff_runs
 from simkit.studies.diff.status import status_of
-from simkit.studies.diff.wording import diff_section
+from simkit.studies.diff.wording import result
 
 SUPPORT = ROOT / "tests" / "support"
 THRESHOLD = 5
@@ -54,7 +54,7 @@ def covers(found, truth, key="excess_change_"):
 
 
 def said(diff):
-    return "\n".join(diff_section(diff).findings)
+    return "\n".join(result(diff, None).sections[0].findings)
 
 
 @pytest.mark.parametrize("seed", [1, pytest.param(2, marks=pytest.mark.long)])
@@ -72,7 +72,7 @@ def test_what_was_planted_is_mended_broken_and_still_off(duel, v1, v2, seed):
     seat = row(diff.seats, seat=1)
     assert (seat["status"], seat["reason"], covers(seat, -0.1)) == ("mended", "now fair", True)
     assert row(diff.figures, figure="turns")["change"] == 1
-    starts = [line.split(":")[0] for line in diff_section(diff).findings[:4]]
+    starts = [line.split(":")[0] for line in result(diff, None).sections[0].findings[:4]]
     assert starts == ["Changed", "Mended", "Newly broken", "Still off"]
     assert ("The deals of 2,000 games are only in the second run" in said(diff)) == (seed == 1)
 
@@ -230,7 +230,9 @@ def test_a_game_for_score_is_compared_in_points_and_points_for_all_move_no_seat(
 def test_teams_are_named_once_and_roles_are_compared(own):
     pairs = own("Pairs", games=20)
     teams = simkit.diff(pairs, pairs)
-    assert [each[0] for each in diff_section(teams).tables[0].rows] == ["the team of seats 1 and 3"]
+    assert [each[0] for each in result(teams, None).sections[0].tables[0].rows] == [
+        "the team of seats 1 and 3"
+    ]
     roles = simkit.diff(own("Traitor"), own("Traitor", seed=2))
     traitor = row(roles.figures, role="traitor")
     assert (traitor["after"], covers(traitor, 0, "")) == (pytest.approx(0.28, abs=0.04), True)

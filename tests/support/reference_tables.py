@@ -9,12 +9,12 @@ from simkit.files import reading, toml_format
 from simkit.games import shipped_game, shipped_names
 from simkit.kit import parts, table_class
 from simkit.kit.effects import effect, language
-from simkit.learning import input_scales
+from simkit.learning import experience
 from simkit.plan import game_folder, game_lookup, line_ups, script_files
 from simkit.plan.experiment import MOST_GAMES
 from simkit.runner import schedule
 from simkit.sheets import tab, xlsx_reading
-from simkit.studies.sweep.search import MOST_CELLS
+from simkit.studies.sweep import MOST_CELLS
 
 LIMITS = {
     "Bytes in any file that you give": reading.MOST_BYTES,
@@ -43,7 +43,7 @@ LIMITS = {
     "Dice in a set": parts.MOST_DICE,
     "Sides of a die": parts.MOST_SIDES,
     "Bytes in a learned bot when it is unpacked": net.MOST_UNPACKED_BYTES,
-    "Inputs that it sees of a position, or of an action": input_scales.MOST_INPUTS,
+    "Inputs that it sees of a position, or of an action": experience.MOST_INPUTS,
 }
 ABOUT_GAMES = """## The shipped games
 

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from simkit.answers.result import Column, Table
 from simkit.bots.specs import BotSpec
+from simkit.engine.rule_set import CARDS
 from simkit.files.dotted_keys import flatten
-from simkit.names import normalize_name
+from simkit.names import normalize_name, some_of
 from simkit.plan.game_lookup import GameFile
 from simkit.plan.model import Plan
 from simkit.rules.differences import Edit, RowsByKey, changed_values, rule_edits, sheet_edits
@@ -16,6 +18,8 @@ from simkit.users_code.in_memory import class_name_in
 Rows = Sequence[dict[str, Any]]
 
 NAME = "name"
+MOST_NAMED = 6
+LONGEST_VALUE = 60
 # Fields of a bot's spec that have no bearing on its play, and those that are too long to show.
 LABELS = {"about", "advice", "claim", "extends", "path", "time_limit"}
 CONTENTS = {"source", "file"}
@@ -126,3 +130,77 @@ def _renamed(old: RowsByKey, new: RowsByKey) -> dict[str, str]:
         for was, now in alike
         if names[was] == names[now] == 1 or normalize_name(was) == normalize_name(now)
     }
+
+
+def describe_edits(edits: Sequence[Edit], paired: bool, knows_code: bool) -> list[str]:
+    """Say what changed in the game, and then warn of any bot that changed too.
+
+    Args:
+        edits: What was changed.
+        paired: Whether the runs were played on the same deals.
+        knows_code: Whether a change to any code would be among the edits.
+    """
+    phrases = _phrases(edits)
+    bots = list(dict.fromkeys(edit.name for edit in edits if edit.kind == "bot"))
+    if len(phrases) > MOST_NAMED:
+        phrases[MOST_NAMED:] = ["and more, which the first table lists"]
+    if phrases:
+        lines = [f"Changed: {'; '.join(phrases)}."]
+    elif not knows_code:
+        lines = ["Nothing changed in the rule values or the sheets."]
+    else:
+        by_chance = "" if bots or paired else ", so any difference is chance"
+        lines = [f"Nothing changed in the rules or the cards{by_chance}."]
+    if bots:
+        lines.append(
+            f"The {'bot' if len(bots) == 1 else 'bots'} {some_of(bots)} changed between the runs, "
+            "so a difference may come from the play and not from the game."
+        )
+    return lines
+
+
+def edit_tables(edits: Sequence[Edit]) -> list[Table]:
+    """Return a table of the `edits`, unless `describe_edits` says all that there is to say."""
+    has_details = any(edit.kind in ("added", "removed", "bot") for edit in edits)
+    if len(_phrases(edits)) <= MOST_NAMED and not has_details:
+        return []
+    columns = (
+        Column("Edit", lambda row: row["kind"], is_text=True),
+        Column("Of", lambda row: _subject(Edit(**row)), is_text=True),
+        Column("Before", lambda row: _value(row["old"], "-"), is_text=True),
+        Column("After", lambda row: _value(row["new"], "-"), is_text=True),
+    )
+    return [Table(columns, [edit._asdict() for edit in edits], "The edits")]
+
+
+def _phrases(edits: Sequence[Edit]) -> list[str]:
+    """Return a phrase for each edit of the game, or for all that add or remove rows of a sheet."""
+    phrases = []
+    for edit in edits:
+        if edit.kind in ("rule", "cell", "simkit"):
+            phrases.append(f"{_subject(edit)} from {_value(edit.old)} to {_value(edit.new)}")
+        elif edit.kind == "renamed":
+            phrases.append(f"{edit.old} renamed {edit.new}")
+        elif edit.kind == "reordered":
+            phrases.append(f"the order of the rows of {edit.sheet}")
+        elif edit.kind == "code":
+            phrases.append(f"the code in {edit.name}")
+    for kind, preposition in (("added", "to"), ("removed", "from")):
+        for sheet in dict.fromkeys(edit.sheet for edit in edits if edit.kind == kind):
+            names = [edit.name for edit in edits if (edit.kind, edit.sheet) == (kind, sheet)]
+            phrases.append(f"{some_of(names)} {kind} {preposition} {sheet}")
+    return phrases
+
+
+def _subject(edit: Edit) -> str:
+    name = edit.name if edit.sheet in (None, CARDS, edit.name) else f"{edit.sheet} {edit.name}"
+    return f"{name}'s {edit.column}" if edit.column else name
+
+
+def _value(value: Any, nothing: str = "nothing") -> str:
+    if value is None or value == "":
+        return nothing
+    if isinstance(value, dict):
+        value = ", ".join(f"{key} {cell}" for key, cell in value.items() if cell not in (None, ""))
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    return text if len(text) <= LONGEST_VALUE else f"{text[:LONGEST_VALUE]}..."

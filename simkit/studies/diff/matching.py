@@ -8,22 +8,41 @@ import polars as pl
 
 from simkit.engine.party import Party
 from simkit.figures.intervals import Comparison, independent_change, paired_change
+from simkit.names import counted, some_of
 from simkit.plan.model import BASE, LineUp, Plan
 from simkit.runner.schedule import Schedule
 from simkit.store.reader import OUTCOME_COLUMNS, StoredRun
 
 LineUpKey = tuple[Party, tuple[str, ...]]
 
+# Runs in two databases can have one name, so they go by their place in the command.
+RUNS: dict[str | None, str] = {"before": "the first run", "after": "the second run"}
+# The sentence for each reason of a `LeftOut`.
+LEFT_OUT = {
+    "variants": "Of {run}, only the base game is used, and not {names}.",
+    "line-ups": "Not compared, as only {run} has them: the games of {names}.",
+    "outcome": "Not compared, as the teams, the winners or the goal changed: the games of {names}.",
+    "unshared deals": (
+        "The deals of {games} are only in {run}. They count toward the cards, but are left out "
+        "of the seats and the other figures."
+    ),
+    "arranged games": (
+        "In {games} of {run}, simkit arranged a deal or a choice. They count only toward the "
+        "cards, which are therefore compared as a whole and not deal by deal."
+    ),
+    "cards": "The cards are not compared for {names}, as {run} judged them with other bots too.",
+    "code not stored": (
+        "Whether the code of {names} changed cannot be told, as a database does not keep the "
+        "classes that a script hands over."
+    ),
+}
+
 
 class LeftOut(NamedTuple):
     """Something that two runs cannot be compared on.
 
     Attributes:
-        reason: `variants` for those besides the base; `line-ups` for those that the other run did
-            not play; `outcome` for parties that now win in another way; `unshared deals`, which
-            count only toward the cards; `arranged games`, in which simkit stacked the
-            deal or forced a choice, and which count only toward the cards; `cards` for parties
-            at which such games were also played by other bots; or `code not stored`.
+        reason: One of those in `LEFT_OUT`, such as `variants` or `code not stored`.
         run: `before` or `after`, or None if it concerns both.
         names: The variants, line-ups or parties, or the game and bots whose code is not stored.
         games: The number of games, where that is counted.
@@ -33,6 +52,11 @@ class LeftOut(NamedTuple):
     run: str | None
     names: tuple[str, ...] = ()
     games: int | None = None
+
+    def in_words(self) -> str:
+        """Say what was left out, and why."""
+        names, games = some_of(self.names), counted(self.games or 0, "game")
+        return LEFT_OUT[self.reason].format(run=RUNS.get(self.run), names=names, games=games)
 
 
 @dataclass(frozen=True)

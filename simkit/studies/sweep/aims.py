@@ -19,19 +19,10 @@ from simkit.store.reader import StoredRun
 from simkit.topics.against import game_shares
 
 PARTY = GROUP[1:]
-# Every kind of aim, and whether it needs a number to come near.
-TAKES_TARGET = {
-    "seats": False,
-    "cards": False,
-    "automata": True,
-    "against": True,
-    "difficulty": True,
-    "turns": True,
-    "score": True,
-    "winning_score": True,
-    "margin": True,
-}
+# The kinds of aim, by the number that each is to come near.
+NO_TARGET = ("seats", "cards")
 PERCENT_TARGETS = ("automata", "against", "difficulty")
+KINDS = (*NO_TARGET, *PERCENT_TARGETS, "turns", "score", "winning_score", "margin")
 
 
 @dataclass(frozen=True)
@@ -61,8 +52,8 @@ class Aim:
             BadInput: The kind is unknown, or its number is missing, unwanted or impossible.
         """
         name, equals, number = text.partition("=")
-        kind = resolve_name("aim", name.strip(), TAKES_TARGET)
-        if not TAKES_TARGET[kind]:
+        kind = resolve_name("aim", name.strip(), KINDS)
+        if kind in NO_TARGET:
             if equals:
                 raise BadInput(f"the aim '{kind}' takes no number.")
             return cls(kind)
@@ -78,7 +69,7 @@ class Aim:
     @property
     def is_share(self) -> bool:
         """Whether the figure that is aimed at is a share of wins."""
-        return self.kind in PERCENT_TARGETS or not (TAKES_TARGET[self.kind] or self.for_score)
+        return self.kind in PERCENT_TARGETS or (self.kind in NO_TARGET and not self.for_score)
 
 
 def rank_variants(run: StoredRun, aim: Aim, only: pl.DataFrame | None = None) -> pl.DataFrame:

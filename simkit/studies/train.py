@@ -9,13 +9,23 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from simkit.answers.chart_files import write_chart
+from simkit.answers.charts import LineChart
+from simkit.answers.result import Result, Row, Section, Written
 from simkit.bots.net import Net
 from simkit.bots.specs import BotSpec, LearnedSpec, RandomSpec, ScriptSpec
+from simkit.engine.party import Party
 from simkit.errors import BadInput
 from simkit.figures.line_ups import match_ups
+from simkit.figures.overview import caveats_about
+from simkit.figures.units import describe_points
+from simkit.figures.words import describe_win_share, join_names
+from simkit.files.output_paths import free_path
 from simkit.files.writing import write_new
 from simkit.learning.checkpoint import Checkpoint, Done
+from simkit.names import counted, shell_quote
 from simkit.plan.model import LineUp, Plan
+from simkit.plan.planner import against_field
 from simkit.runner.local_workers import Workers
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.stop_signals import defer_stop_signals
@@ -27,7 +37,7 @@ from simkit.runner.study import (
     open_study,
     temporary_run,
 )
-from simkit.studies.tune import plan_against_field
+from simkit.store.reader import open_run
 
 if TYPE_CHECKING:
     from simkit.learning.trainer import Trainer
@@ -149,7 +159,7 @@ class Training:
 
     def match(self, net: Net, plan: Plan, games: int) -> Plan:
         """Return a plan in which `net` plays so many `games` against each rival at each party."""
-        match = plan_against_field(plan, {self.name: LearnedSpec.of(net.to_bytes())}, games)
+        match = against_field(plan, {self.name: LearnedSpec.of(net.to_bytes())}, games)
         outcomes = [plan.outcome(*party) for party in plan.parties]
         by_themselves = [
             LineUp.of_sides(outcome, [rival])
@@ -225,9 +235,6 @@ def run_train(
         out: The new file.
         settings: Where and how to play the games.
         on_measurement: It is called with each row of the learning curve as that is measured.
-
-    Returns:
-        The bot's file, its learning curve and its results.
     """
     with open_study(settings, budget) as study:
         training = Training(plan, start, study, out)
@@ -245,3 +252,85 @@ def run_train(
     return Trained(
         plan, out, training.name, done.games, done.seconds / 60, curve, results, run.run_id
     )
+
+
+def measurement_line(row: Row) -> str:
+    """Say how a bot does in one `row` of its learning curve."""
+    return f"After {counted(row['games_learned'], 'game')}: {_describe(row, row['by_score'])}."
+
+
+def result(trained: Trained, db: Path) -> Result:
+    """Return how the `trained` bot does, by its games in `db`, with its learning curve."""
+
+    def write_curve() -> Written:
+        path = free_path(trained.file.with_name(f"{trained.file.stem}-curve.png"))
+        write_chart(_learning_curve(trained), path)
+        return Written([f"Wrote its learning curve to {path}."], {"chart": path})
+
+    lines = [
+        f"Wrote {trained.file}.",
+        f"It learned from {counted(trained.games, 'game')} in {trained.minutes:.1f} minutes.",
+        f"On fresh deals, which are run {trained.run_id}:",
+    ]
+    for row in trained.results.to_dicts():
+        party = Party(row["players"], row["level"])
+        for_score = trained.plan.outcome(*party).for_score
+        even = f"; even is {100 * row['fair']:.0f}" if row["rival"] and not for_score else ""
+        lines.append(f"  With {party}: {_describe(row, for_score)}{even}.")
+    file = shell_quote(trained.file)
+    if ahead := join_names(_rivals_ahead(trained)):
+        lines.append(f"It is still weaker than {ahead}. Train it further with `--from {file}`.")
+    else:
+        lines.append(f"Play it with `-b {file}`, or train it further with `--from {file}`.")
+    lines += caveats_about(open_run(db, trained.run_id))
+    keys = ("file", "games", "minutes", "run_id", "results", "curve")
+    figures = {key: getattr(trained, key) for key in keys}
+    return Result(figures, [Section("", lines)], write_files=write_curve)
+
+
+def _learning_curve(trained: Trained) -> LineChart:
+    plan = trained.plan
+    for_score = plan.outcome(*plan.parties[0]).for_score
+    curves: dict[str, list[tuple[float, float, float, float]]] = {}
+    for row in trained.curve.to_dicts():
+        name = f"against {row['rival']}" if row["rival"] else row["bot"]
+        if for_score:
+            score = row["score"]
+            figures = (score, row["score_low"] or score, row["score_high"] or score)
+        else:
+            figures = (100 * row["win_share"], 100 * row["low"], 100 * row["high"])
+        curves.setdefault(name, []).append((100 * row["games_learned"] / trained.games, *figures))
+    first = trained.curve.row(0, named=True)
+    return LineChart(
+        f"How the bot did as it learned {plan.declared.title} with {plan.parties[0]}",
+        f"Share of its {trained.games:,} training games, in percent",
+        "Points a game" if for_score else "Wins in 100",
+        curves,
+        even=100 * first["fair"] if first["rival"] and not for_score else None,
+    )
+
+
+def _rivals_ahead(trained: Trained) -> list[str]:
+    """Return the rivals that surely do better than the `trained` bot at some party."""
+    rows = trained.results.to_dicts()
+    own = {(row["players"], row["level"]): row for row in rows if row["bot"] == trained.bot}
+    ahead = []
+    for row in rows:
+        party = row["players"], row["level"]
+        for_score = trained.plan.outcome(*party).for_score
+        low, high = ("score_low", "score_high") if for_score else ("low", "high")
+        if row["rival"] and not for_score and row["high"] < row["fair"]:
+            ahead.append(row["rival"])
+        elif row["bot"] != trained.bot and _is_above(row[low], own[party][high]):
+            ahead.append(row["bot"])
+    return list(dict.fromkeys(ahead))
+
+
+def _is_above(low: float | None, high: float | None) -> bool:
+    return low is not None and high is not None and low > high
+
+
+def _describe(row: Row, for_score: bool) -> str:
+    result = f"scores {describe_points(row)}" if for_score else f"wins {describe_win_share(row)}"
+    against = f"against {row['rival']}, " if row["rival"] else ""
+    return f"{against}{row['bot']} {result}"
