@@ -180,7 +180,7 @@ def test_lopsided_intervals_are_combined_by_side_and_measures_are_not_mixed(duel
         frame = setting.join(pl.DataFrame(figures), how="cross")
         return {"cards": frame.with_columns(inconclusive=False, lopsided=False)}
 
-    monkeypatch.setattr("simkit.studies.diff.cards.findings_of", measure)
+    monkeypatch.setattr("simkit.studies.diff.status.findings_of", measure)
     axe, bow = simkit.diff(duel(games=20), duel(games=20, seed=2)).cards.to_dicts()
     assert (axe["excess_change_low"], axe["excess_change_high"]) == pytest.approx((-0.3, -0.15))
     assert (axe["status"], bow["status"], bow["excess_change"]) == ("mended", "unsure", None)
