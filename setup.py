@@ -26,6 +26,7 @@ INTERPRETED |= {"script", "specs", "explain", "python", "time_limit", "bot_folde
 INTERPRETED |= {"card", "decorators", "parts", "table_class", "feature_names", "conformance"}
 INTERPRETED |= {"outcomes", "outcome_checks", "claim", "net", "narration", "trail"}
 INTERPRETED |= {"rule_set", "party", "move"}
+INTERPRETED |= {"copies", "knock_outs"}
 INTERPRETED |= {"kernel"}  # kernel.c takes its place
 INTERPRETED |= {"hidden_information", "requirements", "type_checks", "turn_checks"}
 INTERPRETED |= {"words", "tree", "wording", "tokens", "vocabulary", "grammar", "assembly"}

@@ -5,19 +5,23 @@ From that, simkit works out what each seat knows, and all else that bots and rep
 """
 
 from simkit.kit.card import Card
+from simkit.kit.copies import Copy
 from simkit.kit.decorators import feature, move
 from simkit.kit.dice_set import Dice
 from simkit.kit.effect_table import EffectTable
 from simkit.kit.game import Game
-from simkit.kit.parts import counter, deck, dice, hand, market, pile, zone
+from simkit.kit.knock_outs import knock_outs
+from simkit.kit.parts import Seat, counter, deck, dice, hand, market, pile, zone
 from simkit.kit.table import Table
 from simkit.kit.zones import Zone
 
 __all__ = [
     "Card",
+    "Copy",
     "Dice",
     "EffectTable",
     "Game",
+    "Seat",
     "Table",
     "Zone",
     "counter",
@@ -25,6 +29,7 @@ __all__ = [
     "dice",
     "feature",
     "hand",
+    "knock_outs",
     "market",
     "move",
     "pile",

@@ -2,8 +2,9 @@
 
 The low six bits say which move it is, and the next three how many arguments follow. The arguments
 share the other 52 bits equally. The low two bits of each say whether it is a card, a number or a
-constant. Being done with a question has the question's move, and 7 for the count. Codes are stored,
-so this layout is part of the storage format.
+constant. A copy with counters is its card's number, plus the size of the sheet times a number for
+its zone and for which copy of that card it is there. Being done with a question has the question's
+move, and 7 for the count. Codes are stored, so this layout is part of the storage format.
 """
 
 from types import MethodType
@@ -12,10 +13,12 @@ from typing import Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from simkit.engine.log import NOBODY
 from simkit.engine.move import Move
 from simkit.errors import GameMistake
 from simkit.kit.card import Card
 from simkit.kit.card_sheet import CardSheet
+from simkit.kit.copies import Copy
 from simkit.kit.effects.effect_row import EffectRow
 from simkit.kit.table_class import Method
 from simkit.kit.zones import Zone
@@ -26,6 +29,7 @@ ARGUMENT_BITS: Final = 52
 KIND_BITS: Final = 2
 DONE_COUNT: Final = 7
 DONE: Final = "done"
+WHERE: Final = "_in"  # ends the key of the detail that says where a copy lies
 CARD: Final = 0
 NUMBER: Final = 1
 NEGATIVE_NUMBER: Final = 2
@@ -40,9 +44,18 @@ class ActionCodes:
     Args:
         moves: The table's moves, in the order of their declaration.
         sheet: The kinds of card.
+        zones: For each zone of a table, its name, its owner and whether it has counters.
+
+    Attributes:
+        counter_zones: The positions of the zones that have counters.
     """
 
-    def __init__(self, moves: list[Method], sheet: CardSheet) -> None:
+    def __init__(
+        self, moves: list[Method], sheet: CardSheet, zones: list[tuple[str, int, bool]]
+    ) -> None:
+        self.counter_zones: Final = [at for at, zone in enumerate(zones) if zone[2]]
+        self._places: Final = [(name, owner) for name, owner, has_counters in zones if has_counters]
+        self._kinds: Final[i64] = max(len(sheet.rows), 1)
         self._moves: Final = moves
         self._names: Final[list[str]] = [move.name for move in moves]
         self._move_numbers: Final = {move.name: number for number, move in enumerate(moves)}
@@ -90,17 +103,26 @@ class ActionCodes:
         """Return the name of the method that `code` calls."""
         return self._names[self.move_of(code)]
 
-    def arguments_of(self, code: i64) -> list[Any]:
-        """Return the arguments with which `code` calls its method."""
-        return [self.argument_of(code, position) for position in range(argument_count(code))]
+    def arguments_of(self, code: i64, zones: list[Zone] | None = None) -> list[Any]:
+        """Return the arguments of `code`. A copy is found in `zones`, or else given as its card."""
+        return [self.argument_of(code, at, zones) for at in range(argument_count(code))]
 
-    def argument_of(self, code: i64, position: i64) -> Any:
-        """Return the argument at `position` of those with which `code` calls its method."""
+    def argument_of(self, code: i64, position: i64, zones: list[Zone] | None = None) -> Any:
+        """Return the argument of `code` at `position`, as `arguments_of` does with `zones`."""
         field = _field_of(code, position)
         kind = field & 3
         value = field >> KIND_BITS
         if kind == CARD:
-            return self._sheet.rows[value]
+            if value < self._kinds:
+                return self._sheet.rows[value]
+            card = self._sheet.rows[value % self._kinds]
+            if zones is None:
+                return card
+            nth, place = divmod(int(value // self._kinds - 1), len(self._places))
+            alike = [copy for copy in zones[self.counter_zones[place]].copies if copy.card is card]
+            if nth >= len(alike):
+                raise GameMistake(f"a move names a {card} that an earlier one has moved away")
+            return alike[nth]
         if kind == CONSTANT:
             return self._constants[value]
         return value if kind == NUMBER else -value
@@ -110,7 +132,7 @@ class ActionCodes:
         for position in range(argument_count(code)):
             field = _field_of(code, position)
             if field & 3 == CARD:
-                return field >> KIND_BITS
+                return (field >> KIND_BITS) % self._kinds
         return -1
 
     def cards_of(self, code: i64) -> list[int]:
@@ -119,16 +141,16 @@ class ActionCodes:
         for position in range(argument_count(code)):
             field = _field_of(code, position)
             if field & 3 == CARD:
-                cards.append(field >> KIND_BITS)
+                cards.append((field >> KIND_BITS) % self._kinds)
         return cards
 
     def cards_played_by(self, code: i64) -> list[int]:
-        """Return those of `cards_of(code)` that are not named only to be discarded."""
+        """Return those of `cards_of(code)` that are not in play, nor named only to be discarded."""
         discarded = self._moves[self.move_of(code)].discarded
         cards: list[int] = []
         for position in range(argument_count(code)):
             field = _field_of(code, position)
-            if field & 3 == CARD and position not in discarded:
+            if field & 3 == CARD and position not in discarded and field >> KIND_BITS < self._kinds:
                 cards.append(field >> KIND_BITS)
         return cards
 
@@ -140,12 +162,34 @@ class ActionCodes:
         card: str | None = None
         details: dict[str, int | str] = {}
         for position, argument in enumerate(self.arguments_of(code)):
+            parameter = move.parameters[position]
             if card is None and isinstance(argument, Card):
                 card = argument.name
+            elif type(argument) is not int:
+                details[parameter] = str(argument)
             else:
-                is_number = type(argument) is int
-                details[move.parameters[position]] = argument if is_number else str(argument)
+                details[parameter] = f"seat {argument + 1}" if position in move.seats else argument
+            field = _field_of(code, position)
+            if field & 3 == CARD and field >> KIND_BITS >= self._kinds:
+                details[f"{parameter}{WHERE}"] = self._describe_place(field >> KIND_BITS)
         return Move(move.name, card, details)
+
+    def _describe_place(self, copy: i64) -> str:
+        nth, place = divmod(int(copy // self._kinds - 1), len(self._places))
+        name, owner = self._places[place]
+        zone = f"the {name}" if owner == NOBODY else f"seat {owner + 1}'s {name}"
+        return zone.replace("_", " ") + (f", copy {nth + 1}" if nth else "")
+
+    def _encode_copy(self, copy: Copy, bits: i64) -> i64:
+        zone = copy.zone
+        if zone is None:
+            raise GameMistake(f"a move cannot take this {copy}, as it has left play")
+        nth = [each for each in zone.copies if each.card is copy.card].index(copy)
+        place = nth * len(self._places) + self._places.index((zone.name, zone.owner))
+        number: i64 = self._sheet.number_of(copy.card) + self._kinds * (1 + place)
+        if number >= 1 << bits:
+            raise GameMistake(f"a move with so many arguments cannot name this {copy}. Use fewer")
+        return number << KIND_BITS | CARD
 
     def move_of_method(self, method: Any) -> i64:
         """Return the position of `method` among the table's moves."""
@@ -167,6 +211,8 @@ class ActionCodes:
             card = self._sheet.number_of(argument)
         if card >= 0:
             return card << KIND_BITS | CARD
+        if type(argument) is Copy:
+            return self._encode_copy(argument, bits)
         limit: i64 = 1 << bits
         if argument is None or isinstance(argument, (bool, str)):
             constant = self._constant_numbers.get(argument, -1)

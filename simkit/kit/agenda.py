@@ -8,6 +8,7 @@ from typing import Any, Final, final
 from mypy_extensions import i64, mypyc_attr
 
 from simkit.errors import GameMistake
+from simkit.kit.copies import from_kept, to_keep
 
 MOST_TASKS: Final = 10_000  # that one move sets off, with all the answers to its questions
 
@@ -39,7 +40,7 @@ class Call(Task):
     def __init__(self, seat: i64, method: str, arguments: tuple[Any, ...]) -> None:
         super().__init__(seat)
         self._method: Final = method
-        self._arguments: Final = arguments
+        self._arguments: Final = [to_keep(argument) for argument in arguments]
 
     def copy(self) -> Task:
         """Return this very task, which never changes."""
@@ -47,7 +48,8 @@ class Call(Task):
 
     def run(self, table: Any) -> None:
         """Call the method of `table`."""
-        getattr(table, self._method)(*self._arguments)
+        zones = table._components.zones
+        getattr(table, self._method)(*[from_kept(each, zones) for each in self._arguments])
 
 
 @final

@@ -7,12 +7,14 @@ from mypy_extensions import i64, u64
 
 from simkit.engine.chance import Chance
 from simkit.engine.features import Appraiser, Readings
+from simkit.engine.log import NOBODY
 from simkit.engine.sample import Sample
 from simkit.engine.state import State
 from simkit.errors import GameMistake
 from simkit.kit.action_codes import argument_count, is_done
 from simkit.kit.components import Setup
-from simkit.kit.feature_names import NO_FEATURE, FeatureNames
+from simkit.kit.copies import Copy
+from simkit.kit.feature_names import IS_OWN, IS_SEAT, NO_FEATURE, FeatureNames
 from simkit.kit.table import Table
 from simkit.kit.table_class import Method
 from simkit.kit.zones import Zone
@@ -59,6 +61,7 @@ class TableAppraiser(Appraiser):
         self._copies_of: Final = _by_card(names.copies_owned, setup)
         self._copies_left: Final = _by_card(names.copies_left, setup)
         self._markets: Final = names.markets
+        self._targets: Final = names.targets
         self._words: Final = names.words
         self._words_by_action: Final[dict[int, list[int]]] = {}
         self._own: Final[list[tuple[int, Method]]] = list(
@@ -110,10 +113,13 @@ class TableAppraiser(Appraiser):
         card = codes.first_card_of(action)
         if card >= 0:
             self._appraise_card(card, out)
+        for position, quality, of_target in self._targets[move]:
+            if _wanted(out, of_target) and position < argument_count(action):
+                out.put(of_target, self._quality_of(action, position, quality))
         self._appraise_result(action, out)
         for feature, method in self._own:
             if _wanted(out, feature) and method.parameters:
-                arguments = codes.arguments_of(action)
+                arguments = codes.arguments_of(action, self._guessed_table()._components.zones)
                 by_name = dict(zip(self._setup.declared.moves[move].parameters, arguments))  # noqa: B905
                 if set(method.parameters) <= by_name.keys():
                     values = [by_name[name] for name in method.parameters]
@@ -153,6 +159,26 @@ class TableAppraiser(Appraiser):
             features = [self._words[word] for word in words if word in self._words]
             self._words_by_action[action] = features
         return features
+
+    def _quality_of(self, action: i64, position: i64, quality: str) -> float:
+        """Return a `quality` of the seat or copy that is the argument of `action` at `position`."""
+        table = self._table
+        assert table is not None
+        target = self._setup.codes.argument_of(action, position, table._components.zones)
+        is_seat = type(target) is int
+        if quality == IS_SEAT:
+            return float(is_seat)
+        if quality == IS_OWN:
+            owner = target if is_seat else target.owner if type(target) is Copy else NOBODY
+            guess = self._guessed_table()  # teams may be a secret
+            return float(owner != NOBODY and guess.team_of(owner) == guess.team_of(table.seat))
+        if not is_seat:
+            return float(getattr(target, quality, 0))
+        if quality == "score":
+            return float(self._guessed_table().score(target))
+        return (
+            float(getattr(table, quality)[target]) if quality in self._setup.seat_counters else 0.0
+        )
 
     def _appraise_card(self, card: i64, out: Readings) -> None:
         if _wanted(out, self._cards[card]):

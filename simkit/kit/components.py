@@ -34,6 +34,7 @@ class Setup:
         sheet: The kinds of card.
         programs: The effect of each, if they have a column of effects.
         codes: The action codes.
+        knock_outs: The name of the counter that says who is out, or "".
         part_names: The names of the zones and dice.
         seat_counters: The names of the counters of which each seat has its own.
         shared_counters: The names of the other counters.
@@ -51,7 +52,13 @@ class Setup:
         self.programs: Final = vec[Program](
             [card.does.program for card in cards if isinstance(card, EffectRow)]
         )
-        self.codes: Final = ActionCodes(declared.moves, self.sheet)
+        places = [
+            (name, owner, bool(part.counters))
+            for name, part in declared.zones.items()
+            for owner in (range(self.seats) if part.per_seat else [NOBODY])
+        ]
+        self.codes: Final = ActionCodes(declared.moves, self.sheet, places)
+        self.knock_outs: Final = declared.knock_outs
         self.part_names: Final[list[str]] = [*declared.zones, *declared.dice]
         counters = declared.counters
         self.seat_counters: Final = [name for name in counters if counters[name].per_seat]
@@ -94,13 +101,15 @@ class Components:
         """Return an independent copy that logs nothing."""
         knowledge = self.play.knowledge.copy()
         play = CardsInPlay(self.setup.sheet, knowledge, UNLOGGED)
-        play.ending = self.play.ending
+        play.ending, play.made, play.serials = self.play.ending, self.play.made, self.play.serials
         zones = [
             Zone(
                 zone.name, zone.owner, zone.ordered, knowledge.stacks[at], zone.chance.copy(), play
             )
             for at, zone in enumerate(self.zones)
         ]
+        for at in self.setup.codes.counter_zones:
+            zones[at].give_counters(self.zones[at].counters, self.zones[at].copies)
         dice = [each.copy() for each in self.dice]
         clone = Components(self.setup, play, zones, dice, self.chance.copy())
         clone.effects.copy_from(self.effects)
@@ -117,11 +126,13 @@ class Components:
         self.chance = chance.split()
 
     def census(self) -> dict[str, int]:
-        """Return how many copies there are of each card, in all zones together."""
+        """Return how many copies of each card lie in the zones, but for those that play made."""
         counts = [0] * len(self.setup.sheet.names)
         for zone in self.zones:
             for card in zone.stack.cards():
                 counts[card] += 1
+        for card, made in (self.play.made or {}).items():
+            counts[card] -= made
         return dict(zip(self.setup.sheet.names, counts, strict=True))
 
     def copies_on_offer(self, seat: i64, card: int) -> i64:
@@ -199,6 +210,8 @@ def empty_components(setup: Setup, chance: Chance, log: Log) -> Components:
             knowledge.stacks.append(stack)
             stream = zone_chance.fork(len(zones))
             zones.append(Zone(name, owner, zone_part.ordered, stack, stream, play))
+            if zone_part.counters:
+                zones[-1].give_counters(zone_part.counters, [])
     dice: list[Dice] = []
     for dice_part in setup.declared.dice.values():
         for owner in setup.owners(dice_part):

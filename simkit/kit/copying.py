@@ -9,6 +9,7 @@ from simkit.engine.state import State
 from simkit.errors import GameMistake
 from simkit.kit.card import Card
 from simkit.kit.components import Components
+from simkit.kit.copies import Copy
 from simkit.kit.parts import PerSeatCounter
 from simkit.kit.table_class import location_of
 
@@ -77,7 +78,7 @@ def _rebind_methods(value: Any, memo: dict[int, Any], met: set[int]) -> None:
         inner = value
     elif isinstance(value, dict):
         inner = list(value.values())
-    elif Card not in type(value).__mro__ and not callable(value):
+    elif not {Card, Copy} & set(type(value).__mro__) and not callable(value):
         inner = list(getattr(value, "__dict__", {}).values())
     for item in inner:
         _rebind_methods(item, memo, met)
@@ -90,6 +91,8 @@ def _counterparts(old: Components, new: Components) -> dict[int, Any]:
         counterparts[id(part)] = new.attributes[name]
     for position, zone in enumerate(old.zones):
         counterparts[id(zone)] = new.zones[position]
+        for place, copy in enumerate(zone.copies):
+            counterparts[id(copy)] = new.zones[position].copies[place]
     for position, dice in enumerate(old.dice):
         counterparts[id(dice)] = new.dice[position]
     return counterparts

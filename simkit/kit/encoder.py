@@ -19,11 +19,14 @@ from simkit.kit.table import Table
 
 @final
 class ZoneInputs:
-    """The inputs of the zone called `name` in the position of `encoder`."""
+    """The inputs of the zone `name` and its `counters` in the position of `encoder`."""
 
-    def __init__(self, name: str, encoder: GeneralEncoder) -> None:
+    def __init__(self, name: str, counters: tuple[str, ...], encoder: GeneralEncoder) -> None:
         self.size: Final[Input] = encoder.position.named(f"cards in {name}")
         self.cards: Final[CardInputs] = encoder.zone(name)
+        self.counters: Final = {
+            each: encoder.position.named(f"{each} in {name}") for each in counters
+        }
         self.top: Final[CardInputs] = encoder.zone(f"top of {name}", counted=False)
 
 
@@ -45,7 +48,7 @@ class TableEncoder(GeneralEncoder):
         self._zone_inputs: Final[dict[str, list[ZoneInputs]]] = {}
         for name, part in setup.declared.zones.items():
             names = [f"{seat} {name}" for seat in seats] if part.per_seat else [name]
-            self._zone_inputs[name] = [ZoneInputs(each, self) for each in names]
+            self._zone_inputs[name] = [ZoneInputs(each, part.counters, self) for each in names]
         self._owned: Final = [self.zone(f"all {seat} cards") for seat in seats]
         self._unseen: Final = self.zone("unseen cards")
 
@@ -65,6 +68,8 @@ class TableEncoder(GeneralEncoder):
             inputs = self._zone_inputs[zone.name][later]
             stack = zone.stack
             inputs.size.count(stack.size)
+            for name, counter in inputs.counters.items():
+                counter.count(sum([copy.counters[name] for copy in zone.copies]))
             _add_cards(knowledge.known_cards([stack], seat), inputs.cards)
             if zone.ordered and stack.size > 0 and stack.pool(stack.size - 1, seat) == KNOWN:
                 inputs.top.add(stack.card(stack.size - 1))

@@ -12,6 +12,7 @@ from simkit.kit.effects.effect_row import EFFECT, EffectRow
 from simkit.kit.table_class import Method, TableClass
 
 NO_FEATURE = -1
+IS_OWN, IS_SEAT = "is_own", "is_seat"
 MOST_WORDS = 20  # in a column whose words get features
 
 
@@ -29,6 +30,7 @@ class FeatureNames:
     def __init__(self, declared: TableClass, card_class: type[Card], cards: Sequence[Card]) -> None:
         self.features = Features()
         self._taken: set[str] = set()
+        self._of_targets: dict[str, int] = {}
         self.own = [self._declare_own(method) for method in declared.features]
         self.moves = [
             self._of_action(move.name, f"It is the move {move.name}.") for move in declared.moves
@@ -100,6 +102,34 @@ class FeatureNames:
             )
             for word in dict.fromkeys(words)
         }
+        self.targets = [self._declare_targets(move, declared) for move in declared.moves]
+
+    def _declare_targets(self, move: Method, declared: TableClass) -> list[tuple[int, str, int]]:
+        """Return the position, the quality and the feature for each seat or copy that `move` names.
+
+        Moves whose arguments have one name share the features.
+        """
+        of_seats = [name for name, part in declared.counters.items() if part.per_seat]
+        of_copies = [name for part in declared.zones.values() for name in part.counters]
+        found = []
+        for position in sorted({*move.seats, *move.copies}):
+            parameter = move.parameters[position]
+            about = {IS_OWN: f"Its {parameter} is of the seat's own team."}
+            names = ["score", *of_seats] if position in move.seats else []
+            names += [*of_copies, *self.columns] if position in move.copies else []
+            about |= {name: f"The {name} of its {parameter}." for name in names}
+            if position in move.seats and position in move.copies:
+                about[IS_SEAT] = f"Its {parameter} is a seat, and not a card."
+            for quality, text in about.items():
+                name = f"{parameter}_{quality}"
+                if name not in self._of_targets:
+                    self._of_targets[name] = self._of_action(name, text)
+                found.append((position, quality, self._of_targets[name]))
+        return found
+
+    def for_nets(self) -> list[int]:
+        """Return the features that say what a net's other inputs do not."""
+        return [*self.own, *(each for each in self._of_targets.values() if each != NO_FEATURE)]
 
     def _declare_own(self, method: Method) -> int:
         if method.name == "mistakes":

@@ -107,7 +107,7 @@ class Game(engine.Game):
 
     def make_encoder(self) -> TableEncoder:
         """For the engine: return what shows the zones and the rest to a learned bot."""
-        return TableEncoder(self, self._setup, self._feature_names.own)
+        return TableEncoder(self, self._setup, self._feature_names.for_nets())
 
     def cards(self) -> list[CardFacts]:
         """For the engine: return the cards, as one group of peers, each with its price."""

@@ -1,15 +1,21 @@
 """A game that is made with the kit, in words."""
 
+import re
+
 from simkit.engine.move import Move
 from simkit.engine.narration import Face, Narrator, Seen, cell_lines
+from simkit.kit.action_codes import DONE, WHERE
 from simkit.kit.effects.assembly import DECLINE
 from simkit.kit.effects.effect import Effect
 from simkit.kit.effects.effect_row import EFFECT, EffectRow
 from simkit.kit.effects.tree import Choice, Do, Pay
 from simkit.kit.effects.wording import as_sentence, say, write
 from simkit.kit.effects.words import fill_in
-from simkit.kit.observation import ENDING
+from simkit.kit.observation import ENDING, QUESTION
 from simkit.kit.picture import CHOICES, SECRET_CHOICE
+
+SEAT = re.compile(r"^seat (\d+)('s|$)")
+PLACE = re.compile(r"the |seat \d+'s ")
 
 
 class TableNarrator(Narrator):
@@ -35,7 +41,27 @@ class TableNarrator(Narrator):
         if row and move.action == "use_effect":
             step = row.language.steps[row.language.step(str(move.details[EFFECT]))]
             return f'use {row.key}: "{fill_in(step.says, move.details["amount"])}"'
-        return super().phrase(move, seen)
+        if move.action == DONE and QUESTION in seen:
+            more = " any more" if seen[QUESTION]["picked"] else ""
+            return f"choose not to {seen[QUESTION]['move'].replace('_', ' ')}{more}"
+        return super().phrase(self._with_places(move), seen)
+
+    def _with_places(self, move: Move) -> Move:
+        """Put the place of each copy beside its name, and call the reader's seat theirs."""
+        card, details = move.card, {}
+        for key, value in move.details.items():
+            words = SEAT.sub(self._seat_in_words, value) if isinstance(value, str) else value
+            if not (key.endswith(WHERE) and PLACE.match(str(value))):
+                details[key] = words
+            elif (named := key.removesuffix(WHERE)) in details:
+                details[named] = f"{details[named]} in {words}"
+            else:
+                card = f"{card} in {words}"
+        return Move(move.action, card, details)
+
+    def _seat_in_words(self, found: re.Match[str]) -> str:
+        seat = int(found[1]) - 1
+        return self.whose(seat) if found[2] else self.name(seat)
 
     def ending(self, seen: Seen) -> list[str]:
         """Return the reason that was given to `end_game` in the position `seen`, if one was."""
@@ -49,9 +75,28 @@ class TableNarrator(Narrator):
         """Say whether the choice in the position `seen` is a secret one, or part of an effect."""
         if self.is_secret(seen):
             return "Choose in secret. The moves are made when all have chosen."
+        if QUESTION in seen:
+            return self._question_in_words(seen[QUESTION])
         if row := self._card_in_effect(seen):
             return f"{row.key} has a choice for you. {row.does.sentences}"
         return super().prompt(seen)
+
+    def _question_in_words(self, question: Seen) -> str:
+        verb, most, picked = (
+            question["move"].replace("_", " "),
+            question["most"],
+            question["picked"],
+        )
+        may = picked >= question["fewest"]
+        words = f"You {'may' if may else 'must'} {verb}"
+        if most is None:
+            words += " any number of times"
+        elif most - picked > 1:
+            words += f" {'up to ' if may else ''}{most - picked}{' more' if picked else ''} times"
+        row = self._rows.get(question["reason"])
+        if isinstance(row, EffectRow):
+            return f"{words}, for {row.key}. {row.does.sentences}"
+        return f"{words}."
 
     def _card_in_effect(self, seen: Seen) -> EffectRow | None:
         row = self._rows.get(str(seen.get("effect_card")))

@@ -12,6 +12,7 @@ from simkit.engine.state import State
 from simkit.errors import GameMistake
 from simkit.kit.card import Card
 from simkit.kit.components import Components
+from simkit.kit.copies import Copy
 from simkit.kit.dice_set import Dice
 from simkit.kit.questions import ANY_NUMBER, Question
 from simkit.kit.stack import KNOWN
@@ -20,6 +21,7 @@ from simkit.kit.zones import Zone
 UNKNOWN: Final = "?"
 ENDING: Final = "why it ended"  # a key that no attribute of an author's can have
 QUESTION: Final = "the question"  # likewise
+COUNTERS: Final = "counters of copies"  # likewise
 
 
 def observe_parts(components: Components, seat: i64) -> dict[str, Any]:
@@ -29,6 +31,8 @@ def observe_parts(components: Components, seat: i64) -> dict[str, Any]:
     does not know. The key "unseen" lists the cards that those could be.
     """
     seen = _observe_named(components, list(components.attributes), seat)
+    if components.setup.codes.counter_zones:
+        seen[COUNTERS] = _observe_counters(components)
     if seat != NOBODY and components.zones:
         names = components.setup.sheet.names
         unseen = components.play.knowledge.unseen_cards(seat)
@@ -51,6 +55,16 @@ def observe_question(components: Components, question: Question) -> dict[str, An
         "most": None if question.most == ANY_NUMBER else question.most,
         "turn of seat": components.agenda.turn_seat,
     }
+
+
+def _observe_counters(components: Components) -> dict[str, Any]:
+    """Return, laid out like the zones that have counters, those of each copy."""
+    seen: dict[str, Any] = {}
+    for at in components.setup.codes.counter_zones:
+        zone = components.zones[at]
+        counters = [copy.counters.copy() for copy in zone.copies]
+        seen[zone.name] = counters if zone.owner == NOBODY else [*seen.get(zone.name, []), counters]
+    return seen
 
 
 def _observe_named(components: Components, names: list[str], seat: i64) -> dict[str, Any]:
@@ -89,7 +103,7 @@ def as_plain_data(value: Any) -> Any:
 def _as_plain_data(value: Any, objects_met: set[int]) -> Any:
     if value is None or isinstance(value, (int, float, str)):
         return value
-    if isinstance(value, (Card, Zone)):
+    if isinstance(value, (Card, Copy, Zone)):
         return str(value)
     if isinstance(value, (list, tuple, deque)):
         items = [_as_plain_data(item, objects_met) for item in value]

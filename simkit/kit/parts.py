@@ -7,7 +7,7 @@ annotations give the type of that part, so that an author's code can be type-che
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Annotated, Any, Literal, overload
 
 from simkit.errors import GameMistake
 
@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from simkit.kit.zones import Zone
 
 SeenBy = Literal["everyone", "owner", "nobody"]
+Seat = Annotated[int, "seat"]
+"""The annotation of a move's argument that is a seat, which replays and bots then treat as one."""
+COPY_ATTRIBUTES = {"card", "zone", "counters", "serial", "owner", "name"}
 MOST_DICE = 100
 MOST_SIDES = 1000
 
@@ -60,9 +63,13 @@ class Part:
 
 @dataclass(frozen=True)
 class ZonePart(Part):
-    """A declared zone, whose cards have an order that matters if it is `ordered`."""
+    """A declared zone, whose cards have an order that matters if it is `ordered`.
+
+    Each copy that lies in it has the `counters` of these names.
+    """
 
     ordered: bool
+    counters: tuple[str, ...] = ()
 
     @property
     def is_market(self) -> bool:
@@ -87,24 +94,46 @@ class DicePart(Part):
 
 @overload
 def zone(
-    *, per_seat: Literal[True], seen_by: SeenBy = ..., ordered: bool = ...
+    *,
+    per_seat: Literal[True],
+    seen_by: SeenBy = ...,
+    ordered: bool = ...,
+    counters: Sequence[str] = ...,
 ) -> "Sequence[Zone]": ...
 @overload
 def zone(
-    *, per_seat: Literal[False] = ..., seen_by: SeenBy = ..., ordered: bool = ...
+    *,
+    per_seat: Literal[False] = ...,
+    seen_by: SeenBy = ...,
+    ordered: bool = ...,
+    counters: Sequence[str] = ...,
 ) -> "Zone": ...
-def zone(*, per_seat: bool = False, seen_by: SeenBy = "everyone", ordered: bool = False) -> Any:
+def zone(
+    *,
+    per_seat: bool = False,
+    seen_by: SeenBy = "everyone",
+    ordered: bool = False,
+    counters: Sequence[str] = (),
+) -> Any:
     """Declare a place for cards. `deck`, `hand`, `pile` and `market` are the usual kinds.
 
     Args:
         per_seat: Whether each seat has its own. The attribute then holds one `Zone` for each seat.
         seen_by: Who may look at its cards: `"everyone"`, its `"owner"`, or `"nobody"`.
         ordered: Whether the cards lie in an order, which those who see the zone then know.
+        counters: The names of the counters that each copy here has, such as `["damage"]`. The zone
+            then yields a `Copy` for each card, and everyone sees it.
 
     Returns:
         A declaration to assign to an attribute of a `Table`, in the body of its class.
     """
-    return ZonePart(per_seat, seen_by, ordered)
+    names = (counters,) if isinstance(counters, str) else tuple(counters)
+    for name in names:
+        if not (isinstance(name, str) and name.isidentifier()) or name in COPY_ATTRIBUTES:
+            raise GameMistake(f"{name!r} cannot be the name of a counter. Choose another")
+    if names and seen_by != "everyone":
+        raise GameMistake('only cards that are seen_by="everyone" can have counters')
+    return ZonePart(per_seat, seen_by, ordered or bool(names), names)
 
 
 @overload

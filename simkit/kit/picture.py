@@ -5,7 +5,7 @@ from typing import Any
 
 from simkit.engine.picture import Area, Fact, Picture
 from simkit.kit.effect_table import bookkeeping_in
-from simkit.kit.observation import ENDING, UNKNOWN
+from simkit.kit.observation import COUNTERS, ENDING, QUESTION, UNKNOWN
 from simkit.kit.parts import ZonePart
 from simkit.kit.table_class import TableClass
 
@@ -35,11 +35,22 @@ def draw_picture(seen: dict[str, Any], declared: TableClass) -> Picture:
 def _areas(seen: dict[str, Any], declared: TableClass) -> list[Area]:
     """Return the zones that belong to nobody, and then those of each seat in turn."""
     areas = [
-        _as_area(title_of(name), part, seat, cards)
+        _as_area(title_of(name), part, seat, cards)._replace(labels=_labels(seen, name, seat))
         for name, part in declared.zones.items()
         for seat, cards in (enumerate(seen[name]) if part.per_seat else [(None, seen[name])])
     ]
     return sorted(areas, key=lambda area: -1 if area.seat is None else area.seat)
+
+
+def _labels(seen: dict[str, Any], zone: str, seat: int | None) -> list[str]:
+    """Return the counters of each copy in a zone, in words."""
+    if zone not in seen.get(COUNTERS, ()):
+        return []
+    copies = seen[COUNTERS][zone] if seat is None else seen[COUNTERS][zone][seat]
+    return [
+        ", ".join(f"{name.replace('_', ' ')} {number}" for name, number in each.items() if number)
+        for each in copies
+    ]
 
 
 def _as_area(title: str, part: ZonePart, seat: int | None, cards: list[str]) -> Area:
@@ -49,7 +60,7 @@ def _as_area(title: str, part: ZonePart, seat: int | None, cards: list[str]) -> 
         return Area(title, known, seat, "hand", face_down)
     if part.seen_by == "nobody":
         return Area(title, known, seat, "pile", face_down, is_listed=False)
-    is_long = part.ordered and len(known) > MOST_SHOWN_IN_ORDER
+    is_long = part.ordered and not part.counters and len(known) > MOST_SHOWN_IN_ORDER
     return Area(title, known, seat, "pile" if is_long else "row", face_down)
 
 
@@ -62,7 +73,7 @@ def _as_fact(value: Any) -> int | str:
 
 
 def _other_entries(seen: dict[str, Any], declared: TableClass) -> Iterator[tuple[str, Any]]:
-    hidden = [*declared.zones, "seat", "turn", "unseen", *bookkeeping_in(seen)]
+    hidden = [*declared.zones, "seat", "turn", "unseen", COUNTERS, QUESTION, *bookkeeping_in(seen)]
     for name, value in seen.items():
         if name not in hidden and value not in ([], {}, None):
             yield name, value

@@ -11,6 +11,7 @@ from simkit.errors import GameMistake
 from simkit.kit.action_codes import done_code, is_done
 from simkit.kit.agenda import Task
 from simkit.kit.components import Components
+from simkit.kit.copies import Copy, from_kept, to_keep
 from simkit.kit.parts import PerSeat
 from simkit.kit.stack import KNOWN
 from simkit.kit.zones import Zone
@@ -40,6 +41,8 @@ class Question(Task):
         given: How many it has given.
         then: The method of the table to call with `given` when the question is over, or "".
         reason: What has raised the question, such as a card's name, for a person to read.
+        with_copies: Further moves to choose from, each as the method's name and its arguments, from
+            `to_keep`. They name copies in play, whose codes change as other copies come and go.
     """
 
     def __init__(self, seat: i64, move: i64, zone: i64, actions: vec[i64]) -> None:
@@ -52,16 +55,19 @@ class Question(Task):
         self.given: i64 = 0
         self.then = ""
         self.reason = ""
+        self.with_copies: list[list[Any]] = []
 
     def copy(self) -> Task:
         """Return a question that can be answered independently of this one."""
         clone = Question(self.seat, self.move, self._zone, self._actions)
         clone.fewest, clone.most, clone.given = self.fewest, self.most, self.given
-        clone.then, clone.reason = self.then, self.reason
+        clone.then, clone.reason, clone.with_copies = self.then, self.reason, self.with_copies
         return clone
 
     def needs_answer(self, table: Any) -> bool:
         """Return whether the question is still open on `table`."""
+        if is_out(table, self.seat):
+            return False
         return self.given < self.most and len(self._answers(table)) > 0
 
     def run(self, table: Any) -> None:
@@ -78,20 +84,22 @@ class Question(Task):
         if self.given >= self.fewest or len(answers) == 0:
             out.add(done_code(self.move))
 
-    def note_answer(self, action: i64) -> None:
-        """Count `action` as an answer, before its move is made."""
+    def note_answer(self, table: Any, action: i64) -> None:
+        """Count `action` as an answer, before its move is made on `table`."""
         if is_done(action):
             self.most = self.given
             return
         self.given += 1
-        if self._zone == NO_ZONE:
+        self.with_copies = [each for each in self.with_copies if _code_of(table, each) != action]
+        if self._zone == NO_ZONE and action in self._actions:
             left = list(self._actions)
             left.remove(action)
             self._actions = vec[i64](left)
 
     def _answers(self, table: Any) -> vec[i64]:
         if self._zone == NO_ZONE:
-            return self._actions
+            codes = [_code_of(table, each) for each in self.with_copies]
+            return vec[i64](list(self._actions) + [code for code in codes if code != NOT_ALLOWED])
         zone: Zone = table._components.zones[self._zone]
         answers = vec[i64]()
         for place in range(zone.stack.size):
@@ -119,12 +127,39 @@ def question_on(
     if isinstance(options, PerSeat):
         raise options.seat_is_missing()
     zone: i64 = NO_ZONE
-    if isinstance(options, Zone):
+    if isinstance(options, Zone) and not options.has_counters:
         zone, options = components.zones.index(options), components.setup.sheet.rows
+        if Copy in map(type, given):
+            raise GameMistake(
+                "a pick from this zone cannot be given a copy. Keep it in an attribute"
+            )
     actions: list[int] = []
+    with_copies: list[list[Any]] = []
     for option in options:
-        if where is None or where(option):
-            actions.append(codes.encode((move, option, *given)))
-        elif zone != NO_ZONE:
-            actions.append(NOT_ALLOWED)
-    return Question(seat, codes.move_of_method(move), zone, vec[i64](actions))
+        arguments = [option, *given]
+        if where is not None and not where(option):
+            actions += [NOT_ALLOWED] if zone != NO_ZONE else []
+        elif Copy in map(type, arguments):
+            with_copies.append([getattr(move, "__name__", ""), *map(to_keep, arguments)])
+        else:
+            actions.append(codes.encode((move, *arguments)))
+    question = Question(seat, codes.move_of_method(move), zone, vec[i64](actions))
+    question.with_copies = with_copies
+    return question
+
+
+def is_out(table: Any, seat: i64) -> bool:
+    """Return whether `seat` has been knocked out of the game on `table`."""
+    components: Components = table._components
+    counter = components.setup.knock_outs
+    return counter != "" and bool(getattr(table, counter)[seat])
+
+
+def _code_of(table: Any, kept: list[Any]) -> i64:
+    """Return the code of a `kept` move, or `NOT_ALLOWED` if one of its copies has left play."""
+    components: Components = table._components
+    arguments = [from_kept(argument, components.zones) for argument in kept[1:]]
+    for argument in arguments:
+        if type(argument) is Copy and argument.zone is None:
+            return NOT_ALLOWED
+    return components.setup.codes.encode((getattr(table, kept[0]), *arguments))

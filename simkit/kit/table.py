@@ -17,6 +17,7 @@ from simkit.kit.agenda import Call
 from simkit.kit.assignments import wrong_assignment
 from simkit.kit.card import Card
 from simkit.kit.components import Components
+from simkit.kit.copies import Copy
 from simkit.kit.copying import OWN_ATTRIBUTES, copy_attributes
 from simkit.kit.observation import (
     ENDING,
@@ -28,7 +29,7 @@ from simkit.kit.observation import (
     observe_question,
 )
 from simkit.kit.parts import PerSeatCounter
-from simkit.kit.questions import ANY_NUMBER, Question, question_on
+from simkit.kit.questions import ANY_NUMBER, Question, is_out, question_on
 from simkit.kit.table_class import location_of
 
 
@@ -121,6 +122,10 @@ class Table(State):
         agenda = self._components.agenda
         whose_turn = agenda.turn_seat if agenda.is_under_way else self.seat
         self.seat = (whose_turn + 1) % self.seats if next_seat is None else next_seat
+        for _seat in range(self.seats):
+            if not is_out(self, self.seat):
+                break
+            self.seat = (self.seat + 1) % self.seats
         agenda.turn_seat = self.seat
         self.turn += 1
 
@@ -132,6 +137,25 @@ class Table(State):
         """
         self.over = True
         self._components.play.ending = reason
+
+    def knock_out(self, seat: int) -> None:
+        """Put `seat` out of a game that has declared `knock_outs`. It gets no more turns.
+
+        The game ends when the seats that are left have no rival, or when none is left.
+        """
+        counter = self._components.setup.knock_outs
+        if not counter:
+            raise GameMistake("to knock seats out, declare in the table: out = kit.knock_outs()")
+        getattr(self, counter)[seat] = 1
+        teams = {self.team_of(each) for each in range(self.seats)}
+        teams_left = {self.team_of(each) for each in _seats_left(self, 0)}
+        if len(teams_left) < min(len(teams), 2):
+            self.end_game()
+
+    def rivals_of(self, seat: int) -> list[int]:
+        """Return the seats that play against `seat` and are not out, from the one after it on."""
+        team = self.team_of(seat)
+        return [other for other in _seats_left(self, seat) if self.team_of(other) != team]
 
     def choose_together(
         self, then: Callable[[], object] | None = None, seats: Iterable[int] | None = None
@@ -147,7 +171,7 @@ class Table(State):
                 `choose_together` again. Otherwise it is the turn of the first of the `seats`.
             seats: Who chooses. Left out, every seat does.
         """
-        choosers = list(range(self.seats) if seats is None else seats)
+        choosers = _seats_left(self, 0) if seats is None else list(seats)
         are_seats = set(choosers) <= set(range(self.seats)) and len(set(choosers)) == len(choosers)
         if not choosers or not are_seats:
             raise GameMistake(f"those who choose must be different seats, at least one: {choosers}")
@@ -207,7 +231,7 @@ class Table(State):
             *arguments: Cards, numbers or words to call it with. Every seat may know them.
         """
         for argument in arguments:
-            if not (argument is None or isinstance(argument, (int, str, Card))):
+            if not (argument is None or isinstance(argument, (int, str, Card, Copy))):
                 kind = type(argument).__name__
                 raise GameMistake(f"later takes cards, whole numbers and words, but not a {kind}")
         self._components.agenda.add(Call(self.seat, _name_of(self, method), arguments))
@@ -429,7 +453,7 @@ def _make_move(table: Table, action: i64) -> None:
     codes = components.setup.codes
     question = components.agenda.asking
     if isinstance(question, Question):
-        question.note_answer(action)
+        question.note_answer(table, action)
         if is_done(action):
             return
     if components.play.log.full:
@@ -437,9 +461,14 @@ def _make_move(table: Table, action: i64) -> None:
         components.play.choices.begin_move(table.seat, table.turn, named, played)
     method = getattr(table, codes.name_of(action))
     if argument_count(action) == 1:  # the usual case, which needs no list
-        method(codes.argument_of(action, 0))
+        method(codes.argument_of(action, 0, components.zones))
     else:
-        method(*codes.arguments_of(action))
+        method(*codes.arguments_of(action, components.zones))
+
+
+def _seats_left(table: Table, first: int) -> list[int]:
+    seats = [(first + later) % table.seats for later in range(table.seats)]
+    return [seat for seat in seats if not is_out(table, seat)]
 
 
 def _do_tasks(table: Table) -> None:
@@ -463,3 +492,6 @@ def _finish_step(table: Table, method: str) -> None:
         table._components.log_held()
     elif table._choosers and not table._components.agenda.is_under_way:
         table.seat = table._choosers[0]
+    elif is_out(table, table.seat):
+        table.end_turn()
+        _do_tasks(table)

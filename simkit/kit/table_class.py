@@ -4,11 +4,14 @@ import inspect
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from types import UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from simkit.errors import GameMistake
+from simkit.kit.copies import Copy
 from simkit.kit.decorators import DISCARDS, FEATURE, MOVE, ROLE
-from simkit.kit.parts import CounterPart, DicePart, Part, ZonePart
+from simkit.kit.knock_outs import KnockOutsPart, knock_outs
+from simkit.kit.parts import CounterPart, DicePart, Part, Seat, ZonePart
 from simkit.names import closest_name
 
 MOST_MOVES = 64
@@ -26,7 +29,7 @@ DEFINABLE = {
     "log_offers": ("self", "actions"),
 }
 # The kit never calls these methods of `Table`, so an author may use their names for others.
-OPTIONAL = ("ask", "later")
+OPTIONAL = ("ask", "later", "knock_out", "rivals_of")
 OBSERVATION_KEYS = ("unseen", "choices")
 
 
@@ -40,6 +43,8 @@ class Method:
         fewest_arguments: How many of those have no default.
         words: The texts that its annotations allow, from each `Literal`.
         discarded: The positions of the arguments that it discards, if they are cards.
+        seats: The positions of the arguments that are annotated as `Seat`.
+        copies: Those of the arguments that are annotated as `Copy`.
         about: Its docstring.
         location: Where it is defined, for messages.
     """
@@ -49,6 +54,8 @@ class Method:
     fewest_arguments: int
     words: tuple[str, ...]
     discarded: tuple[int, ...]
+    seats: tuple[int, ...]
+    copies: tuple[int, ...]
     about: str
     location: str
 
@@ -58,6 +65,7 @@ class TableClass:
     """All that a subclass of `Table` declares, each kind in the order of declaration.
 
     Its `taken_names` are those that no ordinary attribute may have, such as those of its methods.
+    `knock_outs` is the name of the counter that says who is out, or "" if nobody can be.
     """
 
     zones: dict[str, ZonePart]
@@ -66,6 +74,7 @@ class TableClass:
     moves: list[Method]
     features: list[Method]
     taken_names: frozenset[str]
+    knock_outs: str
 
 
 def read_table_class(table: type, reserved: Collection[str]) -> TableClass:
@@ -107,6 +116,7 @@ def read_table_class(table: type, reserved: Collection[str]) -> TableClass:
         moves=_methods(members, MOVE),
         features=_methods(members, FEATURE),
         taken_names=frozenset([*methods, *OBSERVATION_KEYS]),
+        knock_outs=next((name for name in members if isinstance(members[name], KnockOutsPart)), ""),
     )
     if not 1 <= len(declared.moves) <= MOST_MOVES:
         raise GameMistake(
@@ -148,7 +158,7 @@ def _mistake_in_member(name: str, member: Any, reserved: Collection[str]) -> str
     is_marked = is_function and hasattr(member, ROLE)
     if name in reserved and (is_marked or not is_function or name not in DEFINABLE):
         return f"every table has a '{name}' already. Choose another name"
-    if is_function and member.__module__ == Part.__module__:
+    if (is_function and member.__module__ == Part.__module__) or member is knock_outs:
         return f"'{name}' needs brackets: write {name} = kit.{member.__name__}()"
     if isinstance(member, tuple) and any(isinstance(item, Part) for item in member):
         return f"'{name}' must be one declaration. Remove the comma, or use per_seat=True"
@@ -189,13 +199,16 @@ def _read_method(name: str, function: Callable[..., Any]) -> Method:
         )
     if inspect.isgeneratorfunction(function):
         raise GameMistake(f"{name} must not yield. Only legal_moves does", location)
-    hints = get_type_hints(function)
+    hints = get_type_hints(function, include_extras=True)
+    kinds = [_kinds_in(hints.get(each.name)) for each in parameters]
     return Method(
         name=name,
         parameters=tuple(each.name for each in parameters),
         fewest_arguments=sum(each.default is each.empty for each in parameters),
         words=tuple(word for each in parameters for word in _words_in(hints.get(each.name))),
         discarded=_discarded(name, [each.name for each in parameters], function),
+        seats=tuple(position for position, each in enumerate(kinds) if Seat in each),
+        copies=tuple(position for position, each in enumerate(kinds) if Copy in each),
         about=" ".join((function.__doc__ or "").split()),
         location=location,
     )
@@ -213,6 +226,10 @@ def _discarded(name: str, parameters: list[str], function: Callable[..., Any]) -
 
 def _discards(name: str) -> bool:
     return DISCARDING.fullmatch(name.removeprefix("to_").partition("_")[0]) is not None
+
+
+def _kinds_in(annotation: Any) -> tuple[Any, ...]:
+    return get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
 
 
 def _words_in(annotation: Any) -> list[str]:

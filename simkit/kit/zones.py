@@ -14,8 +14,12 @@ from simkit.errors import GameMistake
 from simkit.kit.card import Card
 from simkit.kit.card_sheet import CardSheet
 from simkit.kit.choices import Choices
+from simkit.kit.copies import Copy
 from simkit.kit.knowledge import Knowledge
 from simkit.kit.stack import KNOWN, Stack
+
+NO_COPIES: Final[list[Copy]] = []  # shared by all zones that have no counters
+MOST_CARDS_MADE: Final = 100_000
 
 
 @final
@@ -32,6 +36,8 @@ class CardsInPlay:
         watcher: Is called just before each card moves, with its zone, its place there and the zone
             that it goes to. Only the page of a game sets one.
         ending: Why the game has ended, if its author has said so.
+        made: For each kind of card, how many copies play has made, less those it has removed.
+        serials: How many copies with counters there have been.
     """
 
     def __init__(self, sheet: CardSheet, knowledge: Knowledge, log: Log) -> None:
@@ -43,6 +49,8 @@ class CardsInPlay:
         self._choices: Choices | None = None
         self.watcher: Callable[[Zone, int, Zone], None] | None = None
         self.ending = ""
+        self.made: dict[int, int] | None = None
+        self.serials: i64 = 0
 
     @property
     def choices(self) -> Choices:
@@ -51,9 +59,16 @@ class CardsInPlay:
             self._choices = Choices()
         return self._choices
 
+    def note_made(self, card: int, copies: int) -> None:
+        """Note that so many `copies` of `card` have been made, or removed if it is negative."""
+        made = (self.made or {}).copy()  # the table's copies share the earlier one
+        made[card] = made.get(card, 0) + copies
+        if made[card] > MOST_CARDS_MADE:
+            raise GameMistake(f"a game can make at most {MOST_CARDS_MADE:,} copies of a card")
+        self.made = made
+
 
 @final
-@mypyc_attr(acyclic=True)
 class Zone:
     """A place where cards lie, such as a deck or one seat's hand.
 
@@ -64,6 +79,7 @@ class Zone:
     Attributes:
         name: The attribute that it was declared as.
         owner: The seat that it belongs to, or `NOBODY`.
+        counters: The names of the counters that each copy here has, if any.
     """
 
     def __init__(
@@ -75,11 +91,16 @@ class Zone:
         self.stack: Final = stack
         self.chance = chance
         self._play: Final = play
+        self.counters: tuple[str, ...] = ()
+        self.has_counters = False
+        self.copies = NO_COPIES  # with counters, one for each place of the stack
 
     def __len__(self) -> int:
         return self.stack.size
 
     def __iter__(self) -> Iterator[Any]:
+        if self.has_counters:
+            return iter(self.copies.copy())
         rows, stack = self._play.sheet.rows, self.stack
         cards: list[Any] = [None] * stack.size
         for place in range(stack.size):
@@ -87,6 +108,8 @@ class Zone:
         return iter(cards)
 
     def __contains__(self, card: object) -> bool:
+        if self.has_counters and isinstance(card, Copy):
+            return card.zone is self
         return self.stack.highest_place_of(self._play.sheet.number_of(card)) >= 0
 
     def __getitem__(self, place: Any) -> Any:
@@ -102,6 +125,8 @@ class Zone:
         size: int = self.stack.size
         if not -size <= place < size:
             raise GameMistake(f"{self} has {size} cards, so it has none at place {place}")
+        if self.has_counters:
+            return self.copies[place]
         return self._play.sheet.rows[self.stack.card(place + size if place < 0 else place)]
 
     def __repr__(self) -> str:
@@ -111,6 +136,8 @@ class Zone:
     def top(self) -> Any:
         """The card that was put there last, or that would be drawn next; or None if it is empty."""
         stack = self.stack
+        if self.has_counters and stack.size > 0:
+            return self.copies[-1]
         return self._play.sheet.rows[stack.card(stack.size - 1)] if stack.size > 0 else None
 
     def count(self, card: object) -> int:
@@ -137,17 +164,28 @@ class Zone:
             self.add(card, sheet.rows[sheet.number_of(card)].count)
 
     def add(self, card: object, copies: int = 1) -> None:
-        """In `set_up`, put so many new `copies` of `card` here, whatever its `count`.
+        """Make so many new `copies` of `card` here, whatever its `count`, at any time.
 
         Everyone sees them arrive. To make a secret of them, shuffle afterwards.
         """
-        if not self._play.is_setting_up:
-            raise GameMistake(
-                "cards can be made only in set_up. Later, move them here from another zone"
-            )
         number = self._play.sheet.number_of(card)
+        if not self._play.is_setting_up and copies > 0:
+            self._play.note_made(number, copies)
         for _copy in range(copies):
             self.stack.add(number)
+            if self.has_counters:
+                self._take_in(None, number)
+
+    def remove(self, card: object) -> None:
+        """Take one copy of `card` out of the game, in sight of everyone, as when a token goes."""
+        nowhere = Stack(self.stack.seats, -1)
+        place = self._place_of(card)
+        if not self._play.is_setting_up:
+            self._play.note_made(self.stack.card(place), -1)
+        self._play.knowledge.pick(self.stack, place, nowhere.viewers)
+        self.stack.move(place, 1, nowhere)
+        if self.has_counters:
+            self.copies.pop(place).move_to(None)
 
     def shuffle(self) -> None:
         """Shuffle the cards. Seats that may not look here lose track of which is which."""
@@ -158,7 +196,10 @@ class Zone:
             card = stack.card(place)
             identities[place] = sheet.identity_of(card, copies_so_far[card])
             copies_so_far[card] += 1
-        self._play.knowledge.shuffle(stack, self.chance.order(identities))
+        order = self.chance.order(identities)
+        self._play.knowledge.shuffle(stack, order)
+        if self.has_counters:
+            self.copies = [self.copies[place] for place in order]
 
     def move(self, card: object, to: Any, *, bottom: bool = False) -> None:
         """Pick out one copy of a card, and move it.
@@ -211,7 +252,17 @@ class Zone:
         moving: i64 = max(min(count, len(self)), 0)
         for place in range(moving):
             self._log_move(place, target)
+        if self.has_counters or target.has_counters:
+            for place in range(moving):
+                self._move_copy(0, self.stack.card(place), target)
         self.stack.move(0, moving, target.stack)
+
+    def swap(self, other: Any) -> None:
+        """Exchange all the cards here for all those of the zone `other`, as in swapping hands."""
+        target = _as_zone(other)
+        theirs = len(target)
+        self.move_all(target)
+        target.move_bottom(self, theirs)
 
     def reveal(self, card: object = None, *, top: int | None = None, to: int | None = None) -> None:
         """Show hidden cards without moving them. Those who see them remember.
@@ -238,6 +289,11 @@ class Zone:
         """For the engine: return whether its owner, and only its owner, may look at it."""
         return self.owner != NOBODY and self.stack.viewers == 1 << self.owner and not self.ordered
 
+    def give_counters(self, counters: tuple[str, ...], copies: list[Copy]) -> None:
+        """For the engine: give each card these `counters`, like the `copies` of another table."""
+        self.counters, self.has_counters = counters, True
+        self.copies = [copy.lying_in(self) for copy in copies]
+
     def _stack_top(self) -> None:
         """Swap the top card with the dealer's pick of those that no seat can tell from it."""
         dealer, stack = self._play.dealer, self.stack
@@ -255,6 +311,10 @@ class Zone:
             stack.set_card(top, card)
 
     def _place_of(self, card: object) -> i64:
+        if self.has_counters and isinstance(card, Copy):
+            if card.zone is not self:
+                raise GameMistake(f"this {card} is not in {self}. Its place is its `zone`")
+            return int(self.copies.index(card))
         number = self._play.sheet.number_of(card)
         place = self.stack.highest_place_of(number)
         if place < 0:
@@ -264,9 +324,27 @@ class Zone:
 
     def _move_from(self, place: i64, target: "Zone", to_bottom: bool) -> None:
         self._log_move(place, target)
+        if self.has_counters or target.has_counters:
+            self._move_copy(place, self.stack.card(place), target)
         self.stack.move(place, 1, target.stack)
         if to_bottom:
             target.stack.put_top_card_under()
+            if target.has_counters:
+                target.copies.insert(0, target.copies.pop())
+
+    def _move_copy(self, place: i64, card: i64, target: "Zone") -> None:
+        copy = self.copies.pop(place) if self.has_counters else None
+        if target.has_counters:
+            target._take_in(copy, card)
+        elif copy is not None:
+            copy.move_to(None)
+
+    def _take_in(self, copy: Copy | None, card: i64) -> None:
+        if copy is None:
+            self._play.serials += 1
+            copy = Copy(self._play.sheet.rows[card], None, {}, self._play.serials)
+        copy.move_to(self)
+        self.copies.append(copy)
 
     def _log_move(self, place: i64, target: "Zone") -> None:
         play = self._play

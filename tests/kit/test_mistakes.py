@@ -137,7 +137,6 @@ MISTAKES = [
     (MOVE, "self.hand[self.seat].move(0, self.plate)", "a card's name"),
     (MOVE, "self.plate.move(card, self.deck)", "card in zone"),
     (MOVE, "self.plate.append(card)", "move_top"),
-    (MOVE, "self.plate.add(card)", "from another zone"),
     (GAIN, "courses += 1", "did you mean self.courses?"),
     (GAIN, "self.xyz += 1", "a value in set_up"),
     (GAIN, "self.points[self.seat] += card.tast", "did you mean 'taste'?"),
