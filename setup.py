@@ -27,6 +27,7 @@ INTERPRETED |= {"card", "decorators", "parts", "table_class", "feature_names", "
 INTERPRETED |= {"outcomes", "outcome_checks", "claim", "net", "narration", "trail"}
 INTERPRETED |= {"rule_set", "party", "move"}
 INTERPRETED |= {"copies", "knock_outs"}
+INTERPRETED |= {"sides", "decks", "selections", "name_lists", "opening"}
 INTERPRETED |= {"kernel"}  # kernel.c takes its place
 INTERPRETED |= {"hidden_information", "requirements", "type_checks", "turn_checks"}
 INTERPRETED |= {"words", "tree", "wording", "tokens", "vocabulary", "grammar", "assembly"}

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
-from simkit.engine.chance import Chance
+from simkit.engine.chance import Chance, deal_chance
 from simkit.engine.dealer import Dealer
 from simkit.engine.encoder import Encoder
 from simkit.engine.features import Appraiser, Features
@@ -162,6 +162,14 @@ class Game(ABC):
             dealer: Picks each card that is dealt.
         """
         return self.deal(chance, log)
+
+    def numbered_deal(self, seed: int, deal: int, log: Log, dealer: Dealer | None = None) -> State:
+        """For the engine: set up the `deal` of this number in a run with `seed`.
+
+        It records to `log`, and the hands are stacked if there is a `dealer`.
+        """
+        chance = deal_chance(seed, deal)
+        return self.deal(chance, log) if dealer is None else self.deal_stacked(chance, log, dealer)
 
     @abstractmethod
     def describe(self, action: int) -> Move:

@@ -41,6 +41,8 @@ CHANGED_BY_ADVICE: Final = -2
 FORCED: Final = -3
 # And a fourth: for the first time in a game, a seat's ban ruled out one of its legal actions.
 BAN_APPLIED: Final = -4
+# And a fifth: a card was picked for the game's set-up, or a copy for a seat's built deck.
+IN_SET_UP: Final = -5
 
 GAME_COLUMNS: Final = ("game_no", "turns", "decisions", "capped", "events_so_far")
 SEAT_COLUMNS: Final = ("game_no", "seat", "score", "rank", "winners", "team", "role")
@@ -60,8 +62,8 @@ class Log:
 
     Args:
         full: Whether to record every action and card event. Otherwise the log keeps only the
-            results, the cards dealt, the bans that were applied or lifted, and the choices that
-            were forced or that advice changed.
+            results, the set-up, the cards dealt, the bans that were applied or lifted, and the
+            choices that were forced or that advice changed.
         narrating: Whether the game is being replayed for a person to read.
 
     Attributes:
@@ -108,10 +110,14 @@ class Log:
         del self.roles[1:]
 
     def card_events(self) -> list[tuple[int, int, int, int]]:
-        """Return the recorded card events as `(step, seat, card, event)`, with seats from 1."""
+        """Return the recorded card events as `(step, seat, card, event)`, with seats from 1.
+
+        What simkit itself has picked for the set-up is left out.
+        """
         return [
             (packed >> 32, packed & 255, packed >> 16 & 65535, packed >> 8 & 255)
             for packed in self.events.to_list()
+            if packed >> 8 & 255 != IN_SET_UP & 255
         ]
 
     def begin(self, game_no: i64) -> None:
@@ -128,6 +134,11 @@ class Log:
         """
         if self is not UNLOGGED:
             self._write_event(DEALT, seat, card)
+
+    def in_set_up(self, seat: i64, card: i64) -> None:
+        """For the engine: record that `card` was picked for the deck of `seat`, or for the game."""
+        if self is not UNLOGGED:
+            self._write_event(IN_SET_UP, seat, card)
 
     def ban_applied(self, seat: i64, card: i64) -> None:
         """For the engine: record that the ban on `card` has ruled out an action of `seat`."""

@@ -20,6 +20,7 @@ from pydantic import BaseModel, ConfigDict, Field
 # The names of the sheets that commands give a meaning to.
 CARDS = "cards"
 AUTOMATA = "automata"
+SIDES = "sides"  # also the rule value that fixes which of them play
 GERMAN = "german"  # the context in which the rows under a German header are validated
 STORED = "stored"  # and that for the rows of a plan
 PRICE_COLUMNS = ("cost", "price")  # the usual names for the price of a card
@@ -101,6 +102,10 @@ class Row(Model):
     def with_amount(self, column: str, amount: int) -> Self:
         """Return a copy of the row in which the cell of `column` has the given `amount`."""
         return self.but(**{column: amount})
+
+    def cell_after_edit(self, column: str, typed: Any) -> Any:
+        """For the engine: return what `--set` puts in `column` when a user has `typed` this."""
+        return typed
 
     def is_as_good(self, other: Self, lever: "Lever") -> bool:
         """Return whether this card is as good as `other` in the column of `lever`."""

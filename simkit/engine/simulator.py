@@ -5,7 +5,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simkit.engine.chance import bot_chance, deal_chance
+from simkit.engine.chance import bot_chance
 from simkit.engine.dealer import Dealer
 from simkit.engine.final_scores import for_ranking
 from simkit.engine.forcing import ForcedChoice
@@ -65,7 +65,7 @@ class Simulator:
             Fault: The game reaches a dead end, or a score or a team cannot be stored.
         """
         log.begin(game_no)
-        state = deal_game(self._game, seed, deal, log, dealer)
+        state = self._game.numbered_deal(seed, deal, log, dealer)
         for bot in self._bots:
             bot.start_game()
         chances = [bot_chance(seed, deal, seat) for seat in range(state.seats)]
@@ -96,9 +96,3 @@ class Simulator:
             log.seat(seat, result.score(seat), result.rank(seat), winners, team, role)
         log.end(state.turn, state.capped)
         return state
-
-
-def deal_game(game: Game, seed: i64, deal: i64, log: Log, dealer: Dealer | None) -> State:
-    """Set up deal number `deal` of a run with `seed`, with hands that `dealer` stacks, if given."""
-    chance = deal_chance(seed, deal)
-    return game.deal(chance, log) if dealer is None else game.deal_stacked(chance, log, dealer)

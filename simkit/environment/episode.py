@@ -8,7 +8,7 @@ import numpy as np
 
 from simkit.bots.python import PythonBot
 from simkit.bots.time_limit import run_with_time_limits
-from simkit.engine.chance import bot_chance, deal_chance
+from simkit.engine.chance import bot_chance
 from simkit.engine.game import Game
 from simkit.engine.log import UNLOGGED
 from simkit.engine.match import Match
@@ -36,7 +36,7 @@ class Episode:
     def __init__(
         self, game: Game, bots: Mapping[int, Bot], seed: int, deal: int, choices: Sequence[int] = ()
     ) -> None:
-        self.state = game.deal(deal_chance(seed, deal), UNLOGGED)
+        self.state = game.numbered_deal(seed, deal, UNLOGGED)
         self._chances = [bot_chance(seed, deal, seat) for seat in range(self.state.seats)]
         self.view = View(game, game.appraiser(), self.state, self._chances[0])
         self._match = Match(self.view, UNLOGGED, game.max_steps)

@@ -6,22 +6,27 @@ From that, simkit works out what each seat knows, and all else that bots and rep
 
 from simkit.kit.card import Card
 from simkit.kit.copies import Copy
+from simkit.kit.decks import DeckBuilding
 from simkit.kit.decorators import feature, move
 from simkit.kit.dice_set import Dice
 from simkit.kit.effect_table import EffectTable
 from simkit.kit.game import Game
 from simkit.kit.knock_outs import knock_outs
 from simkit.kit.parts import Seat, counter, deck, dice, hand, market, pile, zone
+from simkit.kit.selections import selection
+from simkit.kit.sides import Side
 from simkit.kit.table import Table
 from simkit.kit.zones import Zone
 
 __all__ = [
     "Card",
     "Copy",
+    "DeckBuilding",
     "Dice",
     "EffectTable",
     "Game",
     "Seat",
+    "Side",
     "Table",
     "Zone",
     "counter",
@@ -33,5 +38,6 @@ __all__ = [
     "market",
     "move",
     "pile",
+    "selection",
     "zone",
 ]

@@ -15,6 +15,7 @@ from simkit.kit.effects.effect_row import EffectRow
 from simkit.kit.effects.interpreter import Interpreter
 from simkit.kit.effects.program import Program
 from simkit.kit.knowledge import Knowledge
+from simkit.kit.opening import NO_OPENING
 from simkit.kit.parts import Part, PerSeat, visible_to
 from simkit.kit.stack import Stack
 from simkit.kit.table_class import TableClass
@@ -80,6 +81,7 @@ class Components:
         chance: The stream for any other luck.
         effects: The effects that are under way.
         agenda: What the latest move has left to be done.
+        opening: The game's sides, decks and selections.
         attributes: By its declared name, each zone or set of dice, or those of all seats.
     """
 
@@ -93,6 +95,7 @@ class Components:
         self.chance = chance
         self.effects: Final = Interpreter(setup.programs)
         self.agenda: Final = Agenda()
+        self.opening: Any = NO_OPENING
         self.attributes: Final[dict[str, Any]] = {}
         self._name_parts(setup.declared.zones, zones)
         self._name_parts(setup.declared.dice, dice)
@@ -112,6 +115,7 @@ class Components:
             zones[at].give_counters(self.zones[at].counters, self.zones[at].copies)
         dice = [each.copy() for each in self.dice]
         clone = Components(self.setup, play, zones, dice, self.chance.copy())
+        clone.opening = self.opening
         clone.effects.copy_from(self.effects)
         clone.agenda.copy_from(self.agenda)
         return clone

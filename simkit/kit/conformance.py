@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import pairwise
 
-from simkit.engine.chance import Chance, bot_chance, deal_chance
+from simkit.engine.chance import Chance, bot_chance
 from simkit.engine.game import Game
 from simkit.engine.ints import Ints
 from simkit.engine.log import NOBODY, UNLOGGED, Log
@@ -127,7 +127,7 @@ class Conformance:
     def _deal(self, deal: int) -> State:
         """Set up deal number `deal`, with a new log."""
         self._log = Log(full=True)
-        return self._game.deal(deal_chance(0, deal), self._log)
+        return self._game.numbered_deal(0, deal, self._log)
 
     def _check_deal(self, deal: int) -> None:
         """Check that a deal can be repeated, and that a sample does not know its future luck."""
@@ -240,8 +240,9 @@ class Conformance:
         redealt = state.copy()
         redealt.redeal(state.seat, chance.split())
         require(redealt.census() == state.census(), "census", "redeal loses or makes a component")
-        self._hides_something |= not _equal(state.observe(state.seat), state.observe(NOBODY))
-        self._redeal_changes_something |= not _equal(redealt.observe(NOBODY), state.observe(NOBODY))
+        seen, whole = state.observe(state.seat), state.observe(NOBODY)
+        self._hides_something |= not _equal({key: seen.get(key) for key in whole}, whole)
+        self._redeal_changes_something |= not _equal(redealt.observe(NOBODY), whole)
         view = self._make_view(state, chance)
         other = self._make_view(redealt, chance)
         require(
@@ -282,7 +283,7 @@ def random_games(game: Game, deals: int) -> list[object]:
     steps: list[object] = []
     try:
         for deal in range(1, deals + 1):
-            state = game.deal(deal_chance(0, deal), UNLOGGED)
+            state = game.numbered_deal(0, deal, UNLOGGED)
             view = View(game, game.appraiser(), state, bot_chance(0, deal, 0))
             match = Match(view, UNLOGGED, MOST_THOROUGH_STEPS)
             while match.next_step():

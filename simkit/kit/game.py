@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
+from pydantic import Field, create_model
+
 from simkit.engine import game as engine
-from simkit.engine.chance import Chance
+from simkit.engine.chance import Chance, deal_chance
 from simkit.engine.dealer import Dealer
 from simkit.engine.features import Appraiser
 from simkit.engine.game import CardFacts
@@ -15,18 +17,24 @@ from simkit.engine.move import Move
 from simkit.engine.narration import Narrator
 from simkit.engine.party import Party
 from simkit.engine.picture import Picture
-from simkit.engine.rule_set import CARDS, PRICE_COLUMNS, Model, RuleSet
+from simkit.engine.rule_set import CARDS, PRICE_COLUMNS, SIDES, Model, RuleSet
+from simkit.engine.state import State
 from simkit.errors import GameMistake
+from simkit.kit import selections, sides
 from simkit.kit.appraiser import TableAppraiser
 from simkit.kit.card import Card
 from simkit.kit.components import Setup, empty_components
 from simkit.kit.copying import OWN_ATTRIBUTES
+from simkit.kit.decks import DeckBuilding
 from simkit.kit.effects.effect_row import EffectRow, take_up_words
 from simkit.kit.encoder import TableEncoder
 from simkit.kit.feature_names import FeatureNames
+from simkit.kit.name_lists import NameList
 from simkit.kit.narration import TableNarrator
+from simkit.kit.opening import Openings
 from simkit.kit.parts import Part
 from simkit.kit.picture import draw_picture
+from simkit.kit.sides import Side
 from simkit.kit.table import Table
 from simkit.kit.table_class import (
     OBSERVATION_KEYS,
@@ -37,6 +45,7 @@ from simkit.kit.table_class import (
 )
 
 RESERVED = {*dir(Table), *OWN_ATTRIBUTES, *OBSERVATION_KEYS} - {*OPTIONAL}
+OPENING_STREAM = 3  # after those of `empty_components`
 
 
 class Game(engine.Game):
@@ -49,10 +58,20 @@ class Game(engine.Game):
         table: The subclass of `Table` that has the rules.
         card_sheet: The kinds of card, as a list of `Card`, or as `simkit.read_sheet` reads them
             from a file. A game without cards leaves it out.
+        side_sheet: The factions or characters, if any, as a list of `Side` or as
+            `simkit.read_sheet` reads them. simkit gives each seat one, and the rule value `sides`
+            fixes which play.
+        mirror_matches: Whether several seats may have the same side. By default they may not.
+        deck_building: A `DeckBuilding`, if players build their decks. Without a `side_sheet`, the
+            sides are then called "Deck 1", "Deck 2" and so on.
     """
 
     table: ClassVar[type[Table]]
     card_sheet: ClassVar[Sequence[Card]] = ()
+    side_sheet: ClassVar[Sequence[Side]] = ()
+    mirror_matches: ClassVar[bool] = False
+    deck_building: ClassVar[DeckBuilding | None] = None
+    has_sides: ClassVar[bool] = False
     _declared: ClassVar[TableClass]
     _feature_names: ClassVar[FeatureNames]
 
@@ -71,28 +90,77 @@ class Game(engine.Game):
         if cls.card_sheet:
             cls.sheets = {**cls.sheets, CARDS: card_class}
             cls.rows = {**cls.rows, CARDS: list(cls.card_sheet)}
+        side_rows = list(cls.side_sheet)
+        if cls.deck_building and not side_rows:
+            side_rows = [Side(name=f"Deck {number + 1}") for number in range(max(cls.players))]
+        if side_rows:
+            cls.has_sides = True
+            cls.sheets = {**cls.sheets, SIDES: type(side_rows[0])}
+            cls.rows = {**cls.rows, SIDES: side_rows}
+            cls._add_rule_value(SIDES, sides.ABOUT_FIXING)
         take_up_words(cls)
         if "title" not in vars(cls) and "name" in vars(cls):
             cls.title = cls.name.replace("_", " ").capitalize()
         cls._declared = read_table_class(table, RESERVED)
+        for name in cls._declared.selections:
+            cls._add_rule_value(name, selections.ABOUT_FIXING)
         cls._feature_names = FeatureNames(cls._declared, card_class, cls.card_sheet)
         cls.features = cls._feature_names.features
+
+    @classmethod
+    def _add_rule_value(cls, name: str, about: str) -> None:
+        """Add a rule value that lists names. An author may have declared it, to give a default."""
+        own = cls.values.model_fields.get(name)
+        if own and own.annotation is not str:
+            raise GameMistake(
+                f"simkit needs the rule value '{name}' for a list of names. Rename yours",
+                location_in_class(cls.values, name),
+            )
+        field = Field(own.default if own else "", description=(own and own.description) or about)
+        fields: dict[str, Any] = {name: (NameList, field)}
+        cls.values = create_model(
+            cls.values.__name__, __base__=cls.values, __module__=cls.__module__, **fields
+        )
 
     def __init__(self, rule_set: RuleSet, party: Party) -> None:
         super().__init__(rule_set, party)
         self._cards: list[Any] = list(rule_set.sheets.get(CARDS, ()))
         self._setup = Setup(self._declared, rule_set.values, self._cards, *party)
+        self._openings = Openings(
+            rule_set,
+            party.players,
+            self._declared.selections,
+            self.has_sides,
+            self.mirror_matches,
+            self.deck_building,
+        )
 
     def deal(self, chance: Chance, log: Log) -> Table:
         """For the engine: set up a new table with the luck of `chance`, recording to `log`."""
-        table = self.table(empty_components(self._setup, chance, log))
-        table.start()
-        return table
+        return self._new_table(chance, log, None)
 
     def deal_stacked(self, chance: Chance, log: Log, dealer: Dealer) -> Table:
         """For the engine: as `deal` with `chance` and `log`, but `dealer` picks what is dealt."""
+        return self._new_table(chance, log, dealer)
+
+    def numbered_deal(self, seed: int, deal: int, log: Log, dealer: Dealer | None = None) -> State:
+        """For the engine: set up `deal` of a run with `seed`, whose number decides the sides.
+
+        It records to `log`, and the hands are stacked if there is a `dealer`.
+        """
+        if not self._openings.rota:
+            return super().numbered_deal(seed, deal, log, dealer)
+        sides = self._openings.rota.sides(seed, deal)
+        return self._new_table(deal_chance(seed, deal), log, dealer, sides)
+
+    def _new_table(
+        self, chance: Chance, log: Log, dealer: Dealer | None, sides: Sequence[str] = ()
+    ) -> Table:
         components = empty_components(self._setup, chance, log)
         components.play.dealer = dealer
+        if self._openings.rota or self._declared.selections:
+            components.opening = self._openings.settle(sides, chance.fork(OPENING_STREAM))
+            self._openings.record(components.opening, self._setup.sheet, log)
         table = self.table(components)
         table.start()
         return table
@@ -138,6 +206,10 @@ def _mistake_in_member(name: str, member: Any) -> str | None:
         return "give the player counts as a list, such as `players = [3]`"
     if name == "values" and not (isinstance(member, type) and issubclass(member, Model)):
         return "`values` must name a subclass of simkit.Model, without brackets"
+    if name == "deck_building" and not isinstance(member, DeckBuilding | None):
+        return "give the limits as in `deck_building = kit.DeckBuilding(size=30, copies=2)`"
+    if name == "side_sheet":
+        return _mistake_in_sides(member)
     return _mistake_in_sheet(member) if name == "card_sheet" else None
 
 
@@ -154,6 +226,17 @@ def _mistake_in_sheet(cards: Any) -> str | None:
         if times > 1:
             return f"card_sheet has '{name}' twice. List it once, with a `count`"
     return None
+
+
+def _mistake_in_sides(rows: Any) -> str | None:
+    classes = {type(row) for row in rows} if isinstance(rows, Sequence) else {type(rows)}
+    if len(classes) > 1 or not all(issubclass(each, Side) for each in classes):
+        return (
+            'side_sheet must be a list such as [kit.Side(name="Hill"), ...], all of one class, or '
+            'simkit.read_sheet("sides.csv", YourSide)'
+        )
+    twice = [name for name, times in Counter(row.name for row in rows).items() if times > 1]
+    return f"side_sheet has '{twice[0]}' twice" if twice else None
 
 
 def _facts_of(card: Card) -> CardFacts:

@@ -15,12 +15,14 @@ from simkit.kit.components import Components
 from simkit.kit.copies import Copy
 from simkit.kit.dice_set import Dice
 from simkit.kit.questions import ANY_NUMBER, Question
+from simkit.kit.sides import Side
 from simkit.kit.stack import KNOWN
 from simkit.kit.zones import Zone
 
 UNKNOWN: Final = "?"
 ENDING: Final = "why it ended"  # a key that no attribute of an author's can have
 QUESTION: Final = "the question"  # likewise
+SIDE: Final = "side of each seat"  # likewise
 COUNTERS: Final = "counters of copies"  # likewise
 
 
@@ -43,6 +45,15 @@ def observe_parts(components: Components, seat: i64) -> dict[str, Any]:
 def observe_dice(components: Components, seat: i64) -> dict[str, Any]:
     """Return what `seat` knows of each set of dice in `components`, by name."""
     return _observe_named(components, list(components.setup.declared.dice), seat)
+
+
+def observe_opening(components: Components) -> dict[str, Any]:
+    """Return the names of the seats' sides and of each selection's cards in `components`."""
+    opening = components.opening
+    seen = {name: [card.name for card in cards] for name, cards in opening.selections.items()}
+    if opening.sides:
+        seen[SIDE] = [side.name for side in opening.sides]
+    return seen
 
 
 def observe_question(components: Components, question: Question) -> dict[str, Any]:
@@ -103,7 +114,7 @@ def as_plain_data(value: Any) -> Any:
 def _as_plain_data(value: Any, objects_met: set[int]) -> Any:
     if value is None or isinstance(value, (int, float, str)):
         return value
-    if isinstance(value, (Card, Copy, Zone)):
+    if isinstance(value, (Card, Copy, Side, Zone)):
         return str(value)
     if isinstance(value, (list, tuple, deque)):
         items = [_as_plain_data(item, objects_met) for item in value]

@@ -5,7 +5,7 @@ from typing import Any
 
 from simkit.engine.picture import Area, Fact, Picture
 from simkit.kit.effect_table import bookkeeping_in
-from simkit.kit.observation import COUNTERS, ENDING, QUESTION, UNKNOWN
+from simkit.kit.observation import COUNTERS, ENDING, QUESTION, SIDE, UNKNOWN
 from simkit.kit.parts import ZonePart
 from simkit.kit.table_class import TableClass
 
@@ -22,6 +22,8 @@ def draw_picture(seen: dict[str, Any], declared: TableClass) -> Picture:
         part = declared.counters.get(name) or declared.dice.get(name)
         if name == CHOICES:
             picture.facts += [Fact(SECRET_CHOICE, move, seat) for seat, move in value.items()]
+        elif name == SIDE:
+            picture.facts += [Fact("Side", side, seat) for seat, side in enumerate(value)]
         elif part and part.per_seat:
             owned = [(seat, own) for seat, own in enumerate(value) if own != []]
             picture.facts += [Fact(title_of(name), _as_fact(own), seat) for seat, own in owned]

@@ -25,12 +25,14 @@ from simkit.kit.observation import (
     UNKNOWN,
     as_plain_data,
     observe_dice,
+    observe_opening,
     observe_parts,
     observe_question,
 )
 from simkit.kit.parts import PerSeatCounter
 from simkit.kit.questions import ANY_NUMBER, Question, is_out, question_on
 from simkit.kit.table_class import location_of
+from simkit.kit.zones import Zone
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -94,6 +96,30 @@ class Table(State):
         """Return the card that has this `name`."""
         sheet = self._components.setup.sheet
         return sheet.rows[sheet.number_of(name)]
+
+    def side_of(self, seat: int) -> Any:
+        """Return the row of the game's `side_sheet` that `seat` plays, or None for the automata."""
+        sides = self._components.opening.sides
+        if not sides:
+            raise GameMistake("the game has no sides. Give its kit.Game a line `side_sheet = ...`")
+        return None if self.level and seat == len(sides) else sides[seat]
+
+    def fill_deck(self, zone: Any) -> None:
+        """Put the deck of a seat's side into that seat's `zone`. Shuffle it afterwards."""
+        decks = self._components.opening.decks
+        if not isinstance(zone, Zone) or zone.owner == NOBODY:
+            raise GameMistake("fill_deck takes the zone of one seat, as in self.deck[seat]")
+        if not decks:
+            raise GameMistake("fill_deck needs the game's `side_sheet` or `deck_building`")
+        if zone.owner < len(decks):
+            deck = decks[zone.owner]
+            for name in self._components.setup.sheet.names:
+                zone.add(name, deck[name])
+
+    def role_of(self, seat: i64) -> str | None:
+        """Return the name of the role that `seat` has. By default that is its side, if any."""
+        sides = self._components.opening.sides
+        return str(sides[seat]) if seat < len(sides) else None
 
     def pass_around(self, zones: Any, step: int = 1) -> None:
         """Have every seat pass all the cards of its zone on at once, as in a draft.
@@ -340,7 +366,7 @@ class Table(State):
 
     def _observe_attributes(self, seat: i64) -> dict[str, Any]:
         components = self._components
-        seen: dict[str, Any] = {}
+        seen = observe_opening(components)
         for name, value in vars(self).items():
             if name not in OWN_ATTRIBUTES and name not in components.attributes:
                 seen[name] = as_plain_data(value)

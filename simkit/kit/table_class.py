@@ -12,6 +12,7 @@ from simkit.kit.copies import Copy
 from simkit.kit.decorators import DISCARDS, FEATURE, MOVE, ROLE
 from simkit.kit.knock_outs import KnockOutsPart, knock_outs
 from simkit.kit.parts import CounterPart, DicePart, Part, Seat, ZonePart
+from simkit.kit.selections import SelectionPart
 from simkit.names import closest_name
 
 MOST_MOVES = 64
@@ -29,7 +30,7 @@ DEFINABLE = {
     "log_offers": ("self", "actions"),
 }
 # The kit never calls these methods of `Table`, so an author may use their names for others.
-OPTIONAL = ("ask", "later", "knock_out", "rivals_of")
+OPTIONAL = ("side_of", "fill_deck", "ask", "later", "knock_out", "rivals_of")
 OBSERVATION_KEYS = ("unseen", "choices")
 
 
@@ -71,6 +72,7 @@ class TableClass:
     zones: dict[str, ZonePart]
     counters: dict[str, CounterPart]
     dice: dict[str, DicePart]
+    selections: dict[str, SelectionPart]
     moves: list[Method]
     features: list[Method]
     taken_names: frozenset[str]
@@ -109,13 +111,15 @@ def read_table_class(table: type, reserved: Collection[str]) -> TableClass:
             raise GameMistake(mistake, location_in_class(table, name))
     names = {*dir(table)} - {*OPTIONAL} | {*members}
     methods = [name for name in names if inspect.isroutine(getattr(table, name, None))]
+    selections = {name: part for name, part in members.items() if isinstance(part, SelectionPart)}
     declared = TableClass(
         zones={name: part for name, part in members.items() if isinstance(part, ZonePart)},
         counters={name: part for name, part in members.items() if isinstance(part, CounterPart)},
         dice={name: part for name, part in members.items() if isinstance(part, DicePart)},
+        selections=selections,
         moves=_methods(members, MOVE),
         features=_methods(members, FEATURE),
-        taken_names=frozenset([*methods, *OBSERVATION_KEYS]),
+        taken_names=frozenset([*methods, *selections, *OBSERVATION_KEYS]),
         knock_outs=next((name for name in members if isinstance(members[name], KnockOutsPart)), ""),
     )
     if not 1 <= len(declared.moves) <= MOST_MOVES:

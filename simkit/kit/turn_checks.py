@@ -3,9 +3,10 @@
 import inspect
 from contextlib import suppress
 from functools import cache
+from typing import cast
 
 from simkit.engine import game as engine
-from simkit.engine.chance import bot_chance, deal_chance
+from simkit.engine.chance import bot_chance
 from simkit.engine.log import UNLOGGED
 from simkit.engine.rule_set import RuleSet
 from simkit.errors import GameMistake
@@ -45,7 +46,7 @@ def check_turns(game_class: type[engine.Game]) -> None:
 
 def _play(game: Game, deal: int) -> tuple[Table, bool]:
     """Return the end of a random game, and whether any turn followed the first."""
-    table = game.deal(deal_chance(0, deal), UNLOGGED)
+    table = cast(Table, game.numbered_deal(0, deal, UNLOGGED))
     chance = bot_chance(0, deal, 0)
     first_seat, turn_has_passed = table.seat, False
     _check_scores(table)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from simkit.engine.chance import deal_chance
 from simkit.engine.game import CardFacts, Game
 from simkit.engine.ints import Ints
 from simkit.engine.log import Log
@@ -23,7 +22,7 @@ def check_types(game: Game, party: Party) -> None:
     are_card_facts = all(isinstance(card, CardFacts) for card in game.cards())
     require(are_card_facts, "types", "cards() must give a simkit.CardFacts for each card")
 
-    state: Any = game.deal(deal_chance(0, 1), Log(full=True))
+    state: Any = game.numbered_deal(0, 1, Log(full=True))
     require(isinstance(state, State), "types", "deal() must return a simkit.State")
 
     seats_needed = party.players + 1 if party.level else party.players

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simkit.engine.chance import bot_chance, deal_chance
+from simkit.engine.chance import bot_chance
 from simkit.engine.game import Game
 from simkit.engine.log import DEALT, DRAWN, NOBODY, Log
 from simkit.engine.match import Match
@@ -147,7 +147,7 @@ class _RandomGames:
         return {self._facts[card].name for card in np.flatnonzero(counts.sum(axis=(0, 1)))}
 
     def _deal(self, deal: int, log: Log) -> State:
-        state = self._game.deal(deal_chance(0, deal), log)
+        state = self._game.numbered_deal(0, deal, log)
         dealt = self._count(DEALT, log, state)
         self._dealt.append(dealt)
         seen = state.observe(NOBODY)

@@ -7,9 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar, cast
 
-from simkit.engine.rule_set import CARDS, Row
+from simkit.engine.rule_set import CARDS, SIDES, Row
 from simkit.errors import BadInput
 from simkit.files.mistakes import Mistakes, Place
+from simkit.kit.sides import Side
 from simkit.plan.game_package import GamePackage, Rows, package_of
 from simkit.sheets.reading import read_sheets
 
@@ -40,7 +41,7 @@ _files_read: dict[GamePackage, dict[str, _SheetFile]] = defaultdict(dict)
 _files_named: dict[_SheetFile, None] = {}  # by any game, in the order of the calls
 
 
-def read_sheet(path: str | Path, row_class: type[R], sheet: str = CARDS) -> list[R]:
+def read_sheet(path: str | Path, row_class: type[R], sheet: str = "") -> list[R]:
     """Read the rows of one of your game's sheets from a CSV file or a workbook.
 
     Call it in the body of your game's class, as in
@@ -50,7 +51,8 @@ def read_sheet(path: str | Path, row_class: type[R], sheet: str = CARDS) -> list
     Args:
         path: The file. A relative path starts from the folder of the Python file that calls this.
         row_class: The subclass of `Row` whose fields are the sheet's columns.
-        sheet: The name of the tab to read, in a workbook that has several.
+        sheet: The name of the tab to read, in a workbook that has several. Left out, it is
+            "cards", or "sides" for a subclass of `kit.Side`.
 
     Returns:
         An instance of `row_class` for each row, from top to bottom.
@@ -60,6 +62,7 @@ def read_sheet(path: str | Path, row_class: type[R], sheet: str = CARDS) -> list
     """
     if not (isinstance(row_class, type) and issubclass(row_class, Row)):
         raise BadInput("read_sheet needs the class of the rows, a subclass of simkit.NamedRow")
+    sheet = sheet or (SIDES if issubclass(row_class, Side) else CARDS)
     caller = sys._getframe(1).f_globals
     file = _SheetFile(Path(caller.get("__file__", "")).parent / path, row_class, sheet)
     _files_named[file] = None

@@ -4,6 +4,7 @@ It is stored as the run's config and sent to the workers, so it holds all that a
 """
 
 from collections.abc import Mapping, Sequence
+from operator import not_
 from typing import Any
 
 from pydantic import Field
@@ -11,9 +12,10 @@ from pydantic import Field
 from simkit.bots.specs import AdvisedSpec, BotSpec, PythonSpec, without_advice
 from simkit.engine.game import Game
 from simkit.engine.party import Party
-from simkit.engine.rule_set import STORED, Model, RuleSet
+from simkit.engine.rule_set import SIDES, STORED, Model, RuleSet
 from simkit.games import shipped_names
 from simkit.kit import game as kit
+from simkit.kit.sides import Rota
 from simkit.plan.bot_lookup import read_bot_again
 from simkit.plan.card_play import CardPlay
 from simkit.plan.experiment import LogLevel
@@ -109,6 +111,8 @@ class GameDeclarations(Model):
         stand_in_sheets: For each shipped sheet that we made up, a description of what was made up.
         stand_in_automata: A description of what we made up about the automata, or "".
         helpful_columns: The columns of the cards in which more is known to be better.
+        has_sides: Whether simkit gives each seat a side.
+        mirror_matches: Whether several seats may then have the same.
     """
 
     title: str
@@ -116,6 +120,8 @@ class GameDeclarations(Model):
     stand_in_sheets: Mapping[str, str]
     stand_in_automata: str
     helpful_columns: list[str] = Field(default=HELPFUL, exclude_if=lambda each: each == HELPFUL)
+    has_sides: bool = Field(default=False, exclude_if=not_)
+    mirror_matches: bool = Field(default=False, exclude_if=not_)
 
 
 class Plan(Model):
@@ -187,6 +193,18 @@ class Plan(Model):
         """Return how the game is won by so many `players`, with the automata at `level`."""
         declared = (outcome for outcome in self.outcomes if outcome.party == (players, level))
         return next(declared, Outcome(players=players, level=level))
+
+    def rotas(self, players: int) -> list[Rota]:
+        """Return what gives so many `players` their sides in each variant, if the game has any."""
+        return [
+            Rota(
+                [row["name"] for row in variant.sheets[SIDES]],
+                variant.values[SIDES],
+                players,
+                self.declared.mirror_matches,
+            )
+            for variant in (self.variants if self.declared.has_sides else ())
+        ]
 
     @property
     def has_users_code(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from simkit.engine.chance import bot_chance, deal_chance
+from simkit.engine.chance import bot_chance
 from simkit.engine.game import Game
 from simkit.engine.log import UNLOGGED
 from simkit.engine.match import Match
@@ -86,7 +86,7 @@ def find_outcome(game: Game, party: Party) -> Outcome:
     Raises:
         BadInput: Those games cannot tell rivals from partners.
     """
-    first = game.deal(deal_chance(0, 1), UNLOGGED)
+    first = game.numbered_deal(0, 1, UNLOGGED)
     outcome = Outcome(
         players=party.players,
         level=party.level,
@@ -132,7 +132,7 @@ def random_endings(game: Game) -> list[State]:
     steps = 0
     while len(endings) < (MOST_SAMPLE_GAMES if steps < SAMPLE_STEPS else FEWEST_SAMPLE_GAMES):
         deal = len(endings) + 1
-        state = game.deal(deal_chance(0, deal), UNLOGGED)
+        state = game.numbered_deal(0, deal, UNLOGGED)
         view = View(game, game.appraiser(), state, bot_chance(0, deal, 0))
         match = Match(view, UNLOGGED, game.max_steps)
         while match.next_step():

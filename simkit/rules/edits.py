@@ -178,7 +178,7 @@ def _with_cell(sheet: str, rows: Sequence[Row], key: str, value: Any) -> list[Ro
     old = by_key[resolve_name("card" if sheet == CARDS else f"row of {sheet}", name, by_key)]
     column = resolve_name("column", column, type(old).model_fields)
     with errors_prefixed(old.key):
-        new = validate(type(old), old.model_dump() | {column: value})
+        new = validate(type(old), old.model_dump() | {column: old.cell_after_edit(column, value)})
         if normalize_name(new.key) != normalize_name(old.key) and normalize_name(new.key) in map(
             normalize_name, by_key
         ):

@@ -10,7 +10,6 @@ from simkit.engine.dealer import Dealer
 from simkit.engine.forcing import ForcedChoice
 from simkit.engine.game import Game
 from simkit.engine.log import UNLOGGED
-from simkit.engine.simulator import deal_game
 from simkit.plan.model import Plan
 from simkit.plan.rounds import FREE_TRY, PAIR_TRIES, SINGLE_TRIES
 
@@ -38,7 +37,7 @@ class Interventions:
         dealer = Dealer(self._weights(index, game), judging_chance(self._seed, deal))
         if self._try_of(game_no, index) == 0:
             return dealer
-        deal_game(game, self._seed, deal, UNLOGGED, dealer)
+        game.numbered_deal(self._seed, deal, UNLOGGED, dealer)
         return dealer.reversed()
 
     def forced(self, game_no: int, deal: int, game: Game) -> list[ForcedChoice] | None:

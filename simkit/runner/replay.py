@@ -13,7 +13,6 @@ from simkit.engine.log import ACTION_COLUMNS, Log
 from simkit.engine.match import Match
 from simkit.engine.move import Move
 from simkit.engine.rule_set import AUTOMATA
-from simkit.engine.simulator import deal_game
 from simkit.engine.view import View
 from simkit.errors import BadInput, Fault, SimkitError
 from simkit.runner.local_workers import call_with_worker
@@ -82,7 +81,7 @@ class Replay:
         self.game, self._bans = worker.game_and_bans(seating)
         self._log = Log(full=True, narrating=True)
         dealer = worker.interventions.dealer(game_no, self.deal, self.game)
-        self.state = deal_game(self.game, run.plan.seed, self.deal, self._log, dealer)
+        self.state = self.game.numbered_deal(run.plan.seed, self.deal, self._log, dealer)
         forced = f"SELECT step, card FROM (FROM card_events WHERE event = '{FORCED}')"
         self._forced = dict(self._query_game(forced, "step")) if run.plan.rounds else {}
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from math import ceil, inf
+from math import inf
 from threading import Event
 
 from simkit.errors import Fault, Notice, SimkitError, notify
@@ -88,10 +88,7 @@ class Runner:
             return games
         seconds_left = max(deadline - time.monotonic(), 0)
         games_in_time = int(seconds_left * self._workers.size / self._sizer.seconds_per_game)
-        return min(games, self._round_up_to_whole_rounds(self.done + games_in_time))
-
-    def _round_up_to_whole_rounds(self, games: int) -> int:
-        return ceil(games / self._schedule.games_per_round) * self._schedule.games_per_round
+        return min(games, self._schedule.round_up(self.done + games_in_time))
 
     def _play_wave(self, goal: int, stop: Event) -> None:
         ranges = self._sizer.next_wave(self.done, goal)

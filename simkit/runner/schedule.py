@@ -1,6 +1,6 @@
 """Which deal and seating each game of a run has. It depends on the plan alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from math import lcm
 
@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simkit.errors import BadInput
+from simkit.kit.sides import Rota
 from simkit.plan.model import LineUp, Plan
 from simkit.plan.rounds import locate
 from simkit.store.chunk import Seating
 
 MOST_SEATINGS = 200_000
+MOST_ADDED = 0.5  # to a run, as a share of it, so that the match-ups of sides come out even
 
 
 # Seats are rotated by playing each deal once in each of these orders.
@@ -38,6 +40,17 @@ def _seatings_of(line_up: LineUp) -> Iterator[tuple[str, ...]]:
         yield tuple(order[team] for team in teams)
 
 
+def _even_counts(rotas: Sequence[Rota]) -> list[int]:
+    """Return the numbers of deals in which the sides of all `rotas` come out even, best first."""
+    return [lcm(*(rota.cycle for rota in rotas)), lcm(*(rota.block for rota in rotas)), 1]
+
+
+def _rounded_up(number: int, units: Sequence[int]) -> int:
+    """Round `number` up to a multiple of the first of `units` that does not add too much."""
+    multiples = (-(-number // unit) * unit for unit in units)
+    return next(each for each in multiples if each <= number * (1 + MOST_ADDED))
+
+
 class Schedule:
     """The order in which a run's games are played.
 
@@ -52,7 +65,8 @@ class Schedule:
 
     Attributes:
         seatings: Every combination of a line-up, an order of its seats and a variant.
-        games: The number of games in the run, which is the plan's rounded up to whole deals.
+        games: The number of games in the run, which is the plan's rounded up to whole deals, and
+            in a game with sides to deals in which those come out even.
         games_per_round: The number of games in a whole round.
 
     Raises:
@@ -80,6 +94,12 @@ class Schedule:
         self._plan_rounds, self._person = plan.rounds, plan.person
         scheduled = sum(each.games // each.tries for each in plan.rounds) or plan.games
         deals = -(-scheduled // (len(orders) * variants * order_counts))  # rounded up
+        rotas = {party.players: plan.rotas(party.players) for party in plan.parties}
+        self._even_rounds = _even_counts([rota for each in rotas.values() for rota in each])
+        if plan.declared.has_sides and not plan.rounds:
+            units = {players: _even_counts(each) for players, each in rotas.items()}
+            for index, each in enumerate(self.seatings):
+                deals[index] = _rounded_up(int(deals[index]), units[len(each.bots)])
         self.games = plan.games if plan.rounds or plan.person else int(deals.sum())
 
         # A round has a column for each game: its seating, and which of that seating's deals it is.
@@ -91,6 +111,17 @@ class Schedule:
         self._whole_rounds = int((deals // self._deals_per_round).min())
         deals_left = deals - self._whole_rounds * self._deals_per_round
         self._last_round = self._round[:, self._round[1] < deals_left[self._round[0]]]
+
+    def round_up(self, games: int) -> int:
+        """Round `games` up to whole rounds, in which any sides come out even."""
+        rounds = -(-games // self.games_per_round)
+        return _rounded_up(rounds, self._even_rounds) * self.games_per_round
+
+    def round_down(self, games: int) -> int:
+        """Round `games` down in the same way, but to no less than one round."""
+        rounds = max(games // self.games_per_round, 1)
+        unit = next(unit for unit in self._even_rounds if unit <= rounds)
+        return rounds // unit * unit * self.games_per_round
 
     def first_game_with(self, bot: str) -> int | None:
         """Return how many games come before the first in which `bot` plays, if it ever does."""

@@ -15,7 +15,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simkit.bots.time_limit import run_with_time_limits
-from simkit.engine.chance import Chance, bot_chance, deal_chance
+from simkit.engine.chance import Chance, bot_chance
 from simkit.engine.log import UNLOGGED
 from simkit.engine.match import Match
 from simkit.engine.move import Move
@@ -157,7 +157,7 @@ class _TakeOver:
 
     def disagreements(self) -> list[Disagreement]:
         stored = self._stored
-        state = self._game.deal(deal_chance(self._seed, stored.deal), UNLOGGED)
+        state = self._game.numbered_deal(self._seed, stored.deal, UNLOGGED)
         view = View(self._game, self._game.appraiser(), state, Chance(0))
         match = Match(view, UNLOGGED, len(stored.actions), self._bans)
         changed = SimkitError(f"game {stored.game_no} does not replay as it was stored")

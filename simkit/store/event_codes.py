@@ -12,8 +12,9 @@ BAN_APPLIED = "ban_applied"
 BAN_LIFTED = "ban_lifted"
 CHANGED_BY_ADVICE = "changed_by_advice"
 FORCED = "forced"
+IN_SET_UP = "in_set_up"
 # The engine's events that are numbered after all the others, by their numbers in a log.
-LATER_EVENTS = {log.FORCED: FORCED, log.BAN_APPLIED: BAN_APPLIED}
+LATER_EVENTS = {log.FORCED: FORCED, log.BAN_APPLIED: BAN_APPLIED, log.IN_SET_UP: IN_SET_UP}
 
 
 class EventCodes:

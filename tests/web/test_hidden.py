@@ -11,7 +11,6 @@ from seated import Player
 import simkit
 from simkit import kit
 from simkit.engine.chance import Chance, deal_chance
-from simkit.web.play import live_game
 from simkit.web.story import Story
 
 pytestmark = pytest.mark.usefixtures("cli")
@@ -122,7 +121,7 @@ def other_pilzfest_secrets(table):
 )
 def test_another_hand_for_the_rival_sends_the_same_bytes(monkeypatch, game, change, moves):
     Path("rival.py").write_text(OPEN_RIVAL)
-    deal, hands = live_game.deal_game, []
+    deal, hands = simkit.Game.numbered_deal, []
 
     def received(change):
         def deal_and_change(*arguments):
@@ -131,7 +130,7 @@ def test_another_hand_for_the_rival_sends_the_same_bytes(monkeypatch, game, chan
             hands.append(state.observe(simkit.NOBODY)["players"][1]["hand"])
             return state
 
-        monkeypatch.setattr(live_game, "deal_game", deal_and_change)
+        monkeypatch.setattr(simkit.Game, "numbered_deal", deal_and_change)
         player = Player(game, "rival.py", seed=1, seat=1, db=f"{len(hands)}.duckdb")
         for _ in range(moves):
             player.follow_hint()

@@ -9,11 +9,10 @@ import polars as pl
 from simkit.cards.measures.effects import FEWEST_DEALS
 from simkit.cards.measures.evidence import Evidence, card_play_of, evidence_of
 from simkit.cards.measures.guards import guards_of
-from simkit.engine.chance import bot_chance, deal_chance, judging_chance
+from simkit.engine.chance import bot_chance, judging_chance
 from simkit.engine.dealer import Dealer
 from simkit.engine.log import UNLOGGED
 from simkit.engine.match import Match
-from simkit.engine.simulator import deal_game
 from simkit.engine.state import defines
 from simkit.engine.view import View
 from simkit.errors import BadInput
@@ -189,14 +188,13 @@ def _share_for(cards: int) -> float:
 
 def whole_deals(plan: Plan, games: int) -> int:
     """Round `games` down so that each line-up of `plan` plays whole deals, but at least one."""
-    unit = Schedule(plan.but(rounds=[], games=1)).games_per_round
-    return max(games // unit, 1) * unit
+    return Schedule(plan.but(rounds=[], games=1)).round_down(games)
 
 
 def _can_stack(worker: Worker) -> bool:
     game = worker.game(0, worker.plan.parties[0])
     dealer = Dealer([1] * len(game.cards()), judging_chance(0, 0))
-    deal_game(game, 0, 0, UNLOGGED, dealer)
+    game.numbered_deal(0, 0, UNLOGGED, dealer)
     return bool(dealer.picked)
 
 
@@ -206,7 +204,7 @@ def _probe(worker: Worker) -> tuple[bool, bool]:
     cards = range(len(game.cards()))
     can_use = False
     for deal in range(PROBE_GAMES):
-        state = game.deal(deal_chance(0, deal), UNLOGGED)
+        state = game.numbered_deal(0, deal, UNLOGGED)
         if not defines(state, "uses"):
             break
         view = View(game, game.appraiser(), state, bot_chance(0, deal, 0))

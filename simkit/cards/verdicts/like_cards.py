@@ -13,7 +13,7 @@ import polars as pl
 from simkit.bots.learned import Evaluator
 from simkit.bots.specs import LearnedSpec
 from simkit.cards.deck import Label, parse_traits
-from simkit.engine.chance import Chance, deal_chance
+from simkit.engine.chance import Chance
 from simkit.engine.log import DEALT, Log
 from simkit.engine.view import View
 from simkit.plan.bot_lookup import bot_names, find_bot
@@ -132,7 +132,7 @@ def _ask_of_variant(bot: LearnedSpec, worker: Worker, variant: int) -> dict[str,
     expected = np.zeros(len(hands))
     for deal, hand in enumerate(hands):
         log.clear()
-        view = View(game, appraiser, game.deal(deal_chance(0, deal), log), Chance(0))
+        view = View(game, appraiser, game.numbered_deal(0, deal, log), Chance(0))
         view.refresh()
         evaluator.evaluate(view)
         expected[deal] = evaluator.points_to_come()

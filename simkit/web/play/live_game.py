@@ -4,7 +4,6 @@ from simkit.bots.explain import reasoning_of
 from simkit.engine.chance import Chance, bot_chance
 from simkit.engine.log import NOBODY, UNLOGGED
 from simkit.engine.match import Match
-from simkit.engine.simulator import deal_game
 from simkit.engine.view import View
 from simkit.errors import SimkitError
 from simkit.plan.model import Plan
@@ -54,7 +53,7 @@ class LiveGame:
             for seat, name in enumerate(self._seating.bots)
             if seat != self._you
         }
-        self._state = deal_game(game, saved.seed, saved.record.deal, UNLOGGED, None)
+        self._state = game.numbered_deal(saved.seed, saved.record.deal, UNLOGGED)
         self._view = View(game, game.appraiser(), self._state, Chance(0))
         self._match = Match(self._view, UNLOGGED, game.max_steps)
         self._story = Story(game, self._state, self._you, tells_all=False)
