@@ -10,7 +10,7 @@ from simkit.api.command import Flag
 from simkit.engine.game import Game
 from simkit.engine.view import View
 from simkit.errors import BadInput, check_range
-from simkit.files.output_paths import check_output_path
+from simkit.files.writing import check_output_path
 from simkit.plan.model import Plan
 from simkit.plan.rounds import THRESHOLD
 from simkit.users_code import in_memory

@@ -20,7 +20,7 @@ from simkit.errors import BadInput, check_range
 from simkit.names import counted
 from simkit.plan.bot_lookup import TIME_LIMIT, default_bot, find_bots
 from simkit.plan.model import Plan
-from simkit.plan.playtest_sheet import read_playtests
+from simkit.plan.playtests.reading import read_playtests
 from simkit.store.db_path import DEFAULT_DB, db_flag
 from simkit.store.people import find_bots_run
 from simkit.store.playtests import Reading, delete_playtests, store_playtests

@@ -21,7 +21,7 @@ from simkit.api.options import Options, plan_for, runner_settings
 from simkit.bots.net import NET_SUFFIX
 from simkit.bots.specs import LearnedSpec
 from simkit.errors import BadInput, check_range
-from simkit.files.output_paths import free_path
+from simkit.files.writing import free_path
 from simkit.plan.bot_lookup import best_script, find_bot
 from simkit.plan.experiment import MOST_GAMES
 from simkit.plan.game_lookup import find_game

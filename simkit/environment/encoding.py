@@ -16,8 +16,7 @@ from simkit.engine.rule_set import Model
 from simkit.engine.view import View
 from simkit.errors import BadInput, errors_prefixed
 from simkit.files.reading import read_bytes
-from simkit.files.write_errors import explain_os_errors
-from simkit.files.writing import replace_all
+from simkit.files.writing import explain_os_errors, replace_all
 
 BOUND = (LARGEST + 1) / ONE  # no input is further from 0
 MOST_SPARE_SLOTS = 100_000

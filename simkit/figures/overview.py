@@ -10,7 +10,7 @@ from simkit.figures.warnings import doubts_about
 from simkit.figures.words import join_names
 from simkit.names import counted
 from simkit.plan.model import BASE, Plan
-from simkit.rules.stand_ins import count_stand_ins
+from simkit.rules.shipped import count_stand_ins
 from simkit.store.reader import StoredRun
 
 MOST_CHANGES_NAMED = 8

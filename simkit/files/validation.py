@@ -94,9 +94,7 @@ def validate_with_errors(
         for details in failure.errors():
             errors += [error for error in _field_errors(details) if error.key not in reported_keys]
         return None, errors
-    if errors:
-        return None, errors
-    return instance, errors
+    return None if errors else instance, errors
 
 
 def field_bounds(field: FieldInfo) -> tuple[float, float] | None:

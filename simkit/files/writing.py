@@ -10,10 +10,11 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from simkit.errors import BadInput
-from simkit.files.write_errors import explain_os_errors
+from simkit.errors import BadInput, SimkitError
 
 DRAFTS_PREFIX = ".simkit-drafts-"  # followed by the id of the process
+# With these the path was good, and the disk was full or failing.
+DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
 @contextmanager
@@ -117,3 +118,40 @@ def check_absent(path: Path) -> None:
     """Raise `BadInput` if anything is at `path`, even a broken link."""
     if os.path.lexists(path):
         raise BadInput(f"{path} is already there, and is never replaced. Choose another name.")
+
+
+def free_path(name: str | Path) -> Path:
+    """Return `name` as the path of a new file. It gains `-2`, `-3` and so on until it is free."""
+    path = default = Path(name)
+    number = 1
+    while os.path.lexists(path):
+        number += 1
+        path = default.with_stem(f"{default.stem}-{number}")
+    return path
+
+
+def check_output_path(path: Path, *suffixes: str) -> None:
+    """Raise `BadInput` unless `path` is free, ends in one of `suffixes` and has a folder."""
+    if path.suffix.lower() not in suffixes:
+        raise BadInput(f"the new file's name must end in {' or '.join(suffixes)}, unlike {path}.")
+    check_absent(path)
+    if not path.parent.is_dir():
+        raise BadInput(f"cannot write {path}: there is no folder {path.parent}.")
+
+
+@contextmanager
+def explain_os_errors(task: str) -> Iterator[None]:
+    """Turn an error of the operating system into a message for the user.
+
+    Args:
+        task: What is being done, in words that can follow "cannot", such as "write cards.csv".
+
+    Raises:
+        SimkitError: If the disk is full or failing.
+        BadInput: If the path is at fault, as when its folder is missing or is read-only.
+    """
+    try:
+        yield
+    except OSError as error:
+        error_class = SimkitError if error.errno in DISK_ERRORS else BadInput
+        raise error_class(f"cannot {task}: {error.strerror}.") from None

@@ -9,8 +9,7 @@ from simkit.engine.rule_set import Model
 from simkit.errors import Ignored, Notice, errors_prefixed, notify
 from simkit.files.reading import read_bytes
 from simkit.files.validation import validate
-from simkit.files.write_errors import explain_os_errors
-from simkit.files.writing import replace_all
+from simkit.files.writing import explain_os_errors, replace_all
 from simkit.names import counted
 from simkit.runner.study import digest
 

@@ -7,11 +7,9 @@ from simkit.bots.claim import Advice, Choice
 from simkit.bots.script import Bounds
 from simkit.engine.game import Game
 from simkit.errors import BadInput, errors_prefixed, resolve_name
-from simkit.files.reading import read_toml, shipped_folder
+from simkit.files.reading import read_toml
 from simkit.files.validation import validate
-from simkit.games import shipped_as
-from simkit.plan.game_package import package_of
-from simkit.plan.script_files import SCRIPT_SUFFIX, files_in, read_preference
+from simkit.plan.script_files import SCRIPT_SUFFIX, read_preference, shipped_files
 
 ADVICE_FOLDER = "advice"
 CHOICE = "choice"
@@ -19,15 +17,7 @@ CHOICE = "choice"
 
 def shipped_advice(game: type[Game]) -> dict[str, Path]:
     """Return the path of each piece of advice that comes with `game`, by name."""
-    name = shipped_as(game)
-    shipped = files_in(shipped_folder("strategies") / name / ADVICE_FOLDER) if name else {}
-    return shipped | own_advice(game)
-
-
-def own_advice(game: type[Game]) -> dict[str, Path]:
-    """Return the path of each file in the `advice` subfolder of a user's `game`, by name."""
-    package = package_of(game.__module__)
-    return files_in(package.folder / ADVICE_FOLDER) if package and package.folder else {}
+    return shipped_files(game, SCRIPT_SUFFIX, ADVICE_FOLDER)
 
 
 def advice_path(game: type[Game], name: str, folder: Path) -> Path:

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from simkit.bots.net import NET_SUFFIX
+from simkit.bots.net import NET_SUFFIX, UNFINISHED, Net
 from simkit.bots.script import Script
 from simkit.bots.specs import (
     DEFAULT_GUIDE,
@@ -28,16 +28,16 @@ from simkit.bots.time_limit import CallGuard, run_with_time_limits
 from simkit.engine.game import Game
 from simkit.engine.rule_set import AUTOMATA
 from simkit.errors import BadInput, Fault, errors_prefixed, resolve_name
-from simkit.files.reading import read_text
+from simkit.files.reading import read_bytes, read_text
 from simkit.files.validation import validate
-from simkit.names import normalize_name
+from simkit.names import normalize_name, printable
 from simkit.plan.advice_bots import advice_setting, with_advice
 from simkit.plan.advice_files import advice_path
 from simkit.plan.game_lookup import allow_code, require_named
-from simkit.plan.net_files import read_learned, shipped_nets
 from simkit.plan.script_files import (
     SCRIPT_SUFFIX,
     read_script,
+    shipped_files,
     shipped_scripts,
     with_settings,
 )
@@ -48,6 +48,7 @@ from simkit.users_code.processes import worker_pool
 MIXED = "mixed"  # what the analyses call a line-up of different bots
 TIME_LIMIT = 10.0  # seconds for one decision of a Python bot
 DEFAULT_BOT = "greedy"
+MASTER = "master"  # the name of the learned bot that comes with a game
 
 # A path ends before the first setting, because a setting may itself name a file.
 PATH_PATTERN = r"(?:(?!:\w+=).)+?"
@@ -317,3 +318,30 @@ def _load_bot(
         settings=settings,
         time_limit=time_limit,
     )
+
+
+def shipped_nets(game: type[Game]) -> dict[str, Path]:
+    """Return the path of each learned bot that comes with `game`, by name."""
+    files = shipped_files(game, NET_SUFFIX)
+    return {name: path for name, path in files.items() if UNFINISHED not in name}
+
+
+def read_learned(game: type[Game], path: Path) -> LearnedSpec:
+    """Read the learned bot for `game` that is in the file at `path`.
+
+    Raises:
+        BadInput: The file cannot be read, is damaged, or is for another game.
+    """
+    with errors_prefixed(path):
+        spec = LearnedSpec.of(read_bytes(path))
+        check_game_of(spec.net, game)
+    return spec
+
+
+def check_game_of(net: Net, game: type[Game]) -> None:
+    """Raise `BadInput` unless `net` was trained for `game`."""
+    if net.header.game != game.name:
+        raise BadInput(
+            f"this bot was trained for the game '{printable(net.header.game)}', so it cannot play "
+            f"'{game.name}'. `simkit train` makes one that can."
+        )

@@ -19,7 +19,6 @@ from simkit.plan.card_play import CardPlay
 from simkit.plan.experiment import LogLevel
 from simkit.plan.game_lookup import GameFile, find_installed_game
 from simkit.plan.outcome import Outcome
-from simkit.plan.person import Person
 from simkit.plan.rounds import Judging, Round
 from simkit.users_code.processes import reload_users_code
 
@@ -116,6 +115,36 @@ class GameDeclarations(Model):
     stand_in_sheets: Mapping[str, str]
     stand_in_automata: str
     helpful_columns: list[str] = Field(default=HELPFUL, exclude_if=lambda each: each == HELPFUL)
+
+
+class PersonGame(Model):
+    """One game that a person played to its end.
+
+    Attributes:
+        deal: The number of its deal.
+        seating: The index of its seating in the schedule's.
+        hints: For each hint that was asked for, the step at which play then stood.
+        take_backs: For each move that was taken back, the step that was then decided anew.
+    """
+
+    deal: int
+    seating: int
+    hints: list[int] = []
+    take_backs: list[int] = []
+
+
+class Person(Model):
+    """The person who sits in one seat of every game of a run.
+
+    Attributes:
+        name: What they are called in the line-up, and so in the column `bot`.
+        key: A digest of the rules and the line-up, by which `play` finds the run again.
+        games: The games of the run, in order. They take the place of a schedule's own.
+    """
+
+    name: str
+    key: str
+    games: list[PersonGame] = []
 
 
 class Plan(Model):

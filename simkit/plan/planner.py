@@ -24,8 +24,7 @@ from simkit.plan.model import BASE, CARD_USE, GameDeclarations, LineUp, Plan, Va
 from simkit.plan.outcome import Outcome, find_outcome
 from simkit.rules.differences import describe_differences
 from simkit.rules.edits import apply_edits
-from simkit.rules.shipped import shipped_rule_set
-from simkit.rules.stand_ins import count_stand_ins
+from simkit.rules.shipped import count_stand_ins, shipped_rule_set
 from simkit.users_code.processes import reload_users_code
 
 

@@ -9,7 +9,7 @@ from simkit.engine.game import Game
 from simkit.engine.rule_set import CARDS, Row, RuleSet
 from simkit.errors import BadInput
 from simkit.files.dotted_keys import flatten
-from simkit.files.write_errors import explain_os_errors
+from simkit.files.writing import explain_os_errors
 from simkit.plan.sheet_sources import Source, changed_columns
 from simkit.rules.edits import Edits, apply_edits, sheet_set_by
 from simkit.rules.rule_file import workbook_name

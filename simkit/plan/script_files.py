@@ -25,21 +25,23 @@ def shipped_scripts(game: type[Game]) -> dict[str, Path]:
     return shipped_files(game, SCRIPT_SUFFIX)
 
 
-def shipped_files(game: type[Game], suffix: str) -> dict[str, Path]:
-    """Return the path of each bot that comes with `game` in a file with `suffix`, by name."""
+def shipped_files(game: type[Game], suffix: str, subfolder: str = "") -> dict[str, Path]:
+    """Return, by name, each file with `suffix` that comes with `game`, in simkit or its folder.
+
+    They are bots, unless a `subfolder` is named.
+    """
     name = shipped_as(game)
-    shipped = files_in(shipped_folder("strategies") / name, suffix) if name else {}
-    return shipped | own_files(game, suffix)
+    shipped = _files_in(shipped_folder("strategies") / name / subfolder, suffix) if name else {}
+    return shipped | own_files(game, suffix, subfolder or BOTS_FOLDER)
 
 
-def own_files(game: type[Game], suffix: str) -> dict[str, Path]:
-    """Return, by name, each file with `suffix` in the `bots` subfolder of a user's `game`."""
+def own_files(game: type[Game], suffix: str, subfolder: str = BOTS_FOLDER) -> dict[str, Path]:
+    """Return, by name, each file with `suffix` in a `subfolder` of a user's `game`."""
     package = package_of(game.__module__)
-    return files_in(package.folder / BOTS_FOLDER, suffix) if package and package.folder else {}
+    return _files_in(package.folder / subfolder, suffix) if package and package.folder else {}
 
 
-def files_in(folder: Path, suffix: str = SCRIPT_SUFFIX) -> dict[str, Path]:
-    """Return the path of each file with `suffix` in `folder`, by its name without that."""
+def _files_in(folder: Path, suffix: str) -> dict[str, Path]:
     # Editors and macOS leave hidden files beside the real ones.
     return {path.stem: path for path in sorted(folder.glob(f"[!.]*{suffix}"))}
 

@@ -117,7 +117,7 @@ def _renamed(template: Path, title: str) -> bytes:
 
 
 def _workbook_files(game: type[Game], game_text: str) -> dict[str, bytes]:
-    from simkit.sheets.xlsx_writing import WorkbookWriter  # openpyxl is slow to import
+    from simkit.sheets.xlsx.writing import WorkbookWriter  # openpyxl is slow to import
 
     rule_set = shipped_rule_set(game)
     book = WorkbookWriter()

@@ -10,8 +10,7 @@ import polars as pl
 from simkit.answers.drawing import draw_png_and_svg
 from simkit.answers.templating import render
 from simkit.errors import BadInput
-from simkit.files.write_errors import explain_os_errors
-from simkit.files.writing import make_folder, replace_all
+from simkit.files.writing import explain_os_errors, make_folder, replace_all
 from simkit.plan.topics import REPORT_TOPICS
 from simkit.report.document import put_together
 from simkit.report.still_open import more_games

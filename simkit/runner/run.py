@@ -17,13 +17,13 @@ from simkit.runner.job import Job
 from simkit.runner.local_workers import Workers
 from simkit.runner.schedule import Schedule
 from simkit.runner.settings import Progress, RunnerSettings
-from simkit.runner.stop_signals import defer_stop_signals
 from simkit.store.chunk import Chunk
 from simkit.store.damage import Damaged
 from simkit.store.database import check_writable
 from simkit.store.db_path import db_flag
 from simkit.store.disk_use import DiskUse
 from simkit.store.writer import RunChangedElsewhere, Writer, start_run
+from simkit.users_code.processes import defer_stop_signals
 
 
 class Runner:

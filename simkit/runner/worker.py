@@ -23,8 +23,7 @@ from simkit.plan.outcome import require_one_fate
 from simkit.runner.interventions import Interventions
 from simkit.runner.schedule import Schedule
 from simkit.store.chunk import Chunk, Columns, Seating
-from simkit.store.event_codes import EventCodes
-from simkit.store.packed_events import pack_events
+from simkit.store.event_codes import EventCodes, pack_events
 from simkit.users_code.loading import describe_error
 
 COLUMN_TYPES = {"seat": np.int8, "code": np.int64}  # any other column is int32

@@ -87,7 +87,7 @@ def new_table(sheet: str, rows: Sequence[Row], note: str, suffix: str) -> Table:
     tab = Tab([TextRow(n, list(map(value_text, line))) for n, line in enumerate(lines, 1)])
     if suffix not in WORKBOOKS:
         return _text_table(lines, tab, suffix, len(lines))
-    from simkit.sheets.xlsx_writing import WorkbookWriter  # openpyxl is slow to import
+    from simkit.sheets.xlsx.writing import WorkbookWriter  # openpyxl is slow to import
 
     book = WorkbookWriter(suffix)
     name = book.add_sheet(sheet, rows, note)
@@ -105,7 +105,7 @@ def converted(table: Table, sheet: str, note: str, suffix: str) -> Table:
     lines[0] = lines[0] or [note]
     if suffix not in WORKBOOKS:
         return _text_table(lines, table.tab, suffix, table.last_row)
-    from simkit.sheets.xlsx_writing import WorkbookWriter
+    from simkit.sheets.xlsx.writing import WorkbookWriter
 
     book = WorkbookWriter(suffix)
     name = book.add_cells(sheet, lines)
@@ -186,7 +186,7 @@ def _edited_workbook(
     table_edits: TableEdits,
     note: str,
 ) -> Copy:
-    from simkit.sheets.xlsx_editing import WorkbookEditor
+    from simkit.sheets.xlsx.editing import WorkbookEditor
 
     name = str(table.tab.name)
     book = WorkbookEditor(table.content, name)

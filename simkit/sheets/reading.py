@@ -4,13 +4,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from simkit.engine.rule_set import GERMAN, MOST_ROWS, Row
+from simkit.engine.rule_set import GERMAN, MOST_ROWS, NamedRow, Row, copies_of
 from simkit.errors import Assumed, notify
 from simkit.files.mistakes import Mistakes, Place
 from simkit.files.validation import validate_with_errors
 from simkit.names import means_nothing, normalize_name, some_of
 from simkit.sheets.body import check_lone_names, find_body
-from simkit.sheets.copies import why_no_copy, with_copy
 from simkit.sheets.header import (
     COUNT,
     NAME,
@@ -106,13 +105,13 @@ def _read_body(sheet: Sheet, body: list[TextRow], place: Place, mistakes: Mistak
         if first == number:
             if row:
                 sheet.rows[place.at(number)] = row
-        elif row and earlier and (joined := with_copy(earlier, row)):
+        elif row and earlier and (joined := _with_copy(earlier, row)):
             sheet.rows[place.at(first)] = joined
             sheet.further_copies.setdefault(first, []).append(number)
         else:
             column = next((name for name, cell in cells.items() if cell == key), None)
             text = listed_twice(str(key), f"row {first}")
-            mistakes.add(place.at(number, column), text + why_no_copy(earlier, row, header))
+            mistakes.add(place.at(number, column), text + _why_no_copy(earlier, row, header))
 
 
 def read_row(
@@ -177,3 +176,32 @@ def _typed_key(model: type[Row], cells: dict[str, str]) -> str | None:
         }
         return model.model_construct(None, **readable).key
     return None
+
+
+def _with_copy(card: Row, repeat: Row) -> Row | None:
+    """Return `card` with the copy that the row `repeat` stands for, or None if it is no copy.
+
+    A row of several copies is none, as it is just as likely to have been pasted twice.
+    """
+    if not _can_have_copies(card) or _differences(card, repeat) or copies_of([repeat]) > 1:
+        return None
+    cells = card.model_dump() | {COUNT: copies_of([card, repeat])}
+    return validate_with_errors(type(card), cells)[0]
+
+
+def _why_no_copy(card: Row | None, repeat: Row | None, header: Header) -> str:
+    """Return a sentence on why `repeat` is no copy of `card`, after a space, or else nothing."""
+    if not (card and repeat and _can_have_copies(card)):
+        return ""
+    if columns := _differences(card, repeat):
+        return f" They differ in {', '.join(map(header.heading_of, columns))}."
+    return " If both count, add up their copies in one row."
+
+
+def _can_have_copies(row: Row) -> bool:
+    return isinstance(row, NamedRow) and COUNT in type(row).model_fields
+
+
+def _differences(card: Row, repeat: Row) -> list[str]:
+    own, other = (dict(row) | {NAME: row.key.casefold()} for row in (card, repeat))
+    return [column for column in own if column != COUNT and own[column] != other[column]]

@@ -78,7 +78,7 @@ def read_tabs(path: Path, models: Models) -> list[Tab]:
     if suffix in UNSUPPORTED_WORKBOOKS:
         raise BadInput(f"simkit does not read {suffix} files. Open it, and save as .xlsx or CSV.")
     if suffix in WORKBOOKS:
-        from simkit.sheets.xlsx_reading import read_xlsx
+        from simkit.sheets.xlsx.reading import read_xlsx
 
         return read_xlsx(path)
 

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from simkit.engine.rule_set import Row, columns_of, lines_of
-from simkit.files.output_paths import check_output_path
-from simkit.files.writing import write_new
+from simkit.files.writing import check_output_path, write_new
 from simkit.sheets.csv_format import csv_bytes
 
 CSV, XLSX = ".csv", ".xlsx"
@@ -27,7 +26,7 @@ def write_sheet(sheet: str, rows: Sequence[Row], path: Path, note: str = "") -> 
     if path.suffix.lower() == CSV:
         write_new(path, sheet_as_csv(rows, note))
     else:
-        from simkit.sheets.xlsx_writing import WorkbookWriter
+        from simkit.sheets.xlsx.writing import WorkbookWriter
 
         book = WorkbookWriter()
         book.add_sheet(sheet, rows, note)

@@ -16,7 +16,7 @@ from typing import Any
 import duckdb
 
 from simkit.errors import BadInput, SimkitError
-from simkit.files.write_errors import DISK_ERRORS, explain_os_errors
+from simkit.files.writing import DISK_ERRORS, explain_os_errors
 from simkit.names import counted
 from simkit.store import locks
 from simkit.store.damage import HEADER_BYTES, SIGNATURE_BYTES, check_length, raise_if_damaged

@@ -9,8 +9,7 @@ from tempfile import TemporaryDirectory
 import duckdb
 
 from simkit.errors import BadInput, SimkitError, resolve_name
-from simkit.files.write_errors import explain_os_errors
-from simkit.files.writing import drafts_folder, make_folder, publish_new
+from simkit.files.writing import drafts_folder, explain_os_errors, make_folder, publish_new
 from simkit.store.connections import Connection, limit_memory
 from simkit.store.damage import raise_if_damaged
 from simkit.store.database import open_to_read

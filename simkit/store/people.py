@@ -7,8 +7,7 @@ import polars as pl
 
 from simkit.engine.party import Party
 from simkit.names import normalize_name
-from simkit.plan.playtest_sheet import likely_outcome
-from simkit.store.database import is_blank
+from simkit.plan.playtests.reading import likely_outcome
 from simkit.store.reader import LATEST_FIRST, StoredRun, open_run, query
 
 PEOPLE_SQL = """
@@ -41,15 +40,6 @@ EVERYONE_SQL = f"""
 def people_results(path: Path) -> pl.DataFrame:
     """Return a row for each game that a person has played, of every run in the database `path`."""
     return query(path, PEOPLE_SQL)
-
-
-def find_persons_run(path: Path, key: str) -> StoredRun | None:
-    """Return the latest run at `path` whose person has this `key`, if there is one."""
-    if is_blank(path):
-        return None
-    sql = "SELECT max(run_id) FROM runs WHERE (config ->> '$.person.key') = $key"
-    run_id = query(path, sql, key=key).item()
-    return None if run_id is None else open_run(path, run_id)
 
 
 class PeoplesGames(NamedTuple):

@@ -11,7 +11,7 @@ import polars as pl
 
 from simkit.errors import BadInput
 from simkit.names import normalize_name, printable
-from simkit.plan.playtest_sheet import Playtest
+from simkit.plan.playtests.reading import Playtest
 from simkit.store.database import open_to_write
 from simkit.store.reader import query
 

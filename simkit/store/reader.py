@@ -291,10 +291,10 @@ def find_runs_with_plan(path: Path, plan: Plan) -> list[StoredRun]:
     return [open_run(path, run_id) for run_id in matches["run_id"]]
 
 
-def find_judged_run(path: Path, question: str) -> StoredRun | None:
-    """Return the latest run at `path` in which `judge` was asked `question`, if there is one."""
+def find_run_with(path: Path, key: str, value: str) -> StoredRun | None:
+    """Return the latest run at `path` whose plan has this `value` at a dotted `key`, if any."""
     if is_blank(path):
         return None
-    sql = "SELECT max(run_id) FROM runs WHERE (config ->> '$.judging.question') = $question"
-    run_id = query(path, sql, question=question).item()
+    sql = "SELECT max(run_id) FROM runs WHERE (config ->> $key) = $value"
+    run_id = query(path, sql, key=f"$.{key}", value=value).item()
     return None if run_id is None else open_run(path, run_id)

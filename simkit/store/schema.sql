@@ -50,7 +50,7 @@ CREATE TABLE stored_actions (
     move_no INTEGER USING COMPRESSION bitpacking,
     score INTEGER USING COMPRESSION bitpacking
 );
--- A row holds up to four events. packed_events.py says how.
+-- A row holds up to four events. event_codes.py says how.
 CREATE TABLE stored_events (
     run_id INTEGER USING COMPRESSION rle,
     game_no INTEGER USING COMPRESSION rle,

@@ -30,9 +30,8 @@ from simkit.figures.units import describe_points
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_win_share, join_names
 from simkit.files.writing import write_new
 from simkit.names import counted
-from simkit.plan.bot_lookup import best_script, bot_names, find_bot, find_bots
+from simkit.plan.bot_lookup import MASTER, best_script, bot_names, find_bot, find_bots, shipped_nets
 from simkit.plan.model import Plan
-from simkit.plan.net_files import MASTER, shipped_nets
 from simkit.plan.planner import against_field
 from simkit.plan.script_files import read_script, shipped_scripts, write_script
 from simkit.runner.settings import RunnerSettings

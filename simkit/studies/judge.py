@@ -29,7 +29,7 @@ from simkit.rules.edits import Edits
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import on_trial_deals, open_study, temporary_run
 from simkit.store.db_path import db_flag
-from simkit.store.reader import StoredRun, find_judged_run
+from simkit.store.reader import StoredRun, find_run_with
 from simkit.studies.edited_files.wording import NOTHING_WRITTEN
 from simkit.studies.edited_files.writing import write_edited
 
@@ -92,7 +92,7 @@ def choose_bot(plan: Plan, question: Question, settings: RunnerSettings) -> Plan
     names = [name for name in STRONGEST_FIRST if name in bot_names(game)] or [default_bot(game)]
     plans = [with_bot(plan, *find_bot(game, name)) for name in names]
     for each in plans:
-        if find_judged_run(settings.db, question.judging(each).question):
+        if find_run_with(settings.db, "judging.question", question.judging(each).question):
             return each
     if not question.budget.minutes or len(plans) == 1:
         return plans[0]

@@ -20,15 +20,13 @@ from simkit.figures.line_ups import match_ups
 from simkit.figures.overview import caveats_about
 from simkit.figures.units import describe_points
 from simkit.figures.words import describe_win_share, join_names
-from simkit.files.output_paths import free_path
-from simkit.files.writing import write_new
+from simkit.files.writing import free_path, write_new
 from simkit.learning.checkpoint import Checkpoint, Done
 from simkit.names import counted, shell_quote
 from simkit.plan.model import LineUp, Plan
 from simkit.plan.planner import against_field
 from simkit.runner.local_workers import Workers
 from simkit.runner.settings import RunnerSettings
-from simkit.runner.stop_signals import defer_stop_signals
 from simkit.runner.study import (
     Budget,
     Study,

@@ -24,7 +24,7 @@ from simkit.figures.intervals import left_join, means, shares
 from simkit.figures.outcomes import where, with_leads
 from simkit.figures.overview import caveats
 from simkit.figures.words import MOSTLY_UNDECIDED, join_names, percent, signed
-from simkit.files.output_paths import free_path
+from simkit.files.writing import free_path
 from simkit.names import counted
 from simkit.plan.bot_lookup import find_bot
 from simkit.plan.model import Plan

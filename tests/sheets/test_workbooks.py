@@ -10,9 +10,8 @@ from simkit.errors import BadInput, Ignored
 from simkit.plan.game_lookup import find_game
 from simkit.rules.differences import describe_differences
 from simkit.rules.edits import Edits, apply_edits
-from simkit.rules.shipped import shipped_rule_set
-from simkit.rules.stand_ins import count_stand_ins
-from simkit.sheets import xlsx_reading
+from simkit.rules.shipped import count_stand_ins, shipped_rule_set
+from simkit.sheets.xlsx import reading as xlsx_reading
 
 PILZFEST = find_game("pilzfest")
 SHIPPED = shipped_rule_set(PILZFEST)

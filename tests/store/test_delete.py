@@ -6,7 +6,7 @@ import pytest
 from playing import plan
 
 import simkit
-from simkit.plan.person import Person, PersonGame
+from simkit.plan.model import Person, PersonGame
 from simkit.runner.run import run_plan
 from simkit.runner.settings import RunnerSettings
 

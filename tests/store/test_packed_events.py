@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from simkit.store.database import open_to_write
-from simkit.store.packed_events import pack_events
+from simkit.store.event_codes import pack_events
 
 
 # These make four, three, two and one event fit into a number, the first three with no bit to spare.

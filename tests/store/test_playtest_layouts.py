@@ -8,7 +8,7 @@ from openpyxl import Workbook
 from playing import plan
 
 from simkit.errors import Assumed, BadInput, Ignored
-from simkit.plan.playtest_sheet import read_playtests
+from simkit.plan.playtests.reading import read_playtests
 
 pytestmark = pytest.mark.filterwarnings("ignore::simkit.errors.Notice")
 # Each person's seat, score and share of the win. Bo wins the second game on a tiebreak.

@@ -10,7 +10,7 @@ from outcome_games import Flood, Pairs
 
 import simkit
 from simkit.errors import BadInput
-from simkit.plan.playtest_sheet import read_playtests
+from simkit.plan.playtests.reading import read_playtests
 
 HEADER = "game,player,seat,score,turns,level,won\n"
 SHEET = """game,player,seat,score,turns,level

@@ -212,7 +212,7 @@ def test_what_an_older_simkit_began_is_said_to_start_again(study, monkeypatch):
             raise KeyboardInterrupt
 
     with monkeypatch.context() as older:
-        older.setattr("simkit.plan.planner.version", lambda _: "0.0.1")
+        older.setattr("simkit.plan.planner.__version__", "0.0.1")
         older.setattr("simkit.runner.code_versions.simkit_build", lambda: "0.0.1")
         with pytest.raises(KeyboardInterrupt):
             study(Dealt, games=40, jobs=1, progress=interrupt)

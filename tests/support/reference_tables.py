@@ -13,7 +13,8 @@ from simkit.learning import experience
 from simkit.plan import game_folder, game_lookup, line_ups, script_files
 from simkit.plan.experiment import MOST_GAMES
 from simkit.runner import schedule
-from simkit.sheets import tab, xlsx_reading
+from simkit.sheets import tab
+from simkit.sheets.xlsx import reading as xlsx_reading
 from simkit.studies.sweep import MOST_CELLS
 
 LIMITS = {

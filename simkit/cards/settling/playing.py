@@ -21,7 +21,7 @@ from simkit.runner.resume import can_reuse
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import Study
 from simkit.runner.worker import Worker
-from simkit.store.reader import StoredRun, find_judged_run
+from simkit.store.reader import StoredRun, find_run_with
 from simkit.store.writer import delete_run, extend_run
 
 # The first round is of ordinary games, which show how the cards are used.
@@ -156,7 +156,7 @@ class Settling:
 
 def _run_to_pick_up(plan: Plan, judging: Judging, db: Path) -> StoredRun | None:
     """Return the run in `db` for the question of `judging`, with the code that `plan` names."""
-    if not (stored := find_judged_run(db, judging.question)):
+    if not (stored := find_run_with(db, "judging.question", judging.question)):
         return None
     with_code = stored.plan.but(game_file=plan.game_file, bots=plan.bots)
     return replace(stored, plan=with_code) if can_reuse(stored, with_code) else None

@@ -13,8 +13,8 @@ from simkit.files.reading import read_bytes
 from simkit.files.validation import validate
 from simkit.names import counted, normalize_name
 from simkit.plan.advice_files import CHOICE, choice_tables, exact_keys, read_advice, read_choice
+from simkit.plan.bot_lookup import check_game_of
 from simkit.plan.game_lookup import find_game, game_names
-from simkit.plan.net_files import check_game_of
 from simkit.plan.script_files import (
     EXTENDS,
     read_preference,

@@ -15,10 +15,10 @@ from simkit.kit.game import Game as KitGame
 from simkit.kit.requirements import HOW_TO_FIX, HOW_TO_FIX_WITH_KIT
 from simkit.kit.turn_checks import check_turns
 from simkit.names import counted
-from simkit.plan.advice_files import own_advice, read_advice
+from simkit.plan.advice_files import ADVICE_FOLDER, read_advice
+from simkit.plan.bot_lookup import read_learned
 from simkit.plan.game_lookup import find_game
 from simkit.plan.line_ups import who_can_play
-from simkit.plan.net_files import read_learned
 from simkit.plan.outcome import Outcome, find_outcome, random_endings
 from simkit.plan.script_files import SCRIPT_SUFFIX, own_files, read_script
 from simkit.project.check.result import CheckResult
@@ -48,7 +48,7 @@ def check_game(path: Path) -> CheckResult:
         for net in own_files(result.game, NET_SUFFIX).values():
             with result.mistakes.caught_at(Place()):
                 read_learned(result.game, net)
-        for advice in own_advice(result.game).values():
+        for advice in own_files(result.game, SCRIPT_SUFFIX, ADVICE_FOLDER).values():
             with result.mistakes.caught_at(Place()):
                 read_advice(result.game, advice)
     except GameMistake as mistake:

@@ -11,8 +11,7 @@ from simkit.engine.rule_set import AUTOMATA, Row, RuleSet, Totals
 from simkit.files.mistakes import Mistakes
 from simkit.names import counted
 from simkit.rules.differences import describe_differences
-from simkit.rules.shipped import shipped_rule_set
-from simkit.rules.stand_ins import count_stand_ins
+from simkit.rules.shipped import count_stand_ins, shipped_rule_set
 
 Kind = Literal[
     "workbook",

@@ -9,8 +9,7 @@ from simkit.answers.result import Written
 from simkit.engine.rule_set import AUTOMATA, CARDS, Row
 from simkit.errors import BadInput, Notice
 from simkit.figures.overview import sheet_note
-from simkit.files.output_paths import free_path
-from simkit.files.writing import write_all_new
+from simkit.files.writing import free_path, write_all_new
 from simkit.plan.model import Plan
 from simkit.plan.reading_back import NewFile, read_back
 from simkit.plan.sheet_sources import (

@@ -14,7 +14,7 @@ from simkit.figures import columns
 from simkit.figures.estimates import estimate, side_of_fair
 from simkit.figures.overview import caveats
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_undecided, join_names, who_wins
-from simkit.files.output_paths import free_path
+from simkit.files.writing import free_path
 from simkit.names import counted
 from simkit.plan.model import BASE
 from simkit.studies.sweep import Sweep

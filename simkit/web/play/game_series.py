@@ -8,8 +8,7 @@ from typing import TypeVar
 
 from simkit.bots.time_limit import run_with_time_limits
 from simkit.errors import Notice, SimkitError, notify
-from simkit.plan.model import Plan
-from simkit.plan.person import PersonGame
+from simkit.plan.model import PersonGame, Plan
 from simkit.runner.replay import Replay
 from simkit.store.reader import StoredRun
 from simkit.web.play.live_game import LiveGame, NotPlayable

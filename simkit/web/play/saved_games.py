@@ -13,14 +13,11 @@ from simkit.engine.rule_set import Model
 from simkit.engine.view import Bot, View
 from simkit.errors import BadInput, Fault, errors_prefixed
 from simkit.files.reading import read_bytes
-from simkit.files.write_errors import explain_os_errors
-from simkit.files.writing import replace_all
-from simkit.plan.model import Plan
-from simkit.plan.person import PersonGame
+from simkit.files.writing import explain_os_errors, replace_all
+from simkit.plan.model import PersonGame, Plan
 from simkit.runner.worker import Worker
 from simkit.store.database import open_to_write
-from simkit.store.people import find_persons_run
-from simkit.store.reader import StoredRun, open_run
+from simkit.store.reader import StoredRun, find_run_with, open_run
 from simkit.store.writer import Writer, start_run
 
 DATABASE_WAIT_SECONDS = 1.0  # the person is waiting, and their page will ask again
@@ -89,7 +86,7 @@ class Saves:
 
     def run(self) -> StoredRun | None:
         """Return the run that holds the finished games, if there is one yet."""
-        return find_persons_run(self._db, self._person.key)
+        return find_run_with(self._db, "person.key", self._person.key)
 
     def read(self) -> SavedGame | None:
         """Return the game in progress, if there is one.

@@ -9,8 +9,7 @@ from simkit.engine.rule_set import AUTOMATA
 from simkit.errors import BadInput
 from simkit.names import counted, normalize_name, printable
 from simkit.plan.bot_lookup import MIXED, bot_names
-from simkit.plan.model import LineUp, Plan
-from simkit.plan.person import Person
+from simkit.plan.model import LineUp, Person, Plan
 from simkit.runner.schedule import Schedule
 
 LONGEST_NAME = 100

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from simkit.engine.view import View
 from simkit.errors import BadInput
-from simkit.files.write_errors import explain_os_errors
-from simkit.files.writing import replace_all
+from simkit.files.writing import explain_os_errors, replace_all
 from simkit.runner.replay import Replay, Step
 from simkit.web.adviser import find_learned
 from simkit.web.bot_reasons import reasons_in_words

@@ -20,7 +20,7 @@ from simkit.engine.narration import Narrator
 from simkit.engine.state import State
 from simkit.engine.view import View
 from simkit.names import counted, join_names
-from simkit.plan.person import Person
+from simkit.plan.model import Person
 from simkit.runner.play_outs import PlayOuts, Worth
 from simkit.runner.replay import Replay
 from simkit.web.adviser import find_adviser, view_of

@@ -8,8 +8,7 @@ from fungi_positions import ME, RIVAL, SINGLES, bag, deal, fungi
 from simkit.engine.party import Party
 from simkit.errors import BadInput
 from simkit.games.fungi.game import Fungi
-from simkit.rules.shipped import shipped_rule_set
-from simkit.rules.stand_ins import count_stand_ins
+from simkit.rules.shipped import count_stand_ins, shipped_rule_set
 
 COLUMNS = ("name", "kind", "count", "points", "sticks", "night", "needs")
 PRINTED = [

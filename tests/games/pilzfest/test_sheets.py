@@ -14,7 +14,7 @@ from simkit.games.pilzfest.game import Pilzfest
 from simkit.games.pilzfest.notation import read_cost
 from simkit.games.pilzfest.sheets import CardRow
 from simkit.games.pilzfest.words import LANGUAGE, STEPS
-from simkit.rules.stand_ins import count_stand_ins
+from simkit.rules.shipped import count_stand_ins
 
 CARDS = rule_set().sheets["cards"]
 PRINTED_EFFECTS = {

@@ -1,4 +1,4 @@
-"""Writing a workbook that is pleasant to edit. openpyxl is slow to import, so import this late."""
+"""Writing a workbook that is pleasant to edit."""
 
 import io
 from collections.abc import Sequence

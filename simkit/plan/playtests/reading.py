@@ -11,11 +11,11 @@ from simkit.errors import BadInput, Ignored, errors_prefixed, notify, resolve_na
 from simkit.files.mistakes import Mistakes, Place
 from simkit.files.validation import GERMAN_BOOLEANS
 from simkit.names import counted, means_nothing, normalize_name, some_of
-from simkit.plan import bg_stats
 from simkit.plan.model import Plan
 from simkit.plan.outcome import Outcome
-from simkit.plan.playtest_rows import LoggedGame, PlaytestRow, is_one_of, plain_label
-from simkit.plan.playtest_table import read_table
+from simkit.plan.playtests import bg_stats
+from simkit.plan.playtests.rows import LoggedGame, PlaytestRow, is_one_of, plain_label
+from simkit.plan.playtests.table import read_table
 
 AUTOMATA_NAMES = (AUTOMATA, "automa", "automat")
 IS_WIN = {

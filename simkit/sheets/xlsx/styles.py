@@ -4,7 +4,7 @@ from copy import deepcopy
 
 from lxml import etree
 
-from simkit.sheets.xlsx_package import Element, Package, add_child, local_name
+from simkit.sheets.xlsx.package import Element, Package, add_child, local_name
 
 YELLOW, ORANGE = "FFFFF2A8", "FFE07B00"
 # The lists of a style sheet, in the order that they must have.

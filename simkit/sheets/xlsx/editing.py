@@ -9,9 +9,9 @@ from textwrap import wrap
 from simkit.sheets.cell_edits import Cell, TableEdits, Value
 from simkit.sheets.csv_format import FORMULA
 from simkit.sheets.tab_matching import CHANGES_TAB
-from simkit.sheets.xlsx_formulas import Area, Formula, find_formulas, stale_formulas
-from simkit.sheets.xlsx_package import Element, Package, add_child, cells_in, local_name
-from simkit.sheets.xlsx_styles import Styles
+from simkit.sheets.xlsx.formulas import Area, Formula, find_formulas, stale_formulas
+from simkit.sheets.xlsx.package import Element, Package, add_child, cells_in, local_name
+from simkit.sheets.xlsx.styles import Styles
 
 # What XML cannot hold, and an underscore that would be taken for the start of an escape.
 NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")

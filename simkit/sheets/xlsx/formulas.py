@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 from openpyxl.formula.tokenizer import Token, Tokenizer, TokenizerError
-from openpyxl.utils import range_boundaries
+from openpyxl.utils import column_index_from_string, get_column_letter, range_boundaries
 
 from simkit.sheets.cell_edits import Cell
-from simkit.sheets.xlsx_package import Element, Package, cells_in, unescaped
-from simkit.sheets.xlsx_shared_formulas import LAST_COLUMN, LAST_ROW, moved_formula
+from simkit.sheets.xlsx.package import Element, Package, cells_in, unescaped
 
 RANGE = re.compile(r"\$?[A-Z]{1,3}\$?\d+(:\$?[A-Z]{1,3}\$?\d+)?|\$?[A-Z]+:\$?[A-Z]+|\$?\d+:\$?\d+")
 RELATIVE_PART = re.compile(r"(?<![$A-Z])[A-Z]|(?<![$\d])\d")
@@ -20,6 +19,16 @@ COMPUTED_REFERENCE = re.compile(r"(?:^|\W)(?:INDIRECT|OFFSET)\($|:", re.IGNORECA
 # These read as many cells from their third argument on as the argument of this index has.
 SIZING_ARGUMENT = {"SUMIF(": 0, "AVERAGEIF(": 0, "LOOKUP(": 1}
 DEEPEST_NAME = 10  # names that are defined by other names
+LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
+COLUMN, ROW = r"\$?[A-Za-z]{1,3}", r"\$?[1-9]\d*"
+# Text, quoted tabs and the columns of tables are matched only to be passed over.
+REFERENCE = re.compile(
+    rf""" "[^"]*" | '[^']*' | \[(?:'.|[^\]'])*\]
+    | (?<![\w.$\\?]) (?P<cells>{COLUMN}{ROW} | {COLUMN}:{COLUMN} | {ROW}:{ROW}) (?![\w.$\\?(!\[])
+    """,
+    re.VERBOSE,
+)
+COORDINATE = re.compile(r"(\$?)([A-Za-z]+|\d+)")
 
 
 class Area(NamedTuple):
@@ -229,3 +238,36 @@ class _References:
         if "#this row" in parts:
             area = area._replace(top=formula.cell.row, bottom=formula.cell.row)
         return tab, area
+
+
+# A workbook stores a formula once for a whole block of cells. openpyxl's translator of those drops
+# the tab from `calc!Bonus`, and misses the `E2` of `E2:INDEX(...)`.
+def moved_formula(text: str, down: int, right: int) -> str:
+    """Return the formula `text` as it is when copied so many cells `down` and to the `right`.
+
+    >>> moved_formula('=SUM(E2:INDEX($E:$E,B$1))&"E2"', 1, 1)
+    '=SUM(F3:INDEX($E:$E,C$1))&"E2"'
+    """
+
+    def move_coordinate(match: re.Match[str]) -> str:
+        if match[1]:
+            return match[0]
+        # A reference that is moved off one edge of the tab comes back at the other.
+        if match[2].isdecimal():
+            return str((int(match[2]) + down - 1) % LAST_ROW + 1)
+        return get_column_letter((column_index_from_string(match[2]) + right - 1) % LAST_COLUMN + 1)
+
+    def move_reference(match: re.Match[str]) -> str:
+        if not match["cells"] or not _is_on_a_tab(match["cells"]):
+            return match[0]
+        return COORDINATE.sub(move_coordinate, match["cells"])
+
+    return REFERENCE.sub(move_reference, text)
+
+
+def _is_on_a_tab(cells: str) -> bool:
+    """Return whether `cells` exist. `ZZZ1` lies past the last column, and so is a name."""
+    return all(
+        int(part) <= LAST_ROW if part.isdecimal() else column_index_from_string(part) <= LAST_COLUMN
+        for _, part in COORDINATE.findall(cells)
+    )

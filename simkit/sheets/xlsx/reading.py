@@ -1,4 +1,4 @@
-"""Reading the tabs of a workbook as text. openpyxl is slow to import, so import this late."""
+"""Reading the tabs of a workbook as text."""
 
 import io
 import re
@@ -25,7 +25,7 @@ from simkit.sheets.tab import (
     clean_cell,
     error_cell,
 )
-from simkit.sheets.xlsx_package import unescaped
+from simkit.sheets.xlsx.package import unescaped
 
 MOST_UNPACKED_BYTES = 200_000_000
 MOST_TABS = 100

@@ -7,7 +7,7 @@ from pathlib import Path
 from simkit.errors import Assumed, BadInput, Ignored, notify
 from simkit.files.mistakes import Mistakes, Place
 from simkit.names import join_names, means_nothing, normalize_name, some_of
-from simkit.plan.playtest_layout import (
+from simkit.plan.playtests.layout import (
     MEANINGS,
     OF_A_PLAYER,
     RESULTS,
@@ -16,7 +16,7 @@ from simkit.plan.playtest_layout import (
     are_mostly_numbered,
     find_layout,
 )
-from simkit.plan.playtest_rows import LoggedGame, PlaytestRow, check_titles, is_one_of
+from simkit.plan.playtests.rows import LoggedGame, PlaytestRow, check_titles, is_one_of
 from simkit.sheets.body import find_body
 from simkit.sheets.header import (
     Header,

@@ -12,7 +12,7 @@ from simkit.files.mistakes import Mistakes, Place
 from simkit.files.reading import read_text
 from simkit.files.validation import validate
 from simkit.names import counted, normalize_name
-from simkit.plan.playtest_rows import LoggedGame, PlaytestRow, check_titles, is_one_of
+from simkit.plan.playtests.rows import LoggedGame, PlaytestRow, check_titles, is_one_of
 from simkit.sheets.tab import clean_cell
 
 SUFFIXES = (".json", ".bgsplay")

@@ -11,7 +11,7 @@ from typing import ClassVar, NamedTuple
 
 from simkit.engine.rule_set import AUTOMATA
 from simkit.names import means_nothing, normalize_name
-from simkit.plan.playtest_rows import ORDINAL, PlaytestRow, is_one_of
+from simkit.plan.playtests.rows import ORDINAL, PlaytestRow, is_one_of
 from simkit.sheets.tab import TextRow, number_in
 
 TITLE = "title"

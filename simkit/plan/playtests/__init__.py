@@ -1,0 +1,1 @@
+"""Reading a log of real games. `reading` is the way in."""
