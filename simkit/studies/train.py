@@ -36,6 +36,7 @@ from simkit.runner.study import (
     temporary_run,
 )
 from simkit.store.reader import open_run
+from simkit.users_code.processes import defer_stop_signals
 
 if TYPE_CHECKING:
     from simkit.learning.trainer import Trainer
