@@ -126,3 +126,13 @@ class Result:
     write_files: Callable[[], Written] | None = None
     headline: str = ""
     open_questions: Sequence[OpenQuestion] = ()
+
+    @property
+    def section(self) -> Section:
+        """The first of its sections, which is a topic's only one."""
+        return self.sections[0]
+
+
+def unanswered(figures: Any, question: str, reason: str) -> Result:
+    """Return a result that only gives the `reason` why the `figures` cannot answer a `question`."""
+    return Result(figures, [Section(question, [reason])])

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from simkit.bots.specs import LearnedSpec, RandomSpec, without_advice
-from simkit.figures.words import join_names
+from simkit.names import join_names
 from simkit.plan.model import Plan
 from simkit.store.reader import StoredRun
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from simkit.answers.result import OpenQuestion, Row
 from simkit.engine.party import Party
-from simkit.names import counted, join_names as join_names
+from simkit.names import counted, join_names
 from simkit.plan.bot_lookup import MIXED
 from simkit.plan.model import BASE
 

@@ -91,7 +91,7 @@ def questions_of(games: Sequence[ReportedGame]) -> list[Question]:
     for game in games:
         heading = game.title if len(games) > 1 else ""
         if game.people:
-            of_people.append(_part(heading, game.people.sections[0], game.runs[0], people.TOPIC))
+            of_people.append(_part(heading, game.people.section, game.runs[0], people.TOPIC))
         if game.cards:
             lists.append(Part(heading, [], cards=game.cards))
     played = [
@@ -124,13 +124,13 @@ def _questions_on(topic: Topic, games: Sequence[ReportedGame]) -> Iterator[Quest
     by_title: dict[str, list[Part]] = {}
     for game in games:
         runs = [run for run in game.runs if topic.name in run.results]
-        if not topic.uses_rounds:  # of which the runs of `judge` have least to say
+        if not topic.uses_rounds:  # the runs of `judge` have least to say on such a topic
             runs.sort(key=lambda run: run.stored.plan.judging is not None)
         for run in runs:
             part = _part_on(topic.name, run, _heading(run, games))
             if topic.name == "cards" and [run] == game.runs_on_cards[:1]:
                 part = _with_changes(part, run, game.cards)
-            by_title.setdefault(run.results[topic.name].sections[0].title, []).append(part)
+            by_title.setdefault(run.results[topic.name].section.title, []).append(part)
     for number, (title, parts) in enumerate(by_title.items()):
         yield Question(f"{topic.name}-{number}" if number else topic.name, title, parts)
 
@@ -142,7 +142,7 @@ def _part(heading: str, section: Section, run: ReportedRun, topic: str) -> Part:
 
 def _part_on(topic: str, run: ReportedRun, heading: str) -> Part:
     result, plan = run.results[topic], run.stored.plan
-    part = _part(heading, result.sections[0], run, topic)
+    part = _part(heading, result.section, run, topic)
     is_long = len(part.findings) > max(MOST_FINDINGS_UNFOLDED, len(result.short_answer))
     setting = " ".join(filter(None, [plan.about if heading else "", *describe_changes(plan)]))
     return replace(part, in_short=result.short_answer if is_long else (), setting=setting)
@@ -177,7 +177,7 @@ def _method(topic: str, runs: Sequence[ReportedRun]) -> Part:
     title = ""
     runs_of: dict[str, list[str]] = {}
     for run in runs:
-        if topic in run.results and (section := run.results[topic].sections[0]).method:
+        if topic in run.results and (section := run.results[topic].section).method:
             title = title or section.title
             runs_of.setdefault(section.method.strip(), []).append(f"'{run.stored.name}'")
     if len(runs_of) == 1:

@@ -7,14 +7,15 @@ from typing import Any
 from simkit.answers.charts import IntervalChart
 from simkit.cards.wording.charts import furthest_chart
 from simkit.figures.overview import stand_in_notice
-from simkit.figures.words import join_names
-from simkit.names import counted
+from simkit.names import counted, join_names
 from simkit.plan.topics import REPORT_TOPICS, TOPICS_BY_NAME
 from simkit.report import still_open
 from simkit.topics.asking import topic_module
 from simkit.topics.people import wording as people
 from simkit.topics.reported import Answer, ReportedGame
 
+USUAL_TOPICS = [topic.name for topic in REPORT_TOPICS if topic.first_screen]
+OTHER_TOPICS = [topic.name for topic in REPORT_TOPICS if not (topic.first_screen or topic.compares)]
 MOST_WORDS = 250
 MOST_LISTED = 8  # in one answer, and in the chart
 MOST_WORDS_OF_CHANGES = 12
@@ -95,17 +96,11 @@ def write_opening(games: Sequence[ReportedGame]) -> Opening:
 
 def _answers(game: ReportedGame, most: int) -> list[Answer]:
     """Return the answers that the runs of `game` give, each listing at `most` so many things."""
-    usual = [
-        topic.name for topic in REPORT_TOPICS if topic.first_screen and game.runs_on(topic.name)
-    ]
-    answers = [_first_answer(topic, game, most) for topic in usual]
+    answers = [_first_answer(topic, game, most) for topic in USUAL_TOPICS if game.runs_on(topic)]
     last = still_open.in_short(game, answers, most)
     answers.sort(key=lambda answer: TOPICS_BY_NAME[answer.topic].first_screen)
     if most and (not answers or len(game.runs) == 1):
-        others = [
-            topic.name for topic in REPORT_TOPICS if not (topic.first_screen or topic.compares)
-        ]
-        answers += [_first_answer(topic, game, most) for topic in others]
+        answers += [_first_answer(topic, game, most) for topic in OTHER_TOPICS]
     if game.people:
         text = " ".join(game.people.short_answer[: 2 if most > 2 else 1])
         answers.append(Answer(people.TITLE, people.TOPIC, text))
@@ -140,12 +135,10 @@ def opening_chart(games: Sequence[ReportedGame]) -> IntervalChart | None:
         return furthest_chart(off, MOST_LISTED, names_games=len(games) > 1)
     game = games[0]
     # With no card out of line, the cards' charts have less to show than the other usual ones.
-    topics = sorted(
-        REPORT_TOPICS, key=lambda topic: (not topic.first_screen, topic.name == "cards")
-    )
-    results = [run.results.get(topic.name) for run in game.main_runs for topic in topics]
+    topics = [*sorted(USUAL_TOPICS, key=lambda topic: topic == "cards"), *OTHER_TOPICS]
+    results = [run.results.get(topic) for run in game.main_runs for topic in topics]
     for result in filter(None, [*results, game.people]):
-        for chart in result.sections[0].charts:
+        for chart in result.section.charts:
             if isinstance(chart, IntervalChart) and len(chart.estimates) <= MOST_LINES_CHARTED:
                 return chart
     return None

@@ -27,9 +27,9 @@ from simkit.figures.intervals import left_join, means, shares
 from simkit.figures.outcomes import has_outcomes, with_leads
 from simkit.figures.overview import caveats_about
 from simkit.figures.units import describe_points
-from simkit.figures.words import MOSTLY_UNDECIDED, describe_win_share, join_names
+from simkit.figures.words import MOSTLY_UNDECIDED, describe_win_share
 from simkit.files.writing import write_new
-from simkit.names import counted
+from simkit.names import counted, join_names
 from simkit.plan.bot_lookup import MASTER, best_script, bot_names, find_bot, find_bots, shipped_nets
 from simkit.plan.model import Plan
 from simkit.plan.planner import against_field

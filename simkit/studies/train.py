@@ -19,10 +19,10 @@ from simkit.errors import BadInput
 from simkit.figures.line_ups import match_ups
 from simkit.figures.overview import caveats_about
 from simkit.figures.units import describe_points
-from simkit.figures.words import describe_win_share, join_names
+from simkit.figures.words import describe_win_share
 from simkit.files.writing import free_path, write_new
 from simkit.learning.checkpoint import Checkpoint, Done
-from simkit.names import counted, shell_quote
+from simkit.names import counted, join_names, shell_quote
 from simkit.plan.model import LineUp, Plan
 from simkit.plan.planner import against_field
 from simkit.runner.local_workers import Workers

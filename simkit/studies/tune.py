@@ -23,9 +23,9 @@ from simkit.figures.endings import endings, with_draws
 from simkit.figures.intervals import left_join, means, shares
 from simkit.figures.outcomes import where, with_leads
 from simkit.figures.overview import caveats
-from simkit.figures.words import MOSTLY_UNDECIDED, join_names, percent, signed
+from simkit.figures.words import MOSTLY_UNDECIDED, percent, signed
 from simkit.files.writing import free_path
-from simkit.names import counted
+from simkit.names import counted, join_names
 from simkit.plan.bot_lookup import find_bot
 from simkit.plan.model import Plan
 from simkit.plan.planner import against_field

@@ -6,13 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 import polars as pl
 
 from simkit.answers.charts import IntervalChart, Legend
-from simkit.answers.result import UNKNOWN, Column, Frames, Result, Row, Section, Table
+from simkit.answers.result import UNKNOWN, Column, Frames, Result, Row, Section, Table, unanswered
 from simkit.bots.specs import AdvisedSpec, BotSpec, ScriptSpec
 from simkit.figures import columns
-from simkit.figures.estimates import (
-    estimate,
-    share_estimate,
-)
+from simkit.figures.estimates import estimate, share_estimate
 from simkit.figures.intervals import left_join, means
 from simkit.figures.outcomes import is_for_score
 from simkit.figures.units import describe_points
@@ -22,8 +19,8 @@ from simkit.figures.words import (
     describe_undecided,
     describe_win_share,
     imprecise_shares,
-    join_names,
 )
+from simkit.names import join_names
 from simkit.plan.model import BASE
 from simkit.store.reader import StoredRun
 from simkit.topics.head_to_head import GROUP, head_to_head, match_endings
@@ -160,7 +157,7 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
     """Put the `frames` that were measured in `run` into words, tables and charts."""
     frame = frames["advice"]
     if frame.is_empty():
-        return Result(frames, [Section(TITLE, [NOTHING_TO_JUDGE])])
+        return unanswered(frames, TITLE, NOTHING_TO_JUDGE)
     rows = _rows(run, frame.to_dicts())
     names_party = len(frame.partition_by("variant", "players")) > 1
     for_score = all(row.get("score_lead_low") is not None for row in rows)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from simkit.answers.charts import Chart, IntervalChart, Legend
-from simkit.answers.result import Frames, Result, Row, Section, Table
+from simkit.answers.result import Frames, Result, Row, Section, Table, unanswered
 from simkit.engine.party import Party
 from simkit.figures import columns
 from simkit.figures.endings import endings, with_draws
@@ -13,11 +13,7 @@ from simkit.figures.estimates import share_estimate
 from simkit.figures.intervals import left_join, paired_change, shares
 from simkit.figures.line_ups import share_against
 from simkit.figures.outcomes import GROUP, PARTY, with_wins_by_team
-from simkit.figures.words import (
-    describe_span,
-    describe_undecided,
-    signed,
-)
+from simkit.figures.words import describe_span, describe_undecided, signed
 from simkit.plan.model import BASE, Plan
 from simkit.store.reader import StoredRun
 
@@ -80,6 +76,7 @@ def game_shares(seats: pl.DataFrame, plan: Plan) -> pl.DataFrame:
     return games.agg(win_share=share_against(bot, rival))
 
 
+TITLE = "How does the bot do against its rival?"
 METHOD = (
     "The two bots play every deal in every seating. With more than two players, each plays alone "
     "among copies of the other, so 50 wins in 100 is always even. A variant is compared with the "
@@ -103,7 +100,7 @@ COLUMNS = (
 def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
     """Put the `frames` that were measured in `run` into words, tables and charts."""
     if frames["against"].is_empty():
-        return Result(frames, [Section("How does the bot do against its rival?", [NO_RIVAL])])
+        return unanswered(frames, TITLE, NO_RIVAL)
     parties = [party.to_dicts() for party in frames["against"].partition_by("players", "level")]
     bot, rival = frames["against"].select("bot", "rival").row(0)
     findings = [_finding(rows) + _note_on_teams(run, rows[0]) for rows in parties]

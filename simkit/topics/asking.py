@@ -76,7 +76,7 @@ def _write_up(topic: str, run: StoredRun, frames: Frames, threshold: float) -> R
     if len(run.repeats):  # more games would be the same ones again
         result = replace(result, open_questions=())
     if not run.games_done:
-        empty = replace(result.sections[0], findings=["This run has no games yet."])
+        empty = replace(result.section, findings=["This run has no games yet."])
         result = replace(result, sections=[empty])
     return result
 

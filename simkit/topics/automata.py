@@ -5,15 +5,10 @@ from collections.abc import Sequence
 import polars as pl
 
 from simkit.answers.charts import IntervalChart, Legend
-from simkit.answers.result import Frames, Result, Row, Section, Table
+from simkit.answers.result import Frames, Result, Row, Section, Table, unanswered
 from simkit.figures import columns
 from simkit.figures.endings import endings, with_draws
-from simkit.figures.estimates import (
-    extent,
-    percentiles,
-    share_estimate,
-    spread,
-)
+from simkit.figures.estimates import extent, percentiles, share_estimate, spread
 from simkit.figures.fair_shares import with_fair
 from simkit.figures.intervals import left_join, means, named_shares, shares
 from simkit.figures.outcomes import has_outcomes, where
@@ -26,8 +21,8 @@ from simkit.figures.words import (
     describe_win_share,
     describe_wins_briefly,
     imprecise_shares,
-    join_names,
 )
+from simkit.names import join_names
 from simkit.store.reader import StoredRun
 from simkit.topics.reported import Answer, ReportedGame
 
@@ -102,7 +97,7 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
     """Put the `frames` that were measured in `run` into words, tables and charts."""
     frame = frames["automata"]
     if frame.is_empty():
-        return Result(frames, [Section(TITLE, ["This run has no games against the automata."])])
+        return unanswered(frames, TITLE, "This run has no games against the automata.")
     rows = frame.to_dicts()
     parties = [group.to_dicts() for group in frame.partition_by("variant", "players", "level")]
     fewest_players = [row for row in rows if row["players"] == min(frame["players"])]

@@ -1,16 +1,14 @@
 """The ban effect: what a bot loses when it alone may not use a card (Jaffe et al., 2012)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import polars as pl
 
 from simkit.answers.charts import Chart, IntervalChart, Legend
-from simkit.answers.result import Column, Frames, Result, Row, Section, Table
+from simkit.answers.result import Column, Frames, Result, Row, Section, Table, unanswered
 from simkit.figures import columns
 from simkit.figures.endings import endings, with_draws
-from simkit.figures.estimates import (
-    estimate,
-)
+from simkit.figures.estimates import estimate
 from simkit.figures.intervals import left_join, paired_change
 from simkit.figures.outcomes import (
     GROUP,
@@ -20,8 +18,8 @@ from simkit.figures.outcomes import (
     with_score_as_wins,
 )
 from simkit.figures.units import unit_of
-from simkit.figures.words import MOSTLY_UNDECIDED, describe_players, join_names
-from simkit.names import counted
+from simkit.figures.words import MOSTLY_UNDECIDED, describe_players
+from simkit.names import counted, join_names
 from simkit.plan.outcome import Outcome
 from simkit.stats.intervals import Z
 from simkit.stats.significance import significance_verdicts
@@ -32,29 +30,20 @@ FEWEST_DEALS = 2  # for an interval
 
 
 def measure(run: StoredRun, threshold: float) -> Frames:
-    """Measure the topic `bans` in `run`. It has no rows unless the run had bans."""
-    if not run.plan.bans:
-        return {"bans": pl.DataFrame()}
-    return {"bans": bans(run.results, run.ban_events, run.plan.bans)}
-
-
-def bans(results: pl.DataFrame, events: pl.DataFrame, banned: Mapping[str, str]) -> pl.DataFrame:
     """Compare each seat under a ban with the same seat of the same deal when nobody has a ban.
 
     Only the games in which the ban ruled out an action count. Until it does, the two games are the
     same, so picking them favours neither. If there are too few such games, all of them count.
-
-    Args:
-        results: A row for each seat of each game.
-        events: A run's `ban_events`.
-        banned: For each bot that plays under a ban, the card that it may not use.
 
     Returns:
         A row for each variant, party and card, with the `loss` in win share, the `points_lost` and
         a `verdict`. The largest loss comes first. Where the goal is the score, the points lost are
         the seat's own, and they decide the verdict and the order.
     """
-    card = pl.col("bot").replace_strict(banned, default=None, return_dtype=pl.String)
+    if not run.plan.bans:
+        return {"bans": pl.DataFrame()}
+    results, events = run.results, run.ban_events
+    card = pl.col("bot").replace_strict(run.plan.bans, default=None, return_dtype=pl.String)
     seats = with_draws(with_leads(results)).with_columns(card=card).filter(~pl.col("is_automata"))
     unbanned_seats = seats.filter(pl.col("card").is_null().all().over("game_no"))
     under_ban = seats.filter(pl.col("card").is_not_null()).join(events, ["game_no", "seat"], "left")
@@ -100,13 +89,14 @@ def bans(results: pl.DataFrame, events: pl.DataFrame, banned: Mapping[str, str])
     # Adding 0 * error makes a loss NaN if its error is unknown, so that it is not tested.
     verdicts = significance_verdicts(losses + 0 * error, error, 0)
     words = {"strong": "missed", "weak": "better without"}
-    return effects.with_columns(
+    judged = effects.with_columns(
         verdict=pl.Series(
             [words.get(str(verdict), "unsure") for verdict in verdicts], dtype=pl.String
         ),
         # Drawn and capped games can end alike however they were played.
         seems_unused=(pl.col("games_changed") == 0) & ~pl.col("inconclusive"),
-    ).sort(*GROUP, -loss, "card")
+    )
+    return {"bans": judged.sort(*GROUP, -loss, "card")}
 
 
 def _games_changed(
@@ -151,13 +141,9 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
     """Put the `frames` that were measured in `run` into words, tables and charts."""
     frame = frames["bans"]
     if frame.is_empty():
-        return Result(
-            frames, [Section(TITLE, ["This run has too few games with a ban. See `simkit ban`."])]
-        )
+        return unanswered(frames, TITLE, "This run has too few games with a ban. See `simkit ban`.")
     if frame["low"].has_nulls():
-        return Result(
-            frames, [Section(TITLE, ["This run has too few games to tell what a ban costs."])]
-        )
+        return unanswered(frames, TITLE, "This run has too few games to tell what a ban costs.")
     parties = [
         [
             _judged_by(row, run.plan.outcome(row["players"], row["level"]))

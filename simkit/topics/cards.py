@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from simkit.answers.result import Frames, Result, Section
+from simkit.answers.result import Frames, Result, unanswered
 from simkit.cards.deck import deck_of
 from simkit.cards.findings import findings_of
 from simkit.cards.wording.card_list import NO_VERDICT, CardEntry
@@ -26,9 +26,9 @@ measure = findings_of
 def write_up(run: StoredRun, measured: Frames, threshold: float) -> Result:
     """Put the `measured` verdicts of `run` into words, and add the cards' traits and their use."""
     if measured["cards"].is_empty():
-        return Result(measured, [Section(TITLE, ["This run has no games with cards to judge by."])])
+        return unanswered(measured, TITLE, "This run has no games with cards to judge by.")
     verdicts = write_up_verdicts(run.plan, measured)
-    (section,) = verdicts.sections
+    section = verdicts.section
     cards, traits, uses = (by_party(measured[name]) for name in ("cards", "traits", "card_use"))
     shown_traits = [rows for rows in traits if worth_showing(rows)]
     deck = deck_of(run)

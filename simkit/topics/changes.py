@@ -6,20 +6,19 @@ from dataclasses import replace
 import polars as pl
 
 from simkit.answers.charts import IntervalChart, Legend
-from simkit.answers.result import Column, Frames, Result, Row, Section, Table
+from simkit.answers.result import Column, Frames, Result, Row, Section, Table, unanswered
 from simkit.cards.edits.before_and_after import SCHEMA, card_changes, variant_pairs
 from simkit.cards.measures.evidence import evidence_of
 from simkit.figures import columns
 from simkit.figures.endings import endings, with_draws
-from simkit.figures.estimates import (
-    estimate,
-)
+from simkit.figures.estimates import estimate
 from simkit.figures.intervals import Comparison, left_join, paired_change
 from simkit.figures.line_ups import line_up_name
 from simkit.figures.outcomes import GROUP, is_race, where, winners, with_leads, with_spread
 from simkit.figures.overview import describe_changes
 from simkit.figures.units import unit_of
-from simkit.figures.words import MOSTLY_UNDECIDED, describe_players, join_names, who_wins
+from simkit.figures.words import MOSTLY_UNDECIDED, describe_players, who_wins
+from simkit.names import join_names, some_of
 from simkit.plan.model import BASE, Plan
 from simkit.plan.outcome import Outcome
 from simkit.store.reader import StoredRun
@@ -135,11 +134,9 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
     """Put the `frames` that were measured in `run` into words, tables and charts."""
     frame = frames["changes"]
     if frame.is_empty():
-        return Result(
-            frames, [Section(TITLE, ["This run has no variant to set against the base game."])]
-        )
+        return unanswered(frames, TITLE, "This run has no variant to set against the base game.")
     figures = write_up_figures(run.plan, frame)
-    (section,) = figures.sections
+    section = figures.section
     decks = frames["card_changes"].partition_by(GROUP)
     parties = [_cards_by_movement(deck) for deck in decks]
     judged_parties = [rows for rows in parties if rows]
@@ -283,8 +280,6 @@ def _card_finding(rows: Sequence[Row]) -> str:
     moved = [
         f"{row['card']} ({unit.signed(row['win_edge_change'])})" for row in rows if row["moved"]
     ]
-    if len(moved) > 6:
-        moved[5:] = [f"{len(moved) - 5} more"]
     start = f"With {describe_players(rows[0])}"
     if _cards_inconclusive(rows):
         return f"{start}, the cards cannot be compared, as {MOSTLY_UNDECIDED}."
@@ -293,7 +288,7 @@ def _card_finding(rows: Sequence[Row]) -> str:
     if not moved:
         return f"{start}, no card's worth surely moves."
     effect = f"being dealt a card {unit.verb} more or fewer {unit.gained}"
-    return f"{start}, {effect} for {join_names(moved)}."
+    return f"{start}, {effect} for {some_of(moved)}."
 
 
 def _card_table(rows: Sequence[Row]) -> Table:

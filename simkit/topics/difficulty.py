@@ -5,16 +5,14 @@ from collections.abc import Sequence
 import polars as pl
 
 from simkit.answers.charts import Chart, IntervalChart
-from simkit.answers.result import Frames, Result, Row, Section, Table
+from simkit.answers.result import Frames, Result, Row, Section, Table, unanswered
 from simkit.figures import columns
 from simkit.figures.early_stop import widen_points, widen_shares
 from simkit.figures.endings import endings, with_draws
-from simkit.figures.estimates import (
-    goal_chart,
-)
+from simkit.figures.estimates import goal_chart
 from simkit.figures.intervals import left_join, means, shares
 from simkit.figures.line_ups import base_first, line_up_name
-from simkit.figures.outcomes import has_outcomes
+from simkit.figures.outcomes import GROUP, has_outcomes
 from simkit.figures.units import SCORE, WINS, Goal, decimals_for
 from simkit.figures.words import (
     MOSTLY_UNDECIDED,
@@ -29,7 +27,7 @@ from simkit.figures.words import (
 from simkit.store.reader import StoredRun
 from simkit.topics.reported import Answer, ReportedGame
 
-GROUP = ("variant", "players", "level", "bot")
+BY = (*GROUP, "bot")
 
 
 def measure(run: StoredRun, threshold: float) -> Frames:
@@ -46,12 +44,12 @@ def measure(run: StoredRun, threshold: float) -> Frames:
     games = with_draws(results.filter("cooperative")).with_columns(bot=line_up_name())
     games = games.filter(~pl.col("is_automata"))
     contests = games.filter("has_own_winners")
-    scores, wins = means(games, GROUP, "score"), shares(contests, GROUP).drop("games")
+    scores, wins = means(games, BY, "score"), shares(contests, BY).drop("games")
     if run.stopped_early:
-        scores = widen_points(scores, games, GROUP, "score", results)
-        wins = widen_shares(wins, contests, GROUP)
-    counts = games.group_by(GROUP).agg(games=pl.col("game_no").n_unique())
-    return {"difficulty": left_join(GROUP, scores, wins, counts, endings(games, GROUP))}
+        scores = widen_points(scores, games, BY, "score", results)
+        wins = widen_shares(wins, contests, BY)
+    counts = games.group_by(BY).agg(games=pl.col("game_no").n_unique())
+    return {"difficulty": left_join(BY, scores, wins, counts, endings(games, BY))}
 
 
 TITLE = "How hard is the game?"
@@ -64,16 +62,14 @@ METHOD = (
 def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
     """Put the `frames` that were measured in `run` into words, tables and charts."""
     if frames["difficulty"].is_empty():
-        return Result(
-            frames, [Section(TITLE, ["This run has no co-operative or solo games to judge by."])]
-        )
+        return unanswered(frames, TITLE, "This run has no co-operative or solo games to judge by.")
     frame = base_first(frames["difficulty"])
     rows = frame.to_dicts()
     by_score = [row for row in rows if run.plan.outcome(row["players"], row["level"]).for_score]
     by_wins = [row for row in rows if row not in by_score]
     findings = [
         _finding(party.to_dicts(), SCORE if party.row(0, named=True) in by_score else WINS)
-        for party in frame.partition_by("variant", "players", "level")
+        for party in frame.partition_by(GROUP)
     ]
     table_columns = (
         columns.who_played("bot"),

@@ -5,13 +5,7 @@ from math import log
 
 import polars as pl
 
-from simkit.answers.result import (
-    Frames,
-    Result,
-    Row,
-    Section,
-    Table,
-)
+from simkit.answers.result import Frames, Result, Row, Section, Table, unanswered
 from simkit.figures import columns
 from simkit.figures.early_stop import widen_points, widen_shares
 from simkit.figures.endings import endings
@@ -162,7 +156,7 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
     """Put the `frames` that were measured in `run` into words, tables and charts."""
     frame = frames["head-to-head"]
     if frame.is_empty():
-        return Result(frames, [Section(TITLE, [NO_MATCHES])])
+        return unanswered(frames, TITLE, NO_MATCHES)
     note = f" {TABLES_NOTE}" if any(outcome.cooperative for outcome in run.plan.outcomes) else ""
     if "score_lead" in frame.columns and not frame["score_lead"].has_nulls():
         sentence = "Each pair is listed once, the bot with the higher mean score first."

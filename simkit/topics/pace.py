@@ -7,29 +7,19 @@ from operator import itemgetter
 import polars as pl
 
 from simkit.answers.charts import Chart, IntervalChart, Legend, LineChart
-from simkit.answers.result import Frames, Result, Row, Section, Table
+from simkit.answers.result import Frames, Result, Row, Section, Table, unanswered
 from simkit.figures import columns
 from simkit.figures.endings import endings, with_draws
-from simkit.figures.estimates import (
-    extent,
-    percentiles,
-    spread,
-)
+from simkit.figures.estimates import extent, percentiles, spread
 from simkit.figures.intervals import left_join, means, named_shares, shares
 from simkit.figures.line_ups import base_first, line_up_name
-from simkit.figures.outcomes import has_outcomes, is_race, winners, with_leads
-from simkit.figures.words import (
-    describe_party,
-    describe_players,
-    describe_undecided,
-    join_names,
-)
-from simkit.names import counted
+from simkit.figures.outcomes import GROUP, has_outcomes, is_race, winners, with_leads
+from simkit.figures.words import describe_party, describe_players, describe_undecided
+from simkit.names import counted, join_names
 from simkit.store.reader import StoredRun
 from simkit.topics.reported import Answer, ReportedGame
 
-GROUP = ("variant", "players", "level", "bot")
-PARTY = GROUP[:-1]
+BY = (*GROUP, "bot")
 
 
 def measure(run: StoredRun, threshold: float) -> Frames:
@@ -78,17 +68,17 @@ def pace(results: pl.DataFrame, scores_by_turn: pl.DataFrame) -> pl.DataFrame:
     races = games.filter(is_race(games))
     lead_history = races.join(_lead_history(*_by_team(scores_by_turn, seats)), "game_no")
     return left_join(
-        GROUP,
-        means(games, GROUP, "turns"),
-        means(seats.filter(~pl.col("is_automata")), GROUP, "score"),
-        means(won, GROUP, "winning_score"),
-        means(races, GROUP, "margin"),
-        games.group_by(GROUP).agg(percentiles("turns")),
-        won.group_by(GROUP).agg(percentiles("winning_score")),
-        games.group_by(GROUP).agg(games=pl.len()),
-        means(lead_history, GROUP, "lead_changes"),
-        named_shares(lead_history, GROUP, "comebacks"),
-        endings(games, GROUP),
+        BY,
+        means(games, BY, "turns"),
+        means(seats.filter(~pl.col("is_automata")), BY, "score"),
+        means(won, BY, "winning_score"),
+        means(races, BY, "margin"),
+        games.group_by(BY).agg(percentiles("turns")),
+        won.group_by(BY).agg(percentiles("winning_score")),
+        games.group_by(BY).agg(games=pl.len()),
+        means(lead_history, BY, "lead_changes"),
+        named_shares(lead_history, BY, "comebacks"),
+        endings(games, BY),
     )
 
 
@@ -149,7 +139,7 @@ def action_mix(results: pl.DataFrame, by_tenth: pl.DataFrame, names: Sequence[st
     """
     if names:
         by_tenth = by_tenth.filter(pl.col("action").is_in(names))
-    games = results.filter(pl.col("seat") == 1).select(*PARTY, "deal", "game_no")
+    games = results.filter(pl.col("seat") == 1).select(*GROUP, "deal", "game_no")
     rows = (
         by_tenth.group_by("game_no", "tenth")
         .agg(all_times=pl.sum("times"))
@@ -158,7 +148,7 @@ def action_mix(results: pl.DataFrame, by_tenth: pl.DataFrame, names: Sequence[st
         .join(by_tenth, ["game_no", "tenth", "action"], "left")
         .with_columns(share=pl.col("times").fill_null(0) / pl.col("all_times"))
     )
-    return shares(rows, [*PARTY, "action", "tenth"], "share", "all_times")
+    return shares(rows, [*GROUP, "action", "tenth"], "share", "all_times")
 
 
 TITLE = "How does a game go?"
@@ -180,12 +170,12 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
     """Put the `frames` that were measured in `run` into words, tables and charts."""
     frame = frames["pace"]
     if frame.is_empty():
-        return Result(frames, [Section(TITLE, ["This run has no games yet."])])
+        return unanswered(frames, TITLE, "This run has no games yet.")
     rows = [
         {**row, "outcome": run.plan.outcome(row["players"], row["level"])}
         for row in base_first(frame, next(iter(run.plan.bots))).to_dicts()
     ]
-    mixes = frames["action_mix"].partition_by(PARTY)
+    mixes = frames["action_mix"].partition_by(GROUP)
     findings = [f"{_describe_length(row)} {_describe_lead(row)}".strip() for row in rows]
     has_lead = any(row["margin"] is not None for row in rows)
     sampled = counted(run.sampled_games, "game")

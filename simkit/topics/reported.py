@@ -114,7 +114,7 @@ class ReportedGame:
         """Answer `topic` from the first run that can, in half as many paragraphs as `most`."""
         for result in (run.results[topic] for run in self.main_runs if topic in run.results):
             if text := " ".join(result.short_answer[: most // 2]) or result.headline:
-                return Answer(result.sections[0].title, topic, text)
+                return Answer(result.section.title, topic, text)
         return Answer("", topic, "")
 
     @property

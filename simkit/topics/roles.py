@@ -5,12 +5,10 @@ from collections.abc import Sequence
 import polars as pl
 
 from simkit.answers.charts import Chart, IntervalChart
-from simkit.answers.result import Frames, Result, Row, Section, Table
+from simkit.answers.result import Frames, Result, Row, Section, Table, unanswered
 from simkit.figures import columns
 from simkit.figures.endings import endings, with_draws
-from simkit.figures.estimates import (
-    goal_chart,
-)
+from simkit.figures.estimates import goal_chart
 from simkit.figures.fair_shares import AHEAD, BEHIND, UNSURE, with_verdicts
 from simkit.figures.intervals import left_join, means, shares
 from simkit.figures.line_ups import base_first, line_up_name
@@ -22,8 +20,8 @@ from simkit.figures.words import (
     describe_players,
     describe_undecided,
     imprecise_shares,
-    join_names,
 )
+from simkit.names import join_names
 from simkit.store.reader import StoredRun
 from simkit.topics.reported import Answer, ReportedGame
 
@@ -71,9 +69,8 @@ METHOD = (
 def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
     """Put the `frames` that were measured in `run` into words, tables and charts."""
     if frames["roles"].is_empty():
-        return Result(
-            frames,
-            [Section(TITLE, ["No seat has a role in this run. A game gives them in role_of()."])],
+        return unanswered(
+            frames, TITLE, "No seat has a role in this run. A game gives them in role_of()."
         )
     goal = SCORE if any(outcome.for_score for outcome in run.plan.outcomes) else WINS
     frame = base_first(frames["roles"]).with_columns(pl.col("role").fill_null(NO_ROLE))

@@ -7,13 +7,10 @@ from typing import NamedTuple
 import polars as pl
 
 from simkit.answers.charts import Estimate, IntervalChart, Legend
-from simkit.answers.result import Column, Frames, Result, Row, Section, Table
+from simkit.answers.result import Column, Frames, Result, Row, Section, Table, unanswered
 from simkit.figures import columns
 from simkit.figures.endings import endings, lopsided, win_variance_ratio, with_draws
-from simkit.figures.estimates import (
-    estimate,
-    share_estimate,
-)
+from simkit.figures.estimates import estimate, share_estimate
 from simkit.figures.fair_shares import UNSURE, with_fair, with_verdicts
 from simkit.figures.intervals import left_join, means, shares
 from simkit.figures.line_ups import base_first, line_up_name
@@ -29,10 +26,9 @@ from simkit.figures.words import (
     describe_seats,
     describe_undecided,
     imprecise_shares,
-    join_names,
     percent,
 )
-from simkit.names import counted
+from simkit.names import counted, join_names
 from simkit.plan.model import BASE
 from simkit.plan.outcome import Outcome
 from simkit.store.reader import StoredRun
@@ -97,18 +93,16 @@ MANY_TESTS = (
     "Of many seats, one would stand out by luck. So to be called ahead or behind, a seat must be "
     "further from fair than its own interval, and the more so the more seats the run has."
 )
-NO_SEATS = "No seat has a rival in a co-operative or solo game. See the topic difficulty."
+ONLY_AUTOMATA = "This run has no games without the automata to judge by."
+NO_RIVALS = "No seat has a rival in a co-operative or solo game. See the topic difficulty."
 
 
 def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
     """Put the `frames` that were measured in `run` into words, tables and charts."""
     frame, outcomes = frames["seats"], run.plan.outcomes
     if frame.is_empty():
-        if any(outcome.cooperative for outcome in outcomes):
-            return Result(frames, [Section(TITLE, [NO_SEATS])])
-        return Result(
-            frames, [Section(TITLE, ["This run has no games without the automata to judge by."])]
-        )
+        is_cooperative = any(outcome.cooperative for outcome in outcomes)
+        return unanswered(frames, TITLE, NO_RIVALS if is_cooperative else ONLY_AUTOMATA)
     rows = _sides(run, frame)
     by_count = base_first(frame, next(iter(run.plan.bots))).partition_by("players")
     groups = [
@@ -321,9 +315,8 @@ def first_answer(game: ReportedGame, most: int) -> Answer:
         for finding, counts in counts_by_finding.items()
     ]
     if any(each.is_unfair for each in kept.values()):
-        sentences.insert(
-            0, "No." if any(each.is_far_off for each in kept.values()) else "Not quite."
-        )
+        is_far_off = any(each.is_far_off for each in kept.values())
+        sentences.insert(0, "No." if is_far_off else "Not quite.")
     if not all(each.bots_agree for each in kept.values()):
         sentences.append("Not every bot shows that.")
     return Answer("Is it fair?", "seats", " ".join(sentences), doubts=doubts)

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from simkit.answers.result import UNKNOWN, Column, Frames, Result, Row, Section, Table
+from simkit.answers.result import UNKNOWN, Column, Frames, Result, Row, Section, Table, unanswered
 from simkit.figures import columns
 from simkit.figures.fair_shares import UNSURE
 from simkit.figures.line_ups import base_first
 from simkit.figures.units import unit_of
-from simkit.figures.words import describe_party, join_names
-from simkit.names import counted
+from simkit.figures.words import describe_party
+from simkit.names import counted, join_names
 from simkit.plan.model import BASE, Plan
 from simkit.plan.topics import TOPICS_BY_NAME
 from simkit.stats.intervals import Z
@@ -235,7 +235,7 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
     """Put the `frames` that were measured in `run` into words, tables and charts."""
     frame = frames["skill"]
     if frame.is_empty():
-        return Result(frames, [Section(TITLE, [NO_LEVELS])])
+        return unanswered(frames, TITLE, NO_LEVELS)
     findings, in_short, tables = [], [], []
     fewest_players = min(frame["players"])
     for party in base_first(frame).partition_by(FINDING[:3]):
@@ -316,7 +316,7 @@ def _list(named: Sequence[str], total: int) -> str:
 
 def _describe_change(rows: Finding) -> str:
     values = ", ".join(f"{row['bot']} {_number(row, row['value'])}" for row in rows)
-    text = f"{_name(rows[0])} ({values}{_unit(rows[0])})"
+    text = f"{_words(rows[0])[0]} ({values}{_unit(rows[0])})"
     if rows[0]["verdict"] == "reverses":
         return f"{text}, which turns the finding round"
     return f"{text}, but only in size" if _common_side(rows) else text
@@ -326,13 +326,15 @@ def _describe_holding(rows: Finding) -> str:
     values = sorted(row["value"] for row in rows)
     ends = dict.fromkeys(_number(rows[0], value) for value in (values[0], values[-1]))
     span = join_names(list(ends), "to") + _unit(rows[0])
-    if _common_side(rows):
+    name, if_above, if_below = _words(rows[0])
+    if side := _common_side(rows):
         percent = "%" if _is_wins(rows[0]) and rows[0]["topic"] != "changes" else ""
-        return f"{_conclusion(rows[0])} ({span}{percent})"
-    return f"{_name(rows[0])} ({span})"
+        return f"{if_above if side == 'above' else if_below} ({span}{percent})"
+    return f"{name} ({span})"
 
 
 def _words(row: Row) -> list[str]:
+    """Return the name of the figure of `row`, and what is said if it is above or below."""
     if row["topic"] == "changes":
         side = f"seat {row['subject']}" if row["subject"] else "the table"
         name = FIGURES[row["figure"]][0].format(side=side)
@@ -340,21 +342,9 @@ def _words(row: Row) -> list[str]:
     return [text.format(row["subject"]) for text in WORDS[row["topic"], row["figure"]]]
 
 
-def _unit(row: Row) -> str:
-    """Return the unit of a card's figure, after a space. Other figures have theirs in the name."""
-    return f" {unit_of(row).name}" if row["topic"] == "cards" else ""
-
-
-def _name(row: Row) -> str:
-    return _words(row)[0]
-
-
-def _name_with_unit(row: Row) -> str:
-    return f"{_name(row)}, in{_unit(row)}" if _unit(row) else _name(row)
-
-
-def _conclusion(row: Row) -> str:
-    return _words(row)[1 if row["side"] == "above" else 2]
+def _unit(row: Row, lead: str = " ") -> str:
+    """Return the unit of a card's figure, after `lead`. Other figures have theirs in the name."""
+    return lead + unit_of(row).name if row["topic"] == "cards" else ""
 
 
 def _scale(row: Row) -> float:
@@ -376,11 +366,9 @@ def _table(findings: Sequence[Finding], bots: Sequence[str]) -> Table:
 
         return Column(bot, cell)
 
-    source = [
-        {**rows[0], "name": _name_with_unit(rows[0]), "by_bot": {row["bot"]: row for row in rows}}
-        for rows in findings
-    ]
-    named = (columns.text("Figure", "name"), columns.text("With skill, it", "verdict"))
+    source = [{**rows[0], "by_bot": {row["bot"]: row for row in rows}} for rows in findings]
+    name = Column("Figure", lambda row: _words(row)[0] + _unit(row, ", in "), is_text=True)
+    named = (name, columns.text("With skill, it", "verdict"))
     return Table([*named, *map(of_bot, bots)], source, f"With {describe_party(source[0])}")
 
 

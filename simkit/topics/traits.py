@@ -9,11 +9,7 @@ from simkit.cards.measures.evidence import evidence_of
 from simkit.cards.wording.section import by_party
 from simkit.figures import columns
 from simkit.figures.units import unit_of
-from simkit.figures.words import (
-    MOSTLY_UNDECIDED,
-    describe_players,
-    describe_undecided,
-)
+from simkit.figures.words import MOSTLY_UNDECIDED, describe_players, describe_undecided
 from simkit.names import some_of
 from simkit.stats.significance import OUT_OF_LINE
 from simkit.store.reader import StoredRun

@@ -122,11 +122,11 @@ def test_the_game_that_shows_a_card_at_work_agrees_with_its_replay(cli):
         game = games[card]
         seat, score = re.search(r"seat (\d) .* won with (\d+) points", game.setting).groups()
         replay = cli(*game.command.split()[1:]).out
-        assert f"seat {seat} (greedy): {score} points - wins" in replay
+        assert re.search(rf"Seat {seat} wins by \d+ points?, {score} to ", replay)
         told = next(turn for turn in game.turns if "cook" in turn)
         turn, now = re.fullmatch(r"Turn (\d+): .* then stands at (\d+)\.", told).groups()
         in_replay = replay.partition(f"\nTurn {turn}, seat {seat} ")[2].partition("\nTurn ")[0]
-        assert re.search(rf"cook {card} .*: \+\d+, now {now}\b", in_replay)
+        assert re.search(rf"cooks \d+ {card}.* for a total of {now}\.", in_replay)
 
 
 def test_a_card_gets_no_credit_for_what_a_partner_scored_before_it(cli):

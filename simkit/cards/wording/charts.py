@@ -10,7 +10,8 @@ from simkit.answers.result import Row
 from simkit.cards.verdicts.price_curve import curve_through
 from simkit.cards.wording.verdicts import count_out_of_line, words_for
 from simkit.figures.units import unit_of
-from simkit.figures.words import MOSTLY_UNDECIDED, describe_players, join_names
+from simkit.figures.words import MOSTLY_UNDECIDED, describe_players
+from simkit.names import join_names
 from simkit.stats.significance import OUT_OF_LINE
 
 LEGEND = Legend(above="strong", below="weak", within="fair", unsure="unsure or on the line")

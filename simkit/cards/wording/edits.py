@@ -12,8 +12,7 @@ from simkit.cards.wording.verdicts import describe_verdict, with_interval
 from simkit.engine.party import Party
 from simkit.figures.outcomes import PARTY
 from simkit.figures.units import Unit, unit_of
-from simkit.figures.words import join_names
-from simkit.names import counted
+from simkit.names import counted, join_names
 from simkit.plan.card_edits import Cell, FoundEdits, Harm, TriedEdit
 
 NO_EDIT = {

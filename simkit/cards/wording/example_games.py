@@ -8,8 +8,7 @@ import polars as pl
 
 from simkit.answers.result import Row
 from simkit.engine.party import Party
-from simkit.figures.words import join_names
-from simkit.names import counted
+from simkit.names import counted, join_names
 from simkit.plan.model import BASE
 from simkit.store.db_path import db_flag
 from simkit.store.reader import StoredRun

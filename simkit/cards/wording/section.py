@@ -28,10 +28,9 @@ from simkit.figures.words import (
     UNEQUAL_BOTS_NOTE,
     describe_players,
     describe_undecided,
-    join_names,
     signed,
 )
-from simkit.names import counted, some_of
+from simkit.names import counted, join_names, some_of
 from simkit.plan.model import Plan
 from simkit.plan.rounds import other_measure
 from simkit.stats.significance import OUT_OF_LINE

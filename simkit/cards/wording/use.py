@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from simkit.answers.result import Row, Table
 from simkit.cards.measures.use_in_play import unlogged_events
 from simkit.figures import columns
-from simkit.figures.words import describe_players, join_names
-from simkit.names import counted, some_of
+from simkit.figures.words import describe_players
+from simkit.names import counted, join_names, some_of
 from simkit.store.reader import StoredRun
 
 MOST_NAMED = 3

@@ -9,8 +9,8 @@ from typing import Any
 from simkit.answers.result import Result, Section, Written
 from simkit.engine.rule_set import AUTOMATA, Row
 from simkit.figures.overview import caveats
-from simkit.figures.words import describe_undecided, join_names, percent
-from simkit.names import counted
+from simkit.figures.words import describe_undecided, percent
+from simkit.names import counted, join_names
 from simkit.rules.cells import Change
 from simkit.rules.edits import Edits
 from simkit.studies.calibrate import CalibratedLevel, Calibration, sheet_to_calibrate

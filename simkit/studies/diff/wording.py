@@ -12,8 +12,8 @@ from simkit.figures import columns
 from simkit.figures.estimates import estimate
 from simkit.figures.overview import stand_in_notice
 from simkit.figures.units import unit_of
-from simkit.figures.words import MOSTLY_UNDECIDED, describe_players, describe_seats, join_names
-from simkit.names import counted
+from simkit.figures.words import MOSTLY_UNDECIDED, describe_players, describe_seats
+from simkit.names import counted, join_names
 from simkit.studies.diff import Diff
 from simkit.studies.diff.edits import MOST_NAMED, describe_edits, edit_tables
 from simkit.studies.diff.matching import RUNS

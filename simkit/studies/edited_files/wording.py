@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from simkit.answers.result import Written
-from simkit.figures.words import join_names
-from simkit.names import counted, shell_quote
+from simkit.names import counted, join_names, shell_quote
 from simkit.plan.reading_back import NewFile, ReadBack
 from simkit.rules.edits import Edits
 from simkit.sheets.cell_edits import value_text

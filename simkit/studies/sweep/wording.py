@@ -13,9 +13,9 @@ from simkit.answers.result import UNKNOWN, Column, Result, Row, Section, Table, 
 from simkit.figures import columns
 from simkit.figures.estimates import estimate, side_of_fair
 from simkit.figures.overview import caveats
-from simkit.figures.words import MOSTLY_UNDECIDED, describe_undecided, join_names, who_wins
+from simkit.figures.words import MOSTLY_UNDECIDED, describe_undecided, who_wins
 from simkit.files.writing import free_path
-from simkit.names import counted
+from simkit.names import counted, join_names
 from simkit.plan.model import BASE
 from simkit.studies.sweep import Sweep
 from simkit.studies.sweep.aims import NO_TARGET, PARTY, Aim

@@ -6,9 +6,7 @@ from simkit.answers.charts import Estimate, IntervalChart, Legend
 from simkit.answers.result import Column, Frames, Result, Row, Section, Table
 from simkit.engine.party import Party
 from simkit.figures import columns
-from simkit.figures.estimates import (
-    estimate,
-)
+from simkit.figures.estimates import estimate
 from simkit.figures.overview import stand_in_notice
 from simkit.names import counted, join_names
 from simkit.store.people import PeoplesGames, find_bots_run, peoples_games

@@ -6,7 +6,7 @@ from itertools import permutations
 import polars as pl
 
 from simkit.answers.charts import Chart, Estimate as Estimate, HeatMap, IntervalChart, Legend
-from simkit.answers.result import UNKNOWN, Column, Frames, Result, Row, Section, Table
+from simkit.answers.result import UNKNOWN, Column, Frames, Result, Row, Section, Table, unanswered
 from simkit.bots.specs import BotSpec
 from simkit.figures import columns
 from simkit.figures.early_stop import widen_points as widen_points, widen_shares as widen_shares
@@ -127,7 +127,7 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
     """Put the `frames` that were measured in `run` into words, tables and charts."""
     frame = frames["ratings"]
     if frame.is_empty():
-        return Result(frames, [Section(TITLE, [NO_MATCHES])])
+        return unanswered(frames, TITLE, NO_MATCHES)
     parts = []
     for group in frame.partition_by(GROUP):
         rows = group.to_dicts()

@@ -9,13 +9,21 @@ from simkit.answers.charts import (
     IntervalChart as IntervalChart,
     Legend as Legend,
 )
-from simkit.answers.result import Column as Column, Frames, Result, Row, Section, Table as Table
+from simkit.answers.result import (
+    Column as Column,
+    Frames,
+    Result,
+    Row,
+    Section,
+    Table as Table,
+    unanswered,
+)
 from simkit.bots.specs import is_search
 from simkit.errors import SimkitError
 from simkit.figures import columns as columns
 from simkit.figures.units import describe_points
-from simkit.figures.words import describe_party, describe_win_share, join_names as join_names
-from simkit.names import counted as counted
+from simkit.figures.words import describe_party, describe_win_share
+from simkit.names import counted as counted, join_names as join_names
 from simkit.plan.model import BASE
 from simkit.runner.take_overs import TooSlow
 from simkit.store.reader import StoredRun
@@ -115,12 +123,12 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
     if frames["style"].is_empty():
         has_pair = len(run.plan.bots.keys() - run.plan.bans) > 1
         reason = NO_ACTIONS if has_pair and run.plan.log != "actions" else NO_PAIR
-        return Result(frames, [Section(TITLE, [reason])])
+        return unanswered(frames, TITLE, reason)
     pair, rows = frames["style_pair"].row(0, named=True), frames["style"].to_dicts()
     who = _describe_pair(pair)
     on_habits = write_up_habits(pair, rows)
     cost = write_up_costs(run, pair, [row for row in rows if "mistake" in row["figure"]])
-    (on_costs,) = cost.sections
+    on_costs = cost.section
     section = Section(
         TITLE,
         [who, *on_habits.findings, *on_costs.findings],

@@ -8,12 +8,9 @@ import polars as pl
 from simkit.answers.charts import IntervalChart, Legend
 from simkit.answers.result import Column, Row, Section, Table
 from simkit.figures import columns
-from simkit.figures.estimates import (
-    estimate,
-)
+from simkit.figures.estimates import estimate
 from simkit.figures.intervals import UNSEEN_DEALS, left_join, means
-from simkit.figures.words import join_names
-from simkit.names import counted
+from simkit.names import counted, join_names
 from simkit.stats.intervals import Z
 from simkit.stats.significance import OUT_OF_LINE, significance_verdicts
 from simkit.store.reader import StoredRun

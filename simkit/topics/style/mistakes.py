@@ -5,14 +5,11 @@ from collections.abc import Sequence
 import polars as pl
 
 from simkit.answers.charts import IntervalChart, Legend
-from simkit.answers.result import Column, Result, Row, Section, Table
+from simkit.answers.result import Column, Result, Row, Section, Table, unanswered
 from simkit.figures import columns
-from simkit.figures.estimates import (
-    estimate,
-)
+from simkit.figures.estimates import estimate
 from simkit.figures.intervals import left_join, paired_change
-from simkit.figures.words import join_names
-from simkit.names import counted
+from simkit.names import counted, join_names
 from simkit.runner.take_overs import Disagreement, Limits, StoredGame, take_over
 from simkit.stats.intervals import Z
 from simkit.stats.significance import significance_verdicts
@@ -189,10 +186,10 @@ def write_up_costs(run: StoredRun, pair: Row, rows: Sequence[Row]) -> Result:
             run=f"{run.run_id}{db_flag(run.path)}", error=f"{pair['error']}".rstrip(".") + "."
         )
         finding = f"What {weaker}'s mistakes cost was not measured: {reason}"
-        return Result(rows, [Section("", [finding])])
+        return unanswered(rows, "", finding)
     if not rows:
         finding = f"{stronger} would have made every choice that {weaker} made."
-        return Result(rows, [Section("", [finding])])
+        return unanswered(rows, "", finding)
     outcome = run.plan.outcome(pair["players"], pair["level"])
     # Wins mean nothing in some games, and points in others.
     units = ["points"] if any(row["points"] for row in rows) or outcome.for_score else []
