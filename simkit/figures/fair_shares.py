@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from simkit.figures.outcomes import team_size
+from simkit.figures.outcomes import has_outcomes, team_size
 from simkit.stats.intervals import allowance
 
 AHEAD, BEHIND, UNSURE = "ahead", "behind", "unsure"
@@ -14,13 +14,16 @@ def with_fair(results: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
     """Add what a seat would get if no seat or team had an advantage.
 
     Args:
-        results: Every seat of some games that have the `OUTCOME_COLUMNS`.
+        results: Every seat of some games.
         by: The columns that make a group of whole games.
 
     Returns:
         The results with `fair`, a share of wins, and `fair_score`. Each is the group's mean over
-        the teams if those are fixed, and otherwise over the seats.
+        the teams if those are fixed, and otherwise over the seats. Where a game declares no
+        outcome, the seats share the win and `fair_score` is null.
     """
+    if not has_outcomes(results):
+        return results.with_columns(fair=1 / pl.len().over("game_no"), fair_score=None)
     weight = pl.col("weight")
     return (
         results.with_columns(weight=pl.when(kind="teams").then(1 / team_size()).otherwise(1.0))

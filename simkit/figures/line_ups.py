@@ -7,7 +7,7 @@ import polars as pl
 from simkit.bots.specs import BotSpec, LearnedSearchSpec, LearnedSpec, SearchSpec
 from simkit.figures.fair_shares import with_fair
 from simkit.figures.intervals import left_join, means, shares
-from simkit.figures.outcomes import PARTY, has_outcomes
+from simkit.figures.outcomes import PARTY
 from simkit.plan.bot_lookup import MIXED
 from simkit.plan.model import BASE
 
@@ -59,9 +59,7 @@ def match_ups(results: pl.DataFrame, bot: str) -> pl.DataFrame:
         and the mean `score` with `score_low` and `score_high`. A bot that has the table alone has
         no rival, and gets a row even if it is not `bot`.
     """
-    fair = 1 / pl.len().over("game_no")
-    seats = with_fair(results, PARTY) if has_outcomes(results) else results.with_columns(fair=fair)
-    seats = seats.filter(~pl.col("is_automata"))
+    seats = with_fair(results, PARTY).filter(~pl.col("is_automata"))
     other = pl.col("bot").filter(pl.col("bot") != bot).first().over("game_no")
     is_alone = pl.col("bot").n_unique().over("game_no") == 1
     seats = seats.with_columns(rival=pl.when(~is_alone).then(other))

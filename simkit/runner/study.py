@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from glob import escape
 from hashlib import blake2b
 from itertools import count
 from math import inf
@@ -13,7 +14,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from simkit.engine.chance import deal_chance
-from simkit.errors import BadInput, Fault, SimkitError, check_range
+from simkit.errors import BadInput, Fault, Ignored, SimkitError, check_range, notify
 from simkit.names import normalize_name
 from simkit.plan.experiment import MOST_GAMES
 from simkit.plan.model import Plan
@@ -80,7 +81,7 @@ class Study:
         games_done: The games so far. A run that the time cut short counts in full.
         speed: The games that are played in a second. It is infinite until some have been timed.
         cut_short: Whether the time has ended anything early.
-        kept_files: The files that are needed only for picking up.
+        kept_files: Each `kept_file` that it has named.
         what_is_kept: What the user is told if the study is stopped.
     """
 
@@ -201,6 +202,19 @@ class Study:
         self._planned = self.games_done + later
         self.cut_short |= part.cut_short
 
+    def kept_file(self, start: Path, question: str, suffix: str) -> Path:
+        """Return the file that keeps the work on a `question` until the study has succeeded.
+
+        Its name is `start`, the question's `digest`, and `suffix`. If there is only such a file
+        for another question, the user is told that it is not picked up.
+        """
+        file = start.with_name(start.name + question + suffix)
+        others = set(start.parent.glob(f"{escape(start.name)}*{suffix}")) - self.kept_files
+        for other in [] if file.exists() else sorted(others):
+            notify(Ignored, f"{other} was begun with other settings, so this starts anew.")
+        self.kept_files.add(file)
+        return file
+
     def pick_up(self, games: int, seconds: float = 0) -> None:
         """Count so many `games` and `seconds` from before an interruption."""
         self.games_done += games
@@ -247,9 +261,8 @@ class Study:
 
     def _trials_db(self, question: str) -> Path:
         db = self.settings.db
-        trials = db.with_name(f"{db.stem.partition(TRIALS_MARK)[0]}{TRIALS_MARK}{question}.duckdb")
-        self.kept_files.add(trials)
-        return trials
+        stem = db.stem.partition(TRIALS_MARK)[0]
+        return self.kept_file(db.with_name(stem + TRIALS_MARK), question, ".duckdb")
 
 
 def _stored_run(
@@ -267,7 +280,7 @@ def _stored_run(
 def open_study(settings: RunnerSettings, budget: Budget) -> Iterator[Study]:
     """Open a `Study` with `settings` and `budget`.
 
-    Its `kept_files` are deleted when it succeeds. If it is stopped, the error says how to pick up.
+    Each `kept_file` is deleted when it succeeds. If it is stopped, the error says how to pick up.
     """
     study = Study(settings, budget)
     try:

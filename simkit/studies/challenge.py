@@ -24,7 +24,7 @@ from simkit.figures import columns
 from simkit.figures.endings import endings, with_draws
 from simkit.figures.fair_shares import with_fair
 from simkit.figures.intervals import left_join, means, shares
-from simkit.figures.outcomes import has_outcomes, with_leads
+from simkit.figures.outcomes import with_leads
 from simkit.figures.overview import caveats_about
 from simkit.figures.units import describe_points
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_win_share
@@ -183,16 +183,14 @@ def _play_rivals(
     plan: Plan, bot: str, rivals: dict[str, BotSpec], games: int, study: Study
 ) -> pl.DataFrame:
     """Play `bot` against each of `rivals`, and return its seats with the `rival` that it faced."""
-    matches = against_field(plan.but(bots=rivals), plan.bots, games)
-    run = study.check(matches)
-    rival = pl.col("bot").filter(pl.col("bot") != bot).first().over("game_no")
+    run = study.check(against_field(plan.but(bots=rivals), plan.bots, games))
+    is_rival = pl.col("bot") != bot
     seats = with_draws(with_leads(run.results)).with_columns(
-        rival=rival, run_id=run.run_id, fair=1 / pl.len().over("game_no")
+        rival=pl.col("bot").filter(is_rival).first().over("game_no"),
+        score_lead=pl.col("score") - pl.col("score").filter(is_rival).mean().over("game_no"),
+        run_id=run.run_id,
     )
-    if has_outcomes(seats):
-        rivals_score = pl.col("score").filter(pl.col("bot") != bot).mean().over("game_no")
-        seats = with_fair(seats, ["rival"]).with_columns(score_lead=pl.col("score") - rivals_score)
-    return seats.filter(pl.col("bot") == bot)
+    return with_fair(seats, ["rival"]).filter(~is_rival)
 
 
 def result(found: Challenge, db: Path, out: Path | None) -> Result:

@@ -12,7 +12,7 @@ import polars as pl
 from simkit.answers.chart_files import write_chart
 from simkit.answers.charts import LineChart
 from simkit.answers.result import Result, Row, Section, Written
-from simkit.bots.net import Net
+from simkit.bots.net import NET_SUFFIX, UNFINISHED, Net
 from simkit.bots.specs import BotSpec, LearnedSpec, RandomSpec, ScriptSpec
 from simkit.engine.party import Party
 from simkit.errors import BadInput
@@ -21,7 +21,7 @@ from simkit.figures.overview import caveats_about
 from simkit.figures.units import describe_points
 from simkit.figures.words import describe_win_share
 from simkit.files.writing import free_path, write_new
-from simkit.learning.checkpoint import Checkpoint, Done
+from simkit.learning.checkpoint import Done, read_checkpoint, write_checkpoint
 from simkit.names import counted, join_names, shell_quote
 from simkit.plan.model import LineUp, Plan
 from simkit.plan.planner import against_field
@@ -31,6 +31,7 @@ from simkit.runner.study import (
     Budget,
     Study,
     as_asked,
+    digest,
     on_trial_deals,
     open_study,
     temporary_run,
@@ -121,16 +122,18 @@ class Training:
         self._head_start = HEAD_START if isinstance(start, LearnedSpec) else 0.0
         self._study = study
         self._only_rivals = only_rivals
-        question = as_asked(plan), start and start.model_dump(exclude={"path"})
-        self._checkpoint = Checkpoint(out, question, study.budget, only_rivals)
-        study.kept_files.add(self._checkpoint.path)
+        asked = as_asked(plan), start and start.model_dump(exclude={"path"})
+        question = digest(asked, study.budget, only_rivals)
+        self._checkpoint = study.kept_file(
+            out.with_name(out.stem + UNFINISHED), question, NET_SUFFIX
+        )
         self.name = TRAINED if TRAINED not in plan.bots else "the newer bot"
         self.done = Done()
 
     def train(self, on_measurement: CurveListener | None = None) -> Net:
         """Train to the end of the budget, giving `on_measurement` each row of the curve."""
         study = self._study
-        unfinished, self.done = self._checkpoint.read()
+        unfinished, self.done = read_checkpoint(self._checkpoint)
         study.pick_up(self.done.games, self.done.seconds)
         trainer = self._make_trainer(unfinished)
         try:
@@ -141,8 +144,8 @@ class Training:
                 self._add_to_curve(trainer.net, on_measurement)
         finally:
             if self.done.games:
-                self._checkpoint.write(trainer.net, self.done)
-                study.what_is_kept = f"The training so far is kept in {self._checkpoint.path}."
+                write_checkpoint(self._checkpoint, trainer.net, self.done)
+                study.what_is_kept = f"The training so far is kept in {self._checkpoint}."
         return trainer.net
 
     def _train_round(self, trainer: "Trainer", workers: Workers) -> None:
@@ -153,7 +156,7 @@ class Training:
             trainer.train_round(workers, progress, self._games_to_next_measurement)
             self.done = before.but(games=trainer.games_done, seconds=study.seconds_spent)
         if self.done.seconds // CHECKPOINT_SECONDS > before.seconds // CHECKPOINT_SECONDS:
-            self._checkpoint.write(trainer.net, self.done)
+            write_checkpoint(self._checkpoint, trainer.net, self.done)
         study.count(self.done.games - before.games)
 
     def match(self, net: Net, plan: Plan, games: int) -> Plan:

@@ -21,7 +21,7 @@ from simkit.engine.view import View
 from simkit.errors import BadInput, resolve_name
 from simkit.figures.endings import endings, with_draws
 from simkit.figures.intervals import left_join, means, shares
-from simkit.figures.outcomes import where, with_leads
+from simkit.figures.outcomes import PARTY, where, with_leads
 from simkit.figures.overview import caveats
 from simkit.figures.words import MOSTLY_UNDECIDED, percent, signed
 from simkit.files.writing import free_path
@@ -36,7 +36,6 @@ from simkit.runner.trial_games import measure_decisions
 from simkit.stats.intervals import Floats
 
 BEFORE, AFTER = "before tuning", "after tuning"
-PARTY = ["players", "level"]
 SURVEY_GAMES = 12
 GAPS_A_STEP = 1.0  # the first step, in the usual gaps between a script's two best actions
 DIGITS = 3  # the significant digits of a tuned weight

@@ -66,7 +66,8 @@ def test_a_search_that_finishes_leaves_the_trials_of_another_question_alone(tmp_
     with pytest.raises(KeyboardInterrupt):
         simkit.calibrate("pilzfest", 30, progress=interrupt, **few)
     kept = list(tmp_path.glob("*trials*"))
-    simkit.calibrate("pilzfest", 70, **few)
+    with pytest.warns(UserWarning, match="begun with other settings, so this starts anew"):
+        simkit.calibrate("pilzfest", 70, **few)
     assert list(tmp_path.glob("*trials*")) == kept != []
 
 

@@ -20,7 +20,7 @@ from simkit.engine.rule_set import CARDS
 from simkit.figures.fair_shares import with_fair
 from simkit.figures.intervals import left_join, means
 from simkit.figures.line_ups import line_up_name
-from simkit.figures.outcomes import GROUP, has_outcomes, is_for_score, where, with_spread
+from simkit.figures.outcomes import GROUP, is_for_score, where, with_spread
 from simkit.plan.model import BASE
 from simkit.rules.differences import Edit
 from simkit.stats.intervals import Z
@@ -77,10 +77,8 @@ def _with_excess(results: pl.DataFrame) -> pl.DataFrame:
     A change that raises everyone's score then moves no seat.
     """
     games = _rivals(results).with_columns(bot=line_up_name())
-    if not has_outcomes(games):
-        return games.with_columns(excess=pl.col("win_share") - 1 / pl.col("players"))
     return with_fair(games, ["game_no"]).with_columns(
-        excess=pl.when("for_score")
+        excess=pl.when(where(games, "for_score"))
         .then(pl.col("score") - pl.col("fair_score"))
         .otherwise(pl.col("win_share") - pl.col("fair"))
     )

@@ -10,12 +10,13 @@ import polars as pl
 
 from simkit.engine.rule_set import RuleSet
 from simkit.errors import BadInput, errors_prefixed
+from simkit.figures.outcomes import PARTY
 from simkit.plan.model import BASE, Plan
 from simkit.plan.planner import with_variants
 from simkit.rules.edits import Edits, apply_edits
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import Budget, open_study
-from simkit.studies.sweep.aims import PARTY, Aim, judge_winners, rank_variants
+from simkit.studies.sweep.aims import Aim, judge_winners, rank_variants
 from simkit.topics.against import shares_against
 
 MOST_CELLS = 1000

@@ -11,14 +11,13 @@ from simkit.errors import BadInput, resolve_name
 from simkit.figures.endings import endings, with_draws
 from simkit.figures.fair_shares import with_fair
 from simkit.figures.intervals import left_join, means, paired_change, shares
-from simkit.figures.outcomes import GROUP, has_outcomes, winners, with_leads
+from simkit.figures.outcomes import GROUP, PARTY, winners, with_leads
 from simkit.plan.model import BASE, Plan
 from simkit.plan.rounds import THRESHOLD
 from simkit.stats.intervals import allowance
 from simkit.store.reader import StoredRun
 from simkit.topics.against import game_shares
 
-PARTY = GROUP[1:]
 # The kinds of aim, by the number that each is to come near.
 NO_TARGET = ("seats", "cards")
 PERCENT_TARGETS = ("automata", "against", "difficulty")
@@ -187,15 +186,14 @@ def _surely_further(games: pl.DataFrame, ranking: pl.DataFrame) -> pl.DataFrame:
 def _observations(seats: pl.DataFrame, aim: Aim, plan: Plan) -> pl.DataFrame:
     """Return rows of `figure`, `value` and `target`. The mean of `value` is what is aimed at."""
     if aim.kind == "seats":
+        value, fair = ("score", "fair_score") if aim.for_score else ("win_share", "fair")
         seat = pl.format("seat {}", "seat")
-        if has_outcomes(seats):
-            value, fair = ("score", "fair_score") if aim.for_score else ("win_share", "fair")
-            return with_fair(seats, GROUP).with_columns(figure=seat, value=value, target=fair)
-        return seats.with_columns(figure=seat, value="win_share", target=1 / pl.col("players"))
-    if aim.kind in ("automata", "difficulty"):
-        games, column = seats.filter(~pl.col("is_automata")), "win_share"
-    elif aim.kind == "score":
-        games, column = seats.filter(~pl.col("is_automata")), "score"
+        return with_fair(seats, GROUP).with_columns(figure=seat, value=value, target=fair)
+    if aim.kind in ("automata", "difficulty", "score"):
+        games, column = (
+            seats.filter(~pl.col("is_automata")),
+            "win_share" if aim.is_share else "score",
+        )
     elif aim.kind == "against":
         games, column = game_shares(seats, plan), "win_share"
     else:

@@ -12,13 +12,14 @@ from simkit.answers.charts import Chart, IntervalChart, Legend
 from simkit.answers.result import UNKNOWN, Column, Result, Row, Section, Table, Written
 from simkit.figures import columns
 from simkit.figures.estimates import estimate, side_of_fair
+from simkit.figures.outcomes import PARTY
 from simkit.figures.overview import caveats
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_undecided, who_wins
 from simkit.files.writing import free_path
 from simkit.names import counted, join_names
 from simkit.plan.model import BASE
 from simkit.studies.sweep import Sweep
-from simkit.studies.sweep.aims import NO_TARGET, PARTY, Aim
+from simkit.studies.sweep.aims import NO_TARGET, Aim
 from simkit.topics.against import EVEN, party_of, share_chart, share_table
 
 LEGEND = Legend(above="above", below="below", unsure="may be on target")
