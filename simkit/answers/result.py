@@ -83,6 +83,8 @@ class Section:
         method: How the figures were measured.
         tables: The figures.
         charts: Its charts, which the terminal does not show.
+        sample: Which games the figures are from, if not all. It follows the method, and is apart
+            from it so that a report on several runs gives their method once.
     """
 
     title: str
@@ -90,6 +92,7 @@ class Section:
     method: str = ""
     tables: list[Table] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
+    sample: str = ""
 
 
 class Written(NamedTuple):

@@ -86,7 +86,8 @@ def _as_json(value: Any) -> object:
 def _blocks(section: Section) -> list[Sequence[str] | Table]:
     """Return what is printed of `section`, with a blank line between each part and the next."""
     title = [section.title] if section.title else []
-    method = [section.method] if section.tables and section.method else []
+    how = f"{section.method} {section.sample}".strip()
+    method = [how] if section.tables and how else []
     return [title, section.findings, *section.tables, method]
 
 

@@ -173,13 +173,16 @@ def _still_open(headings: dict[ReportedRun, str], has_people: bool) -> list[Part
 
 
 def _method(topic: str, runs: Sequence[ReportedRun]) -> Part:
-    """Say each method of `topic` once. If the `runs` differ in that, it names those that use it."""
-    title = ""
-    runs_of: dict[str, list[str]] = {}
-    for run in runs:
-        if topic in run.results and (section := run.results[topic].section).method:
-            title = title or section.title
-            runs_of.setdefault(section.method.strip(), []).append(f"'{run.stored.name}'")
-    if len(runs_of) == 1:
-        return Part(title, list(runs_of))
-    return Part(title, [f"In {join_names(names)}: {method}" for method, names in runs_of.items()])
+    """Say how `topic` was measured, once. What holds for only some of the `runs` names them."""
+    sections = {run: run.results[topic].section for run in runs if topic in run.results}
+    sections = {run: section for run, section in sections.items() if section.method}
+    names_of: dict[str, list[str]] = {}
+    for run, section in sections.items():
+        for text in filter(None, (section.method, section.sample)):
+            names_of.setdefault(text, []).append(f"'{run.stored.name}'")
+    common = " ".join(text for text, names in names_of.items() if len(names) == len(sections))
+    findings = [common] if common else []
+    for text, names in names_of.items():
+        if len(names) < len(sections):
+            findings.append(f"In {join_names(names)}: {text}")
+    return Part(next((section.title for section in sections.values()), ""), findings)

@@ -10,7 +10,7 @@ from simkit.cards.findings import findings_of
 from simkit.cards.wording.card_list import NO_VERDICT, CardEntry
 from simkit.cards.wording.charts import price_charts
 from simkit.cards.wording.section import TITLE, by_party, write_up_verdicts
-from simkit.cards.wording.use import explain_unknown_use, use_method, use_table
+from simkit.cards.wording.use import describe_counting, explain_unknown_use, use_table
 from simkit.cards.wording.verdicts import BEYOND_THE_MEASURE, ON_THE_LINE
 from simkit.figures.words import CANNOT_BE_TOLD
 from simkit.names import counted, join_names
@@ -33,10 +33,12 @@ def write_up(run: StoredRun, measured: Frames, threshold: float) -> Result:
     shown_traits = [rows for rows in traits if worth_showing(rows)]
     deck = deck_of(run)
     by_price = [chart for rows in cards for chart in price_charts(rows, deck)]
+    use_method, sample = describe_counting(run)
     section = replace(
         section,
         findings=[*section.findings, *map(trait_finding, traits), *explain_unknown_use(uses, run)],
-        method=(section.method + use_method(run)).strip(),
+        method=f"{section.method} {use_method}".strip(),
+        sample=sample,
         tables=[
             *section.tables,
             *map(trait_table, shown_traits),

@@ -178,17 +178,15 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
     mixes = frames["action_mix"].partition_by(GROUP)
     findings = [f"{_describe_length(row)} {_describe_lead(row)}".strip() for row in rows]
     has_lead = any(row["margin"] is not None for row in rows)
-    sampled = counted(run.sampled_games, "game")
-    method = "A turn is one seat's, or one choice that seats make together. "
+    method, sample = "A turn is one seat's, or one choice that seats make together.", ""
     if has_lead:
-        method += "The margin is the winner's over the next best. "
-    if run.sampled_games and has_lead:
         method += (
-            "The lead is looked at after each turn, and a comeback is a win from behind at "
-            f"half-way. The lead and the mix of actions are from the first {sampled}."
+            " The margin is the winner's over the next best. The lead is looked at after each turn,"
+            " and a comeback is a win from behind at half-way."
         )
-    elif run.sampled_games:
-        method += f"The mix of actions is from the first {sampled}."
+    if run.sampled_games:
+        figures = "The lead and the mix of actions are" if has_lead else "The mix of actions is"
+        sample = f"{figures} from the first {counted(run.sampled_games, 'game')}."
     else:
         findings.append(
             "Lead changes and the mix of actions cannot be told: the run was made with --log games."
@@ -199,7 +197,7 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
         if mix["action"].n_unique() > 1:
             tables.append(_mix_table(mix))
             charts.append(_mix_chart(mix))
-    section = Section(TITLE, findings, method, tables, charts)
+    section = Section(TITLE, findings, method, tables, charts, sample)
     return Result(
         frames,
         [section],

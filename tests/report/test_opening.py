@@ -77,6 +77,8 @@ def test_many_runs_make_one_short_opening_and_say_each_thing_once():
     text = "\n".join(line for q in report.questions for part in q.parts for line in part.lines())
     assert (opening + text).count("not the publisher's") == 1
     assert text.count("A shared win counts as an equal part of one.") == 1
+    assert text.count("The lead is looked at after each turn") == 1
+    assert "In 'pilzfest-1': The lead and the mix of actions are from the first" in text
     explained = [term.name for new, _ in report.terms for term in new]
     assert {"Automata", "Seat"} <= set(explained)
     assert len(explained) == len(set(explained))

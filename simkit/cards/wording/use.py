@@ -45,16 +45,16 @@ def describe_use(row: Row) -> str:
     return " ".join(sentences)
 
 
-def use_method(run: StoredRun) -> str:
-    """Return sentences on how the use of the cards in `run` was counted, each after a space."""
+def describe_counting(run: StoredRun) -> tuple[str, str]:
+    """Say how the use of the cards in `run` was counted, and in which games, if it was."""
     if not run.sampled_games:
-        return ""
-    return (
-        f" Use is counted in the first {counted(run.sampled_games, 'game')}; offers are "
-        "counted in the games in which the card came up, and only where a player had a choice. "
-        "Played and left in hand are shares of the copies that came into a hand. Wins if played is "
-        "only a correlation: a card can look good just because leaders get to play it."
+        return "", ""
+    method = (
+        "Offers are counted in the games in which the card came up, and only where a player had a "
+        "choice. Played and left in hand are shares of the copies that came into a hand. Wins if "
+        "played is only a correlation: a card can look good just because leaders get to play it."
     )
+    return method, f"Use is counted in the first {counted(run.sampled_games, 'game')}."
 
 
 def describe_unused_effects(rows: Sequence[Row]) -> list[str]:
