@@ -10,7 +10,6 @@ from simkit.names import counted
 from simkit.runner.replay import Replay
 from simkit.store.db_path import DEFAULT_DB, db_flag
 from simkit.store.user_sql import user_sql_as_rows
-from simkit.web.replay.as_text import replay_lines
 
 
 @command("simkit runs")
@@ -43,6 +42,8 @@ def replay(
         code: A file of the run's game, bot or words that may be run although it has changed.
         db: The database.
     """
+    from simkit.web.replay.as_text import replay_lines  # other commands start sooner
+
     opened = Run(db, run, code=code)
     if out:
         return in_lines(None, None, f"Open {opened.replay_page(game_no, out, explain)}")

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import ceil
 from pathlib import Path
 from typing import Annotated, Unpack
 
@@ -25,26 +24,17 @@ from simkit.api.options import (
     runner_settings,
 )
 from simkit.api.stored import AnyRun, Run, write_report_on
-from simkit.cards.settle_and_edit import Question, choose_cards, settle_and_edit
-from simkit.engine.simulator import COMPILED
 from simkit.errors import BadInput
-from simkit.plan.experiment import Overrides, demo_files, read_request
-from simkit.plan.model import Plan
+from simkit.plan.experiment import Overrides
 from simkit.plan.planner import make_plan, plan_for_rerun
-from simkit.plan.rounds import THRESHOLD
 from simkit.runner.resume import resume_run
 from simkit.runner.run import run_plan
-from simkit.runner.schedule import Schedule
 from simkit.runner.settings import Progress, RunnerSettings
-from simkit.runner.study import Budget, open_study
 from simkit.store.db_path import DEFAULT_DB, db_flag
 from simkit.store.reader import StoredRun
 from simkit.studies.run import result as run_result
 
 __all__ = ["Demo", "Options", "RunnerOptions", "demo", "rerun", "resume", "run"]
-
-DEMO_ORDINARY_SHARE = 0.06  # of the games on the cards, which also show the seats and the pace
-INTERPRETED_SLOWDOWN = 40
 
 
 @dataclass(frozen=True)
@@ -81,25 +71,16 @@ def demo(
     Returns:
         The runs and the report.
     """
-    # matplotlib is slow to import
+    # `run` starts sooner without these.
     from simkit.report.files import prepare_report_folder
+    from simkit.studies.demo import demo_plans, play_demo
 
-    requests = [read_request(str(path), {"games": games, "seed": seed}) for path in demo_files()]
-    plans = [make_plan(request) for request in requests]
-    if not COMPILED and games is None:
-        plans = [plan.but(games=plan.games // INTERPRETED_SLOWDOWN) for plan in plans]
-    planned = sum(Schedule(plan).games for plan in plans)
-    runs: list[Run] = []
-
-    def overall_progress(now: Progress) -> None:
-        done = now.done + sum(finished.games for finished in runs)
-        if progress:
-            progress(now._replace(done=done, planned=planned))
-
-    settings = RunnerSettings(as_path(out) / DEFAULT_DB, jobs, progress=overall_progress)
+    plans = demo_plans(games, seed)
     prepare_report_folder(as_path(out))
-    for plan in plans:
-        runs.append(Run(settings.db, _play_for_demo(plan, settings)))
+    settings = runner_settings(
+        {"db": as_path(out) / DEFAULT_DB, "jobs": jobs, "progress": progress}
+    )
+    runs = [Run(settings.db, run_id) for run_id in play_demo(plans, settings)]
     page, opening = write_report_on(settings.db, runs, out, None)
     return in_lines(
         Demo(runs, page),
@@ -111,21 +92,6 @@ def demo(
         f"Open {page}",
         f"Or ask for more: simkit show cards {runs[0].name}{db_flag(settings.db)}",
     )
-
-
-def _play_for_demo(plan: Plan, settings: RunnerSettings) -> int:
-    """Play `plan` and return the run's id. If it is about the cards, `judge` spends its games."""
-    if "cards" not in plan.topics:
-        return run_plan(plan, settings)
-    question = Question(
-        choose_cards(plan, ()),
-        THRESHOLD / 100,
-        Budget(plan.games),
-        first_games=ceil(DEMO_ORDINARY_SHARE * plan.games),
-    )
-    with open_study(settings, question.budget) as study:
-        settling, _ = settle_and_edit(plan, question, study)
-    return settling.run.run_id
 
 
 @command("simkit run fungi -b greedy -b random --games 10000")

@@ -24,8 +24,6 @@ from simkit.store.user_sql import user_sql_as_frame
 from simkit.store.writer import delete_run
 from simkit.studies.run import summarise
 from simkit.topics.asking import measure_topic
-from simkit.web.replay.as_page import write_replay_page
-from simkit.web.replay.as_text import replay_lines
 
 __all__ = ["Run", "Store"]
 
@@ -192,6 +190,8 @@ class Run:
             game_no: The game's number, from 1.
             explain: Also say why each script chose as it did.
         """
+        from simkit.web.replay.as_text import replay_lines  # other commands start sooner
+
         return "\n".join(replay_lines(Replay(self.stored, game_no), explain))
 
     def replay_page(self, game_no: int, out: File, explain: bool = False) -> Path:
@@ -205,6 +205,8 @@ class Run:
         Returns:
             The page to open.
         """
+        from simkit.web.replay.as_page import write_replay_page  # other commands start sooner
+
         write_replay_page(Replay(self.stored, game_no), as_path(out), explain)
         return as_path(out)
 
