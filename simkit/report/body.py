@@ -7,11 +7,11 @@ from typing import NamedTuple
 from simkit.answers.charts import Chart, IntervalChart, PriceChart
 from simkit.answers.result import Section
 from simkit.cards.wording.card_list import CardEntry
+from simkit.cards.wording.first_screen import HOW_TO_GET_EDITS
 from simkit.figures.overview import describe_changes, describe_run
 from simkit.names import join_names
 from simkit.plan.topics import REPORT_TOPICS, Topic
 from simkit.report import still_open
-from simkit.topics.cards import HOW_TO_GET_EDITS
 from simkit.topics.people import wording as people
 from simkit.topics.reported import ReportedGame, ReportedRun
 

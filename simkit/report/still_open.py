@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
+from simkit.cards.wording.edits import ask_for_more_games
 from simkit.store.db_path import db_flag
-from simkit.topics.cards import describe_unsettled
 from simkit.topics.reported import Answer, ReportedGame, ReportedRun
 
 ANCHOR = "open"
@@ -51,7 +51,8 @@ def in_full(run: ReportedRun) -> list[str]:
     frames = [result.figures[topic] for topic, result in run.results.items()]
     is_inconclusive = any("inconclusive" in each and each["inconclusive"].any() for each in frames)
     findings = [INCONCLUSIVE_ADVICE] if is_inconclusive else []
-    findings += describe_unsettled(run)
+    if (judging := run.stored.plan.judging) and len(cards := run.base_rows("cards")):
+        findings += ask_for_more_games(cards, judging.edits, "judge")
     if unsure := more_games(run).unsure:
         findings.append(f"{' '.join(unsure)} To settle it:")
     return findings

@@ -15,7 +15,7 @@ from simkit.cards.settle_and_edit import (
 )
 from simkit.cards.settling.playing import games_a_second
 from simkit.cards.settling.targeting import Targeting
-from simkit.cards.wording.edits import card_advice, what_more_games_would_do
+from simkit.cards.wording.edits import ask_for_more_games, card_advice
 from simkit.cards.wording.section import write_up_verdicts
 from simkit.engine.rule_set import CARDS
 from simkit.figures.overview import stand_in_notice
@@ -164,7 +164,7 @@ def result(judged: Judged, given: Edits, out: Path | None) -> Result:
     }
     closing = [
         _describe_settled(cards, f"{counted(judged.games, 'game')} in which {bot} played itself"),
-        *what_more_games_would_do(cards, judged.found),
+        *ask_for_more_games(cards, judged.found, "judge"),
         *stand_in_notice(plan),
         f"For charts: simkit report {judged.run_id}{db_flag(judged.run.path)}",
     ]

@@ -7,7 +7,7 @@ import pytest
 
 import simkit
 from simkit.cards.wording.edits import card_advice
-from simkit.cards.wording.verdicts import REASONS, describe_no_verdict
+from simkit.cards.wording.verdicts import REASONS, describe_no_verdict, describe_verdict
 from simkit.topics.asking import measure_topic
 
 pytestmark = [pytest.mark.many_games, pytest.mark.usefixtures("cli")]
@@ -44,6 +44,27 @@ def test_a_weak_card_is_not_blamed_on_its_high_points_nor_an_effect_that_it_lack
     assert said.startswith("Mirage is weak")
     assert f"Players play {round(100 * played / had)} in 100 of their copies" in said
     assert not re.search("column points|effect no effect|afford", said)
+
+
+@pytest.mark.parametrize(
+    ("verdict", "excess", "words"),
+    [
+        (
+            "weak",
+            -0.05,
+            "is weak: taking it is worth 5.0 wins in 100 (95% interval 4.0 to 7.0) less",
+        ),
+        (
+            "fair",
+            0.005,
+            "is fair: taking it is worth 0.5 wins in 100 (95% interval -1.5 to 1.5) more",
+        ),
+    ],
+)
+def test_a_verdict_gives_its_interval_in_the_direction_of_its_excess(verdict, excess, words):
+    row = {"card": "Axe", "measure": "taken", "verdict": verdict, "has_price": False, "holds": None}
+    row |= {"excess": excess, "excess_low": excess - 0.02, "excess_high": excess + 0.01}
+    assert describe_verdict(row | {"threshold_points": None}) == f"Axe {words} than its peers."
 
 
 @pytest.mark.parametrize("reason", REASONS)

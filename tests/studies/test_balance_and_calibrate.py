@@ -50,7 +50,9 @@ def test_balance_keeps_to_an_expansion_and_a_column_and_owns_up_if_that_fails(cl
     found = cli("balance", "fungi", *flags, *sizes).json
     assert {(each["row"], each["column"]) for each in found["changes"]} == {("Truffle", "points")}
     assert found["flags"] == ["--add-cards", "new.xlsx", "--set", "cards.Porcini.points=40"]
-    assert "On fresh deals" in load_workbook("new.xlsx")["simkit changes"]["F2"].value
+    note = load_workbook("new.xlsx")["simkit changes"]["F2"].value
+    assert note.startswith("Truffle is strong: being dealt it is worth")
+    assert f"Change its points from 40 to {found['changes'][0]['new']}. On fresh deals" in note
     assert plan("fungi", add_cards=[Path("new.xlsx")]).variants[0].added == ("Truffle",)
     assert [path.name for path in Path().glob("*.duckdb")] == ["simkit.duckdb"]
 

@@ -1,4 +1,4 @@
-"""The cards that a measure must not judge, each with the reason."""
+"""The cards that a measure must not judge, each with the reason, and the deck that each is of."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -1,12 +1,12 @@
 """What stands out about a card that is out of line: how it is used, and what is printed on it."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from statistics import median
-from typing import Any
 
 import polars as pl
 
+from simkit.answers.result import Row
 from simkit.cards.deck import nearest_in_price, parse_traits
 from simkit.cards.measures.guards import ALWAYS
 from simkit.cards.verdicts.rows import is_out_of_line
@@ -17,8 +17,6 @@ NEVER = 0.03  # of the chances to take or to play a card
 SELDOM, OFTEN = 0.5, 2.0  # as a multiple of the median card
 MOST_NAMED = 2
 NAMED_KINDS = ("effect", DRAWBACK)
-
-Row = Mapping[str, Any]
 
 
 def with_reasons(

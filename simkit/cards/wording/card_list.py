@@ -7,12 +7,7 @@ from simkit.answers.result import Frames, Row
 from simkit.cards.deck import deck_of
 from simkit.cards.findings import offered_edits
 from simkit.cards.verdicts.rows import worst_first
-from simkit.cards.wording.edits import (
-    card_advice,
-    describe_cells,
-    describe_trial,
-    why_no_edit,
-)
+from simkit.cards.wording.edits import card_advice, describe_cells, describe_trial, why_no_edit
 from simkit.cards.wording.example_games import GameAtWork, games_at_work
 from simkit.cards.wording.use import describe_use
 from simkit.cards.wording.verdicts import describe_verdict, shown_verdict

@@ -88,13 +88,17 @@ def why_no_edit(card: str, found: FoundEdits | None) -> str:
     return f"none of the {len(tried)} that were tried was confirmed"
 
 
-def what_more_games_would_do(cards: pl.DataFrame, found: FoundEdits) -> list[str]:
-    """Say if a larger budget would settle more `cards`, or confirm more edits than were `found`."""
-    if cards["games_to_settle"].count():
-        return ["To settle more, give a larger --minutes or --games, or judge fewer cards."]
+def ask_for_more_games(cards: pl.DataFrame, found: FoundEdits | None, command: str) -> list[str]:
+    """Say if more games would let `command` settle more `cards`, or add to what it `found`."""
+    larger = f"Give `simkit {command}` a larger `--games` or `--minutes`"
+    if unsettled := cards.drop_nulls("games_to_settle")["card"].n_unique():
+        too_few = f"Too few games were played to settle {counted(unsettled, 'card')}."
+        return [f"{too_few} {larger}, or judge only the cards that matter."]
+    if not found:
+        return []
     unclear = {edit.card for edit in found.tried if edit.result == "unclear"}
     if "no games" in found.unedited.values() or not unclear.isdisjoint(found.unedited):
-        return ["A larger --minutes or --games may confirm more edits."]
+        return [f"{larger}, and it may confirm more edits."]
     return []
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import polars as pl
 
@@ -54,13 +53,18 @@ class GameAtWork:
 
 
 def games_at_work(run: StoredRun) -> dict[str, GameAtWork]:
-    """Return a game of `run` for each card that a player had, by the card's name."""
-    examples = card_examples(run)
-    if examples is None:
+    """Return a game of `run` for each card that a player had, by the card's name.
+
+    It is the first in which the card's player played it and won. Failing that, it is the first in
+    which a player played it, or else had it.
+    """
+    searched = min(run.sampled_games, GAMES_SEARCHED)
+    games = run.query(CHOICE_SQL, games=searched, base=BASE)
+    if games.is_empty():
         return {}
-    told = {}
-    for row in examples.games.to_dicts():
-        steps = examples.steps.filter(card=row["card"])
+    told, all_steps = {}, _steps_in(games, run, searched)
+    for row in games.to_dicts():
+        steps = all_steps.filter(card=row["card"])
         by_turn = [turn.to_dicts() for turn in steps.partition_by("turn")]
         if len(by_turn) > MOST_TURNS_TOLD:
             by_turn = [turn for turn in by_turn if any(map(_is_at_work, turn))] or by_turn
@@ -72,6 +76,28 @@ def games_at_work(run: StoredRun) -> dict[str, GameAtWork]:
         command = f"simkit replay {run.run_id} {row['game_no']}{db_flag(run.path)}"
         told[row["card"]] = GameAtWork(row["game_no"], _describe_setting(row, run), turns, command)
     return told
+
+
+def _steps_in(games: pl.DataFrame, run: StoredRun, searched: int) -> pl.DataFrame:
+    """Return the steps of `games` in which the seat's move names its card, or that card has events.
+
+    A row has the `turn`, which is 0 for the set-up, and the `events`. If the move is the seat's
+    own, it also has the `action`, the card that this is `about`, `score_before` and `score`.
+    """
+    chosen = ", ".join(map(str, games["game_no"].unique()))
+    moves = run.query(MOVES_SQL.format(chosen=chosen), games=searched)
+    events = run.query(EVENTS_SQL.format(chosen=chosen), games=searched)
+    step = ["game_no", "seat", "step"]
+    return (
+        events.group_by(*step, "card")
+        .agg(events=pl.col("event").sort())
+        .join(moves.select(*step, card="about"), [*step, "card"], "full", coalesce=True)
+        .join(games, ["card", "game_no", "seat"], "semi")
+        .join(moves.drop("turn"), step, "left")
+        .join(moves.select("game_no", "step", "turn"), ["game_no", "step"], "left")
+        .with_columns(pl.col("turn").fill_null(0), pl.col("events").fill_null([]))
+        .sort("card", "step")
+    )
 
 
 def _describe_setting(row: Row, run: StoredRun) -> str:
@@ -120,47 +146,3 @@ def _name_moves(steps: Sequence[Row]) -> list[str]:
 
 def _in_words(events: Sequence[str]) -> str:
     return join_names([event.replace("_", " ") for event in dict.fromkeys(events)])
-
-
-class CardExamples(NamedTuple):
-    """A game for each card that a player had.
-
-    Attributes:
-        games: For each `card`, the `game_no`, the party, and the `seat` that had the card, with
-            its `bot`, `score` and `win_share`.
-        steps: For each `card`, the steps of that game in which that seat's move names the card or
-            something happens to it. A row has the `turn`, which is 0 for the set-up, and the
-            `events`. If the move is the seat's own, it also has the `action`, the card that this
-            is `about`, the `score_before` and the `score`.
-    """
-
-    games: pl.DataFrame
-    steps: pl.DataFrame
-
-
-def card_examples(run: StoredRun) -> CardExamples | None:
-    """Find the first game of `run` in which each card's player played it and won.
-
-    Failing that, it is the first in which a player played it, or else had it.
-
-    Returns:
-        The games, or None if the run has no log of actions or no player had a card.
-    """
-    searched = min(run.sampled_games, GAMES_SEARCHED)
-    games = run.query(CHOICE_SQL, games=searched, base=BASE)
-    if games.is_empty():
-        return None
-    chosen = ", ".join(map(str, games["game_no"].unique()))
-    moves = run.query(MOVES_SQL.format(chosen=chosen), games=searched)
-    events = run.query(EVENTS_SQL.format(chosen=chosen), games=searched)
-    step = ["game_no", "seat", "step"]
-    steps = (
-        events.group_by(*step, "card")
-        .agg(events=pl.col("event").sort())
-        .join(moves.select(*step, card="about"), [*step, "card"], "full", coalesce=True)
-        .join(games, ["card", "game_no", "seat"], "semi")
-        .join(moves.drop("turn"), step, "left")
-        .join(moves.select("game_no", "step", "turn"), ["game_no", "step"], "left")
-        .with_columns(pl.col("turn").fill_null(0), pl.col("events").fill_null([]))
-    )
-    return CardExamples(games, steps.sort("card", "step"))

@@ -9,9 +9,7 @@ from simkit.answers.result import UNKNOWN, Column, Frames, OpenQuestion, Result,
 from simkit.cards.measures.effects import FEWEST_DEALS
 from simkit.cards.wording.charts import card_charts
 from simkit.cards.wording.edits import card_advice, describe_sheet
-from simkit.cards.wording.use import (
-    describe_unused_effects,
-)
+from simkit.cards.wording.use import describe_unused_effects
 from simkit.cards.wording.verdicts import (
     ON_THE_LINE,
     count_out_of_line,
@@ -35,6 +33,7 @@ from simkit.plan.model import Plan
 from simkit.plan.rounds import other_measure
 from simkit.stats.significance import OUT_OF_LINE
 
+TITLE = "Is any card out of line?"
 EFFECT_KEYS = {"win_edge": "effect", "low": "effect_low", "high": "effect_high"}
 MOST_NAMED = 3
 MOST_WORTHS_NAMED = 10
@@ -46,21 +45,20 @@ DISAGREEMENTS = {
     "strong taken": "it pays to pick it up in play, but it is nothing special to start with",
     "weak taken": "it is as good as others to start with, but not worth going out of the way for",
 }
-TITLE = "Is any card out of line?"
 
 
 def write_up_verdicts(plan: Plan, found: Frames) -> Result:
     """Put into words the verdicts and the edits that were `found` in a run of `plan`."""
     cards, judging = found["cards"], plan.judging
     judged = [rows for rows in by_party(cards) if not (_tells_nothing(rows) or _is_too_small(rows))]
-    summary = sum_up(cards, plan, names_worst=not judging)
-    summary += _inconclusive_bots(cards, found["cards_by_bot"])
-    summary += [sentence for rows in judged for sentence in describe_unused_effects(rows)]
-    unjudged = describe_unjudged(cards)
-    findings = [*summary, *unjudged]
+    findings = sum_up(cards, plan, names_worst=not judging)
+    findings += _inconclusive_bots(cards, found["cards_by_bot"])
+    findings += [sentence for rows in judged for sentence in describe_unused_effects(rows)]
     if judging:
-        advice = card_advice(cards, judging.edits).values()
-        findings = [*summary, *advice, *describe_sheet(cards, judging.edits), *unjudged]
+        findings += card_advice(cards, judging.edits).values()
+        findings += describe_sheet(cards, judging.edits)
+    findings += describe_unjudged(cards)
+    if judging:
         for rows in judged:
             findings += [*_describe_worths(rows), *_describe_disagreements(rows)]
         findings += _describe_beaten(judging.beaten, cards)
@@ -169,12 +167,8 @@ def _describe_threshold(row: Row) -> str:
     unit = unit_of(row)
     if unit.in_points:
         return f"{unit.plain(row['threshold'])} points"
-    wins = f"{100 * row['threshold']:.3g} wins in 100"
-    return (
-        f"{wins}, or about {row['threshold_points']:.1f} points"
-        if row["threshold_points"]
-        else wins
-    )
+    wins, points = f"{100 * row['threshold']:.3g} wins in 100", row["threshold_points"]
+    return f"{wins}, or about {points:.1f} points" if points else wins
 
 
 def _describe_inconclusive(rows: Sequence[Row]) -> str:
@@ -256,11 +250,8 @@ def _describe_pairs(pairs: pl.DataFrame) -> list[str]:
         f"{row['points_high'] - row['points']:.1f})"
         for row in best.to_dicts()
     ]
-    return (
-        [f"Surely worth more together than apart: {some_of(named, MOST_PAIRS_NAMED)}."]
-        if named
-        else []
-    )
+    text = f"Surely worth more together than apart: {some_of(named, MOST_PAIRS_NAMED)}."
+    return [text] if named else []
 
 
 def _describe_beaten(beaten: Sequence[tuple[str, str]], cards: pl.DataFrame) -> list[str]:

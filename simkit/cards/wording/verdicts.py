@@ -7,9 +7,7 @@ from typing import NamedTuple
 
 from simkit.answers.result import Row
 from simkit.figures.units import Unit, unit_of
-from simkit.figures.words import (
-    describe_party,
-)
+from simkit.figures.words import describe_party
 from simkit.names import some_of
 from simkit.stats.significance import OUT_OF_LINE
 

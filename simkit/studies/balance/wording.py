@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from simkit.answers.result import Column, Result, Row, Section, Table, Written
-from simkit.cards.wording.edits import card_advice, describe_sheet, what_more_games_would_do
+from simkit.cards.wording.edits import ask_for_more_games, card_advice, describe_sheet
 from simkit.cards.wording.section import describe_unjudged, sum_up
 from simkit.engine.party import Party
 from simkit.engine.rule_set import CARDS
@@ -84,7 +84,7 @@ def result(found: Balance, given: Edits, out: Path | None) -> Result:
         *advice.values(),
         *describe_sheet(cards, found.found),
         *describe_unjudged(cards),
-        *what_more_games_would_do(cards, found.found),
+        *ask_for_more_games(cards, found.found, "balance"),
         *caveats(found.plan, found.cut_short),
     ]
     checks = [_describe_checks(found)] if found.changes else []
