@@ -20,7 +20,7 @@ INTERPRETED_SLOWDOWN = 40
 
 
 def demo_plans(games: int | None, seed: int | None) -> list[Plan]:
-    """Return the plan of each tournament, with so many `games` and this `seed` if they are given."""
+    """Return the plan of each tournament, with so many `games` and this `seed` if given."""
     requests = [read_request(str(path), {"games": games, "seed": seed}) for path in demo_files()]
     plans = [make_plan(request) for request in requests]
     if not COMPILED and games is None:
