@@ -83,6 +83,8 @@ class Section:
         method: How the figures were measured.
         tables: The figures.
         charts: Its charts, which the terminal does not show.
+        sample: Which games the figures are from, if not all. It follows the method, and is apart
+            from it so that a report on several runs gives their method once.
     """
 
     title: str
@@ -90,6 +92,7 @@ class Section:
     method: str = ""
     tables: list[Table] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
+    sample: str = ""
 
 
 class Written(NamedTuple):
@@ -126,3 +129,13 @@ class Result:
     write_files: Callable[[], Written] | None = None
     headline: str = ""
     open_questions: Sequence[OpenQuestion] = ()
+
+    @property
+    def section(self) -> Section:
+        """The first of its sections, which is a topic's only one."""
+        return self.sections[0]
+
+
+def unanswered(figures: Any, question: str, reason: str) -> Result:
+    """Return a result that only gives the `reason` why the `figures` cannot answer a `question`."""
+    return Result(figures, [Section(question, [reason])])

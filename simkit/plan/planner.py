@@ -25,8 +25,7 @@ from simkit.plan.outcome import Outcome, find_outcome
 from simkit.plan.script_lists import check_names
 from simkit.rules.differences import describe_differences
 from simkit.rules.edits import apply_edits
-from simkit.rules.shipped import shipped_rule_set
-from simkit.rules.stand_ins import count_stand_ins
+from simkit.rules.shipped import count_stand_ins, shipped_rule_set
 from simkit.users_code.processes import reload_users_code
 
 

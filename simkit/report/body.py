@@ -7,11 +7,11 @@ from typing import NamedTuple
 from simkit.answers.charts import Chart, IntervalChart, PriceChart
 from simkit.answers.result import Section
 from simkit.cards.wording.card_list import CardEntry
+from simkit.cards.wording.first_screen import HOW_TO_GET_EDITS
 from simkit.figures.overview import describe_changes, describe_run
 from simkit.names import join_names
 from simkit.plan.topics import REPORT_TOPICS, Topic
 from simkit.report import still_open
-from simkit.topics.cards import HOW_TO_GET_EDITS
 from simkit.topics.people import wording as people
 from simkit.topics.reported import ReportedGame, ReportedRun
 
@@ -91,7 +91,7 @@ def questions_of(games: Sequence[ReportedGame]) -> list[Question]:
     for game in games:
         heading = game.title if len(games) > 1 else ""
         if game.people:
-            of_people.append(_part(heading, game.people.sections[0], game.runs[0], people.TOPIC))
+            of_people.append(_part(heading, game.people.section, game.runs[0], people.TOPIC))
         if game.cards:
             lists.append(Part(heading, [], cards=game.cards))
     played = [
@@ -124,13 +124,13 @@ def _questions_on(topic: Topic, games: Sequence[ReportedGame]) -> Iterator[Quest
     by_title: dict[str, list[Part]] = {}
     for game in games:
         runs = [run for run in game.runs if topic.name in run.results]
-        if not topic.uses_rounds:  # of which the runs of `judge` have least to say
+        if not topic.uses_rounds:  # the runs of `judge` have least to say on such a topic
             runs.sort(key=lambda run: run.stored.plan.judging is not None)
         for run in runs:
             part = _part_on(topic.name, run, _heading(run, games))
             if topic.name == "cards" and [run] == game.runs_on_cards[:1]:
                 part = _with_changes(part, run, game.cards)
-            by_title.setdefault(run.results[topic.name].sections[0].title, []).append(part)
+            by_title.setdefault(run.results[topic.name].section.title, []).append(part)
     for number, (title, parts) in enumerate(by_title.items()):
         yield Question(f"{topic.name}-{number}" if number else topic.name, title, parts)
 
@@ -142,7 +142,7 @@ def _part(heading: str, section: Section, run: ReportedRun, topic: str) -> Part:
 
 def _part_on(topic: str, run: ReportedRun, heading: str) -> Part:
     result, plan = run.results[topic], run.stored.plan
-    part = _part(heading, result.sections[0], run, topic)
+    part = _part(heading, result.section, run, topic)
     is_long = len(part.findings) > max(MOST_FINDINGS_UNFOLDED, len(result.short_answer))
     setting = " ".join(filter(None, [plan.about if heading else "", *describe_changes(plan)]))
     return replace(part, in_short=result.short_answer if is_long else (), setting=setting)
@@ -173,13 +173,16 @@ def _still_open(headings: dict[ReportedRun, str], has_people: bool) -> list[Part
 
 
 def _method(topic: str, runs: Sequence[ReportedRun]) -> Part:
-    """Say each method of `topic` once. If the `runs` differ in that, it names those that use it."""
-    title = ""
-    runs_of: dict[str, list[str]] = {}
-    for run in runs:
-        if topic in run.results and (section := run.results[topic].sections[0]).method:
-            title = title or section.title
-            runs_of.setdefault(section.method.strip(), []).append(f"'{run.stored.name}'")
-    if len(runs_of) == 1:
-        return Part(title, list(runs_of))
-    return Part(title, [f"In {join_names(names)}: {method}" for method, names in runs_of.items()])
+    """Say how `topic` was measured, once. What holds for only some of the `runs` names them."""
+    sections = {run: run.results[topic].section for run in runs if topic in run.results}
+    sections = {run: section for run, section in sections.items() if section.method}
+    names_of: dict[str, list[str]] = {}
+    for run, section in sections.items():
+        for text in filter(None, (section.method, section.sample)):
+            names_of.setdefault(text, []).append(f"'{run.stored.name}'")
+    common = " ".join(text for text, names in names_of.items() if len(names) == len(sections))
+    findings = [common] if common else []
+    for text, names in names_of.items():
+        if len(names) < len(sections):
+            findings.append(f"In {join_names(names)}: {text}")
+    return Part(next((section.title for section in sections.values()), ""), findings)

@@ -15,7 +15,7 @@ from simkit.cards.settle_and_edit import (
 )
 from simkit.cards.settling.playing import games_a_second
 from simkit.cards.settling.targeting import Targeting
-from simkit.cards.wording.edits import card_advice, what_more_games_would_do
+from simkit.cards.wording.edits import ask_for_more_games, card_advice
 from simkit.cards.wording.section import write_up_verdicts
 from simkit.engine.rule_set import CARDS
 from simkit.figures.overview import stand_in_notice
@@ -29,7 +29,7 @@ from simkit.rules.edits import Edits
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import on_trial_deals, open_study, temporary_run
 from simkit.store.db_path import db_flag
-from simkit.store.reader import StoredRun, find_judged_run
+from simkit.store.reader import StoredRun, find_run_with
 from simkit.studies.edited_files.wording import NOTHING_WRITTEN
 from simkit.studies.edited_files.writing import write_edited
 
@@ -92,7 +92,7 @@ def choose_bot(plan: Plan, question: Question, settings: RunnerSettings) -> Plan
     names = [name for name in STRONGEST_FIRST if name in bot_names(game)] or [default_bot(game)]
     plans = [with_bot(plan, *find_bot(game, name)) for name in names]
     for each in plans:
-        if find_judged_run(settings.db, question.judging(each).question):
+        if find_run_with(settings.db, "judging.question", question.judging(each).question):
             return each
     if not question.budget.minutes or len(plans) == 1:
         return plans[0]
@@ -164,7 +164,7 @@ def result(judged: Judged, given: Edits, out: Path | None) -> Result:
     }
     closing = [
         _describe_settled(cards, f"{counted(judged.games, 'game')} in which {bot} played itself"),
-        *what_more_games_would_do(cards, judged.found),
+        *ask_for_more_games(cards, judged.found, "judge"),
         *stand_in_notice(plan),
         f"For charts: simkit report {judged.run_id}{db_flag(judged.run.path)}",
     ]

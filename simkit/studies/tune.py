@@ -21,11 +21,11 @@ from simkit.engine.view import View
 from simkit.errors import BadInput, resolve_name
 from simkit.figures.endings import endings, with_draws
 from simkit.figures.intervals import left_join, means, shares
-from simkit.figures.outcomes import where, with_leads
+from simkit.figures.outcomes import PARTY, where, with_leads
 from simkit.figures.overview import caveats
-from simkit.figures.words import MOSTLY_UNDECIDED, join_names, percent, signed
-from simkit.files.output_paths import free_path
-from simkit.names import counted
+from simkit.figures.words import MOSTLY_UNDECIDED, percent, signed
+from simkit.files.writing import free_path
+from simkit.names import counted, join_names
 from simkit.plan.bot_lookup import find_bot
 from simkit.plan.model import Plan
 from simkit.plan.planner import against_field
@@ -36,7 +36,6 @@ from simkit.runner.trial_games import measure_decisions
 from simkit.stats.intervals import Floats
 
 BEFORE, AFTER = "before tuning", "after tuning"
-PARTY = ["players", "level"]
 SURVEY_GAMES = 12
 GAPS_A_STEP = 1.0  # the first step, in the usual gaps between a script's two best actions
 DIGITS = 3  # the significant digits of a tuned weight
