@@ -13,6 +13,7 @@ from simkit.kit.effects.wording import as_sentence, say, write
 from simkit.kit.effects.words import fill_in
 from simkit.kit.observation import ENDING, QUESTION
 from simkit.kit.picture import CHOICES, SECRET_CHOICE
+from simkit.names import counted
 
 SEAT = re.compile(r"^seat (\d+)('s|$)")
 PLACE = re.compile(r"the |seat \d+'s ")
@@ -89,10 +90,12 @@ class TableNarrator(Narrator):
         )
         may = picked >= question["fewest"]
         words = f"You {'may' if may else 'must'} {verb}"
+        noun = "card" if question["picks cards"] else "time"
         if most is None:
-            words += " any number of times"
-        elif most - picked > 1:
-            words += f" {'up to ' if may else ''}{most - picked}{' more' if picked else ''} times"
+            words += f" any number of {noun}s"
+        elif most - picked > 1 or question["picks cards"]:
+            left = counted(most - picked, f"more {noun}" if picked else noun)
+            words += f" up to {left}" if may and most - picked > 1 else f" {left}"
         row = self._rows.get(question["reason"])
         if isinstance(row, EffectRow):
             return f"{words}, for {row.key}. {row.does.sentences}"

@@ -61,6 +61,7 @@ def observe_question(components: Components, question: Question) -> dict[str, An
     return {
         "move": components.setup.declared.moves[question.move].name,
         "reason": question.reason,
+        "picks cards": question.picks_cards(),
         "picked": question.given,
         "fewest": question.fewest,
         "most": None if question.most == ANY_NUMBER else question.most,

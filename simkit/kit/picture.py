@@ -24,6 +24,10 @@ def draw_picture(seen: dict[str, Any], declared: TableClass) -> Picture:
             picture.facts += [Fact(SECRET_CHOICE, move, seat) for seat, move in value.items()]
         elif name == SIDE:
             picture.facts += [Fact("Side", side, seat) for seat, side in enumerate(value)]
+        elif name == declared.knock_outs:
+            picture.facts += [
+                Fact("Knocked out", "yes", seat) for seat, out in enumerate(value) if out
+            ]
         elif part and part.per_seat:
             owned = [(seat, own) for seat, own in enumerate(value) if own != []]
             picture.facts += [Fact(title_of(name), _as_fact(own), seat) for seat, own in owned]

@@ -64,6 +64,10 @@ class Question(Task):
         clone.then, clone.reason, clone.with_copies = self.then, self.reason, self.with_copies
         return clone
 
+    def picks_cards(self) -> bool:
+        """Return whether the answers are cards of a zone."""
+        return self._zone != NO_ZONE
+
     def needs_answer(self, table: Any) -> bool:
         """Return whether the question is still open on `table`."""
         if is_out(table, self.seat):

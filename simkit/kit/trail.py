@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from simkit.engine.log import NOBODY
 from simkit.engine.narration import Narrator, capitalised, cards_added, list_cards
 from simkit.engine.picture import Picture
+from simkit.kit.copies import Copy
 from simkit.kit.observation import observe_parts
 from simkit.kit.picture import CHOICES, title_of
 from simkit.kit.stack import KNOWN
@@ -113,6 +114,21 @@ def source_of(sample: Table, action: int, card: str) -> Place | None:
     table.make_move(action)
     trail.stop()
     return next((each.source for each in trail.passages if each.card == card), None)
+
+
+def copies_named(sample: Table, action: int) -> list[tuple[str, int | None, int]]:
+    """Return the title, seat and place of each copy that `action` names in `sample`."""
+    components = sample._components
+    arguments = components.setup.codes.arguments_of(action, components.zones)
+    return [
+        (
+            title_of(each.zone.name),
+            None if each.owner == NOBODY else each.owner,
+            each.zone.copies.index(each),
+        )
+        for each in arguments
+        if isinstance(each, Copy)
+    ]
 
 
 def tell_passages(

@@ -11,7 +11,7 @@ from simkit.engine.picture import Area, Picture, stacks_of
 from simkit.engine.state import State
 from simkit.engine.view import View
 from simkit.kit.table import Table
-from simkit.kit.trail import source_of
+from simkit.kit.trail import copies_named, source_of
 from simkit.web.story import Data
 
 
@@ -30,16 +30,25 @@ def list_choices(view: View, narrator: Narrator, seen: Seen, picture: Picture) -
     sample = view.unchecked_sample(Chance(0))
     choices = []
     for action, move, phrase in zip(view.actions, moves, phrases, strict=True):
-        home = _home_of(view.game, sample, action, picture)
         words = phrase if uses[phrase] == 1 else Narrator.phrase(narrator, move, seen)
         choices.append(
             {
                 "words": capitalised(words),
                 "kind": capitalised(move.action.replace("_", " ")),
-                "targets": list(_targets(move, home, view.seat, picture)),
+                "targets": _targets_of(view, sample, action, picture),
             }
         )
     return choices
+
+
+def _targets_of(view: View, sample: State, action: int, picture: Picture) -> list[str]:
+    """Return the names of what can be clicked in `picture` for `action`."""
+    copies = copies_named(sample, action) if isinstance(sample, Table) else []
+    areas = [(area.title, area.seat) for area in picture.areas]
+    if copies:
+        return [f"{areas.index((title, seat))}/{place}" for title, seat, place in copies]
+    home = _home_of(view.game, sample, action, picture)
+    return list(_targets(view.describe(action), home, view.seat, picture))
 
 
 def _home_of(game: Game, sample: State, action: int, picture: Picture) -> Area | None:

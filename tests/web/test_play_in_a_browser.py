@@ -4,7 +4,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+from brawl import Brawl
 from browsing import NASTY, watched_page
+from raids import Raids
 from seated import served
 
 import simkit
@@ -182,3 +184,28 @@ def test_the_page_says_why_a_game_is_not_stored_and_tries_again(cli, browser):
         page.wait_for_selector("#result")
         assert not page.is_visible("#trouble")
         assert_shown_as_stored(page)
+
+
+def test_a_question_is_answered_by_clicking_one_copy_of_a_card(browser):
+    with seated(browser, 1280, Brawl, "random", seat=1) as page:
+        click(page, "#choices button:text-is('Storm')")
+        assert page.inner_text("#prompt") == "You may hurt up to 2 times."
+        assert page.locator(".card.clickable").count() == 6  # and not the Wolf in the hand
+        page.locator(".seat").nth(1).locator(".card.clickable").nth(1).click()
+        click(page, "#choices button:text-is('Hurt Wolf in seat 2\\'s field, copy 2')")
+        assert "damage 1" in page.locator(".seat").nth(1).inner_text()
+        click(page, "#choices button:text-is('Choose not to hurt any more')")
+        assert "You choose not to hurt any more" in page.inner_text("#told")
+
+
+def test_questions_are_answered_with_cards_and_words_also_out_of_turn(browser):
+    prompts = set()
+    Path("briber.toml").write_text('[lists]\nbribe = ["any if turn = 1"]\nraid = ["any"]', "utf-8")
+    with seated(browser, 1280, Raids, "briber.toml", seat=2) as page:
+        while page.is_visible("#choices button"):
+            prompts.add(page.inner_text("#prompt"))
+            swap = "#choices button:text-is('Swap')"
+            click(page, swap if page.is_visible(swap) else "#choices button >> nth=-1")
+        assert_shown_as_stored(page)
+    expected = ["must discard 2 cards", "must discard 1 more card", "must answer"]
+    assert {f"You {each}." for each in [*expected, "may discard any number of cards"]} <= prompts
