@@ -12,7 +12,7 @@ from simkit.kit.dice_set import Dice
 from simkit.kit.effect_table import EffectTable
 from simkit.kit.game import Game
 from simkit.kit.knock_outs import knock_outs
-from simkit.kit.parts import Seat, counter, deck, dice, hand, market, pile, zone
+from simkit.kit.parts import Place, Seat, counter, deck, dice, hand, market, pile, zone
 from simkit.kit.selections import selection
 from simkit.kit.sides import Side
 from simkit.kit.table import Table
@@ -25,6 +25,7 @@ __all__ = [
     "Dice",
     "EffectTable",
     "Game",
+    "Place",
     "Seat",
     "Side",
     "Table",

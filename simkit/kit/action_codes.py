@@ -167,6 +167,8 @@ class ActionCodes:
                 card = argument.name
             elif type(argument) is not int:
                 details[parameter] = str(argument)
+            elif position in move.places and argument >= 0:
+                details[parameter] = argument + 1
             else:
                 details[parameter] = f"seat {argument + 1}" if position in move.seats else argument
             field = _field_of(code, position)

@@ -15,7 +15,7 @@ from simkit.kit.action_codes import argument_count, is_done
 from simkit.kit.components import Setup
 from simkit.kit.copies import Copy
 from simkit.kit.feature_names import IS_OWN, IS_SEAT, NO_FEATURE, FeatureNames
-from simkit.kit.table import Table
+from simkit.kit.table import MOST_REDEALS, Table, may_be_impossible
 from simkit.kit.table_class import Method
 from simkit.kit.zones import Zone
 
@@ -210,7 +210,7 @@ class TableAppraiser(Appraiser):
                 out.put(counter.feature, float(gain))
 
     def _call_feature(self, method: Method, arguments: list[Any]) -> float:
-        value = getattr(self._guessed_table(), method.name)(*arguments)
+        value = _measure(self._guessed_table(), method.name, arguments)
         if not hasattr(value, "__float__"):
             raise GameMistake(
                 f"the feature {method.name} must return a number, True or False, not {value!r}",
@@ -239,6 +239,18 @@ class TableAppraiser(Appraiser):
                 copies[card] += 1
             self._owned = copies
         return self._owned
+
+
+def _measure(guess: Table, feature: str, arguments: list[Any]) -> Any:
+    """Call an author's `feature` on `guess`, which is dealt again while it proves impossible."""
+    for _redeal in range(MOST_REDEALS):
+        try:
+            return getattr(guess, feature)(*arguments)
+        except Exception as error:
+            if not may_be_impossible(guess, error):
+                raise
+        guess.redeal(guess.seat, guess.chance.split())
+    return getattr(guess, feature)(*arguments)
 
 
 def _named(features: dict[str, int]) -> vec[NamedFeature]:

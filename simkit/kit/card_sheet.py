@@ -1,5 +1,6 @@
 """The kinds of card in a game, and the number by which the kit knows each."""
 
+from collections.abc import Callable
 from typing import Any, Final, final
 
 from librt.vecs import append, vec
@@ -7,7 +8,11 @@ from mypy_extensions import i64
 
 from simkit.engine.chance import identity
 from simkit.errors import GameMistake
+from simkit.kit.fact_words import kinds_in_words
+from simkit.kit.facts import only
 from simkit.names import closest_name
+
+MOST_WORDINGS_KEPT: Final = 10_000
 
 
 @final
@@ -24,6 +29,9 @@ class CardSheet:
         self._by_name: Final = {name: number for number, name in enumerate(self.names)}
         self._by_address: Final = {id(row): number for number, row in enumerate(rows)}
         self._identities: Final = vec[vec[i64]]([vec[i64]() for _row in rows])
+        self._kinds_by_cell: Final[dict[tuple[str, Any], int]] = {}
+        self._words: Final[dict[int, str]] = {}
+        self.all_kinds: Final = only(len(rows)) - 1
 
     def find_row(self, thing: object) -> i64:
         """Return the number of `thing` if it is one of the rows itself, or else -1."""
@@ -43,6 +51,48 @@ class CardSheet:
             advice = f"Did you mean '{meant}'" if meant else "Add it to the card sheet"
             raise GameMistake(f"there is no card '{name}'. {advice}")
         return self._by_name[name]
+
+    def kinds_where(self, test: Callable[[Any], object] | None, cells: dict[str, Any]) -> int:
+        """Return the set of the kinds that pass `test` and have these `cells`, a bit for each."""
+        if not (callable(test) or (test is None and cells)):
+            raise GameMistake(
+                'say which cards are meant by a column, as in suit="hearts", or by a function, as '
+                "in lambda card: card.rank > 9"
+            )
+        kinds = self.all_kinds if test is None else self._kinds_of([test(row) for row in self.rows])
+        for column, cell in cells.items():
+            kinds &= self._kinds_with(column, cell)
+        return kinds
+
+    def rows_in(self, kinds: int) -> list[Any]:
+        """Return the cards of the set `kinds`."""
+        return [row for card, row in enumerate(self.rows) if only(card) & kinds != 0]
+
+    def in_words(self, kinds: int) -> str:
+        """Return a few words for the set `kinds`."""
+        if kinds not in self._words:
+            if len(self._words) == MOST_WORDINGS_KEPT:
+                self._words.clear()
+            self._words[kinds] = kinds_in_words(self.rows_in(kinds), self.rows)
+        return self._words[kinds]
+
+    def _kinds_with(self, column: str, cell: Any) -> int:
+        if isinstance(cell, (list, set, dict)):
+            raise GameMistake(
+                f"give one {column}. For several, write: lambda card: card.{column} in ..."
+            )
+        kinds = self._kinds_by_cell.get((column, cell))
+        if kinds is None:
+            if self.rows and not hasattr(self.rows[0], column):
+                meant = closest_name(column, list(type(self.rows[0]).model_fields))
+                advice = f"Did you mean '{meant}'" if meant else "Add it to their class"
+                raise GameMistake(f"the cards have no column '{column}'. {advice}")
+            kinds = self._kinds_of([getattr(row, column) == cell for row in self.rows])
+            self._kinds_by_cell[column, cell] = kinds
+        return kinds
+
+    def _kinds_of(self, is_meant: list[object]) -> int:
+        return sum([only(card) for card in range(len(is_meant)) if is_meant[card]])
 
     def identity_of(self, card: i64, copy: i64) -> i64:
         """Return the number by which a shuffle knows one `copy` of `card`, counted from 0."""

@@ -82,6 +82,7 @@ class Components:
         effects: The effects that are under way.
         agenda: What the latest move has left to be done.
         opening: The game's sides, decks and selections.
+        imagined_by: The seat for which secrets have been dealt again, or `NOBODY` if none have.
         attributes: By its declared name, each zone or set of dice, or those of all seats.
     """
 
@@ -96,6 +97,7 @@ class Components:
         self.effects: Final = Interpreter(setup.programs)
         self.agenda: Final = Agenda()
         self.opening: Any = NO_OPENING
+        self.imagined_by: i64 = NOBODY
         self.attributes: Final[dict[str, Any]] = {}
         self._name_parts(setup.declared.zones, zones)
         self._name_parts(setup.declared.dice, dice)
@@ -105,6 +107,7 @@ class Components:
         knowledge = self.play.knowledge.copy()
         play = CardsInPlay(self.setup.sheet, knowledge, UNLOGGED)
         play.ending, play.made, play.serials = self.play.ending, self.play.made, self.play.serials
+        play.looks = self.play.looks
         zones = [
             Zone(
                 zone.name, zone.owner, zone.ordered, knowledge.stacks[at], zone.chance.copy(), play
@@ -116,18 +119,22 @@ class Components:
         dice = [each.copy() for each in self.dice]
         clone = Components(self.setup, play, zones, dice, self.chance.copy())
         clone.opening = self.opening
+        clone.imagined_by = self.imagined_by
         clone.effects.copy_from(self.effects)
         clone.agenda.copy_from(self.agenda)
         return clone
 
     def redeal(self, seat: i64, chance: Chance) -> None:
         """Draw anew, from `chance`, all that is hidden from `seat`, and all the luck to come."""
-        self.play.knowledge.redeal(seat, chance)
+        has_secrets = self.play.knowledge.redeal(seat, chance)
         for zone in self.zones:
             zone.chance = chance.split()
         for each in self.dice:
             each.redeal(seat, chance)
+            has_secrets = has_secrets or not each.is_known_to(seat)
         self.chance = chance.split()
+        if has_secrets:
+            self.imagined_by = seat
 
     def census(self) -> dict[str, int]:
         """Return how many copies of each card lie in the zones, but for those that play made."""

@@ -13,6 +13,8 @@ from simkit.engine.inputs import Input
 from simkit.engine.log import NOBODY
 from simkit.engine.state import State
 from simkit.kit.components import Setup
+from simkit.kit.facts import only
+from simkit.kit.observation import NO_PLACE, Told, told_of
 from simkit.kit.stack import KNOWN
 from simkit.kit.table import Table
 
@@ -28,6 +30,17 @@ class ZoneInputs:
             each: encoder.position.named(f"{each} in {name}") for each in counters
         }
         self.top: Final[CardInputs] = encoder.zone(f"top of {name}", counted=False)
+        self._name: Final = name
+        self._told: Final[dict[int, CardInputs]] = {}  # by place, made when first needed
+
+    def add_fact(self, told: Told, encoder: GeneralEncoder) -> None:
+        """Add the kinds that a card of the zone could be of, by what the seat has been `told`."""
+        if told.place not in self._told:
+            where = "some cards" if told.place == NO_PLACE else f"place {told.place}"
+            self._told[told.place] = encoder.zone(f"told of {where} in {self._name}", counted=False)
+        for card in range(len(encoder.cards.names)):
+            if only(card) & told.kinds != 0:
+                self._told[told.place].add(card, told.fewest)
 
 
 @final
@@ -71,6 +84,9 @@ class TableEncoder(GeneralEncoder):
             for name, counter in inputs.counters.items():
                 counter.count(sum([copy.counters[name] for copy in zone.copies]))
             _add_cards(knowledge.known_cards([stack], seat), inputs.cards)
+            if stack.told is not None:
+                for told in told_of(components, zone, seat):
+                    inputs.add_fact(told, self)
             if zone.ordered and stack.size > 0 and stack.pool(stack.size - 1, seat) == KNOWN:
                 inputs.top.add(stack.card(stack.size - 1))
         for owner in range(seats):

@@ -5,6 +5,8 @@ places they fill, but not which card is in which place. The pool `KNOWN` is the 
 knows exactly which card lies in such a place. Shuffling puts a zone's cards into one pool, and a
 card leaves its pool when the seat sees it. To deal hidden cards again is to shuffle each pool.
 
+A seat can also be told `Facts`, which rule out some of the ways in which a pool's cards may lie.
+
 Where a seat cannot be sure what happened, pools are merged. It then forgets a little of what it
 could have worked out, but it never learns anything that it should not know.
 """
@@ -15,7 +17,20 @@ from librt.vecs import append, extend, vec
 from mypy_extensions import i64, mypyc_attr
 
 from simkit.engine.chance import Chance
+from simkit.kit.agreeing_deal import AgreeingDeal
+from simkit.kit.facts import ANY_KIND, only
 from simkit.kit.stack import KNOWN, Stack
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Giveaway:
+    """A move's showing whether `stack`, with the cards that it has now, holds any of `kinds`."""
+
+    def __init__(self, stack: Stack, kinds: int) -> None:
+        self.stack: Final = stack
+        self.kinds: Final = kinds
+        self.cards: Final = stack.cards()
 
 
 @final
@@ -32,6 +47,9 @@ class Knowledge:
         self.stacks: Final = stacks
         self._seats: Final = seats
         self._last_pool: i64 = KNOWN
+        # What the move that is being made gives away to those who see its card.
+        self._giveaways: list[Giveaway] | None = None
+        self._telling_card: i64 = -1
 
     def copy(self) -> "Knowledge":
         """Return an independent copy."""
@@ -47,16 +65,25 @@ class Knowledge:
             place: Where it lies.
             viewers: The seats that will see the card, as one bit for each.
         """
+        if self._giveaways is not None and source.card(place) == self._telling_card:
+            self._tell_giveaways(self._giveaways, viewers | source.viewers)
         for seat in range(self._seats):
             if source.is_seen_by(seat):
                 continue
-            if viewers >> seat & 1 == 1:
+            is_in_sight = viewers >> seat & 1 == 1
+            if source.is_told_to(seat):
+                places = source.unknown_places(seat) if is_in_sight else list(range(source.size))
+                source.facts_of(seat).blur(places)
+            if is_in_sight:
                 self._pick_in_sight(source, place, seat)
             else:
                 self._mix(source, seat)  # any of its cards may be the one that goes
 
     def shuffle(self, stack: Stack, order: vec[i64]) -> None:
         """Put the cards of `stack` into `order`, which only those who may look at it see."""
+        if stack.told is not None:
+            for told in stack.told:
+                stack.facts_of(told).blur(list(range(stack.size)))
         before = stack.copy()
         for place in range(stack.size):
             stack.set_card(place, before.card(order[place]))
@@ -64,9 +91,105 @@ class Knowledge:
             if not stack.is_seen_by(seat):
                 self._mix(stack, seat)
 
-    def redeal(self, seat: i64, chance: Chance) -> None:
-        """Shuffle each pool of `seat` with `chance`, whatever order its cards were really in."""
-        for pool in _pools_in(self.stacks, seat):
+    def tell_which(self, stack: Stack, places: list[int], kinds: int, hearers: i64) -> None:
+        """Tell `hearers`, one bit for each seat, which `places` of `stack` hold these `kinds`."""
+        for seat in self._strangers_to(stack, hearers):
+            facts = stack.facts_of(seat, True)
+            for place in places:
+                facts.kinds[place] &= kinds if only(stack.card(place)) & kinds else ~kinds
+            facts.draw_conclusions()
+
+    def tell_count(self, stack: Stack, kinds: int, hearers: i64) -> None:
+        """Tell `hearers` how many cards of `stack` are of these `kinds`, but not which."""
+        count = len([card for card in stack.cards() if only(card) & kinds])
+        for seat in self._strangers_to(stack, hearers):
+            facts = stack.facts_of(seat, True)
+            facts.hold_at_least(count, kinds)
+            facts.hold_at_least(stack.size - count, ~kinds)
+            facts.draw_conclusions()
+
+    def tell_whether(self, stack: Stack, kinds: int, hearers: i64) -> None:
+        """Tell `hearers` whether any card of `stack` is of these `kinds`."""
+        if not stack.holds_any(kinds):
+            self.tell_which(stack, list(range(stack.size)), kinds, hearers)
+            return
+        for seat in self._strangers_to(stack, hearers):
+            facts = stack.facts_of(seat, True)
+            facts.hold_at_least(1, kinds)
+            facts.draw_conclusions()
+
+    def all_know_whether(self, stack: Stack, kinds: int) -> bool:
+        """Return whether every seat has been told if any card of `stack` is of these `kinds`."""
+        for seat in self._strangers_to(stack, -1):
+            if not stack.is_told_to(seat):
+                return False
+            facts = stack.facts_of(seat)
+            if facts.possibly(kinds) > 0 and kinds not in facts.fewest:
+                return False
+        return True
+
+    def give_away(self, giveaways: list[Giveaway], card: i64) -> None:
+        """Tell `giveaways` to those who see `card` picked out in this move, or to all for -1."""
+        if card < 0:
+            self._tell_giveaways(giveaways, -1)
+        elif giveaways:
+            self._giveaways, self._telling_card = giveaways, card
+
+    def end_move(self) -> None:
+        """Drop what the move would have given away if its card had been seen."""
+        self._giveaways = None
+
+    def redeal(self, seat: i64, chance: Chance) -> bool:
+        """Shuffle each pool of `seat` with `chance`, and return whether there was any.
+
+        The order that the cards were really in makes no difference.
+        """
+        pools = _pools_in(self.stacks, seat)
+        is_told = False
+        for stack in self.stacks:
+            if stack.told is not None and not stack.is_seen_by(seat):
+                is_told = is_told or stack.is_told_to(seat)
+                self._imagine_facts(stack, seat)
+        if is_told:
+            AgreeingDeal(self.stacks, seat, chance).deal()
+        else:
+            self._shuffle_pools(pools, seat, chance)
+        return len(pools) > 0
+
+    def possible_cards(self, stack: Stack, place: i64, seat: i64) -> list[int]:
+        """Return each card that may lie at `place` of `stack`, for all that `seat` knows."""
+        pool = stack.pool(place, seat)
+        if pool == KNOWN:
+            return [stack.card(place)]
+        kinds = stack.facts_of(seat).kinds[place]
+        cards = list(_cards_in_pool(self.stacks, seat, pool))
+        return sorted([card for card in cards if only(card) & kinds != 0])
+
+    def _strangers_to(self, stack: Stack, seats: i64) -> list[int]:
+        """Return those of `seats`, which has one bit for each, that may not look at `stack`."""
+        strangers = seats & ~stack.viewers
+        return [seat for seat in range(self._seats) if strangers >> seat & 1 == 1]
+
+    def _tell_giveaways(self, giveaways: list[Giveaway], hearers: i64) -> None:
+        for giveaway in giveaways:
+            if giveaway.stack.cards() == giveaway.cards:
+                self.tell_whether(giveaway.stack, giveaway.kinds, hearers)
+
+    def _imagine_facts(self, stack: Stack, seat: i64) -> None:
+        """What others were told may be a secret, so they are imagined to know what `seat` does."""
+        if not stack.is_told_to(seat):
+            stack.told = None
+            return
+        facts = stack.facts_of(seat)
+        shared = facts.copy()
+        for place in range(stack.size):
+            if stack.pool(place, seat) == KNOWN:
+                shared.kinds[place] = ANY_KIND
+        stack.told = {other: shared.copy() for other in self._strangers_to(stack, -1)}
+        stack.told[seat] = facts
+
+    def _shuffle_pools(self, pools: vec[i64], seat: i64, chance: Chance) -> None:
+        for pool in pools:
             cards = vec[i64](sorted(_cards_in_pool(self.stacks, seat, pool)))
             chance.shuffle(cards)
             left: i64 = len(cards)
@@ -106,6 +229,9 @@ class Knowledge:
         for other in range(source.size):
             other_pool = source.pool(other, seat)
             if other_pool == KNOWN and source.card(other) == card:
+                if source.is_told_to(seat):
+                    kinds = source.facts_of(seat).kinds
+                    kinds[other] = kinds[place]
                 source.set_pool(other, seat, pool)
                 source.set_pool(place, seat, KNOWN)
                 return

@@ -11,10 +11,11 @@ from simkit.kit.effects.effect_row import EFFECT, EffectRow
 from simkit.kit.effects.tree import Choice, Do, Pay
 from simkit.kit.effects.wording import as_sentence, say, write
 from simkit.kit.effects.words import fill_in
-from simkit.kit.observation import ENDING, QUESTION
-from simkit.kit.picture import CHOICES, SECRET_CHOICE
+from simkit.kit.observation import ENDING, QUESTION, UNKNOWN
+from simkit.kit.picture import AS_KNOWN, CHOICES, SECRET_CHOICE
 from simkit.names import counted
 
+FACE_DOWN = "#aab4c4"
 SEAT = re.compile(r"^seat (\d+)('s|$)")
 PLACE = re.compile(r"the |seat \d+'s ")
 
@@ -26,6 +27,8 @@ class TableNarrator(Narrator):
 
     def face(self, card: str) -> Face:
         """Return the face of `card`, with any effect in sentences."""
+        if card == UNKNOWN:
+            return Face(colour=FACE_DOWN)
         face, row = super().face(card), self._rows.get(card)
         if not isinstance(row, EffectRow) or not (sentences := row.does.sentences):
             return face
@@ -106,7 +109,8 @@ class TableNarrator(Narrator):
         return row if isinstance(row, EffectRow) else None
 
     def _is_news(self, label: str) -> bool:
-        return label not in (SECRET_CHOICE, "Effect card") and super()._is_news(label)
+        is_told = label in (SECRET_CHOICE, "Effect card") or label.endswith(AS_KNOWN)
+        return not is_told and super()._is_news(label)
 
 
 def choice_in_words(effect: Effect, option: str, card: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from enum import Enum
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from mypy_extensions import i64
 
@@ -24,17 +24,30 @@ ENDING: Final = "why it ended"  # a key that no attribute of an author's can hav
 QUESTION: Final = "the question"  # likewise
 SIDE: Final = "side of each seat"  # likewise
 COUNTERS: Final = "counters of copies"  # likewise
+FACTS: Final = "facts about cards"  # likewise
+NO_PLACE: Final = -1
+
+
+class Told(NamedTuple):
+    """A fact: the card at `place` is of these `kinds`, or with `NO_PLACE`, `fewest` cards are."""
+
+    place: int
+    fewest: int
+    kinds: int
 
 
 def observe_parts(components: Components, seat: i64) -> dict[str, Any]:
     """Return what `seat` knows of each zone and set of dice in `components`, by name.
 
     A zone is a list of card names from the bottom to the top, with "?" for each card that the seat
-    does not know. The key "unseen" lists the cards that those could be.
+    does not know. The key "unseen" lists the cards that those could be. If the seat has been told
+    anything, the key "facts about cards" is laid out like the zones, with a list of facts for each.
     """
     seen = _observe_named(components, list(components.attributes), seat)
     if components.setup.codes.counter_zones:
         seen[COUNTERS] = _observe_counters(components)
+    if facts := _observe_facts(components, seat):
+        seen[FACTS] = facts
     if seat != NOBODY and components.zones:
         names = components.setup.sheet.names
         unseen = components.play.knowledge.unseen_cards(seat)
@@ -67,6 +80,49 @@ def observe_question(components: Components, question: Question) -> dict[str, An
         "most": None if question.most == ANY_NUMBER else question.most,
         "turn of seat": components.agenda.turn_seat,
     }
+
+
+def told_of(components: Components, zone: Zone, seat: i64) -> list[Told]:
+    """Return what `seat` has been told of the cards in `zone` that it does not know.
+
+    For a zone that all but its owner see, it is what the owner has been told.
+    """
+    stack, every_kind = zone.stack, components.setup.sheet.all_kinds
+    if stack.told is None:
+        return []
+    if components.setup.declared.zones[zone.name].seen_by == "others":
+        seat = zone.owner
+    if not stack.is_told_to(seat):
+        return []
+    facts, places = stack.facts_of(seat).copy(), stack.unknown_places(seat)
+    if not zone.ordered:
+        facts.blur(places)
+    told = [Told(place, 1, facts.kinds[place]) for place in places]
+    if told and not zone.ordered:
+        told = [Told(NO_PLACE, facts.surely(told[0].kinds), told[0].kinds)]
+    for kinds, fewest in sorted(facts.fewest.items()):
+        if facts.surely(kinds) < fewest:
+            told.append(Told(NO_PLACE, fewest, kinds))
+    return [each for each in told if each.kinds & every_kind != every_kind]
+
+
+def _observe_facts(components: Components, seat: i64) -> dict[str, Any]:
+    seen: dict[str, Any] = {}
+    for zone in components.zones:
+        facts = [_observe_fact(components, each) for each in told_of(components, zone, seat)]
+        if facts and zone.owner == NOBODY:
+            seen[zone.name] = facts
+        elif facts:
+            by_seat = seen.setdefault(zone.name, [[] for _seat in range(components.setup.seats)])
+            by_seat[zone.owner] = facts
+    return seen
+
+
+def _observe_fact(components: Components, told: Told) -> dict[str, Any]:
+    sheet = components.setup.sheet
+    about = {"at least": told.fewest} if told.place == NO_PLACE else {"place": told.place}
+    cards = [card.name for card in sheet.rows_in(told.kinds)]
+    return {**about, "cards": cards, "words": sheet.in_words(told.kinds)}
 
 
 def _observe_counters(components: Components) -> dict[str, Any]:

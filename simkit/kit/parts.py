@@ -7,7 +7,7 @@ annotations give the type of that part, so that an author's code can be type-che
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated, Any, Literal, overload
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args, overload
 
 from simkit.errors import GameMistake
 
@@ -15,9 +15,11 @@ if TYPE_CHECKING:
     from simkit.kit.dice_set import Dice
     from simkit.kit.zones import Zone
 
-SeenBy = Literal["everyone", "owner", "nobody"]
+SeenBy = Literal["everyone", "owner", "others", "nobody"]
 Seat = Annotated[int, "seat"]
 """The annotation of a move's argument that is a seat, which replays and bots then treat as one."""
+Place = Annotated[int, "place"]
+"""The annotation of a move's argument that is a place in a zone. People count those from 1."""
 COPY_ATTRIBUTES = {"card", "zone", "counters", "serial", "owner", "name"}
 MOST_DICE = 100
 MOST_SIDES = 1000
@@ -53,12 +55,12 @@ class Part:
     def __post_init__(self) -> None:
         if not isinstance(self.per_seat, bool):
             raise GameMistake(f"per_seat must be True or False, not {self.per_seat!r}")
-        if self.seen_by not in ("everyone", "owner", "nobody"):
+        if self.seen_by not in get_args(SeenBy):
             raise GameMistake(
-                f'seen_by must be "everyone", "owner" or "nobody", not {self.seen_by!r}'
+                f'seen_by must be "everyone", "owner", "others" or "nobody", not {self.seen_by!r}'
             )
-        if self.seen_by == "owner" and not self.per_seat:
-            raise GameMistake('what is seen_by="owner" needs an owner. Add per_seat=True')
+        if self.seen_by in ("owner", "others") and not self.per_seat:
+            raise GameMistake(f'what is seen_by="{self.seen_by}" needs an owner. Add per_seat=True')
 
 
 @dataclass(frozen=True)
@@ -119,8 +121,9 @@ def zone(
 
     Args:
         per_seat: Whether each seat has its own. The attribute then holds one `Zone` for each seat.
-        seen_by: Who may look at its cards: `"everyone"`, its `"owner"`, or `"nobody"`.
-        ordered: Whether the cards lie in an order, which those who see the zone then know.
+        seen_by: Who may look at its cards: `"everyone"`, its `"owner"`, all the `"others"`, or
+            `"nobody"`. A zone that only the others see is always `ordered`.
+        ordered: Whether the cards lie in an order. Everyone can then follow them by their places.
         counters: The names of the counters that each copy here has, such as `["damage"]`. The zone
             then yields a `Copy` for each card, and everyone sees it.
 
@@ -133,7 +136,7 @@ def zone(
             raise GameMistake(f"{name!r} cannot be the name of a counter. Choose another")
     if names and seen_by != "everyone":
         raise GameMistake('only cards that are seen_by="everyone" can have counters')
-    return ZonePart(per_seat, seen_by, ordered or bool(names), names)
+    return ZonePart(per_seat, seen_by, ordered or bool(names) or seen_by == "others", names)
 
 
 @overload
@@ -200,7 +203,7 @@ def dice(
         count: How many dice there are.
         sides: How many sides each has. They are numbered from 1.
         per_seat: Whether each seat has its own. The attribute then holds one `Dice` for each seat.
-        seen_by: Who may look at what they show: `"everyone"`, their `"owner"`, or `"nobody"`.
+        seen_by: Who may look at what they show: `"everyone"`, `"owner"`, `"others"` or `"nobody"`.
 
     Returns:
         A declaration to assign to an attribute of a `Table`, in the body of its class.
@@ -257,4 +260,6 @@ def visible_to(part: Part, owner: int, seats: int) -> int:
     """Return the seats that may look at the `part` of `owner`, as one bit for each of `seats`."""
     if part.seen_by == "everyone":
         return (1 << seats) - 1
+    if part.seen_by == "others":
+        return (1 << seats) - 1 - (1 << owner)
     return 1 << owner if part.seen_by == "owner" else 0

@@ -5,19 +5,22 @@ from typing import Any
 
 from simkit.engine.picture import Area, Fact, Picture
 from simkit.kit.effect_table import bookkeeping_in
-from simkit.kit.observation import COUNTERS, ENDING, QUESTION, SIDE, UNKNOWN
+from simkit.kit.observation import COUNTERS, ENDING, FACTS, QUESTION, SIDE, UNKNOWN
 from simkit.kit.parts import ZonePart
 from simkit.kit.table_class import TableClass
 
 # A longer pile shows how many it has of each card, and not their order.
 MOST_SHOWN_IN_ORDER = 8
+MOST_PLACES_SHOWN = 16  # of a seat's hidden cards, in a game whose moves name places
+AS_KNOWN = ", as far as is known"  # ends the label of the facts about a zone
 CHOICES = "choices"  # the entry of an observation that is there while seats choose together
 SECRET_CHOICE = "Chosen in secret"
 
 
 def draw_picture(seen: dict[str, Any], declared: TableClass) -> Picture:
     """Lay out the observation `seen` of a table whose class `declared` its zones and counters."""
-    picture = Picture(areas=_areas(seen, declared))
+    picture = Picture()
+    _add_zones(picture, seen, declared)
     for name, value in _other_entries(seen, declared):
         part = declared.counters.get(name) or declared.dice.get(name)
         if name == CHOICES:
@@ -38,25 +41,51 @@ def draw_picture(seen: dict[str, Any], declared: TableClass) -> Picture:
     return picture
 
 
-def _areas(seen: dict[str, Any], declared: TableClass) -> list[Area]:
-    """Return the zones that belong to nobody, and then those of each seat in turn."""
-    areas = [
-        _as_area(title_of(name), part, seat, cards)._replace(labels=_labels(seen, name, seat))
-        for name, part in declared.zones.items()
-        for seat, cards in (enumerate(seen[name]) if part.per_seat else [(None, seen[name])])
-    ]
-    return sorted(areas, key=lambda area: -1 if area.seat is None else area.seat)
+def _add_zones(picture: Picture, seen: dict[str, Any], declared: TableClass) -> None:
+    """Add the zones that belong to nobody, then those of each seat, and what was told of them."""
+    names_places = any(move.places for move in declared.moves)
+    for name, part in declared.zones.items():
+        for seat, cards in enumerate(seen[name]) if part.per_seat else [(None, seen[name])]:
+            title, facts = title_of(name), _entry_for(seen.get(FACTS, {}), name, seat)
+            is_row = part.ordered and part.seen_by != "everyone" and part.per_seat
+            is_row = is_row and names_places and len(cards) <= MOST_PLACES_SHOWN
+            if is_row or part.seen_by == "others":
+                picture.areas.append(Area(title, cards, seat, labels=_places(len(cards), facts)))
+                facts = [fact for fact in facts if "place" not in fact]
+            else:
+                labels = _counters(_entry_for(seen.get(COUNTERS, {}), name, seat))
+                picture.areas.append(_as_area(title, part, seat, cards)._replace(labels=labels))
+            if facts:
+                words = "; ".join(_fact_in_words(fact, len(cards)) for fact in facts)
+                picture.facts.append(Fact(f"{title}{AS_KNOWN}", words, seat))
+    picture.areas.sort(key=lambda area: -1 if area.seat is None else area.seat)
 
 
-def _labels(seen: dict[str, Any], zone: str, seat: int | None) -> list[str]:
-    """Return the counters of each copy in a zone, in words."""
-    if zone not in seen.get(COUNTERS, ()):
+def _entry_for(by_zone: dict[str, Any], zone: str, seat: int | None) -> list[dict[str, Any]]:
+    if zone not in by_zone:
         return []
-    copies = seen[COUNTERS][zone] if seat is None else seen[COUNTERS][zone][seat]
+    return list(by_zone[zone] if seat is None else by_zone[zone][seat])
+
+
+def _counters(copies: list[dict[str, Any]]) -> list[str]:
     return [
         ", ".join(f"{name.replace('_', ' ')} {number}" for name, number in each.items() if number)
         for each in copies
     ]
+
+
+def _places(size: int, facts: list[dict[str, Any]]) -> list[str]:
+    """Return the number of each place, with what has been told of its card."""
+    told = {fact["place"]: f": {fact['words']}" for fact in facts if "place" in fact}
+    return [f"place {place + 1}{told.get(place, '')}" for place in range(size)]
+
+
+def _fact_in_words(fact: dict[str, Any], size: int) -> str:
+    if "place" in fact:
+        which = "top card" if fact["place"] == size - 1 else f"place {fact['place'] + 1}"
+    else:
+        which = "every card" if fact["at least"] == size else f"at least {fact['at least']}"
+    return f"{fact['words']} ({which})"
 
 
 def _as_area(title: str, part: ZonePart, seat: int | None, cards: list[str]) -> Area:
@@ -79,7 +108,8 @@ def _as_fact(value: Any) -> int | str:
 
 
 def _other_entries(seen: dict[str, Any], declared: TableClass) -> Iterator[tuple[str, Any]]:
-    hidden = [*declared.zones, "seat", "turn", "unseen", COUNTERS, QUESTION, *bookkeeping_in(seen)]
+    hidden = [*declared.zones, "seat", "turn", "unseen", COUNTERS, FACTS, QUESTION]
+    hidden += bookkeeping_in(seen)
     for name, value in seen.items():
         if name not in hidden and value not in ([], {}, None):
             yield name, value

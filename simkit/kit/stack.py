@@ -5,6 +5,8 @@ from typing import Final, final
 from librt.vecs import extend, vec
 from mypy_extensions import i64, mypyc_attr
 
+from simkit.kit.facts import ANY_KIND, Facts, only
+
 KNOWN: Final = 0
 """The pool of a card that a seat can tell from all others. `knowledge.py` explains pools."""
 FEWEST_SPARE_PLACES: Final = 8
@@ -22,12 +24,14 @@ class Stack:
 
     Attributes:
         size: The number of cards.
+        told: The facts of each seat that has been told of these cards, or None if none has.
     """
 
     def __init__(self, seats: i64, viewers: i64) -> None:
         self.seats: Final = seats
         self.viewers: Final = viewers
         self.size: i64 = 0
+        self.told: dict[int, Facts] | None = None
         # For each place, the card's row in the card sheet and then each seat's pool.
         self._cells = NO_CELLS
         self._width: Final = 1 + seats
@@ -42,6 +46,8 @@ class Stack:
         clone.size = self.size
         if self.size > 0:
             clone._cells = self._cells[: self.size * self._width]
+        if self.told is not None:
+            clone.told = {seat: facts.copy() for seat, facts in self.told.items()}
         return clone
 
     def card(self, place: i64) -> i64:
@@ -81,6 +87,39 @@ class Stack:
             place -= 1
         return place
 
+    def holds_any(self, kinds: int) -> bool:
+        """Return whether a card of these `kinds` lies here."""
+        for place in range(self.size):
+            if only(self.card(place)) & kinds != 0:
+                return True
+        return False
+
+    def is_told_to(self, seat: i64) -> bool:
+        """Return whether `seat` has been told anything of these cards."""
+        return self.told is not None and seat in self.told
+
+    def facts_of(self, seat: i64, keep: bool = False) -> Facts:
+        """Return what `seat` has been told, with the cards that it knows filled in.
+
+        Args:
+            seat: Whose facts they are.
+            keep: Whether changes to them count even if it has been told nothing so far.
+        """
+        facts = None if self.told is None else self.told.get(seat)
+        if facts is None:
+            facts = Facts([ANY_KIND] * self.size, {})
+            if keep:
+                self.told = self.told or {}
+                self.told[seat] = facts
+        for place in range(self.size):
+            if self.pool(place, seat) == KNOWN:
+                facts.kinds[place] = only(self.card(place))
+        return facts
+
+    def unknown_places(self, seat: i64) -> list[int]:
+        """Return the places whose cards `seat` does not know."""
+        return [place for place in range(self.size) if self.pool(place, seat) != KNOWN]
+
     def add(self, card: i64) -> None:
         """Put a new `card` on top, in sight of everyone."""
         self._make_room(1)
@@ -88,12 +127,17 @@ class Stack:
         for seat in range(self.seats):
             self.set_pool(self.size, seat, KNOWN)
         self.size += 1
+        if self.told is not None:
+            for facts in self.told.values():
+                facts.extend(Facts([only(card)], {}))
 
     def move(self, first: i64, count: i64, target: "Stack") -> None:
         """Move `count` cards, from place `first` upwards, to the top of `target`.
 
         Everyone sees which places they come from. Those who may look at `target` see the cards.
         """
+        if self.told is not None or target.told is not None:
+            self._move_facts(first, count, target)
         target._make_room(count)
         width = self._width
         _copy_cells(self._cells, first * width, target._cells, target.size * width, count * width)
@@ -109,6 +153,23 @@ class Stack:
     def put_top_card_under(self) -> None:
         """Move the top card to the bottom, by moving all the others on top of it."""
         self.move(0, self.size - 1, self)
+
+    def _move_facts(self, first: i64, count: i64, target: "Stack") -> None:
+        for seat in range(self.seats):
+            if not (self.is_told_to(seat) or target.is_told_to(seat)):
+                continue
+            facts = self.facts_of(seat)
+            if target is self:
+                facts.kinds.extend(facts.kinds[first : first + count])
+                del facts.kinds[first : first + count]
+            elif target.is_seen_by(seat):
+                for place in range(first, first + count):
+                    facts.kinds[place] = only(self.card(place))
+                facts.take(first, count)
+            else:
+                target.facts_of(seat, True).extend(facts.take(first, count))
+        if count == self.size and target is not self:
+            self.told = None
 
     def _make_room(self, count: i64) -> None:
         if (self.size + count) * self._width > len(self._cells):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from operator import index
 from types import GeneratorType
-from typing import Any
+from typing import Any, Final
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -11,14 +11,16 @@ from simkit.engine.chance import Chance
 from simkit.engine.ints import Ints
 from simkit.engine.log import NOBODY
 from simkit.engine.state import State
-from simkit.errors import GameMistake
-from simkit.kit.action_codes import argument_count, is_done
+from simkit.errors import EndlessMove, GameMistake
+from simkit.kit.action_codes import argument_count, done_code, is_done
 from simkit.kit.agenda import Call
 from simkit.kit.assignments import wrong_assignment
 from simkit.kit.card import Card
 from simkit.kit.components import Components
 from simkit.kit.copies import Copy
 from simkit.kit.copying import OWN_ATTRIBUTES, copy_attributes
+from simkit.kit.giveaways import note_giveaways
+from simkit.kit.looks import NO_LOOKS
 from simkit.kit.observation import (
     ENDING,
     QUESTION,
@@ -33,6 +35,8 @@ from simkit.kit.parts import PerSeatCounter
 from simkit.kit.questions import ANY_NUMBER, Question, is_out, question_on
 from simkit.kit.table_class import location_of
 from simkit.kit.zones import Zone
+
+MOST_REDEALS: Final = 64  # of a sample that has proved impossible, before it is given up
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -290,8 +294,10 @@ class Table(State):
         question = self._components.agenda.asking
         if isinstance(question, Question):
             question.list_actions(self, out)
-        else:
+        elif self._components.imagined_by == NOBODY:
             _list_moves(self, out)
+        else:
+            _list_imagined_moves(self, out)
         out.sort_and_drop_repeats(first)
         play = self._components.play
         if play.log.full:
@@ -302,21 +308,22 @@ class Table(State):
 
     def apply(self, action: i64) -> None:
         """For the engine: make the move `action`, or keep it until all have chosen together."""
-        if not self._choosers or self._components.agenda.is_under_way:
-            _make_move(self, action)
-            _do_tasks(self)
-            _finish_step(self, self._components.setup.codes.name_of(action))
-            return
-        self._choices.append(action)
-        if len(self._choices) < len(self._choosers):
-            self.seat = self._choosers[len(self._choices)]
-        else:
-            self._make_chosen_moves()
+        try:
+            _apply(self, action)
+        except Exception as error:
+            if not may_be_impossible(self, error):
+                raise
+            self.over = True
+        self._components.play.looks = None
 
     def make_move(self, action: i64) -> None:
         """For the engine: call the method of `action` for the seat to act, there and then."""
-        _make_move(self, action)
-        _do_tasks(self)
+        try:
+            _make_move(self, action)
+            _do_tasks(self)
+        except Exception as error:
+            if not may_be_impossible(self, error):
+                raise
 
     def uses(self, action: i64, card: i64) -> bool:
         """For the engine: return whether `action` names `card`, other than to discard it."""
@@ -385,14 +392,10 @@ class Table(State):
 
     def redeal(self, seat: i64, chance: Chance) -> None:
         """For the engine: draw from `chance` the cards, dice and choices hidden from `seat`."""
-        self._components.redeal(seat, chance)
-        seat_to_act = self.seat
-        for position in range(len(self._choices)):
-            self.seat = self._choosers[position]
-            if self.seat != seat:
-                actions = self.legal_actions()
-                self._choices[position] = actions[chance.below(len(actions))]
-        self.seat = seat_to_act
+        for _redeal in range(MOST_REDEALS):
+            self._components.redeal(seat, chance)
+            if _choose_again(self, seat, chance):
+                return
 
     def copy(self) -> "Table":
         """For the engine: return an independent copy that logs nothing."""
@@ -449,8 +452,74 @@ class Table(State):
 # steps that every move takes are functions.
 
 
+def _apply(table: Table, action: i64) -> None:
+    components = table._components
+    if table._choosers and not components.agenda.is_under_way:
+        table._choices.append(action)
+        if len(table._choices) < len(table._choosers):
+            table.seat = table._choosers[len(table._choices)]
+        else:
+            table._make_chosen_moves()
+        return
+    if components.agenda.asking is None:
+        note_giveaways(table, components, action)
+    _make_move(table, action)
+    components.play.knowledge.end_move()
+    _do_tasks(table)
+    _finish_step(table, components.setup.codes.name_of(action))
+
+
+# A game may keep a promise about hidden cards in an ordinary attribute, and a sample may break it.
+# Rules that fail in a sample are therefore not blamed. If they are wrong, a real game will show it.
+
+
+def may_be_impossible(table: Table, error: Exception) -> bool:
+    """Return whether `error` may come of `table` being a sample that no real game can reach."""
+    return table._components.imagined_by != NOBODY and not isinstance(error, EndlessMove)
+
+
+def _try_listing(table: Table, out: Ints) -> bool:
+    """Add the legal moves to `out`, and return False if the sample `table` proves impossible."""
+    first = out.size
+    try:
+        _list_moves(table, out)
+    except Exception as error:
+        if not may_be_impossible(table, error):
+            raise
+        out.size = first
+        return False
+    return True
+
+
+def _list_imagined_moves(table: Table, out: Ints) -> None:
+    """Deal an impossible sample again. If that does not help, its only move is to stop."""
+    components = table._components
+    for _redeal in range(MOST_REDEALS):
+        if _try_listing(table, out):
+            return
+        table.redeal(components.imagined_by, components.chance.split())
+    out.add(done_code(0))
+
+
+def _choose_again(table: Table, seat: i64, chance: Chance) -> bool:
+    """Draw anew what the others have chosen in secret, and return whether each could choose."""
+    seat_to_act, could_all = table.seat, True
+    for position in range(len(table._choices)):
+        table.seat = table._choosers[position]
+        if table.seat != seat:
+            actions = Ints()
+            if not _try_listing(table, actions):
+                actions.add(done_code(0))
+                could_all = False
+            actions.sort_and_drop_repeats(0)
+            table._choices[position] = actions.at(chance.below(actions.size))
+    table.seat = seat_to_act
+    return could_all
+
+
 def _list_moves(table: Table, out: Ints) -> None:
     codes = table._components.setup.codes
+    table._components.play.looks = NO_LOOKS
     moves: Any = table.legal_moves()
     if not isinstance(moves, list) and not hasattr(moves, "__iter__"):
         raise GameMistake(
@@ -482,6 +551,9 @@ def _make_move(table: Table, action: i64) -> None:
         question.note_answer(table, action)
         if is_done(action):
             return
+    elif is_done(action):
+        table.over = True  # a sample that has proved impossible
+        return
     if components.play.log.full:
         named, played = codes.cards_of(action), codes.cards_played_by(action)
         components.play.choices.begin_move(table.seat, table.turn, named, played)

@@ -11,7 +11,7 @@ from simkit.errors import GameMistake
 from simkit.kit.copies import Copy
 from simkit.kit.decorators import DISCARDS, FEATURE, MOVE, ROLE
 from simkit.kit.knock_outs import KnockOutsPart, knock_outs
-from simkit.kit.parts import CounterPart, DicePart, Part, Seat, ZonePart
+from simkit.kit.parts import CounterPart, DicePart, Part, Place, Seat, ZonePart
 from simkit.kit.selections import SelectionPart
 from simkit.names import closest_name
 
@@ -46,6 +46,7 @@ class Method:
         discarded: The positions of the arguments that it discards, if they are cards.
         seats: The positions of the arguments that are annotated as `Seat`.
         copies: Those of the arguments that are annotated as `Copy`.
+        places: Those of the arguments that are annotated as `Place`.
         about: Its docstring.
         location: Where it is defined, for messages.
     """
@@ -57,6 +58,7 @@ class Method:
     discarded: tuple[int, ...]
     seats: tuple[int, ...]
     copies: tuple[int, ...]
+    places: tuple[int, ...]
     about: str
     location: str
 
@@ -213,6 +215,7 @@ def _read_method(name: str, function: Callable[..., Any]) -> Method:
         discarded=_discarded(name, [each.name for each in parameters], function),
         seats=tuple(position for position, each in enumerate(kinds) if Seat in each),
         copies=tuple(position for position, each in enumerate(kinds) if Copy in each),
+        places=tuple(position for position, each in enumerate(kinds) if Place in each),
         about=" ".join((function.__doc__ or "").split()),
         location=location,
     )

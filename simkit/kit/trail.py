@@ -12,7 +12,7 @@ from simkit.engine.log import NOBODY
 from simkit.engine.narration import Narrator, capitalised, cards_added, list_cards
 from simkit.engine.picture import Picture
 from simkit.kit.copies import Copy
-from simkit.kit.observation import observe_parts
+from simkit.kit.observation import UNKNOWN, observe_parts
 from simkit.kit.picture import CHOICES, title_of
 from simkit.kit.stack import KNOWN
 from simkit.kit.table import Table
@@ -131,6 +131,23 @@ def copies_named(sample: Table, action: int) -> list[tuple[str, int | None, int]
     ]
 
 
+def places_named(sample: Table, action: int) -> list[tuple[str, int | None, int]]:
+    """Return the title, seat and place of the first card that `action` takes by its place."""
+    setup = sample._components.setup
+    move = setup.declared.moves[setup.codes.move_of(action)]
+    named = [each for at, each in enumerate(setup.codes.arguments_of(action)) if at in move.places]
+    taken: list[tuple[Zone, int]] = []
+    if named:
+        table = sample.copy()
+        table._components.play.watcher = lambda zone, place, _target: taken.append((zone, place))
+        table.make_move(action)
+    return [
+        (title_of(zone.name), None if zone.owner == NOBODY else zone.owner, place)
+        for zone, place in taken
+        if place in named
+    ][:1]
+
+
 def tell_passages(
     narrator: Narrator, passages: Sequence[Passage], named: Sequence[tuple[int, str | None]]
 ) -> Iterator[str]:
@@ -165,13 +182,14 @@ def tell_reveals(
         if any(_is_passed(each.source, each.target) for each in arrived):
             continue
         known = [*earlier.get((area.title, area.seat), ()), *(each.card or "" for each in arrived)]
-        if shown := cards_added(known, area.cards):
+        if shown := cards_added(known, [card for card in area.cards if card != UNKNOWN]):
             place = _name(narrator, area.title, area.seat)
             yield capitalised(f"{place} is now known to hold {_name_cards(shown)}.")
 
 
 def _sentence(narrator: Narrator, source: Place, target: Place, cards: list[str | None]) -> str:
-    if target.seat is not None and (source.seen_by, target.seen_by) == ("nobody", "owner"):
+    is_drawn = source.seen_by == "nobody" and target.seen_by in ("owner", "others")
+    if target.seat is not None and is_drawn:
         pile = _name(narrator, source.title, source.seat, target.seat)
         return narrator.sentence(target.seat, f"draw {_name_cards(cards)} from {pile}")
     is_routine = target.seen_by == "nobody" or _is_passed(source, target)

@@ -15,7 +15,9 @@ from simkit.kit.card import Card
 from simkit.kit.card_sheet import CardSheet
 from simkit.kit.choices import Choices
 from simkit.kit.copies import Copy
+from simkit.kit.facts import only
 from simkit.kit.knowledge import Knowledge
+from simkit.kit.looks import Look, Pretence
 from simkit.kit.stack import KNOWN, Stack
 
 NO_COPIES: Final[list[Copy]] = []  # shared by all zones that have no counters
@@ -38,6 +40,8 @@ class CardsInPlay:
         ending: Why the game has ended, if its author has said so.
         made: For each kind of card, how many copies play has made, less those it has removed.
         serials: How many copies with counters there have been.
+        looks: What `legal_moves` has looked for at this decision, or None until it is called.
+        pretence: What those looks are to find, while `giveaways.py` pretends.
     """
 
     def __init__(self, sheet: CardSheet, knowledge: Knowledge, log: Log) -> None:
@@ -51,6 +55,8 @@ class CardsInPlay:
         self.ending = ""
         self.made: dict[int, int] | None = None
         self.serials: i64 = 0
+        self.looks: list[Look] | None = None
+        self.pretence: Pretence | None = None
 
     @property
     def choices(self) -> Choices:
@@ -152,6 +158,42 @@ class Zone:
             copies[self.stack.card(place)] += 1
         return [rows[card] for card in range(len(rows)) if copies[card] > 0]
 
+    def matching(self, test: Callable[[Any], object] | None = None, /, **cells: Any) -> list[Any]:
+        """Return the cards here that have some cells, as in `hand.matching(suit="hearts")`.
+
+        Use it in `legal_moves`, as in `hand.matching(suit=led) or hand`. If a move is legal only
+        because it found no card, or only because it found one, every seat that sees the move
+        learns that. So put the whole condition in the call, and let it depend on no secret.
+
+        Args:
+            test: A function that a card must pass, such as `lambda card: card.rank > 9`.
+            **cells: The value that a card must have in each of these columns.
+        """
+        play, stack = self._play, self.stack
+        kinds = play.sheet.kinds_where(test, cells)
+        found = [
+            self.copies[place] if self.has_counters else play.sheet.rows[stack.card(place)]
+            for place in range(stack.size)
+            if only(stack.card(place)) & kinds != 0
+        ]
+        if kinds == 0 or stack.viewers == (1 << stack.seats) - 1:
+            return found
+        look: Look = (play.knowledge.stacks.index(stack), kinds)
+        if play.pretence is not None:
+            return play.pretence.cards_found(look, found, play.sheet)
+        if play.looks is not None and look not in play.looks:
+            play.looks = [*play.looks, look]  # the table's copies share the earlier list
+        return found
+
+    def could_be(self, place: int, seat: int) -> list[Any]:
+        """Return each card that could lie at `place` for all that `seat` knows, copy by copy.
+
+        It is meant for features, such as the chance that one's own hidden card can be played.
+        """
+        play = self._play
+        cards = play.knowledge.possible_cards(self.stack, self._index(place), self._seat(seat))
+        return [play.sheet.rows[card] for card in cards]
+
     def fill(self, cards: Iterable[Any] | None = None) -> None:
         """In `set_up`, put all copies of some `cards` here, or else of every card of the sheet."""
         sheet = self._play.sheet
@@ -214,6 +256,21 @@ class Zone:
         self._play.knowledge.pick(self.stack, place, target.stack.viewers)
         self._move_from(place, target, bottom)
 
+    def move_at(self, place: int, to: Any, *, bottom: bool = False) -> Any:
+        """Move the card at a place of an ordered zone. Everyone sees which place it was.
+
+        Args:
+            place: Where it lies, as in `zone[place]`. The cards above it close up.
+            to: The zone to put it in.
+            bottom: Put it under the cards that are there, and not on top.
+
+        Returns:
+            The card.
+        """
+        card = self[self._index(place)]
+        self._move_from(self._index(place), _as_zone(to), bottom)
+        return card
+
     def move_top(
         self, to: Any, count: int = 1, *, reshuffle: Any = None, bottom: bool = False
     ) -> list[Any]:
@@ -264,26 +321,77 @@ class Zone:
         self.move_all(target)
         target.move_bottom(self, theirs)
 
-    def reveal(self, card: object = None, *, top: int | None = None, to: int | None = None) -> None:
+    def reveal(
+        self,
+        card: object = None,
+        *,
+        top: int | None = None,
+        at: int | None = None,
+        to: int | None = None,
+    ) -> None:
         """Show hidden cards without moving them. Those who see them remember.
 
         Args:
             card: One card to show.
-            top: How many cards to show from the top. With neither this nor `card`, all are shown.
+            top: How many cards to show from the top.
+            at: The place of one card to show. Without this, `top` or `card`, all are shown.
             to: The seat that is shown them. Left out, everyone is.
         """
         size: int = self.stack.size
-        last_seat: int = self.stack.seats - 1
-        if to is not None and not 0 <= to <= last_seat:
-            raise GameMistake(f"there is no seat {to}: seats go from 0 to {last_seat}")
-        seats = list(range(last_seat + 1)) if to is None else [to]
+        seats: list[int] = list(range(self.stack.seats)) if to is None else [self._seat(to)]
         places = list(range(0 if top is None else max(size - top, 0), size))
+        if at is not None:
+            places = [self._index(at)]
         if card is not None:
             places = [self._place_of(card)]
-            self._play.knowledge.pick(self.stack, places[0], -1 if to is None else 1 << to)
+            self._play.knowledge.pick(self.stack, places[0], self._hearers(to))
         for seat in seats:
             for place in places:
                 self.stack.set_pool(place, seat, KNOWN)
+
+    def tell(
+        self,
+        test: Callable[[Any], object] | None = None,
+        /,
+        *,
+        at: int | None = None,
+        to: int | None = None,
+        **cells: Any,
+    ) -> None:
+        """Say truly which cards here match and which do not, as in `hand.tell(colour="red")`.
+
+        In a zone that has no order, that is saying how many match. What is told follows the cards
+        as they move, and the games that bots imagine agree with it.
+
+        Args:
+            test: A function that a card must pass to match.
+            at: The place of the one card to speak of. Left out, all are spoken of.
+            to: The seat that is told. Left out, everyone is.
+            **cells: The value that a card must have in each of these columns to match.
+        """
+        knowledge, kinds = self._play.knowledge, self._play.sheet.kinds_where(test, cells)
+        if at is None and not self.ordered:
+            knowledge.tell_count(self.stack, kinds, self._hearers(to))
+        else:
+            places = list(range(len(self))) if at is None else [self._index(at)]
+            knowledge.tell_which(self.stack, places, kinds, self._hearers(to))
+
+    def tell_whether(
+        self, test: Callable[[Any], object] | None = None, /, *, to: int | None = None, **cells: Any
+    ) -> bool:
+        """Say truly whether any card here matches, as in `hand.tell_whether(suit="hearts")`.
+
+        Args:
+            test: A function that a card must pass to match.
+            to: The seat that is told. Left out, everyone is.
+            **cells: The value that a card must have in each of these columns to match.
+
+        Returns:
+            The answer.
+        """
+        kinds = self._play.sheet.kinds_where(test, cells)
+        self._play.knowledge.tell_whether(self.stack, kinds, self._hearers(to))
+        return self.stack.holds_any(kinds)
 
     def is_hand(self) -> bool:
         """For the engine: return whether its owner, and only its owner, may look at it."""
@@ -297,7 +405,7 @@ class Zone:
     def _stack_top(self) -> None:
         """Swap the top card with the dealer's pick of those that no seat can tell from it."""
         dealer, stack = self._play.dealer, self.stack
-        if dealer is None:
+        if dealer is None or stack.told is not None:
             return
         top = stack.size - 1
         places = list(range(stack.size))
@@ -309,6 +417,27 @@ class Zone:
             card = stack.card(picked)
             stack.set_card(picked, stack.card(top))
             stack.set_card(top, card)
+
+    def _index(self, place: int) -> int:
+        """Return `place` counted from the bottom, for a zone in which seats can name places."""
+        if not self.ordered:
+            raise GameMistake(
+                f"the cards of {self} have no places. Declare it with kit.zone(..., ordered=True), "
+                "or take a card blindly with shuffle() and move_top()"
+            )
+        size = len(self)
+        if not -size <= place < size:
+            raise GameMistake(f"{self} has {size} cards, so it has none at place {place}")
+        return place % size
+
+    def _seat(self, seat: int) -> int:
+        last_seat: int = self.stack.seats - 1
+        if not 0 <= seat <= last_seat:
+            raise GameMistake(f"there is no seat {seat}: seats go from 0 to {last_seat}")
+        return seat
+
+    def _hearers(self, to: int | None) -> int:
+        return -1 if to is None else 1 << self._seat(to)
 
     def _place_of(self, card: object) -> i64:
         if self.has_counters and isinstance(card, Copy):

@@ -11,7 +11,7 @@ from simkit.engine.picture import Area, Picture, stacks_of
 from simkit.engine.state import State
 from simkit.engine.view import View
 from simkit.kit.table import Table
-from simkit.kit.trail import copies_named, source_of
+from simkit.kit.trail import copies_named, places_named, source_of
 from simkit.web.story import Data
 
 
@@ -43,10 +43,10 @@ def list_choices(view: View, narrator: Narrator, seen: Seen, picture: Picture) -
 
 def _targets_of(view: View, sample: State, action: int, picture: Picture) -> list[str]:
     """Return the names of what can be clicked in `picture` for `action`."""
-    copies = copies_named(sample, action) if isinstance(sample, Table) else []
-    areas = [(area.title, area.seat) for area in picture.areas]
-    if copies:
-        return [f"{areas.index((title, seat))}/{place}" for title, seat, place in copies]
+    if isinstance(sample, Table):
+        rows = {(area.title, area.seat): at for at, area in enumerate(picture.areas) if area.labels}
+        if named := copies_named(sample, action) or places_named(sample, action):
+            return [f"{rows[each[:2]]}/{each[2]}" for each in named if each[:2] in rows]
     home = _home_of(view.game, sample, action, picture)
     return list(_targets(view.describe(action), home, view.seat, picture))
 

@@ -18,6 +18,27 @@ def test_it_passes_check():
     assert (list(result.mistakes), result.notes) == ([], [])
 
 
+def test_no_sample_gives_a_seat_a_suit_that_it_failed_to_follow():
+    lacks_found = 0
+    for seed in range(2):
+        table, chance = GAME.deal(Chance(seed), UNLOGGED), Chance(100 + seed)
+        lacking = set()
+        while not table.over:
+            sample = table.copy()
+            sample.redeal(table.seat, chance)
+            assert [(seat, suit) for seat, suit in lacking if suit in suits(sample, seat)] == []
+            action = chance.shuffled(table.legal_actions())[0]
+            if table.trick and GAME.describe(action).card[1] != table.trick[0].suit:
+                lacking.add((table.seat, table.trick[0].suit))
+            table.apply(action)
+        lacks_found += len(lacking)
+    assert lacks_found > 10
+
+
+def suits(table, seat):
+    return {card.suit for card in table.hand[seat]}
+
+
 def play_at_random(table, choices):
     """Return the seat, the legal cards and the chosen card of each pass, and of each play."""
     steps = {"pass_on": [], "play": []}

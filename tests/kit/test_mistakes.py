@@ -67,7 +67,7 @@ MISTAKES = [
     (PART, "plate = kit.pile(),", "Remove the comma"),
     (PART, "plate = kit.Pile()", "did you mean 'pile'?"),
     (PART, "plate = kit.pile(per_seat=2)", "True or False"),
-    (PART, "plate = kit.zone(seen_by='all')", '"everyone", "owner" or "nobody"'),
+    (PART, "plate = kit.zone(seen_by='all')", '"everyone", "owner", "others" or "nobody"'),
     (PART, "plate = kit.zone(seen_by='owner')", "Add per_seat=True"),
     (PART, "plate = kit.counter(0.5)", "whole number"),
     (PART, "plate = kit.dice(6, 1)", "sides from 2"),

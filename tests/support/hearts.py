@@ -39,15 +39,16 @@ class HeartsTable(kit.Table):
         return [(self.play, card) for card in self.playable_cards()]
 
     def playable_cards(self):
-        hand = list(self.hand[self.seat])
+        hand = self.hand[self.seat]
         is_first_trick = not any(self.won)
         if not self.trick:
             if is_first_trick:
                 return [self.card_named("2C")]
-            return [card for card in hand if self.hearts_are_broken or card.suit != "H"] or hand
-        following = [card for card in hand if card.suit == self.trick[0].suit]
-        harmless = [card for card in hand if is_first_trick and not card.penalty]
-        return following or harmless or hand
+            if self.hearts_are_broken:
+                return hand
+            return hand.matching(lambda card: card.suit != "H") or hand
+        following = hand.matching(suit=self.trick[0].suit)
+        return following or (is_first_trick and hand.matching(penalty=0)) or hand
 
     @kit.move
     def pass_on(self, card):

@@ -41,8 +41,8 @@ class Table(kit.Table):
 
     def legal_moves(self) -> Iterator[object]:
         hand = self.hand[self.seat]
-        following = [card for card in hand if self.trick and card.suit == self.trick[0].suit]
-        for card in following or hand:
+        led = self.trick[0].suit if self.trick else None
+        for card in hand.matching(suit=led) or hand:  # the others then notice who cannot follow
             yield self.play, card
 
     @kit.move
