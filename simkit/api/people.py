@@ -26,7 +26,7 @@ from simkit.store.people import find_bots_run
 from simkit.store.playtests import Reading, delete_playtests, store_playtests
 from simkit.store.reader import StoredRun, open_run
 from simkit.topics.people.wording import report_on_people
-from simkit.web.play.seating import check_seat, with_person
+from simkit.web.play.seating import checked_place, with_person
 
 __all__ = ["Playtests", "forget_playtests", "play", "playtests"]
 
@@ -174,6 +174,7 @@ def play(
     *,
     port: int = 8765,
     seat: int | None = None,
+    side: str | None = None,
     person: str = "person",
     open_browser: Annotated[bool, Flag("--browser/--no-browser")] = True,
     announce: Callable[[str], None] = print,
@@ -190,6 +191,7 @@ def play(
             `greedy` plays, or `random` in a game that has no such bot.
         port: The port on this machine. With 0, any free one is used.
         seat: The person's seat, from 1. Left out, they take each seat in turn.
+        side: The person's side, in a game that has some. Left out, they play each in turn.
         person: The name under which the person's games are stored.
         open_browser: Whether to open the page in the usual browser.
         announce: Is given a line that says where the page is, once it can be opened.
@@ -206,10 +208,10 @@ def play(
     check_range("port", port, 0, MOST_PORTS)
     plan = plan_with_person(game, bots, person, options)
     db = runner_settings(options).db.absolute()
-    check_seat(plan, seat)
+    place = checked_place(plan, seat, side)
     has_own_seed = options.get("seed") is not None
     with Saves(db, plan, has_own_seed).reserved(), listening(port) as listener:
-        series = GameSeries(plan, db, seat, has_own_seed)
+        series = GameSeries(plan, db, place, has_own_seed)
         secret, ticket = token_urlsafe(16), token_urlsafe(16)
         server = server_for(make_app(series, secret, ticket), listener)
         host = f"http://{LOOPBACK}:{listener.getsockname()[1]}"

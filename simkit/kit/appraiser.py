@@ -62,6 +62,8 @@ class TableAppraiser(Appraiser):
         self._copies_left: Final = _by_card(names.copies_left, setup)
         self._markets: Final = names.markets
         self._targets: Final = names.targets
+        self._sides: Final = _named(names.sides)
+        self._rival_sides: Final = _named(names.rival_sides)
         self._words: Final = names.words
         self._words_by_action: Final[dict[int, list[int]]] = {}
         self._own: Final[list[tuple[int, Method]]] = list(
@@ -89,6 +91,8 @@ class TableAppraiser(Appraiser):
         if _wanted(out, self._lead):
             out.put(self._lead, float(self._guessed_table().lead(seat)))
         self._look_at_cards(table, out)
+        if len(self._sides) > 0:
+            self._look_at_sides(table, out)
         for feature, method in self._own:
             if _wanted(out, feature) and not method.parameters:
                 out.put(feature, self._call_feature(method, []))
@@ -146,6 +150,16 @@ class TableAppraiser(Appraiser):
                     if (copies := self._copies_owned()[card]) > 0:
                         total += float(copies) * float(getattr(rows[card], column.name))
                 out.put(column.feature, total)
+
+    def _look_at_sides(self, table: Table, out: Readings) -> None:
+        others: list[str] = [side.name for side in table._components.opening.sides]
+        own = others.pop(table.seat) if table.seat < len(others) else ""
+        for side in self._sides:
+            if _wanted(out, side.feature):
+                out.put(side.feature, float(side.name == own))
+        for side in self._rival_sides:
+            if _wanted(out, side.feature):
+                out.put(side.feature, float(side.name in others))
 
     def _words_of(self, action: i64) -> list[int]:
         """Return the features of the words among the arguments of `action`, and on its card."""

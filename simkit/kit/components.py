@@ -96,7 +96,7 @@ class Components:
         self.chance = chance
         self.effects: Final = Interpreter(setup.programs)
         self.agenda: Final = Agenda()
-        self.opening: Any = NO_OPENING
+        self.opening = NO_OPENING
         self.imagined_by: i64 = NOBODY
         self.attributes: Final[dict[str, Any]] = {}
         self._name_parts(setup.declared.zones, zones)

@@ -1,7 +1,7 @@
 """The deck of each side: the one that the sheets list, or one that is built within limits."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -70,9 +70,12 @@ class Pool:
 
     def __init__(self, limits: DeckBuilding, side: Side, rule_set: RuleSet) -> None:
         values = rule_set.values
-        allows = limits.pool or (
-            lambda card, side: side.name in (_owners(card, rule_set) or [side])
-        )
+
+        def is_own_or_neutral(card: Any, side: Side) -> bool:
+            owners = _owners(card, rule_set)
+            return side.name in owners or not owners
+
+        allows = limits.pool or is_own_or_neutral
         rows: Sequence[Any] = rule_set.sheets[CARDS]
         cards = [card for card in rows if card.count and allows(card, side)]
         self.copies = Counter(
@@ -86,6 +89,10 @@ class Pool:
         cheapest = sorted(self.copies.elements(), key=self.costs.__getitem__)[: self.fewest]
         if problems := self.problems_of(Counter(cheapest)):
             raise BadInput(f"no deck can be built. Even with the cheapest cards, {problems[0]}")
+
+    def __iter__(self) -> Iterator[str]:
+        """Yield the name of each card that a deck may have."""
+        return iter(+self.copies)
 
     def problems_of(self, deck: Deck) -> list[str]:
         """Return a sentence for each limit that `deck` breaks."""

@@ -9,6 +9,7 @@ from simkit.engine.rule_set import PEERS
 from simkit.errors import GameMistake
 from simkit.kit.card import Card
 from simkit.kit.effects.effect_row import EFFECT, EffectRow
+from simkit.kit.sides import Side
 from simkit.kit.table_class import Method, TableClass
 
 NO_FEATURE = -1
@@ -27,7 +28,13 @@ class FeatureNames:
         cards: The cards before any edit. One that an edit adds has no feature of its own.
     """
 
-    def __init__(self, declared: TableClass, card_class: type[Card], cards: Sequence[Card]) -> None:
+    def __init__(
+        self,
+        declared: TableClass,
+        card_class: type[Card],
+        cards: Sequence[Card],
+        sides: Sequence[Side],
+    ) -> None:
         self.features = Features()
         self._taken: set[str] = set()
         self._of_targets: dict[str, int] = {}
@@ -103,6 +110,16 @@ class FeatureNames:
             for word in dict.fromkeys(words)
         }
         self.targets = [self._declare_targets(move, declared) for move in declared.moves]
+        self.sides = {
+            side.name: self._of_situation(f"playing_{_as_word(side.name)}", f"It plays {side}.")
+            for side in sides
+        }
+        self.rival_sides = {
+            side.name: self._of_situation(
+                f"against_{_as_word(side.name)}", f"Another seat plays {side}."
+            )
+            for side in sides
+        }
 
     def _declare_targets(self, move: Method, declared: TableClass) -> list[tuple[int, str, int]]:
         """Return the position, the quality and the feature for each seat or copy that `move` names.

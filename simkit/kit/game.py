@@ -19,7 +19,7 @@ from simkit.engine.party import Party
 from simkit.engine.picture import Picture
 from simkit.engine.rule_set import CARDS, PRICE_COLUMNS, SIDES, Model, RuleSet
 from simkit.engine.state import State
-from simkit.errors import GameMistake
+from simkit.errors import BadInput, GameMistake
 from simkit.kit import selections, sides
 from simkit.kit.appraiser import TableAppraiser
 from simkit.kit.card import Card
@@ -29,7 +29,7 @@ from simkit.kit.decks import DeckBuilding
 from simkit.kit.effects.effect_row import EffectRow, take_up_words
 from simkit.kit.encoder import TableEncoder
 from simkit.kit.feature_names import FeatureNames
-from simkit.kit.name_lists import NameList
+from simkit.kit.name_lists import ANY, NameList
 from simkit.kit.narration import TableNarrator
 from simkit.kit.opening import Openings
 from simkit.kit.parts import Part
@@ -104,7 +104,7 @@ class Game(engine.Game):
         cls._declared = read_table_class(table, RESERVED)
         for name in cls._declared.selections:
             cls._add_rule_value(name, selections.ABOUT_FIXING)
-        cls._feature_names = FeatureNames(cls._declared, card_class, cls.card_sheet)
+        cls._feature_names = FeatureNames(cls._declared, card_class, cls.card_sheet, side_rows)
         cls.features = cls._feature_names.features
 
     @classmethod
@@ -116,7 +116,7 @@ class Game(engine.Game):
                 f"simkit needs the rule value '{name}' for a list of names. Rename yours",
                 location_in_class(cls.values, name),
             )
-        field = Field(own.default if own else "", description=(own and own.description) or about)
+        field = Field(own.default if own else ANY, description=(own and own.description) or about)
         fields: dict[str, Any] = {name: (NameList, field)}
         cls.values = create_model(
             cls.values.__name__, __base__=cls.values, __module__=cls.__module__, **fields
@@ -125,6 +125,10 @@ class Game(engine.Game):
     def __init__(self, rule_set: RuleSet, party: Party) -> None:
         super().__init__(rule_set, party)
         self._cards: list[Any] = list(rule_set.sheets.get(CARDS, ()))
+        if self.has_sides:
+            if SIDES not in rule_set.sheets:
+                raise BadInput("the game had no sides when that run was played. Start a new one.")
+            self._cards += sides.cards_of_sides(rule_set.sheets[SIDES], self._cards)
         self._setup = Setup(self._declared, rule_set.values, self._cards, *party)
         self._openings = Openings(
             rule_set,
@@ -160,7 +164,7 @@ class Game(engine.Game):
         components.play.dealer = dealer
         if self._openings.rota or self._declared.selections:
             components.opening = self._openings.settle(sides, chance.fork(OPENING_STREAM))
-            self._openings.record(components.opening, self._setup.sheet, log)
+            components.opening.record(self._setup.sheet, log)
         table = self.table(components)
         table.start()
         return table
@@ -179,7 +183,8 @@ class Game(engine.Game):
 
     def cards(self) -> list[CardFacts]:
         """For the engine: return the cards, as one group of peers, each with its price."""
-        return [_facts_of(card) for card in self._cards]
+        copies = self._openings.copies_in_play(self._cards)
+        return [_facts_of(card, copies[card.name]) for card in self._cards]
 
     def picture(self, seen: dict[str, Any]) -> Picture:
         """For the engine: return a drawing of the position `seen`."""
@@ -187,7 +192,17 @@ class Game(engine.Game):
 
     def narrator(self, you: int | None) -> Narrator:
         """For the engine: return what puts the game into words for the person in seat `you`."""
-        return TableNarrator(self, you)
+        return TableNarrator(self, you, self._cards)
+
+
+def openings_in_words(game: engine.Game) -> list[str]:
+    """Return sentences on the decks and set-ups of `game`, if it has declared any."""
+    return game._openings.in_words() if isinstance(game, Game) else []
+
+
+def built_decks_in_words(state: State) -> list[str]:
+    """Return a sentence on each deck that was built for the game in `state`."""
+    return state._components.opening.built_decks_in_words() if isinstance(state, Table) else []
 
 
 def count_discards_as_uses(game: Game) -> None:
@@ -239,8 +254,8 @@ def _mistake_in_sides(rows: Any) -> str | None:
     return f"side_sheet has '{twice[0]}' twice" if twice else None
 
 
-def _facts_of(card: Card) -> CardFacts:
-    facts = CardFacts(card.name, card.count, peers=CARDS, price=_price_of(card))
+def _facts_of(card: Card, copies: int) -> CardFacts:
+    facts = CardFacts(card.name, copies, peers=CARDS, price=_price_of(card))
     if not isinstance(card, EffectRow):
         return facts
     if card.does.unmodelled:

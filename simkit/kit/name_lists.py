@@ -11,6 +11,8 @@ from simkit.names import means_nothing, normalize_name
 
 MOST_CHARACTERS = 10_000
 MOST_PIECES_IN_NAME = 4
+ANY = "any"
+NOT_FIXED = (ANY, "all", "random")
 # A plus serves where a comma cannot, as among the values of `sweep --vary`.
 SEPARATOR = re.compile(r"[,;+\n]|\s(?=-\s?\d)|\s(?:and|vs?\.?)(?=\s)")
 MINUS = re.compile(r"[-\u2212]\s*|(no|not|without)\s+", re.IGNORECASE)
@@ -27,7 +29,9 @@ def _as_text(given: Any) -> Any:
 NameList = Annotated[str, BeforeValidator(_as_text), Field(max_length=MOST_CHARACTERS)]
 
 
-def read_names(kind: str, text: str, valid: Iterable[str]) -> list[tuple[str, int]]:
+def read_names(
+    kind: str, text: str, valid: Iterable[str], blanks: Sequence[str] = ()
+) -> list[tuple[str, int]]:
     """Read a list of names, whatever their case, spaces and punctuation.
 
     >>> cards = ["Wolf", "Bear", "7 of Cups", "Owl"]
@@ -38,6 +42,7 @@ def read_names(kind: str, text: str, valid: Iterable[str]) -> list[tuple[str, in
         kind: What is being named, such as "card", for messages.
         text: The list.
         valid: The names to choose from.
+        blanks: Words that are passed over, unless they are names.
 
     Returns:
         Each name as `valid` spells it, with its number, which is negative after a minus or "no".
@@ -52,7 +57,7 @@ def read_names(kind: str, text: str, valid: Iterable[str]) -> list[tuple[str, in
         try:
             found.append((resolve_name(kind, name, spellings.values()), times))
         except BadInput as unknown:
-            if not means_nothing(entry):
+            if not means_nothing(entry) and normalize_name(entry) not in blanks:
                 mistakes.append(str(unknown))
     if mistakes:
         raise BadInput("\n".join(mistakes))

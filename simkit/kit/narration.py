@@ -1,9 +1,12 @@
 """A game that is made with the kit, in words."""
 
 import re
+from collections.abc import Sequence
 
+from simkit.engine.game import Game
 from simkit.engine.move import Move
 from simkit.engine.narration import Face, Narrator, Seen, cell_lines
+from simkit.engine.rule_set import Row
 from simkit.kit.action_codes import DONE, WHERE
 from simkit.kit.effects.assembly import DECLINE
 from simkit.kit.effects.effect import Effect
@@ -24,6 +27,10 @@ class TableNarrator(Narrator):
     """The kit's only secrets are cards, dice and choices that are made together."""
 
     moves_seen = "face up"
+
+    def __init__(self, game: Game, you: int | None, cards: Sequence[Row]) -> None:
+        super().__init__(game, you)
+        self._rows = {card.key: card for card in cards}  # among them those of the sides
 
     def face(self, card: str) -> Face:
         """Return the face of `card`, with any effect in sentences."""

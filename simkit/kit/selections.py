@@ -8,12 +8,12 @@ from simkit.engine.chance import Chance
 from simkit.engine.rule_set import CARDS, RuleSet
 from simkit.errors import BadInput, GameMistake, errors_prefixed, resolve_name
 from simkit.kit.decks import number_for
-from simkit.kit.name_lists import read_names, wanted_and_allowed
+from simkit.kit.name_lists import NOT_FIXED, read_names, wanted_and_allowed
 from simkit.kit.parts import Part
 from simkit.names import counted
 
 Among = Callable[[Any], object] | Sequence[str] | None
-ABOUT_FIXING = 'Cards that every set-up has, or lacks, as in "A, B, no C". The rest are random.'
+ABOUT_FIXING = 'The cards of the set-up: "any", or some to have or lack, as in "A, B, no C".'
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,10 @@ def selection(count: int | str, among: Among = None) -> Sequence[Any]:
 class Selector:
     """Picks the cards of the selection `part`, which is called `name`, under a `rule_set`.
 
+    Attributes:
+        among: The names of the cards that the game lets it pick.
+        possible: Those that it ever picks, given what the user has fixed.
+
     Raises:
         BadInput: What the user has fixed has a mistake, or there are too few cards.
     """
@@ -63,7 +67,7 @@ class Selector:
         count, fixed = number_for(part.count, rule_set.values), getattr(rule_set.values, name)
         with errors_prefixed(name):
             names = self._names_among(part.among)
-            entries = read_names("card", fixed, [row.key for row in self._cards])
+            entries = read_names("card", fixed, [row.key for row in self._cards], NOT_FIXED)
             for card, times in entries:
                 if times > 0 and card not in names:
                     raise BadInput(f"{card} is not among the cards that it is picked from.")
@@ -75,11 +79,20 @@ class Selector:
         self._wanted = set(wanted)
         self._others = [card for card in allowed if card not in wanted]
         self._open = count - len(wanted)
+        self.among = names
+        self.possible = self._wanted.union(self._others if self._open else ())
 
     def pick(self, chance: Chance) -> tuple[Any, ...]:
         """Return the cards of one game. Fixing a card changes few others, for the same `chance`."""
         picked = self._wanted.union(chance.shuffled(self._others)[: self._open])
         return tuple(card for card in self._cards if card.name in picked)
+
+    def in_words(self) -> str:
+        """Return which cards every game has, and from which the others are picked."""
+        parts = sorted(self._wanted)
+        if self._open:
+            parts.append(f"{self._open} of these at random: {', '.join(self._others)}")
+        return ", ".join(parts)
 
     def _names_among(self, among: Among) -> list[str]:
         if among is None or callable(among):

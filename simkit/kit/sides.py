@@ -6,13 +6,14 @@ from math import perm
 from typing import Any, Self
 
 from simkit.engine.chance import Chance
-from simkit.engine.rule_set import NamedRow
-from simkit.errors import BadInput
-from simkit.kit.name_lists import NameList, read_names, wanted_and_allowed
-from simkit.names import counted
+from simkit.engine.rule_set import SIDES, NamedRow
+from simkit.errors import BadInput, errors_prefixed
+from simkit.kit.effects.effect_row import EFFECT, EffectRow
+from simkit.kit.name_lists import NOT_FIXED, NameList, read_names, wanted_and_allowed
+from simkit.names import counted, normalize_name
 
 IN_SEAT = re.compile(r"\s(?:in|at)\s+seat\s*(\d{1,3})\b", re.IGNORECASE)
-ABOUT_FIXING = 'The sides that play, as in "A, B", "A in seat 1" or "no C". Left empty, all do.'
+ABOUT_FIXING = 'The sides that play: "any", or a list such as "A, B", "A in seat 1" or "no C".'
 
 
 class Side(NamedRow):
@@ -23,6 +24,9 @@ class Side(NamedRow):
     If its `deck` is empty, a side has the cards that name it, or say "all", in a column `side`,
     each with its `count`. The cards can instead have a column of copies for each side, such as
     `hill: int = 0`.
+
+    With a column `effect: str = ""`, which is written as the cards' effects are, each side is also
+    a card that has no copies. Put it into play with `zone.add(side)`, or find it with `card_named`.
 
     Attributes:
         name: The side's name, which is the role of the seat that plays it.
@@ -58,6 +62,32 @@ def is_change(deck: str) -> bool:
     return re.match(r"\s*[-+\u2212]\s*\w", deck) is not None
 
 
+def cards_of_sides(sides: Sequence[Any], cards: Sequence[Any]) -> list[Any]:
+    """Return a card like the `cards` for each of the `sides`, if both have a column of effects.
+
+    Raises:
+        BadInput: An effect cannot be read, or a card has a side's name.
+    """
+    if not (cards and isinstance(cards[0], EffectRow) and sides and hasattr(sides[0], EFFECT)):
+        return []
+    card_class = type(cards[0])
+    blanks = {
+        column: type(cell)() if isinstance(cell, int | float | str) else cell
+        for column, cell in cards[0]
+        if card_class.model_fields[column].is_required()
+    }
+    taken = {normalize_name(card.name) for card in cards}
+    made = []
+    for side in sides:
+        if normalize_name(side.name) in taken:
+            raise BadInput(f"'{side}' is the name of both a side and a card. Rename one.")
+        with errors_prefixed(f"{SIDES}.{side}.{EFFECT}"):
+            effect = card_class.language.read(side.effect).text
+        cells = blanks | {"name": side.name, "count": 0, EFFECT: effect}
+        made.append(card_class.model_construct(None, **cells))
+    return made
+
+
 class Rota:
     """Gives the seats their sides by the number of the deal, so that all match-ups come up evenly.
 
@@ -75,6 +105,7 @@ class Rota:
         mirrors: Whether several seats may have one side without being asked to.
 
     Attributes:
+        playing: The names of the sides that ever get a seat.
         cycle: The number of deals in which each match-up is played once in each order of seats.
         block: A smaller number of deals, in which each side has each seat once. If some sides are
             in every game, that goes for those.
@@ -92,6 +123,9 @@ class Rota:
         self._others = [name for name in allowed if name not in taken]
         self._open = len(self._free) - len(self._wanted)
         self._placings = perm(len(self._free), len(self._wanted))
+        self.playing = [
+            name for name in names if any(self.may_have(seat, name) for seat in range(players))
+        ]
         others = len(self._others)
         self.cycle: int = self._placings * (
             others**self._open if mirrors else perm(others, self._open)
@@ -99,9 +133,15 @@ class Rota:
         self.block = len(self._free) if self._wanted else others if self._open else 1
         if not self.cycle:
             raise BadInput(
-                f"there are too few sides for {counted(players, 'player')}. Add a side, or let "
-                "players have the same one, with the line `mirror_matches = True` in the game."
+                f"there are too few sides for {counted(players, 'player')}. Allow more of them, or "
+                "let players have the same one, with the line `mirror_matches = True` in the game."
             )
+
+    def may_have(self, seat: int, side: str) -> bool:
+        """Return whether `seat` ever gets the `side` of this name."""
+        if seat in self._seated:
+            return self._seated[seat] == side
+        return side in self._wanted or (self._open > 0 and side in self._others)
 
     def sides(self, seed: int, deal: int) -> list[str]:
         """Return the name of each seat's side in the `deal` of this number in a run with `seed`."""
@@ -121,10 +161,10 @@ def _read_seats(
 ) -> tuple[dict[int, str], list[tuple[str, int]]]:
     """Return the sides that `fixed` gives a seat, by the seat from 0, and the rest of the list."""
     *parts, last = IN_SEAT.split(fixed)
-    rest = read_names("side", last, names)
+    rest = read_names("side", last, names, NOT_FIXED)
     seated: dict[int, str] = {}
     for before, number in zip(parts[::2], map(int, parts[1::2]), strict=True):
-        entries = read_names("side", before, names)
+        entries = read_names("side", before, names, NOT_FIXED)
         if not entries or entries[-1][1] != 1 or number - 1 in seated:
             raise BadInput(f'name one side for seat {number}, as in "{names[0]} in seat {number}".')
         if not 1 <= number <= players:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import lru_cache, partial
+from math import ceil
 from typing import NamedTuple
 
 from pydantic import ValidationError
@@ -84,8 +85,10 @@ def _play(worker: Worker, session: Session) -> Experience:
         for own in range(outcome.sides)
     ]
     final_points = []
+    stay = worker.plan.deals_for_each_side(outcome.players)
     for deal in session.deals:
-        state = simulators[deal % len(simulators)].play(session.seed, deal, deal, Log(full=False))
+        simulator = simulators[ceil(deal / stay) % len(simulators)]
+        state = simulator.play(session.seed, deal, deal, Log(full=False))
         learner.finish_game(state)
         final_points += [evaluator.points(state, seat) for seat in range(outcome.players)]
     encoder = evaluator.encoder

@@ -4,6 +4,7 @@ It is stored as the run's config and sent to the workers, so it holds all that a
 """
 
 from collections.abc import Mapping, Sequence
+from math import lcm
 from operator import not_
 from typing import Any
 
@@ -234,6 +235,15 @@ class Plan(Model):
             )
             for variant in (self.variants if self.declared.has_sides else ())
         ]
+
+    def deals_for_each_side(self, players: int) -> int:
+        """Return the deals for which one of so many `players` must keep a seat to get each side."""
+        return next((rota.block for rota in self.rotas(players)), 1)
+
+    @property
+    def side_cycle(self) -> int:
+        """The number of deals after which all match-ups of sides have come up equally often."""
+        return lcm(*(rota.cycle for party in self.parties for rota in self.rotas(party.players)))
 
     @property
     def has_users_code(self) -> bool:

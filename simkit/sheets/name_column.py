@@ -5,6 +5,7 @@ from dataclasses import replace
 from simkit.engine.rule_set import NamedRow
 from simkit.errors import Assumed, notify
 from simkit.files.mistakes import Place
+from simkit.kit.sides import Side
 from simkit.names import normalize_name
 from simkit.sheets.header import NAME, Header, headings_like
 
@@ -13,6 +14,7 @@ OTHER_NAME_HEADINGS = (
     *("cardname", "kartenname", "cardtitle", "title", "titel", "card", "karte"),
     *("cardid", "id", "code", "cardnumber", "cardno", "#", "no", "nr", "number"),
 )
+SIDE_HEADINGS = ("side", "faction", "character", "hero")
 
 
 def with_names(header: Header, place: Place) -> Header:
@@ -29,7 +31,10 @@ def with_names(header: Header, place: Place) -> Header:
         for index, text in enumerate(headings)
         if index not in header.columns
     }
-    index = next((unused[text] for text in OTHER_NAME_HEADINGS if text in unused), None)
+    others: tuple[str, ...] = OTHER_NAME_HEADINGS
+    if issubclass(header.model, Side):
+        others = (normalize_name(header.model.__name__), *SIDE_HEADINGS, *others)
+    index = next((unused[text] for text in others if text in unused), None)
     if index is not None:
         notify(Assumed, f"{place}: reading the column '{headings[index]}' as the name.")
         return replace(header, columns=header.columns | {index: NAME})

@@ -122,13 +122,18 @@ class StoredRun:
             for number, line_up in enumerate(plan.line_ups, 1)
             if plan.is_users_game and not plan.person and random.isdisjoint(line_up.bots)
         ]
-        return repeating_line_ups(self.query, line_ups, self.games_done)
+        return repeating_line_ups(self.query, line_ups, self.games_done, plan.side_cycle)
 
     def without_repeats(self, results: pl.DataFrame) -> pl.DataFrame:
-        """Return some of the run's `results` with only the first deal of each of its `repeats`."""
+        """Return some of the run's `results` with only the first deal of each of its `repeats`.
+
+        In a game with sides, that is the first deal of each match-up.
+        """
         if self.repeats.is_empty():
             return results
-        again = results.filter(pl.col("deal") > 1).join(self.repeats, LINE_UP, "semi")
+        again = results.filter(pl.col("deal") > self.plan.side_cycle).join(
+            self.repeats, LINE_UP, "semi"
+        )
         return results.join(again, "game_no", "anti", maintain_order="left")
 
     @property

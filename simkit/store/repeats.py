@@ -23,14 +23,14 @@ ALIKE_SQL = """WITH kept AS (FROM games WHERE deal <= $deals AND list_contains($
         FROM kept
         JOIN (SELECT game_no, sum(mark) AS marks FROM ({marks}) SEMI JOIN kept USING (game_no)
             GROUP BY ALL) USING (game_no)
-        JOIN (SELECT game_no, sum(hash(seat, bot)) AS seating
+        JOIN (SELECT game_no, sum(hash(seat, bot{sides})) AS seating
             FROM seats SEMI JOIN kept USING (game_no) GROUP BY ALL) USING (game_no)
         GROUP BY variant, line_up, seating)
     GROUP BY variant, line_up HAVING max(courses) = 1 AND min(deals) >= $fewest"""
 
 
 def repeating_line_ups(
-    query: Callable[..., pl.DataFrame], line_ups: Sequence[int], games: int
+    query: Callable[..., pl.DataFrame], line_ups: Sequence[int], games: int, side_cycle: int
 ) -> pl.DataFrame:
     """Return the `variant` and `line_up` wherever each seating played one game over and over.
 
@@ -38,12 +38,14 @@ def repeating_line_ups(
         query: A run's `query`.
         line_ups: The numbers of the line-ups to look at.
         games: The number of games in the run.
+        side_cycle: The plan's. If it is above 1, each match-up is a seating of its own.
     """
     alike = pl.DataFrame(schema={"variant": pl.String, "line_up": pl.Int32})
-    for marks, deals in ((RESULT_SQL, FIRST_DEALS), (RESULT_SQL, games), (COURSE_SQL, games)):
+    first_deals = min(FIRST_DEALS * side_cycle, games)
+    for marks, deals in ((RESULT_SQL, first_deals), (RESULT_SQL, games), (COURSE_SQL, games)):
         if not line_ups:
             break
-        sql = ALIKE_SQL.format(marks=marks)
+        sql = ALIKE_SQL.format(marks=marks, sides=", role" if side_cycle > 1 else "")
         alike = query(sql, deals=deals, line_ups=list(line_ups), fewest=FEWEST_DEALS)
         line_ups = alike["line_up"].unique().to_list()
     return alike

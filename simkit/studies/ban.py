@@ -39,7 +39,10 @@ def ban_plan(plan: Plan, names: Sequence[str], games: int | None) -> Plan:
     uncounted = {card.name for card in game.cards() if not card.copies}
     for name in names:
         if name in uncounted:
-            raise BadInput(f"{name} has a count of 0, and only a card with copies can be banned.")
+            raise BadInput(
+                f"{name} has a count of 0, or is not in these games' sides or set-up. Only a card "
+                "with copies can be banned."
+            )
     cards = dict.fromkeys(resolve_name("card", name, deck) for name in names) or deck
     bans = {f"{bot} without {card}": card for card in cards}
     line_ups = [

@@ -54,7 +54,7 @@ def changes(
 
     Returns:
         A row for each figure of each variant, party and bot, with its value `before` and `after`
-        and the `change`. Shares run from 0 to 1.
+        and the `change`. Shares run from 0 to 1. There is a column `role` if any have one.
     """
     seats = with_draws(with_leads(results)).with_columns(own_bot="bot", bot=line_up_name())
     winning_seats = winners(seats)
@@ -65,7 +65,9 @@ def changes(
     rivals = seats.filter(~has_automata, ~cooperative)
     tables = winning_seats.filter(cooperative & where(seats, "has_own_winners"))
     contests = winning_seats.filter(~cooperative & ~for_score)
+    with_roles = players.filter(pl.col("role").is_not_null(), ~cooperative, ~for_score)
     figures = {
+        "role_wins": (with_roles, pl.col("win_share")),
         "seat_wins": (rivals.filter(~for_score), pl.col("win_share")),
         "seat_score": (rivals.filter(for_score), pl.col("score")),
         "table_wins": (tables, pl.col("win_share")),
@@ -81,15 +83,19 @@ def changes(
     frames = []
     for figure, (games, value) in figures.items():
         seat = pl.col("seat") if figure.startswith("seat_") else pl.lit(None, pl.Int32)
-        rows = games.select("variant", *SETTING, "deal", "game_no", seat=seat, value=value)
+        role = pl.col("role") if figure == "role_wins" else pl.lit(None, pl.String)
+        rows = games.select(
+            "variant", *SETTING, "deal", "game_no", seat=seat, role=role, value=value
+        )
         is_base = pl.col("variant") == BASE
-        on = [*SETTING, "seat"]
+        on = [*SETTING, "seat", "role"]
         change = compare(rows.filter(is_base), rows.filter(~is_base), ["variant", *on], on, "value")
-        change = change.with_columns(figure=pl.lit(figure)).select(*COLUMNS, "games")
+        change = change.with_columns(figure=pl.lit(figure)).select(*COLUMNS, "games", "role")
         frames.append(_with_endings(change, games))
     certain = pl.col("variant").is_in(unedited) & (pl.col("change") == 0)
     limits = (pl.when(certain).then(0.0).otherwise(limit).alias(limit) for limit in ("low", "high"))
-    return pl.concat(frames).with_columns(limits).sort("variant", *SETTING, maintain_order=True)
+    frame = pl.concat(frames).with_columns(limits).sort("variant", *SETTING, maintain_order=True)
+    return frame.drop("role") if with_roles.is_empty() else frame
 
 
 def _with_endings(change: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:

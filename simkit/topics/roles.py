@@ -6,6 +6,7 @@ import polars as pl
 
 from simkit.answers.charts import Chart, IntervalChart
 from simkit.answers.result import Frames, Result, Row, Section, Table, unanswered
+from simkit.engine.rule_set import SIDES
 from simkit.figures import columns
 from simkit.figures.endings import endings, with_draws
 from simkit.figures.estimates import goal_chart
@@ -58,6 +59,11 @@ def roles(results: pl.DataFrame) -> pl.DataFrame:
 
 TITLE = "How does each role do?"
 NO_ROLE = "no role"
+SIDES_METHOD = (
+    "A figure is for one player who has that side. The sides were not chosen, but handed out in "
+    "turn, so that each meets the others evenly from every seat, unless the rules fix them. A side "
+    "is ahead or behind if it surely differs from the average side, allowing for their number."
+)
 METHOD = (
     "A figure is for one player who ends the game in that role. A role wins when its team does. "
     "No share is called fair, as roles need not be meant to win equally often. If players choose "
@@ -70,7 +76,9 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
     """Put the `frames` that were measured in `run` into words, tables and charts."""
     if frames["roles"].is_empty():
         return unanswered(
-            frames, TITLE, "No seat has a role in this run. A game gives them in role_of()."
+            frames,
+            TITLE,
+            "No seat has a role in this run. A game gives them in role_of(), or has sides.",
         )
     goal = SCORE if any(outcome.for_score for outcome in run.plan.outcomes) else WINS
     frame = base_first(frames["roles"]).with_columns(pl.col("role").fill_null(NO_ROLE))
@@ -86,7 +94,10 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
     )
     charted = [row for group in groups for row in group if row["score_low"] is not None]
     charts: list[Chart] = [_chart(charted, goal)] if charted else []
-    section = Section(TITLE, findings, METHOD, [Table(table_columns, rows)], charts)
+    variants = run.plan.variants if run.plan.declared.has_sides else []
+    sides = {row["name"] for each in variants for row in each.sheets[SIDES]}
+    method = SIDES_METHOD if sides.issuperset(frame["role"]) else METHOD
+    section = Section(TITLE, findings, method, [Table(table_columns, rows)], charts)
     return Result(
         frames,
         [section],

@@ -173,7 +173,7 @@ def _estimates(topic: str, measured: Frames, plan: Plan) -> Iterator[Row]:
         if topic in ("cards", "pace") and row["variant"] != BASE:
             continue  # they would mostly repeat the base game's
         if topic == "changes":
-            yield _figure(row, row["figure"], "change", seat, 0)
+            yield _figure(row, row["figure"], "change", seat or row.get("role"), 0)
         elif topic == "cards" and row["excess"] is None:
             yield _figure(row, "dealt_effect", "win_edge", row["card"], 0)
         elif topic == "cards":
@@ -337,6 +337,8 @@ def _words(row: Row) -> list[str]:
     """Return the name of the figure of `row`, and what is said if it is above or below."""
     if row["topic"] == "changes":
         side = f"seat {row['subject']}" if row["subject"] else "the table"
+        if row["figure"] == "role_wins":
+            side = f"the {row['subject']} role"
         name = FIGURES[row["figure"]][0].format(side=side)
         return [f"its effect on {name}", f"it raises {name}", f"it lowers {name}"]
     return [text.format(row["subject"]) for text in WORDS[row["topic"], row["figure"]]]

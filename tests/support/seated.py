@@ -7,12 +7,15 @@ from threading import Thread
 
 from simkit.api.people import plan_with_person
 from simkit.web.play.game_series import GameSeries
+from simkit.web.play.seating import checked_place
 from simkit.web.play.server import listening, make_app, server_for
 
 
-def series(game, *bots, db="simkit.duckdb", seat=None, person="person", **options):
+def series(game, *bots, db="simkit.duckdb", seat=None, side=None, person="person", **options):
     plan = plan_with_person(game, bots, person, options)
-    return GameSeries(plan, Path(db).absolute(), seat, has_own_seed="seed" in options)
+    return GameSeries(
+        plan, Path(db).absolute(), checked_place(plan, seat, side), has_own_seed="seed" in options
+    )
 
 
 class Player:

@@ -11,7 +11,7 @@ from simkit.figures.warnings import ALL_TIE, CANNOT_BE_LOST, SOME_TIE
 from simkit.figures.words import describe_seats
 from simkit.files.mistakes import Place
 from simkit.kit.conformance import Conformance, random_games
-from simkit.kit.game import Game as KitGame
+from simkit.kit.game import Game as KitGame, openings_in_words
 from simkit.kit.requirements import HOW_TO_FIX, HOW_TO_FIX_WITH_KIT
 from simkit.kit.turn_checks import check_turns
 from simkit.names import counted
@@ -90,6 +90,7 @@ def _check_conformance(game: type[Game], place: Place, result: CheckResult) -> N
         f"{counted(len(table.cards()), 'card')} and "
         f"{counted(len(game.features.declared), 'feature')}."
     )
+    result.summary += openings_in_words(table)
     for party in [] if failures else parties:
         table = game(rule_set, party)
         try:

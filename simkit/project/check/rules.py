@@ -9,6 +9,7 @@ from simkit.engine.rule_set import CARDS, RuleSet
 from simkit.errors import BadInput
 from simkit.files.dotted_keys import dotted_fields
 from simkit.files.mistakes import Place
+from simkit.kit.game import openings_in_words
 from simkit.names import normalize_name
 from simkit.project.check.result import CheckResult, Kind, record_contents
 from simkit.rules.edits import RuleSetEditor, check_deck_size, partial_deck_note
@@ -67,8 +68,10 @@ def _check_playable(
             reason = "counting only what has no mistakes, " + reason
         if not expansion and _works_as_expansion(game, rule_set, usual_party):
             reason += MAYBE_AN_EXPANSION
-        result.mistakes.add(Place(path), reason)
+        for line in reason.splitlines():
+            result.mistakes.add(Place(path), line)
         return
+    result.summary += openings_in_words(game(rule_set, usual_party))
     for party in other_parties:
         if reason := why_unplayable(game, rule_set, party):
             result.notes.append(f"It cannot be played by {party}: {reason}")

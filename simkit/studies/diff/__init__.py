@@ -11,9 +11,6 @@ from typing import Any
 import polars as pl
 
 from simkit.errors import BadInput
-from simkit.figures.intervals import left_join
-from simkit.figures.line_ups import line_up_name
-from simkit.figures.outcomes import where
 from simkit.plan.model import BASE
 from simkit.rules.differences import Edit
 from simkit.store.reader import StoredRun
@@ -100,7 +97,7 @@ def diff_runs(before: StoredRun, after: StoredRun, threshold: float) -> Diff:
 
 
 def _figure_diff(runs: MatchedRuns) -> pl.DataFrame:
-    """Return the rows of the topic `changes` for two runs, and one for each `role`'s wins."""
+    """Return the rows of the topic `changes` for two runs."""
     old, new = runs.compared_results()
     if old.is_empty():
         return pl.DataFrame()
@@ -108,25 +105,9 @@ def _figure_diff(runs: MatchedRuns) -> pl.DataFrame:
     game_no = pl.col("game_no") + runs.before.run.games_done
     results = pl.concat([old, new.with_columns(game_no, variant=pl.lit(AFTER))])
     figures = changes(results, [], runs.compare)
-    endings = figures.filter(figure="turns").select(*SETTING, "^inconclusive.*$")
-    roles = left_join(SETTING, _role_wins(runs, results), endings)
     certain = runs.identical & (pl.col("change") == 0)
-    return (
-        pl.concat([roles, figures], how="diagonal")
-        .select(*figures.columns, "role")
-        .with_columns(
-            *(pl.when(certain).then(0.0).otherwise(end).alias(end) for end in ("low", "high")),
-            variant=pl.lit(BASE),
-        )
-        .sort(SETTING, maintain_order=True)
-    )
-
-
-def _role_wins(runs: MatchedRuns, results: pl.DataFrame) -> pl.DataFrame:
-    contests = ~where(results, "cooperative") & ~where(results, "for_score")
-    players = results.with_columns(bot=line_up_name()).filter(
-        pl.col("role").is_not_null(), ~pl.col("is_automata"), contests
-    )
-    by = [*SETTING, "role"]
-    old, new = (players.filter(variant=variant) for variant in (BASE, AFTER))
-    return runs.compare(old, new, by, by, "win_share").with_columns(figure=pl.lit("role_wins"))
+    return figures.with_columns(
+        *(pl.when(certain).then(0.0).otherwise(end).alias(end) for end in ("low", "high")),
+        variant=pl.lit(BASE),
+        role=figures.get_column("role", default=pl.lit(None, pl.String)),
+    ).sort(SETTING, maintain_order=True)

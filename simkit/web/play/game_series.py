@@ -8,12 +8,12 @@ from typing import TypeVar
 
 from simkit.bots.time_limit import run_with_time_limits
 from simkit.errors import Notice, SimkitError, notify
-from simkit.plan.model import PersonGame, Plan
+from simkit.plan.model import Plan
 from simkit.runner.replay import Replay
 from simkit.store.reader import StoredRun
 from simkit.web.play.live_game import LiveGame, NotPlayable
 from simkit.web.play.saved_games import SavedGame, Saves, games_of
-from simkit.web.play.seating import choose_seating
+from simkit.web.play.seating import Place, next_game
 from simkit.web.replay.as_page import replay_data
 from simkit.web.story import Data
 
@@ -34,7 +34,7 @@ class GameSeries:
     Args:
         plan: The plan of the person's run.
         db: The database.
-        seat: The person's seat in new games, from 1, or None to take each in turn.
+        place: The person's seat and side in new games.
         has_own_seed: Whether to use the plan's seed. Otherwise a new run gets one by chance, as
             the person may know the deals of the usual one.
 
@@ -47,8 +47,8 @@ class GameSeries:
         BadInput: The unfinished game is damaged.
     """
 
-    def __init__(self, plan: Plan, db: Path, seat: int | None, has_own_seed: bool) -> None:
-        self._plan, self._seat = plan, seat
+    def __init__(self, plan: Plan, db: Path, place: Place, has_own_seed: bool) -> None:
+        self._plan, self._place = plan, place
         self.title = plan.declared.title
         self.saves = Saves(db, plan, has_own_seed)
         self._stored: tuple[StoredRun, int] | None = None
@@ -137,8 +137,7 @@ class GameSeries:
         return False
 
     def _deal_after(self, deal: int, seed: int) -> SavedGame:
-        seating = choose_seating(self._plan, deal + 1, self._seat)
-        return SavedGame(seed=seed, record=PersonGame(deal=deal + 1, seating=seating))
+        return SavedGame(seed=seed, record=next_game(self._plan, seed, deal, self._place))
 
     def _live_game(self) -> LiveGame:
         if self._game is None:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from hashlib import sha256
 from itertools import cycle, islice
+from typing import NamedTuple
 
 from simkit.bots.specs import BotSpec, PersonSpec
 from simkit.engine.rule_set import AUTOMATA
-from simkit.errors import BadInput
+from simkit.errors import BadInput, resolve_name
 from simkit.names import counted, normalize_name, printable
 from simkit.plan.bot_lookup import MIXED, bot_names
-from simkit.plan.model import LineUp, Person, Plan
+from simkit.plan.model import LineUp, Person, PersonGame, Plan
 from simkit.runner.schedule import Schedule
 
 LONGEST_NAME = 100
@@ -52,18 +53,44 @@ def with_person(
     return plan.but(person=Person(name=person, key=key))
 
 
-def check_seat(plan: Plan, seat: int | None) -> None:
-    """Raise `BadInput` if a `seat` is given, counted from 1, that no player of `plan` has."""
+class Place(NamedTuple):
+    """The `seat`, from 1, and the `side` that a person has asked for. None is each in turn."""
+
+    seat: int | None = None
+    side: str | None = None
+
+
+def checked_place(plan: Plan, seat: int | None, side: str | None) -> Place:
+    """Return the place with this `seat` and `side`, or raise `BadInput` if `plan` has none such."""
     players = plan.parties[0].players
     if seat is not None and seat not in range(1, players + 1):
         raise BadInput(f"there is no seat {seat} in a game of {counted(players, 'player')}.")
+    if side is None:
+        return Place(seat)
+    if not plan.declared.has_sides:
+        raise BadInput(f"{plan.declared.title} declares no sides to choose from.")
+    [rota] = plan.rotas(players)
+    side = resolve_name("side", side, rota.playing)
+    if seat is not None and not rota.may_have(seat - 1, side):
+        raise BadInput(f"with the sides that are fixed, {side} never has seat {seat}.")
+    return Place(seat, side)
 
 
-def choose_seating(plan: Plan, deal: int, seat: int | None) -> int:
-    """Return the seating of `plan` for `deal`. With no `seat`, the person takes each in turn."""
+def next_game(plan: Plan, seed: int, after: int, place: Place) -> PersonGame:
+    """Return the first game of `plan` and `seed`, `after` a deal, that gives the person `place`."""
     person, *rivals = plan.line_ups[0].bots
-    rounds, usual = divmod(deal - 1, len(rivals) + 1)
-    place = usual if seat is None else seat - 1
+    players = len(rivals) + 1
+    stay = plan.deals_for_each_side(players)
+    rotas = plan.rotas(players)
+    deal, seats = after, list[int]()
+    while not seats:
+        deal += 1
+        seats = list(range(players)) if place.seat is None else [place.seat - 1]
+        if place.side:
+            sides = rotas[0].sides(seed, deal)
+            seats = [seat for seat in seats if sides[seat] == place.side]
+    rounds, usual = divmod((deal - 1) // stay, players)
+    seat = seats[usual % len(seats)]
     seatings = Schedule(plan).seatings
-    fitting = [index for index, each in enumerate(seatings) if each.bots[place] == person]
-    return fitting[rounds % len(fitting)]
+    fitting = [index for index, each in enumerate(seatings) if each.bots[seat] == person]
+    return PersonGame(deal=deal, seating=fitting[rounds % len(fitting)])

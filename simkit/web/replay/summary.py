@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from simkit.engine.log import NOBODY
 from simkit.engine.narration import Narrator, capitalised
 from simkit.engine.state import State, defines
+from simkit.kit.game import built_decks_in_words
 from simkit.names import counted, join_names
 from simkit.plan.outcome import Outcome
 from simkit.runner.replay import Replay, Step
@@ -28,6 +29,7 @@ def heading_of(replay: Replay) -> Data:
         notices.append("This game is not in the run, which stopped before it. It was played anew.")
     if changes := changes_in(replay):
         notices.append(f"Changes to the game: {'; '.join(changes)}.")
+    notices += built_decks_in_words(replay.state)
     return heading_data(plan, f"game {replay.game_no} of run '{replay.run.name}'", notices)
 
 
