@@ -14,6 +14,10 @@ from simkit.names import counted, join_names
 Seen = dict[str, Any]
 Arrow = tuple[tuple[float, float], tuple[float, float]]
 CARD_COLOURS = ("#f3e5c8", "#d3e5f5", "#d5ecd0", "#f5d5d0", "#e4daf2", "#fbf0a0", "#dcdcdc")
+# A card that is called red must not be shown in blue.
+NAMED_COLOURS = dict(
+    zip(("brown", "blue", "green", "red", "purple", "yellow", "grey"), CARD_COLOURS, strict=True)
+) | {"white": "#ffffff", "black": "#bdbdbd", "orange": "#fbd5a5", "gold": "#f0d878"}
 MOST_CARDS_NAMED = 4
 UNPRINTED_COLUMNS = ("name", "count", "peers")
 
@@ -100,6 +104,8 @@ class Narrator:
         for column, cell in row:
             if isinstance(cell, str | bool) and column != "name":
                 kinds = list(dict.fromkeys(getattr(each, column) for each in self._rows.values()))
+                if len(kinds) > 1 and all(str(kind).lower() in NAMED_COLOURS for kind in kinds):
+                    return NAMED_COLOURS[str(cell).lower()]
                 if 1 < len(kinds) <= len(CARD_COLOURS):
                     return CARD_COLOURS[kinds.index(cell)]
         return CARD_COLOURS[0]

@@ -77,7 +77,7 @@ def _counters(copies: list[dict[str, Any]]) -> list[str]:
 def _places(size: int, facts: list[dict[str, Any]]) -> list[str]:
     """Return the number of each place, with what has been told of its card."""
     told = {fact["place"]: f": {fact['words']}" for fact in facts if "place" in fact}
-    return [f"place {place + 1}{told.get(place, '')}" for place in range(size)]
+    return [f"#{place + 1}{told.get(place, '')}" for place in range(size)]
 
 
 def _fact_in_words(fact: dict[str, Any], size: int) -> str:

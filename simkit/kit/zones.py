@@ -221,10 +221,9 @@ class Zone:
     def remove(self, card: object) -> None:
         """Take one copy of `card` out of the game, in sight of everyone, as when a token goes."""
         nowhere = Stack(self.stack.seats, -1)
-        place = self._place_of(card)
+        place = self._pick(card, nowhere.viewers)
         if not self._play.is_setting_up:
             self._play.note_made(self.stack.card(place), -1)
-        self._play.knowledge.pick(self.stack, place, nowhere.viewers)
         self.stack.move(place, 1, nowhere)
         if self.has_counters:
             self.copies.pop(place).move_to(None)
@@ -246,15 +245,15 @@ class Zone:
     def move(self, card: object, to: Any, *, bottom: bool = False) -> None:
         """Pick out one copy of a card, and move it.
 
+        Seats that may not look here do not see which place it had. With `move_at` they do.
+
         Args:
             card: The card, which must lie here.
             to: The zone to put it in.
             bottom: Put it under the cards that are there, and not on top.
         """
         target = _as_zone(to)
-        place = self._place_of(card)
-        self._play.knowledge.pick(self.stack, place, target.stack.viewers)
-        self._move_from(place, target, bottom)
+        self._move_from(self._pick(card, target.stack.viewers), target, bottom)
 
     def move_at(self, place: int, to: Any, *, bottom: bool = False) -> Any:
         """Move the card at a place of an ordered zone. Everyone sees which place it was.
@@ -343,8 +342,7 @@ class Zone:
         if at is not None:
             places = [self._index(at)]
         if card is not None:
-            places = [self._place_of(card)]
-            self._play.knowledge.pick(self.stack, places[0], self._hearers(to))
+            places = [self._pick(card, self._hearers(to))]
         for seat in seats:
             for place in places:
                 self.stack.set_pool(place, seat, KNOWN)
@@ -438,6 +436,19 @@ class Zone:
 
     def _hearers(self, to: int | None) -> int:
         return -1 if to is None else 1 << self._seat(to)
+
+    def _pick(self, card: object, viewers: i64) -> i64:
+        """Return the place of `card`, which is picked out in sight of `viewers`."""
+        stack, place = self.stack, self._place_of(card)
+        is_owner_blind = self.owner != NOBODY and not stack.is_seen_by(self.owner)
+        if not is_owner_blind or stack.viewers == 0:
+            self._play.knowledge.pick(stack, place, viewers)
+        elif stack.count(stack.card(place)) > 1:
+            raise GameMistake(
+                f"{self} has several copies of {self[place]}, which its owner tells apart by their "
+                "places. Say which is meant, with move_at(place, ...) or reveal(at=place)"
+            )
+        return place
 
     def _place_of(self, card: object) -> i64:
         if self.has_counters and isinstance(card, Copy):

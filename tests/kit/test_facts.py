@@ -100,6 +100,17 @@ def test_an_owner_knows_only_the_places_of_what_the_others_see():
     assert [table.observe(seat)["rack"][0] for seat in (0, 1)] == [["?", cards[2]], cards[1:]]
 
 
+def test_an_owner_sees_from_which_place_a_card_is_named_and_a_copy_needs_its_place():
+    table = dealt()
+    for card in ["oak 1", "ash 2", "oak 1"]:
+        table.stock.move(card, table.rack[0])
+    table.rack[0].tell(suit="oak")
+    table.rack[0].move("ash 2", table.stock)
+    assert {card.suit for each in samples(table, 0) for card in each.rack[0]} == {"oak"}
+    with pytest.raises(GameMistake, match=r"several copies of oak 1.*move_at"):
+        table.rack[0].move("oak 1", table.row)
+
+
 def test_a_fact_about_one_place_follows_its_card_and_reaches_only_the_seat_that_is_told():
     table = dealt()
     suit = table.stock[-2].suit
@@ -270,9 +281,10 @@ def take_step(table, kind, source, target, choice):
     source, target = zones_of(table)[source], zones_of(table)[target]
     cells = {"suit": SUITS[choice % 3]} if choice % 2 else {"rank": 1 + choice % 3}
     to = [None, None, 0, 1][choice % 4]
-    if kind == "pick" and source:
+    can_name = source and (source.name != "rack" or len(source) == len(source.kinds()))
+    if kind == "pick" and can_name:
         source.move(source.kinds()[choice % len(source.kinds())], target)
-    elif kind == "show" and source:
+    elif kind == "show" and can_name:
         source.reveal(source.kinds()[choice % len(source.kinds())], to=to)
     elif kind == "place" and source and source.ordered:
         source.move_at(choice % len(source), target)

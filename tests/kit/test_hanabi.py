@@ -29,15 +29,21 @@ def make(table, words):
     table.apply(next(each for each in table.legal_actions() if str(game.describe(each)) == words))
 
 
-def choose(table, choices):
-    """Choose at random, but seldom misplay, as a random game is otherwise over at once."""
-    while True:
-        action = choices.choice(table.legal_actions())
-        move = GAMES[table.seats].describe(action)
-        if move.action != "play" or choices.random() < 0.1:
-            return action, move
-        if table.fits(table.hand[table.seat][move.details["place"] - 1]):
-            return action, move
+def choose(table, choices, care):
+    """Choose at random, but with some `care` peek and play well, so that all scores come up."""
+    actions, hand = table.legal_actions(), table.hand[table.seat]
+    choices.shuffle(actions)
+    moves = [(action, GAMES[table.seats].describe(action)) for action in actions]
+
+    def harm(move):
+        if "place" not in move.details:
+            return 2
+        card = hand[move.details["place"] - 1]
+        if move.action == "play":
+            return 0 if table.fits(card) else 5
+        return 1 if card in table.fireworks else 3 + (card not in table.deck)
+
+    return min(moves, key=lambda each: harm(each[1])) if choices.random() < care else moves[0]
 
 
 @pytest.mark.long
@@ -60,7 +66,7 @@ def test_no_sample_contradicts_a_hint(games):
                     (getattr(card, column) == cell) == is_so for column, cell, is_so in hints
                 )
                 hints_tested += len(hints)
-            action, move = choose(table, choices)
+            action, move = choose(table, choices, care=0.8)
             if "place" in move.details:
                 del heard[table.seat][move.details["place"] - 1]
                 heard[table.seat].append([])
@@ -70,7 +76,7 @@ def test_no_sample_contradicts_a_hint(games):
                 for card, hints in zip(table.hand[to], heard[to], strict=False):
                     hints.append((column, cell, getattr(card, column) == cell))
             table.apply(action)
-    assert hints_tested > 100 * games
+    assert hints_tested > 50 * games
 
 
 def hinted_table():
@@ -84,7 +90,7 @@ def hinted_table():
 def test_both_seats_are_shown_the_hint_under_the_cards_and_a_click_plays_a_place():
     table, colour = hinted_table()
     labels = [
-        f"place {place}: colour {'' if card.colour == colour else 'not '}{colour}"
+        f"#{place}: colour {'' if card.colour == colour else 'not '}{colour}"
         for place, card in enumerate(table.hand[1], start=1)
     ]
     for seat, cards in enumerate([[card.name for card in table.hand[1]], ["?"] * 5]):
@@ -93,6 +99,12 @@ def test_both_seats_are_shown_the_hint_under_the_cards_and_a_click_plays_a_place
     choices = list_choices(view_of(table), GAMES[2].narrator(1), table.observe(1), picture)
     targets = {choice["words"]: choice["targets"] for choice in choices}
     assert targets["Play (place 2)"] == [f"{len(picture.areas) - 1}/1"]
+
+
+def test_a_card_is_shown_in_its_own_colour():
+    colour = GAMES[2].narrator(0).face("red 1").colour
+    red, green, blue = bytes.fromhex(colour[1:])
+    assert red > max(green, blue) + 20
 
 
 def test_a_feature_can_count_the_cards_that_a_hint_leaves_possible():
@@ -144,11 +156,12 @@ def test_it_agrees_with_open_spiel_on_every_legal_move_and_score():
             actions = {theirs.action_to_string(each): each for each in theirs.legal_actions()}
             legal = {in_their_words(game.describe(each), ours) for each in ours.legal_actions()}
             assert (ours.seat, legal) == (theirs.current_player(), set(actions)), seed
-            action, move = choose(ours, choices)
+            action, move = choose(ours, choices, care=seed % 5 / 4)
             theirs.apply_action(actions[in_their_words(move, ours)])
             ours.apply(action)
             assert [ours.score(0)] * ours.seats == theirs.returns(), seed
         assert theirs.is_terminal(), seed
         scores[ours.score(0)] += 1
     assert scores[0] > 100
-    assert max(scores) >= 15
+    assert scores[25] > 50
+    assert len(scores) >= 8

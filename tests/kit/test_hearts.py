@@ -18,9 +18,10 @@ def test_it_passes_check():
     assert (list(result.mistakes), result.notes) == ([], [])
 
 
-def test_no_sample_gives_a_seat_a_suit_that_it_failed_to_follow():
+@pytest.mark.parametrize("games", [2, pytest.param(300, marks=pytest.mark.long)])
+def test_no_sample_gives_a_seat_a_suit_that_it_failed_to_follow(games):
     lacks_found = 0
-    for seed in range(2):
+    for seed in range(games):
         table, chance = GAME.deal(Chance(seed), UNLOGGED), Chance(100 + seed)
         lacking = set()
         while not table.over:
@@ -32,7 +33,7 @@ def test_no_sample_gives_a_seat_a_suit_that_it_failed_to_follow():
                 lacking.add((table.seat, table.trick[0].suit))
             table.apply(action)
         lacks_found += len(lacking)
-    assert lacks_found > 10
+    assert lacks_found > 5 * games
 
 
 def suits(table, seat):

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from brawl import Brawl
 from browsing import NASTY, watched_page
+from hanabi import Hanabi
 from raids import Raids
 from seated import served
 
@@ -196,6 +197,19 @@ def test_a_question_is_answered_by_clicking_one_copy_of_a_card(browser):
         assert "damage 1" in page.locator(".seat").nth(1).inner_text()
         click(page, "#choices button:text-is('Choose not to hurt any more')")
         assert "You choose not to hurt any more" in page.inner_text("#told")
+
+
+def test_a_hint_is_shown_under_the_cards_and_a_hidden_card_is_played_by_a_click(browser):
+    with seated(browser, 1280, Hanabi, "random", seat=1) as page:
+        own, partner = page.locator(".seat").nth(0), page.locator(".seat").nth(1)
+        assert own.locator(".card .name").all_inner_texts() == ["?"] * 5
+        rank = partner.locator(".card .name").first.inner_text()[-1]
+        button = page.locator("#choices button", has_text=f"to seat 2, rank {rank}")
+        button.dispatch_event("click")
+        assert f"#1: rank {rank}" in wait(page).inner_text("#seats")
+        own.locator(".card").nth(2).click()
+        click(page, "#choices button:text-is('Play (place 3)')")
+        assert "You play (place 3)" in page.inner_text("#told")
 
 
 def test_questions_are_answered_with_cards_and_words_also_out_of_turn(browser):
