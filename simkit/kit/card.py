@@ -8,7 +8,24 @@ from simkit.engine.rule_set import PEERS, Copies, NamedRow
 from simkit.errors import GameMistake
 
 
-class Card(NamedRow):
+class TableRow(NamedRow):
+    """A row as a table holds it: it reads as its name, equals it, and is never copied."""
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __eq__(self, other: object) -> bool:
+        """A zone takes a card's name for the card, so authors expect `card == "Gold"` to work."""
+        return self.name == other if isinstance(other, str) else super().__eq__(other)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
+        return self
+
+
+class Card(TableRow):
     """One kind of card, which is one row of the card sheet. Subclass it to add columns.
 
     All copies of a kind are the same object, so a card cannot be changed during a game. A column
@@ -56,16 +73,3 @@ class Card(NamedRow):
                 f"a card cannot be changed, as all its copies are one object. Keep its {column} "
                 "in an attribute of the table"
             )
-
-    def __str__(self) -> str:
-        return self.name
-
-    def __eq__(self, other: object) -> bool:
-        """A zone takes a card's name for the card, so authors expect `card == "Gold"` to work."""
-        return self.name == other if isinstance(other, str) else super().__eq__(other)
-
-    def __hash__(self) -> int:
-        return hash(self.name)
-
-    def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
-        return self

@@ -10,12 +10,11 @@ from simkit.engine.chance import Chance
 from simkit.engine.log import NOBODY
 from simkit.engine.state import State
 from simkit.errors import GameMistake
-from simkit.kit.card import Card
+from simkit.kit.card import TableRow
 from simkit.kit.components import Components
 from simkit.kit.copies import Copy
 from simkit.kit.dice_set import Dice
 from simkit.kit.questions import ANY_NUMBER, Question
-from simkit.kit.sides import Side
 from simkit.kit.stack import KNOWN
 from simkit.kit.zones import Zone
 
@@ -171,7 +170,7 @@ def as_plain_data(value: Any) -> Any:
 def _as_plain_data(value: Any, objects_met: set[int]) -> Any:
     if value is None or isinstance(value, (int, float, str)):
         return value
-    if isinstance(value, (Card, Copy, Side, Zone)):
+    if isinstance(value, (TableRow, Copy, Zone)):
         return str(value)
     if isinstance(value, (list, tuple, deque)):
         items = [_as_plain_data(item, objects_met) for item in value]

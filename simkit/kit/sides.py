@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from math import perm
-from typing import Any, Self
+from typing import Any
 
 from simkit.engine.chance import Chance
-from simkit.engine.rule_set import SIDES, NamedRow
+from simkit.engine.rule_set import SIDES
 from simkit.errors import BadInput, errors_prefixed
+from simkit.kit.card import TableRow
 from simkit.kit.effects.effect_row import EFFECT, EffectRow
 from simkit.kit.name_lists import NOT_FIXED, NameList, read_names, wanted_and_allowed
 from simkit.names import counted, normalize_name
@@ -16,7 +17,7 @@ IN_SEAT = re.compile(r"\s(?:in|at)\s+seat\s*(\d{1,3})\b", re.IGNORECASE)
 ABOUT_FIXING = 'The sides that play: "any", or a list such as "A, B", "A in seat 1" or "no C".'
 
 
-class Side(NamedRow):
+class Side(TableRow):
     """A faction, character or fixed deck: one row of a game's `side_sheet`.
 
     Subclass it to add columns, such as `life: int = 20`.
@@ -42,19 +43,6 @@ class Side(NamedRow):
         if column == "deck" and self.deck and isinstance(typed, str) and is_change(typed):
             return f"{self.deck}, {typed}"
         return typed
-
-    def __str__(self) -> str:
-        return self.name
-
-    def __eq__(self, other: object) -> bool:
-        """A side equals its name, as a card does."""
-        return self.name == other if isinstance(other, str) else super().__eq__(other)
-
-    def __hash__(self) -> int:
-        return hash(self.name)
-
-    def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
-        return self
 
 
 def is_change(deck: str) -> bool:
