@@ -1,6 +1,6 @@
 """All that a designer can edit in a game: its rule values, and the rows of its sheets."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import not_
 from typing import (
@@ -121,6 +121,14 @@ class Row(Model):
         """
         cells = self.model_dump(exclude_defaults=True, exclude={"name"})
         return ", ".join(f"{column} {cell}" for column, cell in cells.items())
+
+    @classmethod
+    def mistakes_among(cls, rows: Sequence[Self]) -> Iterable[tuple[Self, str, str]]:
+        """Return what is wrong with any of `rows` in view of the others, such as a missing name.
+
+        Each mistake is a row, a column and a sentence. By default there are none.
+        """
+        return ()
 
     @classmethod
     def totals(cls, rows: Sequence[Self]) -> Totals:

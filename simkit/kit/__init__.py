@@ -15,6 +15,7 @@ from simkit.kit.knock_outs import knock_outs
 from simkit.kit.parts import Place, Seat, counter, deck, dice, hand, market, pile, zone
 from simkit.kit.selections import selection
 from simkit.kit.sides import Side
+from simkit.kit.standard_table import StandardTable
 from simkit.kit.table import Table
 from simkit.kit.zones import Zone
 
@@ -28,6 +29,7 @@ __all__ = [
     "Place",
     "Seat",
     "Side",
+    "StandardTable",
     "Table",
     "Zone",
     "counter",

@@ -58,7 +58,10 @@ class ActionCodes:
         self._kinds: Final[i64] = max(len(sheet.rows), 1)
         self._moves: Final = moves
         self._names: Final[list[str]] = [move.name for move in moves]
-        self._move_numbers: Final = {move.name: number for number, move in enumerate(moves)}
+        # An answer to an effect has no method, and may have the name of a move that has one.
+        self._move_numbers: Final = {
+            move.name: at for at, move in enumerate(moves) if move.location
+        }
         self._fewest: Final = vec[i64]([move.fewest_arguments for move in moves])
         self._most: Final = vec[i64]([len(move.parameters) for move in moves])
         self._functions: Final[list[object]] = [None] * len(moves)  # those met so far
@@ -94,6 +97,20 @@ class ActionCodes:
             code |= self._encode_argument(items[position + 1], width - KIND_BITS) << shift
             shift += width
         return code
+
+    def encode_answer(self, move: i64, arguments: list[Any]) -> i64:
+        """Return the code of the `move` at that position, which has no method, with `arguments`."""
+        count: i64 = len(arguments)
+        code: i64 = count << MOVE_BITS | move
+        for position in range(count):
+            width: i64 = ARGUMENT_BITS // count
+            field = self._encode_argument(arguments[position], width - KIND_BITS)
+            code |= field << (MOVE_BITS + COUNT_BITS + position * width)
+        return code
+
+    def has_word(self, word: str) -> bool:
+        """Return whether `word` can be an argument."""
+        return word in self._constant_numbers
 
     def move_of(self, code: i64) -> i64:
         """Return the position among the table's moves of the one that `code` makes."""

@@ -15,10 +15,15 @@ MOST_TASKS: Final = 10_000  # that one move sets off, with all the answers to it
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Task:
-    """Something that waits its turn on an agenda, and is then done for `seat`."""
+    """Something that waits its turn on an agenda, and is then done for `seat`.
+
+    Attributes:
+        holds_up: Whether an effect that goes on after this was added must wait for it.
+    """
 
     def __init__(self, seat: i64) -> None:
         self.seat: Final = seat
+        self.holds_up = True
 
     def copy(self) -> "Task":
         """Return a task that can go on independently of this one."""
@@ -60,12 +65,14 @@ class Agenda:
         asking: The task that waits for a seat's answer, if one does.
         is_under_way: Whether the tasks of a move have begun, and are not all done.
         turn_seat: Whose turn it is while they are under way. Other seats only answer.
+        rounds: How many triggers and repeats of effects the latest move has set off.
     """
 
     def __init__(self) -> None:
         self.asking: Task | None = None
         self.is_under_way = False
         self.turn_seat: i64 = 0
+        self.rounds: i64 = 0
         self._waiting: list[Task] = []  # the last is the next
         self._added: list[Task] = []
         self._tasks_run: i64 = 0
@@ -74,7 +81,7 @@ class Agenda:
         """Make this new agenda an independent copy of `other`."""
         if other.is_under_way:
             self.is_under_way, self.turn_seat = True, other.turn_seat
-            self._tasks_run = other._tasks_run
+            self._tasks_run, self.rounds = other._tasks_run, other.rounds
             self._waiting = [task.copy() for task in other._waiting]
             self.asking = self._waiting[-1] if other.asking is not None else None
         if other._added:
@@ -87,6 +94,17 @@ class Agenda:
     def has_tasks(self) -> bool:
         """Return whether anything is left to do."""
         return self.is_under_way or len(self._added) > 0
+
+    def tasks_added(self) -> i64:
+        """Return how many tasks the move or task that is running has added so far."""
+        return len(self._added)
+
+    def is_held_up(self) -> bool:
+        """Return whether any of those `holds_up` what follows it."""
+        for task in self._added:
+            if task.holds_up:
+                return True
+        return False
 
     def waiting(self) -> list[Task]:
         """Return the tasks that have been set off and are not done, the next one first."""
@@ -115,4 +133,5 @@ class Agenda:
                 )
             self._waiting.pop().run(table)
         self._waiting, self._added, self.is_under_way = [], [], False
+        self.rounds = 0
         table.seat = self.turn_seat

@@ -15,6 +15,7 @@ from simkit.kit.action_codes import argument_count, is_done
 from simkit.kit.components import Setup
 from simkit.kit.copies import Copy
 from simkit.kit.feature_names import IS_OWN, IS_SEAT, NO_FEATURE, FeatureNames
+from simkit.kit.standard.advice import usual_choice
 from simkit.kit.table import MOST_REDEALS, Table, may_be_impossible
 from simkit.kit.table_class import Method
 from simkit.kit.zones import Zone
@@ -64,6 +65,8 @@ class TableAppraiser(Appraiser):
         self._targets: Final = names.targets
         self._sides: Final = _named(names.sides)
         self._rival_sides: Final = _named(names.rival_sides)
+        self._usual_choice: Final[i64] = names.usual_choice
+        self._usual: Final = _named(names.usual)
         self._words: Final = names.words
         self._words_by_action: Final[dict[int, list[int]]] = {}
         self._own: Final[list[tuple[int, Method]]] = list(
@@ -105,6 +108,8 @@ class TableAppraiser(Appraiser):
             return
         if _wanted(out, self._moves[move]):
             out.flag(self._moves[move])
+        if _wanted(out, self._usual_choice):
+            out.put(self._usual_choice, usual_choice(self._table, action))
         for position in range(argument_count(action)):
             of_argument = self._arguments[move][position]
             if _wanted(out, of_argument):
@@ -122,12 +127,18 @@ class TableAppraiser(Appraiser):
                 out.put(of_target, self._quality_of(action, position, quality))
         self._appraise_result(action, out)
         for feature, method in self._own:
-            if _wanted(out, feature) and method.parameters:
+            if _wanted(out, feature) and method.parameters and self._has_method(action):
                 arguments = codes.arguments_of(action, self._guessed_table()._components.zones)
                 by_name = dict(zip(self._setup.declared.moves[move].parameters, arguments))  # noqa: B905
                 if set(method.parameters) <= by_name.keys():
                     values = [by_name[name] for name in method.parameters]
                     out.put(feature, self._call_feature(method, values))
+
+    def _has_method(self, action: i64) -> bool:
+        """An answer to an effect has none, and may name another kind of thing than a move does."""
+        codes = self._setup.codes
+        move = self._setup.declared.moves[codes.move_of(action)]
+        return bool(move.location) or (move.parameters[0] == "card" and argument_count(action) > 0)
 
     def _look_at_cards(self, table: Table, out: Readings) -> None:
         """Count the cards that the seat has, and those that are left in the markets."""
@@ -202,6 +213,11 @@ class TableAppraiser(Appraiser):
                 out.put(column.feature, float(getattr(self._setup.sheet.rows[card], column.name)))
         if _wanted(out, self._card_owned):
             out.count(self._card_owned, self._copies_owned()[card])
+        rules = self._setup.rulebook
+        if rules is not None:
+            for usual in self._usual:
+                if _wanted(out, usual.feature):
+                    out.put(usual.feature, rules.usual[usual.name][card])
 
     def _appraise_result(self, action: i64, out: Readings) -> None:
         """Make the move on a guess, and measure what it changes."""

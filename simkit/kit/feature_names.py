@@ -10,6 +10,8 @@ from simkit.errors import GameMistake
 from simkit.kit.card import Card
 from simkit.kit.effects.effect_row import EFFECT, EffectRow
 from simkit.kit.sides import Side
+from simkit.kit.standard.advice import WORTH
+from simkit.kit.standard.usual import amount_names
 from simkit.kit.table_class import Method, TableClass
 
 NO_FEATURE = -1
@@ -39,9 +41,11 @@ class FeatureNames:
         self._taken: set[str] = set()
         self._of_targets: dict[str, int] = {}
         self.own = [self._declare_own(method) for method in declared.features]
-        self.moves = [
-            self._of_action(move.name, f"It is the move {move.name}.") for move in declared.moves
-        ]
+        of_moves = {
+            name: self._of_action(name, f"It is the move {name}.")
+            for name in dict.fromkeys(move.name for move in declared.moves)
+        }
+        self.moves = [of_moves[move.name] for move in declared.moves]
         self.arguments = [self._declare_arguments(move) for move in declared.moves]
         self.points_gained = self._of_action("points_gained", "The points that it gains at once.")
         self.wins = self._of_action("wins_game", "It ends the game, with this share of the win.")
@@ -120,6 +124,21 @@ class FeatureNames:
             )
             for side in sides
         }
+        self.usual_choice = NO_FEATURE
+        self.usual: dict[str, int] = {}
+        if declared.standard:
+            self._declare_usual(declared.standard.counters)
+
+    def _declare_usual(self, counters: list[str]) -> None:
+        self.usual_choice = self._of_action(
+            "usual_choice", "How good it usually is, as a play or as an answer to an effect."
+        )
+        self.usual[WORTH] = self._of_action(
+            "card_worth", "What the effect of its card is usually worth, in cards drawn."
+        )
+        for name in amount_names(counters):
+            about = f"The usual amount of {name} in the effect of its card."
+            self.usual[name] = self._of_action(f"effect_{name}", about)
 
     def _declare_targets(self, move: Method, declared: TableClass) -> list[tuple[int, str, int]]:
         """Return the position, the quality and the feature for each seat or copy that `move` names.
@@ -146,7 +165,8 @@ class FeatureNames:
 
     def for_nets(self) -> list[int]:
         """Return the features that say what a net's other inputs do not."""
-        return [*self.own, *(each for each in self._of_targets.values() if each != NO_FEATURE)]
+        derived = [*self._of_targets.values(), self.usual_choice, *self.usual.values()]
+        return [*self.own, *(each for each in derived if each != NO_FEATURE)]
 
     def _declare_own(self, method: Method) -> int:
         if method.name == "mistakes":
@@ -160,7 +180,7 @@ class FeatureNames:
     def _declare_arguments(self, move: Method) -> list[int]:
         return [
             NO_FEATURE
-            if "card" in parameter
+            if "card" in parameter or not move.location
             else self._of_action(
                 f"{move.name}_{parameter}", f"The {parameter} of {move.name}, if that is a number."
             )

@@ -35,6 +35,8 @@ from simkit.kit.opening import Openings
 from simkit.kit.parts import Part
 from simkit.kit.picture import draw_picture
 from simkit.kit.sides import Side
+from simkit.kit.standard.binding import Binding
+from simkit.kit.standard_table import StandardTable
 from simkit.kit.table import Table
 from simkit.kit.table_class import (
     OBSERVATION_KEYS,
@@ -64,6 +66,7 @@ class Game(engine.Game):
         mirror_matches: Whether several seats may have the same side. By default they may not.
         deck_building: A `DeckBuilding`, if players build their decks. Without a `side_sheet`, the
             sides are then called "Deck 1", "Deck 2" and so on.
+        words: Any steps, counts and triggers of the game's own, for its cards' effects.
     """
 
     table: ClassVar[type[Table]]
@@ -98,14 +101,25 @@ class Game(engine.Game):
             cls.sheets = {**cls.sheets, SIDES: type(side_rows[0])}
             cls.rows = {**cls.rows, SIDES: side_rows}
             cls._add_rule_value(SIDES, sides.ABOUT_FIXING)
-        take_up_words(cls)
+        if not issubclass(table, StandardTable):
+            take_up_words(cls)
         if "title" not in vars(cls) and "name" in vars(cls):
             cls.title = cls.name.replace("_", " ").capitalize()
         cls._declared = read_table_class(table, RESERVED)
+        if issubclass(table, StandardTable):
+            cls._take_up_standard_words()
         for name in cls._declared.selections:
             cls._add_rule_value(name, selections.ABOUT_FIXING)
         cls._feature_names = FeatureNames(cls._declared, card_class, cls.card_sheet, side_rows)
         cls.features = cls._feature_names.features
+
+    @classmethod
+    def _take_up_standard_words(cls) -> None:
+        binding = Binding(cls.table, cls._declared, cls.card_sheet, getattr(cls, "words", ()))
+        cls._declared, cls.effects = binding.declared, binding.language.help()
+        if binding.cards:
+            cls.sheets = {**cls.sheets, CARDS: type(binding.cards[0])}
+            cls.rows = {**cls.rows, CARDS: binding.cards}
 
     @classmethod
     def _add_rule_value(cls, name: str, about: str) -> None:

@@ -70,7 +70,9 @@ def observe_opening(components: Components) -> dict[str, Any]:
 
 def observe_question(components: Components, question: Question) -> dict[str, Any]:
     """Return what every seat knows of the `question` that is being asked in `components`."""
+    options = {"options": question.options.copy()} if question.options else {}
     return {
+        **options,
         "move": components.setup.declared.moves[question.move].name,
         "reason": question.reason,
         "picks cards": question.picks_cards(),

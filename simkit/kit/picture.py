@@ -7,6 +7,7 @@ from simkit.engine.picture import Area, Fact, Picture
 from simkit.kit.effect_table import bookkeeping_in
 from simkit.kit.observation import COUNTERS, ENDING, FACTS, QUESTION, SIDE, UNKNOWN
 from simkit.kit.parts import ZonePart
+from simkit.kit.standard.phrases import SHOWN
 from simkit.kit.table_class import TableClass
 
 # A longer pile shows how many it has of each card, and not their order.
@@ -49,7 +50,9 @@ def _add_zones(picture: Picture, seen: dict[str, Any], declared: TableClass) -> 
             title, facts = title_of(name), _entry_for(seen.get(FACTS, {}), name, seat)
             is_row = part.ordered and part.seen_by != "everyone" and part.per_seat
             is_row = is_row and names_places and len(cards) <= MOST_PLACES_SHOWN
-            if is_row or part.seen_by == "others":
+            if declared.standard and name == SHOWN:
+                picture.areas += [Area(title, cards, seat)] if cards else []
+            elif is_row or part.seen_by == "others":
                 picture.areas.append(Area(title, cards, seat, labels=_places(len(cards), facts)))
                 facts = [fact for fact in facts if "place" not in fact]
             else:

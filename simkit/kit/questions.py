@@ -1,7 +1,7 @@
 """A question to a seat, which it answers by making one move, once or several times."""
 
 from collections.abc import Callable
-from typing import Any, Final, final
+from typing import Any, Final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
@@ -21,7 +21,6 @@ NOT_ALLOWED: Final = -1
 ANY_NUMBER: Final = 1 << 30
 
 
-@final
 class Question(Task):
     """A question that `seat` answers with the table's move of the number `move`.
 
@@ -43,11 +42,13 @@ class Question(Task):
         reason: What has raised the question, such as a card's name, for a person to read.
         with_copies: Further moves to choose from, each as the method's name and its arguments, from
             `to_keep`. They name copies in play, whose codes change as other copies come and go.
+        can_take: Whether an answer may get the seat its card, which then counts as on offer.
+        options: What each option says, if the seat chooses among those of an effect.
     """
 
     def __init__(self, seat: i64, move: i64, zone: i64, actions: vec[i64]) -> None:
         super().__init__(seat)
-        self.move: Final = move
+        self.move = move
         self._zone: Final = zone
         self._actions = actions
         self.fewest: i64 = 1
@@ -56,10 +57,16 @@ class Question(Task):
         self.then = ""
         self.reason = ""
         self.with_copies: list[list[Any]] = []
+        self.can_take = True
+        self.options: list[str] = []
 
     def copy(self) -> Task:
         """Return a question that can be answered independently of this one."""
-        clone = Question(self.seat, self.move, self._zone, self._actions)
+        return self.copy_to(Question(self.seat, self.move, self._zone, self._actions))
+
+    def copy_to(self, clone: "Question") -> "Question":
+        """Give `clone` the attributes of this question, and return it."""
+        clone.move, clone._actions, clone.can_take = self.move, self._actions, self.can_take
         clone.fewest, clone.most, clone.given = self.fewest, self.most, self.given
         clone.then, clone.reason, clone.with_copies = self.then, self.reason, self.with_copies
         return clone
@@ -72,7 +79,7 @@ class Question(Task):
         """Return whether the question is still open on `table`."""
         if is_out(table, self.seat):
             return False
-        return self.given < self.most and len(self._answers(table)) > 0
+        return self.given < self.most and len(self.answers(table)) > 0
 
     def run(self, table: Any) -> None:
         """Tell `table` how many answers there were."""
@@ -81,7 +88,7 @@ class Question(Task):
 
     def list_actions(self, table: Any, out: Ints) -> None:
         """Add each answer that the seat can give on `table` to `out`."""
-        answers = self._answers(table)
+        answers = self.answers(table)
         for action in answers:
             out.add(action)
         # In a sample for another seat, the cards that were asked for may have been dealt away.
@@ -100,7 +107,12 @@ class Question(Task):
             left.remove(action)
             self._actions = vec[i64](left)
 
-    def _answers(self, table: Any) -> vec[i64]:
+    def carry_out(self, table: Any, action: i64) -> bool:
+        """Do on `table` what `action` answers, or return False to have its move's method called."""
+        return False
+
+    def answers(self, table: Any) -> vec[i64]:
+        """Return the actions that answer the question on `table`, but for being done."""
         if self._zone == NO_ZONE:
             codes = [_code_of(table, each) for each in self.with_copies]
             return vec[i64](list(self._actions) + [code for code in codes if code != NOT_ALLOWED])

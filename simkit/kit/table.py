@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from operator import index
-from types import GeneratorType
+from types import FunctionType, GeneratorType
 from typing import Any, Final
 
 from mypy_extensions import i64, mypyc_attr
@@ -33,6 +33,7 @@ from simkit.kit.observation import (
 )
 from simkit.kit.parts import PerSeatCounter
 from simkit.kit.questions import ANY_NUMBER, Question, is_out, question_on
+from simkit.kit.standard.calls import begin_move
 from simkit.kit.table_class import location_of
 from simkit.kit.zones import Zone
 
@@ -341,6 +342,9 @@ class Table(State):
         if actions.size == 1:  # what a seat cannot refuse is no offer
             return
         components, seat = self._components, self.seat
+        question = components.agenda.asking
+        if isinstance(question, Question) and not question.can_take:
+            return
         log, choices = components.play.log, components.play.choices
         for position in range(actions.size):
             action = actions.at(position)
@@ -445,7 +449,8 @@ class Table(State):
         _finish_step(self, last_method)
 
     def _location(self, method: str) -> str:
-        return location_of(getattr(type(self), method))
+        function = getattr(type(self), method, None)  # an answer to an effect has none
+        return location_of(function) if isinstance(function, FunctionType) else ""
 
 
 # Compiled code calls a function several times faster than a method of an author's subclass, so the
@@ -557,6 +562,10 @@ def _make_move(table: Table, action: i64) -> None:
     if components.play.log.full:
         named, played = codes.cards_of(action), codes.cards_played_by(action)
         components.play.choices.begin_move(table.seat, table.turn, named, played)
+    if components.setup.rulebook is not None:
+        if isinstance(question, Question) and question.carry_out(table, action):
+            return
+        begin_move(table, action)
     method = getattr(table, codes.name_of(action))
     if argument_count(action) == 1:  # the usual case, which needs no list
         method(codes.argument_of(action, 0, components.zones))

@@ -69,6 +69,7 @@ class TableClass:
 
     Its `taken_names` are those that no ordinary attribute may have, such as those of its methods.
     `knock_outs` is the name of the counter that says who is out, or "" if nobody can be.
+    `standard` is the `Binding` of a table that has the standard words.
     """
 
     zones: dict[str, ZonePart]
@@ -79,6 +80,7 @@ class TableClass:
     features: list[Method]
     taken_names: frozenset[str]
     knock_outs: str
+    standard: Any = None
 
 
 def read_table_class(table: type, reserved: Collection[str]) -> TableClass:

@@ -15,6 +15,7 @@ from pydantic import Field
 from simkit.engine.game import Game
 from simkit.engine.rule_set import CARDS, Model
 from simkit.errors import BadInput, errors_prefixed, resolve_name
+from simkit.files.mistakes import Mistakes
 from simkit.files.reading import read_text
 from simkit.games import shipped_as, shipped_game, shipped_names
 from simkit.kit.effects import WithWords
@@ -22,7 +23,8 @@ from simkit.names import normalize_name, printable, shell_quote
 from simkit.plan.endless_moves import watch_moves
 from simkit.plan.game_folder import GAME_PY, is_game_folder, read_modules
 from simkit.plan.game_package import GamePackage, Rows, package_of
-from simkit.plan.game_sheets import BadSheet, sheets_are_current
+from simkit.plan.game_sheets import BadSheet, places_of, sheets_are_current
+from simkit.rules.edits import add_mistakes_among
 from simkit.users_code import in_memory
 from simkit.users_code.loading import describe_error
 from simkit.users_code.opened_files import first_changed, noting_opened_files
@@ -332,3 +334,9 @@ def _check_declarations(game: type[Game]) -> None:
                 missing.append(f"a default for the rule value '{key}'")
     if missing:
         raise BadInput("\n".join(f"{game.__name__} needs {need}." for need in missing))
+    if cards := game.rows.get(CARDS):
+        mistakes = Mistakes()
+        if any(type(cards[0]).mistakes_among(cards)):
+            places = zip([card.key for card in cards], places_of(cards), strict=False)
+            add_mistakes_among(cards, dict(places), mistakes)
+        mistakes.raise_if_any()

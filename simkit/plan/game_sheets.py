@@ -99,10 +99,10 @@ def places_of(rows: Sequence[Row]) -> list[Place]:
     The list is empty unless one file holds just those rows, as they are.
     """
     for file in reversed(_files_named):
-        if rows and file.row_class is type(rows[0]):
+        if rows and isinstance(rows[0], file.row_class):
             with suppress(BadSheet):
                 found = file.read_with_places()
-                if list(found.values()) == list(rows):
+                if _as_data(list(found.values())) == _as_data(list(rows)):
                     return list(found)
     return []
 

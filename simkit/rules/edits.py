@@ -1,6 +1,6 @@
 """Applying a designer's edits to a rule set."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -78,6 +78,7 @@ class RuleSetEditor:
         self._values = rule_set.values
         self._sheets = dict(rule_set.sheets)
         self._added = rule_set.added
+        self._places: dict[str, Place] = {}  # of the cards that files have given, by name
 
     @property
     def rule_set(self) -> RuleSet:
@@ -103,11 +104,20 @@ class RuleSetEditor:
         )
         with self.mistakes.caught_at(Place()):
             check_deck_size(self._sheets.get(CARDS, []))
+        self.check_references()
+
+    def check_references(self) -> None:
+        """Add a mistake for each card that names what no card is, unless some are missing."""
+        cards = [] if self.mistakes else self._sheets.get(CARDS, [])
+        if cards:
+            add_mistakes_among(cards, self._places, self.mistakes)
 
     def apply_rule_file(self, file: RuleFile) -> None:
         """Replace each sheet for which `file` has good rows, and then apply its settings."""
         for name, rows in file.good_rows.items():
             self._replace_sheet(name, rows)
+        if CARDS in file.sheets:
+            self._places |= {row.key: place for place, row in file.sheets[CARDS].rows.items()}
         self._apply_settings(file.settings)
 
     def add_cards(self, sheets: list[Sheet]) -> None:
@@ -139,7 +149,7 @@ class RuleSetEditor:
                 if normalize_name(row.key) in seen:
                     self.mistakes.add(place, listed_twice(row.key, seen[normalize_name(row.key)]))
                 else:
-                    seen[normalize_name(row.key)] = place
+                    seen[normalize_name(row.key)] = self._places[row.key] = place
                     new.append(row)
         return new
 
@@ -151,6 +161,13 @@ class RuleSetEditor:
                     self._sheets[sheet] = _with_cell(sheet, self._sheets[sheet], cell, value)
                 else:
                     self._values = _with_value(self._values, key, value)
+
+
+def add_mistakes_among(rows: Sequence[Row], places: Mapping[str, Place], to: Mistakes) -> None:
+    """Add the `Row.mistakes_among` some `rows` `to` others, at the `places` of their keys."""
+    for row, column, message in type(rows[0]).mistakes_among(rows):
+        place = places.get(row.key, Place())._replace(column=column)
+        to.add(place, f"{column} of {row.key}: {message}")
 
 
 def sheet_set_by(key: str, rule_set: RuleSet) -> str | None:

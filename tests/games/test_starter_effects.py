@@ -1,5 +1,9 @@
-"""New cards for the deck-builder and the draft, each of which is only a new row of its sheet."""
+"""New cards in a game's own words, each of which is only a new row of its sheet.
 
+The deck-builder here is the starter of release 0.2, an `EffectTable`, as users have copies of it.
+"""
+
+import shutil
 from pathlib import Path
 from random import Random
 
@@ -15,7 +19,9 @@ from simkit.kit.conformance import Conformance
 
 
 def add_rows(kind, *rows):
-    if not Path("mine").exists():
+    if kind == "deck-builder" and not Path("mine").exists():
+        shutil.copytree(Path(any_effects.__file__).with_name("own_words"), "mine")
+    elif not Path("mine").exists():
         simkit.init("mine", like=kind)
     with Path("mine/cards.csv").open("a") as sheet:
         sheet.writelines(f"{row}\n" for row in rows)

@@ -6,8 +6,8 @@ import pytest
 
 import simkit
 
-WITH_EFFECTS = ["deck-builder", "draft"]
-KINDS = [*WITH_EFFECTS, "tricks", "co-op"]
+WITH_EFFECTS = ["draft"]
+KINDS = ["deck-builder", *WITH_EFFECTS, "tricks", "co-op"]
 # Of the actions that a script keeps, it takes the one with the highest weight.
 ONLY_MONEY = "[weights]\nis_palace = 5\nis_ducat = 4\nis_florin = 2\nclean_up = 1"
 ONE_SCRIBE = """

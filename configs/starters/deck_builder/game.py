@@ -5,8 +5,6 @@ from pydantic import Field
 import simkit
 from simkit import kit
 
-from .cards import WORTHS, Card
-
 
 class Values(simkit.Model):
     hand_size: int = Field(default=5, ge=1, le=10)
@@ -15,9 +13,19 @@ class Values(simkit.Model):
     """Rounds after which the game ends, even if Palaces are left."""
 
 
-class Table(kit.EffectTable):
-    WORTHS = WORTHS
+class Card(kit.Card):
+    cost: int = 0
+    coins: int = 0
+    """What it pays while it is in the hand."""
+    points: int = 0
+    """What it scores for whoever owns it."""
+    effect: str = ""
+    """What it does, as in: +1 Card. Trash up to 2 cards from your hand."""
+
+
+class Table(kit.StandardTable):
     supply = kit.market()
+    trash = kit.pile()
     deck = kit.deck(per_seat=True)
     hand = kit.hand()
     played = kit.pile(per_seat=True)
@@ -32,29 +40,30 @@ class Table(kit.EffectTable):
             deck.add("Penny", 7)
             deck.add("Cottage", 3)
             deck.shuffle()
-            self.draw(seat, self.rules.hand_size)
+            self.draw(self.rules.hand_size, seat)
 
     def legal_moves(self) -> list[object]:
-        if self.effect_card:
-            return self.effect_moves()
         hand = list(self.hand[self.seat])
         coins = self.coins + sum([card.coins for card in hand])
-        plays = [(self.play, card) for card in hand if card.effect and card.is_action]
-        buys = [(self.buy, card) for card in self.supply.kinds() if card.cost <= coins]
-        return [*(plays if self.actions else []), *buys, self.clean_up]
+        plays = [(self.play, card) for card in hand if self.actions and self.has_effect(card)]
+        on_sale = self.supply.kinds() if self.buys else []
+        buys = [(self.buy, card) for card in on_sale if self.value_of(card, "cost") <= coins]
+        return [*plays, *buys, self.clean_up]
 
     @kit.move
     def play(self, card: Card) -> None:
-        self.hand[self.seat].move(card, self.played[self.seat])
         self.actions -= 1
-        self.set_off(card, "on play")
+        self.play_card(card)
 
     @kit.move
     def buy(self, card: Card) -> None:
-        self.supply.move(card, self.discards[self.seat])
-        self.coins -= card.cost
+        self.coins -= self.value_of(card, "cost")
         self.actions = 0
         self.buys -= 1
+        self.gain(card)
+        self.later(self.clean_up_if_done)  # once all that the purchase sets off has happened
+
+    def clean_up_if_done(self) -> None:
         if not self.buys:
             self.clean_up()
 
@@ -62,26 +71,12 @@ class Table(kit.EffectTable):
     def clean_up(self) -> None:
         self.played[self.seat].move_all(self.discards[self.seat])
         self.hand[self.seat].move_all(self.discards[self.seat])
-        self.draw(self.seat, self.rules.hand_size)
+        self.draw(self.rules.hand_size)
         self.actions, self.buys, self.coins = 1, 1, 0
         if "Palace" in self.supply and self.turn < self.rules.rounds * self.seats:
             self.end_turn()
         else:
             self.end_game()
-
-    def draw(self, seat: int, count: int) -> None:
-        self.deck[seat].move_top(self.hand[seat], count, reshuffle=self.discards[seat])
-
-    def owned(self, seat: int) -> list[Card]:
-        return [*self.deck[seat], *self.hand[seat], *self.played[seat], *self.discards[seat]]
-
-    def score(self, seat: int) -> int:
-        points = 0
-        for card in self.owned(seat):
-            points += card.points
-            if "at end" in card.effect:
-                points += self.amount_of("points", card, "at end", seat)
-        return points
 
 
 class NewGame(kit.Game):

@@ -81,7 +81,7 @@ def _likely_points(body: Body) -> float:
             points += max(map(_likely_points, node.options))
         elif isinstance(node, If | Pay):
             points += CHANCE_OF_BODY * _likely_points(node.body)
-        elif node.step.name == POINTS:
+        elif isinstance(node, Do) and node.step.name == POINTS:
             times = _tally_of(node.per).typical() / node.every if node.per else 1
             points += min(node.amount * times, node.step.most)
     return points

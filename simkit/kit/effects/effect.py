@@ -6,12 +6,12 @@ from typing import Self
 
 from simkit.engine.game import DRAWBACK, EFFECT_PART
 from simkit.kit.effects.program import Program
-from simkit.kit.effects.tree import Body, Choice, Do, If, Node, Pay, bodies_in, walk
+from simkit.kit.effects.tree import Body, Choice, Do, If, Loop, Node, Pay, bodies_in, walk
 from simkit.kit.effects.wording import as_sentence, say, write
 from simkit.kit.effects.words import Trigger
 
 MOST_CHARACTERS = 1000
-FORMS = {If: "a condition", Pay: "a price", Choice: "a choice"}
+FORMS = {If: "a condition", Pay: "a price", Choice: "a choice", Loop: "a repeat"}
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ def _covers(body: Body, other: Body) -> bool:
 
 
 def _node_covers(node: Node, other: Node) -> bool:
-    if isinstance(node, Choice):
+    if isinstance(node, Choice) and not node.is_theirs:
         wanted = bodies_in(other) if isinstance(other, Choice) else ((other,),)
         return all(any(_covers(own, each) for own in node.options) for each in wanted)
     if isinstance(node, Do) and isinstance(other, Do):
@@ -129,4 +129,4 @@ def _node_covers(node: Node, other: Node) -> bool:
         return is_no_worse and replace(node, amount=other.amount) == other
     if isinstance(node, If | Pay) and isinstance(other, If | Pay):
         return replace(node, body=other.body) == other and _covers(node.body, other.body)
-    return False
+    return node == other

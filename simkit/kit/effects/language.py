@@ -21,6 +21,12 @@ MOST_BRACKETS = 20  # within each other
 MOST_AMOUNT_OFFERED = 4
 UNMODELLED = "unmodelled"
 STRUCTURE = {tokens.TRIGGER, tokens.IF, tokens.PAY, tokens.PER, tokens.OR}
+# What only a table with the standard words can play.
+CARD_TEXT = re.compile(
+    r"\b(may|else|otherwise|unless|until|repeat|twice|whenever|if you do"
+    r"|each (rival|opponent|player))\b",
+    re.IGNORECASE,
+)
 FORMS = {
     "A + B": "Do A, and then B.",
     "A or B": "The player chooses one. + binds more tightly, and brackets can group.",
@@ -93,10 +99,11 @@ class Language:
         Raises:
             BadInput: If it cannot be played. The message names the word at fault.
         """
-        _check_length(text)
+        check_length(text)
         found = re.search(UNMODELLED, text, re.IGNORECASE)
         split = found.start() if found else len(text)
         cut = tokens_in(text[:split], self._vocabulary.kinds)
+        _check_forms(text, cut)
         self._check_words(cut)
         if found:
             cut = finished(cut)
@@ -222,9 +229,20 @@ def _tidied(cut: Sequence[Token]) -> list[Token]:
     return tidy
 
 
-def _check_length(text: str) -> None:
+def check_length(text: str) -> None:
+    """Raise BadInput if `text` is too long for an effect."""
     if len(text) > MOST_CHARACTERS:
         raise BadInput(f"an effect has at most {MOST_CHARACTERS:,} characters, not {len(text):,}.")
+
+
+def _check_forms(text: str, cut: Sequence[Token]) -> None:
+    unknown = [token for token in cut if token.kind == tokens.UNKNOWN]
+    for found in CARD_TEXT.finditer(text):
+        if any(0 < found.end() - token.start <= len(token.text) for token in unknown):
+            raise BadInput(
+                f"this game's effects cannot have '{found[0].lower()}', which needs a "
+                "kit.StandardTable. They can have +, 'or', 'if', 'pay', 'per' and triggers."
+            )
 
 
 def _check_brackets(cut: Sequence[Token]) -> None:
@@ -266,7 +284,7 @@ def _check(effect: Effect) -> None:
     """Raise BadInput if `effect` is past a limit, or has a step where it cannot be played."""
     if len(effect.steps) > MOST_STEPS:
         raise BadInput(f"a card has at most {MOST_STEPS} steps, not {len(effect.steps)}.")
-    _check_length(effect.text)
+    check_length(effect.text)
     for trigger, body in effect.parts.items():
         if depth_of(body) > MOST_DEPTH:
             raise BadInput(

@@ -17,6 +17,13 @@ STEP: Final = 0
 CONDITION: Final = 1
 PRICE: Final = 2
 CHOICE: Final = 3
+LOOP: Final = 4
+
+# The kinds of loop. Only a table with the standard words plays them.
+TIMES: Final = 0
+UNTIL: Final = 1
+EACH_RIVAL: Final = 2
+EACH_PLAYER: Final = 3
 
 # The options of a price.
 PAY: Final = 0
@@ -71,22 +78,23 @@ class Caller(Actor):
 
 @final
 class Instruction:
-    """One step, condition, price or choice.
+    """One step, condition, price, choice or loop.
 
     Args:
-        kind: STEP, CONDITION, PRICE or CHOICE.
+        kind: STEP, CONDITION, PRICE, CHOICE or LOOP.
         next: The place to go on at: after a step, or else if the body is left out.
         options: The place where each option begins. A condition has its body, and a price has
-            the step that pays it and then `next`.
+            the step that pays it and then `next`. A loop has its body, which ends in DONE.
         labels: For a price or a choice, each option as a sheet writes it.
 
     Attributes:
-        step: The word of a step.
+        step: The word of a step, or the kind of a loop.
         amount: A step's amount or 0, a price, or the number that a condition compares with.
         count: The word that is counted, or NO_COUNT.
         every: How many of `count` earn a step's amount once.
         most: The largest amount that counting can give.
         comparison: The outcomes that satisfy a condition or let a price be paid.
+        is_theirs: Whether a choice or a price is for another player than the card's.
     """
 
     def __init__(self, kind: i64, next: i64, options: list[int], labels: list[str]) -> None:
@@ -100,6 +108,7 @@ class Instruction:
         self.every: i64 = 1
         self.most: i64 = 0
         self.comparison: i64 = EQUAL | GREATER
+        self.is_theirs = False
 
     def amount_for(self, actor: Actor) -> i64:
         """Return the amount of this step as `actor` counts it now."""

@@ -1,7 +1,8 @@
 """Putting an effect into words again: as a sheet writes it, and as a plain sentence."""
 
-from simkit.kit.effects.tree import Body, Choice, Do, If, Node, Pay
-from simkit.kit.effects.words import fill_in
+from simkit.kit.effects.program import EACH_PLAYER, TIMES, UNTIL
+from simkit.kit.effects.tree import Body, Choice, Do, If, Loop, Node, Pay
+from simkit.kit.effects.words import Fact, fill_in
 
 COMPARISONS = {
     ">=": "at least",
@@ -52,13 +53,34 @@ def _say_node(node: Node) -> str:
         case Do(step, amount, per, every) if per:
             each = "each" if every == 1 else f"every {every}"
             return f"{fill_in(step.says, amount)} for {each} {fill_in(per.says, every)}"
-        case If(count, comparison, number, body):
+        case If(count, comparison, number, body, otherwise):
             things = fill_in(count.says, "N")
-            return f"if the number of {things} is {COMPARISONS[comparison]} {number}, {say(body)}"
-        case Pay(_, step, amount, body):
-            return f"you may {fill_in(step.says, amount)}, and if you do, {say(body)}"
+            test = f"the number of {things} is {COMPARISONS[comparison]} {number}"
+            words = (
+                f"if {things if isinstance(count, Fact) else test}, {say(body, bool(otherwise))}"
+            )
+            return f"{words}, and otherwise {say(otherwise)}" if otherwise else words
+        case Pay(_, step, amount, body, is_theirs):
+            who = "they" if is_theirs else "you"
+            words = f"{who} may {fill_in(step.says, amount).removeprefix('they ')}"
+            return f"{words}, and if {who} do, {say(body)}" if body else words
+        case Loop():
+            return f"{_say_rounds(node)}, {say(node.body)}"
     assert isinstance(node, Choice)
-    return "either " + ", or ".join(say(option, is_option=True) for option in node.options)
+    options = [say(option, is_option=True) for option in node.options if option]
+    words = options[0] if len(options) == 1 else f"either {', or '.join(options)}"
+    if () in node.options:
+        return f"{'they' if node.is_theirs else 'you'} may {words.removeprefix('they ')}"
+    return f"as they choose, {words}" if node.is_theirs else words
+
+
+def _say_rounds(loop: Loop) -> str:
+    counted = fill_in(loop.count.says, 1) if loop.count else ""
+    if loop.kind == TIMES:
+        return f"once for each {counted}" if counted else f"{loop.times} times over"
+    if loop.kind == UNTIL:
+        return f"until {counted}"
+    return f"for each {'player' if loop.kind == EACH_PLAYER else 'rival'} in turn"
 
 
 def as_sentence(words: str) -> str:

@@ -73,6 +73,10 @@ class Count:
     also: Sequence[str] = ()
 
 
+class Fact(Count):
+    """A count that is 1 if what it `says` holds, and else 0."""
+
+
 @dataclass(frozen=True, eq=False)
 class Trigger:
     """The words for a moment at which an effect happens, such as `at end`.

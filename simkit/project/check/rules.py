@@ -52,7 +52,10 @@ def check_rules(game: type[Game], path: Path, expansion: bool = False) -> CheckR
     if not (result.mistakes or result.sheets or result.summary):
         result.notes.append("It changes nothing in the shipped game.")
 
-    _check_playable(result, game, editor.rule_set, path, expansion)
+    found = len(result.mistakes)
+    editor.check_references()
+    if len(result.mistakes) == found:
+        _check_playable(result, game, editor.rule_set, path, expansion)
     return result
 
 

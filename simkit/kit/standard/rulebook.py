@@ -1,0 +1,127 @@
+"""All that the standard words need to know of one game and one card sheet, ready for play."""
+
+from collections.abc import Callable
+from typing import Any, Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from simkit.kit.effects.program import DONE, Program
+from simkit.kit.standard import phrases as p
+from simkit.kit.standard.phrases import Act, Event, Quantity
+
+NO_CARD: Final = -1
+
+
+@final
+class CardProgram:
+    """The `program` of one text, whose steps and counts are positions in `acts` and `quantities`.
+
+    Attributes:
+        title: What a question gives as its reason: the card's name, or else the text.
+        starts: Where each part begins, by the verb that sets it off, if that is about this card.
+        on_play: Where what it does when it is played begins.
+        scores: Whether it has a part about the score.
+        ahead: For each place, what the effect is usually worth from there on.
+        harm: For each place, how much of that is harm to the player or card that was picked.
+        reward: For each place, how much more the rest is worth if its step is done than if not.
+    """
+
+    def __init__(
+        self, title: str, program: Program, acts: list[Act], quantities: list[Quantity]
+    ) -> None:
+        self.title: Final = title
+        self.program: Final = program
+        self.acts: Final = acts
+        self.quantities: Final = quantities
+        self.starts: Final[dict[str, int]] = {}
+        self.on_play: i64 = DONE
+        self.scores = False
+        self.ahead: list[float] = []
+        self.harm: list[float] = []
+        self.reward: list[float] = []
+
+    def worth_from(self, place: i64) -> float:
+        """Return what the effect is usually worth from `place` on."""
+        return 0.0 if place == DONE else self.ahead[place]
+
+
+@final
+class Listener:
+    """The part of the effect of `card` that waits for `event`, and begins at `start`."""
+
+    def __init__(self, card: i64, event: Event, start: i64) -> None:
+        self.card: Final = card
+        self.event: Final = event
+        self.start: Final = start
+
+
+@final
+class Rulebook:
+    """The effects of one card sheet, and where to find what they name.
+
+    Args:
+        read: Returns the program of a text that the rules have, and that is on no card.
+        rows_with: Returns, for a word of the sheet, whether each row has it.
+
+    Attributes:
+        programs: The effect of each card.
+        listeners: The parts of those effects that wait for something, by its verb.
+        auras: The parts that change a column while their card is in play, by that column.
+        zones: For each zone's name, its position among a table's zones for each seat.
+        zone_roles: The name of the zone that stands for each role, if one does.
+        counter_roles: The same for counters.
+        column_roles: The same for columns.
+        columns: The cells of each column of whole numbers.
+        shared_counters: The names of the counters that belong to nobody.
+        first_answer: The position among the table's moves of the first of the `ANSWERS`.
+        moments: For each of the game's own moves, whether an effect waits for it.
+        stays: For each card, whether it stays in play when it is played.
+        reshuffles: Whether an empty deck is made anew from the discards.
+        replies_cost: The counter from which the cost of a reply is paid, or "".
+        usual: For each usual amount of a step, and each worth, its value for each card.
+    """
+
+    def __init__(self, read: Callable[[str], Any], rows_with: Callable[[str], list[bool]]) -> None:
+        self._read: Final = read
+        self._rows_with: Final = rows_with
+        self._texts: Final[dict[str, CardProgram]] = {}
+        self._sorts: Final[dict[str, list[bool]]] = {}
+        self.programs = vec[CardProgram]()
+        self.listeners: Final[dict[str, list[Listener]]] = {}
+        self.auras: Final[dict[str, list[Listener]]] = {}
+        self.zones: Final[dict[str, list[int]]] = {}
+        self.zone_roles: dict[str, str] = {}
+        self.counter_roles: dict[str, str] = {}
+        self.column_roles: dict[str, str] = {}
+        self.columns: dict[str, list[int]] = {}
+        self.shared_counters: set[str] = set()
+        self.first_answer: i64 = 0
+        self.moments: list[bool] = []
+        self.stays: list[bool] = []
+        self.reshuffles = True
+        self.replies_cost = ""
+        self.usual: dict[str, list[float]] = {}
+
+    def set_programs(self, programs: list[CardProgram]) -> None:
+        """Take the `programs` of the cards, in the order of the sheet."""
+        self.programs = vec[CardProgram](programs)
+
+    def program_of(self, text: str) -> CardProgram:
+        """Return the program of a `text` that is on no card."""
+        program = self._texts.get(text)
+        if program is None:
+            made: CardProgram = self._read(text)
+            program = self._texts[text] = made
+        return program
+
+    def is_of_sort(self, card: i64, word: str) -> bool:
+        """Return whether `card` has `word` as its name or in a cell."""
+        rows = self._sorts.get(word)
+        if rows is None:
+            rows = self._sorts[word] = self._rows_with(word)
+        return rows[card]
+
+    def move_for(self, answer: str) -> i64:
+        """Return the position among the table's moves of the `answer` of that name."""
+        return self.first_answer + p.ANSWERS.index(answer)
