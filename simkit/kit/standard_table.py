@@ -18,6 +18,7 @@ class StandardTable(Table):
     Attributes:
         NAMES: Further words, each with the zone, counter or column that it means, as in
             `{"discards": "crypt", "life": "hull", "$": "trade"}`.
+        KEYWORDS: Words that stand for longer text, as in `{"last words": "when this dies"}`.
         STAYS_IN_PLAY: The kinds of card that stay in play when played, as in `["creature"]`.
             Others go to the discards. By default all stay.
         RESHUFFLES: Whether an empty deck is made anew from the discards.
@@ -27,6 +28,7 @@ class StandardTable(Table):
     """
 
     NAMES: ClassVar[Mapping[str, str]] = {}
+    KEYWORDS: ClassVar[Mapping[str, str]] = {}
     STAYS_IN_PLAY: ClassVar[Sequence[str] | None] = None
     RESHUFFLES: ClassVar[bool] = True
     REPLIES_COST: ClassVar[str] = ""

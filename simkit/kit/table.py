@@ -33,7 +33,7 @@ from simkit.kit.observation import (
 )
 from simkit.kit.parts import PerSeatCounter
 from simkit.kit.questions import ANY_NUMBER, Question, is_out, question_on
-from simkit.kit.standard.calls import begin_move
+from simkit.kit.standard import calls
 from simkit.kit.table_class import location_of
 from simkit.kit.zones import Zone
 
@@ -565,7 +565,8 @@ def _make_move(table: Table, action: i64) -> None:
     if components.setup.rulebook is not None:
         if isinstance(question, Question) and question.carry_out(table, action):
             return
-        begin_move(table, action)
+        if calls.make_move(table, action):
+            return
     method = getattr(table, codes.name_of(action))
     if argument_count(action) == 1:  # the usual case, which needs no list
         method(codes.argument_of(action, 0, components.zones))

@@ -1,4 +1,4 @@
-"""Positions of games that have the standard words, and two small games of other kinds."""
+"""Positions of games that have the standard words, and a small duel."""
 
 from simkit import UNLOGGED, Chance, Party, RuleSet, View, kit
 
@@ -70,6 +70,7 @@ class DuelTable(kit.StandardTable):
     STAYS_IN_PLAY = ["creature"]
     REPLIES_COST = "mana"
     RESHUFFLES = False
+    KEYWORDS = {"last words": "when this dies", "mill": "discard the top"}
     deck = kit.deck(per_seat=True)
     hand = kit.hand()
     field = kit.zone(per_seat=True, counters=["damage", "poison", "tired"])

@@ -47,7 +47,7 @@ class Binding:
         self._table = table
         _check_declarations(table, declared, words)
         zones = {**declared.zones, p.SHOWN: ZonePart(True, "nobody", ordered=True)}
-        lexicon = Lexicon(replace(declared, zones=zones), table.NAMES, cards, words)
+        lexicon = Lexicon(replace(declared, zones=zones), table.NAMES, table.KEYWORDS, cards, words)
         self.language = StandardLanguage(lexicon, words)
         self.counters = lexicon.counters.declared
         self.cards = self._in_language(cards)

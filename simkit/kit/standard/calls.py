@@ -6,6 +6,7 @@ from mypy_extensions import i64
 
 from simkit.engine.log import NOBODY
 from simkit.errors import GameMistake
+from simkit.kit.agenda import Task
 from simkit.kit.components import Components
 from simkit.kit.copies import Copy
 from simkit.kit.questions import NO_ZONE
@@ -124,16 +125,46 @@ def fire(table: Any, verb: str, card: Any, seat: int | None) -> None:
     playing.set_off(scene)
 
 
-def begin_move(table: Any, action: i64) -> None:
-    """Set off what waits for the game's own move `action`, which is about to be made on `table`."""
+def make_move(table: Any, action: i64) -> bool:
+    """Make the game's own move `action` on `table` if effects wait for it, or else return False.
+
+    The cards that are in play before the move are set off, and have their effects after it.
+    """
     components: Components = table._components
-    codes = components.setup.codes
-    if not components.agenda.is_under_way:
-        components.agenda.rounds = 0
-    if _rules(table).moments[codes.move_of(action)]:
-        arguments = codes.arguments_of(action, components.zones)
-        cards = [each for each in arguments if not (each is None or isinstance(each, (int, str)))]
-        fire(table, codes.name_of(action), cards[0] if cards else None, None)
+    codes, agenda = components.setup.codes, components.agenda
+    if not agenda.is_under_way:
+        agenda.rounds = 0
+    if not _rules(table).moments[codes.move_of(action)]:
+        return False
+    name, arguments = codes.name_of(action), codes.arguments_of(action, components.zones)
+    cards = [each for each in arguments if not (each is None or isinstance(each, (int, str)))]
+    scene, turn = _scene(table, None), table.turn
+    thing = _found(scene, cards[0], []) if cards else None
+    scene.note(name, scene.memory.seat, thing, 1)
+    playing.set_off(scene)
+    set_off = agenda.waiting()[: agenda.tasks_added()]
+    before = [] if thing is None else [zone.stack.count(thing.card) for zone in components.zones]
+    getattr(table, name)(*arguments)
+    if thing is not None and thing.zone == NO_ZONE:
+        _follow(scene, thing, before, table.turn == turn, set_off)
+    return True
+
+
+def _follow(
+    scene: Scene, thing: Thing, before: list[int], is_same_turn: bool, tasks: list[Task]
+) -> None:
+    """Have `tasks` mean by `thing` the copy that a move has put somewhere, or else one in play."""
+    seat = scene.memory.seat
+    now = _found(scene, scene.components.setup.sheet.rows[thing.card], [p.PLAYED])
+    for at, zone in enumerate(scene.components.zones):
+        is_in_sight = zone.stack.is_seen_by(seat) and (is_same_turn or not zone.is_hand())
+        if is_in_sight and zone.stack.count(thing.card) > before[at]:
+            now = scene.at(at, zone.stack.highest_place_of(thing.card))
+    for task in tasks:
+        if isinstance(task, Run):
+            steps.show(scene, now, NOBODY)
+            task.memory.picked = [now]
+            task.memory.this = now if task.memory.this is thing else task.memory.this
 
 
 def end_turn(table: Any, seat: int) -> None:

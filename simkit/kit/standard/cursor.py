@@ -28,18 +28,20 @@ SAME_WORD |= {"an": "a", "every": "each", "whenever": "when", "cannot": "cant"}
 NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 STOPS = (".", ";")
 END = ""
+NOT_TYPED = -1  # the start of a token that a keyword stands for
 MOST_WORDS_IN_A_NAME = 8
 
 
 class Cursor:
     """A place in a `text`. Each token's kind is its word or sign in one spelling.
 
+    Each of the `keywords` is replaced by the text that it stands for.
+
     Attributes:
         at: The position of the next token. Set it back to undo what has been taken.
     """
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, keywords: Mapping[str, str]) -> None:
         self.tokens: list[Token] = []
         self.at = 0
         for piece in PIECE.finditer(text):
@@ -49,6 +51,14 @@ class Cursor:
                     self.tokens[-1] = Token(key, piece[0], piece.start())
             else:
                 self.tokens.append(Token(key, piece[0], piece.start()))
+        while keywords and self.peek() != END:
+            start, meaning = self.at, self.take_from(keywords)
+            if meaning is None:
+                self.at += 1
+            else:
+                put = [token._replace(start=NOT_TYPED) for token in Cursor(meaning, {}).tokens]
+                self.tokens[start : self.at], self.at = put, start + len(put)
+        self.at = 0
 
     def peek(self, ahead: int = 0) -> str:
         """Return the next word, or the one so far `ahead` of it, or `END`."""
@@ -113,9 +123,9 @@ class Cursor:
         return words
 
     def typed_since(self, start: int) -> str:
-        """Return the text from the token at `start` up to here, as it was typed."""
-        last = self.tokens[self.at - 1]
-        return self.text[self.tokens[start].start : last.start + len(last.text)]
+        """Return the text from the token at `start` up to here."""
+        words = " ".join(token.text for token in self.tokens[start : self.at])
+        return re.sub(" (?=['\u2019])", "", words)
 
     def quote(self, ahead: int = 0) -> str:
         """Return the next token, or the one so far `ahead` of it, in quotes for a message."""

@@ -87,6 +87,7 @@ class Lexicon:
     Args:
         declared: What the table declares.
         renamed: Further words, each with the declared name that it means.
+        keywords: Words that stand for longer text, each with that text.
         rows: The card sheet before any edit.
         words: The game's own steps, counts and triggers.
 
@@ -98,6 +99,7 @@ class Lexicon:
         self,
         declared: TableClass,
         renamed: Mapping[str, str],
+        keywords: Mapping[str, str],
         rows: Sequence[Any],
         words: Sequence[Word],
     ) -> None:
@@ -110,6 +112,7 @@ class Lexicon:
         self.zones = Names("zone", declared.zones, USUAL_ZONES, renamed)
         self.counters = Names("counter", counters, USUAL_COUNTERS, renamed)
         self.columns = Names("column", columns, USUAL_COLUMNS, renamed)
+        self.keywords = {stem(word): text for word, text in keywords.items()}
         self.moves = {stem(move.name): move.name for move in declared.moves}
         self._spellings = {normalize_name(word): word for row in rows for word in sorts_of(row)}
         self.sorts = {stem(word): word for word in self._spellings.values()}
@@ -117,6 +120,7 @@ class Lexicon:
         self.steps = _by_stem(word for word in words if isinstance(word, Step))
         self.counts = _by_stem(word for word in words if isinstance(word, Count))
         self.triggers = _by_stem(word for word in words if isinstance(word, Trigger))
+        self.trigger_names = [word.name for word in words if isinstance(word, Trigger)]
         parts = [*declared.zones, *counters, *columns]
         for word, name in renamed.items():
             if name not in parts:

@@ -27,6 +27,7 @@ OR_BEYOND = {
 PLAYERS = {
     **dict.fromkeys(["you", "yourself"], (p.ALL, p.YOU)),
     **dict.fromkeys(["they", "that player", "that rival"], (p.ALL, p.THEY)),
+    **dict.fromkeys(["its owner", "its controller"], (p.ALL, p.THEY)),
     **dict.fromkeys(
         ["each rival", "each other player", "all rivals", "all other players", "your rivals"],
         (p.ALL, p.RIVALS),
@@ -45,7 +46,8 @@ OWNERS = {
     **dict.fromkeys(["that a rival controls", "that you dont control"], p.RIVALS),
 }
 IN_PLAY = ("in play", "on the battlefield", "on the field", "on the board")
-IT_WORDS = ("it", "them", "that card", "those cards", "those", "the card")
+IT_WORDS: tuple[str, ...] = ("it", "them", "that card", "those cards", "those", "the card")
+IT_WORDS += tuple(f"the {word} card" for word in ("trashed", "discarded", "chosen", "gained"))
 VIEWED_WORDS = ("from among them", "from them", "of them", "among them", "from it", "of those")
 PICKED_WORDS = ("discarded", "trashed", "gained", "drawn", "destroyed", "chosen")
 # These end the name of a card that the sheet, as it was before any edit, does not have.
@@ -56,6 +58,7 @@ GRAMMAR = {
     *("are", "has", "have", "get", "gets", "gain", "gains", "cost", "costs", "costing", "twice"),
     *("back", "aside", "dies", "enters", "equal", "than", "non", "token", "tokens", "revealed"),
     *("other", "another", "player", "rival", "when", "named", "down", "up", "may", "as", "not"),
+    "owned",
     *PICKED_WORDS,
     *NUMBERS,
 }
@@ -75,7 +78,7 @@ class Nouns(Cursor):
     """
 
     def __init__(self, text: str, lexicon: Lexicon) -> None:
-        super().__init__(text)
+        super().__init__(text, lexicon.keywords)
         self.lexicon = lexicon
         self.doer = p.YOU
         self.known: set[str] = set()
@@ -90,6 +93,7 @@ class Nouns(Cursor):
                 p.IT: "picks, draws or reveals a card",
                 p.THEY: "names a player, as 'each rival' and 'choose a player' do",
                 p.VIEWED: "reveals cards, looks at them or sets them aside",
+                p.NAMED: "names a card",
                 p.DID: "could be done or left undone",
             }
             raise BadInput(
@@ -162,10 +166,12 @@ class Nouns(Cursor):
         """
         start = self.at
         cards = Cards(how, is_other=bool(self.take("other", "another")))
-        self.take("target")
+        is_target = self.take("target")
         if self.take("random"):
             cards = cards._replace(how=p.RANDOM)
         whose = self._owner_before_noun()
+        if (is_target or whose == p.RIVALS) and usual == p.HAND:
+            usual = Place(self.lexicon.zones.role(p.PLAYED), p.ANYONE)
         cards = cards._replace(is_other=cards.is_other or bool(self.take("other")))
         place = Place(p.VIEWED) if self._takes_viewed("revealed", "set aside") else None
         if self.take("copy", "copies"):
@@ -174,9 +180,11 @@ class Nouns(Cursor):
             if like == p.IT:
                 self.refer_to(p.IT)
             cards = cards._replace(like=like)
+        if marked := self._counter_as_adjective():
+            cards = cards._replace(limits=((marked, Bound(GREATER, 0)),))
         cards = cards._replace(sorts=self._sorts())
         self.take("cards", "card", "tokens", "token")
-        if self.at == start and p.VIEWED not in self.known:
+        if self.at == start and p.VIEWED not in self.known and not self.sees("owned"):
             self.refuse("'card' or a word of the sheet")
         while True:
             if limit := self._limit():
@@ -205,11 +213,21 @@ class Nouns(Cursor):
             return p.RIVALS
         if self.take("friendly"):
             return p.YOU
-        start = self.at
+        start, chosen_first = self.at, self.chosen_first
         self.take("of")
         whose = self.whose()
         self.at = self.at if whose else start
+        if self.chosen_first is not None and self.chosen_first is not chosen_first:
+            whose, self.chosen_first = (
+                self.chosen_first.players,
+                chosen_first,
+            )  # the pick says whose
         return whose
+
+    def _counter_as_adjective(self) -> str | None:
+        """Take a word such as "damaged", for the copies that have some of that counter."""
+        names = self.lexicon.copy_counters
+        return self.take_from({stem(name + end): name for name in names for end in ("", "d", "ed")})
 
     def _takes_viewed(self, *phrases: str) -> bool:
         if not self.take(*phrases):
@@ -336,7 +354,8 @@ class Nouns(Cursor):
         if name is None and self.is_scoring and self.take("points", "point", "vp"):
             return p.POINTS
         is_sort = name and stem(self.typed_since(start)) in self.lexicon.sorts
-        if is_sort and self.sees(*MEANS_CARDS, "you have in"):
+        is_one_of = self.sees("or") and stem(self.peek(1)) in self.lexicon.sorts
+        if is_sort and (is_one_of or self.sees(*MEANS_CARDS, "you have in", "this turn")):
             self.at = start
             return None
         return name
@@ -424,13 +443,22 @@ class Nouns(Cursor):
 
     def condition(self) -> Quantity:
         """Take tests that are joined by "and" or by "or"."""
-        tests = [self._test()]
+        tests = [self._test_of_anyone()]
         joiner = self.sees("and", "or")
         while joiner and self.take(joiner):
-            tests.append(self._test())
+            tests.append(self._test_of_anyone())
         if self.sees("and", "or"):
             raise BadInput("a condition cannot have both 'and' and 'or'. Write two conditions.")
         return Quantity(p.ANY_TEST if joiner == "or" else p.EVERY_TEST, tests=tuple(tests))
+
+    def _test_of_anyone(self) -> tuple[Quantity, Bound]:
+        """A test that speaks of "a rival" holds if it does so for any, and nobody is picked."""
+        known, self.chosen_first = self.known.copy(), None
+        test = self._test()
+        if self.chosen_first is None:
+            return test
+        self.known.intersection_update(known)
+        return Quantity(p.SOME_RIVAL, tests=(test,)), Bound(GREATER, 0)
 
     def _test(self) -> tuple[Quantity, Bound]:
         if self.sees("it", "that card"):
@@ -443,7 +471,9 @@ class Nouns(Cursor):
             self.take("is", "are")
             return quantity, self.need_bound("")
         whose = PLAYERS[who][1]
-        if whose == p.THEY:
+        if whose == p.RIVALS:
+            self.chosen_first, whose = Cards(p.EXACTLY, players=whose), p.THEY
+        elif whose == p.THEY:
             self.refer_to(p.THEY)
         is_not = self.take("dont", "do not", "didnt", "did not", "cant", "doesnt", "does not")
         if verb := self.take(
@@ -452,7 +482,10 @@ class Nouns(Cursor):
             usual = {"own": Place(p.OWNED, whose), "reveal": Place(p.SHOWN, whose)}.get(verb)
             if role := {"hold": p.HAND, "control": p.PLAYED}.get(verb.removesuffix("s")):
                 usual = Place(self.lexicon.zones.role(role), whose)
+            if self.take("played"):
+                usual = Place(self.lexicon.zones.role(p.PLAYED), whose)
             quantity, bound = self._test_of_having(whose, usual)
+            self.take("this turn")
             return quantity, negated(bound) if is_not else bound
         if not is_not:
             self.need("have", "do", "did", "does")
@@ -467,8 +500,14 @@ class Nouns(Cursor):
             return self._of_it(column), self.need_bound(column)
         is_not = "n" in self.need("is not", "is", "isnt", "'s not", "'s", "was")
         self.take("a")
-        cards = self.cards(Place(), p.IT)
+        cards = Cards(p.IT, like=p.NAMED) if self._takes_named() else self.cards(Place(), p.IT)
         return Quantity(p.NUMBER, cards=cards), Bound(EQUAL if is_not else GREATER, 0)
+
+    def _takes_named(self) -> bool:
+        if not self.take("the named card"):
+            return False
+        self.refer_to(p.NAMED)
+        return True
 
     def _test_of_having(self, whose: str, usual: Place | None) -> tuple[Quantity, Bound]:
         if self.take("the most", "most"):
@@ -490,10 +529,10 @@ class Nouns(Cursor):
                 lead = Quantity(p.LEAD, tests=((quantity, Bound(GREATER, 0)),))
                 return lead, Bound(GREATER if way == "more" else LESS, 0)
             return quantity, Bound(GREATER if way == "more" else LESS, 0, theirs)
-        if self.take("it", "that card"):
+        if like := (self._takes_named() and p.NAMED) or (self.take("it", "that card") and p.IT):
             self.refer_to(p.IT)
             hand = Place(self.lexicon.zones.role(p.HAND), whose)
-            cards = Cards(place=(self._where() or usual or hand)._replace(whose=whose), like=p.IT)
+            cards = Cards(place=(self._where() or usual or hand)._replace(whose=whose), like=like)
             return Quantity(p.NUMBER, cards=cards), Bound(GREATER, 0)
         bound = Bound(EQUAL, 0) if self.take("no") else self.bound("", GREATER | EQUAL)
         if bound is None:

@@ -19,6 +19,7 @@ TOP: Final = "top"
 RANDOM: Final = "random"
 THIS: Final = "this"
 IT: Final = "it"
+NAMED: Final = "named"  # the card that a player has named
 
 # Zones that no game declares.
 SHOWN: Final = "shown"  # where cards from a deck lie while they are looked at
@@ -87,6 +88,7 @@ TOTAL: Final = "total"
 THAT_MANY: Final = "that many"
 DID: Final = "did"
 LEAD: Final = "lead"
+SOME_RIVAL: Final = "some rival"
 EVERY_TEST: Final = "and"
 ANY_TEST: Final = "or"
 
@@ -122,7 +124,7 @@ class Cards(NamedTuple):
         place: Where the cards lie. It names no zone if only players are meant.
         sorts: What each card must be.
         limits: Columns of numbers, each with the bound that a card must meet.
-        like: `THIS` or `IT`, if only copies of that card fit.
+        like: `THIS`, `IT` or `NAMED`, if only copies of that card fit.
         is_other: Whether the card that has the effect is left out.
         players: The players that fit, if any do.
         number: How many, or 0 if the step's amount says so.
@@ -147,7 +149,8 @@ class Quantity(NamedTuple):
         whose: Who has the counter.
         cards: The cards.
         tests: Quantities with their bounds. `EVERY_TEST` and `ANY_TEST` are 1 if they hold.
-            `LEAD` is how far the first quantity is above that of every rival.
+            `SOME_RIVAL` is 1 if its test holds with any rival as "they". `LEAD` is how far the
+            first quantity is above that of every rival.
         function: What finds a count of the game's own.
     """
 

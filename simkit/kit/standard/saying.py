@@ -103,6 +103,11 @@ class Saying:
                 f"whenever {subject} {is_} {'damaged' if event.verb == p.DAMAGE else 'destroyed'}"
             )
         verb, _, rest = event.verb.replace("_", " ").partition(" ")
+        if event.verb in self._lexicon.moves.values() and event.verb not in (*MOVING, "buy"):
+            verb, rest = (
+                "make",
+                f"the move {event.verb.replace('_', ' ')}{' with' if thing else ''}",
+            )
         who = p.YOU if thing == "it" else event.who
         if who != p.YOU:
             verb += "es" if verb.endswith(("s", "sh", "ch", "x")) else "s"
@@ -144,7 +149,9 @@ class Saying:
             p.HEAL: f"heal {{n}} damage from {cards}",
             p.BOOST: f"give {change} to {cards}" + (" for this turn" if act.is_brief else ""),
             p.LAST: f"give {change} to {cards}",
-            p.KNOCK_OUT: f"knock {cards} out",
+            p.KNOCK_OUT: "get knocked out"
+            if act.cards.players == act.doer
+            else f"knock {cards} out",
         }.get(act.verb, f"{act.verb} {cards}")
 
     def _place(self, place: Place) -> str:
@@ -182,7 +189,9 @@ class Saying:
             + " or ".join(map(self._lexicon.spelling_of, sort.words))
             for sort in cards.sorts
         ]
-        like = {p.THIS: " like this one", p.IT: " like that card", "": ""}[cards.like]
+        like = {p.THIS: " like this one", p.IT: " like that card", "": ""}.get(
+            cards.like, " as named"
+        )
         limits = [f"{column} {self._bound(bound)}" for column, bound in cards.limits]
         with_ = f" with {' and '.join(limits)}" if limits else ""
         return " ".join([*sorts, f"card{plural}"]) + like + with_
@@ -218,6 +227,8 @@ class Saying:
         )
 
     def _test(self, quantity: Quantity, bound: Bound) -> str:
+        if quantity.kind == p.SOME_RIVAL:
+            return f"for some rival {self._test(*quantity.tests[0])}"
         if quantity.kind == p.DID:
             is_done = (bound.number == 1) == (bound.outcomes == OUTCOMES["="])
             return "that was done" if is_done else "that was not done"

@@ -69,6 +69,7 @@ class Memory:
         this: The card that has the effect, if one has.
         they: The other player who was last named.
         picked: The cards of the latest step that had any. The list is replaced, never changed.
+        named: The card that was last named.
         viewed: The zone that was last revealed, looked at or set aside into.
         many: How many the latest step came to.
         did: Whether the latest step was done.
@@ -83,6 +84,7 @@ class Memory:
         self.this = this
         self.they: i64 = NOBODY
         self.picked: list[Thing] = []
+        self.named: i64 = NO_CARD
         self.viewed: i64 = NO_ZONE
         self.many: i64 = 0
         self.did = True
@@ -96,6 +98,7 @@ class Memory:
         clone.they, clone.picked, clone.viewed = self.they, self.picked, self.viewed
         clone.many, clone.did, clone.steps_done = self.many, self.did, self.steps_done
         clone.unaffected, clone.showing = self.unaffected, self.showing
+        clone.named = self.named
         return clone
 
 
@@ -295,6 +298,8 @@ class Scene(Actor):
         for column, bound in cards.limits:
             if not self.holds(self.value_of(thing, column), bound):
                 return False
+        if cards.like == p.NAMED:
+            return thing.card == self.memory.named
         if cards.like:
             return thing.card in [other.card for other in self.referred_to(cards.like)]
         return True
@@ -322,6 +327,8 @@ class Scene(Actor):
             return i64(self.memory.did)
         if kind == p.THAT_MANY:
             return self.memory.many
+        if kind == p.SOME_RIVAL:
+            return i64(self._holds_for_a_rival(*quantity.tests[0]))
         if kind == p.LEAD:
             return self._lead_in(quantity.tests[0][0])
         if kind == p.COUNTER or kind == p.CALL:
@@ -344,6 +351,14 @@ class Scene(Actor):
         if not hasattr(number, "__index__"):
             raise GameMistake(f"the count of '{quantity.name}' must be a whole number: {number!r}")
         return index(number)
+
+    def _holds_for_a_rival(self, quantity: Quantity, bound: Bound) -> bool:
+        they, holds = self.memory.they, False
+        for seat in self.seats_of(p.RIVALS):
+            self.memory.they = seat
+            holds = holds or self.holds(self.number(quantity), bound)
+        self.memory.they = they
+        return holds
 
     def _lead_in(self, quantity: Quantity) -> i64:
         best: list[int] = []

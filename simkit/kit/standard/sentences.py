@@ -18,7 +18,7 @@ IF_NOT_DONE = ("if you dont ,", "if you do not ,", "if they dont ,", "if they do
 BACK_REFERENCES = {"they", "their", "them", "it", "its", "that", "those", "rest", "otherwise"}
 GOING_ON = ("then", "if you do", "if you dont", "if you did", "if you cant")
 MOMENTS = {
-    **dict.fromkeys(["on play", "when played", "battlecry"], p.ON_PLAY),
+    **dict.fromkeys(["on play", "when played"], p.ON_PLAY),
     **dict.fromkeys(["while this is in play", "while in play", "ongoing"], p.IN_PLAY),
     **dict.fromkeys(["as a set", "once per set"], p.AS_A_SET),
     **dict.fromkeys(["at the end of the game", "at end of game", "at game end"], p.AT_END),
@@ -51,6 +51,7 @@ class Sentences(Verbs):
         while self.peek() != END:
             self.doer, self.sign, self.is_scoring, self.known = p.YOU, 1, False, set()
             self._event = event = self._trigger()
+            self.is_brief = bool(self.take(*(f"{words} ," for words in THIS_TURN)))
             if event is None or event.verb == p.ON_PLAY:
                 self.known = on_play
             body = self._body() if event is None else self._passage()
@@ -126,6 +127,11 @@ class Sentences(Verbs):
             return Event(p.AT_END)
         self.need("of")
         who = TURNS.get(self.take(*TURNS), p.YOU)
+        if self.sees("next"):
+            raise BadInput(
+                "no trigger waits for a next turn. Have the rules keep the card in play, and "
+                "write 'at the start of your turn, ..., then discard this'."
+            )
         self.need("turn", "turns")
         return Event(p.TURN_END if edge == "end" else p.TURN_START, who)
 
@@ -166,7 +172,7 @@ class Sentences(Verbs):
         verbs |= {stem("death"): p.DESTROY, stem("drawn"): p.DRAW, **self.lexicon.moves}
         verbs |= {stem(f"{verb.removesuffix('e')}ed"): verb for verb in verbs.values()}
         verbs |= {stem("bought"): "buy"} if "buy" in verbs.values() else {}
-        own = [trigger.name for trigger in self.lexicon.triggers.values()]
+        own = self.lexicon.trigger_names
         return self.take_from(verbs) or self.unknown("trigger", [*verbs.values(), *own])
 
     def _reply(self, event: Event) -> str:
@@ -381,7 +387,7 @@ class Sentences(Verbs):
             body += self._with_suffix(self.step())
         if may:
             body = self._optional(body)
-        if self.take("to", ":"):
+        if (may and self.sees("for +") and self.take("for")) or self.take("to", ":"):
             return body + self._guarded(WAS_DONE)
         return body
 

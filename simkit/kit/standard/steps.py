@@ -99,6 +99,7 @@ def do_to(scene: Scene, act: Act, doer: i64, thing: Thing, amount: i64) -> Thing
         return thing
     owner = doer if thing.seat == NOBODY else thing.seat
     if verb == p.CHOOSE:
+        scene.memory.named = thing.card if thing.zone == NO_ZONE else scene.memory.named
         show(scene, thing, NOBODY)
         return thing
     if thing.zone == NO_ZONE:

@@ -90,7 +90,7 @@ class Usual:
             usual[TO_HOLD].append(to_hold)
             usual[TO_OWN].append(to_hold + scored * POINT_IN_A_DECK)
             on_play = program.worth_from(program.on_play)
-            is_useful = on_play > 0 or (on_play == 0 and to_hold > 0)
+            is_useful = on_play > 0 or (on_play == 0 and to_hold > 0 and rules.stays[card])
             usual[TO_PLAY].append(1 + to_hold + 100 * min(actions[card], 2) if is_useful else 0.0)
         return usual
 

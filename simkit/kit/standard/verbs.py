@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from simkit.errors import BadInput
-from simkit.kit.effects.program import EQUAL, LESS, UNTIL
+from simkit.kit.effects.program import EQUAL, GREATER, LESS, UNTIL
 from simkit.kit.effects.tokens import Token
 from simkit.kit.effects.tree import Body, Choice, Do, Loop
 from simkit.kit.effects.words import Step
 from simkit.kit.standard import phrases as p
-from simkit.kit.standard.cursor import END, STOPS
+from simkit.kit.standard.cursor import END, NOT_TYPED, STOPS
 from simkit.kit.standard.lexicon import Lexicon, stem
 from simkit.kit.standard.nouns import Nouns
 from simkit.kit.standard.phrases import Act, Bound, Cards, Place, Quantity
@@ -64,16 +64,21 @@ class Verbs(Nouns):
     def __init__(self, text: str, lexicon: Lexicon, saying: Saying) -> None:
         super().__init__(text, lexicon)
         self.saying = saying
+        self.is_brief = False  # whether the sentence has begun with "this turn"
         self.sign = 1  # for a bare amount, such as the second in "lose 2 life and 1 coin"
 
     def step(self) -> Body:
         """Take one step. It may come to several, as when a player must be picked first."""
         self.chosen_first = None
-        body = self._own_step() or self._change(self.sign) or self._step_with_verb()
+        body = self._own_step() or self._change(self._bare_sign()) or self._step_with_verb()
         self.known.add(p.DID)
         if self.chosen_first is None:
             return body
         return self.do(Act(p.CHOOSE, cards=self.chosen_first)) + body
+
+    def _bare_sign(self) -> int:
+        goes_on = self.at > 0 and self.tokens[self.at - 1].kind in ("and", "or", ",")
+        return self.sign if goes_on and self.peek().isdecimal() else 1
 
     def sees_verb(self) -> bool:
         """Return whether a verb comes next."""
@@ -94,7 +99,8 @@ class Verbs(Nouns):
         if amount is not NO_AMOUNT and not 1 <= amount.number <= step.most:
             raise BadInput(f"{step.name} needs an amount from 1 to {step.most}.")
         per = amount.per and self.saying.count(amount.per)
-        return (Do(step, amount.number, per, amount.every, amount.token),)
+        typed = amount.token if amount.token and amount.token.start != NOT_TYPED else None
+        return (Do(step, amount.number, per, amount.every, typed),)
 
     def amount(self) -> Amount | None:
         """Take a number, or a word such as "a" or "that many", if one comes next."""
@@ -168,8 +174,16 @@ class Verbs(Nouns):
             return self.do(Act(p.IGNORE, self.doer))
         if self.take(*KNOCKED_OUT):
             return self._knock_out(Cards(players=self.doer))
+        if self.take("win the game", "wins the game", "win"):
+            if self.doer == p.THEY:
+                raise BadInput("only you can win by a card. Write 'you are knocked out'.")
+            return self._knock_out(Cards(players=p.RIVALS))
+        if self.peek().isdecimal() and self.peek(1) == "damage":
+            return self._damage(p.DAMAGE)
         start, verb = self.at, self.take_from(VERBS)
         if verb is None:
+            if self.peek(1) == ":":
+                self.unknown("trigger", [*self.lexicon.moves.values(), *self.lexicon.trigger_names])
             self.take("+", "-")
             if self.number() is not None:
                 self.unknown("counter", [*self.lexicon.counters.declared, "cards"])
@@ -195,7 +209,7 @@ class Verbs(Nouns):
             p.REVEAL: lambda: self._show(p.REVEAL),
             p.LOOK: lambda: self._show(p.LOOK),
             p.CHOOSE: self._choose,
-            "name": lambda: self._to_cards(p.CHOOSE, Place(p.SHEET)),
+            "name": self._name,
             p.DAMAGE: lambda: self._damage(p.DAMAGE),
             p.HEAL: lambda: self._damage(p.HEAL),
             p.BOOST: lambda: self.boosts(self.targets()),
@@ -227,7 +241,9 @@ class Verbs(Nouns):
             return Cards(p.TOP, place or self.own(p.DECK)._replace(whose=whose)), amount
         if not self.sees_from(self.lexicon.sorts) and (place := self.place()):
             return Cards(place=place), NO_AMOUNT
-        if self.take("any number of", "any number"):
+        if self.take("any number"):
+            if not self.sees("of them", "of those"):
+                self.take("of")
             return self.cards(usual, p.ANY), NO_AMOUNT
         if self.sees("cards") and self.peek(1).isdecimal():  # as in discard_cards 2
             self.take("cards")
@@ -314,6 +330,12 @@ class Verbs(Nouns):
         return times
 
     def _draw(self, amount: Amount | None) -> Body:
+        if amount is None and self.take("up to"):
+            cards, full = Cards(place=self.own(p.HAND)), self.number() or self.refuse("a number")
+            self.need("cards in hand", "cards in your hand", "cards in their hand")
+            test = Quantity(p.NUMBER, cards=cards), Bound(GREATER | EQUAL, full)
+            until = self.saying.count(Quantity(p.EVERY_TEST, tests=(test,)))
+            return (Loop(UNTIL, self._draw(Amount()), count=until),)
         self.take("more", "extra", "additional")
         self.take("cards", "card")
         if amount is None and not self.sees("equal to"):
@@ -422,7 +444,7 @@ class Verbs(Nouns):
 
     def _show(self, verb: str) -> Body:
         if verb == p.LOOK:
-            self.need("at")
+            self.need("at", "through")
         cards, amount = (
             (self._one_at_a_time(p.DECK), Amount())
             if self._sees_until()
@@ -430,6 +452,11 @@ class Verbs(Nouns):
         )
         self.known |= {p.VIEWED, p.SHOWN} if cards.how == p.TOP else {p.VIEWED}
         return self.do(Act(verb, self.doer, cards), amount)
+
+    def _name(self) -> Body:
+        body = self._to_cards(p.CHOOSE, Place(p.SHEET))
+        self.known.add(p.NAMED)
+        return body
 
     def _choose(self) -> Body:
         if players := self.players():
@@ -457,7 +484,10 @@ class Verbs(Nouns):
                 self.at -= 1
             if self.sees(*THAT_MANY):
                 raise BadInput("the number of targets cannot be counted. Give a number.")
-        also = self.take("or player", "or a player", "or rival", "or a rival")
+        if cards.how == p.ALL and cards.place.zone:
+            also = self.take("and each player", "and each rival")
+        else:
+            also = self.take("or player", "or a player", "or rival", "or a rival")
         who = (
             (p.RIVALS if "rival" in also or cards.place.whose == p.RIVALS else p.ANYONE)
             if also
@@ -509,7 +539,7 @@ class Verbs(Nouns):
         ):
             self.take("and", ",")
             changes += self._boost()
-        is_brief = bool(self.take(*THIS_TURN))
+        is_brief = bool(self.take(*THIS_TURN)) or self.is_brief
         body: Body = ()
         cards = self._copies(cards)
         for name, sign, amount in changes:
