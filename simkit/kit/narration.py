@@ -52,6 +52,9 @@ class TableNarrator(Narrator):
         if row and move.action == "use_effect":
             step = row.language.steps[row.language.step(str(move.details[EFFECT]))]
             return f'use {row.key}: "{fill_in(step.says, move.details["amount"])}"'
+        if move.action != DONE and (options := seen.get(QUESTION, {}).get("options")):
+            option = move.details.get("option", 1)  # a number, if the text is on no card
+            return f'choose "{option if isinstance(option, str) else options[option - 1]}"'
         if move.action == DONE and QUESTION in seen:
             more = " any more" if seen[QUESTION]["picked"] else ""
             return f"choose not to {seen[QUESTION]['move'].replace('_', ' ')}{more}"
@@ -109,7 +112,7 @@ class TableNarrator(Narrator):
         row = self._rows.get(question["reason"])
         if isinstance(row, EffectRow):
             return f"{words}, for {row.key}. {row.does.sentences}"
-        return f"{words}."
+        return f"{words}, for: {question['reason']}" if question["reason"] else f"{words}."
 
     def _card_in_effect(self, seen: Seen) -> EffectRow | None:
         row = self._rows.get(str(seen.get("effect_card")))

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import polars as pl
 import pytest
 from hypothesis import given, settings, strategies as st
-from manual import saved_files
+from manual import ROOT
 
 import simkit
 from simkit import kit
@@ -289,8 +289,7 @@ def test_a_plain_list_of_steps_does_not_load_the_parser():
     assert subprocess.check_output(command, text=True).strip() == "False"
 
 
-def test_the_manuals_game_passes_the_checks_and_reads_its_cards_back(cli, tmp_path):
-    (tmp_path / "stalls.py").write_text(saved_files("docs/effects.md")["stalls.py"])
-    assert cli("check", tmp_path / "stalls.py").status == 0
-    effects = simkit.list("effects", tmp_path / "stalls.py")
+def test_a_game_that_plays_its_own_programs_passes_the_checks_and_lists_its_words(cli):
+    assert cli("check", ROOT / "tests/support/stalls.py").status == 0
+    effects = simkit.list("effects", ROOT / "tests/support/stalls.py")
     assert ("coins N", "Gain N coins.") in [(row["effect"], row["about"]) for row in effects]

@@ -3,10 +3,12 @@
 from pathlib import Path
 from random import Random
 
+import any_effects
 import pytest
 from boroughs.game import Boroughs, Card, Table
 from card_text import card_text
 from hypothesis import given, settings, strategies as st
+from own_words.cards import LANGUAGE as OWN_WORDS
 from standard_games import DuelCard, DuelTable, Position, duel_with
 
 import simkit
@@ -321,7 +323,9 @@ def test_a_game_adds_words_and_moments_and_does_text_from_python():
     assert (at.table.coins, at.table.life, at.table.seat) == ([6, 0], [11, 10], 1)
     with pytest.raises(GameMistake, match="Did you mean 'at dawn'"):
         at.table.fire("at down")
-    with pytest.raises(GameMistake, match="in 'drwa 2': unknown step 'drwa'. Did you mean 'draw'"):
+    with pytest.raises(
+        GameMistake, match=r"in 'drwa 2': unknown step 'drwa'\. Did you mean 'draw'"
+    ):
         at.table.do("drwa 2")
 
 
@@ -416,7 +420,8 @@ def test_a_word_that_no_card_has_is_named_with_its_cell(cli):
     Path("more.csv").write_text(
         f"{head}Moon Gem,4,3,\nMiner,4,3,Gain a Moon Gem.\nDud,4,3,Gain a Florn"
     )
-    message = "more.csv: row 4: effect of Dud: no card, kind of card or counter is called 'Florn'. Did you mean 'Florin'?"
+    message = "row 4: effect of Dud: no card, kind of card or counter is called 'Florn'. Did you "
+    message += "mean 'Florin'?"
     for command in (
         ["check", "more.csv", "--expansion", "--game", "mine"],
         ["run", "mine", "--add-cards", "more.csv"],
@@ -462,6 +467,31 @@ def test_a_lever_changes_the_first_amount_that_helps_and_keeps_the_wording(text,
     changed = card.with_amount("effect", amount)
     assert (changed.effect, changed.amount_in("effect")) == (edited, amount)
     assert changed.is_as_good(card, Lever("effect", 1, 9)) == (amount > card.amount_in("effect"))
+
+
+def test_what_a_game_with_its_own_words_writes_means_the_same_in_the_standard_words():
+    rng = Random(0)
+    for _ in range(60):
+        text = any_effects.effect(rng, OWN_WORDS)
+        old, new = (
+            [
+                (each.step.name, each.amount, each.every, bool(each.per))
+                for each in words.read(text).steps
+            ]
+            for words in (OWN_WORDS, BOROUGHS)
+        )
+        assert old == new, text
+
+
+def test_a_game_that_is_made_in_memory_is_played_replayed_and_told_in_words(cli):
+    game = duel_with("Choose one: +1 life, or draw a card.", "You may pay 1 mana to draw a card.")
+    assert "target Wolf" in simkit.run(game, "random", games=4, jobs=1).replay(1)
+    at = duel(game.card_sheet[-2].effect).make("play New")
+    narrator, seen = at.game.narrator(0), at.table.observe(0)
+    phrases = [narrator.phrase(at.game.describe(code), seen) for code in at.table.legal_actions()]
+    assert phrases == ['choose "gain 1 life"', 'choose "draw 1 card"']
+    at = duel(hand="Spark").make("play Spark")
+    assert narrator.prompt(at.table.observe(0)).startswith("You must target, for Spark. When you")
 
 
 def test_the_steps_and_forms_are_traits():

@@ -1,7 +1,9 @@
 """The tables that end the reference: the games' sheets and words, the views, and the limits."""
 
 import duckdb
+from boroughs.game import Boroughs
 from manual import ROOT
+from standard_games import duel_with
 
 from simkit.bots import net
 from simkit.engine.rule_set import MOST_COPIES, MOST_ROWS
@@ -9,6 +11,9 @@ from simkit.files import reading, toml_format
 from simkit.games import shipped_game, shipped_names
 from simkit.kit import parts, table_class
 from simkit.kit.effects import effect, language
+from simkit.kit.standard.forms import FORMS
+from simkit.kit.standard.lexicon import USUAL_COLUMNS, USUAL_COUNTERS, USUAL_ZONES
+from simkit.kit.standard.verbs import SPELLINGS
 from simkit.learning import experience
 from simkit.plan import game_folder, game_lookup, line_ups, script_files
 from simkit.plan.experiment import MOST_GAMES
@@ -65,11 +70,32 @@ def blocks():
         yield f"### {game.title}'s words"
         words = [word for word in game.effects if word not in language.FORMS]
         yield _table(["Word", "Meaning"], [(f"`{word}`", game.effects[word]) for word in words])
+    yield from _standard_words()
     yield "## The views"
     yield "[Querying the log](views.md) says what the rows and columns mean."
     yield _table(["View", "Columns"], _views())
     yield "## Limits"
     yield _table(["What", "At most"], [(what, f"{most:,}") for what, most in LIMITS.items()])
+
+
+def _standard_words():
+    yield "## The standard words"
+    yield "These are for the [effects](effects.md#effects-in-a-game-of-your-own) of a game of your own."
+    meanings = duel_with().effects | Boroughs.effects
+    yield _table(["Example", "How it is read"], [(f"`{text}`", meanings[text]) for text in FORMS])
+    usual = {"zone": USUAL_ZONES, "counter": USUAL_COUNTERS, "column": USUAL_COLUMNS}
+    rows = [
+        (f"The {kind} `{role}`", ", ".join(f"`{name}`" for name in names[1:]))
+        for kind, roles in usual.items()
+        for role, names in roles.items()
+        if names[1:]
+    ]
+    yield _table(["What the words need", "Other names that are taken for it"], rows)
+    verbs = {
+        verb: [word for word in SPELLINGS if SPELLINGS[word] == verb] for verb in SPELLINGS.values()
+    }
+    groups = [" = ".join(f"`{word}`" for word in words) for words in verbs.values()]
+    yield f"The verbs, with their other spellings, are: {', '.join(groups)}."
 
 
 def _columns(row, levers):

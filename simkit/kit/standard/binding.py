@@ -129,12 +129,15 @@ class Binding:
             first += seats if part.per_seat else 1
         rules.zone_roles, rules.counter_roles = lexicon.zones.roles, lexicon.counters.roles
         rules.column_roles = lexicon.columns.roles
-        columns = [name for name in lexicon.columns.declared if rows and hasattr(rows[0], name)]
+        columns = [name for name in lexicon.columns.declared if rows and name in dict(rows[0])]
         rules.columns = {name: [getattr(row, name) or 0 for row in rows] for name in columns}
         counters = self.declared.counters
         rules.shared_counters = {name for name in counters if not counters[name].per_seat}
         rules.first_answer = self._first_answer
-        rules.reshuffles, rules.replies_cost = self._table.RESHUFFLES, self._table.REPLIES_COST
+        rules.reshuffles, rules.replies_cost = (
+            bool(self._table.RESHUFFLES),
+            self._table.REPLIES_COST,
+        )
 
     def _add_listeners(self, rules: Rulebook, card: int, effect: CardText) -> None:
         own = [trigger.name for trigger in self.language.triggers[1:]]

@@ -9,6 +9,7 @@ from simkit.errors import GameMistake
 from simkit.kit.agenda import Task
 from simkit.kit.components import Components
 from simkit.kit.copies import Copy
+from simkit.kit.parts import PerSeat
 from simkit.kit.questions import NO_ZONE
 from simkit.kit.standard import phrases as p, playing, steps
 from simkit.kit.standard.phrases import Act, Place
@@ -196,6 +197,9 @@ def has_effect(table: Any, card: Any, verb: str) -> bool:
 
 def points_of(table: Any, seat: int, zones: list[Any] | None) -> int:
     """Return what the cards in `zones`, or else all those of `seat`, score for it on `table`."""
+    for given in zones or []:
+        if isinstance(given, PerSeat):
+            raise given.seat_is_missing()
     scene = _scene(table, seat)
     rules, all_zones = scene.rules, scene.components.zones
     column = rules.column_roles.get(p.POINTS, "")

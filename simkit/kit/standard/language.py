@@ -93,7 +93,7 @@ class StandardLanguage(Language):
         split = found.start() if found else len(text)
         reader = Sentences(text[:split], self.lexicon, self._saying)
         reader.known = {p.IT} if has_card else set()
-        usual = self.triggers[0]
+        usual = self._saying.moment(Event(p.ON_PLAY))
         parts: dict[Trigger, Body] = {usual: ()}
         for event, body in reader.parts():
             moment = self._saying.moment(event)
@@ -140,9 +140,9 @@ class StandardLanguage(Language):
         elif moment.only and node.step.name not in moment.only:
             only = ", ".join(moment.only)
             raise BadInput(f"{step} cannot happen {moment.says}. Only these can: {only}.")
-        if act.verb in (p.BOOST, p.LAST) and act.cards and act.cards.how != p.ALL:
-            if not self.lexicon.copy_counters:
-                raise BadInput(f"{step} needs cards in play to lie in a zone that has `counters`.")
+        is_for_all = act.verb == p.LAST and act.cards is not None and act.cards.how == p.ALL
+        if act.verb in (p.BOOST, p.LAST) and not (is_for_all or self.lexicon.copy_counters):
+            raise BadInput(f"{step} needs cards in play to lie in a zone that has `counters`.")
 
     def help(self) -> dict[str, str]:
         """Return an example of each form that this game can play, with what it means."""

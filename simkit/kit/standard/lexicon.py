@@ -67,7 +67,9 @@ class Names(dict[str, str]):
         self.update({stem(word): name for word, name in renamed.items() if name in self.declared})
         self.roles: dict[str, str] = {}
         for role, words in usual.items():
-            if name := next((self[stem(word)] for word in words if stem(word) in self), None):
+            given = [word for word in renamed if stem(word) in map(stem, words)]
+            known = [self[stem(word)] for word in (*given, *words) if stem(word) in self]
+            if name := next(iter(known), None):
                 self.roles[role] = name
                 self.update({stem(word): name for word in words if stem(word) not in self})
 

@@ -248,7 +248,11 @@ class Nouns(Cursor):
             return Place(self.lexicon.zones.role(p.PLAYED))
         if self.sees("in any order") or not self.take("from", "in"):
             return None
-        return self.need_place()
+        chosen_first, place = self.chosen_first, self.need_place()
+        is_in_play = place.zone == self.lexicon.zones.roles.get(p.PLAYED)
+        if is_in_play and self.chosen_first is not None and self.chosen_first is not chosen_first:
+            place, self.chosen_first = place._replace(whose=self.chosen_first.players), chosen_first
+        return place
 
     def _sorts(self) -> tuple[Sort, ...]:
         sorts: list[Sort] = []
@@ -534,7 +538,8 @@ class Nouns(Cursor):
             hand = Place(self.lexicon.zones.role(p.HAND), whose)
             cards = Cards(place=(self._where() or usual or hand)._replace(whose=whose), like=like)
             return Quantity(p.NUMBER, cards=cards), Bound(GREATER, 0)
-        bound = Bound(EQUAL, 0) if self.take("no") else self.bound("", GREATER | EQUAL)
+        usual_outcomes = EQUAL if self.sees("0") else GREATER | EQUAL
+        bound = Bound(EQUAL, 0) if self.take("no") else self.bound("", usual_outcomes)
         if bound is None:
             self.take("a", "any")
         quantity = self.quantity(whose, usual)

@@ -597,9 +597,9 @@ def _set_off_for(scene: Scene, happening: Happening) -> None:
                 for source in scene.sources_of(listener, seat):
                     is_itself = thing is not None and thing.is_same(source)
                     is_left_out = happening.verb == p.PLAY or (cards is not None and cards.is_other)
-                    if not (is_itself and is_left_out):
-                        if _is_heard(scene, listener, seat, happening.seat, thing, source):
-                            _trigger(scene, listener, seat, source, happening)
+                    is_heard = _is_heard(scene, listener, seat, happening.seat, thing, source)
+                    if is_heard and not (is_itself and is_left_out):
+                        _trigger(scene, listener, seat, source, happening)
         if replies and _may_go_on(scene):
             question = Replies(seat, scene.rules.move_for(p.REPLY), happening, replies)
             if kept is not None and kept.card >= 0:

@@ -112,13 +112,11 @@ class Sentences(Verbs):
         return Event(p.PLAY, p.RIVALS, cards, p.PLAY)
 
     def _check_listening(self, event: Event) -> None:
+        is_in_play = event.cards != Cards(p.THIS) and event.verb not in self.lexicon.trigger_names
         if event.reply:
             self.lexicon.zones.role(p.HAND)
-        elif event.cards != Cards(p.THIS) and stem(event.verb) not in self.lexicon.triggers:
-            if self.lexicon.is_shared(self.lexicon.zones.role(p.PLAYED)):
-                raise BadInput(
-                    "this trigger needs each seat to have its own zone of cards in play."
-                )
+        elif is_in_play and self.lexicon.is_shared(self.lexicon.zones.role(p.PLAYED)):
+            raise BadInput("this trigger needs each seat to have its own zone of cards in play.")
 
     def _time(self) -> Event:
         self.take("the")
@@ -419,6 +417,10 @@ class Sentences(Verbs):
             raise BadInput("put a comma or a full stop before an 'if' that begins a new clause.")
         return condition
 
+    def _is_in_sight(self, place: Place, doer: str) -> bool:
+        part = self.lexicon.declared.zones.get(place.zone)
+        return part is None or part.seen_by == "everyone" or place.whose == doer
+
     def _optional(self, body: Body) -> Body:
         """Return `body` such that its doer may leave it undone, with as few decisions as can be."""
         first = body[0]
@@ -429,7 +431,8 @@ class Sentences(Verbs):
                 cards is not None and cards.how == p.EXACTLY and (cards.number or first.amount) == 1
             )
             needs_all = cards is not None and cards.how == p.EXACTLY and not is_one
-            if is_one or (cards and cards.how in (p.UP_TO, p.ANY, p.IT, p.THIS)):
+            is_pick = is_one or (cards and cards.how in (p.UP_TO, p.ANY, p.IT, p.THIS))
+            if is_pick and cards and self._is_in_sight(cards.place, act.doer):
                 offer = replace(first, step=self.saying.step(act._replace(may=True)))
                 rest = (If(self.saying.count(WAS_DONE), ">=", 1, body[1:]),) if body[1:] else ()
                 return (offer, *rest)

@@ -28,10 +28,10 @@ def refill(scene: Scene, at: i64) -> bool:
     if zone.stack.size == 0 and scene.rules.reshuffles:
         seat = scene.memory.seat if zone.owner == NOBODY else zone.owner
         discards = scene.zone_for(p.DISCARDS, seat)
-        if at == scene.zone_for(p.DECK, seat) and discards != NO_ZONE:
-            if scene.zone(discards).owner == zone.owner:
-                scene.zone(discards).move_all(zone)
-                zone.shuffle()
+        is_deck = at == scene.zone_for(p.DECK, seat)
+        if is_deck and discards != NO_ZONE and scene.zone(discards).owner == zone.owner:
+            scene.zone(discards).move_all(zone)
+            zone.shuffle()
     return zone.stack.size > 0
 
 
@@ -46,9 +46,9 @@ def add(scene: Scene, name: str, seat: i64, amount: i64) -> i64:
     if after != before and scene.rules.listeners:
         verb = f"gain {name}" if amount > 0 else f"lose {name}"
         scene.note(verb, seat, None, max(after - before, before - after))
-    if amount < 0 and after <= 0 and name == scene.rules.counter_roles.get(p.LIFE):
-        if scene.components.setup.knock_outs:
-            scene.table.knock_out(seat)
+    is_fatal = amount < 0 and after <= 0 and name == scene.rules.counter_roles.get(p.LIFE)
+    if is_fatal and scene.components.setup.knock_outs:
+        scene.table.knock_out(seat)
     return after - before
 
 

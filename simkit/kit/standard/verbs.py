@@ -278,10 +278,10 @@ class Verbs(Nouns):
             act = act._replace(times=self.times() or 1)
         options = [self.do(act, amount)]
         start = self.at
-        if cards.place.zone and self.take("or from", "or in", "or") and not self.sees_verb_phrase():
-            if other := self.place():  # as in "from your hand or discards"
-                options.append(self.do(act._replace(cards=cards._replace(place=other)), amount))
-                return (Choice(tuple(options), self.doer == p.THEY),)
+        goes_on = cards.place.zone and self.take("or from", "or in", "or")
+        if goes_on and not self.sees_verb_phrase() and (other := self.place()):
+            options.append(self.do(act._replace(cards=cards._replace(place=other)), amount))
+            return (Choice(tuple(options), self.doer == p.THEY),)  # "from your hand or discards"
         self.at = start
         return options[0]
 
@@ -510,9 +510,9 @@ class Verbs(Nouns):
             cards = Cards(p.EXACTLY, players=p.RIVALS, number=1)
         if cards.players:
             self.lexicon.counters.role(p.LIFE)
-        if not cards.players or cards.place.zone:
-            if self.lexicon.columns.roles.get(p.DAMAGE) not in self.lexicon.copy_counters:
-                raise BadInput('only cards in a zone with counters=["damage"] can take damage.')
+        has_counter = self.lexicon.columns.roles.get(p.DAMAGE) in self.lexicon.copy_counters
+        if (not cards.players or cards.place.zone) and not has_counter:
+            raise BadInput('only cards in a zone with counters=["damage"] can take damage.')
         return self.do(Act(verb, self.doer, cards), self.scaled(amount))
 
     def _counters_on(self, sign: int) -> Body:
