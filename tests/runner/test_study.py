@@ -46,6 +46,7 @@ def test_a_study_picks_up_in_its_search_and_in_its_check(tmp_path):
         ("Porcini", True)
     ]
     assert picked_up.cards.equals(unbroken.cards)
+    assert not list(tmp_path.glob("*trials*"))  # each attempt found those of the one before
     assert list_runs(tmp_path / "broken.duckdb")["status"].to_list() == ["finished"] * 2
 
 

@@ -193,7 +193,7 @@ def test_an_interrupted_judge_picks_up_with_the_same_games_on_any_workers():
     asked = {"bot": "greedy", "games": 3000, "set": {"cards.morel.points": 30}}
     with pytest.raises(KeyboardInterrupt) as stop:
         simkit.judge("fungi", **asked, jobs=1, progress=interrupt)
-    assert "same command again" in stop.value.__notes__[0]
+    assert "same command again" in stop.value.__notes__[-1]
     picked_up = simkit.judge("fungi", **asked, jobs=1)
     whole = simkit.judge("fungi", **asked, jobs=2, db="whole.duckdb")
     assert picked_up.run_id == 1

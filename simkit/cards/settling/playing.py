@@ -158,7 +158,8 @@ def _run_to_pick_up(plan: Plan, judging: Judging, db: Path) -> StoredRun | None:
     """Return the run in `db` for the question of `judging`, with the code that `plan` names."""
     if not (stored := find_run_with(db, "judging.question", judging.question)):
         return None
-    with_code = stored.plan.but(game_file=plan.game_file, bots=plan.bots)
+    # Storing adds to the versions, and the search for edits would not know its own trials again.
+    with_code = stored.plan.but(game_file=plan.game_file, bots=plan.bots, versions=plan.versions)
     return replace(stored, plan=with_code) if can_reuse(stored, with_code) else None
 
 
