@@ -92,7 +92,8 @@ def test_the_designers_jobs(cli):
     printed = follow(cli, "docs/designing.md", **sizes)
     said = {line.split()[1]: out for line, out in printed.items()}
     assert "Ghost Fungus is strong" in said["judge"]
-    assert "Ghost Fungus: 12 to" in said["balance"]
+    assert "Ghost Fungus is strong" in said["balance"]
+    assert "Change its points from 12 to" in " ".join(said["balance"].split())
     header, *cards = Path("autumn-balanced.csv").read_text("utf-8").splitlines()
     assert (header, len(cards)) == (Path("autumn.csv").read_text("utf-8").splitlines()[0], 18)
     assert "stand-ins" in Path("gentle.csv").read_text("utf-8")

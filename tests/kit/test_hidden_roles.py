@@ -115,5 +115,5 @@ def test_a_verdict_in_a_game_without_points_says_nothing_of_points(cli):
     Path("heist.py").write_text(source)
     simkit.run("heist.py", games=300, jobs=1)
     said = " ".join(cli("show", "cards").out.split())
-    assert "Being dealt Mole" in said
-    assert "in points, it is" not in said
+    assert "Mole is strong: being dealt it" in said
+    assert not re.search(r"or [\d.]+ points,", said)
