@@ -202,6 +202,11 @@ class Plan(Model):
         """Return a copy whose games are those of `rounds`. Only the first may be ordinary."""
         return self.but(rounds=list(rounds), games=sum(each.games for each in rounds))
 
+    @property
+    def forces_uses(self) -> bool:
+        """Whether a round forces the use of a card, in a game where no move takes one."""
+        return any(each.by_use for each in self.rounds)
+
     def ordinary_games(self, games: int) -> int:
         """Return how many of the first `games` have neither stacked hands nor forced choices."""
         if not self.rounds:

@@ -254,3 +254,21 @@ def test_two_cards_that_are_alone_at_their_price_are_not_called_strong_and_weak(
     cards = simkit.run(card_games.Fighters, games=1000, cards="cards.csv", **QUICK).cards()
     assert reasons(cards) == {"Elk": "far price", "Bear": "far price"}
     assert not flagged(cards)
+
+
+class Untaken(Market):
+    """No move is said to take a card, so forcing one can only force its use."""
+
+    name = "untaken"
+
+    class table(card_games.MarketTable):  # noqa: N801
+        def takes_card(self, action, card):
+            return False
+
+
+def test_a_card_with_no_verdict_gets_no_edit():
+    planted = Market.card_sheet[0]
+    too_good = {f"cards.{planted.name}.points": planted.points + 8}
+    found = simkit.judge(Untaken, bot="random", games=6000, set=too_good, jobs=1)
+    assert reasons(found.cards)[planted.name] == "not taken"
+    assert (found.changes, found.tried) == ([], [])

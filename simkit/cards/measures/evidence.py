@@ -57,7 +57,7 @@ def evidence_of(
     """
     measure = measure or measure_of(run)
     play = card_play_of(run)
-    guards = guards_of(run, measure, play) if guards is None else guards
+    guards = guards_of(run, measure, play, run.plan.forces_uses) if guards is None else guards
     deck = deck_of(run).join(guards, "card", "left", maintain_order="left")
     results = run.results
     if play.roles_change:  # they may follow from the cards, and so must take none of their effect

@@ -33,8 +33,10 @@ GUARD_SCHEMA = pl.Schema(
 FEWEST_HANDS, SURE_Z = 10, 5
 
 
-def guards_of(run: StoredRun, measure: Measure, play: CardPlay) -> pl.DataFrame:
+def guards_of(run: StoredRun, measure: Measure, play: CardPlay, by_use: bool) -> pl.DataFrame:
     """Find the cards of `run` that `measure` cannot judge, in a game whose cards go as in `play`.
+
+    With `by_use`, the forced choices were uses of the cards, as no move is known to take one.
 
     Returns:
         A row for each card. `no_verdict` is the reason, or null. `deck_no` tells the decks of sides
@@ -54,7 +56,6 @@ def guards_of(run: StoredRun, measure: Measure, play: CardPlay) -> pl.DataFrame:
         return pl.concat([GUARD_SCHEMA.to_frame(), guards.drop("peers")], how="diagonal")
     share, is_bought = pl.col("share"), pl.lit(not play.passed_on)
     first_at = pl.col("first_at")
-    by_use = any(each.by_use for each in run.plan.rounds)
     beyond = (
         pl.when(~is_bought | (pl.col("seats") == 0))
         .then(None)

@@ -78,7 +78,7 @@ class Targeting:
 
     def evidence(self, run: StoredRun, measure: Measure) -> Evidence:
         """Return what `run` says of the cards by `measure`, with the guards of the first games."""
-        return evidence_of(run, measure, self._guards(measure))
+        return evidence_of(run, measure, self._guards(measure, by_use=run.plan.forces_uses))
 
     def cards_at_once(self, measure: Measure) -> int:
         """Return how many cards one round for `measure` can favour, each nearly as if alone."""
@@ -130,7 +130,9 @@ class Targeting:
         if measure == "dealt":
             share = share.clip(0, pl.col("most_share"))
         else:
-            unjudged = self._guards(measure).drop_nulls("no_verdict")["card"].to_list()
+            unjudged = (
+                self._guards(measure, by_use=False).drop_nulls("no_verdict")["card"].to_list()
+            )
             copies = pl.lit(1)
             is_other = pl.col("peers").is_not_null() & ~pl.col("card").is_in(unjudged)
         chance = share / copies + (1 - share.sum()) * is_other / (is_other * copies).sum().clip(1)
