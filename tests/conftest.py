@@ -10,7 +10,7 @@ import simkit
 from simkit.cli.main import main
 from simkit.engine.simulator import COMPILED
 
-pytest_plugins = ["browsing"]
+pytest_plugins = ["browsing", "forked_workers"]
 
 ROOT = Path(__file__).parent.parent
 

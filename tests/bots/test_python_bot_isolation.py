@@ -17,6 +17,8 @@ from small_games import LADDER, bot, save
 
 import simkit
 
+pytestmark = pytest.mark.usefixtures("real_workers")
+
 
 def test_a_bot_leaves_its_callers_random_numbers_alone(cli):
     random.seed(5), np.random.seed(5)
