@@ -8,19 +8,33 @@ import numpy as np
 import polars as pl
 import pytest
 from manual import ROOT
+from outcome_games import Flood, Traitor
 
 import simkit
 from simkit.cli.contents import entries
-
-TOPICS = ("cards", "traits", "seats", "automata", "pace", "advice", "ratings", "head-to-head")
+from simkit.plan.topics import TOPIC_NAMES
 
 
 def test_each_analysis_has_the_rows_that_show_prints(cli):
-    flags = {"players": 2, "automata": ("none", "green"), "set": {"boards": 1}, "jobs": 1}
-    run = simkit.run("pilzfest", ("greedy", "novice"), games=40, **flags)
-    for topic in TOPICS:
+    Path("tip.toml").write_text('advice = "Be random."\nextends = "novice"\n[weights]')
+    short = {"set": {"boards": 1}, "jobs": 1}
+    asked = {
+        "cards traits pace seats": simkit.run("pilzfest", "novice", games=300, **short),
+        "automata": simkit.run("pilzfest", automata="green", games=4, **short),
+        "advice ratings head-to-head": simkit.run("fungi", ["novice", "tip.toml"], games=8, jobs=1),
+        "skill": simkit.run("fungi", ["greedy", "random"], pairing="self", games=40, jobs=1),
+        "style": simkit.run("fungi", ["greedy", "random"], games=4, jobs=1),
+        "changes against": simkit.whatif("pilzfest", against="random", games=4, **short),
+        "bans": simkit.ban("fungi", "morel", games=8, jobs=1),
+        "roles": simkit.run(Traitor, games=8, jobs=1),
+        "difficulty": simkit.run(Flood, games=8, jobs=1),
+    }
+    runs = {topic: run for topics, run in asked.items() for topic in topics.split()}
+    assert set(runs) == set(TOPIC_NAMES)
+    for topic, run in runs.items():
         frame = getattr(run, topic.replace("-", "_"))()
-        shown = cli("show", topic, "--json").json
+        shown = cli("show", topic, run.run_id, "--json").json
+        assert any(isinstance(cell, float) for row in shown for cell in row.values()), topic
         assert frame.to_dicts() == [
             {key: pytest.approx(cell) for key, cell in row.items()} for row in shown
         ]

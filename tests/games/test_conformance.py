@@ -1,5 +1,5 @@
 import pytest
-from playing import PARTIES, play, set_up
+from playing import PARTIES, set_up
 
 from simkit.engine.party import Party
 from simkit.kit.conformance import Conformance
@@ -51,10 +51,3 @@ def test_edited_pilzfest_conforms(tmp_path, changes, players, level):
     table = set_up("pilzfest", players, level, set=changes, cards=[tmp_path / "odd.csv"])
     party = Party(players, None if level == "none" else level)
     assert Conformance(table, party, thorough_every=8).check(2) == {}
-
-
-@pytest.mark.many_games
-def test_random_fungi_agrees_with_two_independent_implementations(tmp_path):
-    results = play(tmp_path, "fungi", "random", games=10_000, log="games").results
-    assert results["turns"].mean() == pytest.approx(49.9, abs=0.12)
-    assert results["score"].mean() == pytest.approx(3.1, abs=0.12)

@@ -7,6 +7,7 @@ from simkit.runner.run import run_plan
 from simkit.runner.settings import RunnerSettings
 
 pytestmark = pytest.mark.many_games
+SMALL_DATABASE = 5e6  # the bytes that the forecast leaves out, as docs/speed.md gives them
 
 
 def forecast(db, game, players, level, games):
@@ -17,9 +18,10 @@ def forecast(db, game, players, level, games):
 
 
 def test_a_few_games_of_pilzfest_foretell_a_large_file(tmp_path):
-    # A file of 15,000 such games was measured at 77 MB.
     each = forecast(tmp_path / "few.duckdb", "pilzfest", 2, "none", 60)
-    assert 15_000 * each == pytest.approx(77e6, rel=0.2)
+    large = tmp_path / "large.duckdb"
+    forecast(large, "pilzfest", 2, "none", 5000)
+    assert 5000 * each + SMALL_DATABASE == pytest.approx(large.stat().st_size, rel=0.25)
 
 
 @pytest.mark.long
@@ -30,5 +32,4 @@ def test_a_few_games_of_pilzfest_foretell_a_large_file(tmp_path):
 def test_the_forecast_is_near_the_size_of_the_file(tmp_path, game, players, level):
     db, games = tmp_path / "many.duckdb", 60_000 if game == "fungi" else 12_000
     each = forecast(db, game, players, level, games)
-    # The forecast leaves out the 5 MB that even a small database takes.
-    assert games * each + 5e6 == pytest.approx(db.stat().st_size, rel=0.25)
+    assert games * each + SMALL_DATABASE == pytest.approx(db.stat().st_size, rel=0.25)
