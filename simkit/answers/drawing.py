@@ -18,6 +18,7 @@ from lxml import etree
 from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from PIL import Image
 from rich.cells import cell_len
@@ -82,7 +83,8 @@ def _as_svg(figure: Figure, chart: Chart, name: str) -> Markup:
     file = io.StringIO()
     figure.set_layout_engine("none")  # it is laid out already
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": name}):
-        figure.savefig(file, format="svg")
+        # Unlike savefig, this draws the figure only once.
+        FigureCanvasSVG(figure).print_svg(file)  # type: ignore[no-untyped-call]
     parser = etree.XMLParser(remove_blank_text=True, remove_comments=True)
     svg = etree.fromstring(file.getvalue().encode(), parser)
     # Its style would hold for the whole page, and its metadata has the date.

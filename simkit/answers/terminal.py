@@ -29,9 +29,11 @@ def _console() -> Console:
 
 def print_lines(*lines: str) -> None:
     """Print each of `lines` to standard output, as plain text."""
-    console = _console()
-    for line in lines:
-        console.print(Text(printable(line)))
+    for line in map(printable, lines):
+        if sys.stdout.isatty():
+            _console().print(Text(line))  # which breaks it between words
+        else:
+            print(line, flush=True)
 
 
 def warn(message: str) -> None:

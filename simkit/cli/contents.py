@@ -5,7 +5,7 @@ It is read from the source of `simkit/api`, as importing every command would tak
 
 import ast
 import shutil
-from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from textwrap import fill
 from typing import NamedTuple
@@ -35,8 +35,10 @@ class Entry(NamedTuple):
     example: str
 
 
-def entries() -> Iterator[Entry]:
-    """Yield every command, in the order of `api.QUESTIONS` and then of its file."""
+@cache
+def entries() -> list[Entry]:
+    """Return every command, in the order of `api.QUESTIONS` and then of its file."""
+    found = []
     for module in api.QUESTIONS:
         source = Path(api.__file__).with_name(f"{module}.py").read_text("utf-8")
         for node in ast.parse(source).body:
@@ -44,7 +46,8 @@ def entries() -> Iterator[Entry]:
                 case ast.FunctionDef(decorator_list=[ast.Call(ast.Name("command"), [example])]):
                     summary = str(ast.get_docstring(node)).splitlines()[0]
                     name = node.name.rstrip("_")
-                    yield Entry(name, module, node.name, summary, ast.literal_eval(example))
+                    found.append(Entry(name, module, node.name, summary, ast.literal_eval(example)))
+    return found
 
 
 def contents() -> str:
@@ -52,10 +55,9 @@ def contents() -> str:
     width = min(shutil.get_terminal_size().columns, WIDEST)
     margin = " " * INDENT
     lines = ["Usage: simkit COMMAND [ARGUMENTS]...", "", fill(ABOUT, width)]
-    commands = list(entries())
     for module, question in api.QUESTIONS.items():
         lines += ["", question]
-        for entry in (each for each in commands if each.module == module):
+        for entry in (each for each in entries() if each.module == module):
             name = f"  {entry.name}".ljust(INDENT)
             lines.append(fill(entry.summary, width, initial_indent=name, subsequent_indent=margin))
             lines.append(f"{margin}Example: {entry.example}")

@@ -15,11 +15,13 @@ import duckdb
 import pytest
 from playing import VIEWS, rows
 
+from simkit.answers.drawing import draw_png_and_svg
 from simkit.store.database import FORMAT_VERSION, open_to_write
 from simkit.store.reader import find_runs_with_plan, open_run
 
 FORMATS = Path(__file__).with_name("formats")
 DB = Path("simkit.duckdb")
+DRAWN = {}
 
 
 @pytest.fixture(params=range(1, FORMAT_VERSION + 1))
@@ -29,7 +31,16 @@ def counts(request, cli):
     return json.loads((FORMATS / f"{request.param}.json").read_text())
 
 
-def test_it_opens_whole_and_gives_a_report(cli, counts):
+def draw_once(chart, name):
+    """The formats hold the same runs, so most of their charts are the same."""
+    key = (repr(chart), name)
+    if key not in DRAWN:
+        DRAWN[key] = draw_png_and_svg(chart, name)
+    return DRAWN[key]
+
+
+def test_it_opens_whole_and_gives_a_report(cli, counts, monkeypatch):
+    monkeypatch.setattr("simkit.report.files.draw_png_and_svg", draw_once)
     for view, count in counts.items():
         assert cli("sql", f"SELECT count(*) AS n FROM {view}", "--json").json == [{"n": count}]
     page = Path(cli("report", 1, 2, 3, 4, "--json").json["page"])
