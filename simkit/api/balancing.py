@@ -26,8 +26,7 @@ from simkit.plan.experiment import MOST_GAMES
 from simkit.plan.rounds import THRESHOLD
 from simkit.runner.study import FEWEST_CHECK_GAMES, Budget
 from simkit.sheets.tab_matching import TEXT_SHEETS, WORKBOOKS
-from simkit.studies.balance.search import Balance, choose_scope, run_balance
-from simkit.studies.balance.wording import result as balance_result
+from simkit.studies.balance import Balance, choose_scope, result as balance_result, run_balance
 from simkit.studies.calibrate import (
     CalibratedLevel,
     Calibration,

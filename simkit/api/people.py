@@ -2,14 +2,10 @@
 
 import webbrowser
 from collections.abc import Callable
-from dataclasses import dataclass
 from secrets import token_urlsafe
 from threading import Thread
 from typing import Annotated, Unpack
 
-import polars as pl
-
-from simkit.answers.result import Result, Section
 from simkit.answers.terminal import print_lines
 from simkit.api.arguments import AnyGame, Bots, File, as_list, as_path, as_texts
 from simkit.api.command import Flag, Returned, command, in_lines
@@ -20,49 +16,17 @@ from simkit.errors import BadInput, check_range
 from simkit.names import counted
 from simkit.plan.bot_lookup import TIME_LIMIT, default_bot, find_bots
 from simkit.plan.model import Plan
-from simkit.plan.playtests.reading import read_playtests
 from simkit.store.db_path import DEFAULT_DB, db_flag
 from simkit.store.people import find_bots_run
-from simkit.store.playtests import Reading, delete_playtests, store_playtests
+from simkit.store.playtests import delete_playtests
 from simkit.store.reader import StoredRun, open_run
-from simkit.topics.people.wording import report_on_people
+from simkit.studies.playtests import Playtests, result as playtests_result, run_playtests
 from simkit.web.play.seating import check_seat, with_person
 
 __all__ = ["Playtests", "forget_playtests", "play", "playtests"]
 
 MOST_PORTS = 65_535
-PLAYTEST_FIGURES = ("run_id", "games", "new", "people", "bots", "seats", "persons")
 HOW_TO_STOP = "Every move is kept. Press Ctrl-C to stop."
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Playtests:
-    """A sheet that has been read, and how all who played under its rules compare with the bots.
-
-    Attributes:
-        run_id: The run whose bots they are set beside.
-        games: The number of games in the sheet.
-        new: How many of those the database did not have yet.
-        people: A row for each table, with what people scored and won there.
-        bots: A row for each table and bot, with the `gap` by which people score above it.
-        seats: A row for each seat, with its wins among people and among bots.
-        persons: A row for each table and person.
-        lines: What was read, in sentences.
-        section: The comparison in words and tables, as the command prints it.
-    """
-
-    run_id: int
-    games: int
-    new: int
-    people: pl.DataFrame
-    bots: pl.DataFrame
-    seats: pl.DataFrame
-    persons: pl.DataFrame
-    lines: list[str]
-    section: Section
-
-    def __repr__(self) -> str:
-        return "\n".join([*self.lines, *self.section.findings])
 
 
 def playtests(
@@ -84,20 +48,7 @@ def playtests(
     Returns:
         The comparison. It includes other sheets, and games from `play`, under the same rules.
     """
-    bots = _bots_run(run, db)
-    path = as_path(file)
-    reading = store_playtests(bots.path, bots.run_id, path, read_playtests(path, bots.plan))
-    report = report_on_people([bots])
-    assert report
-    lines = _describe_reading(reading, file, bots)
-    return Playtests(
-        bots.run_id,
-        reading.games,
-        reading.new,
-        **report.figures,
-        lines=lines,
-        section=report.sections[0],
-    )
+    return run_playtests(as_path(file), _bots_run(run, db))
 
 
 def forget_playtests(file: File, *, db: File = DEFAULT_DB) -> int:
@@ -130,10 +81,7 @@ def playtests_(
         removed = f"Removed the {counted(games, 'game')} of {file} from {db}."
         return in_lines(None, {"forgotten": games}, removed)
     found = playtests(file, run, db=db)
-    figures = {key: getattr(found, key) for key in PLAYTEST_FIGURES}
-    for_charts = f"For charts: simkit report {found.run_id}{db_flag(as_path(db))}"
-    sections = [Section("", found.lines), found.section, Section("", [for_charts])]
-    return Returned(None, lambda: Result(figures, sections))
+    return Returned(None, lambda: playtests_result(found, as_path(db)))
 
 
 def _bots_run(run: Run | str | int | None, db: File) -> StoredRun:
@@ -144,22 +92,6 @@ def _bots_run(run: Run | str | int | None, db: File) -> StoredRun:
     if not found or found.plan.person:
         raise BadInput("real games are set beside a run of bots alone. `simkit run` makes one.")
     return found
-
-
-def _describe_reading(reading: Reading, file: File, run: StoredRun) -> list[str]:
-    lines = [
-        f"Read {counted(reading.games, 'game')} from {file}, {reading.new:,} of them new, as games "
-        f"of {run.plan.declared.title} under the rules of run {run.run_id}, '{run.name}'."
-    ]
-    if reading.dropped:
-        dropped = counted(reading.dropped, "game")
-        lines.append(f"Dropped {dropped} that this file had before, and has changed or lost since.")
-    if reading.earlier_run:
-        lines.append(
-            f"The file was last read for run {reading.earlier_run}. If people played by the rules "
-            "of that run, read it again and name that run."
-        )
-    return lines
 
 
 @command(

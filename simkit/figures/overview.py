@@ -6,7 +6,7 @@ from dataclasses import replace
 from simkit.bots.specs import AdvisedSpec
 from simkit.engine.party import Party
 from simkit.engine.rule_set import AUTOMATA, Row
-from simkit.figures.warnings import doubts_about
+from simkit.figures.doubts import doubts_about
 from simkit.names import counted, join_names
 from simkit.plan.model import BASE, Plan
 from simkit.rules.shipped import count_stand_ins

@@ -12,7 +12,7 @@ from simkit.figures.overview import describe_changes, describe_run
 from simkit.names import join_names
 from simkit.plan.topics import REPORT_TOPICS, Topic
 from simkit.report import still_open
-from simkit.topics.people import wording as people
+from simkit.topics import people
 from simkit.topics.reported import ReportedGame, ReportedRun
 
 MOST_LINES_UNFOLDED = 24

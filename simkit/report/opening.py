@@ -10,8 +10,8 @@ from simkit.figures.overview import stand_in_notice
 from simkit.names import counted, join_names
 from simkit.plan.topics import REPORT_TOPICS, TOPICS_BY_NAME
 from simkit.report import still_open
+from simkit.topics import people
 from simkit.topics.asking import topic_module
-from simkit.topics.people import wording as people
 from simkit.topics.reported import Answer, ReportedGame
 
 USUAL_TOPICS = [topic.name for topic in REPORT_TOPICS if topic.first_screen]

@@ -30,8 +30,7 @@ from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import on_trial_deals, open_study, temporary_run
 from simkit.store.db_path import db_flag
 from simkit.store.reader import StoredRun, find_run_with
-from simkit.studies.edited_files.wording import NOTHING_WRITTEN
-from simkit.studies.edited_files.writing import write_edited
+from simkit.studies.edited_files import NOTHING_WRITTEN, write_edited
 
 STRONGEST_FIRST = ("master", "expert", "greedy")
 TRIAL_GAMES = 100

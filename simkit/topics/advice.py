@@ -9,7 +9,7 @@ from simkit.answers.charts import IntervalChart, Legend
 from simkit.answers.result import UNKNOWN, Column, Frames, Result, Row, Section, Table, unanswered
 from simkit.bots.specs import AdvisedSpec, BotSpec, ScriptSpec
 from simkit.figures import columns
-from simkit.figures.estimates import estimate, share_estimate
+from simkit.figures.chart_lines import estimate, share_estimate
 from simkit.figures.intervals import left_join, means
 from simkit.figures.outcomes import is_for_score
 from simkit.figures.units import describe_points

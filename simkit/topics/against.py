@@ -8,8 +8,8 @@ from simkit.answers.charts import Chart, IntervalChart, Legend
 from simkit.answers.result import Frames, Result, Row, Section, Table, unanswered
 from simkit.engine.party import Party
 from simkit.figures import columns
+from simkit.figures.chart_lines import share_estimate
 from simkit.figures.endings import endings, with_draws
-from simkit.figures.estimates import share_estimate
 from simkit.figures.intervals import left_join, paired_change, shares
 from simkit.figures.line_ups import share_against
 from simkit.figures.outcomes import GROUP, PARTY, with_wins_by_team

@@ -7,8 +7,8 @@ import polars as pl
 from simkit.answers.charts import IntervalChart, Legend
 from simkit.answers.result import Frames, Result, Row, Section, Table, unanswered
 from simkit.figures import columns
+from simkit.figures.chart_lines import extent, percentiles, share_estimate, spread
 from simkit.figures.endings import endings, with_draws
-from simkit.figures.estimates import extent, percentiles, share_estimate, spread
 from simkit.figures.fair_shares import with_fair
 from simkit.figures.intervals import left_join, means, named_shares, shares
 from simkit.figures.outcomes import has_outcomes, where

@@ -7,8 +7,8 @@ import polars as pl
 from simkit.answers.charts import Chart, IntervalChart, Legend
 from simkit.answers.result import Column, Frames, Result, Row, Section, Table, unanswered
 from simkit.figures import columns
+from simkit.figures.chart_lines import estimate
 from simkit.figures.endings import endings, with_draws
-from simkit.figures.estimates import estimate
 from simkit.figures.intervals import left_join, paired_change
 from simkit.figures.outcomes import (
     GROUP,

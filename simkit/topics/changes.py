@@ -10,8 +10,8 @@ from simkit.answers.result import Column, Frames, Result, Row, Section, Table, u
 from simkit.cards.edits.before_and_after import SCHEMA, card_changes, variant_pairs
 from simkit.cards.measures.evidence import evidence_of
 from simkit.figures import columns
+from simkit.figures.chart_lines import estimate
 from simkit.figures.endings import endings, with_draws
-from simkit.figures.estimates import estimate
 from simkit.figures.intervals import Comparison, left_join, paired_change
 from simkit.figures.line_ups import line_up_name
 from simkit.figures.outcomes import GROUP, is_race, where, winners, with_leads, with_spread

@@ -7,9 +7,9 @@ import polars as pl
 from simkit.answers.charts import Chart, IntervalChart
 from simkit.answers.result import Frames, Result, Row, Section, Table, unanswered
 from simkit.figures import columns
+from simkit.figures.chart_lines import goal_chart
 from simkit.figures.early_stop import widen_points, widen_shares
 from simkit.figures.endings import endings, with_draws
-from simkit.figures.estimates import goal_chart
 from simkit.figures.intervals import left_join, means, shares
 from simkit.figures.line_ups import base_first, line_up_name
 from simkit.figures.outcomes import GROUP, has_outcomes

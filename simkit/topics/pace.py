@@ -9,8 +9,8 @@ import polars as pl
 from simkit.answers.charts import Chart, IntervalChart, Legend, LineChart
 from simkit.answers.result import Frames, Result, Row, Section, Table, unanswered
 from simkit.figures import columns
+from simkit.figures.chart_lines import extent, percentiles, spread
 from simkit.figures.endings import endings, with_draws
-from simkit.figures.estimates import extent, percentiles, spread
 from simkit.figures.intervals import left_join, means, named_shares, shares
 from simkit.figures.line_ups import base_first, line_up_name
 from simkit.figures.outcomes import GROUP, has_outcomes, is_race, winners, with_leads

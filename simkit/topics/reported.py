@@ -8,11 +8,11 @@ import polars as pl
 
 from simkit.answers.result import Result
 from simkit.cards.wording.card_list import CardEntry, catalogue
+from simkit.figures.doubts import Doubt, doubts_about
 from simkit.figures.line_ups import WEAK_BOTS, usual_place
-from simkit.figures.warnings import Doubt, doubts_about
 from simkit.plan.model import BASE, Variant
 from simkit.store.reader import StoredRun
-from simkit.topics.people.wording import report_on_people
+from simkit.topics.people import report_on_people
 
 
 @dataclass(frozen=True)

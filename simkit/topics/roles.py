@@ -7,8 +7,8 @@ import polars as pl
 from simkit.answers.charts import Chart, IntervalChart
 from simkit.answers.result import Frames, Result, Row, Section, Table, unanswered
 from simkit.figures import columns
+from simkit.figures.chart_lines import goal_chart
 from simkit.figures.endings import endings, with_draws
-from simkit.figures.estimates import goal_chart
 from simkit.figures.fair_shares import AHEAD, BEHIND, UNSURE, with_verdicts
 from simkit.figures.intervals import left_join, means, shares
 from simkit.figures.line_ups import base_first, line_up_name

@@ -9,8 +9,8 @@ import polars as pl
 from simkit.answers.charts import Estimate, IntervalChart, Legend
 from simkit.answers.result import Column, Frames, Result, Row, Section, Table, unanswered
 from simkit.figures import columns
+from simkit.figures.chart_lines import estimate, share_estimate
 from simkit.figures.endings import endings, lopsided, win_variance_ratio, with_draws
-from simkit.figures.estimates import estimate, share_estimate
 from simkit.figures.fair_shares import UNSURE, with_fair, with_verdicts
 from simkit.figures.intervals import left_join, means, shares
 from simkit.figures.line_ups import base_first, line_up_name

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from simkit.answers.charts import Estimate, IntervalChart, Legend
+from simkit.answers.charts import IntervalChart, Legend
 from simkit.answers.result import Column, Frames, Result, Row, Section, Table
 from simkit.cards.findings import judge_cards
 from simkit.cards.measures.evidence import evidence_of
 from simkit.cards.wording.section import by_party
 from simkit.figures import columns
+from simkit.figures.chart_lines import estimate
 from simkit.figures.units import unit_of
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_players, describe_undecided
 from simkit.names import some_of
@@ -140,15 +141,7 @@ def trait_chart(rows: Sequence[Row]) -> IntervalChart:
         "the average of its kind",
         LEGEND,
         [
-            Estimate(
-                row["trait"],
-                unit.scale * row["win_edge"],
-                unit.scale * row["low"],
-                unit.scale * row["high"],
-                0,
-                _category(row),
-                row["kind"],
-            )
+            estimate(row["trait"], row, "win_edge", _category(row), row["kind"], scale=unit.scale)
             for row in rows
         ],
     )

@@ -11,8 +11,8 @@ from seated import Player
 
 import simkit
 from simkit.report.document import put_together
+from simkit.topics.people import report_on_people
 from simkit.topics.people.measuring import compare
-from simkit.topics.people.wording import report_on_people
 
 
 @pytest.fixture(scope="module")

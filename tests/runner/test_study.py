@@ -10,7 +10,7 @@ from simkit.rules.edits import Edits
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import Budget, open_study, play_single_run
 from simkit.store.reader import list_runs
-from simkit.studies.balance.search import choose_scope, run_balance
+from simkit.studies.balance import choose_scope, run_balance
 from simkit.studies.whatif import whatif_plan
 
 pytestmark = pytest.mark.many_games

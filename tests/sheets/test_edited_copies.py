@@ -20,7 +20,7 @@ from PIL import Image as Picture
 import simkit
 from simkit.api.options import edits_in, self_play_plan
 from simkit.rules.cells import Change
-from simkit.studies.edited_files.writing import write_edited
+from simkit.studies.edited_files import write_edited
 
 pytestmark = [
     pytest.mark.usefixtures("cli"),

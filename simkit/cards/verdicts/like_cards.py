@@ -16,7 +16,7 @@ from simkit.cards.deck import Label, parse_traits
 from simkit.engine.chance import Chance, deal_chance
 from simkit.engine.log import DEALT, Log
 from simkit.engine.view import View
-from simkit.plan.bot_lookup import bot_names, find_bot
+from simkit.plan.bot_lookup import MASTER, bot_names, find_bot
 from simkit.plan.model import Plan
 from simkit.runner.local_workers import call_with_worker
 from simkit.runner.worker import Worker
@@ -26,7 +26,6 @@ from simkit.stats.shared_evidence import Features
 NUMBER = ""  # the kind of the numbers that are printed on a card
 NUMBER_SCALE = 0.6  # their standard deviation, where having a trait counts as 1
 EXPOSURES = (0.25, 4.0)  # the least and the most time in play that count, against the usual
-MASTER = "master"
 HANDS_PER_CARD, MOST_HANDS = 100, 20_000
 
 

@@ -9,6 +9,7 @@ from simkit.answers.charts import Estimate, IntervalChart, Legend, PriceChart, P
 from simkit.answers.result import Row
 from simkit.cards.verdicts.price_curve import curve_through
 from simkit.cards.wording.verdicts import count_out_of_line, words_for
+from simkit.figures.chart_lines import estimate
 from simkit.figures.units import unit_of
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_players
 from simkit.names import join_names
@@ -37,10 +38,7 @@ def card_charts(rows: Sequence[Row]) -> list[IntervalChart]:
             headline = f"cards out of line: {join_names(counts)}"
         if rows[0]["inconclusive"]:
             headline += f", though {MOSTLY_UNDECIDED}"
-        estimates = [
-            _estimate(row, category_of(row), "excess", "excess_low", "excess_high")
-            for row in judged
-        ]
+        estimates = [_excess_line(row) for row in judged]
         yardstick = "its price" if any(row["has_price"] for row in judged) else "its peers"
         x_label = f"{unit.name.capitalize()} beyond {yardstick}, with 95% interval"
         tolerance = _tolerance(rows[0])
@@ -51,7 +49,7 @@ def card_charts(rows: Sequence[Row]) -> list[IntervalChart]:
         )
     if len(judged) < len(with_effect):
         estimates = [
-            _estimate(row, "worth", "worth", "worth_low", "worth_high") for row in with_effect
+            estimate(row["card"], row, "worth", "worth", scale=unit.scale) for row in with_effect
         ]
         top = with_effect[0]
         sure = top["worth"] > MARGINS_TO_STAND_OUT * (top["worth_high"] - top["worth"])
@@ -82,9 +80,7 @@ def furthest_chart(
     alike = {title: rows for title, rows in games.items() if unit_of(rows[0]).name == unit.name}
     shown = {title: rows[: max(most // len(alike), 1)] for title, rows in alike.items()}
     estimates = [
-        _estimate(row, category_of(row), "excess", "excess_low", "excess_high")._replace(
-            group=title if names_games else ""
-        )
+        _excess_line(row, title if names_games else "")
         for title, rows in shown.items()
         for row in rows
     ]
@@ -95,8 +91,7 @@ def furthest_chart(
     return IntervalChart(title, x_label, "Card", "fair", LEGEND, estimates[:most], tolerance)
 
 
-def category_of(row: Row) -> str:
-    """Return the name in `LEGEND` for the verdict of `row`."""
+def _category(row: Row) -> str:
     return str(row["verdict"] if row["verdict"] in LEGEND else LEGEND.unsure)
 
 
@@ -106,9 +101,8 @@ def _tolerance(row: Row) -> float:
     return float(f"{threshold:.2g}") if unit.in_points else round(threshold, 2)
 
 
-def _estimate(row: Row, category: str, *keys: str) -> Estimate:
-    value, low, high = (unit_of(row).scale * row[key] for key in keys)
-    return Estimate(row["card"], value, low, high, 0, category)
+def _excess_line(row: Row, group: str = "") -> Estimate:
+    return estimate(row["card"], row, "excess", _category(row), group, scale=unit_of(row).scale)
 
 
 def price_charts(rows: Sequence[Row], deck: pl.DataFrame) -> list[PriceChart]:
@@ -143,7 +137,7 @@ def _price_chart(cards: Sequence[Row]) -> PriceChart:
             card["card"],
             x,
             float(curve(x)) + unit.scale * card["excess"],
-            category_of(card),
+            _category(card),
             card in named,
         )
         for card, x in zip(cards, xs, strict=True)

@@ -268,8 +268,10 @@ def _describe_beaten(beaten: Sequence[tuple[str, str]], cards: pl.DataFrame) -> 
         if effects.get(worse, unknown)[0] <= effects.get(card, unknown)[1]
     }
     named = [f"{card} beats {worse}" for worse, card in sorted(better.items())]
+    if len(named) > MOST_PAIRS_NAMED:
+        named[MOST_PAIRS_NAMED:] = [f"and {len(named) - MOST_PAIRS_NAMED} more"]
     rule = "In the sheet, a card beats another if it is better in some column, and worse in none."
-    return [f"{rule} {some_of(named, MOST_PAIRS_NAMED)}."] if named else []
+    return [f"{rule} {'; '.join(named)}."] if named else []
 
 
 def _verdict_table(rows: Sequence[Row]) -> Table:

@@ -7,7 +7,7 @@ from simkit.engine.game import Game
 from simkit.engine.rule_set import CARDS
 from simkit.engine.state import defines
 from simkit.errors import EndlessMove, GameMistake, SimkitError, redirect_notices
-from simkit.figures.warnings import ALL_TIE, CANNOT_BE_LOST, SOME_TIE
+from simkit.figures.doubts import ALL_TIE, CANNOT_BE_LOST, SOME_TIE
 from simkit.figures.words import describe_seats
 from simkit.files.mistakes import Place
 from simkit.kit.conformance import Conformance, random_games

@@ -14,8 +14,7 @@ from simkit.names import counted, join_names
 from simkit.rules.cells import Change
 from simkit.rules.edits import Edits
 from simkit.studies.calibrate import CalibratedLevel, Calibration, sheet_to_calibrate
-from simkit.studies.edited_files.wording import NOTHING_WRITTEN
-from simkit.studies.edited_files.writing import write_edited
+from simkit.studies.edited_files import NOTHING_WRITTEN, write_edited
 
 
 def result(found: Calibration, given: Edits, out: Path | None) -> Result:

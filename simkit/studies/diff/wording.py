@@ -9,7 +9,7 @@ from simkit.answers.chart_files import write_main_chart
 from simkit.answers.charts import Chart, IntervalChart, Legend
 from simkit.answers.result import Column, Result, Row, Section, Table
 from simkit.figures import columns
-from simkit.figures.estimates import estimate
+from simkit.figures.chart_lines import estimate
 from simkit.figures.overview import stand_in_notice
 from simkit.figures.units import unit_of
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_players, describe_seats

@@ -11,7 +11,7 @@ from simkit.answers.chart_files import write_chart
 from simkit.answers.charts import Chart, IntervalChart, Legend
 from simkit.answers.result import UNKNOWN, Column, Result, Row, Section, Table, Written
 from simkit.figures import columns
-from simkit.figures.estimates import estimate, side_of_fair
+from simkit.figures.chart_lines import estimate, side_of_fair
 from simkit.figures.outcomes import PARTY
 from simkit.figures.overview import caveats
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_undecided, who_wins

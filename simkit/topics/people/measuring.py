@@ -1,4 +1,4 @@
-"""Do people play like the bots?"""
+"""The scores and wins of people, set beside those of the bots."""
 
 from collections.abc import Sequence
 from itertools import permutations

@@ -5,35 +5,15 @@ from itertools import permutations
 
 import polars as pl
 
-from simkit.answers.charts import Chart, Estimate as Estimate, HeatMap, IntervalChart, Legend
+from simkit.answers.charts import Chart, HeatMap, IntervalChart, Legend
 from simkit.answers.result import UNKNOWN, Column, Frames, Result, Row, Section, Table, unanswered
 from simkit.bots.specs import BotSpec
 from simkit.figures import columns
-from simkit.figures.early_stop import widen_points as widen_points, widen_shares as widen_shares
-from simkit.figures.endings import endings as endings
-from simkit.figures.estimates import (
-    estimate,
-    extent as extent,
-    goal_chart as goal_chart,
-    percentiles as percentiles,
-    share_estimate as share_estimate,
-    side_of_fair,
-    spread as spread,
-)
-from simkit.figures.intervals import left_join, means as means, shares as shares
-from simkit.figures.outcomes import (
-    has_outcomes as has_outcomes,
-    is_for_score as is_for_score,
-    where as where,
-    with_spread,
-)
+from simkit.figures.chart_lines import estimate, side_of_fair
+from simkit.figures.intervals import left_join
+from simkit.figures.outcomes import with_spread
 from simkit.figures.units import decimals_for, describe_points
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_party
-from simkit.stats.bradley_terry import (
-    elo_with_interval as elo_with_interval,
-    fit as fit,
-    intervals as intervals,
-)
 from simkit.store.reader import StoredRun
 from simkit.topics.head_to_head import (
     ELO_COLUMN,

@@ -4,26 +4,11 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from simkit.answers.charts import (
-    Estimate as Estimate,
-    IntervalChart as IntervalChart,
-    Legend as Legend,
-)
-from simkit.answers.result import (
-    Column as Column,
-    Frames,
-    Result,
-    Row,
-    Section,
-    Table as Table,
-    unanswered,
-)
+from simkit.answers.result import Frames, Result, Row, Section, unanswered
 from simkit.bots.specs import is_search
 from simkit.errors import SimkitError
-from simkit.figures import columns as columns
 from simkit.figures.units import describe_points
 from simkit.figures.words import describe_party, describe_win_share
-from simkit.names import counted as counted, join_names as join_names
 from simkit.plan.model import BASE
 from simkit.runner.take_overs import TooSlow
 from simkit.store.reader import StoredRun

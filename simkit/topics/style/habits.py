@@ -8,7 +8,7 @@ import polars as pl
 from simkit.answers.charts import IntervalChart, Legend
 from simkit.answers.result import Column, Row, Section, Table
 from simkit.figures import columns
-from simkit.figures.estimates import estimate
+from simkit.figures.chart_lines import estimate
 from simkit.figures.intervals import UNSEEN_DEALS, left_join, means
 from simkit.names import counted, join_names
 from simkit.stats.intervals import Z

@@ -7,7 +7,7 @@ import polars as pl
 from simkit.answers.charts import IntervalChart, Legend
 from simkit.answers.result import Column, Result, Row, Section, Table, unanswered
 from simkit.figures import columns
-from simkit.figures.estimates import estimate
+from simkit.figures.chart_lines import estimate
 from simkit.figures.intervals import left_join, paired_change
 from simkit.names import counted, join_names
 from simkit.runner.take_overs import Disagreement, Limits, StoredGame, take_over

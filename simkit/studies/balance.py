@@ -1,11 +1,13 @@
-"""The fewest edits that bring the cards onto their price curve."""
+"""The command `balance`: the fewest edits that bring the cards onto their price curve."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from simkit.answers.result import Column, Result, Row, Section, Table, Written
 from simkit.cards.edits.before_and_after import card_changes, distance_removed, variant_pairs
 from simkit.cards.edits.choice import Scope
 from simkit.cards.edits.printable import COPIES, card_levers
@@ -14,18 +16,29 @@ from simkit.cards.settle_and_edit import Question, settle_and_edit
 from simkit.cards.settling.playing import Settling
 from simkit.cards.settling.targeting import whole_deals
 from simkit.cards.verdicts.like_cards import with_opinions
-from simkit.engine.rule_set import CARDS, Row
+from simkit.cards.wording.edits import ask_for_more_games, card_advice, describe_sheet
+from simkit.cards.wording.section import describe_unjudged, sum_up
+from simkit.engine.party import Party
+from simkit.engine.rule_set import CARDS, Row as SheetRow
 from simkit.errors import BadInput, resolve_name
+from simkit.figures import columns
 from simkit.figures.outcomes import GROUP, with_spread
+from simkit.figures.overview import caveats
+from simkit.figures.units import unit_of
+from simkit.figures.words import MOSTLY_UNDECIDED
+from simkit.names import counted
 from simkit.plan.bot_lookup import bot_names, find_bot
 from simkit.plan.card_edits import FoundEdits
 from simkit.plan.model import Plan
 from simkit.plan.planner import with_bot, with_variants
 from simkit.plan.rounds import Round
 from simkit.rules.cells import Change, apply_changes, with_changes
+from simkit.rules.edits import Edits
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import Budget, on_trial_deals, open_study
+from simkit.stats.significance import OUT_OF_LINE
 from simkit.store.reader import StoredRun
+from simkit.studies.edited_files import NOTHING_WRITTEN, write_edited
 
 BALANCED = "balanced"
 CHECK_BOTS = ("expert", "greedy", "novice", "random")
@@ -61,7 +74,7 @@ class Balance:
 
     plan: Plan = field(repr=False)
     changes: list[Change]
-    sheet: list[Row]
+    sheet: list[SheetRow]
     only_added: bool
     verdicts: dict[str, set[str | None]]
     cards: pl.DataFrame
@@ -75,7 +88,7 @@ class Balance:
 def choose_scope(
     plan: Plan,
     sets: Sequence[str],
-    columns: Sequence[str],
+    column_names: Sequence[str],
     most_changes: int | None,
     locked: Sequence[str] = (),
     any_value: bool = False,
@@ -86,7 +99,7 @@ def choose_scope(
         plan: The plan whose cards are to be balanced.
         sets: The sets whose cards may change. If none is named, the added cards may, or all cards
             if none was added.
-        columns: The columns that may change. If none is named, all that the game allows may.
+        column_names: The columns that may change. If none is named, all that the game allows may.
         most_changes: The most cells that may change, or None for no limit.
         locked: The cards that may not change.
         any_value: Whether an edit may leave the deck's ranges, and make one card beat another.
@@ -112,9 +125,9 @@ def choose_scope(
     elif base.added:
         rows = [row for row in rows if row.key in base.added]
     named = [lever.column for lever in levers]
-    if columns and COPIES.column not in named and COPIES.column in type(rows[0]).model_fields:
+    if column_names and COPIES.column not in named and COPIES.column in type(rows[0]).model_fields:
         levers, named = [*levers, COPIES], [*named, COPIES.column]
-    chosen = dict.fromkeys([resolve_name("column", name, named) for name in columns] or named)
+    chosen = dict.fromkeys([resolve_name("column", name, named) for name in column_names] or named)
     kept = {resolve_name("card", name, [row.key for row in base.sheets[CARDS]]) for name in locked}
     rows = [row for row in rows if row.key not in kept]
     if not rows:
@@ -222,3 +235,105 @@ def _plans_with_new_bot(plan: Plan, check_bot: str | None, games: int) -> list[P
     if spec in plan.bots.values():
         raise BadInput(f"--check-bot must be a bot that the search does not meet, unlike {name}.")
     return [with_bot(plan, name, spec).but(games=games)]
+
+
+def _left_out_of_line(found: Balance) -> list[str]:
+    changed = {change.row for change in found.changes}
+    return [
+        card
+        for card, verdicts in found.verdicts.items()
+        if verdicts & OUT_OF_LINE and card not in changed
+    ]
+
+
+def _improved(total: Row) -> bool:
+    return not total["inconclusive"] and total["low"] is not None and bool(total["low"] > 0)
+
+
+def _describe_total(total: Row, is_unseen: bool) -> str:
+    start = f"With {_who_played(total)}"
+    if is_unseen:
+        start += ", which the search never met"
+    start += f" (run {total['run_id']})"
+    if total["inconclusive"]:
+        return f"{start}, {MOSTLY_UNDECIDED}, so they cannot show an improvement."
+    if total["low"] is None:
+        return f"{start}, too few games were played to show an improvement."
+    unit = unit_of(total)
+    return (
+        f"{start}, the changed cards' excess goes from {unit.plain(total['before'])} to "
+        f"{unit.plain(total['after'])} {unit.name} in all. "
+        + ("They are surely nearer to fair." if _improved(total) else "That shows no sure gain.")
+    )
+
+
+def result(found: Balance, given: Edits, out: Path | None) -> Result:
+    """Return what `balance` has `found` with the `given` edits. Its own edits go to `out`."""
+    cards, advice = found.judged, card_advice(found.judged, found.found)
+
+    def write_sheet() -> Written:
+        if not found.changes:
+            return NOTHING_WRITTEN
+        return write_edited(
+            found.plan,
+            given,
+            CARDS,
+            found.changes,
+            reasons=advice,
+            command="balance",
+            out=out,
+            default_stem="balanced",
+        )
+
+    figures = {
+        "changes": [asdict(change) for change in found.changes],
+        "cards": found.cards,
+        "totals": [total | {"improved": _improved(total)} for total in found.totals],
+        "left_out_of_line": _left_out_of_line(found),
+        "tried": [edit.model_dump() for edit in found.found.tried],
+        "cut_short": found.cut_short,
+        "endings": found.endings,
+        "inconclusive": any(ending["inconclusive"] for ending in found.endings),
+    }
+    lines = [
+        _headline(found),
+        *sum_up(cards, found.plan),
+        *advice.values(),
+        *describe_sheet(cards, found.found),
+        *describe_unjudged(cards),
+        *ask_for_more_games(cards, found.found, "balance"),
+        *caveats(found.plan, found.cut_short),
+    ]
+    checks = [_describe_checks(found)] if found.changes else []
+    return Result(figures, [Section("", lines), *checks], write_files=write_sheet)
+
+
+def _headline(found: Balance) -> str:
+    if found.changes:
+        return f"Change {counted(len(found.changes), 'cell')}."
+    if _left_out_of_line(found):
+        return "No change is proposed, as none was confirmed."
+    if found.judged["excess"].count() and not found.judged["inconclusive"].any():
+        return "Nothing to change: no card is surely out of line."
+    return "No change is proposed."
+
+
+def _describe_checks(found: Balance) -> Section:
+    """Say what the changes did in each check, and give the figures of each changed card."""
+    first_run, unit = found.totals[0]["run_id"], unit_of(found.totals[0])
+    lines = [_describe_total(total, total["run_id"] != first_run) for total in found.totals]
+    table_columns = (
+        columns.text("Card", "card"),
+        Column("Who played", _who_played, is_text=True),
+        columns.number("Before", "excess_before", unit.spec, unit.scale),
+        columns.number("After", "excess_after", unit.spec, unit.scale),
+        columns.interval("excess_after_low", "excess_after_high", unit.spec, unit.scale),
+        columns.text("Verdict after", "verdict_after"),
+    )
+    rows = found.cards.drop_nulls("excess_change").to_dicts()
+    tables = [Table(table_columns, rows, f"The changed cards' excess, in {unit.name}")]
+    return Section("Do the changes hold on other deals?", lines, tables=tables if rows else [])
+
+
+def _who_played(row: Row) -> str:
+    return f"{Party(row['players'], row['level'])} and {row['bots']}"

@@ -10,20 +10,23 @@ from simkit.engine.rule_set import AUTOMATA, CARDS, Row
 from simkit.errors import BadInput, Notice
 from simkit.figures.overview import sheet_note
 from simkit.files.writing import free_path, write_all_new
+from simkit.names import counted, join_names, shell_quote
 from simkit.plan.model import Plan
-from simkit.plan.reading_back import NewFile, read_back
-from simkit.plan.sheet_sources import (
-    Source,
-    changed_columns,
-    find_sources,
-)
+from simkit.plan.reading_back import NewFile, ReadBack, read_back
+from simkit.plan.sheet_sources import Source, changed_columns, find_sources
 from simkit.rules.cells import Change, apply_changes
 from simkit.rules.edits import Edits, apply_edits
 from simkit.rules.shipped import shipped_rule_set
+from simkit.sheets.cell_edits import value_text
 from simkit.sheets.edited_copy import Copy, RowEdit, converted, edited_copy, new_table, read_table
+from simkit.sheets.tab_matching import WORKBOOKS
 from simkit.sheets.writing import CSV
-from simkit.studies.edited_files.wording import describe_written
 
+FLAGS = {"rules": "--rules", "cards": "--cards", "add_cards": "--add-cards", "set": "--set"}
+OUT_OF_DATE = "Your files have changed since the games began, so none of them was copied."
+
+
+NOTHING_WRITTEN = Written(figures={"sheet": None, "files": [], "flags": [], "notes": []})
 SET_BY_USER = "You gave this with --set, and the games were played with it."
 
 
@@ -80,7 +83,7 @@ def write_edited(
         goal = replace(base, sheets={**base.sheets, sheet: wanted})
         trial = read_back(plan.game_class, edits, sheet, outputs, goal)
     levels = [dict(row)["level"] for row in new_rows] if sheet == AUTOMATA else []
-    return describe_written(outputs, given, trial, levels, is_current)
+    return _describe_written(outputs, given, trial, levels, is_current)
 
 
 def _trace(plan: Plan, edits: Edits, sheet: str) -> tuple[list[Source], Sequence[Row], bool]:
@@ -136,3 +139,93 @@ def _copy(
     if table.suffix != suffix:
         table = converted(table, sheet, note, suffix)
     return edited_copy(table, model, edits, note)
+
+
+def _describe_written(
+    files: Sequence[NewFile],
+    old: Edits,
+    trial: ReadBack,
+    levels: Sequence[str],
+    is_current: bool,
+) -> Written:
+    """Say what was written, and how to try it.
+
+    Args:
+        files: The new files.
+        old: The edits that the user gave.
+        trial: What reading the new files back showed.
+        levels: The level of each row that was added to the automata.
+        is_current: Whether the user's files were still as the study had read them.
+    """
+    notes = [] if is_current else [OUT_OF_DATE]
+    lines = list(notes)
+    for file in files:
+        file_notes = [
+            f"{file.path}: {note}" for note in _notes(file, file.path in trial.must_be_saved)
+        ]
+        notes += file_notes
+        lines += [_wrote(file), *file_notes]
+    if trial.overruled:
+        notes.append(
+            f"The new file needs --set to give {join_names(trial.overruled)} as played, because "
+            "your rules also set cells there. Change that rule too if you keep the file."
+        )
+        lines.append(notes[-1])
+    automata = [word for level in dict.fromkeys(levels) for word in ("--automata", level)]
+    flags = [*_flags(trial.edits), *automata] if trial.edits else []
+    lines.append(_how_to_try(old, flags, bool(automata)))
+    paths = [file.path for file in files]
+    figures = {"sheet": paths[0], "files": paths, "flags": flags, "notes": notes}
+    if len(paths) > 1:
+        notes = [*notes, f"The edits are in several files: {', '.join(map(str, paths))}."]
+    return Written(lines, figures, notes)
+
+
+def _wrote(file: NewFile) -> str:
+    if file.source.path is None:
+        line = f"Wrote {file.path}, a new sheet with the changes."
+    elif file.source.path.suffix.lower() != file.path.suffix.lower():
+        line = f"Wrote {file.path}, the table of {file.source.path} with the changes."
+    else:
+        line = f"Wrote {file.path}, a copy of {file.source.path} with the changes."
+    if tab := file.copy.changes_tab:
+        line += f" They are framed in orange, and the tab '{tab}' gives the reasons."
+    return line
+
+
+def _notes(file: NewFile, must_be_saved: bool) -> list[str]:
+    notes = list(file.copy.notes)
+    suffix = file.source.path.suffix.lower() if file.source.path else None
+    if suffix in WORKBOOKS and suffix != file.path.suffix.lower():
+        notes.append(
+            "It has only the numbers and text of that one tab, with no formulas, dates or "
+            f"formatting. A name that ends in {suffix} would keep the whole workbook."
+        )
+    formulas = f"the changes may affect {counted(file.copy.stale, 'formula')}"
+    if must_be_saved:
+        notes.append(
+            f"Open it in a spreadsheet and save it before simkit reads it, as {formulas}. "
+            "The games were played with the old results, which --set can bring back."
+        )
+    elif file.copy.stale:
+        notes.append(f"simkit can read it as it is. A spreadsheet will update it, as {formulas}.")
+    return notes
+
+
+def _flags(edits: Edits) -> list[str]:
+    values = dict(edits) | {"set": [f"{key}={value_text(cell)}" for key, cell in edits.set.items()]}
+    return [
+        word for key, flag in FLAGS.items() for value in values[key] for word in (flag, str(value))
+    ]
+
+
+def _how_to_try(old: Edits, flags: Sequence[str], names_levels: bool) -> str:
+    if not flags:
+        return "No flags give just the edited game. To try it, put it in the place of the original."
+    given = [flag for key, flag in FLAGS.items() if getattr(old, key)]
+    if names_levels:
+        given.append("--automata")
+    words = " ".join(map(shell_quote, flags))
+    if not given:
+        return f"To try it, add to your other flags: {words}"
+    return f"To try it, use these in place of any {join_names(given, 'or')}: {words}"
