@@ -44,15 +44,17 @@ def warn(message: str) -> None:
 def print_result(result: Result) -> None:
     """Print the sections of `result`, and then write its files and say so."""
     blocks = [block for section in result.sections for block in _blocks(section) if block]
-    for number, block in enumerate(blocks):
-        if number:
-            print_lines("")
-        if isinstance(block, Table):
-            _print_table(block)
-        else:
-            print_lines(*block)
-    if result.write_files:
-        print_lines(*result.write_files().lines)
+    try:
+        for number, block in enumerate(blocks):
+            if number:
+                print_lines("")
+            if isinstance(block, Table):
+                _print_table(block)
+            else:
+                print_lines(*block)
+    finally:  # a reader such as `head` may have closed the pipe
+        if result.write_files:
+            print_lines(*result.write_files().lines)
 
 
 def print_json(result: Result) -> None:

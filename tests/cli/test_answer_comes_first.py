@@ -1,6 +1,9 @@
-"""A search may take an hour, so its answer is printed even if its file cannot be written."""
+"""A search may take an hour, so neither its answer nor its file is lost if the other fails."""
 
+import os
 import shutil
+import subprocess
+import sys
 
 import outcome_games
 import pytest
@@ -31,3 +34,14 @@ def test_the_answer_is_printed_before_the_file_is_written(cli, monkeypatch, comm
     assert (outcome.status, "the disk is full" in outcome.err) == (1, True)
     assert answer in " ".join(outcome.out.split())
     assert "Wrote" not in outcome.out
+
+
+def test_the_file_is_written_even_if_the_reader_stops_as_head_does(tmp_path):
+    reading, writing_end = os.pipe()
+    os.close(reading)
+    words = "sweep fungi --vary hand_limit=7,9 -b random --games 16 --jobs 1 --out chart.png"
+    subprocess.run(
+        [sys.executable, "-m", "simkit", *words.split()], stdout=writing_end, cwd=tmp_path
+    )
+    os.close(writing_end)
+    assert (tmp_path / "chart.png").read_bytes().startswith(b"\x89PNG")
