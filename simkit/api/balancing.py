@@ -66,17 +66,17 @@ def judge(
     ('Morel', 'dealt')
 
     Args:
-        game: A game's name, file, folder or class.
+        game: One of `simkit list games`, or your own file or folder. In Python, also its class.
         names: The cards to judge. Left out, they are those of an expansion, or else all.
         bot: The bot that plays itself. Left out, it is the strongest that the time allows.
-        minutes: The most time to take. If neither this nor `games` is given, it is 3.
+        minutes: The most time to take. Left out, it is 3 minutes, unless the games are limited.
         games: The most games to play, for any purpose.
         threshold: The wins in 100 by which a card must be out of line to be strong or weak, with
             two players. With more, it is the number that changes a seat's odds as much.
-        measure: "dealt" to judge a card by what being dealt it does, "taken" by what taking it
-            does, or "both". Left out, it is the one that fits the game.
+        measure: `dealt` to judge a card by what being dealt it does, `taken` by what taking it
+            does, or `both`. Left out, it is the one that fits the game.
         lock: Cards for which no edit is wanted.
-        any_value: Whether to choose edits with no regard for the deck's ranges.
+        any_value: Choose edits with no regard for the deck's ranges.
         out: A new file for a copy of the card sheet with the edits. Left out, none is written.
         **options: Any of the shared `Options`.
 
@@ -122,14 +122,14 @@ def balance(
     """Find the fewest edits that make each card worth what its price suggests.
 
     Args:
-        game: A game's name, file, folder or class.
+        game: One of `simkit list games`, or your own file or folder. In Python, also its class.
         bots: The bots, each of which plays against itself. Left out, `greedy` plays.
         changes: The most cells that may change. Left out, there is no limit.
         card_sets: Change only the cards that have one of these in their column `set`. Left out,
-            those of `add_cards` may change, or else all.
+            the cards that were added may change, or else all.
         columns: Change only these columns.
         lock: Cards to leave alone.
-        any_value: Whether to choose edits with no regard for the deck's ranges.
+        any_value: Choose edits with no regard for the deck's ranges.
         check_bot: A bot that the search never meets, and that checks its answer too. Left out, it
             is `expert`, or else `greedy`.
         games: About how many games to search with.
@@ -137,7 +137,7 @@ def balance(
         threshold: The wins in 100 by which a card must be out of line to be changed.
         minutes: A time budget. Fewer games are played if they would take longer.
         out: A new `.csv` or `.xlsx` file, for an edited copy of the file that the rows came from.
-            Left out, the command calls it `balanced`, and Python writes none.
+            Left out, it is called `balanced`. In Python, none is written unless it is named.
         **options: Any of the shared `Options`.
 
     Returns:
@@ -179,26 +179,26 @@ def calibrate(
 ) -> Returned[Calibration]:
     """Make small edits to an automata or a co-operative game, so that a bot wins a given share.
 
-    It makes a new level of the automata.
-    It starts from the level that the option `automata` names, or else from the first, and spreads
-    small changes over that level's cards. Several targets make a ladder of levels, in which no card
-    of a harder level is easier than the same card of an easier one. In a co-operative or solo game
-    that has no automata, it takes one target, and changes the first sheet that `levers` names.
+    It makes a new level of the automata by spreading small changes over the cards of the level that
+    the option `automata` names, or else of the first. Several targets make a ladder of levels, in
+    which no card of a harder level is easier than the same card of an easier one. In a co-operative
+    or solo game that has no automata, it takes one target, and changes the first sheet that
+    `levers` names.
 
     Args:
-        game: A game's name, file, folder or class.
+        game: One of `simkit list games`, or your own file or folder. In Python, also its class.
         target: The games in 100 that the bot should win. Give one for each new level.
         bot: The bot that stands for the player. Left out, `greedy` plays.
         level: What to call the new level. For several targets, give a name for each, or one name
             to which each target is added, as in `calibrated-70`.
         lock: The rows to leave alone, such as `green 3`.
-        any_value: Whether a cell may take any value that the game's `levers` allow. Otherwise it
-            stays within the range that its column has in the sheet.
+        any_value: Let a cell take any value that the game's `levers` allow. Otherwise it stays
+            within the range that its column has in the sheet.
         games: About how many games to search with.
         check_games: The number of games on fresh deals that check the answer.
         minutes: A time budget. Fewer games are played if they would take longer.
         out: A new `.csv` or `.xlsx` file, for an edited copy of the file that the rows came from.
-            Left out, the command calls it `calibrated`, and Python writes none.
+            Left out, it is called `calibrated`. In Python, none is written unless it is named.
         **options: Any of the shared `Options`.
 
     Returns:

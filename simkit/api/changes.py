@@ -61,7 +61,7 @@ def whatif(
     True
 
     Args:
-        game: A game's name, file, folder or class.
+        game: One of `simkit list games`, or your own file or folder. In Python, also its class.
         bots: The bots, each of which plays against itself. Left out, `greedy` plays.
         against: A rival for one bot to play against instead, in every seating.
         games: The number of games in all, half of them with the change.
@@ -98,7 +98,7 @@ def sweep(
     bots: Bots = (),
     *,
     against: AnyBot | None = None,
-    aim: str | None = None,
+    aim: Annotated[str | None, Flag(shown_as="AIM")] = None,
     games: int | None = None,
     minutes: Minutes = None,
     out: File | None = None,
@@ -111,8 +111,9 @@ def sweep(
     ['base', 'hand_limit=10', 'hand_limit=6']
 
     Args:
-        game: A game's name, file, folder or class.
-        vary: For each rule value or cell, the values to try.
+        game: One of `simkit list games`, or your own file or folder. In Python, also its class.
+        vary: A rule value or cell, with the values to try. Several make a grid. In Python, it is a
+            dict of lists.
         bots: The bots, each of which plays against itself. Left out, `greedy` plays.
         against: A rival for one bot to play against instead, in every seating.
         aim: What to rank by: `seats` for the fairest seats, `cards` for the cards least out of
@@ -122,8 +123,8 @@ def sweep(
             a rival, and otherwise `seats`.
         games: The number of games for the whole grid. The default is 5,000 for each combination.
         minutes: A time budget. Fewer games are played if they would take longer.
-        out: A new `.png` file for the chart. Left out, the command calls it `sweep.png`, and
-            Python draws none.
+        out: A new `.png` file for the chart. Left out, it is `sweep.png`. In Python, none is drawn
+            unless it is named.
         **options: Any of the shared `Options`.
 
     Returns:
@@ -155,7 +156,7 @@ def ban(
     ['Morel']
 
     Args:
-        game: A game's name, file, folder or class.
+        game: One of `simkit list games`, or your own file or folder. In Python, also its class.
         banned: The cards to ban, one at a time. Left out, each card of the deck has its turn.
         bot: The bot in every seat. Left out, `greedy` plays.
         games: The number of games in all. The default is 2,000 for each card, and at least 20,000.
@@ -188,7 +189,8 @@ def diff(
     [('Morel', 'points', 6, 8)]
 
     Args:
-        before: The run of the older version, by its name or id, or as a `Run` of any database.
+        before: The run of the older version, by its name or id. In Python, also a `Run` of any
+            database.
         after: The run of the newer version, likewise.
         threshold: The wins in 100 by which a card or seat must be out of line to be off.
         out: A new `.png` file for the chart. Left out, none is drawn.

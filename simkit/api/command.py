@@ -1,7 +1,8 @@
 """Declaring a command once, for Python and for the command line.
 
 A command is a function with the decorator `command`. Its parameters are the command's arguments and
-flags, and its docstring is their help. `cli/flags.py` reads them.
+flags, and its docstring is their help. `cli/flags.py` reads them. The help of a parameter ends
+where its description goes on with "In Python".
 """
 
 from collections.abc import Callable, Mapping

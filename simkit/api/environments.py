@@ -35,7 +35,7 @@ def pettingzoo_env(
     ['player_0', 'player_2']
 
     Args:
-        game: A game's name, file, folder or class.
+        game: One of `simkit list games`, or your own file or folder. In Python, also its class.
         bots: The bots that play some of the seats, by the seat's number from 0. Each other player
             is an agent.
         encoding: The `encoding` of an earlier environment, to get the same spaces.

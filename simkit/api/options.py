@@ -64,8 +64,8 @@ class Options(RunnerOptions, total=False):
         rules: Workbooks, rule files, sheets or folders, each applied on top of the last.
         cards: Sheets that together replace the deck.
         add_cards: Sheets of cards to add to the deck.
-        set: Rule values and cells to change, as in `cards.morel.points=5`. In Python it is a dict,
-            such as `{"cards.morel.points": 5}`.
+        set: Rule values and cells to change, as in `cards.morel.points=5`. In Python, it is a
+            dict such as `{"cards.morel.points": 5}`.
     """
 
     players: Annotated[int | Sequence[int] | None, Flag(shown_as="P", typed_as=list[int])]

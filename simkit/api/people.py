@@ -113,17 +113,17 @@ def play(
 ) -> Returned[Run | None]:
     """Play against bots or the automata yourself, in a browser.
 
-    It serves the page until it is stopped with Ctrl-C.
-    Each finished game is added to a run. The same call takes up an unfinished game again.
+    It serves the page until it is stopped with Ctrl-C. Each finished game is added to a run. The
+    same call takes up an unfinished game again.
 
     Args:
-        game: A game's name, file, folder or class.
+        game: One of `simkit list games`, or your own file or folder. In Python, also its class.
         bots: The bots for the other seats, which are repeated until the table is full. Left out,
             `greedy` plays, or `random` in a game that has no such bot.
         port: The port on this machine. With 0, any free one is used.
-        seat: The person's seat, from 1. Left out, they take each seat in turn.
-        person: The name under which the person's games are stored.
-        open_browser: Whether to open the page in the usual browser.
+        seat: Your seat, from 1. Left out, you take each seat in turn.
+        person: The name under which your games are stored.
+        open_browser: Open the page in your browser, which is the default.
         announce: Is given a line that says where the page is, once it can be opened.
         **options: Any of the shared `Options`. Without a `seed`, one is picked by chance.
 

@@ -5,12 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from simkit.answers.terminal import rows_result
-from simkit.api.arguments import (
-    AnyGame,
-    Folder,
-    as_path,
-    as_text,
-)
+from simkit.api.arguments import AnyGame, Folder, as_path, as_text
 from simkit.api.command import Flag, Returned, command, in_lines
 from simkit.engine.game import Game
 from simkit.errors import BadInput
@@ -40,7 +35,8 @@ def init(
     ['rules.toml', 'cards.csv']
 
     Args:
-        game: A game's name, file, folder or class. For a new game, it is the name to give it.
+        game: One of `simkit list games`, or your own file or folder. For a new game, it is the name
+            to give it. In Python, also a game's class.
         folder: Where to write. It is made if it is missing.
         file_format: `xlsx` for one workbook, or `csv` for CSV files and a TOML rule file.
         new_game: Write a small working game in Python instead.
@@ -78,7 +74,7 @@ def check(
 
     Args:
         file: A workbook, sheet, rule file, folder from `init`, experiment, script, advice file
-            or game file; or a game's class.
+            or game file. In Python, also a game's class.
         game: The game that the file is for. Left out, it is the game that fits best.
         expansion: Check the file's cards as an addition to the shipped deck.
 
@@ -104,7 +100,8 @@ def list(kind: str, game: AnyGame | None = None) -> Returned[builtins.list[dict[
 
     Args:
         kind: `games`, `bots`, `advice`, `features`, `rules` or `effects`.
-        game: A game's name, file, folder or class. Left out, every game is listed.
+        game: A game's name, file or folder. Left out, every game is listed. In Python, also its
+            class.
 
     Returns:
         The rows of `simkit list --json`. They are no frame, as rule values have mixed types.

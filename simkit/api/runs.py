@@ -6,15 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Unpack
 
-from simkit.api.arguments import (
-    AnyGame,
-    Bots,
-    Code,
-    Folder,
-    Names,
-    as_path,
-    as_texts,
-)
+from simkit.api.arguments import AnyGame, Bots, Code, Folder, Names, as_path, as_texts
 from simkit.api.command import Flag, Returned, command, in_lines
 from simkit.api.options import (
     Options,
@@ -64,7 +56,7 @@ def demo(
     Args:
         out: The folder for the report and its database.
         games: The number of games in each tournament, for a quicker look.
-        seed: The number that decides every deal.
+        seed: The number that decides every deal. Left out, it is 1.
         jobs: The number of worker processes. Left out, there is one for each core.
         progress: As in `RunnerOptions`, counting the games of all the tournaments.
 
@@ -112,10 +104,11 @@ def run(
     ['greedy', 'random']
 
     Args:
-        game: A game's name, file, folder or class; or an experiment file, whose settings
-            the other arguments then replace.
-        bots: The bots, each a shipped name, a file, a class or an instance. Left out, `greedy`
-            plays, or `random` in a game that has no such bot.
+        game: One of `simkit list games`, your own file or folder, or an experiment file, whose
+            settings the other arguments then replace. In Python, also a game's class.
+        bots: Who plays: a name, a `.toml` script, a learned `.npz` or `file.py:Class`. Left out,
+            `greedy` plays, or `random` in a game that has no such bot. In Python, a bot can also be
+            a class or an instance.
         games: The number of games in all, 1,000 by default.
         pairing: Who plays whom: `round-robin` (the default), `field` for the first bot against
             each other one, or `self` for each bot against itself.
@@ -157,7 +150,7 @@ def rerun(
     10
 
     Args:
-        run: A run's name or id, or a `Run`. Left out, it is the latest.
+        run: A run's name or id. Left out, it is the latest. In Python, also a `Run`.
         games: The number of games. Left out, it is as many as before.
         seed: The number that decides the deals. Left out, it is the same as before.
         name: What to call the new run.
@@ -180,7 +173,7 @@ def resume(
     """Finish a run that was stopped, with the very games that it would have had.
 
     Args:
-        run: A run's name or id, or a `Run`. Left out, it is the latest.
+        run: A run's name or id. Left out, it is the latest. In Python, also a `Run`.
         code: A file of the run's game, bot or words that may be run although it has changed.
         **options: Any of the `RunnerOptions`.
 

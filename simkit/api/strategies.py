@@ -61,11 +61,12 @@ def compare(
     'a'
 
     Args:
-        game: A game's name, file, folder or class.
-        a: One bot: a shipped name, a file, a class or an instance.
+        game: One of `simkit list games`, or your own file or folder. In Python, also its class.
+        a: One bot: a name, a `.toml` script, a learned `.npz` or `file.py:Class`. In Python, also a
+            class or an instance.
         b: The other bot.
         games: The number of games after which to give up.
-        margin: The bots are called equal if the wins in 100 of `a` are surely this close to 50.
+        margin: The bots are called equal if each one's wins in 100 are surely this close to 50.
         name: What to call the run.
         **options: Any of the shared `Options`.
 
@@ -92,8 +93,9 @@ def challenge(
     """Find a bot's weak spots: play it against every shipped bot, and one tuned to beat it.
 
     Args:
-        game: A game's name, file, folder or class.
-        bot: The bot to challenge: a shipped name, a file, a class or an instance.
+        game: One of `simkit list games`, or your own file or folder. In Python, also its class.
+        bot: The bot: a name, a `.toml` script, a learned `.npz` or `file.py:Class`. In Python, also
+            a class or an instance.
         games: The number of games against the rivals. The default is 10,000, or fewer if the bot
             is of a slow kind.
         tune_games: The number of games with which its nemesis, the script that is to beat it, is
@@ -134,15 +136,15 @@ def tune(
     """Find better weights for a script, and measure the gain on fresh deals.
 
     Args:
-        game: A game's name, file, folder or class.
+        game: One of `simkit list games`, or your own file or folder. In Python, also its class.
         bot: The script to start from: a shipped name or a `.toml` file.
         field: The rivals to tune it against. Left out, the rival is the script as it is.
         games: The number of games to spend on the search.
         check_games: The number of games on fresh deals that measure the gain.
         only: Change only the weights that name one of these features.
         minutes: A time budget. Fewer games are played if they would take longer.
-        out: A new `.toml` file for the tuned script. Left out, the command names it after the
-            old one, and Python writes none.
+        out: A new `.toml` file for the tuned script. Left out, it is named after the old one. In
+            Python, none is written unless it is named.
         **options: Any of the shared `Options`.
 
     Returns:
@@ -180,15 +182,15 @@ def train(
     If it is interrupted, the same call picks up where it stopped. It needs the extra `train`.
 
     Args:
-        game: A game's name, file, folder or class.
+        game: One of `simkit list games`, or your own file or folder. In Python, also its class.
         out: A new `.npz` file for the bot. Left out, it is `trained.npz`.
-        minutes: The time to take. If neither this nor `games` is given, it is 5.
+        minutes: The time to take. Left out, it is 5 minutes, unless the games are limited.
         games: The number of games to learn from.
         start: A learned bot to go on from, or another bot to imitate at first. Left out, that is
-            the game's `expert` or `greedy` if it has one. With "random" it starts from nothing.
-        rivals: The bots to measure it against. Left out, they are the same script, or else
-            `random`, and the learned bot that it goes on from.
-        every_party: Whether to train for every player count and level of the automata.
+            the game's `expert` or `greedy` if it has one. With `random` it starts from nothing.
+        rivals: The bots to measure it against. Left out, they are `expert`, `greedy` or `random`,
+            whichever the game has first, and the learned bot that it goes on from.
+        every_party: Train for every player count and level of the automata.
         on_measurement: A function that is called with each row of the learning curve, as a dict,
             when that has been measured.
         **options: Any of the shared `Options`.

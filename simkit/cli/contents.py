@@ -45,7 +45,7 @@ def entries() -> list[Entry]:
             match node:
                 case ast.FunctionDef(decorator_list=[ast.Call(ast.Name("command"), [example])]):
                     summary = str(ast.get_docstring(node)).splitlines()[0]
-                    name = node.name.rstrip("_")
+                    name = node.name.rstrip("_").replace("_", "-")
                     found.append(Entry(name, module, node.name, summary, ast.literal_eval(example)))
     return found
 

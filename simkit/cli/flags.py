@@ -17,7 +17,7 @@ PLAIN = {
     float: Flag(shown_as="NUMBER", typed_as=float),
     str: Flag(shown_as="NAME", typed_as=str),
 }
-SHARED = "Shared with other commands"
+GAME_FLAGS, RUNNER_FLAGS = "The players and the rules", "Where to play"
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,13 @@ class Input:
         parameter: The parameter that it gives a value to.
         flag: How it is typed.
         help: What the docstring says of it.
-        is_shared: Whether it is one of the shared options.
+        panel: The heading of its part of the help, if it is one of the shared options.
     """
 
     parameter: Parameter
     flag: Flag
     help: str
-    is_shared: bool = False
+    panel: str | None
 
     def for_typer(self) -> Parameter:
         """Return the parameter as Typer wants it, which is None if it is left out."""
@@ -44,12 +44,12 @@ class Input:
         if flag.choices:
             help_text += f" One of: {', '.join(flag.choices)}."
         if default and not is_required and flag.typed_as is not bool:
-            help_text += f" Default: {default}."
+            shown = f"{default:.10g}" if isinstance(default, int | float) else f"`{default}`"
+            help_text += f" Default: {shown}."
         if self.parameter.kind is Parameter.KEYWORD_ONLY or flag.names:
             names = flag.names.split() or ["--" + name.replace("_", "-")]
             help_text += " Repeatable." if get_origin(flag.typed_as) is list else ""
-            panel = SHARED if self.is_shared else None
-            info = Option(*names, metavar=flag.shown_as, help=help_text, rich_help_panel=panel)
+            info = Option(*names, metavar=flag.shown_as, help=help_text, rich_help_panel=self.panel)
         else:
             shown = name.upper() if is_required else f"[{name.upper()}]"
             shown += "..." if get_origin(flag.typed_as) is list else ""
@@ -62,8 +62,8 @@ class Input:
 def inputs_of(command: Command) -> list[Input]:
     """Return what can be typed for `command`. That leaves out a parameter that takes a function."""
     return [
-        Input(parameter, flag, help_text, is_shared)
-        for parameter, help_text, is_shared in _parameters(command.body)
+        Input(parameter, flag, help_text, panel)
+        for parameter, help_text, panel in _parameters(command.body)
         if (flag := _flag_of(parameter.annotation)) and parameter.name not in command.without
     ]
 
@@ -74,26 +74,30 @@ def takes(command: Command, name: str) -> bool:
     return name in names and name not in command.without
 
 
-def _parameters(function: Any) -> Iterator[tuple[Parameter, str, bool]]:
-    """Yield each parameter with its help, and whether it is a key of the `**options`."""
+def _parameters(function: Any) -> Iterator[tuple[Parameter, str, str | None]]:
+    """Yield each parameter with its help, and its panel if it is a key of the `**options`."""
     described = _described(function)
     for parameter in signature(function).parameters.values():
         if parameter.kind is not Parameter.VAR_KEYWORD:
-            yield parameter, described.get(parameter.name, ""), False
+            yield parameter, described.get(parameter.name, ""), None
             continue
         from simkit.api.options import Options, RunnerOptions  # the other commands start sooner
 
         [options] = get_args(parameter.annotation)
         described = _described(RunnerOptions) | _described(Options)
-        for name, hint in get_type_hints(options, include_extras=True).items():
-            keyword = Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=hint)
-            yield keyword, described.get(name, ""), True
+        hints = get_type_hints(options, include_extras=True)
+        for name in sorted(hints, key=RunnerOptions.__annotations__.__contains__):
+            panel = RUNNER_FLAGS if name in RunnerOptions.__annotations__ else GAME_FLAGS
+            keyword = Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=hints[name])
+            yield keyword, described.get(name, ""), panel
 
 
 def _described(documented: Any) -> dict[str, str]:
-    """Return what a docstring says of each argument or attribute."""
-    items = parse(documented.__doc__).params
-    return {item.arg_name: " ".join(str(item.description).split()) for item in items}
+    """Return what a docstring says of each argument or attribute, but not what is for Python."""
+    return {
+        item.arg_name: " ".join(str(item.description).split()).partition(" In Python")[0]
+        for item in parse(documented.__doc__).params
+    }
 
 
 def _flag_of(annotation: Any) -> Flag | None:

@@ -51,6 +51,10 @@ def _run(name: str = "--help", *words: str) -> None:
     if name == "--version":
         print(__version__)
         sys.exit(0)
+    if name.startswith("-"):
+        raise BadInput(
+            f"name a command first, and put {name} after it. `simkit --help` lists them."
+        )
     from simkit.cli.running import run_command
 
     by_name = {entry.name: entry for entry in entries()}

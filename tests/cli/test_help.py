@@ -1,6 +1,7 @@
 """The command line is made from the Python functions, so the two cannot drift apart."""
 
 import inspect
+import re
 import shlex
 import subprocess
 import sys
@@ -59,6 +60,8 @@ def test_every_parameter_can_be_typed_and_has_help(cli, name):
     assert set(inspect.signature(command.body).parameters) - FUNCTIONS <= helped
     shown = cli(name, "--help")
     assert (shown.status, "<bool>" in shown.out) == (0, False)
+    for each in inputs_of(command):  # none of which can be typed
+        assert not re.search(r"\bclass\b|instance|`Run`|In Python|\bdict\b", each.help)
 
 
 @pytest.mark.parametrize("name", ENTRIES)
@@ -84,6 +87,11 @@ def test_play_refuses_the_flags_that_it_would_ignore(cli, flag):
     outcome = cli("play", "fungi", flag, 1)
     assert outcome.status == 2
     assert "No such option" in outcome.err
+
+
+def test_a_flag_before_the_command_is_put_right(cli):
+    outcome = cli("--db", "my.duckdb", "runs")
+    assert (outcome.status, "name a command first" in outcome.err) == (2, True)
 
 
 def test_a_misspelt_command_gets_a_suggestion(cli):
