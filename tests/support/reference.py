@@ -130,7 +130,8 @@ def _is_for_users(node):
 
 
 def _signature(name, module, function):
-    lines = textwrap.wrap(name + _parameters(module, function), 96, subsequent_indent="    ")
+    parameters = _parameters(module, function).replace("'", '"')  # the quotes that ruff expects
+    lines = textwrap.wrap(name + parameters, 96, subsequent_indent="    ")
     return "```python\n" + "\n".join(lines) + "\n```"
 
 
