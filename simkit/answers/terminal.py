@@ -29,9 +29,11 @@ def _console() -> Console:
 
 def print_lines(*lines: str) -> None:
     """Print each of `lines` to standard output, as plain text."""
-    console = _console()
-    for line in lines:
-        console.print(Text(printable(line)))
+    for line in map(printable, lines):
+        if sys.stdout.isatty():
+            _console().print(Text(line))  # which breaks it between words
+        else:
+            print(line, flush=True)
 
 
 def warn(message: str) -> None:
@@ -42,15 +44,17 @@ def warn(message: str) -> None:
 def print_result(result: Result) -> None:
     """Print the sections of `result`, and then write its files and say so."""
     blocks = [block for section in result.sections for block in _blocks(section) if block]
-    for number, block in enumerate(blocks):
-        if number:
-            print_lines("")
-        if isinstance(block, Table):
-            _print_table(block)
-        else:
-            print_lines(*block)
-    if result.write_files:
-        print_lines(*result.write_files().lines)
+    try:
+        for number, block in enumerate(blocks):
+            if number:
+                print_lines("")
+            if isinstance(block, Table):
+                _print_table(block)
+            else:
+                print_lines(*block)
+    finally:  # a reader such as `head` may have closed the pipe
+        if result.write_files:
+            print_lines(*result.write_files().lines)
 
 
 def print_json(result: Result) -> None:

@@ -10,7 +10,7 @@ from simkit.rules.edits import Edits
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import Budget, open_study, play_single_run
 from simkit.store.reader import list_runs
-from simkit.studies.balance.search import choose_scope, run_balance
+from simkit.studies.balance import choose_scope, run_balance
 from simkit.studies.whatif import whatif_plan
 
 pytestmark = pytest.mark.many_games
@@ -46,6 +46,7 @@ def test_a_study_picks_up_in_its_search_and_in_its_check(tmp_path):
         ("Porcini", True)
     ]
     assert picked_up.cards.equals(unbroken.cards)
+    assert not list(tmp_path.glob("*trials*"))  # each attempt found those of the one before
     assert list_runs(tmp_path / "broken.duckdb")["status"].to_list() == ["finished"] * 2
 
 
