@@ -71,3 +71,24 @@ def cli(tmp_path, monkeypatch, capsys):
         return Outcome(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def databases():
+    return {}
+
+
+@pytest.fixture
+def stored_by(cli, databases):
+    """Leaves the database that some commands make. They are run only for the first test to ask."""
+
+    def make(*commands):
+        db = Path("simkit.duckdb")
+        if commands not in databases:
+            for command in commands:
+                outcome = cli(*command)
+                assert outcome.status == 0, outcome.err
+            databases[commands] = db.read_bytes()
+        db.write_bytes(databases[commands])
+
+    return make

@@ -127,7 +127,7 @@ def test_a_plain_import_offers_the_kit(tmp_path):
 
 def test_frames_are_made_without_any_wording(cli, monkeypatch):
     run = simkit.run("fungi", games=40, jobs=1)
-    monkeypatch.setitem(sys.modules, "simkit.topics.cards", None)
+    monkeypatch.delattr("simkit.topics.cards.write_up")
     assert "Morel" in run.cards()["card"]
 
 

@@ -17,8 +17,6 @@ from small_games import LADDER, bot, save
 
 import simkit
 
-pytestmark = pytest.mark.usefixtures("real_workers")
-
 
 def test_a_bot_leaves_its_callers_random_numbers_alone(cli):
     random.seed(5), np.random.seed(5)
@@ -40,6 +38,7 @@ def test_what_a_child_process_prints_stays_out_of_json(cli, tmp_path):
 
 
 @pytest.mark.parametrize("method", ["__init__(self)", "choose(self, view)"])
+@pytest.mark.usefixtures("real_workers")
 def test_a_bot_that_ends_its_process_fails_the_run(cli, method):
     source = f"class Mine:\n    def choose(self, view): pass\n    def {method}: os._exit(0)\n"
     outcome = cli("run", "fungi", "-b", save("bot.py", "import os\n" + source), "--jobs", 1)
@@ -87,6 +86,7 @@ def test_a_script_hands_over_its_own_game_and_bot_and_no_code_is_stored(cli):
     assert (again.status, "does not keep its code" in again.err) == (2, True)
 
 
+@pytest.mark.usefixtures("real_workers")
 def test_instances_of_one_class_are_different_bots(cli):
     class Local:
         def __init__(self, place):
@@ -107,6 +107,7 @@ def test_what_is_no_bot_or_game_is_refused(cli):
         simkit.run(dict)
 
 
+@pytest.mark.usefixtures("real_workers")
 def test_the_starter_game_with_its_features_and_sheet_is_handed_over_as_a_class(cli, monkeypatch):
     monkeypatch.syspath_prepend(simkit.init("plums", new_game=True)[0].parent.absolute())
     game = importlib.import_module("plums").PlumsGame
@@ -115,6 +116,7 @@ def test_the_starter_game_with_its_features_and_sheet_is_handed_over_as_a_class(
     assert by_class.results().equals(by_file.results())
 
 
+@pytest.mark.usefixtures("real_workers")
 def test_each_run_sees_the_modules_and_attributes_as_they_are_by_then(cli, monkeypatch):
     game = save("ladder.py", LADDER, "    def deal", "    max_steps = 40\n    def deal")
     from_file = bot("import os", "return int(os.environ['ACTION'])")
@@ -129,6 +131,7 @@ def test_each_run_sees_the_modules_and_attributes_as_they_are_by_then(cli, monke
         assert run.stored.query("SELECT DISTINCT code FROM actions").rows() == [(action,)]
 
 
+@pytest.mark.usefixtures("real_workers")
 def test_a_fault_of_a_class_names_its_line_and_a_call_that_reproduces_it(cli):
     class Broken:
         def __init__(self):

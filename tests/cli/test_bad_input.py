@@ -112,8 +112,8 @@ def test_a_mistake_gets_one_message_and_changes_nothing(cli, command, message):
         ("sql DROP,VIEW,games", "read-only"),
     ],
 )
-def test_a_mistake_leaves_a_database_as_it_was(cli, command, message):
-    cli("run", "fungi", "--games", 2, "--jobs", 1, "--name", "first")
+def test_a_mistake_leaves_a_database_as_it_was(cli, stored_by, command, message):
+    stored_by(("run", "fungi", "--games", 2, "--jobs", 1, "--name", "first"))
     assert message in refused(cli, *(word.replace(",", " ") for word in command.split()))
 
 

@@ -12,9 +12,10 @@ PROMISED_KEYS = {
 
 
 @pytest.mark.parametrize("topic", PROMISED_KEYS)
-def test_show_has_the_promised_keys(cli, topic):
+def test_show_has_the_promised_keys(cli, stored_by, topic):
     party = ("--players", 2, "--automata", "none", "--automata", "green")
-    cli("run", "pilzfest", "-b", "greedy", "-b", "novice", *party, "--games", 8, "--jobs", 1)
+    bots = ("-b", "greedy", "-b", "novice")
+    stored_by(("run", "pilzfest", *bots, *party, "--games", 8, "--jobs", 1))
     rows = cli("show", topic, "--json").json
     assert rows
     assert all(set(PROMISED_KEYS[topic].split()) <= set(row) for row in rows)

@@ -18,9 +18,8 @@ def count(view):
 
 
 @pytest.fixture
-def with_playtests(cli):
-    cli(*RUN, "--set", "hand_limit=9")
-    cli(*RUN, "--name", "bots")
+def with_playtests(cli, stored_by):
+    stored_by((*RUN, "--set", "hand_limit=9"), (*RUN, "--name", "bots"))
     Path("real.csv").write_text("game,player,score\n1,Ann,30\n1,Bo,20\n2,Ann,10\n2,Bo,40\n")
     assert cli("playtests", "real.csv", "bots").status == 0
     Path("real.csv").unlink()

@@ -16,10 +16,12 @@ NAME = '=HYPERLINK("x"), Grün'
 
 
 @pytest.fixture(autouse=True)
-def runs(cli):
-    cli("run", "pilzfest", "--games", 1, "--jobs", 1)
+def runs(stored_by):
     Path("odd.toml").write_text(f"game = 'fungi'\nset.cards.pan.name = '{NAME}'", "utf-8")
-    cli("run", "odd.toml", "--games", 3, "--jobs", 1, "--name", "@mine")
+    stored_by(
+        ("run", "pilzfest", "--games", 1, "--jobs", 1),
+        ("run", "odd.toml", "--games", 3, "--jobs", 1, "--name", "@mine"),
+    )
 
 
 @pytest.mark.parametrize(("form", "read"), [("parquet", pl.read_parquet), ("csv", pl.read_csv)])

@@ -15,8 +15,8 @@ SMALL_MEMORY = 60_000_000
 
 
 @pytest.fixture(autouse=True)
-def little_memory(cli, monkeypatch):
-    assert cli("run", "fungi", "--games", 2, "--jobs", 1).status == 0
+def little_memory(stored_by, monkeypatch):
+    stored_by(("run", "fungi", "--games", 2, "--jobs", 1))
     monkeypatch.setattr(reader, "BASE_MEMORY_BYTES", SMALL_MEMORY)
 
 

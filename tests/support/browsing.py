@@ -16,22 +16,28 @@ BROWSER = next(
 
 @pytest.fixture(scope="module")
 def browser():
+    """A window of the browser, in which each test opens a tab."""
     if not BROWSER and not os.environ.get("CI"):
         pytest.skip("needs Chromium or Chrome on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=BROWSER)
+        window = playwright.chromium.launch(executable_path=BROWSER).new_context()
+        window.new_page()  # keeps the window open, as a new one takes far longer than a new tab
+        yield window
 
 
 @contextmanager
 def watched_page(browser, width, offline):
     """Afterwards, checks that nothing went wrong or stuck out."""
-    page = browser.new_page(viewport={"width": width, "height": 800}, offline=offline)
+    page = browser.new_page()
+    browser.set_offline(offline)
+    page.set_viewport_size({"width": width, "height": 800})
     trouble = []
     for event in ("pageerror", "dialog", "requestfailed"):
         page.on(event, lambda what: trouble.append(what))
     yield page
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     page.close()
+    browser.set_offline(False)
     assert trouble == []
 
 
