@@ -80,7 +80,7 @@ def blocks():
 
 def _standard_words():
     yield "## The standard words"
-    yield "These are for the [effects](effects.md#effects-in-a-game-of-your-own) of a game of your own."
+    yield "These are for [a game of your own](effects.md#effects-in-a-game-of-your-own)."
     meanings = duel_with().effects | Boroughs.effects
     yield _table(["Example", "How it is read"], [(f"`{text}`", meanings[text]) for text in FORMS])
     usual = {"zone": USUAL_ZONES, "counter": USUAL_COUNTERS, "column": USUAL_COLUMNS}
