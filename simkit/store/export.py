@@ -1,19 +1,24 @@
 """Writing a run's views as files."""
 
-import glob
 import os
-from math import ceil
+import re
+from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from threading import Lock
+from typing import BinaryIO
 
 import duckdb
+import polars as pl
+from polars.io.plugins import register_io_source
 
 from simkit.errors import BadInput, SimkitError, resolve_name
 from simkit.files.writing import drafts_folder, explain_os_errors, make_folder, publish_new
-from simkit.store.connections import Connection, limit_memory
+from simkit.store.connections import limit_memory
 from simkit.store.damage import raise_if_damaged
 from simkit.store.database import open_to_read
 from simkit.store.reader import StoredRun, query
+from simkit.store.sorted_rows import Parts, sorted_parts
 
 # The views to export, and the order of each one's rows.
 VIEW_ORDERS = {
@@ -27,10 +32,9 @@ VIEW_ORDERS = {
 }
 # Few runs have real games, so this view gets a file only if it has rows.
 PLAYTESTS_ORDER = {"playtests": "ALL"}
-VIEWS_BY_GAME = ("games", "seats", "actions", "card_events")
 FORMATS = ("parquet", "csv")
-MOST_MEMORY_BYTES = 300_000_000
-ROWS_PER_PART = 500_000
+TIMES = "%Y-%m-%d %H:%M:%S%.f"
+MOST_MEMORY_BYTES = 125_000_000
 
 
 def export(run: StoredRun, folder: Path, file_format: str) -> list[Path]:
@@ -58,6 +62,7 @@ def export(run: StoredRun, folder: Path, file_format: str) -> list[Path]:
             raise BadInput(f"{path} is already there. Name another folder with --out.")
     make_folder(folder)
     write = _write_csv if suffix == "csv" else _write_parquet
+    texts = _never_formulas if suffix == "csv" else lambda texts: texts
     with (
         open_to_read(run.path) as connection,
         explain_os_errors(f"write to {folder}"),
@@ -66,9 +71,8 @@ def export(run: StoredRun, folder: Path, file_format: str) -> list[Path]:
         limit_memory(connection, MOST_MEMORY_BYTES)
         try:
             for view, order in orders.items():
-                with TemporaryDirectory(dir=drafts) as scratch:
-                    rows = _sorted_rows_sql(connection, run, view, order, Path(scratch))
-                    write(connection, rows, drafts / f"{view}.{suffix}")
+                with (drafts / f"{view}.{suffix}").open("wb") as file:
+                    write(sorted_parts(connection, run.run_id, view, order, texts), file)
         except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
             raise_if_damaged(run.path, error)
             raise SimkitError(f"cannot write to {folder}: {error}") from None
@@ -76,55 +80,43 @@ def export(run: StoredRun, folder: Path, file_format: str) -> list[Path]:
     return paths
 
 
-def _sorted_rows_sql(
-    connection: Connection, run: StoredRun, view: str, columns: str, scratch: Path
-) -> str:
-    """Return a FROM clause that gives the run's rows of a view, in the order of `columns`.
+def _write_parquet(parts: Parts, file: BinaryIO) -> None:
+    """Write `parts` as one Parquet file, while a thread of polars reads the later ones."""
+    first, reading = next(parts), Lock()
 
-    Sorting holds all its rows at once, so a large view is sorted some games at a time into files
-    in the scratch folder. Reading those one after another takes little memory.
-    """
-    rows = f"FROM {view} WHERE run_id = {run.run_id:d}"
-    order = f"ORDER BY {columns}"
-    if view not in VIEWS_BY_GAME:
-        return f"{rows} {order}"
-    [(count, games)] = connection.execute(f"SELECT count(*), max(game_no) {rows}").fetchall()
-    if count <= ROWS_PER_PART:
-        return f"{rows} {order}"
-    games_per_part = ceil(games * ROWS_PER_PART / count)
-    parts = []
-    for before in range(0, games, games_per_part):
-        parts.append(scratch.absolute() / f"{before}.parquet")
-        in_part = f"game_no > {before:d} AND game_no <= {before + games_per_part:d}"
-        _write_parquet(connection, f"{rows} AND {in_part} {order}", parts[-1])
-    # DuckDB reads these names as patterns, and would take a folder called run_id=7 for a column.
-    connection.execute("SET VARIABLE parts = ?", [[glob.escape(str(part)) for part in parts]])
-    return "FROM read_parquet(getvariable('parts'), hive_partitioning = false)"
+    def next_part() -> pl.DataFrame | None:
+        with reading:
+            return next(parts, None)
+
+    def all_parts(*_: object) -> Iterator[pl.DataFrame]:
+        yield first
+        while (part := next_part()) is not None:
+            yield part
+
+    # polars would note that some texts were enums, and read them back as such.
+    as_texts = BytesIO()
+    first.clear().cast({pl.Enum: pl.String}).write_parquet(as_texts)
+    metadata = pl.read_parquet_metadata(as_texts.getvalue())
+    try:
+        rows = register_io_source(all_parts, schema=first.schema)
+        rows.sink_parquet(file, compression="snappy", metadata=metadata)
+    except (OSError, pl.exceptions.ComputeError) as error:
+        if number := re.search(r"os error (\d+)", str(error)):
+            raise OSError(int(number[1]), os.strerror(int(number[1]))) from None
+        raise
+    finally:
+        with reading:  # after a fault or Ctrl-C, that thread may still be using the database
+            parts.close()
 
 
-def _write_parquet(connection: Connection, rows: str, path: Path) -> None:
-    connection.execute(f"COPY ({rows}) TO ? (FORMAT parquet)", [str(path.absolute())])
+def _write_csv(parts: Parts, file: BinaryIO) -> None:
+    """Write `parts` as one CSV file, with the byte order mark that keeps umlauts intact."""
+    for number, part in enumerate(parts):
+        text, is_first = BytesIO(), number == 0
+        part.write_csv(text, include_bom=is_first, include_header=is_first, datetime_format=TIMES)
+        file.write(text.getbuffer())
 
 
-def _write_csv(connection: Connection, rows: str, path: Path) -> None:
-    """Write `rows` as a CSV file that a spreadsheet opens correctly.
-
-    A byte order mark keeps umlauts intact, and a leading quote stops text from being run as a
-    formula.
-    """
-    relation = connection.sql(rows)
-    header = "\ufeff" + ",".join(relation.columns) + "\n"
-    if not relation.limit(1).fetchall():
-        path.write_bytes(header.encode())
-        return
-    cells = []
-    for column, kind in zip(relation.columns, relation.types, strict=True):
-        cell = f'"{column}"'
-        if str(kind) == "VARCHAR":
-            cell = rf"regexp_replace({cell}, '^([=+@\t\r-])', '''\1')"
-        cells.append(cell)
-    connection.execute(
-        f"COPY (SELECT {', '.join(cells)} FROM ({rows})) "
-        "TO $path (FORMAT csv, HEADER false, PREFIX $header, SUFFIX $end)",
-        {"path": str(path.absolute()), "header": header, "end": "\n"},
-    )
+def _never_formulas(texts: pl.Expr) -> pl.Expr:
+    """Put a quote before each of `texts` that a spreadsheet would run as a formula."""
+    return texts.str.replace(r"^([=+@\t\r-])", "'$1")

@@ -40,6 +40,15 @@ def test_the_earlier_report_stays_whole(cli):
     assert contents() == before
 
 
+@pytest.mark.parametrize("form", ["parquet", "csv"])
+def test_an_export_that_does_not_fit_leaves_no_file(cli, form):
+    cli("run", "fungi", "-b", "random", "--games", 200, "--jobs", 1)
+    with room_for(20_000):
+        outcome = cli("export", "--out", "out", "--format", form)
+    assert (outcome.status, os.strerror(errno.EFBIG) in outcome.err) == (1, True)
+    assert not contents("out")
+
+
 @pytest.mark.parametrize("name", ["earlier.html", "new.html"])
 def test_a_replay_page_is_whole_or_absent(cli, name):
     cli("run", "fungi", "--games", 2, "--jobs", 1)

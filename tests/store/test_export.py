@@ -8,9 +8,12 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
 from processes import start
 
+from simkit.store.db_path import DEFAULT_DB
 from simkit.store.export import VIEW_ORDERS
+from simkit.store.reader import query
 
 NAME = '=HYPERLINK("x"), Grün'
 
@@ -33,6 +36,13 @@ def test_each_view_of_the_run_is_written_whole(cli, form, read):
         assert (written.columns, len(written)) == (list(rows[0]), len(rows))
 
 
+def test_parquet_has_the_rows_and_types_of_each_view_in_order(cli):
+    assert cli("export", 1, "--out", "out").status == 0
+    for view, order in VIEW_ORDERS.items():
+        rows = query(DEFAULT_DB, f"FROM {view} WHERE run_id = 1 ORDER BY {order}")
+        assert_frame_equal(pl.read_parquet(f"out/{view}.parquet"), rows)
+
+
 def test_a_name_is_never_a_formula_in_csv_and_is_unchanged_in_parquet(cli):
     for form in ("csv", "parquet"):
         cli("export", "--out", "out", "--format", form)
@@ -49,9 +59,9 @@ def test_no_file_is_replaced(cli):
 
 
 def test_an_export_that_is_stopped_leaves_no_file(cli, monkeypatch):
-    def stopped_at_the_games(connection, rows, path):
-        path.write_text("half")
-        if path.stem == "games":
+    def stopped_at_the_games(parts, file):
+        file.write(b"half")
+        if Path(file.name).stem == "games":
             raise KeyboardInterrupt
 
     monkeypatch.setattr("simkit.store.export._write_csv", stopped_at_the_games)
@@ -62,9 +72,9 @@ def test_an_export_that_is_stopped_leaves_no_file(cli, monkeypatch):
 KILLED_AT_THE_GAMES = """
 import os, simkit, simkit.store.export as module
 
-def write(connection, rows, path):
-    path.write_text("half")
-    if "FROM games" in rows:
+def write(parts, file):
+    file.write(b"half")
+    if file.name.endswith("games.csv"):
         os._exit(9)
 
 module._write_csv = write
@@ -95,7 +105,7 @@ def test_a_view_with_no_rows_is_written_as_its_header(cli, command):
 def test_a_view_that_is_sorted_in_parts_gives_the_same_file(cli, monkeypatch, form):
     read = pl.read_csv if form == "csv" else pl.read_parquet
     cli("export", "--out", "whole", "--format", form)
-    monkeypatch.setattr("simkit.store.export.ROWS_PER_PART", 2)
+    monkeypatch.setattr("simkit.store.sorted_rows.ROWS_PER_PART", 2)
     assert cli("export", "--out", "run_id=7 [a]", "--format", form).status == 0
     assert len(list(Path("run_id=7 [a]").iterdir())) == len(VIEW_ORDERS)
     for whole in Path("whole").iterdir():

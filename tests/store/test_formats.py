@@ -12,12 +12,13 @@ from itertools import cycle
 from pathlib import Path
 
 import duckdb
+import polars as pl
 import pytest
 from playing import VIEWS, rows
 
 from simkit.answers.drawing import draw_png_and_svg
 from simkit.store.database import FORMAT_VERSION, open_to_write
-from simkit.store.reader import find_runs_with_plan, open_run
+from simkit.store.reader import find_runs_with_plan, open_run, query
 
 FORMATS = Path(__file__).with_name("formats")
 DB = Path("simkit.duckdb")
@@ -58,6 +59,16 @@ def test_its_unfinished_run_resumes_to_the_games_of_the_finished_one(cli, counts
     assert cli("resume", 4, "--jobs", 1).status == 0
     for view in VIEWS:
         assert rows(open_run(DB, 4), view) == rows(open_run(DB, 1), view)
+
+
+@pytest.mark.parametrize("is_resumed", [False, True])
+def test_its_log_is_exported_as_the_views_show_it(cli, counts, is_resumed):
+    if is_resumed:  # the log of an old format is then in both the old tables and the new
+        cli("resume", 4, "--jobs", 1)
+    assert cli("export", 4, "--out", "out").status == 0
+    for view in ("actions", "card_events"):
+        shown = query(DB, f"FROM {view} WHERE run_id = 4 ORDER BY ALL")
+        assert pl.read_parquet(f"out/{view}.parquet").rows() == shown.rows() != []
 
 
 def test_it_takes_a_sheet_of_real_games(cli, counts):
