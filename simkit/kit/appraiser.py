@@ -16,6 +16,7 @@ from simkit.kit.components import Setup
 from simkit.kit.copies import Copy
 from simkit.kit.feature_names import IS_OWN, IS_SEAT, NO_FEATURE, FeatureNames
 from simkit.kit.standard.advice import usual_choice
+from simkit.kit.standard.rulebook import Rulebook
 from simkit.kit.table import MOST_REDEALS, Table, may_be_impossible
 from simkit.kit.table_class import Method
 from simkit.kit.zones import Zone
@@ -213,7 +214,7 @@ class TableAppraiser(Appraiser):
                 out.put(column.feature, float(getattr(self._setup.sheet.rows[card], column.name)))
         if _wanted(out, self._card_owned):
             out.count(self._card_owned, self._copies_owned()[card])
-        rules = self._setup.rulebook
+        rules: Rulebook | None = self._setup.rulebook
         if rules is not None:
             for usual in self._usual:
                 if _wanted(out, usual.feature):

@@ -1,6 +1,5 @@
 """The kinds of card in a game, and the number by which the kit knows each."""
 
-from collections.abc import Callable
 from typing import Any, Final, final
 
 from librt.vecs import append, vec
@@ -52,7 +51,7 @@ class CardSheet:
             raise GameMistake(f"there is no card '{name}'. {advice}")
         return self._by_name[name]
 
-    def kinds_where(self, test: Callable[[Any], object] | None, cells: dict[str, Any]) -> int:
+    def kinds_where(self, test: Any, cells: dict[str, Any]) -> int:
         """Return the set of the kinds that pass `test` and have these `cells`, a bit for each."""
         if not (callable(test) or (test is None and cells)):
             raise GameMistake(

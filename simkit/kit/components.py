@@ -18,7 +18,6 @@ from simkit.kit.knowledge import Knowledge
 from simkit.kit.opening import NO_OPENING
 from simkit.kit.parts import Part, PerSeat, visible_to
 from simkit.kit.stack import Stack
-from simkit.kit.standard.rulebook import Rulebook
 from simkit.kit.table_class import TableClass
 from simkit.kit.zones import CardsInPlay, Zone
 
@@ -35,7 +34,7 @@ class Setup:
         seats: The number of seats, with the automata's.
         sheet: The kinds of card.
         programs: The effect of each, if they have a column of effects.
-        rulebook: What the standard words need, if the table has them.
+        rulebook: The `Rulebook` of the standard words if the table has them, or else None.
         codes: The action codes.
         knock_outs: The name of the counter that says who is out, or "".
         part_names: The names of the zones and dice.
@@ -52,7 +51,7 @@ class Setup:
         self.level: Final = level
         self.seats: Final[i64] = players + 1 if level else players
         self.sheet: Final = CardSheet(cards)
-        self.rulebook: Final[Rulebook | None] = (
+        self.rulebook: Final[Any] = (
             declared.standard.rulebook(cards, self.seats) if declared.standard else None
         )
         self.programs: Final = vec[Program](

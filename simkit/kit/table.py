@@ -97,8 +97,8 @@ class Table(State):
         """The stream for any luck that is neither a shuffle nor a roll."""
         return self._components.chance
 
-    def card_named(self, name: str) -> Any:
-        """Return the card that has this `name`."""
+    def card_named(self, name: object) -> Any:
+        """Return the card that has this `name`, or the card of a side that has an effect."""
         sheet = self._components.setup.sheet
         return sheet.rows[sheet.number_of(name)]
 

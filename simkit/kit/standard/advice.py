@@ -31,8 +31,8 @@ DECISIVE: Final = 100.0
 def usual_choice(table: Any, action: i64) -> float:
     """Return how good the legal `action` on `table` usually is."""
     components: Components = table._components
-    rules, question = components.setup.rulebook, components.agenda.asking
-    assert rules is not None
+    rules: Rulebook = components.setup.rulebook
+    question = components.agenda.asking
     if isinstance(question, Pick):
         scene = Scene(table, question.effect.memory)
         thing = question.thing_of(scene, action)

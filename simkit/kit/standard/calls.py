@@ -20,8 +20,7 @@ from simkit.kit.standard.scene import Memory, Scene, Thing, kind_of_card, player
 
 def _rules(table: Any) -> Rulebook:
     components: Components = table._components
-    rules = components.setup.rulebook
-    assert rules is not None
+    rules: Rulebook = components.setup.rulebook
     return rules
 
 

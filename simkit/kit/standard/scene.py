@@ -124,11 +124,9 @@ class Scene(Actor):
 
     def __init__(self, table: Any, memory: Memory) -> None:
         components: Components = table._components
-        rules = components.setup.rulebook
-        assert rules is not None
         self.table: Final = table
         self.components: Final = components
-        self.rules: Final[Rulebook] = rules
+        self.rules: Final[Rulebook] = components.setup.rulebook
         self.memory: Final = memory
         self.happenings: list[Happening] = []
         self.ignores_auras = False
