@@ -135,7 +135,7 @@ def _is_users(path: Path) -> bool:
 def _note(file: Any, flags: int) -> None:
     with suppress(OSError, TypeError, ValueError):  # a descriptor, or a path that open refuses
         path = Path(os.fsdecode(file))
-        if path.suffix == ".pyc" and path.parent.name == "__pycache__":
+        if path.suffix == ".pyc" and (sys.pycache_prefix or path.parent.name == "__pycache__"):
             path = Path(source_from_cache(str(path)))
         if _is_users(path):
             for record in list(_records.values()):

@@ -128,8 +128,14 @@ def _cached_pool(size: int, code_version: int | None) -> "ProcessPoolExecutor":
     )
 
 
-# A pool that outlived the modules which it needs would print a traceback as Python exits.
-atexit.register(_cached_pool.cache_clear)
+@atexit.register
+def _drop_pools() -> None:
+    """A pool that outlived the modules which it needs would print a traceback as Python exits."""
+    # loky does not wait for this thread, and warns if Python stops it as it frees a semaphore.
+    for thread in threading.enumerate():
+        if thread.name == "QueueFeederThread":
+            thread.join(POLL_SECONDS)
+    _cached_pool.cache_clear()
 
 
 def _start_processes(pool: "ProcessPoolExecutor") -> "ProcessPoolExecutor":

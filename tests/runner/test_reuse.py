@@ -3,7 +3,9 @@
 Each change here alters the first deal alone, so playing the last few games again cannot show it.
 """
 
+import py_compile
 import shutil
+import sys
 from pathlib import Path
 
 import duckdb
@@ -16,6 +18,7 @@ from simkit.runner.run import open_runner
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import play_single_run
 from simkit.store.writer import extend_run
+from simkit.users_code.opened_files import noting_opened_files
 
 GAME = """from pathlib import Path
 import simkit
@@ -110,6 +113,15 @@ def test_a_file_that_polars_reads_is_followed_too():
     assert study() == (1, 3)
     Path("bonus.txt").write_text("5")
     assert study() == (2, 5)
+
+
+@pytest.mark.parametrize("prefix", [None, "bytecode"])
+def test_a_helpers_bytecode_stands_for_its_source_wherever_it_is(monkeypatch, tmp_path, prefix):
+    monkeypatch.setattr(sys, "pycache_prefix", prefix and str(tmp_path / prefix))
+    bytecode = Path(py_compile.compile(tmp_path / "helper.py"))
+    with noting_opened_files() as opened:
+        bytecode.read_bytes()
+    assert list(opened.digests) == [str(tmp_path / "helper.py")]
 
 
 def test_resume_names_a_changed_helper(cli):
