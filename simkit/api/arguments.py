@@ -1,6 +1,5 @@
 """The forms in which the Python interface takes its arguments, and checks on them."""
 
-import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -10,6 +9,7 @@ from simkit.api.command import Flag
 from simkit.engine.game import Game
 from simkit.engine.view import View
 from simkit.errors import BadInput, check_range
+from simkit.files.reading import expand_home
 from simkit.files.writing import check_output_path
 from simkit.plan.model import Plan
 from simkit.plan.rounds import THRESHOLD
@@ -52,8 +52,8 @@ def as_list(given: object) -> list[Any]:
 
 
 def as_path(given: File) -> Path:
-    """Return `given` as a path, with a leading `~` as the home folder, as a shell would have it."""
-    return Path(os.path.expanduser(given))  # noqa: PTH111 - Path's raises for a name like ~draft
+    """Return the path that a user means by `given`."""
+    return expand_home(given)
 
 
 def as_text(given: object) -> str:

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout
 from importlib import import_module
 from inspect import Parameter, Signature
-from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Exit, Option, Typer
@@ -18,6 +17,7 @@ from simkit.api.command import COMMANDS, Command, Returned
 from simkit.cli.contents import Entry
 from simkit.cli.flags import inputs_of, takes
 from simkit.errors import BadInput, Notice, notify
+from simkit.files.reading import expand_home
 
 JSON_FLAG = Parameter(
     "as_json",
@@ -71,7 +71,7 @@ def _call(name: str, command: Command, keywords: dict[str, Any]) -> Returned[Any
         if takes(command, "progress"):
             from simkit.cli.progress import progress_bar  # the other commands start sooner
 
-            disk = Path(keywords.get("db", ".")).expanduser().parent
+            disk = expand_home(keywords.get("db", ".")).parent
             keywords["progress"] = stack.enter_context(
                 progress_bar(disk, name, command.stops_early)
             )

@@ -15,7 +15,7 @@ from simkit.engine.inputs import LARGEST, ONE, VALUE_BITS, Inputs
 from simkit.engine.rule_set import Model
 from simkit.engine.view import View
 from simkit.errors import BadInput, errors_prefixed
-from simkit.files.reading import read_bytes
+from simkit.files.reading import expand_home, read_bytes
 from simkit.files.writing import explain_os_errors, replace_all
 
 BOUND = (LARGEST + 1) / ONE  # no input is further from 0
@@ -109,7 +109,7 @@ class Encoding(Model):
     def save(self, path: str | Path) -> None:
         """Write the encoding to `path` as JSON, in place of any file that is there."""
         with explain_os_errors(f"write {path}"):
-            replace_all({Path(path).expanduser(): self.model_dump_json().encode()})
+            replace_all({expand_home(path): self.model_dump_json().encode()})
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
@@ -120,7 +120,7 @@ class Encoding(Model):
         """
         with errors_prefixed(path):
             try:
-                return cls.model_validate_json(read_bytes(Path(path).expanduser()))
+                return cls.model_validate_json(read_bytes(expand_home(path)))
             except ValidationError:
                 raise BadInput("it is not a file from Encoding.save, or it is damaged.") from None
 

@@ -1,5 +1,6 @@
 """Reading users' files and finding the shipped ones."""
 
+import os
 import re
 from codecs import BOM_UTF8
 from importlib.resources import files
@@ -31,6 +32,11 @@ def shipped_folder(package: str) -> Path:
             f"Python found simkit's source in {Path(__file__).parents[2]}, which hides the "
             "installed simkit. Start it in another folder, or as `python -P`."
         ) from None
+
+
+def expand_home(path: str | os.PathLike[str]) -> Path:
+    """Return `path` with a leading `~` as the home folder, as a shell would have it."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's raises for a name like ~draft
 
 
 def read_bytes(path: Path) -> bytes:

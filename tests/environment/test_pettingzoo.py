@@ -269,6 +269,12 @@ def test_an_encoding_that_is_damaged_or_for_another_game_is_refused(tmp_path):
         simkit.Encoding.load(file)
 
 
+def test_an_encodings_name_may_begin_with_a_tilde(cli):
+    encoding = simkit.pettingzoo_env(outcome_games.Kuhn).encoding
+    encoding.save("~draft.json")
+    assert simkit.Encoding.load("~draft.json").model_dump() == encoding.model_dump()
+
+
 def test_render_draws_the_table(capsys):
     env = simkit.pettingzoo_env(ShortPig, render_mode="ansi")
     env.reset()
