@@ -29,7 +29,8 @@ def insert_after(path, anchor, text):
     path.write_text(path.read_text("utf-8").replace(anchor, anchor + text), "utf-8")
 
 
-def test_the_new_topic_and_the_new_command(tmp_path):
+def test_the_new_topic_and_the_new_command(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     shutil.copytree(Path(simkit.__file__).parent, tmp_path / "simkit")
     for package in ("configs", "strategies"):
         shutil.copytree(ROOT / package, tmp_path / "simkit" / package, dirs_exist_ok=True)

@@ -81,7 +81,8 @@ def test_bad_input_raises_and_writes_nothing(cli):
     assert not list(Path().iterdir())
 
 
-def test_a_checkout_that_hides_the_installed_package_is_named_with_a_way_out(tmp_path):
+def test_a_checkout_that_hides_the_installed_package_is_named_with_a_way_out(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
     shutil.copytree(ROOT / "simkit", tmp_path / "simkit")
 
     def python(*flags):

@@ -124,10 +124,11 @@ def test_another_hand_for_the_rival_sends_the_same_bytes(monkeypatch, game, chan
     deal, hands = simkit.Game.numbered_deal, []
 
     def received(change):
-        def deal_and_change(*arguments):
-            state = deal(*arguments)
-            change(state.table)
-            hands.append(state.observe(simkit.NOBODY)["players"][1]["hand"])
+        def deal_and_change(game, seed, *arguments):
+            state = deal(game, seed, *arguments)
+            if seed == 1:  # and not one of the games that are tried before the person's
+                change(state.table)
+                hands.append(state.observe(simkit.NOBODY)["players"][1]["hand"])
             return state
 
         monkeypatch.setattr(simkit.Game, "numbered_deal", deal_and_change)
@@ -138,7 +139,8 @@ def test_another_hand_for_the_rival_sends_the_same_bytes(monkeypatch, game, chan
         return player.received
 
     assert received(lambda table: None) == received(change)
-    assert hands[0] != hands[1]
+    [first, second] = hands
+    assert first != second
 
 
 def told_of(game, state, action):

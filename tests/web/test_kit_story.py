@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from manual import ROOT
 from seated import Player
 
 import simkit
@@ -88,8 +89,9 @@ def test_a_card_can_be_clicked_only_where_the_move_takes_it_from(starter, like, 
         player.follow_hint()
 
 
-def test_effects_are_told_in_sentences(starter):
-    game = starter("deck-builder")
+@pytest.mark.usefixtures("cli")
+def test_effects_in_a_games_own_words_are_told_in_sentences():
+    game = ROOT / "tests/support/own_words"
     effect = "(draw 1 or coins 2) + (pay actions 1: buys 1)"
     changes = {"cards.penny.effect": f"actions 1 + {effect}"}
     player = Player(game, seed=1, seat=1, set=changes)
@@ -107,6 +109,15 @@ def test_effects_are_told_in_sentences(starter):
     choose('Choose "give up 1 action, then gain 1 buy" for Penny')
     told = [step["sentence"] for step in player.shown["turns"][0]["steps"]]
     assert told[-1] == 'You use Penny: "gain 1 buy".'
+
+
+def test_a_choice_in_the_standard_words_is_told_in_sentences(starter):
+    changes = {"cards.penny.effect": "draw 1 or coins 2"}
+    player = Player(starter("deck-builder"), seed=1, seat=1, set=changes)
+    player.move([choice["words"] for choice in player.shown["choices"]].index("Play Penny"))
+    assert "either draw 1 card, or gain 2 coins" in player.shown["prompt"]
+    choices = [choice["words"] for choice in player.shown["choices"]]
+    assert choices == ['Choose "draw 1 card"', 'Choose "gain 2 coins"']
 
 
 def test_a_lost_game_says_why_or_else_what_happened_last(starter):

@@ -76,7 +76,7 @@ def test_games_are_stored_as_one_run_with_their_help_marked(cli):
     assert simkit.Store().runs()["status", "games_done"].rows() == [("finished", 3)]
     assert not list(Path().glob("*.json"))
 
-    assert f"seat 2 (Ada): {shown[1]} points" in simkit.Run().replay(2, explain=True)
+    assert f"Seat 2 (Ada): {shown[1]} points" in simkit.Run().replay(2, explain=True)
     review = player.get("/review")
     assert review["result"][-1] == "This game was played with 1 hint and 1 take-back."
     marks = [step["marks"] for turn in review["turns"] for step in turn["steps"] if step["marks"]]
