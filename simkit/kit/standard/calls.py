@@ -206,7 +206,8 @@ def points_of(table: Any, seat: int, zones: list[Any] | None) -> int:
     points: i64 = 0
     sets: set[int] = set()
     for at, zone in enumerate(all_zones):
-        if zone.owner == seat if zones is None else zone in zones:
+        # Compiled, `zone in zones` would ask the zone whether it holds the list.
+        if zone.owner == seat if zones is None else zones.count(zone) > 0:
             is_plain = not zone.has_counters and column not in rules.auras
             for place in range(zone.stack.size):
                 card = zone.stack.card(place)
