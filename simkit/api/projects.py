@@ -41,7 +41,7 @@ def init(
         file_format: `xlsx` for one workbook, or `csv` for CSV files and a TOML rule file.
         new_game: Write a small working game in Python instead.
         like: Make the new game a folder with a whole game of this kind: `deck-builder`,
-            `draft`, `tricks` or `co-op`.
+            `draft`, `tricks`, `co-op` or `duel`.
 
     Returns:
         The files that were written. The first is the one to give as `rules`, or as the game.

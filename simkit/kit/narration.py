@@ -71,6 +71,8 @@ class TableNarrator(Narrator):
                 details[named] = f"{details[named]} in {words}"
             else:
                 card = f"{card} in {words}"
+        if card != move.card and "target" in details:  # the copy acts, and is not acted on
+            card = f"{details.pop('target')} with {card}"
         return Move(move.action, card, details)
 
     def _seat_in_words(self, found: re.Match[str]) -> str:

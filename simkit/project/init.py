@@ -21,8 +21,8 @@ from simkit.rules.shipped import shipped_rule_set
 from simkit.sheets.tab_matching import HELP_TAB
 from simkit.sheets.writing import CSV, sheet_as_csv
 
-KINDS_OF_GAME = ("deck-builder", "draft", "tricks", "co-op")
-FILES_OF_GAME = ("game.py", "cards.py", "cards.csv", "bots/greedy.toml")
+KINDS_OF_GAME = ("deck-builder", "draft", "tricks", "co-op", "duel")
+FILES_OF_GAME = ("game.py", "cards.csv", "sides.csv", "bots/greedy.toml")
 WORD = re.compile(r"[^\W_]+")
 
 
@@ -67,7 +67,7 @@ def write_new_game(title: str, folder: Path) -> Path:
 
 
 def write_game_like(kind: str, title: str, folder: Path) -> list[Path]:
-    """Write a whole game of one of the `KINDS_OF_GAME`, with its card sheet and a script.
+    """Write a whole game of one of the `KINDS_OF_GAME`, with its sheets and a script.
 
     Args:
         kind: The kind of game, as the user wrote it.

@@ -1,4 +1,4 @@
-"""New cards in a game's own words, each of which is only a new row of its sheet.
+"""New cards for the starters, each of which is only a new row of its sheet.
 
 The deck-builder here is the starter of release 0.2, an `EffectTable`, as users have copies of it.
 """
@@ -122,22 +122,23 @@ def test_the_script_buys_a_strong_new_card_and_not_a_weak_one(cli):
 @pytest.mark.parametrize(
     ("effect", "points"),
     [
-        ("points 5 per 2 copies", 10),
-        ("points 1 per lead", 3),
-        ("points 2 per kinds", 6),
-        ("points 1 per others", 4),
-        ("if copies < 5: points 9", 0),
+        ("As a set: 5 points per 2 copies.", 10),
+        ("As a set: if you have the most copies, 7 points.", 7),
+        ("As a set: 2 points per kind of card.", 6),
+        ("Worth 1 point per Daisy.", 15),
+        ("As a set: if you have more than 5 copies, 9 points.", 0),
     ],
 )
-def test_each_word_of_the_draft_scores_what_it_says(cli, effect, points):
-    _, _, table = started("draft", f"New,20,1,{effect}")
+def test_a_flower_counts_what_is_in_the_bouquet_and_not_in_the_hand(cli, effect, points):
+    _, _, table = started("draft", f'New,20,1,"{effect}"')
+    give(table, table.hand[0], "New", "Daisy", "Fern")
     for seat, name, copies in [(0, "New", 5), (0, "Daisy", 3), (0, "Peony", 1), (2, "New", 2)]:
         give(table, table.bouquet[seat], *[name] * copies)
     assert table.worth(0) == 5 * 1 + 3 * 2 + 3 + points
 
 
 def test_the_drafts_script_picks_a_flower_for_what_it_adds_to_another(cli):
-    game, bot, table = started("draft", "Rose,9,0,points 4 per kinds")
+    game, bot, table = started("draft", "Rose,9,0,Worth 4 points per kind of card.")
     table.hand[0].move_all(table.deck)
     give(table, table.hand[0], "Peony", "Daisy")
     give(table, table.bouquet[0], "Peony", "Rose")
@@ -148,7 +149,7 @@ def test_the_drafts_script_picks_a_flower_for_what_it_adds_to_another(cli):
     ("kind", "sentence"),
     [
         ("deck-builder", "When you play it as an action, draw 1 card, then gain 2 actions."),
-        ("draft", "score 6 points for every 2 cards of it in the bouquet."),
+        ("draft", "score 6 points for every 2 cards like this one in your bouquet."),
     ],
 )
 def test_check_reads_a_starters_effects_back(cli, kind, sentence):
@@ -158,10 +159,15 @@ def test_check_reads_a_starters_effects_back(cli, kind, sentence):
 
 
 @pytest.mark.parametrize("seed", range(2))
-@pytest.mark.parametrize(("kind", "cells"), [("deck-builder", "4,1,0,0"), ("draft", "9,1")])
-def test_random_effects_lose_nothing_leak_nothing_and_end(cli, kind, cells, seed):
-    rng, language = Random(seed), started(kind)[2].cards[0].language
-    rows = [f"New {number},{cells},{any_effects.effect(rng, language)}" for number in range(8)]
-    game, _, _ = started(kind, *rows)
+def test_random_effects_lose_nothing_leak_nothing_and_end(cli, seed):
+    rng, language = Random(seed), started("deck-builder")[2].cards[0].language
+    rows = [f"New {number},4,1,0,0,{any_effects.effect(rng, language)}" for number in range(8)]
+    game, _, _ = started("deck-builder", *rows)
     assert len(game.cards()) >= 16
     assert Conformance(game, game.party, thorough_every=25).check(1) == {}
+
+
+def test_a_flower_can_ask_a_question_when_it_is_picked(cli):
+    rose = "Rose,30,0,You may discard a card from your bouquet. If you do: +4 points."
+    game, _, _ = started("draft", rose)
+    assert Conformance(game, game.party, thorough_every=10).check(1) == {}

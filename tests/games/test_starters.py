@@ -2,12 +2,16 @@
 
 from pathlib import Path
 
+import polars as pl
 import pytest
+from standard_games import Position
 
 import simkit
+from simkit.plan.game_lookup import find_game
+from simkit.project.init import KINDS_OF_GAME
 
-WITH_EFFECTS = ["draft"]
-KINDS = ["deck-builder", *WITH_EFFECTS, "tricks", "co-op"]
+MOST_LINES = {"deck-builder": 100, "draft": 100, "tricks": 100, "co-op": 100, "duel": 140}
+KINDS = list(KINDS_OF_GAME)
 # Of the actions that a script keeps, it takes the one with the highest weight.
 ONLY_MONEY = "[weights]\nis_palace = 5\nis_ducat = 4\nis_florin = 2\nclean_up = 1"
 ONE_SCRIBE = """
@@ -33,11 +37,11 @@ def start(cli, kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_starter_is_a_short_game_with_a_sheet_and_a_script(cli, kind):
     written = start(cli, kind)
-    modules = ["game.py", "cards.py"] if kind in WITH_EFFECTS else ["game.py"]
-    files = [Path("my_game", name) for name in (*modules, "cards.csv", "bots/greedy.toml")]
+    sheets = ["cards.csv", "sides.csv"] if kind == "duel" else ["cards.csv"]
+    files = [Path("my_game", name) for name in ("game.py", *sheets, "bots/greedy.toml")]
     assert [Path(file) for file in written["files"]] == files
     lines = files[0].read_text("utf-8").splitlines()
-    assert len(lines) <= 100
+    assert len(lines) <= MOST_LINES[kind]
     assert "class MyGameGame(kit.Game):" in lines
     played = cli("run", written["game"], "--games", 4, "--jobs", 1, "--json").json
     assert {row["bot"] for row in played["bots"]} == {"greedy"}
@@ -120,3 +124,38 @@ def test_cards_without_a_price_are_judged_against_each_other(cli):
     start(cli, "co-op")
     simkit.run("my_game", games=200, log="games", jobs=1)
     assert "With 2 players, against their peers:" in cli("show", "cards").out
+
+
+def duel(cli):
+    start(cli, "duel")
+    return Position(find_game("my_game"))
+
+
+def test_in_the_duel_a_guard_is_attacked_first_and_fighters_damage_each_other(cli):
+    at = duel(cli).lay(0, hand="", field="Sellsword").lay(1, field="Wolf Gatekeeper")
+    assert at.moves() == {"pass_turn"}  # a creature waits for a turn
+    at.make("pass_turn", "pass_turn")
+    [attack] = [move for move in at.moves() if move.startswith("attack")]
+    phrase = at.game.narrator(0).phrase(at.game.describe(at.actions()[attack]), {})
+    assert phrase == "attack Gatekeeper in seat 2's field with Sellsword in your field"
+    at.make(attack)
+    assert at.names("discards") == ["Sellsword"]
+    assert {each.name: each.damage for each in at.table.field[1]} == {"Wolf": 0, "Gatekeeper": 3}
+
+
+def test_in_the_duel_a_reply_cancels_a_card_and_is_paid_from_the_next_turns_mana(cli):
+    at = duel(cli).lay(0, hand="Sellsword Denial").lay(1, hand="Denial")
+    at.table.mana[0] = at.table.mana[1] = 3
+    assert at.moves() == {"play Sellsword", "pass_turn"}
+    at.make("play Sellsword", "reply Denial", "pass_turn")
+    assert (at.names("field"), at.table.mana[1]) == ([], 1)
+
+
+@pytest.mark.long
+def test_the_duels_sides_are_roughly_even_and_its_games_end(cli):
+    start(cli, "duel")
+    results = simkit.run("my_game", games=1200, log="games", jobs=1).results()
+    shares = results.group_by("role").agg(pl.mean("win_share"))["win_share"]
+    assert len(shares) == 3
+    assert shares.is_between(0.42, 0.58).all()
+    assert results["turns"].max() < 40

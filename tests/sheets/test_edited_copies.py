@@ -357,7 +357,7 @@ def test_a_csv_file_can_come_back_as_a_workbook():
 def test_the_sheet_of_a_users_own_game_is_copied(cli):
     assert cli("init", "--new-game", "posy", "--like", "draft").status == 0
     [sheet] = Path().rglob("cards.csv")
-    original = "Flowers\n" + sheet.read_text().replace(",", ";")
+    original = "Flowers\n" + sheet.read_text().replace(",", ";").replace("; ", ", ")
     sheet.write_text(original)
     game = str(sheet.with_name("game.py"))
     written = write([Change("Peony", "points", 3, 4)], game=game)

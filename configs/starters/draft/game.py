@@ -1,13 +1,9 @@
 """New Game: all pick a flower at once and pass their hands on. The best bouquets win."""
 
-from collections.abc import Iterator
-
 from pydantic import Field
 
 import simkit
 from simkit import kit
-
-from .cards import Card, counts_others, sets_in
 
 
 class Values(simkit.Model):
@@ -17,7 +13,16 @@ class Values(simkit.Model):
     """Cards that each player is dealt in a round."""
 
 
-class Table(kit.Table):
+class Card(kit.Card):
+    points: int = 0
+    """Points for each copy in a bouquet."""
+    effect: str = ""
+    """What else it scores or does, such as: As a set: 6 points per 2 copies."""
+
+
+class Table(kit.StandardTable):
+    NAMES = {"played": "bouquet", "scored": "bouquet"}
+
     deck = kit.deck()
     hand = kit.hand()
     bouquet = kit.zone(per_seat=True)
@@ -32,17 +37,16 @@ class Table(kit.Table):
 
     def deal_round(self) -> None:
         self.round += 1
-        for hand in self.hand:
-            self.deck.move_top(hand, self.rules.hand_size, reshuffle=self.discards)
+        for seat in range(self.seats):
+            self.draw(self.rules.hand_size, seat)
         self.choose_together(then=self.pass_hands)
 
-    def legal_moves(self) -> Iterator[object]:
-        for card in self.hand[self.seat]:
-            yield self.pick, card
+    def legal_moves(self) -> list[object]:
+        return [(self.pick, card) for card in self.hand[self.seat]]
 
     @kit.move
     def pick(self, card: Card) -> None:
-        self.hand[self.seat].move(card, self.bouquet[self.seat])
+        self.play_card(card)
 
     def pass_hands(self) -> None:
         if all(self.hand):
@@ -62,31 +66,22 @@ class Table(kit.Table):
         self.deal_round()
 
     def worth(self, seat: int) -> int:
-        rivals = list(self.bouquet)
-        bouquet = rivals.pop(seat)
-        own = [card.name for card in bouquet]
-        return sum(card.worth(own, rivals) for card in bouquet.kinds())
+        return self.points_of(seat, self.bouquet[seat])
 
-    @kit.feature
-    def adds(self, card: Card) -> int:
-        """The points that the card adds to the bouquet as it is now."""
-        rivals = list(self.bouquet)
-        cards = list(rivals.pop(self.seat))
-        before = [each.name for each in cards]
-        after = [*before, card.name]
-        changed = {each.name: each for each in cards if counts_others(each.effect)}
-        kinds = (changed | {card.name: card}).values()
-        return sum([each.worth(after, rivals) - each.worth(before, rivals) for each in kinds])
+    def score(self, seat: int) -> int:
+        return self.points[seat]
 
     @kit.feature
     def promises(self, card: Card) -> float:
-        """The card's share of each set that it does not fill, if there is time to fill it."""
-        points = 0.0
-        for size, bonus in sets_in(card.effect):
-            missing = -(self.bouquet[self.seat].count(card) + 1) % size
-            if 0 < 2 * missing < len(self.hand[self.seat]):
-                points += bonus / size
-        return points
+        """The most points that each copy adds, if the seat gets up to three while there is time."""
+        time_for = (len(self.hand[self.seat]) + 1) // 2
+        now = self.worth(self.seat)
+        imagined = self.copy()
+        gains = []
+        for copies in range(1, min(time_for, 3) + 1):
+            imagined.bouquet[self.seat].add(card)
+            gains.append((imagined.worth(self.seat) - now) / copies)
+        return max(gains, default=0)
 
 
 class NewGame(kit.Game):

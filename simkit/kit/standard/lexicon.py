@@ -21,6 +21,7 @@ USUAL_ZONES = {
     p.SUPPLY: ("supply", "market", "trade_row", "shop"),
     p.TRASH: ("trash", "trashed", "trash_pile", "scrap_heap", "exile"),
     p.ASIDE: ("aside", "set_aside"),
+    p.SCORED: ("scored", "score_pile"),
 }
 USUAL_COUNTERS = {
     p.LIFE: ("life", "health", "hp", "authority"),

@@ -404,8 +404,8 @@ class Nouns(Cursor):
         return None
 
     def _usual_place(self, whose: str) -> Place:
-        played = self.lexicon.zones.roles.get(p.PLAYED)
-        return Place(played if played and not self.is_scoring else p.OWNED, whose)
+        role = p.SCORED if self.is_scoring else p.PLAYED
+        return Place(self.lexicon.zones.roles.get(role, p.OWNED), whose)
 
     def _counted(self, whose: str, usual: Place | None) -> Cards:
         self.take("all", "the")

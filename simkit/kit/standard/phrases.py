@@ -35,6 +35,7 @@ PLAYED: Final = "played"
 SUPPLY: Final = "supply"
 TRASH: Final = "trash"
 ASIDE: Final = "aside"
+SCORED: Final = "scored"  # where a scoring card counts cards, if not in all that its player owns
 LIFE: Final = "life"
 COINS: Final = "coins"
 POINTS: Final = "points"
