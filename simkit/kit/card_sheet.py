@@ -63,6 +63,10 @@ class CardSheet:
             kinds &= self._kinds_with(column, cell)
         return kinds
 
+    def rows_of(self, cards: vec[i64]) -> list[Any]:
+        """Return the row of each of the `cards`."""
+        return [self.rows[card] for card in cards]
+
     def rows_in(self, kinds: int) -> list[Any]:
         """Return the cards of the set `kinds`."""
         return [row for card, row in enumerate(self.rows) if only(card) & kinds != 0]

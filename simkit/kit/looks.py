@@ -1,8 +1,9 @@
 """The looks that `legal_moves` takes for some kinds of card, and pretending their results."""
 
-from typing import Any, Final, final
+from typing import Final, final
 
-from simkit.kit.card_sheet import CardSheet
+from librt.vecs import vec
+from mypy_extensions import i64
 
 Look = tuple[int, int]
 """The position of a zone among those of its table, and the set of kinds that are looked for."""
@@ -23,11 +24,12 @@ class Pretence:
         self._result: Final = result
         self._others: Final = others
 
-    def cards_found(self, look: Look, found: list[Any], sheet: CardSheet) -> list[Any]:
-        """Return what `look` is pretended to find of the `sheet`, having really `found` this."""
+    def cards_found(self, look: Look, found: vec[i64]) -> vec[i64]:
+        """Return what `look` is pretended to find, having really `found` this."""
         result = self._result if look == self._look else self._others
         if result == NONE:
-            return []
-        if result == AS_IT_IS or found:
+            return vec[i64]()
+        if result == AS_IT_IS or len(found) > 0:
             return found
-        return [sheet.rows_in(look[1])[0 if result == FIRST_KIND else -1]]
+        kinds = look[1] & -look[1] if result == FIRST_KIND else look[1]
+        return vec[i64]([kinds.bit_length() - 1])

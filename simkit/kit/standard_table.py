@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
+from simkit.kit import turns
 from simkit.kit.standard import calls, phrases
 from simkit.kit.standard.binding import ALL_IN_PLAY
 from simkit.kit.table import Table
@@ -52,7 +53,7 @@ class StandardTable(Table):
 
     def draw(self, count: int = 1, seat: int | None = None) -> None:
         """Have `seat` draw `count` cards, at once."""
-        calls.draw(self, count, seat)
+        calls.draw(self, count, self.seat if seat is None else seat)
 
     def gain(self, card: Any, seat: int | None = None) -> None:
         """Move `card` from the supply to the discards of `seat`, at once."""
@@ -100,7 +101,4 @@ class StandardTable(Table):
 
     def end_turn(self, next_seat: int | None = None) -> None:
         """Begin the turn of `next_seat` or the next seat, and set off what waits for that."""
-        agenda = self._components.agenda
-        seat = agenda.turn_seat if agenda.is_under_way else self.seat
-        super().end_turn(next_seat)
-        calls.end_turn(self, seat)
+        calls.end_turn(self, turns.next_seat(self) if next_seat is None else next_seat)

@@ -12,6 +12,7 @@ from simkit.engine.ints import Ints
 from simkit.engine.log import NOBODY
 from simkit.engine.state import State
 from simkit.errors import EndlessMove, GameMistake
+from simkit.kit import turns
 from simkit.kit.action_codes import argument_count, done_code, is_done
 from simkit.kit.agenda import Call
 from simkit.kit.assignments import wrong_assignment
@@ -146,19 +147,7 @@ class Table(State):
 
         Until a move calls this, the same seat goes on making moves.
         """
-        if next_seat is not None and next_seat not in range(self.seats):
-            raise GameMistake(
-                f"there is no seat {next_seat!r}: seats go from 0 to {self.seats - 1}"
-            )
-        agenda = self._components.agenda
-        whose_turn = agenda.turn_seat if agenda.is_under_way else self.seat
-        self.seat = (whose_turn + 1) % self.seats if next_seat is None else next_seat
-        for _seat in range(self.seats):
-            if not is_out(self, self.seat):
-                break
-            self.seat = (self.seat + 1) % self.seats
-        agenda.turn_seat = self.seat
-        self.turn += 1
+        turns.begin_turn(self, turns.next_seat(self) if next_seat is None else next_seat)
 
     def end_game(self, reason: str = "") -> None:
         """End the game, once the move that calls this has finished.

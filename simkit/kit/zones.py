@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from operator import index
 from typing import Any, Final, final
 
-from librt.vecs import vec
+from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
 
 from simkit.engine.chance import Chance
@@ -128,12 +128,8 @@ class Zone:
                     "card in zone"
                 )
             return self[index(place)]
-        size: int = self.stack.size
-        if not -size <= place < size:
-            raise GameMistake(f"{self} has {size} cards, so it has none at place {place}")
-        if self.has_counters:
-            return self.copies[place]
-        return self._play.sheet.rows[self.stack.card(place + size if place < 0 else place)]
+        at = self._from_bottom(place)
+        return self.copies[at] if self.has_counters else self._play.sheet.rows[self.stack.card(at)]
 
     def __repr__(self) -> str:
         return self.name if self.owner == NOBODY else f"{self.name}[{self.owner}]"
@@ -152,11 +148,7 @@ class Zone:
 
     def kinds(self) -> list[Any]:
         """Return one of each kind of card that lies here, in the order of the card sheet."""
-        rows = self._play.sheet.rows
-        copies = vec[i64]([0] * len(rows))
-        for place in range(self.stack.size):
-            copies[self.stack.card(place)] += 1
-        return [rows[card] for card in range(len(rows)) if copies[card] > 0]
+        return self._play.sheet.rows_of(self.kind_numbers())
 
     def matching(self, test: Callable[[Any], object] | None = None, /, **cells: Any) -> list[Any]:
         """Return the cards here that have some cells, as in `hand.matching(suit="hearts")`.
@@ -169,21 +161,11 @@ class Zone:
             test: A function that a card must pass, such as `lambda card: card.rank > 9`.
             **cells: The value that a card must have in each of these columns.
         """
-        play, stack = self._play, self.stack
-        kinds = play.sheet.kinds_where(test, cells)
-        found = [
-            self.copies[place] if self.has_counters else play.sheet.rows[stack.card(place)]
-            for place in range(stack.size)
-            if only(stack.card(place)) & kinds != 0
-        ]
-        if kinds == 0 or stack.viewers == (1 << stack.seats) - 1:
-            return found
-        look: Look = (play.knowledge.stacks.index(stack), kinds)
-        if play.pretence is not None:
-            return play.pretence.cards_found(look, found, play.sheet)
-        if play.looks is not None and look not in play.looks:
-            play.looks = [*play.looks, look]  # the table's copies share the earlier list
-        return found
+        sheet = self._play.sheet
+        numbers = self.numbers_matching(sheet.kinds_where(test, cells))
+        if self.has_counters:
+            return [copy for at, copy in enumerate(self.copies) if self.stack.card(at) in numbers]
+        return sheet.rows_of(numbers)
 
     def could_be(self, place: int, seat: int) -> list[Any]:
         """Return each card that could lie at `place` for all that `seat` knows, copy by copy.
@@ -210,18 +192,12 @@ class Zone:
 
         Everyone sees them arrive. To make a secret of them, shuffle afterwards.
         """
-        number = self._play.sheet.number_of(card)
-        if not self._play.is_setting_up and copies > 0:
-            self._play.note_made(number, copies)
-        for _copy in range(copies):
-            self.stack.add(number)
-            if self.has_counters:
-                self._take_in(None, number)
+        self.add_card(self._play.sheet.number_of(card), copies)
 
     def remove(self, card: object) -> None:
         """Take one copy of `card` out of the game, in sight of everyone, as when a token goes."""
         nowhere = Stack(self.stack.seats, -1)
-        place = self._pick(card, nowhere.viewers)
+        place = self._pick(self._place_of(card), nowhere.viewers)
         if not self._play.is_setting_up:
             self._play.note_made(self.stack.card(place), -1)
         self.stack.move(place, 1, nowhere)
@@ -253,7 +229,10 @@ class Zone:
             bottom: Put it under the cards that are there, and not on top.
         """
         target = _as_zone(to)
-        self._move_from(self._pick(card, target.stack.viewers), target, bottom)
+        if self.has_counters:
+            self._move_from(self._pick(self._place_of(card), target.stack.viewers), target, bottom)
+        else:
+            self.move_card(self._play.sheet.number_of(card), target, bottom)
 
     def move_at(self, place: int, to: Any, *, bottom: bool = False) -> Any:
         """Move the card at a place of an ordered zone. Everyone sees which place it was.
@@ -285,33 +264,20 @@ class Zone:
             The cards that were moved.
         """
         target = _as_zone(to)
-        moved = []
-        for _card in range(count):
-            if reshuffle is not None and self.stack.size == 0:
-                _as_zone(reshuffle).move_all(self)
-                self.shuffle()
-            if self.stack.size == 0:
-                break
-            if self._play.is_setting_up and target.owner != NOBODY:
-                self._stack_top()
+        discards = None if reshuffle is None else _as_zone(reshuffle)
+        moved: list[Any] = []
+        while len(moved) < count and self._ready_top(target, discards):
             moved.append(self.top)
             self._move_from(self.stack.size - 1, target, bottom)
         return moved
 
     def move_all(self, to: Any) -> None:
         """Move all the cards on top of those in the zone `to`, keeping their order."""
-        self.move_bottom(to, self.stack.size)
+        self.move_cards(_as_zone(to), self.stack.size)
 
     def move_bottom(self, to: Any, count: int = 1) -> None:
         """Move `count` cards from the bottom, or all if there are fewer, to the top of `to`."""
-        target = _as_zone(to)
-        moving: i64 = max(min(count, len(self)), 0)
-        for place in range(moving):
-            self._log_move(place, target)
-        if self.has_counters or target.has_counters:
-            for place in range(moving):
-                self._move_copy(0, self.stack.card(place), target)
-        self.stack.move(0, moving, target.stack)
+        self.move_cards(_as_zone(to), max(min(count, len(self)), 0))
 
     def swap(self, other: Any) -> None:
         """Exchange all the cards here for all those of the zone `other`, as in swapping hands."""
@@ -342,7 +308,7 @@ class Zone:
         if at is not None:
             places = [self._index(at)]
         if card is not None:
-            places = [self._pick(card, self._hearers(to))]
+            places = [self._pick(self._place_of(card), self._hearers(to))]
         for seat in seats:
             for place in places:
                 self.stack.set_pool(place, seat, KNOWN)
@@ -391,6 +357,68 @@ class Zone:
         self._play.knowledge.tell_whether(self.stack, kinds, self._hearers(to))
         return self.stack.holds_any(kinds)
 
+    def card_at(self, place: i64) -> i64:
+        """For the engine: return the number of the card that `zone[place]` is."""
+        return self.stack.card(self._from_bottom(place))
+
+    def card_numbers(self) -> vec[i64]:
+        """For the engine: return the number of each card, from the bottom one to the top one."""
+        stack = self.stack
+        return vec[i64]([stack.card(place) for place in range(stack.size)])
+
+    def kind_numbers(self) -> vec[i64]:
+        """For the engine: return the numbers of the cards that `kinds` does."""
+        copies = vec[i64]([0] * len(self._play.sheet.rows))
+        for place in range(self.stack.size):
+            copies[self.stack.card(place)] += 1
+        return vec[i64]([card for card in range(len(copies)) if copies[card] > 0])
+
+    def numbers_matching(self, kinds: int) -> vec[i64]:
+        """For the engine: do as `matching` does for a set of `kinds`, and return the numbers."""
+        play, stack = self._play, self.stack
+        found = vec[i64]()
+        for place in range(stack.size):
+            if only(stack.card(place)) & kinds != 0:
+                found = append(found, stack.card(place))
+        if kinds == 0 or stack.viewers == (1 << stack.seats) - 1:
+            return found
+        look: Look = (play.knowledge.stacks.index(stack), kinds)
+        if play.pretence is not None:
+            return play.pretence.cards_found(look, found)
+        if play.looks is not None and look not in play.looks:
+            play.looks = [*play.looks, look]  # the table's copies share the earlier list
+        return found
+
+    def add_card(self, card: i64, copies: i64) -> None:
+        """For the engine: `add` so many `copies` of the `card` of this number."""
+        if not self._play.is_setting_up and copies > 0:
+            self._play.note_made(card, copies)
+        for _copy in range(copies):
+            self.stack.add(card)
+            if self.has_counters:
+                self._take_in(None, card)
+
+    def move_card(self, card: i64, target: "Zone", bottom: bool) -> None:
+        """For the engine: `move` the `card` of this number to `target`, or to its `bottom`."""
+        self._move_from(self._pick(self.highest_place(card), target.stack.viewers), target, bottom)
+
+    def deal(self, target: "Zone", count: i64, reshuffle: "Zone | None", bottom: bool) -> None:
+        """For the engine: `move_top` to `target`, with this `count`, `reshuffle` and `bottom`."""
+        for _card in range(count):
+            if not self._ready_top(target, reshuffle):
+                break
+            self._move_from(self.stack.size - 1, target, bottom)
+
+    def move_cards(self, target: "Zone", count: i64) -> None:
+        """For the engine: `move_bottom` up to `count` cards to `target`."""
+        moving = max(min(count, self.stack.size), i64(0))
+        for place in range(moving):
+            self._log_move(place, target)
+        if self.has_counters or target.has_counters:
+            for place in range(moving):
+                self._move_copy(0, self.stack.card(place), target)
+        self.stack.move(0, moving, target.stack)
+
     def is_hand(self) -> bool:
         """For the engine: return whether its owner, and only its owner, may look at it."""
         return self.owner != NOBODY and self.stack.viewers == 1 << self.owner and not self.ordered
@@ -399,6 +427,17 @@ class Zone:
         """For the engine: give each card these `counters`, like the `copies` of another table."""
         self.counters, self.has_counters = counters, True
         self.copies = [copy.lying_in(self) for copy in copies]
+
+    def _ready_top(self, target: "Zone", reshuffle: "Zone | None") -> bool:
+        """Have the next card for `target` lie on top, and return whether there is one."""
+        if self.stack.size == 0:
+            if reshuffle is None:
+                return False
+            reshuffle.move_cards(self, reshuffle.stack.size)
+            self.shuffle()
+        if self._play.is_setting_up and target.owner != NOBODY and self.stack.size > 0:
+            self._stack_top()
+        return self.stack.size > 0
 
     def _stack_top(self) -> None:
         """Swap the top card with the dealer's pick of those that no seat can tell from it."""
@@ -423,10 +462,13 @@ class Zone:
                 f"the cards of {self} have no places. Declare it with kit.zone(..., ordered=True), "
                 "or take a card blindly with shuffle() and move_top()"
             )
-        size = len(self)
+        return self._from_bottom(place)
+
+    def _from_bottom(self, place: int) -> i64:
+        size: int = self.stack.size
         if not -size <= place < size:
             raise GameMistake(f"{self} has {size} cards, so it has none at place {place}")
-        return place % size
+        return place + size if place < 0 else place
 
     def _seat(self, seat: int) -> int:
         last_seat: int = self.stack.seats - 1
@@ -437,9 +479,9 @@ class Zone:
     def _hearers(self, to: int | None) -> int:
         return -1 if to is None else 1 << self._seat(to)
 
-    def _pick(self, card: object, viewers: i64) -> i64:
-        """Return the place of `card`, which is picked out in sight of `viewers`."""
-        stack, place = self.stack, self._place_of(card)
+    def _pick(self, place: i64, viewers: i64) -> i64:
+        """Return `place`, whose card is picked out in sight of `viewers`."""
+        stack = self.stack
         is_owner_blind = self.owner != NOBODY and not stack.is_seen_by(self.owner)
         if not is_owner_blind or stack.viewers == 0:
             self._play.knowledge.pick(stack, place, viewers)
@@ -455,10 +497,13 @@ class Zone:
             if card.zone is not self:
                 raise GameMistake(f"this {card} is not in {self}. Its place is its `zone`")
             return int(self.copies.index(card))
-        number = self._play.sheet.number_of(card)
-        place = self.stack.highest_place_of(number)
+        return self.highest_place(self._play.sheet.number_of(card))
+
+    def highest_place(self, card: i64) -> i64:
+        """For the engine: return the top place of the `card` of this number, which must be here."""
+        place = self.stack.highest_place_of(card)
         if place < 0:
-            name = self._play.sheet.names[number]
+            name = self._play.sheet.names[card]
             raise GameMistake(f"there is no {name} in {self}. Test that first, with: card in zone")
         return place
 

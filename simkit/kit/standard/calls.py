@@ -1,13 +1,13 @@
 """The standard words as a game's Python uses them. `StandardTable` describes each."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mypy_extensions import i64
 
 from simkit.engine.log import NOBODY
 from simkit.errors import GameMistake
+from simkit.kit import turns
 from simkit.kit.agenda import Task
-from simkit.kit.components import Components
 from simkit.kit.copies import Copy
 from simkit.kit.parts import PerSeat
 from simkit.kit.questions import NO_ZONE
@@ -17,18 +17,30 @@ from simkit.kit.standard.playing import Run
 from simkit.kit.standard.rulebook import Rulebook
 from simkit.kit.standard.scene import Memory, Scene, Thing, kind_of_card, player
 
+if TYPE_CHECKING:
+    from simkit.kit.table import Table
 
-def _rules(table: Any) -> Rulebook:
-    components: Components = table._components
-    rules: Rulebook = components.setup.rulebook
+
+def _rules(table: "Table") -> Rulebook:
+    rules: Rulebook = table._components.setup.rulebook
     return rules
 
 
-def _scene(table: Any, seat: int | None, text: str = "") -> Scene:
-    if seat is not None and not 0 <= seat < table.seats:
-        raise GameMistake(f"there is no seat {seat!r}: seats go from 0 to {table.seats - 1}")
-    program = _rules(table).program_of(text)
-    return Scene(table, Memory(program, table.seat if seat is None else seat, None))
+def _seat(table: "Table", seat: int | None) -> i64:
+    return table.seat if seat is None else seat
+
+
+def _number(table: "Table", card: object) -> i64:
+    return table._components.setup.sheet.number_of(card)
+
+
+def _is_in_play(card: Any) -> bool:
+    return type(card) is Copy and card.zone is not None
+
+
+def _scene(table: "Table", seat: i64, text: str = "") -> Scene:
+    turns.checked_seat(table, seat)
+    return Scene(table, Memory(_rules(table).program_of(text), seat, None))
 
 
 def _zone_for(scene: Scene, role: str) -> i64:
@@ -43,7 +55,7 @@ def _zone_for(scene: Scene, role: str) -> i64:
 
 def _found(scene: Scene, card: Any, roles: list[str]) -> Thing:
     """Return `card` in the first of the seat's zones for these `roles` that has it, or nowhere."""
-    if type(card) is Copy and card.zone is not None:
+    if _is_in_play(card):
         return scene.at(scene.components.zones.index(card.zone), card.zone.copies.index(card))
     number = scene.components.setup.sheet.number_of(card)
     for role in roles:
@@ -53,17 +65,14 @@ def _found(scene: Scene, card: Any, roles: list[str]) -> Thing:
     return kind_of_card(number)
 
 
-def _needed(scene: Scene, card: Any, role: str) -> Thing:
-    thing = _found(scene, card, [role])
-    if thing.zone == NO_ZONE:
-        zone = scene.zone(_zone_for(scene, role))
-        raise GameMistake(f"there is no {card} in {zone}. Test that first, with: card in zone")
-    return thing
+def _needed(scene: Scene, card: i64, role: str) -> Thing:
+    at = _zone_for(scene, role)
+    return scene.at(at, scene.zone(at).highest_place(card))
 
 
-def do(table: Any, text: str, card: Any, seat: int | None) -> None:
+def do(table: "Table", text: str, card: Any, seat: int | None) -> None:
     """Play `text` on `table` for `seat`, with any `card` as "it" and "this"."""
-    scene = _scene(table, seat, text)
+    scene = _scene(table, _seat(table, seat), text)
     if card is not None:
         thing = _found(scene, card, [p.HAND, p.PLAYED, p.SUPPLY, p.DISCARDS])
         steps.show(scene, thing, NOBODY)
@@ -71,42 +80,80 @@ def do(table: Any, text: str, card: Any, seat: int | None) -> None:
     Run(scene.memory, scene.memory.program.on_play).go_on(scene)
 
 
-def draw(table: Any, count: int, seat: int | None) -> None:
+def draw(table: "Table", count: i64, seat: i64) -> None:
     """Have `seat` draw `count` cards on `table`."""
     scene = _scene(table, seat)
-    steps.draw(scene, scene.memory.seat, _zone_for(scene, p.DECK), _zone_for(scene, p.HAND), count)
+    steps.draw(scene, seat, _zone_for(scene, p.DECK), _zone_for(scene, p.HAND), count)
     playing.set_off(scene)
 
 
-def gain(table: Any, card: Any, seat: int | None) -> None:
-    """Have `seat` gain `card` from the supply of `table`."""
+def gain(table: "Table", card: Any, seat: int | None) -> None:
+    """Have `seat` gain `card`, which may be a copy in play, from the supply of `table`."""
+    if _is_in_play(card):
+        scene = _scene(table, _seat(table, seat))
+        _gain(scene, _found(scene, card, []))
+    else:
+        gain_card(table, _number(table, card), _seat(table, seat))
+
+
+def gain_card(table: "Table", card: i64, seat: i64) -> None:
+    """Have `seat` gain the `card` of this number from the supply of `table`."""
     scene = _scene(table, seat)
+    _gain(scene, _needed(scene, card, p.SUPPLY))
+
+
+def _gain(scene: Scene, thing: Thing) -> None:
     act = Act(p.GAIN, to=Place(scene.zone(_zone_for(scene, p.DISCARDS)).name))
-    steps.do_to(scene, act, scene.memory.seat, _needed(scene, card, p.SUPPLY), 1)
+    steps.do_to(scene, act, scene.memory.seat, thing, 1)
     playing.set_off(scene)
 
 
-def discard(table: Any, card: Any, seat: int | None) -> None:
-    """Have `seat` discard `card` from its hand on `table`."""
+def discard(table: "Table", card: Any, seat: int | None) -> None:
+    """Have `seat` discard `card` from its hand on `table`, or from play if it is a copy."""
+    if _is_in_play(card):
+        scene = _scene(table, _seat(table, seat))
+        _discard(scene, _found(scene, card, []))
+    else:
+        discard_card(table, _number(table, card), _seat(table, seat))
+
+
+def discard_card(table: "Table", card: i64, seat: i64) -> None:
+    """Have `seat` discard the `card` of this number from its hand on `table`."""
     scene = _scene(table, seat)
+    _discard(scene, _needed(scene, card, p.HAND))
+
+
+def _discard(scene: Scene, thing: Thing) -> None:
     _zone_for(scene, p.DISCARDS)
-    steps.do_to(scene, Act(p.DISCARD), scene.memory.seat, _needed(scene, card, p.HAND), 1)
+    steps.do_to(scene, Act(p.DISCARD), scene.memory.seat, thing, 1)
     playing.set_off(scene)
 
 
-def play_card(table: Any, card: Any, seat: int | None) -> None:
-    """Have `seat` play `card` from its hand on `table`."""
+def play_card(table: "Table", card: Any, seat: int | None) -> None:
+    """Have `seat` play `card` from its hand on `table`, or from where it lies if it is a copy."""
+    if _is_in_play(card):
+        scene = _scene(table, _seat(table, seat))
+        _play(scene, _found(scene, card, []))
+    else:
+        play_card_number(table, _number(table, card), _seat(table, seat))
+
+
+def play_card_number(table: "Table", card: i64, seat: i64) -> None:
+    """Have `seat` play the `card` of this number from its hand on `table`."""
     scene = _scene(table, seat)
-    thing = _needed(scene, card, p.HAND)
+    _play(scene, _needed(scene, card, p.HAND))
+
+
+def _play(scene: Scene, thing: Thing) -> None:
     if scene.zone_for(p.PLAYED, scene.memory.seat) == NO_ZONE:
         _zone_for(scene, p.DISCARDS)
     playing.play(scene, thing, scene.memory.seat, [scene.rules.programs[thing.card].on_play], True)
 
 
-def deal_damage(table: Any, target: Any, amount: int) -> None:
+def deal_damage(table: "Table", target: Any, amount: int) -> None:
     """Deal `amount` damage to the seat or copy `target` on `table`."""
     is_seat = isinstance(target, int)
-    scene = _scene(table, target if is_seat else None)
+    scene = _scene(table, target if is_seat else table.seat)
     if is_seat and p.LIFE not in scene.rules.counter_roles:
         raise GameMistake("damage to a seat needs a counter called life")
     if not is_seat and (type(target) is not Copy or p.DAMAGE not in scene.rules.column_roles):
@@ -117,20 +164,20 @@ def deal_damage(table: Any, target: Any, amount: int) -> None:
         playing.set_off(scene)
 
 
-def fire(table: Any, verb: str, card: Any, seat: int | None) -> None:
+def fire(table: "Table", verb: str, card: Any, seat: int | None) -> None:
     """Set off on `table` what waits for `seat` to do `verb`, to any `card`."""
-    scene = _scene(table, seat)
+    scene = _scene(table, _seat(table, seat))
     roles = [p.PLAYED, p.HAND, p.SUPPLY, p.DISCARDS]
     scene.note(verb, scene.memory.seat, None if card is None else _found(scene, card, roles), 1)
     playing.set_off(scene)
 
 
-def make_move(table: Any, action: i64) -> bool:
+def make_move(table: "Table", action: i64) -> bool:
     """Make the game's own move `action` on `table` if effects wait for it, or else return False.
 
     The cards that are in play before the move are set off, and have their effects after it.
     """
-    components: Components = table._components
+    components = table._components
     codes, agenda = components.setup.codes, components.agenda
     if not agenda.is_under_way:
         agenda.rounds = 0
@@ -138,7 +185,7 @@ def make_move(table: Any, action: i64) -> bool:
         return False
     name, arguments = codes.name_of(action), codes.arguments_of(action, components.zones)
     cards = [each for each in arguments if not (each is None or isinstance(each, (int, str)))]
-    scene, turn = _scene(table, None), table.turn
+    scene, turn = _scene(table, table.seat), table.turn
     thing = _found(scene, cards[0], []) if cards else None
     scene.note(name, scene.memory.seat, thing, 1)
     playing.set_off(scene)
@@ -167,8 +214,10 @@ def _follow(
             task.memory.this = now if task.memory.this is thing else task.memory.this
 
 
-def end_turn(table: Any, seat: int) -> None:
-    """Set off what waits for the end of the turn of `seat` on `table`, and for the next turn."""
+def end_turn(table: "Table", next_seat: i64) -> None:
+    """Begin the turn of `next_seat` on `table`, and set off what waits for either turn."""
+    seat = turns.whose_turn(table)
+    turns.begin_turn(table, next_seat)
     scene = _scene(table, seat)
     scene.note(p.TURN_END, seat, None, 1)
     steps.end_brief_boosts(scene)
@@ -176,25 +225,43 @@ def end_turn(table: Any, seat: int) -> None:
     playing.set_off(scene)
 
 
-def value_of(table: Any, card: Any, column: str, seat: int | None) -> int:
+def value_of(table: "Table", card: Any, column: str, seat: int | None) -> i64:
     """Return the `column` of `card` for `seat` on `table`, as effects have changed it."""
-    rules = _rules(table)
-    if column not in rules.columns and not (type(card) is Copy and column in card.counters):
-        raise GameMistake(f"'{column}' is no column of whole numbers: {', '.join(rules.columns)}")
-    if type(card) is not Copy and column not in rules.auras:
-        components: Components = table._components
-        return rules.columns[column][components.setup.sheet.number_of(card)]
-    scene = _scene(table, seat)
+    if type(card) is not Copy:
+        return value_of_card(table, _number(table, card), column, _seat(table, seat))
+    if column not in card.counters:
+        _cells(_rules(table), column)
+    scene = _scene(table, _seat(table, seat))
     return scene.value_of(_found(scene, card, []), column)
 
 
-def has_effect(table: Any, card: Any, verb: str) -> bool:
+def value_of_card(table: "Table", card: i64, column: str, seat: i64) -> i64:
+    """Return the `column` of the `card` of this number for `seat` on `table`, as changed."""
+    rules = _rules(table)
+    cells = _cells(rules, column)
+    if column not in rules.auras:
+        return cells[card]
+    return _scene(table, seat).value_of(kind_of_card(card), column)
+
+
+def _cells(rules: Rulebook, column: str) -> list[int]:
+    cells = rules.columns.get(column)
+    if cells is None:
+        raise GameMistake(f"'{column}' is no column of whole numbers: {', '.join(rules.columns)}")
+    return cells
+
+
+def has_effect(table: "Table", card: Any, verb: str) -> bool:
     """Return whether `card` on `table` does anything when `verb` happens to it."""
-    components: Components = table._components
-    return verb in _rules(table).programs[components.setup.sheet.number_of(card)].starts
+    return card_has_effect(table, _number(table, card), verb)
 
 
-def points_of(table: Any, seat: int, zones: list[Any] | None) -> int:
+def card_has_effect(table: "Table", card: i64, verb: str) -> bool:
+    """Return whether the `card` of this number on `table` does anything at `verb`."""
+    return verb in _rules(table).programs[card].starts
+
+
+def points_of(table: "Table", seat: i64, zones: list[Any] | None) -> i64:
     """Return what the cards in `zones`, or else all those of `seat`, score for it on `table`."""
     for given in zones or []:
         if isinstance(given, PerSeat):
@@ -233,8 +300,8 @@ def _scored(scene: Scene, thing: Thing, verb: str) -> i64:
     return points
 
 
-def score(table: Any, seat: int) -> int:
+def score(table: "Table", seat: i64) -> i64:
     """Return the points of the cards of `seat` on `table`, and those on its counter."""
     counter = _rules(table).counter_roles.get(p.POINTS)
-    scored = 0 if counter is None else _scene(table, seat).counter(counter, seat)
+    scored = i64(0) if counter is None else _scene(table, seat).counter(counter, seat)
     return scored + points_of(table, seat, None)
