@@ -25,6 +25,8 @@ from simkit.kit.zones import Zone
 
 MOVE_BITS: Final = 6
 COUNT_BITS: Final = 3
+HEAD_BITS: Final = MOVE_BITS + COUNT_BITS
+HEAD_MASK: Final = (1 << HEAD_BITS) - 1
 ARGUMENT_BITS: Final = 52
 KIND_BITS: Final = 2
 DONE_COUNT: Final = 7
@@ -90,23 +92,26 @@ class ActionCodes:
             name = self._names[move]
             wanted = ", ".join([f"self.{name}", *self._moves[move].parameters])
             raise GameMistake(f"{name} has other arguments than these. Write: yield {wanted}")
-        code: i64 = count << MOVE_BITS | move
-        shift: i64 = MOVE_BITS + COUNT_BITS
+        code = bare_code(move, count)
         for position in range(count):
-            width: i64 = ARGUMENT_BITS // count
-            code |= self._encode_argument(items[position + 1], width - KIND_BITS) << shift
-            shift += width
+            code = self.with_argument(code, position, items[position + 1])
         return code
 
     def encode_answer(self, move: i64, arguments: list[Any]) -> i64:
         """Return the code of the `move` at that position, which has no method, with `arguments`."""
         count: i64 = len(arguments)
-        code: i64 = count << MOVE_BITS | move
+        code = bare_code(move, count)
         for position in range(count):
-            width: i64 = ARGUMENT_BITS // count
-            field = self._encode_argument(arguments[position], width - KIND_BITS)
-            code |= field << (MOVE_BITS + COUNT_BITS + position * width)
+            code = self.with_argument(code, position, arguments[position])
         return code
+
+    def with_argument(self, code: i64, position: i64, argument: Any) -> i64:
+        """Return `code`, which has room for an argument at `position`, with `argument` there."""
+        return with_field(code, position, self._field_for(argument, code))
+
+    def has_card(self, code: i64, position: i64) -> bool:
+        """Return whether the argument of `code` at `position` is a card, and not a copy in play."""
+        return _field_of(code, position) & 3 == CARD and value_of(code, position) < self._kinds
 
     def has_word(self, word: str) -> bool:
         """Return whether `word` can be an argument."""
@@ -199,16 +204,16 @@ class ActionCodes:
         zone = f"the {name}" if owner == NOBODY else f"seat {owner + 1}'s {name}"
         return zone.replace("_", " ") + (f", copy {nth + 1}" if nth else "")
 
-    def _encode_copy(self, copy: Copy, bits: i64) -> i64:
+    def _encode_copy(self, copy: Copy, limit: i64) -> i64:
         zone = copy.zone
         if zone is None:
             raise GameMistake(f"a move cannot take this {copy}, as it has left play")
         nth = [each for each in zone.copies if each.card is copy.card].index(copy)
         place = nth * len(self._places) + self._places.index((zone.name, zone.owner))
         number: i64 = self._sheet.number_of(copy.card) + self._kinds * (1 + place)
-        if number >= 1 << bits:
+        if number >= limit:
             raise GameMistake(f"a move with so many arguments cannot name this {copy}. Use fewer")
-        return number << KIND_BITS | CARD
+        return card_field(number)
 
     def move_of_method(self, method: Any) -> i64:
         """Return the position of `method` among the table's moves."""
@@ -224,15 +229,15 @@ class ActionCodes:
             self._functions[move] = function
         return move
 
-    def _encode_argument(self, argument: Any, bits: i64) -> i64:
+    def _field_for(self, argument: Any, code: i64) -> i64:
         card = self._sheet.find_row(argument)
         if card < 0 and Card in type(argument).__mro__:  # isinstance is slow for a pydantic model
             card = self._sheet.number_of(argument)
         if card >= 0:
-            return card << KIND_BITS | CARD
+            return card_field(card)
+        limit = _limit_of(code)
         if type(argument) is Copy:
-            return self._encode_copy(argument, bits)
-        limit: i64 = 1 << bits
+            return self._encode_copy(argument, limit)
         if argument is None or isinstance(argument, (bool, str)):
             constant = self._constant_numbers.get(argument, -1)
             if not 0 <= constant < limit:
@@ -252,13 +257,44 @@ class ActionCodes:
                 f"a move cannot take a {type(argument).__name__}. Give a card of this game, a "
                 "whole number or a word. Give each item of a tuple as an argument of its own"
             )
-        number = int(argument)
-        if abs(number) >= limit:
-            raise GameMistake(
-                f"with this many arguments, a move takes numbers up to {limit - 1:,}, not "
-                f"{number:,}. Use fewer arguments"
-            )
-        return abs(number) << KIND_BITS | (NUMBER if number >= 0 else NEGATIVE_NUMBER)
+        return number_field(int(argument), code)
+
+
+def bare_code(move: i64, count: i64) -> i64:
+    """Return the code of `move`, with room for `count` arguments that are still to be put in."""
+    return count << MOVE_BITS | move
+
+
+def with_field(code: i64, position: i64, field: i64) -> i64:
+    """Return `code` with the argument `field` at `position`."""
+    return code | field << (HEAD_BITS + position * _width_of(code))
+
+
+def card_field(card: i64) -> i64:
+    """Return the bits for an argument that is `card`."""
+    return card << KIND_BITS | CARD
+
+
+def number_field(number: int, code: i64) -> i64:
+    """Return the bits for an argument of `code` that is `number`."""
+    limit: int = _limit_of(code)
+    if not -limit < number < limit:
+        raise GameMistake(
+            f"with this many arguments, a move takes numbers up to {limit - 1:,}, not "
+            f"{number:,}. Use fewer arguments"
+        )
+    small: i64 = number
+    return small << KIND_BITS | NUMBER if small >= 0 else -small << KIND_BITS | NEGATIVE_NUMBER
+
+
+def has_number(code: i64, position: i64) -> bool:
+    """Return whether the argument of `code` at `position` is a number from 0 up."""
+    return _field_of(code, position) & 3 == NUMBER
+
+
+def value_of(code: i64, position: i64) -> i64:
+    """Return the card or the number that is the argument of `code` at `position`."""
+    return _field_of(code, position) >> KIND_BITS
 
 
 def argument_count(code: i64) -> i64:
@@ -276,10 +312,19 @@ def is_done(code: i64) -> bool:
     return code >> MOVE_BITS & DONE_COUNT == DONE_COUNT
 
 
+def _width_of(code: i64) -> i64:
+    count = argument_count(code)
+    return i64(ARGUMENT_BITS) if count == 1 else ARGUMENT_BITS // count  # division is slow
+
+
+def _limit_of(code: i64) -> i64:
+    return i64(1) << (_width_of(code) - KIND_BITS)
+
+
 def _field_of(code: i64, position: i64) -> i64:
-    width = ARGUMENT_BITS // argument_count(code)
+    width = _width_of(code)
     mask: i64 = (1 << width) - 1
-    return code >> (MOVE_BITS + COUNT_BITS + position * width) & mask
+    return code >> (HEAD_BITS + position * width) & mask
 
 
 def _not_a_move(method: Any) -> GameMistake:

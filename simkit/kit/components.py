@@ -40,6 +40,9 @@ class Setup:
         part_names: The names of the zones and dice.
         seat_counters: The names of the counters of which each seat has its own.
         shared_counters: The names of the other counters.
+        list_moves: If the rules are compiled, what adds a table's legal moves to an `Ints`.
+        make_move: Likewise, what makes an action on a table, or else returns False.
+        may_misassign: Whether the rules must be checked for wrong assignments after each move.
     """
 
     def __init__(
@@ -68,6 +71,13 @@ class Setup:
         counters = declared.counters
         self.seat_counters: Final = [name for name in counters if counters[name].per_seat]
         self.shared_counters: Final = [name for name in counters if not counters[name].per_seat]
+        self.list_moves: Any = None
+        self.make_move: Any = None
+        self.may_misassign = True
+
+    def use_compiled(self, list_moves: Any, make_move: Any, may_misassign: bool) -> None:
+        """Set `list_moves`, `make_move` and `may_misassign`."""
+        self.list_moves, self.make_move, self.may_misassign = list_moves, make_move, may_misassign
 
     def owners(self, part: Part) -> list[int]:
         """Return the owner of each zone or set of dice that `part` declares."""
@@ -87,6 +97,7 @@ class Components:
         agenda: What the latest move has left to be done.
         opening: The game's sides, decks and selections.
         imagined_by: The seat for which secrets have been dealt again, or `NOBODY` if none have.
+        may_be_misassigned: Whether the latest move must be checked for wrong assignments.
         attributes: By its declared name, each zone or set of dice, or those of all seats.
     """
 
@@ -102,6 +113,7 @@ class Components:
         self.agenda: Final = Agenda()
         self.opening = NO_OPENING
         self.imagined_by: i64 = NOBODY
+        self.may_be_misassigned = setup.may_misassign
         self.attributes: Final[dict[str, Any]] = {}
         self._name_parts(setup.declared.zones, zones)
         self._name_parts(setup.declared.dice, dice)

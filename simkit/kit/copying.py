@@ -15,7 +15,10 @@ from simkit.kit.table_class import location_of
 
 # Without the compiler, these are among an instance's ordinary attributes.
 OWN_ATTRIBUTES: Final = frozenset(
-    ["seats", "seat", "turn", "over", "capped", "_components", "_choosers", "_choices", "_then"]
+    [
+        *("seats", "seat", "turn", "over", "capped"),
+        *("_components", "_attributes", "_choosers", "_choices", "_then"),
+    ]
 )
 FLAT_LISTS: Final[list[Any]] = [list, PerSeatCounter]
 

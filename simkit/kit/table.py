@@ -57,6 +57,7 @@ class Table(State):
     def __init__(self, components: Components) -> None:
         super().__init__(components.setup.seats)
         self._components = components
+        self._attributes: dict[str, Any] = vars(self)
         # While seats choose together: who chooses, what they have chosen so far, and what follows.
         self._choosers: list[int] = []
         self._choices: list[int] = []
@@ -191,17 +192,7 @@ class Table(State):
                 `choose_together` again. Otherwise it is the turn of the first of the `seats`.
             seats: Who chooses. Left out, every seat does.
         """
-        choosers = _seats_left(self, 0) if seats is None else list(seats)
-        are_seats = set(choosers) <= set(range(self.seats)) and len(set(choosers)) == len(choosers)
-        if not choosers or not are_seats:
-            raise GameMistake(f"those who choose must be different seats, at least one: {choosers}")
-        name = "" if then is None else _name_of(self, then)
-        if self._choosers:
-            raise GameMistake(
-                "the seats are choosing together already. Call choose_together once, in `then`"
-            )
-        self._choosers = choosers
-        self._then = name
+        begin_choosing(self, "" if then is None else _name_of(self, then), seats)
 
     def ask(
         self,
@@ -259,7 +250,7 @@ class Table(State):
     def start(self) -> None:
         """For the engine: give the table its parts, and set the game up."""
         components = self._components
-        attributes = vars(self)
+        attributes = self._attributes
         attributes.update(components.attributes)
         for name, counter in components.setup.declared.counters.items():
             start = counter.start
@@ -446,6 +437,20 @@ class Table(State):
 # steps that every move takes are functions.
 
 
+def begin_choosing(table: Table, then: str, seats: Iterable[int] | None) -> None:
+    """Do on `table` what `Table.choose_together` does with `seats` and the method named `then`."""
+    choosers = _seats_left(table, 0) if seats is None else list(seats)
+    are_seats = seats is None or len(set(choosers) & set(range(table.seats))) == len(choosers)
+    if not choosers or not are_seats:
+        raise GameMistake(f"those who choose must be different seats, at least one: {choosers}")
+    if table._choosers:
+        raise GameMistake(
+            "the seats are choosing together already. Call choose_together once, in `then`"
+        )
+    table._choosers = choosers
+    table._then = then
+
+
 def _apply(table: Table, action: i64) -> None:
     components = table._components
     if table._choosers and not components.agenda.is_under_way:
@@ -512,22 +517,13 @@ def _choose_again(table: Table, seat: i64, chance: Chance) -> bool:
 
 
 def _list_moves(table: Table, out: Ints) -> None:
-    codes = table._components.setup.codes
     table._components.play.looks = NO_LOOKS
-    moves: Any = table.legal_moves()
-    if not isinstance(moves, list) and not hasattr(moves, "__iter__"):
-        raise GameMistake(
-            "legal_moves must yield the moves, as in: yield self.play, card",
-            table._location("legal_moves"),
-        )
     first = out.size
-    for legal_move in moves:
-        try:
-            out.add(codes.encode(legal_move))
-        except GameMistake as mistake:
-            if isinstance(moves, GeneratorType):
-                moves.throw(mistake)  # so that its traceback has the line of the yield
-            raise GameMistake(str(mistake), table._location("legal_moves")) from None
+    compiled = table._components.setup.list_moves
+    if compiled is None:
+        _list_interpreted(table, out)
+    else:
+        compiled(table, out)
     if out.size == first and not table.over:
         raise GameMistake(
             f"legal_moves gave no move when self.seat was {table.seat}, but the game is not "
@@ -535,6 +531,23 @@ def _list_moves(table: Table, out: Ints) -> None:
             "move for passing",
             table._location("legal_moves"),
         )
+
+
+def _list_interpreted(table: Table, out: Ints) -> None:
+    codes = table._components.setup.codes
+    moves: Any = table.legal_moves()
+    if not isinstance(moves, list) and not hasattr(moves, "__iter__"):
+        raise GameMistake(
+            "legal_moves must yield the moves, as in: yield self.play, card",
+            table._location("legal_moves"),
+        )
+    for legal_move in moves:
+        try:
+            out.add(codes.encode(legal_move))
+        except GameMistake as mistake:
+            if isinstance(moves, GeneratorType):
+                moves.throw(mistake)  # so that its traceback has the line of the yield
+            raise GameMistake(str(mistake), table._location("legal_moves")) from None
 
 
 def _make_move(table: Table, action: i64) -> None:
@@ -556,6 +569,10 @@ def _make_move(table: Table, action: i64) -> None:
             return
         if calls.make_move(table, action):
             return
+    compiled = components.setup.make_move
+    if compiled is not None and compiled(table, action) is True:
+        return
+    components.may_be_misassigned = True
     method = getattr(table, codes.name_of(action))
     if argument_count(action) == 1:  # the usual case, which needs no list
         method(codes.argument_of(action, 0, components.zones))
@@ -583,8 +600,10 @@ def _name_of(table: Table, method: Callable[..., object]) -> str:
 
 
 def _finish_step(table: Table, method: str) -> None:
-    if mistake := wrong_assignment(table, table._components):
+    components = table._components
+    if components.may_be_misassigned and (mistake := wrong_assignment(table, components)):
         raise GameMistake(f"{method} {mistake}", table._location(method))
+    components.may_be_misassigned = components.setup.may_misassign
     if table.over:
         table._components.log_held()
     elif table._choosers and not table._components.agenda.is_under_way:
