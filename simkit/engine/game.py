@@ -1,7 +1,7 @@
 """What a game declares about itself. This is all that the rest of simkit knows of a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from simkit.engine.chance import Chance, deal_chance
@@ -13,7 +13,7 @@ from simkit.engine.move import Move
 from simkit.engine.narration import Narrator
 from simkit.engine.party import Party
 from simkit.engine.picture import Picture
-from simkit.engine.rule_set import Lever, Model, Row, RuleSet
+from simkit.engine.rule_set import CARDS, Lever, Model, Row, RuleSet
 from simkit.engine.state import State
 
 # Two kinds of trait in `CardFacts.traits`, of which a plain card has none.
@@ -135,6 +135,16 @@ class Game(ABC):
         By default there is one for each number in `players`. Define this to add an automata.
         """
         return [Party(players) for players in cls.players]
+
+    @classmethod
+    def mistakes_in(cls, rule_set: RuleSet) -> Iterator[tuple[str, Row, str, str]]:
+        """For the engine: yield each cell of `rule_set` that is wrong in view of the others.
+
+        A mistake is a sheet, a row, a column and a sentence.
+        """
+        if cards := rule_set.sheets.get(CARDS):
+            for row, column, message in type(cards[0]).mistakes_among(cards):
+                yield CARDS, row, column, message
 
     @abstractmethod
     def deal(self, chance: Chance, log: Log) -> State:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from simkit.engine.chance import Chance
-from simkit.engine.rule_set import CARDS, MOST_COPIES, SIDES, RuleSet
+from simkit.engine.rule_set import CARDS, MOST_COPIES, SIDES, Row, RuleSet
 from simkit.errors import BadInput, GameMistake, errors_prefixed
+from simkit.kit.effects.effect_row import EFFECT
 from simkit.kit.name_lists import read_names
-from simkit.kit.sides import Side, is_change
+from simkit.kit.sides import Side, cards_of_sides, is_change
 from simkit.names import counted, normalize_name
 
 Deck = Counter[str]  # the copies of each card, by its name
@@ -157,6 +158,33 @@ def deck_of(side: Side, rule_set: RuleSet, limits: DeckBuilding | None) -> Deck 
             if problems := pool.problems_of(deck):
                 raise BadInput("\n".join(problems))
     return +deck
+
+
+def mistakes_in_sides(
+    rule_set: RuleSet, limits: DeckBuilding | None
+) -> Iterator[tuple[str, Row, str, str]]:
+    """Yield the sheet, row, column and sentence of each mistake about the sides of `rule_set`."""
+    cards = rule_set.sheets.get(CARDS, ())
+    in_cards = [
+        mistake
+        for card in cards
+        for mistake in _mistakes_of(CARDS, card, SIDE_COLUMN, _owners, card, rule_set)
+    ]
+    yield from in_cards
+    sides: Sequence[Any] = () if in_cards else rule_set.sheets[SIDES]  # each would repeat those
+    for side in sides:
+        yield from _mistakes_of(SIDES, side, "deck", deck_of, side, rule_set, limits)
+        yield from _mistakes_of(SIDES, side, EFFECT, cards_of_sides, [side], cards)
+
+
+def _mistakes_of(
+    sheet: str, row: Row, column: str, read: Callable[..., object], *arguments: object
+) -> Iterator[tuple[str, Row, str, str]]:
+    try:
+        read(*arguments)
+    except BadInput as error:
+        for line in str(error).splitlines():
+            yield sheet, row, column, line.removeprefix(f"{sheet}.{row.key}.{column}: ")
 
 
 def _owners(card: Any, rule_set: RuleSet) -> list[str]:

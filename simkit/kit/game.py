@@ -1,7 +1,7 @@
 """The declaration of a game that is made with the kit."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -17,7 +17,7 @@ from simkit.engine.move import Move
 from simkit.engine.narration import Narrator
 from simkit.engine.party import Party
 from simkit.engine.picture import Picture
-from simkit.engine.rule_set import CARDS, PRICE_COLUMNS, SIDES, Model, RuleSet
+from simkit.engine.rule_set import CARDS, PRICE_COLUMNS, SIDES, Model, Row, RuleSet
 from simkit.engine.state import State
 from simkit.errors import BadInput, GameMistake
 from simkit.kit import selections, sides
@@ -25,7 +25,7 @@ from simkit.kit.appraiser import TableAppraiser
 from simkit.kit.card import Card
 from simkit.kit.components import Setup, empty_components
 from simkit.kit.copying import OWN_ATTRIBUTES
-from simkit.kit.decks import DeckBuilding
+from simkit.kit.decks import DeckBuilding, mistakes_in_sides
 from simkit.kit.effects.effect_row import EffectRow, take_up_words
 from simkit.kit.encoder import TableEncoder
 from simkit.kit.feature_names import FeatureNames
@@ -135,6 +135,13 @@ class Game(engine.Game):
         cls.values = create_model(
             cls.values.__name__, __base__=cls.values, __module__=cls.__module__, **fields
         )
+
+    @classmethod
+    def mistakes_in(cls, rule_set: RuleSet) -> Iterator[tuple[str, Row, str, str]]:
+        """For the engine: yield the wrong cells of `rule_set`, among them those about sides."""
+        yield from super().mistakes_in(rule_set)
+        if cls.has_sides and SIDES in rule_set.sheets:
+            yield from mistakes_in_sides(rule_set, cls.deck_building)
 
     def __init__(self, rule_set: RuleSet, party: Party) -> None:
         super().__init__(rule_set, party)

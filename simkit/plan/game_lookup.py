@@ -24,7 +24,8 @@ from simkit.plan.endless_moves import watch_moves
 from simkit.plan.game_folder import GAME_PY, is_game_folder, read_modules
 from simkit.plan.game_package import GamePackage, Rows, package_of
 from simkit.plan.game_sheets import BadSheet, places_of, sheets_are_current
-from simkit.rules.edits import add_mistakes_among
+from simkit.rules.edits import add_wrong_cells
+from simkit.rules.shipped import shipped_rule_set
 from simkit.users_code import in_memory
 from simkit.users_code.loading import describe_error
 from simkit.users_code.opened_files import first_changed, noting_opened_files
@@ -334,9 +335,12 @@ def _check_declarations(game: type[Game]) -> None:
                 missing.append(f"a default for the rule value '{key}'")
     if missing:
         raise BadInput("\n".join(f"{game.__name__} needs {need}." for need in missing))
-    if cards := game.rows.get(CARDS):
+    if game.rows and any(game.mistakes_in(rule_set := shipped_rule_set(game))):
+        places = {
+            (sheet, row.key): place
+            for sheet, rows in game.rows.items()
+            for row, place in zip(rows, places_of(rows), strict=False)
+        }
         mistakes = Mistakes()
-        if any(type(cards[0]).mistakes_among(cards)):
-            places = zip([card.key for card in cards], places_of(cards), strict=False)
-            add_mistakes_among(cards, dict(places), mistakes)
+        add_wrong_cells(game, rule_set, places, mistakes)
         mistakes.raise_if_any()

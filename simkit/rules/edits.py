@@ -78,7 +78,7 @@ class RuleSetEditor:
         self._values = rule_set.values
         self._sheets = dict(rule_set.sheets)
         self._added = rule_set.added
-        self._places: dict[str, Place] = {}  # of the cards that files have given, by name
+        self._places: dict[tuple[str, str], Place] = {}  # of rows from files, by sheet and name
 
     @property
     def rule_set(self) -> RuleSet:
@@ -107,17 +107,16 @@ class RuleSetEditor:
         self.check_references()
 
     def check_references(self) -> None:
-        """Add a mistake for each card that names what no card is, unless some are missing."""
-        cards = [] if self.mistakes else self._sheets.get(CARDS, [])
-        if cards:
-            add_mistakes_among(cards, self._places, self.mistakes)
+        """Add a mistake for each cell that names what is not there, unless rows are missing."""
+        if not self.mistakes:
+            add_wrong_cells(self._game, self.rule_set, self._places, self.mistakes)
 
     def apply_rule_file(self, file: RuleFile) -> None:
         """Replace each sheet for which `file` has good rows, and then apply its settings."""
         for name, rows in file.good_rows.items():
             self._replace_sheet(name, rows)
-        if CARDS in file.sheets:
-            self._places |= {row.key: place for place, row in file.sheets[CARDS].rows.items()}
+        for name, sheet in file.sheets.items():
+            self._places |= {(name, row.key): place for place, row in sheet.rows.items()}
         self._apply_settings(file.settings)
 
     def add_cards(self, sheets: list[Sheet]) -> None:
@@ -149,7 +148,7 @@ class RuleSetEditor:
                 if normalize_name(row.key) in seen:
                     self.mistakes.add(place, listed_twice(row.key, seen[normalize_name(row.key)]))
                 else:
-                    seen[normalize_name(row.key)] = self._places[row.key] = place
+                    seen[normalize_name(row.key)] = self._places[CARDS, row.key] = place
                     new.append(row)
         return new
 
@@ -163,10 +162,12 @@ class RuleSetEditor:
                     self._values = _with_value(self._values, key, value)
 
 
-def add_mistakes_among(rows: Sequence[Row], places: Mapping[str, Place], to: Mistakes) -> None:
-    """Add the `Row.mistakes_among` some `rows` `to` others, at the `places` of their keys."""
-    for row, column, message in type(rows[0]).mistakes_among(rows):
-        place = places.get(row.key, Place())._replace(column=column)
+def add_wrong_cells(
+    game: type[Game], rule_set: RuleSet, places: Mapping[tuple[str, str], Place], to: Mistakes
+) -> None:
+    """Add what `game` finds wrong in `rule_set` `to` other mistakes, at the rows' `places`."""
+    for sheet, row, column, message in game.mistakes_in(rule_set):
+        place = places.get((sheet, row.key), Place())._replace(column=column)
         to.add(place, f"{column} of {row.key}: {message}")
 
 

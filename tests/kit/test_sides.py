@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import permutations, product
+from pathlib import Path
 
 import pytest
 from sided.bazaar import Bazaar
@@ -204,9 +205,9 @@ def test_a_set_up_can_be_fixed_in_part_or_in_whole(fixed, always, ever):
         (Clans, {"sides": "no Hill, no Fen"}, "too few sides for 2 players"),
         (Clans, {"sides": "Hill, no Hill"}, "Hill is both asked for and left out"),
         (Clans, {"sides": "Hill in seat 3"}, "there is no seat 3"),
-        (Clans, {"sides.fen.deck": "2 Fen Scoot"}, "sides.Fen.deck: unknown card 'Fen Scoot'. Did"),
+        (Clans, {"sides.fen.deck": "2 Fen Scoot"}, "deck of Fen: unknown card 'Fen Scoot'. Did"),
         (Clans, {"sides.fen.deck": "-4 Fen Scout"}, "it has 3 of Fen Scout, so it cannot lose 4"),
-        (Clans, {"cards.fen_scout.side": "Fenn"}, "cards.Fen Scout.side: unknown side 'Fenn'"),
+        (Clans, {"cards.fen_scout.side": "Fenn"}, "side of Fen Scout: unknown side 'Fenn'"),
         (Heroes, {"sides.Knight.deck": "+1 Torch"}, "it has 7 cards, and must have 6"),
         (Heroes, {"sides.Knight.deck": "+1 Rope -1 Boots"}, "3 of Rope, and may have at most 2"),
         (Heroes, {"sides.Knight.deck": "+1 Wand -1 Mace"}, "Wand is not among the cards"),
@@ -222,6 +223,28 @@ def test_a_mistake_is_named_with_its_cell(game, edits, message):
     with pytest.raises(BadInput) as error:
         game_of(game, game.players[0], set=edits)
     assert message in str(error.value)
+
+
+def test_a_mistake_about_sides_is_named_with_its_row_in_the_sheet(cli):
+    def complaint(*command):
+        done = cli(*command)
+        return " ".join((done.out + done.err).split())
+
+    simkit.init("mine", like="duel")
+    sheet = "name,life,deck\nEmber,9,\nGrove,9,9 Wulf\nTide,9,\n"
+    message = "sides.csv: row 3: deck of Grove: unknown card 'Wulf'. Did you mean 'Wolf'?"
+    Path("sides.csv").write_text(sheet)
+    assert "row 3: deck of Grove" in complaint("check", "sides.csv", "--game", "mine")
+    assert message in complaint("run", "mine", "--rules", "sides.csv")
+    Path("more.csv").write_text("name,side,cost\nEel,Tyde,1\n")
+    assert "more.csv: row 2: side of Eel: unknown side 'Tyde'" in complaint(
+        "run", "mine", "--add-cards", "more.csv"
+    )
+    Path("mine/sides.csv").write_text(sheet)
+    assert message in complaint("run", "mine")
+    Path("mine/sides.csv").write_text(sheet.replace("Wulf", "Wolf"))
+    Path("more.csv").write_text("name,side,cost\nEel,Tide,1\n")
+    assert "check it with --expansion" in complaint("check", "more.csv", "--game", "mine")
 
 
 def test_a_rule_value_of_the_authors_is_kept_as_a_default_or_else_refused():

@@ -56,6 +56,8 @@ def check_rules(game: type[Game], path: Path, expansion: bool = False) -> CheckR
     editor.check_references()
     if len(result.mistakes) == found:
         _check_playable(result, game, editor.rule_set, path, expansion)
+    elif not expansion and _works_as_expansion(game, editor.rule_set):
+        result.notes.append(MAYBE_AN_EXPANSION.strip())
     return result
 
 
@@ -69,7 +71,7 @@ def _check_playable(
     if reason := why_unplayable(game, rule_set, usual_party):
         if result.mistakes:
             reason = "counting only what has no mistakes, " + reason
-        if not expansion and _works_as_expansion(game, rule_set, usual_party):
+        if not expansion and _works_as_expansion(game, rule_set):
             reason += MAYBE_AN_EXPANSION
         for line in reason.splitlines():
             result.mistakes.add(Place(path), line)
@@ -94,15 +96,14 @@ def why_unplayable(game: type[Game], rule_set: RuleSet, party: Party) -> str | N
     return None
 
 
-def _works_as_expansion(game: type[Game], rule_set: RuleSet, party: Party) -> bool:
+def _works_as_expansion(game: type[Game], rule_set: RuleSet) -> bool:
     """Return whether the cards of `rule_set` could be played along with the shipped ones."""
     shipped_cards = shipped_rule_set(game).sheets.get(CARDS, [])
     file_cards = rule_set.sheets.get(CARDS, [])
     keys = {normalize_name(row.key) for row in file_cards}
     joined = [*file_cards, *(row for row in shipped_cards if normalize_name(row.key) not in keys)]
-    return not why_unplayable(
-        game, replace(rule_set, sheets={**rule_set.sheets, CARDS: joined}), party
-    )
+    larger = replace(rule_set, sheets={**rule_set.sheets, CARDS: joined})
+    return not why_unplayable(game, larger, game.parties(rule_set)[0])
 
 
 def _file_kind(path: Path) -> Kind:
