@@ -16,6 +16,7 @@ from simkit.engine.chance import Chance
 from simkit.engine.log import UNLOGGED
 from simkit.engine.view import View
 from simkit.kit.conformance import Conformance
+from simkit.kit.standard.forms import FORMS
 
 
 def add_rows(kind, *rows):
@@ -171,3 +172,12 @@ def test_a_flower_can_ask_a_question_when_it_is_picked(cli):
     rose = "Rose,30,0,You may discard a card from your bouquet. If you do: +4 points."
     game, _, _ = started("draft", rose)
     assert Conformance(game, game.party, thorough_every=10).check(1) == {}
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_duel_can_play_every_form_that_it_lists(cli, seed):
+    forms = [form for form in started("duel")[0].effects if form in FORMS][seed::2]
+    rows = [f'New {n},all,1,creature,1,1,1,no,"{form}"' for n, form in enumerate(forms)]
+    game, _, _ = started("duel", *rows)
+    assert len(forms) > 20
+    assert Conformance(game, game.party, thorough_every=25).check(3) == {}

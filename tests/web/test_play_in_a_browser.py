@@ -9,8 +9,10 @@ from browsing import NASTY, watched_page
 from hanabi import Hanabi
 from raids import Raids
 from seated import served
+from standard_games import DuelTable, duel_with
 
 import simkit
+from simkit import kit
 from simkit.web.replay import costly_moves
 
 
@@ -223,3 +225,40 @@ def test_questions_are_answered_with_cards_and_words_also_out_of_turn(browser):
         assert_shown_as_stored(page)
     expected = ["must discard 2 cards", "must discard 1 more card", "must answer"]
     assert {f"You {each}." for each in [*expected, "may discard any number of cards"]} <= prompts
+
+
+class OneTurnEach(DuelTable):
+    """Seat 1 holds the cards that ask, and seat 2 can only play a Wolf."""
+
+    def set_up(self):
+        for name in ("New", "New2", "New3"):
+            self.hand[0].add(name)
+        self.hand[1].add("Wolf")
+        self.deck[0].fill()
+        self.deck[0].shuffle()
+
+    def legal_moves(self):
+        cards = [card for card in self.hand[self.seat] if card != "New3"]
+        return [(self.play, card) for card in cards] or [self.rest]
+
+    @kit.move
+    def rest(self):
+        if self.seat == 0:
+            self.end_turn()
+        else:
+            self.end_game()
+
+
+def test_the_questions_of_card_text_are_answered(browser):
+    game = duel_with(
+        "Choose one: +1 life, or +1 mana. You may pay 1 mana to deal 1 damage to any target.",
+        "Look at the top 4 cards of your deck, and put them back in any order.",
+        "When a rival plays a card, you may play this to cancel it.",
+        table=OneTurnEach,
+    )
+    with seated(browser, 1280, game, "random", seat=1) as page:
+        while page.is_visible("#choices button"):
+            click(page, "#choices button:not(:has-text('not to'))")
+        assert_shown_as_stored(page)
+    made = simkit.Store().sql("SELECT DISTINCT action FROM actions WHERE seat = 1")["action"]
+    assert {"choose", "accept", "target", "put", "reply"} <= set(made)
