@@ -305,5 +305,5 @@ def test_a_sides_effect_is_played_as_a_cards_is():
     table.apply(table.legal_actions()[0])
     assert table.points == [5, 0]
     assert [card.name for card in game.cards() if card.copies] == ["Spark"]
-    with pytest.raises(BadInput, match=r"sides\.Blue\.effect: .*'gain'"):
+    with pytest.raises(BadInput, match=r"effect of Blue: .*'gain'"):
         game_of(Mages, set={"sides.blue.effect": "gian 2"})

@@ -76,11 +76,12 @@ class Table(kit.StandardTable):
         """The most points that each copy adds, if the seat gets up to three while there is time."""
         time_for = (len(self.hand[self.seat]) + 1) // 2
         now = self.worth(self.seat)
-        imagined = self.copy()
         gains = []
         for copies in range(1, min(time_for, 3) + 1):
-            imagined.bouquet[self.seat].add(card)
-            gains.append((imagined.worth(self.seat) - now) / copies)
+            self.bouquet[self.seat].add(card)  # features are measured on a copy of the table
+            gains.append((self.worth(self.seat) - now) / copies)
+        for _ in gains:
+            self.bouquet[self.seat].remove(card)
         return max(gains, default=0)
 
 

@@ -104,7 +104,7 @@ class Table(kit.StandardTable):
         return self.life[seat]
 
     def kills(self, creature: kit.Copy, target: kit.Copy) -> bool:
-        health = self.value_of(target, "health") - target.damage
+        health: int = self.value_of(target, "health") - target.damage
         return self.value_of(creature, "attack") >= health
 
     @kit.feature
