@@ -6,29 +6,22 @@ session began with. A test of how workers start uses `real_workers`, or runs sim
 """
 
 import multiprocessing.forkserver
+import os
+from pathlib import Path
 
 import pytest
 from joblib.externals.loky.backend.context import set_start_method
 
 from simkit.users_code.processes import ENVIRONMENT
 
-IMPORTED = [
-    "pytest",  # which the main module and the games of a test file import
-    "joblib.externals.loky",
-    "simkit.api.authoring",
-    "simkit.games.fungi.game",
-    "simkit.games.pilzfest.game",
-    "simkit.project.check.games",
-    "simkit.runner.local_workers",
-]
-
 
 @pytest.fixture(scope="session", autouse=True)
 def forked_workers():
-    multiprocessing.set_forkserver_preload(IMPORTED)
+    multiprocessing.set_forkserver_preload(["worker_imports"])
     with pytest.MonkeyPatch.context() as patch:
         for name, value in ENVIRONMENT.items():
             patch.setenv(name, value)
+        patch.setenv("PYTHONPATH", str(Path(__file__).parent), prepend=os.pathsep)
         multiprocessing.forkserver.ensure_running()
     set_start_method("forkserver")
 
