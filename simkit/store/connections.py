@@ -27,6 +27,8 @@ RETRY_SECONDS = 0.02
 MEMORY_BYTES_PER_THREAD = 125_000_000
 # A batch has too few of DuckDB's groups of rows to keep more threads than these busy.
 MOST_WRITER_THREADS = 8
+# Starting more threads to read a file that is smaller than this takes longer than they save.
+SMALL_FILE_BYTES = 8_000_000
 FULL_DISK_MESSAGES = ("Could not write", *map(os.strerror, DISK_ERRORS))
 # The oldest storage version, so that any DuckDB client from 1.0 on can read the views.
 SETTINGS: dict[str, Any] = {
@@ -72,9 +74,12 @@ def limit_memory(connection: Connection, most_bytes: int) -> None:
         connection: A connection from `connect_to_read`.
         most_bytes: The limit. What does not fit is spilled to disk.
     """
-    [(cores,)] = connection.execute("SELECT current_setting('threads')").fetchall()
-    threads = max(1, min(cores, most_bytes // MEMORY_BYTES_PER_THREAD))
-    connection.execute(f"SET threads = {threads:d}; SET memory_limit = '{most_bytes:d}B'")
+    threads = _at_most_threads(max(1, most_bytes // MEMORY_BYTES_PER_THREAD))
+    connection.execute(f"{threads}; SET memory_limit = '{most_bytes:d}B'")
+
+
+def _at_most_threads(most: int) -> str:
+    return f"SET threads = least(current_setting('threads'), {most:d})"
 
 
 @contextmanager
@@ -180,9 +185,12 @@ def _attach(path: Path, read_only: bool) -> Iterator[Connection]:
     """
     spill = _spill_folder(path)
     access = "READ_ONLY" if read_only else "READ_WRITE"
-    threads = "RESET threads"
     if not read_only:
-        threads += f"; SET threads = least(current_setting('threads'), {MOST_WRITER_THREADS})"
+        threads = f"RESET threads; {_at_most_threads(MOST_WRITER_THREADS)}"
+    elif path.is_file() and path.stat().st_size < SMALL_FILE_BYTES:
+        threads = "SET threads = 1"
+    else:
+        threads = "RESET threads"
     # Threads can share the writing of a table only if its rows need not stay in order.
     order = f"SET preserve_insertion_order = {read_only}"
     try:
