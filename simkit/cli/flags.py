@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from inspect import Parameter, signature
 from types import NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
@@ -92,6 +93,7 @@ def _parameters(function: Any) -> Iterator[tuple[Parameter, str, str | None]]:
             yield keyword, described.get(name, ""), panel
 
 
+@cache
 def _described(documented: Any) -> dict[str, str]:
     """Return what a docstring says of each argument or attribute, but not what is for Python."""
     return {

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from pydantic import ConfigDict
+
 from simkit.errors import BadInput, GameMistake
 from simkit.kit.card import Card
 from simkit.kit.effects.effect_row import EFFECT
@@ -65,6 +67,8 @@ class Binding:
             return list(cards)
         own = type(cards[0])
         members = {"language": self.language, "__doc__": own.__doc__, "__module__": own.__module__}
+        # It has no fields of its own, and pydantic would parse a whole file for their docstrings.
+        members["model_config"] = ConfigDict(use_attribute_docstrings=False)
         row: Any = type(
             own.__name__, (own,) if issubclass(own, StandardRow) else (StandardRow, own), members
         )

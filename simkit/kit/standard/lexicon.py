@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from simkit.engine.rule_set import PEERS
@@ -39,6 +40,7 @@ USUAL_COLUMNS = {
 MOST_WORDS_IN_A_SORT = 4  # a longer cell is prose
 
 
+@lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     """Return what the singular and the plural of `word` have in common.
 
