@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from simkit.stats.intervals import Floats, Z
 
 MOST_STEPS = 100
+NEAR = 0.01  # abilities that differ by no more than this have nearly the same information
 # Few upsets say little of how much deals vary, so some are added to those that were seen and to
 # those that the model expects. More are added to the first, which widens a short run's interval.
 EXTRA_UPSETS_SEEN = 2.0
@@ -101,31 +102,52 @@ class _Likelihood:
     """The logarithm of the games' likelihood and the prior, as a function of the abilities."""
 
     def __init__(self, terms: Floats, kinds: NDArray[np.int64], wins: Floats, prior: float) -> None:
-        self._terms = terms
+        # A kind of game has only a few terms, however many abilities there are.
+        most = max(np.count_nonzero(terms, axis=1).max(), 1)
+        self._columns = np.argsort(terms == 0, axis=1, kind="stable")[:, :most].T.copy()
+        self._signs = np.take_along_axis(terms.T, self._columns, axis=0)
+        self._width = terms.shape[1]
+        self._cells = (self._columns[:, None] * self._width + self._columns).ravel()
+        self._inverted_at, self._inverse = np.full(self._width, np.inf), np.eye(self._width)
         self._played = np.bincount(kinds, minlength=len(terms))
         self._won = np.bincount(kinds, wins, minlength=len(terms))
         self._ridge = prior * np.eye(terms.shape[1])
 
+    def leads(self, abilities: Floats) -> Floats:
+        """Return the first side's lead in each kind of game, as a logarithm of odds."""
+        leads: Floats = np.einsum("ij,ij->j", self._signs, abilities[self._columns])
+        return leads
+
     def chances(self, abilities: Floats) -> Floats:
         """Return the chance that the first side wins each kind of game."""
-        chances: Floats = 1 / (1 + np.exp(-self._terms @ abilities))
+        chances: Floats = 1 / (1 + np.exp(-self.leads(abilities)))
         return chances
 
     def value(self, abilities: Floats) -> float:
         """Return the log-likelihood of `abilities`, with the prior included."""
-        leads = self._terms @ abilities
+        leads = self.leads(abilities)
         of_games = self._won @ leads - self._played @ np.logaddexp(0, leads)
         return float(of_games - abilities @ self._ridge @ abilities / 2)
 
     def gradient(self, abilities: Floats) -> Floats:
         """Return the gradient of the log-likelihood at `abilities`."""
         residuals = self._won - self._played * self.chances(abilities)
-        return self._terms.T @ residuals - self._ridge @ abilities
+        sums = np.bincount(self._columns.ravel(), (self._signs * residuals).ravel(), self._width)
+        return sums - self._ridge @ abilities
 
     def information(self, abilities: Floats) -> Floats:
         """Return the information matrix, which is minus the Hessian, at `abilities`."""
         chances = self.chances(abilities)
-        return (self._terms.T * self._played * chances * (1 - chances)) @ self._terms + self._ridge
+        products = self._signs[:, None] * (self._signs * self._played * chances * (1 - chances))
+        sums = np.bincount(self._cells, products.ravel(), self._ridge.size)
+        return sums.reshape(self._ridge.shape) + self._ridge
+
+    def _inverse_near(self, abilities: Floats) -> Floats:
+        """Return the inverse of the information at `abilities`, or at a point very near them."""
+        if np.abs(abilities - self._inverted_at).max() > NEAR:
+            self._inverse = np.linalg.inv(self.information(abilities))
+            self._inverted_at = abilities.copy()
+        return self._inverse
 
     def maximise(self, start: Floats, fixed: int | None = None) -> Floats:
         """Find the likeliest abilities by Newton's method, beginning at `start`.
@@ -134,7 +156,7 @@ class _Likelihood:
         """
         abilities = start.copy()
         for _ in range(MOST_STEPS):
-            inverse = np.linalg.inv(self.information(abilities))
+            inverse = self._inverse_near(abilities)
             step = inverse @ self.gradient(abilities)
             if fixed is not None:
                 step -= inverse[fixed] * step[fixed] / inverse[fixed, fixed]

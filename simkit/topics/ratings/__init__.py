@@ -1,7 +1,6 @@
 """Which bot is better, and by how much? `fitting` finds the ratings, and `ladder` the rungs."""
 
 from collections.abc import Mapping, Sequence
-from itertools import permutations
 
 import polars as pl
 
@@ -77,10 +76,12 @@ def cycles(matches: pl.DataFrame) -> list[tuple[str, str, str]]:
         The names of each such three. Each bot beats the next, and the last beats the first.
     """
     beats = set(matches.filter(pl.col("low") > 0.5).select("bot", "rival").iter_rows())
+    bots = sorted({bot for bot, _ in beats})
     return [
         (a, b, c)
-        for a, b, c in permutations(sorted({bot for bot, _ in beats}), 3)
-        if a < min(b, c) and {(a, b), (b, c), (c, a)} <= beats
+        for a, b in sorted(beats)
+        for c in bots
+        if (c, a) in beats and (b, c) in beats and a < min(b, c)
     ]
 
 

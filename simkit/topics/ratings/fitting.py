@@ -32,7 +32,8 @@ def ratings(results: pl.DataFrame) -> pl.DataFrame:
     two_tables = where(results, "cooperative") & (pl.col("bot") < pl.col("rival"))
     unordered_pairs = pairs.filter((pl.col("seat") < pl.col("rival_seat")) | two_tables, ~for_score)
     frames = [_rate_by_wins(group) for group in unordered_pairs.partition_by(GROUP)]
-    rated = pl.concat([pl.DataFrame(schema=SCHEMA), *frames]).sort(*GROUP, -pl.col("elo"), "bot")
+    best_first = -pl.col("elo").round(6)  # so that level bots are in the order of their names
+    rated = pl.concat([pl.DataFrame(schema=SCHEMA), *frames]).sort(*GROUP, best_first, "bot")
     in_points = [_rate_by_score(group) for group in pairs.filter(for_score).partition_by(GROUP)]
     return pl.concat([rated, *in_points], how="diagonal_relaxed").sort(GROUP, maintain_order=True)
 
@@ -52,14 +53,10 @@ def _rate_by_wins(meetings: pl.DataFrame) -> pl.DataFrame:
     kind = ["bot", "rival", "seat", "rival_seat"]
     kinds = meetings.select(kind).unique().sort(kind).with_row_index("kind")
     by_bot, by_seat = np.eye(len(bots)), np.eye(meetings["players"][0])
-    terms = np.array(
-        [
-            [
-                *(by_bot[bots.index(bot)] - by_bot[bots.index(rival)])[1:],
-                *(by_seat[seat - 1] - by_seat[rival_seat - 1])[:-1],
-            ]
-            for bot, rival, seat, rival_seat in kinds.select(kind).iter_rows()
-        ]
+    numbers = pl.col("bot", "rival").cast(pl.Enum(bots)).to_physical()
+    bot, rival, seat, rival_seat = kinds.select(numbers, pl.col(kind[2:]) - 1).to_numpy().T
+    terms = np.hstack(
+        [(by_bot[bot] - by_bot[rival])[:, 1:], (by_seat[seat] - by_seat[rival_seat])[:, :-1]]
     )
     rows = (
         meetings.select(*kind, "deal", "game_no", "win_share")
