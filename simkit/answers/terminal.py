@@ -4,11 +4,13 @@ import json
 import sys
 from collections.abc import Sequence
 from functools import partial
+from itertools import zip_longest
 from textwrap import fill
 from typing import Any
 
 import rich.table
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
@@ -118,12 +120,12 @@ def _print_table(table: Table) -> None:
 def _split_to_fit(columns: Sequence[Column], widths: list[int]) -> list[list[int]]:
     """Return the indexes of each part's columns. Text columns name the rows, so all have them."""
     text_columns = [index for index, column in enumerate(columns) if column.is_text]
-    parts = [list(text_columns)]
+    parts, most = [list(text_columns)], _console().width
     for index, column in enumerate(columns):
         if column.is_text:
             continue
         width = widths[index] + sum(widths[placed] for placed in parts[-1])
-        if width > _console().width and len(parts[-1]) > len(text_columns):
+        if width > most and len(parts[-1]) > len(text_columns):
             parts.append(list(text_columns))
         parts[-1].append(index)
     return [sorted(part) for part in parts]
@@ -131,6 +133,29 @@ def _split_to_fit(columns: Sequence[Column], widths: list[int]) -> list[list[int
 
 def _print_cells(headings: Sequence[tuple[str, bool]], rows: Sequence[Sequence[str]]) -> None:
     """Print `rows` under `headings`, each with whether it holds text, which is aligned left."""
+    heading_lines = [[*map(printable, heading.split("\n"))][::-1] for heading, _ in headings]
+    top = [*zip_longest(*heading_lines, fillvalue="")][::-1]
+    widths = [max(map(cell_len, column)) for column in zip(*top, *rows, strict=True)]
+    whole_width = sum(widths) + COLUMN_GAP * (len(widths) - 1)
+    if whole_width > _console().width:
+        _print_wrapped(headings, rows)
+        return
+
+    def line(cells: Sequence[str]) -> str:
+        padded = []
+        for cell, width, (_, is_text) in zip(cells, widths, headings, strict=True):
+            spaces = " " * (width - cell_len(cell))
+            padded.append(cell + spaces if is_text else spaces + cell)
+        return (" " * COLUMN_GAP).join(padded)
+
+    console = _console()
+    console.out("\n".join(map(line, top)), style="bold", highlight=False)
+    rule = "-" if console.options.ascii_only else "─"
+    print(rule * whole_width, *map(line, rows), sep="\n", flush=True)
+
+
+def _print_wrapped(headings: Sequence[tuple[str, bool]], rows: Sequence[Sequence[str]]) -> None:
+    """Print cells that need several lines. rich can, but takes seconds over a large table."""
     columns = [
         rich.table.Column(
             Text("\n".join(map(printable, heading.split("\n")))),
