@@ -21,6 +21,8 @@ from simkit.runner.settings import Progress
 
 SECONDS_BEFORE_FORECAST = 3.0
 SHORTEST_FORECAST_SECONDS = 30.0
+LONGEST_SPAN = 100.0  # in seconds
+FAR_OFF = 2.0  # a forecast is corrected if it is wrong by this factor
 
 
 @contextmanager
@@ -66,47 +68,57 @@ def progress_bar(folder: Path, label: str, at_most: bool) -> Iterator[Callable[[
 
 
 class _Forecast:
-    """A forecast of the time and disk that a large run needs, printed once after a few seconds."""
+    """A forecast of the time and disk that a large run needs, printed after a few seconds.
+
+    The first games can be far slower than the rest, as each line-up has to be set up. So the speed
+    is measured again over ever longer spans, and a forecast that proves far off is corrected.
+    """
 
     def __init__(self, folder: Path, at_most: bool) -> None:
         self._folder = folder
         self._about = "at most" if at_most else "about"
         self._updates: list[tuple[float, int]] = []  # each time, with the games done by then
-        self._made = False
+        self._span = SECONDS_BEFORE_FORECAST
+        self._told = 0.0  # the seconds a game of the last forecast that was printed
 
     def update(self, now: Progress) -> None:
-        """Take in the progress `now`, and print the forecast once enough has been timed."""
-        if self._made or not now.bytes_a_game:
+        """Take in the progress `now`, and make a forecast once enough has been timed."""
+        if not now.bytes_a_game or (self._updates and now.done <= self._updates[-1][1]):
             return
-        if not self._updates or now.done > self._updates[-1][1]:
-            self._updates.append((time.monotonic(), now.done))
+        self._updates.append((time.monotonic(), now.done))
+        if self._updates[-1][0] - self._updates[0][0] < self._span:
+            return
         steps = [
             (end - start, done - before) for (start, before), (end, done) in pairwise(self._updates)
         ]
         # A study pauses between its rounds, and starts each with a single game.
         steps = sorted(steps, key=lambda step: step[0] / step[1])[:-1]
         seconds, games = sum(step[0] for step in steps), sum(step[1] for step in steps)
-        if seconds < SECONDS_BEFORE_FORECAST:
-            return
-        self._made = True
+        if seconds >= self._span:
+            self._updates, self._span = self._updates[-1:], min(2 * self._span, LONGEST_SPAN)
+            self._tell(now, seconds / games)
+
+    def _tell(self, now: Progress, seconds_a_game: float) -> None:
         left = now.planned - now.done
-        seconds_left = seconds * left / games
-        if seconds_left > SHORTEST_FORECAST_SECONDS:
-            size, free = int(left * now.bytes_a_game), shutil.disk_usage(self._folder).free
-            message = (
-                f"The {counted(left, 'game')} to come will take {self._about} "
-                f"{_describe_duration(seconds_left)} and {decimal(size)} of disk."
-            )
-            if size > free:
-                message += f" Only {decimal(free)} is free."
-            warn(message)
+        shorter, longer = sorted([seconds_a_game * left, self._told * left])
+        if longer <= max(SHORTEST_FORECAST_SECONDS, FAR_OFF * shorter):
+            return
+        size, free = int(left * now.bytes_a_game), shutil.disk_usage(self._folder).free
+        message = (
+            f"The {counted(left, 'game')} to come will take {self._about} "
+            f"{_describe_duration(seconds_a_game * left)} and {decimal(size)} of disk."
+        )
+        if size > free:
+            message += f" Only {decimal(free)} is free."
+        warn(f"The speed has changed. {message}" if self._told else message)
+        self._told = seconds_a_game
 
 
 def _describe_duration(seconds: float) -> str:
     for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
         if seconds >= 2 * length:
             return counted(round(seconds / length), unit)
-    return counted(round(seconds / 10) * 10, "second")
+    return counted(max(round(seconds / 10), 1) * 10, "second")
 
 
 @cache

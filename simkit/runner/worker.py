@@ -209,7 +209,15 @@ class Worker:
     def _make_simulator(self, number: int) -> Simulator:
         seating = self.schedule.seatings[number]
         game, bans = self.game_and_bans(seating)
-        return Simulator(game, [self.bot(name, game) for name in seating.bots], bans)
+        bots = [self.bot(self._same_bots.get(name, name), game) for name in seating.bots]
+        return Simulator(game, bots, bans)
+
+    @cached_property
+    def _same_bots(self) -> dict[str, str]:
+        """For each banned bot, the first that is like it. The ban is the seat's, not the bot's."""
+        specs = list(self.plan.bots.values())
+        names = list(self.plan.bots)
+        return {name: names[specs.index(self.plan.bots[name])] for name in self.plan.bans}
 
 
 def _to_columns(rows: Ints, names: tuple[str, ...], row_limit: int | None = None) -> Columns:
