@@ -34,7 +34,8 @@ class RunnerOptions(TypedDict, total=False):
 
     Attributes:
         db: The database. It is `simkit.duckdb` unless you name another.
-        jobs: The number of worker processes. Left out, there is one for each core.
+        jobs: The number of worker processes. Left out, there is one for each core, unless the
+            games are too few to be worth starting them.
         scheduler: The address of a dask scheduler, to play on its cluster instead.
         progress: A function that is called now and then with an object whose `done` and
             `planned` are numbers of games.

@@ -1,5 +1,6 @@
 """Running one command: parsing its words, calling its function, and printing its result."""
 
+import gc
 import os
 import sys
 from collections import Counter
@@ -29,7 +30,7 @@ JSON_FLAG = Parameter(
 
 def run_command(entry: Entry, words: list[str]) -> None:
     """Run the command of `entry` with the `words` that follow its name, and exit."""
-    import_module(f"simkit.api.{entry.module}")
+    _import_quickly(f"simkit.api.{entry.module}")
     command = COMMANDS[entry.function]
     inputs = {each.parameter.name: each for each in inputs_of(command)}
 
@@ -63,6 +64,17 @@ def run_command(entry: Entry, words: list[str]) -> None:
         context_settings={"help_option_names": ["-h", "--help"]},
     )(run)
     app(words, prog_name=f"simkit {entry.name}")
+
+
+def _import_quickly(module: str) -> None:
+    """Import `module` without looking for garbage among what it makes, now or later."""
+    if module not in sys.modules:
+        gc.disable()
+        try:
+            import_module(module)
+        finally:
+            gc.freeze()
+            gc.enable()
 
 
 def _call(name: str, command: Command, keywords: dict[str, Any]) -> Returned[Any]:

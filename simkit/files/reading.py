@@ -61,10 +61,8 @@ def read_text(path: Path) -> str:
     Raises:
         BadInput: If it cannot be read, is too large, or is not text.
     """
-    from ftfy import guess_bytes  # slow to import, and no worker needs it
-
     try:
-        text, encoding = guess_bytes(read_bytes(path).removeprefix(BOM_UTF8))
+        text, encoding = decode(read_bytes(path))
     except UnicodeDecodeError:
         raise BadInput(NOT_TEXT) from None
     if "\0" in text:
@@ -79,6 +77,17 @@ def read_text(path: Path) -> str:
             'UTF-8 (in Excel, as "CSV UTF-8").',
         )
     return text
+
+
+def decode(data: bytes) -> tuple[str, str]:
+    """Return the text of `data` without any byte order mark, and ftfy's name for its encoding."""
+    data = data.removeprefix(BOM_UTF8)
+    try:
+        return data.decode(), "utf-8"
+    except UnicodeDecodeError:
+        from ftfy import guess_bytes  # slow to import
+
+        return guess_bytes(data)
 
 
 def read_toml(path: Path) -> dict[str, Any]:

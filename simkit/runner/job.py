@@ -7,6 +7,7 @@ from functools import lru_cache
 from threading import Lock
 from typing import NamedTuple
 
+from simkit.bots.specs import without_advice
 from simkit.plan.model import Plan
 from simkit.runner.code_versions import file_versions
 from simkit.runner.worker import Worker
@@ -31,11 +32,13 @@ class Job(NamedTuple):
         plan_json: The plan as JSON.
         pickles: The bots and the game that were given as Python objects, if any.
         has_users_code: Whether a user's Python bot or game takes part.
+        has_search: Whether a bot that searches does, so that even one game may take long.
     """
 
     plan_json: str
     pickles: in_memory.Pickles
     has_users_code: bool
+    has_search: bool
 
     @classmethod
     def from_plan(cls, plan: Plan) -> "Job":
@@ -43,7 +46,9 @@ class Job(NamedTuple):
         paths = [spec.path for spec in plan.python_bots.values()]
         if plan.game_file:
             paths.append(plan.game_file.path)
-        return cls(plan.model_dump_json(), in_memory.pickles_of(paths), plan.has_users_code)
+        has_search = any("search" in without_advice(spec).kind for spec in plan.bots.values())
+        pickles = in_memory.pickles_of(paths)
+        return cls(plan.model_dump_json(), pickles, plan.has_users_code, has_search)
 
     def make_worker(self) -> Worker:
         """Return a new worker for this job."""

@@ -2,6 +2,7 @@
 
 import pickle
 import shutil
+from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +16,8 @@ from simkit.runner.worker import Worker
 from simkit.store.chunk import Chunk
 from simkit.users_code.processes import temporary_folder, worker_pool
 
+SECONDS_TO_START = 1.0  # roughly the play that it takes to make up for starting workers
+
 T = TypeVar("T")
 Task = TypeVar("Task")
 Work = Callable[[Job, Task], T]
@@ -26,17 +29,32 @@ class Workers:
 
     Args:
         size: How many chunks are played at once.
+        only_if_worth_it: Whether this process plays by itself until starting them will pay.
     """
 
-    def __init__(self, size: int) -> None:
-        self.size = size
+    # How much longer this process may play by itself, in all its runs together.
+    _seconds_alone = SECONDS_TO_START
 
-    def play(self, job: Job, games: Iterable[range]) -> Chunks:
+    def __init__(self, size: int, only_if_worth_it: bool = False) -> None:
+        self.size = size
+        self._only_if_worth_it = only_if_worth_it
+
+    def play(self, job: Job, games: Iterable[range], seconds_to_come: float) -> Chunks:
         """Play `job`, and yield a chunk for each range of `games`, in order.
 
-        Closing the generator skips the chunks that have not been started.
+        `seconds_to_come` is the time that one worker would need for these games and the rest of
+        their run, as far as is known. Closing the generator skips the chunks not yet started.
         """
-        return self.map(play_chunk, job, games)
+        waiting = deque(games)
+        if self._only_if_worth_it and not (job.has_users_code or job.has_search):
+            if seconds_to_come > Workers._seconds_alone:
+                Workers._seconds_alone = 0
+            while waiting and Workers._seconds_alone > 0:
+                chunk = play_chunk(job, waiting.popleft())
+                Workers._seconds_alone -= chunk.seconds
+                yield chunk
+        if waiting:
+            yield from self.map(play_chunk, job, waiting)
 
     def map(self, work: Work[Task, T], job: Job, tasks: Iterable[Task]) -> Generator[T, None, None]:
         """Yield `work(job, task)` for each of `tasks`, in order, as the workers finish them.

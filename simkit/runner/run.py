@@ -93,7 +93,8 @@ class Runner:
     def _play_wave(self, goal: int, stop: Event) -> None:
         ranges = self._sizer.next_wave(self.done, goal)
         seconds_per_game = []
-        with closing(self._workers.play(self._job, ranges)) as chunks:
+        seconds_to_come = (goal - self.done) * self._sizer.seconds_per_game
+        with closing(self._workers.play(self._job, ranges, seconds_to_come)) as chunks:
             for chunk in chunks:
                 self._receive(chunk)
                 seconds_per_game.append(chunk.seconds / chunk.games)

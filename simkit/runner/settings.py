@@ -39,7 +39,8 @@ class RunnerSettings:
 
     Attributes:
         db: The path of the database.
-        jobs: The number of workers on this machine, or None for one on each core.
+        jobs: The number of workers on this machine, or None for one on each core. Those are
+            then started only if there is enough to play.
         scheduler: The address of a dask scheduler, to play on its cluster instead.
         progress: A function that is called with the `Progress` after each chunk of games.
 
@@ -61,7 +62,7 @@ class RunnerSettings:
     def open_workers(self) -> AbstractContextManager[Workers]:
         """Return a context manager that gives the workers of this machine or of the cluster."""
         if not self.scheduler:
-            return nullcontext(Workers(self.jobs or cpu_count()))
+            return nullcontext(Workers(self.jobs or cpu_count(), only_if_worth_it=not self.jobs))
         from simkit.runner.cluster_workers import cluster_workers
 
         return cluster_workers(self.scheduler)

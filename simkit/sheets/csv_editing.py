@@ -4,7 +4,7 @@ import re
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from dataclasses import dataclass
 
-from simkit.files.reading import DOS_END_OF_FILE
+from simkit.files.reading import DOS_END_OF_FILE, decode
 from simkit.sheets.cell_edits import TableEdits, Value, value_text
 from simkit.sheets.csv_format import escape_formula
 
@@ -30,9 +30,7 @@ def edit_csv(data: bytes, separator: str, edits: TableEdits) -> tuple[bytes, lis
     Returns:
         The new content, and sentences on anything that could not be kept.
     """
-    from ftfy import guess_bytes  # slow to import
-
-    text, encoding = guess_bytes(data.removeprefix(BOM_UTF8))
+    text, encoding = decode(data)
     mark = next((mark for mark in (BOM_UTF8, *UTF16) if data.startswith(mark)), b"")
     body = text.rstrip(DOS_END_OF_FILE)
     lines = _split(body, separator)

@@ -1,16 +1,20 @@
 """Tuning a script's weights against a field."""
 
 import dataclasses
+import sys
+import warnings
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from importlib import import_module
+from itertools import zip_longest
 from math import ceil, sqrt
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 import polars as pl
 
 from simkit.answers.result import Result, Section, Written
-from simkit.bots.explain import term_value
 from simkit.bots.scales import Scales, measure_scales
 from simkit.bots.script import TIMES, Script
 from simkit.bots.scripted import ScriptedBot
@@ -131,6 +135,18 @@ def run_tune(
     return Tuned(field, script.but(about=about), gains, study.cut_short)
 
 
+def _import_cma() -> ModuleType:
+    """Import cma without the packages that it can do without, which take over a second."""
+    hidden = {"matplotlib", "scipy.stats"} - sys.modules.keys()
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return import_module("cma")
+    finally:
+        for name in hidden:
+            del sys.modules[name]
+
+
 class CmaEs:
     """The evolution strategy CMA-ES, which maximises a fitness that is measured with noise.
 
@@ -141,18 +157,13 @@ class CmaEs:
     """
 
     def __init__(self, start: Floats, steps: Floats, seed: int) -> None:
-        import simkit.answers.safe_matplotlib  # noqa: F401
-
-        # isort: split
-        import cma  # it takes over a second, as it imports scipy and pyplot
-
         random = np.random.default_rng(seed)
         self._start = start
         self._steps = steps
         self._moves: list[Floats] = []
         self._means: list[Floats] = []
         # CMA-ES needs two dimensions or more, so it gets one that does nothing.
-        self._strategy = cma.CMAEvolutionStrategy(
+        self._strategy = _import_cma().CMAEvolutionStrategy(
             np.zeros(len(start) + 1),
             1.0,
             {
@@ -274,13 +285,16 @@ def _measure_gain(old: Script, new: Script, field: Plan, games: int, study: Stud
 
 def _initial_steps(script: Script, terms: list[str], field: Plan, scales: Scales) -> Floats:
     """Estimate how far each weight must move before the script's decisions begin to change."""
+    factors = [term.split(TIMES) for term in terms]
+    names = sorted({name for each in factors for name in each})
+    # A term with fewer factors than another is filled up with a last column of ones.
+    places = ([names.index(name) for name in each] for each in factors)
+    columns = np.array([*zip_longest(*places, fillvalue=-1)]).T
 
     def term_ranges(view: View, seconds: float) -> Floats:
         features = [view.features(action) for action in view.actions]
-        values = [
-            [term_value(term, action_features) for term in terms] for action_features in features
-        ]
-        return np.asarray(np.ptp(values, axis=0))
+        table = np.array([[*(each[name] for name in names), 1.0] for each in features])
+        return np.asarray(np.ptp(table[:, columns].prod(axis=2), axis=0))
 
     survey = against_field(field, {BEFORE: ScriptSpec(script=script)}, SURVEY_GAMES)
     ranges_by_decision = measure_decisions(survey, BEFORE, term_ranges)
