@@ -29,4 +29,5 @@ def test_a_steady_run_is_forecast_once(forecasts):
 def test_a_slow_start_is_corrected(forecasts):
     first, *_, last = forecasts([10] * 5 + [240] * 60, planned=144_000)
     assert "about 4 hours" in first
-    assert last.startswith("The speed has changed") and "about 10 minutes" in last
+    assert last.startswith("The speed has changed")
+    assert "about 10 minutes" in last
