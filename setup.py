@@ -13,6 +13,7 @@ from copy import copy
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
+from unittest.mock import patch
 
 from setuptools import Extension, find_packages, setup
 from setuptools.command.build import build
@@ -36,6 +37,8 @@ INTERPRETED |= {"words", "tree", "wording", "tokens", "vocabulary", "grammar", "
 INTERPRETED |= {"effect", "language", "effect_row", "effect_table", "worth", "card_effects", "seat"}
 
 HEADER = Path("simkit", "engine", "rare_calls.h")
+# What the library exports. A user's game is compiled against this, so it is installed as well.
+EXPORTS = Path("build", "simkit", "__native_compiled.h")
 DEFINITION = r"^(?=(char |int |PyObject \*){}\([^\n;]*\)\s*{{)"
 # Edits to mypyc's C that tell the compiler where to spend its effort. None changes what it does.
 HINTS = {
@@ -67,6 +70,13 @@ def extensions() -> list[Extension]:
     if COMPILE == "no" or not {"bdist_wheel", "build", "build_ext"} & set(sys.argv):
         return []
     from mypyc.build import mypycify
+    from mypyc.options import CompilerOptions
+
+    def as_one_program(**settings) -> CompilerOptions:
+        """A separate group exports its functions. No other subclasses it, so it loses no speed."""
+        options = CompilerOptions(**settings)
+        options.global_opts = True
+        return options
 
     sources = [
         str(path)
@@ -76,7 +86,10 @@ def extensions() -> list[Extension]:
     ]
     # Only the compiled modules' own types matter here; CI checks the rest.
     flags = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
-    found = mypycify([*flags, *sources], group_name="simkit.compiled", debug_level="0")
+    flags += [f"--cache-dir={os.devnull}"]
+    with patch("mypyc.build.CompilerOptions", as_one_program):
+        groups = [(sources, "simkit.compiled")]
+        found = mypycify([*flags, *sources], separate=groups, debug_level="0")
     if os.name != "nt":
         for extension in found:
             extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS]
@@ -162,6 +175,7 @@ class BuildLibraries(build_ext):
         """Without its shared library a compiled module cannot be imported, so keep all or none."""
         try:
             super().run()
+            shutil.copy(EXPORTS, Path(self.build_lib, "simkit"))
         except (BaseError, CCompilerError, OSError, subprocess.CalledProcessError) as error:
             if COMPILE == "yes":
                 raise

@@ -60,7 +60,7 @@ class CardSheet:
             )
         kinds = self.all_kinds if test is None else self._kinds_of([test(row) for row in self.rows])
         for column, cell in cells.items():
-            kinds &= self._kinds_with(column, cell)
+            kinds &= self.kinds_with(column, cell)
         return kinds
 
     def rows_of(self, cards: vec[i64]) -> list[Any]:
@@ -79,7 +79,8 @@ class CardSheet:
             self._words[kinds] = kinds_in_words(self.rows_in(kinds), self.rows)
         return self._words[kinds]
 
-    def _kinds_with(self, column: str, cell: Any) -> int:
+    def kinds_with(self, column: str, cell: Any) -> int:
+        """Return the set of the kinds that have `cell` in `column`."""
         if isinstance(cell, (list, set, dict)):
             raise GameMistake(
                 f"give one {column}. For several, write: lambda card: card.{column} in ..."

@@ -77,8 +77,6 @@ class StandardTable(Table):
 
     def has_effect(self, card: Any, trigger: str = phrases.ON_PLAY) -> bool:
         """Return whether `card` does anything when played, or at the move or `trigger` named."""
-        if trigger != phrases.ON_PLAY:
-            trigger = self._components.setup.declared.standard.verb_of(trigger)
         return calls.has_effect(self, card, trigger)
 
     def value_of(self, card: Any, column: str, seat: int | None = None) -> int:

@@ -65,7 +65,8 @@ def play_session(job: Job, session: Session) -> Experience:
             with suppress(Exception):
                 return run_with_time_limits(partial(_play, worker, session))
         try:
-            return run_with_time_limits(partial(_play, worker, session._replace(edits_cards=False)))
+            play = partial(_play, worker, session._replace(edits_cards=False))
+            return worker.compiled_rules.play(partial(run_with_time_limits, play))
         except Exception as error:
             problem = error if isinstance(error, Fault) else f"the game {describe_error(error)}"
             raise Fault(f"{problem}, in a training game. `simkit check` may say more.") from None

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import cache, cached_property, partial
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from simkit.engine.view import Bot
 from simkit.errors import Fault
 from simkit.plan.model import Plan
 from simkit.plan.outcome import require_one_fate
+from simkit.runner.compiled_rules import CompiledRules
 from simkit.runner.interventions import Interventions
 from simkit.runner.schedule import Schedule
 from simkit.store.chunk import Chunk, Columns, Seating
@@ -38,6 +40,7 @@ class Worker:
     Attributes:
         schedule: The plan's schedule.
         interventions: How its games are stacked or forced.
+        compiled_rules: What speeds up its games, if they are a user's.
         game: A function that returns the game for a variant's number and a party.
         bot: A function that returns the bot for a name and a game.
     """
@@ -55,7 +58,9 @@ class Worker:
             for number, seating in enumerate(self.schedule.seatings)
             if plan.outcomes and plan.outcome(len(seating.bots), seating.level).cooperative
         }
-        self.game = cache(plan.set_up)
+        self.compiled_rules = CompiledRules()
+        self._seconds_per_game = inf
+        self.game = cache(self._set_up)
         self.bot: Callable[[str, Game], Bot] = cache(self.make_bot)
         self._simulator = cache(self._make_simulator)
 
@@ -64,6 +69,17 @@ class Worker:
 
         If a user's bot or game fails, the chunk holds the games before that one, and the fault.
         """
+        is_timed = self._seconds_per_game < inf
+        seconds_to_come = (self.schedule.games - start) * self._seconds_per_game if is_timed else 0
+        chunk = self.compiled_rules.play(partial(self._play, start, stop), seconds_to_come)
+        if stop - start > 1:  # single games are the first, in which the bots are made
+            self._seconds_per_game = min(self._seconds_per_game, chunk.seconds / (stop - start))
+        return chunk
+
+    def _set_up(self, variant: int, party: Party) -> Game:
+        return self.compiled_rules.add(self.plan.set_up(variant, party))
+
+    def _play(self, start: int, stop: int) -> Chunk:
         began = time.perf_counter()
         log = self._log
         log.clear()
@@ -108,7 +124,7 @@ class Worker:
         games, seats = chunk.tables["games"], chunk.tables["seats"]
         for index in self._games_to_repeat:
             if chunk.start <= index < chunk.start + chunk.games:
-                again = self.play(index, index + 1).tables
+                again = self._play(index, index + 1).tables
                 decisions = games["decisions"][games["game_no"] == index + 1]
                 scores = seats["score"][seats["game_no"] == index + 1]
                 if not (

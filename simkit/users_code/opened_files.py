@@ -89,6 +89,17 @@ def noting_opened_files() -> Iterator[OpenedFiles]:
         del _records[key]
 
 
+@contextmanager
+def unnoted() -> Iterator[None]:
+    """Note none of the files that are opened within a `with` block."""
+    records = dict(_records)
+    _records.clear()
+    try:
+        yield
+    finally:
+        _records.update(records)
+
+
 def note_all_opened_files() -> None:
     """Note the files that this process reads from now on. It must be a worker."""
     _add_hook()

@@ -11,6 +11,7 @@ from pathlib import Path
 from statistics import median
 from unittest.mock import patch
 
+import compiled_rules
 import peers
 import users_games
 from commands import SIMKIT, run, timed
@@ -171,6 +172,7 @@ PARTS = {
     "train": training,
     "judge": judging,
     "kit": lambda db: users_games.measure(),
+    "compiled": lambda db: compiled_rules.measure(db.parent),
     "start": start_up,
 }
 

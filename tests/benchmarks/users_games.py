@@ -39,18 +39,12 @@ def open_spiel_seconds_a_game(games):
     import pyspiel
 
     game = pyspiel.load_game("hearts")
-    began = time.perf_counter()
+    began = time.process_time()
     for _ in range(games):
         state = game.new_initial_state()
         while not state.is_terminal():
             state.apply_action(random.choice(state.legal_actions()))
-    return (time.perf_counter() - began) / games
-
-
-def random_hearts():
-    ours = worker_for(HEARTS, "random", 4000)
-    ratio = median(open_spiel_seconds_a_game(8000) / seconds_a_game(ours) for _ in range(ROUNDS))
-    print(f"Hearts, random: {ratio:.2f} times OpenSpiel's hearts driven from Python (aim: 0.5)")
+    return (time.process_time() - began) / games
 
 
 def seconds_an_iteration(worker):
@@ -158,6 +152,5 @@ def searched_hearts(deals=200):
 
 def measure():
     random.seed(1)
-    random_hearts()
     deck_builders()
     searched_hearts()

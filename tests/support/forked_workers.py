@@ -16,7 +16,8 @@ from simkit.users_code.processes import ENVIRONMENT
 
 
 @pytest.fixture(scope="session", autouse=True)
-def forked_workers():
+def forked_workers(tmp_path_factory):
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))  # for compiled rules
     multiprocessing.set_forkserver_preload(["worker_imports"])
     with pytest.MonkeyPatch.context() as patch:
         for name, value in ENVIRONMENT.items():

@@ -258,6 +258,8 @@ def has_effect(table: "Table", card: Any, verb: str) -> bool:
 
 def card_has_effect(table: "Table", card: i64, verb: str) -> bool:
     """Return whether the `card` of this number on `table` does anything at `verb`."""
+    if verb != p.ON_PLAY:
+        verb = table._components.setup.declared.standard.verb_of(verb)
     return verb in _rules(table).programs[card].starts
 
 
