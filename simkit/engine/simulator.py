@@ -88,11 +88,11 @@ class Simulator:
         for seat in range(state.seats):
             if not -MOST_POINTS <= result.score(seat) <= MOST_POINTS:
                 raise Fault("a score is beyond two billion, which is the most that can be stored")
-            if not 0 <= state.team_of(seat) < MOST_TEAMS:
+            if not 0 <= result.team_of(seat) < MOST_TEAMS:
                 raise Fault(f"team_of() gives {state.team_of(seat)}, but teams go from 0 to 999")
         winners = result.winners()
         for seat in range(state.seats):
-            team, role = state.team_of(seat), state.role_of(seat)
+            team, role = result.team_of(seat), state.role_of(seat)
             log.seat(seat, result.score(seat), result.rank(seat), winners, team, role)
         log.end(state.turn, state.capped)
         return state

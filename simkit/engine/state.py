@@ -221,12 +221,7 @@ class State:
         """
         if _is_decided_by_score_alone(self):
             return rank_by_score(self, seat)
-        standings = _standings(self)
-        own = standings[self.team_of(seat)]
-        if own[0]:
-            return 1
-        ahead = len([other for other in standings.values() if other > own])
-        return ahead + (1 if max(standings.values())[0] else 2)
+        return rank_by_standing(standings_of(self), self.team_of(seat))
 
     def winners(self) -> i64:
         """Return how many teams share the win. A seat that plays alone is a team of one.
@@ -236,10 +231,7 @@ class State:
         """
         if _is_decided_by_score_alone(self):
             return count_first_places(self)
-        teams = {self.team_of(seat) for seat in range(self.seats) if self.rank(seat) == 1}
-        if len(teams) == self.seats and not defines(self, "team_of"):
-            return 1
-        return len(teams)
+        return count_winning_teams(self, defines(self, "team_of"))
 
     def win_share(self, seat: i64) -> float:
         """Return 1 if the team of `seat` has won, an equal part of 1 if teams tie, or else 0."""
@@ -323,7 +315,22 @@ def rank_by_score(state: State, seat: i64) -> i64:
     return rank
 
 
-def _standings(state: State) -> dict[int, tuple[bool, int, int]]:
+def count_winning_teams(state: State, has_teams: bool) -> i64:
+    """Return how many teams have rank 1 in `state`, whose game `has_teams` of its own or not."""
+    teams = {state.team_of(seat) for seat in range(state.seats) if state.rank(seat) == 1}
+    return 1 if len(teams) == state.seats and not has_teams else len(teams)
+
+
+def rank_by_standing(standings: dict[int, tuple[bool, int, int]], team: int) -> i64:
+    """Return the place of `team` among the `standings`."""
+    own = standings[team]
+    if own[0]:
+        return 1
+    ahead = len([other for other in standings.values() if other > own])
+    return ahead + (1 if max(standings.values())[0] else 2)
+
+
+def standings_of(state: State) -> dict[int, tuple[bool, int, int]]:
     """Return, by team, whether its best member has won, and that member's score and tiebreak."""
     untyped: Any = state  # so that `has_won` may return anything that is true or false
     standings: dict[int, tuple[bool, int, int]] = {}
