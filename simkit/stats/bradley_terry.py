@@ -1,7 +1,7 @@
 """Fitting the Bradley-Terry model: the chance of a win is logistic in a sum of abilities."""
 
 from math import log10
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -108,7 +108,8 @@ class _Likelihood:
         self._signs = np.take_along_axis(terms.T, self._columns, axis=0)
         self._width = terms.shape[1]
         self._cells = (self._columns[:, None] * self._width + self._columns).ravel()
-        self._inverted_at, self._inverse = np.full(self._width, np.inf), np.eye(self._width)
+        self._inverted_at = np.full(self._width, np.inf)
+        self._inverse: NDArray[Any] = np.eye(self._width)
         self._played = np.bincount(kinds, minlength=len(terms))
         self._won = np.bincount(kinds, wins, minlength=len(terms))
         self._ridge = prior * np.eye(terms.shape[1])

@@ -66,7 +66,8 @@ class Binding:
         if not cards or EFFECT not in type(cards[0]).model_fields:
             return list(cards)
         own = type(cards[0])
-        members = {"language": self.language, "__doc__": own.__doc__, "__module__": own.__module__}
+        members: dict[str, Any] = {"__doc__": own.__doc__, "__module__": own.__module__}
+        members["language"] = self.language
         # It has no fields of its own, and pydantic would parse a whole file for their docstrings.
         members["model_config"] = ConfigDict(use_attribute_docstrings=False)
         row: Any = type(
