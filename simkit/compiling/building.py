@@ -51,7 +51,6 @@ def cache_folder() -> Path:
     return user_cache_path("simkit")
 
 
-@cache
 def can_build() -> bool:
     """Return whether simkit is compiled itself, and this machine has a C compiler."""
     compiler = os.environ.get("CC") or sysconfig.get_config_var("CC") or "cl"

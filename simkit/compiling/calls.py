@@ -74,7 +74,7 @@ class Calls(Sequences):
     def _any_call(self, called: str, node: ast.Call, consumes: bool) -> str:
         def argument(given: ast.expr) -> str:
             if consumes and isinstance(given, ast.Lambda | ast.GeneratorExp):
-                return self.interpreted(given, "a lambda or a generator for another function").code
+                return self.interpreted(given, "a lambda or a generator as an argument").code
             return self.object(self.expression(given))
 
         named = [f"{plain_name(str(each.arg))}={argument(each.value)}" for each in node.keywords]

@@ -147,6 +147,8 @@ class Expressions(Calls):
             return found
         self.result.may_misassign |= type(member) is property
         expected = self.program.observed.attributes.get(name)
+        if expected == t.STR:  # to rely on that gains little, and other rules may make it None
+            expected = None
         return t.checked(self.stored(table, name) if self.is_stored(name) else plainly, expected)
 
     def is_stored(self, name: str) -> bool:

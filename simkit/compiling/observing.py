@@ -1,12 +1,12 @@
-"""Random trial games, which show the types of an author's code and where its time goes."""
+"""Random trial games, which show the types of an author's code and which of its lines run most."""
 
 import sys
 import time
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from inspect import CO_GENERATOR
-from itertools import count
-from types import CodeType, FrameType
+from itertools import count, islice
+from types import FrameType
 from typing import Any
 
 from pydantic import BaseModel
@@ -55,16 +55,12 @@ def trial_decisions(game: Game, log: Log) -> Iterator[tuple[Any, list[object]]]:
         yield table, [standings, [table.observe(seat) for seat in seats]]
 
 
-def _watch(game: Game, hook: Any, after_each: Callable[[Any], None]) -> None:
-    began, earlier_hook = time.process_time(), sys.getprofile()
-    sys.setprofile(hook)
-    try:
-        for step, (table, _seen) in enumerate(trial_decisions(game, UNLOGGED)):
-            after_each(table)
-            if step >= DECISIONS or time.process_time() - began > MOST_SECONDS:
-                return
-    finally:
-        sys.setprofile(earlier_hook)
+def _trial_tables(game: Game) -> Iterator[Any]:
+    began = time.process_time()
+    for table, _seen in islice(trial_decisions(game, UNLOGGED), DECISIONS):
+        yield table
+        if time.process_time() - began > MOST_SECONDS:
+            return
 
 
 def observe(game: Game) -> Observed:
@@ -81,28 +77,32 @@ def observe(game: Game) -> Observed:
             earlier = observed.arguments.get(names[code], given)
             observed.arguments[names[code]] = list(map(common, zip(earlier, given, strict=True)))
 
-    def note_attributes(table: Any) -> None:
-        sys.setprofile(None)
-        for name, value in vars(table).items():
-            earlier = observed.attributes.get(name, UNKNOWN)
-            observed.attributes[name] = common([earlier, type_of(value)])
-        sys.setprofile(note_call)
-
-    _watch(game, note_call, note_attributes)
+    earlier_hook = sys.getprofile()
+    sys.setprofile(note_call)
+    try:
+        for table in _trial_tables(game):
+            sys.setprofile(None)
+            for name, value in vars(table).items():
+                earlier = observed.attributes.get(name, UNKNOWN)
+                observed.attributes[name] = common([earlier, type_of(value)])
+            sys.setprofile(note_call)
+    finally:
+        sys.setprofile(earlier_hook)
     return observed
 
 
-def seconds_by_function(game: Game) -> dict[CodeType, float]:
-    """Return how long random games of `game` spend in each Python function, less its callees."""
-    seconds: dict[CodeType, float] = defaultdict(float)
-    since = time.perf_counter()
+def lines_run(game: Game, files: Collection[str]) -> Counter[tuple[str, int]]:
+    """Return how often random games of `game` run each line of these `files`."""
+    counts: Counter[tuple[str, int]] = Counter()
 
-    def note(frame: FrameType, event: str, _result: object) -> None:
-        nonlocal since
-        running = frame.f_back if event == "call" else frame
-        if running:
-            seconds[running.f_code] += time.perf_counter() - since
-        since = time.perf_counter()
+    def note(frame: FrameType, event: str, _result: object) -> Any:
+        counts[frame.f_code.co_filename, frame.f_lineno] += event == "line"
+        return note if frame.f_code.co_filename in files else None
 
-    _watch(game, note, lambda table: None)
-    return seconds
+    earlier_hook = sys.gettrace()
+    sys.settrace(note)
+    try:
+        list(_trial_tables(game))
+    finally:
+        sys.settrace(earlier_hook)
+    return counts

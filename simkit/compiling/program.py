@@ -2,13 +2,12 @@
 
 import inspect
 from types import FunctionType
-from typing import NamedTuple
 
 from simkit.compiling import types as t
 from simkit.compiling.constants import Constants
 from simkit.compiling.kit_calls import IMPORTS
 from simkit.compiling.observing import Observed
-from simkit.compiling.scope import Function, Program
+from simkit.compiling.scope import Function, Interpreted, Program
 from simkit.compiling.source import Source, methods_of, source_of
 from simkit.compiling.statements import Statements
 from simkit.compiling.types import Type, Untranslatable, Value
@@ -37,15 +36,6 @@ class Rules:
         self.has_failed = False
         self.rounds_left: i64 = {MOST_ROUNDS}
 """
-
-
-class Interpreted(NamedTuple):
-    """The `line` of a `file` that keeps the function beginning at `first_line` interpreted."""
-
-    file: str
-    first_line: int
-    line: int
-    reason: str
 
 
 class Translation(Program):
@@ -189,14 +179,12 @@ class Translation(Program):
         return _guarded("make_move(self, table: Any, action: i64) -> bool", [*body, "return False"])
 
     def _left_interpreted(self) -> list[Interpreted]:
-        found = [
-            Interpreted(file, line, line, why)
-            for each in self._used
-            for file, line, why in each.interpreted
-        ]
+        found = [piece for each in self._used for piece in each.interpreted]
         for function, problem in self._problems.items():
-            file, first = function.__code__.co_filename, function.__code__.co_firstlineno
-            found.append(Interpreted(file, first, problem.line or first, str(problem)))
+            code = function.__code__
+            first, last = code.co_firstlineno, max(line or 0 for *_, line in code.co_lines())
+            lines = range(first, last + 1)
+            found.append(Interpreted(code.co_filename, lines, problem.line or first, str(problem)))
         return list(dict.fromkeys(found))
 
 

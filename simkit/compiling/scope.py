@@ -31,6 +31,15 @@ class Constant(NamedTuple):
     thing: Any
 
 
+class Interpreted(NamedTuple):
+    """These `lines` of a `file` stay interpreted, for the `reason` that one `line` gives."""
+
+    file: str
+    lines: range
+    line: int
+    reason: str
+
+
 @dataclass(eq=False)
 class Function:
     """One of the author's functions, translated for some types of argument.
@@ -42,7 +51,7 @@ class Function:
         calls: The translations that it calls.
         keeps: The parameters that it may change or keep, which a vector cannot be lent to.
         may_misassign: Whether it could break what `wrong_assignment` checks.
-        interpreted: The pieces that it leaves to the interpreter: their files, lines and reasons.
+        interpreted: The pieces that it leaves to the interpreter.
     """
 
     name: str
@@ -51,7 +60,7 @@ class Function:
     calls: list["Function"] = field(default_factory=list)
     keeps: set[str] = field(default_factory=set)
     may_misassign: bool = False
-    interpreted: list[tuple[str, int, str]] = field(default_factory=list)
+    interpreted: list[Interpreted] = field(default_factory=list)
 
 
 class Program(ABC):
@@ -176,7 +185,8 @@ class Scope(ABC):
         whole.body.body = node
         file = function.__code__.co_filename
         evaluate = eval(compile(whole, file, "eval"), function.__globals__)
-        self.result.interpreted.append((file, node.lineno, f"it has {reason}"))
+        lines = range(node.lineno, (node.end_lineno or node.lineno) + 1)
+        self.result.interpreted.append(Interpreted(file, lines, node.lineno, f"it has {reason}"))
         return Value(
             f"{self.constants.add(lambda setup: evaluate, t.OBJECT).code}({given})", t.OBJECT
         )

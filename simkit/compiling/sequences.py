@@ -12,9 +12,9 @@ from simkit.kit.action_codes import bare_code
 OWN = "simkit_"  # begins the name of a variable that the author does not have
 BEST = """
 simkit_item = ITEM
-simkit_key = KEY
-if not simkit_found or simkit_key {} simkit_best:
-    simkit_found, simkit_best, simkit_result = True, simkit_key, simkit_item
+{keys} = KEYS
+if not simkit_found or ({is_better}):
+    simkit_found, simkit_result, {bests} = True, simkit_item, {keys}
 """
 # What a builtin does with a comprehension: before its loops, with each item, and after them.
 LOOPS = {
@@ -23,8 +23,8 @@ LOOPS = {
     "any": ("", "if ITEM: return True", "return False"),
     "all": ("", "if not ITEM: return False", "return True"),
     "next": ("", "return ITEM", "raise StopIteration"),
-    "max": ("simkit_found = False", BEST.format(">"), "return simkit_result"),
-    "min": ("simkit_found = False", BEST.format("<"), "return simkit_result"),
+    "max": ("simkit_found = False", BEST, "return simkit_result"),
+    "min": ("simkit_found = False", BEST, "return simkit_result"),
     "moves": ("", "yield ITEM", ""),
 }
 
@@ -185,12 +185,13 @@ def _function_for(
     )
     node.generators[0].iter = first
     before, with_each, after = LOOPS[use]
-    key_of_item: ast.expr = ast.Name("simkit_item", ast.Load(), lineno=line)
+    keys: list[ast.expr] = [ast.Name("simkit_item", ast.Load(), lineno=line)]
     if key:
         parameter = key.args.args[0].arg
-        key_of_item = renamed(key.body, [parameter], f"{prefix}key_")
+        keys = _parts_of(renamed(key.body, [parameter], f"{prefix}key_"))
         with_each = with_each.replace("simkit_item", f"{prefix}key_{parameter}")
-    body = filled_in(with_each, line, ITEM=node.elt, KEY=key_of_item)
+    with_each = _comparing(with_each, len(keys), ">" if use == "max" else "<")
+    body = filled_in(with_each, line, ITEM=node.elt, KEYS=ast.Tuple(keys, lineno=line))
     for loop in reversed(node.generators):
         for test in reversed(loop.ifs):
             body = filled_in("if TEST: BODY", line, TEST=test, BODY=body)
@@ -199,3 +200,17 @@ def _function_for(
     definition = filled_in("def piece(): BODY", line, BODY=whole)[0]
     assert isinstance(definition, ast.FunctionDef)
     return definition
+
+
+def _parts_of(key: ast.expr) -> list[ast.expr]:
+    parts = key.elts if isinstance(key, ast.Tuple) else []
+    return parts if parts and not any(isinstance(each, ast.Starred) for each in parts) else [key]
+
+
+def _comparing(template: str, parts: int, sign: str) -> str:
+    """Fill in `BEST` for a key of so many `parts`, which are compared as a tuple's are."""
+    keys, bests = ([f"{OWN}{name}{at}" for at in range(parts)] for name in ("key", "best"))
+    is_better = f"{keys[-1]} {sign} {bests[-1]}"
+    for key, best in zip(keys[-2::-1], bests[-2::-1], strict=True):
+        is_better = f"{key} {sign} {best} if {key} != {best} else {is_better}"
+    return template.format(keys=", ".join(keys) + ",", bests=", ".join(bests), is_better=is_better)

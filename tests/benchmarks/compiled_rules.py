@@ -4,19 +4,15 @@ import logging
 import os
 import sys
 import time
-from math import ceil, inf
+from math import ceil
 from pathlib import Path
 from statistics import median
 
 from users_games import HEARTS, SUPPORT, open_spiel_seconds_a_game
 
-from simkit.compiling.compiler import Compiler
-from simkit.plan.experiment import read_request
-from simkit.plan.planner import make_plan
-from simkit.runner.worker import Worker
-
 sys.path.append(str(SUPPORT))
 from buying_rules import KINGDOM, winners_in_pyminion, write_scripts
+from compiled_play import Player
 
 STARTERS = Path(__file__).parents[2] / "configs" / "starters"
 AIMS = {
@@ -30,28 +26,21 @@ SECONDS = 0.3  # for each side in a round
 CHUNK = 0.1  # seconds, as in a run
 
 
-class Player:
-    """Plays a game as one worker does, but compiles its rules only when it is told to."""
-
+class TimedPlayer(Player):
     def __init__(self, game, **options):
-        options = {"bots": ["random"], "games": 10_000_000, "log": "games"} | options
-        self.worker = Worker(make_plan(read_request(game, options)))
+        super().__init__(game, log="games", **options)
         self.games_a_chunk = 20
         self.seconds_a_game()
 
-    def compile(self):
-        """Return the seconds that the build took."""
-        games = self.worker.compiled_rules.games
-        compiler, began = Compiler(games[0]), time.perf_counter()
-        compiler.library.build()
-        compiler.speed_up(games, inf)
-        assert all(map(compiler.is_used_by, games)), repr(compiler.error)
+    def seconds_to_compile(self):
+        began = time.perf_counter()
+        assert self.compile().is_compiled, repr(self.compiler.error)
         return time.perf_counter() - began
 
     def seconds_a_game(self):
         games, began = 0, time.process_time()
         while (seconds := time.process_time() - began) < SECONDS:
-            chunk = self.worker._play(games, games + self.games_a_chunk)
+            chunk = self.play(games, games + self.games_a_chunk)
             assert not chunk.fault, chunk.fault
             games += chunk.games
         self.games_a_chunk = ceil(CHUNK * games / seconds)
@@ -76,16 +65,17 @@ def measure(folder, only=""):
     builds = []
     for game, aim in AIMS.items():
         if only in game:
-            ours, name = Player(game), Path(game).parent.name if game != HEARTS else "hearts"
-            builds.append(ours.compile())
-            compare(f"{name}, random", ours, Player(game).seconds_a_game, "itself interpreted", aim)
+            ours, name = TimedPlayer(game), Path(game).parent.name if game != HEARTS else "hearts"
+            builds.append(ours.seconds_to_compile())
+            interpreted = TimedPlayer(game).seconds_a_game
+            compare(f"{name}, random", ours, interpreted, "itself interpreted", aim)
             if game == HEARTS:
                 peer = "OpenSpiel's hearts driven from Python"
                 compare("hearts, random", ours, lambda: open_spiel_seconds_a_game(2000), peer, 2)
     if only in BOROUGHS:
         logging.disable()  # or pyminion spends its time on a log that nobody reads
         strategies = ("money", "scribe")
-        ours = Player(BOROUGHS, bots=write_scripts(strategies, folder), set=KINGDOM)
-        builds.append(ours.compile())
+        ours = TimedPlayer(BOROUGHS, bots=write_scripts(strategies, folder), set=KINGDOM)
+        builds.append(ours.seconds_to_compile())
         compare("boroughs", ours, lambda: pyminion_seconds_a_game(strategies), "pyminion", 10)
     print(f"A first build and its test: {min(builds):.0f} to {max(builds):.0f} s (at most 30)")

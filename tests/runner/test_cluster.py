@@ -191,3 +191,17 @@ def test_a_cluster_with_one_thread_plays_the_games(cli, cluster):
     assert cli("run", "fungi", "-b", "mine.py", "--games", 2, *cluster.flags).status == 0
     # The worker was started in the cluster's folder.
     assert (cluster.folder / "played").exists()
+
+
+@pytest.mark.long
+@pytest.mark.many_games
+def test_a_clusters_worker_compiles_a_users_rules_for_itself(cli, cluster, tmp_path):
+    game = Path(__file__).parents[1] / "support" / "hearts.py"
+    cluster.add_worker(XDG_CACHE_HOME=str(tmp_path / "there"))
+    run = ("run", game, "-b", "random", "--log", "games")
+    child = start(".", *run, "--games", 100_000_000, *cluster.flags)
+    wait_until(lambda: list(tmp_path.glob("there/simkit/*/tested")))
+    child.send_signal(signal.SIGINT)
+    child.communicate()
+    assert not list(tmp_path.glob("there/simkit/*/failure.txt"))
+    assert simkit.Run("simkit.duckdb", 1).results().height > 0

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from simkit.bots.net import NET_SUFFIX
+from simkit.compiling.slow_lines import notes_on_speed
 from simkit.engine.game import Game
 from simkit.engine.rule_set import CARDS
 from simkit.engine.state import defines
@@ -17,6 +18,7 @@ from simkit.kit.turn_checks import check_turns
 from simkit.names import counted
 from simkit.plan.advice_files import ADVICE_FOLDER, read_advice
 from simkit.plan.bot_lookup import read_learned
+from simkit.plan.endless_moves import trying_out
 from simkit.plan.game_lookup import find_game
 from simkit.plan.line_ups import who_can_play
 from simkit.plan.outcome import Outcome, find_outcome, random_endings
@@ -100,6 +102,9 @@ def _check_conformance(game: type[Game], place: Place, result: CheckResult) -> N
             break
         result.summary += describe_outcome(outcome)
         result.notes += [note for note in outcome_notes(table, outcome) if note not in result.notes]
+    if isinstance(table, KitGame) and not result.mistakes:
+        with trying_out(table):
+            result.notes += notes_on_speed(table)
     if possible_leaks:
         result.notes.append(
             f"observe() hides {' and '.join(sorted(possible_leaks))}, which redeal() leaves alone. "
