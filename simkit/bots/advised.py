@@ -126,6 +126,10 @@ class AdvisedBot(Bot):
         """Tell the bot that a game begins."""
         self._bot.start_game()
 
+    def can_start_again(self) -> bool:
+        """Return whether the bot can."""
+        return self._bot.can_start_again()
+
     def choose(self, view: View) -> int:
         """Return the bot's choice among the actions in `view` that the advice leaves it."""
         legal = view.legal

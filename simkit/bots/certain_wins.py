@@ -123,6 +123,10 @@ class WinTaker(Bot):
         """Have the bot forget the last game."""
         self.bot.start_game()
 
+    def can_start_again(self) -> bool:
+        """Return whether the bot can."""
+        return self.bot.can_start_again()
+
     def choose(self, view: View) -> int:
         """Return the bot's choice in `view`, unless only another action keeps a win certain."""
         choice = self.bot.choose(view)

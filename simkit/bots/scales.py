@@ -51,7 +51,7 @@ def measure_scales(game: Game, bot: ScriptedBot) -> Scales:
         while match.next_step():
             action = view.legal.at(0)
             if view.legal.size > 1:
-                action = bot.best_action(view)
+                action = view.legal.at(bot.top_indices(view, 1)[0])
                 values = sorted({bot.action_values[index] for index in range(view.legal.size)})
                 if len(values) > 1:
                     gaps.append(values[-1] - values[-2])

@@ -5,9 +5,19 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from simkit.bots.script import ANY, TIMES, USUAL_CHOICE, Bounds, Conditions, Script, alternatives_of
+from simkit.bots.script import (
+    ANY,
+    OWNED,
+    TIMES,
+    USUAL_CHOICE,
+    Bounds,
+    Conditions,
+    Script,
+    alternatives_of,
+)
 from simkit.engine.chance import Best
 from simkit.engine.features import Features, Readings
+from simkit.engine.ints import IntSet
 from simkit.engine.move import Move
 from simkit.engine.view import Bot, View
 from simkit.names import normalize_name
@@ -77,6 +87,15 @@ class Rule:
 
 
 @final
+class Mentions:
+    """The `entries` of a script's lists that name one action, and whether its move `has_list`."""
+
+    def __init__(self, has_list: bool, entries: list[int]) -> None:
+        self.has_list: Final = has_list
+        self.entries: Final = vec[i64](entries)
+
+
+@final
 class Lists:
     """The lists of a `script`, in a game that has these `features`.
 
@@ -93,29 +112,38 @@ class Lists:
             (normalize_name(move), normalize_name(entry.name)) for move, entry in entries
         ]
         self._rules: Final = vec[Rule]([Rule(each.alternatives(), features) for _, each in entries])
-        self._entries_by_action: Final[dict[int, list[int] | None]] = {}
+        self._actions: Final = IntSet()  # those met so far
+        self._mentions = vec[Mentions]()  # for each of those
+
+    def leave_out(self, view: View, action: i64) -> bool:
+        """Return whether the move of `action` in `view` has a list in which no entry names it."""
+        mentions = self._mentions_of(view, action)
+        return mentions.has_list and len(mentions.entries) == 0
 
     def place_of(self, view: View, action: i64, situation: Readings, readings: Readings) -> i64:
         """Return the first entry that `action` in `view` meets, going by the two sets of readings.
 
         It is `size` if the list of its move has no such entry, and `NO_LIST` if there is no list.
         """
-        if action not in self._entries_by_action:
-            self._entries_by_action[action] = self._entries_naming(view.describe(action))
-        entries = self._entries_by_action[action]
-        if entries is None:
-            return NO_LIST
-        for entry in entries:
+        mentions = self._mentions_of(view, action)
+        for entry in mentions.entries:
             if self._rules[entry].holds(situation, readings):
                 return entry
-        return self.size
+        return self.size if mentions.has_list else i64(NO_LIST)
 
-    def _entries_naming(self, move: Move) -> list[int] | None:
+    def _mentions_of(self, view: View, action: i64) -> Mentions:
+        number = self._actions.number_of(action)
+        if number < 0:
+            number = len(self._mentions)
+            self._mentions = append(self._mentions, self._mentions_of_move(view.describe(action)))
+            self._actions.add(action)
+        return self._mentions[number]
+
+    def _mentions_of_move(self, move: Move) -> Mentions:
         action = normalize_name(move.action)
-        if action not in self._moves:
-            return None
         named = [(action, name) for name in (ANY, *names_in(move))]
-        return [entry for entry, names in enumerate(self._names) if names in named]
+        entries = [entry for entry, names in enumerate(self._names) if names in named]
+        return Mentions(action in self._moves, entries)
 
 
 def names_in(move: Move) -> list[str]:
@@ -175,6 +203,10 @@ class ScriptedBot(Bot):
         names = features.names()
         used = script.features()
         self.is_empty: Final = not used and not script.lists
+        of_actions = {each.name for each in features.declared if each.of_action}
+        self._is_only_lists: Final = (
+            bool(script.lists) and not script.prefer and used & of_actions <= {OWNED}
+        )
         weights = dict(script.weights)
         self._usual_choice: i64 = -1
         if USUAL_CHOICE in names and not self.is_empty:
@@ -198,6 +230,10 @@ class ScriptedBot(Bot):
         self.action_values = vec[float]()
         self.best_rank: i64 = 0
 
+    def can_start_again(self) -> bool:
+        """Return True, as it remembers nothing."""
+        return True
+
     def choose(self, view: View) -> int:
         """Return the best action in `view`, or a random one as often as `mistakes` says."""
         if self._mistake_rate > 0.0 and view.chance.fraction() < self._mistake_rate:
@@ -206,7 +242,9 @@ class ScriptedBot(Bot):
 
     def best_action(self, view: View) -> i64:
         """Return the script's best action in `view`, with ties broken at random."""
-        self.evaluate(view)
+        self._evaluate(view, self._is_only_lists)
+        if self._is_only_lists and self.best_rank == self._last_rank():
+            self._evaluate(view, False)
         return view.legal.at(self._best_index(view, NO_INDICES))
 
     def top_indices(self, view: View, count: i64) -> vec[i64]:
@@ -233,6 +271,10 @@ class ScriptedBot(Bot):
 
     def evaluate(self, view: View) -> None:
         """Set `action_values`, `preference_ranks` and `best_rank` for the actions in `view`."""
+        self._evaluate(view, False)
+
+    def _evaluate(self, view: View, only_listed: bool) -> None:
+        """With `only_listed`, what the lists leave out gets its rank, but no value."""
         legal = view.legal
         while len(self.preference_ranks) < legal.size:
             self.preference_ranks = append(self.preference_ranks, 0)
@@ -243,8 +285,11 @@ class ScriptedBot(Bot):
         view.look(self._situation_readings)
         self._scale_weights()
         has_ranks = len(self._preferences) > 0 or not self._lists.is_empty
-        self.best_rank = len(self._preferences) + self._lists.size + 2 if has_ranks else i64(0)
+        self.best_rank = self._last_rank() if has_ranks else i64(0)
         for index in range(legal.size):
+            if only_listed and self._lists.leave_out(view, legal.at(index)):
+                self.preference_ranks[index] = self._last_rank()
+                continue
             self._action_readings.clear()
             view.appraise(legal.at(index), self._action_readings)
             self.action_values[index] = self._action_readings.merit
@@ -252,6 +297,9 @@ class ScriptedBot(Bot):
                 rank = self._rank_of(view, legal.at(index))
                 self.preference_ranks[index] = rank
                 self.best_rank = min(self.best_rank, rank)
+
+    def _last_rank(self) -> i64:
+        return len(self._preferences) + self._lists.size + 2
 
     def _scale_weights(self) -> None:
         """Multiply the situation into the weights once, as it is the same for every action."""
@@ -272,6 +320,6 @@ class ScriptedBot(Bot):
             return rank
         place = lists.place_of(view, action, situation, readings)
         if place != NO_LIST:
-            return rank + 1 + place if place < lists.size else rank + 2 + place
+            return rank + 1 + place if place < lists.size else self._last_rank()
         is_usual = self._usual_choice >= 0 and readings.get(self._usual_choice) > 0.0
         return rank if is_usual else rank + 1 + lists.size

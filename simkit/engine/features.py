@@ -112,6 +112,11 @@ class Readings:
 
     def __init__(self, wanted: list[bool]) -> None:
         self._readings: Final = vec[Reading]([Reading(is_wanted) for is_wanted in wanted])
+        # For each feature, the first one from it on that has ever been wanted.
+        self._next_wanted: Final = vec[i64]([len(wanted)] * (len(wanted) + 1))
+        for feature in range(len(wanted)):
+            if wanted[feature]:
+                self._note_wanted(feature)
         self._round: i64 = 0  # advancing it makes every value stale, without a loop
         self.merit = 0.0
 
@@ -120,6 +125,14 @@ class Readings:
         reading = self._readings[feature]
         reading.weight = weight
         reading.wanted = wanted
+        if wanted:
+            self._note_wanted(feature)
+
+    def _note_wanted(self, feature: i64) -> None:
+        earlier = feature
+        while earlier >= 0 and self._next_wanted[earlier] > feature:
+            self._next_wanted[earlier] = feature
+            earlier -= 1
 
     def wants(self, feature: i64) -> bool:
         """Return whether the bot will read `feature`. If not, there is no need to compute it."""
@@ -127,9 +140,11 @@ class Readings:
 
     def wants_any(self, first: i64, last: i64) -> bool:
         """Return whether the bot will read any feature from `first` to `last`, both included."""
-        for feature in range(first, last + 1):
+        feature = self._next_wanted[first]
+        while feature <= last:
             if self.wants(feature):
                 return True
+            feature = self._next_wanted[feature + 1]
         return False
 
     def put(self, feature: i64, value: float) -> None:

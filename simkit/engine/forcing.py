@@ -29,6 +29,10 @@ class ForcedChoice:
         self._by_use: Final = by_use
         self._is_done = False
 
+    def start_again(self) -> None:
+        """Have the order hold again, as its game is played anew."""
+        self._is_done = False
+
     def narrow(self, view: View, log: Log) -> bool:
         """If the order can be carried out now, leave in `view` only the actions that do so.
 

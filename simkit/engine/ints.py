@@ -114,11 +114,17 @@ class IntSet:
 
     def __init__(self) -> None:
         self._slots = vec[i64]([EMPTY_SLOT] * FIRST_CAPACITY)
+        self._numbers = vec[i64]([0] * FIRST_CAPACITY)
         self._size: i64 = 0
 
     def has(self, item: i64) -> bool:
         """Return whether `item` is in the set."""
         return self._slots[self._slot_for(item)] == item
+
+    def number_of(self, item: i64) -> i64:
+        """Return how many items were added before `item`, or -1 if it is not in the set."""
+        slot = self._slot_for(item)
+        return self._numbers[slot] if self._slots[slot] == item else i64(-1)
 
     def add(self, item: i64) -> bool:
         """Add `item`, and return whether it is new."""
@@ -126,6 +132,7 @@ class IntSet:
         if slots[slot] == item:
             return False
         slots[slot] = item
+        self._numbers[slot] = self._size
         self._size += 1
         if 2 * self._size >= len(slots):
             self._grow()
@@ -148,12 +155,13 @@ class IntSet:
         return slot
 
     def _grow(self) -> None:
-        items = self._slots
+        items, numbers = self._slots, self._numbers
         self._slots = vec[i64]([EMPTY_SLOT] * (2 * len(items)))
-        self._size = 0
-        for item in items:
-            if item != EMPTY_SLOT:
-                self.add(item)
+        self._numbers = vec[i64]([0] * (2 * len(items)))
+        for old in range(len(items)):
+            if items[old] != EMPTY_SLOT:
+                slot = self._slot_for(items[old])
+                self._slots[slot], self._numbers[slot] = items[old], numbers[old]
 
 
 def overwrite(target: vec[i64], source: vec[i64], size: i64) -> None:

@@ -73,6 +73,7 @@ class Log:
         roles: None, and then the name of each role so far. The rows hold a position in this list.
         game_no: The number of the game being played.
         step: The number of the decision being made, or 0 during the deal.
+        follows_knowledge: For the engine: whether a game must follow what each seat knows.
 
     Example:
         >>> log = Log(full=True)
@@ -93,7 +94,9 @@ class Log:
         self.roles: Final[list[str | None]] = [None]
         self.game_no: i64 = 0
         self.step: i64 = 0
+        self.follows_knowledge = True
         self._offers: Final = IntSet()
+        self._sizes_at_start: Final = Ints()
 
     def __deepcopy__(self, memo: dict[int, object]) -> "Log":
         return UNLOGGED
@@ -125,6 +128,19 @@ class Log:
         self.game_no = game_no
         self.step = 0
         self._offers.clear()
+        sizes = self._sizes_at_start
+        sizes.clear()
+        sizes.add(self.games.size)
+        sizes.add(self.seats.size)
+        sizes.add(self.actions.size)
+        sizes.add(self.events.size)
+        sizes.add(len(self.roles))
+
+    def take_back_game(self) -> None:
+        """For the engine: forget the rows that were recorded since `begin`."""
+        sizes = self._sizes_at_start.to_list()
+        self.games.size, self.seats.size, self.actions.size, self.events.size, roles = sizes
+        del self.roles[roles:]
 
     def dealt(self, seat: i64, card: i64) -> None:
         """Record that `seat` was dealt `card`.

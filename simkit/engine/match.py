@@ -98,7 +98,7 @@ class Match:
         state = self._state
         seat = state.seat
         turn = state.turn
-        state.apply(action)
+        self.view._stepper.apply(state, action)
         self._last_action = action
         if self._log.full:
             self._log.action(turn, seat, action, state.score(seat))

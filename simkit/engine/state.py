@@ -2,14 +2,15 @@
 
 from copy import deepcopy
 from functools import lru_cache
-from typing import Any, Final
+from typing import Any, Final, final
 
+from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
 
 from simkit.engine.chance import Chance
 from simkit.engine.ints import Ints
 
-OWN_WAYS_TO_WIN: Final[tuple[str, ...]] = ("has_won", "team_of")
+RANKING: Final[tuple[str, ...]] = ("rank", "winners", "win_share", "lead")
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -219,9 +220,9 @@ class State:
         A seat that plays alone is a team of one. Only winners have rank 1, so if nobody has won,
         the best rank is 2.
         """
-        if _is_decided_by_score_alone(self):
-            return rank_by_score(self, seat)
-        return rank_by_standing(standings_of(self), self.team_of(seat))
+        if own_methods(self).decide_winners:
+            return Standings(self).rank(seat)
+        return rank_by_score(self, seat)
 
     def winners(self) -> i64:
         """Return how many teams share the win. A seat that plays alone is a team of one.
@@ -229,9 +230,7 @@ class State:
         If `has_won` is the game's own, `team_of` is not, and every seat has won, then the table
         has won as one team.
         """
-        if _is_decided_by_score_alone(self):
-            return count_first_places(self)
-        return count_winning_teams(self, defines(self, "team_of"))
+        return count_winners(self, own_methods(self))
 
     def win_share(self, seat: i64) -> float:
         """Return 1 if the team of `seat` has won, an equal part of 1 if teams tie, or else 0."""
@@ -260,6 +259,9 @@ class State:
         self.over = other.over
         self.capped = other.capped
 
+    def _stepper(self) -> "Stepper":
+        return STEPPER
+
     def __copy__(self) -> "State":
         """Make a shallow copy. The default would drop the attributes of an uncompiled subclass."""
         state_class: Any = type(self)
@@ -275,33 +277,55 @@ class State:
         return clone
 
 
+class Stepper:
+    """Lists and applies the actions of a state, for the engine.
+
+    Compiled code is slow to call a method of an interpreted class, even one that the class only
+    inherits. The kit has a stepper of its own, which avoids that.
+    """
+
+    def list_actions(self, state: State, out: Ints) -> None:
+        """Add the legal actions of `state` to `out`."""
+        state.list_actions(out)
+
+    def apply(self, state: State, action: i64) -> None:
+        """Carry out `action` in `state`."""
+        state.apply(action)
+
+
+STEPPER: Final = Stepper()
+
+
 def defines(state: State, method: str) -> bool:
     """Return whether the class of `state` has its own version of the method named `method`."""
-    return getattr(type(state), method) is not getattr(State, method)
+    return _is_own(type(state), method)
 
 
-def defines_any(state: State, methods: tuple[str, ...]) -> bool:
-    """Return whether the class of `state` has its own version of any of the `methods`."""
+@final
+class OwnMethods:
+    """Which of the methods that rank the seats `state_class` has its own versions of."""
+
+    def __init__(self, state_class: Any) -> None:
+        self.tiebreak: Final = _is_own(state_class, "tiebreak")
+        self.team_of: Final = _is_own(state_class, "team_of")
+        self.has_won: Final = _is_own(state_class, "has_won")
+        self.decide_winners: Final = self.team_of or self.has_won
+        self.rank_the_seats: Final = any(_is_own(state_class, name) for name in RANKING)
+
+
+def own_methods(state: State) -> OwnMethods:
+    """Return which of the methods that rank the seats are the own of the class of `state`."""
     state_class: Any = type(state)
-    return _class_defines_any(state_class, methods)
+    return _own_methods_of(state_class)
 
 
 @lru_cache(maxsize=64)
-def _class_defines_any(state_class: Any, methods: tuple[str, ...]) -> bool:
-    return any(getattr(state_class, method) is not getattr(State, method) for method in methods)
+def _own_methods_of(state_class: Any) -> OwnMethods:
+    return OwnMethods(state_class)
 
 
-def _is_decided_by_score_alone(state: State) -> bool:
-    return not defines_any(state, OWN_WAYS_TO_WIN)
-
-
-def count_first_places(state: State) -> i64:
-    """Return how many seats of `state` have rank 1."""
-    seats: i64 = 0
-    for seat in range(state.seats):
-        if state.rank(seat) == 1:
-            seats += 1
-    return seats
+def _is_own(state_class: Any, method: str) -> bool:
+    return getattr(state_class, method) is not getattr(State, method)
 
 
 def rank_by_score(state: State, seat: i64) -> i64:
@@ -315,27 +339,61 @@ def rank_by_score(state: State, seat: i64) -> i64:
     return rank
 
 
-def count_winning_teams(state: State, has_teams: bool) -> i64:
-    """Return how many teams have rank 1 in `state`, whose game `has_teams` of its own or not."""
-    teams = {state.team_of(seat) for seat in range(state.seats) if state.rank(seat) == 1}
-    return 1 if len(teams) == state.seats and not has_teams else len(teams)
-
-
-def rank_by_standing(standings: dict[int, tuple[bool, int, int]], team: int) -> i64:
-    """Return the place of `team` among the `standings`."""
-    own = standings[team]
-    if own[0]:
-        return 1
-    ahead = len([other for other in standings.values() if other > own])
-    return ahead + (1 if max(standings.values())[0] else 2)
-
-
-def standings_of(state: State) -> dict[int, tuple[bool, int, int]]:
-    """Return, by team, whether its best member has won, and that member's score and tiebreak."""
-    untyped: Any = state  # so that `has_won` may return anything that is true or false
-    standings: dict[int, tuple[bool, int, int]] = {}
+def count_winners(state: State, own: OwnMethods) -> i64:
+    """Return what `State.winners` does for `state`, in a game that has these `own` methods."""
+    teams = vec[i64]()
     for seat in range(state.seats):
-        team = int(state.team_of(seat))
-        own = (bool(untyped.has_won(seat)), int(state.score(seat)), int(state.tiebreak(seat)))
-        standings[team] = max([own, standings.get(team, own)])
-    return standings
+        if state.rank(seat) == 1 and state.team_of(seat) not in teams:
+            teams = append(teams, state.team_of(seat))
+    return 1 if len(teams) == state.seats and own.has_won and not own.team_of else len(teams)
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Standing:
+    """How `seat` stands in `state`."""
+
+    def __init__(self, state: State, seat: i64) -> None:
+        untyped: Any = state  # so that `has_won` may return anything that is true or false
+        self.team: Final = state.team_of(seat)
+        self.has_won: Final = bool(untyped.has_won(seat))
+        self.score: Final = state.score(seat)
+        self.tiebreak: Final = state.tiebreak(seat)
+
+    def is_above(self, other: "Standing") -> bool:
+        """Return whether this is better than `other`."""
+        if self.has_won != other.has_won:
+            return self.has_won
+        if self.score != other.score:
+            return self.score > other.score
+        return self.tiebreak > other.tiebreak
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Standings:
+    """How the teams stand in `state`. Each stands as its best member does."""
+
+    def __init__(self, state: State) -> None:
+        self._seats: Final = vec[Standing]([Standing(state, seat) for seat in range(state.seats)])
+
+    def rank(self, seat: i64) -> i64:
+        """Return what `State.rank` does for `seat`."""
+        own = self._best_of(self._seats[seat].team)
+        if own.has_won:
+            return 1
+        ahead: i64 = 0
+        has_winner = False
+        for other in self._seats:
+            if other.is_above(own) and other is self._best_of(other.team):
+                ahead += 1
+            has_winner = has_winner or other.has_won
+        return ahead + (1 if has_winner else 2)
+
+    def _best_of(self, team: i64) -> Standing:
+        best: Standing | None = None
+        for each in self._seats:
+            if each.team == team and (best is None or each.is_above(best)):
+                best = each
+        assert best is not None
+        return best

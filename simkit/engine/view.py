@@ -84,6 +84,7 @@ class View:
         self.changed_by_advice = False
         self._appraiser: Final = appraiser
         self._state: Final[State] = state.unchecked if isinstance(state, Sample) else state
+        self._stepper: Final = self._state._stepper()
 
     def refresh(self) -> None:
         """List the legal actions of the state as it now stands.
@@ -92,7 +93,7 @@ class View:
         """
         self.legal.clear()
         self.banned_card = -1
-        self._state.list_actions(self.legal)
+        self._stepper.list_actions(self._state, self.legal)
 
     def forbid(self, card: i64) -> bool:
         """For the engine: drop the legal actions that use `card`, unless that would leave none.
@@ -188,6 +189,10 @@ class Bot:
 
         This is not called on a user's bot, which is made anew for each game.
         """
+
+    def can_start_again(self) -> bool:
+        """For the engine: return whether a game that is broken off leaves no trace in the bot."""
+        return False
 
     def choose(self, view: View) -> int:
         """Return the action to take, which must be one of `view.actions`.

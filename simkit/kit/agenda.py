@@ -7,6 +7,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
+from simkit.engine.state import State
 from simkit.errors import GameMistake
 from simkit.kit.copies import from_kept, to_keep
 
@@ -53,8 +54,11 @@ class Call(Task):
 
     def run(self, table: Any) -> None:
         """Call the method of `table`."""
-        zones = table._components.zones
-        getattr(table, self._method)(*[from_kept(each, zones) for each in self._arguments])
+        method = getattr(table, self._method)
+        if self._arguments:
+            method(*[from_kept(each, table._components.zones) for each in self._arguments])
+        else:
+            method()
 
 
 @final
@@ -110,7 +114,7 @@ class Agenda:
         """Return the tasks that have been set off and are not done, the next one first."""
         return self._added + self._waiting[::-1]
 
-    def go_on(self, table: Any) -> None:
+    def go_on(self, table: State) -> None:
         """Do tasks on `table` until a seat must answer, none is left or the game is over."""
         if not self.is_under_way:
             self.is_under_way, self.turn_seat, self._tasks_run = True, table.seat, 0
@@ -132,6 +136,7 @@ class Agenda:
                     "seem to set each other off for ever"
                 )
             self._waiting.pop().run(table)
-        self._waiting, self._added, self.is_under_way = [], [], False
-        self.rounds = 0
+        if table.over:
+            self._waiting, self._added = [], []
+        self.is_under_way, self.rounds = False, 0
         table.seat = self.turn_seat

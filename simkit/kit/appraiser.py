@@ -1,6 +1,7 @@
 """Computing the features of a game that is made with the kit."""
 
-from typing import Any, Final, final
+from collections.abc import Iterable
+from typing import Any, Final, cast, final
 
 from librt.vecs import vec
 from mypy_extensions import i64, u64
@@ -29,6 +30,20 @@ class NamedFeature:
     def __init__(self, name: str, feature: i64) -> None:
         self.name: Final = name
         self.feature: Final = feature
+
+
+@final
+class Span:
+    """The range of numbers in which some `features` lie, to tell at once that none is wanted."""
+
+    def __init__(self, *features: Iterable[int]) -> None:
+        numbers = [each for group in features for each in group if each != NO_FEATURE]
+        self._first: Final[i64] = min(numbers, default=0)
+        self._last: Final[i64] = max(numbers, default=-1)
+
+    def is_wanted(self, out: Readings) -> bool:
+        """Return whether `out` wants any feature of the range."""
+        return out.wants_any(self._first, self._last)
 
 
 @final
@@ -73,33 +88,48 @@ class TableAppraiser(Appraiser):
         self._own: Final[list[tuple[int, Method]]] = list(
             zip(names.own, setup.declared.features, strict=True)
         )
+        self._of_own: Final = Span(names.own)
+        self._of_arguments: Final = Span(*names.arguments)
+        self._of_result: Final = Span(
+            [names.points_gained, names.wins], names.counters_gained.values()
+        )
+        self._of_columns: Final = Span(names.columns.values())
+        self._of_words: Final = Span(names.words.values())
+        self._of_targets: Final = Span([each[2] for move in names.targets for each in move])
+        self._of_usual: Final = Span(names.usual.values())
+        self._of_parts: Final = Span(names.counters.values(), names.zone_sizes.values())
+        self._of_cards: Final = Span(
+            [names.cards_owned],
+            names.totals.values(),
+            names.copies_owned.values(),
+            names.copies_left.values(),
+        )
+        self._of_sides: Final = Span(names.sides.values(), names.rival_sides.values())
         self._table: Table | None = None
         self._guess: Table | None = None
         self._owned: vec[i64] | None = None
 
     def look(self, state: State, out: Readings) -> None:
         """Take in the decision in `state`, and write the features of its situation to `out`."""
-        table: Any = state.unchecked if isinstance(state, Sample) else state
+        table = cast(Table, state.unchecked if isinstance(state, Sample) else state)
         self._table, self._guess, self._owned = table, None, None
         seat = state.seat
         if _wanted(out, self._turn):
             out.count(self._turn, state.turn)
         if _wanted(out, self._score):
             out.count(self._score, self._guessed_table().score(seat))
-        for counter in self._counters:
-            if _wanted(out, counter.feature):
-                out.put(counter.feature, float(_own_part(table, counter.name, seat)))
-        for zone in self._zone_sizes:
-            if _wanted(out, zone.feature):
-                out.count(zone.feature, len(_own_part(table, zone.name, seat)))
+        if self._of_parts.is_wanted(out):
+            self._look_at_parts(table, out)
         if _wanted(out, self._lead):
             out.put(self._lead, float(self._guessed_table().lead(seat)))
-        self._look_at_cards(table, out)
-        if len(self._sides) > 0:
+        if self._of_cards.is_wanted(out):
+            self._look_at_cards(table, out)
+        if self._of_sides.is_wanted(out):
             self._look_at_sides(table, out)
-        for feature, method in self._own:
-            if _wanted(out, feature) and not method.parameters:
-                out.put(feature, self._call_feature(method, []))
+        if self._of_own.is_wanted(out):
+            for feature, method in self._own:
+                if _wanted(out, feature) and not method.parameters:
+                    out.put(feature, self._call_feature(method, []))
 
     def appraise(self, action: i64, out: Readings) -> None:
         """Write to `out` the features of the legal `action` of the decision last looked at."""
@@ -110,23 +140,35 @@ class TableAppraiser(Appraiser):
         if _wanted(out, self._moves[move]):
             out.flag(self._moves[move])
         if _wanted(out, self._usual_choice):
-            out.put(self._usual_choice, usual_choice(self._table, action))
-        for position in range(argument_count(action)):
-            of_argument = self._arguments[move][position]
-            if _wanted(out, of_argument):
-                argument = codes.argument_of(action, position)
-                if isinstance(argument, int):
-                    out.count(of_argument, argument)
-        for word in self._words_of(action):
-            if _wanted(out, word):
-                out.flag(word)
+            out.put(self._usual_choice, usual_choice(self._real_table(), action))
+        if self._of_arguments.is_wanted(out):
+            self._appraise_arguments(action, move, out)
+        if self._of_words.is_wanted(out):
+            for word in self._words_of(action):
+                if _wanted(out, word):
+                    out.flag(word)
         card = codes.first_card_of(action)
         if card >= 0:
             self._appraise_card(card, out)
-        for position, quality, of_target in self._targets[move]:
-            if _wanted(out, of_target) and position < argument_count(action):
-                out.put(of_target, self._quality_of(action, position, quality))
-        self._appraise_result(action, out)
+        if self._of_targets.is_wanted(out):
+            for position, quality, of_target in self._targets[move]:
+                if _wanted(out, of_target) and position < argument_count(action):
+                    out.put(of_target, self._quality_of(action, position, quality))
+        if self._of_result.is_wanted(out):
+            self._appraise_result(action, out)
+        if self._of_own.is_wanted(out):
+            self._appraise_own(action, move, out)
+
+    def _appraise_arguments(self, action: i64, move: i64, out: Readings) -> None:
+        for position in range(argument_count(action)):
+            of_argument = self._arguments[move][position]
+            if _wanted(out, of_argument):
+                argument = self._setup.codes.argument_of(action, position)
+                if isinstance(argument, int):
+                    out.count(of_argument, argument)
+
+    def _appraise_own(self, action: i64, move: i64, out: Readings) -> None:
+        codes = self._setup.codes
         for feature, method in self._own:
             if _wanted(out, feature) and method.parameters and self._has_method(action):
                 arguments = codes.arguments_of(action, self._guessed_table()._components.zones)
@@ -140,6 +182,14 @@ class TableAppraiser(Appraiser):
         codes = self._setup.codes
         move = self._setup.declared.moves[codes.move_of(action)]
         return bool(move.location) or (move.parameters[0] == "card" and argument_count(action) > 0)
+
+    def _look_at_parts(self, table: Table, out: Readings) -> None:
+        for counter in self._counters:
+            if _wanted(out, counter.feature):
+                out.put(counter.feature, float(_own_part(table, counter.name, table.seat)))
+        for zone in self._zone_sizes:
+            if _wanted(out, zone.feature):
+                out.count(zone.feature, len(_own_part(table, zone.name, table.seat)))
 
     def _look_at_cards(self, table: Table, out: Readings) -> None:
         """Count the cards that the seat has, and those that are left in the markets."""
@@ -188,8 +238,7 @@ class TableAppraiser(Appraiser):
 
     def _quality_of(self, action: i64, position: i64, quality: str) -> float:
         """Return a `quality` of the seat or copy that is the argument of `action` at `position`."""
-        table = self._table
-        assert table is not None
+        table = self._real_table()
         target = self._setup.codes.argument_of(action, position, table._components.zones)
         is_seat = type(target) is int
         if quality == IS_SEAT:
@@ -209,24 +258,21 @@ class TableAppraiser(Appraiser):
     def _appraise_card(self, card: i64, out: Readings) -> None:
         if _wanted(out, self._cards[card]):
             out.flag(self._cards[card])
-        for column in self._columns:
-            if _wanted(out, column.feature):
-                out.put(column.feature, float(getattr(self._setup.sheet.rows[card], column.name)))
+        if self._of_columns.is_wanted(out):
+            row = self._setup.sheet.rows[card]
+            for column in self._columns:
+                if _wanted(out, column.feature):
+                    out.put(column.feature, float(getattr(row, column.name)))
         if _wanted(out, self._card_owned):
             out.count(self._card_owned, self._copies_owned()[card])
-        rules: Rulebook | None = self._setup.rulebook
-        if rules is not None:
+        if self._of_usual.is_wanted(out):
+            rules: Rulebook = self._setup.rulebook
             for usual in self._usual:
                 if _wanted(out, usual.feature):
                     out.put(usual.feature, rules.usual[usual.name][card])
 
     def _appraise_result(self, action: i64, out: Readings) -> None:
         """Make the move on a guess, and measure what it changes."""
-        is_wanted = _wanted(out, self._points_gained) or _wanted(out, self._wins)
-        for counter in self._counters_gained:
-            is_wanted = is_wanted or _wanted(out, counter.feature)
-        if not is_wanted:
-            return
         before = self._guessed_table()
         seat = before.seat
         after = before.copy()
@@ -249,10 +295,13 @@ class TableAppraiser(Appraiser):
             )
         return float(value)
 
+    def _real_table(self) -> Table:
+        assert self._table is not None
+        return self._table
+
     def _guessed_table(self) -> Table:
         if self._guess is None:
-            table = self._table
-            assert table is not None
+            table = self._real_table()
             self._guess = table.copy()
             # The stream depends on nothing secret, and is not the same at every decision.
             self._guess.redeal(table.seat, Chance(u64(table.turn)).fork(table.seat))
@@ -261,14 +310,8 @@ class TableAppraiser(Appraiser):
     def _copies_owned(self) -> vec[i64]:
         """Return how many copies of each card the seat knows that it has."""
         if self._owned is None:
-            table = self._table
-            assert table is not None
-            components = table._components
-            stacks = [zone.stack for zone in components.zones if zone.owner == table.seat]
-            copies = vec[i64]([0] * len(self._cards))
-            for card in components.play.knowledge.known_cards(stacks, table.seat):
-                copies[card] += 1
-            self._owned = copies
+            table = self._real_table()
+            self._owned = table._components.known_copies(table.seat)
         return self._owned
 
 

@@ -16,10 +16,47 @@ from simkit.kit.effects.interpreter import Interpreter
 from simkit.kit.effects.program import Program
 from simkit.kit.knowledge import Knowledge
 from simkit.kit.opening import NO_OPENING
-from simkit.kit.parts import Part, PerSeat, visible_to
+from simkit.kit.parts import DicePart, Part, PerSeat, ZonePart, visible_to
 from simkit.kit.stack import Stack
 from simkit.kit.table_class import TableClass
 from simkit.kit.zones import CardsInPlay, Zone
+
+
+@final
+class ZonePlan:
+    """How to make the zone `name` of `owner` that `part` declares, in a game of so many `seats`."""
+
+    def __init__(self, name: str, part: ZonePart, owner: i64, seats: i64) -> None:
+        self.name: Final = name
+        self.owner: Final = owner
+        self.ordered: Final = part.ordered
+        self.counters: Final = part.counters
+        self.viewers: Final[i64] = visible_to(part, owner, seats)
+
+
+@final
+class DicePlan:
+    """How to make the dice of `owner` that `part` declares, in a game of so many `seats`."""
+
+    def __init__(self, part: DicePart, owner: i64, seats: i64) -> None:
+        self.count: Final[i64] = part.count
+        self.sides: Final[i64] = part.sides
+        self.viewers: Final[i64] = visible_to(part, owner, seats)
+
+
+@final
+class PartName:
+    """The `name` of the zone or dice that `part` declares.
+
+    Attributes:
+        per_seat: The subclass of `PerSeat` that has this name, or None if the seats share one part.
+    """
+
+    def __init__(self, name: str, part: Part) -> None:
+        self.name: Final = name
+        self.per_seat: Final[Any] = (
+            type(PerSeat.__name__, (PerSeat,), {"name": name}) if part.per_seat else None
+        )
 
 
 @final
@@ -35,9 +72,14 @@ class Setup:
         sheet: The kinds of card.
         programs: The effect of each, if they have a column of effects.
         rulebook: The `Rulebook` of the standard words if the table has them, or else None.
+        zones: How to make each zone of a table.
+        dice: How to make each set of dice.
+        zone_names: The names under which a table has the zones.
+        dice_names: Likewise for the dice.
         codes: The action codes.
         knock_outs: The name of the counter that says who is out, or "".
         part_names: The names of the zones and dice.
+        counters: What each counter starts at, as a list if each seat has its own.
         seat_counters: The names of the counters of which each seat has its own.
         shared_counters: The names of the other counters.
         list_moves: If the rules are compiled, what adds a table's legal moves to an `Ints`.
@@ -60,15 +102,29 @@ class Setup:
         self.programs: Final = vec[Program](
             [card.does.program for card in cards if isinstance(card, EffectRow)]
         )
-        places = [
-            (name, owner, bool(part.counters))
+        self.zones: Final = [
+            ZonePlan(name, part, owner, self.seats)
             for name, part in declared.zones.items()
-            for owner in (range(self.seats) if part.per_seat else [NOBODY])
+            for owner in _owners(part, self.seats)
+        ]
+        self.dice: Final = [
+            DicePlan(part, owner, self.seats)
+            for part in declared.dice.values()
+            for owner in _owners(part, self.seats)
+        ]
+        self.zone_names: Final = [PartName(name, part) for name, part in declared.zones.items()]
+        self.dice_names: Final = [PartName(name, part) for name, part in declared.dice.items()]
+        places: list[tuple[str, int, bool]] = [
+            (zone.name, zone.owner, bool(zone.counters)) for zone in self.zones
         ]
         self.codes: Final = ActionCodes(declared.moves, self.sheet, places)
         self.knock_outs: Final = declared.knock_outs
         self.part_names: Final[list[str]] = [*declared.zones, *declared.dice]
         counters = declared.counters
+        self.counters: Final[dict[str, object]] = {
+            name: [part.start] * self.seats if part.per_seat else part.start
+            for name, part in counters.items()
+        }
         self.seat_counters: Final = [name for name in counters if counters[name].per_seat]
         self.shared_counters: Final = [name for name in counters if not counters[name].per_seat]
         self.list_moves: Any = None
@@ -79,9 +135,10 @@ class Setup:
         """Set `list_moves`, `make_move` and `may_misassign`."""
         self.list_moves, self.make_move, self.may_misassign = list_moves, make_move, may_misassign
 
-    def owners(self, part: Part) -> list[int]:
-        """Return the owner of each zone or set of dice that `part` declares."""
-        return list(range(self.seats)) if part.per_seat else [NOBODY]
+
+def _owners(part: Part, seats: int) -> list[int]:
+    """Return the owner of each zone or set of dice that `part` declares."""
+    return list(range(seats)) if part.per_seat else [NOBODY]
 
 
 @final
@@ -115,8 +172,8 @@ class Components:
         self.imagined_by: i64 = NOBODY
         self.may_be_misassigned = setup.may_misassign
         self.attributes: Final[dict[str, Any]] = {}
-        self._name_parts(setup.declared.zones, zones)
-        self._name_parts(setup.declared.dice, dice)
+        self._name_parts(setup.zone_names, zones)
+        self._name_parts(setup.dice_names, dice)
 
     def copy(self) -> "Components":
         """Return an independent copy that logs nothing."""
@@ -162,7 +219,7 @@ class Components:
             counts[card] -= made
         return dict(zip(self.setup.sheet.names, counts, strict=True))
 
-    def copies_on_offer(self, seat: i64, card: int) -> i64:
+    def copies_on_offer(self, seat: i64, card: i64) -> i64:
         """Return how many copies of `card` `seat` can see in zones that are not its own."""
         copies: i64 = 0
         for zone in self.zones:
@@ -170,12 +227,25 @@ class Components:
                 copies += zone.stack.count(card)
         return copies
 
-    def copies_owned(self, seat: i64, card: int) -> i64:
+    def copies_owned(self, seat: i64, card: i64) -> i64:
         """Return how many copies of `card` lie in the zones of `seat`."""
         copies: i64 = 0
         for zone in self.zones:
             if zone.owner == seat:
                 copies += zone.stack.count(card)
+        return copies
+
+    def known_copies(self, seat: i64) -> vec[i64]:
+        """Return how many copies of each card `seat` knows that it has."""
+        copies = vec[i64]([0] * len(self.setup.sheet.rows))
+        if self.play.knowledge.unsure >> seat & 1 == 0:
+            for zone in self.zones:
+                if zone.owner == seat:
+                    zone.stack.add_counts(copies)
+        else:
+            stacks = [zone.stack for zone in self.zones if zone.owner == seat]
+            for card in self.play.knowledge.known_cards(stacks, seat):
+                copies[card] += 1
         return copies
 
     def log_draft(self, hand: Zone) -> None:
@@ -197,22 +267,20 @@ class Components:
     def log_held(self) -> None:
         """Record the cards that are left in the hands at the end of the game."""
         for zone in self.zones:
-            if zone.is_hand() and self.play.log.full:
+            if self.play.log.full and zone.is_hand():
                 for card in zone.stack.cards():
                     self.play.log.event(HELD, zone.owner, card)
 
-    def _name_parts(self, declared: dict[str, Any], parts: list[Any]) -> None:
+    def _name_parts(self, names: list[PartName], parts: list[Any]) -> None:
         seats = self.setup.seats
-        first = 0
-        for name, part in declared.items():
-            if part.per_seat:
-                by_seat = PerSeat(parts[first : first + seats])
-                by_seat.name = name
-                self.attributes[name] = by_seat
-                first += seats
-            else:
-                self.attributes[name] = parts[first]
+        first: i64 = 0
+        for each in names:
+            if each.per_seat is None:
+                self.attributes[each.name] = parts[first]
                 first += 1
+            else:
+                self.attributes[each.name] = each.per_seat(parts[first : first + seats])
+                first += seats
 
 
 def empty_components(setup: Setup, chance: Chance, log: Log) -> Components:
@@ -227,22 +295,18 @@ def empty_components(setup: Setup, chance: Chance, log: Log) -> Components:
         Empty zones, and dice that have not been rolled.
     """
     seats = setup.seats
-    knowledge = Knowledge([], seats)
+    knowledge = Knowledge([], seats, log.follows_knowledge)
     play = CardsInPlay(setup.sheet, knowledge, log)
     zone_chance, dice_chance = chance.fork(0), chance.fork(1)
     zones: list[Zone] = []
-    for name, zone_part in setup.declared.zones.items():
-        for owner in setup.owners(zone_part):
-            stack = Stack(seats, visible_to(zone_part, owner, seats))
-            knowledge.stacks.append(stack)
-            stream = zone_chance.fork(len(zones))
-            zones.append(Zone(name, owner, zone_part.ordered, stack, stream, play))
-            if zone_part.counters:
-                zones[-1].give_counters(zone_part.counters, [])
+    for plan in setup.zones:
+        stack = Stack(seats, plan.viewers, len(setup.sheet.rows), knowledge.is_followed)
+        knowledge.stacks.append(stack)
+        stream = zone_chance.fork(len(zones))
+        zones.append(Zone(plan.name, plan.owner, plan.ordered, stack, stream, play))
+        if plan.counters:
+            zones[-1].give_counters(plan.counters, [])
     dice: list[Dice] = []
-    for dice_part in setup.declared.dice.values():
-        for owner in setup.owners(dice_part):
-            viewers = visible_to(dice_part, owner, seats)
-            stream = dice_chance.fork(len(dice))
-            dice.append(Dice(dice_part.count, dice_part.sides, viewers, stream))
+    for each in setup.dice:
+        dice.append(Dice(each.count, each.sides, each.viewers, dice_chance.fork(len(dice))))
     return Components(setup, play, zones, dice, chance.fork(2))

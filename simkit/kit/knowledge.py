@@ -9,6 +9,9 @@ A seat can also be told `Facts`, which rule out some of the ways in which a pool
 
 Where a seat cannot be sure what happened, pools are merged. It then forgets a little of what it
 could have worked out, but it never learns anything that it should not know.
+
+A game need not follow any of this. It then has no pools and no facts, and whatever would read them
+notes the need, as `engine/following.py` explains.
 """
 
 from typing import Final, final
@@ -17,6 +20,7 @@ from librt.vecs import append, extend, vec
 from mypy_extensions import i64, mypyc_attr
 
 from simkit.engine.chance import Chance
+from simkit.engine.following import NEEDS
 from simkit.kit.agreeing_deal import AgreeingDeal
 from simkit.kit.facts import ANY_KIND, only
 from simkit.kit.stack import KNOWN, Stack
@@ -41,10 +45,17 @@ class Knowledge:
     Args:
         stacks: One for each zone.
         seats: The number of seats.
+        is_followed: Whether the game follows what the seats know.
+
+    Attributes:
+        unsure: The seats that may not know which cards they own, as one bit for each. A card that
+            they could not see has come to them or left them. This is always followed.
     """
 
-    def __init__(self, stacks: list[Stack], seats: i64) -> None:
+    def __init__(self, stacks: list[Stack], seats: i64, is_followed: bool) -> None:
         self.stacks: Final = stacks
+        self.is_followed: Final = is_followed
+        self.unsure: i64 = 0
         self._seats: Final = seats
         self._last_pool: i64 = KNOWN
         # What the move that is being made gives away to those who see its card.
@@ -53,9 +64,14 @@ class Knowledge:
 
     def copy(self) -> "Knowledge":
         """Return an independent copy."""
-        clone = Knowledge([stack.copy() for stack in self.stacks], self._seats)
-        clone._last_pool = self._last_pool
+        clone = Knowledge([stack.copy() for stack in self.stacks], self._seats, self.is_followed)
+        clone._last_pool, clone.unsure = self._last_pool, self.unsure
         return clone
+
+    def require(self) -> None:
+        """Note the need to follow what the seats know, if the game does not."""
+        if not self.is_followed:
+            NEEDS.note()
 
     def pick(self, source: Stack, place: i64, viewers: i64) -> None:
         """Prepare for the card at `place` of `source` to be picked out, its place being unseen.
@@ -65,6 +81,8 @@ class Knowledge:
             place: Where it lies.
             viewers: The seats that will see the card, as one bit for each.
         """
+        if not self.is_followed:
+            return
         if self._giveaways is not None and source.card(place) == self._telling_card:
             self._tell_giveaways(self._giveaways, viewers | source.viewers)
         for seat in range(self._seats):
@@ -84,11 +102,9 @@ class Knowledge:
         if stack.told is not None:
             for told in stack.told:
                 stack.facts_of(told).blur(list(range(stack.size)))
-        before = stack.copy()
-        for place in range(stack.size):
-            stack.set_card(place, before.card(order[place]))
+        stack.reorder(order)
         for seat in range(self._seats):
-            if not stack.is_seen_by(seat):
+            if self.is_followed and not stack.is_seen_by(seat):
                 self._mix(stack, seat)
 
     def tell_which(self, stack: Stack, places: list[int], kinds: int, hearers: i64) -> None:
@@ -144,6 +160,7 @@ class Knowledge:
 
         The order that the cards were really in makes no difference.
         """
+        self.require()
         pools = _pools_in(self.stacks, seat)
         is_told = False
         for stack in self.stacks:
@@ -166,8 +183,8 @@ class Knowledge:
         return sorted([card for card in cards if only(card) & kinds != 0])
 
     def _strangers_to(self, stack: Stack, seats: i64) -> list[int]:
-        """Return those of `seats`, which has one bit for each, that may not look at `stack`."""
-        strangers = seats & ~stack.viewers
+        """Return those of `seats`, one bit for each, who are followed and cannot see `stack`."""
+        strangers = seats & ~stack.viewers if self.is_followed else i64(0)
         return [seat for seat in range(self._seats) if strangers >> seat & 1 == 1]
 
     def _tell_giveaways(self, giveaways: list[Giveaway], hearers: i64) -> None:
@@ -190,17 +207,19 @@ class Knowledge:
 
     def _shuffle_pools(self, pools: vec[i64], seat: i64, chance: Chance) -> None:
         for pool in pools:
-            cards = vec[i64](sorted(_cards_in_pool(self.stacks, seat, pool)))
+            cards = _in_order(_cards_in_pool(self.stacks, seat, pool), self.stacks[0].kinds)
             chance.shuffle(cards)
             left: i64 = len(cards)
             for stack in self.stacks:
-                for place in range(stack.size):
-                    if stack.pool(place, seat) == pool:
-                        left -= 1
-                        stack.set_card(place, cards[left])
+                if not stack.is_seen_by(seat):
+                    for place in range(stack.size):
+                        if stack.pool(place, seat) == pool:
+                            left -= 1
+                            stack.set_card(place, cards[left])
 
     def unseen_cards(self, seat: i64) -> vec[i64]:
         """Return the cards whose places `seat` does not know."""
+        self.require()
         cards = vec[i64]()
         for pool in _pools_in(self.stacks, seat):
             cards = extend(cards, _cards_in_pool(self.stacks, seat, pool))
@@ -262,6 +281,19 @@ class Knowledge:
                         if stack.pool(place, seat) == pool:
                             stack.set_pool(place, seat, self._last_pool)
         return self._last_pool
+
+
+def _in_order(cards: vec[i64], kinds: i64) -> vec[i64]:
+    """Sort `cards`, which are of so many `kinds`, by counting them."""
+    copies = vec[i64]([0] * kinds)
+    for card in cards:
+        copies[card] += 1
+    place: i64 = 0
+    for card in range(kinds):
+        for _copy in range(copies[card]):
+            cards[place] = card
+            place += 1
+    return cards
 
 
 def _pools_in(stacks: list[Stack], seat: i64) -> vec[i64]:

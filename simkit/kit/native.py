@@ -270,6 +270,10 @@ def table_choose_together(table: Table, then: MethodName, seats: Any) -> None:
     begin_choosing(table, then, seats)
 
 
+def table_pass_around(table: Table, zones: Any, step: int) -> None:
+    Table.pass_around(table, zones, step)
+
+
 def chance_below(chance: Chance, bound: int) -> int:
     return chance.below(bound)
 

@@ -88,6 +88,7 @@ def told_of(components: Components, zone: Zone, seat: i64) -> list[Told]:
 
     For a zone that all but its owner see, it is what the owner has been told.
     """
+    components.play.knowledge.require()
     stack, every_kind = zone.stack, components.setup.sheet.all_kinds
     if stack.told is None:
         return []

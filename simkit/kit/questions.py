@@ -1,7 +1,7 @@
 """A question to a seat, which it answers by making one move, once or several times."""
 
 from collections.abc import Callable
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
@@ -15,6 +15,9 @@ from simkit.kit.copies import Copy, from_kept, to_keep
 from simkit.kit.parts import PerSeat
 from simkit.kit.stack import KNOWN
 from simkit.kit.zones import Zone
+
+if TYPE_CHECKING:
+    from simkit.kit.table import Table
 
 NO_ZONE: Final = -1
 NOT_ALLOWED: Final = -1
@@ -164,11 +167,10 @@ def question_on(
     return question
 
 
-def is_out(table: Any, seat: i64) -> bool:
+def is_out(table: "Table", seat: i64) -> bool:
     """Return whether `seat` has been knocked out of the game on `table`."""
-    components: Components = table._components
-    counter = components.setup.knock_outs
-    return counter != "" and bool(getattr(table, counter)[seat])
+    counter = table._components.setup.knock_outs
+    return len(counter) > 0 and bool(table._attributes[counter][seat])
 
 
 def _code_of(table: Any, kept: list[Any]) -> i64:

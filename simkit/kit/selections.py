@@ -1,10 +1,13 @@
 """Set-ups that vary: the cards that are picked for one game, such as ten of 25."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, cast
 
-from simkit.engine.chance import Chance
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from simkit.engine.chance import Chance, identity
 from simkit.engine.rule_set import CARDS, RuleSet
 from simkit.errors import BadInput, GameMistake, errors_prefixed, resolve_name
 from simkit.kit.decks import number_for
@@ -22,6 +25,7 @@ class SelectionPart(Part):
 
     count: int | str
     among: Among
+    name: str = field(default="", init=False)
 
     def __set_name__(self, table: type, name: str) -> None:
         object.__setattr__(self, "name", name)
@@ -29,7 +33,7 @@ class SelectionPart(Part):
     def __get__(self, table: Any, table_class: type) -> Any:
         if table is None:
             return self
-        return table._components.opening.selections[vars(self)["name"]]
+        return table._components.opening.selections[self.name]
 
 
 def selection(count: int | str, among: Among = None) -> Sequence[Any]:
@@ -79,13 +83,18 @@ class Selector:
         self._wanted = set(wanted)
         self._others = [card for card in allowed if card not in wanted]
         self._open = count - len(wanted)
+        numbers = {row.key: number for number, row in enumerate(self._cards)}
+        self._wanted_numbers = [numbers[name] for name in self._wanted]
+        self._other_numbers = [numbers[name] for name in self._others]
+        self._identities = vec[i64]([identity(name, 1) for name in self._others])
         self.among = names
         self.possible = self._wanted.union(self._others if self._open else ())
 
     def pick(self, chance: Chance) -> tuple[Any, ...]:
         """Return the cards of one game. Fixing a card changes few others, for the same `chance`."""
-        picked = self._wanted.union(chance.shuffled(self._others)[: self._open])
-        return tuple(card for card in self._cards if card.name in picked)
+        order = list(chance.order(self._identities)[: self._open])
+        picked = self._wanted_numbers + [self._other_numbers[at] for at in order]
+        return tuple([self._cards[number] for number in sorted(picked)])
 
     def in_words(self) -> str:
         """Return which cards every game has, and from which the others are picked."""

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable
 from operator import index
 from types import FunctionType, GeneratorType
-from typing import Any, Final
+from typing import Any, Final, cast, final
 
 from mypy_extensions import i64, mypyc_attr
 
 from simkit.engine.chance import Chance
 from simkit.engine.ints import Ints
 from simkit.engine.log import NOBODY
-from simkit.engine.state import State
+from simkit.engine.state import State, Stepper
 from simkit.errors import EndlessMove, GameMistake
 from simkit.kit import turns
 from simkit.kit.action_codes import argument_count, done_code, is_done
@@ -119,9 +119,9 @@ class Table(State):
         if not decks:
             raise GameMistake("fill_deck needs the game's `side_sheet` or `deck_building`")
         if zone.owner < len(decks):
-            deck = decks[zone.owner]
-            for name in self._components.setup.sheet.names:
-                zone.add(name, deck[name])
+            deck: dict[str, int] = decks[zone.owner]
+            for card, name in enumerate(self._components.setup.sheet.names):
+                zone.add_card(card, deck.get(name, 0))
 
     def role_of(self, seat: i64) -> str | None:
         """Return the name of the role that `seat` has. By default that is its side, if any."""
@@ -137,11 +137,12 @@ class Table(State):
         """
         if not isinstance(zones, tuple):
             raise GameMistake("pass_around takes the zones of all seats, as in self.hand")
-        sizes = [len(zone) for zone in zones]
-        for zone in zones:
-            self._components.log_draft(zone)
+        hands: tuple[Zone, ...] = zones
+        sizes = [hand.stack.size for hand in hands]
+        for hand in hands:
+            self._components.log_draft(hand)
         for seat, size in enumerate(sizes):
-            zones[seat].move_bottom(zones[(seat + step) % len(zones)], size)
+            hands[seat].move_cards(hands[(seat + step) % len(hands)], size)
 
     def end_turn(self, next_seat: int | None = None) -> None:
         """Begin the next turn. It is that of `next_seat`, or else of the seat after this one.
@@ -252,9 +253,8 @@ class Table(State):
         components = self._components
         attributes = self._attributes
         attributes.update(components.attributes)
-        for name, counter in components.setup.declared.counters.items():
-            start = counter.start
-            attributes[name] = PerSeatCounter([start] * self.seats) if counter.per_seat else start
+        for name, start in components.setup.counters.items():
+            attributes[name] = PerSeatCounter(start) if isinstance(start, list) else start
         components.play.is_setting_up = True
         self.set_up()
         components.play.is_setting_up = False
@@ -271,31 +271,11 @@ class Table(State):
 
     def list_actions(self, out: Ints) -> None:
         """For the engine: add the code of each legal move to `out`, once, in ascending order."""
-        first = out.size
-        question = self._components.agenda.asking
-        if isinstance(question, Question):
-            question.list_actions(self, out)
-        elif self._components.imagined_by == NOBODY:
-            _list_moves(self, out)
-        else:
-            _list_imagined_moves(self, out)
-        out.sort_and_drop_repeats(first)
-        play = self._components.play
-        if play.log.full:
-            if out.size - first == 1:
-                play.choices.without_choice.add(self.seat)
-            else:
-                play.choices.without_choice.discard(self.seat)
+        _list_actions(self, out)
 
     def apply(self, action: i64) -> None:
         """For the engine: make the move `action`, or keep it until all have chosen together."""
-        try:
-            _apply(self, action)
-        except Exception as error:
-            if not may_be_impossible(self, error):
-                raise
-            self.over = True
-        self._components.play.looks = None
+        _apply(self, action)
 
     def make_move(self, action: i64) -> None:
         """For the engine: call the method of `action` for the seat to act, there and then."""
@@ -409,24 +389,8 @@ class Table(State):
         owned = self._components.copies_owned(self.seat, card)
         return after._components.copies_owned(self.seat, card) > owned
 
-    def _make_chosen_moves(self) -> None:
-        choosers, choices, turn = self._choosers, self._choices, self.turn
-        for position, action in enumerate(choices):
-            self.seat = choosers[position]
-            _make_move(self, action)
-        self._choosers, self._choices = [], []
-        self.seat, self.turn = choosers[0], turn
-        if self._components.play.log.full:
-            self._components.play.choices.end_moves()
-        last_method = self._then or self._components.setup.codes.name_of(choices[-1])
-        agenda = self._components.agenda
-        if self._then and agenda.has_tasks():
-            agenda.add(Call(self.seat, self._then, ()))
-        elif self._then and not self.over:
-            getattr(self, self._then)()
-        _do_tasks(self)
-        self.turn = turn if self.over else turn + 1
-        _finish_step(self, last_method)
+    def _stepper(self) -> Stepper:
+        return TABLE_STEPPER
 
     def _location(self, method: str) -> str:
         function = getattr(type(self), method, None)  # an answer to an effect has none
@@ -435,6 +399,22 @@ class Table(State):
 
 # Compiled code calls a function several times faster than a method of an author's subclass, so the
 # steps that every move takes are functions.
+
+
+@final
+class TableStepper(Stepper):
+    """Lists and applies the actions of a table."""
+
+    def list_actions(self, state: State, out: Ints) -> None:
+        """Add the legal actions of the table `state` to `out`."""
+        _list_actions(cast(Table, state), out)
+
+    def apply(self, state: State, action: i64) -> None:
+        """Carry out `action` on the table `state`."""
+        _apply(cast(Table, state), action)
+
+
+TABLE_STEPPER: Final = TableStepper()
 
 
 def begin_choosing(table: Table, then: str, seats: Iterable[int] | None) -> None:
@@ -451,21 +431,69 @@ def begin_choosing(table: Table, then: str, seats: Iterable[int] | None) -> None
     table._then = then
 
 
+def _list_actions(table: Table, out: Ints) -> None:
+    first, components = out.size, table._components
+    question = components.agenda.asking
+    if question is not None:
+        cast(Question, question).list_actions(table, out)
+    elif components.imagined_by == NOBODY:
+        _list_moves(table, out)
+    else:
+        _list_imagined_moves(table, out)
+    out.sort_and_drop_repeats(first)
+    play = components.play
+    if play.log.full:
+        if out.size - first == 1:
+            play.choices.without_choice.add(table.seat)
+        else:
+            play.choices.without_choice.discard(table.seat)
+
+
 def _apply(table: Table, action: i64) -> None:
+    try:
+        _take_step(table, action)
+    except Exception as error:
+        if not may_be_impossible(table, error):
+            raise
+        table.over = True
+    table._components.play.looks = None
+
+
+def _take_step(table: Table, action: i64) -> None:
     components = table._components
     if table._choosers and not components.agenda.is_under_way:
         table._choices.append(action)
         if len(table._choices) < len(table._choosers):
             table.seat = table._choosers[len(table._choices)]
         else:
-            table._make_chosen_moves()
+            _make_chosen_moves(table)
         return
-    if components.agenda.asking is None:
+    if components.agenda.asking is None and components.play.knowledge.is_followed:
         note_giveaways(table, components, action)
     _make_move(table, action)
     components.play.knowledge.end_move()
     _do_tasks(table)
     _finish_step(table, components.setup.codes.name_of(action))
+
+
+def _make_chosen_moves(table: Table) -> None:
+    components = table._components
+    choosers, choices, turn = table._choosers, table._choices, table.turn
+    for position, action in enumerate(choices):
+        table.seat = choosers[position]
+        _make_move(table, action)
+    table._choosers, table._choices = [], []
+    table.seat, table.turn = choosers[0], turn
+    if components.play.log.full:
+        components.play.choices.end_moves()
+    last_method = table._then or components.setup.codes.name_of(choices[-1])
+    if table._then and components.agenda.has_tasks():
+        components.agenda.add(Call(table.seat, table._then, ()))
+    elif table._then and not table.over:
+        getattr(table, table._then)()
+    _do_tasks(table)
+    table.turn = turn if table.over else turn + 1
+    _finish_step(table, last_method)
 
 
 # A game may keep a promise about hidden cards in an ordinary attribute, and a sample may break it.
@@ -553,8 +581,8 @@ def _list_interpreted(table: Table, out: Ints) -> None:
 def _make_move(table: Table, action: i64) -> None:
     components = table._components
     codes = components.setup.codes
-    question = components.agenda.asking
-    if isinstance(question, Question):
+    question = cast("Question | None", components.agenda.asking)
+    if question is not None:
         question.note_answer(table, action)
         if is_done(action):
             return
@@ -565,7 +593,7 @@ def _make_move(table: Table, action: i64) -> None:
         named, played = codes.cards_of(action), codes.cards_played_by(action)
         components.play.choices.begin_move(table.seat, table.turn, named, played)
     if components.setup.rulebook is not None:
-        if isinstance(question, Question) and question.carry_out(table, action):
+        if question is not None and question.carry_out(table, action):
             return
         if calls.make_move(table, action):
             return

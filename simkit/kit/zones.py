@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from operator import index
 from typing import Any, Final, final
 
-from librt.vecs import append, vec
+from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
 from simkit.engine.chance import Chance
@@ -15,7 +15,6 @@ from simkit.kit.card import Card
 from simkit.kit.card_sheet import CardSheet
 from simkit.kit.choices import Choices
 from simkit.kit.copies import Copy
-from simkit.kit.facts import only
 from simkit.kit.knowledge import Knowledge
 from simkit.kit.looks import Look, Pretence
 from simkit.kit.stack import KNOWN, Stack
@@ -65,6 +64,10 @@ class CardsInPlay:
             self._choices = Choices()
         return self._choices
 
+    def is_watched(self) -> bool:
+        """Return whether anything must hear of each card that moves."""
+        return self.is_setting_up or self.log.full or self.watcher is not None
+
     def note_made(self, card: int, copies: int) -> None:
         """Note that so many `copies` of `card` have been made, or removed if it is negative."""
         made = (self.made or {}).copy()  # the table's copies share the earlier one
@@ -93,6 +96,7 @@ class Zone:
     ) -> None:
         self.name: Final = name
         self.owner: Final = owner
+        self._owners: Final = i64(0) if owner == NOBODY else i64(1) << owner
         self.ordered: Final = ordered
         self.stack: Final = stack
         self.chance = chance
@@ -107,11 +111,7 @@ class Zone:
     def __iter__(self) -> Iterator[Any]:
         if self.has_counters:
             return iter(self.copies.copy())
-        rows, stack = self._play.sheet.rows, self.stack
-        cards: list[Any] = [None] * stack.size
-        for place in range(stack.size):
-            cards[place] = rows[stack.card(place)]
-        return iter(cards)
+        return iter(self._play.sheet.rows_of(self.stack.numbers()))
 
     def __contains__(self, card: object) -> bool:
         if self.has_counters and isinstance(card, Copy):
@@ -184,8 +184,12 @@ class Zone:
         given: object = cards
         if isinstance(given, (str, Card)):
             raise GameMistake("fill takes a list of cards. For one card, write fill([card])")
-        for card in sheet.rows if cards is None else cards:
-            self.add(card, sheet.rows[sheet.number_of(card)].count)
+        if cards is None:
+            for number in range(len(sheet.counts)):
+                self.add_card(number, sheet.counts[number])
+            return
+        for card in cards:
+            self.add(card, sheet.counts[sheet.number_of(card)])
 
     def add(self, card: object, copies: int = 1) -> None:
         """Make so many new `copies` of `card` here, whatever its `count`, at any time.
@@ -196,7 +200,7 @@ class Zone:
 
     def remove(self, card: object) -> None:
         """Take one copy of `card` out of the game, in sight of everyone, as when a token goes."""
-        nowhere = Stack(self.stack.seats, -1)
+        nowhere = Stack(self.stack.seats, -1, self.stack.kinds, False)
         place = self._pick(self._place_of(card), nowhere.viewers)
         if not self._play.is_setting_up:
             self._play.note_made(self.stack.card(place), -1)
@@ -206,15 +210,8 @@ class Zone:
 
     def shuffle(self) -> None:
         """Shuffle the cards. Seats that may not look here lose track of which is which."""
-        sheet, stack = self._play.sheet, self.stack
-        copies_so_far = vec[i64]([0] * len(sheet.rows))
-        identities = vec[i64]([0] * stack.size)
-        for place in range(stack.size):
-            card = stack.card(place)
-            identities[place] = sheet.identity_of(card, copies_so_far[card])
-            copies_so_far[card] += 1
-        order = self.chance.order(identities)
-        self._play.knowledge.shuffle(stack, order)
+        order = self.chance.order(self._play.sheet.identities_of(self.stack.numbers()))
+        self._play.knowledge.shuffle(self.stack, order)
         if self.has_counters:
             self.copies = [self.copies[place] for place in order]
 
@@ -363,24 +360,22 @@ class Zone:
 
     def card_numbers(self) -> vec[i64]:
         """For the engine: return the number of each card, from the bottom one to the top one."""
-        stack = self.stack
-        return vec[i64]([stack.card(place) for place in range(stack.size)])
+        return self.stack.numbers()
 
     def kind_numbers(self) -> vec[i64]:
         """For the engine: return the numbers of the cards that `kinds` does."""
-        copies = vec[i64]([0] * len(self._play.sheet.rows))
-        for place in range(self.stack.size):
-            copies[self.stack.card(place)] += 1
-        return vec[i64]([card for card in range(len(copies)) if copies[card] > 0])
+        return self.stack.distinct()
 
     def numbers_matching(self, kinds: int) -> vec[i64]:
         """For the engine: do as `matching` does for a set of `kinds`, and return the numbers."""
         play, stack = self._play, self.stack
-        found = vec[i64]()
+        members, cards = play.sheet.members(kinds), stack.numbers()
+        size: i64 = 0
         for place in range(stack.size):
-            if only(stack.card(place)) & kinds != 0:
-                found = append(found, stack.card(place))
-        if kinds == 0 or stack.viewers == (1 << stack.seats) - 1:
+            cards[size] = cards[place]
+            size += i64(members[cards[place]])
+        found = cards[:size]
+        if kinds == 0 or not (stack.is_followed and stack.is_hidden()):
             return found
         look: Look = (play.knowledge.stacks.index(stack), kinds)
         if play.pretence is not None:
@@ -391,11 +386,13 @@ class Zone:
 
     def add_card(self, card: i64, copies: i64) -> None:
         """For the engine: `add` so many `copies` of the `card` of this number."""
-        if not self._play.is_setting_up and copies > 0:
+        if copies <= 0:
+            return
+        if not self._play.is_setting_up:
             self._play.note_made(card, copies)
-        for _copy in range(copies):
-            self.stack.add(card)
-            if self.has_counters:
+        self.stack.add(card, copies)
+        if self.has_counters:
+            for _copy in range(copies):
                 self._take_in(None, card)
 
     def move_card(self, card: i64, target: "Zone", bottom: bool) -> None:
@@ -404,24 +401,43 @@ class Zone:
 
     def deal(self, target: "Zone", count: i64, reshuffle: "Zone | None", bottom: bool) -> None:
         """For the engine: `move_top` to `target`, with this `count`, `reshuffle` and `bottom`."""
-        for _card in range(count):
-            if not self._ready_top(target, reshuffle):
-                break
-            self._move_from(self.stack.size - 1, target, bottom)
+        play, stack = self._play, self.stack
+        is_singly = bottom or self.has_counters or target.has_counters or target is self
+        is_singly = is_singly or play.watcher is not None
+        is_singly = is_singly or (play.is_setting_up and play.dealer is not None)
+        while count > 0 and self._ready_top(target, reshuffle):
+            if is_singly:
+                self._move_from(stack.size - 1, target, bottom)
+                count -= 1
+                continue
+            moving = min(count, stack.size)
+            if play.is_watched():
+                for nth in range(moving):
+                    self._log_move(stack.size - 1 - nth, target)
+            self._note_owners(target)
+            stack.deal(moving, target.stack)
+            count -= moving
 
     def move_cards(self, target: "Zone", count: i64) -> None:
         """For the engine: `move_bottom` up to `count` cards to `target`."""
         moving = max(min(count, self.stack.size), i64(0))
-        for place in range(moving):
-            self._log_move(place, target)
+        if self._play.is_watched():
+            for place in range(moving):
+                self._log_move(place, target)
         if self.has_counters or target.has_counters:
             for place in range(moving):
                 self._move_copy(0, self.stack.card(place), target)
+        self._note_owners(target)
         self.stack.move(0, moving, target.stack)
+
+    def shuffle_in(self, other: "Zone") -> None:
+        """For the engine: move all the cards of the zone `other` here, and shuffle."""
+        other.move_cards(self, other.stack.size)
+        self.shuffle()
 
     def is_hand(self) -> bool:
         """For the engine: return whether its owner, and only its owner, may look at it."""
-        return self.owner != NOBODY and self.stack.viewers == 1 << self.owner and not self.ordered
+        return self.owner != NOBODY and self.stack.viewers == self._owners and not self.ordered
 
     def give_counters(self, counters: tuple[str, ...], copies: list[Copy]) -> None:
         """For the engine: give each card these `counters`, like the `copies` of another table."""
@@ -433,8 +449,7 @@ class Zone:
         if self.stack.size == 0:
             if reshuffle is None:
                 return False
-            reshuffle.move_cards(self, reshuffle.stack.size)
-            self.shuffle()
+            self.shuffle_in(reshuffle)
         if self._play.is_setting_up and target.owner != NOBODY and self.stack.size > 0:
             self._stack_top()
         return self.stack.size > 0
@@ -508,14 +523,21 @@ class Zone:
         return place
 
     def _move_from(self, place: i64, target: "Zone", to_bottom: bool) -> None:
-        self._log_move(place, target)
+        if self._play.is_watched():
+            self._log_move(place, target)
         if self.has_counters or target.has_counters:
             self._move_copy(place, self.stack.card(place), target)
+        self._note_owners(target)
         self.stack.move(place, 1, target.stack)
         if to_bottom:
             target.stack.put_top_card_under()
             if target.has_counters:
                 target.copies.insert(0, target.copies.pop())
+
+    def _note_owners(self, target: "Zone") -> None:
+        """Note who cannot see a card that comes to it or leaves it by going to `target`."""
+        viewers = self.stack.viewers | target.stack.viewers
+        self._play.knowledge.unsure |= (self._owners ^ target._owners) & ~viewers
 
     def _move_copy(self, place: i64, card: i64, target: "Zone") -> None:
         copy = self.copies.pop(place) if self.has_counters else None

@@ -226,7 +226,7 @@ class Worker:
         seating = self.schedule.seatings[number]
         game, bans = self.game_and_bans(seating)
         bots = [self.bot(self._same_bots.get(name, name), game) for name in seating.bots]
-        return Simulator(game, bots, bans)
+        return Simulator(game, bots, bans, only_results=True)
 
     @cached_property
     def _same_bots(self) -> dict[str, str]:

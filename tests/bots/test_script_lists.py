@@ -100,6 +100,12 @@ def test_the_bot_does_as_its_notes_say(read, text, expected):
     assert read(script.as_toml(), "written") == script
 
 
+def test_what_no_list_names_is_still_chosen_if_nothing_else_is_legal(read):
+    script = read("[lists]\nbuy = []\nwalk = []")
+    assert choices(script, 8) == choices(script.but(weights={"buy": 0.0}), 8)
+    assert len(set(choices(script, 8))) > 2
+
+
 def test_a_child_replaces_one_list_and_keeps_the_others(read):
     read('[lists]\nbuy = ["Gold"]\nwalk = ["left"]', "parent")
     assert choices(read('extends = "parent.toml"\n[lists]\nbuy = ["Silver"]'), 5) == "SSS<<"

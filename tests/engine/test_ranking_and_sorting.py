@@ -46,3 +46,24 @@ def test_a_games_own_ranking_is_kept():
             return seat + 1
 
     assert for_ranking(LowestWins(3)).win_share(0) == 1
+
+
+@pytest.mark.parametrize(
+    ("teams", "won", "ranks", "winners"),
+    [
+        ([0, 1, 0, 2], None, [1, 3, 1, 2], 1),
+        ([0, 1, 0, 2], [0, 1, 0, 0], [2, 1, 2, 3], 1),
+        ([0, 1, 0, 2], [0, 0, 0, 0], [2, 4, 2, 3], 0),
+        ([0, 1, 2, 3], [1, 1, 1, 1], [1, 1, 1, 1], 4),
+        (None, [1, 1, 1, 1], [1, 1, 1, 1], 1),
+    ],
+)
+def test_a_team_stands_as_its_best_member_does(teams, won, ranks, winners):
+    members = {"score": lambda self, seat: [1, 5, 9, 7][seat]}
+    if teams:
+        members["team_of"] = lambda self, seat: teams[seat]
+    if won:
+        members["has_won"] = lambda self, seat: won[seat]
+    ended = type("Teams", (State,), members)(4)
+    for state in (ended, for_ranking(ended)):
+        assert ([state.rank(seat) for seat in range(4)], state.winners()) == (ranks, winners)

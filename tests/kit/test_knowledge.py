@@ -159,3 +159,32 @@ def test_a_play_in_the_open_teaches_the_same_in_any_world_in_which_it_is_possibl
             world.hand[1].move(card, world.row)
             seen.append(world.observe(0))
     assert all(each == seen[0] for each in seen)
+
+
+@settings(max_examples=150)
+@given(STEPS)
+def test_the_quick_count_of_a_seats_own_cards_agrees_with_its_pools(steps):
+    table = dealt()
+    components = table._components
+    for step in steps:
+        take_step(table, *step)
+        for seat in range(table.seats):
+            stacks = [table.hand[seat].stack, table.library[seat].stack]
+            known = Counter(components.play.knowledge.known_cards(stacks, seat))
+            assert list(components.known_copies(seat)) == [known[card] for card in range(4)]
+
+
+@settings(max_examples=100)
+@given(STEPS)
+def test_a_large_zone_finds_and_counts_its_cards_as_a_list_does(steps):
+    table = dealt()
+    for name in NAMES:
+        table.stock.add(name, 12)
+    for step in steps:
+        take_step(table, *step)
+        for zone in (table.stock, table.row, *table.library):
+            cards = [card.name for card in zone]
+            assert [zone.count(name) for name in NAMES] == [cards.count(name) for name in NAMES]
+            assert zone.kinds() == sorted(set(cards))
+            for name in set(cards):
+                assert zone.highest_place(NAMES.index(name)) == "".join(cards).rindex(name)

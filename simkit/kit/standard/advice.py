@@ -4,7 +4,7 @@ A value is a rough worth in coins or cards drawn, and being done is worth 0. It 
 the seat can see.
 """
 
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from mypy_extensions import i64
 
@@ -15,6 +15,9 @@ from simkit.kit.standard import phrases as p
 from simkit.kit.standard.playing import Options, Pick, Replies, Run
 from simkit.kit.standard.rulebook import Rulebook
 from simkit.kit.standard.scene import Scene, Thing
+
+if TYPE_CHECKING:
+    from simkit.kit.table import Table
 
 # The keys of `Rulebook.usual` that are no step's.
 WORTH: Final = "(worth)"  # of a card's effect
@@ -28,9 +31,9 @@ SLIGHT: Final = 0.05
 DECISIVE: Final = 100.0
 
 
-def usual_choice(table: Any, action: i64) -> float:
+def usual_choice(table: "Table", action: i64) -> float:
     """Return how good the legal `action` on `table` usually is."""
-    components: Components = table._components
+    components = table._components
     rules: Rulebook = components.setup.rulebook
     question = components.agenda.asking
     if isinstance(question, Pick):
@@ -118,14 +121,14 @@ def _loss_to_owner(scene: Scene, pick: Pick, thing: Thing) -> float:
     if act.verb == p.REVEAL or act.verb == p.LOOK:
         return SLIGHT
     owner = pick.seat if thing.seat == NOBODY else thing.seat
-    if act.verb == p.DESTROY or (thing.zone == scene.zone_for(p.PLAYED, owner) and thing.serial):
+    if act.verb == p.DESTROY or (thing.zone == scene.rules.played.of(owner) and thing.serial):
         return SLIGHT + to_own
     if act.verb == p.TRASH:
         is_needed = (
             owner == pick.seat and to_hold > 0 and _deck_worth(scene, owner) - to_hold < LEAST_DECK
         )
         return to_own if is_needed else to_own - ORDINARY
-    is_in_hand = thing.zone == scene.zone_for(p.HAND, owner)
+    is_in_hand = thing.zone == scene.rules.hand.of(owner)
     is_kept = act.verb == p.PUT and act.to.zone != p.SHOWN and not act.to.is_bottom
     if is_kept and not is_in_hand and act.to.zone != rules.zone_roles.get(p.DISCARDS):
         is_last = act.cards is not None and act.cards.how == p.IN_ORDER  # the last lies on top
@@ -139,7 +142,7 @@ def _to_hold(scene: Scene, seat: i64, thing: Thing) -> float:
     actions = rules.counter_roles.get(p.ACTIONS)
     if actions is not None and rules.programs[thing.card].on_play != DONE:
         is_in_turn = seat == scene.components.agenda.turn_seat
-        if is_in_turn and thing.zone == scene.zone_for(p.HAND, seat):
+        if is_in_turn and thing.zone == scene.rules.hand.of(seat):
             return rules.usual[TO_HOLD][thing.card] * (1.0 if scene.counter(actions, seat) else 0.1)
     return rules.usual[TO_HOLD][thing.card]
 

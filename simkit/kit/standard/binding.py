@@ -100,8 +100,8 @@ class Binding:
             usual.size_up(program)
             return program
 
-        rules = Rulebook(read, rows_with)
-        self._name_parts(rules, rows, seats)
+        rules = Rulebook(read, rows_with, self._positions_of_zones(seats), lexicon.zones.roles)
+        self._name_parts(rules, rows)
         usual = Usual(rules, self._table.WORTHS)
         rules.set_programs([read(getattr(row, EFFECT, ""), row.name) for row in rows])
         for card, row in enumerate(rows):
@@ -126,22 +126,27 @@ class Binding:
         rules.usual = usual.of_cards(self.counters)
         return rules
 
-    def _name_parts(self, rules: Rulebook, rows: list[Any], seats: int) -> None:
-        lexicon = self.language.lexicon
-        first = 0
+    def _positions_of_zones(self, seats: int) -> dict[str, list[int]]:
+        positions, first = {}, 0
         for name, part in self.declared.zones.items():
-            rules.zones[name] = [first + seat * part.per_seat for seat in range(seats)]
+            positions[name] = [first + seat * part.per_seat for seat in range(seats)]
             first += seats if part.per_seat else 1
-        rules.zone_roles, rules.counter_roles = lexicon.zones.roles, lexicon.counters.roles
-        rules.column_roles = lexicon.columns.roles
+        return positions
+
+    def _name_parts(self, rules: Rulebook, rows: list[Any]) -> None:
+        lexicon = self.language.lexicon
+        rules.counter_roles, rules.column_roles = lexicon.counters.roles, lexicon.columns.roles
         columns = [name for name in lexicon.columns.declared if rows and name in dict(rows[0])]
         rules.columns = {name: [getattr(row, name) or 0 for row in rows] for name in columns}
         counters = self.declared.counters
         rules.shared_counters = {name for name in counters if not counters[name].per_seat}
         rules.first_answer = self._first_answer
-        rules.reshuffles, rules.replies_cost = (
-            bool(self._table.RESHUFFLES),
-            self._table.REPLIES_COST,
+        rules.replies_cost = self._table.REPLIES_COST
+        deck, discards = (
+            self.declared.zones.get(rules.zone_roles.get(role, "")) for role in (p.DECK, p.DISCARDS)
+        )
+        rules.reshuffles = bool(
+            self._table.RESHUFFLES and deck and discards and deck.per_seat == discards.per_seat
         )
 
     def _add_listeners(self, rules: Rulebook, card: int, effect: CardText) -> None:
@@ -159,7 +164,7 @@ class Binding:
                     events = [event._replace(verb=event.verb + ALL_IN_PLAY)]
                     events += [] if event.reply else [event._replace(cards=Cards(p.THIS))]
                 for each in events:
-                    rules.listeners.setdefault(each.verb, []).append(Listener(card, each, start))
+                    rules.listen(Listener(card, each, start))
 
     def verb_of(self, moment: str) -> str:
         """Return the verb of the trigger or the move that the game's Python calls `moment`."""
@@ -220,5 +225,6 @@ def _program_of(effect: CardText, title: str) -> CardProgram:
         if event.cards is None or event.cards.how == p.THIS:
             program.starts[event.verb] = start
     program.on_play = program.starts.get(p.ON_PLAY, DONE)
+    program.can_be_played = p.ON_PLAY in program.starts
     program.scores = p.AT_END in program.starts or p.AS_A_SET in program.starts
     return program

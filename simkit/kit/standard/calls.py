@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from simkit.engine.log import NOBODY
@@ -12,9 +13,9 @@ from simkit.kit.copies import Copy
 from simkit.kit.parts import PerSeat
 from simkit.kit.questions import NO_ZONE
 from simkit.kit.standard import phrases as p, playing, steps
-from simkit.kit.standard.phrases import Act, Place
+from simkit.kit.standard.phrases import Act
 from simkit.kit.standard.playing import Run
-from simkit.kit.standard.rulebook import Rulebook
+from simkit.kit.standard.rulebook import Column, Role, Rulebook
 from simkit.kit.standard.scene import Memory, Scene, Thing, kind_of_card, player
 
 if TYPE_CHECKING:
@@ -43,30 +44,35 @@ def _scene(table: "Table", seat: i64, text: str = "") -> Scene:
     return Scene(table, Memory(_rules(table).program_of(text), seat, None))
 
 
-def _zone_for(scene: Scene, role: str) -> i64:
-    at = scene.zone_for(role, scene.memory.seat)
+def _zone_for(role: Role, seat: i64) -> i64:
+    at = role.of(seat)
     if at == NO_ZONE:
         raise GameMistake(
-            f"this needs a zone called {role}. Declare one, or say which stands for it: "
-            f'NAMES = {{"{role}": "..."}}'
+            f"this needs a zone called {role.name}. Declare one, or say which stands for it: "
+            f'NAMES = {{"{role.name}": "..."}}'
         )
     return at
 
 
-def _found(scene: Scene, card: Any, roles: list[str]) -> Thing:
+def _may_set_off(table: "Table", is_heard: bool) -> bool:
+    """Return whether anything can come of a step that `is_heard` by an effect, or is not."""
+    return is_heard or len(table._components.setup.codes.counter_zones) > 0  # a copy may be dead
+
+
+def _found(scene: Scene, card: Any, roles: list[Role]) -> Thing:
     """Return `card` in the first of the seat's zones for these `roles` that has it, or nowhere."""
     if _is_in_play(card):
         return scene.at(scene.components.zones.index(card.zone), card.zone.copies.index(card))
     number = scene.components.setup.sheet.number_of(card)
     for role in roles:
-        at = scene.zone_for(role, scene.memory.seat)
+        at = role.of(scene.memory.seat)
         if at != NO_ZONE and scene.zone(at).stack.highest_place_of(number) >= 0:
             return scene.at(at, scene.zone(at).stack.highest_place_of(number))
     return kind_of_card(number)
 
 
-def _needed(scene: Scene, card: i64, role: str) -> Thing:
-    at = _zone_for(scene, role)
+def _needed(scene: Scene, card: i64, role: Role) -> Thing:
+    at = _zone_for(role, scene.memory.seat)
     return scene.at(at, scene.zone(at).highest_place(card))
 
 
@@ -74,7 +80,8 @@ def do(table: "Table", text: str, card: Any, seat: int | None) -> None:
     """Play `text` on `table` for `seat`, with any `card` as "it" and "this"."""
     scene = _scene(table, _seat(table, seat), text)
     if card is not None:
-        thing = _found(scene, card, [p.HAND, p.PLAYED, p.SUPPLY, p.DISCARDS])
+        rules = scene.rules
+        thing = _found(scene, card, [rules.hand, rules.played, rules.supply, rules.discards])
         steps.show(scene, thing, NOBODY)
         scene.memory.this, scene.memory.picked = thing, [thing]
     Run(scene.memory, scene.memory.program.on_play).go_on(scene)
@@ -82,16 +89,22 @@ def do(table: "Table", text: str, card: Any, seat: int | None) -> None:
 
 def draw(table: "Table", count: i64, seat: i64) -> None:
     """Have `seat` draw `count` cards on `table`."""
-    scene = _scene(table, seat)
-    steps.draw(scene, seat, _zone_for(scene, p.DECK), _zone_for(scene, p.HAND), count)
-    playing.set_off(scene)
+    rules, zones = _rules(table), table._components.zones
+    deck, hand = _zone_for(rules.deck, turns.checked_seat(table, seat)), _zone_for(rules.hand, seat)
+    if _may_set_off(table, rules.hears_draws):
+        scene = _scene(table, seat)
+        steps.draw(scene, seat, deck, hand, count)
+        playing.set_off(scene)
+    else:
+        discards = zones[rules.discards.of(seat)] if rules.reshuffles else None
+        zones[deck].deal(zones[hand], count, discards, False)
 
 
 def gain(table: "Table", card: Any, seat: int | None) -> None:
     """Have `seat` gain `card`, which may be a copy in play, from the supply of `table`."""
     if _is_in_play(card):
         scene = _scene(table, _seat(table, seat))
-        _gain(scene, _found(scene, card, []))
+        _to_discards(scene, p.GAIN, _found(scene, card, []), scene.memory.seat)
     else:
         gain_card(table, _number(table, card), _seat(table, seat))
 
@@ -99,12 +112,13 @@ def gain(table: "Table", card: Any, seat: int | None) -> None:
 def gain_card(table: "Table", card: i64, seat: i64) -> None:
     """Have `seat` gain the `card` of this number from the supply of `table`."""
     scene = _scene(table, seat)
-    _gain(scene, _needed(scene, card, p.SUPPLY))
+    _to_discards(scene, p.GAIN, _needed(scene, card, scene.rules.supply), seat)
 
 
-def _gain(scene: Scene, thing: Thing) -> None:
-    act = Act(p.GAIN, to=Place(scene.zone(_zone_for(scene, p.DISCARDS)).name))
-    steps.do_to(scene, act, scene.memory.seat, thing, 1)
+def _to_discards(scene: Scene, verb: str, thing: Thing, seat: i64) -> None:
+    discards = _zone_for(scene.rules.discards, seat)
+    if thing.zone != discards:
+        scene.note(verb, seat, steps.move(scene, thing, discards), 1)
     playing.set_off(scene)
 
 
@@ -120,13 +134,11 @@ def discard(table: "Table", card: Any, seat: int | None) -> None:
 def discard_card(table: "Table", card: i64, seat: i64) -> None:
     """Have `seat` discard the `card` of this number from its hand on `table`."""
     scene = _scene(table, seat)
-    _discard(scene, _needed(scene, card, p.HAND))
+    _discard(scene, _needed(scene, card, scene.rules.hand))
 
 
 def _discard(scene: Scene, thing: Thing) -> None:
-    _zone_for(scene, p.DISCARDS)
-    steps.do_to(scene, Act(p.DISCARD), scene.memory.seat, thing, 1)
-    playing.set_off(scene)
+    _to_discards(scene, p.DISCARD, thing, scene.memory.seat if thing.seat == NOBODY else thing.seat)
 
 
 def play_card(table: "Table", card: Any, seat: int | None) -> None:
@@ -141,12 +153,12 @@ def play_card(table: "Table", card: Any, seat: int | None) -> None:
 def play_card_number(table: "Table", card: i64, seat: i64) -> None:
     """Have `seat` play the `card` of this number from its hand on `table`."""
     scene = _scene(table, seat)
-    _play(scene, _needed(scene, card, p.HAND))
+    _play(scene, _needed(scene, card, scene.rules.hand))
 
 
 def _play(scene: Scene, thing: Thing) -> None:
-    if scene.zone_for(p.PLAYED, scene.memory.seat) == NO_ZONE:
-        _zone_for(scene, p.DISCARDS)
+    if scene.rules.played.of(scene.memory.seat) == NO_ZONE:
+        _zone_for(scene.rules.discards, scene.memory.seat)
     playing.play(scene, thing, scene.memory.seat, [scene.rules.programs[thing.card].on_play], True)
 
 
@@ -167,7 +179,7 @@ def deal_damage(table: "Table", target: Any, amount: int) -> None:
 def fire(table: "Table", verb: str, card: Any, seat: int | None) -> None:
     """Set off on `table` what waits for `seat` to do `verb`, to any `card`."""
     scene = _scene(table, _seat(table, seat))
-    roles = [p.PLAYED, p.HAND, p.SUPPLY, p.DISCARDS]
+    roles = [scene.rules.played, scene.rules.hand, scene.rules.supply, scene.rules.discards]
     scene.note(verb, scene.memory.seat, None if card is None else _found(scene, card, roles), 1)
     playing.set_off(scene)
 
@@ -202,7 +214,7 @@ def _follow(
 ) -> None:
     """Have `tasks` mean by `thing` the copy that a move has put somewhere, or else one in play."""
     seat = scene.memory.seat
-    now = _found(scene, scene.components.setup.sheet.rows[thing.card], [p.PLAYED])
+    now = _found(scene, scene.components.setup.sheet.rows[thing.card], [scene.rules.played])
     for at, zone in enumerate(scene.components.zones):
         is_in_sight = zone.stack.is_seen_by(seat) and (is_same_turn or not zone.is_hand())
         if is_in_sight and zone.stack.count(thing.card) > before[at]:
@@ -218,6 +230,8 @@ def end_turn(table: "Table", next_seat: i64) -> None:
     """Begin the turn of `next_seat` on `table`, and set off what waits for either turn."""
     seat = turns.whose_turn(table)
     turns.begin_turn(table, next_seat)
+    if not _may_set_off(table, _rules(table).hears_turns):
+        return
     scene = _scene(table, seat)
     scene.note(p.TURN_END, seat, None, 1)
     steps.end_brief_boosts(scene)
@@ -230,25 +244,24 @@ def value_of(table: "Table", card: Any, column: str, seat: int | None) -> i64:
     if type(card) is not Copy:
         return value_of_card(table, _number(table, card), column, _seat(table, seat))
     if column not in card.counters:
-        _cells(_rules(table), column)
+        _column(_rules(table), column)
     scene = _scene(table, _seat(table, seat))
     return scene.value_of(_found(scene, card, []), column)
 
 
 def value_of_card(table: "Table", card: i64, column: str, seat: i64) -> i64:
     """Return the `column` of the `card` of this number for `seat` on `table`, as changed."""
-    rules = _rules(table)
-    cells = _cells(rules, column)
-    if column not in rules.auras:
-        return cells[card]
-    return _scene(table, seat).value_of(kind_of_card(card), column)
+    found = _column(_rules(table), column)
+    if not found.auras:
+        return found.cells[card]
+    return _scene(table, seat).value_in(kind_of_card(card), found)
 
 
-def _cells(rules: Rulebook, column: str) -> list[int]:
-    cells = rules.columns.get(column)
-    if cells is None:
-        raise GameMistake(f"'{column}' is no column of whole numbers: {', '.join(rules.columns)}")
-    return cells
+def _column(rules: Rulebook, name: str) -> Column:
+    column = rules.column(name)
+    if not column.cells:
+        raise GameMistake(f"'{name}' is no column of whole numbers: {', '.join(rules.columns)}")
+    return column
 
 
 def has_effect(table: "Table", card: Any, verb: str) -> bool:
@@ -258,9 +271,10 @@ def has_effect(table: "Table", card: Any, verb: str) -> bool:
 
 def card_has_effect(table: "Table", card: i64, verb: str) -> bool:
     """Return whether the `card` of this number on `table` does anything at `verb`."""
-    if verb != p.ON_PLAY:
-        verb = table._components.setup.declared.standard.verb_of(verb)
-    return verb in _rules(table).programs[card].starts
+    program = _rules(table).programs[card]
+    if verb == p.ON_PLAY:
+        return program.can_be_played
+    return table._components.setup.declared.standard.verb_of(verb) in program.starts
 
 
 def points_of(table: "Table", seat: i64, zones: list[Any] | None) -> i64:
@@ -270,24 +284,24 @@ def points_of(table: "Table", seat: i64, zones: list[Any] | None) -> i64:
             raise given.seat_is_missing()
     scene = _scene(table, seat)
     rules, all_zones = scene.rules, scene.components.zones
-    column = rules.column_roles.get(p.POINTS, "")
-    cells = rules.columns.get(column)
+    column = rules.column(rules.column_roles.get(p.POINTS, ""))
+    cells = column.cells
     points: i64 = 0
-    sets: set[int] = set()
+    sets = vec[i64]()
     for at, zone in enumerate(all_zones):
         # Compiled, `zone in zones` would ask the zone whether it holds the list.
         if zone.owner == seat if zones is None else zones.count(zone) > 0:
-            is_plain = not zone.has_counters and column not in rules.auras
+            is_plain = not zone.has_counters and not column.auras
             for place in range(zone.stack.size):
                 card = zone.stack.card(place)
-                if cells is not None:
+                if cells:
                     points += (
-                        cells[card] if is_plain else scene.value_of(scene.at(at, place), column)
+                        cells[card] if is_plain else scene.value_in(scene.at(at, place), column)
                     )
                 if rules.programs[card].scores:
                     points += _scored(scene, scene.at(at, place), p.AT_END)
                     if card not in sets:
-                        sets.add(card)
+                        sets = append(sets, card)
                         points += _scored(scene, scene.at(at, place), p.AS_A_SET)
     return points
 

@@ -27,7 +27,7 @@ from simkit.kit.questions import ANY_NUMBER, NO_ZONE, Question
 from simkit.kit.standard import phrases as p, steps
 from simkit.kit.standard.phrases import Act, Cards
 from simkit.kit.standard.rulebook import Listener
-from simkit.kit.standard.scene import NO_SERIAL, Happening, Memory, Scene, Thing
+from simkit.kit.standard.scene import NO_SERIAL, NO_THINGS, Happening, Memory, Scene, Thing
 
 MOST_ROUNDS: Final = 200
 """How many triggers, plays by effects and rounds of loops one move sets off. No more happen."""
@@ -229,7 +229,7 @@ class Pick(Question):
         self.effect: Final = effect
         self.act: Final = act
         self.amount: Final = amount
-        self.taken: list[Thing] = []
+        self.taken = NO_THINGS
         self.can_take = act.verb == p.GAIN
 
     def copy(self) -> Task:
@@ -283,7 +283,7 @@ class Pick(Question):
         """A seat may search its own deck. From other cards that it cannot see, chance picks."""
         for at in scene.zones_of(cards.place):
             zone = scene.zone(at)
-            if at == scene.zone_for(p.DECK, self.seat):
+            if at == scene.rules.deck.of(self.seat):
                 zone.reveal(to=self.seat)
             if not zone.stack.is_seen_by(self.seat):
                 for place in range(zone.stack.size):
@@ -442,7 +442,7 @@ class Replies(Question):
         actions = vec[i64]()
         for listener in self._listeners:
             scene = _scene_for(table, listener.card, self.seat)
-            hand = scene.zone(scene.zone_for(p.HAND, self.seat))
+            hand = scene.zone(scene.rules.hand.of(self.seat))
             place = hand.stack.highest_place_of(listener.card)
             if place >= 0 and self._can_pay(scene, listener):
                 setup = scene.components.setup
@@ -460,7 +460,7 @@ class Replies(Question):
         return price <= 0 or price <= scene.counter(scene.rules.replies_cost, self.seat)
 
     def _in_hand(self, scene: Scene, listener: Listener) -> Thing:
-        hand = scene.zone_for(p.HAND, self.seat)
+        hand = scene.rules.hand.of(self.seat)
         return scene.at(hand, scene.zone(hand).stack.highest_place_of(listener.card))
 
     def listener_of(self, table: Any, action: i64) -> Listener:
@@ -529,23 +529,28 @@ def play(
     components = scene.components
     if components.play.log.full and thing.card not in components.play.choices.playing:
         components.play.choices.playing = [thing.card]
-    to = scene.zone_for(p.PLAYED, seat) if scene.rules.stays[thing.card] else i64(NO_ZONE)
-    to = scene.zone_for(p.DISCARDS, seat) if to == NO_ZONE else to
+    to = scene.rules.played.of(seat) if scene.rules.stays[thing.card] else i64(NO_ZONE)
+    to = scene.rules.discards.of(seat) if to == NO_ZONE else to
     if to != thing.zone:
         thing = steps.move(scene, thing, to)
-    if not scene.is_known(thing, (seat + 1) % components.setup.seats):
+    is_followed = components.play.knowledge.is_followed
+    if is_followed and not scene.is_known(thing, (seat + 1) % components.setup.seats):
         steps.show(scene, thing, NOBODY)
+    agenda = components.agenda
+    tasks = agenda.tasks_added()
+    scene.note(p.PLAY, seat, thing, 1)
+    set_off(scene)
+    at_once = at_once and agenda.tasks_added() == tasks and not agenda.is_held_up()
+    if at_once and len(starts) == 1 and starts[0] == DONE:
+        return thing
     effect = Run(Memory(scene.rules.programs[thing.card], seat, thing), DONE)
     effect.starts, effect.is_unanswered = starts, True
     if answered is not None:
         _refer_to(effect.memory, answered)
-    tasks = components.agenda.tasks_added()
-    scene.note(p.PLAY, seat, thing, 1)
-    set_off(scene)
-    if at_once and components.agenda.tasks_added() == tasks and not components.agenda.is_held_up():
+    if at_once:
         effect.run(scene.table)
     else:
-        components.agenda.add(effect)
+        agenda.add(effect)
     return thing
 
 
@@ -559,8 +564,8 @@ def _answer_the_play(scene: Scene, verb: str, seat: i64) -> bool:
             task.starts = []
             its = Scene(scene.table, task.memory)
             for thing in its.referred_to(p.THIS):
-                if thing.zone != NO_ZONE and thing.zone == scene.zone_for(p.PLAYED, task.seat):
-                    steps.move(its, thing, scene.zone_for(p.DISCARDS, task.seat))
+                if thing.zone != NO_ZONE and thing.zone == scene.rules.played.of(task.seat):
+                    steps.move(its, thing, scene.rules.discards.of(task.seat))
             return True
     return False
 
@@ -569,8 +574,8 @@ def set_off(scene: Scene) -> None:
     """Put on the agenda the triggers and the chances to reply for all that happened in `scene`."""
     if scene.components.setup.codes.counter_zones:
         steps.destroy_the_dead(scene)
-    if scene.happenings:
-        happenings, scene.happenings = scene.happenings, []
+    if len(scene.happenings) > 0:
+        happenings, scene.happenings = scene.happenings, vec[Happening]()
         for happening in happenings:
             _set_off_for(scene, happening)
 

@@ -1,28 +1,30 @@
 """Finding, on a table, the cards, players and numbers that the phrases of an effect mean."""
 
 from operator import index
-from typing import Any, Final, final
+from typing import TYPE_CHECKING, Any, Final, final
 
-from librt.vecs import vec
-from mypy_extensions import i64
+from librt.vecs import append, vec
+from mypy_extensions import i64, mypyc_attr
 
+from simkit.engine.following import NEEDS
 from simkit.engine.log import NOBODY
 from simkit.errors import GameMistake
-from simkit.kit.components import Components
 from simkit.kit.effects.program import CONDITION, DONE, EQUAL, GREATER, LESS, STEP, Actor
 from simkit.kit.questions import NO_ZONE, is_out
 from simkit.kit.stack import KNOWN
 from simkit.kit.standard import phrases as p
 from simkit.kit.standard.phrases import Bound, Cards, Place, Quantity
-from simkit.kit.standard.rulebook import NO_CARD, CardProgram, Listener, Rulebook
+from simkit.kit.standard.rulebook import NO_CARD, CardProgram, Column, Listener, Rulebook
 from simkit.kit.zones import Zone
 
+if TYPE_CHECKING:
+    from simkit.kit.table import Table
+
 NO_SERIAL: Final = 0
-EXTRA: Final = "extra "  # begins the name of the counter in which a copy keeps a boost
-THIS_TURN: Final = " this turn"  # and this ends that of a boost which ends with the turn
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Thing:
     """A card or a player that an effect has to do with. It never changes.
 
@@ -33,6 +35,10 @@ class Thing:
         place: Its place there.
         serial: Its serial, if it is a copy with counters.
         seat: The player, or the owner of the zone.
+
+    Attributes:
+        may_be_secret: Whether it is remembered in a game that does not follow who can see it. It
+            then has its card, but serves only where that makes no difference.
     """
 
     def __init__(self, card: i64, zone: i64, place: i64, serial: i64, seat: i64) -> None:
@@ -41,6 +47,7 @@ class Thing:
         self.place: Final = place
         self.serial: Final = serial
         self.seat: Final = seat
+        self.may_be_secret = False
 
     def is_player(self) -> bool:
         """Return whether it is a player."""
@@ -49,6 +56,9 @@ class Thing:
     def is_same(self, other: "Thing") -> bool:
         """Return whether it is the same copy as `other`, both having just been found."""
         return self.zone == other.zone and self.place == other.place and self.card == other.card
+
+
+NO_THINGS: Final[list[Thing]] = []  # shared, so never changed
 
 
 def player(seat: i64) -> Thing:
@@ -62,6 +72,7 @@ def kind_of_card(card: i64) -> Thing:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Memory:
     """What the words of the effect `program` refer to, as it is played for `seat`.
 
@@ -83,7 +94,7 @@ class Memory:
         self.seat: Final = seat
         self.this = this
         self.they: i64 = NOBODY
-        self.picked: list[Thing] = []
+        self.picked = NO_THINGS
         self.named: i64 = NO_CARD
         self.viewed: i64 = NO_ZONE
         self.many: i64 = 0
@@ -103,6 +114,7 @@ class Memory:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Happening:
     """That `seat` has done `verb`, to any `thing` and by any `amount`, which effects wait for."""
 
@@ -122,13 +134,13 @@ class Scene(Actor):
         ignores_auras: Whether columns are read without them, as they are within an aura.
     """
 
-    def __init__(self, table: Any, memory: Memory) -> None:
-        components: Components = table._components
+    def __init__(self, table: "Table", memory: Memory) -> None:
+        components = table._components
         self.table: Final = table
         self.components: Final = components
         self.rules: Final[Rulebook] = components.setup.rulebook
         self.memory: Final = memory
-        self.happenings: list[Happening] = []
+        self.happenings = vec[Happening]()
         self.ignores_auras = False
 
     def count(self, count: i64) -> i64:
@@ -138,7 +150,7 @@ class Scene(Actor):
     def note(self, verb: str, seat: i64, thing: Thing | None, amount: i64) -> None:
         """Note that `seat` has done `verb` to `thing` by `amount`, if any effect waits for that."""
         if verb in self.rules.listeners:
-            self.happenings.append(Happening(verb, seat, thing, amount))
+            self.happenings = append(self.happenings, Happening(verb, seat, thing, amount))
 
     def seat_of(self, who: str) -> i64:
         """Return the seat of `who`, which is `YOU` or `THEY`. It may be `NOBODY`."""
@@ -163,7 +175,7 @@ class Scene(Actor):
 
     def are_rivals(self, seat: i64, other: i64) -> bool:
         """Return whether `seat` plays against `other`."""
-        return seat != other and bool(self.table.team_of(seat) != self.table.team_of(other))
+        return seat != other and self.table.team_of(seat) != self.table.team_of(other)
 
     def _is_affected(self, seat: i64) -> bool:
         return self.memory.unaffected >> seat & 1 == 0
@@ -171,11 +183,6 @@ class Scene(Actor):
     def zone(self, at: i64) -> Zone:
         """Return the zone `at` that position among the table's."""
         return self.components.zones[at]
-
-    def zone_for(self, role: str, seat: i64) -> i64:
-        """Return the position of the zone of `seat` that stands for `role`, or `NO_ZONE`."""
-        name = self.rules.zone_roles.get(role)
-        return i64(NO_ZONE) if name is None else self.rules.zones[name][seat]
 
     def zones_of(self, place: Place) -> list[int]:
         """Return the positions of the zones that `place` means."""
@@ -208,6 +215,12 @@ class Scene(Actor):
 
     def remembered(self, thing: Thing) -> Thing:
         """Return `thing` in the form in which a position may keep it."""
+        if thing.zone == NO_ZONE or not self.zone(thing.zone).stack.is_hidden():
+            return thing
+        if not self.components.play.knowledge.is_followed:
+            kept = Thing(thing.card, thing.zone, thing.place, NO_SERIAL, thing.seat)
+            kept.may_be_secret = True
+            return kept
         for seat in range(self.components.setup.seats):
             if not self.is_known(thing, seat):
                 return Thing(NO_CARD, thing.zone, thing.place, NO_SERIAL, thing.seat)
@@ -219,7 +232,9 @@ class Scene(Actor):
             return thing
         zone = self.zone(thing.zone)
         is_within = thing.place < zone.stack.size
-        if thing.card == NO_CARD:
+        if thing.may_be_secret and not (is_within and zone.stack.card(thing.place) == thing.card):
+            NEEDS.note()  # a secret is found by its place, and any other card by its name
+        if thing.card == NO_CARD or thing.may_be_secret:
             return self.at(thing.zone, thing.place) if is_within else None
         if thing.serial != NO_SERIAL:
             for at in self.components.setup.codes.counter_zones:
@@ -370,29 +385,31 @@ class Scene(Actor):
 
     def counter(self, name: str, seat: i64) -> i64:
         """Return the counter `name`, which is that of `seat` if each has its own."""
-        value = getattr(self.table, name)
+        value = self.table._attributes[name]
         return index(value if name in self.rules.shared_counters else value[seat])
 
     def value_of(self, thing: Thing, column: str) -> i64:
         """Return the `column` or counter of the card `thing`, as effects have changed it."""
-        cells = self.rules.columns.get(column)
-        value: i64 = 0 if cells is None else cells[thing.card]
+        return self.value_in(thing, self.rules.column(column))
+
+    def value_in(self, thing: Thing, column: Column) -> i64:
+        """Return what `value_of` does for `thing` and the name of `column`."""
+        value: i64 = column.cells[thing.card] if column.cells else 0
         change: i64 = 0
         copy = self.copy_of(thing)
         if copy is not None:
             counters: dict[str, int] = copy.counters
-            value = counters.get(column, value)
-            change = counters.get(EXTRA + column, 0) + counters.get(column + THIS_TURN, 0)
-        auras = self.rules.auras.get(column)
-        if auras is not None and not self.ignores_auras:
-            for aura in auras:
-                change += self._change_by(aura, thing, column)
+            value = counters.get(column.name, value)
+            change = counters.get(column.extra, 0) + counters.get(column.this_turn, 0)
+        if not self.ignores_auras:
+            for aura in column.auras:
+                change += self._change_by(aura, thing, column.name)
         return max(value + change, min(value, i64(0)))
 
     def sources_of(self, listener: Listener, seat: i64) -> list[Thing]:
         """Return the copies of the card of `listener` that `seat` has in play."""
         found: list[Thing] = []
-        at = self.zone_for(p.PLAYED, seat)
+        at = self.rules.played.of(seat)
         if at != NO_ZONE and not is_out(self.table, seat):
             zone = self.zone(at)
             if zone.owner != NOBODY or seat == self.memory.seat:
@@ -446,6 +463,8 @@ def _has_player(things: list[Thing], seat: i64) -> bool:
 def _take_like(things: list[Thing], wanted: Thing) -> bool:
     """Remove from `things` one that cannot be told from `wanted`, and return whether any was."""
     for at, thing in enumerate(things):
+        if thing.may_be_secret:
+            NEEDS.note()
         is_alike = thing.card == wanted.card and thing.serial == wanted.serial
         if is_alike or (thing.card == NO_CARD and thing.place == wanted.place):
             del things[at]

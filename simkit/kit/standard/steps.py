@@ -6,7 +6,8 @@ from simkit.engine.log import NOBODY
 from simkit.kit.questions import NO_ZONE, is_out
 from simkit.kit.standard import phrases as p
 from simkit.kit.standard.phrases import Act, Place
-from simkit.kit.standard.scene import EXTRA, NO_SERIAL, THIS_TURN, Scene, Thing
+from simkit.kit.standard.rulebook import EXTRA, THIS_TURN
+from simkit.kit.standard.scene import NO_SERIAL, Scene, Thing
 from simkit.kit.zones import Zone
 
 
@@ -15,7 +16,7 @@ def draw(scene: Scene, seat: i64, source: i64, hand: i64, count: i64) -> list[Th
     drawn: list[Thing] = []
     while len(drawn) < count and refill(scene, source):
         top = scene.zone(source).stack.size - 1
-        scene.zone(source).move_top(scene.zone(hand))
+        scene.zone(source).deal(scene.zone(hand), 1, None, False)
         place = top if source == hand else scene.zone(hand).stack.size - 1
         drawn.append(scene.at(hand, place))
         scene.note(p.DRAW, seat, drawn[-1], 1)
@@ -27,11 +28,8 @@ def refill(scene: Scene, at: i64) -> bool:
     zone = scene.zone(at)
     if zone.stack.size == 0 and scene.rules.reshuffles:
         seat = scene.memory.seat if zone.owner == NOBODY else zone.owner
-        discards = scene.zone_for(p.DISCARDS, seat)
-        is_deck = at == scene.zone_for(p.DECK, seat)
-        if is_deck and discards != NO_ZONE and scene.zone(discards).owner == zone.owner:
-            scene.zone(discards).move_all(zone)
-            zone.shuffle()
+        if at == scene.rules.deck.of(seat):
+            zone.shuffle_in(scene.zone(scene.rules.discards.of(seat)))
     return zone.stack.size > 0
 
 
@@ -40,9 +38,9 @@ def add(scene: Scene, name: str, seat: i64, amount: i64) -> i64:
     before = scene.counter(name, seat)
     after = max(before + amount, min(before, i64(0)))
     if name in scene.rules.shared_counters:
-        setattr(scene.table, name, after)
+        scene.table._attributes[name] = after
     else:
-        getattr(scene.table, name)[seat] = after
+        scene.table._attributes[name][seat] = after
     if after != before and scene.rules.listeners:
         verb = f"gain {name}" if amount > 0 else f"lose {name}"
         scene.note(verb, seat, None, max(after - before, before - after))
@@ -56,18 +54,19 @@ def move(scene: Scene, thing: Thing, to: i64, is_bottom: bool = False) -> Thing:
     """Move the card `thing` to the zone `to`, or out of the game for `NO_ZONE`, and return it."""
     zone = scene.zone(thing.zone)
     copy = scene.copy_of(thing)
-    card = scene.components.setup.sheet.rows[thing.card] if copy is None else copy
     this = scene.memory.this
     now = None if this is None or this.card != thing.card else scene.recalled(this)
     if to == NO_ZONE:
-        zone.remove(card)
+        zone.remove(scene.components.setup.sheet.rows[thing.card] if copy is None else copy)
         moved = Thing(thing.card, NO_ZONE, 0, NO_SERIAL, thing.seat)
     else:
         target = scene.zone(to)
         if _goes_by_place(zone):
             zone.move_at(thing.place, target, bottom=is_bottom)
+        elif copy is None:
+            zone.move_card(thing.card, target, is_bottom)
         else:
-            zone.move(card, target, bottom=is_bottom)
+            zone.move(copy, target, bottom=is_bottom)
         moved = scene.at(to, i64(0) if is_bottom else target.stack.size - 1)
     if now is not None and now.is_same(thing):
         scene.memory.this = moved
@@ -76,7 +75,8 @@ def move(scene: Scene, thing: Thing, to: i64, is_bottom: bool = False) -> Thing:
 
 def show(scene: Scene, thing: Thing, to: i64) -> None:
     """Show the card `thing` where it lies to the seat `to`, or to everyone for `NOBODY`."""
-    if thing.zone == NO_ZONE or thing.serial != NO_SERIAL:
+    is_followed = scene.components.play.knowledge.is_followed
+    if thing.zone == NO_ZONE or thing.serial != NO_SERIAL or not is_followed:
         return
     zone = scene.zone(thing.zone)
     seat = None if to == NOBODY else int(to)
@@ -108,7 +108,7 @@ def do_to(scene: Scene, act: Act, doer: i64, thing: Thing, amount: i64) -> Thing
     if verb == p.CREATE:
         return _create(scene, act, doer, thing)
     if verb == p.REVEAL or verb == p.LOOK:
-        if thing.zone == scene.zone_for(p.DECK, owner) and act.cards and act.cards.how == p.TOP:
+        if thing.zone == scene.rules.deck.of(owner) and act.cards and act.cards.how == p.TOP:
             thing = move(scene, thing, _shown_zone(scene, owner))
         scene.memory.viewed = thing.zone
         show(scene, thing, doer if verb == p.LOOK else i64(NOBODY))
@@ -122,7 +122,7 @@ def do_to(scene: Scene, act: Act, doer: i64, thing: Thing, amount: i64) -> Thing
         if to == NO_ZONE:
             return None
     else:
-        to = scene.zone_for(p.TRASH if verb == p.TRASH else p.DISCARDS, owner)
+        to = (scene.rules.trash if verb == p.TRASH else scene.rules.discards).of(owner)
     if to == thing.zone and verb != p.PUT:
         return None
     is_named = act.cards is not None and (act.cards.how == p.IT or act.cards.how == p.THIS)
@@ -161,8 +161,8 @@ def put_shown_cards_back(scene: Scene) -> None:
     for seat in range(scene.components.setup.seats):
         if scene.memory.showing >> seat & 1 == 1:
             shown = scene.zone(scene.rules.zones[p.SHOWN][seat])
-            deck = scene.zone_for(p.DECK, seat)
-            home = scene.zone_for(p.HAND, seat) if deck == NO_ZONE else deck
+            deck = scene.rules.deck.of(seat)
+            home = scene.rules.hand.of(seat) if deck == NO_ZONE else deck
             shown.move_top(scene.zone(home), len(shown))
     scene.memory.showing = 0
 
@@ -198,17 +198,17 @@ def _change_copy(scene: Scene, act: Act, thing: Thing, amount: i64) -> Thing | N
 
 def destroy_the_dead(scene: Scene) -> None:
     """Destroy each copy that has a health, and at least that much damage."""
-    health = scene.rules.column_roles.get(p.HEALTH, "")
-    if health not in scene.rules.columns:
+    health = scene.rules.column(scene.rules.column_roles.get(p.HEALTH, ""))
+    if not health.cells:
         return
-    damage = scene.rules.column_roles.get(p.DAMAGE, "")
+    damage = scene.rules.column(scene.rules.column_roles.get(p.DAMAGE, ""))
     for at in scene.components.setup.codes.counter_zones:
         for place in range(scene.zone(at).stack.size):
             thing = scene.at(at, place)
-            has_health = scene.rules.columns[health][thing.card] > 0
-            if has_health and scene.value_of(thing, damage) >= scene.value_of(thing, health):
+            has_health = health.cells[thing.card] > 0
+            if has_health and scene.value_in(thing, damage) >= scene.value_in(thing, health):
                 owner = scene.memory.seat if thing.seat == NOBODY else thing.seat
-                moved = move(scene, thing, scene.zone_for(p.DISCARDS, owner))
+                moved = move(scene, thing, scene.rules.discards.of(owner))
                 scene.note(p.DESTROY, owner, moved, 1)
                 destroy_the_dead(scene)  # others may have lived by its aura
                 return
