@@ -40,10 +40,16 @@ HEADER = Path("simkit", "engine", "rare_calls.h")
 # What the library exports. A user's game is compiled against this, so it is installed as well.
 EXPORTS = Path("build", "simkit", "__native_compiled.h")
 DEFINITION = r"^(?=(char |int |PyObject \*){}\([^\n;]*\)\s*{{)"
+# mypyc makes a Python int on the way, and then tests for an error that cannot occur.
+I64_TO_FLOAT = (
+    r"cpy_\w+ = (\w+) <= 4611686018427387903LL;\n(?:.*\n){4}.* = CPyTagged_FromInt64\(\1\);\n"
+    r"(?:.*\n){10} +(\w+) = CPyFloat_FromTagged\(\w+\);\n.*DECREF.*\n +(\w+) = \2 == -113.0;"
+)
 # Edits to mypyc's C that tell the compiler where to spend its effort. None changes what it does.
 HINTS = {
     # Otherwise it lays out each use of a vec for a negative index.
     r"= (\(uint64_t\)\w+ < \(uint64_t\)\w+);": r"= likely(\1);",
+    I64_TO_FLOAT: r"\2 = (double)\1; \3 = 0;",
     DEFINITION.format(r"CPyDef_\w+___top_level__"): "RUNS_ONCE ",
     DEFINITION.format(r"CPyExec_\w+"): "RUNS_ONCE ",
     DEFINITION.format(r"CPyInit\w+"): "RUNS_ONCE ",

@@ -21,8 +21,9 @@ class WinFinder:
     """Searches the rest of a turn for actions that win, whatever is hidden and whatever the luck.
 
     A later action may depend on the luck seen so far. The game steers the search through
-    `State.may_win_this_turn`, `State.list_tries_for_win` and `State.luck_bears_on_win`. The search
-    draws nothing from the bot's chance, so the same view always gives the same answer.
+    `State.may_win_this_turn`, `State.list_tries_for_win`, `State.rules_out_win` and
+    `State.luck_bears_on_win`. The search draws nothing from the bot's chance, so the same view
+    always gives the same answer.
     """
 
     def __init__(self) -> None:
@@ -79,6 +80,8 @@ class WinFinder:
             if self._positions_left == 0:
                 return False
             self._positions_left -= 1
+            if state.rules_out_win(action):
+                return False
             after = state.copy()
             if depends_on_luck:
                 after.redeal(self._seat, Chance(u64(sample)))

@@ -66,8 +66,7 @@ class Rows:
     def extend(self, inputs: Inputs) -> None:
         """Add the rows that `inputs` holds."""
         start = self.entries.size
-        for index in range(inputs.entries.size):
-            self.entries.add(inputs.entries.at(index))
+        self.entries.add_from(inputs.entries, 0, inputs.entries.size)
         for index in range(inputs.ends.size):
             self.ends.add(start + inputs.ends.at(index))
 

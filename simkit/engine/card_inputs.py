@@ -6,7 +6,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from simkit.engine.inputs import Input, Inputs
+from simkit.engine.inputs import Input, Inputs, Memo
 from simkit.engine.ints import Ints
 
 
@@ -23,7 +23,7 @@ class CardValues:
         values_of: For each card, the places in `value_names` of its values that are not 0.
         amounts_of: For each card, those values.
         is_named: For each card, whether its name is an input. Training hides some names, so that a
-            net learns to judge a card that it has never met.
+            net learns to judge a card that it has never met. Set it before `use_columns`.
     """
 
     def __init__(self, cards: Mapping[str, Mapping[str, float]]) -> None:
@@ -65,6 +65,7 @@ class CardInputs:
         )
         self.copies: Final = vec[i64]([0] * len(cards.names))
         self._present: Final = Ints()
+        self._single_cards: Final = Memo(inputs, len(cards.names))
         self._totals: Final = vec[float]([0.0] * len(cards.value_names))
 
     def add(self, card: i64, copies: i64 = 1) -> None:
@@ -100,8 +101,13 @@ class CardInputs:
 
     def put_one(self, card: i64) -> None:
         """Put one copy of `card` into the current row, whatever has been added."""
+        if not self._single_cards.put_again(card):
+            self._put_afresh(card)
+            self._single_cards.keep(card)
+
+    def _put_afresh(self, card: i64) -> None:
         if self._by_name and self._cards.is_named[card]:
-            self._card_inputs[card].put(1.0)
+            self._card_inputs[card].flag()
         values, amounts = self._cards.values_of[card], self._cards.amounts_of[card]
         for place in range(len(values)):
             self._value_inputs[values[place]].put(amounts[place])

@@ -1,18 +1,39 @@
 """The base class of an encoder, which turns a decision into the inputs of a net."""
 
 from collections.abc import Mapping
-from typing import Final
+from typing import Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from simkit.engine.card_inputs import CardInputs, CardValues
-from simkit.engine.features import Appraiser, Features, Readings
+from simkit.engine.features import Appraiser, Features, Reading, Readings
 from simkit.engine.inputs import UNKNOWN, Input, Inputs
 from simkit.engine.ints import Ints
 from simkit.engine.state import State
 
 NO_FEATURE: Final = -1
+
+
+@final
+class FeatureInputs:
+    """The inputs, among `inputs`, of the `features` with these `numbers` in `readings`."""
+
+    def __init__(
+        self, inputs: Inputs, features: Features, numbers: list[int], readings: Readings
+    ) -> None:
+        self.numbers: Final = numbers
+        self.inputs: Final = vec[Input](
+            [inputs.named(f"feature {features.declared[number].name}") for number in numbers]
+        )
+        self._readings: Final = vec[Reading]([readings.reading(number) for number in numbers])
+
+    def put(self, in_round: i64) -> None:
+        """Put the values that the features were given in that round of the readings."""
+        readings, inputs = self._readings, self.inputs
+        for index in range(len(readings)):
+            if readings[index].set_in_round == in_round and readings[index].value != 0.0:
+                inputs[index].put(readings[index].value)
 
 
 class Encoder:
@@ -60,13 +81,11 @@ class Encoder:
         of_situation = [number for number in numbers if not declared[number].of_action]
         self._has_features: Final = len(numbers) > 0
         self._readings: Final = Readings([number in numbers for number in range(len(declared))])
-        self._action_features: Final = vec[i64](of_action)
-        self._situation_features: Final = vec[i64](of_situation)
-        self._action_feature_inputs: Final = vec[Input](
-            [self.action.named(f"feature {declared[number].name}") for number in of_action]
+        self._action_features: Final = FeatureInputs(
+            self.action, features, of_action, self._readings
         )
-        self._situation_feature_inputs: Final = vec[Input](
-            [self.position.named(f"feature {declared[number].name}") for number in of_situation]
+        self._situation_features: Final = FeatureInputs(
+            self.position, features, of_situation, self._readings
         )
 
     def encode_position(self, state: State) -> None:
@@ -105,9 +124,9 @@ class Encoder:
         Call this from `encode_position`, at a kind of decision that only edited cards bring about.
         The net's own preference is added to the feature, times `net_weight`.
         """
-        for index in range(len(self._action_features)):
-            is_unknown = self._action_feature_inputs[index].column == UNKNOWN
-            if self._action_features[index] == feature and is_unknown:
+        features = self._action_features
+        for index in range(len(features.inputs)):
+            if features.inputs[index].column == UNKNOWN and features.numbers[index] == feature:
                 self._fallback = feature
                 self.net_weight = net_weight
 
@@ -129,7 +148,7 @@ class Encoder:
         if self._has_features:
             self._readings.clear()
             appraiser.look(state, self._readings)
-            self._put_features(self._situation_features, self._situation_feature_inputs)
+            self._situation_features.put(self._readings._round)
         self.position.end_row()
         for index in range(legal.size):
             action = legal.at(index)
@@ -137,14 +156,8 @@ class Encoder:
             if self._has_features:
                 self._readings.clear()
                 appraiser.appraise(action, self._readings)
-                self._put_features(self._action_features, self._action_feature_inputs)
+                self._action_features.put(self._readings._round)
                 if self._fallback != NO_FEATURE:
                     value = self._readings.get(self._fallback)
                     self.fallback_values = append(self.fallback_values, value)
             self.action.end_row()
-
-    def _put_features(self, features: vec[i64], inputs: vec[Input]) -> None:
-        for index in range(len(features)):
-            value = self._readings.get(features[index])
-            if value != 0.0:
-                inputs[index].put(value)

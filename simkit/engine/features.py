@@ -134,6 +134,10 @@ class Readings:
             self._next_wanted[earlier] = feature
             earlier -= 1
 
+    def reading(self, feature: i64) -> Reading:
+        """For the engine: return what is held for `feature`."""
+        return self._readings[feature]
+
     def wants(self, feature: i64) -> bool:
         """Return whether the bot will read `feature`. If not, there is no need to compute it."""
         return self._readings[feature].wanted

@@ -57,6 +57,17 @@ class Ints:
         self.buffer[size] = item
         self.size = size + 1
 
+    def add_from(self, other: "Ints", start: i64, end: i64) -> None:
+        """For the engine: add the items of `other` from index `start` to just before `end`."""
+        size = self.size
+        while size + end - start > len(self.buffer):
+            self._grow()
+        items, others = self.buffer, other.buffer
+        for index in range(start, end):
+            items[size] = others[index]
+            size += 1
+        self.size = size
+
     def at(self, index: i64) -> i64:
         """Return the item at `index`, which must be from 0 to `size - 1`.
 

@@ -199,6 +199,13 @@ class State:
         """
         self.list_actions(out)
 
+    def rules_out_win(self, action: i64) -> bool:
+        """For the engine: return True if `action` surely leaves no win to be had in this turn.
+
+        That saves trying it out. It is asked only of a copy of the game.
+        """
+        return False
+
     def luck_bears_on_win(self, action: i64) -> bool:
         """Return whether luck or anything hidden can change what comes of `action` in this turn.
 

@@ -90,8 +90,8 @@ class Experience:
             np.concatenate([part.action_counts for part in parts]),
             {name: np.concatenate([part.figures[name] for part in parts]) for name in FIGURES},
             [points for part in parts for points in part.final_points],
-            _add_tallies([part.missed_positions for part in parts]),
-            _add_tallies([part.missed_actions for part in parts]),
+            add_tallies([part.missed_positions for part in parts]),
+            add_tallies([part.missed_actions for part in parts]),
         )
 
 
@@ -99,7 +99,8 @@ def _as_array(numbers: Ints) -> NDArray[np.int32]:
     return np.asarray(numbers.buffer)[: numbers.size].astype(np.int32)
 
 
-def _add_tallies(parts: Sequence[Tallies]) -> Tallies:
+def add_tallies(parts: Sequence[Tallies]) -> Tallies:
+    """Return the sum of the tallies in all `parts`."""
     totals: Tallies = {}
     for tallies in parts:
         for name, (times, squares) in tallies.items():

@@ -3,19 +3,23 @@
 The preferences are fitted by proximal policy optimisation (PPO; Schulman and others, 2017): an
 action that turned out better than the net expected becomes more likely, by a limited step. The
 value is fitted to what followed each position. bots/kernel.py describes the layers.
+
+Most inputs are 0, so SciPy multiplies them as sparse matrices, and JAX does all that follows.
 """
 
 from collections.abc import Iterable
+from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 import optax
+from numpy.typing import NDArray
 
 from simkit.bots.net import LAYERS, OUTPUTS, WEIGHT_BITS, Weights
 from simkit.engine.inputs import LARGEST, ONE
-from simkit.learning.batches import Batch
+from simkit.learning.batches import Batch, Choices, Floats
 
 POSITION_UNITS, ACTION_UNITS, VALUE_UNITS = 128, 64, 32
 FIRST_SPREADS = {"position": 0.08, "summary": 0.04, "value": 0.05, "action": 0.2}
@@ -43,6 +47,18 @@ class Pace(NamedTuple):
     learning_rate: float
     entropy_bonus: float
     imitates: bool
+
+
+class Sums(NamedTuple):
+    """The weighted sums of a batch's inputs, or the gradients of those.
+
+    Attributes:
+        positions: A row for each decision, with a number for each hidden unit.
+        actions: The same for each action.
+    """
+
+    positions: Floats
+    actions: Floats
 
 
 class Fitter:
@@ -103,38 +119,52 @@ class Fitter:
 
     def fit(self, batches: Iterable[Batch], pace: Pace) -> None:
         """Take one step of the optimiser for each of `batches`, at the given `pace`."""
-        for batch in batches:
-            # JAX would otherwise let the batches queue up in memory.
-            self.layers["value"].block_until_ready()
-            self.layers, self._state = _step(self.layers, self._state, batch, pace)
+        with ThreadPoolExecutor(1) as thread:
+            for batch in batches:
+                gradients = _gradients(self.layers, batch, pace, thread)
+                self.layers, self._state = _step(self.layers, self._state, gradients, pace)
 
 
-def forward(layers: Layers, batch: Batch) -> tuple[jax.Array, jax.Array, jax.Array]:
-    """Return what the net with these `layers` makes of `batch`, as bots/kernel.py does.
+def first_sums(layers: Layers, batch: Batch, thread: Executor) -> Sums:
+    """Return what the inputs of `batch` add up to in `layers`. A second `thread` does half."""
+    position, action = np.asarray(layers["position"]), np.asarray(layers["action"])
+    of_positions = thread.submit(lambda: position[0] + batch.positions @ position[1:])
+    of_actions = batch.actions @ action
+    return Sums(of_positions.result(), of_actions)
+
+
+def forward(
+    layers: Layers, first: Sums, decision_of: NDArray[np.int32]
+) -> tuple[jax.Array, jax.Array, jax.Array]:
+    """Return what a net makes of a batch, as bots/kernel.py does.
+
+    Args:
+        layers: The net's weights. Only `summary` and `value` are needed.
+        first: The `first_sums` of the batch.
+        decision_of: For each action, the index of its decision.
 
     Returns:
         The chance of winning and the margin to come at each decision, and the preference for each
         action.
     """
-    position, summary, value, action = (layers[name] for name in LAYERS)
-    width = action.shape[1]
-    hidden = _activate(position[0] + batch.positions @ position[1:])
-    sums = summary[0] + hidden @ summary[1:]
+    summary, value = layers["summary"], layers["value"]
+    width = first.actions.shape[1]
+    sums = summary[0] + _activate(first.positions) @ summary[1:]
     context, gate, value_sums = jnp.split(sums, [width, 2 * width], axis=1)
     win, margin = (value[0] + _activate(value_sums) @ value[1:]).T
-    units = _activate(context[batch.decision_of] + batch.actions @ action)
+    units = _activate(context[decision_of] + first.actions)
     gate = jnp.clip(gate, -MOST_UNIT, MOST_UNIT)
-    preferences = (units * gate[batch.decision_of]).sum(axis=1)
+    preferences = (units * gate[decision_of]).sum(axis=1)
     return 0.5 + 0.5 * win / jnp.sqrt(1 + win**2), margin, preferences
 
 
-def _activate(sums: jax.Array) -> jax.Array:
+def _activate(sums: jax.Array | Floats) -> jax.Array:
     return jnp.clip(sums, 0, MOST_UNIT)
 
 
-def _loss(layers: Layers, batch: Batch, pace: Pace) -> Any:
-    win, margin, preferences = forward(layers, batch)
-    targets, decision_of = batch.targets, batch.decision_of
+def _loss(layers: Layers, first: Sums, choices: Choices, pace: Pace) -> Any:
+    targets, decision_of = choices.targets, choices.decision_of
+    win, margin, preferences = forward(layers, first, decision_of)
     by_decision: dict[str, Any] = {"num_segments": len(win), "indices_are_sorted": True}
     highest = jax.ops.segment_max(jax.lax.stop_gradient(preferences), decision_of, **by_decision)
     behind = preferences - highest[decision_of]
@@ -142,18 +172,31 @@ def _loss(layers: Layers, batch: Batch, pace: Pace) -> Any:
     log_chances = behind - jnp.log(totals[decision_of])
     entropy = -jax.ops.segment_sum(jnp.exp(log_chances) * log_chances, decision_of, **by_decision)
 
-    taken = log_chances[batch.chosen]
+    taken = log_chances[choices.chosen]
     ratio = jnp.exp(taken - targets["log_chance"])
     limited = jnp.clip(ratio, 1 - PPO_CLIP, 1 + PPO_CLIP)
     gain = jnp.minimum(ratio * targets["advantage"], limited * targets["advantage"])
     policy = jnp.where(pace.imitates, taken, gain + pace.entropy_bonus * entropy)
     error = (2 * (win - targets["win"])) ** 2 + 2 * optax.huber_loss(margin, targets["margin"])
-    return ((VALUE_WEIGHT * error - policy) * batch.is_real).mean()
+    return ((VALUE_WEIGHT * error - policy) * choices.is_real).mean()
+
+
+_gradients_of_loss = jax.jit(jax.grad(_loss, argnums=(0, 1)))
+
+
+def _gradients(layers: Layers, batch: Batch, pace: Pace, thread: Executor) -> Layers:
+    later_layers = {name: layers[name] for name in ("summary", "value")}
+    first = first_sums(layers, batch, thread)
+    gradients, of_sums = _gradients_of_loss(later_layers, first, batch.choices, pace)
+    of_positions, of_actions = map(np.asarray, of_sums)
+    position = thread.submit(
+        lambda: np.vstack([of_positions.sum(axis=0), batch.positions.T @ of_positions])
+    )
+    return {**gradients, "action": batch.actions.T @ of_actions, "position": position.result()}
 
 
 @jax.jit
-def _step(layers: Layers, state: Any, batch: Batch, pace: Pace) -> Any:
-    gradients = jax.grad(_loss)(layers, batch, pace)
+def _step(layers: Layers, state: Any, gradients: Layers, pace: Pace) -> Any:
     updates, state = OPTIMISER.update(gradients, state, layers)
     moved = {name: layers[name] - pace.learning_rate * updates[name] for name in LAYERS}
     return {name: jnp.clip(moved[name], -MOST_WEIGHT, MOST_WEIGHT) for name in LAYERS}, state

@@ -1,8 +1,10 @@
-"""One round of training after another: play some games with the net, then fit it to them."""
+"""One round of training after another: play some games with the net, and fit it to them."""
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
+from itertools import islice
 from math import ceil
 from statistics import pstdev
 
@@ -11,7 +13,7 @@ import numpy as np
 from simkit.bots.net import Header, Net, Points
 from simkit.engine.party import Party
 from simkit.learning.batches import Floats, Shape, shuffled_batches
-from simkit.learning.experience import Experience, with_new_inputs
+from simkit.learning.experience import Experience, add_tallies, with_new_inputs
 from simkit.learning.fitting import Fitter, Pace
 from simkit.learning.self_play import Session, play_session
 from simkit.plan.model import Plan
@@ -29,7 +31,7 @@ ENTROPY_BONUSES = (0.03, 0.005)
 WIN_WEIGHTS = (0.2, 0.8)  # the margin teaches faster, but in the end it is winning that counts
 MARGIN_WORTH = 0.35  # about the share of a win that being ahead by the usual margin is worth
 
-INPUT_BLOCK = 64  # the layers grow by whole blocks, as each new size must be compiled
+INPUT_BLOCK = 256  # the layers grow by whole blocks, as each new size must be compiled
 
 
 @dataclass(frozen=True)
@@ -37,19 +39,21 @@ class Sizes:
     """How much is played and fitted at a time.
 
     Attributes:
-        round: About how many decisions are played before the net is fitted to them.
+        round: About how many decisions are played before the workers get the net anew.
+        sessions: How many of a round's sessions are fitted together, while the rest are played.
         batch: The decisions in one step of the optimiser.
         passes: How many times the net is fitted to each decision.
     """
 
     round: int
+    sessions: int
     batch: int
     passes: int
 
 
-COMPILED_GAME = Sizes(round=32_768, batch=512, passes=1)
+COMPILED_GAME = Sizes(round=32_768, sessions=8, batch=512, passes=1)
 # A user's game is far slower than the fitting, so it pays to get more out of each decision.
-USERS_GAME = Sizes(round=8192, batch=512, passes=2)
+USERS_GAME = Sizes(round=8192, sessions=SESSIONS, batch=512, passes=2)
 
 
 @dataclass(frozen=True)
@@ -123,15 +127,18 @@ class Trainer:
         self._rounds_to_imitate -= 1
         games = min(self._round_games, most_games or self._round_games)
         sessions = self._sessions(games, imitates)
-        experience = Experience.join(list(workers.map(play_session, self._job, sessions)))
+        parts = []
+        with closing(workers.map(play_session, self._job, sessions)) as played:
+            while some := list(islice(played, self._sizes.sessions)):
+                parts.append(Experience.join(some))
+                if len(parts[-1]) and not self._is_new:
+                    self._fit(parts[-1], progress, imitates)
         self.games_done += games
         self._header = self._header.but(games=self._header.games + games)
         # Games can suddenly get much longer, so a round grows only so fast.
-        wanted = self._sizes.round * games // max(len(experience), 1)
+        wanted = self._sizes.round * games // max(sum(map(len, parts)), 1)
         self._round_games = max(min(wanted, 8 * games), SESSIONS)
-        if len(experience) and not self._is_new:
-            self._fit(experience, progress, imitates)
-        self._add_inputs(experience)
+        self._add_inputs(parts)
 
     def _sessions(self, games: int, imitates: bool) -> list[Session]:
         net, generator, partners = self.net, self._generator, self._partners
@@ -180,17 +187,20 @@ class Trainer:
             "log_chance": figures["log_chance"],
         }
 
-    def _add_inputs(self, experience: Experience) -> None:
+    def _add_inputs(self, parts: Sequence[Experience]) -> None:
         """Give the net the inputs that have come up for the first time."""
         header = self._header
+        of_positions = add_tallies([part.missed_positions for part in parts])
+        of_actions = add_tallies([part.missed_actions for part in parts])
         self._header = header = header.but(
-            position_inputs=with_new_inputs(header.position_inputs, experience.missed_positions),
-            action_inputs=with_new_inputs(header.action_inputs, experience.missed_actions),
+            position_inputs=with_new_inputs(header.position_inputs, of_positions),
+            action_inputs=with_new_inputs(header.action_inputs, of_actions),
         )
         self._fitter.make_room(*self._room_for_inputs())
         if self._is_new:
             self._is_new = False
-            self._header = header.but(margin=max(pstdev(experience.final_points), 1.0))
+            spread = pstdev(points for part in parts for points in part.final_points)
+            self._header = header.but(margin=max(spread, 1.0))
             rows = {
                 "position": 1 + len(header.position_inputs),
                 "action": len(header.action_inputs),

@@ -1,6 +1,7 @@
 """The whole-number arithmetic of a net: compiled, interpreted and as it was fitted."""
 
 import runpy
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -59,10 +60,10 @@ def test_an_input_that_the_net_has_no_row_for_is_an_error(evaluate):
         evaluate(layers, (1, 1, 1), entries((5, ONE)), 1, entries((0, ONE)), np.array([1]), 1)
 
 
-@pytest.mark.many_games
-def test_the_rounded_net_chooses_as_it_does_in_floating_point():
+@pytest.fixture(scope="module")
+def masters_batch():
     from simkit.learning.batches import Shape, shuffled_batches
-    from simkit.learning.fitting import Fitter, forward
+    from simkit.learning.fitting import Fitter
 
     made = plan("fungi", "master")
     net, game = made.bots["master"].net, made.set_up(0, made.parties[0])
@@ -73,13 +74,46 @@ def test_the_rounded_net_chooses_as_it_does_in_floating_point():
     experience = Experience.of(recording, [], ({}, {}))
     header = net.header
     shape = Shape(400, 6000, len(header.position_inputs), len(header.action_inputs))
-    [batch] = shuffled_batches(experience, experience.figures, shape, 1, np.random.default_rng(1))
-    win, _, preferences = map(np.asarray, forward(Fitter.from_rounded(net.layers).layers, batch))
+    figures = experience.figures
+    targets = figures | {"margin": figures["points"] / 10, "advantage": figures["win_gain"]}
+    [batch] = shuffled_batches(experience, targets, shape, 1, np.random.default_rng(1))
+    return Fitter.from_rounded(net.layers).layers, batch
 
-    real = len(experience)
+
+@pytest.mark.many_games
+def test_the_rounded_net_chooses_as_it_does_in_floating_point(masters_batch):
+    from simkit.learning.fitting import first_sums, forward
+
+    layers, batch = masters_batch
+    decision_of, chosen, is_real, targets = batch.choices
+    with ThreadPoolExecutor(1) as thread:
+        first = first_sums(layers, batch, thread)
+    win, _, preferences = map(np.asarray, forward(layers, first, decision_of))
+
+    real = int(is_real.sum())
     weights = np.exp(preferences.astype(float))
-    totals = np.bincount(batch.decision_of, weights)
-    chances = weights[batch.chosen[:real]] / totals[:real]
-    assert np.abs(chances - np.exp(batch.targets["log_chance"][:real])).mean() < 0.02
-    expected_win = (batch.targets["win"] - batch.targets["win_gain"])[:real]
+    chances = weights[chosen[:real]] / np.bincount(decision_of, weights)[:real]
+    assert np.abs(chances - np.exp(targets["log_chance"][:real])).mean() < 0.02
+    expected_win = (targets["win"] - targets["win_gain"])[:real]
     assert np.abs(win[:real] - expected_win).mean() < 0.02
+
+
+@pytest.mark.many_games
+def test_the_gradients_from_sparse_inputs_are_those_that_jax_finds_from_dense_ones(masters_batch):
+    import jax
+
+    from simkit.learning.fitting import Pace, Sums, _gradients, _loss
+
+    layers, batch = masters_batch
+    pace = Pace(0.001, 0.01, imitates=False)
+
+    def loss(layers, positions, actions):
+        position, action = layers["position"], layers["action"]
+        first = Sums(position[0] + positions @ position[1:], actions @ action)
+        return _loss(layers, first, batch.choices, pace)
+
+    expected = jax.jit(jax.grad(loss))(layers, batch.positions.toarray(), batch.actions.toarray())
+    with ThreadPoolExecutor(1) as thread:
+        found = _gradients(layers, batch, pace, thread)
+    for name, gradient in expected.items():
+        assert np.abs(found[name] - gradient).max() < 0.01 * np.abs(gradient).max()

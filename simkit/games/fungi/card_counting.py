@@ -78,7 +78,7 @@ class CardCounter:
         self.rules: Final = rules
         self.copies_to_come: Final = vec[i64]([0] * len(rules.cards))
         self.next_night_chance: Final = vec[float]([0.0] * len(rules.cards))
-        self._nights_expected = 0.0
+        self._night_chance: Final = vec[float]([0.0] * len(rules.cards))  # of gaining one
 
     def count_cards(self, table: Table, seat: i64) -> None:
         """Count the cards on `table` that are still to come, using only what `seat` knows."""
@@ -104,20 +104,23 @@ class CardCounter:
         for card in rules.cards:
             if card.kind == MOON:
                 moons += copies_to_come[card.index]
-        self._nights_expected = SHARE_GAINED * float(min(moons, len(table.night_deck)))
+        nights_expected = SHARE_GAINED * float(min(moons, len(table.night_deck)))
+        for species in rules.species:
+            chance = self.next_night_chance[species.index] * nights_expected
+            self._night_chance[species.index] = min(chance, 1.0)
 
     def chance_of_gaining(self, species: Card, needed: i64) -> float:
         """Return the chance of gaining at least `needed` more mushrooms of `species`."""
         if needed <= 0:
             return 1.0
-        without_night = CHANCE_TABLE[self._table_index(species, needed)]
-        with_night = CHANCE_TABLE[self._table_index(species, needed - self.rules.night_mushrooms)]
-        night_chance = min(self.next_night_chance[species.index] * self._nights_expected, 1.0)
-        return without_night + night_chance * (with_night - without_night)
+        row = self._table_row(species)
+        without_night = CHANCE_TABLE[row + _counted(needed)]
+        with_night = CHANCE_TABLE[row + _counted(needed - self.rules.night_mushrooms)]
+        return without_night + self._night_chance[species.index] * (with_night - without_night)
 
     def expected_growth(self, species: Card, needed: i64) -> float:
         """Return the expected gain in day cards of `species`, taking fewer than `needed` as 0."""
-        return GROWTH_TABLE[self._table_index(species, needed)]
+        return GROWTH_TABLE[self._table_row(species) + _counted(needed)]
 
     def added_points(self, species: Card, held: i64, more: i64) -> float:
         """Return what `more` mushrooms add to the expected points of `held` ones of `species`."""
@@ -152,6 +155,9 @@ class CardCounter:
             return SPECIAL_VALUE
         return POISON_VALUE if card.kind == POISON else MOON_CARD_VALUE
 
-    def _table_index(self, species: Card, needed: i64) -> i64:
-        copies = min(max(self.copies_to_come[species.index], 0), MOST_COPIES_COUNTED)
-        return copies * (MOST_COPIES_COUNTED + 1) + min(max(needed, 0), MOST_COPIES_COUNTED)
+    def _table_row(self, species: Card) -> i64:
+        return _counted(self.copies_to_come[species.index]) * (MOST_COPIES_COUNTED + 1)
+
+
+def _counted(copies: i64) -> i64:
+    return min(max(copies, 0), MOST_COPIES_COUNTED)

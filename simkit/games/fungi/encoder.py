@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from simkit.engine.card_inputs import CardInputs
 from simkit.engine.encoder import Encoder
-from simkit.engine.inputs import MOST_MARKED, Input
+from simkit.engine.inputs import MOST_MARKED, Input, Memo
 from simkit.engine.state import State
 from simkit.games.fungi import actions
 from simkit.games.fungi.actions import card_of, kind_of, position_of
@@ -136,11 +136,16 @@ class FungiEncoder(Encoder):
                 for place in range(POSITIONS_NEXT)
             ]
         )
+        # Within one decision, many actions have the same card or leave the same forest.
+        self._card_memo: Final = Memo(action, len(rules.cards))
+        self._next_memo: Final = Memo(action, POSITIONS_NEXT + 1)
 
     def encode_position(self, state: State) -> None:
         """Put both players, the forest, the decay and the unseen cards into `position`."""
         table = self._table = cast(FungiState, state).table
         seat = self._seat = state.seat
+        self._card_memo.forget()
+        self._next_memo.forget()
         self._own.put(table.player(seat), True)
         self._rival.put(table.player(1 - seat), False)
         for place in range(len(table.forest)):
@@ -163,11 +168,13 @@ class FungiEncoder(Encoder):
         table = self._table
         kind = kind_of(action)
         self._kinds[kind].flag()
-        if kind != actions.TAKE_DECAY and kind != actions.PASS:
+        has_card = kind != actions.TAKE_DECAY and kind != actions.PASS
+        if has_card and not self._card_memo.put_again(card_of(action)):
             self._encode_card(table.rules.cards[card_of(action)])
+            self._card_memo.keep(card_of(action))
         if kind == actions.COOK or kind == actions.SELL:
             self._mushrooms_used.count(actions.mushrooms_of(action, table.rules))
-        taken: i64 = len(table.forest)
+        taken: i64 = POSITIONS_NEXT
         cards_left = table.cards_left()
         if kind == actions.TAKE:
             taken = position_of(action)
@@ -175,6 +182,14 @@ class FungiEncoder(Encoder):
             self._position.mark(min(taken, MOST_POSITIONS))
         if cards_left <= MOST_MARKED:
             self._cards_left_after.mark(cards_left)
+        taken = min(taken, POSITIONS_NEXT)
+        if not self._next_memo.put_again(taken):
+            self._encode_next(taken)
+            self._next_memo.keep(taken)
+
+    def _encode_next(self, taken: i64) -> None:
+        """Put the first cards of the forest, without the one at the position `taken`."""
+        table = self._table
         for place in range(i64(POSITIONS_NEXT)):
             before = place + 1 if place >= taken else place
             if before < len(table.forest):

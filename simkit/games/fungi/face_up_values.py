@@ -82,17 +82,15 @@ class FaceUpValues:
             The card's value less that of the sticks it costs, or 0 if no card is worth taking.
         """
         best = 0.0
-        position = -gone
-        for current_position in range(self._forest_size):
-            if current_position == taken:
-                continue
-            if position >= 0:
-                price = self._rules.price(position)
-                if price > sticks:
-                    break
-                if self._forest_places[current_position] <= room:
-                    best = max(best, self.forest[current_position] - STICK_VALUE * float(price))
-            position += 1
+        values, places = self.forest, self._forest_places
+        for position in range(self._forest_size - gone - i64(taken >= 0)):
+            price = self._rules.price(position)
+            if price > sticks:
+                break
+            current = position + gone
+            current += i64(0 <= taken <= current)
+            if places[current] <= room:
+                best = max(best, values[current] - STICK_VALUE * float(price))
         return best
 
     def decay_pile_value(self, taken: i64, decay_taken: bool, turns: i64, room: i64) -> float:

@@ -72,6 +72,7 @@ class HandMeasures:
         self._seasonings_held: i64 = 0
         self._changed_cards: Final = Ints()  # the cards that `reset_to` must restore
 
+        self._counted_species: Final = Ints()  # the card index of each that is held
         self.counted_value = 0.0
         self.counted_growth = 0.0
         self.counted_sets = 0.0
@@ -260,9 +261,11 @@ class HandMeasures:
         """Compute the `counted_...` measures from the cards that `counter` says are to come."""
         rules = self.rules
         self.counted_value = self.counted_growth = self.counted_sets = self.counted_junk = 0.0
+        self._counted_species.clear()
         for species in rules.species:
             mushrooms = self.mushrooms(species)
             if mushrooms > 0:
+                self._counted_species.add(species.index)
                 needed = rules.cook_minimum - mushrooms
                 chance = counter.chance_of_gaining(species, needed)
                 cards = self.hand[species.index] + self.hand[species.counterpart]
@@ -281,10 +284,10 @@ class HandMeasures:
     def _chance_of_set(self, counter: CardCounter, size: i64) -> float:
         """Return the chance that at least one set in the hand grows to `size` mushrooms."""
         chance_of_none = 1.0
-        for species in self.rules.species:
-            mushrooms = self.mushrooms(species)
-            if mushrooms > 0:
-                chance_of_none *= 1.0 - counter.chance_of_gaining(species, size - mushrooms)
+        for index in range(self._counted_species.size):
+            species = self.rules.cards[self._counted_species.at(index)]
+            needed = size - self.mushrooms(species)
+            chance_of_none *= 1.0 - counter.chance_of_gaining(species, needed)
         return 1.0 - chance_of_none
 
     def turns_to_cook_all(self) -> i64:

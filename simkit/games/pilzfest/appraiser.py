@@ -9,7 +9,7 @@ from simkit.engine.features import Appraiser, Readings
 from simkit.engine.sample import Sample
 from simkit.engine.state import State
 from simkit.games.pilzfest import actions, features, mushrooms, unblocking
-from simkit.games.pilzfest.actions import card_of, detail_of, edge_of, kind_of, step_of, tile_of
+from simkit.games.pilzfest.actions import card_of, detail_of, kind_of, step_of, tile_of
 from simkit.games.pilzfest.cost import BLACK
 from simkit.games.pilzfest.effects import TileEffect, effect_at
 from simkit.games.pilzfest.evaluation import (
@@ -22,7 +22,7 @@ from simkit.games.pilzfest.evaluation import (
 from simkit.games.pilzfest.field import piece_of
 from simkit.games.pilzfest.improvements import Improvement
 from simkit.games.pilzfest.layout import NONE
-from simkit.games.pilzfest.legal_actions import may_take
+from simkit.games.pilzfest.legal_actions import insects_on_route, may_take
 from simkit.games.pilzfest.lookahead import Lookahead
 from simkit.games.pilzfest.market_swap import MarketSwap
 from simkit.games.pilzfest.places import EDGES, distance
@@ -170,16 +170,9 @@ class PilzfestAppraiser(Appraiser):
         """Put the features of moving the mother to `end`, or of placing her if `route` is NONE."""
         field = self._lookahead.field
         start = field.mother_tile[self._seat]
-        insects: i64 = 0
-        if route == NONE and field.insect[end]:
-            insects = 1
-        tile = start
-        step: i64 = 0
-        while route != NONE and edge_of(route, step) != NONE:
-            tile = field.layout.neighbour(tile, edge_of(route, step))
-            if field.insect[tile]:
-                insects += 1
-            step += 1
+        insects = (
+            i64(field.insect[end]) if route == NONE else insects_on_route(field, self._seat, route)
+        )
         out.flag(features.MOVES, route != NONE)
         self._put_insects(insects, out)
         self._put_savings(float(insects), out)

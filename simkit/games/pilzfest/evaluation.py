@@ -196,24 +196,31 @@ class RivalMeasures:
                         self.finish_blocked += 1
 
     def measure_networks(self, table: Table, field: Field, seat: i64, networks: Networks) -> None:
-        """Measure what the rivals of `seat` can pay on `field`, using `networks` as working space.
-
-        Only the cards that everyone has seen count. The automata's cards are those of the market.
-        """
-        self.rival_spendable = self.rival_network = 0
-        self.rival_value = 0.0
+        """Measure what the rivals of `seat` can pay on `field`, with `networks` to work in."""
+        self.clear_networks()
         for rival in range(table.rules.seats):
             if rival != seat:
                 networks.compute(field, rival)
-                self._hand.reset(networks, table.players[rival].discount)
-                is_automata = rival == table.rules.automata
-                copies = table.cards.market if is_automata else table.players[rival].hand
-                for copy in copies:
-                    if table.cards.unseen_since[copy] == SEEN:
-                        self._hand.add(table.rules.copies[copy], networks)
-                self.rival_spendable += networks.spores
-                self.rival_network += networks.largest
-                self.rival_value += self._hand.value()
+                self.add_networks(table, rival, networks)
+
+    def clear_networks(self) -> None:
+        """Begin to measure networks, which `add_networks` then adds for each rival."""
+        self.rival_spendable = self.rival_network = 0
+        self.rival_value = 0.0
+
+    def add_networks(self, table: Table, rival: i64, networks: Networks) -> None:
+        """Add what `rival` can pay with its `networks`.
+
+        Only the cards that everyone has seen count. The automata's cards are those of the market.
+        """
+        self._hand.reset(networks, table.players[rival].discount)
+        is_automata = rival == table.rules.automata
+        for copy in table.cards.market if is_automata else table.players[rival].hand:
+            if table.cards.unseen_since[copy] == SEEN:
+                self._hand.add(table.rules.copies[copy], networks)
+        self.rival_spendable += networks.spores
+        self.rival_network += networks.largest
+        self.rival_value += self._hand.value()
 
     def measure_threats(self, table: Table, field: Field, seat: i64) -> None:
         """Measure what the mothers of `seat` and of its rivals could step onto on `field`."""

@@ -4,7 +4,7 @@ from mypy_extensions import i64
 
 from simkit.engine.ints import Ints
 from simkit.games.pilzfest import actions
-from simkit.games.pilzfest.actions import card_of, kind_of, step_of, tile_of
+from simkit.games.pilzfest.actions import card_of, detail_of, kind_of, step_of, tile_of
 from simkit.games.pilzfest.effects import (
     AddSpores,
     ClearTile,
@@ -17,6 +17,7 @@ from simkit.games.pilzfest.effects import (
 from simkit.games.pilzfest.evaluation import actions_to_finish
 from simkit.games.pilzfest.field import board_of, owner_of
 from simkit.games.pilzfest.layout import NONE
+from simkit.games.pilzfest.legal_actions import insects_on_route
 from simkit.games.pilzfest.places import distance
 from simkit.games.pilzfest.reach import UNBOUNDED, Reach, most_actions
 from simkit.games.pilzfest.scoring import end_points, score
@@ -68,6 +69,22 @@ def may_win(table: Table, seat: i64, spare: i64) -> bool:
         if rival != seat and score(table, rival) - at_risk > most:
             return False
     return True
+
+
+def is_too_costly(table: Table, seat: i64, turn_number: i64, action: i64) -> bool:
+    """Return True if `action` is not on a mushroom, and leaves `seat` too few actions to win."""
+    kind = kind_of(action)
+    by_mother = kind == actions.MOVE or (kind == actions.SPORULATE and detail_of(action) == NONE)
+    if not table.rules.is_plain or not (by_mother or kind in (actions.EXPLORE, actions.DISCOVER)):
+        return False
+    may_gain = kind == actions.DISCOVER or (
+        kind == actions.MOVE and insects_on_route(table.field, seat, detail_of(action)) > 0
+    )
+    table.turn.actions_left -= 1
+    spare = spare_actions(table, seat, turn_number)
+    is_hopeless = spare < 0 or not (may_gain or may_win(table, seat, spare))
+    table.turn.actions_left += 1
+    return is_hopeless
 
 
 def _may_use_effect(table: Table, seat: i64, spare: i64) -> bool:

@@ -176,6 +176,18 @@ def _list_moves(
             _list_moves(field, next_tile, longer_route, steps + 1, most_steps, out)
 
 
+def insects_on_route(field: Field, seat: i64, route: i64) -> i64:
+    """Return the number of insects on `field` that the mother of `seat` would take on `route`."""
+    tile = field.mother_tile[seat]
+    insects: i64 = 0
+    step: i64 = 0
+    while actions.edge_of(route, step) != NONE:
+        tile = field.layout.neighbour(tile, actions.edge_of(route, step))
+        insects += i64(field.insect[tile])
+        step += 1
+    return insects
+
+
 def _has_entered(field: Field, end: i64, route: i64, steps: i64, tile: i64) -> bool:
     """Return whether `route`, which reaches `end` in `steps` steps, passed through `tile`."""
     while steps > 1:

@@ -20,6 +20,7 @@ from simkit.games.pilzfest.table import Table
 from simkit.games.pilzfest.wind import list_wind_tiles
 
 WIND_DIRECTIONS: Final = 3.0
+NO_TILES: Final = Ints()
 
 
 @final
@@ -47,6 +48,11 @@ class Lookahead:
         self._trial_networks: Final = new_networks(rules)
         self._motherless: Final = new_networks(rules)  # with the mother lifted off the field
         self._knows_motherless = False
+        self._moved: Final = new_networks(rules)  # with the mother where `compare_move` left her
+        self._rivals_networks: Final = vec[Networks](
+            [new_networks(rules) for _ in range(rules.seats)]
+        )
+        self._knows_rivals_networks = False
         self.hand: Final = HandMeasures()
         self.rival_measures: Final = RivalMeasures()
         self._trial_hand: Final = HandMeasures()
@@ -75,7 +81,7 @@ class Lookahead:
             features.EXPOSED_SPORES_GAIN, features.INSECTS_NEAR_GAIN
         )
         self._lacking_colours = NONE
-        self._rivals_measured = self._knows_motherless = False
+        self._rivals_measured = self._knows_motherless = self._knows_rivals_networks = False
         self._wind_here.clear()
         self.networks.compute(table.field, seat)
         self._measure_hand(self.networks, self.hand)
@@ -93,7 +99,8 @@ class Lookahead:
         if other != NONE:
             changed.add(other)
         self._hand_changes.clear()
-        self._try_hand(changed)
+        self._trial_networks.compute_from(self.networks, self.table.field, self.field, changed)
+        self._add_outcome(self._trial_networks, self._hand_changes)
         self.put_hand_changes(out)
 
     def compare_move(self, end: i64, out: Readings) -> None:
@@ -103,7 +110,7 @@ class Lookahead:
         """
         field, real_field, seat = self.field, self.table.field, self.seat
         start = field.mother_tile[seat]
-        if start in (NONE, end):
+        if start == NONE:
             field.put_mother(seat, end)
             self.compare_all(end, start, out)
             return
@@ -118,24 +125,25 @@ class Lookahead:
         changed.clear()
         changed.add(end)
         # The real field will do for the motherless one, as they are alike on the changed tile.
-        self._trial_networks.compute_from(self._motherless, real_field, field, changed)
+        self._moved.compute_from(self._motherless, real_field, field, changed)
         self._hand_changes.clear()
-        self._add_outcome()
+        self._add_outcome(self._moved, self._hand_changes)
         self.put_hand_changes(out)
-        self._compare_rivals(out)
+        changed.add(start)
+        self._compare_rivals(changed, out)
 
     def compare_all(self, tile: i64, other: i64, out: Readings) -> None:
         """Do as `compare_hand` does, and also put the changes in blocks, rivals and threats."""
         self.compare_hand(tile, other, out)
-        self._compare_rivals(out)
+        self._compare_rivals(self._tiles, out)
 
-    def _compare_rivals(self, out: Readings) -> None:
+    def _compare_rivals(self, changed: Ints, out: Readings) -> None:
         before = self.rival_measures
         after = self._trial_rival_measures
         if not self._rivals_measured:
-            self._measure_rivals(self.table.field, before)
+            self._measure_rivals(self.table.field, NO_TILES, before)
             self._rivals_measured = True
-        self._measure_rivals(self.field, after)
+        self._measure_rivals(self.field, changed, after)
         out.count(features.UNBLOCKS, before.own_blocked - after.own_blocked)
         out.count(features.BLOCKS, after.blocked - before.blocked)
         out.count(features.BLOCKS_FINISH, after.finish_blocked - before.finish_blocked)
@@ -178,7 +186,8 @@ class Lookahead:
                 field.add_spore(tiles.at(index), seat)
                 if not field.may_spend(tiles.at(index), seat, seat):
                     gifted += 1
-            self._try_hand(tiles)
+            self._trial_networks.compute_after_wind(self.networks, field, tiles)
+            self._add_outcome(self._trial_networks, self._hand_changes)
             for index in range(tiles.size):
                 field.remove_spores(tiles.at(index), seat, 1)
         self.put_hand_changes(out)
@@ -232,18 +241,21 @@ class Lookahead:
     def compare_mothers_winds(self, start: i64, end: i64, out: Readings) -> None:
         """Put into `out` how much better the mother's wind is for the hand at `end` than `start`.
 
-        It leaves her on `end` in the copy.
+        Call it after `compare_move` to `end`. It leaves her there in the copy.
         """
         here = self._wind_here
         if here.outcomes == 0:
-            self._try_mothers_winds(start, here)
+            self._try_mothers_winds(start, self.networks, here)
         there = self._hand_changes
-        self._try_mothers_winds(end, there)
+        self._try_mothers_winds(end, self._moved, there)
         out.put(features.WIND_READINESS_GAIN, (there.readiness - here.readiness) / WIND_DIRECTIONS)
         out.put(features.WIND_OPTIONS_GAIN, (there.options - here.options) / WIND_DIRECTIONS)
 
-    def _try_mothers_winds(self, tile: i64, changes: HandChanges) -> None:
-        """Move the mother to `tile` in the copy, and sum in `changes` what each wind then does."""
+    def _try_mothers_winds(self, tile: i64, networks: Networks, changes: HandChanges) -> None:
+        """Move the mother to `tile` in the copy, and sum in `changes` what each wind then does.
+
+        The `networks` are those that the seat has with her there.
+        """
         field = self.field
         seat = self.seat
         tiles = self._tiles
@@ -256,9 +268,8 @@ class Lookahead:
             tiles.size = min(tiles.size, field.supply[seat])
             for index in range(tiles.size):
                 field.add_spore(tiles.at(index), seat)
-            self._trial_networks.compute(field, seat)
-            self._measure_hand(self._trial_networks, self._trial_hand)
-            changes.add(self._trial_hand, self.hand)
+            self._trial_networks.compute_after_wind(networks, field, tiles)
+            self._add_outcome(self._trial_networks, changes)
             for index in range(tiles.size):
                 field.remove_spores(tiles.at(index), seat, 1)
 
@@ -297,9 +308,9 @@ class Lookahead:
         best = 0.0
         for rival in range(self.table.rules.seats):
             if rival != self.seat:
-                self._trial_networks.compute(self.table.field, rival)
-                self._trial_hand.reset(self._trial_networks, self.table.players[rival].discount)
-                self._trial_hand.add(card, self._trial_networks)
+                networks = self._networks_of(rival)
+                self._trial_hand.reset(networks, self.table.players[rival].discount)
+                self._trial_hand.add(card, networks)
                 best = max(best, self._trial_hand.best)
         return best
 
@@ -309,25 +320,36 @@ class Lookahead:
         for copy in player.hand:
             hand.add(self.table.rules.copies[copy], networks)
 
-    def _measure_rivals(self, field: Field, rival_measures: RivalMeasures) -> None:
-        rival_measures.count_blocks(self.table, field, self.seat)
+    def _networks_of(self, rival: i64) -> Networks:
+        """Return the networks of `rival` on the real field."""
+        if not self._knows_rivals_networks:
+            self._knows_rivals_networks = True
+            for other in range(self.table.rules.seats):
+                if other != self.seat:
+                    self._rivals_networks[other].compute(self.table.field, other)
+        return self._rivals_networks[rival]
+
+    def _measure_rivals(self, field: Field, changed: Ints, measures: RivalMeasures) -> None:
+        """Measure the rivals on `field`, which differs from the real one on the `changed` tiles."""
+        table = self.table
+        measures.count_blocks(table, field, self.seat)
         if self._wants_rival_networks:
-            rival_measures.measure_networks(self.table, field, self.seat, self._trial_networks)
+            measures.clear_networks()
+            for rival in range(table.rules.seats):
+                if rival != self.seat:
+                    networks = self._trial_networks
+                    networks.compute_from(self._networks_of(rival), table.field, field, changed)
+                    measures.add_networks(table, rival, networks)
         if self._wants_threats:
-            rival_measures.measure_threats(self.table, field, self.seat)
+            measures.measure_threats(table, field, self.seat)
 
-    def _try_hand(self, changed: Ints) -> None:
-        """Measure the hand on the copy, which differs on the `changed` tiles, as one outcome."""
-        self._trial_networks.compute_from(self.networks, self.table.field, self.field, changed)
-        self._add_outcome()
-
-    def _add_outcome(self) -> None:
-        """Measure the hand with the trial networks."""
-        if self._trial_networks.pays_same_as(self.networks):
-            self._hand_changes.add(self.hand, self.hand)
+    def _add_outcome(self, networks: Networks, changes: HandChanges) -> None:
+        """Add to `changes` the measures of the hand with the trial's `networks`."""
+        if networks.pays_same_as(self.networks):
+            changes.add(self.hand, self.hand)
         else:
-            self._measure_hand(self._trial_networks, self._trial_hand)
-            self._hand_changes.add(self._trial_hand, self.hand)
+            self._measure_hand(networks, self._trial_hand)
+            changes.add(self._trial_hand, self.hand)
 
     def put_hand_changes(self, out: Readings) -> None:
         """Put into `out` the changes to the hand, averaged over the outcomes last tried."""

@@ -44,10 +44,13 @@ class Network:
     def count_tile(self, field: Field, tile: i64, seat: i64, sign: i64) -> None:
         """Add what `seat` has on `tile` of `field` if `sign` is 1, or subtract it if it is -1."""
         controlled = field.controller(tile) == seat
-        own_spores, all_spores = field.spores(tile, seat), field.all_spores(tile)
-        spores = all_spores if controlled else own_spores
-        counts = sign * pack_count(field.layout.colours[tile], spores)
+        spores = field.all_spores(tile) if controlled else field.spores(tile, seat)
         self.pieces += sign * i64(controlled)
+        self.count_spores(field, tile, sign * spores)
+
+    def count_spores(self, field: Field, tile: i64, spores: i64) -> None:
+        """Add so many `spores` on `tile` of `field`."""
+        counts = pack_count(field.layout.colours[tile], spores)
         self.counts += counts
         self.free_counts += counts * i64(field.mushroom[tile] == NONE)
 
@@ -157,6 +160,23 @@ class Networks:
             else:  # the network may have fallen apart
                 self.compute(after, seat)
                 return
+        self._sum_up()
+
+    def compute_after_wind(self, original: "Networks", field: Field, tiles: Ints) -> None:
+        """Find the networks on `field`, where `tiles` each have one more spore of the seat.
+
+        The `original` networks are those from before the spores fell.
+        """
+        if self._rival_spores_cut:
+            self.compute(field, original._seat)
+            return
+        self._copy_from(original, field.size())
+        for index in range(tiles.size):
+            tile = tiles.at(index)
+            if self._network_of_tile[tile] != NONE:
+                self._networks[self._network_of_tile[tile]].count_spores(field, tile, 1)
+            elif field.is_networked(tile, self._seat):
+                self._add_tile(field, tile)
         self._sum_up()
 
     def _copy_from(self, other: "Networks", tiles: i64) -> None:

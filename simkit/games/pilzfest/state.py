@@ -258,6 +258,10 @@ class PilzfestState(State):
         spare = last_turn.spare_actions(self.table, self.seat, self.turn)
         last_turn.keep_tries(self.table, self.seat, spare, out)
 
+    def rules_out_win(self, action: i64) -> bool:
+        """Return True if `action` uses up an action that the win cannot do without."""
+        return last_turn.is_too_costly(self.table, self.seat, self.turn, action)
+
     def luck_bears_on_win(self, action: i64) -> bool:
         """Return whether a wind, a tile or a card that `action` brings could decide the win."""
         spare = last_turn.spare_actions(self.table, self.seat, self.turn)
