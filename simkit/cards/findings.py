@@ -35,7 +35,7 @@ def findings_of(run: StoredRun, threshold: float) -> Frames:
     found = judge_cards(evidence, threshold)
     if found["cards"].is_empty():
         return {"cards": found["cards"]}
-    use = card_use(run.results, run.card_histories, run.cards)
+    use = card_use(run.sampled_results, run.card_histories, run.cards)
     cards = left_join(BY, found["cards"], use, effect_use(run))
     cards = with_reasons(cards, evidence.deck, found["traits"], run.plan.declared.helpful_columns)
     if not (judging := run.plan.judging):
@@ -60,8 +60,8 @@ def judge_cards(evidence: Evidence, threshold: float, in_full: bool = True) -> F
     """
     pooled, per_bot = [CARD_SCHEMA.to_frame()], [CARD_SCHEMA.to_frame()]
     by_trait, pairs = [TRAIT_SCHEMA.to_frame()], [PAIR_SCHEMA.to_frame()]
-    for _, games in players_seats(evidence.results).group_by(GROUP):
-        if evidence.deck_in(games).is_empty():
+    for (variant, *_), games in players_seats(evidence.results).partition(GROUP).items():
+        if evidence.deck_in(variant).is_empty():
             continue
         judgement = Judgement(evidence, games, threshold)
         pooled.append(card_rows(judgement))
@@ -70,7 +70,7 @@ def judge_cards(evidence: Evidence, threshold: float, in_full: bool = True) -> F
         if evidence.measure == "dealt":
             by_trait.append(traits(games, judgement.fit, judgement.deck))
             pairs += [sure_pairs(judgement)] if judgement.judged.any() else []
-        if len(bots := games["bot"].unique()) > 1:
+        if len(bots := games.tally(["bot"])["bot"]) > 1:
             per_bot += [card_rows(Judgement(evidence, games, threshold, bot)) for bot in bots]
         else:
             per_bot.append(pooled[-1])

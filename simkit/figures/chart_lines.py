@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import polars as pl
-
 from simkit.answers.charts import Estimate, IntervalChart, Legend
 from simkit.answers.result import Row
 from simkit.figures.units import Goal
@@ -66,13 +64,6 @@ def goal_chart(
     ]
     x_label = f"{goal.unit.capitalize()}, with 95% interval"
     return IntervalChart(title, x_label, y_label, "", Legend(unsure=goal.name), estimates)
-
-
-def percentiles(value: str) -> list[pl.Expr]:
-    """Return expressions for the 10th and 90th percentiles of the column `value`."""
-    return [
-        pl.col(value).quantile(percent / 100).alias(f"{value}_p{percent}") for percent in (10, 90)
-    ]
 
 
 def spread(

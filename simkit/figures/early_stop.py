@@ -10,9 +10,10 @@ import polars as pl
 from simkit.figures.intervals import left_join
 from simkit.figures.outcomes import score_spread
 from simkit.stats.sequential import interim_lead, interim_result
+from simkit.store.parts import Parts, Rows
 
 
-def widen_shares(frame: pl.DataFrame, games: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
+def widen_shares(frame: pl.DataFrame, games: Rows, by: Sequence[str]) -> pl.DataFrame:
     """Put a confidence sequence in the place of each interval of a `win_share`.
 
     Args:
@@ -26,17 +27,18 @@ def widen_shares(frame: pl.DataFrame, games: pl.DataFrame, by: Sequence[str]) ->
 
 
 def widen_points(
-    frame: pl.DataFrame, games: pl.DataFrame, by: Sequence[str], value: str, results: pl.DataFrame
+    frame: pl.DataFrame, games: Rows, by: Sequence[str], value: str, results: Rows
 ) -> pl.DataFrame:
     """Do as `widen_shares` does for the mean of a `value` in points, in the run of `results`."""
-    groups, spread = _by_deal(games, by, value), results.select(score_spread()).item()
+    groups, scores = _by_deal(games, by, value), Parts.of(results).tally(["score"]).sort("score")
+    spread = scores.select(score_spread(pl.col("times"))).item()
     ends = [interim_lead(points.to_numpy(), 0, spread)[2:] for points in groups[value]]
     return _with_ends(frame, groups.select(by), ends, (f"{value}_low", f"{value}_high"))
 
 
-def _by_deal(games: pl.DataFrame, by: Sequence[str], value: str) -> pl.DataFrame:
-    deals = games.group_by(*by, "deal").agg(pl.mean(value)).sort("deal")
-    return deals.group_by(by).agg(value)
+def _by_deal(games: Rows, by: Sequence[str], value: str) -> pl.DataFrame:
+    deals = Parts.of(games).map(lambda part: part.group_by(*by, "deal").agg(pl.mean(value)))
+    return deals.whole().sort("deal").group_by(by).agg(value)
 
 
 def _with_ends(

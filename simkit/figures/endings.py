@@ -5,7 +5,9 @@ from typing import Any
 
 import polars as pl
 
-from simkit.figures.outcomes import has_outcomes, where
+from simkit.figures.intervals import left_join
+from simkit.figures.outcomes import PARTY, has_outcomes, where
+from simkit.store.parts import Parts, Rows
 
 # Drawn and capped games make everything look even. With this share of them, or more, an even
 # result means nothing, though a difference that shows in spite of them is still evidence.
@@ -14,7 +16,7 @@ INCONCLUSIVE_SHARE = 0.75
 LEAST_VARIANCE_RATIO = 0.5
 
 
-def endings(results: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
+def endings(results: Rows, by: Sequence[str]) -> pl.DataFrame:
     """Count the games that nobody won outright.
 
     Args:
@@ -25,17 +27,10 @@ def endings(results: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
         For each group, its `capped` games, apart from them its `drawn` ones, and whether they
         are together so many that the group is `inconclusive`.
     """
-    game_no = pl.col("game_no")
-    capped = pl.col("ended") == "capped"
-    unwon = game_no.filter(pl.col("drawn") | capped).n_unique()
-    return results.group_by(by).agg(
-        drawn=game_no.filter(pl.col("drawn") & ~capped).n_unique(),
-        capped=game_no.filter(capped).n_unique(),
-        inconclusive=unwon >= INCONCLUSIVE_SHARE * game_no.n_unique(),
-    )
+    return _count_endings(results, by).drop("games")
 
 
-def all_endings(results: pl.DataFrame) -> dict[str, Any]:
+def all_endings(results: Rows) -> dict[str, Any]:
     """Count the games that nobody won outright, in one group.
 
     Args:
@@ -44,8 +39,19 @@ def all_endings(results: pl.DataFrame) -> dict[str, Any]:
     Returns:
         The keys `games`, `drawn`, `capped` and `inconclusive`.
     """
-    counts = endings(results.with_columns(group=0), ["group"]).drop("group").row(0, named=True)
-    return {"games": results["game_no"].n_unique(), **counts}
+    return _count_endings(results, []).row(0, named=True)
+
+
+def _count_endings(results: Rows, by: Sequence[str]) -> pl.DataFrame:
+    game_no, capped = pl.col("game_no"), pl.col("ended") == "capped"
+    counts = Parts.of(results).totals(
+        by,
+        games=game_no.n_unique(),
+        drawn=game_no.filter(pl.col("drawn") & ~capped).n_unique(),
+        capped=game_no.filter(capped).n_unique(),
+    )
+    unwon = pl.col("drawn") + pl.col("capped")
+    return counts.with_columns(inconclusive=unwon >= INCONCLUSIVE_SHARE * pl.col("games"))
 
 
 def with_draws(results: pl.DataFrame) -> pl.DataFrame:
@@ -57,23 +63,31 @@ def with_draws(results: pl.DataFrame) -> pl.DataFrame:
     return results.with_columns(drawn=(pl.col("win_share").max().over("game_no") < 1) & can_draw)
 
 
-def win_variance_ratio(results: pl.DataFrame) -> pl.Expr:
-    """Return an expression for the variance of a bot's wins, divided by that of an even match.
+def with_win_variance_ratio(results: Parts) -> Parts:
+    """Add the `win_variance_ratio`: the variance of a bot's wins, divided by that of an even match.
 
     Each seat of `results` gets the ratio of its bot in its line-up. It is near 0 if the bot always
     wins or always loses, and 1 where the goal is the score.
     """
-    wins = pl.col("win_share").mean().over("variant", "line_up", "bot")
+    bot = ["variant", "line_up", "bot"]
+    kind = ["cooperative", "for_score"] if has_outcomes(results) else []
+    sums = results.totals([*bot, *PARTY, *kind], wins=pl.sum("win_share"), seats=pl.len())
+    wins = pl.col("wins") / pl.col("seats")
     fair = 1 / (pl.col("players") + pl.col("level").is_not_null())
     if has_outcomes(results):
-        usual = pl.col("win_share").mean().over("variant", "players", "level")
+        usual = (pl.sum("wins") / pl.sum("seats")).over("variant", *PARTY)
         fair = pl.when("cooperative").then(0.5).otherwise(usual)
     ratio = wins * (1 - wins) / (fair * (1 - fair))
     if has_outcomes(results):
         ratio = pl.when("for_score").then(1.0).otherwise(ratio.fill_nan(1.0))
-    return ratio.alias("win_variance_ratio")
+    ratios = sums.select(*bot, win_variance_ratio=ratio)
+    return results.map(lambda part: left_join(bot, part, ratios))
 
 
-def lopsided() -> pl.Expr:
-    """Return an expression for whether the column `win_variance_ratio` is too low on average."""
-    return (pl.col("win_variance_ratio").mean() < LEAST_VARIANCE_RATIO).alias("lopsided")
+def lopsided(results: Parts, by: Sequence[str] = ()) -> pl.DataFrame:
+    """Find the groups of `results`, `by` some columns, that are `lopsided`.
+
+    In those, the column `win_variance_ratio` is too low on average.
+    """
+    sums = results.totals(by, ratios=pl.sum("win_variance_ratio"), seats=pl.len())
+    return sums.select(*by, lopsided=pl.col("ratios") / pl.col("seats") < LEAST_VARIANCE_RATIO)

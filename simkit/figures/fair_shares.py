@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from simkit.figures.intervals import left_join
 from simkit.figures.outcomes import has_outcomes, team_size
 from simkit.stats.intervals import allowance
+from simkit.store.parts import Parts
 
 AHEAD, BEHIND, UNSURE = "ahead", "behind", "unsure"
 
@@ -24,15 +26,21 @@ def with_fair(results: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
     """
     if not has_outcomes(results):
         return results.with_columns(fair=1 / pl.len().over("game_no"), fair_score=None)
+    return left_join(by, results, fair_shares(Parts.of(results), by))
+
+
+def fair_shares(results: Parts, by: Sequence[str]) -> pl.DataFrame:
+    """Return the columns of `with_fair` for each group `by`, of `results` that have outcomes."""
     weight = pl.col("weight")
-    return (
-        results.with_columns(weight=pl.when(kind="teams").then(1 / team_size()).otherwise(1.0))
-        .with_columns(
-            ((weight * pl.col(value)).sum() / weight.sum()).over(by).round(12).alias(name)
-            for name, value in (("fair", "win_share"), ("fair_score", "score"))
-        )
-        .drop("weight")
+    sums = results.with_columns(
+        weight=pl.when(kind="teams").then(1 / team_size()).otherwise(1.0)
+    ).totals(
+        by,
+        fair=(weight * pl.col("win_share")).sum(),
+        fair_score=(weight * pl.col("score")).sum(),
+        weight=weight.sum(),
     )
+    return sums.select(*by, (pl.col("fair", "fair_score") / weight).round(12))
 
 
 def with_verdicts(figures: pl.DataFrame, table: Sequence[str]) -> pl.DataFrame:

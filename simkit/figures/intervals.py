@@ -1,19 +1,20 @@
 """Shares, means and their changes, with 95% intervals that take a deal's games as one cluster."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 import polars as pl
 
 from simkit.stats.intervals import student_quantile, wilson_interval
+from simkit.store.parts import Parts, Rows, add_up
 
 UNSEEN_DEALS = 3  # the "rule of three": see `paired_change`
 
 # Either `paired_change` or `independent_change`.
-Comparison = Callable[[pl.DataFrame, pl.DataFrame, Sequence[str], Sequence[str], str], pl.DataFrame]
+Comparison = Callable[[Rows, Rows, Sequence[str], Sequence[str], str], pl.DataFrame]
 
 
 def shares(
-    games: pl.DataFrame, by: Sequence[str], value: str = "win_share", weight: str | None = None
+    games: Rows, by: Sequence[str], value: str = "win_share", weight: str | None = None
 ) -> pl.DataFrame:
     """Estimate the mean of a value from 0 to 1, with Wilson's interval.
 
@@ -34,28 +35,18 @@ def shares(
     Returns:
         A row for each group, with the mean under the name `value`, and `low`, `high` and `games`.
     """
-    return shares_in_parts([games], by, value, weight)
-
-
-def shares_in_parts(
-    parts: Iterable[pl.DataFrame], by: Sequence[str], value: str, weight: str | None = None
-) -> pl.DataFrame:
-    """Compute `shares` from games that come in `parts`, so that few are in memory at once.
-
-    No deal may be split between parts. The other arguments and the result are those of `shares`.
-    """
-    sums = pl.concat(_deal_sums(part, by, value, weight) for part in parts)
     share, deals = pl.col(value), pl.col("deals")
     # One imaginary deal keeps this finite when every deal comes out the same.
     effective_size = (
         deals * (share * (1 - share) + 1 / deals) / (pl.col("variance") * deals + 1 / deals)
     )
     low, high = wilson_interval(share, effective_size)
-    return _clustered_mean(sums, by, value).select(*by, share, low=low, high=high, games="games")
+    estimates = _clustered_mean(games, by, value, weight)
+    return estimates.select(*by, share, low=low, high=high, games="games")
 
 
 def paired_change(
-    before: pl.DataFrame, after: pl.DataFrame, by: Sequence[str], on: Sequence[str], value: str
+    before: Rows, after: Rows, by: Sequence[str], on: Sequence[str], value: str
 ) -> pl.DataFrame:
     """Estimate how the mean of a value changes, over the deals that two sets of games share.
 
@@ -73,17 +64,24 @@ def paired_change(
         A row for each group, with `before`, `after`, `games`, `change`, `low` and `high`.
     """
     deal_mean = pl.col(value).cast(pl.Float64).mean()
-    deals = (
-        after.group_by(*by, "deal")
-        .agg(after=deal_mean, rows=pl.len(), games=pl.col("game_no").n_unique())
-        .join(before.group_by(*on, "deal").agg(before=deal_mean), [*on, "deal"], nulls_equal=True)
-        .with_columns(change=pl.col("after") - pl.col("before"), game_no="deal")
-    )
-    levels = deals.group_by(by).agg(
-        (pl.col("before", "after") * pl.col("rows")).sum() / pl.sum("rows"),
-        pl.sum("games"),
-        unseen=UNSEEN_DEALS / pl.len(),
-    )
+
+    def by_deal(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
+        return (
+            new.group_by(*by, "deal")
+            .agg(after=deal_mean, rows=pl.len(), games=pl.col("game_no").n_unique())
+            .join(old.group_by(*on, "deal").agg(before=deal_mean), [*on, "deal"], nulls_equal=True)
+            .with_columns(change=pl.col("after") - pl.col("before"), game_no="deal")
+        )
+
+    deals, rows = Parts.of(before).map_with(Parts.of(after), by_deal).kept(), pl.col("rows")
+    levels = deals.totals(
+        by,
+        before=(pl.col("before") * rows).sum(),
+        after=(pl.col("after") * rows).sum(),
+        rows=rows.sum(),
+        games=pl.sum("games"),
+        deals=pl.len(),
+    ).select(*by, pl.col("before", "after") / rows, "games", unseen=UNSEEN_DEALS / pl.col("deals"))
     change = pl.col("change")
     half_width = ((pl.col("change_high") - change) ** 2 + pl.col("unseen") ** 2).sqrt()
     return left_join(by, means(deals, by, "change", "rows"), levels).select(
@@ -92,7 +90,7 @@ def paired_change(
 
 
 def independent_change(
-    before: pl.DataFrame, after: pl.DataFrame, by: Sequence[str], on: Sequence[str], value: str
+    before: Rows, after: Rows, by: Sequence[str], on: Sequence[str], value: str
 ) -> pl.DataFrame:
     """Estimate how the mean of a value differs between two sets of games that share no deal.
 
@@ -100,10 +98,10 @@ def independent_change(
     except that `before` needs its `game_no` too.
     """
 
-    def side(games: pl.DataFrame, keys: Sequence[str], name: str) -> pl.DataFrame:
-        sizes = games.group_by(keys).agg(
-            games=pl.col("game_no").n_unique(), unseen=UNSEEN_DEALS / pl.col("deal").n_unique()
-        )
+    def side(games: Rows, keys: Sequence[str], name: str) -> pl.DataFrame:
+        counts = {"games": pl.col("game_no").n_unique(), "deals": pl.col("deal").n_unique()}
+        sizes = Parts.of(games).totals(keys, **counts)
+        sizes = sizes.with_columns(unseen=UNSEEN_DEALS / pl.col("deals"))
         margin = pl.col(f"{value}_high") - pl.col(value)
         return left_join(keys, means(games, keys, value), sizes).select(
             *keys, pl.col(value).alias(name), "games", "unseen", margin=margin
@@ -120,7 +118,7 @@ def independent_change(
 
 
 def named_shares(
-    games: pl.DataFrame, by: Sequence[str], value: str, weight: str | None = None
+    games: Rows, by: Sequence[str], value: str, weight: str | None = None
 ) -> pl.DataFrame:
     """Compute `shares`, with the interval in `VALUE_low` and `VALUE_high` and without `games`.
 
@@ -140,9 +138,7 @@ def left_join(by: Sequence[str], first: pl.DataFrame, *others: pl.DataFrame) -> 
     return first
 
 
-def means(
-    games: pl.DataFrame, by: Sequence[str], value: str, weight: str | None = None
-) -> pl.DataFrame:
+def means(games: Rows, by: Sequence[str], value: str, weight: str | None = None) -> pl.DataFrame:
     """Estimate the mean of a value, with Student's interval over deals.
 
     The arguments are those of `shares`.
@@ -151,7 +147,7 @@ def means(
         A row for each group, with the columns `VALUE`, `VALUE_low` and `VALUE_high`. The interval
         is null if there is only one deal.
     """
-    estimates = _clustered_mean(_deal_sums(games, by, value, weight), by, value)
+    estimates = _clustered_mean(games, by, value, weight)
     deals = estimates["deals"]
     half_width = student_quantile(deals - 1) * (estimates["variance"] * deals / (deals - 1)).sqrt()
     return estimates.select(
@@ -160,6 +156,26 @@ def means(
         (pl.col(value) - half_width).alias(f"{value}_low"),
         (pl.col(value) + half_width).alias(f"{value}_high"),
     )
+
+
+def percentiles(games: Rows, by: Sequence[str], value: str) -> pl.DataFrame:
+    """Find the 10th and 90th percentiles of `value`, which is a whole number, in `games`.
+
+    >>> games = pl.DataFrame({"bot": "greedy", "turns": range(1, 22)})
+    >>> percentiles(games, ["bot"], "turns").row(0)
+    ('greedy', 3.0, 19.0)
+
+    Returns:
+        A row for each group `by` some columns, with `VALUE_p10` and `VALUE_p90`.
+    """
+    times = pl.when(pl.col(value).is_not_null()).then("times").otherwise(0)
+
+    def nearest(percent: int) -> pl.Expr:
+        place = ((times.sum() - 1) * (percent / 100)).round(mode="half_away_from_zero")
+        found = pl.col(value).filter(times.cum_sum() > place).first()
+        return found.cast(pl.Float64).alias(f"{value}_p{percent}")
+
+    return Parts.of(games).tally([*by, value]).sort(value).group_by(by).agg(map(nearest, (10, 90)))
 
 
 def _deal_sums(
@@ -189,15 +205,14 @@ def _deal_sums(
     )
 
 
-def _clustered_mean(sums: pl.DataFrame, by: Sequence[str], value: str) -> pl.DataFrame:
+def _clustered_mean(games: Rows, by: Sequence[str], value: str, weight: str | None) -> pl.DataFrame:
     """Return each group's mean, and the variance of that mean with each deal as a cluster."""
     mean = pl.col("total") / pl.col("rows")
     sum_of_squares = (
         pl.col("squares") - 2 * mean * pl.col("products") + mean**2 * pl.col("row_squares")
     )
     return (
-        sums.group_by(by)
-        .sum()
+        add_up((_deal_sums(part, by, value, weight) for part in Parts.of(games)), by)
         .select(
             *by,
             mean.alias(value),

@@ -7,28 +7,29 @@ work on any results.
 import polars as pl
 
 from simkit.figures.intervals import left_join
+from simkit.store.parts import Parts, Rows
 
 PARTY = ("players", "level")
 GROUP = ("variant", "players", "level")
 GROUP_SCHEMA = {"variant": pl.String, "players": pl.Int32, "level": pl.String}
 
 
-def has_outcomes(results: pl.DataFrame) -> bool:
+def has_outcomes(results: Rows) -> bool:
     """Return whether `results` are of a game that declares its outcome, or has one seat."""
-    return "kind" in results.columns
+    return "kind" in results.schema
 
 
-def where(results: pl.DataFrame, column: str) -> pl.Expr:
+def where(results: Rows, column: str) -> pl.Expr:
     """Return an expression for a `column` of the outcome, which is false if `results` lack it."""
     return pl.col(column) if has_outcomes(results) else pl.lit(False)
 
 
-def is_for_score(results: pl.DataFrame) -> bool:
+def is_for_score(results: Rows) -> bool:
     """Return whether any of `results` are judged by the score."""
-    return has_outcomes(results) and results["for_score"].any()
+    return has_outcomes(results) and any(part["for_score"].any() for part in Parts.of(results))
 
 
-def is_race(results: pl.DataFrame) -> pl.Expr:
+def is_race(results: Rows) -> pl.Expr:
     """Return an expression for whether a row of `results` is of a game won by a lead in points."""
     flags = ("cooperative", "for_score", "has_own_winners")
     return ~pl.any_horizontal(where(results, flag) for flag in flags)
@@ -47,23 +48,41 @@ def with_wins_by_team(results: pl.DataFrame) -> pl.DataFrame:
     return results.with_columns(pl.col("win_share") / team_size())
 
 
-def score_spread() -> pl.Expr:
+def score_spread(times: pl.Expr | None = None) -> pl.Expr:
     """Return an expression for twice the standard deviation of the scores, or 1 if all are equal.
 
-    It is to scores what the step from a loss to a win is to wins, for which it would be 1.
+    It is to scores what the step from a loss to a win is to wins, for which it would be 1. If the
+    rows are a tally, each counts so many `times`.
     """
-    return (2 * pl.col("score").std(ddof=0)).round(10).replace(0, 1)
+    score = pl.col("score").cast(pl.Float64)
+    deviation = score.std(ddof=0)
+    if times is not None:
+        mean = (score * times).sum() / times.sum()
+        deviation = (((score - mean) ** 2 * times).sum() / times.sum()).sqrt()
+    return (2 * deviation).round(10).replace(0, 1)
 
 
-def with_spread(frame: pl.DataFrame, results: pl.DataFrame) -> pl.DataFrame:
+def with_spread(frame: pl.DataFrame, results: Rows) -> pl.DataFrame:
     """Add to `frame` the `spread` of each party's scores in `results`, if they are the goal."""
-    if not is_for_score(results) or "spread" in frame.columns or frame.is_empty():
+    if "spread" in frame.columns or frame.is_empty() or not is_for_score(results):
         return frame
-    spreads = results.filter("for_score").group_by(PARTY).agg(spread=score_spread())
-    return left_join(PARTY, frame, spreads)
+    return left_join(PARTY, frame, _spreads(results))
 
 
-def with_score_as_wins(results: pl.DataFrame) -> pl.DataFrame:
+def with_own_spread(results: Parts) -> Parts:
+    """Do as `with_spread` does, for the rows of `results` themselves."""
+    if "spread" in results.schema or not is_for_score(results):
+        return results
+    spreads = _spreads(results)
+    return results.map(lambda part: left_join(PARTY, part, spreads))
+
+
+def _spreads(results: Rows) -> pl.DataFrame:
+    scores = Parts.of(results).filter("for_score").tally([*PARTY, "score"]).sort("score")
+    return scores.group_by(PARTY).agg(spread=score_spread(pl.col("times")))
+
+
+def with_score_as_wins(results: Parts) -> Parts:
     """Where the goal is the score, put that in `margin`, and in `win_share` in units of its spread.
 
     Cards can then be judged by the same thresholds as in a game that is played to win.
@@ -75,7 +94,7 @@ def with_score_as_wins(results: pl.DataFrame) -> pl.DataFrame:
         return results
     points = pl.when("for_score", ~pl.col("cooperative")).then("score").otherwise("margin")
     share = pl.when("for_score").then(points / pl.col("spread")).otherwise("win_share")
-    return with_spread(results, results).with_columns(margin=points, win_share=share)
+    return with_own_spread(results).with_columns(margin=points, win_share=share)
 
 
 def with_leads(results: pl.DataFrame) -> pl.DataFrame:

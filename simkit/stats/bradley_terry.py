@@ -1,5 +1,6 @@
 """Fitting the Bradley-Terry model: the chance of a win is logistic in a sum of abilities."""
 
+from collections.abc import Iterable
 from math import log10
 from typing import Any, NamedTuple
 
@@ -28,11 +29,26 @@ class Fit(NamedTuple):
     errors: Floats
 
 
+class Games(NamedTuple):
+    """Some games, which hold the whole of each of their clusters.
+
+    Attributes:
+        kinds: For each game, the number of its kind.
+        wins: For each game, the first side's share of the win.
+        clusters: For each game, the number of its cluster, from 0. Games of one cluster may depend
+            on one another.
+    """
+
+    kinds: NDArray[np.int64]
+    wins: Floats
+    clusters: NDArray[np.int64]
+
+
 def fit(
     terms: Floats,
-    kinds: NDArray[np.int64],
-    wins: Floats,
-    clusters: NDArray[np.int64] | None = None,
+    played: Floats,
+    won: Floats,
+    batches: Iterable[Games] | None = None,
     prior: float = 0.0,
 ) -> Fit:
     """Estimate the abilities by maximum likelihood, with an optional prior.
@@ -40,25 +56,26 @@ def fit(
     Args:
         terms: A row for each kind of game and a column for each ability. It has 1 where the ability
             counts for the first side, and -1 where it counts for the second.
-        kinds: For each game, its row of `terms`.
-        wins: For each game, the first side's share of the win.
-        clusters: For each game, the number of its cluster. Games of one cluster may depend on one
-            another. Left out, all games are independent.
+        played: For each kind, the number of games.
+        won: For each kind, the first side's wins.
+        batches: All those games, with their clusters. Left out, all games are independent.
         prior: The precision of a normal prior whose mean is zero.
 
     Returns:
         The abilities and their standard errors.
     """
-    likelihood = _Likelihood(terms, kinds, wins, prior)
+    likelihood = _Likelihood(terms, played, won, prior)
     abilities = likelihood.maximise(np.zeros(terms.shape[1]))
     inverse = np.linalg.inv(likelihood.information(abilities))
     variances = np.diag(inverse)
-    if clusters is None:
+    if batches is None:
         return Fit(abilities, np.sqrt(variances))
-    residuals = wins - likelihood.chances(abilities)[kinds]
-    scores = np.array([np.bincount(clusters, term[kinds] * residuals) for term in terms.T])
-    count = scores.shape[1]
-    clustered = np.diag(inverse @ (scores @ scores.T) @ inverse) * count / max(count - 1, 1)
+    products, count = np.zeros_like(inverse), 0
+    for games in batches:
+        scores = likelihood.scores(abilities, games)
+        products += scores.T @ scores
+        count += len(scores)
+    clustered = np.diag(inverse @ products @ inverse) * count / max(count - 1, 1)
     # Near a shut-out, 1 / variance is about the number of games that the weaker side wins.
     seen, expected = clustered / variances**2, 1 / variances
     design_effects = (seen + EXTRA_UPSETS_SEEN) / (expected + EXTRA_UPSETS_EXPECTED)
@@ -66,7 +83,7 @@ def fit(
 
 
 def intervals(
-    terms: Floats, kinds: NDArray[np.int64], wins: Floats, fitted: Fit, prior: float, count: int
+    terms: Floats, played: Floats, won: Floats, fitted: Fit, prior: float, count: int
 ) -> Floats:
     """Find 95% profile-likelihood intervals for some abilities.
 
@@ -75,8 +92,8 @@ def intervals(
 
     Args:
         terms: As given to `fit`.
-        kinds: As given to `fit`.
-        wins: As given to `fit`.
+        played: As given to `fit`.
+        won: As given to `fit`.
         fitted: What `fit` returned. Its errors scale the likelihood, to allow for clusters.
         prior: As given to `fit`. It must be above zero, so that both ends are finite.
         count: How many abilities need an interval, from the first on.
@@ -84,7 +101,7 @@ def intervals(
     Returns:
         A row for each of those abilities, with the low end and the high end.
     """
-    likelihood = _Likelihood(terms, kinds, wins, prior)
+    likelihood = _Likelihood(terms, played, won, prior)
     inverse = np.linalg.inv(likelihood.information(fitted.abilities))
     limits = np.zeros((count, 2))
     for index in range(count):
@@ -101,7 +118,7 @@ def intervals(
 class _Likelihood:
     """The logarithm of the games' likelihood and the prior, as a function of the abilities."""
 
-    def __init__(self, terms: Floats, kinds: NDArray[np.int64], wins: Floats, prior: float) -> None:
+    def __init__(self, terms: Floats, played: Floats, won: Floats, prior: float) -> None:
         # A kind of game has only a few terms, however many abilities there are.
         most = max(np.count_nonzero(terms, axis=1).max(), 1)
         self._columns = np.argsort(terms == 0, axis=1, kind="stable")[:, :most].T.copy()
@@ -110,8 +127,7 @@ class _Likelihood:
         self._cells = (self._columns[:, None] * self._width + self._columns).ravel()
         self._inverted_at = np.full(self._width, np.inf)
         self._inverse: NDArray[Any] = np.eye(self._width)
-        self._played = np.bincount(kinds, minlength=len(terms))
-        self._won = np.bincount(kinds, wins, minlength=len(terms))
+        self._played, self._won = played, won
         self._ridge = prior * np.eye(terms.shape[1])
 
     def leads(self, abilities: Floats) -> Floats:
@@ -135,6 +151,14 @@ class _Likelihood:
         residuals = self._won - self._played * self.chances(abilities)
         sums = np.bincount(self._columns.ravel(), (self._signs * residuals).ravel(), self._width)
         return sums - self._ridge @ abilities
+
+    def scores(self, abilities: Floats, games: Games) -> Floats:
+        """Return what each cluster of `games` adds to the gradient at `abilities`, as a row."""
+        residuals = games.wins - self.chances(abilities)[games.kinds]
+        cells = games.clusters * self._width + self._columns[:, games.kinds]
+        size = (games.clusters.max(initial=-1) + 1) * self._width
+        sums = np.bincount(cells.ravel(), (self._signs[:, games.kinds] * residuals).ravel(), size)
+        return sums.astype(float).reshape(-1, self._width)
 
     def information(self, abilities: Floats) -> Floats:
         """Return the information matrix, which is minus the Hessian, at `abilities`."""
@@ -195,16 +219,16 @@ def elo(share: float, matches: int) -> float:
     return 400 * log10(share / (1 - share))
 
 
-def elo_with_interval(shares: Floats) -> tuple[float, float, float]:
-    """Return the lead in Elo and the ends of its interval, from one side's `shares` of each match.
+def elo_with_interval(total: float, squares: float, matches: int) -> tuple[float, float, float]:
+    """Return the lead in Elo and the ends of its interval.
 
-    The number of matches must have been fixed beforehand.
+    Args:
+        total: The sum of one side's shares of each match.
+        squares: The sum of their squares.
+        matches: The number of matches, which must have been fixed beforehand.
     """
-    share = float(shares.mean())
+    share = total / matches
+    variance = max(squares / matches - share**2, 0)
     # The floor is for matches that all came out alike, which is no proof that all would.
-    half_width = max(Z * float(shares.std()) / len(shares) ** 0.5, Z**2 / len(shares))
-    return (
-        elo(share, len(shares)),
-        elo(share - half_width, len(shares)),
-        elo(share + half_width, len(shares)),
-    )
+    half_width = max(Z * (variance / matches) ** 0.5, Z**2 / matches)
+    return elo(share, matches), elo(share - half_width, matches), elo(share + half_width, matches)

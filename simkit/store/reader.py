@@ -1,8 +1,8 @@
 """Reading runs into polars."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +18,12 @@ from simkit.store.connections import limit_memory
 from simkit.store.damage import raise_if_damaged
 from simkit.store.database import is_blank, open_to_read
 from simkit.store.event_codes import BAN_APPLIED, BAN_LIFTED, CHANGED_BY_ADVICE, FORCED
+from simkit.store.parts import Parts, Rows
 from simkit.store.repeats import LINE_UP, repeating_line_ups
 
 MOST_SAMPLED_GAMES = 30_000
-GAMES_PER_PART = 25_000
+GAMES_PER_PART = 20_000
+SPANS_PER_PART = 20  # deals are counted in spans, of which about so many make a part
 BASE_MEMORY_BYTES = 400_000_000
 MEMORY_BYTES_PER_GAME = 100
 RESULTS_SQL = "SELECT * EXCLUDE (run_id) FROM seats JOIN games USING (run_id, game_no)"
@@ -88,6 +90,10 @@ class StoredRun:
     games_done: int
     plan: Plan
 
+    def __getstate__(self) -> dict[str, Any]:
+        # What has been read may lie in temporary files, so a copy reads it again.
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
     def query(self, sql: str, **parameters: Any) -> pl.DataFrame:
         """Return the rows of `sql`, with its `$name` `parameters`, over only this run's games."""
         this_run = f"WHERE run_id = {self.run_id:d}"
@@ -101,8 +107,27 @@ class StoredRun:
 
     @cached_property
     def results(self) -> pl.DataFrame:
-        """The rows of `all_results` that are evidence, which every figure is to be made from."""
+        """The rows of `all_results` that are evidence, which every figure is to be made from.
+
+        They are all in memory at once, so `result_parts` is the way to read a run of any size.
+        """
         return self.without_repeats(self.all_results)
+
+    @cached_property
+    def result_parts(self) -> Parts:
+        """The `results` in parts of whole deals, which are quick to read again."""
+        return self.all_result_parts().map(self.without_repeats).kept()
+
+    @cached_property
+    def sampled_results(self) -> pl.DataFrame:
+        """The `results` of the `sampled_games`."""
+        return self.first_results(self.sampled_games)
+
+    def first_results(self, games: int) -> pl.DataFrame:
+        """Return the `results` of the run's first so many `games`."""
+        if self.games_done <= GAMES_PER_PART:
+            return self.results.filter(pl.col("game_no") <= games)
+        return self.without_repeats(self._read_results(f"game_no <= {games:d}"))
 
     @cached_property
     def all_results(self) -> pl.DataFrame:
@@ -110,7 +135,11 @@ class StoredRun:
 
         If the plan has `outcomes`, each row also has the `OUTCOME_COLUMNS` of its party.
         """
-        return self._with_outcomes(self.query(RESULTS_SQL)).sort("game_no", "seat")
+        return self._read_results("true")
+
+    def _read_results(self, condition: str) -> pl.DataFrame:
+        rows = self.query(f"{RESULTS_SQL} WHERE {condition}")
+        return self._with_outcomes(rows).sort("game_no", "seat")
 
     @cached_property
     def repeats(self) -> pl.DataFrame:
@@ -137,6 +166,11 @@ class StoredRun:
         return results.join(again, "game_no", "anti", maintain_order="left")
 
     @property
+    def has_roles(self) -> bool:
+        """Whether any seat had a role."""
+        return bool(self.query("SELECT count(role) FROM seats").item())
+
+    @property
     def stopped_early(self) -> bool:
         """Whether its results decided when it ended, as they do in `compare`, and not the clock."""
         plan = self.plan
@@ -151,38 +185,63 @@ class StoredRun:
         rows = [{name: getattr(outcome, name) for name in schema} for outcome in outcomes]
         return results.join(pl.DataFrame(rows, schema), ["players", "level"], nulls_equal=True)
 
-    def results_in_parts(self) -> Iterator[pl.DataFrame]:
-        """Yield `all_results` in parts of whole deals, so that little is in memory at once."""
-        deals = self.query("SELECT coalesce(max(deal), 1) FROM games").item()
-        deals_per_part = max(1, deals * GAMES_PER_PART // max(self.games_done, 1))
-        for before in range(0, deals, deals_per_part):
-            in_part = f"deal > {before:d} AND deal <= {before + deals_per_part:d}"
-            yield self._with_outcomes(self.query(f"{RESULTS_SQL} WHERE {in_part}"))
+    def all_result_parts(self) -> Parts:
+        """Return `all_results` in parts of whole deals, each of which is read when it is needed."""
+        if self.games_done <= GAMES_PER_PART:
+            return Parts.of(self.all_results)
+        # Line-ups with fewer seatings get through more deals, so the early deals have more games.
+        deals = self.query("SELECT max(deal) FROM games").item()
+        span = max(1, deals * GAMES_PER_PART // self.games_done // SPANS_PER_PART)
+        bounds = self.query(
+            f"""WITH spans AS (
+                SELECT min(deal) AS first_deal, max(deal) AS last_deal, min(game_no) AS first_game,
+                    max(game_no) AS last_game,
+                    sum(count(*)) OVER (ORDER BY min(deal)) - count(*) AS games_before
+                FROM games GROUP BY deal // {span:d})
+            SELECT min(first_deal), max(last_deal), min(first_game), max(last_game)
+            FROM spans GROUP BY games_before // {GAMES_PER_PART:d} ORDER BY ALL"""
+        )
+        in_part = "deal BETWEEN {:d} AND {:d} AND game_no BETWEEN {:d} AND {:d}"
+        return Parts(partial(self._read_results, in_part.format(*row)) for row in bounds.rows())
+
+    def _in_parts_by_game(self, read: Callable[[str], pl.DataFrame]) -> Parts:
+        """Return what `read` finds, given a condition on the games, in parts for `of_games`."""
+        return Parts(
+            partial(read, f"game_no BETWEEN {before + 1:d} AND {before + GAMES_PER_PART:d}")
+            for before in range(0, max(self.games_done, 1), GAMES_PER_PART)
+        ).kept()
 
     @cached_property
-    def dealt(self) -> pl.DataFrame:
+    def dealt(self) -> Parts:
         """A row for each card that was dealt, with its `game_no`, `seat` and `card`.
 
         The rows are many, so the card is an enum, which takes a sixteenth of the room of a text.
         """
+        return self._in_parts_by_game(self._read_dealt)
+
+    def _read_dealt(self, condition: str) -> pl.DataFrame:
         names = self.cards["card"].unique().sort()
         rows = self.query(
-            """SELECT game_no, seat::TINYINT AS seat, number::USMALLINT AS card FROM card_events
+            f"""SELECT game_no, seat::TINYINT AS seat, number::USMALLINT AS card FROM card_events
             JOIN (SELECT unnest($names::VARCHAR[]) AS card, unnest(range($count)) AS number)
-            USING (card) WHERE event = 'dealt'""",
+            USING (card) WHERE event = 'dealt' AND {condition}""",
             names=names.to_list(),
             count=len(names),
         )
         return rows.with_columns(card=names.cast(pl.Enum(names)).gather(rows["card"]))
 
     @cached_property
-    def forced(self) -> pl.DataFrame:
+    def forced(self) -> Parts:
         """A row for each forced choice, with its `game_no`, `step`, `seat` and `card`.
 
         `try_no` says which try of its deal the game is, and `free_game` is the try with none.
         """
+        return self._in_parts_by_game(self._read_forced)
+
+    def _read_forced(self, condition: str) -> pl.DataFrame:
         forced = self.query(
-            f"SELECT game_no, step, seat, card FROM card_events WHERE event = '{FORCED}'"
+            f"""SELECT game_no, step, seat, card FROM card_events
+            WHERE event = '{FORCED}' AND {condition}"""
         )
         games = forced["game_no"].to_numpy().astype("int64") - 1
         try_no = pl.Series(locate(self.plan.rounds, games)[2] if len(games) else [], dtype=pl.Int32)
@@ -199,24 +258,22 @@ class StoredRun:
         )
 
     @cached_property
-    def ban_events(self) -> pl.DataFrame:
+    def ban_events(self) -> Parts:
         """A row for each seat of a game whose ban came up.
 
         It has whether the ban `applied` by ruling out an action, and how often it was `lifted`.
         """
-        return self.query(
-            f"""SELECT game_no, seat, bool_or(event = '{BAN_APPLIED}') AS applied,
+        sql = f"""SELECT game_no, seat, bool_or(event = '{BAN_APPLIED}') AS applied,
                 count(*) FILTER (event = '{BAN_LIFTED}') AS lifted
-            FROM card_events WHERE event IN ('{BAN_APPLIED}', '{BAN_LIFTED}') GROUP BY ALL"""
-        )
+            FROM card_events WHERE event IN ('{BAN_APPLIED}', '{BAN_LIFTED}')"""
+        return self._in_parts_by_game(lambda games: self.query(f"{sql} AND {games} GROUP BY ALL"))
 
     @cached_property
-    def changes_by_advice(self) -> pl.DataFrame:
+    def changes_by_advice(self) -> Parts:
         """A row for each seat of a game in which advice changed decisions, with their number."""
-        return self.query(
-            f"""SELECT game_no, seat, count(*) AS changed FROM card_events
-            WHERE event = '{CHANGED_BY_ADVICE}' GROUP BY ALL"""
-        )
+        sql = f"""SELECT game_no, seat, count(*) AS changed FROM card_events
+            WHERE event = '{CHANGED_BY_ADVICE}'"""
+        return self._in_parts_by_game(lambda games: self.query(f"{sql} AND {games} GROUP BY ALL"))
 
     @cached_property
     def card_histories(self) -> pl.DataFrame:
@@ -259,6 +316,13 @@ class StoredRun:
     def cards(self) -> pl.DataFrame:
         """A row for each card of each variant."""
         return self.query("SELECT * EXCLUDE (run_id) FROM cards").sort("variant", "card")
+
+
+def of_games(events: Rows, seats: pl.DataFrame) -> pl.DataFrame:
+    """Return the rows of `events`, such as a run's `dealt`, for the games of `seats` and others."""
+    if isinstance(events, pl.DataFrame):
+        return events
+    return events.whole(((seats["game_no"] - 1) // GAMES_PER_PART).unique().sort())
 
 
 def open_run(path: Path, name_or_id: str | int | None = None) -> StoredRun:

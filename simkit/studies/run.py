@@ -8,7 +8,7 @@ from simkit.answers.result import Result, Row, Section, Table
 from simkit.figures import columns
 from simkit.figures.early_stop import widen_points, widen_shares
 from simkit.figures.endings import INCONCLUSIVE_SHARE, with_draws
-from simkit.figures.intervals import means, shares_in_parts
+from simkit.figures.intervals import means, shares
 from simkit.figures.overview import overview
 from simkit.figures.words import describe_undecided
 from simkit.names import counted
@@ -32,14 +32,15 @@ def summarise(run: StoredRun) -> dict[str, Any]:
         f"""SELECT {", ".join(GROUP)}, avg(score) AS score
         FROM seats JOIN games USING (game_no) GROUP BY ALL"""
     )
+    results = run.all_result_parts().map(run.without_repeats)
     best_first = -pl.col("win_share")
     if any(outcome.for_score for outcome in run.plan.outcomes):
-        scores, best_first = means(run.results, GROUP, "score"), -pl.col("score")
+        scores, best_first = means(results, GROUP, "score"), -pl.col("score")
         if run.stopped_early:
-            scores = widen_points(scores, run.results, GROUP, "score", run.results)
-    wins = shares_in_parts(map(run.without_repeats, run.results_in_parts()), GROUP, "win_share")
+            scores = widen_points(scores, results, GROUP, "score", results)
+    wins = shares(results, GROUP)
     if run.stopped_early:
-        wins = widen_shares(wins, run.results, GROUP)
+        wins = widen_shares(wins, results, GROUP)
     totals["bots"] = (
         wins.join(scores, GROUP, nulls_equal=True).sort(*GROUP[:-1], best_first, "bot").to_dicts()
     )
@@ -49,7 +50,7 @@ def summarise(run: StoredRun) -> dict[str, Any]:
 def _count_draws(run: StoredRun) -> int:
     if run.plan.outcomes:
         drawn = pl.col("drawn") & (pl.col("ended") != "capped")
-        parts = run.results_in_parts()
+        parts = run.all_result_parts()
         return sum(with_draws(part).filter(drawn)["game_no"].n_unique() for part in parts)
     shared_wins = run.query(
         """SELECT count(DISTINCT game_no) FROM seats JOIN games USING (game_no)

@@ -22,24 +22,26 @@ from simkit.figures.words import (
 )
 from simkit.names import join_names
 from simkit.plan.model import BASE
-from simkit.store.reader import StoredRun
-from simkit.topics.head_to_head import GROUP, head_to_head, match_endings
+from simkit.store.parts import Parts, Rows
+from simkit.store.reader import StoredRun, of_games
+from simkit.topics.head_to_head import GROUP, head_to_head
 
 # Advice is untested if it changed fewer decisions a game than this, on both sides together.
 FEWEST_CHANGES = 0.25
 BOTH_SIDES = "both sides"
 SCRIPT = "script"
 CLAIM_SCHEMA = dict.fromkeys(["advice", "bot", "rival", "test", "free_bot"], pl.String)
+NO_CHANGES = pl.DataFrame(schema={"game_no": pl.Int32, "seat": pl.Int32, "changed": pl.Int64})
 
 
 def measure(run: StoredRun, threshold: float) -> Frames:
     """Measure the topic `advice` in `run`."""
-    return {"advice": advice(run.results, run.changes_by_advice, run.plan.bots)}
+    if not any(_claims(run.plan.bots)):
+        return {"advice": advice(run.first_results(0), NO_CHANGES, run.plan.bots)}
+    return {"advice": advice(run.result_parts, run.changes_by_advice, run.plan.bots)}
 
 
-def advice(
-    results: pl.DataFrame, changes: pl.DataFrame, bots: Mapping[str, BotSpec]
-) -> pl.DataFrame:
+def advice(results: Rows, changes: Rows, bots: Mapping[str, BotSpec]) -> pl.DataFrame:
     """Compare each bot that follows a piece of advice with the same bot that defies it.
 
     A script that has the key `advice` is compared with the script that it extends.
@@ -55,25 +57,23 @@ def advice(
         score, the verdict is on its `score_lead`.
     """
     claims = pl.DataFrame(list(_claims(bots)), CLAIM_SCHEMA, orient="row")
-    relevant = results if len(claims) else results.clear()
-    matches = head_to_head(relevant)
+    matches = head_to_head(results)
     figures = ["win_share", "low", "high", "games", "^score_lead.*$"]
-    rows = (
-        claims.join(matches, ["bot", "rival"])
-        .select(*GROUP, *claims.columns, *figures)
-        .join(match_endings(relevant), [*GROUP, "bot", "rival"])
-    )
+    figures += ["drawn", "capped", "inconclusive"]
+    rows = claims.join(matches, ["bot", "rival"]).select(*GROUP, *claims.columns, *figures)
     advised = [name for name, spec in bots.items() if isinstance(spec, AdvisedSpec)]
-    seats = relevant.filter(pl.col("bot").is_in(advised), pl.col("level").is_null())
-    seats = seats.join(changes, ["game_no", "seat"], "left").with_columns(
-        pl.col("changed").fill_null(0)
+    seats = (
+        Parts.of(results)
+        .filter(pl.col("bot").is_in(advised), pl.col("level").is_null())
+        .map(lambda part: part.join(of_games(changes, part), ["game_no", "seat"], "left"))
+        .with_columns(pl.col("changed").fill_null(0))
     )
     changed = means(seats, [*GROUP, "bot"], "changed").with_columns(pl.col("changed_low").clip(0))
     against_free = _against_free_bot(matches)
     for side, prefix in (("bot", ""), ("rival", "rival_")):
         rows = left_join([*GROUP, side], rows, _of_side(changed, side, prefix))
         rows = left_join([*GROUP, side, "free_bot"], rows, _of_side(against_free, side, prefix))
-    return rows.with_columns(verdict=_verdict(is_for_score(relevant))).sort(
+    return rows.with_columns(verdict=_verdict(is_for_score(results))).sort(
         *GROUP, -pl.col("win_share"), "bot"
     )
 

@@ -39,8 +39,8 @@ def shares_against(run: StoredRun) -> pl.DataFrame:
     plan = run.plan
     if not (plan.against and run.games_done):
         return pl.DataFrame()
-    seats = with_draws(run.results)
-    games = game_shares(seats, plan)
+    seats = run.result_parts.map(with_draws)
+    games = seats.map(lambda part: game_shares(part, plan)).kept()
     is_base = pl.col("variant") == BASE
     paired = paired_change(games.filter(is_base), games.filter(~is_base), GROUP, PARTY, "win_share")
     # With the same rules on both sides, it is certain that nothing changes.

@@ -7,10 +7,10 @@ import polars as pl
 from simkit.answers.charts import IntervalChart, Legend
 from simkit.answers.result import Frames, Result, Row, Section, Table, unanswered
 from simkit.figures import columns
-from simkit.figures.chart_lines import extent, percentiles, share_estimate, spread
+from simkit.figures.chart_lines import extent, share_estimate, spread
 from simkit.figures.endings import endings, with_draws
-from simkit.figures.fair_shares import with_fair
-from simkit.figures.intervals import left_join, means, named_shares, shares
+from simkit.figures.fair_shares import fair_shares
+from simkit.figures.intervals import left_join, means, named_shares, percentiles, shares
 from simkit.figures.outcomes import has_outcomes, where
 from simkit.figures.words import (
     CANNOT_BE_TOLD,
@@ -23,6 +23,7 @@ from simkit.figures.words import (
     imprecise_shares,
 )
 from simkit.names import join_names
+from simkit.store.parts import Parts, Rows
 from simkit.store.reader import StoredRun
 from simkit.topics.reported import Answer, ReportedGame
 
@@ -31,10 +32,10 @@ GROUP = ("variant", "players", "bot", "level")
 
 def measure(run: StoredRun, threshold: float) -> Frames:
     """Measure the topic `automata` in `run`."""
-    return {"automata": automata(run.results)}
+    return {"automata": automata(run.result_parts)}
 
 
-def automata(results: pl.DataFrame) -> pl.DataFrame:
+def automata(results: Rows) -> pl.DataFrame:
     """Measure how each bot does against each level of the automata in `results`.
 
     Returns:
@@ -44,29 +45,30 @@ def automata(results: pl.DataFrame) -> pl.DataFrame:
     automata_score, automata_rank = (
         pl.col(key).filter("is_automata").first().over("game_no") for key in ("score", "rank")
     )
-    results = results.filter(pl.col("level").is_not_null(), ~where(results, "cooperative"))
-    if has_outcomes(results):
-        results = with_fair(results, ["variant", "players", "level"])
-    else:
-        results = results.with_columns(fair=1 / (pl.col("players") + 1))
+    seats = Parts.of(results).filter(pl.col("level").is_not_null(), ~where(results, "cooperative"))
     games = (
-        with_draws(results)
+        seats.map(with_draws)
         .with_columns(
             margin=pl.col("score") - automata_score,
             automata_score=automata_score,
             ahead=((automata_rank - pl.col("rank")).sign() + 1) / 2,
         )
         .filter(~pl.col("is_automata"))
+        .kept()
     )
+    figures, party = shares(games, GROUP), ["variant", "players", "level"]
+    if has_outcomes(results):
+        figures = left_join(party, figures, fair_shares(seats, party).drop("fair_score"))
+    else:
+        figures = figures.with_columns(fair=1 / (pl.col("players") + 1))
     return left_join(
         GROUP,
-        shares(games, GROUP),
-        games.group_by(GROUP).agg(pl.first("fair")),
+        figures,
         named_shares(games, GROUP, "ahead"),
         means(games, GROUP, "margin"),
         means(games, GROUP, "score"),
         means(games, GROUP, "automata_score"),
-        games.group_by(GROUP).agg(percentiles("automata_score")),
+        percentiles(games, GROUP, "automata_score"),
         endings(games, GROUP),
     )
 

@@ -23,7 +23,8 @@ from simkit.names import counted, join_names
 from simkit.plan.outcome import Outcome
 from simkit.stats.intervals import Z
 from simkit.stats.significance import significance_verdicts
-from simkit.store.reader import StoredRun
+from simkit.store.parts import Parts
+from simkit.store.reader import StoredRun, of_games
 
 BY = (*GROUP, "card")
 FEWEST_DEALS = 2  # for an interval
@@ -42,19 +43,24 @@ def measure(run: StoredRun, threshold: float) -> Frames:
     """
     if not run.plan.bans:
         return {"bans": pl.DataFrame()}
-    results, events = run.results, run.ban_events
+    results, events = run.result_parts, run.ban_events
     card = pl.col("bot").replace_strict(run.plan.bans, default=None, return_dtype=pl.String)
-    seats = with_draws(with_leads(results)).with_columns(card=card).filter(~pl.col("is_automata"))
-    unbanned_seats = seats.filter(pl.col("card").is_null().all().over("game_no"))
-    under_ban = seats.filter(pl.col("card").is_not_null()).join(events, ["game_no", "seat"], "left")
-    lifted = under_ban.group_by(BY).agg(pl.sum("lifted"))
-    applied = pl.col("applied").fill_null(False)
-    is_rare = pl.col("deal").filter(applied).n_unique().over(BY) < FEWEST_DEALS
-    banned_seats = under_ban.filter(applied | is_rare)
-    same_seat = [*GROUP, "deal", "seat"]
-    controls = unbanned_seats.drop("card").join(
-        banned_seats.select(*same_seat, "card"), same_seat, nulls_equal=True
+    seats = (
+        results.map(with_leads).map(with_draws).with_columns(card=card, outcome=_outcome(results))
     )
+    seats = seats.filter(~pl.col("is_automata")).kept()
+    unbanned_seats = seats.filter(pl.col("card").is_null().all().over("game_no")).kept()
+    under_ban = seats.filter(pl.col("card").is_not_null()).map(
+        lambda part: part.join(of_games(events, part), ["game_no", "seat"], "left")
+    )
+    applied = pl.col("applied").fill_null(False)
+    counts = under_ban.totals(
+        BY, lifted=pl.sum("lifted"), deals=pl.col("deal").filter(applied).n_unique()
+    )
+    lifted, is_rare = counts.drop("deals"), counts.select(*BY, rare=pl.col("deals") < FEWEST_DEALS)
+    banned_seats = under_ban.map(lambda part: left_join(BY, part, is_rare))
+    banned_seats = banned_seats.filter(applied | pl.col("rare")).kept()
+    controls = unbanned_seats.map_with(banned_seats, _same_seats).kept()
     wins = paired_change(controls, banned_seats, BY, BY, "win_share")
     points = paired_change(
         with_score_as_wins(controls), with_score_as_wins(banned_seats), BY, BY, "margin"
@@ -78,11 +84,15 @@ def measure(run: StoredRun, threshold: float) -> Frames:
         ),
         lifted,
         endings(banned_seats, BY),
-        _games_changed(results, unbanned_seats, banned_seats),
+        unbanned_seats.map_with(banned_seats, _with_controls).totals(
+            BY, games_changed=(pl.col("outcome") != pl.col("control")).sum()
+        ),
     )
     loss, high = pl.col("loss"), pl.col("high")
     if is_for_score(results):
-        for_score = pl.col("players").is_in(results.filter("for_score")["players"].implode())
+        for_score = pl.col("players").is_in(
+            [outcome.players for outcome in run.plan.outcomes if outcome.for_score]
+        )
         loss = pl.when(for_score).then("points_lost").otherwise(loss)
         high = pl.when(for_score).then("points_lost_high").otherwise(high)
     losses, error = effects.select(loss=loss, error=(high - loss) / Z).to_numpy().T
@@ -99,27 +109,28 @@ def measure(run: StoredRun, threshold: float) -> Frames:
     return {"bans": judged.sort(*GROUP, -loss, "card")}
 
 
-def _games_changed(
-    results: pl.DataFrame, unbanned_seats: pl.DataFrame, banned_seats: pl.DataFrame
-) -> pl.DataFrame:
-    """Count the games under each ban whose scores or length differ from those with no ban.
+def _same_seats(unbanned: pl.DataFrame, banned: pl.DataFrame) -> pl.DataFrame:
+    """Return the `unbanned` seat of the same deal for each `banned` one, with its card."""
+    same_seat = [*GROUP, "deal", "seat"]
+    return unbanned.drop("card").join(
+        banned.select(*same_seat, "card"), same_seat, nulls_equal=True
+    )
 
-    In a game that declares its outcome, the winners are compared too, as they need not follow from
-    the scores. Nothing else can be compared, as a run of bans does not log its actions.
+
+def _outcome(results: Parts) -> pl.Expr:
+    """Return an expression for a hash of the scores and the length of a game of `results`.
+
+    In a game that declares its outcome, the winners count too, as they need not follow from the
+    scores. Nothing else can be compared, as a run of bans does not log its actions.
     """
     by_seat = ["score", "win_share"] if has_outcomes(results) else ["score"]
-    outcomes = (
-        results.group_by("game_no")
-        .agg(pl.first("turns", "decisions"), pl.col(by_seat).sort_by("seat"))
-        .select("game_no", outcome=pl.struct("turns", "decisions", *by_seat))
-    )
-    unbanned, banned = (games.join(outcomes, "game_no") for games in (unbanned_seats, banned_seats))
+    return pl.struct("turns", "decisions", "seat", *by_seat).hash().bitwise_xor().over("game_no")
+
+
+def _with_controls(unbanned: pl.DataFrame, banned: pl.DataFrame) -> pl.DataFrame:
+    """Add to the `banned` seats the outcome of the `unbanned` game on their deal, as `control`."""
     controls = unbanned.select(*GROUP, "deal", control="outcome").unique([*GROUP, "deal"])
-    return (
-        banned.join(controls, [*GROUP, "deal"], nulls_equal=True)
-        .group_by(BY)
-        .agg(games_changed=(pl.col("outcome") != pl.col("control")).sum())
-    )
+    return banned.join(controls, [*GROUP, "deal"], nulls_equal=True)
 
 
 TITLE = "Which cards would a player miss?"

@@ -21,6 +21,7 @@ from simkit.figures.words import MOSTLY_UNDECIDED, describe_players, who_wins
 from simkit.names import join_names, some_of
 from simkit.plan.model import BASE, Plan
 from simkit.plan.outcome import Outcome
+from simkit.store.parts import Parts, Rows
 from simkit.store.reader import StoredRun
 from simkit.topics.reported import Answer, ReportedGame
 
@@ -33,16 +34,16 @@ def measure(run: StoredRun, threshold: float) -> Frames:
     if len(run.plan.variants) == 1:
         return {"changes": pl.DataFrame()}
     unedited = [variant.name for variant in run.plan.variants if not variant.changes]
-    frame = changes(run.results, unedited)
+    frame = changes(run.result_parts, unedited)
     if frame.is_empty():
         return {"changes": frame}
     decks = [card_changes(pair) for pair in variant_pairs(evidence_of(run), threshold)]
-    cards = with_spread(pl.concat([pl.DataFrame(schema=SCHEMA), *decks]), run.results)
+    cards = with_spread(pl.concat([pl.DataFrame(schema=SCHEMA), *decks]), run.result_parts)
     return {"changes": frame, "card_changes": cards}
 
 
 def changes(
-    results: pl.DataFrame, unedited: Sequence[str], compare: Comparison = paired_change
+    results: Rows, unedited: Sequence[str], compare: Comparison = paired_change
 ) -> pl.DataFrame:
     """Compare each variant with the base game, on the deals that both played.
 
@@ -56,8 +57,9 @@ def changes(
         A row for each figure of each variant, party and bot, with its value `before` and `after`
         and the `change`. Shares run from 0 to 1. There is a column `role` if any have one.
     """
-    seats = with_draws(with_leads(results)).with_columns(own_bot="bot", bot=line_up_name())
-    winning_seats = winners(seats)
+    seats = Parts.of(results).map(with_leads).map(with_draws)
+    seats = seats.with_columns(own_bot="bot", bot=line_up_name()).kept()
+    winning_seats = seats.map(winners).kept()
     players = seats.filter(~pl.col("is_automata"))
     cooperative, for_score = where(seats, "cooperative"), where(seats, "for_score")
     has_automata = pl.col("level").is_not_null()
@@ -84,21 +86,22 @@ def changes(
     for figure, (games, value) in figures.items():
         seat = pl.col("seat") if figure.startswith("seat_") else pl.lit(None, pl.Int32)
         role = pl.col("role") if figure == "role_wins" else pl.lit(None, pl.String)
-        rows = games.select(
-            "variant", *SETTING, "deal", "game_no", seat=seat, role=role, value=value
+        rows = games.with_columns(seat=seat, role=role, value=value).select(
+            "variant", *SETTING, "deal", "game_no", "seat", "role", "value", "ended", "drawn"
         )
+        rows = rows.kept()
         is_base = pl.col("variant") == BASE
         on = [*SETTING, "seat", "role"]
         change = compare(rows.filter(is_base), rows.filter(~is_base), ["variant", *on], on, "value")
         change = change.with_columns(figure=pl.lit(figure)).select(*COLUMNS, "games", "role")
-        frames.append(_with_endings(change, games))
+        frames.append(_with_endings(change, rows))
     certain = pl.col("variant").is_in(unedited) & (pl.col("change") == 0)
     limits = (pl.when(certain).then(0.0).otherwise(limit).alias(limit) for limit in ("low", "high"))
     frame = pl.concat(frames).with_columns(limits).sort("variant", *SETTING, maintain_order=True)
     return frame.drop("role") if with_roles.is_empty() else frame
 
 
-def _with_endings(change: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
+def _with_endings(change: pl.DataFrame, games: Parts) -> pl.DataFrame:
     """Add whether nearly all games were drawn or capped before the change, after it, or either."""
     by = ["variant", *SETTING]
     ended = endings(games, by)

@@ -12,7 +12,7 @@ from simkit.figures.early_stop import widen_points, widen_shares
 from simkit.figures.endings import endings, with_draws
 from simkit.figures.intervals import left_join, means, shares
 from simkit.figures.line_ups import base_first, line_up_name
-from simkit.figures.outcomes import GROUP, has_outcomes
+from simkit.figures.outcomes import GROUP
 from simkit.figures.units import SCORE, WINS, Goal, decimals_for
 from simkit.figures.words import (
     MOSTLY_UNDECIDED,
@@ -38,17 +38,17 @@ def measure(run: StoredRun, threshold: float) -> Frames:
         all the mixed tables together. It has the table's `win_share`, which is null if the game
         cannot be lost, and a seat's mean `score`.
     """
-    results = run.results
-    if not has_outcomes(results):
+    if not run.plan.outcomes:
         return {"difficulty": pl.DataFrame()}
-    games = with_draws(results.filter("cooperative")).with_columns(bot=line_up_name())
-    games = games.filter(~pl.col("is_automata"))
+    results = run.result_parts
+    games = results.filter("cooperative").map(with_draws).with_columns(bot=line_up_name())
+    games = games.filter(~pl.col("is_automata")).kept()
     contests = games.filter("has_own_winners")
     scores, wins = means(games, BY, "score"), shares(contests, BY).drop("games")
     if run.stopped_early:
         scores = widen_points(scores, games, BY, "score", results)
         wins = widen_shares(wins, contests, BY)
-    counts = games.group_by(BY).agg(games=pl.col("game_no").n_unique())
+    counts = games.totals(BY, games=pl.col("game_no").n_unique())
     return {"difficulty": left_join(BY, scores, wins, counts, endings(games, BY))}
 
 

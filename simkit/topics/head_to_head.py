@@ -13,6 +13,7 @@ from simkit.figures.intervals import left_join, means, shares
 from simkit.figures.outcomes import has_outcomes, is_for_score, where
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_party, describe_undecided
 from simkit.stats.bradley_terry import elo_with_interval
+from simkit.store.parts import Parts, Rows
 from simkit.store.reader import StoredRun
 
 GROUP = ("variant", "players")
@@ -21,16 +22,10 @@ ELO = 400 / log(10)  # Elo points for each unit of log-odds
 
 def measure(run: StoredRun, threshold: float) -> Frames:
     """Measure the topic `head-to-head` in `run`."""
-    return {"head-to-head": matches_with_endings(run.results, run.stopped_early)}
+    return {"head-to-head": head_to_head(run.result_parts, run.stopped_early)}
 
 
-def matches_with_endings(results: pl.DataFrame, stopped_early: bool) -> pl.DataFrame:
-    """Return `head_to_head` of `results` and `stopped_early`, with how each pair's games ended."""
-    matches = head_to_head(results, stopped_early)
-    return left_join([*GROUP, "bot", "rival"], matches, match_endings(results))
-
-
-def head_to_head(results: pl.DataFrame, stopped_early: bool = False) -> pl.DataFrame:
+def head_to_head(results: Rows, stopped_early: bool = False) -> pl.DataFrame:
     """Measure how often each bot finishes ahead of each other bot in `results`.
 
     If the run `stopped_early`, the intervals allow for that.
@@ -38,13 +33,16 @@ def head_to_head(results: pl.DataFrame, stopped_early: bool = False) -> pl.DataF
     Returns:
         A row for each variant, player count, bot and rival. It has the `win_share`, and the lead in
         `elo` that this share alone stands for, each with its interval. Where the goal is the score,
-        it also has the bot's mean `score_lead` over the rival.
+        it also has the bot's mean `score_lead` over the rival. Last come the columns of `endings`,
+        for which a game is drawn if the two finished level.
     """
-    meetings = seat_pairs(results).filter(pl.col("bot") != pl.col("rival"))
-    match = [*GROUP, "bot", "rival"]
-    by_deal = meetings.group_by(*match, "deal").agg(pl.col("win_share").mean()).sort("deal")
-    by_match = by_deal.group_by(match).agg("win_share").sort(match)
-    leads = [elo_with_interval(deal_shares.to_numpy()) for deal_shares in by_match["win_share"]]
+    meetings = Parts.of(results).map(_meetings).kept()
+    match, share = [*GROUP, "bot", "rival"], pl.col("win_share")
+    by_deal = meetings.map(
+        lambda part: part.group_by(*match, "deal").agg(share.mean()).sort("deal")
+    )
+    sums = by_deal.totals(match, total=share.sum(), squares=(share**2).sum(), deals=pl.len())
+    leads = [elo_with_interval(*row) for row in sums.sort(match).drop(match).rows()]
     names = dict.fromkeys(["elo", "elo_low", "elo_high"], pl.Float64)
     matches = shares(meetings, match).hstack(pl.DataFrame(leads, names, orient="row"))
     if is_for_score(results):
@@ -56,7 +54,7 @@ def head_to_head(results: pl.DataFrame, stopped_early: bool = False) -> pl.DataF
         matches = widen_shares(matches, meetings, match)
     # Near a rout the normal interval is too narrow, and the share's own is the one to trust.
     low, high = (ELO * (pl.col(end) / (1 - pl.col(end))).log() for end in ("low", "high"))
-    return matches.with_columns(
+    matches = matches.with_columns(
         elo_low=pl.when(pl.col("win_share") > 0, pl.col("low") > 0).then(
             pl.min_horizontal("elo_low", low)
         ),
@@ -64,24 +62,14 @@ def head_to_head(results: pl.DataFrame, stopped_early: bool = False) -> pl.DataF
             pl.max_horizontal("elo_high", high)
         ),
     )
+    return left_join(match, matches, endings(meetings, match))
 
 
-def match_endings(results: pl.DataFrame) -> pl.DataFrame:
-    """Count the games of each two bots that did not tell them apart.
-
-    Args:
-        results: A row for each seat of each game.
-
-    Returns:
-        The columns of `endings` for each bot and rival. A game is drawn if they finished level.
-    """
-    meetings = seat_pairs(results).filter(pl.col("bot") != pl.col("rival"))
-    ended = results.select("game_no", "ended").unique()
+def _meetings(results: pl.DataFrame) -> pl.DataFrame:
+    """Return the `seat_pairs` of different bots, each with how it `ended` and if it was `drawn`."""
     level = (pl.col("win_share") == 0.5).all().over("game_no", "bot", "rival")
     level &= ~where(results, "cooperative") & ~where(results, "for_score")
-    return endings(
-        meetings.join(ended, "game_no").with_columns(drawn=level), [*GROUP, "bot", "rival"]
-    )
+    return seat_pairs(results).filter(pl.col("bot") != pl.col("rival")).with_columns(drawn=level)
 
 
 def seat_pairs(results: pl.DataFrame) -> pl.DataFrame:
@@ -97,7 +85,7 @@ def seat_pairs(results: pl.DataFrame) -> pl.DataFrame:
     seats = results.filter(pl.col("level").is_null(), mixed)
     rivals = seats.select("game_no", rival="bot", rival_seat="seat", rival_rank="rank")
     return (
-        seats.select(*GROUP, "deal", "game_no", "bot", "seat", "rank")
+        seats.select(*GROUP, "deal", "game_no", "ended", "bot", "seat", "rank")
         .join(rivals, "game_no")
         .filter(pl.col("seat") != pl.col("rival_seat"))
         .with_columns(win_share=((pl.col("rival_rank") - pl.col("rank")).sign() + 1) / 2)
@@ -107,7 +95,7 @@ def seat_pairs(results: pl.DataFrame) -> pl.DataFrame:
 def _pairs_of_sides(seats: pl.DataFrame) -> pl.DataFrame:
     """Return `seat_pairs` of `seats` whose outcome is declared, each with its `score_lead`."""
     own = [*GROUP, "deal", "game_no", "bot", "seat", "team", "rank", "score"]
-    own += ["kind", "cooperative", "for_score"]
+    own += ["ended", "kind", "cooperative", "for_score"]
     rival = {"rival": "bot", **{f"rival_{key}": key for key in ("seat", "team", "rank", "score")}}
     seats = seats.with_columns(pl.col("score").cast(pl.Float64))
     rivals = seats.filter("mixed", ~pl.col("cooperative"))

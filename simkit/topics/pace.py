@@ -9,13 +9,14 @@ import polars as pl
 from simkit.answers.charts import Chart, IntervalChart, Legend, LineChart
 from simkit.answers.result import Frames, Result, Row, Section, Table, unanswered
 from simkit.figures import columns
-from simkit.figures.chart_lines import extent, percentiles, spread
+from simkit.figures.chart_lines import extent, spread
 from simkit.figures.endings import endings, with_draws
-from simkit.figures.intervals import left_join, means, named_shares, shares
+from simkit.figures.intervals import left_join, means, named_shares, percentiles, shares
 from simkit.figures.line_ups import base_first, line_up_name
 from simkit.figures.outcomes import GROUP, has_outcomes, is_race, winners, with_leads
 from simkit.figures.words import describe_party, describe_players, describe_undecided
 from simkit.names import counted, join_names
+from simkit.store.parts import Parts, Rows
 from simkit.store.reader import StoredRun
 from simkit.topics.reported import Answer, ReportedGame
 
@@ -24,10 +25,10 @@ BY = (*GROUP, "bot")
 
 def measure(run: StoredRun, threshold: float) -> Frames:
     """Measure the topic `pace` in `run`, with the mix of actions as games go on."""
-    frame = base_first(pace(run.results, _scores_by_turn(run)))
+    frame = base_first(pace(run.result_parts, _scores_by_turn(run)))
     if frame.is_empty():
         return {"pace": frame}
-    mix = action_mix(run.results, run.actions_by_tenth, run.plan.declared.main_actions)
+    mix = action_mix(run.sampled_results, run.actions_by_tenth, run.plan.declared.main_actions)
     return {"pace": frame, "action_mix": mix}
 
 
@@ -51,7 +52,7 @@ def _scores_by_turn(run: StoredRun) -> pl.DataFrame:
     )
 
 
-def pace(results: pl.DataFrame, scores_by_turn: pl.DataFrame) -> pl.DataFrame:
+def pace(results: Rows, scores_by_turn: pl.DataFrame) -> pl.DataFrame:
     """Measure the length, scores, lead changes and comebacks of games.
 
     Args:
@@ -62,20 +63,24 @@ def pace(results: pl.DataFrame, scores_by_turn: pl.DataFrame) -> pl.DataFrame:
         For each variant and party, a row for each bot that played itself, and one for all the mixed
         line-ups together. The margin and the lead are null unless a lead in points wins the game.
     """
-    seats = with_draws(with_leads(results)).with_columns(bot=line_up_name())
-    games = winners(seats).rename({"score": "winning_score"})
+    seats = (
+        Parts.of(results).map(with_leads).map(with_draws).with_columns(bot=line_up_name()).kept()
+    )
+    games = seats.map(lambda part: winners(part).rename({"score": "winning_score"})).kept()
     won = games.filter(pl.col("win_share") > 0)
     races = games.filter(is_race(games))
-    lead_history = races.join(_lead_history(*_by_team(scores_by_turn, seats)), "game_no")
+    is_sampled = pl.col("game_no") <= (scores_by_turn["game_no"].max() or 0)
+    lead_history = _lead_history(*_by_team(scores_by_turn, seats.filter(is_sampled).whole()))
+    lead_history = races.filter(is_sampled).whole().join(lead_history, "game_no")
     return left_join(
         BY,
         means(games, BY, "turns"),
         means(seats.filter(~pl.col("is_automata")), BY, "score"),
         means(won, BY, "winning_score"),
         means(races, BY, "margin"),
-        games.group_by(BY).agg(percentiles("turns")),
-        won.group_by(BY).agg(percentiles("winning_score")),
-        games.group_by(BY).agg(games=pl.len()),
+        percentiles(games, BY, "turns"),
+        percentiles(won, BY, "winning_score"),
+        games.totals(BY, games=pl.len()),
         means(lead_history, BY, "lead_changes"),
         named_shares(lead_history, BY, "comebacks"),
         endings(games, BY),
@@ -94,7 +99,7 @@ def _by_team(scores: pl.DataFrame, seats: pl.DataFrame) -> tuple[pl.DataFrame, p
 
 def _lead_history(scores: pl.DataFrame, seats: pl.DataFrame) -> pl.DataFrame:
     """Find how often the lead changed in each game, and whether its winner was behind half-way."""
-    seat_numbers = range(1, max(seats["seat"], default=1) + 1)
+    seat_numbers = range(1, max(seats["seat"].unique(), default=1) + 1)
     standing = [
         pl.when(pl.col("seat") == seat).then("score").forward_fill().over("game_no").fill_null(0)
         for seat in seat_numbers

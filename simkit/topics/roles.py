@@ -23,6 +23,7 @@ from simkit.figures.words import (
     imprecise_shares,
 )
 from simkit.names import join_names
+from simkit.store.parts import Parts, Rows
 from simkit.store.reader import StoredRun
 from simkit.topics.reported import Answer, ReportedGame
 
@@ -31,12 +32,12 @@ GROUP = ("variant", "players", "level", "bot", "role")
 
 def measure(run: StoredRun, threshold: float) -> Frames:
     """Measure the topic `roles` in `run`. It has no rows unless the game has roles."""
-    if run.results["role"].is_null().all():
+    if not run.has_roles:
         return {"roles": pl.DataFrame()}
-    return {"roles": roles(run.results)}
+    return {"roles": roles(run.result_parts)}
 
 
-def roles(results: pl.DataFrame) -> pl.DataFrame:
+def roles(results: Rows) -> pl.DataFrame:
     """Measure the win share and the mean score of a player in each role of `results`.
 
     Returns:
@@ -44,9 +45,11 @@ def roles(results: pl.DataFrame) -> pl.DataFrame:
         the mixed line-ups together. The role is null for players who had none. Its `verdict`
         sets it against the average role.
     """
-    games = with_draws(results).with_columns(bot=line_up_name()).filter(~pl.col("is_automata"))
+    games = Parts.of(results).map(with_draws).with_columns(bot=line_up_name())
+    games = games.filter(~pl.col("is_automata")).kept()
     table = GROUP[:-1]
-    goals = games.group_by(GROUP).agg(for_score=where(games, "for_score").first())
+    goals = games.with_columns(for_score=where(games, "for_score")).tally([*GROUP, "for_score"])
+    goals = goals.drop("times")
     figures = left_join(GROUP, shares(games, GROUP), means(games, GROUP, "score"), goals)
     figures = figures.with_columns(
         fair=pl.mean("win_share").over(table),

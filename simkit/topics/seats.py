@@ -10,8 +10,8 @@ from simkit.answers.charts import Estimate, IntervalChart, Legend
 from simkit.answers.result import Column, Frames, Result, Row, Section, Table, unanswered
 from simkit.figures import columns
 from simkit.figures.chart_lines import estimate, share_estimate
-from simkit.figures.endings import endings, lopsided, win_variance_ratio, with_draws
-from simkit.figures.fair_shares import UNSURE, with_fair, with_verdicts
+from simkit.figures.endings import endings, lopsided, with_draws, with_win_variance_ratio
+from simkit.figures.fair_shares import UNSURE, fair_shares, with_verdicts
 from simkit.figures.intervals import left_join, means, shares
 from simkit.figures.line_ups import base_first, line_up_name
 from simkit.figures.outcomes import has_outcomes, where
@@ -31,6 +31,7 @@ from simkit.figures.words import (
 from simkit.names import counted, join_names
 from simkit.plan.model import BASE
 from simkit.plan.outcome import Outcome
+from simkit.store.parts import Parts, Rows
 from simkit.store.reader import StoredRun
 from simkit.topics.reported import Answer, ReportedGame
 
@@ -39,10 +40,10 @@ GROUP = ("variant", "players", "bot", "seat")
 
 def measure(run: StoredRun, threshold: float) -> Frames:
     """Measure the topic `seats` in `run`."""
-    return {"seats": seats(run.results)}
+    return {"seats": seats(run.result_parts)}
 
 
-def seats(results: pl.DataFrame) -> pl.DataFrame:
+def seats(results: Rows) -> pl.DataFrame:
     """Measure the win share of each seat in `results`.
 
     A mixed line-up plays every seating of a deal, so skill cancels out. The automata always sits
@@ -53,24 +54,25 @@ def seats(results: pl.DataFrame) -> pl.DataFrame:
         all the mixed line-ups together, with its `verdict`. If the game declares its outcome, a row
         also has the mean `score`, the `fair_score`, and the seat's `role` if that never changes.
     """
-    games = with_draws(results.filter(pl.col("level").is_null(), ~where(results, "cooperative")))
-    games = games.with_columns(win_variance_ratio(games), bot=line_up_name())
+    games = Parts.of(results).filter(pl.col("level").is_null(), ~where(results, "cooperative"))
+    games = with_win_variance_ratio(games).map(with_draws).with_columns(bot=line_up_name()).kept()
     figures = shares(games, GROUP)
-    if has_outcomes(games):
+    declared = ["kind", "team", "role", "for_score"] if has_outcomes(games) else []
+    seen = games.tally([*GROUP, *declared])
+    if declared:
         role = pl.when(pl.col("role").n_unique() == 1).then(pl.first("role"))
-        fair = (
-            with_fair(games, GROUP[:-1]).group_by(GROUP).agg(pl.first("fair", "fair_score"), role)
-        )
-        figures = left_join(GROUP, figures, means(games, GROUP, "score"), fair)
+        figures = left_join(GROUP, figures, means(games, GROUP, "score"))
+        figures = left_join(GROUP[:-1], figures, fair_shares(games, GROUP[:-1]))
+        figures = left_join(GROUP, figures, seen.group_by(GROUP).agg(role))
     else:
         figures = figures.with_columns(fair=1 / pl.col("players"))
     sides = pl.when(kind="teams").then("team").otherwise("seat")
-    of_line_up = games.group_by(GROUP[:-1]).agg(
-        sides=(sides if has_outcomes(games) else pl.col("seat")).n_unique(),
-        for_score=where(games, "for_score").first(),
+    of_line_up = seen.group_by(GROUP[:-1]).agg(
+        sides=(sides if declared else pl.col("seat")).n_unique(),
+        for_score=where(seen, "for_score").first(),
     )
     figures = with_verdicts(left_join(GROUP[:-1], figures, of_line_up), GROUP[:-1])
-    return left_join(GROUP, figures, endings(games, GROUP), games.group_by(GROUP).agg(lopsided()))
+    return left_join(GROUP, figures, endings(games, GROUP), lopsided(games, GROUP))
 
 
 TITLE = "Does the seat matter?"

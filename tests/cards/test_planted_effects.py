@@ -75,7 +75,7 @@ def test_the_dealt_effect_is_the_clustered_regression_of_statsmodels(tmp_path):
     deck = run.cards.filter(pl.col("copies") > 0)
     names, weights = deck["card"].to_list(), deck["copies"].to_numpy() / deck["copies"].sum()
     own = np.zeros((2000, 2, len(names)))
-    for game_no, seat, card in run.dealt.iter_rows():
+    for game_no, seat, card in run.dealt.whole().iter_rows():
         own[game_no - 1, seat - 1, names.index(card)] += 1
 
     def summing_to_zero(copies):

@@ -8,6 +8,7 @@ import pytest
 
 from simkit.cards.measures.evidence import Evidence
 from simkit.cards.verdicts.judgement import Judgement
+from simkit.store.parts import Parts
 
 CARDS, HAND, GAMES = 24, 3, 2500
 NAMES = np.array([f"Card {number:02}" for number in range(CARDS)])
@@ -46,7 +47,8 @@ def judged(worths, random, size=GAMES):
     )
     dealt = {key: np.repeat(column, HAND) for key, column in seats.items()}
     events = pl.DataFrame(dealt | {"card": NAMES[hands.ravel()]})
-    return Judgement(Evidence("dealt", games, events, DECK), games, 0.02)
+    parts = Parts.of(games)
+    return Judgement(Evidence("dealt", parts, events, DECK), parts, 0.02)
 
 
 def excesses(worths):

@@ -77,7 +77,7 @@ def test_a_longer_run_begins_with_the_same_games(tmp_path):
 
 def test_another_seed_gives_other_deals(tmp_path):
     one, other = (play(tmp_path, "fungi", "random", games=5, seed=seed) for seed in (1, 2))
-    assert not one.dealt.equals(other.dealt)
+    assert not one.dealt.whole().equals(other.dealt.whole())
 
 
 @pytest.mark.parametrize("game", ["fungi", "pilzfest"])
@@ -85,7 +85,7 @@ def test_changing_a_bot_leaves_the_deal_as_it_was(tmp_path, game):
     one, other = (play(tmp_path, game, bot, games=20) for bot in ("random", "greedy"))
     assert rows(one, "actions") != rows(other, "actions")
     order = ("game_no", "seat", "card")
-    assert one.dealt.sort(order).equals(other.dealt.sort(order))
+    assert one.dealt.whole().sort(order).equals(other.dealt.whole().sort(order))
 
 
 def test_changing_a_bot_leaves_the_tiles_and_each_seats_wind_as_they_were(cli):

@@ -97,7 +97,7 @@ def test_bradley_terry_with_a_home_term_on_the_baseball_data():
                 kinds += [len(terms)] * len(results)
                 wins += results
                 terms.append([*(np.eye(7)[home] - np.eye(7)[away])[:6], 1])
-    abilities, errors = fit(np.array(terms), np.array(kinds), np.array(wins))
+    abilities, errors = fit(np.array(terms), np.bincount(kinds), np.bincount(kinds, wins))
     assert abilities == pytest.approx(
         [1.6196, 1.4754, 1.3271, 1.2813, 1.1438, 0.7047, 0.3023], abs=1e-4
     )
@@ -115,13 +115,15 @@ def pairs_of_games(counts):
     [((34, 54, 63, 64, 75), 55.58, 27.65), ((332, 433, 498, 333, 334), -8.64, 10.33)],
 )
 def test_elo_from_pairs_of_games_as_in_fastchess(counts, lead, error):
-    elo, low, high = elo_with_interval(pairs_of_games(counts))
+    shares = pairs_of_games(counts)
+    elo, low, high = elo_with_interval(shares.sum(), shares @ shares, len(shares))
     assert (elo, (high - low) / 2) == pytest.approx((lead, error), abs=0.005)
 
 
 @pytest.mark.parametrize("counts", [(144, 3, 1, 0, 0), (148, 0, 0, 0, 0)])
 def test_a_rout_is_finite_and_stops_a_comparison(counts):
-    elo, low, high = elo_with_interval(pairs_of_games(counts))
+    shares = pairs_of_games(counts)
+    elo, low, high = elo_with_interval(shares.sum(), shares @ shares, len(shares))
     assert -np.inf < low <= elo < high < -400
     assert (
         interim_result(np.random.default_rng(1).permutation(pairs_of_games(counts)), 0.01).verdict

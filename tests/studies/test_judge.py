@@ -64,7 +64,7 @@ def test_identical_cards_are_all_fair_and_the_threshold_is_the_same_odds_at_any_
 def test_the_games_go_to_the_named_card():
     found = simkit.judge(Dealt, "card_0", bot=Fifth, set={"secret": 7}, games=4000, jobs=1)
     assert found.cards["card"].to_list() == ["Card 0"]
-    later = found.run.dealt.filter(pl.col("game_no") > found.plan.rounds[0].games)
+    later = found.run.dealt.whole().filter(pl.col("game_no") > found.plan.rounds[0].games)
     # By chance it is dealt once in two games of six cards. More than once a game would distort it.
     assert 1.6 / 12 < (later["card"] == "Card 0").mean() < 1 / 6
 
@@ -179,7 +179,7 @@ def test_stacked_and_forced_games_replay_and_count_for_no_other_topic(cli, measu
 def test_the_second_game_on_a_stacked_deal_has_the_hands_swapped():
     found = simkit.judge("fungi", bot="random", measure="dealt", games=100, jobs=1)
     last = found.run.games_done
-    hands = found.run.dealt.group_by("game_no", "seat").agg(pl.col("card").sort())
+    hands = found.run.dealt.whole().group_by("game_no", "seat").agg(pl.col("card").sort())
     hand = {(game_no, seat): cards for game_no, seat, cards in hands.rows()}
     assert (hand[last, 1], hand[last, 2]) == (hand[last - 1, 2], hand[last - 1, 1])
 

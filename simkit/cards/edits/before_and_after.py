@@ -9,7 +9,7 @@ import polars as pl
 from simkit.cards.measures.effects import paired_effects
 from simkit.cards.measures.evidence import Evidence
 from simkit.cards.verdicts.judgement import Estimates, Judgement, players_seats
-from simkit.figures.outcomes import GROUP_SCHEMA, PARTY, with_spread
+from simkit.figures.outcomes import GROUP, GROUP_SCHEMA, PARTY, with_own_spread
 from simkit.plan.model import BASE
 from simkit.stats.intervals import Floats, Z
 from simkit.stats.significance import OUT_OF_LINE, significance_verdicts
@@ -63,17 +63,16 @@ def variant_pairs(evidence: Evidence, threshold: float) -> Iterator[VariantPair]
     """
     if evidence.deck.is_empty():
         return
-    results = with_spread(evidence.results, evidence.results)  # one unit for all the variants
-    for party in results.sort(PARTY).partition_by(PARTY):
-        variants = party["variant"].n_unique()
+    results = with_own_spread(evidence.results)  # one unit for all the variants
+    for party in results.partition(PARTY).values():
+        variants = len(party.tally(["variant"]))
         shared = party.filter(pl.col("variant").n_unique().over("deal") == variants)
-        by_variant = {name: games for (name,), games in shared.group_by("variant")}
-        if variants > 1 and BASE in by_variant:
-            before = Judgement(evidence, players_seats(by_variant.pop(BASE)), threshold)
-            for _, games in sorted(by_variant.items()):
-                setting = games.select(*GROUP_SCHEMA).row(0, named=True)
-                after = Judgement(evidence, players_seats(games), threshold)
-                yield VariantPair(setting, before, after)
+        by_variant = shared.partition(["variant"])
+        if variants > 1 and (BASE,) in by_variant:
+            before = Judgement(evidence, players_seats(by_variant.pop((BASE,))).kept(), threshold)
+            for games in by_variant.values():
+                after = Judgement(evidence, players_seats(games).kept(), threshold)
+                yield VariantPair({key: after.setting[key] for key in GROUP}, before, after)
 
 
 def card_changes(pair: VariantPair) -> pl.DataFrame:

@@ -205,7 +205,7 @@ def worsenings(results: pl.DataFrame, threshold: float) -> list[Worsening]:
         The figures that may be worse, with the surest first.
     """
     found: list[Worsening] = []
-    for games in players_seats(results).sort(PARTY).partition_by(PARTY):
+    for games in players_seats(results).whole().sort(PARTY).partition_by(PARTY):
         party = games.select(PARTY).row(0, named=True)
         found += _length(games, party)
         rivals = games.filter(~where(games, "cooperative"))

@@ -77,7 +77,7 @@ class EditSearch:
         outcomes, sheet_games = yield from self._hold_back(chosen, for_sheet)
         tried = [outcomes[edit.card] if edit in chosen else edit for edit in tried]
         tried = self._with_true_beats(tried)
-        has_sides = self._settling.run.results["role"].n_unique() > 1
+        has_sides = len(self._settling.run.result_parts.tally(["role"])) > 1
         games = self._study.games_done - games_before
         found = FoundEdits(tried=tried, sheet_games=sheet_games, has_sides=has_sides, games=games)
         for search in self._searches:

@@ -16,14 +16,14 @@ from simkit.cards.measures.effects import (
     with_rest,
 )
 from simkit.stats.intervals import Floats
+from simkit.store.parts import Parts, Rows
+from simkit.store.reader import of_games
 
-COPIES_AT_ONCE = 500_000
-SEAT_BITS = 8
 TOLERANCE = 1e-5
 
 
 def dealt_effects(
-    games: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame, bot: str | None = None
+    games: Rows, dealt: Rows, deck: pl.DataFrame, bot: str | None = None
 ) -> CardEffects:
     """Estimate the dealt effects by least squares, with errors clustered by deal.
 
@@ -41,11 +41,12 @@ def dealt_effects(
     Returns:
         The effects, with the cards in the order of `deck`.
     """
+    seats = Parts.of(games)
     if bot:
-        games = games.filter((pl.col("bot") == bot).any().over("line_up"))
-    games, scales = with_rest(games)
+        seats = seats.filter((pl.col("bot") == bot).any().over("line_up"))
+    seats, scales = with_rest(seats)
     included = (pl.col("bot") == bot) if bot else pl.lit(True)
-    design = _Design(games.with_columns(included=included), dealt, deck)
+    design = _Design(seats.with_columns(included=included), dealt, deck)
     cards = len(deck)
     gram = np.zeros((design.width, design.width))
     moments = np.zeros((design.width, len(OUTCOMES)))
@@ -92,118 +93,114 @@ def dealt_effects(
 class _Design:
     """The regression's rows, built a block of whole deals at a time to keep memory flat."""
 
-    def __init__(self, games: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame) -> None:
-        rows = games.select(
-            "deal", "game_no", "seat", "players", "bot", "role", "included", *OUTCOMES
-        ).sort("deal", "game_no", "seat")
-        self._copies = DealtCopies(rows, dealt, deck)
+    def __init__(self, games: Parts, dealt: Rows, deck: pl.DataFrame) -> None:
         self._cards = len(deck)
-        self._players = int(rows["players"][0])
-        self._included = rows.select("included").to_numpy()
-        self._seats = rows["seat"].to_numpy() - 1
-        self._bots = rows["bot"].rank("dense").to_numpy().astype(np.int64) - 1
-        self._outcomes = rows.select(pl.col(*OUTCOMES).cast(pl.Float64)).to_numpy()
-        self._deal_starts = np.flatnonzero(np.diff(rows["deal"].to_numpy(), prepend=-1))
-        self.deals = len(self._deal_starts)
-        self.deals_at_once = max(1, CELLS_AT_ONCE * self.deals // (2 * self._cards * len(rows)))
-        self.deals_of_card = np.zeros(self._cards, np.int64)
+        self._players = int(games.first_part()["players"][0])
+        seen = games.tally(["bot", "role"])
+        bots, roles = (seen[name].drop_nulls().unique().sort() for name in ("bot", "role"))
         decks = deck["deck_no"].fill_null(0).to_numpy()
-        roles = rows["role"].rank("dense").fill_null(0).to_numpy().astype(np.int64)
-        sides = roles * (self._cards + 1)
-        by_side: dict[int, NDArray[np.int64]] = {}
-        for start, stop, deal_starts in self._spans(self.deals_at_once):
-            held = self._copies.counts(start, stop)
-            sides[start:stop] += np.where(held > 0, decks, 0).max(axis=1)
-            held *= self._included[start:stop]
-            self.deals_of_card += (np.add.reduceat(held, deal_starts) > 0).sum(axis=0)
-            # Each seat may have a deck of its own too.
-            places = sides[start:stop] * self._players + self._seats[start:stop]
-            for place in np.unique(places).tolist():
-                by_side[place] = by_side.get(place, 0) + held[places == place].sum(axis=0)
-        self.copies_by_side = np.array(list(by_side.values()))
-        self._sides = np.unique(sides, return_inverse=True)[1]
-        self._first_side = self._cards + int(self._bots.max()) + 1
-        self._own_width = self._first_side + int(self._sides.max()) + 1
+
+        def numbered(part: pl.DataFrame) -> pl.DataFrame:
+            rows = with_hands(part.sort("deal", "game_no", "seat"), dealt, deck)
+            seats, columns = _copies_in(rows)
+            deck_no = np.zeros(len(rows), np.int64)
+            np.maximum.at(deck_no, seats, decks[columns])
+            role_no = (_place_in(roles) + 1).fill_null(0)
+            return rows.select(
+                "deal",
+                "included",
+                "hand",
+                pl.col(*OUTCOMES).cast(pl.Float64),
+                pl.col("seat") - 1,
+                _place_in(bots),
+                side=role_no * (self._cards + 1) + pl.Series(deck_no),
+            )
+
+        self._rows = games.map(numbered).kept()
+        self.deals = 0
+        self.deals_of_card = np.zeros(self._cards, np.int64)
+        for part in self._rows:
+            held = _held(part).unique(["deal", "hand"])["hand"].to_numpy()
+            self.deals_of_card += np.bincount(held, minlength=self._cards)
+            self.deals += part["deal"].n_unique()
+        rows = int(seen["times"].sum())
+        self.deals_at_once = max(1, CELLS_AT_ONCE * self.deals // (2 * self._cards * rows))
+        # Each seat may have a deck of its own too.
+        copies = self._rows.map(_held).tally(["side", "seat", "hand"])
+        places = copies.select(pl.struct("side", "seat").rank("dense") - 1).to_series().to_numpy()
+        self.copies_by_side = np.zeros((places.max(initial=0) + 1, self._cards), np.int64)
+        self.copies_by_side[places, copies["hand"].to_numpy()] = copies["times"].to_numpy()
+        self._sides = self._rows.tally(["side"])["side"].sort().to_numpy()
+        self._first_side = self._cards + len(bots)
+        self._own_width = self._first_side + len(self._sides)
         self.width = 2 * self._own_width + self._players
         self.own_terms = np.r_[: self._own_width, 2 * self._own_width : self.width]
 
     def blocks(self, step: int) -> Iterator[tuple[Floats, Floats, NDArray[np.int64]]]:
-        """Yield the terms and outcomes of `step` deals at a time, and each deal's first row."""
-        for start, stop, deal_starts in self._spans(step):
-            included = self._included[start:stop]
-            yield (
-                self._terms(start, stop) * included,
-                self._outcomes[start:stop] * included,
-                deal_starts,
-            )
+        """Yield the terms and outcomes of `step` deals at most, and each deal's first row."""
+        for part in self._rows:
+            deal_starts = np.flatnonzero(np.diff(part["deal"].to_numpy(), prepend=-1))
+            bounds = np.append(deal_starts, len(part))
+            for first in range(0, len(deal_starts), step):
+                start, stop = bounds[first], bounds[min(first + step, len(deal_starts))]
+                rows = part[start:stop]
+                terms, outcomes = self._terms(rows), rows.select(OUTCOMES).to_numpy(writable=True)
+                left_out = ~rows["included"].to_numpy()
+                terms[left_out], outcomes[left_out] = 0, 0
+                yield terms, outcomes, deal_starts[first : first + step] - start
 
-    def _spans(self, step: int) -> Iterator[tuple[int, int, NDArray[np.int64]]]:
-        """Yield where the rows of each `step` deals start and stop, and each deal's first row."""
-        bounds = np.append(self._deal_starts, len(self._seats))
-        for first in range(0, self.deals, step):
-            start, stop = bounds[first], bounds[min(first + step, self.deals)]
-            yield start, stop, self._deal_starts[first : first + step] - start
-
-    def _terms(self, start: int, stop: int) -> Floats:
-        """Return the design matrix from the row `start` up to the row `stop`."""
-        rows = stop - start
-        own = np.zeros((rows, self._own_width))
-        own[:, : self._cards] = self._copies.counts(start, stop)
-        own[np.arange(rows), self._cards + self._bots[start:stop]] = 1
-        own[np.arange(rows), self._first_side + self._sides[start:stop]] = 1
-        by_game = own.reshape(-1, self._players, self._own_width)
-        rivals = (by_game.sum(axis=1, keepdims=True) - by_game).reshape(rows, -1)
-        return np.hstack([own, rivals, np.eye(self._players)[self._seats[start:stop]]])
+    def _terms(self, rows: pl.DataFrame) -> Floats:
+        """Return the design matrix of some `rows`, which are those of whole games."""
+        each = np.arange(len(rows))
+        terms = copies_in_hands(rows, self.width)
+        terms[each, self._cards + rows["bot"].to_numpy()] = 1
+        terms[each, self._first_side + np.searchsorted(self._sides, rows["side"].to_numpy())] = 1
+        terms[each, 2 * self._own_width + rows["seat"].to_numpy()] = 1
+        by_game = terms.reshape(-1, self._players, self.width)
+        own, rivals, _ = np.split(by_game, [self._own_width, 2 * self._own_width], axis=2)
+        np.subtract(own.sum(axis=1, keepdims=True), own, out=rivals)
+        return terms
 
 
-class DealtCopies:
-    """The copies that some seats were dealt, each as a seat's row and a card's column.
+def _place_in(names: pl.Series) -> pl.Expr:
+    """Return an expression for the place among `names` of each text in their column, from 0."""
+    texts = pl.col(names.name).cast(pl.String)
+    return texts.cast(pl.Enum(names.to_list())).to_physical().cast(pl.Int64)
+
+
+def _held(rows: pl.DataFrame) -> pl.DataFrame:
+    """Return a row for each copy in the hands of those `rows` that are included."""
+    hands = rows.filter("included", pl.col("hand").list.len() > 0)
+    return hands.select("deal", "side", "seat", "hand").explode("hand")
+
+
+def with_hands(seats: pl.DataFrame, dealt: Rows, deck: pl.DataFrame) -> pl.DataFrame:
+    """Add to some seats the `hand` that each was dealt, as a list of places in the deck.
 
     Args:
         seats: The rows, each with its `game_no` and `seat`.
         dealt: A row for each copy of a card that was dealt, in these games or others.
-        deck: A row for each card, in the order of the columns. Other cards are left out.
+        deck: A row for each card. Other cards are left out.
     """
-
-    def __init__(self, seats: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame) -> None:
-        self._cards = len(deck)
-        # A cell is the place of a copy in a table of seats by cards.
-        self._cells = np.empty(len(dealt), np.min_scalar_type(len(seats) * len(deck)))
-        found = 0
-        for cells in _cells_of(seats, dealt, deck):
-            self._cells[found : found + len(cells)] = cells
-            found += len(cells)
-        self._cells = self._cells[:found]
-        self._cells.sort()
-
-    def counts(self, start: int, stop: int) -> NDArray[np.int64]:
-        """Return the copies of each card for each of the rows from `start` up to `stop`."""
-        first_cell, cells = start * self._cards, (stop - start) * self._cards
-        bounds = np.array([first_cell, first_cell + cells], self._cells.dtype)
-        inside = self._cells[slice(*np.searchsorted(self._cells, bounds))]
-        counts = np.bincount(inside.astype(np.int64) - first_cell, minlength=cells)
-        return counts.reshape(-1, self._cards)
+    keys = seats.select("game_no", "seat").schema
+    copies = of_games(dealt, seats)
+    places = deck.select(pl.col("card").cast(copies["card"].dtype)).with_row_index("hand")
+    hands = copies.cast(keys).join(places, "card").group_by(*keys).agg("hand")
+    seats = seats.join(hands, list(keys), "left", maintain_order="left")
+    return seats.with_columns(pl.col("hand").fill_null([]))
 
 
-def _cells_of(
-    seats: pl.DataFrame, dealt: pl.DataFrame, deck: pl.DataFrame
-) -> Iterator[NDArray[np.int64]]:
-    keys = _keys(seats)
-    order = np.argsort(keys)
-    keys = keys[order]
-    columns = deck.select("card").with_row_index("column")
-    for part in dealt.iter_slices(COPIES_AT_ONCE):
-        copies = part.cast({"card": pl.String}).join(columns, "card")
-        wanted = _keys(copies)
-        places = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
-        cells = order[places] * len(deck) + copies["column"].to_numpy()
-        yield cells[keys[places] == wanted]
+def copies_in_hands(seats: pl.DataFrame, width: int) -> Floats:
+    """Return the copies in each `hand` of `seats` as a row, of `width` places in the deck."""
+    rows, columns = _copies_in(seats)
+    counts = np.bincount(rows * width + columns, np.ones(len(rows)), len(seats) * width)
+    return counts.astype(float, copy=False).reshape(len(seats), width)
 
 
-def _keys(rows: pl.DataFrame) -> NDArray[np.int64]:
-    """Return one number for the game and seat of each row. A seat that is null counts as 0."""
-    games, seats = (rows[name].fill_null(0).to_numpy() for name in ("game_no", "seat"))
-    return np.asarray(games.astype(np.int64) << SEAT_BITS | seats)
+def _copies_in(seats: pl.DataFrame) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Return the row in `seats`, and the place in the deck, of each copy in their hands."""
+    rows = np.repeat(np.arange(len(seats)), seats["hand"].list.len().to_numpy())
+    return rows, seats["hand"].explode().drop_nulls().to_numpy().astype(np.int64)
 
 
 def exchangeable(gram: Floats, cards: int) -> NDArray[np.bool_]:

@@ -9,13 +9,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from simkit.stats.intervals import Floats, Z
+from simkit.store.parts import Parts
 
 # The last is the part of a win that the margin does not account for.
 OUTCOMES = ("win_share", "margin", "rest")
 # For the wins and for the margin, the columns of the effect and of its interval's ends.
 EFFECT_COLUMNS = (("win_edge", "low", "high"), ("points_edge", "points_low", "points_high"))
 FEWEST_DEALS = 30
-CELLS_AT_ONCE = 4_000_000
+CELLS_AT_ONCE = 1_000_000
 
 
 class OutcomeScales(NamedTuple):
@@ -30,12 +31,25 @@ class OutcomeScales(NamedTuple):
     deviations: tuple[float, ...]
 
 
-def with_rest(games: pl.DataFrame) -> tuple[pl.DataFrame, OutcomeScales]:
+def with_rest(games: Parts) -> tuple[Parts, OutcomeScales]:
     """Split the `win_share` of `games` into what their `margin` accounts for, and the `rest`."""
-    slope = games.select((pl.cov("win_share", "margin") / pl.var("margin")).fill_nan(0)).item() or 0
+    covariances = _covariances(games, OUTCOMES[:2])
+    slope = float(covariances[0, 1] / covariances[1, 1]) if covariances[1, 1] > 0 else 0.0
     games = games.with_columns(rest=pl.col("win_share") - slope * pl.col("margin"))
-    deviations = games.select(pl.col(*OUTCOMES).std(ddof=0).fill_null(0)).row(0)
-    return games, OutcomeScales(slope, deviations)
+    deviations = np.sqrt(np.diag(_covariances(games, OUTCOMES)).clip(0))
+    return games, OutcomeScales(slope, tuple(deviations.tolist()))
+
+
+def _covariances(games: Parts, columns: Sequence[str]) -> Floats:
+    # Measured from the first row, a column that never changes has no variance at all.
+    first = games.first_part().select(columns).row(0)
+    sums, products, rows = np.zeros(len(columns)), np.zeros((len(columns), len(columns))), 0
+    for part in games:
+        values = part.select(columns).to_numpy().astype(float) - first
+        sums += values.sum(axis=0)
+        products += values.T @ values
+        rows += len(part)
+    return np.asarray(products / rows - np.outer(sums, sums) / rows**2)
 
 
 @dataclass(frozen=True)
@@ -49,8 +63,8 @@ class CardEffects:
         known: For each card, whether that was often enough to say anything.
         alternatives: For each two cards, whether a seat can get either in place of the other.
         pools: A number for each card. Only effects in one pool are on the same scale.
-        influences: A function that takes a number of deals, and yields blocks of that many. A block
-            has what each deal adds to the errors of the effects, by outcome, deal and card.
+        influences: A function that takes a number of deals, and yields blocks of up to that many. A
+            block has what each deal adds to the errors of the effects, by outcome, deal and card.
         deals_at_once: The number of deals in a block that takes little memory.
         outcomes: How the outcomes vary, and how they are related.
     """

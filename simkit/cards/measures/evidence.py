@@ -3,7 +3,9 @@
 Every command that gives a verdict on a card starts from `evidence_of`.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -11,7 +13,8 @@ import polars as pl
 from simkit.cards.deck import FEWEST_PEERS, deck_of
 from simkit.cards.measures.guards import guards_of
 from simkit.plan.card_play import CardPlay, are_passed_on
-from simkit.plan.rounds import FREE_TRY, Measure, locate
+from simkit.plan.rounds import FREE_TRY, Measure, Round, locate
+from simkit.store.parts import Parts, Rows
 from simkit.store.reader import StoredRun
 
 MOST_GAMES_READ = 400
@@ -31,18 +34,23 @@ class Evidence:
     """
 
     measure: Measure
-    results: pl.DataFrame
-    events: pl.DataFrame
+    results: Parts
+    events: Rows
     deck: pl.DataFrame
     drawn_per_step: float = 0
 
-    def deck_in(self, games: pl.DataFrame) -> pl.DataFrame:
-        """Return the cards that are in the variant of `games`."""
-        return self.deck.filter(pl.col("variant") == games["variant"][0], pl.col("copies") > 0)
+    def deck_in(self, variant: str) -> pl.DataFrame:
+        """Return the cards that are in `variant`."""
+        return self.deck.filter(pl.col("variant") == variant, pl.col("copies") > 0)
 
     def of_games(self, results: pl.DataFrame) -> "Evidence":
         """Return the evidence of only those games that are among `results`."""
-        return replace(self, results=self.results.join(results, "game_no", "semi"))
+        return replace(
+            self,
+            results=Parts.of(
+                self.results.whole().join(results, "game_no", "semi").sort("game_no", "seat")
+            ),
+        )
 
 
 def evidence_of(
@@ -59,14 +67,13 @@ def evidence_of(
     play = card_play_of(run)
     guards = guards_of(run, measure, play, run.plan.forces_uses) if guards is None else guards
     deck = deck_of(run).join(guards, "card", "left", maintain_order="left")
-    results = run.results
+    results = run.result_parts
     if play.roles_change:  # they may follow from the cards, and so must take none of their effect
         results = results.with_columns(role=pl.lit(None, pl.String))
-    is_forced = np.array([each.measure == "taken" for each in run.plan.rounds])
-    if measure == "dealt" and is_forced.any():
-        rounds, _, try_no = locate(run.plan.rounds, results["game_no"].to_numpy().astype(int) - 1)
-        results = results.filter(~is_forced[rounds] | (try_no == FREE_TRY))
-    if measure == "taken" and not (is_forced.any() or run.plan.judging):
+    has_forced = any(each.measure == "taken" for each in run.plan.rounds)
+    if measure == "dealt" and has_forced:
+        results = results.map(partial(_without_forced, run.plan.rounds))
+    if measure == "taken" and not (has_forced or run.plan.judging):
         untried = pl.lit("passed on" if play.passed_on else "not tried")
         is_few = pl.col("no_verdict").is_null().sum().over("variant", "peers") <= FEWEST_PEERS
         reason = pl.when(is_few).then(pl.lit("few peers")).otherwise(untried)
@@ -77,6 +84,12 @@ def evidence_of(
     if measure == "taken":
         return Evidence(measure, results, run.forced, deck)
     return Evidence(measure, results, run.dealt, deck, play.drawn_per_step)
+
+
+def _without_forced(rounds: Sequence[Round], results: pl.DataFrame) -> pl.DataFrame:
+    is_forced = np.array([each.measure == "taken" for each in rounds])
+    places, _, try_no = locate(rounds, results["game_no"].to_numpy().astype(int) - 1)
+    return results.filter(~is_forced[places] | (try_no == FREE_TRY))
 
 
 def measure_of(run: StoredRun) -> Measure:
@@ -90,7 +103,7 @@ def card_play_of(run: StoredRun) -> CardPlay:
     """Return how the cards get to the players. Up to format 4, only the log tells that."""
     if run.plan.card_play or not run.plan.is_users_game:
         return run.plan.card_play or CardPlay()
-    dealt = run.dealt["card"].unique().cast(pl.String).sort().to_list()
+    dealt = run.dealt.tally(["card"])["card"].cast(pl.String).sort().to_list()
     is_bought = 2 * len(dealt) <= run.cards.filter(pl.col("copies") > 0)["card"].n_unique()
     return CardPlay(
         bought=is_bought,

@@ -8,12 +8,13 @@ import polars as pl
 from numpy.typing import NDArray
 
 from simkit.cards.deck import sheet_rows
-from simkit.cards.measures.dealt import DealtCopies
+from simkit.cards.measures.dealt import copies_in_hands, with_hands
 from simkit.cards.measures.use_in_play import card_use
 from simkit.engine.rule_set import BASIC, PEERS, PRICE_COLUMNS, UNEQUAL
 from simkit.names import normalize_name
 from simkit.plan.card_play import CardPlay
 from simkit.plan.rounds import Measure
+from simkit.stats.intervals import Floats
 from simkit.store.reader import StoredRun
 
 BASIC_REASONS = ("marked basic", "starting deck", "no effect")
@@ -81,12 +82,12 @@ def guards_of(run: StoredRun, measure: Measure, play: CardPlay, by_use: bool) ->
 def _decks(run: StoredRun, cards: pl.DataFrame) -> pl.Series:
     """Return the `decks_of_cards` for `cards`, going by one game of each ordinary deal of `run`."""
     game_no = pl.col("game_no")
-    seats = run.results.filter(game_no <= run.ordinary.games_done).head(MOST_HANDS_READ)
+    seats = run.first_results(min(run.ordinary.games_done, MOST_HANDS_READ)).head(MOST_HANDS_READ)
     seats = seats.filter(game_no == game_no.min().over("deal"))
     if seats.is_empty() or cards.is_empty():
         return pl.zeros(len(cards), pl.Int64, eager=True)
-    dealt = run.dealt.filter(game_no <= seats["game_no"].max())
-    return pl.Series(decks_of_cards(DealtCopies(seats, dealt, cards).counts(0, len(seats))))
+    hands = with_hands(seats, run.dealt, cards)
+    return pl.Series(decks_of_cards(copies_in_hands(hands, len(cards))))
 
 
 def _taking(run: StoredRun) -> pl.DataFrame:
@@ -106,7 +107,7 @@ def _taking(run: StoredRun) -> pl.DataFrame:
         GROUP BY ALL""",
         games=run.sampled_games,
     )
-    use = card_use(run.results, run.card_histories, run.cards)
+    use = card_use(run.sampled_results, run.card_histories, run.cards)
     by_offers = use.group_by("card").agg(pl.mean("taken_share"))
     share = pl.coalesce("taken_share", "used")
     return by_actions.join(by_offers, "card", "left").with_columns(share=share)
@@ -146,7 +147,7 @@ def _without_effect(rows: Sequence[Mapping[str, Any]], play: CardPlay) -> list[s
     return basic if len(basic if play.starting else without) < len(rows) else []
 
 
-def decks_of_cards(hands: NDArray[np.int64]) -> NDArray[np.int64]:
+def decks_of_cards(hands: Floats) -> NDArray[np.int64]:
     """Number the separate decks that some `hands` were dealt from, each a row of copies by card.
 
     Cards that are ever dealt together are of one deck. A card that all sides share is of deck 0,

@@ -13,9 +13,11 @@ from simkit.cards.measures.effects import (
     of_one_side,
     with_rest,
 )
-from simkit.figures.intervals import UNSEEN_DEALS
+from simkit.figures.intervals import UNSEEN_DEALS, left_join
 from simkit.plan.rounds import SINGLE_TRIES
 from simkit.stats.intervals import Floats, Z
+from simkit.store.parts import Parts, Rows
+from simkit.store.reader import of_games
 
 
 def against_own_choice(games: pl.DataFrame, forced: pl.DataFrame) -> pl.DataFrame:
@@ -47,7 +49,7 @@ def against_own_choice(games: pl.DataFrame, forced: pl.DataFrame) -> pl.DataFram
 
 
 def take_effects(
-    games: pl.DataFrame, forced: pl.DataFrame, deck: pl.DataFrame, bot: str | None = None
+    games: Rows, forced: Rows, deck: pl.DataFrame, bot: str | None = None
 ) -> CardEffects:
     """Estimate how much better a seat does if it is made to take a card than if it chooses freely.
 
@@ -61,27 +63,34 @@ def take_effects(
     Returns:
         The effects, with the cards in the order of `deck`, and errors clustered by deal.
     """
-    games, scales = with_rest(games)
-    tries = against_own_choice(games, forced.filter(pl.col("try_no").is_in(SINGLE_TRIES)))
-    tries = tries.join(deck.select("card").with_row_index("column"), "card", maintain_order="left")
-    if bot:
-        tries = tries.filter(bot=bot)
-    cards = len(deck)
-    columns = tries["column"].to_numpy().astype(np.int64)
-    gains = tries.select(OUTCOMES).to_numpy().T
-    counts = np.bincount(columns, minlength=cards)
-    effects = np.array([np.bincount(columns, gain, cards) for gain in gains]) / counts.clip(1)
-    errors = (gains - effects[:, columns]) / np.sqrt(counts * (counts - 1)).clip(1)[columns]
-    all_deals = games["deal"].unique().sort().to_numpy()
-    deal_rows = np.searchsorted(all_deals, tries["deal"].to_numpy())
+    seats, scales = with_rest(Parts.of(games))
+    cards, places = len(deck), deck.select("card").with_row_index("column")
+
+    def tries_in(part: pl.DataFrame) -> pl.DataFrame:
+        single = of_games(forced, part).filter(pl.col("try_no").is_in(SINGLE_TRIES))
+        rows = against_own_choice(part, single).join(places, "card", maintain_order="left")
+        return (rows.filter(bot=bot) if bot else rows).select("deal", "role", "column", *OUTCOMES)
+
+    tries = seats.map(tries_in).kept()
+    gains = {name: pl.sum(name) for name in OUTCOMES}
+    sums = tries.totals(["column"], **gains, tries=pl.len(), deals=pl.col("deal").n_unique())
+    sums = left_join(["column"], places.select("column"), sums).fill_null(0)
+    counts, deals = (sums[name].to_numpy().astype(np.int64) for name in ("tries", "deals"))
+    effects = sums.select(OUTCOMES).to_numpy().T / counts.clip(1)
+    divisors = np.sqrt(counts * (counts - 1)).clip(1)
 
     def influences(deals_at_once: int) -> Iterator[Floats]:
-        for first in range(0, len(all_deals), deals_at_once):
-            deals = min(deals_at_once, len(all_deals) - first)
-            inside = slice(*np.searchsorted(deal_rows, [first, first + deals]))
-            cells = (deal_rows[inside] - first) * cards + columns[inside]
-            sums = [np.bincount(cells, error[inside], deals * cards) for error in errors]
-            yield np.array(sums, float).reshape(len(OUTCOMES), deals, cards)
+        for part, tried in seats.beside(tries):
+            all_deals = part["deal"].unique().sort().to_numpy()
+            deal_rows = np.searchsorted(all_deals, tried["deal"].to_numpy())
+            columns = tried["column"].to_numpy().astype(np.int64)
+            errors = (tried.select(OUTCOMES).to_numpy().T - effects[:, columns]) / divisors[columns]
+            for first in range(0, len(all_deals), deals_at_once):
+                size = min(deals_at_once, len(all_deals) - first)
+                inside = slice(*np.searchsorted(deal_rows, [first, first + size]))
+                cells = (deal_rows[inside] - first) * cards + columns[inside]
+                by_cell = [np.bincount(cells, error[inside], size * cards) for error in errors]
+                yield np.array(by_cell, float).reshape(len(OUTCOMES), size, cards)
 
     deals_at_once = max(1, CELLS_AT_ONCE // (len(OUTCOMES) * cards))
     # A card that the bot takes anyway changes nothing in any try so far, but it yet may.
@@ -89,11 +98,11 @@ def take_effects(
     covariances = unseen[:, :, None] * np.eye(cards)
     for block in influences(deals_at_once):
         covariances += block.mT @ block
-    deals = np.bincount(tries.unique(["deal", "column"])["column"].to_numpy(), minlength=cards)
     known = deals >= FEWEST_DEALS
-    roles = tries["role"].rank("dense").fill_null(0).to_numpy()
+    seen = tries.tally(["role", "column"])
+    roles = seen["role"].rank("dense").fill_null(0).to_numpy()
     by_role = np.zeros((roles.max(initial=0) + 1, cards), np.int64)
-    by_role[roles, columns] = 1
+    by_role[roles, seen["column"].to_numpy()] = 1
     alternatives, pools = of_one_side(by_role), np.zeros(cards, np.int64)
     return CardEffects(
         effects, covariances, deals, known, alternatives, pools, influences, deals_at_once, scales

@@ -149,7 +149,7 @@ def effect_use(run: StoredRun) -> pl.DataFrame:
             AND action IN ('use_effect', 'decline_effect', 'choose_option') GROUP BY ALL"""
     )
     keys = ["game_no", "seat"]
-    players = run.results.filter(~pl.col("is_automata")).select(*GROUP, *keys)
+    players = run.sampled_results.filter(~pl.col("is_automata")).select(*GROUP, *keys)
     plays = (
         run.card_histories.filter(pl.col("played") > 0)
         .join(players, keys)

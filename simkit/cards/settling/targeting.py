@@ -51,7 +51,7 @@ class Targeting:
         self._deck = _with_most_shares(run)
         self._play = card_play_of(run)
         self._guards = cache(partial(guards_of, run, play=self._play))
-        self.dealt_per_game = len(run.dealt) / run.games_done
+        self.dealt_per_game = len(run.dealt.whole()) / run.games_done
         self._latest_step = max(int(run.results["decisions"].to_numpy().mean()) // 2, 1)
 
     def choose_measure(self, wanted: Measure | None) -> Measure:
@@ -165,9 +165,10 @@ def _with_most_shares(run: StoredRun) -> pl.DataFrame:
     something else in them. A side's own card may be that common without any stacking.
     """
     side = ["players", "seat", "role"]
+    dealt = run.dealt.whole()
     seats = run.results.with_columns(hands=pl.len().over(side))
     per_game = (
-        run.dealt.cast({"card": pl.String, "seat": seats["seat"].dtype})
+        dealt.cast({"card": pl.String, "seat": seats["seat"].dtype})
         .join(seats, ["game_no", "seat"])
         .group_by("card", "players", "role")
         .agg(per_game=(pl.col("players") / pl.col("hands")).sum() / pl.n_unique("seat"))
@@ -178,7 +179,7 @@ def _with_most_shares(run: StoredRun) -> pl.DataFrame:
         per_game, "card", "left", maintain_order="left"
     )
     usual_share = pl.col("copies") / pl.sum("copies")
-    if_one_deck = usual_share * len(run.dealt) / run.games_done
+    if_one_deck = usual_share * len(dealt) / run.games_done
     per_game_now = pl.max_horizontal("per_game", if_one_deck)
     return deck.with_columns(most_share=(usual_share * (1 / per_game_now - 1)).clip(0))
 

@@ -15,11 +15,12 @@ from simkit.cards.measures.evidence import Evidence
 from simkit.cards.measures.taken import take_effects
 from simkit.cards.verdicts.like_cards import features_of
 from simkit.cards.verdicts.price_curve import excess_weights
-from simkit.figures.endings import all_endings, lopsided, win_variance_ratio, with_draws
+from simkit.figures.endings import all_endings, lopsided, with_draws, with_win_variance_ratio
 from simkit.figures.outcomes import threshold_for, with_leads, with_score_as_wins
 from simkit.stats.intervals import Floats, Z
 from simkit.stats.mixture import Mixture
 from simkit.stats.shared_evidence import Features, SharedEvidence
+from simkit.store.parts import Parts, Rows
 
 # The share of cards that are taken to be unlike their peers, in points and in wins beyond that.
 LONE_IN_POINTS, LONE_IN_WINS = 0.08, 0.005
@@ -56,30 +57,33 @@ class Judgement:
     Attributes:
         evidence: As above.
         games: Those of the seats above that count.
+        setting: The first of their rows, with the variant, the party and a bot.
         deck: A row for each card, in the order of all the figures.
         fit: Each card's effect, from its own games alone.
         excess_weights: The matrix that turns those effects into excesses.
         has_curve: For each card, whether its peers give it a curve to be judged by.
         threshold: The excess beyond which a card is strong or weak at this party.
-        inconclusive: Whether nearly all the games were drawn or capped.
+        ended: The `all_endings` of the games.
+        inconclusive: Whether nearly all of them were drawn or capped.
+        lopsided: Whether skill alone decided too many of them.
         can_be_fair: False where skill or draws decide so much that any card would look fair.
     """
 
     def __init__(
-        self, evidence: Evidence, games: pl.DataFrame, threshold: float, bot: str | None = None
+        self, evidence: Evidence, games: Parts, threshold: float, bot: str | None = None
     ) -> None:
-        self.evidence, self.deck = evidence, evidence.deck_in(games)
-        self.games = games.filter(bot=bot) if bot else games
+        self.evidence, self.games = evidence, games.filter(bot=bot) if bot else games
+        self.setting = self.games.first_part().row(0, named=True)
+        self.deck = evidence.deck_in(self.setting["variant"])
         self.fit = EFFECTS[evidence.measure](games, evidence.events, self.deck, bot)
         self.excess_weights, self.has_curve = excess_weights(self.fit, self.deck)
-        self.threshold = threshold_for(games, threshold)
-        drawn = (
-            evidence.drawn_per_step
-            and evidence.drawn_per_step * games["decisions"].to_numpy().mean()
-        )
+        self.threshold = threshold_for(games.first_part(), threshold)
+        drawn = evidence.drawn_per_step and evidence.drawn_per_step * _mean_decisions(games)
         self._share_shown = 1 - drawn if drawn > LITTLE_DRAWN else 1.0
-        self.inconclusive = bool(all_endings(self.games)["inconclusive"])
-        self.can_be_fair = not (self.games.select(lopsided()).item() or self.inconclusive)
+        self.ended = all_endings(self.games)
+        self.inconclusive = bool(self.ended["inconclusive"])
+        self.lopsided = bool(lopsided(self.games).item())
+        self.can_be_fair = not (self.lopsided or self.inconclusive)
 
     @property
     def is_measured(self) -> NDArray[np.bool_]:
@@ -197,10 +201,15 @@ def verdict_on(low: float, high: float, threshold: float, can_be_fair: bool = Tr
     return "fair" if -threshold < low and high < threshold and can_be_fair else "unsure"
 
 
-def players_seats(results: pl.DataFrame) -> pl.DataFrame:
+def players_seats(results: Rows) -> Parts:
     """Return the players' rows of `results`, with all the columns that a `Judgement` needs."""
-    seats = with_draws(with_leads(results)).with_columns(win_variance_ratio(results))
+    seats = with_win_variance_ratio(Parts.of(results)).map(with_leads).map(with_draws)
     return with_score_as_wins(seats).filter(~pl.col("is_automata"))
+
+
+def _mean_decisions(games: Parts) -> float:
+    sums = games.totals([], decisions=pl.col("decisions").cast(pl.Int64).sum(), seats=pl.len())
+    return float(sums["decisions"].item() / sums["seats"].item())
 
 
 def _share_evidence(

@@ -9,7 +9,6 @@ from simkit.cards.deck import FEWEST_PEERS, are_peers
 from simkit.cards.measures.effects import EFFECT_COLUMNS
 from simkit.cards.measures.guards import BASIC_REASONS
 from simkit.cards.verdicts.judgement import Judgement
-from simkit.figures.endings import all_endings, lopsided
 from simkit.figures.outcomes import GROUP, GROUP_SCHEMA
 from simkit.stats.intervals import Floats, Z
 from simkit.stats.significance import OUT_OF_LINE
@@ -41,18 +40,18 @@ DEALS_TO_RULE_OUT_CHANCE = 20
 
 def card_rows(judgement: Judgement) -> pl.DataFrame:
     """Return a row of `CARD_SCHEMA` for each card of `judgement`."""
-    games, measure = judgement.games, judgement.evidence.measure
+    ended, measure = judgement.ended, judgement.evidence.measure
     deck, fit, threshold = judgement.deck, judgement.fit, judgement.threshold
-    ended = all_endings(games)
+    seats, deals = judgement.games.totals([], seats=pl.len(), deals=pl.n_unique("deal")).row(0)
     copies = deck["copies"].to_numpy() if measure == "dealt" else np.ones(len(deck))
-    in_all = fit.deals.sum() or (len(games) if measure == "dealt" else 0)
+    in_all = fit.deals.sum() or (seats if measure == "dealt" else 0)
     expected_deals = pl.Series(copies / copies.sum() * in_all)
     reasons = _reasons_for_no_verdict(judgement, expected_deals.to_numpy())
     waiting = reasons.is_null().to_numpy() & ~judgement.judged
     is_measured = judgement.is_measured & np.array([not each for each in judgement.withheld])
     has_worth = is_measured & ~waiting
     # With no estimate yet: the games in which a card comes up often enough to see the threshold.
-    per_deal = (expected_deals / games["deal"].n_unique()).replace(0, None)
+    per_deal = (expected_deals / deals).replace(0, None)
     games_without_estimate = (Z / 2 / threshold) ** 2 / per_deal
     against_average = fit.against_average(deck["copies"].to_numpy())
     wins_per_point = fit.outcomes.wins_per_point
@@ -66,7 +65,7 @@ def card_rows(judgement: Judgement) -> pl.DataFrame:
             *fit.columns(against_average, has_worth, *WORTH_COLUMNS),
             *judgement.excess.columns("excess"),
             *judgement.excess_points.columns("excess_points"),
-            *(pl.lit(games[key][0]).alias(key) for key in (*GROUP, "bot")),
+            *(pl.lit(judgement.setting[key]).alias(key) for key in (*GROUP, "bot")),
             measure=pl.lit(measure),
             threshold=threshold,
             threshold_points=threshold / wins_per_point
@@ -79,7 +78,7 @@ def card_rows(judgement: Judgement) -> pl.DataFrame:
             basic=reasons.is_in(BASIC_REASONS).fill_null(False),
             has_price=pl.col("price").n_unique().over("peers") > 1,
             deals_dealt=pl.Series(fit.deals),
-            lopsided=games.select(lopsided()).item(),
+            lopsided=judgement.lopsided,
             passed_on=(reasons == "passed on").any(),
             **ended,
         )

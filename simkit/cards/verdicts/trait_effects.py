@@ -11,6 +11,7 @@ from simkit.figures.endings import all_endings
 from simkit.figures.outcomes import GROUP, GROUP_SCHEMA
 from simkit.stats.intervals import Floats
 from simkit.stats.significance import significance_verdicts
+from simkit.store.parts import Parts, Rows
 
 # Both are distances from what a card's traits predict, in standard errors. A card beyond the first
 # is an outlier. By chance alone, half of all cards are beyond the second.
@@ -27,7 +28,7 @@ TRAIT_SCHEMA = pl.Schema(
 )
 
 
-def traits(games: pl.DataFrame, fit: CardEffects, deck: pl.DataFrame) -> pl.DataFrame:
+def traits(games: Rows, fit: CardEffects, deck: pl.DataFrame) -> pl.DataFrame:
     """Regress the dealt effects on all traits at once, and compare each with its kind's average.
 
     No finding rests on one card. Outliers are left out, a trait of a single card gets no figure,
@@ -57,11 +58,12 @@ def traits(games: pl.DataFrame, fit: CardEffects, deck: pl.DataFrame) -> pl.Data
     shown = measured | _trait_contrasts(amounts, kinds)[1]
     left_out = [deck["card"].filter(~kept & (amount > 0)).to_list() for amount in amounts.T]
     verdicts = _robust_verdicts(contrasts, measured, amounts * kept[:, None], fit)
+    setting = Parts.of(games).first_part().row(0, named=True)
     return (
         pl.DataFrame(keys, {"kind": pl.String, "trait": pl.String}, orient="row")
         .with_columns(
             *fit.columns(contrasts, measured, *EFFECT_COLUMNS),
-            *(pl.lit(games[key][0]).alias(key) for key in GROUP),
+            *(pl.lit(setting[key]).alias(key) for key in GROUP),
             verdict=pl.Series(verdicts, dtype=pl.String).fill_null("unsure"),
             cards=pl.Series((amounts > 0).sum(axis=0)),
             left_out=pl.Series(left_out, dtype=pl.List(pl.String)),

@@ -24,6 +24,7 @@ from simkit.figures.outcomes import GROUP, is_for_score, where, with_spread
 from simkit.plan.model import BASE
 from simkit.rules.differences import Edit
 from simkit.stats.intervals import Z
+from simkit.store.parts import Parts
 from simkit.studies.diff.matching import MatchedRuns, Side, ordinary_games
 from simkit.topics.seats import seats
 
@@ -189,7 +190,8 @@ def _with_paired_changes(
     setting = frame.select(GROUP).row(0, named=True)
     at_party = [pl.col(key).eq_missing(value) for key, value in setting.items()]
     before, after = evidence_of(runs.before.run), evidence_of(runs.after.run)
-    old_events = before.events.cast({"card": pl.String}).with_columns(renamed)
+    old_events = Parts.of(before.events).with_columns(pl.col("card").cast(pl.String))
+    old_events = old_events.with_columns(renamed)
     before = replace(before, events=old_events, deck=before.deck.with_columns(renamed))
     variants = []
     for evidence, compared in zip((before, after), runs.compared_results(), strict=True):

@@ -13,14 +13,15 @@ from simkit.figures.intervals import left_join
 from simkit.figures.outcomes import with_spread
 from simkit.figures.units import decimals_for, describe_points
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_party
+from simkit.store.parts import Rows
 from simkit.store.reader import StoredRun
 from simkit.topics.head_to_head import (
     ELO_COLUMN,
     GROUP,
     NO_MATCHES,
     TABLES_NOTE,
+    head_to_head,
     inconclusive_pairs,
-    matches_with_endings,
     score_lead_table,
 )
 from simkit.topics.ratings import ladder
@@ -29,14 +30,14 @@ from simkit.topics.ratings.fitting import ratings
 
 def measure(run: StoredRun, threshold: float) -> Frames:
     """Measure the topic `ratings` in `run`, with the head-to-head results that it rests on."""
-    frame, matches = rate(run.results, run.plan.bots, run.stopped_early)
+    frame, matches = rate(run.result_parts, run.plan.bots, run.stopped_early)
     if frame.is_empty():
         return {"ratings": frame}
     return {"ratings": frame, "head_to_head": matches, "ladder": ladder.ladder(frame, matches)}
 
 
 def rate(
-    results: pl.DataFrame, specs: Mapping[str, BotSpec], stopped_early: bool = False
+    results: Rows, specs: Mapping[str, BotSpec], stopped_early: bool = False
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Return the `ratings` of `results` with each bot's rung, and the matches that they rest on.
 
@@ -46,7 +47,7 @@ def rate(
     frame = ratings(results)
     if frame.is_empty():
         return frame, pl.DataFrame()
-    matches = matches_with_endings(results, stopped_early)
+    matches = head_to_head(results, stopped_early)
     if stopped_early:
         frame = _as_wide_as_matches(frame, matches)
     by_bot = matches.group_by(*GROUP, "bot").agg(pl.col("inconclusive").all())
