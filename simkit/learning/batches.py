@@ -119,7 +119,7 @@ class _Matrices:
 
 
 def _pieces(
-    items: NDArray[np.int32], bounds: NDArray[np.int64], chosen: NDArray[np.int64]
+    items: NDArray[np.int32], bounds: NDArray[Any], chosen: NDArray[np.int64]
 ) -> NDArray[np.int32]:
     """Join the `chosen` ones of the pieces into which `bounds` cut `items`."""
     pairs = zip(bounds[chosen].tolist(), bounds[chosen + 1].tolist(), strict=True)
