@@ -60,7 +60,7 @@ def run_line(cli, line, sizes):
 
 @pytest.mark.many_games
 def test_the_readmes_commands_work(cli):
-    assert len(follow(cli, "README.md")) == 6
+    assert len(follow(cli, "README.md")) == 7
 
 
 @pytest.mark.many_games
