@@ -30,11 +30,11 @@ ROWS = [
     ("fungi", "random", 600_000, 1, "games", 1.3),
     ("fungi", "greedy", 150_000, 1, "games", 0.4),
     ("fungi", "expert", 30_000, 1, "games", None),
-    ("fungi", "master", 10_000, 1, "games", None),
+    ("fungi", "master", 20_000, 1, "games", 0.046),
     ("pilzfest", "random", 60_000, 1, "games", 1.3),
     ("pilzfest", "greedy", 30_000, 1, "games", 0.27),
     ("pilzfest", "expert", 5000, 1, "games", None),
-    ("pilzfest", "master", 2500, 1, "games", None),
+    ("pilzfest", "master", 5000, 1, "games", 0.046),
     ("fungi", "random", 400_000, 2, "actions", 0.8),
 ]
 TWO_WORKERS = [("fungi", 250_000), ("pilzfest", 40_000)]

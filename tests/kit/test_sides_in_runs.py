@@ -81,7 +81,7 @@ def test_the_sides_are_edited_like_any_sheet(cli, file_format):
     assert "Knight has 6 cards: 1 Boots, 1 Bow, Long, 2 Mace, 2 Rope." in checked.out
     Path("new.csv").write_text('Hero,luck,deck\nA,1,\nB,2,"2 Rop"\nMage,,\nMonk,,\nKnight,,\n')
     wrong = cli("check", "new.csv", "--game", HEROES)
-    assert "sides.B.deck: unknown card 'Rop'. Did you mean 'Rope'?" in wrong.out
+    assert "row 3: deck of B: unknown card 'Rop'. Did you mean 'Rope'?" in wrong.out
 
 
 def test_the_planted_sides_are_found_and_a_change_to_one_is_measured():

@@ -25,19 +25,18 @@ def test_the_users_style_has_no_effect(style):
         assert {key: matplotlib.rcParams[key] for key in before} == before
 
 
-CHARTS = "import simkit.answers.drawing"
 TUNING = "from simkit.studies.tune import CmaEs; CmaEs(numpy.zeros(2), numpy.ones(2), 1)"
 
 
 @pytest.mark.parametrize(
     ("first_use", "backend", "in_force"),
-    [(CHARTS, "of_jupyter", "None"), (TUNING, "of_jupyter", "None"), (CHARTS, "svg", "svg")],
+    [("", "of_jupyter", "None"), (TUNING, "of_jupyter", "None"), ("", "svg", "svg")],
 )
 def test_a_backend_is_left_to_the_user_and_need_not_be_installed(first_use, backend, in_force):
     script = f"""
 import os, numpy
 {first_use}
-import matplotlib
+import simkit.answers.drawing, matplotlib
 print(os.environ["MPLBACKEND"], matplotlib.get_backend(auto_select=False))"""
     environment = os.environ | {"MPLBACKEND": backend}
     printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
