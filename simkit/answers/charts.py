@@ -87,18 +87,20 @@ class LineChart:
 
 @dataclass(frozen=True)
 class HeatMap:
-    """A chart of how each bot does against each other.
+    """A chart of how each of some rivals does against each other.
 
     Attributes:
         title: What the chart shows, as a headline.
-        names: The bots, in the order of both the rows and the columns.
-        cells: For a bot and a rival, the games in 100 that the bot finishes ahead, and the
-            margin of error of that figure.
+        names: The rivals, in the order of both the rows and the columns.
+        cells: For two rivals, the games in 100 that the first finishes ahead, and the margin of
+            error of that figure.
+        noun: What the rivals are.
     """
 
     title: str
     names: list[str]
     cells: dict[tuple[str, str], tuple[float, float]]
+    noun: str = "bot"
 
 
 class PricedCard(NamedTuple):

@@ -225,7 +225,7 @@ def _draw_heat_map(axes: Axes, chart: HeatMap) -> float:
     image = axes.imshow(shares, cmap="PuOr_r", vmin=0, vmax=100, aspect="auto")
     colour_bar = axes.figure.colorbar(image, location="bottom", ticks=range(0, 101, 25), aspect=35)
     colour_bar.set_label(
-        "Games in 100 that the bot finishes ahead,\nwith 95% interval; the line is fair"
+        f"Games in 100 that the {chart.noun} finishes ahead,\nwith 95% interval; the line is fair"
     )
     colour_bar.ax.axvline(50, color="black")
     numbers = range(1, size + 1)
@@ -234,7 +234,7 @@ def _draw_heat_map(axes: Axes, chart: HeatMap) -> float:
     )
     tick_step = ceil(size / 15)
     axes.set_xticks(range(0, size, tick_step), map(str, numbers[::tick_step]))
-    axes.set(xlabel="Rival, by its number", ylabel="Bot")
+    axes.set(xlabel="Rival, by its number", ylabel=chart.noun.capitalize())
     return FRAME_HEIGHT + 0.4 + size * (0.38 if size <= MOST_CELLS_LABELLED else LINE_HEIGHT)
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 import pytest
 
+from simkit.figures.pairwise import Pairwise
 from simkit.topics.head_to_head import ELO, head_to_head
-from simkit.topics.ratings import cycles
 from simkit.topics.ratings.fitting import ratings
 
 ABILITIES = {"greedy": 0.0, "strong": 0.8, "weak": -0.5, "middling": 0.2}
@@ -25,7 +25,9 @@ def results_of(line_ups, deals, performance):
                 ]
     names = ["line_up", "deal", "game_no", "players", "seat", "bot", "rank"]
     frame = pl.DataFrame(rows, names, orient="row")
-    return frame.with_columns(variant=pl.lit("base"), level=pl.lit(None, pl.String))
+    return frame.with_columns(
+        variant=pl.lit("base"), level=pl.lit(None, pl.String), ended=pl.lit("normal")
+    )
 
 
 @pytest.mark.parametrize(("players", "deals"), [(2, 1500), (3, 400), (4, 250)])
@@ -56,4 +58,5 @@ def test_a_cycle_is_found():
     results = results_of(
         combinations(beats, 2), 20, lambda bots: [beats[b] in bots for b in bots] * np.ones(2)
     )
-    assert cycles(head_to_head(results)) == [("paper", "rock", "scissors")]
+    table = Pairwise.of("bot", list(beats), head_to_head(results).to_dicts(), "bot", "rival")
+    assert table.circles == [("paper", "rock", "scissors")]

@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from simkit.answers.charts import Chart, HeatMap, IntervalChart, Legend
-from simkit.answers.result import UNKNOWN, Column, Frames, Result, Row, Section, Table, unanswered
+from simkit.answers.charts import Chart, IntervalChart, Legend
+from simkit.answers.result import Frames, Result, Row, Section, Table, unanswered
 from simkit.bots.specs import BotSpec
 from simkit.figures import columns
 from simkit.figures.chart_lines import estimate, side_of_fair
 from simkit.figures.intervals import left_join
 from simkit.figures.outcomes import with_spread
+from simkit.figures.pairwise import Pairwise
 from simkit.figures.units import decimals_for, describe_points
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_party
 from simkit.store.parts import Rows
@@ -65,25 +66,6 @@ def _as_wide_as_matches(rated: pl.DataFrame, matches: pl.DataFrame) -> pl.DataFr
         .with_columns(low=pl.min_horizontal("low", "least"), high=pl.max_horizontal("high", "most"))
         .drop("least", "most")
     )
-
-
-def cycles(matches: pl.DataFrame) -> list[tuple[str, str, str]]:
-    """Find every three bots that surely beat one another in a circle.
-
-    Args:
-        matches: The rows of `head_to_head` for one variant and player count.
-
-    Returns:
-        The names of each such three. Each bot beats the next, and the last beats the first.
-    """
-    beats = set(matches.filter(pl.col("low") > 0.5).select("bot", "rival").iter_rows())
-    bots = sorted({bot for bot, _ in beats})
-    return [
-        (a, b, c)
-        for a, b in sorted(beats)
-        for c in bots
-        if (c, a) in beats and (b, c) in beats and a < min(b, c)
-    ]
 
 
 TITLE = "Which bot is better?"
@@ -157,14 +139,14 @@ def _by_wins(
         findings = [f"{headline}, {_describe_lead(rows, matches)}."]
         findings.append(ladder.describe_ladder(steps, party, is_cooperative))
     findings += inconclusive_pairs(matches)
-    findings += [
-        f"They go round in a circle: {one} beats {two}, who beats {three}, who beats {one}."
-        for one, two, three in cycles(matches)
-    ]
-    heat_map = _heat_map([row["bot"] for row in rows], matches, party)
+    pairwise = Pairwise.of("bot", [row["bot"] for row in rows], matches.to_dicts(), "bot", "rival")
+    findings += pairwise.describe_circles()
+    heat_map = pairwise.heat_map(_heat_map_title(rows[0]["bot"], matches, party))
     tables = [
         Table(COLUMNS, rows, f"Ratings with {party}, where {rows[0]['anchor']} is set at 0"),
-        _head_to_head_table(heat_map, party),
+        pairwise.table(
+            f"Head to head with {party}: games in 100 that the row finishes ahead of the column"
+        ),
     ]
     if len(steps) > 1:
         tables.append(ladder.ladder_table(steps))
@@ -203,44 +185,17 @@ def _describe_lead(rows: Sequence[Row], matches: pl.DataFrame) -> str:
     return lead if met["low"][0] > 0.5 else f"{lead}, which it is not shown to beat"
 
 
-def _heat_map(bots: list[str], matches: pl.DataFrame, party: str) -> HeatMap:
-    cells = {
-        (bot, rival): (100 * share, 100 * max(high - share, share - low))
-        for bot, rival, share, low, high in matches[
-            "bot", "rival", "win_share", "low", "high"
-        ].rows()
-    }
+def _heat_map_title(leader: str, matches: pl.DataFrame, party: str) -> str:
     if _all_inconclusive(matches):
-        return HeatMap(
-            f"With {party}, no bot is shown to beat another: {MOSTLY_UNDECIDED}", bots, cells
-        )
-    leaders_matches = matches.filter(pl.col("bot") == bots[0])
+        return f"With {party}, no bot is shown to beat another: {MOSTLY_UNDECIDED}"
+    leaders_matches = matches.filter(pl.col("bot") == leader)
     wins = (leaders_matches["low"] > 0.5).sum()
     beaten = (
         "every bot that it met"
         if wins == len(leaders_matches)
         else f"{wins} of the {len(leaders_matches)} that it met"
     )
-    return HeatMap(f"With {party}, {bots[0]} surely beats {beaten}", bots, cells)
-
-
-def _head_to_head_table(heat_map: HeatMap, party: str) -> Table:
-    def against(number: int, rival: str) -> Column:
-        def cell(row: Row) -> str:
-            pair = (row["bot"], rival)
-            if pair not in heat_map.cells:
-                return UNKNOWN
-            share, margin = heat_map.cells[pair]
-            return f"{share:.0f} ±{margin:.0f}"
-
-        return Column(str(number), cell)
-
-    numbered = list(enumerate(heat_map.names, 1))
-    return Table(
-        [columns.text("Bot", "label"), *(against(number, rival) for number, rival in numbered)],
-        [{"bot": bot, "label": f"{number} {bot}"} for number, bot in numbered],
-        f"Head to head with {party}: games in 100 that the row finishes ahead of the column",
-    )
+    return f"With {party}, {leader} surely beats {beaten}"
 
 
 def _chart(rows: Sequence[Row], title: str, key: str, unit: str) -> IntervalChart:
