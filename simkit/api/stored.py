@@ -112,6 +112,10 @@ class Run:
         """Return each seat's share of the wins."""
         return self.show("seats")
 
+    def matchups(self) -> pl.DataFrame:
+        """Return how often each side finishes ahead of each other, in all and by seat."""
+        return self.show("matchups")
+
     def roles(self) -> pl.DataFrame:
         """Return how often each role wins, and what it scores."""
         return self.show("roles")

@@ -48,7 +48,7 @@ class Pairwise:
     def of(
         cls, noun: str, names: Sequence[str], rows: Iterable[Row], one: str, other: str
     ) -> "Pairwise":
-        """Gather `rows` with the `win_share`, `low` and `high` of their `one` against their `other`.
+        """Gather `rows` with the `win_share`, `low` and `high` of their `one` against the `other`.
 
         `noun` and `names` are the attributes.
         """

@@ -33,6 +33,7 @@ TOPICS = (
     Topic("cards", first_screen=2, uses_rounds=True),
     Topic("traits", in_report=False, uses_rounds=True),
     Topic("seats", first_screen=1),
+    Topic("matchups", first_screen=1),
     Topic("roles", first_screen=3),
     Topic("automata", first_screen=4),
     Topic("difficulty", first_screen=5),

@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from simkit.answers.charts import IntervalChart
+from simkit.answers.charts import Chart, IntervalChart
 from simkit.cards.wording.charts import furthest_chart
 from simkit.figures.overview import stand_in_notice
 from simkit.names import counted, join_names
 from simkit.plan.topics import REPORT_TOPICS, TOPICS_BY_NAME
-from simkit.report import still_open
+from simkit.report import fairness, still_open
 from simkit.topics import people
 from simkit.topics.asking import topic_module
+from simkit.topics.matchups import fairness as sides
 from simkit.topics.reported import Answer, ReportedGame
 
 USUAL_TOPICS = [topic.name for topic in REPORT_TOPICS if topic.first_screen]
@@ -96,7 +97,10 @@ def write_opening(games: Sequence[ReportedGame]) -> Opening:
 
 def _answers(game: ReportedGame, most: int) -> list[Answer]:
     """Return the answers that the runs of `game` give, each listing at `most` so many things."""
-    answers = [_first_answer(topic, game, most) for topic in USUAL_TOPICS if game.runs_on(topic)]
+    topics = [topic for topic in USUAL_TOPICS if topic not in fairness.TOPICS]
+    answers = [_first_answer(topic, game, most) for topic in topics if game.runs_on(topic)]
+    if (fair := fairness.is_it_fair(game, most)).text:
+        answers.insert(0, fair)
     last = still_open.in_short(game, answers, most)
     answers.sort(key=lambda answer: TOPICS_BY_NAME[answer.topic].first_screen)
     if most and (not answers or len(game.runs) == 1):
@@ -124,8 +128,8 @@ def _title(game: ReportedGame) -> str:
     return f"{game.title}, with {join_names(changes)}" if changes else game.title
 
 
-def opening_chart(games: Sequence[ReportedGame]) -> IntervalChart | None:
-    """Chart the cards of `games` that should change, or else return the first small chart."""
+def opening_chart(games: Sequence[ReportedGame]) -> Chart | None:
+    """Chart the cards of `games` that should change, or else uneven sides, or anything small."""
     off = {
         game.title: rows
         for game in games
@@ -134,6 +138,8 @@ def opening_chart(games: Sequence[ReportedGame]) -> IntervalChart | None:
     if off:
         return furthest_chart(off, MOST_LISTED, names_games=len(games) > 1)
     game = games[0]
+    if (of_sides := sides.fairness(game, MOST_LISTED)) and of_sides.chart:
+        return of_sides.chart
     # With no card out of line, the cards' charts have less to show than the other usual ones.
     topics = [*sorted(USUAL_TOPICS, key=lambda topic: topic == "cards"), *OTHER_TOPICS]
     results = [run.results.get(topic) for run in game.main_runs for topic in topics]

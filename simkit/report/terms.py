@@ -31,6 +31,18 @@ TERMS = (
     ),
     Term("Seat", r"\bseats?\b", "A place in the order of play. Seat 1 is the first player."),
     Term(
+        "Side, match-up, the field",
+        "against the field",
+        "A side is a faction, a character or a fixed deck. A match-up is one side against another, "
+        "and the field is all the others together.",
+    ),
+    Term(
+        "Circle",
+        "in a circle",
+        "Rivals that beat one another in turn, like rock, paper and scissors. Each can win half of "
+        "its games, though the pairing decides many of them.",
+    ),
+    Term(
         "Give or take, ±, 95% interval",
         "give or take|±|interval",
         "How far luck may have moved a figure. The true one is in this range 19 times in 20.",

@@ -8,6 +8,7 @@ A topic of `plan/topics.py` is the module of its name in this package, which has
   report. It also gets the frames of the report's earlier topics, by their names.
 - `first_answer(game, most)`, if it has one, words its `Answer` for a report's first screen from all
   the runs of a game, listing at `most` so many things. Otherwise the short answer is used.
+  The seats and the sides share one answer, which `report/fairness.py` puts together.
 """
 
 from dataclasses import replace

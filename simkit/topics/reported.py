@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import polars as pl
 
+from simkit.answers.charts import Chart
 from simkit.answers.result import Result
 from simkit.cards.wording.card_list import CardEntry, catalogue
 from simkit.figures.doubts import Doubt, doubts_about
@@ -13,6 +15,8 @@ from simkit.figures.line_ups import WEAK_BOTS, usual_place
 from simkit.plan.model import BASE, Variant
 from simkit.store.reader import StoredRun
 from simkit.topics.people import report_on_people
+
+FAR_OFF = 0.05  # the distance from a fair share of the wins that is more than slight
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,29 @@ class Answer:
     text: str
     cards: dict[str, str] = field(default_factory=dict)
     doubts: Sequence[str] = ()
+
+
+class Fairness(NamedTuple):
+    """What one topic adds to the answer to "Is it fair?".
+
+    Attributes:
+        sentences: Its findings.
+        is_unfair: Whether anything is surely ahead or behind.
+        is_far_off: Whether that is more than slight.
+        doubts: As in `Answer`.
+        chart: A picture of what is unfair that is small enough for the first screen, if any.
+    """
+
+    sentences: list[str]
+    is_unfair: bool = False
+    is_far_off: bool = False
+    doubts: Sequence[str] = ()
+    chart: Chart | None = None
+
+    @property
+    def gravity(self) -> tuple[bool, bool]:
+        """A key by which the least fair sorts last."""
+        return self.is_far_off, self.is_unfair
 
 
 @dataclass(frozen=True, eq=False)

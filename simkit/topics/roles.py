@@ -14,6 +14,7 @@ from simkit.figures.fair_shares import AHEAD, BEHIND, UNSURE, with_verdicts
 from simkit.figures.intervals import left_join, means, shares
 from simkit.figures.line_ups import base_first, line_up_name
 from simkit.figures.outcomes import where
+from simkit.figures.sides import NO_ROLE
 from simkit.figures.units import SCORE, WINS, Goal
 from simkit.figures.words import (
     CANNOT_BE_TOLD,
@@ -25,6 +26,7 @@ from simkit.figures.words import (
 from simkit.names import join_names
 from simkit.store.parts import Parts, Rows
 from simkit.store.reader import StoredRun
+from simkit.topics.matchups.fairness import fairness
 from simkit.topics.reported import Answer, ReportedGame
 
 GROUP = ("variant", "players", "level", "bot", "role")
@@ -61,7 +63,6 @@ def roles(results: Rows) -> pl.DataFrame:
 
 
 TITLE = "How does each role do?"
-NO_ROLE = "no role"
 SIDES_METHOD = (
     "A figure is for one player who has that side. The sides were not chosen, but handed out in "
     "turn, so that each meets the others evenly from every seat, unless the rules fix them. A side "
@@ -140,6 +141,8 @@ def _chart(rows: Sequence[Row], goal: Goal) -> IntervalChart:
 
 def first_answer(game: ReportedGame, most: int) -> Answer:
     """Say how the best and the worst role of `game` do, which is never too much for `most`."""
+    if fairness(game, most):  # "Is it fair?" has said it
+        return Answer("", "roles", "")
     run = game.runs_to_go_by("roles")[0]
     table = run.best_first("roles").partition_by("players", "level", "bot")[0]
     goal = SCORE if run.stored.plan.outcome(*table["players", "level"].row(0)).for_score else WINS

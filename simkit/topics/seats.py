@@ -33,7 +33,7 @@ from simkit.plan.model import BASE
 from simkit.plan.outcome import Outcome
 from simkit.store.parts import Parts, Rows
 from simkit.store.reader import StoredRun
-from simkit.topics.reported import Answer, ReportedGame
+from simkit.topics.reported import FAR_OFF, Fairness, ReportedGame
 
 GROUP = ("variant", "players", "bot", "seat")
 
@@ -77,7 +77,6 @@ def seats(results: Rows) -> pl.DataFrame:
 
 TITLE = "Does the seat matter?"
 LEGEND = Legend(above="ahead", below="behind", unsure="no clear difference")
-FAR_OFF = 0.05  # the distance from a fair share of the wins that is more than slight
 METHOD = (
     "A shared win counts as an equal part of one. Different bots play each deal in every "
     "seating, so their skill cancels out. Games with the automata are left out."
@@ -278,7 +277,7 @@ def _estimate(row: Row) -> Estimate:
     return estimate(row["label"], row, "score", category, group, reference=row["fair"])
 
 
-class _Fairness(NamedTuple):
+class _AtOneCount(NamedTuple):
     """How fair the seats are with one number of players, going by a run's strongest bot.
 
     Attributes:
@@ -294,16 +293,18 @@ class _Fairness(NamedTuple):
     bots_agree: bool = True
 
 
-def first_answer(game: ReportedGame, most: int) -> Answer:
-    """Say whether `game` is fair, for at `most` so many player counts, each from its best run."""
-    by_players: dict[int, _Fairness] = {}
+def fairness(game: ReportedGame, most: int) -> Fairness | None:
+    """Say how fair the seats of `game` are at `most` so many player counts, if any run tells."""
+    by_players: dict[int, _AtOneCount] = {}
     for run in game.runs_to_go_by("seats"):
         for count in run.best_first("seats").partition_by("players"):
             if (players := count["players"][0]) not in by_players:
                 first, *others = (_sides(run.stored, each) for each in count.partition_by("bot"))
                 conclusive = [row for rows in others for row in rows if not row["inconclusive"]]
-                by_players[players] = _fairness(first, conclusive)
+                by_players[players] = _at_one_count(first, conclusive)
                 doubts = run.unsure_of("seats")  # the answer is as sure as the last, smallest run
+    if not by_players:
+        return None
     # If there is no room for all, the unfair ones are those to keep.
     worst_first = sorted(
         (not each.is_far_off, not each.is_unfair, players) for players, each in by_players.items()
@@ -316,25 +317,23 @@ def first_answer(game: ReportedGame, most: int) -> Answer:
         f"With {join_names(counts, 'or')} players, {finding}"
         for finding, counts in counts_by_finding.items()
     ]
-    if any(each.is_unfair for each in kept.values()):
-        is_far_off = any(each.is_far_off for each in kept.values())
-        sentences.insert(0, "No." if is_far_off else "Not quite.")
     if not all(each.bots_agree for each in kept.values()):
         sentences.append("Not every bot shows that.")
-    return Answer("Is it fair?", "seats", " ".join(sentences), doubts=doubts)
+    is_unfair = any(each.is_unfair for each in kept.values())
+    return Fairness(sentences, is_unfair, any(each.is_far_off for each in kept.values()), doubts)
 
 
-def _fairness(seats: Sequence[Row], of_other_bots: Sequence[Row]) -> _Fairness:
+def _at_one_count(seats: Sequence[Row], of_other_bots: Sequence[Row]) -> _AtOneCount:
     if seats[0]["inconclusive"]:
-        return _Fairness(f"that cannot be told, as {MOSTLY_UNDECIDED}.")
+        return _AtOneCount(f"that cannot be told, as {MOSTLY_UNDECIDED}.")
     unfair, games = _unfair_seats(seats), seats[0]["games"]
     if games == 1 or (unfair and games < FEWEST_GAMES):
-        return _Fairness(f"that cannot be told from {counted(games, 'game')}.")
+        return _AtOneCount(f"that cannot be told from {counted(games, 'game')}.")
     if not unfair:
         if seats[0]["lopsided"]:
-            return _Fairness("that cannot be told, as skill decides most of these games.")
+            return _AtOneCount("that cannot be told, as skill decides most of these games.")
         finding = f"no {_noun(seats)} is clearly ahead."
-        return _Fairness(finding, bots_agree=not _unfair_seats(of_other_bots))
+        return _AtOneCount(finding, bots_agree=not _unfair_seats(of_other_bots))
     row = _furthest_from_fair(unfair)
     margin = (row["high"] - row["low"]) / 2
     doubt = f", give or take {100 * margin:.0f}" if margin > WIDEST_SURE_MARGIN else ""
@@ -343,7 +342,7 @@ def _fairness(seats: Sequence[Row], of_other_bots: Sequence[Row]) -> _Fairness:
         result = f"scores {_describe_value(row)} ({row['fair']:z.{decimals_for([row])}f} is fair)"
     sides = {each["verdict"] for each in of_other_bots if each["seat"] == row["seat"]}
     who = "the first player" if row["is_plain"] and row["seat"] == 1 else row["name"]
-    return _Fairness(
+    return _AtOneCount(
         f"{who} {result}.",
         is_unfair=True,
         is_far_off=not row["for_score"] and abs(row["value"] - row["fair"]) > FAR_OFF,

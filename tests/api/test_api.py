@@ -26,7 +26,7 @@ def test_each_analysis_has_the_rows_that_show_prints(cli):
         "style": simkit.run("fungi", ["greedy", "random"], games=4, jobs=1),
         "changes against": simkit.whatif("pilzfest", against="random", games=4, **short),
         "bans": simkit.ban("fungi", "morel", games=8, jobs=1),
-        "roles": simkit.run(Traitor, games=8, jobs=1),
+        "roles matchups": simkit.run(Traitor, games=8, jobs=1),
         "difficulty": simkit.run(Flood, games=8, jobs=1),
     }
     runs = {topic: run for topics, run in asked.items() for topic in topics.split()}

@@ -63,6 +63,7 @@ JSON_COMMANDS = [
     "show difficulty together",
     f"run {OUTCOME_GAMES}:Traitor -b random --games 20 --name roles {ONE_JOB}",
     "show roles roles",
+    "show matchups roles",
     f"run {OUTCOME_GAMES}:Kuhn -b random -b search --games 8 --name chips {ONE_JOB}",
     *(f"show {topic} chips" for topic in ("seats", "ratings", "head-to-head")),
     f"train {OUTCOME_GAMES}:Kuhn --games 60 {ONE_JOB}",
