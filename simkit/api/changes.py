@@ -116,11 +116,11 @@ def sweep(
             dict of lists.
         bots: The bots, each of which plays against itself. Left out, `greedy` plays.
         against: A rival for one bot to play against instead, in every seating.
-        aim: What to rank by: `seats` for the fairest seats, `cards` for the cards least out of
-            line, or a figure to come near. That is the bot's wins in 100, as in `automata=50` or
-            `against=50`; a co-operative table's, as in `difficulty=60`; or one of `turns=40`,
-            `score=20`, `winning_score=30` and `margin=5`. Left out, it is `against=50` if there is
-            a rival, and otherwise `seats`.
+        aim: What to rank by: `seats` for the fairest seats, `sides` for the most even sides,
+            `cards` for the cards least out of line, or a figure to come near. That is the bot's
+            wins in 100, as in `automata=50` or `against=50`; a co-operative table's, as in
+            `difficulty=60`; or one of `turns=40`, `score=20`, `winning_score=30` and `margin=5`.
+            Left out, it is `against=50` if there is a rival, and otherwise `seats`.
         games: The number of games for the whole grid. The default is 5,000 for each combination.
         minutes: A time budget. Fewer games are played if they would take longer.
         out: A new `.png` file for the chart. Left out, it is `sweep.png`. In Python, none is drawn

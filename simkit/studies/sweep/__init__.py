@@ -13,6 +13,7 @@ from simkit.errors import BadInput, errors_prefixed
 from simkit.figures.outcomes import PARTY
 from simkit.plan.model import BASE, Plan
 from simkit.plan.planner import with_variants
+from simkit.plan.rival_sides import require_rival_sides
 from simkit.rules.edits import Edits, apply_edits
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import Budget, open_study
@@ -142,6 +143,8 @@ def _check_aim(plan: Plan, aim: Aim) -> None:
             f"nobody has a rival in a co-operative or solo game, so the aim '{aim.kind}' does not "
             "fit. Give --aim difficulty=PERCENT for the table's wins, or --aim score=N."
         )
+    if aim.kind == "sides":
+        require_rival_sides(plan)
     has_difficulty = all(outcome.cooperative and outcome.can_be_lost for outcome in outcomes)
     if aim.kind == "difficulty" and not has_difficulty:
         raise BadInput("the aim 'difficulty' needs a co-operative or solo game with has_won().")

@@ -12,6 +12,7 @@ from simkit.figures.endings import endings, with_draws
 from simkit.figures.fair_shares import with_fair
 from simkit.figures.intervals import left_join, means, paired_change, shares
 from simkit.figures.outcomes import GROUP, PARTY, winners, with_leads
+from simkit.figures.sides import seats_with_sides, standings
 from simkit.plan.model import BASE, Plan
 from simkit.plan.rounds import THRESHOLD
 from simkit.stats.intervals import allowance
@@ -19,9 +20,10 @@ from simkit.store.reader import StoredRun
 from simkit.topics.against import game_shares
 
 # The kinds of aim, by the number that each is to come near.
-NO_TARGET = ("seats", "cards")
+NO_TARGET = ("seats", "sides", "cards")
 PERCENT_TARGETS = ("automata", "against", "difficulty")
 KINDS = (*NO_TARGET, *PERCENT_TARGETS, "turns", "score", "winning_score", "margin")
+SHARE_AND_FAIR = ("win_share", "low", "high", "fair")
 
 
 @dataclass(frozen=True)
@@ -29,11 +31,11 @@ class Aim:
     """What a sweep ranks its variants by.
 
     Attributes:
-        kind: One of `seats`, `cards`, `automata`, `against`, `difficulty`, `turns`, `score`,
-            `winning_score` and `margin`.
+        kind: One of `seats`, `sides`, `cards`, `automata`, `against`, `difficulty`, `turns`,
+            `score`, `winning_score` and `margin`.
         target: The value to come near. For `automata`, `against` and `difficulty` it is a share
-            from 0 to 1. The kinds `seats` and `cards` do not use it.
-        for_score: Whether the game's goal is the score, so that seats and cards are judged by that.
+            from 0 to 1. The kinds `seats`, `sides` and `cards` do not use it.
+        for_score: Whether the game's goal is the score, so that those three are judged by that.
     """
 
     kind: str
@@ -74,7 +76,7 @@ class Aim:
 def rank_variants(run: StoredRun, aim: Aim, only: pl.DataFrame | None = None) -> pl.DataFrame:
     """Rank the variants of each party by how near they come to an aim.
 
-    For the aims `seats` and `cards`, a variant is judged by the seat or card that is furthest off.
+    For `seats`, `sides` and `cards`, a variant is judged by the one of them that is furthest off.
     A variant whose games were nearly all drawn or capped is `inconclusive`, and comes last.
 
     Args:
@@ -90,8 +92,10 @@ def rank_variants(run: StoredRun, aim: Aim, only: pl.DataFrame | None = None) ->
     if only is not None:
         seats = seats.join(only, GROUP, "semi", nulls_equal=True)
     ended = _variant_endings(seats, aim)
-    if aim.kind == "cards":
-        ranking = _nearest_first(_card_excesses(seats, run, aim), ended)
+    if aim.kind in ("cards", "sides"):  # two of these are seldom in the same deals, to be paired
+        is_cards = aim.kind == "cards"
+        figures = _card_excesses(seats, run, aim) if is_cards else _side_standings(seats, aim)
+        ranking = _nearest_first(figures, ended)
         half_width, miss = (pl.col("high") - pl.col("low")) / 2, pl.col("miss")
         least_difference = (half_width**2 + half_width.first().over(PARTY) ** 2).sqrt()
         ranking = ranking.with_columns(
@@ -201,6 +205,23 @@ def _observations(seats: pl.DataFrame, aim: Aim, plan: Plan) -> pl.DataFrame:
         if aim.kind != "turns":
             games = games.filter(pl.col("win_share") > 0)
     return games.with_columns(figure=pl.lit(aim.kind), value=column, target=aim.target)
+
+
+def _side_standings(seats: pl.DataFrame, aim: Aim) -> pl.DataFrame:
+    """Return how each side does against the field, with intervals that hold for all at once."""
+    sides = standings(seats_with_sides(seats), GROUP)
+    if sides.is_empty():
+        raise BadInput("no two different sides were rivals in these games, so none can be judged.")
+    names = ("score", "score_low", "score_high", "fair_score")
+    value, low, high, fair = map(pl.col, names if aim.for_score else SHARE_AND_FAIR)
+    return sides.select(
+        *GROUP,
+        figure="side",
+        value=value,
+        low=value + (low - value) * pl.col("allowance"),
+        high=value + (high - value) * pl.col("allowance"),
+        target=fair,
+    )
 
 
 def _card_excesses(seats: pl.DataFrame, run: StoredRun, aim: Aim) -> pl.DataFrame:

@@ -59,6 +59,11 @@ AIMS = {
         "Wins in 100 of the seat furthest from fair",
         "{figure} is furthest from fair, winning {number} games in 100",
     ),
+    "sides": AimWords(
+        "even sides",
+        "Wins in 100 of the side furthest from even",
+        "{figure} is furthest from even, winning {number} games in 100",
+    ),
     "cards": AimWords(
         "cards in line",
         "Excess in wins in 100 of the card furthest out of line",
@@ -85,6 +90,10 @@ AIMS_FOR_SCORE = AIMS | {
         unit="Mean score of the seat furthest from fair",
         finding="{figure} is furthest from fair, scoring {number} points a game",
     ),
+    "sides": AIMS["sides"]._replace(
+        unit="Mean score of the side furthest from even",
+        finding="{figure} is furthest from even, scoring {number} points a game",
+    ),
     "cards": AIMS["cards"]._replace(
         unit="Excess in points of the card furthest out of line",
         finding="{figure} is furthest out of line, by {number} points",
@@ -108,6 +117,11 @@ def result(sweep: Sweep, out: Path | None) -> Result:
         findings = [_who_is_ahead(rows, sweep) for rows in shares] + findings
         if aim.kind != "against":
             tables += map(share_table, shares)
+    if aim.kind == "sides":
+        findings.append(
+            "Sides can be even against the field, and still lopsided against each other: "
+            f"`simkit show matchups {sweep.check_run_id}` says whether they are."
+        )
     charts = _charts(rankings, sweep)
 
     def write_files() -> Written:
