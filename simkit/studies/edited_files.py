@@ -60,30 +60,91 @@ def write_edited(
     Returns:
         The files, the flags that play them, and what to tell the user.
     """
-    base, edits = plan.base, given
-    edited = [*apply_changes(base.sheets[sheet], changes), *new_rows]
-    wanted = [type(row).model_validate(dict(row)) for row in edited]
-    # The user has had the notes on these files once already.
-    with warnings.catch_warnings(action="ignore", category=Notice):
-        sources, unset, is_current = _trace(plan, edits, sheet)
-        if not is_current and sheet == CARDS:
-            edits = edits.but(add_cards=[])
+    writer = _Writer(plan, given, reasons, command, out, default_stem)
+    writer.write(sheet, changes, new_rows)
+    return writer.written([dict(row)["level"] for row in new_rows] if sheet == AUTOMATA else [])
+
+
+def write_edited_sheets(
+    plan: Plan,
+    given: Edits,
+    changes: Mapping[str, Sequence[Change]],
+    reasons: Mapping[str, str],
+    command: str,
+    out: Path | None,
+    default_stem: str,
+) -> Written:
+    """Do as `write_edited` does, for the `changes` to each of several sheets, by its name."""
+    writer = _Writer(plan, given, reasons, command, out, default_stem)
+    for sheet, of_sheet in changes.items():
+        writer.write(sheet, of_sheet)
+    return writer.written()
+
+
+class _Writer:
+    """Writes the copies one sheet at a time, each on top of those before it."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        given: Edits,
+        reasons: Mapping[str, str],
+        command: str,
+        out: Path | None,
+        default_stem: str,
+    ) -> None:
+        self._plan, self._given, self._reasons, self._command = plan, given, reasons, command
+        self._out, self._default_stem = out, default_stem
+        self._rules = plan.base
+        self._files: list[NewFile] = []
+        self._trial = ReadBack(given, [], [])
+        self._is_current = True
+
+    def write(self, sheet: str, changes: Sequence[Change], new_rows: Sequence[Row] = ()) -> None:
+        plan, played, earlier = self._plan, self._rules.sheets[sheet], self._trial
+        edits = earlier.edits or self._given
+        edited = [*apply_changes(played, changes), *new_rows]
+        wanted = [type(row).model_validate(dict(row)) for row in edited]
+        # The user has had the notes on these files once already.
+        with warnings.catch_warnings(action="ignore", category=Notice):
+            sources, unset, is_current = _trace(plan, edits, sheet)
+            if not is_current and sheet == CARDS:
+                edits = edits.but(add_cards=[])
+            outputs = self._copies(sheet, sources, unset, wanted)
+            begun = {file.path for file in self._files}
+            for path in begun & {output.path for output in outputs}:
+                path.unlink()
+            write_all_new({output.path: output.copy.content for output in outputs})
+            self._rules = replace(self._rules, sheets={**self._rules.sheets, sheet: wanted})
+            trial = read_back(plan.game_class, edits, sheet, outputs, self._rules)
+        self._files += [output for output in outputs if output.path not in begun]
+        self._is_current &= is_current
+        self._trial = ReadBack(
+            trial.edits,
+            earlier.must_be_saved + trial.must_be_saved,
+            earlier.overruled + trial.overruled,
+        )
+
+    def written(self, levels: Sequence[str] = ()) -> Written:
+        return _describe_written(self._files, self._given, self._trial, levels, self._is_current)
+
+    def _copies(
+        self, sheet: str, sources: Sequence[Source], unset: Sequence[Row], wanted: Sequence[Row]
+    ) -> list[NewFile]:
+        played, reasons = self._rules.sheets[sheet], self._reasons
         outputs: list[NewFile] = []
         for source in sources:
             added = wanted[len(unset) :] if source is sources[-1] else []
-            if added or any(wanted[index] != base.sheets[sheet][index] for index in source.rows):
-                target = _choose_path(source, out, default_stem, outputs)
-                row_edits = _row_edits(source, unset, base.sheets[sheet], wanted, reasons)
+            if added or any(wanted[index] != played[index] for index in source.rows):
+                earlier = [*self._files, *outputs]
+                target = _choose_path(source, sheet, self._out, self._default_stem, earlier)
+                row_edits = _row_edits(source, unset, played, wanted, reasons)
                 row_edits += [RowEdit(row, None, {"": reasons.get(row.key, "")}) for row in added]
                 rows = [unset[index] for index in source.rows]
-                note = sheet_note(plan, sheet, rows, command)
+                note = sheet_note(self._plan, sheet, rows, self._command)
                 copy = _copy(source, sheet, rows, row_edits, note, target.suffix.lower())
                 outputs.append(NewFile(source, target, copy))
-        write_all_new({output.path: output.copy.content for output in outputs})
-        goal = replace(base, sheets={**base.sheets, sheet: wanted})
-        trial = read_back(plan.game_class, edits, sheet, outputs, goal)
-    levels = [dict(row)["level"] for row in new_rows] if sheet == AUTOMATA else []
-    return _describe_written(outputs, given, trial, levels, is_current)
+        return outputs
 
 
 def _trace(plan: Plan, edits: Edits, sheet: str) -> tuple[list[Source], Sequence[Row], bool]:
@@ -98,11 +159,17 @@ def _trace(plan: Plan, edits: Edits, sheet: str) -> tuple[list[Source], Sequence
     return [Source("game", 0, range(len(rows)), [])], rows, False
 
 
-def _choose_path(source: Source, out: Path | None, stem: str, earlier: list[NewFile]) -> Path:
+def _choose_path(
+    source: Source, sheet: str, out: Path | None, stem: str, earlier: list[NewFile]
+) -> Path:
+    for file in earlier:
+        # A workbook that has the edits to one sheet gets those to the next as well.
+        if source.path and source.path.resolve() == file.path.resolve():
+            return file.path
     suffix = source.path.suffix.lower() if source.path else CSV
     if not earlier:
         return out or free_path(stem + suffix)
-    first, name = earlier[0].path, source.path.stem if source.path else CARDS
+    first, name = earlier[0].path, source.path.stem if source.path else sheet
     if any(output.path.stem == f"{first.stem}-{name}" for output in earlier):
         name += f"-part{len(earlier) + 1}"
     return free_path(first.with_name(f"{first.stem}-{name}{suffix}"))
