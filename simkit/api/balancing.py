@@ -34,10 +34,24 @@ from simkit.studies.calibrate import (
     with_automata,
 )
 from simkit.studies.calibrate.wording import result as calibrate_result
+from simkit.studies.even_sides import TOLERANCE, EvenSides, run_even_sides
+from simkit.studies.even_sides.cells import Limits
+from simkit.studies.even_sides.wording import result as sides_result
 from simkit.studies.judge import Judged, choose_bot, result as judge_result, run_judge
 
-__all__ = ["Balance", "CalibratedLevel", "Calibration", "Judged", "balance", "calibrate", "judge"]
+__all__ = [
+    "Balance",
+    "CalibratedLevel",
+    "Calibration",
+    "EvenSides",
+    "Judged",
+    "balance",
+    "calibrate",
+    "judge",
+]
 
+# For each aim of `balance`, the usual games of its search and of its check.
+BALANCE_GAMES = {"cards": (150_000, 60_000), "sides": (60_000, 24_000)}
 JUDGE_MINUTES = 3.0
 CALIBRATED_LEVEL = "calibrated"
 
@@ -106,59 +120,68 @@ def balance(
     game: AnyGame,
     bots: Bots = (),
     *,
+    aim: Annotated[str, Flag(shown_as="AIM")] = "cards",
     changes: int | None = None,
     card_sets: Annotated[Names, Flag("--card-set")] = (),
     columns: Annotated[Names, Flag("--column")] = (),
     lock: Names = (),
     any_value: bool = False,
     check_bot: AnyBot | None = None,
-    games: int = 150_000,
-    check_games: int = 60_000,
-    threshold: WinsIn100 = THRESHOLD,
+    games: int | None = None,
+    check_games: int | None = None,
+    threshold: Annotated[float | None, Flag(shown_as="GAMES")] = None,
     minutes: Minutes = None,
     out: File | None = None,
     **options: Unpack[Options],
-) -> Returned[Balance]:
-    """Find the fewest edits that make each card worth what its price suggests.
+) -> Returned[Balance | EvenSides]:
+    """Find the fewest edits that make each card worth its price, or that make the sides even.
 
     Args:
         game: One of `simkit list games`, or your own file or folder. In Python, also its class.
         bots: The bots, each of which plays against itself. Left out, `greedy` plays.
+        aim: `cards` to make each card worth what its price suggests, or `sides` to have each side
+            win its fair share, by edits to its own numbers and cards.
         changes: The most cells that may change. Left out, there is no limit.
         card_sets: Change only the cards that have one of these in their column `set`. Left out,
             the cards that were added may change, or else all.
         columns: Change only these columns.
-        lock: Cards to leave alone.
+        lock: Cards or sides to leave alone.
         any_value: Choose edits with no regard for the deck's ranges.
         check_bot: A bot that the search never meets, and that checks its answer too. Left out, it
             is `expert`, or else `greedy`.
-        games: About how many games to search with.
-        check_games: The number of games on fresh deals that check the answer.
-        threshold: The wins in 100 by which a card must be out of line to be changed.
+        games: About how many games to search with. Left out, it is 150,000 for cards and 60,000
+            for sides.
+        check_games: The number of games on fresh deals that check the answer. Left out, it is
+            60,000 for cards and 24,000 for sides.
+        threshold: The wins in 100 by which a card must be out of line to be changed, or by which a
+            side may miss its fair share. Left out, it is 2 for cards and 3 for sides.
         minutes: A time budget. Fewer games are played if they would take longer.
         out: A new `.csv` or `.xlsx` file, for an edited copy of the file that the rows came from.
             Left out, it is called `balanced`. In Python, none is written unless it is named.
         **options: Any of the shared `Options`.
 
     Returns:
-        The edits, the new sheet, and what the edits did on fresh deals.
+        The edits, and what they did on fresh deals: a `Balance`, or for sides an `EvenSides`.
     """
+    aim = resolve_name("aim", as_text(aim), BALANCE_GAMES)
+    usual_games, usual_check_games = BALANCE_GAMES[aim]
+    games = usual_games if games is None else games
+    check_games = usual_check_games if check_games is None else check_games
     check_range("changes", changes, 1, MOST_GAMES)
     check_range("check_games", check_games, FEWEST_CHECK_GAMES, MOST_GAMES)
     plan = self_play_plan(game, bots, games, options)
     path = new_file(out, *TEXT_SHEETS, *WORKBOOKS)
-    found = run_balance(
-        plan,
-        choose_scope(
-            plan, as_texts(card_sets), as_texts(columns), changes, as_texts(lock), any_value
-        ),
-        threshold_share(threshold),
-        as_text(check_bot) if check_bot else None,
-        check_games,
-        runner_settings(options),
-        minutes,
-    )
-    given = edits_in(options)
+    sets, column_names, locked = as_texts(card_sets), as_texts(columns), as_texts(lock)
+    checker = as_text(check_bot) if check_bot else None
+    given, settings = edits_in(options), runner_settings(options)
+    if aim == "sides":
+        limits = Limits(sets, column_names, locked, any_value, changes)
+        tolerance = threshold_share(TOLERANCE if threshold is None else threshold)
+        even = run_even_sides(plan, limits, tolerance, checker, check_games, settings, minutes)
+        return Returned(even, lambda: sides_result(even, given, path), bool(path))
+    scope = choose_scope(plan, sets, column_names, changes, locked, any_value)
+    share = threshold_share(threshold)
+    found = run_balance(plan, scope, share, checker, check_games, settings, minutes)
     return Returned(found, lambda: balance_result(found, given, path), bool(path))
 
 

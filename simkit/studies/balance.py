@@ -165,7 +165,7 @@ def run_balance(
     Returns:
         The edits and what they did.
     """
-    checks = [plan.but(games=check_games), *_plans_with_new_bot(plan, check_bot, check_games // 2)]
+    checks = [plan.but(games=check_games), *plans_with_new_bot(plan, check_bot, check_games // 2)]
     in_all = plan.games + sum(check.games for check in checks)
     budget = Budget(plan.games, minutes and minutes * plan.games / in_all)
     searched, question = on_trial_deals(plan, 0), Question(scope.cards, threshold, budget)
@@ -225,7 +225,7 @@ def _compare(
         )
 
 
-def _plans_with_new_bot(plan: Plan, check_bot: str | None, games: int) -> list[Plan]:
+def plans_with_new_bot(plan: Plan, check_bot: str | None, games: int) -> list[Plan]:
     """Return a list of one plan for a bot that `plan` lacks, or of none if there is no such bot."""
     game = plan.game_class
     unused = [name for name in CHECK_BOTS if name in bot_names(game) and name not in plan.bots]
