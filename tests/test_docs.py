@@ -88,9 +88,11 @@ def test_the_designers_jobs(cli):
         "judge": f"{short} --games 2000 -b greedy --jobs 1",
         "balance": f"{search} --games 60000 --check-bot novice",
         "calibrate": f"{search} --games 1000",
+        **dict.fromkeys(("run clash", "sweep clash"), FEW),
+        "balance clash": f"{FEW} --check-games 24",
     }
     printed = follow(cli, "docs/designing.md", **sizes)
-    said = {line.split()[1]: out for line, out in printed.items()}
+    said = {line.split()[1]: out for line, out in printed.items() if "clash" not in line}
     assert "Ghost Fungus is strong" in said["judge"]
     assert "Ghost Fungus is strong" in said["balance"]
     assert "Change its points from 12 to" in " ".join(said["balance"].split())
