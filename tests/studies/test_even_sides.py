@@ -125,7 +125,7 @@ def test_edits_to_both_sheets_are_written_and_can_be_played(cli, rules, files):
 @pytest.mark.long
 @pytest.mark.many_games
 def test_three_players_with_built_decks_get_even_sides():
-    found = simkit.balance(HEROES, aim="sides", players=3, games=30_000, check_games=12_000, jobs=1)
+    found = simkit.balance(HEROES, aim="sides", players=3, jobs=1)
     assert ("Mage", "luck") in {(change.row, change.column) for change in found.changes["sides"]}
     assert found.verdict in ("even", "likely")
 

@@ -12,7 +12,6 @@ MOST_CHANGES = 24
 # These are in tolerances: a cell is worth changing by a step if the sides come 0.2 of one nearer.
 NEAR_ENOUGH, COST_OF_A_CELL, COST_OF_A_STEP = 0.25, 0.15, 0.05
 COST_OF_GOING_BACK = 0.3
-CAUTION = 0.5  # the standard errors that are added to a miss
 
 
 def promising(
@@ -21,6 +20,7 @@ def promising(
     starts: Sequence[Amounts],
     tolerance: float,
     most_changes: int | None,
+    caution: float,
 ) -> list[Amounts]:
     """List sets of edits, the most promising first, by a beam search.
 
@@ -30,12 +30,13 @@ def promising(
         starts: The sets of edits to begin at.
         tolerance: How far from its fair share of the wins a side may be.
         most_changes: The most cells that a set may change, if there is a limit.
+        caution: The standard errors that are added to a miss, which favours what has been played.
     """
     in_print = [_costs_in_print(cells, place, forecast) for place in range(len(cells))]
 
     def costs_of(sets: Sequence[Amounts]) -> dict[Amounts, float]:
         misses, errors = forecast.misses(sets)
-        beyond = (np.abs(misses) + CAUTION * errors) / tolerance - NEAR_ENOUGH
+        beyond = (np.abs(misses) + caution * errors) / tolerance - NEAR_ENOUGH
         distances = np.sqrt((beyond.clip(0) ** 2).sum(axis=1)).tolist()
         # Rounding keeps the order the same on every machine.
         return {

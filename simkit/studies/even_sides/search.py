@@ -20,9 +20,21 @@ from simkit.studies.even_sides.forecast import Amounts, Forecast, Trial
 
 SIDE = ("players", "level", "bot", "side")
 FIRST_LOOK = 0.05  # of the games
-# Each round has a share of the games for probing, a share for a race, and its number of runners.
-# Runners share their luck, so the last rounds have only one, to see it on the most deals.
-ROUNDS = ((0.2, 0.09, 3), (0.14, 0.12, 2), (0, 0.12, 1), (0, 0.14, 1), (0, 0.14, 1))
+# Each round has a share of the games for probing, a share for a race, its number of runners, and
+# the caution with which they are chosen. Runners share their luck, so the later rounds have only
+# one, to see it on the most deals. They also stay ever nearer to what has been played.
+ROUNDS = (
+    (0.16, 0.06, 3, 0.5),
+    (0.12, 0.06, 3, 0.5),
+    (0, 0.05, 2, 0.5),
+    (0, 0.05, 1, 1.0),
+    (0, 0.06, 1, 1.0),
+    (0, 0.08, 1, 1.5),
+    (0, 0.09, 1, 1.5),
+    (0, 0.11, 1, 2.0),
+    (0, 0.11, 1, 2.0),
+)
+LAST_CAUTION = 2.5  # no games follow the last choice, to show that it was wrong
 SURELY_WITHIN = 0.7  # of the tolerance, which leaves room for the luck of the check
 MOST_CELLS = 60
 FEWEST_PROBES, MOST_PROBES, CELLS_IN_A_PROBE = 12, 60, 10
@@ -63,15 +75,15 @@ class SideSearch:
         self._forecast = Forecast(printed, steps, self._sides["fair"].to_numpy())
         self._forecast.learn(self._trials(run, [printed]))
         self._raced = [printed]
-        for probing, racing, runners in ROUNDS:
+        for probing, racing, runners, caution in ROUNDS:
             if self._is_surely_even(self._raced[-1]):
                 break
             if probing:
-                yield from self._play(self._probes(), probing)
-            field = self._most_promising(runners)
+                yield from self._play(self._probes(caution), probing)
+            field = self._most_promising(runners, caution, self._known_misses())
             yield from self._play(field, racing)
             self._raced += reversed(field)
-        [best] = self._most_promising(1)
+        [best] = self._most_promising(1, LAST_CAUTION)
         return changes_for(self._cells, best)
 
     def _is_surely_even(self, amounts: Amounts) -> bool:
@@ -79,12 +91,22 @@ class SideSearch:
         reach = np.abs(misses) + Z * allowance(len(self._sides)) * errors
         return bool((reach <= SURELY_WITHIN * self._tolerance).all())
 
-    def _most_promising(self, count: int) -> dict[Amounts, RuleSet]:
+    def _known_misses(self) -> list[Amounts]:
+        """List the raced edits that are not good enough, and so need no more games."""
+        misses, errors = self._forecast.misses(self._raced)
+        gaps = (np.abs(misses) - errors).max(axis=1)
+        limit = SURELY_WITHIN * self._tolerance
+        return [amounts for amounts, gap in zip(self._raced, gaps, strict=True) if gap > limit]
+
+    def _most_promising(
+        self, count: int, caution: float, left_out: Sequence[Amounts] = ()
+    ) -> dict[Amounts, RuleSet]:
         sets = promising(
-            self._cells, self._forecast, self._raced, self._tolerance, self._most_changes
+            self._cells, self._forecast, self._raced, self._tolerance, self._most_changes, caution
         )
+        sets = [amounts for amounts in sets[:MOST_REFUSED] if amounts not in left_out]
         # The game may refuse all of the best, and it allows those that it has played.
-        return self._playable([*sets[:MOST_REFUSED], *reversed(self._raced)], count)
+        return self._playable([*sets, *reversed(self._raced)], count)
 
     def _likeliest_cells(self) -> list[Cell]:
         """Keep the sides' own cells, and then those of the sides that are furthest from even."""
@@ -97,10 +119,10 @@ class SideSearch:
 
         return sorted(self._cells, key=place)[:MOST_CELLS]
 
-    def _probes(self) -> dict[Amounts, RuleSet]:
+    def _probes(self, caution: float) -> dict[Amounts, RuleSet]:
         """Return some random edits about the best so far."""
         count = min(max(2 * len(self._cells), FEWEST_PROBES), MOST_PROBES)
-        [centre] = self._most_promising(1) if len(self._raced) > 1 else self._raced
+        [centre] = self._most_promising(1, caution) if len(self._raced) > 1 else self._raced
         probes = (self._moved_at_random(centre) for _ in range(count + MOST_REFUSED))
         return self._playable(probes, count)
 

@@ -69,7 +69,8 @@ def _headline(found: EvenSides) -> str:
     is_within = f"{'is' if found.verdict == 'even' else 'seems to be'} {within}"
     if cells:
         return f"Change {counted(cells, 'cell')}. Then, on fresh deals, every side {is_within}."
-    return f"Nothing to change: every side {is_within}."
+    start = "Nothing to change" if found.verdict == "even" else "No change is proposed"
+    return f"{start}: every side {is_within}."
 
 
 def _advice(found: EvenSides) -> dict[str, str]:
