@@ -14,7 +14,7 @@ TRAINING := .venv/extra-$(PROJECT)-train
 REFERENCES := .venv/extra-$(PROJECT)-long
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
 
-.PHONY: demo test test-long lint reference reports masters ladder judging learning bench scale wheel install clean
+.PHONY: demo test test-long lint reference reports masters ladder judging discovery learning bench scale wheel install clean
 
 demo: $(INSTALLED)
 	$(BIN)/simkit demo
@@ -45,6 +45,8 @@ reports: $(INSTALLED)
 		$(BIN)/simkit run configs/pilzfest/experiments/$$each.toml --db reports/pilzfest.duckdb || exit; done
 	$(BIN)/simkit judge pilzfest --games 200000 --db reports/pilzfest.duckdb
 	$(BIN)/simkit report 7 1 2 3 4 5 6 --db reports/pilzfest.duckdb --out reports/pilzfest
+	$(BIN)/simkit discover fungi -b greedy -b gourmet --games 1500000 --db reports/fungi.duckdb --out reports/fungi/strategies
+	$(BIN)/simkit discover pilzfest -b greedy -b builder --games 400000 --db reports/pilzfest.duckdb --out reports/pilzfest/strategies
 
 # The shipped bots are replaced only when both are finished. An interrupted training picks up.
 MASTER_MINUTES ?= 60
@@ -61,6 +63,9 @@ ladder: $(INSTALLED)
 
 judging: $(INSTALLED)
 	$(BIN)/python tests/benchmarks/judging.py $(ARGS)
+
+discovery: $(INSTALLED)
+	$(BIN)/python tests/benchmarks/discovery.py $(ARGS)
 
 learning: $(INSTALLED) $(TRAINING)
 	$(BIN)/python tests/benchmarks/learning.py

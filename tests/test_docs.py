@@ -19,6 +19,7 @@ SMALLER = {
     **dict.fromkeys(("run", "sweep", "whatif", "ban", "compare"), FEW),
     "judge": "--games 40 -b greedy --jobs 1",
     "challenge": f"{FEW} --tune-games 60",
+    "discover": "--games 400 --jobs 1",
     "train": "--games 20 --jobs 1",
 }
 AS_PRINTED = "--jobs 1"
@@ -60,7 +61,7 @@ def run_line(cli, line, sizes):
 
 @pytest.mark.many_games
 def test_the_readmes_commands_work(cli):
-    assert len(follow(cli, "README.md")) == 7
+    assert len(follow(cli, "README.md")) == 8
 
 
 @pytest.mark.many_games

@@ -1,4 +1,4 @@
-"""Judging and improving bots: `compare`, `challenge`, `tune` and `train`."""
+"""Judging and improving bots: `discover`, `compare`, `challenge`, `tune` and `train`."""
 
 from typing import Annotated, Unpack
 
@@ -9,9 +9,11 @@ from simkit.api.arguments import (
     AnyGame,
     Bots,
     File,
+    Folder,
     Minutes,
     Names,
     WinsIn100,
+    as_path,
     as_text,
     as_texts,
     new_file,
@@ -21,7 +23,7 @@ from simkit.api.options import Options, plan_for, runner_settings
 from simkit.bots.net import NET_SUFFIX
 from simkit.bots.specs import LearnedSpec
 from simkit.errors import BadInput, check_range
-from simkit.files.writing import free_path
+from simkit.files.writing import check_output_folder, free_path
 from simkit.plan.bot_lookup import best_script, find_bot
 from simkit.plan.experiment import MOST_GAMES
 from simkit.plan.game_lookup import find_game
@@ -30,6 +32,8 @@ from simkit.plan.script_files import SCRIPT_SUFFIX
 from simkit.runner.study import FEWEST_CHECK_GAMES, MOST_MINUTES, Budget
 from simkit.studies.challenge import Challenge, result as challenge_result, run_challenge
 from simkit.studies.compare import Comparison, result as compare_result, run_compare
+from simkit.studies.discover import Discovery, run_discover
+from simkit.studies.discover.wording import result as discover_result
 from simkit.studies.train import (
     CurveListener,
     Trained,
@@ -39,9 +43,58 @@ from simkit.studies.train import (
 )
 from simkit.studies.tune import Tuned, result as tune_result, run_tune
 
-__all__ = ["Challenge", "Comparison", "Trained", "Tuned", "challenge", "compare", "train", "tune"]
+__all__ = [
+    "Challenge",
+    "Comparison",
+    "Discovery",
+    "Trained",
+    "Tuned",
+    "challenge",
+    "compare",
+    "discover",
+    "train",
+    "tune",
+]
 
-TRAIN_MINUTES = 5.0
+DISCOVER_MINUTES, TRAIN_MINUTES = 2.0, 5.0
+FEWEST_DISCOVERY_GAMES = 200
+
+
+@command("simkit discover fungi --minutes 2")
+def discover(
+    game: AnyGame,
+    bots: Bots = (),
+    *,
+    minutes: Minutes = None,
+    games: int | None = None,
+    out: Folder | None = None,
+    **options: Unpack[Options],
+) -> Returned[Discovery]:
+    """Search for the game's strategies, and find out which of them beats which.
+
+    If it is interrupted, the same call picks up where it stopped.
+
+    Args:
+        game: One of `simkit list games`, or your own file or folder. In Python, also its class.
+        bots: The bots to start from. A strategy lies over one that is a script or has been learned.
+            Left out, it is `greedy`. With `random`, the search starts from nothing.
+        minutes: The time to take. Left out, it is 2 minutes, unless the games are limited.
+        games: The most games to play. The answer is then the same on any machine.
+        out: The folder for the scripts. Left out, it is a new one called `discovered`. In Python,
+            nothing is written unless it is named.
+        **options: Any of the shared `Options`.
+
+    Returns:
+        The strategies and their match-ups, with those of any set-ups and decks.
+    """
+    check_range("games", games, FEWEST_DISCOVERY_GAMES, MOST_GAMES)
+    budget = Budget.asked(games, minutes, DISCOVER_MINUTES)
+    plan = plan_for(game, bots, None, options)
+    folder = as_path(out) if out else free_path("discovered")
+    check_output_folder(folder)
+    settings = runner_settings(options)
+    found = run_discover(plan, budget, settings, folder)
+    return Returned(found, lambda: discover_result(found, settings.db), bool(out))
 
 
 @command("simkit compare fungi my-bot.toml greedy", stops_early=True)

@@ -1,22 +1,26 @@
 """Explaining why a bot chose an action, for a replay or a hint."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from math import exp, prod
 
 from simkit.bots.advised import AdviceFilter
 from simkit.bots.certain_wins import WinFinder
 from simkit.bots.learned import Evaluator
 from simkit.bots.script import TIMES, Script, alternatives_of, in_words
-from simkit.bots.scripted import ScriptedBot
-from simkit.bots.specs import AdvisedSpec, BotSpec, LearnedSpec, ScriptSpec
+from simkit.bots.specs import (
+    AdvisedSpec,
+    BotSpec,
+    LearnedSpec,
+    ScriptSpec,
+    evaluator_of,
+    scripted_bot,
+)
 from simkit.engine.outcomes import is_played_for_score
 from simkit.engine.view import View
 
 MOST_TERMS_SHOWN = 4
+LEARNED = "what it has learned"  # the term of the learned bot that a script extends
 CERTAIN_WIN = "it leads to a win that is certain within this turn"
-
-evaluator_of = lru_cache(maxsize=4)(Evaluator)
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,7 @@ def reasoning_of(spec: BotSpec, view: View, action: int) -> Reasoning:
 def _script_reasoning(script: Script, view: View, action: int) -> Reasoning:
     if script.takes_wins and WinFinder().winning_action(view, action) == action:
         return Reasoning(is_certain_win=True)
-    bot = ScriptedBot(script, view.game.features)
+    bot = scripted_bot(script, view.game)
     bot.evaluate(view)
     actions = view.actions
     rank = bot.best_rank
@@ -105,6 +109,8 @@ def _script_reasoning(script: Script, view: View, action: int) -> Reasoning:
         term: weight * (term_value(term, chosen) - term_value(term, other))
         for term, weight in script.weights.items()
     }
+    if script.learned:
+        leads[LEARNED] = value - values[runner_up] - sum(leads.values())
     return Reasoning(
         narrowings, runner_up=runner_up, values=(value, values[runner_up]), leads=leads
     )
@@ -118,7 +124,9 @@ def _narrowing(script: Script, rank: int, left: int, out_of: int) -> Narrowing:
         rule = f"preference {rank + 1} ({in_words(alternatives)})"
         return Narrowing(left, out_of, rule, features=features)
     entries = [f'"{entry}" in its list for {move}' for move, entry in script.entries()]
-    rule = ["the usual choice", *entries, "the end of its lists"][rank - len(script.prefer)]
+    rules = ["the usual choice", *entries] if script.lists else []
+    place = rank - len(script.prefer)
+    rule = rules[place] if place < len(rules) else "what comes after its lists"
     return Narrowing(left, out_of, rule, f"It goes by {rule}")
 
 

@@ -13,10 +13,12 @@ from simkit.errors import BadInput
 Number = Annotated[float, Field(ge=-1e9, le=1e9, allow_inf_nan=False)]
 TIMES = " * "  # joins the two features of a term, as in "points * turns_left"
 ANY = "any"  # in a list, in place of a name
+OTHERS = "others"  # and at its end, for what the rest of the script would choose
 IF = "if"  # the key of a preference whose conditions are written as a sentence
 OWNED = "card_owned"  # the feature by which "up to" counts
 USUAL_CHOICE = "usual_choice"
 """A feature by which a game says what to do where a script says nothing. Higher is better."""
+LONGEST_LIST_ON_A_LINE = 80  # characters
 SIGNS = {"at_least": ">=", "at_most": "<=", "above": ">", "below": "<"}
 
 
@@ -65,24 +67,39 @@ class ListEntry(Model):
     """One entry of a script's list, such as "Gold up to 2 if turn < 20".
 
     Attributes:
-        name: The card or word that the move must name, or `ANY`.
+        name: The card or word that the move must name, or `ANY` or `OTHERS`.
         most: The number of copies at which the seat wants no more of the card, if there is one.
         when: Sets of conditions, of which one must hold.
+        avoids: Whether such a move is one not to make, as in "no Copper".
     """
 
     name: str
     most: int | None = Field(default=None, ge=1)
     when: list[Conditions] = [{}]
+    avoids: bool = Field(default=False, exclude_if=not_)
 
     def __str__(self) -> str:
         most = f" up to {self.most}" if self.most else ""
-        return self.name + most + (f" if {in_words(self.when)}" if any(self.when) else "")
+        when = f" if {in_words(self.when)}" if any(self.when) else ""
+        return ("no " if self.avoids else "") + self.name + most + when
 
     def alternatives(self) -> list[Conditions]:
         """Return `when`, with the limit on copies as a condition."""
         if not self.most:
             return self.when
         return [{OWNED: Bounds(below=self.most)} | each for each in self.when]
+
+
+class LearnedBase(Model):
+    """The learned bot that a script extends.
+
+    Attributes:
+        source: Its name if it comes with the game, or else the whole path of its file.
+        file: The content of that file, in Base64.
+    """
+
+    source: str
+    file: str = Field(repr=False)
 
 
 class Script(Model):
@@ -112,8 +129,14 @@ class Script(Model):
     """
     lists: dict[str, list[ListEntry]] = Field(default={}, exclude_if=not_)
     """By the name of a move, what to make it with, the most wanted first."""
+    then_prefer: list[Conditions | list[Conditions]] = Field(
+        default=[], max_length=200, exclude_if=not_
+    )
+    """Preferences that narrow what the lists have left."""
     weights: dict[str, Number] = {}
     """By feature of the action, or by 'that * feature of the situation'."""
+    learned: LearnedBase | None = Field(default=None, exclude_if=not_)
+    """A learned bot whose liking for each action is added to the weighted total."""
 
     def features(self) -> set[str]:
         """Return the names of all the features that the script uses.
@@ -123,7 +146,7 @@ class Script(Model):
         """
         weighted = {name for term in self.weights for name in term.split(TIMES)}
         rules = [
-            *map(alternatives_of, self.prefer),
+            *map(alternatives_of, self.prefer + self.then_prefer),
             *(each.alternatives() for _, each in self.entries()),
         ]
         return weighted.union(*chain.from_iterable(rules))
@@ -133,11 +156,13 @@ class Script(Model):
         return [(move, entry) for move, entries in self.lists.items() for entry in entries]
 
     def as_toml(self) -> str:
-        """Return the text of a script file that stands alone, with all it extends written out."""
+        """Return the text of a script file, with all the scripts that it extends written out."""
         import tomlkit  # imported here because workers do not need it
 
         document = tomlkit.document()
         document["about"] = self.about
+        if self.learned:
+            document["extends"] = self.learned.source
         if self.mistakes:
             document["mistakes"] = self.mistakes
         if self.takes_wins:
@@ -145,9 +170,26 @@ class Script(Model):
         if self.prefer:
             document["prefer"] = [_as_table(preference) for preference in self.prefer]
         if self.lists:
-            document["lists"] = {move: list(map(str, each)) for move, each in self.lists.items()}
+            document["lists"] = lists_as_table(self.lists)
+        if self.then_prefer:
+            document["then_prefer"] = [_as_table(preference) for preference in self.then_prefer]
         document["weights"] = self.weights
         return document.as_string()
+
+
+KEYS = [key for key in Script.model_fields if key != "learned"]  # those that a file may have
+
+
+def lists_as_table(lists: dict[str, list[ListEntry]]) -> dict[str, object]:
+    """Return `lists` as a script's file has them, with a line for each entry of a long one."""
+    import tomlkit
+
+    table: dict[str, object] = {}
+    for move, entries in lists.items():
+        table[move] = array = tomlkit.array()
+        array.extend(map(str, entries))
+        array.multiline(len(array.as_string()) > LONGEST_LIST_ON_A_LINE)
+    return table
 
 
 def _as_table(preference: Conditions | list[Conditions]) -> dict[str, object]:

@@ -5,8 +5,10 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
+from simkit.bots.learned import Evaluator
 from simkit.bots.script import (
     ANY,
+    OTHERS,
     OWNED,
     TIMES,
     USUAL_CHOICE,
@@ -101,6 +103,7 @@ class Lists:
 
     Attributes:
         size: The number of their entries.
+        others: The places of the entries `OTHERS` among them.
     """
 
     def __init__(self, script: Script, features: Features) -> None:
@@ -112,6 +115,10 @@ class Lists:
             (normalize_name(move), normalize_name(entry.name)) for move, entry in entries
         ]
         self._rules: Final = vec[Rule]([Rule(each.alternatives(), features) for _, each in entries])
+        self._avoids: Final = vec[i64]([int(each.avoids) for _, each in entries])
+        self.others: Final = vec[i64](
+            [place for place, names in enumerate(self._names) if names[1] == OTHERS]
+        )
         self._actions: Final = IntSet()  # those met so far
         self._mentions = vec[Mentions]()  # for each of those
 
@@ -123,12 +130,13 @@ class Lists:
     def place_of(self, view: View, action: i64, situation: Readings, readings: Readings) -> i64:
         """Return the first entry that `action` in `view` meets, going by the two sets of readings.
 
-        It is `size` if the list of its move has no such entry, and `NO_LIST` if there is no list.
+        It is `size` if the list of its move has no such entry or avoids it, and `NO_LIST` if there
+        is no list.
         """
         mentions = self._mentions_of(view, action)
         for entry in mentions.entries:
             if self._rules[entry].holds(situation, readings):
-                return entry
+                return entry if self._avoids[entry] == 0 else self.size
         return self.size if mentions.has_list else i64(NO_LIST)
 
     def _mentions_of(self, view: View, action: i64) -> Mentions:
@@ -141,7 +149,7 @@ class Lists:
 
     def _mentions_of_move(self, move: Move) -> Mentions:
         action = normalize_name(move.action)
-        named = [(action, name) for name in (ANY, *names_in(move))]
+        named = [(action, name) for name in (ANY, OTHERS, *names_in(move))]
         entries = [entry for entry, names in enumerate(self._names) if names in named]
         return Mentions(action in self._moves, entries)
 
@@ -188,6 +196,7 @@ class ScriptedBot(Bot):
     Args:
         script: The script to follow.
         features: The features of the game.
+        net: Asks the learned bot that the script extends, if it extends one.
 
     Attributes:
         is_empty: Whether the script uses no feature, so that all actions are alike to it.
@@ -199,10 +208,11 @@ class ScriptedBot(Bot):
         best_rank: The lowest of those ranks. The bot chooses among the actions that have it.
     """
 
-    def __init__(self, script: Script, features: Features) -> None:
+    def __init__(self, script: Script, features: Features, net: Evaluator | None = None) -> None:
         names = features.names()
         used = script.features()
-        self.is_empty: Final = not used and not script.lists
+        self._net: Final = net
+        self.is_empty: Final = not used and not script.lists and net is None
         of_actions = {each.name for each in features.declared if each.of_action}
         self._is_only_lists: Final = (
             bool(script.lists) and not script.prefer and used & of_actions <= {OWNED}
@@ -220,6 +230,10 @@ class ScriptedBot(Bot):
             [Rule(alternatives_of(preference), features) for preference in script.prefer]
         )
         self._lists: Final = Lists(script, features)
+        self._later_preferences: Final = vec[Rule](
+            [Rule(alternatives_of(preference), features) for preference in script.then_prefer]
+        )
+        self._later_ranks = vec[i64]()
         scaled = dict.fromkeys(term.split(TIMES)[0] for term in script.weights if TIMES in term)
         self._scaled_weights: Final = vec[ScaledWeight](
             [ScaledWeight(name, script, names) for name in scaled]
@@ -231,8 +245,8 @@ class ScriptedBot(Bot):
         self.best_rank: i64 = 0
 
     def can_start_again(self) -> bool:
-        """Return True, as it remembers nothing."""
-        return True
+        """Return True, as it remembers nothing, unless a net is sure to ask what it knows."""
+        return self._net is None
 
     def choose(self, view: View) -> int:
         """Return the best action in `view`, or a random one as often as `mistakes` says."""
@@ -279,12 +293,14 @@ class ScriptedBot(Bot):
         while len(self.preference_ranks) < legal.size:
             self.preference_ranks = append(self.preference_ranks, 0)
             self.action_values = append(self.action_values, 0.0)
+            self._later_ranks = append(self._later_ranks, 0)
         if self.is_empty and len(self._preferences) == 0:  # every value and rank stays 0
             return
         self._situation_readings.clear()
         view.look(self._situation_readings)
         self._scale_weights()
-        has_ranks = len(self._preferences) > 0 or not self._lists.is_empty
+        has_later = len(self._later_preferences) > 0
+        has_ranks = len(self._preferences) > 0 or not self._lists.is_empty or has_later
         self.best_rank = self._last_rank() if has_ranks else i64(0)
         for index in range(legal.size):
             if only_listed and self._lists.leave_out(view, legal.at(index)):
@@ -297,6 +313,56 @@ class ScriptedBot(Bot):
                 rank = self._rank_of(view, legal.at(index))
                 self.preference_ranks[index] = rank
                 self.best_rank = min(self.best_rank, rank)
+                if has_later:
+                    self._later_ranks[index] = self._first_met(self._later_preferences)
+        if self._net is not None:
+            self._net.evaluate(view)
+            for index in range(legal.size):
+                self.action_values[index] += self._net.preference(index)
+        if len(self._lists.others) > 0:
+            self._rank_others(legal.size)
+        if has_later:
+            self._apply_later_preferences(legal.size)
+
+    def _rank_others(self, actions: i64) -> None:
+        """Let `OTHERS` hold only for what the bot would choose if its lists wanted nothing."""
+        ranks, values, later = self.preference_ranks, self.action_values, self._later_ranks
+        last = self._last_rank()
+        own: i64 = -1
+        for index in range(actions):
+            if ranks[index] < last and (
+                own < 0
+                or later[index] < later[own]
+                or (later[index] == later[own] and values[index] > values[own])
+            ):
+                own = index
+        self.best_rank = last
+        for index in range(actions):
+            place = ranks[index] - len(self._preferences) - 1
+            if place in self._lists.others and (
+                later[index] != later[own] or values[index] != values[own]
+            ):
+                ranks[index] = last - 1
+            self.best_rank = min(self.best_rank, ranks[index])
+
+    def _apply_later_preferences(self, actions: i64) -> None:
+        ranks, later = self.preference_ranks, self._later_ranks
+        first: i64 = len(self._later_preferences)
+        for index in range(actions):
+            if ranks[index] == self.best_rank:
+                first = min(first, later[index])
+        for index in range(actions):
+            if ranks[index] == self.best_rank and later[index] > first:
+                ranks[index] = self._last_rank() + 1
+
+    def _first_met(self, preferences: vec[Rule]) -> i64:
+        """Return the first of `preferences` that the last action meets, or else their number."""
+        rank: i64 = 0
+        for preference in preferences:
+            if preference.holds(self._situation_readings, self._action_readings):
+                break
+            rank += 1
+        return rank
 
     def _last_rank(self) -> i64:
         return len(self._preferences) + self._lists.size + 2
@@ -311,12 +377,8 @@ class ScriptedBot(Bot):
 
     def _rank_of(self, view: View, action: i64) -> i64:
         situation, readings, lists = self._situation_readings, self._action_readings, self._lists
-        rank: i64 = 0
-        for preference in self._preferences:
-            if preference.holds(situation, readings):
-                return rank
-            rank += 1
-        if lists.is_empty:
+        rank = self._first_met(self._preferences)
+        if rank < len(self._preferences) or lists.is_empty:
             return rank
         place = lists.place_of(view, action, situation, readings)
         if place != NO_LIST:

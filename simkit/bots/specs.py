@@ -10,7 +10,7 @@ from pydantic import Field
 from simkit.bots.advised import AdviceFilter, AdvisedBot
 from simkit.bots.certain_wins import WinTaker
 from simkit.bots.claim import Advice, Side
-from simkit.bots.learned import LearnedBot
+from simkit.bots.learned import Evaluator, LearnedBot
 from simkit.bots.learned_search import LearnedSearchBot
 from simkit.bots.net import Net
 from simkit.bots.python import PythonBot
@@ -36,6 +36,15 @@ DEFAULT_ROUNDS = 5
 PLAYED_BY_A_PERSON = (
     "a person played in that run, so bots cannot play it again. `simkit play` adds games to it."
 )
+
+
+evaluator_of = lru_cache(maxsize=4)(Evaluator)
+
+
+def scripted_bot(script: Script, game: Game) -> ScriptedBot:
+    """Return a new bot that follows `script` in `game`, and does not look for certain wins."""
+    net = evaluator_of(game, _read_net(script.learned.file)) if script.learned else None
+    return ScriptedBot(script, game.features, net)
 
 
 class RandomSpec(Model):
@@ -70,7 +79,7 @@ class ScriptSpec(Model):
 
     def make(self, game: Game) -> Bot:
         """Return a new bot that follows the script in `game`."""
-        bot = ScriptedBot(self.script, game.features)
+        bot = scripted_bot(self.script, game)
         return WinTaker(bot) if self.script.takes_wins else bot
 
 
@@ -91,7 +100,7 @@ class SearchSpec(Model):
     @property
     def about(self) -> str:
         """A sentence that describes the bot to users."""
-        if not (self.guide.features() or self.guide.lists):
+        if not (self.guide.features() or self.guide.lists or self.guide.learned):
             return f"Looks ahead: {self.iterations} games played out at random for each decision."
         return (
             f"Looks ahead: {self.iterations} games played out by `{DEFAULT_GUIDE}` "
@@ -100,7 +109,7 @@ class SearchSpec(Model):
 
     def make(self, game: Game) -> Bot:
         """Return a new search bot for `game`."""
-        bot = SearchBot(game, ScriptedBot(self.guide, game.features), self.iterations)
+        bot = SearchBot(game, scripted_bot(self.guide, game), self.iterations)
         return WinTaker(bot) if self.takes_wins else bot
 
 

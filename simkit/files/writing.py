@@ -130,6 +130,15 @@ def free_path(name: str | Path) -> Path:
     return path
 
 
+def check_output_folder(folder: Path) -> None:
+    """Raise `BadInput` unless files can be written to `folder`, which need not exist yet."""
+    nearest = next(each for each in (folder, *folder.absolute().parents) if os.path.lexists(each))
+    if not nearest.is_dir():
+        raise BadInput(f"cannot write to {folder}: {nearest} is no folder.")
+    if not os.access(nearest, os.W_OK):
+        raise BadInput(f"cannot write to {folder}: {nearest} is read-only.")
+
+
 def check_output_path(path: Path, *suffixes: str) -> None:
     """Raise `BadInput` unless `path` is free, ends in one of `suffixes` and has a folder."""
     if path.suffix.lower() not in suffixes:

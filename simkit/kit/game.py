@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -31,7 +32,7 @@ from simkit.kit.encoder import TableEncoder
 from simkit.kit.feature_names import FeatureNames
 from simkit.kit.name_lists import ANY, NameList
 from simkit.kit.narration import TableNarrator
-from simkit.kit.opening import Openings
+from simkit.kit.opening import Openings, SideDeck
 from simkit.kit.parts import Part
 from simkit.kit.picture import draw_picture
 from simkit.kit.sides import Side
@@ -219,6 +220,26 @@ class Game(engine.Game):
 def openings_in_words(game: engine.Game) -> list[str]:
     """Return sentences on the decks and set-ups of `game`, if it has declared any."""
     return game._openings.in_words() if isinstance(game, Game) else []
+
+
+def with_seats(game: engine.Game, seated: Sequence[SideDeck]) -> engine.Game:
+    """Return a copy of the kit's `game` in which the sides and decks are always those `seated`."""
+    assert isinstance(game, Game)
+    fixed = copy(game)
+    fixed._openings = game._openings.with_seats(seated)
+    return fixed
+
+
+def random_selections(game: engine.Game, chance: Chance) -> dict[str, list[str]]:
+    """Pick the names of the cards for each selection that varies in `game`, with `chance`."""
+    selectors = game._openings.selectors if isinstance(game, Game) else {}
+    picks = {name: [card.name for card in each.pick(chance)] for name, each in selectors.items()}
+    return {name: cards for name, cards in picks.items() if selectors[name].possible != set(cards)}
+
+
+def playing_sides(game: engine.Game) -> list[str]:
+    """Return the names of the sides that simkit hands out in `game`, if it does."""
+    return game._openings.rota.playing if isinstance(game, Game) and game._openings.rota else []
 
 
 def built_decks_in_words(state: State) -> list[str]:

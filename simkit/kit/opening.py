@@ -1,6 +1,7 @@
 """What is settled before a game is set up: the sides, their decks, and the selections of cards."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from typing import Any, NamedTuple
 
 from simkit.engine.chance import Chance, identity
@@ -49,6 +50,13 @@ class Opening(NamedTuple):
 NO_OPENING = Opening()
 
 
+class SideDeck(NamedTuple):
+    """The name of a `side`, and a `deck` that has been built for it, or None for its own."""
+
+    side: str
+    deck: Deck | None
+
+
 class Openings:
     """Settles the opening of each game of one rule set.
 
@@ -62,6 +70,7 @@ class Openings:
 
     Attributes:
         rota: Gives the seats their sides, if the game has any.
+        selectors: What picks the cards of each selection, by its name.
 
     Raises:
         BadInput: A list of names has a mistake, or a deck breaks the limits.
@@ -79,6 +88,7 @@ class Openings:
         rows: Sequence[Any] = rule_set.sheets[SIDES] if has_sides else ()
         self._sides = {side.name: side for side in rows}
         self._are_decks_built = limits is not None
+        self._seated: Sequence[SideDeck] = ()
         self._decks: dict[str, Deck | Pool] = {}
         mistakes = []
         for side in rows:
@@ -88,25 +98,34 @@ class Openings:
                 mistakes.append(str(error))
         if mistakes:
             raise BadInput("\n".join(dict.fromkeys(mistakes)))
-        self._selectors = {name: Selector(name, selections[name], rule_set) for name in selections}
+        self.selectors = {name: Selector(name, selections[name], rule_set) for name in selections}
         self.rota = None
         if has_sides:
             with errors_prefixed(SIDES):
                 fixed = getattr(rule_set.values, SIDES)
                 self.rota = Rota(list(self._sides), fixed, players, mirrors)
 
+    def with_seats(self, seated: Sequence[SideDeck]) -> "Openings":
+        """Return a copy that always gives the seats the sides and decks that are `seated`."""
+        fixed = copy(self)
+        fixed._seated = seated
+        return fixed
+
     def settle(self, names: Sequence[str], chance: Chance) -> Opening:
         """Return an opening with the sides of these `names`. All else is left to `chance`."""
         if self.rota and not names:  # a deal that is no part of a run
             names = self.rota.sides(chance.copy().word(), 1)
         listed = [self._decks[name] for name in names]
+        if self._seated:
+            names = [side for side, _ in self._seated]
+            listed = [deck or self._decks[side] for side, deck in self._seated]
         decks = [
             each.random_deck(chance.fork(seat)) if isinstance(each, Pool) else each
             for seat, each in enumerate(listed)
         ]
         selections = {
             name: selector.pick(chance.fork(identity(name, 1)))
-            for name, selector in self._selectors.items()
+            for name, selector in self.selectors.items()
         }
         sides = [self._sides[name] for name in names]
         return Opening(sides, decks, selections, self._are_decks_built)
@@ -115,7 +134,7 @@ class Openings:
         """Return for each of `cards` the copies by which it is judged, or 0 if it is in no game."""
         copies = {card.name: card.count for card in cards}
         playing = [self._decks[name] for name in self.rota.playing] if self.rota else []
-        selectors = self._selectors.values()
+        selectors = self.selectors.values()
         governed = set[str]().union(*self._decks.values(), *(each.among for each in selectors))
         possible = set[str]().union(*playing, *(each.possible for each in selectors))
         for name in governed - possible:
@@ -134,7 +153,7 @@ class Openings:
                 lines.append(f"{name} has a random deck of {size}, from {', '.join(deck)}.")
             elif any(self._decks.values()):
                 lines.append(f"{name} has {counted(deck.total(), 'card')}: {_listed(deck)}.")
-        for name, selector in self._selectors.items():
+        for name, selector in self.selectors.items():
             lines.append(f"For {name}, a game has {selector.in_words()}.")
         return lines
 

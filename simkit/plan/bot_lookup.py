@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from simkit.bots.net import NET_SUFFIX, UNFINISHED, Net
+from simkit.bots.net import NET_SUFFIX
 from simkit.bots.script import Script
 from simkit.bots.specs import (
     DEFAULT_GUIDE,
@@ -28,16 +28,18 @@ from simkit.bots.time_limit import CallGuard, run_with_time_limits
 from simkit.engine.game import Game
 from simkit.engine.rule_set import AUTOMATA
 from simkit.errors import BadInput, Fault, errors_prefixed, resolve_name
-from simkit.files.reading import read_bytes, read_text
+from simkit.files.reading import read_text
 from simkit.files.validation import validate
-from simkit.names import normalize_name, printable
+from simkit.names import normalize_name
 from simkit.plan.advice_bots import advice_setting, with_advice
 from simkit.plan.advice_files import advice_path
 from simkit.plan.game_lookup import allow_code, require_named
 from simkit.plan.script_files import (
     SCRIPT_SUFFIX,
+    read_learned,
     read_script,
-    shipped_files,
+    script_path,
+    shipped_nets,
     shipped_scripts,
     with_settings,
 )
@@ -204,7 +206,7 @@ def _search_spec(game: type[Game], settings: dict[str, Any], folder: Path) -> Bo
     given = {resolve_name("setting", key, known): value for key, value in settings.items()}
     given = {"iterations": DEFAULT_ITERATIONS} | given
     guide = given.get("guide", DEFAULT_GUIDE if DEFAULT_GUIDE in bot_names(game) else None)
-    path = _guide_path(game, str(guide), folder) if guide else None
+    path = script_path(game, str(guide), folder) if guide else None
     if path and path.suffix.lower() == NET_SUFFIX:
         learned = {"guide": read_learned(game, path)}
         return validate(LearnedSearchSpec, {"rounds": DEFAULT_ROUNDS} | given | learned)
@@ -212,13 +214,6 @@ def _search_spec(game: type[Game], settings: dict[str, Any], folder: Path) -> Bo
         raise BadInput("`rounds` needs a learned bot as the guide. A script plays to the end.")
     script = read_script(game, path) if path else Script()
     return validate(SearchSpec, given | {"guide": script, "takes_wins": True})
-
-
-def _guide_path(game: type[Game], guide: str, folder: Path) -> Path:
-    if guide.lower().endswith((SCRIPT_SUFFIX, NET_SUFFIX)):
-        return folder / guide
-    shipped = shipped_scripts(game) | shipped_nets(game)
-    return shipped[resolve_name("script or learned bot", guide, shipped)]
 
 
 def _learned_spec(game: type[Game], path: Path, settings: dict[str, Any]) -> LearnedSpec:
@@ -318,30 +313,3 @@ def _load_bot(
         settings=settings,
         time_limit=time_limit,
     )
-
-
-def shipped_nets(game: type[Game]) -> dict[str, Path]:
-    """Return the path of each learned bot that comes with `game`, by name."""
-    files = shipped_files(game, NET_SUFFIX)
-    return {name: path for name, path in files.items() if UNFINISHED not in name}
-
-
-def read_learned(game: type[Game], path: Path) -> LearnedSpec:
-    """Read the learned bot for `game` that is in the file at `path`.
-
-    Raises:
-        BadInput: The file cannot be read, is damaged, or is for another game.
-    """
-    with errors_prefixed(path):
-        spec = LearnedSpec.of(read_bytes(path))
-        check_game_of(spec.net, game)
-    return spec
-
-
-def check_game_of(net: Net, game: type[Game]) -> None:
-    """Raise `BadInput` unless `net` was trained for `game`."""
-    if net.header.game != game.name:
-        raise BadInput(
-            f"this bot was trained for the game '{printable(net.header.game)}', so it cannot play "
-            f"'{game.name}'. `simkit train` makes one that can."
-        )

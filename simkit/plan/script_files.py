@@ -1,22 +1,25 @@
-"""Reading and writing the TOML files of scripted bots."""
+"""Reading and writing the files of bots that are data: scripts, and learned bots."""
 
 from pathlib import Path
 from typing import Any
 
-from simkit.bots.script import IF, TIMES, Bounds, Conditions, Script
+from simkit.bots.net import NET_SUFFIX, UNFINISHED, Net
+from simkit.bots.script import IF, KEYS, TIMES, Bounds, Conditions, LearnedBase, Script
+from simkit.bots.specs import LearnedSpec
 from simkit.engine.game import Game
 from simkit.errors import BadInput, SimkitError, errors_prefixed, resolve_name
-from simkit.files.reading import read_toml, shipped_folder
+from simkit.files.reading import read_bytes, read_toml, shipped_folder
 from simkit.files.validation import validate
 from simkit.files.writing import write_new
 from simkit.games import shipped_as
-from simkit.names import closest_name
+from simkit.names import closest_name, printable
 from simkit.plan.game_package import package_of
 from simkit.plan.script_lists import read_conditions, read_lists
 
 SCRIPT_SUFFIX = ".toml"
 EXTENDS = "extends"
 SETTINGS = ("mistakes", "takes_wins")  # the keys that are inherited, and can follow a bot's name
+PREFERENCES = ("prefer", "then_prefer")
 MOST_EXTENDS_DEPTH = 50
 BOTS_FOLDER = "bots"
 
@@ -47,8 +50,41 @@ def _files_in(folder: Path, suffix: str) -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob(f"[!.]*{suffix}"))}
 
 
+def shipped_nets(game: type[Game]) -> dict[str, Path]:
+    """Return the path of each learned bot that comes with `game`, by name."""
+    files = shipped_files(game, NET_SUFFIX)
+    return {name: path for name, path in files.items() if UNFINISHED not in name}
+
+
+def read_learned(game: type[Game], path: Path) -> LearnedSpec:
+    """Read the learned bot for `game` that is in the file at `path`.
+
+    Raises:
+        BadInput: The file cannot be read, is damaged, or is for another game.
+    """
+    with errors_prefixed(path):
+        spec = LearnedSpec.of(read_bytes(path))
+        check_game_of(spec.net, game)
+    return spec
+
+
+def check_game_of(net: Net, game: type[Game]) -> None:
+    """Raise `BadInput` unless `net` was trained for `game`."""
+    if net.header.game != game.name:
+        raise BadInput(
+            f"this bot was trained for the game '{printable(net.header.game)}', so it cannot play "
+            f"'{game.name}'. `simkit train` makes one that can."
+        )
+
+
+def as_script(spec: LearnedSpec, source: str) -> Script:
+    """Return a script that plays as the learned bot `spec`, which has the name or path `source`."""
+    learned = LearnedBase(source=source, file=spec.file)
+    return Script(learned=learned, takes_wins=True, mistakes=spec.mistakes)
+
+
 def read_script(game: type[Game], path: Path, extended_by: tuple[Path, ...] = ()) -> Script:
-    """Read a script, and merge it with the scripts that it extends.
+    """Read a script, and merge it with the scripts and any learned bot that it extends.
 
     Args:
         game: The game whose features the script names.
@@ -57,29 +93,33 @@ def read_script(game: type[Game], path: Path, extended_by: tuple[Path, ...] = ()
 
     Returns:
         The merged script. Its own preferences come before those that it inherits, and its own
-        weights and lists replace inherited ones. A list for a further move comes first.
+        weights and lists replace inherited ones. A list for a further move comes first, unless the
+        script gives all the lists, and so their order.
 
     Raises:
         BadInput: One of the files cannot be read, or has a mistake.
     """
+    if path.suffix.lower() == NET_SUFFIX:
+        source = path.stem if path in shipped_nets(game).values() else str(path.resolve())
+        return as_script(read_learned(game, path), source)
     chain = (*extended_by, path.resolve())
     if path.resolve() in extended_by:
         raise BadInput(f"`extends` goes round in a circle: {' -> '.join(p.name for p in chain)}.")
     if len(chain) > MOST_EXTENDS_DEPTH:
         raise BadInput(f"`extends` goes more than {MOST_EXTENDS_DEPTH} scripts deep.")
     with errors_prefixed(path):
-        keys = Script.model_fields
-        table = {resolve_name("key", key, keys): value for key, value in read_toml(path).items()}
-        if not table.keys() & {EXTENDS, "prefer", "lists", "weights"}:
+        table = {resolve_name("key", key, KEYS): value for key, value in read_toml(path).items()}
+        if not table.keys() & {EXTENDS, *PREFERENCES, "lists", "weights"}:
             raise BadInput(
                 "a script needs `extends`, [lists], [[prefer]] or [weights], and this has none."
             )
         extends = table.pop(EXTENDS, None)
         parent_path = None if extends is None else script_path(game, str(extends), path.parent)
-        if isinstance(table.get("prefer"), dict):
-            raise BadInput("write [[prefer]], with two brackets, above each preference.")
-        if isinstance(table.get("prefer"), list):
-            table["prefer"] = [read_script_preference(game, entry) for entry in table["prefer"]]
+        for key in PREFERENCES:
+            if isinstance(table.get(key), dict):
+                raise BadInput(f"write [[{key}]], with two brackets, above each preference.")
+            if isinstance(table.get(key), list):
+                table[key] = [read_script_preference(game, entry) for entry in table[key]]
         if "lists" in table:
             table["lists"] = read_lists(game, table["lists"])
         if isinstance(table.get("weights"), dict):
@@ -89,14 +129,25 @@ def read_script(game: type[Game], path: Path, extended_by: tuple[Path, ...] = ()
         return script
     parent = read_script(game, parent_path, chain)
     with errors_prefixed(path):
+        if script.lists:
+            parent = beneath_lists(parent)
         new_lists = {move: each for move, each in script.lists.items() if move not in parent.lists}
+        has_all_lists = script.lists.keys() >= parent.lists.keys()
         merged = {
-            "lists": new_lists | parent.lists | script.lists,
+            "lists": script.lists if has_all_lists else new_lists | parent.lists | script.lists,
             "prefer": script.prefer + parent.prefer,
+            "then_prefer": script.then_prefer + parent.then_prefer,
             "weights": parent.weights | script.weights,
         }
-        inherited = {key: getattr(parent, key) for key in SETTINGS} | {EXTENDS: parent_path.stem}
-        return validate(Script, inherited | table | merged)
+        inherited = {key: getattr(parent, key) for key in (*SETTINGS, "learned")}
+        return validate(Script, inherited | {EXTENDS: parent_path.stem} | table | merged)
+
+
+def beneath_lists(script: Script) -> Script:
+    """Return `script` ready to be given lists, which come before its rules if it has none yet."""
+    if script.lists:
+        return script
+    return script.but(prefer=[], then_prefer=script.prefer + script.then_prefer)
 
 
 def write_script(script: Script, path: Path) -> None:
@@ -133,11 +184,11 @@ def with_settings(game: type[Game], script: Script, settings: dict[str, Any]) ->
 
 
 def script_path(game: type[Game], name: str, folder: Path) -> Path:
-    """Return the path of `game`'s shipped script `name`, or of the file `name` in `folder`."""
-    if name.lower().endswith(SCRIPT_SUFFIX):
+    """Return the path of `game`'s shipped bot `name`, or of the file `name` in `folder`."""
+    if name.lower().endswith((SCRIPT_SUFFIX, NET_SUFFIX)):
         return folder / name
-    scripts = shipped_scripts(game)
-    return scripts[resolve_name("script", name, scripts)]
+    scripts = shipped_scripts(game) | shipped_nets(game)
+    return scripts[resolve_name("script or learned bot", name, scripts)]
 
 
 def read_script_preference(game: type[Game], table: Any) -> Conditions | list[Conditions]:
@@ -192,7 +243,7 @@ def read_weights(game: type[Game], weights: dict[str, Any]) -> dict[str, Any]:
     of_action = {feature.name: feature.of_action for feature in game.features.declared}
     checked = {}
     for key, weight in weights.items():
-        meant = closest_name(key, Script.model_fields, closeness=0.85)
+        meant = closest_name(key, KEYS, closeness=0.85)
         if meant and key not in of_action and "*" not in key:
             raise BadInput(f"'{key}' is no feature. Write `{meant}`, above the first [table].")
         if isinstance(weight, bool):

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from simkit.bots.script import ANY, OWNED, SIGNS, Bounds, Conditions, ListEntry, Script
+from simkit.bots.script import ANY, OTHERS, OWNED, SIGNS, Bounds, Conditions, ListEntry, Script
 from simkit.bots.scripted import names_in
 from simkit.engine.chance import Chance
 from simkit.engine.game import Game
 from simkit.engine.log import UNLOGGED
 from simkit.engine.move import Move
+from simkit.engine.rule_set import CARDS
 from simkit.errors import BadInput, errors_prefixed, resolve_name
 from simkit.files.validation import validate
 from simkit.names import normalize_name
@@ -39,7 +40,11 @@ def read_lists(game: type[Game], lists: Any) -> dict[str, list[ListEntry]]:
         if len(texts) > MOST_ENTRIES:
             raise BadInput(f"a list has at most {MOST_ENTRIES:,} entries, not {len(texts):,}.")
         with errors_prefixed(f"the list for {moves}"):
-            entries = [_read_entry(game, str(text)) for text in texts]
+            entries = [read_entry(game, str(text)) for text in texts]
+            if any(normalize_name(each.name) == OTHERS for each in entries[:-1]):
+                raise BadInput(f"'{OTHERS}' must be its last entry.")
+            if entries and all(each.avoids for each in entries):
+                entries.append(ListEntry(name=OTHERS))
         for move in _split(moves, "or"):
             name = "_".join(move.lower().split())
             if by_move.setdefault(name, entries) is not entries:
@@ -79,13 +84,13 @@ def check_names(script: Script, games: Sequence[Game]) -> None:
                 yield "move", move, moves
         for _, entry in script.entries():
             is_number = entry.name.lstrip("-").isdigit()
-            if not is_number and normalize_name(entry.name) not in (ANY, *names):
+            if not is_number and normalize_name(entry.name) not in (ANY, OTHERS, *names):
                 yield "card or word", entry.name, names
 
     if not any(unknown()):
         return
     # A game need not declare its moves, so only playing it shows them.
-    for move in _moves_met(games[0]):
+    for move in moves_met(games[0]):
         moves.setdefault(normalize_name(move.action), move.action)
         names |= {name: names.get(name, name) for name in names_in(move)}
     for kind, name, valid in unknown():
@@ -96,14 +101,23 @@ def _split(text: str, word: str) -> list[str]:
     return re.split(f",? {word} ", " ".join(text.split()), flags=re.IGNORECASE)
 
 
-def _read_entry(game: type[Game], text: str) -> ListEntry:
+def read_entry(game: type[Game], text: str) -> ListEntry:
+    """Read the `text` of one entry of a list for `game`, or raise BadInput."""
     found = ENTRY.fullmatch(" ".join(text.split()))
     if not found:
         raise BadInput("an entry is empty.")
     if found["most"] and OWNED not in game.features.names():
         raise BadInput(f"'up to' needs the feature {OWNED}, which this game lacks. Use 'if'.")
     when = read_conditions(game, found["when"]) if found["when"] else [{}]
-    return validate(ListEntry, {"name": found["name"], "most": found["most"], "when": when})
+    name = found["name"]
+    cards = (normalize_name(card.key) for card in game.rows.get(CARDS, ()))
+    avoids = name.lower().startswith("no ") and normalize_name(name) not in cards
+    if avoids and found["most"]:
+        raise BadInput(f"'{text}' has both 'no' and 'up to'. Leave one of them out.")
+    name = name[len("no ") :] if avoids else name
+    name = OTHERS if name.lower() == OTHERS else name
+    fields = {"name": name, "most": found["most"], "when": when, "avoids": avoids}
+    return validate(ListEntry, fields)
 
 
 def _read_condition(game: type[Game], text: str) -> tuple[str, bool | Bounds]:
@@ -129,8 +143,8 @@ def _both(feature: str, one: bool | Bounds, other: bool | Bounds) -> Bounds:
     raise BadInput(f"{feature} has two conditions. It can have a lower and an upper bound.")
 
 
-def _moves_met(game: Game) -> Iterator[Move]:
-    """Yield the moves that are legal at some point of a few random games."""
+def moves_met(game: Game) -> Iterator[Move]:
+    """Yield the moves that are legal at some point of a few random deals of `game`."""
     met: set[int] = set()
     for deal in range(DEALS_TO_FIND_NAMES):
         chance = Chance(deal)

@@ -174,7 +174,7 @@ class Study:
         deadline = time.monotonic() + self.budget.seconds * (games or 1) / self._planned
         try:
             plan = next(rounds)
-            db = self._trials_db(digest(as_asked(plan), self.budget.minutes, question))
+            db = self.trials_file(digest(as_asked(plan), self.budget.minutes, question))
             for number in count(1):
                 share = plan.games / max(end - self.games_done, plan.games)
                 seconds = (deadline - time.monotonic()) * share if games else inf
@@ -194,7 +194,7 @@ class Study:
             trials: A digest of the part's question, if its games are to go to a temporary database.
         """
         later = max(self._planned - self.games_done - (budget.games or 0), 0)
-        db = self._trials_db(trials) if trials else self.settings.db
+        db = self.trials_file(trials) if trials else self.settings.db
         part = Study(replace(self.settings, db=db, progress=self._show_progress), budget)
         part.kept_files = self.kept_files
         yield part
@@ -259,10 +259,11 @@ class Study:
         planned = self.games_done + max(now.planned, int(left) if left < inf else 0)
         self.settings.progress(now._replace(done=self.games_done + now.done, planned=planned))
 
-    def _trials_db(self, question: str) -> Path:
+    def trials_file(self, question: str, suffix: str = ".duckdb") -> Path:
+        """Return the `kept_file` with `suffix` beside the database, for a search on `question`."""
         db = self.settings.db
         stem = db.stem.partition(TRIALS_MARK)[0]
-        return self.kept_file(db.with_name(stem + TRIALS_MARK), question, ".duckdb")
+        return self.kept_file(db.with_name(stem + TRIALS_MARK), question, suffix)
 
 
 def _stored_run(

@@ -18,6 +18,7 @@ from simkit.bots.specs import (
     ScriptSpec,
     without_advice,
 )
+from simkit.discovery.finding import Finder, scales_of
 from simkit.engine.game import Game
 from simkit.errors import BadInput
 from simkit.figures import columns
@@ -30,17 +31,17 @@ from simkit.figures.units import describe_points
 from simkit.figures.words import MOSTLY_UNDECIDED, describe_win_share
 from simkit.files.writing import write_new
 from simkit.names import counted, join_names
-from simkit.plan.bot_lookup import MASTER, best_script, bot_names, find_bot, find_bots, shipped_nets
+from simkit.plan.bot_lookup import MASTER, best_script, bot_names, find_bot, find_bots
 from simkit.plan.model import Plan
 from simkit.plan.planner import against_field
-from simkit.plan.script_files import read_script, shipped_scripts, write_script
+from simkit.plan.script_files import shipped_nets, shipped_scripts, write_script
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import Budget, Study, open_study
 from simkit.runner.trial_games import measure_decisions
+from simkit.runner.trials import open_trials
 from simkit.store.db_path import db_flag
 from simkit.store.reader import open_run
 from simkit.studies.train import Training
-from simkit.studies.tune import search_weights
 
 NEMESIS = "nemesis"
 TRAINED_NEMESIS = "trained nemesis"
@@ -68,8 +69,7 @@ class Challenge:
             `game_no`, `rival`, and the bot's `score` and `margin`.
         mean_seconds: The mean time that the bot took over a decision, in a few timed games.
         longest_seconds: The longest time that it took.
-        nemesis: The script that was tuned to beat the bot. It is None if the game has no features
-            for a script to weigh.
+        nemesis: The script that was tuned to beat the bot.
         trained_nemesis: The learned bot that was trained to beat the bot, if one was asked for.
     """
 
@@ -79,7 +79,7 @@ class Challenge:
     worst_losses: pl.DataFrame
     mean_seconds: float
     longest_seconds: float
-    nemesis: Script | None
+    nemesis: Script
     trained_nemesis: LearnedSpec | None = None
 
 
@@ -129,11 +129,8 @@ def run_challenge(
                 net = Training(plan, start, part, beside, only_rivals=True).train()
             name = TRAINED_NEMESIS if bot != TRAINED_NEMESIS else f"its {TRAINED_NEMESIS}"
             trained = opponents[name] = LearnedSpec.of(net.to_bytes())
-        nemesis = _starting_nemesis(game, spec)
-        if nemesis:
-            nemesis = study.search(search_weights(nemesis, plan, tuning_games), tuning_games)
-            nemesis = nemesis.but(about=f"a script tuned to beat {bot}.")
-            opponents[NEMESIS if bot != NEMESIS else f"its {NEMESIS}"] = ScriptSpec(script=nemesis)
+        nemesis = _find_nemesis(plan, tuning_games / (games + tuning_games), study)
+        opponents[NEMESIS if bot != NEMESIS else f"its {NEMESIS}"] = ScriptSpec(script=nemesis)
         games_per_rival = games / max(len(opponents), 1)
         seats = pl.concat(
             _play_rivals(plan, bot, rivals, ceil(games_per_rival * share * len(rivals)), study)
@@ -166,17 +163,18 @@ def _first_to_learn_from(game: type[Game], bot: BotSpec) -> BotSpec:
     return find_bot(game, MASTER if MASTER in shipped_nets(game) else best_script(game))[1]
 
 
-def _starting_nemesis(game: type[Game], bot: BotSpec) -> Script | None:
-    """Return the script to start tuning from, or None if the game has no features to weigh.
+def _find_nemesis(plan: Plan, share: float, study: Study) -> Script:
+    """Search for a script that beats the bot of `plan`, with this `share` of the study's budget.
 
-    That is the best shipped script. Without one, it is the bot's own script or a blank one, with a
-    weight for every feature of an action.
+    It starts from `expert` if the game has one, or else from the bot's own script or the best one.
     """
-    if DEFAULT_GUIDE in shipped_scripts(game):
-        return read_script(game, shipped_scripts(game)[DEFAULT_GUIDE])
-    blank = {feature.name: 0.0 for feature in game.features.declared if feature.of_action}
-    script = bot.script if isinstance(bot, ScriptSpec) else Script()
-    return script.but(weights=blank | script.weights) if blank else None
+    game, [(bot, spec)] = plan.game_class, plan.bots.items()
+    if DEFAULT_GUIDE in shipped_scripts(game) or not isinstance(spec, ScriptSpec):
+        spec = find_bot(game, best_script(game))[1]
+    start = spec.script if isinstance(spec, ScriptSpec) else Script()
+    with open_trials(plan, study, scales_of(plan, start), NEMESIS, share) as trials:
+        nemesis = Finder(trials, {NEMESIS: start}, share).best_answer()
+    return nemesis.but(about=f"a script tuned to beat {bot}.")
 
 
 def _play_rivals(
@@ -199,7 +197,7 @@ def result(found: Challenge, db: Path, out: Path | None) -> Result:
     def write_nemesis() -> Written:
         if out and found.trained_nemesis and out.suffix.lower() == NET_SUFFIX:
             write_new(out, found.trained_nemesis.net.to_bytes())
-        elif out and found.nemesis:
+        elif out:
             write_script(found.nemesis, out)
         return Written()
 
@@ -230,9 +228,7 @@ def result(found: Challenge, db: Path, out: Path | None) -> Result:
 
 
 def _method(found: Challenge) -> str:
-    method = "The game names no features, so no script could be tuned to beat it."
-    if found.nemesis:
-        method = f"{NEMESIS} is {found.nemesis.about} These games are on deals that it never saw."
+    method = f"{NEMESIS} is {found.nemesis.about} These games are on deals that it never saw."
     if found.trained_nemesis:
         method += f" The {TRAINED_NEMESIS} is a learned bot that played only against {found.bot}."
     return method

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from importlib import import_module
 from itertools import zip_longest
-from math import ceil, sqrt
+from math import sqrt
 from pathlib import Path
 from types import ModuleType
 
@@ -15,17 +15,16 @@ import numpy as np
 import polars as pl
 
 from simkit.answers.result import Result, Section, Written
-from simkit.bots.scales import Scales, measure_scales
+from simkit.bots.scales import Scales
 from simkit.bots.script import TIMES, Script
-from simkit.bots.scripted import ScriptedBot
-from simkit.bots.search import DECLARED_WIN_WEIGHT
 from simkit.bots.specs import BotSpec, ScriptSpec
+from simkit.discovery.finding import scales_of
 from simkit.engine.party import Party
 from simkit.engine.view import View
 from simkit.errors import BadInput, resolve_name
 from simkit.figures.endings import endings, with_draws
 from simkit.figures.intervals import left_join, means, shares
-from simkit.figures.outcomes import PARTY, where, with_leads
+from simkit.figures.outcomes import PARTY, where
 from simkit.figures.overview import caveats
 from simkit.figures.words import MOSTLY_UNDECIDED, percent, signed
 from simkit.files.writing import free_path
@@ -34,16 +33,18 @@ from simkit.plan.bot_lookup import find_bot
 from simkit.plan.model import Plan
 from simkit.plan.planner import against_field
 from simkit.plan.script_files import write_script
+from simkit.runner.racing import Heat, Opposition, race
 from simkit.runner.settings import RunnerSettings
-from simkit.runner.study import Budget, Search, Study, on_trial_deals, open_study
+from simkit.runner.study import Budget, Study, on_trial_deals, open_study
 from simkit.runner.trial_games import measure_decisions
+from simkit.runner.trials import Entrant, open_trials
 from simkit.stats.intervals import Floats
 
 BEFORE, AFTER = "before tuning", "after tuning"
 SURVEY_GAMES = 12
 GAPS_A_STEP = 1.0  # the first step, in the usual gaps between a script's two best actions
 DIGITS = 3  # the significant digits of a tuned weight
-WIN_WEIGHT = 0.5  # the part of a candidate's fitness that comes from wins, and not from its lead
+SHORT = 0.9  # a search that had time for less than this share of its games was cut short
 POPULATION = 32
 AVERAGED_SHARE = 0.25  # the answer is the mean of this last share of the generations
 
@@ -129,7 +130,7 @@ def run_tune(
         raise BadInput("a solo game has no seat for a rival. Leave out -b, or add --players 2.")
     rivals += dict.fromkeys(f"the {party.level} automata" for party in field.parties if party.level)
     with open_study(settings, Budget(field.games + check_games, minutes)) as study:
-        script = study.search(search_weights(spec.script, field, field.games, only), field.games)
+        script = _search_weights(spec.script, field, only, study)
         gains = _measure_gain(spec.script, script, field, check_games, study)
     about = f"{name}, tuned against {', '.join(rivals) or 'the game'}."
     return Tuned(field, script.but(about=about), gains, study.cut_short)
@@ -193,27 +194,13 @@ class CmaEs:
         return self._start + self._steps * moved
 
 
-def search_weights(
-    script: Script, field: Plan, games: int, only: Sequence[str] = ()
-) -> Search[Script]:
-    """Search for better weights, as a generator for `Study.search`.
-
-    Args:
-        script: The script to start from.
-        field: A plan with the rivals as its bots.
-        games: About how many games to play.
-        only: Change only the weights that name one of these features. Left out, all may change.
-
-    Raises:
-        BadInput: A feature is unknown, or the script has no weight to tune.
-    """
+def _search_weights(script: Script, field: Plan, only: Sequence[str], study: Study) -> Script:
+    """Return `script` with better weights against the bots of `field`, in its number of games."""
     features = {resolve_name("feature", name, field.game_class.features.names()) for name in only}
     terms = [term for term in script.weights if not only or features & set(term.split(TIMES))]
     if not terms:
         raise BadInput("the script has no such [weights] to tune. List each one, even at 0.")
-    generations = max(1, round(sqrt(games) / 15))
-    game = field.set_up(0, field.line_ups[0].party)
-    scales = measure_scales(game, ScriptedBot(script, game.features))
+    scales = scales_of(field, script)
 
     def weighted(weights: Floats) -> Script:
         rounded = [float(f"{weight:.{DIGITS}g}") for weight in weights]
@@ -222,31 +209,22 @@ def search_weights(
     start = np.array([script.weights[term] for term in terms])
     steps = _initial_steps(script, terms, on_trial_deals(field, 0), scales)
     optimiser = CmaEs(start, steps, field.seed)
-    for _ in range(generations):
-        # A generation shares its deals, so luck cancels out.
-        candidates: dict[str, BotSpec] = {
-            f"{AFTER} {number}": ScriptSpec(script=weighted(weights))
-            for number, weights in enumerate(optimiser.candidates())
-        }
-        run = yield against_field(field, candidates, ceil(games / generations))
-        fitnesses = _fitnesses(run.results, scales)
-        optimiser.learn([fitnesses[name] for name in candidates])
+    rivals = [Entrant(spec) for spec in field.bots.values()]
+    opposition = [Opposition(rival, party) for party in field.parties for rival in rivals]
+    generations = max(1, round(sqrt(field.games) / 15))
+    end = field.games / (study.budget.games or 1)
+    with open_trials(field, study, scales, script, terms) as trials:
+        trials.time_games(Entrant(ScriptSpec(script=script)), rivals[0], field.parties[0])
+        for generation in range(1, generations + 1):
+            games = trials.games_until(end * generation / generations)
+            if generation > 1 and games < POPULATION:
+                continue
+            scripts = map(weighted, optimiser.candidates())
+            heat = Heat([Entrant(ScriptSpec(script=each)) for each in scripts])
+            [ranking] = race(trials, [heat], opposition, games, keep=POPULATION // 4)
+            optimiser.learn([-ranking.index(number) for number in range(POPULATION)])
+        study.cut_short |= trials.games < SHORT * field.games and bool(study.budget.minutes)
     return weighted(optimiser.best())
-
-
-def _fitnesses(results: pl.DataFrame, scales: Scales) -> dict[str, float]:
-    """Return each bot's win share blended with its lead, which is less noisy, or its mean score."""
-    usual_lead = pl.when(where(results, "cooperative")).then(scales.score).otherwise(0)
-    lead = (pl.col("margin") - usual_lead) / scales.margin
-    bounded = 0.5 + 0.5 * lead / (1 + lead**2).sqrt()
-    weight = DECLARED_WIN_WEIGHT if scales.declares_winners else WIN_WEIGHT
-    fitness = (
-        pl.when(where(results, "for_score"))
-        .then(pl.col("score") / scales.margin)
-        .otherwise(weight * pl.col("win_share") + (1 - weight) * bounded)
-    )
-    # Rounded, as the order of a sum differs from one machine to the next.
-    return dict(with_leads(results).group_by("bot").agg(fitness.mean().round(10)).iter_rows())
 
 
 def _measure_gain(old: Script, new: Script, field: Plan, games: int, study: Study) -> list[Gain]:

@@ -14,7 +14,8 @@ from simkit.engine.chance import Chance
 from simkit.engine.game import Game
 from simkit.engine.state import State
 from simkit.engine.view import View
-from simkit.plan.bot_lookup import MASTER, best_script, find_bot, read_learned, shipped_nets
+from simkit.plan.bot_lookup import MASTER, best_script, find_bot
+from simkit.plan.script_files import read_learned, shipped_nets
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from simkit.bots.explain import Narrowing, Reasoning
+from simkit.bots.explain import LEARNED, Narrowing, Reasoning
 from simkit.bots.script import TIMES
 from simkit.engine.narration import Narrator, Seen
 from simkit.names import join_names
@@ -49,7 +49,7 @@ def _narrowing(narrowing: Narrowing, narrator: Narrator) -> str:
 def _deciding_topics(leads: dict[str, float], narrator: Narrator) -> list[str]:
     totals: dict[str, float] = defaultdict(float)
     for term, lead in leads.items():
-        totals[_topic(term.split(TIMES), narrator)] += lead
+        totals[term if term == LEARNED else _topic(term.split(TIMES), narrator)] += lead
     first = sorted(totals, key=lambda topic: -totals[topic])[:MOST_TOPICS]
     return [topic for topic in first if totals[topic] >= MINOR_SHARE * totals[first[0]]]
 

@@ -1,5 +1,6 @@
 """Scripts that are written like a player's notes."""
 
+from pathlib import Path
 from typing import Literal
 
 import pytest
@@ -144,3 +145,58 @@ def test_lists_work_in_a_game_without_the_kit(cli, tmp_path):
     simkit.run("fungi", "mine.toml", games=4, jobs=1)
     taken = simkit.Store().sql("SELECT card FROM actions WHERE action = 'take'")["card"]
     assert "Morel" in taken
+
+
+LIKES_SILVER = "\n[weights]\nis_silver = 2\nis_right = 1"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('[lists]\nbuy = ["Gold up to 1", "others"]' + LIKES_SILVER, "GSSS>>"),
+        ('[lists]\nbuy = ["no Silver if turn > 1"]' + LIKES_SILVER, "S>>"),
+        ('[lists]\nbuy = ["no Silver", "any"]\n[weights]\ncard_coins = 1', "GGGOOOO"),
+        # The weights would walk only once the Silver has gone.
+        ('[lists]\nbuy = ["others"]\nwalk = ["any"]' + LIKES_SILVER, "SSS>>"),
+        ('[lists]\nwalk = ["others"]\nbuy = ["Gold", "others"]' + LIKES_SILVER, "GGGSSS>"),
+        ('[lists]\nbuy = ["Gold up to 1", "others"]\n[[then_prefer]]\nis_left = true', "G<<"),
+    ],
+)
+def test_a_list_can_avoid_a_card_and_leave_the_rest_to_the_weights(read, text, expected):
+    script = read(text)
+    assert choices(script, len(expected)) == expected
+    assert read(script.as_toml(), "written") == script
+
+
+def test_lists_come_before_the_preferences_of_a_script_that_has_none(read):
+    read("[[prefer]]\nis_silver = true\n[[prefer]]\nis_left = true", "parent")
+    child = read('extends = "parent.toml"\n[lists]\nbuy = ["Gold up to 2", "others"]')
+    assert choices(child, 7) == "GGSSS<<"
+
+
+@pytest.mark.parametrize(
+    ("entries", "message"),
+    [('"others", "Gold"', "must be its last"), ('"no Gold up to 2"', "both 'no' and 'up to'")],
+)
+def test_an_entry_that_could_have_no_effect_is_refused(read, entries, message):
+    with pytest.raises(BadInput, match=message):
+        read(f"[lists]\nbuy = [{entries}]")
+
+
+@pytest.mark.many_games
+def test_a_script_over_a_learned_bot_plays_as_that_does_but_for_its_lists(cli):
+    Path("same.toml").write_text('extends = "master"')
+    Path("fussy.toml").write_text('extends = "master"\n[lists]\ntake = ["no Morel"]')
+
+    def moves(bot):
+        run = simkit.run("fungi", bot, games=10, jobs=1)
+        query = (
+            f"SELECT action, card FROM actions WHERE run_id = {run.run_id} ORDER BY game_no, step"
+        )
+        return cli("sql", query, "--json").json
+
+    usual = moves("master")
+    assert moves("same.toml") == usual
+    assert {"action": "take", "card": "Morel"} in usual
+    assert {"action": "take", "card": "Morel"} not in moves("fussy.toml")
+    assert "what it has learned" in cli("replay", 3, 1, "--explain").out

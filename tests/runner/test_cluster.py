@@ -142,6 +142,17 @@ def test_a_study_on_a_cluster_that_loses_a_worker_gives_the_local_answer(cli, cl
 
 
 @pytest.mark.long
+def test_a_discovery_on_a_cluster_that_loses_a_worker_gives_the_local_answer(cli, cluster):
+    doomed = cluster.add_doomed_worker()
+    answers = []
+    for flags in (cluster.flags, ("--jobs", 1)):
+        found = cli("discover", "fungi", "--games", 3000, *flags, "--json").json
+        answers.append((found["matchups"], [row["summary"] for row in found["strategies"]]))
+    assert doomed.poll() == -signal.SIGKILL
+    assert answers[0] == answers[1]
+
+
+@pytest.mark.long
 def test_training_on_a_cluster_that_loses_a_worker_gives_the_local_bot(cli, cluster):
     doomed = cluster.add_doomed_worker()
     for name, flags in (("there", cluster.flags), ("here", ("--jobs", 1))):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from simkit.bots.net import NET_SUFFIX
-from simkit.bots.script import Script
+from simkit.bots.script import KEYS as SCRIPT_KEYS
 from simkit.engine.game import Game
 from simkit.errors import BadInput, redirect_notices
 from simkit.files.mistakes import Place
@@ -77,7 +77,7 @@ def _check_toml(
         return _check_for_best_game(partial(check_experiment, path=path, table=table), games)
     if _looks_like_advice(keys, games):
         return _check_for_best_game(partial(check_advice, path=path, table=table), games)
-    if any(closest_name(key, Script.model_fields, MISSPELLING_CLOSENESS) for key in keys):
+    if any(closest_name(key, SCRIPT_KEYS, MISSPELLING_CLOSENESS) for key in keys):
         return _check_for_best_game(partial(check_script, path=path, table=table), games)
     return _check_for_best_game(partial(check_rules, path=path), games)
 
@@ -97,7 +97,7 @@ def _looks_like_experiment(keys: Collection[str], games: list[type[Game]]) -> bo
     """
     sheets = {normalize_name(sheet) for game in games for sheet in game.sheets}
     experiment_keys = {normalize_name(key) for key in Experiment.model_fields} - sheets
-    experiment_keys -= Script.model_fields.keys()
+    experiment_keys -= set(SCRIPT_KEYS)
     return 2 * len(experiment_keys.intersection(keys)) > len(keys)
 
 

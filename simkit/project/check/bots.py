@@ -5,7 +5,7 @@ from typing import Any
 
 from simkit.bots.claim import Advice
 from simkit.bots.net import Net
-from simkit.bots.script import Script
+from simkit.bots.script import KEYS, Script
 from simkit.engine.game import Game
 from simkit.errors import BadInput, errors_prefixed, resolve_name
 from simkit.files.mistakes import Place
@@ -13,10 +13,11 @@ from simkit.files.reading import read_bytes
 from simkit.files.validation import validate
 from simkit.names import counted, normalize_name
 from simkit.plan.advice_files import CHOICE, choice_tables, exact_keys, read_advice, read_choice
-from simkit.plan.bot_lookup import check_game_of
 from simkit.plan.game_lookup import find_game, game_names
 from simkit.plan.script_files import (
     EXTENDS,
+    PREFERENCES,
+    check_game_of,
     read_script,
     read_script_preference,
     read_weights,
@@ -41,13 +42,13 @@ def check_script(game: type[Game], path: Path, table: dict[str, Any]) -> CheckRe
     result = CheckResult("script", game)
     for written_key, value in table.items():
         with result.mistakes.caught_at(Place(path, column=written_key)):
-            key = resolve_name("key", written_key, Script.model_fields)
+            key = resolve_name("key", written_key, KEYS)
             if key == "weights" and isinstance(value, dict):
                 for term, weight in value.items():
                     with result.mistakes.caught_at(Place(path, column=term)):
                         validate(Script, {key: read_weights(game, {term: weight})})
                         result.recognised_names += 1
-            elif key == "prefer" and isinstance(value, list):
+            elif key in PREFERENCES and isinstance(value, list):
                 for condition in _split_conditions(value):
                     with result.mistakes.caught_at(Place(path, column=key)):
                         read_script_preference(game, condition)
@@ -57,7 +58,9 @@ def check_script(game: type[Game], path: Path, table: dict[str, Any]) -> CheckRe
             elif key == EXTENDS:
                 script_path(game, str(value), path.parent)
                 result.recognised_names += 1
-            elif key != "prefer":  # read_script below has a better message for a bad `prefer`
+            elif (
+                key not in PREFERENCES
+            ):  # read_script below has a better message for a bad `prefer`
                 validate(Script, {key: value})
     if not result.mistakes:
         with result.mistakes.caught_at(Place()):

@@ -17,12 +17,11 @@ from simkit.kit.requirements import HOW_TO_FIX, HOW_TO_FIX_WITH_KIT
 from simkit.kit.turn_checks import check_turns
 from simkit.names import counted
 from simkit.plan.advice_files import ADVICE_FOLDER, read_advice
-from simkit.plan.bot_lookup import read_learned
 from simkit.plan.endless_moves import trying_out
 from simkit.plan.game_lookup import find_game
 from simkit.plan.line_ups import who_can_play
 from simkit.plan.outcome import Outcome, find_outcome, random_endings
-from simkit.plan.script_files import SCRIPT_SUFFIX, own_files, read_script
+from simkit.plan.script_files import SCRIPT_SUFFIX, own_files, read_learned, read_script
 from simkit.project.check.result import CheckResult
 from simkit.rules.shipped import shipped_rule_set
 from simkit.users_code import in_memory

@@ -12,8 +12,7 @@ from dataclasses import dataclass, field
 from math import sqrt
 from statistics import fmean, stdev
 
-from simkit.bots.explain import evaluator_of
-from simkit.bots.specs import LearnedSpec
+from simkit.bots.specs import LearnedSpec, evaluator_of
 from simkit.engine.chance import Chance
 from simkit.engine.log import NOBODY
 from simkit.engine.narration import Narrator

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from simkit.bots.explain import evaluator_of
-from simkit.bots.specs import LearnedSpec
+from simkit.bots.specs import LearnedSpec, evaluator_of
 from simkit.engine.game import Game
 from simkit.engine.state import State
 from simkit.engine.view import View

@@ -1,0 +1,1 @@
+"""Searching for a game's strategies, and for its decks."""
