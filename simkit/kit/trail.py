@@ -15,6 +15,7 @@ from simkit.kit.copies import Copy
 from simkit.kit.observation import UNKNOWN, observe_parts
 from simkit.kit.picture import CHOICES, title_of
 from simkit.kit.stack import KNOWN
+from simkit.kit.standard.phrases import SHOWN
 from simkit.kit.table import Table
 from simkit.kit.zones import Zone
 from simkit.names import counted
@@ -190,8 +191,9 @@ def tell_reveals(
 def _sentence(narrator: Narrator, source: Place, target: Place, cards: list[str | None]) -> str:
     is_drawn = source.seen_by == "nobody" and target.seen_by in ("owner", "others")
     if target.seat is not None and is_drawn:
+        verb = "take" if source.title.lower() == SHOWN else "draw"
         pile = _name(narrator, source.title, source.seat, target.seat)
-        return narrator.sentence(target.seat, f"draw {_name_cards(cards)} from {pile}")
+        return narrator.sentence(target.seat, f"{verb} {_name_cards(cards)} from {pile}")
     is_routine = target.seen_by == "nobody" or _is_passed(source, target)
     what = _name_cards(cards, FEW_KINDS if is_routine else MOST_KINDS_NAMED)
     start = _name(narrator, source.title, source.seat)
@@ -205,9 +207,11 @@ def _is_passed(source: Place, target: Place) -> bool:
 
 def _name(narrator: Narrator, title: str, seat: int | None, subject: int | None = None) -> str:
     """Name a place within a sentence that has just named the seat `subject`."""
+    place = title.lower()
     if seat is None:
-        return f"the {title.lower()}"
-    return f"{'its' if seat == subject != narrator.you else narrator.whose(seat)} {title.lower()}"
+        return f"the {place}"
+    place = f"{place} cards" if place == SHOWN else place
+    return f"{'its' if seat == subject != narrator.you else narrator.whose(seat)} {place}"
 
 
 def _name_cards(cards: Sequence[str | None], most: int = MOST_KINDS_NAMED) -> str:

@@ -1,5 +1,6 @@
 """Card text in the standard words, on cards of other kinds than a deck-builder's."""
 
+import re
 from pathlib import Path
 from random import Random
 
@@ -136,6 +137,24 @@ def test_a_spell_does_what_it_says(text, answers, own, theirs, life):
         life,
     )
     assert (at.table.seat, "rest" in at.moves()) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "answers", "mana"),
+    [
+        ("Steal 2 mana from a rival.", ["target (target seat 2)"], [4, 0, 3]),
+        ("Take 2 mana from each rival.", [], [6, 0, 1]),
+        ("Choose a rival. Steal 1 mana from that player.", ["target (target seat 3)"], [4, 1, 2]),
+        ("You may steal 2 mana from each rival.", ["done"], [3, 1, 3]),
+        ("Lose all your mana.", [], [0, 1, 3]),
+        ("Each rival loses all their mana.", [], [3, 0, 0]),
+        ("Repeat 3 times: you may pay 1 mana to draw a card.", ["accept"] * 3, [0, 1, 3]),
+    ],
+)
+def test_a_counter_is_stolen_or_lost_only_as_far_as_it_goes(text, answers, mana):
+    at = duel(text, players=3)
+    at.table.mana[1] = 1
+    assert at.make("play New", *answers).table.mana == mana
 
 
 def test_what_is_for_you_happens_once_however_many_rivals_there_are():
@@ -403,6 +422,10 @@ def test_card_text_is_read_however_it_is_typed(typed):
         ("Worth +1 Card", "Only points can be scored"),
         ("When you gain this, cancel it", "needs a trigger such as"),
         ("+1 Buy and cards cost 1 less", "a sentence of its own"),
+        ("You may pay up to 3 coins.", "cannot pick how much to pay"),
+        ("Pay any number of coins.", "cannot pick how much to pay"),
+        ("Each rival steals 1 coin from you.", "only you can steal"),
+        ("At the start of each round, +1 Card", "a Trigger of its own"),
         ("Draw 0 cards", "an amount from 1 to 100"),
         ("Draw 1.5 cards", "must be a whole number"),
         ("(" * 400 + "+1 Card", "at most 30 deep"),
@@ -412,6 +435,16 @@ def test_card_text_is_read_however_it_is_typed(typed):
 def test_bad_text_is_refused_at_the_word(text, message):
     with pytest.raises(BadInput, match=message):
         BOROUGHS.read(text)
+
+
+def test_your_step_after_a_rivals_is_read_back_as_yours():
+    effect = DUEL.read("Choose a rival. They lose 2 mana. Gain 2 mana.")
+    assert effect.sentences.endswith("they lose 2 mana, then you gain 2 mana.")
+
+
+def test_a_move_is_not_taken_for_a_misspelt_step():
+    with pytest.raises(BadInput, match="'rest' is a move"):
+        DUEL.read("You may rest.")
 
 
 def test_a_word_that_no_card_has_is_named_with_its_cell(cli):
@@ -567,3 +600,19 @@ def test_random_deck_builders_lose_nothing_leak_nothing_and_end(seed):
     more = type("Short", (boroughs_with(*texts),), {"table": Short})
     game = Position(more, kingdom=", ".join(card.name for card in more.card_sheet[-10:])).game
     assert Conformance(game, game.party, thorough_every=15).check(1) == {}
+
+
+def test_a_replay_has_words_for_the_cards_that_are_shown(cli):
+    game = duel_with(*["Look at the top 2 cards of your deck. Put one into your hand."] * 4)
+    told = simkit.run(game, "random", games=4, jobs=1).replay(1)
+    assert "from its shown cards" in told
+    assert not re.search(r"s shown(?! cards)|draws \w+ from its shown", told)
+
+
+def test_a_misspelling_in_the_text_of_a_move_ends_with_its_question(cli):
+    simkit.init("mine", like="duel")
+    rules = Path("mine/game.py")
+    slip = 'self.do("drwa a card"); self.play_card('
+    rules.write_text(rules.read_text("utf-8").replace("self.play_card(", slip), "utf-8")
+    assert "Did you mean 'draw'?" in (message := simkit.check("mine").mistakes[0].message)
+    assert "?." not in message

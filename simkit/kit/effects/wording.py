@@ -40,10 +40,15 @@ def _write_node(node: Node) -> str:
 def say(body: Body, is_option: bool = False) -> str:
     """Return `body` as a part of a sentence. Brackets show where a condition or choice ends."""
     ends_here = [place == len(body) - 1 and not is_option for place in range(len(body))]
-    return (" and then " if is_option else ", then ").join(
-        _say_node(node) if is_last or isinstance(node, Do) else f"({_say_node(node)})"
-        for node, is_last in zip(body, ends_here, strict=True)
-    )
+    parts: list[str] = []
+    for node, is_last in zip(body, ends_here, strict=True):
+        words = _say_node(node)
+        if not isinstance(node, Do):
+            words = words if is_last else f"({words})"
+        elif parts and parts[-1].startswith("they ") and not words.startswith(("they ", "you ")):
+            words = f"you {words}"  # or it would read as their step too
+        parts.append(words)
+    return (" and then " if is_option else ", then ").join(parts)
 
 
 def _say_node(node: Node) -> str:

@@ -130,6 +130,11 @@ class Sentences(Verbs):
                 "no trigger waits for a next turn. Have the rules keep the card in play, and "
                 "write 'at the start of your turn, ..., then discard this'."
             )
+        if self.sees("round", "the round", "a round"):
+            raise BadInput(
+                "only the rules know when a round begins or ends. Give the game a Trigger of its "
+                "own in `words`, and have the rules `fire` it."
+            )
         self.need("turn", "turns")
         return Event(p.TURN_END if edge == "end" else p.TURN_START, who)
 

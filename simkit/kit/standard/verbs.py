@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from simkit.errors import BadInput
-from simkit.kit.effects.program import EQUAL, GREATER, LESS, UNTIL
+from simkit.kit.effects.program import EACH_RIVAL, EQUAL, GREATER, LESS, UNTIL
 from simkit.kit.effects.tokens import Token
 from simkit.kit.effects.tree import Body, Choice, Do, Loop
 from simkit.kit.effects.words import Step
@@ -187,6 +187,11 @@ class Verbs(Nouns):
             self.take("+", "-")
             if self.number() is not None:
                 self.unknown("counter", [*self.lexicon.counters.declared, "cards"])
+            if stem(self.peek()) in self.lexicon.moves:
+                raise BadInput(
+                    f"{self.quote()} is a move, which a card cannot make. Say what it does, as in "
+                    "'play a card from your hand', or add a word in Python."
+                )
             own = [step.name for step in self.lexicon.steps.values()]
             self.unknown("step", [*SPELLINGS, *own, *self.lexicon.counters.declared])
         self.sign = -1 if verb == "lose" else 1
@@ -344,6 +349,16 @@ class Verbs(Nouns):
         return self.do(Act(p.DRAW, self.doer, None, self.own(p.HAND), source), self.scaled(amount))
 
     def _lose(self) -> Body:
+        if self.take("all of", "all"):
+            self.take("your", "their")
+            name = self.counter() or self.unknown("counter", self.lexicon.counters.declared)
+            everything = Amount(per=Quantity(p.COUNTER, name, self.doer))
+            return self.do(Act(p.ADD, self.doer, name=name, sign=-1), everything)
+        if self.sees("up to", "any number", "any amount"):
+            raise BadInput(
+                "a player cannot pick how much to pay. Offer it a part at a time, as in "
+                "'repeat 3 times: you may pay 1 coin to draw a card'."
+            )
         change = self._change(-1)
         if not change:
             self.amount()
@@ -352,8 +367,23 @@ class Verbs(Nouns):
             self.unknown("counter", self.lexicon.counters.declared)
         return change
 
+    def _theft(self) -> Body:
+        """Take "2 coins from a rival", if that comes next. It brings only what the rival had."""
+        start, amount = self.at, self.amount()
+        name = amount and not self._names_card(start) and self.counter()
+        victims = self.players() if name and self.take("from") else None
+        if not (amount and name and victims):
+            self.at = start
+            return ()
+        if self.doer != p.YOU or victims.players not in (p.RIVALS, p.THEY):
+            raise BadInput("only you can steal from a counter, and only from a rival.")
+        picked = self.do(Act(p.CHOOSE, cards=victims)) if victims.how == p.EXACTLY else ()
+        body = self.do(Act(p.ADD, p.THEY, name=name, sign=-1), amount)
+        body += self.do(Act(p.ADD, name=name), Amount(per=Quantity(p.THAT_MANY)))
+        return picked + body if picked or victims.players == p.THEY else (Loop(EACH_RIVAL, body),)
+
     def _gain(self, spelling: str) -> Body:
-        if change := self._change(1) or self._counters_on(1):
+        if change := self._theft() or self._change(1) or self._counters_on(1):
             return change
         start = self.at
         if spelling.startswith("take") and (amount := self.amount()) and self.take("damage"):

@@ -53,7 +53,8 @@ def check_game(path: Path) -> CheckResult:
             with result.mistakes.caught_at(Place()):
                 read_advice(result.game, advice)
     except GameMistake as mistake:
-        result.mistakes.add(Place(path), f"it {describe_error(mistake)}.")
+        words = describe_error(mistake)
+        result.mistakes.add(Place(path), f"it {words}{'' if words.endswith('?') else '.'}")
     except SimkitError as error:
         for line in str(error).splitlines():
             result.mistakes.add(Place(path), line.removeprefix(f"{path}: "))
