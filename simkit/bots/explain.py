@@ -172,6 +172,8 @@ def _comparison(reasoning: Reasoning, runner_up: str) -> str:
         if reasoning.win_chance is not None:
             line += f"; it expects to win {100 * reasoning.win_chance:.0f} such games in 100"
         return line
+    if value != other and not any(reasoning.leads.values()):
+        return f"it is the usual choice, ahead of {runner_up}"
     if value == other:
         return f"by chance: {runner_up} is as good, at {value:z.2f}"
     return f"{value:z.2f} beats {other:z.2f} for {runner_up}: {_deciding_terms(reasoning.leads)}"

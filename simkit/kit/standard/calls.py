@@ -288,9 +288,11 @@ def points_of(table: "Table", seat: i64, zones: list[Any] | None) -> i64:
     cells = column.cells
     points: i64 = 0
     sets = vec[i64]()
+    not_its_own = scene.only_looked_at(seat)
     for at, zone in enumerate(all_zones):
         # Compiled, `zone in zones` would ask the zone whether it holds the list.
-        if zone.owner == seat if zones is None else zones.count(zone) > 0:
+        is_own = zone.owner == seat and at != not_its_own
+        if is_own if zones is None else zones.count(zone) > 0:
             is_plain = not zone.has_counters and not column.auras
             for place in range(zone.stack.size):
                 card = zone.stack.card(place)

@@ -184,13 +184,21 @@ class Scene(Actor):
         """Return the zone `at` that position among the table's."""
         return self.components.zones[at]
 
+    def only_looked_at(self, seat: i64) -> i64:
+        """Return the zone in which `seat` has cards of a shared deck before it, or `NO_ZONE`."""
+        decks = self.rules.zones.get(self.rules.zone_roles.get(p.DECK, ""))
+        is_shared = decks is not None and self.zone(decks[0]).owner == NOBODY
+        shown = self.rules.zones[p.SHOWN]
+        return shown[seat] if is_shared and 0 <= seat < len(shown) else NO_ZONE
+
     def zones_of(self, place: Place) -> list[int]:
         """Return the positions of the zones that `place` means."""
         if place.zone == p.VIEWED:
             return [] if self.memory.viewed == NO_ZONE else [self.memory.viewed]
         seats = self.seats_of(place.whose)
         if place.zone == p.OWNED:
-            return [at for at, zone in enumerate(self.components.zones) if zone.owner in seats]
+            owned = [at for at, zone in enumerate(self.components.zones) if zone.owner in seats]
+            return [at for at in owned if at != self.only_looked_at(self.zone(at).owner)]
         by_seat = self.rules.zones.get(place.zone)
         if by_seat is None:
             return []
