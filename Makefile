@@ -45,8 +45,8 @@ reports: $(INSTALLED)
 		$(BIN)/simkit run configs/pilzfest/experiments/$$each.toml --db reports/pilzfest.duckdb || exit; done
 	$(BIN)/simkit judge pilzfest --games 200000 --db reports/pilzfest.duckdb
 	$(BIN)/simkit report 7 1 2 3 4 5 6 --db reports/pilzfest.duckdb --out reports/pilzfest
-	$(BIN)/simkit discover fungi -b greedy -b gourmet --games 1500000 --db reports/fungi.duckdb --out reports/fungi/strategies
-	$(BIN)/simkit discover pilzfest -b greedy -b builder --games 400000 --db reports/pilzfest.duckdb --out reports/pilzfest/strategies
+	$(BIN)/simkit discover fungi -b greedy -b gourmet --games 400000 --db reports/fungi.duckdb --out reports/fungi/strategies
+	$(BIN)/simkit discover pilzfest -b greedy -b builder --games 250000 --db reports/pilzfest.duckdb --out reports/pilzfest/strategies
 
 # The shipped bots are replaced only when both are finished. An interrupted training picks up.
 MASTER_MINUTES ?= 60

@@ -22,9 +22,10 @@ from simkit.api.command import Flag, Returned, command
 from simkit.api.options import Options, plan_for, runner_settings
 from simkit.bots.net import NET_SUFFIX
 from simkit.bots.specs import LearnedSpec
+from simkit.discovery.finding import bases_among
 from simkit.errors import BadInput, check_range
 from simkit.files.writing import check_output_folder, free_path
-from simkit.plan.bot_lookup import best_script, find_bot
+from simkit.plan.bot_lookup import best_script, default_bot, find_bot
 from simkit.plan.experiment import MOST_GAMES
 from simkit.plan.game_lookup import find_game
 from simkit.plan.planner import with_every_party
@@ -57,7 +58,7 @@ __all__ = [
 ]
 
 DISCOVER_MINUTES, TRAIN_MINUTES = 2.0, 5.0
-FEWEST_DISCOVERY_GAMES = 200
+FEWEST_DISCOVERY_GAMES = 200  # for each bot
 
 
 @command("simkit discover fungi --minutes 2")
@@ -87,13 +88,17 @@ def discover(
     Returns:
         The strategies and their match-ups, with those of any set-ups and decks.
     """
-    check_range("games", games, FEWEST_DISCOVERY_GAMES, MOST_GAMES)
+    texts = list(dict.fromkeys(as_texts(bots)))
+    check_range("games", games, FEWEST_DISCOVERY_GAMES * max(len(texts), 1), MOST_GAMES)
     budget = Budget.asked(games, minutes, DISCOVER_MINUTES)
-    plan = plan_for(game, bots, None, options)
+    plan = plan_for(game, texts, None, options)
+    given = dict(zip(plan.bots, texts, strict=True)) if len(plan.bots) == len(texts) else {}
+    if not bases_among(plan.bots):
+        plan = plan_for(game, [*texts, default_bot(plan.game_class)], None, options)
     folder = as_path(out) if out else free_path("discovered")
     check_output_folder(folder)
     settings = runner_settings(options)
-    found = run_discover(plan, budget, settings, folder)
+    found = run_discover(plan, given, budget, settings, folder)
     return Returned(found, lambda: discover_result(found, settings.db), bool(out))
 
 

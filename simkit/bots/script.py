@@ -1,5 +1,6 @@
 """A strategy as data: preferences, lists and weights over a game's features."""
 
+import re
 from itertools import chain
 from math import inf, nextafter
 from operator import not_
@@ -19,6 +20,7 @@ OWNED = "card_owned"  # the feature by which "up to" counts
 USUAL_CHOICE = "usual_choice"
 """A feature by which a game says what to do where a script says nothing. Higher is better."""
 LONGEST_LIST_ON_A_LINE = 80  # characters
+NEEDS_BRACKETS = re.compile(r"^no | (if|up to) ", re.IGNORECASE)  # in a name, to be read as one
 SIGNS = {"at_least": ">=", "at_most": "<=", "above": ">", "below": "<"}
 
 
@@ -81,7 +83,8 @@ class ListEntry(Model):
     def __str__(self) -> str:
         most = f" up to {self.most}" if self.most else ""
         when = f" if {in_words(self.when)}" if any(self.when) else ""
-        return ("no " if self.avoids else "") + self.name + most + when
+        name = f"<{self.name}>" if NEEDS_BRACKETS.search(self.name) else self.name
+        return ("no " if self.avoids else "") + name + most + when
 
     def alternatives(self) -> list[Conditions]:
         """Return `when`, with the limit on copies as a condition."""

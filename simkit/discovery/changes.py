@@ -103,6 +103,15 @@ class Draft:
             first = [each for each in (move, option.move) if each and each in self.lists]
             self.lists = {each: self.lists[each] for each in [*first, *self.lists]}
 
+    def make_whenever(self, move: str) -> None:
+        """Have `move` come before all others, even if its list names nothing that is on offer."""
+        entries = [each for each in self.list_for(move) if each.name != OTHERS]
+        self.lists = {move: []} | self.lists | {move: [*entries, ListEntry(name=ANY)]}
+
+    def set_weight(self, term: str, weight: float) -> None:
+        """Give `term` about this `weight`, rounded so that it is easy to read."""
+        self.weights[term] = min(max(float(f"{weight:.2g}"), -1e9), 1e9) + 0.0
+
     def _leaves_out(self, move: str, name: str) -> bool:
         names = {entry.name for entry in self.lists.get(move, [LEFT_TO_BASE])}
         return not names & {name, ANY, OTHERS}
@@ -124,6 +133,7 @@ class RandomChange(Draft):
 
     # With the odds of each before anything is known of what helps in this game.
     KINDS = {
+        "add_move": 1.5,
         "add_answer": 2.0,
         "score_late": 2.0,
         "drop_entry": 1.5,
@@ -135,7 +145,7 @@ class RandomChange(Draft):
         "borrow": 3.0,
     }
     CARD_KINDS = {"add_card": 4.0, "add_two_cards": 1.0, "swap_card": 1.0}
-    WEIGHT_KINDS = {"scale_weight": 3.0, "shift_weight": 6.0, "time_weight": 1.5}
+    WEIGHT_KINDS = {"scale_weight": 3.0, "shift_weight": 6.0, "time_weight": 1.5, "trade_off": 1.0}
 
     def __init__(
         self,
@@ -176,8 +186,8 @@ class RandomChange(Draft):
             return self._pick(clocks, [1 / rank**2 for rank in range(1, len(clocks) + 1)])
         return self._pick(self._survey.gauges)
 
-    def _a_condition(self, is_late: bool) -> list[Conditions]:
-        gauge = self._a_gauge()
+    def _a_condition(self, is_late: bool, of_any_gauge: bool = False) -> list[Conditions]:
+        gauge = self._pick(self._survey.gauges) if of_any_gauge else self._a_gauge()
         is_at_least = is_late == (gauge.trend > 0)
         thresholds = gauge.thresholds[1:] if is_at_least else gauge.thresholds[:-1]
         return [gauge.condition(self._pick(thresholds), is_at_least)]
@@ -203,6 +213,10 @@ class RandomChange(Draft):
         script = without(self._script, self._base, [line])
         self.lists, self.weights = script.lists, script.weights
 
+    def add_move(self) -> None:
+        """Make one kind of move whenever that is possible, with whatever it can be made."""
+        self.make_whenever(self._pick(self._survey.moves))
+
     def add_answer(self) -> None:
         """Want or avoid something that the script is offered, such as a card to be rid of."""
         offered = [each for each in self._survey.options if self._habits.offered[each]]
@@ -215,7 +229,9 @@ class RandomChange(Draft):
         option = self._pick(options, [self._habits.offered[each] ** 0.5 for each in options])
         avoids = bool(self._habits.chosen[option]) and self._one_in(2)
         is_timed = self._survey.gauges and (option.name == ANY or self._one_in(2))
-        when = self._a_condition(self._one_in(2)) if is_timed else [{}]
+        when = (
+            self._a_condition(self._one_in(2), of_any_gauge=self._one_in(2)) if is_timed else [{}]
+        )
         entries = self.list_for(move)
         place = 0 if avoids else self._chance.below(len(entries) or 1)
         entries.insert(place, ListEntry(name=option.name, when=when, avoids=avoids))
@@ -308,7 +324,7 @@ class RandomChange(Draft):
     def scale_weight(self) -> None:
         """Care more or less for something that the script cares for."""
         term = self._pick([term for term, weight in self.weights.items() if weight])
-        self._set_weight(term, self.weights[term] * self._pick(FACTORS))
+        self.set_weight(term, self.weights[term] * self._pick(FACTORS))
 
     def shift_weight(self) -> None:
         """Like or dislike a feature more, whether or not the script has cared for it."""
@@ -321,9 +337,17 @@ class RandomChange(Draft):
         greatest = max(map(abs, gauge.thresholds))
         self._shift(feature + TIMES + gauge.feature, self._survey.ranges[feature] * greatest)
 
-    def _shift(self, term: str, usual_range: float) -> None:
-        step = self._pick([-1, 1]) * self._pick(STEPS) * self._gap / usual_range
-        self._set_weight(term, self.weights.get(term, 0.0) + step)
+    def trade_off(self) -> None:
+        """Like a feature early and dislike it late, or the reverse, which takes two weights."""
+        feature, gauge = self._pick([*self._survey.ranges]), self._pick(self._survey.gauges)
+        turning_point = self._pick([each for each in gauge.thresholds if each])
+        step = self._a_step(self._survey.ranges[feature])
+        term = feature + TIMES + gauge.feature
+        self.set_weight(feature, self.weights.get(feature, 0.0) + step)
+        self.set_weight(term, self.weights.get(term, 0.0) - step / turning_point)
 
-    def _set_weight(self, term: str, weight: float) -> None:
-        self.weights[term] = min(max(float(f"{weight:.2g}"), -1e9), 1e9)
+    def _a_step(self, usual_range: float) -> float:
+        return self._pick([-1, 1]) * self._pick(STEPS) * self._gap / usual_range
+
+    def _shift(self, term: str, usual_range: float) -> None:
+        self.set_weight(term, self.weights.get(term, 0.0) + self._a_step(usual_range))

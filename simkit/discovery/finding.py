@@ -22,8 +22,10 @@ MOST_SET_UPS = 12
 GAMES_A_SET_UP = 60_000
 MOST_HINTS = 8
 MOST_DECKS = 4
+FEWEST_GAMES = 20  # for a figure on a set-up
 # The parts of what is then left of the budget.
-DECKS_PART, SET_UPS_PART, EXAMINING_PART = 0.6, 0.6, 0.05
+DECKS_PART, SET_UPS_PART, EXAMINING_PART = 0.7, 0.6, 0.09
+WEIGHTS_PART, MOST_WEIGHTS_AT_ONCE = 0.25, 10
 ROOTS_PART, ROOTS_PART_WITHOUT_BASE = 0.08, 0.2
 
 SetUp = dict[str, list[str]]  # the cards of each selection
@@ -57,10 +59,9 @@ class Findings:
 
 
 def bases_among(bots: Mapping[str, BotSpec]) -> dict[str, Script]:
-    """Return those `bots` that a script can lie over, or else the first's name with a blank one."""
+    """Return those `bots` that a script can lie over, as scripts."""
     scripts = {name: script_of(name, spec) for name, spec in bots.items()}
-    bases = {name: script for name, script in scripts.items() if script is not None}
-    return bases or {next(iter(bots)): Script()}
+    return {name: script for name, script in scripts.items() if script is not None}
 
 
 def scales_of(plan: Plan, script: Script) -> Scales:
@@ -143,10 +144,20 @@ class Finder:
         for name, base in self._bases.items():
             is_blank = space.adds_cards = not (base.features() or base.lists or base.learned)
             part = ROOTS_PART_WITHOUT_BASE if is_blank else ROOTS_PART
+            root = space.candidate(name)
+            if space.has_values(name):
+                root = self._with_better_weights(space, root)
             search = self._search(space, 0, self._span(part / len(self._bases)))
-            roots.append(search.improved(space.candidate(name), adapts))
+            roots.append(search.improved(root, adapts))
         space.adds_cards = True
         return roots
+
+    def _with_better_weights(self, space: Scripts, root: Candidate) -> Candidate:
+        """Try each feature in turn, as chance would miss some, and then the best ones together."""
+        search = self._search(space, 0, self._span(WEIGHTS_PART / len(self._bases)))
+        best = search.best_of([root, *space.with_each_weight(root)], 0.8)[:MOST_WEIGHTS_AT_ONCE]
+        together = [space.with_all_weights(root, best[:count]) for count in range(len(best) + 1)]
+        return next(iter(search.best_of(together, 1)), root)
 
     def _search_set_ups(
         self,
@@ -167,8 +178,15 @@ class Finder:
             search = self._search(space, variant, (stop - length, stop - EXAMINING_PART * length))
             best = search.population(roots, hints)[:1]
             examined = Examiner(space, self._trials, self._party, variant).examine(best, stop)
-            found.append(BestInSetUp(set_up, next(iter(examined), None)))
+            found.append(BestInSetUp(set_up, next(filter(self._beats_base, examined), None)))
         return found
+
+    def _beats_base(self, strategy: Strategy) -> bool:
+        """Where there is no fair share of the wins to go by, only enough games are asked for."""
+        tally, outcome = strategy.against_base, self._trials.plan.outcome(*self._party)
+        if outcome.for_score or outcome.sides == 1:
+            return tally.games >= FEWEST_GAMES
+        return tally.games >= FEWEST_GAMES and tally.mean - 2 * tally.error > 1 / outcome.sides
 
     def _find_decks(self, found: Findings, span: tuple[float, float]) -> None:
         trials, (start, end) = self._trials, span

@@ -172,6 +172,10 @@ class Search:
                 self._add([family.best[0]], end)
         return family.best[0]
 
+    def best_of(self, candidates: Sequence[Candidate], end: float) -> list[Candidate]:
+        """Rank as many `candidates` as there are games for, until the share `end` of the budget."""
+        return [start.candidate for start in self._best_starts([*map(Start, candidates)], end)]
+
     def _games_until(self, share: float) -> int:
         start, end = self._span
         return self._trials.games_until(start + share * (end - start))
@@ -248,7 +252,9 @@ class Search:
         by_candidate = {start.candidate: start for start in starts}
         candidates = list(by_candidate)[: games // GAMES_A_START]
         if len(candidates) > 1:
-            candidates = self._race([candidates], games, min(16, len(candidates) // 2), None)[0]
+            candidates = self._race(
+                [candidates], games, max(min(16, len(candidates) // 3), 1), None
+            )[0]
         best: dict[object, Start] = {}
         for candidate in candidates:
             start = by_candidate[candidate]

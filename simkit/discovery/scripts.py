@@ -28,6 +28,7 @@ MISTAKES_IN_SURVEY = 0.2  # so that it meets the choices that the base never com
 PAIR_LIMITS = ((4, 4), (1, 1), (2, 2), (1, None), (None, 1))
 # A trial game is capped at so many times the base's longest, or at so many steps if that is more.
 LONGEST_GAME, FEWEST_STEPS = 8, 600
+WEIGHT_STEPS = (3.0, 9.0)  # in the usual gaps between two actions
 TRIES_BEFORE_LEARNING = 30
 USUAL_SUCCESS = 0.04
 
@@ -83,14 +84,18 @@ class Scripts:
         self._habits: dict[Candidate, Habits] = {}
         self._tries, self._successes = Counter[str](), Counter[str]()
 
-    def _watched(self, scripts: Sequence[Script], most_deals: int) -> list[Trial]:
+    def _first_deals(self, most: int) -> range:
         games = MOST_SHARE_WATCHED * self._trials.games_until(1)
-        deals = range(1, 1 + min(max(int(games), 1), most_deals))
+        return range(1, 1 + min(max(int(games), 1), most))
+
+    def _watched(self, scripts: Sequence[Script], deals: range) -> list[Trial]:
         entrants = [Entrant(ScriptSpec(script=script)) for script in scripts]
         return [Trial(each, self._rival, deals, self._party, self._variant) for each in entrants]
 
     def _survey(self, script: Script) -> _Base:
-        watched = self._watched([script, script.but(mistakes=MISTAKES_IN_SURVEY)], SURVEY_DEALS)
+        watched = self._watched(
+            [script, script.but(mistakes=MISTAKES_IN_SURVEY)], self._first_deals(SURVEY_DEALS)
+        )
         survey = Survey(self._game, *habits_in(self._trials, watched, in_full=True))
         steps = max(LONGEST_GAME * survey.usual.longest, FEWEST_STEPS)
         self._trials.most_steps = max(self._trials.most_steps or 0, steps)
@@ -102,14 +107,16 @@ class Scripts:
         """Return the script that `candidate` lies over."""
         return self._bases[candidate.base].script
 
-    def only_scores_late(self, base: str, lines: Sequence[Line]) -> bool:
-        """Return whether some `lines` over a `base` only say when to take a card for its points."""
-        survey = self._bases[base].survey
-        return all(
-            line.entry
-            and any(line.entry.when)
-            and Option(line.move, line.entry.name) in survey.scoring
-            for line in lines
+    def survey_of(self, base: str) -> Survey:
+        """Return what can be said in a script over the `base` of this name."""
+        return self._bases[base].survey
+
+    def only_scores_late(self, base: str, lines: Sequence[Line], name: str) -> bool:
+        """Return whether `lines` over a `base` only say when to take the card `name` for points."""
+        scoring = self.survey_of(base).scoring
+        entries = [(it.move, it.entry) for it in lines if it.entry and it.wanted == name]
+        return bool(entries) and all(
+            any(entry.when) and Option(move, name) in scoring for move, entry in entries
         )
 
     def candidate(self, base: str, script: Script | None = None) -> Candidate:
@@ -141,7 +148,7 @@ class Scripts:
         return Start(candidate, tuple(name for name in limits if name in candidate.wanted))
 
     def singles(self, root: Candidate) -> list[Start]:
-        """Return `root` with each card in turn, in a few ways."""
+        """Return `root` with each move first in turn, and with each card in a few ways."""
         survey = self._bases[root.base].survey
         ways = [(1, True), (2, False), (None, False), (1, False)]
         starts = [
@@ -149,7 +156,38 @@ class Scripts:
             for most, is_urgent in (ways if survey.can_count else [(None, True), (None, False)])
             for name in sorted(survey.taken_by, key=lambda name: name not in self._added)
         ]
-        return [start for start in starts if start.theme]
+        return [*self._move_starts(root), *(start for start in starts if start.theme)]
+
+    def has_values(self, base: str) -> bool:
+        """Return whether weights decide much in a script over the `base` of this name."""
+        script = self._bases[base].script
+        return bool(script.weights or script.learned or not (script.lists or script.prefer))
+
+    def with_each_weight(self, root: Candidate) -> Iterator[Candidate]:
+        """Yield `root` with the weight of each feature moved up and down in turn."""
+        base, survey, gap = self._bases[root.base]
+        for steps in WEIGHT_STEPS:
+            for (feature, usual_range), sign in product(survey.ranges.items(), (1, -1)):
+                draft = Draft(script_in(root), base, survey)
+                step = sign * steps * gap / usual_range
+                draft.set_weight(feature, draft.weights.get(feature, 0.0) + step)
+                yield self.candidate(root.base, draft.script)
+
+    def with_all_weights(self, root: Candidate, changed: Sequence[Candidate]) -> Candidate:
+        """Return `root` with the weights in which some `changed` ones differ. The first counts."""
+        script, weights = script_in(root), dict[str, float]()
+        for each in changed:
+            own = script_in(each).weights
+            weights = {it: own[it] for it in own if own[it] != script.weights.get(it)} | weights
+        return self.candidate(root.base, script.but(weights=script.weights | weights))
+
+    def _move_starts(self, root: Candidate) -> Iterator[Start]:
+        base = self._bases[root.base]
+        for move in base.survey.moves:
+            if len(base.survey.rival_moves[move]) > 1:
+                draft = Draft(script_in(root), base.script, base.survey)
+                draft.make_whenever(move)
+                yield Start(self.candidate(root.base, draft.script))
 
     @property
     def _added(self) -> Sequence[str]:
@@ -180,7 +218,7 @@ class Scripts:
     ) -> tuple[str, Candidate]:
         """Return a kind of change and `parent` so changed, by `chance` or after some `others`."""
         base, survey, gap = self._bases[parent.base]
-        has_values = base.weights or base.learned or not (base.lists or base.prefer)
+        has_values = self.has_values(parent.base)
         kinds = RandomChange.KINDS | (RandomChange.WEIGHT_KINDS if has_values else {})
         kinds |= RandomChange.CARD_KINDS if self.adds_cards else {}
         kind = pick(chance, [*kinds], [odds * self._success(kind) for kind, odds in kinds.items()])
@@ -236,16 +274,14 @@ class Scripts:
         kept = {move: each for move, each in script.lists.items() if move not in dropped}
         return self.candidate(candidate.base, script.but(lists=kept))
 
-    def habits_of(
-        self, candidates: Sequence[Candidate], deals: int = WATCHED_DEALS
-    ) -> list[Habits]:
-        """Return how each of `candidates` plays, over at most so many `deals`."""
+    def habits_of(self, candidates: Sequence[Candidate], deals: range) -> list[Habits]:
+        """Return how each of `candidates` plays some `deals`."""
         return habits_in(self._trials, self._watched(list(map(script_in, candidates)), deals))
 
     def distinct(self, candidates: Sequence[Candidate]) -> list[Candidate]:
         """Return each of `candidates` that plays unlike all those before it."""
         new = [each for each in candidates if each not in self._habits]
-        self._habits |= zip(new, self.habits_of(new), strict=True)
+        self._habits |= zip(new, self.habits_of(new, self._first_deals(WATCHED_DEALS)), strict=True)
         kept: list[Candidate] = []
         for candidate in candidates:
             if not any(self._habits[candidate].is_like(self._habits[each]) for each in kept):

@@ -1,19 +1,21 @@
 """A found script as a strategy: what it rests on, and how it differs in play from its base."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import hypot
 
-from simkit.bots.script import Script
+from simkit.bots.script import ListEntry, Script
+from simkit.discovery.changes import Draft
 from simkit.discovery.habits import Habits
-from simkit.discovery.lines import Line, lines_of, without
+from simkit.discovery.lines import lines_of, without
 from simkit.discovery.population import Candidate
 from simkit.discovery.scripts import Scripts, script_in
 from simkit.engine.party import Party
 from simkit.runner.trials import Entrant, Tally, Trial, Trials
 
-HABIT_DEALS = 100
+HABIT_GAMES, HABITS_PART = 200, 0.2  # the most for one strategy, and the most of the games
 MORE_OFTEN, LEAST_RATE = 1.3, 0.1  # times as often, and times a game beyond that
+FAVOURITE_RATE = 0.75  # times a game. A card that is taken less often is no plan.
 SURE = 2.0  # standard errors
 LEAST_LOSS = 0.02  # in fitness, if a strategy is to rest on a card
 MOST_GAIN_ALONE = 1 / 3  # of what a pair gains, for each card of a pair that pays only together
@@ -25,12 +27,10 @@ class Together:
 
     Attributes:
         cards: Their names.
-        both: The payoff with both.
-        alone: That with only the first, and that with only the second.
+        alone: The payoff with only the first, and that with only the second.
     """
 
     cards: tuple[str, str]
-    both: float
     alone: tuple[float, float]
 
 
@@ -57,10 +57,10 @@ class Strategy:
     plain: Script
     habits: Habits
     usual: Habits
-    against_base: Tally
-    rests_on: dict[str, float]
-    cards: list[str]
-    terms: list[str]
+    against_base: Tally = field(default_factory=Tally)
+    rests_on: dict[str, float] = field(default_factory=dict)
+    cards: list[str] = field(default_factory=list)
+    terms: list[str] = field(default_factory=list)
     together: Together | None = None
 
     @property
@@ -92,60 +92,89 @@ class Examiner:
         self._space, self._trials, self._party, self._variant = space, trials, party, variant
 
     def examine(self, candidates: Sequence[Candidate], end: float) -> list[Strategy]:
-        """Return `candidates` as strategies, having played until the share `end` of the budget."""
+        """Return `candidates` as strategies, having played until the share `end` of the budget.
+
+        The first gets half of the games, as the verdict on the game depends on it.
+        """
         bases = [self._space.candidate(each.base) for each in candidates]
         watched = list(dict.fromkeys([*candidates, *bases]))
-        habits = dict(zip(watched, self._space.habits_of(watched, HABIT_DEALS), strict=True))
+        games = min(HABITS_PART * self._trials.games_until(end) / max(len(watched), 1), HABIT_GAMES)
+        deals = self._deals_for(games)
+        habits = dict(zip(watched, self._space.habits_of(watched, deals), strict=True))
         strategies = []
         for number, (candidate, base) in enumerate(zip(candidates, bases, strict=True)):
-            games = self._trials.games_until(end) / (len(candidates) - number)
-            strategies.append(
-                self._examine(candidate, base, habits[candidate], habits[base], games)
+            left = len(candidates) - number
+            games = self._trials.games_until(end) / (left if number else min(left, 2))
+            found = Strategy(
+                base.base, script_in(candidate), script_in(base), habits[candidate], habits[base]
             )
+            found = self._with_needs(found, candidate.entrant, 0.65 * games)
+            strategies.append(self._against_base(found, base.entrant, 0.35 * games))
         return strategies
 
-    def _examine(
-        self, candidate: Candidate, base: Candidate, habits: Habits, usual: Habits, games: float
-    ) -> Strategy:
-        script, plain = script_in(candidate), script_in(base)
-        cards, weights = dict[str, list[Line]](), dict[str, list[Line]]()
-        for line in lines_of(script, plain):
-            if line.wanted:
-                cards.setdefault(line.wanted, []).append(line)
-            elif line.entry is None:
-                weights[line.term] = [line]
-        groups = [[], *cards.values(), *weights.values()]
-        whole, *lacking = self._play(candidate, groups, candidate.entrant, 0.6 * games)
+    def _deals_for(self, games: float) -> range:
+        return self._trials.new_deals(max(int(games / self._trials.games_a_deal(self._party)), 1))
+
+    def _with_needs(self, found: Strategy, whole: Entrant, games: float) -> Strategy:
+        """Play `found` without each of its cards and weights in turn, against the `whole` of it."""
+        lines = lines_of(found.script, found.plain)
+        cards = [
+            *dict.fromkeys([*filter(None, (it.wanted for it in lines)), *self._favourites(found)])
+        ]
+        weights = [line for line in lines if line.entry is None]
+        scripts = [found.script, *(self._without_cards(found, [name]) for name in cards)]
+        scripts += [without(found.script, found.plain, [line]) for line in weights]
+        usual, *lacking = self._play(found.base, scripts, whole, games)
         of_cards = dict(zip(cards, lacking, strict=False))
-        of_terms = dict(zip(weights, lacking[len(cards) :], strict=True))
-        ranked = sorted(of_cards, key=lambda name: of_cards[name].fitness)
-        rests_on = {it: of_cards[it].mean for it in ranked if _is_surely_worse(of_cards[it], whole)}
-        plan = [it for it in ranked if not self._space.only_scores_late(base.base, cards[it])]
-        terms = sorted(of_terms, key=lambda term: of_terms[term].fitness)
-        found = Strategy(base.base, script, plain, habits, usual, Tally(), rests_on, plan, terms)
+        of_terms = dict(zip((line.term for line in weights), lacking[len(cards) :], strict=True))
+        cards.sort(key=lambda name: of_cards[name].fitness)
+        return replace(
+            found,
+            rests_on={
+                it: of_cards[it].mean for it in cards if _is_surely_worse(of_cards[it], usual)
+            },
+            cards=[it for it in cards if not self._space.only_scores_late(found.base, lines, it)],
+            terms=sorted(of_terms, key=lambda term: of_terms[term].fitness),
+        )
+
+    def _favourites(self, found: Strategy) -> list[str]:
+        """Return the cards that it takes twice as often as its base, be it only by its weights."""
+        taken_by = self._space.survey_of(found.base).taken_by
+        return [
+            option.name
+            for option in found.habits.differences(found.usual)
+            if taken_by.get(option.name) == option.move
+            and found.habits.rate(option) >= max(2 * found.usual.rate(option), FAVOURITE_RATE)
+        ]
+
+    def _without_cards(self, found: Strategy, names: Sequence[str]) -> Script:
+        lines = [line for line in lines_of(found.script, found.plain) if line.wanted in names]
+        survey = self._space.survey_of(found.base)
+        draft = Draft(without(found.script, found.plain, lines), found.plain, survey)
+        for name in names:
+            if name in self._favourites(found):
+                draft.list_for(survey.taken_by[name]).insert(0, ListEntry(name=name, avoids=True))
+        return draft.script
+
+    def _against_base(self, found: Strategy, base: Entrant, games: float) -> Strategy:
+        """Play `found` against its `base`, also with only one or none of its two main cards."""
         pair = found.own_cards[:2]
         if len(pair) < 2:
-            [tally] = self._play(candidate, [[]], base.entrant, 0.4 * games)
+            [tally] = self._play(found.base, [found.script], base, games / 2)
             return replace(found, against_base=tally)
-        first, second = (cards[name] for name in pair)
-        groups = [[], second, first, first + second]
-        both, *alone, neither = self._play(candidate, groups, base.entrant, 0.4 * games)
+        scripts = [self._without_cards(found, names) for names in ([], pair[1:], pair[:1], pair)]
+        both, *alone, neither = self._play(found.base, scripts, base, games)
         most_alone = neither.mean + MOST_GAIN_ALONE * (both.mean - neither.mean)
         if all(each.mean <= most_alone and _is_surely_worse(each, both) for each in alone):
-            together = Together((pair[0], pair[1]), both.mean, (alone[0].mean, alone[1].mean))
+            together = Together((pair[0], pair[1]), (alone[0].mean, alone[1].mean))
             found = replace(found, together=together)
         return replace(found, against_base=both)
 
-    def _play(
-        self, candidate: Candidate, groups: list[list[Line]], rival: Entrant, games: float
-    ) -> list[Tally]:
-        """Play `candidate` without each group of lines in turn."""
-        script, plain = script_in(candidate), self._space.base_of(candidate)
-        scripts = [without(script, plain, lines) for lines in groups]
-        entrants = [self._space.candidate(candidate.base, each).entrant for each in scripts]
-        count = int(games / len(groups) / self._trials.games_a_deal(self._party))
-        deals = self._trials.new_deals(count)
-        party, variant = self._party, self._variant
+    def _play(self, base: str, scripts: list[Script], rival: Entrant, games: float) -> list[Tally]:
+        entrants = [self._space.candidate(base, each).entrant for each in scripts]
+        if games < len(scripts) * self._trials.games_a_deal(self._party):
+            return [Tally()] * len(scripts)
+        deals, party, variant = self._deals_for(games / len(scripts)), self._party, self._variant
         return self._trials.play([Trial(each, rival, deals, party, variant) for each in entrants])
 
 

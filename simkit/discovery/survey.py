@@ -67,7 +67,6 @@ class Survey:
     def __init__(self, game: Game, usual: Habits, varied: Habits) -> None:
         features = game.features.names()
         self.usual = usual
-        self.can_count = OWNED in features
         self.has_usual_choices = USUAL_CHOICE in features
         offered = usual.offered + varied.offered
         decisions = usual.decisions + varied.decisions
@@ -86,6 +85,7 @@ class Survey:
             }
             for move in moves
         }
+        self.can_count = _counts_copies(features, decisions)
         self.owned = _owned_from_the_start(features, decisions)
         self.firm = {move: self._firm_names(move) for move in moves}
         self.taken_by, self.used_by = self._moves_of_names(decisions)
@@ -135,8 +135,9 @@ def _listable(game: Game, options: Sequence[Option]) -> list[Option]:
     words = Counter(each.move for each in options if each.name not in cards)
 
     def can_be_written(name: str) -> bool:
+        entry = ListEntry(name=name)
         try:
-            return name != OTHERS and read_entry(type(game), name) == ListEntry(name=name)
+            return name != OTHERS and read_entry(type(game), str(entry)) == entry
         except BadInput:
             return False
 
@@ -187,6 +188,11 @@ def _scoring(features: list[str], decisions: Sequence[Decision]) -> list[Option]
     numbers = [features.index(name) for name in POINTS if name in features]
     actions = (action for decision in decisions for action in decision.actions)
     return sorted({option for option, values in actions if any(values[at] > 0 for at in numbers)})
+
+
+def _counts_copies(features: list[str], decisions: Sequence[Decision]) -> bool:
+    actions = (action for decision in decisions for action in decision.actions)
+    return OWNED in features and any(values[features.index(OWNED)] for _, values in actions)
 
 
 def _owned_from_the_start(features: list[str], decisions: Sequence[Decision]) -> Counter[str]:

@@ -26,13 +26,17 @@ def name_of(strategy: Strategy, taken: Collection[str] = ()) -> str:
     if cards and as_file_name(join_names(cards)) in taken:
         cards = strategy.new_cards[: len(cards) + 1]
     if cards:
-        return as_file_name(join_names(cards))
+        moves = {entry.name: move for move, entry in strategy.script.entries()}
+        return as_file_name(
+            join_names([f"{moves[it]} {it}" if it.isdigit() else it for it in cards])
+        )
     words = [
         f"{'more' if strategy.habits.rate(each) > strategy.usual.rate(each) else 'less'} "
         f"{each.move if each.name == ANY else each.name}"
         for each in _marked_habits(strategy)
     ]
-    return as_file_name(" ".join([*dict.fromkeys(words)][:2]) or f"better {strategy.base}")
+    weighted = [f"by {term}" for term in strategy.terms[:1]]
+    return as_file_name(" ".join([*dict.fromkeys(words or weighted)][:2]))
 
 
 def as_file_name(words: str) -> str:
@@ -56,7 +60,8 @@ def _marked_habits(strategy: Strategy) -> list[Option]:
         least, most = sorted([strategy.habits.rate(option), strategy.usual.rate(option)])
         return most - least >= max(LEAST_HABIT_CHANGE * most, 0.2)
 
-    return list(filter(is_marked, strategy.habits.differences(strategy.usual)))
+    marked = filter(is_marked, strategy.habits.differences(strategy.usual))
+    return sorted(marked, key=lambda each: strategy.habits.rate(each) < strategy.usual.rate(each))
 
 
 def summary_of(strategy: Strategy) -> str:
@@ -71,12 +76,16 @@ def _lists(strategy: Strategy) -> Iterator[str]:
         verb = move.replace("_", " ")
         wanted = [each for each in entries if not each.avoids and each.name != OTHERS]
         before = plain.lists.get(move, [])
-        if wanted and wanted != [
+        if wanted == [ListEntry(name=ANY)] != before:
+            yield f"It will {verb} whenever it can."
+        elif wanted and wanted != [
             each for each in before if not each.avoids and each.name != OTHERS
         ]:
             yield f"When it can, it will {verb} {', then '.join(map(_entry, wanted))}."
         if avoided := [_entry(each) for each in entries if each.avoids and each not in before]:
-            yield f"It will not {verb} {join_names(avoided, 'or')}."
+            yield f"It will not {verb} {join_names(avoided, 'or')}.".replace(
+                " anything if ", " if "
+            )
 
 
 def _entry(entry: ListEntry) -> str:

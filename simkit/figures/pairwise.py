@@ -107,7 +107,11 @@ class Pairwise:
         def against(number: int, rival: str) -> Column:
             def cell(row: Row) -> str:
                 share = self.shares.get((row["name"], rival))
-                return f"{100 * share.value:.0f} ±{100 * share.margin:.0f}" if share else UNKNOWN
+                return (
+                    f"{100 * share.value:.0f} ±{max(100 * share.margin, 1):.0f}"
+                    if share
+                    else UNKNOWN
+                )
 
             return Column(str(number), cell)
 

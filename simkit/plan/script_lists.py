@@ -18,7 +18,8 @@ from simkit.names import normalize_name
 MOST_ENTRIES = 1000
 DEALS_TO_FIND_NAMES = 20
 ENTRY = re.compile(
-    r"(?P<name>.+?)(,? up to (?P<most>\d{1,6}))?(,? if (?P<when>.+))?", re.IGNORECASE
+    r"(?P<no>no )?(?P<name><[^>]+>|.+?)(,? up to (?P<most>\d{1,6}))?(,? if (?P<when>.+))?",
+    re.IGNORECASE,
 )
 COMPARISON = re.compile(r"(?P<feature>[^<>=!]+)(?P<sign>[<>!=]?=|[<>]) ?(?P<number>-?\d+(\.\d+)?)")
 BOUNDS = {sign: [bound] for bound, sign in SIGNS.items()} | {"=": ["at_least", "at_most"]}
@@ -109,12 +110,13 @@ def read_entry(game: type[Game], text: str) -> ListEntry:
     if found["most"] and OWNED not in game.features.names():
         raise BadInput(f"'up to' needs the feature {OWNED}, which this game lacks. Use 'if'.")
     when = read_conditions(game, found["when"]) if found["when"] else [{}]
-    name = found["name"]
+    name, avoids = found["name"], bool(found["no"])
     cards = (normalize_name(card.key) for card in game.rows.get(CARDS, ()))
-    avoids = name.lower().startswith("no ") and normalize_name(name) not in cards
+    if avoids and normalize_name(found["no"] + name) in cards:
+        name, avoids = found["no"] + name, False
     if avoids and found["most"]:
         raise BadInput(f"'{text}' has both 'no' and 'up to'. Leave one of them out.")
-    name = name[len("no ") :] if avoids else name
+    name = name[1:-1] if name[0] + name[-1] == "<>" else name
     name = OTHERS if name.lower() == OTHERS else name
     fields = {"name": name, "most": found["most"], "when": when, "avoids": avoids}
     return validate(ListEntry, fields)

@@ -46,6 +46,7 @@ GAPS_A_STEP = 1.0  # the first step, in the usual gaps between a script's two be
 DIGITS = 3  # the significant digits of a tuned weight
 SHORT = 0.9  # a search that had time for less than this share of its games was cut short
 POPULATION = 32
+FEWEST_GAMES_TO_DROP = 32  # for each candidate. With less, a race would drop them by luck.
 AVERAGED_SHARE = 0.25  # the answer is the mean of this last share of the generations
 
 
@@ -221,7 +222,8 @@ def _search_weights(script: Script, field: Plan, only: Sequence[str], study: Stu
                 continue
             scripts = map(weighted, optimiser.candidates())
             heat = Heat([Entrant(ScriptSpec(script=each)) for each in scripts])
-            [ranking] = race(trials, [heat], opposition, games, keep=POPULATION // 4)
+            keep = POPULATION // 4 if games >= FEWEST_GAMES_TO_DROP * POPULATION else POPULATION
+            [ranking] = race(trials, [heat], opposition, games, keep)
             optimiser.learn([-ranking.index(number) for number in range(POPULATION)])
         study.cut_short |= trials.games < SHORT * field.games and bool(study.budget.minutes)
     return weighted(optimiser.best())

@@ -1,6 +1,7 @@
 """`make discovery`: whether `discover` finds the plans that are known to be there.
 
-Name some of the `PARTS` as arguments to measure only those. MINUTES is the time for each search.
+Name some of the `PARTS` as arguments to measure only those. In the environment, MINUTES is the time
+for each search, and TRIALS the number of set-ups or seeds.
 """
 
 import os
@@ -16,6 +17,7 @@ from written_strategies import BOROUGHS, MONEY, write_script, written_for
 import simkit
 
 MINUTES = float(os.environ.get("MINUTES", 2))
+TRIALS = int(os.environ.get("TRIALS", 0))
 KNOWN = {
     "a curser": "Hag, Rampart, Steward, Tinker, Joinery, Clerk, Scribe, Informer, Foundry, Fair",
     "a trasher": "Hag, Shrine, Surveyor, Hamlet, Scribe, Fair, Arcade, Levy, Pantry, Tinker",
@@ -54,28 +56,28 @@ def known(folder):
 
 
 def random_set_ups(folder):
-    kingdoms = [random.Random(seed).sample(kingdom_cards(), 10) for seed in range(20)]
+    kingdoms = [random.Random(seed).sample(kingdom_cards(), 10) for seed in range(TRIALS or 20)]
     beaten = sum(against_written(folder, kingdom)[1] for kingdom in kingdoms)
-    print(f"Not surely beaten by a written script in {20 - beaten} of 20 set-ups (aim: 18)")
+    print(f"Not surely beaten in {len(kingdoms) - beaten} of {len(kingdoms)} (aim: 18 of 20)")
 
 
 def pairs(folder):
+    seeds = range(TRIALS or 10)
+
     def count(title, pair, searches):
         named = 0
         for found in searches:
             rows = found.strategies.to_dicts()
             named += all(card.lower().replace(" ", "-") in rows[0]["name"] for card in pair)
             print(f"  {[(row['name'], row['only_together']) for row in rows]}")
-        print(
-            f"{title}: the best strategy is named after the pair in {named} of 10 trials (aim: 9)"
-        )
+        print(f"{title}: the pair is named in {named} of {len(seeds)} (aim: 9 of 10)")
 
     money = write_script(folder, "plain", MONEY)
-    planted = (boroughs_with_pair(folder, seed) for seed in range(10))
+    planted = (boroughs_with_pair(folder, seed) for seed in seeds)
     searches = (search(folder, game, money, **rules) for game, rules in planted)
     count("Boroughs", {"Spindle", "Loom"}, searches)
     game, rules = pilzfest_with_pair(folder)
-    searches = (search(folder, game, seed=seed, **rules) for seed in range(10))
+    searches = (search(folder, game, seed=seed, **rules) for seed in seeds)
     count("Pilzfest", {"Sun Cap", "Moon Cap"}, searches)
 
 

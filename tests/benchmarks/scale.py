@@ -74,6 +74,9 @@ if __name__ == "__main__":
                 flush=True,
             )
             largest[name] = large
+        if {"run", "export"} <= largest.keys():
+            ratio = largest["run"].seconds / largest["export"].seconds
+            print(f"The large export: {ratio:.2f} times the speed of its run (at least 1)")
         if {"run", "report"} <= largest.keys():
             share = largest["report"].seconds / largest["run"].seconds
             print(

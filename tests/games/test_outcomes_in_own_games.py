@@ -167,7 +167,7 @@ def test_calibrate_changes_the_levers_of_a_game_with_no_automata():
 @pytest.mark.parametrize(("game", "gain"), [("Flood", 0.96), ("Pairs", 0.14), ("Dig", 19.5)])
 def test_tuning_finds_what_trying_gains(game, gain):
     Path("lazy.toml").write_text("[weights]\ntries = -0.1\n")
-    tuned = simkit.tune(f"games.py:{game}", "lazy.toml", games=600, check_games=400, jobs=1)
+    tuned = simkit.tune(f"games.py:{game}", "lazy.toml", games=3000, check_games=400, jobs=1)
     assert tuned.gains[0].low <= gain <= tuned.gains[0].high
 
 

@@ -616,3 +616,33 @@ def test_a_misspelling_in_the_text_of_a_move_ends_with_its_question(cli):
     rules.write_text(rules.read_text("utf-8").replace("self.play_card(", slip), "utf-8")
     assert "Did you mean 'draw'?" in (message := simkit.check("mine").mistakes[0].message)
     assert "?." not in message
+
+
+def test_cards_of_a_shared_deck_do_not_score_while_they_are_looked_at():
+    class Gem(kit.Card):
+        points: int = 0
+        effect: str = ""
+
+    class Digging(kit.StandardTable):
+        deck = kit.deck()
+        hand = kit.hand()
+        played = kit.pile(per_seat=True)
+        discards = kit.pile()
+
+        def set_up(self):
+            self.deck.add("Ruby", 5)
+            self.hand[0].add("Spade")
+
+        def legal_moves(self):
+            return [(self.play, card) for card in self.hand[self.seat]]
+
+        @kit.move
+        def play(self, card):
+            self.play_card(card)
+
+    text = "Look at the top 3 cards of the deck. You may put one of them into your hand."
+    cards = [Gem(name="Ruby", count=5, points=2), Gem(name="Spade", effect=text)]
+    game = type("Dig", (kit.Game,), {"name": "dig", "table": Digging, "card_sheet": cards})
+    at = Position(game).make("play Spade")
+    assert at.table.score(0) == 0
+    assert at.make("put Ruby").table.score(0) == 2

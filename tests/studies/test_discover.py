@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -40,6 +41,7 @@ def test_a_pair_that_pays_only_together_is_found_named_and_can_be_played(cli):
     assert not list(Path().glob("*trials*"))
 
 
+@pytest.mark.long
 def test_the_file_plays_the_very_games_that_the_strategy_was_measured_in():
     found = simkit.discover("fungi", games=20_000, jobs=1, out="found")
     name, file = found.strategies.select("name", "file").row(0)
@@ -61,6 +63,7 @@ def test_a_base_that_cannot_be_bettered_gets_that_answer(cli):
     assert "nothing that is surely better than gems" in outcome.out
 
 
+@pytest.mark.long
 def test_a_circle_is_named_and_no_plan_dominates(cli):
     Path("rock.toml").write_text('[lists]\nthrow = ["rock"]')
     flags = ("-b", "rock.toml", "--games", 20_000, "--jobs", 1, "--json")
@@ -70,6 +73,7 @@ def test_a_circle_is_named_and_no_plan_dominates(cli):
     assert max(row["share"] for row in found["strategies"]) < 0.6
 
 
+@pytest.mark.long
 def test_the_best_deck_is_built_and_its_file_plays_it(cli):
     found = simkit.discover("games.py:Ladder", games=30_000, jobs=1, out="found")
     best = found.decks.row(0, named=True)
@@ -105,7 +109,7 @@ def test_the_totals_of_an_interrupted_search_are_not_played_again(monkeypatch):
         simkit.discover("fungi", games=3000, jobs=1, progress=interrupt)
     [journal] = Path().glob("*trials*")
     batches = [json.loads(line)[-1] for line in journal.read_text().splitlines()[1:]]
-    assert sum(games for batch in batches for games, *_ in batch) > 1400
+    assert sum(games for batch in batches for games, *_ in batch) > 1200  # the rest were watched
     monkeypatch.setattr("simkit.runner.trials._tally", None)
     with pytest.warns(UserWarning, match="Picking up"), pytest.raises(KeyboardInterrupt):
         simkit.discover("fungi", games=3000, jobs=1, progress=interrupt)
@@ -150,3 +154,37 @@ def test_a_planted_pair_is_named_in_a_whole_deck_builder():
     game, rules = boroughs_with_pair(".", 1)
     found = simkit.discover(game, write_script(".", "money", MONEY), games=60_000, **rules)
     assert sorted(found.strategies["only_together"][0]) == ["Loom", "Spindle"]
+
+
+@pytest.mark.long
+def test_a_pair_is_named_from_no_base_too():
+    found = simkit.discover("games.py:Bazaar", games=30_000, jobs=1)
+    assert {"Key", "Chest"} <= set(found.strategies["rests_on"][0])
+
+
+@pytest.mark.parametrize("card", ["No Quarter", "What If Machine"])
+def test_a_card_whose_name_reads_like_a_condition_is_searched(cli, card):
+    Path("new.csv").write_text(f"name,count,points\n{card},12,20\n")
+    flags = ("--add-cards", "new.csv", "--jobs", 1, "--json")
+    best = cli("discover", *BAZAAR, "--games", 4000, *flags).json["strategies"][0]
+    assert best["rests_on"] == [card]
+    verdict = cli("compare", "games.py:Bazaar", best["file"], "gems.toml", *flags).json["verdict"]
+    assert verdict == "a"
+
+
+def test_a_python_bot_is_a_rival_but_no_base(cli):
+    Path("idle.py").write_text("class Idle:\n    def choose(self, view): return view.actions[0]")
+    flags = ("-b", "idle.py", "--games", 2000, "--jobs", 1, "--json")
+    rows = {
+        row["name"]: row for row in cli("discover", "games.py:Bazaar", *flags).json["strategies"]
+    }
+    assert rows.pop("Idle")["file"] == "idle.py"
+    assert {row["base"] for row in rows.values()} == {"random"}
+
+
+def test_a_lone_player_is_given_its_own_score_and_no_mix(cli):
+    outcome = cli("discover", *BAZAAR, "--players", 1, "--games", 8000, "--jobs", 1)
+    score = float(re.search(r"\ngems +([\d.]+)", outcome.out)[1])
+    assert score == pytest.approx(12 + 3.5, abs=0.5)  # four Gems and a die
+    assert "pay only together" in outcome.out
+    assert "mix" not in outcome.out

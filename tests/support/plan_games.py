@@ -15,7 +15,7 @@ class Shopping(kit.Table):
     supply = kit.market()
     owned = kit.zone(per_seat=True)
     luck = kit.counter(per_seat=True)
-    die = kit.dice(6)
+    die = kit.dice(1)
 
     def set_up(self):
         self.supply.fill()
@@ -40,7 +40,7 @@ class Shopping(kit.Table):
 
 class Bazaar(kit.Game):
     name = "bazaar"
-    players = (2, 3)
+    players = (2, 3, 1)
     table = Shopping
     card_sheet = [
         Ware(name=name, count=12, points=points)

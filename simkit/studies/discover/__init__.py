@@ -1,6 +1,6 @@
 """What are the game's strategies? This runs the search, and measures what it finds afresh."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
@@ -14,6 +14,7 @@ from simkit.discovery.finding import Finder, Findings, bases_among, scales_of, w
 from simkit.discovery.strategies import Strategy
 from simkit.discovery.wording import free_name, name_of, summary_of
 from simkit.errors import BadInput
+from simkit.figures.intervals import means, shares
 from simkit.figures.outcomes import with_leads
 from simkit.figures.pairwise import EVEN, Pairwise
 from simkit.plan.bot_lookup import bot_names
@@ -47,7 +48,8 @@ class Discovery:
         strategies: A row for each, best first. It has its `name`, `summary` and `file`, the
             `base` that it lies over, its `win_share` against that, its `share` of the best mix, its
             wins `against_mix`, the cards that it `rests_on`, any two that pay `only_together`, and
-            a typical `game_no`. The bots that the search was given are among them, each as its
+            a typical `game_no`. In a game without rivals, its `payoff` is its wins or its score.
+            The bots that the search was given are among them, each as its
             own base.
         matchups: A row for each `strategy` or base `against` each other.
         scripts: The script of each strategy, by its name.
@@ -71,10 +73,13 @@ class Discovery:
     _files: Files = field(repr=False)
 
 
-def run_discover(plan: Plan, budget: Budget, settings: RunnerSettings, out: Path) -> Discovery:
+def run_discover(
+    plan: Plan, given: Mapping[str, str], budget: Budget, settings: RunnerSettings, out: Path
+) -> Discovery:
     """Search for strategies over the bots of `plan` within a `budget`, and measure them.
 
     The games are played as the `settings` say. The findings' files get paths in the folder `out`.
+    `given` has the text by which the user named each bot.
 
     Raises:
         BadInput: The plan has several parties.
@@ -94,6 +99,7 @@ def run_discover(plan: Plan, budget: Budget, settings: RunnerSettings, out: Path
     found = _worth_keeping(found, matchups)
     files = Files(plan, out)
     rows = _strategy_rows(run, found, matchups, files)
+    rows = [{**row, "file": row["file"] or given.get(row["name"], row["name"])} for row in rows]
     names = {*plan.bots, *found}
     return Discovery(
         plan,
@@ -204,25 +210,43 @@ def _strategy_rows(
         strategy = found.get(name)
         base = strategy.base if strategy else name
         against_base = rows.get((name, base), dict.fromkeys(("win_share", "low", "high"), EVEN))
-        shares = {other: rows.get((name, other), {"win_share": EVEN})["win_share"] for other in mix}
+        wins = {other: rows.get((name, other), {"win_share": EVEN})["win_share"] for other in mix}
         summary = summary_of(strategy) if strategy else files.plan.bots[name].about
         strategies.append(
             {
                 "name": name,
-                "file": files.for_strategy(name, strategy, summary),
+                "file": strategy and files.for_strategy(name, strategy, summary),
                 "summary": summary,
                 "base": base,
                 **{key: against_base[key] for key in ("win_share", "low", "high")},
                 "share": mix[name],
-                "against_mix": sum(mix[other] * shares[other] for other in mix),
+                "against_mix": sum(mix[other] * wins[other] for other in mix),
                 "rests_on": list(strategy.rests_on) if strategy else [],
                 "only_together": [*strategy.together.cards]
                 if strategy and strategy.together
                 else [],
+                **_own_result(run, name),
                 "game_no": _typical_game(run, name, base),
             }
         )
     return sorted(strategies, key=lambda row: (-row["share"], -row["against_mix"]))
+
+
+def _own_result(run: StoredRun, name: str) -> Row:
+    """Return what the bot `name` achieves in a game that has no rivals."""
+    outcome = run.plan.outcome(*run.plan.parties[0])
+    if outcome.sides > 1:
+        return {}
+    seats = run.results.filter(bot=name)
+    if outcome.for_score:
+        row = means(seats, ["bot"], "score").row(0, named=True)
+        return {
+            "payoff": row["score"],
+            "payoff_low": row["score_low"],
+            "payoff_high": row["score_high"],
+        }
+    row = shares(seats, ["bot"]).row(0, named=True)
+    return {"payoff": row["win_share"], "payoff_low": row["low"], "payoff_high": row["high"]}
 
 
 def _typical_game(run: StoredRun, name: str, base: str) -> int | None:
@@ -242,7 +266,8 @@ def _set_up_frame(findings: Findings, files: Files) -> pl.DataFrame:
             "cards": [card for cards in best.set_up.values() for card in cards],
             "rules": files.for_set_up(number, best.set_up),
         }
-        row |= dict.fromkeys(("name", "file", "summary", "payoff", "error")) | {"rests_on": []}
+        row |= dict.fromkeys(("name", "file", "summary", "payoff", "error"))
+        row |= {"rests_on": [], "goes_for": []}
         if strategy:
             name, summary = name_of(strategy), summary_of(strategy)
             row |= {
@@ -252,6 +277,7 @@ def _set_up_frame(findings: Findings, files: Files) -> pl.DataFrame:
                 "payoff": strategy.against_base.mean,
                 "error": strategy.against_base.error,
                 "rests_on": list(strategy.rests_on),
+                "goes_for": strategy.new_cards,
             }
         rows.append(row)
     return pl.DataFrame(rows, infer_schema_length=None)

@@ -1,5 +1,7 @@
 """The figures of the decks that `discover` has built."""
 
+from math import hypot
+
 import polars as pl
 
 from simkit.discovery.decks import deck_in, in_words
@@ -21,11 +23,13 @@ def deck_frames(plan: Plan, findings: Findings, files: Files) -> tuple[pl.DataFr
 
     The found ones are added to the `files`.
     """
-    decks, results = [*findings.decks, *findings.shipped_decks], findings.deck_results
-    if not results:
+    if not findings.deck_results:
         return pl.DataFrame(), pl.DataFrame()
+    built = [deck for deck in findings.decks if _is_an_improvement(deck, findings)]
+    decks = [*built, *findings.shipped_decks]
+    results = {pair: it for pair, it in findings.deck_results.items() if {*pair} <= {*decks}}
     names = {deck: deck.base for deck in findings.shipped_decks}
-    for deck in findings.decks:
+    for deck in built:
         names[deck] = free_name(_name_of(deck, decks), set(names.values()))
     has_two_sides = plan.outcome(*plan.parties[0]).sides == 2
     matchups = pl.DataFrame(
@@ -53,6 +57,16 @@ def deck_frames(plan: Plan, findings: Findings, files: Files) -> tuple[pl.DataFr
         "share", "against_mix", descending=True
     )
     return ranked, matchups.with_columns(low=low, high=high)
+
+
+def _is_an_improvement(deck: Candidate, findings: Findings) -> bool:
+    """Sides may be unequal, so it must do surely better than its side's own against the others."""
+    results, shipped = findings.deck_results, findings.shipped_decks
+    own = next(each for each in shipped if each.base == deck.base)
+    new, old = Tally(), Tally()
+    for rival in (each for each in shipped if each != own):
+        new, old = new.plus(results[deck, rival]), old.plus(results[own, rival])
+    return new.mean - old.mean > 2 * hypot(new.error, old.error)
 
 
 def _share(own: Tally, theirs: Tally, has_two_sides: bool) -> dict[str, float]:

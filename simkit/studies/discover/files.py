@@ -53,11 +53,8 @@ class Files:
             make_folder(self.folder)
             write_all_new(self.contents)
 
-    def for_strategy(self, name: str, strategy: Strategy | None, summary: str) -> str:
-        """Return what `-b` takes for a base, or a `strategy` with this `name` and `summary`."""
-        if not strategy:
-            base = self._base(name)
-            return base if base == name else str(self.folder / base)
+    def for_strategy(self, name: str, strategy: Strategy, summary: str) -> str:
+        """Return the path of the script of a `strategy`, which has this `name` and `summary`."""
         script, plain = strategy.script, strategy.plain
         document = tomlkit.document()
         document["about"] = as_about(summary)

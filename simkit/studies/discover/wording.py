@@ -7,6 +7,7 @@ from pathlib import Path
 from simkit.answers.result import Column, Result, Row, Section, Table, Written
 from simkit.answers.templating import render
 from simkit.bots.script import TIMES
+from simkit.bots.specs import RandomSpec
 from simkit.discovery.strategies import Strategy
 from simkit.discovery.wording import as_file_name
 from simkit.figures import columns
@@ -19,6 +20,7 @@ from simkit.studies.discover import Discovery, as_pairwise
 
 VIABLE = 0.45  # the wins against the best mix from which a strategy is worth playing
 DOMINANT = 0.55  # and those against each other from which one is the only one that is
+SHORT_SEARCH = 100_000  # games
 MOST_CARDS_ACROSS = 6
 NO_BASE = dict.fromkeys(("win_share", "low", "high"))
 METHOD = (
@@ -56,7 +58,7 @@ def result(found: Discovery, db: Path) -> Result:
         )
         page = files.add("strategies", ".md", text)
         files.write()
-        line = f"Wrote the scripts to {files.folder}, and this answer with its pictures to {page}."
+        line = f"Wrote the scripts to {files.folder}, and this answer to {page}."
         return Written([line], {"page": page})
 
     frames = ("strategies", "matchups", "set_ups", "decks", "deck_matchups")
@@ -66,39 +68,61 @@ def result(found: Discovery, db: Path) -> Result:
     return Result(figures, sections, write_files=write_files)
 
 
-def _clear_best(rows: Sequence[Row], table: Pairwise) -> float | None:
-    """Return the least that the first of `rows` wins against another, if it clearly beats all."""
-    shares = [share for (one, _), share in table.shares.items() if one == rows[0]["name"]]
-    is_clear = all(share.value >= DOMINANT and share.low > EVEN for share in shares)
-    return min(share.value for share in shares) if shares and is_clear else None
+def _clear_lead(rows: Sequence[Row], table: Pairwise) -> str | None:
+    """Say how the first of `rows` beats all the others, if it clearly does."""
+    best = rows[0]["name"]
+    shares = {other: share for (one, other), share in table.shares.items() if one == best}
+    if not shares or not all(it.value >= DOMINANT and it.low > EVEN for it in shares.values()):
+        return None
+    nearest = min(shares, key=shares.__getitem__)
+    wins, low, high = (100 * each for each in shares[nearest])
+    whom = f"every other, and its nearest rival, {nearest}," if len(shares) > 1 else nearest
+    return f"{best} beats {whom} in {wins:.0f} games of 100 ({low:.0f} to {high:.0f})"
+
+
+def _why_not_dominant(found: Discovery, rows: Sequence[Row]) -> str:
+    """Say why a clear lead of the first of `rows` may be no fault of the game, if that is so."""
+    best = found._found.get(rows[0]["name"])
+    if best and not best.new_cards:
+        return "It goes for no card of its own, so it may be no more than better play."
+    if best and not best.own_cards:
+        return f"The games do not show whether it needs {join_names(best.new_cards, 'or')}."
+    if all(found.plan.bots.get(row["name"]) == RandomSpec() for row in rows[1:]):
+        return "Random play is too weak a rival to show whether it dominates."
+    return ""
 
 
 def _dominant(found: Discovery, rows: Sequence[Row], table: Pairwise) -> str | None:
-    """One that rests on no card of its own may be only better play, which is no fault of a game."""
-    best = found._found.get(rows[0]["name"])
-    return rows[0]["name"] if best and best.own_cards and _clear_best(rows, table) else None
+    is_clear = _has_rivals(found) and _clear_lead(rows, table)
+    return rows[0]["name"] if is_clear and not _why_not_dominant(found, rows) else None
 
 
 def _first_section(found: Discovery, rows: Sequence[Row], table: Pairwise) -> Section:
     title, games = "What are the strategies?", counted(found.games, "game")
     bases = join_names(list(found.plan.bots))
     ending = caveats(found.plan, cut_short=False)
-    if not found.scripts:
-        text = (
-            f"In {games}, the search found nothing that is surely better than {bases}. A longer "
-            "search may. A script can use only the game's cards, moves and features."
+    if found.games < SHORT_SEARCH:
+        ending.insert(
+            0, f"A search of under {SHORT_SEARCH:,} games often misses the best strategy."
         )
-        return Section(title, [text, *ending])
+    opening = (
+        f"In {games}, the search found {_strategies(len(found.scripts))}, starting from {bases}."
+        if found.scripts
+        else f"In {games}, the search found nothing that is surely better than {bases}. A script "
+        "can use only the game's cards, moves and features."
+    )
+    pairs = [_together(found, it) for it in found._found.values() if it.together]
+    if len(rows) == 1:
+        return Section(title, [opening, *ending])
+    if not _has_rivals(found):
+        return _section_without_rivals(found, title, [opening, *dict.fromkeys(pairs), *ending])
+    given = [row for row in rows if len(found.plan.bots) > 1 and row["name"] in found.plan.bots]
     findings = [
-        f"In {games}, the search found {_strategies(len(found.scripts))} to improve on {bases}.",
-        _verdict(rows, table, "plan", bool(_dominant(found, rows, table))),
+        opening,
+        _verdict(rows, table, "plan", _why_not_dominant(found, rows)),
         *table.describe_circles(),
-        *(_together(found, it) for it in found._found.values() if it.together),
-        *(
-            _on_given_bot(row)
-            for row in rows
-            if len(found.plan.bots) > 1 and row["name"] in found.plan.bots
-        ),
+        *pairs[:1],
+        *map(_on_given_bot, given),
     ]
     overview = Table(
         [
@@ -112,8 +136,24 @@ def _first_section(found: Discovery, rows: Sequence[Row], table: Pairwise) -> Se
     )
     caption = "How often the strategy of each row finishes ahead of that of each column, in 100"
     chart = table.heat_map("Which strategy beats which?")
-    findings = [*dict.fromkeys(findings), *ending]
-    return Section(title, findings, METHOD, [overview, table.table(caption)], [chart])
+    return Section(title, [*findings, *ending], METHOD, [overview, table.table(caption)], [chart])
+
+
+def _section_without_rivals(found: Discovery, title: str, findings: list[str]) -> Section:
+    rows = found.strategies.sort("payoff", descending=True, maintain_order=True).to_dicts()
+    scale = 1 if _is_for_score(found) else 100
+    shown = [
+        columns.text("Strategy", "name"),
+        columns.number(_payoff_heading(found), "payoff", "z.1f", scale),
+        columns.interval("payoff_low", "payoff_high", "z.1f", scale),
+    ]
+    best = f"{rows[0]['name']} does best, and {_payoff_in_full(found, rows[0]['payoff'])}."
+    method = "Each plays the same deals by itself. The search never saw those deals."
+    return Section(title, [findings[0], best, *findings[1:]], method, [Table(shown, rows)])
+
+
+def _payoff_heading(found: Discovery) -> str:
+    return "Score" if _is_for_score(found) else "Wins in 100"
 
 
 def _on_given_bot(row: Row) -> str:
@@ -126,17 +166,14 @@ def _strategies(number: int) -> str:
     return "one strategy" if number == 1 else f"{number} strategies"
 
 
-def _verdict(rows: Sequence[Row], table: Pairwise, noun: str, is_a_plan: bool = True) -> str:
-    if least := _clear_best(rows, table):
-        lead = f"{rows[0]['name']} wins at least {100 * least:.0f} games in 100 against every other"
-        if is_a_plan:
-            return f"One {noun} dominates: {lead}."
-        return f"{lead}. It rests on no card of its own, so it may be no more than better play."
+def _verdict(rows: Sequence[Row], table: Pairwise, noun: str, doubt: str = "") -> str:
+    if lead := _clear_lead(rows, table):
+        return f"{lead}. {doubt}" if doubt else f"One {noun} dominates: {lead}."
     viable = [row["name"] for row in rows if row["against_mix"] >= VIABLE]
     mix = [f"{row['name']} in {100 * row['share']:.0f}" for row in rows if row["share"]]
     if len(viable) == 1:
         return f"Only {viable[0]} is viable, but its lead over the next best is not sure."
-    text = f"No {noun} dominates. {len(viable)} are viable: {join_names(viable)}."
+    text = f"No {noun} that was found dominates. {len(viable)} are viable: {join_names(viable)}."
     if len(mix) == 1:
         return f"{text} Of those, {rows[0]['name']} does best."
     return f"{text} The best mix is to play {join_names(mix)} games of 100."
@@ -152,7 +189,9 @@ def _payoff(found: Discovery, payoff: float) -> str:
 
 def _payoff_in_full(found: Discovery, payoff: float) -> str:
     number = _payoff(found, payoff)
-    return f"scores {number}" if _is_for_score(found) else f"wins {number} games in 100"
+    sides = found.plan.outcome(*found.plan.parties[0]).sides
+    fair = f" (fair is {100 / sides:.0f})" if sides > 2 else ""
+    return f"scores {number}" if _is_for_score(found) else f"wins {number} games in 100{fair}"
 
 
 def _has_rivals(found: Discovery) -> bool:
@@ -165,8 +204,8 @@ def _together(found: Discovery, strategy: Strategy) -> str:
     with_first, with_second = (_payoff(found, each) for each in strategy.together.alone)
     against = f" against {strategy.base}" if _has_rivals(found) else ""
     return (
-        f"{first} and {second} pay only together. Going for both "
-        f"{_payoff_in_full(found, strategy.together.both)}{against}. With only {first} that is "
+        f"{first} and {second} pay only together. The strategy that goes for both "
+        f"{_payoff_in_full(found, strategy.against_base.mean)}{against}. With only {first} that is "
         f"{with_first}, and with only {second} it is {with_second}."
     )
 
@@ -179,15 +218,20 @@ def _strategy_section(found: Discovery, row: Row, db: Path) -> Section:
         record = f"finishes ahead in {wins:.0f} games of 100 ({low:.0f} to {high:.0f})"
     else:
         record = f"leads by {describe_points(match, 'score_lead')}"
-    findings = [row["summary"], f"Against {row['base']} it {record}."]
+    record = f"Against {row['base']} it {record}."
+    findings = [
+        row["summary"],
+        record if _has_rivals(found) else f"It {_payoff_in_full(found, row['payoff'])}.",
+    ]
     if strategy.rests_on:
         (first, payoff), *others = strategy.rests_on.items()
-        against = " against its whole self" if _has_rivals(found) else ""
-        more = "".join(f", without {card} {_payoff(found, it)}" for card, it in others)
+        against = " against a player who does" if _has_rivals(found) else ""
+        more = [f"{_payoff(found, it)} without {card}" for card, it in others]
         findings[-1] += (
-            f" It rests on {join_names(list(strategy.rests_on))}: without going for {first} it "
-            f"{_payoff_in_full(found, payoff)}{against}{more}."
+            f" It rests on {join_names(list(strategy.rests_on))}. If it does not go for {first}, "
+            f"it {_payoff_in_full(found, payoff)}{against}."
         )
+        findings[-1] += f" That figure is {join_names(more)}." if more else ""
     replay = f"simkit replay {found.run_id} {row['game_no']}{db_flag(db)}"
     findings.append(f"Its script is {row['file']}. For a typical game: {replay}")
     return Section(row["name"], findings, tables=_weights_table(found, strategy))
@@ -229,20 +273,25 @@ def _set_ups_section(found: Discovery) -> list[Section]:
         findings.append(
             f"Of the set-ups that had the card, the best strategy rests on {join_names(counts)}."
         )
-    if unused := sorted(card for card in present if present[card] > 2 and not needed[card]):
-        findings.append(f"It never rests on {join_names(unused, 'or')}, in three set-ups or more.")
+    wanted = {card for row in rows for card in (*row["goes_for"], *row["rests_on"])}
+    if unused := sorted(card for card in present if present[card] > 2 and card not in wanted):
+        findings.append(f"It never goes for {join_names(unused, 'or')}, in three set-ups or more.")
+    findings += [
+        f"Set-up {row['set_up']}: {row['summary']} Its script is {row['file']}."
+        for row in rows
+        if row["name"]
+    ]
 
     def against_base(row: Row) -> str:
         if row["name"] is None:
             return "-"
         return f"{_payoff(found, row['payoff'])} ±{_payoff(found, 2 * row['error'])}"
 
-    heading = "Score" if _is_for_score(found) else "Wins in 100"
     table = Table(
         [
             columns.number("Set-up", "set_up"),
             columns.text("Best strategy", "name"),
-            Column(f"{heading} against its base", against_base),
+            Column(f"{_payoff_heading(found)} against its base", against_base),
             Column("Cards", lambda row: ", ".join(row["cards"]), is_text=True),
         ],
         rows,
@@ -269,7 +318,7 @@ def _decks_section(found: Discovery) -> list[Section]:
         )
         findings.append(f"{text} To play it, give --rules {row['file']}.")
     if not built:
-        findings.append("The search built no deck that is better than the sides' own.")
+        findings.append("The search built no deck that is surely better than its side's own.")
     method = f"Every deck is played by {next(iter(found.plan.bots))}."
     caption = "How often the deck of each row beats that of each column, in 100"
     chart = table.heat_map("Which deck beats which?")
