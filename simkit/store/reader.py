@@ -123,9 +123,15 @@ class StoredRun:
         """The `results` of the `sampled_games`."""
         return self.first_results(self.sampled_games)
 
+    def with_only(self, results: pl.DataFrame) -> "StoredRun":
+        """Return a copy whose figures are made from only these rows of its `results`."""
+        narrowed = replace(self)
+        vars(narrowed).update(results=results, result_parts=Parts.of(results))
+        return narrowed
+
     def first_results(self, games: int) -> pl.DataFrame:
         """Return the `results` of the run's first so many `games`."""
-        if self.games_done <= GAMES_PER_PART:
+        if self.games_done <= GAMES_PER_PART or "results" in vars(self):
             return self.results.filter(pl.col("game_no") <= games)
         return self.without_repeats(self._read_results(f"game_no <= {games:d}"))
 

@@ -1,7 +1,7 @@
 """Picking the games of two runs that can be compared: the same bots at the same party."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import polars as pl
@@ -185,8 +185,7 @@ def _side(
     kept = results.filter(pl.col("line_up").is_in(list(numbers)))
     parties = {party for party, _ in shared}
     if ordinary_games(run.plan) is None:
-        for_cards = replace(run)
-        vars(for_cards)["results"] = kept  # fills the copy's cache, so that it reads no other games
+        for_cards = run.with_only(kept)
     else:
         # Its cards rest on all its games, so no line-up can be taken out.
         for_cards = run
