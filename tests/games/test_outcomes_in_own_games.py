@@ -176,7 +176,7 @@ def test_ban_and_challenge_allow_for_the_outcome():
     # Only the deals that give the Axe count, and resting then scores 30 in place of 49.5.
     bans = simkit.ban("games.py:Dig", "axe", bot=KEEN, games=2000, jobs=1).bans()
     assert covers(bans.row(0, named=True), 19.5, "points_lost")
-    found = simkit.challenge("games.py:Pairs", IDLE, games=400, tune_games=200, jobs=1)
+    found = simkit.challenge("games.py:Pairs", IDLE, games=400, jobs=1)
     nemesis = found.match_ups.filter(rival="nemesis").row(0, named=True)
     assert covers(nemesis, 0.36)
     assert nemesis["fair"] == 0.5

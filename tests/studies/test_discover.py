@@ -153,7 +153,10 @@ def test_set_ups_are_searched_one_at_a_time(cli):
 def test_a_planted_pair_is_named_in_a_whole_deck_builder():
     game, rules = boroughs_with_pair(".", 1)
     found = simkit.discover(game, write_script(".", "money", MONEY), games=60_000, **rules)
-    assert sorted(found.strategies["only_together"][0]) == ["Loom", "Spindle"]
+    # The best of all may be one that buys up the Spindles, to keep them from its rival.
+    rows = found.strategies.to_dicts()
+    [pair] = [row for row in rows if sorted(row["only_together"]) == ["Loom", "Spindle"]]
+    assert pair["low"] > 0.9
 
 
 @pytest.mark.long
