@@ -97,8 +97,9 @@ class Draft:
         latest = len(wanted) - 1 if most and len(wanted) > 1 else len(wanted)
         place = min(self.natural_place(option), 1 if is_urgent else latest)
         entries.insert(place, ListEntry(name=name, most=most and most + survey.owned[name]))
-        if (move := survey.used_by.get(name)) and (with_use or self._leaves_out(move, name)):
+        if (move := survey.used_by.get(name)) and with_use:
             self.list_for(move).insert(0, ListEntry(name=name))
+        self.use_if_left_out(name)
         if is_urgent and not self._base.lists:
             first = [each for each in (move, option.move) if each and each in self.lists]
             self.lists = {each: self.lists[each] for each in [*first, *self.lists]}
@@ -112,9 +113,11 @@ class Draft:
         """Give `term` about this `weight`, rounded so that it is easy to read."""
         self.weights[term] = min(max(float(f"{weight:.2g}"), -1e9), 1e9) + 0.0
 
-    def _leaves_out(self, move: str, name: str) -> bool:
-        names = {entry.name for entry in self.lists.get(move, [LEFT_TO_BASE])}
-        return not names & {name, ANY, OTHERS}
+    def use_if_left_out(self, name: str) -> None:
+        """Put the card `name` on the list for using it, if that list would never use it."""
+        entries = self.lists.get(self._survey.used_by.get(name, ""))
+        if entries is not None and not {each.name for each in entries} & {name, ANY, OTHERS}:
+            entries.insert(0, ListEntry(name=name))
 
 
 class RandomChange(Draft):

@@ -6,8 +6,8 @@ from itertools import islice
 from typing import Any
 
 from simkit.bots.specs import BotSpec
+from simkit.discovery.candidates import Candidate, Start
 from simkit.discovery.changes import pick
-from simkit.discovery.population import Candidate, Start
 from simkit.discovery.scripts import promising_pairs
 from simkit.engine.chance import Chance
 from simkit.engine.game import Game
@@ -130,6 +130,9 @@ class Decks:
 
     def learn(self, kind: str, has_helped: bool) -> None:
         """Do nothing with whether a change `has_helped`, as there is only one `kind`."""
+
+    def priorities_of(self, candidate: Candidate) -> None:
+        """Return None, as the cards of `candidate` have no order."""
 
     def prunable(self, candidate: Candidate) -> int:
         """Return 0, as `candidate` needs all its cards."""

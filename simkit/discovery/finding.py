@@ -7,8 +7,9 @@ from itertools import permutations
 from simkit.bots.scales import Scales, measure_scales
 from simkit.bots.script import Script
 from simkit.bots.specs import BotSpec, ScriptSpec, scripted_bot
+from simkit.discovery.candidates import Candidate
 from simkit.discovery.decks import Decks, has_built_decks
-from simkit.discovery.population import Candidate, Search
+from simkit.discovery.population import Search
 from simkit.discovery.scripts import Scripts, as_rival, script_in, script_of
 from simkit.discovery.strategies import Examiner, Strategy
 from simkit.engine.chance import Chance
@@ -26,7 +27,7 @@ FEWEST_GAMES = 20  # for a figure on a set-up
 # The parts of what is then left of the budget.
 DECKS_PART, SET_UPS_PART, EXAMINING_PART = 0.7, 0.6, 0.09
 WEIGHTS_PART, MOST_WEIGHTS_AT_ONCE = 0.25, 10
-ROOTS_PART, ROOTS_PART_WITHOUT_BASE = 0.08, 0.2
+ROOTS_PART, ROOTS_PART_WITHOUT_BASE = 0.05, 0.2
 
 SetUp = dict[str, list[str]]  # the cards of each selection
 

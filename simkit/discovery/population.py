@@ -6,71 +6,66 @@ This is the double oracle method. It is the same for scripts and for decks, each
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from math import sqrt
 from typing import NamedTuple, Protocol
 
+from simkit.discovery.candidates import GAME_DEVIATION, LINE_PRICE, Candidate, Start, race_groups
+from simkit.discovery.priorities import Priorities
+from simkit.discovery.pruning import Prunable, Pruner
 from simkit.engine.chance import Chance
 from simkit.engine.party import Party
-from simkit.runner.racing import Heat, Opposition, play_against, race
-from simkit.runner.trials import Entrant, Trial, Trials
+from simkit.runner.ascent import ascend
+from simkit.runner.racing import Opposition
+from simkit.runner.trials import Trial, Trials
 from simkit.stats.best_mix import best_mix
 
-# For each stage, the most families that go into it, and its part of the games for improving them.
-STAGES = ((10, 0.2), (6, 0.17), (5, 0.16), (4, 0.14), (3, 0.12), (2, 0.11), (2, 0.1))
+
+class Stage(NamedTuple):
+    """One stage of improving the families.
+
+    Attributes:
+        families: The most that go into it.
+        part: Its part of the games.
+        spread: How boldly priorities are adjusted in it, or 0 if it is for small changes.
+    """
+
+    families: int
+    part: float
+    spread: float
+
+
+STAGES = (
+    Stage(10, 0.22, 1.3),
+    Stage(6, 0.2, 1.2),
+    Stage(5, 0.18, 1.0),
+    Stage(3, 0.17, 0.7),
+    Stage(2, 0.13, 0),
+    Stage(2, 0.1, 0),
+)
 # The shares of a search's budget at which each part of it ends.
-SINGLES_END, PAIRS_END, IMPROVING_END, RANKING_END = 0.04, 0.2, 0.9, 0.91
+SINGLES_END, PAIRS_END, IMPROVING_END, RANKING_END = 0.03, 0.12, 0.9, 0.91
 MEETING = 0.005  # and the share after each of the first two, in which its best meet the rivals
-TABLE_SHARE = 0.1  # of each stage
-FEWEST_GAMES_A_FAMILY = 5000  # in a stage. With less, there are fewer families and stages.
+TABLE_SHARE, PRUNING_SHARE = 0.1, 0.3  # of a stage
+# For each family in a stage. With less, there are fewer families and stages.
+FEWEST_GAMES_TO_CHANGE, FEWEST_GAMES_TO_ADJUST = 5000, 10_000
 GAMES_A_START = 40  # on average, in the race among them
-FEWEST_GAMES_A_PRUNING = 12  # for each line
 MOST_STARTS, MOST_STARTS_WITH_A_NAME = 20, 7
-PINNED_STAGES = 4  # in these first ones, a family must keep the cards that it started from
-VARIED_STAGES = 5  # in these, some families go on for being unlike the best
+PINNED_STAGES = 2  # in these first ones, a family must keep the cards that it started from
+VARIED_STAGES = 4  # in these, some families go on for being unlike the best
 PARENTS = 3
 MOST_CHILDREN = 40
 MOST_RIVALS, MOST_CONTENDERS = 3, 8
 OLD_RIVAL_SHARE = 0.15
 MOST_KEPT = 6
-# What each line of a strategy must gain, in fitness, while it is improved and when it is pruned.
-LINE_PRICE, LINE_PRICE_IN_PRUNING = 0.001, 0.003
 # In a short race, lines that are only lucky would pile up. The price is then this many of the
 # standard errors of the race's last round.
 LINE_PRICE_IN_ERRORS = 0.3
-PRUNINGS = 2
-MOST_CHANGE = 0.05  # to take out a line that changes more would make another strategy of it
-GAME_DEVIATION = 0.4  # of the fitness, from one game to the next
 
 
-@dataclass(frozen=True)
-class Candidate:
-    """A script or a deck that is being tried.
-
-    Attributes:
-        key: All that it says, as text. Candidates are equal if their keys are.
-        base: The name of the bot or side that it started from.
-        entrant: What plays it.
-        size: The number of its lines.
-        wanted: The cards or words that it goes for.
-    """
-
-    key: str
-    base: str
-    entrant: Entrant = field(compare=False)
-    size: float = field(compare=False, default=0)
-    wanted: frozenset[str] = field(compare=False, default=frozenset())
-
-
-class Start(NamedTuple):
-    """A `candidate` from which to search, and the cards or words that it is built on."""
-
-    candidate: Candidate
-    theme: tuple[str, ...] = ()
-
-
-class Space(Protocol):
+class Space(Prunable, Protocol):
     """All the candidates of one kind, and the ways from one to another."""
 
     def singles(self, root: Candidate) -> list[Start]:
@@ -87,11 +82,8 @@ class Space(Protocol):
     def learn(self, kind: str, has_helped: bool) -> None:
         """Note whether a change of this `kind` `has_helped`."""
 
-    def prunable(self, candidate: Candidate) -> int:
-        """Return the number of things that could be taken out of `candidate`."""
-
-    def without(self, candidate: Candidate, numbers: Sequence[int]) -> Candidate:
-        """Return `candidate` without those of these things that have the `numbers`."""
+    def priorities_of(self, candidate: Candidate) -> Priorities | None:
+        """Return `candidate` as numbers that can all be adjusted at once, if it has such."""
 
     def distinct(self, candidates: Sequence[Candidate]) -> list[Candidate]:
         """Return each of `candidates` that plays unlike all those before it."""
@@ -102,11 +94,20 @@ class Space(Protocol):
 
 @dataclass
 class _Family:
-    """The `best` few candidates of one search, which have a `theme` and lack a `barred` card."""
+    """The `best` few candidates of one search, which have a `theme` and lack a `barred` card.
+
+    While its `priorities` are being adjusted, the first of the best is what those stand for.
+    """
 
     best: list[Candidate]
     theme: tuple[str, ...] = ()
     barred: str = ""
+    priorities: Priorities | None = None
+
+    def set_free(self) -> None:
+        self.theme = ()
+        if self.priorities:
+            self.priorities.set_free(self.barred)
 
     def admits(self, child: Candidate) -> bool:
         is_in_keeping = child.wanted.issuperset(self.theme) and self.barred not in child.wanted
@@ -190,27 +191,13 @@ class Search:
         party, variant = self._party, self._variant
         return [Opposition(it.entrant, party, share, variant) for it, share in self._mix.items()]
 
-    def _race(
-        self, groups: Sequence[Sequence[Candidate]], games: float, keep: int, price: float | None
-    ) -> list[list[Candidate]]:
-        """Rank each group. If lines have a `price`, its first candidate is the one to beat."""
-        heats = [
-            Heat(
-                [each.entrant for each in group],
-                [each.size * (price or LINE_PRICE) for each in group],
-                has_holder=price is not None,
-            )
-            for group in groups
-        ]
-        ranks = race(self._trials, heats, self._field, games, keep)
-        return [[group[at] for at in rank] for group, rank in zip(groups, ranks, strict=True)]
-
     def _ranked(self, candidates: Sequence[Candidate], end: float) -> list[Candidate]:
         candidates = list(dict.fromkeys(candidates))
         games = self._games_until(end)
         if len(candidates) <= 1 or games < len(candidates):
             return candidates
-        return self._race([candidates], games, min(MOST_KEPT, len(candidates) - 1), None)[0]
+        keep = min(MOST_KEPT, len(candidates) - 1)
+        return race_groups(self._trials, [candidates], self._field, games, keep)[0]
 
     def _families(
         self, roots: Sequence[Candidate], hints: Sequence[Candidate], adapts: bool
@@ -226,7 +213,7 @@ class Search:
             self._add([singles[0].candidate], SINGLES_END + MEETING)
         most = self._games_until(PAIRS_END) // (GAMES_A_START * len(roots))
         pairs = [start for root in roots for start in self._space.pairs(root, ranked, most)]
-        leaders = singles[: STAGES[0][0]]
+        leaders = singles[: STAGES[0].families]
         starts = self._best_starts([*map(Start, hints), *leaders, *pairs], PAIRS_END) or leaders
         if adapts and starts:
             self._add([each.candidate for each in starts[:2]], PAIRS_END + MEETING)
@@ -244,6 +231,15 @@ class Search:
             if family.theme and best[0] not in family.best[0].wanted:
                 family.barred = best[0]
                 break
+        for family in families:
+            if priorities := self._space.priorities_of(family.best[0]):
+                priorities.keep_to(family.theme, family.barred)
+                family.priorities = priorities
+        if (
+            priorities := self._space.priorities_of(families[0].best[0])
+        ) and priorities.can_build_up:
+            priorities.build_up(families[0].theme)
+            families.insert(1, _Family([priorities.candidate], priorities=priorities))
         return families
 
     def _best_starts(self, starts: Sequence[Start], end: float) -> list[Start]:
@@ -252,9 +248,8 @@ class Search:
         by_candidate = {start.candidate: start for start in starts}
         candidates = list(by_candidate)[: games // GAMES_A_START]
         if len(candidates) > 1:
-            candidates = self._race(
-                [candidates], games, max(min(16, len(candidates) // 3), 1), None
-            )[0]
+            keep = max(min(16, len(candidates) // 3), 1)
+            [candidates] = race_groups(self._trials, [candidates], self._field, games, keep)
         best: dict[object, Start] = {}
         for candidate in candidates:
             start = by_candidate[candidate]
@@ -264,17 +259,23 @@ class Search:
     def _improve_in_stages(self, families: list[_Family], adapts: bool) -> list[_Family]:
         """Improve the families, and drop the worst. If it `adapts`, they face the best mix."""
         start = PAIRS_END
-        for number, (most, share) in enumerate(STAGES):
-            length = share * (IMPROVING_END - PAIRS_END)
+        for number, (most, part, spread) in enumerate(STAGES):
+            length = part * (IMPROVING_END - PAIRS_END)
             start += length
             games = self._games_until(start)
-            if games < FEWEST_GAMES_A_FAMILY and number < len(STAGES) - 1:
+            adjusts = spread and all(family.priorities for family in families)
+            fewest = FEWEST_GAMES_TO_ADJUST if adjusts else FEWEST_GAMES_TO_CHANGE
+            if games < fewest and number < len(STAGES) - 1:
                 continue
-            count = min(most, max(games // FEWEST_GAMES_A_FAMILY, 1))
+            count = min(most, max(games // fewest, 1))
             families = self._going_on(families, count, number < VARIED_STAGES)
             for family in families if number >= PINNED_STAGES else ():
-                family.theme = ()
-            self._improve(families, start - TABLE_SHARE * length)
+                family.set_free()
+            if adjusts:
+                self._adjust(families, spread, start - TABLE_SHARE * length)
+            else:
+                self._end_adjusting(families, start - (1 - PRUNING_SHARE) * length)
+                self._improve(families, start - TABLE_SHARE * length)
             by_champion = {family.best[0]: family for family in reversed(families)}
             champions = self._ranked(
                 [it.best[0] for it in families], start - TABLE_SHARE * length / 2
@@ -295,6 +296,22 @@ class Search:
         chosen = [*dict.fromkeys([*champions[: (count + 1) // 2], *unlike, *champions])][:count]
         return [by_champion[champion] for champion in chosen]
 
+    def _adjust(self, families: Sequence[_Family], spread: float, end: float) -> None:
+        """Adjust the priorities of each family, until the share `end` of the budget."""
+        subjects = [family.priorities for family in families if family.priorities]
+        games_left = partial(self._games_until, end)
+        ascend(self._trials, subjects, self._field, games_left, spread, self._chance)
+        for family, priorities in zip(families, subjects, strict=True):
+            family.best = [*dict.fromkeys([priorities.candidate, *family.best])][:PARENTS]
+
+    def _end_adjusting(self, families: Sequence[_Family], end: float) -> None:
+        """Adjusted lists have many entries that never count, on which changes would be wasted."""
+        adjusted = [family for family in families if family.priorities]
+        champions = [family.best[0] for family in adjusted]
+        pruned = self._pruner.without_unused(champions, self._games_until(end))
+        for family, best in zip(adjusted, pruned, strict=True):
+            family.best, family.priorities = [*dict.fromkeys([best, *family.best[1:]])], None
+
     def _improve(self, families: Sequence[_Family], end: float) -> None:
         """Race each family's best against changed copies, until the share `end` of the budget."""
         planned = self._games_until(end) / len(families)
@@ -310,7 +327,8 @@ class Search:
             ]
             error = GAME_DEVIATION / sqrt(games / 4)  # the last few each get about a quarter
             price = max(LINE_PRICE, LINE_PRICE_IN_ERRORS * error)
-            rankings = self._race(groups, games * len(families), 2, price)
+            games *= len(families)
+            rankings = race_groups(self._trials, groups, self._field, games, 2, price)
             for family, brood, ranked in zip(families, broods, rankings, strict=True):
                 better = ranked[: ranked.index(family.best[0])]
                 for child, kind in brood.items():
@@ -363,40 +381,9 @@ class Search:
             lead = (of_a.fitness - of_b.fitness) // of_a.games
             self._leads[a, b], self._leads[b, a] = lead, -lead
 
-    def _pruned(self, candidates: list[Candidate], end: float) -> list[Candidate]:
-        """Take out of each of `candidates` the lines that do not earn their place."""
-        space = self._space
-        for rounds_left in range(PRUNINGS, 0, -1):
-            games = self._games_until(end) / rounds_left
-            groups = [
-                [each, *(space.without(each, [at]) for at in range(space.prunable(each)))]
-                for each in candidates
-            ]
-            if len(groups) < sum(map(len, groups)) <= games / FEWEST_GAMES_A_PRUNING:
-                candidates = self._without_idle_lines(groups, games)
-        return candidates
+    @property
+    def _pruner(self) -> Pruner:
+        return Pruner(self._space, self._trials, self._field, self._rivals[0].entrant)
 
-    def _without_idle_lines(self, groups: list[list[Candidate]], games: float) -> list[Candidate]:
-        entrants = [each.entrant for group in groups for each in group]
-        tallies = iter(play_against(self._trials, entrants, self._field, 0.5 * games))
-        # Against a mix that is in balance all do alike, however much a line changes their play.
-        first = [it._replace(rival=self._rivals[0].entrant) for it in self._field[:1]]
-        checks = iter(play_against(self._trials, entrants, first, 0.1 * games))
-        shortened = []
-        for whole, *simpler in groups:
-            own, own_check = next(tallies).mean_fitness, next(checks)
-            losses = [own - next(tallies).mean_fitness for _ in simpler]
-            changes = [abs(own_check.mean_fitness - next(checks).mean_fitness) for _ in simpler]
-            most_change = MOST_CHANGE + 2 * GAME_DEVIATION / sqrt(own_check.games)
-            idle = [
-                at
-                for at, loss in enumerate(losses)
-                if -MOST_CHANGE < loss < LINE_PRICE_IN_PRUNING and changes[at] < most_change
-            ]
-            idle.sort(key=lambda at: abs(losses[at]))
-            # Lines that are idle one at a time may stand in for one another.
-            counts = range(1, len(idle) + 1)
-            shorter = [self._space.without(whole, idle[:count]) for count in counts]
-            shortened.append(list(dict.fromkeys([whole, *shorter])))
-        ranked = self._race(shortened, 0.4 * games, 1, LINE_PRICE_IN_PRUNING)
-        return [group[0] for group in ranked]
+    def _pruned(self, candidates: list[Candidate], end: float) -> list[Candidate]:
+        return self._pruner.pruned(candidates, self._games_until(end))

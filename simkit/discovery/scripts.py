@@ -3,16 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from simkit.bots.scales import measure_scales
 from simkit.bots.script import Script
 from simkit.bots.specs import BotSpec, LearnedSpec, RandomSpec, ScriptSpec, scripted_bot
+from simkit.discovery.candidates import Candidate, Start
 from simkit.discovery.changes import Draft, NothingToChange, RandomChange, pick
 from simkit.discovery.habits import Habits, Option, habits_in
 from simkit.discovery.lines import LEFT_TO_BASE, Line, lines_of, tidied, without
-from simkit.discovery.population import Candidate, Start
+from simkit.discovery.priorities import Priorities
 from simkit.discovery.survey import Survey
 from simkit.engine.chance import Chance
 from simkit.engine.game import Game
@@ -238,6 +240,14 @@ class Scripts:
             getattr(draft, kind)()
             return kind, self.candidate(parent.base, draft.script)
         return kind, parent
+
+    def priorities_of(self, candidate: Candidate) -> Priorities | None:
+        """Return the list by which `candidate` takes cards as numbers, if players gain cards."""
+        base, survey, _ = self._bases[candidate.base]
+        if not (survey.gains_cards and survey.prices):
+            return None
+        as_candidate = partial(self.candidate, candidate.base)
+        return Priorities(script_in(candidate), base, survey, as_candidate)
 
     def _success(self, kind: str) -> float:
         """Return how often a `kind` of change has helped, as a multiple of what is usual."""

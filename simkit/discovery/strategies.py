@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from math import hypot
 
 from simkit.bots.script import ListEntry, Script
+from simkit.discovery.candidates import Candidate
 from simkit.discovery.changes import Draft
 from simkit.discovery.habits import Habits
 from simkit.discovery.lines import lines_of, without
-from simkit.discovery.population import Candidate
 from simkit.discovery.scripts import Scripts, script_in
 from simkit.engine.party import Party
 from simkit.runner.trials import Entrant, Tally, Trial, Trials

@@ -15,6 +15,8 @@ from simkit.names import normalize_name
 from simkit.plan.script_lists import moves_met, read_entry
 
 POINTS = ("points_gained", "points", "card_points")  # features by which a move is seen to score
+TURNS = ("turn", "round")
+CARDS_OWNED = "cards_owned"
 MOST_WORDS = 12  # a move with more arguments than this has places or amounts, which lists leave be
 MOST_CLOCKS = 4
 LEAST_CLOCK_CORRELATION = 0.6
@@ -42,6 +44,27 @@ class Gauge(NamedTuple):
         bounds = Bounds(at_least=threshold) if is_at_least else Bounds(at_most=threshold)
         return {self.feature: bounds}
 
+    def late_from(self, threshold: float) -> Conditions:
+        """Return the condition that the game has gone on until it has reached the `threshold`."""
+        return self.condition(threshold, self.trend > 0)
+
+    def lateness_of(self, threshold: float) -> float:
+        """Return where the `threshold` lies from its first usual value, 0, to its last, 1."""
+        first, last = self._ends
+        return (threshold - first) / (last - first)
+
+    def threshold_at(self, lateness: float) -> float | None:
+        """Return the threshold with about this `lateness`, or None if that is its first value."""
+        first, last = self._ends
+        is_whole = all(each.is_integer() for each in self.thresholds)
+        threshold = round(first + lateness * (last - first), 0 if is_whole else 2) + 0.0
+        return threshold if self.lateness_of(threshold) > 0 else None
+
+    @property
+    def _ends(self) -> tuple[float, float]:
+        least, most = self.thresholds[0], self.thresholds[-1]
+        return (least, most) if self.trend > 0 else (most, least)
+
 
 class Survey:
     """What the `usual` habits of a base bot, and those of a more `varied` one, show of a `game`.
@@ -59,6 +82,10 @@ class Survey:
         scoring: The options that score points.
         gauges: The features of the situation that vary.
         clocks: Those of them that best tell how late the game is.
+        turns: The one that counts the turns, if there is one.
+        scoring_clocks: That and the best clock, by which a player may turn to scoring.
+        gains_cards: Whether a player owns more and more cards as the game goes on.
+        prices: The price of each card that can be taken.
         ranges: For each feature of an action, how far it usually differs within a decision.
         can_count: Whether an entry can say "up to".
         has_usual_choices: Whether the game itself advises on when to use a card.
@@ -96,6 +123,10 @@ class Survey:
         self.gauges = _gauges(game, usual.decisions)
         clocks = [each for each in self.gauges if abs(each.trend) >= LEAST_CLOCK_CORRELATION]
         self.clocks = sorted(clocks, key=_how_good_a_clock)[:MOST_CLOCKS]
+        self.turns = next((each for each in clocks if each.feature in TURNS), None)
+        self.scoring_clocks = [each for each in clocks if each in (*self.clocks[:1], self.turns)]
+        self.gains_cards = self.can_count and _owns_more_and_more(features, usual.decisions)
+        self.prices = {it.name: it.price for it in game.cards() if it.name in self.taken_by}
         self.ranges = feature_ranges(game, decisions)
 
     def _firm_names(self, move: str) -> list[str]:
@@ -195,6 +226,13 @@ def _counts_copies(features: list[str], decisions: Sequence[Decision]) -> bool:
     return OWNED in features and any(values[features.index(OWNED)] for _, values in actions)
 
 
+def _owns_more_and_more(features: list[str], decisions: Sequence[Decision]) -> bool:
+    if CARDS_OWNED not in features or not decisions:
+        return False
+    owned = [each.situation[features.index(CARDS_OWNED)] for each in decisions]
+    return _correlation(owned, [each.progress for each in decisions]) >= LEAST_CLOCK_CORRELATION
+
+
 def _owned_from_the_start(features: list[str], decisions: Sequence[Decision]) -> Counter[str]:
     if OWNED not in features:
         return Counter()
@@ -232,7 +270,7 @@ def _correlation(xs: Sequence[float], ys: Sequence[float]) -> float:
 def _how_good_a_clock(gauge: Gauge) -> tuple[bool, bool, float]:
     """What runs out tells when the game will end, whichever strategies are played."""
     runs_out = gauge.trend < 0 and gauge.thresholds[0] <= RUN_OUT * gauge.thresholds[-1]
-    return not runs_out, gauge.feature not in ("turn", "round"), -abs(gauge.trend)
+    return not runs_out, gauge.feature not in TURNS, -abs(gauge.trend)
 
 
 def feature_ranges(game: Game, decisions: Sequence[Decision]) -> dict[str, float]:

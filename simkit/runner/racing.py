@@ -12,6 +12,7 @@ from simkit.engine.party import Party
 from simkit.runner.trials import Entrant, Tally, Trial, Trials
 
 FEWEST_GAMES_FOR_TWINS = 12  # entrants whose totals are the same over so many are taken for one
+GOLDEN_RATIO = 0.6180339887  # its multiples have fractions that are spread evenly
 
 
 class Opposition(NamedTuple):
@@ -28,14 +29,30 @@ class Heat(NamedTuple):
 
     Attributes:
         entrants: The entrants.
-        handicaps: What is taken off the fitness of each, if anything is. Of entrants that play
-            alike, only the one with the least then goes on.
+        handicaps: What is taken off the fitness of each, if anything is.
+        drops_twins: Whether only the best goes on of entrants that play alike.
         has_holder: Whether the first is the best so far. It is then never dropped.
     """
 
     entrants: Sequence[Entrant]
     handicaps: Sequence[float] = ()
+    drops_twins: bool = False
     has_holder: bool = False
+
+
+def deals_by_rival(
+    field: Sequence[Opposition], deals: range, unit: int = 1
+) -> list[tuple[Opposition, range]]:
+    """Share some `deals` among a `field`, in whole multiples of the `unit`.
+
+    The rounding goes by the first deal, so that over many rounds each rival gets its due.
+    """
+    units, whole = len(deals) // unit, sum(each.share for each in field)
+    offset = deals.start * GOLDEN_RATIO % 1
+    shares = accumulate(each.share / whole for each in field[:-1])
+    ends = [*(unit * int(units * share + offset) for share in shares), len(deals)]
+    parts = zip(field, [0, *ends], ends, strict=False)
+    return [(each, deals[start:end]) for each, start, end in parts if start < end]
 
 
 def play_against(
@@ -45,11 +62,14 @@ def play_against(
     whole = sum(each.share for each in field)
     games_a_deal = sum(each.share * trials.games_a_deal(each.party) for each in field) / whole
     deals = trials.new_deals(max(int(games / games_a_deal / max(len(entrants), 1)), 1))
-    ends = [round(len(deals) * share / whole) for share in accumulate(it.share for it in field)]
-    parts = [
-        (it, deals[start:end]) for it, start, end in zip(field, [0, *ends], ends, strict=False)
-    ]
-    parts = [(it, own_deals) for it, own_deals in parts if own_deals]
+    return play_on(trials, entrants, field, deals)
+
+
+def play_on(
+    trials: Trials, entrants: Sequence[Entrant], field: Sequence[Opposition], deals: range
+) -> list[Tally]:
+    """Have `trials` play each of `entrants` on these `deals`, which are shared among a `field`."""
+    parts = deals_by_rival(field, deals)
     played = iter(
         trials.play(
             [
@@ -79,15 +99,15 @@ def race(
     tallies = [[Tally()] * len(heat.entrants) for heat in heats]
     racing = [list(range(len(heat.entrants))) for heat in heats]
     dropped: list[list[int]] = [[] for _ in heats]
-    end = trials.games + games
+    games_left = trials.allowance(games)
     while True:
         places = [(heat, each) for heat, numbers in enumerate(racing) for each in numbers]
         rounds_left = max(((max(map(len, racing)) - 1) // keep).bit_length(), 1)
         entrants = [heats[heat].entrants[each] for heat, each in places]
-        played = play_against(trials, entrants, field, (end - trials.games) / rounds_left)
+        played = play_against(trials, entrants, field, games_left() / rounds_left)
         for (number, each), tally in zip(places, played, strict=True):
             tallies[number][each] = tallies[number][each].plus(tally)
-        is_last = rounds_left == 1 or trials.games >= end
+        is_last = rounds_left == 1 or games_left() <= 0
         for number, heat in enumerate(heats):
             ranked, twins = _ranked(heat, racing[number], tallies[number])
             staying = len(ranked) if is_last else max((len(racing[number]) + 1) // 2, keep)
@@ -111,7 +131,7 @@ def _ranked(heat: Heat, racing: list[int], tallies: list[Tally]) -> tuple[list[i
     ranked, twins, seen = list[int](), list[int](), set[Tally]()
     for number in sorted(racing, key=shortfall):
         tally = tallies[number]
-        is_twin = heat.handicaps and tally in seen and tally.games >= FEWEST_GAMES_FOR_TWINS
+        is_twin = heat.drops_twins and tally in seen and tally.games >= FEWEST_GAMES_FOR_TWINS
         is_holder = heat.has_holder and number == 0
         (twins if is_twin and not is_holder else ranked).append(number)
         seen.add(tally)

@@ -41,7 +41,7 @@ CAPPED_WEIGHT = 0.5  # a lead counts for less in a game that never ends
 TASKS_A_WORKER = 3
 MOST_TASK_SECONDS = 1.0
 SECONDS_TO_TIME, MOST_SHARE_TO_TIME = 0.1, 0.3
-SECONDS_OF_SPEED = 4.0  # the speed is that of about so many of the last seconds
+SECONDS_OF_SPEED = 2.0  # the speed is that of about so many of the last seconds
 
 
 class Entrant(NamedTuple):
@@ -214,6 +214,16 @@ class Trials:
         by_count = share * budget.games - self.games if budget.games else inf
         seconds = self._began + share * (budget.seconds - self._began) - self._seconds
         return max(int(min(by_count, seconds * self._speed if seconds > 0 else 0, MOST_GAMES)), 0)
+
+    def allowance(self, games: float) -> Callable[[], float]:
+        """Return a function that says how many are left of so many `games` from now.
+
+        On a budget of time, fewer are left if they turn out slower than the last ones.
+        """
+        end, deadline = self.games + games, self._seconds + games / self._speed
+        if not self._study.budget.minutes or self._speed == inf:
+            return lambda: end - self.games
+        return lambda: min(end - self.games, (deadline - self._seconds) * self._speed)
 
     def games_a_deal(self, party: Party) -> int:
         """Return how often a trial plays each deal with `party`."""

@@ -85,6 +85,21 @@ WRITTEN = {
             "Hamlet up to 4",
         ),
     ),
+    "long-turns": (
+        ["Shrine", "Surveyor", "Arcade", "Fair"],
+        [
+            "Palace if turn >= 17",
+            "Farmstead if Palace left <= 3",
+            "Cottage if Palace left <= 1",
+            "Ducat up to 2",
+            "Surveyor up to 3",
+            "Fair up to 1",
+            "Surveyor",
+            "Arcade",
+            "Shrine up to 1",
+            "Florin up to 3",
+        ],
+    ),
     "surveyors": (
         ["Shrine", "Surveyor", "Arcade", "Levy"],
         engine(

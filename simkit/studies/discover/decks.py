@@ -4,9 +4,9 @@ from math import hypot
 
 import polars as pl
 
+from simkit.discovery.candidates import Candidate
 from simkit.discovery.decks import deck_in, in_words
 from simkit.discovery.finding import Findings
-from simkit.discovery.population import Candidate
 from simkit.discovery.wording import as_file_name, free_name
 from simkit.figures.pairwise import EVEN
 from simkit.plan.model import Plan
