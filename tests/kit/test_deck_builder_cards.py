@@ -245,3 +245,9 @@ def test_the_log_tells_gains_plays_and_discards_apart(cli, tmp_path):
     assert moves["gain", "Florin"] == moves["play", "Joinery"] == events["taken", "Florin"]
     assert events["scored", "Levy"] == moves["play", "Levy"]
     assert moves["discard", "Cottage"] > 0 == events.get(("scored", "Cottage"), 0)
+
+
+@pytest.mark.parametrize(("deck", "is_spared"), [("Ducat Ducat", False), ("Surveyor " * 4, True)])
+def test_a_deck_usually_keeps_enough_coins_to_buy_with(deck, is_spared):
+    at = playing("Shrine", hand="Penny Florin", deck=deck)
+    assert (at.features("usual_choice")["trash Penny"] < 0) == is_spared

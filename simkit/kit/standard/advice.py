@@ -23,10 +23,11 @@ if TYPE_CHECKING:
 WORTH: Final = "(worth)"  # of a card's effect
 TO_HOLD: Final = "(to hold)"  # of having the card in the hand
 TO_OWN: Final = "(to own)"  # of having it at all
+TO_SPEND: Final = "(to spend)"  # the coins and the like that it gives
 TO_PLAY: Final = "(to play)"  # how soon to play it, or 0 for not at all
 
 ORDINARY: Final = 1.1  # a card that is worth less than this only takes the place of a better one
-LEAST_DECK: Final = 7.0  # the worth that a deck needs in all, to go on getting cards
+LEAST_DECK: Final = 7.0  # what a deck needs to give in all, to go on getting cards
 SLIGHT: Final = 0.05
 DECISIVE: Final = 100.0
 
@@ -124,8 +125,9 @@ def _loss_to_owner(scene: Scene, pick: Pick, thing: Thing) -> float:
     if act.verb == p.DESTROY or (thing.zone == scene.rules.played.of(owner) and thing.serial):
         return SLIGHT + to_own
     if act.verb == p.TRASH:
+        gives = rules.usual[TO_SPEND][thing.card]
         is_needed = (
-            owner == pick.seat and to_hold > 0 and _deck_worth(scene, owner) - to_hold < LEAST_DECK
+            owner == pick.seat and gives > 0 and _to_spend(scene, owner) - gives < LEAST_DECK
         )
         return to_own if is_needed else to_own - ORDINARY
     is_in_hand = thing.zone == scene.rules.hand.of(owner)
@@ -147,10 +149,10 @@ def _to_hold(scene: Scene, seat: i64, thing: Thing) -> float:
     return rules.usual[TO_HOLD][thing.card]
 
 
-def _deck_worth(scene: Scene, seat: i64) -> float:
+def _to_spend(scene: Scene, seat: i64) -> float:
     components = scene.components
     stacks = [zone.stack for zone in components.zones if zone.owner == seat]
     worth = 0.0
     for card in components.play.knowledge.known_cards(stacks, seat):
-        worth += scene.rules.usual[TO_HOLD][card]
+        worth += scene.rules.usual[TO_SPEND][card]
     return worth

@@ -14,7 +14,7 @@ from simkit.kit.effects.program import (
     Instruction,
 )
 from simkit.kit.standard import phrases as p
-from simkit.kit.standard.advice import TO_HOLD, TO_OWN, TO_PLAY, WORTH
+from simkit.kit.standard.advice import TO_HOLD, TO_OWN, TO_PLAY, TO_SPEND, WORTH
 from simkit.kit.standard.phrases import Act
 from simkit.kit.standard.rulebook import CardProgram, Rulebook
 from simkit.kit.standard.sentences import NOT_DONE, WAS_DONE, mentions_others
@@ -82,10 +82,14 @@ class Usual:
         paid = [name for name in counters if name in rules.columns]
         paid = [name for name in paid if name not in rules.column_roles.values()]
         actions = usual.get(rules.counter_roles.get(p.ACTIONS, ""), nothing)
-        usual |= {TO_HOLD: [], TO_OWN: [], TO_PLAY: []}
+        roles = {name: role for role, name in rules.counter_roles.items()}
+        spent = [name for name in counters if roles.get(name, name) not in WORTHS]
+        usual |= {TO_HOLD: [], TO_OWN: [], TO_PLAY: [], TO_SPEND: []}
         for card, program in enumerate(programs):
             scored = points[card] + sum(_scored(program))
-            gives = usual[WORTH][card] + sum(rules.columns[name][card] for name in paid)
+            printed = sum(rules.columns[name][card] for name in paid)
+            gives = usual[WORTH][card] + printed
+            usual[TO_SPEND].append(printed + sum(max(usual[name][card], 0.0) for name in spent))
             to_hold = max(gives, cost[card] * PER_COST) if gives or not scored else 0.0
             usual[TO_HOLD].append(to_hold)
             usual[TO_OWN].append(to_hold + scored * POINT_IN_A_DECK)
