@@ -43,21 +43,27 @@ def race_groups(
     rivals: Sequence[Opposition],
     games: float,
     keep: int,
-    price: float | None = None,
+    lead: float | None = None,
 ) -> list[list[Candidate]]:
     """Rank each of some `groups` against the `rivals`, as `race` does with `games` and `keep`.
 
-    If lines are given a `price`, the first candidate of a group is the one to beat. The games are
-    played by `trials`.
+    Each line of a candidate has a small price. If a `lead` is given, the first candidate of a group
+    holds its place unless another is that far ahead. The games are played by `trials`.
     """
     heats = [
         Heat(
             [each.entrant for each in group],
-            [each.size * (price or LINE_PRICE) for each in group],
+            [_handicap(each, group[0], lead or 0) for each in group],
             drops_twins=True,
-            has_holder=price is not None,
+            has_holder=lead is not None,
         )
         for group in groups
     ]
     ranks = race(trials, heats, rivals, games, keep)
     return [[group[at] for at in rank] for group, rank in zip(groups, ranks, strict=True)]
+
+
+def _handicap(candidate: Candidate, holder: Candidate, lead: float) -> float:
+    """Lines that are only lucky would pile up, so each new one must be ahead once more."""
+    new_lines = max(candidate.size - holder.size, 0)
+    return candidate.size * LINE_PRICE + (lead * (1 + new_lines) if candidate != holder else 0)

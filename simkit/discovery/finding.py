@@ -25,9 +25,9 @@ MOST_HINTS = 8
 MOST_DECKS = 4
 FEWEST_GAMES = 20  # for a figure on a set-up
 # The parts of what is then left of the budget.
-DECKS_PART, SET_UPS_PART, EXAMINING_PART = 0.7, 0.6, 0.09
+DECKS_PART, SET_UPS_PART, EXAMINING_PART = 0.7, 0.6, 0.11
 WEIGHTS_PART, MOST_WEIGHTS_AT_ONCE = 0.25, 10
-ROOTS_PART, ROOTS_PART_WITHOUT_BASE = 0.05, 0.2
+ROOTS_PART, ROOTS_PART_WITHOUT_BASE = 0.07, 0.2
 
 SetUp = dict[str, list[str]]  # the cards of each selection
 
@@ -149,7 +149,7 @@ class Finder:
             if space.has_values(name):
                 root = self._with_better_weights(space, root)
             search = self._search(space, 0, self._span(part / len(self._bases)))
-            roots.append(search.improved(root, adapts))
+            roots.append(search.improved(root, adapts, is_a_list=not space.has_values(name)))
         space.adds_cards = True
         return roots
 

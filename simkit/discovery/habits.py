@@ -162,7 +162,8 @@ class _Watcher(Bot):
         self._decisions.clear()
 
 
-def _watch(in_full: bool, worker: Worker, trial: Trial) -> Habits:
+def watch(in_full: bool, worker: Worker, trial: Trial) -> Habits:
+    """Have `worker` play `trial`, and return its entrant's habits, perhaps `in_full`."""
     watcher = _Watcher(in_full)
     for _, _, steps in endings_of(worker, trial, watcher.around):
         watcher.end_game(steps)
@@ -174,4 +175,4 @@ def habits_in(trials: Trials, watched: list[Trial], in_full: bool = False) -> li
 
     With `in_full`, they have the decisions too.
     """
-    return trials.watch(partial(_watch, in_full), watched)
+    return trials.watch(partial(watch, in_full), watched)

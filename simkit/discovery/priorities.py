@@ -21,7 +21,7 @@ from simkit.runner.trials import Entrant
 
 COPIES = (1, 2, 3, 4, 6, None)  # the limits that an entry can have
 # These are places among those, counted from 1.
-ABSENT, DOUBTFUL, LEAST_PRESENT, FEW, MANY = -0.3, 0.4, 1.0, 2.0, 8.0
+RARELY_TRIED, ABSENT, DOUBTFUL, LEAST_PRESENT, FEW, MANY = -0.6, -0.3, 0.4, 1.0, 2.0, 8.0
 DEAREST = 8.0  # the priority of the dearest card, which others have in proportion to their prices
 LEAST_GAP = 0.5  # between the priorities of two entries, at first
 EARLIEST, HALF_WAY, LATEST = 0.0, 4.0, 8.0  # the ends of a gauge's usual values, and their middle
@@ -59,7 +59,7 @@ class _Wish:
         ]
 
 
-def _limit(start: float, least: float = -1.5, most: float = MANY + 1) -> Range:
+def _limit(start: float, least: float = RARELY_TRIED, most: float = MANY + 1) -> Range:
     return Range(min(max(start, least), most), least, most)
 
 
@@ -70,7 +70,8 @@ def _lateness(start: float, least: float = EARLIEST - 1.5) -> Range:
 class Priorities:
     """The list by which a `script` over a `base` takes cards, in the game of a `survey`.
 
-    `as_candidate` makes a candidate of a script over that base.
+    `as_candidate` makes a candidate of a script over that base. Unless it `adds_cards`, the only
+    new cards are those that score.
 
     Attributes:
         numbers: Four for each entry.
@@ -83,6 +84,7 @@ class Priorities:
         base: Script,
         survey: Survey,
         as_candidate: Callable[[Script], Candidate],
+        adds_cards: bool,
     ) -> None:
         self._base, self._survey, self._as_candidate = base, survey, as_candidate
         [(self._move, _)] = Counter(survey.taken_by.values()).most_common(1)
@@ -92,9 +94,9 @@ class Priorities:
         draft = Draft(script, base, survey)
         entries = draft.list_for(self._move, with_firm=True)
         self._script = beneath_lists(script).but(lists=draft.lists)
-        self._avoided = [each for each in entries if each.avoids]
-        self._wishes = self._wishes_of([each for each in entries if not each.avoids])
-        self._wishes += self._further_wishes()
+        self._wishes = self._wishes_of(entries)
+        self._wishes += [it for it in self._further_wishes() if adds_cards or not it.is_counted]
+        self._most_falls = 1  # so a card has at most two entries, which is enough for plain play
         self._entry = cache(self._new_entry)
         self.numbers = [each.start for each in self._ranges()]
         self._limits = self._ranges()
@@ -112,6 +114,7 @@ class Priorities:
         for entry in reversed(entries):
             priority = max(self._price(entry.name), priority + LEAST_GAP)
             is_counted = entry.name in self._cards and entry.name not in self._scoring
+            is_counted &= not entry.avoids
             copies = (entry.most or 0) - self._survey.owned[entry.name]
             places = (at for at, most in enumerate(COPIES, 1) if most and 0 < copies <= most)
             limit = next(places, MANY) if is_counted else FEW
@@ -121,7 +124,7 @@ class Priorities:
     def _timed(self, wish: _Wish) -> _Wish:
         """Let the condition of `wish` be adjusted, if it only waits for the game to get late."""
         entry, survey = wish.entry, self._survey
-        if not any(entry.when) and entry.name in self._scoring and survey.turns:
+        if not (any(entry.when) or entry.avoids) and entry.name in self._scoring and survey.turns:
             wish.gauge, wish.lateness = survey.turns, _lateness(EARLIEST)
         for gauge in survey.clocks:
             bounds = entry.when[0].get(gauge.feature)
@@ -156,6 +159,7 @@ class Priorities:
         Other cards must then make up for them. Small steps from a plain way to play would not lead
         to a plan that needs many cards.
         """
+        self._most_falls = int(MANY)
         for wish in self._wishes:
             price = self._price(wish.entry.name)
             if wish.gauge and wish.gauge == self._survey.turns:
@@ -172,7 +176,7 @@ class Priorities:
     def keep_to(self, wanted: Sequence[str], barred: str) -> None:
         """From now on, take each of the `wanted` cards, and never the `barred` one."""
         for wish in self._wishes:
-            if wish.entry.name == barred:
+            if wish.entry.name == barred and not wish.entry.avoids:
                 wish.limit = Range(ABSENT, ABSENT, ABSENT)
             elif wish.entry.name in wanted and wish.limit.start >= LEAST_PRESENT:
                 wish.limit = _limit(wish.limit.start, LEAST_PRESENT)
@@ -207,8 +211,8 @@ class Priorities:
             if following is None or following[1] != at
         ]
         draft = Draft(self._script, self._base, self._survey)
-        draft.lists[self._move] = self._avoided + wanted
-        for entry in wanted:
+        draft.lists[self._move] = wanted
+        for entry in (each for each in wanted if not each.avoids):
             draft.use_if_left_out(entry.name)
         return draft.script
 
@@ -220,7 +224,7 @@ class Priorities:
             fall = FALL_STEP * max(fall, 0) * fall if wish.is_counted else 0
             limits = COPIES[: max(round(LIMIT_STEP * limit), 0)]
             for owned, copies in zip((0, *COPIES[:-1]), limits, strict=False):
-                if (value := priority - fall * (owned or 0)) > 0:
+                if (value := priority - fall * min(owned or 0, self._most_falls)) > 0:
                     yield value, at, self._entry(at, copies, threshold)
 
     def _new_entry(self, at: int, copies: int | None, threshold: float | None) -> ListEntry:

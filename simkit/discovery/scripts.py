@@ -146,6 +146,11 @@ class Scripts:
         with_use = is_urgent and not base.survey.has_usual_choices
         for name, most in limits.items():
             draft.go_for(name, most, is_urgent, with_use)
+        if len(limits) > 1 and not is_urgent and base.survey.are_offered_alike(limits):
+            # It would take all of one before any of the other, and may never get to that.
+            for most in range(min(each or 0 for each in limits.values()) - 1, 0, -1):
+                for name in limits:
+                    draft.go_for(name, most, is_urgent)
         candidate = self.candidate(root.base, draft.script)
         return Start(candidate, tuple(name for name in limits if name in candidate.wanted))
 
@@ -202,7 +207,7 @@ class Scripts:
             name for name in dict.fromkeys([*ranked, *survey.taken_by]) if name in survey.taken_by
         ]
         staples = {it for it in names if survey.usual.rate(Option(survey.taken_by[it], it)) >= 1}
-        pairs = promising_pairs(self._game, names, staples)[: 2 * most // 3]
+        pairs = promising_pairs(self._game, names, staples | root.wanted)[: 3 * most // 4]
         return list(islice(self._pair_starts(root, pairs, survey.can_count), most))
 
     def _pair_starts(
@@ -247,7 +252,7 @@ class Scripts:
         if not (survey.gains_cards and survey.prices):
             return None
         as_candidate = partial(self.candidate, candidate.base)
-        return Priorities(script_in(candidate), base, survey, as_candidate)
+        return Priorities(script_in(candidate), base, survey, as_candidate, self.adds_cards)
 
     def _success(self, kind: str) -> float:
         """Return how often a `kind` of change has helped, as a multiple of what is usual."""

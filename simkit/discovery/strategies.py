@@ -7,7 +7,7 @@ from math import hypot
 from simkit.bots.script import ListEntry, Script
 from simkit.discovery.candidates import Candidate
 from simkit.discovery.changes import Draft
-from simkit.discovery.habits import Habits
+from simkit.discovery.habits import Habits, Option
 from simkit.discovery.lines import lines_of, without
 from simkit.discovery.scripts import Scripts, script_in
 from simkit.engine.party import Party
@@ -79,7 +79,8 @@ class Strategy:
     @property
     def own_cards(self) -> list[str]:
         """Those of its `new_cards` that it rests on, which make it a plan of its own."""
-        return [name for name in self.new_cards if name in self.rests_on]
+        needed = {*self.rests_on, *(self.together.cards if self.together else ())}
+        return [name for name in self.new_cards if name in needed]
 
 
 class Examiner:
@@ -108,8 +109,8 @@ class Examiner:
             found = Strategy(
                 base.base, script_in(candidate), script_in(base), habits[candidate], habits[base]
             )
-            found = self._with_needs(found, candidate.entrant, 0.65 * games)
-            strategies.append(self._against_base(found, base.entrant, 0.35 * games))
+            found = self._with_needs(found, candidate.entrant, 0.5 * games)
+            strategies.append(self._against_base(found, base.entrant, 0.5 * games))
         return strategies
 
     def _deals_for(self, games: float) -> range:
@@ -118,9 +119,8 @@ class Examiner:
     def _with_needs(self, found: Strategy, whole: Entrant, games: float) -> Strategy:
         """Play `found` without each of its cards and weights in turn, against the `whole` of it."""
         lines = lines_of(found.script, found.plain)
-        cards = [
-            *dict.fromkeys([*filter(None, (it.wanted for it in lines)), *self._favourites(found)])
-        ]
+        favourites = [each.name for each in self._favourites(found)]
+        cards = [*dict.fromkeys([*filter(None, (it.wanted for it in lines)), *favourites])]
         weights = [line for line in lines if line.entry is None]
         scripts = [found.script, *(self._without_cards(found, [name]) for name in cards)]
         scripts += [without(found.script, found.plain, [line]) for line in weights]
@@ -137,28 +137,37 @@ class Examiner:
             terms=sorted(of_terms, key=lambda term: of_terms[term].fitness),
         )
 
-    def _favourites(self, found: Strategy) -> list[str]:
-        """Return the cards that it takes twice as often as its base, be it only by its weights."""
-        taken_by = self._space.survey_of(found.base).taken_by
+    def _favourites(self, found: Strategy) -> list[Option]:
+        """Return how it takes each card that it takes twice as often as its base.
+
+        That may be only by its weights, or by the effect of another card.
+        """
+        survey = self._space.survey_of(found.base)
         return [
-            option.name
+            option
             for option in found.habits.differences(found.usual)
-            if taken_by.get(option.name) == option.move
-            and found.habits.rate(option) >= max(2 * found.usual.rate(option), FAVOURITE_RATE)
+            if option.name in survey.taken_by and option.move in survey.gaining_moves
+            if found.habits.rate(option) >= max(2 * found.usual.rate(option), FAVOURITE_RATE)
         ]
 
     def _without_cards(self, found: Strategy, names: Sequence[str]) -> Script:
-        lines = [line for line in lines_of(found.script, found.plain) if line.wanted in names]
+        lines = lines_of(found.script, found.plain)
+        dropped = [line for line in lines if line.wanted in names]
         survey = self._space.survey_of(found.base)
-        draft = Draft(without(found.script, found.plain, lines), found.plain, survey)
-        for name in names:
-            if name in self._favourites(found):
-                draft.list_for(survey.taken_by[name]).insert(0, ListEntry(name=name, avoids=True))
+        draft = Draft(without(found.script, found.plain, dropped), found.plain, survey)
+        for move, name in self._favourites(found):
+            if name in names:
+                draft.list_for(move).insert(0, ListEntry(name=name, avoids=True))
+            elif (
+                names and move != survey.taken_by[name] and name not in {it.wanted for it in lines}
+            ):
+                # Otherwise a card that only fetches another would get the credit for that one.
+                draft.go_for(name, None, is_urgent=False)
         return draft.script
 
     def _against_base(self, found: Strategy, base: Entrant, games: float) -> Strategy:
         """Play `found` against its `base`, also with only one or none of its two main cards."""
-        pair = found.own_cards[:2]
+        pair = found.new_cards[:2]
         if len(pair) < 2:
             [tally] = self._play(found.base, [found.script], base, games / 2)
             return replace(found, against_base=tally)

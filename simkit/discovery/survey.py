@@ -23,6 +23,7 @@ LEAST_CLOCK_CORRELATION = 0.6
 RUN_OUT = 0.2  # the share of its start to which a number falls, if it runs out
 FIRM = 0.9  # the share of its chances that a bot takes, if it has a rule to
 MOST_FIRM = 4
+OFTEN_NEW = 0.4
 PARTS = 10  # a feature's thresholds cut its values into so many
 
 
@@ -78,6 +79,7 @@ class Survey:
         firm: For each move, the names that the base always makes it with if it can, in order.
         taken_by: For each card, the move by which a player first comes to it. In a game whose
             moves have no cards, it is for each word.
+        gaining_moves: Those moves, and any others that often name a card that the player lacks.
         used_by: For a card that is then used by another move, that move.
         scoring: The options that score points.
         gauges: The features of the situation that vary.
@@ -119,6 +121,9 @@ class Survey:
         cards = {card.name for card in game.cards()}
         if cards & self.taken_by.keys():
             self.taken_by = {name: move for name, move in self.taken_by.items() if name in cards}
+        self.gaining_moves = {*self.taken_by.values()}
+        if self.can_count:
+            self.gaining_moves |= _moves_with_new_cards(features, decisions, cards) & {*moves}
         self.scoring = [each for each in _scoring(features, decisions) if each in self.options]
         self.gauges = _gauges(game, usual.decisions)
         clocks = [each for each in self.gauges if abs(each.trend) >= LEAST_CLOCK_CORRELATION]
@@ -128,6 +133,10 @@ class Survey:
         self.gains_cards = self.can_count and _owns_more_and_more(features, usual.decisions)
         self.prices = {it.name: it.price for it in game.cards() if it.name in self.taken_by}
         self.ranges = feature_ranges(game, decisions)
+
+    def are_offered_alike(self, names: Iterable[str]) -> bool:
+        """Return whether the cards with these `names` can all be taken equally often."""
+        return len({self.options[Option(self.taken_by[name], name)] for name in names}) == 1
 
     def _firm_names(self, move: str) -> list[str]:
         named = [each for each in self.options if each.move == move and each.name != ANY]
@@ -216,14 +225,27 @@ def _first_in_game(
 
 
 def _scoring(features: list[str], decisions: Sequence[Decision]) -> list[Option]:
+    """What scores only now and then, as any card may by filling a set, does not count."""
     numbers = [features.index(name) for name in POINTS if name in features]
-    actions = (action for decision in decisions for action in decision.actions)
-    return sorted({option for option, values in actions if any(values[at] > 0 for at in numbers)})
+    balance: Counter[Option] = Counter()
+    for option, values in (action for decision in decisions for action in decision.actions):
+        balance[option] += 1 if any(values[at] > 0 for at in numbers) else -1
+    return sorted(+balance)
 
 
 def _counts_copies(features: list[str], decisions: Sequence[Decision]) -> bool:
     actions = (action for decision in decisions for action in decision.actions)
     return OWNED in features and any(values[features.index(OWNED)] for _, values in actions)
+
+
+def _moves_with_new_cards(
+    features: list[str], decisions: Sequence[Decision], cards: set[str]
+) -> set[str]:
+    is_new = defaultdict(list)
+    for option, values in (action for decision in decisions for action in decision.actions):
+        if option.name in cards:
+            is_new[option.move].append(not values[features.index(OWNED)])
+    return {move for move, each in is_new.items() if fmean(each) >= OFTEN_NEW}
 
 
 def _owns_more_and_more(features: list[str], decisions: Sequence[Decision]) -> bool:

@@ -14,6 +14,7 @@ LONGEST_NAME = 60  # characters
 MOST_WEIGHTS, MOST_HABITS = 3, 3
 LEAST_HABIT_CHANGE = 0.15  # as a share of the greater rate
 LONG_TURN = 3  # more moves of one kind than the base makes in its longest turn
+SHORTEST_LONG_TURN = 5
 SIGNS = {">=": "is at least", "<=": "is at most", ">": "is above", "<": "is below", "=": "is"}
 
 
@@ -116,7 +117,7 @@ def _habits(strategy: Strategy) -> Iterator[str]:
         for move, times in habits.most_in_a_turn.most_common()
     }
     for move, (own, theirs) in longest.items():
-        if own >= theirs + LONG_TURN:
+        if own >= max(theirs + LONG_TURN, SHORTEST_LONG_TURN):
             yield (
                 f"It builds up to long turns: in the longest of a game, it chooses to "
                 f"{move.replace('_', ' ')} about {own:.0f} times."

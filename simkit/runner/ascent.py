@@ -11,7 +11,7 @@ from statistics import fmean
 from typing import Protocol
 
 from simkit.engine.chance import Chance
-from simkit.runner.racing import Opposition, deals_by_rival
+from simkit.runner.racing import Opposition, new_blocks
 from simkit.runner.trials import Entrant, Trial, Trials
 
 PAIRS = 32  # of opposite tries, in one step
@@ -57,11 +57,7 @@ def ascend(
     while (steps_left := games_left() // games_a_step) > 0:
         done = len(paths[0]) / (len(paths[0]) + steps_left)
         size = spread * (FIRST_STEP + done * (LAST_STEP - FIRST_STEP))
-        meetings = [
-            (opposition, own[start : start + deals])
-            for opposition, own in deals_by_rival(field, trials.new_deals(PAIRS * deals), deals)
-            for start in range(0, len(own), deals)
-        ]
+        meetings = new_blocks(trials, field, PAIRS, deals)
         tries = [[_noise(len(each.numbers), chance) for _ in meetings] for each in subjects]
         played = [
             Trial(each.entrant(_moved(each, noise, way)), it.rival, own, it.party, it.variant)

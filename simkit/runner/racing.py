@@ -55,6 +55,17 @@ def deals_by_rival(
     return [(each, deals[start:end]) for each, start, end in parts if start < end]
 
 
+def new_blocks(
+    trials: Trials, field: Sequence[Opposition], count: int, size: int
+) -> list[tuple[Opposition, range]]:
+    """Return `count` blocks of `size` new deals of `trials`, each with one rival of a `field`."""
+    return [
+        (each, deals[start : start + size])
+        for each, deals in deals_by_rival(field, trials.new_deals(count * size), size)
+        for start in range(0, len(deals), size)
+    ]
+
+
 def play_against(
     trials: Trials, entrants: Sequence[Entrant], field: Sequence[Opposition], games: float
 ) -> list[Tally]:
@@ -62,13 +73,6 @@ def play_against(
     whole = sum(each.share for each in field)
     games_a_deal = sum(each.share * trials.games_a_deal(each.party) for each in field) / whole
     deals = trials.new_deals(max(int(games / games_a_deal / max(len(entrants), 1)), 1))
-    return play_on(trials, entrants, field, deals)
-
-
-def play_on(
-    trials: Trials, entrants: Sequence[Entrant], field: Sequence[Opposition], deals: range
-) -> list[Tally]:
-    """Have `trials` play each of `entrants` on these `deals`, which are shared among a `field`."""
     parts = deals_by_rival(field, deals)
     played = iter(
         trials.play(

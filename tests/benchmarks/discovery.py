@@ -61,24 +61,26 @@ def random_set_ups(folder):
     print(f"Not surely beaten in {len(kingdoms) - beaten} of {len(kingdoms)} (aim: 18 of 20)")
 
 
-def pairs(folder):
-    seeds = range(TRIALS or 10)
+def count_named(pair, searches):
+    named = []
+    for found in searches:
+        rows = found.strategies.to_dicts()
+        named.append(any(set(row["only_together"]) == pair for row in rows))
+        print(f"  {[(row['name'], row['only_together']) for row in rows]}")
+    print(f"The pair is named in {sum(named)} of {len(named)} (aim: 9 of 10)")
 
-    def count(title, pair, searches):
-        named = 0
-        for found in searches:
-            rows = found.strategies.to_dicts()
-            named += all(card.lower().replace(" ", "-") in rows[0]["name"] for card in pair)
-            print(f"  {[(row['name'], row['only_together']) for row in rows]}")
-        print(f"{title}: the pair is named in {named} of {len(seeds)} (aim: 9 of 10)")
 
+def boroughs_pair(folder):
     money = write_script(folder, "plain", MONEY)
-    planted = (boroughs_with_pair(folder, seed) for seed in seeds)
+    planted = (boroughs_with_pair(folder, seed) for seed in range(TRIALS or 10))
     searches = (search(folder, game, money, **rules) for game, rules in planted)
-    count("Boroughs", {"Spindle", "Loom"}, searches)
+    count_named({"Spindle", "Loom"}, searches)
+
+
+def pilzfest_pair(folder):
     game, rules = pilzfest_with_pair(folder)
-    searches = (search(folder, game, seed=seed, **rules) for seed in seeds)
-    count("Pilzfest", {"Sun Cap", "Moon Cap"}, searches)
+    searches = (search(folder, game, seed=seed, **rules) for seed in range(TRIALS or 10))
+    count_named({"Sun Cap", "Moon Cap"}, searches)
 
 
 def decks(folder):
@@ -97,7 +99,8 @@ def shipped(folder):
 PARTS = {
     "known": known,
     "random": random_set_ups,
-    "pairs": pairs,
+    "boroughs-pair": boroughs_pair,
+    "pilzfest-pair": pilzfest_pair,
     "decks": decks,
     "shipped": shipped,
 }

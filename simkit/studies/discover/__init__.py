@@ -229,7 +229,13 @@ def _strategy_rows(
                 "game_no": _typical_game(run, name, base),
             }
         )
-    return sorted(strategies, key=lambda row: (-row["share"], -row["against_mix"]))
+
+    def standing(row: Row) -> tuple[bool, float]:
+        """Within the best mix, the best is the one that is the hardest to beat."""
+        shares = [it["win_share"] for pair, it in rows.items() if pair[0] == row["name"]]
+        return bool(row["share"]), min(shares, default=0) if row["share"] else row["against_mix"]
+
+    return sorted(strategies, key=standing, reverse=True)
 
 
 def _own_result(run: StoredRun, name: str) -> Row:

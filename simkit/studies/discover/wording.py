@@ -111,7 +111,8 @@ def _first_section(found: Discovery, rows: Sequence[Row], table: Pairwise) -> Se
         else f"In {games}, the search found nothing that is surely better than {bases}. A script "
         "can use only the game's cards, moves and features."
     )
-    pairs = [_together(found, it) for it in found._found.values() if it.together]
+    strongest = sorted(found._found.values(), key=lambda each: -each.against_base.mean)
+    pairs = [_together(found, each) for each in strongest if each.together]
     if len(rows) == 1:
         return Section(title, [opening, *ending])
     if not _has_rivals(found):
