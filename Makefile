@@ -67,8 +67,8 @@ judging: $(INSTALLED)
 discovery: $(INSTALLED)
 	$(BIN)/python tests/benchmarks/discovery.py $(ARGS)
 
-learning: $(INSTALLED) $(TRAINING)
-	$(BIN)/python tests/benchmarks/learning.py
+learning: $(INSTALLED) $(TRAINING) $(REFERENCES)
+	$(BIN)/python tests/benchmarks/learning.py $(ARGS)
 
 bench: $(INSTALLED) $(PEERS) $(TRAINING)
 	$(BIN)/python tests/benchmarks/speed.py $(ARGS)

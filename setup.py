@@ -24,6 +24,7 @@ COMPILE = os.environ.get("SIMKIT_COMPILE", "auto")
 # Declarations, pydantic models, drawing and the care of users' code gain nothing from the compiler.
 INTERPRETED = {"__init__", "game", "values", "sheets", "text", "picture", "notation"}
 INTERPRETED |= {"script", "specs", "explain", "python", "time_limit", "bot_folders", "sample"}
+INTERPRETED |= {"probabilities"}
 INTERPRETED |= {"card", "decorators", "parts", "table_class", "feature_names", "conformance"}
 INTERPRETED |= {"outcomes", "outcome_checks", "claim", "net", "narration", "trail"}
 INTERPRETED |= {"rule_set", "party", "move"}

@@ -12,6 +12,7 @@ __version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from simkit import kit as kit
+    from simkit.api.asking import *
     from simkit.api.authoring import *
     from simkit.api.balancing import *
     from simkit.api.changes import *
@@ -31,6 +32,7 @@ else:
         "changes",
         "balancing",
         "strategies",
+        "asking",
         "projects",
         "environments",
     )

@@ -1,11 +1,14 @@
 """The commands that look into stored games. From Python, they are methods of `Store` and `Run`."""
 
+from functools import partial
 from typing import Annotated
 
+from simkit.answers.result import Column, Result, Row, Section, Table
 from simkit.answers.terminal import MOST_ROWS_SHOWN, print_lines, rows_result, warn
-from simkit.api.arguments import Code, File, Folder, as_path
+from simkit.api.arguments import Bots, Code, File, Folder, as_path
 from simkit.api.command import Flag, Returned, command, in_lines
 from simkit.api.stored import Run, Store
+from simkit.figures import columns
 from simkit.names import counted
 from simkit.runner.replay import Replay
 from simkit.store.db_path import DEFAULT_DB, db_flag
@@ -51,6 +54,38 @@ def replay(
     for line in replay_lines(Replay(opened.stored, game_no), explain):
         print_lines(line)
     return in_lines(None, None)
+
+
+@command("simkit ask 1 42 7 -b master -b greedy")
+def ask(
+    run: str, game_no: int, step: int, bots: Bots = (), *, code: Code = (), db: File = DEFAULT_DB
+) -> Returned[None]:
+    """See what some bots would do at one step of a game.
+
+    Args:
+        run: A run's name or id.
+        game_no: The game's number, from 1.
+        step: The number of the action, as `replay` shows it.
+        bots: The bots to ask. Left out, it is the game's best.
+        code: A file of the run's game, bot or words that may be run although it has changed.
+        db: The database.
+    """
+    frame = Run(db, run, code=code).ask(game_no, step, bots)
+    by_action = frame.partition_by("action", as_dict=True)
+    rows = [
+        {"action": action, "of": dict(part.select("bot", "probability").rows())}
+        for (action,), part in by_action.items()
+    ]
+    shown = [Column(bot, partial(_in_100, bot)) for bot in dict.fromkeys(frame["bot"])]
+    table = Table([columns.text("Action", "action"), *shown], rows)
+    opening = f"How often in 100 would each bot take each action, in seat {frame['seat'][0]}?"
+    return Returned(
+        None, lambda: Result(frame.to_dicts(), [Section("", [opening], tables=[table])])
+    )
+
+
+def _in_100(bot: str, row: Row) -> str:
+    return f"{100 * row['of'][bot]:.1f}"
 
 
 @command('simkit sql "SELECT bot, avg(score) FROM seats GROUP BY bot"')

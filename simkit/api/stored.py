@@ -7,10 +7,13 @@ from typing import Annotated, Any
 
 import polars as pl
 
-from simkit.api.arguments import File, as_list, as_path, threshold_share
+from simkit.api.arguments import Bots, File, as_list, as_path, as_texts, threshold_share
 from simkit.api.command import Flag
+from simkit.bots.probabilities import probabilities_of
+from simkit.engine.view import View
 from simkit.errors import BadInput, resolve_name
 from simkit.figures.overview import overview
+from simkit.plan.bot_lookup import MASTER, best_script, bot_names, find_bots
 from simkit.plan.game_lookup import allow_code
 from simkit.plan.topics import TOPIC_NAMES
 from simkit.runner.replay import Replay
@@ -197,6 +200,36 @@ class Run:
         from simkit.web.replay.as_text import replay_lines  # other commands start sooner
 
         return "\n".join(replay_lines(Replay(self.stored, game_no), explain))
+
+    def view(self, game_no: int, step: int) -> View:
+        """Return one decision of a game, as the seat that made it knew it. See `load_bot`.
+
+        Args:
+            game_no: The game's number, from 1.
+            step: The number of the action, as `replay` shows it.
+        """
+        return Replay(self.stored, game_no).view_at(step)
+
+    def ask(self, game_no: int, step: int, bots: Bots = ()) -> pl.DataFrame:
+        """Return the `probability` with which each `bot` takes each `action` of a `seat`.
+
+        Args:
+            game_no: The game's number, from 1.
+            step: The number of the action, as `replay` shows it.
+            bots: The bots to ask. Left out, it is the game's best.
+        """
+        view = self.view(game_no, step)
+        game = type(view.game)
+        best = MASTER if MASTER in bot_names(game) else best_script(game)
+        _, specs = find_bots(game, as_texts(bots or best))
+        by_bot = {name: probabilities_of(spec, view) for name, spec in specs.items()}
+        actions = sorted(view.actions, key=lambda each: [-it[each] for it in by_bot.values()])
+        rows = [
+            (view.seat + 1, str(view.describe(action)), bot, probabilities[action])
+            for action in actions
+            for bot, probabilities in by_bot.items()
+        ]
+        return pl.DataFrame(rows, ["seat", "action", "bot", "probability"], orient="row")
 
     def replay_page(self, game_no: int, out: File, explain: bool = False) -> Path:
         """Write one game as a page that steps through it, and shows why it was won.

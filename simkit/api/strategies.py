@@ -35,13 +35,9 @@ from simkit.studies.challenge import Challenge, result as challenge_result, run_
 from simkit.studies.compare import Comparison, result as compare_result, run_compare
 from simkit.studies.discover import Discovery, run_discover
 from simkit.studies.discover.wording import result as discover_result
-from simkit.studies.train import (
-    CurveListener,
-    Trained,
-    measurement_line,
-    result as train_result,
-    run_train,
-)
+from simkit.studies.train import Trained, run_train
+from simkit.studies.train.training import CurveListener
+from simkit.studies.train.wording import measurement_line, result as train_result
 from simkit.studies.tune import Tuned, result as tune_result, run_tune
 
 __all__ = [

@@ -1,7 +1,7 @@
 """Explaining why a bot chose an action, for a replay or a hint."""
 
 from dataclasses import dataclass, replace
-from math import exp, prod
+from math import prod
 
 from simkit.bots.advised import AdviceFilter
 from simkit.bots.certain_wins import WinFinder
@@ -13,6 +13,7 @@ from simkit.bots.specs import (
     LearnedSpec,
     ScriptSpec,
     evaluator_of,
+    mixes,
     scripted_bot,
 )
 from simkit.engine.outcomes import is_played_for_score
@@ -75,7 +76,7 @@ def reasoning_of(spec: BotSpec, view: View, action: int) -> Reasoning:
         advice = [Narrowing(view.legal.size, legal, *rule)] if view.legal.size < legal else []
         inner = reasoning_of(spec.bot, view, action)
         return replace(inner, narrowings=(*advice, *inner.narrowings))
-    if legal > 1 and isinstance(spec, ScriptSpec):
+    if legal > 1 and isinstance(spec, ScriptSpec) and not mixes(spec):
         return _script_reasoning(spec.script, view, action)
     if legal > 1 and isinstance(spec, LearnedSpec):
         return _learned_reasoning(evaluator_of(view.game, spec.net), view, action)
@@ -135,13 +136,12 @@ def _learned_reasoning(evaluator: Evaluator, view: View, action: int) -> Reasoni
         return Reasoning(is_certain_win=True)
     evaluator.evaluate(view)
     preferences = {each: evaluator.preference(index) for index, each in enumerate(view.actions)}
-    highest = max(preferences.values())
-    if preferences[action] < highest:
+    if preferences[action] < max(preferences.values()) and not evaluator.mixes:
         return Reasoning(own_choice=max(preferences, key=lambda each: preferences[each]))
-    weights = {each: exp(preference - highest) for each, preference in preferences.items()}
+    weights: dict[int, int] = dict(zip(view.actions, evaluator.odds(), strict=True))
     total = sum(weights.values())
     own = weights.pop(action)
-    runner_up = max(weights, key=lambda each: weights[each])
+    runner_up = max(weights, key=lambda each: preferences[each])
     return Reasoning(
         runner_up=runner_up,
         values=(own / total, weights[runner_up] / total),

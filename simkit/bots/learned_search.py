@@ -84,7 +84,7 @@ class LearnedSearchBot(HalvingBot):
                 if state.seat == seat and state.turn >= last_turn:
                     points = evaluator.points(state, seat) + evaluator.points_to_come()
                     return self._worth(evaluator.win_chance(), points)
-                index = evaluator.best_index(view)
+                index = evaluator.chosen_index(view)
             match.apply(view.legal.at(index))
         return self._worth(state.win_share(seat), evaluator.points(state, seat))
 

@@ -1,12 +1,12 @@
 """The bot that plays in training. It tries actions out, and records its decisions."""
 
-from math import exp, log
+from math import log
 from typing import Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
 
-from simkit.bots.learned import Evaluator
+from simkit.bots.learned import Evaluator, drawn_index, total_of
 from simkit.engine.inputs import Inputs
 from simkit.engine.ints import Ints
 from simkit.engine.state import State
@@ -130,24 +130,15 @@ class Learner(Bot):
         decision.points = evaluator.points(view._state, view.seat)
         decision.final_points = decision.points + evaluator.points_to_come()
         if self._teacher is None:
-            self._draw_action(view, decision)
+            odds = evaluator.odds()
+            decision.chosen = drawn_index(odds, view.chance)
+            decision.log_chance = log(float(odds[decision.chosen]) / float(total_of(odds)))
         elif view.chance.fraction() < TEACHER_MISTAKES:
             decision.chosen = view.chance.below(view.legal.size)
         else:
             decision.chosen = view.actions.index(self._teacher.choose(view))
         self._decisions.append(decision)
         return view.legal.at(decision.chosen)
-
-    def _draw_action(self, view: View, decision: Decision) -> None:
-        evaluator = self._evaluator
-        highest = evaluator.preference(evaluator.best_index(view))
-        total = 0.0
-        for index in range(view.legal.size):
-            weight = exp(evaluator.preference(index) - highest)
-            total += weight
-            if view.chance.fraction() * total < weight:
-                decision.chosen = index
-        decision.log_chance = evaluator.preference(decision.chosen) - highest - log(total)
 
     def finish_game(self, state: State) -> None:
         """Judge each decision by what followed it, now that the game has ended in `state`."""

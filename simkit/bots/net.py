@@ -15,17 +15,34 @@ from simkit.errors import BadInput
 
 NET_SUFFIX = ".npz"
 UNFINISHED = ".unfinished-"  # in the name of the checkpoint of a training
-NET_FORMAT = 1
+NET_FORMAT = 2
 MOST_UNPACKED_BYTES = 20_000_000
 MOST_UNITS = 512  # in one hidden layer, as kernel.c has room for
 OUTPUTS = 2
 WEIGHT_BITS = 12  # a weight of 4096 stands for 1
 LAYERS = ("position", "summary", "value", "action")
+HEAVY_WINS, HEAVY_MARGINS = 0.1, 0.06  # what a nemesis gains, in wins or in the usual margins
 DAMAGED = "it is damaged, or is not a bot that `simkit train` wrote."
 
 Scale = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Weights = NDArray[np.int16]
 Points = Literal["lead", "score", "table"]
+
+
+class Exploit(Model):
+    """How much better than a net itself a short nemesis did against it.
+
+    Attributes:
+        gain: The difference, as a share of the win or in points.
+        low: The low end of its 95% interval.
+        high: The high end.
+        in_points: Whether the game is played for score.
+    """
+
+    gain: float
+    low: float
+    high: float
+    in_points: bool
 
 
 class Header(Model):
@@ -41,6 +58,8 @@ class Header(Model):
         margin: The points for which the net's margin is 1.
         position_inputs: The name and scale of each input of a position, in the order of its rows.
         action_inputs: The same for the inputs of an action.
+        mixes: Whether it draws each action by its probability, and does not just take the best.
+        nemesis: How far a short nemesis got against it, if one was trained.
         unfinished: In the checkpoint of a training, how far that has got.
     """
 
@@ -52,7 +71,17 @@ class Header(Model):
     margin: Scale = 1.0
     position_inputs: dict[str, Scale] = {}
     action_inputs: dict[str, Scale] = {}
+    mixes: bool = False
+    nemesis: Exploit | None = None
     unfinished: dict[str, Any] = {}
+
+    @property
+    def is_easily_exploited(self) -> bool:
+        """Whether a short nemesis has surely beaten it heavily."""
+        found = self.nemesis
+        if found is None:
+            return False
+        return found.low > (HEAVY_MARGINS * self.margin if found.in_points else HEAVY_WINS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +107,10 @@ class Net:
         """The layers as the kernel takes them."""
         position, summary, value, action = (self.layers[name].tobytes() for name in LAYERS)
         return position, summary, value, action
+
+    def but(self, **changes: Any) -> "Net":
+        """Return a copy in today's format, whose header has these `changes`."""
+        return Net(self.header.but(format=NET_FORMAT, **changes), self.layers)
 
     def to_bytes(self) -> bytes:
         """Return the content of the net's file."""

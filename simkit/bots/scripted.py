@@ -26,6 +26,7 @@ from simkit.names import normalize_name
 
 NO_INDICES: Final = vec[i64]()
 NO_LIST: Final = -1
+DRAWN_LEAD: Final = 1e-3
 USUAL_CHOICE_WEIGHT: Final = 1e-6  # so small that it only breaks ties
 
 
@@ -316,13 +317,20 @@ class ScriptedBot(Bot):
                 if has_later:
                     self._later_ranks[index] = self._first_met(self._later_preferences)
         if self._net is not None:
-            self._net.evaluate(view)
-            for index in range(legal.size):
-                self.action_values[index] += self._net.preference(index)
+            self._add_preferences(self._net, view)
         if len(self._lists.others) > 0:
             self._rank_others(legal.size)
         if has_later:
             self._apply_later_preferences(legal.size)
+
+    def _add_preferences(self, net: Evaluator, view: View) -> None:
+        """A net that mixes counts the action that it draws as its favourite."""
+        net.evaluate(view)
+        for index in range(view.legal.size):
+            self.action_values[index] += net.preference(index)
+        if net.mixes:
+            drawn, best = net.chosen_index(view), net.best_index(view)
+            self.action_values[drawn] += net.preference(best) - net.preference(drawn) + DRAWN_LEAD
 
     def _rank_others(self, actions: i64) -> None:
         """Let `OTHERS` hold only for what the bot would choose if its lists wanted nothing."""

@@ -18,7 +18,7 @@ from simkit.engine.final_scores import for_ranking
 from simkit.engine.game import Game
 from simkit.engine.log import UNLOGGED
 from simkit.engine.match import Match
-from simkit.engine.outcomes import is_played_for_score, mean_score
+from simkit.engine.outcomes import as_share, is_played_for_score, mean_score
 from simkit.engine.state import State
 from simkit.engine.view import View
 
@@ -139,8 +139,7 @@ class SearchBot(HalvingBot):
         lead = self._points_ahead(state, seat) / self._usual_margin
         if self._for_score:
             return 0.5 + REWARD_PER_DEVIATION * lead
-        margin = 0.5 + 0.5 * lead / sqrt(1.0 + lead * lead)
-        return self._win_weight * state.win_share(seat) + (1.0 - self._win_weight) * margin
+        return self._win_weight * state.win_share(seat) + (1.0 - self._win_weight) * as_share(lead)
 
     def _points_ahead(self, state: State, seat: i64) -> float:
         """Return the lead of `seat` over its best rival or, if none matters, the usual score."""

@@ -260,6 +260,20 @@ def without_advice(spec: BotSpec) -> BotSpec:
     return without_advice(spec.bot) if isinstance(spec, AdvisedSpec) else spec
 
 
+def net_in(spec: BotSpec) -> Net | None:
+    """Return the net by which `spec` plays, itself or under a script, unless it searches."""
+    spec = without_advice(spec)
+    if isinstance(spec, ScriptSpec) and spec.script.learned:
+        return _read_net(spec.script.learned.file)
+    return spec.net if isinstance(spec, LearnedSpec) else None
+
+
+def mixes(spec: BotSpec) -> bool:
+    """Return whether `spec` plays by a net that draws its actions."""
+    net = net_in(spec)
+    return net is not None and net.header.mixes
+
+
 def is_search(spec: BotSpec) -> bool:
     """Return whether `spec` searches, and so takes hundreds of times as long as other bots."""
     return isinstance(without_advice(spec), SearchSpec | LearnedSearchSpec)

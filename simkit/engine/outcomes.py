@@ -1,6 +1,7 @@
 """Telling what kind of outcome a game has, from the way that some games of it ended."""
 
 from collections.abc import Sequence
+from math import sqrt
 
 from mypy_extensions import i64
 
@@ -30,6 +31,14 @@ def is_cooperative(endings: Sequence[State]) -> bool:
         not end.capped or len({end.score(seat) for seat in range(end.seats)}) == 1
         for end in endings
     )
+
+
+def as_share(lead: float) -> float:
+    """Return a share that rises from 0 to 1 with `lead`, and is a half for none.
+
+    Unlike `exp`, its square root is rounded in the same way on every machine.
+    """
+    return 0.5 + 0.5 * lead / sqrt(1.0 + lead * lead)
 
 
 def mean_score(state: State) -> float:

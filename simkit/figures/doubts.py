@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from simkit.bots.specs import LearnedSpec, RandomSpec, without_advice
+from simkit.bots.specs import LearnedSpec, RandomSpec, net_in, without_advice
 from simkit.names import join_names
 from simkit.plan.model import Plan
 from simkit.store.reader import StoredRun
 
 FEWEST_GAMES = 10
+EXPLOITED = "a nemesis beats the bot heavily"
 
 
 class Doubt(NamedTuple):
@@ -64,11 +65,30 @@ def doubts_about(run: StoredRun) -> list[Doubt]:
 def _doubts_about_bots(run: StoredRun) -> list[Doubt]:
     plan = run.plan
     doubts = _untrained_parties(plan)
+    doubts += [
+        Doubt(
+            f"A short nemesis beats {name} heavily, so its results may be those of its habits.",
+            "Train it further with `simkit train --from`.",
+        )
+        for name in exploited_bots(plan)
+    ]
     if plan.is_users_game and all(isinstance(spec, RandomSpec) for spec in plan.bots.values()):
         doubts.append(ONLY_RANDOM)
     elif len(run.ordinary.repeats):
         doubts.append(SAME_GAME)
     return doubts
+
+
+def exploited_bots(plan: Plan) -> list[str]:
+    """Return the bots of `plan` whose nets a short nemesis has beaten heavily."""
+    nets = {name: net_in(spec) for name, spec in plan.bots.items()}
+    return [name for name, net in nets.items() if net and net.header.is_easily_exploited]
+
+
+def rests_on_exploited_bot(plan: Plan, bot: str) -> bool:
+    """Return whether `bot`, which may stand for the mixed line-ups of `plan`, is such a one."""
+    exploited = exploited_bots(plan)
+    return bot in exploited or (bot not in plan.bots and bool(exploited))
 
 
 def _untrained_parties(plan: Plan) -> list[Doubt]:

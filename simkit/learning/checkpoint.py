@@ -20,12 +20,14 @@ class Done(Model):
         seconds: The time that it has taken.
         measurements: How often the net has been measured against its rivals.
         curve: The results of those measurements.
+        has_tried_mixing: Whether it has been found out if the game calls for mixed play.
     """
 
     games: int = 0
     seconds: float = 0.0
     measurements: int = 0
     curve: list[dict[str, Any]] = []
+    has_tried_mixing: bool = False
 
 
 def read_checkpoint(path: Path) -> tuple[Net | None, Done]:
@@ -41,6 +43,6 @@ def read_checkpoint(path: Path) -> tuple[Net | None, Done]:
 
 def write_checkpoint(path: Path, net: Net, done: Done) -> None:
     """Replace the file at `path` with `net`, which has got as far as `done`."""
-    content = Net(net.header.but(unfinished=done.model_dump()), net.layers).to_bytes()
+    content = net.but(unfinished=done.model_dump()).to_bytes()
     with explain_os_errors(f"write {path}"):
         replace_all({path: content})

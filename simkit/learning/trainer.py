@@ -13,7 +13,7 @@ import numpy as np
 from simkit.bots.net import Header, Net, Points
 from simkit.engine.party import Party
 from simkit.learning.batches import Floats, Shape, shuffled_batches
-from simkit.learning.experience import Experience, add_tallies, with_new_inputs
+from simkit.learning.experience import EvenSample, Experience, add_tallies, with_new_inputs
 from simkit.learning.fitting import Fitter, Pace
 from simkit.learning.self_play import Session, play_session
 from simkit.plan.model import Plan
@@ -28,6 +28,12 @@ FEWEST_IMITATED_ROUNDS = 6  # of which the first only finds the inputs
 # Each pair is a setting at the start of training and at its end.
 LEARNING_RATES = (1.5e-3, 2e-5)
 ENTROPY_BONUSES = (0.03, 0.005)
+# A steady pull toward even odds keeps mixed play from going round in circles, where each habit is
+# dropped for the one that beats it (Rudolph and others, 2025).
+MIXING_ENTROPY_BONUSES = (0.15, 0.05)
+# What circles remain, a net that mixes evens out in the end, by imitating its own earlier play
+# (as in fictitious self-play; Heinrich and Silver, 2016).
+AVERAGED_FROM = 0.55  # of the training
 WIN_WEIGHTS = (0.2, 0.8)  # the margin teaches faster, but in the end it is winning that counts
 MARGIN_WORTH = 0.35  # about the share of a win that being ahead by the usual margin is worth
 
@@ -94,7 +100,7 @@ class Trainer:
         self._outcome = plan.outcome(*plan.parties[0])
         self._is_new = start is None
         if start:
-            self._header = start.header.but(unfinished={})
+            self._header = start.but(unfinished={}, nemesis=None).header
             self._fitter = Fitter.from_rounded(start.layers)
         else:
             self._header = Header(game=plan.game, points=_points_played_for(self._outcome))
@@ -105,6 +111,7 @@ class Trainer:
         self._rounds_to_imitate = FEWEST_IMITATED_ROUNDS if self._is_new else 0
         self._batch_actions = 0
         self._round_games = SESSIONS
+        self._earlier_play = EvenSample()
         self.games_done = games_done
 
     @property
@@ -113,6 +120,10 @@ class Trainer:
         header = self._header
         layers = self._fitter.rounded(len(header.position_inputs), len(header.action_inputs))
         return Net(header, layers)
+
+    def start_mixing(self) -> None:
+        """Train for mixed play from now on."""
+        self._header = self._header.but(mixes=True)
 
     def train_round(self, workers: Workers, progress: float, most_games: int | None) -> None:
         """Play one round of games, and fit the net to them.
@@ -131,6 +142,8 @@ class Trainer:
         with closing(workers.map(play_session, self._job, sessions)) as played:
             while some := list(islice(played, self._sizes.sessions)):
                 parts.append(Experience.join(some))
+                for each in some if self._header.mixes and progress > AVERAGED_FROM else ():
+                    self._earlier_play.offer(each)
                 if len(parts[-1]) and not self._is_new:
                     self._fit(parts[-1], progress, imitates)
         self.games_done += games
@@ -140,15 +153,26 @@ class Trainer:
         self._round_games = max(min(wanted, 8 * games), SESSIONS)
         self._add_inputs(parts)
 
+    def finish(self) -> None:
+        """If the net mixes, make it play as it has on average in the later training."""
+        kept = self._earlier_play.kept
+        order = self._generator.permutation(len(kept))
+        for start in range(0, len(order), SESSIONS):
+            some = [kept[at] for at in order[start : start + SESSIONS]]
+            self._fit(Experience.join(some), start / len(order), imitates=True)
+
     def _sessions(self, games: int, imitates: bool) -> list[Session]:
         net, generator, partners = self.net, self._generator, self._partners
         parties = self._plan.parties
         shares = _shares_of(parties)
+        # The right odds are those against itself, and with the cards as they are.
+        rivals_share = 0 if net.header.mixes else partners.rivals_share
+        edited_share = 0 if net.header.mixes or rivals_share == 1 else EDITED_SHARE
         sessions = []
         for deals in np.array_split(np.arange(games) + self.games_done, min(SESSIONS, games)):
             party = parties[generator.choice(len(parties), p=shares)]
             has_rivals = partners.rivals and self._plan.outcome(*party).sides > 1
-            meets_rival = has_rivals and generator.random() < partners.rivals_share
+            meets_rival = has_rivals and generator.random() < rivals_share
             sessions.append(
                 Session(
                     net,
@@ -157,7 +181,7 @@ class Trainer:
                     range(int(deals[0]), int(deals[-1]) + 1),
                     teacher=partners.teacher if imitates else None,
                     rival=str(generator.choice(partners.rivals)) if meets_rival else None,
-                    edits_cards=generator.random() < EDITED_SHARE,
+                    edits_cards=generator.random() < edited_share,
                 )
             )
         return sessions
@@ -171,7 +195,8 @@ class Trainer:
         shape = Shape(self._sizes.batch, self._batch_actions, *self._room_for_inputs())
         targets = self._targets(experience, progress)
         batches = shuffled_batches(experience, targets, shape, self._sizes.passes, self._generator)
-        rate, bonus = _between(LEARNING_RATES, progress), _between(ENTROPY_BONUSES, progress)
+        bonuses = MIXING_ENTROPY_BONUSES if self._header.mixes else ENTROPY_BONUSES
+        rate, bonus = _between(LEARNING_RATES, progress), _between(bonuses, progress)
         self._fitter.fit(batches, Pace(rate, bonus, imitates))
 
     def _targets(self, experience: Experience, progress: float) -> dict[str, Floats]:

@@ -76,6 +76,14 @@ class Outcome(Model):
         """Return `seat` and its partners if the teams are fixed, and else `seat` alone."""
         return self.seats_of(self.teams[seat - 1]) if self.teams else [seat]
 
+    def win_share(self, end: State, seat: int) -> float:
+        """Return the share of the win that `seat`, counted from 0, has in the last state `end`."""
+        wins = end.win_share(seat)
+        if wins and self.kind == "alone" and self.has_own_winners:
+            # A state takes rivals who have all won for a table that won together.
+            return 1 / sum(end.rank(each) == 1 for each in range(end.seats))
+        return wins
+
 
 def find_outcome(game: Game, party: Party) -> Outcome:
     """Find out how `game` is won by `party`.

@@ -102,9 +102,7 @@ class PlayOuts:
     def worth_at_end(self, end: State) -> Worth:
         """Return what a game has brought that finished in the state `end`."""
         seats, outcome = self._seats, self._outcome
-        wins = end.win_share(seats[0])
-        if wins and outcome.kind == "alone":  # a state takes rivals who have all won for a table
-            wins = 1 / sum(end.rank(seat) == 1 for seat in range(end.seats))
+        wins = outcome.win_share(end, seats[0])
         if self._net:  # so that all its play-outs count points in one way
             return Worth(wins, self._net.points(end, seats[0]))
         if outcome.cooperative or outcome.for_score:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple
 
 from librt.vecs import vec
@@ -9,7 +10,7 @@ from mypy_extensions import i64
 
 from simkit.bots.explain import Reasoning, reasoning_of
 from simkit.engine.chance import Chance
-from simkit.engine.log import ACTION_COLUMNS, Log
+from simkit.engine.log import ACTION_COLUMNS, UNLOGGED, Log
 from simkit.engine.match import Match
 from simkit.engine.move import Move
 from simkit.engine.rule_set import AUTOMATA
@@ -122,6 +123,20 @@ class Replay:
         )
         if self.stored and ending != stored:
             raise self._disagreement("it ends differently")
+
+    def view_at(self, step: int) -> View:
+        """Play up to the action with the number `step`, and return the view of that decision.
+
+        Raises:
+            BadInput: The game has no such step.
+        """
+        steps = len(self._actions())
+        if not 1 <= step <= steps:
+            raise BadInput(f"game {self.game_no} has no step {step}: it has steps 1 to {steps:,}.")
+        list(islice(self.steps(), step - 1))
+        view = View(self.game, self.game.appraiser(), self.state, Chance(0))
+        Match(view, UNLOGGED, 1, vec[i64](self._bans)).next_step()
+        return view
 
     def reasoning(self, view: View, action: int) -> Reasoning:
         """Return why the seat to act in `view` chose `action`, if it had a choice."""

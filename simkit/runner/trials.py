@@ -14,7 +14,7 @@ from simkit.bots.search import DECLARED_WIN_WEIGHT
 from simkit.bots.specs import BotSpec
 from simkit.bots.time_limit import run_with_time_limits
 from simkit.engine.log import Log
-from simkit.engine.outcomes import mean_score
+from simkit.engine.outcomes import as_share, mean_score
 from simkit.engine.party import Party
 from simkit.engine.simulator import Simulator
 from simkit.engine.state import State
@@ -143,13 +143,10 @@ def _payoff_and_fitness(
     if outcome.for_score:
         score = mean_score(end) if outcome.cooperative else float(end.score(seat))
         return score, 0.5 + 0.5 * (score - scales.score) / scales.margin
-    wins = end.win_share(seat)
-    if wins and outcome.kind == "alone" and outcome.has_own_winners:
-        wins = 1 / sum(end.rank(each) == 1 for each in range(end.seats))  # rivals, not a table
+    wins = outcome.win_share(end, seat)
     points = mean_score(end) - scales.score if outcome.cooperative else float(end.lead(seat))
-    lead = points / scales.margin
     weight = DECLARED_WIN_WEIGHT if scales.declares_winners else WIN_WEIGHT
-    fitness = weight * wins + (1 - weight) * (0.5 + 0.5 * lead / sqrt(1 + lead * lead))
+    fitness = weight * wins + (1 - weight) * as_share(points / scales.margin)
     return wins, CAPPED_WEIGHT * fitness if end.capped else fitness
 
 

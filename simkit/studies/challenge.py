@@ -41,7 +41,7 @@ from simkit.runner.trial_games import measure_decisions
 from simkit.runner.trials import open_trials
 from simkit.store.db_path import db_flag
 from simkit.store.reader import open_run
-from simkit.studies.train import Training
+from simkit.studies.train.training import Training
 
 NEMESIS = "nemesis"
 TRAINED_NEMESIS = "trained nemesis"

@@ -12,19 +12,16 @@ from pathlib import Path
 from types import ModuleType
 
 import numpy as np
-import polars as pl
 
 from simkit.answers.result import Result, Section, Written
 from simkit.bots.scales import Scales
 from simkit.bots.script import TIMES, Script
-from simkit.bots.specs import BotSpec, ScriptSpec
+from simkit.bots.specs import ScriptSpec
 from simkit.discovery.finding import scales_of
 from simkit.engine.party import Party
 from simkit.engine.view import View
 from simkit.errors import BadInput, resolve_name
-from simkit.figures.endings import endings, with_draws
-from simkit.figures.intervals import left_join, means, shares
-from simkit.figures.outcomes import PARTY, where
+from simkit.figures.outcomes import PARTY
 from simkit.figures.overview import caveats
 from simkit.figures.words import MOSTLY_UNDECIDED, percent, signed
 from simkit.files.writing import free_path
@@ -39,8 +36,8 @@ from simkit.runner.study import Budget, Study, on_trial_deals, open_study
 from simkit.runner.trial_games import measure_decisions
 from simkit.runner.trials import Entrant, open_trials
 from simkit.stats.intervals import Floats
+from simkit.studies.gains import BEFORE, Gain, gain_plan, gains_in
 
-BEFORE, AFTER = "before tuning", "after tuning"
 SURVEY_GAMES = 12
 GAPS_A_STEP = 1.0  # the first step, in the usual gaps between a script's two best actions
 DIGITS = 3  # the significant digits of a tuned weight
@@ -48,37 +45,6 @@ SHORT = 0.9  # a search that had time for less than this share of its games was 
 POPULATION = 32
 FEWEST_GAMES_TO_DROP = 32  # for each candidate. With less, a race would drop them by luck.
 AVERAGED_SHARE = 0.25  # the answer is the mean of this last share of the generations
-
-
-@dataclass(frozen=True)
-class Gain:
-    """What tuning gained at one party, measured against the field on the same fresh deals.
-
-    Attributes:
-        run_id: The id of the run that measured it.
-        players: The player count.
-        level: The automata's level, or None if it did not play.
-        games: The number of games, of the old script and the new one together.
-        before: The old script's win share, from 0 to 1.
-        after: The tuned script's win share.
-        gain: `after` minus `before`.
-        low: The low end of the gain's 95% interval.
-        high: The high end of that interval.
-        inconclusive: Whether three quarters or more of the games were drawn or capped.
-        in_points: Whether the goal is the score, so that the figures are mean scores.
-    """
-
-    run_id: int
-    players: int
-    level: str | None
-    games: int
-    before: float
-    after: float
-    gain: float
-    low: float
-    high: float
-    inconclusive: bool = False
-    in_points: bool = False
 
 
 @dataclass(frozen=True)
@@ -132,7 +98,9 @@ def run_tune(
     rivals += dict.fromkeys(f"the {party.level} automata" for party in field.parties if party.level)
     with open_study(settings, Budget(field.games + check_games, minutes)) as study:
         script = _search_weights(spec.script, field, only, study)
-        gains = _measure_gain(spec.script, script, field, check_games, study)
+        # These are the deals of the plan's own seed, which tuning never sees.
+        match = gain_plan(spec, ScriptSpec(script=script), field, check_games)
+        gains = gains_in(study.check(match))
     about = f"{name}, tuned against {', '.join(rivals) or 'the game'}."
     return Tuned(field, script.but(about=about), gains, study.cut_short)
 
@@ -227,40 +195,6 @@ def _search_weights(script: Script, field: Plan, only: Sequence[str], study: Stu
             optimiser.learn([-ranking.index(number) for number in range(POPULATION)])
         study.cut_short |= trials.games < SHORT * field.games and bool(study.budget.minutes)
     return weighted(optimiser.best())
-
-
-def _measure_gain(old: Script, new: Script, field: Plan, games: int, study: Study) -> list[Gain]:
-    """Measure each party's gain on the deals of the plan's own seed, which tuning never sees."""
-    bots: dict[str, BotSpec] = {BEFORE: ScriptSpec(script=old), AFTER: ScriptSpec(script=new)}
-    run = study.check(against_field(field, bots, games))
-    share = pl.when(where(run.results, "for_score")).then("score").otherwise("win_share")
-    deals = (
-        run.results.with_columns(payoff=share)
-        .group_by(*PARTY, "deal")
-        .agg(
-            before=pl.col("payoff").filter(pl.col("bot") == BEFORE).mean(),
-            after=pl.col("payoff").filter(pl.col("bot") == AFTER).mean(),
-            games=pl.col("game_no").n_unique(),
-        )
-        # A gain lies from -1 to 1. As a share, it gets an interval that does too.
-        .with_columns(win_share=(1 + pl.col("after") - pl.col("before")) / 2, game_no="deal")
-    )
-    totals = deals.group_by(PARTY).agg(pl.sum("games"), pl.mean("before", "after"))
-    gains = shares(deals, PARTY).select(
-        *PARTY, pl.col("low", "high") * 2 - 1, gain=pl.col("win_share") * 2 - 1
-    )
-    ended = endings(with_draws(run.results), PARTY).select(*PARTY, "inconclusive")
-    in_points = means(deals.with_columns(gain=pl.col("after") - pl.col("before")), PARTY, "gain")
-    found = []
-    for row in left_join(PARTY, gains, totals, ended, in_points.drop("gain")).to_dicts():
-        low, high = row.pop("gain_low"), row.pop("gain_high")
-        if field.outcome(row["players"], row["level"]).for_score:
-            if low is None:  # one deal, whose gain could be any that the scores allow
-                high = float(np.ptp(run.results["score"].to_numpy()))
-                low = -high
-            row |= {"low": low, "high": high, "in_points": True}
-        found.append(Gain(run.run_id, **row))
-    return found
 
 
 def _initial_steps(script: Script, terms: list[str], field: Plan, scales: Scales) -> Floats:

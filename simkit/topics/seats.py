@@ -10,6 +10,7 @@ from simkit.answers.charts import Estimate, IntervalChart, Legend
 from simkit.answers.result import Column, Frames, Result, Row, Section, Table, unanswered
 from simkit.figures import columns
 from simkit.figures.chart_lines import estimate, share_estimate
+from simkit.figures.doubts import EXPLOITED, rests_on_exploited_bot
 from simkit.figures.endings import endings, lopsided, with_draws, with_win_variance_ratio
 from simkit.figures.fair_shares import UNSURE, fair_shares, with_verdicts
 from simkit.figures.intervals import left_join, means, shares
@@ -129,7 +130,18 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
 
 def _sides(run: StoredRun, rows: pl.DataFrame) -> list[Row]:
     named = (_as_side(row, run.plan.outcome(row["players"])) for row in rows.to_dicts())
-    return [row for row in named if row]
+    return [
+        {**row, "is_exploited": rests_on_exploited_bot(run.plan, row["bot"])}
+        for row in named
+        if row
+    ]
+
+
+def _why_unjudged(row: Row) -> str:
+    """Say why the games of `row` cannot show how fair the seats are, if they cannot."""
+    if row["inconclusive"]:
+        return describe_undecided(row)
+    return EXPLOITED if row["is_exploited"] else ""
 
 
 def _as_side(row: Row, outcome: Outcome) -> Row | None:
@@ -172,9 +184,9 @@ def _describe_value(row: Row) -> str:
 
 def _finding(seats: Sequence[Row]) -> str:
     first = seats[0]
-    if first["inconclusive"]:
+    if reason := _why_unjudged(first):
         text = (
-            f"With {describe_players(first)}: {describe_undecided(first)}, so this run cannot "
+            f"With {describe_players(first)}: {reason}, so this run cannot "
             "tell how fair the seats are."
         )
         if _unfair_seats(seats):
@@ -217,9 +229,9 @@ def _bot_and_variant(row: Row) -> str:
 
 
 def _brief_finding(seats: Sequence[Row]) -> str:
-    if not seats[0]["inconclusive"]:
+    if not (reason := _why_unjudged(seats[0])):
         return _describe_furthest(seats)
-    text = f"the seats cannot be judged, as {describe_undecided(seats[0])}"
+    text = f"the seats cannot be judged, as {reason}"
     if _unfair_seats(seats):
         text += f", though {_describe_furthest(seats)} as they were scored"
     return text
@@ -248,17 +260,18 @@ def _furthest_from_fair(seats: Sequence[Row]) -> Row:
 def _chart(rows: Sequence[Row]) -> IntervalChart:
     for_score = rows[0]["for_score"]
     title = f"no {_noun(rows)} is clearly ahead or behind"
-    judged = [row for row in rows if not row["inconclusive"]]
+    judged = [row for row in rows if not _why_unjudged(row)]
     if unfair := _unfair_seats(judged):
         furthest = _furthest_from_fair(unfair)
         result = f"{'scoring' if for_score else 'winning'} {_describe_value(furthest)}"
         title = f"{furthest['name']} is furthest from fair, {result}"
     elif all(row["lopsided"] for row in rows):
         title = "the seats cannot be judged: skill decides most games"
+    is_exploited = any(row["is_exploited"] for row in rows)
     if not judged:
-        title = f"the seats cannot be judged: {MOSTLY_UNDECIDED}"
+        title = f"the seats cannot be judged: {EXPLOITED if is_exploited else MOSTLY_UNDECIDED}"
     elif len(judged) < len(rows):
-        title += ", where games were played out and won"
+        title += ", with sound bots" if is_exploited else ", where games were played out and won"
     return IntervalChart(
         f"With {rows[0]['players']} players, {title}",
         f"{(SCORE if for_score else WINS).unit.capitalize()}, with 95% interval",
@@ -299,8 +312,9 @@ def fairness(game: ReportedGame, most: int) -> Fairness | None:
     for run in game.runs_to_go_by("seats"):
         for count in run.best_first("seats").partition_by("players"):
             if (players := count["players"][0]) not in by_players:
-                first, *others = (_sides(run.stored, each) for each in count.partition_by("bot"))
-                conclusive = [row for rows in others for row in rows if not row["inconclusive"]]
+                by_bot = (_sides(run.stored, each) for each in count.partition_by("bot"))
+                first, *others = sorted(by_bot, key=lambda rows: rows[0]["is_exploited"])
+                conclusive = [row for rows in others for row in rows if not _why_unjudged(row)]
                 by_players[players] = _at_one_count(first, conclusive)
                 doubts = run.unsure_of("seats")  # the answer is as sure as the last, smallest run
     if not by_players:
@@ -326,6 +340,8 @@ def fairness(game: ReportedGame, most: int) -> Fairness | None:
 def _at_one_count(seats: Sequence[Row], of_other_bots: Sequence[Row]) -> _AtOneCount:
     if seats[0]["inconclusive"]:
         return _AtOneCount(f"that cannot be told, as {MOSTLY_UNDECIDED}.")
+    if seats[0]["is_exploited"]:
+        return _AtOneCount(f"that cannot be told, as {EXPLOITED}.")
     unfair, games = _unfair_seats(seats), seats[0]["games"]
     if games == 1 or (unfair and games < FEWEST_GAMES):
         return _AtOneCount(f"that cannot be told from {counted(games, 'game')}.")

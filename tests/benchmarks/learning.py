@@ -1,8 +1,10 @@
 """Train bots for games with no features, and print the rows of docs/bots.md.
 
-Give the minutes for each training as an argument. The default is 3.
+Name some of the `PARTS` as arguments to measure only those. In the environment, MINUTES takes the
+place of each training's usual time.
 """
 
+import os
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,7 +12,9 @@ from tempfile import TemporaryDirectory
 import simkit
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
+import courtiers
 import learning_games
+import poker
 from learning_games import KitDeckBuilder, MoneyAndOneScribe, OptimalPig, Pig, PlainDeckBuilder
 
 MATCHES = [
@@ -21,9 +25,15 @@ MATCHES = [
 SEED = 2026  # no bot is trained on it
 
 
-def measure(folder, game, rival, games, minutes):
+def train(folder, game, name, minutes, seed=1):
+    minutes = float(os.environ.get("MINUTES", minutes))
+    db, out = Path(folder, "learning.duckdb"), Path(folder, f"{name}.npz")
+    return simkit.train(game, out, minutes=minutes, seed=seed, db=db)
+
+
+def measure(folder, game, rival, games):
     options = {"db": Path(folder, "learning.duckdb"), "time_limit": 600}
-    trained = simkit.train(game, Path(folder, f"{game.name}.npz"), minutes=minutes, **options)
+    trained = train(folder, game, game.name, 3)
     run = simkit.run(game, [trained.file, rival], games=games, seed=SEED, log="games", **options)
     [row] = [row for row in run.summary()["bots"] if row["bot"] == game.name]
     share, low, high = (100 * row[key] for key in ("win_share", "low", "high"))
@@ -31,9 +41,62 @@ def measure(folder, game, rival, games, minutes):
     print("|", " | ".join(cells), f"| {share:.1f} ({low:.1f} to {high:.1f}) |", flush=True)
 
 
-if __name__ == "__main__":
+def matches(folder):
     wins, _ = learning_games.solve_pig(100)
     assert abs(wins[0, 0, 0] - 0.5306) < 1e-4, "the first player's chance, by Neller and Presser"
-    with TemporaryDirectory() as folder:
-        for match in MATCHES:
-            measure(folder, *match, minutes=float(sys.argv[1]) if sys.argv[1:] else 3)
+    for match in MATCHES:
+        measure(folder, *match)
+
+
+def exploit(folder, name, seeds, aims):
+    import exploitability  # it needs OpenSpiel
+
+    for seed in seeds:
+        trained = train(folder, f"{poker.__file__}:{name.title()}", f"{name}-{seed}", 5, seed)
+        gain, first_seat = exploitability.measure(poker.__file__, name, trained.file)
+        print(
+            f"{name}, {trained.games:,} games: exploitable by {gain:.3f}, and the first seat gets "
+            f"{first_seat:.3f} (aims: {aims})",
+            flush=True,
+        )
+
+
+class Watcher:
+    """Plays as a bot does, and notes each accusation that it makes with the rival's card known."""
+
+    def __init__(self, bot):
+        self.bot, self.named = simkit.load_bot(bot), []
+
+    def choose(self, view):
+        action = self.bot.choose(view)
+        [known] = view.observe()["hand"][1 - view.seat]
+        moves = {each: view.describe(each) for each in view.actions}
+        if any((move.action, move.card) == ("accuse", known) for move in moves.values()):
+            self.named.append((moves[action].action, moves[action].card) == ("accuse", known))
+        return action
+
+
+def deduction(folder):
+    watcher = Watcher(train(folder, courtiers.Courtiers, "courtiers", 5).file)
+    game = simkit.run(courtiers.Courtiers, games=1, db=Path(folder, "c.duckdb")).view(1, 1).game
+    for seed in range(10_000):
+        chance = simkit.Chance(seed)
+        state = game.deal(chance, simkit.UNLOGGED)
+        view = simkit.View(game, game.appraiser(), state, chance)
+        while not state.over:
+            view.refresh()
+            state.apply(watcher.choose(view))
+    print(f"It names a known card in {sum(watcher.named)} of {len(watcher.named)} chances")
+
+
+PARTS = {
+    "matches": matches,
+    "leduc": lambda folder: exploit(folder, "leduc", (1, 2, 3), "0.2, and -0.0856 within 0.04"),
+    "kuhn": lambda folder: exploit(folder, "kuhn", (1,), "0.02, and -0.0556"),
+    "deduction": deduction,
+}
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or PARTS:
+        with TemporaryDirectory() as scratch:
+            PARTS[part](scratch)

@@ -9,8 +9,10 @@ from zipfile import ZIP_BZIP2, ZipFile
 import numpy as np
 import pytest
 from hypothesis import given, settings, strategies as st
+from learning_games import Gems
 
-from simkit.bots.net import Net
+import simkit
+from simkit.bots.net import NET_FORMAT, Net
 from simkit.errors import BadInput
 from simkit.files.reading import shipped_folder
 
@@ -55,7 +57,7 @@ def packed_with_bzip2():
         (lambda: rewritten(value=np.array([Trap()])), "it is damaged"),
         (packed_with_bzip2, "it is damaged"),
         (lambda: rewritten({"margin": 0}), "it is damaged"),
-        (lambda: rewritten({"format": 2, "more": 1}), "trained by a newer simkit"),
+        (lambda: rewritten({"format": 3, "more": 1}), "trained by a newer simkit"),
         (lambda: rewritten(value=np.zeros(30_000_000, np.int8)), "more than the limit"),
         (lambda: rewritten({"game": "pig"}), "trained for the game 'pig', so it cannot play"),
     ],
@@ -90,6 +92,15 @@ def test_a_run_holds_its_bot_and_needs_the_file_no_more(cli):
     assert cli("rerun", "--jobs", 1, "--json").json["bots"] == first["bots"]
     assert len(cli("sql", "SELECT config FROM runs").out) < 10_000
     assert "it expects to win" in cli("replay", 1, 1, "--explain").out
+
+
+@pytest.mark.parametrize("number", range(1, NET_FORMAT + 1))
+def test_a_bot_of_each_format_still_takes_the_best_gem(cli, number):
+    file = Path(__file__).with_name("formats") / f"{number}.npz"
+    assert Net.from_bytes(file.read_bytes()).header.format == number
+    # The best of 3 of the numbers 1 to 8 is 6.75 on average.
+    scores = simkit.run(Gems, file, games=400, jobs=1).results()["score"]
+    assert scores.mean() == pytest.approx(6.75, abs=0.25)
 
 
 @pytest.mark.parametrize("game", ["fungi", "pilzfest"])

@@ -33,6 +33,7 @@ def test_a_bot_judges_an_edited_or_a_new_card_by_its_values():
     # The best of 3 of the numbers 1 to 8 is 6.75 on average, and any one is 4.5.
     assert result_of(trained)["score"] == pytest.approx(6.75, abs=0.2)
     assert trained.results.filter(bot="random")["score"][0] == pytest.approx(4.5, abs=0.3)
+    assert (trained.mixes, trained.nemesis) == (False, None)
 
     Path("new.csv").write_text("name,points\nStar,12\nDust,0\n")
     edits = {"add_cards": "new.csv", "set": {"cards.gem_1.points": 10, "cards.gem_8.points": 1}}
@@ -115,6 +116,23 @@ def test_training_goes_on_from_an_earlier_bot_and_keeps_to_its_time():
     trained = simkit.train("fungi", "more.npz", start="master", minutes=0.02, games=10**6, jobs=1)
     assert trained.games < 10**5
     assert simkit.compare("fungi", "more.npz", "greedy", jobs=1).verdict == "a"
+
+
+def test_a_training_that_does_harm_hands_back_the_bot_that_it_started_from(cli, monkeypatch):
+    simkit.train(Gems, "good.npz", games=3000, jobs=1)
+    monkeypatch.setattr("simkit.learning.trainer.LEARNING_RATES", (-0.1, -0.1))
+    trained = simkit.train(Gems, "more.npz", start="good.npz", games=1000, jobs=1)
+    good, more = (Net.from_bytes(Path(f"{name}.npz").read_bytes()) for name in ("good", "more"))
+    assert trained.is_unchanged
+    assert more.packed == good.packed
+
+
+@pytest.mark.parametrize("game", [Gems, learning_games.OpenGems])
+def test_a_training_that_helps_is_kept_even_in_a_game_without_luck(game):
+    simkit.train(game, "first.npz", games=20, jobs=1)
+    trained = simkit.train(game, "more.npz", start="first.npz", games=6000, jobs=1)
+    assert not trained.is_unchanged
+    assert result_of(trained)["score"] > 6.5
 
 
 @pytest.mark.long

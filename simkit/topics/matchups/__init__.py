@@ -16,7 +16,7 @@ from simkit.figures.sides import (
     standings,
     standings_by_seat,
 )
-from simkit.figures.words import MOSTLY_UNDECIDED, describe_players, imprecise_shares
+from simkit.figures.words import describe_players, imprecise_shares
 from simkit.names import counted, join_names
 from simkit.store.reader import StoredRun
 from simkit.topics.matchups.field import Field, fields_of
@@ -76,8 +76,8 @@ def write_up(run: StoredRun, frames: Frames, threshold: float) -> Result:
 def _findings(field: Field) -> list[str]:
     """Return a paragraph on the sides of `field`, and then any on their seats."""
     start = f"With {describe_players(field.setting)}"
-    if field.is_inconclusive:
-        return [f"{start}, the sides cannot be judged, as {MOSTLY_UNDECIDED}."]
+    if field.why_unjudged:
+        return [f"{start}, the sides cannot be judged, as {field.why_unjudged}."]
     sentences = [f"{start}: {_standing(field)}.", *_match_ups(field)]
     if field.skill_decides:
         sentences.append(SKILL_HIDES)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from simkit.figures.fair_shares import AHEAD, BEHIND
-from simkit.figures.words import FEWEST_GAMES, MOSTLY_UNDECIDED
+from simkit.figures.words import FEWEST_GAMES
 from simkit.plan.model import BASE
 from simkit.topics.matchups.field import Field, fields_of
 from simkit.topics.reported import FAR_OFF, Fairness, ReportedGame, ReportedRun
@@ -51,12 +51,13 @@ def _fields_by_players(run: ReportedRun) -> dict[int, list[Field]]:
             by_players.setdefault(setting["players"], []).append(field)
     for fields in by_players.values():
         fields.sort(key=lambda it: (bool(it.setting["level"]), bots.index(it.setting["bot"])))
+        fields.sort(key=lambda it: it.is_exploited)
     return by_players
 
 
 def _judge(field: Field, most: int) -> Fairness:
-    if field.is_inconclusive:
-        return Fairness([f"The sides cannot be judged, as {MOSTLY_UNDECIDED}."])
+    if field.why_unjudged:
+        return Fairness([f"The sides cannot be judged, as {field.why_unjudged}."])
     if max(row["games"] for row in field.sides) < FEWEST_GAMES:
         return Fairness(["The games are too few to judge the sides."])
     off = [*field.that_are(AHEAD)[:1], *field.that_are(BEHIND)[-1:]]
@@ -99,5 +100,5 @@ def _agree(fields: Sequence[Field]) -> bool:
         verdicts <= {(row["side"], row["verdict"]) for row in other.sides}
         and set(first.lopsided[:1]) <= set(other.pairwise.sure_wins)
         for other in others
-        if not (other.is_inconclusive or other.skill_decides)
+        if not (other.why_unjudged or other.skill_decides)
     )

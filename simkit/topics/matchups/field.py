@@ -10,11 +10,12 @@ import polars as pl
 
 from simkit.answers.charts import HeatMap
 from simkit.answers.result import Frames, Row
+from simkit.figures.doubts import EXPLOITED, rests_on_exploited_bot
 from simkit.figures.line_ups import base_first
 from simkit.figures.pairwise import Pairwise, links_of
 from simkit.figures.sides import TABLE
 from simkit.figures.units import SCORE, WINS, decimals_for
-from simkit.figures.words import FEWEST_GAMES, describe_players, percent
+from simkit.figures.words import FEWEST_GAMES, MOSTLY_UNDECIDED, describe_players, percent
 from simkit.names import join_names
 from simkit.plan.model import Plan
 from simkit.stats.intervals import allowance
@@ -33,12 +34,14 @@ class Field:
         pairs: Their rows of `side_against_side`.
         by_seat: Their rows of `standings_by_seat`.
         for_score: Whether the goal is the score.
+        is_exploited: Whether a nemesis beats heavily the bot that played.
     """
 
     sides: Sequence[Row]
     pairs: Sequence[Row]
     by_seat: Sequence[Row]
     for_score: bool
+    is_exploited: bool = False
 
     @property
     def setting(self) -> Row:
@@ -46,9 +49,11 @@ class Field:
         return {key: self.sides[0][key] for key in TABLE}
 
     @property
-    def is_inconclusive(self) -> bool:
-        """Whether nearly all the games of every side were drawn or capped."""
-        return all(row["inconclusive"] for row in self.sides)
+    def why_unjudged(self) -> str:
+        """Why its games cannot show how even the sides are, if they cannot."""
+        if all(row["inconclusive"] for row in self.sides):
+            return MOSTLY_UNDECIDED
+        return EXPLOITED if self.is_exploited else ""
 
     @property
     def skill_decides(self) -> bool:
@@ -137,7 +142,7 @@ class Field:
 
     def chart(self) -> HeatMap:
         """Return the picture of the match-ups, under its main finding."""
-        if self.is_inconclusive:
+        if self.why_unjudged:
             headline = "the sides cannot be judged"
         elif self.pairwise.circles:
             headline = f"{join_names(self.pairwise.circles[0])} beat one another in a circle"
@@ -160,5 +165,6 @@ def fields_of(frames: Frames, plan: Plan) -> list[Field]:
     for key, sides in split(base_first(frames["sides"], next(iter(plan.bots)))).items():
         for_score = plan.outcome(sides[0]["players"], sides[0]["level"]).for_score
         sides = (SCORE if for_score else WINS).best_first(sides)
-        fields.append(Field(sides, pairs.get(key, []), by_seat[key], for_score))
+        is_exploited = rests_on_exploited_bot(plan, sides[0]["bot"])
+        fields.append(Field(sides, pairs.get(key, []), by_seat[key], for_score, is_exploited))
     return fields

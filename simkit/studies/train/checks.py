@@ -1,0 +1,129 @@
+"""Short checks on a net: how far it can be exploited, whether it is weaker, and what it shuns."""
+
+import time
+from collections import defaultdict
+from functools import partial
+from math import hypot, inf
+
+from simkit.bots.net import Exploit, Net
+from simkit.bots.script import ANY
+from simkit.bots.specs import LearnedSpec
+from simkit.discovery.habits import Option, watch
+from simkit.plan.model import Plan
+from simkit.plan.planner import against_field
+from simkit.runner.local_workers import call_with_worker
+from simkit.runner.study import Study, on_trial_deals, temporary_run
+from simkit.runner.trials import Entrant, Trial
+from simkit.studies.gains import Gain, gain_plan, gains_in
+
+TARGET = "the bot"
+HEAD_START = 0.5  # an earlier bot skips the first, boldest part of training, which would undo it
+# These are shares of the budget.
+NEMESIS_SHARE, MIXING_SHARE, SAFEGUARD_SHARE, WATCHED_SHARE = 0.05, 0.06, 0.04, 0.01
+MEASURING_PART = 0.3  # of a nemesis's share
+FEWEST_NEMESIS_GAMES = 500  # in its share of the budget
+FEWEST_NEMESIS_ROUNDS = 10  # which it gets whatever its share of the games, if there is time
+MISTAKES_WITHOUT_LUCK = 0.05  # so that a match in a game without luck is more than one game
+FEWEST_MATCH_GAMES, MOST_MATCH_GAMES = 48, 40_000
+MOST_LOSS = (
+    0.05  # in wins, or in twice the usual margins, that a new net may still turn out to have
+)
+MOST_WATCHED_DEALS = 150
+FEWEST_OFFERS = 30  # of what a bot never takes, for that to be said
+# The rounds of trial deals that these checks have, after those of the training and its curve.
+NEMESIS_DEALS, MATCH_DEALS, WATCHED_DEALS = 2, 3, 4
+
+
+class Checks:
+    """Checks nets in the game of `plan`, for a `study` that trains with about so many `games`."""
+
+    def __init__(self, plan: Plan, study: Study, games: int) -> None:
+        self._plan, self._study, self._games = plan, study, games
+        party = plan.parties[0]
+        self._first = plan.but(line_ups=[each for each in plan.line_ups if each.party == party])
+        self._has_rivals = plan.outcome(*party).sides > 1
+
+    def calls_for_mixing(self, net: Net) -> bool:
+        """Return whether a nemesis surely gets further if `net` always takes its favourite."""
+        favourite = self.nemesis(net.but(mixes=False), MIXING_SHARE / 2)
+        if favourite is None or favourite.low <= 0:
+            return False
+        mixed = self.nemesis(net.but(mixes=True), MIXING_SHARE / 2)
+        if mixed is None:
+            return False
+        doubt = hypot(favourite.gain - favourite.low, mixed.high - mixed.gain)
+        return favourite.gain - mixed.gain > doubt
+
+    def nemesis(self, net: Net, share: float) -> Exploit | None:
+        """Train a copy of `net` against it with this `share` of the budget, and say what it gains.
+
+        It is None if there are no rivals, or if the budget is too small for one that tells.
+        """
+        if not self._has_rivals or share * self._games < FEWEST_NEMESIS_GAMES:
+            return None
+        trained = self._best_answer(net, (1 - MEASURING_PART) * share)
+        if trained is None:
+            return None
+        [gain] = self._gains(net, trained, self._first, MEASURING_PART * share)
+        return Exploit(gain=gain.gain, low=gain.low, high=gain.high, in_points=gain.in_points)
+
+    def _best_answer(self, net: Net, share: float) -> Net | None:
+        from simkit.learning.trainer import Partners, Trainer  # JAX is slow to import
+
+        budget, target = self._study.budget, {TARGET: LearnedSpec.of(net.to_bytes())}
+        plan = against_field(self._first.but(bots=target), dict(target), self._games)
+        partners = Partners(None, [TARGET], rivals_share=1.0)
+        trainer = Trainer(on_trial_deals(plan, NEMESIS_DEALS), partners, net.but(mixes=False), 0)
+        games, began, spent = share * (budget.games or inf), time.monotonic(), 0.0
+        rounds = 0
+        with self._study.settings.open_workers() as workers:
+            while spent < 1:
+                trainer.train_round(workers, HEAD_START + (1 - HEAD_START) * spent, None)
+                rounds += 1
+                of_games = min(trainer.games_done / games, rounds / FEWEST_NEMESIS_ROUNDS)
+                spent = max(of_games, (time.monotonic() - began) / (share * budget.seconds))
+        return trainer.net if rounds >= FEWEST_NEMESIS_ROUNDS / 2 else None
+
+    def is_as_strong(self, new: Net, old: Net) -> bool:
+        """Return whether the `new` net has been shown to be no weaker than the `old` one.
+
+        One that has learned to mix is harder to exploit, which no match between the two can show.
+        """
+        gains = self._gains(old, new, self._plan, SAFEGUARD_SHARE)
+        units = [2 * old.header.margin if each.in_points else 1 for each in gains]
+        pairs = list(zip(gains, units, strict=True))
+        if any(each.high < 0 for each in gains):
+            return False
+        mean = sum(each.gain / unit for each, unit in pairs) / len(gains)
+        doubt = hypot(*((each.gain - each.low) / unit for each, unit in pairs)) / len(gains)
+        has_begun_to_mix = new.header.mixes and not old.header.mixes
+        return has_begun_to_mix or (mean >= 0 and mean - doubt > -MOST_LOSS)
+
+    def _gains(
+        self, old: Net, new: Net, plan: Plan, share: float, mistakes: float = 0.0
+    ) -> list[Gain]:
+        """Games that are only played are several times as fast as those that are learned from."""
+        before, after = (LearnedSpec.of(it.to_bytes()).but(mistakes=mistakes) for it in (old, new))
+        games = min(max(round(4 * share * self._games), FEWEST_MATCH_GAMES), MOST_MATCH_GAMES)
+        match = gain_plan(before, after, plan.but(bots={TARGET: before}), games)
+        minutes, settings = self._study.budget.minutes, self._study.settings
+        deals = on_trial_deals(match, MATCH_DEALS)
+        with temporary_run(deals, settings, minutes and share * minutes) as run:
+            if mistakes or not len(run.ordinary.repeats):
+                return gains_in(run)
+        return self._gains(old, new, plan, share, MISTAKES_WITHOUT_LUCK)
+
+    def unused(self, net: Net) -> dict[str, list[str]]:
+        """Return for each move the cards that `net` often could make it with, but never does."""
+        plan, entrant = self._first, Entrant(LearnedSpec.of(net.to_bytes()))
+        count = min(max(round(WATCHED_SHARE * self._games), 1), MOST_WATCHED_DEALS)
+        trial = Trial(entrant, entrant, range(1, count + 1), plan.parties[0])
+        work = partial(watch, False, trial=trial)
+        habits = call_with_worker(on_trial_deals(plan, WATCHED_DEALS), work)
+        cards = {card.name for card in plan.set_up(0, plan.parties[0]).cards()}
+        unused = defaultdict(list)
+        for (move, name), offers in habits.offered.most_common():
+            is_shunned = offers >= FEWEST_OFFERS and not habits.chosen[Option(move, name)]
+            if is_shunned and (name == ANY or (name in cards and habits.chosen[Option(move, ANY)])):
+                unused[move].append(name)
+        return dict(unused)
