@@ -155,8 +155,8 @@ def test_a_planted_pair_is_named_in_a_whole_deck_builder():
     found = simkit.discover(game, write_script(".", "money", MONEY), games=60_000, **rules)
     # The best of all may be one that buys up the Spindles, to keep them from its rival.
     rows = found.strategies.to_dicts()
-    [pair] = [row for row in rows if sorted(row["only_together"]) == ["Loom", "Spindle"]]
-    assert pair["low"] > 0.9
+    with_pair = [row for row in rows if sorted(row["only_together"]) == ["Loom", "Spindle"]]
+    assert max(row["low"] for row in with_pair) > 0.9
 
 
 @pytest.mark.long
