@@ -12,8 +12,8 @@ from contextlib import suppress
 from copy import copy
 from hashlib import sha256
 from importlib.metadata import version
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
-from unittest.mock import patch
 
 from setuptools import Extension, find_packages, setup
 from setuptools.command.build import build
@@ -61,8 +61,9 @@ C_FLAGS = [
     "-ffp-contract=off",
     *("-include", str(HEADER)),
     # Checks for errors make the smallest method look too large to inline.
-    "-finline-limit=800",
-    "--param=inline-unit-growth=200",
+    "-finline-limit=1500",
+    "--param=inline-unit-growth=400",
+    "--param=large-function-growth=400",
     # On a file of this size, looking for these takes as long as compiling it.
     "-Wno-misleading-indentation",
 ]
@@ -76,15 +77,6 @@ def extensions() -> list[Extension]:
     # An editable install would leave compiled modules beside their source, hiding every edit.
     if COMPILE == "no" or not {"bdist_wheel", "build", "build_ext"} & set(sys.argv):
         return []
-    from mypyc.build import mypycify
-    from mypyc.options import CompilerOptions
-
-    def as_one_program(**settings) -> CompilerOptions:
-        """A separate group exports its functions. No other subclasses it, so it loses no speed."""
-        options = CompilerOptions(**settings)
-        options.global_opts = True
-        return options
-
     sources = [
         str(path)
         for package in ("engine", "kit", "games", "bots")
@@ -94,9 +86,8 @@ def extensions() -> list[Extension]:
     # Only the compiled modules' own types matter here; CI checks the rest.
     flags = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
     flags += [f"--cache-dir={os.devnull}"]
-    with patch("mypyc.build.CompilerOptions", as_one_program):
-        groups = [(sources, "simkit.compiled")]
-        found = mypycify([*flags, *sources], separate=groups, debug_level="0")
+    groups = [(sources, "simkit.compiled")]
+    found = mypyc_for_one_program().mypycify([*flags, *sources], separate=groups, debug_level="0")
     if os.name != "nt":
         for extension in found:
             extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS]
@@ -104,6 +95,28 @@ def extensions() -> list[Extension]:
     vectorise = [] if os.name == "nt" else ["-O3"]
     kernel = Extension("simkit.bots.kernel", ["simkit/bots/kernel.c"], extra_compile_args=vectorise)
     return [*found, kernel]
+
+
+def mypyc_for_one_program():
+    """Return `mypyc.build`, changed to optimise a separate group as it would a whole program.
+
+    Only a separate group exports its functions. But mypyc then expects other groups to subclass it,
+    and checks every attribute that is read, which costs a sixth of the speed.
+    """
+    import mypyc
+    from mypyc.options import CompilerOptions
+
+    def as_one_program(**settings) -> CompilerOptions:
+        options = CompilerOptions(**settings)
+        options.global_opts = True
+        return options
+
+    # The installed module is itself compiled, and would take no notice of the change.
+    spec = spec_from_file_location("mypyc_build", Path(mypyc.__path__[0], "build.py"))
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.CompilerOptions = as_one_program
+    return module
 
 
 def add_hints(sources: list[Path]) -> None:
