@@ -1,22 +1,26 @@
 """The bot that plays in training. It tries actions out, and records its decisions."""
 
-from math import log
+from math import exp, log
 from typing import Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
 
 from simkit.bots.learned import Evaluator, drawn_index, total_of
+from simkit.bots.orders import FREE, Follow, Order
 from simkit.engine.inputs import Inputs
 from simkit.engine.ints import Ints
 from simkit.engine.state import State
 from simkit.engine.view import Bot, View
 
-TEACHER_MISTAKES: Final = 0.03  # so that the net also meets positions that its teacher avoids
 TRACE_WITHIN_TURN: Final = 0.98
 FREE_IDLE_TURNS: Final = 4
 IDLE_TURN_COST: Final = 2.0  # for each further one, in the usual margins of a game
-FIGURES: Final = ("chosen", "log_chance", "win", "win_gain", "points", "points_gain")
+# The sources of a choice.
+OWN: Final = 0
+TRIED: Final = 1
+TAUGHT: Final = 2
+FIGURES: Final = ("chosen", "source", "log_chance", "win", "win_gain", "points", "points_gain")
 
 
 @final
@@ -28,7 +32,9 @@ class Decision:
         seat: The seat that made it.
         turn: The turn in which it was made.
         chosen: The index of the action that was taken.
-        log_chance: The logarithm of the chance with which that action was taken.
+        source: Whether it was the net's `OWN` choice, or was `TRIED` or `TAUGHT` by an order.
+        log_chance: The logarithm of the chance with which the net takes that action.
+        weight: How far what followed tells of the position's worth in free play, from 0 to 1.
         is_stalling: Whether the seat has been idle for more than `FREE_IDLE_TURNS`.
         win: The share of the win that the net expected.
         points: The points that the seat had.
@@ -41,7 +47,9 @@ class Decision:
         self.seat: Final = seat
         self.turn: Final = turn
         self.chosen: i64 = 0
+        self.source: i64 = OWN
         self.log_chance = 0.0
+        self.weight = 1.0
         self.is_stalling = False
         self.win = 0.0
         self.points = 0.0
@@ -80,7 +88,8 @@ class Recording:
         actions: The inputs of each of its legal actions.
         action_counts: The number of legal actions of each decision.
         figures: For each decision in turn, a number for each of `FIGURES`. `win` and `points` are
-            what the net should have expected, and each gain is how far that is above what it did.
+            what the net should have expected, and each gain is how much better than it did expect
+            the action turned out.
     """
 
     def __init__(self) -> None:
@@ -97,25 +106,29 @@ class Learner(Bot):
     Args:
         evaluator: Asks the net that is being trained.
         recording: Where the decisions are recorded.
-        teacher: A bot whose choices are taken and recorded in place of the net's, or None.
         trace: How far a decision is judged by the game's result, from 0 to 1, as opposed to what
             the net expects at the seat's next turn. This is the lambda of TD(lambda).
+        imitates: Whether the net is to expect what follows when orders are obeyed. Otherwise it
+            is to expect what free play brings, so an action that it was ordered to take counts
+            only by the chance that it would have taken it (tree backup; Precup and others, 2000).
+
+    Attributes:
+        orders: What each seat must do in the next game, if anything.
     """
 
     def __init__(
-        self, evaluator: Evaluator, recording: Recording, teacher: Bot | None, trace: float
+        self, evaluator: Evaluator, recording: Recording, trace: float, imitates: bool = False
     ) -> None:
+        self.orders: dict[int, Order] = {}
         self._evaluator: Final = evaluator
         self._recording: Final = recording
-        self._teacher: Final = teacher
+        self._imitates: Final = imitates
         self._trace: Final = trace
         self._decisions: list[Decision] = []
 
     def start_game(self) -> None:
         """Forget the last game."""
         self._decisions = []
-        if self._teacher is not None:
-            self._teacher.start_game()
 
     def choose(self, view: View) -> int:
         """Return an action of `view`, and record the decision."""
@@ -129,16 +142,20 @@ class Learner(Bot):
         decision.win = evaluator.win_chance()
         decision.points = evaluator.points(view._state, view.seat)
         decision.final_points = decision.points + evaluator.points_to_come()
-        if self._teacher is None:
-            odds = evaluator.odds()
-            decision.chosen = drawn_index(odds, view.chance)
-            decision.log_chance = log(float(odds[decision.chosen]) / float(total_of(odds)))
-        elif view.chance.fraction() < TEACHER_MISTAKES:
-            decision.chosen = view.chance.below(view.legal.size)
-        else:
-            decision.chosen = view.actions.index(self._teacher.choose(view))
+        self._make(decision, view)
         self._decisions.append(decision)
         return view.legal.at(decision.chosen)
+
+    def _make(self, decision: Decision, view: View) -> None:
+        evaluator, order = self._evaluator, self.orders.get(view.seat)
+        odds, best = evaluator.odds(), evaluator.best_index(view)
+        ordered = i64(FREE) if order is None else order.index_in(view, best)
+        decision.chosen = drawn_index(odds, view.chance) if ordered == FREE else ordered
+        behind = evaluator.preference(best) - evaluator.preference(decision.chosen)
+        decision.log_chance = log(float(odds[best]) / float(total_of(odds))) - behind
+        if ordered != FREE:
+            decision.source = TAUGHT if isinstance(order, Follow) else TRIED
+            decision.weight = 1.0 if self._imitates else exp(decision.log_chance)
 
     def finish_game(self, state: State) -> None:
         """Judge each decision by what followed it, now that the game has ended in `state`."""
@@ -149,12 +166,12 @@ class Learner(Bot):
         figures = self._recording.figures
         for decision in self._decisions:
             figures = append(figures, float(decision.chosen))
+            figures = append(figures, float(decision.source))
             figures = append(figures, decision.log_chance)
-            figures = append(figures, decision.win + decision.win_gain)
+            figures = append(figures, decision.win + decision.weight * decision.win_gain)
             figures = append(figures, decision.win_gain)
-            figures = append(
-                figures, decision.final_points + decision.points_gain - decision.points
-            )
+            to_come = decision.final_points - decision.points
+            figures = append(figures, to_come + decision.weight * decision.points_gain)
             figures = append(figures, decision.points_gain)
         self._recording.figures = figures
 
@@ -166,6 +183,7 @@ class Learner(Bot):
                 continue
             if later is not None:
                 trace = TRACE_WITHIN_TURN if later.turn == decision.turn else self._trace
+                trace *= later.weight
                 win = later.win + trace * later.win_gain
                 points = later.final_points + trace * later.points_gain
                 if later.is_stalling and later.turn != decision.turn:

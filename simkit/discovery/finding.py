@@ -117,6 +117,11 @@ class Finder:
         found.strategies = Examiner(space, self._trials, self._party, 0).examine(best, self._end)
         return found
 
+    def has_cards_to_gain(self) -> bool:
+        """Return whether players gain cards, so that a strategy is above all a list of those."""
+        space = self._space(0)
+        return any(space.priorities_of(space.candidate(name)) for name in self._bases)
+
     def best_answer(self) -> Script:
         """Return the script that does best against the bots, with no regard to what beats it."""
         space = self._space(0)

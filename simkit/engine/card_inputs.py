@@ -9,6 +9,8 @@ from mypy_extensions import i64
 from simkit.engine.inputs import Input, Inputs, Memo
 from simkit.engine.ints import Ints
 
+LEAST_NAMED_CHANCE: Final = 0.1
+
 
 @final
 class CardValues:
@@ -19,6 +21,7 @@ class CardValues:
 
     Attributes:
         names: The name of each card.
+        numbers: The place of each card, by its name.
         value_names: The name of each value that any card has.
         values_of: For each card, the places in `value_names` of its values that are not 0.
         amounts_of: For each card, those values.
@@ -31,6 +34,7 @@ class CardValues:
         value_names = sorted({name for row in rows for name in row})
         place_of = {name: place for place, name in enumerate(value_names)}
         self.names: Final = list(cards)
+        self.numbers: Final = {name: card for card, name in enumerate(cards)}
         self.value_names: Final = value_names
         self.values_of: Final = vec[vec[i64]](
             [vec[i64]([place_of[name] for name in row]) for row in rows]
@@ -85,15 +89,31 @@ class CardInputs:
         """Put the cards that have been added into the current row."""
         if self._present.size == 0:
             return
-        totals = self._totals
         for index in range(self._present.size):
             card = self._present.at(index)
             copies = self.copies[card]
             if self._by_name and self._cards.is_named[card]:
                 self._card_inputs[card].count(copies)
-            values, amounts = self._cards.values_of[card], self._cards.amounts_of[card]
-            for place in range(len(values)):
-                totals[values[place]] += float(copies) * amounts[place]
+            self._add_values(card, float(copies))
+        self._put_totals()
+
+    def put_by_chances(self, chances: vec[float]) -> None:
+        """Put one card into the current row, which has these `chances` of being each card."""
+        for card in range(len(chances)):
+            if chances[card] > 0.0:
+                self._add_values(card, chances[card])
+                if chances[card] >= LEAST_NAMED_CHANCE and self._cards.is_named[card]:
+                    self._card_inputs[card].put(chances[card])
+        self._put_totals()
+
+    def _add_values(self, card: i64, copies: float) -> None:
+        totals, values = self._totals, self._cards.values_of[card]
+        amounts = self._cards.amounts_of[card]
+        for place in range(len(values)):
+            totals[values[place]] += copies * amounts[place]
+
+    def _put_totals(self) -> None:
+        totals = self._totals
         for value in range(len(totals)):
             if totals[value] != 0.0:
                 self._value_inputs[value].put(totals[value])

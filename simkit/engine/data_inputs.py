@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from simkit.engine.card_inputs import CardInputs
 from simkit.engine.encoder import Encoder
-from simkit.engine.inputs import Input
+from simkit.engine.inputs import Input, seat_name
 
 MOST_PLACES: Final = 400  # of a list whose items are told apart by where they are
 MOST_DEPTH: Final = 8
@@ -142,11 +142,6 @@ class DataInputs:
 
     def _seat_parts(self, seats: i64) -> list["DataInputs"]:
         return [self._part(seat_name(later)) for later in range(seats)]
-
-
-def seat_name(later: i64) -> str:
-    """Return what inputs call the seat that is so many places `later` than the seat to act."""
-    return "own" if later == 0 else "next" if later == 1 else f"next {later}"
 
 
 def _has_any(items: list[Any], types: Any) -> bool:

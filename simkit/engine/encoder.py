@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from simkit.engine.card_inputs import CardInputs, CardValues
 from simkit.engine.features import Appraiser, Features, Reading, Readings
-from simkit.engine.inputs import UNKNOWN, Input, Inputs
+from simkit.engine.inputs import UNKNOWN, Input, Inputs, seat_name
 from simkit.engine.ints import Ints
 from simkit.engine.state import State
 
@@ -51,6 +51,7 @@ class Encoder:
         position: The inputs of the position.
         action: The inputs of the actions.
         cards: The values of the cards.
+        bannable: The names of `Game.cards`, once a ban has come up.
         idle_turns: How many turns running the seat to act has made no progress, if the game can
             tell. Training then teaches a bot not to stall, even in a game that it has lost.
         fallback_values: If `fall_back_on` applies to this decision, the value of each action.
@@ -67,6 +68,7 @@ class Encoder:
         self.position: Final = Inputs()
         self.action: Final = Inputs()
         self.cards: Final = CardValues(cards)
+        self.bannable: list[str] = []
         self.idle_turns: i64 = 0
         self.fallback_values = vec[float]()
         self.net_weight = 0.0
@@ -74,6 +76,7 @@ class Encoder:
         self._zones = vec[CardInputs]()
         self._counted_zones = vec[CardInputs]()
         self._copies_inputs = vec[Input]()
+        self._bans: Final[dict[int, CardInputs]] = {}  # by how much later the seat comes
 
         declared = features.declared
         numbers = list(range(len(declared))) if used is None else used
@@ -130,11 +133,15 @@ class Encoder:
                 self._fallback = feature
                 self.net_weight = net_weight
 
-    def encode(self, state: State, legal: Ints, appraiser: Appraiser) -> None:
-        """Replace the rows with those of `state` and its `legal` actions. `View.encode` calls this.
+    def add_ban(self, later: int, card: i64) -> None:
+        """Note a ban on the `card` at that place of `bannable`, for the seat so much `later`."""
+        if later not in self._bans:
+            self._bans[later] = self.zone(f"{seat_name(later)} ban")
+        if self.bannable[card] in self.cards.numbers:
+            self._bans[later].add(self.cards.numbers[self.bannable[card]])
 
-        The `appraiser` computes the features.
-        """
+    def clear(self) -> None:
+        """Forget the last decision."""
         self.position.clear()
         self.action.clear()
         if self._fallback != NO_FEATURE:
@@ -142,6 +149,12 @@ class Encoder:
             self.fallback_values = vec[float]()
         for zone in self._zones:
             zone.clear()
+
+    def encode(self, state: State, legal: Ints, appraiser: Appraiser) -> None:
+        """Write the rows of `state` and its `legal` actions. `View.encode` calls this.
+
+        The `appraiser` computes the features.
+        """
         self.encode_position(state)
         for zone in self._zones:
             zone.put()

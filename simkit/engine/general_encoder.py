@@ -1,5 +1,6 @@
 """The encoder that suits any game, as it needs only `observe` and `describe`."""
 
+from collections.abc import Iterator
 from typing import Any, Final
 
 from mypy_extensions import i64
@@ -36,19 +37,20 @@ class GeneralEncoder(Encoder):
     Args:
         game: The game, with its rule set and party.
         used: The numbers of the features that are inputs. By default, all are.
+        prose: The column of the card sheet whose words are no inputs, if there is one.
     """
 
-    def __init__(self, game: Game, used: list[int] | None = None) -> None:
-        super().__init__(card_values(game), game.features, used)
+    def __init__(self, game: Game, used: list[int] | None = None, prose: str = "") -> None:
+        super().__init__(card_values(game, prose), game.features, used)
         self._game: Final = game
-        self._card_numbers: Final = {name: card for card, name in enumerate(self.cards.names)}
-        self._data: Final = DataInputs("", self, self._card_numbers)
+        self._data: Final = DataInputs("", self, self.cards.numbers)
         self._seat: Final = self.position.named("seat to act")
         self._seats: Final = self.position.named("seats at the table")
         self._turn: Final = self.position.named("turns so far")
         self._actions: Final[dict[int, ActionInputs]] = {}
         self._card_groups: Final[dict[str, CardInputs]] = {}
-        self._survey()
+        for view in surveyed_views(game):  # to see which lists always have the same length
+            self._data.survey(self.plain_data(view._state), view._state.seats)
 
     def plain_data(self, state: State) -> dict[str, Any]:
         """Return what the seat to act knows of `state`."""
@@ -85,33 +87,34 @@ class GeneralEncoder(Encoder):
         details.update(move.details)
         for key, value in details.items():
             name = f"{move.action} {key}"
-            if str(value) in self._card_numbers and isinstance(value, str):
+            if str(value) in self.cards.numbers and isinstance(value, str):
                 if name not in self._card_groups:
                     self._card_groups[name] = CardInputs(name, self.action, self.cards)
-                inputs.cards.append((self._card_groups[name], self._card_numbers[value]))
+                inputs.cards.append((self._card_groups[name], self.cards.numbers[value]))
             elif value is not None:
                 inputs.flags.append(self.action.named(f"{name}: {value}"))
                 if isinstance(value, int):
                     inputs.numbers.append((self.action.named(name), value))
         return inputs
 
-    def _survey(self) -> None:
-        """See from a few fixed random games which lists always have the same length."""
-        game = self._game
-        for deal in range(SURVEY_GAMES):
-            chance = deal_chance(0, deal)
-            state = game.deal(chance, UNLOGGED)
-            view = View(game, game.appraiser(), state, chance.fork(1))
-            match = Match(view, UNLOGGED, SURVEY_STEPS)
-            while match.next_step():
-                self._data.survey(self.plain_data(state), state.seats)
-                match.apply(view.legal.at(view.chance.below(view.legal.size)))
+
+def surveyed_views(game: Game) -> Iterator[View]:
+    """Yield the decisions of a few fixed random games of `game`."""
+    for deal in range(SURVEY_GAMES):
+        chance = deal_chance(0, deal)
+        state = game.deal(chance, UNLOGGED)
+        view = View(game, game.appraiser(), state, chance.fork(1))
+        match = Match(view, UNLOGGED, SURVEY_STEPS)
+        while match.next_step():
+            yield view
+            match.apply(view.legal.at(view.chance.below(view.legal.size)))
 
 
-def card_values(game: Game) -> dict[str, dict[str, float]]:
+def card_values(game: Game, prose: str = "") -> dict[str, dict[str, float]]:
     """Return the values of each card of `game`, from `Game.cards` and from its sheet of cards.
 
-    A number in the sheet is a value. So is each word of a column of text, such as "kind".
+    A number in the sheet is a value. So is each word of a column of text, such as "kind", unless
+    that column is `prose`.
     """
     values: dict[str, dict[str, float]] = {}
     for facts in game.cards():
@@ -122,7 +125,8 @@ def card_values(game: Game) -> dict[str, dict[str, float]]:
     rule_set = getattr(game, "rule_set", None)
     for row in rule_set.sheets.get(CARDS, ()) if rule_set else ():
         of_card = values.setdefault(row.key, {"card": 1.0})
-        for column, cell in row.model_dump(exclude={"name", "count", *row.label_columns}).items():
+        left_out = {"name", "count", prose, *row.label_columns}
+        for column, cell in row.model_dump(exclude=left_out).items():
             if isinstance(cell, (int, float)):
                 of_card[column] = float(cell)
             elif isinstance(cell, str):

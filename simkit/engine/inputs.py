@@ -19,6 +19,11 @@ UNKNOWN: Final = -1
 MOST_MARKED: Final = 12
 
 
+def seat_name(later: i64) -> str:
+    """Return what inputs call the seat that is so many places `later` than the seat to act."""
+    return "own" if later == 0 else "next" if later == 1 else f"next {later}"
+
+
 @final
 class Input:
     """One named number. `Inputs.named` makes it, and it is 0 in any row that it is not put in.
@@ -127,6 +132,7 @@ class Inputs:
         self.misses: i64 = 0
         self.memos: Final[list[Memo]] = []
         self._by_name: Final[dict[str, Input]] = {}
+        self._scales: dict[str, float] = {}
         self._columns: dict[str, tuple[int, float]] = {}
 
     def named(self, name: str) -> Input:
@@ -139,6 +145,9 @@ class Inputs:
 
     def use_columns(self, scales: Mapping[str, float]) -> None:
         """Give the inputs the columns of a net, which has these names and `scales` in order."""
+        if scales == self._scales and list(scales) == list(self._scales):
+            return
+        self._scales = dict(scales)
         self._columns = {name: (column, scales[name]) for column, name in enumerate(scales)}
         for each in self._by_name.values():
             self._give_column(each)

@@ -61,6 +61,7 @@ class Match:
         self._log: Final = log
         self._max_steps: Final = max_steps
         self._bans: Final = bans
+        view.bans = bans
         self._last_action: i64 = NO_ACTION
         self._seats_held_back: i64 = 0  # one bit for each seat whose ban has ruled out an action
 

@@ -2,6 +2,7 @@
 
 from typing import Any, Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
 from simkit.engine.chance import Chance
@@ -32,6 +33,7 @@ class View:
         chance: The bot's own seeded random numbers. Drawing from them keeps a run reproducible.
         legal: The legal actions as an `Ints`, which is faster than `actions`. Do not change it.
         banned_card: The position in `Game.cards` of the card that this seat may not use, or -1.
+        bans: For the engine: the `banned_card` of each seat, or nothing if no seat has one.
         changed_by_advice: For the engine: whether advice has just ruled out a bot's own choice.
 
     Example:
@@ -81,6 +83,7 @@ class View:
         self.chance = chance
         self.legal: Final = Ints()
         self.banned_card: i64 = -1
+        self.bans = vec[i64]()
         self.changed_by_advice = False
         self._appraiser: Final = appraiser
         self._state: Final[State] = state.unchecked if isinstance(state, Sample) else state
@@ -173,6 +176,11 @@ class View:
 
     def encode(self, encoder: Encoder) -> None:
         """For the engine: have `encoder` turn this decision into the inputs of a net."""
+        encoder.clear()
+        for seat in range(len(self.bans)):
+            if self.bans[seat] >= 0:
+                encoder.bannable = encoder.bannable or [card.name for card in self.game.cards()]
+                encoder.add_ban((seat - self.seat) % self._state.seats, self.bans[seat])
         encoder.encode(self._state, self.legal, self._appraiser)
 
 

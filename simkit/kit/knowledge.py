@@ -182,6 +182,41 @@ class Knowledge:
         cards = list(_cards_in_pool(self.stacks, seat, pool))
         return sorted([card for card in cards if only(card) & kinds != 0])
 
+    def chances_at(self, stack: Stack, place: i64, seat: i64) -> vec[float]:
+        """Return the chance of each card to lie at `place` of `stack`, as `seat` sees it."""
+        chances, pool = vec[float]([0.0] * stack.kinds), stack.pool(place, seat)
+        if pool == KNOWN:
+            chances[stack.card(place)] = 1.0
+        else:
+            kinds = stack.facts_of(seat).kinds[place] if stack.is_told_to(seat) else ANY_KIND
+            self._share_out(1, pool, kinds, seat, chances)
+        return chances
+
+    def expected_copies(self, stack: Stack, seat: i64) -> vec[float]:
+        """Return about how many copies of each card `seat` can expect in `stack`."""
+        copies, kinds = vec[float]([0.0] * stack.kinds), ANY_KIND
+        if stack.is_told_to(seat):
+            kinds, told = 0, stack.facts_of(seat).kinds
+            for unknown in stack.unknown_places(seat):
+                kinds |= told[unknown]
+        for card in _cards_in_pool([stack], seat, KNOWN):
+            copies[card] += 1.0
+        for pool in _pools_in([stack], seat):
+            self._share_out(len(_cards_in_pool([stack], seat, pool)), pool, kinds, seat, copies)
+        return copies
+
+    def _share_out(self, places: i64, pool: i64, kinds: int, seat: i64, copies: vec[float]) -> None:
+        """Add to `copies` what so many `places` hold if they have any of a pool's `kinds`."""
+        counts = vec[i64]([0] * len(copies))
+        total: i64 = 0
+        for card in _cards_in_pool(self.stacks, seat, pool):
+            if kinds == ANY_KIND or only(card) & kinds != 0:
+                counts[card] += 1
+                total += 1
+        for card in range(len(copies)):
+            if counts[card] > 0:
+                copies[card] += float(places * counts[card]) / float(total)
+
     def _strangers_to(self, stack: Stack, seats: i64) -> list[int]:
         """Return those of `seats`, one bit for each, who are followed and cannot see `stack`."""
         strangers = seats & ~stack.viewers if self.is_followed else i64(0)

@@ -51,6 +51,7 @@ class Experience:
         action_counts: The number of legal actions of each decision.
         figures: For each name in `FIGURES`, its number at each decision.
         final_points: The points, as the net counts them, of each seat at the end of each game.
+        payoffs: For each game, the net's share of the win, as a multiple of a fair share.
         missed_positions: The inputs of positions that the net does not know yet. Each has how often
             it came up, and the sum of the squares of its values.
         missed_actions: The same for the inputs of actions.
@@ -61,6 +62,7 @@ class Experience:
     action_counts: NDArray[np.int32]
     figures: dict[str, NDArray[np.float32]]
     final_points: list[float]
+    payoffs: list[float]
     missed_positions: Tallies
     missed_actions: Tallies
 
@@ -69,9 +71,13 @@ class Experience:
 
     @classmethod
     def of(
-        cls, recording: Recording, final_points: list[float], missed: tuple[Tallies, Tallies]
+        cls,
+        recording: Recording,
+        final_points: list[float],
+        payoffs: list[float],
+        missed: tuple[Tallies, Tallies],
     ) -> Self:
-        """Return a `recording` as arrays, with its `final_points` and the `missed` inputs."""
+        """Return a `recording` as arrays, with its `final_points`, `payoffs` and those `missed`."""
         figures = np.asarray(recording.figures, np.float32).reshape(-1, len(FIGURES))
         return cls(
             SparseRows.of(recording.positions),
@@ -79,6 +85,7 @@ class Experience:
             _as_array(recording.action_counts),
             dict(zip(FIGURES, figures.T, strict=True)),
             final_points,
+            payoffs,
             *missed,
         )
 
@@ -91,6 +98,7 @@ class Experience:
             np.concatenate([part.action_counts for part in parts]),
             {name: np.concatenate([part.figures[name] for part in parts]) for name in FIGURES},
             [points for part in parts for points in part.final_points],
+            [payoff for part in parts for payoff in part.payoffs],
             add_tallies([part.missed_positions for part in parts]),
             add_tallies([part.missed_actions for part in parts]),
         )

@@ -3,20 +3,23 @@
 from contextlib import suppress
 from functools import lru_cache, partial
 from math import ceil
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pydantic import ValidationError
 
 from simkit.bots.learned import Evaluator
 from simkit.bots.learner import Learner, Recording
 from simkit.bots.net import Net
+from simkit.bots.orders import Follow, Order, TryOut
 from simkit.bots.time_limit import run_with_time_limits
 from simkit.engine.chance import Chance, deal_chance
 from simkit.engine.game import Game
 from simkit.engine.log import Log
+from simkit.engine.match import NO_BAN
 from simkit.engine.party import Party
 from simkit.engine.rule_set import CARDS, Row, RuleSet
 from simkit.engine.simulator import Simulator
+from simkit.engine.view import Bot
 from simkit.errors import BadInput, Fault
 from simkit.learning.experience import Experience
 from simkit.runner.job import Job, worker_for
@@ -27,6 +30,11 @@ TRACE = 0.85  # the lambda with which decisions are judged, as `Learner` explain
 UNNAMED_SHARE = 0.15  # of the cards, in games with edited cards
 EDITED_SHARE = 0.3  # of the cards, likewise
 STEPS = (-2, -1, -1, 1, 1, 2)
+CHANCES_TAKEN = (1, 1, 1, 2, 3)  # of an action that is tried out, as some pay only in numbers
+WHOLE_GAME = 2**60  # decisions
+LESSON_STREAM = 1000  # apart from those of the seats
+
+Lesson = Literal["free", "imitate", "follow", "try", "ban"]
 
 
 class Session(NamedTuple):
@@ -37,18 +45,23 @@ class Session(NamedTuple):
         party: Who is at the table.
         seed: The seed of the deals.
         deals: The numbers of the deals.
-        teacher: The name in the plan of a bot to imitate, or None.
+        game_length: About how many decisions a game has.
+        lesson: Whether the net plays `free`, or will `imitate` a teacher throughout. Or one seat
+            will `follow` the teacher for a while, `try` an action out, or play under a `ban`.
+        teacher: The name of that teacher in the plan, if there is one.
         rival: The name in the plan of the bot that plays the other sides, or None for self-play.
-        edits_cards: Whether the cards are edited at random, and some of their names hidden.
+        edits: A number that decides how cards are edited and some names hidden, if they are.
     """
 
     net: Net
     party: Party
     seed: int
     deals: range
-    teacher: str | None
-    rival: str | None
-    edits_cards: bool
+    game_length: float
+    lesson: Lesson = "free"
+    teacher: str | None = None
+    rival: str | None = None
+    edits: int | None = None
 
 
 def play_session(job: Job, session: Session) -> Experience:
@@ -60,56 +73,88 @@ def play_session(job: Job, session: Session) -> Experience:
     with worker_for(job) as worker:
         if not job.has_users_code:
             return _play(worker, session)
-        if session.edits_cards:
+        if session.edits is not None:
             # A user's rules may rely on their cards as they are.
             with suppress(Exception):
                 return run_with_time_limits(partial(_play, worker, session))
         try:
-            play = partial(_play, worker, session._replace(edits_cards=False))
-            return worker.compiled_rules.play(partial(run_with_time_limits, play))
+            worker.game(0, session.party)  # only a game that exists is compiled
+            play = partial(
+                run_with_time_limits, partial(_play, worker, session._replace(edits=None))
+            )
+            return worker.compiled_rules.play(play)
         except Exception as error:
             problem = error if isinstance(error, Fault) else f"the game {describe_error(error)}"
             raise Fault(f"{problem}, in a training game. `simkit check` may say more.") from None
 
 
 def _play(worker: Worker, session: Session) -> Experience:
-    game, evaluator = _set_up(worker, session)
-    make_bot = worker.make_bot if session.edits_cards else worker.bot
-    teacher = make_bot(session.teacher, game) if session.teacher else None
+    if session.edits is None:
+        game, make_bot = worker.game(0, session.party), worker.bot
+        evaluator = _evaluator_of(game)
+    else:
+        game, evaluator = _edited(worker, session.party, session.seed, session.edits)
+        make_bot = worker.make_bot
+    evaluator.use(session.net)
     recording = Recording()
-    learner = Learner(evaluator, recording, teacher, TRACE)
+    learner = Learner(evaluator, recording, TRACE, imitates=session.lesson == "imitate")
+    teacher = make_bot(session.teacher, game) if session.teacher else None
     rival = make_bot(session.rival, game) if session.rival else learner
     outcome = worker.plan.outcome(*session.party)
     side_of_seat = outcome.teams or range(outcome.players)
+    chance = deal_chance(session.seed, session.deals.start).fork(LESSON_STREAM)
+    bans = _bans(game, outcome.players, chance) if session.lesson == "ban" else []
     simulators = [
-        Simulator(game, [learner if side == own else rival for side in side_of_seat], [])
+        Simulator(game, [learner if side == own else rival for side in side_of_seat], bans)
         for own in range(outcome.sides)
     ]
-    final_points = []
+    final_points, payoffs = [], []
     stay = worker.plan.deals_for_each_side(outcome.players)
     for deal in session.deals:
-        simulator = simulators[ceil(deal / stay) % len(simulators)]
-        state = simulator.play(session.seed, deal, deal, Log(full=False))
+        own = ceil(deal / stay) % len(simulators)
+        seats = [seat for seat, side in enumerate(side_of_seat) if side == own]
+        learner.orders = _orders(session, teacher, seats, chance)
+        state = simulators[own].play(session.seed, deal, deal, Log(full=False))
         learner.finish_game(state)
         final_points += [evaluator.points(state, seat) for seat in range(outcome.players)]
+        payoffs.append(outcome.win_share(state, seats[0]) * outcome.sides)
     encoder = evaluator.encoder
     missed = encoder.position.take_missed(), encoder.action.take_missed()
-    return Experience.of(recording, final_points, missed)
+    return Experience.of(recording, final_points, payoffs, missed)
 
 
-def _set_up(worker: Worker, session: Session) -> tuple[Game, Evaluator]:
-    if not session.edits_cards:
-        game = worker.game(0, session.party)
-        evaluator = _evaluator_of(game)
-    else:
-        plan = worker.plan
-        chance = deal_chance(session.seed, session.deals.start).split()
-        game = _with_random_edits(plan.game_class, plan.base, session.party, chance)
-        evaluator = Evaluator(game)
-        is_named = evaluator.encoder.cards.is_named
-        for card in range(len(is_named)):
-            is_named[card] = chance.fraction() >= UNNAMED_SHARE
-    evaluator.use(session.net)
+def _orders(
+    session: Session, teacher: Bot | None, seats: list[int], chance: Chance
+) -> dict[int, Order]:
+    """Return the orders for one game. Unless it is imitated, only one of the `seats` gets any."""
+    players = session.party.players
+    if teacher and session.lesson == "imitate":
+        return dict.fromkeys(range(players), Follow(teacher, WHOLE_GAME))
+    seat, decisions = seats[chance.below(len(seats))], session.game_length / players
+    # Early choices shape the whole game, and the net must learn to go on from any of them.
+    moment = int(chance.fraction() * chance.fraction() * decisions)
+    if teacher:
+        return {seat: Follow(teacher, 1 + moment)}
+    if session.lesson == "try":
+        return {seat: TryOut(moment, CHANCES_TAKEN[chance.below(len(CHANCES_TAKEN))])}
+    return {}
+
+
+def _bans(game: Game, players: int, chance: Chance) -> list[int]:
+    bans, cards = [NO_BAN] * players, len(game.cards())
+    if cards:
+        bans[chance.below(players)] = chance.below(cards)
+    return bans
+
+
+@lru_cache(maxsize=8)
+def _edited(worker: Worker, party: Party, seed: int, edits: int) -> tuple[Game, Evaluator]:
+    chance = deal_chance(seed, edits).split()
+    game = _with_random_edits(worker.plan.game_class, worker.plan.base, party, chance)
+    evaluator = Evaluator(game)
+    is_named = evaluator.encoder.cards.is_named
+    for card in range(len(is_named)):
+        is_named[card] = chance.fraction() >= UNNAMED_SHARE
     return game, evaluator
 
 

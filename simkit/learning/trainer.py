@@ -10,12 +10,16 @@ from statistics import pstdev
 
 import numpy as np
 
+from simkit.bots.learner import OWN, TAUGHT
 from simkit.bots.net import Header, Net, Points
 from simkit.engine.party import Party
+from simkit.engine.rule_set import CARDS
+from simkit.kit.suits import suit_and_rank
 from simkit.learning.batches import Floats, Shape, shuffled_batches
 from simkit.learning.experience import EvenSample, Experience, add_tallies, with_new_inputs
 from simkit.learning.fitting import Fitter, Pace
-from simkit.learning.self_play import Session, play_session
+from simkit.learning.partners import Partners, Standings
+from simkit.learning.self_play import Lesson, Session, play_session
 from simkit.plan.model import Plan
 from simkit.plan.outcome import Outcome
 from simkit.runner.job import Job
@@ -23,6 +27,13 @@ from simkit.runner.local_workers import Workers
 
 SESSIONS = 32  # in a round, however many workers there are
 EDITED_SHARE = 0.25  # of the sessions
+# Setting up a game is slow, so edits are kept for this share of the games so far, or so many.
+SHARE_WITH_ONE_EDIT, MOST_GAMES_WITH_ONE_EDIT = 0.01, 500
+LESSON_SHARES: dict[Lesson, float] = {"follow": 0.3, "try": 0.25, "ban": 0.08}  # of the sessions
+# An action that the net is ordered to take ends up as far behind in its preference as it is worse,
+# divided by this. Without that, one that it has given up could sink too far ever to come back.
+ORDERED_TEMPERATURE = 0.05
+TEACHER_PULL = 0.3  # the advantage that is added to a teacher's choices, while the net is weaker
 IMITATED_SHARE = 0.06  # of the training, if there is a teacher
 FEWEST_IMITATED_ROUNDS = 6  # of which the first only finds the inputs
 # Each pair is a setting at the start of training and at its end.
@@ -57,24 +68,11 @@ class Sizes:
     passes: int
 
 
-COMPILED_GAME = Sizes(round=32_768, sessions=8, batch=512, passes=1)
-# A user's game is far slower than the fitting, so it pays to get more out of each decision.
-USERS_GAME = Sizes(round=8192, sessions=SESSIONS, batch=512, passes=2)
-
-
-@dataclass(frozen=True)
-class Partners:
-    """The bots of the plan, by name, that take part in training.
-
-    Attributes:
-        teacher: The bot that the net imitates at first, or None.
-        rivals: The bots that it plays some of its games against.
-        rivals_share: The share of its games that those are.
-    """
-
-    teacher: str | None
-    rivals: Sequence[str]
-    rivals_share: float
+LARGE_ROUNDS = Sizes(round=32_768, sessions=8, batch=512, passes=1)
+# A user's game is slower, so at first it pays to get more out of each decision. It always does if
+# the games are so short that a small round holds many.
+SMALL_ROUNDS = Sizes(round=8192, sessions=SESSIONS, batch=512, passes=2)
+MOST_DECISIONS_IN_SMALL_ROUNDS, SHORT_GAME = 400_000, 16
 
 
 class Trainer:
@@ -95,7 +93,11 @@ class Trainer:
         self._plan = plan
         self._job = Job.from_plan(plan)
         self._partners = partners
-        self._sizes = USERS_GAME if plan.has_users_code else COMPILED_GAME
+        self._standings = Standings(partners)
+        self._game_length = 0.0
+        self._edits = games_done
+        # Such a deck's numbers are not there to be balanced.
+        self._may_edit = suit_and_rank(plan.base.sheets.get(CARDS, ())) is None
         self._generator = np.random.default_rng([plan.seed, games_done])
         self._outcome = plan.outcome(*plan.parties[0])
         self._is_new = start is None
@@ -121,6 +123,12 @@ class Trainer:
         layers = self._fitter.rounded(len(header.position_inputs), len(header.action_inputs))
         return Net(header, layers)
 
+    @property
+    def _sizes(self) -> Sizes:
+        is_early = self.games_done * self._game_length < MOST_DECISIONS_IN_SMALL_ROUNDS
+        is_small = self._plan.has_users_code and (is_early or self._game_length < SHORT_GAME)
+        return SMALL_ROUNDS if is_small else LARGE_ROUNDS
+
     def start_mixing(self) -> None:
         """Train for mixed play from now on."""
         self._header = self._header.but(mixes=True)
@@ -140,7 +148,8 @@ class Trainer:
         sessions = self._sessions(games, imitates)
         parts = []
         with closing(workers.map(play_session, self._job, sessions)) as played:
-            while some := list(islice(played, self._sizes.sessions)):
+            noted = map(self._standings.note, sessions, played)
+            while some := list(islice(noted, self._sizes.sessions)):
                 parts.append(Experience.join(some))
                 for each in some if self._header.mixes and progress > AVERAGED_FROM else ():
                     self._earlier_play.offer(each)
@@ -149,7 +158,8 @@ class Trainer:
         self.games_done += games
         self._header = self._header.but(games=self._header.games + games)
         # Games can suddenly get much longer, so a round grows only so fast.
-        wanted = self._sizes.round * games // max(sum(map(len, parts)), 1)
+        self._game_length = max(sum(map(len, parts)), 1) / games
+        wanted = int(self._sizes.round / self._game_length)
         self._round_games = max(min(wanted, 8 * games), SESSIONS)
         self._add_inputs(parts)
 
@@ -167,24 +177,43 @@ class Trainer:
         shares = _shares_of(parties)
         # The right odds are those against itself, and with the cards as they are.
         rivals_share = 0 if net.header.mixes else partners.rivals_share
-        edited_share = 0 if net.header.mixes or rivals_share == 1 else EDITED_SHARE
+        is_plain = net.header.mixes or rivals_share == 1
+        edited_share = EDITED_SHARE if self._may_edit and not is_plain else 0
         sessions = []
         for deals in np.array_split(np.arange(games) + self.games_done, min(SESSIONS, games)):
             party = parties[generator.choice(len(parties), p=shares)]
             has_rivals = partners.rivals and self._plan.outcome(*party).sides > 1
             meets_rival = has_rivals and generator.random() < rivals_share
-            sessions.append(
-                Session(
-                    net,
-                    party,
-                    self._plan.seed,
-                    range(int(deals[0]), int(deals[-1]) + 1),
-                    teacher=partners.teacher if imitates else None,
-                    rival=str(generator.choice(partners.rivals)) if meets_rival else None,
-                    edits_cards=generator.random() < edited_share,
-                )
-            )
+            numbers = range(int(deals[0]), int(deals[-1]) + 1)
+            session = Session(net, party, self._plan.seed, numbers, self._game_length)
+            if meets_rival:
+                session = session._replace(rival=self._standings.draw(partners.rivals, generator))
+            if imitates:
+                session = session._replace(lesson="imitate", teacher=partners.teacher)
+            elif not (is_plain or meets_rival):
+                session = self._with_lesson(session)
+            if generator.random() < edited_share:
+                session = session._replace(edits=self._edits_for(numbers.start))
+            sessions.append(session)
         return sessions
+
+    def _with_lesson(self, session: Session) -> Session:
+        lessons: list[Lesson] = [*LESSON_SHARES, "free"]
+        shares = [*LESSON_SHARES.values(), 1 - sum(LESSON_SHARES.values())]
+        lesson, plans = (
+            lessons[self._generator.choice(len(lessons), p=shares)],
+            self._partners.plans,
+        )
+        if lesson != "follow":
+            return session._replace(lesson=lesson)
+        if not plans:
+            return session
+        return session._replace(lesson=lesson, teacher=self._standings.draw(plans, self._generator))
+
+    def _edits_for(self, deal: int) -> int:
+        if deal - self._edits >= min(SHARE_WITH_ONE_EDIT * deal, MOST_GAMES_WITH_ONE_EDIT):
+            self._edits = deal
+        return self._edits
 
     def _fit(self, experience: Experience, progress: float, imitates: bool) -> None:
         counts = experience.action_counts
@@ -205,10 +234,13 @@ class Trainer:
         win_weight = 0.0 if self._outcome.for_score else _between(WIN_WEIGHTS, progress)
         margin_gain = MARGIN_WORTH * figures["points_gain"] / margin
         gain = win_weight * figures["win_gain"] + (1 - win_weight) * margin_gain
+        advantage = (gain - gain.mean()) / (gain.std() + 1e-6)
+        advantage -= ORDERED_TEMPERATURE * figures["log_chance"] * (figures["source"] != OWN)
+        advantage += TEACHER_PULL * self._standings.shortfall * (figures["source"] == TAUGHT)
         return {
             "win": figures["win"],
             "margin": figures["points"] / margin,
-            "advantage": (gain - gain.mean()) / (gain.std() + 1e-6),
+            "advantage": advantage,
             "log_chance": figures["log_chance"],
         }
 

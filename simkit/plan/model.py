@@ -224,6 +224,10 @@ class Plan(Model):
         """Return how many of the first `games` have every action stored. They come first."""
         return self.ordinary_games(games) if self.log == "actions" else 0
 
+    def at_first_party(self) -> "Plan":
+        """Return a copy with only the line-ups of the first party."""
+        return self.but(line_ups=[each for each in self.line_ups if each.party == self.parties[0]])
+
     def outcome(self, players: int, level: str | None = None) -> Outcome:
         """Return how the game is won by so many `players`, with the automata at `level`."""
         declared = (outcome for outcome in self.outcomes if outcome.party == (players, level))

@@ -120,8 +120,8 @@ def test_a_learned_bot_has_inputs_for_the_hint():
     table, colour = hinted_table()
     encoder = GAMES[2].make_encoder()
     view_of(table).encode(encoder)
-    told = {name for name in encoder.position.take_missed() if "place 0 in own hand:" in name}
-    assert told == {f"told of place 0 in own hand: {colour} {rank}" for rank in range(1, 6)}
+    told = {name for name in encoder.position.take_missed() if "place 0 in own hand / col" in name}
+    assert told == {f"told of place 0 in own hand / colour: {colour}"}
 
 
 def in_their_words(move, table):

@@ -3,13 +3,19 @@
 from collections import Counter
 
 import pytest
+from courtiers import Courtiers
+from hanabi import Hanabi
+from hearts import Hearts
 from kit_games import RockPaperScissors, Shop
 from learning_games import Gems, KitDeckBuilder, Pig, PlainDeckBuilder
+from librt.vecs import vec
+from mypy_extensions import i64
 
 import simkit
 from simkit.engine.chance import Chance, deal_chance
 from simkit.engine.general_encoder import GeneralEncoder
 from simkit.engine.inputs import ONE
+from simkit.engine.match import Match
 from simkit.engine.view import View
 from simkit.plan.game_lookup import find_game
 from simkit.rules.shipped import shipped_rule_set
@@ -21,17 +27,17 @@ def set_up(game_class):
     return game, game.make_encoder() or GeneralEncoder(game)
 
 
-def seen(game, encoder, state):
-    """The inputs of the position and of each action, by name. They are scaled so that all fit."""
+def seen(game, encoder, state, bans=(), scale=1 / 64):
+    """The inputs of the position and of each action, by name. At the usual scale, all fit."""
     view = View(game, game.appraiser(), state, Chance(1))
-    view.refresh()
+    Match(view, simkit.UNLOGGED, 1, vec[i64](bans)).next_step()
     both = (encoder.position, encoder.action)
     for inputs in both:
         inputs.use_columns({})
     view.encode(encoder)
     names = [sorted(inputs.take_missed()) for inputs in both]
     for inputs, known in zip(both, names, strict=True):
-        inputs.use_columns(dict.fromkeys(known, 1 / 64))
+        inputs.use_columns(dict.fromkeys(known, scale))
     view.encode(encoder)
     rows = []
     for inputs, known in zip(both, names, strict=True):
@@ -39,7 +45,7 @@ def seen(game, encoder, state):
         for start, end in zip([0, *ends], ends, strict=False):
             rows.append(Counter())
             for entry in inputs.entries.to_list()[start:end]:
-                rows[-1][known[entry >> 16]] += ((entry + 2**15) % 2**16 - 2**15) * 64 / ONE
+                rows[-1][known[entry >> 16]] += ((entry + 2**15) % 2**16 - 2**15) / scale / ONE
     return rows
 
 
@@ -52,6 +58,9 @@ def seen(game, encoder, state):
         PlainDeckBuilder,
         Shop,
         RockPaperScissors,
+        Courtiers,
+        Hanabi,
+        Hearts,
     ],
 )
 def test_what_is_hidden_changes_no_input(game_class):
@@ -136,3 +145,88 @@ def test_a_row_of_cards_with_an_empty_place_shows_each_card_where_it_lies():
         3,
         5,
     ]
+
+
+def positions_of(game, deals):
+    for deal in range(deals):
+        state, chance = game.deal(deal_chance(3, deal), simkit.UNLOGGED), Chance(deal)
+        while not state.over:
+            yield state
+            actions = state.legal_actions()
+            state.apply(actions[chance.below(len(actions))])
+
+
+def moves_seen(game, encoder, state):
+    rows = seen(game, encoder, state, scale=1)[1:]
+    return zip(map(game.describe, state.legal_actions()), rows, strict=True)
+
+
+def test_a_card_that_an_action_names_has_its_chance_to_be_in_a_rivals_hand():
+    game, encoder = set_up(Courtiers)
+    first = game.deal(deal_chance(3, 1), simkit.UNLOGGED)
+    chances = Counter()
+    for state in (first, *[each.copy() for each in positions_of(game, 40)]):
+        observed = state.observe(state.seat)
+        [known] = observed["hand"][1 - state.seat]
+        for move, row in moves_seen(game, encoder, state):
+            chance = row[f"{move.action} card, expected in next hand"]
+            if known != "?":
+                assert chance == (move.card == known)
+                chances[chance] += 1
+            elif state.turn == first.turn:
+                unseen = observed["unseen"]
+                assert chance == pytest.approx(unseen.count(move.card) / len(unseen), abs=0.01)
+    assert min(chances[0], chances[1]) > 0
+
+
+def test_a_card_at_a_place_has_its_chance_to_be_the_next_of_its_suit():
+    game, encoder = set_up(Hanabi)
+    chances = set()
+    for state in positions_of(game, 6):
+        for move, row in moves_seen(game, encoder, state):
+            if move.action == "play":
+                chance = state.chance_to_fit(move.details["place"] - 1)
+                name = "play place in own hand{} / next in its suit in fireworks"
+                assert row[name.format("")] == pytest.approx(chance, abs=0.01)
+                assert row[name.format(", surely")] == (chance == 1)
+                chances.add(chance)
+    assert {0, 1} < chances
+
+
+def test_a_hint_shows_the_cards_that_it_is_about_and_what_it_makes_sure():
+    game, encoder = set_up(Hanabi)
+    for deal in range(5):
+        state = game.deal(deal_chance(3, deal), simkit.UNLOGGED)
+        for move, row in moves_seen(game, encoder, state):
+            if move.action == "hint_rank":
+                rank, hand = move.details["rank"], state.hand[int(move.details["to"][-1]) - 1]
+                name = "hint_rank rank, matches in that seat's hand"
+                count = len(hand.matching(rank=rank))
+                marks = [row[name], row[f"{name} = {count}"]]
+                assert marks == [count, count > 1]
+                sure = row[f"{name}, made sure / next in its suit in fireworks"]
+                assert sure == (count if rank == 1 else 0)
+
+
+def test_a_card_shows_whether_it_is_above_all_of_its_suit_in_the_trick():
+    game, encoder = set_up(Hearts)
+    found = Counter()
+    for state in positions_of(game, 1):
+        for move, row in moves_seen(game, encoder, state) if not state.is_passing else ():
+            card = state.card_named(move.card)
+            ranks = [each.rank for each in state.trick if each.suit == card.suit]
+            assert row["play card / none of its suit in trick"] == (not ranks)
+            is_beaten = max(ranks, default=0) > card.rank
+            assert row["play card / not above its suit in trick"] == is_beaten
+            found[is_beaten] += 1
+    assert len(found) == 2
+
+
+@pytest.mark.parametrize("game_class", [find_game("fungi"), find_game("pilzfest"), KitDeckBuilder])
+def test_every_seat_is_told_of_a_ban(game_class):
+    game, encoder = set_up(game_class)
+    state, card = game.deal(deal_chance(3, 1), simkit.UNLOGGED), game.cards()[2].name
+    for later, name in enumerate(("own", "next")):
+        bans = [2 if seat == (state.seat + later) % state.seats else -1 for seat in range(2)]
+        position = seen(game, encoder, state, bans)[0]
+        assert [each for each in position if " ban: " in each] == [f"{name} ban: {card}"]

@@ -68,10 +68,10 @@ def masters_batch():
     made = plan("fungi", "master")
     net, game = made.bots["master"].net, made.set_up(0, made.parties[0])
     recording = Recording()
-    learner = Learner(Evaluator(game, net), recording, None, 0.0)
+    learner = Learner(Evaluator(game, net), recording, 0.0)
     for deal in range(5):
         learner.finish_game(Simulator(game, [learner] * 2, []).play(1, deal, deal, Log(False)))
-    experience = Experience.of(recording, [], ({}, {}))
+    experience = Experience.of(recording, [], [], ({}, {}))
     header = net.header
     shape = Shape(400, 6000, len(header.position_inputs), len(header.action_inputs))
     figures = experience.figures

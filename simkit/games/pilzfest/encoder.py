@@ -6,9 +6,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from simkit.engine.card_inputs import CardInputs
-from simkit.engine.data_inputs import seat_name
 from simkit.engine.encoder import Encoder
-from simkit.engine.inputs import MOST_MARKED, Input
+from simkit.engine.inputs import MOST_MARKED, Input, seat_name
 from simkit.engine.state import State
 from simkit.games.pilzfest import actions
 from simkit.games.pilzfest.actions import card_of, detail_of, kind_of, step_of, tile_of

@@ -9,6 +9,7 @@ from simkit.bots.net import Exploit, Net
 from simkit.bots.script import ANY
 from simkit.bots.specs import LearnedSpec
 from simkit.discovery.habits import Option, watch
+from simkit.learning.partners import Partners
 from simkit.plan.model import Plan
 from simkit.plan.planner import against_field
 from simkit.runner.local_workers import call_with_worker
@@ -24,10 +25,9 @@ MEASURING_PART = 0.3  # of a nemesis's share
 FEWEST_NEMESIS_GAMES = 500  # in its share of the budget
 FEWEST_NEMESIS_ROUNDS = 10  # which it gets whatever its share of the games, if there is time
 MISTAKES_WITHOUT_LUCK = 0.05  # so that a match in a game without luck is more than one game
-FEWEST_MATCH_GAMES, MOST_MATCH_GAMES = 48, 40_000
-MOST_LOSS = (
-    0.05  # in wins, or in twice the usual margins, that a new net may still turn out to have
-)
+FEWEST_GAIN_GAMES, MOST_GAIN_GAMES = 48, 40_000  # of the old and the new net together
+# What a new net may still turn out to lose, in wins or in twice the usual margins.
+MOST_LOSS = 0.05
 MOST_WATCHED_DEALS = 150
 FEWEST_OFFERS = 30  # of what a bot never takes, for that to be said
 # The rounds of trial deals that these checks have, after those of the training and its curve.
@@ -39,9 +39,8 @@ class Checks:
 
     def __init__(self, plan: Plan, study: Study, games: int) -> None:
         self._plan, self._study, self._games = plan, study, games
-        party = plan.parties[0]
-        self._first = plan.but(line_ups=[each for each in plan.line_ups if each.party == party])
-        self._has_rivals = plan.outcome(*party).sides > 1
+        self._first = plan.at_first_party()
+        self._has_rivals = plan.outcome(*plan.parties[0]).sides > 1
 
     def calls_for_mixing(self, net: Net) -> bool:
         """Return whether a nemesis surely gets further if `net` always takes its favourite."""
@@ -68,7 +67,7 @@ class Checks:
         return Exploit(gain=gain.gain, low=gain.low, high=gain.high, in_points=gain.in_points)
 
     def _best_answer(self, net: Net, share: float) -> Net | None:
-        from simkit.learning.trainer import Partners, Trainer  # JAX is slow to import
+        from simkit.learning.trainer import Trainer  # JAX is slow to import
 
         budget, target = self._study.budget, {TARGET: LearnedSpec.of(net.to_bytes())}
         plan = against_field(self._first.but(bots=target), dict(target), self._games)
@@ -104,7 +103,7 @@ class Checks:
     ) -> list[Gain]:
         """Games that are only played are several times as fast as those that are learned from."""
         before, after = (LearnedSpec.of(it.to_bytes()).but(mistakes=mistakes) for it in (old, new))
-        games = min(max(round(4 * share * self._games), FEWEST_MATCH_GAMES), MOST_MATCH_GAMES)
+        games = min(max(round(4 * share * self._games), FEWEST_GAIN_GAMES), MOST_GAIN_GAMES)
         match = gain_plan(before, after, plan.but(bots={TARGET: before}), games)
         minutes, settings = self._study.budget.minutes, self._study.settings
         deals = on_trial_deals(match, MATCH_DEALS)

@@ -12,6 +12,7 @@ from simkit.bots.specs import BotSpec, LearnedSpec, RandomSpec, ScriptSpec
 from simkit.errors import BadInput
 from simkit.figures.line_ups import match_ups
 from simkit.learning.checkpoint import Done, read_checkpoint, write_checkpoint
+from simkit.learning.partners import Partners
 from simkit.plan.model import LineUp, Plan
 from simkit.plan.planner import against_field
 from simkit.runner.local_workers import Workers
@@ -23,6 +24,7 @@ from simkit.runner.study import (
     temporary_run,
 )
 from simkit.studies.train.checks import HEAD_START, NEMESIS_SHARE, Checks
+from simkit.studies.train.plans import SEARCH_SHARE, find_plans
 from simkit.users_code.processes import defer_stop_signals
 
 if TYPE_CHECKING:
@@ -85,12 +87,15 @@ class Training:
             out.with_name(out.stem + UNFINISHED), question, NET_SUFFIX
         )
         self.name = TRAINED if TRAINED not in plan.bots else "the newer bot"
+        self._plans: dict[str, BotSpec] = {}
         self.done = Done()
 
     def train(self, on_measurement: CurveListener | None = None) -> Net:
         """Train to the end of the budget, giving `on_measurement` each row of the curve."""
         study = self._study
         unfinished, self.done = read_checkpoint(self._checkpoint)
+        if not self._only_rivals:
+            self._plans = find_plans(self._plan.at_first_party(), self._start, study)
         study.pick_up(self.done.games, self.done.seconds)
         trainer = self._make_trainer(unfinished)
         try:
@@ -145,8 +150,10 @@ class Training:
     def _spent(self) -> float:
         """How much of the training was over after its last round, from 0 to 1."""
         done, budget = self.done, self._study.budget
-        seconds = budget.seconds * (1 - FINISHING_SHARE - CHECK_SHARE - NEMESIS_SHARE)
-        return min(max(done.games / (budget.games or inf), done.seconds / seconds), 1.0)
+        begins = SEARCH_SHARE if self._plans else 0.0
+        ends = 1 - FINISHING_SHARE - CHECK_SHARE - NEMESIS_SHARE
+        of_time = (done.seconds / budget.seconds - begins) / (ends - begins)
+        return min(max(done.games / (budget.games or inf), of_time), 1.0)
 
     @property
     def _next_measurement(self) -> float:
@@ -158,26 +165,27 @@ class Training:
         return games and max(round(games * self._next_measurement) - self.done.games, 1)
 
     def _make_trainer(self, unfinished: Net | None) -> "Trainer":
-        from simkit.learning.trainer import Partners, Trainer  # JAX is slow to import
+        from simkit.learning.trainer import Trainer  # JAX is slow to import
 
         plan, start = self._plan, self._start
         earlier = start.net if isinstance(start, LearnedSpec) else None
         teachers = {TEACHER: start} if start and not earlier and start != RandomSpec() else {}
         scripts = [name for name, spec in plan.bots.items() if isinstance(spec, ScriptSpec)]
-        partners = Partners(TEACHER if teachers else None, scripts, SCRIPTS_SHARE)
+        plans = list(self._plans)
+        teacher = None if earlier else next(iter([*plans, *teachers]), None)
+        partners = Partners(teacher, plans or scripts, SCRIPTS_SHARE, plans)
         if self._only_rivals:
             partners = replace(partners, rivals=list(plan.bots), rivals_share=1.0)
             earlier = earlier and earlier.but(mixes=False)
-        games = on_trial_deals(plan, 0).but(bots=plan.bots | teachers)
+        games = on_trial_deals(plan, 0).but(bots=plan.bots | teachers | self._plans)
         return Trainer(games, partners, unfinished or earlier, self.done.games)
 
     def _add_to_curve(self, net: Net, on_measurement: CurveListener | None) -> None:
         """Measure `net` at the first party, always on the same deals."""
         done, plan, study, spent = self.done, self._plan, self._study, self._spent
-        first_party = [each for each in plan.line_ups if each.party == plan.parties[0]]
         wanted = CURVE_SHARE * done.games / spent / MEASUREMENTS / len(plan.bots)
         games = min(max(round(wanted), FEWEST_MATCH_GAMES), MOST_CURVE_GAMES)
-        match = self.match(net, on_trial_deals(plan, 1).but(line_ups=first_party), games)
+        match = self.match(net, on_trial_deals(plan.at_first_party(), 1), games)
         minutes = study.budget.minutes and study.budget.minutes * 2 * CURVE_SHARE / MEASUREMENTS
         with temporary_run(match, study.settings, minutes) as run:
             measured = match_ups(run.results, self.name)
