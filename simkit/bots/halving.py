@@ -51,9 +51,11 @@ class HalvingBot(Bot):
 
     Args:
         iterations: The number of tries for each decision.
+        plays_blindly: Whether the tries are played without regard to what any seat knows.
     """
 
-    def __init__(self, iterations: i64) -> None:
+    def __init__(self, iterations: i64, plays_blindly: bool = False) -> None:
+        self._plays_blindly: Final = plays_blindly
         self._iterations: Final = iterations
 
     def choose(self, view: View) -> int:
@@ -66,6 +68,8 @@ class HalvingBot(Bot):
             for _sample in range(samples):
                 chance = view.chance.split()
                 sample = view.unchecked_sample(chance)
+                if self._plays_blindly:
+                    sample._stop_following()
                 for candidate in candidates:
                     self._iterate(candidate, sample.copy(), chance.copy())
             iterations_left -= samples * len(candidates)

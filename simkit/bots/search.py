@@ -52,7 +52,7 @@ class SearchBot(HalvingBot):
     """
 
     def __init__(self, game: Game, guide: ScriptedBot, iterations: i64) -> None:
-        super().__init__(iterations)
+        super().__init__(iterations, plays_blindly=guide.is_empty)
         self._game: Final = game
         self._guide: Final = guide
         self._appraiser: Final = game.appraiser()

@@ -10,7 +10,7 @@ from simkit.bots.specs import BotSpec, ScriptSpec, scripted_bot
 from simkit.discovery.candidates import Candidate
 from simkit.discovery.decks import Decks, has_built_decks
 from simkit.discovery.population import Search
-from simkit.discovery.scripts import Scripts, as_rival, script_in, script_of
+from simkit.discovery.scripts import Scripts, as_rival, is_blank, script_in, script_of
 from simkit.discovery.strategies import Examiner, Strategy
 from simkit.engine.chance import Chance
 from simkit.kit.game import random_selections
@@ -148,13 +148,13 @@ class Finder:
         """
         roots = []
         for name, base in self._bases.items():
-            is_blank = space.adds_cards = not (base.features() or base.lists or base.learned)
-            part = ROOTS_PART_WITHOUT_BASE if is_blank else ROOTS_PART
-            root = space.candidate(name)
-            if space.has_values(name):
+            space.adds_cards, listed = is_blank(base), space.plain_list(name)
+            part = ROOTS_PART_WITHOUT_BASE if is_blank(base) else ROOTS_PART
+            root, is_a_list = listed or space.candidate(name), bool(listed) or not space.has_values(name)
+            if not is_a_list:
                 root = self._with_better_weights(space, root)
             search = self._search(space, 0, self._span(part / len(self._bases)))
-            roots.append(search.improved(root, adapts, is_a_list=not space.has_values(name)))
+            roots.append(search.improved(root, adapts, is_a_list))
         space.adds_cards = True
         return roots
 

@@ -8,7 +8,7 @@ from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from simkit.bots.scales import measure_scales
-from simkit.bots.script import Script
+from simkit.bots.script import ListEntry, Script
 from simkit.bots.specs import BotSpec, LearnedSpec, RandomSpec, ScriptSpec, scripted_bot
 from simkit.discovery.candidates import Candidate, Start
 from simkit.discovery.changes import Draft, NothingToChange, RandomChange, pick
@@ -20,6 +20,8 @@ from simkit.engine.chance import Chance
 from simkit.engine.game import Game
 from simkit.engine.party import Party
 from simkit.engine.rule_set import CARDS
+from simkit.kit.effects.effect import NO_EFFECT
+from simkit.kit.effects.effect_row import EFFECT
 from simkit.plan.script_files import as_script, beneath_lists
 from simkit.runner.trials import Entrant, Trial, Trials
 
@@ -39,6 +41,7 @@ class _Base(NamedTuple):
     script: Script
     survey: Survey
     gap: float
+    plain_list: Script | None
 
 
 def script_of(name: str, spec: BotSpec) -> Script | None:
@@ -59,6 +62,25 @@ def script_in(candidate: Candidate) -> Script:
 def as_rival(name: str, spec: BotSpec) -> Candidate:
     """Return the bot `spec`, which is called `name`, as a candidate to play against."""
     return Candidate("", name, Entrant(spec))
+
+
+def is_blank(script: Script) -> bool:
+    """Return whether `script` has no liking for any action, and so plays at random."""
+    return not (script.features() or script.lists or script.learned)
+
+
+def _plain_list(game: Game, survey: Survey) -> Script | None:
+    """Return a script that takes the dearest card, if players gain cards and are told how to play.
+
+    It scores only with the dearest card, and keeps to cards without an effect if there are such.
+    """
+    if not (survey.has_usual_choices and survey.gains_cards and any(survey.prices.values())):
+        return None
+    [(move, _)] = Counter(survey.taken_by.values()).most_common(1)
+    cards = sorted((each for each in game.cards() if each.price), key=lambda each: -each.price)
+    others = [each for each in cards[1:] if Option(move, each.name) not in survey.scoring]
+    plain = [each for each in others if NO_EFFECT in each.traits.get(EFFECT, ())]
+    return Script(lists={move: [ListEntry(name=it.name) for it in (cards[0], *(plain or others))]})
 
 
 class Scripts:
@@ -82,7 +104,7 @@ class Scripts:
         self.adds_cards = True
         self._rival = Entrant(rival)
         self._game: Game = trials.plan.set_up(variant, party)
-        self._bases = {name: self._survey(script) for name, script in bases.items()}
+        self._bases = {name: self._base(script) for name, script in bases.items()}
         self._habits: dict[Candidate, Habits] = {}
         self._tries, self._successes = Counter[str](), Counter[str]()
 
@@ -90,20 +112,28 @@ class Scripts:
         games = MOST_SHARE_WATCHED * self._trials.games_until(1)
         return range(1, 1 + min(max(int(games), 1), most))
 
-    def _watched(self, scripts: Sequence[Script], deals: range) -> list[Trial]:
+    def _watched(
+        self, scripts: Sequence[Script], deals: range, rival: Entrant | None = None
+    ) -> list[Trial]:
         entrants = [Entrant(ScriptSpec(script=script)) for script in scripts]
-        return [Trial(each, self._rival, deals, self._party, self._variant) for each in entrants]
+        rival = rival or self._rival
+        return [Trial(each, rival, deals, self._party, self._variant) for each in entrants]
 
-    def _survey(self, script: Script) -> _Base:
-        watched = self._watched(
-            [script, script.but(mistakes=MISTAKES_IN_SURVEY)], self._first_deals(SURVEY_DEALS)
-        )
-        survey = Survey(self._game, *habits_in(self._trials, watched, in_full=True))
+    def _survey(self, script: Script, rival: Entrant | None = None) -> Survey:
+        scripts = [script, script.but(mistakes=MISTAKES_IN_SURVEY)]
+        watched = self._watched(scripts, self._first_deals(SURVEY_DEALS), rival)
+        return Survey(self._game, *habits_in(self._trials, watched, in_full=True))
+
+    def _base(self, script: Script) -> _Base:
+        survey = self._survey(script)
+        plain_list = _plain_list(self._game, survey) if is_blank(script) else None
+        if plain_list:  # random play may never afford the cards that matter most
+            survey = self._survey(plain_list, Entrant(ScriptSpec(script=plain_list)))
         steps = max(LONGEST_GAME * survey.usual.longest, FEWEST_STEPS)
         self._trials.most_steps = max(self._trials.most_steps or 0, steps)
         has_values = script.weights or script.learned
         gap = measure_scales(self._game, scripted_bot(script, self._game)).gap if has_values else 1
-        return _Base(script, survey, gap)
+        return _Base(script, survey, gap, plain_list)
 
     def base_of(self, candidate: Candidate) -> Script:
         """Return the script that `candidate` lies over."""
@@ -170,9 +200,14 @@ class Scripts:
         script = self._bases[base].script
         return bool(script.weights or script.learned or not (script.lists or script.prefer))
 
+    def plain_list(self, base: str) -> Candidate | None:
+        """Return a better start than the blank `base` of this name, if there is a `_plain_list`."""
+        plain = self._bases[base].plain_list
+        return plain and self.candidate(base, plain)
+
     def with_each_weight(self, root: Candidate) -> Iterator[Candidate]:
         """Yield `root` with the weight of each feature moved up and down in turn."""
-        base, survey, gap = self._bases[root.base]
+        base, survey, gap, _ = self._bases[root.base]
         for steps in WEIGHT_STEPS:
             for (feature, usual_range), sign in product(survey.ranges.items(), (1, -1)):
                 draft = Draft(script_in(root), base, survey)
@@ -224,7 +259,7 @@ class Scripts:
         self, parent: Candidate, others: Sequence[Candidate], chance: Chance
     ) -> tuple[str, Candidate]:
         """Return a kind of change and `parent` so changed, by `chance` or after some `others`."""
-        base, survey, gap = self._bases[parent.base]
+        base, survey, gap, _ = self._bases[parent.base]
         has_values = self.has_values(parent.base)
         kinds = RandomChange.KINDS | (RandomChange.WEIGHT_KINDS if has_values else {})
         kinds |= RandomChange.CARD_KINDS if self.adds_cards else {}
@@ -248,7 +283,7 @@ class Scripts:
 
     def priorities_of(self, candidate: Candidate) -> Priorities | None:
         """Return the list by which `candidate` takes cards as numbers, if players gain cards."""
-        base, survey, _ = self._bases[candidate.base]
+        base, survey, *_ = self._bases[candidate.base]
         if not (survey.gains_cards and survey.prices):
             return None
         as_candidate = partial(self.candidate, candidate.base)

@@ -269,6 +269,9 @@ class State:
     def _stepper(self) -> "Stepper":
         return STEPPER
 
+    def _stop_following(self) -> None:
+        """No bot will ask what a seat knows of this sample, so it need not keep track of that."""
+
     def __copy__(self) -> "State":
         """Make a shallow copy. The default would drop the attributes of an uncompiled subclass."""
         state_class: Any = type(self)

@@ -54,7 +54,7 @@ class Knowledge:
 
     def __init__(self, stacks: list[Stack], seats: i64, is_followed: bool) -> None:
         self.stacks: Final = stacks
-        self.is_followed: Final = is_followed
+        self.is_followed = is_followed
         self.unsure: i64 = 0
         self._seats: Final = seats
         self._last_pool: i64 = KNOWN
@@ -67,6 +67,12 @@ class Knowledge:
         clone = Knowledge([stack.copy() for stack in self.stacks], self._seats, self.is_followed)
         clone._last_pool, clone.unsure = self._last_pool, self.unsure
         return clone
+
+    def stop_following(self) -> None:
+        """Forget what the seats know, and follow it no further."""
+        self.is_followed = False
+        for stack in self.stacks:
+            stack.stop_following()
 
     def require(self) -> None:
         """Note the need to follow what the seats know, if the game does not."""

@@ -36,15 +36,19 @@ class Stack:
         self.seats: Final = seats
         self.viewers: Final = viewers
         self.kinds: Final = kinds
-        self.is_followed: Final = is_followed
+        self.is_followed = is_followed
         self.size: i64 = 0
         self.told: dict[int, Facts] | None = None
         self._cards = NO_CELLS  # for each place, the card's row in the card sheet
         # For each place, the pool of each seat. There are none where all may look, or none follow.
         self._pools = NO_CELLS
-        self._width: Final = seats if is_followed and self.is_hidden() else i64(0)
+        self._width: i64 = seats if is_followed and self.is_hidden() else i64(0)
         # Once a large stack is searched: for each kind its copies, and a place that none is above.
         self._index = NO_CELLS
+
+    def stop_following(self) -> None:
+        """Drop the pools and the facts."""
+        self.is_followed, self.told, self._pools, self._width = False, None, NO_CELLS, 0
 
     def is_hidden(self) -> bool:
         """Return whether any seat may not look at these cards."""

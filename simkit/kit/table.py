@@ -392,6 +392,9 @@ class Table(State):
     def _stepper(self) -> Stepper:
         return TABLE_STEPPER
 
+    def _stop_following(self) -> None:
+        self._components.play.knowledge.stop_following()
+
     def _location(self, method: str) -> str:
         function = getattr(type(self), method, None)  # an answer to an effect has none
         return location_of(function) if isinstance(function, FunctionType) else ""

@@ -41,6 +41,20 @@ class SparseRows(NamedTuple):
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
+class Ending(NamedTuple):
+    """How a training game ended.
+
+    Attributes:
+        points: The points of each seat, as the net counts them.
+        payoff: The net's share of the win, as a multiple of a fair share.
+        steps: The length of the game.
+    """
+
+    points: list[float]
+    payoff: float
+    steps: int
+
+
 @dataclass(frozen=True)
 class Experience:
     """What some training games have to teach.
@@ -50,8 +64,7 @@ class Experience:
         actions: The inputs of the legal actions of all decisions, one after another.
         action_counts: The number of legal actions of each decision.
         figures: For each name in `FIGURES`, its number at each decision.
-        final_points: The points, as the net counts them, of each seat at the end of each game.
-        payoffs: For each game, the net's share of the win, as a multiple of a fair share.
+        endings: How each game ended.
         missed_positions: The inputs of positions that the net does not know yet. Each has how often
             it came up, and the sum of the squares of its values.
         missed_actions: The same for the inputs of actions.
@@ -61,8 +74,7 @@ class Experience:
     actions: SparseRows
     action_counts: NDArray[np.int32]
     figures: dict[str, NDArray[np.float32]]
-    final_points: list[float]
-    payoffs: list[float]
+    endings: list[Ending]
     missed_positions: Tallies
     missed_actions: Tallies
 
@@ -71,21 +83,16 @@ class Experience:
 
     @classmethod
     def of(
-        cls,
-        recording: Recording,
-        final_points: list[float],
-        payoffs: list[float],
-        missed: tuple[Tallies, Tallies],
+        cls, recording: Recording, endings: list[Ending], missed: tuple[Tallies, Tallies]
     ) -> Self:
-        """Return a `recording` as arrays, with its `final_points`, `payoffs` and those `missed`."""
+        """Return a `recording` as arrays, with its `endings` and the `missed` inputs."""
         figures = np.asarray(recording.figures, np.float32).reshape(-1, len(FIGURES))
         return cls(
             SparseRows.of(recording.positions),
             SparseRows.of(recording.actions),
             _as_array(recording.action_counts),
             dict(zip(FIGURES, figures.T, strict=True)),
-            final_points,
-            payoffs,
+            endings,
             *missed,
         )
 
@@ -97,8 +104,7 @@ class Experience:
             SparseRows.join([part.actions for part in parts]),
             np.concatenate([part.action_counts for part in parts]),
             {name: np.concatenate([part.figures[name] for part in parts]) for name in FIGURES},
-            [points for part in parts for points in part.final_points],
-            [payoff for part in parts for payoff in part.payoffs],
+            [ending for part in parts for ending in part.endings],
             add_tallies([part.missed_positions for part in parts]),
             add_tallies([part.missed_actions for part in parts]),
         )

@@ -26,6 +26,7 @@ FIRST_SPREADS = {"position": 0.08, "summary": 0.04, "value": 0.05, "action": 0.2
 MOST_UNIT = LARGEST / ONE
 MOST_WEIGHT = (2**15 - 1) / 2**WEIGHT_BITS
 PPO_CLIP = 0.2
+MOST_LOG_RATIO = 1.0  # or one rare action that has become likely would swamp a whole batch
 VALUE_WEIGHT = 4.0
 WEIGHT_DECAY = 0.02
 
@@ -173,7 +174,7 @@ def _loss(layers: Layers, first: Sums, choices: Choices, pace: Pace) -> Any:
     entropy = -jax.ops.segment_sum(jnp.exp(log_chances) * log_chances, decision_of, **by_decision)
 
     taken = log_chances[choices.chosen]
-    ratio = jnp.exp(taken - targets["log_chance"])
+    ratio = jnp.exp(jnp.minimum(taken - targets["log_chance"], MOST_LOG_RATIO))
     limited = jnp.clip(ratio, 1 - PPO_CLIP, 1 + PPO_CLIP)
     gain = jnp.minimum(ratio * targets["advantage"], limited * targets["advantage"])
     policy = jnp.where(pace.imitates, taken, gain + pace.entropy_bonus * entropy)

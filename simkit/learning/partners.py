@@ -39,13 +39,12 @@ class Standings:
         self._plans = partners.plans
         self._payoffs = dict.fromkeys(partners.rivals, FAR_BEHIND)
 
-    def note(self, session: Session, experience: Experience) -> Experience:
-        """Take in the results of a `session`, and return its `experience`."""
+    def note(self, session: Session, experience: Experience) -> None:
+        """Take in the results of a `session`, which has brought this `experience`."""
         if session.rival and session.edits is None:
-            for payoff in experience.payoffs:
-                change = (payoff - self._payoffs[session.rival]) / GAMES_REMEMBERED
+            for ending in experience.endings:
+                change = (ending.payoff - self._payoffs[session.rival]) / GAMES_REMEMBERED
                 self._payoffs[session.rival] += change
-        return experience
 
     def draw(self, names: Sequence[str], generator: np.random.Generator) -> str:
         """Return one of these `names`, drawn by `generator` mostly from those that still win."""

@@ -21,8 +21,9 @@ from simkit.engine.rule_set import CARDS, Row, RuleSet
 from simkit.engine.simulator import Simulator
 from simkit.engine.view import Bot
 from simkit.errors import BadInput, Fault
-from simkit.learning.experience import Experience
+from simkit.learning.experience import Ending, Experience
 from simkit.runner.job import Job, worker_for
+from simkit.runner.trials import capped_at
 from simkit.runner.worker import Worker
 from simkit.users_code.loading import describe_error
 
@@ -46,6 +47,7 @@ class Session(NamedTuple):
         seed: The seed of the deals.
         deals: The numbers of the deals.
         game_length: About how many decisions a game has.
+        most_steps: Where a game is capped, if sooner than by its rules.
         lesson: Whether the net plays `free`, or will `imitate` a teacher throughout. Or one seat
             will `follow` the teacher for a while, `try` an action out, or play under a `ban`.
         teacher: The name of that teacher in the plan, if there is one.
@@ -58,6 +60,7 @@ class Session(NamedTuple):
     seed: int
     deals: range
     game_length: float
+    most_steps: int | None
     lesson: Lesson = "free"
     teacher: str | None = None
     rival: str | None = None
@@ -104,23 +107,25 @@ def _play(worker: Worker, session: Session) -> Experience:
     side_of_seat = outcome.teams or range(outcome.players)
     chance = deal_chance(session.seed, session.deals.start).fork(LESSON_STREAM)
     bans = _bans(game, outcome.players, chance) if session.lesson == "ban" else []
+    capped = capped_at(session.most_steps, game)
     simulators = [
-        Simulator(game, [learner if side == own else rival for side in side_of_seat], bans)
+        Simulator(capped, [learner if side == own else rival for side in side_of_seat], bans)
         for own in range(outcome.sides)
     ]
-    final_points, payoffs = [], []
+    endings = []
     stay = worker.plan.deals_for_each_side(outcome.players)
     for deal in session.deals:
         own = ceil(deal / stay) % len(simulators)
         seats = [seat for seat, side in enumerate(side_of_seat) if side == own]
         learner.orders = _orders(session, teacher, seats, chance)
-        state = simulators[own].play(session.seed, deal, deal, Log(full=False))
+        log = Log(full=False)
+        state = simulators[own].play(session.seed, deal, deal, log)
         learner.finish_game(state)
-        final_points += [evaluator.points(state, seat) for seat in range(outcome.players)]
-        payoffs.append(outcome.win_share(state, seats[0]) * outcome.sides)
+        points = [evaluator.points(state, seat) for seat in range(outcome.players)]
+        endings.append(Ending(points, outcome.win_share(state, seats[0]) * outcome.sides, log.step))
     encoder = evaluator.encoder
     missed = encoder.position.take_missed(), encoder.action.take_missed()
-    return Experience.of(recording, final_points, payoffs, missed)
+    return Experience.of(recording, endings, missed)
 
 
 def _orders(

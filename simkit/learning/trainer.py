@@ -1,12 +1,12 @@
 """One round of training after another: play some games with the net, and fit it to them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from math import ceil
-from statistics import pstdev
+from statistics import median, pstdev
 
 import numpy as np
 
@@ -32,7 +32,7 @@ SHARE_WITH_ONE_EDIT, MOST_GAMES_WITH_ONE_EDIT = 0.01, 500
 LESSON_SHARES: dict[Lesson, float] = {"follow": 0.3, "try": 0.25, "ban": 0.08}  # of the sessions
 # An action that the net is ordered to take ends up as far behind in its preference as it is worse,
 # divided by this. Without that, one that it has given up could sink too far ever to come back.
-ORDERED_TEMPERATURE = 0.05
+ORDERED_TEMPERATURE, MOST_RARITY = 0.05, 30.0
 TEACHER_PULL = 0.3  # the advantage that is added to a teacher's choices, while the net is weaker
 IMITATED_SHARE = 0.06  # of the training, if there is a teacher
 FEWEST_IMITATED_ROUNDS = 6  # of which the first only finds the inputs
@@ -47,6 +47,10 @@ MIXING_ENTROPY_BONUSES = (0.15, 0.05)
 AVERAGED_FROM = 0.55  # of the training
 WIN_WEIGHTS = (0.2, 0.8)  # the margin teaches faster, but in the end it is winning that counts
 MARGIN_WORTH = 0.35  # about the share of a win that being ahead by the usual margin is worth
+
+# A few games that never end would take up most of the time, so they are capped at so many times
+# the usual length, or at so many steps if that is more.
+LONGEST_GAME, FEWEST_STEPS = 5, 500
 
 INPUT_BLOCK = 256  # the layers grow by whole blocks, as each new size must be compiled
 
@@ -95,6 +99,7 @@ class Trainer:
         self._partners = partners
         self._standings = Standings(partners)
         self._game_length = 0.0
+        self._most_steps: dict[Party, int] = {}
         self._edits = games_done
         # Such a deck's numbers are not there to be balanced.
         self._may_edit = suit_and_rank(plan.base.sheets.get(CARDS, ())) is None
@@ -146,16 +151,21 @@ class Trainer:
         self._rounds_to_imitate -= 1
         games = min(self._round_games, most_games or self._round_games)
         sessions = self._sessions(games, imitates)
-        parts = []
+        parts, steps = [], defaultdict(list)
         with closing(workers.map(play_session, self._job, sessions)) as played:
-            noted = map(self._standings.note, sessions, played)
-            while some := list(islice(noted, self._sizes.sessions)):
-                parts.append(Experience.join(some))
-                for each in some if self._header.mixes and progress > AVERAGED_FROM else ():
-                    self._earlier_play.offer(each)
+            pairs = zip(sessions, played, strict=True)
+            while some := list(islice(pairs, self._sizes.sessions)):
+                for session, experience in some:
+                    self._standings.note(session, experience)
+                    steps[session.party] += [ending.steps for ending in experience.endings]
+                    if self._header.mixes and progress > AVERAGED_FROM:
+                        self._earlier_play.offer(experience)
+                parts.append(Experience.join([experience for _, experience in some]))
                 if len(parts[-1]) and not self._is_new:
                     self._fit(parts[-1], progress, imitates)
         self.games_done += games
+        for party, lengths in steps.items():
+            self._most_steps[party] = max(round(LONGEST_GAME * median(lengths)), FEWEST_STEPS)
         self._header = self._header.but(games=self._header.games + games)
         # Games can suddenly get much longer, so a round grows only so fast.
         self._game_length = max(sum(map(len, parts)), 1) / games
@@ -185,7 +195,8 @@ class Trainer:
             has_rivals = partners.rivals and self._plan.outcome(*party).sides > 1
             meets_rival = has_rivals and generator.random() < rivals_share
             numbers = range(int(deals[0]), int(deals[-1]) + 1)
-            session = Session(net, party, self._plan.seed, numbers, self._game_length)
+            most_steps = self._most_steps.get(party)
+            session = Session(net, party, self._plan.seed, numbers, self._game_length, most_steps)
             if meets_rival:
                 session = session._replace(rival=self._standings.draw(partners.rivals, generator))
             if imitates:
@@ -235,7 +246,8 @@ class Trainer:
         margin_gain = MARGIN_WORTH * figures["points_gain"] / margin
         gain = win_weight * figures["win_gain"] + (1 - win_weight) * margin_gain
         advantage = (gain - gain.mean()) / (gain.std() + 1e-6)
-        advantage -= ORDERED_TEMPERATURE * figures["log_chance"] * (figures["source"] != OWN)
+        rarity = np.minimum(-figures["log_chance"], MOST_RARITY)
+        advantage += ORDERED_TEMPERATURE * rarity * (figures["source"] != OWN)
         advantage += TEACHER_PULL * self._standings.shortfall * (figures["source"] == TAUGHT)
         return {
             "win": figures["win"],
@@ -256,7 +268,8 @@ class Trainer:
         self._fitter.make_room(*self._room_for_inputs())
         if self._is_new:
             self._is_new = False
-            spread = pstdev(points for part in parts for points in part.final_points)
+            endings = (ending for part in parts for ending in part.endings)
+            spread = pstdev(points for ending in endings for points in ending.points)
             self._header = header.but(margin=max(spread, 1.0))
             rows = {
                 "position": 1 + len(header.position_inputs),

@@ -13,6 +13,7 @@ from simkit.bots.scales import Scales
 from simkit.bots.search import DECLARED_WIN_WEIGHT
 from simkit.bots.specs import BotSpec
 from simkit.bots.time_limit import run_with_time_limits
+from simkit.engine.game import Game
 from simkit.engine.log import Log
 from simkit.engine.outcomes import as_share, mean_score
 from simkit.engine.party import Party
@@ -115,13 +116,19 @@ def endings_of(
     for own_side in range(outcome.sides):
         is_own = [side == own_side for side in side_of_seat]
         decks = [(trial.entrant if each else trial.rival).deck for each in is_own]
-        seated = with_seats(game, list(filter(None, decks))) if all(decks) else copy(game)
-        vars(seated)["max_steps"] = min(trial.most_steps or game.max_steps, game.max_steps)
+        seated = with_seats(game, list(filter(None, decks))) if all(decks) else game
         bots = [own if each else rival for each in is_own]
-        simulator = Simulator(seated, bots, [], only_results=True)
+        simulator = Simulator(capped_at(trial.most_steps, seated), bots, [], only_results=True)
         for deal in trial.deals:
             log.clear()
             yield simulator.play(worker.plan.seed, deal, deal, log), is_own.index(True), log.step
+
+
+def capped_at(most_steps: int | None, game: Game) -> Game:
+    """Return a copy of `game` that is stopped after the `most_steps`, if it would go on longer."""
+    capped = copy(game)
+    vars(capped)["max_steps"] = min(most_steps or game.max_steps, game.max_steps)
+    return capped
 
 
 def _tally(scales: Scales, worker: Worker, trial: Trial) -> Tally:

@@ -1,6 +1,7 @@
 """Games that a user would write with the kit, each against its peer, on one core."""
 
 import random
+import sys
 import time
 from itertools import count, islice
 from pathlib import Path
@@ -11,6 +12,9 @@ from simkit.engine.view import View
 from simkit.plan.experiment import read_request
 from simkit.plan.planner import make_plan
 from simkit.runner.worker import Worker
+
+sys.path.append(str(Path(__file__).parents[1] / "support"))
+from compiled_play import Player
 
 HERE = Path(__file__).parent
 SUPPORT = HERE.parent / "support"
@@ -73,7 +77,7 @@ class HeartsMatch:
     def __init__(self):
         import pyspiel
 
-        worker = worker_for(HEARTS, "search", 1)
+        worker = Player(HEARTS, bots=["search"]).compile().worker
         self.game = worker.game(0, Party(4))
         self.search = worker.bot(next(iter(worker.plan.bots)), self.game)
         self.their_game = pyspiel.load_game("hearts")

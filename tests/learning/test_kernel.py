@@ -71,7 +71,7 @@ def masters_batch():
     learner = Learner(Evaluator(game, net), recording, 0.0)
     for deal in range(5):
         learner.finish_game(Simulator(game, [learner] * 2, []).play(1, deal, deal, Log(False)))
-    experience = Experience.of(recording, [], [], ({}, {}))
+    experience = Experience.of(recording, [], ({}, {}))
     header = net.header
     shape = Shape(400, 6000, len(header.position_inputs), len(header.action_inputs))
     figures = experience.figures

@@ -352,3 +352,77 @@ class OpenGems(Gems):
     """The same with no luck, as every card is on offer."""
 
     table = OpenShelf
+
+
+class Stall(kit.Table):
+    """Six times, take a Coin or a piece. Pieces score only in a set of five of a kind."""
+
+    shelf = kit.market()
+    purse = kit.pile(per_seat=True)
+
+    def set_up(self):
+        self.shelf.fill()
+
+    def legal_moves(self):
+        for card in self.shelf.kinds():
+            yield self.take, card
+
+    @kit.move
+    def take(self, card):
+        self.shelf.move(card, self.purse[self.seat])
+        if all(len(purse) == 6 for purse in self.purse):
+            self.end_game()
+        else:
+            self.end_turn()
+
+    def score(self, seat):
+        purse = self.purse[seat]
+        return purse.count("Coin") + 12 * (purse.count("Piece 3") >= 5)
+
+
+class Sets(kit.Game):
+    name = "sets"
+    table = Stall
+    card_sheet = (
+        Gem(name="Coin", points=1, count=12),
+        *(Gem(name=f"Piece {number}", count=12) for number in range(1, 9)),
+    )
+
+
+class Doors(kit.Table):
+    """Choose a door, and then take a gem behind it. The left has the best gem and the worst."""
+
+    left = kit.market()
+    right = kit.market()
+    purse = kit.pile(per_seat=True)
+    door = kit.counter()
+
+    def set_up(self):
+        self.left.fill(["Ruby", "Pebble"])
+        self.right.fill(["Opal", "Pearl"])
+
+    def legal_moves(self):
+        if not self.door:
+            return [(self.enter, 1), (self.enter, 2)]
+        return [(self.take, card) for card in (self.left, self.right)[self.door - 1]]
+
+    @kit.move
+    def enter(self, door):
+        self.door = door
+
+    @kit.move
+    def take(self, card):
+        (self.left, self.right)[self.door - 1].move(card, self.purse[self.seat])
+        self.end_game()
+
+    def score(self, seat):
+        return sum(card.points for card in self.purse[seat])
+
+
+class TwoDoors(Gems):
+    name = "doors"
+    table = Doors
+    card_sheet = tuple(
+        Gem(name=name, points=points)
+        for name, points in (("Ruby", 9), ("Pebble", 0), ("Opal", 6), ("Pearl", 5))
+    )

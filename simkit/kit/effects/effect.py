@@ -11,6 +11,7 @@ from simkit.kit.effects.wording import as_sentence, say, write
 from simkit.kit.effects.words import Trigger
 
 MOST_CHARACTERS = 1000
+NO_EFFECT = "no effect"  # the trait of a card that has none
 FORMS = {If: "a condition", Pay: "a price", Choice: "a choice", Loop: "a repeat"}
 
 
@@ -72,7 +73,7 @@ class Effect:
         forms = [trigger.name for trigger in self.parts if trigger is not self.usual]
         forms += [FORMS[type(node)] for node in self.nodes if not isinstance(node, Do)]
         forms += ["a counted amount" for each in self.steps if each.per]
-        kinds = {"effect": names or ["no effect"], DRAWBACK: drawbacks, EFFECT_PART: forms}
+        kinds = {"effect": names or [NO_EFFECT], DRAWBACK: drawbacks, EFFECT_PART: forms}
         return {kind: dict.fromkeys(each, 1.0) for kind, each in kinds.items() if each}
 
     @property

@@ -44,8 +44,8 @@ class Trained:
         nemesis: What a short nemesis does better against the bot than the bot does itself, as its
             `gain` with `low` and `high`, in wins or `in_points`. It is None if the training was too
             short for one, or if the game has no rivals.
-        unused: By the name of a move, the cards that the bot never makes it with, though it often
-            could. "any" stands for the whole move.
+        unused: The cards that the bot never uses though it often could, by the name of the move
+            that it is mostly offered them with. "any" stands for the whole move.
         is_unchanged: Whether the file holds the bot that the training started from, because the
             new one was not shown to be as strong.
     """
@@ -85,7 +85,7 @@ def run_train(
     with open_study(settings, budget) as study:
         training = Training(plan, start, study, out)
         net = training.train(on_measurement)
-        done = training.done
+        done, plan = training.done, training.plan
         checks = Checks(plan, study, done.games)
         is_unchanged = False
         if isinstance(start, LearnedSpec) and not checks.is_as_strong(net, start.net):

@@ -9,6 +9,7 @@ from simkit.bots.net import Exploit, Net
 from simkit.bots.script import ANY
 from simkit.bots.specs import LearnedSpec
 from simkit.discovery.habits import Option, watch
+from simkit.kit.action_codes import DONE
 from simkit.learning.partners import Partners
 from simkit.plan.model import Plan
 from simkit.plan.planner import against_field
@@ -113,16 +114,20 @@ class Checks:
         return self._gains(old, new, plan, share, MISTAKES_WITHOUT_LUCK)
 
     def unused(self, net: Net) -> dict[str, list[str]]:
-        """Return for each move the cards that `net` often could make it with, but never does."""
+        """Return the moves and the cards that `net` never uses, each card by its usual move."""
         plan, entrant = self._first, Entrant(LearnedSpec.of(net.to_bytes()))
         count = min(max(round(WATCHED_SHARE * self._games), 1), MOST_WATCHED_DEALS)
         trial = Trial(entrant, entrant, range(1, count + 1), plan.parties[0])
         work = partial(watch, False, trial=trial)
         habits = call_with_worker(on_trial_deals(plan, WATCHED_DEALS), work)
         cards = {card.name for card in plan.set_up(0, plan.parties[0]).cards()}
-        unused = defaultdict(list)
+        unused, accounted_for = defaultdict(list), {name for _, name in +habits.chosen}
         for (move, name), offers in habits.offered.most_common():
-            is_shunned = offers >= FEWEST_OFFERS and not habits.chosen[Option(move, name)]
-            if is_shunned and (name == ANY or (name in cards and habits.chosen[Option(move, ANY)])):
+            if offers < FEWEST_OFFERS or move == DONE:
+                continue
+            if not habits.chosen[Option(move, ANY)]:
+                unused[move] = [ANY]
+            elif name in cards - accounted_for:
                 unused[move].append(name)
+                accounted_for.add(name)
         return dict(unused)

@@ -7,7 +7,7 @@ from math import inf
 
 from simkit.bots.script import Script
 from simkit.bots.specs import BotSpec, ScriptSpec
-from simkit.discovery.finding import Finder, scales_of, with_set_ups
+from simkit.discovery.finding import Finder, scales_of
 from simkit.plan.model import Plan
 from simkit.plan.planner import against_field
 from simkit.runner.study import Budget, Study
@@ -32,15 +32,14 @@ def find_plans(plan: Plan, start: BotSpec | None, study: Study) -> dict[str, Bot
     scripts = [each.script for each in (start, *plan.bots.values()) if isinstance(each, ScriptSpec)]
     base = next(iter(scripts), Script())
     bots: dict[str, BotSpec] = {BASE: ScriptSpec(script=base)}
-    searched, set_ups = with_set_ups(against_field(plan.but(bots=bots), bots, plan.games))
+    searched = against_field(plan.but(bots=bots), bots, plan.games)
     search = Study(study.settings, budget)  # its games are not among those to learn from
     search.kept_files = study.kept_files
     with open_trials(searched, search, scales_of(plan, base), "train") as trials:
         finder = Finder(trials, {BASE: base}, 1.0)
         if not finder.has_cards_to_gain():
             return {}
-        found = finder.everything(set_ups)
-    strategies = [*found.strategies, *(each.strategy for each in found.set_ups if each.strategy)]
+        strategies = finder.everything(set_ups=()).strategies
     return {
         f"strategy {number}": ScriptSpec(script=strategy.script)
         for number, strategy in enumerate(strategies, 1)

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from simkit.learning.trainer import Trainer
 
 TRAINED = "the new bot"
+SEARCHED = "the best strategy that a search found"
 TEACHER = "the teacher"  # its name in the plan of the training games
 MEASUREMENTS = 10
 # These are shares of the budget.
@@ -56,6 +57,7 @@ class Training:
         only_rivals: Whether every game is against the rivals, to find their weak spots.
 
     Attributes:
+        plan: That plan. If its only rival is `random`, a searched strategy may take its place.
         name: What the net is called among the bots of the plan.
         done: How far the training has got.
 
@@ -76,7 +78,7 @@ class Training:
                 "training needs JAX and Optax, which are large and so are an extra. In simkit's "
                 'folder, install them with: pip install ".[train]"'
             )
-        self._plan = plan
+        self.plan = plan
         self._start = start
         self._head_start = HEAD_START if isinstance(start, LearnedSpec) else 0.0
         self._study = study
@@ -95,7 +97,10 @@ class Training:
         study = self._study
         unfinished, self.done = read_checkpoint(self._checkpoint)
         if not self._only_rivals:
-            self._plans = find_plans(self._plan.at_first_party(), self._start, study)
+            self._plans = find_plans(self.plan.at_first_party(), self._start, study)
+        if self._plans and [*self.plan.bots.values()] == [RandomSpec()]:  # which tells nothing
+            best = {SEARCHED: next(iter(self._plans.values()))}
+            self.plan = against_field(self.plan.but(bots=best), best, self.plan.games)
         study.pick_up(self.done.games, self.done.seconds)
         trainer = self._make_trainer(unfinished)
         try:
@@ -129,7 +134,7 @@ class Training:
         net = trainer.net
         if not (net.header.mixes or self._only_rivals):
             games = round(self.done.games / self._spent)
-            if Checks(self._plan, self._study, games).calls_for_mixing(net):
+            if Checks(self.plan, self._study, games).calls_for_mixing(net):
                 trainer.start_mixing()
         self.done = self.done.but(has_tried_mixing=True)
 
@@ -167,7 +172,7 @@ class Training:
     def _make_trainer(self, unfinished: Net | None) -> "Trainer":
         from simkit.learning.trainer import Trainer  # JAX is slow to import
 
-        plan, start = self._plan, self._start
+        plan, start = self.plan, self._start
         earlier = start.net if isinstance(start, LearnedSpec) else None
         teachers = {TEACHER: start} if start and not earlier and start != RandomSpec() else {}
         scripts = [name for name, spec in plan.bots.items() if isinstance(spec, ScriptSpec)]
@@ -182,7 +187,7 @@ class Training:
 
     def _add_to_curve(self, net: Net, on_measurement: CurveListener | None) -> None:
         """Measure `net` at the first party, always on the same deals."""
-        done, plan, study, spent = self.done, self._plan, self._study, self._spent
+        done, plan, study, spent = self.done, self.plan, self._study, self._spent
         wanted = CURVE_SHARE * done.games / spent / MEASUREMENTS / len(plan.bots)
         games = min(max(round(wanted), FEWEST_MATCH_GAMES), MOST_CURVE_GAMES)
         match = self.match(net, on_trial_deals(plan.at_first_party(), 1), games)

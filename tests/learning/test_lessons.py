@@ -1,0 +1,74 @@
+"""Learning what free play would never come to: a whole plan, and how to do without a card."""
+
+from math import exp
+
+import learning_games
+import pytest
+from learning_games import Sets, TwoDoors
+
+import simkit
+from simkit.bots.learned import Evaluator
+from simkit.bots.learner import OWN, TAUGHT, TRIED, Learner, Recording
+from simkit.bots.orders import Follow, TryOut
+from simkit.engine.log import Log
+from simkit.engine.simulator import Simulator
+from simkit.learning.experience import Experience
+from simkit.plan.experiment import read_request
+from simkit.plan.planner import make_plan
+
+pytestmark = pytest.mark.many_games
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SIMKIT_IN_PROCESS", "1")
+
+
+def figures_of_a_game(order_of):
+    """Those of the first seat's decisions in Fungi, under an order, with the other seat left out."""
+    plan = make_plan(read_request("fungi", {"bots": ["master", "random"]}))
+    game, recording = plan.set_up(0, plan.parties[0]), Recording()
+    learner = Learner(Evaluator(game, plan.bots["master"].net), recording, 1.0)
+    random = plan.bots["random"].make(game)
+    learner.orders = {0: order_of(random)}
+    state = Simulator(game, [learner, random], []).play(1, 1, 1, Log(False))
+    learner.finish_game(state)
+    return Experience.of(recording, [], ({}, {})).figures
+
+
+def test_a_teacher_makes_only_the_first_decisions():
+    sources = figures_of_a_game(lambda teacher: Follow(teacher, 4))["source"].tolist()
+    assert sources[:4] == [TAUGHT] * 4
+    assert set(sources[4:]) == {OWN}
+
+
+def test_an_action_that_is_ordered_counts_for_the_position_only_by_its_own_chance():
+    figures = figures_of_a_game(lambda teacher: TryOut(3, 1))
+    assert figures["source"].tolist().index(TRIED) == 3
+    win, gain, chance = figures["win"], figures["win_gain"], exp(figures["log_chance"][3])
+    assert chance <= 0.5, "it is not the favourite"
+    expected_before, expected = win[2] - gain[2], win[3] - chance * gain[3]
+    assert expected + gain[3] == pytest.approx(win[4], abs=0.02)
+    assert expected_before + gain[2] == pytest.approx(expected + chance * gain[3], abs=0.02)
+
+
+def first_moves(run):
+    rows = run.stored.query("SELECT DISTINCT card FROM actions WHERE card IS NOT NULL").rows()
+    return {card for (card,) in rows}
+
+
+def test_a_bot_that_is_told_of_a_ban_goes_another_way_before_it_meets_the_card():
+    bot = simkit.train(TwoDoors, "doors.npz", games=24_000, jobs=1).file
+    assert first_moves(simkit.run(TwoDoors, bot, games=2, jobs=1)) == {"Ruby"}
+    plan = make_plan(read_request(f"{learning_games.__file__}:TwoDoors", {"bots": [str(bot)]}))
+    game = plan.set_up(0, plan.parties[0])
+    [player] = [spec.make(game) for spec in plan.bots.values()]
+    assert Simulator(game, [player], [0]).play(1, 1, 1, Log(False)).score(0) == 6
+
+
+@pytest.mark.long
+def test_a_plan_that_needs_five_cards_is_found_and_kept():
+    trained = simkit.train(Sets, "sets.npz", games=30_000, jobs=1)
+    run = simkit.run(Sets, trained.file, games=2, jobs=1)
+    assert run.stored.query("SELECT DISTINCT score FROM seats").rows() == [(13,)]
