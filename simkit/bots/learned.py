@@ -18,6 +18,7 @@ from simkit.engine.view import Bot, View
 
 FIRST_PREFERENCE: Final = 2  # the outputs of the value come before the preferences
 STEPS_A_UNIT: Final = 64  # of preference
+LONGEST_ODDS: Final = 25  # against an action that is played at all, beside the favourite
 RATIO_A_STEP: Final = 4228380000  # e to the power of -1 / `STEPS_A_UNIT`, times 2**32
 
 
@@ -115,9 +116,18 @@ class Evaluator:
                 odds[index] = ODDS_BY_STEP[i64(steps)]
         return odds
 
+    def odds_in_play(self) -> vec[i64]:
+        """Return the `odds` without the small share that training leaves to every action."""
+        odds = self.odds()
+        for index in range(len(odds)):
+            odds[index] = max(odds[index] - ODDS_BY_STEP[0] // LONGEST_ODDS, 0)
+        return odds
+
     def chosen_index(self, view: View) -> i64:
         """Return the index of the action that the net takes in `view`, which it may draw."""
-        return drawn_index(self.odds(), view.chance) if self.mixes else self.best_index(view)
+        if self.mixes:
+            return drawn_index(self.odds_in_play(), view.chance)
+        return self.best_index(view)
 
     def win_chance(self) -> float:
         """Return the share of the win that the seat to act can expect, from 0 to 1."""

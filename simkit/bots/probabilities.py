@@ -67,7 +67,7 @@ def _of_net(spec: LearnedSpec, view: View) -> list[int]:
     evaluator = evaluator_of(view.game, spec.net)
     evaluator.evaluate(view)
     if evaluator.mixes:
-        return list(evaluator.odds())
+        return list(evaluator.odds_in_play())
     preferences = [evaluator.preference(index) for index in range(view.legal.size)]
     return [int(each == max(preferences)) for each in preferences]
 

@@ -7,12 +7,11 @@ from math import hypot, inf
 
 from simkit.bots.net import Exploit, Net
 from simkit.bots.script import ANY
-from simkit.bots.specs import LearnedSpec
+from simkit.bots.specs import BotSpec, LearnedSpec
 from simkit.discovery.habits import Option, watch
 from simkit.kit.action_codes import DONE
 from simkit.learning.partners import Partners
 from simkit.plan.model import Plan
-from simkit.plan.planner import against_field
 from simkit.runner.local_workers import call_with_worker
 from simkit.runner.study import Study, on_trial_deals, temporary_run
 from simkit.runner.trials import Entrant, Trial
@@ -21,7 +20,8 @@ from simkit.studies.gains import Gain, gain_plan, gains_in
 TARGET = "the bot"
 HEAD_START = 0.5  # an earlier bot skips the first, boldest part of training, which would undo it
 # These are shares of the budget.
-NEMESIS_SHARE, MIXING_SHARE, SAFEGUARD_SHARE, WATCHED_SHARE = 0.05, 0.06, 0.04, 0.01
+NEMESIS_SHARE, MIXING_SHARE, SAFEGUARD_SHARE, WATCHED_SHARE = 0.05, 0.025, 0.04, 0.01
+LEAST_SAVING = 1 / 3  # of what a nemesis gains, for mixing to be worth it
 MEASURING_PART = 0.3  # of a nemesis's share
 FEWEST_NEMESIS_GAMES = 500  # in its share of the budget
 FEWEST_NEMESIS_ROUNDS = 10  # which it gets whatever its share of the games, if there is time
@@ -44,15 +44,16 @@ class Checks:
         self._has_rivals = plan.outcome(*plan.parties[0]).sides > 1
 
     def calls_for_mixing(self, net: Net) -> bool:
-        """Return whether a nemesis surely gets further if `net` always takes its favourite."""
-        favourite = self.nemesis(net.but(mixes=False), MIXING_SHARE / 2)
+        """Return whether a nemesis gains much less once `net` has been trained a little to mix."""
+        favourite = self.nemesis(net, MIXING_SHARE)
         if favourite is None or favourite.low <= 0:
             return False
-        mixed = self.nemesis(net.but(mixes=True), MIXING_SHARE / 2)
+        mixing = self._trained(net.but(mixes=True), Partners(None, [], 0.0), {}, MIXING_SHARE)
+        mixed = mixing and self.nemesis(mixing, MIXING_SHARE)
         if mixed is None:
             return False
         doubt = hypot(favourite.gain - favourite.low, mixed.high - mixed.gain)
-        return favourite.gain - mixed.gain > doubt
+        return favourite.gain - mixed.gain > max(doubt, LEAST_SAVING * favourite.gain)
 
     def nemesis(self, net: Net, share: float) -> Exploit | None:
         """Train a copy of `net` against it with this `share` of the budget, and say what it gains.
@@ -61,19 +62,22 @@ class Checks:
         """
         if not self._has_rivals or share * self._games < FEWEST_NEMESIS_GAMES:
             return None
-        trained = self._best_answer(net, (1 - MEASURING_PART) * share)
+        target: dict[str, BotSpec] = {TARGET: LearnedSpec.of(net.to_bytes())}
+        partners, part = Partners(None, [TARGET], rivals_share=1.0), 1 - MEASURING_PART
+        trained = self._trained(net.but(mixes=False), partners, target, part * share)
         if trained is None:
             return None
         [gain] = self._gains(net, trained, self._first, MEASURING_PART * share)
         return Exploit(gain=gain.gain, low=gain.low, high=gain.high, in_points=gain.in_points)
 
-    def _best_answer(self, net: Net, share: float) -> Net | None:
+    def _trained(
+        self, net: Net, partners: Partners, bots: dict[str, BotSpec], share: float
+    ) -> Net | None:
+        """Return `net` after a short training, unless this `share` of the budget is too little."""
         from simkit.learning.trainer import Trainer  # JAX is slow to import
 
-        budget, target = self._study.budget, {TARGET: LearnedSpec.of(net.to_bytes())}
-        plan = against_field(self._first.but(bots=target), dict(target), self._games)
-        partners = Partners(None, [TARGET], rivals_share=1.0)
-        trainer = Trainer(on_trial_deals(plan, NEMESIS_DEALS), partners, net.but(mixes=False), 0)
+        budget, plan = self._study.budget, self._first.but(bots=self._first.bots | bots)
+        trainer = Trainer(on_trial_deals(plan, NEMESIS_DEALS), partners, net, 0)
         games, began, spent = share * (budget.games or inf), time.monotonic(), 0.0
         rounds = 0
         with self._study.settings.open_workers() as workers:
@@ -82,6 +86,7 @@ class Checks:
                 rounds += 1
                 of_games = min(trainer.games_done / games, rounds / FEWEST_NEMESIS_ROUNDS)
                 spent = max(of_games, (time.monotonic() - began) / (share * budget.seconds))
+        trainer.finish()
         return trainer.net if rounds >= FEWEST_NEMESIS_ROUNDS / 2 else None
 
     def is_as_strong(self, new: Net, old: Net) -> bool:
