@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 from typing import TypeVar
 
 from simkit.bots.certain_wins import WinFinder
@@ -41,7 +42,7 @@ def probabilities_of(spec: BotSpec, view: View) -> dict[int, float]:
     # A view of its own, so that the stream of whoever asks is left as it was.
     own = View(view.game, view.game.appraiser(), view._state, Chance(0))
     own.legal.add_from(view.legal, 0, view.legal.size)
-    own.banned_card, actions = view.banned_card, view.actions
+    own.banned_card, own.bans, actions = view.banned_card, view.bans, view.actions
     odds: list[int] = [1] * len(actions)
     mistakes, takes_wins = 0.0, False
     if len(actions) == 1 or isinstance(spec, RandomSpec):
@@ -69,14 +70,19 @@ def _of_net(spec: LearnedSpec, view: View) -> list[int]:
     if evaluator.mixes:
         return list(evaluator.odds_in_play())
     preferences = [evaluator.preference(index) for index in range(view.legal.size)]
-    return [int(each == max(preferences)) for each in preferences]
+    return _best_of(preferences)
 
 
 def _of_script(spec: ScriptSpec, view: View) -> list[int]:
     bot = scripted_bot(spec.script, view.game)
     bot.evaluate(view)
     merits = [(-bot.preference_ranks[at], bot.action_values[at]) for at in range(view.legal.size)]
-    return [int(each == max(merits)) for each in merits]
+    return _best_of(merits)
+
+
+def _best_of(merits: list[Any]) -> list[int]:
+    highest = max(merits)
+    return [int(each == highest) for each in merits]
 
 
 def _by_asking(spec: BotSpec, view: View) -> list[int]:

@@ -103,6 +103,9 @@ def _play(worker: Worker, session: Session) -> Experience:
     learner = Learner(evaluator, recording, TRACE, imitates=session.lesson == "imitate")
     teacher = make_bot(session.teacher, game) if session.teacher else None
     rival = make_bot(session.rival, game) if session.rival else learner
+    if session.lesson == "try" and session.net.header.mixes:
+        # The others must not learn to count on mistakes, so their decisions are thrown away.
+        rival = Learner(evaluator, Recording(), TRACE)
     outcome = worker.plan.outcome(*session.party)
     side_of_seat = outcome.teams or range(outcome.players)
     chance = deal_chance(session.seed, session.deals.start).fork(LESSON_STREAM)
@@ -137,7 +140,7 @@ def _orders(
         return dict.fromkeys(range(players), Follow(teacher, WHOLE_GAME))
     seat, decisions = seats[chance.below(len(seats))], session.game_length / players
     # Early choices shape the whole game, and the net must learn to go on from any of them.
-    moment = int(chance.fraction() * chance.fraction() * decisions)
+    moment = int(chance.fraction() * chance.fraction() * (decisions + 1))
     if teacher:
         return {seat: Follow(teacher, 1 + moment)}
     if session.lesson == "try":

@@ -30,9 +30,9 @@ EDITED_SHARE = 0.25  # of the sessions
 # Setting up a game is slow, so edits are kept for this share of the games so far, or so many.
 SHARE_WITH_ONE_EDIT, MOST_GAMES_WITH_ONE_EDIT = 0.01, 500
 LESSON_SHARES: dict[Lesson, float] = {"follow": 0.3, "try": 0.25, "ban": 0.08}  # of the sessions
-# An action that the net is ordered to take ends up as far behind in its preference as it is worse,
-# divided by this. Without that, one that it has given up could sink too far ever to come back.
-ORDERED_TEMPERATURE, MOST_RARITY = 0.05, 30.0
+# The advantage that is added to an ordered action, by minus the logarithm of its chance. It is taken
+# however rare it is, so a bad one would otherwise sink without end, and could never come back.
+BONUS_BY_RARITY = ((3, 0), (8, 0.4), (16, 3))
 TEACHER_PULL = 0.3  # the advantage that is added to a teacher's choices, while the net is weaker
 IMITATED_SHARE = 0.06  # of the training, if there is a teacher
 FEWEST_IMITATED_ROUNDS = 6  # of which the first only finds the inputs
@@ -158,7 +158,7 @@ class Trainer:
                 for session, experience in some:
                     self._standings.note(session, experience)
                     steps[session.party] += [ending.steps for ending in experience.endings]
-                    if self._header.mixes and progress > AVERAGED_FROM:
+                    if self._header.mixes and progress > AVERAGED_FROM and session.lesson == "free":
                         self._earlier_play.offer(experience)
                 parts.append(Experience.join([experience for _, experience in some]))
                 if len(parts[-1]) and not self._is_new:
@@ -201,24 +201,24 @@ class Trainer:
                 session = session._replace(rival=self._standings.draw(partners.rivals, generator))
             if imitates:
                 session = session._replace(lesson="imitate", teacher=partners.teacher)
-            elif not (is_plain or meets_rival):
-                session = self._with_lesson(session)
+            elif is_plain or not meets_rival:
+                session = self._with_lesson(session, only_tries=is_plain)
             if generator.random() < edited_share:
                 session = session._replace(edits=self._edits_for(numbers.start))
             sessions.append(session)
         return sessions
 
-    def _with_lesson(self, session: Session) -> Session:
+    def _with_lesson(self, session: Session, only_tries: bool) -> Session:
         lessons: list[Lesson] = [*LESSON_SHARES, "free"]
         shares = [*LESSON_SHARES.values(), 1 - sum(LESSON_SHARES.values())]
         lesson, plans = (
             lessons[self._generator.choice(len(lessons), p=shares)],
             self._partners.plans,
         )
+        if (only_tries and lesson != "try") or (lesson == "follow" and not plans):
+            return session
         if lesson != "follow":
             return session._replace(lesson=lesson)
-        if not plans:
-            return session
         return session._replace(lesson=lesson, teacher=self._standings.draw(plans, self._generator))
 
     def _edits_for(self, deal: int) -> int:
@@ -246,8 +246,8 @@ class Trainer:
         margin_gain = MARGIN_WORTH * figures["points_gain"] / margin
         gain = win_weight * figures["win_gain"] + (1 - win_weight) * margin_gain
         advantage = (gain - gain.mean()) / (gain.std() + 1e-6)
-        rarity = np.minimum(-figures["log_chance"], MOST_RARITY)
-        advantage += ORDERED_TEMPERATURE * rarity * (figures["source"] != OWN)
+        for_rarity = np.interp(-figures["log_chance"], *zip(*BONUS_BY_RARITY, strict=True))
+        advantage += for_rarity * (figures["source"] != OWN)
         advantage += TEACHER_PULL * self._standings.shortfall * (figures["source"] == TAUGHT)
         return {
             "win": figures["win"],
