@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from typing import Any
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from simkit.bots.certain_wins import WinFinder
 from simkit.bots.specs import (

@@ -148,9 +148,10 @@ class Finder:
         """
         roots = []
         for name, base in self._bases.items():
-            space.adds_cards, listed = is_blank(base), space.plain_list(name)
+            space.adds_cards, plain_list = is_blank(base), space.plain_list(name)
             part = ROOTS_PART_WITHOUT_BASE if is_blank(base) else ROOTS_PART
-            root, is_a_list = listed or space.candidate(name), bool(listed) or not space.has_values(name)
+            is_a_list = plain_list is not None or not space.has_values(name)
+            root = plain_list or space.candidate(name)
             if not is_a_list:
                 root = self._with_better_weights(space, root)
             search = self._search(space, 0, self._span(part / len(self._bases)))

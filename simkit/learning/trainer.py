@@ -1,37 +1,29 @@
 """One round of training after another: play some games with the net, and fit it to them."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from math import ceil
-from statistics import median, pstdev
+from statistics import pstdev
 
 import numpy as np
 
 from simkit.bots.learner import OWN, TAUGHT
 from simkit.bots.net import Header, Net, Points
-from simkit.engine.party import Party
-from simkit.engine.rule_set import CARDS
-from simkit.kit.suits import suit_and_rank
 from simkit.learning.batches import Floats, Shape, shuffled_batches
 from simkit.learning.experience import EvenSample, Experience, add_tallies, with_new_inputs
 from simkit.learning.fitting import Fitter, Pace
-from simkit.learning.partners import Partners, Standings
-from simkit.learning.self_play import Lesson, Session, play_session
+from simkit.learning.partners import Partners
+from simkit.learning.self_play import play_session
+from simkit.learning.sessions import SESSIONS, Sessions
 from simkit.plan.model import Plan
 from simkit.plan.outcome import Outcome
 from simkit.runner.job import Job
 from simkit.runner.local_workers import Workers
 
-SESSIONS = 32  # in a round, however many workers there are
-EDITED_SHARE = 0.25  # of the sessions
-# Setting up a game is slow, so edits are kept for this share of the games so far, or so many.
-SHARE_WITH_ONE_EDIT, MOST_GAMES_WITH_ONE_EDIT = 0.01, 500
-LESSON_SHARES: dict[Lesson, float] = {"follow": 0.3, "try": 0.25, "ban": 0.08}  # of the sessions
-# The advantage that is added to an ordered action, by minus the logarithm of its chance. It is taken
-# however rare it is, so a bad one would otherwise sink without end, and could never come back.
+# The advantage that is added to an ordered action, by minus the logarithm of its chance. It is
+# taken however rare it is, so a bad one would otherwise sink without end, and never come back.
 BONUS_BY_RARITY = ((3, 0), (8, 0.4), (16, 3))
 TEACHER_PULL = 0.3  # the advantage that is added to a teacher's choices, while the net is weaker
 IMITATED_SHARE = 0.06  # of the training, if there is a teacher
@@ -47,10 +39,6 @@ MIXING_ENTROPY_BONUSES = (0.15, 0.05)
 AVERAGED_FROM = 0.55  # of the training
 WIN_WEIGHTS = (0.2, 0.8)  # the margin teaches faster, but in the end it is winning that counts
 MARGIN_WORTH = 0.35  # about the share of a win that being ahead by the usual margin is worth
-
-# A few games that never end would take up most of the time, so they are capped at so many times
-# the usual length, or at so many steps if that is more.
-LONGEST_GAME, FEWEST_STEPS = 5, 500
 
 INPUT_BLOCK = 256  # the layers grow by whole blocks, as each new size must be compiled
 
@@ -94,16 +82,10 @@ class Trainer:
     """
 
     def __init__(self, plan: Plan, partners: Partners, start: Net | None, games_done: int) -> None:
-        self._plan = plan
         self._job = Job.from_plan(plan)
         self._partners = partners
-        self._standings = Standings(partners)
-        self._game_length = 0.0
-        self._most_steps: dict[Party, int] = {}
-        self._edits = games_done
-        # Such a deck's numbers are not there to be balanced.
-        self._may_edit = suit_and_rank(plan.base.sheets.get(CARDS, ())) is None
         self._generator = np.random.default_rng([plan.seed, games_done])
+        self._sessions = Sessions(plan, partners, self._generator)
         self._outcome = plan.outcome(*plan.parties[0])
         self._is_new = start is None
         if start:
@@ -130,8 +112,9 @@ class Trainer:
 
     @property
     def _sizes(self) -> Sizes:
-        is_early = self.games_done * self._game_length < MOST_DECISIONS_IN_SMALL_ROUNDS
-        is_small = self._plan.has_users_code and (is_early or self._game_length < SHORT_GAME)
+        length = self._sessions.game_length
+        is_early = self.games_done * length < MOST_DECISIONS_IN_SMALL_ROUNDS
+        is_small = self._job.has_users_code and (is_early or length < SHORT_GAME)
         return SMALL_ROUNDS if is_small else LARGE_ROUNDS
 
     def start_mixing(self) -> None:
@@ -150,26 +133,24 @@ class Trainer:
         imitates = self._partners.teacher is not None and is_early
         self._rounds_to_imitate -= 1
         games = min(self._round_games, most_games or self._round_games)
-        sessions = self._sessions(games, imitates)
-        parts, steps = [], defaultdict(list)
+        deals = range(self.games_done, self.games_done + games)
+        sessions, parts = self._sessions.draw(self.net, deals, imitates), []
+        is_averaged = self._header.mixes and progress > AVERAGED_FROM
         with closing(workers.map(play_session, self._job, sessions)) as played:
             pairs = zip(sessions, played, strict=True)
             while some := list(islice(pairs, self._sizes.sessions)):
                 for session, experience in some:
-                    self._standings.note(session, experience)
-                    steps[session.party] += [ending.steps for ending in experience.endings]
-                    if self._header.mixes and progress > AVERAGED_FROM and session.lesson == "free":
+                    self._sessions.note(session, experience)
+                    if is_averaged and session.lesson == "free":
                         self._earlier_play.offer(experience)
                 parts.append(Experience.join([experience for _, experience in some]))
                 if len(parts[-1]) and not self._is_new:
                     self._fit(parts[-1], progress, imitates)
         self.games_done += games
-        for party, lengths in steps.items():
-            self._most_steps[party] = max(round(LONGEST_GAME * median(lengths)), FEWEST_STEPS)
+        self._sessions.end_round()
         self._header = self._header.but(games=self._header.games + games)
         # Games can suddenly get much longer, so a round grows only so fast.
-        self._game_length = max(sum(map(len, parts)), 1) / games
-        wanted = int(self._sizes.round / self._game_length)
+        wanted = int(self._sizes.round / self._sessions.game_length)
         self._round_games = max(min(wanted, 8 * games), SESSIONS)
         self._add_inputs(parts)
 
@@ -180,51 +161,6 @@ class Trainer:
         for start in range(0, len(order), SESSIONS):
             some = [kept[at] for at in order[start : start + SESSIONS]]
             self._fit(Experience.join(some), start / len(order), imitates=True)
-
-    def _sessions(self, games: int, imitates: bool) -> list[Session]:
-        net, generator, partners = self.net, self._generator, self._partners
-        parties = self._plan.parties
-        shares = _shares_of(parties)
-        # The right odds are those against itself, and with the cards as they are.
-        rivals_share = 0 if net.header.mixes else partners.rivals_share
-        is_plain = net.header.mixes or rivals_share == 1
-        edited_share = EDITED_SHARE if self._may_edit and not is_plain else 0
-        sessions = []
-        for deals in np.array_split(np.arange(games) + self.games_done, min(SESSIONS, games)):
-            party = parties[generator.choice(len(parties), p=shares)]
-            has_rivals = partners.rivals and self._plan.outcome(*party).sides > 1
-            meets_rival = has_rivals and generator.random() < rivals_share
-            numbers = range(int(deals[0]), int(deals[-1]) + 1)
-            most_steps = self._most_steps.get(party)
-            session = Session(net, party, self._plan.seed, numbers, self._game_length, most_steps)
-            if meets_rival:
-                session = session._replace(rival=self._standings.draw(partners.rivals, generator))
-            if imitates:
-                session = session._replace(lesson="imitate", teacher=partners.teacher)
-            elif is_plain or not meets_rival:
-                session = self._with_lesson(session, only_tries=is_plain)
-            if generator.random() < edited_share:
-                session = session._replace(edits=self._edits_for(numbers.start))
-            sessions.append(session)
-        return sessions
-
-    def _with_lesson(self, session: Session, only_tries: bool) -> Session:
-        lessons: list[Lesson] = [*LESSON_SHARES, "free"]
-        shares = [*LESSON_SHARES.values(), 1 - sum(LESSON_SHARES.values())]
-        lesson, plans = (
-            lessons[self._generator.choice(len(lessons), p=shares)],
-            self._partners.plans,
-        )
-        if (only_tries and lesson != "try") or (lesson == "follow" and not plans):
-            return session
-        if lesson != "follow":
-            return session._replace(lesson=lesson)
-        return session._replace(lesson=lesson, teacher=self._standings.draw(plans, self._generator))
-
-    def _edits_for(self, deal: int) -> int:
-        if deal - self._edits >= min(SHARE_WITH_ONE_EDIT * deal, MOST_GAMES_WITH_ONE_EDIT):
-            self._edits = deal
-        return self._edits
 
     def _fit(self, experience: Experience, progress: float, imitates: bool) -> None:
         counts = experience.action_counts
@@ -248,7 +184,8 @@ class Trainer:
         advantage = (gain - gain.mean()) / (gain.std() + 1e-6)
         for_rarity = np.interp(-figures["log_chance"], *zip(*BONUS_BY_RARITY, strict=True))
         advantage += for_rarity * (figures["source"] != OWN)
-        advantage += TEACHER_PULL * self._standings.shortfall * (figures["source"] == TAUGHT)
+        pull = TEACHER_PULL * self._sessions.standings.shortfall
+        advantage += pull * (figures["source"] == TAUGHT)
         return {
             "win": figures["win"],
             "margin": figures["points"] / margin,
@@ -286,19 +223,6 @@ def _points_played_for(outcome: Outcome) -> Points:
     if outcome.cooperative:
         return "table"
     return "score" if outcome.for_score else "lead"
-
-
-def _shares_of(parties: Sequence[Party]) -> Floats:
-    """Return each party's share of the games. The first gets the most, and at least a third.
-
-    The others share the rest by their numbers of players, as more can go wrong at a crowded table.
-    All levels of the automata at one table count as one party.
-    """
-    tables = [(party.players, party.level is not None) for party in parties[1:]]
-    alike = Counter(tables)
-    others = [table[0] / alike[table] for table in tables]
-    weights = np.array([max(sum(others) / 2, *others, 1), *others])
-    return np.asarray(weights / weights.sum())
 
 
 def _between(ends: tuple[float, float], progress: float) -> float:

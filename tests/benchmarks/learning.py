@@ -1,10 +1,11 @@
 """Train bots for games with no features, and print the rows of docs/bots.md.
 
 Name some of the `PARTS` as arguments to measure only those. In the environment, MINUTES takes the
-place of each training's usual time.
+place of each training's usual time, and TRIALS that of the number of set-ups.
 """
 
 import os
+import random
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,22 +14,26 @@ import simkit
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 import courtiers
+import hanabi
 import learning_games
 import poker
 from learning_games import KitDeckBuilder, MoneyAndOneScribe, OptimalPig, Pig, PlainDeckBuilder
+from planted_plans import kingdom_cards
+from written_strategies import BOROUGHS, MONEY, WRITTEN, write_script
 
 MATCHES = [
     (KitDeckBuilder, MoneyAndOneScribe, 1000),
     (PlainDeckBuilder, MoneyAndOneScribe, 1000),
     (Pig, OptimalPig, 20_000),
 ]
+SET_UPS = int(os.environ.get("TRIALS", 10))
 SEED = 2026  # no bot is trained on it
 
 
-def train(folder, game, name, minutes, seed=1):
+def train(folder, game, name, minutes, seed=1, **options):
     minutes = float(os.environ.get("MINUTES", minutes))
     db, out = Path(folder, "learning.duckdb"), Path(folder, f"{name}.npz")
-    return simkit.train(game, out, minutes=minutes, seed=seed, db=db)
+    return simkit.train(game, out, minutes=minutes, seed=seed, db=db, **options)
 
 
 def measure(folder, game, rival, games):
@@ -89,11 +94,55 @@ def deduction(folder):
     print(f"It names a known card in {sum(watcher.named)} of {len(watcher.named)} chances")
 
 
+class PlainTable(hanabi.HanabiTable):
+    chance_to_fit = None  # the net must do without the author's feature
+
+
+class PlainHanabi(hanabi.Hanabi):
+    table = PlainTable
+
+
+def fireworks(folder):
+    trained = train(folder, f"{__file__}:PlainHanabi", "hanabi", 5, players=2)
+    row = trained.results.filter(bot=trained.bot).row(0, named=True)
+    print(f"Hanabi: {row['score']:.1f} ({row['score_low']:.1f} to {row['score_high']:.1f}) of 25")
+
+
+def wins_of(folder, bot, rival, games, kingdom="any"):
+    options = {"db": Path(folder, "c.duckdb"), "set": {"kingdom": kingdom}, "seed": SEED}
+    run = simkit.run(BOROUGHS, [bot, rival], games=games, log="games", **options)
+    return run.show("head-to-head").filter(bot=Path(bot).stem)["win_share"].item()
+
+
+def deck_builder(folder):
+    """In the environment, BOT names a bot to measure in place of a new one."""
+    bot = os.environ.get("BOT") or train(folder, BOROUGHS, "boroughs", 30).file
+    hag, db = write_script(folder, "hag", WRITTEN["hag"][1]), Path(folder, "c.duckdb")
+    for kingdom in ("any", "Hag"):
+        wins = wins_of(folder, bot, hag, 2000, kingdom)
+        print(
+            f"Against money with the curser, in set-ups with {kingdom}: {wins:.2f} (aim: 0.75)"
+        )
+    run = simkit.run(BOROUGHS, bot, games=200, set={"kingdom": "Shrine"}, db=db.with_stem("s"))
+    buyers = "SELECT DISTINCT game_no, seat FROM actions WHERE action = 'buy' AND card = 'Shrine'"
+    print(f"It buys the trasher in {len(run.stored.query(buyers)) / 400:.2f} (aim: most games)")
+    money, shares = write_script(folder, "plain", MONEY), []
+    for seed in range(SET_UPS):
+        kingdom = random.Random(seed).sample(kingdom_cards(), 10)
+        options = {"set": {"kingdom": kingdom}, "db": db, "out": Path(folder, f"found-{seed}")}
+        best = simkit.discover(BOROUGHS, money, minutes=1, **options).strategies.row(0, named=True)
+        shares.append(wins_of(folder, bot, best["file"], 600, kingdom))
+        print(f"  Against {best['name']}: {shares[-1]:.2f}", flush=True)
+    print(f"Against the best that discover finds: {sum(shares) / SET_UPS:.2f} (aim: 0.47)")
+
+
 PARTS = {
     "matches": matches,
     "leduc": lambda folder: exploit(folder, "leduc", (1, 2, 3), "0.2, and -0.0856 within 0.04"),
     "kuhn": lambda folder: exploit(folder, "kuhn", (1,), "0.02, and -0.0556"),
     "deduction": deduction,
+    "hanabi": fireworks,
+    "deck-builder": deck_builder,
 }
 
 if __name__ == "__main__":

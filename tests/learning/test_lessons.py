@@ -26,7 +26,7 @@ def in_a_folder(tmp_path, monkeypatch):
 
 
 def figures_of_a_game(order_of):
-    """Those of the first seat's decisions in Fungi, under an order, with the other seat left out."""
+    """Those of the first seat's decisions in Fungi, under an order, against random play."""
     plan = make_plan(read_request("fungi", {"bots": ["master", "random"]}))
     game, recording = plan.set_up(0, plan.parties[0]), Recording()
     learner = Learner(Evaluator(game, plan.bots["master"].net), recording, 1.0)
@@ -53,18 +53,13 @@ def test_an_action_that_is_ordered_counts_for_the_position_only_by_its_own_chanc
     assert expected_before + gain[2] == pytest.approx(expected + chance * gain[3], abs=0.02)
 
 
-def first_moves(run):
-    rows = run.stored.query("SELECT DISTINCT card FROM actions WHERE card IS NOT NULL").rows()
-    return {card for (card,) in rows}
-
-
 def test_a_bot_that_is_told_of_a_ban_goes_another_way_before_it_meets_the_card():
     bot = simkit.train(TwoDoors, "doors.npz", games=24_000, jobs=1).file
-    assert first_moves(simkit.run(TwoDoors, bot, games=2, jobs=1)) == {"Ruby"}
     plan = make_plan(read_request(f"{learning_games.__file__}:TwoDoors", {"bots": [str(bot)]}))
     game = plan.set_up(0, plan.parties[0])
     [player] = [spec.make(game) for spec in plan.bots.values()]
-    assert Simulator(game, [player], [0]).play(1, 1, 1, Log(False)).score(0) == 6
+    for bans, best in (([], 9), ([0], 6), ([1], 9)):  # the Ruby is card 0, and the Pebble card 1
+        assert Simulator(game, [player], bans).play(1, 1, 1, Log(False)).score(0) == best
 
 
 @pytest.mark.long
@@ -72,3 +67,12 @@ def test_a_plan_that_needs_five_cards_is_found_and_kept():
     trained = simkit.train(Sets, "sets.npz", games=30_000, jobs=1)
     run = simkit.run(Sets, trained.file, games=2, jobs=1)
     assert run.stored.query("SELECT DISTINCT score FROM seats").rows() == [(13,)]
+
+
+@pytest.mark.long
+def test_the_workers_are_kept_from_one_round_to_the_next(monkeypatch):
+    monkeypatch.delenv("SIMKIT_IN_PROCESS")
+    killed = []
+    monkeypatch.setattr("simkit.users_code.processes._kill", killed.append)
+    assert simkit.train(TwoDoors, "doors.npz", games=400, jobs=1).games == 400
+    assert not killed
