@@ -35,7 +35,7 @@ CHANCES_TAKEN = (1, 1, 1, 2, 3)  # of an action that is tried out, as some pay o
 WHOLE_GAME = 2**60  # decisions
 LESSON_STREAM = 1000  # apart from those of the seats
 
-Lesson = Literal["free", "imitate", "follow", "try", "ban"]
+Lesson = Literal["free", "imitate", "follow", "try"]
 
 
 class Session(NamedTuple):
@@ -49,9 +49,10 @@ class Session(NamedTuple):
         game_length: About how many decisions a game has.
         most_steps: Where a game is capped, if sooner than by its rules.
         lesson: Whether the net plays `free`, or will `imitate` a teacher throughout. Or one seat
-            will `follow` the teacher for a while, `try` an action out, or play under a `ban`.
+            will `follow` the teacher for a while, or `try` an action out.
         teacher: The name of that teacher in the plan, if there is one.
         rival: The name in the plan of the bot that plays the other sides, or None for self-play.
+        ban_share: The share of the games in which one seat may not use some card.
         edits: A number that decides how cards are edited and some names hidden, if they are.
     """
 
@@ -64,6 +65,7 @@ class Session(NamedTuple):
     lesson: Lesson = "free"
     teacher: str | None = None
     rival: str | None = None
+    ban_share: float = 0.0
     edits: int | None = None
 
 
@@ -109,20 +111,23 @@ def _play(worker: Worker, session: Session) -> Experience:
     outcome = worker.plan.outcome(*session.party)
     side_of_seat = outcome.teams or range(outcome.players)
     chance = deal_chance(session.seed, session.deals.start).fork(LESSON_STREAM)
-    bans = _bans(game, outcome.players, chance) if session.lesson == "ban" else []
-    capped = capped_at(session.most_steps, game)
-    simulators = [
-        Simulator(capped, [learner if side == own else rival for side in side_of_seat], bans)
-        for own in range(outcome.sides)
+    capped, cards = capped_at(session.most_steps, game), _number_of_cards(game)
+    line_ups = [
+        [learner if side == own else rival for side in side_of_seat] for own in range(outcome.sides)
     ]
+    simulators = [Simulator(capped, bots, []) for bots in line_ups]
     endings = []
     stay = worker.plan.deals_for_each_side(outcome.players)
     for deal in session.deals:
         own = ceil(deal / stay) % len(simulators)
         seats = [seat for seat, side in enumerate(side_of_seat) if side == own]
         learner.orders = _orders(session, teacher, seats, chance)
-        log = Log(full=False)
-        state = simulators[own].play(session.seed, deal, deal, log)
+        simulator, log = simulators[own], Log(full=False)
+        if cards and chance.fraction() < session.ban_share:
+            bans = [NO_BAN] * outcome.players
+            bans[chance.below(outcome.players)] = chance.below(cards)
+            simulator = Simulator(capped, line_ups[own], bans)
+        state = simulator.play(session.seed, deal, deal, log)
         learner.finish_game(state)
         points = [evaluator.points(state, seat) for seat in range(outcome.players)]
         endings.append(Ending(points, outcome.win_share(state, seats[0]) * outcome.sides, log.step))
@@ -146,13 +151,6 @@ def _orders(
     if session.lesson == "try":
         return {seat: TryOut(moment, CHANCES_TAKEN[chance.below(len(CHANCES_TAKEN))])}
     return {}
-
-
-def _bans(game: Game, players: int, chance: Chance) -> list[int]:
-    bans, cards = [NO_BAN] * players, len(game.cards())
-    if cards:
-        bans[chance.below(players)] = chance.below(cards)
-    return bans
 
 
 @lru_cache(maxsize=8)
@@ -196,6 +194,11 @@ def _edit(row: Row, levers: list[str], chance: Chance) -> Row:
         return type(row).model_validate(cells)
     except ValidationError:
         return row
+
+
+@lru_cache(maxsize=64)
+def _number_of_cards(game: Game) -> int:
+    return len(game.cards())
 
 
 _evaluator_of = lru_cache(maxsize=64)(Evaluator)

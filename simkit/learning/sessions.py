@@ -20,7 +20,8 @@ SESSIONS = 32  # in a round, however many workers there are
 EDITED_SHARE = 0.25  # of the sessions
 # Setting up a game is slow, so edits are kept for this share of the games so far, or so many.
 SHARE_WITH_ONE_EDIT, MOST_GAMES_WITH_ONE_EDIT = 0.01, 500
-LESSON_SHARES: dict[Lesson, float] = {"follow": 0.3, "try": 0.25, "ban": 0.08, "free": 0.37}
+LESSON_SHARES: dict[Lesson, float] = {"follow": 0.3, "try": 0.25, "free": 0.45}
+BAN_SHARE = 0.1  # of the games in self-play
 # A few games that never end would take up most of the time, so they are capped at so many times
 # the usual length, or at so many steps if that is more.
 LONGEST_GAME, FEWEST_STEPS = 5, 500
@@ -76,6 +77,8 @@ class Sessions:
             session = session._replace(lesson=lesson, teacher=teacher)
         elif lesson != "follow" and not session.rival:
             session = session._replace(lesson=lesson)
+        if not (imitates or is_plain or session.rival):
+            session = session._replace(ban_share=BAN_SHARE)
         if self._may_edit and not is_plain and generator.random() < EDITED_SHARE:
             session = session._replace(edits=self._edits_for(session.deals.start))
         return session

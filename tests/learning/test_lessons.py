@@ -54,7 +54,7 @@ def test_an_action_that_is_ordered_counts_for_the_position_only_by_its_own_chanc
 
 
 def test_a_bot_that_is_told_of_a_ban_goes_another_way_before_it_meets_the_card():
-    bot = simkit.train(TwoDoors, "doors.npz", games=24_000, jobs=1).file
+    bot = simkit.train(TwoDoors, "doors.npz", games=40_000, jobs=1).file
     plan = make_plan(read_request(f"{learning_games.__file__}:TwoDoors", {"bots": [str(bot)]}))
     game = plan.set_up(0, plan.parties[0])
     [player] = [spec.make(game) for spec in plan.bots.values()]
