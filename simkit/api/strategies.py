@@ -241,9 +241,10 @@ def train(
         minutes: The time to take. Left out, it is 5 minutes, unless the games are limited.
         games: The number of games to learn from.
         start: A learned bot to go on from, or another bot to imitate at first. Left out, that is
-            the game's `expert` or `greedy` if it has one. With `random` it starts from nothing.
+            the game's `expert` or `greedy` if it has one. With `random` it imitates neither.
         rivals: The bots to measure it against. Left out, they are `expert`, `greedy` or `random`,
-            whichever the game has first, and the learned bot that it goes on from.
+            whichever the game has first, and the learned bot that it goes on from. If the training
+            searches for strategies, the best of those takes the place of `random`.
         every_party: Train for every player count and level of the automata.
         on_measurement: A function that is called with each row of the learning curve, as a dict,
             when that has been measured.

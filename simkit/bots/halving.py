@@ -10,6 +10,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
 
 from simkit.engine.chance import Chance
+from simkit.engine.following import NEEDS
 from simkit.engine.state import State
 from simkit.engine.view import Bot, View
 
@@ -51,7 +52,7 @@ class HalvingBot(Bot):
 
     Args:
         iterations: The number of tries for each decision.
-        plays_blindly: Whether the tries are played without regard to what any seat knows.
+        plays_blindly: Whether no bot asks what a seat knows in the tries, which are then faster.
     """
 
     def __init__(self, iterations: i64, plays_blindly: bool = False) -> None:
@@ -60,7 +61,10 @@ class HalvingBot(Bot):
 
     def choose(self, view: View) -> int:
         """Return the action in `view` that is left after sequential halving of the candidates."""
-        candidates = self._candidates(view)
+        return self._last_left(view, self._plays_blindly)
+
+    def _last_left(self, view: View, is_blind: bool) -> i64:
+        candidates, needs = self._candidates(view), NEEDS.count
         rounds = (len(candidates) - 1).bit_length()
         iterations_left = self._iterations
         while len(candidates) > 1:
@@ -68,10 +72,12 @@ class HalvingBot(Bot):
             for _sample in range(samples):
                 chance = view.chance.split()
                 sample = view.unchecked_sample(chance)
-                if self._plays_blindly:
+                if is_blind:
                     sample._stop_following()
                 for candidate in candidates:
                     self._iterate(candidate, sample.copy(), chance.copy())
+                if is_blind and NEEDS.count != needs:  # the rules rest on what a seat knows
+                    return self._last_left(view, False)
             iterations_left -= samples * len(candidates)
             rounds -= 1
             candidates.sort(key=lambda node: -node.total_reward)

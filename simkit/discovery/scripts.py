@@ -203,7 +203,7 @@ class Scripts:
     def plain_list(self, base: str) -> Candidate | None:
         """Return a better start than the blank `base` of this name, if there is a `_plain_list`."""
         plain = self._bases[base].plain_list
-        return plain and self.candidate(base, plain)
+        return self.candidate(base, plain) if plain else None
 
     def with_each_weight(self, root: Candidate) -> Iterator[Candidate]:
         """Yield `root` with the weight of each feature moved up and down in turn."""

@@ -108,12 +108,11 @@ class Encoder:
             counted: Whether `put_copies` tells how many copies of an action's card it holds.
         """
         zone = CardInputs(name, self.position, self.cards, by_name)
-        self._zones = append(self._zones, zone)
+        self._zones = _with_zone(self._zones, zone)
         if counted:
-            self._counted_zones = append(self._counted_zones, zone)
-            self._copies_inputs = append(
-                self._copies_inputs, self.action.named(f"copies in {name}")
-            )
+            self._counted_zones = _with_zone(self._counted_zones, zone)
+            names = [f"copies in {each.name}" for each in self._counted_zones]
+            self._copies_inputs = vec[Input]([self.action.named(each) for each in names])
         return zone
 
     def put_copies(self, card: i64) -> None:
@@ -174,3 +173,8 @@ class Encoder:
                     value = self._readings.get(self._fallback)
                     self.fallback_values = append(self.fallback_values, value)
             self.action.end_row()
+
+
+def _with_zone(zones: vec[CardInputs], zone: CardInputs) -> vec[CardInputs]:
+    """They are kept by name, as the order in which a worker meets them must not affect a fit."""
+    return vec[CardInputs](sorted([*list(zones), zone], key=lambda each: each.name))

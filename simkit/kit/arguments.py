@@ -152,7 +152,7 @@ class MatchingCards(Argument):
         )
         stack, members = zone.stack, sheet.members(self._kinds)
         is_told = self._is_blind and zone.owner != seat
-        told = stack.facts_of(zone.owner).kinds if is_told else [-1] * stack.size
+        told = components.play.knowledge.told_to(zone.owner if is_told else NOBODY, stack, seat)
         count: i64 = 0
         last: i64 = 0
         for place in range(stack.size):
@@ -204,7 +204,7 @@ class Arguments:
         move, owner = codes.move_of(action), _seat_named_by(action, self._setup)
         found: list[Argument] = []
         for position, value in enumerate(codes.arguments_of(action)):
-            key = (int(move), position, str(value), owner)
+            key = (int(move), position, f"{type(value).__name__} {value}", owner)
             if key not in self._read:
                 self._read[key] = self._meanings(move, position, value, owner)
             found += self._read[key]
@@ -232,7 +232,7 @@ class Arguments:
         return NamedCard(card, self._suits, relations, self._hands, vec[Input](expected))
 
     def _matching_cards(self, name: str, column: str, cell: Any, owner: int) -> list[Argument]:
-        """An argument that is called as a `column` is stands for the cards with that `cell`."""
+        """An argument with the name of a `column` stands for the cards that have that `cell`."""
         sheet = self._setup.sheet
         if not sheet.rows or column == "count" or column not in type(sheet.rows[0]).model_fields:
             return []

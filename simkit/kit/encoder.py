@@ -15,6 +15,7 @@ from simkit.kit.arguments import Argument, Arguments
 from simkit.kit.components import Setup
 from simkit.kit.effects.effect_row import EFFECT
 from simkit.kit.facts import only
+from simkit.kit.knowledge import Knowledge
 from simkit.kit.observation import NO_PLACE, Told, told_of
 from simkit.kit.stack import KNOWN
 from simkit.kit.suits import Group, RelationInputs, Suits
@@ -60,10 +61,10 @@ class BlindZoneInputs:
             [RelationInputs(f"{name} {at}", encoder.position, suits) for at in range(MOST_PLACES)]
         )
 
-    def put(self, zone: Zone, seat: i64) -> None:
-        """Put the cards that `seat` sees in `zone`, and what its owner can be sure of."""
+    def put(self, zone: Zone, seat: i64, knowledge: Knowledge) -> None:
+        """Put the cards that `seat` sees in `zone`, and what its owner has sure `knowledge` of."""
         stack, suits = zone.stack, self._suits
-        for kinds in stack.facts_of(zone.owner).kinds:
+        for kinds in knowledge.told_to(zone.owner, stack, seat):
             self._sure.add(suits.shared_by(kinds))
         self._sure.put()
         for place in range(min(stack.size, MOST_PLACES) if zone.owner != seat else i64(0)):
@@ -152,7 +153,8 @@ class TableEncoder(GeneralEncoder):
         self._reader.forget()
         for name, by_seat in self._blind_zones.items():
             for later in range(seats):
-                by_seat[later].put(components.attributes[name][(seat + later) % seats], seat)
+                blind: Zone = components.attributes[name][(seat + later) % seats]
+                by_seat[later].put(blind, seat, knowledge)
 
     def encode_action(self, action: i64) -> None:
         """Put what `action` is, and what its arguments mean, into `self.action`."""

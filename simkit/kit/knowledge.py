@@ -21,6 +21,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from simkit.engine.chance import Chance
 from simkit.engine.following import NEEDS
+from simkit.engine.log import NOBODY
 from simkit.kit.agreeing_deal import AgreeingDeal
 from simkit.kit.facts import ANY_KIND, only
 from simkit.kit.stack import KNOWN, Stack
@@ -56,6 +57,7 @@ class Knowledge:
         self.stacks: Final = stacks
         self.is_followed = is_followed
         self.unsure: i64 = 0
+        self._left_out: i64 = 0  # the seats that have missed something said of cards that they see
         self._seats: Final = seats
         self._last_pool: i64 = KNOWN
         # What the move that is being made gives away to those who see its card.
@@ -66,6 +68,7 @@ class Knowledge:
         """Return an independent copy."""
         clone = Knowledge([stack.copy() for stack in self.stacks], self._seats, self.is_followed)
         clone._last_pool, clone.unsure = self._last_pool, self.unsure
+        clone._left_out = self._left_out
         return clone
 
     def stop_following(self) -> None:
@@ -115,7 +118,7 @@ class Knowledge:
 
     def tell_which(self, stack: Stack, places: list[int], kinds: int, hearers: i64) -> None:
         """Tell `hearers`, one bit for each seat, which `places` of `stack` hold these `kinds`."""
-        for seat in self._strangers_to(stack, hearers):
+        for seat in self._told(stack, hearers):
             facts = stack.facts_of(seat, True)
             for place in places:
                 facts.kinds[place] &= kinds if only(stack.card(place)) & kinds else ~kinds
@@ -124,7 +127,7 @@ class Knowledge:
     def tell_count(self, stack: Stack, kinds: int, hearers: i64) -> None:
         """Tell `hearers` how many cards of `stack` are of these `kinds`, but not which."""
         count = len([card for card in stack.cards() if only(card) & kinds])
-        for seat in self._strangers_to(stack, hearers):
+        for seat in self._told(stack, hearers):
             facts = stack.facts_of(seat, True)
             facts.hold_at_least(count, kinds)
             facts.hold_at_least(stack.size - count, ~kinds)
@@ -135,7 +138,7 @@ class Knowledge:
         if not stack.holds_any(kinds):
             self.tell_which(stack, list(range(stack.size)), kinds, hearers)
             return
-        for seat in self._strangers_to(stack, hearers):
+        for seat in self._told(stack, hearers):
             facts = stack.facts_of(seat, True)
             facts.hold_at_least(1, kinds)
             facts.draw_conclusions()
@@ -188,6 +191,16 @@ class Knowledge:
         cards = list(_cards_in_pool(self.stacks, seat, pool))
         return sorted([card for card in cards if only(card) & kinds != 0])
 
+    def has_heard(self, seat: i64, owner: i64) -> bool:
+        """Return whether `seat` knows all that an `owner` has been told of cards that it sees."""
+        return seat in (owner, NOBODY) or self._left_out >> seat & 1 == 0
+
+    def told_to(self, owner: i64, stack: Stack, seat: i64) -> list[int]:
+        """Return for each place of `stack` the kinds that `seat` knows its `owner` to allow for."""
+        if owner == NOBODY or not self.has_heard(seat, owner):
+            return [ANY_KIND] * stack.size
+        return stack.facts_of(owner).kinds
+
     def chances_at(self, stack: Stack, place: i64, seat: i64) -> vec[float]:
         """Return the chance of each card to lie at `place` of `stack`, as `seat` sees it."""
         chances, pool = vec[float]([0.0] * stack.kinds), stack.pool(place, seat)
@@ -222,6 +235,11 @@ class Knowledge:
         for card in range(len(copies)):
             if counts[card] > 0:
                 copies[card] += float(places * counts[card]) / float(total)
+
+    def _told(self, stack: Stack, hearers: i64) -> list[int]:
+        """Return those of the `hearers` who learn something when they are told of `stack`."""
+        self._left_out |= stack.viewers & ~hearers
+        return self._strangers_to(stack, hearers)
 
     def _strangers_to(self, stack: Stack, seats: i64) -> list[int]:
         """Return those of `seats`, one bit for each, who are followed and cannot see `stack`."""

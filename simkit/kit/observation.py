@@ -86,13 +86,16 @@ def observe_question(components: Components, question: Question) -> dict[str, An
 def told_of(components: Components, zone: Zone, seat: i64) -> list[Told]:
     """Return what `seat` has been told of the cards in `zone` that it does not know.
 
-    For a zone that all but its owner see, it is what the owner has been told.
+    For a zone that all but its owner see, it is what the owner has been told, unless `seat` has
+    ever been left out of something that was told in private.
     """
     components.play.knowledge.require()
     stack, every_kind = zone.stack, components.setup.sheet.all_kinds
     if stack.told is None:
         return []
     if components.setup.declared.zones[zone.name].seen_by == "others":
+        if not components.play.knowledge.has_heard(seat, zone.owner):
+            return []
         seat = zone.owner
     if not stack.is_told_to(seat):
         return []

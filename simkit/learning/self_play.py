@@ -21,7 +21,7 @@ from simkit.engine.rule_set import CARDS, Row, RuleSet
 from simkit.engine.simulator import Simulator
 from simkit.engine.view import Bot
 from simkit.errors import BadInput, Fault
-from simkit.learning.experience import Ending, Experience
+from simkit.learning.experience import Ending, Experience, Tallies
 from simkit.runner.job import Job, worker_for
 from simkit.runner.trials import capped_at
 from simkit.runner.worker import Worker
@@ -69,6 +69,10 @@ class Session(NamedTuple):
     edits: int | None = None
 
 
+class _SpoiltByEdits(Exception):
+    """A game with edited cards has not ended, as when its money has become worthless."""
+
+
 def play_session(job: Job, session: Session) -> Experience:
     """Play the games of `session` under the plan of `job`, and return the net's decisions.
 
@@ -76,18 +80,18 @@ def play_session(job: Job, session: Session) -> Experience:
         Fault: A user's game or bot failed.
     """
     with worker_for(job) as worker:
+        unedited = partial(_play, worker, session._replace(edits=None))
         if not job.has_users_code:
-            return _play(worker, session)
+            with suppress(_SpoiltByEdits):
+                return _play(worker, session)
+            return unedited()
         if session.edits is not None:
             # A user's rules may rely on their cards as they are.
             with suppress(Exception):
                 return run_with_time_limits(partial(_play, worker, session))
         try:
             worker.game(0, session.party)  # only a game that exists is compiled
-            play = partial(
-                run_with_time_limits, partial(_play, worker, session._replace(edits=None))
-            )
-            return worker.compiled_rules.play(play)
+            return worker.compiled_rules.play(partial(run_with_time_limits, unedited))
         except Exception as error:
             problem = error if isinstance(error, Fault) else f"the game {describe_error(error)}"
             raise Fault(f"{problem}, in a training game. `simkit check` may say more.") from None
@@ -101,6 +105,7 @@ def _play(worker: Worker, session: Session) -> Experience:
         game, evaluator = _edited(worker, session.party, session.seed, session.edits)
         make_bot = worker.make_bot
     evaluator.use(session.net)
+    _take_missed(evaluator)  # those of a session that was broken off
     recording = Recording()
     learner = Learner(evaluator, recording, TRACE, imitates=session.lesson == "imitate")
     teacher = make_bot(session.teacher, game) if session.teacher else None
@@ -124,16 +129,20 @@ def _play(worker: Worker, session: Session) -> Experience:
         learner.orders = _orders(session, teacher, seats, chance)
         simulator, log = simulators[own], Log(full=False)
         if cards and chance.fraction() < session.ban_share:
-            bans = [NO_BAN] * outcome.players
+            bans = [NO_BAN] * worker.plan.most_seats
             bans[chance.below(outcome.players)] = chance.below(cards)
             simulator = Simulator(capped, line_ups[own], bans)
         state = simulator.play(session.seed, deal, deal, log)
+        if state.capped and session.edits is not None:
+            raise _SpoiltByEdits
         learner.finish_game(state)
         points = [evaluator.points(state, seat) for seat in range(outcome.players)]
         endings.append(Ending(points, outcome.win_share(state, seats[0]) * outcome.sides, log.step))
-    encoder = evaluator.encoder
-    missed = encoder.position.take_missed(), encoder.action.take_missed()
-    return Experience.of(recording, endings, missed)
+    return Experience.of(recording, endings, _take_missed(evaluator))
+
+
+def _take_missed(evaluator: Evaluator) -> tuple[Tallies, Tallies]:
+    return evaluator.encoder.position.take_missed(), evaluator.encoder.action.take_missed()
 
 
 def _orders(

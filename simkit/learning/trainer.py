@@ -24,7 +24,7 @@ from simkit.runner.local_workers import Workers
 
 # The advantage that is added to an ordered action, by minus the logarithm of its chance. It is
 # taken however rare it is, so a bad one would otherwise sink without end, and never come back.
-BONUS_BY_RARITY = ((3, 0), (8, 0.4), (16, 3))
+RARITIES, RARITY_BONUSES = (3, 8, 16), (0, 0.4, 3)
 TEACHER_PULL = 0.3  # the advantage that is added to a teacher's choices, while the net is weaker
 IMITATED_SHARE = 0.06  # of the training, if there is a teacher
 FEWEST_IMITATED_ROUNDS = 6  # of which the first only finds the inputs
@@ -182,7 +182,7 @@ class Trainer:
         margin_gain = MARGIN_WORTH * figures["points_gain"] / margin
         gain = win_weight * figures["win_gain"] + (1 - win_weight) * margin_gain
         advantage = (gain - gain.mean()) / (gain.std() + 1e-6)
-        for_rarity = np.interp(-figures["log_chance"], *zip(*BONUS_BY_RARITY, strict=True))
+        for_rarity = np.interp(-figures["log_chance"], RARITIES, RARITY_BONUSES)
         advantage += for_rarity * (figures["source"] != OWN)
         pull = TEACHER_PULL * self._sessions.standings.shortfall
         advantage += pull * (figures["source"] == TAUGHT)

@@ -120,9 +120,7 @@ def deck_builder(folder):
     hag, db = write_script(folder, "hag", WRITTEN["hag"][1]), Path(folder, "c.duckdb")
     for kingdom in ("any", "Hag"):
         wins = wins_of(folder, bot, hag, 2000, kingdom)
-        print(
-            f"Against money with the curser, in set-ups with {kingdom}: {wins:.2f} (aim: 0.75)"
-        )
+        print(f"Against money with the curser, in set-ups with {kingdom}: {wins:.2f} (aim: 0.75)")
     run = simkit.run(BOROUGHS, bot, games=200, set={"kingdom": "Shrine"}, db=db.with_stem("s"))
     buyers = "SELECT DISTINCT game_no, seat FROM actions WHERE action = 'buy' AND card = 'Shrine'"
     print(f"It buys the trasher in {len(run.stored.query(buyers)) / 400:.2f} (aim: most games)")

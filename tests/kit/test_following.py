@@ -12,7 +12,8 @@ from standard_games import Position, duel_with
 
 from simkit import Bot, Chance, Log, kit
 from simkit.bots.random import RandomBot
-from simkit.bots.specs import ScriptSpec
+from simkit.bots.script import Script
+from simkit.bots.specs import ScriptSpec, SearchSpec
 from simkit.engine.following import NEEDS
 from simkit.engine.forcing import ForcedChoice
 from simkit.engine.simulator import Simulator
@@ -159,3 +160,40 @@ def test_random_effects_give_the_same_rows(seed):
     spells = [card_text(rng, language, ["creature", "Wolf"], ["attack"]) for _ in range(3)]
     for game in (short_deck_builder(texts), Position(duel_with(*spells)).game):
         assert rows(game, RandomBot(), True) == rows(game, RandomBot(), False)
+
+
+def test_search_plays_out_rules_that_rest_on_what_a_seat_knows():
+    class Guessing(kit.Table):
+        deck = kit.deck()
+        points = kit.counter(per_seat=True)
+
+        def set_up(self):
+            self.deck.fill()
+            self.deck.shuffle()
+
+        def legal_moves(self):
+            return [self.be_sure, self.wonder]
+
+        @kit.move
+        def be_sure(self):
+            self.points[self.seat] = 2
+            self.end_game()
+
+        @kit.move
+        def wonder(self):
+            self.points[self.seat] = len(self.deck.could_be(0, self.seat))
+            self.end_game()
+
+        def score(self, seat):
+            return self.points[seat]
+
+    class Guess(kit.Game):
+        name = "guess"
+        players = (1,)
+        goal = "score"
+        table = Guessing
+        card_sheet = tuple(kit.Card(name=name) for name in "ABC")
+
+    game = Position(Guess, players=1).game
+    search = SearchSpec(guide=Script(), iterations=8).make(game)
+    assert Simulator(game, [search], []).play(1, 1, 1, Log(full=False)).score(0) == 3

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 from courtiers import Courtiers
-from hanabi import Hanabi
+from hanabi import Hanabi, HanabiTable
 from hearts import Hearts
 from kit_games import RockPaperScissors, Shop
 from learning_games import Gems, KitDeckBuilder, Pig, PlainDeckBuilder
@@ -230,3 +230,33 @@ def test_every_seat_is_told_of_a_ban(game_class):
         bans = [2 if seat == (state.seat + later) % state.seats else -1 for seat in range(2)]
         position = seen(game, encoder, state, bans)[0]
         assert [each for each in position if " ban: " in each] == [f"{name} ban: {card}"]
+
+
+def test_the_order_of_the_inputs_does_not_depend_on_what_an_encoder_has_met_before():
+    game, _ = set_up(KitDeckBuilder)
+    state, orders = game.deal(deal_chance(3, 1), simkit.UNLOGGED), []
+    for earlier in ([2, -1], [-1, 2]):
+        encoder = game.make_encoder()
+        seen(game, encoder, state, earlier)
+        orders.append(list(seen(game, encoder, state, [2, 3])[0]))
+    assert orders[0] == orders[1]
+
+
+class Whispering(HanabiTable):
+    def set_up(self):
+        super().set_up()
+        self.hand[1].tell(colour=self.deck[0].colour, to=1)
+
+
+class Whispers(Hanabi):
+    table = Whispering
+
+
+def test_what_an_owner_is_told_in_private_is_shown_to_nobody_else():
+    game, encoder = set_up(Whispers)
+    state = game.deal(deal_chance(3, 1), simkit.UNLOGGED)
+    assert "facts about cards" in state.observe(1)
+    assert "facts about cards" not in state.observe(0)
+    untold, _ = set_up(Hanabi)
+    same_deal = untold.deal(deal_chance(3, 1), simkit.UNLOGGED)
+    assert seen(game, encoder, state) == seen(untold, untold.make_encoder(), same_deal)

@@ -76,3 +76,9 @@ def test_the_workers_are_kept_from_one_round_to_the_next(monkeypatch):
     monkeypatch.setattr("simkit.users_code.processes._kill", killed.append)
     assert simkit.train(TwoDoors, "doors.npz", games=400, jobs=1).games == 400
     assert not killed
+
+
+def test_a_player_is_trained_against_the_automata_with_some_bans(monkeypatch):
+    monkeypatch.setattr("simkit.learning.sessions.BAN_SHARE", 1.0)
+    options = {"players": 1, "automata": "easy", "start": "master", "rivals": "greedy"}
+    assert simkit.train("pilzfest", "solo.npz", games=20, jobs=1, **options).games == 20

@@ -55,3 +55,16 @@ def test_a_card_that_only_sometimes_fills_a_set_is_not_taken_for_one_that_scores
     scoring = seen_by(lambda space: space.survey_of("base").scoring, entries, monkeypatch)
     bought = {name for move, name in scoring if move == "buy"}
     assert {"Orchard"} <= bought <= {"Palace", "Farmstead", "Cottage", "Orchard"}
+
+
+def test_a_search_without_a_base_starts_from_money_and_knows_of_the_dearest_card(cli, monkeypatch):
+    def everything(finder, set_ups):
+        raise Seen(finder._space(0))
+
+    monkeypatch.setattr(Finder, "everything", everything)
+    with pytest.raises(Seen) as seen:
+        simkit.discover(BOROUGHS, games=40_000, jobs=1, set={"kingdom": KINGDOM})
+    [space] = seen.value.args
+    entries = script_in(space.plain_list("random")).lists["buy"]
+    assert [*map(str, entries)] == ["Palace", "Ducat", "Florin"]
+    assert space.survey_of("random").clocks[0].feature == "palace_left"

@@ -49,7 +49,7 @@ class Checks:
         if favourite is None or favourite.low <= 0:
             return False
         mixing = self._trained(net.but(mixes=True), Partners(None, [], 0.0), {}, MIXING_SHARE)
-        mixed = mixing and self.nemesis(mixing, MIXING_SHARE)
+        mixed = self.nemesis(mixing, MIXING_SHARE) if mixing else None
         if mixed is None:
             return False
         doubt = hypot(favourite.gain - favourite.low, mixed.high - mixed.gain)
