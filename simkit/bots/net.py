@@ -78,10 +78,11 @@ class Header(Model):
     @property
     def is_easily_exploited(self) -> bool:
         """Whether a short nemesis has surely beaten it heavily."""
-        found = self.nemesis
-        if found is None:
-            return False
-        return found.low > (HEAVY_MARGINS * self.margin if found.in_points else HEAVY_WINS)
+        return self.nemesis is not None and self.nemesis.low > self.heavy_gain(self.nemesis)
+
+    def heavy_gain(self, exploit: Exploit) -> float:
+        """Return what counts as beating it heavily, in the unit of an `exploit`."""
+        return HEAVY_MARGINS * self.margin if exploit.in_points else HEAVY_WINS
 
 
 @dataclass(frozen=True, eq=False)

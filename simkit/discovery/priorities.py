@@ -98,8 +98,8 @@ class Priorities:
         self._wishes += [it for it in self._further_wishes() if adds_cards or not it.is_counted]
         self._most_falls = 1  # so a card has at most two entries, which is enough for plain play
         self._entry = cache(self._new_entry)
-        self.numbers = [each.start for each in self._ranges()]
         self._limits = self._ranges()
+        self.numbers = [each.start for each in self._limits]
 
     def _ranges(self) -> list[Range]:
         return [each for wish in self._wishes for each in wish.ranges()]

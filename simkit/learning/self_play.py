@@ -116,7 +116,7 @@ def _play(worker: Worker, session: Session) -> Experience:
     outcome = worker.plan.outcome(*session.party)
     side_of_seat = outcome.teams or range(outcome.players)
     chance = deal_chance(session.seed, session.deals.start).fork(LESSON_STREAM)
-    capped, cards = capped_at(session.most_steps, game), _number_of_cards(game)
+    capped, cards = capped_at(session.most_steps, game), len(game.cards())
     line_ups = [
         [learner if side == own else rival for side in side_of_seat] for own in range(outcome.sides)
     ]
@@ -162,7 +162,7 @@ def _orders(
     return {}
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=4)
 def _edited(worker: Worker, party: Party, seed: int, edits: int) -> tuple[Game, Evaluator]:
     chance = deal_chance(seed, edits).split()
     game = _with_random_edits(worker.plan.game_class, worker.plan.base, party, chance)
@@ -203,11 +203,6 @@ def _edit(row: Row, levers: list[str], chance: Chance) -> Row:
         return type(row).model_validate(cells)
     except ValidationError:
         return row
-
-
-@lru_cache(maxsize=64)
-def _number_of_cards(game: Game) -> int:
-    return len(game.cards())
 
 
 _evaluator_of = lru_cache(maxsize=64)(Evaluator)

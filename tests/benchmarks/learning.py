@@ -27,6 +27,7 @@ MATCHES = [
     (Pig, OptimalPig, 20_000),
 ]
 SET_UPS = int(os.environ.get("TRIALS", 10))
+SEARCHED = 400_000  # games for each set-up, which take about a minute
 SEED = 2026  # no bot is trained on it
 
 
@@ -128,7 +129,9 @@ def deck_builder(folder):
     for seed in range(SET_UPS):
         kingdom = random.Random(seed).sample(kingdom_cards(), 10)
         options = {"set": {"kingdom": kingdom}, "db": db, "out": Path(folder, f"found-{seed}")}
-        best = simkit.discover(BOROUGHS, money, minutes=1, **options).strategies.row(0, named=True)
+        best = simkit.discover(BOROUGHS, money, games=SEARCHED, **options).strategies.row(
+            0, named=True
+        )
         shares.append(wins_of(folder, bot, best["file"], 600, kingdom))
         print(f"  Against {best['name']}: {shares[-1]:.2f}", flush=True)
     print(f"Against the best that discover finds: {sum(shares) / SET_UPS:.2f} (aim: 0.47)")

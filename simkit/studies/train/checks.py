@@ -21,6 +21,7 @@ TARGET = "the bot"
 HEAD_START = 0.5  # an earlier bot skips the first, boldest part of training, which would undo it
 # These are shares of the budget.
 NEMESIS_SHARE, MIXING_SHARE, SAFEGUARD_SHARE, WATCHED_SHARE = 0.05, 0.025, 0.04, 0.01
+NOTABLE_GAIN = 0.25  # of a heavy one. Further training alone gains about so much.
 LEAST_SAVING = 1 / 3  # of what a nemesis gains, for mixing to be worth it
 MEASURING_PART = 0.3  # of a nemesis's share
 FEWEST_NEMESIS_GAMES = 500  # in its share of the budget
@@ -46,7 +47,7 @@ class Checks:
     def calls_for_mixing(self, net: Net) -> bool:
         """Return whether a nemesis gains much less once `net` has been trained a little to mix."""
         favourite = self.nemesis(net, MIXING_SHARE)
-        if favourite is None or favourite.low <= 0:
+        if favourite is None or favourite.low <= NOTABLE_GAIN * net.header.heavy_gain(favourite):
             return False
         mixing = self._trained(net.but(mixes=True), Partners(None, [], 0.0), {}, MIXING_SHARE)
         mixed = self.nemesis(mixing, MIXING_SHARE) if mixing else None
