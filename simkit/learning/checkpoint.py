@@ -20,14 +20,14 @@ class Done(Model):
         seconds: The time that it has taken.
         measurements: How often the net has been measured against its rivals.
         curve: The results of those measurements.
-        has_tried_mixing: Whether it has been found out if the game calls for mixed play.
+        mixing_tests: How often it has been tested whether the game calls for mixed play.
     """
 
     games: int = 0
     seconds: float = 0.0
     measurements: int = 0
     curve: list[dict[str, Any]] = []
-    has_tried_mixing: bool = False
+    mixing_tests: int = 0
 
 
 def read_checkpoint(path: Path) -> tuple[Net | None, Done]:

@@ -33,7 +33,7 @@ LEARNING_RATES = (1.5e-3, 2e-5)
 ENTROPY_BONUSES = (0.03, 0.005)
 # A steady pull toward even odds keeps mixed play from going round in circles, where each habit is
 # dropped for the one that beats it (Rudolph and others, 2025).
-MIXING_ENTROPY_BONUSES = (0.12, 0.01)
+MIXING_ENTROPY_BONUSES = (0.15, 0.05)
 # What circles remain, a net that mixes evens out in the end, by imitating its own earlier play
 # (as in fictitious self-play; Heinrich and Silver, 2016).
 AVERAGED_FROM = 0.55  # of the training

@@ -25,7 +25,7 @@ NOTABLE_GAIN = 0.25  # of a heavy one. Further training alone gains about so muc
 LEAST_SAVING = 1 / 3  # of what a nemesis gains, for mixing to be worth it
 MEASURING_PART = 0.3  # of a nemesis's share
 FEWEST_NEMESIS_GAMES = 500  # in its share of the budget
-FEWEST_NEMESIS_ROUNDS = 10  # which it gets whatever its share of the games, if there is time
+FEWEST_NEMESIS_ROUNDS, MOST_OVERRUN = 10, 2  # it gets the rounds, in up to so many times its time
 MISTAKES_WITHOUT_LUCK = 0.05  # so that a match in a game without luck is more than one game
 FEWEST_GAIN_GAMES, MOST_GAIN_GAMES = 48, 40_000  # of the old and the new net together
 # What a new net may still turn out to lose, in wins or in twice the usual margins.
@@ -85,8 +85,9 @@ class Checks:
             while spent < 1:
                 trainer.train_round(workers, HEAD_START + (1 - HEAD_START) * spent, None)
                 rounds += 1
-                of_games = min(trainer.games_done / games, rounds / FEWEST_NEMESIS_ROUNDS)
-                spent = max(of_games, (time.monotonic() - began) / (share * budget.seconds))
+                of_time = (time.monotonic() - began) / (share * budget.seconds)
+                of_share = max(trainer.games_done / games, of_time)
+                spent = max(min(of_share, rounds / FEWEST_NEMESIS_ROUNDS), of_time / MOST_OVERRUN)
         trainer.finish()
         return trainer.net if rounds >= FEWEST_NEMESIS_ROUNDS / 2 else None
 

@@ -1,5 +1,6 @@
 """One training, which keeps to its budget and picks up from a checkpoint."""
 
+from bisect import bisect
 from collections.abc import Callable
 from dataclasses import replace
 from importlib.util import find_spec
@@ -38,7 +39,7 @@ MEASUREMENTS = 10
 CURVE_SHARE = 0.04
 CHECK_SHARE = 0.04
 FINISHING_SHARE = 0.03
-MIXING_TRIED_AT = 0.35
+MIXING_TESTED_AT = (0.25, 0.45)  # twice, as a short nemesis may miss what there is to find
 FEWEST_MATCH_GAMES, MOST_CURVE_GAMES, MOST_CHECK_GAMES = 24, 2000, 4000  # against one rival
 SCRIPTS_SHARE = 0.2  # of the training games, so that the net does not learn to beat only itself
 CHECKPOINT_SECONDS = 15.0
@@ -108,7 +109,7 @@ class Training:
                 with study.settings.open_workers() as workers:
                     while self._spent < self._next_measurement:
                         self._train_round(trainer, workers)
-                if self._spent >= MIXING_TRIED_AT and not self.done.has_tried_mixing:
+                if bisect(MIXING_TESTED_AT, self._spent) > self.done.mixing_tests:
                     self._try_mixing(trainer)
                 if self._spent == 1:
                     trainer.finish()
@@ -136,7 +137,7 @@ class Training:
             games = round(self.done.games / self._spent)
             if Checks(self.plan, self._study, games).calls_for_mixing(net):
                 trainer.start_mixing()
-        self.done = self.done.but(has_tried_mixing=True)
+        self.done = self.done.but(mixing_tests=self.done.mixing_tests + 1)
 
     def match(self, net: Net, plan: Plan, games: int) -> Plan:
         """Return a plan in which `net` plays so many `games` against each rival at each party."""
