@@ -5,7 +5,6 @@ entry for a card that scores may also wait until the game is late enough. Every 
 lacks gets an entry too, with a limit of none at first.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -87,7 +86,7 @@ class Priorities:
         adds_cards: bool,
     ) -> None:
         self._base, self._survey, self._as_candidate = base, survey, as_candidate
-        [(self._move, _)] = Counter(survey.taken_by.values()).most_common(1)
+        self._move = survey.usual_way_to_take
         self._cards = [name for name, move in survey.taken_by.items() if move == self._move]
         self._scoring = [name for move, name in survey.scoring if move == self._move]
         self.can_build_up = bool(self._scoring and survey.turns and any(survey.prices.values()))

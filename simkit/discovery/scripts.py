@@ -76,7 +76,7 @@ def _plain_list(game: Game, survey: Survey) -> Script | None:
     """
     if not (survey.has_usual_choices and survey.gains_cards and any(survey.prices.values())):
         return None
-    [(move, _)] = Counter(survey.taken_by.values()).most_common(1)
+    move = survey.usual_way_to_take
     cards = sorted((each for each in game.cards() if each.price), key=lambda each: -each.price)
     others = [each for each in cards[1:] if Option(move, each.name) not in survey.scoring]
     plain = [each for each in others if NO_EFFECT in each.traits.get(EFFECT, ())]

@@ -134,6 +134,12 @@ class Survey:
         self.prices = {it.name: it.price for it in game.cards() if it.name in self.taken_by}
         self.ranges = feature_ranges(game, decisions)
 
+    @property
+    def usual_way_to_take(self) -> str:
+        """The move by which the most cards are taken."""
+        [(move, _)] = Counter(self.taken_by.values()).most_common(1)
+        return move
+
     def are_offered_alike(self, names: Iterable[str]) -> bool:
         """Return whether the cards with these `names` can all be taken equally often."""
         return len({self.options[Option(self.taken_by[name], name)] for name in names}) == 1

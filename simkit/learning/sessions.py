@@ -42,7 +42,7 @@ class Sessions:
         self._edits = 0
         self._steps: dict[Party, list[int]] = defaultdict(list)
         self._most_steps: dict[Party, int] = {}
-        self._decisions = self._games = 0
+        self._decisions = 0
         self.standings = Standings(partners)
         self.game_length = 0.0
 
@@ -72,16 +72,19 @@ class Sessions:
             session = session._replace(lesson="imitate", teacher=partners.teacher)
         elif is_plain:
             session = session._replace(lesson="try" if lesson == "try" else "free")
-        elif lesson == "follow" and partners.plans and not session.rival:
-            teacher = self.standings.draw(partners.plans, generator)
-            session = session._replace(lesson=lesson, teacher=teacher)
-        elif lesson != "follow" and not session.rival:
-            session = session._replace(lesson=lesson)
-        if not (imitates or is_plain or session.rival):
-            session = session._replace(ban_share=BAN_SHARE)
+        elif not session.rival:
+            session = self._with_lesson(session, lesson)._replace(ban_share=BAN_SHARE)
         if self._may_edit and not is_plain and generator.random() < EDITED_SHARE:
             session = session._replace(edits=self._edits_for(session.deals.start))
         return session
+
+    def _with_lesson(self, session: Session, lesson: Lesson) -> Session:
+        if lesson != "follow":
+            return session._replace(lesson=lesson)
+        if not self._partners.plans:
+            return session
+        teacher = self.standings.draw(self._partners.plans, self._generator)
+        return session._replace(lesson=lesson, teacher=teacher)
 
     def _edits_for(self, deal: int) -> int:
         if deal - self._edits >= min(SHARE_WITH_ONE_EDIT * deal, MOST_GAMES_WITH_ONE_EDIT):
@@ -93,15 +96,14 @@ class Sessions:
         self.standings.note(session, experience)
         self._steps[session.party] += [ending.steps for ending in experience.endings]
         self._decisions += len(experience)
-        self._games += len(session.deals)
 
     def end_round(self) -> None:
         """Go by the lengths of the games that have been noted."""
         for party, steps in self._steps.items():
             self._most_steps[party] = max(round(LONGEST_GAME * median(steps)), FEWEST_STEPS)
-        self.game_length = max(self._decisions, 1) / self._games
+        self.game_length = max(self._decisions, 1) / sum(map(len, self._steps.values()))
         self._steps.clear()
-        self._decisions = self._games = 0
+        self._decisions = 0
 
 
 def _shares_of(parties: Sequence[Party]) -> Floats:
