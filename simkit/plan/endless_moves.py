@@ -6,6 +6,7 @@ work. It raises `EndlessMove` in any that it has found in the same call of a gam
 
 import ast
 import ctypes
+import gc
 import linecache
 import sys
 import threading
@@ -95,7 +96,8 @@ class _Watcher:
             began = time.process_time()
             time.sleep(POLL_SECONDS)
             # Time in a debugger, or in waiting for a busy machine, does not count.
-            self._look(min(time.process_time() - began, POLL_SECONDS))
+            with _no_garbage_collection():
+                self._look(min(time.process_time() - began, POLL_SECONDS))
 
     def _look(self, seconds: float) -> None:
         earlier, self._calls = self._calls, {}
@@ -128,6 +130,18 @@ class _Watcher:
 
 
 _WATCHER = _Watcher()
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """In Python 3.11 a collection can let a thread free the frame that is being looked at."""
+    if was_enabled := gc.isenabled():
+        gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def watch_moves(game: type[Game]) -> type[Game]:
