@@ -14,7 +14,6 @@ from simkit.engine.ints import Ints
 FEWEST_SIGHTINGS = 3  # in one round, for an input to join the net
 MOST_INPUTS = 4096  # of the position, and of an action
 SMALLEST_SIZE = 0.1  # of an input's usual value, below which it is not scaled up any further
-MOST_KEPT_ENTRIES = 25_000_000  # of four bytes each
 
 Tallies = dict[str, tuple[int, float]]
 
@@ -108,32 +107,6 @@ class Experience:
             add_tallies([part.missed_positions for part in parts]),
             add_tallies([part.missed_actions for part in parts]),
         )
-
-
-class EvenSample:
-    """Some experience from all that it is offered, evenly spaced, in a limited memory.
-
-    Attributes:
-        kept: That experience.
-    """
-
-    def __init__(self) -> None:
-        self.kept: list[Experience] = []
-        self._offers, self._spacing, self._entries = 0, 1, 0
-
-    def offer(self, experience: Experience) -> None:
-        """Keep `experience` if it is its turn."""
-        self._offers += 1
-        if self._offers % self._spacing == 0 and len(experience):
-            self.kept.append(experience)
-            self._entries += _entries_in(experience)
-        if self._entries > MOST_KEPT_ENTRIES:
-            self.kept, self._spacing = self.kept[1::2], 2 * self._spacing
-            self._entries = sum(map(_entries_in, self.kept))
-
-
-def _entries_in(experience: Experience) -> int:
-    return len(experience.positions.entries) + len(experience.actions.entries)
 
 
 def _as_array(numbers: Ints) -> NDArray[np.int32]:

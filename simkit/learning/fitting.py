@@ -27,8 +27,9 @@ MOST_UNIT = LARGEST / ONE
 MOST_WEIGHT = (2**15 - 1) / 2**WEIGHT_BITS
 PPO_CLIP = 0.2
 MOST_LOG_RATIO = 1.0  # or one rare action that has become likely would swamp a whole batch
-VALUE_WEIGHT = 4.0
 WEIGHT_DECAY = 0.02
+RECENT_SHARE = 0.07  # of the steps, over which the recent weights are averaged
+STEPS_PER_AVERAGING = 8
 
 Layers = dict[str, Any]
 OPTIMISER = optax.chain(
@@ -42,11 +43,15 @@ class Pace(NamedTuple):
     Attributes:
         learning_rate: The size of Adam's steps.
         entropy_bonus: How much the net is rewarded for keeping several actions likely.
+        value_weight: How much an error of the value counts beside the preferences.
+        pull: How much the net is rewarded for choosing as its recent weights do on average.
         imitates: Whether the actions taken are a teacher's, to be copied whatever came of them.
     """
 
     learning_rate: float
     entropy_bonus: float
+    value_weight: float
+    pull: float
     imitates: bool
 
 
@@ -74,6 +79,8 @@ class Fitter:
             name: jnp.asarray(layer, jnp.float32) for name, layer in layers.items()
         }
         self._state = OPTIMISER.init(self.layers)
+        self._recent: Layers | None = None
+        self._averagings = 0
 
     @classmethod
     def fresh(cls, generator: np.random.Generator) -> "Fitter":
@@ -109,7 +116,8 @@ class Fitter:
             missing = rows.get(getattr(path[-1], "key", ""), 0) - len(np.atleast_1d(array))
             return np.pad(array, ((0, missing), (0, 0))) if missing > 0 else array
 
-        self.layers, self._state = jax.tree.map_with_path(pad, (self.layers, self._state))
+        padded = jax.tree.map_with_path(pad, (self.layers, self._recent, self._state))
+        self.layers, self._recent, self._state = padded
 
     def scatter_inputs(self, generator: np.random.Generator, counts: dict[str, int]) -> None:
         """Give the first `counts` rows of each input layer weights that `generator` draws."""
@@ -121,9 +129,17 @@ class Fitter:
     def fit(self, batches: Iterable[Batch], pace: Pace) -> None:
         """Take one step of the optimiser for each of `batches`, at the given `pace`."""
         with ThreadPoolExecutor(1) as thread:
-            for batch in batches:
-                gradients = _gradients(self.layers, batch, pace, thread)
+            for number, batch in enumerate(batches):
+                if pace.pull and number % STEPS_PER_AVERAGING == 0:
+                    self._average()
+                recent = _preferences(self._recent, batch, thread) if self._recent else 0.0
+                gradients = _gradients(self.layers, recent, batch, pace, thread)
                 self.layers, self._state = _step(self.layers, self._state, gradients, pace)
+
+    def _average(self) -> None:
+        self._averagings += 1
+        rate = min(1 / (RECENT_SHARE * self._averagings), 1.0)
+        self._recent = _moved_toward(self.layers, self._recent or self.layers, rate)
 
 
 def first_sums(layers: Layers, batch: Batch, thread: Executor) -> Sums:
@@ -163,7 +179,16 @@ def _activate(sums: jax.Array | Floats) -> jax.Array:
     return jnp.clip(sums, 0, MOST_UNIT)
 
 
-def _loss(layers: Layers, first: Sums, choices: Choices, pace: Pace) -> Any:
+_forward = jax.jit(forward)
+_moved_toward = jax.jit(optax.incremental_update)
+
+
+def _preferences(layers: Layers, batch: Batch, thread: Executor) -> Any:
+    return _forward(layers, first_sums(layers, batch, thread), batch.choices.decision_of)[2]
+
+
+def _loss(layers: Layers, first: Sums, recent: Any, choices: Choices, pace: Pace) -> Any:
+    """`recent` has the preference of the recent weights for each action."""
     targets, decision_of = choices.targets, choices.decision_of
     win, margin, preferences = forward(layers, first, decision_of)
     by_decision: dict[str, Any] = {"num_segments": len(win), "indices_are_sorted": True}
@@ -171,24 +196,26 @@ def _loss(layers: Layers, first: Sums, choices: Choices, pace: Pace) -> Any:
     behind = preferences - highest[decision_of]
     totals = jax.ops.segment_sum(jnp.exp(behind), decision_of, **by_decision)
     log_chances = behind - jnp.log(totals[decision_of])
-    entropy = -jax.ops.segment_sum(jnp.exp(log_chances) * log_chances, decision_of, **by_decision)
+    # But for a constant, the pull is on the Kullback-Leibler divergence from the recent chances.
+    bonuses = pace.pull * (recent - log_chances) - pace.entropy_bonus * log_chances
+    bonus = jax.ops.segment_sum(jnp.exp(log_chances) * bonuses, decision_of, **by_decision)
 
     taken = log_chances[choices.chosen]
     ratio = jnp.exp(jnp.minimum(taken - targets["log_chance"], MOST_LOG_RATIO))
     limited = jnp.clip(ratio, 1 - PPO_CLIP, 1 + PPO_CLIP)
     gain = jnp.minimum(ratio * targets["advantage"], limited * targets["advantage"])
-    policy = jnp.where(pace.imitates, taken, gain + pace.entropy_bonus * entropy)
+    policy = jnp.where(pace.imitates, taken, gain + bonus)
     error = (2 * (win - targets["win"])) ** 2 + 2 * optax.huber_loss(margin, targets["margin"])
-    return ((VALUE_WEIGHT * error - policy) * choices.is_real).mean()
+    return ((pace.value_weight * error - policy) * choices.is_real).mean()
 
 
 _gradients_of_loss = jax.jit(jax.grad(_loss, argnums=(0, 1)))
 
 
-def _gradients(layers: Layers, batch: Batch, pace: Pace, thread: Executor) -> Layers:
+def _gradients(layers: Layers, recent: Any, batch: Batch, pace: Pace, thread: Executor) -> Layers:
     later_layers = {name: layers[name] for name in ("summary", "value")}
     first = first_sums(layers, batch, thread)
-    gradients, of_sums = _gradients_of_loss(later_layers, first, batch.choices, pace)
+    gradients, of_sums = _gradients_of_loss(later_layers, first, recent, batch.choices, pace)
     of_positions, of_actions = map(np.asarray, of_sums)
     position = thread.submit(
         lambda: np.vstack([of_positions.sum(axis=0), batch.positions.T @ of_positions])

@@ -5,8 +5,6 @@ from functools import lru_cache, partial
 from math import ceil
 from typing import Literal, NamedTuple
 
-from pydantic import ValidationError
-
 from simkit.bots.learned import Evaluator
 from simkit.bots.learner import Learner, Recording
 from simkit.bots.net import Net
@@ -17,10 +15,10 @@ from simkit.engine.game import Game
 from simkit.engine.log import Log
 from simkit.engine.match import NO_BAN
 from simkit.engine.party import Party
-from simkit.engine.rule_set import CARDS, Row, RuleSet
 from simkit.engine.simulator import Simulator
 from simkit.engine.view import Bot
-from simkit.errors import BadInput, Fault
+from simkit.errors import Fault
+from simkit.learning.edited_cards import with_random_edits
 from simkit.learning.experience import Ending, Experience, Tallies
 from simkit.runner.job import Job, worker_for
 from simkit.runner.trials import capped_at
@@ -29,8 +27,6 @@ from simkit.users_code.loading import describe_error
 
 TRACE = 0.85  # the lambda with which decisions are judged, as `Learner` explains
 UNNAMED_SHARE = 0.15  # of the cards, in games with edited cards
-EDITED_SHARE = 0.3  # of the cards, likewise
-STEPS = (-2, -1, -1, 1, 1, 2)
 CHANCES_TAKEN = (1, 1, 1, 2, 3)  # of an action that is tried out, as some pay only in numbers
 WHOLE_GAME = 2**60  # decisions
 LESSON_STREAM = 1000  # apart from those of the seats
@@ -54,6 +50,7 @@ class Session(NamedTuple):
         rival: The name in the plan of the bot that plays the other sides, or None for self-play.
         ban_share: The share of the games in which one seat may not use some card.
         edits: A number that decides how cards are edited and some names hidden, if they are.
+        new_effects: Whether those edits are made-up effects, and not changed numbers.
     """
 
     net: Net
@@ -67,6 +64,7 @@ class Session(NamedTuple):
     rival: str | None = None
     ban_share: float = 0.0
     edits: int | None = None
+    new_effects: bool = False
 
 
 class _SpoiltByEdits(Exception):
@@ -102,7 +100,8 @@ def _play(worker: Worker, session: Session) -> Experience:
         game, make_bot = worker.game(0, session.party), worker.bot
         evaluator = _evaluator_of(game)
     else:
-        game, evaluator = _edited(worker, session.party, session.seed, session.edits)
+        edits = session.edits, session.new_effects
+        game, evaluator = _edited(worker, session.party, session.seed, *edits)
         make_bot = worker.make_bot
     evaluator.use(session.net)
     _take_missed(evaluator)  # those of a session that was broken off
@@ -110,13 +109,11 @@ def _play(worker: Worker, session: Session) -> Experience:
     learner = Learner(evaluator, recording, TRACE, imitates=session.lesson == "imitate")
     teacher = make_bot(session.teacher, game) if session.teacher else None
     rival = make_bot(session.rival, game) if session.rival else learner
-    if session.lesson == "try" and session.net.header.mixes:
-        # The others must not learn to count on mistakes, so their decisions are thrown away.
-        rival = Learner(evaluator, Recording(), TRACE)
     outcome = worker.plan.outcome(*session.party)
     side_of_seat = outcome.teams or range(outcome.players)
     chance = deal_chance(session.seed, session.deals.start).fork(LESSON_STREAM)
-    capped, cards = capped_at(session.most_steps, game), len(game.cards())
+    capped = capped_at(session.most_steps, game)
+    cards = len(game.cards()) if session.ban_share else 0
     line_ups = [
         [learner if side == own else rival for side in side_of_seat] for own in range(outcome.sides)
     ]
@@ -162,47 +159,17 @@ def _orders(
     return {}
 
 
-@lru_cache(maxsize=4)
-def _edited(worker: Worker, party: Party, seed: int, edits: int) -> tuple[Game, Evaluator]:
+@lru_cache(maxsize=8)
+def _edited(
+    worker: Worker, party: Party, seed: int, edits: int, new_effects: bool
+) -> tuple[Game, Evaluator]:
     chance = deal_chance(seed, edits).split()
-    game = _with_random_edits(worker.plan.game_class, worker.plan.base, party, chance)
+    game = with_random_edits(worker.plan.game_class, worker.plan.base, party, chance, new_effects)
     evaluator = Evaluator(game)
     is_named = evaluator.encoder.cards.is_named
     for card in range(len(is_named)):
         is_named[card] = chance.fraction() >= UNNAMED_SHARE
     return game, evaluator
-
-
-def _with_random_edits(game: type[Game], rule_set: RuleSet, party: Party, chance: Chance) -> Game:
-    """Set up `game` with one number of some cards a little higher or lower, unless it refuses.
-
-    From such games a net learns what a card's values do.
-    """
-    rows = rule_set.sheets.get(CARDS, ())
-    levers = [lever.column for lever in game.levers.get(CARDS, ())]
-    edited = [
-        _edit(row, levers, chance) if chance.fraction() < EDITED_SHARE else row for row in rows
-    ]
-    if rows:
-        with suppress(BadInput):
-            sheets = {**rule_set.sheets, CARDS: edited}
-            return game(RuleSet(rule_set.values, sheets, rule_set.added), party)
-    return game(rule_set, party)
-
-
-def _edit(row: Row, levers: list[str], chance: Chance) -> Row:
-    """Change one of the `levers` of `row`, or any number if there are none. A 0 is left alone."""
-    cells = row.model_dump()
-    numbers = [column for column in cells if type(cells[column]) is int and column != "count"]
-    columns = [column for column in levers or numbers if column in numbers and cells[column]]
-    if not columns:
-        return row
-    column = columns[chance.below(len(columns))]
-    cells[column] = max(cells[column] + STEPS[chance.below(len(STEPS))], 0)
-    try:
-        return type(row).model_validate(cells)
-    except ValidationError:
-        return row
 
 
 _evaluator_of = lru_cache(maxsize=64)(Evaluator)

@@ -18,6 +18,9 @@ from simkit.plan.model import Plan
 
 SESSIONS = 32  # in a round, however many workers there are
 EDITED_SHARE = 0.25  # of the sessions
+# Some of those have made-up effects, once a net has learned from so many games. A younger one does
+# better to go by the feature that tries effects out.
+NEW_EFFECTS_SHARE, FEWEST_GAMES_FOR_EFFECTS = 0.4, 500_000
 # Setting up a game is slow, so edits are kept for this share of the games so far, or so many.
 SHARE_WITH_ONE_EDIT, MOST_GAMES_WITH_ONE_EDIT = 0.01, 500
 LESSON_SHARES: dict[Lesson, float] = {"follow": 0.3, "try": 0.25, "free": 0.45}
@@ -70,13 +73,19 @@ class Sessions:
         lesson = list(LESSON_SHARES)[generator.choice(len(shares), p=shares)]
         if imitates:
             session = session._replace(lesson="imitate", teacher=partners.teacher)
-        elif is_plain:
-            session = session._replace(lesson="try" if lesson == "try" else "free")
-        elif not session.rival:
+        elif rivals_share == 1 and lesson == "try":
+            session = session._replace(lesson=lesson)
+        elif not (is_plain or session.rival):
             session = self._with_lesson(session, lesson)._replace(ban_share=BAN_SHARE)
         if self._may_edit and not is_plain and generator.random() < EDITED_SHARE:
-            session = session._replace(edits=self._edits_for(session.deals.start))
+            session = self._with_edits(session)
         return session
+
+    def _with_edits(self, session: Session) -> Session:
+        is_ready = session.net.header.games >= FEWEST_GAMES_FOR_EFFECTS
+        may_add_effects = is_ready and not self._plan.is_users_game
+        new_effects = may_add_effects and self._generator.random() < NEW_EFFECTS_SHARE
+        return session._replace(edits=self._edits_for(session.deals.start), new_effects=new_effects)
 
     def _with_lesson(self, session: Session, lesson: Lesson) -> Session:
         if lesson != "follow":
@@ -107,7 +116,7 @@ class Sessions:
 
 
 def _shares_of(parties: Sequence[Party]) -> Floats:
-    """Return each party's share of the games. The first gets the most, and at least a third.
+    """Return each party's share of the games. The first gets half, or all if it is the only one.
 
     The others share the rest by their numbers of players, as more can go wrong at a crowded table.
     All levels of the automata at one table count as one party.
@@ -115,5 +124,5 @@ def _shares_of(parties: Sequence[Party]) -> Floats:
     tables = [(party.players, party.level is not None) for party in parties[1:]]
     alike = Counter(tables)
     others = [table[0] / alike[table] for table in tables]
-    weights = np.array([max(sum(others) / 2, *others, 1), *others])
+    weights = np.array([max(sum(others), 1), *others])
     return np.asarray(weights / weights.sum())

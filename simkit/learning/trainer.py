@@ -12,7 +12,7 @@ import numpy as np
 from simkit.bots.learner import OWN, TAUGHT
 from simkit.bots.net import Header, Net, Points
 from simkit.learning.batches import Floats, Shape, shuffled_batches
-from simkit.learning.experience import EvenSample, Experience, add_tallies, with_new_inputs
+from simkit.learning.experience import Experience, add_tallies, with_new_inputs
 from simkit.learning.fitting import Fitter, Pace
 from simkit.learning.partners import Partners
 from simkit.learning.self_play import play_session
@@ -31,12 +31,12 @@ FEWEST_IMITATED_ROUNDS = 6  # of which the first only finds the inputs
 # Each pair is a setting at the start of training and at its end.
 LEARNING_RATES = (1.5e-3, 2e-5)
 ENTROPY_BONUSES = (0.03, 0.005)
-# A steady pull toward even odds keeps mixed play from going round in circles, where each habit is
-# dropped for the one that beats it (Rudolph and others, 2025).
-MIXING_ENTROPY_BONUSES = (0.15, 0.05)
-# What circles remain, a net that mixes evens out in the end, by imitating its own earlier play
-# (as in fictitious self-play; Heinrich and Silver, 2016).
-AVERAGED_FROM = 0.55  # of the training
+# Mixed play tends to go round in circles, where each habit is dropped for the one that beats it. It
+# settles if it is pulled toward even odds, and toward its own recent odds (magnetic mirror descent;
+# Sokota and others, 2023).
+MIXING_ENTROPY_BONUSES, MIXING_PULL = (0.15, 0.08), 0.5
+# Exact odds need more of the net than a favourite action does, so the value must give way.
+VALUE_WEIGHT, MIXING_VALUE_WEIGHT = 4.0, 0.3
 WIN_WEIGHTS = (0.2, 0.8)  # the margin teaches faster, but in the end it is winning that counts
 MARGIN_WORTH = 0.35  # about the share of a win that being ahead by the usual margin is worth
 
@@ -100,7 +100,6 @@ class Trainer:
         self._rounds_to_imitate = FEWEST_IMITATED_ROUNDS if self._is_new else 0
         self._batch_actions = 0
         self._round_games = SESSIONS
-        self._earlier_play = EvenSample()
         self.games_done = games_done
 
     @property
@@ -135,14 +134,11 @@ class Trainer:
         games = min(self._round_games, most_games or self._round_games)
         deals = range(self.games_done, self.games_done + games)
         sessions, parts = self._sessions.draw(self.net, deals, imitates), []
-        is_averaged = self._header.mixes and progress > AVERAGED_FROM
         with closing(workers.map(play_session, self._job, sessions)) as played:
             pairs = zip(sessions, played, strict=True)
             while some := list(islice(pairs, self._sizes.sessions)):
                 for session, experience in some:
                     self._sessions.note(session, experience)
-                    if is_averaged and session.lesson == "free":
-                        self._earlier_play.offer(experience)
                 parts.append(Experience.join([experience for _, experience in some]))
                 if len(parts[-1]) and not self._is_new:
                     self._fit(parts[-1], progress, imitates)
@@ -154,14 +150,6 @@ class Trainer:
         self._round_games = max(min(wanted, 8 * games), SESSIONS)
         self._add_inputs(parts)
 
-    def finish(self) -> None:
-        """If the net mixes, make it play as it has on average in the later training."""
-        kept = self._earlier_play.kept
-        order = self._generator.permutation(len(kept))
-        for start in range(0, len(order), SESSIONS):
-            some = [kept[at] for at in order[start : start + SESSIONS]]
-            self._fit(Experience.join(some), start / len(order), imitates=True)
-
     def _fit(self, experience: Experience, progress: float, imitates: bool) -> None:
         counts = experience.action_counts
         needed = max(self._sizes.batch * counts.mean(), counts.max())
@@ -171,9 +159,14 @@ class Trainer:
         shape = Shape(self._sizes.batch, self._batch_actions, *self._room_for_inputs())
         targets = self._targets(experience, progress)
         batches = shuffled_batches(experience, targets, shape, self._sizes.passes, self._generator)
-        bonuses = MIXING_ENTROPY_BONUSES if self._header.mixes else ENTROPY_BONUSES
-        rate, bonus = _between(LEARNING_RATES, progress), _between(bonuses, progress)
-        self._fitter.fit(batches, Pace(rate, bonus, imitates))
+        self._fitter.fit(batches, self._pace(progress, imitates))
+
+    def _pace(self, progress: float, imitates: bool) -> Pace:
+        rate = _between(LEARNING_RATES, progress)
+        if self._header.mixes:
+            bonus = _between(MIXING_ENTROPY_BONUSES, progress)
+            return Pace(rate, bonus, MIXING_VALUE_WEIGHT, MIXING_PULL, imitates)
+        return Pace(rate, _between(ENTROPY_BONUSES, progress), VALUE_WEIGHT, 0.0, imitates)
 
     def _targets(self, experience: Experience, progress: float) -> dict[str, Floats]:
         """Return what the net should have expected, and how well each action turned out."""

@@ -105,15 +105,32 @@ def test_the_gradients_from_sparse_inputs_are_those_that_jax_finds_from_dense_on
     from simkit.learning.fitting import Pace, Sums, _gradients, _loss
 
     layers, batch = masters_batch
-    pace = Pace(0.001, 0.01, imitates=False)
+    pace = Pace(0.001, 0.01, 4.0, 0.0, imitates=False)
 
     def loss(layers, positions, actions):
         position, action = layers["position"], layers["action"]
         first = Sums(position[0] + positions @ position[1:], actions @ action)
-        return _loss(layers, first, batch.choices, pace)
+        return _loss(layers, first, 0.0, batch.choices, pace)
 
     expected = jax.jit(jax.grad(loss))(layers, batch.positions.toarray(), batch.actions.toarray())
     with ThreadPoolExecutor(1) as thread:
-        found = _gradients(layers, batch, pace, thread)
+        found = _gradients(layers, 0.0, batch, pace, thread)
     for name, gradient in expected.items():
         assert np.abs(found[name] - gradient).max() < 0.01 * np.abs(gradient).max()
+
+
+@pytest.mark.many_games
+def test_the_pull_vanishes_where_a_net_chooses_as_it_recently_did(masters_batch):
+    from simkit.learning.fitting import Pace, _gradients, _preferences
+
+    layers, batch = masters_batch
+    free, pulled = (Pace(0.001, 0.01, 4.0, pull, imitates=False) for pull in (0.0, 0.5))
+    with ThreadPoolExecutor(1) as thread:
+        own = _preferences(layers, batch, thread)
+        without, toward_itself, toward_another = (
+            _gradients(layers, recent, batch, pace, thread)["action"]
+            for recent, pace in ((0.0, free), (own, pulled), (-own, pulled))
+        )
+    size = np.abs(without).max()
+    assert np.abs(toward_itself - without).max() < 0.01 * size
+    assert np.abs(toward_another - without).max() > size

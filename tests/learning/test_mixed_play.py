@@ -111,7 +111,7 @@ def test_rock_paper_scissors_is_learned_as_a_third_each():
     view = simkit.run(RockPaperScissors, games=1, jobs=1).view(1, 1)
     probabilities = simkit.load_bot(trained.file).probabilities(view).values()
     assert trained.mixes
-    assert list(probabilities) == pytest.approx([1 / 3] * 3, abs=0.15)
+    assert list(probabilities) == pytest.approx([1 / 3] * 3, abs=0.08)
 
 
 @pytest.mark.long
@@ -130,5 +130,5 @@ def test_kuhn_poker_is_learned_so_that_openspiel_finds_little_to_exploit():
     assert measure("poker.py", "kuhn", "random")[0] == pytest.approx(11 / 24)
     trained = simkit.train("poker.py:Kuhn", "kuhn.npz", games=150_000, jobs=1)
     exploitability, first_seat = measure("poker.py", "kuhn", trained.file)
-    assert exploitability < 0.08
+    assert exploitability < 0.05
     assert first_seat == pytest.approx(-1 / 18, abs=0.02)

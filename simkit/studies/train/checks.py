@@ -88,7 +88,6 @@ class Checks:
                 of_time = (time.monotonic() - began) / (share * budget.seconds)
                 of_share = max(trainer.games_done / games, of_time)
                 spent = max(min(of_share, rounds / FEWEST_NEMESIS_ROUNDS), of_time / MOST_OVERRUN)
-        trainer.finish()
         return trainer.net if rounds >= FEWEST_NEMESIS_ROUNDS / 2 else None
 
     def is_as_strong(self, new: Net, old: Net) -> bool:

@@ -111,8 +111,6 @@ class Training:
                         self._train_round(trainer, workers)
                 if bisect(MIXING_TESTED_AT, self._spent) > self.done.mixing_tests:
                     self._try_mixing(trainer)
-                if self._spent == 1:
-                    trainer.finish()
                 self._add_to_curve(trainer.net, on_measurement)
         finally:
             if self.done.games:
