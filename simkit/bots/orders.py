@@ -24,18 +24,20 @@ class Order:
 
 @final
 class Follow(Order):
-    """Has a `teacher` make the seat's first so many `decisions`."""
+    """Has a `teacher` make the seat's first so many `decisions`, but for an `overriding` order."""
 
-    def __init__(self, teacher: Bot, decisions: i64) -> None:
+    def __init__(self, teacher: Bot, decisions: i64, overriding: Order) -> None:
         teacher.start_game()
+        self._overriding: Final = overriding
         self._teacher: Final = teacher
         self._decisions_left = decisions
 
     def index_in(self, view: View, favourite: i64) -> i64:
         """Return the teacher's choice in `view`, whatever the `favourite`, until that is over."""
         self._decisions_left -= 1
-        if self._decisions_left < 0:
-            return FREE
+        ordered = self._overriding.index_in(view, favourite)
+        if ordered != FREE or self._decisions_left < 0:
+            return ordered
         if view.chance.fraction() < TEACHER_MISTAKES:
             return view.chance.below(view.legal.size)
         return view.actions.index(self._teacher.choose(view))

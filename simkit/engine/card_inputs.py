@@ -97,6 +97,24 @@ class CardInputs:
             self._add_values(card, float(copies))
         self._put_totals()
 
+    def put_shares(self, group: "CardInputs") -> None:
+        """Put each card's share of `group`, and each value's mean, into the current row."""
+        present = group._present
+        size: i64 = 0
+        for index in range(present.size):
+            size += group.copies[present.at(index)]
+        for index in range(present.size):
+            card = present.at(index)
+            copies = float(group.copies[card])
+            self._add_values(card, copies)
+            if self._cards.is_named[card]:
+                self._card_inputs[card].put(copies / float(size))
+        # Divided last, as the rounding of a sum of shares would tell the order of hidden cards.
+        totals = self._totals
+        for value in range(len(totals) if size > 0 else 0):
+            totals[value] /= float(size)
+        self._put_totals()
+
     def put_by_chances(self, chances: vec[float]) -> None:
         """Put one card into the current row, which has these `chances` of being each card."""
         for card in range(len(chances)):

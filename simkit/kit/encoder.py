@@ -92,6 +92,11 @@ class TableEncoder(GeneralEncoder):
             names = [f"{seat} {name}" for seat in seats] if part.per_seat else [name]
             self._zone_inputs[name] = [ZoneInputs(each, part.counters, self) for each in names]
         self._owned: Final = [self.zone(f"all {seat} cards") for seat in seats]
+        # Only these show that a deck can gain by losing a card.
+        self._shares: Final = [
+            CardInputs(f"shares of {owned.name}", self.position, self.cards)
+            for owned in self._owned
+        ]
         self._unseen: Final = self.zone("unseen cards")
         self._suits: Final = Suits(setup.sheet.rows, self._related_groups(setup))
         self._blind_zones: Final = {
@@ -149,6 +154,7 @@ class TableEncoder(GeneralEncoder):
             if len(owned) > 1:
                 later = (owner + seats - seat) % seats
                 _add_cards(knowledge.known_cards(owned, seat), self._owned[later])
+                self._shares[later].put_shares(self._owned[later])
         self._suits.look()
         self._reader.forget()
         for name, by_seat in self._blind_zones.items():

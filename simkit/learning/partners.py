@@ -10,9 +10,7 @@ from simkit.learning.self_play import Session
 
 GAMES_REMEMBERED = 400  # against each rival
 LEAST_WEIGHT = 0.003  # of a bot that always loses, where one that wins half has 0.125
-# What the net wins against its hardest plan, as a multiple of a fair share, when it is far behind
-# and when it has caught up. In training it draws its actions, and so is weaker than it will be.
-FAR_BEHIND, CAUGHT_UP = 0.7, 1.0
+FIRST_PAYOFF = 0.7  # what the net is taken to win at first, as a multiple of a fair share
 
 
 @dataclass(frozen=True)
@@ -36,8 +34,7 @@ class Standings:
     """What the net has lately won against each rival of some `partners`."""
 
     def __init__(self, partners: Partners) -> None:
-        self._plans = partners.plans
-        self._payoffs = dict.fromkeys(partners.rivals, FAR_BEHIND)
+        self._payoffs = dict.fromkeys(partners.rivals, FIRST_PAYOFF)
 
     def note(self, session: Session, experience: Experience) -> None:
         """Take in the results of a `session`, which has brought this `experience`."""
@@ -51,9 +48,3 @@ class Standings:
         losses = np.array([max(1 - self._payoffs[name] / 2, 0) for name in names])
         weights = losses**3 + LEAST_WEIGHT
         return names[generator.choice(len(names), p=weights / weights.sum())]
-
-    @property
-    def shortfall(self) -> float:
-        """How far the net is from beating every plan, from 0 to 1."""
-        lowest = min((self._payoffs[name] for name in self._plans), default=CAUGHT_UP)
-        return float(np.clip((CAUGHT_UP - lowest) / (CAUGHT_UP - FAR_BEHIND), 0, 1))

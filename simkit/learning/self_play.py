@@ -147,16 +147,21 @@ def _orders(
 ) -> dict[int, Order]:
     """Return the orders for one game. Unless it is imitated, only one of the `seats` gets any."""
     players = session.party.players
-    if teacher and session.lesson == "imitate":
-        return dict.fromkeys(range(players), Follow(teacher, WHOLE_GAME))
     seat, decisions = seats[chance.below(len(seats))], session.game_length / players
-    # Early choices shape the whole game, and the net must learn to go on from any of them.
+    if teacher is None:
+        return {seat: _try_out(decisions, chance)} if session.lesson == "try" else {}
+    # A teacher knows how to use a card that it would not take, and the net would not find that out.
+    taught = chance.fraction() * decisions
+    if session.lesson == "follow":
+        return {seat: Follow(teacher, 1 + int(taught), _try_out(taught / 2, chance))}
+    orders: dict[int, Order] = dict.fromkeys(range(players), Follow(teacher, WHOLE_GAME, Order()))
+    return orders | {seat: Follow(teacher, WHOLE_GAME, _try_out(taught / 2, chance))}
+
+
+def _try_out(decisions: float, chance: Chance) -> TryOut:
+    """Mostly early among so many `decisions`, as early choices shape the whole game."""
     moment = int(chance.fraction() * chance.fraction() * (decisions + 1))
-    if teacher:
-        return {seat: Follow(teacher, 1 + moment)}
-    if session.lesson == "try":
-        return {seat: TryOut(moment, CHANCES_TAKEN[chance.below(len(CHANCES_TAKEN))])}
-    return {}
+    return TryOut(moment, CHANCES_TAKEN[chance.below(len(CHANCES_TAKEN))])
 
 
 @lru_cache(maxsize=8)

@@ -25,7 +25,9 @@ from simkit.runner.local_workers import Workers
 # The advantage that is added to an ordered action, by minus the logarithm of its chance. It is
 # taken however rare it is, so a bad one would otherwise sink without end, and never come back.
 RARITIES, RARITY_BONUSES = (3, 8, 16), (0, 0.4, 3)
-TEACHER_PULL = 0.3  # the advantage that is added to a teacher's choices, while the net is weaker
+# The advantage that is added to a teacher's choices. Where the net often plays, its own results
+# outweigh this.
+TEACHER_PULL = 0.3
 IMITATED_SHARE = 0.06  # of the training, if there is a teacher
 FEWEST_IMITATED_ROUNDS = 6  # of which the first only finds the inputs
 # Each pair is a setting at the start of training and at its end.
@@ -177,8 +179,7 @@ class Trainer:
         advantage = (gain - gain.mean()) / (gain.std() + 1e-6)
         for_rarity = np.interp(-figures["log_chance"], RARITIES, RARITY_BONUSES)
         advantage += for_rarity * (figures["source"] != OWN)
-        pull = TEACHER_PULL * self._sessions.standings.shortfall
-        advantage += pull * (figures["source"] == TAUGHT)
+        advantage += TEACHER_PULL * (figures["source"] == TAUGHT)
         return {
             "win": figures["win"],
             "margin": figures["points"] / margin,

@@ -42,7 +42,9 @@ def test_other_edits_move_one_number_by_at_most_two():
 
 @pytest.mark.many_games
 @pytest.mark.parametrize(("fewest_games", "learns_them"), [(10**6, False), (0, True)])
-def test_only_an_experienced_net_is_taught_effects(tmp_path, monkeypatch, fewest_games, learns_them):
+def test_only_an_experienced_net_is_taught_effects(
+    tmp_path, monkeypatch, fewest_games, learns_them
+):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SIMKIT_IN_PROCESS", "1")
     monkeypatch.setattr("simkit.learning.sessions.FEWEST_GAMES_FOR_EFFECTS", fewest_games)

@@ -93,6 +93,13 @@ def test_the_kit_shows_all_of_a_seats_cards_although_their_places_are_hidden():
     assert position["own hand / card"] == 5
 
 
+def test_the_kit_shows_each_cards_share_of_a_seats_cards():
+    game, encoder = set_up(KitDeckBuilder)
+    position = seen(game, encoder, game.deal(Chance(1), simkit.UNLOGGED), scale=1)[0]
+    assert position["shares of all next cards: Penny"] == pytest.approx(7 / 10, abs=0.01)
+    assert position["shares of all own cards / points"] == pytest.approx(3 / 10, abs=0.01)
+
+
 def test_a_card_is_seen_by_its_name_and_by_its_values():
     game, encoder = set_up(Gems)
     state = game.deal(Chance(1), simkit.UNLOGGED)

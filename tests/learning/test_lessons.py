@@ -9,7 +9,7 @@ from learning_games import Sets, TwoDoors
 import simkit
 from simkit.bots.learned import Evaluator
 from simkit.bots.learner import OWN, TAUGHT, TRIED, Learner, Recording
-from simkit.bots.orders import Follow, TryOut
+from simkit.bots.orders import Follow, Order, TryOut
 from simkit.engine.log import Log
 from simkit.engine.simulator import Simulator
 from simkit.learning.experience import Experience
@@ -25,22 +25,31 @@ def in_a_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("SIMKIT_IN_PROCESS", "1")
 
 
-def figures_of_a_game(order_of):
-    """Those of the first seat's decisions in Fungi, under an order, against random play."""
-    plan = make_plan(read_request("fungi", {"bots": ["master", "random"]}))
+def figures_of_a_game(order_of, teacher="random"):
+    """Those of the first seat's decisions in Fungi, under an order, against its teacher."""
+    plan = make_plan(read_request("fungi", {"bots": list({"master", teacher})}))
     game, recording = plan.set_up(0, plan.parties[0]), Recording()
     learner = Learner(Evaluator(game, plan.bots["master"].net), recording, 1.0)
-    random = plan.bots["random"].make(game)
-    learner.orders = {0: order_of(random)}
-    state = Simulator(game, [learner, random], []).play(1, 1, 1, Log(False))
+    rival = plan.bots[teacher].make(game)
+    learner.orders = {0: order_of(rival)}
+    state = Simulator(game, [learner, rival], []).play(1, 1, 1, Log(False))
     learner.finish_game(state)
     return Experience.of(recording, [], ({}, {})).figures
 
 
 def test_a_teacher_makes_only_the_first_decisions():
-    sources = figures_of_a_game(lambda teacher: Follow(teacher, 4))["source"].tolist()
+    sources = figures_of_a_game(lambda teacher: Follow(teacher, 4, Order()))["source"].tolist()
     assert sources[:4] == [TAUGHT] * 4
     assert set(sources[4:]) == {OWN}
+
+
+def test_a_teacher_goes_on_from_an_action_that_is_tried_out():
+    plain, tried = (
+        figures_of_a_game(lambda teacher, order=order: Follow(teacher, 6, order), "master")
+        for order in (Order(), TryOut(0, 1))
+    )
+    assert tried["log_chance"][0] < plain["log_chance"][0], "it is not the favourite"
+    assert tried["source"].tolist()[:7] == [TAUGHT] * 6 + [OWN]
 
 
 def test_an_action_that_is_ordered_counts_for_the_position_only_by_its_own_chance():

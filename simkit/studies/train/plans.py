@@ -6,7 +6,7 @@ One random purchase never finds a plan that needs five, but a search over whole 
 from math import inf
 
 from simkit.bots.script import Script
-from simkit.bots.specs import BotSpec, ScriptSpec
+from simkit.bots.specs import BotSpec, LearnedSpec, ScriptSpec
 from simkit.discovery.finding import Finder, scales_of
 from simkit.plan.model import Plan
 from simkit.plan.planner import against_field
@@ -16,6 +16,7 @@ from simkit.runner.trials import open_trials
 SEARCH_SHARE = 0.1  # of the time
 SEARCHED_GAMES = 1.5  # for each that is learned from, as scripts play so much faster
 FEWEST_SECONDS, FEWEST_GAMES = 10, 40_000
+MOST_GAMES_LEARNED = 500_000  # a net that has had more is past what a short search can teach it
 BASE = "the base"
 
 
@@ -28,6 +29,8 @@ def find_plans(plan: Plan, start: BotSpec | None, study: Study) -> dict[str, Bot
     games, minutes = study.budget.games, study.budget.minutes
     budget = Budget(games and round(SEARCHED_GAMES * games), minutes and SEARCH_SHARE * minutes)
     if budget.seconds < FEWEST_SECONDS or (budget.games or inf) < FEWEST_GAMES:
+        return {}
+    if isinstance(start, LearnedSpec) and start.net.header.games > MOST_GAMES_LEARNED:
         return {}
     scripts = [each.script for each in (start, *plan.bots.values()) if isinstance(each, ScriptSpec)]
     base = next(iter(scripts), Script())
