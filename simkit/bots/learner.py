@@ -7,7 +7,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
 
 from simkit.bots.learned import Evaluator, drawn_index, total_of
-from simkit.bots.orders import FREE, Follow, Order
+from simkit.bots.orders import FREE, OWN, Order
 from simkit.engine.inputs import Inputs
 from simkit.engine.ints import Ints
 from simkit.engine.state import State
@@ -16,10 +16,6 @@ from simkit.engine.view import Bot, View
 TRACE_WITHIN_TURN: Final = 0.98
 FREE_IDLE_TURNS: Final = 4
 IDLE_TURN_COST: Final = 2.0  # for each further one, in the usual margins of a game
-# The sources of a choice.
-OWN: Final = 0
-TRIED: Final = 1
-TAUGHT: Final = 2
 FIGURES: Final = ("chosen", "source", "log_chance", "win", "win_gain", "points", "points_gain")
 
 
@@ -153,8 +149,8 @@ class Learner(Bot):
         decision.chosen = drawn_index(odds, view.chance) if ordered == FREE else ordered
         behind = evaluator.preference(best) - evaluator.preference(decision.chosen)
         decision.log_chance = log(float(odds[best]) / float(total_of(odds))) - behind
-        if ordered != FREE:
-            decision.source = TAUGHT if isinstance(order, Follow) else TRIED
+        if order is not None and ordered != FREE:
+            decision.source = order.source
             decision.weight = 1.0 if self._imitates else exp(decision.log_chance)
 
     def finish_game(self, state: State) -> None:

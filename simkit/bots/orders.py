@@ -8,11 +8,22 @@ from simkit.engine.match import NO_ACTION
 from simkit.engine.view import Bot, View
 
 FREE: Final = -1
+# The sources of a choice.
+OWN: Final = 0
+TRIED: Final = 1
+TAUGHT: Final = 2
 TEACHER_MISTAKES: Final = 0.03  # so that the net also meets positions that its teacher avoids
 
 
 class Order:
-    """What one seat must do in one game. This class leaves it free."""
+    """What one seat must do in one game. This class leaves it free.
+
+    Attributes:
+        source: Whether the last action that it ordered was `TRIED` out or `TAUGHT`.
+    """
+
+    def __init__(self) -> None:
+        self.source: i64 = TRIED
 
     def index_in(self, view: View, favourite: i64) -> i64:
         """Return the index of the action to take in `view`, or `FREE`.
@@ -27,6 +38,7 @@ class Follow(Order):
     """Has a `teacher` make the seat's first so many `decisions`, but for an `overriding` order."""
 
     def __init__(self, teacher: Bot, decisions: i64, overriding: Order) -> None:
+        super().__init__()
         teacher.start_game()
         self._overriding: Final = overriding
         self._teacher: Final = teacher
@@ -36,6 +48,7 @@ class Follow(Order):
         """Return the teacher's choice in `view`, whatever the `favourite`, until that is over."""
         self._decisions_left -= 1
         ordered = self._overriding.index_in(view, favourite)
+        self.source = TAUGHT if ordered == FREE else TRIED
         if ordered != FREE or self._decisions_left < 0:
             return ordered
         if view.chance.fraction() < TEACHER_MISTAKES:
@@ -48,6 +61,7 @@ class TryOut(Order):
     """After so many `decisions`, picks an action at random and takes it at so many `chances`."""
 
     def __init__(self, decisions: i64, chances: i64) -> None:
+        super().__init__()
         self._decisions_left = decisions
         self._chances_left = chances
         self._action: i64 = NO_ACTION

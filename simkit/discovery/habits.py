@@ -53,6 +53,7 @@ class Habits:
         offered: At how many decisions it had each option. That with the name `ANY` is any move of
             its kind.
         chosen: How often it took each.
+        used: How often it took or played each card, as opposed to discarding it.
         most_in_a_turn: For each move, the most that it made in one turn, added up over the games.
         decisions: The decisions in full, if they were asked for.
     """
@@ -61,6 +62,7 @@ class Habits:
     longest: int = 0
     offered: Counter[Option] = field(default_factory=Counter)
     chosen: Counter[Option] = field(default_factory=Counter)
+    used: Counter[str] = field(default_factory=Counter)
     most_in_a_turn: Counter[str] = field(default_factory=Counter)
     decisions: list[Decision] = field(default_factory=list)
 
@@ -112,6 +114,7 @@ class _Watcher(Bot):
         self.habits = Habits()
         self._in_full = in_full
         self._options: dict[int, tuple[Option, ...]] = {}
+        self._cards: dict[str, int] = {}
         self._moves_in_turn: Counter[tuple[int, str]] = Counter()
         self._decisions: list[Decision] = []
 
@@ -133,10 +136,17 @@ class _Watcher(Bot):
         chosen = tuple(option for option in self._options[action] if option in offered)
         self.habits.offered.update(offered)
         self.habits.chosen.update(chosen)
+        self._note_use(view, action)
         self._moves_in_turn[view._state.turn, chosen[0].move] += 1
         if self._in_full and len(self.habits.decisions) < MOST_DECISIONS:
             self._decisions.append(Decision(offered, chosen, 0.0, *self._features(view)))
         return action
+
+    def _note_use(self, view: View, action: int) -> None:
+        self._cards = self._cards or {card.name: at for at, card in enumerate(view.game.cards())}
+        for _, name in self._options[action]:
+            if name in self._cards and view._state.uses(action, self._cards[name]):
+                self.habits.used[name] += 1
 
     def _features(self, view: View) -> tuple[list[float], list[tuple[Option, list[float]]]]:
         numbers = range(len(view.game.features.declared))

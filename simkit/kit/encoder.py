@@ -10,6 +10,7 @@ from simkit.engine.game import Game
 from simkit.engine.general_encoder import MOST_CACHED_ACTIONS, GeneralEncoder
 from simkit.engine.inputs import Input, seat_name
 from simkit.engine.log import NOBODY
+from simkit.engine.rule_set import CARDS
 from simkit.engine.state import State
 from simkit.kit.arguments import Argument, Arguments
 from simkit.kit.components import Setup
@@ -98,7 +99,8 @@ class TableEncoder(GeneralEncoder):
             for owned in self._owned
         ]
         self._unseen: Final = self.zone("unseen cards")
-        self._suits: Final = Suits(setup.sheet.rows, self._related_groups(setup))
+        usual_rows = game.rows.get(CARDS, ())
+        self._suits: Final = Suits(setup.sheet.rows, usual_rows, self._related_groups(setup))
         self._blind_zones: Final = {
             name: [BlindZoneInputs(f"{seat} {name}", self, self._suits) for seat in seats]
             for name, part in setup.declared.zones.items()

@@ -58,13 +58,15 @@ class Group:
 class Suits:
     """Relates each of the `rows` of a card sheet to the first few `groups` of a position.
 
+    If the `usual_rows` of the game form a grid, so do these, or one edit could blind a trained net.
+
     Attributes:
         names: The name of each relation. There are none if the cards have no suits and ranks.
         relations: For each card, those that hold since the last `look`, a bit for each.
     """
 
-    def __init__(self, rows: list[Any], groups: list[Group]) -> None:
-        suit, rank = suit_and_rank(rows) or ("", "")
+    def __init__(self, rows: list[Any], usual_rows: Sequence[Any], groups: list[Group]) -> None:
+        suit, rank = suit_and_rank(usual_rows) or suit_and_rank(rows) or ("", "")
         related = groups[:MOST_GROUPS] if suit else []
         self._groups: Final = vec[Group](related)
         self.names: Final = [f"{it} in {group.cards.name}" for group in related for it in RELATIONS]
@@ -142,5 +144,6 @@ class RelationInputs:
 def _places_of(rows: list[Any], column: str) -> vec[i64]:
     """Return for each row the place of its cell among the sorted cells of the `column`."""
     cells = [getattr(row, column, 0) for row in rows]
-    places = {cell: place for place, cell in enumerate(sorted(set(cells)))}
+    in_order = sorted(set(cells), key=lambda cell: (cell is None, cell))
+    places = {cell: min(place, MOST_RANKS) for place, cell in enumerate(in_order)}  # each is a bit
     return vec[i64]([places[cell] for cell in cells])

@@ -13,8 +13,9 @@ from simkit.engine.rule_set import CARDS, Row, RuleSet
 from simkit.errors import BadInput
 from simkit.kit.effects.effect_row import EFFECT, EffectRow
 from simkit.kit.effects.language import Language
+from simkit.kit.suits import suit_and_rank
 
-EDITED_SHARE = 0.3  # of the cards
+CHANCE_OF_AN_EDIT = 0.3  # for each card
 STEPS = (-2, -1, -1, 1, 1, 2)
 AMOUNTS = (1, 1, 2, 2, 3)  # in an effect that is made up
 TRIES = 8  # to make up an effect that a card can have
@@ -30,14 +31,14 @@ def with_random_edits(
     Such a card has one number a little higher or lower, or with `new_effects`, a made-up effect.
     """
     rows = list(rule_set.sheets.get(CARDS, ()))
-    levers = [lever.column for lever in game.levers.get(CARDS, ())]
+    columns = columns_to_edit(game, rows)
     for place, row in enumerate(rows):
-        if chance.fraction() >= EDITED_SHARE:
+        if chance.fraction() >= CHANCE_OF_AN_EDIT:
             continue
         if new_effects and isinstance(row, EffectRow):
             rows[place] = _with_new_effect(row, chance)
         else:
-            rows[place] = _with_new_number(row, levers, chance)
+            rows[place] = _with_new_number(row, columns, chance)
     if rows:
         with suppress(BadInput):
             sheets = {**rule_set.sheets, CARDS: rows}
@@ -45,13 +46,22 @@ def with_random_edits(
     return game(rule_set, party)
 
 
-def _with_new_number(row: Row, levers: list[str], chance: Chance) -> Row:
-    """Change one of the `levers` of `row`, or any number if there are none. A 0 is left alone."""
+def columns_to_edit(game: type[Game], rows: Sequence[Row]) -> list[str]:
+    """Return the levers of `game`, or else all the columns of numbers in its `rows` of cards.
+
+    The ranks of a deck of suits are not there to be balanced.
+    """
+    levers = [lever.column for lever in game.levers.get(CARDS, ())]
+    numbers = dict.fromkeys(column for row in rows for column, cell in row if type(cell) is int)
+    fixed = ("count", *(suit_and_rank(rows) or ()))
+    return [column for column in levers or numbers if column in numbers and column not in fixed]
+
+
+def _with_new_number(row: Row, columns: list[str], chance: Chance) -> Row:
+    """Change the number in one of the `columns` of `row`. A 0 is left alone."""
     cells = row.model_dump()
-    numbers = [column for column in cells if type(cells[column]) is int and column != "count"]
-    columns = [column for column in levers or numbers if column in numbers and cells[column]]
-    if columns:
-        column = _one_of(columns, chance)
+    if filled := [column for column in columns if type(cells[column]) is int and cells[column]]:
+        column = _one_of(filled, chance)
         cells[column] = max(cells[column] + _one_of(STEPS, chance), 0)
         with suppress(ValidationError):
             return type(row).model_validate(cells)

@@ -45,7 +45,7 @@ class Pace(NamedTuple):
         entropy_bonus: How much the net is rewarded for keeping several actions likely.
         value_weight: How much an error of the value counts beside the preferences.
         pull: How much the net is rewarded for choosing as its recent weights do on average.
-        imitates: Whether the actions taken are a teacher's, to be copied whatever came of them.
+        imitates: Whether the actions taken are to be copied, each as firmly as its advantage says.
     """
 
     learning_rate: float
@@ -204,7 +204,7 @@ def _loss(layers: Layers, first: Sums, recent: Any, choices: Choices, pace: Pace
     ratio = jnp.exp(jnp.minimum(taken - targets["log_chance"], MOST_LOG_RATIO))
     limited = jnp.clip(ratio, 1 - PPO_CLIP, 1 + PPO_CLIP)
     gain = jnp.minimum(ratio * targets["advantage"], limited * targets["advantage"])
-    policy = jnp.where(pace.imitates, taken, gain + bonus)
+    policy = jnp.where(pace.imitates, taken * targets["advantage"], gain + bonus)
     error = (2 * (win - targets["win"])) ** 2 + 2 * optax.huber_loss(margin, targets["margin"])
     return ((pace.value_weight * error - policy) * choices.is_real).mean()
 

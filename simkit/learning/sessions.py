@@ -9,8 +9,8 @@ import numpy as np
 from simkit.bots.net import Net
 from simkit.engine.party import Party
 from simkit.engine.rule_set import CARDS
-from simkit.kit.suits import suit_and_rank
 from simkit.learning.batches import Floats
+from simkit.learning.edited_cards import columns_to_edit
 from simkit.learning.experience import Experience
 from simkit.learning.partners import Partners, Standings
 from simkit.learning.self_play import Lesson, Session
@@ -40,8 +40,7 @@ class Sessions:
 
     def __init__(self, plan: Plan, partners: Partners, generator: np.random.Generator) -> None:
         self._plan, self._partners, self._generator = plan, partners, generator
-        # The numbers of such a deck are not there to be balanced.
-        self._may_edit = suit_and_rank(plan.base.sheets.get(CARDS, ())) is None
+        self._may_edit = bool(columns_to_edit(plan.game_class, plan.base.sheets.get(CARDS, ())))
         self._edits = 0
         self._steps: dict[Party, list[int]] = defaultdict(list)
         self._most_steps: dict[Party, int] = {}
@@ -65,7 +64,8 @@ class Sessions:
         partners, generator = self._partners, self._generator
         # The right odds are those against itself, and with the cards as they are.
         rivals_share = 0 if session.net.header.mixes else partners.rivals_share
-        is_plain = session.net.header.mixes or rivals_share == 1
+        is_nemesis = rivals_share == 1
+        is_plain = session.net.header.mixes or is_nemesis
         has_rivals = partners.rivals and self._plan.outcome(*session.party).sides > 1
         if has_rivals and generator.random() < rivals_share:
             session = session._replace(rival=self.standings.draw(partners.rivals, generator))
@@ -73,7 +73,7 @@ class Sessions:
         lesson = list(LESSON_SHARES)[generator.choice(len(shares), p=shares)]
         if imitates:
             session = session._replace(lesson="imitate", teacher=partners.teacher)
-        elif rivals_share == 1 and lesson == "try":
+        elif is_nemesis and lesson == "try":
             session = session._replace(lesson=lesson)
         elif not (is_plain or session.rival):
             session = self._with_lesson(session, lesson)._replace(ban_share=BAN_SHARE)

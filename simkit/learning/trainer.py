@@ -9,8 +9,8 @@ from statistics import pstdev
 
 import numpy as np
 
-from simkit.bots.learner import OWN, TAUGHT
 from simkit.bots.net import Header, Net, Points
+from simkit.bots.orders import OWN, TAUGHT
 from simkit.learning.batches import Floats, Shape, shuffled_batches
 from simkit.learning.experience import Experience, add_tallies, with_new_inputs
 from simkit.learning.fitting import Fitter, Pace
@@ -159,7 +159,7 @@ class Trainer:
             self._batch_actions = _round_up(needed, 256)
         self._batch_actions = max(self._batch_actions, _round_up(counts.max(), 256))
         shape = Shape(self._sizes.batch, self._batch_actions, *self._room_for_inputs())
-        targets = self._targets(experience, progress)
+        targets = self._targets(experience, progress, imitates)
         batches = shuffled_batches(experience, targets, shape, self._sizes.passes, self._generator)
         self._fitter.fit(batches, self._pace(progress, imitates))
 
@@ -170,7 +170,9 @@ class Trainer:
             return Pace(rate, bonus, MIXING_VALUE_WEIGHT, MIXING_PULL, imitates)
         return Pace(rate, _between(ENTROPY_BONUSES, progress), VALUE_WEIGHT, 0.0, imitates)
 
-    def _targets(self, experience: Experience, progress: float) -> dict[str, Floats]:
+    def _targets(
+        self, experience: Experience, progress: float, imitates: bool
+    ) -> dict[str, Floats]:
         """Return what the net should have expected, and how well each action turned out."""
         figures, margin = experience.figures, self._header.margin
         win_weight = 0.0 if self._outcome.for_score else _between(WIN_WEIGHTS, progress)
@@ -179,11 +181,11 @@ class Trainer:
         advantage = (gain - gain.mean()) / (gain.std() + 1e-6)
         for_rarity = np.interp(-figures["log_chance"], RARITIES, RARITY_BONUSES)
         advantage += for_rarity * (figures["source"] != OWN)
-        advantage += TEACHER_PULL * (figures["source"] == TAUGHT)
+        is_taught = (figures["source"] == TAUGHT).astype(np.float32)
         return {
             "win": figures["win"],
             "margin": figures["points"] / margin,
-            "advantage": advantage,
+            "advantage": is_taught if imitates else advantage + TEACHER_PULL * is_taught,
             "log_chance": figures["log_chance"],
         }
 

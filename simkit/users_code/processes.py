@@ -11,6 +11,7 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -118,6 +119,8 @@ def _cached_pool(size: int, code_version: int | None) -> "ProcessPoolExecutor":
         folder = temporary_folder().name
     except OSError as error:
         raise SimkitError(f"cannot use the temporary folder: {error.strerror}.") from None
+    # loky replaces a worker that has grown by 300 MB, as in a long training. No task is lost.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
     threads = {name: os.environ.get(name, "1") for name in THREAD_LIMITS}
     return ProcessPoolExecutor(
         size,

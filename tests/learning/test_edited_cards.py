@@ -1,12 +1,13 @@
 """The cards that training edits at random."""
 
 import pytest
+from hearts import Hearts
 
 import simkit
 from simkit.bots.net import Net
 from simkit.engine.chance import Chance
 from simkit.engine.rule_set import CARDS
-from simkit.learning.edited_cards import with_random_edits
+from simkit.learning.edited_cards import columns_to_edit, with_random_edits
 from simkit.plan.experiment import read_request
 from simkit.plan.planner import make_plan
 
@@ -38,6 +39,10 @@ def test_other_edits_move_one_number_by_at_most_two():
     for new, old in rows:
         [column] = [name for name, cell in new if cell != getattr(old, name)]
         assert abs(getattr(new, column) - getattr(old, column)) <= 2
+
+
+def test_in_a_deck_of_suits_every_number_but_the_rank_is_edited():
+    assert columns_to_edit(Hearts, Hearts.card_sheet) == ["penalty"]
 
 
 @pytest.mark.many_games

@@ -1,6 +1,7 @@
 """What a learned bot sees of a decision."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from courtiers import Courtiers
@@ -16,6 +17,7 @@ from simkit.engine.chance import Chance, deal_chance
 from simkit.engine.general_encoder import GeneralEncoder
 from simkit.engine.inputs import ONE
 from simkit.engine.match import Match
+from simkit.engine.rule_set import CARDS
 from simkit.engine.view import View
 from simkit.plan.game_lookup import find_game
 from simkit.rules.shipped import shipped_rule_set
@@ -213,6 +215,15 @@ def test_a_hint_shows_the_cards_that_it_is_about_and_what_it_makes_sure():
                 assert marks == [count, count > 1]
                 sure = row[f"{name}, made sure / next in its suit in fireworks"]
                 assert sure == (count if rank == 1 else 0)
+
+
+def test_jokers_in_a_deck_of_suits_take_no_inputs_away():
+    usual = shipped_rule_set(Hearts)
+    cards = usual.sheets[CARDS]
+    jokers = [cards[0].but(name=f"Joker {it}", suit=f"J{it}", rank=20 + it) for it in range(3)]
+    game = Hearts(replace(usual, sheets={CARDS: [*cards[:-3], *jokers]}), Hearts.parties(usual)[0])
+    rows = seen(game, game.make_encoder(), game.deal(Chance(1), simkit.UNLOGGED))
+    assert any("its suit" in name for name in rows[1])
 
 
 def test_a_card_shows_whether_it_is_above_all_of_its_suit_in_the_trick():

@@ -8,8 +8,8 @@ from learning_games import Sets, TwoDoors
 
 import simkit
 from simkit.bots.learned import Evaluator
-from simkit.bots.learner import OWN, TAUGHT, TRIED, Learner, Recording
-from simkit.bots.orders import Follow, Order, TryOut
+from simkit.bots.learner import Learner, Recording
+from simkit.bots.orders import OWN, TAUGHT, TRIED, Follow, Order, TryOut
 from simkit.engine.log import Log
 from simkit.engine.simulator import Simulator
 from simkit.learning.experience import Experience
@@ -49,7 +49,7 @@ def test_a_teacher_goes_on_from_an_action_that_is_tried_out():
         for order in (Order(), TryOut(0, 1))
     )
     assert tried["log_chance"][0] < plain["log_chance"][0], "it is not the favourite"
-    assert tried["source"].tolist()[:7] == [TAUGHT] * 6 + [OWN]
+    assert tried["source"].tolist()[:7] == [TRIED] + [TAUGHT] * 5 + [OWN]
 
 
 def test_an_action_that_is_ordered_counts_for_the_position_only_by_its_own_chance():

@@ -11,6 +11,7 @@ import pytest
 from kit_games import RockPaperScissors
 
 import simkit
+from simkit import kit
 from simkit.bots.learned import ODDS_BY_STEP, STEPS_A_UNIT
 from simkit.bots.net import Exploit, Net
 from simkit.files.reading import shipped_folder
@@ -103,6 +104,50 @@ def test_train_says_which_cards_the_bot_never_takes():
     # A card is the best of three only if two are worth less.
     unused = simkit.train(learning_games.Gems, "gems.npz", games=20_000, jobs=1).unused
     assert {move: sorted(cards) for move, cards in unused.items()} == {"take": ["Gem 1", "Gem 2"]}
+
+
+@pytest.mark.many_games
+def test_a_card_that_is_always_discarded_is_never_used():
+    class Fruit(kit.Card):
+        points: int
+
+    class Table(kit.Table):
+        deck = kit.deck()
+        hand = kit.hand()
+        played = kit.pile(per_seat=True)
+        discards = kit.pile()
+
+        def set_up(self):
+            self.deck.fill()
+            self.deck.shuffle()
+            for hand in self.hand:
+                self.deck.move_top(hand, 4)
+
+        def legal_moves(self):
+            hand = self.hand[self.seat]
+            return [(move, card) for move in (self.play, self.discard) for card in hand]
+
+        @kit.move
+        def play(self, card):
+            self.put(card, self.played[self.seat])
+
+        @kit.move
+        def discard(self, card):
+            self.put(card, self.discards)
+
+        def put(self, card, pile):
+            self.hand[self.seat].move(card, pile)
+            self.end_turn() if any(self.hand) else self.end_game()
+
+        def score(self, seat):
+            return sum(card.points for card in self.played[seat])
+
+    class Orchard(kit.Game):
+        name = "orchard"
+        table = Table
+        card_sheet = [Fruit(name="Ripe", points=3, count=8), Fruit(name="Bad", points=-9, count=8)]
+
+    assert simkit.train(Orchard, "orchard.npz", games=8000, jobs=1).unused == {"play": ["Bad"]}
 
 
 @pytest.mark.long

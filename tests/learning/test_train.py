@@ -11,7 +11,7 @@ from learning_games import Gems, Pig
 from outcome_games import Flood, Idle, Pairs
 
 import simkit
-from simkit.bots.net import Net
+from simkit.bots.net import Exploit, Net
 from simkit.runner.study import Budget
 from simkit.store.writer import start_run as usual_start_run
 
@@ -125,6 +125,16 @@ def test_a_training_that_does_harm_hands_back_the_bot_that_it_started_from(cli, 
     good, more = (Net.from_bytes(Path(f"{name}.npz").read_bytes()) for name in ("good", "more"))
     assert trained.is_unchanged
     assert more.packed == good.packed
+
+
+def test_a_bot_that_is_handed_back_keeps_the_worst_that_a_nemesis_has_found(monkeypatch):
+    first = simkit.train(Gems, "first.npz", games=100, jobs=1).file
+    heavy, slight = (Exploit(gain=it, low=it, high=it, in_points=False) for it in (0.3, 0.0))
+    Path("weak.npz").write_bytes(Net.from_bytes(first.read_bytes()).but(nemesis=heavy).to_bytes())
+    monkeypatch.setattr("simkit.studies.train.Checks.is_as_strong", lambda *_: False)
+    monkeypatch.setattr("simkit.studies.train.Checks.nemesis", lambda *_: slight)
+    trained = simkit.train(Gems, "more.npz", start="weak.npz", games=100, jobs=1)
+    assert trained.nemesis == Net.from_bytes(trained.file.read_bytes()).header.nemesis == heavy
 
 
 @pytest.mark.parametrize("game", [Gems, learning_games.OpenGems])

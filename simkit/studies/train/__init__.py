@@ -12,7 +12,7 @@ from simkit.files.writing import write_new
 from simkit.plan.model import Plan
 from simkit.runner.settings import RunnerSettings
 from simkit.runner.study import Budget, open_study
-from simkit.studies.train.checks import NEMESIS_SHARE, Checks
+from simkit.studies.train.checks import NEMESIS_SHARE, PLAYING_SPEED, Checks
 from simkit.studies.train.training import (
     CHECK_SHARE,
     FEWEST_MATCH_GAMES,
@@ -42,8 +42,8 @@ class Trained:
         run_id: The id of the run that holds the games of `results`.
         mixes: Whether the bot draws its actions by their probabilities.
         nemesis: What a short nemesis does better against the bot than the bot does itself, as its
-            `gain` with `low` and `high`, in wins or `in_points`. It is None if the training was too
-            short for one, or if the game has no rivals.
+            `gain` with `low` and `high`, in wins or `in_points`. It is None if no training was long
+            enough for one, or if the game has no rivals.
         unused: The cards that the bot never uses though it often could, by the name of the move
             that it is mostly offered them with. "any" stands for the whole move.
         is_unchanged: Whether the file holds the bot that the training started from, because the
@@ -91,11 +91,15 @@ def run_train(
         if isinstance(start, LearnedSpec) and not checks.is_as_strong(net, start.net):
             net, is_unchanged = start.net, True
         nemesis = checks.nemesis(net, NEMESIS_SHARE)
-        # A training that is too short for a nemesis cannot have mended what an earlier one found.
+        # What an earlier nemesis found stands if the bot is the same, or was hardly trained.
         earlier = start.net.header.nemesis if isinstance(start, LearnedSpec) else None
-        net = net.but(nemesis=nemesis or earlier)
+        if earlier and (nemesis is None or (is_unchanged and earlier.low > nemesis.low)):
+            nemesis = earlier
+        net = net.but(nemesis=nemesis)
         unused = checks.unused(net)
-        games = min(max(round(CHECK_SHARE * done.games), FEWEST_MATCH_GAMES), MOST_CHECK_GAMES)
+        matches = len(plan.parties) * len(plan.bots)
+        wanted = CHECK_SHARE * done.games * min(PLAYING_SPEED / matches, 1)
+        games = min(max(round(wanted), FEWEST_MATCH_GAMES), MOST_CHECK_GAMES)
         match = training.match(net, plan, games)
         minutes = budget.minutes and budget.minutes * CHECK_SHARE
         with study.part(Budget(match.games, minutes)) as part:

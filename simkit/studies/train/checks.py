@@ -21,6 +21,7 @@ TARGET = "the bot"
 HEAD_START = 0.5  # an earlier bot skips the first, boldest part of training, which would undo it
 # These are shares of the budget.
 NEMESIS_SHARE, MIXING_SHARE, SAFEGUARD_SHARE, WATCHED_SHARE = 0.05, 0.025, 0.04, 0.01
+PLAYING_SPEED = 4  # of games that are only played, as a multiple of those that are learned from
 NOTABLE_GAIN = 0.25  # of a heavy one. Further training alone gains about so much.
 LEAST_SAVING = 1 / 3  # of what a nemesis gains, for mixing to be worth it
 MEASURING_PART = 0.3  # of a nemesis's share
@@ -108,9 +109,9 @@ class Checks:
     def _gains(
         self, old: Net, new: Net, plan: Plan, share: float, mistakes: float = 0.0
     ) -> list[Gain]:
-        """Games that are only played are several times as fast as those that are learned from."""
         before, after = (LearnedSpec.of(it.to_bytes()).but(mistakes=mistakes) for it in (old, new))
-        games = min(max(round(4 * share * self._games), FEWEST_GAIN_GAMES), MOST_GAIN_GAMES)
+        wanted = round(PLAYING_SPEED * share * self._games)
+        games = min(max(wanted, FEWEST_GAIN_GAMES), MOST_GAIN_GAMES)
         match = gain_plan(before, after, plan.but(bots={TARGET: before}), games)
         minutes, settings = self._study.budget.minutes, self._study.settings
         deals = on_trial_deals(match, MATCH_DEALS)
@@ -127,13 +128,13 @@ class Checks:
         work = partial(watch, False, trial=trial)
         habits = call_with_worker(on_trial_deals(plan, WATCHED_DEALS), work)
         cards = {card.name for card in plan.set_up(0, plan.parties[0]).cards()}
-        unused, accounted_for = defaultdict(list), {name for _, name in +habits.chosen}
+        unused, accounted_for = defaultdict(list), set(habits.used)
         for (move, name), offers in habits.offered.most_common():
             if offers < FEWEST_OFFERS or move == DONE:
                 continue
             if not habits.chosen[Option(move, ANY)]:
                 unused[move] = [ANY]
-            elif name in cards - accounted_for:
+            elif name in cards - accounted_for and not habits.chosen[Option(move, name)]:
                 unused[move].append(name)
                 accounted_for.add(name)
         return dict(unused)

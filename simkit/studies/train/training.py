@@ -176,7 +176,9 @@ class Training:
         teachers = {TEACHER: start} if start and not earlier and start != RandomSpec() else {}
         scripts = [name for name, spec in plan.bots.items() if isinstance(spec, ScriptSpec)]
         plans = list(self._plans)
-        teacher = None if earlier else next(iter([*plans, *teachers]), None)
+        # The plans lie over a script to start from, and so are that script improved.
+        ranked = [*plans, *teachers] if isinstance(start, ScriptSpec) else [*teachers, *plans]
+        teacher = None if earlier else next(iter(ranked), None)
         partners = Partners(teacher, plans or scripts, SCRIPTS_SHARE, plans)
         if self._only_rivals:
             partners = replace(partners, rivals=list(plan.bots), rivals_share=1.0)

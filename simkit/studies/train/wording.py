@@ -49,7 +49,9 @@ def result(trained: Trained, db: Path) -> Result:
     for row in trained.results.to_dicts():
         party = Party(row["players"], row["level"])
         for_score = trained.plan.outcome(*party).for_score
-        even = f"; even is {100 * row['fair']:.0f}" if row["rival"] and not for_score else ""
+        # An automata does not win a player's share, so nothing says what is even beside one.
+        has_even = row["rival"] and party.level is None and not for_score
+        even = f"; even is {100 * row['fair']:.0f}" if has_even else ""
         lines.append(f"  With {party}: {_describe(row, for_score)}{even}.")
     lines += [*_on_nemesis(trained), *_on_unused(trained)]
     file = shell_quote(trained.file)
