@@ -83,7 +83,9 @@ class Sessions:
 
     def _with_edits(self, session: Session) -> Session:
         is_ready = session.net.header.games >= FEWEST_GAMES_FOR_EFFECTS
-        may_add_effects = is_ready and not self._plan.is_users_game
+        # With some made-up effects, a script's search for a certain win takes seconds a game.
+        has_script = session.rival or session.teacher
+        may_add_effects = is_ready and not (has_script or self._plan.is_users_game)
         new_effects = may_add_effects and self._generator.random() < NEW_EFFECTS_SHARE
         return session._replace(edits=self._edits_for(session.deals.start), new_effects=new_effects)
 

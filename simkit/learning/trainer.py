@@ -37,7 +37,9 @@ ENTROPY_BONUSES = (0.03, 0.005)
 # settles if it is pulled toward even odds, and toward its own recent odds (magnetic mirror descent;
 # Sokota and others, 2023).
 MIXING_ENTROPY_BONUSES, MIXING_PULL = (0.15, 0.08), 0.5
-# Exact odds need more of the net than a favourite action does, so the value must give way.
+# Exact odds need more of the net than a favourite action does, so the value must give way. They
+# also need larger steps, which the pull makes safe.
+MIXING_LEARNING_RATES = (6e-3, 2e-5)
 VALUE_WEIGHT, MIXING_VALUE_WEIGHT = 4.0, 0.3
 WIN_WEIGHTS = (0.2, 0.8)  # the margin teaches faster, but in the end it is winning that counts
 MARGIN_WORTH = 0.35  # about the share of a win that being ahead by the usual margin is worth
@@ -164,11 +166,12 @@ class Trainer:
         self._fitter.fit(batches, self._pace(progress, imitates))
 
     def _pace(self, progress: float, imitates: bool) -> Pace:
-        rate = _between(LEARNING_RATES, progress)
         if self._header.mixes:
+            rate = _between(MIXING_LEARNING_RATES, progress)
             bonus = _between(MIXING_ENTROPY_BONUSES, progress)
             return Pace(rate, bonus, MIXING_VALUE_WEIGHT, MIXING_PULL, imitates)
-        return Pace(rate, _between(ENTROPY_BONUSES, progress), VALUE_WEIGHT, 0.0, imitates)
+        rate, bonus = _between(LEARNING_RATES, progress), _between(ENTROPY_BONUSES, progress)
+        return Pace(rate, bonus, VALUE_WEIGHT, 0.0, imitates)
 
     def _targets(
         self, experience: Experience, progress: float, imitates: bool

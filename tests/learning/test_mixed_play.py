@@ -15,6 +15,10 @@ from simkit import kit
 from simkit.bots.learned import ODDS_BY_STEP, STEPS_A_UNIT
 from simkit.bots.net import Exploit, Net
 from simkit.files.reading import shipped_folder
+from simkit.plan.experiment import read_request
+from simkit.plan.planner import make_plan
+from simkit.runner.worker import Worker
+from simkit.studies.train.checks import players_have_secrets
 
 MASTER = Net.from_bytes((shipped_folder("strategies") / "fungi" / "master.npz").read_bytes())
 
@@ -157,6 +161,20 @@ def test_rock_paper_scissors_is_learned_as_a_third_each():
     probabilities = simkit.load_bot(trained.file).probabilities(view).values()
     assert trained.mixes
     assert list(probabilities) == pytest.approx([1 / 3] * 3, abs=0.08)
+
+
+@pytest.mark.parametrize(
+    ("game", "has_secrets"),
+    [
+        ("poker.py:Kuhn", True),
+        ("kit_games.py:RockPaperScissors", True),
+        ("learning_games.py:Pig", False),
+    ],
+)
+def test_only_a_game_with_secrets_is_tested_for_mixing(game, has_secrets):
+    file = Path(learning_games.__file__).with_name(game)
+    plan = make_plan(read_request(str(file), {"bots": ["random"]}))
+    assert players_have_secrets(Worker(plan)) == has_secrets
 
 
 @pytest.mark.long

@@ -9,12 +9,14 @@ from simkit.bots.net import Exploit, Net
 from simkit.bots.script import ANY
 from simkit.bots.specs import BotSpec, LearnedSpec
 from simkit.discovery.habits import Option, watch
+from simkit.engine.general_encoder import surveyed_views
 from simkit.kit.action_codes import DONE
 from simkit.learning.partners import Partners
 from simkit.plan.model import Plan
 from simkit.runner.local_workers import call_with_worker
 from simkit.runner.study import Study, on_trial_deals, temporary_run
 from simkit.runner.trials import Entrant, Trial
+from simkit.runner.worker import Worker
 from simkit.studies.gains import Gain, gain_plan, gains_in
 
 TARGET = "the bot"
@@ -22,8 +24,7 @@ HEAD_START = 0.5  # an earlier bot skips the first, boldest part of training, wh
 # These are shares of the budget.
 NEMESIS_SHARE, MIXING_SHARE, SAFEGUARD_SHARE, WATCHED_SHARE = 0.05, 0.025, 0.04, 0.01
 PLAYING_SPEED = 4  # of games that are only played, as a multiple of those that are learned from
-NOTABLE_GAIN = 0.25  # of a heavy one. Further training alone gains about so much.
-LEAST_SAVING = 1 / 3  # of what a nemesis gains, for mixing to be worth it
+NOTABLE_GAIN = 0.4  # of a heavy one
 MEASURING_PART = 0.3  # of a nemesis's share
 FEWEST_NEMESIS_GAMES = 500  # in its share of the budget
 FEWEST_NEMESIS_ROUNDS, MOST_OVERRUN = 10, 2  # it gets the rounds, in up to so many times its time
@@ -46,23 +47,31 @@ class Checks:
         self._has_rivals = plan.outcome(*plan.parties[0]).sides > 1
 
     def calls_for_mixing(self, net: Net) -> bool:
-        """Return whether a nemesis gains much less once `net` has been trained a little to mix."""
-        favourite = self.nemesis(net, MIXING_SHARE)
-        if favourite is None or favourite.low <= NOTABLE_GAIN * net.header.heavy_gain(favourite):
+        """Return whether players have secrets, and a nemesis finds `net` easy to see through."""
+        if not (
+            self._can_train_nemesis(MIXING_SHARE)
+            and call_with_worker(self._first, players_have_secrets)
+        ):
             return False
-        mixing = self._trained(net.but(mixes=True), Partners(None, [], 0.0), {}, MIXING_SHARE)
-        mixed = self.nemesis(mixing, MIXING_SHARE) if mixing else None
-        if mixed is None:
+        if not self._is_exploited(net):
             return False
-        doubt = hypot(favourite.gain - favourite.low, mixed.high - mixed.gain)
-        return favourite.gain - mixed.gain > max(doubt, LEAST_SAVING * favourite.gain)
+        # In the middle of a training, any short one that ends in small steps gains some wins.
+        settled = self._trained(net, Partners(None, [], 0.0), {}, MIXING_SHARE)
+        return settled is not None and self._is_exploited(settled)
+
+    def _is_exploited(self, net: Net) -> bool:
+        found = self.nemesis(net, MIXING_SHARE)
+        return found is not None and found.low > NOTABLE_GAIN * net.header.heavy_gain(found)
+
+    def _can_train_nemesis(self, share: float) -> bool:
+        return self._has_rivals and share * self._games >= FEWEST_NEMESIS_GAMES
 
     def nemesis(self, net: Net, share: float) -> Exploit | None:
         """Train a copy of `net` against it with this `share` of the budget, and say what it gains.
 
         It is None if there are no rivals, or if the budget is too small for one that tells.
         """
-        if not self._has_rivals or share * self._games < FEWEST_NEMESIS_GAMES:
+        if not self._can_train_nemesis(share):
             return None
         target: dict[str, BotSpec] = {TARGET: LearnedSpec.of(net.to_bytes())}
         partners, part = Partners(None, [TARGET], rivals_share=1.0), 1 - MEASURING_PART
@@ -138,3 +147,12 @@ class Checks:
                 unused[move].append(name)
                 accounted_for.add(name)
         return dict(unused)
+
+
+def players_have_secrets(worker: Worker) -> bool:
+    """Return whether a seat ever knows what the one to act does not. Only then can bluffs pay."""
+    for view in surveyed_views(worker.game(0, worker.plan.parties[0])):
+        state, sample = view._state, view.unchecked_sample(view.chance.split())
+        if any(state.observe(seat) != sample.observe(seat) for seat in range(state.seats)):
+            return True
+    return False
