@@ -32,6 +32,7 @@ MISTAKES_WITHOUT_LUCK = 0.05  # so that a match in a game without luck is more t
 FEWEST_GAIN_GAMES, MOST_GAIN_GAMES = 48, 40_000  # of the old and the new net together
 # What a new net may still turn out to lose, in wins or in twice the usual margins.
 MOST_LOSS = 0.05
+REDEALS = 8  # of a position, to find a secret
 MOST_WATCHED_DEALS = 150
 FEWEST_OFFERS = 30  # of what a bot never takes, for that to be said
 # The rounds of trial deals that these checks have, after those of the training and its curve.
@@ -48,12 +49,9 @@ class Checks:
 
     def calls_for_mixing(self, net: Net) -> bool:
         """Return whether players have secrets, and a nemesis finds `net` easy to see through."""
-        if not (
-            self._can_train_nemesis(MIXING_SHARE)
-            and call_with_worker(self._first, players_have_secrets)
-        ):
+        if not self._can_train_nemesis(MIXING_SHARE):
             return False
-        if not self._is_exploited(net):
+        if not (call_with_worker(self._first, players_have_secrets) and self._is_exploited(net)):
             return False
         # In the middle of a training, any short one that ends in small steps gains some wins.
         settled = self._trained(net, Partners(None, [], 0.0), {}, MIXING_SHARE)
@@ -152,7 +150,9 @@ class Checks:
 def players_have_secrets(worker: Worker) -> bool:
     """Return whether a seat ever knows what the one to act does not. Only then can bluffs pay."""
     for view in surveyed_views(worker.game(0, worker.plan.parties[0])):
-        state, sample = view._state, view.unchecked_sample(view.chance.split())
-        if any(state.observe(seat) != sample.observe(seat) for seat in range(state.seats)):
-            return True
+        state = view._state
+        for _ in range(REDEALS):
+            sample = view.unchecked_sample(view.chance.split())
+            if any(state.observe(seat) != sample.observe(seat) for seat in range(state.seats)):
+                return True
     return False
