@@ -140,7 +140,10 @@ def test_a_fault_of_a_class_names_its_line_and_a_call_that_reproduces_it(cli):
         def choose(self, view):
             return {}["missing"]
 
-    with pytest.raises(simkit.Fault, match=r"KeyError.* at line \d+, in .*Broken.choose") as fault:
+    # Only some versions of cloudpickle keep the name of the class's file.
+    line = Broken.choose.__code__.co_firstlineno + 1
+    place = rf"at line {line}(, in .*Broken.choose| of .*test_python_bot_isolation.py)"
+    with pytest.raises(simkit.Fault, match=f"KeyError.* {place}") as fault:
         simkit.run("fungi", Broken(), games=2, jobs=1)
     with pytest.raises(simkit.Fault, match="KeyError"):
         eval(str(fault.value).partition("To reproduce it: ")[2])
