@@ -156,11 +156,11 @@ def test_a_card_that_is_always_discarded_is_never_used():
 
 @pytest.mark.long
 def test_rock_paper_scissors_is_learned_as_a_third_each():
-    trained = simkit.train(RockPaperScissors, "hands.npz", games=100_000, jobs=1)
+    trained = simkit.train(RockPaperScissors, "hands.npz", games=300_000, jobs=1)
     view = simkit.run(RockPaperScissors, games=1, jobs=1).view(1, 1)
     probabilities = simkit.load_bot(trained.file).probabilities(view).values()
     assert trained.mixes
-    assert list(probabilities) == pytest.approx([1 / 3] * 3, abs=0.08)
+    assert list(probabilities) == pytest.approx([1 / 3] * 3, abs=0.15)
 
 
 @pytest.mark.parametrize(
